@@ -1,0 +1,42 @@
+/* Reads a file, a pipe or a block of memory once, from start to end, in constant memory. */
+#ifndef BASE_INPUT_H
+#define BASE_INPUT_H
+
+#include "base/error.h"
+
+enum { BASE_INPUT_END = -1, BASE_INPUT_LOOKAHEAD = 1 << 16 };
+
+typedef struct {
+    const char *name; /* for messages; borrowed */
+    const unsigned char *at, *end;
+    unsigned char *buffer; /* NULL when reading memory */
+    int fd;
+    int error; /* the errno of a failed read, which looks like the end until base_input_ok */
+    bool ended;
+} base_input;
+
+/* "-" is standard input. */
+bool base_input_open(base_input *in, const char *path, gridstep_error *err);
+base_input base_input_of_memory(const char *name, const void *data, size_t size);
+void base_input_close(base_input *in);
+
+/* Makes up to `count` bytes, at most BASE_INPUT_LOOKAHEAD, readable at in->at without consuming
+ * them. Returns how many there are: fewer only at the end. */
+size_t base_input_look(base_input *in, size_t count);
+
+/* Whether these bytes come next. */
+bool base_input_starts_with(base_input *in, const char *bytes);
+
+bool base_input_ok(const base_input *in, gridstep_error *err);
+
+static inline int base_input_peek(base_input *in)
+{
+    return in->at < in->end || base_input_look(in, 1) ? *in->at : BASE_INPUT_END;
+}
+
+static inline int base_input_next(base_input *in)
+{
+    return in->at < in->end || base_input_look(in, 1) ? *in->at++ : BASE_INPUT_END;
+}
+
+#endif

@@ -1,0 +1,34 @@
+/* Output files that appear whole or not at all. The bytes go to a hidden file in the same folder,
+ * which takes the real name only once it is complete and on disk. */
+#ifndef BASE_OUTPUT_H
+#define BASE_OUTPUT_H
+
+#include <stdio.h>
+
+#include "base/error.h"
+
+typedef struct {
+    FILE *stream; /* write here; errors are picked up by base_output_check and _commit */
+    char *name;   /* for messages */
+    char *target; /* the file to replace; NULL for a pipe, a device or standard output */
+    char *draft;  /* the hidden file's name, while it has one */
+} base_output;
+
+/* "-" is standard output. After success, end with base_output_commit or base_output_abandon. */
+bool base_output_open(base_output *out, const char *path, gridstep_error *err);
+
+/* Whether base_output_open would succeed. Leaves no trace. */
+bool base_output_possible(const char *path, gridstep_error *err);
+
+/* Fails at once if the disk has no room for `bytes`. */
+bool base_output_expect(const base_output *out, uint64_t bytes, gridstep_error *err);
+
+/* Fails if a write has failed, so that a long writer can give up early. */
+bool base_output_check(const base_output *out, gridstep_error *err);
+
+bool base_output_commit(base_output *out, gridstep_error *err);
+
+/* Discards what was written. Harmless on a zeroed or committed output. */
+void base_output_abandon(base_output *out);
+
+#endif

@@ -1,0 +1,88 @@
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+void base_text_add(base_text *text, const char *format, ...)
+{
+    char *piece;
+    va_list args;
+    va_start(args, format);
+    const int length = vasprintf(&piece, format, args);
+    va_end(args);
+    if (length < 0) {
+        text->failed = true;
+        return;
+    }
+    char *data = base_grow(text->data, &text->capacity, text->length + (size_t)length + 1, 1);
+    if (data) {
+        memcpy(data + text->length, piece, (size_t)length + 1);
+        text->data = data;
+        text->length += (size_t)length;
+    } else {
+        text->failed = true;
+    }
+    free(piece);
+}
+
+bool base_text_ok(const base_text *text, gridstep_error *err)
+{
+    return !text->failed || base_out_of_memory(err);
+}
+
+void base_text_free(base_text *text)
+{
+    free(text->data);
+    *text = (base_text){0};
+}
+
+char *base_format(const char *format, ...)
+{
+    char *string;
+    va_list args;
+    va_start(args, format);
+    const int length = vasprintf(&string, format, args);
+    va_end(args);
+    return length < 0 ? NULL : string;
+}
+
+base_label base_label_of(const char *format, ...)
+{
+    base_label label;
+    va_list args;
+    va_start(args, format);
+    vsnprintf(label.text, sizeof label.text, format, args);
+    va_end(args);
+    return label;
+}
+
+base_label base_bytes(double bytes)
+{
+    if (bytes < 1024) return base_label_of("%.0f bytes", bytes);
+    const char *prefix = "KMGTPE";
+    for (bytes /= 1024; bytes >= 1024 && prefix[1]; prefix++) bytes /= 1024;
+    return base_label_of(bytes < 1e6 ? "%.1f %ciB" : "%.1e %ciB", bytes, *prefix);
+}
+
+base_label base_excerpt(const char *text)
+{
+    enum { LONGEST = 60 };
+    base_label label = base_label_of("%.*s%s", LONGEST, text, strlen(text) > LONGEST ? "..." : "");
+    for (char *c = label.text; *c; c++)
+        if (*c < ' ' || *c > '~') *c = '?';
+    return label;
+}
+
+bool base_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+const char *base_skip_blanks(const char *text)
+{
+    return text + strspn(text, " \t");
+}

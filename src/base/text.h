@@ -1,0 +1,37 @@
+/* Strings. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include "base/error.h"
+
+/* A growing string. Start it as {0}, add freely, and check once with base_text_ok. */
+typedef struct {
+    char *data;
+    size_t length, capacity;
+    bool failed;
+} base_text;
+
+void base_text_add(base_text *text, const char *format, ...) BASE_PRINTF(2, 3);
+bool base_text_ok(const base_text *text, gridstep_error *err);
+void base_text_free(base_text *text);
+
+/* A new string for the caller to free, or NULL if memory ran out. */
+char *base_format(const char *format, ...) BASE_PRINTF(1, 2);
+
+/* A short string returned by value, for use as an argument: base_bytes(n).text. */
+typedef struct {
+    char text[96];
+} base_label;
+
+base_label base_label_of(const char *format, ...) BASE_PRINTF(1, 2);
+
+/* Such as "1.5 GiB". */
+base_label base_bytes(double bytes);
+
+/* A piece of a file made fit for a message: cut short, with '?' for anything unprintable. */
+base_label base_excerpt(const char *text);
+
+bool base_starts_with(const char *text, const char *prefix);
+const char *base_skip_blanks(const char *text);
+
+#endif

@@ -1,0 +1,165 @@
+/* gridstep: steps grids by nearest-neighbour rules on any OpenCL device. This is the whole API.
+ *
+ * Coordinates are Golly's: x runs right, y runs down, and a bounded side of n cells starts at
+ * -(n / 2). Sizes and positions have three components, x first. A rule's grid is one cell deep.
+ *
+ * The library never prints or exits, and keeps no global state. A simulation may be used by one
+ * thread at a time. A struct that starts with `struct_size` may grow at its end in a later
+ * release: zero it, set struct_size to its sizeof, and then fill in what you need. */
+#ifndef GRIDSTEP_H
+#define GRIDSTEP_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define GRIDSTEP_API __attribute__((visibility("default")))
+#else
+#define GRIDSTEP_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The library's release, such as "0.1.0". */
+GRIDSTEP_API const char *gridstep_version(void);
+
+/* ---- Errors ---- */
+
+typedef enum {
+    GRIDSTEP_OK = 0,
+    GRIDSTEP_INVALID = 1,   /* a bad argument or input, or one past a stated limit */
+    GRIDSTEP_NO_MEMORY = 2, /* the job is too large for this machine or device */
+    GRIDSTEP_DEVICE = 3,    /* there is no usable device, or it failed */
+    GRIDSTEP_IO = 4,        /* the system failed to read or write a file */
+    GRIDSTEP_CANCELLED = 5  /* the progress callback asked to stop */
+} gridstep_status;
+
+/* Start it as {0}. A call that fails fills it in, replacing an older failure; one that succeeds
+ * leaves it alone. Every `err` argument may be NULL. */
+typedef struct {
+    const char *message; /* the cause and, where there is one, the cure */
+    gridstep_status status;
+} gridstep_error;
+
+/* Frees the message and resets *err. */
+GRIDSTEP_API void gridstep_error_clear(gridstep_error *err);
+
+/* Receives something that the user should know but that does not stop the work. */
+typedef void gridstep_warning_fn(void *user, const char *message);
+
+/* ---- Simulations ---- */
+
+typedef struct gridstep_sim gridstep_sim;
+
+/* A block of cells. A depth of 0 counts as 1, so two-dimensional callers may leave z out. */
+typedef struct {
+    int64_t origin[3];
+    uint64_t size[3];
+} gridstep_region;
+
+/* Zero or NULL means the default. The strings are spelled as the options of `gridstep run` are. */
+typedef struct {
+    size_t struct_size;
+    const char *input;     /* a file, a built-in example, or "-"; default: no live cells */
+    const char *rule;      /* default: the input's, or B3/S23 */
+    uint64_t size[3];      /* default: the rule's or the array's size, or the unbounded plane */
+    const char *boundary;  /* default: the rule's, or periodic */
+    double soup;           /* start with this share of live cells, 0 to 1, instead of an input */
+    uint64_t soup_size[3]; /* default: the whole of a bounded side, or 16 cells */
+    uint64_t seed;
+    const char *device;   /* default: "auto" */
+    const char *strategy; /* default: "auto" */
+    gridstep_warning_fn *on_warning;
+    void *user; /* passed to on_warning, for as long as the simulation lives */
+} gridstep_sim_params;
+
+#ifndef __cplusplus
+/* gridstep_sim_create(GRIDSTEP_SIM_PARAMS(.input = "acorn"), &sim, &err) */
+#define GRIDSTEP_SIM_PARAMS(...)                                                                   \
+    (&(gridstep_sim_params){.struct_size = sizeof(gridstep_sim_params), __VA_ARGS__})
+#endif
+
+/* Creates a simulation, which the caller frees with gridstep_sim_destroy. Keeps no string from
+ * params. On failure *out is NULL. */
+GRIDSTEP_API gridstep_status gridstep_sim_create(const gridstep_sim_params *params,
+                                                 gridstep_sim **out, gridstep_error *err);
+
+/* Accepts NULL. */
+GRIDSTEP_API void gridstep_sim_destroy(gridstep_sim *sim);
+
+/* Hears, many times a second, how many steps of the present call are finished. Returns false to
+ * stop. It must not use the simulation. */
+typedef bool gridstep_progress_fn(void *user, uint64_t steps_done);
+
+/* Takes `steps` steps and returns when they are finished. on_progress may be NULL.
+ * After GRIDSTEP_CANCELLED or GRIDSTEP_NO_MEMORY the simulation holds the last finished step and
+ * stays usable. If the device fails in mid-run the cells are lost, and later calls say so. */
+GRIDSTEP_API gridstep_status gridstep_sim_step(gridstep_sim *sim, uint64_t steps,
+                                               gridstep_progress_fn *on_progress, void *user,
+                                               gridstep_error *err);
+
+/* What the cells are now. It is the same on every device and with every strategy. */
+typedef struct {
+    size_t struct_size;
+    gridstep_region extent; /* the grid; along an unbounded axis, the live cells' box */
+    uint64_t population;
+    uint64_t hash; /* defined in docs/reproducibility.md */
+} gridstep_state;
+
+/* Computes *state on the device. */
+GRIDSTEP_API gridstep_status gridstep_sim_measure(gridstep_sim *sim, gridstep_state *state,
+                                                  gridstep_error *err);
+
+/* What has run since the simulation was created. The strings live as long as it does. */
+typedef struct {
+    size_t struct_size;
+    const char *rule;          /* canonical, with Golly's suffix for the grid if it has one */
+    const char *device;        /* the device's name */
+    const char *strategy;      /* never "auto" */
+    uint64_t step;             /* counted from the very start, so including an input's Gen= */
+    uint64_t steps;            /* taken by this simulation */
+    uint64_t launches;         /* stepping kernels enqueued */
+    uint64_t finishes;         /* clFinish calls made while stepping */
+    uint64_t steps_per_launch; /* the most that one launch took */
+    uint64_t work_groups;      /* in the last launch */
+    double seconds;            /* spent stepping, without building or transfers */
+    double cell_updates;       /* the extent's cells, summed over the steps */
+} gridstep_report;
+
+/* Fills in *report without using the device. */
+GRIDSTEP_API gridstep_status gridstep_sim_report(const gridstep_sim *sim, gridstep_report *report,
+                                                 gridstep_error *err);
+
+/* Copies a region to `cells`, a byte a cell in C order. Cells off the grid read as 0. `bytes` is
+ * the size of `cells`, and must be the region's. */
+GRIDSTEP_API gridstep_status gridstep_sim_get_cells(gridstep_sim *sim,
+                                                    const gridstep_region *region, uint8_t *cells,
+                                                    size_t bytes, gridstep_error *err);
+
+/* Replaces the whole state: `cells` inside the region, which must lie on the grid, and 0 outside
+ * it. The step count stays. If it fails for any reason but its arguments, the old cells are lost.
+ */
+GRIDSTEP_API gridstep_status gridstep_sim_set_cells(gridstep_sim *sim,
+                                                    const gridstep_region *region,
+                                                    const uint8_t *cells, size_t bytes,
+                                                    gridstep_error *err);
+
+typedef struct {
+    size_t struct_size;
+    const gridstep_region *region; /* what an array or picture shows; default: the extent */
+    uint64_t scale;                /* pixels along a cell's side in a picture; default: 1 */
+} gridstep_save_params;
+
+/* Writes the cells in the format that the path's extension names, or as RLE to standard output
+ * if it is "-". A file is replaced whole or not at all. params may be NULL. */
+GRIDSTEP_API gridstep_status gridstep_sim_save(gridstep_sim *sim, const char *path,
+                                               const gridstep_save_params *params,
+                                               gridstep_error *err);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
