@@ -1,0 +1,5 @@
+model_deps = [base_dep]
+model_lib = static_library('model',
+  files('cells.c', 'domain.c', 'pattern.c', 'rows.c', 'rule.c'),
+  dependencies: model_deps, gnu_symbol_visibility: 'hidden')
+model_dep = declare_dependency(link_with: model_lib, dependencies: model_deps)

@@ -1,0 +1,62 @@
+/* The one way in which cells move between files, devices and callers: as rows of bits, a band at
+ * a time, so that no holder needs to know how another stores them and none needs a whole copy. */
+#ifndef MODEL_ROWS_H
+#define MODEL_ROWS_H
+
+#include "base/error.h"
+#include "model/box.h"
+
+/* Anything that can show its cells. */
+typedef struct {
+    /* Sets the bits of the live cells in `box`. `rows` arrives zeroed, with model_row_words()
+     * words to a row; cell i of a row is bit i % 64 of word i / 64. */
+    bool (*read)(void *holder, model_box box, uint64_t *rows, gridstep_error *err);
+    void *holder;
+} model_rows;
+
+static inline size_t model_row_words(model_box box)
+{
+    return base_ceil_div((uint64_t)box.size[MODEL_X], 64);
+}
+
+static inline bool model_row_get(const uint64_t *row, int64_t i)
+{
+    return row[i / 64] >> (i % 64) & 1;
+}
+
+static inline void model_row_set(uint64_t *row, int64_t i)
+{
+    row[i / 64] |= UINT64_C(1) << (i % 64);
+}
+
+/* The first cell from i on that is in this state, or `width` if there is none. */
+int64_t model_row_find(const uint64_t *row, int64_t width, int64_t i, bool alive);
+
+/* Spreads a row to a byte a cell. */
+void model_row_unpack(const uint64_t *row, int64_t width, uint8_t *cells);
+
+/* Receives the rows of `band`. Returning false, with err filled in, ends the walk. */
+typedef bool model_band_fn(void *context, model_box band, const uint64_t *rows,
+                           gridstep_error *err);
+
+/* The same for a single row; `y` counts from the top of the box. */
+typedef bool model_row_fn(void *context, int64_t y, const uint64_t *row, gridstep_error *err);
+
+/* These walk `box` from top to bottom, holding a few megabytes or one row at a time. */
+bool model_each_band(model_rows source, model_box box, model_band_fn *visit, void *context,
+                     gridstep_error *err);
+bool model_each_row(model_rows source, model_box box, model_row_fn *visit, void *context,
+                    gridstep_error *err);
+
+/* A C-order array of a byte a cell, seen as rows. */
+typedef struct {
+    const uint8_t *cells;
+    model_box box;
+} model_array;
+
+model_rows model_array_rows(model_array *array);
+
+/* Fills such an array from `source`. */
+bool model_array_fill(uint8_t *cells, model_box box, model_rows source, gridstep_error *err);
+
+#endif

@@ -1,0 +1,37 @@
+/* reference: the judge. It steps, fills and measures a grid in the most obvious plain C, at a byte
+ * a cell, and shares no logic with the kernels. Depends on model. */
+#ifndef REFERENCE_H
+#define REFERENCE_H
+
+#include "model/pattern.h"
+
+typedef struct {
+    model_rule rule;
+    model_domain domain;
+    model_box box;  /* where `cells` lies; no cell outside it is alive */
+    uint8_t *cells; /* in C order */
+} reference_grid;
+
+/* Kills every cell, and makes `box` part of the stored cells. On failure the grid is unchanged. */
+bool reference_clear(reference_grid *grid, model_box box, gridstep_error *err);
+
+/* On failure the grid is unchanged. */
+bool reference_step(reference_grid *grid, gridstep_error *err);
+
+model_box reference_live_box(const reference_grid *grid);
+
+/* Makes the soup's cells, which must lie in the grid's box. */
+void reference_soup(reference_grid *grid, const model_soup *soup);
+
+model_census reference_census(const reference_grid *grid);
+
+/* Philox4x32-10 of Salmon, Moraes, Dror and Shaw (2011), in place on the counter. */
+void reference_philox(uint32_t counter[4], uint64_t seed);
+
+static inline uint8_t *reference_cell(const reference_grid *grid, int64_t x, int64_t y)
+{
+    const model_box box = grid->box;
+    return &grid->cells[(y - box.origin[MODEL_Y]) * box.size[MODEL_X] + (x - box.origin[MODEL_X])];
+}
+
+#endif
