@@ -1,0 +1,134 @@
+#include "formats/npy_header.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "formats/formats.h"
+
+enum { LONGEST_HEADER = 10000 }; /* as in NumPy */
+
+/* The text after `'key':` in the header's Python dictionary, or "". */
+static const char *value_of(const char *dictionary, const char *key)
+{
+    const char *at = strstr(dictionary, key);
+    if (!at || !at[strlen(key)]) return "";
+    at = base_skip_blanks(at + strlen(key) + 1);
+    return *at == ':' ? base_skip_blanks(at + 1) : "";
+}
+
+static bool parse_type(const char *at, npy_header *header)
+{
+    const char quote = *at++;
+    if (quote != '\'' && quote != '"') return false;
+    header->big_endian = *at == '>';
+    if (*at && strchr("<>|=", *at)) at++;
+    header->kind = *at++;
+    uint64_t size;
+    if (!header->kind || !base_scan_unsigned(&at, 32, &size) || *at != quote) return false;
+    header->item_size = size;
+    if (header->kind == 'c' && size % 2) return false;
+    const uint64_t part = header->kind == 'c' ? size / 2 : size;
+    switch (header->kind) {
+    case 'b': return size == 1;
+    case 'i':
+    case 'u': return size == 1 || size == 2 || size == 4 || size == 8;
+    case 'f':
+    case 'c': return part == 2 || part == 4 || part == 8 || part == sizeof(long double);
+    default: return false;
+    }
+}
+
+static bool parse_shape(const char *at, npy_header *header)
+{
+    if (*at != '(') return false;
+    for (at = base_skip_blanks(at + 1); *at != ')'; at += strspn(at, "L, ")) {
+        uint64_t size;
+        if (header->axes == NPY_MOST_AXES || !base_scan_unsigned(&at, MODEL_MAX_COORDINATE, &size))
+            return false;
+        header->shape[header->axes++] = (int64_t)size;
+    }
+    return true;
+}
+
+static uint64_t unsigned_at(const unsigned char *bytes, size_t size, bool big_endian)
+{
+    uint64_t value = 0;
+    for (size_t i = 0; i < size; i++) value = value << 8 | bytes[big_endian ? i : size - 1 - i];
+    return value;
+}
+
+static bool read_dictionary(base_input *in, char text[LONGEST_HEADER + 1], gridstep_error *err)
+{
+    enum { VERSION_AT = 6, LENGTH_AT = 8, LONGEST_PREFIX = 12 };
+    if (base_input_look(in, LONGEST_PREFIX) < LONGEST_PREFIX)
+        return base_invalid(err, "%s: the .npy header is cut short", in->name);
+    const unsigned version = in->at[VERSION_AT];
+    if (version < 1 || version > 3)
+        return base_invalid(err, "%s: .npy version %u is not supported", in->name, version);
+    const size_t length_size = version == 1 ? 2 : 4;
+    const size_t length = unsigned_at(in->at + LENGTH_AT, length_size, false);
+    in->at += LENGTH_AT + length_size;
+    if (length > LONGEST_HEADER)
+        return base_invalid(err, "%s: the .npy header is over %d bytes", in->name, LONGEST_HEADER);
+    if (base_input_look(in, length) < length)
+        return base_invalid(err, "%s: the .npy header is cut short", in->name);
+    memcpy(text, in->at, length);
+    text[length] = '\0';
+    in->at += length;
+    return true;
+}
+
+bool npy_read_header(base_input *in, npy_header *header, gridstep_error *err)
+{
+    char text[LONGEST_HEADER + 1];
+    if (!read_dictionary(in, text, err)) return false;
+    const char *order = value_of(text, "fortran_order"), *type = value_of(text, "descr");
+    *header = (npy_header){.fortran_order = base_starts_with(order, "True")};
+    if (!*type || !(header->fortran_order || base_starts_with(order, "False")) ||
+        !parse_shape(value_of(text, "shape"), header))
+        return base_invalid(err, "%s: the .npy header has no valid descr, fortran_order and shape",
+                            in->name);
+    if (parse_type(type, header)) return true;
+    return base_invalid(
+        err, "%s: the array's dtype, %s, is not a number", in->name,
+        base_excerpt(base_label_of("%.*s", (int)strcspn(type, ","), type).text).text);
+}
+
+static long double half_value(uint64_t bits)
+{
+    const int exponent = (int)(bits >> 10 & 31), fraction = (int)(bits & 1023);
+    long double magnitude = fraction ? NAN : INFINITY;
+    if (exponent < 31)
+        magnitude = ldexpl(fraction + (exponent ? 1024 : 0), BASE_MAX(exponent, 1) - 25);
+    return bits >> 15 ? -magnitude : magnitude;
+}
+
+static long double real_value(const unsigned char *item, size_t size, bool big_endian)
+{
+    if (size == 2) return half_value(unsigned_at(item, size, big_endian));
+    union {
+        unsigned char bytes[sizeof(long double)];
+        float single;
+        double twice;
+        long double extended;
+    } number = {0};
+    const bool swap = big_endian != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
+    for (size_t i = 0; i < size; i++) number.bytes[i] = item[swap ? size - 1 - i : i];
+    if (size == sizeof(float)) return number.single;
+    return size == sizeof(double) ? number.twice : number.extended;
+}
+
+long double npy_value(const npy_header *header, const unsigned char *item)
+{
+    const size_t size = header->item_size;
+    const bool big_endian = header->big_endian;
+    if (header->kind == 'f') return real_value(item, size, big_endian);
+    if (header->kind == 'c')
+        return real_value(item + size / 2, size / 2, big_endian) == 0
+                   ? real_value(item, size / 2, big_endian)
+                   : NAN;
+    const uint64_t bits = unsigned_at(item, size, big_endian);
+    if (header->kind == 'b') return bits != 0;
+    const bool negative = header->kind == 'i' && item[big_endian ? 0 : size - 1] >= 0x80;
+    return negative ? bits - ldexpl(1, 8 * (int)size) : bits;
+}

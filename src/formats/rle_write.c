@@ -1,0 +1,69 @@
+/* Writes extended RLE, with the same cells text that Golly would write. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "formats/formats.h"
+
+enum { LINE_LENGTH = 70 };
+
+typedef struct {
+    base_output *out;
+    int64_t width;
+    int64_t y; /* the row that the text has reached */
+    char line[LINE_LENGTH + 1];
+    size_t length;
+} writer;
+
+static void end_line(writer *w)
+{
+    w->line[w->length++] = '\n';
+    fwrite(w->line, 1, w->length, w->out->stream);
+    w->length = 0;
+}
+
+static void put_run(writer *w, int64_t count, char symbol)
+{
+    if (count == 0) return;
+    char run[24];
+    char *const end = run + sizeof run, *start = end;
+    *--start = symbol;
+    for (int64_t rest = count > 1 ? count : 0; rest; rest /= 10) *--start = (char)('0' + rest % 10);
+    if (w->length + (size_t)(end - start) > LINE_LENGTH) end_line(w);
+    while (start < end) w->line[w->length++] = *start++;
+}
+
+static bool put_row(void *context, int64_t y, const uint64_t *row, gridstep_error *err)
+{
+    writer *w = context;
+    for (int64_t x = 0;;) {
+        const int64_t start = model_row_find(row, w->width, x, true);
+        if (start == w->width) return base_output_check(w->out, err);
+        put_run(w, y - w->y, '$');
+        w->y = y;
+        put_run(w, start - x, 'b');
+        x = model_row_find(row, w->width, start, false);
+        put_run(w, x - start, 'o');
+    }
+}
+
+bool formats_write_rle(base_output *out, const formats_frame *frame, gridstep_error *err)
+{
+    const model_box live = frame->live;
+    const model_domain *domain = &frame->domain;
+    fprintf(out->stream, "#CXRLE Pos=%" PRId64 ",%" PRId64 " Gen=%" PRIu64 "\n",
+            live.origin[MODEL_X], live.origin[MODEL_Y], frame->step);
+    if (model_domain_has_bounds(domain) && !*model_domain_suffix(domain).text)
+        fprintf(out->stream,
+                "#C Golly has no name for this grid: --size %" PRId64 "x%" PRId64
+                " --boundary %s\n",
+                domain->axes[MODEL_X].size, domain->axes[MODEL_Y].size,
+                model_domain_boundary_text(domain).text);
+    fprintf(out->stream, "x = %" PRId64 ", y = %" PRId64 ", rule = %s\n", live.size[MODEL_X],
+            live.size[MODEL_Y], model_rule_name(frame->rule, domain).text);
+
+    writer w = {.out = out, .width = live.size[MODEL_X]};
+    if (!model_each_row(frame->cells, live, put_row, &w, err)) return false;
+    put_run(&w, 1, '!');
+    end_line(&w);
+    return true;
+}
