@@ -1,0 +1,183 @@
+/* Lists the devices and picks one. */
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/numbers.h"
+#include "base/text.h"
+#include "device/opencl.h"
+
+enum { MOST_PLATFORMS = 32, MOST_DEVICES = 256, NVIDIA_VENDOR_ID = 0x10de };
+
+#define NVIDIA_DRIVER "libnvidia-opencl.so.1"
+
+typedef struct {
+    device_entry entries[MOST_DEVICES];
+    size_t count;
+    cl_uint platforms;
+    bool has_nvidia_platform;
+} device_list;
+
+#define ASK(id, what, into) clGetDeviceInfo(id, what, sizeof(into), &(into), NULL)
+
+/* False for a device that cannot run our kernels at all. */
+static bool describe(cl_device_id id, device_info *info)
+{
+    gridstep_device *about = &info->about;
+    cl_device_type type = 0;
+    cl_uint units = 0, vendor = 0, capability = 0;
+    cl_bool available = CL_FALSE, compiles = CL_FALSE, little_endian = CL_FALSE;
+    ASK(id, CL_DEVICE_TYPE, type);
+    ASK(id, CL_DEVICE_AVAILABLE, available);
+    ASK(id, CL_DEVICE_COMPILER_AVAILABLE, compiles);
+    ASK(id, CL_DEVICE_ENDIAN_LITTLE, little_endian);
+    ASK(id, CL_DEVICE_VENDOR_ID, vendor);
+    ASK(id, CL_DEVICE_MAX_COMPUTE_UNITS, units);
+    ASK(id, CL_DEVICE_NAME, about->name);
+    ASK(id, CL_DRIVER_VERSION, about->driver);
+    ASK(id, CL_DEVICE_GLOBAL_MEM_SIZE, about->memory);
+    ASK(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, about->largest_buffer);
+    ASK(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, info->largest_group);
+    about->compute_units = BASE_MAX(units, 1);
+    info->is_cpu = type & CL_DEVICE_TYPE_CPU;
+    info->is_gpu = !info->is_cpu && type & CL_DEVICE_TYPE_GPU;
+    about->kind = "other";
+    if (info->is_cpu) about->kind = "cpu";
+    if (info->is_gpu) about->kind = "gpu";
+
+    /* lop3 came with compute capability 5. Other drivers for the same cards do not take PTX. */
+    if (vendor == NVIDIA_VENDOR_ID && strstr(about->platform, "NVIDIA"))
+        ASK(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, capability);
+    info->has_ptx = capability >= 5;
+    return available && compiles && little_endian;
+}
+
+static void add_platform(cl_platform_id platform, device_list *list)
+{
+    device_info blank = {0};
+    clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof blank.about.platform, blank.about.platform,
+                      NULL);
+    if (strstr(blank.about.platform, "NVIDIA")) list->has_nvidia_platform = true;
+
+    cl_device_id ids[MOST_DEVICES];
+    cl_uint count = 0;
+    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count)) return;
+    for (cl_uint i = 0; i < count && i < MOST_DEVICES && list->count < MOST_DEVICES; i++) {
+        device_entry entry = {ids[i], blank};
+        if (describe(ids[i], &entry.info)) list->entries[list->count++] = entry;
+    }
+}
+
+/* Containers often get NVIDIA's driver without the file that tells the loader about it. */
+static void notice_hidden_nvidia(const device_list *list, base_warner warner)
+{
+    if (list->has_nvidia_platform || !dlopen(NVIDIA_DRIVER, RTLD_LAZY | RTLD_LOCAL)) return;
+    base_warn(warner,
+              "NVIDIA's driver is installed, but OpenCL does not list it, so its GPU cannot be "
+              "used. Usually its ICD file is missing. As root, run\n"
+              "    mkdir -p /etc/OpenCL/vendors && echo " NVIDIA_DRIVER
+              " > /etc/OpenCL/vendors/nvidia.icd\n"
+              "or put that file in a folder named by OCL_ICD_VENDORS. Some loaders also take "
+              "OCL_ICD_FILENAMES=" NVIDIA_DRIVER);
+}
+
+/* The caller frees the list. */
+static device_list *list_devices(base_warner warner, gridstep_error *err)
+{
+    device_list *list = calloc(1, sizeof *list);
+    if (!list) {
+        (void)base_out_of_memory(err);
+        return NULL;
+    }
+    cl_platform_id platforms[MOST_PLATFORMS];
+    if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &list->platforms)) list->platforms = 0;
+    for (cl_uint i = 0; i < list->platforms && i < MOST_PLATFORMS; i++)
+        add_platform(platforms[i], list);
+    notice_hidden_nvidia(list, warner);
+    if (list->count) return list;
+
+    base_set_error(err, GRIDSTEP_DEVICE,
+                   "%s. Install your GPU's OpenCL driver, or PoCL to run on the CPU (apt install "
+                   "pocl-opencl-icd). --device reference needs neither, but is slow",
+                   list->platforms ? "OpenCL has no usable device (PoCL has none when it cannot "
+                                     "write to POCL_CACHE_DIR)"
+                                   : "no OpenCL platform is installed");
+    free(list);
+    return NULL;
+}
+
+/* Any GPU beats any CPU. Among GPUs, one with memory of its own beats an integrated one. */
+static bool is_faster(const device_entry *a, const device_entry *b)
+{
+    if (a->info.is_gpu != b->info.is_gpu) return a->info.is_gpu;
+    if (a->info.is_cpu != b->info.is_cpu) return a->info.is_cpu;
+    cl_bool a_shares = CL_FALSE, b_shares = CL_FALSE;
+    ASK(a->id, CL_DEVICE_HOST_UNIFIED_MEMORY, a_shares);
+    ASK(b->id, CL_DEVICE_HOST_UNIFIED_MEMORY, b_shares);
+    if (a_shares != b_shares) return b_shares;
+    return a->info.about.compute_units > b->info.about.compute_units;
+}
+
+static bool is_kind(const char *choice)
+{
+    return strcasecmp(choice, "gpu") == 0 || strcasecmp(choice, "cpu") == 0;
+}
+
+static bool matches(const device_list *list, size_t index, const char *choice)
+{
+    const gridstep_device *about = &list->entries[index].info.about;
+    if (strcasecmp(choice, "auto") == 0) return true;
+    if (is_kind(choice)) return strcasecmp(choice, about->kind) == 0;
+    uint64_t number; /* a larger one is part of a name, as in "RTX 4090" */
+    const char *rest = choice;
+    if (base_scan_unsigned(&rest, 99, &number) && !*rest) return number == index;
+    return strcasestr(about->name, choice) || strcasestr(about->platform, choice);
+}
+
+static const device_entry *fastest_match(const device_list *list, const char *choice)
+{
+    const device_entry *best = NULL;
+    for (size_t i = 0; i < list->count; i++)
+        if (matches(list, i, choice) && (!best || is_faster(&list->entries[i], best)))
+            best = &list->entries[i];
+    return best;
+}
+
+bool device_choose(const char *choice, base_warner warner, device_entry *chosen,
+                   gridstep_error *err)
+{
+    const bool wants_cpu = strcasecmp(choice, "cpu") == 0;
+    device_list *list = list_devices(wants_cpu ? (base_warner){0} : warner, err);
+    if (!list) return false;
+    const device_entry *best = fastest_match(list, choice);
+    const bool found = best != NULL;
+    if (found)
+        *chosen = *best;
+    else if (is_kind(choice))
+        base_set_error(err, GRIDSTEP_DEVICE,
+                       "OpenCL has no %s; install %s, or see `gridstep devices` for what there is",
+                       wants_cpu ? "CPU device" : "GPU",
+                       wants_cpu ? "PoCL (apt install pocl-opencl-icd)" : "its OpenCL driver");
+    else
+        base_set_error(err, GRIDSTEP_INVALID,
+                       "no device matches '%s'; `gridstep devices` lists them", choice);
+    free(list);
+    return found;
+}
+
+bool gridstep_devices(gridstep_warning_fn *on_warning, gridstep_device **devices, size_t *count,
+                      gridstep_error *err)
+{
+    device_list *list = list_devices((base_warner){on_warning, NULL}, err);
+    if (!list) return false;
+    const device_entry *best = fastest_match(list, "auto");
+    *count = list->count;
+    *devices = calloc(list->count, sizeof **devices);
+    for (size_t i = 0; *devices && i < list->count; i++) {
+        (*devices)[i] = list->entries[i].info.about;
+        (*devices)[i].is_default = &list->entries[i] == best;
+    }
+    free(list);
+    return *devices || base_out_of_memory(err);
+}

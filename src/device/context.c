@@ -1,0 +1,124 @@
+/* A device's context, buffers and queue. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "base/text.h"
+#include "device/opencl.h"
+
+bool device_check(const device_context *device, cl_int code, const char *doing, gridstep_error *err)
+{
+    if (code == CL_SUCCESS) return true;
+    const bool is_memory = code == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
+                           code == CL_OUT_OF_HOST_MEMORY || code == CL_INVALID_BUFFER_SIZE;
+    return base_fail(err, is_memory ? GRIDSTEP_NO_MEMORY : GRIDSTEP_DEVICE,
+                     "%s failed to %s: %sOpenCL error %d", device->entry.info.about.name, doing,
+                     is_memory ? "out of memory, " : "", code);
+}
+
+static bool start(device_context *device, gridstep_error *err)
+{
+    /* A CPU driver reports the machine's memory even where this process may use less. */
+    gridstep_device *about = &device->entry.info.about;
+    const uint64_t limit = device->entry.info.is_cpu ? base_memory_limit() : UINT64_MAX;
+    about->memory = BASE_MIN(about->memory, limit);
+
+    cl_int code;
+    device->context = clCreateContext(NULL, 1, &device->entry.id, NULL, NULL, &code);
+    if (code == CL_SUCCESS)
+        device->queue = clCreateCommandQueue(device->context, device->entry.id, 0, &code);
+    return device_check(device, code, "start", err);
+}
+
+bool device_open(const char *choice, base_warner warner, device_context **out, gridstep_error *err)
+{
+    device_context *device = calloc(1, sizeof *device);
+    if (!device) return base_out_of_memory(err);
+    if (!device_choose(choice, warner, &device->entry, err) || !start(device, err)) {
+        device_close(device);
+        return false;
+    }
+    *out = device;
+    return true;
+}
+
+static void forget_mark(device_context *device)
+{
+    if (device->mark) clReleaseEvent(device->mark);
+    device->mark = NULL;
+}
+
+void device_close(device_context *device)
+{
+    if (!device) return;
+    if (device->queue) {
+        clFinish(device->queue); /* or a driver's threads may still be at work during exit */
+        clReleaseCommandQueue(device->queue);
+    }
+    forget_mark(device);
+    if (device->context) clReleaseContext(device->context);
+    free(device);
+}
+
+const device_info *device_describe(const device_context *device)
+{
+    return &device->entry.info;
+}
+
+bool device_allocate(device_context *device, uint64_t bytes, device_buffer *buffer,
+                     gridstep_error *err)
+{
+    /* Without this flag PoCL allocates at first use, and aborts the process if it cannot. */
+    const cl_mem_flags eager = device->entry.info.is_cpu ? CL_MEM_ALLOC_HOST_PTR : 0;
+    cl_int code;
+    cl_mem handle = clCreateBuffer(device->context, CL_MEM_READ_WRITE | eager, bytes, NULL, &code);
+    *buffer = code == CL_SUCCESS ? (device_buffer){handle, bytes} : (device_buffer){0};
+    return device_check(device, code,
+                        base_label_of("allocate %s", base_bytes((double)bytes).text).text, err);
+}
+
+void device_release(device_buffer *buffer)
+{
+    if (buffer->handle) clReleaseMemObject(buffer->handle);
+    *buffer = (device_buffer){0};
+}
+
+bool device_write(device_context *device, device_buffer to, uint64_t offset, const void *from,
+                  size_t bytes, gridstep_error *err)
+{
+    const cl_int code =
+        clEnqueueWriteBuffer(device->queue, to.handle, CL_TRUE, offset, bytes, from, 0, NULL, NULL);
+    return device_check(device, code, "receive cells", err);
+}
+
+bool device_read(device_context *device, device_buffer from, void *to, size_t bytes,
+                 gridstep_error *err)
+{
+    const cl_int code =
+        clEnqueueReadBuffer(device->queue, from.handle, CL_TRUE, 0, bytes, to, 0, NULL, NULL);
+    return device_check(device, code, "return a result", err);
+}
+
+bool device_clear(device_context *device, device_buffer buffer, uint64_t bytes, gridstep_error *err)
+{
+    const uint64_t zero = 0;
+    const cl_int code = clEnqueueFillBuffer(device->queue, buffer.handle, &zero, sizeof zero, 0,
+                                            bytes, 0, NULL, NULL);
+    return device_check(device, code, "clear a buffer", err);
+}
+
+cl_int device_pass_mark(device_context *device, cl_event mark)
+{
+    cl_int code = clFlush(device->queue);
+    if (code == CL_SUCCESS && device->mark) code = clWaitForEvents(1, &device->mark);
+    forget_mark(device);
+    device->mark = mark;
+    return code;
+}
+
+bool device_finish(device_context *device, gridstep_error *err)
+{
+    const cl_int code = clFinish(device->queue);
+    forget_mark(device);
+    return device_check(device, code, "finish its work", err);
+}

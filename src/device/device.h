@@ -1,0 +1,79 @@
+/* device: the only code that calls OpenCL. It finds devices, and gives buffers, programs and one
+ * in-order queue. Depends on base. All state is in a device_context, for one thread at a time. */
+#ifndef DEVICE_H
+#define DEVICE_H
+
+#include "base/error.h"
+#include "gridstep_private.h"
+
+typedef struct {
+    gridstep_device about;
+    bool is_cpu, is_gpu;
+    bool has_ptx; /* takes NVIDIA's inline assembly */
+    size_t largest_group;
+} device_info;
+
+typedef struct device_context device_context;
+typedef struct device_program device_program;
+
+/* `choice` is "auto", "gpu", "cpu", an index, or part of a name. */
+bool device_open(const char *choice, base_warner warner, device_context **out, gridstep_error *err);
+void device_close(device_context *device);
+const device_info *device_describe(const device_context *device);
+
+/* ---- Buffers ---- */
+
+/* {0} is no buffer. */
+typedef struct {
+    void *handle;
+    uint64_t bytes;
+} device_buffer;
+
+/* On failure *buffer is {0}. */
+bool device_allocate(device_context *device, uint64_t bytes, device_buffer *buffer,
+                     gridstep_error *err);
+void device_release(device_buffer *buffer);
+
+/* These two wait for the queue, and for their own copy. */
+bool device_write(device_context *device, device_buffer to, uint64_t offset, const void *from,
+                  size_t bytes, gridstep_error *err);
+bool device_read(device_context *device, device_buffer from, void *to, size_t bytes,
+                 gridstep_error *err);
+
+/* Enqueues zeroing the first `bytes` of a buffer, a multiple of 8. */
+bool device_clear(device_context *device, device_buffer buffer, uint64_t bytes,
+                  gridstep_error *err);
+
+/* ---- Programs ---- */
+
+/* Builds a program, or loads it from the disk cache. */
+bool device_build(device_context *device, const char *source, device_program **out,
+                  gridstep_error *err);
+void device_program_free(device_program *program);
+
+/* ---- The queue ---- */
+
+typedef struct {
+    const void *value; /* NULL ends a list */
+    size_t size;
+} device_argument;
+
+#define DEVICE_BUFFER(buffer) ((device_argument){&(buffer).handle, sizeof(void *)})
+#define DEVICE_U32(value) ((device_argument){&(uint32_t){(uint32_t)(value)}, sizeof(uint32_t)})
+#define DEVICE_U64(value) ((device_argument){&(uint64_t){(uint64_t)(value)}, sizeof(uint64_t)})
+#define DEVICE_ARGUMENTS(...) ((const device_argument[]){__VA_ARGS__, {0}})
+
+typedef struct {
+    size_t groups, group_size;
+} device_range;
+
+/* Enqueues a kernel and returns at once. With `marked`, it then waits for the marked launch before
+ * this one, which bounds the work that is pending without ever letting the queue run dry.
+ * `kernel_name` must outlive the program. */
+bool device_launch(device_program *program, const char *kernel_name, device_range range,
+                   const device_argument *arguments, bool marked, gridstep_error *err);
+
+/* clFinish. */
+bool device_finish(device_context *device, gridstep_error *err);
+
+#endif

@@ -1,0 +1,33 @@
+/* What the files of this folder share. */
+#ifndef DEVICE_OPENCL_H
+#define DEVICE_OPENCL_H
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <CL/cl_ext.h>
+
+#include "device/device.h"
+
+typedef struct {
+    cl_device_id id;
+    device_info info;
+} device_entry;
+
+struct device_context {
+    device_entry entry;
+    cl_context context;
+    cl_command_queue queue;
+    cl_event mark; /* of the last marked launch */
+};
+
+bool device_choose(const char *choice, base_warner warner, device_entry *chosen,
+                   gridstep_error *err);
+
+/* Waits for the last marked launch, if there is one, and makes `mark` the last. */
+cl_int device_pass_mark(device_context *device, cl_event mark);
+
+/* Turns the result of an OpenCL call into a message; `doing` completes "failed to ...". */
+bool device_check(const device_context *device, cl_int code, const char *doing,
+                  gridstep_error *err);
+
+#endif

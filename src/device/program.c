@@ -1,0 +1,132 @@
+/* Programs: building them, keeping them in the disk cache, and launching their kernels. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/cache.h"
+#include "base/text.h"
+#include "device/opencl.h"
+
+#define BUILD_OPTIONS "-cl-std=CL1.2 -w"
+
+enum { MOST_KERNELS = 16 };
+
+typedef struct {
+    cl_kernel handle;
+    const char *name;
+} named_kernel;
+
+struct device_program {
+    device_context *device;
+    cl_program handle;
+    named_kernel kernels[MOST_KERNELS];
+    size_t kernel_count;
+};
+
+static cl_int build(const device_context *device, cl_program program)
+{
+    return clBuildProgram(program, 1, &device->entry.id, BUILD_OPTIONS, NULL, NULL);
+}
+
+static cl_program load_cached(const device_context *device, const char *key)
+{
+    size_t size;
+    unsigned char *binary = base_cache_get(key, &size);
+    if (!binary) return NULL;
+    cl_program program = clCreateProgramWithBinary(device->context, 1, &device->entry.id, &size,
+                                                   &(const unsigned char *){binary}, NULL, NULL);
+    free(binary);
+    if (!program || build(device, program) == CL_SUCCESS) return program;
+    clReleaseProgram(program);
+    return NULL;
+}
+
+static void store(cl_program program, const char *key)
+{
+    size_t size = 0;
+    clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+    unsigned char *binary = size ? malloc(size) : NULL;
+    if (binary && !clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL))
+        base_cache_put(key, binary, size);
+    free(binary);
+}
+
+static bool fail_with_log(const device_program *program, gridstep_error *err)
+{
+    const device_entry *entry = &program->device->entry;
+    size_t size = 0;
+    clGetProgramBuildInfo(program->handle, entry->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = calloc(size + 1, 1);
+    if (!log) return base_out_of_memory(err);
+    clGetProgramBuildInfo(program->handle, entry->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    base_set_error(err, GRIDSTEP_DEVICE, "%s failed to build the kernels:\n%s",
+                   entry->info.about.name, log);
+    free(log);
+    return false;
+}
+
+static bool compile(device_program *program, const char *source, const char *key,
+                    gridstep_error *err)
+{
+    cl_int code;
+    program->handle = clCreateProgramWithSource(program->device->context, 1, &source, NULL, &code);
+    if (code == CL_SUCCESS) code = build(program->device, program->handle);
+    if (code == CL_BUILD_PROGRAM_FAILURE) return fail_with_log(program, err);
+    if (code == CL_SUCCESS) store(program->handle, key);
+    return device_check(program->device, code, "build the kernels", err);
+}
+
+bool device_build(device_context *device, const char *source, device_program **out,
+                  gridstep_error *err)
+{
+    const gridstep_device *about = &device->entry.info.about;
+    char *key = base_format("program\n%s\n%s\n%s\n%s\n%s", about->platform, about->name,
+                            about->driver, BUILD_OPTIONS, source);
+    device_program *program = calloc(1, sizeof *program);
+    bool ok = (key && program) || base_out_of_memory(err);
+    if (ok) {
+        program->device = device;
+        program->handle = load_cached(device, key);
+        ok = program->handle || compile(program, source, key, err);
+    }
+    free(key);
+    if (!ok) device_program_free(program);
+    *out = ok ? program : NULL;
+    return ok;
+}
+
+void device_program_free(device_program *program)
+{
+    if (!program) return;
+    for (size_t i = 0; i < program->kernel_count; i++) clReleaseKernel(program->kernels[i].handle);
+    if (program->handle) clReleaseProgram(program->handle);
+    free(program);
+}
+
+static cl_kernel find_kernel(device_program *program, const char *name, cl_int *code)
+{
+    for (size_t i = 0; i < program->kernel_count; i++)
+        if (strcmp(program->kernels[i].name, name) == 0) return program->kernels[i].handle;
+    *code = CL_OUT_OF_RESOURCES;
+    if (program->kernel_count == MOST_KERNELS) return NULL;
+    cl_kernel kernel = clCreateKernel(program->handle, name, code);
+    if (kernel) program->kernels[program->kernel_count++] = (named_kernel){kernel, name};
+    return kernel;
+}
+
+bool device_launch(device_program *program, const char *kernel_name, device_range range,
+                   const device_argument *arguments, bool marked, gridstep_error *err)
+{
+    device_context *device = program->device;
+    cl_int code = CL_SUCCESS;
+    cl_kernel kernel = find_kernel(program, kernel_name, &code);
+    for (cl_uint i = 0; code == CL_SUCCESS && arguments[i].value; i++)
+        code = clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value);
+    const size_t items = range.groups * range.group_size;
+    cl_event mark = NULL;
+    if (code == CL_SUCCESS)
+        code = clEnqueueNDRangeKernel(device->queue, kernel, 1, NULL, &items, &range.group_size, 0,
+                                      NULL, marked ? &mark : NULL);
+    if (code == CL_SUCCESS && marked) code = device_pass_mark(device, mark);
+    return code == CL_SUCCESS ||
+           device_check(device, code, base_label_of("run the kernel %s", kernel_name).text, err);
+}
