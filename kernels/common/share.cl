@@ -1,0 +1,19 @@
+/* share.cl: how every kernel is declared, and how plain loops are spread over a launch.
+ * Generated: GROUP, the work-group size, which is 1 on a CPU. */
+
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("unroll")
+
+INLINE ulong share_start(ulong count, ulong group)
+{
+    const ulong groups = get_num_groups(0);
+    return min(count, (count + groups - 1) / groups * group);
+}
+
+/* Runs its body for this work-item's share of 0 <= i < count. A group takes one stretch, which
+ * suits a CPU's prefetcher, and its work-items take turns, which suits a GPU's wide loads. */
+#define FOR_SHARE(i, count)                                                                        \
+    for (ulong i = share_start(count, get_group_id(0)) + get_local_id(0),                          \
+               share_end = share_start(count, get_group_id(0) + 1);                                \
+         i < share_end; i += GROUP)

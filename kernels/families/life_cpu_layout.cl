@@ -1,0 +1,195 @@
+/* life_cpu_layout.cl: the layout that life_cpu.cl steps, and the way to and from the plain one.
+ *
+ * A row is cut into 256 segments, one for each bit of a vector, and vector j holds cell j of every
+ * segment. A cell's neighbours are then the same bit of the vectors before and after, with no
+ * shift. The first segments have `length` cells and the rest one fewer, so any width fits exactly.
+ *
+ * Vectors -1 and `length` are stored too. They, and the last vector's bit of each short segment,
+ * hold the cell just past that end of the segment. close_row keeps them true. */
+
+#define SEGMENTS 256
+
+typedef struct {
+    uint length, long_segments;
+    uint last_segment;         /* the one in which the row ends; 255 unless the row is narrow */
+    word long_mask, last_mask; /* the same two facts as bits */
+} cut;
+
+INLINE word first_segments(uint count)
+{
+    const long n = count;
+    return (word)(low_bits(n), low_bits(n - 64), low_bits(n - 128), low_bits(n - 192));
+}
+
+INLINE cut cut_row(uint width, uint length)
+{
+    cut shape;
+    shape.length = length;
+    shape.long_segments = width - SEGMENTS * (length - 1);
+    shape.last_segment = min(width, (uint)SEGMENTS) - 1;
+    shape.long_mask = first_segments(shape.long_segments);
+    shape.last_mask = first_segments(shape.last_segment + 1) ^ first_segments(shape.last_segment);
+    return shape;
+}
+
+INLINE uint segment_start(const cut *shape, uint segment)
+{
+    return segment * (shape->length - 1) + min(segment, shape->long_segments);
+}
+
+INLINE uint segment_length(const cut *shape, uint segment)
+{
+    return shape->length - (segment >= shape->long_segments);
+}
+
+/* Where vector 0 of row y is. */
+INLINE ulong row_start(const cut *shape, ulong y)
+{
+    return y * (shape->length + 2) + 1;
+}
+
+INLINE word choose(word mask, word if_set, word if_clear)
+{
+    return (if_set & mask) | (if_clear & ~mask);
+}
+
+INLINE void close_row(global word *row, const cut *shape)
+{
+    global word *const end = row + shape->length;
+    const word firsts = row[0], lasts = choose(shape->long_mask, end[-1], end[-2]);
+
+    /* The row's last cell, read back from memory because a lane cannot be picked at run time. */
+    global const ulong *const ending =
+        (global ulong *)(end - 1 - (shape->long_segments <= shape->last_segment));
+    const ulong last_cell = ending[shape->last_segment / 64] >> shape->last_segment % 64 & 1;
+    const word west = FIXED_X ? (word)OUTSIDE_X : (word)last_cell;
+    const word east = FIXED_X ? ALL_CELLS(OUTSIDE_X) : -(firsts.xxxx & 1);
+
+    const word carries = lasts >> 63;
+    row[-1] = lasts << 1 | (word)(west.x, carries.xyz);
+    end[0] = choose(shape->last_mask, east, firsts >> 1 | firsts.yzwx << 63);
+    end[-1] = choose(shape->long_mask, end[-1], end[0]);
+}
+
+/* Turns each of the four lanes' 64 x 64 bits about the diagonal. */
+INLINE void transpose(word matrix[64])
+{
+    ulong mask = 0xFFFFFFFFUL;
+    for (int half_size = 32; half_size; half_size /= 2, mask ^= mask << half_size) {
+        for (int i = 0; i < 64; i = (i + half_size + 1) & ~half_size) {
+            const word swapped = (matrix[i] >> half_size ^ matrix[i + half_size]) & mask;
+            matrix[i] ^= swapped << half_size;
+            matrix[i + half_size] ^= swapped;
+        }
+    }
+}
+
+/* Transposing takes as long as moving this many cells one by one. Most rows of a pattern on the
+ * plane have far fewer. */
+INLINE bool is_sparse(ulong population, const cut *shape)
+{
+    return population < 200 * ((shape->length + 63) / 64);
+}
+
+INLINE uint lowest_bit(ulong bits)
+{
+    return popcount((bits - 1) & ~bits);
+}
+
+typedef union {
+    word vectors[64];
+    ulong lanes[64][4];
+} square;
+
+INLINE void arrange_dense(global const ulong *plain, uint words, global word *row, const cut *shape)
+{
+    for (uint first = 0; first < shape->length; first += 64) {
+        square bits;
+        for (uint k = 0; k < SEGMENTS; k++)
+            bits.lanes[k % 64][k / 64] =
+                plain_window(plain, words, segment_start(shape, k) + first);
+        transpose(bits.vectors);
+        for (uint j = 0; j < min(64U, shape->length - first); j++) row[first + j] = bits.vectors[j];
+    }
+}
+
+INLINE void arrange_sparse(global const ulong *plain, uint words, global word *row,
+                           const cut *shape)
+{
+    const uint long_cells = shape->long_segments * shape->length;
+    for (uint j = 0; j < shape->length; j++) row[j] = 0;
+    for (uint i = 0; i < words; i++) {
+        for (ulong bits = plain[i]; bits; bits &= bits - 1) {
+            const uint x = 64 * i + lowest_bit(bits);
+            const uint k = x < long_cells ? x / shape->length
+                                          : (x - shape->long_segments) / (shape->length - 1);
+            ((global ulong *)(row + (x - segment_start(shape, k))))[k / 64] |= 1UL << k % 64;
+        }
+    }
+}
+
+KERNEL void arrange(global const ulong *restrict plain, global word *restrict rows, uint width,
+                    uint height, uint length)
+{
+    const cut shape = cut_row(width, length);
+    const uint words = plain_words(width);
+    FOR_SHARE (y, height) {
+        global const ulong *const from = plain + y * words;
+        global word *const row = rows + row_start(&shape, y);
+        ulong population = 0;
+        for (uint i = 0; i < words; i++) population += popcount(from[i]);
+        if (is_sparse(population, &shape))
+            arrange_sparse(from, words, row, &shape);
+        else
+            arrange_dense(from, words, row, &shape);
+        row[-1] = 0; /* close_row reads it, and discards it, when the length is 1 */
+        close_row(row, &shape);
+    }
+}
+
+INLINE void restore_dense(global const word *row, const cut *shape, global ulong *plain)
+{
+    for (uint first = 0; first < shape->length; first += 64) {
+        square bits;
+        for (uint j = 0; j < 64; j++) bits.vectors[j] = row[min(first + j, shape->length)];
+        transpose(bits.vectors);
+        for (uint k = 0; k < SEGMENTS; k++) {
+            const ulong cells =
+                bits.lanes[k % 64][k / 64] & low_bits((long)segment_length(shape, k) - first);
+            const uint x = segment_start(shape, k) + first;
+            const ulong spill = cells >> 1 >> (63 - x % 64);
+            if (cells) plain[x / 64] |= cells << x % 64;
+            if (spill) plain[x / 64 + 1] |= spill;
+        }
+    }
+}
+
+INLINE void restore_sparse(global const word *row, const cut *shape, global ulong *plain)
+{
+    for (uint i = 0; i < 4 * shape->length; i++) {
+        for (ulong bits = ((global const ulong *)row)[i]; bits; bits &= bits - 1) {
+            const uint j = i / 4, k = i % 4 * 64 + lowest_bit(bits);
+            const uint x = segment_start(shape, k) + j;
+            if (j < segment_length(shape, k)) plain[x / 64] |= 1UL << x % 64;
+        }
+    }
+}
+
+KERNEL void restore(global const word *restrict rows, global ulong *restrict plain, uint width,
+                    uint height, uint length)
+{
+    const cut shape = cut_row(width, length);
+    const uint words = plain_words(width);
+    FOR_SHARE (y, height) {
+        global const word *const row = rows + row_start(&shape, y);
+        global ulong *const to = plain + y * words;
+        for (uint i = 0; i < words; i++) to[i] = 0;
+        ulong population = 0;
+        for (uint i = 0; i < 4 * length; i++)
+            population += popcount(((global const ulong *)row)[i]);
+        if (is_sparse(population, &shape))
+            restore_sparse(row, &shape, to);
+        else
+            restore_dense(row, &shape, to);
+    }
+}

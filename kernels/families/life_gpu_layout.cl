@@ -1,0 +1,80 @@
+/* life_gpu_layout.cl: the layout that life_gpu.cl steps, and the way to and from the plain one.
+ *
+ * A row is `blocks` blocks of 128 cells. Cell x of a block is bit x / 4 of its word x % 4, so a
+ * cell's neighbours are the same bit of the next words, and a block needs only two shifts.
+ *
+ * Stepping treats the blocks of a row as a ring. A torus whose width is no multiple of 128 gets a
+ * longer ring, with a copy of the row's first 64 cells after its end and of its last 64 before
+ * its start. Each step spoils one more cell of the copies, so `mend` renews them every 64 steps. */
+
+/* Every fourth bit, gathered. */
+INLINE ushort gather_fourths(ulong bits)
+{
+    bits &= 0x1111111111111111UL;
+    bits = (bits | bits >> 3) & 0x0303030303030303UL;
+    bits = (bits | bits >> 6) & 0x000F000F000F000FUL;
+    bits = (bits | bits >> 12) & 0x000000FF000000FFUL;
+    return bits | bits >> 24;
+}
+
+INLINE ulong scatter_fourths(ulong bits)
+{
+    bits = (bits | bits << 24) & 0x000000FF000000FFUL;
+    bits = (bits | bits << 12) & 0x000F000F000F000FUL;
+    bits = (bits | bits << 6) & 0x0303030303030303UL;
+    return (bits | bits << 3) & 0x1111111111111111UL;
+}
+
+/* Cells 64 i to 64 i + 63 of a ring, as a plain word. They are half of each word of a block. */
+INLINE ulong ring_get(global const ushort *ring, uint i)
+{
+    ulong cells = 0;
+    for (int w = 0; w < 4; w++) cells |= scatter_fourths(ring[i / 2 * 8 + 2 * w + i % 2]) << w;
+    return cells;
+}
+
+INLINE void ring_put(global ushort *ring, uint i, ulong cells)
+{
+    for (int w = 0; w < 4; w++) ring[i / 2 * 8 + 2 * w + i % 2] = gather_fourths(cells >> w);
+}
+
+KERNEL void arrange(global const ulong *restrict plain, global ushort *restrict rings, uint width,
+                    uint height, uint blocks)
+{
+    const uint words = plain_words(width);
+    FOR_SHARE (n, 2UL * blocks * height) {
+        const ulong y = n / (2 * blocks), i = n % (2 * blocks);
+        ring_put(rings + y * blocks * 8, i, i < words ? plain[y * words + i] : 0);
+    }
+}
+
+KERNEL void restore(global const ushort *restrict rings, global ulong *restrict plain, uint width,
+                    uint height, uint blocks)
+{
+    const uint words = plain_words(width);
+    FOR_SHARE (n, (ulong)words * height) {
+        const long y = n / words, i = n % words;
+        plain[n] = ring_get(rings + y * blocks * 8, i) & low_bits(width - 64 * i);
+    }
+}
+
+KERNEL void mend(global ushort *rings, uint width, uint height, uint blocks)
+{
+    const uint last = width / 64, used = width % 64; /* the word in which the row ends */
+    FOR_SHARE (y, height) {
+        global ushort *ring = rings + y * blocks * 8;
+        const ulong ending = ring_get(ring, last) & low_bits(used);
+        ulong head = ending, tail = ending << (64 - used);
+        if (last) {
+            head = ring_get(ring, 0);
+            tail = straddle(ring_get(ring, last - 1), ending, used);
+        }
+        for (uint filled = width; filled < 64; filled *= 2) { /* a narrow row repeats */
+            head |= head << filled;
+            tail |= tail >> filled;
+        }
+        ring_put(ring, last, ending | head << used);
+        if (used) ring_put(ring, last + 1, head >> (64 - used));
+        ring_put(ring, 2 * blocks - 1, tail);
+    }
+}

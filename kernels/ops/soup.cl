@@ -1,0 +1,48 @@
+/* soup.cl: fills a box of a plain grid with the soup of docs/reproducibility.md. */
+
+/* Philox4x32-10 of Salmon, Moraes, Dror and Shaw (2011). */
+INLINE uint4 philox(uint4 counter, ulong seed)
+{
+    uint low_key = seed, high_key = seed >> 32;
+    UNROLLED
+    for (int round = 0; round < 10; round++) {
+        const ulong first = 0xD2511F53UL * counter.x, second = 0xCD9E8D57UL * counter.z;
+        counter = (uint4)((uint)(second >> 32) ^ counter.y ^ low_key, (uint)second,
+                          (uint)(first >> 32) ^ counter.w ^ high_key, (uint)first);
+        low_key += 0x9E3779B9;
+        high_key += 0xBB67AE85;
+    }
+    return counter;
+}
+
+/* Cells 64 i to 64 i + 63 of a row of the soup. All 64 random numbers are compared with the
+ * threshold at once, from the top binary digit down, and only until every cell is decided. */
+INLINE ulong soup_word(long i, uint row, uint width, ulong threshold, ulong seed)
+{
+    ulong undecided = i < 0 ? 0 : low_bits(width - 64 * i), alive = 0;
+    if (threshold >> 32) return undecided;
+    for (uint digit = 0, rest = threshold; rest && undecided; digit++, rest <<= 1) {
+        const uint4 random = philox((uint4)((uint)(i / 2), row, 0, digit), seed);
+        const ulong ones = i % 2 ? upsample(random.w, random.z) : upsample(random.y, random.x);
+        if (rest >> 31) alive |= undecided & ~ones;
+        undecided &= rest >> 31 ? ones : ~ones;
+    }
+    return alive;
+}
+
+/* Writes every word of the grid. The soup's corner is at (left, top). */
+KERNEL void soup(global ulong *cells, uint width, uint height, uint left, uint top, uint soup_width,
+                 uint soup_height, ulong threshold, ulong seed)
+{
+    const uint words = plain_words(width);
+    FOR_SHARE (n, (ulong)words * height) {
+        const uint row = n / words - top;
+        const long x = 64 * (long)(n % words) - left;
+        ulong low = 0, high = 0;
+        if (row < soup_height) {
+            low = soup_word(x >> 6, row, soup_width, threshold, seed);
+            if (x & 63) high = soup_word((x >> 6) + 1, row, soup_width, threshold, seed);
+        }
+        cells[n] = straddle(low, high, x & 63);
+    }
+}

@@ -1,0 +1,69 @@
+/* Plans for kernels/families/life_cpu.cl. */
+#include "families/source.h"
+
+enum {
+    VECTOR_BYTES = 32,
+    VECTOR_CELLS = 256,
+    MOST_STEPS = 32,
+    FIRST_CACHE = 20 << 10,   /* what scratch rows can keep in a core's nearest cache */
+    MOST_SCRATCH = 16 << 20,  /* for one strip; only enormously wide rows meet it */
+    VECTORS_PER_STRIP = 1024, /* less work than this is not worth waking a thread for */
+};
+
+static bool suits(const families_target *target)
+{
+    (void)target;
+    return true;
+}
+
+static size_t group_size(const families_target *target)
+{
+    (void)target;
+    return 1;
+}
+
+/* As deep as the nearest cache allows. If that is too shallow to hide main memory, the rows live
+ * in the next cache anyway, and the limit is how long a launch may keep Ctrl-C waiting. */
+static uint32_t depth_for(uint64_t row_bytes)
+{
+    const uint64_t step_bytes = 3 * row_bytes, cached = FIRST_CACHE / step_bytes;
+    const uint64_t depth = cached >= 8 ? BASE_MIN(cached, MOST_STEPS) : 16;
+    return (uint32_t)BASE_MIN(depth, 1 + MOST_SCRATCH / step_bytes);
+}
+
+/* A strip wastes about `depth` rows. Where that is little, extra strips let a free core help a
+ * slow one. */
+static uint64_t strips_for(const families_job *job, uint64_t row_vectors, uint64_t height,
+                           uint64_t depth)
+{
+    if (job->strips) return job->strips;
+    const uint64_t cores = job->target.compute_units;
+    const uint64_t per_core = BASE_CLAMP(height / (cores * 64 * depth), 1, 4);
+    return BASE_CLAMP(row_vectors * height / VECTORS_PER_STRIP, 1, cores * per_core);
+}
+
+static families_plan plan(const families_job *job, uint32_t width, uint32_t height)
+{
+    const uint64_t length = base_ceil_div(width, VECTOR_CELLS);
+    const uint64_t row_bytes = (length + 2) * VECTOR_BYTES;
+    const uint32_t depth = job->blocked ? depth_for(row_bytes) : 1;
+    const uint64_t strip_rows = base_ceil_div(height, strips_for(job, length + 2, height, depth));
+    const uint64_t strips = base_ceil_div(height, strip_rows);
+    return (families_plan){
+        .depth = depth,
+        .pitch = (uint32_t)length,
+        .strip_rows = (uint32_t)strip_rows,
+        .groups = strips,
+        .buffer_bytes = row_bytes * height,
+        .scratch_bytes = strips * (3 * depth - 2) * row_bytes,
+    };
+}
+
+static void source(const families_job *job, const codegen_circuit *circuit, base_text *text)
+{
+    families_start_life(job, circuit, "ulong4", 1, MOST_STEPS, text);
+    families_add_file(text, "life_cpu_layout.cl");
+    families_add_file(text, "life_cpu.cl");
+}
+
+const families_entry families_life_cpu = {"life-cpu", suits, group_size, plan, source};
