@@ -6,8 +6,6 @@
 #include "base/text.h"
 #include "device/opencl.h"
 
-#define BUILD_OPTIONS "-cl-std=CL1.2 -w"
-
 enum { MOST_KERNELS = 16 };
 
 typedef struct {
@@ -22,9 +20,16 @@ struct device_program {
     size_t kernel_count;
 };
 
+static const char *build_options(const device_context *device)
+{
+    /* Oclgrind cannot run some of the instructions that its own optimiser makes. */
+    const bool is_simulator = strcmp(device->entry.info.about.platform, "Oclgrind") == 0;
+    return is_simulator ? "-cl-std=CL1.2 -w -cl-opt-disable" : "-cl-std=CL1.2 -w";
+}
+
 static cl_int build(const device_context *device, cl_program program)
 {
-    return clBuildProgram(program, 1, &device->entry.id, BUILD_OPTIONS, NULL, NULL);
+    return clBuildProgram(program, 1, &device->entry.id, build_options(device), NULL, NULL);
 }
 
 static cl_program load_cached(const device_context *device, const char *key)
@@ -80,7 +85,7 @@ bool device_build(device_context *device, const char *source, device_program **o
 {
     const gridstep_device *about = &device->entry.info.about;
     char *key = base_format("program\n%s\n%s\n%s\n%s\n%s", about->platform, about->name,
-                            about->driver, BUILD_OPTIONS, source);
+                            about->driver, build_options(device), source);
     device_program *program = calloc(1, sizeof *program);
     bool ok = (key && program) || base_out_of_memory(err);
     if (ok) {

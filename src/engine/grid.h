@@ -1,0 +1,62 @@
+/* A grid holds the cells of a simulation and steps them, on an OpenCL device or on the reference.
+ * How it stores them, and how it follows a pattern over the unbounded plane, is its own affair. */
+#ifndef ENGINE_GRID_H
+#define ENGINE_GRID_H
+
+#include "families/families.h"
+#include "model/pattern.h"
+
+typedef enum { ENGINE_FINISH_EACH, ENGINE_QUEUED, ENGINE_BLOCKED } engine_strategy;
+
+/* Lets a test run a kernel form that the device would not choose. {0} chooses as usual. */
+typedef struct {
+    const families_entry *family;
+    bool portable; /* no vendor's assembly */
+    int fan_in;
+    uint32_t strips;
+} engine_tuning;
+
+/* What to simulate, and how. */
+typedef struct {
+    model_rule rule;
+    model_domain domain;
+    engine_strategy strategy;
+    engine_tuning tuning;
+} engine_problem;
+
+/* One call of gridstep_sim_step. The grid adds what it does to `report`. */
+typedef struct {
+    uint64_t steps, done;
+    gridstep_progress_fn *on_progress;
+    void *user;
+    gridstep_report *report;
+    bool lost; /* set if a failure left the cells unknown */
+} engine_run;
+
+/* Tells the caller that `finished` steps are. Fails with GRIDSTEP_CANCELLED if it wants no more. */
+bool engine_run_continues(const engine_run *run, uint64_t finished, gridstep_error *err);
+
+typedef struct engine_grid engine_grid;
+
+typedef struct {
+    /* These two replace all the cells. The box lies on the grid. */
+    bool (*load)(engine_grid *grid, model_rows cells, model_box box, gridstep_error *err);
+    bool (*soup)(engine_grid *grid, const model_soup *soup, gridstep_error *err);
+    bool (*step)(engine_grid *grid, engine_run *run, gridstep_error *err);
+    bool (*census)(engine_grid *grid, model_census *census, gridstep_error *err);
+    bool (*read)(void *grid, model_box box, uint64_t *rows, gridstep_error *err); /* model_rows */
+    void (*destroy)(engine_grid *grid);
+} engine_grid_methods;
+
+/* The first member of each kind of grid. */
+struct engine_grid {
+    const engine_grid_methods *methods;
+    const char *device_name;
+};
+
+/* A new grid has no cells until `load` or `soup`. */
+bool engine_reference_grid(const engine_problem *problem, engine_grid **out, gridstep_error *err);
+bool engine_device_grid(const engine_problem *problem, const char *choice, base_warner warner,
+                        engine_grid **out, gridstep_error *err);
+
+#endif

@@ -1,0 +1,85 @@
+#include "engine/setup.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "formats/formats.h"
+
+const char *engine_strategy_name(engine_strategy strategy)
+{
+    static const char *const names[] = {"finish-each", "queued", "blocked"};
+    return names[strategy];
+}
+
+static bool parse_strategy(const char *name, engine_strategy *strategy, gridstep_error *err)
+{
+    *strategy = ENGINE_BLOCKED; /* it does the others' work in fewer launches, at every size */
+    if (!name || strcmp(name, "auto") == 0) return true;
+    for (*strategy = ENGINE_FINISH_EACH; *strategy <= ENGINE_BLOCKED; ++*strategy)
+        if (strcmp(name, engine_strategy_name(*strategy)) == 0) return true;
+    return base_invalid(
+        err, "strategy '%s' is not supported: use auto, blocked, queued or finish-each", name);
+}
+
+/* A single side makes a square, as it does in Golly's suffixes. */
+static bool read_size(const uint64_t given[3], int64_t size[MODEL_AXES], gridstep_error *err)
+{
+    if (given[2] > 1) return base_invalid(err, "a rule's grid has two dimensions, not three");
+    if (!given[0] && given[1]) return base_invalid(err, "a size has a height but no width");
+    if (BASE_MAX(given[0], given[1]) > MODEL_MAX_COORDINATE)
+        return base_invalid(err, "a side is limited to %" PRId64 " cells", FAMILIES_MAX_SIDE);
+    size[MODEL_X] = (int64_t)given[0];
+    size[MODEL_Y] = (int64_t)(given[1] ? given[1] : given[0]);
+    return true;
+}
+
+static const char *input_name(const gridstep_sim_params *params)
+{
+    return strcmp(params->input, "-") == 0 ? "standard input" : params->input;
+}
+
+static bool read_input(const gridstep_sim_params *params, engine_setup *setup, gridstep_error *err)
+{
+    if (params->soup != 0)
+        return base_invalid(err, "start from either %s or a soup, not both", input_name(params));
+    const base_warner warner = {params->on_warning, params->user};
+    const model_pattern *pattern = &setup->pattern;
+    if (!formats_load(params->input, warner, &setup->pattern, err)) return false;
+    return params->rule || !pattern->rule ||
+           model_rule_parse(pattern->rule, &setup->problem.rule, &setup->problem.domain, err) ||
+           base_invalid(err, "%s:%" PRIu64 ": %s", input_name(params), pattern->rule_line,
+                        err->message);
+}
+
+static bool settle_domain(const gridstep_sim_params *params, engine_setup *setup,
+                          gridstep_error *err)
+{
+    model_domain *domain = &setup->problem.domain;
+    int64_t size[MODEL_AXES];
+    if (!read_size(params->size, size, err)) return false;
+    if (size[MODEL_X])
+        model_domain_resize(domain, size);
+    else if (setup->pattern.is_grid && !model_domain_has_bounds(domain))
+        model_domain_resize(domain, setup->pattern.size);
+    return !params->boundary || model_domain_set_boundary(domain, params->boundary, err);
+}
+
+bool engine_setup_read(const gridstep_sim_params *params, engine_setup *setup, gridstep_error *err)
+{
+    engine_problem *problem = &setup->problem;
+    *setup = (engine_setup){.problem.rule = MODEL_LIFE, .soup.seed = params->seed};
+    int64_t soup_size[MODEL_AXES];
+    if (!parse_strategy(params->strategy, &problem->strategy, err) ||
+        (params->rule && !model_rule_parse(params->rule, &problem->rule, &problem->domain, err)) ||
+        (params->input && !read_input(params, setup, err)) || !settle_domain(params, setup, err) ||
+        !read_size(params->soup_size, soup_size, err) ||
+        !model_soup_place(&setup->soup, params->soup, soup_size, &problem->domain, err))
+        return false;
+
+    const uint64_t dropped = model_pattern_place(&setup->pattern, &problem->domain);
+    if (dropped && params->input)
+        base_warn((base_warner){params->on_warning, params->user},
+                  "%s: dropped %" PRIu64 " live cell%s outside the grid", input_name(params),
+                  dropped, dropped == 1 ? "" : "s");
+    return true;
+}
