@@ -1,0 +1,34 @@
+/* What `gridstep bench` measures, and how. */
+#ifndef CLI_BENCH_CASES_H
+#define CLI_BENCH_CASES_H
+
+#include "base/error.h"
+
+typedef enum {
+    BENCH_RATE,      /* cell updates a second while stepping */
+    BENCH_WALL_TIME, /* seconds from the start of a `gridstep run` to its exit */
+    BENCH_MEMORY     /* the peak resident bytes of one */
+} bench_kind;
+
+typedef struct {
+    const char *name;
+    bench_kind kind;
+    const char *rule; /* with its grid; the start is a half-full soup */
+    uint64_t steps;   /* for a whole run; a rate's are chosen by the device's speed */
+} bench_case;
+
+/* NULL past the last. */
+const bench_case *bench_case_at(size_t index);
+
+/* A case on its way to being measured. */
+typedef struct {
+    const bench_case *what;
+    const char *device, *strategy;
+    uint64_t steps;    /* in one sample; 0 to let the warm-up choose */
+    gridstep_sim *sim; /* for a rate; the caller destroys it */
+} bench_trial;
+
+bool bench_warm_up(bench_trial *trial, gridstep_error *err);
+bool bench_sample(bench_trial *trial, double *value, gridstep_error *err);
+
+#endif

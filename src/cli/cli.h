@@ -1,0 +1,39 @@
+/* cli: the program `gridstep`. It depends on src/include, and on base for strings and files.
+ * Results go to standard output, and everything else to standard error. */
+#ifndef CLI_H
+#define CLI_H
+
+#include <jansson.h>
+
+#include "base/error.h"
+#include "gridstep_private.h"
+
+enum {
+    CLI_EXIT_DONE = 0,
+    CLI_EXIT_DIFFERENT = 1,
+    CLI_EXIT_USAGE = 2,
+    CLI_EXIT_SYSTEM = 3,
+    CLI_EXIT_SIGNAL = 128 /* plus its number */
+};
+
+/* argv[0] is the command's name. Each returns the exit status. */
+int cli_run(int argc, char **argv);
+int cli_bench(int argc, char **argv);
+int cli_devices(int argc, char **argv);
+int cli_list(int argc, char **argv);
+
+extern const char cli_help[], cli_run_help[], cli_bench_help[], cli_devices_help[], cli_list_help[];
+
+/* Prints and clears a failure, and returns its exit status. */
+int cli_fail(gridstep_error *err);
+
+/* A gridstep_warning_fn. */
+void cli_warn(void *user, const char *message);
+
+/* Prints an object and frees it; NULL means that memory ran out. Returns the exit status. */
+int cli_print_json(json_t *object);
+
+/* --device if it was given, else $GRIDSTEP_DEVICE, else NULL. */
+const char *cli_device_choice(const char *option);
+
+#endif

@@ -1,0 +1,99 @@
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "cli/cli.h"
+#include "cli/pocl.h"
+#include "cli/progress.h"
+#include "cli/signals.h"
+
+int cli_fail(gridstep_error *err)
+{
+    cli_progress_erase();
+    fprintf(stderr, "gridstep: %s\n", err->message);
+    const int status = err->status == GRIDSTEP_INVALID ? CLI_EXIT_USAGE : CLI_EXIT_SYSTEM;
+    gridstep_error_clear(err);
+    return status;
+}
+
+void cli_warn(void *user, const char *message)
+{
+    (void)user;
+    cli_progress_erase();
+    fprintf(stderr, "gridstep: warning: %s\n", message);
+}
+
+int cli_print_json(json_t *object)
+{
+    if (!object) {
+        fputs("gridstep: out of memory\n", stderr);
+        return CLI_EXIT_SYSTEM;
+    }
+    json_dumpf(object, stdout, JSON_REAL_PRECISION(6));
+    putchar('\n');
+    json_decref(object);
+    return CLI_EXIT_DONE;
+}
+
+const char *cli_device_choice(const char *option)
+{
+    return option ? option : getenv("GRIDSTEP_DEVICE");
+}
+
+static const struct {
+    const char *name, *help;
+    int (*run)(int argc, char **argv);
+} commands[] = {
+    {"run", cli_run_help, cli_run},
+    {"bench", cli_bench_help, cli_bench},
+    {"devices", cli_devices_help, cli_devices},
+    {"list", cli_list_help, cli_list},
+};
+
+static bool asks_for_help(const char *word)
+{
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static int dispatch(int argc, char **argv)
+{
+    const bool is_help = strcmp(argv[0], "help") == 0 || asks_for_help(argv[0]);
+    if (is_help && argc == 1) {
+        fputs(cli_help, stdout);
+        return CLI_EXIT_DONE;
+    }
+    if (strcmp(argv[0], "--version") == 0) {
+        printf("gridstep %s\n", gridstep_version());
+        return CLI_EXIT_DONE;
+    }
+    bool wants_help = is_help;
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
+        wants_help |= asks_for_help(argv[i]);
+    for (size_t i = 0; i < BASE_COUNT(commands); i++) {
+        if (strcmp(argv[is_help], commands[i].name) != 0) continue;
+        if (!wants_help) return commands[i].run(argc, argv);
+        fputs(commands[i].help, stdout);
+        return CLI_EXIT_DONE;
+    }
+    fprintf(stderr, "gridstep: unknown command '%s'; see `gridstep --help`\n", argv[is_help]);
+    return CLI_EXIT_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        fputs(cli_help, stderr);
+        return CLI_EXIT_USAGE;
+    }
+    cli_signals_install();
+    char *pocl_folder = cli_pocl_prepare();
+    int status = dispatch(argc - 1, argv + 1);
+    cli_pocl_clean_up(pocl_folder);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == CLI_EXIT_DONE) {
+        fprintf(stderr, "gridstep: cannot write standard output: %s\n", strerror(errno));
+        status = CLI_EXIT_SYSTEM;
+    }
+    return status;
+}

@@ -1,0 +1,11 @@
+/* PoCL needs a folder to work in. It reports no device if it cannot make one, and trusts whatever
+ * it finds there, so a damaged file crashes it. gridstep's own cache is checked and holds all that
+ * PoCL built, so each process gives PoCL a fresh folder, unless the user has set POCL_CACHE_DIR. */
+#ifndef CLI_POCL_H
+#define CLI_POCL_H
+
+/* Call before any thread starts. Returns the folder for cli_pocl_clean_up, or NULL. */
+char *cli_pocl_prepare(void);
+void cli_pocl_clean_up(char *folder);
+
+#endif
