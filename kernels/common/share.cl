@@ -2,7 +2,9 @@
  * Generated: GROUP, the work-group size, which is 1 on a CPU. */
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+#ifndef INLINE
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define UNROLLED _Pragma("unroll")
 
 INLINE ulong share_start(ulong count, ulong group)

@@ -22,9 +22,9 @@ struct device_program {
 
 static const char *build_options(const device_context *device)
 {
-    /* Oclgrind cannot run some of the instructions that its own optimiser makes. */
+    /* Oclgrind cannot run some of the instructions that its optimiser and inliner make. */
     const bool is_simulator = strcmp(device->entry.info.about.platform, "Oclgrind") == 0;
-    return is_simulator ? "-cl-std=CL1.2 -w -cl-opt-disable" : "-cl-std=CL1.2 -w";
+    return is_simulator ? "-cl-std=CL1.2 -w -cl-opt-disable -DINLINE=static" : "-cl-std=CL1.2 -w";
 }
 
 static cl_int build(const device_context *device, cl_program program)

@@ -57,10 +57,8 @@ static bool settle_domain(const gridstep_sim_params *params, engine_setup *setup
     model_domain *domain = &setup->problem.domain;
     int64_t size[MODEL_AXES];
     if (!read_size(params->size, size, err)) return false;
-    if (size[MODEL_X])
-        model_domain_resize(domain, size);
-    else if (setup->pattern.is_grid && !model_domain_has_bounds(domain))
-        model_domain_resize(domain, setup->pattern.size);
+    if (!model_domain_has_bounds(domain)) *domain = setup->pattern.domain;
+    if (size[MODEL_X]) model_domain_resize(domain, size);
     return !params->boundary || model_domain_set_boundary(domain, params->boundary, err);
 }
 

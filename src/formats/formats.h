@@ -38,6 +38,9 @@ bool formats_write_rle(base_output *out, const formats_frame *frame, gridstep_er
 bool formats_write_npy(base_output *out, const formats_frame *frame, gridstep_error *err);
 bool formats_write_png(base_output *out, const formats_frame *frame, gridstep_error *err);
 
+/* Starts the comment that holds a grid for which Golly has no suffix. Its size and boundary follow.
+ */
+#define FORMATS_RLE_GRID "#C gridstep grid:"
 #define FORMATS_NPY_MAGIC "\x93NUMPY"
 
 /* Opens the built-in example of this name, if there is one. */

@@ -98,9 +98,9 @@ bool formats_read_npy(base_input *in, base_warner warner, model_pattern *pattern
     const int64_t width = r.header.shape[axes - 1], height = axes == 2 ? r.header.shape[0] : 1;
     if (width < 1 || height < 1) return base_invalid(err, "%s: the array is empty", in->name);
 
-    pattern->is_grid = true;
     pattern->size[MODEL_X] = width;
     pattern->size[MODEL_Y] = height;
+    model_domain_resize(&pattern->domain, pattern->size);
     const bool by_columns = r.header.fortran_order;
     r.length = by_columns ? height : width;
     r.lines = by_columns ? width : height;

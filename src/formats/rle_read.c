@@ -47,7 +47,8 @@ static void skip_blanks(base_input *in)
     for (int c = base_input_peek(in); c == ' ' || c == '\t'; c = base_input_peek(in)) in->at++;
 }
 
-/* Reads up to the line's end. False if the line was too long to keep whole. */
+/* Reads up to the line's end, without its last blanks. False if the line was too long to keep
+ * whole. */
 static bool read_line(base_input *in, char line[LONGEST_LINE])
 {
     size_t length = 0;
@@ -57,6 +58,7 @@ static bool read_line(base_input *in, char line[LONGEST_LINE])
         whole = whole && length + 1 < LONGEST_LINE;
         if (whole) line[length++] = (char)(c ? c : '?');
     }
+    while (length && isblank((unsigned char)line[length - 1])) length--;
     line[length] = '\0';
     return whole;
 }
@@ -112,6 +114,18 @@ static bool read_extension(reader *r, const char *at)
     return true;
 }
 
+static bool read_grid(reader *r, const char *at)
+{
+    int64_t size[MODEL_AXES];
+    if (!base_scan_signed(&at, MODEL_MAX_COORDINATE, &size[MODEL_X]) || !take(&at, "x") ||
+        !base_scan_signed(&at, MODEL_MAX_COORDINATE, &size[MODEL_Y]) || size[MODEL_X] < 1 ||
+        size[MODEL_Y] < 1)
+        return refuse(r, "expected a size and a boundary, such as 40x30 periodic,fixed");
+    model_domain_resize(&r->pattern->domain, size);
+    return model_domain_set_boundary(&r->pattern->domain, base_skip_blanks(at), r->err) ||
+           refuse(r, r->err->message);
+}
+
 static bool read_comment(reader *r)
 {
     char line[LONGEST_LINE];
@@ -122,6 +136,7 @@ static bool read_comment(reader *r)
         warn(r, "ignored this #CXRLE line, as Golly does: it counts only at the top of the file");
     }
     r->has_preamble = true;
+    if (take(&at, FORMATS_RLE_GRID)) return read_grid(r, at);
     if (!base_starts_with(line, "#r ")) return true;
     at = base_skip_blanks(line + 2);
     return set_rule(r, at, strlen(at));

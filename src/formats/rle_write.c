@@ -53,9 +53,7 @@ bool formats_write_rle(base_output *out, const formats_frame *frame, gridstep_er
     fprintf(out->stream, "#CXRLE Pos=%" PRId64 ",%" PRId64 " Gen=%" PRIu64 "\n",
             live.origin[MODEL_X], live.origin[MODEL_Y], frame->step);
     if (model_domain_has_bounds(domain) && !*model_domain_suffix(domain).text)
-        fprintf(out->stream,
-                "#C Golly has no name for this grid: --size %" PRId64 "x%" PRId64
-                " --boundary %s\n",
+        fprintf(out->stream, FORMATS_RLE_GRID " %" PRId64 "x%" PRId64 " %s\n",
                 domain->axes[MODEL_X].size, domain->axes[MODEL_Y].size,
                 model_domain_boundary_text(domain).text);
     fprintf(out->stream, "x = %" PRId64 ", y = %" PRId64 ", rule = %s\n", live.size[MODEL_X],

@@ -11,7 +11,7 @@
 typedef struct {
     model_cells cells;        /* counted from the top left corner of the pattern's own box */
     int64_t size[MODEL_AXES]; /* that box as the file states it, which may be wrong */
-    bool is_grid;             /* the box is a whole bounded grid, as an array's is */
+    model_domain domain; /* the grid that the file gives apart from its rule, as an array does */
     bool has_position;
     int64_t position[MODEL_AXES];
     uint64_t step;
