@@ -1,2 +1,29 @@
 cmocka = dependency('cmocka', required: get_option('tests'))
-executable('test_differential', 'unit/test_differential.c', dependencies: [engine_dep, cmocka])
+if not cmocka.found()
+  subdir_done()
+endif
+
+# The tests keep their built kernels to themselves.
+test_env = environment({
+  'GRIDSTEP_CACHE_DIR': meson.current_build_dir() / 'cache',
+  'POCL_CACHE_DIR': meson.current_build_dir() / 'cache-pocl',
+  'POCL_WORK_GROUP_SPECIALIZATION': '0',
+})
+
+foreach name : ['circuit', 'plans', 'reference', 'rle', 'rule']
+  test(name, executable('test_' + name, 'unit/test_' + name + '.c',
+    dependencies: [engine_dep, cmocka]), timeout: 600)
+endforeach
+
+# This one sees only what a user of the library does.
+test('api', executable('test_api', 'unit/test_api.c', dependencies: [gridstep_dep, cmocka]),
+  env: test_env, timeout: 600)
+
+differential = executable('test_differential', 'unit/test_differential.c',
+  dependencies: [engine_dep, cmocka])
+test('differential', differential, env: test_env, timeout: 1800, priority: 1)
+test('differential-oclgrind', find_program('oclgrind.sh'), args: [differential, '--small'],
+  env: test_env, timeout: 1800, priority: 1, suite: 'oclgrind')
+
+shared_module('spy', 'cli/spy.c', dependencies: [cc.find_library('dl', required: false),
+  dependency('OpenCL').partial_dependency(compile_args: true)])

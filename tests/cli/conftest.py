@@ -1,0 +1,10 @@
+import pytest
+from helpers import BUILD
+
+
+@pytest.fixture(autouse=True)
+def _own_folder(tmp_path, monkeypatch):
+    """Each test runs in an empty folder, and all share one cache of built kernels."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("GRIDSTEP_CACHE_DIR", str(BUILD / "tests" / "cache"))
+    monkeypatch.delenv("POCL_CACHE_DIR", raising=False)

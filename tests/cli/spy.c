@@ -1,0 +1,74 @@
+/* Preloaded in front of OpenCL, to see what gridstep really asks of a driver.
+ *   SPY_LOG=FILE   gets a letter for each call: a(dvance), k (any other kernel), f(inish),
+ *                  w(ait for an event), r(ead), s (a program made from source)
+ *   SPY_DROP=N     silently drops the Nth `advance`, which makes a wrong result
+ *   SPY_FAIL=N     fails the Nth `advance` */
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define REAL(name) (__extension__(__typeof__(&(name))) dlsym(RTLD_NEXT, #name))
+
+static void note(char letter)
+{
+    const char *path = getenv("SPY_LOG");
+    FILE *log = path ? fopen(path, "a") : NULL;
+    if (!log) return;
+    fputc(letter, log);
+    fclose(log);
+}
+
+static int is_chosen(const char *variable, long count)
+{
+    const char *text = getenv(variable);
+    return text && strtol(text, NULL, 10) == count;
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+                              const size_t *global_work_offset, const size_t *global_work_size,
+                              const size_t *local_work_size, cl_uint num_events_in_wait_list,
+                              const cl_event *event_wait_list, cl_event *event)
+{
+    static long advances;
+    char name[64] = "";
+    REAL(clGetKernelInfo)(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+    const int is_advance = strcmp(name, "advance") == 0;
+    note(is_advance ? 'a' : 'k');
+    advances += is_advance;
+    if (is_advance && is_chosen("SPY_DROP", advances)) return CL_SUCCESS;
+    if (is_advance && is_chosen("SPY_FAIL", advances)) return CL_OUT_OF_RESOURCES;
+    return REAL(clEnqueueNDRangeKernel)(command_queue, kernel, work_dim, global_work_offset,
+                                        global_work_size, local_work_size, num_events_in_wait_list,
+                                        event_wait_list, event);
+}
+
+cl_int clFinish(cl_command_queue command_queue)
+{
+    note('f');
+    return REAL(clFinish)(command_queue);
+}
+
+cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list)
+{
+    note('w');
+    return REAL(clWaitForEvents)(num_events, event_list);
+}
+
+cl_int clEnqueueReadBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_read,
+                           size_t offset, size_t size, void *ptr, cl_uint num_events_in_wait_list,
+                           const cl_event *event_wait_list, cl_event *event)
+{
+    note('r');
+    return REAL(clEnqueueReadBuffer)(command_queue, buffer, blocking_read, offset, size, ptr,
+                                     num_events_in_wait_list, event_wait_list, event);
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
+                                     const size_t *lengths, cl_int *errcode_ret)
+{
+    note('s');
+    return REAL(clCreateProgramWithSource)(context, count, strings, lengths, errcode_ret);
+}
