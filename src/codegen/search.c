@@ -12,8 +12,8 @@ enum { AND_NOT = 0x2, XOR = 0x6, AND = 0x8, OR = 0xe, XOR3 = 0x96, MAJORITY = 0x
 
 /* A circuit with the truth table of each signal. */
 typedef struct {
-    codegen_circuit circuit;
     truth values[CODEGEN_MOST_SIGNALS];
+    codegen_circuit circuit;
     int cost;
 } network;
 
