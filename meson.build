@@ -4,7 +4,8 @@ project('gridstep', 'c',
   default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'])
 
 cc = meson.get_compiler('c')
-add_project_arguments('-D_GNU_SOURCE',
+# Contraction is off because the reference must round exactly where a model says.
+add_project_arguments('-D_GNU_SOURCE', '-ffp-contract=off',
   cc.get_supported_arguments('-Wconversion', '-Wformat=2', '-Wmissing-prototypes', '-Wshadow',
     '-Wstrict-prototypes', '-Wvla', '-Wno-missing-field-initializers'),
   language: 'c')

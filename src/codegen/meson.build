@@ -1,5 +1,8 @@
 codegen_deps = [model_dep]
 codegen_lib = static_library('codegen',
-  files('circuit.c', 'search.c'),
+  files(
+    'circuit.c',
+    'search.c',
+  ),
   dependencies: codegen_deps, gnu_symbol_visibility: 'hidden')
 codegen_dep = declare_dependency(link_with: codegen_lib, dependencies: codegen_deps)

@@ -1,7 +1,15 @@
 engine_deps = [formats_dep, reference_dep, families_dep, device_dep]
 engine_lib = static_library('engine',
-  files('circuits.c', 'device_grid.c', 'exchange.c', 'ops.c', 'reference_grid.c', 'setup.c',
-    'sim.c', 'stepper.c'),
+  files(
+    'circuits.c',
+    'device_grid.c',
+    'exchange.c',
+    'ops.c',
+    'reference_grid.c',
+    'setup.c',
+    'sim.c',
+    'stepper.c',
+  ),
   c_args: '-DGRIDSTEP_VERSION="@0@"'.format(meson.project_version()),
   dependencies: engine_deps, gnu_symbol_visibility: 'hidden')
 engine_dep = declare_dependency(link_with: engine_lib, dependencies: engine_deps)

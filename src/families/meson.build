@@ -3,6 +3,10 @@ embedded_kernels = custom_target(input: kernel_files, output: 'embedded_kernels.
 
 families_deps = [codegen_dep]
 families_lib = static_library('families',
-  files('families.c', 'life_cpu.c', 'life_gpu.c'), embedded_kernels,
+  files(
+    'families.c',
+    'life_cpu.c',
+    'life_gpu.c',
+  ), embedded_kernels,
   dependencies: families_deps, gnu_symbol_visibility: 'hidden')
 families_dep = declare_dependency(link_with: families_lib, dependencies: families_deps)

@@ -1,9 +1,17 @@
 embedded_examples = custom_target(input: example_files, output: 'embedded_examples.c',
   command: [embed, 'formats_examples', '@INPUT@'], capture: true)
 
-formats_deps = [model_dep, dependency('libpng'), cc.find_library('m')]
+formats_deps = [model_dep, dependency('libpng')]
 formats_lib = static_library('formats',
-  files('examples.c', 'formats.c', 'npy_header.c', 'npy_read.c', 'npy_write.c', 'png_write.c',
-    'rle_read.c', 'rle_write.c'), embedded_examples,
+  files(
+    'examples.c',
+    'formats.c',
+    'npy_header.c',
+    'npy_read.c',
+    'npy_write.c',
+    'png_write.c',
+    'rle_read.c',
+    'rle_write.c',
+  ), embedded_examples,
   dependencies: formats_deps, gnu_symbol_visibility: 'hidden')
 formats_dep = declare_dependency(link_with: formats_lib, dependencies: formats_deps)

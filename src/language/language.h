@@ -1,0 +1,25 @@
+/* language: a model's YAML and expressions to a model_stencil, with a compiler's messages.
+ * Depends on model. Keeps no state. */
+#ifndef LANGUAGE_H
+#define LANGUAGE_H
+
+#include "base/input.h"
+#include "model/stencil.h"
+
+/* What the user changes from outside the file. {0} changes nothing. */
+typedef struct {
+    uint64_t size[MODEL_MOST_AXES]; /* the sides that are not given are 0 */
+    const char *boundary;           /* as --boundary has it */
+    const char *const *set;         /* "NAME=VALUE", up to a NULL */
+    const char *const *init;        /* "NAME=FILE.npy", up to a NULL */
+} language_overrides;
+
+/* Whether the input, of which this consumes nothing, is a model rather than a pattern. */
+bool language_recognises(base_input *in);
+
+/* Paths in the model are relative to `folder`, which ends in a slash or is empty. The caller frees
+ * *out with model_stencil_free. */
+bool language_read(base_input *in, const char *folder, const language_overrides *overrides,
+                   model_stencil **out, gridstep_error *err);
+
+#endif
