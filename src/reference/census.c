@@ -1,7 +1,8 @@
 /* The population, and the hash of docs/reproducibility.md, written from its definition. */
+#include "base/numbers.h"
 #include "reference/reference.h"
 
-static uint64_t absorb(uint64_t state, uint64_t value)
+uint64_t reference_absorb(uint64_t state, uint64_t value)
 {
     uint64_t z = (state + 0x9E3779B97F4A7C15) ^ value;
     z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9;
@@ -9,10 +10,12 @@ static uint64_t absorb(uint64_t state, uint64_t value)
     return z ^ z >> 31;
 }
 
-static uint64_t hash_group(int64_t x, int64_t y, uint64_t bits)
+uint64_t reference_hash_group(int layer, int64_t x, int64_t y, int64_t z, uint64_t bits)
 {
-    const uint64_t layer = 0, z = 0;
-    return absorb(absorb(absorb(absorb(absorb(0, layer), z), (uint64_t)y), (uint64_t)x), bits);
+    const uint64_t values[] = {(uint64_t)layer, (uint64_t)z, (uint64_t)y, (uint64_t)x, bits};
+    uint64_t state = 0;
+    for (size_t i = 0; i < BASE_COUNT(values); i++) state = reference_absorb(state, values[i]);
+    return state;
 }
 
 model_census reference_census(const reference_grid *grid)
@@ -27,7 +30,7 @@ model_census reference_census(const reference_grid *grid)
             census.population += alive;
             bits |= alive << place;
             if (place < 63 && x + 1 < end) continue;
-            if (bits) census.hash += hash_group(x - (int64_t)place, y, bits);
+            if (bits) census.hash += reference_hash_group(0, x - (int64_t)place, y, 0, bits);
             bits = 0;
         }
     }

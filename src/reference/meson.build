@@ -1,7 +1,10 @@
 reference_deps = [model_dep]
 reference_lib = static_library('reference',
   files(
+    'arrays.c',
     'census.c',
+    'evaluate.c',
+    'fields.c',
     'soup.c',
     'step.c',
   ),

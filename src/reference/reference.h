@@ -25,6 +25,10 @@ void reference_soup(reference_grid *grid, const model_soup *soup);
 
 model_census reference_census(const reference_grid *grid);
 
+/* The hash's mixing function, and the term that one group of cells adds to the hash. */
+uint64_t reference_absorb(uint64_t state, uint64_t value);
+uint64_t reference_hash_group(int layer, int64_t x, int64_t y, int64_t z, uint64_t bits);
+
 /* Philox4x32-10 of Salmon, Moraes, Dror and Shaw (2011), in place on the counter. */
 void reference_philox(uint32_t counter[4], uint64_t seed);
 

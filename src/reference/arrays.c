@@ -1,0 +1,93 @@
+#include "reference/arrays.h"
+
+#include <string.h>
+
+#include "base/numbers.h"
+
+void reference_load(model_type type, const void *values, int64_t first, int count, model_bits *out)
+{
+    const size_t size = model_type_size(type);
+    if (size == 1)
+        for (int i = 0; i < count; i++) out[i] = ((const uint8_t *)values)[first + i];
+    else if (size == 4)
+        for (int i = 0; i < count; i++) out[i] = ((const uint32_t *)values)[first + i];
+    else
+        memcpy(out, (const uint64_t *)values + first, (size_t)count * size);
+}
+
+void reference_store(model_type type, void *values, int64_t first, int count, const model_bits *in)
+{
+    const size_t size = model_type_size(type);
+    if (size == 1)
+        for (int i = 0; i < count; i++) ((uint8_t *)values)[first + i] = (uint8_t)in[i];
+    else if (size == 4)
+        for (int i = 0; i < count; i++) ((uint32_t *)values)[first + i] = (uint32_t)in[i];
+    else
+        memcpy((uint64_t *)values + first, in, (size_t)count * size);
+}
+
+static int64_t modulo(int64_t a, int64_t b)
+{
+    return (a % b + b) % b;
+}
+
+static int64_t reflected(int64_t at, int64_t size)
+{
+    if (size == 1) return 0;
+    const int64_t period = 2 * (size - 1), phase = modulo(at, period);
+    return phase < size ? phase : period - phase;
+}
+
+/* Moves *at to the cell that stands for it, or else returns the fixed side that it is past. Only
+ * that side has a say, however far past it is. */
+static const model_edge *resolve(const model_edge edges[2], int64_t size, int64_t *at)
+{
+    if (*at >= 0 && *at < size) return NULL;
+    const model_edge *edge = &edges[*at >= size];
+    switch (edge->kind) {
+    case MODEL_EDGE_FIXED: return edge;
+    case MODEL_EDGE_PERIODIC: *at = modulo(*at, size); break;
+    case MODEL_EDGE_NEAREST: *at = BASE_CLAMP(*at, 0, size - 1); break;
+    case MODEL_EDGE_REFLECT: *at = reflected(*at, size); break;
+    }
+    return NULL;
+}
+
+static void fill(model_bits *out, int count, model_bits bits)
+{
+    for (int i = 0; i < count; i++) out[i] = bits;
+}
+
+void reference_read(const model_stencil *model, int array, const void *values,
+                    const int64_t start[MODEL_MOST_AXES], int count, model_bits *out)
+{
+    const model_array_spec *spec = &model->arrays[array];
+    int64_t row = 0;
+    for (int axis = MODEL_MOST_AXES - 1; axis > 0; axis--) {
+        if (spec->axis != MODEL_NONE && spec->axis != axis) continue;
+        int64_t at = start[axis];
+        const model_edge *fixed = resolve(spec->edges[axis], model->size[axis], &at);
+        if (fixed) {
+            fill(out, count, fixed->outside);
+            return;
+        }
+        row = row * model->size[axis] + at;
+    }
+    if (spec->axis > 0) {
+        reference_load(model->type, values, row, 1, out);
+        fill(out, count, out[0]);
+        return;
+    }
+
+    const int64_t width = model->size[0];
+    for (int i = 0; i < count;) {
+        int64_t x = start[0] + i;
+        const int length = x >= 0 && x < width ? (int)BASE_MIN(count - i, width - x) : 1;
+        const model_edge *fixed = resolve(spec->edges[0], width, &x);
+        if (fixed)
+            out[i] = fixed->outside;
+        else
+            reference_load(model->type, values, row * width + x, length, &out[i]);
+        i += length;
+    }
+}

@@ -1,0 +1,286 @@
+#include "reference/evaluate.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "reference/arrays.h"
+#include "reference/reference.h"
+
+/* One node over one run of cells. */
+typedef struct {
+    const model_bits *a, *b, *c;
+    model_bits *out;
+    int count;
+} operands;
+
+/* Gives each cell `i` of `run` its value. */
+#define EACH(value)                                                                                \
+    for (int i = 0; i < run.count; i++) run.out[i] = (value)
+
+typedef union {
+    float float32;
+    uint32_t narrow;
+    double float64;
+    uint64_t wide;
+} pun;
+
+static float as_float(model_bits bits)
+{
+    return (pun){.narrow = (uint32_t)bits}.float32;
+}
+
+static double as_double(model_bits bits)
+{
+    return (pun){.wide = bits}.float64;
+}
+
+static model_bits of_float(float value)
+{
+    return (pun){.float32 = value}.narrow;
+}
+
+static model_bits of_double(double value)
+{
+    return (pun){.float64 = value}.wide;
+}
+
+/* Exact for both real types. */
+static double as_real(model_type type, model_bits bits)
+{
+    return type == MODEL_FLOAT32 ? (double)as_float(bits) : as_double(bits);
+}
+
+static int64_t as_integer(model_type type, model_bits bits)
+{
+    return type == MODEL_INT32 ? (int32_t)bits : (int64_t)bits;
+}
+
+static int width_of(model_type type)
+{
+    return type == MODEL_BOOL ? 1 : 8 * (int)model_type_size(type);
+}
+
+static model_bits all_ones(model_type type)
+{
+    return UINT64_MAX >> (64 - width_of(type));
+}
+
+static void float32_arithmetic(model_op op, operands run)
+{
+    const model_bits *a = run.a, *b = run.b, *c = run.c, sign = UINT64_C(1) << 31;
+    switch (op) {
+    case MODEL_NEG: EACH(a[i] ^ sign); break;
+    case MODEL_ABS: EACH(a[i] & ~sign); break;
+    case MODEL_SQRT: EACH(of_float(sqrtf(as_float(a[i])))); break;
+    case MODEL_FLOOR: EACH(of_float(floorf(as_float(a[i])))); break;
+    case MODEL_ADD: EACH(of_float(as_float(a[i]) + as_float(b[i]))); break;
+    case MODEL_SUB: EACH(of_float(as_float(a[i]) - as_float(b[i]))); break;
+    case MODEL_MUL: EACH(of_float(as_float(a[i]) * as_float(b[i]))); break;
+    case MODEL_DIV: EACH(of_float(as_float(a[i]) / as_float(b[i]))); break;
+    case MODEL_REM: EACH(of_float(fmodf(as_float(a[i]), as_float(b[i])))); break;
+    case MODEL_FMA: EACH(of_float(fmaf(as_float(a[i]), as_float(b[i]), as_float(c[i])))); break;
+    default: abort();
+    }
+}
+
+static void float64_arithmetic(model_op op, operands run)
+{
+    const model_bits *a = run.a, *b = run.b, *c = run.c, sign = UINT64_C(1) << 63;
+    switch (op) {
+    case MODEL_NEG: EACH(a[i] ^ sign); break;
+    case MODEL_ABS: EACH(a[i] & ~sign); break;
+    case MODEL_SQRT: EACH(of_double(sqrt(as_double(a[i])))); break;
+    case MODEL_FLOOR: EACH(of_double(floor(as_double(a[i])))); break;
+    case MODEL_ADD: EACH(of_double(as_double(a[i]) + as_double(b[i]))); break;
+    case MODEL_SUB: EACH(of_double(as_double(a[i]) - as_double(b[i]))); break;
+    case MODEL_MUL: EACH(of_double(as_double(a[i]) * as_double(b[i]))); break;
+    case MODEL_DIV: EACH(of_double(as_double(a[i]) / as_double(b[i]))); break;
+    case MODEL_REM: EACH(of_double(fmod(as_double(a[i]), as_double(b[i])))); break;
+    case MODEL_FMA: EACH(of_double(fma(as_double(a[i]), as_double(b[i]), as_double(c[i])))); break;
+    default: abort();
+    }
+}
+
+/* Dividing by -1 is set apart because C leaves it undefined for the lowest integer. */
+static model_bits quotient(int64_t a, int64_t b)
+{
+    if (b == 0) return 0;
+    return b == -1 ? 0 - (uint64_t)a : (uint64_t)(a / b);
+}
+
+static model_bits rest(int64_t a, int64_t b)
+{
+    if (b == 0) return (uint64_t)a;
+    return b == -1 ? 0 : (uint64_t)(a % b);
+}
+
+/* A negative count is a large one here, since counts are taken as unsigned. */
+static model_bits shifted_left(model_bits a, model_bits count)
+{
+    return count < 64 ? a << count : 0;
+}
+
+static model_bits shifted_right(int64_t a, model_bits count)
+{
+    const uint64_t sign = a < 0 ? UINT64_MAX : 0;
+    return count < 64 ? (((uint64_t)a ^ sign) >> count) ^ sign : sign;
+}
+
+/* Bools are integers of one bit. All are worked out in 64 bits and then cut to size. */
+static void integer_arithmetic(model_op op, model_type type, operands run)
+{
+    const model_bits *a = run.a, *b = run.b, mask = all_ones(type);
+    switch (op) {
+    case MODEL_NEG: EACH((0 - a[i]) & mask); break;
+    case MODEL_ADD: EACH((a[i] + b[i]) & mask); break;
+    case MODEL_SUB: EACH((a[i] - b[i]) & mask); break;
+    case MODEL_MUL: EACH((a[i] * b[i]) & mask); break;
+    case MODEL_DIV: EACH(quotient(as_integer(type, a[i]), as_integer(type, b[i])) & mask); break;
+    case MODEL_REM: EACH(rest(as_integer(type, a[i]), as_integer(type, b[i])) & mask); break;
+    case MODEL_NOT: EACH(a[i] ^ mask); break;
+    case MODEL_AND: EACH(a[i] & b[i]); break;
+    case MODEL_OR: EACH(a[i] | b[i]); break;
+    case MODEL_XOR: EACH(a[i] ^ b[i]); break;
+    case MODEL_SHIFT_LEFT: EACH(shifted_left(a[i], b[i]) & mask); break;
+    case MODEL_SHIFT_RIGHT: EACH(shifted_right(as_integer(type, a[i]), b[i]) & mask); break;
+    default: abort();
+    }
+}
+
+static void compare_reals(model_op op, model_type type, operands run)
+{
+    const model_bits *a = run.a, *b = run.b;
+    switch (op) {
+    case MODEL_LESS: EACH(as_real(type, a[i]) < as_real(type, b[i])); break;
+    case MODEL_LESS_EQUAL: EACH(as_real(type, a[i]) <= as_real(type, b[i])); break;
+    case MODEL_EQUAL: EACH(as_real(type, a[i]) == as_real(type, b[i])); break;
+    case MODEL_NOT_EQUAL: EACH(as_real(type, a[i]) != as_real(type, b[i])); break;
+    default: abort();
+    }
+}
+
+static void compare_integers(model_op op, model_type type, operands run)
+{
+    const model_bits *a = run.a, *b = run.b;
+    switch (op) {
+    case MODEL_LESS: EACH(as_integer(type, a[i]) < as_integer(type, b[i])); break;
+    case MODEL_LESS_EQUAL: EACH(as_integer(type, a[i]) <= as_integer(type, b[i])); break;
+    case MODEL_EQUAL: EACH(a[i] == b[i]); break;
+    case MODEL_NOT_EQUAL: EACH(a[i] != b[i]); break;
+    default: abort();
+    }
+}
+
+static model_bits convert_real(double value, model_type to)
+{
+    if (to == MODEL_FLOAT32) return of_float((float)value);
+    if (to == MODEL_FLOAT64) return of_double(value);
+    const model_bits highest = all_ones(to) >> 1, lowest = highest + 1;
+    if (isnan(value)) return 0;
+    if (value >= (double)lowest) return highest;
+    if (value <= -(double)lowest) return lowest;
+    return (uint64_t)(int64_t)value & all_ones(to);
+}
+
+static model_bits convert(model_bits bits, model_type from, model_type to)
+{
+    if (model_is_real(from)) return convert_real(as_real(from, bits), to);
+    const int64_t value = as_integer(from, bits);
+    if (to == MODEL_FLOAT32) return of_float((float)value);
+    if (to == MODEL_FLOAT64) return of_double((double)value);
+    return (uint64_t)value & all_ones(to);
+}
+
+/* random() of docs/reproducibility.md, written from its definition. */
+static void draw(const model_node *node, const reference_state *state, operands run)
+{
+    const uint64_t key =
+        reference_absorb(reference_absorb(state->seed, (uint64_t)node->index), state->time >> 32);
+    for (int i = 0; i < run.count; i++) {
+        uint32_t words[4] = {(uint32_t)run.a[i], (uint32_t)run.b[i], (uint32_t)run.c[i],
+                             (uint32_t)state->time};
+        reference_philox(words, key);
+        const uint64_t bits = (uint64_t)words[0] << 32 | words[1];
+        run.out[i] = node->type == MODEL_FLOAT32 ? of_float((float)(bits >> 40) * 0x1p-24F)
+                                                 : of_double((double)(bits >> 11) * 0x1p-53);
+    }
+}
+
+/* Does an operation that depends on its arguments alone. The first has the type `from`. */
+static void operate(const model_node *node, model_type from, operands run)
+{
+    const model_op op = node->op;
+    const bool compares = op >= MODEL_LESS && op <= MODEL_NOT_EQUAL;
+    if (op == MODEL_SELECT)
+        EACH(run.a[i] ? run.b[i] : run.c[i]);
+    else if (op == MODEL_BITCAST)
+        EACH(run.a[i]);
+    else if (op == MODEL_CONVERT)
+        EACH(convert(run.a[i], from, node->type));
+    else if (compares)
+        (model_is_real(from) ? compare_reals : compare_integers)(op, from, run);
+    else if (model_is_real(from))
+        (from == MODEL_FLOAT32 ? float32_arithmetic : float64_arithmetic)(op, run);
+    else
+        integer_arithmetic(op, from, run);
+}
+
+static void evaluate_node(const model_node *node, const reference_state *state,
+                          const int64_t start[MODEL_MOST_AXES], operands run)
+{
+    const model_stencil *model = state->model;
+    const int64_t at[] = {start[0] + node->offset[0], start[1] + node->offset[1],
+                          start[2] + node->offset[2]};
+    const int index = node->index;
+    switch (node->op) {
+    case MODEL_LITERAL: break; /* set once, by reference_evaluator_make */
+    case MODEL_PARAM: EACH(model->params[index].bits); break;
+    case MODEL_COORD: EACH((uint64_t)(start[index] + (index == 0 ? i : 0))); break;
+    case MODEL_TIME: EACH(state->time); break;
+    case MODEL_READ:
+        reference_read(model, index, state->arrays[index], at, run.count, run.out);
+        break;
+    case MODEL_RANDOM: draw(node, state, run); break;
+    default: operate(node, model->code.nodes[node->args[0]].type, run);
+    }
+}
+
+void reference_evaluate(reference_evaluator *evaluator, const reference_state *state,
+                        const int64_t start[MODEL_MOST_AXES], int count)
+{
+    model_bits(*values)[REFERENCE_LONGEST_RUN] = evaluator->values;
+    for (size_t n = 0; n < evaluator->code->count; n++) {
+        if (!evaluator->needed[n]) continue;
+        const model_node *node = &evaluator->code->nodes[n];
+        const model_ref *args = node->args;
+        evaluate_node(
+            node, state, start,
+            (operands){values[args[0]], values[args[1]], values[args[2]], values[n], count});
+    }
+}
+
+bool reference_evaluator_make(reference_evaluator *evaluator, const model_code *code,
+                              const model_ref *roots, int root_count, gridstep_error *err)
+{
+    *evaluator = (reference_evaluator){code, calloc(code->count + 1, sizeof *evaluator->needed),
+                                       calloc(code->count + 1, sizeof *evaluator->values)};
+    if (!evaluator->needed || !evaluator->values) {
+        reference_evaluator_free(evaluator);
+        return base_out_of_memory(err);
+    }
+    for (int i = 0; i < root_count; i++)
+        if (roots[i] != MODEL_NONE) evaluator->needed[roots[i]] = true;
+    model_code_mark(code, evaluator->needed);
+    for (size_t n = 0; n < code->count; n++) {
+        const operands run = {.out = evaluator->values[n], .count = REFERENCE_LONGEST_RUN};
+        if (evaluator->needed[n] && code->nodes[n].op == MODEL_LITERAL) EACH(code->nodes[n].bits);
+    }
+    return true;
+}
+
+void reference_evaluator_free(reference_evaluator *evaluator)
+{
+    free(evaluator->needed);
+    free(evaluator->values);
+    *evaluator = (reference_evaluator){0};
+}
