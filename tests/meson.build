@@ -27,3 +27,7 @@ test('differential-oclgrind', find_program('oclgrind.sh'), args: [differential, 
 
 shared_module('spy', 'cli/spy.c', dependencies: [cc.find_library('dl', required: false),
   dependency('OpenCL').partial_dependency(compile_args: true)])
+
+# compare_stencil.py compiles this itself, for the machine at hand. The target is for clang-tidy.
+shared_module('plain_heat', 'plain_heat.c', dependencies: dependency('openmp', required: false),
+  build_by_default: false)
