@@ -26,15 +26,14 @@ void reference_store(model_type type, void *values, int64_t first, int count, co
         memcpy((uint64_t *)values + first, in, (size_t)count * size);
 }
 
-static int64_t modulo(int64_t a, int64_t b)
+static int64_t wrapped(int64_t at, int64_t size)
 {
-    return (a % b + b) % b;
+    return size < 2 ? 0 : (at % size + size) % size;
 }
 
 static int64_t reflected(int64_t at, int64_t size)
 {
-    if (size == 1) return 0;
-    const int64_t period = 2 * (size - 1), phase = modulo(at, period);
+    const int64_t period = 2 * (size - 1), phase = wrapped(at, period);
     return phase < size ? phase : period - phase;
 }
 
@@ -46,7 +45,7 @@ static const model_edge *resolve(const model_edge edges[2], int64_t size, int64_
     const model_edge *edge = &edges[*at >= size];
     switch (edge->kind) {
     case MODEL_EDGE_FIXED: return edge;
-    case MODEL_EDGE_PERIODIC: *at = modulo(*at, size); break;
+    case MODEL_EDGE_PERIODIC: *at = wrapped(*at, size); break;
     case MODEL_EDGE_NEAREST: *at = BASE_CLAMP(*at, 0, size - 1); break;
     case MODEL_EDGE_REFLECT: *at = reflected(*at, size); break;
     }
