@@ -4,6 +4,7 @@ own_headers = declare_dependency(include_directories: [public_headers, include_d
 # Lowest first, so that a folder cannot name one that is above it.
 subdir('base')
 subdir('model')
+subdir('language')
 subdir('formats')
 subdir('reference')
 subdir('codegen')
@@ -13,8 +14,8 @@ subdir('engine')
 
 # Exports gridstep.h and nothing else. The programs link the same code statically.
 libgridstep = shared_library('gridstep',
-  link_whole: [base_lib, model_lib, formats_lib, reference_lib, codegen_lib, families_lib,
-    device_lib, engine_lib],
+  link_whole: [base_lib, model_lib, language_lib, formats_lib, reference_lib, codegen_lib,
+    families_lib, device_lib, engine_lib],
   dependencies: engine_dep,
   soversion: 0)
 gridstep_dep = declare_dependency(link_with: libgridstep, include_directories: public_headers)

@@ -1,4 +1,4 @@
-engine_deps = [formats_dep, reference_dep, families_dep, device_dep]
+engine_deps = [language_dep, formats_dep, reference_dep, families_dep, device_dep]
 engine_lib = static_library('engine',
   files(
     'circuits.c',

@@ -1,0 +1,127 @@
+#include "language/boundary.h"
+
+#include <string.h>
+
+#include "language/number.h"
+
+typedef struct {
+    const language_source *source;
+    const model_stencil *model;
+} reader;
+
+static bool read_fixed(reader r, const language_item *item, language_word value, model_edge *edge)
+{
+    edge->kind = MODEL_EDGE_FIXED;
+    return language_read_value(r.source, language_place_in(item, value.text), value,
+                               "the value outside", r.model->type, &edge->outside);
+}
+
+/* `word` is a part of the item's text. */
+static bool read_word(reader r, const language_item *item, language_word word, model_edge *edge)
+{
+    static const char *const names[] = {"periodic", "torus",   "fixed", "dead",
+                                        "nearest",  "reflect", NULL};
+    static const model_edge_kind kinds[] = {MODEL_EDGE_PERIODIC, MODEL_EDGE_PERIODIC,
+                                            MODEL_EDGE_FIXED,    MODEL_EDGE_FIXED,
+                                            MODEL_EDGE_NEAREST,  MODEL_EDGE_REFLECT};
+    const char *colon = memchr(word.text, ':', word.length);
+    const size_t length = colon ? (size_t)(colon - word.text) : word.length;
+    const language_word name = language_trim((language_word){word.text, length});
+    const int found = language_find(name, names);
+    if (found < 0)
+        return language_fail(r.source, language_place_in(item, name.text),
+                             "unknown boundary '%s'%s", language_show(name).text,
+                             language_choices(name, names).text);
+    *edge = (model_edge){kinds[found]};
+    if (!colon) return true;
+    if (edge->kind != MODEL_EDGE_FIXED)
+        return language_fail(r.source, language_place_in(item, colon),
+                             "only a fixed boundary takes a value");
+    return read_fixed(r, item, language_trim((language_word){colon + 1, word.length - length - 1}),
+                      edge);
+}
+
+/* What YAML makes of `fixed: 1`, with a blank. */
+static bool is_fixed_mapping(const language_item *item)
+{
+    return item->shape == LANGUAGE_MAPPING && item->count == 1 &&
+           strcmp(item->first->key->text, "fixed") == 0;
+}
+
+static bool read_side(reader r, const language_item *item, model_edge *edge)
+{
+    if (is_fixed_mapping(item))
+        return read_fixed(r, item->first, language_item_word(item->first), edge);
+    if (item->shape != LANGUAGE_SCALAR)
+        return language_fail(r.source, item->place,
+                             "expected a boundary: periodic, fixed, fixed:V, nearest or reflect");
+    return read_word(r, item, language_item_word(item), edge);
+}
+
+static bool read_sides(reader r, const language_item *item, model_edge sides[2])
+{
+    if (item->shape != LANGUAGE_LIST)
+        return read_side(r, item, &sides[0]) && read_side(r, item, &sides[1]);
+    if (item->count != 2)
+        return language_fail(r.source, item->place,
+                             "an axis has two sides, as in [fixed:1, nearest], not %d",
+                             item->count);
+    if (!read_side(r, item->first, &sides[0]) || !read_side(r, item->first->next, &sides[1]))
+        return false;
+    return (sides[0].kind == MODEL_EDGE_PERIODIC) == (sides[1].kind == MODEL_EDGE_PERIODIC) ||
+           language_fail(r.source, item->place, "an axis is periodic on both sides or on neither");
+}
+
+/* One word for all axes, or one for each with commas between. */
+static bool read_words(reader r, const language_item *item, model_edge edges[MODEL_MOST_AXES][2])
+{
+    int count = 1;
+    for (const char *c = item->text; *c; c++) count += *c == ',';
+    if (count != 1 && count != r.model->axes)
+        return language_fail(r.source, item->place, "%d boundaries for a model with %d %s", count,
+                             r.model->axes, r.model->axes == 1 ? "axis" : "axes");
+    const char *at = item->text;
+    for (int axis = 0; axis < r.model->axes; axis++) {
+        const language_word word = {at, strcspn(at, ",")};
+        if (!read_word(r, item, word, &edges[axis][0])) return false;
+        edges[axis][1] = edges[axis][0];
+        if (at[word.length]) at += word.length + 1;
+    }
+    return true;
+}
+
+bool language_read_axis(const language_source *source, const model_stencil *model,
+                        const language_item *item, int *axis)
+{
+    static const char *const names[] = {"x", "y", "z", NULL};
+    const language_word word = language_item_word(item);
+    *axis = language_find(word, names);
+    if (*axis < 0)
+        return language_fail(source, item->place, "unknown axis '%s'%s", language_show(word).text,
+                             language_choices(word, names).text);
+    return *axis < model->axes || language_fail(source, item->place, "a %dD model has no %s axis",
+                                                model->axes, names[*axis]);
+}
+
+bool language_read_boundary(const language_source *source, const model_stencil *model,
+                            const language_item *item, model_edge edges[MODEL_MOST_AXES][2])
+{
+    const reader r = {source, model};
+    if (item->shape == LANGUAGE_SCALAR) return read_words(r, item, edges);
+    if (item->shape == LANGUAGE_LIST)
+        return language_fail(source, item->place,
+                             "a list could mean axes or sides; name the axes, as in "
+                             "{x: [fixed:1, nearest], y: periodic}");
+    if (item->shape == LANGUAGE_NULL || is_fixed_mapping(item)) {
+        for (int axis = 0; axis < model->axes; axis++)
+            if (!read_sides(r, item, edges[axis])) return false;
+        return true;
+    }
+    for (const language_item *sides = item->first; sides; sides = sides->next) {
+        int axis;
+        if (!language_read_axis(source, model, sides->key, &axis) ||
+            !read_sides(r, sides, edges[axis]))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,23 @@
+/* What the names in an init or the update stand for. */
+#ifndef LANGUAGE_NAMES_H
+#define LANGUAGE_NAMES_H
+
+#include "language/syntax.h"
+
+/* These give MODEL_NONE if there is none of that name. */
+int language_find_array(const model_stencil *model, language_word name);
+int language_find_param(const model_stencil *model, language_word name);
+
+void language_consider_arrays(language_guess *guess, const model_stencil *model, int count);
+void language_consider_params(language_guess *guess, const model_stencil *model);
+
+/* Fills in a term from its `word`: a name that is read, or a function that is called. */
+bool language_resolve_name(const language_syntax *syntax, const model_stencil *model,
+                           language_term *term);
+bool language_resolve_function(const language_syntax *syntax, language_term *term);
+
+/* Checks that the next statement may have its `name`, and sets its `array`. */
+bool language_resolve_target(const language_syntax *syntax, const model_stencil *model,
+                             language_statement *statement);
+
+#endif

@@ -1,0 +1,56 @@
+#include "language/number.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_NUMBER = 400 };
+
+bool language_parse_number(language_word word, language_number *number)
+{
+    char text[LONGEST_NUMBER + 1] = {0};
+    if (!word.length || word.length > LONGEST_NUMBER) return false;
+    memcpy(text, word.text, word.length);
+    const char *digits = text + (*text == '-' || *text == '+');
+    const bool is_hex = digits[0] == '0' && (digits[1] == 'x' || digits[1] == 'X');
+    /* strtod alone would also take blanks, "nan", "inf" and hexadecimal fractions. */
+    const char *rest = is_hex ? digits + 2 : digits;
+    if (rest[strspn(rest, is_hex ? "0123456789abcdefABCDEF" : "0123456789.eE+-")]) return false;
+
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain) return false;
+    char *end;
+    number->real = strtod_l(text, &end, plain);
+    freelocale(plain);
+    if (end != text + word.length) return false;
+    errno = 0;
+    number->whole = strtoll(text, &end, is_hex ? 16 : 10);
+    number->is_whole = !*end && !errno;
+    return true;
+}
+
+bool language_read_value(const language_source *source, language_place place, language_word word,
+                         const char *what, model_type type, model_bits *bits)
+{
+    language_number number;
+    if (!language_parse_number(word, &number))
+        return language_fail(source, place, "%s must be a number, not '%s'", what,
+                             language_show(word).text);
+    const double value = number.real;
+    if (model_is_real(type)) {
+        *bits = model_bits_of(type, value);
+        return isfinite(model_value_of(type, *bits)) ||
+               language_fail(source, place, "%s is too large for %s", language_show(word).text,
+                             model_type_name(type));
+    }
+    const int low = type == MODEL_UINT8 ? 0 : INT32_MIN;
+    const int high = type == MODEL_UINT8 ? UINT8_MAX : INT32_MAX;
+    if (value < low || value > high || value != floor(value))
+        return language_fail(source, place,
+                             "%s is %s, so it must be a whole number from %d to %d, not %s", what,
+                             model_type_name(type), low, high, language_show(word).text);
+    *bits = model_bits_of(type, value);
+    return true;
+}

@@ -1,0 +1,21 @@
+/* Numbers as a model writes them, whatever the locale. */
+#ifndef LANGUAGE_NUMBER_H
+#define LANGUAGE_NUMBER_H
+
+#include "language/source.h"
+#include "model/code.h"
+
+typedef struct {
+    bool is_whole; /* written without a point or an exponent, and below 2^63 */
+    int64_t whole;
+    double real; /* always set; infinite if it is too large */
+} language_number;
+
+/* Decimal, or whole and hexadecimal, with an optional sign. False if the word is anything else. */
+bool language_parse_number(language_word word, language_number *number);
+
+/* Reads a number that must fit `type`. `what` names it in messages. */
+bool language_read_value(const language_source *source, language_place place, language_word word,
+                         const char *what, model_type type, model_bits *bits);
+
+#endif

@@ -1,0 +1,288 @@
+/* The keys of a model. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "language/boundary.h"
+#include "language/compile.h"
+#include "language/language.h"
+#include "language/lexer.h"
+#include "language/names.h"
+#include "language/overrides.h"
+
+enum { NAME, DESCRIPTION, SIZE, TYPE, BOUNDARY, PARAMS, FIELDS, CONSTANTS, UPDATE, FUSE, KEYS };
+static const char *const model_keys[KEYS + 1] = {"name",     "description", "size",   "type",
+                                                 "boundary", "params",      "fields", "constants",
+                                                 "update",   "fuse"};
+
+enum { ARRAY_INIT, ARRAY_FILE, ARRAY_BOUNDARY, ARRAY_AXIS, ARRAY_KEYS };
+static const char *const array_keys[ARRAY_KEYS + 1] = {"init", "file", "boundary", "axis"};
+
+typedef struct {
+    const language_source *source;
+    const char *folder;
+    const language_overrides *overrides;
+    model_stencil *model;
+    const language_item *root, *values[KEYS], *inits[MODEL_MOST_ARRAYS];
+    model_edge edges[MODEL_MOST_AXES][2];
+} reader;
+
+static bool need_scalar(const reader *r, const language_item *item, const char *what)
+{
+    return item->shape == LANGUAGE_SCALAR ||
+           language_fail(r->source, item->place, "'%s' must be %s",
+                         base_excerpt(item->key->text).text, what);
+}
+
+/* Leaves *choice alone if there is no item. */
+static bool read_choice(const reader *r, const language_item *item, const char *what,
+                        const char *const *names, int *choice)
+{
+    if (!item) return true;
+    const language_word word = language_item_word(item);
+    *choice = language_find(word, names);
+    return *choice >= 0 ||
+           language_fail(r->source, item->place, "unknown %s '%s'%s", what,
+                         language_show(word).text, language_choices(word, names).text);
+}
+
+static bool read_labels(const reader *r)
+{
+    const language_item *name = r->values[NAME], *description = r->values[DESCRIPTION];
+    if (description && !need_scalar(r, description, "a line of text")) return false;
+    if (name && !need_scalar(r, name, "a word, such as heat")) return false;
+    const language_word word = name ? language_item_word(name) : language_word_of("model");
+    if (name && word.length >= MODEL_NAME_SIZE)
+        return language_fail(r->source, name->place, "a name can have at most %d characters",
+                             MODEL_NAME_SIZE - 1);
+    /* It is only a label, so what would need escaping somewhere is replaced rather than refused. */
+    for (size_t i = 0; i < word.length; i++) {
+        const char c[2] = {word.text[i]};
+        const bool is_plain = language_name_length(c) || strchr("0123456789-+.,() ", *c);
+        r->model->name[i] = (char)(is_plain ? *c : '_');
+    }
+    return true;
+}
+
+static bool read_side(const reader *r, const language_item *item)
+{
+    language_number number;
+    if (!language_parse_number(language_item_word(item), &number) || number.real < 1 ||
+        number.real > (double)MODEL_MOST_SIDE || number.real != floor(number.real))
+        return language_fail(r->source, item->place,
+                             "a side must be a whole number from 1 to %" PRId64
+                             ", as in size: [256, 256]",
+                             MODEL_MOST_SIDE);
+    r->model->size[r->model->axes++] = (int64_t)number.real;
+    return true;
+}
+
+static bool read_sides(const reader *r, const language_item *size)
+{
+    if (size->shape != LANGUAGE_LIST) return read_side(r, size);
+    if (size->count < 1 || size->count > MODEL_MOST_AXES)
+        return language_fail(r->source, size->place, "a size has one to three numbers, not %d",
+                             size->count);
+    for (const language_item *side = size->first; side; side = side->next)
+        if (!read_side(r, side)) return false;
+    return true;
+}
+
+static bool read_size(const reader *r)
+{
+    model_stencil *model = r->model;
+    const language_item *size = r->values[SIZE];
+    for (int axis = 0; axis < MODEL_MOST_AXES; axis++) model->size[axis] = 1;
+    if ((size && !read_sides(r, size)) ||
+        !language_override_size(model, r->overrides->size, r->source->err))
+        return false;
+    if (!model->axes)
+        return language_fail(r->source, r->root->place,
+                             "the model needs a 'size', such as size: [256, 256], or --size");
+    const uint64_t plane = (uint64_t)(model->size[0] * model->size[1]);
+    if (base_saturating_mul(plane, (uint64_t)model->size[2]) <= MODEL_MOST_CELLS) return true;
+    const char *cause = "a model can have at most 2^48 cells";
+    if (!size || r->overrides->size[0]) return base_invalid(r->source->err, "--size: %s", cause);
+    return language_fail(r->source, size->place, "%s", cause);
+}
+
+static bool read_type(const reader *r)
+{
+    static const char *const names[] = {"float32", "float64", "int32", "uint8", NULL};
+    static const model_type types[] = {MODEL_FLOAT32, MODEL_FLOAT64, MODEL_INT32, MODEL_UINT8};
+    int choice = 0;
+    if (!read_choice(r, r->values[TYPE], "type", names, &choice)) return false;
+    r->model->type = types[choice];
+    return true;
+}
+
+static bool read_boundary(reader *r)
+{
+    const language_item *item = r->values[BOUNDARY];
+    return (!item || language_read_boundary(r->source, r->model, item, r->edges)) &&
+           language_override_boundary(r->model, r->overrides->boundary, r->edges, r->source->err);
+}
+
+static bool declare(const reader *r, const language_item *key, char name[MODEL_NAME_SIZE])
+{
+    const language_word word = language_word_of(key->text);
+    if (!word.length || language_name_length(word.text) != word.length)
+        return language_fail(r->source, key->place,
+                             "'%s' cannot be a name: use letters, digits and _, with no digit "
+                             "first%s",
+                             language_show(word).text,
+                             strchr(word.text, ':') ? "; YAML needs a blank after a ':'" : "");
+    if (word.length >= MODEL_NAME_SIZE)
+        return language_fail(r->source, key->place, "a name can have at most %d characters",
+                             MODEL_NAME_SIZE - 1);
+    const bool is_param = language_find_param(r->model, word) != MODEL_NONE;
+    if (is_param || language_find_array(r->model, word) != MODEL_NONE)
+        return language_fail(r->source, key->place, "'%s' is also the name of a %s", key->text,
+                             is_param ? "parameter" : "field");
+    memcpy(name, word.text, word.length + 1);
+    return true;
+}
+
+static bool read_param(reader *r, const language_item *item)
+{
+    model_stencil *model = r->model;
+    if (model->param_count == MODEL_MOST_PARAMS)
+        return language_fail(r->source, item->key->place, "a model can have at most %d parameters",
+                             MODEL_MOST_PARAMS);
+    model_param *param = &model->params[model->param_count];
+    if (!declare(r, item->key, param->name) || !need_scalar(r, item, "a number")) return false;
+    model->param_count++;
+    const language_word word = language_item_word(item);
+    language_number number;
+    const bool is_whole = language_parse_number(word, &number) && number.is_whole;
+    param->type = model_is_real(model->type) ? model->type : is_whole ? MODEL_INT32 : MODEL_FLOAT32;
+    return language_read_value(r->source, item->place, word,
+                               base_label_of("'%s'", param->name).text, param->type, &param->bits);
+}
+
+static bool read_file(const reader *r, const language_item *item, model_array_spec *array)
+{
+    if (!need_scalar(r, item, "the name of a .npy file")) return false;
+    if (!*item->text) return language_fail(r->source, item->place, "the file's name is empty");
+    array->file = base_format("%s%s", *item->text == '/' ? "" : r->folder, item->text);
+    return array->file || base_out_of_memory(r->source->err);
+}
+
+static bool read_array_keys(reader *r, const language_item *item, int index)
+{
+    model_array_spec *array = &r->model->arrays[index];
+    const language_item *values[ARRAY_KEYS];
+    if (!language_take_keys(r->source, item, array_keys, values)) return false;
+    const language_item *init = values[ARRAY_INIT], *file = values[ARRAY_FILE];
+    const language_item *boundary = values[ARRAY_BOUNDARY], *axis = values[ARRAY_AXIS];
+    if (init && file)
+        return language_fail(r->source, file->key->place,
+                             "'%s' can start from an 'init' or a 'file', not both", array->name);
+    if (axis && index < r->model->field_count)
+        return language_fail(r->source, axis->key->place,
+                             "only a constant can have an 'axis'; a field fills the grid");
+    r->inits[index] = init;
+    return (!init || need_scalar(r, init, "an expression")) &&
+           (!file || read_file(r, file, array)) &&
+           (!axis || language_read_axis(r->source, r->model, axis, &array->axis)) &&
+           (!boundary || language_read_boundary(r->source, r->model, boundary, array->edges));
+}
+
+static bool read_array(reader *r, const language_item *item)
+{
+    model_stencil *model = r->model;
+    if (model->array_count == MODEL_MOST_ARRAYS)
+        return language_fail(r->source, item->key->place,
+                             "a model can have at most %d fields and constants", MODEL_MOST_ARRAYS);
+    model_array_spec *array = &model->arrays[model->array_count];
+    if (!declare(r, item->key, array->name)) return false;
+    const int index = model->array_count++;
+    array->axis = array->next = MODEL_NONE;
+    array->init = model_code_integer(&model->code, model_compute_type(model), 0);
+    if (model->code.failure) return base_out_of_memory(r->source->err);
+    memcpy(array->edges, r->edges, sizeof r->edges);
+    if (item->shape == LANGUAGE_LIST)
+        return need_scalar(r, item, "an expression, or keys such as {init: \"1\"}");
+    if (item->shape == LANGUAGE_SCALAR) r->inits[index] = item;
+    return item->shape != LANGUAGE_MAPPING || read_array_keys(r, item, index);
+}
+
+static bool read_each(reader *r, int key, const char *example,
+                      bool (*read_one)(reader *, const language_item *))
+{
+    const language_item *mapping = r->values[key];
+    if (!mapping || mapping->shape == LANGUAGE_NULL) return true;
+    if (mapping->shape != LANGUAGE_MAPPING)
+        return language_fail(r->source, mapping->place, "'%s' must hold names and values, as in %s",
+                             model_keys[key], example);
+    for (const language_item *item = mapping->first; item; item = item->next)
+        if (!read_one(r, item)) return false;
+    return true;
+}
+
+static bool read_declarations(reader *r)
+{
+    const language_item *fields = r->values[FIELDS];
+    r->model->field_count = fields ? fields->count : 0;
+    if (!read_each(r, PARAMS, "{D: 0.1}", read_param) ||
+        !read_each(r, FIELDS, "{u: {init: \"1\"}}", read_array))
+        return false;
+    if (!r->model->field_count)
+        return language_fail(r->source, (fields ? fields->key : r->root)->place,
+                             "the model needs a field under 'fields', as in fields: {u: {}}");
+    return read_each(r, CONSTANTS, "{gain: {init: \"1\"}}", read_array);
+}
+
+static bool read_code(const reader *r)
+{
+    static const char *const truths[] = {"false", "true", NULL};
+    static const char *const yaml_truths[] = {"False", "True", "FALSE", "TRUE", "no",
+                                              "yes",   "off",  "on",    NULL};
+    const language_item *fuse = r->values[FUSE], *update = r->values[UPDATE];
+    int fuses = fuse ? language_find(language_item_word(fuse), yaml_truths) : 1;
+    if (fuses < 0 && !read_choice(r, fuse, "truth value", truths, &fuses)) return false;
+    language_compiler compiler = {r->source, r->model, .fuses = fuses % 2};
+    for (int axis = 0; axis < MODEL_MOST_AXES; axis++)
+        compiler.periodic[axis] = r->edges[axis][0].kind == MODEL_EDGE_PERIODIC;
+    for (int i = 0; i < r->model->array_count; i++)
+        if (r->inits[i] && !language_compile(&compiler, r->inits[i], i)) return false;
+    if (!update)
+        return language_fail(r->source, r->root->place,
+                             "the model needs an 'update', such as update: \"%s' = %s + 1\"",
+                             r->model->arrays[0].name, r->model->arrays[0].name);
+    return need_scalar(r, update, "statements, best on the lines after a '|'") &&
+           language_compile(&compiler, update, MODEL_NONE);
+}
+
+static bool read_model(reader *r)
+{
+    if (r->root->shape != LANGUAGE_MAPPING)
+        return language_fail(r->source, r->root->place,
+                             "a model is YAML with keys such as 'size:', 'fields:' and 'update:'");
+    return language_take_keys(r->source, r->root, model_keys, r->values) && read_labels(r) &&
+           read_size(r) && read_type(r) && read_boundary(r) && read_declarations(r) &&
+           read_code(r) && language_override_values(r->model, r->overrides, r->source->err);
+}
+
+bool language_read(base_input *in, const char *folder, const language_overrides *overrides,
+                   model_stencil **out, gridstep_error *err)
+{
+    *out = NULL;
+    language_source source = {0};
+    language_document document = {0};
+    reader r = {&source, folder, overrides, calloc(1, sizeof *r.model)};
+    if (!r.model) return base_out_of_memory(err);
+    bool ok = language_load(in, &source, err) && language_parse_yaml(&source, &document);
+    r.root = document.root;
+    ok = ok && read_model(&r);
+    language_document_free(&document);
+    free(source.text);
+    if (ok)
+        *out = r.model;
+    else
+        model_stencil_free(r.model);
+    return ok;
+}

@@ -1,0 +1,254 @@
+#include "language/typing.h"
+
+#include "language/functions.h"
+
+static model_ref apply(const language_typing *t, model_op op, model_ref a, model_ref b)
+{
+    return model_code_apply(t->code, op, a, b, 0);
+}
+
+static model_ref choose(const language_typing *t, model_ref condition, model_ref a, model_ref b)
+{
+    return model_code_apply(t->code, MODEL_SELECT, condition, a, b);
+}
+
+static bool is_literal(const language_typing *t, model_ref ref, model_bits *bits)
+{
+    if (t->code->failure || t->code->nodes[ref].op != MODEL_LITERAL) return false;
+    *bits = t->code->nodes[ref].bits;
+    return true;
+}
+
+/* The type that a value has as a number. */
+static model_type type_of(const language_typing *t, language_value value)
+{
+    const model_type type = model_code_type(t->code, value.ref);
+    if (type != MODEL_BOOL) return type;
+    return value.is_exact_truth ? MODEL_INT64 : t->compute;
+}
+
+/* The type of an operation that keeps exact integers exact. */
+static model_type common_type(const language_typing *t, const language_value *values, int count)
+{
+    model_type common = MODEL_INT64;
+    for (int i = 0; i < count; i++) {
+        const model_type type = type_of(t, values[i]);
+        if (type != MODEL_INT64 && !model_is_real(common)) common = type;
+    }
+    return common;
+}
+
+/* The type of any other. */
+static model_type inexact_type(const language_typing *t, const language_value *values, int count)
+{
+    const model_type type = common_type(t, values, count);
+    return type == MODEL_INT64 ? t->compute : type;
+}
+
+language_value language_settle(const language_typing *typing, language_value value)
+{
+    if (!value.is_product) return value;
+    return (language_value){apply(typing, MODEL_MUL, value.ref, value.factor)};
+}
+
+static model_ref convert(const language_typing *t, language_value value, model_type type)
+{
+    const model_ref ref = language_settle(t, value).ref;
+    const model_type from = model_code_type(t->code, ref);
+    model_bits bits;
+    if (from == type) return ref;
+    if (!model_is_real(from) && is_literal(t, ref, &bits))
+        return model_code_integer(t->code, type,
+                                  from == MODEL_INT32 ? (int32_t)bits : (int64_t)bits);
+    return model_code_add(t->code, (model_node){MODEL_CONVERT, type, {ref}});
+}
+
+static model_ref truth_of(const language_typing *t, language_value value)
+{
+    const model_ref ref = language_settle(t, value).ref;
+    const model_type type = model_code_type(t->code, ref);
+    if (type == MODEL_BOOL) return ref;
+    return apply(t, MODEL_NOT_EQUAL, ref, model_code_integer(t->code, type, 0));
+}
+
+static model_ref negate(const language_typing *t, model_ref ref)
+{
+    const model_type type = model_code_type(t->code, ref);
+    model_bits bits;
+    if (!is_literal(t, ref, &bits)) return apply(t, MODEL_NEG, ref, 0);
+    if (model_is_real(type)) return model_code_real(t->code, type, -model_value_of(type, bits));
+    return model_code_integer(t->code, type, (int64_t)(0 - bits));
+}
+
+/* Works out exact integers such as nx - 1 here, which spares kernels 64-bit arithmetic. */
+static model_ref arithmetic(const language_typing *t, model_op op, const language_value *operands,
+                            model_type type)
+{
+    const model_ref a = convert(t, operands[0], type), b = convert(t, operands[1], type);
+    model_bits p, q;
+    if (type != MODEL_INT64 || op == MODEL_REM || !is_literal(t, a, &p) || !is_literal(t, b, &q))
+        return apply(t, op, a, b);
+    const uint64_t sum = op == MODEL_ADD ? p + q : p - q;
+    return model_code_integer(t->code, type, (int64_t)(op == MODEL_MUL ? p * q : sum));
+}
+
+static model_ref add_or_subtract(const language_typing *t, bool subtracts,
+                                 const language_value *operands)
+{
+    const model_type type = common_type(t, operands, 2);
+    const language_value left = operands[0], right = operands[1];
+    if (right.is_product) {
+        const model_ref addend = convert(t, left, type);
+        return model_code_apply(t->code, MODEL_FMA, subtracts ? negate(t, right.ref) : right.ref,
+                                right.factor, addend);
+    }
+    if (left.is_product) {
+        const model_ref addend = convert(t, right, type);
+        return model_code_apply(t->code, MODEL_FMA, left.ref, left.factor,
+                                subtracts ? negate(t, addend) : addend);
+    }
+    return arithmetic(t, subtracts ? MODEL_SUB : MODEL_ADD, operands, type);
+}
+
+static language_value multiply(const language_typing *t, const language_value *operands)
+{
+    const model_type type = common_type(t, operands, 2);
+    if (!t->fuses || !model_is_real(type))
+        return (language_value){arithmetic(t, MODEL_MUL, operands, type)};
+    const model_ref left = convert(t, operands[0], type);
+    return (language_value){left, true, convert(t, operands[1], type)};
+}
+
+static language_value compare(const language_typing *t, language_op op,
+                              const language_value *operands)
+{
+    const model_type type = common_type(t, operands, 2);
+    const model_ref a = convert(t, operands[0], type), b = convert(t, operands[1], type);
+    language_value result = {.is_exact_truth = type == MODEL_INT64};
+    switch (op) {
+    case LANGUAGE_LESS: result.ref = apply(t, MODEL_LESS, a, b); break;
+    case LANGUAGE_LESS_EQUAL: result.ref = apply(t, MODEL_LESS_EQUAL, a, b); break;
+    case LANGUAGE_GREATER: result.ref = apply(t, MODEL_LESS, b, a); break;
+    case LANGUAGE_GREATER_EQUAL: result.ref = apply(t, MODEL_LESS_EQUAL, b, a); break;
+    case LANGUAGE_EQUAL: result.ref = apply(t, MODEL_EQUAL, a, b); break;
+    default: result.ref = apply(t, MODEL_NOT_EQUAL, a, b); break;
+    }
+    return result;
+}
+
+/* A NaN in `a` comes through because it fails the comparison; one in `b` needs a test. */
+static model_ref extreme(const language_typing *t, bool is_least, model_ref a, model_ref b)
+{
+    model_ref takes_b = is_least ? apply(t, MODEL_LESS, b, a) : apply(t, MODEL_LESS, a, b);
+    model_bits bits;
+    if (model_is_real(model_code_type(t->code, b)) && !is_literal(t, b, &bits))
+        takes_b = apply(t, MODEL_OR, takes_b, apply(t, MODEL_NOT_EQUAL, b, b));
+    return choose(t, takes_b, b, a);
+}
+
+static model_ref magnitude(const language_typing *t, model_ref a)
+{
+    const model_type type = model_code_type(t->code, a);
+    if (model_is_real(type)) return apply(t, MODEL_ABS, a, 0);
+    const model_ref is_negative = apply(t, MODEL_LESS, a, model_code_integer(t->code, type, 0));
+    return choose(t, is_negative, negate(t, a), a);
+}
+
+static model_ref logic(const language_typing *t, model_op op, const language_value *operands)
+{
+    const model_ref a = truth_of(t, operands[0]);
+    return apply(t, op, a, op == MODEL_NOT ? 0 : truth_of(t, operands[1]));
+}
+
+static model_ref choice(const language_typing *t, const language_value *operands)
+{
+    const model_type type = inexact_type(t, operands + 1, 2);
+    const model_ref condition = truth_of(t, operands[0]), a = convert(t, operands[1], type);
+    return choose(t, condition, a, convert(t, operands[2], type));
+}
+
+static bool is_bitwise(language_op op)
+{
+    return op == LANGUAGE_COMPLEMENT || (op >= LANGUAGE_BIT_AND && op <= LANGUAGE_SHIFT_RIGHT);
+}
+
+/* The one type of the operands and the result, for the operations of apply_uniform. */
+static model_type uniform_type(const language_typing *t, language_op op,
+                               const language_value *operands)
+{
+    if (op == LANGUAGE_PLUS || op == LANGUAGE_MINUS || op == LANGUAGE_REM)
+        return common_type(t, operands, language_arity(op));
+    if ((op >= LANGUAGE_SQRT && op <= LANGUAGE_TANH) || op == LANGUAGE_POW ||
+        (op == LANGUAGE_DIV && !t->divides_integers))
+        return t->real;
+    return inexact_type(t, operands, language_arity(op));
+}
+
+static model_ref apply_uniform(const language_typing *t, language_op op,
+                               const language_value *operands)
+{
+    const model_type type = uniform_type(t, op, operands);
+    model_ref args[3] = {0};
+    for (int i = 0; i < language_arity(op); i++) args[i] = convert(t, operands[i], type);
+    const model_ref a = args[0], b = args[1];
+    switch (op) {
+    case LANGUAGE_MINUS: return negate(t, a);
+    case LANGUAGE_COMPLEMENT: return apply(t, MODEL_NOT, a, 0);
+    case LANGUAGE_ABS: return magnitude(t, a);
+    case LANGUAGE_FLOOR: return model_is_real(type) ? apply(t, MODEL_FLOOR, a, 0) : a;
+    case LANGUAGE_SQRT: return apply(t, MODEL_SQRT, a, 0);
+    case LANGUAGE_EXP: return language_exp(t->code, a);
+    case LANGUAGE_LOG: return language_log(t->code, a);
+    case LANGUAGE_SIN: return language_sin(t->code, a);
+    case LANGUAGE_COS: return language_cos(t->code, a);
+    case LANGUAGE_TANH: return language_tanh(t->code, a);
+    case LANGUAGE_POW: return language_pow(t->code, a, b);
+    case LANGUAGE_DIV: return apply(t, MODEL_DIV, a, b);
+    case LANGUAGE_REM: return apply(t, MODEL_REM, a, b);
+    case LANGUAGE_BIT_AND: return apply(t, MODEL_AND, a, b);
+    case LANGUAGE_BIT_OR: return apply(t, MODEL_OR, a, b);
+    case LANGUAGE_BIT_XOR: return apply(t, MODEL_XOR, a, b);
+    case LANGUAGE_SHIFT_LEFT: return apply(t, MODEL_SHIFT_LEFT, a, b);
+    case LANGUAGE_SHIFT_RIGHT: return apply(t, MODEL_SHIFT_RIGHT, a, b);
+    case LANGUAGE_MIN: return extreme(t, true, a, b);
+    case LANGUAGE_MAX: return extreme(t, false, a, b);
+    case LANGUAGE_CLAMP: return extreme(t, true, extreme(t, false, a, b), args[2]);
+    default: return a;
+    }
+}
+
+static language_value result_of(const language_typing *t, language_op op,
+                                const language_value *operands)
+{
+    if (op >= LANGUAGE_LESS && op <= LANGUAGE_NOT_EQUAL) return compare(t, op, operands);
+    switch (op) {
+    case LANGUAGE_ADD: return (language_value){add_or_subtract(t, false, operands)};
+    case LANGUAGE_SUB: return (language_value){add_or_subtract(t, true, operands)};
+    case LANGUAGE_MUL: return multiply(t, operands);
+    case LANGUAGE_NOT: return (language_value){logic(t, MODEL_NOT, operands)};
+    case LANGUAGE_AND: return (language_value){logic(t, MODEL_AND, operands)};
+    case LANGUAGE_OR: return (language_value){logic(t, MODEL_OR, operands)};
+    case LANGUAGE_CHOICE: return (language_value){choice(t, operands)};
+    default: return (language_value){apply_uniform(t, op, operands)};
+    }
+}
+
+bool language_operate(const language_typing *typing, language_op op, language_value *operands)
+{
+    if (is_bitwise(op) && model_is_real(common_type(typing, operands, language_arity(op))))
+        return false;
+    operands[0] = result_of(typing, op, operands);
+    return true;
+}
+
+model_ref language_to_store(const language_typing *typing, language_value value)
+{
+    return convert(typing, value, typing->compute);
+}
+
+language_value language_stored(const language_typing *typing, model_ref ref)
+{
+    if (typing->stored != MODEL_UINT8) return (language_value){ref};
+    const model_ref mask = model_code_integer(typing->code, MODEL_INT32, UINT8_MAX);
+    return (language_value){apply(typing, MODEL_AND, ref, mask)};
+}

@@ -1,0 +1,33 @@
+/* The language's rules for types, conversions and fusing, one operation at a time. */
+#ifndef LANGUAGE_TYPING_H
+#define LANGUAGE_TYPING_H
+
+#include "language/syntax.h"
+
+typedef struct {
+    model_code *code;
+    model_type stored, compute, real;
+    bool divides_integers, fuses;
+} language_typing;
+
+typedef struct {
+    model_ref ref;
+    /* A real product, ref * factor, is not written out until it is known not to be fused. */
+    bool is_product;
+    model_ref factor;
+    bool is_exact_truth; /* a bool that counts as an exact integer */
+} language_value;
+
+/* Gives a value that will not be fused. */
+language_value language_settle(const language_typing *typing, language_value value);
+
+/* Replaces operands[0] with the result. False if an operation on bits was given a real. */
+bool language_operate(const language_typing *typing, language_op op, language_value *operands);
+
+/* The value in the type that the model computes in. */
+model_ref language_to_store(const language_typing *typing, language_value value);
+
+/* What a cell holds after it was given the result of language_to_store. */
+language_value language_stored(const language_typing *typing, model_ref ref);
+
+#endif
