@@ -15,6 +15,9 @@ foreach name : ['circuit', 'evaluate', 'plans', 'reference', 'rle', 'rule']
     dependencies: [engine_dep, cmocka]), timeout: 600)
 endforeach
 
+test('functions', executable('test_functions', 'unit/test_functions.c',
+  dependencies: [language_dep, reference_dep, cmocka]), timeout: 600)
+
 # This one sees only what a user of the library does.
 test('api', executable('test_api', 'unit/test_api.c', dependencies: [gridstep_dep, cmocka]),
   env: test_env, timeout: 600)
