@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -99,6 +100,20 @@ bool cli_parse_region(const char *text, gridstep_region *region, gridstep_error 
     *region =
         (gridstep_region){{numbers[0], numbers[1]}, {(uint64_t)numbers[2], (uint64_t)numbers[3]}};
     return gridstep_check_region(region, err);
+}
+
+bool cli_parse_range(const char *text, double range[2], gridstep_error *err)
+{
+    const char *at = text;
+    bool ok = true;
+    for (int i = 0; ok && i < 2; i++) {
+        char *end;
+        range[i] = strtod(at, &end);
+        ok = end != at && isfinite(range[i]) && *end == (i ? '\0' : ':');
+        at = end + 1;
+    }
+    return (ok && range[0] < range[1]) ||
+           base_invalid(err, "'%s' is not LOW:HIGH, such as -1:1, with LOW below HIGH", text);
 }
 
 bool cli_parse_share(const char *text, double *share, gridstep_error *err)

@@ -26,6 +26,9 @@ bool cli_parse_size(const char *text, uint64_t size[3], gridstep_error *err);
 /* X,Y,W,H. */
 bool cli_parse_region(const char *text, gridstep_region *region, gridstep_error *err);
 
+/* LOW:HIGH, both finite and in that order. */
+bool cli_parse_range(const char *text, double range[2], gridstep_error *err);
+
 /* A number from 0 to 1. */
 bool cli_parse_share(const char *text, double *share, gridstep_error *err);
 

@@ -13,6 +13,7 @@ enum {
     CLI_EXIT_DIFFERENT = 1,
     CLI_EXIT_USAGE = 2,
     CLI_EXIT_SYSTEM = 3,
+    CLI_EXIT_NOT_FINITE = 4,
     CLI_EXIT_SIGNAL = 128 /* plus its number */
 };
 
@@ -30,7 +31,8 @@ int cli_fail(gridstep_error *err);
 /* A gridstep_warning_fn. */
 void cli_warn(void *user, const char *message);
 
-/* Prints an object and frees it; NULL means that memory ran out. Returns the exit status. */
+/* Prints an object and frees it; NULL means that memory ran out. Returns the exit status. Reals get
+ * six digits, except under the key "fields", where they get all. */
 int cli_print_json(json_t *object);
 
 /* --device if it was given, else $GRIDSTEP_DEVICE, else NULL. */

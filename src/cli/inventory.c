@@ -70,7 +70,7 @@ int cli_list(int argc, char **argv)
             json_array_append_new(list, json_pack("{ss ss}", "name", example.name, "description",
                                                   example.description));
         else
-            printf("%-12s %s\n", example.name, example.description);
+            printf("%-18s %s\n", example.name, example.description);
     }
     return json ? cli_print_json(json_pack("{so}", "examples", list)) : CLI_EXIT_DONE;
 }

@@ -9,11 +9,20 @@
 #include "cli/progress.h"
 #include "cli/signals.h"
 
+static int exit_status(gridstep_status status)
+{
+    switch (status) {
+    case GRIDSTEP_INVALID: return CLI_EXIT_USAGE;
+    case GRIDSTEP_NOT_FINITE: return CLI_EXIT_NOT_FINITE;
+    default: return CLI_EXIT_SYSTEM;
+    }
+}
+
 int cli_fail(gridstep_error *err)
 {
     cli_progress_erase();
     fprintf(stderr, "gridstep: %s\n", err->message);
-    const int status = err->status == GRIDSTEP_INVALID ? CLI_EXIT_USAGE : CLI_EXIT_SYSTEM;
+    const int status = exit_status(err->status);
     gridstep_error_clear(err);
     return status;
 }
@@ -31,8 +40,17 @@ int cli_print_json(json_t *object)
         fputs("gridstep: out of memory\n", stderr);
         return CLI_EXIT_SYSTEM;
     }
-    json_dumpf(object, stdout, JSON_REAL_PRECISION(6));
-    putchar('\n');
+    const char *separator = "";
+    putchar('{');
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        const char *key = json_object_iter_key(at);
+        const size_t digits = strcmp(key, "fields") == 0 ? 17 : 6;
+        printf("%s\"%s\": ", separator, key);
+        json_dumpf(json_object_iter_value(at), stdout,
+                   JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits));
+        separator = ", ";
+    }
+    puts("}");
     json_decref(object);
     return CLI_EXIT_DONE;
 }

@@ -14,9 +14,14 @@ enum {
     SOUP,
     SOUP_SIZE,
     SEED,
+    SET,
+    INIT,
     EVERY,
     REGION,
     SCALE,
+    FIELD,
+    RANGE,
+    SLICE,
     STATS,
     STATS_EVERY,
     DEVICE,
@@ -34,10 +39,15 @@ static const struct option known[] = {
     {"soup", required_argument, NULL, SOUP},
     {"soup-size", required_argument, NULL, SOUP_SIZE},
     {"seed", required_argument, NULL, SEED},
+    {"set", required_argument, NULL, SET},
+    {"init", required_argument, NULL, INIT},
     {"output", required_argument, NULL, 'o'},
     {"every", required_argument, NULL, EVERY},
     {"region", required_argument, NULL, REGION},
     {"scale", required_argument, NULL, SCALE},
+    {"field", required_argument, NULL, FIELD},
+    {"range", required_argument, NULL, RANGE},
+    {"slice", required_argument, NULL, SLICE},
     {"stats", required_argument, NULL, STATS},
     {"stats-every", required_argument, NULL, STATS_EVERY},
     {"device", required_argument, NULL, DEVICE},
@@ -46,6 +56,14 @@ static const struct option known[] = {
     {"json", no_argument, NULL, JSON},
     {0},
 };
+
+static bool add_setting(cli_settings *settings, const char *value, gridstep_error *err)
+{
+    if (settings->count == CLI_MOST_SETTINGS)
+        return base_invalid(err, "it can be given at most %d times", CLI_MOST_SETTINGS);
+    settings->items[settings->count++] = value;
+    return true;
+}
 
 static bool take(void *context, int code, const char *value, gridstep_error *err)
 {
@@ -70,8 +88,13 @@ static bool take(void *context, int code, const char *value, gridstep_error *err
     case SEED: return cli_parse_count(value, 0, UINT64_MAX, &o->sim.seed, err);
     case EVERY: return cli_parse_count(value, 1, INT64_MAX, &o->every, err);
     case STATS_EVERY: return cli_parse_count(value, 1, INT64_MAX, &o->stats_every, err);
-    case SCALE: return cli_parse_count(value, 1, 1024, &o->scale, err);
+    case SCALE: return cli_parse_count(value, 1, 1024, &o->save.scale, err);
     case REGION: return cli_parse_region(value, &o->region, err);
+    case RANGE: return cli_parse_range(value, o->save.range, err);
+    case SET: return add_setting(&o->set, value, err);
+    case INIT: return add_setting(&o->init, value, err);
+    case FIELD: o->save.field = value; return true;
+    case SLICE: o->save.slice = value; return true;
     case RULE: o->sim.rule = value; return true;
     case BOUNDARY: o->sim.boundary = value; return true;
     case STATS: o->stats = value; return true;
@@ -105,7 +128,11 @@ static const char *find_conflict(const cli_options *o)
 
 bool cli_options_parse(int argc, char **argv, cli_options *options, gridstep_error *err)
 {
-    *options = (cli_options){.sim = *GRIDSTEP_SIM_PARAMS(.on_warning = cli_warn)};
+    *options = (cli_options){
+        .sim = *GRIDSTEP_SIM_PARAMS(.on_warning = cli_warn, .set = options->set.items,
+                                    .init = options->init.items),
+        .save.struct_size = sizeof options->save,
+    };
     if (!cli_parse(argc, argv, known, take, options, err)) return false;
     const char *conflict = find_conflict(options);
     if (conflict) return base_invalid(err, "%s", conflict);

@@ -3,12 +3,36 @@
 #define CLI_OUTPUTS_H
 
 #include "cli/options.h"
+#include "gridstep_private.h"
 
-/* Finds a bad name or an unwritable folder before the run rather than after it. */
+/* An -o, or with {field} in its name one field of it. */
+typedef struct {
+    const char *pattern;
+    gridstep_save_params params;
+    gridstep_history *history; /* if it is a space-time picture */
+} cli_output;
+
+/* Start it as {0}, and end with cli_outputs_free. */
+typedef struct {
+    const cli_options *options;
+    gridstep_sim *sim;
+    cli_output *items;
+    size_t count, capacity;
+} cli_outputs;
+
+/* Finds a bad name or an unwritable folder before a device is opened. */
 bool cli_outputs_check(const cli_options *options, gridstep_error *err);
 
-/* Writes every output that it can, even after one fails. */
-bool cli_outputs_write(const cli_options *options, gridstep_sim *sim, uint64_t step,
-                       gridstep_error *err);
+/* Finds what does not suit this simulation before the run rather than after it. */
+bool cli_outputs_open(cli_outputs *outputs, const cli_options *options, gridstep_sim *sim,
+                      gridstep_error *err);
+
+/* Does what is due at this step. Writes every output that it can, even after one fails. */
+bool cli_outputs_visit(cli_outputs *outputs, uint64_t step, bool is_last, gridstep_error *err);
+
+/* How many steps after this one something is due. */
+uint64_t cli_outputs_wait(const cli_outputs *outputs, uint64_t step);
+
+void cli_outputs_free(cli_outputs *outputs);
 
 #endif

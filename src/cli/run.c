@@ -1,5 +1,6 @@
 /* gridstep run */
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/clock.h"
 #include "base/numbers.h"
@@ -13,6 +14,7 @@ typedef struct {
     cli_options options;
     gridstep_sim *sim;
     gridstep_sim *reference; /* with --verify */
+    cli_outputs outputs;
     cli_stats stats;
     uint64_t first_step, last_step;
     double started_at;
@@ -36,42 +38,37 @@ static bool prepare(run *r, gridstep_error *err)
 {
     const cli_options *o = &r->options;
     return cli_outputs_check(o, err) && gridstep_sim_create(&o->sim, &r->sim, err) == GRIDSTEP_OK &&
-           find_last_step(r, err) &&
-           (!o->stats || cli_stats_open(&r->stats, o->stats, r->first_step > 0, err)) &&
+           find_last_step(r, err) && cli_outputs_open(&r->outputs, o, r->sim, err) &&
+           (!o->stats || cli_stats_open(&r->stats, o->stats, r->sim, err)) &&
            (!o->verify || gridstep_sim_fork_reference(r->sim, &r->reference, err));
 }
 
-static bool is_multiple(uint64_t step, uint64_t every)
+static bool keep_stats(run *r, gridstep_error *err)
 {
-    return every && step % every == 0;
-}
-
-static uint64_t steps_to_multiple(uint64_t step, uint64_t every)
-{
-    return every ? every - step % every : UINT64_MAX;
+    return !r->options.stats || base_output_commit(&r->stats.out, err);
 }
 
 /* Steps from stop to stop, writing what is due at each, and everything at the last. */
 static bool simulate(run *r, gridstep_error *err)
 {
     const cli_options *o = &r->options;
-    const uint64_t every = o->output_count ? o->every : 0;
     cli_progress progress = cli_progress_start("stepping", r->last_step - r->first_step);
     for (uint64_t step = r->first_step;;) {
         progress.before = step - r->first_step;
         const bool is_last =
             !cli_progress_update(&progress, 0) || step == r->last_step || r->stopped.status;
-        if (is_multiple(step, o->stats_every) && !cli_stats_add(&r->stats, r->sim, step, err))
+        if (cli_is_multiple(step, o->stats_every) && !cli_stats_add(&r->stats, step, err))
             return false;
-        if ((is_last || is_multiple(step, every)) && !cli_outputs_write(o, r->sim, step, err))
-            return false;
-        if (is_last) return !o->stats || base_output_commit(&r->stats.out, err);
+        if (!cli_outputs_visit(&r->outputs, step, is_last, err)) return false;
+        if (is_last) return keep_stats(r, err);
 
-        const uint64_t to_stop =
-            BASE_MIN(steps_to_multiple(step, every), steps_to_multiple(step, o->stats_every));
+        const uint64_t to_stop = BASE_MIN(cli_outputs_wait(&r->outputs, step),
+                                          cli_steps_to_multiple(step, o->stats_every));
         const gridstep_status status =
             gridstep_sim_step(r->sim, BASE_MIN(to_stop, r->last_step - step), cli_progress_update,
                               &progress, &r->stopped);
+        /* The rows that lead up to a blow-up are the best clue to its cause. */
+        if (status == GRIDSTEP_NOT_FINITE && !keep_stats(r, err)) cli_fail(err);
         if (status != GRIDSTEP_OK && status != GRIDSTEP_CANCELLED && status != GRIDSTEP_NO_MEMORY)
             return base_fail(err, status, "%s", r->stopped.message);
         step = cli_report_of(r->sim).step;
@@ -84,6 +81,12 @@ static bool verify(run *r, gridstep_error *err)
     cli_progress progress = cli_progress_start("verifying", r->last_step - r->first_step);
     const gridstep_status status =
         gridstep_sim_step(r->reference, progress.total, cli_progress_update, &progress, err);
+    if (status == GRIDSTEP_NOT_FINITE) {
+        r->verdict = CLI_DIFFERS;
+        cli_progress_erase();
+        fprintf(stderr, "gridstep: only on the reference, at %s\n", err->message);
+        return true;
+    }
     if (status != GRIDSTEP_OK) return status == GRIDSTEP_CANCELLED;
 
     gridstep_difference difference;
@@ -93,9 +96,9 @@ static bool verify(run *r, gridstep_error *err)
     if (difference.cells)
         fprintf(stderr,
                 "gridstep: at step %" PRIu64 ", %" PRIu64 " cells differ from the reference; the "
-                "first is (%" PRId64 ", %" PRId64 "), which is %u but should be %u\n",
-                r->last_step, difference.cells, difference.x, difference.y, difference.states[0],
-                difference.states[1]);
+                "first is %s, which is %s but should be %s\n",
+                r->last_step, difference.cells, difference.place, difference.values[0],
+                difference.values[1]);
     return true;
 }
 
@@ -103,14 +106,14 @@ static bool summarise(const run *r, int *status, gridstep_error *err)
 {
     cli_progress_erase();
     if (r->options.prints_data) return true;
-    cli_summary summary = {
-        {.struct_size = sizeof summary.state}, cli_report_of(r->sim), r->verdict};
-    if (gridstep_sim_measure(r->sim, &summary.state, err) != GRIDSTEP_OK) return false;
+    cli_summary summary = {.verdict = r->verdict};
+    if (!cli_summary_measure(&summary, r->sim, err)) return false;
     summary.total_seconds = base_now() - r->started_at;
     if (r->options.json)
         *status = cli_print_json(cli_summary_json(&summary));
     else
         cli_summary_print(&summary);
+    free(summary.fields);
     return true;
 }
 
@@ -140,6 +143,7 @@ int cli_run(int argc, char **argv)
     else
         status = cli_signal() ? CLI_EXIT_SIGNAL + cli_signal() : cli_fail(&err);
     base_output_abandon(&r.stats.out);
+    cli_outputs_free(&r.outputs);
     gridstep_sim_destroy(r.reference);
     gridstep_sim_destroy(r.sim);
     gridstep_error_clear(&r.stopped);

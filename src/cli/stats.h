@@ -7,11 +7,12 @@
 /* End it with base_output_commit or base_output_abandon on `out`. */
 typedef struct {
     base_output out;
+    gridstep_sim *sim;
     uint64_t first_new_step; /* earlier steps have their rows already */
 } cli_stats;
 
-/* A run that `resumes` keeps the rows that the file has. */
-bool cli_stats_open(cli_stats *stats, const char *path, bool resumes, gridstep_error *err);
-bool cli_stats_add(cli_stats *stats, gridstep_sim *sim, uint64_t step, gridstep_error *err);
+/* A simulation that is past step 0 keeps the rows that the file has. */
+bool cli_stats_open(cli_stats *stats, const char *path, gridstep_sim *sim, gridstep_error *err);
+bool cli_stats_add(cli_stats *stats, uint64_t step, gridstep_error *err);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "cli/progress.h"
 
@@ -10,6 +11,48 @@ gridstep_report cli_report_of(const gridstep_sim *sim)
     gridstep_report report = {.struct_size = sizeof report};
     gridstep_sim_report(sim, &report, NULL);
     return report;
+}
+
+bool cli_summary_measure(cli_summary *summary, gridstep_sim *sim, gridstep_error *err)
+{
+    summary->report = cli_report_of(sim);
+    summary->state.struct_size = sizeof summary->state;
+    if (gridstep_sim_measure(sim, &summary->state, err) != GRIDSTEP_OK) return false;
+    const uint64_t count = summary->report.field_count;
+    if (!count) return true;
+    gridstep_field *fields = calloc(count, sizeof *fields);
+    bool ok = fields || base_out_of_memory(err);
+    for (uint64_t i = 0; ok && i < count; i++) {
+        fields[i].struct_size = sizeof *fields;
+        ok = gridstep_sim_measure_field(sim, i, &fields[i], err) == GRIDSTEP_OK;
+    }
+    if (ok)
+        summary->fields = fields;
+    else
+        free(fields);
+    return ok;
+}
+
+static bool is_real(const gridstep_field *field)
+{
+    return field->type == GRIDSTEP_FLOAT32 || field->type == GRIDSTEP_FLOAT64;
+}
+
+static json_t *value_json(const gridstep_field *field, double value)
+{
+    return is_real(field) ? json_real(value) : json_integer((json_int_t)value);
+}
+
+static json_t *fields_json(const cli_summary *summary)
+{
+    json_t *fields = json_object();
+    for (uint64_t i = 0; i < summary->report.field_count; i++) {
+        const gridstep_field *f = &summary->fields[i];
+        json_object_set_new(fields, f->name,
+                            json_pack("{so so sf}", "min", value_json(f, f->min), "max",
+                                      value_json(f, f->max), "mean", f->mean));
+    }
+    return fields;
 }
 
 static double rate_of(const gridstep_report *report)
@@ -21,15 +64,23 @@ json_t *cli_summary_json(const cli_summary *summary)
 {
     const gridstep_report *r = &summary->report;
     const gridstep_region *extent = &summary->state.extent;
+    json_t *size = json_array(), *origin = json_array();
+    for (uint64_t axis = 0; axis < r->axes; axis++) {
+        json_array_append_new(size, json_integer((json_int_t)extent->size[axis]));
+        json_array_append_new(origin, json_integer(extent->origin[axis]));
+    }
     // clang-format off
-    return json_pack("{sI sI ss s[II] s[II] ss sI ss ss sI sI sI sI si s{sf sf} sf so*}",
+    return json_pack("{sI sI ss* so* so so ss so* so* so* ss ss sI sI sI sI si s{sf sf} sf so*}",
         "steps", (json_int_t)r->steps,
         "step", (json_int_t)r->step,
         "rule", r->rule,
-        "size", (json_int_t)extent->size[0], (json_int_t)extent->size[1],
-        "origin", (json_int_t)extent->origin[0], (json_int_t)extent->origin[1],
+        "model", r->model ? json_string(r->model) : NULL,
+        "size", size,
+        "origin", origin,
         "hash", base_label_of("%016" PRIx64, summary->state.hash).text,
-        "population", (json_int_t)summary->state.population,
+        "population", r->rule ? json_integer((json_int_t)summary->state.population) : NULL,
+        "fields", r->model ? fields_json(summary) : NULL,
+        "bit_portable", r->model ? json_boolean(r->bit_portable) : NULL,
         "device", r->device,
         "strategy", r->strategy,
         "launches", (json_int_t)r->launches,
@@ -43,7 +94,7 @@ json_t *cli_summary_json(const cli_summary *summary)
     // clang-format on
 }
 
-void cli_summary_print(const cli_summary *summary)
+static void print_rule(const cli_summary *summary)
 {
     const gridstep_report *r = &summary->report;
     const gridstep_region *extent = &summary->state.extent;
@@ -52,6 +103,30 @@ void cli_summary_print(const cli_summary *summary)
     printf("population  %" PRIu64 "\n", summary->state.population);
     printf("size        %" PRIu64 "x%" PRIu64 " at %" PRId64 ",%" PRId64 "\n", extent->size[0],
            extent->size[1], extent->origin[0], extent->origin[1]);
+}
+
+static void print_model(const cli_summary *summary)
+{
+    const gridstep_report *r = &summary->report;
+    printf("model       %s\n", r->model);
+    printf("step        %" PRIu64 "\n", r->step);
+    for (uint64_t axis = 0; axis < r->axes; axis++)
+        printf("%s%" PRIu64, axis ? "x" : "size        ", summary->state.extent.size[axis]);
+    putchar('\n');
+    for (uint64_t i = 0; i < r->field_count; i++) {
+        const gridstep_field *f = &summary->fields[i];
+        const int digits = is_real(f) ? 6 : 10;
+        printf("field %-5s min %.*g, max %.*g, mean %g\n", f->name, digits, f->min, digits, f->max,
+               f->mean);
+    }
+    if (!r->bit_portable)
+        puts("bits        may differ on other devices: this one rounds inexactly");
+}
+
+void cli_summary_print(const cli_summary *summary)
+{
+    const gridstep_report *r = &summary->report;
+    (r->model ? print_model : print_rule)(summary);
     printf("hash        %016" PRIx64 "\n", summary->state.hash);
     printf("device      %s", r->device);
     if (r->launches)

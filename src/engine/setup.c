@@ -1,25 +1,8 @@
 #include "engine/setup.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "formats/formats.h"
-
-const char *engine_strategy_name(engine_strategy strategy)
-{
-    static const char *const names[] = {"finish-each", "queued", "blocked"};
-    return names[strategy];
-}
-
-static bool parse_strategy(const char *name, engine_strategy *strategy, gridstep_error *err)
-{
-    *strategy = ENGINE_BLOCKED; /* it does the others' work in fewer launches, at every size */
-    if (!name || strcmp(name, "auto") == 0) return true;
-    for (*strategy = ENGINE_FINISH_EACH; *strategy <= ENGINE_BLOCKED; ++*strategy)
-        if (strcmp(name, engine_strategy_name(*strategy)) == 0) return true;
-    return base_invalid(
-        err, "strategy '%s' is not supported: use auto, blocked, queued or finish-each", name);
-}
 
 /* A single side makes a square, as it does in Golly's suffixes. */
 static bool read_size(const uint64_t given[3], int64_t size[MODEL_AXES], gridstep_error *err)
@@ -33,22 +16,17 @@ static bool read_size(const uint64_t given[3], int64_t size[MODEL_AXES], gridste
     return true;
 }
 
-static const char *input_name(const gridstep_sim_params *params)
-{
-    return strcmp(params->input, "-") == 0 ? "standard input" : params->input;
-}
-
-static bool read_input(const gridstep_sim_params *params, engine_setup *setup, gridstep_error *err)
+static bool read_input(const gridstep_sim_params *params, base_input *in, engine_setup *setup,
+                       gridstep_error *err)
 {
     if (params->soup != 0)
-        return base_invalid(err, "start from either %s or a soup, not both", input_name(params));
+        return base_invalid(err, "start from either %s or a soup, not both", in->name);
     const base_warner warner = {params->on_warning, params->user};
     const model_pattern *pattern = &setup->pattern;
-    if (!formats_load(params->input, warner, &setup->pattern, err)) return false;
+    if (!formats_read(in, warner, &setup->pattern, err)) return false;
     return params->rule || !pattern->rule ||
            model_rule_parse(pattern->rule, &setup->problem.rule, &setup->problem.domain, err) ||
-           base_invalid(err, "%s:%" PRIu64 ": %s", input_name(params), pattern->rule_line,
-                        err->message);
+           base_invalid(err, "%s:%" PRIu64 ": %s", in->name, pattern->rule_line, err->message);
 }
 
 static bool settle_domain(const gridstep_sim_params *params, engine_setup *setup,
@@ -62,22 +40,27 @@ static bool settle_domain(const gridstep_sim_params *params, engine_setup *setup
     return !params->boundary || model_domain_set_boundary(domain, params->boundary, err);
 }
 
-bool engine_setup_read(const gridstep_sim_params *params, engine_setup *setup, gridstep_error *err)
+bool engine_setup_read(const gridstep_sim_params *params, base_input *in, engine_setup *setup,
+                       gridstep_error *err)
 {
     engine_problem *problem = &setup->problem;
     *setup = (engine_setup){.problem.rule = MODEL_LIFE, .soup.seed = params->seed};
     int64_t soup_size[MODEL_AXES];
-    if (!parse_strategy(params->strategy, &problem->strategy, err) ||
-        (params->rule && !model_rule_parse(params->rule, &problem->rule, &problem->domain, err)) ||
-        (params->input && !read_input(params, setup, err)) || !settle_domain(params, setup, err) ||
+    if (params->set && *params->set)
+        return base_invalid(err, "--set is for a model's parameters, and a rule has none");
+    if (params->init && *params->init)
+        return base_invalid(err,
+                            "--init is for a model's fields; give a rule's array as the input");
+    if ((params->rule && !model_rule_parse(params->rule, &problem->rule, &problem->domain, err)) ||
+        (in && !read_input(params, in, setup, err)) || !settle_domain(params, setup, err) ||
         !read_size(params->soup_size, soup_size, err) ||
         !model_soup_place(&setup->soup, params->soup, soup_size, &problem->domain, err))
         return false;
 
     const uint64_t dropped = model_pattern_place(&setup->pattern, &problem->domain);
-    if (dropped && params->input)
+    if (dropped && in)
         base_warn((base_warner){params->on_warning, params->user},
-                  "%s: dropped %" PRIu64 " live cell%s outside the grid", input_name(params),
-                  dropped, dropped == 1 ? "" : "s");
+                  "%s: dropped %" PRIu64 " live cell%s outside the grid", in->name, dropped,
+                  dropped == 1 ? "" : "s");
     return true;
 }

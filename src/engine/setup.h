@@ -1,7 +1,9 @@
-/* Settles what a simulation is, from its parameters and its input, before any device is used. */
+/* Settles what a rule's simulation is, from its parameters and its input, before any device is
+ * used. */
 #ifndef ENGINE_SETUP_H
 #define ENGINE_SETUP_H
 
+#include "base/input.h"
 #include "engine/grid.h"
 
 typedef struct {
@@ -10,9 +12,9 @@ typedef struct {
     model_soup soup;       /* the start instead of the pattern, unless its threshold is 0 */
 } engine_setup;
 
-/* The caller frees setup->pattern, even after a failure. */
-bool engine_setup_read(const gridstep_sim_params *params, engine_setup *setup, gridstep_error *err);
-
-const char *engine_strategy_name(engine_strategy strategy);
+/* `in` is NULL if there is no input. The caller frees setup->pattern, even after a failure. The
+ * problem's strategy and tuning are left to the caller. */
+bool engine_setup_read(const gridstep_sim_params *params, base_input *in, engine_setup *setup,
+                       gridstep_error *err);
 
 #endif

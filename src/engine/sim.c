@@ -1,12 +1,11 @@
-/* Creating, stepping and describing a simulation. */
+/* The calls that both kinds of simulation answer. */
 #include "engine/sim.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "engine/setup.h"
-#include "gridstep_private.h"
+#include "formats/formats.h"
+#include "language/language.h"
 
 const char *gridstep_version(void)
 {
@@ -33,31 +32,39 @@ bool engine_take_struct(const void *given, void *own, size_t own_size, gridstep_
     return size != 0;
 }
 
-/* Fills in as much as the caller's struct has room for, and leaves its struct_size alone. */
-static bool give_struct(void *given, const void *own, size_t own_size, gridstep_error *err)
+bool engine_give_struct(void *given, const void *own, size_t own_size, gridstep_error *err)
 {
     const size_t size = size_of_struct(given, own_size, err), skip = sizeof size;
     if (size) memcpy((char *)given + skip, (const char *)own + skip, size - skip);
     return size != 0;
 }
 
-/* A simulation whose grid has no cells yet. */
-static bool new_sim(const engine_problem *problem, const char *device, base_warner warner,
-                    gridstep_sim **out, gridstep_error *err)
+const char *engine_strategy_name(engine_strategy strategy)
 {
-    gridstep_sim *sim = *out = calloc(1, sizeof *sim);
-    if (!sim) return base_out_of_memory(err);
-    const bool is_reference = strcasecmp(device, "reference") == 0;
-    if (!(is_reference ? engine_reference_grid(problem, &sim->grid, err)
-                       : engine_device_grid(problem, device, warner, &sim->grid, err)))
-        return false;
-    sim->problem = *problem;
-    sim->warner = warner;
-    sim->rule_name = model_rule_name(problem->rule, &problem->domain);
-    sim->report.rule = sim->rule_name.text;
-    sim->report.device = sim->grid->device_name;
-    sim->report.strategy = is_reference ? "reference" : engine_strategy_name(problem->strategy);
-    return true;
+    static const char *const names[] = {"finish-each", "queued", "blocked"};
+    return names[strategy];
+}
+
+static bool parse_strategy(const char *name, engine_strategy *strategy, gridstep_error *err)
+{
+    *strategy = ENGINE_BLOCKED; /* it does the others' work in fewer launches, at every size */
+    if (!name || strcmp(name, "auto") == 0) return true;
+    for (*strategy = ENGINE_FINISH_EACH; *strategy <= ENGINE_BLOCKED; ++*strategy)
+        if (strcmp(name, engine_strategy_name(*strategy)) == 0) return true;
+    return base_invalid(
+        err, "strategy '%s' is not supported: use auto, blocked, queued or finish-each", name);
+}
+
+bool engine_wants_reference(const engine_choices *choices)
+{
+    return strcasecmp(choices->device, "reference") == 0;
+}
+
+gridstep_sim engine_sim_begin(const engine_sim_methods *methods, const engine_choices *choices)
+{
+    const char *strategy =
+        engine_wants_reference(choices) ? "reference" : engine_strategy_name(choices->strategy);
+    return (gridstep_sim){methods, choices->warner, .report.strategy = strategy};
 }
 
 static bool keep_if(bool ok, gridstep_sim **sim)
@@ -68,13 +75,10 @@ static bool keep_if(bool ok, gridstep_sim **sim)
     return false;
 }
 
-static bool start(gridstep_sim *sim, engine_setup *setup, gridstep_error *err)
+static bool is_model(base_input *in)
 {
-    engine_grid *grid = sim->grid;
-    model_cells *cells = &setup->pattern.cells;
-    sim->report.step = setup->pattern.step;
-    if (setup->soup.threshold) return grid->methods->soup(grid, &setup->soup, err);
-    return grid->methods->load(grid, model_cells_rows(cells), model_cells_box(cells), err);
+    return formats_has_extension(in->name, ".yaml") || formats_has_extension(in->name, ".yml") ||
+           language_recognises(in);
 }
 
 bool engine_sim_create(const gridstep_sim_params *params, engine_tuning tuning, gridstep_sim **out,
@@ -83,14 +87,16 @@ bool engine_sim_create(const gridstep_sim_params *params, engine_tuning tuning, 
     *out = NULL;
     gridstep_sim_params p = {0};
     if (!engine_take_struct(params, &p, sizeof p, err)) return false;
-    engine_setup setup;
-    bool ok = engine_setup_read(&p, &setup, err);
-    setup.problem.tuning = tuning;
-    ok = ok &&
-         new_sim(&setup.problem, p.device && *p.device ? p.device : "auto",
-                 (base_warner){p.on_warning, p.user}, out, err) &&
-         start(*out, &setup, err);
-    model_pattern_free(&setup.pattern);
+    engine_choices choices = {p.device && *p.device ? p.device : "auto", .tuning = tuning,
+                              .warner = {p.on_warning, p.user}};
+    if (!parse_strategy(p.strategy, &choices.strategy, err)) return false;
+    if (!p.input) return keep_if(engine_rule_sim_create(&p, NULL, &choices, out, err), out);
+
+    base_input in;
+    if (!formats_open(p.input, &in, err)) return false;
+    const bool ok = (is_model(&in) ? engine_model_sim_create
+                                   : engine_rule_sim_create)(&p, &in, &choices, out, err);
+    base_input_close(&in);
     return keep_if(ok, out);
 }
 
@@ -104,19 +110,15 @@ gridstep_status gridstep_sim_create(const gridstep_sim_params *params, gridstep_
 bool gridstep_sim_fork_reference(gridstep_sim *sim, gridstep_sim **out, gridstep_error *err)
 {
     *out = NULL;
-    model_census census;
-    const bool ok =
-        engine_sim_census(sim, &census, err) &&
-        new_sim(&sim->problem, "reference", sim->warner, out, err) &&
-        (*out)->grid->methods->load((*out)->grid, engine_sim_rows(sim), census.live, err);
+    const engine_choices choices = {"reference", .warner = sim->warner};
+    const bool ok = engine_sim_has_cells(sim, err) && sim->methods->fork(sim, &choices, out, err);
     if (ok) (*out)->report.step = sim->report.step;
     return keep_if(ok, out);
 }
 
 void gridstep_sim_destroy(gridstep_sim *sim)
 {
-    if (sim && sim->grid) sim->grid->methods->destroy(sim->grid);
-    free(sim);
+    if (sim) sim->methods->destroy(sim);
 }
 
 bool engine_sim_has_cells(const gridstep_sim *sim, gridstep_error *err)
@@ -136,7 +138,7 @@ static bool step(gridstep_sim *sim, engine_run *run, gridstep_error *err)
     if (!engine_sim_has_cells(sim, err)) return false;
     if (run->steps > MODEL_MAX_STEP - sim->report.step)
         return base_invalid(err, "the step count would pass its limit of 2^63 - 1");
-    const bool ok = !run->steps || sim->grid->methods->step(sim->grid, run, err);
+    const bool ok = sim->methods->step(sim, run, err);
     sim->report.step += run->done;
     sim->report.steps += run->done;
     sim->lost = run->lost || (!ok && err->status == GRIDSTEP_DEVICE && run->done);
@@ -153,34 +155,47 @@ gridstep_status gridstep_sim_step(gridstep_sim *sim, uint64_t steps,
     return base_outcome(step(sim, &run, &inner), &inner, err);
 }
 
-bool engine_sim_census(gridstep_sim *sim, model_census *census, gridstep_error *err)
-{
-    return engine_sim_has_cells(sim, err) && sim->grid->methods->census(sim->grid, census, err);
-}
-
-static bool measure(gridstep_sim *sim, gridstep_state *given, gridstep_error *err)
-{
-    model_census census;
-    if (!engine_sim_census(sim, &census, err)) return false;
-    const model_box box = model_domain_extent(&sim->problem.domain, census.live);
-    const gridstep_state state = {
-        .extent = {{box.origin[MODEL_X], box.origin[MODEL_Y], 0},
-                   {(uint64_t)box.size[MODEL_X], (uint64_t)box.size[MODEL_Y], 1}},
-        .population = census.population,
-        .hash = census.hash,
-    };
-    return give_struct(given, &state, sizeof state, err);
-}
-
 gridstep_status gridstep_sim_measure(gridstep_sim *sim, gridstep_state *state, gridstep_error *err)
 {
     gridstep_error inner = {0};
-    return base_outcome(measure(sim, state, &inner), &inner, err);
+    gridstep_state own = {0};
+    const bool ok = engine_sim_has_cells(sim, &inner) && sim->methods->measure(sim, &own, &inner) &&
+                    engine_give_struct(state, &own, sizeof own, &inner);
+    return base_outcome(ok, &inner, err);
 }
 
 gridstep_status gridstep_sim_report(const gridstep_sim *sim, gridstep_report *report,
                                     gridstep_error *err)
 {
     gridstep_error inner = {0};
-    return base_outcome(give_struct(report, &sim->report, sizeof sim->report, &inner), &inner, err);
+    return base_outcome(engine_give_struct(report, &sim->report, sizeof sim->report, &inner),
+                        &inner, err);
+}
+
+bool gridstep_sim_check_save(gridstep_sim *sim, const char *path,
+                             const gridstep_save_params *params, gridstep_error *err)
+{
+    gridstep_save_params own = {0};
+    return (!params || engine_take_struct(params, &own, sizeof own, err)) &&
+           sim->methods->check_save(sim, path, &own, err);
+}
+
+gridstep_status gridstep_sim_save(gridstep_sim *sim, const char *path,
+                                  const gridstep_save_params *params, gridstep_error *err)
+{
+    gridstep_error inner = {0};
+    gridstep_save_params own = {0};
+    const bool ok = (!params || engine_take_struct(params, &own, sizeof own, &inner)) &&
+                    engine_sim_has_cells(sim, &inner) &&
+                    sim->methods->save(sim, path, &own, &inner);
+    return base_outcome(ok, &inner, err);
+}
+
+bool gridstep_sim_compare(gridstep_sim *a, gridstep_sim *b, gridstep_difference *difference,
+                          gridstep_error *err)
+{
+    *difference = (gridstep_difference){0};
+    if (a->methods != b->methods) return base_invalid(err, "cannot compare a rule with a model");
+    return engine_sim_has_cells(a, err) && engine_sim_has_cells(b, err) &&
+           a->methods->compare(a, b, difference, err);
 }

@@ -3,13 +3,39 @@
 #ifndef ENGINE_SIM_H
 #define ENGINE_SIM_H
 
+#include "base/input.h"
 #include "engine/grid.h"
+#include "gridstep_private.h"
 
-struct gridstep_sim {
-    engine_problem problem;
-    engine_grid *grid;
+/* Where and how to run, whatever is run. */
+typedef struct {
+    const char *device;
+    engine_strategy strategy;
+    engine_tuning tuning;
     base_warner warner;
-    base_label rule_name;
+} engine_choices;
+
+/* What differs between a rule's simulation and a model's. sim.c has checked the callers' structs,
+ * and that the cells are not lost. */
+typedef struct {
+    bool (*step)(gridstep_sim *sim, engine_run *run, gridstep_error *err);
+    bool (*measure)(gridstep_sim *sim, gridstep_state *state, gridstep_error *err);
+    bool (*check_save)(gridstep_sim *sim, const char *path, const gridstep_save_params *params,
+                       gridstep_error *err);
+    bool (*save)(gridstep_sim *sim, const char *path, const gridstep_save_params *params,
+                 gridstep_error *err);
+    /* The caller destroys *out after a failure. */
+    bool (*fork)(gridstep_sim *sim, const engine_choices *choices, gridstep_sim **out,
+                 gridstep_error *err);
+    bool (*compare)(gridstep_sim *a, gridstep_sim *b, gridstep_difference *difference,
+                    gridstep_error *err);
+    void (*destroy)(gridstep_sim *sim);
+} engine_sim_methods;
+
+/* The first member of each kind. */
+struct gridstep_sim {
+    const engine_sim_methods *methods;
+    base_warner warner;
     gridstep_report report;
     bool lost; /* a failure left the cells unknown */
 };
@@ -18,17 +44,27 @@ struct gridstep_sim {
 bool engine_sim_create(const gridstep_sim_params *params, engine_tuning tuning, gridstep_sim **out,
                        gridstep_error *err);
 
-/* Both fail if the cells are lost. */
-bool engine_sim_has_cells(const gridstep_sim *sim, gridstep_error *err);
-bool engine_sim_census(gridstep_sim *sim, model_census *census, gridstep_error *err);
+/* The two kinds. The caller destroys *out after a failure. Only a rule's `in` may be NULL. */
+bool engine_rule_sim_create(const gridstep_sim_params *params, base_input *in,
+                            const engine_choices *choices, gridstep_sim **out, gridstep_error *err);
+bool engine_model_sim_create(const gridstep_sim_params *params, base_input *in,
+                             const engine_choices *choices, gridstep_sim **out,
+                             gridstep_error *err);
 
-static inline model_rows engine_sim_rows(gridstep_sim *sim)
-{
-    return (model_rows){sim->grid->methods->read, sim->grid};
-}
+/* The common part of a new simulation. */
+gridstep_sim engine_sim_begin(const engine_sim_methods *methods, const engine_choices *choices);
+
+bool engine_wants_reference(const engine_choices *choices);
+const char *engine_strategy_name(engine_strategy strategy);
+
+/* Fails if the cells are lost. */
+bool engine_sim_has_cells(const gridstep_sim *sim, gridstep_error *err);
 
 /* Copies a caller's struct that starts with struct_size into `own`, which is zeroed and of this
  * release's size. What an older caller lacks keeps its default. */
 bool engine_take_struct(const void *given, void *own, size_t own_size, gridstep_error *err);
+
+/* Fills in as much as the caller's struct has room for, and leaves its struct_size alone. */
+bool engine_give_struct(void *given, const void *own, size_t own_size, gridstep_error *err);
 
 #endif

@@ -1,4 +1,5 @@
-/* The built-in examples: assets/patterns/NAME.rle, each described by its first #C line. */
+/* The built-in examples: assets/patterns/NAME.rle, each described by its first #C line, and
+ * assets/models/NAME.yaml, each described by its `description:` line. */
 #include <stdio.h>
 
 #include "base/embedded.h"
@@ -11,8 +12,17 @@ bool formats_open_example(const char *name, base_input *in)
 {
     const base_embedded *file =
         base_embedded_find(formats_examples, base_label_of("%s.rle", name).text);
+    if (!file) file = base_embedded_find(formats_examples, base_label_of("%s.yaml", name).text);
     if (file) *in = base_input_of_memory(name, file->data, file->size);
     return file != NULL;
+}
+
+static const char *description_of(const base_embedded *file)
+{
+    const char *mark = formats_has_extension(file->name, ".rle") ? "#C " : "description:";
+    for (const char *at = file->data; (at = strstr(at, mark)); at++)
+        if (at == file->data || at[-1] == '\n') return base_skip_blanks(at + strlen(mark));
+    return "";
 }
 
 bool gridstep_example_at(size_t index, gridstep_example *example)
@@ -20,11 +30,12 @@ bool gridstep_example_at(size_t index, gridstep_example *example)
     const base_embedded *file = formats_examples;
     for (; file->name && index; index--) file++;
     if (!file->name) return false;
-    const char *comment = strstr(file->data, "#C ");
-    const char *text = comment ? comment + strlen("#C ") : "";
+    const char *text = description_of(file);
+    const bool is_quoted = *text == '"';
+    text += is_quoted;
     snprintf(example->name, sizeof example->name, "%.*s", (int)strcspn(file->name, "."),
              file->name);
-    snprintf(example->description, sizeof example->description, "%.*s", (int)strcspn(text, "\n"),
-             text);
+    snprintf(example->description, sizeof example->description, "%.*s",
+             (int)strcspn(text, is_quoted ? "\"\n" : "\n"), text);
     return true;
 }

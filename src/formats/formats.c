@@ -6,6 +6,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "formats/fields.h"
 #include "gridstep_private.h"
 
 /* Files that would otherwise get a puzzling complaint from the RLE reader. */
@@ -31,7 +32,8 @@ bool formats_read(base_input *in, base_warner warner, model_pattern *pattern, gr
     if (base_input_starts_with(in, byte_order_mark)) in->at += strlen(byte_order_mark);
     const char *foreign = foreign_format(in);
     if (foreign)
-        return base_invalid(err, "%s:1: this is %s; gridstep reads RLE (as UTF-8) and .npy",
+        return base_invalid(err,
+                            "%s:1: this is %s; gridstep reads RLE and YAML (as UTF-8) and .npy",
                             in->name, foreign);
     const bool ok = base_input_starts_with(in, FORMATS_NPY_MAGIC)
                         ? formats_read_npy(in, warner, pattern, err)
@@ -40,7 +42,7 @@ bool formats_read(base_input *in, base_warner warner, model_pattern *pattern, gr
 }
 
 /* A file wins over an example of the same name. A folder, such as one for its frames, does not. */
-static bool open_input(const char *input, base_input *in, gridstep_error *err)
+bool formats_open(const char *input, base_input *in, gridstep_error *err)
 {
     struct stat info;
     const bool exists = stat(input, &info) == 0;
@@ -53,48 +55,77 @@ static bool open_input(const char *input, base_input *in, gridstep_error *err)
     return base_input_open(in, input, err);
 }
 
-bool formats_load(const char *input, base_warner warner, model_pattern *pattern,
-                  gridstep_error *err)
+bool formats_has_extension(const char *path, const char *extension)
 {
-    base_input in;
-    if (!open_input(input, &in, err)) return false;
-    const bool ok = formats_read(&in, warner, pattern, err);
-    base_input_close(&in);
-    return ok;
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
 }
 
-typedef bool writer_fn(base_output *out, const formats_frame *frame, gridstep_error *err);
+/* A writer is NULL where the format cannot hold that kind of grid. */
+typedef struct {
+    const char *extension;
+    bool (*write_cells)(base_output *out, const formats_frame *frame, gridstep_error *err);
+    bool (*write_fields)(base_output *out, const formats_view *view, gridstep_error *err);
+} format;
 
-static writer_fn *writer_for(const char *path, gridstep_error *err)
+static const format *format_of(const char *path, gridstep_error *err)
 {
-    static const struct {
-        const char *extension;
-        writer_fn *write;
-    } writers[] = {
-        {".rle", formats_write_rle},
-        {".npy", formats_write_npy},
-        {".png", formats_write_png},
+    static const format formats[] = {
+        {".rle", formats_write_rle, NULL},
+        {".npy", formats_write_npy, formats_write_field_npy},
+        {".png", formats_write_png, formats_write_field_png},
+        {".vti", NULL, formats_write_vti},
     };
-    if (strcmp(path, "-") == 0) return formats_write_rle;
-    const char *extension = strrchr(path, '.');
-    for (size_t i = 0; extension && i < BASE_COUNT(writers); i++)
-        if (strcasecmp(extension, writers[i].extension) == 0) return writers[i].write;
-    base_set_error(err, GRIDSTEP_INVALID, "cannot write %s: end the name in .rle, .npy or .png",
-                   path);
+    if (strcmp(path, "-") == 0) return &formats[0];
+    for (size_t i = 0; i < BASE_COUNT(formats); i++)
+        if (formats_has_extension(path, formats[i].extension)) return &formats[i];
+    base_set_error(err, GRIDSTEP_INVALID,
+                   "cannot write %s: end the name in .rle, .npy, .png or .vti", path);
     return NULL;
 }
 
 bool gridstep_check_output(const char *path, gridstep_error *err)
 {
-    return writer_for(path, err) && base_output_possible(path, err);
+    return format_of(path, err) && base_output_possible(path, err);
+}
+
+bool formats_suits_cells(const char *path, gridstep_error *err)
+{
+    const format *f = format_of(path, err);
+    return f && (f->write_cells ||
+                 base_invalid(err,
+                              "cannot write %s: %s is for models; write a rule's cells as "
+                              ".rle, .npy or .png",
+                              path, f->extension));
+}
+
+bool formats_suits_fields(const char *path, gridstep_error *err)
+{
+    const format *f = format_of(path, err);
+    return f && (f->write_fields ||
+                 base_invalid(err,
+                              "cannot write %s: %s is for rules; write a model's fields as "
+                              ".npy, .png or .vti",
+                              strcmp(path, "-") == 0 ? "standard output" : path, f->extension));
+}
+
+static bool close_output(base_output *out, bool is_whole, gridstep_error *err)
+{
+    if (is_whole) return base_output_commit(out, err);
+    base_output_abandon(out);
+    return false;
 }
 
 bool formats_save(const char *path, const formats_frame *frame, gridstep_error *err)
 {
-    writer_fn *write = writer_for(path, err);
     base_output out;
-    if (!write || !base_output_open(&out, path, err)) return false;
-    if (write(&out, frame, err)) return base_output_commit(&out, err);
-    base_output_abandon(&out);
-    return false;
+    return formats_suits_cells(path, err) && base_output_open(&out, path, err) &&
+           close_output(&out, format_of(path, err)->write_cells(&out, frame, err), err);
+}
+
+bool formats_save_fields(const char *path, const formats_view *view, gridstep_error *err)
+{
+    base_output out;
+    return formats_suits_fields(path, err) && base_output_open(&out, path, err) &&
+           close_output(&out, format_of(path, err)->write_fields(&out, view, err), err);
 }

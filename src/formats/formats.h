@@ -1,5 +1,5 @@
 /* formats: bytes to patterns, and cells to bytes, with one file for each direction of a format.
- * Depends on model. Keeps no state. */
+ * fields.h has the same for models. Depends on model. Keeps no state. */
 #ifndef FORMATS_H
 #define FORMATS_H
 
@@ -7,11 +7,10 @@
 #include "base/output.h"
 #include "model/pattern.h"
 
-/* Reads a file, a built-in example, or "-", telling the format by its content. */
-bool formats_load(const char *input, base_warner warner, model_pattern *pattern,
-                  gridstep_error *err);
+/* Opens a file, a built-in example, or "-". */
+bool formats_open(const char *input, base_input *in, gridstep_error *err);
 
-/* The same from an open input. The caller frees *pattern even after a failure. */
+/* Tells the format by its content. The caller frees *pattern even after a failure. */
 bool formats_read(base_input *in, base_warner warner, model_pattern *pattern, gridstep_error *err);
 
 /* What a writer is given. */
@@ -28,6 +27,12 @@ typedef struct {
 
 /* Writes the format that the extension names, whole or not at all; "-" prints RLE. */
 bool formats_save(const char *path, const formats_frame *frame, gridstep_error *err);
+
+/* Whether the path names a format that holds a rule's cells. */
+bool formats_suits_cells(const char *path, gridstep_error *err);
+
+/* In any case of letters. `extension` starts with its dot. */
+bool formats_has_extension(const char *path, const char *extension);
 
 /* The single formats, for formats.c. */
 bool formats_read_rle(base_input *in, base_warner warner, model_pattern *pattern,

@@ -1,5 +1,6 @@
 #include "formats/npy_header.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -131,4 +132,37 @@ long double npy_value(const npy_header *header, const unsigned char *item)
     if (header->kind == 'b') return bits != 0;
     const bool negative = header->kind == 'i' && item[big_endian ? 0 : size - 1] >= 0x80;
     return negative ? bits - ldexpl(1, 8 * (int)size) : bits;
+}
+
+npy_header npy_header_of(model_type type)
+{
+    const char *kind = model_is_real(type) ? "f" : type == MODEL_UINT8 ? "u" : "i";
+    return (npy_header){*kind, model_type_size(type), __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__};
+}
+
+base_label npy_shape_text(const npy_header *header)
+{
+    base_label sides = {""};
+    for (int i = 0; i < header->axes; i++)
+        sides = base_label_of("%s%s%" PRId64, sides.text, i ? ", " : "", header->shape[i]);
+    return base_label_of("(%s%s)", sides.text, header->axes == 1 ? "," : "");
+}
+
+bool npy_write_header(base_output *out, const npy_header *header, gridstep_error *err)
+{
+    /* The data starts at a multiple of 64 bytes. Any three sides fit in this much. */
+    enum { DATA_AT = 128, PREFIX = 10, DICTIONARY = DATA_AT - PREFIX };
+    uint64_t bytes = header->item_size;
+    for (int i = 0; i < header->axes; i++)
+        bytes = base_saturating_mul(bytes, (uint64_t)header->shape[i]);
+    if (!base_output_expect(out, bytes, err))
+        return base_fail(err, err->status, "%s; choose a part with --region", err->message);
+
+    const char *order = header->item_size == 1 ? "|" : header->big_endian ? ">" : "<";
+    fprintf(out->stream, "%s%c%c%c%c", FORMATS_NPY_MAGIC, 1, 0, DICTIONARY, 0);
+    const int length =
+        fprintf(out->stream, "{'descr': '%s%c%zu', 'fortran_order': False, 'shape': %s, }", order,
+                header->kind, header->item_size, npy_shape_text(header).text);
+    fprintf(out->stream, "%*s\n", DICTIONARY - 1 - length, "");
+    return base_output_check(out, err);
 }

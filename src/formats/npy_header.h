@@ -3,6 +3,9 @@
 #define FORMATS_NPY_HEADER_H
 
 #include "base/input.h"
+#include "base/output.h"
+#include "base/text.h"
+#include "model/code.h"
 
 enum { NPY_MOST_AXES = 8 };
 
@@ -19,5 +22,15 @@ bool npy_read_header(base_input *in, npy_header *header, gridstep_error *err);
 
 /* An item's value. NaN for a complex number that is not real. */
 long double npy_value(const npy_header *header, const unsigned char *item);
+
+/* The header of values as this machine stores them, in C order. The shape is left to fill in. */
+npy_header npy_header_of(model_type type);
+
+/* As Python prints it: "(3,)" or "(4, 3)". */
+base_label npy_shape_text(const npy_header *header);
+
+/* Writes version 1.0, for at most three axes, after checking that the disk has room for the array.
+ */
+bool npy_write_header(base_output *out, const npy_header *header, gridstep_error *err);
 
 #endif

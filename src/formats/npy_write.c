@@ -1,8 +1,6 @@
-/* Writes a uint8 array of shape (H, W), in version 1.0 of the .npy format. */
-#include <inttypes.h>
-#include <string.h>
-
+/* Writes a uint8 array of shape (H, W). */
 #include "formats/formats.h"
+#include "formats/npy_header.h"
 
 typedef struct {
     base_output *out;
@@ -24,17 +22,8 @@ static bool put_row(void *context, int64_t y, const uint64_t *row, gridstep_erro
 
 bool formats_write_npy(base_output *out, const formats_frame *frame, gridstep_error *err)
 {
-    /* The data starts at a multiple of 64 bytes. Any two sizes fit in this much. */
-    enum { DATA_AT = 128, PREFIX = 10, DICTIONARY = DATA_AT - PREFIX };
     const int64_t width = frame->region.size[MODEL_X], height = frame->region.size[MODEL_Y];
-    if (!base_output_expect(out, base_saturating_mul((uint64_t)width, (uint64_t)height), err))
-        return base_fail(err, err->status, "%s; choose a part with --region", err->message);
-
-    char dictionary[DICTIONARY];
-    snprintf(dictionary, sizeof dictionary,
-             "{'descr': '|u1', 'fortran_order': False, 'shape': (%" PRId64 ", %" PRId64 "), }",
-             height, width);
-    fprintf(out->stream, "%s%c%c%c%c%-*s\n", FORMATS_NPY_MAGIC, 1, 0, DICTIONARY, 0, DICTIONARY - 1,
-            dictionary);
-    return model_each_row(frame->cells, frame->region, put_row, &(writer){out, width}, err);
+    const npy_header header = {.kind = 'u', .item_size = 1, .axes = 2, .shape = {height, width}};
+    return npy_write_header(out, &header, err) &&
+           model_each_row(frame->cells, frame->region, put_row, &(writer){out, width}, err);
 }

@@ -1,7 +1,11 @@
-/* gridstep: steps grids by nearest-neighbour rules on any OpenCL device. This is the whole API.
+/* gridstep: steps grids by rules and stencil models on any OpenCL device. This is the whole API.
  *
- * Coordinates are Golly's: x runs right, y runs down, and a bounded side of n cells starts at
- * -(n / 2). Sizes and positions have three components, x first. A rule's grid is one cell deep.
+ * A simulation runs either a rule, whose grid has cells, or a model, whose grid has named fields.
+ * A call or a parameter that is for the other kind fails with GRIDSTEP_INVALID.
+ *
+ * x runs right and y runs down. Sizes and positions have three components, x first. A rule's grid
+ * is one cell deep, and a bounded side of n cells starts at -(n / 2), as in Golly. A model's grid
+ * starts at 0, and is one cell long on the axes that it lacks.
  *
  * The library never prints or exits, and keeps no global state. A simulation may be used by one
  * thread at a time. A struct that starts with `struct_size` may grow at its end in a later
@@ -34,7 +38,8 @@ typedef enum {
     GRIDSTEP_NO_MEMORY = 2, /* the job is too large for this machine or device */
     GRIDSTEP_DEVICE = 3,    /* there is no usable device, or it failed */
     GRIDSTEP_IO = 4,        /* the system failed to read or write a file */
-    GRIDSTEP_CANCELLED = 5  /* the progress callback asked to stop */
+    GRIDSTEP_CANCELLED = 5, /* the progress callback asked to stop */
+    GRIDSTEP_NOT_FINITE = 6 /* a model's field is NaN or infinite */
 } gridstep_status;
 
 /* Start it as {0}. A call that fails fills it in, replacing an older failure; one that succeeds
@@ -63,17 +68,19 @@ typedef struct {
 /* Zero or NULL means the default. The strings are spelled as the options of `gridstep run` are. */
 typedef struct {
     size_t struct_size;
-    const char *input;     /* a file, a built-in example, or "-"; default: no live cells */
+    const char *input;     /* a pattern or model file, an example, or "-"; default: no cells */
     const char *rule;      /* default: the input's, or B3/S23 */
-    uint64_t size[3];      /* default: the rule's or the array's size, or the unbounded plane */
-    const char *boundary;  /* default: the rule's, or periodic */
+    uint64_t size[3];      /* default: the rule's or the input's, or the unbounded plane */
+    const char *boundary;  /* default: the rule's or the model's, or periodic */
     double soup;           /* start with this share of live cells, 0 to 1, instead of an input */
     uint64_t soup_size[3]; /* default: the whole of a bounded side, or 16 cells */
     uint64_t seed;
     const char *device;   /* default: "auto" */
     const char *strategy; /* default: "auto" */
     gridstep_warning_fn *on_warning;
-    void *user; /* passed to on_warning, for as long as the simulation lives */
+    void *user;              /* passed to on_warning, for as long as the simulation lives */
+    const char *const *set;  /* a model's parameters, as "NAME=VALUE", up to a NULL */
+    const char *const *init; /* its fields and constants, as "NAME=FILE.npy", up to a NULL */
 } gridstep_sim_params;
 
 #ifndef __cplusplus
@@ -96,7 +103,9 @@ typedef bool gridstep_progress_fn(void *user, uint64_t steps_done);
 
 /* Takes `steps` steps and returns when they are finished. on_progress may be NULL.
  * After GRIDSTEP_CANCELLED or GRIDSTEP_NO_MEMORY the simulation holds the last finished step and
- * stays usable. If the device fails in mid-run the cells are lost, and later calls say so. */
+ * stays usable. If the device fails in mid-run the cells are lost, and later calls say so.
+ * After GRIDSTEP_NOT_FINITE it holds the first step that made such a value. The fields can be got
+ * and set, but stepping, measuring and saving fail likewise until all are finite again. */
 GRIDSTEP_API gridstep_status gridstep_sim_step(gridstep_sim *sim, uint64_t steps,
                                                gridstep_progress_fn *on_progress, void *user,
                                                gridstep_error *err);
@@ -105,8 +114,8 @@ GRIDSTEP_API gridstep_status gridstep_sim_step(gridstep_sim *sim, uint64_t steps
 typedef struct {
     size_t struct_size;
     gridstep_region extent; /* the grid; along an unbounded axis, the live cells' box */
-    uint64_t population;
-    uint64_t hash; /* defined in docs/reproducibility.md */
+    uint64_t population;    /* 0 for a model */
+    uint64_t hash;          /* defined in docs/reproducibility.md */
 } gridstep_state;
 
 /* Computes *state on the device. */
@@ -116,7 +125,7 @@ GRIDSTEP_API gridstep_status gridstep_sim_measure(gridstep_sim *sim, gridstep_st
 /* What has run since the simulation was created. The strings live as long as it does. */
 typedef struct {
     size_t struct_size;
-    const char *rule;          /* canonical, with Golly's suffix for the grid if it has one */
+    const char *rule;          /* canonical, with Golly's suffix if any; NULL for a model */
     const char *device;        /* the device's name */
     const char *strategy;      /* never "auto" */
     uint64_t step;             /* counted from the very start, so including an input's Gen= */
@@ -127,34 +136,77 @@ typedef struct {
     uint64_t work_groups;      /* in the last launch */
     double seconds;            /* spent stepping, without building or transfers */
     double cell_updates;       /* the extent's cells, summed over the steps */
+    const char *model;         /* its name; NULL for a rule */
+    bool bit_portable;         /* false if this device's bits may differ from the others' */
+    uint64_t axes;             /* 1 to 3; 2 for a rule */
+    uint64_t field_count;      /* 0 for a rule */
 } gridstep_report;
 
 /* Fills in *report without using the device. */
 GRIDSTEP_API gridstep_status gridstep_sim_report(const gridstep_sim *sim, gridstep_report *report,
                                                  gridstep_error *err);
 
-/* Copies a region to `cells`, a byte a cell in C order. Cells off the grid read as 0. `bytes` is
- * the size of `cells`, and must be the region's. */
+/* Copies a region of a rule's grid to `cells`, a byte a cell in C order. Cells off the grid read as
+ * 0. `bytes` is the size of `cells`, and must be the region's. */
 GRIDSTEP_API gridstep_status gridstep_sim_get_cells(gridstep_sim *sim,
                                                     const gridstep_region *region, uint8_t *cells,
                                                     size_t bytes, gridstep_error *err);
 
-/* Replaces the whole state: `cells` inside the region, which must lie on the grid, and 0 outside
- * it. The step count stays. If it fails for any reason but its arguments, the old cells are lost.
+/* Replaces a rule's whole state: `cells` inside the region, which must lie on the grid, and 0
+ * outside it. The step count stays. If it fails for any reason but its arguments, the old cells are
+ * lost.
  */
 GRIDSTEP_API gridstep_status gridstep_sim_set_cells(gridstep_sim *sim,
                                                     const gridstep_region *region,
                                                     const uint8_t *cells, size_t bytes,
                                                     gridstep_error *err);
 
+typedef enum {
+    GRIDSTEP_UINT8 = 1,
+    GRIDSTEP_INT32 = 2,
+    GRIDSTEP_FLOAT32 = 3,
+    GRIDSTEP_FLOAT64 = 4
+} gridstep_type;
+
+/* What one of a model's fields is now. The name lives as long as the simulation does. */
 typedef struct {
     size_t struct_size;
-    const gridstep_region *region; /* what an array or picture shows; default: the extent */
-    uint64_t scale;                /* pixels along a cell's side in a picture; default: 1 */
+    const char *name;
+    gridstep_type type; /* of its values */
+    double min, max, mean;
+} gridstep_field;
+
+/* Computes *field on the device. `index` is below the report's field_count. */
+GRIDSTEP_API gridstep_status gridstep_sim_measure_field(gridstep_sim *sim, uint64_t index,
+                                                        gridstep_field *field, gridstep_error *err);
+
+/* Copies a whole field to `values`, in its own type and in C order, with x changing fastest.
+ * `bytes` is the size of `values`, and must be the field's. */
+GRIDSTEP_API gridstep_status gridstep_sim_get_field(gridstep_sim *sim, const char *name,
+                                                    void *values, size_t bytes,
+                                                    gridstep_error *err);
+
+/* The reverse. The step count and the other fields stay. GRIDSTEP_NOT_FINITE means that the values
+ * were stored, and that some field holds NaN or infinity now. */
+GRIDSTEP_API gridstep_status gridstep_sim_set_field(gridstep_sim *sim, const char *name,
+                                                    const void *values, size_t bytes,
+                                                    gridstep_error *err);
+
+typedef struct {
+    size_t struct_size;
+    /* What an array or picture shows; default: the extent. For a model it must lie on the grid, and
+     * a depth of 0 reaches to the last plane. */
+    const gridstep_region *region;
+    uint64_t scale; /* pixels along a cell's side in a picture; default: 1 */
+
+    /* The rest is for models. */
+    const char *field; /* default: the first, or all in a format that holds several */
+    double range[2];   /* the values at the ends of a picture's colours; default: those shown */
+    const char *slice; /* a picture's plane in three dimensions, as "y=5"; default: the middle z */
 } gridstep_save_params;
 
-/* Writes the cells in the format that the path's extension names, or as RLE to standard output
- * if it is "-". A file is replaced whole or not at all. params may be NULL. */
+/* Writes the cells in the format that the path's extension names, or a rule's as RLE to standard
+ * output if it is "-". A file is replaced whole or not at all. params may be NULL. */
 GRIDSTEP_API gridstep_status gridstep_sim_save(gridstep_sim *sim, const char *path,
                                                const gridstep_save_params *params,
                                                gridstep_error *err);

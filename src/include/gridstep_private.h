@@ -23,21 +23,53 @@ typedef struct {
 /* Describes a built-in example. False past the last one. */
 bool gridstep_example_at(size_t index, gridstep_example *example);
 
-/* Whether gridstep_sim_save could write this path, as far as can be told in advance. */
+/* Whether gridstep_sim_save could write this path for some simulation, as far as can be told in
+ * advance. */
 bool gridstep_check_output(const char *path, gridstep_error *err);
 
 /* Whether the calls that take a region would accept this one. */
 bool gridstep_check_region(const gridstep_region *region, gridstep_error *err);
 
-/* Creates a simulation with the same rule, grid, cells and step on the plain C reference. */
+/* Whether gridstep_sim_save would accept these for this simulation. `path` may be NULL. */
+bool gridstep_sim_check_save(gridstep_sim *sim, const char *path,
+                             const gridstep_save_params *params, gridstep_error *err);
+
+/* The name of a model's field, without measuring it. `index` is below the report's field_count. */
+const char *gridstep_sim_field_name(const gridstep_sim *sim, uint64_t index);
+
+/* A space-time picture of a one-dimensional model: a row for each of evenly spaced steps. When it
+ * is full it drops every second row and doubles the spacing, so its memory is bounded. */
+typedef struct gridstep_history gridstep_history;
+
+/* Whether this path names a picture, and the simulation is one that can have a history. */
+bool gridstep_history_suits(const gridstep_sim *sim, const char *path);
+
+/* The first row is due at once, and the others `every` steps apart. Borrows `sim`. */
+bool gridstep_history_create(gridstep_sim *sim, const gridstep_save_params *params, uint64_t every,
+                             gridstep_history **out, gridstep_error *err);
+
+/* The step at which the simulation must next stop for gridstep_history_add. */
+uint64_t gridstep_history_due(const gridstep_history *history);
+
+/* Takes a row if one is due. */
+bool gridstep_history_add(gridstep_history *history, gridstep_error *err);
+bool gridstep_history_save(gridstep_history *history, const char *path, gridstep_error *err);
+
+/* Accepts NULL. */
+void gridstep_history_destroy(gridstep_history *history);
+
+/* Creates a simulation with the same rule or model, grid, cells and step on the plain C reference.
+ */
 bool gridstep_sim_fork_reference(gridstep_sim *sim, gridstep_sim **out, gridstep_error *err);
 
 typedef struct {
-    uint64_t cells;     /* how many differ */
-    int64_t x, y;       /* the first of them in reading order */
-    unsigned states[2]; /* that cell in each simulation */
+    uint64_t cells;     /* how many differ, summed over a model's fields */
+    int64_t x, y, z;    /* the first of them in reading order, in the first field that has one */
+    char place[192];    /* the same in words: "(5, 9)", or "(5, 9) of field 'u'" */
+    char values[2][96]; /* that cell in each simulation */
 } gridstep_difference;
 
+/* Compares the bits of two simulations of one kind. Models must agree in size, type and fields. */
 bool gridstep_sim_compare(gridstep_sim *a, gridstep_sim *b, gridstep_difference *difference,
                           gridstep_error *err);
 

@@ -6,7 +6,6 @@
 
 #include "check.h"
 #include "device/device.h"
-#include "engine/setup.h"
 #include "engine/sim.h"
 
 static bool small;

@@ -1,10 +1,9 @@
-/* Moving a simulation's cells: to and from a caller's array, into a file, and past another's. */
+/* Moving a rule's cells: to and from a caller's array, into a file, and past another's. */
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "engine/sim.h"
+#include "engine/rule_sim.h"
 #include "formats/formats.h"
-#include "gridstep_private.h"
 
 static bool box_of_region(const gridstep_region *region, model_box *box, gridstep_error *err)
 {
@@ -39,18 +38,24 @@ static bool box_of_array(const gridstep_region *region, size_t bytes, model_box 
            base_invalid(err, "the region has %" PRIu64 " cells, but the array %zu", cells, bytes);
 }
 
+static bool is_rule(const gridstep_sim *sim, gridstep_error *err)
+{
+    return sim->report.rule ||
+           base_invalid(err, "a model has fields, not cells; get and set them by name");
+}
+
 gridstep_status gridstep_sim_get_cells(gridstep_sim *sim, const gridstep_region *region,
                                        uint8_t *cells, size_t bytes, gridstep_error *err)
 {
     gridstep_error inner = {0};
     model_box box;
-    const bool ok = engine_sim_has_cells(sim, &inner) &&
+    const bool ok = is_rule(sim, &inner) && engine_sim_has_cells(sim, &inner) &&
                     box_of_array(region, bytes, &box, &inner) &&
-                    model_array_fill(cells, box, engine_sim_rows(sim), &inner);
+                    model_array_fill(cells, box, engine_rule_rows(sim), &inner);
     return base_outcome(ok, &inner, err);
 }
 
-static bool set_cells(gridstep_sim *sim, model_array *array, size_t bytes, gridstep_error *err)
+static bool set_cells(engine_rule_sim *sim, model_array *array, size_t bytes, gridstep_error *err)
 {
     if (!model_box_contains(model_domain_extent(&sim->problem.domain, array->box), array->box))
         return base_invalid(err, "the region does not lie on the grid");
@@ -60,7 +65,7 @@ static bool set_cells(gridstep_sim *sim, model_array *array, size_t bytes, grids
                                 array->cells[i]);
     const model_box box = bytes ? array->box : (model_box){0};
     const bool ok = sim->grid->methods->load(sim->grid, model_array_rows(array), box, err);
-    sim->lost = !ok;
+    sim->base.lost = !ok;
     return ok;
 }
 
@@ -69,38 +74,42 @@ gridstep_status gridstep_sim_set_cells(gridstep_sim *sim, const gridstep_region 
 {
     gridstep_error inner = {0};
     model_array array = {.cells = cells};
-    const bool ok =
-        box_of_array(region, bytes, &array.box, &inner) && set_cells(sim, &array, bytes, &inner);
+    const bool ok = is_rule(sim, &inner) && box_of_array(region, bytes, &array.box, &inner) &&
+                    set_cells(engine_as_rule(sim), &array, bytes, &inner);
     return base_outcome(ok, &inner, err);
 }
 
-static bool save(gridstep_sim *sim, const char *path, const gridstep_save_params *given,
-                 gridstep_error *err)
+bool engine_rule_check_save(gridstep_sim *sim, const char *path, const gridstep_save_params *params,
+                            gridstep_error *err)
 {
-    gridstep_save_params params = {0};
-    model_census census;
-    if ((given && !engine_take_struct(given, &params, sizeof params, err)) ||
-        !engine_sim_census(sim, &census, err))
-        return false;
-    formats_frame frame = {
-        .cells = engine_sim_rows(sim),
-        .live = census.live,
-        .region = model_domain_extent(&sim->problem.domain, census.live),
-        .rule = sim->problem.rule,
-        .domain = sim->problem.domain,
-        .step = sim->report.step,
-        .scale = BASE_MAX(params.scale, 1),
-        .warner = sim->warner,
-    };
-    return (!params.region || box_of_region(params.region, &frame.region, err)) &&
-           formats_save(path, &frame, err);
+    (void)sim;
+    const bool has_range = params->range[0] != 0 || params->range[1] != 0;
+    const char *option = params->field ? "--field" : params->slice ? "--slice" : "--range";
+    if (params->field || params->slice || has_range)
+        return base_invalid(err, "%s is for a model's fields, and a rule has only cells", option);
+    return (!params->region || gridstep_check_region(params->region, err)) &&
+           (!path || formats_suits_cells(path, err));
 }
 
-gridstep_status gridstep_sim_save(gridstep_sim *sim, const char *path,
-                                  const gridstep_save_params *params, gridstep_error *err)
+bool engine_rule_save(gridstep_sim *sim, const char *path, const gridstep_save_params *params,
+                      gridstep_error *err)
 {
-    gridstep_error inner = {0};
-    return base_outcome(save(sim, path, params, &inner), &inner, err);
+    const engine_problem *problem = &engine_as_rule(sim)->problem;
+    model_census census;
+    if (!engine_rule_check_save(sim, path, params, err) || !engine_rule_census(sim, &census, err))
+        return false;
+    formats_frame frame = {
+        .cells = engine_rule_rows(sim),
+        .live = census.live,
+        .region = model_domain_extent(&problem->domain, census.live),
+        .rule = problem->rule,
+        .domain = problem->domain,
+        .step = sim->report.step,
+        .scale = BASE_MAX(params->scale, 1),
+        .warner = sim->warner,
+    };
+    return (!params->region || box_of_region(params->region, &frame.region, err)) &&
+           formats_save(path, &frame, err);
 }
 
 typedef struct {
@@ -122,8 +131,10 @@ static bool compare_band(void *context, model_box band, const uint64_t *rows, gr
             const int bit = __builtin_ctzll(differing);
             difference->x = band.origin[MODEL_X] + (int64_t)(i % row_words) * 64 + bit;
             difference->y = band.origin[MODEL_Y] + (int64_t)(i / row_words);
-            difference->states[0] = rows[i] >> bit & 1;
-            difference->states[1] = others[i] >> bit & 1;
+            snprintf(difference->place, sizeof difference->place, "(%" PRId64 ", %" PRId64 ")",
+                     difference->x, difference->y);
+            difference->values[0][0] = rows[i] >> bit & 1 ? '1' : '0';
+            difference->values[1][0] = others[i] >> bit & 1 ? '1' : '0';
         }
         difference->cells += (uint64_t)__builtin_popcountll(differing);
     }
@@ -131,12 +142,11 @@ static bool compare_band(void *context, model_box band, const uint64_t *rows, gr
     return ok;
 }
 
-bool gridstep_sim_compare(gridstep_sim *a, gridstep_sim *b, gridstep_difference *difference,
-                          gridstep_error *err)
+bool engine_rule_compare(gridstep_sim *a, gridstep_sim *b, gridstep_difference *difference,
+                         gridstep_error *err)
 {
-    *difference = (gridstep_difference){0};
     model_census first, second;
-    return engine_sim_census(a, &first, err) && engine_sim_census(b, &second, err) &&
-           model_each_band(engine_sim_rows(a), model_box_union(first.live, second.live),
-                           compare_band, &(comparison){engine_sim_rows(b), difference}, err);
+    return engine_rule_census(a, &first, err) && engine_rule_census(b, &second, err) &&
+           model_each_band(engine_rule_rows(a), model_box_union(first.live, second.live),
+                           compare_band, &(comparison){engine_rule_rows(b), difference}, err);
 }

@@ -1,0 +1,101 @@
+/* Creating, stepping and measuring the simulation of a rule. */
+#include "engine/rule_sim.h"
+
+#include <stdlib.h>
+
+#include "engine/setup.h"
+
+static const engine_sim_methods methods;
+
+/* A simulation whose grid has no cells yet. */
+static bool new_sim(const engine_problem *problem, const engine_choices *choices,
+                    gridstep_sim **out, gridstep_error *err)
+{
+    engine_rule_sim *sim = malloc(sizeof *sim);
+    if (!sim) return base_out_of_memory(err);
+    *sim = (engine_rule_sim){engine_sim_begin(&methods, choices), *problem,
+                             .rule_name = model_rule_name(problem->rule, &problem->domain)};
+    *out = &sim->base;
+    sim->problem.strategy = choices->strategy;
+    sim->problem.tuning = choices->tuning;
+    engine_grid *grid = NULL;
+    const bool ok =
+        engine_wants_reference(choices)
+            ? engine_reference_grid(&sim->problem, &grid, err)
+            : engine_device_grid(&sim->problem, choices->device, choices->warner, &grid, err);
+    sim->grid = grid;
+    if (!ok) return false;
+    gridstep_report *report = &sim->base.report;
+    report->rule = sim->rule_name.text;
+    report->device = grid->device_name;
+    report->bit_portable = true;
+    report->axes = MODEL_AXES;
+    return true;
+}
+
+static bool start(gridstep_sim *sim, engine_setup *setup, gridstep_error *err)
+{
+    engine_grid *grid = engine_as_rule(sim)->grid;
+    model_cells *cells = &setup->pattern.cells;
+    sim->report.step = setup->pattern.step;
+    if (setup->soup.threshold) return grid->methods->soup(grid, &setup->soup, err);
+    return grid->methods->load(grid, model_cells_rows(cells), model_cells_box(cells), err);
+}
+
+bool engine_rule_sim_create(const gridstep_sim_params *params, base_input *in,
+                            const engine_choices *choices, gridstep_sim **out, gridstep_error *err)
+{
+    engine_setup setup;
+    const bool ok = engine_setup_read(params, in, &setup, err) &&
+                    new_sim(&setup.problem, choices, out, err) && start(*out, &setup, err);
+    model_pattern_free(&setup.pattern);
+    return ok;
+}
+
+static bool fork_sim(gridstep_sim *sim, const engine_choices *choices, gridstep_sim **out,
+                     gridstep_error *err)
+{
+    model_census census;
+    if (!engine_rule_census(sim, &census, err) ||
+        !new_sim(&engine_as_rule(sim)->problem, choices, out, err))
+        return false;
+    engine_grid *grid = engine_as_rule(*out)->grid;
+    return grid->methods->load(grid, engine_rule_rows(sim), census.live, err);
+}
+
+static bool step(gridstep_sim *sim, engine_run *run, gridstep_error *err)
+{
+    engine_grid *grid = engine_as_rule(sim)->grid;
+    return !run->steps || grid->methods->step(grid, run, err);
+}
+
+static bool measure(gridstep_sim *sim, gridstep_state *state, gridstep_error *err)
+{
+    model_census census;
+    if (!engine_rule_census(sim, &census, err)) return false;
+    const model_box box = model_domain_extent(&engine_as_rule(sim)->problem.domain, census.live);
+    *state = (gridstep_state){
+        .extent = {{box.origin[MODEL_X], box.origin[MODEL_Y], 0},
+                   {(uint64_t)box.size[MODEL_X], (uint64_t)box.size[MODEL_Y], 1}},
+        .population = census.population,
+        .hash = census.hash,
+    };
+    return true;
+}
+
+static void destroy(gridstep_sim *sim)
+{
+    engine_grid *grid = engine_as_rule(sim)->grid;
+    if (grid) grid->methods->destroy(grid);
+    free(sim);
+}
+
+static const engine_sim_methods methods = {
+    .step = step,
+    .measure = measure,
+    .check_save = engine_rule_check_save,
+    .save = engine_rule_save,
+    .fork = fork_sim,
+    .compare = engine_rule_compare,
+    .destroy = destroy,
+};

@@ -1,0 +1,39 @@
+/* The simulation of a rule. */
+#ifndef ENGINE_RULE_SIM_H
+#define ENGINE_RULE_SIM_H
+
+#include "engine/sim.h"
+
+typedef struct {
+    gridstep_sim base;
+    engine_problem problem;
+    engine_grid *grid;
+    base_label rule_name;
+} engine_rule_sim;
+
+static inline engine_rule_sim *engine_as_rule(gridstep_sim *sim)
+{
+    return (engine_rule_sim *)sim;
+}
+
+static inline model_rows engine_rule_rows(gridstep_sim *sim)
+{
+    engine_grid *grid = engine_as_rule(sim)->grid;
+    return (model_rows){grid->methods->read, grid};
+}
+
+static inline bool engine_rule_census(gridstep_sim *sim, model_census *census, gridstep_error *err)
+{
+    engine_grid *grid = engine_as_rule(sim)->grid;
+    return grid->methods->census(grid, census, err);
+}
+
+/* The methods in rule_exchange.c. */
+bool engine_rule_check_save(gridstep_sim *sim, const char *path, const gridstep_save_params *params,
+                            gridstep_error *err);
+bool engine_rule_save(gridstep_sim *sim, const char *path, const gridstep_save_params *params,
+                      gridstep_error *err);
+bool engine_rule_compare(gridstep_sim *a, gridstep_sim *b, gridstep_difference *difference,
+                         gridstep_error *err);
+
+#endif

@@ -1,0 +1,78 @@
+/* A model's arrays, from and to files. */
+#ifndef FORMATS_FIELDS_H
+#define FORMATS_FIELDS_H
+
+#include "formats/npy_header.h"
+#include "model/stencil.h"
+
+/* A .npy file whose header has been read and suits one of a model's arrays. */
+typedef struct {
+    base_input in;
+    npy_header header;
+    const model_stencil *model;
+    int array;
+} formats_array_file;
+
+/* Opens the array's `file`. The caller closes file->in even after a failure. */
+bool formats_open_array(const model_stencil *model, int array, formats_array_file *file,
+                        gridstep_error *err);
+
+/* Fills `values`, which has room for the array, in the model's type and in C order. */
+bool formats_read_array(formats_array_file *file, base_warner warner, void *values,
+                        gridstep_error *err);
+
+/* Copies `count` values of a field, in C order, from its value `first` on. */
+typedef bool formats_read_fn(void *holder, int field, int64_t first, int64_t count, void *values,
+                             gridstep_error *err);
+
+/* What a writer is given. The values are finite. */
+typedef struct {
+    formats_read_fn *read;
+    void *holder;
+    model_type type;
+    int axes;
+    int64_t size[MODEL_MOST_AXES];
+    const model_array_spec *fields;
+    int first_field, field_count; /* a format that holds one field takes the first of these */
+    model_block region;           /* what an array holds */
+    int slice_axis;               /* a picture shows the region's extent in the plane where */
+    int64_t slice_at;             /* this axis has this coordinate */
+    double range[2];              /* of a picture's colours; equal for that of the values shown */
+    uint64_t scale;               /* pixels along a cell's side; at least 1 */
+    uint64_t step;
+    base_warner warner;
+} formats_view;
+
+/* Whether the path names a format that holds a model's fields. */
+bool formats_suits_fields(const char *path, gridstep_error *err);
+
+/* Writes the format that the extension names, whole or not at all. */
+bool formats_save_fields(const char *path, const formats_view *view, gridstep_error *err);
+
+/* Receives the next `count` values, which lie in one row. */
+typedef bool formats_run_fn(void *context, const void *values, int64_t count, gridstep_error *err);
+
+/* Goes through a block of a field in C order, in constant memory. */
+bool formats_each_run(const formats_view *view, int field, model_block block, formats_run_fn *take,
+                      void *context, gridstep_error *err);
+
+/* Writes the view's region of a field as this machine stores it. */
+bool formats_write_values(base_output *out, const formats_view *view, int field,
+                          gridstep_error *err);
+
+static inline double formats_value_at(model_type type, const void *values, int64_t index)
+{
+    switch (type) {
+    case MODEL_FLOAT32: return ((const float *)values)[index];
+    case MODEL_FLOAT64: return ((const double *)values)[index];
+    case MODEL_INT32: return ((const int32_t *)values)[index];
+    default: return ((const uint8_t *)values)[index];
+    }
+}
+
+/* The single formats, for formats.c. */
+bool formats_write_field_npy(base_output *out, const formats_view *view, gridstep_error *err);
+bool formats_write_field_png(base_output *out, const formats_view *view, gridstep_error *err);
+bool formats_write_vti(base_output *out, const formats_view *view, gridstep_error *err);
+
+#endif

@@ -1,0 +1,116 @@
+#include "formats/picture.h"
+
+#include <inttypes.h>
+#include <png.h>
+#include <stdlib.h>
+
+#include "base/numbers.h"
+#include "formats/colours.h"
+
+enum { LEVELS = 256, RGB = 3 };
+
+struct picture {
+    base_output *out;
+    gridstep_error *err;
+    png_structp png;
+    png_infop info;
+    picture_size size;
+    picture_kind kind;
+    uint8_t colours[LEVELS][RGB];
+    uint8_t pixels[PICTURE_LONGEST_SIDE * RGB];
+};
+
+picture_size picture_fit(int64_t width, int64_t height, uint64_t scale, const char *name,
+                         base_warner warner)
+{
+    const uint64_t longest = (uint64_t)BASE_MAX(width, height);
+    const uint64_t shrink = base_ceil_div(longest, PICTURE_LONGEST_SIDE);
+    const uint64_t fitted = BASE_CLAMP(PICTURE_LONGEST_SIDE / longest, 1, scale);
+    if (shrink > 1 || fitted < scale)
+        base_warn(warner,
+                  "%s: a picture's side is at most %d pixels, so the scale is %" PRIu64 ":%" PRIu64
+                  "; choose a part with --region",
+                  name, PICTURE_LONGEST_SIDE, fitted, shrink);
+    return (picture_size){(int64_t)fitted, (int64_t)shrink,
+                          (int64_t)base_ceil_div((uint64_t)width, shrink),
+                          (int64_t)base_ceil_div((uint64_t)height, shrink)};
+}
+
+static void on_png_error(png_structp png, png_const_charp message)
+{
+    const picture *p = png_get_error_ptr(png);
+    if (base_output_check(p->out, p->err))
+        base_set_error(p->err, GRIDSTEP_IO, "cannot write %s: %s", p->out->name, message);
+    png_longjmp(png, 1);
+}
+
+static void on_png_warning(png_structp png, png_const_charp message)
+{
+    (void)png;
+    (void)message;
+}
+
+/* libpng reports by longjmp. Each call into it has its own setjmp, so no jump crosses our code. */
+static bool put_header(picture *p)
+{
+    if (setjmp(png_jmpbuf(p->png))) return false;
+    png_init_io(p->png, p->out->stream);
+    png_set_IHDR(p->png, p->info, (png_uint_32)(p->size.columns * p->size.scale),
+                 (png_uint_32)(p->size.rows * p->size.scale), p->kind == PICTURE_BITS ? 1 : 8,
+                 p->kind == PICTURE_COLOURS ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    /* So few colours repeat exactly, and differences between pixels would hide that from zlib. */
+    if (p->kind == PICTURE_COLOURS) png_set_filter(p->png, 0, PNG_FILTER_NONE);
+    png_write_info(p->png, p->info);
+    png_set_packing(p->png);
+    return true;
+}
+
+static bool put_pixels(picture *p)
+{
+    if (setjmp(png_jmpbuf(p->png))) return false;
+    png_write_row(p->png, p->pixels);
+    return true;
+}
+
+bool picture_end(picture *p)
+{
+    if (setjmp(png_jmpbuf(p->png))) return false;
+    png_write_end(p->png, NULL);
+    return true;
+}
+
+bool picture_open(base_output *out, picture_size size, picture_kind kind, picture **made,
+                  gridstep_error *err)
+{
+    picture *p = *made = malloc(sizeof *p);
+    if (!p) return base_out_of_memory(err);
+    *p = (picture){out, err, .size = size, .kind = kind};
+    for (int level = 0; level < LEVELS; level++) {
+        if (kind == PICTURE_COLOURS)
+            formats_colour(level / (LEVELS - 1.0), p->colours[level]);
+        else
+            p->colours[level][0] = (uint8_t)level;
+    }
+    p->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, p, on_png_error, on_png_warning);
+    p->info = png_create_info_struct(p->png);
+    return p->info ? put_header(p) : base_out_of_memory(err);
+}
+
+bool picture_put(picture *p, const uint8_t *levels)
+{
+    const int channels = p->kind == PICTURE_COLOURS ? RGB : 1;
+    uint8_t *pixel = p->pixels;
+    for (int64_t x = 0; x < p->size.columns; x++)
+        for (int64_t i = 0; i < p->size.scale; i++)
+            for (int c = 0; c < channels; c++) *pixel++ = p->colours[levels[x]][c];
+    for (int64_t i = 0; i < p->size.scale; i++)
+        if (!put_pixels(p)) return false;
+    return true;
+}
+
+void picture_free(picture *p)
+{
+    if (p) png_destroy_write_struct(&p->png, &p->info);
+    free(p);
+}

@@ -1,0 +1,72 @@
+/* Writes fields as the point data of VTK's XML ImageData. The values follow the XML as raw bytes,
+ * each array after a 64-bit count of them. */
+#include <inttypes.h>
+
+#include "formats/fields.h"
+
+static const char *type_name(model_type type)
+{
+    switch (type) {
+    case MODEL_FLOAT32: return "Float32";
+    case MODEL_FLOAT64: return "Float64";
+    case MODEL_INT32: return "Int32";
+    default: return "UInt8";
+    }
+}
+
+/* The first and the last point along each axis. */
+static base_label extent_of(model_block block)
+{
+    base_label extent = {""};
+    for (int axis = 0; axis < MODEL_MOST_AXES; axis++)
+        extent = base_label_of("%s%s%" PRId64 " %" PRId64, extent.text, axis ? " " : "",
+                               block.origin[axis], block.origin[axis] + block.size[axis] - 1);
+    return extent;
+}
+
+/* A field's name needs no escaping. ParaView takes TimeValue as the time of a series' file. */
+static void put_xml(FILE *stream, const formats_view *view, uint64_t bytes)
+{
+    const base_label extent = extent_of(view->region);
+    const model_array_spec *fields = &view->fields[view->first_field];
+    fprintf(
+        stream,
+        "<?xml version=\"1.0\"?>\n"
+        "<VTKFile type=\"ImageData\" version=\"1.0\" byte_order=\"%s\" header_type=\"UInt64\">\n"
+        "  <ImageData WholeExtent=\"%s\" Origin=\"0 0 0\" Spacing=\"1 1 1\">\n"
+        "    <FieldData>\n"
+        "      <DataArray type=\"Float64\" Name=\"TimeValue\" NumberOfTuples=\"1\" "
+        "format=\"ascii\">%" PRIu64 "</DataArray>\n"
+        "    </FieldData>\n"
+        "    <Piece Extent=\"%s\">\n"
+        "      <PointData Scalars=\"%s\">\n",
+        __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? "BigEndian" : "LittleEndian", extent.text,
+        view->step, extent.text, fields[0].name);
+    for (int i = 0; i < view->field_count; i++)
+        fprintf(stream,
+                "        <DataArray type=\"%s\" Name=\"%s\" format=\"appended\" offset=\"%" PRIu64
+                "\"/>\n",
+                type_name(view->type), fields[i].name, (uint64_t)i * (sizeof bytes + bytes));
+    fputs("      </PointData>\n"
+          "    </Piece>\n"
+          "  </ImageData>\n"
+          "  <AppendedData encoding=\"raw\">\n"
+          "   _",
+          stream);
+}
+
+bool formats_write_vti(base_output *out, const formats_view *view, gridstep_error *err)
+{
+    const int64_t *size = view->region.size;
+    const uint64_t bytes = (uint64_t)(size[0] * size[1] * size[2]) * model_type_size(view->type);
+    if (!base_output_expect(out, bytes * (uint64_t)view->field_count, err))
+        return base_fail(err, err->status, "%s; choose a part with --field or --region",
+                         err->message);
+    put_xml(out->stream, view, bytes);
+    for (int i = 0; i < view->field_count; i++) {
+        fwrite(&bytes, sizeof bytes, 1, out->stream);
+        if (!formats_write_values(out, view, view->first_field + i, err)) return false;
+    }
+    fputs("\n  </AppendedData>\n</VTKFile>\n", out->stream);
+    return true;
+}
