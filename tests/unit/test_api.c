@@ -1,4 +1,6 @@
 /* gridstep.h as a user of the shared library meets it. */
+#include <math.h>
+
 #include "check.h"
 
 static gridstep_sim *create(const gridstep_sim_params *params)
@@ -123,6 +125,104 @@ static void shorter_structs_work_and_longer_ones_are_refused(void **state)
     check_invalid(gridstep_sim_create(&params, &sim, &err), "older");
 }
 
+enum { WIDTH = 6, HEIGHT = 4, CELLS = WIDTH * HEIGHT };
+
+static gridstep_sim *create_heat(const char *device, const char *setting)
+{
+    const char *const set[] = {setting, NULL};
+    return create(GRIDSTEP_SIM_PARAMS(.input = "heat", .size = {WIDTH, HEIGHT}, .device = device,
+                                      .set = set));
+}
+
+static gridstep_field field_of(gridstep_sim *sim)
+{
+    gridstep_field field = {.struct_size = sizeof field};
+    check_ok(gridstep_sim_measure_field(sim, 0, &field, &err) == GRIDSTEP_OK);
+    return field;
+}
+
+static void fields_go_in_and_come_out(void **state)
+{
+    (void)state;
+    static const char *const devices[] = {"auto", "reference"};
+    for (int i = 0; i < 2; i++) {
+        gridstep_sim *sim = create_heat(devices[i], "alpha=0.125");
+        const gridstep_report report = report_of(sim);
+        assert_null(report.rule);
+        assert_string_equal(report.model, "heat");
+        assert_true(report.axes == 2 && report.field_count == 1);
+        assert_memory_equal(state_of(sim).extent.size, ((uint64_t[]){WIDTH, HEIGHT, 1}),
+                            3 * sizeof(uint64_t));
+
+        float values[HEIGHT][WIDTH] = {[1][2] = 48};
+        check_ok(gridstep_sim_set_field(sim, "u", values, sizeof values, &err) == GRIDSTEP_OK);
+        assert_true(field_of(sim).max == 48);
+        step(sim, 1);
+        check_ok(gridstep_sim_get_field(sim, "u", values, sizeof values, &err) == GRIDSTEP_OK);
+        const float spread[HEIGHT][WIDTH] = {{0, 0, 6}, {0, 6, 24, 6}, {0, 0, 6}};
+        assert_memory_equal(values, spread, sizeof values);
+        const gridstep_field field = field_of(sim);
+        assert_string_equal(field.name, "u");
+        assert_int_equal(field.type, GRIDSTEP_FLOAT32);
+        assert_true(field.min == 0 && field.max == 24 && field.mean == 2);
+        gridstep_sim_destroy(sim);
+    }
+}
+
+#define check_not_finite(call, part) check_fails((call) == GRIDSTEP_OK, GRIDSTEP_NOT_FINITE, part)
+
+static void a_blow_up_stops_the_run_until_it_is_mended(void **state)
+{
+    (void)state;
+    gridstep_sim *sim = create_heat("auto", "alpha=1e20");
+    const float start[CELLS] = {[WIDTH * 2 + 3] = 1};
+    float values[CELLS];
+    check_ok(gridstep_sim_set_field(sim, "u", start, sizeof start, &err) == GRIDSTEP_OK);
+    for (int i = 0; i < 2; i++)
+        check_not_finite(gridstep_sim_step(sim, 100, NULL, NULL, &err),
+                         "step 2: field 'u' is inf at cell (3, 0)");
+    assert_int_equal(report_of(sim).step, 2);
+    check_not_finite(gridstep_sim_save(sim, "never.npy", NULL, &err), "step 2");
+    check_not_finite(gridstep_sim_measure(sim, &(gridstep_state){sizeof(gridstep_state)}, &err),
+                     "step 2");
+    check_ok(gridstep_sim_get_field(sim, "u", values, sizeof values, &err) == GRIDSTEP_OK);
+    assert_true(isinf(values[3]));
+
+    check_not_finite(gridstep_sim_set_field(sim, "u", values, sizeof values, &err), "(3, 0)");
+    check_ok(gridstep_sim_set_field(sim, "u", start, sizeof start, &err) == GRIDSTEP_OK);
+    step(sim, 1);
+    assert_true(field_of(sim).max == 1e20F);
+    gridstep_sim_destroy(sim);
+}
+
+static void calls_for_the_other_kind_are_refused(void **state)
+{
+    (void)state;
+    gridstep_sim *model = create_heat("reference", NULL);
+    gridstep_sim *rule = create(GRIDSTEP_SIM_PARAMS(.input = "glider", .device = "reference"));
+    const gridstep_region region = {{0, 0}, {3, 3}};
+    gridstep_field field = {.struct_size = sizeof field};
+    uint8_t cells[9] = {0};
+    float values[CELLS] = {0};
+    check_invalid(gridstep_sim_get_cells(model, &region, cells, 9, &err), "fields, not cells");
+    check_invalid(gridstep_sim_set_cells(model, &region, cells, 9, &err), "fields, not cells");
+    check_invalid(gridstep_sim_measure_field(rule, 0, &field, &err), "cells, not fields");
+    check_invalid(gridstep_sim_get_field(rule, "u", values, sizeof values, &err), "not fields");
+    check_invalid(gridstep_sim_set_field(rule, "u", values, sizeof values, &err), "not fields");
+
+    check_invalid(gridstep_sim_measure_field(model, 1, &field, &err), "no field 1");
+    check_invalid(gridstep_sim_get_field(model, "w", values, sizeof values, &err), "no field 'w'");
+    check_invalid(gridstep_sim_get_field(model, NULL, values, sizeof values, &err), "name");
+    check_invalid(gridstep_sim_set_field(model, "u", values, CELLS, &err), "96 bytes of float32");
+    const gridstep_save_params backwards = {sizeof backwards, .range = {1, 0}};
+    check_invalid(gridstep_sim_save(model, "never.png", &backwards, &err), "lower one first");
+    gridstep_sim_destroy(model);
+    gridstep_sim_destroy(rule);
+    check_invalid(
+        gridstep_sim_create(GRIDSTEP_SIM_PARAMS(.input = "heat", .soup = 0.5), &model, &err),
+        "is a model");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -130,6 +230,9 @@ int main(void)
         cmocka_unit_test(a_cancelled_run_holds_a_whole_step_and_goes_on),
         cmocka_unit_test(mistakes_leave_the_simulation_as_it_was),
         cmocka_unit_test(shorter_structs_work_and_longer_ones_are_refused),
+        cmocka_unit_test(fields_go_in_and_come_out),
+        cmocka_unit_test(a_blow_up_stops_the_run_until_it_is_mended),
+        cmocka_unit_test(calls_for_the_other_kind_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
