@@ -1,6 +1,7 @@
-"""The hash and the soup must never change. The code and the vectors in the manual pin them."""
+"""Hashes and random numbers must never change. The code and the vectors in the manual pin them."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from helpers import ROOT, run
 
 PAGE = (ROOT / "docs" / "reproducibility.md").read_text()
 VECTORS = re.findall(r"^\| `(.+)` \| (\d+) \| `([0-9a-f]{16})` \|$", PAGE, re.MULTILINE)
+MODEL_VECTORS = re.findall(r"^\| `(\w+)` \| `(.+)` \| `([0-9a-f]{16})` \|$", PAGE, re.MULTILINE)
 DEFINED = {}
 exec("\n".join(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)), DEFINED)
 
@@ -39,3 +41,51 @@ def test_soups_have_their_density(density):
 def test_a_soup_on_the_plane_is_16_by_16():
     result = run("--soup 1 --steps 0")
     assert (result["size"], result["origin"], result["population"]) == ([16, 16], [0, 0], 256)
+
+
+@pytest.mark.parametrize("device", ["auto", "reference"])
+def test_the_model_vectors_hold(device):
+    assert len(MODEL_VECTORS) >= 6
+    model = re.search(r"```yaml\n(.*?)```", PAGE, re.DOTALL)[1]
+    for dtype, update, expected in MODEL_VECTORS:
+        Path("model.yaml").write_text(model.replace("TYPE", dtype).replace("NEXT", update))
+        result = run(f"model.yaml --seed 42 --steps 10 --device {device} -o out.npy")
+        assert result["hash"] == expected
+        assert DEFINED["model_hash"]([np.load("out.npy")]) == int(expected, 16)
+
+
+RANDOM_MODEL = """
+size: [5, 3, 2]
+type: {dtype}
+fields:
+  kept: {{init: "x < 2 ? -(0*random()) : x < 3 ? 0 : random()"}}
+  from_constants: {{init: "x < 2 ? whole : per_row"}}
+  stepped: {{init: "0"}}
+constants:
+  whole: {{init: "random()"}}
+  per_row: {{axis: y, init: "random()"}}
+update: |
+  stepped' = x < 2 ? random() : random();
+"""
+
+
+@pytest.mark.parametrize("device", ["auto", "reference"])
+@pytest.mark.parametrize(("dtype", "digits"), [("float32", 24), ("float64", 53)])
+def test_random_and_the_hash_of_fields_follow_their_definitions(device, dtype, digits):
+    seed = 2**64 - 2
+
+    def random(*call):
+        return DEFINED["model_random"](seed, *call, digits)
+
+    expected = np.zeros((3, 2, 3, 5), dtype)
+    for z, y, x in np.ndindex(2, 3, 5):
+        expected[:, z, y, x] = (
+            -0.0 if x < 2 else 0 if x < 3 else random(1, 1, x, y, z, 0),
+            random(129, 0, x, y, z, 0) if x < 2 else random(130, 0, 0, y, 0, 0),
+            random(0, int(x >= 2), x, y, z, 3),
+        )
+    Path("model.yaml").write_text(RANDOM_MODEL.format(dtype=dtype))
+    result = run(f"model.yaml --seed {seed} --steps 4 --device {device} -o {{field}}.npy")
+    for name, values in zip(("kept", "from_constants", "stepped"), expected, strict=True):
+        assert np.load(f"{name}.npy").tobytes() == values.tobytes(), name
+    assert int(result["hash"], 16) == DEFINED["model_hash"](expected)
