@@ -54,16 +54,14 @@ def convert(line, status=0, model="float32", **options):
 @pytest.fixture
 def colours():
     convert("--field ramp -o colours.png", model="pulse")
-    return np.asarray(Image.open("colours.png"))[0]
+    return pixels("colours.png")[0]
 
 
-def levels(path, colours):
-    """Undo the colour map."""
-    level_of = {tuple(colour): level for level, colour in enumerate(colours)}
-    return np.array([[level_of[tuple(p)] for p in row] for row in np.asarray(Image.open(path))])
+def pixels(path):
+    return np.asarray(Image.open(path))
 
 
-def expected_levels(values, low=None, high=None):
+def levels(values, low=None, high=None):
     values = values.astype(np.float64)
     low, high = (values.min(), values.max()) if low is None else (low, high)
     return np.clip(256 * ((values - low) / (high - low)), 0, 255).astype(int)
@@ -155,7 +153,7 @@ def test_a_models_files_are_found_beside_it():
 def test_a_region_crops_x_and_y(colours):
     run("float32.yaml --steps 0 --region 2,1,4,3 -o part.npy -o part.png")
     assert np.array_equal(np.load("part.npy"), RAMP[:, 1:4, 2:6])
-    assert np.array_equal(levels("part.png", colours), expected_levels(RAMP[2, 1:4, 2:6]))
+    assert np.array_equal(pixels("part.png"), colours[levels(RAMP[2, 1:4, 2:6])])
 
 
 def test_a_field_larger_than_one_read_is_written_whole():
@@ -171,7 +169,7 @@ def test_the_colours_lighten_evenly_from_blue_to_yellow(colours):
     encoded = colours / 255
     linear = np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
     lightness = 116 * np.cbrt(linear @ [0.2126, 0.7152, 0.0722]) - 16  # CIELAB's
-    assert len(np.unique(colours, axis=0)) == 256
+    assert len(np.unique(colours, axis=0)) > 245  # a few neighbours round to the same bytes
     assert np.abs(lightness - np.linspace(lightness[0], lightness[-1], 256)).max() < 3
     assert lightness[-1] - lightness[0] > 70
     assert [colours[0].argmax(), colours[160].argmax(), colours[-1].argmin()] == [2, 1, 2]
@@ -188,10 +186,10 @@ def test_the_colours_lighten_evenly_from_blue_to_yellow(colours):
 )
 def test_a_picture_shows_a_slice(option, plane, colours):
     convert(f"{option} -o own.png")
-    assert np.array_equal(levels("own.png", colours), expected_levels(plane))
+    assert np.array_equal(pixels("own.png"), colours[levels(plane)])
     convert(f"{option} --range 20:90.5 --scale 3 -o fixed.png")
-    enlarged = np.kron(expected_levels(plane, 20, 90.5), np.ones((3, 3)))
-    assert np.array_equal(levels("fixed.png", colours), enlarged)
+    enlarged = np.kron(levels(plane, 20, 90.5), np.ones((3, 3), int))
+    assert np.array_equal(pixels("fixed.png"), colours[enlarged])
 
 
 def test_equal_values_and_the_widest_range_have_colours(colours):
@@ -199,9 +197,9 @@ def test_equal_values_and_the_widest_range_have_colours(colours):
     values[0, 0, :2] = -1.7e308, 1.7e308
     np.save("in.npy", values)
     convert("--init u=in.npy -o flat.png", model="float64")
-    assert not levels("flat.png", colours).any()
+    assert (pixels("flat.png") == colours[0]).all()
     convert("--init u=in.npy --slice z=0 -o wide.png", model="float64")
-    assert list(levels("wide.png", colours)[0, :3]) == [0, 255, 128]
+    assert np.array_equal(pixels("wide.png")[0, :3], colours[[0, 255, 128]])
 
 
 def test_a_long_side_is_shrunk_by_averaging(colours):
@@ -211,11 +209,11 @@ def test_a_long_side_is_shrunk_by_averaging(colours):
     assert "1:2" in done.stderr
     padded = np.pad(values[0], ((0, 1), (0, 1)), mode="edge")
     means = padded.reshape(2, 2, -1, 2).mean(axis=(1, 3))
-    assert np.array_equal(levels("out.png", colours), expected_levels(means, 0, 256))
+    assert np.array_equal(pixels("out.png"), colours[levels(means, 0, 256)])
 
 
 def pulses(path):
-    return list(np.asarray(Image.open(path))[:, :, 1].argmax(axis=1))
+    return list(pixels(path)[:, :, 1].argmax(axis=1))
 
 
 def test_one_dimension_makes_a_space_time_picture():
@@ -233,8 +231,9 @@ def test_a_long_history_is_thinned_evenly_and_a_wide_one_averaged(colours):
     assert "4 steps apart" in done.stderr
     assert pulses("long.png") == [step % 7 for step in range(0, 40002, 4)]
     gridstep("run pulse.yaml --device reference --size 20000 --steps 3 --range 0:1 -o wide.png")
-    assert levels("wide.png", colours).shape == (4, 10000)
-    assert levels("wide.png", colours)[:, :2].tolist() == [[128, 0], [128, 0], [0, 128], [0, 128]]
+    assert pixels("wide.png").shape == (4, 10000, 3)
+    corner = np.array([[128, 0], [128, 0], [0, 128], [0, 128]])
+    assert np.array_equal(pixels("wide.png")[:, :2], colours[corner])
 
 
 def test_an_interrupted_run_writes_its_history():
