@@ -6,7 +6,7 @@
 
 #include "check.h"
 #include "device/device.h"
-#include "engine/sim.h"
+#include "engine/rule_sim.h"
 
 static bool small;
 
@@ -68,7 +68,7 @@ static void check_same(const trial *t, gridstep_sim *sim, gridstep_sim *referenc
                    ")",
                    describe(t), sim->report.step, difference.cells, difference.x, difference.y);
     model_census got, expected;
-    check_ok(engine_sim_census(sim, &got, &err) && engine_sim_census(reference, &expected, &err));
+    check_ok(engine_rule_census(sim, &got, &err) && engine_rule_census(reference, &expected, &err));
     if (memcmp(&got, &expected, sizeof got) != 0) check_fail("%s: the census differs", describe(t));
 }
 
@@ -104,7 +104,7 @@ static uint64_t run_trial(trial *t)
     }
     check_strategy_ran(t, &sim->report);
     model_census census;
-    check_ok(engine_sim_census(sim, &census, &err));
+    check_ok(engine_rule_census(sim, &census, &err));
     gridstep_sim_destroy(sim);
     gridstep_sim_destroy(reference);
     return census.population;
