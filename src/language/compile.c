@@ -10,7 +10,7 @@
 
 /* Equal nodes are stored once, so the limit on nodes alone would not bound the work. */
 enum { MOST_VISITS = 100 * MODEL_MOST_NODES, MOST_RESULTS = 2 * MODEL_MOST_NODES };
-enum { RESULT_SLOTS = 1 << 18, FIRST_CONSTANT_SCOPE = 129 };
+enum { FIRST_SLOTS = 64, FIRST_CONSTANT_SCOPE = 129 };
 
 /* One statement, as seen from one offset. */
 typedef struct {
@@ -37,7 +37,7 @@ typedef struct {
     result *results; /* a hash table */
     frame *frames;
     language_value *values; /* the operands that wait for their operation */
-    size_t result_count, frame_count, value_count, visits;
+    size_t slot_count, result_count, frame_count, value_count, visits;
 } writer;
 
 static result *result_for(const writer *w, instance of)
@@ -47,9 +47,23 @@ static result *result_for(const writer *w, instance of)
     for (int axis = 0; axis < MODEL_MOST_AXES; axis++)
         hash = (hash + (uint32_t)of.shift[axis]) * odd;
     for (size_t i = hash >> 40;; i++) {
-        result *slot = &w->results[i % RESULT_SLOTS];
+        result *slot = &w->results[i % w->slot_count];
         if (!slot->is_known || memcmp(&slot->of, &of, sizeof of) == 0) return slot;
     }
+}
+
+static bool remember(writer *w, result known)
+{
+    *result_for(w, known.of) = known;
+    if (2 * ++w->result_count < w->slot_count) return true;
+    result *old = w->results, *larger = calloc(2 * w->slot_count, sizeof *larger);
+    if (!larger) return base_out_of_memory(w->syntax->source->err);
+    w->results = larger;
+    w->slot_count *= 2;
+    for (size_t i = 0; i < w->slot_count / 2; i++)
+        if (old[i].is_known) *result_for(w, old[i].of) = old[i];
+    free(old);
+    return true;
 }
 
 static model_ref exact(const writer *w, int64_t value)
@@ -182,7 +196,7 @@ static bool write_term(writer *w, frame *f)
     return true;
 }
 
-static void finish(writer *w)
+static bool finish(writer *w)
 {
     const instance of = w->frames[--w->frame_count].of;
     const int array = w->syntax->statements[of.statement].array;
@@ -193,8 +207,7 @@ static void finish(writer *w)
         if (!w->frame_count) *(w->syntax->starts == MODEL_NONE ? &spec->next : &spec->init) = ref;
         value = language_stored(&w->typing, ref);
     }
-    *result_for(w, of) = (result){true, of, value};
-    w->result_count++;
+    return remember(w, (result){true, of, value});
 }
 
 static bool write_statement(writer *w, int32_t statement)
@@ -204,10 +217,8 @@ static bool write_statement(writer *w, int32_t statement)
     begin(w, (instance){statement});
     while (w->frame_count) {
         frame *f = &w->frames[w->frame_count - 1];
-        if (f->term == statements[f->of.statement].end)
-            finish(w);
-        else if (!write_term(w, f))
-            return false;
+        const bool is_done = f->term == statements[f->of.statement].end;
+        if (!(is_done ? finish(w) : write_term(w, f))) return false;
         if (code->failure == GRIDSTEP_NO_MEMORY) return base_out_of_memory(w->syntax->source->err);
         if (code->failure || ++w->visits > MOST_VISITS || w->result_count > MOST_RESULTS)
             return language_fail_at(w->syntax, statements[statement].name.text,
@@ -232,9 +243,10 @@ static bool write_all(const language_compiler *compiler, const language_syntax *
                  .real = is_real ? model->type : MODEL_FLOAT32,
                  .divides_integers = !is_real && syntax->starts == MODEL_NONE,
                  .fuses = compiler->fuses},
-                calloc(RESULT_SLOTS, sizeof *w.results),
+                calloc(FIRST_SLOTS, sizeof *w.results),
                 calloc(syntax->statement_count + 1, sizeof *w.frames),
-                calloc(syntax->term_count + 1, sizeof *w.values)};
+                calloc(syntax->term_count + 1, sizeof *w.values),
+                FIRST_SLOTS};
     bool ok = (w.results && w.frames && w.values) || base_out_of_memory(syntax->source->err);
     for (size_t i = 0; ok && i < syntax->statement_count; i++) ok = write_statement(&w, (int32_t)i);
     free(w.results);
