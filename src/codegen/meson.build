@@ -3,6 +3,9 @@ codegen_lib = static_library('codegen',
   files(
     'circuit.c',
     'search.c',
+    'stencil.c',
+    'stencil_edges.c',
+    'stencil_print.c',
   ),
   dependencies: codegen_deps, gnu_symbol_visibility: 'hidden')
 codegen_dep = declare_dependency(link_with: codegen_lib, dependencies: codegen_deps)

@@ -1,0 +1,200 @@
+/* Prints a model as macros. Each node is one line, in the terms of kernels/common/values.cl. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "codegen/stencil.h"
+
+/* A bool is an int that is 0 or not. */
+static const char *type_name(model_type type)
+{
+    static const char *const names[] = {"int", "uchar", "int", "long", "float", "double"};
+    return names[type];
+}
+
+/* By its bits, which no compiler can round differently. */
+static base_label literal(model_type type, model_bits bits)
+{
+    if (type == MODEL_BOOL) return base_label_of("%s", bits ? "TRUTH" : "0");
+    return base_label_of("as_%s(0x%" PRIx64 "%s)", type_name(type), bits,
+                         model_type_size(type) == 8 ? "UL" : "U");
+}
+
+/* The name of a macro or function that takes the arguments as they are. */
+static const char *operation_name(const model_node *node)
+{
+    static const char *const names[][2] = {
+        [MODEL_NEG] = {"negate", "-"},
+        [MODEL_ABS] = {"", "fabs"},
+        [MODEL_SQRT] = {"", "sqrt"},
+        [MODEL_FLOOR] = {"", "floor"},
+        [MODEL_ADD] = {"add", "REAL_ADD"},
+        [MODEL_SUB] = {"subtract", "REAL_SUBTRACT"},
+        [MODEL_MUL] = {"multiply", "REAL_MULTIPLY"},
+        [MODEL_DIV] = {"divide", "REAL_DIVIDE"},
+        [MODEL_REM] = {"remainder", "fmod"},
+        [MODEL_FMA] = {"", "fma"},
+        [MODEL_SHIFT_LEFT] = {"shift_left", ""},
+        [MODEL_SHIFT_RIGHT] = {"shift_right", ""},
+    };
+    return names[node->op][model_is_real(node->type)];
+}
+
+static void print_call(const model_node *node, base_text *out)
+{
+    const bool is_real = model_is_real(node->type);
+    base_text_add(out, "%s%s%s(", operation_name(node), is_real ? "" : "_",
+                  is_real ? "" : type_name(node->type));
+    for (int a = 0; a < model_arity(node->op); a++)
+        base_text_add(out, a ? ", n%d" : "n%d", node->args[a]);
+    base_text_add(out, ")");
+}
+
+static void print_conversion(const model_code *code, const model_node *node, base_text *out)
+{
+    const char *type = type_name(node->type);
+    const model_type from = model_code_type(code, node->args[0]);
+    if (from == MODEL_BOOL)
+        base_text_add(out, "PICK(%s, n%d, ALL(%s, 1), ALL(%s, 0))", type, node->args[0], type,
+                      type);
+    else if (model_is_real(from) && !model_is_real(node->type))
+        base_text_add(out, "SATURATE(%s, %s, n%d)", type, type_name(from), node->args[0]);
+    else
+        base_text_add(out, "TO(%s, n%d)", type, node->args[0]);
+}
+
+static void print_value(const codegen_stencil *s, const model_code *code, const model_node *node,
+                        base_text *out)
+{
+    static const char *const symbols[] = {
+        [MODEL_LESS] = "<",       [MODEL_LESS_EQUAL] = "<=", [MODEL_EQUAL] = "==",
+        [MODEL_NOT_EQUAL] = "!=", [MODEL_AND] = "&",         [MODEL_OR] = "|",
+        [MODEL_XOR] = "^",
+    };
+    const char *type = type_name(node->type);
+    const model_ref a = node->args[0], b = node->args[1], c = node->args[2];
+    const int32_t *offset = node->offset, index = node->index;
+    switch (node->op) {
+    case MODEL_LITERAL:
+        base_text_add(out, "ALL(%s, %s)", type, literal(node->type, node->bits).text);
+        break;
+    case MODEL_PARAM: base_text_add(out, "PARAM(%s, %d)", type, index); break;
+    case MODEL_COORD: base_text_add(out, "TO(long, at.%c)", "xyz"[index]); break;
+    case MODEL_TIME: base_text_add(out, "ALL(long, world.time)"); break;
+    case MODEL_READ:
+        if (s->slot_of[index] == MODEL_NONE)
+            base_text_add(out, "LOOK(world.constants, ");
+        else
+            base_text_add(out, "READ(%d, ", s->slot_of[index]);
+        base_text_add(out, "ARRAY_%d, %d, %d, %d)", index, offset[0], offset[1], offset[2]);
+        break;
+    case MODEL_RANDOM:
+        base_text_add(out, "random_%s(&world, %d, n%d, n%d, n%d)", type, index, a, b, c);
+        break;
+    case MODEL_LESS:
+    case MODEL_LESS_EQUAL:
+    case MODEL_EQUAL:
+    case MODEL_NOT_EQUAL: base_text_add(out, "TO(int, n%d %s n%d)", a, symbols[node->op], b); break;
+    case MODEL_NOT: base_text_add(out, "%cn%d", node->type == MODEL_BOOL ? '!' : '~', a); break;
+    case MODEL_AND:
+    case MODEL_OR:
+    case MODEL_XOR: base_text_add(out, "n%d %s n%d", a, symbols[node->op], b); break;
+    case MODEL_SELECT: base_text_add(out, "PICK(%s, n%d, n%d, n%d)", type, a, b, c); break;
+    case MODEL_CONVERT: print_conversion(code, node, out); break;
+    case MODEL_BITCAST: base_text_add(out, "AS(%s, n%d)", type, a); break;
+    default: print_call(node, out);
+    }
+}
+
+/* Prints a block that ends by putting each root in results[]. */
+static void print_block(const codegen_stencil *s, const model_code *code, const model_ref *roots,
+                        int count, base_text *out)
+{
+    bool *needed = calloc(code->count + 1, sizeof *needed);
+    if (!needed) {
+        out->failed = true;
+        return;
+    }
+    for (int i = 0; i < count; i++) needed[roots[i]] = true;
+    model_code_mark(code, needed);
+    base_text_add(out, "{ \\\n");
+    for (size_t i = 0; i < code->count; i++) {
+        if (!needed[i]) continue;
+        base_text_add(out, "    const V(%s) n%zu = ", type_name(code->nodes[i].type), i);
+        print_value(s, code, &code->nodes[i], out);
+        base_text_add(out, "; \\\n");
+    }
+    for (int i = 0; i < count; i++)
+        base_text_add(out, "    results[%d] = AS_STORED(n%d); \\\n", i, roots[i]);
+    base_text_add(out, "}");
+    free(needed);
+}
+
+static void print_update(const codegen_stencil *s, const char *name, bool at_edges, base_text *out)
+{
+    model_ref roots[MODEL_MOST_ARRAYS] = {0};
+    for (int i = 0; i < s->model->field_count; i++)
+        if (s->slot_of[i] != MODEL_NONE)
+            roots[s->slot_of[i]] = at_edges ? s->edge_next[i] : s->model->arrays[i].next;
+    base_text_add(out, "#define %s ", name);
+    print_block(s, at_edges ? &s->edge_code : &s->model->code, roots, s->slots, out);
+    base_text_add(out, "\n");
+}
+
+void codegen_stencil_update(const codegen_stencil *stencil, base_text *source)
+{
+    print_update(stencil, "UPDATE", false, source);
+}
+
+void codegen_stencil_edge_update(const codegen_stencil *stencil, base_text *source)
+{
+    if (stencil->edge_operations)
+        print_update(stencil, "EDGE_UPDATE", true, source);
+    else
+        base_text_add(source, "#define EDGE_UPDATE UPDATE\n");
+}
+
+void codegen_stencil_inits(const codegen_stencil *stencil, base_text *source)
+{
+    const model_stencil *model = stencil->model;
+    base_text_add(source, "#define INITS(CASE) \\\n");
+    for (int i = 0; i < model->array_count; i++) {
+        base_text_add(source, "CASE(%d) ", i);
+        print_block(stencil, &model->code, &model->arrays[i].init, 1, source);
+        base_text_add(source, " \\\n");
+    }
+    base_text_add(source, "\n");
+}
+
+static void print_array(const codegen_stencil *s, int index, base_text *out)
+{
+    static const char *const kinds[] = {"PERIODIC", "FIXED", "NEAREST", "REFLECT"};
+    const model_array_spec *array = &s->model->arrays[index];
+    base_text_add(out, "#define ARRAY_%d ((array){%" PRIu64 "L, %d, {", index, s->start[index],
+                  array->axis);
+    for (int i = 0; i < 2 * MODEL_MOST_AXES; i++) {
+        const model_edge edge = array->edges[i / 2][i % 2];
+        base_text_add(out, "{%s, %s}, ", kinds[edge.kind],
+                      literal(model_compute_type(s->model), edge.outside).text);
+    }
+    base_text_add(out, "}})\n");
+}
+
+void codegen_stencil_constants(const codegen_stencil *stencil, base_text *source)
+{
+    const model_stencil *model = stencil->model;
+    base_text_add(source, "#define CELL %s\n#define NUMBER %s\n#define CELL_BITS %zu\n",
+                  type_name(model->type), type_name(model_compute_type(model)),
+                  8 * model_type_size(model->type));
+    base_text_add(source, "#define IS_REAL %d\n#define AXES %d\n#define SLOTS %d\n",
+                  model_is_real(model->type), model->axes, stencil->slots);
+    base_text_add(source, "#define SLOT_STRIDE %" PRIu64 "L\n", stencil->slot_stride);
+    base_text_add(source, "#define USES_PLACE %d\n#define FAULTS_PERSIST %d\n", stencil->uses_place,
+                  stencil->faults_persist);
+    for (int axis = 0; axis < MODEL_MOST_AXES; axis++) {
+        const char name = "XYZ"[axis];
+        base_text_add(
+            source, "#define SIZE_%c %" PRId64 "\n#define REACH_%c %d\n#define CARE_%c %d\n", name,
+            model->size[axis], name, stencil->reach[axis], name, stencil->care[axis]);
+    }
+    for (int i = 0; i < model->array_count; i++) print_array(stencil, i, source);
+}
