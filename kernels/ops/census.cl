@@ -6,14 +6,6 @@ typedef struct {
     long left, top, right, bottom; /* the outermost live cells */
 } tally;
 
-INLINE ulong absorb(ulong state, ulong value)
-{
-    ulong z = (state + 0x9E3779B97F4A7C15UL) ^ value;
-    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9UL;
-    z = (z ^ z >> 27) * 0x94D049BB133111EBUL;
-    return z ^ z >> 31;
-}
-
 INLINE tally combine(tally a, tally b)
 {
     const tally both = {a.population + b.population, a.hash + b.hash,

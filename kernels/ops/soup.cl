@@ -1,20 +1,5 @@
 /* soup.cl: fills a box of a plain grid with the soup of docs/reproducibility.md. */
 
-/* Philox4x32-10 of Salmon, Moraes, Dror and Shaw (2011). */
-INLINE uint4 philox(uint4 counter, ulong seed)
-{
-    uint low_key = seed, high_key = seed >> 32;
-    UNROLLED
-    for (int round = 0; round < 10; round++) {
-        const ulong first = 0xD2511F53UL * counter.x, second = 0xCD9E8D57UL * counter.z;
-        counter = (uint4)((uint)(second >> 32) ^ counter.y ^ low_key, (uint)second,
-                          (uint)(first >> 32) ^ counter.w ^ high_key, (uint)first);
-        low_key += 0x9E3779B9;
-        high_key += 0xBB67AE85;
-    }
-    return counter;
-}
-
 /* Cells 64 i to 64 i + 63 of a row of the soup. All 64 random numbers are compared with the
  * threshold at once, from the top binary digit down, and only until every cell is decided. */
 INLINE ulong soup_word(long i, uint row, uint width, ulong threshold, ulong seed)

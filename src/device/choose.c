@@ -21,6 +21,16 @@ typedef struct {
 
 #define ASK(id, what, into) clGetDeviceInfo(id, what, sizeof(into), &(into), NULL)
 
+static void describe_arithmetic(cl_device_id id, device_info *info)
+{
+    cl_device_fp_config single = 0, twice = 0;
+    ASK(id, CL_DEVICE_SINGLE_FP_CONFIG, single);
+    ASK(id, CL_DEVICE_DOUBLE_FP_CONFIG, twice);
+    info->has_float64 = twice != 0;
+    info->has_subnormal_float32 = single & CL_FP_DENORM;
+    info->divides_float32_exactly = single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+}
+
 /* False for a device that cannot run our kernels at all. */
 static bool describe(cl_device_id id, device_info *info)
 {
@@ -39,6 +49,8 @@ static bool describe(cl_device_id id, device_info *info)
     ASK(id, CL_DEVICE_GLOBAL_MEM_SIZE, about->memory);
     ASK(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, about->largest_buffer);
     ASK(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, info->largest_group);
+    ASK(id, CL_DEVICE_LOCAL_MEM_SIZE, info->local_memory);
+    describe_arithmetic(id, info);
     about->compute_units = BASE_MAX(units, 1);
     info->is_cpu = type & CL_DEVICE_TYPE_CPU;
     info->is_gpu = !info->is_cpu && type & CL_DEVICE_TYPE_GPU;

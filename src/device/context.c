@@ -91,11 +91,19 @@ bool device_write(device_context *device, device_buffer to, uint64_t offset, con
     return device_check(device, code, "receive cells", err);
 }
 
-bool device_read(device_context *device, device_buffer from, void *to, size_t bytes,
-                 gridstep_error *err)
+bool device_read(device_context *device, device_buffer from, uint64_t offset, void *to,
+                 size_t bytes, gridstep_error *err)
 {
     const cl_int code =
-        clEnqueueReadBuffer(device->queue, from.handle, CL_TRUE, 0, bytes, to, 0, NULL, NULL);
+        clEnqueueReadBuffer(device->queue, from.handle, CL_TRUE, offset, bytes, to, 0, NULL, NULL);
+    return device_check(device, code, "return a result", err);
+}
+
+bool device_read_later(device_context *device, device_buffer from, void *to, size_t bytes,
+                       gridstep_error *err)
+{
+    const cl_int code =
+        clEnqueueReadBuffer(device->queue, from.handle, CL_FALSE, 0, bytes, to, 0, NULL, NULL);
     return device_check(device, code, "return a result", err);
 }
 

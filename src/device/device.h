@@ -11,6 +11,9 @@ typedef struct {
     bool is_cpu, is_gpu;
     bool has_ptx; /* takes NVIDIA's inline assembly */
     size_t largest_group;
+    uint64_t local_memory;
+    bool has_float64;
+    bool has_subnormal_float32, divides_float32_exactly; /* float64 always has both */
 } device_info;
 
 typedef struct device_context device_context;
@@ -37,8 +40,12 @@ void device_release(device_buffer *buffer);
 /* These two wait for the queue, and for their own copy. */
 bool device_write(device_context *device, device_buffer to, uint64_t offset, const void *from,
                   size_t bytes, gridstep_error *err);
-bool device_read(device_context *device, device_buffer from, void *to, size_t bytes,
-                 gridstep_error *err);
+bool device_read(device_context *device, device_buffer from, uint64_t offset, void *to,
+                 size_t bytes, gridstep_error *err);
+
+/* Only enqueues the copy. `to` is filled once the next marked launch is known to have finished. */
+bool device_read_later(device_context *device, device_buffer from, void *to, size_t bytes,
+                       gridstep_error *err);
 
 /* Enqueues zeroing the first `bytes` of a buffer, a multiple of 8. */
 bool device_clear(device_context *device, device_buffer buffer, uint64_t bytes,

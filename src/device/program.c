@@ -24,7 +24,10 @@ static const char *build_options(const device_context *device)
 {
     /* Oclgrind cannot run some of the instructions that its optimiser and inliner make. */
     const bool is_simulator = strcmp(device->entry.info.about.platform, "Oclgrind") == 0;
-    return is_simulator ? "-cl-std=CL1.2 -w -cl-opt-disable -DINLINE=static" : "-cl-std=CL1.2 -w";
+    if (is_simulator) return "-cl-std=CL1.2 -w -cl-opt-disable -DINLINE=static";
+    return device->entry.info.divides_float32_exactly
+               ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
+               : "-cl-std=CL1.2 -w";
 }
 
 static cl_int build(const device_context *device, cl_program program)

@@ -1,17 +1,17 @@
 /* A grid on an OpenCL device.
  *
- * Along an unbounded axis the stepper holds the live cells and a margin of dead ones. Life spreads
+ * Along an unbounded axis the device holds the live cells and a margin of dead ones. Life spreads
  * by one cell a step at most, so as many steps as the margin is wide can be queued blindly. Then
- * the live box is read back, and the stepper's box moves if it has to. */
+ * the live box is read back, and the stored box moves if it has to. */
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "engine/stepper.h"
+#include "engine/bits.h"
 
 typedef struct {
     engine_grid base;
     device_context *device;
-    engine_stepper stepper;
+    engine_bits bits;
     model_census census; /* the latest */
     bool census_is_current;
     uint64_t safe_steps; /* that may still be taken before the next look */
@@ -24,7 +24,7 @@ static device_grid *own(void *grid)
 
 static const model_domain *domain_of(const device_grid *grid)
 {
-    return &grid->stepper.problem.domain;
+    return &grid->bits.problem.domain;
 }
 
 /* A wide margin wastes work, and a narrow one needs frequent looks, each as dear as some steps. */
@@ -44,10 +44,10 @@ static model_box box_around(const device_grid *grid, model_box live)
     return model_domain_extent(domain_of(grid), box);
 }
 
-/* The least distance from the live cells to an unbounded side of the stepper's box. */
+/* The least distance from the live cells to an unbounded side of the stored box. */
 static int64_t present_margin(const device_grid *grid)
 {
-    const model_box live = grid->census.live, box = grid->stepper.box;
+    const model_box live = grid->census.live, box = grid->bits.box;
     int64_t margin = INT64_MAX;
     for (int axis = 0; axis < MODEL_AXES; axis++) {
         if (domain_of(grid)->axes[axis].size) continue;
@@ -60,32 +60,32 @@ static int64_t present_margin(const device_grid *grid)
 static bool start_afresh(device_grid *grid, model_box live, engine_plain *cells,
                          gridstep_error *err)
 {
-    if (!engine_stepper_move(&grid->stepper, box_around(grid, live), false, err)) return false;
+    if (!engine_bits_move(&grid->bits, box_around(grid, live), false, err)) return false;
     grid->census_is_current = false;
     grid->safe_steps = model_domain_is_finite(domain_of(grid)) ? UINT64_MAX : 0;
-    return engine_stepper_plain(&grid->stepper, cells, err);
+    return engine_bits_plain(&grid->bits, cells, err);
 }
 
 static bool load(engine_grid *grid, model_rows source, model_box box, gridstep_error *err)
 {
     engine_plain cells;
     return start_afresh(own(grid), box, &cells, err) &&
-           engine_ops_load(&own(grid)->stepper.ops, source, box, cells, err);
+           engine_ops_load(&own(grid)->bits.ops, source, box, cells, err);
 }
 
 static bool soup(engine_grid *grid, const model_soup *recipe, gridstep_error *err)
 {
     engine_plain cells;
     return start_afresh(own(grid), recipe->box, &cells, err) &&
-           engine_ops_soup(&own(grid)->stepper.ops, recipe, cells, err);
+           engine_ops_soup(&own(grid)->bits.ops, recipe, cells, err);
 }
 
 static bool take_census(device_grid *grid, gridstep_error *err)
 {
     engine_plain cells;
     if (!grid->census_is_current)
-        grid->census_is_current = engine_stepper_plain(&grid->stepper, &cells, err) &&
-                                  engine_ops_census(&grid->stepper.ops, cells, &grid->census, err);
+        grid->census_is_current = engine_bits_plain(&grid->bits, &cells, err) &&
+                                  engine_ops_census(&grid->bits.ops, cells, &grid->census, err);
     return grid->census_is_current;
 }
 
@@ -103,9 +103,9 @@ static bool follow_pattern(device_grid *grid, gridstep_error *err)
     if (!grid->census.population) return true;
     const model_box ideal = box_around(grid, grid->census.live);
     const bool must_move = present_margin(grid) < margin_for(grid->census.live) / 2 ||
-                           model_box_area(grid->stepper.box) > 2 * model_box_area(ideal);
-    if (must_move && !engine_stepper_move(&grid->stepper, ideal, true, err)) return false;
-    const uint64_t margin = (uint64_t)present_margin(grid), depth = grid->stepper.plan.depth;
+                           model_box_area(grid->bits.box) > 2 * model_box_area(ideal);
+    if (must_move && !engine_bits_move(&grid->bits, ideal, true, err)) return false;
+    const uint64_t margin = (uint64_t)present_margin(grid), depth = grid->bits.plan.depth;
     grid->safe_steps = margin < depth ? margin : margin - margin % depth;
     return true;
 }
@@ -120,8 +120,8 @@ static bool enqueue_run(device_grid *grid, engine_run *run, gridstep_error *err)
         }
         const uint64_t before = run->done;
         grid->census_is_current = false;
-        const bool ok = engine_stepper_enqueue(
-            &grid->stepper, BASE_MIN(grid->safe_steps, run->steps - before), run, err);
+        const bool ok = engine_bits_enqueue(
+            &grid->bits, BASE_MIN(grid->safe_steps, run->steps - before), run, err);
         const model_box extent = model_domain_extent(domain_of(grid), grid->census.live);
         grid->safe_steps -= run->done - before;
         run->report->cell_updates += model_box_area(extent) * (double)(run->done - before);
@@ -132,11 +132,11 @@ static bool enqueue_run(device_grid *grid, engine_run *run, gridstep_error *err)
 
 static bool step(engine_grid *grid, engine_run *run, gridstep_error *err)
 {
-    engine_stepper *stepper = &own(grid)->stepper;
-    if (!engine_stepper_begin(stepper, err)) return false;
+    engine_bits *bits = &own(grid)->bits;
+    if (!engine_bits_begin(bits, err)) return false;
     const double start = base_now();
     const bool enqueued = enqueue_run(own(grid), run, err);
-    const bool ended = !run->lost && engine_stepper_end(stepper, run, err);
+    const bool ended = engine_stepper_end(&bits->stepper, run, err);
     run->report->seconds += base_now() - start;
     return enqueued && ended;
 }
@@ -144,13 +144,13 @@ static bool step(engine_grid *grid, engine_run *run, gridstep_error *err)
 static bool read_rows(void *grid, model_box box, uint64_t *rows, gridstep_error *err)
 {
     engine_plain cells;
-    return engine_stepper_plain(&own(grid)->stepper, &cells, err) &&
-           engine_ops_read(&own(grid)->stepper.ops, cells, box, rows, err);
+    return engine_bits_plain(&own(grid)->bits, &cells, err) &&
+           engine_ops_read(&own(grid)->bits.ops, cells, box, rows, err);
 }
 
 static void destroy(engine_grid *grid)
 {
-    engine_stepper_close(&own(grid)->stepper);
+    engine_bits_close(&own(grid)->bits);
     device_close(own(grid)->device);
     free(grid);
 }
@@ -162,7 +162,7 @@ bool engine_device_grid(const engine_problem *problem, const char *choice, base_
     device_grid *grid = calloc(1, sizeof *grid);
     if (!grid) return base_out_of_memory(err);
     if (!device_open(choice, warner, &grid->device, err) ||
-        !engine_stepper_open(&grid->stepper, problem, grid->device, err)) {
+        !engine_bits_open(&grid->bits, problem, grid->device, err)) {
         destroy(&grid->base);
         return false;
     }

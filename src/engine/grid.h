@@ -3,7 +3,7 @@
 #ifndef ENGINE_GRID_H
 #define ENGINE_GRID_H
 
-#include "families/families.h"
+#include "families/stencils.h"
 #include "model/pattern.h"
 
 typedef enum { ENGINE_FINISH_EACH, ENGINE_QUEUED, ENGINE_BLOCKED } engine_strategy;
@@ -14,6 +14,8 @@ typedef struct {
     bool portable; /* no vendor's assembly */
     int fan_in;
     uint32_t strips;
+    const families_stencil_entry *stencil_family; /* it is an error if this declines */
+    uint32_t depth;
 } engine_tuning;
 
 /* What to simulate, and how. */

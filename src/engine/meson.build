@@ -1,8 +1,11 @@
 engine_deps = [language_dep, formats_dep, reference_dep, families_dep, device_dep]
 engine_lib = static_library('engine',
   files(
+    'bits.c',
     'circuits.c',
+    'device_fields.c',
     'device_grid.c',
+    'field_ops.c',
     'history.c',
     'model_exchange.c',
     'model_sim.c',

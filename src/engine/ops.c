@@ -1,24 +1,18 @@
 #include "engine/ops.h"
 
-#include "families/families.h"
-
 /* As in kernels/ops/census.cl. */
 typedef struct {
     uint64_t population, hash;
     int64_t left, top, right, bottom;
 } tally;
 
-enum { GROUPS_PER_UNIT = 8, MOST_GROUPS = 1024 };
+enum { GROUPS_PER_UNIT = 8 };
 
-bool engine_ops_open(engine_ops *ops, device_context *device, size_t group_size,
-                     gridstep_error *err)
+bool engine_build(device_context *device, base_text *source, device_program **program,
+                  gridstep_error *err)
 {
-    *ops = (engine_ops){.device = device, .group_size = group_size};
-    base_text source = {0};
-    families_ops_source(group_size, &source);
-    const bool ok =
-        base_text_ok(&source, err) && device_build(device, source.data, &ops->program, err);
-    base_text_free(&source);
+    const bool ok = base_text_ok(source, err) && device_build(device, source->data, program, err);
+    base_text_free(source);
     return ok;
 }
 
@@ -31,7 +25,7 @@ void engine_ops_close(engine_ops *ops)
 device_range engine_ops_range(const engine_ops *ops, uint64_t items)
 {
     const uint64_t units = device_describe(ops->device)->about.compute_units;
-    const uint64_t most = BASE_MIN(units * GROUPS_PER_UNIT, MOST_GROUPS);
+    const uint64_t most = BASE_MIN(units * GROUPS_PER_UNIT, ENGINE_MOST_GROUPS);
     return (device_range){BASE_CLAMP(items / ops->group_size, 1, most), ops->group_size};
 }
 
@@ -47,7 +41,7 @@ static bool launch(engine_ops *ops, const char *kernel, model_box box,
                          false, err);
 }
 
-static bool reserve_staging(engine_ops *ops, uint64_t bytes, gridstep_error *err)
+bool engine_ops_reserve(engine_ops *ops, uint64_t bytes, gridstep_error *err)
 {
     if (bytes <= ops->staging.bytes) return true;
     device_release(&ops->staging);
@@ -107,16 +101,16 @@ bool engine_ops_crop(engine_ops *ops, engine_plain from, engine_plain to, gridst
 bool engine_ops_census(engine_ops *ops, engine_plain cells, model_census *census,
                        gridstep_error *err)
 {
-    tally tallies[MOST_GROUPS];
+    tally tallies[ENGINE_MOST_GROUPS];
     const size_t groups = engine_ops_range(ops, words_in(cells.box)).groups;
-    if (!reserve_staging(ops, sizeof tallies, err) ||
+    if (!engine_ops_reserve(ops, sizeof tallies, err) ||
         !launch(ops, "census", cells.box,
                 DEVICE_ARGUMENTS(DEVICE_BUFFER(cells.buffer), SIZE_OF(cells.box),
                                  DEVICE_U64(cells.box.origin[MODEL_X]),
                                  DEVICE_U64(cells.box.origin[MODEL_Y]),
                                  DEVICE_BUFFER(ops->staging)),
                 err) ||
-        !device_read(ops->device, ops->staging, tallies, groups * sizeof(tally), err))
+        !device_read(ops->device, ops->staging, 0, tallies, groups * sizeof(tally), err))
         return false;
 
     *census = (model_census){0};
@@ -136,7 +130,7 @@ bool engine_ops_read(engine_ops *ops, engine_plain cells, model_box box, uint64_
 {
     if (model_box_is_empty(model_box_intersect(box, cells.box))) return true;
     const uint64_t bytes = 8 * words_in(box);
-    return reserve_staging(ops, bytes, err) &&
+    return engine_ops_reserve(ops, bytes, err) &&
            engine_ops_crop(ops, cells, (engine_plain){ops->staging, box}, err) &&
-           device_read(ops->device, ops->staging, rows, bytes, err);
+           device_read(ops->device, ops->staging, 0, rows, bytes, err);
 }

@@ -19,8 +19,14 @@ typedef struct {
     device_buffer staging; /* results on their way to the host */
 } engine_ops;
 
-bool engine_ops_open(engine_ops *ops, device_context *device, size_t group_size,
-                     gridstep_error *err);
+enum { ENGINE_MOST_GROUPS = 1024 }; /* in an engine_ops_range */
+
+/* Builds a program, and frees its source. */
+bool engine_build(device_context *device, base_text *source, device_program **program,
+                  gridstep_error *err);
+
+/* Makes `staging` at least this large. */
+bool engine_ops_reserve(engine_ops *ops, uint64_t bytes, gridstep_error *err);
 void engine_ops_close(engine_ops *ops);
 
 /* The launch for a kernel that spreads this many items with FOR_SHARE. */

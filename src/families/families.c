@@ -37,6 +37,7 @@ static void start_program(size_t group_size, base_text *source)
 void families_ops_source(size_t group_size, base_text *source)
 {
     start_program(group_size, source);
+    families_add_file(source, "mixing.cl");
     families_add_file(source, "census.cl");
     families_add_file(source, "crop.cl");
     families_add_file(source, "soup.cl");

@@ -24,6 +24,7 @@ typedef struct {
     bool has_ptx; /* takes NVIDIA's inline assembly */
     uint32_t compute_units;
     size_t largest_group;
+    uint64_t local_memory; /* bytes for one work-group */
 } families_target;
 
 typedef struct {

@@ -7,6 +7,9 @@ families_lib = static_library('families',
     'families.c',
     'life_cpu.c',
     'life_gpu.c',
+    'stencil_cpu.c',
+    'stencil_gpu.c',
+    'stencils.c',
   ), embedded_kernels,
   dependencies: families_deps, gnu_symbol_visibility: 'hidden')
 families_dep = declare_dependency(link_with: families_lib, dependencies: families_deps)

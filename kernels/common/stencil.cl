@@ -1,0 +1,171 @@
+/* stencil.cl: what a model's generated code runs in.
+ *
+ * Generated:
+ *   CELL, CELL_BITS, NUMBER, IS_REAL   the type in memory, its size, and the type computed in
+ *   AXES, SIZE_*, REACH_*, CARE_*, SLOTS, SLOT_STRIDE, USES_PLACE, FAULTS_PERSIST
+ *                                      as in src/codegen/stencil.h
+ *   ARRAY_n                            an `array`
+ *   UPDATE       a block that sets results[slot] for the cells `at`, given `world`. It takes its
+ *                fields from READ(slot, array, dx, dy, dz), which each kernel defines, and its
+ *                constants from LOOK, which minds their boundaries if `careful` is true.
+ *   EDGE_UPDATE  the same, but it applies the fields' boundaries itself to a READ that wraps. */
+
+typedef CELL cell;
+typedef NUMBER number;
+typedef V(NUMBER) numbers;
+
+#if CELL_BITS == 8
+#define AS_STORED(x) ((x)&255)
+#else
+#define AS_STORED(x) (x)
+#endif
+
+#if IS_REAL
+#define IS_BAD(x) (!(fabs(x) < (number)INFINITY))
+#else
+#define IS_BAD(x) 0
+#endif
+
+#define CELLS ((long)SIZE_X * SIZE_Y * SIZE_Z)
+
+typedef struct {
+    global const cell *constants;
+    constant ulong *params;
+    ulong seed;
+    long time;
+} surroundings;
+
+/* Where the cells are that are being updated. Always on the grid. */
+typedef struct {
+    V(int) x, y, z;
+} places;
+
+#define BITS_int(bits) as_int((uint)(bits))
+#define BITS_float(bits) as_float((uint)(bits))
+#define BITS_double(bits) as_double(bits)
+#define PARAM(type, i) ALL(type, BITS_##type(world.params[i]))
+
+/* ---- Boundaries ---- */
+
+enum { PERIODIC, FIXED, NEAREST, REFLECT };
+
+typedef struct {
+    int kind;
+    number outside;
+} edge;
+
+typedef struct {
+    long start;
+    int axis;      /* the only one that it varies along, or -1 */
+    edge edges[6]; /* low x, high x, low y, ... */
+} array;
+
+/* A place on a ring. It is known to be no more than `slack` off the grid. */
+INLINE int wrap(int place, int size, int slack)
+{
+    if (slack > size) return (place % size + size) % size;
+    return place < 0 ? place + size : place >= size ? place - size : place;
+}
+
+/* Moves *place by the offset and back onto the grid. If it is past a fixed side, and no earlier
+ * call has found that, sets *is_outside and *outside. */
+INLINE void cross(int *place, int offset, int size, edge side, bool *is_outside, number *outside)
+{
+    const int to = *place + offset;
+    if (offset == 0) return;
+    if (side.kind == PERIODIC) {
+        *place = wrap(to, size, abs(offset));
+    } else if (side.kind == REFLECT && size > 1) {
+        const uint period = 2 * (uint)(size - 1);
+        const uint phase = abs(offset) < size ? abs(to) : abs(to) % period;
+        *place = phase < size ? phase : period - phase;
+    } else {
+        *place = clamp(to, 0, size - 1);
+        if (side.kind == FIXED && *place != to && !*is_outside) {
+            *is_outside = true;
+            *outside = side.outside;
+        }
+    }
+}
+
+INLINE long index_of(array a, int x, int y, int z)
+{
+    if (a.axis >= 0) return a.start + (a.axis == 0 ? x : a.axis == 1 ? y : z);
+    return a.start + ((long)z * SIZE_Y + y) * SIZE_X + x;
+}
+
+/* A vector of cells in memory, at any address that a single cell may have. */
+typedef V(CELL) __attribute__((aligned(CELL_BITS / 8))) loose_cells;
+
+INLINE numbers look(global const cell *buffer, array a, places at, int dx, int dy, int dz,
+                    bool careful)
+{
+    SPLIT(int) x = {at.x}, y = {at.y}, z = {at.z};
+    if (!careful) {
+        global const cell *first =
+            buffer + index_of(a, x.each[0] + dx, y.each[0] + dy, z.each[0] + dz);
+        return a.axis > 0 ? ALL(NUMBER, *first) : TO(NUMBER, *(global const loose_cells *)first);
+    }
+    SPLIT(NUMBER) values;
+    for (int i = 0; i < WIDTH; i++) {
+        bool is_outside = false;
+        number outside = 0;
+        cross(&z.each[i], dz, SIZE_Z, dz > 0 ? a.edges[5] : a.edges[4], &is_outside, &outside);
+        cross(&y.each[i], dy, SIZE_Y, dy > 0 ? a.edges[3] : a.edges[2], &is_outside, &outside);
+        cross(&x.each[i], dx, SIZE_X, dx > 0 ? a.edges[1] : a.edges[0], &is_outside, &outside);
+        values.each[i] =
+            is_outside ? outside : buffer[index_of(a, x.each[i], y.each[i], z.each[i])];
+    }
+    return values.whole;
+}
+
+#define LOOK(buffer, a, dx, dy, dz) look(buffer, a, at, dx, dy, dz, careful)
+
+/* Whether any of `count` cells from `place` on is within `care` of a side, or past one. */
+INLINE bool is_near_side(int place, int count, int size, int care)
+{
+    return place < care || place > size - care - count;
+}
+
+/* ---- random() ---- */
+
+INLINE V(ulong) random_bits(const surroundings *world, int call, V(long) x, V(long) y, V(long) z)
+{
+    const ulong key = absorb(absorb(world->seed, call), world->time >> 32);
+    SPLIT(long) xs = {x}, ys = {y}, zs = {z};
+    SPLIT(ulong) bits;
+    for (int i = 0; i < WIDTH; i++) {
+        const uint4 words = philox(
+            (uint4)((uint)xs.each[i], (uint)ys.each[i], (uint)zs.each[i], (uint)world->time), key);
+        bits.each[i] = upsample(words.x, words.y);
+    }
+    return bits.whole;
+}
+
+#define random_float(world, call, x, y, z)                                                         \
+    (TO(float, TO(int, random_bits(world, call, x, y, z) >> 40)) * 0x1p-24f)
+#define random_double(world, call, x, y, z)                                                        \
+    (TO(double, random_bits(world, call, x, y, z) >> 11) * 0x1p-53)
+
+/* ---- Launches ---- */
+
+/* Every stepping kernel has these. `faults` has a word for each buffer, which a launch sets to its
+ * `stamp` if it wrote a value there that is not finite. Later launches then only pass the word on,
+ * so the input of the bad launch survives, and the host can find the very step. A stamp's lowest
+ * bit is the number of the launch's input buffer. */
+#define ADVANCE_PARAMETERS                                                                         \
+    global const cell *restrict in, global cell *restrict out,                                     \
+        global const cell *restrict constants, constant ulong *params, global number *scratch,     \
+        global ulong *faults, ulong seed, long time, ulong stamp, uint steps
+
+INLINE void report_fault(global ulong *faults, ulong stamp)
+{
+    faults[~stamp & 1] = stamp;
+}
+
+INLINE bool follows_fault(global ulong *faults, ulong stamp)
+{
+    const ulong earlier = IS_REAL ? faults[stamp & 1] : 0;
+    if (earlier && get_global_id(0) == 0) faults[~stamp & 1] = earlier;
+    return earlier != 0;
+}

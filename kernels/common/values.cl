@@ -1,0 +1,77 @@
+/* values.cl: the operations of src/model/code.h, on one cell or on a vector of them. Whatever C
+ * leaves undefined is given its value here. Generated: WIDTH, the cells in a vector, or 1. */
+
+#pragma OPENCL FP_CONTRACT OFF
+#if CELL_BITS == 64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+
+#if WIDTH == 1
+#define V(type) type
+#define TRUTH 1
+#define TO(type, x) ((type)(x))
+#else
+#define V(type) JOIN(type, WIDTH)
+#define TRUTH -1
+#define TO(type, x) JOIN(convert_, V(type))(x)
+#endif
+
+#define ALL(type, x) ((V(type))(x))
+#define AS(type, x) JOIN(as_, V(type))(x)
+
+/* A vector's condition must be as wide as what it picks from. */
+#define MASK_int int
+#define MASK_float int
+#define MASK_long long
+#define MASK_double long
+#define PICK(type, condition, yes, no) (TO(JOIN(MASK_, type), condition) ? (yes) : (no))
+
+#define REAL_ADD(a, b) ((a) + (b))
+#define REAL_SUBTRACT(a, b) ((a) - (b))
+#define REAL_MULTIPLY(a, b) ((a) * (b))
+#define REAL_DIVIDE(a, b) ((a) / (b))
+
+#define LARGEST_int INT_MAX
+#define LARGEST_long LONG_MAX
+#define POWER_int 0x1p31f
+#define POWER_long 0x1p63f
+#define SATURATE(to, from, x)                                                                      \
+    PICK(to, x >= ALL(from, POWER_##to), ALL(to, LARGEST_##to),                                    \
+         TO(to, x >= ALL(from, -POWER_##to) && x < ALL(from, POWER_##to)                           \
+                    ? x                                                                            \
+                    : (x < ALL(from, 0) ? ALL(from, -POWER_##to) : ALL(from, 0))))
+
+// clang-format off
+#define INTEGER_OPERATIONS(T, U, BITS)                                                             \
+    INLINE V(T) add_##T(V(T) a, V(T) b) { return AS(T, AS(U, a) + AS(U, b)); }                     \
+    INLINE V(T) subtract_##T(V(T) a, V(T) b) { return AS(T, AS(U, a) - AS(U, b)); }                \
+    INLINE V(T) multiply_##T(V(T) a, V(T) b) { return AS(T, AS(U, a) * AS(U, b)); }                \
+    INLINE V(T) negate_##T(V(T) a) { return AS(T, -AS(U, a)); }                                    \
+    INLINE V(T) safe_divisor_##T(V(T) b) { return b == (T)0 || b == (T)-1 ? ALL(T, 1) : b; }       \
+    INLINE V(T) divide_##T(V(T) a, V(T) b)                                                         \
+    {                                                                                              \
+        return b == (T)0 ? ALL(T, 0) : b == (T)-1 ? negate_##T(a) : a / safe_divisor_##T(b);       \
+    }                                                                                              \
+    INLINE V(T) remainder_##T(V(T) a, V(T) b) { return b == (T)0 ? a : a % safe_divisor_##T(b); }  \
+    INLINE V(T) shift_left_##T(V(T) a, V(T) b)                                                     \
+    {                                                                                              \
+        return AS(U, b) < (U)BITS ? AS(T, AS(U, a) << AS(U, b)) : ALL(T, 0);                       \
+    }                                                                                              \
+    INLINE V(T) shift_right_##T(V(T) a, V(T) b)                                                    \
+    {                                                                                              \
+        return a >> (AS(U, b) < (U)BITS ? b : ALL(T, BITS - 1));                                   \
+    }
+
+INTEGER_OPERATIONS(int, uint, 32)
+INTEGER_OPERATIONS(long, ulong, 64)
+// clang-format on
+
+/* For reaching the cells of a vector by number. */
+#define SPLIT(type)                                                                                \
+    union {                                                                                        \
+        V(type) whole;                                                                             \
+        type each[WIDTH];                                                                          \
+    }

@@ -1,0 +1,172 @@
+/* stencil_cpu.cl: up to DEPTH steps of a model in one pass over memory, held in the cache.
+ *
+ * A work-item copies a tile's planes, with a halo, into a ring in `scratch`, BATCH at a time. Each
+ * batch lets every step advance by as many planes, each step one reach behind the step before. A
+ * step writes over the planes of the step before last, which are dead by then, so two rings serve
+ * any number of steps, and a step finds nearly all that it needs in the nearest cache.
+ *
+ * Generated: DEPTH, BATCH, and the rings' shape: RING planes of RING_ROWS rows of PITCH numbers for
+ * each slot, in which the tile starts at MARGIN_X. */
+
+#define MARGIN_ROWS (DEPTH * REACH_ROWS)
+#define SLOT_NUMBERS (RING_ROWS * PITCH)
+#define RING_NUMBERS ((long)RING * SLOTS * SLOT_NUMBERS)
+#define SPAN (BATCH + 2 * REACH_PLANES)
+#define FAR (2 * (MARGIN_X + MARGIN_ROWS + RING))
+
+typedef numbers __attribute__((aligned(sizeof(number)))) loose_numbers;
+
+/* The tile's corner in a plane of a ring. Planes count from that corner too, and may be negative.
+ */
+INLINE global number *ring_plane(global number *rings, int step, int plane)
+{
+    return rings + step % 2 * RING_NUMBERS +
+           (long)((uint)(plane + 4 * RING) % RING) * SLOTS * SLOT_NUMBERS + MARGIN_ROWS * PITCH +
+           MARGIN_X;
+}
+
+/* Copies cells from x on, round the row's end as often as it takes. */
+INLINE void load_row(global const cell *row, int x, int count, global number *to)
+{
+    for (x = wrap(x, SIZE_X, FAR); count > 0; x = 0) {
+        const int run = min(count, SIZE_X - x);
+        int i = 0;
+        for (; i + WIDTH <= run; i += WIDTH)
+            *(global loose_numbers *)(to + i) =
+                TO(NUMBER, *(global const loose_cells *)(row + x + i));
+        for (; i < run; i++) to[i] = row[x + i];
+        to += run;
+        count -= run;
+    }
+}
+
+INLINE void store_row(global const number *from, int count, global cell *to)
+{
+    int i = 0;
+    for (; i + WIDTH <= count; i += WIDTH)
+        *(global loose_cells *)(to + i) = TO(CELL, *(global const numbers *)(from + i));
+    for (; i < count; i++) to[i] = from[i];
+}
+
+INLINE bool plane_has_fault(global const number *plane, spot size)
+{
+    /* Zero times a value is zero unless the value is not finite. */
+    SPLIT(NUMBER) sum = {ALL(NUMBER, 0)};
+    number rest = 0;
+    for (int line = 0; IS_REAL && line < SLOTS * size.row; line++) {
+        global const number *row = plane + line / size.row * SLOT_NUMBERS + line % size.row * PITCH;
+        numbers zeros = 0;
+        int i = 0;
+        for (; i + WIDTH <= size.x; i += WIDTH)
+            zeros = AS(NUMBER, AS(JOIN(MASK_, NUMBER), zeros) |
+                                   AS(JOIN(MASK_, NUMBER), *(global const numbers *)(row + i) * 0));
+        for (; i < size.x; i++) rest += row[i] * 0;
+        sum.whole += zeros;
+    }
+    for (int i = 0; i < WIDTH; i++) rest += sum.each[i];
+    return rest != 0;
+}
+
+#define READ(slot, a, dx, dy, dz)                                                                  \
+    (*(global const loose_numbers *)(from[REACH_PLANES + p + PLANE_OFFSET(dy, dz)] + offset +      \
+                                     (slot * SLOT_NUMBERS + ROW_OFFSET(dy, dz) * PITCH + dx)))
+
+/* One vector of each plane of a batch. Making them together lets them share their loads. */
+INLINE void update_vectors(global const number *from[SPAN], global number *to[BATCH], long offset,
+                           surroundings world, spot place, bool careful)
+{
+    SPLIT(int) x;
+    UNROLLED
+    for (int i = 0; i < WIDTH; i++)
+        x.each[i] = careful ? wrap(place.x + i, SIZE_X, FAR) : place.x + i;
+    numbers batch[BATCH][SLOTS];
+    UNROLLED
+    for (int p = 0; p < BATCH; p++) {
+        const places at = PLACES(x.whole, place.row, wrap(place.plane + p, PLANES, FAR));
+        numbers *const results = batch[p];
+        if (careful) EDGE_UPDATE else UPDATE;
+    }
+    UNROLLED
+    for (int i = 0; i < BATCH * SLOTS; i++)
+        *(global numbers *)(to[i / SLOTS] + offset + i % SLOTS * SLOT_NUMBERS) =
+            batch[i / SLOTS][i % SLOTS];
+}
+
+/* Takes a batch through one step, with as much of the halo as the steps to come will need. */
+INLINE void update_batch(global number *rings, int step, int steps_to_come, surroundings world,
+                         spot corner, spot size, int plane)
+{
+    global const number *from[SPAN];
+    global number *to[BATCH];
+    UNROLLED
+    for (int p = 0; p < SPAN; p++) from[p] = ring_plane(rings, step, plane + p - REACH_PLANES);
+    UNROLLED
+    for (int p = 0; p < BATCH; p++) to[p] = ring_plane(rings, step + 1, plane + p);
+
+    const int halo_x = steps_to_come * REACH_X, halo_rows = steps_to_come * REACH_ROWS;
+    for (int r = -halo_rows; r < size.row + halo_rows; r++) {
+        spot place = {0, wrap(corner.row + r, ROWS, FAR), corner.plane + plane};
+        const bool row_needs_care =
+            (CARE_ROWS && is_near_side(place.row, 1, ROWS, CARE_ROWS)) ||
+            (CARE_PLANES && is_near_side(place.plane, BATCH, PLANES, CARE_PLANES));
+        for (int x = -ROUND_UP(halo_x, WIDTH); x < size.x + halo_x; x += WIDTH) {
+            place.x = corner.x + x;
+            if (row_needs_care || ((CARE_X || USES_PLACE || CARE_ROWS || CARE_PLANES) &&
+                                   is_near_side(place.x, WIDTH, SIZE_X, CARE_X)))
+                update_vectors(from, to, (long)r * PITCH + x, world, place, true);
+            else
+                update_vectors(from, to, (long)r * PITCH + x, world, place, false);
+        }
+    }
+}
+
+INLINE void load_plane(global const cell *in, global number *rings, int steps, spot corner,
+                       spot size, int plane)
+{
+    const int halo_x = ROUND_UP(steps * REACH_X, WIDTH), halo_rows = steps * REACH_ROWS;
+    for (int slot = 0; slot < SLOTS; slot++) {
+        for (int r = -halo_rows; r < size.row + halo_rows; r++) {
+            const long row = row_index(slot, wrap(corner.row + r, ROWS, FAR),
+                                       wrap(corner.plane + plane, PLANES, FAR));
+            load_row(in + row, corner.x - halo_x, size.x + 2 * halo_x,
+                     ring_plane(rings, 0, plane) + slot * SLOT_NUMBERS + r * PITCH - halo_x);
+        }
+    }
+}
+
+INLINE void store_plane(global const number *from, global cell *out, spot corner, spot size,
+                        int plane)
+{
+    for (int slot = 0; slot < SLOTS; slot++)
+        for (int r = 0; r < size.row; r++)
+            store_row(from + slot * SLOT_NUMBERS + r * PITCH, size.x,
+                      out + row_index(slot, corner.row + r, corner.plane + plane) + corner.x);
+}
+
+KERNEL void advance(ADVANCE_PARAMETERS)
+{
+    if (follows_fault(faults, stamp)) return;
+    global number *const rings = scratch + get_global_id(0) * 2 * RING_NUMBERS;
+    const int halo = steps * REACH_PLANES;
+    bool is_bad = false;
+    FOR_SHARE (tile, TILE_COUNT) {
+        const spot corner = tile_corner(tile), size = tile_size(corner);
+        for (int newest = -halo; newest < size.plane + halo; newest += BATCH) {
+            for (int p = 0; p < BATCH; p++) load_plane(in, rings, steps, corner, size, newest + p);
+            for (int step = 0; step < steps; step++) {
+                const int steps_to_come = steps - 1 - step,
+                          plane = newest - (step + 1) * REACH_PLANES;
+                if (plane + BATCH <= -steps_to_come * REACH_PLANES) break; /* nothing true yet */
+                const surroundings world = {constants, params, seed, time + step};
+                update_batch(rings, step, steps_to_come, world, corner, size, plane);
+                if (steps_to_come && (FAULTS_PERSIST || !IS_REAL)) continue;
+                for (int p = max(plane, 0); p < min(plane + BATCH, size.plane); p++) {
+                    global const number *const made = ring_plane(rings, step + 1, p);
+                    is_bad |= plane_has_fault(made, size);
+                    if (!steps_to_come) store_plane(made, out, corner, size, p);
+                }
+            }
+        }
+    }
+    if (is_bad) report_fault(faults, stamp);
+}

@@ -1,0 +1,88 @@
+/* survey.cl: a field's least and greatest value, hash, first fault and exact sum. All of it is done
+ * on the values' bits, so no result depends on the order of the cells or on the device. */
+
+/* The host combines one of these from each work-group; it is `findings` in field_ops.c too. */
+typedef struct {
+    long least, greatest; /* as ranks */
+    ulong hash, first_fault;
+    long high_sum, low_sum; /* of the top and bottom 32 bits of each term */
+} findings;
+
+#if CELL_BITS == 64
+#define BITS_OF(value) as_ulong(value)
+#define FRACTION_BITS 52
+#elif CELL_BITS == 32
+#define BITS_OF(value) as_uint(value)
+#define FRACTION_BITS 23
+#else
+#define BITS_OF(value) (value)
+#define FRACTION_BITS 0
+#endif
+
+#define MAGNITUDE(bits) ((long)((bits) & ((1UL << (CELL_BITS - 1)) - 1)))
+#define TOP_EXPONENT ((1 << (CELL_BITS - 1 - FRACTION_BITS)) - 1)
+
+/* An integer that sorts as the value does, with -0 below +0. */
+INLINE long rank_of(cell value)
+{
+    const ulong bits = BITS_OF(value);
+    return IS_REAL ? (bits >> (CELL_BITS - 1) ? ~MAGNITUDE(bits) : MAGNITUDE(bits)) : (long)value;
+}
+
+/* trunc(value * 2^shift), which must fit. */
+INLINE long term_of(cell value, int shift)
+{
+#if IS_REAL
+    const ulong bits = BITS_OF(value), one = 1UL << FRACTION_BITS;
+    const int exponent = MAGNITUDE(bits) >> FRACTION_BITS;
+    const long digits = bits % one + (exponent ? one : 0);
+    shift += max(exponent, 1) - TOP_EXPONENT / 2 - FRACTION_BITS;
+    const long size = shift >= 0 ? digits << shift : digits >> min(-shift, 63);
+    return bits >> (CELL_BITS - 1) ? -size : size;
+#else
+    return value;
+#endif
+}
+
+INLINE void publish(findings own, local findings *group, global findings *results)
+{
+    group[get_local_id(0)] = own;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) != 0) return;
+    for (int i = 1; i < GROUP; i++) {
+        own.least = min(own.least, group[i].least);
+        own.greatest = max(own.greatest, group[i].greatest);
+        own.hash += group[i].hash;
+        own.first_fault = min(own.first_fault, group[i].first_fault);
+        own.high_sum += group[i].high_sum;
+        own.low_sum += group[i].low_sum;
+    }
+    results[get_group_id(0)] = own;
+}
+
+/* The sum's scale depends on the extremes, so it and the hash wait for a second pass. */
+KERNEL void survey(global const cell *restrict values, ulong start, ulong layer, int second_pass,
+                   int shift, global findings *restrict results)
+{
+    local findings group[GROUP];
+    findings own = {LONG_MAX, LONG_MIN, 0, ULONG_MAX, 0, 0};
+    ulong known_row = ULONG_MAX, row_state = 0;
+    FOR_SHARE (n, CELLS) {
+        const cell value = values[start + n];
+        if (!second_pass) {
+            own.least = min(own.least, rank_of(value));
+            own.greatest = max(own.greatest, rank_of(value));
+            if (IS_BAD(value)) own.first_fault = min(own.first_fault, n);
+            continue;
+        }
+        const ulong row = n / SIZE_X;
+        if (row != known_row)
+            row_state = absorb(absorb(absorb(0, layer), row / SIZE_Y), row % SIZE_Y);
+        known_row = row;
+        if (BITS_OF(value)) own.hash += absorb(absorb(row_state, n % SIZE_X), BITS_OF(value));
+        const long term = term_of(value, shift);
+        own.high_sum += term >> 32;
+        own.low_sum += term & 0xFFFFFFFFL;
+    }
+    publish(own, group, results);
+}

@@ -1,0 +1,170 @@
+/* Plans for kernels/families/stencil_gpu.cl. Of the shapes and depths that fit in a lane's
+ * registers and a group's local memory, it takes the one that a simple model finds quickest. */
+#include "families/stencil_source.h"
+
+enum {
+    MOST_DEPTH = 12,
+    MOST_UNROLLED = 12000,  /* operations in the loop, which bounds the time to compile it */
+    OPERATIONS_PER_BYTE = 8 /* that a GPU does in the time that its memory moves one */
+};
+
+typedef struct {
+    families_extent patch;
+    uint64_t lanes_x, lanes_rows, depth;
+} shape;
+
+static bool suits(const families_target *target)
+{
+    return !target->is_cpu && target->largest_group >= 256;
+}
+
+static uint64_t number_bytes(const codegen_stencil *stencil)
+{
+    return model_type_size(model_compute_type(stencil->model));
+}
+
+static uint64_t patch_cells(shape s)
+{
+    return s.patch.x * s.patch.rows * s.patch.planes;
+}
+
+/* A size of 0 means that the halo leaves nothing. */
+static families_extent tile_of(const codegen_stencil *stencil, shape s)
+{
+    const families_extent reach = families_reach(stencil);
+    const uint64_t wide = s.lanes_x * s.patch.x, high = s.lanes_rows * s.patch.rows;
+    const uint64_t halo_x = base_round_up(s.depth * reach.x, s.patch.x),
+                   halo_rows = s.depth * reach.rows;
+    return (families_extent){wide - BASE_MIN(2 * halo_x, wide),
+                             high - BASE_MIN(2 * halo_rows, high), 1};
+}
+
+/* The cells of a window's plane that come from other lanes. */
+static uint64_t rim_cells(const codegen_stencil *stencil, shape s)
+{
+    const families_extent reach = families_reach(stencil);
+    return 2 * (reach.x * s.patch.rows + reach.rows * s.patch.x) *
+           (uint64_t)__builtin_popcountll(stencil->sideways_slots);
+}
+
+static bool fits(const families_stencil_job *job, shape s)
+{
+    const codegen_stencil *stencil = job->stencil;
+    const families_extent reach = families_reach(stencil), tile = tile_of(stencil, s);
+    const uint64_t slots = (uint64_t)stencil->slots, rim = rim_cells(stencil, s);
+    const uint64_t plane = slots * s.patch.x * s.patch.rows;
+    const uint64_t kept =
+        2 * reach.planes * plane + (stencil->sideways_plane ? 2 : 0) * reach.planes * rim;
+    const uint64_t numbers = s.depth * kept + s.patch.planes * (3 * plane + rim);
+    const uint64_t spare_lanes =
+        base_ceil_div(reach.x, s.patch.x) + base_ceil_div(reach.rows, s.patch.rows) * s.lanes_x;
+    const uint64_t mailboxes =
+        2 * slots * patch_cells(s) * (s.lanes_x * s.lanes_rows + 2 * spare_lanes);
+    const uint64_t window = slots * (s.patch.x + 2 * reach.x) * (s.patch.rows + 2 * reach.rows) *
+                            (s.patch.planes + 2 * reach.planes);
+    const uint64_t unrolled =
+        patch_cells(s) * (uint64_t)(stencil->operations + stencil->edge_operations) + window;
+    return tile.x && tile.rows &&
+           numbers * number_bytes(stencil) / 4 <= (job->target.has_ptx ? 200 : 110) &&
+           mailboxes * number_bytes(stencil) <= job->target.local_memory &&
+           s.depth * unrolled <= MOST_UNROLLED;
+}
+
+/* The time for one step of one cell, in operations. */
+static double cost_of(const codegen_stencil *stencil, double depth, double overhead, double waste)
+{
+    const double bytes = stencil->slots * (double)model_type_size(stencil->model->type);
+    const double memory = OPERATIONS_PER_BYTE * bytes * (1 + waste) / depth;
+    const double arithmetic =
+        waste * (stencil->operations + overhead) * (double)number_bytes(stencil) / 4;
+    /* The two overlap, though never perfectly. */
+    return BASE_MAX(memory, arithmetic) + BASE_MIN(memory, arithmetic) / 4;
+}
+
+static double cost_of_shape(const codegen_stencil *stencil, shape s)
+{
+    const families_extent grid = families_grid_extent(stencil), tile = tile_of(stencil, s);
+    const uint64_t held_x = base_ceil_div(grid.x, tile.x) * s.lanes_x * s.patch.x;
+    const uint64_t held_rows = base_ceil_div(grid.rows, tile.rows) * s.lanes_rows * s.patch.rows;
+    const double waste = (double)held_x / (double)grid.x * (double)held_rows / (double)grid.rows;
+    const uint64_t moves =
+        2 * families_reach(stencil).planes * (uint64_t)stencil->slots * s.patch.x * s.patch.rows;
+    const uint64_t overhead =
+        2 * s.patch.planes * rim_cells(stencil, s) + moves + 8; /* a barrier */
+    return cost_of(stencil, (double)s.depth, (double)overhead / (double)patch_cells(s), waste);
+}
+
+static bool find_shape(const families_stencil_job *job, shape *best)
+{
+    static const shape lines[] = {{{4, 1, 1}, 128, 1}, {{2, 1, 1}, 128, 1}};
+    static const shape sheets[] = {{{4, 1, 4}, 128, 1}, {{4, 1, 2}, 128, 1}, {{2, 1, 4}, 128, 1},
+                                   {{4, 1, 1}, 128, 1}, {{2, 1, 2}, 128, 1}, {{2, 1, 1}, 128, 1}};
+    static const shape solids[] = {
+        {{4, 4, 1}, 16, 16}, {{4, 2, 1}, 16, 16}, {{2, 2, 1}, 16, 16}, {{2, 1, 1}, 16, 16}};
+    const codegen_stencil *stencil = job->stencil;
+    const int axes = stencil->model->axes;
+    const shape *const lists[] = {lines, sheets, solids};
+    const size_t counts[] = {BASE_COUNT(lines), BASE_COUNT(sheets), BASE_COUNT(solids)};
+
+    /* On a small grid launches cost more than all else, so any depth pays. */
+    const bool is_small = model_array_cells(stencil->model, 0) * stencil->operations < 1 << 24;
+    double least = job->depth || is_small ? 1e30 : cost_of(stencil, 1, 8, 1);
+    *best = (shape){0};
+    for (size_t i = 0; i < counts[axes - 1]; i++) {
+        shape s = lists[axes - 1][i];
+        for (s.depth = 2; s.depth <= (job->depth ? job->depth : MOST_DEPTH) && fits(job, s);
+             s.depth++) {
+            const double cost = job->depth ? 1.0 / (double)s.depth : cost_of_shape(stencil, s);
+            if (cost >= least) continue;
+            least = cost;
+            *best = s;
+        }
+    }
+    return best->depth != 0;
+}
+
+/* A cut wastes two halos of planes, and too few tiles leave compute units idle. */
+static uint64_t planes_for(const families_stencil_job *job, shape s, families_extent tile)
+{
+    static const uint64_t tiles_per_unit[] = {12, 6, 4, 3, 2, 1};
+    const families_extent grid = families_grid_extent(job->stencil);
+    if (job->strips) return base_ceil_div(grid.planes, job->strips);
+    const uint64_t columns = base_ceil_div(grid.x, tile.x) * base_ceil_div(grid.rows, tile.rows);
+    uint64_t planes = 0;
+    for (size_t i = 0; i < BASE_COUNT(tiles_per_unit); i++) {
+        const uint64_t cuts = BASE_MAX(tiles_per_unit[i] * job->target.compute_units / columns, 1);
+        planes = base_round_up(base_ceil_div(grid.planes, cuts), s.patch.planes);
+        if (planes >= 2 * tiles_per_unit[i] * s.depth * families_reach(job->stencil).planes) break;
+    }
+    return planes;
+}
+
+static bool plan(const families_stencil_job *job, families_stencil_plan *out)
+{
+    const codegen_stencil *stencil = job->stencil;
+    shape s;
+    if (!job->blocked || stencil->edge_code.failure || !find_shape(job, &s)) return false;
+    families_extent tile = tile_of(stencil, s);
+    tile.planes = planes_for(job, s, tile);
+
+    const size_t group_size = s.lanes_x * s.lanes_rows;
+    *out = (families_stencil_plan){.depth = (uint32_t)s.depth};
+    base_text *source = &out->source;
+    families_start_stencil(stencil, group_size, 1, source);
+    codegen_stencil_update(stencil, source);
+    out->rest = families_add_direct(stencil, group_size, source);
+    out->full = (families_launch){"advance", families_add_tiles(stencil, tile, source), group_size};
+    families_define(source, "DEPTH", s.depth);
+    families_define(source, "LANES_X", s.lanes_x);
+    families_define(source, "LANES_ROWS", s.lanes_rows);
+    families_define(source, "PATCH_X", s.patch.x);
+    families_define(source, "PATCH_ROWS", s.patch.rows);
+    families_define(source, "PATCH_PLANES", s.patch.planes);
+    families_define(source, "SIDEWAYS_PLANE", (uint64_t)stencil->sideways_plane);
+    base_text_add(source, "#define SIDEWAYS_SLOTS %lluUL\n",
+                  (unsigned long long)stencil->sideways_slots);
+    families_add_file(source, "stencil_gpu.cl");
+    return true;
+}
+
+const families_stencil_entry families_stencil_gpu = {"stencil-gpu", suits, plan};
