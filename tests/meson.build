@@ -22,11 +22,13 @@ test('functions', executable('test_functions', 'unit/test_functions.c',
 test('api', executable('test_api', 'unit/test_api.c', dependencies: [gridstep_dep, cmocka]),
   env: test_env, timeout: 600)
 
-differential = executable('test_differential', 'unit/test_differential.c',
-  dependencies: [engine_dep, cmocka])
-test('differential', differential, env: test_env, timeout: 1800, priority: 1)
-test('differential-oclgrind', find_program('oclgrind.sh'), args: [differential, '--small'],
-  env: test_env, timeout: 1800, priority: 1, suite: 'oclgrind')
+foreach name, helpers : {'differential': [], 'stencil_differential': ['unit/random_model.c']}
+  program = executable('test_' + name, 'unit/test_' + name + '.c', helpers,
+    dependencies: [engine_dep, cmocka])
+  test(name, program, env: test_env, timeout: 1800, priority: 1)
+  test(name + '_oclgrind', find_program('oclgrind.sh'), args: [program, '--small'],
+    env: test_env, timeout: 1800, priority: 1, suite: 'oclgrind')
+endforeach
 
 shared_module('spy', 'cli/spy.c', dependencies: [cc.find_library('dl', required: false),
   dependency('OpenCL').partial_dependency(compile_args: true)])

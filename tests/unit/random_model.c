@@ -1,0 +1,133 @@
+#include "random_model.h"
+
+#include "base/numbers.h"
+#include "check.h"
+
+typedef struct {
+    const random_recipe *recipe;
+    uint64_t *random;
+    base_text *out;
+    int axes;
+    bool is_real;
+    int reach;         /* that reads may still use */
+    bool may_use_temp; /* which reads one cell away itself */
+} author;
+
+static int below(author *a, int limit)
+{
+    return (int)check_random(a->random, (uint32_t)limit);
+}
+
+#define ONE_OF(a, ...)                                                                             \
+    (const char *const[]){                                                                         \
+        __VA_ARGS__}[below(a, sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *))]
+
+static void write_offset(author *a, int reach)
+{
+    for (int axis = 0; axis < a->axes; axis++)
+        base_text_add(a->out, "%c%d", axis ? ',' : '[', below(a, 2 * reach + 1) - reach);
+    base_text_add(a->out, "]");
+}
+
+static void write_leaf(author *a)
+{
+    const int kind = below(a, a->recipe->is_rich ? 10 : 6);
+    if (kind == 0) {
+        base_text_add(a->out, "%s",
+                      a->is_real ? ONE_OF(a, "p", "0.3", "2") : ONE_OF(a, "p", "0", "-1", "33"));
+    } else if (kind == 1 && a->may_use_temp) {
+        base_text_add(a->out, "temp");
+        write_offset(a, a->reach - 1);
+    } else if (kind < 6) {
+        base_text_add(a->out, "f%d", below(a, a->recipe->fields));
+        write_offset(a, a->reach);
+    } else if (kind < 8) {
+        base_text_add(a->out, "%s", ONE_OF(a, "whole", "line"));
+        write_offset(a, a->reach);
+    } else {
+        base_text_add(a->out, "%s",
+                      ONE_OF(a, "(x % 5)", "((y + 2*z) % 3)", "(t % 4)", "(random() < 0.4)"));
+    }
+}
+
+static void write_expression(author *a, int depth)
+{
+    if (depth == 0) {
+        write_leaf(a);
+        return;
+    }
+    const char *form =
+        ONE_OF(a, "(@ + @)", "(@ - @)", "(@*@ + @)", "(@ < @ ? @ : -(@))", "max(@, @)");
+    if (!a->is_real && below(a, 2))
+        form = ONE_OF(a, "(@ / @)", "(@ % @)", "(@ << @)", "(@ >> @)", "(@ ^ @ | @ & @)",
+                      "(!@ || @ == @)");
+    else if (a->recipe->is_rich && a->is_real && below(a, 2))
+        form = ONE_OF(a, "(@ / (1 + abs(@)))", "sqrt(abs(@))", "floor(3*@)", "(@ % 0.7)", "sin(@)",
+                      "tanh(@)", "exp(-abs(@))", "log(1 + abs(@))", "pow(2.5, cos(@))",
+                      "(@ >= @ && @)");
+    for (; *form; form++) {
+        if (*form == '@')
+            write_expression(a, depth - 1 - below(a, BASE_MIN(depth, 2)));
+        else
+            base_text_add(a->out, "%c", *form);
+    }
+}
+
+static void write_array(author *a, const char *name, const char *more)
+{
+    base_text_add(a->out, "  %s: {init: \"%s\"%s", name,
+                  a->is_real ? "random() - 0.5" : "random()*300 - 20", more);
+    for (int axis = 0; !a->recipe->is_periodic && !*more && axis < a->axes; axis++) {
+        base_text_add(a->out, "%s%c: ", axis ? ", " : ", boundary: {", "xyz"[axis]);
+        const char *low = ONE_OF(a, "fixed", "fixed:1", "nearest", "reflect", "periodic");
+        if (strcmp(low, "periodic") == 0)
+            base_text_add(a->out, "periodic");
+        else
+            base_text_add(a->out, "[%s, %s]", low, ONE_OF(a, "fixed:2", "nearest", "reflect"));
+        if (axis + 1 == a->axes) base_text_add(a->out, "}");
+    }
+    base_text_add(a->out, "}\n");
+}
+
+/* The far reads make sure of the radius, and keep every cell's past in its future. */
+static void write_update(author *a, int field)
+{
+    const random_temper temper = a->recipe->temper;
+    base_text_add(a->out, "  f%d' = %s", field,
+                  a->is_real && temper != RANDOM_EXPLODING ? "0.1*clamp(" : "(");
+    write_expression(a, a->recipe->is_rich ? 3 : 2);
+    base_text_add(a->out, "%s", a->is_real && temper != RANDOM_EXPLODING ? ", -2, 2)" : ")");
+    for (int i = 0; i < 2 * a->axes; i++) {
+        base_text_add(a->out, " %c %s*f%d", "+-"[i % 2], a -> is_real ? "0.15" : "3",
+                      (field + i) % a->recipe->fields);
+        for (int axis = 0; axis < a->axes; axis++)
+            base_text_add(a->out, "%c%d", axis ? ',' : '[',
+                          axis == i / 2 ? a->reach * (i % 2 * 2 - 1) : 0);
+        base_text_add(a->out, "]");
+    }
+    if (temper == RANDOM_EXPLODING) base_text_add(a->out, " + 30*f%d", field);
+    if (temper == RANDOM_SPIKING) base_text_add(a->out, " + 1/(x == nx - 2 && t == 13 ? 0 : 9)");
+    base_text_add(a->out, ";\n");
+}
+
+void random_model(const random_recipe *recipe, uint64_t *random, base_text *yaml)
+{
+    author a = {recipe, random, yaml, .is_real = recipe->type[0] == 'f',
+                .reach = BASE_MIN(recipe->radius, 1)};
+    for (; a.axes < 3 && recipe->size[a.axes]; a.axes++)
+        base_text_add(yaml, a.axes ? ", %d" : "size: [%d", recipe->size[a.axes]);
+    base_text_add(yaml, "]\ntype: %s\nparams: {p: %s}\nfields:\n", recipe->type,
+                  a.is_real ? "0.7" : "5");
+    for (int i = 0; i < recipe->fields; i++) write_array(&a, base_label_of("f%d", i).text, "");
+    if (recipe->is_rich) {
+        write_array(&a, "whole", ""); /* a field that never changes */
+        base_text_add(yaml, "constants:\n");
+        write_array(&a, "line", base_label_of(", axis: %c", "xyz"[below(&a, a.axes)]).text);
+    }
+    base_text_add(yaml, "update: |\n  temp = ");
+    write_expression(&a, 1);
+    base_text_add(yaml, ";\n");
+    a.reach = recipe->radius;
+    a.may_use_temp = recipe->radius > 0;
+    for (int i = 0; i < recipe->fields; i++) write_update(&a, i);
+}
