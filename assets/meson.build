@@ -9,6 +9,7 @@ example_files = files(
   'patterns/acorn.rle',
   'patterns/replicator.rle',
   'models/heat.yaml',
+  'models/heat-float64.yaml',
   'models/heat-1d.yaml',
   'models/heat-3d.yaml',
   'models/wave.yaml',

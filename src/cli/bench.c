@@ -15,7 +15,7 @@ enum { MOST_CASES = 64, MOST_REPEATS = 100 };
 typedef struct {
     bench_trial trial;
     bool is_wanted;
-    gridstep_error skipped;       /* why the device cannot hold it */
+    gridstep_error skipped;       /* why the device cannot run it */
     double samples[MOST_REPEATS]; /* sorted once they are all taken */
 } result;
 
@@ -79,24 +79,46 @@ static int by_value(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-/* Measures the whole runs, or the rates. The cases take turns, so that a machine whose speed drifts
- * still gives true ratios. */
-static bool measure(bench *b, bool rates, gridstep_error *err)
+/* The cases take turns, so that a machine whose speed drifts still gives true ratios. */
+static bool measure_together(const bench *b, result *first, result *end, gridstep_error *err)
 {
     for (uint64_t round = 0; round <= b->repeats; round++) {
-        for (result *r = b->results; r < b->results + b->count; r++) {
-            if ((r->trial.what->kind == BENCH_RATE) != rates || r->skipped.status) continue;
+        for (result *r = first; r < end; r++) {
+            if (r->skipped.status) continue;
             if (cli_signal()) return false;
             if (round ? bench_sample(&r->trial, &r->samples[round - 1], &r->skipped)
                       : bench_warm_up(&r->trial, &r->skipped)) {
                 qsort(r->samples, round, sizeof(double), by_value);
-            } else if (r->skipped.status != GRIDSTEP_NO_MEMORY || b->has_names) {
+            } else if (r->skipped.status == GRIDSTEP_INVALID || b->has_names) {
                 return base_fail(err, r->skipped.status, "%s: %s", r->trial.what->name,
                                  r->skipped.message);
             }
         }
     }
     return true;
+}
+
+/* Measures the whole runs, or the rates. */
+static bool measure(bench *b, bool rates, gridstep_error *err)
+{
+    bool ok = true;
+    for (result *first = b->results, *end; ok && first < b->results + b->count; first = end) {
+        end = first + 1;
+        if ((first->trial.what->kind == BENCH_RATE) != rates) continue;
+        while (rates && end < b->results + b->count && end->trial.what->is_compared) end++;
+        ok = measure_together(b, first, end, err);
+        for (result *r = first; r < end; r++) gridstep_sim_destroy(r->trial.sim);
+    }
+    return ok;
+}
+
+static base_label work_of(const bench_case *what)
+{
+    if (what->rule) return base_label_of("%s", what->rule);
+    const base_label depth =
+        what->size[2] ? base_label_of("x%" PRIu64, what->size[2]) : (base_label){""};
+    return base_label_of("%s %" PRIu64 "x%" PRIu64 "%s", what->model, what->size[0], what->size[1],
+                         depth.text);
 }
 
 static double median_of(const bench *b, const result *r)
@@ -115,8 +137,8 @@ static json_t *result_json(const bench *b, const result *r)
     const bench_case *what = r->trial.what;
     if (r->skipped.status)
         return json_pack("{ss ss}", "name", what->name, "skipped", r->skipped.message);
-    return json_pack("{ss ss sI ss sf sf sf sf}", "name", what->name, "rule", what->rule, "steps",
-                     (json_int_t)r->trial.steps, "unit", units[what->kind], "median",
+    return json_pack("{ss ss sI ss sf sf sf sf}", "name", what->name, "work", work_of(what).text,
+                     "steps", (json_int_t)r->trial.steps, "unit", units[what->kind], "median",
                      median_of(b, r), "min", r->samples[0], "max", r->samples[b->repeats - 1],
                      "spread", spread_of(b, r));
 }
@@ -132,8 +154,8 @@ static void print_result(const bench *b, const result *r)
     base_label value = base_label_of("%s cell updates/s", cli_metric(median).text);
     if (what->kind == BENCH_WALL_TIME) value = cli_duration(median);
     if (what->kind == BENCH_MEMORY) value = base_label_of("%.0f MiB", median / (1 << 20));
-    printf("%-17s %-21s %8" PRIu64 "  %-22s %5.1f%%\n", what->name, what->rule, r->trial.steps,
-           value.text, 100 * spread_of(b, r));
+    printf("%-17s %-24s %8" PRIu64 "  %-22s %5.1f%%\n", what->name, work_of(what).text,
+           r->trial.steps, value.text, 100 * spread_of(b, r));
 }
 
 static int report(const bench *b, const gridstep_report *on)
@@ -147,7 +169,7 @@ static int report(const bench *b, const gridstep_report *on)
                                         cases));
     }
     printf("%s, %s, %" PRIu64 " repeats\n", on->device, on->strategy, b->repeats);
-    printf("%-17s %-21s %8s  %-22s %6s\n", "case", "rule and grid", "steps", "median", "spread");
+    printf("%-17s %-24s %8s  %-22s %6s\n", "case", "work", "steps", "median", "spread");
     for (size_t i = 0; i < b->count; i++) print_result(b, &b->results[i]);
     return CLI_EXIT_DONE;
 }
@@ -159,8 +181,9 @@ int cli_bench(int argc, char **argv)
     gridstep_sim *probe = NULL; /* it names the device and the strategy that the options mean */
     const bool ok =
         parse(argc, argv, &b, &err) && measure(&b, false, &err) &&
-        gridstep_sim_create(GRIDSTEP_SIM_PARAMS(.device = b.device, .strategy = b.strategy), &probe,
-                            &err) == GRIDSTEP_OK &&
+        gridstep_sim_create(
+            GRIDSTEP_SIM_PARAMS(.device = b.device, .strategy = b.strategy, .on_warning = cli_warn),
+            &probe, &err) == GRIDSTEP_OK &&
         measure(&b, true, &err);
     int status = CLI_EXIT_SIGNAL + cli_signal();
     if (ok) {
@@ -169,10 +192,7 @@ int cli_bench(int argc, char **argv)
     } else if (!cli_signal()) {
         status = cli_fail(&err);
     }
-    for (size_t i = 0; i < b.count; i++) {
-        gridstep_sim_destroy(b.results[i].trial.sim);
-        gridstep_error_clear(&b.results[i].skipped);
-    }
+    for (size_t i = 0; i < b.count; i++) gridstep_error_clear(&b.results[i].skipped);
     gridstep_sim_destroy(probe);
     gridstep_error_clear(&err);
     return status;

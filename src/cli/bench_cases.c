@@ -22,11 +22,18 @@ const bench_case *bench_case_at(size_t index)
         {"small-run", BENCH_WALL_TIME, "B3/S23:T256,256", 1000},
         {"memory-65536", BENCH_MEMORY, "B3/S23:T65536,65536", 16},
         {"life-4096", BENCH_RATE, "B3/S23:T4096,4096"},
-        {"life-4099x4093", BENCH_RATE, "B3/S23:T4099,4093"},
-        {"life-4096-fixed", BENCH_RATE, "B3/S23:P4096,4096"},
-        {"highlife-4096", BENCH_RATE, "B36/S23:T4096,4096"},
+        {"life-4099x4093", BENCH_RATE, "B3/S23:T4099,4093", .is_compared = true},
+        {"life-4096-fixed", BENCH_RATE, "B3/S23:P4096,4096", .is_compared = true},
+        {"highlife-4096", BENCH_RATE, "B36/S23:T4096,4096", .is_compared = true},
         {"life-16384", BENCH_RATE, "B3/S23:T16384,16384"},
         {"life-65536", BENCH_RATE, "B3/S23:T65536,65536"},
+        {"heat-8192", BENCH_RATE, .model = "heat", .size = {8192, 8192}},
+        {"heat-16384", BENCH_RATE, .model = "heat", .size = {16384, 16384}},
+        {"heat-float64", BENCH_RATE, .model = "heat-float64", .size = {16384, 16384}},
+        {"heat-3d", BENCH_RATE, .model = "heat-3d", .size = {768, 352, 1280}},
+        {"gray-scott", BENCH_RATE, .model = "gray-scott", .size = {8192, 8192}},
+        {"gray-scott-queued", BENCH_RATE, .is_compared = true, .model = "gray-scott",
+         .size = {8192, 8192}, .strategy = "queued"},
     };
     return index < BASE_COUNT(cases) ? &cases[index] : NULL;
 }
@@ -93,16 +100,20 @@ bool bench_warm_up(bench_trial *trial, gridstep_error *err)
         trial->steps = trial->what->steps;
         return sample_whole_run(trial, &unused, err);
     }
+    const bench_case *what = trial->what;
     const gridstep_sim_params *params =
-        GRIDSTEP_SIM_PARAMS(.rule = trial->what->rule, .soup = 0.5, .device = trial->device,
-                            .strategy = trial->strategy, .on_warning = cli_warn);
+        GRIDSTEP_SIM_PARAMS(.input = what->model, .rule = what->rule, .soup = what->rule ? 0.5 : 0,
+                            .size = {what->size[0], what->size[1], what->size[2]},
+                            .device = trial->device,
+                            .strategy = what->strategy ? what->strategy : trial->strategy);
     if (gridstep_sim_create(params, &trial->sim, err) != GRIDSTEP_OK ||
         !time_steps(trial, trial->steps ? trial->steps : 1, &seconds, &unused, err))
         return false;
     /* Doubles the steps until a sample is long enough to drown the cost of starting and ending. */
-    for (uint64_t steps = 16; !trial->steps; steps *= 2) {
+    for (uint64_t steps = 32; !trial->steps; steps *= 2) {
         if (!time_steps(trial, steps, &seconds, &unused, err)) return false;
-        if (seconds >= 0.15) trial->steps = steps;
+        const uint64_t depth = BASE_MAX(cli_report_of(trial->sim).steps_per_launch, 1);
+        if (seconds >= 0.15) trial->steps = steps - steps % depth; /* whole launches */
     }
     return true;
 }
