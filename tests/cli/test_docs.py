@@ -43,9 +43,14 @@ def test_version():
     assert gridstep("--version").stdout == f"gridstep {version}\n"
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/running.md", "docs/files.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/running.md", "docs/files.md", "docs/models.md"]
+)
 def test_console_blocks_print_what_they_show(page):
-    blocks = re.findall(r"```console\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    text = (ROOT / page).read_text()
+    for name, model in re.findall(r"Save this as `(.+?)`.*?```yaml\n(.*?)```", text, re.DOTALL):
+        Path(name).write_text(model)
+    blocks = re.findall(r"```console\n(.*?)```", text, re.DOTALL)
     commands = re.findall(r"^\$ (.*)\n((?:[^$\n].*\n)*)", "".join(blocks), re.MULTILINE)
     assert commands
     for command, shown in commands:
