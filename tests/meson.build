@@ -10,7 +10,7 @@ test_env = environment({
   'POCL_WORK_GROUP_SPECIALIZATION': '0',
 })
 
-foreach name : ['circuit', 'evaluate', 'language', 'plans', 'reference', 'rle', 'rule']
+foreach name : ['circuit', 'compare', 'evaluate', 'language', 'plans', 'reference', 'rle', 'rule']
   test(name, executable('test_' + name, 'unit/test_' + name + '.c',
     dependencies: [engine_dep, cmocka]), timeout: 600)
 endforeach

@@ -118,14 +118,18 @@ static bool close_output(base_output *out, bool is_whole, gridstep_error *err)
 
 bool formats_save(const char *path, const formats_frame *frame, gridstep_error *err)
 {
+    const format *f = format_of(path, err);
+    if (!f || !f->write_cells) return formats_suits_cells(path, err);
     base_output out;
-    return formats_suits_cells(path, err) && base_output_open(&out, path, err) &&
-           close_output(&out, format_of(path, err)->write_cells(&out, frame, err), err);
+    return base_output_open(&out, path, err) &&
+           close_output(&out, f->write_cells(&out, frame, err), err);
 }
 
 bool formats_save_fields(const char *path, const formats_view *view, gridstep_error *err)
 {
+    const format *f = format_of(path, err);
+    if (!f || !f->write_fields) return formats_suits_fields(path, err);
     base_output out;
-    return formats_suits_fields(path, err) && base_output_open(&out, path, err) &&
-           close_output(&out, format_of(path, err)->write_fields(&out, view, err), err);
+    return base_output_open(&out, path, err) &&
+           close_output(&out, f->write_fields(&out, view, err), err);
 }

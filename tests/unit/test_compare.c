@@ -1,0 +1,78 @@
+/* What --verify rests on: a fork is equal to its original, and a difference is found and named. */
+#include "check.h"
+#include "gridstep_private.h"
+
+static gridstep_sim *create(const char *input, uint64_t width, uint64_t height)
+{
+    gridstep_sim *sim;
+    const gridstep_sim_params *params =
+        GRIDSTEP_SIM_PARAMS(.input = input, .size = {width, height}, .device = "reference");
+    check_ok(gridstep_sim_create(params, &sim, &err) == GRIDSTEP_OK);
+    return sim;
+}
+
+static gridstep_difference compare(gridstep_sim *a, gridstep_sim *b)
+{
+    gridstep_difference difference;
+    check_ok(gridstep_sim_compare(a, b, &difference, &err));
+    return difference;
+}
+
+static void a_fork_of_a_model_outlives_its_original(void **state)
+{
+    (void)state;
+    gridstep_sim *sim = create("gray-scott", 40, 30), *early, *late;
+    check_ok(gridstep_sim_fork_reference(sim, &early, &err));
+    check_ok(gridstep_sim_step(sim, 3, NULL, NULL, &err) == GRIDSTEP_OK);
+    check_ok(gridstep_sim_fork_reference(sim, &late, &err));
+    gridstep_sim_destroy(sim);
+    assert_true(compare(early, late).cells > 0);
+    check_ok(gridstep_sim_step(early, 5, NULL, NULL, &err) == GRIDSTEP_OK);
+    check_ok(gridstep_sim_step(late, 2, NULL, NULL, &err) == GRIDSTEP_OK);
+    assert_int_equal(compare(early, late).cells, 0);
+    gridstep_sim_destroy(early);
+    gridstep_sim_destroy(late);
+}
+
+static void fields_are_compared_by_their_bits(void **state)
+{
+    (void)state;
+    enum { WIDTH = 1100, HEIGHT = 1000 }; /* more than is compared at once */
+    static float values[HEIGHT][WIDTH];
+    gridstep_sim *a = create("gray-scott", WIDTH, HEIGHT), *b;
+    check_ok(gridstep_sim_set_field(a, "v", values, sizeof values, &err) == GRIDSTEP_OK);
+    check_ok(gridstep_sim_fork_reference(a, &b, &err));
+    values[990][7] = -0.0F;
+    values[HEIGHT - 1][WIDTH - 1] = 1;
+    check_ok(gridstep_sim_set_field(b, "v", values, sizeof values, &err) == GRIDSTEP_OK);
+    const gridstep_difference difference = compare(a, b);
+    assert_int_equal(difference.cells, 2);
+    assert_true(difference.x == 7 && difference.y == 990 && difference.z == 0);
+    assert_string_equal(difference.place, "(7, 990) of field 'v'");
+    assert_string_equal(difference.values[0], "0");
+    assert_string_equal(difference.values[1], "-0");
+    gridstep_sim_destroy(a);
+    gridstep_sim_destroy(b);
+}
+
+static void unlike_simulations_are_refused(void **state)
+{
+    (void)state;
+    gridstep_sim *sims[] = {create("heat", 8, 6), create("heat", 6, 8), create("glider", 8, 6)};
+    gridstep_difference difference;
+    check_fails(gridstep_sim_compare(sims[0], sims[1], &difference, &err), GRIDSTEP_INVALID,
+                "size");
+    check_fails(gridstep_sim_compare(sims[0], sims[2], &difference, &err), GRIDSTEP_INVALID,
+                "rule");
+    for (int i = 0; i < 3; i++) gridstep_sim_destroy(sims[i]);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_fork_of_a_model_outlives_its_original),
+        cmocka_unit_test(fields_are_compared_by_their_bits),
+        cmocka_unit_test(unlike_simulations_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
