@@ -1,5 +1,5 @@
 # Gray and Scott's reaction U + 2V -> 3V, with diffusion as J. E. Pearson simulated it.
-# Try --set F=0.055 --set k=0.062 for coral, or --set F=0.014 --set k=0.045 for waves.
+# Try --set F=0.055 --set k=0.062 for coral.
 name: gray-scott
 description: Spots grow and divide in a reaction of two chemicals
 size: [256, 256]
