@@ -22,7 +22,11 @@ fields:
   fse: {init: "(1 + 3*U + 3*U*U)/36"}
   fnw: {init: "(1 - 3*U + 3*U*U)/36"}
 constants:
-  solid: {init: "abs((x - nx/5) - (y - ny/2)) < ny/40 && abs((x - nx/5) + (y - ny/2)) < ny/6 ? 1 : 0"}
+  # The plate is sized by the shorter of nx/3 and ny, so that it never chokes the flow.
+  solid:
+    init: >
+      abs((x - nx/4) - (y - ny/2)) < min(nx/3, ny)/40 + 0.5 &&
+      abs((x - nx/4) + (y - ny/2)) < min(nx/3, ny)/6 ? 1 : 0
 update: |
   // Stream: take in what the neighbours sent this way.
   e = fe[-1,0];    w = fw[1,0];     n = fn[0,1];      s = fs[0,-1];

@@ -171,6 +171,11 @@ def test_lattice_boltzmann_keeps_its_mass_and_leaves_a_wake():
     assert end["speed"][5, 20] > 0.1
 
 
+def test_lattice_boltzmann_is_stable_on_a_tall_grid():
+    result = run("lattice-boltzmann --size 40x200 --steps 3000")
+    assert 0.1 < result["fields"]["speed"]["max"] < 0.2
+
+
 def test_life_3d_moves_a_glider_two_planes_thick():
     start = np.zeros((8, 12, 16), np.uint8)
     start[3:5, 2:5, 2:5] = GLIDER
