@@ -155,8 +155,9 @@ INLINE V(ulong) random_bits(const surroundings *world, int call, V(long) x, V(lo
  * bit is the number of the launch's input buffer. */
 #define ADVANCE_PARAMETERS                                                                         \
     global const cell *restrict in, global cell *restrict out,                                     \
-        global const cell *restrict constants, constant ulong *params, global number *scratch,     \
-        global ulong *faults, ulong seed, long time, ulong stamp, uint steps
+        global const cell *restrict constants, constant ulong *restrict params,                    \
+        global number *scratch, global ulong *faults, ulong seed, long time, ulong stamp,          \
+        uint steps
 
 INLINE void report_fault(global ulong *faults, ulong stamp)
 {

@@ -109,7 +109,7 @@ INLINE void update_batch(global number *rings, int step, int steps_to_come, surr
         const bool row_needs_care =
             (CARE_ROWS && is_near_side(place.row, 1, ROWS, CARE_ROWS)) ||
             (CARE_PLANES && is_near_side(place.plane, BATCH, PLANES, CARE_PLANES));
-        for (int x = -ROUND_UP(halo_x, WIDTH); x < size.x + halo_x; x += WIDTH) {
+        for (long x = -ROUND_UP(halo_x, WIDTH); x < size.x + halo_x; x += WIDTH) {
             place.x = corner.x + x;
             if (row_needs_care || ((CARE_X || USES_PLACE || CARE_ROWS || CARE_PLANES) &&
                                    is_near_side(place.x, WIDTH, SIZE_X, CARE_X)))
@@ -143,6 +143,30 @@ INLINE void store_plane(global const number *from, global cell *out, spot corner
                       out + row_index(slot, corner.row + r, corner.plane + plane) + corner.x);
 }
 
+/* A tile's rows are too short and far apart for the processor to foresee. So each step asks for its
+ * share of the rows that the next batch will load, and of those that this one will store. An
+ * address past the end of a buffer does no harm here. */
+INLINE void fetch_ahead(global const cell *in, global const cell *out, spot corner, int newest,
+                        int step)
+{
+#if defined(__x86_64__) || defined(__aarch64__)
+    const int line = 512 / CELL_BITS, rows = SLOTS * BATCH * RING_ROWS, lines = PITCH / line + 1;
+    const int pieces = CEIL_DIV(DEPTH, rows), piece_lines = CEIL_DIV(lines, pieces);
+    for (uint n = rows * pieces * step / DEPTH; n < rows * pieces * (step + 1) / DEPTH; n++) {
+        const uint row = n / pieces;
+        const long start = row_index(row % SLOTS, corner.row - MARGIN_ROWS + row / SLOTS / BATCH,
+                                     corner.plane + newest + row / SLOTS % BATCH) +
+                           corner.x - MARGIN_X + n % pieces * piece_lines * line;
+        const size_t from = (size_t)(in + start + row_index(0, 0, BATCH));
+        const size_t to = (size_t)(out + start - row_index(0, 0, DEPTH * REACH_PLANES));
+        for (int i = 0; i < piece_lines; i++) {
+            __builtin_prefetch((void *)(from + 64 * i), 0, 2);
+            __builtin_prefetch((void *)(to + 64 * i), 0, 2);
+        }
+    }
+#endif
+}
+
 KERNEL void advance(ADVANCE_PARAMETERS)
 {
     if (follows_fault(faults, stamp)) return;
@@ -158,6 +182,7 @@ KERNEL void advance(ADVANCE_PARAMETERS)
                           plane = newest - (step + 1) * REACH_PLANES;
                 if (plane + BATCH <= -steps_to_come * REACH_PLANES) break; /* nothing true yet */
                 const surroundings world = {constants, params, seed, time + step};
+                if (steps == DEPTH) fetch_ahead(in, out, corner, newest, step);
                 update_batch(rings, step, steps_to_come, world, corner, size, plane);
                 if (steps_to_come && (FAULTS_PERSIST || !IS_REAL)) continue;
                 for (int p = max(plane, 0); p < min(plane + BATCH, size.plane); p++) {

@@ -68,6 +68,7 @@ static void note_needs(codegen_stencil *s, const model_node *node)
 {
     if (node->op == MODEL_COORD) s->uses_place = true;
     if (node->op != MODEL_READ) return;
+    s->reads++;
     const bool is_constant = s->slot_of[node->index] == MODEL_NONE;
     s->uses_place |= is_constant;
     for (int axis = 0; axis < MODEL_MOST_AXES; axis++) {

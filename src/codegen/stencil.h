@@ -21,6 +21,7 @@ typedef struct {
     uint64_t sideways_slots;
     int sideways_plane;
 
+    int reads;           /* distinct ones, in one cell's update */
     int operations;      /* in one cell's update, roughly weighted by cost */
     bool uses_place;     /* the update reads a coordinate or a constant */
     bool faults_persist; /* a value that is not finite makes its own next value so too */

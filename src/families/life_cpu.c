@@ -23,11 +23,13 @@ static size_t group_size(const families_target *target)
 }
 
 /* As deep as the nearest cache allows. If that is too shallow to hide main memory, the rows live
- * in the next cache anyway, and the limit is how long a launch may keep Ctrl-C waiting. */
-static uint32_t depth_for(uint64_t row_bytes)
+ * in the next cache anyway, and the limit is how long a launch may keep Ctrl-C waiting, or on a
+ * flat grid how much of the work is halo. */
+static uint32_t depth_for(uint64_t row_bytes, uint64_t height)
 {
     const uint64_t step_bytes = 3 * row_bytes, cached = FIRST_CACHE / step_bytes;
-    const uint64_t depth = cached >= 8 ? BASE_MIN(cached, MOST_STEPS) : 16;
+    const uint64_t depth =
+        cached >= 8 ? BASE_MIN(cached, MOST_STEPS) : BASE_CLAMP(height / 2, 2, 16);
     return (uint32_t)BASE_MIN(depth, 1 + MOST_SCRATCH / step_bytes);
 }
 
@@ -46,7 +48,7 @@ static families_plan plan(const families_job *job, uint32_t width, uint32_t heig
 {
     const uint64_t length = base_ceil_div(width, VECTOR_CELLS);
     const uint64_t row_bytes = (length + 2) * VECTOR_BYTES;
-    const uint32_t depth = job->blocked ? depth_for(row_bytes) : 1;
+    const uint32_t depth = job->blocked ? depth_for(row_bytes, height) : 1;
     const uint64_t strip_rows = base_ceil_div(height, strips_for(job, length + 2, height, depth));
     const uint64_t strips = base_ceil_div(height, strip_rows);
     return (families_plan){

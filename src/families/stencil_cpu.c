@@ -14,86 +14,106 @@ static bool suits(const families_target *target)
     return target->is_cpu;
 }
 
+typedef struct {
+    uint64_t width;      /* of a vector */
+    uint64_t cell_bytes; /* of all the slots, in a ring */
+    uint64_t depth, batch, ring, margin_x, margin_rows;
+    families_extent tile;
+} shape;
+
 /* The size, at most `most`, at which equal pieces cover `whole`. */
 static uint64_t even_piece(uint64_t whole, uint64_t most, uint64_t unit)
 {
     return base_round_up(base_ceil_div(whole, base_ceil_div(whole, BASE_MAX(most, unit))), unit);
 }
 
-/* Deep enough to hide memory behind the arithmetic, but with a halo that stays a small share. */
-static uint64_t depth_for(const families_stencil_job *job, uint64_t cell_bytes)
+static uint64_t work_of(const codegen_stencil *stencil)
 {
-    if (job->depth) return job->depth;
+    return base_saturating_mul((uint64_t)model_array_cells(stencil->model, 0),
+                               (uint64_t)stencil->operations);
+}
+
+/* Deep enough to hide memory behind the arithmetic, but with a halo that stays a small share of a
+ * tile, and of a thin grid. On a small grid launches cost more than any halo. */
+static uint64_t depth_for(const codegen_stencil *stencil, uint64_t cell_bytes)
+{
+    const model_stencil *model = stencil->model;
+    uint64_t depth = BASE_CLAMP(48 * cell_bytes / (uint64_t)stencil->operations, 4, 32);
+    for (int axis = 0; axis < model->axes; axis++) {
+        uint64_t halo = model->axes == 3 ? 4 : 32;
+        if (work_of(stencil) > WORK_PER_THREAD) halo = BASE_MIN(halo, (uint64_t)model->size[axis]);
+        if (stencil->reach[axis]) depth = BASE_MIN(depth, halo / (uint64_t)stencil->reach[axis]);
+    }
+    return BASE_MAX(depth, 1);
+}
+
+static shape shape_for(const families_stencil_job *job)
+{
     const codegen_stencil *stencil = job->stencil;
     const families_extent reach = families_reach(stencil);
-    const uint64_t farthest = BASE_MAX(BASE_MAX(reach.x, reach.rows), BASE_MAX(reach.planes, 1));
-    const uint64_t hiding = 48 * cell_bytes / (uint64_t)stencil->operations;
-    const uint64_t widest_halo = stencil->model->axes == 3 ? 4 : 32;
-    return BASE_CLAMP(BASE_MAX(hiding, 4), 1, BASE_MAX(widest_halo / farthest, 1));
+    const uint64_t slots = (uint64_t)stencil->slots;
+    const uint64_t number_bytes = model_type_size(model_compute_type(stencil->model));
+    shape s = {VECTOR_BYTES / number_bytes, number_bytes * slots};
+    s.depth = job->depth ? job->depth : depth_for(stencil, s.cell_bytes);
+    /* A batch shares loads, which matters only for a light update, and it needs registers. */
+    const bool is_light = reach.planes && stencil->operations < 40;
+    s.batch = is_light ? BASE_MAX((reach.rows ? 2 : 4) / slots, 1) : 1;
+    s.ring = s.batch + (s.depth + 1) * reach.planes;
+    s.margin_x = base_round_up(s.depth * reach.x, s.width) + base_round_up(reach.x, s.width);
+    s.margin_rows = s.depth * reach.rows;
+    return s;
+}
+
+static void size_tile(const families_stencil_job *job, uint64_t threads, shape *s)
+{
+    const families_extent grid = families_grid_extent(job->stencil);
+    const families_extent reach = families_reach(job->stencil);
+    /* A step works on a row of each plane that it reads and writes, and on their neighbours. */
+    const uint64_t hot_rows = 2 * (s->batch + reach.planes + s->batch * reach.rows);
+    uint64_t widest = BASE_MAX(FIRST_CACHE / (hot_rows * s->cell_bytes), 6 * s->margin_x);
+    if (grid.rows > 1) widest = BASE_MIN(widest, 8 * s->margin_x + 64);
+    s->tile.x = even_piece(grid.x, job->strips ? 3 * s->width : widest, s->width);
+
+    const uint64_t row_bytes = 2 * s->ring * (s->tile.x + 2 * s->margin_x) * s->cell_bytes;
+    const uint64_t ring_rows = BASE_MAX(SECOND_CACHE / row_bytes, 8 * s->margin_rows);
+    s->tile.rows = even_piece(grid.rows, job->strips ? 5 : ring_rows - 2 * s->margin_rows, 1);
+
+    /* As few cuts along the planes as give each thread the same number of tiles. */
+    const uint64_t columns =
+        base_ceil_div(grid.x, s->tile.x) * base_ceil_div(grid.rows, s->tile.rows);
+    uint64_t cuts = BASE_MAX(job->strips, 1);
+    while (columns * cuts % threads && columns * cuts < 16 * threads) cuts++;
+    s->tile.planes = base_ceil_div(grid.planes, cuts);
 }
 
 static bool plan(const families_stencil_job *job, families_stencil_plan *out)
 {
     const codegen_stencil *stencil = job->stencil;
-    const uint64_t operations = (uint64_t)stencil->operations;
     if (stencil->edge_code.failure ||
         stencil->operations + stencil->edge_operations > MOST_OPERATIONS)
         return false;
-    const families_extent grid = families_grid_extent(stencil), reach = families_reach(stencil);
-    const uint64_t number_bytes = model_type_size(model_compute_type(stencil->model));
-    const uint64_t width = VECTOR_BYTES / number_bytes,
-                   cell_bytes = number_bytes * (uint64_t)stencil->slots;
-    const uint64_t depth = depth_for(job, cell_bytes);
-    const bool shares_loads = reach.planes && operations < 40;
-    const uint64_t batch =
-        shares_loads ? BASE_CLAMP(4 / ((uint64_t)stencil->slots << (grid.rows > 1)), 1, 4) : 1;
-    const uint64_t ring = batch + (depth + 1) * reach.planes;
-    const uint64_t margin_x = base_round_up(depth * reach.x, width) + base_round_up(reach.x, width);
+    const uint64_t worthwhile =
+        BASE_CLAMP(work_of(stencil) / WORK_PER_THREAD, 1, job->target.compute_units);
+    const uint64_t threads = job->strips ? job->strips : worthwhile;
+    shape s = shape_for(job);
+    size_tile(job, threads, &s);
+    const uint64_t pitch = s.tile.x + 2 * s.margin_x, ring_rows = s.tile.rows + 2 * s.margin_rows;
 
-    /* A step works on a row of each plane that it reads and writes, and on their neighbours. */
-    const uint64_t hot_rows = 2 * (batch + reach.planes + batch * reach.rows);
-    families_extent tile;
-    tile.x = even_piece(grid.x,
-                        job->strips ? 3 * width
-                                    : BASE_MAX(FIRST_CACHE / (hot_rows * cell_bytes), 6 * margin_x),
-                        width);
-    if (grid.rows > 1 && !job->strips)
-        tile.x = even_piece(grid.x, BASE_MIN(tile.x, 8 * margin_x + 64), width);
-    const uint64_t pitch = tile.x + 2 * margin_x, margin_rows = depth * reach.rows;
-    const uint64_t cached_rows = SECOND_CACHE / (2 * ring * pitch * cell_bytes);
-    tile.rows = even_piece(
-        grid.rows, job->strips ? 5 : BASE_MAX(cached_rows, 8 * margin_rows) - 2 * margin_rows, 1);
-
-    /* As few cuts along the planes as give each thread the same number of tiles. */
-    const uint64_t columns = base_ceil_div(grid.x, tile.x) * base_ceil_div(grid.rows, tile.rows);
-    const uint64_t work = grid.x * grid.rows * grid.planes / WORK_PER_THREAD * operations;
-    const uint64_t threads =
-        job->strips ? job->strips : BASE_CLAMP(work, 1, job->target.compute_units);
-    uint64_t cuts = job->strips ? job->strips : 1;
-    while (columns * cuts % threads && columns * cuts < 16 * threads) cuts++;
-    tile.planes = base_ceil_div(grid.planes, cuts);
-
-    base_text source = {0};
-    families_start_stencil(stencil, 1, width, &source);
-    codegen_stencil_update(stencil, &source);
-    const uint64_t tiles = families_add_tiles(stencil, tile, &source);
-    families_define(&source, "DEPTH", depth);
-    families_define(&source, "BATCH", batch);
-    families_define(&source, "RING", ring);
-    families_define(&source, "RING_ROWS", tile.rows + 2 * margin_rows);
-    families_define(&source, "PITCH", pitch);
-    families_define(&source, "MARGIN_X", margin_x);
-    families_add_file(&source, "stencil_cpu.cl");
-    const families_launch launch = {"advance", BASE_MIN(tiles, threads), 1};
-    *out = (families_stencil_plan){
-        .depth = job->blocked ? (uint32_t)depth : 1,
-        .full = launch,
-        .rest = launch,
-        .rest_takes_many = true,
-        .scratch_bytes =
-            launch.groups * 2 * ring * (tile.rows + 2 * margin_rows) * pitch * cell_bytes,
-        .source = source,
-    };
+    *out = (families_stencil_plan){.depth = job->blocked ? (uint32_t)s.depth : 1,
+                                   .rest_takes_many = true};
+    base_text *source = &out->source;
+    families_start_stencil(stencil, 1, s.width, source);
+    codegen_stencil_update(stencil, source);
+    const uint64_t tiles = families_add_tiles(stencil, s.tile, source);
+    families_define(source, "DEPTH", s.depth);
+    families_define(source, "BATCH", s.batch);
+    families_define(source, "RING", s.ring);
+    families_define(source, "RING_ROWS", ring_rows);
+    families_define(source, "PITCH", pitch);
+    families_define(source, "MARGIN_X", s.margin_x);
+    families_add_file(source, "stencil_cpu.cl");
+    out->full = out->rest = (families_launch){"advance", BASE_MIN(tiles, threads), 1};
+    out->scratch_bytes = out->full.groups * 2 * s.ring * ring_rows * pitch * s.cell_bytes;
     return true;
 }
 

@@ -4,8 +4,9 @@
 
 enum {
     MOST_DEPTH = 12,
-    MOST_UNROLLED = 12000,  /* operations in the loop, which bounds the time to compile it */
-    OPERATIONS_PER_BYTE = 8 /* that a GPU does in the time that its memory moves one */
+    LAUNCH_OPERATIONS = 1 << 27, /* that a GPU could do in the gap between two launches */
+    MOST_UNROLLED = 12000,       /* operations in the loop, which bounds the time to compile it */
+    OPERATIONS_PER_BYTE = 8      /* that a GPU does in the time that its memory moves one */
 };
 
 typedef struct {
@@ -77,8 +78,9 @@ static double cost_of(const codegen_stencil *stencil, double depth, double overh
     const double memory = OPERATIONS_PER_BYTE * bytes * (1 + waste) / depth;
     const double arithmetic =
         waste * (stencil->operations + overhead) * (double)number_bytes(stencil) / 4;
-    /* The two overlap, though never perfectly. */
-    return BASE_MAX(memory, arithmetic) + BASE_MIN(memory, arithmetic) / 4;
+    const double launch = LAUNCH_OPERATIONS / depth / (double)model_array_cells(stencil->model, 0);
+    /* Memory and arithmetic overlap, though never perfectly. */
+    return BASE_MAX(memory, arithmetic) + BASE_MIN(memory, arithmetic) / 4 + launch;
 }
 
 static double cost_of_shape(const codegen_stencil *stencil, shape s)
@@ -86,7 +88,9 @@ static double cost_of_shape(const codegen_stencil *stencil, shape s)
     const families_extent grid = families_grid_extent(stencil), tile = tile_of(stencil, s);
     const uint64_t held_x = base_ceil_div(grid.x, tile.x) * s.lanes_x * s.patch.x;
     const uint64_t held_rows = base_ceil_div(grid.rows, tile.rows) * s.lanes_rows * s.patch.rows;
-    const double waste = (double)held_x / (double)grid.x * (double)held_rows / (double)grid.rows;
+    const uint64_t held_planes = grid.planes + 2 * s.depth * families_reach(stencil).planes;
+    const double waste = (double)held_x * (double)held_rows * (double)held_planes /
+                         (double)model_array_cells(stencil->model, 0);
     const uint64_t moves =
         2 * families_reach(stencil).planes * (uint64_t)stencil->slots * s.patch.x * s.patch.rows;
     const uint64_t overhead =
@@ -106,9 +110,8 @@ static bool find_shape(const families_stencil_job *job, shape *best)
     const shape *const lists[] = {lines, sheets, solids};
     const size_t counts[] = {BASE_COUNT(lines), BASE_COUNT(sheets), BASE_COUNT(solids)};
 
-    /* On a small grid launches cost more than all else, so any depth pays. */
-    const bool is_small = model_array_cells(stencil->model, 0) * stencil->operations < 1 << 24;
-    double least = job->depth || is_small ? 1e30 : cost_of(stencil, 1, 8, 1);
+    const double direct = cost_of(stencil, 1, 40 + 6 * stencil->reads, 1); /* as measured */
+    double least = job->depth ? 1e30 : direct;
     *best = (shape){0};
     for (size_t i = 0; i < counts[axes - 1]; i++) {
         shape s = lists[axes - 1][i];
