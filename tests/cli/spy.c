@@ -2,7 +2,8 @@
  *   SPY_LOG=FILE   gets a letter for each call: a(dvance), k (any other kernel), f(inish),
  *                  w(ait for an event), r(ead), s (a program made from source)
  *   SPY_DROP=N     silently drops the Nth `advance`, which makes a wrong result
- *   SPY_FAIL=N     fails the Nth `advance` */
+ *   SPY_FAIL=N     fails the Nth `advance`
+ *   SPY_MODEST=1   hides float64, subnormal numbers and exact division */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <dlfcn.h>
@@ -35,7 +36,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
     static long advances;
     char name[64] = "";
     REAL(clGetKernelInfo)(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
-    const int is_advance = strcmp(name, "advance") == 0;
+    const int is_advance = strncmp(name, "advance", strlen("advance")) == 0;
     note(is_advance ? 'a' : 'k');
     advances += is_advance;
     if (is_advance && is_chosen("SPY_DROP", advances)) return CL_SUCCESS;
@@ -43,6 +44,17 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
     return REAL(clEnqueueNDRangeKernel)(command_queue, kernel, work_dim, global_work_offset,
                                         global_work_size, local_work_size, num_events_in_wait_list,
                                         event_wait_list, event);
+}
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size,
+                       void *param_value, size_t *param_value_size_ret)
+{
+    const cl_int code = REAL(clGetDeviceInfo)(device, param_name, param_value_size, param_value,
+                                              param_value_size_ret);
+    if (param_value && is_chosen("SPY_MODEST", 1) &&
+        (param_name == CL_DEVICE_SINGLE_FP_CONFIG || param_name == CL_DEVICE_DOUBLE_FP_CONFIG))
+        memset(param_value, 0, param_value_size);
+    return code;
 }
 
 cl_int clFinish(cl_command_queue command_queue)

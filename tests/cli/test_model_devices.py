@@ -1,0 +1,38 @@
+"""What a model asks of a device, and what happens when the device falls short."""
+
+import pytest
+from helpers import SPY, gridstep, run, spied
+
+MODEST = {"LD_PRELOAD": str(SPY), "SPY_MODEST": "1"}
+
+
+def test_a_device_without_float64_says_so():
+    assert "has no float64" in gridstep("run heat-float64 --steps 1", env=MODEST, status=3).stderr
+
+
+def test_a_device_that_cannot_round_exactly_says_so():
+    assert run("heat --steps 0")["bit_portable"] is True
+    assert run("heat --steps 0", env=MODEST)["bit_portable"] is False
+
+
+def test_a_model_too_large_says_what_it_needs():
+    assert "7.3 TiB of memory" in gridstep("run heat --size 1000000 --steps 1", status=3).stderr
+
+
+@pytest.mark.parametrize("strategy", ["auto", "queued", "finish-each"])
+def test_every_strategy_gives_the_reference_s_bits_and_really_runs(strategy):
+    line = "heat --size 70x50 --boundary reflect,fixed:5 --steps 601"
+    result, calls = spied(f"{line} --strategy {strategy}")
+    expected = run(f"{line} --device reference")
+    assert (result["hash"], result["fields"]) == (expected["hash"], expected["fields"])
+    assert (result["steps_per_launch"] > 1) == (strategy == "auto")
+    assert (result["launches"] == 601) == (strategy != "auto")
+    assert calls.count("a") == result["launches"]
+    assert result["finishes"] == (601 if strategy == "finish-each" else 1)
+
+
+@pytest.mark.parametrize("strategy", ["auto", "queued", "finish-each"])
+def test_an_endless_run_stops_soon_after_it_blows_up(strategy):
+    line = "run heat --set alpha=0.26 --steps 1e15"
+    expected = gridstep(f"{line} --device reference", status=4).stderr
+    assert gridstep(f"{line} --strategy {strategy}", status=4).stderr == expected
