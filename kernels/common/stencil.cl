@@ -2,7 +2,7 @@
  *
  * Generated:
  *   CELL, CELL_BITS, NUMBER, IS_REAL   the type in memory, its size, and the type computed in
- *   AXES, SIZE_*, REACH_*, CARE_*, SLOTS, SLOT_STRIDE, USES_PLACE, FAULTS_PERSIST
+ *   AXES, SIZE_*, REACH_*, CARE_*, SLOTS, SLOT_STRIDE, READS, USES_PLACE, FAULTS_PERSIST
  *                                      as in src/codegen/stencil.h
  *   ARRAY_n                            an `array`
  *   UPDATE       a block that sets results[slot] for the cells `at`, given `world`. It takes its
@@ -97,6 +97,24 @@ INLINE long index_of(array a, int x, int y, int z)
 /* A vector of cells in memory, at any address that a single cell may have. */
 typedef V(CELL) __attribute__((aligned(CELL_BITS / 8))) loose_cells;
 
+/* Hundreds of copies of this would take minutes to compile. */
+#if READS > 100
+static __attribute__((noinline))
+#else
+INLINE
+#endif
+number
+look_carefully(global const cell *buffer, array a, int x, int y, int z, int dx, int dy, int dz)
+{
+    bool is_outside = false;
+    number outside = 0;
+    cross(&z, dz, SIZE_Z, dz > 0 ? a.edges[5] : a.edges[4], &is_outside, &outside);
+    cross(&y, dy, SIZE_Y, dy > 0 ? a.edges[3] : a.edges[2], &is_outside, &outside);
+    cross(&x, dx, SIZE_X, dx > 0 ? a.edges[1] : a.edges[0], &is_outside, &outside);
+    const number inside = buffer[index_of(a, x, y, z)];
+    return is_outside ? outside : inside;
+}
+
 INLINE numbers look(global const cell *buffer, array a, places at, int dx, int dy, int dz,
                     bool careful)
 {
@@ -107,15 +125,8 @@ INLINE numbers look(global const cell *buffer, array a, places at, int dx, int d
         return a.axis > 0 ? ALL(NUMBER, *first) : TO(NUMBER, *(global const loose_cells *)first);
     }
     SPLIT(NUMBER) values;
-    for (int i = 0; i < WIDTH; i++) {
-        bool is_outside = false;
-        number outside = 0;
-        cross(&z.each[i], dz, SIZE_Z, dz > 0 ? a.edges[5] : a.edges[4], &is_outside, &outside);
-        cross(&y.each[i], dy, SIZE_Y, dy > 0 ? a.edges[3] : a.edges[2], &is_outside, &outside);
-        cross(&x.each[i], dx, SIZE_X, dx > 0 ? a.edges[1] : a.edges[0], &is_outside, &outside);
-        values.each[i] =
-            is_outside ? outside : buffer[index_of(a, x.each[i], y.each[i], z.each[i])];
-    }
+    for (int i = 0; i < WIDTH; i++)
+        values.each[i] = look_carefully(buffer, a, x.each[i], y.each[i], z.each[i], dx, dy, dz);
     return values.whole;
 }
 
