@@ -5,8 +5,12 @@
  * step writes over the planes of the step before last, which are dead by then, so two rings serve
  * any number of steps, and a step finds nearly all that it needs in the nearest cache.
  *
- * Generated: DEPTH, BATCH, and the rings' shape: RING planes of RING_ROWS rows of PITCH numbers for
- * each slot, in which the tile starts at MARGIN_X. */
+ * A vector's neighbours along x are unaligned loads, which cost double. So with PHASES 2, a ring's
+ * row holds its even cells and then its odd ones, and half of those neighbours are vectors that
+ * are loaded anyway. A SWEEP is the cells that make one vector of each phase.
+ *
+ * Generated: DEPTH, BATCH, PHASES, SWEEP, and the rings' shape: RING planes of RING_ROWS rows of
+ * PITCH numbers for each slot, in which the tile starts at cell MARGIN_X. */
 
 #define MARGIN_ROWS (DEPTH * REACH_ROWS)
 #define SLOT_NUMBERS (RING_ROWS * PITCH)
@@ -22,74 +26,106 @@ INLINE global number *ring_plane(global number *rings, int step, int plane)
 {
     return rings + step % 2 * RING_NUMBERS +
            (long)((uint)(plane + 4 * RING) % RING) * SLOTS * SLOT_NUMBERS + MARGIN_ROWS * PITCH +
-           MARGIN_X;
+           MARGIN_X / PHASES;
 }
 
-/* Copies cells from x on, round the row's end as often as it takes. */
+/* Where cell x of a ring's row is, from its cell 0. */
+INLINE long in_ring(long x)
+{
+    return PHASES == 1 ? x : (x & 1) * (PITCH / 2) + (x >> 1);
+}
+
+typedef JOIN(NUMBER, SWEEP) sweep;
+typedef JOIN(CELL, SWEEP) __attribute__((aligned(sizeof(cell)))) sweep_in_memory;
+#define VECTOR_AT(row, x) (*(global numbers *)((row) + in_ring(x)))
+
+/* Copies whole sweeps from cell x of a row on, round its end as often as it takes. */
 INLINE void load_row(global const cell *row, int x, int count, global number *to)
 {
-    for (x = wrap(x, SIZE_X, FAR); count > 0; x = 0) {
-        const int run = min(count, SIZE_X - x);
-        int i = 0;
-        for (; i + WIDTH <= run; i += WIDTH)
-            *(global loose_numbers *)(to + i) =
-                TO(NUMBER, *(global const loose_cells *)(row + x + i));
-        for (; i < run; i++) to[i] = row[x + i];
-        to += run;
-        count -= run;
+    x = wrap(x, SIZE_X, FAR);
+    for (int done = 0; done < count;
+         done += SWEEP, to += WIDTH, x = wrap(x + SWEEP, SIZE_X, SWEEP)) {
+        if (x > SIZE_X - SWEEP) {
+            for (int i = 0; i < SWEEP; i++) to[in_ring(i)] = row[wrap(x + i, SIZE_X, SWEEP)];
+            continue;
+        }
+        const sweep cells =
+            JOIN(convert_, JOIN(NUMBER, SWEEP))(*(global const sweep_in_memory *)(row + x));
+#if PHASES == 1
+        VECTOR_AT(to, 0) = cells;
+#else
+        VECTOR_AT(to, 0) = cells.even;
+        VECTOR_AT(to, 1) = cells.odd;
+#endif
     }
 }
 
 INLINE void store_row(global const number *from, int count, global cell *to)
 {
-    int i = 0;
-    for (; i + WIDTH <= count; i += WIDTH)
-        *(global loose_cells *)(to + i) = TO(CELL, *(global const numbers *)(from + i));
-    for (; i < count; i++) to[i] = from[i];
+    for (; count >= SWEEP; count -= SWEEP, from += WIDTH, to += SWEEP) {
+        sweep cells = 0;
+#if PHASES == 1
+        cells = VECTOR_AT(from, 0);
+#else
+        cells.even = VECTOR_AT(from, 0);
+        cells.odd = VECTOR_AT(from, 1);
+#endif
+        *(global sweep_in_memory *)to = JOIN(convert_, JOIN(CELL, SWEEP))(cells);
+    }
+    for (int i = 0; i < count; i++) to[i] = from[in_ring(i)];
 }
+
+#define BITS_OF(vector) AS(JOIN(MASK_, NUMBER), vector)
 
 INLINE bool plane_has_fault(global const number *plane, spot size)
 {
-    /* Zero times a value is zero unless the value is not finite. */
-    SPLIT(NUMBER) sum = {ALL(NUMBER, 0)};
+    /* Zero times a value is a zero unless the value is not finite, and then it is NaN. */
+    SPLIT(NUMBER) zeros = {ALL(NUMBER, 0)};
     number rest = 0;
-    for (int line = 0; IS_REAL && line < SLOTS * size.row; line++) {
-        global const number *row = plane + line / size.row * SLOT_NUMBERS + line % size.row * PITCH;
-        numbers zeros = 0;
-        int i = 0;
-        for (; i + WIDTH <= size.x; i += WIDTH)
-            zeros = AS(NUMBER, AS(JOIN(MASK_, NUMBER), zeros) |
-                                   AS(JOIN(MASK_, NUMBER), *(global const numbers *)(row + i) * 0));
-        for (; i < size.x; i++) rest += row[i] * 0;
-        sum.whole += zeros;
+    for (int slot = 0; IS_REAL && slot < SLOTS; slot++) {
+        for (int r = 0; r < size.row; r++) {
+            global const number *row = plane + slot * SLOT_NUMBERS + r * PITCH;
+            for (int n = 0; n < size.x / SWEEP; n++, row += WIDTH)
+                for (int phase = 0; phase < PHASES; phase++)
+                    zeros.whole =
+                        AS(NUMBER, BITS_OF(zeros.whole) | BITS_OF(VECTOR_AT(row, phase) * 0));
+            for (int i = 0; i < size.x % SWEEP; i++) rest += row[in_ring(i)] * 0;
+        }
     }
-    for (int i = 0; i < WIDTH; i++) rest += sum.each[i];
+    for (int i = 0; i < WIDTH; i++) rest += zeros.each[i];
     return rest != 0;
 }
 
 #define READ(slot, a, dx, dy, dz)                                                                  \
     (*(global const loose_numbers *)(from[REACH_PLANES + p + PLANE_OFFSET(dy, dz)] + offset +      \
-                                     (slot * SLOT_NUMBERS + ROW_OFFSET(dy, dz) * PITCH + dx)))
+                                     (slot * SLOT_NUMBERS + ROW_OFFSET(dy, dz) * PITCH +           \
+                                      in_ring(phase + dx))))
 
-/* One vector of each plane of a batch. Making them together lets them share their loads. */
-INLINE void update_vectors(global const number *from[SPAN], global number *to[BATCH], long offset,
-                           surroundings world, spot place, bool careful)
+/* One sweep of each plane of a batch. Making them together lets them share their loads. */
+INLINE void update_sweeps(global const number *from[SPAN], global number *to[BATCH], long offset,
+                          surroundings world, spot place, bool careful)
 {
-    SPLIT(int) x;
-    UNROLLED
-    for (int i = 0; i < WIDTH; i++)
-        x.each[i] = careful ? wrap(place.x + i, SIZE_X, FAR) : place.x + i;
-    numbers batch[BATCH][SLOTS];
-    UNROLLED
-    for (int p = 0; p < BATCH; p++) {
-        const places at = PLACES(x.whole, place.row, wrap(place.plane + p, PLANES, FAR));
-        numbers *const results = batch[p];
-        if (careful) EDGE_UPDATE else UPDATE;
-    }
-    UNROLLED
-    for (int i = 0; i < BATCH * SLOTS; i++)
-        *(global numbers *)(to[i / SLOTS] + offset + i % SLOTS * SLOT_NUMBERS) =
-            batch[i / SLOTS][i % SLOTS];
+    numbers made[BATCH][PHASES][SLOTS];
+    EACH (p, BATCH)
+        EACH (phase, PHASES) {
+            SPLIT(int) x;
+            EACH (i, WIDTH) {
+                x.each[i] = place.x + PHASES * i + phase;
+                if (careful) x.each[i] = wrap(x.each[i], SIZE_X, FAR);
+            }
+            const places at = PLACES(x.whole, place.row, wrap(place.plane + p, PLANES, FAR));
+            numbers *const results = made[p][phase];
+            if (careful) {
+                EDGE_UPDATE
+            } else {
+                UPDATE
+            }
+        }
+    EACH (p, BATCH)
+        EACH (phase, PHASES)
+            EACH (slot, SLOTS) {
+                VECTOR_AT(to[p] + offset + slot * SLOT_NUMBERS, phase) = made[p][phase][slot];
+            }
 }
 
 /* Takes a batch through one step, with as much of the halo as the steps to come will need. */
@@ -98,24 +134,23 @@ INLINE void update_batch(global number *rings, int step, int steps_to_come, surr
 {
     global const number *from[SPAN];
     global number *to[BATCH];
-    UNROLLED
-    for (int p = 0; p < SPAN; p++) from[p] = ring_plane(rings, step, plane + p - REACH_PLANES);
-    UNROLLED
-    for (int p = 0; p < BATCH; p++) to[p] = ring_plane(rings, step + 1, plane + p);
+    EACH (p, SPAN) from[p] = ring_plane(rings, step, plane + p - REACH_PLANES);
+    EACH (p, BATCH) to[p] = ring_plane(rings, step + 1, plane + p);
 
+    const bool minds_x = CARE_X || CARE_ROWS || CARE_PLANES || USES_PLACE;
     const int halo_x = steps_to_come * REACH_X, halo_rows = steps_to_come * REACH_ROWS;
     for (int r = -halo_rows; r < size.row + halo_rows; r++) {
         spot place = {0, wrap(corner.row + r, ROWS, FAR), corner.plane + plane};
         const bool row_needs_care =
             (CARE_ROWS && is_near_side(place.row, 1, ROWS, CARE_ROWS)) ||
             (CARE_PLANES && is_near_side(place.plane, BATCH, PLANES, CARE_PLANES));
-        for (long x = -ROUND_UP(halo_x, WIDTH); x < size.x + halo_x; x += WIDTH) {
-            place.x = corner.x + x;
-            if (row_needs_care || ((CARE_X || USES_PLACE || CARE_ROWS || CARE_PLANES) &&
-                                   is_near_side(place.x, WIDTH, SIZE_X, CARE_X)))
-                update_vectors(from, to, (long)r * PITCH + x, world, place, true);
+        for (long n = -CEIL_DIV(halo_x, SWEEP); n < CEIL_DIV(size.x + halo_x, SWEEP); n++) {
+            const long offset = (long)r * PITCH + n * WIDTH;
+            place.x = corner.x + n * SWEEP;
+            if (row_needs_care || (minds_x && is_near_side(place.x, SWEEP, SIZE_X, CARE_X)))
+                update_sweeps(from, to, offset, world, place, true);
             else
-                update_vectors(from, to, (long)r * PITCH + x, world, place, false);
+                update_sweeps(from, to, offset, world, place, false);
         }
     }
 }
@@ -123,13 +158,14 @@ INLINE void update_batch(global number *rings, int step, int steps_to_come, surr
 INLINE void load_plane(global const cell *in, global number *rings, int steps, spot corner,
                        spot size, int plane)
 {
-    const int halo_x = ROUND_UP(steps * REACH_X, WIDTH), halo_rows = steps * REACH_ROWS;
+    const int halo_x = ROUND_UP(steps * REACH_X, SWEEP), halo_rows = steps * REACH_ROWS;
     for (int slot = 0; slot < SLOTS; slot++) {
         for (int r = -halo_rows; r < size.row + halo_rows; r++) {
             const long row = row_index(slot, wrap(corner.row + r, ROWS, FAR),
                                        wrap(corner.plane + plane, PLANES, FAR));
             load_row(in + row, corner.x - halo_x, size.x + 2 * halo_x,
-                     ring_plane(rings, 0, plane) + slot * SLOT_NUMBERS + r * PITCH - halo_x);
+                     ring_plane(rings, 0, plane) + slot * SLOT_NUMBERS + r * PITCH -
+                         halo_x / PHASES);
         }
     }
 }

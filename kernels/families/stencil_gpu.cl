@@ -15,9 +15,6 @@
 #define HALO_PLANES (DEPTH * REACH_PLANES)
 #define FAR (LANES_X * PATCH_X + LANES_ROWS * PATCH_ROWS + 2 * HALO_PLANES + 2 * PATCH_PLANES)
 
-#define EACH(i, count)                                                                             \
-    UNROLLED                                                                                       \
-    for (int i = 0; i < (count); i++)
 #define EACH_ROW                                                                                   \
     EACH (slot, SLOTS)                                                                             \
         EACH (p, PATCH_PLANES)                                                                     \

@@ -17,7 +17,7 @@ static bool suits(const families_target *target)
 typedef struct {
     uint64_t width;      /* of a vector */
     uint64_t cell_bytes; /* of all the slots, in a ring */
-    uint64_t depth, batch, ring, margin_x, margin_rows;
+    uint64_t phases, sweep, depth, batch, ring, margin_x, margin_rows;
     families_extent tile;
 } shape;
 
@@ -58,8 +58,11 @@ static shape shape_for(const families_stencil_job *job)
     /* A batch shares loads, which matters only for a light update, and it needs registers. */
     const bool is_light = reach.planes && stencil->operations < 40;
     s.batch = is_light ? BASE_MAX((reach.rows ? 2 : 4) / slots, 1) : 1;
+    /* A constant is read in the grid's own order, so it rules out phases. */
+    s.phases = is_light && slots == 1 && reach.x && !stencil->uses_place ? 2 : 1;
+    s.sweep = s.phases * s.width;
     s.ring = s.batch + (s.depth + 1) * reach.planes;
-    s.margin_x = base_round_up(s.depth * reach.x, s.width) + base_round_up(reach.x, s.width);
+    s.margin_x = base_round_up(s.depth * reach.x, s.sweep) + base_round_up(reach.x, s.sweep);
     s.margin_rows = s.depth * reach.rows;
     return s;
 }
@@ -72,7 +75,7 @@ static void size_tile(const families_stencil_job *job, uint64_t threads, shape *
     const uint64_t hot_rows = 2 * (s->batch + reach.planes + s->batch * reach.rows);
     uint64_t widest = BASE_MAX(FIRST_CACHE / (hot_rows * s->cell_bytes), 6 * s->margin_x);
     if (grid.rows > 1) widest = BASE_MIN(widest, 8 * s->margin_x + 64);
-    s->tile.x = even_piece(grid.x, job->strips ? 3 * s->width : widest, s->width);
+    s->tile.x = even_piece(grid.x, job->strips ? 3 * s->sweep : widest, s->sweep);
 
     const uint64_t row_bytes = 2 * s->ring * (s->tile.x + 2 * s->margin_x) * s->cell_bytes;
     const uint64_t ring_rows = BASE_MAX(SECOND_CACHE / row_bytes, 8 * s->margin_rows);
@@ -107,6 +110,8 @@ static bool plan(const families_stencil_job *job, families_stencil_plan *out)
     const uint64_t tiles = families_add_tiles(stencil, s.tile, source);
     families_define(source, "DEPTH", s.depth);
     families_define(source, "BATCH", s.batch);
+    families_define(source, "PHASES", s.phases);
+    families_define(source, "SWEEP", s.sweep);
     families_define(source, "RING", s.ring);
     families_define(source, "RING_ROWS", ring_rows);
     families_define(source, "PITCH", pitch);
