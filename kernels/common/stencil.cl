@@ -2,9 +2,9 @@
  *
  * Generated:
  *   CELL, CELL_BITS, NUMBER, IS_REAL   the type in memory, its size, and the type computed in
- *   AXES, SIZE_*, REACH_*, CARE_*, SLOTS, SLOT_STRIDE, READS, USES_PLACE, FAULTS_PERSIST
+ *   AXES, SIZE_*, REACH_*, CARE_*, SLOTS, SLOT_STRIDE, USES_PLACE, FAULTS_PERSIST
  *                                      as in src/codegen/stencil.h
- *   ARRAY_n                            an `array`
+ *   ARRAY_n, SLOT_ARRAYS               an `array`, and a list of those of the slots
  *   UPDATE       a block that sets results[slot] for the cells `at`, given `world`. It takes its
  *                fields from READ(slot, array, dx, dy, dz), which each kernel defines, and its
  *                constants from LOOK, which minds their boundaries if `careful` is true.
@@ -25,6 +25,10 @@ typedef V(NUMBER) numbers;
 #else
 #define IS_BAD(x) 0
 #endif
+
+#define EACH(i, count)                                                                             \
+    UNROLLED                                                                                       \
+    for (int i = 0; i < (count); i++)
 
 #define CELLS ((long)SIZE_X * SIZE_Y * SIZE_Z)
 
@@ -97,14 +101,8 @@ INLINE long index_of(array a, int x, int y, int z)
 /* A vector of cells in memory, at any address that a single cell may have. */
 typedef V(CELL) __attribute__((aligned(CELL_BITS / 8))) loose_cells;
 
-/* Hundreds of copies of this would take minutes to compile. */
-#if READS > 100
-static __attribute__((noinline))
-#else
-INLINE
-#endif
-number
-look_carefully(global const cell *buffer, array a, int x, int y, int z, int dx, int dy, int dz)
+INLINE number look_carefully(global const cell *buffer, array a, int x, int y, int z, int dx,
+                             int dy, int dz)
 {
     bool is_outside = false;
     number outside = 0;

@@ -26,9 +26,6 @@
 #define CARE_ROWS OF_ROWS(CARE)
 #define CARE_PLANES OF_PLANES(CARE)
 
-#define EACH(i, count)                                                                             \
-    UNROLLED                                                                                       \
-    for (int i = 0; i < (count); i++)
 #define CEIL_DIV(a, b) (((a) + (b)-1L) / (b))
 #define ROUND_UP(a, unit) (((a) + (unit)-1) / (unit) * (unit))
 

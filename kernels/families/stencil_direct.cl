@@ -1,10 +1,66 @@
 /* stencil_direct.cl: one step of any model, read straight from memory. It needs a WIDTH of 1.
  * Generated: CELLS_PER_ITEM. */
 
-#define READ(slot, a, dx, dy, dz) LOOK(in, a, dx, dy, dz)
+/* Each READ is kept to a few operations, since a wide stencil has hundreds to compile. */
+#define READ(slot, a, dx, dy, dz)                                                                  \
+    ((number)here[slot * SLOT_STRIDE + ((long)dz * SIZE_Y + dy) * SIZE_X + dx])
 
-INLINE void update_from_memory(global const cell *in, surroundings world, places at, bool careful,
-                               number results[SLOTS]){UPDATE}
+INLINE void update_inner(global const cell *here, surroundings world, places at,
+                         number results[SLOTS])
+{
+    const bool careful = false;
+    UPDATE
+}
+
+#undef READ
+
+/* Where an offset along one axis leads. */
+typedef struct {
+    long index;
+    bool is_outside;
+    number outside;
+} crossing;
+
+INLINE crossing find_crossing(int place, int offset, int size, long stride, edge low, edge high)
+{
+    crossing c = {0, false, 0};
+    cross(&place, offset, size, offset > 0 ? high : low, &c.is_outside, &c.outside);
+    c.index = place * stride;
+    return c;
+}
+
+INLINE number read_across(global const cell *field, const crossing *x, const crossing *y,
+                          const crossing *z)
+{
+    const number inside = field[z->index + y->index + x->index];
+    const number past_x = x->outside, past_y = y->outside, past_z = z->outside;
+    const number in_row = x->is_outside ? past_x : inside,
+                 in_plane = y->is_outside ? past_y : in_row;
+    return z->is_outside ? past_z : in_plane;
+}
+
+#define READ(slot, a, dx, dy, dz)                                                                  \
+    read_across(in + slot * SLOT_STRIDE, &xs[slot][REACH_X + dx], &ys[slot][REACH_Y + dy],         \
+                &zs[slot][REACH_Z + dz])
+
+INLINE void update_near_side(global const cell *in, surroundings world, places at,
+                             number results[SLOTS])
+{
+    const array arrays[SLOTS] = {SLOT_ARRAYS};
+    crossing xs[SLOTS][2 * REACH_X + 1], ys[SLOTS][2 * REACH_Y + 1], zs[SLOTS][2 * REACH_Z + 1];
+    EACH (slot, SLOTS) {
+        const edge *e = arrays[slot].edges;
+        EACH (i, 2 * REACH_X + 1)
+            xs[slot][i] = find_crossing(at.x, i - REACH_X, SIZE_X, 1, e[0], e[1]);
+        EACH (i, 2 * REACH_Y + 1)
+            ys[slot][i] = find_crossing(at.y, i - REACH_Y, SIZE_Y, SIZE_X, e[2], e[3]);
+        EACH (i, 2 * REACH_Z + 1)
+            zs[slot][i] =
+                find_crossing(at.z, i - REACH_Z, SIZE_Z, (long)SIZE_X * SIZE_Y, e[4], e[5]);
+    }
+    const bool careful = true;
+    UPDATE
+}
 
 #undef READ
 
@@ -23,9 +79,9 @@ KERNEL void advance_once(ADVANCE_PARAMETERS)
         if (is_near_side(at.x, 1, SIZE_X, max(REACH_X, CARE_X)) ||
             is_near_side(at.y, 1, SIZE_Y, max(REACH_Y, CARE_Y)) ||
             is_near_side(at.z, 1, SIZE_Z, max(REACH_Z, CARE_Z)))
-            update_from_memory(in, world, at, true, results);
+            update_near_side(in, world, at, results);
         else
-            update_from_memory(in, world, at, false, results);
+            update_inner(in + n, world, at, results);
         UNROLLED
         for (int slot = 0; slot < SLOTS; slot++) {
             out[slot * SLOT_STRIDE + n] = results[slot];

@@ -188,7 +188,6 @@ void codegen_stencil_constants(const codegen_stencil *stencil, base_text *source
     base_text_add(source, "#define IS_REAL %d\n#define AXES %d\n#define SLOTS %d\n",
                   model_is_real(model->type), model->axes, stencil->slots);
     base_text_add(source, "#define SLOT_STRIDE %" PRIu64 "L\n", stencil->slot_stride);
-    base_text_add(source, "#define READS %d\n", stencil->reads);
     base_text_add(source, "#define USES_PLACE %d\n#define FAULTS_PERSIST %d\n", stencil->uses_place,
                   stencil->faults_persist);
     for (int axis = 0; axis < MODEL_MOST_AXES; axis++) {
@@ -198,4 +197,8 @@ void codegen_stencil_constants(const codegen_stencil *stencil, base_text *source
             model->size[axis], name, stencil->reach[axis], name, stencil->care[axis]);
     }
     for (int i = 0; i < model->array_count; i++) print_array(stencil, i, source);
+    base_text_add(source, "#define SLOT_ARRAYS");
+    for (int i = 0; i < model->field_count; i++)
+        if (stencil->slot_of[i] != MODEL_NONE) base_text_add(source, " ARRAY_%d,", i);
+    base_text_add(source, "\n");
 }
