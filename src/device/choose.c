@@ -90,7 +90,8 @@ static void notice_hidden_nvidia(const device_list *list, base_warner warner)
               "used. Usually its ICD file is missing. As root, run\n"
               "    mkdir -p /etc/OpenCL/vendors && echo " NVIDIA_DRIVER
               " > /etc/OpenCL/vendors/nvidia.icd\n"
-              "or put that file in a folder named by OCL_ICD_VENDORS. Some loaders also take "
+              "or put that file in any folder and set OCL_ICD_VENDORS=FOLDER/, with the slash. "
+              "Some loaders also take "
               "OCL_ICD_FILENAMES=" NVIDIA_DRIVER);
 }
 
