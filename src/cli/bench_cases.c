@@ -19,14 +19,14 @@ const bench_case *bench_case_at(size_t index)
 {
     /* Whole runs come first: a child's peak memory starts from its parent's. */
     static const bench_case cases[] = {
-        {"small-run", BENCH_WALL_TIME, "B3/S23:T256,256", 1000},
-        {"memory-65536", BENCH_MEMORY, "B3/S23:T65536,65536", 16},
-        {"life-4096", BENCH_RATE, "B3/S23:T4096,4096"},
-        {"life-4099x4093", BENCH_RATE, "B3/S23:T4099,4093", .is_compared = true},
-        {"life-4096-fixed", BENCH_RATE, "B3/S23:P4096,4096", .is_compared = true},
-        {"highlife-4096", BENCH_RATE, "B36/S23:T4096,4096", .is_compared = true},
-        {"life-16384", BENCH_RATE, "B3/S23:T16384,16384"},
-        {"life-65536", BENCH_RATE, "B3/S23:T65536,65536"},
+        {"small-run", BENCH_WALL_TIME, .rule = "B3/S23:T256,256", .steps = 1000},
+        {"memory-65536", BENCH_MEMORY, .rule = "B3/S23:T65536,65536", .steps = 16},
+        {"life-4096", BENCH_RATE, .rule = "B3/S23:T4096,4096"},
+        {"life-4099x4093", BENCH_RATE, .rule = "B3/S23:T4099,4093", .is_compared = true},
+        {"life-4096-fixed", BENCH_RATE, .rule = "B3/S23:P4096,4096", .is_compared = true},
+        {"highlife-4096", BENCH_RATE, .rule = "B36/S23:T4096,4096", .is_compared = true},
+        {"life-16384", BENCH_RATE, .rule = "B3/S23:T16384,16384"},
+        {"life-65536", BENCH_RATE, .rule = "B3/S23:T65536,65536"},
         {"heat-8192", BENCH_RATE, .model = "heat", .size = {8192, 8192}},
         {"heat-16384", BENCH_RATE, .model = "heat", .size = {16384, 16384}},
         {"heat-float64", BENCH_RATE, .model = "heat-float64", .size = {16384, 16384}},

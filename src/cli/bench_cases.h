@@ -13,9 +13,9 @@ typedef enum {
 typedef struct {
     const char *name;
     bench_kind kind;
+    bool is_compared;  /* with the case before it, so the two take turns */
     const char *rule;  /* with its grid; the start is a half-full soup */
     uint64_t steps;    /* for a whole run; a rate's are chosen by the device's speed */
-    bool is_compared;  /* with the case before it, so the two take turns */
     const char *model; /* a built-in one, instead of a rule */
     uint64_t size[3];
     const char *strategy; /* whatever --strategy says */

@@ -29,15 +29,18 @@ static uint64_t patch_cells(shape s)
     return s.patch.x * s.patch.rows * s.patch.planes;
 }
 
-/* A size of 0 means that the halo leaves nothing. */
-static families_extent tile_of(const codegen_stencil *stencil, shape s)
+static families_extent halo_of(const codegen_stencil *stencil, shape s)
 {
     const families_extent reach = families_reach(stencil);
-    const uint64_t wide = s.lanes_x * s.patch.x, high = s.lanes_rows * s.patch.rows;
-    const uint64_t halo_x = base_round_up(s.depth * reach.x, s.patch.x),
-                   halo_rows = s.depth * reach.rows;
-    return (families_extent){wide - BASE_MIN(2 * halo_x, wide),
-                             high - BASE_MIN(2 * halo_rows, high), 1};
+    return (families_extent){base_round_up(s.depth * reach.x, s.patch.x), s.depth * reach.rows,
+                             s.depth * reach.planes};
+}
+
+static families_extent tile_of(const codegen_stencil *stencil, shape s)
+{
+    const families_extent halo = halo_of(stencil, s);
+    return (families_extent){s.lanes_x * s.patch.x - 2 * halo.x,
+                             s.lanes_rows * s.patch.rows - 2 * halo.rows, 1};
 }
 
 /* The cells of a window's plane that come from other lanes. */
@@ -51,7 +54,7 @@ static uint64_t rim_cells(const codegen_stencil *stencil, shape s)
 static bool fits(const families_stencil_job *job, shape s)
 {
     const codegen_stencil *stencil = job->stencil;
-    const families_extent reach = families_reach(stencil), tile = tile_of(stencil, s);
+    const families_extent reach = families_reach(stencil), halo = halo_of(stencil, s);
     const uint64_t slots = (uint64_t)stencil->slots, rim = rim_cells(stencil, s);
     const uint64_t plane = slots * s.patch.x * s.patch.rows;
     const uint64_t kept =
@@ -65,7 +68,7 @@ static bool fits(const families_stencil_job *job, shape s)
                             (s.patch.planes + 2 * reach.planes);
     const uint64_t unrolled =
         patch_cells(s) * (uint64_t)(stencil->operations + stencil->edge_operations) + window;
-    return tile.x && tile.rows &&
+    return 2 * halo.x < s.lanes_x * s.patch.x && 2 * halo.rows < s.lanes_rows * s.patch.rows &&
            numbers * number_bytes(stencil) / 4 <= (job->target.has_ptx ? 200 : 110) &&
            mailboxes * number_bytes(stencil) <= job->target.local_memory &&
            s.depth * unrolled <= MOST_UNROLLED;
@@ -88,7 +91,7 @@ static double cost_of_shape(const codegen_stencil *stencil, shape s)
     const families_extent grid = families_grid_extent(stencil), tile = tile_of(stencil, s);
     const uint64_t held_x = base_ceil_div(grid.x, tile.x) * s.lanes_x * s.patch.x;
     const uint64_t held_rows = base_ceil_div(grid.rows, tile.rows) * s.lanes_rows * s.patch.rows;
-    const uint64_t held_planes = grid.planes + 2 * s.depth * families_reach(stencil).planes;
+    const uint64_t held_planes = grid.planes + 2 * halo_of(stencil, s).planes;
     const double waste = (double)held_x * (double)held_rows * (double)held_planes /
                          (double)model_array_cells(stencil->model, 0);
     const uint64_t moves =
@@ -137,7 +140,7 @@ static uint64_t planes_for(const families_stencil_job *job, shape s, families_ex
     for (size_t i = 0; i < BASE_COUNT(tiles_per_unit); i++) {
         const uint64_t cuts = BASE_MAX(tiles_per_unit[i] * job->target.compute_units / columns, 1);
         planes = base_round_up(base_ceil_div(grid.planes, cuts), s.patch.planes);
-        if (planes >= 2 * tiles_per_unit[i] * s.depth * families_reach(job->stencil).planes) break;
+        if (planes >= 2 * tiles_per_unit[i] * halo_of(job->stencil, s).planes) break;
     }
     return planes;
 }
