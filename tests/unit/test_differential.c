@@ -177,8 +177,8 @@ static void every_family_matches_the_reference(void **state)
     print_message("on %s, seed %" PRIu64 "\n", info->about.name, check_seed());
 
     assert_non_null(families_at(1));
-    for (size_t f = 0; families_at(f); f++) check_form(families_at(f), true);
     if (info->has_ptx) check_form(families_at(0), false);
+    for (size_t f = 0; families_at(f); f++) check_form(families_at(f), true);
     device_close(device);
 }
 
