@@ -66,11 +66,21 @@ static bool new_staging(const model_stencil *model, int array, void **values, gr
                      model->arrays[array].name, base_bytes((double)bytes).text);
 }
 
+/* Adds to a failure the line of the model that names the file. */
+static bool blame_file(const model_array_spec *array, gridstep_error *err)
+{
+    const char *place = array->file_place;
+    const int prefix = place ? (int)strcspn(place, "\n") : 0;
+    return place &&
+           base_fail(err, err->status, "%.*s%s%s", prefix, place, err->message, place + prefix);
+}
+
 static bool load_array(engine_model_sim *sim, formats_array_file *file, gridstep_error *err)
 {
     void *values;
     const bool ok = new_staging(sim->model, file->array, &values, err) &&
-                    formats_read_array(file, sim->base.warner, values, err) &&
+                    (formats_read_array(file, sim->base.warner, values, err) ||
+                     blame_file(&sim->model->arrays[file->array], err)) &&
                     sim->fields->methods->write(sim->fields, file->array, values, err);
     free(values);
     return ok;
@@ -84,7 +94,8 @@ static bool start(engine_model_sim *sim, uint64_t seed, const engine_choices *ch
     formats_array_file files[MODEL_MOST_ARRAYS] = {0};
     bool ok = true;
     for (int i = 0; ok && i < model->array_count; i++)
-        ok = !model->arrays[i].file || formats_open_array(model, i, &files[i], err);
+        ok = !model->arrays[i].file || formats_open_array(model, i, &files[i], err) ||
+             blame_file(&model->arrays[i], err);
     ok = ok && open_fields(sim, seed, choices, err);
     for (int n = 0; n < model->array_count; n++) {
         const int i = model_start_order(model, n);
@@ -110,7 +121,8 @@ static bool copy_model(const model_stencil *model, model_stencil **out, gridstep
     model_stencil *copy = *out = malloc(sizeof *copy);
     if (!copy) return base_out_of_memory(err);
     *copy = *model;
-    for (int i = 0; i < MODEL_MOST_ARRAYS; i++) copy->arrays[i].file = NULL;
+    for (int i = 0; i < MODEL_MOST_ARRAYS; i++)
+        copy->arrays[i].file = copy->arrays[i].file_place = NULL;
     copy->code = (model_code){0};
     for (size_t i = 0; i < model->code.count; i++)
         model_code_add(&copy->code, model->code.nodes[i]);

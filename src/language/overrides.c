@@ -94,6 +94,8 @@ static bool set_file(model_stencil *model, const char *text, gridstep_error *err
                              language_show(name).text, language_hint(&guess, first.text).text);
     }
     free(model->arrays[found].file);
+    free(model->arrays[found].file_place);
+    model->arrays[found].file_place = NULL;
     model->arrays[found].file = strdup(path);
     return model->arrays[found].file || base_out_of_memory(err);
 }

@@ -168,7 +168,10 @@ static bool read_file(const reader *r, const language_item *item, model_array_sp
     if (!need_scalar(r, item, "the name of a .npy file")) return false;
     if (!*item->text) return language_fail(r->source, item->place, "the file's name is empty");
     array->file = base_format("%s%s", *item->text == '/' ? "" : r->folder, item->text);
-    return array->file || base_out_of_memory(r->source->err);
+    language_report(r->source, item->place, "%s", "");
+    array->file_place = strdup(r->source->err->message);
+    gridstep_error_clear(r->source->err);
+    return (array->file && array->file_place) || base_out_of_memory(r->source->err);
 }
 
 static bool read_array_keys(reader *r, const language_item *item, int index)

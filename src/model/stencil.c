@@ -6,7 +6,10 @@
 void model_stencil_free(model_stencil *model)
 {
     if (!model) return;
-    for (int i = 0; i < MODEL_MOST_ARRAYS; i++) free(model->arrays[i].file);
+    for (int i = 0; i < MODEL_MOST_ARRAYS; i++) {
+        free(model->arrays[i].file);
+        free(model->arrays[i].file_place);
+    }
     model_code_free(&model->code);
     free(model);
 }

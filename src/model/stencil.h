@@ -37,9 +37,10 @@ typedef struct {
     /* The low and the high side of each axis. A read is resolved z first and x last, and the first
      * fixed side that it is past gives the value. */
     model_edge edges[MODEL_MOST_AXES][2];
-    char *file;     /* the .npy to start from, ready to open; or NULL */
-    model_ref init; /* used if there is no file; a literal 0 if the model gives neither */
-    model_ref next; /* MODEL_NONE for a constant, and for a field that keeps its value */
+    char *file;       /* the .npy to start from, ready to open; or NULL */
+    char *file_place; /* a message with no cause that points at `file` in the model; or NULL */
+    model_ref init;   /* used if there is no file; a literal 0 if the model gives neither */
+    model_ref next;   /* MODEL_NONE for a constant, and for a field that keeps its value */
 } model_array_spec;
 
 typedef struct {

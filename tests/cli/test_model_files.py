@@ -289,3 +289,13 @@ def test_vti_holds_the_fields(model, read):
     extent, arrays = read("part.vti")
     assert (extent, list(arrays)) == ([1, 3, 2, 3, 0, 3], ["v"])
     assert np.array_equal(arrays["v"], np.indices(SHAPE)[1, :, 2:4, 1:4].ravel())
+
+
+def test_a_wrong_array_is_blamed_on_the_line_that_names_it():
+    Path("m.yaml").write_text("size: [3, 2]\nfields:\n  u: {file: u.npy}\nupdate: u' = u\n")
+    np.save("u.npy", np.zeros((3, 2)))
+    cause, line, caret = gridstep("run m.yaml --steps 0", status=2).stderr.splitlines()
+    assert cause.startswith("gridstep: m.yaml:3:13: u.npy")
+    assert "(2, 3)" in cause
+    assert line[caret.index("^") :] == "u.npy}"
+    assert "m.yaml" not in gridstep("run m.yaml --steps 0 --init u=u.npy", status=2).stderr
