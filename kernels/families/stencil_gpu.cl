@@ -15,7 +15,7 @@
 #define HALO_PLANES (DEPTH * REACH_PLANES)
 #define FAR (LANES_X * PATCH_X + LANES_ROWS * PATCH_ROWS + 2 * HALO_PLANES + 2 * PATCH_PLANES)
 
-#define EACH_ROW                                                                                   \
+#define EACH_ROW(slot, p, r)                                                                       \
     EACH (slot, SLOTS)                                                                             \
         EACH (p, PATCH_PLANES)                                                                     \
             EACH (r, PATCH_ROWS)
@@ -70,8 +70,7 @@ INLINE berth find_berth(spot corner, spot size)
 
 INLINE void load_patch(global const cell *in, const berth *lane, int plane, patch *to)
 {
-    EACH_ROW
-    {
+    EACH_ROW (slot, p, r) {
         global const cell *row = in + row_index(slot, lane->row[r], wrap(plane + p, PLANES, FAR));
         packet cells;
         if (IS_ALIGNED) cells.whole = *(global const JOIN(CELL, PATCH_X) *)(row + lane->x[0]);
@@ -79,35 +78,26 @@ INLINE void load_patch(global const cell *in, const berth *lane, int plane, patc
     }
 }
 
-/* `plane` counts from the tile's corner, here and in has_fault. */
-INLINE void store_patch(global cell *out, const berth *lane, spot corner, spot size, int plane,
-                        const patch *from)
+/* Adds zero times each cell of the tile to *alarm, which is NaN from the first that is not finite.
+ * Stores the cells too if `stores`. `plane` counts from the tile's corner. */
+INLINE void hand_in(const patch *from, const berth *lane, spot corner, spot size, int plane,
+                    bool stores, global cell *out, number *alarm)
 {
-    EACH_ROW
-    {
-        if (!lane->owns_row[r] || (uint)(plane + p) >= size.plane) continue;
+    EACH_ROW (slot, p, r) {
+        const bool is_owned = lane->owns_row[r] && (uint)(plane + p) < size.plane;
+        if (!is_owned || (IS_ALIGNED && !lane->owns_x[0])) continue;
         global cell *row = out + row_index(slot, lane->row[r], corner.plane + plane + p);
         packet cells;
-        EACH (i, PATCH_X) cells.each[i] = from->cells[slot][p][r][i];
-        if (IS_ALIGNED && lane->owns_x[0])
-            *(global JOIN(CELL, PATCH_X) *)(row + lane->x[0]) = cells.whole;
         EACH (i, PATCH_X) {
-            if (!IS_ALIGNED && lane->owns_x[i]) row[lane->x[i]] = cells.each[i];
+            if (!IS_ALIGNED && !lane->owns_x[i]) continue;
+            cells.each[i] = from->cells[slot][p][r][i];
+#if IS_REAL
+            *alarm = fma(cells.each[i], (number)0, *alarm);
+#endif
+            if (stores && !IS_ALIGNED) row[lane->x[i]] = cells.each[i];
         }
+        if (stores && IS_ALIGNED) *(global JOIN(CELL, PATCH_X) *)(row + lane->x[0]) = cells.whole;
     }
-}
-
-INLINE bool has_fault(const berth *lane, spot size, int plane, const patch *cells)
-{
-    bool is_bad = false;
-    EACH_ROW
-    {
-        bool row_is_bad = false;
-        EACH (i, PATCH_X)
-            row_is_bad |= IS_BAD(cells->cells[slot][p][r][i]) & (IS_ALIGNED || lane->owns_x[i]);
-        is_bad |= row_is_bad & lane->owns_row[r] & ((uint)(plane + p) < size.plane);
-    }
-    return is_bad & (!IS_ALIGNED || lane->owns_x[0]);
 }
 
 INLINE void slide(window *kept, const patch *fresh)
@@ -118,11 +108,11 @@ INLINE void slide(window *kept, const patch *fresh)
                 EACH (i, PATCH_X + 2 * REACH_X)
                     kept->cells[slot][p][r][i] = kept->cells[slot][p + PATCH_PLANES][r][i];
             }
-    EACH_ROW EACH (i, PATCH_X)
-    {
-        kept->cells[slot][2 * REACH_PLANES + p][REACH_ROWS + r][REACH_X + i] =
-            fresh->cells[slot][p][r][i];
-    }
+    EACH_ROW (slot, p, r)
+        EACH (i, PATCH_X) {
+            kept->cells[slot][2 * REACH_PLANES + p][REACH_ROWS + r][REACH_X + i] =
+                fresh->cells[slot][p][r][i];
+        }
 }
 
 /* How many patches away cell i of a patch's row or column is, for an i that may lie outside it. */
@@ -135,14 +125,14 @@ INLINE int patches_away(int i, int patch_size)
 INLINE void trade(window *kept, local mailbox *box)
 {
     const int lane = get_local_id(0) + SPARE_LANES, first = REACH_PLANES + SIDEWAYS_PLANE;
-    EACH_ROW EACH (i, PATCH_X)
-    {
-        const bool is_inner =
-            i >= REACH_X && i < PATCH_X - REACH_X && r >= REACH_ROWS && r < PATCH_ROWS - REACH_ROWS;
-        if (SIDEWAYS_SLOTS >> slot & 1 && !is_inner)
-            box->cells[slot][p][r][i][lane] =
-                kept->cells[slot][first + p][REACH_ROWS + r][REACH_X + i];
-    }
+    EACH_ROW (slot, p, r)
+        EACH (i, PATCH_X) {
+            const bool is_inner = i >= REACH_X && i < PATCH_X - REACH_X && r >= REACH_ROWS &&
+                                  r < PATCH_ROWS - REACH_ROWS;
+            if (SIDEWAYS_SLOTS >> slot & 1 && !is_inner)
+                box->cells[slot][p][r][i][lane] =
+                    kept->cells[slot][first + p][REACH_ROWS + r][REACH_X + i];
+        }
     barrier(CLK_LOCAL_MEM_FENCE);
     EACH (slot, SLOTS)
         EACH (p, PATCH_PLANES)
@@ -187,7 +177,7 @@ KERNEL void advance(ADVANCE_PARAMETERS)
     window windows[DEPTH] = {0};
     patch ahead; /* loaded early, to hide the wait for memory */
     load_patch(in, &lane, corner.plane - HALO_PLANES, &ahead);
-    bool is_bad = false;
+    number alarm = 0;
     int turn = 0;
 #pragma unroll 1
     for (int newest = -HALO_PLANES; newest < end; newest += PATCH_PLANES) {
@@ -204,10 +194,10 @@ KERNEL void advance(ADVANCE_PARAMETERS)
                 update_patch(&windows[stage], &lane, world, true_plane, true, &cells);
             else
                 update_patch(&windows[stage], &lane, world, true_plane, false, &cells);
-            if (!FAULTS_PERSIST || stage == DEPTH - 1)
-                is_bad |= has_fault(&lane, size, plane, &cells);
+            const bool is_last = stage == DEPTH - 1;
+            if (is_last || !FAULTS_PERSIST)
+                hand_in(&cells, &lane, corner, size, plane, is_last, out, &alarm);
         }
-        store_patch(out, &lane, corner, size, newest - HALO_PLANES, &cells);
     }
-    if (is_bad) report_fault(faults, stamp);
+    if (alarm != 0) report_fault(faults, stamp);
 }

@@ -69,7 +69,7 @@ static bool fits(const families_stencil_job *job, shape s)
     const uint64_t unrolled =
         patch_cells(s) * (uint64_t)(stencil->operations + stencil->edge_operations) + window;
     return 2 * halo.x < s.lanes_x * s.patch.x && 2 * halo.rows < s.lanes_rows * s.patch.rows &&
-           numbers * number_bytes(stencil) / 4 <= (job->target.has_ptx ? 200 : 110) &&
+           numbers * number_bytes(stencil) / 4 <= (job->target.has_ptx ? 184 : 110) &&
            mailboxes * number_bytes(stencil) <= job->target.local_memory &&
            s.depth * unrolled <= MOST_UNROLLED;
 }
