@@ -109,7 +109,8 @@ bool device_read_later(device_context *device, device_buffer from, void *to, siz
 
 bool device_clear(device_context *device, device_buffer buffer, uint64_t bytes, gridstep_error *err)
 {
-    const uint64_t zero = 0;
+    /* With a wider pattern, NVIDIA's driver takes minutes over a buffer of many gigabytes. */
+    const uint32_t zero = 0;
     const cl_int code = clEnqueueFillBuffer(device->queue, buffer.handle, &zero, sizeof zero, 0,
                                             bytes, 0, NULL, NULL);
     return device_check(device, code, "clear a buffer", err);

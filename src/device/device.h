@@ -47,7 +47,7 @@ bool device_read(device_context *device, device_buffer from, uint64_t offset, vo
 bool device_read_later(device_context *device, device_buffer from, void *to, size_t bytes,
                        gridstep_error *err);
 
-/* Enqueues zeroing the first `bytes` of a buffer, a multiple of 8. */
+/* Enqueues zeroing the first `bytes` of a buffer, a multiple of 4. */
 bool device_clear(device_context *device, device_buffer buffer, uint64_t bytes,
                   gridstep_error *err);
 

@@ -1,6 +1,7 @@
 /* Preloaded in front of OpenCL, to see what gridstep really asks of a driver.
  *   SPY_LOG=FILE   gets a letter for each call: a(dvance), k (any other kernel), f(inish),
- *                  w(ait for an event), r(ead), s (a program made from source)
+ *                  w(ait for an event), r(ead), s (a program made from source),
+ *                  z or Z (a fill, with a pattern of up to four bytes or of more)
  *   SPY_DROP=N     silently drops the Nth `advance`, which makes a wrong result
  *   SPY_FAIL=N     fails the Nth `advance`
  *   SPY_MODEST=1   hides float64, subnormal numbers and exact division */
@@ -55,6 +56,16 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
         (param_name == CL_DEVICE_SINGLE_FP_CONFIG || param_name == CL_DEVICE_DOUBLE_FP_CONFIG))
         memset(param_value, 0, param_value_size);
     return code;
+}
+
+cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const void *pattern,
+                           size_t pattern_size, size_t offset, size_t size,
+                           cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                           cl_event *event)
+{
+    note(pattern_size > 4 ? 'Z' : 'z');
+    return REAL(clEnqueueFillBuffer)(command_queue, buffer, pattern, pattern_size, offset, size,
+                                     num_events_in_wait_list, event_wait_list, event);
 }
 
 cl_int clFinish(cl_command_queue command_queue)

@@ -36,3 +36,10 @@ def test_an_endless_run_stops_soon_after_it_blows_up(strategy):
     line = "run heat --set alpha=0.26 --steps 1e15"
     expected = gridstep(f"{line} --device reference", status=4).stderr
     assert gridstep(f"{line} --strategy {strategy}", status=4).stderr == expected
+
+
+@pytest.mark.parametrize("example", ["heat", "glider"])
+def test_buffers_are_cleared_in_the_way_that_nvidia_is_quick_at(example):
+    _, calls = spied(f"{example} --steps 0")
+    assert "z" in calls
+    assert "Z" not in calls
