@@ -14,7 +14,7 @@ typedef struct {
 } operands;
 
 /* Gives each cell `i` of `run` its value. */
-#define EACH(value)                                                                                \
+#define GIVE_EACH(value)                                                                           \
     for (int i = 0; i < run.count; i++) run.out[i] = (value)
 
 typedef union {
@@ -69,45 +69,17 @@ static void float32_arithmetic(model_op op, operands run)
 {
     const model_bits *a = run.a, *b = run.b, *c = run.c, sign = UINT64_C(1) << 31;
     switch (op) {
-    case MODEL_NEG:
-        EACH (a[i] ^ sign)
-            ;
-        break;
-    case MODEL_ABS:
-        EACH (a[i] & ~sign)
-            ;
-        break;
-    case MODEL_SQRT:
-        EACH (of_float(sqrtf(as_float(a[i]))))
-            ;
-        break;
-    case MODEL_FLOOR:
-        EACH (of_float(floorf(as_float(a[i]))))
-            ;
-        break;
-    case MODEL_ADD:
-        EACH (of_float(as_float(a[i]) + as_float(b[i])))
-            ;
-        break;
-    case MODEL_SUB:
-        EACH (of_float(as_float(a[i]) - as_float(b[i])))
-            ;
-        break;
-    case MODEL_MUL:
-        EACH (of_float(as_float(a[i]) * as_float(b[i])))
-            ;
-        break;
-    case MODEL_DIV:
-        EACH (of_float(as_float(a[i]) / as_float(b[i])))
-            ;
-        break;
-    case MODEL_REM:
-        EACH (of_float(fmodf(as_float(a[i]), as_float(b[i]))))
-            ;
-        break;
+    case MODEL_NEG: GIVE_EACH(a[i] ^ sign); break;
+    case MODEL_ABS: GIVE_EACH(a[i] & ~sign); break;
+    case MODEL_SQRT: GIVE_EACH(of_float(sqrtf(as_float(a[i])))); break;
+    case MODEL_FLOOR: GIVE_EACH(of_float(floorf(as_float(a[i])))); break;
+    case MODEL_ADD: GIVE_EACH(of_float(as_float(a[i]) + as_float(b[i]))); break;
+    case MODEL_SUB: GIVE_EACH(of_float(as_float(a[i]) - as_float(b[i]))); break;
+    case MODEL_MUL: GIVE_EACH(of_float(as_float(a[i]) * as_float(b[i]))); break;
+    case MODEL_DIV: GIVE_EACH(of_float(as_float(a[i]) / as_float(b[i]))); break;
+    case MODEL_REM: GIVE_EACH(of_float(fmodf(as_float(a[i]), as_float(b[i])))); break;
     case MODEL_FMA:
-        EACH (of_float(fmaf(as_float(a[i]), as_float(b[i]), as_float(c[i]))))
-            ;
+        GIVE_EACH(of_float(fmaf(as_float(a[i]), as_float(b[i]), as_float(c[i]))));
         break;
     default: abort();
     }
@@ -117,45 +89,17 @@ static void float64_arithmetic(model_op op, operands run)
 {
     const model_bits *a = run.a, *b = run.b, *c = run.c, sign = UINT64_C(1) << 63;
     switch (op) {
-    case MODEL_NEG:
-        EACH (a[i] ^ sign)
-            ;
-        break;
-    case MODEL_ABS:
-        EACH (a[i] & ~sign)
-            ;
-        break;
-    case MODEL_SQRT:
-        EACH (of_double(sqrt(as_double(a[i]))))
-            ;
-        break;
-    case MODEL_FLOOR:
-        EACH (of_double(floor(as_double(a[i]))))
-            ;
-        break;
-    case MODEL_ADD:
-        EACH (of_double(as_double(a[i]) + as_double(b[i])))
-            ;
-        break;
-    case MODEL_SUB:
-        EACH (of_double(as_double(a[i]) - as_double(b[i])))
-            ;
-        break;
-    case MODEL_MUL:
-        EACH (of_double(as_double(a[i]) * as_double(b[i])))
-            ;
-        break;
-    case MODEL_DIV:
-        EACH (of_double(as_double(a[i]) / as_double(b[i])))
-            ;
-        break;
-    case MODEL_REM:
-        EACH (of_double(fmod(as_double(a[i]), as_double(b[i]))))
-            ;
-        break;
+    case MODEL_NEG: GIVE_EACH(a[i] ^ sign); break;
+    case MODEL_ABS: GIVE_EACH(a[i] & ~sign); break;
+    case MODEL_SQRT: GIVE_EACH(of_double(sqrt(as_double(a[i])))); break;
+    case MODEL_FLOOR: GIVE_EACH(of_double(floor(as_double(a[i])))); break;
+    case MODEL_ADD: GIVE_EACH(of_double(as_double(a[i]) + as_double(b[i]))); break;
+    case MODEL_SUB: GIVE_EACH(of_double(as_double(a[i]) - as_double(b[i]))); break;
+    case MODEL_MUL: GIVE_EACH(of_double(as_double(a[i]) * as_double(b[i]))); break;
+    case MODEL_DIV: GIVE_EACH(of_double(as_double(a[i]) / as_double(b[i]))); break;
+    case MODEL_REM: GIVE_EACH(of_double(fmod(as_double(a[i]), as_double(b[i])))); break;
     case MODEL_FMA:
-        EACH (of_double(fma(as_double(a[i]), as_double(b[i]), as_double(c[i]))))
-            ;
+        GIVE_EACH(of_double(fma(as_double(a[i]), as_double(b[i]), as_double(c[i]))));
         break;
     default: abort();
     }
@@ -191,54 +135,20 @@ static void integer_arithmetic(model_op op, model_type type, operands run)
 {
     const model_bits *a = run.a, *b = run.b, mask = all_ones(type);
     switch (op) {
-    case MODEL_NEG:
-        EACH ((0 - a[i]) & mask)
-            ;
-        break;
-    case MODEL_ADD:
-        EACH ((a[i] + b[i]) & mask)
-            ;
-        break;
-    case MODEL_SUB:
-        EACH ((a[i] - b[i]) & mask)
-            ;
-        break;
-    case MODEL_MUL:
-        EACH ((a[i] * b[i]) & mask)
-            ;
-        break;
+    case MODEL_NEG: GIVE_EACH((0 - a[i]) & mask); break;
+    case MODEL_ADD: GIVE_EACH((a[i] + b[i]) & mask); break;
+    case MODEL_SUB: GIVE_EACH((a[i] - b[i]) & mask); break;
+    case MODEL_MUL: GIVE_EACH((a[i] * b[i]) & mask); break;
     case MODEL_DIV:
-        EACH (quotient(as_integer(type, a[i]), as_integer(type, b[i])) & mask)
-            ;
+        GIVE_EACH(quotient(as_integer(type, a[i]), as_integer(type, b[i])) & mask);
         break;
-    case MODEL_REM:
-        EACH (rest(as_integer(type, a[i]), as_integer(type, b[i])) & mask)
-            ;
-        break;
-    case MODEL_NOT:
-        EACH (a[i] ^ mask)
-            ;
-        break;
-    case MODEL_AND:
-        EACH (a[i] & b[i])
-            ;
-        break;
-    case MODEL_OR:
-        EACH (a[i] | b[i])
-            ;
-        break;
-    case MODEL_XOR:
-        EACH (a[i] ^ b[i])
-            ;
-        break;
-    case MODEL_SHIFT_LEFT:
-        EACH (shifted_left(a[i], b[i]) & mask)
-            ;
-        break;
-    case MODEL_SHIFT_RIGHT:
-        EACH (shifted_right(as_integer(type, a[i]), b[i]) & mask)
-            ;
-        break;
+    case MODEL_REM: GIVE_EACH(rest(as_integer(type, a[i]), as_integer(type, b[i])) & mask); break;
+    case MODEL_NOT: GIVE_EACH(a[i] ^ mask); break;
+    case MODEL_AND: GIVE_EACH(a[i] & b[i]); break;
+    case MODEL_OR: GIVE_EACH(a[i] | b[i]); break;
+    case MODEL_XOR: GIVE_EACH(a[i] ^ b[i]); break;
+    case MODEL_SHIFT_LEFT: GIVE_EACH(shifted_left(a[i], b[i]) & mask); break;
+    case MODEL_SHIFT_RIGHT: GIVE_EACH(shifted_right(as_integer(type, a[i]), b[i]) & mask); break;
     default: abort();
     }
 }
@@ -247,22 +157,10 @@ static void compare_reals(model_op op, model_type type, operands run)
 {
     const model_bits *a = run.a, *b = run.b;
     switch (op) {
-    case MODEL_LESS:
-        EACH (as_real(type, a[i]) < as_real(type, b[i]))
-            ;
-        break;
-    case MODEL_LESS_EQUAL:
-        EACH (as_real(type, a[i]) <= as_real(type, b[i]))
-            ;
-        break;
-    case MODEL_EQUAL:
-        EACH (as_real(type, a[i]) == as_real(type, b[i]))
-            ;
-        break;
-    case MODEL_NOT_EQUAL:
-        EACH (as_real(type, a[i]) != as_real(type, b[i]))
-            ;
-        break;
+    case MODEL_LESS: GIVE_EACH(as_real(type, a[i]) < as_real(type, b[i])); break;
+    case MODEL_LESS_EQUAL: GIVE_EACH(as_real(type, a[i]) <= as_real(type, b[i])); break;
+    case MODEL_EQUAL: GIVE_EACH(as_real(type, a[i]) == as_real(type, b[i])); break;
+    case MODEL_NOT_EQUAL: GIVE_EACH(as_real(type, a[i]) != as_real(type, b[i])); break;
     default: abort();
     }
 }
@@ -271,22 +169,10 @@ static void compare_integers(model_op op, model_type type, operands run)
 {
     const model_bits *a = run.a, *b = run.b;
     switch (op) {
-    case MODEL_LESS:
-        EACH (as_integer(type, a[i]) < as_integer(type, b[i]))
-            ;
-        break;
-    case MODEL_LESS_EQUAL:
-        EACH (as_integer(type, a[i]) <= as_integer(type, b[i]))
-            ;
-        break;
-    case MODEL_EQUAL:
-        EACH (a[i] == b[i])
-            ;
-        break;
-    case MODEL_NOT_EQUAL:
-        EACH (a[i] != b[i])
-            ;
-        break;
+    case MODEL_LESS: GIVE_EACH(as_integer(type, a[i]) < as_integer(type, b[i])); break;
+    case MODEL_LESS_EQUAL: GIVE_EACH(as_integer(type, a[i]) <= as_integer(type, b[i])); break;
+    case MODEL_EQUAL: GIVE_EACH(a[i] == b[i]); break;
+    case MODEL_NOT_EQUAL: GIVE_EACH(a[i] != b[i]); break;
     default: abort();
     }
 }
@@ -332,14 +218,11 @@ static void operate(const model_node *node, model_type from, operands run)
     const model_op op = node->op;
     const bool compares = op >= MODEL_LESS && op <= MODEL_NOT_EQUAL;
     if (op == MODEL_SELECT)
-        EACH (run.a[i] ? run.b[i] : run.c[i])
-            ;
+        GIVE_EACH(run.a[i] ? run.b[i] : run.c[i]);
     else if (op == MODEL_BITCAST)
-        EACH (run.a[i])
-            ;
+        GIVE_EACH(run.a[i]);
     else if (op == MODEL_CONVERT)
-        EACH (convert(run.a[i], from, node->type))
-            ;
+        GIVE_EACH(convert(run.a[i], from, node->type));
     else if (compares)
         (model_is_real(from) ? compare_reals : compare_integers)(op, from, run);
     else if (model_is_real(from))
@@ -357,18 +240,9 @@ static void evaluate_node(const model_node *node, const reference_state *state,
     const int index = node->index;
     switch (node->op) {
     case MODEL_LITERAL: break; /* set once, by reference_evaluator_make */
-    case MODEL_PARAM:
-        EACH (model->params[index].bits)
-            ;
-        break;
-    case MODEL_COORD:
-        EACH ((uint64_t)(start[index] + (index == 0 ? i : 0)))
-            ;
-        break;
-    case MODEL_TIME:
-        EACH (state->time)
-            ;
-        break;
+    case MODEL_PARAM: GIVE_EACH(model->params[index].bits); break;
+    case MODEL_COORD: GIVE_EACH((uint64_t)(start[index] + (index == 0 ? i : 0))); break;
+    case MODEL_TIME: GIVE_EACH(state->time); break;
     case MODEL_READ:
         reference_read(model, index, state->arrays[index], at, run.count, run.out);
         break;
@@ -406,8 +280,7 @@ bool reference_evaluator_make(reference_evaluator *evaluator, const model_code *
     for (size_t n = 0; n < code->count; n++) {
         const operands run = {.out = evaluator->values[n], .count = REFERENCE_LONGEST_RUN};
         if (evaluator->needed[n] && code->nodes[n].op == MODEL_LITERAL)
-            EACH (code->nodes[n].bits)
-                ;
+            GIVE_EACH(code->nodes[n].bits);
     }
     return true;
 }
