@@ -241,8 +241,7 @@ static bool choose_plan(device_fields *f, gridstep_error *err)
     const families_stencil_job job = {engine_target_of(f->device, tuning), &f->stencil,
                                       f->problem.strategy == ENGINE_BLOCKED, tuning.strips,
                                       tuning.depth};
-    f->ops = (engine_ops){
-        f->device, .group_size = job.target.is_cpu ? 1 : BASE_MIN(256, job.target.largest_group)};
+    f->ops = (engine_ops){f->device, .group_size = families_stencil_group_size(&job.target)};
     if (!f->stencil.slots) return true;
     if (tuning.stencil_family)
         return tuning.stencil_family->plan(&job, &f->plan) ||

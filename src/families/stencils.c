@@ -67,6 +67,11 @@ uint64_t families_add_tiles(const codegen_stencil *stencil, families_extent tile
            base_ceil_div(grid.planes, tile.planes);
 }
 
+size_t families_stencil_group_size(const families_target *target)
+{
+    return target->is_cpu ? 1 : BASE_MIN(256, target->largest_group);
+}
+
 void families_stencil_ops_source(const codegen_stencil *stencil, size_t group_size,
                                  base_text *source)
 {
@@ -95,7 +100,7 @@ static bool suits_all(const families_target *target)
 
 static bool plan_direct(const families_stencil_job *job, families_stencil_plan *plan)
 {
-    const size_t group_size = job->target.is_cpu ? 1 : BASE_MIN(256, job->target.largest_group);
+    const size_t group_size = families_stencil_group_size(&job->target);
     *plan = (families_stencil_plan){.depth = 1};
     families_start_stencil(job->stencil, group_size, 1, &plan->source);
     codegen_stencil_update(job->stencil, &plan->source);

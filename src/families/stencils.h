@@ -39,6 +39,9 @@ typedef struct families_stencil_entry {
 const families_stencil_entry *families_stencil_at(size_t index);
 families_stencil_plan families_stencil_choose(const families_stencil_job *job);
 
+/* For the kernels whose work-items need no particular shape. */
+size_t families_stencil_group_size(const families_target *target);
+
 /* The source of kernels/ops/init.cl and survey.cl. */
 void families_stencil_ops_source(const codegen_stencil *stencil, size_t group_size,
                                  base_text *source);
