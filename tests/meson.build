@@ -10,24 +10,31 @@ test_env = environment({
   'POCL_WORK_GROUP_SPECIALIZATION': '0',
 })
 
-foreach name : ['circuit', 'compare', 'evaluate', 'language', 'plans', 'reference', 'rle', 'rule']
-  test(name, executable('test_' + name, 'unit/test_' + name + '.c',
-    dependencies: [engine_dep, cmocka]), timeout: 600)
-endforeach
-
-test('functions', executable('test_functions', 'unit/test_functions.c',
-  dependencies: [language_dep, reference_dep, cmocka]), timeout: 600)
-
 # This one sees only what a user of the library does.
 test('api', executable('test_api', 'unit/test_api.c', dependencies: [gridstep_dep, cmocka]),
   env: test_env, timeout: 600)
 
-foreach name, helpers : {'differential': [], 'stencil_differential': ['unit/random_model.c']}
-  program = executable('test_' + name, 'unit/test_' + name + '.c', helpers,
-    dependencies: [engine_dep, cmocka])
-  test(name, program, env: test_env, timeout: 1800, priority: 1)
-  test(name + '_oclgrind', find_program('oclgrind.sh'), args: [program, '--small'],
-    env: test_env, timeout: 1800, priority: 1, suite: 'oclgrind')
+unit_files = run_command('sh', '-c', 'cd "$0" && ls unit/*.c', meson.current_source_dir(),
+  check: true).stdout().split()
+helper_files = []
+foreach file : unit_files
+  if not file.startswith('unit/test_')
+    helper_files += file
+  endif
+endforeach
+helpers = static_library('helpers', helper_files, dependencies: [engine_dep, cmocka])
+
+foreach file : unit_files
+  name = file.replace('unit/test_', '').replace('.c', '')
+  if file.startswith('unit/test_') and name != 'api'
+    program = executable('test_' + name, file, link_with: helpers,
+      dependencies: [engine_dep, cmocka])
+    test(name, program, env: test_env, timeout: 1800)
+    if name.endswith('differential')
+      test(name + '_oclgrind', find_program('oclgrind.sh'), args: [program, '--small'],
+        env: test_env, timeout: 1800, priority: 1, suite: 'oclgrind')
+    endif
+  endif
 endforeach
 
 shared_module('spy', 'cli/spy.c', dependencies: [cc.find_library('dl', required: false),

@@ -1,17 +1,3 @@
-cli_sources = files(
-  'arguments.c',
-  'bench.c',
-  'bench_cases.c',
-  'help.c',
-  'inventory.c',
-  'main.c',
-  'options.c',
-  'outputs.c',
-  'pocl.c',
-  'progress.c',
-  'run.c',
-  'signals.c',
-  'stats.c',
-  'summary.c',
-)
+cli_sources = files(run_command('sh', '-c', 'cd "$0" && ls *.c', meson.current_source_dir(),
+    check: true).stdout().split())
 cli_deps = [engine_dep, dependency('jansson')]

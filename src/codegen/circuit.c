@@ -59,7 +59,7 @@ static bool is_well_formed(const codegen_circuit *circuit)
 }
 
 /* One cell at a time and without truth tables, so that a mistake in the search cannot hide. */
-bool codegen_prove(const codegen_circuit *circuit, model_rule rule)
+bool codegen_prove(const codegen_circuit *circuit, model_counts rule)
 {
     if (!is_well_formed(circuit)) return false;
     for (unsigned cells = 0; cells < 512; cells++) {

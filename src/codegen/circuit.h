@@ -37,11 +37,11 @@ typedef struct {
 } codegen_circuit;
 
 /* Finds a small circuit of gates with `fan_in` inputs, 2 or 3, in a few tenths of a second. */
-codegen_circuit codegen_search(model_rule rule, int fan_in);
+codegen_circuit codegen_search(model_counts rule, int fan_in);
 
 /* Whether this is a well-formed circuit that follows the rule on all 512 neighbourhoods. It may be
  * given any bytes. */
-bool codegen_prove(const codegen_circuit *circuit, model_rule rule);
+bool codegen_prove(const codegen_circuit *circuit, model_counts rule);
 
 /* The gates that a pair of outputs takes, not counting the line sums. */
 int codegen_pair_cost(const codegen_circuit *circuit);

@@ -37,7 +37,7 @@ static int random_below(search *s, int limit)
     return (int)((s->random >> 32) * (uint64_t)limit >> 32);
 }
 
-static demand demand_of_rule(model_rule rule)
+static demand demand_of_rule(model_counts rule)
 {
     demand wanted = {0, 0};
     for (int r = 0; r < 128; r++) {
@@ -262,7 +262,7 @@ static bool accepts(search *s, int extra_cost)
     return true;
 }
 
-codegen_circuit codegen_search(model_rule rule, int fan_in)
+codegen_circuit codegen_search(model_counts rule, int fan_in)
 {
     const int walks = 6, moves = fan_in == 3 ? 6000 : 25000;
     search s = {.fan_in = fan_in, .rule = demand_of_rule(rule)};

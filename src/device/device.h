@@ -72,6 +72,7 @@ typedef struct {
 
 typedef struct {
     size_t groups, group_size;
+    size_t members; /* repeats the groups along a second dimension; 0 counts as 1 */
 } device_range;
 
 /* Enqueues a kernel and returns at once. With `marked`, it then waits for the marked launch before

@@ -129,11 +129,12 @@ bool device_launch(device_program *program, const char *kernel_name, device_rang
     cl_kernel kernel = find_kernel(program, kernel_name, &code);
     for (cl_uint i = 0; code == CL_SUCCESS && arguments[i].value; i++)
         code = clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value);
-    const size_t items = range.groups * range.group_size;
+    const size_t items[] = {range.groups * range.group_size, range.members};
+    const size_t group[] = {range.group_size, 1};
     cl_event mark = NULL;
     if (code == CL_SUCCESS)
-        code = clEnqueueNDRangeKernel(device->queue, kernel, 1, NULL, &items, &range.group_size, 0,
-                                      NULL, marked ? &mark : NULL);
+        code = clEnqueueNDRangeKernel(device->queue, kernel, range.members ? 2 : 1, NULL, items,
+                                      group, 0, NULL, marked ? &mark : NULL);
     if (code == CL_SUCCESS && marked) code = device_pass_mark(device, mark);
     return code == CL_SUCCESS ||
            device_check(device, code, base_label_of("run the kernel %s", kernel_name).text, err);

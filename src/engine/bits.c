@@ -12,7 +12,7 @@ bool engine_bits_open(engine_bits *bits, const engine_problem *problem, device_c
     *bits = (engine_bits){
         .problem = *problem,
         .stepper = {device, problem->strategy},
-        .job = {target, problem->domain, problem->strategy == ENGINE_BLOCKED, tuning.strips},
+        .job = {target, problem->domain, problem->strategy >= ENGINE_BLOCKED, tuning.strips},
         .family = tuning.family ? tuning.family : families_choose(&target),
     };
     bits->ops = (engine_ops){device, .group_size = bits->family->group_size(&target)};
@@ -161,11 +161,13 @@ static bool arrange(engine_bits *bits, gridstep_error *err)
 static bool build(engine_bits *bits, gridstep_error *err)
 {
     const int forced = bits->problem.tuning.fan_in;
+    model_counts counts;
+    model_map_counts(&bits->problem.rule->maps[0], &counts);
     const codegen_circuit circuit =
-        engine_circuit(bits->problem.rule, forced ? forced : families_fan_in(&bits->job.target));
-    if (!codegen_prove(&circuit, bits->problem.rule))
+        engine_circuit(counts, forced ? forced : families_fan_in(&bits->job.target));
+    if (!codegen_prove(&circuit, counts))
         return base_fail(err, GRIDSTEP_DEVICE, "a bug in gridstep: the circuit for %s is wrong",
-                         model_rule_name(bits->problem.rule, NULL).text);
+                         bits->problem.rule->name);
     base_text source = {0};
     bits->family->source(&bits->job, &circuit, &source);
     return engine_build(bits->ops.device, &source, &bits->program, err);

@@ -5,6 +5,7 @@
 #ifndef ENGINE_BITS_H
 #define ENGINE_BITS_H
 
+#include "engine/grid.h"
 #include "engine/ops.h"
 #include "engine/stepper.h"
 

@@ -4,10 +4,10 @@
 
 #include "base/cache.h"
 
-codegen_circuit engine_circuit(model_rule rule, int fan_in)
+codegen_circuit engine_circuit(model_counts rule, int fan_in)
 {
     const base_label key = base_label_of("circuit\n%s\n%s\n%d", gridstep_version(),
-                                         model_rule_name(rule, NULL).text, fan_in);
+                                         model_counts_name(rule).text, fan_in);
     size_t size;
     codegen_circuit *cached = base_cache_get(key.text, &size);
     const bool is_good = cached && size == sizeof *cached && codegen_prove(cached, rule);

@@ -4,6 +4,6 @@
 #include "codegen/circuit.h"
 
 /* codegen_search, remembered in the disk cache: the search takes longer than a whole small run. */
-codegen_circuit engine_circuit(model_rule rule, int fan_in);
+codegen_circuit engine_circuit(model_counts rule, int fan_in);
 
 #endif

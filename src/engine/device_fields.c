@@ -239,7 +239,7 @@ static bool choose_plan(device_fields *f, gridstep_error *err)
 {
     const engine_tuning tuning = f->problem.tuning;
     const families_stencil_job job = {engine_target_of(f->device, tuning), &f->stencil,
-                                      f->problem.strategy == ENGINE_BLOCKED, tuning.strips,
+                                      f->problem.strategy >= ENGINE_BLOCKED, tuning.strips,
                                       tuning.depth};
     f->ops = (engine_ops){f->device, .group_size = families_stencil_group_size(&job.target)};
     if (!f->stencil.slots) return true;
@@ -282,8 +282,8 @@ static bool build_ops(device_fields *f, gridstep_error *err)
     return engine_build(f->device, &source, &f->ops.program, err);
 }
 
-bool engine_device_fields(const engine_model_problem *problem, const char *choice,
-                          base_warner warner, engine_fields **out, gridstep_error *err)
+bool engine_device_fields(const engine_model_problem *problem, const engine_choices *choices,
+                          engine_fields **out, gridstep_error *err)
 {
     static const engine_fields_methods methods = {init,       write_array, read_array, step,
                                                   find_fault, census,      destroy};
@@ -291,7 +291,7 @@ bool engine_device_fields(const engine_model_problem *problem, const char *choic
     if (!f) return base_out_of_memory(err);
     f->problem = *problem;
     if (!codegen_stencil_study(problem->model, &f->stencil, err) ||
-        !device_open(choice, warner, &f->device, err) || !suits_device(f, err) ||
+        !engine_open_device(choices, &f->device, err) || !suits_device(f, err) ||
         !choose_plan(f, err) || !allocate_all(f, err) || !build_ops(f, err)) {
         destroy(&f->base);
         return false;

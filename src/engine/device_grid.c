@@ -155,13 +155,13 @@ static void destroy(engine_grid *grid)
     free(grid);
 }
 
-bool engine_device_grid(const engine_problem *problem, const char *choice, base_warner warner,
+bool engine_device_grid(const engine_problem *problem, const engine_choices *choices,
                         engine_grid **out, gridstep_error *err)
 {
     static const engine_grid_methods methods = {load, soup, step, census, read_rows, destroy};
     device_grid *grid = calloc(1, sizeof *grid);
     if (!grid) return base_out_of_memory(err);
-    if (!device_open(choice, warner, &grid->device, err) ||
+    if (!engine_open_device(choices, &grid->device, err) ||
         !engine_bits_open(&grid->bits, problem, grid->device, err)) {
         destroy(&grid->base);
         return false;

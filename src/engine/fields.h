@@ -2,7 +2,7 @@
 #ifndef ENGINE_FIELDS_H
 #define ENGINE_FIELDS_H
 
-#include "engine/grid.h"
+#include "engine/choices.h"
 #include "model/stencil.h"
 
 typedef struct {
@@ -47,7 +47,7 @@ struct engine_fields {
 /* These check at once that the arrays fit in memory. */
 bool engine_reference_fields(const engine_model_problem *problem, engine_fields **out,
                              gridstep_error *err);
-bool engine_device_fields(const engine_model_problem *problem, const char *choice,
-                          base_warner warner, engine_fields **out, gridstep_error *err);
+bool engine_device_fields(const engine_model_problem *problem, const engine_choices *choices,
+                          engine_fields **out, gridstep_error *err);
 
 #endif

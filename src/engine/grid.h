@@ -3,40 +3,16 @@
 #ifndef ENGINE_GRID_H
 #define ENGINE_GRID_H
 
-#include "families/stencils.h"
+#include "engine/choices.h"
 #include "model/pattern.h"
-
-typedef enum { ENGINE_FINISH_EACH, ENGINE_QUEUED, ENGINE_BLOCKED } engine_strategy;
-
-/* Lets a test run a kernel form that the device would not choose. {0} chooses as usual. */
-typedef struct {
-    const families_entry *family;
-    bool portable; /* no vendor's assembly */
-    int fan_in;
-    uint32_t strips;
-    const families_stencil_entry *stencil_family; /* it is an error if this declines */
-    uint32_t depth;
-} engine_tuning;
 
 /* What to simulate, and how. */
 typedef struct {
-    model_rule rule;
+    const model_rule *rule;
     model_domain domain;
     engine_strategy strategy;
     engine_tuning tuning;
 } engine_problem;
-
-/* One call of gridstep_sim_step. The grid adds what it does to `report`. */
-typedef struct {
-    uint64_t steps, done;
-    gridstep_progress_fn *on_progress;
-    void *user;
-    gridstep_report *report;
-    bool lost; /* set if a failure left the cells unknown */
-} engine_run;
-
-/* Tells the caller that `finished` steps are. Fails with GRIDSTEP_CANCELLED if it wants no more. */
-bool engine_run_continues(const engine_run *run, uint64_t finished, gridstep_error *err);
 
 typedef struct engine_grid engine_grid;
 
@@ -58,7 +34,7 @@ struct engine_grid {
 
 /* A new grid has no cells until `load` or `soup`. */
 bool engine_reference_grid(const engine_problem *problem, engine_grid **out, gridstep_error *err);
-bool engine_device_grid(const engine_problem *problem, const char *choice, base_warner warner,
+bool engine_device_grid(const engine_problem *problem, const engine_choices *choices,
                         engine_grid **out, gridstep_error *err);
 
 #endif

@@ -27,8 +27,7 @@ static bool open_fields(engine_model_sim *sim, uint64_t seed, const engine_choic
     sim->problem = (engine_model_problem){sim->model, seed, choices->strategy, choices->tuning};
     if (!(engine_wants_reference(choices)
               ? engine_reference_fields(&sim->problem, &sim->fields, err)
-              : engine_device_fields(&sim->problem, choices->device, choices->warner, &sim->fields,
-                                     err)))
+              : engine_device_fields(&sim->problem, choices, &sim->fields, err)))
         return false;
     gridstep_report *report = &sim->base.report;
     report->device = sim->fields->device_name;

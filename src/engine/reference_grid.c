@@ -57,7 +57,8 @@ static bool census(engine_grid *grid, model_census *result, gridstep_error *err)
 
 static bool read_rows(void *grid, model_box box, uint64_t *rows, gridstep_error *err)
 {
-    model_array array = {cells_of(grid)->cells, cells_of(grid)->box};
+    model_array array = {cells_of(grid)->cells, cells_of(grid)->box,
+                         model_planes_for(cells_of(grid)->rule->states)};
     return model_array_rows(&array).read(&array, box, rows, err);
 }
 

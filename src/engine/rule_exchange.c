@@ -63,6 +63,7 @@ static bool set_cells(engine_rule_sim *sim, model_array *array, size_t bytes, gr
         if (array->cells[i] > 1)
             return base_invalid(err, "cell %zu is %d, but the rule's states are 0 and 1", i,
                                 array->cells[i]);
+    array->planes = model_planes_for(sim->problem.rule->states);
     const model_box box = bytes ? array->box : (model_box){0};
     const bool ok = sim->grid->methods->load(sim->grid, model_array_rows(array), box, err);
     sim->base.lost = !ok;

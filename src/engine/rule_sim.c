@@ -14,21 +14,24 @@ static bool new_sim(const engine_problem *problem, const engine_choices *choices
     engine_rule_sim *sim = malloc(sizeof *sim);
     if (!sim) return base_out_of_memory(err);
     *sim = (engine_rule_sim){engine_sim_begin(&methods, choices), *problem,
-                             .rule_name = model_rule_name(problem->rule, &problem->domain)};
+                             .rule_name = base_format("%s%s", problem->rule->name,
+                                                      model_domain_suffix(&problem->domain).text)};
+    model_rule_hold(problem->rule);
     *out = &sim->base;
+    if (!sim->rule_name) return base_out_of_memory(err);
     sim->problem.strategy = choices->strategy;
     sim->problem.tuning = choices->tuning;
     engine_grid *grid = NULL;
-    const bool ok =
-        engine_wants_reference(choices)
-            ? engine_reference_grid(&sim->problem, &grid, err)
-            : engine_device_grid(&sim->problem, choices->device, choices->warner, &grid, err);
+    const bool ok = engine_wants_reference(choices)
+                        ? engine_reference_grid(&sim->problem, &grid, err)
+                        : engine_device_grid(&sim->problem, choices, &grid, err);
     sim->grid = grid;
     if (!ok) return false;
     gridstep_report *report = &sim->base.report;
-    report->rule = sim->rule_name.text;
+    report->rule = sim->rule_name;
     report->device = grid->device_name;
     report->bit_portable = true;
+    report->states = (uint64_t)problem->rule->states;
     report->axes = MODEL_AXES;
     return true;
 }
@@ -48,7 +51,7 @@ bool engine_rule_sim_create(const gridstep_sim_params *params, base_input *in,
     engine_setup setup;
     const bool ok = engine_setup_read(params, in, &setup, err) &&
                     new_sim(&setup.problem, choices, out, err) && start(*out, &setup, err);
-    model_pattern_free(&setup.pattern);
+    engine_setup_free(&setup);
     return ok;
 }
 
@@ -87,6 +90,8 @@ static void destroy(gridstep_sim *sim)
 {
     engine_grid *grid = engine_as_rule(sim)->grid;
     if (grid) grid->methods->destroy(grid);
+    model_rule_release(engine_as_rule(sim)->problem.rule);
+    free(engine_as_rule(sim)->rule_name);
     free(sim);
 }
 

@@ -8,7 +8,7 @@ typedef struct {
     gridstep_sim base;
     engine_problem problem;
     engine_grid *grid;
-    base_label rule_name;
+    char *rule_name;
 } engine_rule_sim;
 
 static inline engine_rule_sim *engine_as_rule(gridstep_sim *sim)
@@ -19,7 +19,8 @@ static inline engine_rule_sim *engine_as_rule(gridstep_sim *sim)
 static inline model_rows engine_rule_rows(gridstep_sim *sim)
 {
     engine_grid *grid = engine_as_rule(sim)->grid;
-    return (model_rows){grid->methods->read, grid};
+    return (model_rows){grid->methods->read, grid,
+                        model_planes_for(engine_as_rule(sim)->problem.rule->states)};
 }
 
 static inline bool engine_rule_census(gridstep_sim *sim, model_census *census, gridstep_error *err)

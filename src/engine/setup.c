@@ -44,7 +44,7 @@ bool engine_setup_read(const gridstep_sim_params *params, base_input *in, engine
                        gridstep_error *err)
 {
     engine_problem *problem = &setup->problem;
-    *setup = (engine_setup){.problem.rule = MODEL_LIFE, .soup.seed = params->seed};
+    *setup = (engine_setup){.soup.seed = params->seed};
     int64_t soup_size[MODEL_AXES];
     if (params->set && *params->set)
         return base_invalid(err, "--set is for a model's parameters, and a rule has none");
@@ -52,8 +52,9 @@ bool engine_setup_read(const gridstep_sim_params *params, base_input *in, engine
         return base_invalid(err,
                             "--init is for a model's fields; give a rule's array as the input");
     if ((params->rule && !model_rule_parse(params->rule, &problem->rule, &problem->domain, err)) ||
-        (in && !read_input(params, in, setup, err)) || !settle_domain(params, setup, err) ||
-        !read_size(params->soup_size, soup_size, err) ||
+        (in && !read_input(params, in, setup, err)) ||
+        (!problem->rule && !model_rule_parse("B3/S23", &problem->rule, &problem->domain, err)) ||
+        !settle_domain(params, setup, err) || !read_size(params->soup_size, soup_size, err) ||
         !model_soup_place(&setup->soup, params->soup, soup_size, &problem->domain, err))
         return false;
 
@@ -63,4 +64,11 @@ bool engine_setup_read(const gridstep_sim_params *params, base_input *in, engine
                   "%s: dropped %" PRIu64 " live cell%s outside the grid", in->name, dropped,
                   dropped == 1 ? "" : "s");
     return true;
+}
+
+void engine_setup_free(engine_setup *setup)
+{
+    model_pattern_free(&setup->pattern);
+    model_rule_release(setup->problem.rule);
+    setup->problem.rule = NULL;
 }

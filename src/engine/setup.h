@@ -12,9 +12,10 @@ typedef struct {
     model_soup soup;       /* the start instead of the pattern, unless its threshold is 0 */
 } engine_setup;
 
-/* `in` is NULL if there is no input. The caller frees setup->pattern, even after a failure. The
+/* `in` is NULL if there is no input. The caller frees *setup, even after a failure. The
  * problem's strategy and tuning are left to the caller. */
 bool engine_setup_read(const gridstep_sim_params *params, base_input *in, engine_setup *setup,
                        gridstep_error *err);
+void engine_setup_free(engine_setup *setup);
 
 #endif

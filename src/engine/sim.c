@@ -41,18 +41,20 @@ bool engine_give_struct(void *given, const void *own, size_t own_size, gridstep_
 
 const char *engine_strategy_name(engine_strategy strategy)
 {
-    static const char *const names[] = {"finish-each", "queued", "blocked"};
+    static const char *const names[] = {"finish-each", "queued", "blocked", "global-sync", "auto"};
     return names[strategy];
 }
 
 static bool parse_strategy(const char *name, engine_strategy *strategy, gridstep_error *err)
 {
-    *strategy = ENGINE_BLOCKED; /* it does the others' work in fewer launches, at every size */
-    if (!name || strcmp(name, "auto") == 0) return true;
-    for (*strategy = ENGINE_FINISH_EACH; *strategy <= ENGINE_BLOCKED; ++*strategy)
+    *strategy = ENGINE_AUTO;
+    if (!name) return true;
+    for (*strategy = ENGINE_FINISH_EACH; *strategy <= ENGINE_AUTO; ++*strategy)
         if (strcmp(name, engine_strategy_name(*strategy)) == 0) return true;
     return base_invalid(
-        err, "strategy '%s' is not supported: use auto, blocked, queued or finish-each", name);
+        err,
+        "strategy '%s' is not supported: use auto, global-sync, blocked, queued or finish-each",
+        name);
 }
 
 bool engine_wants_reference(const engine_choices *choices)
@@ -60,10 +62,18 @@ bool engine_wants_reference(const engine_choices *choices)
     return strcasecmp(choices->device, "reference") == 0;
 }
 
+bool engine_open_device(const engine_choices *choices, device_context **out, gridstep_error *err)
+{
+    return device_open(choices->device, choices->warner, out, err);
+}
+
 gridstep_sim engine_sim_begin(const engine_sim_methods *methods, const engine_choices *choices)
 {
     const char *strategy =
-        engine_wants_reference(choices) ? "reference" : engine_strategy_name(choices->strategy);
+        engine_wants_reference(choices)
+            ? "reference"
+            : engine_strategy_name(choices->strategy == ENGINE_AUTO ? ENGINE_BLOCKED
+                                                                    : choices->strategy);
     return (gridstep_sim){methods, choices->warner, .report.strategy = strategy};
 }
 

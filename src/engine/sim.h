@@ -7,14 +7,6 @@
 #include "engine/grid.h"
 #include "gridstep_private.h"
 
-/* Where and how to run, whatever is run. */
-typedef struct {
-    const char *device;
-    engine_strategy strategy;
-    engine_tuning tuning;
-    base_warner warner;
-} engine_choices;
-
 /* What differs between a rule's simulation and a model's. sim.c has checked the callers' structs,
  * and that the cells are not lost. */
 typedef struct {
@@ -53,9 +45,6 @@ bool engine_model_sim_create(const gridstep_sim_params *params, base_input *in,
 
 /* The common part of a new simulation. */
 gridstep_sim engine_sim_begin(const engine_sim_methods *methods, const engine_choices *choices);
-
-bool engine_wants_reference(const engine_choices *choices);
-const char *engine_strategy_name(engine_strategy strategy);
 
 /* Fails if the cells are lost. */
 bool engine_sim_has_cells(const gridstep_sim *sim, gridstep_error *err);

@@ -1,5 +1,26 @@
 #include "engine/stepper.h"
 
+#include <sched.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+
+enum { MOST_ROUNDS = 1 << 16, MOST_TIME_OUTS = 3 };
+
+/* As in kernels/common/crew.cl. */
+typedef struct {
+    uint32_t poll, crew_size, timed_out, gave_up, gap[28], arrivals;
+} board;
+
+/* PoCL can be told to run more threads than there are cores, and then they cannot all spin. */
+static uint32_t usable_units(const device_info *info)
+{
+    cpu_set_t cores;
+    const bool is_known = info->is_cpu && sched_getaffinity(0, sizeof cores, &cores) == 0;
+    const uint32_t units = (uint32_t)info->about.compute_units;
+    return is_known ? BASE_MIN(units, (uint32_t)CPU_COUNT(&cores)) : units;
+}
+
 families_target engine_target_of(const device_context *device, engine_tuning tuning)
 {
     const device_info *info = device_describe(device);
@@ -19,23 +40,41 @@ static bool finish(engine_stepper *stepper, engine_run *run, gridstep_error *err
     return !run->lost;
 }
 
-/* A pending launch takes memory and delays Ctrl-C, so no more than twice this many are pending:
- * at most 256, and on large grids only some tens of milliseconds' worth. */
-static uint64_t launches_per_mark(const engine_stepper *stepper, const engine_kernel *kernel)
+/* The rounds or plain launches that take about as long as anyone should wait for Ctrl-C. */
+static uint64_t rounds_per_moment(const engine_stepper *stepper, const engine_kernel *kernel)
 {
     const uint64_t work = UINT64_C(1) << (device_describe(stepper->device)->is_cpu ? 29 : 34);
-    return BASE_CLAMP(work / kernel->work / kernel->depth, 1, 256);
+    return work / kernel->work / kernel->depth;
 }
+
+static engine_launch next_launch(const engine_stepper *stepper, const engine_run *run,
+                                 uint64_t steps)
+{
+    return (engine_launch){
+        .in = stepper->buffers[stepper->current],
+        .out = stepper->buffers[!stepper->current],
+        .time = run->report->step + run->done,
+        .steps = (uint32_t)steps,
+    };
+}
+
+static void count_launch(engine_stepper *stepper, const engine_kernel *kernel,
+                         const engine_launch *launch, uint64_t rounds, engine_run *run)
+{
+    gridstep_report *report = run->report;
+    stepper->current ^= (int)(rounds % 2);
+    run->done += launch->steps;
+    report->launches++;
+    report->work_groups = launch->groups;
+    report->steps_per_launch = BASE_MAX(report->steps_per_launch, launch->steps);
+    report->bytes_moved += 2 * (double)kernel->bytes * (double)rounds;
+}
+
+/* ---- Plain launches ---- */
 
 static bool after_launch(engine_stepper *stepper, const engine_launch *launch, engine_run *run,
                          gridstep_error *err)
 {
-    stepper->current = !stepper->current;
-    run->done += launch->steps;
-    run->report->launches++;
-    run->report->work_groups = launch->groups;
-    run->report->steps_per_launch = BASE_MAX(run->report->steps_per_launch, launch->steps);
-
     const uint64_t finished = stepper->steps_at_mark;
     if (launch->marked) {
         stepper->steps_at_mark = run->done;
@@ -46,27 +85,101 @@ static bool after_launch(engine_stepper *stepper, const engine_launch *launch, e
     return !launch->marked || engine_run_continues(run, finished, err);
 }
 
-bool engine_stepper_enqueue(engine_stepper *stepper, const engine_kernel *kernel, uint64_t steps,
-                            engine_run *run, gridstep_error *err)
+static bool enqueue_plain(engine_stepper *stepper, const engine_kernel *kernel, uint64_t end,
+                          engine_run *run, gridstep_error *err)
 {
-    const uint64_t end = run->done + steps, pace = launches_per_mark(stepper, kernel);
+    /* A pending launch takes memory and delays Ctrl-C, so at most twice this many are pending. */
+    const uint64_t pace = BASE_CLAMP(rounds_per_moment(stepper, kernel), 1, 256);
     while (run->done < end) {
-        engine_launch launch = {
-            .in = stepper->buffers[stepper->current],
-            .out = stepper->buffers[!stepper->current],
-            .time = run->report->step + run->done,
-            .marked = ++stepper->unmarked_launches >= pace,
-            .steps = (uint32_t)BASE_MIN(kernel->depth, end - run->done),
-        };
+        engine_launch launch = next_launch(stepper, run, BASE_MIN(kernel->depth, end - run->done));
+        launch.marked = ++stepper->unmarked_launches >= pace;
         run->lost = !kernel->enqueue(kernel->context, &launch, err);
-        if (run->lost || !after_launch(stepper, &launch, run, err)) return false;
+        if (run->lost) return false;
+        count_launch(stepper, kernel, &launch, 1, run);
+        if (!after_launch(stepper, &launch, run, err)) return false;
         if (launch.is_last) break;
     }
     return true;
+}
+
+/* ---- Launches with barriers ---- */
+
+/* A look takes about a nanosecond on a CPU, where a thread may need a time slice to start, and half
+ * a microsecond on a GPU. A barrier waits for about a second, and longer on an enormous grid. */
+static engine_crew crew_for(const engine_stepper *stepper, const engine_kernel *kernel)
+{
+    const device_info *info = device_describe(stepper->device);
+    const uint64_t round = base_saturating_mul(kernel->work, kernel->depth);
+    engine_crew crew = {
+        stepper->board, {64, (1 << 20) + (round >> 20)}, 8 * (size_t)usable_units(info)};
+    if (info->is_cpu)
+        crew = (engine_crew){
+            stepper->board, {1 << 27, (UINT64_C(1) << 31) + round / 2}, usable_units(info)};
+    const char *limit = getenv("GRIDSTEP_SPIN_LIMIT");
+    if (limit) base_scan_unsigned(&limit, UINT32_MAX, &crew.spins[1]);
+    return crew;
+}
+
+/* Launches stay between these lengths: far below a display's watchdog, and far above the gap that
+ * reading the board leaves. */
+static void fit_rounds(engine_stepper *stepper, uint64_t rounds, double seconds)
+{
+    if (seconds > 0.04) stepper->rounds = BASE_MAX(rounds / 2, 2);
+    if (seconds < 0.01 && rounds == stepper->rounds)
+        stepper->rounds = BASE_MIN(4 * rounds, MOST_ROUNDS);
+}
+
+/* Clears *is_whole if the crew broke up, having counted the rounds that it did end. */
+static bool launch_crew(engine_stepper *stepper, const engine_kernel *kernel, uint64_t end,
+                        engine_run *run, bool *is_whole, gridstep_error *err)
+{
+    const uint64_t most = BASE_MIN(stepper->rounds, INT32_MAX / kernel->depth) * kernel->depth;
+    engine_launch launch = next_launch(stepper, run, BASE_MIN(most, end - run->done));
+    launch.crew = crew_for(stepper, kernel);
+    board words;
+    const double start = base_now();
+    run->lost = !device_clear(stepper->device, stepper->board, sizeof words, err) ||
+                !kernel->enqueue(kernel->context, &launch, err) ||
+                !device_read(stepper->device, stepper->board, 0, &words, sizeof words, err);
+    if (run->lost) return false;
+
+    const uint64_t rounds = words.crew_size ? words.arrivals / words.crew_size : 0;
+    *is_whole = rounds * kernel->depth >= launch.steps;
+    launch.steps = (uint32_t)BASE_MIN(launch.steps, rounds * kernel->depth);
+    launch.groups = words.crew_size;
+    count_launch(stepper, kernel, &launch, rounds, run);
+    fit_rounds(stepper, rounds, base_now() - start);
+    if (!*is_whole && words.timed_out) {
+        stepper->time_outs++;
+        run->report->fallbacks++;
+    }
+    return engine_run_continues(run, run->done, err);
+}
+
+bool engine_stepper_enqueue(engine_stepper *stepper, const engine_kernel *kernel, uint64_t steps,
+                            engine_run *run, gridstep_error *err)
+{
+    const uint64_t end = run->done + steps;
+    bool syncs = kernel->syncs && stepper->time_outs < MOST_TIME_OUTS;
+    if (syncs && !stepper->board.handle) {
+        if (!device_allocate(stepper->device, sizeof(board), &stepper->board, err)) return false;
+        stepper->rounds = BASE_CLAMP(rounds_per_moment(stepper, kernel), 2, 1024);
+    }
+    if (syncs) run->report->strategy = engine_strategy_name(ENGINE_GLOBAL_SYNC);
+    while (syncs && run->done < end)
+        if (!launch_crew(stepper, kernel, end, run, &syncs, err)) return false;
+    return enqueue_plain(stepper, kernel, end, run, err);
 }
 
 bool engine_stepper_end(engine_stepper *stepper, engine_run *run, gridstep_error *err)
 {
     stepper->unmarked_launches = stepper->steps_at_mark = 0;
     return !run->lost && (stepper->strategy == ENGINE_FINISH_EACH || finish(stepper, run, err));
+}
+
+void engine_stepper_close(engine_stepper *stepper)
+{
+    device_release(&stepper->buffers[0]);
+    device_release(&stepper->buffers[1]);
+    device_release(&stepper->board);
 }

@@ -3,10 +3,9 @@
 #ifndef ENGINE_STEPPER_H
 #define ENGINE_STEPPER_H
 
-#include "device/device.h"
-#include "engine/grid.h"
+#include "engine/choices.h"
 
-/* Its owner allocates and releases the buffers. */
+/* Start it with its device and strategy. Its owner allocates the two buffers. */
 typedef struct {
     device_context *device;
     engine_strategy strategy;
@@ -14,28 +13,48 @@ typedef struct {
     int current; /* the one that holds the latest step */
     uint64_t unmarked_launches;
     uint64_t steps_at_mark; /* of the present run */
+
+    device_buffer board; /* of kernels/common/crew.cl */
+    uint64_t rounds;     /* that make a launch with barriers neither short nor long */
+    int time_outs;
 } engine_stepper;
+
+/* The arguments for CREW_PARAMETERS in kernels/common/crew.cl; {0} for a plain launch. */
+typedef struct {
+    device_buffer board;
+    uint64_t spins[2];
+    size_t most_groups; /* that could run at once */
+} engine_crew;
+
+#define ENGINE_CREW_ARGUMENTS(crew)                                                                \
+    DEVICE_BUFFER((crew).board), ((device_argument){(crew).spins, sizeof(crew).spins})
 
 typedef struct {
     device_buffer in, out;
-    uint64_t time;  /* the steps done before it, from the very start */
-    bool marked;    /* to pass to device_launch */
-    uint32_t steps; /* the kernel may lower this */
-    size_t groups;  /* the kernel sets this */
-    bool is_last;   /* the kernel sets this if there is no use in enqueuing more */
+    uint64_t time;    /* the steps done before it, from the very start */
+    bool marked;      /* to pass to device_launch */
+    engine_crew crew; /* with a board, it takes rounds of the kernel's depth, swapping in and out */
+    uint32_t steps;   /* the kernel may lower this */
+    size_t groups;    /* the kernel sets this */
+    bool is_last;     /* the kernel sets this if there is no use in enqueuing more */
 } engine_launch;
 
 typedef struct {
     bool (*enqueue)(void *context, engine_launch *launch, gridstep_error *err);
     void *context;
-    uint32_t depth; /* the most steps in a launch */
+    uint32_t depth; /* the most steps in a plain launch, or in a round */
     uint64_t work;  /* in a step, as the bytes of a Life grid that would take as long */
+    uint64_t bytes; /* of cells in one buffer */
+    bool syncs;     /* give it launches of many rounds */
 } engine_kernel;
 
 /* A run is any number of enqueues and then one end, which calls clFinish. */
 bool engine_stepper_enqueue(engine_stepper *stepper, const engine_kernel *kernel, uint64_t steps,
                             engine_run *run, gridstep_error *err);
 bool engine_stepper_end(engine_stepper *stepper, engine_run *run, gridstep_error *err);
+
+/* Releases the buffers. */
+void engine_stepper_close(engine_stepper *stepper);
 
 /* What the families are told about a device. */
 families_target engine_target_of(const device_context *device, engine_tuning tuning);

@@ -3,13 +3,7 @@ embedded_kernels = custom_target(input: kernel_files, output: 'embedded_kernels.
 
 families_deps = [codegen_dep]
 families_lib = static_library('families',
-  files(
-    'families.c',
-    'life_cpu.c',
-    'life_gpu.c',
-    'stencil_cpu.c',
-    'stencil_gpu.c',
-    'stencils.c',
-  ), embedded_kernels,
+  files(run_command('sh', '-c', 'cd "$0" && ls *.c', meson.current_source_dir(),
+    check: true).stdout().split()), embedded_kernels,
   dependencies: families_deps, gnu_symbol_visibility: 'hidden')
 families_dep = declare_dependency(link_with: families_lib, dependencies: families_deps)

@@ -18,7 +18,7 @@ typedef struct {
     model_rows cells;
     model_box live;   /* what a pattern file holds */
     model_box region; /* what an array or picture shows */
-    model_rule rule;
+    const model_rule *rule;
     model_domain domain;
     uint64_t step;
     uint64_t scale; /* pixels along a cell's side; at least 1 */

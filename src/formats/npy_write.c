@@ -14,7 +14,7 @@ static bool put_row(void *context, int64_t y, const uint64_t *row, gridstep_erro
     uint8_t cells[1 << 14];
     for (int64_t x = 0; x < w->width; x += (int64_t)sizeof cells) {
         const int64_t count = BASE_MIN((int64_t)sizeof cells, w->width - x);
-        model_row_unpack(row + x / 64, count, cells);
+        model_row_unpack(row + x / 64, count, 1, cells);
         fwrite(cells, 1, (size_t)count, w->out->stream);
     }
     return base_output_check(w->out, err);

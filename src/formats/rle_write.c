@@ -56,8 +56,8 @@ bool formats_write_rle(base_output *out, const formats_frame *frame, gridstep_er
         fprintf(out->stream, FORMATS_RLE_GRID " %" PRId64 "x%" PRId64 " %s\n",
                 domain->axes[MODEL_X].size, domain->axes[MODEL_Y].size,
                 model_domain_boundary_text(domain).text);
-    fprintf(out->stream, "x = %" PRId64 ", y = %" PRId64 ", rule = %s\n", live.size[MODEL_X],
-            live.size[MODEL_Y], model_rule_name(frame->rule, domain).text);
+    fprintf(out->stream, "x = %" PRId64 ", y = %" PRId64 ", rule = %s%s\n", live.size[MODEL_X],
+            live.size[MODEL_Y], frame->rule->name, model_domain_suffix(domain).text);
 
     writer w = {.out = out, .width = live.size[MODEL_X]};
     if (!model_each_row(frame->cells, live, put_row, &w, err)) return false;

@@ -81,6 +81,7 @@ typedef struct {
     void *user;              /* passed to on_warning, for as long as the simulation lives */
     const char *const *set;  /* a model's parameters, as "NAME=VALUE", up to a NULL */
     const char *const *init; /* its fields and constants, as "NAME=FILE.npy", up to a NULL */
+    const char *rules_dir;   /* folders of .rule files, separated by colons */
 } gridstep_sim_params;
 
 #ifndef __cplusplus
@@ -140,6 +141,9 @@ typedef struct {
     bool bit_portable;         /* false if this device's bits may differ from the others' */
     uint64_t axes;             /* 1 to 3; 2 for a rule */
     uint64_t field_count;      /* 0 for a rule */
+    uint64_t states;           /* 0 for a model */
+    uint64_t fallbacks;        /* times that a barrier timed out, and queued launches took over */
+    double bytes_moved;        /* the least that stepping read from and wrote to the two buffers */
 } gridstep_report;
 
 /* Fills in *report without using the device. */

@@ -172,7 +172,7 @@ static bool read_cells(void *holder, model_box box, uint64_t *rows, gridstep_err
 
 model_rows model_cells_rows(model_cells *cells)
 {
-    return (model_rows){read_cells, cells};
+    return (model_rows){read_cells, cells, 1};
 }
 
 void model_cells_free(model_cells *cells)

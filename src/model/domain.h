@@ -5,12 +5,24 @@
 #include "base/text.h"
 #include "model/box.h"
 
-typedef enum { MODEL_UNBOUNDED, MODEL_PERIODIC, MODEL_FIXED } model_boundary;
+typedef enum {
+    MODEL_UNBOUNDED,
+    MODEL_PERIODIC,
+    MODEL_FIXED,
+    MODEL_NEAREST, /* as numpy.pad's "edge" */
+    MODEL_REFLECT, /* as its "reflect" */
+    MODEL_SPHERE   /* on both axes: the top is joined to the left, and the bottom to the right */
+} model_boundary;
 
 typedef struct {
     model_boundary boundary;
     int64_t size;     /* 0 if unbounded */
     unsigned outside; /* the state past a fixed end. Off both axes at once, y's wins */
+    /* For a periodic axis, whose other axis has n cells. A cell past an end, at i along the other
+     * axis, stands for the one at n - 1 - i - shift if the axis is twisted. If not, it stands for
+     * i - shift past the low end and i + shift past the high one. All are taken modulo n. */
+    bool is_twisted;
+    int64_t shift; /* from 0 to n - 1 */
 } model_axis;
 
 /* {0} is the unbounded plane. */

@@ -1,13 +1,6 @@
 model_deps = [base_dep, cc.find_library('m')]
 model_lib = static_library('model',
-  files(
-    'cells.c',
-    'code.c',
-    'domain.c',
-    'pattern.c',
-    'rows.c',
-    'rule.c',
-    'stencil.c',
-  ),
+  files(run_command('sh', '-c', 'cd "$0" && ls *.c', meson.current_source_dir(),
+    check: true).stdout().split()),
   dependencies: model_deps, gnu_symbol_visibility: 'hidden')
 model_dep = declare_dependency(link_with: model_lib, dependencies: model_deps)

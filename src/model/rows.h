@@ -8,10 +8,12 @@
 
 /* Anything that can show its cells. */
 typedef struct {
-    /* Sets the bits of the live cells in `box`. `rows` arrives zeroed, with model_row_words()
-     * words to a row; cell i of a row is bit i % 64 of word i / 64. */
+    /* Sets the bits of the cells in `box`. `rows` arrives zeroed. A row is `planes` runs of
+     * model_row_words() words, one for each bit of a state from the lowest up; cell i is bit i % 64
+     * of a run's word i / 64. */
     bool (*read)(void *holder, model_box box, uint64_t *rows, gridstep_error *err);
     void *holder;
+    int planes; /* 1 to 8 */
 } model_rows;
 
 static inline size_t model_row_words(model_box box)
@@ -33,7 +35,7 @@ static inline void model_row_set(uint64_t *row, int64_t i)
 int64_t model_row_find(const uint64_t *row, int64_t width, int64_t i, bool alive);
 
 /* Spreads a row to a byte a cell. */
-void model_row_unpack(const uint64_t *row, int64_t width, uint8_t *cells);
+void model_row_unpack(const uint64_t *row, int64_t width, int planes, uint8_t *cells);
 
 /* Receives the rows of `band`. Returning false, with err filled in, ends the walk. */
 typedef bool model_band_fn(void *context, model_box band, const uint64_t *rows,
@@ -52,6 +54,7 @@ bool model_each_row(model_rows source, model_box box, model_row_fn *visit, void 
 typedef struct {
     const uint8_t *cells;
     model_box box;
+    int planes; /* that its states fit in */
 } model_array;
 
 model_rows model_array_rows(model_array *array);

@@ -1,6 +1,7 @@
 #include "model/rule.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_RULE = 200 };
@@ -33,7 +34,7 @@ static const char *obstacle(const char *text, const char *rest)
     return "expected counts for birth and survival, such as B3/S23";
 }
 
-static bool parse_counts(const char *text, model_rule *rule, gridstep_error *err)
+static bool parse_counts(const char *text, model_counts *rule, gridstep_error *err)
 {
     if (strcmp(text, "life") == 0) {
         *rule = MODEL_LIFE;
@@ -55,7 +56,7 @@ static bool parse_counts(const char *text, model_rule *rule, gridstep_error *err
     return !(rule->birth & 1) || base_invalid(err, "rules with B0 are not supported");
 }
 
-static bool parse_rule(const char *text, model_rule *rule, model_domain *domain,
+static bool parse_rule(const char *text, model_counts *rule, model_domain *domain,
                        gridstep_error *err)
 {
     char plain[LONGEST_RULE + 1] = {0}; /* in lower case and without blanks */
@@ -73,12 +74,6 @@ static bool parse_rule(const char *text, model_rule *rule, model_domain *domain,
            (!colon || model_domain_parse_suffix(colon + 1, domain, err));
 }
 
-bool model_rule_parse(const char *text, model_rule *rule, model_domain *domain, gridstep_error *err)
-{
-    return parse_rule(text, rule, domain, err) ||
-           base_invalid(err, "rule '%s': %s", base_excerpt(text).text, err->message);
-}
-
 static base_label digits_of(uint16_t counts)
 {
     base_label digits = {""};
@@ -88,9 +83,82 @@ static base_label digits_of(uint16_t counts)
     return digits;
 }
 
-base_label model_rule_name(model_rule rule, const model_domain *domain)
+base_label model_counts_name(model_counts counts)
 {
-    const base_label suffix = domain ? model_domain_suffix(domain) : (base_label){""};
-    return base_label_of("B%s/S%s%s", digits_of(rule.birth).text, digits_of(rule.survival).text,
-                         suffix.text);
+    return base_label_of("B%s/S%s", digits_of(counts.birth).text, digits_of(counts.survival).text);
+}
+
+model_map model_map_of_counts(model_counts counts)
+{
+    model_map map = {{0}};
+    for (unsigned block = 0; block < 512; block++) {
+        const unsigned list = block & 0020 ? counts.survival : counts.birth;
+        map.words[block / 64] |= (uint64_t)(list >> __builtin_popcount(block & 0757) & 1)
+                                 << block % 64;
+    }
+    return map;
+}
+
+bool model_map_counts(const model_map *map, model_counts *counts)
+{
+    *counts = (model_counts){0};
+    for (unsigned block = 0; block < 512; block++) {
+        uint16_t *list = block & 0020 ? &counts->survival : &counts->birth;
+        *list |= (uint16_t)(model_map_get(map, block) << __builtin_popcount(block & 0757));
+    }
+    const model_map again = model_map_of_counts(*counts);
+    return memcmp(&again, map, sizeof again) == 0;
+}
+
+const model_rule *model_rule_hold(const model_rule *rule)
+{
+    if (rule) ((model_rule *)rule)->holders++;
+    return rule;
+}
+
+void model_rule_release(const model_rule *rule)
+{
+    model_rule *own = (model_rule *)rule;
+    if (!own || --own->holders) return;
+    free(own->range.outcomes);
+    free(own->tree.entries);
+    free(own->name);
+    free(own->file_text);
+    free(own);
+}
+
+bool model_rule_equal(const model_rule *a, const model_rule *b)
+{
+    if (a == b) return true;
+    if (a->kind != b->kind || a->states != b->states || a->radius != b->radius) return false;
+    if (a->kind == MODEL_MAP) return memcmp(a->maps, b->maps, sizeof a->maps) == 0;
+    if (a->kind == MODEL_RANGE)
+        return a->range.shape == b->range.shape &&
+               memcmp(a->range.outcomes, b->range.outcomes, a->range.cells + 1) == 0;
+    const size_t entries = (size_t)a->tree.node_count * (size_t)a->states;
+    return a->tree.cells == b->tree.cells && a->tree.node_count == b->tree.node_count &&
+           a->tree.root == b->tree.root &&
+           memcmp(a->tree.entries, b->tree.entries, entries * sizeof *a->tree.entries) == 0;
+}
+
+bool model_rule_parse(const char *text, const model_rule **rule, model_domain *domain,
+                      gridstep_error *err)
+{
+    model_counts counts;
+    if (!parse_rule(text, &counts, domain, err))
+        return base_invalid(err, "rule '%s': %s", base_excerpt(text).text, err->message);
+    model_rule *made = malloc(sizeof *made);
+    char *name = strdup(model_counts_name(counts).text);
+    if (!made || !name) {
+        free(made);
+        free(name);
+        return base_out_of_memory(err);
+    }
+    const model_map map = model_map_of_counts(counts);
+    *made = (model_rule){MODEL_MAP,   2,
+                         1,           MODEL_MIRROR_X | MODEL_MIRROR_Y | MODEL_QUARTER_TURN,
+                         {map, map},  .name = name,
+                         .holders = 1};
+    *rule = made;
+    return true;
 }

@@ -1,21 +1,100 @@
-/* Life-like rules: two states, and a count of the eight neighbours. */
+/* Rules, as plain data. A rule never changes once it is made, so simulations share it. */
 #ifndef MODEL_RULE_H
 #define MODEL_RULE_H
 
 #include "model/domain.h"
 
-/* Bit n is set if a cell with n live neighbours is born, or survives. Never born with 0. */
+enum { MODEL_MOST_STATES = 256, MODEL_MOST_RANGE = 500 };
+
+/* In the first two kinds only state 1 counts as a neighbour. State 0 becomes 1 if it is born, state
+ * 1 stays if it survives, and any other cell that is not 0 becomes (state + 1) % states. */
+typedef enum {
+    MODEL_MAP,   /* any function of the 3x3 block: B/S, Hensel, MAP, W and Generations rules */
+    MODEL_RANGE, /* a function of a count over a wide neighbourhood: Larger than Life and HROT */
+    MODEL_TREE   /* any function of the states of the nearest cells: .rule files */
+} model_rule_kind;
+
+/* Bit n % 64 of word n / 64 says whether the middle cell is born or survives. From its high bit
+ * down, n is NW N NE W C E SW S SE. */
 typedef struct {
-    uint16_t birth, survival;
+    uint64_t words[8];
+} model_map;
+
+static inline bool model_map_get(const model_map *map, unsigned block)
+{
+    return map->words[block / 64] >> block % 64 & 1;
+}
+
+typedef enum { MODEL_SQUARE, MODEL_DIAMOND, MODEL_DISC } model_shape;
+
+enum { MODEL_BORN = 1, MODEL_SURVIVES = 2 };
+
+typedef struct {
+    model_shape shape;
+    uint32_t cells; /* in the neighbourhood, always with the middle one */
+    uint8_t
+        *outcomes; /* MODEL_BORN and MODEL_SURVIVES, for each count of those from 0 to `cells` */
+} model_range;
+
+/* A decision diagram. Node n is entries n * states onwards. From the root, take the entry for the
+ * state of each of NW NE SW SE N W E S C, or of N W E S C: the last gives the next state, and the
+ * others a node with a lower number. Equal nodes are stored once. */
+typedef struct {
+    int cells; /* 9 or 5 */
+    uint32_t node_count, root;
+    uint32_t *entries;
+} model_tree;
+
+/* What may be done to a neighbourhood without changing its outcome. */
+enum { MODEL_MIRROR_X = 1, MODEL_MIRROR_Y = 2, MODEL_QUARTER_TURN = 4 };
+
+typedef struct {
+    model_rule_kind kind;
+    int states, radius;
+    unsigned symmetries;
+    /* By the parity of the step that is being left. They act on cells as Golly stores them, so they
+     * differ only for a rule with B0, and never bring an empty block to life. */
+    model_map maps[2];
+    model_range range;
+    model_tree tree;
+
+    char *name;                            /* canonical, without a grid's suffix */
+    char *file_text;                       /* of the .rule file; NULL if the name says it all */
+    bool has_colours;                      /* the rule's own */
+    uint8_t colours[MODEL_MOST_STATES][3]; /* red, green and blue */
+    _Atomic(int) holders;
 } model_rule;
 
-#define MODEL_LIFE ((model_rule){.birth = 1 << 3, .survival = 1 << 2 | 1 << 3})
+/* Whoever makes or holds a rule releases it. Both accept NULL. */
+const model_rule *model_rule_hold(const model_rule *rule);
+void model_rule_release(const model_rule *rule);
+
+/* Whether they step every grid alike. */
+bool model_rule_equal(const model_rule *a, const model_rule *b);
+
+/* The bits that a state takes. */
+static inline int model_planes_for(int states)
+{
+    return states <= 2 ? 1 : 32 - __builtin_clz((unsigned)states - 1);
+}
+
+/* A map that depends only on the middle cell and the count of the other eight. Bit n is set if a
+ * cell with n live neighbours is born, or survives. */
+typedef struct {
+    uint16_t birth, survival;
+} model_counts;
+
+#define MODEL_LIFE ((model_counts){.birth = 1 << 3, .survival = 1 << 2 | 1 << 3})
+
+/* False if the map is not of that kind. */
+bool model_map_counts(const model_map *map, model_counts *counts);
+model_map model_map_of_counts(model_counts counts);
+
+/* Such as "B3/S23". */
+base_label model_counts_name(model_counts counts);
 
 /* Parses a rule in any of Golly's spellings. *domain is the grid of its suffix, or the plane. */
-bool model_rule_parse(const char *text, model_rule *rule, model_domain *domain,
+bool model_rule_parse(const char *text, const model_rule **rule, model_domain *domain,
                       gridstep_error *err);
-
-/* The canonical name, such as "B3/S23:T70,9". domain may be NULL. */
-base_label model_rule_name(model_rule rule, const model_domain *domain);
 
 #endif

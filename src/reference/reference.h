@@ -6,7 +6,7 @@
 #include "model/pattern.h"
 
 typedef struct {
-    model_rule rule;
+    const model_rule *rule; /* borrowed */
     model_domain domain;
     model_box box;  /* where `cells` lies; no cell outside it is alive */
     uint8_t *cells; /* in C order */

@@ -72,10 +72,9 @@ static uint8_t next_state(const reference_grid *grid, int64_t x, int64_t y)
     unsigned block = 0;
     for (int dy = -1; dy <= 1; dy++)
         for (int dx = -1; dx <= 1; dx++)
-            block +=
-                interior ? *reference_cell(grid, x + dx, y + dy) : state_at(grid, x + dx, y + dy);
-    const unsigned self = interior ? *reference_cell(grid, x, y) : state_at(grid, x, y);
-    return (self ? grid->rule.survival : grid->rule.birth) >> (block - self) & 1;
+            block = 2 * block + (interior ? *reference_cell(grid, x + dx, y + dy)
+                                          : state_at(grid, x + dx, y + dy));
+    return model_map_get(&grid->rule->maps[0], block);
 }
 
 bool reference_step(reference_grid *grid, gridstep_error *err)

@@ -18,16 +18,16 @@ static void life_gets_the_smallest_known_circuits(void **state)
 static void any_rule_gets_a_small_correct_circuit(void **state)
 {
     (void)state;
-    model_rule rules[16] = {{0, 0}, {0, 0x1ff}, {0x1fe, 0x1ff}, {0x1fe, 0}, {0xaa, 0xaa}, {0, 1}};
+    model_counts rules[16] = {{0, 0}, {0, 0x1ff}, {0x1fe, 0x1ff}, {0x1fe, 0}, {0xaa, 0xaa}, {0, 1}};
     uint64_t random = check_seed();
     for (size_t i = 6; i < BASE_COUNT(rules); i++)
-        rules[i] = (model_rule){(uint16_t)(2 * check_random(&random, 256)),
-                                (uint16_t)check_random(&random, 512)};
+        rules[i] = (model_counts){(uint16_t)(2 * check_random(&random, 256)),
+                                  (uint16_t)check_random(&random, 512)};
     for (size_t i = 0; i < BASE_COUNT(rules); i++) {
         for (int fan_in = 2; fan_in <= 3; fan_in++) {
             const codegen_circuit circuit = codegen_search(rules[i], fan_in);
             if (!codegen_prove(&circuit, rules[i]) || codegen_pair_cost(&circuit) > 90 / fan_in)
-                check_fail("%s with %d inputs", model_rule_name(rules[i], NULL).text, fan_in);
+                check_fail("%s with %d inputs", model_counts_name(rules[i]).text, fan_in);
         }
     }
 }
@@ -37,7 +37,7 @@ static void the_proof_refuses_what_is_wrong(void **state)
     (void)state;
     const codegen_circuit life = codegen_search(MODEL_LIFE, 3);
     for (int n = 0; n <= 8; n++) {
-        model_rule other = MODEL_LIFE;
+        model_counts other = MODEL_LIFE;
         other.survival ^= (uint16_t)(1 << n);
         assert_false(codegen_prove(&life, other));
         other = MODEL_LIFE;

@@ -110,7 +110,7 @@ static uint64_t run_trial(trial *t)
     return census.population;
 }
 
-static trial random_trial(const setting *s, model_rule rule, uint32_t width, uint64_t *random)
+static trial random_trial(const setting *s, model_counts rule, uint32_t width, uint64_t *random)
 {
     const uint32_t height = heights[check_random(random, small ? 5 : BASE_COUNT(heights))];
     trial t = {
@@ -118,7 +118,7 @@ static trial random_trial(const setting *s, model_rule rule, uint32_t width, uin
         .strategy = s->all_strategies && check_random(random, 2)
                         ? (engine_strategy)check_random(random, 2)
                         : ENGINE_BLOCKED,
-        .rule = model_rule_name(rule, NULL),
+        .rule = model_counts_name(rule),
     };
     t.tuning = (engine_tuning){.fan_in = s->fan_in, .strips = check_random(random, 6)};
     t.params.seed = *random;
@@ -141,17 +141,17 @@ static trial random_trial(const setting *s, model_rule rule, uint32_t width, uin
 }
 
 /* Rules that fill or empty the grid would hide mistakes, so these are chosen to stay lively. */
-static model_rule lively_rule(uint64_t *random)
+static model_counts lively_rule(uint64_t *random)
 {
-    return (model_rule){(uint16_t)((check_random(random, 512) & ~0x21U) | 0x0c),
-                        (uint16_t)((check_random(random, 512) & ~0x110U) | 0x08)};
+    return (model_counts){(uint16_t)((check_random(random, 512) & ~0x21U) | 0x0c),
+                          (uint16_t)((check_random(random, 512) & ~0x110U) | 0x08)};
 }
 
 static void check_form(const families_entry *family, bool portable)
 {
     uint64_t random = check_seed(), trials = 0, lively = 0;
     for (const setting *s = settings; s < settings + BASE_COUNT(settings); s++) {
-        const model_rule rule = s->is_life ? MODEL_LIFE : lively_rule(&random);
+        const model_counts rule = s->is_life ? MODEL_LIFE : lively_rule(&random);
         const uint32_t stride = small || !s->boundary ? 6 : 1 + (s > settings);
         const size_t count = BASE_COUNT(widths) - (small ? 6 : 0);
         for (size_t w = check_random(&random, stride); w < count; w += stride) {

@@ -29,7 +29,8 @@ static void the_r_pentomino_settles_at_116_cells(void **state)
 {
     (void)state;
     static const int cells[][2] = {{1, 0}, {2, 0}, {0, 1}, {1, 1}, {1, 2}};
-    reference_grid grid = {.rule = MODEL_LIFE};
+    const model_map life = model_map_of_counts(MODEL_LIFE);
+    reference_grid grid = {.rule = &(model_rule){MODEL_MAP, 2, 1, .maps = {life, life}}};
     check_ok(reference_clear(&grid, (model_box){.size = {3, 3}}, &err));
     for (size_t i = 0; i < BASE_COUNT(cells); i++)
         *reference_cell(&grid, cells[i][0], cells[i][1]) = 1;

@@ -135,7 +135,8 @@ static void what_is_written_reads_back(void **state)
         char *text = NULL;
         size_t length;
         base_output out = {.stream = open_memstream(&text, &length)};
-        const formats_frame frame = {model_array_rows(&(model_array){cells, box}), .live = box};
+        const formats_frame frame = {model_array_rows(&(model_array){cells, box, 1}), .live = box,
+                                     .rule = &(model_rule){.states = 2, .name = "B3/S23"}};
         check_ok(formats_write_rle(&out, &frame, &err));
         base_output_abandon(&out);
         check_ok(read_text(text, &pattern, &err));

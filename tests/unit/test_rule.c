@@ -29,10 +29,12 @@ static void every_spelling_gives_the_canonical_name(void **state)
         {"B87654321/S876543210:p1,2", "B12345678/S012345678:P1,2"},
     };
     for (size_t i = 0; i < BASE_COUNT(names); i++) {
-        model_rule rule;
+        const model_rule *rule;
         model_domain domain;
         check_ok(model_rule_parse(names[i][0], &rule, &domain, &err));
-        assert_string_equal(model_rule_name(rule, &domain).text, names[i][1]);
+        assert_string_equal(
+            base_label_of("%s%s", rule->name, model_domain_suffix(&domain).text).text, names[i][1]);
+        model_rule_release(rule);
     }
 }
 
@@ -57,7 +59,7 @@ static void other_rules_are_refused_with_the_reason(void **state)
         {"B3/S23:T99999999999999999999,1", "size"},
     };
     for (size_t i = 0; i < BASE_COUNT(refusals); i++) {
-        model_rule rule;
+        const model_rule *rule;
         model_domain domain;
         check_fails(model_rule_parse(refusals[i][0], &rule, &domain, &err), GRIDSTEP_INVALID,
                     refusals[i][1]);

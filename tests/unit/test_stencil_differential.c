@@ -39,7 +39,7 @@ static subject start(const engine_model_problem *problem, bool on_device)
 {
     const char *choice = getenv("GRIDSTEP_DEVICE");
     subject s = {0};
-    check_ok(on_device ? engine_device_fields(problem, choice ? choice : "auto", (base_warner){0},
+    check_ok(on_device ? engine_device_fields(problem, &(engine_choices){choice ? choice : "auto"},
                                               &s.fields, &err)
                        : engine_reference_fields(problem, &s.fields, &err));
     for (int n = 0; n < problem->model->array_count; n++)

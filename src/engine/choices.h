@@ -1,0 +1,51 @@
+/* Where and how to run, whatever is run. */
+#ifndef ENGINE_CHOICES_H
+#define ENGINE_CHOICES_H
+
+#include "device/device.h"
+#include "families/stencils.h"
+
+/* ENGINE_AUTO is ENGINE_BLOCKED or ENGINE_GLOBAL_SYNC, as the plan finds. */
+typedef enum {
+    ENGINE_FINISH_EACH,
+    ENGINE_QUEUED,
+    ENGINE_BLOCKED,
+    ENGINE_GLOBAL_SYNC,
+    ENGINE_AUTO
+} engine_strategy;
+
+const char *engine_strategy_name(engine_strategy strategy);
+
+/* Lets a test run a kernel form that the device would not choose. {0} chooses as usual. */
+typedef struct {
+    const families_entry *family;
+    bool portable; /* no vendor's assembly */
+    int fan_in;
+    uint32_t strips;
+    const families_stencil_entry *stencil_family; /* it is an error if this declines */
+    uint32_t depth;
+} engine_tuning;
+
+typedef struct {
+    const char *device;
+    engine_strategy strategy;
+    engine_tuning tuning;
+    base_warner warner;
+} engine_choices;
+
+bool engine_wants_reference(const engine_choices *choices);
+bool engine_open_device(const engine_choices *choices, device_context **out, gridstep_error *err);
+
+/* One call of gridstep_sim_step. Whoever steps adds what it does to `report`. */
+typedef struct {
+    uint64_t steps, done;
+    gridstep_progress_fn *on_progress;
+    void *user;
+    gridstep_report *report;
+    bool lost; /* set if a failure left the cells unknown */
+} engine_run;
+
+/* Tells the caller that `finished` steps are. Fails with GRIDSTEP_CANCELLED if it wants no more. */
+bool engine_run_continues(const engine_run *run, uint64_t finished, gridstep_error *err);
+
+#endif
