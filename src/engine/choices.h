@@ -33,6 +33,10 @@ typedef struct {
     base_warner warner;
 } engine_choices;
 
+/* Fills in the device and the strategy from a caller's strings, which may be NULL. */
+bool engine_choose(const char *device, const char *strategy, engine_choices *choices,
+                   gridstep_error *err);
+
 bool engine_wants_reference(const engine_choices *choices);
 bool engine_open_device(const engine_choices *choices, device_context **out, gridstep_error *err);
 

@@ -45,16 +45,18 @@ const char *engine_strategy_name(engine_strategy strategy)
     return names[strategy];
 }
 
-static bool parse_strategy(const char *name, engine_strategy *strategy, gridstep_error *err)
+bool engine_choose(const char *device, const char *strategy, engine_choices *choices,
+                   gridstep_error *err)
 {
-    *strategy = ENGINE_AUTO;
-    if (!name) return true;
-    for (*strategy = ENGINE_FINISH_EACH; *strategy <= ENGINE_AUTO; ++*strategy)
-        if (strcmp(name, engine_strategy_name(*strategy)) == 0) return true;
+    choices->device = device && *device ? device : "auto";
+    choices->strategy = ENGINE_AUTO;
+    if (!strategy) return true;
+    for (choices->strategy = 0; choices->strategy <= ENGINE_AUTO; choices->strategy++)
+        if (strcmp(strategy, engine_strategy_name(choices->strategy)) == 0) return true;
     return base_invalid(
         err,
         "strategy '%s' is not supported: use auto, global-sync, blocked, queued or finish-each",
-        name);
+        strategy);
 }
 
 bool engine_wants_reference(const engine_choices *choices)
@@ -85,10 +87,10 @@ static bool keep_if(bool ok, gridstep_sim **sim)
     return false;
 }
 
-static bool is_model(base_input *in)
+bool engine_is_model(base_input *in)
 {
-    return formats_has_extension(in->name, ".yaml") || formats_has_extension(in->name, ".yml") ||
-           language_recognises(in);
+    return in && (formats_has_extension(in->name, ".yaml") ||
+                  formats_has_extension(in->name, ".yml") || language_recognises(in));
 }
 
 bool engine_sim_create(const gridstep_sim_params *params, engine_tuning tuning, gridstep_sim **out,
@@ -97,15 +99,14 @@ bool engine_sim_create(const gridstep_sim_params *params, engine_tuning tuning, 
     *out = NULL;
     gridstep_sim_params p = {0};
     if (!engine_take_struct(params, &p, sizeof p, err)) return false;
-    engine_choices choices = {p.device && *p.device ? p.device : "auto", .tuning = tuning,
-                              .warner = {p.on_warning, p.user}};
-    if (!parse_strategy(p.strategy, &choices.strategy, err)) return false;
+    engine_choices choices = {.tuning = tuning, .warner = {p.on_warning, p.user}};
+    if (!engine_choose(p.device, p.strategy, &choices, err)) return false;
     if (!p.input) return keep_if(engine_rule_sim_create(&p, NULL, &choices, out, err), out);
 
     base_input in;
     if (!formats_open(p.input, &in, err)) return false;
-    const bool ok = (is_model(&in) ? engine_model_sim_create
-                                   : engine_rule_sim_create)(&p, &in, &choices, out, err);
+    const bool ok = (engine_is_model(&in) ? engine_model_sim_create
+                                          : engine_rule_sim_create)(&p, &in, &choices, out, err);
     base_input_close(&in);
     return keep_if(ok, out);
 }
@@ -126,9 +127,14 @@ bool gridstep_sim_fork_reference(gridstep_sim *sim, gridstep_sim **out, gridstep
     return keep_if(ok, out);
 }
 
+static bool is_lent(const gridstep_sim *sim)
+{
+    return sim->is_lent && *sim->is_lent;
+}
+
 void gridstep_sim_destroy(gridstep_sim *sim)
 {
-    if (sim) sim->methods->destroy(sim);
+    if (sim && !is_lent(sim)) sim->methods->destroy(sim);
 }
 
 bool engine_sim_has_cells(const gridstep_sim *sim, gridstep_error *err)
@@ -145,6 +151,8 @@ bool engine_run_continues(const engine_run *run, uint64_t finished, gridstep_err
 
 static bool step(gridstep_sim *sim, engine_run *run, gridstep_error *err)
 {
+    if (is_lent(sim))
+        return base_invalid(err, "a member steps only with its batch; use gridstep_batch_step");
     if (!engine_sim_has_cells(sim, err)) return false;
     if (run->steps > MODEL_MAX_STEP - sim->report.step)
         return base_invalid(err, "the step count would pass its limit of 2^63 - 1");

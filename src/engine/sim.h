@@ -29,12 +29,16 @@ struct gridstep_sim {
     const engine_sim_methods *methods;
     base_warner warner;
     gridstep_report report;
-    bool lost; /* a failure left the cells unknown */
+    bool lost;           /* a failure left the cells unknown */
+    const bool *is_lent; /* a member's: true except while its batch is at work on it */
 };
 
 /* gridstep_sim_create with a say in which kernels run. */
 bool engine_sim_create(const gridstep_sim_params *params, engine_tuning tuning, gridstep_sim **out,
                        gridstep_error *err);
+
+/* Whether an input holds a model rather than a pattern. `in` may be NULL. */
+bool engine_is_model(base_input *in);
 
 /* The two kinds. The caller destroys *out after a failure. Only a rule's `in` may be NULL. */
 bool engine_rule_sim_create(const gridstep_sim_params *params, base_input *in,

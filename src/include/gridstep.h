@@ -215,6 +215,56 @@ GRIDSTEP_API gridstep_status gridstep_sim_save(gridstep_sim *sim, const char *pa
                                                const gridstep_save_params *params,
                                                gridstep_error *err);
 
+/* ---- Batches ---- */
+
+/* Many simulations that step together on one device. Members that one program can step share their
+ * buffers and launches. Each gives the bits that it would give alone. A batch and its members may
+ * be used by one thread at a time. */
+typedef struct gridstep_batch gridstep_batch;
+
+typedef struct {
+    size_t struct_size;
+    /* Rules and models may be mixed. A member's device and strategy are NULL, or the batch's. */
+    const gridstep_sim_params *const *members;
+    uint64_t count;       /* at least 1 */
+    const char *device;   /* default: "auto" */
+    const char *strategy; /* default: "auto" */
+    uint64_t memory;      /* the most bytes of cells to start with; default: half the device's */
+} gridstep_batch_params;
+
+#ifndef __cplusplus
+#define GRIDSTEP_BATCH_PARAMS(...)                                                                 \
+    (&(gridstep_batch_params){.struct_size = sizeof(gridstep_batch_params), __VA_ARGS__})
+#endif
+
+/* Takes as many members as fit, from the first on, and always one. The rest are for a later batch.
+ * Members may name the same input, even "-". A model that starts with NaN or infinity is no failure
+ * here. Keeps no string from params. On failure *out is NULL, and the message names the member. */
+GRIDSTEP_API gridstep_status gridstep_batch_create(const gridstep_batch_params *params,
+                                                   gridstep_batch **out, gridstep_error *err);
+
+/* Destroys the members too. Accepts NULL. */
+GRIDSTEP_API void gridstep_batch_destroy(gridstep_batch *batch);
+
+/* How many members were taken. */
+GRIDSTEP_API uint64_t gridstep_batch_count(const gridstep_batch *batch);
+
+/* Lends a member, or gives NULL past the last. It answers every call of a simulation, except that
+ * gridstep_sim_step fails and gridstep_sim_destroy does nothing. */
+GRIDSTEP_API gridstep_sim *gridstep_batch_member(gridstep_batch *batch, uint64_t index);
+
+/* Takes every member `steps` further. A member that makes NaN or infinity stops at that step, and
+ * says so when it is measured; the others go on, and the call succeeds. After GRIDSTEP_CANCELLED
+ * they have all taken the same steps. After GRIDSTEP_NO_MEMORY some may be ahead of the batch. */
+GRIDSTEP_API gridstep_status gridstep_batch_step(gridstep_batch *batch, uint64_t steps,
+                                                 gridstep_progress_fn *on_progress, void *user,
+                                                 gridstep_error *err);
+
+/* The work of all members together, whose own reports count only steps and cell updates. `step`
+ * counts from the batch's creation, and what describes one rule or model is 0 or NULL. */
+GRIDSTEP_API gridstep_status gridstep_batch_report(const gridstep_batch *batch,
+                                                   gridstep_report *report, gridstep_error *err);
+
 #ifdef __cplusplus
 }
 #endif

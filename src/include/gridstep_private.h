@@ -58,6 +58,20 @@ bool gridstep_history_save(gridstep_history *history, const char *path, gridstep
 /* Accepts NULL. */
 void gridstep_history_destroy(gridstep_history *history);
 
+/* Keeps inputs that have been read, since a pipe can be read only once and a file may change. */
+typedef struct gridstep_shelf gridstep_shelf;
+
+/* NULL if memory ran out. */
+gridstep_shelf *gridstep_shelf_create(void);
+
+/* Accepts NULL. */
+void gridstep_shelf_destroy(gridstep_shelf *shelf);
+
+/* gridstep_batch_create for one of several batches that share their inputs. After a failure,
+ * *culprit is the member at fault, which the message does not name, or UINT64_MAX. */
+bool gridstep_wave_create(const gridstep_batch_params *params, gridstep_shelf *shelf,
+                          gridstep_batch **out, uint64_t *culprit, gridstep_error *err);
+
 /* Creates a simulation with the same rule or model, grid, cells and step on the plain C reference.
  */
 bool gridstep_sim_fork_reference(gridstep_sim *sim, gridstep_sim **out, gridstep_error *err);

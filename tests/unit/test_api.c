@@ -223,6 +223,94 @@ static void calls_for_the_other_kind_are_refused(void **state)
         "is a model");
 }
 
+static gridstep_batch *create_batch(const gridstep_batch_params *params)
+{
+    gridstep_batch *batch;
+    check_ok(gridstep_batch_create(params, &batch, &err) == GRIDSTEP_OK);
+    return batch;
+}
+
+static gridstep_report report_of_batch(const gridstep_batch *batch)
+{
+    gridstep_report report = {.struct_size = sizeof report};
+    check_ok(gridstep_batch_report(batch, &report, &err) == GRIDSTEP_OK);
+    return report;
+}
+
+static void check_member(gridstep_sim *member, gridstep_sim_params params, uint64_t steps)
+{
+    params.device = "reference";
+    gridstep_sim *alone = create(&params);
+    step(alone, steps);
+    assert_int_equal(report_of(member).step, steps);
+    assert_int_equal(state_of(member).hash, state_of(alone).hash);
+    gridstep_sim_destroy(alone);
+}
+
+static bool stop_at_once(void *user, uint64_t steps_done)
+{
+    (void)user;
+    return !steps_done;
+}
+
+static void members_of_every_kind_keep_in_step(void **state)
+{
+    (void)state;
+    static const char *const devices[] = {"auto", "reference"};
+    const gridstep_sim_params *members[] = {
+        GRIDSTEP_SIM_PARAMS(.soup = 0.4, .size = {20, 12}, .seed = 1),
+        GRIDSTEP_SIM_PARAMS(.input = "heat", .size = {6, 4}),
+        GRIDSTEP_SIM_PARAMS(.input = "glider"),
+        GRIDSTEP_SIM_PARAMS(.soup = 0.4, .size = {33, 9}, .seed = 2),
+    };
+    for (int i = 0; i < 2; i++) {
+        gridstep_batch *batch = create_batch(
+            GRIDSTEP_BATCH_PARAMS(.members = members, .count = 4, .device = devices[i]));
+        assert_int_equal(gridstep_batch_count(batch), 4);
+        assert_null(gridstep_batch_member(batch, 4));
+        assert_int_equal(gridstep_batch_step(batch, UINT64_C(1) << 50, stop_at_once, NULL, NULL),
+                         GRIDSTEP_CANCELLED);
+        check_ok(gridstep_batch_step(batch, 7, NULL, NULL, &err) == GRIDSTEP_OK);
+        gridstep_sim *first = gridstep_batch_member(batch, 0);
+        check_invalid(gridstep_sim_step(first, 1, NULL, NULL, &err), "gridstep_batch_step");
+        gridstep_sim_destroy(first);
+        for (uint64_t m = 0; m < 4; m++)
+            check_member(gridstep_batch_member(batch, m), *members[m],
+                         report_of_batch(batch).steps);
+        gridstep_batch_destroy(batch);
+    }
+}
+
+static void a_batch_takes_what_fits_and_always_one(void **state)
+{
+    (void)state;
+    const gridstep_sim_params *soup = GRIDSTEP_SIM_PARAMS(.soup = 0.5, .size = {10, 10});
+    const gridstep_sim_params *members[] = {soup, soup, soup, soup};
+    static const uint64_t limits[] = {1, 599, 600, 0}, counts[] = {1, 2, 3, 4};
+    for (int i = 0; i < 4; i++) {
+        gridstep_batch *batch =
+            create_batch(GRIDSTEP_BATCH_PARAMS(.members = members, .count = 4,
+                                               .device = "reference", .memory = limits[i]));
+        assert_int_equal(gridstep_batch_count(batch), counts[i]);
+        gridstep_batch_destroy(batch);
+    }
+}
+
+static void a_bad_member_is_named(void **state)
+{
+    (void)state;
+    const gridstep_sim_params *members[] = {GRIDSTEP_SIM_PARAMS(.input = "glider"),
+                                            GRIDSTEP_SIM_PARAMS(.rule = "B9")};
+    gridstep_batch_params params = {sizeof params, members, 2, .device = "reference"};
+    gridstep_batch *batch;
+    check_invalid(gridstep_batch_create(&params, &batch, &err), "member 1: ");
+    assert_null(batch);
+    members[1] = GRIDSTEP_SIM_PARAMS(.device = "cpu");
+    check_invalid(gridstep_batch_create(&params, &batch, &err), "member 1: its device is 'cpu'");
+    params.count = 0;
+    check_invalid(gridstep_batch_create(&params, &batch, &err), "at least one member");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -233,6 +321,9 @@ int main(void)
         cmocka_unit_test(fields_go_in_and_come_out),
         cmocka_unit_test(a_blow_up_stops_the_run_until_it_is_mended),
         cmocka_unit_test(calls_for_the_other_kind_are_refused),
+        cmocka_unit_test(members_of_every_kind_keep_in_step),
+        cmocka_unit_test(a_batch_takes_what_fits_and_always_one),
+        cmocka_unit_test(a_bad_member_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
