@@ -34,6 +34,7 @@ static bool step(engine_grid *grid, engine_run *run, gridstep_error *err)
     reference_grid *cells = cells_of(grid);
     const double start = base_now();
     bool ok = true;
+    cells->step = run->report->step + run->done;
     while (ok && run->done < run->steps) {
         const model_box extent =
             model_domain_is_finite(&cells->domain)

@@ -37,7 +37,8 @@ static bool settle_domain(const gridstep_sim_params *params, engine_setup *setup
     if (!read_size(params->size, size, err)) return false;
     if (!model_domain_has_bounds(domain)) *domain = setup->pattern.domain;
     if (size[MODEL_X]) model_domain_resize(domain, size);
-    return !params->boundary || model_domain_set_boundary(domain, params->boundary, err);
+    return (!params->boundary || model_domain_set_boundary(domain, params->boundary, err)) &&
+           model_rule_check_domain(setup->problem.rule, domain, err);
 }
 
 bool engine_setup_read(const gridstep_sim_params *params, base_input *in, engine_setup *setup,

@@ -5,32 +5,92 @@
 #include <string.h>
 #include <strings.h>
 
+enum { MOST_OUTSIDE = 255 };
+
+/* One number of a suffix, such as "30*+1". Its marks describe the edges that are this long, which
+ * are the ends of the other axis. */
+typedef struct {
+    uint64_t size;
+    bool is_twisted;
+    int64_t shift;
+} suffix_side;
+
+static bool scan_mark(const char **at, char mark)
+{
+    *at = base_skip_blanks(*at);
+    if (**at != mark) return false;
+    *at = base_skip_blanks(*at + 1);
+    return true;
+}
+
+static void scan_side(const char **at, suffix_side *side)
+{
+    base_scan_unsigned(at, MODEL_MAX_COORDINATE, &side->size);
+    side->is_twisted = scan_mark(at, '*');
+    if (**at == '+' || **at == '-') base_scan_signed(at, MODEL_MAX_COORDINATE, &side->shift);
+}
+
+/* Why these sides do not make this kind of grid, or NULL if they do. */
+static const char *suffix_flaw(int letter, suffix_side width, suffix_side height)
+{
+    const bool is_shifted = width.shift || height.shift, is_finite = width.size && height.size;
+    if (letter != 'K' && (width.is_twisted || height.is_twisted))
+        return "only a Klein bottle (:K) has a side marked *";
+    if (width.is_twisted && height.is_twisted)
+        return "a Klein bottle has one twisted side; with two it is a cross-surface (:C)";
+    if (is_shifted && letter != 'T' && letter != 'K')
+        return "only a torus or a Klein bottle can be shifted";
+    if (width.shift && height.shift) return "only one side can be shifted";
+    if (!is_finite && is_shifted) return "a grid with an infinite side cannot be shifted";
+    if (!is_finite && letter != 'T' && letter != 'P')
+        return "only a torus or a plane can have an infinite side";
+    if (letter == 'K' && (width.is_twisted ? height.shift : width.shift))
+        return "a Klein bottle's shift must be on its twisted side";
+    if (letter == 'S' && width.size != height.size) return "a sphere has one size, as in :S100";
+    return NULL;
+}
+
+/* As Golly does: any shift of a twisted edge is 1 if the edge is even, and none if it is odd. */
+static void reduce_shifts(model_domain *domain)
+{
+    for (int axis = 0; axis < MODEL_AXES; axis++) {
+        model_axis *side = &domain->axes[axis];
+        const int64_t length = domain->axes[1 - axis].size;
+        if (!side->shift) continue;
+        side->shift = (side->shift % length + length) % length;
+        if (side->is_twisted) side->shift = side->shift && length % 2 == 0;
+    }
+}
+
 bool model_domain_parse_suffix(const char *text, model_domain *domain, gridstep_error *err)
 {
-    const int letter = toupper((unsigned char)*text);
-    if (letter && strchr("KCS", letter))
-        return base_invalid(err, "Klein bottles, cross-surfaces and spheres are not supported");
-    if (letter != 'T' && letter != 'P')
-        return base_invalid(err, "a grid is written :TW,H for a torus or :PW,H for a plane");
-    if (strpbrk(text, "+-")) return base_invalid(err, "shifted tori are not supported");
+    const char *at = base_skip_blanks(text);
+    const int letter = toupper((unsigned char)*at);
+    if (!letter || !strchr("PTKCS", letter))
+        return base_invalid(err, "a grid is written :PW,H (plane), :TW,H (torus), :KW*,H (Klein "
+                                 "bottle), :CW,H (cross-surface) or :SW (sphere)");
+    at = base_skip_blanks(at + 1);
+    suffix_side sides[MODEL_AXES] = {0};
+    scan_side(&at, &sides[MODEL_X]);
+    sides[MODEL_Y].size = sides[MODEL_X].size;
+    if (scan_mark(&at, ',')) scan_side(&at, &sides[MODEL_Y]);
+    if (*base_skip_blanks(at))
+        return base_invalid(err, "the grid's size is not two whole numbers up to 10^18");
+    if (letter == 'K' && !sides[MODEL_X].is_twisted) sides[MODEL_Y].is_twisted = true;
+    const char *flaw = suffix_flaw(letter, sides[MODEL_X], sides[MODEL_Y]);
+    if (flaw) return base_invalid(err, "%s", flaw);
 
-    uint64_t size[MODEL_AXES] = {0};
-    const char *at = text + 1;
-    base_scan_unsigned(&at, MODEL_MAX_COORDINATE, &size[MODEL_X]);
-    size[MODEL_Y] = size[MODEL_X];
-    if (*at == ',') {
-        at++;
-        base_scan_unsigned(&at, MODEL_MAX_COORDINATE, &size[MODEL_Y]);
-    }
-    if (*at) return base_invalid(err, "the grid's size is not two whole numbers up to 10^18");
-
+    const model_boundary joined = letter == 'S' ? MODEL_SPHERE : MODEL_PERIODIC;
     *domain = (model_domain){0};
     for (int axis = 0; axis < MODEL_AXES; axis++)
-        if (size[axis])
+        if (sides[axis].size)
             domain->axes[axis] = (model_axis){
-                .boundary = letter == 'T' ? MODEL_PERIODIC : MODEL_FIXED,
-                .size = (int64_t)size[axis],
+                .boundary = letter == 'P' ? MODEL_FIXED : joined,
+                .size = (int64_t)sides[axis].size,
+                .is_twisted = letter == 'C' || sides[1 - axis].is_twisted,
+                .shift = sides[1 - axis].shift,
             };
+    reduce_shifts(domain);
     return true;
 }
 
@@ -42,27 +102,38 @@ void model_domain_resize(model_domain *domain, const int64_t size[MODEL_AXES])
         if (side->boundary == MODEL_UNBOUNDED) side->boundary = MODEL_PERIODIC;
         side->size = size[axis];
     }
+    reduce_shifts(domain);
 }
 
-static bool parse_boundary(const char *text, size_t length, model_axis *side, gridstep_error *err)
+/* The first name of each is the one that is written. */
+static const struct {
+    const char *name;
+    model_boundary boundary;
+} boundaries[] = {
+    {"periodic", MODEL_PERIODIC}, {"torus", MODEL_PERIODIC},  {"fixed", MODEL_FIXED},
+    {"dead", MODEL_FIXED},        {"nearest", MODEL_NEAREST}, {"reflect", MODEL_REFLECT},
+};
+
+/* Reads as far as the next comma. */
+static bool parse_boundary(const char *text, model_axis *side, gridstep_error *err)
 {
-    static const struct {
-        const char *name;
-        model_boundary boundary;
-        unsigned outside;
-    } known[] = {
-        {"periodic", MODEL_PERIODIC, 0}, {"torus", MODEL_PERIODIC, 0}, {"fixed", MODEL_FIXED, 0},
-        {"dead", MODEL_FIXED, 0},        {"fixed:0", MODEL_FIXED, 0},  {"fixed:1", MODEL_FIXED, 1},
-    };
-    for (size_t i = 0; i < BASE_COUNT(known); i++) {
-        if (strlen(known[i].name) != length || strncasecmp(known[i].name, text, length) != 0)
-            continue;
-        side->boundary = known[i].boundary;
-        side->outside = known[i].outside;
+    text = base_skip_blanks(text);
+    for (size_t i = 0; i < BASE_COUNT(boundaries); i++) {
+        const size_t length = strlen(boundaries[i].name);
+        if (strncasecmp(boundaries[i].name, text, length) != 0) continue;
+        const char *at = text + length;
+        uint64_t outside = 0;
+        if (strcmp(boundaries[i].name, "fixed") == 0 && scan_mark(&at, ':') &&
+            !base_scan_unsigned(&at, MOST_OUTSIDE, &outside))
+            break;
+        if (!scan_mark(&at, ',') && *at) break;
+        *side = (model_axis){boundaries[i].boundary, side->size, .outside = (unsigned)outside};
         return true;
     }
-    return base_invalid(err, "boundary '%.*s' is not supported: use periodic, fixed or fixed:1",
-                        (int)length, text);
+    return base_invalid(err,
+                        "boundary '%.*s' is not supported: use periodic, nearest, reflect, fixed, "
+                        "or fixed:V with a state of the rule",
+                        (int)strcspn(text, ","), text);
 }
 
 bool model_domain_set_boundary(model_domain *domain, const char *text, gridstep_error *err)
@@ -70,38 +141,58 @@ bool model_domain_set_boundary(model_domain *domain, const char *text, gridstep_
     const char *comma = strchr(text, ',');
     if (comma && strchr(comma + 1, ','))
         return base_invalid(err, "boundary '%s' has more than two axes", text);
-    const char *names[MODEL_AXES] = {text, comma ? base_skip_blanks(comma + 1) : text};
+    const char *names[MODEL_AXES] = {text, comma ? comma + 1 : text};
     for (int axis = 0; axis < MODEL_AXES; axis++) {
         model_axis side = domain->axes[axis];
-        if (!parse_boundary(names[axis], strcspn(names[axis], ","), &side, err)) return false;
+        if (!parse_boundary(names[axis], &side, err)) return false;
         if (!side.size) continue;
         if (side.outside && !model_domain_is_finite(domain))
-            return base_invalid(err, "fixed:1 beside an unbounded axis has endlessly many cells");
+            return base_invalid(err, "fixed:%u beside an unbounded axis has endlessly many cells",
+                                side.outside);
         domain->axes[axis] = side;
     }
     return model_domain_has_bounds(domain) ||
            base_invalid(err, "the unbounded plane has no boundary: give the grid a size too");
 }
 
+static base_label side_text(int64_t size, bool is_twisted, int64_t shift)
+{
+    const base_label text = base_label_of("%" PRId64 "%s", size, is_twisted ? "*" : "");
+    return shift ? base_label_of("%s+%" PRId64, text.text, shift) : text;
+}
+
 base_label model_domain_suffix(const model_domain *domain)
 {
     const model_axis x = domain->axes[MODEL_X], y = domain->axes[MODEL_Y];
-    const bool periodic = x.boundary == MODEL_PERIODIC || y.boundary == MODEL_PERIODIC;
-    const bool fixed = x.boundary == MODEL_FIXED || y.boundary == MODEL_FIXED;
-    if (periodic == fixed || x.outside || y.outside) return (base_label){""};
-    return base_label_of(":%c%" PRId64 ",%" PRId64, periodic ? 'T' : 'P', x.size, y.size);
+    const model_boundary boundary = x.size ? x.boundary : y.boundary;
+    if (boundary == MODEL_SPHERE) return base_label_of(":S%" PRId64, x.size);
+    if ((boundary != MODEL_PERIODIC && boundary != MODEL_FIXED) ||
+        (y.size && y.boundary != boundary) || x.outside || y.outside)
+        return (base_label){""};
+    const int twists = x.is_twisted + y.is_twisted;
+    return base_label_of(":%c%s,%s", boundary == MODEL_FIXED ? 'P' : "TKC"[twists],
+                         side_text(x.size, twists == 1 && y.is_twisted, y.shift).text,
+                         side_text(y.size, twists == 1 && x.is_twisted, x.shift).text);
 }
 
-static const char *boundary_name(model_axis side)
+static base_label boundary_name(model_axis side)
 {
-    if (side.boundary != MODEL_FIXED) return "periodic";
-    return side.outside ? "fixed:1" : "fixed";
+    if (side.outside) return base_label_of("fixed:%u", side.outside);
+    for (size_t i = 0; i < BASE_COUNT(boundaries); i++)
+        if (boundaries[i].boundary == side.boundary) return base_label_of("%s", boundaries[i].name);
+    return (base_label){"periodic"};
 }
 
 base_label model_domain_boundary_text(const model_domain *domain)
 {
-    return base_label_of("%s,%s", boundary_name(domain->axes[MODEL_X]),
-                         boundary_name(domain->axes[MODEL_Y]));
+    return base_label_of("%s,%s", boundary_name(domain->axes[MODEL_X]).text,
+                         boundary_name(domain->axes[MODEL_Y]).text);
+}
+
+bool model_domain_is_warped(const model_domain *domain)
+{
+    const model_axis x = domain->axes[MODEL_X], y = domain->axes[MODEL_Y];
+    return x.boundary == MODEL_SPHERE || x.is_twisted || y.is_twisted || x.shift || y.shift;
 }
 
 bool model_domain_has_bounds(const model_domain *domain)

@@ -36,7 +36,8 @@ bool model_domain_parse_suffix(const char *text, model_domain *domain, gridstep_
 /* Bounds both axes. One that was unbounded takes the other's boundary, or else is periodic. */
 void model_domain_resize(model_domain *domain, const int64_t size[MODEL_AXES]);
 
-/* Applies text such as "periodic" or "fixed:1,torus" to the bounded axes. */
+/* Applies text such as "periodic" or "fixed:1,torus" to the bounded axes, in place of any twist or
+ * shift. */
 bool model_domain_set_boundary(model_domain *domain, const char *text, gridstep_error *err);
 
 /* Golly's suffix with its colon. Empty for the plane, and for grids that Golly cannot name. */
@@ -50,6 +51,9 @@ bool model_domain_has_bounds(const model_domain *domain);
 
 /* Whether both are. */
 bool model_domain_is_finite(const model_domain *domain);
+
+/* Whether it is a sphere, or has a twist or a shift. */
+bool model_domain_is_warped(const model_domain *domain);
 
 /* The whole grid along bounded axes, and `box` along unbounded ones. */
 model_box model_domain_extent(const model_domain *domain, model_box box);

@@ -1,78 +1,7 @@
-#include "model/rule.h"
+#include "model/rule_build.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { LONGEST_RULE = 200 };
-
-typedef struct {
-    char letter; /* 'b', 's', or 0 if the list has none */
-    uint16_t counts;
-} count_list;
-
-static count_list scan_list(const char **text)
-{
-    count_list list = {0};
-    if (**text == 'b' || **text == 's') list.letter = *(*text)++;
-    for (; **text >= '0' && **text <= '8'; ++*text) list.counts |= (uint16_t)(1 << (**text - '0'));
-    return list;
-}
-
-/* Says why parsing stopped at `rest`, naming the family of rules if it is a known one. */
-static const char *obstacle(const char *text, const char *rest)
-{
-    if (text[0] == 'r' && base_is_digit(text[1])) return "Larger than Life is not supported";
-    if (text[0] == 'w' && base_is_digit(text[1])) return "Wolfram's rules are not supported";
-    if (base_starts_with(text, "map")) return "MAP rules are not supported";
-    if (rest > text && *rest == '9') return "a cell has only 8 neighbours";
-    if (rest > text && *rest == '/') return "Generations rules are not supported";
-    if (rest > text && (strcmp(rest, "v") == 0 || strcmp(rest, "h") == 0))
-        return "von Neumann and hexagonal neighbourhoods are not supported";
-    if (rest > text && base_is_digit(rest[-1]) && *rest && strchr("-aceijknqrtwyz", *rest))
-        return "non-totalistic rules are not supported";
-    return "expected counts for birth and survival, such as B3/S23";
-}
-
-static bool parse_counts(const char *text, model_counts *rule, gridstep_error *err)
-{
-    if (strcmp(text, "life") == 0) {
-        *rule = MODEL_LIFE;
-        return true;
-    }
-    const char *at = text;
-    const count_list first = scan_list(&at);
-    const bool has_slash = *at == '/';
-    at += has_slash;
-    const count_list second = scan_list(&at);
-    const bool is_bare = !has_slash && !first.letter && !second.letter;
-    if (*at || is_bare || (first.letter && first.letter == second.letter))
-        return base_invalid(err, "%s", obstacle(text, at));
-
-    /* With no letters at all, survival comes first. */
-    const bool birth_first = first.letter == 'b' || second.letter == 's';
-    rule->birth = birth_first ? first.counts : second.counts;
-    rule->survival = birth_first ? second.counts : first.counts;
-    return !(rule->birth & 1) || base_invalid(err, "rules with B0 are not supported");
-}
-
-static bool parse_rule(const char *text, model_counts *rule, model_domain *domain,
-                       gridstep_error *err)
-{
-    char plain[LONGEST_RULE + 1] = {0}; /* in lower case and without blanks */
-    size_t length = 0;
-    for (; *text; text++) {
-        if (*text == ' ' || *text == '\t') continue;
-        if (length == LONGEST_RULE)
-            return base_invalid(err, "it is longer than %d characters", LONGEST_RULE);
-        plain[length++] = (char)tolower((unsigned char)*text);
-    }
-    char *colon = strchr(plain, ':');
-    if (colon) *colon = '\0';
-    *domain = (model_domain){0};
-    return parse_counts(plain, rule, err) &&
-           (!colon || model_domain_parse_suffix(colon + 1, domain, err));
-}
 
 static base_label digits_of(uint16_t counts)
 {
@@ -91,10 +20,9 @@ base_label model_counts_name(model_counts counts)
 model_map model_map_of_counts(model_counts counts)
 {
     model_map map = {{0}};
-    for (unsigned block = 0; block < 512; block++) {
-        const unsigned list = block & 0020 ? counts.survival : counts.birth;
-        map.words[block / 64] |= (uint64_t)(list >> __builtin_popcount(block & 0757) & 1)
-                                 << block % 64;
+    for (unsigned block = 0; block < MODEL_BLOCKS; block++) {
+        const unsigned list = block & MODEL_MIDDLE ? counts.survival : counts.birth;
+        model_map_set(&map, block, list >> __builtin_popcount(block & MODEL_RING) & 1);
     }
     return map;
 }
@@ -102,12 +30,67 @@ model_map model_map_of_counts(model_counts counts)
 bool model_map_counts(const model_map *map, model_counts *counts)
 {
     *counts = (model_counts){0};
-    for (unsigned block = 0; block < 512; block++) {
-        uint16_t *list = block & 0020 ? &counts->survival : &counts->birth;
-        *list |= (uint16_t)(model_map_get(map, block) << __builtin_popcount(block & 0757));
+    for (unsigned block = 0; block < MODEL_BLOCKS; block++) {
+        uint16_t *list = block & MODEL_MIDDLE ? &counts->survival : &counts->birth;
+        *list |= (uint16_t)(model_map_get(map, block) << __builtin_popcount(block & MODEL_RING));
     }
     const model_map again = model_map_of_counts(*counts);
     return memcmp(&again, map, sizeof again) == 0;
+}
+
+unsigned model_block_image(unsigned block, unsigned symmetry)
+{
+    unsigned image = 0;
+    for (unsigned cell = 0; cell < 9; cell++) {
+        const unsigned x = cell % 3, y = cell / 3;
+        const unsigned to = symmetry == MODEL_MIRROR_X   ? 3 * y + 2 - x
+                            : symmetry == MODEL_MIRROR_Y ? 3 * (2 - y) + x
+                                                         : 3 * x + 2 - y;
+        image |= (block >> cell & 1) << to;
+    }
+    return image;
+}
+
+static bool map_has_symmetry(const model_map *map, unsigned symmetry)
+{
+    for (unsigned block = 0; block < MODEL_BLOCKS; block++)
+        if (model_map_get(map, block) != model_map_get(map, model_block_image(block, symmetry)))
+            return false;
+    return true;
+}
+
+void model_rule_set_map(model_rule *rule, const model_map *map, int states)
+{
+    rule->kind = MODEL_MAP;
+    rule->states = states;
+    rule->radius = 1;
+    rule->symmetries = 0;
+    for (unsigned symmetry = 1; symmetry <= MODEL_QUARTER_TURN; symmetry *= 2)
+        if (map_has_symmetry(map, symmetry)) rule->symmetries |= symmetry;
+
+    /* Cells are stored XOR the background. With B0 that is alive at odd steps, and at even ones
+     * too if a full block survives. */
+    const unsigned full = MODEL_BLOCKS - 1;
+    const bool has_b0 = model_map_get(map, 0);
+    const bool background[2] = {has_b0 && model_map_get(map, full), has_b0};
+    for (int parity = 0; parity < 2; parity++)
+        for (unsigned block = 0; block < MODEL_BLOCKS; block++)
+            model_map_set(&rule->maps[parity], block,
+                          model_map_get(map, background[parity] ? block ^ full : block) !=
+                              background[1 - parity]);
+}
+
+model_rule *model_rule_new(void)
+{
+    model_rule *rule = calloc(1, sizeof *rule);
+    if (rule) rule->holders = 1;
+    return rule;
+}
+
+bool model_rule_take_name(model_rule *rule, base_text *name, gridstep_error *err)
+{
+    rule->name = name->data;
+    return base_text_ok(name, err);
 }
 
 const model_rule *model_rule_hold(const model_rule *rule)
@@ -141,24 +124,40 @@ bool model_rule_equal(const model_rule *a, const model_rule *b)
            memcmp(a->tree.entries, b->tree.entries, entries * sizeof *a->tree.entries) == 0;
 }
 
-bool model_rule_parse(const char *text, const model_rule **rule, model_domain *domain,
-                      gridstep_error *err)
+bool model_rule_is_quiescent(const model_rule *rule)
 {
-    model_counts counts;
-    if (!parse_rule(text, &counts, domain, err))
-        return base_invalid(err, "rule '%s': %s", base_excerpt(text).text, err->message);
-    model_rule *made = malloc(sizeof *made);
-    char *name = strdup(model_counts_name(counts).text);
-    if (!made || !name) {
-        free(made);
-        free(name);
-        return base_out_of_memory(err);
-    }
-    const model_map map = model_map_of_counts(counts);
-    *made = (model_rule){MODEL_MAP,   2,
-                         1,           MODEL_MIRROR_X | MODEL_MIRROR_Y | MODEL_QUARTER_TURN,
-                         {map, map},  .name = name,
-                         .holders = 1};
-    *rule = made;
-    return true;
+    if (rule->kind == MODEL_MAP) return true;
+    if (rule->kind == MODEL_RANGE) return !(rule->range.outcomes[0] & MODEL_BORN);
+    uint32_t entry = rule->tree.root;
+    for (int cell = 0; cell < rule->tree.cells; cell++)
+        entry = rule->tree.entries[(size_t)entry * (size_t)rule->states];
+    return entry == 0;
+}
+
+bool model_rule_check_domain(const model_rule *rule, const model_domain *domain,
+                             gridstep_error *err)
+{
+    const base_label name = base_excerpt(rule->name);
+    const model_axis x = domain->axes[MODEL_X], y = domain->axes[MODEL_Y];
+    if (x.boundary == MODEL_SPHERE && x.size != y.size)
+        return base_invalid(err, "a sphere's width and height must be equal");
+    const unsigned outside = BASE_MAX(x.outside, y.outside);
+    if (outside >= (unsigned)rule->states)
+        return base_invalid(err, "the boundary is fixed:%u, but rule %s has only states 0 to %d",
+                            outside, name.text, rule->states - 1);
+    if (rule->kind == MODEL_RANGE && model_domain_is_warped(domain))
+        return base_invalid(err, "Larger than Life does not run on a shifted torus, a Klein "
+                                 "bottle, a cross-surface or a sphere");
+    return model_rule_is_quiescent(rule) || model_domain_is_finite(domain) ||
+           base_invalid(err,
+                        "rule %s brings empty space to life, so it needs a bounded grid: give "
+                        "--size, or a suffix such as :T100,100",
+                        name.text);
+}
+
+base_label model_rule_suffix(const model_rule *rule, const model_domain *domain)
+{
+    const int64_t shortest = BASE_MIN(domain->axes[MODEL_X].size, domain->axes[MODEL_Y].size);
+    if (rule->kind == MODEL_RANGE && shortest < 2 * (int64_t)rule->radius) return (base_label){""};
+    return model_domain_suffix(domain);
 }

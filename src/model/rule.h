@@ -27,6 +27,9 @@ static inline bool model_map_get(const model_map *map, unsigned block)
 
 typedef enum { MODEL_SQUARE, MODEL_DIAMOND, MODEL_DISC } model_shape;
 
+/* How far the neighbourhood extends to each side, `dy` rows from its middle. */
+int model_range_reach(model_shape shape, int radius, int dy);
+
 enum { MODEL_BORN = 1, MODEL_SURVIVES = 2 };
 
 typedef struct {
@@ -47,6 +50,9 @@ typedef struct {
 
 /* What may be done to a neighbourhood without changing its outcome. */
 enum { MODEL_MIRROR_X = 1, MODEL_MIRROR_Y = 2, MODEL_QUARTER_TURN = 4 };
+
+/* A map's block after one of those. */
+unsigned model_block_image(unsigned block, unsigned symmetry);
 
 typedef struct {
     model_rule_kind kind;
@@ -71,6 +77,16 @@ void model_rule_release(const model_rule *rule);
 
 /* Whether they step every grid alike. */
 bool model_rule_equal(const model_rule *a, const model_rule *b);
+
+/* Whether empty space stays empty. */
+bool model_rule_is_quiescent(const model_rule *rule);
+
+/* Refuses a grid that the rule cannot run on. */
+bool model_rule_check_domain(const model_rule *rule, const model_domain *domain,
+                             gridstep_error *err);
+
+/* As model_domain_suffix, but also empty where Golly would give this rule another grid. */
+base_label model_rule_suffix(const model_rule *rule, const model_domain *domain);
 
 /* The bits that a state takes. */
 static inline int model_planes_for(int states)

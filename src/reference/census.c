@@ -24,14 +24,19 @@ model_census reference_census(const reference_grid *grid)
     const model_box live = census.live;
     const int64_t end = model_box_end(live, MODEL_X);
     for (int64_t y = live.origin[MODEL_Y]; y < model_box_end(live, MODEL_Y); y++) {
-        uint64_t bits = 0;
+        uint64_t bits[8] = {0};
         for (int64_t x = live.origin[MODEL_X]; x < end; x++) {
-            const uint64_t alive = *reference_cell(grid, x, y), place = (uint64_t)x % 64;
-            census.population += alive;
-            bits |= alive << place;
+            const uint64_t state = *reference_cell(grid, x, y), place = (uint64_t)x % 64;
+            census.population += state != 0;
+            for (int plane = 0; state >> plane; plane++)
+                bits[plane] |= (state >> plane & 1) << place;
             if (place < 63 && x + 1 < end) continue;
-            if (bits) census.hash += reference_hash_group(0, x - (int64_t)place, y, 0, bits);
-            bits = 0;
+            for (int plane = 0; plane < 8; plane++) {
+                if (bits[plane])
+                    census.hash +=
+                        reference_hash_group(plane, x - (int64_t)place, y, 0, bits[plane]);
+                bits[plane] = 0;
+            }
         }
     }
     return census;

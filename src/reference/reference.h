@@ -10,13 +10,18 @@ typedef struct {
     model_domain domain;
     model_box box;  /* where `cells` lies; no cell outside it is alive */
     uint8_t *cells; /* in C order */
+    uint64_t step;  /* from the very start, since B0 rules alternate */
 } reference_grid;
 
 /* Kills every cell, and makes `box` part of the stored cells. On failure the grid is unchanged. */
 bool reference_clear(reference_grid *grid, model_box box, gridstep_error *err);
 
-/* On failure the grid is unchanged. */
+/* Adds 1 to grid->step. On failure the grid is unchanged. */
 bool reference_step(reference_grid *grid, gridstep_error *err);
+
+/* One step of a rectangle of cells. `padded` has them with a margin of the rule's radius. */
+bool reference_apply(const model_rule *rule, uint64_t step, const uint8_t *padded,
+                     const int64_t size[MODEL_AXES], uint8_t *next, gridstep_error *err);
 
 model_box reference_live_box(const reference_grid *grid);
 

@@ -26,6 +26,15 @@ static void draw_numbers(uint32_t numbers[128], int64_t group, int64_t row, uint
     }
 }
 
+/* The state of cell (i, j), if it is not 0. */
+static uint8_t draw_state(int64_t i, int64_t j, int states, uint64_t seed)
+{
+    if (states == 2) return 1;
+    uint32_t words[4] = {(uint32_t)(i / 4), (uint32_t)j, 1, 0};
+    reference_philox(words, seed);
+    return (uint8_t)(1 + (words[i % 4] * (uint64_t)(states - 1) >> 32));
+}
+
 void reference_soup(reference_grid *grid, const model_soup *soup)
 {
     const model_box box = soup->box;
@@ -34,7 +43,9 @@ void reference_soup(reference_grid *grid, const model_soup *soup)
         for (int64_t i = 0; i < box.size[MODEL_X]; i++) {
             if (i % 128 == 0) draw_numbers(numbers, i / 128, j, soup->seed);
             *reference_cell(grid, box.origin[MODEL_X] + i, box.origin[MODEL_Y] + j) =
-                numbers[i % 128] < soup->threshold;
+                numbers[i % 128] < soup->threshold
+                    ? draw_state(i, j, grid->rule->states, soup->seed)
+                    : 0;
         }
     }
 }

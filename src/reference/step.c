@@ -7,7 +7,7 @@
 
 static uint8_t *new_cells(model_box box, gridstep_error *err)
 {
-    const double needed = 2 * model_box_area(box);
+    const double needed = 3 * model_box_area(box);
     uint8_t *cells = base_memory_has(needed) ? calloc((size_t)model_box_area(box) + 1, 1) : NULL;
     if (!cells)
         base_set_error(err, GRIDSTEP_NO_MEMORY,
@@ -39,60 +39,99 @@ model_box reference_live_box(const reference_grid *grid)
     const model_box box = grid->box;
     for (int64_t y = box.origin[MODEL_Y]; y < model_box_end(box, MODEL_Y); y++) {
         const uint8_t *row = reference_cell(grid, box.origin[MODEL_X], y);
-        const uint8_t *first = memchr(row, 1, (size_t)box.size[MODEL_X]);
-        const uint8_t *last = memrchr(row, 1, (size_t)box.size[MODEL_X]);
-        if (!first) continue;
-        const int64_t x = box.origin[MODEL_X] + (first - row);
-        live = model_box_union(live, (model_box){{x, y}, {last - first + 1, 1}});
+        int64_t first = 0, end = box.size[MODEL_X];
+        while (first < end && !row[first]) first++;
+        while (first < end && !row[end - 1]) end--;
+        live = model_box_union(live,
+                               (model_box){{box.origin[MODEL_X] + first, y}, {end - first, 1}});
     }
-    return live;
+    return model_box_is_empty(live) ? (model_box){0} : live;
 }
 
-/* The state of any cell, on the grid or just off it. */
-static unsigned state_at(const reference_grid *grid, int64_t x, int64_t y)
+static int64_t modulo(int64_t i, int64_t n)
 {
-    int64_t at[MODEL_AXES] = {x, y};
-    bool stored = true;
+    return (i % n + n) % n;
+}
+
+/* The cell on an axis of n cells that i stands for. */
+static int64_t fold(model_boundary boundary, int64_t i, int64_t n)
+{
+    if (boundary == MODEL_PERIODIC) return modulo(i, n);
+    if (boundary != MODEL_REFLECT || n == 1) return BASE_CLAMP(i, 0, n - 1);
+    i = modulo(i, 2 * n - 2);
+    return i < n ? i : 2 * n - 2 - i;
+}
+
+/* The state of any cell, on the grid or off it. */
+static uint8_t state_at(const reference_grid *grid, int64_t x, int64_t y)
+{
+    const model_axis *axes = grid->domain.axes;
+    const int64_t *size = grid->box.size;
+    const int64_t at[MODEL_AXES] = {x - grid->box.origin[MODEL_X], y - grid->box.origin[MODEL_Y]};
+    int64_t from[MODEL_AXES] = {at[MODEL_X], at[MODEL_Y]};
+    int crossed = 0;
     for (int axis = MODEL_Y; axis >= MODEL_X; axis--) {
-        const model_axis side = grid->domain.axes[axis];
-        const int64_t start = grid->box.origin[axis], end = model_box_end(grid->box, axis);
-        if (at[axis] >= start && at[axis] < end) continue;
-        if (side.boundary == MODEL_FIXED) return side.outside;
-        if (side.boundary == MODEL_PERIODIC) at[axis] = at[axis] < start ? end - 1 : start;
-        if (side.boundary == MODEL_UNBOUNDED) stored = false;
+        if (at[axis] >= 0 && at[axis] < size[axis]) continue;
+        const model_axis side = axes[axis];
+        if (side.boundary == MODEL_UNBOUNDED) return 0;
+        if (side.boundary == MODEL_FIXED) return (uint8_t)side.outside;
+        crossed++;
+        const int other = 1 - axis;
+        const int64_t laps = (at[axis] - modulo(at[axis], size[axis])) / size[axis];
+        if (!side.is_twisted) from[other] += laps * side.shift;
+        if (side.is_twisted && laps % 2) from[other] = size[other] - 1 - at[other] - side.shift;
     }
-    return stored ? *reference_cell(grid, at[MODEL_X], at[MODEL_Y]) : 0;
+    const int64_t i = fold(axes[MODEL_X].boundary, from[MODEL_X], size[MODEL_X]);
+    const int64_t j = fold(axes[MODEL_Y].boundary, from[MODEL_Y], size[MODEL_Y]);
+    const bool swapped = axes[MODEL_X].boundary == MODEL_SPHERE && crossed == 1;
+    return grid->cells[swapped ? i * size[MODEL_X] + j : j * size[MODEL_X] + i];
 }
 
-static uint8_t next_state(const reference_grid *grid, int64_t x, int64_t y)
+static model_box grown(model_box box, int64_t margin)
 {
-    const model_box box = grid->box;
-    const bool interior = x > box.origin[MODEL_X] && x + 1 < model_box_end(box, MODEL_X) &&
-                          y > box.origin[MODEL_Y] && y + 1 < model_box_end(box, MODEL_Y);
-    unsigned block = 0;
-    for (int dy = -1; dy <= 1; dy++)
-        for (int dx = -1; dx <= 1; dx++)
-            block = 2 * block + (interior ? *reference_cell(grid, x + dx, y + dy)
-                                          : state_at(grid, x + dx, y + dy));
-    return model_map_get(&grid->rule->maps[0], block);
+    for (int axis = 0; axis < MODEL_AXES; axis++) {
+        box.origin[axis] -= margin;
+        box.size[axis] += 2 * margin;
+    }
+    return box;
+}
+
+/* The states of `box`, in C order. */
+static uint8_t *copy_of(const reference_grid *grid, model_box box, gridstep_error *err)
+{
+    uint8_t *copy = new_cells(box, err), *cell = copy;
+    if (!copy) return NULL;
+    const model_box stored = model_box_intersect(box, grid->box);
+    for (int64_t y = box.origin[MODEL_Y]; y < model_box_end(box, MODEL_Y); y++) {
+        const bool has_row = y >= stored.origin[MODEL_Y] && y < model_box_end(stored, MODEL_Y);
+        for (int64_t x = box.origin[MODEL_X]; x < model_box_end(box, MODEL_X);) {
+            const bool is_stored = has_row && x == stored.origin[MODEL_X];
+            const int64_t count = is_stored ? stored.size[MODEL_X] : 1;
+            if (is_stored) memcpy(cell, reference_cell(grid, x, y), (size_t)count);
+            if (!is_stored) *cell = state_at(grid, x, y);
+            cell += count;
+            x += count;
+        }
+    }
+    return copy;
 }
 
 bool reference_step(reference_grid *grid, gridstep_error *err)
 {
-    /* Along an unbounded axis, life spreads by one cell at most. */
+    /* Along an unbounded axis, life spreads by the rule's radius at most. */
+    const int radius = grid->rule->radius;
     model_box box = model_domain_is_finite(&grid->domain) ? grid->box : reference_live_box(grid);
-    for (int axis = 0; axis < MODEL_AXES; axis++) {
-        box.origin[axis] -= 1;
-        box.size[axis] += 2;
-    }
-    box = model_domain_extent(&grid->domain, box);
+    box = model_domain_extent(&grid->domain, grown(box, radius));
 
-    uint8_t *next = new_cells(box, err), *cell = next;
-    if (!next) return false;
-    const reference_grid old = *grid; /* a copy, which the stores below cannot alias */
-    for (int64_t y = box.origin[MODEL_Y]; y < model_box_end(box, MODEL_Y); y++)
-        for (int64_t x = box.origin[MODEL_X]; x < model_box_end(box, MODEL_X); x++)
-            *cell++ = next_state(&old, x, y);
+    uint8_t *padded = copy_of(grid, grown(box, radius), err);
+    uint8_t *next = padded ? new_cells(box, err) : NULL;
+    const bool ok = next && reference_apply(grid->rule, grid->step, padded, box.size, next, err);
+    free(padded);
+    if (!ok) {
+        free(next);
+        return false;
+    }
     replace_cells(grid, box, next);
+    grid->step++;
     return true;
 }

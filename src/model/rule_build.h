@@ -1,0 +1,34 @@
+/* What the files that make rules share. */
+#ifndef MODEL_RULE_BUILD_H
+#define MODEL_RULE_BUILD_H
+
+#include "model/rule.h"
+
+/* The bits of a map's block. */
+enum { MODEL_BLOCKS = 512, MODEL_MIDDLE = 0020, MODEL_RING = 0757 };
+
+static inline void model_map_set(model_map *map, unsigned block, bool value)
+{
+    map->words[block / 64] &= ~(UINT64_C(1) << block % 64);
+    map->words[block / 64] |= (uint64_t)value << block % 64;
+}
+
+/* Makes `rule` a map rule, given the true next state of each block. */
+void model_rule_set_map(model_rule *rule, const model_map *map, int states);
+
+/* Each fills in a zeroed rule from text without blanks or suffix, and leaves the rule to be
+ * released even if it fails. `lower` is the text in lower case. */
+bool model_parse_map_rule(const char *text, const char *lower, model_rule *rule,
+                          gridstep_error *err);
+bool model_parse_range_rule(const char *lower, model_rule *rule, gridstep_error *err);
+
+/* Whether the text is meant for the second of those. */
+bool model_is_range_rule(const char *lower);
+
+/* A zeroed rule with one holder, or NULL. */
+model_rule *model_rule_new(void);
+
+/* Hands `name` over to the rule. */
+bool model_rule_take_name(model_rule *rule, base_text *name, gridstep_error *err);
+
+#endif
