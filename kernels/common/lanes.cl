@@ -4,7 +4,7 @@
 #if PTX
 
 #define LANES 32 /* a warp */
-#define DECLARE_MAILBOX(name) local uint4 *const name = 0
+#define MAILBOX_SIZE 1
 
 /* Gives .xy of the lane before this one and .zw of the lane after. A team's first and last lanes
  * get something unspecified from the side on which they have no neighbour. */
@@ -21,7 +21,7 @@ INLINE uint4 lanes_exchange(local uint4 *mailbox, uint4 own)
 #else
 
 #define LANES GROUP
-#define DECLARE_MAILBOX(name) local uint4 name[LANES]
+#define MAILBOX_SIZE LANES
 
 INLINE uint4 lanes_exchange(local uint4 *mailbox, uint4 own)
 {

@@ -39,3 +39,51 @@ INLINE line sum_line(word before, word cell, word after)
 #endif
     return sum;
 }
+
+/* ---- What a kernel needs of any circuit ---- */
+
+/* A word of cells. Their states are coded so that a neighbour matters only by the first SEEN. */
+typedef struct {
+    word planes[PLANES];
+} cells;
+
+/* From the bits of the states themselves, and back. */
+INLINE cells encode(cells states)
+{
+    return states;
+}
+
+INLINE cells decode(cells coded)
+{
+    return coded;
+}
+
+INLINE cells all_in_state(uint state)
+{
+    cells states;
+    UNROLLED
+    for (int p = 0; p < PLANES; p++) states.planes[p] = ALL_CELLS(state >> p & 1);
+    return encode(states);
+}
+
+/* It looks at only the first SEEN planes of `before` and `after`. */
+INLINE line line_of(cells before, cells middle, cells after)
+{
+    return sum_line(before.planes[0], middle.planes[0], after.planes[0]);
+}
+
+/* What is not compiled in of a member's rule. */
+typedef uint law;
+
+INLINE law load_law(global const uint *data)
+{
+    return 0;
+}
+
+/* Takes four neighbouring lines, and gives the next state of the middle cells of b and c. `parity`
+ * is that of the step being left. */
+INLINE void step_pair(const law *rule, uint parity, line a, line b, line c, line d, cells *next_b,
+                      cells *next_c)
+{
+    RULE_PAIR(a, b, c, d, next_b->planes[0], next_c->planes[0]);
+}

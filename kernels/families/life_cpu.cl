@@ -37,14 +37,19 @@ typedef struct {
     global const word *above, *here, *below;
 } window;
 
-KERNEL void advance(global const word *restrict in, global word *restrict out, global word *scratch,
-                    uint width, uint height, uint length, uint strip_rows, uint steps)
+typedef uchar room;
+
+INLINE void advance_piece(piece work, local room *space)
 {
-    const cut shape = cut_row(width, length);
-    const long top = get_global_id(0) * strip_rows, bottom = min(top + strip_rows, (long)height);
+    global const word *const in = (global const word *)work.in;
+    global word *const out = (global word *)work.out;
+    const uint height = work.height, length = work.pitch, strip_rows = work.strip_rows,
+               steps = work.steps;
+    const cut shape = cut_row(work.width, length);
+    const long top = (long)work.number * strip_rows, bottom = min(top + strip_rows, (long)height);
 
     /* This strip's scratch rows: one of outside cells, then three for each step but the last. */
-    global word *const outside = scratch + row_start(&shape, get_global_id(0) * (3 * steps - 2));
+    global word *const outside = (global word *)work.scratch + 1;
     if (FIXED_Y)
         for (long j = -1; j <= length; j++) outside[j] = ALL_CELLS(OUTSIDE_Y);
 

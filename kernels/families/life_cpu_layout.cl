@@ -128,9 +128,9 @@ INLINE void arrange_sparse(global const ulong *plain, uint words, global word *r
     }
 }
 
-KERNEL void arrange(global const ulong *restrict plain, global word *restrict rows, uint width,
-                    uint height, uint length)
+INLINE void arrange_member(global const ulong *plain, global word *rows, const member *m)
 {
+    const uint width = m->width, height = m->height, length = m->pitch;
     const cut shape = cut_row(width, length);
     const uint words = plain_words(width);
     FOR_SHARE (y, height) {
@@ -175,9 +175,9 @@ INLINE void restore_sparse(global const word *row, const cut *shape, global ulon
     }
 }
 
-KERNEL void restore(global const word *restrict rows, global ulong *restrict plain, uint width,
-                    uint height, uint length)
+INLINE void restore_member(global const word *rows, global ulong *plain, const member *m)
 {
+    const uint width = m->width, height = m->height, length = m->pitch;
     const cut shape = cut_row(width, length);
     const uint words = plain_words(width);
     FOR_SHARE (y, height) {

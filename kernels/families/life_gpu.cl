@@ -21,7 +21,7 @@ typedef struct {
 
 /* Where a lane reads, and which of the cells that it holds are off the grid. */
 typedef struct {
-    global const uint4 *column;
+    INPUT uint4 *column;
     uint y;        /* of the next row, wrapped onto the grid */
     uint true_y;   /* the same, not wrapped */
     uint off_rows; /* bit n: the row loaded n before the latest is past an end */
@@ -88,7 +88,7 @@ INLINE void pass_stage(stage *kept, block *upper, block *lower, local uint4 *mai
     }
 }
 
-INLINE walker start_walk(global const uint4 *in, uint width, uint height, uint blocks, int column,
+INLINE walker start_walk(INPUT uint4 *in, uint width, uint height, uint blocks, int column,
                          uint top, uint steps)
 {
     walker walk;
@@ -133,12 +133,19 @@ INLINE void feed(pipeline *flow, uint active, bool stores, uint height, uint blo
     flow->rows_to_store -= 2;
 }
 
-KERNEL void advance(global const uint4 *restrict in, global uint4 *restrict out,
-                    global uint4 *scratch, uint width, uint height, uint blocks, uint strip_rows,
-                    uint steps)
+typedef struct {
+    uint4 mailbox[MAILBOX_SIZE];
+} room;
+
+INLINE void advance_piece(piece work, local room *space)
 {
-    DECLARE_MAILBOX(mailbox);
-    const uint lane = get_local_id(0) % LANES, team = get_global_id(0) / LANES;
+    INPUT uint4 *const in = (INPUT uint4 *)work.in;
+    global uint4 *const out = (global uint4 *)work.out;
+    local uint4 *const mailbox = space->mailbox;
+    const uint width = work.width, height = work.height, blocks = work.pitch;
+    const uint strip_rows = work.strip_rows, steps = work.steps;
+    const uint lane = get_local_id(0) % LANES,
+               team = (work.number * GROUP + (uint)get_local_id(0)) / LANES;
     const uint place = team * (LANES - 2) + lane, strip = place / (blocks + 2);
     const int column = (int)(place % (blocks + 2)) - 1;
     const uint top = min((ulong)strip * strip_rows, (ulong)height), pairs = (strip_rows + 1) / 2;

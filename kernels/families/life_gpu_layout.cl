@@ -38,9 +38,9 @@ INLINE void ring_put(global ushort *ring, uint i, ulong cells)
     for (int w = 0; w < 4; w++) ring[i / 2 * 8 + 2 * w + i % 2] = gather_fourths(cells >> w);
 }
 
-KERNEL void arrange(global const ulong *restrict plain, global ushort *restrict rings, uint width,
-                    uint height, uint blocks)
+INLINE void arrange_member(global const ulong *plain, global ushort *rings, const member *m)
 {
+    const uint width = m->width, height = m->height, blocks = m->pitch;
     const uint words = plain_words(width);
     FOR_SHARE (n, 2UL * blocks * height) {
         const ulong y = n / (2 * blocks), i = n % (2 * blocks);
@@ -48,9 +48,9 @@ KERNEL void arrange(global const ulong *restrict plain, global ushort *restrict 
     }
 }
 
-KERNEL void restore(global const ushort *restrict rings, global ulong *restrict plain, uint width,
-                    uint height, uint blocks)
+INLINE void restore_member(global const ushort *rings, global ulong *plain, const member *m)
 {
+    const uint width = m->width, height = m->height, blocks = m->pitch;
     const uint words = plain_words(width);
     FOR_SHARE (n, (ulong)words * height) {
         const long y = n / words, i = n % words;
@@ -58,8 +58,12 @@ KERNEL void restore(global const ushort *restrict rings, global ulong *restrict 
     }
 }
 
-KERNEL void mend(global ushort *rings, uint width, uint height, uint blocks)
+#define MENDS
+
+INLINE void mend_member(global ushort *rings, const member *m)
 {
+    const uint width = m->width, height = m->height, blocks = m->pitch;
+    if (width % 128 == 0) return;
     const uint last = width / 64, used = width % 64; /* the word in which the row ends */
     FOR_SHARE (y, height) {
         global ushort *ring = rings + y * blocks * 8;

@@ -1,15 +1,17 @@
-/* crop.cl: copies a box of one plain grid to the whole of another. The box starts at (left, top)
- * and may reach past the source on any side, where the cells are dead. */
+/* crop.cl: copies each member into another box. What the old box lacks is dead. */
 
-KERNEL void crop(global const ulong *restrict from, uint from_width, uint from_height, long left,
-                 long top, global ulong *restrict to, uint width, uint height)
+KERNEL void crop(global const ulong *restrict from, global const member *restrict from_table,
+                 uint from_first, global ulong *restrict to, global const member *restrict to_table,
+                 uint planes)
 {
-    const uint from_words = plain_words(from_width), words = plain_words(width);
-    FOR_SHARE (n, (ulong)words * height) {
-        const ulong y = top + n / words;
-        const long x = 64 * (n % words);
-        const ulong bits =
-            y < from_height ? plain_window(from + y * from_words, from_words, left + x) : 0;
-        to[n] = bits & low_bits(width - x);
+    const member old = OWN_MEMBER(from_table + from_first), m = OWN_MEMBER(to_table);
+    const uint words = plain_words(m.width);
+    FOR_SHARE (n, (ulong)words * planes * m.height) {
+        const ulong run = n / words;
+        const long x = 64 * (n % words), y = planes == 1 ? run : run / planes;
+        CELLS_OF(to, m)
+        [n] = true_window(from, &old, planes, run - y * planes, x + m.left - old.left,
+                          y + m.top - old.top) &
+              low_bits(m.width - x);
     }
 }

@@ -1,4 +1,4 @@
-/* soup.cl: fills a box of a plain grid with the soup of docs/reproducibility.md. */
+/* soup.cl: fills each member with the soup of docs/reproducibility.md. */
 
 /* Cells 64 i to 64 i + 63 of a row of the soup. All 64 random numbers are compared with the
  * threshold at once, from the top binary digit down, and only until every cell is decided. */
@@ -15,19 +15,51 @@ INLINE ulong soup_word(long i, uint row, uint width, ulong threshold, ulong seed
     return alive;
 }
 
-/* Writes every word of the grid. The soup's corner is at (left, top). */
-KERNEL void soup(global ulong *cells, uint width, uint height, uint left, uint top, uint soup_width,
-                 uint soup_height, ulong threshold, ulong seed)
+/* It is engine_recipe in src/engine/ops.h too. The corner counts from the member's first cell. */
+typedef struct {
+    ulong threshold, seed;
+    uint left, top, width, height;
+    uint states, unused;
+} recipe;
+
+/* Gives the live ones of 64 cells, from cell x of a row of the soup on, their states. */
+INLINE void spread_states(ulong live, long x, uint row, const recipe *r, ulong runs[8])
 {
-    const uint words = plain_words(width);
-    FOR_SHARE (n, (ulong)words * height) {
-        const uint row = n / words - top;
-        const long x = 64 * (long)(n % words) - left;
-        ulong low = 0, high = 0;
-        if (row < soup_height) {
-            low = soup_word(x >> 6, row, soup_width, threshold, seed);
-            if (x & 63) high = soup_word((x >> 6) + 1, row, soup_width, threshold, seed);
+    uint4 random = 0;
+    long drawn = -1;
+    for (; live; live &= live - 1) {
+        const uint bit = popcount((live - 1) & ~live);
+        const long i = x + bit;
+        if (drawn != i / 4) random = philox((uint4)((uint)(i / 4), row, 1, 0), r->seed);
+        drawn = i / 4;
+        const uint2 two = i & 2 ? random.zw : random.xy;
+        const ulong state = 1 + mul_hi(i & 1 ? two.y : two.x, r->states - 1);
+        UNROLLED
+        for (int plane = 0; plane < 8; plane++) runs[plane] |= (state >> plane & 1) << bit;
+    }
+}
+
+/* Writes every word of each member. */
+KERNEL void soup(global ulong *restrict cells, global const member *restrict table, uint first,
+                 uint planes, global const recipe *restrict recipes)
+{
+    const member m = OWN_MEMBER(table + first);
+    const recipe r = OWN_MEMBER(recipes);
+    const uint words = plain_words(m.width);
+    FOR_SHARE (n, (ulong)words * m.height) {
+        const ulong y = n / words, i = n % words;
+        const uint row = y - r.top;
+        const long x = 64 * (long)i - r.left;
+        ulong low = 0, high = 0, runs[8] = {0};
+        if (row < r.height) {
+            low = soup_word(x >> 6, row, r.width, r.threshold, r.seed);
+            if (x & 63) high = soup_word((x >> 6) + 1, row, r.width, r.threshold, r.seed);
         }
-        cells[n] = straddle(low, high, x & 63);
+        if (planes == 1)
+            runs[0] = straddle(low, high, x & 63);
+        else
+            spread_states(straddle(low, high, x & 63), x, row, &r, runs);
+        for (uint plane = 0; plane < planes; plane++)
+            CELLS_OF(cells, m)[(y * planes + plane) * words + i] = runs[plane];
     }
 }

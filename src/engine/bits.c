@@ -1,89 +1,120 @@
 #include "engine/bits.h"
 
-#include <inttypes.h>
+#include <stdlib.h>
 
-#include "engine/circuits.h"
+enum { OPS_GROUP = 64, LOOPING_GROUPS_PER_UNIT = 8 };
 
-bool engine_bits_open(engine_bits *bits, const engine_problem *problem, device_context *device,
-                      gridstep_error *err)
+bool engine_bits_open(engine_bits *bits, const engine_member *members, uint32_t count,
+                      device_context *device, const engine_choices *choices, gridstep_error *err)
 {
-    const engine_tuning tuning = problem->tuning;
-    const families_target target = engine_target_of(device, tuning);
-    *bits = (engine_bits){
-        .problem = *problem,
-        .stepper = {device, problem->strategy},
-        .job = {target, problem->domain, problem->strategy >= ENGINE_BLOCKED, tuning.strips},
-        .family = tuning.family ? tuning.family : families_choose(&target),
-    };
-    bits->ops = (engine_ops){device, .group_size = bits->family->group_size(&target)};
-    base_text source = {0};
-    families_ops_source(bits->ops.group_size, &source);
-    return engine_build(device, &source, &bits->ops.program, err);
+    *bits = (engine_bits){.ops.device = device, .stepper = {device, choices->strategy}};
+    return engine_lineup_make(&bits->lineup, members, count, device, choices, err);
 }
 
-static void release_pair(device_buffer pair[2])
+static void close_kernels(engine_kernels *kernels)
 {
-    device_release(&pair[0]);
-    device_release(&pair[1]);
+    device_program_free(kernels->program);
+    device_release(&kernels->data);
+    free(kernels->data_of);
 }
 
 void engine_bits_close(engine_bits *bits)
 {
-    release_pair(bits->stepper.buffers);
+    engine_stepper_close(&bits->stepper);
+    device_release(&bits->table);
     device_release(&bits->scratch);
-    device_program_free(bits->program);
+    close_kernels(&bits->kernels);
     engine_ops_close(&bits->ops);
+    free(bits->arena.entries);
+    engine_lineup_free(&bits->lineup);
 }
 
-/* ---- Buffers ---- */
-
-/* The present buffers count too: they are freed only once the new ones are filled. */
-static bool fits(const engine_bits *bits, double buffer_bytes)
+model_box engine_bits_box(const engine_bits *bits, uint32_t member)
 {
-    const gridstep_device *about = &device_describe(bits->ops.device)->about;
-    return buffer_bytes <= (double)about->largest_buffer &&
-           2 * (buffer_bytes + (double)bits->stepper.buffers[0].bytes) <= (double)about->memory;
+    return model_domain_extent(&bits->lineup.members[member].domain,
+                               engine_entry_box(&bits->arena.entries[member]));
 }
 
-static bool plan_box(const engine_bits *bits, model_box box, families_plan *plan,
-                     gridstep_error *err)
+/* ---- Moving ---- */
+
+/* All that a move makes before it changes anything. Each buffer is {0} if the old one will do. */
+typedef struct {
+    engine_arena arena;
+    engine_kernels kernels; /* has no family if the old ones will do */
+    device_buffer table, buffers[2];
+} fittings;
+
+static bool upload(device_context *device, const void *from, size_t bytes, device_buffer *buffer,
+                   gridstep_error *err)
 {
-    const int64_t width = box.size[MODEL_X], height = box.size[MODEL_Y];
-    const bool is_plannable = BASE_MAX(width, height) <= FAMILIES_MAX_SIDE;
-    if (is_plannable) *plan = bits->family->plan(&bits->job, (uint32_t)width, (uint32_t)height);
-    const double bytes = is_plannable ? (double)plan->buffer_bytes : model_box_area(box) / 8;
-    if (bytes > (double)bits->stepper.buffers[0].bytes && !fits(bits, bytes)) {
-        const gridstep_device *about = &device_describe(bits->ops.device)->about;
-        return base_fail(err, GRIDSTEP_NO_MEMORY,
-                         "%" PRId64 "x%" PRId64 " cells need %s of memory, as two buffers of %s; "
-                         "%s has %s, and its largest buffer is %s",
-                         width, height, base_bytes(2 * bytes).text, base_bytes(bytes).text,
-                         about->name, base_bytes((double)about->memory).text,
-                         base_bytes((double)about->largest_buffer).text);
+    return !bytes || (device_allocate(device, bytes, buffer, err) &&
+                      device_write(device, *buffer, 0, from, bytes, err));
+}
+
+static bool fit_kernels(const engine_bits *bits, fittings *next, gridstep_error *err)
+{
+    const engine_arena *arena = &next->arena;
+    const families_form old = bits->kernels.form, form = arena->form;
+    if (arena->family == bits->kernels.family && form.group_size == old.group_size &&
+        form.variant == old.variant && form.syncs == old.syncs)
+        return true;
+    engine_kernels *kernels = &next->kernels;
+    *kernels = (engine_kernels){arena->family, form,
+                                .data_of = calloc(arena->job.rule_count, sizeof(uint64_t))};
+    families_data data = {0};
+    bool ok = kernels->data_of || base_out_of_memory(err);
+    for (size_t r = 0; ok && arena->family->data && r < arena->job.rule_count; r++) {
+        kernels->data_of[r] = data.count;
+        ok = arena->family->data(&arena->job, form, arena->job.rules[r], &data, err);
     }
-    return is_plannable ||
-           base_invalid(err, "%" PRId64 "x%" PRId64 " cells: a side is limited to %" PRId64, width,
-                        height, FAMILIES_MAX_SIDE);
+    ok = ok &&
+         upload(bits->ops.device, data.words, data.count * sizeof *data.words, &kernels->data, err);
+    free(data.words);
+    return ok;
 }
 
-static bool allocate_pair(const engine_bits *bits, uint64_t bytes, device_buffer pair[2],
-                          gridstep_error *err)
+static bool fit_table(const engine_bits *bits, fittings *next, gridstep_error *err)
 {
+    const uint64_t *data_of = (next->kernels.family ? next->kernels : bits->kernels).data_of;
+    const uint32_t count = bits->lineup.job.members;
+    for (uint32_t i = 0; i < count; i++)
+        next->arena.entries[i].data = data_of[bits->lineup.rule_of[i]];
+    return upload(bits->ops.device, next->arena.entries, count * sizeof(engine_entry), &next->table,
+                  err);
+}
+
+static bool fit_buffers(const engine_bits *bits, fittings *next, gridstep_error *err)
+{
+    const uint64_t held = bits->stepper.buffers[0].bytes;
+    uint64_t bytes = next->arena.plan.buffer_bytes;
+    if (bytes <= held) return true;
     /* A pattern that has outgrown its buffers once will do so again. */
     const uint64_t roomy = base_round_up(bytes + bytes / 4, 8);
-    if (bits->stepper.buffers[0].bytes && fits(bits, (double)roomy)) bytes = roomy;
-    return device_allocate(bits->ops.device, bytes, &pair[0], err) &&
-           device_allocate(bits->ops.device, bytes, &pair[1], err);
+    if (held && engine_arena_fits(&bits->lineup, (double)roomy, held)) bytes = roomy;
+    return device_allocate(bits->ops.device, bytes, &next->buffers[0], err) &&
+           device_allocate(bits->ops.device, bytes, &next->buffers[1], err);
 }
 
-static bool reserve_scratch(engine_bits *bits, uint64_t bytes, gridstep_error *err)
+/* On a CPU a group takes several pieces, and so needs scratch space only once. */
+static size_t plain_groups(const engine_arena *arena)
 {
-    if (bytes <= bits->scratch.bytes) return true;
-    device_buffer larger;
-    if (!device_allocate(bits->ops.device, bytes, &larger, err)) return false;
-    device_release(&bits->scratch);
-    bits->scratch = larger;
-    return true;
+    const uint64_t looping = LOOPING_GROUPS_PER_UNIT * (uint64_t)arena->job.target.compute_units;
+    return arena->form.group_size == 1 ? BASE_MIN(arena->plan.pieces, looping) : arena->plan.pieces;
+}
+
+static bool build_ops(engine_bits *bits, families_form form, gridstep_error *err)
+{
+    if (bits->ops.program) return true;
+    bits->ops.group_size = form.group_size == 1 ? 1 : OPS_GROUP;
+    base_text source = {0};
+    families_ops_source(bits->ops.group_size, &source);
+    return engine_build(bits->ops.device, &source, &bits->ops.program, err);
+}
+
+static engine_plain plain_in(const engine_arena *arena, device_buffer buffer, device_buffer table)
+{
+    return (engine_plain){buffer, table, arena->entries, arena->job.members,
+                          model_planes_for(arena->job.rules[0]->states)};
 }
 
 static int plain_index(const engine_bits *bits)
@@ -91,49 +122,72 @@ static int plain_index(const engine_bits *bits)
     return bits->layout == ENGINE_PLAIN ? bits->stepper.current : !bits->stepper.current;
 }
 
-bool engine_bits_move(engine_bits *bits, model_box box, bool keep, gridstep_error *err)
-{
-    families_plan plan;
-    engine_plain old;
-    if (!plan_box(bits, box, &plan, err) || !reserve_scratch(bits, plan.scratch_bytes, err) ||
-        (keep && !engine_bits_plain(bits, &old, err)))
-        return false;
+#define SWAP(type, a, b)                                                                           \
+    do {                                                                                           \
+        const type swapped = (a);                                                                  \
+        (a) = (b);                                                                                 \
+        (b) = swapped;                                                                             \
+    } while (0)
 
-    const int next = !plain_index(bits);
-    const bool grows = plan.buffer_bytes > bits->stepper.buffers[0].bytes;
-    device_buffer larger[2] = {{0}}, *pair = grows ? larger : bits->stepper.buffers;
-    if ((grows && !allocate_pair(bits, plan.buffer_bytes, larger, err)) ||
-        (keep && !engine_ops_crop(&bits->ops, old, (engine_plain){pair[next], box}, err))) {
-        release_pair(larger);
-        return false;
-    }
-    if (grows) {
-        release_pair(bits->stepper.buffers); /* OpenCL keeps them until the copy is done */
-        bits->stepper.buffers[0] = larger[0];
-        bits->stepper.buffers[1] = larger[1];
-    }
-    bits->box = box;
-    bits->plan = plan;
-    bits->stepper.current = next;
+/* Leaves in *next what is no longer wanted. */
+static void move_in(engine_bits *bits, fittings *next)
+{
+    SWAP(engine_arena, bits->arena, next->arena);
+    SWAP(device_buffer, bits->table, next->table);
+    if (next->kernels.family) SWAP(engine_kernels, bits->kernels, next->kernels);
+    for (int i = 0; i < 2; i++)
+        if (next->buffers[i].handle)
+            SWAP(device_buffer, bits->stepper.buffers[i], next->buffers[i]);
+    bits->stepper.current = !plain_index(bits);
     bits->layout = ENGINE_PLAIN;
-    return true;
+    bits->steps_until_fold = 0;
+}
+
+bool engine_bits_move(engine_bits *bits, const model_box *boxes, bool keep, gridstep_error *err)
+{
+    fittings next = {0};
+    engine_plain old;
+    const engine_arena *arena = &next.arena;
+    bool ok =
+        engine_arena_plan(&bits->lineup, boxes, bits->stepper.buffers[0].bytes, &next.arena, err) &&
+        build_ops(bits, arena->form, err) && fit_kernels(bits, &next, err) &&
+        fit_table(bits, &next, err) && fit_buffers(bits, &next, err) &&
+        engine_reserve(bits->ops.device, plain_groups(arena) * arena->plan.scratch_bytes,
+                       &bits->scratch, err) &&
+        (!keep || engine_bits_plain(bits, &old, err));
+    const device_buffer *pair = next.buffers[0].handle ? next.buffers : bits->stepper.buffers;
+    ok = ok &&
+         (!keep || engine_plain_crop(&bits->ops, old,
+                                     plain_in(arena, pair[!plain_index(bits)], next.table), err));
+    if (ok) move_in(bits, &next);
+
+    /* OpenCL keeps what a pending launch uses until that is done. */
+    free(next.arena.entries);
+    close_kernels(&next.kernels);
+    device_release(&next.table);
+    device_release(&next.buffers[0]);
+    device_release(&next.buffers[1]);
+    return ok;
 }
 
 /* ---- Layouts ---- */
 
-#define SHAPE_OF(bits)                                                                             \
-    DEVICE_U32((bits)->box.size[MODEL_X]), DEVICE_U32((bits)->box.size[MODEL_Y]),                  \
-        DEVICE_U32((bits)->plan.pitch)
+static device_range share_range(const engine_bits *bits, uint64_t items)
+{
+    return engine_share_range(bits->ops.device, bits->arena.form.group_size, items,
+                              bits->arena.job.members);
+}
 
 /* Runs `arrange` or `restore`, from the current buffer into the other. */
 static bool convert(engine_bits *bits, const char *kernel, gridstep_error *err)
 {
-    return device_launch(
-        bits->program, kernel, engine_ops_range(&bits->ops, bits->plan.buffer_bytes / 8),
-        DEVICE_ARGUMENTS(DEVICE_BUFFER(bits->stepper.buffers[bits->stepper.current]),
-                         DEVICE_BUFFER(bits->stepper.buffers[!bits->stepper.current]),
-                         SHAPE_OF(bits)),
-        false, err);
+    engine_stepper *stepper = &bits->stepper;
+    return device_launch(bits->kernels.program, kernel,
+                         share_range(bits, bits->arena.largest_bytes / 8),
+                         DEVICE_ARGUMENTS(DEVICE_BUFFER(stepper->buffers[stepper->current]),
+                                          DEVICE_BUFFER(stepper->buffers[!stepper->current]),
+                                          DEVICE_BUFFER(bits->table)),
+                         false, err);
 }
 
 bool engine_bits_plain(engine_bits *bits, engine_plain *cells, gridstep_error *err)
@@ -142,14 +196,37 @@ bool engine_bits_plain(engine_bits *bits, engine_plain *cells, gridstep_error *e
         if (!convert(bits, "restore", err)) return false;
         bits->layout = ENGINE_BOTH;
     }
-    *cells = (engine_plain){bits->stepper.buffers[plain_index(bits)], bits->box};
+    *cells = plain_in(&bits->arena, bits->stepper.buffers[plain_index(bits)], bits->table);
     return true;
+}
+
+static bool fold(engine_bits *bits, gridstep_error *err)
+{
+    engine_plain cells;
+    if (!engine_bits_plain(bits, &cells, err)) return false;
+    const int to = !plain_index(bits);
+    if (!engine_plain_fold(&bits->ops, cells, bits->stepper.buffers[to], bits->lineup.seams, err))
+        return false;
+    bits->stepper.current = to;
+    bits->layout = ENGINE_PLAIN;
+    bits->steps_until_fold = bits->lineup.seams.interval;
+    return true;
+}
+
+static bool build(engine_bits *bits, gridstep_error *err)
+{
+    base_text source = {0};
+    const bool ok = bits->arena.family->source(&bits->arena.job, bits->arena.form, &source, err) &&
+                    engine_build(bits->ops.device, &source, &bits->kernels.program, err);
+    base_text_free(&source);
+    return ok;
 }
 
 static bool arrange(engine_bits *bits, gridstep_error *err)
 {
     if (bits->layout != ENGINE_PLAIN) return true;
-    if (!convert(bits, "arrange", err)) return false;
+    if ((!bits->kernels.program && !build(bits, err)) || !convert(bits, "arrange", err))
+        return false;
     bits->stepper.current = !bits->stepper.current;
     bits->layout = ENGINE_BOTH;
     bits->steps_until_mend = 0;
@@ -158,57 +235,49 @@ static bool arrange(engine_bits *bits, gridstep_error *err)
 
 /* ---- Stepping ---- */
 
-static bool build(engine_bits *bits, gridstep_error *err)
-{
-    const int forced = bits->problem.tuning.fan_in;
-    model_counts counts;
-    model_map_counts(&bits->problem.rule->maps[0], &counts);
-    const codegen_circuit circuit =
-        engine_circuit(counts, forced ? forced : families_fan_in(&bits->job.target));
-    if (!codegen_prove(&circuit, counts))
-        return base_fail(err, GRIDSTEP_DEVICE, "a bug in gridstep: the circuit for %s is wrong",
-                         bits->problem.rule->name);
-    base_text source = {0};
-    bits->family->source(&bits->job, &circuit, &source);
-    return engine_build(bits->ops.device, &source, &bits->program, err);
-}
-
 bool engine_bits_begin(engine_bits *bits, gridstep_error *err)
 {
-    if (!bits->program && !build(bits, err)) return false;
     if (bits->layout != ENGINE_PLAIN) return true;
     uint64_t word; /* reading it waits until the starting cells are made and arranged */
     return arrange(bits, err) &&
            device_read(bits->ops.device, bits->stepper.buffers[0], 0, &word, sizeof word, err);
 }
 
-static bool mend_for(engine_bits *bits, uint32_t steps, gridstep_error *err)
+static bool mend_for(engine_bits *bits, engine_launch *launch, gridstep_error *err)
 {
-    if (!bits->plan.mend_interval) return true;
-    if (bits->steps_until_mend < steps) {
-        const uint64_t rows = (uint64_t)bits->box.size[MODEL_Y];
-        if (!device_launch(
-                bits->program, "mend", engine_ops_range(&bits->ops, rows),
-                DEVICE_ARGUMENTS(DEVICE_BUFFER(bits->stepper.buffers[bits->stepper.current]),
-                                 SHAPE_OF(bits)),
-                false, err))
+    const uint32_t interval = bits->arena.plan.mend_interval;
+    if (!interval) return true;
+    launch->steps = BASE_MIN(launch->steps, interval);
+    if (bits->steps_until_mend < launch->steps) {
+        if (!device_launch(bits->kernels.program, "mend",
+                           share_range(bits, bits->arena.job.most[MODEL_Y]),
+                           DEVICE_ARGUMENTS(DEVICE_BUFFER(launch->in), DEVICE_BUFFER(bits->table)),
+                           false, err))
             return false;
-        bits->steps_until_mend = bits->plan.mend_interval;
+        bits->steps_until_mend = interval;
     }
-    bits->steps_until_mend -= steps;
+    bits->steps_until_mend -= launch->steps;
     return true;
 }
 
 static bool advance(void *context, engine_launch *launch, gridstep_error *err)
 {
     engine_bits *bits = context;
-    launch->groups = bits->plan.groups;
-    if (!mend_for(bits, launch->steps, err) ||
+    const engine_arena *arena = &bits->arena;
+    launch->groups = plain_groups(arena);
+    if (launch->crew.board.handle)
+        launch->groups = BASE_MIN(launch->groups, launch->crew.most_groups);
+    if (!mend_for(bits, launch, err) ||
         !device_launch(
-            bits->program, "advance", (device_range){launch->groups, bits->ops.group_size},
+            bits->kernels.program, "advance",
+            (device_range){launch->groups, arena->form.group_size},
             DEVICE_ARGUMENTS(DEVICE_BUFFER(launch->in), DEVICE_BUFFER(launch->out),
-                             DEVICE_BUFFER(bits->scratch), SHAPE_OF(bits),
-                             DEVICE_U32(bits->plan.strip_rows), DEVICE_U32(launch->steps)),
+                             DEVICE_BUFFER(bits->scratch), DEVICE_U64(arena->plan.scratch_bytes),
+                             DEVICE_BUFFER(bits->kernels.data), DEVICE_BUFFER(bits->table),
+                             ((device_argument){arena->entries, sizeof *arena->entries}),
+                             DEVICE_U32(arena->job.members), DEVICE_U32(arena->plan.pieces),
+                             DEVICE_U32(launch->steps), DEVICE_U32(arena->plan.depth),
+                             DEVICE_U32(launch->time % 2), ENGINE_CREW_ARGUMENTS(launch->crew)),
             launch->marked, err))
         return false;
     bits->layout = ENGINE_ARRANGED;
@@ -217,6 +286,20 @@ static bool advance(void *context, engine_launch *launch, gridstep_error *err)
 
 bool engine_bits_enqueue(engine_bits *bits, uint64_t steps, engine_run *run, gridstep_error *err)
 {
-    const engine_kernel kernel = {advance, bits, bits->plan.depth, bits->plan.buffer_bytes};
-    return arrange(bits, err) && engine_stepper_enqueue(&bits->stepper, &kernel, steps, run, err);
+    const families_plan plan = bits->arena.plan;
+    const engine_kernel kernel = {
+        advance, bits, plan.depth, plan.work, plan.buffer_bytes, bits->arena.form.syncs};
+    if (!bits->lineup.seams.interval)
+        return arrange(bits, err) &&
+               engine_stepper_enqueue(&bits->stepper, &kernel, steps, run, err);
+
+    for (const uint64_t end = run->done + steps; run->done < end;) {
+        const uint64_t before = run->done;
+        if ((!bits->steps_until_fold && !fold(bits, err)) || !arrange(bits, err)) return false;
+        const bool ok = engine_stepper_enqueue(
+            &bits->stepper, &kernel, BASE_MIN(end - before, bits->steps_until_fold), run, err);
+        bits->steps_until_fold -= (uint32_t)(run->done - before);
+        if (!ok) return false;
+    }
+    return true;
 }

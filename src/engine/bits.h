@@ -1,12 +1,11 @@
-/* A box of a rule's cells on a device, at a bit a cell in each of the stepper's two buffers.
+/* A box of cells for each member of a cohort, in the stepper's two buffers.
  *
  * Between launches the second buffer is free, so that is where the cells go when they are wanted
- * in the plain layout. A grid therefore never takes more than two buffers. */
+ * in the plain layout. A cohort therefore never takes more than two buffers. */
 #ifndef ENGINE_BITS_H
 #define ENGINE_BITS_H
 
-#include "engine/grid.h"
-#include "engine/ops.h"
+#include "engine/arena.h"
 #include "engine/stepper.h"
 
 typedef enum {
@@ -15,29 +14,38 @@ typedef enum {
     ENGINE_BOTH      /* it is in the family's, and the other holds the same cells plain */
 } engine_layout;
 
+/* What is made for one family and form. */
 typedef struct {
-    engine_problem problem;
-    engine_ops ops;
-    families_job job;
     const families_entry *family;
+    families_form form;
     device_program *program; /* built when first needed, so converting a file does without it */
+    device_buffer data;
+    uint64_t *data_of; /* where each distinct rule's words start */
+} engine_kernels;
 
-    model_box box; /* the cells that the buffers hold */
-    families_plan plan;
+typedef struct {
+    engine_lineup lineup;
+    engine_ops ops;
+    engine_arena arena;
+    engine_kernels kernels;
     engine_stepper stepper;
-    device_buffer scratch;
+    device_buffer table, scratch;
     engine_layout layout;
-    uint32_t steps_until_mend;
+    uint32_t steps_until_mend, steps_until_fold;
 } engine_bits;
 
 /* Borrows the device. Close it even if this fails. */
-bool engine_bits_open(engine_bits *bits, const engine_problem *problem, device_context *device,
-                      gridstep_error *err);
+bool engine_bits_open(engine_bits *bits, const engine_member *members, uint32_t count,
+                      device_context *device, const engine_choices *choices, gridstep_error *err);
 void engine_bits_close(engine_bits *bits);
 
-/* Makes the buffers hold `box`. With `keep` the cells that are in it stay; otherwise the caller
- * must fill engine_bits_plain. On failure nothing has changed. */
-bool engine_bits_move(engine_bits *bits, model_box box, bool keep, gridstep_error *err);
+/* The cells that the buffers hold of a member, without its rim. */
+model_box engine_bits_box(const engine_bits *bits, uint32_t member);
+
+/* Makes the buffers hold these boxes. With `keep` the cells that are in them stay; otherwise the
+ * caller must fill engine_bits_plain. On failure nothing has changed. Until the next step, what is
+ * written to engine_bits_plain counts. */
+bool engine_bits_move(engine_bits *bits, const model_box *boxes, bool keep, gridstep_error *err);
 
 /* The cells in the plain layout, until the next move or step. */
 bool engine_bits_plain(engine_bits *bits, engine_plain *cells, gridstep_error *err);

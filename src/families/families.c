@@ -1,24 +1,32 @@
+#include <string.h>
+
 #include "base/embedded.h"
+#include "base/memory.h"
 #include "families/source.h"
 
 extern const base_embedded families_kernels[];
 
-const families_entry *families_at(size_t index)
+const families_entry *families_choose(const families_job *job, families_form *form)
 {
-    static const families_entry *const all[] = {&families_life_gpu, &families_life_cpu};
-    return index < BASE_COUNT(all) ? all[index] : NULL;
+    const families_entry *family;
+    for (size_t i = 0; (family = families_at(i)); i++)
+        if (family->suits(&job->target) && family->takes(job, false, form)) break;
+    return family;
 }
 
-const families_entry *families_choose(const families_target *target)
+uint32_t *families_data_add(families_data *data, size_t count)
 {
-    size_t i = 0;
-    while (!families_at(i)->suits(target)) i++;
-    return families_at(i);
+    uint32_t *words = base_grow(data->words, &data->capacity, data->count + count, sizeof *words);
+    if (!words) return NULL;
+    data->words = words;
+    data->count += count;
+    return memset(words + data->count - count, 0, count * sizeof *words);
 }
 
-int families_fan_in(const families_target *target)
+uint64_t families_share_of_units(const families_job *job, uint32_t width, uint32_t height)
 {
-    return target->has_ptx ? 3 : 2;
+    const double share = (double)width * height / job->cells * job->target.compute_units;
+    return BASE_MAX((uint64_t)(share + 0.5), 1);
 }
 
 void families_add_file(base_text *source, const char *name)
@@ -40,20 +48,21 @@ void families_ops_source(size_t group_size, base_text *source)
     families_add_file(source, "mixing.cl");
     families_add_file(source, "census.cl");
     families_add_file(source, "crop.cl");
+    families_add_file(source, "fold.cl");
     families_add_file(source, "soup.cl");
 }
 
-void families_start_life(const families_job *job, const codegen_circuit *circuit, const char *word,
-                         size_t group_size, uint32_t depth, base_text *source)
+void families_start_rule(const families_job *job, families_form form, base_text *source)
 {
-    base_text_add(source, "typedef %s word;\n#define DEPTH %u\n#define PTX %d\n", word, depth,
-                  job->target.has_ptx);
+    base_text_add(source, "#define PTX %d\n#define PLANES %d\n#define MANY %d\n#define SYNCS %d\n",
+                  job->target.has_ptx, model_planes_for(job->rules[0]->states), job->members > 1,
+                  form.syncs);
     for (int axis = 0; axis < MODEL_AXES; axis++) {
         const model_axis side = job->domain.axes[axis];
         base_text_add(source, "#define FIXED_%c %d\n#define OUTSIDE_%c %u\n", "XY"[axis],
                       side.boundary == MODEL_FIXED, "XY"[axis], side.outside);
     }
-    codegen_emit(circuit, source);
-    start_program(group_size, source);
-    families_add_file(source, "life.cl");
+    start_program(form.group_size, source);
+    families_add_file(source, "crew.cl");
+    families_add_file(source, "pieces.cl");
 }

@@ -1,16 +1,14 @@
-/* families: the forms of stepping kernel. Each says which devices it suits, plans the launches for
- * a grid, and supplies its source text. Depends on codegen; never calls OpenCL; keeps no state.
+/* families: the forms of kernel that step a rule. Each says which devices and jobs it suits, plans
+ * the work for a grid, and supplies its source text. Depends on codegen; never calls OpenCL.
  *
- * A family steps its own layout of the cells, and has these kernels. `pitch` is the plan's.
- *   arrange(plain, own, width, height, pitch)    from the layout of kernels/common/plain.cl
- *   restore(own, plain, width, height, pitch)    and back
- *   advance(in, out, scratch, width, height, pitch, strip_rows, steps)
- *   mend(own, width, height, pitch)              only if a plan has mend_interval
- * Sizes are arguments, so one program serves every grid with the same rule and boundaries. */
+ * A family steps its own layout of the cells, on a grid whose axes each wrap or are fixed; the
+ * engine makes every other grid out of those. Its file defines the functions that
+ * kernels/common/launches.cl names, and gets batches and barriers from there. Sizes are arguments,
+ * so one program serves many grids. */
 #ifndef FAMILIES_H
 #define FAMILIES_H
 
-#include "codegen/circuit.h"
+#include "model/rule.h"
 
 /* The kernels hold a side's length in 32 bits, with room for a halo. It is Golly's limit too. */
 #define FAMILIES_MAX_SIDE INT64_C(2000000000)
@@ -27,39 +25,81 @@ typedef struct {
     uint64_t local_memory; /* bytes for one work-group */
 } families_target;
 
+typedef enum {
+    FAMILIES_ONE_STEP, /* in a launch */
+    FAMILIES_BLOCKED,  /* several, with no barrier across work-groups */
+    FAMILIES_SYNCED,   /* with one, unless a single group holds each grid */
+    FAMILIES_FASTEST   /* either of the last two */
+} families_pace;
+
+/* The grids that are to step together: the members of a cohort, or a single one. */
 typedef struct {
     families_target target;
-    model_domain domain; /* for its boundaries; an unbounded axis is stepped as a periodic one */
-    bool blocked;        /* a launch may take several steps */
-    uint32_t strips;     /* how many to cut the grid into; 0 leaves it to the family */
+    const model_rule *const *rules; /* distinct. Several have the same planes, radius and shape */
+    size_t rule_count;
+    model_domain domain; /* for its boundaries; an axis that is not fixed wraps */
+    families_pace pace;
+
+    uint32_t members;
+    uint32_t most[MODEL_AXES], least[MODEL_AXES]; /* of the members' sides */
+    uint32_t side_bits[MODEL_AXES];               /* those sides, or-ed together */
+    double cells;                                 /* of all the members */
+    bool grows;                                   /* the sizes will change */
+
+    /* For tests; 0 leaves each to the family. */
+    uint32_t strips; /* how many pieces to cut a grid into */
+    int fan_in;
 } families_job;
 
+/* With the job's rules, boundaries and pace, this must settle the source text. */
 typedef struct {
-    uint32_t depth;         /* the steps that a launch takes, if that many are left */
-    uint32_t pitch;         /* a row's length, in the family's own unit */
-    uint32_t strip_rows;    /* the rows that one worker produces */
-    uint32_t mend_interval; /* the most steps between two runs of `mend`; 0 if it needs none */
-    size_t groups;          /* of `advance` */
-    uint64_t buffer_bytes;  /* for each of the two buffers; the plain layout fits too */
-    uint64_t scratch_bytes;
+    size_t group_size;
+    uint32_t variant; /* the family's own */
+    bool syncs;       /* launches have a barrier across groups */
+} families_form;
+
+/* For one member. */
+typedef struct {
+    uint32_t depth;             /* the steps in a launch or round; it may be given fewer */
+    uint32_t pitch, strip_rows; /* they reach the kernel, and mean what the family likes */
+    uint32_t mend_interval;     /* the most steps between two runs of `mend`; 0 if it needs none */
+    uint64_t pieces;            /* of work, for a work-group each */
+    uint64_t buffer_bytes;      /* in each of the two buffers; the plain layout fits too */
+    uint64_t scratch_bytes;     /* for one work-group */
+    uint64_t work;              /* in a step, as the bytes of a Life grid that would take as long */
 } families_plan;
+
+/* Words that a kernel reads a rule from. Start it as {0}; the caller frees `words`. */
+typedef struct {
+    uint32_t *words;
+    size_t count, capacity;
+} families_data;
+
+/* Appends `count` zeros and returns them, or NULL if memory ran out. */
+uint32_t *families_data_add(families_data *data, size_t count);
 
 typedef struct {
     const char *name;
     bool (*suits)(const families_target *target);
-    size_t (*group_size)(const families_target *target);
-    families_plan (*plan)(const families_job *job, uint32_t width, uint32_t height);
-    void (*source)(const families_job *job, const codegen_circuit *circuit, base_text *source);
+    /* False if the job is beyond this family. With `is_forced` unset, also if a later family would
+     * be quicker. */
+    bool (*takes)(const families_job *job, bool is_forced, families_form *form);
+    families_plan (*plan)(const families_job *job, families_form form, uint32_t width,
+                          uint32_t height);
+    bool (*source)(const families_job *job, families_form form, base_text *source,
+                   gridstep_error *err);
+    /* Appends what the kernel is to find at `data` for members with this rule. May be NULL. */
+    bool (*data)(const families_job *job, families_form form, const model_rule *rule,
+                 families_data *data, gridstep_error *err);
 } families_entry;
 
-/* In order of preference; NULL past the last, which suits every device. */
+/* In order of preference; NULL past the last. */
 const families_entry *families_at(size_t index);
-const families_entry *families_choose(const families_target *target);
 
-/* The widest logic gate that is one instruction on this device. */
-int families_fan_in(const families_target *target);
+/* NULL if none takes the job. */
+const families_entry *families_choose(const families_job *job, families_form *form);
 
-/* The source of kernels/ops. */
+/* The source of kernels/ops for rules. */
 void families_ops_source(size_t group_size, base_text *source);
 
 #endif

@@ -1,5 +1,5 @@
 /* Plans for kernels/families/life_cpu.cl. */
-#include "families/source.h"
+#include "families/life.h"
 
 enum {
     VECTOR_BYTES = 32,
@@ -16,10 +16,12 @@ static bool suits(const families_target *target)
     return true;
 }
 
-static size_t group_size(const families_target *target)
+static bool takes(const families_job *job, bool is_forced, families_form *form)
 {
-    (void)target;
-    return 1;
+    (void)is_forced;
+    families_circuit_size size;
+    *form = (families_form){1, .syncs = job->pace == FAMILIES_SYNCED};
+    return families_size_circuit(job, &size);
 }
 
 /* As deep as the nearest cache allows. If that is too shallow to hide main memory, the rows live
@@ -35,37 +37,47 @@ static uint32_t depth_for(uint64_t row_bytes, uint64_t height)
 
 /* A strip wastes about `depth` rows. Where that is little, extra strips let a free core help a
  * slow one. */
-static uint64_t strips_for(const families_job *job, uint64_t row_vectors, uint64_t height,
-                           uint64_t depth)
+static uint64_t strips_for(const families_job *job, uint64_t cores, uint64_t row_vectors,
+                           uint64_t height, uint64_t depth)
 {
     if (job->strips) return job->strips;
-    const uint64_t cores = job->target.compute_units;
+    if (job->pace == FAMILIES_SYNCED) return BASE_MIN(cores, height);
     const uint64_t per_core = BASE_CLAMP(height / (cores * 64 * depth), 1, 4);
     return BASE_CLAMP(row_vectors * height / VECTORS_PER_STRIP, 1, cores * per_core);
 }
 
-static families_plan plan(const families_job *job, uint32_t width, uint32_t height)
+static families_plan plan(const families_job *job, families_form form, uint32_t width,
+                          uint32_t height)
 {
+    (void)form;
+    const uint64_t cores = families_share_of_units(job, width, height);
     const uint64_t length = base_ceil_div(width, VECTOR_CELLS);
     const uint64_t row_bytes = (length + 2) * VECTOR_BYTES;
-    const uint32_t depth = job->blocked ? depth_for(row_bytes, height) : 1;
-    const uint64_t strip_rows = base_ceil_div(height, strips_for(job, length + 2, height, depth));
+    const uint32_t depth = job->pace != FAMILIES_ONE_STEP ? depth_for(row_bytes, height) : 1;
+    const uint64_t strip_rows =
+        base_ceil_div(height, strips_for(job, cores, length + 2, height, depth));
     const uint64_t strips = base_ceil_div(height, strip_rows);
     return (families_plan){
         .depth = depth,
         .pitch = (uint32_t)length,
         .strip_rows = (uint32_t)strip_rows,
-        .groups = strips,
+        .pieces = strips,
         .buffer_bytes = row_bytes * height,
-        .scratch_bytes = strips * (3 * depth - 2) * row_bytes,
+        .scratch_bytes = (3 * depth - 2) * row_bytes,
+        .work = row_bytes * height,
     };
 }
 
-static void source(const families_job *job, const codegen_circuit *circuit, base_text *text)
+static bool source(const families_job *job, families_form form, base_text *text,
+                   gridstep_error *err)
 {
-    families_start_life(job, circuit, "ulong4", 1, MOST_STEPS, text);
+    if (!families_start_life(job, form, "ulong4", MODEL_Y, text, err)) return false;
+    base_text_add(text, "#define DEPTH %d\n", MOST_STEPS);
     families_add_file(text, "life_cpu_layout.cl");
     families_add_file(text, "life_cpu.cl");
+    families_add_file(text, "launches.cl");
+    return true;
 }
 
-const families_entry families_life_cpu = {"life-cpu", suits, group_size, plan, source};
+const families_entry families_life_cpu = {"life-cpu", suits,  takes,
+                                          plan,       source, families_life_data};

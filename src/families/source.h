@@ -4,13 +4,14 @@
 
 #include "families/families.h"
 
-extern const families_entry families_life_gpu, families_life_cpu;
-
 /* Adds a file of kernels/, so that a compiler's messages point into it. */
 void families_add_file(base_text *source, const char *name);
 
-/* Starts a Life-like program, up to and including life.cl. */
-void families_start_life(const families_job *job, const codegen_circuit *circuit, const char *word,
-                         size_t group_size, uint32_t depth, base_text *source);
+/* Starts a rule's program with the constants that kernels/common/launches.cl lists, and the files
+ * that any family may use. The family adds its own, and then launches.cl. */
+void families_start_rule(const families_job *job, families_form form, base_text *source);
+
+/* The compute units that fall to a member of this size, at least 1. */
+uint64_t families_share_of_units(const families_job *job, uint32_t width, uint32_t height);
 
 #endif

@@ -5,26 +5,53 @@
 static const families_target cpu = {true, false, 64, 4096}, nvidia = {false, true, 132, 1024},
                              other_gpu = {false, false, 1, 256}, tiny = {false, false, 4, 16};
 
+static families_job job_of(families_target target, const model_rule *const *rule,
+                           families_pace pace, uint32_t width, uint32_t height)
+{
+    return (families_job){target,
+                          rule,
+                          1,
+                          .pace = pace,
+                          .members = 1,
+                          .most = {width, height},
+                          .least = {width, height},
+                          .side_bits = {width, height},
+                          .cells = (double)width * height};
+}
+
+static const char *family_for(families_target target, uint32_t side)
+{
+    const model_map map = model_map_of_counts(MODEL_LIFE);
+    const model_rule *life = &(model_rule){MODEL_MAP, 2, 1, .maps = {map, map}};
+    const families_job job = job_of(target, &life, FAMILIES_FASTEST, side, side);
+    families_form form;
+    return families_choose(&job, &form)->name;
+}
+
 static void the_form_follows_what_the_device_reports(void **state)
 {
     (void)state;
-    assert_string_equal(families_choose(&cpu)->name, "life-cpu");
-    assert_string_equal(families_choose(&nvidia)->name, "life-gpu");
-    assert_string_equal(families_choose(&other_gpu)->name, "life-gpu");
-    assert_string_equal(families_choose(&tiny)->name, "life-cpu");
+    assert_string_equal(family_for(cpu, 16384), "life-cpu");
+    assert_string_equal(family_for(nvidia, 16384), "life-gpu");
+    assert_string_equal(family_for(other_gpu, 16384), "life-gpu");
+    assert_string_equal(family_for(tiny, 16384), "life-cpu");
 }
 
-static void check_plan(const families_job *job, uint32_t width, uint32_t height)
+static void check_plan(families_target target, families_pace pace, uint32_t width, uint32_t height)
 {
-    const families_entry *family = families_choose(&job->target);
-    const families_plan plan = family->plan(job, width, height);
+    const model_map map = model_map_of_counts(MODEL_LIFE);
+    const model_rule *life = &(model_rule){MODEL_MAP, 2, 1, .maps = {map, map}};
+    const families_job job = job_of(target, &life, pace, width, height);
+    families_form form;
+    const families_entry *family = families_choose(&job, &form);
+    const families_plan plan = family->plan(&job, form, width, height);
     const uint64_t plain_row = 8 * base_ceil_div(width, 64);
-    assert_in_range(plan.buffer_bytes, plain_row * height, (plain_row + 96) * height);
-    assert_in_range(plan.depth, 1, job->blocked ? 32 : 1);
+    assert_in_range(plan.buffer_bytes, plain_row * height, (plain_row + 96) * (height + 12));
+    assert_in_range(plan.depth, 1, pace == FAMILIES_ONE_STEP ? 1 : 1 << 16);
     assert_true(!plan.mend_interval || plan.mend_interval >= plan.depth);
-    assert_in_range(plan.strip_rows, 1, height + 1);
-    assert_in_range(plan.groups * family->group_size(&job->target),
-                    base_ceil_div(height, plan.strip_rows), INT32_MAX);
+    assert_in_range(form.group_size, 1, target.largest_group);
+    assert_in_range(plan.pieces * form.group_size, 1, INT32_MAX);
+    assert_true(plan.work > 0);
 }
 
 static void plans_hold_up_to_the_limits(void **state)
@@ -32,10 +59,10 @@ static void plans_hold_up_to_the_limits(void **state)
     (void)state;
     static const uint32_t sides[] = {1, 127, 4099, 65536, 1000003, FAMILIES_MAX_SIDE};
     const families_target targets[] = {cpu, nvidia, other_gpu};
-    for (size_t t = 0; t < 2 * BASE_COUNT(targets); t++)
+    for (size_t t = 0; t < 4 * BASE_COUNT(targets); t++)
         for (size_t w = 0; w < BASE_COUNT(sides); w++)
             for (size_t h = 0; h < BASE_COUNT(sides); h++)
-                check_plan(&(families_job){targets[t / 2], .blocked = t % 2}, sides[w], sides[h]);
+                check_plan(targets[t / 4], (families_pace)(t % 4), sides[w], sides[h]);
 }
 
 int main(void)

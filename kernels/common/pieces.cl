@@ -1,0 +1,21 @@
+/* pieces.cl: what a family that steps rules is handed. launches.cl has the rest. */
+
+/* `arrange` and its like get no pointer that another group writes through, and nor does a launch
+ * without barriers. */
+#if SYNCS
+#define INPUT global const SHARED
+#else
+#define INPUT global const
+#endif
+
+/* One work-group's part of a launch or round. */
+typedef struct {
+    INPUT uchar *in; /* the member's own cells, in the family's layout */
+    global uchar *out;
+    global uchar *scratch;   /* the group's own, aligned to 128 bytes */
+    global const uint *data; /* of the member's rule */
+    uint width, height, pitch, strip_rows;
+    uint number; /* among the member's pieces */
+    uint steps;
+    uint parity; /* of the step that `in` holds */
+} piece;

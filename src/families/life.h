@@ -1,0 +1,24 @@
+/* What the families share that step a rule as a logic circuit, many cells to a word. */
+#ifndef FAMILIES_LIFE_H
+#define FAMILIES_LIFE_H
+
+#include "families/source.h"
+
+/* A rough measure of the circuit for a job, known without searching for it. */
+typedef struct {
+    int planes, seen; /* PLANES and SEEN of kernels/common/life.cl */
+    int cost;         /* of a step, where Life's is 1 */
+} families_circuit_size;
+
+/* False if no circuit serves the job's rules. */
+bool families_size_circuit(const families_job *job, families_circuit_size *size);
+
+/* Starts a program, up to and including life.cl. A line runs along `line_axis`. */
+bool families_start_life(const families_job *job, families_form form, const char *word,
+                         int line_axis, base_text *source, gridstep_error *err);
+
+/* The `data` of a families_entry: what load_law reads. */
+bool families_life_data(const families_job *job, families_form form, const model_rule *rule,
+                        families_data *data, gridstep_error *err);
+
+#endif

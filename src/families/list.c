@@ -1,0 +1,14 @@
+/* The families that step rules, in order of preference. */
+#include "families/families.h"
+
+extern const families_entry families_life_tile, families_life_small, families_life_gpu,
+    families_life_cpu;
+
+const families_entry *families_at(size_t index)
+{
+    static const families_entry *const all[] = {
+        &families_life_gpu,
+        &families_life_cpu,
+    };
+    return index < BASE_COUNT(all) ? all[index] : NULL;
+}

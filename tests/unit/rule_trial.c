@@ -1,0 +1,75 @@
+#include "rule_trial.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "check.h"
+
+static const char *describe(const rule_trial *t)
+{
+    static char text[600];
+    const gridstep_sim_params *p = &t->params;
+    snprintf(text, sizeof text,
+             "%s%s, %s, %u strips: %s, size %" PRIu64 "x%" PRIu64 ", %s, soup %g of %" PRIu64
+             "x%" PRIu64 ", seed %" PRIu64 ", steps %" PRIu64 " + %" PRIu64,
+             t->tuning.family ? t->tuning.family->name : "any family",
+             t->tuning.portable ? " (portable)" : "", engine_strategy_name(t->strategy),
+             t->tuning.strips, p->rule, p->size[0], p->size[1], p->boundary ? p->boundary : "",
+             p->soup, p->soup_size[0], p->soup_size[1], p->seed, t->steps[0], t->steps[1]);
+    return text;
+}
+
+void rule_trial_compare(const char *what, gridstep_sim *sim, gridstep_sim *reference)
+{
+    gridstep_difference difference;
+    check_ok(gridstep_sim_compare(sim, reference, &difference, &err));
+    if (difference.cells)
+        check_fail("%s: at step %" PRIu64 ", %" PRIu64 " cells differ, first %s", what,
+                   sim->report.step, difference.cells, difference.place);
+    model_census got, expected;
+    check_ok(engine_rule_census(sim, &got, &err) && engine_rule_census(reference, &expected, &err));
+    if (memcmp(&got, &expected, sizeof got) != 0) check_fail("%s: the census differs", what);
+}
+
+rule_outcome rule_trial_run(const rule_trial *trial)
+{
+    gridstep_sim *sim, *reference;
+    gridstep_sim_params params = trial->params;
+    params.strategy = engine_strategy_name(trial->strategy);
+    params.device = "reference";
+    check_ok(gridstep_sim_create(&params, &reference, &err) == GRIDSTEP_OK);
+    params.device = getenv("GRIDSTEP_DEVICE");
+    check_ok(engine_sim_create(&params, trial->tuning, &sim, &err));
+    assert_string_not_equal(sim->report.device, "reference");
+    rule_trial_compare(describe(trial), sim, reference);
+    for (int i = 0; i < 2; i++) {
+        check_ok(gridstep_sim_step(sim, trial->steps[i], NULL, NULL, &err) == GRIDSTEP_OK);
+        check_ok(gridstep_sim_step(reference, trial->steps[i], NULL, NULL, &err) == GRIDSTEP_OK);
+        rule_trial_compare(describe(trial), sim, reference);
+    }
+    model_census census;
+    check_ok(engine_rule_census(sim, &census, &err));
+    const rule_outcome outcome = {sim->report, census.population};
+    assert_int_equal(outcome.report.steps, trial->steps[0] + trial->steps[1]);
+    gridstep_sim_destroy(sim);
+    gridstep_sim_destroy(reference);
+    return outcome;
+}
+
+bool rule_trial_has_ptx(void)
+{
+    const char *choice = getenv("GRIDSTEP_DEVICE");
+    device_context *device;
+    check_ok(engine_open_device(&(engine_choices){choice ? choice : "auto"}, &device, &err));
+    const bool has_ptx = device_describe(device)->has_ptx;
+    print_message("on %s, seed %" PRIu64 "\n", device_describe(device)->about.name, check_seed());
+    device_close(device);
+    return has_ptx;
+}
+
+const families_entry *rule_trial_family(const char *name)
+{
+    for (size_t i = 0; families_at(i); i++)
+        if (strcmp(families_at(i)->name, name) == 0) return families_at(i);
+    check_fail("there is no family %s", name);
+}
