@@ -59,11 +59,12 @@ static bool set_cells(engine_rule_sim *sim, model_array *array, size_t bytes, gr
 {
     if (!model_box_contains(model_domain_extent(&sim->problem.domain, array->box), array->box))
         return base_invalid(err, "the region does not lie on the grid");
+    const int states = sim->problem.rule->states;
     for (size_t i = 0; i < bytes; i++)
-        if (array->cells[i] > 1)
-            return base_invalid(err, "cell %zu is %d, but the rule's states are 0 and 1", i,
-                                array->cells[i]);
-    array->planes = model_planes_for(sim->problem.rule->states);
+        if (array->cells[i] >= states)
+            return base_invalid(err, "cell %zu is %d, but the rule's states are 0 %s %d", i,
+                                array->cells[i], states == 2 ? "and" : "to", states - 1);
+    array->planes = model_planes_for(states);
     const model_box box = bytes ? array->box : (model_box){0};
     const bool ok = sim->grid->methods->load(sim->grid, model_array_rows(array), box, err);
     sim->base.lost = !ok;
@@ -114,31 +115,53 @@ bool engine_rule_save(gridstep_sim *sim, const char *path, const gridstep_save_p
 }
 
 typedef struct {
-    model_rows other;
+    model_rows sources[2];
     gridstep_difference *difference;
 } comparison;
+
+static void note_first(const comparison *c, model_box line, const uint64_t *rows[2], int64_t i)
+{
+    gridstep_difference *difference = c->difference;
+    difference->x = line.origin[MODEL_X] + i;
+    difference->y = line.origin[MODEL_Y];
+    snprintf(difference->place, sizeof difference->place, "(%" PRId64 ", %" PRId64 ")",
+             difference->x, difference->y);
+    for (int n = 0; n < 2; n++)
+        snprintf(difference->values[n], sizeof difference->values[n], "%u",
+                 model_row_state(rows[n], line.size[MODEL_X], c->sources[n].planes, i));
+}
+
+/* The two may have different numbers of planes. */
+static void compare_row(const comparison *c, model_box line, const uint64_t *rows[2])
+{
+    const size_t words = model_row_words(line);
+    const int planes = BASE_MAX(c->sources[0].planes, c->sources[1].planes);
+    for (size_t i = 0; i < words; i++) {
+        uint64_t differing = 0;
+        for (int p = 0; p < planes; p++) {
+            const size_t at = (size_t)p * words + i;
+            differing |= (p < c->sources[0].planes ? rows[0][at] : 0) ^
+                         (p < c->sources[1].planes ? rows[1][at] : 0);
+        }
+        if (!differing) continue;
+        if (!c->difference->cells)
+            note_first(c, line, rows, (int64_t)i * 64 + __builtin_ctzll(differing));
+        c->difference->cells += (uint64_t)__builtin_popcountll(differing);
+    }
+}
 
 static bool compare_band(void *context, model_box band, const uint64_t *rows, gridstep_error *err)
 {
     const comparison *c = context;
-    gridstep_difference *difference = c->difference;
-    const size_t row_words = model_row_words(band), words = row_words * (size_t)band.size[MODEL_Y];
-    uint64_t *others = calloc(words, sizeof *others);
+    const model_rows other = c->sources[1];
+    const size_t words = model_row_words(band), height = (size_t)band.size[MODEL_Y];
+    uint64_t *others = calloc(words * (size_t)other.planes * height, sizeof *others);
     if (!others) return base_out_of_memory(err);
-    const bool ok = c->other.read(c->other.holder, band, others, err);
-    for (size_t i = 0; ok && i < words; i++) {
-        const uint64_t differing = rows[i] ^ others[i];
-        if (differing && !difference->cells) {
-            const int bit = __builtin_ctzll(differing);
-            difference->x = band.origin[MODEL_X] + (int64_t)(i % row_words) * 64 + bit;
-            difference->y = band.origin[MODEL_Y] + (int64_t)(i / row_words);
-            snprintf(difference->place, sizeof difference->place, "(%" PRId64 ", %" PRId64 ")",
-                     difference->x, difference->y);
-            difference->values[0][0] = rows[i] >> bit & 1 ? '1' : '0';
-            difference->values[1][0] = others[i] >> bit & 1 ? '1' : '0';
-        }
-        difference->cells += (uint64_t)__builtin_popcountll(differing);
-    }
+    const bool ok = other.read(other.holder, band, others, err);
+    for (size_t y = 0; ok && y < height; y++, band.origin[MODEL_Y]++)
+        compare_row(c, band,
+                    (const uint64_t *[]){rows + y * words * (size_t)c->sources[0].planes,
+                                         others + y * words * (size_t)other.planes});
     free(others);
     return ok;
 }
@@ -147,7 +170,8 @@ bool engine_rule_compare(gridstep_sim *a, gridstep_sim *b, gridstep_difference *
                          gridstep_error *err)
 {
     model_census first, second;
+    comparison c = {{engine_rule_rows(a), engine_rule_rows(b)}, difference};
     return engine_rule_census(a, &first, err) && engine_rule_census(b, &second, err) &&
-           model_each_band(engine_rule_rows(a), model_box_union(first.live, second.live),
-                           compare_band, &(comparison){engine_rule_rows(b), difference}, err);
+           model_each_band(c.sources[0], model_box_union(first.live, second.live), compare_band, &c,
+                           err);
 }

@@ -5,6 +5,7 @@
 typedef struct {
     base_output *out;
     int64_t width;
+    int planes;
 } writer;
 
 static bool put_row(void *context, int64_t y, const uint64_t *row, gridstep_error *err)
@@ -14,7 +15,7 @@ static bool put_row(void *context, int64_t y, const uint64_t *row, gridstep_erro
     uint8_t cells[1 << 14];
     for (int64_t x = 0; x < w->width; x += (int64_t)sizeof cells) {
         const int64_t count = BASE_MIN((int64_t)sizeof cells, w->width - x);
-        model_row_unpack(row + x / 64, count, 1, cells);
+        model_row_unpack_part(row, w->width, w->planes, x, count, cells);
         fwrite(cells, 1, (size_t)count, w->out->stream);
     }
     return base_output_check(w->out, err);
@@ -25,5 +26,6 @@ bool formats_write_npy(base_output *out, const formats_frame *frame, gridstep_er
     const int64_t width = frame->region.size[MODEL_X], height = frame->region.size[MODEL_Y];
     const npy_header header = {.kind = 'u', .item_size = 1, .axes = 2, .shape = {height, width}};
     return npy_write_header(out, &header, err) &&
-           model_each_row(frame->cells, frame->region, put_row, &(writer){out, width}, err);
+           model_each_row(frame->cells, frame->region, put_row,
+                          &(writer){out, width, frame->cells.planes}, err);
 }

@@ -43,10 +43,10 @@ static bool put_shrunk_row(void *context, int64_t y, const uint64_t *row, gridst
     (void)err;
     writer *w = context;
     const int64_t width = w->region.size[MODEL_X], shrink = w->size.shrink;
-    for (int64_t x = model_row_find(row, width, 0, true); x < width;) {
+    for (int64_t x = model_row_find(row, width, 1, 0, 0); x < width;) {
         const int64_t pixel = x / shrink, end = BASE_MIN((pixel + 1) * shrink, width);
         w->counts[pixel] += count_between(row, x, end);
-        x = model_row_find(row, width, end, true);
+        x = model_row_find(row, width, 1, end, 0);
     }
     if ((y + 1) % shrink && y + 1 < w->region.size[MODEL_Y]) return true;
 

@@ -212,7 +212,8 @@ static bool read_run(reader *r, char kind)
     }
     if (r->x > MODEL_MAX_COORDINATE || r->y > MODEL_MAX_COORDINATE)
         return refuse(r, "the pattern is more than 10^18 cells across");
-    if (kind != 'o' || model_cells_add_run(&r->pattern->cells, x, r->y, count, r->err)) return true;
+    if (kind != 'o' || model_cells_add_run(&r->pattern->cells, x, r->y, count, 1, r->err))
+        return true;
     return base_fail(r->err, r->err->status, "%s:%" PRIu64 ": %s", r->in->name, r->line,
                      r->err->message);
 }

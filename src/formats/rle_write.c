@@ -9,6 +9,8 @@ enum { LINE_LENGTH = 70 };
 typedef struct {
     base_output *out;
     int64_t width;
+    int planes;
+    bool has_two_states;
     int64_t y; /* the row that the text has reached */
     char line[LINE_LENGTH + 1];
     size_t length;
@@ -21,29 +23,42 @@ static void end_line(writer *w)
     w->length = 0;
 }
 
-static void put_run(writer *w, int64_t count, char symbol)
+/* `prefix` is 0 for a symbol of one letter. */
+static void put_run(writer *w, int64_t count, char prefix, char symbol)
 {
     if (count == 0) return;
     char run[24];
     char *const end = run + sizeof run, *start = end;
     *--start = symbol;
+    if (prefix) *--start = prefix;
     for (int64_t rest = count > 1 ? count : 0; rest; rest /= 10) *--start = (char)('0' + rest % 10);
     if (w->length + (size_t)(end - start) > LINE_LENGTH) end_line(w);
     while (start < end) w->line[w->length++] = *start++;
 }
 
+static void put_cells(writer *w, int64_t count, unsigned state)
+{
+    if (w->has_two_states)
+        put_run(w, count, 0, state ? 'o' : 'b');
+    else if (state == 0)
+        put_run(w, count, 0, '.');
+    else
+        put_run(w, count, (char)(state > 24 ? 'o' + (state - 1) / 24 : 0),
+                (char)('A' + (state - 1) % 24));
+}
+
 static bool put_row(void *context, int64_t y, const uint64_t *row, gridstep_error *err)
 {
     writer *w = context;
-    for (int64_t x = 0;;) {
-        const int64_t start = model_row_find(row, w->width, x, true);
-        if (start == w->width) return base_output_check(w->out, err);
-        put_run(w, y - w->y, '$');
+    for (int64_t x = 0, end; x < w->width; x = end) {
+        const unsigned state = model_row_state(row, w->width, w->planes, x);
+        end = model_row_find(row, w->width, w->planes, x, state);
+        if (state == 0 && end == w->width) break;
+        put_run(w, y - w->y, 0, '$');
         w->y = y;
-        put_run(w, start - x, 'b');
-        x = model_row_find(row, w->width, start, false);
-        put_run(w, x - start, 'o');
+        put_cells(w, end - x, state);
     }
+    return base_output_check(w->out, err);
 }
 
 bool formats_write_rle(base_output *out, const formats_frame *frame, gridstep_error *err)
@@ -59,9 +74,9 @@ bool formats_write_rle(base_output *out, const formats_frame *frame, gridstep_er
     fprintf(out->stream, "x = %" PRId64 ", y = %" PRId64 ", rule = %s%s\n", live.size[MODEL_X],
             live.size[MODEL_Y], frame->rule->name, model_domain_suffix(domain).text);
 
-    writer w = {.out = out, .width = live.size[MODEL_X]};
+    writer w = {out, live.size[MODEL_X], frame->cells.planes, frame->rule->states == 2};
     if (!model_each_row(frame->cells, live, put_row, &w, err)) return false;
-    put_run(&w, 1, '!');
+    put_run(&w, 1, 0, '!');
     end_line(&w);
     return true;
 }

@@ -1,13 +1,14 @@
 #include "model/cells.h"
 
+#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
 
-/* A gap of up to this many empty words is cheaper to store than a new span. */
-enum { SMALL_GAP = 4 };
+/* Up to this many like groups, empty or solid, are cheaper to store than a new span. */
+enum { FEW_GROUPS = 4 };
 
 /* The bits of a word that are numbered from `low` up to but not including `high`. */
 static uint64_t bits_between(int64_t low, int64_t high)
@@ -16,108 +17,195 @@ static uint64_t bits_between(int64_t low, int64_t high)
     return (~UINT64_C(0) << BASE_MAX(low, 0)) & (~UINT64_C(0) >> (64 - BASE_MIN(high, 64)));
 }
 
-static bool add_words(model_cells *cells, size_t count, gridstep_error *err)
+static int planes_of(unsigned state)
 {
-    const size_t total = cells->word_count + count;
-    if (total > cells->word_capacity) {
-        /* A device needs two more copies, so more than a third of the memory is hopeless. */
-        const double bytes = (double)total * 8 + (double)cells->span_count * sizeof(model_span);
-        const bool fits = base_memory_has(3 * bytes);
-        uint64_t *words = fits ? base_grow(cells->words, &cells->word_capacity, total, 8) : NULL;
-        if (!words)
-            return base_fail(err, GRIDSTEP_NO_MEMORY,
-                             "the pattern needs at least %s of memory, and this machine has %s",
-                             base_bytes(3 * bytes).text,
-                             base_bytes((double)base_memory_limit()).text);
-        cells->words = words;
-    }
-    memset(cells->words + cells->word_count, 0, count * sizeof *cells->words);
-    cells->word_count = total;
+    return 32 - __builtin_clz(state);
+}
+
+static bool reserve(model_cells *cells, size_t groups, int planes, gridstep_error *err)
+{
+    const size_t total = groups * (size_t)planes;
+    if (total <= cells->word_capacity) return true;
+    /* A device needs two more copies, so more than a third of the memory is hopeless. */
+    const double bytes = 3 * ((double)total * 8 + (double)cells->span_count * sizeof(model_span));
+    uint64_t *words =
+        base_memory_has(bytes) ? base_grow(cells->words, &cells->word_capacity, total, 8) : NULL;
+    if (!words)
+        return base_fail(err, GRIDSTEP_NO_MEMORY,
+                         "the pattern needs at least %s of memory, and this machine has %s",
+                         base_bytes(bytes).text, base_bytes((double)base_memory_limit()).text);
+    cells->words = words;
     return true;
 }
 
-static model_span *span_for(model_cells *cells, int64_t x, int64_t y)
+/* Spreads the groups out in place, from the last one back. */
+static bool widen(model_cells *cells, int planes, gridstep_error *err)
 {
-    if (cells->span_count) {
+    if (planes <= cells->planes) return true;
+    if (!reserve(cells, cells->group_count, planes, err)) return false;
+    const size_t old = (size_t)cells->planes, new = (size_t)planes;
+    for (size_t group = cells->group_count; group--;)
+        for (size_t p = new; p--;)
+            cells->words[group * new + p] = p < old ? cells->words[group * old + p] : 0;
+    cells->planes = planes;
+    return true;
+}
+
+static model_span *span_for(model_cells *cells, int64_t x, int64_t y, bool is_solid)
+{
+    if (cells->span_count && !is_solid) {
         model_span *last = &cells->spans[cells->span_count - 1];
-        if (last->y == y && (size_t)(x - last->x) / 64 <= last->words + SMALL_GAP) return last;
+        if (last->y == y && !last->is_solid &&
+            (x - last->x) / 64 <= (int64_t)last->groups + FEW_GROUPS)
+            return last;
     }
     model_span *spans =
         base_grow(cells->spans, &cells->span_capacity, cells->span_count + 1, sizeof *spans);
     if (!spans) return NULL;
     cells->spans = spans;
-    spans[cells->span_count] = (model_span){y, x - x % 64, cells->word_count, 0};
+    spans[cells->span_count] = (model_span){y, x, cells->group_count, 0, is_solid};
     return &spans[cells->span_count++];
 }
 
-/* Returns the word that holds cell (x, y), with room after it for a run of this length. */
-static uint64_t *make_room(model_cells *cells, int64_t x, int64_t y, int64_t length,
-                           gridstep_error *err)
+/* Adds a group, `repeats` times, from an x that is a multiple of 64. Some cell of it is alive. */
+static bool add_group(model_cells *cells, int64_t x, int64_t y, const uint64_t *words, int planes,
+                      int64_t repeats, gridstep_error *err)
 {
-    model_span *span = span_for(cells, x, y);
-    if (!span) {
-        (void)base_out_of_memory(err);
-        return NULL;
+    if (!widen(cells, planes, err)) return false;
+    model_span *span = span_for(cells, x, y, repeats > 1);
+    if (!span) return base_out_of_memory(err);
+    const size_t group = span->first_group + (size_t)(x - span->x) / 64;
+    const size_t stride = (size_t)cells->planes;
+    if (!reserve(cells, group + 1, cells->planes, err)) return false;
+    for (size_t i = cells->group_count * stride; i < (group + 1) * stride; i++) cells->words[i] = 0;
+    cells->group_count = group + 1;
+    span->groups = (uint64_t)((x - span->x) / 64 + repeats) & INT64_MAX;
+
+    uint64_t alive = 0;
+    for (int p = 0; p < planes; p++) {
+        cells->words[group * stride + (size_t)p] |= words[p];
+        alive |= words[p];
     }
-    const size_t words = base_ceil_div((uint64_t)(x - span->x + length), 64);
-    if (words > span->words) {
-        if (!add_words(cells, words - span->words, err)) return NULL;
-        span->words = words;
-    }
-    return cells->words + span->first_word + (x - span->x) / 64;
+    const int64_t low = __builtin_ctzll(alive), high = 64 * repeats - __builtin_clzll(alive);
+    cells->live = model_box_union(cells->live, (model_box){{x + low, y}, {high - low, 1}});
+    return true;
 }
 
-bool model_cells_add_run(model_cells *cells, int64_t x, int64_t y, int64_t length,
+bool model_cells_add_run(model_cells *cells, int64_t x, int64_t y, int64_t length, uint8_t state,
                          gridstep_error *err)
 {
-    uint64_t *word = make_room(cells, x, y, length, err);
-    if (!word) return false;
-    for (int64_t low = x % 64; low + length > 0; low -= 64)
-        *word++ |= bits_between(low, low + length);
-    cells->live = model_box_union(cells->live, (model_box){{x, y}, {length, 1}});
+    for (const int64_t end = x + length; state && x < end;) {
+        const int64_t start = x - x % 64, whole = x == start ? (end - x) / 64 : 0;
+        const int64_t repeats = whole > FEW_GROUPS ? whole : 1;
+        const uint64_t bits = bits_between(x - start, end - start);
+        uint64_t words[8];
+        for (int p = 0; p < 8; p++) words[p] = state >> p & 1 ? bits : 0;
+        if (!add_group(cells, start, y, words, planes_of(state), repeats, err)) return false;
+        x = start + 64 * repeats;
+    }
     return true;
 }
 
-static void include_word(model_box *live, int64_t x, int64_t y, uint64_t bits)
+/* Bit `plane` of each of 64 bytes. The product gathers the low bits of eight in its top byte. */
+static uint64_t pack_plane(const uint64_t bytes[8], int plane)
 {
-    const int low = __builtin_ctzll(bits), high = 64 - __builtin_clzll(bits);
-    *live = model_box_union(*live, (model_box){{x + low, y}, {high - low, 1}});
+    uint64_t word = 0;
+    for (int i = 0; i < 8; i++)
+        word |=
+            (le64toh(bytes[i]) >> plane & 0x0101010101010101) * 0x0102040810204080 >> 56 << 8 * i;
+    return word;
 }
 
-bool model_cells_add_word(model_cells *cells, int64_t x, int64_t y, uint64_t bits,
-                          gridstep_error *err)
+bool model_cells_add_states(model_cells *cells, int64_t x, int64_t y, const uint8_t *states,
+                            size_t count, gridstep_error *err)
 {
-    if (!bits) return true;
-    uint64_t *word = make_room(cells, x, y, 64, err);
-    if (!word) return false;
-    *word |= bits;
-    include_word(&cells->live, x, y, bits);
+    for (size_t taken; count; count -= taken, states += taken, x += (int64_t)taken) {
+        uint64_t bytes[8] = {0}, words[8], any = 0;
+        taken = BASE_MIN(count, (size_t)(64 - x % 64));
+        memcpy((uint8_t *)bytes + x % 64, states, taken);
+        for (int i = 0; i < 8; i++) any |= bytes[i];
+        if (!any) continue;
+        for (int half = 32; half >= 8; half /= 2) any |= any >> half;
+        const int planes = planes_of(any & 255);
+        for (int p = 0; p < planes; p++) words[p] = pack_plane(bytes, p);
+        if (!add_group(cells, x - x % 64, y, words, planes, 1, err)) return false;
+    }
     return true;
 }
 
-/* Which of the 64 cells from (x, y) are in the box. */
-static uint64_t bits_inside(model_box box, int64_t x, int64_t y)
+/* The words of the group that holds column x. */
+static const uint64_t *group_at(const model_cells *cells, const model_span *span, int64_t x)
 {
-    if (y < box.origin[MODEL_Y] || y >= model_box_end(box, MODEL_Y)) return 0;
-    return bits_between(box.origin[MODEL_X] - x, model_box_end(box, MODEL_X) - x);
+    const size_t group = span->first_group + (span->is_solid ? 0 : (size_t)(x - span->x) / 64);
+    return cells->words + group * (size_t)cells->planes;
+}
+
+static model_box part_inside(const model_span *span, model_box box)
+{
+    return model_box_intersect(box,
+                               (model_box){{span->x, span->y}, {64 * (int64_t)span->groups, 1}});
+}
+
+/* Counts the live cells in a part of a span, and adds their box to *live. */
+static uint64_t count_part(const model_cells *cells, const model_span *span, model_box part,
+                           model_box *live)
+{
+    if (span->is_solid) {
+        *live = model_box_union(*live, part);
+        return (uint64_t)part.size[MODEL_X];
+    }
+    uint64_t count = 0;
+    const int64_t left = part.origin[MODEL_X], right = model_box_end(part, MODEL_X);
+    for (int64_t x = left - left % 64; x < right; x += 64) {
+        const uint64_t *words = group_at(cells, span, x);
+        uint64_t alive = 0;
+        for (int p = 0; p < cells->planes; p++) alive |= words[p];
+        alive &= bits_between(left - x, right - x);
+        if (!alive) continue;
+        const int low = __builtin_ctzll(alive), high = 64 - __builtin_clzll(alive);
+        *live = model_box_union(*live, (model_box){{x + low, span->y}, {high - low, 1}});
+        count += (uint64_t)__builtin_popcountll(alive);
+    }
+    return count;
+}
+
+static long double count_inside(const model_cells *cells, model_box box, model_box *live)
+{
+    long double count = 0;
+    *live = (model_box){0};
+    for (size_t s = 0; s < cells->span_count; s++)
+        count += count_part(cells, &cells->spans[s], part_inside(&cells->spans[s], box), live);
+    return count;
+}
+
+long double model_cells_population(const model_cells *cells)
+{
+    model_box live;
+    return count_inside(cells, cells->live, &live);
 }
 
 uint64_t model_cells_clip(model_cells *cells, model_box keep)
 {
     if (model_box_contains(keep, cells->live)) return 0;
-    uint64_t removed = 0;
-    cells->live = (model_box){0};
-    for (const model_span *span = cells->spans; span < cells->spans + cells->span_count; span++) {
-        for (size_t i = 0; i < span->words; i++) {
-            uint64_t *word = &cells->words[span->first_word + i];
-            const int64_t x = span->x + 64 * (int64_t)i;
-            const uint64_t inside = bits_inside(keep, x, span->y);
-            removed += (uint64_t)__builtin_popcountll(*word & ~inside);
-            *word &= inside;
-            if (*word) include_word(&cells->live, x, span->y, *word);
-        }
+    const long double before = model_cells_population(cells);
+    const long double removed =
+        before - count_inside(cells, model_box_intersect(keep, cells->live), &cells->live);
+    return removed < 0x1p64L ? (uint64_t)removed : UINT64_MAX;
+}
+
+void model_cells_limit(model_cells *cells, int states)
+{
+    const int highest = states - 1, planes = planes_of((unsigned)highest);
+    if (planes > cells->planes) return;
+    for (size_t group = 0; group < cells->group_count; group++) {
+        const uint64_t *from = cells->words + group * (size_t)cells->planes;
+        uint64_t *to = cells->words + group * (size_t)planes, above = 0;
+        /* Compares 64 states with the highest at once, from the low bit up. */
+        for (int p = 0; p < cells->planes; p++)
+            above = highest >> p & 1 ? above & from[p] : above | from[p];
+        for (int p = 0; p < planes; p++) to[p] = p ? from[p] & ~above : from[p] | above;
     }
-    return removed;
+    cells->planes = planes;
 }
 
 model_box model_cells_box(const model_cells *cells)
@@ -157,14 +245,19 @@ static bool read_cells(void *holder, model_box box, uint64_t *rows, gridstep_err
     (void)err;
     const model_cells *cells = holder;
     for (int axis = 0; axis < MODEL_AXES; axis++) box.origin[axis] -= cells->shift[axis];
-    const size_t end = first_span_from(cells, model_box_end(box, MODEL_Y));
-    for (size_t s = first_span_from(cells, box.origin[MODEL_Y]); s < end; s++) {
+    const model_box shown = model_box_intersect(box, cells->live);
+    const size_t words = model_row_words(box), planes = (size_t)cells->planes;
+    const size_t end = first_span_from(cells, model_box_end(shown, MODEL_Y));
+    for (size_t s = first_span_from(cells, shown.origin[MODEL_Y]); s < end; s++) {
         const model_span *span = &cells->spans[s];
-        uint64_t *row = rows + (size_t)(span->y - box.origin[MODEL_Y]) * model_row_words(box);
-        for (size_t i = 0; i < span->words; i++) {
-            const int64_t x = span->x + 64 * (int64_t)i;
-            const uint64_t bits = cells->words[span->first_word + i] & bits_inside(box, x, span->y);
-            if (bits) merge_word(row, x - box.origin[MODEL_X], bits);
+        const model_box part = part_inside(span, shown);
+        const int64_t left = part.origin[MODEL_X], right = model_box_end(part, MODEL_X);
+        uint64_t *row = rows + (size_t)(span->y - box.origin[MODEL_Y]) * planes * words;
+        for (int64_t x = left - left % 64; x < right; x += 64) {
+            const uint64_t *group = group_at(cells, span, x);
+            const uint64_t inside = bits_between(left - x, right - x);
+            for (size_t p = 0; p < planes; p++)
+                merge_word(row + p * words, x - box.origin[MODEL_X], group[p] & inside);
         }
     }
     return true;
@@ -172,7 +265,7 @@ static bool read_cells(void *holder, model_box box, uint64_t *rows, gridstep_err
 
 model_rows model_cells_rows(model_cells *cells)
 {
-    return (model_rows){read_cells, cells, 1};
+    return (model_rows){read_cells, cells, BASE_MAX(cells->planes, 1)};
 }
 
 void model_cells_free(model_cells *cells)

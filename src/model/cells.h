@@ -1,35 +1,51 @@
-/* The live cells of a pattern file, held at a bit a cell where they are dense and at no cost where
- * there are none, so that reading a file never depends on the size of its box. */
+/* The cells of a pattern file, held as bit planes where they are dense and at no cost where there
+ * are none or a run is long, so that reading a file never depends on the size of its box. */
 #ifndef MODEL_CELLS_H
 #define MODEL_CELLS_H
 
 #include "model/rows.h"
 
-/* Consecutive words of one row. */
+/* Consecutive groups of 64 cells in one row. A group is a word for each plane. */
 typedef struct {
-    int64_t y, x; /* of bit 0 of the first word; x is a multiple of 64 */
-    size_t first_word, words;
+    int64_t y, x; /* of the first cell; x is a multiple of 64 */
+    size_t first_group;
+    uint64_t groups : 63;
+    bool is_solid : 1; /* the groups are all alike, and one is stored */
 } model_span;
 
 /* Start it as {0}. */
 typedef struct {
     model_span *spans; /* in reading order */
     uint64_t *words;
-    size_t span_count, span_capacity, word_count, word_capacity;
-    model_box live;            /* as the cells were added */
+    size_t span_count, span_capacity, group_count, word_capacity;
+    int planes;                /* as many as the highest state needs; 0 while there are no cells */
+    model_box live;            /* not shifted. Any cell outside it has been clipped */
     int64_t shift[MODEL_AXES]; /* added to every cell on the way out */
 } model_cells;
 
-/* Adds `length` live cells from (x, y), which is not negative and not before any earlier cell. */
-bool model_cells_add_run(model_cells *cells, int64_t x, int64_t y, int64_t length,
+/* Adds `length` cells from (x, y), which is not negative and comes after all earlier cells. */
+bool model_cells_add_run(model_cells *cells, int64_t x, int64_t y, int64_t length, uint8_t state,
                          gridstep_error *err);
 
-/* The same for 64 cells of any states, from an x that is a multiple of 64. */
-bool model_cells_add_word(model_cells *cells, int64_t x, int64_t y, uint64_t bits,
-                          gridstep_error *err);
+/* The same for cells of any states. */
+bool model_cells_add_states(model_cells *cells, int64_t x, int64_t y, const uint8_t *states,
+                            size_t count, gridstep_error *err);
 
-/* Removes the cells outside `keep`, which is not shifted. Returns how many they were. */
+/* The memory that they take. */
+static inline size_t model_cells_bytes(const model_cells *cells)
+{
+    return cells->span_count * sizeof(model_span) + cells->group_count * (size_t)cells->planes * 8;
+}
+
+/* Exact up to 2^64, which a few long runs can pass. */
+long double model_cells_population(const model_cells *cells);
+
+/* Removes the cells outside `keep`, which is not shifted. Returns how many they were, or UINT64_MAX
+ * if they were more. */
 uint64_t model_cells_clip(model_cells *cells, model_box keep);
+
+/* Gives state 1 to every cell whose state is `states` or more. */
+void model_cells_limit(model_cells *cells, int states);
 
 /* The live cells' box and the cells themselves, shifted. */
 model_box model_cells_box(const model_cells *cells);

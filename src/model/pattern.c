@@ -9,21 +9,53 @@ void model_pattern_free(model_pattern *pattern)
 {
     model_cells_free(&pattern->cells);
     free(pattern->rule);
+    free(pattern->name);
+    base_text_free(&pattern->comments);
     *pattern = (model_pattern){0};
+}
+
+bool model_pattern_fit(model_pattern *pattern, int states, const char *file, base_warner warner,
+                       gridstep_error *err)
+{
+    if (pattern->highest_state < states) return true;
+    const model_sighting first = pattern->first_above[states - 1];
+    const base_label cause = base_label_of("is %d, but the rule's states are 0 %s %d", first.state,
+                                           states == 2 ? "and" : "to", states - 1);
+    if (!first.line)
+        return base_invalid(err, "%s: the value at [%" PRId64 ", %" PRId64 "] %s", file,
+                            first.index[MODEL_Y], first.index[MODEL_X], cause.text);
+    if (!pattern->forgives_states)
+        return base_invalid(err, "%s:%" PRIu64 ": a cell's state %s%s", file, first.line,
+                            cause.text,
+                            states == 2 && pattern->states_hint ? pattern->states_hint : "");
+    base_warn(warner,
+              "%s:%" PRIu64 ": a cell's state %s; all such cells are read as 1, as in Golly", file,
+              first.line, cause.text);
+    model_cells_limit(&pattern->cells, states);
+    return true;
+}
+
+void model_pattern_corner(const model_pattern *pattern, const model_domain *domain,
+                          int64_t corner[MODEL_AXES])
+{
+    const model_box live = pattern->cells.live, placed = model_domain_place(domain, pattern->size);
+    const bool stays =
+        pattern->has_position || (pattern->placement == MODEL_PLACE_AT_ORIGIN &&
+                                  model_box_contains(model_domain_extent(domain, live), live));
+    for (int axis = 0; axis < MODEL_AXES; axis++)
+        corner[axis] = stays ? pattern->position[axis] : placed.origin[axis];
 }
 
 uint64_t model_pattern_place(model_pattern *pattern, const model_domain *domain)
 {
     model_cells *cells = &pattern->cells;
-    const model_box placed = model_domain_place(domain, pattern->size);
-    for (int axis = 0; axis < MODEL_AXES; axis++)
-        cells->shift[axis] = pattern->has_position ? pattern->position[axis] : placed.origin[axis];
+    model_pattern_corner(pattern, domain, cells->shift);
 
-    /* Golly also drops whatever is a grid's length or more from the pattern's own corner. */
+    /* From RLE, Golly also drops whatever is a grid's length or more from the box's own corner. */
     model_box grid = model_domain_extent(domain, model_cells_box(cells)), reach = cells->live;
     for (int axis = 0; axis < MODEL_AXES; axis++) {
         grid.origin[axis] -= cells->shift[axis];
-        if (!domain->axes[axis].size) continue;
+        if (!domain->axes[axis].size || pattern->placement != MODEL_PLACE_AS_RLE) continue;
         reach.origin[axis] = 0;
         reach.size[axis] = domain->axes[axis].size;
     }

@@ -7,19 +7,57 @@
 
 #define MODEL_MAX_STEP ((uint64_t)INT64_MAX)
 
+/* Where a file first goes above a state. */
+typedef struct {
+    uint64_t line;             /* 0 in a file that has no lines */
+    int64_t index[MODEL_AXES]; /* the cell, in such a file */
+    uint8_t state;
+} model_sighting;
+
+/* How a pattern meets a bounded grid. Golly treats each format in its own way. */
+typedef enum {
+    MODEL_PLACE_AS_RLE, /* at its position, or else centred; then cut to the grid's length */
+    MODEL_PLACE_AT_POSITION,
+    MODEL_PLACE_AT_ORIGIN /* unless it would not fit there, and then centred */
+} model_placement;
+
 /* Start it as {0}. */
 typedef struct {
     model_cells cells;        /* counted from the top left corner of the pattern's own box */
     int64_t size[MODEL_AXES]; /* that box as the file states it, which may be wrong */
     model_domain domain; /* the grid that the file gives apart from its rule, as an array does */
+    model_placement placement;
     bool has_position;
     int64_t position[MODEL_AXES];
     uint64_t step;
     char *rule; /* unparsed, because the user may override it; NULL if the file has none */
     uint64_t rule_line;
+
+    uint8_t highest_state;
+    model_sighting first_above[MODEL_MOST_STATES - 1]; /* each state below the highest */
+    bool forgives_states;    /* one that is too high for the rule becomes 1, as in MCell */
+    const char *states_hint; /* static; ends the message about one under a two-state rule */
+
+    char *name;         /* its title, or NULL */
+    base_text comments; /* each with its line end */
 } model_pattern;
 
 void model_pattern_free(model_pattern *pattern);
+
+/* Readers call this for each state that may be the highest so far. */
+static inline void model_pattern_saw(model_pattern *pattern, model_sighting sighting)
+{
+    while (pattern->highest_state < sighting.state)
+        pattern->first_above[pattern->highest_state++] = sighting;
+}
+
+/* Fits the cells to a rule with this many states, or says where `file` has one that is too high. */
+bool model_pattern_fit(model_pattern *pattern, int states, const char *file, base_warner warner,
+                       gridstep_error *err);
+
+/* Where Golly puts the top left corner of the pattern's own box. */
+void model_pattern_corner(const model_pattern *pattern, const model_domain *domain,
+                          int64_t corner[MODEL_AXES]);
 
 /* Moves the cells to where Golly puts them. Returns how many fell off the grid. */
 uint64_t model_pattern_place(model_pattern *pattern, const model_domain *domain);

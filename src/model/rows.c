@@ -1,24 +1,46 @@
 #include "model/rows.h"
 
+#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { BAND_WORDS = 1 << 19 };
 
-int64_t model_row_find(const uint64_t *row, int64_t width, int64_t i, bool alive)
+int64_t model_row_find(const uint64_t *row, int64_t width, int planes, int64_t i, unsigned state)
 {
+    const int64_t words = (width + 63) / 64;
     for (; i < width; i += 64 - i % 64) {
-        const uint64_t matches = (alive ? row[i / 64] : ~row[i / 64]) >> (i % 64);
-        if (matches) return BASE_MIN(i + __builtin_ctzll(matches), width);
+        uint64_t others = 0;
+        for (int p = 0; p < planes; p++)
+            others |= row[p * words + i / 64] ^ -(uint64_t)(state >> p & 1);
+        others >>= i % 64;
+        if (others) return BASE_MIN(i + __builtin_ctzll(others), width);
     }
     return width;
 }
 
-void model_row_unpack(const uint64_t *row, int64_t width, int planes, uint8_t *cells)
+/* Bit i of the low eight, as the low bit of byte i. */
+static uint64_t spread_bits(uint64_t bits)
 {
-    memset(cells, 0, (size_t)width);
-    for (int plane = 0; plane < planes; plane++, row += (width + 63) / 64)
-        for (int64_t i = 0; i < width; i++) cells[i] |= (uint8_t)(model_row_get(row, i) << plane);
+    const uint64_t one_in_each = (bits & 255) * 0x0101010101010101 & 0x8040201008040201;
+    return (one_in_each + 0x7f7f7f7f7f7f7f7f) >> 7 & 0x0101010101010101;
+}
+
+void model_row_unpack_part(const uint64_t *row, int64_t width, int planes, int64_t first,
+                           int64_t count, uint8_t *cells)
+{
+    const int64_t words = (width + 63) / 64;
+    for (int64_t i = 0; i < count; i += 8) {
+        const int64_t x = first + i;
+        uint64_t eight = 0;
+        for (int p = 0; p < planes; p++)
+            eight |= spread_bits(row[p * words + x / 64] >> x % 64) << p;
+        eight = htole64(eight);
+        if (count - i >= 8)
+            memcpy(cells + i, &eight, 8);
+        else
+            memcpy(cells + i, &eight, (size_t)(count - i));
+    }
 }
 
 bool model_each_band(model_rows source, model_box box, model_band_fn *visit, void *context,

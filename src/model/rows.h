@@ -31,11 +31,25 @@ static inline void model_row_set(uint64_t *row, int64_t i)
     row[i / 64] |= UINT64_C(1) << (i % 64);
 }
 
-/* The first cell from i on that is in this state, or `width` if there is none. */
-int64_t model_row_find(const uint64_t *row, int64_t width, int64_t i, bool alive);
+static inline unsigned model_row_state(const uint64_t *row, int64_t width, int planes, int64_t i)
+{
+    unsigned state = 0;
+    for (int p = 0; p < planes; p++, row += (width + 63) / 64)
+        state |= (unsigned)model_row_get(row, i) << p;
+    return state;
+}
 
-/* Spreads a row to a byte a cell. */
-void model_row_unpack(const uint64_t *row, int64_t width, int planes, uint8_t *cells);
+/* The first cell from i on that is not in this state, or `width` if there is none. */
+int64_t model_row_find(const uint64_t *row, int64_t width, int planes, int64_t i, unsigned state);
+
+/* Spreads `count` cells of a row to a byte a cell. `first` is a multiple of 8. */
+void model_row_unpack_part(const uint64_t *row, int64_t width, int planes, int64_t first,
+                           int64_t count, uint8_t *cells);
+
+static inline void model_row_unpack(const uint64_t *row, int64_t width, int planes, uint8_t *cells)
+{
+    model_row_unpack_part(row, width, planes, 0, width, cells);
+}
 
 /* Receives the rows of `band`. Returning false, with err filled in, ends the walk. */
 typedef bool model_band_fn(void *context, model_box band, const uint64_t *rows,

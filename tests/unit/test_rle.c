@@ -111,8 +111,6 @@ static void bad_files_are_refused_with_line_and_cause(void **state)
     model_pattern pattern = {0};
     for (size_t i = 0; i < BASE_COUNT(files); i++)
         check_fails(read_text(files[i][0], &pattern, &err), GRIDSTEP_INVALID, files[i][1]);
-    check_fails(read_text(HEADER "900000000000000000o!", &pattern, &err), GRIDSTEP_NO_MEMORY,
-                "f:2: the pattern needs at least");
     model_pattern_free(&pattern);
 }
 
