@@ -21,3 +21,5 @@ example_files = files(
   'models/life-3d.yaml',
   'models/outer-product.yaml',
 )
+
+rule_files = files('rules/BriansBrain.rule', 'rules/LifeHistory.rule', 'rules/WireWorld.rule')

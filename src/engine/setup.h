@@ -5,6 +5,7 @@
 
 #include "base/input.h"
 #include "engine/grid.h"
+#include "engine/rule_cache.h"
 
 typedef struct {
     engine_problem problem;
@@ -16,6 +17,11 @@ typedef struct {
  * problem's strategy and tuning are left to the caller. */
 bool engine_setup_read(const gridstep_sim_params *params, base_input *in, engine_setup *setup,
                        gridstep_error *err);
+
+/* The same for one of many, which share their rules through `cache`. */
+bool engine_setup_read_cached(const gridstep_sim_params *params, base_input *in,
+                              engine_rule_cache *cache, engine_setup *setup, gridstep_error *err);
+
 void engine_setup_free(engine_setup *setup);
 
 #endif

@@ -50,15 +50,24 @@ static const char *suffix_flaw(int letter, suffix_side width, suffix_side height
     return NULL;
 }
 
-/* As Golly does: any shift of a twisted edge is 1 if the edge is even, and none if it is odd. */
+static int64_t signed_shift(const model_domain *domain, int axis)
+{
+    const model_axis side = domain->axes[axis];
+    return side.is_backward ? side.shift - domain->axes[1 - axis].size : side.shift;
+}
+
+/* Takes signed shifts. As in Golly, any shift of a twisted edge is 1 if the edge is even, and none
+ * if it is odd. */
 static void reduce_shifts(model_domain *domain)
 {
     for (int axis = 0; axis < MODEL_AXES; axis++) {
         model_axis *side = &domain->axes[axis];
         const int64_t length = domain->axes[1 - axis].size;
         if (!side->shift) continue;
-        side->shift = (side->shift % length + length) % length;
+        side->shift %= length;
         if (side->is_twisted) side->shift = side->shift && length % 2 == 0;
+        side->is_backward = side->shift < 0;
+        if (side->is_backward) side->shift += length;
     }
 }
 
@@ -96,8 +105,10 @@ bool model_domain_parse_suffix(const char *text, model_domain *domain, gridstep_
 
 void model_domain_resize(model_domain *domain, const int64_t size[MODEL_AXES])
 {
+    const model_domain old = *domain;
     for (int axis = 0; axis < MODEL_AXES; axis++) {
         model_axis *side = &domain->axes[axis];
+        side->shift = signed_shift(&old, axis);
         if (side->boundary == MODEL_UNBOUNDED) *side = domain->axes[1 - axis];
         if (side->boundary == MODEL_UNBOUNDED) side->boundary = MODEL_PERIODIC;
         side->size = size[axis];
@@ -158,7 +169,7 @@ bool model_domain_set_boundary(model_domain *domain, const char *text, gridstep_
 static base_label side_text(int64_t size, bool is_twisted, int64_t shift)
 {
     const base_label text = base_label_of("%" PRId64 "%s", size, is_twisted ? "*" : "");
-    return shift ? base_label_of("%s+%" PRId64, text.text, shift) : text;
+    return shift ? base_label_of("%s%+" PRId64, text.text, shift) : text;
 }
 
 base_label model_domain_suffix(const model_domain *domain)
@@ -170,9 +181,10 @@ base_label model_domain_suffix(const model_domain *domain)
         (y.size && y.boundary != boundary) || x.outside || y.outside)
         return (base_label){""};
     const int twists = x.is_twisted + y.is_twisted;
-    return base_label_of(":%c%s,%s", boundary == MODEL_FIXED ? 'P' : "TKC"[twists],
-                         side_text(x.size, twists == 1 && y.is_twisted, y.shift).text,
-                         side_text(y.size, twists == 1 && x.is_twisted, x.shift).text);
+    return base_label_of(
+        ":%c%s,%s", boundary == MODEL_FIXED ? 'P' : "TKC"[twists],
+        side_text(x.size, twists == 1 && y.is_twisted, signed_shift(domain, MODEL_Y)).text,
+        side_text(y.size, twists == 1 && x.is_twisted, signed_shift(domain, MODEL_X)).text);
 }
 
 static base_label boundary_name(model_axis side)

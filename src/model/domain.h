@@ -22,7 +22,8 @@ typedef struct {
      * axis, stands for the one at n - 1 - i - shift if the axis is twisted. If not, it stands for
      * i - shift past the low end and i + shift past the high one. All are taken modulo n. */
     bool is_twisted;
-    int64_t shift; /* from 0 to n - 1 */
+    int64_t shift;    /* from 0 to n - 1 */
+    bool is_backward; /* the shift was given, and is written, as shift - n */
 } model_axis;
 
 /* {0} is the unbounded plane. */

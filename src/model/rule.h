@@ -109,8 +109,24 @@ model_map model_map_of_counts(model_counts counts);
 /* Such as "B3/S23". */
 base_label model_counts_name(model_counts counts);
 
-/* Parses a rule in any of Golly's spellings. *domain is the grid of its suffix, or the plane. */
+/* Parses a rule in any of Golly's spellings, or a built-in one's name, and opens no file. *domain
+ * is the grid of its suffix, or the plane. */
 bool model_rule_parse(const char *text, const model_rule **rule, model_domain *domain,
                       gridstep_error *err);
+
+/* The folders to search before GRIDSTEP_RULES and an installed Golly. Either may be NULL. */
+typedef struct {
+    const char *beside;
+    const char *rules_dir; /* one, or several with colons between them */
+    bool takes_paths;      /* the text is the user's own, so it may be the path of a .rule file */
+} model_rule_places;
+
+/* As model_rule_parse, but also looks for a .rule file. */
+bool model_rule_find(const char *text, const model_rule_places *places, const model_rule **rule,
+                     model_domain *domain, gridstep_error *err);
+
+/* Compiles the contents of a .rule file. `path` gives the rule its name, and is not opened. */
+bool model_rule_compile(const char *path, const char *text, size_t size, const model_rule **rule,
+                        gridstep_error *err);
 
 #endif

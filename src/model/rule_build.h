@@ -25,6 +25,16 @@ bool model_parse_range_rule(const char *lower, model_rule *rule, gridstep_error 
 /* Whether the text is meant for the second of those. */
 bool model_is_range_rule(const char *lower);
 
+/* Either of them, from text that may have blanks and capitals. */
+bool model_parse_notation(const char *text, const model_rule **rule, gridstep_error *err);
+
+bool model_read_rule_file(const char *path, const model_rule **rule, gridstep_error *err);
+
+/* Succeeds with *rule NULL if nothing has that name, and the second then says so. */
+bool model_find_named(const char *name, const model_rule_places *places, const model_rule **rule,
+                      gridstep_error *err);
+bool model_refuse_name(const char *name, const model_rule_places *places, gridstep_error *err);
+
 /* A zeroed rule with one holder, or NULL. */
 model_rule *model_rule_new(void);
 

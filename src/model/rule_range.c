@@ -152,7 +152,8 @@ static bool find_span(const model_range *range, uint8_t outcome, uint32_t span[2
 static bool find_only_span(const model_range *range, uint8_t outcome, uint32_t span[2])
 {
     span[0] = 0;
-    return find_span(range, outcome, span) && !find_span(range, outcome, (uint32_t[2]){span[1] + 1});
+    return find_span(range, outcome, span) &&
+           !find_span(range, outcome, (uint32_t[2]){span[1] + 1});
 }
 
 /* HROT never counts the middle cell. */

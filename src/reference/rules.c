@@ -27,7 +27,8 @@ static void map_row(const model_rule *rule, uint64_t step, const uint8_t *row, i
 static void tree_row(const model_rule *rule, const uint8_t *row, int64_t pitch, int64_t width,
                      uint8_t *restrict next)
 {
-    const int64_t order[9] = {-pitch - 1, -pitch + 1, pitch - 1, pitch + 1, -pitch, -1, 1, pitch, 0};
+    const int64_t order[9] = {-pitch - 1, -pitch + 1, pitch - 1, pitch + 1, -pitch,
+                              -1,         1,          pitch,     0};
     const model_tree tree = rule->tree;
     for (int64_t x = 0; x < width; x++) {
         size_t entry = tree.root;

@@ -42,8 +42,8 @@ model_box reference_live_box(const reference_grid *grid)
         int64_t first = 0, end = box.size[MODEL_X];
         while (first < end && !row[first]) first++;
         while (first < end && !row[end - 1]) end--;
-        live = model_box_union(live,
-                               (model_box){{box.origin[MODEL_X] + first, y}, {end - first, 1}});
+        live =
+            model_box_union(live, (model_box){{box.origin[MODEL_X] + first, y}, {end - first, 1}});
     }
     return model_box_is_empty(live) ? (model_box){0} : live;
 }
