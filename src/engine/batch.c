@@ -66,6 +66,8 @@ static bool open_roster(gridstep_batch *batch, int kind, gridstep_error *err)
 {
     engine_roster **roster = &batch->rosters[kind];
     if (*roster) return true;
+    if (batch->device && kind == RULES)
+        return engine_rule_roster(batch->device, &batch->choices, roster, err);
     return engine_lone_roster(&batch->choices, roster, err);
 }
 

@@ -6,12 +6,10 @@
 #include "engine/choices.h"
 #include "model/pattern.h"
 
-/* What to simulate, and how. */
+/* What to simulate. */
 typedef struct {
     const model_rule *rule;
     model_domain domain;
-    engine_strategy strategy;
-    engine_tuning tuning;
 } engine_problem;
 
 typedef struct engine_grid engine_grid;

@@ -7,9 +7,8 @@
 
 static const engine_sim_methods methods;
 
-/* A simulation whose grid has no cells yet. */
-static bool new_sim(const engine_problem *problem, const engine_choices *choices,
-                    gridstep_sim **out, gridstep_error *err)
+bool engine_rule_sim_begin(const engine_problem *problem, const engine_choices *choices,
+                           gridstep_sim **out, gridstep_error *err)
 {
     engine_rule_sim *sim = malloc(sizeof *sim);
     if (!sim) return base_out_of_memory(err);
@@ -18,21 +17,24 @@ static bool new_sim(const engine_problem *problem, const engine_choices *choices
                                                       model_domain_suffix(&problem->domain).text)};
     model_rule_hold(problem->rule);
     *out = &sim->base;
-    if (!sim->rule_name) return base_out_of_memory(err);
-    sim->problem.strategy = choices->strategy;
-    sim->problem.tuning = choices->tuning;
-    engine_grid *grid = NULL;
-    const bool ok = engine_wants_reference(choices)
-                        ? engine_reference_grid(&sim->problem, &grid, err)
-                        : engine_device_grid(&sim->problem, choices, &grid, err);
-    sim->grid = grid;
-    if (!ok) return false;
     gridstep_report *report = &sim->base.report;
     report->rule = sim->rule_name;
-    report->device = grid->device_name;
     report->bit_portable = true;
     report->states = (uint64_t)problem->rule->states;
     report->axes = MODEL_AXES;
+    return sim->rule_name || base_out_of_memory(err);
+}
+
+/* A simulation whose grid has no cells yet. */
+static bool new_sim(const engine_problem *problem, const engine_choices *choices,
+                    gridstep_sim **out, gridstep_error *err)
+{
+    if (!engine_rule_sim_begin(problem, choices, out, err)) return false;
+    engine_rule_sim *sim = engine_as_rule(*out);
+    if (!(engine_wants_reference(choices) ? engine_reference_grid(problem, &sim->grid, err)
+                                          : engine_device_grid(problem, choices, &sim->grid, err)))
+        return false;
+    sim->base.report.device = sim->grid->device_name;
     return true;
 }
 

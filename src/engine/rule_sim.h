@@ -29,6 +29,10 @@ static inline bool engine_rule_census(gridstep_sim *sim, model_census *census, g
     return grid->methods->census(grid, census, err);
 }
 
+/* A simulation that has no grid yet. The caller destroys *out after a failure. */
+bool engine_rule_sim_begin(const engine_problem *problem, const engine_choices *choices,
+                           gridstep_sim **out, gridstep_error *err);
+
 /* The methods in rule_exchange.c. */
 bool engine_rule_check_save(gridstep_sim *sim, const char *path, const gridstep_save_params *params,
                             gridstep_error *err);

@@ -129,9 +129,11 @@ static void fit_rounds(engine_stepper *stepper, uint64_t rounds, double seconds)
         stepper->rounds = BASE_MIN(4 * rounds, MOST_ROUNDS);
 }
 
-/* Clears *is_whole if the crew broke up, having counted the rounds that it did end. */
+typedef enum { CREW_WHOLE, CREW_BROKE_UP, CREW_NEEDLESS } crew_fate;
+
+/* Counts the rounds that the crew ended, whatever its fate. */
 static bool launch_crew(engine_stepper *stepper, const engine_kernel *kernel, uint64_t end,
-                        engine_run *run, bool *is_whole, gridstep_error *err)
+                        engine_run *run, crew_fate *fate, gridstep_error *err)
 {
     const uint64_t most = BASE_MIN(stepper->rounds, INT32_MAX / kernel->depth) * kernel->depth;
     engine_launch launch = next_launch(stepper, run, BASE_MIN(most, end - run->done));
@@ -144,15 +146,16 @@ static bool launch_crew(engine_stepper *stepper, const engine_kernel *kernel, ui
     if (run->lost) return false;
 
     const uint64_t rounds = words.crew_size ? words.arrivals / words.crew_size : 0;
-    *is_whole = rounds * kernel->depth >= launch.steps;
+    *fate = rounds * kernel->depth >= launch.steps ? CREW_WHOLE : CREW_BROKE_UP;
     launch.steps = (uint32_t)BASE_MIN(launch.steps, rounds * kernel->depth);
     launch.groups = words.crew_size;
     count_launch(stepper, kernel, &launch, rounds, run);
     fit_rounds(stepper, rounds, base_now() - start);
-    if (!*is_whole && words.timed_out) {
+    if (*fate == CREW_BROKE_UP && words.timed_out) {
         stepper->time_outs++;
         run->report->fallbacks++;
     }
+    if (launch.is_last) *fate = CREW_NEEDLESS;
     return engine_run_continues(run, run->done, err);
 }
 
@@ -160,15 +163,17 @@ bool engine_stepper_enqueue(engine_stepper *stepper, const engine_kernel *kernel
                             engine_run *run, gridstep_error *err)
 {
     const uint64_t end = run->done + steps;
-    bool syncs = kernel->syncs && stepper->time_outs < MOST_TIME_OUTS;
-    if (syncs && !stepper->board.handle) {
+    if (!kernel->syncs || stepper->time_outs >= MOST_TIME_OUTS)
+        return enqueue_plain(stepper, kernel, end, run, err);
+    if (!stepper->board.handle) {
         if (!device_allocate(stepper->device, sizeof(board), &stepper->board, err)) return false;
         stepper->rounds = BASE_CLAMP(rounds_per_moment(stepper, kernel), 2, 1024);
     }
-    if (syncs) run->report->strategy = engine_strategy_name(ENGINE_GLOBAL_SYNC);
-    while (syncs && run->done < end)
-        if (!launch_crew(stepper, kernel, end, run, &syncs, err)) return false;
-    return enqueue_plain(stepper, kernel, end, run, err);
+    run->report->strategy = engine_strategy_name(ENGINE_GLOBAL_SYNC);
+    crew_fate fate = CREW_WHOLE;
+    while (fate == CREW_WHOLE && run->done < end)
+        if (!launch_crew(stepper, kernel, end, run, &fate, err)) return false;
+    return fate != CREW_BROKE_UP || enqueue_plain(stepper, kernel, end, run, err);
 }
 
 bool engine_stepper_end(engine_stepper *stepper, engine_run *run, gridstep_error *err)

@@ -29,6 +29,12 @@ uint64_t families_share_of_units(const families_job *job, uint32_t width, uint32
     return BASE_MAX((uint64_t)(share + 0.5), 1);
 }
 
+bool families_has_one_outside(const families_job *job)
+{
+    const model_axis x = job->domain.axes[MODEL_X], y = job->domain.axes[MODEL_Y];
+    return x.boundary != MODEL_FIXED || y.boundary != MODEL_FIXED || x.outside == y.outside;
+}
+
 void families_add_file(base_text *source, const char *name)
 {
     base_text_add(source, "#line 1 \"%s\"\n%s", name,

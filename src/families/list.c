@@ -7,6 +7,8 @@ extern const families_entry families_life_tile, families_life_small, families_li
 const families_entry *families_at(size_t index)
 {
     static const families_entry *const all[] = {
+        &families_life_tile,
+        &families_life_small,
         &families_life_gpu,
         &families_life_cpu,
     };

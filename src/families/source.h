@@ -14,4 +14,7 @@ void families_start_rule(const families_job *job, families_form form, base_text 
 /* The compute units that fall to a member of this size, at least 1. */
 uint64_t families_share_of_units(const families_job *job, uint32_t width, uint32_t height);
 
+/* False if both axes are fixed, with different states outside. */
+bool families_has_one_outside(const families_job *job);
+
 #endif
