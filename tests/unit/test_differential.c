@@ -1,6 +1,7 @@
-/* Every kernel against the reference: each family in each form that the device can run, with each
- * strategy and boundary, on random rules, awkward sizes and step counts. It uses the device of
- * $GRIDSTEP_DEVICE. `--small` keeps to what a simulator such as Oclgrind can finish. */
+/* The families that step circuits against the reference: each in each form that the device can run,
+ * with each strategy and boundary, on awkward sizes and step counts. It uses the device of
+ * $GRIDSTEP_DEVICE. `--small` keeps to what a simulator such as Oclgrind can finish, and a
+ * family's name to that family. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -8,6 +9,7 @@
 #include "rule_trial.h"
 
 static bool small;
+static const char *only;
 
 /* What one built program can do. Sizes are free, but each of these costs a build. */
 typedef struct {
@@ -15,27 +17,28 @@ typedef struct {
     const char *suffix;   /* the start of a tube's */
     bool is_life;         /* otherwise a random rule */
     bool all_strategies;
-    int fan_in; /* 0 for the device's own */
+    int fan_in;        /* 0 for the device's own */
+    bool streams_only; /* the families for small grids decline it */
 } setting;
 
 static const setting settings[] = {
     {"periodic", "", .is_life = true, .all_strategies = true},
     {NULL, "", .is_life = true, .all_strategies = true},
     {NULL, ":T0,", .is_life = true},
-    {"periodic", "", .fan_in = 3},
+    {"periodic", "", .fan_in = 3, .streams_only = true},
     {"fixed", "", .all_strategies = true},
     {"fixed:1,periodic", ""},
     {"periodic,fixed:1", ""},
-    {"fixed:1,fixed", ""},
-    {"fixed,fixed:1", "", .fan_in = 2},
-    {NULL, ":P"},
+    {"fixed:1,fixed", "", .streams_only = true},
+    {"fixed,fixed:1", "", .fan_in = 2, .streams_only = true},
+    {NULL, ":P", .streams_only = true},
 };
 
 /* Around the words, blocks, vectors, seams and teams of the layouts. */
 static const uint32_t widths[] = {1,   2,   3,    31,   63,   64,   65,    127,
                                   128, 129, 191,  192,  255,  256,  257,   511,
                                   512, 700, 3839, 3840, 3841, 4099, 16385, 16640};
-static const uint32_t heights[] = {1, 2, 3, 7, 8, 17, 33, 64, 101};
+static const uint32_t heights[] = {1, 2, 3, 7, 8, 4, 5, 17, 33, 64, 101, 130, 333};
 
 static void check_strategy_ran(const rule_trial *t, const gridstep_report *report)
 {
@@ -53,7 +56,8 @@ static void check_strategy_ran(const rule_trial *t, const gridstep_report *repor
 
 static rule_trial random_trial(const setting *s, base_label *rule, uint32_t width, uint64_t *random)
 {
-    const uint32_t height = heights[check_random(random, small ? 5 : BASE_COUNT(heights))];
+    const uint32_t height =
+        heights[check_random(random, small ? 5 : BASE_COUNT(heights) - (width > 1000 ? 2 : 0))];
     rule_trial t = {
         .params = *GRIDSTEP_SIM_PARAMS(.rule = rule->text, .boundary = s->boundary),
         .strategy = s->all_strategies && check_random(random, 2)
@@ -87,40 +91,76 @@ static model_counts lively_rule(uint64_t *random)
                           (uint16_t)((check_random(random, 512) & ~0x110U) | 0x08)};
 }
 
-static void check_form(const families_entry *family, bool portable)
+/* The families for small grids. Their limits, and a choice of `strips` that spares builds. */
+static void fit_to_family(const char *name, rule_trial *t)
 {
+    if (strcmp(name, "life-small") == 0 && t->params.size[1])
+        t->params.size[1] = BASE_MAX(t->params.size[1], 4);
+    if (strcmp(name, "life-tile") != 0) return;
+    if (t->strategy < ENGINE_BLOCKED) t->strategy = ENGINE_GLOBAL_SYNC;
+    t->tuning.strips = BASE_MAX(t->tuning.strips, 1);
+}
+
+static void check_form(const char *name, bool portable)
+{
+    const bool streams = strcmp(name, "life-gpu") == 0 || strcmp(name, "life-cpu") == 0;
     uint64_t random = check_seed(), trials = 0, lively = 0;
     for (const setting *s = settings; s < settings + BASE_COUNT(settings); s++) {
+        if (s->streams_only && !streams) continue;
         const model_counts rule = s->is_life ? MODEL_LIFE : lively_rule(&random);
         const uint32_t stride = small || !s->boundary ? 6 : 1 + (s > settings);
-        const size_t count = BASE_COUNT(widths) - (small ? 6 : 0);
+        const size_t count = BASE_COUNT(widths) - (small ? 6 : streams ? 0 : 5);
         for (size_t w = check_random(&random, stride); w < count; w += stride) {
-            base_label name = model_counts_name(rule);
-            rule_trial t = random_trial(s, &name, widths[w], &random);
-            t.tuning.family = family;
+            base_label text = model_counts_name(rule);
+            rule_trial t = random_trial(s, &text, widths[w], &random);
+            t.tuning.family = rule_trial_family(name);
             t.tuning.portable = portable;
+            fit_to_family(name, &t);
             const rule_outcome outcome = rule_trial_run(&t);
             check_strategy_ran(&t, &outcome.report);
             lively += outcome.population > 0;
             trials++;
         }
     }
-    print_message("%s%s: %" PRIu64 " trials\n", family->name, portable ? " (portable)" : "",
-                  trials);
+    print_message("%s%s: %" PRIu64 " trials\n", name, portable ? " (portable)" : "", trials);
     assert_true(lively > trials / 2);
+}
+
+/* Sides that are whole lanes get a quicker form, in a group size that the family chooses. */
+static void even_tiles_match_the_reference(void **state)
+{
+    (void)state;
+    static const uint64_t sizes[][2] = {{64, 64},   {32, 4},   {96, 40},  {320, 100},
+                                        {1024, 12}, {32, 600}, {512, 512}};
+    for (size_t i = 0; i < (small ? 2 : BASE_COUNT(sizes)); i++) {
+        const rule_trial t = {*GRIDSTEP_SIM_PARAMS(.rule = "B3/S23", .soup = 0.4,
+                                                   .seed = check_seed(),
+                                                   .size = {sizes[i][0], sizes[i][1]}),
+                              {rule_trial_family("life-tile")},
+                              ENGINE_GLOBAL_SYNC,
+                              {small ? 1 : 33, small ? 2 : 100}};
+        const rule_outcome outcome = rule_trial_run(&t);
+        check_strategy_ran(&t, &outcome.report);
+    }
 }
 
 static void every_family_matches_the_reference(void **state)
 {
     (void)state;
-    if (rule_trial_has_ptx()) check_form(rule_trial_family("life-gpu"), false);
-    check_form(rule_trial_family("life-gpu"), true);
-    check_form(rule_trial_family("life-cpu"), true);
+    static const char *const names[] = {"life-tile", "life-gpu", "life-small", "life-cpu"};
+    const bool has_ptx = rule_trial_has_ptx();
+    for (size_t i = 0; i < BASE_COUNT(names); i++) {
+        if (only && strcmp(only, names[i]) != 0) continue;
+        if (has_ptx && i < 2) check_form(names[i], false);
+        check_form(names[i], true);
+    }
 }
 
 int main(int argc, char **argv)
 {
     small = argc > 1 && strcmp(argv[1], "--small") == 0;
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_family_matches_the_reference)};
+    only = argc > 1 && !small ? argv[1] : NULL;
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_family_matches_the_reference),
+                                       cmocka_unit_test(even_tiles_match_the_reference)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

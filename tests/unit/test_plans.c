@@ -2,8 +2,10 @@
 #include "check.h"
 #include "families/families.h"
 
-static const families_target cpu = {true, false, 64, 4096}, nvidia = {false, true, 132, 1024},
-                             other_gpu = {false, false, 1, 256}, tiny = {false, false, 4, 16};
+static const families_target cpu = {true, false, 64, 4096},
+                             nvidia = {false, true, 132, 1024, 48 << 10},
+                             other_gpu = {false, false, 1, 256, 32 << 10},
+                             tiny = {false, false, 4, 16};
 
 static families_job job_of(families_target target, const model_rule *const *rule,
                            families_pace pace, uint32_t width, uint32_t height)
@@ -34,6 +36,8 @@ static void the_form_follows_what_the_device_reports(void **state)
     assert_string_equal(family_for(cpu, 16384), "life-cpu");
     assert_string_equal(family_for(nvidia, 16384), "life-gpu");
     assert_string_equal(family_for(other_gpu, 16384), "life-gpu");
+    assert_string_equal(family_for(cpu, 64), "life-small");
+    assert_string_equal(family_for(nvidia, 1024), "life-tile");
     assert_string_equal(family_for(tiny, 16384), "life-cpu");
 }
 
