@@ -43,3 +43,5 @@ shared_module('spy', 'cli/spy.c', dependencies: [cc.find_library('dl', required:
 # compare_stencil.py compiles this itself, for the machine at hand. The target is for clang-tidy.
 shared_module('plain_heat', 'plain_heat.c', dependencies: dependency('openmp', required: false),
   build_by_default: false)
+
+subdir('fuzz')

@@ -6,6 +6,8 @@
 
 enum { BASE_INPUT_END = -1, BASE_INPUT_LOOKAHEAD = 1 << 16 };
 
+typedef struct base_gzip base_gzip;
+
 typedef struct {
     const char *name; /* for messages; borrowed */
     const unsigned char *at, *end;
@@ -13,12 +15,19 @@ typedef struct {
     int fd;
     int error; /* the errno of a failed read, which looks like the end until base_input_ok */
     bool ended;
+    base_gzip *gzip; /* NULL unless the bytes are being unpacked */
+    /* A reader adds the memory that it keeps. It counts with the bytes themselves towards the limit
+     * on how far gzip data may expand. */
+    uint64_t burden;
 } base_input;
 
-/* "-" is standard input. */
+/* "-" is standard input. Gzip data is unpacked on the way. */
 bool base_input_open(base_input *in, const char *path, gridstep_error *err);
 base_input base_input_of_memory(const char *name, const void *data, size_t size);
 void base_input_close(base_input *in);
+
+/* If gzip data comes next, `in` gives it unpacked from now on, and must be closed. */
+bool base_input_unpack(base_input *in, gridstep_error *err);
 
 /* Makes up to `count` bytes, at most BASE_INPUT_LOOKAHEAD, readable at in->at without consuming
  * them. Returns how many there are: fewer only at the end. */
@@ -27,7 +36,11 @@ size_t base_input_look(base_input *in, size_t count);
 /* Whether these bytes come next. */
 bool base_input_starts_with(base_input *in, const char *bytes);
 
+/* Whether all went well so far. */
 bool base_input_ok(const base_input *in, gridstep_error *err);
+
+/* The same for a reader that needs no more. Gzip data is read on to its checksum. */
+bool base_input_finish(base_input *in, gridstep_error *err);
 
 static inline int base_input_peek(base_input *in)
 {

@@ -1,6 +1,6 @@
 embed = executable('embed', 'embed.c', native: true)
 
-base_deps = [own_headers, dependency('libxxhash')]
+base_deps = [own_headers, dependency('libxxhash'), dependency('zlib')]
 base_lib = static_library('base',
   files(run_command('sh', '-c', 'cd "$0" && ls *.c | grep -v ^embed.c', meson.current_source_dir(),
     check: true).stdout().split()),

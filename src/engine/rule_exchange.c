@@ -84,13 +84,12 @@ gridstep_status gridstep_sim_set_cells(gridstep_sim *sim, const gridstep_region 
 bool engine_rule_check_save(gridstep_sim *sim, const char *path, const gridstep_save_params *params,
                             gridstep_error *err)
 {
-    (void)sim;
     const bool has_range = params->range[0] != 0 || params->range[1] != 0;
     const char *option = params->field ? "--field" : params->slice ? "--slice" : "--range";
     if (params->field || params->slice || has_range)
         return base_invalid(err, "%s is for a model's fields, and a rule has only cells", option);
     return (!params->region || gridstep_check_region(params->region, err)) &&
-           (!path || formats_suits_cells(path, err));
+           (!path || formats_suits_cells(path, engine_as_rule(sim)->problem.rule, err));
 }
 
 bool engine_rule_save(gridstep_sim *sim, const char *path, const gridstep_save_params *params,

@@ -3,6 +3,7 @@
 #include "formats/colours.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/numbers.h"
 
@@ -39,4 +40,14 @@ void formats_colour(double share, uint8_t rgb[3])
     double cones[3];
     for (int i = 0; i < 3; i++) cones[i] = pow(dot(lab_to_cone_roots[i], lab), 3);
     for (int i = 0; i < 3; i++) rgb[i] = encode_srgb(dot(cones_to_linear_rgb[i], cones));
+}
+
+void formats_state_colour(const model_rule *rule, unsigned state, uint8_t rgb[3])
+{
+    if (rule->has_colours)
+        memcpy(rgb, rule->colours[state], 3);
+    else if (state < 2)
+        memset(rgb, state ? 255 : 0, 3);
+    else
+        formats_colour(0.9 - 0.8 * (state - 1.5) / (rule->states - 2), rgb);
 }

@@ -1,4 +1,4 @@
-/* Chooses the reader by a file's content and the writer by its name. */
+/* Opens inputs, and chooses the writer by a file's name. */
 #include "formats/formats.h"
 
 #include <errno.h>
@@ -8,38 +8,6 @@
 
 #include "formats/fields.h"
 #include "gridstep_private.h"
-
-/* Files that would otherwise get a puzzling complaint from the RLE reader. */
-static const char *foreign_format(base_input *in)
-{
-    static const struct {
-        const char *start, *description;
-    } known[] = {
-        {"\x1f\x8b", "gzip data"},    {"PK\x03\x04", "a ZIP archive"},
-        {"\x89PNG", "a PNG picture"}, {"\xff\xfe", "UTF-16 text"},
-        {"\xfe\xff", "UTF-16 text"},  {"#Life", "a Life 1.05 or 1.06 file"},
-        {"#MCell", "an MCell file"},  {"[M2]", "a macrocell file"},
-        {"!", "a plaintext pattern"},
-    };
-    for (size_t i = 0; i < BASE_COUNT(known); i++)
-        if (base_input_starts_with(in, known[i].start)) return known[i].description;
-    return NULL;
-}
-
-bool formats_read(base_input *in, base_warner warner, model_pattern *pattern, gridstep_error *err)
-{
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    if (base_input_starts_with(in, byte_order_mark)) in->at += strlen(byte_order_mark);
-    const char *foreign = foreign_format(in);
-    if (foreign)
-        return base_invalid(err,
-                            "%s:1: this is %s; gridstep reads RLE and YAML (as UTF-8) and .npy",
-                            in->name, foreign);
-    const bool ok = base_input_starts_with(in, FORMATS_NPY_MAGIC)
-                        ? formats_read_npy(in, warner, pattern, err)
-                        : formats_read_rle(in, warner, pattern, err);
-    return base_input_ok(in, err) && ok;
-}
 
 /* A file wins over an example of the same name. A folder, such as one for its frames, does not. */
 bool formats_open(const char *input, base_input *in, gridstep_error *err)
@@ -72,6 +40,7 @@ static const format *format_of(const char *path, gridstep_error *err)
 {
     static const format formats[] = {
         {".rle", formats_write_rle, NULL},
+        {".cells", formats_write_plaintext, NULL},
         {".npy", formats_write_npy, formats_write_field_npy},
         {".png", formats_write_png, formats_write_field_png},
         {".vti", NULL, formats_write_vti},
@@ -80,7 +49,7 @@ static const format *format_of(const char *path, gridstep_error *err)
     for (size_t i = 0; i < BASE_COUNT(formats); i++)
         if (formats_has_extension(path, formats[i].extension)) return &formats[i];
     base_set_error(err, GRIDSTEP_INVALID,
-                   "cannot write %s: end the name in .rle, .npy, .png or .vti", path);
+                   "cannot write %s: end the name in .rle, .cells, .npy, .png or .vti", path);
     return NULL;
 }
 
@@ -89,13 +58,17 @@ bool gridstep_check_output(const char *path, gridstep_error *err)
     return format_of(path, err) && base_output_possible(path, err);
 }
 
-bool formats_suits_cells(const char *path, gridstep_error *err)
+bool formats_suits_cells(const char *path, const model_rule *rule, gridstep_error *err)
 {
     const format *f = format_of(path, err);
+    if (f && f->write_cells == formats_write_plaintext && rule->states > 2)
+        return base_invalid(
+            err, "cannot write %s: plaintext has two states and the rule has %d; use .rle", path,
+            rule->states);
     return f && (f->write_cells ||
                  base_invalid(err,
                               "cannot write %s: %s is for models; write a rule's cells as "
-                              ".rle, .npy or .png",
+                              ".rle, .cells, .npy or .png",
                               path, f->extension));
 }
 
@@ -119,7 +92,7 @@ static bool close_output(base_output *out, bool is_whole, gridstep_error *err)
 bool formats_save(const char *path, const formats_frame *frame, gridstep_error *err)
 {
     const format *f = format_of(path, err);
-    if (!f || !f->write_cells) return formats_suits_cells(path, err);
+    if (!f || !formats_suits_cells(path, frame->rule, err)) return false;
     base_output out;
     return base_output_open(&out, path, err) &&
            close_output(&out, f->write_cells(&out, frame, err), err);

@@ -6,12 +6,23 @@
 #include "base/input.h"
 #include "base/output.h"
 #include "model/pattern.h"
+#include "model/quadtree.h"
 
 /* Opens a file, a built-in example, or "-". */
 bool formats_open(const char *input, base_input *in, gridstep_error *err);
 
 /* Tells the format by its content. The caller frees *pattern even after a failure. */
 bool formats_read(base_input *in, base_warner warner, model_pattern *pattern, gridstep_error *err);
+
+/* What is known of a file's cells, which in a macrocell file may lie past any coordinate. */
+typedef struct {
+    const char *format;
+    model_outline outline; /* from the corner that model_pattern_corner gives */
+} formats_summary;
+
+/* formats_read, except that a macrocell file is measured and not expanded. */
+bool formats_summarise(base_input *in, base_warner warner, model_pattern *pattern,
+                       formats_summary *summary, gridstep_error *err);
 
 /* What a writer is given. */
 typedef struct {
@@ -28,24 +39,24 @@ typedef struct {
 /* Writes the format that the extension names, whole or not at all; "-" prints RLE. */
 bool formats_save(const char *path, const formats_frame *frame, gridstep_error *err);
 
-/* Whether the path names a format that holds a rule's cells. */
-bool formats_suits_cells(const char *path, gridstep_error *err);
+/* Whether the path names a format that holds this rule's cells. */
+bool formats_suits_cells(const char *path, const model_rule *rule, gridstep_error *err);
 
 /* In any case of letters. `extension` starts with its dot. */
 bool formats_has_extension(const char *path, const char *extension);
 
 /* The single formats, for formats.c. */
-bool formats_read_rle(base_input *in, base_warner warner, model_pattern *pattern,
-                      gridstep_error *err);
-bool formats_read_npy(base_input *in, base_warner warner, model_pattern *pattern,
-                      gridstep_error *err);
 bool formats_write_rle(base_output *out, const formats_frame *frame, gridstep_error *err);
+bool formats_write_plaintext(base_output *out, const formats_frame *frame, gridstep_error *err);
 bool formats_write_npy(base_output *out, const formats_frame *frame, gridstep_error *err);
 bool formats_write_png(base_output *out, const formats_frame *frame, gridstep_error *err);
 
-/* Starts the comment that holds a grid for which Golly has no suffix. Its size and boundary follow.
- */
-#define FORMATS_RLE_GRID "#C gridstep grid:"
+/* Writes `note` and then a line about the grid, if Golly has no suffix for it. */
+void formats_write_grid(base_output *out, const char *note, const formats_frame *frame);
+
+/* These start comments that gridstep reads back and other programs ignore. */
+#define FORMATS_RLE_NOTE "#C gridstep "
+#define FORMATS_PLAINTEXT_NOTE "!gridstep "
 #define FORMATS_NPY_MAGIC "\x93NUMPY"
 
 /* Opens the built-in example of this name, if there is one. */

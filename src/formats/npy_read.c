@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "formats/formats.h"
 #include "formats/npy_header.h"
+#include "formats/readers.h"
 
 enum { BATCH = 1024 }; /* this many of the largest items fit in the input's lookahead */
 
@@ -93,9 +93,11 @@ static bool read_columns(const reader *r, model_cells *cells, gridstep_error *er
     return ok;
 }
 
-bool formats_read_npy(base_input *in, base_warner warner, model_pattern *pattern,
-                      gridstep_error *err)
+bool formats_read_npy(scanner *s)
 {
+    base_input *in = s->in;
+    model_pattern *pattern = s->pattern;
+    gridstep_error *err = s->err;
     reader r = {in, pattern};
     if (!npy_read_header(in, &r.header, err)) return false;
     const int axes = r.header.axes;
@@ -113,6 +115,6 @@ bool formats_read_npy(base_input *in, base_warner warner, model_pattern *pattern
     r.lines = by_columns ? width : height;
     if (!(by_columns ? read_columns : read_lines)(&r, &pattern->cells, err)) return false;
     if (base_input_peek(in) != BASE_INPUT_END)
-        base_warn(warner, "%s: ignored the data after the array", in->name);
+        base_warn(s->warner, "%s: ignored the data after the array", in->name);
     return true;
 }

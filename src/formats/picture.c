@@ -16,6 +16,7 @@ struct picture {
     png_infop info;
     picture_size size;
     picture_kind kind;
+    const model_rule *rule; /* if the levels are its states */
     uint8_t colours[LEVELS][RGB];
     uint8_t pixels[PICTURE_LONGEST_SIDE * RGB];
 };
@@ -50,19 +51,44 @@ static void on_png_warning(png_structp png, png_const_charp message)
     (void)message;
 }
 
-/* libpng reports by longjmp. Each call into it has its own setjmp, so no jump crosses our code. */
-static bool put_header(picture *p)
+static bool is_rgb(const picture *p)
 {
-    if (setjmp(png_jmpbuf(p->png))) return false;
+    return p->kind == PICTURE_COLOURS || p->kind == PICTURE_RGB;
+}
+
+static void set_palette(const picture *p)
+{
+    png_color palette[LEVELS];
+    for (int state = 0; state < p->rule->states; state++) {
+        uint8_t rgb[RGB];
+        formats_state_colour(p->rule, (unsigned)state, rgb);
+        palette[state] = (png_color){rgb[0], rgb[1], rgb[2]};
+    }
+    png_set_PLTE(p->png, p->info, palette, p->rule->states);
+}
+
+static void write_header(const picture *p)
+{
+    const bool has_palette = p->rule && (p->rule->has_colours || p->rule->states > 2);
+    const int type = has_palette ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_GRAY;
     png_init_io(p->png, p->out->stream);
     png_set_IHDR(p->png, p->info, (png_uint_32)(p->size.columns * p->size.scale),
                  (png_uint_32)(p->size.rows * p->size.scale), p->kind == PICTURE_BITS ? 1 : 8,
-                 p->kind == PICTURE_COLOURS ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY,
-                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+                 is_rgb(p) ? PNG_COLOR_TYPE_RGB : type, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    if (has_palette) set_palette(p);
     /* So few colours repeat exactly, and differences between pixels would hide that from zlib. */
-    if (p->kind == PICTURE_COLOURS) png_set_filter(p->png, 0, PNG_FILTER_NONE);
+    if (is_rgb(p)) png_set_filter(p->png, 0, PNG_FILTER_NONE);
     png_write_info(p->png, p->info);
+    if (p->rule) png_write_chunk(p->png, (png_const_bytep)PICTURE_MARK, NULL, 0);
     png_set_packing(p->png);
+}
+
+/* libpng reports by longjmp. Each of these has its own setjmp, so no jump passes a clean-up. */
+static bool put_header(picture *p)
+{
+    if (setjmp(png_jmpbuf(p->png))) return false;
+    write_header(p);
     return true;
 }
 
@@ -80,12 +106,12 @@ bool picture_end(picture *p)
     return true;
 }
 
-bool picture_open(base_output *out, picture_size size, picture_kind kind, picture **made,
-                  gridstep_error *err)
+static bool open_any(base_output *out, picture_size size, picture_kind kind, const model_rule *rule,
+                     picture **made, gridstep_error *err)
 {
     picture *p = *made = malloc(sizeof *p);
     if (!p) return base_out_of_memory(err);
-    *p = (picture){out, err, .size = size, .kind = kind};
+    *p = (picture){out, err, .size = size, .kind = kind, .rule = rule};
     for (int level = 0; level < LEVELS; level++) {
         if (kind == PICTURE_COLOURS)
             formats_colour(level / (LEVELS - 1.0), p->colours[level]);
@@ -97,13 +123,27 @@ bool picture_open(base_output *out, picture_size size, picture_kind kind, pictur
     return p->info ? put_header(p) : base_out_of_memory(err);
 }
 
+bool picture_open(base_output *out, picture_size size, picture_kind kind, picture **made,
+                  gridstep_error *err)
+{
+    return open_any(out, size, kind, NULL, made, err);
+}
+
+bool picture_open_states(base_output *out, picture_size size, const model_rule *rule,
+                         picture **made, gridstep_error *err)
+{
+    return open_any(out, size, rule->states == 2 ? PICTURE_BITS : PICTURE_GREY, rule, made, err);
+}
+
 bool picture_put(picture *p, const uint8_t *levels)
 {
-    const int channels = p->kind == PICTURE_COLOURS ? RGB : 1;
+    const int channels = is_rgb(p) ? RGB : 1;
     uint8_t *pixel = p->pixels;
-    for (int64_t x = 0; x < p->size.columns; x++)
+    for (int64_t x = 0; x < p->size.columns; x++) {
+        const uint8_t *colour = p->kind == PICTURE_RGB ? &levels[RGB * x] : p->colours[levels[x]];
         for (int64_t i = 0; i < p->size.scale; i++)
-            for (int c = 0; c < channels; c++) *pixel++ = p->colours[levels[x]][c];
+            for (int c = 0; c < channels; c++) *pixel++ = colour[c];
+    }
     for (int64_t i = 0; i < p->size.scale; i++)
         if (!put_pixels(p)) return false;
     return true;

@@ -1,21 +1,32 @@
-/* Writes a picture with live cells white on black. One that would be too large to open is shrunk,
- * and then a pixel's brightness shows how full its block of cells is. */
+/* Writes a picture of cells in their states' colours. One that would be too large to open is
+ * shrunk. A pixel then has the mean colour of its block's live cells, faded by how empty the block
+ * is. */
 #include <stdlib.h>
 
+#include "formats/colours.h"
 #include "formats/formats.h"
 #include "formats/picture.h"
 
-enum { DIMMEST = 96 }; /* a block with a single live cell still shows */
+enum { RGB = 3 };
+
+#define DIMMEST (96 / 255.0) /* a block with a single live cell still shows */
 
 /* Reading more than this for one picture would take hours. */
 #define MOST_CELLS 0x1p42
 
+/* The live cells under a pixel. */
+typedef struct {
+    uint64_t count, sums[RGB];
+} block;
+
 typedef struct {
     model_box region;
+    int planes, channels;
     picture_size size;
     picture *picture;
-    uint8_t pixels[PICTURE_LONGEST_SIDE];
-    uint64_t counts[PICTURE_LONGEST_SIDE]; /* of live cells under the row of pixels being made */
+    uint8_t colours[MODEL_MOST_STATES][RGB];
+    uint8_t pixels[PICTURE_LONGEST_SIDE * RGB];
+    block blocks[PICTURE_LONGEST_SIDE];
 } writer;
 
 static bool put_row(void *context, int64_t y, const uint64_t *row, gridstep_error *err)
@@ -23,19 +34,44 @@ static bool put_row(void *context, int64_t y, const uint64_t *row, gridstep_erro
     (void)y;
     (void)err;
     writer *w = context;
-    for (int64_t x = 0; x < w->region.size[MODEL_X]; x++) w->pixels[x] = model_row_get(row, x);
+    model_row_unpack(row, w->region.size[MODEL_X], w->planes, w->pixels);
     return picture_put(w->picture, w->pixels);
 }
 
-static uint64_t count_between(const uint64_t *row, int64_t x, int64_t end)
+static void add_state(const writer *w, block *b, unsigned state, uint64_t count)
 {
-    uint64_t count = 0;
-    while (x < end) {
-        const int64_t taken = BASE_MIN(64 - x % 64, end - x);
-        count += (uint64_t)__builtin_popcountll(row[x / 64] >> (x % 64) << (64 - taken));
-        x += taken;
+    b->count += count;
+    for (int c = 0; c < RGB; c++) b->sums[c] += count * w->colours[state][c];
+}
+
+/* Adds the cells from x up to `end`, all those of a word that share a state at once. */
+static void add_cells(const writer *w, const uint64_t *row, int64_t x, int64_t end, block *b)
+{
+    const size_t words = model_row_words(w->region);
+    for (int64_t taken; x < end; x += taken) {
+        taken = BASE_MIN(64 - x % 64, end - x);
+        for (uint64_t left = ~UINT64_C(0) >> (64 - taken) << x % 64; left;) {
+            uint64_t alike = left;
+            unsigned state = 0;
+            for (int p = 0; p < w->planes; p++) {
+                const uint64_t word = row[(size_t)p * words + (size_t)x / 64];
+                const uint64_t bit = word >> __builtin_ctzll(left) & 1;
+                state |= (unsigned)bit << p;
+                alike &= ~(word ^ -bit);
+            }
+            if (state) add_state(w, b, state, (uint64_t)__builtin_popcountll(alike));
+            left &= ~alike;
+        }
     }
-    return count;
+}
+
+static void paint(const writer *w, block b, int64_t cells, uint8_t *pixel)
+{
+    const double strength = b.count ? DIMMEST + (1 - DIMMEST) * (double)b.count / (double)cells : 0;
+    for (int c = 0; c < w->channels; c++) {
+        const double mean = (double)b.sums[c] / (double)BASE_MAX(b.count, 1);
+        pixel[c] = (uint8_t)(0.5 + strength * mean + (1 - strength) * w->colours[0][c]);
+    }
 }
 
 static bool put_shrunk_row(void *context, int64_t y, const uint64_t *row, gridstep_error *err)
@@ -43,20 +79,29 @@ static bool put_shrunk_row(void *context, int64_t y, const uint64_t *row, gridst
     (void)err;
     writer *w = context;
     const int64_t width = w->region.size[MODEL_X], shrink = w->size.shrink;
-    for (int64_t x = model_row_find(row, width, 1, 0, 0); x < width;) {
+    for (int64_t x = model_row_find(row, width, w->planes, 0, 0); x < width;) {
         const int64_t pixel = x / shrink, end = BASE_MIN((pixel + 1) * shrink, width);
-        w->counts[pixel] += count_between(row, x, end);
-        x = model_row_find(row, width, 1, end, 0);
+        add_cells(w, row, x, end, &w->blocks[pixel]);
+        x = model_row_find(row, width, w->planes, end, 0);
     }
     if ((y + 1) % shrink && y + 1 < w->region.size[MODEL_Y]) return true;
 
     for (int64_t i = 0; i < w->size.columns; i++) {
         const int64_t cells = BASE_MIN(shrink, width - i * shrink) * (y % shrink + 1);
-        const uint64_t above_dimmest = w->counts[i] * (255 - DIMMEST) / (uint64_t)cells;
-        w->pixels[i] = (uint8_t)(w->counts[i] ? DIMMEST + above_dimmest : 0);
-        w->counts[i] = 0;
+        paint(w, w->blocks[i], cells, &w->pixels[i * w->channels]);
+        w->blocks[i] = (block){0};
     }
     return picture_put(w->picture, w->pixels);
+}
+
+static bool open_picture(writer *w, base_output *out, const model_rule *rule, gridstep_error *err)
+{
+    if (w->size.shrink == 1) return picture_open_states(out, w->size, rule, &w->picture, err);
+    const bool is_grey = rule->states == 2 && !rule->has_colours;
+    w->channels = is_grey ? 1 : RGB;
+    for (int state = 0; state < rule->states; state++)
+        formats_state_colour(rule, (unsigned)state, w->colours[state]);
+    return picture_open(out, w->size, is_grey ? PICTURE_GREY : PICTURE_RGB, &w->picture, err);
 }
 
 bool formats_write_png(base_output *out, const formats_frame *frame, gridstep_error *err)
@@ -70,13 +115,13 @@ bool formats_write_png(base_output *out, const formats_frame *frame, gridstep_er
     writer *w = calloc(1, sizeof *w);
     if (!w) return base_out_of_memory(err);
     w->region = region;
+    w->planes = frame->cells.planes;
     w->size = picture_fit(region.size[MODEL_X], region.size[MODEL_Y], frame->scale, out->name,
                           frame->warner);
-    const bool is_shrunk = w->size.shrink > 1;
-    const bool ok =
-        picture_open(out, w->size, is_shrunk ? PICTURE_GREY : PICTURE_BITS, &w->picture, err) &&
-        model_each_row(frame->cells, region, is_shrunk ? put_shrunk_row : put_row, w, err) &&
-        picture_end(w->picture);
+    const bool ok = open_picture(w, out, frame->rule, err) &&
+                    model_each_row(frame->cells, region,
+                                   w->size.shrink > 1 ? put_shrunk_row : put_row, w, err) &&
+                    picture_end(w->picture);
     picture_free(w->picture);
     free(w);
     return ok;

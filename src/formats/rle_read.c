@@ -1,230 +1,155 @@
-/* Reads RLE as Golly does. Where Golly would silently skip or misread something, this reads what
- * was plainly meant, warns, or refuses; docs/files.md has the list. */
+/* Reads RLE, extended and with any number of states. */
 #include <ctype.h>
-#include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "formats/formats.h"
+#include "formats/readers.h"
 
-enum { LONGEST_LINE = 4096, MOST_WARNINGS = 10 };
+/* What a character does in a run such as "12pA". {0} leaves it to read_symbol. */
+typedef struct {
+    uint8_t ends_run;     /* 0xff or 0, as a mask */
+    uint8_t scale, digit; /* turn the count so far into the next one */
+    uint8_t state, prefix;
+    uint8_t least_count;   /* so far: a count does not start with 0 */
+    uint8_t fits_prefixes; /* 1 more than the highest prefix that it may follow */
+    uint8_t unused;
+} symbol;
 
 typedef struct {
-    base_input *in;
-    base_warner warner;
-    model_pattern *pattern;
-    gridstep_error *err;
-    uint64_t line, warnings;
-    int64_t x, y;
-    int64_t count;     /* the digits read so far; NO_COUNT if none */
+    scanner *s;
+    scanner_cursor cursor;
     bool has_preamble; /* a line other than #CXRLE has been seen */
-    bool has_header, has_cells, ended;
-    bool looks_like_rle; /* a count, $ or ! has been seen, which no picture in text has */
+    bool has_header, has_cells, has_rows, ended;
+    symbol symbols[256];
 } reader;
-
-enum { NO_COUNT = -1 };
-
-static bool refuse(const reader *r, const char *cause)
-{
-    return base_invalid(r->err, "%s:%" PRIu64 ": %s", r->in->name, r->line, cause);
-}
-
-static void warn(reader *r, const char *cause)
-{
-    if (++r->warnings > MOST_WARNINGS) return;
-    base_warn(r->warner, "%s:%" PRIu64 ": %s%s", r->in->name, r->line, cause,
-              r->warnings == MOST_WARNINGS ? " (no more warnings for this file)" : "");
-}
-
-static bool is_line_end(int c)
-{
-    return c == '\n' || c == '\r' || c == BASE_INPUT_END;
-}
-
-static void skip_blanks(base_input *in)
-{
-    for (int c = base_input_peek(in); c == ' ' || c == '\t'; c = base_input_peek(in)) in->at++;
-}
-
-/* Reads up to the line's end, without its last blanks. False if the line was too long to keep
- * whole. */
-static bool read_line(base_input *in, char line[LONGEST_LINE])
-{
-    size_t length = 0;
-    bool whole = true;
-    while (!is_line_end(base_input_peek(in))) {
-        const int c = base_input_next(in);
-        whole = whole && length + 1 < LONGEST_LINE;
-        if (whole) line[length++] = (char)(c ? c : '?');
-    }
-    while (length && isblank((unsigned char)line[length - 1])) length--;
-    line[length] = '\0';
-    return whole;
-}
-
-/* Moves past `word` in any case, and the blanks around it. */
-static bool take(const char **text, const char *word)
-{
-    const char *at = base_skip_blanks(*text);
-    if (strncasecmp(at, word, strlen(word)) != 0) return false;
-    *text = base_skip_blanks(at + strlen(word));
-    return true;
-}
-
-static bool take_key(const char **text, const char *key)
-{
-    const char *at = *text;
-    if (!take(&at, key) || !take(&at, "=")) return false;
-    *text = at;
-    return true;
-}
-
-static bool set_rule(reader *r, const char *text, size_t length)
-{
-    while (length && strchr(" \t,", text[length - 1])) length--;
-    if (!length) return true;
-    free(r->pattern->rule);
-    r->pattern->rule = strndup(text, length);
-    r->pattern->rule_line = r->line;
-    return r->pattern->rule || base_out_of_memory(r->err);
-}
-
-static bool read_extension(reader *r, const char *at)
-{
-    model_pattern *pattern = r->pattern;
-    while (*at) {
-        if (take_key(&at, "Pos")) {
-            pattern->has_position =
-                base_scan_signed(&at, MODEL_MAX_COORDINATE, &pattern->position[MODEL_X]) &&
-                take(&at, ",") &&
-                base_scan_signed(&at, MODEL_MAX_COORDINATE, &pattern->position[MODEL_Y]);
-            if (!pattern->has_position || (*at && !isblank((unsigned char)*at)))
-                return refuse(r, "Pos must be two whole numbers within 10^18 of 0, as in Pos=-5,3");
-        } else if (take_key(&at, "Gen")) {
-            if (!base_scan_unsigned(&at, MODEL_MAX_STEP, &pattern->step) ||
-                (*at && !isblank((unsigned char)*at)))
-                return refuse(r, "Gen must be a whole number below 2^63");
-        } else {
-            warn(r, "skipped a word that is neither Pos= nor Gen=");
-            at += strcspn(at, " \t");
-        }
-        at = base_skip_blanks(at);
-    }
-    return true;
-}
-
-static bool read_grid(reader *r, const char *at)
-{
-    int64_t size[MODEL_AXES];
-    if (!base_scan_signed(&at, MODEL_MAX_COORDINATE, &size[MODEL_X]) || !take(&at, "x") ||
-        !base_scan_signed(&at, MODEL_MAX_COORDINATE, &size[MODEL_Y]) || size[MODEL_X] < 1 ||
-        size[MODEL_Y] < 1)
-        return refuse(r, "expected a size and a boundary, such as 40x30 periodic,fixed");
-    model_domain_resize(&r->pattern->domain, size);
-    return model_domain_set_boundary(&r->pattern->domain, base_skip_blanks(at), r->err) ||
-           refuse(r, r->err->message);
-}
 
 static bool read_comment(reader *r)
 {
-    char line[LONGEST_LINE];
-    read_line(r->in, line);
+    char line[SCANNER_LONGEST_LINE];
+    scanner_read_line(r->s, line);
     const char *at = line;
-    if (take(&at, "#CXRLE")) {
-        if (!r->has_preamble) return read_extension(r, at);
-        warn(r, "ignored this #CXRLE line, as Golly does: it counts only at the top of the file");
-    }
-    r->has_preamble = true;
-    if (take(&at, FORMATS_RLE_GRID)) return read_grid(r, at);
-    if (!base_starts_with(line, "#r ")) return true;
-    at = base_skip_blanks(line + 2);
-    return set_rule(r, at, strlen(at));
-}
-
-/* A rule's suffix holds a comma, so the value runs to the comma before the next key. */
-static size_t rule_length(const char *text)
-{
-    const size_t length = strcspn(text, "=#");
-    const char *comma = text[length] == '=' ? memrchr(text, ',', length) : NULL;
-    return comma ? (size_t)(comma - text) : length;
-}
-
-static bool read_header_field(reader *r, const char **at)
-{
-    const bool is_x = take_key(at, "x");
-    if (is_x || take_key(at, "y")) {
-        uint64_t size;
-        if (!base_scan_unsigned(at, MODEL_MAX_COORDINATE, &size))
-            return refuse(r, "the header's x and y must be whole numbers from 0 to 10^18");
-        r->pattern->size[is_x ? MODEL_X : MODEL_Y] = (int64_t)size;
+    if (scanner_take(&at, "#CXRLE")) {
+        if (!r->has_preamble) return scanner_read_extension(r->s, at);
+        scanner_warn(
+            r->s, "ignored this #CXRLE line, as Golly does: it counts only at the top of the file");
         return true;
     }
-    if (take_key(at, "rule")) {
+    r->has_preamble = true;
+    if (scanner_take(&at, FORMATS_RLE_NOTE "grid:")) return scanner_read_grid(r->s, at);
+    if (line[1] == 'r' && scanner_take_tag(&at, "#r"))
+        return scanner_set_rule(r->s, at, strlen(at));
+    if (!r->s->pattern->name && scanner_take_tag(&at, "#N")) return scanner_set_name(r->s, at);
+    scanner_keep_comment(r->s, line);
+    return true;
+}
+
+/* A rule may hold commas and equals signs, so it runs to the comma before the next key. */
+static size_t rule_length(const char *text)
+{
+    for (const char *comma = text; (comma = strchr(comma, ',')); comma++) {
+        const char *key = base_skip_blanks(comma + 1), *end = key;
+        while (isalpha((unsigned char)*end) || *end == '_') end++;
+        if (end > key && *base_skip_blanks(end) == '=') return (size_t)(comma - text);
+    }
+    return strlen(text);
+}
+
+static bool read_header_field(scanner *s, const char **at)
+{
+    const bool is_x = scanner_take_key(at, "x");
+    if (is_x || scanner_take_key(at, "y")) {
+        uint64_t size;
+        if (!base_scan_unsigned(at, MODEL_MAX_COORDINATE, &size))
+            return scanner_refuse(s, "the header's x and y must be whole numbers from 0 to 10^18");
+        s->pattern->size[is_x ? MODEL_X : MODEL_Y] = (int64_t)size;
+        return true;
+    }
+    if (scanner_take_key(at, "rule")) {
         const char *rule = *at;
         *at += rule_length(rule);
-        return set_rule(r, rule, (size_t)(*at - rule));
+        return scanner_set_rule(s, rule, (size_t)(*at - rule));
     }
     const size_t length = strcspn(*at, ",");
     if (!isalpha((unsigned char)**at) || !memchr(*at, '=', length))
-        return refuse(r, "expected a header such as x = 3, y = 3, rule = B3/S23");
-    warn(r, "skipped a header field that is not x, y or rule");
+        return scanner_refuse(s, "expected a header such as x = 3, y = 3, rule = B3/S23");
+    scanner_warn(s, "skipped a header field that is not x, y or rule");
     *at += length;
     return true;
 }
 
 static bool read_header(reader *r)
 {
-    char line[LONGEST_LINE];
+    char line[SCANNER_LONGEST_LINE];
     if (r->has_header || r->has_cells)
-        return refuse(r, "a header after the pattern has begun; is a '!' missing before it?");
-    if (!read_line(r->in, line)) return refuse(r, "the header is longer than 4095 characters");
+        return scanner_refuse(r->s, "a header after the pattern has begun; a file has one, all on "
+                                    "one line, above its cells");
+    if (!scanner_need_line(r->s, line)) return false;
     line[strcspn(line, "#")] = '\0';
-    if (strpbrk(line, "$!")) return refuse(r, "the cells must start on the line after the header");
+    if (strpbrk(line, "$!"))
+        return scanner_refuse(r->s, "the cells must start on the line after the header");
     r->has_header = r->has_preamble = true;
     for (const char *at = line; *at; at += strspn(at, " \t,"))
-        if (!read_header_field(r, &at)) return false;
+        if (!read_header_field(r->s, &at)) return false;
     return true;
 }
 
 static bool header_is_next(base_input *in)
 {
-    if (tolower(base_input_peek(in)) != 'x') return false;
-    const size_t known = base_input_look(in, LONGEST_LINE);
-    size_t i = 1;
-    while (i < known && isblank(in->at[i])) i++;
-    return i < known && in->at[i] == '=';
+    const int first = base_input_peek(in) | ('a' - 'A');
+    if (first != 'x' && first != 'y' && first != 'r') return false;
+    char start[64] = "";
+    const size_t known = base_input_look(in, sizeof start - 1);
+    memcpy(start, in->at, known);
+    return scanner_is_header(start);
 }
 
-/* Applies the pending count to a row end ('$'), to dead cells ('b') or to live ones ('o'). */
-static bool read_run(reader *r, char kind)
+static void list_symbols(symbol symbols[256])
 {
-    if (r->count == 0) warn(r, "a count of 0 is read as 1, as Golly does");
-    const int64_t count = BASE_MAX(r->count, 1), x = r->x;
-    r->count = NO_COUNT;
-    r->has_cells = true;
-    if (kind == '$') {
-        r->looks_like_rle = true;
-        r->x = 0;
-        r->y += count;
-    } else {
-        r->x += count;
+    for (uint8_t i = 0; i < 10; i++) {
+        symbols['0' + i] = (symbol){.scale = 10, .digit = i, .least_count = !i, .fits_prefixes = 1};
+        symbols['p' + i] =
+            (symbol){.scale = 1, .prefix = (uint8_t)(24 * (i + 1)), .fits_prefixes = 1};
     }
-    if (r->x > MODEL_MAX_COORDINATE || r->y > MODEL_MAX_COORDINATE)
-        return refuse(r, "the pattern is more than 10^18 cells across");
-    if (kind != 'o' || model_cells_add_run(&r->pattern->cells, x, r->y, count, 1, r->err))
-        return true;
-    return base_fail(r->err, r->err->status, "%s:%" PRIu64 ": %s", r->in->name, r->line,
-                     r->err->message);
+    for (uint8_t i = 0; i < 24; i++)
+        symbols['A' + i] = (symbol){0xff, .state = i + 1, .fits_prefixes = UINT8_MAX};
+    symbols['b'] = symbols['.'] = (symbol){0xff, .fits_prefixes = 1};
+    symbols['o'] = (symbol){0xff, .state = 1, .fits_prefixes = 1};
 }
 
-static bool read_digit(reader *r, int digit)
+/* Takes the short, tidy runs that make up nearly all of a large file, and stops before any other.
+ * Digits and letters alternate at random there, so one path without branches serves them all. */
+static bool read_short_runs(reader *r)
 {
-    const int64_t count = BASE_MAX(r->count, 0);
-    if (count > (MODEL_MAX_COORDINATE - digit) / 10) return refuse(r, "a count is above 10^18");
-    r->count = count * 10 + digit;
-    r->looks_like_rle = true;
-    return true;
+    enum { LONGEST_RUN = 32, BATCH = 2048 };
+    uint8_t states[BATCH + LONGEST_RUN];
+    base_input *in = r->s->in;
+    const unsigned highest = r->s->pattern->highest_state;
+    const unsigned char *next_run = in->at;
+    unsigned count = 0, prefix = 0, cells = 0;
+    for (const unsigned char *at = in->at, *end = in->end; at < end && cells < BATCH; at++) {
+        const symbol c = r->symbols[*at];
+        const unsigned state = prefix + c.state;
+        if (prefix >= c.fits_prefixes || count < c.least_count || count > LONGEST_RUN ||
+            state > highest)
+            break;
+        memset(states + cells, (int)state, LONGEST_RUN);
+        cells += (count + !count) & c.ends_run;
+        next_run = c.ends_run ? at + 1 : next_run;
+        count = count * c.scale + c.digit;
+        prefix = c.prefix;
+    }
+    if (!cells || r->cursor.x > MODEL_MAX_COORDINATE - cells) return true;
+    in->at = next_run;
+    r->has_cells = true;
+    r->cursor.x += cells;
+    return scanner_add_states(r->s, r->cursor.x - cells, r->cursor.y, states, cells);
+}
+
+static bool put_run(reader *r, int state)
+{
+    r->has_cells = true;
+    r->has_rows |= state == SCANNER_ROW_END;
+    return scanner_put_run(r->s, &r->cursor, state);
 }
 
 static bool is_state_letter(int c)
@@ -232,88 +157,97 @@ static bool is_state_letter(int c)
     return c >= 'A' && c <= 'X';
 }
 
-/* Everything but the digits, b, o and $ that make up nearly all of a file. */
-static bool read_rare_symbol(reader *r, int c)
+/* A prefix takes its letter, even from the next line. */
+static bool read_prefixed(reader *r, int c)
 {
-    const bool is_prefix = c >= 'p' && c <= 'y';
-    if (c == '!') {
-        r->ended = r->looks_like_rle = true;
-        return true;
+    base_input *in = r->s->in;
+    const size_t known = base_input_look(in, 3);
+    size_t gap = 0;
+    while (gap < known && scanner_is_line_end(in->at[gap])) gap++;
+    if (gap == known || !is_state_letter(in->at[gap])) {
+        if (!r->has_header)
+            return scanner_refuse(r->s, "not RLE: there is no header, and '%c' is not a cell", c);
+        scanner_warn(r->s, "read '%c' as a live cell, as Golly does", c);
+        return put_run(r, 1);
     }
-    if (c == ' ' || c == '\t') {
-        skip_blanks(r->in);
-        return r->count == NO_COUNT || is_line_end(base_input_peek(r->in)) ||
-               refuse(r, "a blank after a count, which Golly would drop: remove one of them");
-    }
-    const base_label symbol =
-        c > ' ' && c <= '~' ? base_label_of("'%c'", c) : base_label_of("byte 0x%02x", (unsigned)c);
+    if (gap) scanner_warn(r->s, "joined '%c' to the next line's letter; Golly reads two cells", c);
+    while (scanner_at_line_end(r->s)) scanner_next_line(r->s);
+    return put_run(r, r->symbols[c].prefix + r->symbols[base_input_next(in)].state);
+}
+
+static bool read_stray(reader *r, int c)
+{
+    scanner *s = r->s;
     if (c < ' ' || !r->has_header)
-        return refuse(
-            r, base_label_of("not RLE: expected a header, or b, o and $, but found %s", symbol.text)
-                   .text);
-    if (is_state_letter(c) || (is_prefix && is_state_letter(base_input_peek(r->in))))
-        return refuse(
-            r, base_label_of("%s is a state above 1, but the rule has two, b and o", symbol.text)
-                   .text);
-    if (is_prefix) {
-        warn(r, base_label_of("read %s as a live cell, as Golly does", symbol.text).text);
-        return read_run(r, 'o');
-    }
+        return scanner_refuse(s, "not RLE: expected a header, or b, o and $, but found %s",
+                              scanner_symbol(c).text);
     if (c == '#') {
-        warn(r, "took '#' after cells as the start of a comment");
-        char comment[LONGEST_LINE];
-        read_line(r->in, comment);
+        scanner_warn(s, "took '#' after cells as the start of a comment");
+        while (!scanner_at_line_end(s)) s->in->at++;
         return true;
     }
-    if (r->count != NO_COUNT)
-        return refuse(r, base_label_of("%s follows a count; expected b, o or $", symbol.text).text);
-    warn(r, base_label_of("skipped %s, which is not a cell", symbol.text).text);
+    if (c == '=') return scanner_refuse(s, "'=' among the cells; is this a header?");
+    if (r->cursor.has_count)
+        return scanner_refuse(s, "%s follows a count; expected b, o or $", scanner_symbol(c).text);
+    scanner_warn(s, "skipped %s, which is not a cell", scanner_symbol(c).text);
     return true;
+}
+
+static bool read_symbol(reader *r, int c)
+{
+    const symbol known = r->symbols[c];
+    if (base_is_digit(c)) return scanner_add_digit(r->s, &r->cursor, c - '0');
+    if (known.ends_run) return put_run(r, known.state);
+    if (known.prefix) return read_prefixed(r, c);
+    if (c == '$') return put_run(r, SCANNER_ROW_END);
+    if (c == '!') {
+        r->ended = true;
+        return true;
+    }
+    if (!scanner_is_blank(c)) return read_stray(r, c);
+    scanner_skip_blanks(r->s);
+    return !r->cursor.has_count || scanner_at_line_end(r->s) ||
+           scanner_refuse(r->s,
+                          "a blank after a count, which Golly would drop: remove one of them");
 }
 
 static bool read_cells(reader *r)
 {
-    bool ok = true;
-    while (ok && !r->ended && !is_line_end(base_input_peek(r->in))) {
-        const int c = base_input_next(r->in);
-        if (base_is_digit(c))
-            ok = read_digit(r, c - '0');
-        else if (c == 'o' || c == 'A')
-            ok = read_run(r, 'o');
-        else if (c == 'b' || c == '.')
-            ok = read_run(r, 'b');
-        else
-            ok = c == '$' ? read_run(r, '$') : read_rare_symbol(r, c);
+    while (!r->ended && !scanner_at_line_end(r->s)) {
+        if (!r->cursor.has_count && !read_short_runs(r)) return false;
+        if (!scanner_at_line_end(r->s) && !read_symbol(r, *r->s->in->at++)) return false;
     }
-    return ok;
+    return true;
 }
 
 static bool check_ending(reader *r)
 {
-    if (!r->has_header && !r->looks_like_rle)
-        return refuse(r, r->has_cells ? "not RLE: there is no header, count, $ or !"
-                                      : "there is no pattern in it");
+    scanner *s = r->s;
+    if (!r->has_header && !r->has_cells) return scanner_refuse(s, "there is no pattern in it");
     if (r->ended) return true;
-    if (r->count != NO_COUNT) return refuse(r, "the file ends inside a run; is it cut short?");
-    if (r->y + r->has_cells < r->pattern->size[MODEL_Y])
-        warn(r, "there is no '!', and fewer rows than the header says; is the file cut short?");
+    if (!r->has_header && !r->has_rows && s->pattern->highest_state > 1)
+        return scanner_refuse(s, "not RLE: there is no header, $ or !");
+    if (r->cursor.has_count)
+        return scanner_refuse(s, "the file ends inside a run; is it cut short?");
+    if (r->cursor.y + r->has_cells < s->pattern->size[MODEL_Y])
+        scanner_warn(
+            s, "there is no '!', and fewer rows than the header says; is the file cut short?");
     return true;
 }
 
-bool formats_read_rle(base_input *in, base_warner warner, model_pattern *pattern,
-                      gridstep_error *err)
+bool formats_read_rle(scanner *s)
 {
-    reader r = {in, warner, pattern, err, .line = 1, .count = NO_COUNT};
-    for (;; r.line++) {
-        skip_blanks(in);
-        if (base_input_peek(in) == '#') {
+    reader r = {s};
+    list_symbols(r.symbols);
+    s->pattern->states_hint = "; in RLE those are b and o, and capital letters are other states";
+    do {
+        scanner_skip_blanks(s);
+        const int first = base_input_peek(s->in);
+        if (first == '#' || (first == '!' && !r.has_header && !r.has_cells)) {
             if (!read_comment(&r)) return false;
-        } else if (!(header_is_next(in) ? read_header(&r) : read_cells(&r))) {
+        } else if (!(header_is_next(s->in) ? read_header(&r) : read_cells(&r))) {
             return false;
         }
-        if (r.ended) break;
-        if (base_input_next(in) == '\r' && base_input_peek(in) == '\n') in->at++;
-        if (base_input_peek(in) == BASE_INPUT_END) break;
-    }
+    } while (!r.ended && scanner_next_line(s));
     return check_ending(&r);
 }

@@ -61,18 +61,24 @@ static bool put_row(void *context, int64_t y, const uint64_t *row, gridstep_erro
     return base_output_check(w->out, err);
 }
 
+void formats_write_grid(base_output *out, const char *note, const formats_frame *frame)
+{
+    const model_domain *domain = &frame->domain;
+    if (model_domain_has_bounds(domain) && !*model_rule_suffix(frame->rule, domain).text)
+        fprintf(out->stream, "%sgrid: %" PRId64 "x%" PRId64 " %s\n", note,
+                domain->axes[MODEL_X].size, domain->axes[MODEL_Y].size,
+                model_domain_boundary_text(domain).text);
+}
+
 bool formats_write_rle(base_output *out, const formats_frame *frame, gridstep_error *err)
 {
     const model_box live = frame->live;
     const model_domain *domain = &frame->domain;
     fprintf(out->stream, "#CXRLE Pos=%" PRId64 ",%" PRId64 " Gen=%" PRIu64 "\n",
             live.origin[MODEL_X], live.origin[MODEL_Y], frame->step);
-    if (model_domain_has_bounds(domain) && !*model_domain_suffix(domain).text)
-        fprintf(out->stream, FORMATS_RLE_GRID " %" PRId64 "x%" PRId64 " %s\n",
-                domain->axes[MODEL_X].size, domain->axes[MODEL_Y].size,
-                model_domain_boundary_text(domain).text);
+    formats_write_grid(out, FORMATS_RLE_NOTE, frame);
     fprintf(out->stream, "x = %" PRId64 ", y = %" PRId64 ", rule = %s%s\n", live.size[MODEL_X],
-            live.size[MODEL_Y], frame->rule->name, model_domain_suffix(domain).text);
+            live.size[MODEL_Y], frame->rule->name, model_rule_suffix(frame->rule, domain).text);
 
     writer w = {out, live.size[MODEL_X], frame->cells.planes, frame->rule->states == 2};
     if (!model_each_row(frame->cells, live, put_row, &w, err)) return false;

@@ -1,0 +1,24 @@
+/* The readers of single formats, for read.c. Each fills in the scanner's pattern. Where Golly would
+ * silently skip or misread something, they read what was plainly meant, warn, or refuse;
+ * docs/files.md has the lists. */
+#ifndef FORMATS_READERS_H
+#define FORMATS_READERS_H
+
+#include "formats/scanner.h"
+#include "model/quadtree.h"
+
+bool formats_read_rle(scanner *s);
+bool formats_read_plaintext(scanner *s);
+bool formats_read_life(scanner *s);
+bool formats_read_mcell(scanner *s);
+bool formats_read_npy(scanner *s);
+bool formats_read_png(scanner *s);
+
+/* Leaves the cells in *tree, which the caller frees even after a failure. */
+bool formats_read_macrocell(scanner *s, model_quadtree *tree);
+
+/* Whether the input, as far as it can be seen, is drawn with '#' and '.' alone. Consumes nothing.
+ */
+bool formats_draws_with_hashes(base_input *in);
+
+#endif

@@ -1,0 +1,255 @@
+#include "formats/scanner.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MOST_WARNINGS = 10, MOST_COMMENT_BYTES = 1 << 16, LONGEST_CAUSE = 256 };
+
+/* A line or a warning takes about as long as this many bytes of cells. */
+enum { LINE_BURDEN = 16, WARNING_BURDEN = 64 };
+
+void scanner_report(const scanner *s, const char *format, ...)
+{
+    char cause[LONGEST_CAUSE];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(cause, sizeof cause, format, args);
+    va_end(args);
+    base_set_error(s->err, GRIDSTEP_INVALID, "%s:%" PRIu64 ": %s", s->in->name, s->line, cause);
+}
+
+void scanner_warn(scanner *s, const char *format, ...)
+{
+    s->in->burden += WARNING_BURDEN;
+    if (++s->warnings > MOST_WARNINGS) return;
+    char cause[LONGEST_CAUSE];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(cause, sizeof cause, format, args);
+    va_end(args);
+    base_warn(s->warner, "%s:%" PRIu64 ": %s%s", s->in->name, s->line, cause,
+              s->warnings == MOST_WARNINGS ? " (no more warnings for this file)" : "");
+}
+
+base_label scanner_symbol(int c)
+{
+    return c >= ' ' && c <= '~' ? base_label_of("'%c'", c)
+                                : base_label_of("byte 0x%02x", (unsigned)c);
+}
+
+/* Adds the line to a failure from below. */
+static bool blame_line(const scanner *s)
+{
+    return base_fail(s->err, s->err->status, "%s:%" PRIu64 ": %s", s->in->name, s->line,
+                     s->err->message);
+}
+
+void scanner_skip_blanks(const scanner *s)
+{
+    base_input *in = s->in;
+    while (scanner_is_blank(base_input_peek(in))) {
+        const unsigned char *at = in->at;
+        while (at < in->end && scanner_is_blank(*at)) at++;
+        in->at = at;
+    }
+}
+
+/* How many of the bytes at hand come before a line end. */
+static size_t length_at_hand(const base_input *in)
+{
+    const unsigned char *at = in->at;
+    while (at < in->end && *at != '\n' && *at != '\r') at++;
+    return (size_t)(at - in->at);
+}
+
+bool scanner_next_line(scanner *s)
+{
+    base_input *in = s->in;
+    while (!scanner_at_line_end(s)) in->at += length_at_hand(in);
+    if (base_input_next(in) == '\r') {
+        /* A CRLF file that went through a second conversion has two CRs. */
+        if (base_input_peek(in) == '\r' && base_input_starts_with(in, "\r\n")) in->at++;
+        if (base_input_peek(in) == '\n') in->at++;
+    }
+    in->burden += LINE_BURDEN;
+    if (base_input_peek(in) == BASE_INPUT_END) return false;
+    s->line++;
+    return true;
+}
+
+bool scanner_read_line(const scanner *s, char line[SCANNER_LONGEST_LINE])
+{
+    base_input *in = s->in;
+    size_t length = 0;
+    scanner_skip_blanks(s);
+    for (; length + 1 < SCANNER_LONGEST_LINE && !scanner_at_line_end(s); in->at++)
+        line[length++] = (char)(*in->at ? *in->at : '?');
+    in->burden += length + LINE_BURDEN;
+    scanner_skip_blanks(s);
+    while (length && scanner_is_blank(line[length - 1])) length--;
+    line[length] = '\0';
+    return scanner_at_line_end(s);
+}
+
+bool scanner_need_line(const scanner *s, char line[SCANNER_LONGEST_LINE])
+{
+    return scanner_read_line(s, line) || *line == '#' ||
+           scanner_refuse(s, "the line is longer than %d characters", SCANNER_LONGEST_LINE - 1);
+}
+
+bool scanner_take(const char **text, const char *word)
+{
+    const char *at = base_skip_blanks(*text);
+    if (strncasecmp(at, word, strlen(word)) != 0) return false;
+    *text = base_skip_blanks(at + strlen(word));
+    return true;
+}
+
+bool scanner_take_tag(const char **text, const char *tag)
+{
+    const char *at = *text;
+    if (!scanner_take(&at, tag) || (*at && !scanner_is_blank(at[-1]))) return false;
+    *text = at;
+    return true;
+}
+
+bool scanner_take_key(const char **text, const char *key)
+{
+    const char *at = *text;
+    if (!scanner_take(&at, key) || !scanner_take(&at, "=")) return false;
+    *text = at;
+    return true;
+}
+
+bool scanner_is_header(const char *text)
+{
+    return scanner_take_key(&text, "x") || scanner_take_key(&text, "y") ||
+           scanner_take_key(&text, "rule");
+}
+
+bool scanner_take_coordinate(const char **text, int64_t *value)
+{
+    if (!base_scan_signed(text, MODEL_MAX_COORDINATE, value)) return false;
+    *text = base_skip_blanks(*text);
+    return true;
+}
+
+bool scanner_is_point(const char *text, int64_t point[MODEL_AXES])
+{
+    return scanner_take_coordinate(&text, &point[MODEL_X]) &&
+           (scanner_take(&text, ",") || scanner_is_blank(text[-1])) &&
+           scanner_take_coordinate(&text, &point[MODEL_Y]) && !*text;
+}
+
+bool scanner_set_rule(const scanner *s, const char *text, size_t length)
+{
+    while (length && strchr(" \t,", text[length - 1])) length--;
+    if (!length) return true;
+    free(s->pattern->rule);
+    s->pattern->rule = strndup(text, length);
+    s->pattern->rule_line = s->line;
+    return s->pattern->rule || base_out_of_memory(s->err);
+}
+
+bool scanner_set_name(const scanner *s, const char *text)
+{
+    if (s->pattern->name || !*text) return true;
+    s->pattern->name = strdup(text);
+    return s->pattern->name || base_out_of_memory(s->err);
+}
+
+void scanner_keep_comment(const scanner *s, const char *line)
+{
+    base_text *comments = &s->pattern->comments;
+    if (comments->length >= MOST_COMMENT_BYTES) return;
+    const char *text = line + 1;
+    if (*line == '#' && isalpha((unsigned char)*text) && (!text[1] || text[1] == ' ')) text++;
+    base_text_add(comments, "%s\n", text + (*text == ' '));
+}
+
+bool scanner_read_extension(scanner *s, const char *text)
+{
+    model_pattern *pattern = s->pattern;
+    for (const char *at = text; *at; at = base_skip_blanks(at)) {
+        if (scanner_take_key(&at, "Pos")) {
+            pattern->has_position =
+                scanner_take_coordinate(&at, &pattern->position[MODEL_X]) &&
+                scanner_take(&at, ",") &&
+                base_scan_signed(&at, MODEL_MAX_COORDINATE, &pattern->position[MODEL_Y]);
+            if (!pattern->has_position || (*at && !scanner_is_blank(*at)))
+                return scanner_refuse(
+                    s, "Pos must be two whole numbers within 10^18 of 0, as in Pos=-5,3");
+        } else if (scanner_take_key(&at, "Gen")) {
+            if (!base_scan_unsigned(&at, MODEL_MAX_STEP, &pattern->step) ||
+                (*at && !scanner_is_blank(*at)))
+                return scanner_refuse(s, "Gen must be a whole number below 2^63");
+        } else {
+            scanner_warn(s, "skipped a word that is neither Pos= nor Gen=");
+            at += strcspn(at, " \t");
+        }
+    }
+    return true;
+}
+
+bool scanner_read_grid(const scanner *s, const char *text)
+{
+    int64_t size[MODEL_AXES];
+    if (!scanner_take_coordinate(&text, &size[MODEL_X]) || !scanner_take(&text, "x") ||
+        !scanner_take_coordinate(&text, &size[MODEL_Y]) || size[MODEL_X] < 0 || size[MODEL_Y] < 0)
+        return scanner_refuse(s, "expected a size and a boundary, such as 40x30 periodic,fixed");
+    model_domain *domain = &s->pattern->domain;
+    for (int axis = 0; axis < MODEL_AXES; axis++)
+        domain->axes[axis] =
+            (model_axis){size[axis] ? MODEL_PERIODIC : MODEL_UNBOUNDED, size[axis]};
+    return model_domain_set_boundary(domain, text, s->err) || blame_line(s);
+}
+
+/* Ends an addition to the cells, which took `before` bytes. */
+static bool account(const scanner *s, size_t before, bool ok)
+{
+    s->in->burden += 2 * (model_cells_bytes(&s->pattern->cells) - before);
+    return ok || blame_line(s);
+}
+
+bool scanner_add_run(const scanner *s, int64_t x, int64_t y, int64_t length, uint8_t state)
+{
+    model_cells *cells = &s->pattern->cells;
+    const size_t before = model_cells_bytes(cells);
+    model_pattern_saw(s->pattern, (model_sighting){s->line, .state = state});
+    return account(s, before, model_cells_add_run(cells, x, y, length, state, s->err));
+}
+
+bool scanner_add_states(const scanner *s, int64_t x, int64_t y, const uint8_t *states, size_t count)
+{
+    model_cells *cells = &s->pattern->cells;
+    const size_t before = model_cells_bytes(cells);
+    return account(s, before, model_cells_add_states(cells, x, y, states, count, s->err));
+}
+
+bool scanner_add_digit(const scanner *s, scanner_cursor *cursor, int digit)
+{
+    if (cursor->count > (MODEL_MAX_COORDINATE - digit) / 10)
+        return scanner_refuse(s, "a count is above 10^18: such a run would need over 111 PiB");
+    cursor->count = cursor->count * 10 + digit;
+    cursor->has_count = true;
+    return true;
+}
+
+bool scanner_put_run(scanner *s, scanner_cursor *cursor, int state)
+{
+    if (cursor->has_count && !cursor->count)
+        scanner_warn(s, "a count of 0 is read as 1, as Golly does");
+    const int64_t count = BASE_MAX(cursor->count, 1), x = cursor->x, y = cursor->y;
+    *cursor =
+        state == SCANNER_ROW_END ? (scanner_cursor){0, y + count} : (scanner_cursor){x + count, y};
+    s->in->burden += LINE_BURDEN;
+    if (cursor->x > MODEL_MAX_COORDINATE || cursor->y > MODEL_MAX_COORDINATE)
+        return scanner_refuse(s, "the pattern is more than 10^18 cells across");
+    if (state > UINT8_MAX) return scanner_refuse(s, "state %d is above 255", state);
+    return state <= 0 || scanner_add_run(s, x, y, count, (uint8_t)state);
+}

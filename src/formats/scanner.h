@@ -1,0 +1,102 @@
+/* What the readers of text formats share: lines, messages that name them, and a file's words about
+ * itself. Functions that return bool fail with the scanner's `err`. */
+#ifndef FORMATS_SCANNER_H
+#define FORMATS_SCANNER_H
+
+#include "base/input.h"
+#include "model/pattern.h"
+
+enum {
+    SCANNER_LONGEST_LINE = 4096
+}; /* of those that are read whole, which rows of cells are not */
+
+typedef struct {
+    base_input *in;
+    base_warner warner;
+    model_pattern *pattern;
+    gridstep_error *err;
+    uint64_t line, warnings;
+} scanner;
+
+void scanner_report(const scanner *s, const char *format, ...) BASE_PRINTF(2, 3);
+#define scanner_refuse(...) (scanner_report(__VA_ARGS__), base_false())
+
+/* Only the first few for a file are passed on. */
+void scanner_warn(scanner *s, const char *format, ...) BASE_PRINTF(2, 3);
+
+/* Such as "'?'" or "byte 0xa0". */
+base_label scanner_symbol(int c);
+
+static inline bool scanner_is_line_end(int c)
+{
+    return c == '\n' || c == '\r' || c == BASE_INPUT_END;
+}
+
+static inline bool scanner_is_blank(int c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static inline bool scanner_at_line_end(const scanner *s)
+{
+    return scanner_is_line_end(base_input_peek(s->in));
+}
+
+void scanner_skip_blanks(const scanner *s);
+
+/* Moves past the rest of the line and its end. False if no line follows; never a failure. */
+bool scanner_next_line(scanner *s);
+
+/* Reads up to the line's end, without its outer blanks. False if the line was too long to keep
+ * whole, which is not yet a failure. */
+bool scanner_read_line(const scanner *s, char line[SCANNER_LONGEST_LINE]);
+
+/* The same, but it refuses a line that is too long unless it is a comment. */
+bool scanner_need_line(const scanner *s, char line[SCANNER_LONGEST_LINE]);
+
+/* Move past `word` in any case, and the blanks around it. A tag must end at a blank or at the
+ * text's end, and a key at an equals sign. */
+bool scanner_take(const char **text, const char *word);
+bool scanner_take_tag(const char **text, const char *tag);
+bool scanner_take_key(const char **text, const char *key);
+
+/* Whether the text starts with one of the keys of an RLE header. */
+bool scanner_is_header(const char *text);
+
+/* Reads a coordinate and the blanks after it. */
+bool scanner_take_coordinate(const char **text, int64_t *value);
+
+/* Whether the text is just two coordinates, with blanks or a comma between them. */
+bool scanner_is_point(const char *text, int64_t point[MODEL_AXES]);
+
+bool scanner_set_rule(const scanner *s, const char *text, size_t length);
+bool scanner_set_name(const scanner *s, const char *text);
+
+/* Keeps the text of a line that starts with '#' or '!', less its tag, while there is room. */
+void scanner_keep_comment(const scanner *s, const char *line);
+
+/* The pieces of an RLE file's comments that plaintext has too: "Pos=x,y Gen=n" and "WxH boundary".
+ */
+bool scanner_read_extension(scanner *s, const char *text);
+bool scanner_read_grid(const scanner *s, const char *text);
+
+/* model_cells_add_run and _add_states for the pattern. The latter's caller has noted the states. */
+bool scanner_add_run(const scanner *s, int64_t x, int64_t y, int64_t length, uint8_t state);
+bool scanner_add_states(const scanner *s, int64_t x, int64_t y, const uint8_t *states,
+                        size_t count);
+
+/* Where the next run goes, in a format of counts and symbols. Start it as {0}. */
+typedef struct {
+    int64_t x, y;
+    int64_t count;
+    bool has_count;
+} scanner_cursor;
+
+enum { SCANNER_ROW_END = -1 };
+
+bool scanner_add_digit(const scanner *s, scanner_cursor *cursor, int digit);
+
+/* Applies the pending count to a state, or to SCANNER_ROW_END. */
+bool scanner_put_run(scanner *s, scanner_cursor *cursor, int state);
+
+#endif

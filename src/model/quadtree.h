@@ -1,0 +1,51 @@
+/* A pattern as squares that share their quarters, as in a macrocell file. It can be measured in the
+ * time that it took to read, however large it is. */
+#ifndef MODEL_QUADTREE_H
+#define MODEL_QUADTREE_H
+
+#include "model/cells.h"
+
+enum { MODEL_MOST_LEVELS = 8000 }; /* its cells can still be counted in a long double */
+
+/* The live cells' box and number. They are exact up to 2^63, and all 0 if there are none. */
+typedef struct {
+    long double origin[MODEL_AXES], size[MODEL_AXES], population;
+} model_outline;
+
+/* A square of side 2^level. */
+typedef struct {
+    union {
+        uint32_t quarters[4]; /* NW NE SW SE: earlier nodes, or at level 1 the cells' states */
+        uint64_t bitmap;      /* cell (x, y) of an 8x8 leaf is bit 8 y + x */
+    };
+    uint16_t level;
+    bool is_leaf;
+    uint64_t live_rows; /* up to level 6, a bit for each row that has a live cell */
+} model_quad;
+
+/* Start it as {0}. Nodes are numbered from 1, 0 is an empty square, and the last is the root. */
+typedef struct {
+    model_quad *nodes;
+    size_t count, capacity;
+} model_quadtree;
+
+static inline const model_quad *model_quadtree_at(const model_quadtree *tree, size_t number)
+{
+    return &tree->nodes[number - 1];
+}
+
+/* The node's quarters are one level below it. */
+bool model_quadtree_add(model_quadtree *tree, model_quad node, gridstep_error *err);
+
+/* Both put the root's middle at (0, 0). */
+bool model_quadtree_outline(const model_quadtree *tree, model_outline *outline,
+                            gridstep_error *err);
+
+/* Adds the cells, counted from the corner of their box, which it stores in `corner`. It visits only
+ * the squares that have live cells, and refuses at once if they could not be run. */
+bool model_quadtree_expand(const model_quadtree *tree, int planes, model_cells *cells,
+                           int64_t corner[MODEL_AXES], gridstep_error *err);
+
+void model_quadtree_free(model_quadtree *tree);
+
+#endif

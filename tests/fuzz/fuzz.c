@@ -1,0 +1,108 @@
+#include "fuzz.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "formats/formats.h"
+
+#define REQUIRE(condition) ((condition) ? (void)0 : fail(#condition))
+
+enum { WINDOW = 150 };
+
+static void fail(const char *condition)
+{
+    fprintf(stderr, "not true: %s\n", condition);
+    abort();
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    fuzz_one(data, size);
+    return 0;
+}
+
+/* Without a summary to fill in, it reads the cells. */
+static bool read_bytes(const char *bytes, size_t size, model_pattern *pattern,
+                       formats_summary *summary)
+{
+    gridstep_error err = {0};
+    const base_warner warner = {0};
+    base_input in = base_input_of_memory("f", bytes, size);
+    const bool ok = base_input_unpack(&in, &err) &&
+                    (summary ? formats_summarise(&in, warner, pattern, summary, &err)
+                             : formats_read(&in, warner, pattern, &err));
+    REQUIRE(ok || base_starts_with(err.message, "f:"));
+    base_input_close(&in);
+    gridstep_error_clear(&err);
+    return ok;
+}
+
+static void check_round_trip(model_cells *cells)
+{
+    static uint8_t before[WINDOW * WINDOW], after[WINDOW * WINDOW];
+    model_box box = cells->live;
+    for (int axis = 0; axis < MODEL_AXES; axis++) box.size[axis] = BASE_MIN(box.size[axis], WINDOW);
+    gridstep_error err = {0};
+    REQUIRE(model_array_fill(before, box, model_cells_rows(cells), &err));
+
+    char *text = NULL;
+    size_t length;
+    base_output out = {.stream = open_memstream(&text, &length)};
+    box.origin[MODEL_X] = box.origin[MODEL_Y] = 0;
+    const formats_frame frame = {model_array_rows(&(model_array){before, box, 8}), box,
+                                 .rule = &(model_rule){.states = MODEL_MOST_STATES, .name = "R"}};
+    REQUIRE(formats_write_rle(&out, &frame, &err));
+    base_output_abandon(&out);
+    model_pattern copy = {0};
+    REQUIRE(read_bytes(text, length, &copy, NULL));
+    REQUIRE(model_array_fill(after, box, model_cells_rows(&copy.cells), &err));
+    REQUIRE(memcmp(before, after, (size_t)model_box_area(box)) == 0);
+    model_pattern_free(&copy);
+    free(text);
+}
+
+static void check_cells(model_pattern *pattern, const model_outline *outline)
+{
+    model_cells *cells = &pattern->cells;
+    REQUIRE(model_cells_population(cells) == outline->population);
+    for (int axis = 0; axis < MODEL_AXES; axis++)
+        REQUIRE(cells->live.size[axis] == outline->size[axis]);
+    REQUIRE(cells->planes <= model_planes_for(pattern->highest_state + 1));
+    check_round_trip(cells);
+
+    gridstep_error err = {0};
+    if (model_pattern_fit(pattern, 3, "f", (base_warner){0}, &err)) REQUIRE(cells->planes <= 2);
+    gridstep_error_clear(&err);
+    const model_domain torus = {{{MODEL_PERIODIC, 70}, {MODEL_PERIODIC, 9}}};
+    const uint64_t dropped = model_pattern_place(pattern, &torus);
+    REQUIRE(model_box_contains(model_domain_extent(&torus, cells->live), model_cells_box(cells)));
+    REQUIRE(outline->population >= 0x1p63 ||
+            dropped + model_cells_population(cells) == outline->population);
+}
+
+/* A few lines of macrocell can hold gigabytes of cells that this machine has room for. */
+static bool is_slow(const formats_summary *summary)
+{
+    return strcmp(summary->format, "macrocell") == 0 && summary->outline.population > 1e4 &&
+           summary->outline.population < 1e15;
+}
+
+void fuzz_pattern(const char *start, const uint8_t *data, size_t size)
+{
+    char *bytes = malloc(strlen(start) + size + !(*start || size));
+    REQUIRE(bytes);
+    memcpy(mempcpy(bytes, start, strlen(start)), data, size);
+    size += strlen(start);
+
+    model_pattern measured = {0}, pattern = {0};
+    formats_summary summary;
+    if (read_bytes(bytes, size, &measured, &summary) && !is_slow(&summary) &&
+        read_bytes(bytes, size, &pattern, NULL))
+        check_cells(&pattern, &summary.outline);
+    model_pattern_free(&measured);
+    model_pattern_free(&pattern);
+    free(bytes);
+}

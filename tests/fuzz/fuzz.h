@@ -1,0 +1,16 @@
+/* What the fuzz targets share. Each other .c file here is one target, and a folder of the same name
+ * holds its seeds. A target reports a fault by aborting. */
+#ifndef TESTS_FUZZ_H
+#define TESTS_FUZZ_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* The target. */
+void fuzz_one(const uint8_t *data, size_t size);
+
+/* Reads `start` and then the data as a pattern file. Aborts unless the result is a message that
+ * names the file, or cells that agree with the file's summary and survive a trip through RLE. */
+void fuzz_pattern(const char *start, const uint8_t *data, size_t size);
+
+#endif
