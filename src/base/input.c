@@ -9,8 +9,8 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include "base/memory.h"
 #include "base/numbers.h"
-#include "base/text.h"
 
 #define GZIP_MAGIC "\x1f\x8b"
 
@@ -133,6 +133,25 @@ bool base_input_starts_with(base_input *in, const char *bytes)
 {
     const size_t count = strlen(bytes);
     return base_input_look(in, count) == count && memcmp(in->at, bytes, count) == 0;
+}
+
+bool base_input_read_all(base_input *in, size_t limit, const char *what, base_text *text,
+                         gridstep_error *err)
+{
+    size_t count;
+    do {
+        count = base_input_look(in, BASE_INPUT_LOOKAHEAD);
+        if (text->length + count > limit)
+            return base_invalid(err, "%s: %s is limited to %s", in->name, what,
+                                base_bytes((double)limit).text);
+        char *data = base_grow(text->data, &text->capacity, text->length + count + 1, 1);
+        if (!data) return base_out_of_memory(err);
+        *(char *)mempcpy(data + text->length, in->at, count) = '\0';
+        text->data = data;
+        text->length += count;
+        in->at += count;
+    } while (count);
+    return base_input_ok(in, err);
 }
 
 static bool refuse_bomb(const base_gzip *gzip, gridstep_error *err)

@@ -2,7 +2,7 @@
 #ifndef BASE_INPUT_H
 #define BASE_INPUT_H
 
-#include "base/error.h"
+#include "base/text.h"
 
 enum { BASE_INPUT_END = -1, BASE_INPUT_LOOKAHEAD = 1 << 16 };
 
@@ -35,6 +35,11 @@ size_t base_input_look(base_input *in, size_t count);
 
 /* Whether these bytes come next. */
 bool base_input_starts_with(base_input *in, const char *bytes);
+
+/* Adds all that is left to *text. More than `limit` bytes are refused as too many for `what`, which
+ * is such as "a rule file". */
+bool base_input_read_all(base_input *in, size_t limit, const char *what, base_text *text,
+                         gridstep_error *err);
 
 /* Whether all went well so far. */
 bool base_input_ok(const base_input *in, gridstep_error *err);

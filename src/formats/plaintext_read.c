@@ -129,6 +129,7 @@ static bool read_symbol(reader *r, int c)
 static bool read_row(reader *r)
 {
     scanner *s = r->s;
+    if (r->is_bare && !r->cursor.y && scanner_at_line_end(s)) return true;
     while (!scanner_at_line_end(s)) {
         const bool is_plain = s->pattern->highest_state && !r->cursor.has_count && !r->has_gap;
         if (is_plain && !read_plain_cells(r)) return false;

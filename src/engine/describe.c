@@ -1,0 +1,212 @@
+/* Describes a file of any kind without running it. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/sim.h"
+#include "formats/formats.h"
+#include "formats/npy_header.h"
+#include "gridstep_describe.h"
+#include "language/language.h"
+
+enum { LARGEST_RULE_FILE = 32 << 20 };
+
+/* The length of the UTF-8 sequence at `at`, or 0 if it is not valid or is a control code. */
+static size_t sequence_length(const unsigned char *at)
+{
+    static const uint32_t least[] = {0, 0, 0xa0, 0x800, 0x10000};
+    if (*at < 0x80) return (*at >= ' ' && *at != 0x7f) || *at == '\n';
+    const size_t length = (size_t)__builtin_clz(~((unsigned)*at << 24));
+    if (length < 2 || length > 4) return 0;
+    uint32_t code = *at & 0x7fU >> length;
+    for (size_t i = 1; i < length; i++) {
+        if (at[i] >> 6 != 2) return 0;
+        code = code << 6 | (at[i] & 63U);
+    }
+    return code >= least[length] && code <= 0x10ffff && code >> 11 != 0x1b ? length : 0;
+}
+
+/* A copy that a terminal or JSON can take. Old pattern files are often in Latin-1. */
+static bool copy_text(const char *text, char **copy, gridstep_error *err)
+{
+    if (!text || !*text) return true;
+    unsigned char *to = malloc(2 * strlen(text) + 1);
+    if (!to) return base_out_of_memory(err);
+    *copy = (char *)to;
+    for (const unsigned char *at = (const unsigned char *)text; *at;) {
+        const size_t length = sequence_length(at);
+        to = mempcpy(to, at, length);
+        if (!length && *at >= 0xa0) {
+            *to++ = 0xc0 | *at >> 6;
+            *to++ = 0x80 | (*at & 63);
+        } else if (!length) {
+            *to++ = *at == '\t' ? ' ' : '?';
+        }
+        at += BASE_MAX(length, 1);
+    }
+    *to = '\0';
+    return true;
+}
+
+/* A rule that cannot be parsed here, such as one in a file, still has a suffix that can. */
+static model_domain domain_of(const model_pattern *pattern)
+{
+    const char *colon = pattern->rule ? strrchr(pattern->rule, ':') : NULL;
+    if (!colon) return pattern->domain;
+    gridstep_error ignored = {0};
+    const model_rule *rule = NULL;
+    model_domain domain = {0};
+    const bool ok = model_rule_parse(pattern->rule, &rule, &domain, &ignored) ||
+                    model_domain_parse_suffix(colon + 1, &domain, &ignored);
+    model_rule_release(rule);
+    gridstep_error_clear(&ignored);
+    return ok && model_domain_has_bounds(&domain) ? domain : pattern->domain;
+}
+
+static void take_facts(const model_pattern *pattern, const model_outline *outline,
+                       gridstep_pattern_facts *facts)
+{
+    const model_domain domain = domain_of(pattern);
+    int64_t corner[MODEL_AXES];
+    model_pattern_corner(pattern, &domain, corner);
+    *facts = (gridstep_pattern_facts){.population = outline->population,
+                                      .step = pattern->step,
+                                      .highest_state = pattern->highest_state};
+    for (int axis = 0; axis < MODEL_AXES; axis++) {
+        if (pattern->placement == MODEL_PLACE_AS_RLE)
+            facts->stated_size[axis] = (uint64_t)pattern->size[axis];
+        facts->origin[axis] = outline->population > 0 ? outline->origin[axis] + corner[axis] : 0;
+        facts->size[axis] = outline->size[axis];
+    }
+    const base_label suffix = model_domain_suffix(&domain);
+    const bool is_plain = !*suffix.text || !strpbrk(suffix.text, "KCS+");
+    if (model_domain_has_bounds(&domain))
+        snprintf(facts->grid, sizeof facts->grid, "%" PRId64 "x%" PRId64 " %.50s",
+                 domain.axes[MODEL_X].size, domain.axes[MODEL_Y].size,
+                 is_plain ? model_domain_boundary_text(&domain).text : suffix.text);
+}
+
+static bool describe_pattern(base_input *in, base_warner warner, gridstep_description *out,
+                             gridstep_error *err)
+{
+    model_pattern pattern = {0};
+    formats_summary summary;
+    bool ok = formats_summarise(in, warner, &pattern, &summary, err);
+    if (ok) take_facts(&pattern, &summary.outline, &out->pattern);
+    ok = ok && base_text_ok(&pattern.comments, err) && copy_text(pattern.name, &out->name, err) &&
+         copy_text(pattern.comments.data, &out->comments, err) &&
+         copy_text(pattern.rule, &out->pattern.rule, err);
+    out->kind = GRIDSTEP_FILE_PATTERN;
+    out->format = summary.format;
+    model_pattern_free(&pattern);
+    return ok;
+}
+
+static bool describe_array(base_input *in, gridstep_description *out, gridstep_error *err)
+{
+    static const char kinds[] = "iufc";
+    static const char *const kind_names[] = {"int", "uint", "float", "complex"};
+    npy_header header;
+    if (!npy_read_header(in, &header, err)) return false;
+    out->kind = GRIDSTEP_FILE_ARRAY;
+    out->format = "npy";
+    gridstep_array_facts *facts = &out->array;
+    *facts = (gridstep_array_facts){"bool", (uint64_t)header.axes,
+                                    .fortran_order = header.fortran_order};
+    if (header.kind != 'b')
+        snprintf(facts->type, sizeof facts->type, "%s%d",
+                 kind_names[strchr(kinds, header.kind) - kinds], 8 * (uint8_t)header.item_size);
+    for (int i = 0; i < header.axes; i++) facts->shape[i] = (uint64_t)header.shape[i];
+    return true;
+}
+
+static bool take_model(const model_stencil *model, gridstep_model_facts *facts, gridstep_error *err)
+{
+    *facts = (gridstep_model_facts){
+        .type = model_type_name(model->type),
+        .axes = (uint64_t)model->axes,
+        .arrays = calloc(MODEL_MOST_ARRAYS, sizeof *facts->arrays),
+        .field_count = (size_t)model->field_count,
+        .constant_count = (size_t)(model->array_count - model->field_count),
+        .parameters = calloc(MODEL_MOST_PARAMS, sizeof *facts->parameters),
+        .parameter_count = (size_t)model->param_count,
+    };
+    if (!facts->arrays || !facts->parameters) return base_out_of_memory(err);
+    for (int axis = 0; axis < MODEL_MOST_AXES; axis++)
+        facts->size[axis] = (uint64_t)model->size[axis];
+    for (int i = 0; i < model->array_count; i++)
+        memcpy(facts->arrays[i], model->arrays[i].name, MODEL_NAME_SIZE);
+    for (int i = 0; i < model->param_count; i++) {
+        const model_param *param = &model->params[i];
+        memcpy(facts->parameters[i].name, param->name, MODEL_NAME_SIZE);
+        facts->parameters[i].value = model_value_of(param->type, param->bits);
+    }
+    return true;
+}
+
+static bool describe_model(base_input *in, gridstep_description *out, gridstep_error *err)
+{
+    out->kind = GRIDSTEP_FILE_MODEL;
+    out->format = "model";
+    model_stencil *model;
+    const bool ok = language_read(in, "", &(language_overrides){0}, &model, err) &&
+                    copy_text(model->name, &out->name, err) && take_model(model, &out->model, err);
+    model_stencil_free(model);
+    return ok;
+}
+
+static bool is_rule_file(base_input *in)
+{
+    return formats_has_extension(in->name, ".rule") || base_input_starts_with(in, "@RULE") ||
+           base_input_starts_with(in, "\xef\xbb\xbf@RULE");
+}
+
+static bool describe_rule(base_input *in, gridstep_description *out, gridstep_error *err)
+{
+    out->kind = GRIDSTEP_FILE_RULE;
+    out->format = "rule";
+    base_text text = {0};
+    const model_rule *rule = NULL;
+    const bool ok = base_input_read_all(in, LARGEST_RULE_FILE, "a rule file", &text, err) &&
+                    model_rule_compile(in->name, text.data, text.length, &rule, err) &&
+                    copy_text(rule->name, &out->name, err);
+    if (ok)
+        out->rule = (gridstep_rule_facts){
+            (uint64_t)rule->states, rule->kind == MODEL_TREE ? (uint64_t)rule->tree.cells - 1 : 8,
+            rule->has_colours};
+    model_rule_release(rule);
+    base_text_free(&text);
+    return ok;
+}
+
+static bool describe(base_input *in, base_warner warner, gridstep_description *out,
+                     gridstep_error *err)
+{
+    if (base_input_starts_with(in, FORMATS_NPY_MAGIC)) return describe_array(in, out, err);
+    if (is_rule_file(in)) return describe_rule(in, out, err);
+    if (engine_is_model(in)) return describe_model(in, out, err);
+    return describe_pattern(in, warner, out, err);
+}
+
+bool gridstep_describe(const char *input, gridstep_warning_fn *on_warning, void *user,
+                       gridstep_description *out, gridstep_error *err)
+{
+    *out = (gridstep_description){0};
+    base_input in;
+    if (!formats_open(input, &in, err)) return false;
+    out->is_gzipped = in.gzip != NULL;
+    const bool described = describe(&in, (base_warner){on_warning, user}, out, err);
+    const bool ok = base_input_ok(&in, err) && described;
+    base_input_close(&in);
+    return ok;
+}
+
+void gridstep_description_clear(gridstep_description *description)
+{
+    free(description->name);
+    free(description->comments);
+    free(description->pattern.rule);
+    free(description->model.arrays);
+    free(description->model.parameters);
+    *description = (gridstep_description){0};
+}
