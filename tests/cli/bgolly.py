@@ -1,0 +1,91 @@
+"""Golly's bgolly as a judge: what a pattern becomes, and where."""
+
+import functools
+import hashlib
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+# bgolly does not choose an algorithm. Golly's window takes the first of these that suits the rule.
+ALGORITHMS = ("QuickLife", "HashLife", "Generations", "Larger than Life", "JvN", "RuleLoader")
+
+
+class RefusedError(Exception):
+    """bgolly would not take the file."""
+
+
+class State(NamedTuple):
+    """A pattern as its canonical RLE has it. An empty one has no corner."""
+
+    step: int
+    corner: str
+    header: str
+    cells: str  # a digest
+
+
+@functools.cache
+def golly_folder():
+    """The folder that holds the installed package's Rules and Patterns."""
+    listing = subprocess.check_output(["dpkg", "-L", "golly"], text=True).splitlines()
+    return next(Path(name).parent for name in listing if name.endswith("/Rules"))
+
+
+def state_of(rle, step=None, corner=None):
+    """Without a step and a corner, they are read from the #CXRLE line."""
+    if step is None:
+        corner, step = re.match(r"#CXRLE Pos=(\S+) Gen=(\d+)", rle).groups()
+    header, *body = (line for line in rle.splitlines() if not line.startswith("#"))
+    digest = hashlib.sha256("".join(body).encode()).hexdigest()[:16]
+    return State(int(step), "" if header.startswith("x = 0,") else corner, header, digest)
+
+
+class Pattern:
+    """A file as bgolly loads it, with `algorithm`, `step` and the `area` of its box."""
+
+    def __init__(self, path):
+        self.path = Path(path).resolve()
+        complaints = []
+        for algorithm in ALGORITHMS:
+            self.algorithm = algorithm
+            try:
+                self.step, box = self._ask("")
+            except RefusedError as error:
+                complaints.append(f"{algorithm}: {error}")
+            else:
+                self.area = (box[2] - box[0] + 1) * (box[3] - box[1] + 1)
+                return
+        raise RefusedError("; ".join(complaints))
+
+    def _run(self, *arguments, script=""):
+        # It looks for rules in the folder after -s, and then in ./Rules.
+        command = ["bgolly", "-a", self.algorithm, "-s", f"{self.path.parent}/", *arguments]
+        done = subprocess.run(
+            [*map(str, command), self.path],
+            input=script,
+            cwd=golly_folder(),
+            capture_output=True,
+            text=True,
+            errors="replace",
+        )
+        if done.returncode:
+            raise RefusedError(" ".join(done.stdout.splitlines()[2:]))
+        return done.stdout
+
+    def _ask(self, script):
+        """The step and the box after these commands to bgolly's console."""
+        reply = self._run("--exec", "-", script=script + "show\nedges\n").replace(",", "")
+        box = re.search(r"Bounding box (\S+) (\S+) \.\. (\S+) (\S+)", reply).groups()
+        return int(re.findall(r"> (\d+): ", reply)[-1]), [int(edge) for edge in box]
+
+    def after(self, steps):
+        """Its RLE has no position, so a second run through the console finds that."""
+        with tempfile.TemporaryDirectory() as folder:
+            result = Path(folder) / "result.rle"
+            self._run("-q", "-q", "-m", self.step + steps, "-o", result)
+            rle = result.read_text()
+        # On a bounded grid the console takes one step, whatever it is asked for.
+        is_bounded = ":" in rle.partition("\n")[0]
+        step, box = self._ask("step 1\n" * steps if is_bounded or not steps else f"step {steps}\n")
+        return state_of(rle, step, f"{box[0]},{box[1]}")
