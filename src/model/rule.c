@@ -120,7 +120,7 @@ bool model_rule_equal(const model_rule *a, const model_rule *b)
                memcmp(a->range.outcomes, b->range.outcomes, a->range.cells + 1) == 0;
     const size_t entries = (size_t)a->tree.node_count * (size_t)a->states;
     return a->tree.cells == b->tree.cells && a->tree.node_count == b->tree.node_count &&
-           a->tree.root == b->tree.root &&
+           a->tree.root == b->tree.root && a->tree.middle_first == b->tree.middle_first &&
            memcmp(a->tree.entries, b->tree.entries, entries * sizeof *a->tree.entries) == 0;
 }
 

@@ -46,7 +46,15 @@ typedef struct {
     int cells; /* 9 or 5 */
     uint32_t node_count, root;
     uint32_t *entries;
+    bool middle_first; /* C comes first and not last, which makes some large trees far smaller */
 } model_tree;
+
+/* The cell that is read i-th, from 0 for NW to 8 for SE by rows. */
+static inline int model_tree_cell(const model_tree *tree, int i)
+{
+    if (tree->middle_first && i == 0) return 4;
+    return "026813574"[9 - tree->cells + i - tree->middle_first] - '0';
+}
 
 /* What may be done to a neighbourhood without changing its outcome. */
 enum { MODEL_MIRROR_X = 1, MODEL_MIRROR_Y = 2, MODEL_QUARTER_TURN = 4 };

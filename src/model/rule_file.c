@@ -89,7 +89,7 @@ static bool read_node(tree_reader *r, const char *at, gridstep_error *err)
     if (*at) return base_invalid(err, "a node has its level and then only %d numbers", states);
     model_words_add(&r->nodes, model_diagram_add(&r->diagram, node));
     if (r->nodes.failed || r->diagram.nodes.failed) return base_out_of_memory(err);
-    return !model_diagram_is_full(&r->diagram) ||
+    return model_diagram_entries(&r->diagram) <= MODEL_MOST_ENTRIES ||
            base_invalid(err, "a tree is limited to %d entries", MODEL_MOST_ENTRIES);
 }
 

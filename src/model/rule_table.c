@@ -321,7 +321,7 @@ static bool read_line(table *t, char *line, gridstep_error *err)
 
 static bool compile(table *t, model_rule *rule, gridstep_error *err)
 {
-    model_diagram diagram = {.states = t->all.states};
+    model_diagram diagram = {0};
     const unsigned proved = strchr(t->shape->places, '-') ? 0 : t->symmetry->proves;
     uint32_t root;
     const bool ok = model_transitions_compile(&t->all, &diagram, &root, err) &&

@@ -8,8 +8,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Together with MODEL_MOST_ENTRIES, these bound time and memory. */
-enum { MOST_WORK = 1 << 26, MOST_LIST_WORDS = 1 << 23, MOST_LISTS = 1 << 19 };
+/* Together with MODEL_MOST_ENTRIES, these bound time and memory. Reading the middle cell last is
+ * tried first, within a share of each; reading it first is tried too unless that came out small. */
+enum {
+    MOST_WORK = 1 << 24,
+    MOST_LIST_WORDS = 1 << 23,
+    MOST_LISTS = 1 << 19,
+    FIRST_TRY_SHARE = 4,
+    SMALL_ENTRIES = 1 << 16,
+};
+
+/* A list starts with the number of neighbours still to be read, and the middle cell's state. */
+enum { LIST_LEFT, LIST_MIDDLE, LIST_TESTS, MIDDLE_UNREAD = MODEL_MOST_STATES };
 
 /* The words of a test. Each branch is a set and the test that follows; the last test has none. */
 enum { TEST_NEXT, TEST_MIDDLE, TEST_IS_SURE, TEST_BRANCHES };
@@ -77,32 +87,37 @@ void model_transitions_add(model_transitions *all, const model_transition *trans
 
 typedef struct {
     const model_transitions *all;
-    model_diagram *diagram;
-    model_pool lists;        /* each is a level, and then tests */
+    model_diagram diagram;
+    uint32_t root;
+    model_pool lists;
     model_words list_nodes;  /* by list */
     model_words scratch;     /* the list being made */
     uint32_t *stamps, stamp; /* by test: whether that list has it already */
-    model_state_set decided; /* the middle states for which it has a test that cannot fail */
-    uint64_t work;
+    model_state_set decided; /* the middle states for which it needs no more tests */
+    size_t work;
 } compiler;
 
 static bool is_out_of_memory(const compiler *c)
 {
-    return c->lists.failed || c->list_nodes.failed || c->scratch.failed || c->diagram->nodes.failed;
+    return c->lists.failed || c->list_nodes.failed || c->scratch.failed || c->diagram.nodes.failed;
 }
 
 static bool must_stop(const compiler *c)
 {
-    return c->work > MOST_WORK || c->lists.word_count > MOST_LIST_WORDS ||
-           c->lists.count > MOST_LISTS || model_diagram_is_full(c->diagram) || is_out_of_memory(c);
+    const size_t share = c->diagram.middle_first ? 1 : FIRST_TRY_SHARE;
+    return c->work * share > MOST_WORK || c->lists.word_count * share > MOST_LIST_WORDS ||
+           c->lists.count * share > MOST_LISTS ||
+           model_diagram_entries(&c->diagram) * share > MODEL_MOST_ENTRIES || is_out_of_memory(c);
 }
 
-static void start_list(compiler *c, uint32_t level)
+static void start_list(compiler *c, uint32_t left, uint32_t middle)
 {
     c->scratch.count = 0;
-    model_words_add(&c->scratch, level);
+    model_words_add(&c->scratch, left);
+    model_words_add(&c->scratch, middle);
     c->stamp++;
-    c->decided = (model_state_set){{0}};
+    memset(&c->decided, middle == MIDDLE_UNREAD ? 0 : 0xFF, sizeof c->decided);
+    if (middle != MIDDLE_UNREAD) c->decided.words[middle / 32] ^= 1U << middle % 32;
 }
 
 /* Leaves the test out if earlier ones already take all that it would. */
@@ -124,7 +139,7 @@ static void add_to_list(compiler *c, uint32_t number)
 static void sort_runs(compiler *c)
 {
     uint32_t *tests = c->scratch.words;
-    for (size_t start = 1, end = 1; start < c->scratch.count; start = end) {
+    for (size_t start = LIST_TESTS, end = start; start < c->scratch.count; start = end) {
         const uint32_t next = model_pool_at(&c->all->tests, tests[start])[TEST_NEXT];
         bool is_sorted = true;
         for (end++; end < c->scratch.count; end++) {
@@ -133,7 +148,7 @@ static void sort_runs(compiler *c)
         }
         if (is_sorted) continue;
         qsort(tests + start, end - start, sizeof *tests, compare_words);
-        c->work += 8 * (end - start);
+        c->work += 4 * (end - start);
     }
 }
 
@@ -144,11 +159,12 @@ static void fill_leaf(compiler *c, uint32_t list, uint32_t *entries)
 {
     const uint32_t states = (uint32_t)c->all->states, *tests = model_pool_at(&c->lists, list);
     for (uint32_t state = 0; state < states; state++) entries[state] = state;
-    for (size_t i = model_pool_length(&c->lists, list) - 1; i > 0; i--) {
+    for (size_t i = model_pool_length(&c->lists, list) - 1; i >= LIST_TESTS; i--) {
         const uint32_t *test = model_pool_at(&c->all->tests, tests[i]);
         const uint32_t *middle = model_pool_at(&c->all->sets, test[TEST_MIDDLE]);
+        c->work += 1 + states / 16;
         for (uint32_t word = 0; word < MODEL_SET_WORDS; word++)
-            for (uint32_t bits = middle[word]; bits; bits &= bits - 1, c->work++)
+            for (uint32_t bits = middle[word]; bits; bits &= bits - 1)
                 entries[32 * word + (uint32_t)__builtin_ctz(bits)] = test[TEST_NEXT];
     }
 }
@@ -158,8 +174,8 @@ static void fill_leaf(compiler *c, uint32_t list, uint32_t *entries)
 static void follow(compiler *c, uint32_t list, uint32_t state, model_state_set *alike)
 {
     const uint32_t *tests = model_pool_at(&c->lists, list);
-    start_list(c, tests[0] - 1);
-    for (size_t i = 1; i < model_pool_length(&c->lists, list); i++) {
+    start_list(c, tests[LIST_LEFT] - 1, tests[LIST_MIDDLE]);
+    for (size_t i = LIST_TESTS; i < model_pool_length(&c->lists, list); i++) {
         const uint32_t *test = model_pool_at(&c->all->tests, tests[i]);
         const size_t length = model_pool_length(&c->all->tests, tests[i]);
         for (size_t branch = TEST_BRANCHES; branch < length; branch += 2, c->work++) {
@@ -188,47 +204,83 @@ static void fill_branch(compiler *c, uint32_t list, uint32_t *entries)
     }
 }
 
+/* Once every cell has been read, this is the next state. */
 static uint32_t node_of_scratch(compiler *c)
 {
     if (must_stop(c)) return 0;
+    const uint32_t *words = c->scratch.words, left = words[LIST_LEFT], middle = words[LIST_MIDDLE];
+    if (!left && middle != MIDDLE_UNREAD)
+        return c->scratch.count == LIST_TESTS
+                   ? middle
+                   : model_pool_at(&c->all->tests, words[LIST_TESTS])[TEST_NEXT];
     sort_runs(c);
-    uint32_t node[MODEL_MOST_STATES + 1] = {c->scratch.words[0]};
-    const uint32_t list = model_pool_add(&c->lists, c->scratch.words, c->scratch.count);
-    c->work += 16;
+    const uint32_t list = model_pool_add(&c->lists, words, c->scratch.count);
+    c->work += 4;
     if (list < c->list_nodes.count) return c->list_nodes.words[list];
     model_words_add(&c->list_nodes, 0);
     if (must_stop(c)) return 0;
-    c->work += (uint64_t)c->all->states / 4;
-    (node[0] == 1 ? fill_leaf : fill_branch)(c, list, node + 1);
-    const uint32_t number = model_diagram_add(c->diagram, node);
+    c->work += (size_t)c->all->states / 8;
+    uint32_t node[MODEL_MOST_STATES + 1] = {left + (middle == MIDDLE_UNREAD)};
+    (left ? fill_branch : fill_leaf)(c, list, node + 1);
+    const uint32_t number = model_diagram_add(&c->diagram, node);
     c->list_nodes.words[list] = number;
     return number;
+}
+
+static uint32_t node_of_table(compiler *c, uint32_t middle)
+{
+    if (must_stop(c)) return 0;
+    start_list(c, (uint32_t)strlen(c->all->places), middle);
+    for (size_t i = 0; i < c->all->firsts.count; i++) add_to_list(c, c->all->firsts.words[i]);
+    c->work += c->all->firsts.count / 2;
+    return node_of_scratch(c);
+}
+
+static uint32_t node_of_middle(compiler *c)
+{
+    uint32_t node[MODEL_MOST_STATES + 1] = {(uint32_t)strlen(c->all->places) + 1};
+    for (uint32_t state = 0; state < (uint32_t)c->all->states; state++)
+        node[1 + state] = node_of_table(c, state);
+    return model_diagram_add(&c->diagram, node);
+}
+
+/* Leaves only the diagram to be freed, and that empty if it was given up. */
+static bool try_order(compiler *c, gridstep_error *err)
+{
+    c->stamps = calloc(c->all->tests.count + 1, sizeof *c->stamps);
+    if (!c->stamps) return base_out_of_memory(err);
+    c->root = c->diagram.middle_first ? node_of_middle(c) : node_of_table(c, MIDDLE_UNREAD);
+    const bool ok = !is_out_of_memory(c) || base_out_of_memory(err);
+    if (must_stop(c)) model_pool_free(&c->diagram.nodes);
+    model_pool_free(&c->lists);
+    free(c->list_nodes.words);
+    free(c->scratch.words);
+    free(c->stamps);
+    return ok;
+}
+
+static size_t size_of(const compiler *c)
+{
+    return c->diagram.nodes.count ? model_diagram_entries(&c->diagram) : SIZE_MAX;
 }
 
 bool model_transitions_compile(model_transitions *all, model_diagram *diagram, uint32_t *root,
                                gridstep_error *err)
 {
     if (all->sets.failed || all->tests.failed || all->firsts.failed) return base_out_of_memory(err);
-    compiler c = {all, diagram, .stamps = calloc(all->tests.count + 1, sizeof *c.stamps)};
-    if (!c.stamps) return base_out_of_memory(err);
-    const uint32_t cells = (uint32_t)strlen(all->places) + 1;
-    start_list(&c, cells);
-    for (size_t i = 0; i < all->firsts.count; i++) add_to_list(&c, all->firsts.words[i]);
-    *root = node_of_scratch(&c);
-
-    const bool ok = !must_stop(&c);
-    if (is_out_of_memory(&c))
-        base_set_error(err, GRIDSTEP_NO_MEMORY, "out of memory");
-    else if (!ok)
-        base_set_error(err, GRIDSTEP_INVALID,
-                       "the transitions overlap in too many ways: the table was still growing at "
-                       "%zu cases, and written out in full it would need %s",
-                       c.lists.count, base_bytes(pow(all->states, cells)).text);
-    model_pool_free(&c.lists);
-    free(c.list_nodes.words);
-    free(c.scratch.words);
-    free(c.stamps);
-    return ok;
+    compiler last = {all, {all->states}}, first = {all, {all->states, .middle_first = true}};
+    const bool ok =
+        try_order(&last, err) && (size_of(&last) <= SMALL_ENTRIES || try_order(&first, err));
+    compiler *better = size_of(&first) < size_of(&last) ? &first : &last;
+    model_pool_free(better == &first ? &last.diagram.nodes : &first.diagram.nodes);
+    *diagram = better->diagram;
+    *root = better->root;
+    const double full = pow(all->states, (double)strlen(all->places) + 1);
+    return ok && (diagram->nodes.count ||
+                  base_invalid(err,
+                               "the transitions overlap in too many ways to make a tree within "
+                               "the limit of %s; as a plain table they would need %s",
+                               base_bytes(4.0 * MODEL_MOST_ENTRIES).text, base_bytes(full).text));
 }
 
 void model_transitions_free(model_transitions *all)

@@ -44,7 +44,7 @@ typedef struct {
 /* It applies wherever no earlier one does. */
 void model_transitions_add(model_transitions *all, const model_transition *transition);
 
-/* Adds the nodes to `diagram`, or refuses if there would be too many. */
+/* Makes a diagram, which the caller frees, or refuses if it would be too large. */
 bool model_transitions_compile(model_transitions *all, model_diagram *diagram, uint32_t *root,
                                gridstep_error *err);
 

@@ -134,7 +134,7 @@ static bool has_symmetry(walk *w, uint32_t root, unsigned symmetry)
             order[i] = order[i + 1];
             order[i + 1] = moved;
             if (!start_walk(w)) return false;
-            w->level = (uint32_t)(9 - i);
+            w->level = (uint32_t)(9 - i - w->diagram->middle_first);
             node = swap_levels(w, node);
             if (w->budget < 0 || w->diagram->nodes.failed) return false;
         }
@@ -146,9 +146,9 @@ bool model_rule_set_diagram(model_rule *rule, model_diagram *diagram, uint32_t r
                             unsigned symmetries, gridstep_error *err)
 {
     if (diagram->nodes.failed) return base_out_of_memory(err);
-    root = without_idle_corners(diagram, root);
+    if (!diagram->middle_first) root = without_idle_corners(diagram, root);
     model_map map = {{0}};
-    if (find_map(diagram, root, &map)) {
+    if (!diagram->middle_first && find_map(diagram, root, &map)) {
         model_rule_set_map(rule, &map, diagram->states);
         return true;
     }
@@ -158,7 +158,8 @@ bool model_rule_set_diagram(model_rule *rule, model_diagram *diagram, uint32_t r
     rule->kind = MODEL_TREE;
     rule->states = diagram->states;
     rule->radius = 1;
-    rule->tree = (model_tree){(int)level_of(diagram, root), last + 1, last, w.entries.words};
+    rule->tree = (model_tree){(int)level_of(diagram, root), last + 1, last, w.entries.words,
+                              diagram->middle_first};
     for (unsigned symmetry = 1; symmetry <= MODEL_QUARTER_TURN; symmetry *= 2)
         if (symmetries & symmetry || (!diagram->nodes.failed && has_symmetry(&w, root, symmetry)))
             rule->symmetries |= symmetry;

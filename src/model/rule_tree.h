@@ -10,6 +10,7 @@ enum { MODEL_MOST_ENTRIES = 1 << 23 };
 /* A node is its level and then its entries. Level 1 gives states, and the root's is 5 or 9. */
 typedef struct {
     int states;
+    bool middle_first;
     model_pool nodes;
 } model_diagram;
 
@@ -18,9 +19,9 @@ static inline uint32_t model_diagram_add(model_diagram *diagram, const uint32_t 
     return model_pool_add(&diagram->nodes, node, (size_t)diagram->states + 1);
 }
 
-static inline bool model_diagram_is_full(const model_diagram *diagram)
+static inline size_t model_diagram_entries(const model_diagram *diagram)
 {
-    return diagram->nodes.word_count - diagram->nodes.count > MODEL_MOST_ENTRIES;
+    return diagram->nodes.word_count - diagram->nodes.count;
 }
 
 /* Makes `rule` the simplest that does what `root` does. `symmetries` are already known to hold. */

@@ -27,12 +27,15 @@ static void map_row(const model_rule *rule, uint64_t step, const uint8_t *row, i
 static void tree_row(const model_rule *rule, const uint8_t *row, int64_t pitch, int64_t width,
                      uint8_t *restrict next)
 {
-    const int64_t order[9] = {-pitch - 1, -pitch + 1, pitch - 1, pitch + 1, -pitch,
-                              -1,         1,          pitch,     0};
     const model_tree tree = rule->tree;
+    int64_t order[9];
+    for (int i = 0; i < tree.cells; i++) {
+        const int cell = model_tree_cell(&tree, i);
+        order[i] = (cell / 3 - 1) * pitch + cell % 3 - 1;
+    }
     for (int64_t x = 0; x < width; x++) {
         size_t entry = tree.root;
-        for (int i = 9 - tree.cells; i < 9; i++)
+        for (int i = 0; i < tree.cells; i++)
             entry = tree.entries[entry * (size_t)rule->states + row[x + order[i]]];
         next[x] = (uint8_t)entry;
     }
