@@ -1,0 +1,156 @@
+/* padded.cl: bit planes with a border, so that a step never has to ask where the grid ends.
+ *
+ * A row is RUNS runs of `pitch` 32-bit words, with cell x in bit x % 32 of word x / 32. The last
+ * PLANES runs hold the state; if there is one before them, it says which cells are in state 1. The
+ * first SEEN_RUNS are those that neighbours look at, and carry on for PAD_WORDS words to each side.
+ * The rows carry on too, for PAD_ROWS above and below. Anything further out is rubbish.
+ *
+ * Generated: those four, and LANES, the words that a work-item takes at once. */
+
+#if LANES == 1
+typedef uint word;
+#define LOAD(at) (*(at))
+#define STORE(value, at) (*(at) = (value))
+#else
+typedef uint8 word;
+#define LOAD(at) vload8(0, at)
+#define STORE(value, at) vstore8(value, 0, at)
+#endif
+
+/* For work that must be done a lane at a time. */
+typedef union {
+    word all;
+    uint lane[LANES];
+} lanes;
+
+/* The 32 bits that start `shift` bits into `low`, for a shift from 0 to 31. */
+INLINE word funnel(word low, word high, uint shift)
+{
+#if PTX && LANES == 1
+    uint both;
+    asm("shf.r.wrap.b32 %0, %1, %2, %3;" : "=r"(both) : "r"(low), "r"(high), "r"(shift));
+    return both;
+#else
+    return low >> shift | high << 1 << (31 - shift);
+#endif
+}
+
+/* The cells that lie `dx` to the right of those at `at`. */
+INLINE word window(INPUT uint *at, int dx)
+{
+    return funnel(LOAD(at + (dx >> 5)), LOAD(at + (dx >> 5) + 1), dx & 31);
+}
+
+/* Bit `bit` of `value`, in every place. */
+INLINE uint everywhere(uint value, int bit)
+{
+    return -(value >> bit & 1);
+}
+
+/* A word whose lowest `count` bits are set; any count is allowed. */
+INLINE uint low_cells(int count)
+{
+    return count >= 32 ? ~0U : (1U << max(count, 0)) - 1;
+}
+
+INLINE int words_for(uint width)
+{
+    return (width + 31) / 32;
+}
+
+/* From the start of a member's cells to its first true word. */
+INLINE long origin_of(uint pitch)
+{
+    return (long)PAD_ROWS * RUNS * pitch + PAD_WORDS;
+}
+
+INLINE int wrapped(int i, int size)
+{
+    if ((uint)i < (uint)size) return i;
+    const int rest = i % size;
+    return rest < 0 ? rest + size : rest;
+}
+
+/* What a run holds where every cell is in one state. */
+INLINE uint run_of_state(uint state, int run)
+{
+    return run < RUNS - PLANES ? everywhere(state == 1, 0) : everywhere(state, run - RUNS + PLANES);
+}
+
+/* Word i of a run that carries on for ever, made from the run's true cells alone. */
+INLINE uint endless_word(global const uint *cells, int width, int i, uint outside)
+{
+    if ((uint)i < (uint)width / 32) return cells[i];
+    if (FIXED_X) {
+        const uint inside = i < 0 ? 0 : low_cells(width - 32 * i);
+        return (inside ? cells[i] & inside : 0) | (outside & ~inside);
+    }
+    uint all = 0;
+    for (int got = 0, x = wrapped(32 * i, width); got < 32;) {
+        const int count = min(32 - (x & 31), width - x);
+        all |= (cells[x >> 5] >> (x & 31) & low_cells(count)) << got;
+        got += count;
+        x = x + count == width ? 0 : x + count;
+    }
+    return all;
+}
+
+INLINE void arrange_member(global const ulong *plain, global uint *own, const member *m)
+{
+    const uint plain_run = 2 * plain_words(m->width);
+    FOR_SHARE (place, (ulong)(m->height + 2 * PAD_ROWS) * m->pitch) {
+        const uint row = place / m->pitch, column = place - (ulong)row * m->pitch;
+        const int y = (int)row - PAD_ROWS;
+        global const uint *from =
+            (global const uint *)plain + (ulong)wrapped(y, m->height) * PLANES * plain_run;
+        global uint *to = own + (ulong)row * RUNS * m->pitch + column;
+        uint is_one = ~0U;
+        for (int run = RUNS - PLANES; run < RUNS; run++, from += plain_run) {
+            const uint cells = FIXED_Y && (uint)y >= m->height
+                                   ? run_of_state(OUTSIDE_Y, run)
+                                   : endless_word(from, m->width, (int)column - PAD_WORDS,
+                                                  run_of_state(OUTSIDE_X, run));
+            to[run * m->pitch] = cells;
+            is_one &= ~(cells ^ run_of_state(1, run));
+        }
+        if (RUNS > PLANES) *to = is_one;
+    }
+}
+
+INLINE void restore_member(global const uint *own, global ulong *plain, const member *m)
+{
+    const uint words = plain_words(m->width);
+    FOR_SHARE (place, (ulong)m->height * words) {
+        const uint y = place / words, i = place - (ulong)y * words;
+        global const uint *from = own + origin_of(m->pitch) + (ulong)y * RUNS * m->pitch + 2 * i;
+        for (int plane = 0; plane < PLANES; plane++) {
+            global const uint *pair = from + (RUNS - PLANES + plane) * m->pitch;
+            plain[((ulong)y * PLANES + plane) * words + i] =
+                (pair[0] | (ulong)pair[1] << 32) & low_bits(m->width - 64L * i);
+        }
+    }
+}
+
+/* ---- What a family's step_band is handed ---- */
+
+/* Whole rows that a group is to take one step further. It need not see to their border. */
+typedef struct {
+    INPUT uint *from; /* the first row's first true word */
+    global uint *to;
+    global const uint *data;
+    int rows, words, pitch;
+    uint parity;
+} band;
+
+/* Runs its body for this work-item's share of a rectangle. */
+#if GROUP == 1
+#define FOR_PLACES(row, rows, column, columns)                                                     \
+    for (int row = 0; row < (rows); row++)                                                         \
+        for (int column = 0; column < (columns); column++)
+#else
+#define FOR_PLACES(row, rows, column, columns)                                                     \
+    for (int row = (uint)get_local_id(0) / (columns), column = get_local_id(0) - row * (columns);  \
+         row < (rows); column += GROUP % (uint)(columns),                                          \
+             row += GROUP / (uint)(columns) + (column >= (columns)),                               \
+             column -= column >= (columns) ? (columns) : 0)
+#endif

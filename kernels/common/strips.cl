@@ -1,0 +1,83 @@
+/* strips.cl: steps a strip of whole rows in the layout of padded.cl, and renews its border. The
+ * family has defined step_band(band) and RADIUS.
+ *
+ * The steps before a launch's last go to the two halves of `scratch`. A strip that is the whole
+ * grid renews all its border each time, and so can take any number of steps. Any other starts with
+ * rows to spare and loses RADIUS of them at each end in a step, for PAD_ROWS / RADIUS steps at
+ * most. */
+
+INLINE void meet(void)
+{
+#if GROUP > 1
+    barrier(CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
+INLINE void close_sides(global uint *first, int rows, piece work)
+{
+    const int width = work.width;
+    FOR_PLACES (row, rows, run, SEEN_RUNS) {
+        global uint *cells = first + ((long)row * RUNS + run) * work.pitch;
+        const uint outside = run_of_state(OUTSIDE_X, run);
+        for (int i = -PAD_WORDS; i < 0; i++) cells[i] = endless_word(cells, width, i, outside);
+        for (int i = width / 32; i < words_for(width) + PAD_WORDS; i++)
+            cells[i] = endless_word(cells, width, i, outside);
+    }
+}
+
+/* Fills the `count` rows of the border from y on, or on a torus those that are copies of rows from
+ * `top` to `bottom`. Row `top` is at `own`. */
+INLINE void close_end(global uint *own, int top, int bottom, int y, int count, piece work)
+{
+    const long stride = (long)RUNS * work.pitch;
+    const int words = work.pitch;
+    FOR_PLACES (row, count, i, words) {
+        const int source = wrapped(y + row, work.height);
+        if (!FIXED_Y && (source < top || source >= bottom)) continue;
+        UNROLLED
+        for (int run = 0; run < RUNS; run++) {
+            global uint *column = own + run * words + i - PAD_WORDS;
+            column[(y + row - top) * stride] =
+                FIXED_Y ? run_of_state(OUTSIDE_Y, run) : column[(source - top) * stride];
+        }
+    }
+}
+
+typedef uchar room;
+
+INLINE void advance_piece(piece work, local room *space)
+{
+    const int height = work.height, top = work.number * work.strip_rows;
+    const int bottom = top + min((int)work.strip_rows, height - top);
+    const bool is_whole = bottom - top == height;
+    const long stride = (long)RUNS * work.pitch, origin = origin_of(work.pitch);
+    const long half_size = (work.strip_rows + 2L * PAD_ROWS) * stride;
+
+    INPUT uint *from = (INPUT uint *)work.in + origin + top * stride;
+    for (int step = 0; step < work.steps; step++) {
+        const int left = work.steps - 1 - step, spare = is_whole ? 0 : left * RADIUS;
+        global uint *to = left ? (global uint *)work.scratch + origin + left % 2 * half_size
+                               : (global uint *)work.out + origin + top * stride;
+        const int above = FIXED_Y ? min(spare, top) : spare;
+        const int below = FIXED_Y ? min(spare, height - bottom) : spare;
+        const band rows = {from - above * stride,        to - above * stride,   work.data,
+                           above + bottom - top + below, words_for(work.width), work.pitch,
+                           (work.parity + step) % 2};
+        step_band(rows);
+        meet();
+        close_sides(rows.to, rows.rows, work);
+        meet();
+
+        /* How many rows past the first and the last end this strip has a part in. */
+        const int pad = is_whole ? RADIUS : PAD_ROWS;
+        int before = spare - above, after = spare - below;
+        if (is_whole || !left) {
+            before = (FIXED_Y ? top == 0 : height - bottom < pad) ? pad : 0;
+            after = (FIXED_Y ? bottom == height : top < pad) ? pad : 0;
+        }
+        close_end(to, top, bottom, -before, before, work);
+        close_end(to, top, bottom, height, after, work);
+        from = to;
+        meet();
+    }
+}

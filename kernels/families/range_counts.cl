@@ -1,0 +1,163 @@
+/* range_counts.cl: the live cells in a wide neighbourhood, for a word of cells that moves down.
+ *
+ * The first count is a sum over the neighbourhood's rows. After that only its outline matters: the
+ * lower half comes in and the upper half goes out. METHOD says how that change is found:
+ *
+ *   OUTLINE    adds up the outline's cells, so its cost follows the radius. It suits any shape.
+ *   ROWS       is for squares, whose outline is two rows: each is a running sum along the row.
+ *   DIAGONALS  is for diamonds: it keeps running sums along both diagonals.
+ *
+ * Generated: METHOD, RADIUS, EDGE_BITS (enough for twice a row's cells), and REACH(k), how far the
+ * shape extends along one axis at k from its middle along the other. */
+
+#define OUTLINE 0
+#define ROWS 1
+#define DIAGONALS 2
+
+/* A word of the live cells, and the distance to the one below it. */
+typedef struct {
+    INPUT uint *at;
+    long stride;
+} spot;
+
+INLINE word cells_at(spot s, int dx, int dy)
+{
+    return window(s.at + dy * s.stride, dx);
+}
+
+/* For each lane, the live cells within `reach` of the one just before its first. */
+INLINE word count_before(spot s, int dy, int reach)
+{
+    const int length = 2 * reach + 1, whole = length / 32;
+    word count = popcount(cells_at(s, -reach - 1 + 32 * whole, dy) & low_cells(length % 32));
+    if (RADIUS >= 16)
+        for (int i = 0; i < whole; i++) count += popcount(cells_at(s, -reach - 1 + 32 * i, dy));
+    return count;
+}
+
+/* The live cells within `reach` along row a, plus `weight` times those along row b. */
+INLINE number count_rows(spot s, int a, int b, int weight, int reach)
+{
+    const word a_in = cells_at(s, reach, a), a_out = cells_at(s, -reach - 1, a);
+    const word b_in = weight ? cells_at(s, reach, b) : (word)0;
+    const word b_out = weight ? cells_at(s, -reach - 1, b) : (word)0;
+    const word start = count_before(s, a, reach) + (uint)weight * count_before(s, b, reach);
+    const number changes =
+        weight < 0 ? balance(a_in, b_out, a_out, b_in) : balance(a_in, b_in, a_out, b_out);
+    return within(running_sum(start, changes), EDGE_BITS, weight < 0);
+}
+
+INLINE number count_afresh(spot s)
+{
+    number count = count_rows(s, 0, 0, 0, RADIUS);
+    _Pragma("unroll 1") for (int dy = 1; dy <= RADIUS; dy++) count =
+        plus(count, count_rows(s, dy, -dy, 1, REACH(dy)));
+    return count;
+}
+
+/* ---- Outlines ---- */
+
+/* An arm is a quarter of the outline that has just come in, less the opposite quarter that has just
+ * gone out. On a diamond both slope the same way: down to the right if `slope` is 1, and down to
+ * the left if it is -1. The middle column belongs to the first. */
+INLINE int arm_start(int slope)
+{
+    return slope < 0;
+}
+
+INLINE int arm_length(int slope)
+{
+    return RADIUS + 1 - arm_start(slope);
+}
+
+/* Adds the arm of the cells that lie dx to the right, and its length. */
+INLINE number plus_arm(number n, spot s, int dx, int slope)
+{
+#if RADIUS <= 16
+    UNROLLED
+#else
+    _Pragma("unroll 1")
+#endif
+    for (int first = arm_start(slope); first <= RADIUS; first += 4) {
+        word ones[8];
+        UNROLLED
+        for (int i = 0; i < 4; i++) {
+            const int k = min(first + i, RADIUS);
+            const uint counts = everywhere(first + i <= RADIUS, 0);
+            ones[2 * i] = cells_at(s, dx - slope * k, REACH(k)) & counts;
+            ones[2 * i + 1] = ~cells_at(s, dx + slope * k, -1 - REACH(k)) & counts;
+        }
+        n = plus_eight(n, ones);
+    }
+    return n;
+}
+
+#if METHOD == DIAGONALS
+
+/* The arms on two words' worth of diagonals. They slide sideways by a cell with each row, and
+ * between them always cover the word that is being counted. */
+typedef struct {
+    number leaving, coming;
+} diagonals;
+
+typedef struct {
+    diagonals slopes[2];
+} memory;
+
+INLINE number arm_afresh(spot s, int dx, int slope)
+{
+    return within(plus_arm(all_equal(-arm_length(slope)), s, dx, slope), EDGE_BITS, true);
+}
+
+/* From the arm that was one row up on the same diagonals. */
+INLINE number slide_arm(number arm, spot s, int dx, int slope)
+{
+    const int k = arm_start(slope);
+    const number ends = balance(
+        cells_at(s, dx - slope * k, RADIUS - k), cells_at(s, dx + slope * (k - 1), k - 2 - RADIUS),
+        cells_at(s, dx - slope * (RADIUS + 1), -1), cells_at(s, dx + slope * RADIUS, -1));
+    return within(plus(arm, ends), EDGE_BITS, true);
+}
+
+INLINE number next_arm(diagonals *d, spot s, int turn, int slope)
+{
+    const int moved = turn % 32;
+    if (!moved) {
+        if (turn) d->coming = slide_arm(d->coming, s, 0, slope);
+        _Pragma("unroll 1") for (int i = turn ? 1 : 0; i < 2; i++)
+        {
+            d->leaving = d->coming;
+            d->coming = arm_afresh(s, -32 * i * slope, slope);
+        }
+        return d->leaving;
+    }
+    d->leaving = slide_arm(d->leaving, s, slope * moved, slope);
+    d->coming = slide_arm(d->coming, s, slope * (moved - 32), slope);
+    number arm;
+    FOR_BITS (k)
+        arm.bit[k] = slope > 0 ? funnel(d->coming.bit[k], d->leaving.bit[k], 32 - moved)
+                               : funnel(d->leaving.bit[k], d->coming.bit[k], moved);
+    return arm;
+}
+
+#else
+
+typedef struct {
+    uint nothing;
+} memory;
+
+#endif
+
+/* The count at `s` less the count one row up. `turn` counts the calls that have used `kept`. */
+INLINE number count_change(memory *kept, spot s, int turn)
+{
+#if METHOD == ROWS
+    const number change = count_rows(s, RADIUS, -1 - RADIUS, -1, RADIUS);
+#elif METHOD == DIAGONALS
+    const number change =
+        plus(next_arm(&kept->slopes[0], s, turn, 1), next_arm(&kept->slopes[1], s, turn, -1));
+#else
+    const number change = plus_arm(plus_arm(all_equal(-2 * RADIUS - 1), s, 0, 1), s, 0, -1);
+#endif
+    return within(change, EDGE_BITS, true);
+}

@@ -1,0 +1,157 @@
+/* Plans and constants for kernels/families/range.cl. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "families/strips.h"
+
+/* As in range_counts.cl. */
+typedef enum { OUTLINE, ROWS, DIAGONALS } method;
+
+/* A rule's words, as in range.cl. After these come the two lists, or a byte for each count. */
+enum { LAST_STATE, BIRTH_FLIPS, SURVIVAL_FLIPS, LISTS };
+
+/* A form's variant: where the kernel finds the outcomes. */
+enum { COMPILED, LISTED, TABLED };
+enum { MOST_COMPILED_FLIPS = 24, MOST_LISTED_FLIPS = 64 };
+
+static uint32_t bits_for(uint32_t most)
+{
+    return 32 - (uint32_t)__builtin_clz(most);
+}
+
+static method method_for(const model_rule *rule)
+{
+    if (rule->range.shape == MODEL_SQUARE && rule->radius > 2) return ROWS;
+    return rule->range.shape == MODEL_DIAMOND && rule->radius > 12 ? DIAGONALS : OUTLINE;
+}
+
+static families_stride stride_of(const families_job *job)
+{
+    const model_rule *rule = job->rules[0];
+    const uint32_t radius = (uint32_t)rule->radius, bits = bits_for(rule->range.cells);
+    const uint32_t two_rows = 20 * bits + radius / 2;
+    const uint32_t changes[] = {
+        [OUTLINE] = 24 * radius, [ROWS] = two_rows, [DIAGONALS] = 40 * bits + radius};
+    return (families_stride){
+        .marks_live = true,
+        .pad_words = radius / 32 + (method_for(rule) == DIAGONALS ? 2 : 1),
+        .cost = changes[method_for(rule)] + 6 * bits,
+        .start_cost = (radius + 1) * two_rows,
+    };
+}
+
+/* Counts the places where one outcome changes, and lists them unless `flips` is NULL. */
+static uint32_t find_flips(const model_range *range, unsigned outcome, uint32_t *flips)
+{
+    uint32_t found = 0;
+    for (uint32_t count = 0; count <= range->cells; count++) {
+        if (!!(range->outcomes[count] & outcome) == found % 2) continue;
+        if (flips) flips[found] = count;
+        found++;
+    }
+    return found;
+}
+
+static uint32_t count_flips(const model_range *range)
+{
+    return find_flips(range, MODEL_BORN, NULL) + find_flips(range, MODEL_SURVIVES, NULL);
+}
+
+static bool takes(const families_job *job, bool in_groups, families_form *form)
+{
+    if (job->rules[0]->kind != MODEL_RANGE) return false;
+    uint32_t flips = 0;
+    for (size_t r = 0; r < job->rule_count; r++)
+        flips = BASE_MAX(flips, count_flips(&job->rules[r]->range));
+    *form = families_strips_form(job, stride_of(job), in_groups);
+    form->variant = flips > MOST_LISTED_FLIPS                            ? TABLED
+                    : flips > MOST_COMPILED_FLIPS || job->rule_count > 1 ? LISTED
+                                                                         : COMPILED;
+    return true;
+}
+
+static bool takes_in_groups(const families_job *job, bool is_forced, families_form *form)
+{
+    (void)is_forced;
+    return takes(job, true, form);
+}
+
+static bool takes_in_threads(const families_job *job, bool is_forced, families_form *form)
+{
+    (void)is_forced;
+    return takes(job, false, form);
+}
+
+static families_plan plan(const families_job *job, families_form form, uint32_t width,
+                          uint32_t height)
+{
+    return families_strips_plan(job, form, stride_of(job), width, height);
+}
+
+static bool data(const families_job *job, families_form form, const model_rule *rule,
+                 families_data *all, gridstep_error *err)
+{
+    (void)job;
+    const model_range *range = &rule->range;
+    /* Rubbish past the end of a row can make any count that fits its bits. */
+    const size_t table_words = ((size_t)1 << bits_for(range->cells)) / sizeof(uint32_t);
+    uint32_t *words =
+        families_data_add(all, LISTS + (form.variant == TABLED ? table_words : count_flips(range)));
+    if (!words) return base_out_of_memory(err);
+    words[LAST_STATE] = (uint32_t)rule->states - 1;
+    if (form.variant == TABLED) {
+        memcpy(words + LISTS, range->outcomes, range->cells + 1);
+        return true;
+    }
+    words[BIRTH_FLIPS] = find_flips(range, MODEL_BORN, words + LISTS);
+    words[SURVIVAL_FLIPS] = find_flips(range, MODEL_SURVIVES, words + LISTS + words[BIRTH_FLIPS]);
+    return true;
+}
+
+static bool add_own_rule(const families_job *job, families_form form, base_text *text,
+                         gridstep_error *err)
+{
+    families_data own = {0};
+    const bool ok = data(job, form, job->rules[0], &own, err);
+    base_text_add(text, "#define OWN_RULE");
+    for (size_t i = 0; i < own.count; i++) base_text_add(text, " %u,", own.words[i]);
+    base_text_add(text, "\n");
+    free(own.words);
+    return ok;
+}
+
+static void add_reach(const model_rule *rule, base_text *text)
+{
+    if (rule->range.shape != MODEL_DISC) {
+        base_text_add(text, "#define REACH(k) (RADIUS%s)\n",
+                      rule->range.shape == MODEL_DIAMOND ? " - (k)" : "");
+        return;
+    }
+    base_text_add(text, "#define REACH(k) reaches[k]\nconstant int reaches[] = {");
+    for (int k = 0; k <= rule->radius; k++)
+        base_text_add(text, "%d,", model_range_reach(MODEL_DISC, rule->radius, k));
+    base_text_add(text, "};\n");
+}
+
+static bool source(const families_job *job, families_form form, base_text *text,
+                   gridstep_error *err)
+{
+    const model_rule *rule = job->rules[0];
+    families_start_strips(job, form, stride_of(job), text);
+    base_text_add(text, "#define METHOD %d\n#define TABLED %d\n", method_for(rule),
+                  form.variant == TABLED);
+    base_text_add(text, "#define BITS %u\n#define EDGE_BITS %u\n", bits_for(rule->range.cells),
+                  bits_for(2 * (2 * (uint32_t)rule->radius + 1)));
+    add_reach(rule, text);
+    if (form.variant == COMPILED && !add_own_rule(job, form, text, err)) return false;
+    families_add_file(text, "sliced.cl");
+    families_add_file(text, "range_counts.cl");
+    families_add_file(text, "range.cl");
+    families_end_strips(text);
+    return true;
+}
+
+const families_entry families_range_gpu = {
+    "range-gpu", families_suits_groups, takes_in_groups, plan, source, data};
+const families_entry families_range_cpu = {
+    "range-cpu", families_suits_threads, takes_in_threads, plan, source, data};

@@ -1,0 +1,193 @@
+#include "families/strips.h"
+
+enum {
+    VECTOR_LANES = 8,
+    LEAST_GROUP = 64,
+    SPARE_ROWS = 16, /* at each end of a strip that takes several steps */
+    MOST_STEPS = 1024,
+    LIFE_COST = 4, /* of a byte, in operations on a lane */
+
+    THREAD_LEAST_COST = 1 << 15,  /* of a step; less is not worth waking a thread for */
+    THREAD_LAUNCH_COST = 1 << 24, /* some milliseconds */
+    THREAD_CACHE = 256 << 10,     /* for a strip's rows */
+    UNIT_LANES = 1024,            /* the work-items that keep a GPU's compute unit busy */
+    UNIT_LEAST_COST = 1 << 18,    /* of a step; less is quicker than a barrier across groups */
+    UNIT_LAUNCH_COST = 1 << 28,
+    MOST_GROUP_SCRATCH = 1 << 30, /* for all groups, since each has its own */
+};
+
+bool families_suits_threads(const families_target *target)
+{
+    (void)target;
+    return true;
+}
+
+bool families_suits_groups(const families_target *target)
+{
+    return !target->is_cpu && target->largest_group >= LEAST_GROUP;
+}
+
+static uint32_t lanes_of(families_form form)
+{
+    return form.group_size == 1 ? VECTOR_LANES : 1;
+}
+
+static uint32_t pad_rows_of(const families_job *job)
+{
+    const uint32_t radius = (uint32_t)job->rules[0]->radius;
+    return BASE_MAX(SPARE_ROWS / radius, 1) * radius;
+}
+
+static uint32_t runs_of(const families_job *job, families_stride stride)
+{
+    const uint32_t planes = (uint32_t)model_planes_for(job->rules[0]->states);
+    return planes + (stride.marks_live && planes > 1);
+}
+
+/* One member, as the kernel sees it. */
+typedef struct {
+    uint64_t columns, height, pitch, row_bytes;
+    uint64_t cost; /* of a step, if one work-group takes it */
+} extent;
+
+static extent extent_of(const families_job *job, families_form form, families_stride stride,
+                        uint32_t width, uint32_t height)
+{
+    extent e = {base_ceil_div(width, 32 * (uint64_t)lanes_of(form)), height};
+    e.pitch = e.columns * lanes_of(form) + 2 * (uint64_t)stride.pad_words;
+    e.row_bytes = 4 * e.pitch * runs_of(job, stride);
+    e.cost = base_saturating_mul(e.columns * height, stride.cost);
+    e.cost = BASE_MIN(e.cost, UINT64_MAX / 64) +
+             BASE_MAX(e.columns, form.group_size) * stride.start_cost;
+    return e;
+}
+
+static uint64_t bytes_of(const families_job *job, extent e, uint64_t rows)
+{
+    return (rows + 2 * (uint64_t)pad_rows_of(job)) * e.row_bytes;
+}
+
+/* Whether a step is over so soon that the wait for the next launch would matter. */
+static bool is_brief(const families_job *job, families_stride stride)
+{
+    return job->cells / 32 * stride.cost < 4.0 * UNIT_LEAST_COST * job->target.compute_units;
+}
+
+/* The size of a group that has about a word of a row, or a few of a small grid, for each lane. */
+static size_t group_size_for(const families_job *job, families_stride stride)
+{
+    if (job->target.is_cpu) return LEAST_GROUP;
+    const uint64_t columns = base_ceil_div(job->most[MODEL_X], 32);
+    const bool is_crowded = job->members >= job->target.compute_units;
+    const uint64_t rows_each = stride.start_cost ? 16 : 4;
+    size_t size = 256;
+    if (!job->grows && job->target.has_ptx && stride.start_cost && columns >= 512) size = 512;
+    while (size > LEAST_GROUP &&
+           (size > job->target.largest_group ||
+            (!job->grows && is_crowded && size * rows_each > columns * job->most[MODEL_Y])))
+        size /= 2;
+    return size;
+}
+
+families_form families_strips_form(const families_job *job, families_stride stride, bool in_groups)
+{
+    families_form form = {in_groups ? group_size_for(job, stride) : 1,
+                          .syncs = job->pace == FAMILIES_SYNCED};
+    if (job->pace == FAMILIES_FASTEST && job->target.has_ptx && !job->grows)
+        form.syncs =
+            is_brief(job, stride) &&
+            families_strips_plan(job, form, stride, job->most[MODEL_X], job->most[MODEL_Y]).depth <
+                4;
+    return form;
+}
+
+/* Where they waste little, extra strips let a free core help a slow one and fit in its cache. */
+static uint64_t strips_for_threads(const families_job *job, families_stride stride, extent e,
+                                   uint64_t cores)
+{
+    const uint64_t useful = BASE_CLAMP(e.cost / THREAD_LEAST_COST, 1, cores);
+    const uint64_t least_rows = 128 + 16 * (uint64_t)stride.start_cost / stride.cost;
+    const uint64_t cached_rows = THREAD_CACHE / e.row_bytes;
+    const uint64_t wanted = BASE_MAX(base_ceil_div(e.height, BASE_MAX(cached_rows, 1) * useful),
+                                     job->pace == FAMILIES_SYNCED || useful == 1 ? 1 : 4);
+    return useful * BASE_CLAMP(e.height / (useful * least_rows), 1, wanted);
+}
+
+/* Walks down a column are as long as they can be with the device still full. Without them, strips
+ * are short, so that none that is crowded with cells keeps the rest waiting. */
+static uint64_t strips_for_groups(families_form form, families_stride stride, extent e,
+                                  uint64_t units)
+{
+    const uint64_t words = e.columns * e.height;
+    if (words <= form.group_size || (units == 1 && e.cost <= 16 * (uint64_t)UNIT_LEAST_COST))
+        return 1;
+    const uint64_t resident = units * BASE_MAX(UNIT_LANES / form.group_size, 1);
+    const uint64_t rows_each = BASE_MAX(stride.start_cost / stride.cost, 1);
+    const uint64_t least = BASE_MIN(units, base_ceil_div(2 * words, form.group_size));
+    const uint64_t full = words / (form.group_size * (stride.start_cost ? rows_each : 4));
+    const uint64_t strips = BASE_CLAMP(full, least, stride.start_cost ? resident : 16 * resident);
+    return strips > units ? strips - strips % units : strips;
+}
+
+/* A thread spends up to an eighth more work on spare rows, and a group only lanes that were idle.
+ */
+static uint64_t depth_of_strips(const families_job *job, families_form form, families_stride stride,
+                                extent e, uint64_t strip_rows)
+{
+    const uint64_t radius = (uint64_t)job->rules[0]->radius, most = pad_rows_of(job) / radius;
+    if (job->strips) return most;
+    if (form.group_size > 1 && !is_brief(job, stride)) return 1;
+    const uint64_t spare = form.group_size == 1 ? strip_rows / 8 : form.group_size / e.columns / 2;
+    return BASE_MIN(1 + spare / radius, most);
+}
+
+families_plan families_strips_plan(const families_job *job, families_form form,
+                                   families_stride stride, uint32_t width, uint32_t height)
+{
+    const bool in_groups = form.group_size > 1;
+    const extent e = extent_of(job, form, stride, width, height);
+    const uint64_t units = families_share_of_units(job, width, height);
+    uint64_t strips = in_groups ? strips_for_groups(form, stride, e, units)
+                                : strips_for_threads(job, stride, e, units);
+    if (job->pace == FAMILIES_SYNCED && units > 1) strips = BASE_MAX(strips, 2);
+    const uint64_t strip_rows = base_ceil_div(height, job->strips ? job->strips : strips);
+    strips = base_ceil_div(height, strip_rows);
+
+    const double members_each = job->cells / ((double)width * height) / job->target.compute_units;
+    const double step_cost = (double)e.cost * BASE_MAX(members_each, 1 / (double)strips);
+    const double affordable = (in_groups ? UNIT_LAUNCH_COST : THREAD_LAUNCH_COST) / step_cost;
+    uint64_t depth = strips == 1 ? (uint64_t)BASE_CLAMP(affordable, 1, MOST_STEPS)
+                                 : depth_of_strips(job, form, stride, e, strip_rows);
+    const uint64_t scratch_bytes = 2 * bytes_of(job, e, strip_rows);
+    const double groups = in_groups ? (double)strips * job->members : job->target.compute_units * 8;
+    if (job->pace == FAMILIES_ONE_STEP || (double)scratch_bytes * groups > MOST_GROUP_SCRATCH)
+        depth = 1;
+    return (families_plan){
+        .depth = (uint32_t)depth,
+        .pitch = (uint32_t)e.pitch,
+        .strip_rows = (uint32_t)strip_rows,
+        .pieces = strips,
+        .buffer_bytes = bytes_of(job, e, height),
+        .scratch_bytes = depth > 1 ? scratch_bytes : 0,
+        .work = e.cost * lanes_of(form) / LIFE_COST,
+    };
+}
+
+void families_start_strips(const families_job *job, families_form form, families_stride stride,
+                           base_text *source)
+{
+    families_start_rule(job, form, source);
+    base_text_add(source, "#define LANES %u\n#define RADIUS %d\n", lanes_of(form),
+                  job->rules[0]->radius);
+    base_text_add(source, "#define RUNS %u\n#define SEEN_RUNS %s\n", runs_of(job, stride),
+                  stride.marks_live ? "1" : "RUNS");
+    base_text_add(source, "#define PAD_WORDS %u\n#define PAD_ROWS %u\n", stride.pad_words,
+                  pad_rows_of(job));
+    families_add_file(source, "padded.cl");
+}
+
+void families_end_strips(base_text *source)
+{
+    families_add_file(source, "strips.cl");
+    families_add_file(source, "launches.cl");
+}

@@ -1,0 +1,75 @@
+/* Plans and constants for kernels/families/tree.cl. */
+#include "families/strips.h"
+#include "families/tree_tables.h"
+
+/* A form's variant holds its stages, since choosing them takes a walk over every rule. */
+static uint32_t variant_of(families_stages s)
+{
+    return s.radix | s.cells << 10 | s.ends << 20 | (uint32_t)s.is_wide << 30;
+}
+
+static families_stages stages_of(uint32_t variant)
+{
+    return (families_stages){variant & 0x3ff, variant >> 10 & 0x3ff, variant >> 20 & 0x3ff,
+                             variant >> 30};
+}
+
+static families_stride stride_of(uint32_t variant)
+{
+    const families_stages stages = stages_of(variant);
+    const int planes = model_planes_for((int)stages.radix), count = __builtin_popcount(stages.ends);
+    return (families_stride){.pad_words = 1, .cost = (uint32_t)(80 * planes + 250 * count)};
+}
+
+static bool takes(const families_job *job, bool in_groups, families_form *form)
+{
+    if (job->rules[0]->kind == MODEL_RANGE) return false;
+    const uint32_t variant = variant_of(families_choose_stages(job));
+    *form = families_strips_form(job, stride_of(variant), in_groups);
+    form->variant = variant;
+    return true;
+}
+
+static bool takes_in_groups(const families_job *job, bool is_forced, families_form *form)
+{
+    (void)is_forced;
+    return takes(job, true, form);
+}
+
+static bool takes_in_threads(const families_job *job, bool is_forced, families_form *form)
+{
+    (void)is_forced;
+    return takes(job, false, form);
+}
+
+static families_plan plan(const families_job *job, families_form form, uint32_t width,
+                          uint32_t height)
+{
+    return families_strips_plan(job, form, stride_of(form.variant), width, height);
+}
+
+static bool source(const families_job *job, families_form form, base_text *text,
+                   gridstep_error *err)
+{
+    (void)err;
+    const families_stages stages = stages_of(form.variant);
+    families_start_strips(job, form, stride_of(form.variant), text);
+    base_text_add(text, "#define RADIX %u\n#define CELLS_READ %#x\n", stages.radix, stages.cells);
+    base_text_add(text, "#define STAGE_ENDS %#x\n#define STAGES %d\ntypedef %s entry;\n",
+                  stages.ends, __builtin_popcount(stages.ends), stages.is_wide ? "uint" : "ushort");
+    families_add_file(text, "tree.cl");
+    families_end_strips(text);
+    return true;
+}
+
+static bool data(const families_job *job, families_form form, const model_rule *rule,
+                 families_data *all, gridstep_error *err)
+{
+    (void)job;
+    return families_add_tables(stages_of(form.variant), rule, all, err);
+}
+
+const families_entry families_tree_gpu = {
+    "tree-gpu", families_suits_groups, takes_in_groups, plan, source, data};
+const families_entry families_tree_cpu = {
+    "tree-cpu", families_suits_threads, takes_in_threads, plan, source, data};
