@@ -1,9 +1,11 @@
 #include "cli/arguments.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/numbers.h"
 #include "base/text.h"
@@ -72,6 +74,22 @@ bool cli_parse_count(const char *text, uint64_t least, uint64_t most, uint64_t *
     if (scan_count(text, count) && *count >= least && *count <= most) return true;
     return base_invalid(err, "'%s' is not a whole number from %" PRIu64 " to %" PRIu64, text, least,
                         most);
+}
+
+bool cli_parse_bytes(const char *text, uint64_t *bytes, gridstep_error *err)
+{
+    static const char prefixes[] = "KMGT";
+    char *unit;
+    double value = strtod(text, &unit);
+    const char *prefix = *unit ? strchr(prefixes, toupper((unsigned char)*unit)) : NULL;
+    if (prefix) {
+        value = ldexp(value, 10 * (int)(prefix - prefixes + 1));
+        unit += strcasecmp(unit + 1, "iB") == 0 ? 2 : 1;
+    }
+    if (!(value >= 1 && value < 0x1p63) || (*unit && strcasecmp(unit, "B") != 0))
+        return base_invalid(err, "'%s' is not a number of bytes such as 512M or 1.5G", text);
+    *bytes = (uint64_t)value;
+    return true;
 }
 
 bool cli_parse_size(const char *text, uint64_t size[3], gridstep_error *err)

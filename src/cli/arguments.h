@@ -20,6 +20,9 @@ bool cli_parse(int argc, char **argv, const struct option *options, cli_option_f
 bool cli_parse_count(const char *text, uint64_t least, uint64_t most, uint64_t *count,
                      gridstep_error *err);
 
+/* Such as 4096, 512M or 1.5GiB, in powers of 1024. At least 1. */
+bool cli_parse_bytes(const char *text, uint64_t *bytes, gridstep_error *err);
+
 /* W, WxH or WxHxD. Sides that are not given are 0. */
 bool cli_parse_size(const char *text, uint64_t size[3], gridstep_error *err);
 

@@ -12,8 +12,9 @@
 
 enum { MOST_CASES = 64, MOST_REPEATS = 100 };
 
-typedef struct {
+typedef struct result {
     bench_trial trial;
+    const struct result *first; /* of its related cases, if that is another and is measured too */
     bool is_wanted;
     gridstep_error skipped;       /* why the device cannot run it */
     double samples[MOST_REPEATS]; /* sorted once they are all taken */
@@ -66,10 +67,16 @@ static bool parse(int argc, char **argv, bench *b, gridstep_error *err)
     if (!cli_parse(argc, argv, known, take, b, err)) return false;
     const char *device = cli_device_choice(b->device);
     b->device = device ? device : "auto";
-    for (size_t i = 0; bench_case_at(i); i++)
-        if (b->results[i].is_wanted || !b->has_names)
-            b->results[b->count++].trial =
-                (bench_trial){bench_case_at(i), b->device, b->strategy, b->steps};
+    const result *first = NULL;
+    for (size_t i = 0; bench_case_at(i); i++) {
+        const bench_case *what = bench_case_at(i);
+        if (!what->is_compared) first = NULL;
+        if (b->has_names && !b->results[i].is_wanted) continue;
+        result *r = &b->results[b->count++];
+        r->trial = (bench_trial){what, b->device, b->strategy, b->steps};
+        r->first = first;
+        if (!what->is_compared) first = r;
+    }
     return true;
 }
 
@@ -98,27 +105,29 @@ static bool measure_together(const bench *b, result *first, result *end, gridste
     return true;
 }
 
-/* Measures the whole runs, or the rates. */
+/* Measures the whole runs, or the rest. */
 static bool measure(bench *b, bool rates, gridstep_error *err)
 {
     bool ok = true;
     for (result *first = b->results, *end; ok && first < b->results + b->count; first = end) {
         end = first + 1;
-        if ((first->trial.what->kind == BENCH_RATE) != rates) continue;
-        while (rates && end < b->results + b->count && end->trial.what->is_compared) end++;
+        if (bench_is_whole_run(first->trial.what) == rates) continue;
+        while (end < b->results + b->count && end->first == first) end++;
         ok = measure_together(b, first, end, err);
-        for (result *r = first; r < end; r++) gridstep_sim_destroy(r->trial.sim);
+        for (result *r = first; r < end; r++) bench_end(&r->trial);
     }
     return ok;
 }
 
 static base_label work_of(const bench_case *what)
 {
-    if (what->rule) return base_label_of("%s", what->rule);
+    const base_label many =
+        what->members ? base_label_of("%" PRIu32 " of ", what->members) : (base_label){""};
+    if (what->rule) return base_label_of("%s%s", many.text, what->rule);
     const base_label depth =
         what->size[2] ? base_label_of("x%" PRIu64, what->size[2]) : (base_label){""};
-    return base_label_of("%s %" PRIu64 "x%" PRIu64 "%s", what->model, what->size[0], what->size[1],
-                         depth.text);
+    return base_label_of("%s%s %" PRIu64 "x%" PRIu64 "%s", many.text, what->model, what->size[0],
+                         what->size[1], depth.text);
 }
 
 static double median_of(const bench *b, const result *r)
@@ -131,17 +140,38 @@ static double spread_of(const bench *b, const result *r)
     return (r->samples[b->repeats - 1] - r->samples[0]) / median_of(b, r);
 }
 
+/* Its speed over that of the first related case, or 0 if there is none. */
+static double relative_of(const bench *b, const result *r)
+{
+    if (!r->first || r->first->skipped.status) return 0;
+    const double ratio = median_of(b, r) / median_of(b, r->first);
+    return r->trial.what->kind == BENCH_RATE ? ratio : 1 / ratio;
+}
+
 static json_t *result_json(const bench *b, const result *r)
 {
-    static const char *const units[] = {"cell updates/s", "s", "bytes"};
+    static const char *const units[] = {"cell updates/s", "s/step", "s", "bytes"};
     const bench_case *what = r->trial.what;
     if (r->skipped.status)
         return json_pack("{ss ss}", "name", what->name, "skipped", r->skipped.message);
-    return json_pack("{ss ss sI ss sf sf sf sf}", "name", what->name, "work", work_of(what).text,
-                     "steps", (json_int_t)r->trial.steps, "unit", units[what->kind], "median",
-                     median_of(b, r), "min", r->samples[0], "max", r->samples[b->repeats - 1],
-                     "spread", spread_of(b, r));
+    const double relative = relative_of(b, r);
+    // clang-format off
+    return json_pack("{ss ss ss* sI ss sf sf sf sf so* ss*}",
+        "name", what->name,
+        "work", work_of(what).text,
+        "strategy", r->trial.ran,
+        "steps", (json_int_t)r->trial.steps,
+        "unit", units[what->kind],
+        "median", median_of(b, r),
+        "min", r->samples[0],
+        "max", r->samples[b->repeats - 1],
+        "spread", spread_of(b, r),
+        "relative", relative > 0 ? json_real(relative) : NULL,
+        "relative_to", relative > 0 ? r->first->trial.what->name : NULL);
+    // clang-format on
 }
+
+#define ROW "%-17s %-22s %6s %8s  %-11s %8s  %s\n"
 
 static void print_result(const bench *b, const result *r)
 {
@@ -150,12 +180,15 @@ static void print_result(const bench *b, const result *r)
         printf("%-17s skipped: %s\n", what->name, r->skipped.message);
         return;
     }
-    const double median = median_of(b, r);
+    const double median = median_of(b, r), relative = relative_of(b, r);
     base_label value = base_label_of("%s cell updates/s", cli_metric(median).text);
+    if (what->kind == BENCH_STEP_TIME) value = base_label_of("%.4g us a step", 1e6 * median);
     if (what->kind == BENCH_WALL_TIME) value = cli_duration(median);
     if (what->kind == BENCH_MEMORY) value = base_label_of("%.0f MiB", median / (1 << 20));
-    printf("%-17s %-24s %8" PRIu64 "  %-22s %5.1f%%\n", what->name, work_of(what).text,
-           r->trial.steps, value.text, 100 * spread_of(b, r));
+    printf(ROW, what->name, value.text, base_label_of("%.1f%%", 100 * spread_of(b, r)).text,
+           relative > 0 ? base_label_of("%.2f", relative).text : "",
+           r->trial.ran ? r->trial.ran : "", base_label_of("%" PRIu64, r->trial.steps).text,
+           work_of(what).text);
 }
 
 static int report(const bench *b, const gridstep_report *on)
@@ -165,11 +198,11 @@ static int report(const bench *b, const gridstep_report *on)
         for (size_t i = 0; i < b->count; i++)
             json_array_append_new(cases, result_json(b, &b->results[i]));
         return cli_print_json(json_pack("{ss ss sI so}", "device", on->device, "strategy",
-                                        on->strategy, "repeats", (json_int_t)b->repeats, "cases",
+                                        b->strategy, "repeats", (json_int_t)b->repeats, "cases",
                                         cases));
     }
-    printf("%s, %s, %" PRIu64 " repeats\n", on->device, on->strategy, b->repeats);
-    printf("%-17s %-24s %8s  %-22s %6s\n", "case", "work", "steps", "median", "spread");
+    printf("%s, %s, %" PRIu64 " repeats\n", on->device, b->strategy, b->repeats);
+    printf(ROW, "case", "median", "spread", "relative", "strategy", "steps", "work");
     for (size_t i = 0; i < b->count; i++) print_result(b, &b->results[i]);
     return CLI_EXIT_DONE;
 }
@@ -178,7 +211,7 @@ int cli_bench(int argc, char **argv)
 {
     bench b = {.strategy = "auto", .repeats = 5};
     gridstep_error err = {0};
-    gridstep_sim *probe = NULL; /* it names the device and the strategy that the options mean */
+    gridstep_sim *probe = NULL; /* it names the device that the options mean */
     const bool ok =
         parse(argc, argv, &b, &err) && measure(&b, false, &err) &&
         gridstep_sim_create(

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -15,6 +16,10 @@
 #include "cli/progress.h"
 #include "cli/summary.h"
 
+/* Bosco's rule, and the same shares of a wider neighbourhood. */
+#define RADIUS_5 "R5,C0,M1,S34..58,B34..45,NM"
+#define RADIUS_15 "R15,C0,M1,S270..460,B270..357,NM"
+
 const bench_case *bench_case_at(size_t index)
 {
     /* Whole runs come first: a child's peak memory starts from its parent's. */
@@ -25,8 +30,18 @@ const bench_case *bench_case_at(size_t index)
         {"life-4099x4093", BENCH_RATE, .rule = "B3/S23:T4099,4093", .is_compared = true},
         {"life-4096-fixed", BENCH_RATE, .rule = "B3/S23:P4096,4096", .is_compared = true},
         {"highlife-4096", BENCH_RATE, .rule = "B36/S23:T4096,4096", .is_compared = true},
+        {"life-batch", BENCH_RATE, .rule = "B3/S23:T64,64", .is_compared = true, .steps = 1000,
+         .members = 4096},
         {"life-16384", BENCH_RATE, .rule = "B3/S23:T16384,16384"},
         {"life-65536", BENCH_RATE, .rule = "B3/S23:T65536,65536"},
+        {"brain-16384", BENCH_RATE, .rule = "/2/3:T16384,16384"},
+        {"wireworld-16384", BENCH_RATE, .rule = "WireWorld:T16384,16384"},
+        {"ltl5-16384", BENCH_RATE, .rule = RADIUS_5 ":T16384,16384"},
+        {"ltl15-16384", BENCH_RATE, .rule = RADIUS_15 ":T16384,16384"},
+        {"hensel-2048", BENCH_RATE, .rule = "B3/S2-i34q:T2048,2048"},
+        {"generations-2048", BENCH_RATE, .rule = "345/2/4:T2048,2048"},
+        {"ltl5-2048", BENCH_RATE, .rule = RADIUS_5 ":T2048,2048"},
+        {"wireworld-2048", BENCH_RATE, .rule = "WireWorld:T2048,2048"},
         {"heat-8192", BENCH_RATE, .model = "heat", .size = {8192, 8192}},
         {"heat-16384", BENCH_RATE, .model = "heat", .size = {16384, 16384}},
         {"heat-float64", BENCH_RATE, .model = "heat-float64", .size = {16384, 16384}},
@@ -34,6 +49,16 @@ const bench_case *bench_case_at(size_t index)
         {"gray-scott", BENCH_RATE, .model = "gray-scott", .size = {8192, 8192}},
         {"gray-scott-queued", BENCH_RATE, .is_compared = true, .model = "gray-scott",
          .size = {8192, 8192}, .strategy = "queued"},
+        {"gray-scott-4096", BENCH_RATE, .model = "gray-scott", .size = {4096, 4096}},
+        {"gray-scott-batch", BENCH_RATE, .is_compared = true, .model = "gray-scott",
+         .size = {128, 128}, .members = 1024},
+        {"heat-256-queued", BENCH_STEP_TIME, .model = "heat", .size = {256, 256},
+         .strategy = "queued"},
+        {"heat-256-sync", BENCH_STEP_TIME, .is_compared = true, .model = "heat", .size = {256, 256},
+         .strategy = "global-sync"},
+        {"heat-256", BENCH_STEP_TIME, .is_compared = true, .model = "heat", .size = {256, 256}},
+        {"life-256", BENCH_STEP_TIME, .rule = "B3/S23:T256,256"},
+        {"life-1024", BENCH_STEP_TIME, .rule = "B3/S23:T1024,1024"},
     };
     return index < BASE_COUNT(cases) ? &cases[index] : NULL;
 }
@@ -73,47 +98,100 @@ static bool sample_whole_run(const bench_trial *trial, double *value, gridstep_e
            base_fail(err, is_usage ? GRIDSTEP_INVALID : GRIDSTEP_DEVICE, "its run failed");
 }
 
-static bool time_steps(bench_trial *trial, uint64_t steps, double *seconds, double *rate,
+static gridstep_report report_of(const bench_trial *trial)
+{
+    return trial->batch ? cli_report_of_batch(trial->batch) : cli_report_of(trial->sim);
+}
+
+static bool time_steps(bench_trial *trial, uint64_t steps, double *seconds, double *value,
                        gridstep_error *err)
 {
-    const gridstep_report before = cli_report_of(trial->sim);
+    const gridstep_report before = report_of(trial);
     cli_progress unseen = {0};
-    if (gridstep_sim_step(trial->sim, steps, cli_progress_update, &unseen, err) != GRIDSTEP_OK)
+    if (trial->batch ? gridstep_batch_step(trial->batch, steps, cli_progress_update, &unseen, err)
+                     : gridstep_sim_step(trial->sim, steps, cli_progress_update, &unseen, err))
         return false;
-    const gridstep_report after = cli_report_of(trial->sim);
+    const gridstep_report after = report_of(trial);
+    trial->ran = after.strategy;
     *seconds = after.seconds - before.seconds;
-    *rate = (after.cell_updates - before.cell_updates) / *seconds;
+    *value = trial->what->kind == BENCH_RATE ? (after.cell_updates - before.cell_updates) / *seconds
+                                             : *seconds / (double)steps;
     return true;
 }
 
 bool bench_sample(bench_trial *trial, double *value, gridstep_error *err)
 {
     double seconds;
-    return trial->sim ? time_steps(trial, trial->steps, &seconds, value, err)
-                      : sample_whole_run(trial, value, err);
+    return bench_is_whole_run(trial->what) ? sample_whole_run(trial, value, err)
+                                           : time_steps(trial, trial->steps, &seconds, value, err);
 }
 
-bool bench_warm_up(bench_trial *trial, gridstep_error *err)
+typedef struct {
+    gridstep_sim_params params;
+    base_label feed;
+    const char *set[2];
+} member;
+
+/* The one model with a batch is Gray-Scott. */
+static bool create_batch(bench_trial *trial, const gridstep_sim_params *common, gridstep_error *err)
 {
-    double seconds, unused;
-    if (trial->what->kind != BENCH_RATE) {
-        trial->steps = trial->what->steps;
-        return sample_whole_run(trial, &unused, err);
+    const uint32_t count = trial->what->members;
+    member *members = calloc(count, sizeof *members);
+    const gridstep_sim_params **list =
+        (const gridstep_sim_params **)calloc(count, sizeof(gridstep_sim_params *));
+    bool ok = (members && list) || base_out_of_memory(err);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        member *m = &members[i];
+        *m = (member){*common, base_label_of("F=%g", 0.03 + 0.01 * i / count), {m->feed.text}};
+        m->params.seed = i;
+        if (common->input) m->params.set = m->set;
+        list[i] = &m->params;
     }
+    ok = ok &&
+         gridstep_batch_create(GRIDSTEP_BATCH_PARAMS(.members = list, .count = count,
+                                                     .device = common->device,
+                                                     .strategy = common->strategy),
+                               &trial->batch, err) == GRIDSTEP_OK &&
+         (gridstep_batch_count(trial->batch) == count ||
+          base_fail(err, GRIDSTEP_NO_MEMORY, "its members do not all fit in memory"));
+    free(members);
+    free((void *)list);
+    return ok;
+}
+
+static bool create(bench_trial *trial, gridstep_error *err)
+{
     const bench_case *what = trial->what;
     const gridstep_sim_params *params =
         GRIDSTEP_SIM_PARAMS(.input = what->model, .rule = what->rule, .soup = what->rule ? 0.5 : 0,
                             .size = {what->size[0], what->size[1], what->size[2]},
                             .device = trial->device,
                             .strategy = what->strategy ? what->strategy : trial->strategy);
-    if (gridstep_sim_create(params, &trial->sim, err) != GRIDSTEP_OK ||
+    return what->members ? create_batch(trial, params, err)
+                         : gridstep_sim_create(params, &trial->sim, err) == GRIDSTEP_OK;
+}
+
+bool bench_warm_up(bench_trial *trial, gridstep_error *err)
+{
+    double seconds, unused;
+    if (!trial->steps || bench_is_whole_run(trial->what)) trial->steps = trial->what->steps;
+    if (bench_is_whole_run(trial->what)) return sample_whole_run(trial, &unused, err);
+    if (!create(trial, err) ||
         !time_steps(trial, trial->steps ? trial->steps : 1, &seconds, &unused, err))
         return false;
-    /* Doubles the steps until a sample is long enough to drown the cost of starting and ending. */
-    for (uint64_t steps = 32; !trial->steps; steps *= 2) {
+    /* Doubles the steps until a sample is long enough to drown the cost of starting and ending,
+     * and its launches are as deep as they get. */
+    for (uint64_t steps = 2; !trial->steps; steps *= 2) {
         if (!time_steps(trial, steps, &seconds, &unused, err)) return false;
-        const uint64_t depth = BASE_MAX(cli_report_of(trial->sim).steps_per_launch, 1);
-        if (seconds >= 0.15) trial->steps = steps - steps % depth; /* whole launches */
+        const uint64_t depth = BASE_MAX(report_of(trial).steps_per_launch, 1);
+        if (seconds >= 0.15 && (depth < steps || steps >= 32))
+            trial->steps = steps - steps % depth; /* whole launches */
     }
     return true;
+}
+
+void bench_end(bench_trial *trial)
+{
+    gridstep_sim_destroy(trial->sim);
+    gridstep_batch_destroy(trial->batch);
 }

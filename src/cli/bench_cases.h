@@ -6,6 +6,7 @@
 
 typedef enum {
     BENCH_RATE,      /* cell updates a second while stepping */
+    BENCH_STEP_TIME, /* seconds a step */
     BENCH_WALL_TIME, /* seconds from the start of a `gridstep run` to its exit */
     BENCH_MEMORY     /* the peak resident bytes of one */
 } bench_kind;
@@ -15,11 +16,17 @@ typedef struct {
     bench_kind kind;
     bool is_compared;  /* with the case before it, so the two take turns */
     const char *rule;  /* with its grid; the start is a half-full soup */
-    uint64_t steps;    /* for a whole run; a rate's are chosen by the device's speed */
+    uint64_t steps;    /* 0 to have them chosen by the device's speed */
     const char *model; /* a built-in one, instead of a rule */
     uint64_t size[3];
     const char *strategy; /* whatever --strategy says */
+    uint32_t members;     /* of a batch, each with its own seed; 0 for a lone simulation */
 } bench_case;
+
+static inline bool bench_is_whole_run(const bench_case *what)
+{
+    return what->kind >= BENCH_WALL_TIME;
+}
 
 /* NULL past the last. */
 const bench_case *bench_case_at(size_t index);
@@ -29,10 +36,15 @@ typedef struct {
     const bench_case *what;
     const char *device, *strategy;
     uint64_t steps;    /* in one sample; 0 to let the warm-up choose */
-    gridstep_sim *sim; /* for a rate; the caller destroys it */
+    gridstep_sim *sim; /* one of these two, unless it is a whole run */
+    gridstep_batch *batch;
+    const char *ran; /* the strategy that did */
 } bench_trial;
 
 bool bench_warm_up(bench_trial *trial, gridstep_error *err);
 bool bench_sample(bench_trial *trial, double *value, gridstep_error *err);
+
+/* Frees the cells. */
+void bench_end(bench_trial *trial);
 
 #endif

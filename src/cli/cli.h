@@ -3,8 +3,6 @@
 #ifndef CLI_H
 #define CLI_H
 
-#include <jansson.h>
-
 #include "base/error.h"
 #include "gridstep_private.h"
 
@@ -19,21 +17,23 @@ enum {
 
 /* argv[0] is the command's name. Each returns the exit status. */
 int cli_run(int argc, char **argv);
+int cli_sweep(int argc, char **argv);
+int cli_info(int argc, char **argv);
 int cli_bench(int argc, char **argv);
 int cli_devices(int argc, char **argv);
 int cli_list(int argc, char **argv);
 
-extern const char cli_help[], cli_run_help[], cli_bench_help[], cli_devices_help[], cli_list_help[];
+/* In one part or two. */
+typedef const char *cli_text[2];
+
+extern const cli_text cli_help, cli_run_help, cli_sweep_help, cli_info_help, cli_bench_help,
+    cli_devices_help, cli_list_help;
 
 /* Prints and clears a failure, and returns its exit status. */
 int cli_fail(gridstep_error *err);
 
 /* A gridstep_warning_fn. */
 void cli_warn(void *user, const char *message);
-
-/* Prints an object and frees it; NULL means that memory ran out. Returns the exit status. Reals get
- * six digits, except under the key "fields", where they get all. */
-int cli_print_json(json_t *object);
 
 /* --device if it was given, else $GRIDSTEP_DEVICE, else NULL. */
 const char *cli_device_choice(const char *option);

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "cli/arguments.h"
-#include "cli/cli.h"
+#include "cli/json.h"
 
 static bool take(void *json, int code, const char *value, gridstep_error *err)
 {

@@ -34,41 +34,27 @@ void cli_warn(void *user, const char *message)
     fprintf(stderr, "gridstep: warning: %s\n", message);
 }
 
-int cli_print_json(json_t *object)
-{
-    if (!object) {
-        fputs("gridstep: out of memory\n", stderr);
-        return CLI_EXIT_SYSTEM;
-    }
-    const char *separator = "";
-    putchar('{');
-    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
-        const char *key = json_object_iter_key(at);
-        const size_t digits = strcmp(key, "fields") == 0 ? 17 : 6;
-        printf("%s\"%s\": ", separator, key);
-        json_dumpf(json_object_iter_value(at), stdout,
-                   JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits));
-        separator = ", ";
-    }
-    puts("}");
-    json_decref(object);
-    return CLI_EXIT_DONE;
-}
-
 const char *cli_device_choice(const char *option)
 {
     return option ? option : getenv("GRIDSTEP_DEVICE");
 }
 
 static const struct {
-    const char *name, *help;
+    const char *name, *const *help;
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"run", cli_run_help, cli_run},
+    {"sweep", cli_sweep_help, cli_sweep},
+    {"info", cli_info_help, cli_info},
     {"bench", cli_bench_help, cli_bench},
     {"devices", cli_devices_help, cli_devices},
     {"list", cli_list_help, cli_list},
 };
+
+static void put_help(const cli_text help, FILE *to)
+{
+    fprintf(to, "%s%s", help[0], help[1] ? help[1] : "");
+}
 
 static bool asks_for_help(const char *word)
 {
@@ -79,7 +65,7 @@ static int dispatch(int argc, char **argv)
 {
     const bool is_help = strcmp(argv[0], "help") == 0 || asks_for_help(argv[0]);
     if (is_help && argc == 1) {
-        fputs(cli_help, stdout);
+        put_help(cli_help, stdout);
         return CLI_EXIT_DONE;
     }
     if (strcmp(argv[0], "--version") == 0) {
@@ -92,7 +78,7 @@ static int dispatch(int argc, char **argv)
     for (size_t i = 0; i < BASE_COUNT(commands); i++) {
         if (strcmp(argv[is_help], commands[i].name) != 0) continue;
         if (!wants_help) return commands[i].run(argc, argv);
-        fputs(commands[i].help, stdout);
+        put_help(commands[i].help, stdout);
         return CLI_EXIT_DONE;
     }
     fprintf(stderr, "gridstep: unknown command '%s'; see `gridstep --help`\n", argv[is_help]);
@@ -102,7 +88,7 @@ static int dispatch(int argc, char **argv)
 int main(int argc, char **argv)
 {
     if (argc < 2) {
-        fputs(cli_help, stderr);
+        put_help(cli_help, stderr);
         return CLI_EXIT_USAGE;
     }
     cli_signals_install();

@@ -1,6 +1,8 @@
 #include "cli/options.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "cli/arguments.h"
 #include "cli/cli.h"
@@ -9,6 +11,7 @@ enum {
     STEPS = CLI_FIRST_OPTION,
     UNTIL,
     RULE,
+    RULES_DIR,
     SIZE,
     BOUNDARY,
     SOUP,
@@ -27,13 +30,19 @@ enum {
     DEVICE,
     STRATEGY,
     VERIFY,
-    JSON
+    PROFILE,
+    JSON,
+    VARY, /* this and the rest are for a sweep */
+    TABLE,
+    SHEET,
+    MEMORY
 };
 
 static const struct option known[] = {
     {"steps", required_argument, NULL, STEPS},
     {"until", required_argument, NULL, UNTIL},
     {"rule", required_argument, NULL, RULE},
+    {"rules-dir", required_argument, NULL, RULES_DIR},
     {"size", required_argument, NULL, SIZE},
     {"boundary", required_argument, NULL, BOUNDARY},
     {"soup", required_argument, NULL, SOUP},
@@ -53,7 +62,12 @@ static const struct option known[] = {
     {"device", required_argument, NULL, DEVICE},
     {"strategy", required_argument, NULL, STRATEGY},
     {"verify", no_argument, NULL, VERIFY},
+    {"profile", no_argument, NULL, PROFILE},
     {"json", no_argument, NULL, JSON},
+    {"vary", required_argument, NULL, VARY},
+    {"table", required_argument, NULL, TABLE},
+    {"sheet", required_argument, NULL, SHEET},
+    {"memory", required_argument, NULL, MEMORY},
     {0},
 };
 
@@ -65,16 +79,35 @@ static bool add_setting(cli_settings *settings, const char *value, gridstep_erro
     return true;
 }
 
+static bool add_input(cli_options *o, const char *input, gridstep_error *err)
+{
+    if (o->input_count && !o->is_sweep)
+        return base_invalid(err,
+                            "two inputs, '%s' and '%s'; is an option missing? `gridstep sweep` "
+                            "takes several",
+                            o->sim.input, input);
+    o->inputs[o->input_count++] = input;
+    o->sim.input = o->inputs[0];
+    return true;
+}
+
+/* Each of the folders may itself be a list, as $GRIDSTEP_RULES is. */
+static bool add_rules_dir(cli_options *o, const char *folder, gridstep_error *err)
+{
+    struct stat info;
+    if (!strchr(folder, ':') && (stat(folder, &info) != 0 || !S_ISDIR(info.st_mode)))
+        return base_invalid(err, "'%s' is not a folder", folder);
+    base_text_add(&o->rules_dir, "%s%s", o->rules_dir.length ? ":" : "", folder);
+    o->sim.rules_dir = o->rules_dir.data;
+    return base_text_ok(&o->rules_dir, err);
+}
+
 static bool take(void *context, int code, const char *value, gridstep_error *err)
 {
     cli_options *o = context;
+    if (code >= VARY && !o->is_sweep) return base_invalid(err, "it is for `gridstep sweep`");
     switch (code) {
-    case CLI_OPERAND:
-        if (o->sim.input)
-            return base_invalid(err, "two inputs, '%s' and '%s'; is an option missing?",
-                                o->sim.input, value);
-        o->sim.input = value;
-        return true;
+    case CLI_OPERAND: return add_input(o, value, err);
     case 'o':
         if (o->output_count == CLI_MOST_OUTPUTS)
             return base_invalid(err, "a run is limited to %d outputs", CLI_MOST_OUTPUTS);
@@ -93,6 +126,14 @@ static bool take(void *context, int code, const char *value, gridstep_error *err
     case RANGE: return cli_parse_range(value, o->save.range, err);
     case SET: return add_setting(&o->set, value, err);
     case INIT: return add_setting(&o->init, value, err);
+    case VARY:
+        o->has_soup |= base_starts_with(value, "soup=");
+        return add_setting(&o->vary, value, err);
+    case MEMORY: return cli_parse_bytes(value, &o->memory, err);
+    case RULES_DIR: return add_rules_dir(o, value, err);
+    case TABLE: o->table = value; return true;
+    case SHEET: o->sheet = value; return true;
+    case PROFILE: o->profile = true; return true;
     case FIELD: o->save.field = value; return true;
     case SLICE: o->save.slice = value; return true;
     case RULE: o->sim.rule = value; return true;
@@ -105,10 +146,15 @@ static bool take(void *context, int code, const char *value, gridstep_error *err
     }
 }
 
+static bool is_printed(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
 static int count_printed(const cli_options *o)
 {
-    int count = o->stats && strcmp(o->stats, "-") == 0;
-    for (size_t i = 0; i < o->output_count; i++) count += strcmp(o->outputs[i], "-") == 0;
+    int count = is_printed(o->stats) + is_printed(o->table);
+    for (size_t i = 0; i < o->output_count; i++) count += is_printed(o->outputs[i]);
     return count;
 }
 
@@ -121,7 +167,9 @@ static const char *find_conflict(const cli_options *o)
     if (!o->has_steps && !o->has_until) return "say how far to run, with --steps N or --until N";
     if (o->has_steps && o->has_until) return "give either --steps or --until, not both";
     if (o->stats_every && !o->stats) return "--stats-every needs --stats";
-    if (count_printed(o) + o->json > 1)
+    if (is_printed(o->table) && o->json)
+        return "only one of --table - and --json can have standard output";
+    if (!o->is_sweep && count_printed(o) + o->json > 1)
         return "only one of -o -, --stats - and --json can have standard output";
     return NULL;
 }
@@ -132,7 +180,10 @@ bool cli_options_parse(int argc, char **argv, cli_options *options, gridstep_err
         .sim = *GRIDSTEP_SIM_PARAMS(.on_warning = cli_warn, .set = options->set.items,
                                     .init = options->init.items),
         .save.struct_size = sizeof options->save,
+        .is_sweep = strcmp(argv[0], "sweep") == 0,
+        .inputs = (const char **)calloc((size_t)argc, sizeof(const char *)),
     };
+    if (!options->inputs) return base_out_of_memory(err);
     if (!cli_parse(argc, argv, known, take, options, err)) return false;
     const char *conflict = find_conflict(options);
     if (conflict) return base_invalid(err, "%s", conflict);
@@ -141,4 +192,10 @@ bool cli_options_parse(int argc, char **argv, cli_options *options, gridstep_err
     if (options->stats && !options->stats_every)
         options->stats_every = options->every ? options->every : 1;
     return true;
+}
+
+void cli_options_free(cli_options *options)
+{
+    base_text_free(&options->rules_dir);
+    free((void *)options->inputs);
 }

@@ -1,12 +1,12 @@
-/* The options of `gridstep run`. */
+/* The options of `gridstep run`, and of `gridstep sweep`, which has a few more. */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include "base/error.h"
+#include "base/text.h"
 
 enum { CLI_MOST_OUTPUTS = 64, CLI_MOST_SETTINGS = 256 };
 
-/* The values of --set or of --init, up to a NULL. */
+/* The values of --set, --init or --vary, up to a NULL. */
 typedef struct {
     const char *items[CLI_MOST_SETTINGS + 1];
     size_t count;
@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     gridstep_sim_params sim;
     cli_settings set, init; /* `sim` points into these */
+    base_text rules_dir;    /* and into this */
     bool has_soup, has_steps, has_until;
     uint64_t steps, until;
 
@@ -26,12 +27,30 @@ typedef struct {
 
     const char *stats;
     uint64_t stats_every;
-    bool verify, json;
+    bool verify, profile, json;
     bool prints_data; /* an output goes to standard output, so no summary may */
+
+    /* The rest is for a sweep. */
+    bool is_sweep;
+    const char **inputs; /* `sim` has the first */
+    size_t input_count;
+    cli_settings vary;
+    const char *table, *sheet;
+    uint64_t memory;
 } cli_options;
 
-/* The strings stay in argv. */
+/* argv[0] is the command, and the strings stay in argv. The caller frees *options even after a
+ * failure. */
 bool cli_options_parse(int argc, char **argv, cli_options *options, gridstep_error *err);
+void cli_options_free(cli_options *options);
+
+/* What arrays and pictures show. */
+static inline gridstep_save_params cli_view_of(const cli_options *options)
+{
+    gridstep_save_params params = options->save;
+    params.region = options->region.size[0] ? &options->region : NULL;
+    return params;
+}
 
 /* For --every and --stats-every, where 0 means never. */
 static inline bool cli_is_multiple(uint64_t step, uint64_t every)

@@ -1,60 +1,46 @@
 #include "cli/outputs.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "cli/names.h"
 #include "cli/progress.h"
 #include "cli/summary.h"
 
-/* Adds what the placeholder at *at stands for, and moves past it. */
-static bool add_placeholder(const char **at, uint64_t step, const char *field, base_text *name)
+/* The name that an -o has at this step. */
+static bool name_of(const cli_outputs *outputs, const cli_output *item, uint64_t step,
+                    base_text *name, gridstep_error *err)
 {
-    uint64_t digits = 0;
-    if (base_starts_with(*at, "{field")) {
-        *at += strlen("{field");
-        base_text_add(name, "%s", field ? field : "cells");
-    } else if (base_starts_with(*at, "{step")) {
-        *at += strlen("{step");
-        if (**at == ':') {
-            ++*at;
-            if (!base_scan_unsigned(at, 99, &digits)) return false;
-            *at += **at == 'd'; /* as Python has it */
-        }
-        base_text_add(name, "%0*" PRIu64, (int)digits, step);
-    }
-    return *(*at)++ == '}';
+    const char *field = item->params.field ? item->params.field : "cells";
+    const cli_blanks blanks = {&step, outputs->options->is_sweep ? &outputs->index : NULL, field};
+    return cli_fill_in("-o", item->pattern, blanks, name, err);
 }
 
-static bool fill_in(const char *pattern, uint64_t step, const char *field, base_text *name,
-                    gridstep_error *err)
+static bool check_name(const cli_options *options, const char *pattern, uint64_t index,
+                       gridstep_error *err)
 {
-    for (const char *at = pattern;;) {
-        const size_t plain = strcspn(at, "{");
-        base_text_add(name, "%.*s", (int)plain, at);
-        at += plain;
-        if (!*at) return base_text_ok(name, err);
-        if (!add_placeholder(&at, step, field, name))
-            return base_invalid(err, "-o %s: braces must be {step}, {step:06} or {field}", pattern);
-    }
-}
-
-bool cli_outputs_check(const cli_options *options, gridstep_error *err)
-{
-    bool ok = true;
-    for (size_t i = 0; ok && i < options->output_count; i++) {
-        const char *pattern = options->outputs[i];
-        base_text name = {0};
-        /* A folder that is named after a field has to wait until the fields are known. */
-        const char *field = strstr(pattern, "{field}");
-        ok = fill_in(pattern, 0, NULL, &name, err) &&
-             ((field && strchr(field, '/')) || gridstep_check_output(name.data, err));
-        base_text_free(&name);
-    }
+    /* A folder that is named after a field has to wait until the fields are known. */
+    base_text name = {0};
+    const bool ok =
+        name_of(&(cli_outputs){options, .index = index}, &(cli_output){pattern}, 0, &name, err) &&
+        (cli_names_folder(pattern, "{field") || gridstep_check_output(name.data, err));
+    base_text_free(&name);
     return ok;
+}
+
+bool cli_outputs_check(const cli_options *options, uint64_t members, gridstep_error *err)
+{
+    for (size_t i = 0; i < options->output_count; i++) {
+        const char *pattern = options->outputs[i];
+        if (options->is_sweep && !cli_check_indexed("-o", pattern, err)) return false;
+        for (uint64_t index = 0; index < (cli_names_folder(pattern, "{index") ? members : 1);
+             index++)
+            if (!check_name(options, pattern, index, err)) return false;
+    }
+    return true;
 }
 
 static bool add_output(cli_outputs *outputs, const char *pattern, gridstep_save_params params,
@@ -67,9 +53,11 @@ static bool add_output(cli_outputs *outputs, const char *pattern, gridstep_save_
     cli_output *item = &items[outputs->count++];
     *item = (cli_output){pattern, params};
     base_text name = {0};
-    const bool ok = fill_in(pattern, 0, params.field, &name, err) &&
-                    gridstep_sim_check_save(outputs->sim, name.data, &params, err) &&
-                    (!strstr(pattern, "{field}") || gridstep_check_output(name.data, err));
+    const bool ok =
+        name_of(outputs, item, 0, &name, err) &&
+        gridstep_sim_check_save(outputs->sim, name.data, &params, err) &&
+        (!strstr(pattern, "{field}") || (outputs->index && !cli_names_folder(pattern, "{field")) ||
+         gridstep_check_output(name.data, err));
     base_text_free(&name);
     if (!ok || strstr(pattern, "{step") || !gridstep_history_suits(outputs->sim, pattern))
         return ok;
@@ -78,11 +66,10 @@ static bool add_output(cli_outputs *outputs, const char *pattern, gridstep_save_
 }
 
 bool cli_outputs_open(cli_outputs *outputs, const cli_options *options, gridstep_sim *sim,
-                      gridstep_error *err)
+                      uint64_t index, gridstep_error *err)
 {
-    *outputs = (cli_outputs){options, sim};
-    gridstep_save_params params = options->save;
-    params.region = options->region.size[0] ? &options->region : NULL;
+    *outputs = (cli_outputs){options, sim, index};
+    const gridstep_save_params params = cli_view_of(options);
     const uint64_t fields = params.field ? 0 : cli_report_of(sim).field_count;
     bool ok = gridstep_sim_check_save(sim, NULL, &params, err);
     for (size_t i = 0; ok && i < options->output_count; i++) {
@@ -107,7 +94,7 @@ static bool visit(const cli_outputs *outputs, const cli_output *item, uint64_t s
     if (!is_last && (item->history || !cli_is_multiple(step, outputs->options->every))) return true;
     if (outputs->options->prints_data) cli_progress_erase();
     base_text name = {0};
-    const bool ok = fill_in(item->pattern, step, item->params.field, &name, err) &&
+    const bool ok = name_of(outputs, item, step, &name, err) &&
                     (item->history ? gridstep_history_save(item->history, name.data, err)
                                    : gridstep_sim_save(outputs->sim, name.data, &item->params,
                                                        err) == GRIDSTEP_OK);
@@ -136,6 +123,13 @@ uint64_t cli_outputs_wait(const cli_outputs *outputs, uint64_t step)
         wait = BASE_MIN(wait, own);
     }
     return wait;
+}
+
+size_t cli_outputs_histories(const cli_outputs *outputs)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < outputs->count; i++) count += outputs->items[i].history != NULL;
+    return count;
 }
 
 void cli_outputs_free(cli_outputs *outputs)

@@ -16,22 +16,26 @@ typedef struct {
 typedef struct {
     const cli_options *options;
     gridstep_sim *sim;
+    uint64_t index; /* in a sweep */
     cli_output *items;
     size_t count, capacity;
 } cli_outputs;
 
-/* Finds a bad name or an unwritable folder before a device is opened. */
-bool cli_outputs_check(const cli_options *options, gridstep_error *err);
+/* Finds a bad name or an unwritable folder before a device is opened. A run has one member. */
+bool cli_outputs_check(const cli_options *options, uint64_t members, gridstep_error *err);
 
 /* Finds what does not suit this simulation before the run rather than after it. */
 bool cli_outputs_open(cli_outputs *outputs, const cli_options *options, gridstep_sim *sim,
-                      gridstep_error *err);
+                      uint64_t index, gridstep_error *err);
 
 /* Does what is due at this step. Writes every output that it can, even after one fails. */
 bool cli_outputs_visit(cli_outputs *outputs, uint64_t step, bool is_last, gridstep_error *err);
 
 /* How many steps after this one something is due. */
 uint64_t cli_outputs_wait(const cli_outputs *outputs, uint64_t step);
+
+/* How many space-time pictures are being gathered. */
+size_t cli_outputs_histories(const cli_outputs *outputs);
 
 void cli_outputs_free(cli_outputs *outputs);
 

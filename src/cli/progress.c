@@ -1,6 +1,8 @@
 #include "cli/progress.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -20,12 +22,21 @@ base_label cli_metric(double value)
 
 base_label cli_duration(double seconds)
 {
+    if (seconds > 0 && seconds < 0.9995e-3) return base_label_of("%.3g us", seconds * 1e6);
     if (seconds < 0.9995) return base_label_of("%.3g ms", seconds * 1000);
     if (seconds < 100) return base_label_of("%.3g s", seconds);
     if (seconds > 1e5) return base_label_of("%.3g days", seconds / 86400);
     const int whole = (int)seconds;
     if (whole < 3600) return base_label_of("%d min %02d s", whole / 60, whole % 60);
     return base_label_of("%d h %02d min", whole / 3600, whole / 60 % 60);
+}
+
+base_label cli_exactly(double value)
+{
+    for (int digits = 15;; digits++) {
+        const base_label text = base_label_of("%.*g", digits, value);
+        if (digits == 17 || strtod(text.text, NULL) == value) return text;
+    }
 }
 
 cli_progress cli_progress_start(const char *label, uint64_t total)
@@ -44,11 +55,13 @@ static void draw(const cli_progress *progress, uint64_t done, double rate)
     struct winsize window = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
     const int columns = window.ws_col ? window.ws_col : 80;
-    const int width = BASE_CLAMP(columns - 55, 0, (int)sizeof full - 1);
+    const int width =
+        BASE_CLAMP(columns - 47 - (int)strlen(progress->label), 0, (int)sizeof full - 1);
     const int filled = (int)(share * width);
-    const base_label line = base_label_of("%s [%.*s%.*s] %s", progress->label, filled, full,
-                                          width - filled, empty, words.text);
-    fprintf(stderr, "\r%.*s\033[K", columns - 1, line.text);
+    char line[256];
+    snprintf(line, sizeof line, "%s [%.*s%.*s] %s", progress->label, filled, full, width - filled,
+             empty, words.text);
+    fprintf(stderr, "\r%.*s\033[K", columns - 1, line);
     bar_is_on_screen = true;
 }
 

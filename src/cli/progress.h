@@ -30,4 +30,7 @@ base_label cli_metric(double value);
 /* Such as "850 ms", "4.2 s" or "3 h 05 min". */
 base_label cli_duration(double seconds);
 
+/* With no more digits than it takes to read the same double back. */
+base_label cli_exactly(double value);
+
 #endif

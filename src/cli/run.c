@@ -3,116 +3,76 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "base/numbers.h"
-#include "cli/outputs.h"
+#include "cli/job.h"
+#include "cli/profile.h"
 #include "cli/progress.h"
 #include "cli/signals.h"
-#include "cli/stats.h"
-#include "cli/summary.h"
 
 typedef struct {
     cli_options options;
+    gridstep_profiler *profiler; /* with --profile */
     gridstep_sim *sim;
-    gridstep_sim *reference; /* with --verify */
-    cli_outputs outputs;
-    cli_stats stats;
-    uint64_t first_step, last_step;
+    cli_job job;
     double started_at;
     gridstep_error stopped; /* why stepping ended early, if the cells are still good */
-    cli_verdict verdict;
 } run;
-
-static bool find_last_step(run *r, gridstep_error *err)
-{
-    const cli_options *o = &r->options;
-    r->first_step = cli_report_of(r->sim).step;
-    r->last_step = o->has_until ? o->until : r->first_step + o->steps;
-    if (r->last_step < r->first_step)
-        return base_invalid(err, "--until %" PRIu64 ": the input is at step %" PRIu64 " already",
-                            o->until, r->first_step);
-    return r->last_step <= INT64_MAX ||
-           base_invalid(err, "--steps: the step count would pass its limit of 2^63 - 1");
-}
 
 static bool prepare(run *r, gridstep_error *err)
 {
     const cli_options *o = &r->options;
-    return cli_outputs_check(o, err) && gridstep_sim_create(&o->sim, &r->sim, err) == GRIDSTEP_OK &&
-           find_last_step(r, err) && cli_outputs_open(&r->outputs, o, r->sim, err) &&
-           (!o->stats || cli_stats_open(&r->stats, o->stats, r->sim, err)) &&
-           (!o->verify || gridstep_sim_fork_reference(r->sim, &r->reference, err));
-}
-
-static bool keep_stats(run *r, gridstep_error *err)
-{
-    return !r->options.stats || base_output_commit(&r->stats.out, err);
+    if (o->profile) r->profiler = gridstep_profiler_create(r->started_at);
+    if (o->profile && !r->profiler) return base_out_of_memory(err);
+    return cli_job_check(o, 1, err) &&
+           gridstep_sim_create_profiled(&o->sim, r->profiler, &r->sim, err) &&
+           cli_job_open(&r->job, o, r->sim, 0, err);
 }
 
 /* Steps from stop to stop, writing what is due at each, and everything at the last. */
 static bool simulate(run *r, gridstep_error *err)
 {
-    const cli_options *o = &r->options;
-    cli_progress progress = cli_progress_start("stepping", r->last_step - r->first_step);
-    for (uint64_t step = r->first_step;;) {
-        progress.before = step - r->first_step;
+    cli_job *job = &r->job;
+    cli_progress progress = cli_progress_start("stepping", job->last_step - job->first_step);
+    for (;;) {
+        const gridstep_report now = cli_report_of(r->sim);
+        progress.before = now.steps;
         const bool is_last =
-            !cli_progress_update(&progress, 0) || step == r->last_step || r->stopped.status;
-        if (cli_is_multiple(step, o->stats_every) && !cli_stats_add(&r->stats, step, err))
-            return false;
-        if (!cli_outputs_visit(&r->outputs, step, is_last, err)) return false;
-        if (is_last) return keep_stats(r, err);
+            !cli_progress_update(&progress, 0) || now.step == job->last_step || r->stopped.status;
+        gridstep_profiler_enter(r->profiler, GRIDSTEP_OUTPUT);
+        if (!cli_job_visit(job, now.step, is_last, err)) return false;
+        if (is_last) return true;
 
-        const uint64_t to_stop = BASE_MIN(cli_outputs_wait(&r->outputs, step),
-                                          cli_steps_to_multiple(step, o->stats_every));
-        const gridstep_status status =
-            gridstep_sim_step(r->sim, BASE_MIN(to_stop, r->last_step - step), cli_progress_update,
-                              &progress, &r->stopped);
+        gridstep_profiler_enter(r->profiler, cli_stepping_phase(&now));
+        const gridstep_status status = gridstep_sim_step(
+            r->sim, cli_job_wait(job, now.step), cli_progress_update, &progress, &r->stopped);
         /* The rows that lead up to a blow-up are the best clue to its cause. */
-        if (status == GRIDSTEP_NOT_FINITE && !keep_stats(r, err)) cli_fail(err);
+        if (status == GRIDSTEP_NOT_FINITE && !cli_job_keep_stats(job, err)) cli_fail(err);
         if (status != GRIDSTEP_OK && status != GRIDSTEP_CANCELLED && status != GRIDSTEP_NO_MEMORY)
             return base_fail(err, status, "%s", r->stopped.message);
-        step = cli_report_of(r->sim).step;
     }
 }
 
 static bool verify(run *r, gridstep_error *err)
 {
-    if (!r->reference || r->stopped.status || cli_signal()) return true;
-    cli_progress progress = cli_progress_start("verifying", r->last_step - r->first_step);
-    const gridstep_status status =
-        gridstep_sim_step(r->reference, progress.total, cli_progress_update, &progress, err);
-    if (status == GRIDSTEP_NOT_FINITE) {
-        r->verdict = CLI_DIFFERS;
-        cli_progress_erase();
-        fprintf(stderr, "gridstep: only on the reference, at %s\n", err->message);
-        return true;
-    }
-    if (status != GRIDSTEP_OK) return status == GRIDSTEP_CANCELLED;
-
-    gridstep_difference difference;
-    if (!gridstep_sim_compare(r->sim, r->reference, &difference, err)) return false;
-    r->verdict = difference.cells ? CLI_DIFFERS : CLI_VERIFIED;
-    cli_progress_erase();
-    if (difference.cells)
-        fprintf(stderr,
-                "gridstep: at step %" PRIu64 ", %" PRIu64 " cells differ from the reference; the "
-                "first is %s, which is %s but should be %s\n",
-                r->last_step, difference.cells, difference.place, difference.values[0],
-                difference.values[1]);
-    return true;
+    if (!r->options.verify || r->stopped.status || cli_signal()) return true;
+    gridstep_profiler_enter(r->profiler, GRIDSTEP_VERIFY);
+    const bool ok = cli_job_verify(&r->job, err);
+    gridstep_profiler_enter(r->profiler, GRIDSTEP_OUTPUT);
+    return ok;
 }
 
 static bool summarise(const run *r, int *status, gridstep_error *err)
 {
-    cli_progress_erase();
-    if (r->options.prints_data) return true;
-    cli_summary summary = {.verdict = r->verdict};
-    if (!cli_summary_measure(&summary, r->sim, err)) return false;
-    summary.total_seconds = base_now() - r->started_at;
-    if (r->options.json)
-        *status = cli_print_json(cli_summary_json(&summary));
-    else
-        cli_summary_print(&summary);
+    const cli_options *o = &r->options;
+    cli_summary summary = {0};
+    if (!o->prints_data && !cli_summary_measure(&summary, r->sim, err)) return false;
+    const cli_work work =
+        cli_work_end(cli_report_of(r->sim), r->job.verdict, r->started_at, r->profiler);
+    if (o->json) {
+        *status = cli_print_json(cli_json_join(cli_summary_json(&summary), cli_work_json(&work)));
+    } else {
+        if (!o->prints_data) cli_summary_print(&summary);
+        cli_work_print(&work, o->prints_data);
+    }
     free(summary.fields);
     return true;
 }
@@ -126,7 +86,7 @@ static int conclude(run *r, gridstep_error *err)
     else if (cli_signal())
         status = CLI_EXIT_SIGNAL + cli_signal();
     else
-        return r->verdict == CLI_DIFFERS ? CLI_EXIT_DIFFERENT : status;
+        return r->job.verdict == CLI_DIFFERS ? CLI_EXIT_DIFFERENT : status;
     fprintf(stderr, "gridstep: %s at step %" PRIu64 "%s\n",
             cli_signal() ? "interrupted" : "stopped", cli_report_of(r->sim).step,
             r->options.output_count ? ", which the outputs hold" : "");
@@ -142,10 +102,10 @@ int cli_run(int argc, char **argv)
         status = conclude(&r, &err);
     else
         status = cli_signal() ? CLI_EXIT_SIGNAL + cli_signal() : cli_fail(&err);
-    base_output_abandon(&r.stats.out);
-    cli_outputs_free(&r.outputs);
-    gridstep_sim_destroy(r.reference);
+    cli_job_free(&r.job);
     gridstep_sim_destroy(r.sim);
+    gridstep_profiler_destroy(r.profiler);
+    cli_options_free(&r.options);
     gridstep_error_clear(&r.stopped);
     gridstep_error_clear(&err);
     return status;

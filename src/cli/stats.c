@@ -7,6 +7,7 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "cli/progress.h"
 #include "cli/summary.h"
 
 static base_text header_of(const gridstep_sim *sim)
@@ -76,15 +77,6 @@ bool cli_stats_open(cli_stats *stats, const char *path, gridstep_sim *sim, grids
     return ok;
 }
 
-/* With no more digits than it takes to read the same double back. */
-static base_label exactly(double value)
-{
-    for (int digits = 15;; digits++) {
-        const base_label text = base_label_of("%.*g", digits, value);
-        if (digits == 17 || strtod(text.text, NULL) == value) return text;
-    }
-}
-
 static bool put_population(cli_stats *stats, gridstep_error *err)
 {
     gridstep_state state = {.struct_size = sizeof state};
@@ -97,14 +89,15 @@ static bool put_field(cli_stats *stats, uint64_t index, gridstep_error *err)
 {
     gridstep_field field = {.struct_size = sizeof field};
     if (gridstep_sim_measure_field(stats->sim, index, &field, err) != GRIDSTEP_OK) return false;
-    fprintf(stats->out.stream, ",%s,%s,%s", exactly(field.min).text, exactly(field.max).text,
-            exactly(field.mean).text);
+    fprintf(stats->out.stream, ",%s,%s,%s", cli_exactly(field.min).text,
+            cli_exactly(field.max).text, cli_exactly(field.mean).text);
     return true;
 }
 
 bool cli_stats_add(cli_stats *stats, uint64_t step, gridstep_error *err)
 {
     if (step < stats->first_new_step) return true;
+    stats->first_new_step = step + 1;
     const gridstep_report report = cli_report_of(stats->sim);
     fprintf(stats->out.stream, "%" PRIu64, step);
     bool ok = !report.rule || put_population(stats, err);

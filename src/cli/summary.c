@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/clock.h"
+#include "cli/profile.h"
 #include "cli/progress.h"
 
 gridstep_report cli_report_of(const gridstep_sim *sim)
@@ -13,10 +15,17 @@ gridstep_report cli_report_of(const gridstep_sim *sim)
     return report;
 }
 
+gridstep_report cli_report_of_batch(const gridstep_batch *batch)
+{
+    gridstep_report report = {.struct_size = sizeof report};
+    gridstep_batch_report(batch, &report, NULL);
+    return report;
+}
+
 bool cli_summary_measure(cli_summary *summary, gridstep_sim *sim, gridstep_error *err)
 {
-    summary->report = cli_report_of(sim);
-    summary->state.struct_size = sizeof summary->state;
+    *summary =
+        (cli_summary){.state.struct_size = sizeof summary->state, .report = cli_report_of(sim)};
     if (gridstep_sim_measure(sim, &summary->state, err) != GRIDSTEP_OK) return false;
     const uint64_t count = summary->report.field_count;
     if (!count) return true;
@@ -55,11 +64,6 @@ static json_t *fields_json(const cli_summary *summary)
     return fields;
 }
 
-static double rate_of(const gridstep_report *report)
-{
-    return report->seconds > 0 ? report->cell_updates / report->seconds : 0;
-}
-
 json_t *cli_summary_json(const cli_summary *summary)
 {
     const gridstep_report *r = &summary->report;
@@ -70,7 +74,7 @@ json_t *cli_summary_json(const cli_summary *summary)
         json_array_append_new(origin, json_integer(extent->origin[axis]));
     }
     // clang-format off
-    return json_pack("{sI sI ss* so* so so ss so* so* so* ss ss sI sI sI sI si s{sf sf} sf so*}",
+    return json_pack("{sI sI ss* so* so so ss so* so* so*}",
         "steps", (json_int_t)r->steps,
         "step", (json_int_t)r->step,
         "rule", r->rule,
@@ -80,17 +84,7 @@ json_t *cli_summary_json(const cli_summary *summary)
         "hash", base_label_of("%016" PRIx64, summary->state.hash).text,
         "population", r->rule ? json_integer((json_int_t)summary->state.population) : NULL,
         "fields", r->model ? fields_json(summary) : NULL,
-        "bit_portable", r->model ? json_boolean(r->bit_portable) : NULL,
-        "device", r->device,
-        "strategy", r->strategy,
-        "launches", (json_int_t)r->launches,
-        "finishes", (json_int_t)r->finishes,
-        "steps_per_launch", (json_int_t)r->steps_per_launch,
-        "work_groups", (json_int_t)r->work_groups,
-        "fallbacks", 0, /* no strategy has anything to fall back from */
-        "seconds", "total", summary->total_seconds, "stepping", r->seconds,
-        "cell_updates_per_second", rate_of(r),
-        "verified", summary->verdict ? json_boolean(summary->verdict == CLI_VERIFIED) : NULL);
+        "bit_portable", r->model ? json_boolean(r->bit_portable) : NULL);
     // clang-format on
 }
 
@@ -128,16 +122,71 @@ void cli_summary_print(const cli_summary *summary)
     const gridstep_report *r = &summary->report;
     (r->model ? print_model : print_rule)(summary);
     printf("hash        %016" PRIx64 "\n", summary->state.hash);
+}
+
+static double rate_of(const gridstep_report *report)
+{
+    return report->seconds > 0 ? report->cell_updates / report->seconds : 0;
+}
+
+cli_work cli_work_end(gridstep_report report, cli_verdict verdict, double started_at,
+                      gridstep_profiler *profiler)
+{
+    cli_progress_erase();
+    if (report.fallbacks)
+        base_warn((base_warner){cli_warn},
+                  "a barrier across work-groups timed out %" PRIu64 " time%s, so those steps were "
+                  "redone with queued launches; the result is the same. Is the device shared?",
+                  report.fallbacks, report.fallbacks > 1 ? "s" : "");
+    cli_work work = {report, base_now() - started_at, verdict, profiler != NULL};
+    if (!profiler) return work;
+    work.profile = gridstep_profiler_read(profiler);
+    work.total_seconds = 0;
+    for (int i = 0; i < GRIDSTEP_PHASES; i++) work.total_seconds += work.profile.seconds[i];
+    return work;
+}
+
+json_t *cli_work_json(const cli_work *work)
+{
+    const gridstep_report *r = &work->report;
+    // clang-format off
+    return json_pack("{ss ss sI sI sI sI sI s{sf sf} sf so* so*}",
+        "device", r->device,
+        "strategy", r->strategy,
+        "launches", (json_int_t)r->launches,
+        "finishes", (json_int_t)r->finishes,
+        "steps_per_launch", (json_int_t)r->steps_per_launch,
+        "work_groups", (json_int_t)r->work_groups,
+        "fallbacks", (json_int_t)r->fallbacks,
+        "seconds", "total", work->total_seconds, "stepping", r->seconds,
+        "cell_updates_per_second", rate_of(r),
+        "verified", work->verdict ? json_boolean(work->verdict == CLI_VERIFIED) : NULL,
+        "profile", work->has_profile ? cli_profile_json(work) : NULL);
+    // clang-format on
+}
+
+static void print_work(const cli_work *work)
+{
+    const gridstep_report *r = &work->report;
     printf("device      %s", r->device);
-    if (r->launches)
-        printf(" (%s, %" PRIu64 " launch%s)", r->strategy, r->launches,
-               r->launches > 1 ? "es" : "");
-    printf("\ntime        %s", cli_duration(summary->total_seconds).text);
+    if (r->launches) {
+        printf(" (%s, %" PRIu64 " launch%s", r->strategy, r->launches, r->launches > 1 ? "es" : "");
+        if (r->fallbacks)
+            printf(", %" PRIu64 " fallback%s", r->fallbacks, r->fallbacks > 1 ? "s" : "");
+        putchar(')');
+    }
+    printf("\ntime        %s", cli_duration(work->total_seconds).text);
     if (r->steps)
         printf(", of which %s stepping at %s cell updates/s", cli_duration(r->seconds).text,
                cli_metric(rate_of(r)).text);
     putchar('\n');
-    if (summary->verdict)
+    if (work->verdict)
         printf("verify      %s the reference\n",
-               summary->verdict == CLI_VERIFIED ? "equal to" : "DIFFERENT from");
+               work->verdict == CLI_VERIFIED ? "equal to" : "DIFFERENT from");
+}
+
+void cli_work_print(const cli_work *work, bool is_output_taken)
+{
+    if (!is_output_taken) print_work(work);
+    if (work->has_profile) cli_profile_print(work, is_output_taken ? stderr : stdout);
 }

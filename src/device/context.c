@@ -25,15 +25,18 @@ static bool start(device_context *device, gridstep_error *err)
 
     cl_int code;
     device->context = clCreateContext(NULL, 1, &device->entry.id, NULL, NULL, &code);
+    const cl_command_queue_properties timed = device->profiler ? CL_QUEUE_PROFILING_ENABLE : 0;
     if (code == CL_SUCCESS)
-        device->queue = clCreateCommandQueue(device->context, device->entry.id, 0, &code);
+        device->queue = clCreateCommandQueue(device->context, device->entry.id, timed, &code);
     return device_check(device, code, "start", err);
 }
 
-bool device_open(const char *choice, base_warner warner, device_context **out, gridstep_error *err)
+bool device_open(const char *choice, base_warner warner, gridstep_profiler *profiler,
+                 device_context **out, gridstep_error *err)
 {
     device_context *device = calloc(1, sizeof *device);
     if (!device) return base_out_of_memory(err);
+    device->profiler = profiler;
     if (!device_choose(choice, warner, &device->entry, err) || !start(device, err)) {
         device_close(device);
         return false;
@@ -53,6 +56,7 @@ void device_close(device_context *device)
     if (!device) return;
     if (device->queue) {
         clFinish(device->queue); /* or a driver's threads may still be at work during exit */
+        device_profile_drain(device->profiler);
         clReleaseCommandQueue(device->queue);
     }
     forget_mark(device);
@@ -86,33 +90,43 @@ void device_release(device_buffer *buffer)
 bool device_write(device_context *device, device_buffer to, uint64_t offset, const void *from,
                   size_t bytes, gridstep_error *err)
 {
-    const cl_int code =
-        clEnqueueWriteBuffer(device->queue, to.handle, CL_TRUE, offset, bytes, from, 0, NULL, NULL);
+    cl_event event = NULL;
+    const cl_int code = clEnqueueWriteBuffer(device->queue, to.handle, CL_TRUE, offset, bytes, from,
+                                             0, NULL, device->profiler ? &event : NULL);
+    device_profile_event(device->profiler, event, DEVICE_TRANSFER);
     return device_check(device, code, "receive cells", err);
+}
+
+static bool enqueue_read(device_context *device, device_buffer from, cl_bool waits, uint64_t offset,
+                         void *to, size_t bytes, gridstep_error *err)
+{
+    cl_event event = NULL;
+    const cl_int code = clEnqueueReadBuffer(device->queue, from.handle, waits, offset, bytes, to, 0,
+                                            NULL, device->profiler ? &event : NULL);
+    device_profile_event(device->profiler, event, DEVICE_TRANSFER);
+    return device_check(device, code, "return a result", err);
 }
 
 bool device_read(device_context *device, device_buffer from, uint64_t offset, void *to,
                  size_t bytes, gridstep_error *err)
 {
-    const cl_int code =
-        clEnqueueReadBuffer(device->queue, from.handle, CL_TRUE, offset, bytes, to, 0, NULL, NULL);
-    return device_check(device, code, "return a result", err);
+    return enqueue_read(device, from, CL_TRUE, offset, to, bytes, err);
 }
 
 bool device_read_later(device_context *device, device_buffer from, void *to, size_t bytes,
                        gridstep_error *err)
 {
-    const cl_int code =
-        clEnqueueReadBuffer(device->queue, from.handle, CL_FALSE, 0, bytes, to, 0, NULL, NULL);
-    return device_check(device, code, "return a result", err);
+    return enqueue_read(device, from, CL_FALSE, 0, to, bytes, err);
 }
 
 bool device_clear(device_context *device, device_buffer buffer, uint64_t bytes, gridstep_error *err)
 {
     /* With a wider pattern, NVIDIA's driver takes minutes over a buffer of many gigabytes. */
     const uint32_t zero = 0;
+    cl_event event = NULL;
     const cl_int code = clEnqueueFillBuffer(device->queue, buffer.handle, &zero, sizeof zero, 0,
-                                            bytes, 0, NULL, NULL);
+                                            bytes, 0, NULL, device->profiler ? &event : NULL);
+    device_profile_event(device->profiler, event, DEVICE_OTHER_KERNEL);
     return device_check(device, code, "clear a buffer", err);
 }
 

@@ -19,8 +19,9 @@ typedef struct {
 typedef struct device_context device_context;
 typedef struct device_program device_program;
 
-/* `choice` is "auto", "gpu", "cpu", an index, or part of a name. */
-bool device_open(const char *choice, base_warner warner, device_context **out, gridstep_error *err);
+/* `choice` is "auto", "gpu", "cpu", an index, or part of a name. `profiler` may be NULL. */
+bool device_open(const char *choice, base_warner warner, gridstep_profiler *profiler,
+                 device_context **out, gridstep_error *err);
 void device_close(device_context *device);
 const device_info *device_describe(const device_context *device);
 

@@ -17,7 +17,8 @@ struct device_context {
     device_entry entry;
     cl_context context;
     cl_command_queue queue;
-    cl_event mark; /* of the last marked launch */
+    cl_event mark;               /* of the last marked launch */
+    gridstep_profiler *profiler; /* NULL unless every command is to be timed */
 };
 
 bool device_choose(const char *choice, base_warner warner, device_entry *chosen,
@@ -29,5 +30,14 @@ cl_int device_pass_mark(device_context *device, cl_event mark);
 /* Turns the result of an OpenCL call into a message; `doing` completes "failed to ...". */
 bool device_check(const device_context *device, cl_int code, const char *doing,
                   gridstep_error *err);
+
+typedef enum { DEVICE_STEP, DEVICE_OTHER_KERNEL, DEVICE_TRANSFER } device_work;
+
+/* Takes over an event, unless it is NULL. */
+void device_profile_event(gridstep_profiler *profiler, cl_event event, device_work work);
+
+/* These two accept NULL. The first waits for all the events that it has, and books them. */
+void device_profile_drain(gridstep_profiler *profiler);
+void device_profile_build(gridstep_profiler *profiler, double seconds, bool was_cached);
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/cache.h"
+#include "base/clock.h"
 #include "base/text.h"
 #include "device/opencl.h"
 
@@ -93,8 +94,12 @@ bool device_build(device_context *device, const char *source, device_program **o
     bool ok = (key && program) || base_out_of_memory(err);
     if (ok) {
         program->device = device;
+        device_profile_drain(device->profiler); /* or a moment might be counted twice */
+        const double start = base_now();
         program->handle = load_cached(device, key);
-        ok = program->handle || compile(program, source, key, err);
+        const bool is_cached = program->handle != NULL;
+        ok = is_cached || compile(program, source, key, err);
+        device_profile_build(device->profiler, base_now() - start, is_cached);
     }
     free(key);
     if (!ok) device_program_free(program);
@@ -131,11 +136,17 @@ bool device_launch(device_program *program, const char *kernel_name, device_rang
         code = clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value);
     const size_t items[] = {range.groups * range.group_size, range.members};
     const size_t group[] = {range.group_size, 1};
-    cl_event mark = NULL;
+    cl_event event = NULL;
     if (code == CL_SUCCESS)
         code = clEnqueueNDRangeKernel(device->queue, kernel, range.members ? 2 : 1, NULL, items,
-                                      group, 0, NULL, marked ? &mark : NULL);
-    if (code == CL_SUCCESS && marked) code = device_pass_mark(device, mark);
+                                      group, 0, NULL, marked || device->profiler ? &event : NULL);
+    if (code == CL_SUCCESS && device->profiler) {
+        if (marked) clRetainEvent(event);
+        device_profile_event(device->profiler, event,
+                             base_starts_with(kernel_name, "advance") ? DEVICE_STEP
+                                                                      : DEVICE_OTHER_KERNEL);
+    }
+    if (code == CL_SUCCESS && marked) code = device_pass_mark(device, event);
     return code == CL_SUCCESS ||
            device_check(device, code, base_label_of("run the kernel %s", kernel_name).text, err);
 }

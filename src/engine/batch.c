@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "engine/rule_sim.h"
 #include "model/stencil.h"
 
 enum { RULES, MODELS, KINDS };
@@ -56,10 +57,14 @@ static room room_for(const gridstep_batch *batch, uint64_t limit)
 }
 
 /* A guess on the safe side. A pattern waits on the host until the batch starts. */
-static uint64_t host_bytes(const gridstep_sim *sim, bool has_input, uint64_t device_bytes)
+static uint64_t host_bytes(gridstep_sim *sim, bool has_input, uint64_t device_bytes)
 {
     if (sim->report.model) return 2 * sizeof(model_stencil);
-    return 4096 + (has_input ? device_bytes / 2 : 0);
+    const model_rule *rule = engine_as_rule(sim)->problem.rule;
+    const uint64_t tree = sizeof(uint32_t) * rule->tree.node_count * (uint64_t)rule->states;
+    const uint64_t tables =
+        tree + rule->range.cells + (rule->file_text ? strlen(rule->file_text) : 0);
+    return 4096 + tables + (has_input ? device_bytes / 2 : 0);
 }
 
 static bool open_roster(gridstep_batch *batch, int kind, gridstep_error *err)
@@ -204,9 +209,10 @@ static bool create(const gridstep_batch_params *params, engine_choices choices,
 }
 
 bool gridstep_wave_create(const gridstep_batch_params *params, gridstep_shelf *shelf,
-                          gridstep_batch **out, uint64_t *culprit, gridstep_error *err)
+                          gridstep_profiler *profiler, gridstep_batch **out, uint64_t *culprit,
+                          gridstep_error *err)
 {
-    return create(params, (engine_choices){0}, shelf, out, culprit, err);
+    return create(params, (engine_choices){.profiler = profiler}, shelf, out, culprit, err);
 }
 
 bool engine_batch_create(const gridstep_batch_params *params, engine_tuning tuning,

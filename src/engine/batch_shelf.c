@@ -4,23 +4,22 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/memory.h"
 #include "engine/batch.h"
+#include "engine/setup.h"
 #include "formats/formats.h"
 
 /* Past this much, a file is read again for each member. A pipe cannot be, so it has a limit. */
-#define ROOM_FOR_FILES (UINT64_C(256) << 20)
+#define ROOM_FOR_FILES (UINT64_C(64) << 20)
 #define LONGEST_STREAM (UINT64_C(1) << 30)
 
 struct gridstep_shelf {
     void *root; /* of tsearch */
-    uint64_t bytes;
+    uint64_t file_bytes;
 };
 
 typedef struct {
     char *path;
-    unsigned char *data;
-    size_t size, capacity;
+    base_text text; /* with no data for a file that is read each time */
 } entry;
 
 static int by_path(const void *a, const void *b)
@@ -32,7 +31,7 @@ static void free_entry(void *item)
 {
     entry *e = item;
     free(e->path);
-    free(e->data);
+    base_text_free(&e->text);
     free(e);
 }
 
@@ -47,51 +46,58 @@ void gridstep_shelf_destroy(gridstep_shelf *shelf)
     free(shelf);
 }
 
-static bool read_all(base_input *in, entry *e, gridstep_error *err)
+/* Whatever keeps a file off the shelf, its reader may yet manage it, or will say why not. */
+static bool read_all(gridstep_shelf *shelf, base_input *in, bool is_stream, base_text *text,
+                     gridstep_error *err)
 {
-    for (size_t count = 1; count; e->size += count, in->at += count) {
-        count = base_input_look(in, BASE_INPUT_LOOKAHEAD);
-        if (e->size + count > LONGEST_STREAM)
-            return base_invalid(err, "%s: a batch takes at most %s from a pipe; use a file",
-                                in->name, base_bytes(LONGEST_STREAM).text);
-        unsigned char *data = base_grow(e->data, &e->capacity, e->size + count + 1, 1);
-        if (!data) return base_out_of_memory(err);
-        e->data = data;
-        memcpy(data + e->size, in->at, count);
-    }
-    return base_input_ok(in, err);
+    if (is_stream)
+        return base_input_read_all(in, LONGEST_STREAM, "a batch's piped input", text, err);
+    gridstep_error ignored = {0};
+    if (!base_input_read_all(in, ROOM_FOR_FILES - shelf->file_bytes, "", text, &ignored))
+        base_text_free(text);
+    gridstep_error_clear(&ignored);
+    shelf->file_bytes += text->length;
+    return true;
 }
 
-static entry *shelve(gridstep_shelf *shelf, const char *path, gridstep_error *err)
+static entry *shelve(gridstep_shelf *shelf, const char *path, bool is_stream, gridstep_error *err)
 {
     base_input in;
     if (!base_input_open(&in, path, err)) return NULL;
     entry *e = calloc(1, sizeof *e);
     if (e) e->path = strdup(path);
-    const bool ok = ((e && e->path) || base_out_of_memory(err)) && read_all(&in, e, err) &&
+    const bool ok = ((e && e->path) || base_out_of_memory(err)) &&
+                    read_all(shelf, &in, is_stream, &e->text, err) &&
                     (tsearch(e, &shelf->root, by_path) || base_out_of_memory(err));
     base_input_close(&in);
-    if (ok) shelf->bytes += e->size;
     if (!ok && e) free_entry(e);
     return ok ? e : NULL;
-}
-
-static bool belongs_on(const gridstep_shelf *shelf, const char *path)
-{
-    struct stat info;
-    if (strcmp(path, "-") == 0) return true;
-    if (stat(path, &info) != 0 || S_ISDIR(info.st_mode)) return false;
-    return !S_ISREG(info.st_mode) || shelf->bytes + (uint64_t)info.st_size <= ROOM_FOR_FILES;
 }
 
 bool engine_shelf_open(gridstep_shelf *shelf, const char *input, base_input *in,
                        gridstep_error *err)
 {
-    entry *const *found = tfind(&(entry){(char *)input}, &shelf->root, by_path);
-    if (!found && !belongs_on(shelf, input)) return formats_open(input, in, err);
-    const entry *e = found ? *found : shelve(shelf, input, err);
+    entry *const *found = (entry *const *)tfind(&(entry){(char *)input}, &shelf->root, by_path);
+    const bool is_standard = strcmp(input, "-") == 0;
+    struct stat info = {0};
+    if (!found && !is_standard && (stat(input, &info) != 0 || S_ISDIR(info.st_mode)))
+        return formats_open(input, in, err); /* an example, or a mistake */
+    const entry *e = found ? *found : shelve(shelf, input, !S_ISREG(info.st_mode), err);
     if (!e) return false;
-    *in = base_input_of_memory(strcmp(input, "-") == 0 ? "standard input" : e->path, e->data,
-                               e->size);
+    if (!e->text.data) return formats_open(input, in, err);
+    *in = base_input_of_memory(is_standard ? "standard input" : e->path, e->text.data,
+                               e->text.length);
     return true;
+}
+
+bool gridstep_check_rule(const gridstep_sim_params *params, gridstep_shelf *shelf,
+                         gridstep_error *err)
+{
+    base_input in = {0};
+    if (params->input && !engine_shelf_open(shelf, params->input, &in, err)) return false;
+    engine_setup setup;
+    const bool ok = engine_setup_read(params, params->input ? &in : NULL, &setup, err);
+    engine_setup_free(&setup);
+    base_input_close(&in);
+    return ok;
 }

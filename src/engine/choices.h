@@ -31,6 +31,7 @@ typedef struct {
     engine_strategy strategy;
     engine_tuning tuning;
     base_warner warner;
+    gridstep_profiler *profiler; /* or NULL */
 } engine_choices;
 
 /* Fills in the device and the strategy from a caller's strings, which may be NULL. */

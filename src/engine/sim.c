@@ -66,7 +66,7 @@ bool engine_wants_reference(const engine_choices *choices)
 
 bool engine_open_device(const engine_choices *choices, device_context **out, gridstep_error *err)
 {
-    return device_open(choices->device, choices->warner, out, err);
+    return device_open(choices->device, choices->warner, choices->profiler, out, err);
 }
 
 gridstep_sim engine_sim_begin(const engine_sim_methods *methods, const engine_choices *choices)
@@ -93,13 +93,13 @@ bool engine_is_model(base_input *in)
                   formats_has_extension(in->name, ".yml") || language_recognises(in));
 }
 
-bool engine_sim_create(const gridstep_sim_params *params, engine_tuning tuning, gridstep_sim **out,
-                       gridstep_error *err)
+static bool create(const gridstep_sim_params *params, engine_choices choices, gridstep_sim **out,
+                   gridstep_error *err)
 {
     *out = NULL;
     gridstep_sim_params p = {0};
     if (!engine_take_struct(params, &p, sizeof p, err)) return false;
-    engine_choices choices = {.tuning = tuning, .warner = {p.on_warning, p.user}};
+    choices.warner = (base_warner){p.on_warning, p.user};
     if (!engine_choose(p.device, p.strategy, &choices, err)) return false;
     if (!p.input) return keep_if(engine_rule_sim_create(&p, NULL, &choices, out, err), out);
 
@@ -109,6 +109,18 @@ bool engine_sim_create(const gridstep_sim_params *params, engine_tuning tuning, 
                                           : engine_rule_sim_create)(&p, &in, &choices, out, err);
     base_input_close(&in);
     return keep_if(ok, out);
+}
+
+bool engine_sim_create(const gridstep_sim_params *params, engine_tuning tuning, gridstep_sim **out,
+                       gridstep_error *err)
+{
+    return create(params, (engine_choices){.tuning = tuning}, out, err);
+}
+
+bool gridstep_sim_create_profiled(const gridstep_sim_params *params, gridstep_profiler *profiler,
+                                  gridstep_sim **out, gridstep_error *err)
+{
+    return create(params, (engine_choices){.profiler = profiler}, out, err);
 }
 
 gridstep_status gridstep_sim_create(const gridstep_sim_params *params, gridstep_sim **out,

@@ -37,6 +37,14 @@ bool gridstep_sim_check_save(gridstep_sim *sim, const char *path,
 /* The name of a model's field, without measuring it. `index` is below the report's field_count. */
 const char *gridstep_sim_field_name(const gridstep_sim *sim, uint64_t index);
 
+typedef struct {
+    const char *field; /* lives as long as the simulation does */
+    int64_t cell[3];
+} gridstep_fault;
+
+/* Whether a model has stopped at NaN or infinity, and where. Does not use the device. */
+bool gridstep_sim_fault(gridstep_sim *sim, gridstep_fault *fault);
+
 /* A space-time picture of a one-dimensional model: a row for each of evenly spaced steps. When it
  * is full it drops every second row and doubles the spacing, so its memory is bounded. */
 typedef struct gridstep_history gridstep_history;
@@ -58,20 +66,6 @@ bool gridstep_history_save(gridstep_history *history, const char *path, gridstep
 /* Accepts NULL. */
 void gridstep_history_destroy(gridstep_history *history);
 
-/* Keeps inputs that have been read, since a pipe can be read only once and a file may change. */
-typedef struct gridstep_shelf gridstep_shelf;
-
-/* NULL if memory ran out. */
-gridstep_shelf *gridstep_shelf_create(void);
-
-/* Accepts NULL. */
-void gridstep_shelf_destroy(gridstep_shelf *shelf);
-
-/* gridstep_batch_create for one of several batches that share their inputs. After a failure,
- * *culprit is the member at fault, which the message does not name, or UINT64_MAX. */
-bool gridstep_wave_create(const gridstep_batch_params *params, gridstep_shelf *shelf,
-                          gridstep_batch **out, uint64_t *culprit, gridstep_error *err);
-
 /* Creates a simulation with the same rule or model, grid, cells and step on the plain C reference.
  */
 bool gridstep_sim_fork_reference(gridstep_sim *sim, gridstep_sim **out, gridstep_error *err);
@@ -86,5 +80,91 @@ typedef struct {
 /* Compares the bits of two simulations of one kind. Models must agree in size, type and fields. */
 bool gridstep_sim_compare(gridstep_sim *a, gridstep_sim *b, gridstep_difference *difference,
                           gridstep_error *err);
+
+/* ---- Profiles ---- */
+
+typedef enum {
+    GRIDSTEP_START_UP,
+    GRIDSTEP_BUILD,
+    GRIDSTEP_TRANSFERS,
+    GRIDSTEP_KERNELS,
+    GRIDSTEP_GAPS, /* stepping, less the three above */
+    GRIDSTEP_OUTPUT,
+    GRIDSTEP_VERIFY,
+    GRIDSTEP_PHASES
+} gridstep_phase;
+
+typedef struct {
+    double seconds[GRIDSTEP_PHASES]; /* they sum to the wall time */
+    double stepping_kernels;         /* the seconds of those kernels that take steps */
+    uint64_t compilations;           /* programs that were not in the cache */
+} gridstep_profile;
+
+typedef struct gridstep_profiler gridstep_profiler;
+
+/* Begins in GRIDSTEP_START_UP, at a time of base_now. NULL if memory ran out. */
+gridstep_profiler *gridstep_profiler_create(double started_at);
+
+/* Time goes to this phase from now on, but for what is seen to be a build, a transfer or a kernel.
+ * Waits for the device. Accepts NULL. */
+void gridstep_profiler_enter(gridstep_profiler *profiler, gridstep_phase phase);
+gridstep_profile gridstep_profiler_read(gridstep_profiler *profiler);
+
+/* After all that it watches. Accepts NULL. */
+void gridstep_profiler_destroy(gridstep_profiler *profiler);
+
+/* gridstep_sim_create, watched by a profiler unless that is NULL. */
+bool gridstep_sim_create_profiled(const gridstep_sim_params *params, gridstep_profiler *profiler,
+                                  gridstep_sim **out, gridstep_error *err);
+
+/* ---- Waves: batches that follow one another ---- */
+
+/* Keeps inputs that have been read, since a pipe can be read only once and a file may change. */
+typedef struct gridstep_shelf gridstep_shelf;
+
+/* NULL if memory ran out. */
+gridstep_shelf *gridstep_shelf_create(void);
+
+/* Accepts NULL. */
+void gridstep_shelf_destroy(gridstep_shelf *shelf);
+
+/* gridstep_batch_create. `profiler` may be NULL. After a failure, *culprit is the member at fault,
+ * which the message does not name, or UINT64_MAX. */
+bool gridstep_wave_create(const gridstep_batch_params *params, gridstep_shelf *shelf,
+                          gridstep_profiler *profiler, gridstep_batch **out, uint64_t *culprit,
+                          gridstep_error *err);
+
+/* Whether a rule, a pattern and a grid go together, without building anything for them. */
+bool gridstep_check_rule(const gridstep_sim_params *params, gridstep_shelf *shelf,
+                         gridstep_error *err);
+
+/* ---- Contact sheets ---- */
+
+enum { GRIDSTEP_SHEET_MOST_MEMBERS = 1000000, GRIDSTEP_SHEET_MOST_AXES = 33 };
+
+/* The members are all combinations of the axes' values, with the last axis changing fastest. */
+typedef struct {
+    const char *names[GRIDSTEP_SHEET_MOST_AXES];
+    uint64_t counts[GRIDSTEP_SHEET_MOST_AXES];
+    size_t count;
+    /* Writes a short text for an axis's value. */
+    void (*label)(const void *user, size_t axis, uint64_t value, char *text, size_t size);
+    const void *user;
+} gridstep_sheet_axes;
+
+/* One labelled picture of many simulations. It keeps only a thumbnail of each. */
+typedef struct gridstep_sheet gridstep_sheet;
+
+/* Copies the two structs, and borrows what they point to. */
+bool gridstep_sheet_create(const gridstep_sheet_axes *axes, const gridstep_save_params *params,
+                           gridstep_sheet **out, gridstep_error *err);
+
+/* Shows a member as it is now, or as having blown up. One that is never added is left blank. */
+bool gridstep_sheet_add(gridstep_sheet *sheet, uint64_t index, gridstep_sim *sim,
+                        gridstep_error *err);
+bool gridstep_sheet_save(const gridstep_sheet *sheet, const char *path, gridstep_error *err);
+
+/* Accepts NULL. */
+void gridstep_sheet_destroy(gridstep_sheet *sheet);
 
 #endif

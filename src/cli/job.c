@@ -1,0 +1,124 @@
+#include "cli/job.h"
+
+#include <inttypes.h>
+
+#include "base/numbers.h"
+#include "cli/names.h"
+#include "cli/progress.h"
+
+/* In a run it has no placeholders. */
+static bool name_stats(const cli_options *o, uint64_t index, base_text *name, gridstep_error *err)
+{
+    if (o->is_sweep)
+        return cli_check_indexed("--stats", o->stats, err) &&
+               cli_fill_in("--stats", o->stats, (cli_blanks){.index = &index}, name, err);
+    base_text_add(name, "%s", o->stats);
+    return base_text_ok(name, err);
+}
+
+bool cli_job_check(const cli_options *options, uint64_t members, gridstep_error *err)
+{
+    bool ok = cli_outputs_check(options, members, err);
+    if (!options->stats) return ok;
+    if (!cli_names_folder(options->stats, "{index")) members = 1;
+    for (uint64_t index = 0; ok && index < members; index++) {
+        base_text name = {0};
+        ok = name_stats(options, index, &name, err) && base_output_possible(name.data, err);
+        base_text_free(&name);
+    }
+    return ok;
+}
+
+static bool find_last_step(cli_job *job, gridstep_error *err)
+{
+    const cli_options *o = job->options;
+    job->first_step = cli_report_of(job->sim).step;
+    job->last_step = o->has_until ? o->until : job->first_step + o->steps;
+    if (job->last_step < job->first_step)
+        return base_invalid(err, "--until %" PRIu64 ": the input is at step %" PRIu64 " already",
+                            o->until, job->first_step);
+    return job->last_step <= INT64_MAX ||
+           base_invalid(err, "--steps: the step count would pass its limit of 2^63 - 1");
+}
+
+static bool open_stats(cli_job *job, gridstep_error *err)
+{
+    base_text name = {0};
+    const bool ok = name_stats(job->options, job->index, &name, err) &&
+                    cli_stats_open(&job->stats, name.data, job->sim, err);
+    base_text_free(&name);
+    return ok;
+}
+
+bool cli_job_open(cli_job *job, const cli_options *options, gridstep_sim *sim, uint64_t index,
+                  gridstep_error *err)
+{
+    *job = (cli_job){options, sim, index};
+    gridstep_fault fault;
+    return find_last_step(job, err) && cli_outputs_open(&job->outputs, options, sim, index, err) &&
+           (!options->stats || open_stats(job, err)) &&
+           (!options->verify || gridstep_sim_fault(sim, &fault) ||
+            gridstep_sim_fork_reference(sim, &job->reference, err));
+}
+
+bool cli_job_keep_stats(cli_job *job, gridstep_error *err)
+{
+    return !job->stats.out.stream || base_output_commit(&job->stats.out, err);
+}
+
+bool cli_job_visit(cli_job *job, uint64_t step, bool is_last, gridstep_error *err)
+{
+    return (!cli_is_multiple(step, job->options->stats_every) ||
+            cli_stats_add(&job->stats, step, err)) &&
+           cli_outputs_visit(&job->outputs, step, is_last, err) &&
+           (!is_last || cli_job_keep_stats(job, err));
+}
+
+uint64_t cli_job_wait(const cli_job *job, uint64_t step)
+{
+    const uint64_t to_output = cli_outputs_wait(&job->outputs, step);
+    const uint64_t to_stats = cli_steps_to_multiple(step, job->options->stats_every);
+    return BASE_MIN(BASE_MIN(to_output, to_stats), job->last_step - step);
+}
+
+static void begin_complaint(cli_job *job)
+{
+    job->verdict = CLI_DIFFERS;
+    cli_progress_erase();
+    fputs("gridstep: ", stderr);
+    if (job->options->is_sweep) fprintf(stderr, "member %" PRIu64 ": ", job->index);
+}
+
+bool cli_job_verify(cli_job *job, gridstep_error *err)
+{
+    if (!job->reference) return true;
+    cli_progress progress = cli_progress_start("verifying", job->last_step - job->first_step);
+    const gridstep_status status =
+        gridstep_sim_step(job->reference, progress.total, cli_progress_update, &progress, err);
+    if (status == GRIDSTEP_NOT_FINITE) {
+        begin_complaint(job);
+        fprintf(stderr, "only on the reference, at %s\n", err->message);
+    }
+    if (status == GRIDSTEP_NOT_FINITE || status == GRIDSTEP_CANCELLED) gridstep_error_clear(err);
+    if (status != GRIDSTEP_OK) return !err->status;
+
+    gridstep_difference difference;
+    if (!gridstep_sim_compare(job->sim, job->reference, &difference, err)) return false;
+    job->verdict = CLI_VERIFIED;
+    if (!difference.cells) return true;
+    begin_complaint(job);
+    fprintf(stderr,
+            "at step %" PRIu64 ", %" PRIu64 " cells differ from the reference; the first is %s, "
+            "which is %s but should be %s\n",
+            job->last_step, difference.cells, difference.place, difference.values[0],
+            difference.values[1]);
+    return true;
+}
+
+void cli_job_free(cli_job *job)
+{
+    base_output_abandon(&job->stats.out);
+    cli_outputs_free(&job->outputs);
+    gridstep_sim_destroy(job->reference);
+    job->reference = NULL;
+}

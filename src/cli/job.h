@@ -1,0 +1,42 @@
+/* One simulation on its way to its last step, with its files and its check. A run is one job, and
+ * a sweep has one for each member. Whoever owns the simulation steps it. */
+#ifndef CLI_JOB_H
+#define CLI_JOB_H
+
+#include "cli/outputs.h"
+#include "cli/stats.h"
+#include "cli/summary.h"
+
+/* Start it as {0}, and end with cli_job_free. */
+typedef struct {
+    const cli_options *options;
+    gridstep_sim *sim;
+    uint64_t index;
+    uint64_t first_step, last_step;
+    cli_outputs outputs;
+    cli_stats stats;
+    gridstep_sim *reference; /* with --verify */
+    cli_verdict verdict;
+} cli_job;
+
+/* Finds what is wrong with the names of the files before a device is opened. */
+bool cli_job_check(const cli_options *options, uint64_t members, gridstep_error *err);
+
+bool cli_job_open(cli_job *job, const cli_options *options, gridstep_sim *sim, uint64_t index,
+                  gridstep_error *err);
+
+/* Writes what is due at this step, and everything at the last. */
+bool cli_job_visit(cli_job *job, uint64_t step, bool is_last, gridstep_error *err);
+
+/* How many steps after this one something is due. */
+uint64_t cli_job_wait(const cli_job *job, uint64_t step);
+
+/* Ends the file of --stats. The last visit does this too. */
+bool cli_job_keep_stats(cli_job *job, gridstep_error *err);
+
+/* At the last step: runs the reference if there is one, and tells the user of a difference. */
+bool cli_job_verify(cli_job *job, gridstep_error *err);
+
+void cli_job_free(cli_job *job);
+
+#endif
