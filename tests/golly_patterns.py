@@ -21,6 +21,8 @@ BUILD = Path(__file__).resolve().parents[1] / "build"
 STEPS = (16, 100)
 LARGEST_AREA = 2**28
 NOT_PATTERNS = (".lua", ".rule", ".ruel")
+# Its table of 253 states makes a tree of 300 MiB, past the limit in docs/rules.md.
+PAST_THE_LIMIT = "animated-pixel-art-sample.rle"
 CODED_RULES = ("JvN29", "Nobili32", "Hutton32")
 
 
@@ -63,7 +65,7 @@ def describe(path):
 
 
 def judge(path, options):
-    """Return a verdict and, for a failure, its cause."""
+    """Return a verdict and, if it calls for one, its cause."""
 
     def gridstep(steps):
         command = [options.gridstep, "run", path, "--steps", steps, "--device", options.device]
@@ -85,6 +87,8 @@ def judge(path, options):
     for steps in STEPS:
         theirs = remembered(options.cache, path, steps, lambda n=steps: bgolly.Pattern(path).after(n))
         done = gridstep(steps)
+        if path.name == PAST_THE_LIMIT and "within the limit" in done.stderr:
+            return "refused for the size of its rule table", done.stderr.strip()
         if done.returncode:
             return "FAILED", done.stderr.strip()
         ours = bgolly.state_of(done.stdout)

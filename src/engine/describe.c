@@ -9,8 +9,6 @@
 #include "gridstep_describe.h"
 #include "language/language.h"
 
-enum { LARGEST_RULE_FILE = 32 << 20 };
-
 /* The length of the UTF-8 sequence at `at`, or 0 if it is not valid or is a control code. */
 static size_t sequence_length(const unsigned char *at)
 {
@@ -79,7 +77,7 @@ static void take_facts(const model_pattern *pattern, const model_outline *outlin
         facts->size[axis] = outline->size[axis];
     }
     const base_label suffix = model_domain_suffix(&domain);
-    const bool is_plain = !*suffix.text || !strpbrk(suffix.text, "KCS+");
+    const bool is_plain = !model_domain_is_warped(&domain);
     if (model_domain_has_bounds(&domain))
         snprintf(facts->grid, sizeof facts->grid, "%" PRId64 "x%" PRId64 " %.50s",
                  domain.axes[MODEL_X].size, domain.axes[MODEL_Y].size,
@@ -165,17 +163,13 @@ static bool describe_rule(base_input *in, gridstep_description *out, gridstep_er
 {
     out->kind = GRIDSTEP_FILE_RULE;
     out->format = "rule";
-    base_text text = {0};
     const model_rule *rule = NULL;
-    const bool ok = base_input_read_all(in, LARGEST_RULE_FILE, "a rule file", &text, err) &&
-                    model_rule_compile(in->name, text.data, text.length, &rule, err) &&
-                    copy_text(rule->name, &out->name, err);
+    const bool ok = model_rule_read(in, &rule, err) && copy_text(rule->name, &out->name, err);
     if (ok)
         out->rule = (gridstep_rule_facts){
             (uint64_t)rule->states, rule->kind == MODEL_TREE ? (uint64_t)rule->tree.cells - 1 : 8,
             rule->has_colours};
     model_rule_release(rule);
-    base_text_free(&text);
     return ok;
 }
 

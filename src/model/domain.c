@@ -28,6 +28,7 @@ static void scan_side(const char **at, suffix_side *side)
     base_scan_unsigned(at, MODEL_MAX_COORDINATE, &side->size);
     side->is_twisted = scan_mark(at, '*');
     if (**at == '+' || **at == '-') base_scan_signed(at, MODEL_MAX_COORDINATE, &side->shift);
+    if (side->size) side->shift %= (int64_t)side->size;
 }
 
 /* Why these sides do not make this kind of grid, or NULL if they do. */

@@ -2,6 +2,7 @@
 #ifndef MODEL_RULE_H
 #define MODEL_RULE_H
 
+#include "base/input.h"
 #include "model/domain.h"
 
 enum { MODEL_MOST_STATES = 256, MODEL_MOST_RANGE = 500 };
@@ -136,5 +137,8 @@ bool model_rule_find(const char *text, const model_rule_places *places, const mo
 /* Compiles the contents of a .rule file. `path` gives the rule its name, and is not opened. */
 bool model_rule_compile(const char *path, const char *text, size_t size, const model_rule **rule,
                         gridstep_error *err);
+
+/* The same for a file that is open. */
+bool model_rule_read(base_input *in, const model_rule **rule, gridstep_error *err);
 
 #endif

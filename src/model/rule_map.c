@@ -39,6 +39,7 @@ typedef struct {
     char tag;            /* 'b', 's', or 0 if the list has none */
     uint16_t letters[9]; /* for each count, a bit for each of its letters */
     bool has_letters;
+    unsigned whole, picked, negated; /* a bit for each count that was written in that way */
 } count_list;
 
 typedef struct {
@@ -66,8 +67,10 @@ static bool scan_letters(const char **at, int count, count_list *list, gridstep_
 {
     const bool negated = **at == '-';
     *at += negated;
-    if (negated && !is_hensel_letter(**at))
-        return base_invalid(err, "'%d-' must be followed by the letters to leave out", count);
+    *(!is_hensel_letter(**at) ? &list->whole : negated ? &list->negated : &list->picked) |= 1U << count;
+    if ((negated && list->letters[count]) || (list->whole & (list->picked | list->negated)) ||
+        (list->picked & list->negated))
+        return base_invalid(err, "%d is given twice with different letters: write it once", count);
     if (negated || !is_hensel_letter(**at)) list->letters[count] = all_letters(count);
     const char *known = letters_of(count);
     for (; is_hensel_letter(**at); ++*at) {
@@ -260,9 +263,7 @@ static bool parse_base64(const char *data, const char *lower, spelt_rule *out, g
         model_map_set(&out->map, block,
                       (strchr(base64, data[bit / 6]) - base64) >> (5 - bit % 6) & 1);
     }
-    /* Only two bits of the last character count. */
-    const char last = base64[(strchr(base64, data[length - 1]) - base64) & 060];
-    base_text_add(&out->name, "MAP%.*s%c", (int)length - 1, data, last);
+    base_text_add(&out->name, "MAP%.*s", (int)length, data);
     if (is_generations) base_text_add(&out->name, "/%d", out->states);
     return true;
 }

@@ -8,8 +8,6 @@
 #include <sys/stat.h>
 
 #include "base/embedded.h"
-#include "base/input.h"
-#include "base/memory.h"
 #include "model/rule_build.h"
 
 enum { LARGEST_FILE = 32 << 20 };
@@ -37,30 +35,21 @@ static const char *const nicknames[][2] = {
     {"Bugs", "R5,C0,M1,S34..58,B34..45,NM"},
 };
 
-static bool read_all(base_input *in, base_text *text, gridstep_error *err)
+bool model_rule_read(base_input *in, const model_rule **rule, gridstep_error *err)
 {
-    for (size_t count; (count = base_input_look(in, BASE_INPUT_LOOKAHEAD)); in->at += count) {
-        if (text->length + count > LARGEST_FILE)
-            return base_invalid(err, "%s: a rule file is limited to %s", in->name,
-                                base_bytes(LARGEST_FILE).text);
-        char *data = base_grow(text->data, &text->capacity, text->length + count, 1);
-        if (!data) return base_out_of_memory(err);
-        memcpy(data + text->length, in->at, count);
-        text->data = data;
-        text->length += count;
-    }
-    return base_input_ok(in, err);
+    base_text text = {0};
+    const bool ok = base_input_read_all(in, LARGEST_FILE, "a rule file", &text, err) &&
+                    model_rule_compile(in->name, text.data, text.length, rule, err);
+    base_text_free(&text);
+    return ok;
 }
 
 bool model_read_rule_file(const char *path, const model_rule **rule, gridstep_error *err)
 {
     base_input in;
     if (!base_input_open(&in, path, err)) return false;
-    base_text text = {0};
-    const bool ok = read_all(&in, &text, err) &&
-                    model_rule_compile(path, text.data ? text.data : "", text.length, rule, err);
+    const bool ok = model_rule_read(&in, rule, err);
     base_input_close(&in);
-    base_text_free(&text);
     return ok;
 }
 

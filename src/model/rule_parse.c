@@ -71,6 +71,7 @@ static void enlarge_as_golly_does(const char *suffix, int radius, model_domain *
 static bool read_suffix(const char *suffix, const model_rule *rule, model_domain *domain,
                         gridstep_error *err)
 {
+    if (!*base_skip_blanks(suffix)) return true;
     if (!model_domain_parse_suffix(suffix, domain, err)) return false;
     if (rule->kind != MODEL_RANGE) return true;
     if (model_domain_is_warped(domain)) return model_rule_check_domain(rule, domain, err);

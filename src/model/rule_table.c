@@ -11,6 +11,7 @@
 enum {
     MOST_TRANSITIONS = 1 << 19,
     MOST_TESTS = 1 << 20,
+    MOST_WORK = 4 * MOST_TESTS,
     MOST_VARIABLES = 1 << 16,
     LONGEST_NAME = 127,
     MOST_FIELDS = 10,
@@ -163,6 +164,13 @@ static void add_value(values *list, uint32_t state)
     list->states[list->count++] = (uint8_t)state;
 }
 
+static bool adds_nothing(const values *list, const values *more)
+{
+    for (int word = 0; word < MODEL_SET_WORDS; word++)
+        if (more->set.words[word] & ~list->set.words[word]) return false;
+    return true;
+}
+
 static bool read_variable(table *t, char *text, gridstep_error *err)
 {
     static const char marks[] = " \t={,}";
@@ -173,7 +181,8 @@ static bool read_variable(table *t, char *text, gridstep_error *err)
         field f;
         if (!read_field(t, item, &f, err)) return false;
         if (!f.variable) add_value(&list, f.state);
-        for (uint32_t i = 0; f.variable && i < f.variable->count; i++)
+        if (!f.variable || adds_nothing(&list, f.variable)) continue;
+        for (uint32_t i = 0; i < f.variable->count; i++)
             add_value(&list, f.variable->states[i]);
     }
     if (!list.count) return base_invalid(err, "a variable is written var a = {0,1,2}");
@@ -294,7 +303,7 @@ static bool read_transition(table *t, char *text, gridstep_error *err)
     }
     for (uint32_t choice = 0; choice < choices; choice++) {
         add_choice(t, &line, choice, sets);
-        if (t->all.work > MOST_TESTS * 4 || t->all.tests.count > MOST_TESTS)
+        if (t->all.work > MOST_WORK || t->all.tests.count > MOST_TESTS)
             return base_invalid(err,
                                 "by this line the table has %.0f transitions, which would need "
                                 "more than the limit of %d tests of a neighbour",

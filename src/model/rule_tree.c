@@ -8,7 +8,7 @@
 #include "model/rule_build.h"
 
 /* A symmetry whose proof would write more entries than this is not claimed, which is safe. */
-enum { MOST_PROOF_ENTRIES = 1 << 23 };
+enum { MOST_PROOF_ENTRIES = 1 << 22 };
 
 static uint32_t level_of(const model_diagram *diagram, uint32_t node)
 {

@@ -5,7 +5,7 @@
 #include "model/rule.h"
 #include "model/rule_pool.h"
 
-enum { MODEL_MOST_ENTRIES = 1 << 23 };
+enum { MODEL_MOST_ENTRIES = 1 << 24 };
 
 /* A node is its level and then its entries. Level 1 gives states, and the root's is 5 or 9. */
 typedef struct {

@@ -191,7 +191,7 @@ def test_golly_opens_our_output_for_spellings_that_it_refuses(rule):
 
 def test_the_small_patterns_that_come_with_golly():
     command = [sys.executable, "-B", ROOT / "tests" / "golly_patterns.py", "--gridstep", GRIDSTEP]
-    options = "--device reference --below 14 --cache answers Bounded Generations Loops N-compressed"
+    options = "--device reference --cache answers Bounded-Grids/Klein Byl Ebb-and factorize counter-demo"
     done = subprocess.run([*command, *options.split()], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert " equal to bgolly" in done.stdout

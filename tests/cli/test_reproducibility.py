@@ -21,8 +21,8 @@ def test_the_vectors_hold(device):
         result = run(f"{options} --device {device} -o out.npy")
         assert (result["population"], result["hash"]) == (int(population), expected)
         left, top = result["origin"]
-        live = [(left + int(x), top + int(y)) for y, x in np.argwhere(np.load("out.npy"))]
-        assert DEFINED["grid_hash"](live) == int(expected, 16)
+        cells = {(left + x, top + y): int(n) for (y, x), n in np.ndenumerate(np.load("out.npy"))}
+        assert DEFINED["states_hash"](cells) == int(expected, 16)
 
 
 @pytest.mark.parametrize(("density", "seed"), [(0.5, 0), (0.3, 2**64 - 2), (1, 1), (0, 1)])
@@ -30,6 +30,15 @@ def test_soups_follow_their_definition(density, seed):
     run(f"--soup {density} --seed {seed} --soup-size 140x3 --size 200x5 --steps 0 -o out.npy")
     soup = [[DEFINED["soup_cell"](i, j, density, seed) for i in range(140)] for j in range(3)]
     assert np.array_equal(np.load("out.npy"), np.pad(soup, ((1, 1), (30, 30))))
+
+
+@pytest.mark.parametrize("device", ["auto", "reference"])
+@pytest.mark.parametrize("states", [3, 256])
+def test_soups_of_many_states_follow_their_definition(states, device):
+    soup = "--soup 0.7 --seed 5 --soup-size 140x3 --size 202x5"
+    run(f"{soup} --rule /2/{states} --device {device} --steps 0 -o out.npy")
+    cells = [[DEFINED["soup_state"](i, j, 0.7, 5, states) for i in range(140)] for j in range(3)]
+    assert np.array_equal(np.load("out.npy"), np.pad(cells, ((1, 1), (31, 31))))
 
 
 @pytest.mark.parametrize("density", [0.001, 0.37, 0.5, 0.99])

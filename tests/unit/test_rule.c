@@ -26,6 +26,43 @@ static void every_spelling_gives_the_canonical_name(void **state)
         {"B3/S23:T0,0", "B3/S23"},
         {"23/3:t10", "B3/S23:T10,10"},
         {"B3/S23:P7,0", "B3/S23:P7,0"},
+        {"B3/S23:", "B3/S23"},
+        {"B3/S23:T10+13,8", "B3/S23:T10+3,8"},
+        {"B3/S23 : t 10, 8-11", "B3/S23:T10,8-3"},
+        {"B3/S23:T10+10,8+1", "B3/S23:T10,8+1"},
+        {"B3/S23:K10,8", "B3/S23:K10,8*"},
+        {"B3/S23:K10*-3,8", "B3/S23:K10*+1,8"},
+        {"B3/S23:K10,9*+1", "B3/S23:K10,9*"},
+        {"B3/S23:c7", "B3/S23:C7,7"},
+        {"B3/S23:s7", "B3/S23:S7"},
+        {"b2s013v", "B2/S013V"},
+        {"34/2h", "B2/S34H"},
+        {"23/30", "B03/S23"},
+        {"B2NKIEC_S1C1E", "B2-a/S1"},
+        {"B2-/S", "B2/S"},
+        {"B4-qrtwyz/S4-rtwyz", "B4aceijkn/S4-rtwyz"},
+        {"w030", "W30"},
+        {"mapOfPD5g==", "MAPOfPD5g"},
+        {"MAPOfPD/3", "MAPOfPD/3"},
+        {"MAPOfPD5g==/3", "MAPOfPD5g/3"},
+        {"B2/S345/4", "345/2/4"},
+        {"B2/S345/C4", "345/2/4"},
+        {"b2/s345/g4", "345/2/4"},
+        {"g4b2s345", "345/2/4"},
+        {"B2/S34H/C4", "34/2/4H"},
+        {"/2/256", "/2/256"},
+        {"5,34,45,34,58", "R5,C0,M1,S34..58,B34..45,NM"},
+        {"r5b34t45s34t58", "R5,C0,M1,S34..58,B34..45,NM"},
+        {"g4r5b34t45s34t58", "R5,C4,M1,S34..58,B34..45,NM"},
+        {"r5, c2, m1, s34..58, b34..45, nc", "R5,C0,M1,S34..58,B34..45,NC"},
+        {"R5,C2,S33-57,B34-45", "R5,C0,M0,S33..57,B34..45,NM"},
+        {"R2,C0,S9,0,7-8,B3,5,NN", "R2,C2,S0,7-9,B3,5,NN"},
+        {"R2,C3,M1,S1,4..6,B", "R2,C3,S0,3-5,B"},
+        {"R2,C0,S1,B2:T", "R2,C0,M0,S1..1,B2..2,NM:T400,400"},
+        {"R2,C0,S1,B2:P0,3", "R2,C0,M0,S1..1,B2..2,NM:P4,4"},
+        {"HIGHLIFE", "B36/S23"},
+        {"Wireworld:T10,8", "WireWorld:T10,8"},
+        {"Brian's Brain", "BriansBrain"},
         {"B87654321/S876543210:p1,2", "B12345678/S012345678:P1,2"},
     };
     for (size_t i = 0; i < BASE_COUNT(names); i++) {
@@ -45,16 +82,39 @@ static void other_rules_are_refused_with_the_reason(void **state)
         {"", "such as B3/S23"},
         {"23", "such as B3/S23"},
         {"B3/B3", "such as B3/S23"},
-        {"WireWorld", "such as B3/S23"},
+        {"B3/S23x", "'x' is out of place"},
+        {"Wonderland", "no Wonderland.rule"},
+        {"nobili32", "Nobili32 is not supported"},
+        {"B3/S23History", "only LifeHistory"},
         {"B39/S23", "only 8 neighbours"},
-        {"B03/S23", "B0"},
-        {"345/2/4", "Generations"},
-        {"B2/S34H", "hexagonal"},
-        {"B2-a/S12", "non-totalistic"},
-        {"R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"},
-        {"B3/S23:K10,8", "Klein"},
-        {"B3/S23:T10+1,8", "shifted"},
-        {"B3/S23:", "a grid is written"},
+        {"B5/S2V", "only 4 neighbours"},
+        {"B2/S7H", "only 6 neighbours"},
+        {"B2a/S2H", "Moore"},
+        {"B2z/S", "2 takes the letters aceikn"},
+        {"B2-a2-c/S", "2 is given twice"},
+        {"B2a2/S", "2 is given twice"},
+        {"23/03/3", "cannot have B0"},
+        {"23/3/257", "from 2 to 256 states"},
+        {"W31", "even"},
+        {"W256", "0 to 254"},
+        {"MAPabc", "not 3"},
+        {"R501,C0,M1,S1..2,B1..2,NM", "1 to 500"},
+        {"R1,C0,M0,S2..9,B3..3,NM", "only 8 cells"},
+        {"R1,C0,M0,S3..2,B3..3,NM", "backwards"},
+        {"R1,C0,M2,S2..3,B3..3,NM", "M is 0 or 1"},
+        {"R2,C2,S2-3,B3,N+", "NM (Moore)"},
+        {"R2,C2,S2-3", "B are missing"},
+        {"R2,C2,S2,B3,S4", "S is given twice"},
+        {"5,34,45,34", "five numbers"},
+        {"5,34,45,34,58:K20,20", "Klein"},
+        {"B3/S23:X5", "a grid is written"},
+        {"B3/S23:T10+1,8+1", "only one side"},
+        {"B3/S23:T10+1,0", "infinite"},
+        {"B3/S23:C10,0", "infinite"},
+        {"B3/S23:P10+1,8", "can be shifted"},
+        {"B3/S23:K10*,8+1", "twisted side"},
+        {"B3/S23:K10*,8*", "cross-surface"},
+        {"B3/S23:S10,8", "one size"},
         {"B3/S23:T10x8", "size"},
         {"B3/S23:T99999999999999999999,1", "size"},
     };
@@ -71,7 +131,7 @@ static void only_uniform_dead_boundaries_have_a_suffix(void **state)
     (void)state;
     static const char *const suffixes[][2] = {
         {"torus", ":T5,4"}, {"dead", ":P5,4"},      {"fixed:0,fixed", ":P5,4"},
-        {"fixed:1", ""},    {"periodic,fixed", ""},
+        {"fixed:1", ""},    {"periodic,fixed", ""}, {"nearest", ""}, {"REFLECT, fixed:7", ""},
     };
     model_domain domain = {0};
     check_fails(model_domain_set_boundary(&domain, "fixed", &err), GRIDSTEP_INVALID, "size");
@@ -80,7 +140,8 @@ static void only_uniform_dead_boundaries_have_a_suffix(void **state)
         check_ok(model_domain_set_boundary(&domain, suffixes[i][0], &err));
         assert_string_equal(model_domain_suffix(&domain).text, suffixes[i][1]);
     }
-    check_fails(model_domain_set_boundary(&domain, "fixed:2", &err), GRIDSTEP_INVALID, "fixed:2");
+    assert_string_equal(model_domain_boundary_text(&domain).text, "reflect,fixed:7");
+    check_fails(model_domain_set_boundary(&domain, "fixed:256", &err), GRIDSTEP_INVALID, ":256");
     check_fails(model_domain_set_boundary(&domain, "dead,dead,dead", &err), GRIDSTEP_INVALID,
                 "axes");
 }
@@ -105,11 +166,59 @@ static void patterns_land_where_golly_puts_them(void **state)
     }
 }
 
+static const model_rule *parsed(const char *text)
+{
+    const model_rule *rule;
+    check_ok(model_rule_parse(text, &rule, &(model_domain){0}, &err));
+    return rule;
+}
+
+static void other_notations_mean_the_same_rule(void **state)
+{
+    (void)state;
+    static const char *const pairs[][2] = {
+        {"R5,C2,S33-57,B34-45", "R5,C0,M1,S34..58,B34..45,NM"},
+        {"R1,C0,S0-8,B8", "R1,C0,M1,S0..9,B8..9,NM"},
+        {"B0123478/S01234678", "B3/S23"},
+        {"BriansBrain", "/2/3"},
+    };
+    for (size_t i = 0; i < BASE_COUNT(pairs); i++) {
+        const model_rule *a = parsed(pairs[i][0]), *b = parsed(pairs[i][1]);
+        const model_rule *other = parsed("R5,C2,S33,57,B34-45");
+        assert_true(model_rule_equal(a, b));
+        assert_false(model_rule_equal(a, other));
+        model_rule_release(a);
+        model_rule_release(b);
+        model_rule_release(other);
+    }
+}
+
+static void maps_know_their_symmetries(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *rule;
+        unsigned symmetries;
+    } known[] = {
+        {"B02-a/S1e", MODEL_MIRROR_X | MODEL_MIRROR_Y | MODEL_QUARTER_TURN},
+        {"W90", MODEL_MIRROR_X},
+        {"MAPMzMzMw", MODEL_MIRROR_Y}, /* each cell copies the one to its east */
+        {"B2/S34H", 0},
+    };
+    for (size_t i = 0; i < BASE_COUNT(known); i++) {
+        const model_rule *rule = parsed(known[i].rule);
+        assert_int_equal(rule->symmetries, known[i].symmetries);
+        model_rule_release(rule);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_spelling_gives_the_canonical_name),
         cmocka_unit_test(other_rules_are_refused_with_the_reason),
+        cmocka_unit_test(other_notations_mean_the_same_rule),
+        cmocka_unit_test(maps_know_their_symmetries),
         cmocka_unit_test(only_uniform_dead_boundaries_have_a_suffix),
         cmocka_unit_test(patterns_land_where_golly_puts_them),
     };
