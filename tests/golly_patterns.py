@@ -85,7 +85,9 @@ def judge(path, options):
     if area >= 2**options.below:
         return "left out by --below", ""
     for steps in STEPS:
-        theirs = remembered(options.cache, path, steps, lambda n=steps: bgolly.Pattern(path).after(n))
+        theirs = remembered(
+            options.cache, path, steps, lambda n=steps: bgolly.Pattern(path).after(n)
+        )
         done = gridstep(steps)
         if path.name == PAST_THE_LIMIT and "within the limit" in done.stderr:
             return "refused for the size of its rule table", done.stderr.strip()

@@ -67,7 +67,9 @@ static bool scan_letters(const char **at, int count, count_list *list, gridstep_
 {
     const bool negated = **at == '-';
     *at += negated;
-    *(!is_hensel_letter(**at) ? &list->whole : negated ? &list->negated : &list->picked) |= 1U << count;
+    *(!is_hensel_letter(**at) ? &list->whole
+      : negated               ? &list->negated
+                              : &list->picked) |= 1U << count;
     if ((negated && list->letters[count]) || (list->whole & (list->picked | list->negated)) ||
         (list->picked & list->negated))
         return base_invalid(err, "%d is given twice with different letters: write it once", count);
@@ -121,6 +123,8 @@ static bool scan_separator(const char **at)
 
 static bool scan_lists(const char *at, list_rule *rule, gridstep_error *err)
 {
+    if (strstr(at, "history") || strstr(at, "super"))
+        return base_invalid(err, "of the History and Super rules, only LifeHistory is supported");
     if (*at == 'g') {
         if (!scan_states(&at, &rule->states, err)) return false;
         scan_separator(&at);
@@ -135,8 +139,6 @@ static bool scan_lists(const char *at, list_rule *rule, gridstep_error *err)
         return false;
     scan_shape(&at, rule);
 
-    if (strcmp(at, "history") == 0 || strcmp(at, "super") == 0)
-        return base_invalid(err, "of the History and Super rules, only LifeHistory is supported");
     if (*at)
         return base_invalid(err, "'%s' is out of place in a rule such as B3/S23",
                             base_excerpt(at).text);

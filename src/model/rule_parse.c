@@ -43,13 +43,13 @@ static bool is_path(const char *text)
 static bool resolve(const char *text, const model_rule_places *places, const model_rule **rule,
                     gridstep_error *err)
 {
-    if (places && places->takes_paths && is_path(text))
-        return model_read_rule_file(text, rule, err);
     gridstep_error notation = {0};
     bool ok =
         model_parse_notation(text, rule, &notation) || model_find_named(text, places, rule, err);
     if (ok && !*rule && resembles_notation(text))
-        ok = base_fail(err, notation.status, "%s", notation.message);
+        ok = base_fail(err, notation.status, "%s%s", notation.message,
+                       *text && !strpbrk(text, "/,") ? "; nor is there a .rule file of that name"
+                                                     : "");
     else if (ok && !*rule)
         ok = model_refuse_name(text, places, err);
     gridstep_error_clear(&notation);
@@ -79,6 +79,23 @@ static bool read_suffix(const char *suffix, const model_rule *rule, model_domain
     return true;
 }
 
+static bool blame(const char *text, gridstep_error *err)
+{
+    return base_fail(err, err->status, "rule '%s': %s", base_excerpt(text).text, err->message);
+}
+
+/* `name` is `text` without its suffix. A path's messages name the file already. */
+static bool find(const char *text, const char *name, const model_rule_places *places,
+                 const model_rule **rule, gridstep_error *err)
+{
+    if (places && places->takes_paths && is_path(name))
+        return model_read_rule_file(name, rule, err);
+    return ((strlen(name) <= LONGEST_RULE ||
+             base_invalid(err, "it is longer than %d characters", LONGEST_RULE)) &&
+            resolve(name, places, rule, err)) ||
+           blame(text, err);
+}
+
 bool model_rule_find(const char *text, const model_rule_places *places, const model_rule **out,
                      model_domain *domain, gridstep_error *err)
 {
@@ -90,17 +107,12 @@ bool model_rule_find(const char *text, const model_rule_places *places, const mo
     if (!name) return base_out_of_memory(err);
 
     const model_rule *rule = NULL;
-    const bool ok = (length <= LONGEST_RULE ||
-                     base_invalid(err, "it is longer than %d characters", LONGEST_RULE)) &&
-                    resolve(name, places, &rule, err) &&
-                    (!colon || read_suffix(colon + 1, rule, domain, err));
+    const bool ok = find(text, name, places, &rule, err) &&
+                    (!colon || read_suffix(colon + 1, rule, domain, err) || blame(text, err));
     free(name);
-    if (ok) {
-        *out = rule;
-        return true;
-    }
-    model_rule_release(rule);
-    return base_fail(err, err->status, "rule '%s': %s", base_excerpt(text).text, err->message);
+    if (ok) *out = rule;
+    if (!ok) model_rule_release(rule);
+    return ok;
 }
 
 bool model_rule_parse(const char *text, const model_rule **rule, model_domain *domain,

@@ -182,8 +182,7 @@ static bool read_variable(table *t, char *text, gridstep_error *err)
         if (!read_field(t, item, &f, err)) return false;
         if (!f.variable) add_value(&list, f.state);
         if (!f.variable || adds_nothing(&list, f.variable)) continue;
-        for (uint32_t i = 0; i < f.variable->count; i++)
-            add_value(&list, f.variable->states[i]);
+        for (uint32_t i = 0; i < f.variable->count; i++) add_value(&list, f.variable->states[i]);
     }
     if (!list.count) return base_invalid(err, "a variable is written var a = {0,1,2}");
     if (t->variable_count == MOST_VARIABLES)

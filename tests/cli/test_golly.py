@@ -114,7 +114,9 @@ def test_every_family_on_every_grid(family):
         check_against_golly(soup, dice.randint(2, 9), "reference")
 
 
-@pytest.mark.parametrize("grid", ["", ":T{0},{1}", ":P{0},{1}", ":T0,{1}", ":P{0},1", ":T", ":p{0}"])
+@pytest.mark.parametrize(
+    "grid", ["", ":T{0},{1}", ":P{0},{1}", ":T0,{1}", ":P{0},1", ":T", ":p{0}"]
+)
 @pytest.mark.parametrize("shape", "MNC")
 def test_larger_than_life(shape, grid):
     dice = random.Random(shape + grid)
@@ -160,7 +162,9 @@ def test_random_tables(shape, ring, symmetry):
             lines.append(",".join([*fields, dice.choice(outputs)]))
         # bgolly tries every order of eight different variables, so it gets fewer of them.
         if (ring, symmetry) == (8, "permute"):
-            lines[-12:] = [line.replace("any1,", "0,").replace("any2,", "0,") for line in lines[-3:]]
+            lines[-12:] = [
+                line.replace("any1,", "0,").replace("any2,", "0,") for line in lines[-3:]
+            ]
         Path("Random.rule").write_text("@RULE Random\n@TABLE\n" + "\n".join(lines) + "\n")
         check_against_golly(write_soup(dice, "Random", 50, 50, states), 2, "reference")
 
@@ -185,13 +189,17 @@ def test_golly_opens_our_output_in_the_same_place():
     ["HighLife", "g4b2s345", "B2/S345/C4", "r5b34t45s34t58", "R5,C2,S33-57,B34-45", "wireworld"],
 )
 def test_golly_opens_our_output_for_spellings_that_it_refuses(rule):
-    gridstep(f"run --soup 0.5 --soup-size 30 --steps 1 --device reference -o ours.rle --rule {rule}")
+    gridstep(
+        f"run --soup 0.5 --soup-size 30 --steps 1 --device reference -o ours.rle --rule {rule}"
+    )
     check_against_golly("ours.rle", 3, "reference")
 
 
 def test_the_small_patterns_that_come_with_golly():
     command = [sys.executable, "-B", ROOT / "tests" / "golly_patterns.py", "--gridstep", GRIDSTEP]
-    options = "--device reference --cache answers Bounded-Grids/Klein Byl Ebb-and factorize counter-demo"
+    options = (
+        "--device reference --cache answers Bounded-Grids/Klein Byl Ebb-and factorize counter-demo"
+    )
     done = subprocess.run([*command, *options.split()], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert " equal to bgolly" in done.stdout
@@ -204,5 +212,7 @@ def test_files_that_other_programs_misread():
         cases = list(csv.DictReader(index, delimiter="\t"))
     assert cases
     for case in cases:
-        done = gridstep(f"run --steps {case['steps']} --device reference -o -", CASES / case["file"])
+        done = gridstep(
+            f"run --steps {case['steps']} --device reference -o -", CASES / case["file"]
+        )
         assert done.stdout == (CASES / case["expected"]).read_text(), case["file"]

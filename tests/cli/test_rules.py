@@ -119,7 +119,7 @@ def test_a_grid_that_does_not_suit_the_rule(options, message):
 
 def test_a_table_that_wakes_empty_space_has_true_states():
     Path("Wakes.rule").write_text(table(2, ["0001"]))
-    assert run(f"--rule Wakes --size 7x5 {REFERENCE}")["population"] == 35
+    assert run(f"--soup 1e-9 --rule Wakes --size 7x5 {REFERENCE}")["population"] == 35
 
 
 @pytest.mark.parametrize(

@@ -130,8 +130,8 @@ static void only_uniform_dead_boundaries_have_a_suffix(void **state)
 {
     (void)state;
     static const char *const suffixes[][2] = {
-        {"torus", ":T5,4"}, {"dead", ":P5,4"},      {"fixed:0,fixed", ":P5,4"},
-        {"fixed:1", ""},    {"periodic,fixed", ""}, {"nearest", ""}, {"REFLECT, fixed:7", ""},
+        {"torus", ":T5,4"},     {"dead", ":P5,4"}, {"fixed:0,fixed", ":P5,4"}, {"fixed:1", ""},
+        {"periodic,fixed", ""}, {"nearest", ""},   {"REFLECT, fixed:7", ""},
     };
     model_domain domain = {0};
     check_fails(model_domain_set_boundary(&domain, "fixed", &err), GRIDSTEP_INVALID, "size");

@@ -89,8 +89,9 @@ static uint32_t outcome(const model_rule *rule, const uint32_t cells[9])
 {
     uint32_t entry = rule->tree.root;
     for (int i = 0; i < rule->tree.cells; i++)
-        entry = rule->tree
-                    .entries[entry * (uint32_t)rule->states + cells[model_tree_cell(&rule->tree, i)]];
+        entry =
+            rule->tree
+                .entries[entry * (uint32_t)rule->states + cells[model_tree_cell(&rule->tree, i)]];
     return entry;
 }
 
@@ -101,7 +102,8 @@ static unsigned symmetries_by_trial(const model_rule *rule)
         uint32_t cells[9], across[9], down[9], turned[9];
         for (uint32_t i = 0, rest = block; i < 9; i++, rest /= 3) {
             const uint32_t x = i % 3, y = i / 3;
-            cells[i] = across[3 * y + 2 - x] = down[6 - 3 * y + x] = turned[3 * x + 2 - y] = rest % 3;
+            cells[i] = across[3 * y + 2 - x] = down[6 - 3 * y + x] = turned[3 * x + 2 - y] =
+                rest % 3;
         }
         const uint32_t next = outcome(rule, cells);
         if (outcome(rule, across) != next) held &= ~(unsigned)MODEL_MIRROR_X;
