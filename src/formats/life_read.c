@@ -6,6 +6,8 @@
 #include "base/memory.h"
 #include "formats/readers.h"
 
+enum { CELL_BURDEN = 4 }; /* a cell takes as long as so many bytes of RLE */
+
 typedef struct {
     int64_t y, x, length;
 } run;
@@ -27,6 +29,7 @@ static int compare_runs(const void *first, const void *second)
 static bool add_cell(reader *r, int64_t x, int64_t y)
 {
     const run cell = {y, x, 1};
+    r->s->in->burden += CELL_BURDEN;
     if (x > MODEL_MAX_COORDINATE || y > MODEL_MAX_COORDINATE)
         return scanner_refuse(r->s, "a cell is more than 10^18 from 0");
     if (r->count) {
@@ -80,11 +83,11 @@ static bool read_comment(reader *r, const char *line)
                scanner_refuse(r->s, "#P takes two whole numbers within 10^18 of 0, as in #P -5 3");
     }
     at = line;
-    if (scanner_take(&at, "#R") && (scanner_is_blank(at[-1]) || strchr(at, '/')))
-        return scanner_set_rule(r->s, at, strlen(at));
-    at = line;
-    if (scanner_take_tag(&at, "#N"))
+    if (scanner_take_rule_tag(&at)) return scanner_set_rule(r->s, at, strlen(at));
+    if (scanner_take_tag(&at, "#N")) {
+        if (r->s->pattern->rule) scanner_warn(r->s, "#N sets the rule back to Life, as in Golly");
         return scanner_set_name(r->s, at) && scanner_set_rule(r->s, "B3/S23", strlen("B3/S23"));
+    }
     if (!scanner_take(&at, "#Life 1.0")) scanner_keep_comment(r->s, line);
     return true;
 }

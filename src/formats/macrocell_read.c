@@ -1,4 +1,5 @@
 /* Reads Golly's macrocell format, with two-state or multi-state leaves. */
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -9,9 +10,9 @@ enum { LEAF_LEVEL = 3, NODE_BURDEN = 256 }; /* a node takes about that much to h
 static bool read_comment(scanner *s, const char *line)
 {
     const char *at = line;
-    if (scanner_take_tag(&at, "#R")) return scanner_set_rule(s, at, strlen(at));
+    if (scanner_take_rule_tag(&at)) return scanner_set_rule(s, at, strlen(at));
     if (scanner_take_tag(&at, "#N")) return scanner_set_name(s, at);
-    if (scanner_take_tag(&at, "#G"))
+    if (line[1] && !isalpha((unsigned char)line[2]) && scanner_take(&at, "#G"))
         return (base_scan_unsigned(&at, MODEL_MAX_STEP, &s->pattern->step) && !*at) ||
                scanner_refuse(s, "#G must be a whole number below 2^63");
     if (scanner_take_tag(&at, "#FRAMES"))

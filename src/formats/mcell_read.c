@@ -53,13 +53,8 @@ static bool read_rule(reader *r, const char *text, bool is_for_golly)
     if (base_starts_with(text, LIFE_TABLE)) rule = "B3/S23";
     if (base_starts_with(text, HISTORY_TABLE)) rule = "LifeHistory";
     r->has_marks = base_starts_with(text, HISTORY_TABLE ",");
-    /* Some such rules would pass for quite different ones. With its game, this one fails to parse.
-     */
-    if (rule == text && !is_for_golly && *r->game.text) {
-        const base_label both =
-            base_label_of("%s (MCell's %s)", base_excerpt(text).text, r->game.text);
-        return scanner_set_rule(r->s, both.text, strlen(both.text));
-    }
+    if (rule == text && !is_for_golly && *r->game.text)
+        scanner_warn(r->s, "this is a rule of MCell's game '%s', which gridstep lacks", r->game.text);
     return scanner_set_rule(r->s, rule, strlen(rule));
 }
 
@@ -75,14 +70,14 @@ static bool read_board(reader *r, const char *at)
 static bool read_setting(reader *r, const char *line)
 {
     const char *at = line;
-    if (scanner_take_tag(&at, "#RULE")) return read_rule(r, at, false);
-    if (scanner_take_tag(&at, "#GOLLY")) return read_rule(r, at, true);
-    if (scanner_take_tag(&at, "#BOARD")) return read_board(r, at);
-    if (scanner_take_tag(&at, "#WRAP")) {
+    if (scanner_take(&at, "#RULE")) return read_rule(r, at, false);
+    if (scanner_take(&at, "#GOLLY")) return read_rule(r, at, true);
+    if (scanner_take(&at, "#BOARD")) return read_board(r, at);
+    if (scanner_take(&at, "#WRAP")) {
         r->wraps = *at == '1';
         return ((*at == '0' || *at == '1') && !at[1]) || scanner_refuse(r->s, "#WRAP takes 0 or 1");
     }
-    if (scanner_take_tag(&at, "#GAME")) {
+    if (scanner_take(&at, "#GAME")) {
         r->is_larger_than_life = scanner_take_tag(&at, "Larger than Life");
         const bool is_known = r->is_larger_than_life || scanner_take_tag(&at, "Life") ||
                               scanner_take_tag(&at, "Generations");
@@ -101,8 +96,7 @@ static bool read_line(reader *r)
 {
     scanner *s = r->s;
     scanner_skip_blanks(s);
-    if (base_input_look(s->in, 3) == 3 && s->in->at[0] == '#' &&
-        (s->in->at[1] == 'L' || s->in->at[1] == 'l') && (s->in->at[2] | 0x20) < 'a') {
+    if (base_input_starts_with(s->in, "#L") || base_input_starts_with(s->in, "#l")) {
         r->has_cells = true;
         for (s->in->at += 2; !scanner_at_line_end(s);)
             if (!read_symbol(r, base_input_next(s->in))) return false;

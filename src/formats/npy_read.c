@@ -1,6 +1,7 @@
 /* Reads a .npy array of states as a bounded grid. */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "formats/npy_header.h"
 #include "formats/readers.h"
@@ -19,6 +20,7 @@ typedef struct {
 static bool read_states(const reader *r, int64_t line, int64_t first, size_t count, uint8_t *states,
                         gridstep_error *err)
 {
+    static const unsigned char zero[32];
     const size_t size = r->header.item_size;
     if (base_input_look(r->in, count * size) < count * size)
         return base_invalid(err, "%s: the file ends before the array does; is it cut short?",
@@ -28,6 +30,8 @@ static bool read_states(const reader *r, int64_t line, int64_t first, size_t cou
     for (size_t i = 0; i < count; i++, item += size) {
         states[i] = *item;
         if (size == 1 && *item <= BASE_MIN(r->pattern->highest_state, INT8_MAX)) continue;
+        states[i] = 0;
+        if (memcmp(item, zero, size) == 0) continue;
         const long double value = npy_value(&r->header, item);
         const int64_t along = first + (int64_t)i;
         const int64_t x = r->header.fortran_order ? line : along;

@@ -5,14 +5,16 @@
 #include "formats/formats.h"
 #include "formats/readers.h"
 
+/* read_short_runs takes runs of up to these lengths, and about this many cells at once. */
+enum { LONGEST_LIVE_RUN = 32, LONGEST_DEAD_RUN = 999, BATCH = 4096 };
+
 /* What a character does in a run such as "12pA". {0} leaves it to read_symbol. */
 typedef struct {
-    uint8_t ends_run;     /* 0xff or 0, as a mask */
-    uint8_t scale, digit; /* turn the count so far into the next one */
+    uint32_t ends_run;                 /* a mask of all ones, or 0 */
+    uint16_t least_count, count_range; /* the counts so far that it may follow */
+    uint8_t prefix_range;              /* and the prefixes */
+    uint8_t scale, digit;              /* turn the count so far into the next one */
     uint8_t state, prefix;
-    uint8_t least_count;   /* so far: a count does not start with 0 */
-    uint8_t fits_prefixes; /* 1 more than the highest prefix that it may follow */
-    uint8_t unused;
 } symbol;
 
 typedef struct {
@@ -21,6 +23,7 @@ typedef struct {
     bool has_preamble; /* a line other than #CXRLE has been seen */
     bool has_header, has_cells, has_rows, ended;
     symbol symbols[256];
+    uint8_t states[BATCH + LONGEST_DEAD_RUN + LONGEST_LIVE_RUN]; /* all 0 between batches */
 } reader;
 
 static bool read_comment(reader *r)
@@ -36,8 +39,10 @@ static bool read_comment(reader *r)
     }
     r->has_preamble = true;
     if (scanner_take(&at, FORMATS_RLE_NOTE "grid:")) return scanner_read_grid(r->s, at);
-    if (line[1] == 'r' && scanner_take_tag(&at, "#r"))
+    if (line[1] == 'r' && scanner_take_rule_tag(&at))
         return scanner_set_rule(r->s, at, strlen(at));
+    if (base_starts_with(line, "#R ") && strchr(line, '/'))
+        scanner_warn(r->s, "ignored this #R line, as Golly does; a rule goes in the header or after #r");
     if (!r->s->pattern->name && scanner_take_tag(&at, "#N")) return scanner_set_name(r->s, at);
     scanner_keep_comment(r->s, line);
     return true;
@@ -105,44 +110,47 @@ static bool header_is_next(base_input *in)
 
 static void list_symbols(symbol symbols[256])
 {
+    enum { LIVE = LONGEST_LIVE_RUN + 1, DEAD = LONGEST_DEAD_RUN + 1 };
     for (uint8_t i = 0; i < 10; i++) {
-        symbols['0' + i] = (symbol){.scale = 10, .digit = i, .least_count = !i, .fits_prefixes = 1};
-        symbols['p' + i] =
-            (symbol){.scale = 1, .prefix = (uint8_t)(24 * (i + 1)), .fits_prefixes = 1};
+        symbols['0' + i] = (symbol){0, i == 0, DEAD, 1, .scale = 10, .digit = i};
+        symbols['p' + i] = (symbol){0, 0, LIVE, 1, .scale = 1, .prefix = (uint8_t)(24 * (i + 1))};
     }
     for (uint8_t i = 0; i < 24; i++)
-        symbols['A' + i] = (symbol){0xff, .state = i + 1, .fits_prefixes = UINT8_MAX};
-    symbols['b'] = symbols['.'] = (symbol){0xff, .fits_prefixes = 1};
-    symbols['o'] = (symbol){0xff, .state = 1, .fits_prefixes = 1};
+        symbols['A' + i] = (symbol){UINT32_MAX, 0, LIVE, UINT8_MAX, .state = i + 1};
+    symbols['b'] = symbols['.'] = (symbol){UINT32_MAX, 0, DEAD, 1};
+    symbols['o'] = (symbol){UINT32_MAX, 0, LIVE, 1, .state = 1};
 }
 
 /* Takes the short, tidy runs that make up nearly all of a large file, and stops before any other.
- * Digits and letters alternate at random there, so one path without branches serves them all. */
+ * Digits and letters alternate at random there, so one path without branches serves them all: it
+ * always stores the longest live run, and the next run overwrites what was too much. */
 static bool read_short_runs(reader *r)
 {
-    enum { LONGEST_RUN = 32, BATCH = 2048 };
-    uint8_t states[BATCH + LONGEST_RUN];
     base_input *in = r->s->in;
     const unsigned highest = r->s->pattern->highest_state;
-    const unsigned char *next_run = in->at;
+    const unsigned char *at = in->at, *end = in->end;
     unsigned count = 0, prefix = 0, cells = 0;
-    for (const unsigned char *at = in->at, *end = in->end; at < end && cells < BATCH; at++) {
-        const symbol c = r->symbols[*at];
-        const unsigned state = prefix + c.state;
-        if (prefix >= c.fits_prefixes || count < c.least_count || count > LONGEST_RUN ||
+    for (; at < end && cells < BATCH; at++) {
+        const symbol *c = &r->symbols[*at];
+        const unsigned state = prefix + c->state;
+        if (prefix >= c->prefix_range || count - c->least_count >= c->count_range ||
             state > highest)
             break;
-        memset(states + cells, (int)state, LONGEST_RUN);
-        cells += (count + !count) & c.ends_run;
-        next_run = c.ends_run ? at + 1 : next_run;
-        count = count * c.scale + c.digit;
-        prefix = c.prefix;
+        memset(r->states + cells, (int)state, LONGEST_LIVE_RUN);
+        cells += (count + !count) & c->ends_run;
+        count = count * c->scale + c->digit;
+        prefix = c->prefix;
     }
-    if (!cells || r->cursor.x > MODEL_MAX_COORDINATE - cells) return true;
-    in->at = next_run;
-    r->has_cells = true;
-    r->cursor.x += cells;
-    return scanner_add_states(r->s, r->cursor.x - cells, r->cursor.y, states, cells);
+    bool ok = true;
+    if (cells && r->cursor.x <= MODEL_MAX_COORDINATE - cells) {
+        while (!r->symbols[at[-1]].ends_run) at--;
+        in->at = at;
+        r->has_cells = true;
+        ok = scanner_add_states(r->s, r->cursor.x, r->cursor.y, r->states, cells);
+        r->cursor.x += cells;
+    }
+    memset(r->states, 0, cells + LONGEST_LIVE_RUN);
+    return ok;
 }
 
 static bool put_run(reader *r, int state)

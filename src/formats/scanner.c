@@ -8,10 +8,10 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_WARNINGS = 10, MOST_COMMENT_BYTES = 1 << 16, LONGEST_CAUSE = 256 };
+enum { MOST_WARNINGS = 10, MOST_COMMENT_BYTES = 1 << 16, LONGEST_CAUSE = 256, DOS_END = 0x1a };
 
-/* A line or a warning takes about as long as this many bytes of cells. */
-enum { LINE_BURDEN = 16, WARNING_BURDEN = 64 };
+/* These take about as long as so many bytes of tidy cells. */
+enum { DIGIT_BURDEN = 2, RUN_BURDEN = 16, LINE_BURDEN = 16, WARNING_BURDEN = 64 };
 
 void scanner_report(const scanner *s, const char *format, ...)
 {
@@ -77,7 +77,8 @@ bool scanner_next_line(scanner *s)
         if (base_input_peek(in) == '\n') in->at++;
     }
     in->burden += LINE_BURDEN;
-    if (base_input_peek(in) == BASE_INPUT_END) return false;
+    const int next = base_input_peek(in);
+    if (next == BASE_INPUT_END || (next == DOS_END && base_input_look(in, 2) == 1)) return false;
     s->line++;
     return true;
 }
@@ -146,6 +147,11 @@ bool scanner_is_point(const char *text, int64_t point[MODEL_AXES])
            scanner_take_coordinate(&text, &point[MODEL_Y]) && !*text;
 }
 
+bool scanner_take_rule_tag(const char **text)
+{
+    return scanner_take_tag(text, "#R") || (strchr(*text, '/') && scanner_take(text, "#R"));
+}
+
 bool scanner_set_rule(const scanner *s, const char *text, size_t length)
 {
     while (length && strchr(" \t,", text[length - 1])) length--;
@@ -212,7 +218,7 @@ bool scanner_read_grid(const scanner *s, const char *text)
 /* Ends an addition to the cells, which took `before` bytes. */
 static bool account(const scanner *s, size_t before, bool ok)
 {
-    s->in->burden += 2 * (model_cells_bytes(&s->pattern->cells) - before);
+    s->in->burden += RUN_BURDEN + 2 * (model_cells_bytes(&s->pattern->cells) - before);
     return ok || blame_line(s);
 }
 
@@ -237,6 +243,7 @@ bool scanner_add_digit(const scanner *s, scanner_cursor *cursor, int digit)
         return scanner_refuse(s, "a count is above 10^18: such a run would need over 111 PiB");
     cursor->count = cursor->count * 10 + digit;
     cursor->has_count = true;
+    s->in->burden += DIGIT_BURDEN;
     return true;
 }
 
@@ -247,7 +254,7 @@ bool scanner_put_run(scanner *s, scanner_cursor *cursor, int state)
     const int64_t count = BASE_MAX(cursor->count, 1), x = cursor->x, y = cursor->y;
     *cursor =
         state == SCANNER_ROW_END ? (scanner_cursor){0, y + count} : (scanner_cursor){x + count, y};
-    s->in->burden += LINE_BURDEN;
+    s->in->burden += RUN_BURDEN;
     if (cursor->x > MODEL_MAX_COORDINATE || cursor->y > MODEL_MAX_COORDINATE)
         return scanner_refuse(s, "the pattern is more than 10^18 cells across");
     if (state > UINT8_MAX) return scanner_refuse(s, "state %d is above 255", state);

@@ -69,6 +69,9 @@ bool scanner_take_coordinate(const char **text, int64_t *value);
 /* Whether the text is just two coordinates, with blanks or a comma between them. */
 bool scanner_is_point(const char *text, int64_t point[MODEL_AXES]);
 
+/* Whether the line is "#R" or "#r" and a rule, rather than a word that starts so. */
+bool scanner_take_rule_tag(const char **text);
+
 bool scanner_set_rule(const scanner *s, const char *text, size_t length);
 bool scanner_set_name(const scanner *s, const char *text);
 

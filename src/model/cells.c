@@ -22,6 +22,17 @@ static int planes_of(unsigned state)
     return 32 - __builtin_clz(state);
 }
 
+/* model_box_union for cells that come in reading order, which is several times as quick. */
+static inline void include(model_box *live, int64_t left, int64_t right, int64_t y)
+{
+    if (!live->size[MODEL_X]) *live = (model_box){{left, y}};
+    right = BASE_MAX(right, live->origin[MODEL_X] + live->size[MODEL_X]);
+    left = BASE_MIN(left, live->origin[MODEL_X]);
+    live->origin[MODEL_X] = left;
+    live->size[MODEL_X] = right - left;
+    live->size[MODEL_Y] = y + 1 - live->origin[MODEL_Y];
+}
+
 static bool reserve(model_cells *cells, size_t groups, int planes, gridstep_error *err)
 {
     const size_t total = groups * (size_t)planes;
@@ -41,7 +52,6 @@ static bool reserve(model_cells *cells, size_t groups, int planes, gridstep_erro
 /* Spreads the groups out in place, from the last one back. */
 static bool widen(model_cells *cells, int planes, gridstep_error *err)
 {
-    if (planes <= cells->planes) return true;
     if (!reserve(cells, cells->group_count, planes, err)) return false;
     const size_t old = (size_t)cells->planes, new = (size_t)planes;
     for (size_t group = cells->group_count; group--;)
@@ -71,23 +81,27 @@ static model_span *span_for(model_cells *cells, int64_t x, int64_t y, bool is_so
 static bool add_group(model_cells *cells, int64_t x, int64_t y, const uint64_t *words, int planes,
                       int64_t repeats, gridstep_error *err)
 {
-    if (!widen(cells, planes, err)) return false;
+    if (planes > cells->planes && !widen(cells, planes, err)) return false;
     model_span *span = span_for(cells, x, y, repeats > 1);
     if (!span) return base_out_of_memory(err);
     const size_t group = span->first_group + (size_t)(x - span->x) / 64;
     const size_t stride = (size_t)cells->planes;
-    if (!reserve(cells, group + 1, cells->planes, err)) return false;
-    for (size_t i = cells->group_count * stride; i < (group + 1) * stride; i++) cells->words[i] = 0;
+    if ((group + 1) * stride > cells->word_capacity && !reserve(cells, group + 1, cells->planes, err)) return false;
+    uint64_t *stored = cells->words + group * stride;
+    const bool is_new = group >= cells->group_count;
+    if (group > cells->group_count)
+        memset(cells->words + cells->group_count * stride, 0, (group - cells->group_count) * stride * 8);
     cells->group_count = group + 1;
     span->groups = (uint64_t)((x - span->x) / 64 + repeats) & INT64_MAX;
 
     uint64_t alive = 0;
-    for (int p = 0; p < planes; p++) {
-        cells->words[group * stride + (size_t)p] |= words[p];
-        alive |= words[p];
+    for (int p = 0; p < cells->planes; p++) {
+        const uint64_t word = p < planes ? words[p] : 0;
+        stored[p] = is_new ? word : stored[p] | word;
+        alive |= word;
     }
     const int64_t low = __builtin_ctzll(alive), high = 64 * repeats - __builtin_clzll(alive);
-    cells->live = model_box_union(cells->live, (model_box){{x + low, y}, {high - low, 1}});
+    include(&cells->live, x + low, x + high, y);
     return true;
 }
 
@@ -122,7 +136,10 @@ bool model_cells_add_states(model_cells *cells, int64_t x, int64_t y, const uint
     for (size_t taken; count; count -= taken, states += taken, x += (int64_t)taken) {
         uint64_t bytes[8] = {0}, words[8], any = 0;
         taken = BASE_MIN(count, (size_t)(64 - x % 64));
-        memcpy((uint8_t *)bytes + x % 64, states, taken);
+        if (taken == 64)
+            memcpy(bytes, states, 64);
+        else
+            memcpy((uint8_t *)bytes + x % 64, states, taken);
         for (int i = 0; i < 8; i++) any |= bytes[i];
         if (!any) continue;
         for (int half = 32; half >= 8; half /= 2) any |= any >> half;
@@ -162,8 +179,7 @@ static uint64_t count_part(const model_cells *cells, const model_span *span, mod
         for (int p = 0; p < cells->planes; p++) alive |= words[p];
         alive &= bits_between(left - x, right - x);
         if (!alive) continue;
-        const int low = __builtin_ctzll(alive), high = 64 - __builtin_clzll(alive);
-        *live = model_box_union(*live, (model_box){{x + low, span->y}, {high - low, 1}});
+        include(live, x + __builtin_ctzll(alive), x + 64 - __builtin_clzll(alive), span->y);
         count += (uint64_t)__builtin_popcountll(alive);
     }
     return count;

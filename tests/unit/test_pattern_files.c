@@ -70,6 +70,7 @@ static void untidy_files_give_the_same_glider(void **state)
         {HEADER "b0o$2bo$3o!", "f:2: a count of 0"},
         {HEADER "bo$ # bob\n2bo$3o!", "f:2: took '#'"},
         {"x = 3, y = 3, h = 0\nbo$2bo$3o!", "f:1: skipped a header field"},
+        {"#R 23/36\nbo$2bo$3o!", "f:1: ignored this #R"},
         {"x = 3, y = 9\nbo$2bo$3o", "cut short"},
         {"#C a\n#CXRLE Pos=5,5\n" HEADER "bo$2bo$3o!", "f:2: ignored this #CXRLE"},
 
@@ -90,6 +91,8 @@ static void untidy_files_give_the_same_glider(void **state)
 
         {"#Life 1.05\n#D d\n#N\n#P 0 0\n.*\n\n..*\n***", ""},
         {"#life 1.05\n #p 0 2\n *** \n#P 1,0\n*\n.*\n#P 1 2\n*\n", ""},
+        {"#Life 1.05\r\n.*\r\n..*\r\n***\r\n\x1a", ""},
+        {"#Life 1.05\n#R 23/36\n#N g\n.*\n..*\n***", "f:3: #N sets the rule back"},
         {"#P\n.*\n..*\n***", ""},
         {"#Life 1.06\n2 2\n 0\t2\n1 0\n\n#D d\n2, 1\n+1 2 # c\n0 2\n", ""},
         {"1 0\n2 1\n0 2\n1 2\n2 2", ""},
@@ -101,6 +104,7 @@ static void untidy_files_give_the_same_glider(void **state)
 
         {"#MCell 4.00\n#GAME Life\n#RULE 23/3\n#L .A$2.A$3A", ""},
         {"#D d\n#mcell\n\n #l .A$2\n#D d\n#L .A $3A\n", ""},
+        {"#MCell\n#GAME Vote\n#RULE 46789\n#L .A$2.A$3A", "f:3: this is a rule of MCell's game"},
         {"#MCell 4.00\n#L .A$\n#L 2.C$3aA", "f:3: a cell's state is 3"},
         {"#MCell 4.00\n#L .A$2.A$3A\n$A", "f:3: skipped a line"},
     };
@@ -128,7 +132,8 @@ static void what_a_file_says_of_itself_is_read(void **state)
         {"#Life 1.05\n#R 23/36\n#Rotated\n*", "23/36"},
         {"[M2]\n#R WireWorld\n", "WireWorld"},
         {"#MCell\n#GOLLY WireWorld\n#RULE 1,0\n#BOARD 8x6\n#WRAP 1\n#L A", "WireWorld:T8,6"},
-        {"#MCell\n#GAME Vote for Life\n#RULE 46789\n#L A", "46789 (MCell's Vote for Life)"},
+        {"#MCell\n#RULE/2/3\n#LA", "/2/3"},
+        {"[M2]\n#RB36/S23\n", "B36/S23"},
     };
     model_pattern p = {0};
     for (size_t i = 0; i < BASE_COUNT(rules); i++) {
