@@ -16,8 +16,8 @@ typedef struct {
     int error; /* the errno of a failed read, which looks like the end until base_input_ok */
     bool ended;
     base_gzip *gzip; /* NULL unless the bytes are being unpacked */
-    /* A reader adds the memory that it keeps, and more for slow work. It counts with the bytes themselves towards the limit
-     * on how far gzip data may expand. */
+    /* A reader adds the memory that it keeps, and more for slow work. It counts with the bytes
+     * themselves towards the limit on how far gzip data may expand. */
     uint64_t burden;
 } base_input;
 

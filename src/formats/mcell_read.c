@@ -54,7 +54,8 @@ static bool read_rule(reader *r, const char *text, bool is_for_golly)
     if (base_starts_with(text, HISTORY_TABLE)) rule = "LifeHistory";
     r->has_marks = base_starts_with(text, HISTORY_TABLE ",");
     if (rule == text && !is_for_golly && *r->game.text)
-        scanner_warn(r->s, "this is a rule of MCell's game '%s', which gridstep lacks", r->game.text);
+        scanner_warn(r->s, "this is a rule of MCell's game '%s', which gridstep lacks",
+                     r->game.text);
     return scanner_set_rule(r->s, rule, strlen(rule));
 }
 

@@ -17,7 +17,9 @@ typedef struct {
     bool is_marked;
     uint32_t tones[2]; /* in the order that they were met */
     int tone_count;
-    uint8_t *bits; /* of the second tone's pixels. Interlacing gives them out of order */
+    /* Of the second tone's pixels. Interlacing gives them out of order. Untouched pages cost
+     * nothing. */
+    uint8_t bits[PICTURE_LONGEST_SIDE / 8 * PICTURE_LONGEST_SIDE];
     uint8_t row[PICTURE_LONGEST_SIDE * RGBA];
 } reader;
 
@@ -125,8 +127,6 @@ static bool add_tones(reader *r)
 
 static bool read_tones(reader *r, bool is_interlaced)
 {
-    r->bits = calloc((size_t)r->width * r->height / 8 + 1, 1);
-    if (!r->bits) return base_out_of_memory(r->s->err);
     png_set_expand(r->png);
     png_set_scale_16(r->png);
     png_set_gray_to_rgb(r->png);
@@ -180,7 +180,6 @@ bool formats_read_png(scanner *s)
     r->info = png_create_info_struct(r->png);
     const bool ok = r->info ? catch_errors(r) : base_out_of_memory(s->err);
     png_destroy_read_struct(&r->png, &r->info, NULL);
-    free(r->bits);
     free(r);
     return ok;
 }

@@ -39,10 +39,10 @@ static bool read_comment(reader *r)
     }
     r->has_preamble = true;
     if (scanner_take(&at, FORMATS_RLE_NOTE "grid:")) return scanner_read_grid(r->s, at);
-    if (line[1] == 'r' && scanner_take_rule_tag(&at))
-        return scanner_set_rule(r->s, at, strlen(at));
+    if (line[1] == 'r' && scanner_take_rule_tag(&at)) return scanner_set_rule(r->s, at, strlen(at));
     if (base_starts_with(line, "#R ") && strchr(line, '/'))
-        scanner_warn(r->s, "ignored this #R line, as Golly does; a rule goes in the header or after #r");
+        scanner_warn(r->s,
+                     "ignored this #R line, as Golly does; a rule goes in the header or after #r");
     if (!r->s->pattern->name && scanner_take_tag(&at, "#N")) return scanner_set_name(r->s, at);
     scanner_keep_comment(r->s, line);
     return true;

@@ -32,7 +32,9 @@ static void put_run(writer *w, int64_t count, char prefix, char symbol)
     *--start = symbol;
     if (prefix) *--start = prefix;
     for (int64_t rest = count > 1 ? count : 0; rest; rest /= 10) *--start = (char)('0' + rest % 10);
-    if (w->length + (size_t)(end - start) > LINE_LENGTH) end_line(w);
+    /* With more states, Golly leaves room for a prefix whether there is one or not. */
+    const size_t spare = !w->has_two_states && !prefix;
+    if (w->length + (size_t)(end - start) + spare > LINE_LENGTH) end_line(w);
     while (start < end) w->line[w->length++] = *start++;
 }
 

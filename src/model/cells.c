@@ -86,11 +86,14 @@ static bool add_group(model_cells *cells, int64_t x, int64_t y, const uint64_t *
     if (!span) return base_out_of_memory(err);
     const size_t group = span->first_group + (size_t)(x - span->x) / 64;
     const size_t stride = (size_t)cells->planes;
-    if ((group + 1) * stride > cells->word_capacity && !reserve(cells, group + 1, cells->planes, err)) return false;
+    if ((group + 1) * stride > cells->word_capacity &&
+        !reserve(cells, group + 1, cells->planes, err))
+        return false;
     uint64_t *stored = cells->words + group * stride;
     const bool is_new = group >= cells->group_count;
     if (group > cells->group_count)
-        memset(cells->words + cells->group_count * stride, 0, (group - cells->group_count) * stride * 8);
+        memset(cells->words + cells->group_count * stride, 0,
+               (group - cells->group_count) * stride * 8);
     cells->group_count = group + 1;
     span->groups = (uint64_t)((x - span->x) / 64 + repeats) & INT64_MAX;
 

@@ -20,7 +20,7 @@ static uint64_t live_rows_of(const model_quadtree *tree, const model_quad *node)
         if (!node->quarters[q]) continue;
         const uint64_t part =
             node->level == 1 ? 1 : model_quadtree_at(tree, node->quarters[q])->live_rows;
-        rows |= part << (q / 2 << (node->level - 1));
+        rows |= q < 2 ? part : part << (1 << node->level) / 2;
     }
     return rows;
 }

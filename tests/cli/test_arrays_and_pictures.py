@@ -1,6 +1,8 @@
 """.npy against NumPy, and .png against Pillow."""
 
 import io
+import struct
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -102,3 +104,87 @@ def test_a_huge_picture_is_shrunk_and_a_lone_cell_still_shows():
     assert pixels.shape == (1, 13334)
     assert (pixels[0, 0], pixels[0, 1:-1].max()) == (255, 0)
     assert 96 <= pixels[0, -1] < 255
+
+
+STATES = np.random.default_rng(3).integers(0, 200, (70, 1131), dtype=np.uint8)
+CONVERT = "run --steps 0 --device reference"
+
+
+@pytest.mark.parametrize(("dtype", "order"), [("u1", "C"), ("u1", "F"), (">f4", "F")])
+def test_states_pass_through_arrays_rle_and_pictures(dtype, order):
+    np.save("in.npy", STATES.astype(dtype, order=order))
+    gridstep(f"{CONVERT} in.npy --rule /2/200 -o a.rle -o a.png")
+    assert np.array_equal(np.array(Image.open("a.png")), STATES)
+    for name in ("a.rle", "a.png"):
+        gridstep(f"{CONVERT} {name} --rule /2/200:T1131,70 -o out.npy")
+        assert np.array_equal(np.load("out.npy"), STATES)
+    assert "0 to 198" in gridstep(f"{CONVERT} in.npy --rule /2/199", status=2).stderr
+
+
+def test_pictures_have_the_colours_of_the_rule():
+    table = "@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n100002\n"
+    Path("R.rule").write_text(f"@RULE R\n{table}@COLORS\n0 0 0 100\n1 200 0 0\n2 0 200 0\n")
+
+    def colours(rule, cells):
+        gridstep(f"{CONVERT} - --rule {rule} -o out.png", input=cells)
+        return np.array(Image.open("out.png").convert("RGB"))[0].tolist()
+
+    assert colours("R", "A.B!") == [[200, 0, 0], [0, 0, 100], [0, 200, 0]]
+    shrunk = colours("R", "2AAB19994.B!")
+    assert shrunk[:3] == [[200, 0, 0], [100, 100, 0], [0, 0, 100]]
+    assert shrunk[-1] == [0, 200, 0]
+    plain = colours("/2/5", "A.BCD!")
+    assert plain[:2] == [[255, 255, 255], [0, 0, 0]]
+    assert len(set(map(tuple, plain))) == 5
+
+
+def chunk(name, data):
+    return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
+
+
+def grey_png(width, height, rows, interlaced=False):
+    """Pillow writes neither interlaced pictures nor false headers."""
+    header = struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, interlaced)
+    data = zlib.compress(b"".join(b"\0" + row.tobytes() for row in rows if row.size))
+    return (
+        b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", data) + chunk(b"IEND", b"")
+    )
+
+
+def check_picture_holds(cells):
+    height, width = cells.shape
+    done = gridstep(f"{CONVERT} in.png --size {width}x{height} -o out.npy")
+    assert np.array_equal(np.load("out.npy"), cells)
+    return done.stderr
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "LA", "P", "RGB", "RGBA", "I;16"])
+def test_the_lighter_of_two_tones_is_alive(mode):
+    tones = CELLS.astype("u2") * 65535 if mode == "I;16" else 20 + 200 * CELLS
+    Image.fromarray(tones).convert(mode, dither=Image.Dither.NONE).save("in.png")
+    assert check_picture_holds(CELLS) == ""
+
+
+def test_unusual_pictures():
+    Image.fromarray(np.dstack([0 * CELLS, 255 * CELLS])).save("in.png")  # black on transparent
+    check_picture_holds(CELLS)
+    passes = [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), (1, 0, 2, 2)]
+    for cells in (CELLS, GLIDER):
+        rows = [
+            255 * row for x, y, dx, dy in [*passes, (0, 1, 1, 2)] for row in cells[y::dy, x::dx]
+        ]
+        Path("in.png").write_bytes(grey_png(*cells.shape[::-1], rows, interlaced=True))
+        check_picture_holds(cells)
+    for state in (0, 1):
+        Image.new("L", (4, 3), 255 * state).save("in.png")
+        assert ("light is alive" in check_picture_holds(np.full((3, 4), state))) == state
+
+
+def test_other_pictures_are_refused():
+    for data, cause in (
+        (grey_png(3, 1, np.array([[0, 255, 9]], "u1")), "(2, 0) has a third colour"),
+        (grey_png(131, 70, CELLS)[:-99], "cut short"),
+        (grey_png(10**6, 10**6, CELLS), "116.4 GiB"),
+    ):
+        Path("in.png").write_bytes(data)
+        assert cause in gridstep(f"{CONVERT} in.png", status=2).stderr

@@ -55,6 +55,30 @@ static void fields_are_compared_by_their_bits(void **state)
     gridstep_sim_destroy(b);
 }
 
+static void cells_are_compared_by_their_states(void **state)
+{
+    (void)state;
+    enum { WIDTH = 100, HEIGHT = 3 };
+    const gridstep_region region = {{-5, 7}, {WIDTH, HEIGHT}};
+    uint8_t cells[HEIGHT][WIDTH] = {{1}, {[70] = 1}};
+    gridstep_sim *sims[] = {create("glider", 0, 0), create("wireworld-diodes", 0, 0)};
+    for (int i = 0; i < 2; i++) {
+        check_ok(gridstep_sim_set_cells(sims[i], &region, *cells, sizeof cells, &err) ==
+                 GRIDSTEP_OK);
+        cells[1][70] = cells[2][0] = 3;
+    }
+    const gridstep_difference difference = compare(sims[0], sims[1]);
+    assert_int_equal(difference.cells, 2);
+    assert_string_equal(difference.place, "(65, 8)");
+    assert_string_equal(difference.values[0], "1");
+    assert_string_equal(difference.values[1], "3");
+    assert_int_equal(compare(sims[1], sims[0]).cells, 2);
+    cells[0][1] = 4;
+    check_fails(gridstep_sim_set_cells(sims[1], &region, *cells, sizeof cells, &err) == GRIDSTEP_OK,
+                GRIDSTEP_INVALID, "cell 1 is 4, but the rule's states are 0 to 3");
+    for (int i = 0; i < 2; i++) gridstep_sim_destroy(sims[i]);
+}
+
 static void unlike_simulations_are_refused(void **state)
 {
     (void)state;
@@ -72,6 +96,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fork_of_a_model_outlives_its_original),
         cmocka_unit_test(fields_are_compared_by_their_bits),
+        cmocka_unit_test(cells_are_compared_by_their_states),
         cmocka_unit_test(unlike_simulations_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
