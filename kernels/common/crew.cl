@@ -28,12 +28,13 @@ typedef struct {
     uint rank, size; /* a size of 0 means that this group is not in it */
 } crew;
 
-INLINE void fence_device(global volatile uint *board)
+/* Orders this work-item's loads and stores for the whole device. Any word will do. */
+INLINE void fence_device(global volatile uint *word)
 {
 #if PTX
     asm volatile("membar.gl;" ::: "memory");
 #else
-    atomic_or(board + GAVE_UP, 0); /* mem_fence need not reach beyond the group */
+    atomic_or(word, 0); /* mem_fence need not reach beyond the group */
     mem_fence(CLK_GLOBAL_MEM_FENCE);
 #endif
 }
@@ -75,14 +76,14 @@ INLINE crew crew_join(CREW_PARAMETERS, local crew *note)
 
 INLINE bool arrive(CREW_PARAMETERS, uint expected)
 {
-    fence_device(board);
+    fence_device(board + GAVE_UP);
     uint arrivals = atomic_inc(board + ARRIVALS) + 1;
     for (ulong spin = 0; arrivals < expected; spin++) {
         if (spin >= spins.y) time_out(board);
         if (spin >= spins.y || (spin % 64 == 63 && board[GAVE_UP])) return false;
         arrivals = board[ARRIVALS];
     }
-    fence_device(board);
+    fence_device(board + GAVE_UP);
     return true;
 }
 

@@ -13,6 +13,8 @@
  *   restore_member(own, plain, const member *) and back, writing every plain word
  *   mend_member(own, const member *)           only if it defines MENDS; see families_plan */
 
+#ifndef SPARSE /* which has sparse_launches.cl instead */
+
 KERNEL void arrange(global const ulong *restrict plain, global uchar *restrict own,
                     global const member *restrict table)
 {
@@ -102,3 +104,5 @@ KERNEL void advance(INPUT uchar *UNSHARED in, global uchar *UNSHARED out, global
     advance_piece(PIECE(get_group_id(0)), &space);
 #endif
 }
+
+#endif

@@ -7,8 +7,16 @@
 #endif
 #define UNROLLED _Pragma("unroll")
 
+#if GROUP == 1
+#undef barrier
+#define barrier(flags) /* PoCL takes long to compile what it does not need here */
+#endif
+
 INLINE ulong share_start(ulong count, ulong group)
 {
+#ifdef SPARSE /* each group has a window of its own */
+    return group == get_group_id(0) ? 0 : count;
+#endif
     const ulong groups = get_num_groups(0);
     return min(count, (count + groups - 1) / groups * group);
 }

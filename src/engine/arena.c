@@ -19,13 +19,15 @@ static families_pace pace_of(engine_strategy strategy)
 }
 
 bool engine_lineup_make(engine_lineup *lineup, const engine_member *members, uint32_t count,
-                        const device_context *device, const engine_choices *choices,
-                        gridstep_error *err)
+                        device_context *device, const engine_choices *choices, gridstep_error *err)
 {
     const engine_tuning tuning = choices->tuning;
-    *lineup = (engine_lineup){calloc(count, sizeof *members), calloc(count, sizeof(model_rule *)),
-                              calloc(count, sizeof(uint32_t)), .forced_family = tuning.family,
-                              .about = device_describe(device)->about};
+    *lineup = (engine_lineup){calloc(count, sizeof *members),
+                              calloc(count, sizeof(model_rule *)),
+                              calloc(count, sizeof(uint32_t)),
+                              .forced_family = tuning.family,
+                              .device = device,
+                              .strategy = choices->strategy};
     if (!lineup->members || !lineup->rules || !lineup->rule_of) return base_out_of_memory(err);
     memcpy(lineup->members, members, count * sizeof *members);
 
@@ -63,16 +65,17 @@ void engine_lineup_free(engine_lineup *lineup)
 /* The held buffers count too: they are freed only once the new ones are filled. */
 bool engine_arena_fits(const engine_lineup *lineup, double bytes, uint64_t held_bytes)
 {
+    const gridstep_device *about = &device_describe(lineup->device)->about;
     return bytes <= (double)held_bytes ||
-           (bytes <= (double)lineup->about.largest_buffer &&
-            2 * (bytes + (double)held_bytes) <= (double)lineup->about.memory);
+           (bytes <= (double)about->largest_buffer &&
+            2 * (bytes + (double)held_bytes) <= (double)about->memory);
 }
 
 static bool check_fit(const engine_lineup *lineup, const model_box *boxes, double bytes,
                       uint64_t held_bytes, gridstep_error *err)
 {
     if (engine_arena_fits(lineup, bytes, held_bytes)) return true;
-    const gridstep_device *about = &lineup->about;
+    const gridstep_device *about = &device_describe(lineup->device)->about;
     const base_label what = lineup->job.members > 1
                                 ? base_label_of("%" PRIu32 " members", lineup->job.members)
                                 : base_label_of("%" PRId64 "x%" PRId64 " cells",
@@ -128,8 +131,9 @@ static bool choose_family(const engine_lineup *lineup, engine_arena *arena, grid
     if (forced)
         return forced->takes(&arena->job, true, &arena->form) ||
                base_invalid(err, "%s declines this job", forced->name);
-    return arena->family || base_fail(err, GRIDSTEP_DEVICE, "no kernel can step %s on %s",
-                                      lineup->rules[0]->name, lineup->about.name);
+    return arena->family ||
+           base_fail(err, GRIDSTEP_DEVICE, "no kernel can step %s on %s", lineup->rules[0]->name,
+                     device_describe(lineup->device)->about.name);
 }
 
 static void plan_member(engine_arena *arena, engine_entry *entry)

@@ -21,13 +21,13 @@ typedef struct {
     engine_seams seams;
     families_job job; /* without the sizes */
     const families_entry *forced_family;
-    gridstep_device about;
+    device_context *device; /* borrowed */
+    engine_strategy strategy;
 } engine_lineup;
 
 /* Copies the members. Free it even if this fails. */
 bool engine_lineup_make(engine_lineup *lineup, const engine_member *members, uint32_t count,
-                        const device_context *device, const engine_choices *choices,
-                        gridstep_error *err);
+                        device_context *device, const engine_choices *choices, gridstep_error *err);
 void engine_lineup_free(engine_lineup *lineup);
 
 typedef struct {

@@ -2,36 +2,32 @@
 
 #include <stdlib.h>
 
-enum { OPS_GROUP = 64, LOOPING_GROUPS_PER_UNIT = 8 };
+enum { LOOPING_GROUPS_PER_UNIT = 8 };
 
-bool engine_bits_open(engine_bits *bits, const engine_member *members, uint32_t count,
-                      device_context *device, const engine_choices *choices, gridstep_error *err)
+engine_bits engine_bits_of(const engine_lineup *lineup)
 {
-    *bits = (engine_bits){.ops.device = device, .stepper = {device, choices->strategy}};
-    return engine_lineup_make(&bits->lineup, members, count, device, choices, err);
+    return (engine_bits){lineup, .ops.device = lineup->device,
+                         .stepper = {lineup->device, lineup->strategy}};
 }
 
-static void close_kernels(engine_kernels *kernels)
-{
-    device_program_free(kernels->program);
-    device_release(&kernels->data);
-    free(kernels->data_of);
-}
-
-void engine_bits_close(engine_bits *bits)
+void engine_bits_empty(engine_bits *bits)
 {
     engine_stepper_close(&bits->stepper);
     device_release(&bits->table);
     device_release(&bits->scratch);
-    close_kernels(&bits->kernels);
+}
+
+void engine_bits_close(engine_bits *bits)
+{
+    engine_bits_empty(bits);
+    engine_kernels_close(&bits->kernels);
     engine_ops_close(&bits->ops);
     free(bits->arena.entries);
-    engine_lineup_free(&bits->lineup);
 }
 
 model_box engine_bits_box(const engine_bits *bits, uint32_t member)
 {
-    return model_domain_extent(&bits->lineup.members[member].domain,
+    return model_domain_extent(&bits->lineup->members[member].domain,
                                engine_entry_box(&bits->arena.entries[member]));
 }
 
@@ -44,13 +40,6 @@ typedef struct {
     device_buffer table, buffers[2];
 } fittings;
 
-static bool upload(device_context *device, const void *from, size_t bytes, device_buffer *buffer,
-                   gridstep_error *err)
-{
-    return !bytes || (device_allocate(device, bytes, buffer, err) &&
-                      device_write(device, *buffer, 0, from, bytes, err));
-}
-
 static bool fit_kernels(const engine_bits *bits, fittings *next, gridstep_error *err)
 {
     const engine_arena *arena = &next->arena;
@@ -58,29 +47,18 @@ static bool fit_kernels(const engine_bits *bits, fittings *next, gridstep_error 
     if (arena->family == bits->kernels.family && form.group_size == old.group_size &&
         form.variant == old.variant && form.syncs == old.syncs)
         return true;
-    engine_kernels *kernels = &next->kernels;
-    *kernels = (engine_kernels){arena->family, form,
-                                .data_of = calloc(arena->job.rule_count, sizeof(uint64_t))};
-    families_data data = {0};
-    bool ok = kernels->data_of || base_out_of_memory(err);
-    for (size_t r = 0; ok && arena->family->data && r < arena->job.rule_count; r++) {
-        kernels->data_of[r] = data.count;
-        ok = arena->family->data(&arena->job, form, arena->job.rules[r], &data, err);
-    }
-    ok = ok &&
-         upload(bits->ops.device, data.words, data.count * sizeof *data.words, &kernels->data, err);
-    free(data.words);
-    return ok;
+    return engine_kernels_open(&next->kernels, bits->ops.device, &arena->job, arena->family, form,
+                               err);
 }
 
 static bool fit_table(const engine_bits *bits, fittings *next, gridstep_error *err)
 {
     const uint64_t *data_of = (next->kernels.family ? next->kernels : bits->kernels).data_of;
-    const uint32_t count = bits->lineup.job.members;
+    const uint32_t count = bits->lineup->job.members;
     for (uint32_t i = 0; i < count; i++)
-        next->arena.entries[i].data = data_of[bits->lineup.rule_of[i]];
-    return upload(bits->ops.device, next->arena.entries, count * sizeof(engine_entry), &next->table,
-                  err);
+        next->arena.entries[i].data = data_of[bits->lineup->rule_of[i]];
+    return engine_upload(bits->ops.device, next->arena.entries, count * sizeof(engine_entry),
+                         &next->table, err);
 }
 
 static bool fit_buffers(const engine_bits *bits, fittings *next, gridstep_error *err)
@@ -90,7 +68,7 @@ static bool fit_buffers(const engine_bits *bits, fittings *next, gridstep_error 
     if (bytes <= held) return true;
     /* A pattern that has outgrown its buffers once will do so again. */
     const uint64_t roomy = base_round_up(bytes + bytes / 4, 8);
-    if (held && engine_arena_fits(&bits->lineup, (double)roomy, held)) bytes = roomy;
+    if (held && engine_arena_fits(bits->lineup, (double)roomy, held)) bytes = roomy;
     return device_allocate(bits->ops.device, bytes, &next->buffers[0], err) &&
            device_allocate(bits->ops.device, bytes, &next->buffers[1], err);
 }
@@ -105,7 +83,7 @@ static size_t plain_groups(const engine_arena *arena)
 static bool build_ops(engine_bits *bits, families_form form, gridstep_error *err)
 {
     if (bits->ops.program) return true;
-    bits->ops.group_size = form.group_size == 1 ? 1 : OPS_GROUP;
+    bits->ops.group_size = engine_ops_group_for(form);
     base_text source = {0};
     families_ops_source(bits->ops.group_size, &source);
     return engine_build(bits->ops.device, &source, &bits->ops.program, err);
@@ -149,7 +127,7 @@ bool engine_bits_move(engine_bits *bits, const model_box *boxes, bool keep, grid
     engine_plain old;
     const engine_arena *arena = &next.arena;
     bool ok =
-        engine_arena_plan(&bits->lineup, boxes, bits->stepper.buffers[0].bytes, &next.arena, err) &&
+        engine_arena_plan(bits->lineup, boxes, bits->stepper.buffers[0].bytes, &next.arena, err) &&
         build_ops(bits, arena->form, err) && fit_kernels(bits, &next, err) &&
         fit_table(bits, &next, err) && fit_buffers(bits, &next, err) &&
         engine_reserve(bits->ops.device, plain_groups(arena) * arena->plan.scratch_bytes,
@@ -163,7 +141,7 @@ bool engine_bits_move(engine_bits *bits, const model_box *boxes, bool keep, grid
 
     /* OpenCL keeps what a pending launch uses until that is done. */
     free(next.arena.entries);
-    close_kernels(&next.kernels);
+    engine_kernels_close(&next.kernels);
     device_release(&next.table);
     device_release(&next.buffers[0]);
     device_release(&next.buffers[1]);
@@ -205,11 +183,11 @@ static bool fold(engine_bits *bits, gridstep_error *err)
     engine_plain cells;
     if (!engine_bits_plain(bits, &cells, err)) return false;
     const int to = !plain_index(bits);
-    if (!engine_plain_fold(&bits->ops, cells, bits->stepper.buffers[to], bits->lineup.seams, err))
+    if (!engine_plain_fold(&bits->ops, cells, bits->stepper.buffers[to], bits->lineup->seams, err))
         return false;
     bits->stepper.current = to;
     bits->layout = ENGINE_PLAIN;
-    bits->steps_until_fold = bits->lineup.seams.interval;
+    bits->steps_until_fold = bits->lineup->seams.interval;
     return true;
 }
 
@@ -289,7 +267,7 @@ bool engine_bits_enqueue(engine_bits *bits, uint64_t steps, engine_run *run, gri
     const families_plan plan = bits->arena.plan;
     const engine_kernel kernel = {
         advance, bits, plan.depth, plan.work, plan.buffer_bytes, bits->arena.form.syncs};
-    if (!bits->lineup.seams.interval)
+    if (!bits->lineup->seams.interval)
         return arrange(bits, err) &&
                engine_stepper_enqueue(&bits->stepper, &kernel, steps, run, err);
 

@@ -6,6 +6,7 @@
 #define ENGINE_BITS_H
 
 #include "engine/arena.h"
+#include "engine/kernels.h"
 #include "engine/stepper.h"
 
 typedef enum {
@@ -14,17 +15,8 @@ typedef enum {
     ENGINE_BOTH      /* it is in the family's, and the other holds the same cells plain */
 } engine_layout;
 
-/* What is made for one family and form. */
 typedef struct {
-    const families_entry *family;
-    families_form form;
-    device_program *program; /* built when first needed, so converting a file does without it */
-    device_buffer data;
-    uint64_t *data_of; /* where each distinct rule's words start */
-} engine_kernels;
-
-typedef struct {
-    engine_lineup lineup;
+    const engine_lineup *lineup;
     engine_ops ops;
     engine_arena arena;
     engine_kernels kernels;
@@ -34,9 +26,11 @@ typedef struct {
     uint32_t steps_until_mend, steps_until_fold;
 } engine_bits;
 
-/* Borrows the device. Close it even if this fails. */
-bool engine_bits_open(engine_bits *bits, const engine_member *members, uint32_t count,
-                      device_context *device, const engine_choices *choices, gridstep_error *err);
+/* Borrows the lineup and its device. It holds no cells until the first move. */
+engine_bits engine_bits_of(const engine_lineup *lineup);
+
+/* Gives up the cells and their memory, but keeps the programs. */
+void engine_bits_empty(engine_bits *bits);
 void engine_bits_close(engine_bits *bits);
 
 /* The cells that the buffers hold of a member, without its rim. */

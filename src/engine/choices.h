@@ -16,6 +16,9 @@ typedef enum {
 
 const char *engine_strategy_name(engine_strategy strategy);
 
+/* How the unbounded plane is stored. Tiles that are asked for start with no room to spare. */
+typedef enum { ENGINE_CHEAPER, ENGINE_BOXES, ENGINE_TILES, ENGINE_IN_TURNS } engine_plane;
+
 /* Lets a test run a kernel form that the device would not choose. {0} chooses as usual. */
 typedef struct {
     const families_entry *family;
@@ -24,6 +27,7 @@ typedef struct {
     uint32_t strips;
     const families_stencil_entry *stencil_family; /* it is an error if this declines */
     uint32_t depth;
+    engine_plane plane; /* with a family, ENGINE_CHEAPER means boxes */
 } engine_tuning;
 
 typedef struct {

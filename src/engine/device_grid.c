@@ -17,7 +17,7 @@ static device_grid *own(void *grid)
 
 static bool start(device_grid *grid, engine_start from, gridstep_error *err)
 {
-    from.states = grid->cohort->bits.lineup.members[grid->member].rule->states;
+    from.states = grid->cohort->lineup.members[grid->member].rule->states;
     return engine_rule_cohort_start(grid->cohort, grid->member, 1, &from, err);
 }
 
@@ -45,10 +45,7 @@ static bool census(engine_grid *grid, model_census *result, gridstep_error *err)
 
 static bool read_rows(void *grid, model_box box, uint64_t *rows, gridstep_error *err)
 {
-    engine_bits *bits = &own(grid)->cohort->bits;
-    engine_plain cells;
-    return engine_bits_plain(bits, &cells, err) &&
-           engine_plain_read(&bits->ops, cells, own(grid)->member, box, rows, err);
+    return engine_rule_cohort_read(own(grid)->cohort, own(grid)->member, box, rows, err);
 }
 
 static void dismiss(engine_rule_cohort *cohort, device_context *device)
@@ -71,7 +68,7 @@ bool engine_member_grid(engine_rule_cohort *cohort, uint32_t member, engine_grid
     device_grid *grid = malloc(sizeof *grid);
     if (!grid) return base_out_of_memory(err);
     *grid = (device_grid){
-        {&methods, device_describe(cohort->bits.ops.device)->about.name}, cohort, member};
+        {&methods, device_describe(cohort->lineup.device)->about.name}, cohort, member};
     *out = &grid->base;
     return true;
 }

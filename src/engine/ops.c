@@ -45,3 +45,10 @@ bool engine_ops_reserve(engine_ops *ops, uint64_t bytes, gridstep_error *err)
 {
     return engine_reserve(ops->device, bytes, &ops->staging, err);
 }
+
+bool engine_upload(device_context *device, const void *from, size_t bytes, device_buffer *buffer,
+                   gridstep_error *err)
+{
+    return !bytes || (device_allocate(device, bytes, buffer, err) &&
+                      device_write(device, *buffer, 0, from, bytes, err));
+}

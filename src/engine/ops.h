@@ -27,6 +27,10 @@ bool engine_reserve(device_context *device, uint64_t bytes, device_buffer *buffe
 bool engine_ops_reserve(engine_ops *ops, uint64_t bytes, gridstep_error *err);
 void engine_ops_close(engine_ops *ops);
 
+/* Makes a buffer with these contents, or none if there are none. */
+bool engine_upload(device_context *device, const void *from, size_t bytes, device_buffer *buffer,
+                   gridstep_error *err);
+
 /* The launch for a kernel that spreads up to this many items of each member with FOR_SHARE. */
 device_range engine_share_range(const device_context *device, size_t group_size, uint64_t items,
                                 size_t members);

@@ -3,12 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* As in kernels/ops/census.cl and soup.cl. */
-typedef struct {
-    uint64_t population, hash;
-    int64_t left, top, right, bottom;
-} tally;
+#include "engine/tally.h"
 
+/* As in kernels/ops/soup.cl. */
 typedef struct {
     uint64_t threshold, seed;
     uint32_t corner[MODEL_AXES], size[MODEL_AXES];
@@ -171,26 +168,12 @@ bool engine_plain_read(engine_ops *ops, engine_plain cells, uint32_t member, mod
 
 /* ---- Counting ---- */
 
-static model_census add_up(const tally *tallies, size_t count)
-{
-    model_census census = {0};
-    for (const tally *t = tallies; t < tallies + count; t++) {
-        if (!t->population) continue;
-        const model_box live = {{t->left, t->top},
-                                {t->right - t->left + 1, t->bottom - t->top + 1}};
-        census.live = model_box_union(census.live, live);
-        census.population += t->population;
-        census.hash += t->hash;
-    }
-    return census;
-}
-
 bool engine_plain_census(engine_ops *ops, engine_plain cells, model_census *censuses,
                          gridstep_error *err)
 {
     const device_range range = range_of(ops, cells.entries, cells.count);
-    const size_t bytes = range.groups * cells.count * sizeof(tally);
-    tally *tallies = malloc(bytes);
+    const size_t bytes = range.groups * cells.count * sizeof(engine_tally);
+    engine_tally *tallies = malloc(bytes);
     if (!tallies) return base_out_of_memory(err);
     const bool ok =
         engine_ops_reserve(ops, bytes, err) &&
@@ -199,8 +182,11 @@ bool engine_plain_census(engine_ops *ops, engine_plain cells, model_census *cens
                                        DEVICE_U32(cells.planes), DEVICE_BUFFER(ops->staging)),
                       false, err) &&
         device_read(ops->device, ops->staging, 0, tallies, bytes, err);
-    for (uint32_t i = 0; ok && i < cells.count; i++)
-        censuses[i] = add_up(tallies + i * range.groups, range.groups);
+    for (uint32_t i = 0; ok && i < cells.count; i++) {
+        censuses[i] = (model_census){0};
+        for (size_t g = 0; g < range.groups; g++)
+            engine_tally_add(&censuses[i], &tallies[i * range.groups + g]);
+    }
     free(tallies);
     return ok;
 }

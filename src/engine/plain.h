@@ -36,6 +36,11 @@ typedef struct {
     model_box box;
 } engine_start;
 
+static inline model_box engine_start_box(const engine_start *start)
+{
+    return start->soup.threshold ? start->soup.box : start->box;
+}
+
 /* Writes every cell of `count` members, from `first` on. */
 bool engine_plain_start(engine_ops *ops, engine_plain to, uint32_t first, uint32_t count,
                         const engine_start *starts, gridstep_error *err);

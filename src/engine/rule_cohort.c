@@ -1,162 +1,227 @@
+/* Where a cohort's cells are: starting them, reading them, and moving them between the stores. */
 #include "engine/rule_cohort.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
-
-static const engine_member *member_at(const engine_rule_cohort *cohort, uint32_t index)
+static engine_plane plane_for(engine_rule_cohort *cohort, engine_tuning tuning)
 {
-    return &cohort->bits.lineup.members[index];
+    const bool is_forced = tuning.family && tuning.plane == ENGINE_CHEAPER;
+    const bool may_have_tiles = !model_domain_has_bounds(&cohort->lineup.job.domain) &&
+                                !is_forced && engine_sparse_plan(&cohort->sparse, &cohort->lineup);
+    cohort->sparse.atlas.is_cramped = tuning.plane != ENGINE_CHEAPER;
+    return may_have_tiles ? tuning.plane : ENGINE_BOXES;
 }
 
 bool engine_rule_cohort_open(engine_rule_cohort *cohort, const engine_member *members,
                              uint32_t count, device_context *device, const engine_choices *choices,
                              gridstep_error *err)
 {
-    *cohort = (engine_rule_cohort){.count = count,
-                                   .censuses = calloc(count, sizeof(model_census)),
-                                   .boxes = calloc(count, sizeof(model_box)),
+    *cohort = (engine_rule_cohort){.censuses = calloc(count, sizeof(model_census)),
+                                   .tiles = calloc(count, sizeof(model_tiles)),
                                    .cell_updates = calloc(count, sizeof(double))};
-    return engine_bits_open(&cohort->bits, members, count, device, choices, err) &&
-           ((cohort->censuses && cohort->boxes && cohort->cell_updates) || base_out_of_memory(err));
+    if (!cohort->censuses || !cohort->tiles || !cohort->cell_updates)
+        return base_out_of_memory(err);
+    if (!engine_lineup_make(&cohort->lineup, members, count, device, choices, err)) return false;
+    cohort->count = count;
+    cohort->bits = engine_bits_of(&cohort->lineup);
+    cohort->plane = plane_for(cohort, choices->tuning);
+    for (uint32_t i = 0; i < count; i++)
+        cohort->tiles[i].planes = model_planes_for(members->rule->states);
+    return true;
+}
+
+static void drop_tiles(engine_rule_cohort *cohort)
+{
+    for (uint32_t i = 0; i < cohort->count; i++) model_tiles_free(&cohort->tiles[i]);
+    cohort->tiles_are_current = false;
+}
+
+void engine_rule_cohort_touch(engine_rule_cohort *cohort)
+{
+    cohort->census_is_current = false;
+    if (cohort->tiles_are_current) drop_tiles(cohort);
 }
 
 void engine_rule_cohort_close(engine_rule_cohort *cohort)
 {
+    drop_tiles(cohort);
     engine_bits_close(&cohort->bits);
+    engine_sparse_close(&cohort->sparse);
+    engine_lineup_free(&cohort->lineup);
     free(cohort->censuses);
-    free(cohort->boxes);
+    free(cohort->tiles);
     free(cohort->cell_updates);
 }
 
-/* A wide margin wastes work, and a narrow one needs frequent looks, each as dear as some steps. */
-static int64_t margin_for(const engine_member *member, model_box live)
+/* ---- Reading ---- */
+
+bool engine_rule_cohort_census(engine_rule_cohort *cohort, gridstep_error *err)
 {
-    const int64_t radius = member->rule->radius;
-    const int64_t usual =
-        BASE_MIN(64 + BASE_MIN(live.size[MODEL_X], live.size[MODEL_Y]) / 32, 1024);
-    return BASE_MAX(usual, BASE_CLAMP(16 * radius, 0, BASE_MAX(2 * radius, 256)));
+    if (cohort->census_is_current) return true;
+    engine_plain cells;
+    cohort->visits_at_census = cohort->sparse.visits;
+    cohort->census_is_current =
+        cohort->is_sparse
+            ? engine_atlas_census(&cohort->sparse.atlas, cohort->censuses, err)
+            : engine_bits_plain(&cohort->bits, &cells, err) &&
+                  engine_plain_census(&cohort->bits.ops, cells, cohort->censuses, err);
+    return cohort->census_is_current;
 }
 
-model_box engine_box_around(const engine_member *member, model_box live)
+static bool download(engine_rule_cohort *cohort, gridstep_error *err)
 {
-    model_box box;
-    for (int axis = 0; axis < MODEL_AXES; axis++) {
-        const uint64_t least = (uint64_t)(live.size[axis] + 2 * margin_for(member, live));
-        box.size[axis] = (int64_t)base_round_up(least, axis == MODEL_X ? FAMILIES_WIDTH_UNIT : 1);
-        box.origin[axis] = live.origin[axis] - (box.size[axis] - live.size[axis]) / 2;
+    if (!cohort->tiles_are_current)
+        cohort->tiles_are_current =
+            engine_atlas_download(&cohort->sparse.atlas, cohort->tiles, err);
+    if (!cohort->tiles_are_current) drop_tiles(cohort);
+    return cohort->tiles_are_current;
+}
+
+bool engine_rule_cohort_tiles(engine_rule_cohort *cohort, uint32_t member,
+                              const model_tiles **tiles, gridstep_error *err)
+{
+    *tiles = cohort->is_sparse ? &cohort->tiles[member] : NULL;
+    return !cohort->is_sparse || download(cohort, err);
+}
+
+typedef struct {
+    engine_bits *bits;
+    uint32_t member;
+} boxed;
+
+static bool read_box(void *holder, model_box box, uint64_t *rows, gridstep_error *err)
+{
+    const boxed *own = holder;
+    engine_plain cells;
+    return engine_bits_plain(own->bits, &cells, err) &&
+           engine_plain_read(&own->bits->ops, cells, own->member, box, rows, err);
+}
+
+bool engine_rule_cohort_read(engine_rule_cohort *cohort, uint32_t member, model_box box,
+                             uint64_t *rows, gridstep_error *err)
+{
+    if (!cohort->is_sparse) return read_box(&(boxed){&cohort->bits, member}, box, rows, err);
+    const model_rows source = model_tiles_rows(&cohort->tiles[member]);
+    return download(cohort, err) && source.read(source.holder, box, rows, err);
+}
+
+/* ---- Changing over ---- */
+
+static bool start_boxes(engine_rule_cohort *cohort, uint32_t first, uint32_t count,
+                        const engine_start *starts, gridstep_error *err)
+{
+    cohort->safe_steps = cohort->lineup.job.grows ? 0 : UINT64_MAX;
+    return engine_boxes_start(&cohort->bits, first, count, starts, err);
+}
+
+static bool gather_box(engine_rule_cohort *cohort, uint32_t member, model_box live,
+                       gridstep_error *err)
+{
+    model_tiles *tiles = &cohort->tiles[member];
+    return model_tiles_gather(
+        tiles, (model_rows){read_box, &(boxed){&cohort->bits, member}, tiles->planes}, live, err);
+}
+
+/* Puts the host's tiles on the device, and frees the boxes. */
+static bool move_to_tiles(engine_rule_cohort *cohort, gridstep_error *err)
+{
+    engine_atlas_empty(&cohort->sparse.atlas);
+    if (!engine_sparse_load(&cohort->sparse, cohort->tiles, err)) return false;
+    engine_bits_empty(&cohort->bits);
+    cohort->is_sparse = true;
+    return true;
+}
+
+static bool move_to_boxes(engine_rule_cohort *cohort, const engine_start *starts,
+                          gridstep_error *err)
+{
+    if (!start_boxes(cohort, 0, cohort->count, starts, err)) {
+        if (cohort->is_sparse) engine_bits_empty(&cohort->bits);
+        return false;
     }
-    return model_domain_extent(&member->domain, box);
+    engine_atlas_empty(&cohort->sparse.atlas);
+    cohort->is_sparse = false;
+    return true;
+}
+
+bool engine_rule_cohort_change(engine_rule_cohort *cohort, gridstep_error *err)
+{
+    engine_start *starts = calloc(cohort->count, sizeof *starts);
+    bool ok = (starts || base_out_of_memory(err)) && engine_rule_cohort_census(cohort, err) &&
+              (!cohort->is_sparse || download(cohort, err));
+    for (uint32_t i = 0; ok && i < cohort->count; i++) {
+        starts[i] = (engine_start){.cells = model_tiles_rows(&cohort->tiles[i]),
+                                   .box = cohort->censuses[i].live};
+        ok = cohort->is_sparse || gather_box(cohort, i, starts[i].box, err);
+    }
+    ok =
+        ok && (cohort->is_sparse ? move_to_boxes(cohort, starts, err) : move_to_tiles(cohort, err));
+    drop_tiles(cohort);
+    free(starts);
+    return ok;
+}
+
+/* ---- Starting ---- */
+
+/* Soups are made in boxes. The other members get none, since theirs may be enormous. */
+static bool gather_soups(engine_rule_cohort *cohort, const engine_start *starts,
+                         gridstep_error *err)
+{
+    engine_start *soups = calloc(cohort->count, sizeof *soups);
+    if (!soups) return base_out_of_memory(err);
+    bool has_soup = false;
+    for (uint32_t i = 0; i < cohort->count; i++) {
+        soups[i] = (engine_start){starts[i].soup, starts[i].states};
+        has_soup |= starts[i].soup.threshold != 0;
+    }
+    bool ok = !has_soup || start_boxes(cohort, 0, cohort->count, soups, err);
+    for (uint32_t i = 0; ok && i < cohort->count; i++)
+        ok = !soups[i].soup.threshold || gather_box(cohort, i, soups[i].soup.box, err);
+    free(soups);
+    return ok;
+}
+
+static bool start_plane(engine_rule_cohort *cohort, const engine_start *starts, gridstep_error *err)
+{
+    engine_load load = {0};
+    for (uint32_t i = 0; i < cohort->count; i++) {
+        const model_box live = engine_start_box(&starts[i]);
+        if (!starts[i].soup.threshold &&
+            !model_tiles_gather(&cohort->tiles[i], starts[i].cells, live, err))
+            return false;
+        load.box_cells += model_box_area(engine_box_around(&cohort->lineup.members[i], live));
+        load.awake_tiles += starts[i].soup.threshold
+                                ? ceil(model_box_area(live) / MODEL_TILE_SIDE / MODEL_TILE_SIDE)
+                                : (double)cohort->tiles[i].count;
+    }
+    if (cohort->plane != ENGINE_CHEAPER ||
+        !engine_starts_in_boxes(&cohort->sparse.window, load, cohort->count))
+        return gather_soups(cohort, starts, err) && move_to_tiles(cohort, err);
+    drop_tiles(cohort);
+    return move_to_boxes(cohort, starts, err);
+}
+
+static bool replace_tiles(engine_rule_cohort *cohort, uint32_t first, uint32_t count,
+                          const engine_start *starts, gridstep_error *err)
+{
+    bool ok = download(cohort, err);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        model_tiles_free(&cohort->tiles[first + i]);
+        ok = model_tiles_gather(&cohort->tiles[first + i], starts[i].cells, starts[i].box, err);
+    }
+    return ok && move_to_tiles(cohort, err);
 }
 
 bool engine_rule_cohort_start(engine_rule_cohort *cohort, uint32_t first, uint32_t count,
                               const engine_start *starts, gridstep_error *err)
 {
-    for (uint32_t i = 0; i < cohort->count; i++) {
-        const engine_start *start = i - first < count ? &starts[i - first] : NULL;
-        cohort->boxes[i] =
-            start ? engine_box_around(member_at(cohort, i),
-                                      start->soup.threshold ? start->soup.box : start->box)
-                  : engine_bits_box(&cohort->bits, i);
-    }
-    if (!engine_bits_move(&cohort->bits, cohort->boxes, count < cohort->count, err)) return false;
-    cohort->census_is_current = false;
-    cohort->safe_steps = cohort->bits.lineup.job.grows ? 0 : UINT64_MAX;
-    engine_plain cells;
-    return engine_bits_plain(&cohort->bits, &cells, err) &&
-           engine_plain_start(&cohort->bits.ops, cells, first, count, starts, err);
-}
-
-bool engine_rule_cohort_census(engine_rule_cohort *cohort, gridstep_error *err)
-{
-    engine_plain cells;
-    if (!cohort->census_is_current)
-        cohort->census_is_current =
-            engine_bits_plain(&cohort->bits, &cells, err) &&
-            engine_plain_census(&cohort->bits.ops, cells, cohort->censuses, err);
-    return cohort->census_is_current;
-}
-
-/* The least distance from a member's live cells to an unbounded side of a box. */
-static int64_t margin_in(const engine_member *member, model_box live, model_box box)
-{
-    int64_t margin = INT64_MAX;
-    for (int axis = 0; axis < MODEL_AXES; axis++) {
-        if (member->domain.axes[axis].size) continue;
-        margin = BASE_MIN(margin, live.origin[axis] - box.origin[axis]);
-        margin = BASE_MIN(margin, model_box_end(box, axis) - model_box_end(live, axis));
-    }
-    return margin;
-}
-
-static bool must_move(const engine_member *member, model_box live, model_box box)
-{
-    return margin_in(member, live, box) < margin_for(member, live) / 2 ||
-           model_box_area(box) > 2 * model_box_area(engine_box_around(member, live));
-}
-
-/* Sets safe_steps, which stays 0 only if no cell is alive. */
-static bool follow_patterns(engine_rule_cohort *cohort, gridstep_error *err)
-{
-    if (!engine_rule_cohort_census(cohort, err)) return false;
-    bool moves = false;
-    for (uint32_t i = 0; i < cohort->count; i++) {
-        const model_box live = cohort->censuses[i].live;
-        cohort->boxes[i] = engine_box_around(member_at(cohort, i), live);
-        moves |= !model_box_is_empty(live) &&
-                 must_move(member_at(cohort, i), live, engine_bits_box(&cohort->bits, i));
-    }
-    if (moves && !engine_bits_move(&cohort->bits, cohort->boxes, true, err)) return false;
-
-    int64_t margin = INT64_MAX;
-    for (uint32_t i = 0; i < cohort->count; i++) {
-        const model_box live = cohort->censuses[i].live;
-        if (!model_box_is_empty(live))
-            margin = BASE_MIN(
-                margin, margin_in(member_at(cohort, i), live, engine_bits_box(&cohort->bits, i)));
-    }
-    if (margin == INT64_MAX) return true;
-    const uint64_t steps = (uint64_t)(margin / member_at(cohort, 0)->rule->radius);
-    const uint64_t depth = cohort->bits.arena.plan.depth;
-    cohort->safe_steps = steps < depth ? steps : steps - steps % depth;
-    return true;
-}
-
-static void count_updates(engine_rule_cohort *cohort, uint64_t steps, gridstep_report *report)
-{
-    for (uint32_t i = 0; i < cohort->count; i++) {
-        const model_box extent =
-            model_domain_extent(&member_at(cohort, i)->domain, cohort->censuses[i].live);
-        cohort->cell_updates[i] += model_box_area(extent) * (double)steps;
-        report->cell_updates += model_box_area(extent) * (double)steps;
-    }
-}
-
-static bool enqueue_run(engine_rule_cohort *cohort, engine_run *run, gridstep_error *err)
-{
-    while (run->done < run->steps) {
-        if (!cohort->safe_steps && !follow_patterns(cohort, err)) return false;
-        if (!cohort->safe_steps) { /* an empty plane stays empty */
-            run->done = run->steps;
-            break;
-        }
-        const uint64_t before = run->done;
-        cohort->census_is_current = false;
-        const bool ok = engine_bits_enqueue(
-            &cohort->bits, BASE_MIN(cohort->safe_steps, run->steps - before), run, err);
-        cohort->safe_steps -= run->done - before;
-        count_updates(cohort, run->done - before, run->report);
-        if (!ok) return false;
-    }
-    return true;
-}
-
-bool engine_rule_cohort_step(engine_rule_cohort *cohort, engine_run *run, gridstep_error *err)
-{
-    if (!engine_bits_begin(&cohort->bits, err)) return false;
-    const double start = base_now();
-    const bool enqueued = enqueue_run(cohort, run, err);
-    const bool ended = engine_stepper_end(&cohort->bits.stepper, run, err);
-    run->report->seconds += base_now() - start;
-    return enqueued && ended;
+    engine_rule_cohort_touch(cohort);
+    bool ok;
+    if (cohort->plane != ENGINE_BOXES && count == cohort->count)
+        ok = start_plane(cohort, starts, err);
+    else
+        ok = (cohort->is_sparse ? replace_tiles : start_boxes)(cohort, first, count, starts, err);
+    drop_tiles(cohort);
+    return ok;
 }

@@ -24,7 +24,7 @@ typedef struct {
     const engine_choices *choices;
     recruit *recruits;
     size_t count, capacity;
-    bool rules_differ;
+    engine_rule_cache rules;
     engine_rule_cohort **cohorts;
 } rule_roster;
 
@@ -48,19 +48,19 @@ static engine_start start_of(engine_setup *setup)
 /* ---- Adding ---- */
 
 /* No less than any family that might step it takes in both buffers. */
-static uint64_t bytes_for(const rule_roster *roster, engine_setup *setup)
+static uint64_t bytes_for(engine_setup *setup)
 {
     const engine_problem *problem = &setup->problem;
     const model_rule *rule = problem->rule;
-    const model_box live = setup->soup.threshold ? setup->soup.box : start_of(setup).box;
+    const engine_start start = start_of(setup);
+    const model_box live = engine_start_box(&start);
     const model_box box = engine_box_around(&(engine_member){rule, problem->domain}, live);
     const engine_seams seams = engine_seams_of(&problem->domain, rule->radius, rule->symmetries);
     const double width = (double)box.size[MODEL_X] + 2.0 * seams.rim[MODEL_X];
     const double height = (double)box.size[MODEL_Y] + 2.0 * seams.rim[MODEL_Y];
-    const double bits = model_planes_for(rule->states) * (width / 8 + 96);
-    const bool is_circuit = rule->kind == MODEL_MAP && !roster->rules_differ;
-    const double row = is_circuit ? bits : BASE_MAX(bits, width + 256 + 2 * rule->radius);
-    return (uint64_t)BASE_MIN(2 * row * (height + 12), 0x1p62);
+    const double planes = model_planes_for(rule->states) + (rule->kind != MODEL_MAP);
+    const double row = planes * ((width + 2 * rule->radius) / 8 + 96);
+    return (uint64_t)BASE_MIN(2 * row * (height + 2 * BASE_MAX(16, rule->radius)), 0x1p62);
 }
 
 static bool add(engine_roster *base, const gridstep_sim_params *params, base_input *in,
@@ -73,10 +73,8 @@ static bool add(engine_roster *base, const gridstep_sim_params *params, base_inp
     recruit r = {0};
     engine_choices choices = *roster->choices;
     choices.warner = (base_warner){params->on_warning, params->user};
-    bool ok = engine_setup_read(params, in, &r.setup, err);
-    if (ok && roster->count)
-        roster->rules_differ |= !model_rule_equal(problem_of(all)->rule, r.setup.problem.rule);
-    const uint64_t bytes = ok ? bytes_for(roster, &r.setup) : 0;
+    bool ok = engine_setup_read_cached(params, in, &roster->rules, &r.setup, err);
+    const uint64_t bytes = ok ? bytes_for(&r.setup) : 0;
     const bool is_taken = ok && (is_first || bytes <= *room);
     ok = ok && (!is_taken || engine_rule_sim_begin(&r.setup.problem, &choices, &r.sim, err));
     if (!ok || !is_taken) {
@@ -212,6 +210,7 @@ static void destroy(engine_roster *base)
         engine_setup_free(&roster->recruits[i].setup);
     }
     free((void *)roster->cohorts);
+    engine_rule_cache_free(&roster->rules);
     free(roster->recruits);
     free(roster);
 }

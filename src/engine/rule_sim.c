@@ -12,9 +12,10 @@ bool engine_rule_sim_begin(const engine_problem *problem, const engine_choices *
 {
     engine_rule_sim *sim = malloc(sizeof *sim);
     if (!sim) return base_out_of_memory(err);
-    *sim = (engine_rule_sim){engine_sim_begin(&methods, choices), *problem,
-                             .rule_name = base_format("%s%s", problem->rule->name,
-                                                      model_domain_suffix(&problem->domain).text)};
+    *sim = (engine_rule_sim){
+        engine_sim_begin(&methods, choices), *problem,
+        .rule_name = base_format("%s%s", problem->rule->name,
+                                 model_rule_suffix(problem->rule, &problem->domain).text)};
     model_rule_hold(problem->rule);
     *out = &sim->base;
     gridstep_report *report = &sim->base.report;

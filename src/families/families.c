@@ -41,7 +41,7 @@ void families_add_file(base_text *source, const char *name)
                   base_embedded_find(families_kernels, name)->data);
 }
 
-static void start_program(size_t group_size, base_text *source)
+void families_start_program(size_t group_size, base_text *source)
 {
     base_text_add(source, "#define GROUP %zu\n", group_size);
     families_add_file(source, "share.cl");
@@ -50,8 +50,9 @@ static void start_program(size_t group_size, base_text *source)
 
 void families_ops_source(size_t group_size, base_text *source)
 {
-    start_program(group_size, source);
+    families_start_program(group_size, source);
     families_add_file(source, "mixing.cl");
+    families_add_file(source, "tally.cl");
     families_add_file(source, "census.cl");
     families_add_file(source, "crop.cl");
     families_add_file(source, "fold.cl");
@@ -68,7 +69,7 @@ void families_start_rule(const families_job *job, families_form form, base_text 
         base_text_add(source, "#define FIXED_%c %d\n#define OUTSIDE_%c %u\n", "XY"[axis],
                       side.boundary == MODEL_FIXED, "XY"[axis], side.outside);
     }
-    start_program(form.group_size, source);
+    families_start_program(form.group_size, source);
     families_add_file(source, "crew.cl");
     families_add_file(source, "pieces.cl");
 }

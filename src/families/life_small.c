@@ -4,8 +4,8 @@
 enum {
     BANDS = 4,
     VECTOR_BYTES = 32,
-    MOST_BYTES = 128 << 10, /* of a member; beyond that, streaming it wins */
-    LONE_BYTES = 32 << 10,  /* of a grid that has no others to share the threads with */
+    MOST_BYTES = 256 << 10, /* of a member; beyond that, streaming it wins */
+    LONE_BYTES = 96 << 10,  /* of a grid that has no others to share the threads with */
     TINY_CELLS = 64 * 64,   /* are not worth a barrier even when one is asked for */
 };
 

@@ -12,10 +12,9 @@ enum {
 
     LANE_CYCLES = 170,    /* however few lanes there are */
     BARRIER_CYCLES = 110, /* the share of a barrier across groups, and of a launch */
-    LAUNCH_CYCLES = 380,
-    STREAM_CYCLES =
-        1500, /* life_gpu.cl's least, and the cells that a unit does in each further one */
-    STREAM_CELLS = 190,
+    LAUNCH_CYCLES = 250,
+    STREAM_CYCLES = 1250, /* the least that life_gpu.cl takes */
+    STREAM_CELLS = 190,   /* that a unit streams in each further cycle */
 };
 
 typedef struct {

@@ -7,6 +7,9 @@
 /* Adds a file of kernels/, so that a compiler's messages point into it. */
 void families_add_file(base_text *source, const char *name);
 
+/* Starts any program for rules, up to and including plain.cl. */
+void families_start_program(size_t group_size, base_text *source);
+
 /* Starts a rule's program with the constants that kernels/common/launches.cl lists, and the files
  * that any family may use. The family adds its own, and then launches.cl. */
 void families_start_rule(const families_job *job, families_form form, base_text *source);

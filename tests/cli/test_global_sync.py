@@ -10,7 +10,8 @@ from helpers import gridstep, run
 CASES = {
     "life": "--soup 0.4 --size 300x211 --steps 500",
     "plane": "--soup 0.4 --soup-size 900x700 --steps 200",
-    "larger-than-life": "--rule R2,C0,M1,S6..11,B7..9,NM --soup 0.4 --size 300x211 --steps 70",
+    "tiles": "acorn --steps 600",
+    "larger-than-life": "--rule R2,C0,M1,S6..11,B7..9,NM --soup 0.4 --size 300x211 --steps 200",
     "gray-scott": "gray-scott --size 200x150 --steps 300",
 }
 CORES = len(os.sched_getaffinity(0))
@@ -18,8 +19,8 @@ CORES = len(os.sched_getaffinity(0))
 
 def synced(case, **env):
     """Runs a case with barriers, and checks it against queued launches."""
-    result = run(*CASES[case].split(), "--strategy", "global-sync", env=env)
-    assert result["hash"] == run(*CASES[case].split(), "--strategy", "queued")["hash"]
+    result = run(CASES[case], "--strategy", "global-sync", env=env)
+    assert result["hash"] == run(CASES[case], "--strategy", "queued")["hash"]
     assert result["strategy"] == "global-sync"
     return result
 
@@ -30,7 +31,7 @@ def test_several_groups_take_part_and_nothing_falls_back(case):
     result = synced(case)
     assert result["work_groups"] >= 2
     assert result["fallbacks"] == 0
-    assert result["launches"] <= 4
+    assert result["launches"] < result["steps"] / 50
     assert result["finishes"] == 1
 
 
@@ -60,12 +61,12 @@ def test_a_loaded_machine_gives_the_same_bits():
 @pytest.mark.parametrize("case", CASES)
 def test_a_time_out_is_redone_and_reported(case):
     assert synced(case, GRIDSTEP_SPIN_LIMIT="0")["fallbacks"] >= 1
-    arguments = ["run", *CASES[case].split(), "--strategy", "global-sync"]
-    assert "timed out" in gridstep(*arguments, env={"GRIDSTEP_SPIN_LIMIT": "0"}).stderr
+    line = f"run {CASES[case]} --strategy global-sync"
+    assert "timed out" in gridstep(line, env={"GRIDSTEP_SPIN_LIMIT": "0"}).stderr
 
 
 @pytest.mark.parametrize("start", ["--soup 0.4", "heat"])
 def test_a_tiny_grid_stays_in_one_group(start):
-    result = run(*start.split(), "--size", "24x20", "--steps", "2000", "--verify")
+    result = run(f"{start} --size 24x20 --steps 2000 --verify")
     assert (result["work_groups"], result["fallbacks"], result["verified"]) == (1, 0, True)
     assert result["launches"] <= 2

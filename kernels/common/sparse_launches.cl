@@ -1,0 +1,139 @@
+/* sparse_launches.cl: steps the tiles of sparse.cl that are awake. It comes last in the program.
+ *
+ * A round takes each listed tile through the same number of steps. If nothing within a tile's
+ * window changed in one round, the next would only repeat it, so a tile is woken just by changes
+ * within reach. That lets everything sleep whose period divides the round, and a sleeping tile has
+ * the same cells in both buffers. A round may be run again, in whole or in part, with the same
+ * result. */
+
+/* What a group's work-items share about its present tile. */
+typedef struct {
+    uint around[9];
+    uint rows[2]; /* the halves of tile.rows */
+    uint near;    /* the neighbours to wake */
+} jotting;
+
+typedef struct {
+    INPUT ulong *in;
+    global ulong *out;
+    uint side; /* the number of `in` */
+    uint number, steps, parity;
+} lap;
+
+INLINE void find_rows(const atlas *a, uint side, tile_window *w)
+{
+    w->top = WINDOW;
+    w->bottom = 0;
+    for (int line = 0; line < 3; line++) {
+        ulong rows = 0;
+        for (int i = 0; i < 3; i++) rows |= a->tiles[w->around[3 * line + i]].rows[side];
+        const int first = HALO + 64 * (line - 1);
+        rows &= low_bits(WINDOW - first) & ~low_bits(-first);
+        if (rows) w->top = min(w->top, first + (int)popcount((rows - 1) & ~rows));
+        if (rows) w->bottom = first + 64 - (int)clz(rows);
+    }
+}
+
+INLINE void note_bits(local uint *word, uint bits)
+{
+    if (GROUP == 1)
+        *word |= bits;
+    else if (bits)
+        atomic_or(word, bits);
+}
+
+/* With `is_restless`, whatever is or was alive counts as changed. */
+INLINE void store_tile(const stepped *result, const lap *now, uint reach, bool is_restless,
+                       local jotting *jot)
+{
+    const ulong start = (ulong)jot->around[4] * 64 * PLANES;
+    ulong rows = 0;
+    uint near = 0;
+    for (uint row = get_local_id(0); row < 64; row += GROUP) {
+        ulong live = 0, changed = 0;
+        UNROLLED
+        for (uint plane = 0; plane < PLANES; plane++) {
+            const ulong fresh = stepped_word(result, row, plane),
+                        old = now->in[start + 64 * plane + row];
+            now->out[start + 64 * plane + row] = fresh;
+            live |= fresh;
+            changed |= fresh ^ old;
+        }
+        rows |= (ulong)(live != 0) << row;
+        if (is_restless) changed |= live;
+        if (changed) near |= neighbours_near(changed, row, reach);
+    }
+    note_bits(&jot->rows[0], rows);
+    note_bits(&jot->rows[1], rows >> 32);
+    note_bits(&jot->near, near);
+}
+
+INLINE void visit(const atlas *a, uint number, const lap *now, tile_window w,
+                  global const member *table, local jotting *jot, local room *space)
+{
+    for (uint i = get_local_id(0); i < 9; i += GROUP)
+        jot->around[i] = i == 4 ? number : find_tile(a, site_near(a, number, i));
+    if (get_local_id(0) == 0) jot->rows[0] = jot->rows[1] = jot->near = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    w.law = table[a->tiles[number].member];
+    w.data += w.law.data;
+    w.parity = now->parity ^ w.law.parity;
+    if (GROUP == 1) find_rows(a, now->side, &w);
+    stepped result;
+    step_window(&w, space, &result);
+    store_tile(&result, now, RADIUS * now->steps, ALTERNATES && now->steps % 2, jot);
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    if (get_local_id(0) == 0)
+        a->tiles[number].rows[!now->side] = upsample(jot->rows[1], jot->rows[0]);
+    for (uint i = get_local_id(0); i < 9; i += GROUP)
+        if (jot->near >> i & 1) wake(a, jot->around[i], site_near(a, number, i), now->number + 1);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
+
+/* The length of a round's list; 0 from the round on for which there was no room. */
+INLINE uint open_round(const atlas *a, uint round, bool is_leader)
+{
+    const uint stalled_at = a->book->stalled_at;
+    if (stalled_at && stalled_at <= round) return 0;
+    const uint count = a->book->counts[round % 3];
+    if (is_leader) {
+        a->book->counts[(round + 2) % 3] = 0;
+        a->book->visits += count;
+    }
+    return count;
+}
+
+/* Takes `steps` in rounds of `depth`, which divides them. Generated: RADIUS, and ALTERNATES, which
+ * is 1 if a rule is not the same at odd and even steps. */
+KERNEL void advance_tiles(ATLAS_PARAMETERS, INPUT ulong *in, global ulong *out, uint side,
+                          global uchar *scratch, ulong scratch_stride,
+                          global const uint *restrict data, global const member *restrict table,
+                          uint first_round, uint steps, uint depth, uint parity, CREW_PARAMETERS)
+{
+    local room space;
+    local jotting jot;
+    local crew note;
+    const atlas a = ATLAS;
+    const crew own = crew_join(board, spins, &note);
+    bool goes_on = own.size != 0;
+    for (uint round = 0; goes_on; round++) {
+        const lap now = {round % 2 ? out : in,
+                         round % 2 ? (global ulong *)in : out,
+                         (side + round) % 2,
+                         first_round + round,
+                         depth,
+                         (parity + round * depth) % 2};
+        const tile_window w = {
+            now.in,       jot.around,    0, WINDOW, scratch + get_group_id(0) * scratch_stride,
+            .data = data, .steps = depth};
+        const uint count = open_round(&a, now.number, own.rank == 0 && get_local_id(0) == 0);
+        /* Neighbours on the list are neighbours on the plane, and so best kept in one cache. */
+        const uint share = (count + own.size - 1) / own.size,
+                   end = min(count, (own.rank + 1) * share);
+        for (uint i = own.rank * share; i < end; i++)
+            visit(&a, list_of(&a, now.number)[i], &now, w, table, &jot, &space);
+        goes_on = crew_meet(board, spins, round, (round + 1) * depth >= steps, &note);
+    }
+}

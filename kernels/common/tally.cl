@@ -1,0 +1,35 @@
+/* tally.cl: population, live box, and the hash of docs/reproducibility.md. */
+
+/* It is engine_tally in src/engine/tally.h too. */
+typedef struct {
+    ulong population, hash;
+    long left, top, right, bottom; /* the outermost live cells */
+} tally;
+
+#define NO_CELLS                                                                                   \
+    {                                                                                              \
+        0, 0, LONG_MAX, LONG_MAX, LONG_MIN, LONG_MIN                                               \
+    }
+
+INLINE tally combine(tally a, tally b)
+{
+    const tally both = {a.population + b.population, a.hash + b.hash,
+                        min(a.left, b.left),         min(a.top, b.top),
+                        max(a.right, b.right),       max(a.bottom, b.bottom)};
+    return both;
+}
+
+/* What one plane of 64 cells adds to the hash. */
+INLINE ulong hash_group(ulong layer, long x, long y, ulong bits)
+{
+    const ulong z = 0;
+    return bits ? absorb(absorb(absorb(absorb(absorb(0, layer), z), y), x), bits) : 0;
+}
+
+INLINE tally with_group(tally sum, long x, long y, ulong live, ulong hash)
+{
+    if (!live) return sum;
+    const long first = 63 - clz(live & -live), last = 63 - clz(live);
+    const tally group = {popcount(live), hash, x + first, y, x + last, y};
+    return combine(sum, group);
+}

@@ -1,0 +1,63 @@
+/* life_window.cl: steps a window of window.cl on a CPU, a row of 128 cells to a vector. It works
+ * only on the rows that hold something and can still reach the tile, so a glider costs a few. */
+
+#define EACH(i, count)                                                                             \
+    UNROLLED                                                                                       \
+    for (int i = 0; i < (count); i++)
+typedef uchar room;
+
+typedef struct {
+    cells rows[WINDOW + 1]; /* a pair may look one row past the window */
+} stepped;
+
+INLINE bool is_blank(cells row)
+{
+    word any = 0;
+    EACH (p, PLANES) any |= row.planes[p];
+    return !(any.x | any.y);
+}
+
+INLINE line line_along(cells row)
+{
+    cells before = row, after = row;
+    EACH (p, SEEN) {
+        const word bits = row.planes[p];
+        before.planes[p] = bits << 1 | (word)(0, bits.x) >> 63;
+        after.planes[p] = bits >> 1 | (word)(bits.y, 0) << 63;
+    }
+    return line_of(before, row, after);
+}
+
+INLINE void step_window(tile_window *w, local room *space, stepped *result)
+{
+    cells *const rows = result->rows;
+    int top = w->top, bottom = w->bottom;
+    for (int row = 0; row <= WINDOW; row++) rows[row] = all_in_state(0);
+    for (int row = top; row < bottom; row++)
+        EACH (p, PLANES)
+            rows[row].planes[p] = (word)(window_word(w, row, p, 0), window_word(w, row, p, 1));
+
+    const law rule = load_law(w->data);
+    for (int step = 0; step < w->steps; step++) {
+        while (top < bottom && is_blank(rows[top])) top++;
+        while (top < bottom && is_blank(rows[bottom - 1])) bottom--;
+        if (top >= bottom) break;
+        const int steps_to_come = w->steps - 1 - step;
+        top = max(top - 1, HALO - steps_to_come);
+        bottom = min(bottom + 1, HALO + 64 + steps_to_come);
+        line above = line_along(rows[top - 1]), upper = line_along(rows[top]);
+        for (long row = top; row < bottom; row += 2) {
+            const line lower = line_along(rows[row + 1]), below = line_along(rows[row + 2]);
+            step_pair(&rule, (w->parity + step) % 2, above, upper, lower, below, &rows[row],
+                      &rows[row + 1]);
+            above = lower;
+            upper = below;
+        }
+    }
+}
+
+INLINE ulong stepped_word(const stepped *result, uint row, uint plane)
+{
+    const word bits = result->rows[HALO + row].planes[plane];
+    return middle_of(bits.x, bits.y);
+}

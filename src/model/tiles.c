@@ -1,0 +1,142 @@
+#include "model/tiles.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+uint64_t *model_tiles_add(model_tiles *tiles, int64_t x, int64_t y, gridstep_error *err)
+{
+    const size_t each = model_tile_words(tiles), first = tiles->count * each;
+    model_tile *list =
+        base_grow(tiles->tiles, &tiles->tile_capacity, tiles->count + 1, sizeof *list);
+    if (list) tiles->tiles = list;
+    uint64_t *words =
+        list ? base_grow(tiles->words, &tiles->word_capacity, first + each, sizeof *words) : NULL;
+    if (!words) {
+        base_set_error(err, GRIDSTEP_NO_MEMORY, "no memory for more than %zu tiles of 64x64 cells",
+                       tiles->count);
+        return NULL;
+    }
+    tiles->words = words;
+    list[tiles->count++] = (model_tile){x, y, first};
+    return memset(words + first, 0, each * sizeof *words);
+}
+
+static int in_reading_order(const void *first, const void *second)
+{
+    const model_tile *a = first, *b = second;
+    return a->y != b->y ? (a->y > b->y) - (a->y < b->y) : (a->x > b->x) - (a->x < b->x);
+}
+
+void model_tiles_sort(model_tiles *tiles)
+{
+    if (tiles->count) qsort(tiles->tiles, tiles->count, sizeof *tiles->tiles, in_reading_order);
+}
+
+void model_tiles_free(model_tiles *tiles)
+{
+    free(tiles->tiles);
+    free(tiles->words);
+    *tiles = (model_tiles){tiles->planes};
+}
+
+/* ---- From rows ---- */
+
+/* `rows` holds a band that is one tile high. */
+static bool cut_band(model_tiles *tiles, model_box band, const uint64_t *rows, size_t planes,
+                     gridstep_error *err)
+{
+    const size_t words = model_row_words(band), kept = BASE_MIN(planes, (size_t)tiles->planes);
+    for (size_t i = 0; i < words; i++) {
+        uint64_t any = 0;
+        for (size_t run = 0; run < MODEL_TILE_SIDE * planes; run++) any |= rows[run * words + i];
+        if (!any) continue;
+        uint64_t *to = model_tiles_add(tiles, band.origin[MODEL_X] + 64 * (int64_t)i,
+                                       band.origin[MODEL_Y], err);
+        if (!to) return false;
+        for (size_t plane = 0; plane < kept; plane++)
+            for (size_t y = 0; y < MODEL_TILE_SIDE; y++)
+                *to++ = rows[(y * planes + plane) * words + i];
+    }
+    return true;
+}
+
+static bool scan(model_tiles *tiles, model_rows source, model_box box, gridstep_error *err)
+{
+    const int64_t left = model_tile_corner(box.origin[MODEL_X]);
+    model_box band = {{left, model_tile_corner(box.origin[MODEL_Y])},
+                      {model_box_end(box, MODEL_X) - left, MODEL_TILE_SIDE}};
+    const size_t planes = (size_t)source.planes,
+                 words = model_row_words(band) * planes * MODEL_TILE_SIDE;
+    uint64_t *rows =
+        base_memory_has(8.0 * (double)words) ? reallocarray(NULL, words, sizeof *rows) : NULL;
+    bool ok = rows || base_out_of_memory(err);
+    for (; ok && band.origin[MODEL_Y] < model_box_end(box, MODEL_Y);
+         band.origin[MODEL_Y] += MODEL_TILE_SIDE) {
+        memset(rows, 0, words * sizeof *rows);
+        ok =
+            source.read(source.holder, band, rows, err) && cut_band(tiles, band, rows, planes, err);
+    }
+    free(rows);
+    return ok;
+}
+
+bool model_tiles_gather(model_tiles *tiles, model_rows source, model_box box, gridstep_error *err)
+{
+    return model_box_is_empty(box) || scan(tiles, source, box, err);
+}
+
+/* ---- As rows ---- */
+
+/* The first tile that is not before this place. */
+static const model_tile *tile_from(const model_tiles *tiles, int64_t x, int64_t y)
+{
+    const model_tile *first = tiles->tiles, place = {x, y};
+    for (size_t count = tiles->count; count;) {
+        const size_t half = count / 2;
+        const bool is_before = in_reading_order(first + half, &place) < 0;
+        if (is_before) first += half + 1;
+        count = is_before ? count - half - 1 : half;
+    }
+    return first;
+}
+
+static void paste(const model_tiles *tiles, const model_tile *tile, model_box box, uint64_t *rows)
+{
+    const model_box both = model_box_intersect(
+        box, (model_box){{tile->x, tile->y}, {MODEL_TILE_SIDE, MODEL_TILE_SIDE}});
+    const int64_t skipped = both.origin[MODEL_X] - tile->x,
+                  x = both.origin[MODEL_X] - box.origin[MODEL_X];
+    const uint64_t mask = UINT64_MAX >> (64 - both.size[MODEL_X]);
+    const size_t words = model_row_words(box), planes = (size_t)tiles->planes;
+    for (int64_t y = both.origin[MODEL_Y]; y < model_box_end(both, MODEL_Y); y++) {
+        const uint64_t *from = tiles->words + tile->first_word + (y - tile->y);
+        uint64_t *to = rows + (size_t)(y - box.origin[MODEL_Y]) * planes * words + x / 64;
+        for (size_t plane = 0; plane < planes; plane++, from += MODEL_TILE_SIDE, to += words) {
+            const uint64_t bits = *from >> skipped & mask, spill = bits >> 1 >> (63 - x % 64);
+            to[0] |= bits << x % 64;
+            if (spill) to[1] |= spill;
+        }
+    }
+}
+
+static bool read_tiles(void *holder, model_box box, uint64_t *rows, gridstep_error *err)
+{
+    (void)err;
+    const model_tiles *tiles = holder;
+    if (!tiles->count || model_box_is_empty(box)) return true;
+    const int64_t left = model_tile_corner(box.origin[MODEL_X]);
+    const model_tile *const end = tiles->tiles + tiles->count;
+    for (int64_t y = model_tile_corner(box.origin[MODEL_Y]); y < model_box_end(box, MODEL_Y);
+         y += MODEL_TILE_SIDE)
+        for (const model_tile *tile = tile_from(tiles, left, y);
+             tile < end && tile->y == y && tile->x < model_box_end(box, MODEL_X); tile++)
+            paste(tiles, tile, box, rows);
+    return true;
+}
+
+model_rows model_tiles_rows(model_tiles *tiles)
+{
+    return (model_rows){read_tiles, tiles, tiles->planes};
+}
