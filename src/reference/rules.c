@@ -41,41 +41,51 @@ static void tree_row(const model_rule *rule, const uint8_t *row, int64_t pitch, 
     }
 }
 
-/* `counts` has room for the row, and `before` for one more than a padded row. */
-static void range_row(const model_rule *rule, const uint8_t *row, int64_t pitch, int64_t width,
-                      uint32_t *counts, uint32_t *before, uint8_t *restrict next)
+/* before[i] becomes the number of ones among the first i cells. */
+static void count_ones(const uint8_t *cells, int64_t length, uint32_t *before)
 {
-    const int radius = rule->radius;
-    for (int64_t x = 0; x < width; x++) counts[x] = 0;
-    for (int dy = -radius; dy <= radius; dy++) {
-        /* before[i] is the number of ones among the first i cells of that padded row. */
-        const uint8_t *other = row + dy * pitch - radius;
-        for (int64_t i = 0; i < pitch; i++) before[i + 1] = before[i] + (other[i] == 1);
-        const int reach = model_range_reach(rule->range.shape, radius, dy);
-        for (int64_t x = 0; x < width; x++)
-            counts[x] += before[radius + x + reach + 1] - before[radius + x - reach];
+    for (int64_t i = 0; i < length; i++) before[i + 1] = before[i] + (cells[i] == 1);
+}
+
+static bool apply_range(const model_rule *rule, const uint8_t *padded,
+                        const int64_t size[MODEL_AXES], uint8_t *next, gridstep_error *err)
+{
+    const int radius = rule->radius, side = 2 * radius + 1;
+    const int64_t width = size[MODEL_X], pitch = width + side - 1;
+    /* count_ones of the last `side` padded rows, and then the neighbourhood counts of one row. */
+    uint32_t *rows = calloc((size_t)(side * (pitch + 1) + width), sizeof *rows);
+    if (!rows) return base_out_of_memory(err);
+    uint32_t *counts = rows + side * (pitch + 1);
+    for (int64_t y = 1 - side; y < size[MODEL_Y]; y++) {
+        const int64_t newest = y + side - 1;
+        count_ones(padded + newest * pitch, pitch, rows + newest % side * (pitch + 1));
+        if (y < 0) continue;
+        for (int dy = -radius; dy <= radius; dy++) {
+            const uint32_t *before = rows + (y + radius + dy) % side * (pitch + 1) + radius;
+            const int reach = model_range_reach(rule->range.shape, radius, dy);
+            for (int64_t x = 0; x < width; x++)
+                counts[x] += before[x + reach + 1] - before[x - reach];
+        }
+        for (int64_t x = 0; x < width; x++) {
+            const uint8_t outcome = rule->range.outcomes[counts[x]];
+            *next++ = next_state(padded[(y + radius) * pitch + radius + x], outcome & MODEL_BORN,
+                                 outcome & MODEL_SURVIVES, (unsigned)rule->states);
+            counts[x] = 0;
+        }
     }
-    for (int64_t x = 0; x < width; x++) {
-        const uint8_t outcome = rule->range.outcomes[counts[x]];
-        next[x] = next_state(row[x], outcome & MODEL_BORN, outcome & MODEL_SURVIVES,
-                             (unsigned)rule->states);
-    }
+    free(rows);
+    return true;
 }
 
 bool reference_apply(const model_rule *rule, uint64_t step, const uint8_t *padded,
                      const int64_t size[MODEL_AXES], uint8_t *next, gridstep_error *err)
 {
-    const int64_t width = size[MODEL_X], radius = rule->radius, pitch = width + 2 * radius;
-    uint32_t *sums = calloc((size_t)(width + pitch + 1), sizeof *sums);
-    if (!sums) return base_out_of_memory(err);
-    for (int64_t y = 0; y < size[MODEL_Y]; y++, next += width) {
-        const uint8_t *row = padded + (y + radius) * pitch + radius;
-        switch (rule->kind) {
-        case MODEL_MAP: map_row(rule, step, row, pitch, width, next); break;
-        case MODEL_TREE: tree_row(rule, row, pitch, width, next); break;
-        case MODEL_RANGE: range_row(rule, row, pitch, width, sums, sums + width, next); break;
-        }
+    if (rule->kind == MODEL_RANGE) return apply_range(rule, padded, size, next, err);
+    const int64_t width = size[MODEL_X], pitch = width + 2;
+    for (int64_t y = 0; y < size[MODEL_Y]; y++) {
+        const uint8_t *row = padded + (y + 1) * pitch + 1;
+        if (rule->kind == MODEL_MAP) map_row(rule, step, row, pitch, width, next + y * width);
+        if (rule->kind == MODEL_TREE) tree_row(rule, row, pitch, width, next + y * width);
     }
-    free(sums);
     return true;
 }
