@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/numbers.h"
-
 static bool add_axis(cli_members *members, const char *text, gridstep_error *err)
 {
     cli_vary *vary = &members->axes[members->axis_count++];
@@ -165,15 +163,12 @@ cli_trial cli_member_trial(const cli_members *members, uint64_t index)
     return has_other_rule ? CLI_TRIAL_RULE : CLI_TRIAL_START;
 }
 
-/* Three digits of an evenly spaced value, or as many more as tell it from its neighbours. */
-static int digits_for(const cli_vary *vary)
+/* An evenly spaced value, to a digit more than tells it from its neighbours. */
+static double rounded(const cli_vary *vary, const char *text)
 {
     const long double spacing = fabsl(vary->high - vary->low) / (long double)vary->count;
-    const long double largest = fmaxl(fabsl(vary->low), fabsl(vary->high));
-    if (spacing == 0) return 15;
-    const int digits = (int)ceill(log10l(largest / spacing)) + 1;
-    const int before_point = largest < 1e6L ? (int)log10l(largest) + 1 : 0;
-    return BASE_CLAMP(BASE_MAX(digits, before_point), 3, 15);
+    const long double value = strtold(text, NULL), unit = powl(10, floorl(log10l(spacing)) - 1);
+    return (double)(unit > 0 ? roundl(value / unit) * unit : value);
 }
 
 static void label_of(const void *user, size_t axis, uint64_t place, char *text, size_t size)
@@ -184,7 +179,7 @@ static void label_of(const void *user, size_t axis, uint64_t place, char *text, 
     const bool is_path = vary->kind == CLI_VARY_INPUT || vary->kind == CLI_VARY_INIT;
     const char *slash = is_path ? strrchr(value, '/') : NULL;
     if (!vary->list && !vary->is_whole && strlen(value) > 7)
-        snprintf(text, size, "%.*g", digits_for(vary), strtod(value, NULL));
+        snprintf(text, size, "%.15g", rounded(vary, value));
     else
         snprintf(text, size, "%s", slash ? slash + 1 : value);
 }

@@ -95,7 +95,7 @@ typedef struct {
 /* A spreadsheet would run a text that starts like a formula, and an apostrophe stops it. */
 static void put_csv(FILE *to, const char *text)
 {
-    const bool is_formula = *text && strchr("=+-@\t\r", *text) && !is_number(text);
+    const bool is_formula = strlen(text) > 1 && strchr("=+-@\t\r", *text) && !is_number(text);
     const bool needs_quotes = strpbrk(text, ",;\"\t\r\n");
     if (needs_quotes) fputc('"', to);
     if (is_formula) fputc('\'', to);

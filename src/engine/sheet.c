@@ -65,8 +65,12 @@ static bool add_rule(gridstep_sheet *s, sheet_member *member, gridstep_sim *sim,
         r ? (model_box){{r->origin[0], r->origin[1]}, {(int64_t)r->size[0], (int64_t)r->size[1]}}
           : model_domain_extent(&problem->domain, census.live);
     learn(&s->facts[NAME], base_excerpt(problem->rule->name));
-    return thumbnail_of_cells(engine_rule_rows(sim), region, problem->rule,
-                              sheet_thumbnail_side(s->page.count, false), &member->picture, err);
+    const bool ok =
+        thumbnail_of_cells(engine_rule_rows(sim), region, problem->rule,
+                           sheet_thumbnail_side(s->page.count, false), &member->picture, err);
+    member->picture.is_boundless = !r && !model_domain_has_bounds(&problem->domain);
+    member->has_died_out = model_box_is_empty(region);
+    return ok;
 }
 
 static bool add_model(gridstep_sheet *s, sheet_member *member, gridstep_sim *sim,

@@ -8,7 +8,7 @@
 
 typedef struct {
     thumbnail picture; /* {0} if the member never ran */
-    bool has_blown_up;
+    bool has_blown_up, has_died_out;
     uint64_t step;
 } sheet_member;
 

@@ -92,6 +92,8 @@ static int axes_in_captions(const sheet_layout *l)
 base_label sheet_caption(const sheet *s, const sheet_layout *l, int member, int line)
 {
     const int64_t *cells = s->members[member].picture.cells;
+    if (line == axes_in_captions(l) && s->members[member].has_died_out)
+        return (base_label){"empty"};
     if (line == axes_in_captions(l))
         return cells[0] ? base_label_of("%" PRId64 "x%" PRId64, cells[0], cells[1])
                         : (base_label){""};
@@ -171,7 +173,7 @@ static int choose_side(const sheet *s, const sheet_layout *l)
     const int tiles = l->has_only_lines ? l->counts[0] : BASE_MAX(l->counts[0], l->counts[1]);
     const int kept = sheet_thumbnail_side(s->count, l->has_only_lines);
     const int room = BASE_MAX(BASE_MIN(USUAL_SIDE / tiles, kept), 1);
-    const int pleasant = l->has_only_lines ? LONGEST_LINE : BASE_CLAMP(1280 / tiles, 64, 256);
+    const int pleasant = BASE_CLAMP(1280 / tiles, 64, l->has_only_lines ? LONGEST_LINE : 256);
     const int64_t most_zoom = l->longest <= kept ? LONGEST_SIDE / tiles / l->longest : 0;
     if (s->scale && most_zoom) return (int)(l->longest * BASE_MIN((int64_t)s->scale, most_zoom));
     if (l->is_fitted) return BASE_MIN(room, pleasant);
@@ -203,8 +205,9 @@ static void measure_tiles(const sheet *s, sheet_layout *l)
     l->tile[0] = l->tile[1] = 1;
     for (int i = 0; i < s->count; i++) {
         const canvas_box size = sheet_picture_size(l, &s->members[i].picture);
-        l->tile[0] = BASE_MAX(l->tile[0], size.width);
-        l->tile[1] = BASE_MAX(l->tile[1], size.height);
+        const int margins = s->members[i].picture.is_boundless ? l->side / 8 : 0;
+        l->tile[0] = BASE_MAX(l->tile[0], size.width + margins);
+        l->tile[1] = BASE_MAX(l->tile[1], size.height + margins);
     }
     for (int i = 0; i < 2; i++) l->gap[i] = gap_for(l->tile[l->has_only_lines ? i : 0]);
     const int extent = BASE_MAX(l->counts[0] * l->tile[0], l->counts[1] * l->tile[1]);

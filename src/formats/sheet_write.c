@@ -1,4 +1,5 @@
 /* Draws a contact sheet: a title, the tiles with their labels, and a model's colour bar. */
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -33,20 +34,28 @@ static double magnitude_of(const thumbnail *t)
     return BASE_MAX(fabs(t->low), fabs(t->high));
 }
 
-/* A member that is on its way to infinity would leave all the others one flat colour. So the scale
- * ends at a thousand times what a quarter of the members stay within, or 1 if that is more. */
-static double largest_heeded(const sheet *s)
+/* A power of two, at least 1, that this share of the members below `limit` stay within. */
+static double magnitude_within(const sheet *s, double limit, double share)
 {
-    int counts[1025] = {0}, total = 0, exponent = 0;
+    int counts[DBL_MAX_EXP + 1] = {0}, total = 0, exponent = 0;
     for (int i = 0; i < s->count; i++) {
-        if (!s->members[i].picture.values) continue;
-        frexp(magnitude_of(&s->members[i].picture), &exponent);
-        counts[BASE_CLAMP(exponent, 0, 1024)]++;
+        const thumbnail *t = &s->members[i].picture;
+        if (!t->values || magnitude_of(t) > limit) continue;
+        frexp(magnitude_of(t), &exponent);
+        counts[BASE_CLAMP(exponent, 0, DBL_MAX_EXP)]++;
         total++;
     }
     exponent = 0;
-    for (int within = counts[0]; 4 * within < total;) within += counts[++exponent];
-    return ldexp(1000, exponent);
+    for (int within = counts[0]; within < share * total;) within += counts[++exponent];
+    return ldexp(1, exponent);
+}
+
+/* Members on their way to infinity would leave all the others one flat colour. There may be many
+ * that are far gone, and then a few that are just setting out. */
+static double largest_heeded(const sheet *s)
+{
+    const double far_gone = 1000 * magnitude_within(s, INFINITY, 0.25);
+    return fmin(far_gone, 4 * magnitude_within(s, far_gone, 0.9));
 }
 
 /* False if no member has values. */
@@ -152,7 +161,7 @@ static void draw_member(page *p, int index)
     canvas_box box = sheet_picture_size(l, &member->picture);
     box.x = tile.x + (l->has_only_lines ? 0 : (tile.width - box.width) / 2);
     box.y = tile.y + (tile.height - box.height) / 2;
-    canvas_fill(&p->c, tile, blank);
+    canvas_fill(&p->c, tile, member->picture.is_boundless ? member->picture.ground : blank);
     if (member->has_blown_up)
         draw_blow_up(p, box, member->step);
     else
@@ -195,7 +204,7 @@ static void draw_columns(page *p)
 /* A short name reads better upright. */
 static bool is_turned(const char *heading)
 {
-    return canvas_text_width(heading, 1) > 4 * FONT_ADVANCE;
+    return canvas_text_width(heading, 1) > 2 * FONT_ADVANCE;
 }
 
 static void draw_rows(page *p)
@@ -244,7 +253,7 @@ static void place_grid(page *p, bool has_bar)
     if (*heading.text)
         p->grid.x += (is_turned(heading.text) ? FONT_HEIGHT * p->unit
                                               : canvas_text_width(heading.text, p->unit)) +
-                     3 * SPACE * p->unit + sheet_widest_label(p->s, l, 1) * l->tile_text_scale;
+                     4 * SPACE * p->unit + sheet_widest_label(p->s, l, 1) * l->tile_text_scale;
     if (*sheet_heading(p->s, l, 0).text) p->grid.y += line;
     if (has_bar || *sheet_label(p->s, l, 0, 0).text) p->grid.y += line;
     if (has_bar)

@@ -88,12 +88,12 @@ static bool take_row(void *context, int64_t y, const uint64_t *row, gridstep_err
 bool thumbnail_of_cells(model_rows cells, model_box region, const model_rule *rule, int longest,
                         thumbnail *t, gridstep_error *err)
 {
-    /* An empty plane shows one dead cell. */
     if (model_box_is_empty(region)) region = (model_box){.size = {1, 1}};
     *t = (thumbnail){{region.size[MODEL_X], region.size[MODEL_Y]}};
     painter p = {t, fit(t, longest), cells.planes};
     for (int state = 0; state < rule->states; state++)
         formats_state_colour(rule, (unsigned)state, p.palette[state]);
+    memcpy(t->ground.rgb, p.palette[0], sizeof t->ground.rgb);
     t->colours = calloc(pixel_count(t), sizeof *t->colours);
     p.tallies = calloc((size_t)t->width, sizeof *p.tallies);
     const bool ok = t->colours && p.tallies ? model_each_row(cells, region, take_row, &p, err)

@@ -8,15 +8,18 @@
 
 /* {0} shows nothing. */
 typedef struct {
-    int64_t cells[2]; /* across and down */
-    bool is_line;     /* of a model with one axis */
+    int64_t cells[2];     /* across and down */
+    bool is_line;         /* of a model with one axis */
+    bool is_boundless;    /* a part of the unbounded plane */
+    canvas_colour ground; /* the rest of that */
     int width, height;
     canvas_colour *colours; /* a rule's */
     double *values;         /* a model's, which get their colours once the scale is known */
     double low, high;       /* of the values */
 } thumbnail;
 
-/* No side gets more than `longest` pixels. The caller frees *t even after a failure. */
+/* No side gets more than `longest` pixels. The caller frees *t even after a failure. An empty
+ * region gives one dead cell. */
 bool thumbnail_of_cells(model_rows cells, model_box region, const model_rule *rule, int longest,
                         thumbnail *t, gridstep_error *err);
 bool thumbnail_of_field(const formats_view *view, int longest, thumbnail *t, gridstep_error *err);

@@ -31,6 +31,11 @@ def run(line, *more, **options):
     return json.loads(gridstep(f"run --json {line}", *more, **options).stdout)
 
 
+def sweep(line, *more, **options):
+    """Return the JSON of `gridstep sweep`."""
+    return json.loads(gridstep(f"sweep --json {line}", *more, **options).stdout)
+
+
 def spied(line, **env):
     """Return the JSON of a run, and the calls to OpenCL that spy.c saw."""
     log = Path("calls.log")

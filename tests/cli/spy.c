@@ -2,8 +2,10 @@
  *   SPY_LOG=FILE   gets a letter for each call: a(dvance), k (any other kernel), f(inish),
  *                  w(ait for an event), r(ead), s (a program made from source),
  *                  z or Z (a fill, with a pattern of up to four bytes or of more)
+ *   SPY_MADE=FILE  gets a letter for each thing made: b(uffer), q(ueue), p(rofiling queue)
  *   SPY_DROP=N     silently drops the Nth `advance`, which makes a wrong result
  *   SPY_FAIL=N     fails the Nth `advance`
+ *   SPY_LARGEST=N  refuses buffers of more than N bytes
  *   SPY_MODEST=1   hides float64, subnormal numbers and exact division */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -14,13 +16,18 @@
 
 #define REAL(name) (__extension__(__typeof__(&(name))) dlsym(RTLD_NEXT, #name))
 
-static void note(char letter)
+static void note_in(const char *variable, char letter)
 {
-    const char *path = getenv("SPY_LOG");
+    const char *path = getenv(variable);
     FILE *log = path ? fopen(path, "a") : NULL;
     if (!log) return;
     fputc(letter, log);
     fclose(log);
+}
+
+static void note(char letter)
+{
+    note_in("SPY_LOG", letter);
 }
 
 static int is_chosen(const char *variable, long count)
@@ -94,4 +101,22 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
 {
     note('s');
     return REAL(clCreateProgramWithSource)(context, count, strings, lengths, errcode_ret);
+}
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host_ptr,
+                      cl_int *errcode_ret)
+{
+    note_in("SPY_MADE", 'b');
+    const char *largest = getenv("SPY_LARGEST");
+    if (!largest || size <= strtoull(largest, NULL, 10))
+        return REAL(clCreateBuffer)(context, flags, size, host_ptr, errcode_ret);
+    *errcode_ret = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    return NULL;
+}
+
+cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
+                                      cl_command_queue_properties properties, cl_int *errcode_ret)
+{
+    note_in("SPY_MADE", properties & CL_QUEUE_PROFILING_ENABLE ? 'p' : 'q');
+    return REAL(clCreateCommandQueue)(context, device, properties, errcode_ret);
 }

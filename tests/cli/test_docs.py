@@ -18,9 +18,11 @@ def shell(command):
     return done.stdout
 
 
-@pytest.mark.parametrize("line", ["--help", "run --help", "bench --help"])
+@pytest.mark.parametrize(
+    "line", ["--help", "run --help", "sweep --help", "info --help", "bench --help"]
+)
 def test_help_examples(line):
-    examples = re.findall(r"^  (gridstep .*)", gridstep(line).stdout, re.MULTILINE)
+    examples = re.findall(r"^  (gridstep (?:.*\\\n)*.*)", gridstep(line).stdout, re.MULTILINE)
     assert examples
     for example in examples:
         shell(example)
@@ -34,6 +36,7 @@ def test_help_names_every_option_and_bench_case():
     ):
         names = re.findall(pattern, (ROOT / "src" / "cli" / source).read_text())
         text = gridstep(f"{command} --help").stdout
+        text += gridstep("sweep --help").stdout if command == "run" else ""
         assert names
         assert [name for name in names if not re.search(rf"[ -]{name}\b", text)] == []
 
@@ -44,7 +47,12 @@ def test_version():
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/running.md", "docs/files.md", "docs/models.md"]
+    "page",
+    [
+        str(page.relative_to(ROOT))
+        for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+        if "```console" in page.read_text()
+    ],
 )
 def test_console_blocks_print_what_they_show(page):
     text = (ROOT / page).read_text()
@@ -66,13 +74,16 @@ def test_the_header_is_valid_cpp_and_only_it_is_exported():
     assert sorted(exported) == sorted(declared)
 
 
-def test_the_library_example_builds_and_runs():
+@pytest.mark.parametrize(
+    ("index", "printed"), [(0, "633 cells\n"), (1, "seed 1: 147\nseed 2: 175\nseed 3: 149\n")]
+)
+def test_the_library_examples_build_and_run(index, printed):
     page = (ROOT / "docs" / "library.md").read_text()
-    Path("acorn.c").write_text(re.search(r"```c\n(.*?)```", page, re.DOTALL)[1])
+    Path("example.c").write_text(re.findall(r"```c\n(.*?)```", page, re.DOTALL)[index])
     os.symlink(ROOT / "src", "src")
     os.symlink(BUILD, "build")
     command = re.search(r"```sh\n(.*?)```", page, re.DOTALL)[1]
     if "LSAN_OPTIONS" in os.environ:
         command = command.replace("cc ", "cc -fsanitize=address,undefined ")
-    assert shell(command) == "633 cells\n"
-    assert Path("acorn.png").read_bytes().startswith(b"\x89PNG")
+    assert shell(command) == printed
+    assert index or Path("acorn.png").read_bytes().startswith(b"\x89PNG")
