@@ -2,8 +2,10 @@
  *
  * Generated:
  *   CELL, CELL_BITS, NUMBER, IS_REAL   the type in memory, its size, and the type computed in
- *   AXES, SIZE_*, REACH_*, CARE_*, SLOTS, SLOT_STRIDE, USES_PLACE, FAULTS_PERSIST
+ *   AXES, MOST_*, UNIT_*, SIZES_DIFFER, REACH_*, CARE_*, SLOTS, USES_PLACE, FAULTS_PERSIST
  *                                      as in src/codegen/stencil.h
+ *   ARRAYS, PARAMS                     how many the model has
+ *   SIZE_*, SLOT_STRIDE                numbers where the members agree, or else from `world`
  *   ARRAY_n, SLOT_ARRAYS               an `array`, and a list of those of the slots
  *   UPDATE       a block that sets results[slot] for the cells `at`, given `world`. It takes its
  *                fields from READ(slot, array, dx, dy, dz), which each kernel defines, and its
@@ -32,12 +34,41 @@ typedef V(NUMBER) numbers;
 
 #define CELLS ((long)SIZE_X * SIZE_Y * SIZE_Z)
 
+#define CEIL_DIV(a, b) (((a) + (b)-1L) / (b))
+#define ROUND_UP(a, unit) (((a) + (unit)-1) / (unit) * (unit))
+
+/* A row of a launch's table. It is `table_row` in src/engine/field_layout.c too. */
+typedef struct {
+    ulong offset, stride; /* of its slots, in cells */
+    ulong seed;
+    long addend;        /* to the launch's time; a survey finds its shift here */
+    uint first_task[2]; /* for each of the plan's two kernels */
+    int size[4];
+    ulong words[ARRAYS + PARAMS]; /* each array's start in its buffer, and then the parameters */
+} member;
+
+/* A work-item's own copy of what it needs from a row, which no store can change. */
 typedef struct {
     global const cell *constants;
-    constant ulong *params;
+    long stride, starts[ARRAYS];
+    ulong params[PARAMS + 1];
+    int size[3];
     ulong seed;
     long time;
 } surroundings;
+
+#define WORLD const surroundings *world
+
+INLINE void enter(global const member *row, global const cell *constants, surroundings *world)
+{
+    world->constants = constants;
+    world->stride = row->stride;
+    EACH (i, ARRAYS) world->starts[i] = row->words[i];
+    EACH (i, PARAMS) world->params[i] = row->words[ARRAYS + i];
+    EACH (axis, 3) world->size[axis] = row->size[axis];
+    world->seed = row->seed;
+    world->time = 0;
+}
 
 /* Where the cells are that are being updated. Always on the grid. */
 typedef struct {
@@ -47,7 +78,7 @@ typedef struct {
 #define BITS_int(bits) as_int((uint)(bits))
 #define BITS_float(bits) as_float((uint)(bits))
 #define BITS_double(bits) as_double(bits)
-#define PARAM(type, i) ALL(type, BITS_##type(world.params[i]))
+#define PARAM(type, i) ALL(type, BITS_##type(world->params[i]))
 
 /* ---- Boundaries ---- */
 
@@ -92,16 +123,17 @@ INLINE void cross(int *place, int offset, int size, edge side, bool *is_outside,
     }
 }
 
-INLINE long index_of(array a, int x, int y, int z)
+INLINE long index_of(WORLD, array a, int x, int y, int z)
 {
     if (a.axis >= 0) return a.start + (a.axis == 0 ? x : a.axis == 1 ? y : z);
     return a.start + ((long)z * SIZE_Y + y) * SIZE_X + x;
 }
 
-/* A vector of cells in memory, at any address that a single cell may have. */
+/* Vectors in memory, at any address that a single cell or number may have. */
+typedef numbers __attribute__((aligned(sizeof(number)))) loose_numbers;
 typedef V(CELL) __attribute__((aligned(CELL_BITS / 8))) loose_cells;
 
-INLINE number look_carefully(global const cell *buffer, array a, int x, int y, int z, int dx,
+INLINE number look_carefully(WORLD, global const cell *buffer, array a, int x, int y, int z, int dx,
                              int dy, int dz)
 {
     bool is_outside = false;
@@ -109,26 +141,27 @@ INLINE number look_carefully(global const cell *buffer, array a, int x, int y, i
     cross(&z, dz, SIZE_Z, dz > 0 ? a.edges[5] : a.edges[4], &is_outside, &outside);
     cross(&y, dy, SIZE_Y, dy > 0 ? a.edges[3] : a.edges[2], &is_outside, &outside);
     cross(&x, dx, SIZE_X, dx > 0 ? a.edges[1] : a.edges[0], &is_outside, &outside);
-    const number inside = buffer[index_of(a, x, y, z)];
+    const number inside = buffer[index_of(world, a, x, y, z)];
     return is_outside ? outside : inside;
 }
 
-INLINE numbers look(global const cell *buffer, array a, places at, int dx, int dy, int dz,
+INLINE numbers look(WORLD, global const cell *buffer, array a, places at, int dx, int dy, int dz,
                     bool careful)
 {
     SPLIT(int) x = {at.x}, y = {at.y}, z = {at.z};
     if (!careful) {
         global const cell *first =
-            buffer + index_of(a, x.each[0] + dx, y.each[0] + dy, z.each[0] + dz);
+            buffer + index_of(world, a, x.each[0] + dx, y.each[0] + dy, z.each[0] + dz);
         return a.axis > 0 ? ALL(NUMBER, *first) : TO(NUMBER, *(global const loose_cells *)first);
     }
     SPLIT(NUMBER) values;
     for (int i = 0; i < WIDTH; i++)
-        values.each[i] = look_carefully(buffer, a, x.each[i], y.each[i], z.each[i], dx, dy, dz);
+        values.each[i] =
+            look_carefully(world, buffer, a, x.each[i], y.each[i], z.each[i], dx, dy, dz);
     return values.whole;
 }
 
-#define LOOK(buffer, a, dx, dy, dz) look(buffer, a, at, dx, dy, dz, careful)
+#define LOOK(buffer, a, dx, dy, dz) look(world, buffer, a, at, dx, dy, dz, careful)
 
 /* Whether any of `count` cells from `place` on is within `care` of a side, or past one. */
 INLINE bool is_near_side(int place, int count, int size, int care)
@@ -136,9 +169,15 @@ INLINE bool is_near_side(int place, int count, int size, int care)
     return place < care || place > size - care - count;
 }
 
+/* How many patches away cell i of a patch's row or column is, for an i that may lie outside it. */
+INLINE int patches_away(int i, int patch_size)
+{
+    return i < 0 ? (i + 1) / patch_size - 1 : i / patch_size;
+}
+
 /* ---- random() ---- */
 
-INLINE V(ulong) random_bits(const surroundings *world, int call, V(long) x, V(long) y, V(long) z)
+INLINE V(ulong) random_bits(WORLD, int call, V(long) x, V(long) y, V(long) z)
 {
     const ulong key = absorb(absorb(world->seed, call), world->time >> 32);
     SPLIT(long) xs = {x}, ys = {y}, zs = {z};
@@ -156,26 +195,35 @@ INLINE V(ulong) random_bits(const surroundings *world, int call, V(long) x, V(lo
 #define random_double(world, call, x, y, z)                                                        \
     (TO(double, random_bits(world, call, x, y, z) >> 11) * 0x1p-53)
 
-/* ---- Launches ---- */
+/* ---- Tasks ---- */
 
-/* Every stepping kernel has these. `faults` has a word for each buffer, which a launch sets to its
- * `stamp` if it wrote a value there that is not finite. Later launches then only pass the word on,
- * so the input of the bad launch survives, and the host can find the very step. A stamp's lowest
- * bit is the number of the launch's input buffer. */
-#define ADVANCE_PARAMETERS                                                                         \
-    global const cell *restrict in, global cell *restrict out,                                     \
-        global const cell *restrict constants, constant ulong *restrict params,                    \
-        global number *scratch, global ulong *faults, ulong seed, long time, ulong stamp,          \
-        uint steps
-
-INLINE void report_fault(global ulong *faults, ulong stamp)
+/* Zero times a value is a zero unless the value is not finite, and then it is NaN. */
+INLINE numbers heed(numbers alarms, numbers values)
 {
-    faults[~stamp & 1] = stamp;
+    return AS(NUMBER, AS(JOIN(MASK_, NUMBER), alarms) | AS(JOIN(MASK_, NUMBER), values * 0));
 }
 
-INLINE bool follows_fault(global ulong *faults, ulong stamp)
+INLINE bool is_alarmed(numbers alarms)
 {
-    const ulong earlier = IS_REAL ? faults[stamp & 1] : 0;
-    if (earlier && get_global_id(0) == 0) faults[~stamp & 1] = earlier;
-    return earlier != 0;
+    SPLIT(NUMBER) zeros = {alarms};
+    number sum = 0;
+    for (int i = 0; i < WIDTH; i++) sum += zeros.each[i];
+    return sum != 0;
 }
+
+/* For the two buffers and the fault words, which other groups write during a launch that SYNCS. */
+#if SYNCS
+#define LIVE SHARED
+#else
+#define LIVE
+#endif
+
+/* A work-group's piece of one member, in one launch or round; see tasks.cl. */
+typedef struct {
+    global const LIVE cell *in; /* the member's first slot */
+    global cell *out;
+    global number *scratch; /* the group's own */
+    uint number;            /* within the member */
+    int steps;
+    bool is_wanted; /* otherwise it must write nothing to `out` */
+} task;

@@ -26,17 +26,11 @@
 #define CARE_ROWS OF_ROWS(CARE)
 #define CARE_PLANES OF_PLANES(CARE)
 
-#define CEIL_DIV(a, b) (((a) + (b)-1L) / (b))
-#define ROUND_UP(a, unit) (((a) + (unit)-1) / (unit) * (unit))
-
 typedef struct {
     int x, row, plane;
 } spot;
 
-#define TILE_COUNT                                                                                 \
-    (CEIL_DIV(SIZE_X, TILE_X) * CEIL_DIV(ROWS, TILE_ROWS) * CEIL_DIV(PLANES, TILE_PLANES))
-
-INLINE spot tile_corner(ulong tile)
+INLINE spot tile_corner(WORLD, uint tile)
 {
     const uint across = CEIL_DIV(SIZE_X, TILE_X), down = CEIL_DIV(ROWS, TILE_ROWS);
     const spot corner = {tile % across * TILE_X, tile / across % down * TILE_ROWS,
@@ -44,14 +38,14 @@ INLINE spot tile_corner(ulong tile)
     return corner;
 }
 
-INLINE spot tile_size(spot corner)
+INLINE spot tile_size(WORLD, spot corner)
 {
     const spot size = {min(TILE_X, SIZE_X - corner.x), min(TILE_ROWS, ROWS - corner.row),
                        min(TILE_PLANES, PLANES - corner.plane)};
     return size;
 }
 
-INLINE long row_index(int slot, int row, int plane)
+INLINE long row_index(WORLD, int slot, int row, int plane)
 {
     return slot * SLOT_STRIDE + ((long)plane * ROWS + row) * SIZE_X;
 }

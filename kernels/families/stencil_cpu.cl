@@ -18,8 +18,6 @@
 #define SPAN (BATCH + 2 * REACH_PLANES)
 #define FAR (2 * (MARGIN_X + MARGIN_ROWS + RING))
 
-typedef numbers __attribute__((aligned(sizeof(number)))) loose_numbers;
-
 /* The tile's corner in a plane of a ring. Planes count from that corner too, and may be negative.
  */
 INLINE global number *ring_plane(global number *rings, int step, int plane)
@@ -40,7 +38,7 @@ typedef JOIN(CELL, SWEEP) __attribute__((aligned(sizeof(cell)))) sweep_in_memory
 #define VECTOR_AT(row, x) (*(global numbers *)((row) + in_ring(x)))
 
 /* Copies whole sweeps from cell x of a row on, round its end as often as it takes. */
-INLINE void load_row(global const cell *row, int x, int count, global number *to)
+INLINE void load_row(WORLD, global const cell *row, int x, int count, global number *to)
 {
     x = wrap(x, SIZE_X, FAR);
     for (int done = 0; done < count;
@@ -75,25 +73,20 @@ INLINE void store_row(global const number *from, int count, global cell *to)
     for (int i = 0; i < count; i++) to[i] = from[in_ring(i)];
 }
 
-#define BITS_OF(vector) AS(JOIN(MASK_, NUMBER), vector)
-
 INLINE bool plane_has_fault(global const number *plane, spot size)
 {
-    /* Zero times a value is a zero unless the value is not finite, and then it is NaN. */
-    SPLIT(NUMBER) zeros = {ALL(NUMBER, 0)};
+    numbers alarms = 0;
     number rest = 0;
     for (int slot = 0; IS_REAL && slot < SLOTS; slot++) {
         for (int r = 0; r < size.row; r++) {
             global const number *row = plane + slot * SLOT_NUMBERS + r * PITCH;
             for (int n = 0; n < size.x / SWEEP; n++, row += WIDTH)
                 for (int phase = 0; phase < PHASES; phase++)
-                    zeros.whole =
-                        AS(NUMBER, BITS_OF(zeros.whole) | BITS_OF(VECTOR_AT(row, phase) * 0));
+                    alarms = heed(alarms, VECTOR_AT(row, phase));
             for (int i = 0; i < size.x % SWEEP; i++) rest += row[in_ring(i)] * 0;
         }
     }
-    for (int i = 0; i < WIDTH; i++) rest += zeros.each[i];
-    return rest != 0;
+    return rest != 0 || is_alarmed(alarms);
 }
 
 #define READ(slot, a, dx, dy, dz)                                                                  \
@@ -102,8 +95,8 @@ INLINE bool plane_has_fault(global const number *plane, spot size)
                                       in_ring(phase + dx))))
 
 /* One sweep of each plane of a batch. Making them together lets them share their loads. */
-INLINE void update_sweeps(global const number *from[SPAN], global number *to[BATCH], long offset,
-                          surroundings world, spot place, bool careful)
+INLINE void update_sweeps(WORLD, global const number *from[SPAN], global number *to[BATCH],
+                          long offset, spot place, bool careful)
 {
     numbers made[BATCH][PHASES][SLOTS];
     EACH (p, BATCH)
@@ -129,8 +122,8 @@ INLINE void update_sweeps(global const number *from[SPAN], global number *to[BAT
 }
 
 /* Takes a batch through one step, with as much of the halo as the steps to come will need. */
-INLINE void update_batch(global number *rings, int step, int steps_to_come, surroundings world,
-                         spot corner, spot size, int plane)
+INLINE void update_batch(WORLD, global number *rings, int step, int steps_to_come, spot corner,
+                         spot size, int plane)
 {
     global const number *from[SPAN];
     global number *to[BATCH];
@@ -148,53 +141,55 @@ INLINE void update_batch(global number *rings, int step, int steps_to_come, surr
             const long offset = (long)r * PITCH + n * WIDTH;
             place.x = corner.x + n * SWEEP;
             if (row_needs_care || (minds_x && is_near_side(place.x, SWEEP, SIZE_X, CARE_X)))
-                update_sweeps(from, to, offset, world, place, true);
+                update_sweeps(world, from, to, offset, place, true);
             else
-                update_sweeps(from, to, offset, world, place, false);
+                update_sweeps(world, from, to, offset, place, false);
         }
     }
 }
 
-INLINE void load_plane(global const cell *in, global number *rings, int steps, spot corner,
+INLINE void load_plane(WORLD, global const cell *in, global number *rings, int steps, spot corner,
                        spot size, int plane)
 {
     const int halo_x = ROUND_UP(steps * REACH_X, SWEEP), halo_rows = steps * REACH_ROWS;
     for (int slot = 0; slot < SLOTS; slot++) {
         for (int r = -halo_rows; r < size.row + halo_rows; r++) {
-            const long row = row_index(slot, wrap(corner.row + r, ROWS, FAR),
+            const long row = row_index(world, slot, wrap(corner.row + r, ROWS, FAR),
                                        wrap(corner.plane + plane, PLANES, FAR));
-            load_row(in + row, corner.x - halo_x, size.x + 2 * halo_x,
+            load_row(world, in + row, corner.x - halo_x, size.x + 2 * halo_x,
                      ring_plane(rings, 0, plane) + slot * SLOT_NUMBERS + r * PITCH -
                          halo_x / PHASES);
         }
     }
 }
 
-INLINE void store_plane(global const number *from, global cell *out, spot corner, spot size,
+INLINE void store_plane(WORLD, global const number *from, global cell *out, spot corner, spot size,
                         int plane)
 {
     for (int slot = 0; slot < SLOTS; slot++)
         for (int r = 0; r < size.row; r++)
             store_row(from + slot * SLOT_NUMBERS + r * PITCH, size.x,
-                      out + row_index(slot, corner.row + r, corner.plane + plane) + corner.x);
+                      out + row_index(world, slot, corner.row + r, corner.plane + plane) +
+                          corner.x);
 }
 
 /* A tile's rows are too short and far apart for the processor to foresee. So each step asks for its
  * share of the rows that the next batch will load, and of those that this one will store. An
  * address past the end of a buffer does no harm here. */
-INLINE void fetch_ahead(global const cell *in, global const cell *out, spot corner, int newest,
-                        int step)
+INLINE void fetch_ahead(WORLD, global const cell *in, global const cell *out, spot corner,
+                        int newest, int step)
 {
 #if defined(__x86_64__) || defined(__aarch64__)
     const int line = 512 / CELL_BITS, rows = SLOTS * BATCH * RING_ROWS, lines = PITCH / line + 1;
     const int pieces = CEIL_DIV(DEPTH, rows), piece_lines = CEIL_DIV(lines, pieces);
     for (uint n = rows * pieces * step / DEPTH; n < rows * pieces * (step + 1) / DEPTH; n++) {
         const uint row = n / pieces;
-        const long start = row_index(row % SLOTS, corner.row - MARGIN_ROWS + row / SLOTS / BATCH,
-                                     corner.plane + newest + row / SLOTS % BATCH) +
-                           corner.x - MARGIN_X + n % pieces * piece_lines * line;
-        const size_t from = (size_t)(in + start + row_index(0, 0, BATCH));
-        const size_t to = (size_t)(out + start - row_index(0, 0, DEPTH * REACH_PLANES));
+        const long start =
+            row_index(world, row % SLOTS, corner.row - MARGIN_ROWS + row / SLOTS / BATCH,
+                      corner.plane + newest + row / SLOTS % BATCH) +
+            corner.x - MARGIN_X + n % pieces * piece_lines * line;
+        const size_t from = (size_t)(in + start + row_index(world, 0, 0, BATCH));
+        const size_t to = (size_t)(out + start - row_index(world, 0, 0, DEPTH * REACH_PLANES));
         for (int i = 0; i < piece_lines; i++) {
             __builtin_prefetch((void *)(from + 64 * i), 0, 2);
             __builtin_prefetch((void *)(to + 64 * i), 0, 2);
@@ -203,31 +198,30 @@ INLINE void fetch_ahead(global const cell *in, global const cell *out, spot corn
 #endif
 }
 
-KERNEL void advance(ADVANCE_PARAMETERS)
+INLINE bool take_tile(surroundings *world, task job, local void *room)
 {
-    if (follows_fault(faults, stamp)) return;
-    global number *const rings = scratch + get_global_id(0) * 2 * RING_NUMBERS;
-    const int halo = steps * REACH_PLANES;
+    if (!job.is_wanted) return false;
+    global number *const rings = job.scratch;
+    const spot corner = tile_corner(world, job.number), size = tile_size(world, corner);
+    const int steps = job.steps, halo = steps * REACH_PLANES;
+    const long time = world->time;
     bool is_bad = false;
-    FOR_SHARE (tile, TILE_COUNT) {
-        const spot corner = tile_corner(tile), size = tile_size(corner);
-        for (int newest = -halo; newest < size.plane + halo; newest += BATCH) {
-            for (int p = 0; p < BATCH; p++) load_plane(in, rings, steps, corner, size, newest + p);
-            for (int step = 0; step < steps; step++) {
-                const int steps_to_come = steps - 1 - step,
-                          plane = newest - (step + 1) * REACH_PLANES;
-                if (plane + BATCH <= -steps_to_come * REACH_PLANES) break; /* nothing true yet */
-                const surroundings world = {constants, params, seed, time + step};
-                if (steps == DEPTH) fetch_ahead(in, out, corner, newest, step);
-                update_batch(rings, step, steps_to_come, world, corner, size, plane);
-                if (steps_to_come && (FAULTS_PERSIST || !IS_REAL)) continue;
-                for (int p = max(plane, 0); p < min(plane + BATCH, size.plane); p++) {
-                    global const number *const made = ring_plane(rings, step + 1, p);
-                    is_bad |= plane_has_fault(made, size);
-                    if (!steps_to_come) store_plane(made, out, corner, size, p);
-                }
+    for (int newest = -halo; newest < size.plane + halo; newest += BATCH) {
+        for (int p = 0; p < BATCH; p++)
+            load_plane(world, job.in, rings, steps, corner, size, newest + p);
+        for (int step = 0; step < steps; step++) {
+            const int steps_to_come = steps - 1 - step, plane = newest - (step + 1) * REACH_PLANES;
+            if (plane + BATCH <= -steps_to_come * REACH_PLANES) break; /* nothing true yet */
+            world->time = time + step;
+            if (steps == DEPTH) fetch_ahead(world, job.in, job.out, corner, newest, step);
+            update_batch(world, rings, step, steps_to_come, corner, size, plane);
+            if (steps_to_come && (FAULTS_PERSIST || !IS_REAL)) continue;
+            for (int p = max(plane, 0); p < min(plane + BATCH, size.plane); p++) {
+                global const number *const made = ring_plane(rings, step + 1, p);
+                is_bad |= plane_has_fault(made, size);
+                if (!steps_to_come) store_plane(world, made, job.out, corner, size, p);
             }
         }
     }
-    if (is_bad) report_fault(faults, stamp);
+    return is_bad;
 }

@@ -1,12 +1,13 @@
 /* stencil_direct.cl: one step of any model, read straight from memory. It needs a WIDTH of 1.
  * Generated: CELLS_PER_ITEM. */
 
+#define IS_VAST ((long)MOST_X * MOST_Y > UINT_MAX / MOST_Z)
+
 /* Each READ is kept to a few operations, since a wide stencil has hundreds to compile. */
 #define READ(slot, a, dx, dy, dz)                                                                  \
     ((number)here[slot * SLOT_STRIDE + ((long)dz * SIZE_Y + dy) * SIZE_X + dx])
 
-INLINE void update_inner(global const cell *here, surroundings world, places at,
-                         number results[SLOTS])
+INLINE void update_inner(WORLD, global const LIVE cell *here, places at, number results[SLOTS])
 {
     const bool careful = false;
     UPDATE
@@ -29,7 +30,7 @@ INLINE crossing find_crossing(int place, int offset, int size, long stride, edge
     return c;
 }
 
-INLINE number read_across(global const cell *field, const crossing *x, const crossing *y,
+INLINE number read_across(global const LIVE cell *field, const crossing *x, const crossing *y,
                           const crossing *z)
 {
     const number inside = field[z->index + y->index + x->index];
@@ -43,8 +44,7 @@ INLINE number read_across(global const cell *field, const crossing *x, const cro
     read_across(in + slot * SLOT_STRIDE, &xs[slot][REACH_X + dx], &ys[slot][REACH_Y + dy],         \
                 &zs[slot][REACH_Z + dz])
 
-INLINE void update_near_side(global const cell *in, surroundings world, places at,
-                             number results[SLOTS])
+INLINE void update_near_side(WORLD, global const LIVE cell *in, places at, number results[SLOTS])
 {
     const array arrays[SLOTS] = {SLOT_ARRAYS};
     crossing xs[SLOTS][2 * REACH_X + 1], ys[SLOTS][2 * REACH_Y + 1], zs[SLOTS][2 * REACH_Z + 1];
@@ -64,29 +64,28 @@ INLINE void update_near_side(global const cell *in, surroundings world, places a
 
 #undef READ
 
-KERNEL void advance_once(ADVANCE_PARAMETERS)
+INLINE bool take_stretch(WORLD, task job, local void *room)
 {
-    if (follows_fault(faults, stamp)) return;
-    const surroundings world = {constants, params, seed, time};
+    if (!job.is_wanted) return false;
     bool is_bad = false;
     for (int i = 0; i < CELLS_PER_ITEM; i++) {
-        const long n = ((long)get_group_id(0) * CELLS_PER_ITEM + i) * GROUP + get_local_id(0);
+        const long n = ((long)job.number * CELLS_PER_ITEM + i) * GROUP + get_local_id(0);
         if (n >= CELLS) break;
-        const ulong row = CELLS > UINT_MAX ? n / SIZE_X : (uint)n / SIZE_X;
+        const ulong row = IS_VAST ? n / SIZE_X : (uint)n / SIZE_X;
         const places at = {n - row * SIZE_X, AXES < 3 ? row : row % SIZE_Y,
                            AXES < 3 ? 0 : row / SIZE_Y};
         number results[SLOTS];
         if (is_near_side(at.x, 1, SIZE_X, max(REACH_X, CARE_X)) ||
             is_near_side(at.y, 1, SIZE_Y, max(REACH_Y, CARE_Y)) ||
             is_near_side(at.z, 1, SIZE_Z, max(REACH_Z, CARE_Z)))
-            update_near_side(in, world, at, results);
+            update_near_side(world, job.in, at, results);
         else
-            update_inner(in + n, world, at, results);
+            update_inner(world, job.in + n, at, results);
         UNROLLED
         for (int slot = 0; slot < SLOTS; slot++) {
-            out[slot * SLOT_STRIDE + n] = results[slot];
+            job.out[slot * SLOT_STRIDE + n] = results[slot];
             is_bad |= IS_BAD(results[slot]);
         }
     }
-    if (is_bad) report_fault(faults, stamp);
+    return is_bad;
 }

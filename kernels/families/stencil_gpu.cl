@@ -43,13 +43,13 @@ typedef struct {
 } berth;
 
 /* Whole patches lie within rows, so a row of one is a single aligned load. */
-#define IS_ALIGNED (SIZE_X % PATCH_X == 0)
+#define IS_ALIGNED (UNIT_X % PATCH_X == 0)
 typedef union {
     JOIN(CELL, PATCH_X) whole;
     cell each[PATCH_X];
 } packet;
 
-INLINE berth find_berth(spot corner, spot size)
+INLINE berth find_berth(WORLD, spot corner, spot size)
 {
     const int x = get_local_id(0) % LANES_X * PATCH_X - HALO_X;
     const int row = get_local_id(0) / LANES_X * PATCH_ROWS - HALO_ROWS;
@@ -68,25 +68,26 @@ INLINE berth find_berth(spot corner, spot size)
     return lane;
 }
 
-INLINE void load_patch(global const cell *in, const berth *lane, int plane, patch *to)
+INLINE void load_patch(WORLD, global const LIVE cell *in, const berth *lane, int plane, patch *to)
 {
     EACH_ROW (slot, p, r) {
-        global const cell *row = in + row_index(slot, lane->row[r], wrap(plane + p, PLANES, FAR));
+        global const LIVE cell *row =
+            in + row_index(world, slot, lane->row[r], wrap(plane + p, PLANES, FAR));
         packet cells;
-        if (IS_ALIGNED) cells.whole = *(global const JOIN(CELL, PATCH_X) *)(row + lane->x[0]);
+        if (IS_ALIGNED) cells.whole = *(global const LIVE JOIN(CELL, PATCH_X) *)(row + lane->x[0]);
         EACH (i, PATCH_X) to->cells[slot][p][r][i] = IS_ALIGNED ? cells.each[i] : row[lane->x[i]];
     }
 }
 
 /* Adds zero times each cell of the tile to *alarm, which is NaN from the first that is not finite.
  * Stores the cells too if `stores`. `plane` counts from the tile's corner. */
-INLINE void hand_in(const patch *from, const berth *lane, spot corner, spot size, int plane,
+INLINE void hand_in(WORLD, const patch *from, const berth *lane, spot corner, spot size, int plane,
                     bool stores, global cell *out, number *alarm)
 {
     EACH_ROW (slot, p, r) {
         const bool is_owned = lane->owns_row[r] && (uint)(plane + p) < size.plane;
         if (!is_owned || (IS_ALIGNED && !lane->owns_x[0])) continue;
-        global cell *row = out + row_index(slot, lane->row[r], corner.plane + plane + p);
+        global cell *row = out + row_index(world, slot, lane->row[r], corner.plane + plane + p);
         packet cells;
         EACH (i, PATCH_X) {
             if (!IS_ALIGNED && !lane->owns_x[i]) continue;
@@ -113,12 +114,6 @@ INLINE void slide(window *kept, const patch *fresh)
             kept->cells[slot][2 * REACH_PLANES + p][REACH_ROWS + r][REACH_X + i] =
                 fresh->cells[slot][p][r][i];
         }
-}
-
-/* How many patches away cell i of a patch's row or column is, for an i that may lie outside it. */
-INLINE int patches_away(int i, int patch_size)
-{
-    return i < 0 ? (i + 1) / patch_size - 1 : i / patch_size;
 }
 
 /* Fills the rim of the planes that are about to be read sideways for the first time. */
@@ -153,8 +148,8 @@ INLINE void trade(window *kept, local mailbox *box)
     kept->cells[slot][REACH_PLANES + p + PLANE_OFFSET(dy, dz)]                                     \
                [REACH_ROWS + r + ROW_OFFSET(dy, dz)][REACH_X + i + dx]
 
-INLINE void update_patch(const window *kept, const berth *lane, surroundings world, int plane,
-                         bool careful, patch *next)
+INLINE void update_patch(WORLD, const window *kept, const berth *lane, int plane, bool careful,
+                         patch *next)
 {
     EACH (p, PATCH_PLANES)
         EACH (r, PATCH_ROWS)
@@ -166,38 +161,48 @@ INLINE void update_patch(const window *kept, const berth *lane, surroundings wor
             }
 }
 
-KERNEL void advance(ADVANCE_PARAMETERS)
+/* Two, so that a quick lane's next trade cannot spoil a slow lane's present one. */
+typedef struct {
+    mailbox boxes[2];
+} mailboxes;
+#define ROOM mailboxes
+
+#undef READ
+
+INLINE bool take_tile(surroundings *world, task job, local ROOM *room)
 {
-    /* Two, so that a quick lane's next trade cannot spoil a slow lane's present one. */
-    local mailbox boxes[2];
-    const spot corner = tile_corner(get_group_id(0)), size = tile_size(corner);
-    const berth lane = find_berth(corner, size);
-    const int end = follows_fault(faults, stamp) ? INT_MIN : size.plane + HALO_PLANES;
+    const spot corner = tile_corner(world, job.number), size = tile_size(world, corner);
+    const berth lane = find_berth(world, corner, size);
+    const int end = job.is_wanted ? size.plane + HALO_PLANES : INT_MIN;
+    const long time = world->time;
 
     window windows[DEPTH] = {0};
     patch ahead; /* loaded early, to hide the wait for memory */
-    load_patch(in, &lane, corner.plane - HALO_PLANES, &ahead);
+    load_patch(world, job.in, &lane, corner.plane - HALO_PLANES, &ahead);
     number alarm = 0;
     int turn = 0;
 #pragma unroll 1
     for (int newest = -HALO_PLANES; newest < end; newest += PATCH_PLANES) {
         patch cells = ahead;
-        if (AXES > 1) load_patch(in, &lane, corner.plane + newest + PATCH_PLANES, &ahead);
+        if (AXES > 1)
+            load_patch(world, job.in, &lane, corner.plane + newest + PATCH_PLANES, &ahead);
         EACH (stage, DEPTH) {
             slide(&windows[stage], &cells);
-            if (SIDEWAYS_SLOTS) trade(&windows[stage], &boxes[DEPTH % 2 ? turn ^= 1 : stage % 2]);
+            if (SIDEWAYS_SLOTS)
+                trade(&windows[stage], &room->boxes[DEPTH % 2 ? turn ^= 1 : stage % 2]);
             const int plane = newest - (stage + 1) * REACH_PLANES,
                       true_plane = corner.plane + plane;
-            const surroundings world = {constants, params, seed, time + stage};
+            world->time = time + stage;
             if (lane.is_near_side ||
                 (CARE_PLANES && is_near_side(true_plane, PATCH_PLANES, PLANES, CARE_PLANES)))
-                update_patch(&windows[stage], &lane, world, true_plane, true, &cells);
+                update_patch(world, &windows[stage], &lane, true_plane, true, &cells);
             else
-                update_patch(&windows[stage], &lane, world, true_plane, false, &cells);
+                update_patch(world, &windows[stage], &lane, true_plane, false, &cells);
             const bool is_last = stage == DEPTH - 1;
             if (is_last || !FAULTS_PERSIST)
-                hand_in(&cells, &lane, corner, size, plane, is_last, out, &alarm);
+                hand_in(world, &cells, &lane, corner, size, plane, is_last, job.out, &alarm);
         }
+        if (SYNCS && !PTX) barrier(CLK_LOCAL_MEM_FENCE); /* for PoCL; see crew_meet */
     }
-    if (alarm != 0) report_fault(faults, stamp);
+    return alarm != 0;
 }

@@ -5,16 +5,19 @@
 #define IF_CHOSEN(n) if (chosen == n)
 
 /* `to` is `fields` or `constants`, and `axis` is the array's. */
-KERNEL void init(global const cell *fields, global const cell *constants, constant ulong *params,
-                 ulong seed, int chosen, global cell *to, ulong start, ulong count, int axis)
+KERNEL void init(global const cell *fields, global const cell *constants,
+                 global const member *table, int chosen, global cell *to, int axis)
 {
-    const surroundings world = {constants, params, seed, 0};
+    global const member *row = table + get_group_id(1);
+    surroundings own, *world = &own;
+    enter(row, constants, world);
     const bool careful = true;
-    FOR_SHARE (n, count) {
+    to += row->words[chosen];
+    FOR_SHARE (n, axis < 0 ? CELLS : row->size[axis]) {
         places at = {n % SIZE_X, n / SIZE_X % SIZE_Y, n / SIZE_X / SIZE_Y};
         if (axis >= 0) at = (places){axis == 0 ? n : 0, axis == 1 ? n : 0, axis == 2 ? n : 0};
         number results[1] = {0};
         INITS(IF_CHOSEN)
-        to[start + n] = results[0];
+        to[n] = results[0];
     }
 }

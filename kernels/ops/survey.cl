@@ -57,14 +57,19 @@ INLINE void publish(findings own, local findings *group, global findings *result
         own.high_sum += group[i].high_sum;
         own.low_sum += group[i].low_sum;
     }
-    results[get_group_id(0)] = own;
+    results[get_group_id(1) * get_num_groups(0) + get_group_id(0)] = own;
 }
 
 /* The sum's scale depends on the extremes, so it and the hash wait for a second pass. */
-KERNEL void survey(global const cell *restrict values, ulong start, ulong layer, int second_pass,
-                   int shift, global findings *restrict results)
+KERNEL void survey(global const cell *restrict values, global const member *restrict table,
+                   int field, int second_pass, global findings *restrict results)
 {
     local findings group[GROUP];
+    global const member *subject = table + get_group_id(1);
+    surroundings its, *world = &its;
+    enter(subject, 0, world);
+    const ulong start = subject->words[field];
+    const int shift = subject->addend;
     findings own = {LONG_MAX, LONG_MIN, 0, ULONG_MAX, 0, 0};
     ulong known_row = ULONG_MAX, row_state = 0;
     FOR_SHARE (n, CELLS) {
@@ -77,7 +82,7 @@ KERNEL void survey(global const cell *restrict values, ulong start, ulong layer,
         }
         const ulong row = n / SIZE_X;
         if (row != known_row)
-            row_state = absorb(absorb(absorb(0, layer), row / SIZE_Y), row % SIZE_Y);
+            row_state = absorb(absorb(absorb(0, field), row / SIZE_Y), row % SIZE_Y);
         known_row = row;
         if (BITS_OF(value)) own.hash += absorb(absorb(row_state, n % SIZE_X), BITS_OF(value));
         const long term = term_of(value, shift);

@@ -5,29 +5,42 @@
 
 #include "base/numbers.h"
 
-static void lay_out(codegen_stencil *s)
+/* Whole cache lines, and an odd number of them, so that arrays do not fight for cache sets. */
+uint64_t codegen_array_stride(const model_stencil *model, int array)
 {
-    /* Whole cache lines, and an odd number of them, so that arrays do not fight for cache sets. */
-    const model_stencil *model = s->model;
-    for (int i = 0; i < model->array_count; i++) {
-        const uint64_t cells = base_round_up((uint64_t)model_array_cells(model, i), 128) + 64;
-        if (model->arrays[i].next == MODEL_NONE) {
-            s->slot_of[i] = MODEL_NONE;
-            s->start[i] = s->constant_cells;
-            s->constant_cells += cells;
-        } else {
-            s->slot_stride = cells;
-            s->start[i] = (uint64_t)s->slots * cells;
-            s->slot_of[i] = s->slots++;
-        }
+    return base_round_up((uint64_t)model_array_cells(model, array), 128) + 64;
+}
+
+static int64_t common_divisor(int64_t a, int64_t b)
+{
+    while (b) {
+        const int64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+static void note_size(codegen_stencil *s, const model_stencil *member)
+{
+    s->cells += (uint64_t)model_array_cells(member, 0);
+    for (int axis = 0; axis < MODEL_MOST_AXES; axis++) {
+        const int64_t side = member->size[axis];
+        s->least[axis] = s->least[axis] ? BASE_MIN(s->least[axis], side) : side;
+        s->most[axis] = BASE_MAX(s->most[axis], side);
+        s->unit[axis] = common_divisor(s->unit[axis], side);
+        s->sizes_differ |= s->least[axis] != s->most[axis];
     }
 }
 
-static int cost_of(const codegen_stencil *s, const model_node *node)
+static int cost_of(const codegen_stencil *s, const model_code *code, const model_node *node)
 {
+    bool is_foreseen = model_arity(node->op) ? node->op != MODEL_RANDOM : node->is_settled;
+    for (int a = 0; a < model_arity(node->op); a++)
+        is_foreseen &= code->nodes[node->args[a]].is_settled;
+    if (is_foreseen) return 0;
     switch (node->op) {
     case MODEL_READ: return s->slot_of[node->index] == MODEL_NONE ? 4 : 0;
-    case MODEL_LITERAL:
     case MODEL_PARAM:
     case MODEL_NEG:
     case MODEL_ABS:
@@ -44,6 +57,10 @@ static void note_reach(codegen_stencil *s, const model_node *read)
 {
     const int slot = s->slot_of[read->index], last = s->model->axes - 1;
     if (slot == MODEL_NONE) return;
+    const uint64_t along = read->offset[0] != 0, across = read->offset[1] || read->offset[2];
+    s->along_slots |= along << slot;
+    s->across_slots |= across << slot;
+    s->diagonal_slots |= (along & across) << slot;
     for (int axis = 0; axis <= last; axis++) {
         s->reach[axis] = BASE_MAX(s->reach[axis], abs(read->offset[axis]));
         if (!read->offset[axis] || (last && axis == last)) continue;
@@ -58,7 +75,7 @@ static int survey(codegen_stencil *s, const model_code *code, const bool *needed
     int cost = 0;
     for (size_t i = 0; i < code->count; i++) {
         if (!needed[i]) continue;
-        cost += cost_of(s, &code->nodes[i]);
+        cost += cost_of(s, code, &code->nodes[i]);
         if (code->nodes[i].op == MODEL_READ) note_reach(s, &code->nodes[i]);
     }
     return BASE_MAX(cost, 1);
@@ -75,6 +92,7 @@ static void note_needs(codegen_stencil *s, const model_node *node)
         const bool wraps = s->model->arrays[node->index].edges[axis][0].kind == MODEL_EDGE_PERIODIC;
         if (wraps && !is_constant) continue;
         s->care[axis] = BASE_MAX(s->care[axis], abs(node->offset[axis]));
+        if (is_constant) s->constant_reach = BASE_MAX(s->constant_reach, abs(node->offset[axis]));
         if (node->offset[axis] && !is_constant) s->edge_operations = 1;
     }
 }
@@ -109,11 +127,14 @@ static bool survey_edges(codegen_stencil *s, const bool *needed)
     return true;
 }
 
-bool codegen_stencil_study(const model_stencil *model, codegen_stencil *stencil,
-                           gridstep_error *err)
+bool codegen_stencil_study(const model_stencil *const *members, size_t count,
+                           codegen_stencil *stencil, gridstep_error *err)
 {
-    *stencil = (codegen_stencil){.model = model, .faults_persist = true};
-    lay_out(stencil);
+    const model_stencil *model = members[0];
+    *stencil = (codegen_stencil){members, model, count, .faults_persist = true};
+    for (size_t i = 0; i < count; i++) note_size(stencil, members[i]);
+    for (int i = 0; i < model->array_count; i++)
+        stencil->slot_of[i] = model->arrays[i].next == MODEL_NONE ? MODEL_NONE : stencil->slots++;
     const model_code *code = &model->code;
     bool *needed = calloc(2 * code->count + 1, sizeof *needed);
     if (!needed) return base_out_of_memory(err);

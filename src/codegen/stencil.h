@@ -5,14 +5,19 @@
 #include "base/text.h"
 #include "model/stencil.h"
 
-/* What a kernel family needs to know about a model. The fields that change are its `slots`; they
- * lie one after another in each of the two buffers, and all other arrays in a third. */
+/* What a kernel family needs to know about the members of a cohort: variants of one model. The
+ * fields that change are its `slots`. A member's slots lie one after another in each of the two
+ * buffers, and all other arrays in a third. */
 typedef struct {
-    const model_stencil *model; /* borrowed */
+    const model_stencil *const *members, *model; /* borrowed; `model` is the first of them */
+    size_t member_count;
+    /* Of their sides: the extremes, and the greatest common divisor. */
+    int64_t least[MODEL_MOST_AXES], most[MODEL_MOST_AXES], unit[MODEL_MOST_AXES];
+    uint64_t cells; /* in one field of each, together */
+    bool sizes_differ;
+
     int slots;
-    int slot_of[MODEL_MOST_ARRAYS];       /* MODEL_NONE for an array that never changes */
-    uint64_t start[MODEL_MOST_ARRAYS];    /* in its buffer, in cells */
-    uint64_t slot_stride, constant_cells; /* in cells */
+    int slot_of[MODEL_MOST_ARRAYS]; /* MODEL_NONE for an array that never changes */
 
     int reach[MODEL_MOST_AXES]; /* the farthest that the update reads a slot */
     int care[MODEL_MOST_AXES];  /* a cell this near a side cannot take the grid for a torus */
@@ -20,6 +25,9 @@ typedef struct {
      * offset along that axis. */
     uint64_t sideways_slots;
     int sideways_plane;
+    /* The slots that are read at an offset along x, along another axis, and along both at once. */
+    uint64_t along_slots, across_slots, diagonal_slots;
+    int constant_reach; /* the farthest that it reads any other array */
 
     int reads;           /* distinct ones, in one cell's update */
     int operations;      /* in one cell's update, roughly weighted by cost */
@@ -34,13 +42,19 @@ typedef struct {
     int edge_operations; /* 0 if it equals the plain update */
 } codegen_stencil;
 
+/* The cells from an array's start to that of the next. */
+uint64_t codegen_array_stride(const model_stencil *model, int array);
+
 /* Free the result with codegen_stencil_free, even after a failure. */
-bool codegen_stencil_study(const model_stencil *model, codegen_stencil *stencil,
-                           gridstep_error *err);
+bool codegen_stencil_study(const model_stencil *const *members, size_t count,
+                           codegen_stencil *stencil, gridstep_error *err);
 void codegen_stencil_free(codegen_stencil *stencil);
 
 /* For stencil.c: fills in edge_code and edge_next from the nodes that are `needed`. */
 void codegen_stencil_lower_edges(codegen_stencil *stencil, const bool *needed);
+
+void codegen_define(base_text *source, const char *name, uint64_t value);
+void codegen_define_mask(base_text *source, const char *name, uint64_t bits);
 
 /* These add the macros that kernels/common/stencil.cl documents. */
 void codegen_stencil_constants(const codegen_stencil *stencil, base_text *source);

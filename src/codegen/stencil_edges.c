@@ -14,6 +14,48 @@ static int64_t stand_in(model_edge_kind kind, int64_t place, int64_t size)
     return phase < size ? phase : period - phase;
 }
 
+static model_ref exact(codegen_stencil *s, int64_t value)
+{
+    return model_code_integer(&s->edge_code, MODEL_INT64, value);
+}
+
+static model_ref side_of(codegen_stencil *s, int axis)
+{
+    return model_code_add(&s->edge_code, (model_node){MODEL_SIZE, MODEL_INT64, .index = axis});
+}
+
+/* a == b ? yes : no */
+static model_ref if_equal(codegen_stencil *s, model_ref a, model_ref b, model_ref yes, model_ref no)
+{
+    const model_ref are_equal = model_code_apply(&s->edge_code, MODEL_EQUAL, a, b, 0);
+    return model_code_apply(&s->edge_code, MODEL_SELECT, are_equal, yes, no);
+}
+
+static model_ref lower_read(codegen_stencil *s, model_node read, int axis);
+
+/* What a read gives to a cell that is `depth` cells from the side that it crosses. Only a
+ * reflection that reaches the far side depends on the size. */
+static model_ref read_past(codegen_stencil *s, model_node read, int axis, model_edge edge,
+                           int64_t depth)
+{
+    if (edge.kind == MODEL_EDGE_FIXED)
+        return model_code_add(&s->edge_code,
+                              (model_node){MODEL_LITERAL, read.type, .bits = edge.outside});
+    const int offset = read.offset[axis];
+    const int64_t largest = BASE_MIN(s->most[axis], abs(offset) + 1);
+    const int64_t smallest =
+        edge.kind == MODEL_EDGE_REFLECT ? BASE_CLAMP(s->least[axis], depth + 1, largest) : largest;
+    model_ref value = 0;
+    for (int64_t size = largest; size >= smallest; size--) {
+        const int64_t place = offset < 0 ? depth : size - 1 - depth;
+        read.offset[axis] = (int32_t)(stand_in(edge.kind, place + offset, size) - place);
+        const model_ref there = lower_read(s, read, axis - 1);
+        value =
+            size == largest ? there : if_equal(s, side_of(s, axis), exact(s, size), there, value);
+    }
+    return value;
+}
+
 /* Applies the boundaries of `axis` and those before it. */
 static model_ref lower_read(codegen_stencil *s, model_node read, int axis)
 {
@@ -24,19 +66,13 @@ static model_ref lower_read(codegen_stencil *s, model_node read, int axis)
     model_ref value = lower_read(s, read, axis - 1);
     if (edge.kind == MODEL_EDGE_PERIODIC) return value;
 
-    const int64_t size = s->model->size[axis];
     const model_ref coordinate =
         model_code_add(code, (model_node){MODEL_COORD, MODEL_INT64, .index = axis});
-    for (int64_t depth = 0; depth < BASE_MIN(abs(offset), size); depth++) {
-        const int64_t place = offset < 0 ? depth : size - 1 - depth;
-        read.offset[axis] = (int32_t)(stand_in(edge.kind, place + offset, size) - place);
-        const model_ref instead =
-            edge.kind == MODEL_EDGE_FIXED
-                ? model_code_add(code, (model_node){MODEL_LITERAL, read.type, .bits = edge.outside})
-                : lower_read(s, read, axis - 1);
-        const model_ref is_there = model_code_apply(
-            code, MODEL_EQUAL, coordinate, model_code_integer(code, MODEL_INT64, place), 0);
-        value = model_code_apply(code, MODEL_SELECT, is_there, instead, value);
+    for (int64_t depth = 0; depth < BASE_MIN(abs(offset), s->most[axis]); depth++) {
+        const model_ref place = offset < 0 ? exact(s, depth)
+                                           : model_code_apply(code, MODEL_SUB, side_of(s, axis),
+                                                              exact(s, depth + 1), 0);
+        value = if_equal(s, coordinate, place, read_past(s, read, axis, edge, depth), value);
     }
     return value;
 }

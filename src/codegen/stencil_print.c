@@ -78,17 +78,18 @@ static void print_value(const codegen_stencil *s, const model_code *code, const 
         base_text_add(out, "ALL(%s, %s)", type, literal(node->type, node->bits).text);
         break;
     case MODEL_PARAM: base_text_add(out, "PARAM(%s, %d)", type, index); break;
+    case MODEL_SIZE: base_text_add(out, "ALL(long, SIZE_%c)", "XYZ"[index]); break;
     case MODEL_COORD: base_text_add(out, "TO(long, at.%c)", "xyz"[index]); break;
-    case MODEL_TIME: base_text_add(out, "ALL(long, world.time)"); break;
+    case MODEL_TIME: base_text_add(out, "ALL(long, world->time)"); break;
     case MODEL_READ:
         if (s->slot_of[index] == MODEL_NONE)
-            base_text_add(out, "LOOK(world.constants, ");
+            base_text_add(out, "LOOK(world->constants, ");
         else
             base_text_add(out, "READ(%d, ", s->slot_of[index]);
         base_text_add(out, "ARRAY_%d, %d, %d, %d)", index, offset[0], offset[1], offset[2]);
         break;
     case MODEL_RANDOM:
-        base_text_add(out, "random_%s(&world, %d, n%d, n%d, n%d)", type, index, a, b, c);
+        base_text_add(out, "random_%s(world, %d, n%d, n%d, n%d)", type, index, a, b, c);
         break;
     case MODEL_LESS:
     case MODEL_LESS_EQUAL:
@@ -169,7 +170,7 @@ static void print_array(const codegen_stencil *s, int index, base_text *out)
 {
     static const char *const kinds[] = {"PERIODIC", "FIXED", "NEAREST", "REFLECT"};
     const model_array_spec *array = &s->model->arrays[index];
-    base_text_add(out, "#define ARRAY_%d ((array){%" PRIu64 "L, %d, {", index, s->start[index],
+    base_text_add(out, "#define ARRAY_%d ((array){world->starts[%d], %d, {", index, index,
                   array->axis);
     for (int i = 0; i < 2 * MODEL_MOST_AXES; i++) {
         const model_edge edge = array->edges[i / 2][i % 2];
@@ -179,23 +180,48 @@ static void print_array(const codegen_stencil *s, int index, base_text *out)
     base_text_add(out, "}})\n");
 }
 
+void codegen_define(base_text *source, const char *name, uint64_t value)
+{
+    base_text_add(source, "#define %s %" PRIu64 "\n", name, value);
+}
+
+void codegen_define_mask(base_text *source, const char *name, uint64_t bits)
+{
+    base_text_add(source, "#define %s 0x%" PRIx64 "UL\n", name, bits);
+}
+
+static void print_axis(const codegen_stencil *s, int axis, base_text *out)
+{
+    const char name = "XYZ"[axis];
+    if (s->least[axis] == s->most[axis])
+        base_text_add(out, "#define SIZE_%c MOST_%c\n", name, name);
+    else
+        base_text_add(out, "#define SIZE_%c world->size[%d]\n", name, axis);
+    codegen_define(out, base_label_of("MOST_%c", name).text, (uint64_t)s->most[axis]);
+    codegen_define(out, base_label_of("UNIT_%c", name).text, (uint64_t)s->unit[axis]);
+    codegen_define(out, base_label_of("REACH_%c", name).text, (uint64_t)s->reach[axis]);
+    codegen_define(out, base_label_of("CARE_%c", name).text, (uint64_t)s->care[axis]);
+}
+
 void codegen_stencil_constants(const codegen_stencil *stencil, base_text *source)
 {
     const model_stencil *model = stencil->model;
-    base_text_add(source, "#define CELL %s\n#define NUMBER %s\n#define CELL_BITS %zu\n",
-                  type_name(model->type), type_name(model_compute_type(model)),
-                  8 * model_type_size(model->type));
-    base_text_add(source, "#define IS_REAL %d\n#define AXES %d\n#define SLOTS %d\n",
-                  model_is_real(model->type), model->axes, stencil->slots);
-    base_text_add(source, "#define SLOT_STRIDE %" PRIu64 "L\n", stencil->slot_stride);
-    base_text_add(source, "#define USES_PLACE %d\n#define FAULTS_PERSIST %d\n", stencil->uses_place,
-                  stencil->faults_persist);
-    for (int axis = 0; axis < MODEL_MOST_AXES; axis++) {
-        const char name = "XYZ"[axis];
-        base_text_add(
-            source, "#define SIZE_%c %" PRId64 "\n#define REACH_%c %d\n#define CARE_%c %d\n", name,
-            model->size[axis], name, stencil->reach[axis], name, stencil->care[axis]);
-    }
+    base_text_add(source, "#define CELL %s\n#define NUMBER %s\n", type_name(model->type),
+                  type_name(model_compute_type(model)));
+    codegen_define(source, "CELL_BITS", 8 * model_type_size(model->type));
+    codegen_define(source, "IS_REAL", model_is_real(model->type));
+    codegen_define(source, "AXES", (uint64_t)model->axes);
+    codegen_define(source, "ARRAYS", (uint64_t)model->array_count);
+    codegen_define(source, "PARAMS", (uint64_t)model->param_count);
+    codegen_define(source, "SLOTS", (uint64_t)stencil->slots);
+    codegen_define(source, "USES_PLACE", stencil->uses_place);
+    codegen_define(source, "FAULTS_PERSIST", stencil->faults_persist);
+    codegen_define(source, "SIZES_DIFFER", stencil->sizes_differ);
+    if (stencil->sizes_differ)
+        base_text_add(source, "#define SLOT_STRIDE world->stride\n");
+    else
+        base_text_add(source, "#define SLOT_STRIDE %" PRIu64 "L\n", codegen_array_stride(model, 0));
+    for (int axis = 0; axis < MODEL_MOST_AXES; axis++) print_axis(stencil, axis, source);
     for (int i = 0; i < model->array_count; i++) print_array(stencil, i, source);
     base_text_add(source, "#define SLOT_ARRAYS");
     for (int i = 0; i < model->field_count; i++)

@@ -8,16 +8,6 @@
 
 enum { ALIGNMENT = 128 };
 
-static families_pace pace_of(engine_strategy strategy)
-{
-    switch (strategy) {
-    case ENGINE_BLOCKED: return FAMILIES_BLOCKED;
-    case ENGINE_GLOBAL_SYNC: return FAMILIES_SYNCED;
-    case ENGINE_AUTO: return FAMILIES_FASTEST;
-    default: return FAMILIES_ONE_STEP;
-    }
-}
-
 bool engine_lineup_make(engine_lineup *lineup, const engine_member *members, uint32_t count,
                         device_context *device, const engine_choices *choices, gridstep_error *err)
 {
@@ -46,7 +36,7 @@ bool engine_lineup_make(engine_lineup *lineup, const engine_member *members, uin
         .rules = lineup->rules,
         .rule_count = rule_count,
         .domain = members->domain,
-        .pace = pace_of(choices->strategy),
+        .pace = engine_pace_of(choices->strategy),
         .members = count,
         .grows = !model_domain_is_finite(&members->domain),
         .strips = tuning.strips,

@@ -8,7 +8,6 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "engine/rule_sim.h"
-#include "model/stencil.h"
 
 enum { RULES, MODELS, KINDS };
 
@@ -59,7 +58,7 @@ static room room_for(const gridstep_batch *batch, uint64_t limit)
 /* A guess on the safe side. A pattern waits on the host until the batch starts. */
 static uint64_t host_bytes(gridstep_sim *sim, bool has_input, uint64_t device_bytes)
 {
-    if (sim->report.model) return 2 * sizeof(model_stencil);
+    if (sim->report.model) return 8192;
     const model_rule *rule = engine_as_rule(sim)->problem.rule;
     const uint64_t tree = sizeof(uint32_t) * rule->tree.node_count * (uint64_t)rule->states;
     const uint64_t tables =
@@ -71,9 +70,9 @@ static bool open_roster(gridstep_batch *batch, int kind, gridstep_error *err)
 {
     engine_roster **roster = &batch->rosters[kind];
     if (*roster) return true;
-    if (batch->device && kind == RULES)
-        return engine_rule_roster(batch->device, &batch->choices, roster, err);
-    return engine_lone_roster(&batch->choices, roster, err);
+    if (!batch->device) return engine_lone_roster(&batch->choices, roster, err);
+    return (kind == RULES ? engine_rule_roster : engine_model_roster)(batch->device,
+                                                                      &batch->choices, roster, err);
 }
 
 static bool agrees(const char *member, const char *batch, const char *what, gridstep_error *err)

@@ -8,8 +8,6 @@
 typedef struct {
     const model_stencil *model; /* borrowed */
     uint64_t seed;
-    engine_strategy strategy;
-    engine_tuning tuning;
 } engine_model_problem;
 
 typedef struct engine_fields engine_fields;
@@ -31,7 +29,7 @@ typedef struct {
     /* Looks at the fields, and not the constants. */
     bool (*find_fault)(engine_fields *fields, model_fault *fault, gridstep_error *err);
 
-    /* The field's values must be finite. */
+    /* The field's values must be finite. Asking again costs nothing. */
     bool (*census)(engine_fields *fields, int field, model_field_census *census,
                    gridstep_error *err);
     void (*destroy)(engine_fields *fields);

@@ -33,7 +33,7 @@ gridstep_status gridstep_sim_get_field(gridstep_sim *sim, const char *name, void
 
 static bool set_field(engine_model_sim *sim, int field, const void *values, gridstep_error *err)
 {
-    engine_model_touch(sim);
+    sim->has_changed = true;
     sim->base.lost = !sim->fields->methods->write(sim->fields, field, values, err);
     return !sim->base.lost && engine_model_inspect(sim, err);
 }

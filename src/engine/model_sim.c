@@ -7,12 +7,10 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "language/language.h"
 
 static const engine_sim_methods methods;
 
-/* A simulation that has no model yet. */
-static bool new_sim(const engine_choices *choices, gridstep_sim **out, gridstep_error *err)
+bool engine_model_sim_new(const engine_choices *choices, gridstep_sim **out, gridstep_error *err)
 {
     engine_model_sim *sim = malloc(sizeof *sim);
     if (!sim) return base_out_of_memory(err);
@@ -21,37 +19,46 @@ static bool new_sim(const engine_choices *choices, gridstep_sim **out, gridstep_
     return true;
 }
 
-static bool open_fields(engine_model_sim *sim, uint64_t seed, const engine_choices *choices,
-                        gridstep_error *err)
+void engine_model_describe(engine_model_sim *sim)
 {
-    sim->problem = (engine_model_problem){sim->model, seed, choices->strategy, choices->tuning};
-    if (!(engine_wants_reference(choices)
-              ? engine_reference_fields(&sim->problem, &sim->fields, err)
-              : engine_device_fields(&sim->problem, choices, &sim->fields, err)))
-        return false;
     gridstep_report *report = &sim->base.report;
     report->device = sim->fields->device_name;
     report->model = sim->model->name;
     report->bit_portable = sim->fields->bit_portable;
     report->axes = (uint64_t)sim->model->axes;
     report->field_count = (uint64_t)sim->model->field_count;
+}
+
+static bool open_fields(engine_model_sim *sim, uint64_t seed, const engine_choices *choices,
+                        gridstep_error *err)
+{
+    sim->problem = (engine_model_problem){sim->model, seed};
+    const bool ok = engine_wants_reference(choices)
+                        ? engine_reference_fields(&sim->problem, &sim->fields, err)
+                        : engine_device_fields(&sim->problem, choices, &sim->fields, err);
+    if (ok) engine_model_describe(sim);
+    return ok;
+}
+
+bool engine_model_overrides(const gridstep_sim_params *params, const char *name,
+                            language_overrides *overrides, gridstep_error *err)
+{
+    if (params->rule) return base_invalid(err, "--rule is for patterns, and %s is a model", name);
+    if (params->soup != 0 || params->soup_size[0])
+        return base_invalid(err, "--soup is for rules, and %s is a model", name);
+    *overrides = (language_overrides){
+        .boundary = params->boundary, .set = params->set, .init = params->init};
+    memcpy(overrides->size, params->size, sizeof overrides->size);
     return true;
 }
 
-static bool read_model(const gridstep_sim_params *params, base_input *in, model_stencil **model,
+bool engine_model_read(base_input *in, const language_overrides *overrides, model_stencil **out,
                        gridstep_error *err)
 {
-    if (params->rule)
-        return base_invalid(err, "--rule is for patterns, and %s is a model", in->name);
-    if (params->soup != 0 || params->soup_size[0])
-        return base_invalid(err, "--soup is for rules, and %s is a model", in->name);
-    language_overrides overrides = {
-        .boundary = params->boundary, .set = params->set, .init = params->init};
-    memcpy(overrides.size, params->size, sizeof overrides.size);
     const char *slash = strrchr(in->name, '/');
     char *folder = strndup(in->name, slash ? (size_t)(slash - in->name) + 1 : 0);
     const bool ok =
-        folder ? language_read(in, folder, &overrides, model, err) : base_out_of_memory(err);
+        folder ? language_read(in, folder, overrides, out, err) : base_out_of_memory(err);
     free(folder);
     return ok;
 }
@@ -74,12 +81,24 @@ static bool blame_file(const model_array_spec *array, gridstep_error *err)
            base_fail(err, err->status, "%.*s%s%s", prefix, place, err->message, place + prefix);
 }
 
+bool engine_model_open_file(const model_stencil *model, int array, formats_array_file *file,
+                            gridstep_error *err)
+{
+    return formats_open_array(model, array, file, err) || blame_file(&model->arrays[array], err);
+}
+
+bool engine_model_read_file(formats_array_file *file, base_warner warner, void **values,
+                            gridstep_error *err)
+{
+    return new_staging(file->model, file->array, values, err) &&
+           (formats_read_array(file, warner, *values, err) ||
+            blame_file(&file->model->arrays[file->array], err));
+}
+
 static bool load_array(engine_model_sim *sim, formats_array_file *file, gridstep_error *err)
 {
     void *values;
-    const bool ok = new_staging(sim->model, file->array, &values, err) &&
-                    (formats_read_array(file, sim->base.warner, values, err) ||
-                     blame_file(&sim->model->arrays[file->array], err)) &&
+    const bool ok = engine_model_read_file(file, sim->base.warner, &values, err) &&
                     sim->fields->methods->write(sim->fields, file->array, values, err);
     free(values);
     return ok;
@@ -93,8 +112,7 @@ static bool start(engine_model_sim *sim, uint64_t seed, const engine_choices *ch
     formats_array_file files[MODEL_MOST_ARRAYS] = {0};
     bool ok = true;
     for (int i = 0; ok && i < model->array_count; i++)
-        ok = !model->arrays[i].file || formats_open_array(model, i, &files[i], err) ||
-             blame_file(&model->arrays[i], err);
+        ok = !model->arrays[i].file || engine_model_open_file(model, i, &files[i], err);
     ok = ok && open_fields(sim, seed, choices, err);
     for (int n = 0; n < model->array_count; n++) {
         const int i = model_start_order(model, n);
@@ -108,20 +126,20 @@ static bool start(engine_model_sim *sim, uint64_t seed, const engine_choices *ch
 bool engine_model_sim_create(const gridstep_sim_params *params, base_input *in,
                              const engine_choices *choices, gridstep_sim **out, gridstep_error *err)
 {
-    if (!new_sim(choices, out, err)) return false;
+    if (!engine_model_sim_new(choices, out, err)) return false;
     engine_model_sim *sim = engine_as_model(*out);
-    return read_model(params, in, &sim->model, err) && start(sim, params->seed, choices, err) &&
-           engine_model_inspect(sim, err);
+    language_overrides overrides;
+    return engine_model_overrides(params, in->name, &overrides, err) &&
+           engine_model_read(in, &overrides, &sim->model, err) &&
+           start(sim, params->seed, choices, err) && engine_model_inspect(sim, err);
 }
 
-/* Without the names of its files, which only the start needs. */
+/* With code of its own, so that it may outlive the original. */
 static bool copy_model(const model_stencil *model, model_stencil **out, gridstep_error *err)
 {
-    model_stencil *copy = *out = malloc(sizeof *copy);
+    model_stencil *copy = *out = model_stencil_variant(model);
     if (!copy) return base_out_of_memory(err);
-    *copy = *model;
-    for (int i = 0; i < MODEL_MOST_ARRAYS; i++)
-        copy->arrays[i].file = copy->arrays[i].file_place = NULL;
+    copy->borrows_code = false;
     copy->code = (model_code){0};
     for (size_t i = 0; i < model->code.count; i++)
         model_code_add(&copy->code, model->code.nodes[i]);
@@ -145,7 +163,8 @@ static bool fork_sim(gridstep_sim *original, const engine_choices *choices, grid
 {
     engine_model_sim *from = engine_as_model(original);
     const model_stencil *model = from->model;
-    if (!engine_model_is_finite(from, err) || !new_sim(choices, out, err)) return false;
+    if (!engine_model_is_finite(from, err) || !engine_model_sim_new(choices, out, err))
+        return false;
     engine_model_sim *sim = engine_as_model(*out);
     bool ok =
         copy_model(model, &sim->model, err) && open_fields(sim, from->problem.seed, choices, err);
@@ -155,14 +174,8 @@ static bool fork_sim(gridstep_sim *original, const engine_choices *choices, grid
                  ? copy_array(from, sim->fields, i, err)
                  : sim->fields->methods->init(sim->fields, i, err);
     }
-    engine_model_touch(sim);
-    return ok;
-}
-
-void engine_model_touch(engine_model_sim *sim)
-{
     sim->has_changed = true;
-    sim->counted = 0;
+    return ok;
 }
 
 base_label engine_cell_text(const model_stencil *model, int64_t cell)
@@ -189,7 +202,7 @@ bool engine_model_is_finite(const engine_model_sim *sim, gridstep_error *err)
     return is_finite_at(sim, sim->base.report.step, err);
 }
 
-static bool find_fault(engine_model_sim *sim, gridstep_error *err)
+bool engine_model_find_fault(engine_model_sim *sim, gridstep_error *err)
 {
     if (!model_is_real(sim->model->type)) return true;
     model_fault fault;
@@ -200,7 +213,7 @@ static bool find_fault(engine_model_sim *sim, gridstep_error *err)
 
 bool engine_model_inspect(engine_model_sim *sim, gridstep_error *err)
 {
-    return find_fault(sim, err) && engine_model_is_finite(sim, err);
+    return engine_model_find_fault(sim, err) && engine_model_is_finite(sim, err);
 }
 
 static bool step(gridstep_sim *base, engine_run *run, gridstep_error *err)
@@ -208,23 +221,20 @@ static bool step(gridstep_sim *base, engine_run *run, gridstep_error *err)
     engine_model_sim *sim = engine_as_model(base);
     if (!engine_model_is_finite(sim, err)) return false;
     if (!run->steps) return true;
-    engine_model_touch(sim);
+    sim->has_changed = true;
     bool went_bad = false;
     const bool ok = sim->fields->methods->step(sim->fields, run, &went_bad, err);
     if (!went_bad) return ok;
-    return find_fault(sim, err) && is_finite_at(sim, base->report.step + run->done, err) &&
+    return engine_model_find_fault(sim, err) &&
+           is_finite_at(sim, base->report.step + run->done, err) &&
            base_fail(err, GRIDSTEP_DEVICE, "the device reported NaN or infinity, but holds none");
 }
 
-static bool count_field(engine_model_sim *sim, int field, gridstep_error *err)
+static bool count_field(engine_model_sim *sim, int field, model_field_census *census,
+                        gridstep_error *err)
 {
-    const uint64_t bit = UINT64_C(1) << field;
-    if (sim->counted & bit) return true;
-    if (!engine_model_is_finite(sim, err) ||
-        !sim->fields->methods->census(sim->fields, field, &sim->censuses[field], err))
-        return false;
-    sim->counted |= bit;
-    return true;
+    return engine_model_is_finite(sim, err) &&
+           sim->fields->methods->census(sim->fields, field, census, err);
 }
 
 static bool measure(gridstep_sim *base, gridstep_state *state, gridstep_error *err)
@@ -233,8 +243,9 @@ static bool measure(gridstep_sim *base, gridstep_state *state, gridstep_error *e
     for (int axis = 0; axis < MODEL_MOST_AXES; axis++)
         state->extent.size[axis] = (uint64_t)sim->model->size[axis];
     for (int i = 0; i < sim->model->field_count; i++) {
-        if (!count_field(sim, i, err)) return false;
-        state->hash += sim->censuses[i].hash;
+        model_field_census census;
+        if (!count_field(sim, i, &census, err)) return false;
+        state->hash += census.hash;
     }
     return true;
 }
@@ -261,11 +272,11 @@ static bool measure_field(engine_model_sim *sim, uint64_t index, gridstep_field 
     if (index >= (uint64_t)model->field_count)
         return base_invalid(err, "there is no field %" PRIu64 "; the last is %d", index,
                             model->field_count - 1);
-    if (!count_field(sim, (int)index, err)) return false;
-    const model_field_census *census = &sim->censuses[index];
+    model_field_census census;
+    if (!count_field(sim, (int)index, &census, err)) return false;
     const gridstep_field field = {sizeof field,       model->arrays[index].name,
-                                  types[model->type], census->min,
-                                  census->max,        census->mean};
+                                  types[model->type], census.min,
+                                  census.max,         census.mean};
     return engine_give_struct(given, &field, sizeof field, err);
 }
 

@@ -5,6 +5,7 @@
 #include "engine/fields.h"
 #include "engine/sim.h"
 #include "formats/fields.h"
+#include "language/language.h"
 
 typedef struct {
     gridstep_sim base;
@@ -13,9 +14,6 @@ typedef struct {
     engine_fields *fields;
     model_fault fault;
     bool has_changed; /* since the start */
-    /* Counting reads a whole field, and a summary asks twice. Bit i says that censuses[i] holds. */
-    uint64_t counted;
-    model_field_census censuses[MODEL_MOST_ARRAYS];
 } engine_model_sim;
 
 static inline engine_model_sim *engine_as_model(gridstep_sim *sim)
@@ -31,8 +29,28 @@ static inline size_t engine_array_bytes(const model_stencil *model, int array)
 /* For the calls that only a model answers. Fails for a rule, and if the fields are lost. */
 bool engine_sim_has_fields(const gridstep_sim *sim, gridstep_error *err);
 
-/* Forgets what was known about the fields. */
-void engine_model_touch(engine_model_sim *sim);
+/* A simulation that has neither a model nor fields yet. */
+bool engine_model_sim_new(const engine_choices *choices, gridstep_sim **out, gridstep_error *err);
+
+/* Completes the report, once it has both. */
+void engine_model_describe(engine_model_sim *sim);
+
+/* Fails if the parameters hold what only a rule takes. */
+bool engine_model_overrides(const gridstep_sim_params *params, const char *name,
+                            language_overrides *overrides, gridstep_error *err);
+
+/* As language_read, with paths relative to the input's folder. */
+bool engine_model_read(base_input *in, const language_overrides *overrides, model_stencil **out,
+                       gridstep_error *err);
+
+/* Reading an array's file. The caller closes file->in and frees *values, even after a failure. */
+bool engine_model_open_file(const model_stencil *model, int array, formats_array_file *file,
+                            gridstep_error *err);
+bool engine_model_read_file(formats_array_file *file, base_warner warner, void **values,
+                            gridstep_error *err);
+
+/* Looks at the fields again, and keeps their first fault. */
+bool engine_model_find_fault(engine_model_sim *sim, gridstep_error *err);
 
 /* Both fail with GRIDSTEP_NOT_FINITE, and the second looks at the fields again. */
 bool engine_model_is_finite(const engine_model_sim *sim, gridstep_error *err);

@@ -9,6 +9,8 @@
 typedef struct {
     engine_fields base;
     reference_fields arrays;
+    uint64_t counted; /* bit i says that censuses[i] holds */
+    model_field_census censuses[];
 } host_fields;
 
 static reference_fields *arrays_of(engine_fields *fields)
@@ -16,15 +18,21 @@ static reference_fields *arrays_of(engine_fields *fields)
     return &((host_fields *)fields)->arrays;
 }
 
+static reference_fields *arrays_to_change(engine_fields *fields)
+{
+    ((host_fields *)fields)->counted = 0;
+    return arrays_of(fields);
+}
+
 static bool init(engine_fields *fields, int array, gridstep_error *err)
 {
-    return reference_fields_init(arrays_of(fields), array, err);
+    return reference_fields_init(arrays_to_change(fields), array, err);
 }
 
 static bool write_array(engine_fields *fields, int array, const void *values, gridstep_error *err)
 {
     (void)err;
-    const reference_state *state = &arrays_of(fields)->state;
+    const reference_state *state = &arrays_to_change(fields)->state;
     memcpy(state->arrays[array], values,
            (size_t)model_array_cells(state->model, array) * model_type_size(state->model->type));
     return true;
@@ -42,7 +50,7 @@ static bool read_array(engine_fields *fields, int array, int64_t first, int64_t 
 
 static bool step(engine_fields *fields, engine_run *run, bool *went_bad, gridstep_error *err)
 {
-    reference_fields *arrays = arrays_of(fields);
+    reference_fields *arrays = arrays_to_change(fields);
     const double start = base_now();
     bool ok = true;
     *went_bad = false;
@@ -66,7 +74,11 @@ static bool census(engine_fields *fields, int field, model_field_census *result,
                    gridstep_error *err)
 {
     (void)err;
-    *result = reference_fields_census(arrays_of(fields), field);
+    host_fields *own = (host_fields *)fields;
+    if (!(own->counted >> field & 1))
+        own->censuses[field] = reference_fields_census(&own->arrays, field);
+    own->counted |= UINT64_C(1) << field;
+    *result = own->censuses[field];
     return true;
 }
 
@@ -81,7 +93,8 @@ bool engine_reference_fields(const engine_model_problem *problem, engine_fields 
 {
     static const engine_fields_methods methods = {init,       write_array, read_array, step,
                                                   find_fault, census,      destroy};
-    host_fields *fields = malloc(sizeof *fields);
+    host_fields *fields = calloc(1, sizeof *fields + (size_t)problem->model->field_count *
+                                                         sizeof(model_field_census));
     if (!fields) return base_out_of_memory(err);
     fields->base = (engine_fields){&methods, "reference", .bit_portable = true};
     if (!reference_fields_make(&fields->arrays, problem->model, problem->seed, err)) {

@@ -33,6 +33,16 @@ families_target engine_target_of(const device_context *device, engine_tuning tun
     };
 }
 
+families_pace engine_pace_of(engine_strategy strategy)
+{
+    switch (strategy) {
+    case ENGINE_BLOCKED: return FAMILIES_BLOCKED;
+    case ENGINE_GLOBAL_SYNC: return FAMILIES_SYNCED;
+    case ENGINE_AUTO: return FAMILIES_FASTEST;
+    default: return FAMILIES_ONE_STEP;
+    }
+}
+
 static bool finish(engine_stepper *stepper, engine_run *run, gridstep_error *err)
 {
     run->report->finishes++;

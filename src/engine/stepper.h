@@ -56,7 +56,8 @@ bool engine_stepper_end(engine_stepper *stepper, engine_run *run, gridstep_error
 /* Releases the buffers. */
 void engine_stepper_close(engine_stepper *stepper);
 
-/* What the families are told about a device. */
+/* What the families are told about a device, and about a strategy. */
 families_target engine_target_of(const device_context *device, engine_tuning tuning);
+families_pace engine_pace_of(engine_strategy strategy);
 
 #endif

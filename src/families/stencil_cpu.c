@@ -2,10 +2,8 @@
 #include "families/stencil_source.h"
 
 enum {
-    VECTOR_BYTES = 32,
     FIRST_CACHE = 26 << 10,   /* what one step of a batch may touch */
     SECOND_CACHE = 400 << 10, /* what the rings may take */
-    MOST_OPERATIONS = 6000,   /* more would take too long to compile in vectors */
     WORK_PER_THREAD = 1 << 15 /* cells times operations that are worth waking a thread for */
 };
 
@@ -29,8 +27,7 @@ static uint64_t even_piece(uint64_t whole, uint64_t most, uint64_t unit)
 
 static uint64_t work_of(const codegen_stencil *stencil)
 {
-    return base_saturating_mul((uint64_t)model_array_cells(stencil->model, 0),
-                               (uint64_t)stencil->operations);
+    return base_saturating_mul(stencil->cells, (uint64_t)stencil->operations);
 }
 
 /* Deep enough to hide memory behind the arithmetic, but with a halo that stays a small share of a
@@ -41,7 +38,8 @@ static uint64_t depth_for(const codegen_stencil *stencil, uint64_t cell_bytes)
     uint64_t depth = BASE_CLAMP(48 * cell_bytes / (uint64_t)stencil->operations, 4, 32);
     for (int axis = 0; axis < model->axes; axis++) {
         uint64_t halo = model->axes == 3 ? 4 : 32;
-        if (work_of(stencil) > WORK_PER_THREAD) halo = BASE_MIN(halo, (uint64_t)model->size[axis]);
+        if (work_of(stencil) > WORK_PER_THREAD)
+            halo = BASE_MIN(halo, (uint64_t)stencil->most[axis]);
         if (stencil->reach[axis]) depth = BASE_MIN(depth, halo / (uint64_t)stencil->reach[axis]);
     }
     return BASE_MAX(depth, 1);
@@ -52,8 +50,8 @@ static shape shape_for(const families_stencil_job *job)
     const codegen_stencil *stencil = job->stencil;
     const families_extent reach = families_reach(stencil);
     const uint64_t slots = (uint64_t)stencil->slots;
-    const uint64_t number_bytes = model_type_size(model_compute_type(stencil->model));
-    shape s = {VECTOR_BYTES / number_bytes, number_bytes * slots};
+    const uint64_t number_bytes = families_number_bytes(stencil);
+    shape s = {FAMILIES_VECTOR_BYTES / number_bytes, number_bytes * slots};
     s.depth = job->depth ? job->depth : depth_for(stencil, s.cell_bytes);
     /* A batch shares loads, which matters only for a light update, and it needs registers. */
     const bool is_light = reach.planes && stencil->operations < 40;
@@ -75,6 +73,8 @@ static void size_tile(const families_stencil_job *job, uint64_t threads, shape *
     const uint64_t hot_rows = 2 * (s->batch + reach.planes + s->batch * reach.rows);
     uint64_t widest = BASE_MAX(FIRST_CACHE / (hot_rows * s->cell_bytes), 6 * s->margin_x);
     if (grid.rows > 1) widest = BASE_MIN(widest, 8 * s->margin_x + 64);
+    const uint64_t grids = families_grid_count(job->stencil);
+    if (grid.planes * grids < threads) widest = BASE_MIN(widest, base_ceil_div(grid.x, threads));
     s->tile.x = even_piece(grid.x, job->strips ? 3 * s->sweep : widest, s->sweep);
 
     const uint64_t row_bytes = 2 * s->ring * (s->tile.x + 2 * s->margin_x) * s->cell_bytes;
@@ -83,7 +83,7 @@ static void size_tile(const families_stencil_job *job, uint64_t threads, shape *
 
     /* As few cuts along the planes as give each thread the same number of tiles. */
     const uint64_t columns =
-        base_ceil_div(grid.x, s->tile.x) * base_ceil_div(grid.rows, s->tile.rows);
+        grids * base_ceil_div(grid.x, s->tile.x) * base_ceil_div(grid.rows, s->tile.rows);
     uint64_t cuts = BASE_MAX(job->strips, 1);
     while (columns * cuts % threads && columns * cuts < 16 * threads) cuts++;
     s->tile.planes = base_ceil_div(grid.planes, cuts);
@@ -93,32 +93,33 @@ static bool plan(const families_stencil_job *job, families_stencil_plan *out)
 {
     const codegen_stencil *stencil = job->stencil;
     if (stencil->edge_code.failure ||
-        stencil->operations + stencil->edge_operations > MOST_OPERATIONS)
+        stencil->operations + stencil->edge_operations > FAMILIES_MOST_IN_VECTORS)
         return false;
     const uint64_t worthwhile =
-        BASE_CLAMP(work_of(stencil) / WORK_PER_THREAD, 1, job->target.compute_units);
-    const uint64_t threads = job->strips ? job->strips : worthwhile;
+        BASE_MAX(work_of(stencil) / WORK_PER_THREAD, 1U + families_must_share(job));
+    const uint64_t threads =
+        job->strips ? job->strips : BASE_MIN(worthwhile, job->target.compute_units);
     shape s = shape_for(job);
     size_tile(job, threads, &s);
     const uint64_t pitch = s.tile.x + 2 * s.margin_x, ring_rows = s.tile.rows + 2 * s.margin_rows;
 
-    *out = (families_stencil_plan){.depth = job->blocked ? (uint32_t)s.depth : 1,
-                                   .rest_takes_many = true};
+    *out = (families_stencil_plan){job->pace == FAMILIES_ONE_STEP ? 1 : (uint32_t)s.depth,
+                                   .syncs = job->pace == FAMILIES_SYNCED};
+    families_start_plan(job, 1, s.width, out);
+    families_add_tiles(stencil, s.tile, out);
     base_text *source = &out->source;
-    families_start_stencil(stencil, 1, s.width, source);
-    codegen_stencil_update(stencil, source);
-    const uint64_t tiles = families_add_tiles(stencil, s.tile, source);
-    families_define(source, "DEPTH", s.depth);
-    families_define(source, "BATCH", s.batch);
-    families_define(source, "PHASES", s.phases);
-    families_define(source, "SWEEP", s.sweep);
-    families_define(source, "RING", s.ring);
-    families_define(source, "RING_ROWS", ring_rows);
-    families_define(source, "PITCH", pitch);
-    families_define(source, "MARGIN_X", s.margin_x);
+    codegen_define(source, "DEPTH", s.depth);
+    codegen_define(source, "BATCH", s.batch);
+    codegen_define(source, "PHASES", s.phases);
+    codegen_define(source, "SWEEP", s.sweep);
+    codegen_define(source, "RING", s.ring);
+    codegen_define(source, "RING_ROWS", ring_rows);
+    codegen_define(source, "PITCH", pitch);
+    codegen_define(source, "MARGIN_X", s.margin_x);
     families_add_file(source, "stencil_cpu.cl");
-    out->full = out->rest = (families_launch){"advance", BASE_MIN(tiles, threads), 1};
-    out->scratch_bytes = out->full.groups * 2 * s.ring * ring_rows * pitch * s.cell_bytes;
+    out->full.most_groups = threads;
+    out->scratch_bytes = threads * 2 * s.ring * ring_rows * pitch * s.cell_bytes;
+    families_add_advance(stencil, &out->full, "take_tile", out);
     return true;
 }
 

@@ -6,7 +6,7 @@ enum {
     MOST_DEPTH = 12,
     LAUNCH_OPERATIONS = 1 << 27, /* that a GPU could do in the gap between two launches */
     MOST_UNROLLED = 12000,       /* operations in the loop, which bounds the time to compile it */
-    OPERATIONS_PER_BYTE = 8      /* that a GPU does in the time that its memory moves one */
+    STAGE_WAIT = 80,             /* cycles, for a trade */
 };
 
 typedef struct {
@@ -17,11 +17,6 @@ typedef struct {
 static bool suits(const families_target *target)
 {
     return !target->is_cpu && target->largest_group >= 256;
-}
-
-static uint64_t number_bytes(const codegen_stencil *stencil)
-{
-    return model_type_size(model_compute_type(stencil->model));
 }
 
 static uint64_t patch_cells(shape s)
@@ -69,36 +64,30 @@ static bool fits(const families_stencil_job *job, shape s)
     const uint64_t unrolled =
         patch_cells(s) * (uint64_t)(stencil->operations + stencil->edge_operations) + window;
     return 2 * halo.x < s.lanes_x * s.patch.x && 2 * halo.rows < s.lanes_rows * s.patch.rows &&
-           numbers * number_bytes(stencil) / 4 <= (job->target.has_ptx ? 184 : 110) &&
-           mailboxes * number_bytes(stencil) <= job->target.local_memory &&
+           numbers * families_number_bytes(stencil) / 4 <= (job->target.has_ptx ? 184 : 110) &&
+           mailboxes * families_number_bytes(stencil) <= families_local_room(job) &&
            s.depth * unrolled <= MOST_UNROLLED;
 }
 
-/* The time for one step of one cell, in operations. */
-static double cost_of(const codegen_stencil *stencil, double depth, double overhead, double waste)
+/* In operations for each cell: trades, moves between registers, and a barrier. */
+static double overhead_of(const codegen_stencil *stencil, shape s)
 {
-    const double bytes = stencil->slots * (double)model_type_size(stencil->model->type);
-    const double memory = OPERATIONS_PER_BYTE * bytes * (1 + waste) / depth;
-    const double arithmetic =
-        waste * (stencil->operations + overhead) * (double)number_bytes(stencil) / 4;
-    const double launch = LAUNCH_OPERATIONS / depth / (double)model_array_cells(stencil->model, 0);
-    /* Memory and arithmetic overlap, though never perfectly. */
-    return BASE_MAX(memory, arithmetic) + BASE_MIN(memory, arithmetic) / 4 + launch;
+    const uint64_t moves =
+        2 * families_reach(stencil).planes * (uint64_t)stencil->slots * s.patch.x * s.patch.rows;
+    return (double)(2 * s.patch.planes * rim_cells(stencil, s) + moves + 8) /
+           (double)patch_cells(s);
 }
 
-static double cost_of_shape(const codegen_stencil *stencil, shape s)
+/* The time for one step of one cell, in operations, if the grid is cut into this many planes. */
+static double cost_of(const codegen_stencil *stencil, shape s, uint64_t planes)
 {
     const families_extent grid = families_grid_extent(stencil), tile = tile_of(stencil, s);
     const uint64_t held_x = base_ceil_div(grid.x, tile.x) * s.lanes_x * s.patch.x;
     const uint64_t held_rows = base_ceil_div(grid.rows, tile.rows) * s.lanes_rows * s.patch.rows;
-    const uint64_t held_planes = grid.planes + 2 * halo_of(stencil, s).planes;
-    const double waste = (double)held_x * (double)held_rows * (double)held_planes /
-                         (double)model_array_cells(stencil->model, 0);
-    const uint64_t moves =
-        2 * families_reach(stencil).planes * (uint64_t)stencil->slots * s.patch.x * s.patch.rows;
-    const uint64_t overhead =
-        2 * s.patch.planes * rim_cells(stencil, s) + moves + 8; /* a barrier */
-    return cost_of(stencil, (double)s.depth, (double)overhead / (double)patch_cells(s), waste);
+    const uint64_t held_planes = planes + 2 * halo_of(stencil, s).planes;
+    const double waste = (double)held_x / (double)grid.x * (double)held_rows / (double)grid.rows *
+                         (double)held_planes / (double)planes;
+    return families_cell_cost(stencil, (double)s.depth, overhead_of(stencil, s), waste);
 }
 
 static bool find_shape(const families_stencil_job *job, shape *best)
@@ -113,14 +102,16 @@ static bool find_shape(const families_stencil_job *job, shape *best)
     const shape *const lists[] = {lines, sheets, solids};
     const size_t counts[] = {BASE_COUNT(lines), BASE_COUNT(sheets), BASE_COUNT(solids)};
 
-    const double direct = cost_of(stencil, 1, 40 + 6 * stencil->reads, 1); /* as measured */
-    double least = job->depth ? 1e30 : direct;
+    const double launch = LAUNCH_OPERATIONS / (double)stencil->cells;
+    const uint64_t planes = families_grid_extent(stencil).planes;
+    double least = job->depth ? 1e30 : families_direct_cost(stencil) + launch;
     *best = (shape){0};
     for (size_t i = 0; i < counts[axes - 1]; i++) {
         shape s = lists[axes - 1][i];
         for (s.depth = 2; s.depth <= (job->depth ? job->depth : MOST_DEPTH) && fits(job, s);
              s.depth++) {
-            const double cost = job->depth ? 1.0 / (double)s.depth : cost_of_shape(stencil, s);
+            const double cost =
+                (job->depth ? 0 : cost_of(stencil, s, planes)) + launch / (double)s.depth;
             if (cost >= least) continue;
             least = cost;
             *best = s;
@@ -135,7 +126,8 @@ static uint64_t planes_for(const families_stencil_job *job, shape s, families_ex
     static const uint64_t tiles_per_unit[] = {12, 6, 4, 3, 2, 1};
     const families_extent grid = families_grid_extent(job->stencil);
     if (job->strips) return base_ceil_div(grid.planes, job->strips);
-    const uint64_t columns = base_ceil_div(grid.x, tile.x) * base_ceil_div(grid.rows, tile.rows);
+    const uint64_t columns = base_ceil_div(grid.x, tile.x) * base_ceil_div(grid.rows, tile.rows) *
+                             families_grid_count(job->stencil);
     uint64_t planes = 0;
     for (size_t i = 0; i < BASE_COUNT(tiles_per_unit); i++) {
         const uint64_t cuts = BASE_MAX(tiles_per_unit[i] * job->target.compute_units / columns, 1);
@@ -145,31 +137,43 @@ static uint64_t planes_for(const families_stencil_job *job, shape s, families_ex
     return planes;
 }
 
+/* With too few tiles to keep the GPU busy, a round takes as long as one group's walk. */
+static double busy_cycles(const families_stencil_job *job, shape s, uint64_t planes)
+{
+    const codegen_stencil *stencil = job->stencil;
+    const uint64_t turns = base_ceil_div(planes + 2 * halo_of(stencil, s).planes, s.patch.planes);
+    const double stage = (double)patch_cells(s) * (stencil->operations + overhead_of(stencil, s));
+    const double walk = (double)turns * (stage + STAGE_WAIT);
+    const double all = families_cycles_for(job, cost_of(stencil, s, planes));
+    return FAMILIES_MEMORY_WAIT + (double)s.depth * (BASE_MAX(walk, all) + BASE_MIN(walk, all) / 4);
+}
+
 static bool plan(const families_stencil_job *job, families_stencil_plan *out)
 {
     const codegen_stencil *stencil = job->stencil;
     shape s;
-    if (!job->blocked || stencil->edge_code.failure || !find_shape(job, &s)) return false;
+    if (job->pace == FAMILIES_ONE_STEP || stencil->edge_code.failure || !find_shape(job, &s))
+        return false;
     families_extent tile = tile_of(stencil, s);
     tile.planes = planes_for(job, s, tile);
 
-    const size_t group_size = s.lanes_x * s.lanes_rows;
-    *out = (families_stencil_plan){.depth = (uint32_t)s.depth};
+    const double busy = busy_cycles(job, s, tile.planes);
+    *out = (families_stencil_plan){(uint32_t)s.depth, .syncs = families_wants_barrier(job, busy),
+                                   .cycles = families_round_cycles(job, busy) / (double)s.depth};
+    families_start_plan(job, s.lanes_x * s.lanes_rows, 1, out);
+    families_add_tiles(stencil, tile, out);
     base_text *source = &out->source;
-    families_start_stencil(stencil, group_size, 1, source);
-    codegen_stencil_update(stencil, source);
-    out->rest = families_add_direct(stencil, group_size, source);
-    out->full = (families_launch){"advance", families_add_tiles(stencil, tile, source), group_size};
-    families_define(source, "DEPTH", s.depth);
-    families_define(source, "LANES_X", s.lanes_x);
-    families_define(source, "LANES_ROWS", s.lanes_rows);
-    families_define(source, "PATCH_X", s.patch.x);
-    families_define(source, "PATCH_ROWS", s.patch.rows);
-    families_define(source, "PATCH_PLANES", s.patch.planes);
-    families_define(source, "SIDEWAYS_PLANE", (uint64_t)stencil->sideways_plane);
-    base_text_add(source, "#define SIDEWAYS_SLOTS %lluUL\n",
-                  (unsigned long long)stencil->sideways_slots);
+    codegen_define(source, "DEPTH", s.depth);
+    codegen_define(source, "LANES_X", s.lanes_x);
+    codegen_define(source, "LANES_ROWS", s.lanes_rows);
+    codegen_define(source, "PATCH_X", s.patch.x);
+    codegen_define(source, "PATCH_ROWS", s.patch.rows);
+    codegen_define(source, "PATCH_PLANES", s.patch.planes);
+    codegen_define(source, "SIDEWAYS_PLANE", (uint64_t)stencil->sideways_plane);
+    codegen_define_mask(source, "SIDEWAYS_SLOTS", stencil->sideways_slots);
     families_add_file(source, "stencil_gpu.cl");
+    families_add_advance(stencil, &out->full, "take_tile", out);
+    families_add_direct(stencil, &out->rest, out);
     return true;
 }
 

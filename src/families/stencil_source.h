@@ -5,29 +5,74 @@
 #include "families/source.h"
 #include "families/stencils.h"
 
-extern const families_stencil_entry families_stencil_gpu, families_stencil_cpu,
-    families_stencil_direct;
+extern const families_stencil_entry families_stencil_block, families_stencil_gpu,
+    families_stencil_whole, families_stencil_cpu, families_stencil_direct;
+
+enum {
+    FAMILIES_VECTOR_BYTES = 32,     /* on a CPU */
+    FAMILIES_MOST_IN_VECTORS = 6000 /* operations; more would take too long to compile */
+};
+
+/* ---- Sizes ---- */
 
 /* A number for each direction of kernels/common/tiles.cl. */
 typedef struct {
     uint64_t x, rows, planes;
 } families_extent;
 
+/* The longest side along each. */
 families_extent families_grid_extent(const codegen_stencil *stencil);
 families_extent families_reach(const codegen_stencil *stencil);
 
-void families_define(base_text *source, const char *name, uint64_t value);
+/* How many grids of that extent the members amount to; at least 1. */
+uint64_t families_grid_count(const codegen_stencil *stencil);
 
-/* Starts a program, up to and including stencil.cl. */
-void families_start_stencil(const codegen_stencil *stencil, size_t group_size, size_t width,
-                            base_text *source);
+uint64_t families_number_bytes(const codegen_stencil *stencil);
 
-/* Adds EDGE_UPDATE and tiles.cl, and returns the number of tiles. */
-uint64_t families_add_tiles(const codegen_stencil *stencil, families_extent tile,
-                            base_text *source);
+/* The local memory that the barrier leaves for a family. */
+uint64_t families_local_room(const families_stencil_job *job);
 
-/* Adds stencil_direct.cl. */
-families_launch families_add_direct(const codegen_stencil *stencil, size_t group_size,
-                                    base_text *source);
+/* ---- Time ---- */
+
+enum { FAMILIES_MEMORY_WAIT = 1500 }; /* a GPU's cycles, to load a task's cells and store them */
+
+/* A GPU's time for one step of one cell, in operations. `overhead` is more of those, and `waste` is
+ * the cells that are held for each that is kept. */
+double families_cell_cost(const codegen_stencil *stencil, double depth, double overhead,
+                          double waste);
+double families_direct_cost(const codegen_stencil *stencil);
+
+/* For a step of all the members at that cost, on a GPU that is kept busy. */
+double families_cycles_for(const families_stencil_job *job, double cell_cost);
+
+/* Whether a lone grid must be shared between groups, so that a barrier has something to do. */
+bool families_must_share(const families_stencil_job *job);
+
+/* Whether a GPU's rounds that take this many cycles each are to be parted by barriers. */
+bool families_wants_barrier(const families_stencil_job *job, double busy);
+
+/* The cycles from the start of one such round or launch to that of the next. */
+double families_round_cycles(const families_stencil_job *job, double busy);
+
+/* The steps in a launch that keeps whole grids on chip: many, but over in a moment. */
+uint32_t families_long_depth(const families_stencil_job *job);
+
+/* ---- Source ---- */
+
+/* Given a plan with its depth, `syncs` and `cycles`, starts its source, up to the update. */
+void families_start_plan(const families_stencil_job *job, size_t group_size, size_t width,
+                         families_stencil_plan *plan);
+
+/* Adds EDGE_UPDATE and tiles.cl, and sets the tile of plan->full. */
+void families_add_tiles(const codegen_stencil *stencil, families_extent tile,
+                        families_stencil_plan *plan);
+
+/* Adds the kernel for plan->full or plan->rest, whose tasks the function `take` does. */
+void families_add_advance(const codegen_stencil *stencil, families_launch *launch, const char *take,
+                          families_stencil_plan *plan);
+
+/* Adds stencil_direct.cl, as the kernel for plan->full or plan->rest. */
+void families_add_direct(const codegen_stencil *stencil, families_launch *launch,
+                         families_stencil_plan *plan);
 
 #endif

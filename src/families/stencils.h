@@ -1,5 +1,6 @@
-/* The families that step a user's model. They share one layout, that of codegen_stencil, and one
- * list of arguments, ADVANCE_PARAMETERS in kernels/common/stencil.cl. The size is compiled in. */
+/* The families that step a cohort of models. They share one layout, that of codegen_stencil, and
+ * one kernel, kernels/common/tasks.cl, for which each supplies what a work-group does with a piece
+ * of a member. The sides on which all members agree are compiled in. */
 #ifndef FAMILIES_STENCILS_H
 #define FAMILIES_STENCILS_H
 
@@ -9,21 +10,29 @@
 typedef struct {
     families_target target;
     const codegen_stencil *stencil;
-    bool blocked; /* a launch may take several steps */
+    families_pace pace;
     /* For tests, which want many small tiles and a depth that does not pay. 0 leaves it open. */
     uint32_t strips, depth;
 } families_stencil_job;
 
 typedef struct {
     const char *kernel;
-    size_t groups, group_size;
+    size_t group_size;
+    size_t most_groups; /* 0 for one group to each task */
+    /* A task is a tile of this size along x, y and z, or else a stretch of cells in C order. */
+    uint64_t tile[MODEL_MOST_AXES], stretch;
 } families_launch;
 
+/* For one member. */
+uint64_t families_stencil_tasks(const families_launch *launch, const model_stencil *member);
+
 typedef struct {
-    uint32_t depth;       /* the steps that `full` takes */
+    uint32_t depth;       /* the steps that `full` takes in a launch or round */
     families_launch full; /* for when that many are left */
-    families_launch rest; /* for fewer */
-    bool rest_takes_many; /* otherwise it takes one step */
+    families_launch rest; /* takes one step. Without a kernel, `full` can take fewer too */
+    bool syncs;           /* launches may have rounds, with a barrier across groups */
+    double cycles;        /* of a GPU for a step, as estimated; 0 in the forms for a CPU */
+    uint64_t work;        /* in a step, as the stepper counts it */
     uint64_t scratch_bytes;
     base_text source; /* the caller frees it */
 } families_stencil_plan;
@@ -35,8 +44,10 @@ typedef struct families_stencil_entry {
     bool (*plan)(const families_stencil_job *job, families_stencil_plan *plan);
 } families_stencil_entry;
 
-/* In order of preference; NULL past the last, which takes every model on every device. */
+/* NULL past the last, which takes every job on every device. */
 const families_stencil_entry *families_stencil_at(size_t index);
+
+/* The first of the plans with the fewest cycles. */
 families_stencil_plan families_stencil_choose(const families_stencil_job *job);
 
 /* For the kernels whose work-items need no particular shape. */

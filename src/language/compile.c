@@ -71,23 +71,29 @@ static model_ref exact(const writer *w, int64_t value)
     return model_code_integer(&w->model->code, MODEL_INT64, value);
 }
 
+static model_ref side(const writer *w, int axis)
+{
+    if (axis >= w->model->axes) return exact(w, 1);
+    return model_code_add(&w->model->code, (model_node){MODEL_SIZE, MODEL_INT64, .index = axis});
+}
+
 static model_ref coordinate(const writer *w, int axis, int64_t shift)
 {
     model_code *code = &w->model->code;
     if (axis >= w->model->axes) return exact(w, 0);
     const model_ref own =
         model_code_add(code, (model_node){MODEL_COORD, MODEL_INT64, .index = axis});
-    const int64_t side = w->model->size[axis];
-    const bool wraps = w->compiler->periodic[axis];
-    if (wraps) shift %= side;
     if (!shift) return own;
-    const model_ref moved = model_code_apply(code, MODEL_ADD, own, exact(w, shift), 0);
-    if (!wraps) return moved;
-    const model_ref outside =
-        shift < 0 ? model_code_apply(code, MODEL_LESS, moved, exact(w, 0), 0)
-                  : model_code_apply(code, MODEL_LESS_EQUAL, exact(w, side), moved, 0);
+    model_ref by = exact(w, shift);
+    if (!w->compiler->periodic[axis]) return model_code_apply(code, MODEL_ADD, own, by, 0);
+
+    const model_ref size = side(w, axis);
+    if (llabs(shift) > 1) by = model_code_apply(code, MODEL_REM, by, size, 0);
+    const model_ref moved = model_code_apply(code, MODEL_ADD, own, by, 0);
+    const model_ref outside = shift < 0 ? model_code_apply(code, MODEL_LESS, moved, exact(w, 0), 0)
+                                        : model_code_apply(code, MODEL_LESS_EQUAL, size, moved, 0);
     const model_ref wrapped =
-        model_code_apply(code, shift < 0 ? MODEL_ADD : MODEL_SUB, moved, exact(w, side), 0);
+        model_code_apply(code, shift < 0 ? MODEL_ADD : MODEL_SUB, moved, size, 0);
     return model_code_apply(code, MODEL_SELECT, outside, wrapped, moved);
 }
 
@@ -144,6 +150,7 @@ static bool write_leaf(const writer *w, const language_term *term, const int32_t
     switch (term->op) {
     case LANGUAGE_NUMBER: return write_number(w, term, ref);
     case LANGUAGE_COORD: *ref = coordinate(w, term->index, shift[term->index]); return true;
+    case LANGUAGE_SIZE: *ref = side(w, term->index); return true;
     case LANGUAGE_RANDOM: *ref = random_call(w, term->index, shift); return true;
     case LANGUAGE_TIME:
         node =

@@ -200,20 +200,37 @@ static bool is_literal(real_writer w, model_ref x, double value)
     return node->op == MODEL_LITERAL && node->bits == model_bits_of(w.format->real, value);
 }
 
-model_ref language_pow(model_code *code, model_ref x, model_ref y)
-{
-    const real_writer w = language_writer_for(code, x);
-    if (is_literal(w, y, 1)) return x;
-    if (is_literal(w, y, 2)) return times(w, x, x);
-    if (is_literal(w, y, 3)) return times(w, times(w, x, x), x);
-    if (is_literal(w, y, 4)) return times(w, times(w, x, x), times(w, x, x));
+enum { MOST_FACTORS = 4 };
 
+static model_ref small_pow(real_writer w, model_ref x, int factors)
+{
+    if (factors == 1) return x;
+    const model_ref square = times(w, x, x);
+    return factors == 2 ? square : times(w, square, factors == 3 ? x : square);
+}
+
+static model_ref any_pow(real_writer w, model_ref x, model_ref y)
+{
     const model_ref size = positive_pow(w, unary(w, MODEL_ABS, x), y);
     const model_ref is_not_even = has_fraction(w, times(w, y, number(w, 0.5)));
     const model_ref if_whole = choose(w, is_not_even, language_with_sign(w, size, x), size);
     const model_ref has_no_root =
         binary(w, MODEL_AND, is_below(w, x, 0), is_above(w, x, -INFINITY));
     return choose(w, has_fraction(w, y), choose(w, has_no_root, number(w, NAN), size), if_whole);
+}
+
+/* A small whole exponent gives a product, whether it is written as a number or comes from nx. */
+model_ref language_pow(model_code *code, model_ref x, model_ref y)
+{
+    const real_writer w = language_writer_for(code, x);
+    for (int n = 1; n <= MOST_FACTORS; n++)
+        if (is_literal(w, y, n)) return small_pow(w, x, n);
+    model_ref power = any_pow(w, x, y);
+    if (code->failure || !code->nodes[y].is_settled || code->nodes[y].op == MODEL_LITERAL)
+        return power;
+    for (int n = 1; n <= MOST_FACTORS; n++)
+        power = choose(w, equals(w, y, n), small_pow(w, x, n), power);
+    return power;
 }
 
 static model_ref has_bit(real_writer w, model_ref bits, int64_t bit)

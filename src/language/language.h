@@ -22,4 +22,9 @@ bool language_recognises(base_input *in);
 bool language_read(base_input *in, const char *folder, const language_overrides *overrides,
                    model_stencil **out, gridstep_error *err);
 
+/* Gives a variant of the model another size, parameters and files; not another boundary, which is
+ * compiled in. The caller frees *out, even after a failure, and before the model. */
+bool language_vary(const model_stencil *model, const language_overrides *overrides,
+                   model_stencil **out, gridstep_error *err);
+
 #endif

@@ -122,15 +122,15 @@ static bool has_started(const model_stencil *model, int array, int starting)
     return false;
 }
 
-static void resolve_built_in(const model_stencil *model, int which, language_term *term)
+static void resolve_built_in(int which, language_term *term)
 {
     term->op = LANGUAGE_NUMBER;
     if (which < BUILT_IN_SIZE) {
         term->op = LANGUAGE_COORD;
         term->index = which;
     } else if (which < BUILT_IN_TIME) {
-        const int64_t side = model->size[which - BUILT_IN_SIZE];
-        term->number = (language_number){true, side, (double)side};
+        term->op = LANGUAGE_SIZE;
+        term->index = which - BUILT_IN_SIZE;
     } else if (which == BUILT_IN_TIME) {
         term->op = LANGUAGE_TIME;
     } else {
@@ -158,7 +158,7 @@ bool language_resolve_name(const language_syntax *syntax, const model_stencil *m
                                 language_show(name).text);
     const int which = language_find(name, built_in);
     if (which < 0) return refuse_name(syntax, model, name);
-    resolve_built_in(model, which, term);
+    resolve_built_in(which, term);
     return true;
 }
 

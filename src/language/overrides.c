@@ -9,6 +9,12 @@
 #include "language/names.h"
 #include "language/number.h"
 
+bool language_is_too_large(const model_stencil *model)
+{
+    const uint64_t plane = (uint64_t)(model->size[0] * model->size[1]);
+    return base_saturating_mul(plane, (uint64_t)model->size[2]) > MODEL_MOST_CELLS;
+}
+
 bool language_override_size(model_stencil *model, const uint64_t size[MODEL_MOST_AXES],
                             gridstep_error *err)
 {
@@ -26,7 +32,7 @@ bool language_override_size(model_stencil *model, const uint64_t size[MODEL_MOST
                                 MODEL_MOST_SIDE);
         model->size[axis] = (int64_t)side;
     }
-    return true;
+    return !language_is_too_large(model) || base_invalid(err, "--size: " LANGUAGE_TOO_LARGE);
 }
 
 bool language_override_boundary(const model_stencil *model, const char *text,
@@ -108,4 +114,13 @@ bool language_override_values(model_stencil *model, const language_overrides *ov
     for (const char *const *text = overrides->init; text && *text; text++)
         if (!set_file(model, *text, err)) return false;
     return true;
+}
+
+bool language_vary(const model_stencil *model, const language_overrides *overrides,
+                   model_stencil **out, gridstep_error *err)
+{
+    *out = model_stencil_variant(model);
+    if (!*out) return base_out_of_memory(err);
+    return language_override_size(*out, overrides->size, err) &&
+           language_override_values(*out, overrides, err);
 }

@@ -4,6 +4,9 @@
 
 #include "language/language.h"
 
+#define LANGUAGE_TOO_LARGE "a model can have at most 2^48 cells"
+bool language_is_too_large(const model_stencil *model);
+
 /* The model has 0 axes if its file gives no size. */
 bool language_override_size(model_stencil *model, const uint64_t size[MODEL_MOST_AXES],
                             gridstep_error *err);

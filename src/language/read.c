@@ -102,11 +102,8 @@ static bool read_size(const reader *r)
     if (!model->axes)
         return language_fail(r->source, r->root->place,
                              "the model needs a 'size', such as size: [256, 256], or --size");
-    const uint64_t plane = (uint64_t)(model->size[0] * model->size[1]);
-    if (base_saturating_mul(plane, (uint64_t)model->size[2]) <= MODEL_MOST_CELLS) return true;
-    const char *cause = "a model can have at most 2^48 cells";
-    if (!size || r->overrides->size[0]) return base_invalid(r->source->err, "--size: %s", cause);
-    return language_fail(r->source, size->place, "%s", cause);
+    return !size || !language_is_too_large(model) ||
+           language_fail(r->source, size->place, LANGUAGE_TOO_LARGE);
 }
 
 static bool read_type(const reader *r)
@@ -276,7 +273,7 @@ bool language_read(base_input *in, const char *folder, const language_overrides 
     *out = NULL;
     language_source source = {0};
     language_document document = {0};
-    reader r = {&source, folder, overrides, calloc(1, sizeof *r.model)};
+    reader r = {&source, folder, overrides, model_stencil_new()};
     if (!r.model) return base_out_of_memory(err);
     bool ok = language_load(in, &source, err) && language_parse_yaml(&source, &document);
     r.root = document.root;

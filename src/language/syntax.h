@@ -20,6 +20,7 @@ typedef enum {
     LANGUAGE_ARRAY,     /* `index` at `offset` */
     LANGUAGE_STATEMENT, /* the value of statement `index` at `offset` */
     LANGUAGE_COORD,     /* along axis `index` */
+    LANGUAGE_SIZE,      /* likewise */
     LANGUAGE_TIME,
     LANGUAGE_RANDOM, /* the `index`th call in the text */
     /* One. */

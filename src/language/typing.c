@@ -80,7 +80,7 @@ static model_ref negate(const language_typing *t, model_ref ref)
     return model_code_integer(t->code, type, (int64_t)(0 - bits));
 }
 
-/* Works out exact integers such as nx - 1 here, which spares kernels 64-bit arithmetic. */
+/* Works out exact integers such as 2*8 - 1 here, which spares kernels 64-bit arithmetic. */
 static model_ref arithmetic(const language_typing *t, model_op op, const language_value *operands,
                             model_type type)
 {

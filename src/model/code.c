@@ -62,6 +62,16 @@ static bool make_room(model_code *code)
     return true;
 }
 
+static bool is_settled(const model_code *code, const model_node *node)
+{
+    const model_op op = node->op;
+    if (!model_arity(op)) return op == MODEL_LITERAL || op == MODEL_SIZE;
+    const model_node *a = &code->nodes[node->args[0]], *b = &code->nodes[node->args[1]];
+    if (op == MODEL_NEG || (op == MODEL_CONVERT && !model_is_real(a->type))) return a->is_settled;
+    return op >= MODEL_ADD && op <= MODEL_MUL && node->type == MODEL_INT64 && a->is_settled &&
+           b->is_settled;
+}
+
 model_ref model_code_add(model_code *code, model_node node)
 {
     if (!code->failure && code->count == MODEL_MOST_NODES) code->failure = GRIDSTEP_INVALID;
@@ -69,6 +79,7 @@ model_ref model_code_add(model_code *code, model_node node)
     if (code->failure) return 0;
     model_ref *slot = slot_for(code, &node);
     if (!*slot) {
+        node.is_settled = is_settled(code, &node);
         code->nodes[code->count++] = node;
         *slot = (model_ref)code->count;
     }

@@ -34,6 +34,7 @@ typedef uint64_t model_bits;
 typedef enum {
     MODEL_LITERAL, /* `bits` */
     MODEL_PARAM,   /* parameter `index` */
+    MODEL_SIZE,    /* int64: the cells along axis `index` */
     MODEL_COORD,   /* int64: the cell's place along axis `index`, from 0 */
     MODEL_TIME,    /* int64: the steps done so far */
     MODEL_READ,    /* array `index` at `offset` from the cell, through that array's boundary */
@@ -76,6 +77,8 @@ typedef struct {
     int32_t index;
     int32_t offset[MODEL_MOST_AXES];
     model_bits bits;
+    /* Set when it is added: a literal, a size, or exact arithmetic on those, such as 1 - nx. */
+    bool is_settled;
 } model_node;
 
 int model_arity(model_op op);

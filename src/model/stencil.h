@@ -1,5 +1,4 @@
-/* A user's model, checked and compiled for one size. Plain data; docs/models.md has the language.
- */
+/* A user's model, checked and compiled. Plain data; docs/models.md has the language. */
 #ifndef MODEL_STENCIL_H
 #define MODEL_STENCIL_H
 
@@ -58,10 +57,11 @@ typedef struct {
     int64_t size[MODEL_MOST_AXES]; /* 1 along the axes that it lacks */
     model_type type;               /* of every array: uint8, int32, float32 or float64 */
     int field_count, array_count;  /* the fields come first */
-    model_array_spec arrays[MODEL_MOST_ARRAYS];
+    model_array_spec *arrays;
     int param_count;
-    model_param params[MODEL_MOST_PARAMS];
-    model_code code; /* may hold nodes that nothing needs */
+    model_param *params;
+    model_code code; /* serves any size, and may hold nodes that nothing needs */
+    bool borrows_code;
 } model_stencil;
 
 static inline model_type model_compute_type(const model_stencil *model)
@@ -82,6 +82,12 @@ static inline int model_start_order(const model_stencil *model, int n)
 {
     return (model->field_count + n) % model->array_count;
 }
+
+/* An empty model with room for the most arrays and parameters, or NULL. */
+model_stencil *model_stencil_new(void);
+
+/* A small copy that borrows the code, or NULL. Its size, parameters and files may be changed. */
+model_stencil *model_stencil_variant(const model_stencil *model);
 
 /* Frees the model itself too. Accepts NULL. */
 void model_stencil_free(model_stencil *model);

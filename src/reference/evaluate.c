@@ -241,6 +241,7 @@ static void evaluate_node(const model_node *node, const reference_state *state,
     switch (node->op) {
     case MODEL_LITERAL: break; /* set once, by reference_evaluator_make */
     case MODEL_PARAM: GIVE_EACH(model->params[index].bits); break;
+    case MODEL_SIZE: GIVE_EACH((uint64_t)model->size[index]); break;
     case MODEL_COORD: GIVE_EACH((uint64_t)(start[index] + (index == 0 ? i : 0))); break;
     case MODEL_TIME: GIVE_EACH(state->time); break;
     case MODEL_READ:

@@ -45,8 +45,9 @@ static void write_leaf(author *a)
         base_text_add(a->out, "%s", ONE_OF(a, "whole", "line"));
         write_offset(a, a->reach);
     } else {
-        base_text_add(a->out, "%s",
-                      ONE_OF(a, "(x % 5)", "((y + 2*z) % 3)", "(t % 4)", "(random() < 0.4)"));
+        base_text_add(
+            a->out, "%s",
+            ONE_OF(a, "((nx - x) % 5)", "((y + 2*z) % 3)", "(t % 4)", "(random() < 0.4)"));
     }
 }
 
@@ -107,6 +108,8 @@ static void write_update(author *a, int field)
     }
     if (temper == RANDOM_EXPLODING) base_text_add(a->out, " + 30*f%d", field);
     if (temper == RANDOM_SPIKING) base_text_add(a->out, " + 1/(x == nx - 2 && t == 13 ? 0 : 9)");
+    if (temper == RANDOM_TOUCHY)
+        base_text_add(a->out, " + 1/(x == nx - 1 && y == 0 && t == p && p > 9 ? 0 : 9)");
     base_text_add(a->out, ";\n");
 }
 

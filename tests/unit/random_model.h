@@ -7,7 +7,8 @@
 typedef enum {
     RANDOM_TAME,      /* values stay within bounds */
     RANDOM_EXPLODING, /* they grow until they overflow */
-    RANDOM_SPIKING    /* one cell is infinite for a single step */
+    RANDOM_SPIKING,   /* one cell is infinite for a single step */
+    RANDOM_TOUCHY     /* the same in step p + 1, if the parameter p is a whole number over 9 */
 } random_temper;
 
 typedef struct {

@@ -177,10 +177,12 @@ static void conversions_from_integers_wrap_or_round_once(void **state)
 /* A model of one field that keeps its value. */
 static model_stencil *new_model(model_type type, int64_t nx, int64_t ny, int64_t nz)
 {
-    model_stencil *model = calloc(1, sizeof *model);
+    model_stencil *model = model_stencil_new();
     if (!model) check_fail("out of memory");
-    *model = (model_stencil){
-        .axes = 3, .size = {nx, ny, nz}, .type = type, .field_count = 1, .array_count = 1};
+    model->axes = 3;
+    memcpy(model->size, (int64_t[]){nx, ny, nz}, sizeof model->size);
+    model->type = type;
+    model->field_count = model->array_count = 1;
     for (int i = 0; i < MODEL_MOST_ARRAYS; i++)
         model->arrays[i].axis = model->arrays[i].next = MODEL_NONE;
     return model;

@@ -102,6 +102,7 @@ static const function *const power = &functions[5];
 typedef struct {
     const function *function;
     model_stencil model;
+    model_param params[2];
     model_ref result;
     reference_evaluator evaluator;
 } subject;
@@ -113,6 +114,7 @@ static subject *subject_make(const function *f, model_type type, int literal)
     if (!s) check_fail("out of memory");
     s->function = f;
     s->model.type = type;
+    s->model.params = s->params;
     model_code *code = &s->model.code;
     const model_ref x = model_code_add(code, (model_node){MODEL_PARAM, type, .index = 0});
     const model_ref y = literal ? model_code_integer(code, type, literal)

@@ -43,6 +43,7 @@ static void print_leaf(base_text *out, const model_stencil *model, const model_n
         base_text_add(out, "%.10g%s", model_value_of(node->type, node->bits), suffixes[node->type]);
     if (node->op == MODEL_PARAM) base_text_add(out, "%s", model->params[node->index].name);
     if (node->op == MODEL_COORD) base_text_add(out, "%c", "xyz"[node->index]);
+    if (node->op == MODEL_SIZE) base_text_add(out, "n%c", "xyz"[node->index]);
     if (node->op == MODEL_TIME) base_text_add(out, "t");
     if (node->op != MODEL_READ) return;
     base_text_add(out, "%s", model->arrays[node->index].name);
@@ -139,8 +140,8 @@ static void float_models_keep_integers_exact(void **state)
     static pair cases[] = {
         {"u' = (x + t) % 2", "float32(rem(add(x t) 2L))"},
         {"u' = x/2", "div(float32(x) 2f)"},
-        {"u' = x == nx - 1", "float32(eq(x 9L))"},
-        {"u' = ny*nz + z", "20f"},
+        {"u' = x == nx - 1", "float32(eq(x sub(nx 1L)))"},
+        {"u' = 20*nz + z", "20f"},
         {"u' = (x > 1) + y", "float32(add(int64(lt(1L x)) y))"},
         {"u' = (a >= 1) + y", "add(float32(le(1f a)) float32(y))"},
         {"k = -x; u' = k % 3", "float32(rem(neg(x) 3L))"},
@@ -185,8 +186,9 @@ static void temporaries_move_with_their_offsets(void **state)
         {"m = a[1,0] + b; n = m[0,-1]; u' = n[+2,0]", "add(a[3,-1] b[2,-1])"},
         {"a' = b[-1,0]; u' = a'[0,1] + a", "add(b[-1,1] a)"},
         {"m = gain[16,1]; u' = m[16,1]", "gain[0,2]"},
-        {"m = x; u' = m[-1,0]", "float32(if(lt(add(x -1L) 0L) add(add(x -1L) 10L) add(x -1L)))"},
-        {"m = x; u' = m[12,0]", "float32(if(le(10L add(x 2L)) sub(add(x 2L) 10L) add(x 2L)))"},
+        {"m = x; u' = m[-1,0]", "float32(if(lt(add(x -1L) 0L) add(add(x -1L) nx) add(x -1L)))"},
+        {"m = x; u' = m[12,0]", "float32(if(le(nx add(x rem(12L nx))) sub(add(x rem(12L nx)) nx) "
+                                "add(x rem(12L nx))))"},
         {"m = random(); u' = random() + m[0,1]", "add(random1(x y 0L) random0(x add(y 1L) 0L))"},
         {NULL}};
     check_updates("boundary: periodic, nearest", cases);

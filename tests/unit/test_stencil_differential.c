@@ -1,15 +1,20 @@
-/* Every stencil family against the reference, on random models: the same bits, the same census,
- * and the same first fault. It uses the device of $GRIDSTEP_DEVICE. `--small` keeps to what a
- * simulator can finish, and `--part I N` runs every Nth model from the Ith. */
+/* Every stencil family against the reference, on random models, alone and in batches: the same
+ * bits, the same census, and the same first fault. It uses the device of $GRIDSTEP_DEVICE.
+ * Builds are slow, so each family leaves out every third model; but `--part I N` gives all of them
+ * every Nth model from the Ith. `--small` keeps to what a simulator can finish. */
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
+#include <unistd.h>
 
 #include "check.h"
-#include "engine/fields.h"
-#include "language/language.h"
+#include "engine/batch.h"
+#include "engine/model_sim.h"
 #include "random_model.h"
 
-static bool small;
+enum { MOST_MEMBERS = 7, MOST_FAMILIES = 8 };
+
+static bool small, is_thorough;
 static size_t part, parts = 1;
 
 static const random_recipe recipes[] = {
@@ -29,30 +34,60 @@ static const random_recipe recipes[] = {
     {"float32", {31, 17}, 2, 0, .is_periodic = true, .is_rich = true},
 };
 
+/* Their sizes are the first member's. */
+static const random_recipe batch_recipes[] = {
+    {"float32", {6, 4}, 1, 2, .temper = RANDOM_TOUCHY},
+    /* The rest are too large for a simulator. */
+    {"float64", {150}, 2, 1, .is_rich = true, .temper = RANDOM_TOUCHY},
+    {"float32", {64, 24}, 2, 1, .is_periodic = true, .temper = RANDOM_TOUCHY},
+    {"uint8", {9, 6, 5}, 1, 1},
+};
+
+/* A model in a file, and the members that vary it. */
 typedef struct {
-    engine_fields *fields;
-    gridstep_report report;
-    bool went_bad;
+    const random_recipe *recipe;
+    uint64_t random;
+    base_text yaml;
+    char path[32];
+    size_t count;
+    gridstep_sim_params params[MOST_MEMBERS];
+    base_label settings[MOST_MEMBERS];
+    const char *set[MOST_MEMBERS][2];
 } subject;
 
-static subject start(const engine_model_problem *problem, bool on_device)
+/* Member 4 has the first one's size and seed, and so shares its constant. */
+static void vary_member(subject *s, size_t i, bool sizes_differ)
 {
-    const char *choice = getenv("GRIDSTEP_DEVICE");
-    subject s = {0};
-    check_ok(on_device ? engine_device_fields(problem, &(engine_choices){choice ? choice : "auto"},
-                                              &s.fields, &err)
-                       : engine_reference_fields(problem, &s.fields, &err));
-    for (int n = 0; n < problem->model->array_count; n++)
-        check_ok(s.fields->methods->init(s.fields, model_start_order(problem->model, n), &err));
-    return s;
+    gridstep_sim_params *params = &s->params[i];
+    *params =
+        (gridstep_sim_params){sizeof *params, s->path, .seed = s->random + i % 4, .set = s->set[i]};
+    if (!i) return;
+    static const int factors[MOST_MEMBERS] = {0, 13, 2, 12, 0, 40, 0};
+    s->settings[i] = base_label_of("p=%d", factors[i]);
+    s->set[i][0] = factors[i] ? s->settings[i].text : NULL;
+    for (int axis = 0; sizes_differ && i != 4 && axis < 3 && s->recipe->size[axis]; axis++)
+        params->size[axis] =
+            i == 3 ? 2 : 1 + check_random(&s->random, 2 * (uint32_t)s->recipe->size[axis]);
 }
 
-static void advance(subject *s, uint64_t steps)
+static void subject_make(subject *s, const random_recipe *recipe, size_t number, size_t count)
 {
-    engine_run run = {steps, .report = &s->report};
-    check_ok(s->fields->methods->step(s->fields, &run, &s->went_bad, &err));
-    s->report.step += run.done;
+    *s = (subject){recipe, check_seed() * 1000 + number, .path = "/tmp/gridstep-XXXXXX.yaml",
+                   .count = count};
+    random_model(recipe, &s->random, &s->yaml);
+    FILE *file = fdopen(mkstemps(s->path, strlen(".yaml")), "w");
+    if (!file || fputs(s->yaml.data, file) < 0 || fclose(file) != 0)
+        check_fail("cannot write %s", s->path);
+    for (size_t i = 0; i < count; i++) vary_member(s, i, !recipe->is_periodic);
 }
+
+static void subject_free(subject *s)
+{
+    unlink(s->path);
+    base_text_free(&s->yaml);
+}
+
+/* ---- Comparing ---- */
 
 /* A NaN's sign and payload differ between devices, and only those. */
 static bool are_same(model_type type, const uint8_t *a, const uint8_t *b)
@@ -63,103 +98,219 @@ static bool are_same(model_type type, const uint8_t *a, const uint8_t *b)
     return x == y || (isnan(model_value_of(type, x)) && isnan(model_value_of(type, y)));
 }
 
-static void check_array(const model_stencil *model, int array, const subject pair[2],
-                        const char *about)
+static void check_array(engine_model_sim *const pair[2], int array, const char *about)
 {
+    const model_stencil *model = pair[1]->model;
     const int64_t cells = model_array_cells(model, array);
     const size_t size = model_type_size(model->type);
     uint8_t *values[2];
     model_field_census census[2] = {{0}};
     for (int i = 0; i < 2; i++) {
-        engine_fields *fields = pair[i].fields;
+        engine_fields *fields = pair[i]->fields;
         values[i] = test_malloc((size_t)cells * size);
         check_ok(fields->methods->read(fields, array, 0, cells, values[i], &err));
-        if (array < model->field_count && !pair[i].went_bad)
+        if (array < model->field_count && pair[i]->fault.field == MODEL_NONE)
             check_ok(fields->methods->census(fields, array, &census[i], &err));
     }
     for (size_t n = 0; n < (size_t)cells; n++)
         if (!are_same(model->type, values[0] + n * size, values[1] + n * size))
-            check_fail("at step %" PRIu64 ", value %zu of %s differs: %s", pair[0].report.step, n,
-                       model->arrays[array].name, about);
+            check_fail("at step %" PRIu64 ", value %zu of %s differs: %s",
+                       pair[0]->base.report.step, n, model->arrays[array].name, about);
     assert_memory_equal(&census[0], &census[1], sizeof census[0]);
     test_free(values[0]);
     test_free(values[1]);
 }
 
-static void check_same(const model_stencil *model, const subject pair[2], const char *about)
+/* Returns whether they have blown up. */
+static bool check_same(gridstep_sim *tried, gridstep_sim *reference, const char *about)
 {
-    assert_int_equal(pair[0].report.step, pair[1].report.step);
-    assert_int_equal(pair[0].went_bad, pair[1].went_bad);
-    for (int array = 0; array < model->array_count; array++) check_array(model, array, pair, about);
-    model_fault faults[2];
-    for (int i = 0; i < 2; i++)
-        check_ok(pair[i].fields->methods->find_fault(pair[i].fields, &faults[i], &err));
-    assert_int_equal(faults[0].field, faults[1].field);
-    if (pair[0].went_bad) assert_int_equal(faults[0].cell, faults[1].cell);
+    engine_model_sim *const pair[] = {engine_as_model(tried), engine_as_model(reference)};
+    if (tried->report.step != reference->report.step)
+        check_fail("it is at step %" PRIu64 ", not %" PRIu64 ": %s", tried->report.step,
+                   reference->report.step, about);
+    assert_true(tried->report.cell_updates == reference->report.cell_updates);
+    for (int array = 0; array < pair[1]->model->array_count; array++)
+        check_array(pair, array, about);
+    assert_int_equal(pair[0]->fault.field, pair[1]->fault.field);
+    assert_int_equal(pair[0]->fault.cell, pair[1]->fault.cell);
+    return pair[0]->fault.field != MODEL_NONE;
 }
 
-static void run_trial(const engine_model_problem *problem, const random_recipe *recipe,
-                      const char *yaml)
+/* ---- Trials ---- */
+
+/* The members on the device, as a batch unless there is only one; and each alone on the reference.
+ */
+typedef struct {
+    size_t count;
+    gridstep_batch *batch;
+    gridstep_sim *tried[MOST_MEMBERS], *references[MOST_MEMBERS];
+    char *about;
+} trial;
+
+/* False if the family declines. */
+static bool start(trial *t, const subject *s, engine_tuning tuning, engine_strategy strategy)
 {
-    char *about = base_format("%s, depth %u, %u strips\n%s", problem->tuning.stencil_family->name,
-                              problem->tuning.depth, problem->tuning.strips, yaml);
-    subject pair[2] = {start(problem, true), start(problem, false)};
-    check_same(problem->model, pair, about);
-    const uint64_t stretches[] = {5, 1, recipe->temper ? 500 : 12};
-    for (size_t i = 0; i < (small && !recipe->temper ? 1 : 3) && !pair[0].went_bad; i++) {
-        advance(&pair[0], stretches[i]);
-        advance(&pair[1], stretches[i]);
-        check_same(problem->model, pair, about);
+    const char *device = getenv("GRIDSTEP_DEVICE"), *name = engine_strategy_name(strategy);
+    const gridstep_sim_params *members[MOST_MEMBERS];
+    for (size_t i = 0; i < s->count; i++) members[i] = &s->params[i];
+    const gridstep_batch_params all = {sizeof all, .members = members, .count = s->count,
+                                       .device = device, .strategy = name};
+    gridstep_sim_params lone = s->params[0];
+    lone.device = device;
+    lone.strategy = name;
+    *t = (trial){s->count};
+    gridstep_error refusal = {0};
+    if (!(s->count > 1 ? engine_batch_create(&all, tuning, &t->batch, &refusal)
+                       : engine_sim_create(&lone, tuning, &t->tried[0], &refusal))) {
+        check_error(&refusal, GRIDSTEP_INVALID, "declines this model");
+        return false;
     }
-    assert_int_equal(pair[0].went_bad, recipe->temper != RANDOM_TAME);
-    const bool takes_several = problem->strategy == ENGINE_BLOCKED;
-    assert_true(takes_several ? pair[0].report.steps_per_launch > 1
-                              : pair[0].report.steps_per_launch == 1);
-    for (int i = 0; i < 2; i++) pair[i].fields->methods->destroy(pair[i].fields);
-    free(about);
+    for (size_t i = 0; i < s->count; i++) {
+        if (t->batch) t->tried[i] = gridstep_batch_member(t->batch, i);
+        lone = s->params[i];
+        lone.device = "reference";
+        check_ok(engine_sim_create(&lone, (engine_tuning){0}, &t->references[i], &err));
+    }
+    t->about = base_format("%s, %s, depth %u, %u strips, %zu members\n%s",
+                           tuning.stencil_family ? tuning.stencil_family->name : "any family", name,
+                           tuning.depth, tuning.strips, s->count, s->yaml.data);
+    return true;
 }
 
-/* Whether the family takes this model with the least that OpenCL promises of a GPU. */
-static bool accepts(const engine_model_problem *problem)
+static void step_alone(gridstep_sim *sim, uint64_t steps)
 {
-    codegen_stencil stencil;
-    check_ok(codegen_stencil_study(problem->model, &stencil, &err));
-    const families_stencil_job job = {{false, false, 1, 256, 32 << 10}, &stencil, true, 1, 2};
-    families_stencil_plan plan = {0};
-    const bool accepted = problem->tuning.stencil_family->plan(&job, &plan);
-    base_text_free(&plan.source);
-    codegen_stencil_free(&stencil);
-    return accepted;
+    gridstep_error err = {0};
+    const gridstep_status status = gridstep_sim_step(sim, steps, NULL, NULL, &err);
+    if (status) check_error(&err, GRIDSTEP_NOT_FINITE, ": field '");
+}
+
+/* Returns how many members have blown up. */
+static size_t advance(trial *t, uint64_t steps)
+{
+    if (t->batch)
+        check_ok(gridstep_batch_step(t->batch, steps, NULL, NULL, &err) == GRIDSTEP_OK);
+    else
+        step_alone(t->tried[0], steps);
+    size_t bad = 0;
+    for (size_t i = 0; i < t->count; i++) {
+        step_alone(t->references[i], steps);
+        bad += check_same(t->tried[i], t->references[i], t->about);
+    }
+    return bad;
+}
+
+static gridstep_report report_of(const trial *t)
+{
+    gridstep_report report = t->tried[0]->report;
+    report.struct_size = sizeof report;
+    if (t->batch) check_ok(gridstep_batch_report(t->batch, &report, &err) == GRIDSTEP_OK);
+    return report;
+}
+
+/* Whoever has blown up starts again from zeros, some steps behind the others. */
+static void mend(const trial *t)
+{
+    for (size_t i = 0; i < 2 * t->count; i++) {
+        gridstep_sim *sim = (i % 2 ? t->tried : t->references)[i / 2];
+        const model_stencil *model = engine_as_model(sim)->model;
+        if (engine_as_model(sim)->fault.field == MODEL_NONE) continue;
+        const size_t bytes = engine_array_bytes(model, 0);
+        void *zeros = test_calloc(bytes, 1);
+        for (int f = 0; f < model->field_count; f++)
+            gridstep_sim_set_field(sim, model->arrays[f].name, zeros, bytes, NULL);
+        test_free(zeros);
+        assert_int_equal(engine_as_model(sim)->fault.field, MODEL_NONE);
+    }
+}
+
+/* In the third stretch, any barrier that has to wait gives up. */
+static void run_trial(trial *t, const random_recipe *recipe, engine_strategy strategy)
+{
+    const random_temper temper = recipe->temper;
+    advance(t, 0);
+    advance(t, 5);
+    if (!small || temper) {
+        advance(t, 1);
+        assert_int_equal(report_of(t).fallbacks, 0);
+        setenv("GRIDSTEP_SPIN_LIMIT", "0", 1);
+        advance(t, 7);
+        unsetenv("GRIDSTEP_SPIN_LIMIT");
+        const size_t bad = advance(t, temper == RANDOM_EXPLODING ? 500 : temper && !small ? 40 : 3);
+        if (temper == RANDOM_TOUCHY)
+            assert_in_range(bad, 2, t->count - 2);
+        else
+            assert_int_equal(bad, temper != RANDOM_TAME);
+        mend(t);
+        advance(t, 4);
+    }
+    const gridstep_report report = report_of(t);
+    if (strategy < ENGINE_BLOCKED) assert_int_equal(report.steps_per_launch, 1);
+    if (strategy == ENGINE_BLOCKED || strategy == ENGINE_GLOBAL_SYNC)
+        assert_true(report.steps_per_launch > 1);
+    for (size_t i = 0; i < t->count; i++) gridstep_sim_destroy(t->references[i]);
+    if (!t->batch) gridstep_sim_destroy(t->tried[0]);
+    gridstep_batch_destroy(t->batch);
+    free(t->about);
+}
+
+/* Each family takes every other model with barriers. The last has no several steps without. */
+static engine_strategy strategy_for(size_t family, size_t model)
+{
+    if ((family + model) % 2) return ENGINE_GLOBAL_SYNC;
+    if (families_stencil_at(family + 1)) return ENGINE_BLOCKED;
+    return model % 4 ? ENGINE_QUEUED : ENGINE_FINISH_EACH;
+}
+
+static void try_families(const random_recipe *list, size_t count, size_t members)
+{
+    size_t offers[MOST_FAMILIES] = {0}, trials[MOST_FAMILIES] = {0};
+    for (size_t r = part; r < count; r += parts) {
+        subject s;
+        subject_make(&s, &list[r], r, members);
+        for (size_t f = 0; families_stencil_at(f); f++) {
+            engine_tuning tuning = {.stencil_family = families_stencil_at(f)};
+            tuning.depth = 2 + check_random(&s.random, 3);
+            tuning.strips = check_random(&s.random, 4);
+            if (!is_thorough && count > 1 && (f + r) % 3 == 2) continue;
+            offers[f]++;
+            trial t;
+            if (!start(&t, &s, tuning, strategy_for(f, r))) continue;
+            run_trial(&t, &list[r], strategy_for(f, r));
+            trials[f]++;
+        }
+        subject_free(&s);
+    }
+    for (size_t f = 0; families_stencil_at(f); f++) {
+        print_message("%s: %zu of %zu models\n", families_stencil_at(f)->name, trials[f],
+                      offers[f]);
+        assert_true(2 * (trials[f] + 1) > offers[f]); /* or declining them all would pass */
+    }
 }
 
 static void every_family_matches_the_reference(void **state)
 {
     (void)state;
-    size_t models = 0, trials[8] = {0};
-    for (size_t r = part; r < (small ? 4 : BASE_COUNT(recipes)); r += parts, models++) {
-        uint64_t random = check_seed() * 1000 + r;
-        base_text yaml = {0};
-        random_model(&recipes[r], &random, &yaml);
-        base_input in = base_input_of_memory("model", yaml.data, yaml.length);
-        model_stencil *model;
-        check_ok(language_read(&in, "", &(language_overrides){0}, &model, &err));
-        for (size_t f = 0; families_stencil_at(f); f++) {
-            engine_model_problem problem = {model, random, ENGINE_BLOCKED};
-            if (!families_stencil_at(f + 1))
-                problem.strategy = r % 2 ? ENGINE_QUEUED : ENGINE_FINISH_EACH;
-            problem.tuning.stencil_family = families_stencil_at(f);
-            problem.tuning.depth = 2 + check_random(&random, 3);
-            problem.tuning.strips = check_random(&random, 4);
-            if (!accepts(&problem)) continue;
-            run_trial(&problem, &recipes[r], yaml.data);
-            trials[f]++;
-        }
-        model_stencil_free(model);
-        base_text_free(&yaml);
-    }
-    for (size_t f = 0; families_stencil_at(f); f++) {
-        print_message("%s: %zu of %zu models\n", families_stencil_at(f)->name, trials[f], models);
-        assert_true(2 * (trials[f] + 1) > models); /* or declining them all would pass */
+    try_families(recipes, small ? 4 : BASE_COUNT(recipes), 1);
+}
+
+static void every_member_of_a_batch_matches_its_own_run(void **state)
+{
+    (void)state;
+    try_families(batch_recipes, small ? 1 : BASE_COUNT(batch_recipes), small ? 4 : MOST_MEMBERS);
+}
+
+/* With nothing forced, and so with launches that are far longer than the way to a fault. */
+static void the_chosen_plans_match_the_reference(void **state)
+{
+    (void)state;
+    if (small) skip();
+    for (size_t r = part; r < BASE_COUNT(batch_recipes); r += parts) {
+        subject s;
+        subject_make(&s, &batch_recipes[r], r, MOST_MEMBERS);
+        trial t;
+        if (!start(&t, &s, (engine_tuning){0}, ENGINE_AUTO)) check_fail("no family took it");
+        run_trial(&t, &batch_recipes[r], ENGINE_AUTO);
+        subject_free(&s);
     }
 }
 
@@ -167,9 +318,14 @@ int main(int argc, char **argv)
 {
     small = argc == 2 && strcmp(argv[1], "--small") == 0;
     if (argc == 4 && strcmp(argv[1], "--part") == 0) {
+        is_thorough = true;
         part = strtoul(argv[2], NULL, 10);
         parts = BASE_MAX(strtoul(argv[3], NULL, 10), 1);
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_family_matches_the_reference)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_family_matches_the_reference),
+        cmocka_unit_test(every_member_of_a_batch_matches_its_own_run),
+        cmocka_unit_test(the_chosen_plans_match_the_reference),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

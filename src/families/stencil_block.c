@@ -1,0 +1,251 @@
+/* Plans for kernels/families/stencil_block.cl. It tries every way to cut each axis, and takes the
+ * shape that a simple model of a GPU finds quickest. */
+#include <math.h>
+
+#include "families/stencil_source.h"
+
+enum {
+    WARP = 32,
+    REGISTERS = 65536,    /* in a compute unit */
+    MOST_UNROLLED = 6000, /* operations in the loop, which bounds the time to compile it */
+    MOST_PATCH = 16,      /* along an axis */
+    MOST_CUTS = 64,
+    SAMPLES = 16 /* members whose sizes stand for all */
+};
+
+/* Along one axis. */
+typedef struct {
+    uint64_t lanes, patch;
+    bool is_whole; /* the block holds the whole side, and needs no halo */
+} cut;
+
+typedef struct {
+    cut cuts[MODEL_MOST_AXES];
+    uint64_t depth;
+    uint64_t group, cells; /* the lanes, and the cells of a patch */
+    bool shuffles, is_whole;
+    uint64_t letters, boxes;
+    uint64_t trades;    /* the words that a lane posts, fetches and shuffles in a step */
+    uint64_t registers; /* in a lane */
+} shape;
+
+static bool suits(const families_target *target)
+{
+    return !target->is_cpu && target->largest_group >= 256;
+}
+
+/* ---- Shapes ---- */
+
+static uint64_t power_above(uint64_t n)
+{
+    uint64_t power = 1;
+    while (power < n) power *= 2;
+    return power;
+}
+
+static size_t list_cuts(const families_stencil_job *job, int axis, cut cuts[MOST_CUTS])
+{
+    const codegen_stencil *stencil = job->stencil;
+    const bool wants_halo = job->strips && axis < stencil->model->axes && axis < (int)job->strips;
+    size_t count = 0;
+    for (uint64_t patch = 1; patch <= MOST_PATCH && !wants_halo; patch++) {
+        const uint64_t lanes = (uint64_t)stencil->most[axis] / patch;
+        if ((uint64_t)stencil->unit[axis] % patch || lanes > 1024) continue;
+        cuts[count++] = (cut){lanes, patch, true};
+        if (lanes < WARP && power_above(lanes) > lanes)
+            cuts[count++] = (cut){power_above(lanes), patch, true};
+    }
+    const uint64_t most_lanes = stencil->model->axes == 1 ? 256 : 32;
+    for (uint64_t patch = 1; patch <= 8 && axis < stencil->model->axes; patch *= 2)
+        for (uint64_t lanes = 4; lanes <= most_lanes; lanes *= 2) {
+            cuts[count++] = (cut){lanes, patch};
+            if (axis && lanes < most_lanes) cuts[count++] = (cut){lanes * 3 / 2, patch};
+        }
+    return count;
+}
+
+static uint64_t count_of(uint64_t slots)
+{
+    return (uint64_t)__builtin_popcountll(slots);
+}
+
+/* Fills in what follows from the cuts. */
+static void count_trades(const families_stencil_job *job, shape *s)
+{
+    const codegen_stencil *stencil = job->stencil;
+    s->shuffles = job->target.has_ptx && WARP % s->cuts[0].lanes == 0 && s->group % WARP == 0;
+    uint64_t core = 1, window = 1, faces[MODEL_MOST_AXES];
+    for (int axis = 0; axis < MODEL_MOST_AXES; axis++) {
+        const uint64_t patch = s->cuts[axis].patch, rim = 2 * (uint64_t)stencil->reach[axis];
+        core *= !axis && s->shuffles ? patch : patch - BASE_MIN(patch, rim);
+        window *= patch + rim;
+        faces[axis] = s->cells / patch * rim;
+    }
+    const uint64_t corners = window - s->cells - faces[0] - faces[1] - faces[2];
+    const uint64_t fetched = count_of(stencil->along_slots) * faces[0] +
+                             count_of(stencil->across_slots) * (faces[1] + faces[2]) +
+                             count_of(stencil->diagonal_slots) * corners;
+    const uint64_t words = families_number_bytes(stencil) / 4;
+    s->letters = count_of(stencil->across_slots | (s->shuffles ? 0 : stencil->along_slots)) *
+                 (s->cells - core);
+    s->trades = words * (s->letters + fetched);
+    s->registers = words * ((uint64_t)stencil->slots * s->cells + fetched / 2 +
+                            (uint64_t)stencil->model->param_count) +
+                   32;
+    const uint64_t box = 4 * words * s->letters * s->group, room = families_local_room(job);
+    s->boxes = 2 * box <= room ? 2 : box <= room;
+    if (window * (uint64_t)stencil->slots > MOST_UNROLLED / 4) s->boxes = 0;
+}
+
+static uint64_t operations_in(const codegen_stencil *stencil)
+{
+    return (uint64_t)BASE_MAX(stencil->operations, stencil->edge_operations);
+}
+
+/* False if it does not fit. */
+static bool make_shape(const families_stencil_job *job, cut x, cut y, cut z, shape *s)
+{
+    *s = (shape){{x, y, z},
+                 .group = x.lanes * y.lanes * z.lanes,
+                 .cells = x.patch * y.patch * z.patch,
+                 .is_whole = x.is_whole && y.is_whole && z.is_whole};
+    const bool has_ptx = job->target.has_ptx;
+    if (s->group > BASE_MIN(job->target.largest_group, has_ptx ? 1024 : 256) ||
+        s->cells * operations_in(job->stencil) > MOST_UNROLLED)
+        return false;
+    count_trades(job, s);
+    return s->boxes &&
+           s->registers <= BASE_MIN(has_ptx ? 240 : 120, REGISTERS / base_round_up(s->group, 128));
+}
+
+static uint64_t halo_of(const codegen_stencil *stencil, const shape *s, int axis)
+{
+    const cut c = s->cuts[axis];
+    const uint64_t reach = s->depth * (uint64_t)stencil->reach[axis];
+    return c.is_whole ? 0 : base_round_up(BASE_MAX(reach, 1), c.patch);
+}
+
+/* False if the halo leaves nothing. */
+static bool find_tile(const codegen_stencil *stencil, const shape *s, families_launch *launch)
+{
+    for (int axis = 0; axis < MODEL_MOST_AXES; axis++) {
+        const uint64_t block = s->cuts[axis].lanes * s->cuts[axis].patch;
+        if (block <= 2 * halo_of(stencil, s, axis)) return false;
+        launch->tile[axis] = block - 2 * halo_of(stencil, s, axis);
+    }
+    return true;
+}
+
+/* ---- Time ---- */
+
+static double count_tasks(const codegen_stencil *stencil, const families_launch *launch)
+{
+    const size_t count = stencil->member_count;
+    const size_t samples = stencil->sizes_differ ? BASE_MIN(count, SAMPLES) : 1;
+    double tasks = 0;
+    for (size_t i = 0; i < samples; i++)
+        tasks += (double)families_stencil_tasks(
+            launch, stencil->members[(2 * i + 1) * count / (2 * samples)]);
+    return tasks * (double)count / (double)samples;
+}
+
+/* A compute unit issues four instructions a cycle, and trades one warp's word. While one group
+ * waits for its trade or for memory, only another can fill the time. */
+static double busy_cycles(const families_stencil_job *job, const shape *s, double tasks)
+{
+    const codegen_stencil *stencil = job->stencil;
+    const double warps = (double)base_ceil_div(s->group, WARP);
+    const double each = ceil(tasks / job->target.compute_units);
+    const double room = floor(REGISTERS / (warps * WARP * (double)s->registers));
+    const double waves = ceil(each / BASE_CLAMP(room, 1, 16)), together = each / waves;
+
+    const double watches = stencil->faults_persist ? 0 : stencil->slots;
+    const double words = (double)families_number_bytes(stencil) / 4;
+    const double arithmetic = (double)s->cells * ((double)operations_in(stencil) + watches) * words;
+    const double instructions = arithmetic + (double)s->trades + 10;
+    const double trading = warps * (double)s->trades;
+    const double alone = ceil(warps / 4) * arithmetic + trading + (s->letters ? 100 : 40) +
+                         2.0 * stencil->operations;
+    const double step =
+        BASE_MAX(alone, together * BASE_MAX(warps / 4 * instructions, trading) * 1.1);
+
+    const double bytes = (double)(s->group * s->cells * (uint64_t)stencil->slots) * 4 * words;
+    return waves * ((double)s->depth * step + FAMILIES_MEMORY_WAIT) + each * bytes / 20;
+}
+
+typedef struct {
+    shape shape;
+    double busy, cycles;
+} choice;
+
+static void weigh(const families_stencil_job *job, const shape *s, const families_launch *launch,
+                  choice *best)
+{
+    const double tasks = count_tasks(job->stencil, launch);
+    if (tasks < 2 && families_must_share(job)) return;
+    const double busy = busy_cycles(job, s, tasks);
+    const double cycles = families_round_cycles(job, busy) / (double)s->depth;
+    if (cycles < best->cycles) *best = (choice){*s, busy, cycles};
+}
+
+static void weigh_depths(const families_stencil_job *job, shape s, choice *best)
+{
+    static const uint64_t depths[] = {1,  2,  3,  4,  6,  8,  10,  12, 16,
+                                      20, 24, 28, 32, 48, 64, 128, 256};
+    const bool is_open = !job->depth && !s.is_whole;
+    families_launch launch = {0};
+    for (size_t i = 0; i < (is_open ? BASE_COUNT(depths) : 1); i++) {
+        s.depth = is_open ? depths[i] : families_long_depth(job);
+        if (!find_tile(job->stencil, &s, &launch)) return;
+        weigh(job, &s, &launch, best);
+    }
+}
+
+static choice choose(const families_stencil_job *job)
+{
+    cut cuts[MODEL_MOST_AXES][MOST_CUTS];
+    size_t counts[MODEL_MOST_AXES];
+    for (int axis = 0; axis < MODEL_MOST_AXES; axis++)
+        counts[axis] = list_cuts(job, axis, cuts[axis]);
+    choice best = {.cycles = INFINITY};
+    shape s;
+    for (size_t x = 0; x < counts[0]; x++)
+        for (size_t y = 0; y < counts[1]; y++)
+            for (size_t z = 0; z < counts[2]; z++)
+                if (make_shape(job, cuts[0][x], cuts[1][y], cuts[2][z], &s))
+                    weigh_depths(job, s, &best);
+    return best;
+}
+
+static bool plan(const families_stencil_job *job, families_stencil_plan *out)
+{
+    const codegen_stencil *stencil = job->stencil;
+    if (job->pace == FAMILIES_ONE_STEP || stencil->edge_code.failure) return false;
+    const choice best = choose(job);
+    const shape *s = &best.shape;
+    if (!s->depth) return false;
+
+    *out = (families_stencil_plan){(uint32_t)s->depth, .cycles = best.cycles,
+                                   .syncs = !s->is_whole && families_wants_barrier(job, best.busy)};
+    families_start_plan(job, s->group, 1, out);
+    base_text *source = &out->source;
+    codegen_stencil_edge_update(stencil, source);
+    for (int axis = 0; axis < MODEL_MOST_AXES; axis++) {
+        const char name = "XYZ"[axis];
+        codegen_define(source, base_label_of("LANES_%c", name).text, s->cuts[axis].lanes);
+        codegen_define(source, base_label_of("PATCH_%c", name).text, s->cuts[axis].patch);
+        codegen_define(source, base_label_of("HALO_%c", name).text, halo_of(stencil, s, axis));
+    }
+    codegen_define(source, "SHUFFLES", s->shuffles);
+    codegen_define(source, "LETTERS", s->letters);
+    codegen_define(source, "BOXES", s->boxes);
+    codegen_define_mask(source, "ALONG_SLOTS", stencil->along_slots);
+    codegen_define_mask(source, "ACROSS_SLOTS", stencil->across_slots);
+    codegen_define_mask(source, "DIAGONAL_SLOTS", stencil->diagonal_slots);
+    families_add_file(source, "stencil_block.cl");
+    find_tile(stencil, s, &out->full);
+    families_add_advance(stencil, &out->full, "take_block", out);
+    return true;
+}
+
+const families_stencil_entry families_stencil_block = {"stencil-block", suits, plan};

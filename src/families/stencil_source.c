@@ -1,0 +1,199 @@
+#include "families/stencil_source.h"
+
+enum {
+    TINY_CELLS = 64 * 64,
+    /* As measured on an H100. */
+    OPERATIONS_PER_CYCLE = 128, /* in a compute unit */
+    OPERATIONS_PER_BYTE = 8,    /* that a GPU does in the time that its memory moves one */
+    BARRIER_CYCLES = 2600,
+    GAP_CYCLES = 3500,     /* between two launches that are both waiting */
+    LAUNCH_CYCLES = 11000, /* that the host takes to enqueue one */
+    MOST_SYNCED = 40000,   /* in a round. Beyond that, a launch shares out tasks better */
+};
+
+/* ---- Sizes ---- */
+
+static families_extent extent_of(int axes, uint64_t x, uint64_t y, uint64_t z)
+{
+    return axes == 3 ? (families_extent){x, y, z} : (families_extent){x, z, y};
+}
+
+families_extent families_grid_extent(const codegen_stencil *stencil)
+{
+    const int64_t *size = stencil->most;
+    return extent_of(stencil->model->axes, (uint64_t)size[0], (uint64_t)size[1], (uint64_t)size[2]);
+}
+
+families_extent families_reach(const codegen_stencil *stencil)
+{
+    const int *reach = stencil->reach;
+    return extent_of(stencil->model->axes, (uint64_t)reach[0], (uint64_t)reach[1],
+                     (uint64_t)reach[2]);
+}
+
+uint64_t families_grid_count(const codegen_stencil *stencil)
+{
+    const families_extent grid = families_grid_extent(stencil);
+    return base_ceil_div(stencil->cells, base_saturating_mul(grid.x * grid.rows, grid.planes));
+}
+
+uint64_t families_number_bytes(const codegen_stencil *stencil)
+{
+    return model_type_size(model_compute_type(stencil->model));
+}
+
+uint64_t families_local_room(const families_stencil_job *job)
+{
+    return job->target.local_memory - 64;
+}
+
+uint64_t families_stencil_tasks(const families_launch *launch, const model_stencil *member)
+{
+    if (launch->stretch)
+        return base_ceil_div((uint64_t)model_array_cells(member, 0), launch->stretch);
+    uint64_t tiles = 1;
+    for (int axis = 0; axis < MODEL_MOST_AXES; axis++)
+        tiles *= base_ceil_div((uint64_t)member->size[axis], launch->tile[axis]);
+    return tiles;
+}
+
+/* ---- Time ---- */
+
+double families_cell_cost(const codegen_stencil *stencil, double depth, double overhead,
+                          double waste)
+{
+    const double bytes = stencil->slots * (double)model_type_size(stencil->model->type);
+    const double memory = OPERATIONS_PER_BYTE * bytes * (1 + waste) / depth;
+    const double arithmetic =
+        waste * (stencil->operations + overhead) * (double)families_number_bytes(stencil) / 4;
+    /* Memory and arithmetic overlap, though never perfectly. */
+    return BASE_MAX(memory, arithmetic) + BASE_MIN(memory, arithmetic) / 4;
+}
+
+double families_direct_cost(const codegen_stencil *stencil)
+{
+    return families_cell_cost(stencil, 1, 40 + 6 * stencil->reads, 1); /* as measured */
+}
+
+double families_cycles_for(const families_stencil_job *job, double cell_cost)
+{
+    return cell_cost * (double)job->stencil->cells / OPERATIONS_PER_CYCLE /
+           job->target.compute_units;
+}
+
+bool families_must_share(const families_stencil_job *job)
+{
+    const codegen_stencil *stencil = job->stencil;
+    return job->pace == FAMILIES_SYNCED && stencil->member_count == 1 &&
+           stencil->cells > TINY_CELLS;
+}
+
+/* Unasked, only where it has been measured: threads that spin suit no CPU that others use too. */
+bool families_wants_barrier(const families_stencil_job *job, double busy)
+{
+    return job->pace == FAMILIES_SYNCED ||
+           (job->pace == FAMILIES_FASTEST && job->target.has_ptx && busy < MOST_SYNCED);
+}
+
+double families_round_cycles(const families_stencil_job *job, double busy)
+{
+    return families_wants_barrier(job, busy) ? busy + BARRIER_CYCLES
+                                             : BASE_MAX(busy + GAP_CYCLES, LAUNCH_CYCLES);
+}
+
+/* However small a grid, a step takes some time. */
+static uint64_t work_in(const families_stencil_job *job)
+{
+    const codegen_stencil *stencil = job->stencil;
+    const uint64_t operations = base_saturating_mul(stencil->cells, (uint64_t)stencil->operations);
+    return operations / 4 + 256;
+}
+
+/* A few milliseconds, if one compute unit has to do all of a member. */
+uint32_t families_long_depth(const families_stencil_job *job)
+{
+    if (job->depth) return job->depth;
+    const uint64_t units = BASE_MIN(families_grid_count(job->stencil), job->target.compute_units);
+    const uint64_t moment = UINT64_C(1) << (job->target.is_cpu ? 27 : 28);
+    return (uint32_t)BASE_CLAMP(moment * units / work_in(job), 16, 1 << 15);
+}
+
+/* ---- Source ---- */
+
+static void start_source(const codegen_stencil *stencil, size_t group_size, size_t width,
+                         base_text *source)
+{
+    codegen_define(source, "WIDTH", width);
+    codegen_define(source, "GROUP", group_size);
+    codegen_stencil_constants(stencil, source);
+    families_add_file(source, "share.cl");
+    families_add_file(source, "crew.cl");
+    families_add_file(source, "mixing.cl");
+    families_add_file(source, "values.cl");
+    families_add_file(source, "stencil.cl");
+}
+
+void families_stencil_ops_source(const codegen_stencil *stencil, size_t group_size,
+                                 base_text *source)
+{
+    start_source(stencil, group_size, 1, source);
+    codegen_stencil_inits(stencil, source);
+    families_add_file(source, "init.cl");
+    families_add_file(source, "survey.cl");
+}
+
+void families_start_plan(const families_stencil_job *job, size_t group_size, size_t width,
+                         families_stencil_plan *plan)
+{
+    plan->full.group_size = plan->rest.group_size = group_size;
+    plan->work = work_in(job);
+    base_text *source = &plan->source;
+    codegen_define(source, "PTX", job->target.has_ptx);
+    codegen_define(source, "SYNCS", plan->syncs);
+    codegen_define(source, "IS_LONE", job->stencil->member_count == 1);
+    start_source(job->stencil, group_size, width, source);
+    codegen_stencil_update(job->stencil, source);
+}
+
+void families_add_tiles(const codegen_stencil *stencil, families_extent tile,
+                        families_stencil_plan *plan)
+{
+    base_text *source = &plan->source;
+    codegen_stencil_edge_update(stencil, source);
+    codegen_define(source, "TILE_X", tile.x);
+    codegen_define(source, "TILE_ROWS", tile.rows);
+    codegen_define(source, "TILE_PLANES", tile.planes);
+    families_add_file(source, "tiles.cl");
+    const bool is_solid = stencil->model->axes == 3;
+    plan->full.tile[0] = tile.x;
+    plan->full.tile[1] = is_solid ? tile.rows : tile.planes;
+    plan->full.tile[2] = is_solid ? tile.planes : tile.rows;
+}
+
+void families_add_advance(const codegen_stencil *stencil, families_launch *launch, const char *take,
+                          families_stencil_plan *plan)
+{
+    base_text *source = &plan->source;
+    const bool is_rest = launch == &plan->rest;
+    launch->kernel = is_rest ? "advance_once" : "advance";
+    base_text_add(source, "#define ADVANCE %s\n#define TAKE %s\n", launch->kernel, take);
+    codegen_define(source, "COLUMN", is_rest);
+    codegen_define(source, "TASKS_EACH", families_stencil_tasks(launch, stencil->model));
+    codegen_define(source, "ROUND_STEPS", is_rest ? 1 : plan->depth);
+    const uint64_t groups = BASE_MAX(launch->most_groups, 1);
+    codegen_define(source, "SCRATCH_NUMBERS",
+                   plan->scratch_bytes / groups / families_number_bytes(stencil));
+    families_add_file(source, "tasks.cl");
+}
+
+void families_add_direct(const codegen_stencil *stencil, families_launch *launch,
+                         families_stencil_plan *plan)
+{
+    const uint64_t cells = stencil->cells, each = cells / stencil->member_count;
+    const uint64_t many = BASE_CLAMP(BASE_MIN(cells >> 19, each / launch->group_size), 1, 4);
+    const uint64_t per_item = launch->group_size == 1 ? 1024 : many;
+    launch->stretch = per_item * launch->group_size;
+    codegen_define(&plan->source, "CELLS_PER_ITEM", per_item);
+    families_add_file(&plan->source, "stencil_direct.cl");
+    families_add_advance(stencil, launch, "take_stretch", plan);
+}
