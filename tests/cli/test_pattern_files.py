@@ -1,6 +1,7 @@
 """Each format of pattern, with bgolly as the judge; gzip; and files that cannot fit."""
 
 import gzip
+import json
 import random
 import re
 import subprocess
@@ -165,3 +166,28 @@ def test_only_the_upper_diode_conducts():
     gridstep("run wireworld-diodes --device reference --steps 60 --every 1 -o {step}.npy")
     ends = np.array([np.load(f"{step}.npy")[[1, 5], -1] for step in range(61)])
     assert (ends == 1).any(axis=0).tolist() == [True, False]
+
+
+def test_every_pattern_that_comes_with_golly_is_read_and_its_largest_are_measured():
+    listing = subprocess.check_output(["dpkg", "-L", "golly"], text=True).splitlines()
+    paths = [path for path in listing if re.search(r"\.(rle|lif|mcl|mc)(\.gz)?$", path)]
+    measured = 0
+    for path in paths:
+        facts = json.loads(gridstep("info --json", path).stdout)
+        assert facts["population"] > 0 or facts["format"] == "RLE", path
+        if facts["format"] == "macrocell" and "/HashLife/" in path:
+            console = bgolly("HashLife", "--exec", "-", path, script="show\nedges\n")
+            found = re.search(
+                r": (\d+)\n.*box (\S+) (\S+) .. (\S+) (\S+)", console.replace(",", "")
+            )
+            population, left, top, right, bottom = map(int, found.groups())
+            assert facts["population"] == population, path
+            assert facts["origin"] + facts["size"] == [
+                left,
+                top,
+                right - left + 1,
+                bottom - top + 1,
+            ]
+            measured += 1
+    assert len(paths) > 300
+    assert measured > 10
