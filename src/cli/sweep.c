@@ -1,4 +1,5 @@
 /* gridstep sweep */
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -186,7 +187,9 @@ static bool add_results(sweep *s, const cli_wave *wave, gridstep_error *err)
         cli_member_blame(&s->shared.members, r->job.index, &told);
         cli_fail(&told);
     }
-    fflush(stdout);
+    /* Once the reader has gone, as `head` does, later waves would be wasted. */
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return base_fail(err, GRIDSTEP_IO, "cannot write standard output: %s", strerror(errno));
     return !wave->stopped.status ||
            base_fail(err, wave->stopped.status, "%s", wave->stopped.message);
 }

@@ -95,8 +95,9 @@ bool gridstep_check_rule(const gridstep_sim_params *params, gridstep_shelf *shel
 {
     base_input in = {0};
     if (params->input && !engine_shelf_open(shelf, params->input, &in, err)) return false;
-    engine_setup setup;
-    const bool ok = engine_setup_read(params, params->input ? &in : NULL, &setup, err);
+    base_input *given = params->input ? &in : NULL;
+    engine_setup setup = {0};
+    const bool ok = engine_is_model(given) || engine_setup_read(params, given, &setup, err);
     engine_setup_free(&setup);
     base_input_close(&in);
     return ok;

@@ -134,7 +134,8 @@ bool gridstep_wave_create(const gridstep_batch_params *params, gridstep_shelf *s
                           gridstep_profiler *profiler, gridstep_batch **out, uint64_t *culprit,
                           gridstep_error *err);
 
-/* Whether a rule, a pattern and a grid go together, without building anything for them. */
+/* Whether a rule, a pattern and a grid go together, without building anything for them. A model
+ * is not looked at. */
 bool gridstep_check_rule(const gridstep_sim_params *params, gridstep_shelf *shelf,
                          gridstep_error *err);
 

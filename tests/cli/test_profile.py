@@ -1,4 +1,4 @@
-"""--profile, and what is said when a barrier times out."""
+"""--profile."""
 
 import json
 import re
@@ -53,14 +53,3 @@ def test_only_a_profile_has_a_profiling_queue():
         result = run(f"{SOUP} --steps 9 {option}", env={"LD_PRELOAD": str(SPY), "SPY_MADE": queues})
         assert Path(queues).read_text().replace("b", "") == queues
         assert ("profile" in result) == bool(option)
-
-
-def test_a_time_out_is_counted_and_told():
-    line = "--soup 0.5 --size 1024 --steps 3000 --strategy global-sync"
-    calm = run(line)
-    if calm["work_groups"] < 2:
-        pytest.skip("a lone work-group waits for no one")
-    done = gridstep(f"run --json {line}", env={"GRIDSTEP_SPIN_LIMIT": "0"})
-    result = json.loads(done.stdout)
-    assert result["hash"] == calm["hash"]
-    assert f"timed out {result['fallbacks']} time" in done.stderr

@@ -149,6 +149,7 @@ def test_forms_of_values(values, texts):
         ("m.yaml --vary init.u=u0.npy,u1.npy --vary size=12x7,9", "member 1 (init.u=u0.npy, s"),
         ("m.yaml --vary size=12x7,5 --region 0,0,6,6", "member 1 (size=5): the region"),
         ("glider --vary rule=@rules.txt --vary seed=1..9", "(rule=B9/S2 from rules.txt:2, seed=1)"),
+        ("glider m.yaml --vary rule=Life;HighLife", "member 2 (input=m.yaml, rule=Life): --rule"),
         ("glider acorn none.rle", "member 2 (input=none.rle): cannot open"),
     ],
 )
@@ -227,6 +228,13 @@ def test_a_failed_write_loses_no_other_result():
     assert "member 1 (input=acorn): cannot write 1.rle" in gridstep(line, status=3).stderr
     assert [row["status"] for row in rows_of()] == ["ok", "failed", "ok"]
     assert Path("2.rle").exists()
+
+
+def test_a_sweep_stops_when_its_rows_cannot_be_written():
+    line = f"sweep glider acorn --steps 1 --memory 1 -o {{index}}.rle {PLAIN}"
+    with open("/dev/full", "w") as full:
+        assert "cannot write standard output" in gridstep(line, stdout=full, status=3).stderr
+    assert not Path("1.rle").exists()
 
 
 def test_more_stats_files_than_can_be_open():
