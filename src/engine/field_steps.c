@@ -213,7 +213,10 @@ bool engine_model_cohort_step(engine_model_cohort *c, engine_run *run, gridstep_
     c->scanned = c->counted = 0;
     const uint64_t bytes =
         c->stencil.cells * (uint64_t)c->stencil.slots * model_type_size(c->stencil.model->type);
-    const engine_kernel kernel = {advance, c, c->plan.depth, c->plan.work, bytes, c->plan.syncs};
+    /* Forming a crew and hearing from it takes as long as a few plain launches. */
+    const bool syncs = c->plan.syncs && (c->stepper.strategy == ENGINE_GLOBAL_SYNC ||
+                                         run->steps > 8 * (uint64_t)c->plan.depth);
+    const engine_kernel kernel = {advance, c, c->plan.depth, c->plan.work, bytes, syncs};
     const double start = base_now();
     const bool enqueued = engine_stepper_enqueue(&c->stepper, &kernel, run->steps, run, err);
     const bool ended = engine_stepper_end(&c->stepper, run, err);

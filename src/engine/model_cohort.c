@@ -10,7 +10,7 @@ engine_model_cohort *engine_model_cohort_new(device_context *device, const engin
 {
     engine_model_cohort *cohort = malloc(sizeof *cohort);
     if (cohort)
-        *cohort = (engine_model_cohort){device, .choices = *choices,
+        *cohort = (engine_model_cohort){device, .tuning = choices->tuning,
                                         .stepper = {device, choices->strategy}};
     return cohort;
 }
@@ -118,9 +118,9 @@ static bool suits_device(const engine_model_cohort *cohort, gridstep_error *err)
 
 static bool choose_plan(engine_model_cohort *cohort, gridstep_error *err)
 {
-    const engine_tuning tuning = cohort->choices.tuning;
+    const engine_tuning tuning = cohort->tuning;
     const families_stencil_job job = {engine_target_of(cohort->device, tuning), &cohort->stencil,
-                                      engine_pace_of(cohort->choices.strategy), tuning.strips,
+                                      engine_pace_of(cohort->stepper.strategy), tuning.strips,
                                       tuning.depth};
     cohort->ops =
         (engine_ops){cohort->device, .group_size = families_stencil_group_size(&job.target)};

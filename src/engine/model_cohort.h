@@ -51,7 +51,7 @@ typedef struct {
 struct engine_model_cohort {
     device_context *device;
     bool owns_device;
-    engine_choices choices;
+    engine_tuning tuning;
 
     engine_model_list members;
     size_t capacity;

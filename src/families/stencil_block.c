@@ -10,7 +10,8 @@ enum {
     MOST_UNROLLED = 6000, /* operations in the loop, which bounds the time to compile it */
     MOST_PATCH = 16,      /* along an axis */
     MOST_CUTS = 64,
-    SAMPLES = 16 /* members whose sizes stand for all */
+    MOMENT = 1 << 23, /* cycles in a long launch: five milliseconds or so */
+    SAMPLES = 16      /* members whose sizes stand for all */
 };
 
 /* Along one axis. */
@@ -46,7 +47,7 @@ static uint64_t power_above(uint64_t n)
 static size_t list_cuts(const families_stencil_job *job, int axis, cut cuts[MOST_CUTS])
 {
     const codegen_stencil *stencil = job->stencil;
-    const bool wants_halo = job->strips && axis < stencil->model->axes && axis < (int)job->strips;
+    const bool wants_halo = axis < BASE_MIN(stencil->model->axes, (int)job->strips);
     size_t count = 0;
     for (uint64_t patch = 1; patch <= MOST_PATCH && !wants_halo; patch++) {
         const uint64_t lanes = (uint64_t)stencil->most[axis] / patch;
@@ -150,7 +151,8 @@ static double count_tasks(const codegen_stencil *stencil, const families_launch 
 }
 
 /* A compute unit issues four instructions a cycle, and trades one warp's word. While one group
- * waits for its trade or for memory, only another can fill the time. */
+ * waits for its trade or for memory, only another can fill the time. Within a third or so on an
+ * H100. */
 static double busy_cycles(const families_stencil_job *job, const shape *s, double tasks)
 {
     const codegen_stencil *stencil = job->stencil;
@@ -178,26 +180,29 @@ typedef struct {
     double busy, cycles;
 } choice;
 
-static void weigh(const families_stencil_job *job, const shape *s, const families_launch *launch,
-                  choice *best)
+/* A block with no halo takes as many steps as fit in a moment. False if the halo is too deep. */
+static bool weigh(const families_stencil_job *job, shape s, choice *best)
 {
-    const double tasks = count_tasks(job->stencil, launch);
-    if (tasks < 2 && families_must_share(job)) return;
-    const double busy = busy_cycles(job, s, tasks);
-    const double cycles = families_round_cycles(job, busy) / (double)s->depth;
-    if (cycles < best->cycles) *best = (choice){*s, busy, cycles};
+    families_launch launch = {0};
+    if (!find_tile(job->stencil, &s, &launch)) return false;
+    const double tasks = count_tasks(job->stencil, &launch);
+    if (tasks < 2 && families_must_share(job)) return true;
+    if (s.is_whole)
+        s.depth = families_long_depth(job, MOMENT * (double)s.depth / busy_cycles(job, &s, tasks));
+    const double busy = busy_cycles(job, &s, tasks);
+    const double cycles = families_round_cycles(job, busy) / (double)s.depth;
+    if (cycles < best->cycles) *best = (choice){s, busy, cycles};
+    return true;
 }
 
 static void weigh_depths(const families_stencil_job *job, shape s, choice *best)
 {
     static const uint64_t depths[] = {1,  2,  3,  4,  6,  8,  10,  12, 16,
                                       20, 24, 28, 32, 48, 64, 128, 256};
-    const bool is_open = !job->depth && !s.is_whole;
-    families_launch launch = {0};
-    for (size_t i = 0; i < (is_open ? BASE_COUNT(depths) : 1); i++) {
-        s.depth = is_open ? depths[i] : families_long_depth(job);
-        if (!find_tile(job->stencil, &s, &launch)) return;
-        weigh(job, &s, &launch, best);
+    const size_t count = BASE_COUNT(depths);
+    for (size_t i = job->depth || s.is_whole ? count - 1 : 0; i < count; i++) {
+        s.depth = job->depth ? job->depth : depths[i];
+        if (!weigh(job, s, best)) return;
     }
 }
 

@@ -5,6 +5,7 @@ enum {
     /* As measured on an H100. */
     OPERATIONS_PER_CYCLE = 128, /* in a compute unit */
     OPERATIONS_PER_BYTE = 8,    /* that a GPU does in the time that its memory moves one */
+    WORK_PER_CYCLE = 2048,      /* as the stepper counts it */
     BARRIER_CYCLES = 2600,
     GAP_CYCLES = 3500,     /* between two launches that are both waiting */
     LAUNCH_CYCLES = 11000, /* that the host takes to enqueue one */
@@ -101,21 +102,16 @@ double families_round_cycles(const families_stencil_job *job, double busy)
                                              : BASE_MAX(busy + GAP_CYCLES, LAUNCH_CYCLES);
 }
 
-/* However small a grid, a step takes some time. */
-static uint64_t work_in(const families_stencil_job *job)
+/* However small a member, each of its operations has to wait for the one before. */
+uint64_t families_cpu_work(const codegen_stencil *stencil)
 {
-    const codegen_stencil *stencil = job->stencil;
-    const uint64_t operations = base_saturating_mul(stencil->cells, (uint64_t)stencil->operations);
-    return operations / 4 + 256;
+    const uint64_t cells = BASE_MAX(stencil->cells, 64 * stencil->member_count);
+    return base_saturating_mul(cells, (uint64_t)stencil->operations) / 4;
 }
 
-/* A few milliseconds, if one compute unit has to do all of a member. */
-uint32_t families_long_depth(const families_stencil_job *job)
+uint32_t families_long_depth(const families_stencil_job *job, double steps_in_a_moment)
 {
-    if (job->depth) return job->depth;
-    const uint64_t units = BASE_MIN(families_grid_count(job->stencil), job->target.compute_units);
-    const uint64_t moment = UINT64_C(1) << (job->target.is_cpu ? 27 : 28);
-    return (uint32_t)BASE_CLAMP(moment * units / work_in(job), 16, 1 << 15);
+    return job->depth ? job->depth : (uint32_t)BASE_CLAMP(steps_in_a_moment, 8, 1 << 15);
 }
 
 /* ---- Source ---- */
@@ -146,7 +142,8 @@ void families_start_plan(const families_stencil_job *job, size_t group_size, siz
                          families_stencil_plan *plan)
 {
     plan->full.group_size = plan->rest.group_size = group_size;
-    plan->work = work_in(job);
+    plan->work = job->target.is_cpu ? families_cpu_work(job->stencil)
+                                    : (uint64_t)(WORK_PER_CYCLE * plan->cycles);
     base_text *source = &plan->source;
     codegen_define(source, "PTX", job->target.has_ptx);
     codegen_define(source, "SYNCS", plan->syncs);

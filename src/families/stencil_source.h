@@ -54,8 +54,11 @@ bool families_wants_barrier(const families_stencil_job *job, double busy);
 /* The cycles from the start of one such round or launch to that of the next. */
 double families_round_cycles(const families_stencil_job *job, double busy);
 
-/* The steps in a launch that keeps whole grids on chip: many, but over in a moment. */
-uint32_t families_long_depth(const families_stencil_job *job);
+/* In a step, as the stepper counts it. */
+uint64_t families_cpu_work(const codegen_stencil *stencil);
+
+/* The steps in a launch that keeps whole grids on chip. */
+uint32_t families_long_depth(const families_stencil_job *job, double steps_in_a_moment);
 
 /* ---- Source ---- */
 

@@ -3,7 +3,8 @@
 
 enum {
     MOST_BYTES = 1200 << 10, /* for both copies. Beyond this, streaming makes up for its halo */
-    LONE_WORK = 1 << 17      /* cells times operations that one thread does best alone */
+    MOMENT = 1 << 26,        /* a thread's work in about ten milliseconds */
+    LONE_WORK = 100000       /* cells times operations that one thread does best alone */
 };
 
 static bool suits(const families_target *target)
@@ -38,7 +39,9 @@ static bool plan(const families_stencil_job *job, families_stencil_plan *out)
         !(job->depth || keeps_threads_busy(job)))
         return false;
 
-    *out = (families_stencil_plan){families_long_depth(job), .full.stretch = numbers};
+    const uint64_t threads = BASE_MIN(families_grid_count(stencil), job->target.compute_units);
+    const double steps = (double)(MOMENT * threads) / (double)families_cpu_work(stencil);
+    *out = (families_stencil_plan){families_long_depth(job, steps), .full.stretch = numbers};
     families_start_plan(job, 1, width, out);
     base_text *source = &out->source;
     const uint64_t slot_numbers = base_round_up(numbers, 32) + 16; /* not in the same cache sets */
