@@ -28,6 +28,8 @@
 #define BUFFERS global const cell *restrict in, global cell *restrict out
 #endif
 
+#define DO_TASK JOIN(ADVANCE, _task)
+
 /* `side` is the number of the buffer `in`. */
 #define ADVANCE_PARAMETERS                                                                         \
     BUFFERS, global const cell *restrict constants, global const member *restrict table,           \
@@ -50,9 +52,8 @@ INLINE uint owner_of(uint task_number, global const member *table, uint members,
 #endif
 
 /* `all` is as a task, but for the whole cohort. */
-INLINE void JOIN(ADVANCE, _task)(task all, global const cell *constants, global const member *table,
-                                 uint members, global LIVE ulong *faults, long time, uint side,
-                                 local ROOM *room)
+INLINE void DO_TASK(task all, global const cell *constants, global const member *table,
+                    uint members, global LIVE ulong *faults, long time, uint side, local ROOM *room)
 {
     const uint owner = IS_LONE        ? 0
                        : SIZES_DIFFER ? owner_of(all.number, table, members, COLUMN)
@@ -86,8 +87,7 @@ KERNEL void ADVANCE(ADVANCE_PARAMETERS)
             const task all = {odd ? out : in, odd ? in : out,
                               scratch + own.rank * (ulong)SCRATCH_NUMBERS, n,
                               min(steps - done, (uint)ROUND_STEPS)};
-            JOIN(ADVANCE, _task)
-            (all, constants, table, members, faults, time + done, side ^ odd, &room);
+            DO_TASK(all, constants, table, members, faults, time + done, side ^ odd, &room);
             if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE);
         }
         goes_on = crew_meet(board, spins, round, steps - done <= ROUND_STEPS, &note);
@@ -97,7 +97,7 @@ KERNEL void ADVANCE(ADVANCE_PARAMETERS)
 #if SCRATCH_NUMBERS
     for (; all.number < tasks; all.number += get_num_groups(0))
 #endif
-        JOIN(ADVANCE, _task)(all, constants, table, members, faults, time, side, &room);
+        DO_TASK(all, constants, table, members, faults, time, side, &room);
 #endif
 }
 

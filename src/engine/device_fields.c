@@ -19,7 +19,8 @@ static bool init(engine_fields *fields, int array, gridstep_error *err)
 static bool write_array(engine_fields *fields, int array, const void *values, gridstep_error *err)
 {
     const engine_model_member *member = own(fields);
-    member->cohort->scanned = member->cohort->counted = 0;
+    if (array < member->model->field_count)
+        member->facts[array] = (engine_field_facts){.is_stale = {true, true}};
     return device_write(member->cohort->device, engine_model_buffer(member, array),
                         member->starts[array] * cell_size(member), values,
                         (size_t)model_array_cells(member->model, array) * cell_size(member), err);
@@ -48,11 +49,11 @@ static bool step(engine_fields *fields, engine_run *run, bool *went_bad, gridste
 
 static bool find_fault(engine_fields *fields, model_fault *fault, gridstep_error *err)
 {
-    const engine_model_member *member = own(fields);
+    engine_model_member *member = own(fields);
     const model_stencil *model = member->model;
     *fault = (model_fault){.field = MODEL_NONE};
     for (int i = 0; i < model->field_count && model_is_real(model->type); i++) {
-        if (!engine_model_cohort_survey(member->cohort, i, false, err)) return false;
+        if (!engine_model_survey(member, i, false, err)) return false;
         if (member->facts[i].first_fault == UINT64_MAX) continue;
         const int64_t cell = (int64_t)member->facts[i].first_fault;
         model_bits bits = 0;
@@ -66,7 +67,7 @@ static bool find_fault(engine_fields *fields, model_fault *fault, gridstep_error
 static bool census(engine_fields *fields, int field, model_field_census *result,
                    gridstep_error *err)
 {
-    const bool ok = engine_model_cohort_survey(own(fields)->cohort, field, true, err);
+    const bool ok = engine_model_survey(own(fields), field, true, err);
     *result = own(fields)->facts[field].census;
     return ok;
 }

@@ -32,7 +32,7 @@ bool engine_model_cohort_init(engine_model_cohort *cohort, int array, gridstep_e
             chosen->at[chosen->count++] = member;
     }
     if (!chosen->count) return true;
-    cohort->scanned = cohort->counted = 0;
+    cohort->surveyed[0] = cohort->surveyed[1] = 0;
     const device_buffer to = engine_model_buffer(chosen->at[0], array);
     device_range range;
     return range_for(cohort, array, &range, err) &&
@@ -74,6 +74,7 @@ static void note_findings(engine_model_member *member, int field, bool second_pa
     }
     const model_stencil *model = member->model;
     engine_field_facts *facts = &member->facts[field];
+    facts->is_stale[second_pass] = false;
     if (second_pass) {
         facts->census.hash = all.hash;
         facts->census.mean = model_mean(sum, (int)member->addend, model_array_cells(model, field));
@@ -110,19 +111,17 @@ static bool survey_chosen(engine_model_cohort *cohort, int field, bool second_pa
 }
 
 /* Members that have stopped may lie in either buffer. */
-static bool survey(engine_model_cohort *cohort, int field, bool second_pass, gridstep_error *err)
+static bool survey_list(engine_model_list members, int field, bool second_pass, gridstep_error *err)
 {
-    uint64_t *known = second_pass ? &cohort->counted : &cohort->scanned;
-    if (*known >> field & 1) return true;
+    engine_model_cohort *cohort = members.at[0]->cohort;
     engine_model_list *chosen = &cohort->chosen.members;
     for (int side = 0; side < 2; side++) {
         chosen->count = 0;
-        for (size_t i = 0; i < cohort->members.count; i++) {
-            engine_model_member *member = cohort->members.at[i];
-            const engine_field_facts *facts = &member->facts[field];
-            if (engine_model_side(member) != side ||
-                (second_pass && facts->first_fault != UINT64_MAX))
-                continue;
+        for (size_t i = 0; i < members.count; i++) {
+            engine_model_member *member = members.at[i];
+            engine_field_facts *facts = &member->facts[field];
+            if (engine_model_side(member) != side) continue;
+            if (second_pass && (facts->is_stale[0] || facts->first_fault != UINT64_MAX)) continue;
             if (second_pass)
                 member->addend =
                     model_mean_shift(member->model->type, facts->census.min, facts->census.max);
@@ -130,12 +129,23 @@ static bool survey(engine_model_cohort *cohort, int field, bool second_pass, gri
         }
         if (!survey_chosen(cohort, field, second_pass, err)) return false;
     }
-    *known |= UINT64_C(1) << field;
     return true;
 }
 
-bool engine_model_cohort_survey(engine_model_cohort *cohort, int field, bool is_full,
-                                gridstep_error *err)
+/* The first question after a step is answered for every member. One that has been written to since
+ * is looked at alone, or filling each member in turn would take quadratic time. */
+static bool survey(engine_model_member *member, int field, bool second_pass, gridstep_error *err)
 {
-    return survey(cohort, field, false, err) && (!is_full || survey(cohort, field, true, err));
+    engine_model_cohort *cohort = member->cohort;
+    if (cohort->surveyed[second_pass] >> field & 1)
+        return !member->facts[field].is_stale[second_pass] ||
+               survey_list((engine_model_list){&member, 1}, field, second_pass, err);
+    if (!survey_list(cohort->members, field, second_pass, err)) return false;
+    cohort->surveyed[second_pass] |= UINT64_C(1) << field;
+    return true;
+}
+
+bool engine_model_survey(engine_model_member *member, int field, bool is_full, gridstep_error *err)
+{
+    return survey(member, field, false, err) && (!is_full || survey(member, field, true, err));
 }

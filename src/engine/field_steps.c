@@ -210,7 +210,7 @@ bool engine_model_cohort_step(engine_model_cohort *c, engine_run *run, gridstep_
         run->done = run->steps;
         return true;
     }
-    c->scanned = c->counted = 0;
+    c->surveyed[0] = c->surveyed[1] = 0;
     const uint64_t bytes =
         c->stencil.cells * (uint64_t)c->stencil.slots * model_type_size(c->stencil.model->type);
     /* Forming a crew and hearing from it takes as long as a few plain launches. */

@@ -15,6 +15,7 @@ typedef struct engine_model_cohort engine_model_cohort;
 typedef struct {
     model_field_census census;
     uint64_t first_fault; /* a cell, or UINT64_MAX */
+    bool is_stale[2];     /* it has been written since the survey's first pass, and its second */
 } engine_field_facts;
 
 typedef struct {
@@ -70,7 +71,8 @@ struct engine_model_cohort {
     bool is_running_known;
     uint64_t *stamps; /* room for three copies of `faults`; two arrive while the device goes on */
     int glimpse;
-    uint64_t scanned, counted; /* a bit for each field whose extremes, or whole census, are known */
+    uint64_t
+        surveyed[2]; /* for each pass, a bit for each field that has had it since the last step */
 };
 
 /* ---- model_cohort.c ---- */
@@ -78,8 +80,7 @@ struct engine_model_cohort {
 /* Borrows the device. NULL if memory ran out. */
 engine_model_cohort *engine_model_cohort_new(device_context *device, const engine_choices *choices);
 
-/* Adds a member and takes its bytes from *room. If they are not there, *out is NULL unless `must`.
- */
+/* Adds a member and takes its bytes from *room. With too few, *out is NULL unless `must`. */
 bool engine_model_cohort_add(engine_model_cohort *cohort, const model_stencil *model, uint64_t seed,
                              bool must, uint64_t *room, engine_model_member **out,
                              gridstep_error *err);
@@ -111,13 +112,11 @@ bool engine_model_table_write(engine_model_cohort *cohort, engine_model_table *t
 
 /* ---- field_ops.c ---- */
 
-/* Starts an array from its `init`, in each member that has no file for it and does not borrow it.
- */
+/* Starts an array from its `init`, in each member that neither has a file nor borrows it. */
 bool engine_model_cohort_init(engine_model_cohort *cohort, int array, gridstep_error *err);
 
-/* Brings every member's facts about a field up to date: all of them, or all but hash and mean. */
-bool engine_model_cohort_survey(engine_model_cohort *cohort, int field, bool is_full,
-                                gridstep_error *err);
+/* Brings its facts about a field up to date: all of them, or all but hash and mean. */
+bool engine_model_survey(engine_model_member *member, int field, bool is_full, gridstep_error *err);
 
 /* ---- field_steps.c ---- */
 

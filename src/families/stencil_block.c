@@ -10,8 +10,9 @@ enum {
     MOST_UNROLLED = 6000, /* operations in the loop, which bounds the time to compile it */
     MOST_PATCH = 16,      /* along an axis */
     MOST_CUTS = 64,
-    MOMENT = 1 << 23, /* cycles in a long launch: five milliseconds or so */
-    SAMPLES = 16      /* members whose sizes stand for all */
+    BYTES_PER_CYCLE = 12, /* of blocks that a compute unit can load, and store the tiles of */
+    MOMENT = 1 << 23,     /* cycles in a long launch: five milliseconds or so */
+    SAMPLES = 16          /* members whose sizes stand for all */
 };
 
 /* Along one axis. */
@@ -172,7 +173,8 @@ static double busy_cycles(const families_stencil_job *job, const shape *s, doubl
         BASE_MAX(alone, together * BASE_MAX(warps / 4 * instructions, trading) * 1.1);
 
     const double bytes = (double)(s->group * s->cells * (uint64_t)stencil->slots) * 4 * words;
-    return waves * ((double)s->depth * step + FAMILIES_MEMORY_WAIT) + each * bytes / 20;
+    return waves * ((double)s->depth * step + FAMILIES_MEMORY_WAIT) +
+           each * bytes / BYTES_PER_CYCLE;
 }
 
 typedef struct {

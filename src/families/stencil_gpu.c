@@ -6,7 +6,7 @@ enum {
     MOST_DEPTH = 12,
     LAUNCH_OPERATIONS = 1 << 27, /* that a GPU could do in the gap between two launches */
     MOST_UNROLLED = 12000,       /* operations in the loop, which bounds the time to compile it */
-    STAGE_WAIT = 80,             /* cycles, for a trade */
+    STAGE_WAIT = 40,             /* cycles, for a trade */
 };
 
 typedef struct {

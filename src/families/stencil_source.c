@@ -142,8 +142,9 @@ void families_start_plan(const families_stencil_job *job, size_t group_size, siz
                          families_stencil_plan *plan)
 {
     plan->full.group_size = plan->rest.group_size = group_size;
-    plan->work = job->target.is_cpu ? families_cpu_work(job->stencil)
-                                    : (uint64_t)(WORK_PER_CYCLE * plan->cycles);
+    const bool is_timed = !job->target.is_cpu && plan->cycles > 0;
+    plan->work =
+        is_timed ? (uint64_t)(WORK_PER_CYCLE * plan->cycles) : families_cpu_work(job->stencil);
     base_text *source = &plan->source;
     codegen_define(source, "PTX", job->target.has_ptx);
     codegen_define(source, "SYNCS", plan->syncs);
