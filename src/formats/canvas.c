@@ -48,10 +48,12 @@ bool canvas_save(const canvas *c, const char *path, gridstep_error *err)
 {
     base_output out;
     if (!base_output_open(&out, path, err)) return false;
+    /* The fast way has no filters, which would hide from zlib that few colours repeat. */
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = (png_uint_32)c->width,
                        .height = (png_uint_32)c->height,
-                       .format = PNG_FORMAT_RGB};
+                       .format = PNG_FORMAT_RGB,
+                       .flags = PNG_IMAGE_FLAG_FAST};
     if (png_image_write_to_stdio(&image, out.stream, 0, c->pixels, 0, NULL))
         return base_output_commit(&out, err);
     if (base_output_check(&out, err))

@@ -90,10 +90,10 @@ static void choose_ticks(page *p)
     p->ticks[0] = low;
     p->tick_count = 1;
     if (!isnormal(least) || least < 1e-13 * fabs(low)) return;
-    const double step = round_number(least), first = ceil(low / step);
+    const double step = round_number(least), first = ceil(low / step - 1e-6);
     for (p->tick_count = 0; p->tick_count < MOST_TICKS; p->tick_count++) {
         p->ticks[p->tick_count] = (first + p->tick_count) * step;
-        if (p->ticks[p->tick_count] - high > 1e-9 * step) break;
+        if (p->ticks[p->tick_count] - high > 1e-6 * step) break;
     }
 }
 

@@ -278,20 +278,25 @@ def test_members_share_launches_buffers_and_a_queue(line):
     assert many.count("b") <= few.count("b") + 2 < 20
 
 
-@pytest.mark.parametrize("line", ["--soup 0.5 --size 40x9", "m.yaml"])
-def test_waves_give_the_same_results(line):
+@pytest.mark.parametrize(("line", "memory"), [("--soup 0.5 --size 40x9", "64K"), ("m.yaml", "16K")])
+def test_waves_give_the_same_results(line, memory):
     line += " --vary seed=1..23 --steps 20"
-    whole, parts = sweep(line), sweep(f"{line} --memory 16K")
+    whole, parts = sweep(line), sweep(f"{line} --memory {memory}")
     assert (whole["waves"], parts["members"]) == (1, whole["members"])
     assert 1 < parts["waves"] < 23
 
 
-def test_waves_shrink_when_the_device_has_less_than_it_said():
-    env = {"LD_PRELOAD": str(SPY), "SPY_LARGEST": str(1 << 20)}
-    for line in ("--soup 0.5 --size 1000 --steps 1", "replicator --steps 2400"):
-        whole, parts = (sweep(f"{line} --vary seed=1..12", env=e) for e in (None, env))
-        assert parts["members"] == whole["members"]
-        assert parts["waves"] > 1
+@pytest.mark.parametrize(
+    ("line", "grows"),
+    [("--size 1500 --steps 1", False), ("--soup-size 300 --rule B2/S --steps 600", True)],
+)
+def test_waves_shrink_when_the_device_runs_out(line, grows):
+    line += " --soup 0.4 --vary seed=1..12"
+    done = gridstep(f"sweep --json {line}", env={"LD_PRELOAD": str(SPY), "SPY_LARGEST": "2000000"})
+    parts = json.loads(done.stdout)
+    assert parts["members"] == sweep(line)["members"]
+    assert parts["waves"] > 1
+    assert ("outgrew the device" in done.stderr) == grows
 
 
 def test_verify_finds_a_wrong_member():
