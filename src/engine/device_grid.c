@@ -48,6 +48,21 @@ static bool read_rows(void *grid, model_box box, uint64_t *rows, gridstep_error 
     return engine_rule_cohort_read(own(grid)->cohort, own(grid)->member, box, rows, err);
 }
 
+static bool lend(void *grid, model_tiles *tiles, gridstep_error *err)
+{
+    const model_tiles *held;
+    if (!engine_rule_cohort_tiles(own(grid)->cohort, own(grid)->member, &held, err)) return false;
+    *tiles = model_tiles_borrow(held);
+    return true;
+}
+
+static model_rows rows(engine_grid *grid)
+{
+    const engine_rule_cohort *cohort = own(grid)->cohort;
+    const int states = cohort->lineup.members[own(grid)->member].rule->states;
+    return (model_rows){read_rows, grid, model_planes_for(states), cohort->is_sparse ? lend : NULL};
+}
+
 static void dismiss(engine_rule_cohort *cohort, device_context *device)
 {
     engine_rule_cohort_close(cohort);
@@ -64,7 +79,7 @@ static void destroy(engine_grid *grid)
 bool engine_member_grid(engine_rule_cohort *cohort, uint32_t member, engine_grid **out,
                         gridstep_error *err)
 {
-    static const engine_grid_methods methods = {load, soup, step, census, read_rows, destroy};
+    static const engine_grid_methods methods = {load, soup, step, census, rows, destroy};
     device_grid *grid = malloc(sizeof *grid);
     if (!grid) return base_out_of_memory(err);
     *grid = (device_grid){

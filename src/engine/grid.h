@@ -20,7 +20,7 @@ typedef struct {
     bool (*soup)(engine_grid *grid, const model_soup *soup, gridstep_error *err);
     bool (*step)(engine_grid *grid, engine_run *run, gridstep_error *err);
     bool (*census)(engine_grid *grid, model_census *census, gridstep_error *err);
-    bool (*read)(void *grid, model_box box, uint64_t *rows, gridstep_error *err); /* model_rows */
+    model_rows (*rows)(engine_grid *grid); /* good until the cells change */
     void (*destroy)(engine_grid *grid);
 } engine_grid_methods;
 

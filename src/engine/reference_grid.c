@@ -63,6 +63,11 @@ static bool read_rows(void *grid, model_box box, uint64_t *rows, gridstep_error 
     return model_array_rows(&array).read(&array, box, rows, err);
 }
 
+static model_rows rows(engine_grid *grid)
+{
+    return (model_rows){read_rows, grid, model_planes_for(cells_of(grid)->rule->states)};
+}
+
 static void destroy(engine_grid *grid)
 {
     free(cells_of(grid)->cells);
@@ -71,7 +76,7 @@ static void destroy(engine_grid *grid)
 
 bool engine_reference_grid(const engine_problem *problem, engine_grid **out, gridstep_error *err)
 {
-    static const engine_grid_methods methods = {load, soup, step, census, read_rows, destroy};
+    static const engine_grid_methods methods = {load, soup, step, census, rows, destroy};
     host_grid *grid = malloc(sizeof *grid);
     if (!grid) return base_out_of_memory(err);
     *grid =

@@ -19,8 +19,7 @@ static inline engine_rule_sim *engine_as_rule(gridstep_sim *sim)
 static inline model_rows engine_rule_rows(gridstep_sim *sim)
 {
     engine_grid *grid = engine_as_rule(sim)->grid;
-    return (model_rows){grid->methods->read, grid,
-                        model_planes_for(engine_as_rule(sim)->problem.rule->states)};
+    return grid->methods->rows(grid);
 }
 
 static inline bool engine_rule_census(gridstep_sim *sim, model_census *census, gridstep_error *err)

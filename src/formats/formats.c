@@ -41,6 +41,7 @@ static const format *format_of(const char *path, gridstep_error *err)
     static const format formats[] = {
         {".rle", formats_write_rle, NULL},
         {".cells", formats_write_plaintext, NULL},
+        {".mc", formats_write_macrocell, NULL},
         {".npy", formats_write_npy, formats_write_field_npy},
         {".png", formats_write_png, formats_write_field_png},
         {".vti", NULL, formats_write_vti},
@@ -49,7 +50,7 @@ static const format *format_of(const char *path, gridstep_error *err)
     for (size_t i = 0; i < BASE_COUNT(formats); i++)
         if (formats_has_extension(path, formats[i].extension)) return &formats[i];
     base_set_error(err, GRIDSTEP_INVALID,
-                   "cannot write %s: end the name in .rle, .cells, .npy, .png or .vti", path);
+                   "cannot write %s: end the name in .rle, .mc, .cells, .npy, .png or .vti", path);
     return NULL;
 }
 
@@ -68,7 +69,7 @@ bool formats_suits_cells(const char *path, const model_rule *rule, gridstep_erro
     return f && (f->write_cells ||
                  base_invalid(err,
                               "cannot write %s: %s is for models; write a rule's cells as "
-                              ".rle, .cells, .npy or .png",
+                              ".rle, .mc, .cells, .npy or .png",
                               path, f->extension));
 }
 

@@ -48,6 +48,7 @@ bool formats_has_extension(const char *path, const char *extension);
 /* The single formats, for formats.c. */
 bool formats_write_rle(base_output *out, const formats_frame *frame, gridstep_error *err);
 bool formats_write_plaintext(base_output *out, const formats_frame *frame, gridstep_error *err);
+bool formats_write_macrocell(base_output *out, const formats_frame *frame, gridstep_error *err);
 bool formats_write_npy(base_output *out, const formats_frame *frame, gridstep_error *err);
 bool formats_write_png(base_output *out, const formats_frame *frame, gridstep_error *err);
 

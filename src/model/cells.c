@@ -10,13 +10,6 @@
 /* Up to this many like groups, empty or solid, are cheaper to store than a new span. */
 enum { FEW_GROUPS = 4 };
 
-/* The bits of a word that are numbered from `low` up to but not including `high`. */
-static uint64_t bits_between(int64_t low, int64_t high)
-{
-    if (low >= 64 || high <= 0 || low >= high) return 0;
-    return (~UINT64_C(0) << BASE_MAX(low, 0)) & (~UINT64_C(0) >> (64 - BASE_MIN(high, 64)));
-}
-
 static int planes_of(unsigned state)
 {
     return 32 - __builtin_clz(state);
@@ -114,7 +107,7 @@ bool model_cells_add_run(model_cells *cells, int64_t x, int64_t y, int64_t lengt
     for (const int64_t end = x + length; state && x < end;) {
         const int64_t start = x - x % 64, whole = x == start ? (end - x) / 64 : 0;
         const int64_t repeats = whole > FEW_GROUPS ? whole : 1;
-        const uint64_t bits = bits_between(x - start, end - start);
+        const uint64_t bits = model_bits_between(x - start, end - start);
         uint64_t words[8];
         for (int p = 0; p < 8; p++) words[p] = state >> p & 1 ? bits : 0;
         if (!add_group(cells, start, y, words, planes_of(state), repeats, err)) return false;
@@ -153,19 +146,6 @@ bool model_cells_add_states(model_cells *cells, int64_t x, int64_t y, const uint
     return true;
 }
 
-/* The words of the group that holds column x. */
-static const uint64_t *group_at(const model_cells *cells, const model_span *span, int64_t x)
-{
-    const size_t group = span->first_group + (span->is_solid ? 0 : (size_t)(x - span->x) / 64);
-    return cells->words + group * (size_t)cells->planes;
-}
-
-static model_box part_inside(const model_span *span, model_box box)
-{
-    return model_box_intersect(box,
-                               (model_box){{span->x, span->y}, {64 * (int64_t)span->groups, 1}});
-}
-
 /* Counts the live cells in a part of a span, and adds their box to *live. */
 static uint64_t count_part(const model_cells *cells, const model_span *span, model_box part,
                            model_box *live)
@@ -177,10 +157,10 @@ static uint64_t count_part(const model_cells *cells, const model_span *span, mod
     uint64_t count = 0;
     const int64_t left = part.origin[MODEL_X], right = model_box_end(part, MODEL_X);
     for (int64_t x = left - left % 64; x < right; x += 64) {
-        const uint64_t *words = group_at(cells, span, x);
+        const uint64_t *words = model_span_group(cells, span, x);
         uint64_t alive = 0;
         for (int p = 0; p < cells->planes; p++) alive |= words[p];
-        alive &= bits_between(left - x, right - x);
+        alive &= model_bits_between(left - x, right - x);
         if (!alive) continue;
         include(live, x + __builtin_ctzll(alive), x + 64 - __builtin_clzll(alive), span->y);
         count += (uint64_t)__builtin_popcountll(alive);
@@ -193,13 +173,15 @@ static long double count_inside(const model_cells *cells, model_box box, model_b
     long double count = 0;
     *live = (model_box){0};
     for (size_t s = 0; s < cells->span_count; s++)
-        count += count_part(cells, &cells->spans[s], part_inside(&cells->spans[s], box), live);
+        count +=
+            count_part(cells, &cells->spans[s], model_span_inside(&cells->spans[s], box), live);
     return count;
 }
 
 long double model_cells_population(const model_cells *cells)
 {
     model_box live;
+    if (cells->tiles.count) return model_tiles_measure(&cells->tiles, &live);
     return count_inside(cells, cells->live, &live);
 }
 
@@ -207,6 +189,10 @@ uint64_t model_cells_clip(model_cells *cells, model_box keep)
 {
     if (model_box_contains(keep, cells->live)) return 0;
     const long double before = model_cells_population(cells);
+    if (cells->tiles.count) {
+        model_tiles_clip(&cells->tiles, keep);
+        return (uint64_t)before - model_tiles_measure(&cells->tiles, &cells->live);
+    }
     const long double removed =
         before - count_inside(cells, model_box_intersect(keep, cells->live), &cells->live);
     return removed < 0x1p64L ? (uint64_t)removed : UINT64_MAX;
@@ -234,62 +220,10 @@ model_box model_cells_box(const model_cells *cells)
     return box;
 }
 
-static size_t first_span_from(const model_cells *cells, int64_t y)
-{
-    size_t low = 0, high = cells->span_count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (cells->spans[middle].y < y)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-/* Sets bits from cell `at` on, which may be negative. All the set bits lie within the row. */
-static void merge_word(uint64_t *row, int64_t at, uint64_t bits)
-{
-    if (at < 0) {
-        row[0] |= bits >> -at;
-        return;
-    }
-    const uint64_t spill = at % 64 ? bits >> (64 - at % 64) : 0;
-    row[at / 64] |= bits << (at % 64);
-    if (spill) row[at / 64 + 1] |= spill;
-}
-
-static bool read_cells(void *holder, model_box box, uint64_t *rows, gridstep_error *err)
-{
-    (void)err;
-    const model_cells *cells = holder;
-    for (int axis = 0; axis < MODEL_AXES; axis++) box.origin[axis] -= cells->shift[axis];
-    const model_box shown = model_box_intersect(box, cells->live);
-    const size_t words = model_row_words(box), planes = (size_t)cells->planes;
-    const size_t end = first_span_from(cells, model_box_end(shown, MODEL_Y));
-    for (size_t s = first_span_from(cells, shown.origin[MODEL_Y]); s < end; s++) {
-        const model_span *span = &cells->spans[s];
-        const model_box part = part_inside(span, shown);
-        const int64_t left = part.origin[MODEL_X], right = model_box_end(part, MODEL_X);
-        uint64_t *row = rows + (size_t)(span->y - box.origin[MODEL_Y]) * planes * words;
-        for (int64_t x = left - left % 64; x < right; x += 64) {
-            const uint64_t *group = group_at(cells, span, x);
-            const uint64_t inside = bits_between(left - x, right - x);
-            for (size_t p = 0; p < planes; p++)
-                merge_word(row + p * words, x - box.origin[MODEL_X], group[p] & inside);
-        }
-    }
-    return true;
-}
-
-model_rows model_cells_rows(model_cells *cells)
-{
-    return (model_rows){read_cells, cells, BASE_MAX(cells->planes, 1)};
-}
-
 void model_cells_free(model_cells *cells)
 {
     free(cells->spans);
     free(cells->words);
+    model_tiles_free(&cells->tiles);
     *cells = (model_cells){0};
 }

@@ -3,7 +3,7 @@
 #ifndef MODEL_CELLS_H
 #define MODEL_CELLS_H
 
-#include "model/rows.h"
+#include "model/tiles.h"
 
 /* Consecutive groups of 64 cells in one row. A group is a word for each plane. */
 typedef struct {
@@ -18,10 +18,25 @@ typedef struct {
     model_span *spans; /* in reading order */
     uint64_t *words;
     size_t span_count, span_capacity, group_count, word_capacity;
+    model_tiles tiles;         /* instead of spans, from a file that has tiles; never shifted */
     int planes;                /* as many as the highest state needs; 0 while there are no cells */
     model_box live;            /* not shifted. Any cell outside it has been clipped */
     int64_t shift[MODEL_AXES]; /* added to every cell on the way out */
 } model_cells;
+
+/* The words of the group that holds column x. */
+static inline const uint64_t *model_span_group(const model_cells *cells, const model_span *span,
+                                               int64_t x)
+{
+    const size_t group = span->first_group + (span->is_solid ? 0 : (size_t)(x - span->x) / 64);
+    return cells->words + group * (size_t)cells->planes;
+}
+
+static inline model_box model_span_inside(const model_span *span, model_box box)
+{
+    return model_box_intersect(box,
+                               (model_box){{span->x, span->y}, {64 * (int64_t)span->groups, 1}});
+}
 
 /* Adds `length` cells from (x, y), which is not negative and comes after all earlier cells. */
 bool model_cells_add_run(model_cells *cells, int64_t x, int64_t y, int64_t length, uint8_t state,
@@ -34,7 +49,8 @@ bool model_cells_add_states(model_cells *cells, int64_t x, int64_t y, const uint
 /* The memory that they take. */
 static inline size_t model_cells_bytes(const model_cells *cells)
 {
-    return cells->span_count * sizeof(model_span) + cells->group_count * (size_t)cells->planes * 8;
+    return cells->span_count * sizeof(model_span) + cells->group_count * (size_t)cells->planes * 8 +
+           cells->tiles.word_capacity * 8;
 }
 
 /* Exact up to 2^64, which a few long runs can pass. */

@@ -14,6 +14,18 @@ void model_pattern_free(model_pattern *pattern)
     *pattern = (model_pattern){0};
 }
 
+void model_pattern_take_tiles(model_pattern *pattern, model_tiles *tiles)
+{
+    model_cells *cells = &pattern->cells;
+    cells->tiles = *tiles;
+    *tiles = (model_tiles){tiles->planes};
+    model_tiles_sort(&cells->tiles);
+    model_tiles_measure(&cells->tiles, &cells->live);
+    pattern->placement = MODEL_PLACE_AT_POSITION;
+    pattern->has_position = true;
+    pattern->position[MODEL_X] = pattern->position[MODEL_Y] = 0;
+}
+
 bool model_pattern_fit(model_pattern *pattern, int states, const char *file, base_warner warner,
                        gridstep_error *err)
 {

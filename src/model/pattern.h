@@ -44,6 +44,10 @@ typedef struct {
 
 void model_pattern_free(model_pattern *pattern);
 
+/* Makes distinct tiles, in any order, the cells of a pattern that has none, and leaves *tiles
+ * empty. They stay where they are on any grid. The reader still says what states it saw. */
+void model_pattern_take_tiles(model_pattern *pattern, model_tiles *tiles);
+
 /* Readers call this for each state that may be the highest so far. */
 static inline void model_pattern_saw(model_pattern *pattern, model_sighting sighting)
 {

@@ -46,6 +46,11 @@ bool model_quadtree_outline(const model_quadtree *tree, model_outline *outline,
 bool model_quadtree_expand(const model_quadtree *tree, int planes, model_cells *cells,
                            int64_t corner[MODEL_AXES], gridstep_error *err);
 
+/* Fills an empty tree, in which equal squares are one node, with the root's middle at (0, 1) as in
+ * Golly. Its leaves are 8x8 bitmaps if `has_bitmaps`, which needs two states. */
+bool model_quadtree_build(model_quadtree *tree, const model_tiles *tiles, bool has_bitmaps,
+                          gridstep_error *err);
+
 void model_quadtree_free(model_quadtree *tree);
 
 #endif

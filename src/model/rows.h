@@ -6,6 +6,8 @@
 #include "base/error.h"
 #include "model/box.h"
 
+struct model_tiles;
+
 /* Anything that can show its cells. */
 typedef struct {
     /* Sets the bits of the cells in `box`. `rows` arrives zeroed. A row is `planes` runs of
@@ -14,11 +16,20 @@ typedef struct {
     bool (*read)(void *holder, model_box box, uint64_t *rows, gridstep_error *err);
     void *holder;
     int planes; /* 1 to 8 */
+    /* NULL unless the box may be too large to read through. See model_tiles_view. */
+    bool (*lend)(void *holder, struct model_tiles *tiles, gridstep_error *err);
 } model_rows;
 
 static inline size_t model_row_words(model_box box)
 {
     return base_ceil_div((uint64_t)box.size[MODEL_X], 64);
+}
+
+/* The bits of a word that are numbered from `low` up to but not including `high`. */
+static inline uint64_t model_bits_between(int64_t low, int64_t high)
+{
+    if (low >= 64 || high <= 0 || low >= high) return 0;
+    return (~UINT64_C(0) << BASE_MAX(low, 0)) & (~UINT64_C(0) >> (64 - BASE_MIN(high, 64)));
 }
 
 static inline bool model_row_get(const uint64_t *row, int64_t i)

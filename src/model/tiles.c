@@ -1,9 +1,24 @@
 #include "model/tiles.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
+
+bool model_tiles_could_run(long double count, int planes, gridstep_error *err)
+{
+    /* A device needs two more copies. */
+    const long double bytes = 3 * count * sizeof(uint64_t) * MODEL_TILE_SIDE * planes;
+    if (base_memory_has((double)fminl(bytes, 0x1p70L))) return true;
+    const base_label size =
+        bytes < 0x1p70L ? base_bytes((double)bytes) : base_label_of("%.1Le EiB", bytes / 0x1p60L);
+    return base_fail(err, GRIDSTEP_NO_MEMORY,
+                     "the pattern has live cells in %.15Lg tiles of 64x64 and needs %s of memory, "
+                     "and this machine has %s",
+                     count, size.text, base_bytes((double)base_memory_limit()).text);
+}
 
 uint64_t *model_tiles_add(model_tiles *tiles, int64_t x, int64_t y, gridstep_error *err)
 {
@@ -36,9 +51,55 @@ void model_tiles_sort(model_tiles *tiles)
 
 void model_tiles_free(model_tiles *tiles)
 {
-    free(tiles->tiles);
-    free(tiles->words);
+    if (!tiles->is_borrowed) {
+        free(tiles->tiles);
+        free(tiles->words);
+    }
     *tiles = (model_tiles){tiles->planes};
+}
+
+uint64_t model_tiles_measure(const model_tiles *tiles, model_box *live)
+{
+    uint64_t population = 0;
+    *live = (model_box){0};
+    for (size_t i = 0; i < tiles->count; i++) {
+        const model_tile *tile = &tiles->tiles[i];
+        uint64_t lines[MODEL_AXES] = {0};
+        for (int y = 0; y < MODEL_TILE_SIDE; y++) {
+            const uint64_t alive = model_tile_alive(tiles, tile, y);
+            if (!alive) continue;
+            population += (uint64_t)__builtin_popcountll(alive);
+            lines[MODEL_X] |= alive;
+            lines[MODEL_Y] |= UINT64_C(1) << y;
+        }
+        if (!lines[MODEL_X]) continue;
+        model_box own = model_tile_box(tile);
+        for (int axis = 0; axis < MODEL_AXES; axis++) {
+            own.origin[axis] += __builtin_ctzll(lines[axis]);
+            own.size[axis] -= __builtin_ctzll(lines[axis]) + __builtin_clzll(lines[axis]);
+        }
+        *live = model_box_union(*live, own);
+    }
+    return population;
+}
+
+void model_tiles_clip(model_tiles *tiles, model_box keep)
+{
+    size_t kept = 0;
+    for (size_t t = 0; t < tiles->count; t++) {
+        const model_tile tile = tiles->tiles[t];
+        const uint64_t columns = model_bits_between(keep.origin[MODEL_X] - tile.x,
+                                                    model_box_end(keep, MODEL_X) - tile.x),
+                       rows = model_bits_between(keep.origin[MODEL_Y] - tile.y,
+                                                 model_box_end(keep, MODEL_Y) - tile.y);
+        uint64_t *words = tiles->words + tile.first_word, any = 0;
+        for (size_t i = 0; i < model_tile_words(tiles); i++) {
+            words[i] &= rows >> i % MODEL_TILE_SIDE & 1 ? columns : 0;
+            any |= words[i];
+        }
+        if (any) tiles->tiles[kept++] = tile;
+    }
+    tiles->count = kept;
 }
 
 /* ---- From rows ---- */
@@ -82,9 +143,36 @@ static bool scan(model_tiles *tiles, model_rows source, model_box box, gridstep_
     return ok;
 }
 
+bool model_tiles_view(model_tiles *tiles, model_rows source, model_box box, gridstep_error *err)
+{
+    *tiles = (model_tiles){source.planes};
+    if (model_box_is_empty(box)) return true;
+    return source.lend ? source.lend(source.holder, tiles, err) : scan(tiles, source, box, err);
+}
+
+static bool copy(model_tiles *to, const model_tiles *from, gridstep_error *err)
+{
+    const size_t shared = BASE_MIN(model_tile_words(to), model_tile_words(from));
+    for (size_t i = 0; i < from->count; i++) {
+        uint64_t *words = model_tiles_add(to, from->tiles[i].x, from->tiles[i].y, err);
+        if (!words) return false;
+        memcpy(words, from->words + from->tiles[i].first_word, shared * sizeof *words);
+    }
+    return true;
+}
+
 bool model_tiles_gather(model_tiles *tiles, model_rows source, model_box box, gridstep_error *err)
 {
-    return model_box_is_empty(box) || scan(tiles, source, box, err);
+    if (!source.lend) return model_box_is_empty(box) || scan(tiles, source, box, err);
+    model_tiles view;
+    bool ok = model_tiles_view(&view, source, box, err);
+    if (ok && !view.is_borrowed && view.planes == tiles->planes) {
+        *tiles = view;
+        return true;
+    }
+    ok = ok && copy(tiles, &view, err);
+    model_tiles_free(&view);
+    return ok;
 }
 
 /* ---- As rows ---- */
@@ -104,8 +192,7 @@ static const model_tile *tile_from(const model_tiles *tiles, int64_t x, int64_t 
 
 static void paste(const model_tiles *tiles, const model_tile *tile, model_box box, uint64_t *rows)
 {
-    const model_box both = model_box_intersect(
-        box, (model_box){{tile->x, tile->y}, {MODEL_TILE_SIDE, MODEL_TILE_SIDE}});
+    const model_box both = model_box_intersect(box, model_tile_box(tile));
     const int64_t skipped = both.origin[MODEL_X] - tile->x,
                   x = both.origin[MODEL_X] - box.origin[MODEL_X];
     const uint64_t mask = UINT64_MAX >> (64 - both.size[MODEL_X]);
@@ -136,7 +223,14 @@ static bool read_tiles(void *holder, model_box box, uint64_t *rows, gridstep_err
     return true;
 }
 
+static bool lend_tiles(void *holder, model_tiles *tiles, gridstep_error *err)
+{
+    (void)err;
+    *tiles = model_tiles_borrow(holder);
+    return true;
+}
+
 model_rows model_tiles_rows(model_tiles *tiles)
 {
-    return (model_rows){read_tiles, tiles, tiles->planes};
+    return (model_rows){read_tiles, tiles, tiles->planes, lend_tiles};
 }

@@ -1,0 +1,47 @@
+/* Writes Golly's macrocell format, in which equal squares are written once. */
+#include <inttypes.h>
+
+#include "formats/formats.h"
+
+static void put_leaf(FILE *stream, uint64_t bitmap)
+{
+    for (; bitmap; bitmap >>= 8) {
+        for (unsigned row = bitmap & 255; row; row >>= 1) putc_unlocked(".*"[row & 1], stream);
+        putc_unlocked('$', stream);
+    }
+    putc_unlocked('\n', stream);
+}
+
+static bool put_nodes(base_output *out, const model_quadtree *tree, gridstep_error *err)
+{
+    for (size_t n = 1; n <= tree->count; n++) {
+        const model_quad *node = model_quadtree_at(tree, n);
+        if (node->is_leaf)
+            put_leaf(out->stream, node->bitmap);
+        else
+            fprintf(out->stream, "%d %" PRIu32 " %" PRIu32 " %" PRIu32 " %" PRIu32 "\n",
+                    node->level, node->quarters[0], node->quarters[1], node->quarters[2],
+                    node->quarters[3]);
+        if (!base_output_check(out, err)) return false;
+    }
+    return true;
+}
+
+bool formats_write_macrocell(base_output *out, const formats_frame *frame, gridstep_error *err)
+{
+    const model_rule *rule = frame->rule;
+    fprintf(out->stream, "[M2] (gridstep)\n#R %s%s\n#G %" PRIu64 "\n", rule->name,
+            model_rule_suffix(rule, &frame->domain).text, frame->step);
+    formats_write_grid(out, FORMATS_RLE_NOTE, frame);
+
+    /* In Golly only HashLife reads 8x8 leaves, and it runs no rule file. */
+    const bool has_bitmaps = rule->states == 2 && rule->kind != MODEL_TREE;
+    model_tiles tiles;
+    model_quadtree tree = {0};
+    const bool ok = model_tiles_view(&tiles, frame->cells, frame->live, err) &&
+                    model_quadtree_build(&tree, &tiles, has_bitmaps, err) &&
+                    put_nodes(out, &tree, err);
+    model_quadtree_free(&tree);
+    model_tiles_free(&tiles);
+    return ok;
+}
