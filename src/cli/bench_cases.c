@@ -180,11 +180,11 @@ bool bench_warm_up(bench_trial *trial, gridstep_error *err)
         !time_steps(trial, trial->steps ? trial->steps : 1, &seconds, &unused, err))
         return false;
     /* Doubles the steps until a sample is long enough to drown the cost of starting and ending,
-     * and its launches are as deep as they get. */
+     * and its launches are as deep as they get, unless that would take too long. */
     for (uint64_t steps = 2; !trial->steps; steps *= 2) {
         if (!time_steps(trial, steps, &seconds, &unused, err)) return false;
         const uint64_t depth = BASE_MAX(report_of(trial).steps_per_launch, 1);
-        if (seconds >= 0.15 && (depth < steps || steps >= 32))
+        if (seconds >= 2 || (seconds >= 0.15 && (depth < steps || steps >= 32)))
             trial->steps = steps - steps % depth; /* whole launches */
     }
     return true;

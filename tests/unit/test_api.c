@@ -76,7 +76,8 @@ static void a_cancelled_run_holds_a_whole_step_and_goes_on(void **state)
         assert_int_equal(gridstep_sim_step(stopped, 1000000000, stop_after_some, &latest, NULL),
                          GRIDSTEP_CANCELLED);
         const uint64_t taken = report_of(stopped).steps;
-        assert_in_range(taken, latest, 100000);
+        /* At most twice 256 launches are pending when the caller hears of any. */
+        assert_in_range(taken, latest, latest + 512 * report_of(stopped).steps_per_launch);
         step(stopped, 5);
         step(straight, taken + 5);
         assert_int_equal(state_of(stopped).hash, state_of(straight).hash);
