@@ -47,6 +47,13 @@ typedef struct {
     ulong words[ARRAYS + PARAMS]; /* each array's start in its buffer, and then the parameters */
 } member;
 
+/* A GPU reads constant memory fastest, but has room there for few rows. */
+#if IS_LONE
+#define TABLED constant
+#else
+#define TABLED global const
+#endif
+
 /* A work-item's own copy of what it needs from a row, which no store can change. */
 typedef struct {
     global const cell *constants;
@@ -59,7 +66,7 @@ typedef struct {
 
 #define WORLD const surroundings *world
 
-INLINE void enter(global const member *row, global const cell *constants, surroundings *world)
+INLINE void enter(TABLED member *row, global const cell *constants, surroundings *world)
 {
     world->constants = constants;
     world->stride = row->stride;

@@ -32,11 +32,11 @@
 
 /* `side` is the number of the buffer `in`. */
 #define ADVANCE_PARAMETERS                                                                         \
-    BUFFERS, global const cell *restrict constants, global const member *restrict table,           \
+    BUFFERS, global const cell *restrict constants, TABLED member *restrict table,                 \
         global number *scratch, global LIVE ulong *faults, uint members, uint tasks, long time,    \
         uint side, uint steps, CREW_PARAMETERS
 
-INLINE uint owner_of(uint task_number, global const member *table, uint members, int column)
+INLINE uint owner_of(uint task_number, TABLED member *table, uint members, int column)
 {
     uint low = 0;
     for (uint high = members; high - low > 1;) {
@@ -52,13 +52,13 @@ INLINE uint owner_of(uint task_number, global const member *table, uint members,
 #endif
 
 /* `all` is as a task, but for the whole cohort. */
-INLINE void DO_TASK(task all, global const cell *constants, global const member *table,
-                    uint members, global LIVE ulong *faults, long time, uint side, local ROOM *room)
+INLINE void DO_TASK(task all, global const cell *constants, TABLED member *table, uint members,
+                    global LIVE ulong *faults, long time, uint side, local ROOM *room)
 {
     const uint owner = IS_LONE        ? 0
                        : SIZES_DIFFER ? owner_of(all.number, table, members, COLUMN)
                                       : all.number / TASKS_EACH;
-    global const member *row = table + owner;
+    TABLED member *row = table + owner;
     global LIVE ulong *words = faults + 2 * owner;
     const ulong earlier = IS_REAL ? words[side] : 0, offset = IS_LONE ? 0 : row->offset;
     const uint first = SIZES_DIFFER ? row->first_task[COLUMN] : owner * TASKS_EACH;

@@ -10,7 +10,7 @@ enum {
     MOST_UNROLLED = 6000, /* operations in the loop, which bounds the time to compile it */
     MOST_PATCH = 16,      /* along an axis */
     MOST_CUTS = 64,
-    BYTES_PER_CYCLE = 12, /* of blocks that a compute unit can load, and store the tiles of */
+    BYTES_PER_CYCLE = 11, /* of blocks that a compute unit can load, and store the tiles of */
     MOMENT = 1 << 23,     /* cycles in a long launch: five milliseconds or so */
     SAMPLES = 16          /* members whose sizes stand for all */
 };
