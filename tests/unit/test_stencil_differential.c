@@ -36,9 +36,9 @@ static const random_recipe recipes[] = {
 
 /* Their sizes are the first member's. */
 static const random_recipe batch_recipes[] = {
-    {"float32", {6, 4}, 1, 2, .temper = RANDOM_TOUCHY},
+    {"float32", {9}, 1, 2, .temper = RANDOM_TOUCHY},
     /* The rest are too large for a simulator. */
-    {"float64", {150}, 2, 1, .is_rich = true, .temper = RANDOM_TOUCHY},
+    {"float64", {40, 9}, 1, 2, .is_rich = true, .temper = RANDOM_TOUCHY},
     {"float32", {64, 24}, 2, 1, .is_periodic = true, .temper = RANDOM_TOUCHY},
     {"uint8", {9, 6, 5}, 1, 1},
 };
