@@ -32,10 +32,10 @@ void engine_model_describe(engine_model_sim *sim)
 static bool open_fields(engine_model_sim *sim, uint64_t seed, const engine_choices *choices,
                         gridstep_error *err)
 {
-    sim->problem = (engine_model_problem){sim->model, seed};
+    const engine_model_problem problem = sim->problem = (engine_model_problem){sim->model, seed};
     const bool ok = engine_wants_reference(choices)
-                        ? engine_reference_fields(&sim->problem, &sim->fields, err)
-                        : engine_device_fields(&sim->problem, choices, &sim->fields, err);
+                        ? engine_reference_fields(&problem, &sim->fields, err)
+                        : engine_device_fields(&problem, choices, &sim->fields, err);
     if (ok) engine_model_describe(sim);
     return ok;
 }
@@ -116,8 +116,8 @@ static bool start(engine_model_sim *sim, uint64_t seed, const engine_choices *ch
     ok = ok && open_fields(sim, seed, choices, err);
     for (int n = 0; n < model->array_count; n++) {
         const int i = model_start_order(model, n);
-        ok = ok && (model->arrays[i].file ? load_array(sim, &files[i], err)
-                                          : sim->fields->methods->init(sim->fields, i, err));
+        ok = ok && (files[i].model ? load_array(sim, &files[i], err)
+                                   : sim->fields->methods->init(sim->fields, i, err));
         base_input_close(&files[i].in);
     }
     return ok;
