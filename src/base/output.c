@@ -5,10 +5,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include "base/text.h"
 
@@ -23,13 +24,54 @@ static char *folder_of(const char *path)
     return slash ? strndup(path, (size_t)(slash - path) + 1) : strdup("./");
 }
 
-static char *new_draft_name(const char *target)
+/* ---- Drafts ----
+ * A draft's name follows from its target's, and its writer holds a lock on it. So one that a killed
+ * process left behind is known for that, and goes when the same target is next written. */
+
+enum { MOST_RIVALS = 1000 };
+
+static void remove_if_stale(const char *path)
 {
-    uint64_t unique;
-    char *folder = getentropy(&unique, sizeof unique) == 0 ? folder_of(target) : NULL;
-    char *name = folder ? base_format("%s.gridstep-%016" PRIx64, folder, unique) : NULL;
-    free(folder);
-    return name;
+    const int fd = open(path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0) return;
+    struct stat opened, named;
+    if (flock(fd, LOCK_EX | LOCK_NB) == 0 && fstat(fd, &opened) == 0 && lstat(path, &named) == 0 &&
+        opened.st_ino == named.st_ino)
+        unlink(path);
+    close(fd);
+}
+
+/* Until it is locked, a rival may take it for stale. */
+static int create_locked(const char *path)
+{
+    const int fd = open(path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+    if (fd < 0) return fd;
+    flock(fd, LOCK_EX);
+    struct stat info;
+    if (fstat(fd, &info) != 0 || info.st_nlink) return fd;
+    close(fd);
+    errno = EEXIST;
+    return -1;
+}
+
+/* Names the file `nameless`, or a new one if that is -1. Returns its descriptor, or -1. */
+static int name_draft(base_output *out, int nameless)
+{
+    const char *slash = strrchr(out->target, '/'), *own = slash ? slash + 1 : out->target;
+    const base_label link = base_label_of("/proc/self/fd/%d", nameless);
+    for (int rivals = 0; rivals < MOST_RIVALS; rivals++) {
+        char *name = base_format("%.*s.gridstep-%016" PRIx64 "-%d", (int)(own - out->target),
+                                 out->target, (uint64_t)XXH3_64bits(own, strlen(own)), rivals);
+        if (!name) return -1;
+        remove_if_stale(name);
+        int fd = nameless < 0 ? create_locked(name) : nameless;
+        if (nameless >= 0 && linkat(AT_FDCWD, link.text, AT_FDCWD, name, AT_SYMLINK_FOLLOW) != 0)
+            fd = -1;
+        if (fd >= 0) out->draft = name;
+        if (fd < 0) free(name);
+        if (fd >= 0 || errno != EEXIST) return fd;
+    }
+    return -1;
 }
 
 /* A file with no name leaves nothing behind even if the process is killed. Not every file system
@@ -39,19 +81,39 @@ static int open_draft(base_output *out)
     char *folder = access("/proc/self/fd", X_OK) == 0 ? folder_of(out->target) : NULL;
     const int nameless = folder ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666) : -1;
     free(folder);
-    if (nameless >= 0) return nameless;
-    out->draft = new_draft_name(out->target);
-    return out->draft ? open(out->draft, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666) : -1;
+    if (nameless < 0) return name_draft(out, -1);
+    flock(nameless, LOCK_EX);
+    return nameless;
 }
 
-static bool name_draft(base_output *out)
+/* The new name is not on the disk until its folder is. A folder may be closed to reading, and some
+ * file systems cannot sync one. */
+static bool sync_folder(const char *target)
 {
-    if (out->draft) return true;
-    out->draft = new_draft_name(out->target);
-    const base_label nameless = base_label_of("/proc/self/fd/%d", fileno(out->stream));
-    return out->draft &&
-           linkat(AT_FDCWD, nameless.text, AT_FDCWD, out->draft, AT_SYMLINK_FOLLOW) == 0;
+    char *folder = folder_of(target);
+    const int fd = folder ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    free(folder);
+    if (fd < 0) return true;
+    const int failure = fsync(fd) == 0 || errno == EINVAL ? 0 : errno;
+    close(fd);
+    errno = failure;
+    return !failure;
 }
+
+static bool put_in_place(base_output *out)
+{
+    const int fd = fileno(out->stream);
+    if (fsync(fd) != 0 || (!out->draft && name_draft(out, fd) < 0) ||
+        rename(out->draft, out->target) != 0)
+        return false;
+    free(out->draft);
+    out->draft = NULL;
+    out->is_published = true;
+    flock(fd, LOCK_UN);
+    return sync_folder(out->target);
+}
+
+/* ---- Outputs ---- */
 
 static FILE *open_stream(base_output *out, const char *path)
 {
@@ -108,28 +170,47 @@ bool base_output_check(const base_output *out, gridstep_error *err)
     return !ferror(out->stream) || fail_to_write(out->name, err);
 }
 
+bool base_output_publish(base_output *out, gridstep_error *err)
+{
+    return (fflush(out->stream) == 0 && !ferror(out->stream) &&
+            (!out->target || out->is_published || put_in_place(out))) ||
+           fail_to_write(out->name, err);
+}
+
+bool base_output_sync(const base_output *out, gridstep_error *err)
+{
+    return !out->target || fsync(fileno(out->stream)) == 0 || fail_to_write(out->name, err);
+}
+
 bool base_output_commit(base_output *out, gridstep_error *err)
 {
-    bool ok = fflush(out->stream) == 0 && !ferror(out->stream);
-    if (ok && out->target)
-        ok = fsync(fileno(out->stream)) == 0 && name_draft(out) &&
-             rename(out->draft, out->target) == 0;
-    if (ok) {
-        free(out->draft);
-        out->draft = NULL;
-    } else {
-        fail_to_write(out->name, err);
-    }
+    const bool was_published = out->is_published;
+    const bool ok = base_output_publish(out, err) && (!was_published || base_output_sync(out, err));
     base_output_abandon(out);
     return ok;
 }
 
+/* The lock goes with the descriptor, so the name goes first. */
 void base_output_abandon(base_output *out)
 {
-    if (out->stream && out->stream != stdout) fclose(out->stream);
     if (out->draft) unlink(out->draft);
+    if (out->stream && out->stream != stdout) fclose(out->stream);
     free(out->name);
     free(out->target);
     free(out->draft);
     *out = (base_output){0};
+}
+
+FILE *base_scratch_file(gridstep_error *err)
+{
+    const char *chosen = secure_getenv("TMPDIR"), *folder = chosen && *chosen ? chosen : "/tmp";
+    char *name = base_format("%s/gridstep-XXXXXX", folder);
+    const int fd = name ? mkostemp(name, O_CLOEXEC) : -1;
+    FILE *file = fd >= 0 && unlink(name) == 0 ? fdopen(fd, "w+b") : NULL;
+    if (!file)
+        base_set_error(err, GRIDSTEP_IO, "cannot make a temporary file in %s: %s", folder,
+                       strerror(errno));
+    if (!file && fd >= 0) close(fd);
+    free(name);
+    return file;
 }

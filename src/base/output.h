@@ -12,6 +12,7 @@ typedef struct {
     char *name;   /* for messages */
     char *target; /* the file to replace; NULL for a pipe, a device or standard output */
     char *draft;  /* the hidden file's name, while it has one */
+    bool is_published;
 } base_output;
 
 /* "-" is standard output. After success, end with base_output_commit or base_output_abandon. */
@@ -26,9 +27,17 @@ bool base_output_expect(const base_output *out, uint64_t bytes, gridstep_error *
 /* Fails if a write has failed, so that a long writer can give up early. */
 bool base_output_check(const base_output *out, gridstep_error *err);
 
+/* Gives the file its name as it is so far, and keeps it open for more. From then on the first makes
+ * what was written visible, and the second, which any thread may call, puts that on the disk. */
+bool base_output_publish(base_output *out, gridstep_error *err);
+bool base_output_sync(const base_output *out, gridstep_error *err);
+
 bool base_output_commit(base_output *out, gridstep_error *err);
 
-/* Discards what was written. Harmless on a zeroed or committed output. */
+/* Discards what was not published. Harmless on a zeroed or committed output. */
 void base_output_abandon(base_output *out);
+
+/* A file with no name in $TMPDIR, for writing and reading. NULL after a failure. */
+FILE *base_scratch_file(gridstep_error *err);
 
 #endif

@@ -118,7 +118,9 @@ static bool take(void *context, int code, const char *value, gridstep_error *err
     case SOUP: o->has_soup = true; return cli_parse_share(value, &o->sim.soup, err);
     case SIZE: return cli_parse_size(value, o->sim.size, err);
     case SOUP_SIZE: return cli_parse_size(value, o->sim.soup_size, err);
-    case SEED: return cli_parse_count(value, 0, UINT64_MAX, &o->sim.seed, err);
+    case SEED:
+        o->sim.has_seed = true;
+        return cli_parse_count(value, 0, UINT64_MAX, &o->sim.seed, err);
     case EVERY: return cli_parse_count(value, 1, INT64_MAX, &o->every, err);
     case STATS_EVERY: return cli_parse_count(value, 1, INT64_MAX, &o->stats_every, err);
     case SCALE: return cli_parse_count(value, 1, 1024, &o->save.scale, err);

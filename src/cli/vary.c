@@ -42,7 +42,9 @@ bool cli_vary_apply(const cli_vary *vary, const char *value, gridstep_sim_params
                     gridstep_error *err)
 {
     switch (vary->kind) {
-    case CLI_VARY_SEED: return cli_parse_count(value, 0, UINT64_MAX, &params->seed, err);
+    case CLI_VARY_SEED:
+        params->has_seed = true;
+        return cli_parse_count(value, 0, UINT64_MAX, &params->seed, err);
     case CLI_VARY_SOUP: return cli_parse_share(value, &params->soup, err);
     case CLI_VARY_SIZE: return cli_parse_size(value, params->size, err);
     case CLI_VARY_RULE: params->rule = value; return true;

@@ -87,13 +87,14 @@ static bool add_member(gridstep_batch *batch, const gridstep_sim_params *given,
 {
     gridstep_sim_params params = {0};
     base_input input = {0};
+    bool is_model = false;
     if (!engine_take_struct(given, &params, sizeof params, err) ||
         !agrees(params.device, batch->choices.device, "device", err) ||
         !agrees(params.strategy, engine_strategy_name(batch->choices.strategy), "strategy", err) ||
-        (params.input && !engine_shelf_open(shelf, params.input, &input, err)))
+        (params.input && !engine_shelf_open(shelf, params.input, &input, &is_model, err)))
         return false;
     base_input *in = params.input ? &input : NULL;
-    const int kind = engine_is_model(in) ? MODELS : RULES;
+    const int kind = is_model ? MODELS : RULES;
     const uint64_t before = left->device;
     const bool ok = open_roster(batch, kind, err) &&
                     batch->rosters[kind]->methods->add(batch->rosters[kind], &params, in,

@@ -9,7 +9,7 @@ bool engine_batch_create(const gridstep_batch_params *params, engine_tuning tuni
                          gridstep_batch **out, gridstep_error *err);
 
 /* formats_open, but what is on the shelf is not read again. */
-bool engine_shelf_open(gridstep_shelf *shelf, const char *input, base_input *in,
+bool engine_shelf_open(gridstep_shelf *shelf, const char *input, base_input *in, bool *is_model,
                        gridstep_error *err);
 
 /* A roster of ordinary simulations of either kind, each a cohort of its own. Borrows `choices`. */

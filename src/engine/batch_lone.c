@@ -38,8 +38,7 @@ static bool create(const lone_roster *roster, const gridstep_sim_params *params,
 {
     engine_choices choices = *roster->choices;
     choices.warner = (base_warner){params->on_warning, params->user};
-    if (!engine_is_model(in)) return engine_rule_sim_create(params, in, &choices, out, err);
-    if (engine_model_sim_create(params, in, &choices, out, err)) return true;
+    if (engine_sim_of_input(params, in, &choices, out, err)) return true;
     if (err->status != GRIDSTEP_NOT_FINITE) return false;
     gridstep_error_clear(err);
     return true;

@@ -74,8 +74,7 @@ static entry *shelve(gridstep_shelf *shelf, const char *path, bool is_stream, gr
     return ok ? e : NULL;
 }
 
-bool engine_shelf_open(gridstep_shelf *shelf, const char *input, base_input *in,
-                       gridstep_error *err)
+static bool fetch(gridstep_shelf *shelf, const char *input, base_input *in, gridstep_error *err)
 {
     entry *const *found = (entry *const *)tfind(&(entry){(char *)input}, &shelf->root, by_path);
     const bool is_standard = strcmp(input, "-") == 0;
@@ -90,14 +89,31 @@ bool engine_shelf_open(gridstep_shelf *shelf, const char *input, base_input *in,
     return true;
 }
 
+/* Looking into a snapshot uses up the input. */
+bool engine_shelf_open(gridstep_shelf *shelf, const char *input, base_input *in, bool *is_model,
+                       gridstep_error *err)
+{
+    if (!fetch(shelf, input, in, err)) return false;
+    *is_model = engine_is_model(in);
+    if (!archive_recognises(in)) return true;
+    archive *a;
+    const bool ok = archive_open(in, &a, err);
+    *is_model = ok && snapshot_is_model(a);
+    archive_close(a);
+    base_input_close(in);
+    return ok && fetch(shelf, input, in, err);
+}
+
 bool gridstep_check_rule(const gridstep_sim_params *params, gridstep_shelf *shelf,
                          gridstep_error *err)
 {
     base_input in = {0};
-    if (params->input && !engine_shelf_open(shelf, params->input, &in, err)) return false;
+    bool is_model = false;
+    if (params->input && !engine_shelf_open(shelf, params->input, &in, &is_model, err))
+        return false;
     base_input *given = params->input ? &in : NULL;
     engine_setup setup = {0};
-    const bool ok = engine_is_model(given) || engine_setup_read(params, given, &setup, err);
+    const bool ok = is_model || engine_setup_read(params, given, &setup, err);
     engine_setup_free(&setup);
     base_input_close(&in);
     return ok;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/sim.h"
+#include "engine/snapshot.h"
 #include "formats/formats.h"
 #include "formats/npy_header.h"
 #include "gridstep_describe.h"
@@ -173,9 +173,66 @@ static bool describe_rule(base_input *in, gridstep_description *out, gridstep_er
     return ok;
 }
 
+static bool describe_saved_model(archive *a, gridstep_description *out, gridstep_error *err)
+{
+    out->kind = GRIDSTEP_FILE_MODEL;
+    engine_model_sim sim = {0};
+    const bool ok = engine_model_read_saved(&sim, &(gridstep_sim_params){0}, a, err) &&
+                    copy_text(sim.model->name, &out->name, err) &&
+                    take_model(sim.model, &out->model, err);
+    model_stencil_free(sim.model);
+    return ok;
+}
+
+static bool describe_saved_cells(archive *a, gridstep_description *out, gridstep_error *err)
+{
+    out->kind = GRIDSTEP_FILE_PATTERN;
+    model_pattern pattern = {
+        .step = out->snapshot.step, .has_position = true, .placement = MODEL_PLACE_AT_POSITION};
+    const char *rule;
+    json_int_t population, origin[MODEL_AXES], size[MODEL_AXES];
+    snapshot_cells *cells = NULL;
+    const bool ok =
+        archive_unpack(a, archive_manifest(a), err, "{ss sI s{s[II] s[II]}}", "rule", &rule,
+                       "population", &population, "live", "origin", &origin[MODEL_X],
+                       &origin[MODEL_Y], "size", &size[MODEL_X], &size[MODEL_Y]) &&
+        snapshot_get_grid(a, &pattern.domain, &(int){0}, err) &&
+        snapshot_open_cells(a, "", &cells, err) && snapshot_survey_cells(cells, err);
+    if (ok) {
+        pattern.highest_state = (uint8_t)snapshot_highest_state(cells);
+        const model_outline outline = {
+            {origin[MODEL_X], origin[MODEL_Y]}, {size[MODEL_X], size[MODEL_Y]}, population};
+        take_facts(&pattern, &outline, &out->pattern);
+    }
+    snapshot_close_cells(cells);
+    return ok && copy_text(rule, &out->pattern.rule, err);
+}
+
+/* All of it is read, so that this is also the way to find out whether one is sound. */
+static bool describe_snapshot(base_input *in, gridstep_description *out, gridstep_error *err)
+{
+    out->format = "snapshot";
+    archive *a;
+    json_int_t version;
+    const char *hash;
+    const bool ok =
+        archive_open(in, &a, err) && archive_verify(a, err) &&
+        archive_unpack(a, archive_manifest(a), err, "{sI ss}", "version", &version, "hash",
+                       &hash) &&
+        snapshot_get_step(a, archive_manifest(a), &out->snapshot.step, err) &&
+        (snapshot_is_model(a) ? describe_saved_model : describe_saved_cells)(a, out, err);
+    if (ok) {
+        out->snapshot.version = (uint64_t)version;
+        snprintf(out->snapshot.hash, sizeof out->snapshot.hash, "%.16s", base_excerpt(hash).text);
+    }
+    archive_close(a);
+    return ok;
+}
+
 static bool describe(base_input *in, base_warner warner, gridstep_description *out,
                      gridstep_error *err)
 {
+    if (archive_recognises(in)) return describe_snapshot(in, out, err);
     if (base_input_starts_with(in, FORMATS_NPY_MAGIC)) return describe_array(in, out, err);
     if (is_rule_file(in)) return describe_rule(in, out, err);
     if (engine_is_model(in)) return describe_model(in, out, err);

@@ -16,14 +16,15 @@ static bool init(engine_fields *fields, int array, gridstep_error *err)
     return engine_model_cohort_init(own(fields)->cohort, array, err);
 }
 
-static bool write_array(engine_fields *fields, int array, const void *values, gridstep_error *err)
+static bool write_array(engine_fields *fields, int array, int64_t first, int64_t count,
+                        const void *values, gridstep_error *err)
 {
     const engine_model_member *member = own(fields);
     if (array < member->model->field_count)
         member->facts[array] = (engine_field_facts){.is_stale = {true, true}};
     return device_write(member->cohort->device, engine_model_buffer(member, array),
-                        member->starts[array] * cell_size(member), values,
-                        (size_t)model_array_cells(member->model, array) * cell_size(member), err);
+                        (member->starts[array] + (uint64_t)first) * cell_size(member), values,
+                        (size_t)count * cell_size(member), err);
 }
 
 static bool read_array(engine_fields *fields, int array, int64_t first, int64_t count, void *values,

@@ -16,9 +16,10 @@ typedef struct engine_fields engine_fields;
 typedef struct {
     /* Each array is started by one of these two, in the order of model_start_order. */
     bool (*init)(engine_fields *fields, int array, gridstep_error *err);
-    bool (*write)(engine_fields *fields, int array, const void *values, gridstep_error *err);
+    bool (*write)(engine_fields *fields, int array, int64_t first, int64_t count,
+                  const void *values, gridstep_error *err);
 
-    /* Copies `count` values of an array, from its value `first` on. */
+    /* Like `write`, it copies `count` values of an array, from its value `first` on. */
     bool (*read)(engine_fields *fields, int array, int64_t first, int64_t count, void *values,
                  gridstep_error *err);
 
@@ -41,6 +42,19 @@ struct engine_fields {
     const char *device_name;
     bool bit_portable; /* false if the device cannot round exactly as the reference does */
 };
+
+static inline bool engine_fields_write_all(engine_fields *fields, const model_stencil *model,
+                                           int array, const void *values, gridstep_error *err)
+{
+    return fields->methods->write(fields, array, 0, model_array_cells(model, array), values, err);
+}
+
+/* As a formats_read_fn. */
+static inline bool engine_fields_read(void *fields, int array, int64_t first, int64_t count,
+                                      void *values, gridstep_error *err)
+{
+    return ((engine_fields *)fields)->methods->read(fields, array, first, count, values, err);
+}
 
 /* These check at once that the arrays fit in memory. */
 bool engine_reference_fields(const engine_model_problem *problem, engine_fields **out,

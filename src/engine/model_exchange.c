@@ -34,7 +34,7 @@ gridstep_status gridstep_sim_get_field(gridstep_sim *sim, const char *name, void
 static bool set_field(engine_model_sim *sim, int field, const void *values, gridstep_error *err)
 {
     sim->has_changed = true;
-    sim->base.lost = !sim->fields->methods->write(sim->fields, field, values, err);
+    sim->base.lost = !engine_fields_write_all(sim->fields, sim->model, field, values, err);
     return !sim->base.lost && engine_model_inspect(sim, err);
 }
 

@@ -6,7 +6,11 @@
 #include "engine/model_cohort.h"
 #include "engine/model_sim.h"
 #include "engine/roster.h"
+#include "engine/snapshot.h"
 #include "language/source.h"
+
+/* Each may hold a file open until the start, and a process can have only so many. */
+enum { MOST_SNAPSHOTS = 200 };
 
 typedef struct prototype {
     char *key;            /* its name, boundary and text */
@@ -23,6 +27,8 @@ typedef struct {
     prototype *prototypes;
     engine_model_cohort **cohorts;
     size_t capacity;
+    archive *snapshots[MOST_SNAPSHOTS];
+    size_t snapshot_count;
 } model_roster;
 
 static model_roster *own(engine_roster *roster)
@@ -95,6 +101,33 @@ static bool read_member(model_roster *roster, const gridstep_sim_params *params,
     return ok;
 }
 
+static archive *find_snapshot(const model_roster *roster, const char *name)
+{
+    for (size_t i = 0; i < roster->snapshot_count; i++)
+        if (strcmp(archive_name(roster->snapshots[i]), name) == 0) return roster->snapshots[i];
+    return NULL;
+}
+
+static void close_snapshots(model_roster *roster)
+{
+    while (roster->snapshot_count) archive_close(roster->snapshots[--roster->snapshot_count]);
+}
+
+static bool resume_member(model_roster *roster, const gridstep_sim_params *params, base_input *in,
+                          prototype **p, engine_model_sim *sim, gridstep_error *err)
+{
+    archive *a = find_snapshot(roster, in->name);
+    if (!a && !archive_open(in, &roster->snapshots[roster->snapshot_count++], err)) return false;
+    if (!a) a = roster->snapshots[roster->snapshot_count - 1];
+    engine_resumption how;
+    if (!engine_model_resumption(params, a, &how, err)) return false;
+    const language_source source = {in->name, (char *)how.text, strlen(how.text)};
+    sim->problem.seed = how.seed;
+    return find_prototype(roster, &source, &how.overrides, p, err) &&
+           language_vary((*p)->model, &how.overrides, &sim->model, err) &&
+           engine_model_restore(sim, params, a, err);
+}
+
 /* *out is NULL if there is no room. */
 static bool enlist(model_roster *roster, prototype *p, const engine_model_problem *problem,
                    bool is_first, uint64_t *room, engine_model_member **out, gridstep_error *err)
@@ -123,19 +156,25 @@ static bool add(engine_roster *base, const gridstep_sim_params *params, base_inp
 {
     model_roster *roster = own(base);
     gridstep_sim *made = *out = NULL;
+    const bool is_saved = archive_recognises(in);
+    if (is_saved && roster->snapshot_count == MOST_SNAPSHOTS && !find_snapshot(roster, in->name))
+        return true;
     if (!engine_model_sim_new(roster->choices, &made, err)) return false;
     made->warner = (base_warner){params->on_warning, params->user};
     engine_model_sim *sim = engine_as_model(made);
     prototype *p = NULL;
     engine_model_member *member = NULL;
-    bool ok = read_member(roster, params, in, &p, &sim->model, err);
-    sim->problem = (engine_model_problem){sim->model, params->seed};
+    sim->problem.seed = params->seed;
+    bool ok = is_saved ? resume_member(roster, params, in, &p, sim, err)
+                       : read_member(roster, params, in, &p, &sim->model, err);
+    sim->problem.model = sim->model;
     ok = ok && enlist(roster, p, &sim->problem, is_first, room, &member, err);
     if (!member) {
         gridstep_sim_destroy(made);
         return ok;
     }
     member->user = sim;
+    member->lag = 0 - made->report.step;
     sim->fields = &member->base;
     engine_model_describe(sim);
     *out = made;
@@ -181,7 +220,7 @@ static bool serve(const reader *readers, size_t count, int array, gridstep_sim *
                  engine_model_read_file(&file, sim->base.warner, &values, err);
             base_input_close(&file.in);
         }
-        ok = ok && sim->fields->methods->write(sim->fields, array, values, err);
+        ok = ok && engine_fields_write_all(sim->fields, sim->model, array, values, err);
         if (!ok) *culprit = &sim->base;
     }
     free(values);
@@ -197,7 +236,8 @@ static bool load_files(engine_model_cohort *cohort, int array, gridstep_sim **cu
     for (size_t i = 0; i < cohort->members.count; i++) {
         engine_model_member *member = cohort->members.at[i];
         const char *file = member->model->arrays[array].file;
-        if (file && !(member->borrowed >> array & 1)) readers[count++] = (reader){file, member, i};
+        if (file && !member->model->arrays[array].is_saved && !(member->borrowed >> array & 1))
+            readers[count++] = (reader){file, member, i};
     }
     qsort(readers, count, sizeof *readers, compare_readers);
     const bool ok = serve(readers, count, array, culprit, err);
@@ -205,7 +245,23 @@ static bool load_files(engine_model_cohort *cohort, int array, gridstep_sim **cu
     return ok;
 }
 
-static bool start_cohort(engine_model_cohort *cohort, gridstep_sim **culprit, gridstep_error *err)
+static bool load_saved(const model_roster *roster, engine_model_list members, int array,
+                       gridstep_sim **culprit, gridstep_error *err)
+{
+    for (size_t i = 0; i < members.count; i++) {
+        engine_model_sim *sim = sim_of(members.at[i]);
+        const model_array_spec *spec = &sim->model->arrays[array];
+        if (!spec->is_saved || members.at[i]->borrowed >> array & 1 ||
+            engine_model_load_saved(sim, find_snapshot(roster, spec->file), "", array, err))
+            continue;
+        *culprit = &sim->base;
+        return false;
+    }
+    return true;
+}
+
+static bool start_cohort(const model_roster *roster, engine_model_cohort *cohort,
+                         gridstep_sim **culprit, gridstep_error *err)
 {
     const engine_model_list members = cohort->members;
     if (!engine_model_cohort_open(cohort, err)) {
@@ -216,6 +272,7 @@ static bool start_cohort(engine_model_cohort *cohort, gridstep_sim **culprit, gr
     for (int n = 0; n < model->array_count; n++) {
         const int array = model_start_order(model, n);
         if (!load_files(cohort, array, culprit, err) ||
+            !load_saved(roster, members, array, culprit, err) ||
             !engine_model_cohort_init(cohort, array, err))
             return false;
     }
@@ -229,7 +286,8 @@ static bool start_cohort(engine_model_cohort *cohort, gridstep_sim **culprit, gr
 static bool start(engine_roster *roster, gridstep_sim **culprit, gridstep_error *err)
 {
     for (size_t i = 0; i < roster->cohort_count; i++)
-        if (!start_cohort(own(roster)->cohorts[i], culprit, err)) return false;
+        if (!start_cohort(own(roster), own(roster)->cohorts[i], culprit, err)) return false;
+    close_snapshots(own(roster));
     return true;
 }
 
@@ -293,6 +351,7 @@ static void destroy(engine_roster *base)
         free(p->key);
         free(p);
     }
+    close_snapshots(roster);
     free((void *)roster->cohorts);
     free(roster);
 }

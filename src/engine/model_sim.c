@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "engine/snapshot.h"
 
 static const engine_sim_methods methods;
 
@@ -99,28 +100,32 @@ static bool load_array(engine_model_sim *sim, formats_array_file *file, gridstep
 {
     void *values;
     const bool ok = engine_model_read_file(file, sim->base.warner, &values, err) &&
-                    sim->fields->methods->write(sim->fields, file->array, values, err);
+                    engine_fields_write_all(sim->fields, sim->model, file->array, values, err);
     free(values);
     return ok;
 }
 
 /* The files are opened first, so that a wrong one costs no wait for the device. */
-static bool start(engine_model_sim *sim, uint64_t seed, const engine_choices *choices,
-                  gridstep_error *err)
+bool engine_model_start(engine_model_sim *sim, archive *saved, uint64_t seed,
+                        const engine_choices *choices, gridstep_error *err)
 {
     const model_stencil *model = sim->model;
     formats_array_file files[MODEL_MOST_ARRAYS] = {0};
     bool ok = true;
     for (int i = 0; ok && i < model->array_count; i++)
-        ok = !model->arrays[i].file || engine_model_open_file(model, i, &files[i], err);
+        ok = !model->arrays[i].file || model->arrays[i].is_saved ||
+             engine_model_open_file(model, i, &files[i], err);
     ok = ok && open_fields(sim, seed, choices, err);
     for (int n = 0; n < model->array_count; n++) {
         const int i = model_start_order(model, n);
-        ok = ok && (files[i].model ? load_array(sim, &files[i], err)
-                                   : sim->fields->methods->init(sim->fields, i, err));
+        if (model->arrays[i].is_saved)
+            ok = ok && engine_model_load_saved(sim, saved, "", i, err);
+        else
+            ok = ok && (files[i].model ? load_array(sim, &files[i], err)
+                                       : sim->fields->methods->init(sim->fields, i, err));
         base_input_close(&files[i].in);
     }
-    return ok;
+    return ok && engine_model_inspect(sim, err);
 }
 
 bool engine_model_sim_create(const gridstep_sim_params *params, base_input *in,
@@ -131,7 +136,7 @@ bool engine_model_sim_create(const gridstep_sim_params *params, base_input *in,
     language_overrides overrides;
     return engine_model_overrides(params, in->name, &overrides, err) &&
            engine_model_read(in, &overrides, &sim->model, err) &&
-           start(sim, params->seed, choices, err) && engine_model_inspect(sim, err);
+           engine_model_start(sim, NULL, params->seed, choices, err);
 }
 
 /* With code of its own, so that it may outlive the original. */
@@ -141,6 +146,8 @@ static bool copy_model(const model_stencil *model, model_stencil **out, gridstep
     if (!copy) return base_out_of_memory(err);
     copy->borrows_code = false;
     copy->code = (model_code){0};
+    if (!model_stencil_keep_source(copy, model->text, model->boundary))
+        return base_out_of_memory(err);
     for (size_t i = 0; i < model->code.count; i++)
         model_code_add(&copy->code, model->code.nodes[i]);
     return !copy->code.failure || base_out_of_memory(err);
@@ -152,7 +159,7 @@ static bool copy_array(engine_model_sim *from, engine_fields *to, int array, gri
     void *values;
     const bool ok = new_staging(from->model, array, &values, err) &&
                     from->fields->methods->read(from->fields, array, 0, cells, values, err) &&
-                    to->methods->write(to, array, values, err);
+                    to->methods->write(to, array, 0, cells, values, err);
     free(values);
     return ok;
 }

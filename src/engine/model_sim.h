@@ -4,6 +4,7 @@
 
 #include "engine/fields.h"
 #include "engine/sim.h"
+#include "formats/archive.h"
 #include "formats/fields.h"
 #include "language/language.h"
 
@@ -48,6 +49,10 @@ bool engine_model_open_file(const model_stencil *model, int array, formats_array
                             gridstep_error *err);
 bool engine_model_read_file(formats_array_file *file, base_warner warner, void **values,
                             gridstep_error *err);
+
+/* Gives a simulation that has a model its fields. `saved` has the arrays that are marked so. */
+bool engine_model_start(engine_model_sim *sim, archive *saved, uint64_t seed,
+                        const engine_choices *choices, gridstep_error *err);
 
 /* Looks at the fields again, and keeps their first fault. */
 bool engine_model_find_fault(engine_model_sim *sim, gridstep_error *err);

@@ -65,19 +65,12 @@ static bool check_range(const double range[2], gridstep_error *err)
            base_invalid(err, "a range needs two finite numbers, the lower one first");
 }
 
-static bool read_values(void *holder, int field, int64_t first, int64_t count, void *values,
-                        gridstep_error *err)
-{
-    engine_fields *fields = holder;
-    return fields->methods->read(fields, field, first, count, values, err);
-}
-
 bool engine_model_view(engine_model_sim *sim, const gridstep_save_params *params,
                        formats_view *view, gridstep_error *err)
 {
     const model_stencil *model = sim->model;
     *view = (formats_view){
-        .read = read_values,
+        .read = engine_fields_read,
         .holder = sim->fields,
         .type = model->type,
         .axes = model->axes,

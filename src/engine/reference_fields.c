@@ -29,12 +29,13 @@ static bool init(engine_fields *fields, int array, gridstep_error *err)
     return reference_fields_init(arrays_to_change(fields), array, err);
 }
 
-static bool write_array(engine_fields *fields, int array, const void *values, gridstep_error *err)
+static bool write_array(engine_fields *fields, int array, int64_t first, int64_t count,
+                        const void *values, gridstep_error *err)
 {
     (void)err;
     const reference_state *state = &arrays_to_change(fields)->state;
-    memcpy(state->arrays[array], values,
-           (size_t)model_array_cells(state->model, array) * model_type_size(state->model->type));
+    const size_t size = model_type_size(state->model->type);
+    memcpy((char *)state->arrays[array] + (size_t)first * size, values, (size_t)count * size);
     return true;
 }
 

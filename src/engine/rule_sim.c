@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "engine/setup.h"
+#include "engine/snapshot.h"
 
 static const engine_sim_methods methods;
 
@@ -55,6 +56,44 @@ bool engine_rule_sim_create(const gridstep_sim_params *params, base_input *in,
     const bool ok = engine_setup_read(params, in, &setup, err) &&
                     new_sim(&setup.problem, choices, out, err) && start(*out, &setup, err);
     engine_setup_free(&setup);
+    return ok;
+}
+
+bool engine_rule_load_saved(gridstep_sim *sim, archive *a, snapshot_cells *cells,
+                            gridstep_error *err)
+{
+    engine_grid *grid = engine_as_rule(sim)->grid;
+    return grid->methods->load(grid, snapshot_cells_rows(cells), snapshot_cells_box(cells), err) &&
+           snapshot_check_cells(cells, err) &&
+           engine_check_states(engine_as_rule(sim)->problem.rule, a, cells, err);
+}
+
+/* The cells go straight from the file to the grid, unless some may have to be dropped. */
+static bool resume(engine_setup *setup, archive *a, snapshot_cells *cells,
+                   const engine_choices *choices, gridstep_sim **out, gridstep_error *err)
+{
+    const model_box box = snapshot_cells_box(cells);
+    const model_domain *domain = &setup->problem.domain;
+    if (!model_box_contains(model_domain_extent(domain, box), box))
+        return engine_setup_take_cells(setup, a, cells, choices->warner, err) &&
+               new_sim(&setup->problem, choices, out, err) && start(*out, setup, err);
+    if (!new_sim(&setup->problem, choices, out, err)) return false;
+    (*out)->report.step = setup->pattern.step;
+    return engine_rule_load_saved(*out, a, cells, err);
+}
+
+bool engine_rule_resume(const gridstep_sim_params *params, archive *a,
+                        const engine_choices *choices, gridstep_sim **out, gridstep_error *err)
+{
+    engine_rule_cache cache = {0};
+    engine_setup setup;
+    snapshot_cells *cells = NULL;
+    const bool ok = engine_setup_resume(params, a, &cache, &setup, err) &&
+                    snapshot_open_cells(a, "", &cells, err) &&
+                    resume(&setup, a, cells, choices, out, err);
+    snapshot_close_cells(cells);
+    engine_setup_free(&setup);
+    engine_rule_cache_free(&cache);
     return ok;
 }
 

@@ -6,6 +6,7 @@
 #include "base/input.h"
 #include "engine/grid.h"
 #include "engine/rule_cache.h"
+#include "formats/snapshot.h"
 
 typedef struct {
     engine_problem problem;
@@ -21,6 +22,18 @@ bool engine_setup_read(const gridstep_sim_params *params, base_input *in, engine
 /* The same for one of many, which share their rules through `cache`. */
 bool engine_setup_read_cached(const gridstep_sim_params *params, base_input *in,
                               engine_rule_cache *cache, engine_setup *setup, gridstep_error *err);
+
+/* Settles the rule, the grid and the step from a snapshot, and leaves the cells in it. */
+bool engine_setup_resume(const gridstep_sim_params *params, archive *a, engine_rule_cache *cache,
+                         engine_setup *setup, gridstep_error *err);
+
+/* Moves those into the pattern, less any that lie off the grid. */
+bool engine_setup_take_cells(engine_setup *setup, archive *a, snapshot_cells *cells,
+                             base_warner warner, gridstep_error *err);
+
+/* Whether the cells that have been read from a snapshot are states of this rule. */
+bool engine_check_states(const model_rule *rule, const archive *a, const snapshot_cells *cells,
+                         gridstep_error *err);
 
 void engine_setup_free(engine_setup *setup);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "engine/snapshot.h"
 #include "formats/formats.h"
 #include "language/language.h"
 
@@ -93,6 +94,18 @@ bool engine_is_model(base_input *in)
                   formats_has_extension(in->name, ".yml") || language_recognises(in));
 }
 
+bool engine_sim_of_input(const gridstep_sim_params *params, base_input *in,
+                         const engine_choices *choices, gridstep_sim **out, gridstep_error *err)
+{
+    if (!archive_recognises(in))
+        return (engine_is_model(in) ? engine_model_sim_create
+                                    : engine_rule_sim_create)(params, in, choices, out, err);
+    archive *a;
+    const bool ok = archive_open(in, &a, err) && engine_resume(params, a, choices, out, err);
+    archive_close(a);
+    return ok;
+}
+
 static bool create(const gridstep_sim_params *params, engine_choices choices, gridstep_sim **out,
                    gridstep_error *err)
 {
@@ -105,8 +118,7 @@ static bool create(const gridstep_sim_params *params, engine_choices choices, gr
 
     base_input in;
     if (!formats_open(p.input, &in, err)) return false;
-    const bool ok = (engine_is_model(&in) ? engine_model_sim_create
-                                          : engine_rule_sim_create)(&p, &in, &choices, out, err);
+    const bool ok = engine_sim_of_input(&p, &in, &choices, out, err);
     base_input_close(&in);
     return keep_if(ok, out);
 }
@@ -210,14 +222,25 @@ bool gridstep_sim_check_save(gridstep_sim *sim, const char *path,
            sim->methods->check_save(sim, path, &own, err);
 }
 
+static bool save(gridstep_sim *sim, const char *path, const gridstep_save_params *params,
+                 gridstep_error *err)
+{
+    if (!formats_has_extension(path, ARCHIVE_EXTENSION))
+        return sim->methods->save(sim, path, params, err);
+    archive_writer *w = NULL;
+    const bool ok = sim->methods->check_save(sim, path, params, err) && archive_begin(&w, err) &&
+                    engine_snapshot_add(sim, w, err) && archive_save(w, path, err);
+    archive_writer_free(w);
+    return ok;
+}
+
 gridstep_status gridstep_sim_save(gridstep_sim *sim, const char *path,
                                   const gridstep_save_params *params, gridstep_error *err)
 {
     gridstep_error inner = {0};
     gridstep_save_params own = {0};
     const bool ok = (!params || engine_take_struct(params, &own, sizeof own, &inner)) &&
-                    engine_sim_has_cells(sim, &inner) &&
-                    sim->methods->save(sim, path, &own, &inner);
+                    engine_sim_has_cells(sim, &inner) && save(sim, path, &own, &inner);
     return base_outcome(ok, &inner, err);
 }
 

@@ -37,8 +37,13 @@ struct gridstep_sim {
 bool engine_sim_create(const gridstep_sim_params *params, engine_tuning tuning, gridstep_sim **out,
                        gridstep_error *err);
 
-/* Whether an input holds a model rather than a pattern. `in` may be NULL. */
+/* Whether an input holds a model rather than a pattern, unless it is a snapshot. `in` may be NULL.
+ */
 bool engine_is_model(base_input *in);
+
+/* Whichever kind the input is, or is a snapshot of. The caller destroys *out after a failure. */
+bool engine_sim_of_input(const gridstep_sim_params *params, base_input *in,
+                         const engine_choices *choices, gridstep_sim **out, gridstep_error *err);
 
 /* The two kinds. The caller destroys *out after a failure. Only a rule's `in` may be NULL. */
 bool engine_rule_sim_create(const gridstep_sim_params *params, base_input *in,

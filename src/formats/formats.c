@@ -6,6 +6,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "formats/archive.h"
 #include "formats/fields.h"
 #include "gridstep_private.h"
 
@@ -29,7 +30,8 @@ bool formats_has_extension(const char *path, const char *extension)
     return dot && strcasecmp(dot, extension) == 0;
 }
 
-/* A writer is NULL where the format cannot hold that kind of grid. */
+/* A writer is NULL where the format cannot hold that kind of grid. Both are where it holds more
+ * than a frame or a view, and so is the engine's to write. */
 typedef struct {
     const char *extension;
     bool (*write_cells)(base_output *out, const formats_frame *frame, gridstep_error *err);
@@ -45,12 +47,14 @@ static const format *format_of(const char *path, gridstep_error *err)
         {".npy", formats_write_npy, formats_write_field_npy},
         {".png", formats_write_png, formats_write_field_png},
         {".vti", NULL, formats_write_vti},
+        {ARCHIVE_EXTENSION},
     };
     if (strcmp(path, "-") == 0) return &formats[0];
     for (size_t i = 0; i < BASE_COUNT(formats); i++)
         if (formats_has_extension(path, formats[i].extension)) return &formats[i];
     base_set_error(err, GRIDSTEP_INVALID,
-                   "cannot write %s: end the name in .rle, .mc, .cells, .npy, .png or .vti", path);
+                   "cannot write %s: end the name in .rle, .mc, .cells, .npy, .png, .vti or .snap",
+                   path);
     return NULL;
 }
 
@@ -66,20 +70,20 @@ bool formats_suits_cells(const char *path, const model_rule *rule, gridstep_erro
         return base_invalid(
             err, "cannot write %s: plaintext has two states and the rule has %d; use .rle", path,
             rule->states);
-    return f && (f->write_cells ||
+    return f && (f->write_cells || !f->write_fields ||
                  base_invalid(err,
                               "cannot write %s: %s is for models; write a rule's cells as "
-                              ".rle, .mc, .cells, .npy or .png",
+                              ".rle, .mc, .cells, .npy, .png or .snap",
                               path, f->extension));
 }
 
 bool formats_suits_fields(const char *path, gridstep_error *err)
 {
     const format *f = format_of(path, err);
-    return f && (f->write_fields ||
+    return f && (f->write_fields || !f->write_cells ||
                  base_invalid(err,
                               "cannot write %s: %s is for rules; write a model's fields as "
-                              ".npy, .png or .vti",
+                              ".npy, .png, .vti or .snap",
                               strcmp(path, "-") == 0 ? "standard output" : path, f->extension));
 }
 
@@ -90,10 +94,17 @@ static bool close_output(base_output *out, bool is_whole, gridstep_error *err)
     return false;
 }
 
+static bool refuse_frame(const char *path, gridstep_error *err)
+{
+    return base_invalid(err, "cannot write %s: that format holds more than one state's cells",
+                        path);
+}
+
 bool formats_save(const char *path, const formats_frame *frame, gridstep_error *err)
 {
     const format *f = format_of(path, err);
     if (!f || !formats_suits_cells(path, frame->rule, err)) return false;
+    if (!f->write_cells) return refuse_frame(path, err);
     base_output out;
     return base_output_open(&out, path, err) &&
            close_output(&out, f->write_cells(&out, frame, err), err);
@@ -102,7 +113,8 @@ bool formats_save(const char *path, const formats_frame *frame, gridstep_error *
 bool formats_save_fields(const char *path, const formats_view *view, gridstep_error *err)
 {
     const format *f = format_of(path, err);
-    if (!f || !f->write_fields) return formats_suits_fields(path, err);
+    if (!f || !formats_suits_fields(path, err)) return false;
+    if (!f->write_fields) return refuse_frame(path, err);
     base_output out;
     return base_output_open(&out, path, err) &&
            close_output(&out, f->write_fields(&out, view, err), err);

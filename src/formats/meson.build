@@ -1,7 +1,8 @@
 embedded_examples = custom_target(input: example_files, output: 'embedded_examples.c',
   command: [embed, 'formats_examples', '@INPUT@'], capture: true)
 
-formats_deps = [model_dep, dependency('libpng')]
+formats_deps = [model_dep, dependency('libpng'), dependency('jansson'),
+  dependency('libzip', version: '>=1.6')]
 formats_lib = static_library('formats',
   files(run_command('sh', '-c', 'cd "$0" && ls *.c', meson.current_source_dir(),
     check: true).stdout().split()), embedded_examples,

@@ -148,21 +148,34 @@ base_label npy_shape_text(const npy_header *header)
     return base_label_of("(%s%s)", sides.text, header->axes == 1 ? "," : "");
 }
 
-bool npy_write_header(base_output *out, const npy_header *header, gridstep_error *err)
+uint64_t npy_data_bytes(const npy_header *header)
 {
-    /* The data starts at a multiple of 64 bytes. Any three sides fit in this much. */
-    enum { DATA_AT = 128, PREFIX = 10, DICTIONARY = DATA_AT - PREFIX };
     uint64_t bytes = header->item_size;
     for (int i = 0; i < header->axes; i++)
         bytes = base_saturating_mul(bytes, (uint64_t)header->shape[i]);
-    if (!base_output_expect(out, bytes, err))
-        return base_fail(err, err->status, "%s; choose a part with --region", err->message);
+    return bytes;
+}
 
+void npy_format_header(const npy_header *header, unsigned char bytes[NPY_HEADER_BYTES])
+{
+    enum { PREFIX = 10, DICTIONARY = NPY_HEADER_BYTES - PREFIX };
     const char *order = header->item_size == 1 ? "|" : header->big_endian ? ">" : "<";
-    fprintf(out->stream, "%s%c%c%c%c", FORMATS_NPY_MAGIC, 1, 0, DICTIONARY, 0);
-    const int length =
-        fprintf(out->stream, "{'descr': '%s%c%zu', 'fortran_order': False, 'shape': %s, }", order,
-                header->kind, header->item_size, npy_shape_text(header).text);
-    fprintf(out->stream, "%*s\n", DICTIONARY - 1 - length, "");
+    char text[2 * NPY_HEADER_BYTES];
+    const int length = snprintf(
+        text, sizeof text, "%s%c%c%c%c{'descr': '%s%c%zu', 'fortran_order': False, 'shape': %s, }",
+        FORMATS_NPY_MAGIC, 1, 0, DICTIONARY, 0, order, header->kind, header->item_size,
+        npy_shape_text(header).text);
+    memset(text + length, ' ', sizeof text - (size_t)length);
+    memcpy(bytes, text, NPY_HEADER_BYTES);
+    bytes[NPY_HEADER_BYTES - 1] = '\n';
+}
+
+bool npy_write_header(base_output *out, const npy_header *header, gridstep_error *err)
+{
+    if (!base_output_expect(out, npy_data_bytes(header), err))
+        return base_fail(err, err->status, "%s; choose a part with --region", err->message);
+    unsigned char bytes[NPY_HEADER_BYTES];
+    npy_format_header(header, bytes);
+    fwrite(bytes, 1, sizeof bytes, out->stream);
     return base_output_check(out, err);
 }

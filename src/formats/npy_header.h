@@ -7,7 +7,8 @@
 #include "base/text.h"
 #include "model/code.h"
 
-enum { NPY_MOST_AXES = 8 };
+/* The data that we write starts at a multiple of 64 bytes. Any of our shapes fits in this much. */
+enum { NPY_MOST_AXES = 8, NPY_HEADER_BYTES = 128 };
 
 typedef struct {
     char kind; /* NumPy's letter: b, i, u, f or c */
@@ -29,8 +30,13 @@ npy_header npy_header_of(model_type type);
 /* As Python prints it: "(3,)" or "(4, 3)". */
 base_label npy_shape_text(const npy_header *header);
 
-/* Writes version 1.0, for at most three axes, after checking that the disk has room for the array.
- */
+/* Of the items, or UINT64_MAX if they are more. */
+uint64_t npy_data_bytes(const npy_header *header);
+
+/* Version 1.0. */
+void npy_format_header(const npy_header *header, unsigned char bytes[NPY_HEADER_BYTES]);
+
+/* Writes that, after checking that the disk has room for the array. */
 bool npy_write_header(base_output *out, const npy_header *header, gridstep_error *err);
 
 #endif

@@ -68,20 +68,21 @@ typedef struct {
 /* Zero or NULL means the default. The strings are spelled as the options of `gridstep run` are. */
 typedef struct {
     size_t struct_size;
-    const char *input;     /* a pattern or model file, an example, or "-"; default: no cells */
+    const char *input;     /* a pattern, model or snapshot, an example, or "-"; default: no cells */
     const char *rule;      /* default: the input's, or B3/S23 */
     uint64_t size[3];      /* default: the rule's or the input's, or the unbounded plane */
     const char *boundary;  /* default: the rule's or the model's, or periodic */
     double soup;           /* start with this share of live cells, 0 to 1, instead of an input */
     uint64_t soup_size[3]; /* default: the whole of a bounded side, or 16 cells */
-    uint64_t seed;
-    const char *device;   /* default: "auto" */
-    const char *strategy; /* default: "auto" */
+    uint64_t seed;         /* default: a snapshot's, or 0 */
+    const char *device;    /* default: "auto" */
+    const char *strategy;  /* default: "auto" */
     gridstep_warning_fn *on_warning;
     void *user;              /* passed to on_warning, for as long as the simulation lives */
     const char *const *set;  /* a model's parameters, as "NAME=VALUE", up to a NULL */
     const char *const *init; /* its fields and constants, as "NAME=FILE.npy", up to a NULL */
     const char *rules_dir;   /* folders of .rule files, separated by colons */
+    uint64_t has_seed;       /* not 0 if a seed of 0 is to replace a snapshot's */
 } gridstep_sim_params;
 
 #ifndef __cplusplus
@@ -210,7 +211,8 @@ typedef struct {
 } gridstep_save_params;
 
 /* Writes the cells in the format that the path's extension names, or a rule's as RLE to standard
- * output if it is "-". A file is replaced whole or not at all. params may be NULL. */
+ * output if it is "-". A file is replaced whole or not at all. params may be NULL. A .snap holds
+ * the whole simulation, whatever they say, and is an `input` that goes on from there. */
 GRIDSTEP_API gridstep_status gridstep_sim_save(gridstep_sim *sim, const char *path,
                                                const gridstep_save_params *params,
                                                gridstep_error *err);

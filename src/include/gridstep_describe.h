@@ -47,6 +47,13 @@ typedef struct {
     bool has_colours;
 } gridstep_rule_facts;
 
+/* A snapshot is also described as the pattern or the model that it holds. */
+typedef struct {
+    uint64_t version; /* 0 for any other file */
+    uint64_t step;
+    char hash[17];
+} gridstep_snapshot_facts;
+
 typedef struct {
     gridstep_file_kind kind; /* which of the four parts below is filled in */
     const char *format;      /* such as "RLE", "Life 1.06" or "macrocell" */
@@ -57,6 +64,7 @@ typedef struct {
     gridstep_array_facts array;
     gridstep_model_facts model;
     gridstep_rule_facts rule;
+    gridstep_snapshot_facts snapshot;
 } gridstep_description;
 
 /* `input` is a file, an example or "-". The caller clears *out, even after a failure. */

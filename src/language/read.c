@@ -277,7 +277,9 @@ bool language_read(base_input *in, const char *folder, const language_overrides 
     if (!r.model) return base_out_of_memory(err);
     bool ok = language_load(in, &source, err) && language_parse_yaml(&source, &document);
     r.root = document.root;
-    ok = ok && read_model(&r);
+    ok = ok && read_model(&r) &&
+         (model_stencil_keep_source(r.model, source.text, overrides->boundary) ||
+          base_out_of_memory(err));
     language_document_free(&document);
     free(source.text);
     if (ok)

@@ -44,6 +44,14 @@ model_stencil *model_stencil_variant(const model_stencil *model)
     return ok ? copy : NULL;
 }
 
+bool model_stencil_keep_source(model_stencil *model, const char *text, const char *boundary)
+{
+    model->text = (char *)text;
+    model->boundary = (char *)boundary;
+    const bool has_text = take_over(&model->text);
+    return take_over(&model->boundary) && has_text;
+}
+
 void model_stencil_free(model_stencil *model)
 {
     if (!model) return;
@@ -51,7 +59,11 @@ void model_stencil_free(model_stencil *model)
         free(model->arrays[i].file);
         free(model->arrays[i].file_place);
     }
-    if (!model->borrows_code) model_code_free(&model->code);
+    if (!model->borrows_code) {
+        model_code_free(&model->code);
+        free(model->text);
+        free(model->boundary);
+    }
     free(model);
 }
 

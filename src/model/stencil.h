@@ -38,6 +38,7 @@ typedef struct {
     model_edge edges[MODEL_MOST_AXES][2];
     char *file;       /* the .npy to start from, ready to open; or NULL */
     char *file_place; /* a message with no cause that points at `file` in the model; or NULL */
+    bool is_saved;    /* `file` names a snapshot instead */
     model_ref init;   /* used if there is no file; a literal 0 if the model gives neither */
     model_ref next;   /* MODEL_NONE for a constant, and for a field that keeps its value */
 } model_array_spec;
@@ -60,8 +61,9 @@ typedef struct {
     model_array_spec *arrays;
     int param_count;
     model_param *params;
-    model_code code; /* serves any size, and may hold nodes that nothing needs */
-    bool borrows_code;
+    model_code code;       /* serves any size, and may hold nodes that nothing needs */
+    char *text, *boundary; /* what that was compiled from; the second is --boundary, or NULL */
+    bool borrows_code;     /* and those */
 } model_stencil;
 
 static inline model_type model_compute_type(const model_stencil *model)
@@ -88,6 +90,9 @@ model_stencil *model_stencil_new(void);
 
 /* A small copy that borrows the code, or NULL. Its size, parameters and files may be changed. */
 model_stencil *model_stencil_variant(const model_stencil *model);
+
+/* Gives a model that does not borrow its code copies of these. False if memory ran out. */
+bool model_stencil_keep_source(model_stencil *model, const char *text, const char *boundary);
 
 /* Frees the model itself too. Accepts NULL. */
 void model_stencil_free(model_stencil *model);

@@ -316,7 +316,8 @@ static void a_run_stops_when_cancelled_or_not_finite(void **state)
     const model_ref u = add_read(model, 0, 0);
     model->arrays[0].next = model_code_apply(&model->code, MODEL_ADD, u, u, 0);
     engine_fields *fields = new_fields(model);
-    check_ok(fields->methods->write(fields, 0, (float[]){1, 0x1p122F, -0x1p123F, 0x1p123F}, &err));
+    check_ok(
+        fields->methods->write(fields, 0, 0, 4, (float[]){1, 0x1p122F, -0x1p123F, 0x1p123F}, &err));
 
     gridstep_report report = {0};
     engine_run run = {.steps = 100, .on_progress = wants_two_steps, .report = &report};
@@ -341,7 +342,7 @@ static model_field_census census_of(model_type type, const void *four_values)
     model_stencil *model = new_model(type, 2, 1, 2);
     engine_fields *fields = new_fields(model);
     model_field_census census;
-    check_ok(fields->methods->write(fields, 0, four_values, &err));
+    check_ok(fields->methods->write(fields, 0, 0, 4, four_values, &err));
     check_ok(fields->methods->census(fields, 0, &census, &err));
     fields->methods->destroy(fields);
     model_stencil_free(model);

@@ -1,0 +1,104 @@
+#include "engine/snapshot.h"
+
+#include "engine/rule_sim.h"
+
+static bool put_facts(gridstep_sim *sim, json_t *state, gridstep_error *err)
+{
+    gridstep_state now = {0};
+    return engine_sim_has_cells(sim, err) && sim->methods->measure(sim, &now, err) &&
+           archive_merge(state,
+                         json_pack("{sI so}", "step", (json_int_t)sim->report.step, "hash",
+                                   archive_hash(now.hash)),
+                         err);
+}
+
+static json_t *pair_json(const int64_t pair[MODEL_AXES])
+{
+    return json_pack("[II]", (json_int_t)pair[MODEL_X], (json_int_t)pair[MODEL_Y]);
+}
+
+static bool add_cells(gridstep_sim *sim, archive_writer *w, const char *prefix, json_t *state,
+                      gridstep_error *err)
+{
+    model_census census;
+    if (!engine_rule_census(sim, &census, err)) return false;
+    const model_box live = census.population ? census.live : (model_box){0};
+    return archive_merge(state,
+                         json_pack("{sI s{so so}}", "population", (json_int_t)census.population,
+                                   "live", "origin", pair_json(live.origin), "size",
+                                   pair_json(live.size)),
+                         err) &&
+           snapshot_add_cells(w, prefix, engine_rule_rows(sim),
+                              &engine_as_rule(sim)->problem.domain, live, err);
+}
+
+static bool add_arrays(const engine_model_sim *sim, archive_writer *w, const char *prefix,
+                       int first, int end, gridstep_error *err)
+{
+    for (int i = first; i < end; i++)
+        if (!snapshot_add_array(w, prefix, sim->model, i, engine_fields_read, sim->fields, err))
+            return false;
+    return true;
+}
+
+bool engine_snapshot_add_state(gridstep_sim *sim, archive_writer *w, const char *prefix,
+                               json_t *state, gridstep_error *err)
+{
+    return put_facts(sim, state, err) &&
+           (sim->report.rule ? add_cells(sim, w, prefix, state, err)
+                             : add_arrays(engine_as_model(sim), w, prefix, 0,
+                                          (int)sim->report.field_count, err));
+}
+
+bool engine_snapshot_add(gridstep_sim *sim, archive_writer *w, gridstep_error *err)
+{
+    json_t *manifest = archive_draft(w);
+    if (!engine_snapshot_add_state(sim, w, "", manifest, err)) return false;
+    if (sim->report.rule) {
+        const engine_problem *problem = &engine_as_rule(sim)->problem;
+        return snapshot_put_rule(manifest, problem->rule, &problem->domain, err);
+    }
+    const engine_model_sim *own = engine_as_model(sim);
+    return snapshot_put_model(manifest, own->model, own->problem.seed, err) &&
+           add_arrays(own, w, "", own->model->field_count, own->model->array_count, err);
+}
+
+bool engine_resume(const gridstep_sim_params *params, archive *a, const engine_choices *choices,
+                   gridstep_sim **out, gridstep_error *err)
+{
+    if (!snapshot_is_model(a)) return engine_rule_resume(params, a, choices, out, err);
+    if (!engine_model_sim_new(choices, out, err)) return false;
+    engine_model_sim *sim = engine_as_model(*out);
+    return engine_model_read_saved(sim, params, a, err) &&
+           engine_model_start(sim, a, sim->problem.seed, choices, err);
+}
+
+static bool load_cells(gridstep_sim *sim, archive *a, const char *prefix, gridstep_error *err)
+{
+    snapshot_cells *cells;
+    bool ok = snapshot_open_cells(a, prefix, &cells, err);
+    const model_box box = ok ? snapshot_cells_box(cells) : (model_box){0};
+    ok = ok &&
+         (model_box_contains(model_domain_extent(&engine_as_rule(sim)->problem.domain, box), box) ||
+          base_invalid(err, "%s: its cells do not lie on this grid", archive_name(a))) &&
+         engine_rule_load_saved(sim, a, cells, err);
+    snapshot_close_cells(cells);
+    return ok;
+}
+
+static bool load_fields(engine_model_sim *sim, archive *a, const char *prefix, gridstep_error *err)
+{
+    sim->has_changed = true;
+    for (int i = 0; i < sim->model->field_count; i++)
+        if (!engine_model_load_saved(sim, a, prefix, i, err)) return false;
+    return engine_model_inspect(sim, err);
+}
+
+bool engine_snapshot_load_state(gridstep_sim *sim, archive *a, const char *prefix, json_t *state,
+                                gridstep_error *err)
+{
+    sim->lost = !snapshot_get_step(a, state, &sim->report.step, err) ||
+                !(sim->report.rule ? load_cells(sim, a, prefix, err)
+                                   : load_fields(engine_as_model(sim), a, prefix, err));
+    return !sim->lost;
+}

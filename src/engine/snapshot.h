@@ -1,0 +1,60 @@
+/* Saving a simulation whole, and going on from there. formats/snapshot.h says what a state is. */
+#ifndef ENGINE_SNAPSHOT_H
+#define ENGINE_SNAPSHOT_H
+
+#include "engine/model_sim.h"
+#include "formats/snapshot.h"
+
+/* Adds all that is needed to go on. The cells are read during archive_save, and must not change
+ * before their turn there. */
+bool engine_snapshot_add(gridstep_sim *sim, archive_writer *w, gridstep_error *err);
+
+/* The same for only the step, the hash and the cells or fields. The first two go into `state`. */
+bool engine_snapshot_add_state(gridstep_sim *sim, archive_writer *w, const char *prefix,
+                               json_t *state, gridstep_error *err);
+
+/* A simulation at the snapshot's own state, but for what `params` changes. The caller destroys *out
+ * after a failure. */
+bool engine_resume(const gridstep_sim_params *params, archive *a, const engine_choices *choices,
+                   gridstep_sim **out, gridstep_error *err);
+
+/* Replaces the step and the cells or fields of a lone simulation, whose grid and fields must be
+ * those of the snapshot. After a failure they are lost. */
+bool engine_snapshot_load_state(gridstep_sim *sim, archive *a, const char *prefix, json_t *state,
+                                gridstep_error *err);
+
+/* ---- The parts for rules, in rule_sim.c ---- */
+
+bool engine_rule_resume(const gridstep_sim_params *params, archive *a,
+                        const engine_choices *choices, gridstep_sim **out, gridstep_error *err);
+
+/* The box of the cells must lie on the grid. */
+bool engine_rule_load_saved(gridstep_sim *sim, archive *a, snapshot_cells *cells,
+                            gridstep_error *err);
+
+/* ---- The parts for models, in model_resume.c ---- */
+
+/* What to compile. */
+typedef struct {
+    const char *text;
+    language_overrides overrides; /* the size and the boundary */
+    uint64_t seed;
+} engine_resumption;
+
+bool engine_model_resumption(const gridstep_sim_params *params, archive *a, engine_resumption *how,
+                             gridstep_error *err);
+
+/* Gives what was compiled its step and parameters, and marks the arrays that the snapshot is to
+ * fill, which are all but those of --init. */
+bool engine_model_restore(engine_model_sim *sim, const gridstep_sim_params *params, archive *a,
+                          gridstep_error *err);
+
+/* Both of those, and the compiling between them. */
+bool engine_model_read_saved(engine_model_sim *sim, const gridstep_sim_params *params, archive *a,
+                             gridstep_error *err);
+
+/* Streams one array into the fields, and checks it. */
+bool engine_model_load_saved(engine_model_sim *sim, archive *a, const char *prefix, int array,
+                             gridstep_error *err);
+
+#endif

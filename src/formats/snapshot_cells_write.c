@@ -1,0 +1,133 @@
+/* Writes a bounded grid as bit planes, and any other as the tiles that are not empty. */
+#include <endian.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "formats/snapshot_cells.h"
+
+/* ---- Bounded grids ---- */
+
+/* A source gives the planes of a row together and the file keeps them apart, so the grid is gone
+ * through once for each. */
+typedef struct {
+    model_rows cells;
+    model_box grid;
+    size_t plane;
+    int64_t y;
+    uint64_t *rows;
+} packer;
+
+static bool next_band(void *state, const void **bytes, size_t *size, gridstep_error *err)
+{
+    packer *p = state;
+    const size_t words = model_row_words(p->grid), pitch = words * (size_t)p->cells.planes;
+    const size_t row_bytes = snapshot_row_bytes(p->grid);
+    const size_t height = BASE_MIN(BASE_MAX(SNAPSHOT_BAND_BYTES / 8 / words, 1),
+                                   (size_t)(p->grid.size[MODEL_Y] - p->y));
+    if (!p->rows) p->rows = reallocarray(NULL, pitch * height, sizeof *p->rows);
+    if (!p->rows) return base_out_of_memory(err);
+    model_box band = p->grid;
+    band.origin[MODEL_Y] += p->y;
+    band.size[MODEL_Y] = (int64_t)height;
+    memset(p->rows, 0, pitch * height * sizeof *p->rows);
+    if (!p->cells.read(p->cells.holder, band, p->rows, err)) return false;
+
+    for (size_t y = 0; y < height; y++) {
+        uint64_t *run = p->rows + y * pitch + p->plane * words;
+        for (size_t i = 0; i < words; i++) run[i] = htole64(run[i]);
+        memmove((char *)p->rows + y * row_bytes, run, row_bytes);
+    }
+    p->y = (p->y + (int64_t)height) % p->grid.size[MODEL_Y];
+    p->plane += p->y == 0;
+    *bytes = p->rows;
+    *size = height * row_bytes;
+    return true;
+}
+
+static void free_packer(void *state)
+{
+    free(((packer *)state)->rows);
+    free(state);
+}
+
+static bool add_grid(archive_writer *w, const char *prefix, model_rows cells, model_box grid,
+                     gridstep_error *err)
+{
+    packer *p = malloc(sizeof *p);
+    if (!p) return base_out_of_memory(err);
+    *p = (packer){cells, grid};
+    const snapshot_member member = snapshot_packed(prefix, grid, cells.planes);
+    return archive_add(w, member.name.text, &member.header,
+                       (archive_source){next_band, free_packer, p}, err);
+}
+
+/* ---- The plane ---- */
+
+/* Two members share it. */
+typedef struct {
+    model_tiles tiles;
+    int holders;
+    size_t next_origin, next_tile;
+    uint64_t origin[MODEL_AXES];
+} tiler;
+
+static bool next_origin(void *state, const void **bytes, size_t *size, gridstep_error *err)
+{
+    (void)err;
+    tiler *t = state;
+    const model_tile *tile = &t->tiles.tiles[t->next_origin++];
+    t->origin[MODEL_X] = htole64((uint64_t)tile->x);
+    t->origin[MODEL_Y] = htole64((uint64_t)tile->y);
+    *bytes = t->origin;
+    *size = sizeof t->origin;
+    return true;
+}
+
+static bool next_tile(void *state, const void **bytes, size_t *size, gridstep_error *err)
+{
+    (void)err;
+    tiler *t = state;
+    uint64_t *words = t->tiles.words + t->tiles.tiles[t->next_tile++].first_word;
+    for (size_t i = 0; i < model_tile_words(&t->tiles); i++) words[i] = htole64(words[i]);
+    *bytes = words;
+    *size = model_tile_words(&t->tiles) * sizeof *words;
+    return true;
+}
+
+static void release_tiler(void *state)
+{
+    tiler *t = state;
+    if (--t->holders) return;
+    model_tiles_free(&t->tiles);
+    free(t);
+}
+
+static bool add_tiled(archive_writer *w, snapshot_member member, archive_source source,
+                      gridstep_error *err)
+{
+    ((tiler *)source.state)->holders++;
+    return archive_add(w, member.name.text, &member.header, source, err);
+}
+
+static bool add_plane(archive_writer *w, const char *prefix, model_rows cells, model_box live,
+                      gridstep_error *err)
+{
+    tiler *t = malloc(sizeof *t);
+    if (!t) return base_out_of_memory(err);
+    *t = (tiler){{cells.planes}, .holders = 1};
+    const bool ok = model_tiles_gather(&t->tiles, cells, live, err) &&
+                    add_tiled(w, snapshot_origins(prefix, (int64_t)t->tiles.count),
+                              (archive_source){next_origin, release_tiler, t}, err) &&
+                    add_tiled(w, snapshot_tiles(prefix, (int64_t)t->tiles.count, cells.planes),
+                              (archive_source){next_tile, release_tiler, t}, err);
+    release_tiler(t);
+    return ok;
+}
+
+bool snapshot_add_cells(archive_writer *w, const char *prefix, model_rows cells,
+                        const model_domain *domain, model_box live, gridstep_error *err)
+{
+    return model_domain_is_finite(domain)
+               ? add_grid(w, prefix, cells, model_domain_extent(domain, live), err)
+               : add_plane(w, prefix, cells, live, err);
+}
