@@ -1,0 +1,140 @@
+#include "strip_trial.h"
+
+#include <inttypes.h>
+
+#include "check.h"
+#include "engine/batch.h"
+
+enum { MEMBERS = 9 };
+
+/* Around the words, vectors and groups of the layout, and the rows that a strip has to spare. */
+static const uint32_t widths[] = {1,   2,   5,   31,  32,  33,   64,   95,
+                                  255, 256, 257, 290, 700, 2048, 2081, 16411};
+static const uint32_t heights[] = {1, 2, 3, 7, 17, 36, 70, 101, 300};
+
+static gridstep_sim_params random_grid(strip_series *series, const strip_setting *s, uint32_t width)
+{
+    uint64_t *random = &series->random;
+    const uint32_t choices = series->is_small ? 6 : BASE_COUNT(heights) - (width > 1000 ? 2 : 0);
+    const uint32_t height = heights[check_random(random, choices)];
+    gridstep_sim_params p =
+        *GRIDSTEP_SIM_PARAMS(.rule = s->rules[0], .rules_dir = s->rules_dir,
+                             .boundary = s->boundary, .seed = *random, .soup = 0.5);
+    if (s->radius == 1 && !check_random(random, 3)) p.soup = 0.01; /* leaves empty words */
+    uint64_t *size = s->boundary ? p.size : p.soup_size;
+    size[0] = s->boundary ? width : width % 100 + 9;
+    size[1] = s->boundary ? height : height % 100 + 9;
+    return p;
+}
+
+static uint64_t random_steps(strip_series *series, const strip_setting *s, uint32_t width)
+{
+    const bool is_dear = series->is_small || s->radius > 40 || width > 1000;
+    return 1 + check_random(&series->random, is_dear ? 3 : 3 + 40 / (uint32_t)s->radius);
+}
+
+/* `turn` counts a setting's trials, so that none goes without its barriers. */
+static engine_strategy strategy_for(const strip_setting *s, size_t turn)
+{
+    static const engine_strategy all[] = {ENGINE_BLOCKED,    ENGINE_GLOBAL_SYNC, ENGINE_BLOCKED,
+                                          ENGINE_QUEUED,     ENGINE_AUTO,        ENGINE_GLOBAL_SYNC,
+                                          ENGINE_FINISH_EACH};
+    const engine_strategy strategy = all[turn % BASE_COUNT(all)];
+    return strategy == ENGINE_GLOBAL_SYNC && !s->syncs ? ENGINE_BLOCKED : strategy;
+}
+
+static void count_trial(strip_series *series, engine_strategy strategy,
+                        const gridstep_report *report, bool is_lively)
+{
+    if (strategy != ENGINE_AUTO)
+        assert_string_equal(report->strategy, engine_strategy_name(strategy));
+    if (strategy < ENGINE_BLOCKED) assert_int_equal(report->steps_per_launch, 1);
+    assert_int_equal(report->fallbacks, 0);
+    series->trials++;
+    series->lively += is_lively;
+    series->deep += strategy == ENGINE_BLOCKED && report->steps_per_launch > 1;
+}
+
+static void run_alone(strip_series *series, const strip_setting *s, engine_tuning tuning)
+{
+    const uint32_t stride = series->is_small || !s->boundary ? 4 : 1 + (s->radius > 40);
+    const size_t count = series->is_small ? BASE_COUNT(widths) / 2 : BASE_COUNT(widths);
+    for (size_t w = check_random(&series->random, stride), turn = 0; w < count; w += stride) {
+        rule_trial t = {random_grid(series, s, widths[w]), tuning, strategy_for(s, turn++)};
+        t.tuning.strips = check_random(&series->random, 5);
+        for (int i = 0; i < 2; i++) t.steps[i] = random_steps(series, s, widths[w]);
+        const rule_outcome outcome = rule_trial_run(&t);
+        count_trial(series, t.strategy, &outcome.report, outcome.population > 0);
+    }
+}
+
+/* Returns whether most members have cells left. */
+static bool compare_members(gridstep_batch *batch, const gridstep_sim_params *members,
+                            uint64_t steps)
+{
+    const size_t count = gridstep_batch_count(batch);
+    size_t lively = 0;
+    for (size_t i = 0; i < count; i++) {
+        gridstep_sim_params own = members[i];
+        own.device = "reference";
+        gridstep_sim *reference;
+        check_ok(gridstep_sim_create(&own, &reference, &err) == GRIDSTEP_OK);
+        check_ok(gridstep_sim_step(reference, steps, NULL, NULL, &err) == GRIDSTEP_OK);
+        const base_label what = base_label_of("member %zu, %" PRIu64 "x%" PRIu64 ", %s", i,
+                                              own.size[0], own.size[1], own.rule);
+        rule_trial_compare(what.text, gridstep_batch_member(batch, i), reference);
+        model_census census;
+        check_ok(engine_rule_census(reference, &census, &err));
+        lively += census.population > 0;
+        gridstep_sim_destroy(reference);
+    }
+    return lively > count / 2;
+}
+
+static void run_batch(strip_series *series, const strip_setting *s, engine_tuning tuning,
+                      size_t turn)
+{
+    size_t rule_count = 0;
+    while (rule_count < STRIP_MOST_RULES && s->rules[rule_count]) rule_count++;
+    gridstep_sim_params members[MEMBERS];
+    const gridstep_sim_params *pointers[MEMBERS];
+    const size_t count = series->is_small ? rule_count : MEMBERS;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t width = widths[check_random(&series->random, series->is_small ? 6 : 13)];
+        members[i] = random_grid(series, s, width);
+        members[i].rule = s->rules[i % rule_count];
+        pointers[i] = &members[i];
+    }
+    const engine_strategy strategy = strategy_for(s, turn);
+    const gridstep_batch_params params = {sizeof params, .members = pointers, .count = count,
+                                          .device = getenv("GRIDSTEP_DEVICE"),
+                                          .strategy = engine_strategy_name(strategy)};
+    tuning.strips = (uint32_t)turn % 3;
+    const uint64_t steps = 1 + random_steps(series, s, 0);
+    gridstep_batch *batch;
+    check_ok(engine_batch_create(&params, tuning, &batch, &err));
+    check_ok(gridstep_batch_step(batch, steps, NULL, NULL, &err) == GRIDSTEP_OK);
+    gridstep_report report = {sizeof report};
+    check_ok(gridstep_batch_report(batch, &report, &err) == GRIDSTEP_OK);
+    assert_in_range(report.launches, 1, steps); /* so they stepped as one cohort */
+    count_trial(series, strategy, &report, compare_members(batch, members, steps));
+    gridstep_batch_destroy(batch);
+}
+
+void strip_series_run(strip_series *series, const strip_setting *setting)
+{
+    const bool in_groups = (series->settings++ + check_seed()) % 2 || series->has_ptx;
+    const engine_tuning tuning = {
+        rule_trial_family(in_groups ? series->gpu_family : series->cpu_family)};
+    if (!setting->rules[1]) run_alone(series, setting, tuning);
+    for (size_t turn = 0; setting->rules[1] && turn < (series->is_small ? 2 : 5); turn++)
+        run_batch(series, setting, tuning, turn);
+}
+
+void strip_series_end(const strip_series *series)
+{
+    print_message("%" PRIu64 " trials, %" PRIu64 " lively, %" PRIu64 " deep\n", series->trials,
+                  series->lively, series->deep);
+    assert_true(series->lively > series->trials / 2);
+    assert_true(series->deep > 0);
+}
