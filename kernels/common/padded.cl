@@ -7,20 +7,25 @@
  *
  * Generated: those four, and LANES, the words that a work-item takes at once. */
 
+#define ROLLED _Pragma("unroll 1")
+
 #if LANES == 1
 typedef uint word;
-#define LOAD(at) (*(at))
-#define STORE(value, at) (*(at) = (value))
 #else
 typedef uint8 word;
-#define LOAD(at) vload8(0, at)
-#define STORE(value, at) vstore8(value, 0, at)
 #endif
+
+/* PoCL would take vload8 and vstore8 apart. */
+typedef word __attribute__((aligned(4))) loose_word;
+#define LOAD(at) (*(INPUT loose_word *)(at))
+#define STORE(value, at) (*(global loose_word *)(at) = (value))
 
 /* For work that must be done a lane at a time. */
 typedef union {
     word all;
     uint lane[LANES];
+    ushort pair[LANES][2];
+    uchar byte[LANES][4];
 } lanes;
 
 /* The 32 bits that start `shift` bits into `low`, for a shift from 0 to 31. */
@@ -66,7 +71,8 @@ INLINE long origin_of(uint pitch)
 
 INLINE int wrapped(int i, int size)
 {
-    if ((uint)i < (uint)size) return i;
+    const int near = i < 0 ? i + size : i < size ? i : i - size;
+    if ((uint)near < (uint)size) return near;
     const int rest = i % size;
     return rest < 0 ? rest + size : rest;
 }
@@ -85,6 +91,7 @@ INLINE uint endless_word(global const uint *cells, int width, int i, uint outsid
         const uint inside = i < 0 ? 0 : low_cells(width - 32 * i);
         return (inside ? cells[i] & inside : 0) | (outside & ~inside);
     }
+    if (width % 32 == 0) return cells[wrapped(i, width / 32)];
     uint all = 0;
     for (int got = 0, x = wrapped(32 * i, width); got < 32;) {
         const int count = min(32 - (x & 31), width - x);

@@ -81,8 +81,8 @@ INLINE void walk_down(band b, long start, int rows)
     global uint *to = b.to + start;
     number count = count_afresh(s);
     memory kept = {0};
-    _Pragma("unroll 1") for (int turn = 0;; turn++)
-    {
+    ROLLED
+    for (int turn = 0;; turn++) {
         settle(judge(count, b.data), s.at, to, b.pitch, b.data);
         if (turn + 1 == rows) break;
         s.at += s.stride;

@@ -25,14 +25,30 @@ INLINE word cells_at(spot s, int dx, int dy)
     return window(s.at + dy * s.stride, dx);
 }
 
+#if LANES == 1
+#define PART_COUNT popcount
+#define WHOLE_COUNT(parts) (parts)
+#else
+/* A CPU's popcount takes a lane at a time. This gives a count for each 16 bits, which can be added
+ * up many times before the halves are joined. */
+INLINE word PART_COUNT(word bits)
+{
+    bits -= bits >> 1 & 0x55555555;
+    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+    bits = (bits + (bits >> 4)) & 0x0f0f0f0f;
+    return (bits + (bits >> 8)) & 0x00ff00ff;
+}
+#define WHOLE_COUNT(parts) (((parts)&0xffff) + ((parts) >> 16))
+#endif
+
 /* For each lane, the live cells within `reach` of the one just before its first. */
 INLINE word count_before(spot s, int dy, int reach)
 {
     const int length = 2 * reach + 1, whole = length / 32;
-    word count = popcount(cells_at(s, -reach - 1 + 32 * whole, dy) & low_cells(length % 32));
+    word parts = PART_COUNT(cells_at(s, -reach - 1 + 32 * whole, dy) & low_cells(length % 32));
     if (RADIUS >= 16)
-        for (int i = 0; i < whole; i++) count += popcount(cells_at(s, -reach - 1 + 32 * i, dy));
-    return count;
+        for (int i = 0; i < whole; i++) parts += PART_COUNT(cells_at(s, -reach - 1 + 32 * i, dy));
+    return RADIUS < 8 ? parts : WHOLE_COUNT(parts);
 }
 
 /* The live cells within `reach` along row a, plus `weight` times those along row b. */
@@ -50,8 +66,8 @@ INLINE number count_rows(spot s, int a, int b, int weight, int reach)
 INLINE number count_afresh(spot s)
 {
     number count = count_rows(s, 0, 0, 0, RADIUS);
-    _Pragma("unroll 1") for (int dy = 1; dy <= RADIUS; dy++) count =
-        plus(count, count_rows(s, dy, -dy, 1, REACH(dy)));
+    ROLLED
+    for (int dy = 1; dy <= RADIUS; dy++) count = plus(count, count_rows(s, dy, -dy, 1, REACH(dy)));
     return count;
 }
 
@@ -76,7 +92,8 @@ INLINE number plus_arm(number n, spot s, int dx, int slope)
 #if RADIUS <= 16
     UNROLLED
 #else
-    _Pragma("unroll 1")
+    ROLLED
+
 #endif
     for (int first = arm_start(slope); first <= RADIUS; first += 4) {
         word ones[8];
@@ -124,8 +141,8 @@ INLINE number next_arm(diagonals *d, spot s, int turn, int slope)
     const int moved = turn % 32;
     if (!moved) {
         if (turn) d->coming = slide_arm(d->coming, s, 0, slope);
-        _Pragma("unroll 1") for (int i = turn ? 1 : 0; i < 2; i++)
-        {
+        ROLLED
+        for (int i = turn ? 1 : 0; i < 2; i++) {
             d->leaving = d->coming;
             d->coming = arm_afresh(s, -32 * i * slope, slope);
         }

@@ -7,7 +7,7 @@
  * Generated: RADIX, CELLS_READ and STAGE_ENDS, from families_stages; STAGES, their number; and
  * `entry`, the type of a node's number. */
 
-enum { ROOTS = 0, AFTER_EMPTY = 2, TABLES = 4, CELLS = 10, CORNERS = 036 };
+enum { AFTER_EMPTY = 0, TABLES = 1, CELLS = 10, CORNERS = 036 };
 
 #define LOW_BITS 0x01010101U
 #define LOW_BYTES 0x00ff00ffU
@@ -17,8 +17,8 @@ constant int cell_x[CELLS] = {0, -1, 1, -1, 1, 0, -1, 1, 0, 0};
 constant int cell_y[CELLS] = {0, -1, -1, 1, 1, -1, 0, 0, 1, 0};
 
 typedef struct {
-    global const uint *tables[STAGES];
-    uint root, after_empty;
+    global const uchar *tables[STAGES];
+    uint after_empty;
 } tree;
 
 INLINE word move_bits(word bits, int from, int to)
@@ -74,26 +74,22 @@ INLINE void make_keys(word bytes[3][10], int j, lanes keys[STAGES][2])
     }
 }
 
-/* The next states of a lane's four cells, whose loads do not wait for each other. */
-INLINE uint look_up(const tree *t, lanes keys[STAGES][2], int lane)
+/* The next state of one of the four cells that a lane of these keys stands for. */
+INLINE uchar look_up(const tree *t, lanes keys[STAGES][2], int lane, int byte)
 {
-    uint nodes[4] = {t->root, t->root, t->root, t->root}, span = 1;
+    uint node = 0, span = 1;
     int stage = 0;
     UNROLLED
     for (int c = 0; c < CELLS; c++) {
         if (CELLS_READ >> c & 1) span *= RADIX;
         if (!(STAGE_ENDS >> c & 1)) continue;
-        UNROLLED
-        for (int i = 0; i < 4; i++) {
-            const uint pair = keys[stage][i % 2].lane[lane];
-            const uint at = nodes[i] * span + (i < 2 ? pair & 0xffff : pair >> 16);
-            nodes[i] = c == CELLS - 1 ? ((global const uchar *)t->tables[stage])[at]
-                                      : ((global const entry *)t->tables[stage])[at];
-        }
+        const uint at = node * span + keys[stage][byte % 2].pair[lane][byte / 2];
+        node = c == CELLS - 1 ? t->tables[stage][at]
+                              : ((global const entry *)t->tables[stage])[at];
         stage++;
         span = 1;
     }
-    return nodes[0] | nodes[1] << 8 | nodes[2] << 16 | nodes[3] << 24;
+    return node;
 }
 
 INLINE bool is_zero(word w)
@@ -106,32 +102,34 @@ INLINE bool is_zero(word w)
 #endif
 }
 
+INLINE void step_empty(const tree *t, global uint *to, int pitch)
+{
+    UNROLLED
+    for (int p = 0; p < PLANES; p++) STORE((word)everywhere(t->after_empty, p), to + p * pitch);
+}
+
 /* Only the first `true_lanes` hold states; the others could lead a look-up anywhere. */
 INLINE void step_word(const tree *t, INPUT uint *from, global uint *to, int pitch, int true_lanes)
 {
     const lanes busy = {busy_lanes(from, pitch)};
-    if (is_zero(busy.all)) {
-        UNROLLED
-        for (int p = 0; p < PLANES; p++) STORE((word)everywhere(t->after_empty, p), to + p * pitch);
-        return;
-    }
-    int chosen[LANES] = {0}, count = LANES == 1;
-    for (int i = 0; LANES > 1 && i < min(true_lanes, LANES); i++) {
-        chosen[count] = i;
-        count += busy.lane[i] != 0;
-    }
+    if (is_zero(busy.all)) return step_empty(t, to, pitch);
 
     word bytes[3][10];
     UNROLLED
     for (int y = 0; y < 3; y++) spread(from + (y - 1) * PLANES * pitch, pitch, bytes[y]);
-    lanes next[8];
+    lanes keys[8][STAGES][2], next[8];
     UNROLLED
     for (int j = 0; j < 8; j++) {
-        lanes keys[STAGES][2];
-        make_keys(bytes, j, keys);
+        make_keys(bytes, j, keys[j]);
         next[j].all = t->after_empty * LOW_BITS;
-        _Pragma("unroll 1") for (int i = 0; i < count; i++) next[j].lane[chosen[i]] =
-            look_up(t, keys, chosen[i]);
+    }
+    /* No look-up waits for another. */
+    ROLLED
+    for (int lane = 0; lane < (LANES == 1 ? 1 : min(true_lanes, LANES)); lane++) {
+        if (!busy.lane[lane]) continue;
+        UNROLLED
+        for (int i = 0; i < 32; i++)
+            next[i / 4].byte[lane][i % 4] = look_up(t, keys[i / 4], lane, i % 4);
     }
     UNROLLED
     for (int p = 0; p < PLANES; p++) {
@@ -142,14 +140,63 @@ INLINE void step_word(const tree *t, INPUT uint *from, global uint *to, int pitc
     }
 }
 
+#if LANES == 1
+
+INLINE void step_rows(const tree *t, band b)
+{
+    FOR_PLACES (row, b.rows, column, b.words) {
+        const long place = (long)row * PLANES * b.pitch + column;
+        step_word(t, b.from + place, b.to + place, b.pitch, 1);
+    }
+}
+
+#else
+
+/* Bit i says whether a row's i-th vector, or a word beside it, has any cells. */
+INLINE ulong occupied_vectors(INPUT uint *row, int pitch, int count)
+{
+    ulong occupied = 0;
+    for (int i = 0; i < count; i++, row += LANES) {
+        word cells = 0;
+        UNROLLED
+        for (int p = 0; p < PLANES; p++)
+            cells |= LOAD(row + p * pitch - 1) | LOAD(row + p * pitch + 1);
+        occupied |= (ulong)!is_zero(cells) << i;
+    }
+    return occupied;
+}
+
+/* A thread looks over each row once, and remembers what it saw for the rows above and below. */
+INLINE void step_rows(const tree *t, band b)
+{
+    const long stride = (long)PLANES * b.pitch;
+    for (int left = 0; left < b.words; left += 64 * LANES) {
+        const int count = min((b.words - left + LANES - 1) / LANES, 64);
+        ulong above = 0, here = 0;
+        for (int row = -2; row < b.rows; row++) {
+            const long start = row * stride + left;
+            const ulong below = occupied_vectors(b.from + start + stride, b.pitch, count);
+            const ulong near = above | here | below;
+            above = here;
+            here = below;
+            if (row < 0) continue;
+            for (int i = 0; i < count; i++) step_empty(t, b.to + start + i * LANES, b.pitch);
+            for (ulong rest = near; rest; rest &= rest - 1) {
+                const int x = popcount(~rest & (rest - 1)) * LANES;
+                step_word(t, b.from + start + x, b.to + start + x, b.pitch, b.words - left - x);
+            }
+        }
+    }
+}
+
+#endif
+
 INLINE void step_band(band b)
 {
-    tree t = {.root = b.data[ROOTS + b.parity], .after_empty = b.data[AFTER_EMPTY + b.parity]};
+    global const uint *header = b.data + b.parity * (TABLES + STAGES);
+    tree t = {.after_empty = header[AFTER_EMPTY]};
     UNROLLED
-    for (int stage = 0; stage < STAGES; stage++) t.tables[stage] = b.data + b.data[TABLES + stage];
-    const int columns = (b.words + LANES - 1) / LANES;
-    FOR_PLACES (row, b.rows, column, columns) {
-        const long place = (long)row * PLANES * b.pitch + column * LANES;
-        step_word(&t, b.from + place, b.to + place, b.pitch, b.words - column * LANES);
-    }
+    for (int stage = 0; stage < STAGES; stage++)
+        t.tables[stage] = (global const uchar *)b.data + header[TABLES + stage];
+    step_rows(&t, b);
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum { CELLS = 10, FIRST_MIDDLE = 01, CORNERS = 036, SIDES = 0740, LAST_MIDDLE = 01000 };
-enum { MOST_KEYS = 1 << 16, ROOTS = 0, AFTER_EMPTY = 2, TABLES = 4 };
+enum { MOST_KEYS = 1 << 16, AFTER_EMPTY = 0, TABLES = 1 };
 
 /* Tables of this size miss the cache often enough to cost about what one more stage does. */
 enum { STAGE_BYTES = 256 << 10 };
@@ -178,17 +178,11 @@ static void write_entries(table_writer *w, uint32_t cell,
     }
 }
 
-static bool add_header(families_stages stages, const model_rule *rule, level *roots,
-                       families_data *data)
+static uint32_t after_empty(const model_rule *rule, unsigned parity)
 {
-    uint32_t *header = families_data_add(data, TABLES + (size_t)__builtin_popcount(stages.ends));
-    for (unsigned parity = 0; header && parity < 2; parity++) {
-        uint32_t node = root_of(rule, parity);
-        header[ROOTS + parity] = enter(roots, node);
-        for (uint32_t cell = 0; cell < CELLS; cell++) node = child_of(rule, cell, node, 0);
-        header[AFTER_EMPTY + parity] = node;
-    }
-    return header != NULL;
+    uint32_t node = root_of(rule, parity);
+    for (uint32_t cell = 0; cell < CELLS; cell++) node = child_of(rule, cell, node, 0);
+    return node;
 }
 
 bool families_add_tables(families_stages stages, const model_rule *rule, families_data *data,
@@ -196,22 +190,28 @@ bool families_add_tables(families_stages stages, const model_rule *rule, familie
 {
     level levels[2];
     if (!open_levels(rule, levels)) return base_out_of_memory(err);
-    const size_t header = data->count;
-    bool ok = add_header(stages, rule, &levels[0], data);
+    const size_t start = data->count, header = TABLES + (size_t)__builtin_popcount(stages.ends);
+    bool ok = families_data_add(data, 2 * header) != NULL;
     size_t keys = 1, stage = 0;
     for (uint32_t cell = 0, first = 0; ok && cell < CELLS; cell++) {
         keys *= digits_at(stages, cell);
         if (!(stages.ends >> cell & 1)) continue;
         level *now = &levels[stage % 2];
         table_writer w = {rule, stages, cell, entry_bytes(stages, cell), &levels[1 - stage % 2]};
-        data->words[header + TABLES + stage++] = (uint32_t)(data->count - header);
-        w.at =
-            (uint8_t *)families_data_add(data, base_ceil_div(now->count * keys * w.entry_bytes, 4));
+        const size_t node_bytes = keys * w.entry_bytes;
+        for (unsigned parity = 0; parity < 2; parity++) {
+            uint32_t *own = data->words + start + parity * header;
+            const size_t skipped = stage ? 0 : enter(now, root_of(rule, parity));
+            own[AFTER_EMPTY] = after_empty(rule, parity);
+            own[TABLES + stage] = (uint32_t)(4 * (data->count - start) + skipped * node_bytes);
+        }
+        w.at = (uint8_t *)families_data_add(data, base_ceil_div(now->count * node_bytes, 4));
         ok = w.at != NULL;
         for (uint32_t i = 0; ok && i < now->count; i++) write_entries(&w, first, now->nodes[i]);
         empty(now);
         first = cell + 1;
         keys = 1;
+        stage++;
     }
     free(levels[0].nodes);
     return ok || base_out_of_memory(err);

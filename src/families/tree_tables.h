@@ -20,8 +20,8 @@ typedef struct {
 
 families_stages families_choose_stages(const families_job *job);
 
-/* For each parity the root, then for each the next state of empty space, then where each stage's
- * table starts, in words, and then the tables. */
+/* First comes a header for each parity: the next state of empty space, and where each stage's table
+ * starts, in bytes. The first stage's starts at that parity's root. */
 bool families_add_tables(families_stages stages, const model_rule *rule, families_data *data,
                          gridstep_error *err);
 

@@ -5,7 +5,7 @@
 #include "check.h"
 #include "engine/batch.h"
 
-enum { MEMBERS = 9 };
+enum { MEMBERS = 12 };
 
 /* Around the words, vectors and groups of the layout, and the rows that a strip has to spare. */
 static const uint32_t widths[] = {1,   2,   5,   31,  32,  33,   64,   95,

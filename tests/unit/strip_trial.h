@@ -4,7 +4,7 @@
 
 #include "rule_trial.h"
 
-enum { STRIP_MOST_RULES = 4 };
+enum { STRIP_MOST_RULES = 9 };
 
 /* What one built program can do, or two if `syncs` is set. */
 typedef struct {

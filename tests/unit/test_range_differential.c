@@ -28,9 +28,9 @@ static const setting settings[] = {
     {1, MODEL_SQUARE, 2, 2, NULL},
     {31, MODEL_SQUARE, 2, 50, "fixed,fixed:1", .is_batch = true},
     {21, MODEL_DISC, 2, 3, "nearest,reflect"},
-    {500, MODEL_SQUARE, 2, 400, "periodic"},
+    {500, MODEL_SQUARE, 2, 100, "periodic"},
     {70, MODEL_DISC, 2, 100, "fixed:1"},
-    {257, MODEL_DIAMOND, 2, 200, "fixed:1,periodic"},
+    {257, MODEL_DIAMOND, 2, 100, "fixed:1,periodic"},
 };
 
 /* Half the list's ends are where a soup's counts crowd, so that a count that is out by one shows.

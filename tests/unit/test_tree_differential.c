@@ -121,12 +121,12 @@ static void the_rules_have_every_kind_of_table(void **state)
 static void trees_and_maps_match_the_reference(void **state)
 {
     (void)state;
-    /* The first few also serve for `--small`. */
+    /* The first few also serve for `--small`. Fewer maps than these would each get a program. */
     static const strip_setting settings[] = {
         {{"Moore"}, .boundary = "periodic", .syncs = true},
         {{"Flat"}, .boundary = "fixed:3,fixed:6"},
-        {{"B0235/S124", "B2-a/S12", "B13/S012V", "B0134/S34H"}, .boundary = "periodic,fixed"},
-        {{"Eleven", "Copier", "Sixteen", "345/2/9"}, .boundary = "periodic", .syncs = true},
+        {{"B02a35/S124", "B2-a/S12", "B13/S012V", "B0134/S34H", "B2/S34H", "B2ce3/S23-q", "B01/S2V", "B3-j4a/S234", "B1e2/S3i"}, .boundary = "periodic,fixed"},
+        {{"Eleven", "Copier", "Sixteen"}, .boundary = "periodic", .syncs = true},
         {{"Restless"}, .boundary = "fixed:7,periodic"},
         {{"Byte"}, .boundary = "periodic"},
         {{"Wide"}, .boundary = "reflect,fixed:17"},
