@@ -1,11 +1,12 @@
 /* padded.cl: bit planes with a border, so that a step never has to ask where the grid ends.
  *
  * A row is RUNS runs of `pitch` 32-bit words, with cell x in bit x % 32 of word x / 32. The last
- * PLANES runs hold the state; if there is one before them, it says which cells are in state 1. The
- * first SEEN_RUNS are those that neighbours look at, and carry on for PAD_WORDS words to each side.
- * The rows carry on too, for PAD_ROWS above and below. Anything further out is rubbish.
+ * PLANES runs hold the state. If there are more, the first says which cells are in state 1, and
+ * with RANKED the second counts those in all the words to the left. The first SEEN_RUNS are the
+ * ones that neighbours look at, and carry on for PAD_WORDS words to each side. The rows carry on
+ * too, for PAD_ROWS above and below. Anything further out is rubbish.
  *
- * Generated: those four, and LANES, the words that a work-item takes at once. */
+ * Generated: those five, and LANES, the words that a work-item takes at once. */
 
 #define ROLLED _Pragma("unroll 1")
 
@@ -102,25 +103,43 @@ INLINE uint endless_word(global const uint *cells, int width, int i, uint outsid
     return all;
 }
 
+/* What a run holds in a row past a fixed end. Columns count from the start of the border. */
+INLINE uint outside_word(int run, int column)
+{
+    return RANKED && run == 1 ? 32U * column * (OUTSIDE_Y == 1) : run_of_state(OUTSIDE_Y, run);
+}
+
+/* One word of a state's plane, from anywhere on the grid or round it. */
+INLINE uint plane_word(global const ulong *plain, const member *m, int plane, int column, int y)
+{
+    const int run = RUNS - PLANES + plane;
+    if (FIXED_Y && (uint)y >= m->height) return outside_word(run, column);
+    plain += ((ulong)wrapped(y, m->height) * PLANES + plane) * plain_words(m->width);
+    return endless_word((global const uint *)plain, m->width, column - PAD_WORDS,
+                        run_of_state(OUTSIDE_X, run));
+}
+
+INLINE uint live_word(global const ulong *plain, const member *m, int column, int y)
+{
+    uint is_live = ~0U;
+    for (int plane = 0; plane < PLANES; plane++)
+        is_live &= plane_word(plain, m, plane, column, y) ^ everywhere(plane > 0, 0);
+    return is_live;
+}
+
 INLINE void arrange_member(global const ulong *plain, global uint *own, const member *m)
 {
-    const uint plain_run = 2 * plain_words(m->width);
     FOR_SHARE (place, (ulong)(m->height + 2 * PAD_ROWS) * m->pitch) {
         const uint row = place / m->pitch, column = place - (ulong)row * m->pitch;
         const int y = (int)row - PAD_ROWS;
-        global const uint *from =
-            (global const uint *)plain + (ulong)wrapped(y, m->height) * PLANES * plain_run;
         global uint *to = own + (ulong)row * RUNS * m->pitch + column;
-        uint is_one = ~0U;
-        for (int run = RUNS - PLANES; run < RUNS; run++, from += plain_run) {
-            const uint cells = FIXED_Y && (uint)y >= m->height
-                                   ? run_of_state(OUTSIDE_Y, run)
-                                   : endless_word(from, m->width, (int)column - PAD_WORDS,
-                                                  run_of_state(OUTSIDE_X, run));
-            to[run * m->pitch] = cells;
-            is_one &= ~(cells ^ run_of_state(1, run));
+        for (int plane = 0; plane < PLANES; plane++)
+            to[(RUNS - PLANES + plane) * m->pitch] = plane_word(plain, m, plane, column, y);
+        if (RUNS > PLANES) *to = live_word(plain, m, column, y);
+        for (uint i = 0, rank = 0; RANKED && !column && i < m->pitch; i++) {
+            to[m->pitch + i] = rank;
+            rank += popcount(live_word(plain, m, i, y));
         }
-        if (RUNS > PLANES) *to = is_one;
     }
 }
 

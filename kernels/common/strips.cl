@@ -13,6 +13,15 @@ INLINE void meet(void)
 #endif
 }
 
+INLINE void rank_row(global const uint *restrict cells, global uint *restrict ranks, int words)
+{
+    uint rank = 0;
+    for (int i = -PAD_WORDS; i < words + PAD_WORDS; i++) {
+        ranks[i] = rank;
+        rank += popcount(cells[i]);
+    }
+}
+
 INLINE void close_sides(global uint *first, int rows, piece work)
 {
     const int width = work.width;
@@ -22,6 +31,7 @@ INLINE void close_sides(global uint *first, int rows, piece work)
         for (int i = -PAD_WORDS; i < 0; i++) cells[i] = endless_word(cells, width, i, outside);
         for (int i = width / 32; i < words_for(width) + PAD_WORDS; i++)
             cells[i] = endless_word(cells, width, i, outside);
+        if (RANKED) rank_row(cells, cells + work.pitch, words_for(width));
     }
 }
 
@@ -38,7 +48,7 @@ INLINE void close_end(global uint *own, int top, int bottom, int y, int count, p
         for (int run = 0; run < RUNS; run++) {
             global uint *column = own + run * words + i - PAD_WORDS;
             column[(y + row - top) * stride] =
-                FIXED_Y ? run_of_state(OUTSIDE_Y, run) : column[(source - top) * stride];
+                FIXED_Y ? outside_word(run, i) : column[(source - top) * stride];
         }
     }
 }

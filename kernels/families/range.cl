@@ -54,13 +54,13 @@ INLINE verdict judge(number count, global const uint *data)
 INLINE void settle(verdict v, INPUT uint *from, global uint *to, int pitch, global const uint *data)
 {
     const word is_alive = LOAD(from), stays = is_alive & v.survives;
-#if PLANES == 1
+#if RUNS == 1
     STORE(stays | (~is_alive & v.is_born), to);
 #else
     word state[PLANES], is_occupied = 0, is_not_last = 0;
     UNROLLED
     for (int p = 0; p < PLANES; p++) {
-        state[p] = LOAD(from + (1 + p) * pitch);
+        state[p] = LOAD(from + (RUNS - PLANES + p) * pitch);
         is_occupied |= state[p];
         is_not_last |= state[p] ^ everywhere(RULE(LAST_STATE), p);
     }
@@ -69,7 +69,7 @@ INLINE void settle(verdict v, INPUT uint *from, global uint *to, int pitch, glob
     UNROLLED
     for (int p = 0; p < PLANES; p++) {
         carry = carry_out(&state[p], carry, 0);
-        STORE(state[p] & (is_not_last | stays), to + (1 + p) * pitch);
+        STORE(state[p] & (is_not_last | stays), to + (RUNS - PLANES + p) * pitch);
     }
     STORE(stays | is_born, to);
 #endif
@@ -77,7 +77,7 @@ INLINE void settle(verdict v, INPUT uint *from, global uint *to, int pitch, glob
 
 INLINE void walk_down(band b, long start, int rows)
 {
-    spot s = {b.from + start, (long)RUNS * b.pitch};
+    spot s = {b.from + start, (long)RUNS * b.pitch, b.pitch};
     global uint *to = b.to + start;
     number count = count_afresh(s);
     memory kept = {0};
@@ -91,12 +91,12 @@ INLINE void walk_down(band b, long start, int rows)
     }
 }
 
-/* A walk's first row is as dear as RADIUS others, so a group cuts the band only to give every
+/* A walk's first row costs more the larger the radius, so a group cuts the band only to give every
  * work-item something to do, and a CPU only to keep a column's rows in its cache for the next. */
 INLINE void step_band(band b)
 {
     const int columns = (b.words + LANES - 1) / LANES;
-    const int cuts = max(GROUP == 1 ? b.rows / (128 + 16 * RADIUS) : GROUP / columns, 1);
+    const int cuts = max(GROUP == 1 ? b.rows / (128 + 4 * RADIUS) : GROUP / columns, 1);
     const int rows = (b.rows - 1) / cuts + 1, walks = (b.rows - 1) / rows + 1;
     FOR_PLACES (walk, walks, column, columns)
         walk_down(b, (long)walk * rows * RUNS * b.pitch + column * LANES,

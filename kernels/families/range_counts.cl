@@ -1,7 +1,8 @@
 /* range_counts.cl: the live cells in a wide neighbourhood, for a word of cells that moves down.
  *
- * The first count is a sum over the neighbourhood's rows. After that only its outline matters: the
- * lower half comes in and the upper half goes out. METHOD says how that change is found:
+ * The first count is a running sum along the row, in which the right half of the outline comes in
+ * and the left half goes out. From then on it is the lower half and the upper. METHOD says how that
+ * change is found:
  *
  *   OUTLINE    adds up the outline's cells, so its cost follows the radius. It suits any shape.
  *   ROWS       is for squares, whose outline is two rows: each is a running sum along the row.
@@ -14,10 +15,11 @@
 #define ROWS 1
 #define DIAGONALS 2
 
-/* A word of the live cells, and the distance to the one below it. */
+/* A word of the live cells, and the distances to the one below it and to its rank. */
 typedef struct {
     INPUT uint *at;
     long stride;
+    int pitch;
 } spot;
 
 INLINE word cells_at(spot s, int dx, int dy)
@@ -25,50 +27,64 @@ INLINE word cells_at(spot s, int dx, int dy)
     return window(s.at + dy * s.stride, dx);
 }
 
-#if LANES == 1
-#define PART_COUNT popcount
-#define WHOLE_COUNT(parts) (parts)
-#else
-/* A CPU's popcount takes a lane at a time. This gives a count for each 16 bits, which can be added
- * up many times before the halves are joined. */
-INLINE word PART_COUNT(word bits)
+/* For each lane. A CPU's popcount would take them one at a time. */
+INLINE word count_bits(word bits)
 {
+#if LANES == 1
+    return popcount(bits);
+#else
     bits -= bits >> 1 & 0x55555555;
     bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
-    bits = (bits + (bits >> 4)) & 0x0f0f0f0f;
-    return (bits + (bits >> 8)) & 0x00ff00ff;
-}
-#define WHOLE_COUNT(parts) (((parts)&0xffff) + ((parts) >> 16))
+    return ((bits + (bits >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
 #endif
+}
 
-/* For each lane, the live cells within `reach` of the one just before its first. */
+/* For each lane, the live cells of a row that are left of the one at dx from its first. */
+INLINE word rank_at(spot s, int dx, int dy)
+{
+    INPUT uint *at = s.at + dy * s.stride + (dx >> 5);
+    return LOAD(at + s.pitch) + count_bits(LOAD(at) & low_cells(dx & 31));
+}
+
+/* For each lane, the live cells of a row within `reach` of the one just before its first. */
 INLINE word count_before(spot s, int dy, int reach)
 {
-    const int length = 2 * reach + 1, whole = length / 32;
-    word parts = PART_COUNT(cells_at(s, -reach - 1 + 32 * whole, dy) & low_cells(length % 32));
-    if (RADIUS >= 16)
-        for (int i = 0; i < whole; i++) parts += PART_COUNT(cells_at(s, -reach - 1 + 32 * i, dy));
-    return RADIUS < 8 ? parts : WHOLE_COUNT(parts);
-}
-
-/* The live cells within `reach` along row a, plus `weight` times those along row b. */
-INLINE number count_rows(spot s, int a, int b, int weight, int reach)
-{
-    const word a_in = cells_at(s, reach, a), a_out = cells_at(s, -reach - 1, a);
-    const word b_in = weight ? cells_at(s, reach, b) : (word)0;
-    const word b_out = weight ? cells_at(s, -reach - 1, b) : (word)0;
-    const word start = count_before(s, a, reach) + (uint)weight * count_before(s, b, reach);
-    const number changes =
-        weight < 0 ? balance(a_in, b_out, a_out, b_in) : balance(a_in, b_in, a_out, b_out);
-    return within(running_sum(start, changes), EDGE_BITS, weight < 0);
+    if (RANKED) return rank_at(s, reach, dy) - rank_at(s, -reach - 1, dy);
+    word count = 0;
+    UNROLLED
+    for (int done = 0; done <= 2 * RADIUS; done += 32)
+        count += count_bits(cells_at(s, min(done - reach - 1, reach), dy) &
+                            low_cells(2 * reach + 1 - done));
+    return count;
 }
 
 INLINE number count_afresh(spot s)
 {
-    number count = count_rows(s, 0, 0, 0, RADIUS);
+    number changes = all_equal(-2 * RADIUS - 1);
+    word start = 0;
     ROLLED
-    for (int dy = 1; dy <= RADIUS; dy++) count = plus(count, count_rows(s, dy, -dy, 1, REACH(dy)));
-    return count;
+    for (int first = -RADIUS; first <= RADIUS; first += 4) {
+        word ones[8];
+        UNROLLED
+        for (int i = 0; i < 4; i++) {
+            const int dy = min(first + i, RADIUS), reach = REACH(max(dy, -dy));
+            const uint counts = everywhere(first + i <= RADIUS, 0);
+            ones[2 * i] = cells_at(s, reach, dy) & counts;
+            ones[2 * i + 1] = ~cells_at(s, -reach - 1, dy) & counts;
+            start += count_before(s, dy, reach) & counts;
+        }
+        changes = within(plus_eight(changes, ones), EDGE_BITS, true);
+    }
+    return running_sum(start, changes);
+}
+
+/* A square's lowest row less the one that has just left it. */
+INLINE number change_of_rows(spot s)
+{
+    const int in = RADIUS, out = -1 - RADIUS;
+    return running_sum(count_before(s, in, RADIUS) - count_before(s, out, RADIUS),
+                       balance(cells_at(s, in, in), cells_at(s, out, out), cells_at(s, out, in),
+                               cells_at(s, in, out)));
 }
 
 /* ---- Outlines ---- */
@@ -169,7 +185,7 @@ typedef struct {
 INLINE number count_change(memory *kept, spot s, int turn)
 {
 #if METHOD == ROWS
-    const number change = count_rows(s, RADIUS, -1 - RADIUS, -1, RADIUS);
+    const number change = change_of_rows(s);
 #elif METHOD == DIAGONALS
     const number change =
         plus(next_arm(&kept->slopes[0], s, turn, 1), next_arm(&kept->slopes[1], s, turn, -1));

@@ -14,6 +14,9 @@ enum { LAST_STATE, BIRTH_FLIPS, SURVIVAL_FLIPS, LISTS };
 enum { COMPILED, LISTED, TABLED };
 enum { MOST_COMPILED_FLIPS = 24, MOST_LISTED_FLIPS = 64 };
 
+/* From here on, counting a stretch of a row word by word is dearer than keeping ranks. */
+enum { LEAST_RANKED_RADIUS = 64 };
+
 static uint32_t bits_for(uint32_t most)
 {
     return 32 - (uint32_t)__builtin_clz(most);
@@ -29,14 +32,17 @@ static families_stride stride_of(const families_job *job)
 {
     const model_rule *rule = job->rules[0];
     const uint32_t radius = (uint32_t)rule->radius, bits = bits_for(rule->range.cells);
-    const uint32_t two_rows = 20 * bits + radius / 2;
-    const uint32_t changes[] = {
-        [OUTLINE] = 24 * radius, [ROWS] = two_rows, [DIAGONALS] = 40 * bits + radius};
+    const bool is_ranked = radius >= LEAST_RANKED_RADIUS;
+    const uint32_t row_count = is_ranked ? 24 : 8 + radius / 2;
+    const uint32_t changes[] = {[OUTLINE] = 24 * radius,
+                                [ROWS] = 14 * bits + 2 * row_count,
+                                [DIAGONALS] = 40 * bits + radius};
     return (families_stride){
         .marks_live = true,
+        .is_ranked = is_ranked,
         .pad_words = radius / 32 + (method_for(rule) == DIAGONALS ? 2 : 1),
         .cost = changes[method_for(rule)] + 6 * bits,
-        .start_cost = (radius + 1) * two_rows,
+        .start_cost = (2 * radius + 1) * (16 + row_count) + 12 * bits,
     };
 }
 

@@ -41,7 +41,7 @@ static uint32_t pad_rows_of(const families_job *job)
 static uint32_t runs_of(const families_job *job, families_stride stride)
 {
     const uint32_t planes = (uint32_t)model_planes_for(job->rules[0]->states);
-    return planes + (stride.marks_live && planes > 1);
+    return planes + (stride.is_ranked ? 2 : stride.marks_live && planes > 1);
 }
 
 /* One member, as the kernel sees it. */
@@ -70,7 +70,7 @@ static uint64_t bytes_of(const families_job *job, extent e, uint64_t rows)
 /* Whether a step is over so soon that the wait for the next launch would matter. */
 static bool is_brief(const families_job *job, families_stride stride)
 {
-    return job->cells / 32 * stride.cost < 4.0 * UNIT_LEAST_COST * job->target.compute_units;
+    return job->cells / 32 * stride.cost < 2.0 * UNIT_LEAST_COST * job->target.compute_units;
 }
 
 /* The size of a group that has about a word of a row, or a few of a small grid, for each lane. */
@@ -177,8 +177,8 @@ void families_start_strips(const families_job *job, families_form form, families
                            base_text *source)
 {
     families_start_rule(job, form, source);
-    base_text_add(source, "#define LANES %u\n#define RADIUS %d\n", lanes_of(form),
-                  job->rules[0]->radius);
+    base_text_add(source, "#define LANES %u\n#define RADIUS %d\n#define RANKED %d\n",
+                  lanes_of(form), job->rules[0]->radius, stride.is_ranked);
     base_text_add(source, "#define RUNS %u\n#define SEEN_RUNS %s\n", runs_of(job, stride),
                   stride.marks_live ? "1" : "RUNS");
     base_text_add(source, "#define PAD_WORDS %u\n#define PAD_ROWS %u\n", stride.pad_words,

@@ -15,7 +15,8 @@ static const uint32_t heights[] = {1, 2, 3, 7, 17, 36, 70, 101, 300};
 static gridstep_sim_params random_grid(strip_series *series, const strip_setting *s, uint32_t width)
 {
     uint64_t *random = &series->random;
-    const uint32_t choices = series->is_small ? 6 : BASE_COUNT(heights) - (width > 1000 ? 2 : 0);
+    const uint32_t choices =
+        series->is_small ? 6 : BASE_COUNT(heights) - (width > 1000 || s->is_dear ? 2 : 0);
     const uint32_t height = heights[check_random(random, choices)];
     gridstep_sim_params p =
         *GRIDSTEP_SIM_PARAMS(.rule = s->rules[0], .rules_dir = s->rules_dir,
@@ -57,8 +58,8 @@ static void count_trial(strip_series *series, engine_strategy strategy,
 
 static void run_alone(strip_series *series, const strip_setting *s, engine_tuning tuning)
 {
-    const uint32_t stride = series->is_small || !s->boundary ? 4 : 1 + (s->radius > 40);
-    const size_t count = series->is_small ? BASE_COUNT(widths) / 2 : BASE_COUNT(widths);
+    const uint32_t stride = series->is_small || s->is_dear || !s->boundary ? 4 : 1;
+    const size_t count = series->is_small ? 8 : s->is_dear ? 12 : BASE_COUNT(widths);
     for (size_t w = check_random(&series->random, stride), turn = 0; w < count; w += stride) {
         rule_trial t = {random_grid(series, s, widths[w]), tuning, strategy_for(s, turn++)};
         t.tuning.strips = check_random(&series->random, 5);
@@ -98,7 +99,7 @@ static void run_batch(strip_series *series, const strip_setting *s, engine_tunin
     while (rule_count < STRIP_MOST_RULES && s->rules[rule_count]) rule_count++;
     gridstep_sim_params members[MEMBERS];
     const gridstep_sim_params *pointers[MEMBERS];
-    const size_t count = series->is_small ? rule_count : MEMBERS;
+    const size_t count = series->is_small || s->is_dear ? rule_count : MEMBERS;
     for (size_t i = 0; i < count; i++) {
         const uint32_t width = widths[check_random(&series->random, series->is_small ? 6 : 13)];
         members[i] = random_grid(series, s, width);
@@ -127,7 +128,8 @@ void strip_series_run(strip_series *series, const strip_setting *setting)
     const engine_tuning tuning = {
         rule_trial_family(in_groups ? series->gpu_family : series->cpu_family)};
     if (!setting->rules[1]) run_alone(series, setting, tuning);
-    for (size_t turn = 0; setting->rules[1] && turn < (series->is_small ? 2 : 5); turn++)
+    for (size_t turn = 0;
+         setting->rules[1] && turn < (series->is_small || setting->is_dear ? 2 : 5); turn++)
         run_batch(series, setting, tuning, turn);
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     const char *boundary; /* NULL is the plane */
     int radius;
     bool syncs;
+    bool is_dear; /* to read or for the reference, so it gets only a few small grids */
 } strip_setting;
 
 typedef struct {

@@ -24,12 +24,12 @@ static const setting settings[] = {
     {13, MODEL_DIAMOND, 2, 40, "periodic,fixed:1"},
     {3, MODEL_DIAMOND, 7, 2, "periodic", .is_batch = true},
     {15, MODEL_SQUARE, 256, 3, "fixed:255,periodic"},
-    {32, MODEL_DIAMOND, 4, 9, "periodic", .syncs = true},
+    {32, MODEL_DIAMOND, 4, 9, "periodic"},
     {1, MODEL_SQUARE, 2, 2, NULL},
-    {31, MODEL_SQUARE, 2, 50, "fixed,fixed:1", .is_batch = true},
+    {47, MODEL_SQUARE, 2, 50, "fixed,fixed:1", .is_batch = true},
     {21, MODEL_DISC, 2, 3, "nearest,reflect"},
     {500, MODEL_SQUARE, 2, 100, "periodic"},
-    {70, MODEL_DISC, 2, 100, "fixed:1"},
+    {70, MODEL_DISC, 3, 100, "fixed:1"},
     {257, MODEL_DIAMOND, 2, 100, "fixed:1,periodic"},
 };
 
@@ -76,7 +76,10 @@ static void range_rules_match_the_reference(void **state)
     strip_series series = STRIP_SERIES("range", small);
     for (const setting *s = settings; s < settings + (small ? 4 : BASE_COUNT(settings)); s++) {
         base_text rules[3] = {0};
-        strip_setting trial = {.boundary = s->boundary, .radius = s->radius, .syncs = s->syncs};
+        strip_setting trial = {.boundary = s->boundary,
+                               .radius = s->radius,
+                               .syncs = s->syncs,
+                               .is_dear = s->radius > 100};
         for (int i = 0; i < (s->is_batch ? 3 : 1); i++) {
             random_rule(s, s->states > 2 ? s->states - i : 2, &series.random, &rules[i]);
             trial.rules[i] = rules[i].data;

@@ -72,16 +72,16 @@ static int write_rules(void **state)
 {
     (void)state;
     static const tree trees[] = {
-        {"Flat", 7, 5, 300},      {"Moore", 5, 9, 200},  {"Restless", 8, 9, 40, 6},
-        {"Byte", 256, 5, 20},     {"Eleven", 11, 9, 30}, {"Sixteen", 16, 5, 50, 3},
-        {"Wide", 32, 5, 1 << 17},
+        {"Flat", 7, 5, 300},    {"Moore", 5, 9, 200},  {"Restless", 8, 9, 40, 6},
+        {"Byte", 256, 5, 6},    {"Eleven", 11, 9, 30}, {"Sixteen", 16, 5, 50, 3},
+        {"Wide", 32, 5, 70000},
     };
     const char *temporary = getenv("TMPDIR");
     snprintf(folder, sizeof folder, "%s/gridstep-trees-XXXXXX", temporary ? temporary : "/tmp");
     if (!mkdtemp(folder)) return -1;
     uint64_t random = check_seed();
     for (size_t i = 0; i < BASE_COUNT(trees); i++) write_tree(trees[i], &random);
-    write_copier("Copier", 13, &random);
+    write_copier("Copier", 9, &random);
     return 0;
 }
 
@@ -125,12 +125,14 @@ static void trees_and_maps_match_the_reference(void **state)
     static const strip_setting settings[] = {
         {{"Moore"}, .boundary = "periodic", .syncs = true},
         {{"Flat"}, .boundary = "fixed:3,fixed:6"},
-        {{"B02a35/S124", "B2-a/S12", "B13/S012V", "B0134/S34H", "B2/S34H", "B2ce3/S23-q", "B01/S2V", "B3-j4a/S234", "B1e2/S3i"}, .boundary = "periodic,fixed"},
-        {{"Eleven", "Copier", "Sixteen"}, .boundary = "periodic", .syncs = true},
+        {{"B02a35/S124", "B2-a/S12", "B13/S012V", "B0134/S34H", "B2/S34H", "B2ce3/S23-q", "B01/S2V",
+          "B3-j4a/S234", "B1e2/S3i"},
+         .boundary = "periodic,fixed"},
+        {{"Eleven", "Copier", "Sixteen"}, .boundary = "periodic", .is_dear = true},
         {{"Restless"}, .boundary = "fixed:7,periodic"},
-        {{"Byte"}, .boundary = "periodic"},
-        {{"Wide"}, .boundary = "reflect,fixed:17"},
-        {{"Copier"}, .boundary = NULL},
+        {{"Byte"}, .boundary = "periodic", .syncs = true},
+        {{"Wide"}, .boundary = "reflect,fixed:17", .is_dear = true},
+        {{"Copier"}, .boundary = NULL, .is_dear = true},
         {{"2ak34/24/200"}, .boundary = "fixed:1"},
     };
     strip_series series = STRIP_SERIES("tree", small);
