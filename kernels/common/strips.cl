@@ -13,12 +13,20 @@ INLINE void meet(void)
 #endif
 }
 
-INLINE void rank_row(global const uint *restrict cells, global uint *restrict ranks, int words)
+/* A GPU starts no load before the stores ahead of it, so the loads come many at a time. */
+INLINE void rank_row(global const uint *cells, global uint *ranks, int words)
 {
+    const int end = words + PAD_WORDS;
     uint rank = 0;
-    for (int i = -PAD_WORDS; i < words + PAD_WORDS; i++) {
-        ranks[i] = rank;
-        rank += popcount(cells[i]);
+    for (int first = -PAD_WORDS; first < end; first += 16) {
+        uint counts[16];
+        UNROLLED
+        for (int i = 0; i < 16; i++) counts[i] = popcount(cells[min(first + i, end - 1)]);
+        UNROLLED
+        for (int i = 0; i < 16; i++) {
+            if (first + i < end) ranks[first + i] = rank;
+            rank += counts[i];
+        }
     }
 }
 
@@ -78,7 +86,7 @@ INLINE void advance_piece(piece work, local room *space)
         close_sides(rows.to, rows.rows, work);
         meet();
 
-        /* How many rows past the first and the last end this strip has a part in. */
+        /* The rows of the border, above the grid and below it, that this strip has a part in. */
         const int pad = is_whole ? RADIUS : PAD_ROWS;
         int before = spare - above, after = spare - below;
         if (is_whole || !left) {

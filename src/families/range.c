@@ -15,7 +15,7 @@ enum { COMPILED, LISTED, TABLED };
 enum { MOST_COMPILED_FLIPS = 24, MOST_LISTED_FLIPS = 64 };
 
 /* From here on, counting a stretch of a row word by word is dearer than keeping ranks. */
-enum { LEAST_RANKED_RADIUS = 64 };
+enum { LEAST_RANKED_RADIUS = 128 };
 
 static uint32_t bits_for(uint32_t most)
 {

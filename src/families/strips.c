@@ -4,16 +4,19 @@ enum {
     VECTOR_LANES = 8,
     LEAST_GROUP = 64,
     SPARE_ROWS = 16, /* at each end of a strip that takes several steps */
+    FEW_STEPS = 4,   /* in a launch, to pay for making it */
     MOST_STEPS = 1024,
+    MOST_SCRATCH = 1 << 30,
     LIFE_COST = 4, /* of a byte, in operations on a lane */
 
     THREAD_LEAST_COST = 1 << 15,  /* of a step; less is not worth waking a thread for */
     THREAD_LAUNCH_COST = 1 << 24, /* some milliseconds */
     THREAD_CACHE = 256 << 10,     /* for a strip's rows */
     UNIT_LANES = 1024,            /* the work-items that keep a GPU's compute unit busy */
-    UNIT_LEAST_COST = 1 << 18,    /* of a step; less is quicker than a barrier across groups */
+    UNIT_BRIEF_COST = 1 << 19,    /* about as long as the wait for a launch */
+    UNIT_WHOLE_COST = 1 << 22,    /* the dearest step that is left to one group */
     UNIT_LAUNCH_COST = 1 << 28,
-    MOST_GROUP_SCRATCH = 1 << 30, /* for all groups, since each has its own */
+
 };
 
 bool families_suits_threads(const families_target *target)
@@ -56,8 +59,8 @@ static extent extent_of(const families_job *job, families_form form, families_st
     extent e = {base_ceil_div(width, 32 * (uint64_t)lanes_of(form)), height};
     e.pitch = e.columns * lanes_of(form) + 2 * (uint64_t)stride.pad_words;
     e.row_bytes = 4 * e.pitch * runs_of(job, stride);
-    e.cost = base_saturating_mul(e.columns * height, stride.cost);
-    e.cost = BASE_MIN(e.cost, UINT64_MAX / 64) +
+    const uint64_t rows_cost = base_saturating_mul(e.columns * height, stride.cost);
+    e.cost = BASE_MIN(rows_cost, UINT64_MAX / 64) +
              BASE_MAX(e.columns, form.group_size) * stride.start_cost;
     return e;
 }
@@ -70,7 +73,7 @@ static uint64_t bytes_of(const families_job *job, extent e, uint64_t rows)
 /* Whether a step is over so soon that the wait for the next launch would matter. */
 static bool is_brief(const families_job *job, families_stride stride)
 {
-    return job->cells / 32 * stride.cost < 2.0 * UNIT_LEAST_COST * job->target.compute_units;
+    return job->cells / 32 * stride.cost < (double)UNIT_BRIEF_COST * job->target.compute_units;
 }
 
 /* The size of a group that has about a word of a row, or a few of a small grid, for each lane. */
@@ -93,11 +96,10 @@ families_form families_strips_form(const families_job *job, families_stride stri
 {
     families_form form = {in_groups ? group_size_for(job, stride) : 1,
                           .syncs = job->pace == FAMILIES_SYNCED};
-    if (job->pace == FAMILIES_FASTEST && job->target.has_ptx && !job->grows)
-        form.syncs =
-            is_brief(job, stride) &&
-            families_strips_plan(job, form, stride, job->most[MODEL_X], job->most[MODEL_Y]).depth <
-                4;
+    if (job->pace != FAMILIES_FASTEST || !job->target.has_ptx || job->grows) return form;
+    const families_plan largest =
+        families_strips_plan(job, form, stride, job->most[MODEL_X], job->most[MODEL_Y]);
+    form.syncs = is_brief(job, stride) && largest.depth < FEW_STEPS;
     return form;
 }
 
@@ -119,8 +121,7 @@ static uint64_t strips_for_groups(families_form form, families_stride stride, ex
                                   uint64_t units)
 {
     const uint64_t words = e.columns * e.height;
-    if (words <= form.group_size || (units == 1 && e.cost <= 16 * (uint64_t)UNIT_LEAST_COST))
-        return 1;
+    if (words <= form.group_size || (units == 1 && e.cost <= UNIT_WHOLE_COST)) return 1;
     const uint64_t resident = units * BASE_MAX(UNIT_LANES / form.group_size, 1);
     const uint64_t rows_each = BASE_MAX(stride.start_cost / stride.cost, 1);
     const uint64_t least = BASE_MIN(units, base_ceil_div(2 * words, form.group_size));
@@ -129,10 +130,29 @@ static uint64_t strips_for_groups(families_form form, families_stride stride, ex
     return strips > units ? strips - strips % units : strips;
 }
 
-/* A thread spends up to an eighth more work on spare rows, and a group only lanes that were idle.
- */
-static uint64_t depth_of_strips(const families_job *job, families_form form, families_stride stride,
-                                extent e, uint64_t strip_rows)
+static uint64_t strip_rows_for(const families_job *job, families_form form, families_stride stride,
+                               uint32_t width, uint32_t height)
+{
+    if (job->strips) return base_ceil_div(height, job->strips);
+    const extent e = extent_of(job, form, stride, width, height);
+    const uint64_t units = families_share_of_units(job, width, height);
+    const uint64_t strips = form.group_size > 1 ? strips_for_groups(form, stride, e, units)
+                                                : strips_for_threads(job, stride, e, units);
+    return base_ceil_div(height,
+                         BASE_MAX(strips, job->pace == FAMILIES_SYNCED && units > 1 ? 2 : 1));
+}
+
+/* As many steps as keep a launch short, if all the members were like this one. */
+static uint64_t depth_of_whole(const families_job *job, families_form form, extent e, double cells)
+{
+    const double turns = BASE_MAX(job->cells / cells / job->target.compute_units, 1);
+    const double budget = form.group_size > 1 ? UNIT_LAUNCH_COST : THREAD_LAUNCH_COST;
+    return (uint64_t)BASE_CLAMP(budget / turns / (double)e.cost, 1, MOST_STEPS);
+}
+
+/* Spare rows may cost a thread an eighth more work, and a group only lanes that were idle. */
+static uint64_t depth_of_strip(const families_job *job, families_form form, families_stride stride,
+                               extent e, uint64_t strip_rows)
 {
     const uint64_t radius = (uint64_t)job->rules[0]->radius, most = pad_rows_of(job) / radius;
     if (job->strips) return most;
@@ -141,32 +161,31 @@ static uint64_t depth_of_strips(const families_job *job, families_form form, fam
     return BASE_MIN(1 + spare / radius, most);
 }
 
+/* Every group of a launch gets as much scratch space as the greediest member asks for. */
+static double most_groups(const families_job *job, families_form form, families_stride stride)
+{
+    if (form.group_size == 1) return 8.0 * job->target.compute_units;
+    const uint32_t width = job->most[MODEL_X], height = job->most[MODEL_Y];
+    return (double)job->members *
+           (double)base_ceil_div(height, strip_rows_for(job, form, stride, width, height));
+}
+
 families_plan families_strips_plan(const families_job *job, families_form form,
                                    families_stride stride, uint32_t width, uint32_t height)
 {
-    const bool in_groups = form.group_size > 1;
     const extent e = extent_of(job, form, stride, width, height);
-    const uint64_t units = families_share_of_units(job, width, height);
-    uint64_t strips = in_groups ? strips_for_groups(form, stride, e, units)
-                                : strips_for_threads(job, stride, e, units);
-    if (job->pace == FAMILIES_SYNCED && units > 1) strips = BASE_MAX(strips, 2);
-    const uint64_t strip_rows = base_ceil_div(height, job->strips ? job->strips : strips);
-    strips = base_ceil_div(height, strip_rows);
-
-    const double members_each = job->cells / ((double)width * height) / job->target.compute_units;
-    const double step_cost = (double)e.cost * BASE_MAX(members_each, 1 / (double)strips);
-    const double affordable = (in_groups ? UNIT_LAUNCH_COST : THREAD_LAUNCH_COST) / step_cost;
-    uint64_t depth = strips == 1 ? (uint64_t)BASE_CLAMP(affordable, 1, MOST_STEPS)
-                                 : depth_of_strips(job, form, stride, e, strip_rows);
+    const uint64_t strip_rows = strip_rows_for(job, form, stride, width, height);
     const uint64_t scratch_bytes = 2 * bytes_of(job, e, strip_rows);
-    const double groups = in_groups ? (double)strips * job->members : job->target.compute_units * 8;
-    if (job->pace == FAMILIES_ONE_STEP || (double)scratch_bytes * groups > MOST_GROUP_SCRATCH)
+    uint64_t depth = strip_rows == height ? depth_of_whole(job, form, e, (double)width * height)
+                                          : depth_of_strip(job, form, stride, e, strip_rows);
+    if (job->pace == FAMILIES_ONE_STEP ||
+        (double)scratch_bytes * most_groups(job, form, stride) > MOST_SCRATCH)
         depth = 1;
     return (families_plan){
         .depth = (uint32_t)depth,
         .pitch = (uint32_t)e.pitch,
         .strip_rows = (uint32_t)strip_rows,
-        .pieces = strips,
+        .pieces = base_ceil_div(height, strip_rows),
         .buffer_bytes = bytes_of(job, e, height),
         .scratch_bytes = depth > 1 ? scratch_bytes : 0,
         .work = e.cost * lanes_of(form) / LIFE_COST,

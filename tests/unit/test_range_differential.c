@@ -26,10 +26,10 @@ static const setting settings[] = {
     {15, MODEL_SQUARE, 256, 3, "fixed:255,periodic"},
     {32, MODEL_DIAMOND, 4, 9, "periodic"},
     {1, MODEL_SQUARE, 2, 2, NULL},
-    {47, MODEL_SQUARE, 2, 50, "fixed,fixed:1", .is_batch = true},
+    {79, MODEL_SQUARE, 2, 50, "fixed,fixed:1", .is_batch = true},
     {21, MODEL_DISC, 2, 3, "nearest,reflect"},
     {500, MODEL_SQUARE, 2, 100, "periodic"},
-    {70, MODEL_DISC, 3, 100, "fixed:1"},
+    {128, MODEL_DISC, 3, 100, "fixed:1"},
     {257, MODEL_DIAMOND, 2, 100, "fixed:1,periodic"},
 };
 
@@ -79,7 +79,7 @@ static void range_rules_match_the_reference(void **state)
         strip_setting trial = {.boundary = s->boundary,
                                .radius = s->radius,
                                .syncs = s->syncs,
-                               .is_dear = s->radius > 100};
+                               .is_dear = s->radius > 64};
         for (int i = 0; i < (s->is_batch ? 3 : 1); i++) {
             random_rule(s, s->states > 2 ? s->states - i : 2, &series.random, &rules[i]);
             trial.rules[i] = rules[i].data;
