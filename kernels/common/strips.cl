@@ -3,8 +3,7 @@
  *
  * The steps before a launch's last go to the two halves of `scratch`. A strip that is the whole
  * grid renews all its border each time, and so can take any number of steps. Any other starts with
- * rows to spare and loses RADIUS of them at each end in a step, for PAD_ROWS / RADIUS steps at
- * most. */
+ * rows to spare and loses RADIUS of them at each end in a step, until PAD_ROWS are used up. */
 
 INLINE void meet(void)
 {

@@ -84,8 +84,7 @@ INLINE uchar look_up(const tree *t, lanes keys[STAGES][2], int lane, int byte)
         if (CELLS_READ >> c & 1) span *= RADIX;
         if (!(STAGE_ENDS >> c & 1)) continue;
         const uint at = node * span + keys[stage][byte % 2].pair[lane][byte / 2];
-        node = c == CELLS - 1 ? t->tables[stage][at]
-                              : ((global const entry *)t->tables[stage])[at];
+        node = c == CELLS - 1 ? t->tables[stage][at] : ((global const entry *)t->tables[stage])[at];
         stage++;
         span = 1;
     }

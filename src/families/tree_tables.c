@@ -144,7 +144,7 @@ families_stages families_choose_stages(const families_job *job)
     for (trial.ends = LAST_MIDDLE; trial.ends < 2 * LAST_MIDDLE; trial.ends++) {
         const double bytes = size_tables(&trial, widths);
         const double cost = __builtin_popcount(trial.ends) + copies * bytes / STAGE_BYTES;
-        if (!bytes || (best.ends && cost >= least)) continue;
+        if (bytes == 0 || (best.ends && cost >= least)) continue;
         best = trial;
         least = cost;
     }

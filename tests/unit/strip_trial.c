@@ -95,7 +95,7 @@ static bool compare_members(gridstep_batch *batch, const gridstep_sim_params *me
 static void run_batch(strip_series *series, const strip_setting *s, engine_tuning tuning,
                       size_t turn)
 {
-    size_t rule_count = 0;
+    size_t rule_count = 1;
     while (rule_count < STRIP_MOST_RULES && s->rules[rule_count]) rule_count++;
     gridstep_sim_params members[MEMBERS];
     const gridstep_sim_params *pointers[MEMBERS];

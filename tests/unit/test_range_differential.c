@@ -16,8 +16,7 @@ typedef struct {
     bool syncs, is_batch;
 } setting;
 
-/* Each way of counting, at radii on both sides of a word. The first few also serve for `--small`.
- */
+/* Each way of counting, at radii on both sides of a word. The first few serve for `--small`. */
 static const setting settings[] = {
     {5, MODEL_SQUARE, 2, 2, "periodic", .syncs = true},
     {2, MODEL_DISC, 3, 2, "fixed:1,fixed:2"},
@@ -33,8 +32,7 @@ static const setting settings[] = {
     {257, MODEL_DIAMOND, 2, 100, "fixed:1,periodic"},
 };
 
-/* Half the list's ends are where a soup's counts crowd, so that a count that is out by one shows.
- */
+/* Half the list's ends are where a soup's counts crowd, so that being out by one shows. */
 static void add_list(const setting *s, uint32_t cells, uint64_t *random, base_text *rule)
 {
     bool *flips = calloc(cells + 1, sizeof *flips);

@@ -52,8 +52,7 @@ static void write_tree(tree t, uint64_t *random)
     assert_int_equal(fclose(file), 0);
 }
 
-/* Each state copies a neighbour of its own choice, so the tree is small only with the middle first.
- */
+/* Each state copies its own neighbour, so the tree is small only with the middle first. */
 static void write_copier(const char *name, uint32_t states, uint64_t *random)
 {
     FILE *file = start_rule(name, "TABLE");
