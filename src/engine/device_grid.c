@@ -15,10 +15,24 @@ static device_grid *own(void *grid)
     return grid;
 }
 
+/* Someone who has seen far-flung patterns run needs to know why this one does not. */
+static bool explain_box(const device_grid *grid, gridstep_error *err)
+{
+    const engine_member *member = &grid->cohort->lineup.members[grid->member];
+    const bool is_too_large = err->status == GRIDSTEP_NO_MEMORY || err->status == GRIDSTEP_INVALID;
+    if (!is_too_large || grid->cohort->plane != ENGINE_BOXES ||
+        model_domain_is_finite(&member->domain))
+        return false;
+    return base_fail(
+        err, err->status, "%s (%s, the whole box round the live cells is stored)", err->message,
+        model_domain_has_bounds(&member->domain) ? "on a tube" : "with a radius above 64");
+}
+
 static bool start(device_grid *grid, engine_start from, gridstep_error *err)
 {
     from.states = grid->cohort->lineup.members[grid->member].rule->states;
-    return engine_rule_cohort_start(grid->cohort, grid->member, 1, &from, err);
+    return engine_rule_cohort_start(grid->cohort, grid->member, 1, &from, err) ||
+           explain_box(grid, err);
 }
 
 static bool load(engine_grid *grid, model_rows source, model_box box, gridstep_error *err)
@@ -33,7 +47,7 @@ static bool soup(engine_grid *grid, const model_soup *recipe, gridstep_error *er
 
 static bool step(engine_grid *grid, engine_run *run, gridstep_error *err)
 {
-    return engine_rule_cohort_step(own(grid)->cohort, run, err);
+    return engine_rule_cohort_step(own(grid)->cohort, run, err) || explain_box(own(grid), err);
 }
 
 static bool census(engine_grid *grid, model_census *result, gridstep_error *err)

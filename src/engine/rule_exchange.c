@@ -1,9 +1,9 @@
 /* Moving a rule's cells: to and from a caller's array, into a file, and past another's. */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "engine/rule_sim.h"
 #include "formats/formats.h"
+#include "model/compare.h"
 
 static bool box_of_region(const gridstep_region *region, model_box *box, gridstep_error *err)
 {
@@ -14,9 +14,8 @@ static bool box_of_region(const gridstep_region *region, model_box *box, gridste
         const int64_t origin = region->origin[axis];
         if (origin < -2 * MODEL_MAX_COORDINATE || origin > 2 * MODEL_MAX_COORDINATE)
             return base_invalid(err, "a region must start within 2 * 10^18 of 0");
-        if (region->size[axis] > FAMILIES_MAX_SIDE)
-            return base_invalid(err, "a region's side is limited to %" PRId64 " cells",
-                                FAMILIES_MAX_SIDE);
+        if (region->size[axis] > 4 * MODEL_MAX_COORDINATE)
+            return base_invalid(err, "a region's side is limited to 4 * 10^18 cells");
         box->origin[axis] = origin;
         box->size[axis] = (int64_t)region->size[axis];
     }
@@ -33,7 +32,7 @@ static bool box_of_array(const gridstep_region *region, size_t bytes, model_box 
                          gridstep_error *err)
 {
     if (!box_of_region(region, box, err)) return false;
-    const uint64_t cells = region->size[MODEL_X] * region->size[MODEL_Y];
+    const uint64_t cells = base_saturating_mul(region->size[MODEL_X], region->size[MODEL_Y]);
     return bytes == cells ||
            base_invalid(err, "the region has %" PRIu64 " cells, but the array %zu", cells, bytes);
 }
@@ -113,64 +112,22 @@ bool engine_rule_save(gridstep_sim *sim, const char *path, const gridstep_save_p
            formats_save(path, &frame, err);
 }
 
-typedef struct {
-    model_rows sources[2];
-    gridstep_difference *difference;
-} comparison;
-
-static void note_first(const comparison *c, model_box line, const uint64_t *rows[2], int64_t i)
-{
-    gridstep_difference *difference = c->difference;
-    difference->x = line.origin[MODEL_X] + i;
-    difference->y = line.origin[MODEL_Y];
-    snprintf(difference->place, sizeof difference->place, "(%" PRId64 ", %" PRId64 ")",
-             difference->x, difference->y);
-    for (int n = 0; n < 2; n++)
-        snprintf(difference->values[n], sizeof difference->values[n], "%u",
-                 model_row_state(rows[n], line.size[MODEL_X], c->sources[n].planes, i));
-}
-
-/* The two may have different numbers of planes. */
-static void compare_row(const comparison *c, model_box line, const uint64_t *rows[2])
-{
-    const size_t words = model_row_words(line);
-    const int planes = BASE_MAX(c->sources[0].planes, c->sources[1].planes);
-    for (size_t i = 0; i < words; i++) {
-        uint64_t differing = 0;
-        for (int p = 0; p < planes; p++) {
-            const size_t at = (size_t)p * words + i;
-            differing |= (p < c->sources[0].planes ? rows[0][at] : 0) ^
-                         (p < c->sources[1].planes ? rows[1][at] : 0);
-        }
-        if (!differing) continue;
-        if (!c->difference->cells)
-            note_first(c, line, rows, (int64_t)i * 64 + __builtin_ctzll(differing));
-        c->difference->cells += (uint64_t)__builtin_popcountll(differing);
-    }
-}
-
-static bool compare_band(void *context, model_box band, const uint64_t *rows, gridstep_error *err)
-{
-    const comparison *c = context;
-    const model_rows other = c->sources[1];
-    const size_t words = model_row_words(band), height = (size_t)band.size[MODEL_Y];
-    uint64_t *others = calloc(words * (size_t)other.planes * height, sizeof *others);
-    if (!others) return base_out_of_memory(err);
-    const bool ok = other.read(other.holder, band, others, err);
-    for (size_t y = 0; ok && y < height; y++, band.origin[MODEL_Y]++)
-        compare_row(c, band,
-                    (const uint64_t *[]){rows + y * words * (size_t)c->sources[0].planes,
-                                         others + y * words * (size_t)other.planes});
-    free(others);
-    return ok;
-}
-
 bool engine_rule_compare(gridstep_sim *a, gridstep_sim *b, gridstep_difference *difference,
                          gridstep_error *err)
 {
     model_census first, second;
-    comparison c = {{engine_rule_rows(a), engine_rule_rows(b)}, difference};
-    return engine_rule_census(a, &first, err) && engine_rule_census(b, &second, err) &&
-           model_each_band(c.sources[0], model_box_union(first.live, second.live), compare_band, &c,
-                           err);
+    model_difference found;
+    if (!engine_rule_census(a, &first, err) || !engine_rule_census(b, &second, err) ||
+        !model_compare((model_rows[]){engine_rule_rows(a), engine_rule_rows(b)},
+                       (model_box[]){first.live, second.live}, &found, err))
+        return false;
+    if (!found.cells) return true;
+    difference->cells = found.cells;
+    difference->x = found.x;
+    difference->y = found.y;
+    snprintf(difference->place, sizeof difference->place, "(%" PRId64 ", %" PRId64 ")", found.x,
+             found.y);
+    for (int i = 0; i < 2; i++)
+        snprintf(difference->values[i], sizeof difference->values[i], "%u", found.states[i]);
+    return true;
 }

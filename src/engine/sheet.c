@@ -8,9 +8,6 @@
 #include "engine/model_sim.h"
 #include "engine/rule_sim.h"
 
-/* Reading more than this of one member would take hours. */
-#define MOST_CELLS 0x1p42
-
 enum { NAME, FIELD, SLICE, STEP, FACTS };
 
 /* Something for the title, if the members agree on it. */
@@ -33,9 +30,6 @@ bool gridstep_sheet_create(const gridstep_sheet_axes *axes, const gridstep_save_
     if (count > GRIDSTEP_SHEET_MOST_MEMBERS)
         return base_invalid(err, "a sheet is limited to %d members, and this has %" PRIu64,
                             GRIDSTEP_SHEET_MOST_MEMBERS, count);
-    const uint64_t *side = params->region ? params->region->size : (const uint64_t[2]){0};
-    if ((double)side[0] * (double)side[1] > MOST_CELLS)
-        return base_invalid(err, "a sheet's region is limited to 2^42 cells");
     gridstep_sheet *s = *out = calloc(1, sizeof *s);
     if (!s) return base_out_of_memory(err);
     s->params = *params;
@@ -66,7 +60,7 @@ static bool add_rule(gridstep_sheet *s, sheet_member *member, gridstep_sim *sim,
           : model_domain_extent(&problem->domain, census.live);
     learn(&s->facts[NAME], base_excerpt(problem->rule->name));
     const bool ok =
-        thumbnail_of_cells(engine_rule_rows(sim), region, problem->rule,
+        thumbnail_of_cells(engine_rule_rows(sim), region, census.live, problem->rule,
                            sheet_thumbnail_side(s->page.count, false), &member->picture, err);
     member->picture.is_boundless = !r && !model_domain_has_bounds(&problem->domain);
     member->has_died_out = model_box_is_empty(region);

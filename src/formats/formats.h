@@ -55,6 +55,16 @@ bool formats_write_png(base_output *out, const formats_frame *frame, gridstep_er
 /* Writes `note` and then a line about the grid, if Golly has no suffix for it. */
 void formats_write_grid(base_output *out, const char *note, const formats_frame *frame);
 
+/* Whether the readers take this box as a corner and a size. */
+bool formats_is_readable(model_box live);
+
+/* For a pattern that has walked, or stretches, beyond what the readers take. */
+void formats_warn_past_limit(const base_output *out, const formats_frame *frame);
+
+/* Refuses a box of the plane that is too large to write at a byte a cell. In npy_write.c. */
+bool formats_check_area(const base_output *out, const formats_frame *frame, model_box box,
+                        gridstep_error *err);
+
 /* These start comments that gridstep reads back and other programs ignore. */
 #define FORMATS_RLE_NOTE "#C gridstep "
 #define FORMATS_PLAINTEXT_NOTE "!gridstep "

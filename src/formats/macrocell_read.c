@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "formats/formats.h"
 #include "formats/readers.h"
 
 enum { LEAF_LEVEL = 3, NODE_BURDEN = 256 }; /* a node takes about that much to hold and measure */
@@ -11,6 +12,7 @@ static bool read_comment(scanner *s, const char *line)
 {
     const char *at = line;
     if (scanner_take_rule_tag(&at)) return scanner_set_rule(s, at, strlen(at));
+    if (scanner_take(&at, FORMATS_RLE_NOTE "grid:")) return scanner_read_grid(s, at);
     if (scanner_take_tag(&at, "#N")) return scanner_set_name(s, at);
     if (line[1] && !isalpha((unsigned char)line[2]) && scanner_take(&at, "#G"))
         return (base_scan_unsigned(&at, MODEL_MAX_STEP, &s->pattern->step) && !*at) ||

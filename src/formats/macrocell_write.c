@@ -30,6 +30,7 @@ static bool put_nodes(base_output *out, const model_quadtree *tree, gridstep_err
 bool formats_write_macrocell(base_output *out, const formats_frame *frame, gridstep_error *err)
 {
     const model_rule *rule = frame->rule;
+    if (!model_box_contains(MODEL_REACH, frame->live)) formats_warn_past_limit(out, frame);
     fprintf(out->stream, "[M2] (gridstep)\n#R %s%s\n#G %" PRIu64 "\n", rule->name,
             model_rule_suffix(rule, &frame->domain).text, frame->step);
     formats_write_grid(out, FORMATS_RLE_NOTE, frame);

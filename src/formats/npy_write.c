@@ -1,4 +1,6 @@
 /* Writes a uint8 array of shape (H, W). */
+#include <inttypes.h>
+
 #include "formats/formats.h"
 #include "formats/npy_header.h"
 
@@ -21,11 +23,24 @@ static bool put_row(void *context, int64_t y, const uint64_t *row, gridstep_erro
     return base_output_check(w->out, err);
 }
 
+bool formats_check_area(const base_output *out, const formats_frame *frame, model_box box,
+                        gridstep_error *err)
+{
+    return model_domain_is_finite(&frame->domain) || model_box_area(box) <= 0x1p33 ||
+           base_invalid(err,
+                        "cannot write %s: %" PRId64 "x%" PRId64 " cells would take %s, and the "
+                        "limit on the plane is 8 GiB; write all as .rle or .mc, or choose a part "
+                        "for a .npy with --region",
+                        out->name, box.size[MODEL_X], box.size[MODEL_Y],
+                        base_bytes(model_box_area(box)).text);
+}
+
 bool formats_write_npy(base_output *out, const formats_frame *frame, gridstep_error *err)
 {
     const int64_t width = frame->region.size[MODEL_X], height = frame->region.size[MODEL_Y];
     const npy_header header = {.kind = 'u', .item_size = 1, .axes = 2, .shape = {height, width}};
-    return npy_write_header(out, &header, err) &&
+    return formats_check_area(out, frame, frame->region, err) &&
+           npy_write_header(out, &header, err) &&
            model_each_row(frame->cells, frame->region, put_row,
                           &(writer){out, width, frame->cells.planes}, err);
 }

@@ -7,7 +7,11 @@
 #include "base/numbers.h"
 #include "formats/colours.h"
 
-enum { LEVELS = 256, RGB = 3 };
+enum {
+    LEVELS = 256,
+    RGB = 3,
+    MOST_SHRUNK_PIXELS = 1 << 24, /* an overview should be quick to write and to open */
+};
 
 struct picture {
     base_output *out;
@@ -21,20 +25,42 @@ struct picture {
     uint8_t pixels[PICTURE_LONGEST_SIDE * RGB];
 };
 
+static picture_size size_at(int64_t width, int64_t height, uint64_t scale, uint64_t shrink)
+{
+    return (picture_size){(int64_t)scale, (int64_t)shrink,
+                          (int64_t)base_ceil_div((uint64_t)width, shrink),
+                          (int64_t)base_ceil_div((uint64_t)height, shrink)};
+}
+
+/* By the least factor that fits. */
+static picture_size shrunk(int64_t width, int64_t height)
+{
+    const uint64_t longest = (uint64_t)BASE_MAX(width, height);
+    uint64_t low = base_ceil_div(longest, PICTURE_LONGEST_SIDE), high = longest;
+    while (low < high) {
+        const uint64_t middle = low + (high - low) / 2;
+        const picture_size size = size_at(width, height, 1, middle);
+        if (size.columns * size.rows > MOST_SHRUNK_PIXELS)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return size_at(width, height, 1, low);
+}
+
 picture_size picture_fit(int64_t width, int64_t height, uint64_t scale, const char *name,
                          base_warner warner)
 {
-    const uint64_t longest = (uint64_t)BASE_MAX(width, height);
-    const uint64_t shrink = base_ceil_div(longest, PICTURE_LONGEST_SIDE);
-    const uint64_t fitted = BASE_CLAMP(PICTURE_LONGEST_SIDE / longest, 1, scale);
-    if (shrink > 1 || fitted < scale)
+    const uint64_t most = PICTURE_LONGEST_SIDE / (uint64_t)BASE_MAX(width, height);
+    const picture_size size =
+        most ? size_at(width, height, BASE_MIN(most, scale), 1) : shrunk(width, height);
+    if (most < scale)
         base_warn(warner,
-                  "%s: a picture's side is at most %d pixels, so the scale is %" PRIu64 ":%" PRIu64
-                  "; choose a part with --region",
-                  name, PICTURE_LONGEST_SIDE, fitted, shrink);
-    return (picture_size){(int64_t)fitted, (int64_t)shrink,
-                          (int64_t)base_ceil_div((uint64_t)width, shrink),
-                          (int64_t)base_ceil_div((uint64_t)height, shrink)};
+                  "%s: a picture's side is at most %d pixels, so the scale is %" PRId64 ":%" PRId64
+                  " and the size %" PRId64 "x%" PRId64 "; choose a part with --region",
+                  name, PICTURE_LONGEST_SIDE, size.scale, size.shrink, size.columns * size.scale,
+                  size.rows * size.scale);
+    return size;
 }
 
 static void on_png_error(png_structp png, png_const_charp message)

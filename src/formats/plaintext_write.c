@@ -24,6 +24,7 @@ static bool put_row(void *context, int64_t y, const uint64_t *row, gridstep_erro
 bool formats_write_plaintext(base_output *out, const formats_frame *frame, gridstep_error *err)
 {
     const model_box live = frame->live;
+    if (!formats_check_area(out, frame, live, err)) return false;
     const uint64_t bytes =
         base_saturating_mul((uint64_t)live.size[MODEL_X] + 1, (uint64_t)live.size[MODEL_Y]);
     if (!base_output_expect(out, bytes, err))
@@ -33,6 +34,7 @@ bool formats_write_plaintext(base_output *out, const formats_frame *frame, grids
                   "%s: other programs will run this as Life on the plane; the rule and the grid "
                   "are in comments that only gridstep reads",
                   out->name);
+    if (!formats_is_readable(live)) formats_warn_past_limit(out, frame);
 
     fprintf(out->stream,
             FORMATS_PLAINTEXT_NOTE "place: Pos=%" PRId64 ",%" PRId64 " Gen=%" PRIu64 "\n",

@@ -132,13 +132,11 @@ static bool read_any(scanner *s, format *found, model_quadtree *tree)
 
 static bool expand(const scanner *s, const model_quadtree *tree)
 {
-    model_pattern *pattern = s->pattern;
-    const int planes = model_planes_for(pattern->highest_state + 1);
-    int64_t corner[MODEL_AXES];
-    if (!model_quadtree_expand(tree, planes, &pattern->cells, corner, s->err))
-        return base_fail(s->err, s->err->status, "%s: %s", s->in->name, s->err->message);
-    for (int axis = 0; axis < MODEL_AXES; axis++) pattern->position[axis] += corner[axis];
-    return true;
+    model_tiles tiles = {model_planes_for(s->pattern->highest_state + 1)};
+    const bool ok = model_quadtree_expand(tree, &tiles, s->err);
+    if (ok) model_pattern_take_tiles(s->pattern, &tiles);
+    model_tiles_free(&tiles);
+    return ok || base_fail(s->err, s->err->status, "%s: %s", s->in->name, s->err->message);
 }
 
 bool formats_read(base_input *in, base_warner warner, model_pattern *pattern, gridstep_error *err)

@@ -3,15 +3,17 @@
 #include <string.h>
 
 #include "formats/formats.h"
+#include "model/words.h"
 
 enum { LINE_LENGTH = 70 };
 
 typedef struct {
     base_output *out;
-    int64_t width;
-    int planes;
     bool has_two_states;
-    int64_t y; /* the row that the text has reached */
+    int64_t left;
+    int64_t x, y;   /* where the last run ends */
+    int64_t count;  /* of its cells, which are not yet written since more may follow */
+    unsigned state; /* and theirs */
     char line[LINE_LENGTH + 1];
     size_t length;
 } writer;
@@ -49,18 +51,48 @@ static void put_cells(writer *w, int64_t count, unsigned state)
                 (char)('A' + (state - 1) % 24));
 }
 
-static bool put_row(void *context, int64_t y, const uint64_t *row, gridstep_error *err)
+static void add_run(writer *w, int64_t x, int64_t y, int count, unsigned state)
+{
+    if (x != w->x || y != w->y || state != w->state) {
+        put_cells(w, w->count, w->state);
+        put_run(w, y - w->y, 0, '$');
+        put_cells(w, x - (y == w->y ? w->x : w->left), 0);
+        w->y = y;
+        w->count = 0;
+        w->state = state;
+    }
+    w->x = x + count;
+    w->count += count;
+}
+
+static bool put_word(void *context, const model_word *word, gridstep_error *err)
 {
     writer *w = context;
-    for (int64_t x = 0, end; x < w->width; x = end) {
-        const unsigned state = model_row_state(row, w->width, w->planes, x);
-        end = model_row_find(row, w->width, w->planes, x, state);
-        if (state == 0 && end == w->width) break;
-        put_run(w, y - w->y, 0, '$');
-        w->y = y;
-        put_cells(w, end - x, state);
+    if (word->y != w->y && !base_output_check(w->out, err)) return false;
+    for (uint64_t left = word->alive; left;) {
+        const int first = __builtin_ctzll(left);
+        unsigned state;
+        const uint64_t others = ~model_word_alike(word, first, &state) >> first;
+        const int count = others ? __builtin_ctzll(others) : 64 - first;
+        add_run(w, word->x + first, word->y, count, state);
+        left &= model_bits_between(first + count, 64);
     }
-    return base_output_check(w->out, err);
+    return true;
+}
+
+void formats_warn_past_limit(const base_output *out, const formats_frame *frame)
+{
+    base_warn(frame->warner,
+              "%s: gridstep will not read this back, since it reads no coordinate or count above "
+              "10^18",
+              out->name);
+}
+
+bool formats_is_readable(model_box live)
+{
+    return model_box_contains(MODEL_REACH,
+                              (model_box){{live.origin[MODEL_X], live.origin[MODEL_Y]}, {1, 1}}) &&
+           BASE_MAX(live.size[MODEL_X], live.size[MODEL_Y]) <= MODEL_MAX_COORDINATE;
 }
 
 void formats_write_grid(base_output *out, const char *note, const formats_frame *frame)
@@ -82,8 +114,12 @@ bool formats_write_rle(base_output *out, const formats_frame *frame, gridstep_er
     fprintf(out->stream, "x = %" PRId64 ", y = %" PRId64 ", rule = %s%s\n", live.size[MODEL_X],
             live.size[MODEL_Y], frame->rule->name, model_rule_suffix(frame->rule, domain).text);
 
-    writer w = {out, live.size[MODEL_X], frame->cells.planes, frame->rule->states == 2};
-    if (!model_each_row(frame->cells, live, put_row, &w, err)) return false;
+    if (!formats_is_readable(live)) formats_warn_past_limit(out, frame);
+
+    const int64_t left = live.origin[MODEL_X];
+    writer w = {out, frame->rule->states == 2, left, left, live.origin[MODEL_Y]};
+    if (!model_each_word(frame->cells, live, put_word, &w, err)) return false;
+    put_cells(&w, w.count, w.state);
     put_run(&w, 1, 0, '!');
     end_line(&w);
     return true;

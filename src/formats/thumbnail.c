@@ -1,11 +1,11 @@
 #include "formats/thumbnail.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/numbers.h"
 #include "formats/colours.h"
+#include "formats/shrink.h"
 
 /* Sets the size in pixels, and returns the cells along a pixel's side. */
 static int64_t fit(thumbnail *t, int longest)
@@ -29,77 +29,23 @@ static double cells_under(const thumbnail *t, int axis, int64_t shrink, int64_t 
 
 /* ---- Rules ---- */
 
-typedef struct {
-    double live, rgb[3];
-} tally;
-
-typedef struct {
-    thumbnail *t;
-    int64_t shrink;
-    int planes;
-    uint8_t palette[MODEL_MOST_STATES][3];
-    tally *tallies; /* of the row of pixels being made */
-} painter;
-
-/* A pixel with a single live cell under it still shows. */
-static canvas_colour blend(const painter *p, tally sum, double cells)
+static bool take_row(void *context, int64_t y, const uint8_t *pixels)
 {
-    const double dimmest = 0.3,
-                 weight = sum.live > 0 ? dimmest + (1 - dimmest) * sum.live / cells : 0;
-    canvas_colour colour;
-    for (int i = 0; i < 3; i++)
-        colour.rgb[i] = (uint8_t)lround((1 - weight) * p->palette[0][i] +
-                                        weight * sum.rgb[i] / BASE_MAX(sum.live, 1));
-    return colour;
-}
-
-static void tally_word(const painter *p, const uint64_t *row, size_t words, size_t word)
-{
-    uint64_t live = 0;
-    for (int plane = 0; plane < p->planes; plane++) live |= row[(size_t)plane * words + word];
-    for (; live; live &= live - 1) {
-        const int64_t x = (int64_t)word * 64 + __builtin_ctzll(live);
-        unsigned state = 0;
-        for (int plane = 0; plane < p->planes; plane++)
-            state |= (unsigned)model_row_get(row + (size_t)plane * words, x) << plane;
-        tally *sum = &p->tallies[x / p->shrink];
-        sum->live++;
-        for (int i = 0; i < 3; i++) sum->rgb[i] += p->palette[state][i];
-    }
-}
-
-static bool take_row(void *context, int64_t y, const uint64_t *row, gridstep_error *err)
-{
-    (void)err;
-    const painter *p = context;
-    const thumbnail *t = p->t;
-    const size_t words = base_ceil_div((uint64_t)t->cells[0], 64);
-    for (size_t word = 0; word < words; word++) tally_word(p, row, words, word);
-    if ((y + 1) % p->shrink && y + 1 < t->cells[1]) return true;
-    const double rows = cells_under(t, 1, p->shrink, y / p->shrink);
-    for (int x = 0; x < t->width; x++) {
-        t->colours[y / p->shrink * t->width + x] =
-            blend(p, p->tallies[x], rows * cells_under(t, 0, p->shrink, x));
-        p->tallies[x] = (tally){0};
-    }
+    const thumbnail *t = context;
+    for (int64_t x = 0; x < t->width; x++)
+        memcpy(t->colours[y * t->width + x].rgb, pixels + 3 * x, 3);
     return true;
 }
 
-bool thumbnail_of_cells(model_rows cells, model_box region, const model_rule *rule, int longest,
-                        thumbnail *t, gridstep_error *err)
+bool thumbnail_of_cells(model_rows cells, model_box region, model_box live, const model_rule *rule,
+                        int longest, thumbnail *t, gridstep_error *err)
 {
     if (model_box_is_empty(region)) region = (model_box){.size = {1, 1}};
     *t = (thumbnail){{region.size[MODEL_X], region.size[MODEL_Y]}};
-    painter p = {t, fit(t, longest), cells.planes};
-    for (int state = 0; state < rule->states; state++)
-        formats_state_colour(rule, (unsigned)state, p.palette[state]);
-    memcpy(t->ground.rgb, p.palette[0], sizeof t->ground.rgb);
+    const shrink_job job = {cells, region, live, rule, fit(t, longest), .dimmest = 0.3};
+    formats_state_colour(rule, 0, t->ground.rgb);
     t->colours = calloc(pixel_count(t), sizeof *t->colours);
-    p.tallies = calloc((size_t)t->width, sizeof *p.tallies);
-    const bool ok = t->colours && p.tallies ? model_each_row(cells, region, take_row, &p, err)
-                                            : base_out_of_memory(err);
-    free(p.tallies);
-    return ok;
+    return t->colours ? shrink_cells(&job, take_row, t, err) : base_out_of_memory(err);
 }
 
 /* ---- Models ---- */

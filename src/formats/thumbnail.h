@@ -20,8 +20,8 @@ typedef struct {
 
 /* No side gets more than `longest` pixels. The caller frees *t even after a failure. An empty
  * region gives one dead cell. */
-bool thumbnail_of_cells(model_rows cells, model_box region, const model_rule *rule, int longest,
-                        thumbnail *t, gridstep_error *err);
+bool thumbnail_of_cells(model_rows cells, model_box region, model_box live, const model_rule *rule,
+                        int longest, thumbnail *t, gridstep_error *err);
 bool thumbnail_of_field(const formats_view *view, int longest, thumbnail *t, gridstep_error *err);
 
 /* Only the size, for a field whose values cannot be shown. */

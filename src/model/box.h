@@ -14,6 +14,9 @@ typedef struct {
     int64_t origin[MODEL_AXES], size[MODEL_AXES];
 } model_box;
 
+/* The cells whose coordinates are within the limit. */
+#define MODEL_REACH model_box_grown((model_box){.size = {1, 1}}, MODEL_MAX_COORDINATE)
+
 static inline int64_t model_box_end(model_box box, int axis)
 {
     return box.origin[axis] + box.size[axis];
@@ -27,6 +30,15 @@ static inline bool model_box_is_empty(model_box box)
 static inline double model_box_area(model_box box)
 {
     return (double)box.size[MODEL_X] * (double)box.size[MODEL_Y];
+}
+
+static inline model_box model_box_grown(model_box box, int64_t margin)
+{
+    for (int axis = 0; axis < MODEL_AXES; axis++) {
+        box.origin[axis] -= margin;
+        box.size[axis] += 2 * margin;
+    }
+    return box;
 }
 
 static inline model_box model_box_intersect(model_box a, model_box b)

@@ -2,21 +2,18 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
-#include "base/text.h"
 
-enum { TILE_LEVEL = 6, TILE = 1 << TILE_LEVEL, MOST_EXACT_LEVEL = 61 };
-
-/* A tree that takes no more than this to expand is expanded without asking what its grid needs. */
-#define CHEAP_BYTES 0x1p25L
+enum { MOST_EXACT_LEVEL = 61 };
 
 static uint64_t live_rows_of(const model_quadtree *tree, const model_quad *node)
 {
     uint64_t rows = 0;
     for (int y = 0; node->is_leaf && y < 8; y++)
         rows |= (uint64_t)(node->bitmap >> 8 * y & 255 ? 1 : 0) << y;
-    for (int q = 0; !node->is_leaf && node->level <= TILE_LEVEL && q < 4; q++) {
+    for (int q = 0; !node->is_leaf && node->level <= MODEL_TILE_LEVEL && q < 4; q++) {
         if (!node->quarters[q]) continue;
         const uint64_t part =
             node->level == 1 ? 1 : model_quadtree_at(tree, node->quarters[q])->live_rows;
@@ -69,7 +66,7 @@ static model_quad peeled_root(const model_quadtree *tree)
 /* Of a square that is not empty, from its top left corner. */
 typedef struct {
     long double low[MODEL_AXES], size[MODEL_AXES], population;
-    long double tile_rows; /* rows of 64x64 squares that have a live cell */
+    long double tiles; /* its squares of 64x64 that have a live cell */
 } measure;
 
 static void include(measure *whole, measure part, long double x, long double y)
@@ -84,7 +81,7 @@ static void include(measure *whole, measure part, long double x, long double y)
         whole->low[axis] = fminl(whole->low[axis], low);
     }
     whole->population += part.population;
-    whole->tile_rows += part.tile_rows;
+    whole->tiles += part.tiles;
 }
 
 static measure measure_leaf(const model_quad *leaf)
@@ -110,7 +107,7 @@ static measure measure_node(const model_quad *node, const measure *known)
         if (node->quarters[q])
             include(&whole, node->level == 1 ? cell : known[node->quarters[q]], q & 1 ? half : 0,
                     q & 2 ? half : 0);
-    if (node->level <= TILE_LEVEL) whole.tile_rows = __builtin_popcountll(node->live_rows);
+    if (node->level <= MODEL_TILE_LEVEL) whole.tiles = node->live_rows != 0;
     return whole;
 }
 
@@ -140,122 +137,136 @@ bool model_quadtree_outline(const model_quadtree *tree, model_outline *outline, 
     return true;
 }
 
-/* A square in a strip of like squares that runs across the pattern. */
-typedef struct {
-    const model_quad *node;
-    int64_t x;
-} placed;
+/* ---- Expanding ---- */
 
+/* The tree's squares of 64x64 lie a row lower than tiles. So a first pass makes a tile of each,
+ * less its last row, and a second gives that row to the tile below. */
 typedef struct {
     const model_quadtree *tree;
-    model_cells *cells;
+    model_tiles *tiles;
+    size_t *drawn;  /* for each node, 1 more than a tile that the first pass made of it, or 0 */
+    size_t settled; /* the tiles from the first pass, which are sorted for the second */
     gridstep_error *err;
-    placed *stack; /* a strip for each level, each from left to right */
-    size_t capacity;
 } expansion;
 
-static void draw_row(const model_quadtree *tree, const model_quad *node, int y, uint8_t *states)
+typedef bool square_fn(expansion *e, uint32_t number, int64_t x, int64_t y);
+
+static void draw_bits(uint64_t *plane, int x, int y, uint64_t bits)
 {
-    if (!(node->live_rows >> y & 1)) return;
-    if (node->is_leaf) {
-        for (int x = 0; x < 8; x++) states[x] = node->bitmap >> (8 * y + x) & 1;
-        return;
-    }
-    const int half = 1 << (node->level - 1);
-    for (int side = 0; side < 2; side++, states += half) {
-        const uint32_t quarter = node->quarters[(y >= half ? 2 : 0) + side];
-        if (half == 1)
-            *states = (uint8_t)quarter;
-        else if (quarter)
-            draw_row(tree, model_quadtree_at(tree, quarter), y & (half - 1), states);
+    if (y >= 0 && y < MODEL_TILE_SIDE && x < MODEL_TILE_SIDE)
+        plane[y] |= x < 0 ? bits >> -x : bits << x;
+}
+
+/* Draws as much as falls on a tile of a node whose corner is at (x, y) of it. */
+static void draw(const model_quadtree *tree, const model_quad *node, int x, int y, uint64_t *words)
+{
+    if (!(node->live_rows & model_bits_between(-y, MODEL_TILE_SIDE - y))) return;
+    for (int row = 0; node->is_leaf && row < 8; row++)
+        draw_bits(words, x, y + row, node->bitmap >> 8 * row & 255);
+    for (int q = 0; !node->is_leaf && q < 4; q++) {
+        const uint32_t quarter = node->quarters[q];
+        const int left = x + (q % 2 << node->level) / 2, top = y + (q / 2 << node->level) / 2;
+        if (quarter && node->level > 1)
+            draw(tree, model_quadtree_at(tree, quarter), left, top, words);
+        for (size_t p = 0; node->level == 1 && quarter >> p; p++)
+            draw_bits(words + p * MODEL_TILE_SIDE, left, top, quarter >> p & 1);
     }
 }
 
-static bool add_tiles(const expansion *e, size_t first, size_t end, int level, int64_t top)
+static bool add_square(expansion *e, uint32_t number, int64_t x, int64_t y)
 {
-    for (int y = 0; y < 1 << level; y++) {
-        for (size_t i = first; i < end; i++) {
-            const placed tile = e->stack[i];
-            if (!(tile.node->live_rows >> y & 1)) continue;
-            uint8_t states[TILE] = {0};
-            draw_row(e->tree, tile.node, y, states);
-            const int64_t skipped = BASE_MAX(-tile.x, 0); /* dead cells left of the box */
-            if (!model_cells_add_states(e->cells, tile.x + skipped, top + y, states + skipped,
-                                        (size_t)(TILE - skipped), e->err))
-                return false;
-        }
-    }
+    const model_quad *node = model_quadtree_at(e->tree, number);
+    if (!(node->live_rows << 1)) return true;
+    model_tiles *tiles = e->tiles;
+    uint64_t *words = model_tiles_add(tiles, x, y, e->err);
+    if (!words) return false;
+    if (e->drawn[number])
+        memcpy(words, tiles->words + tiles->tiles[e->drawn[number] - 1].first_word,
+               model_tile_words(tiles) * sizeof *words);
+    else
+        draw(e->tree, node, 0, 1, words);
+    e->drawn[number] = tiles->count;
     return true;
 }
 
-/* Splits the strip that ends the stack into its upper and its lower half, and adds those. */
-static bool add_strip(expansion *e, size_t first, size_t end, int level, int64_t top)
+static bool add_last_row(expansion *e, uint32_t number, int64_t x, int64_t y)
 {
-    if (level <= TILE_LEVEL) return add_tiles(e, first, end, level, top);
-    placed *stack = base_grow(e->stack, &e->capacity, end + 2 * (end - first), sizeof *stack);
-    if (!stack) return base_out_of_memory(e->err);
-    e->stack = stack;
-    const int64_t half = INT64_C(1) << (level - 1);
-    for (int lower = 0; lower < 2; lower++) {
-        size_t next = end;
-        for (size_t i = first; i < end; i++) {
-            for (int side = 0; side < 2; side++) {
-                const uint32_t quarter = e->stack[i].node->quarters[2 * lower + side];
-                if (quarter)
-                    e->stack[next++] =
-                        (placed){model_quadtree_at(e->tree, quarter), e->stack[i].x + side * half};
-            }
-        }
-        if (next > end && !add_strip(e, end, next, level - 1, top + lower * half)) return false;
+    const model_quad *node = model_quadtree_at(e->tree, number);
+    if (!(node->live_rows >> (MODEL_TILE_SIDE - 1))) return true;
+    const model_tile place = {x, y + MODEL_TILE_SIDE};
+    const model_tile *below =
+        e->settled ? bsearch(&place, e->tiles->tiles, e->settled, sizeof place, model_tile_order)
+                   : NULL;
+    uint64_t *words = below ? e->tiles->words + below->first_word
+                            : model_tiles_add(e->tiles, place.x, place.y, e->err);
+    if (words) draw(e->tree, node, 0, 1 - MODEL_TILE_SIDE, words);
+    return words != NULL;
+}
+
+static bool each_square(expansion *e, const model_quad *node, int64_t x, int64_t y,
+                        square_fn *visit)
+{
+    const int64_t half = INT64_C(1) << (node->level - 1);
+    bool ok = true;
+    for (int q = 0; ok && q < 4; q++) {
+        const uint32_t quarter = node->quarters[q];
+        const int64_t left = x + q % 2 * half, top = y + q / 2 * half;
+        if (!quarter) continue;
+        ok = half == MODEL_TILE_SIDE
+                 ? visit(e, quarter, left, top)
+                 : each_square(e, model_quadtree_at(e->tree, quarter), left, top, visit);
     }
+    return ok;
+}
+
+static bool expand_large(expansion *e, const model_quad *root)
+{
+    const int64_t corner = -(INT64_C(1) << (root->level - 1));
+    e->drawn = calloc(e->tree->count + 1, sizeof *e->drawn);
+    bool ok = (e->drawn || base_out_of_memory(e->err)) &&
+              each_square(e, root, corner, corner, add_square);
+    free(e->drawn);
+    model_tiles_sort(e->tiles);
+    e->settled = e->tiles->count;
+    return ok && each_square(e, root, corner, corner, add_last_row);
+}
+
+/* A root that is no larger than a tile lies across the four round the origin. */
+static bool expand_small(const expansion *e, const model_quad *root)
+{
+    const int corner = -(1 << (root->level - 1));
+    for (int q = 0; q < 4; q++) {
+        const int x = (q % 2 - 1) * MODEL_TILE_SIDE, y = (q / 2 - 1) * MODEL_TILE_SIDE;
+        uint64_t *words = model_tiles_add(e->tiles, x, y, e->err);
+        if (!words) return false;
+        draw(e->tree, root, corner - x, corner + 1 - y, words);
+    }
+    model_tiles_clip(e->tiles, model_box_grown((model_box){0}, MODEL_TILE_SIDE));
     return true;
 }
 
-/* Sizes past the range of a double included. */
-static base_label bytes_text(long double bytes)
+static bool check_place(measure m, gridstep_error *err)
 {
-    return bytes < 0x1p70L ? base_bytes((double)bytes)
-                           : base_label_of("%.1Le EiB", bytes / 0x1p60L);
-}
-
-static bool check_size(measure m, int planes, gridstep_error *err)
-{
-    const long double width = m.size[MODEL_X], height = m.size[MODEL_Y];
-    /* A grid holds the whole box, twice. */
-    const long double grid = 2 * ceill(width / 64) * height * 8 * planes;
-    const long double held = m.tile_rows * (8.0L * planes + sizeof(model_span));
-    if (held > CHEAP_BYTES && !base_memory_has((double)fminl(1.5L * grid, 0x1p70L)))
-        return base_fail(err, GRIDSTEP_NO_MEMORY,
-                         "the pattern is %.15Lg by %.15Lg cells and needs %s of memory, and this "
-                         "machine has %s",
-                         width, height, bytes_text(1.5L * grid).text,
-                         base_bytes((double)base_memory_limit()).text);
+    m.low[MODEL_Y]++;
     for (int axis = 0; axis < MODEL_AXES; axis++)
         if (m.low[axis] < -MODEL_MAX_COORDINATE ||
-            m.low[axis] + m.size[axis] > MODEL_MAX_COORDINATE)
-            return base_invalid(err,
-                                "the pattern has cells more than 10^18 from 0; it is %.15Lg by "
-                                "%.15Lg cells and would need %s of memory",
-                                width, height, bytes_text(grid).text);
+            m.low[axis] + m.size[axis] - 1 > MODEL_MAX_COORDINATE)
+            return base_invalid(
+                err, "the pattern has cells more than 10^18 from 0; it is %.15Lg by %.15Lg cells",
+                m.size[MODEL_X], m.size[MODEL_Y]);
     return true;
 }
 
-bool model_quadtree_expand(const model_quadtree *tree, int planes, model_cells *cells,
-                           int64_t corner[MODEL_AXES], gridstep_error *err)
+bool model_quadtree_expand(const model_quadtree *tree, model_tiles *tiles, gridstep_error *err)
 {
     measure m;
-    if (!measure_tree(tree, &m, err) || !check_size(m, planes, err)) return false;
-    for (int axis = 0; axis < MODEL_AXES; axis++) corner[axis] = (int64_t)m.low[axis];
+    if (!measure_tree(tree, &m, err) || !model_tiles_could_run(m.tiles, tiles->planes, err) ||
+        !check_place(m, err))
+        return false;
     if (m.population == 0) return true;
-
     const model_quad root = peeled_root(tree);
-    const int64_t half = INT64_C(1) << (root.level - 1);
-    expansion e = {tree, cells, err, malloc(sizeof *e.stack), 1};
-    if (!e.stack) return base_out_of_memory(err);
-    e.stack[0] = (placed){&root, -half - corner[MODEL_X]};
-    const bool ok = add_strip(&e, 0, 1, root.level, -half - corner[MODEL_Y]);
-    free(e.stack);
-    return ok;
+    expansion e = {tree, tiles, .err = err};
+    return root.level > MODEL_TILE_LEVEL ? expand_large(&e, &root) : expand_small(&e, &root);
 }
 
 void model_quadtree_free(model_quadtree *tree)

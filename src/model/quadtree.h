@@ -3,7 +3,7 @@
 #ifndef MODEL_QUADTREE_H
 #define MODEL_QUADTREE_H
 
-#include "model/cells.h"
+#include "model/tiles.h"
 
 enum { MODEL_MOST_LEVELS = 8000 }; /* its cells can still be counted in a long double */
 
@@ -37,17 +37,17 @@ static inline const model_quad *model_quadtree_at(const model_quadtree *tree, si
 /* The node's quarters are one level below it. */
 bool model_quadtree_add(model_quadtree *tree, model_quad node, gridstep_error *err);
 
-/* Both put the root's middle at (0, 0). */
+/* From the root's middle. */
 bool model_quadtree_outline(const model_quadtree *tree, model_outline *outline,
                             gridstep_error *err);
 
-/* Adds the cells, counted from the corner of their box, which it stores in `corner`. It visits only
- * the squares that have live cells, and refuses at once if they could not be run. */
-bool model_quadtree_expand(const model_quadtree *tree, int planes, model_cells *cells,
-                           int64_t corner[MODEL_AXES], gridstep_error *err);
+/* Fills empty tiles that have planes enough, in no order, with the root's middle at (0, 1) as in
+ * Golly. It visits only the squares that have live cells, and refuses at once if they could not be
+ * run. */
+bool model_quadtree_expand(const model_quadtree *tree, model_tiles *tiles, gridstep_error *err);
 
-/* Fills an empty tree, in which equal squares are one node, with the root's middle at (0, 1) as in
- * Golly. Its leaves are 8x8 bitmaps if `has_bitmaps`, which needs two states. */
+/* The reverse, into an empty tree, in which equal squares become one node.
+ * Its leaves are 8x8 bitmaps if `has_bitmaps`, which needs two states. */
 bool model_quadtree_build(model_quadtree *tree, const model_tiles *tiles, bool has_bitmaps,
                           gridstep_error *err);
 

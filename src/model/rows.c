@@ -4,20 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BAND_WORDS = 1 << 19 };
+#include "base/memory.h"
 
-int64_t model_row_find(const uint64_t *row, int64_t width, int planes, int64_t i, unsigned state)
-{
-    const int64_t words = (width + 63) / 64;
-    for (; i < width; i += 64 - i % 64) {
-        uint64_t others = 0;
-        for (int p = 0; p < planes; p++)
-            others |= row[p * words + i / 64] ^ -(uint64_t)(state >> p & 1);
-        others >>= i % 64;
-        if (others) return BASE_MIN(i + __builtin_ctzll(others), width);
-    }
-    return width;
-}
+enum { BAND_WORDS = 1 << 19 };
 
 /* Bit i of the low eight, as the low bit of byte i. */
 static uint64_t spread_bits(uint64_t bits)
@@ -49,7 +38,9 @@ bool model_each_band(model_rows source, model_box box, model_band_fn *visit, voi
     if (model_box_is_empty(box)) return true;
     const size_t words = model_row_words(box) * (size_t)source.planes;
     const int64_t height = BASE_CLAMP((int64_t)(BAND_WORDS / words), 1, box.size[MODEL_Y]);
-    uint64_t *rows = reallocarray(NULL, words * (size_t)height, sizeof *rows);
+    uint64_t *rows = base_memory_has(8.0 * (double)words)
+                         ? reallocarray(NULL, words * (size_t)height, sizeof *rows)
+                         : NULL;
     if (!rows) return base_out_of_memory(err);
 
     bool ok = true;

@@ -50,9 +50,6 @@ static inline unsigned model_row_state(const uint64_t *row, int64_t width, int p
     return state;
 }
 
-/* The first cell from i on that is not in this state, or `width` if there is none. */
-int64_t model_row_find(const uint64_t *row, int64_t width, int planes, int64_t i, unsigned state);
-
 /* Spreads `count` cells of a row to a byte a cell. `first` is a multiple of 8. */
 void model_row_unpack_part(const uint64_t *row, int64_t width, int planes, int64_t first,
                            int64_t count, uint8_t *cells);

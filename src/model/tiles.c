@@ -9,8 +9,8 @@
 
 bool model_tiles_could_run(long double count, int planes, gridstep_error *err)
 {
-    /* A device needs two more copies. */
-    const long double bytes = 3 * count * sizeof(uint64_t) * MODEL_TILE_SIDE * planes;
+    /* Two copies on the host while it starts, and two on the device. */
+    const long double bytes = 4 * count * sizeof(uint64_t) * MODEL_TILE_SIDE * planes;
     if (base_memory_has((double)fminl(bytes, 0x1p70L))) return true;
     const base_label size =
         bytes < 0x1p70L ? base_bytes((double)bytes) : base_label_of("%.1Le EiB", bytes / 0x1p60L);
@@ -38,7 +38,18 @@ uint64_t *model_tiles_add(model_tiles *tiles, int64_t x, int64_t y, gridstep_err
     return memset(words + first, 0, each * sizeof *words);
 }
 
-static int in_reading_order(const void *first, const void *second)
+bool model_tiles_add_all(model_tiles *tiles, const model_tiles *others, gridstep_error *err)
+{
+    const size_t shared = BASE_MIN(model_tile_words(tiles), model_tile_words(others));
+    for (size_t i = 0; i < others->count; i++) {
+        uint64_t *words = model_tiles_add(tiles, others->tiles[i].x, others->tiles[i].y, err);
+        if (!words) return false;
+        memcpy(words, others->words + others->tiles[i].first_word, shared * sizeof *words);
+    }
+    return true;
+}
+
+int model_tile_order(const void *first, const void *second)
 {
     const model_tile *a = first, *b = second;
     return a->y != b->y ? (a->y > b->y) - (a->y < b->y) : (a->x > b->x) - (a->x < b->x);
@@ -46,7 +57,7 @@ static int in_reading_order(const void *first, const void *second)
 
 void model_tiles_sort(model_tiles *tiles)
 {
-    if (tiles->count) qsort(tiles->tiles, tiles->count, sizeof *tiles->tiles, in_reading_order);
+    if (tiles->count) qsort(tiles->tiles, tiles->count, sizeof *tiles->tiles, model_tile_order);
 }
 
 void model_tiles_free(model_tiles *tiles)
@@ -150,17 +161,6 @@ bool model_tiles_view(model_tiles *tiles, model_rows source, model_box box, grid
     return source.lend ? source.lend(source.holder, tiles, err) : scan(tiles, source, box, err);
 }
 
-static bool copy(model_tiles *to, const model_tiles *from, gridstep_error *err)
-{
-    const size_t shared = BASE_MIN(model_tile_words(to), model_tile_words(from));
-    for (size_t i = 0; i < from->count; i++) {
-        uint64_t *words = model_tiles_add(to, from->tiles[i].x, from->tiles[i].y, err);
-        if (!words) return false;
-        memcpy(words, from->words + from->tiles[i].first_word, shared * sizeof *words);
-    }
-    return true;
-}
-
 bool model_tiles_gather(model_tiles *tiles, model_rows source, model_box box, gridstep_error *err)
 {
     if (!source.lend) return model_box_is_empty(box) || scan(tiles, source, box, err);
@@ -170,7 +170,7 @@ bool model_tiles_gather(model_tiles *tiles, model_rows source, model_box box, gr
         *tiles = view;
         return true;
     }
-    ok = ok && copy(tiles, &view, err);
+    ok = ok && model_tiles_add_all(tiles, &view, err);
     model_tiles_free(&view);
     return ok;
 }
@@ -183,7 +183,7 @@ static const model_tile *tile_from(const model_tiles *tiles, int64_t x, int64_t 
     const model_tile *first = tiles->tiles, place = {x, y};
     for (size_t count = tiles->count; count;) {
         const size_t half = count / 2;
-        const bool is_before = in_reading_order(first + half, &place) < 0;
+        const bool is_before = model_tile_order(first + half, &place) < 0;
         if (is_before) first += half + 1;
         count = is_before ? count - half - 1 : half;
     }

@@ -52,6 +52,12 @@ bool model_tiles_could_run(long double count, int planes, gridstep_error *err);
 /* Adds a tile and returns its words, all 0, which stay put until the next is added. NULL, with err
  * filled in, if memory ran out. */
 uint64_t *model_tiles_add(model_tiles *tiles, int64_t x, int64_t y, gridstep_error *err);
+
+/* Adds copies of other tiles, which may have another number of planes. */
+bool model_tiles_add_all(model_tiles *tiles, const model_tiles *others, gridstep_error *err);
+
+/* Reading order, as qsort and bsearch want it. */
+int model_tile_order(const void *first, const void *second);
 void model_tiles_sort(model_tiles *tiles);
 
 /* Counts the live cells, and finds their box. */

@@ -87,15 +87,6 @@ static uint8_t state_at(const reference_grid *grid, int64_t x, int64_t y)
     return grid->cells[swapped ? i * size[MODEL_X] + j : j * size[MODEL_X] + i];
 }
 
-static model_box grown(model_box box, int64_t margin)
-{
-    for (int axis = 0; axis < MODEL_AXES; axis++) {
-        box.origin[axis] -= margin;
-        box.size[axis] += 2 * margin;
-    }
-    return box;
-}
-
 /* The states of `box`, in C order. */
 static uint8_t *copy_of(const reference_grid *grid, model_box box, gridstep_error *err)
 {
@@ -121,9 +112,9 @@ bool reference_step(reference_grid *grid, gridstep_error *err)
     /* Along an unbounded axis, life spreads by the rule's radius at most. */
     const int radius = grid->rule->radius;
     model_box box = model_domain_is_finite(&grid->domain) ? grid->box : reference_live_box(grid);
-    box = model_domain_extent(&grid->domain, grown(box, radius));
+    box = model_domain_extent(&grid->domain, model_box_grown(box, radius));
 
-    uint8_t *padded = copy_of(grid, grown(box, radius), err);
+    uint8_t *padded = copy_of(grid, model_box_grown(box, radius), err);
     uint8_t *next = padded ? new_cells(box, err) : NULL;
     const bool ok = next && reference_apply(grid->rule, grid->step, padded, box.size, next, err);
     free(padded);

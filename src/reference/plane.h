@@ -1,0 +1,30 @@
+/* The unbounded plane for the reference. The plane is ruled into squares, and a square that has
+ * live cells keeps a box round them. Every step computes afresh each cell within reach of one. */
+#ifndef REFERENCE_PLANE_H
+#define REFERENCE_PLANE_H
+
+#include "model/tiles.h"
+#include "reference/reference.h"
+
+/* Start it as {rule}. */
+typedef struct {
+    const model_rule *rule; /* borrowed */
+    uint64_t step;
+    struct reference_piece {
+        int64_t square[MODEL_AXES]; /* its corner */
+        reference_grid grid;        /* whose box lies in the square */
+    } * pieces;                     /* in reading order */
+    size_t count, capacity;
+} reference_plane;
+
+/* After a failure of either the plane is unchanged. The tiles are sorted. */
+bool reference_plane_load(reference_plane *plane, model_tiles *tiles, gridstep_error *err);
+bool reference_plane_step(reference_plane *plane, gridstep_error *err);
+
+model_box reference_plane_live_box(const reference_plane *plane);
+model_census reference_plane_census(const reference_plane *plane);
+
+/* Leaves it empty. */
+void reference_plane_free(reference_plane *plane);
+
+#endif
