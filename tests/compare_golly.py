@@ -4,10 +4,14 @@
 The cases are those of `gridstep bench`, on a torus. Golly gets each soup on its unbounded plane,
 where it is much faster, except for Larger than Life, which it steps fastest on a bounded grid.
 The time that it takes to load the file is subtracted.
+
+The sparse patterns are timed as whole processes against QuickLife, with their peak memory, and
+soup-plane is set beside the same soup on a torus.
 """
 
 import argparse
 import json
+import os
 import re
 import statistics
 import subprocess
@@ -23,6 +27,13 @@ CASES = {
     "ltl5-2048": ("Larger than Life", 128),
     "wireworld-2048": ("RuleLoader", 32),
 }
+# A built-in example or a file of Golly's, and its steps.
+SPARSE = {
+    "gun": ("gosper-gun", 10**5),
+    "breeder": ("Patterns/Life/Breeders/breeder.lif", 10**4),
+    "acorn": ("acorn", 10**6),
+}
+NAMES = [*CASES, *SPARSE, "soup-plane"]
 
 
 def time_bgolly(options, algorithm, soup, steps):
@@ -46,6 +57,13 @@ def gridstep(options, *words):
     return json.loads(subprocess.check_output(command))
 
 
+def print_ratios(name, device, ratios, algorithm):
+    print(
+        f"{name} on {device}: {statistics.median(ratios):.2f} times {algorithm}"
+        f" (median; {min(ratios):.2f} to {max(ratios):.2f})"
+    )
+
+
 def compare(options, name, folder):
     algorithm, steps = CASES[name]
     rule = gridstep(options, "bench", name, "--steps", 1, "--repeats", 1)["cases"][0]["work"]
@@ -63,25 +81,67 @@ def compare(options, name, folder):
         own = report["seconds"]["stepping"]
         ratios.append(golly / own)
         print(f"  gridstep {work / own:.3g} G/s, bgolly {work / golly:.3g} G/s: {ratios[-1]:.1f}")
+    print_ratios(name, report["device"], ratios, algorithm)
+
+
+def whole_process(*command):
+    """Its seconds, its peak megabytes and its output."""
+    start = time.perf_counter()
+    with subprocess.Popen([*map(str, command)], stdout=subprocess.PIPE, text=True) as child:
+        output = child.stdout.read()
+        _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        raise SystemExit(f"{command[0]} failed: {output}")
+    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6, output
+
+
+def compare_sparse(options, name, folder):
+    source, steps = SPARSE[name]
+    start = folder / "start.rle"
+    source = Path(options.rules).parent / source if "/" in source else source
+    gridstep(options, "run", source, "--steps", 0, "-o", start)
+    ours = [options.gridstep, "run", start, "--steps", steps, "--device", options.device, "--json"]
+    whole_process(*ours)  # builds the kernels
+    ratios = []
+    for _ in range(options.repeats):
+        golly, their_peak, said = whole_process("bgolly", "-i", steps, "-m", steps, start)
+        own, peak, output = whole_process(*ours)
+        report = json.loads(output)
+        if said.split()[-1].replace(",", "") != str(report["population"]):
+            raise SystemExit(f"{name}: population {report['population']}, but bgolly says {said}")
+        ratios.append(golly / own)
+        print(
+            f"  gridstep {own:.3g} s in {peak:.0f} MB,"
+            f" bgolly {golly:.3g} s in {their_peak:.0f} MB: {ratios[-1]:.2f}"
+        )
+    print_ratios(f"{name}, {steps} steps,", report["device"], ratios, "QuickLife")
+
+
+def compare_with_torus(options):
+    report = gridstep(options, "bench", "soup-torus", "soup-plane", "--repeats", options.repeats)
+    torus, plane = report["cases"]
     print(
-        f"{name} on {report['device']}: {statistics.median(ratios):.1f} times {algorithm}"
-        f" (median; {min(ratios):.1f} to {max(ratios):.1f})"
+        f"soup-plane on {report['device']}: {plane['relative']:.2f} times the torus"
+        f" ({1e6 * plane['median']:.0f} and {1e6 * torus['median']:.0f} us a step)"
     )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="*", help=f"default: {' '.join(CASES)}")
+    parser.add_argument("cases", nargs="*", help=f"default: {' '.join(NAMES)}")
     parser.add_argument("--gridstep", default=Path(__file__).parents[1] / "build" / "gridstep")
     parser.add_argument("--rules", default="/usr/share/golly/Rules", help="Golly's own")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--repeats", type=int, default=5)
     options = parser.parse_args()
-    if unknown := set(options.cases) - set(CASES):
+    if unknown := set(options.cases) - set(NAMES):
         parser.error(f"unknown case '{min(unknown)}'")
     with tempfile.TemporaryDirectory() as folder:
-        for name in options.cases or CASES:
-            compare(options, name, Path(folder))
+        for name in options.cases or NAMES:
+            if name == "soup-plane":
+                compare_with_torus(options)
+            else:
+                (compare if name in CASES else compare_sparse)(options, name, Path(folder))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Compare gridstep with bgolly on the patterns of the installed golly package, zipped ones too.
 
-Each pattern whose box is under 2^28 cells must have bgolly's cells, position and rule name after
-16 and after 100 steps, or, if its rule exists only as code inside Golly, be refused by name.
+Each pattern whose occupied tiles fit in 4 GiB must have bgolly's cells, position and rule name
+after 16 and after 100 steps, or, if its rule exists only as code inside Golly, be refused by name.
+Small ones are compared as RLE, and large ones as macrocell files.
 """
 
 import argparse
@@ -12,14 +13,16 @@ import hashlib
 import json
 import subprocess
 import sys
+import tempfile
 import zipfile
 from pathlib import Path
 
-from cli import bgolly
+from cli import bgolly, macrocell
 
 BUILD = Path(__file__).resolve().parents[1] / "build"
 STEPS = (16, 100)
-LARGEST_AREA = 2**28
+LARGEST_RLE_AREA = 2**28
+MOST_TILE_BYTES = 4 * 2**30
 NOT_PATTERNS = (".lua", ".rule", ".ruel")
 # Its table of 253 states makes a tree of 300 MiB, past the limit in docs/rules.md.
 PAST_THE_LIMIT = "animated-pixel-art-sample.rle"
@@ -64,36 +67,48 @@ def describe(path):
     return pattern.algorithm, pattern.area
 
 
-def judge(path, options):
+def tree_after(path, steps):
+    with tempfile.TemporaryDirectory() as folder:
+        result = Path(folder) / "result.mc"
+        bgolly.Pattern(path).save_tree(steps, result)
+        return macrocell.summarise(result)
+
+
+def judge(path, options, folder):
     """Return a verdict and, if it calls for one, its cause."""
 
-    def gridstep(steps):
+    def gridstep(steps, output="-"):
         command = [options.gridstep, "run", path, "--steps", steps, "--device", options.device]
-        return subprocess.run([*map(str, command), "-o", "-"], capture_output=True, text=True)
+        return subprocess.run([*map(str, command), "-o", output], capture_output=True, text=True)
+
+    def their_tree(steps):
+        return remembered(options.cache, path, f"tree-{steps}", lambda: tree_after(path, steps))
+
+    def their_rle(steps):
+        return remembered(options.cache, path, steps, lambda: bgolly.Pattern(path).after(steps))
 
     try:
         algorithm, area = remembered(options.cache, path, "box", lambda: describe(path))
     except bgolly.RefusedError as error:
         return "FAILED", f"bgolly cannot read it: {error}"
-    if area >= LARGEST_AREA:
-        return "with a box of 2^28 cells or more", ""
     if algorithm == "JvN":
         done = gridstep(STEPS[0])
         if done.returncode == 2 and any(f"{rule} is not" in done.stderr for rule in CODED_RULES):
             return "refused by name", ""
         return "FAILED", f"not refused by name: {done.stderr.strip()}"
-    if area >= 2**options.below:
+    if options.below and area >= 2**options.below:
         return "left out by --below", ""
+    tree = folder / f"{id(path)}.mc" if area >= LARGEST_RLE_AREA else None
+    if tree and macrocell.Summary(*their_tree(0)).tile_bytes > MOST_TILE_BYTES:
+        return "with more than 4 GiB of tiles", ""
     for steps in STEPS:
-        theirs = remembered(
-            options.cache, path, steps, lambda n=steps: bgolly.Pattern(path).after(n)
-        )
-        done = gridstep(steps)
+        theirs = their_tree(steps) if tree else their_rle(steps)
+        done = gridstep(steps, tree or "-")
         if path.name == PAST_THE_LIMIT and "within the limit" in done.stderr:
             return "refused for the size of its rule table", done.stderr.strip()
         if done.returncode:
             return "FAILED", done.stderr.strip()
-        ours = bgolly.state_of(done.stdout)
+        ours = macrocell.summarise(tree) if tree else bgolly.state_of(done.stdout)
         if list(ours) != theirs:
             return "FAILED", f"ours is {list(ours)}, bgolly's {theirs} {done.stderr.strip()}"
     return "equal to bgolly", ""
@@ -105,9 +120,7 @@ def main():
     parser.add_argument("--gridstep", default=BUILD / "gridstep")
     parser.add_argument("--device", default="auto")
     parser.add_argument("--jobs", type=int, default=1)
-    parser.add_argument(
-        "--below", type=int, default=28, metavar="N", help="only boxes under 2^N cells"
-    )
+    parser.add_argument("--below", type=int, metavar="N", help="only boxes under 2^N cells")
     parser.add_argument(
         "--cache", type=Path, default=BUILD / "golly-answers", help="keeps bgolly's answers"
     )
@@ -120,8 +133,11 @@ def main():
         if not options.words or any(word in str(name) for word in options.words)
     }
     counts = collections.Counter()
-    with concurrent.futures.ThreadPoolExecutor(options.jobs) as pool:
-        verdicts = pool.map(lambda path: judge(path, options), patterns.values())
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        concurrent.futures.ThreadPoolExecutor(options.jobs) as pool,
+    ):
+        verdicts = pool.map(lambda path: judge(path, options, Path(folder)), patterns.values())
         for name, (verdict, cause) in zip(patterns, verdicts, strict=True):
             counts[verdict] += 1
             if cause:

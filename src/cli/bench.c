@@ -123,6 +123,7 @@ static base_label work_of(const bench_case *what)
 {
     const base_label many =
         what->members ? base_label_of("%" PRIu32 " of ", what->members) : (base_label){""};
+    if (what->pattern) return base_label_of("%s", what->pattern);
     if (what->rule) return base_label_of("%s%s", many.text, what->rule);
     const base_label depth =
         what->size[2] ? base_label_of("x%" PRIu64, what->size[2]) : (base_label){""};

@@ -26,6 +26,14 @@ const bench_case *bench_case_at(size_t index)
     static const bench_case cases[] = {
         {"small-run", BENCH_WALL_TIME, .rule = "B3/S23:T256,256", .steps = 1000},
         {"memory-65536", BENCH_MEMORY, .rule = "B3/S23:T65536,65536", .steps = 16},
+        {"gun-run", BENCH_WALL_TIME, .pattern = "gosper-gun", .steps = 100000},
+        {"gun-memory", BENCH_MEMORY, .pattern = "gosper-gun", .steps = 100000},
+        {"acorn-run", BENCH_WALL_TIME, .pattern = "acorn", .steps = 1000000},
+        {"acorn-memory", BENCH_MEMORY, .pattern = "acorn", .steps = 1000000},
+        {"soup-torus", BENCH_STEP_TIME, .rule = "B3/S23:T4096,4096", .steps = 1000,
+         .soup_side = 4096},
+        {"soup-plane", BENCH_STEP_TIME, .rule = "B3/S23", .is_compared = true, .steps = 1000,
+         .soup_side = 4096},
         {"life-4096", BENCH_RATE, .rule = "B3/S23:T4096,4096"},
         {"life-4099x4093", BENCH_RATE, .rule = "B3/S23:T4099,4093", .is_compared = true},
         {"life-4096-fixed", BENCH_RATE, .rule = "B3/S23:P4096,4096", .is_compared = true},
@@ -78,11 +86,14 @@ static int spawn_quietly(const char *const *arguments, pid_t *child)
 static bool sample_whole_run(const bench_trial *trial, double *value, gridstep_error *err)
 {
     const base_label steps = base_label_of("%" PRIu64, trial->steps);
+    const bench_case *what = trial->what;
+    // clang-format off
     const char *const arguments[] = {
-        "gridstep",        "run",           "--soup",   "0.5",      "--rule",
-        trial->what->rule, "--steps",       steps.text, "--device", trial->device,
-        "--strategy",      trial->strategy, NULL,
+        "gridstep", "run", "--steps", steps.text,
+        "--device", trial->device, "--strategy", trial->strategy,
+        what->pattern ? what->pattern : "--soup=0.5", what->rule ? "--rule" : NULL, what->rule, NULL,
     };
+    // clang-format on
     const double start = base_now();
     pid_t child;
     const int code = spawn_quietly(arguments, &child);
@@ -91,8 +102,7 @@ static bool sample_whole_run(const bench_trial *trial, double *value, gridstep_e
     struct rusage usage = {0};
     while (wait4(child, &status, 0, &usage) < 0 && errno == EINTR) {
     }
-    *value =
-        trial->what->kind == BENCH_MEMORY ? 1024.0 * (double)usage.ru_maxrss : base_now() - start;
+    *value = what->kind == BENCH_MEMORY ? 1024.0 * (double)usage.ru_maxrss : base_now() - start;
     const bool is_usage = WIFEXITED(status) && WEXITSTATUS(status) == CLI_EXIT_USAGE;
     return status == 0 ||
            base_fail(err, is_usage ? GRIDSTEP_INVALID : GRIDSTEP_DEVICE, "its run failed");
@@ -117,13 +127,6 @@ static bool time_steps(bench_trial *trial, uint64_t steps, double *seconds, doub
     *value = trial->what->kind == BENCH_RATE ? (after.cell_updates - before.cell_updates) / *seconds
                                              : *seconds / (double)steps;
     return true;
-}
-
-bool bench_sample(bench_trial *trial, double *value, gridstep_error *err)
-{
-    double seconds;
-    return bench_is_whole_run(trial->what) ? sample_whole_run(trial, value, err)
-                                           : time_steps(trial, trial->steps, &seconds, value, err);
 }
 
 typedef struct {
@@ -165,10 +168,21 @@ static bool create(bench_trial *trial, gridstep_error *err)
     const gridstep_sim_params *params =
         GRIDSTEP_SIM_PARAMS(.input = what->model, .rule = what->rule, .soup = what->rule ? 0.5 : 0,
                             .size = {what->size[0], what->size[1], what->size[2]},
-                            .device = trial->device,
+                            .soup_size = {what->soup_side}, .device = trial->device,
                             .strategy = what->strategy ? what->strategy : trial->strategy);
     return what->members ? create_batch(trial, params, err)
                          : gridstep_sim_create(params, &trial->sim, err) == GRIDSTEP_OK;
+}
+
+bool bench_sample(bench_trial *trial, double *value, gridstep_error *err)
+{
+    if (bench_is_whole_run(trial->what)) return sample_whole_run(trial, value, err);
+    if (trial->what->soup_side) {
+        gridstep_sim_destroy(trial->sim);
+        if (!create(trial, err)) return false;
+    }
+    double seconds;
+    return time_steps(trial, trial->steps, &seconds, value, err);
 }
 
 bool bench_warm_up(bench_trial *trial, gridstep_error *err)

@@ -21,6 +21,8 @@ typedef struct {
     uint64_t size[3];
     const char *strategy; /* whatever --strategy says */
     uint32_t members;     /* of a batch, each with its own seed; 0 for a lone simulation */
+    const char *pattern;  /* a built-in one, instead of a rule; for whole runs */
+    uint64_t soup_side;   /* of a soup that each sample starts afresh, since its cost changes */
 } bench_case;
 
 static inline bool bench_is_whole_run(const bench_case *what)

@@ -1,5 +1,6 @@
 /* Writes Golly's macrocell format, in which equal squares are written once. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "formats/formats.h"
 
@@ -27,6 +28,16 @@ static bool put_nodes(base_output *out, const model_quadtree *tree, gridstep_err
     return true;
 }
 
+/* In Golly the rule's name picks the algorithm. HashLife needs 8x8 leaves and the others refuse
+ * them, even for two states: "Life" is a rule file there, and "23/3/2" and "MAP.../2" Generations.
+ */
+static bool is_for_hashlife(const model_rule *rule)
+{
+    const char *slash = strrchr(rule->name, '/');
+    return rule->states == 2 && rule->kind == MODEL_MAP && !rule->file_text &&
+           strchr("BMW", *rule->name) && !(slash && strcmp(slash, "/2") == 0);
+}
+
 bool formats_write_macrocell(base_output *out, const formats_frame *frame, gridstep_error *err)
 {
     const model_rule *rule = frame->rule;
@@ -35,12 +46,10 @@ bool formats_write_macrocell(base_output *out, const formats_frame *frame, grids
             model_rule_suffix(rule, &frame->domain).text, frame->step);
     formats_write_grid(out, FORMATS_RLE_NOTE, frame);
 
-    /* In Golly only HashLife reads 8x8 leaves, and it runs no rule file. */
-    const bool has_bitmaps = rule->states == 2 && rule->kind != MODEL_TREE;
     model_tiles tiles;
     model_quadtree tree = {0};
     const bool ok = model_tiles_view(&tiles, frame->cells, frame->live, err) &&
-                    model_quadtree_build(&tree, &tiles, has_bitmaps, err) &&
+                    model_quadtree_build(&tree, &tiles, is_for_hashlife(rule), err) &&
                     put_nodes(out, &tree, err);
     model_quadtree_free(&tree);
     model_tiles_free(&tiles);

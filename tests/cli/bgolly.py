@@ -79,6 +79,12 @@ class Pattern:
         box = re.search(r"Bounding box (\S+) (\S+) \.\. (\S+) (\S+)", reply).groups()
         return int(re.findall(r"> (\d+): ", reply)[-1]), [int(edge) for edge in box]
 
+    def save_tree(self, steps, result):
+        """Write what it becomes as a macrocell file, which QuickLife cannot."""
+        if self.algorithm == "QuickLife":
+            self.algorithm = "HashLife"
+        self._run("-q", "-q", "-m", self.step + steps, "-o", result)
+
     def after(self, steps):
         """Its RLE has no position, so a second run through the console finds that."""
         with tempfile.TemporaryDirectory() as folder:

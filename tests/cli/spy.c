@@ -3,6 +3,7 @@
  *                  w(ait for an event), r(ead), s (a program made from source),
  *                  z or Z (a fill, with a pattern of up to four bytes or of more)
  *   SPY_MADE=FILE  gets a letter for each thing made: b(uffer), q(ueue), p(rofiling queue)
+ *   SPY_KERNELS=FILE  gets the name of each kernel launched, a line each
  *   SPY_DROP=N     silently drops the Nth `advance`, which makes a wrong result
  *   SPY_FAIL=N     fails the Nth `advance`
  *   SPY_LARGEST=N  refuses buffers of more than N bytes
@@ -46,6 +47,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
     REAL(clGetKernelInfo)(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
     const int is_advance = strncmp(name, "advance", strlen("advance")) == 0;
     note(is_advance ? 'a' : 'k');
+    for (const char *letter = name; *letter; letter++) note_in("SPY_KERNELS", *letter);
+    note_in("SPY_KERNELS", '\n');
     advances += is_advance;
     if (is_advance && is_chosen("SPY_DROP", advances)) return CL_SUCCESS;
     if (is_advance && is_chosen("SPY_FAIL", advances)) return CL_OUT_OF_RESOURCES;

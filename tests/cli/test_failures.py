@@ -45,7 +45,7 @@ from helpers import SPY, gridstep, run, spied
         ("run glider --steps 1 --device abacus", "'abacus'"),
         ("run glider --steps 1 --every 0", "--every: '0'"),
         ("run glider --steps 1 --region 1,2,3", "--region: '1,2,3'"),
-        ("run glider --steps 1 --region 0,0,3000000000,1", "--region: a region's side"),
+        ("run glider --steps 1 --region 0,0,5000000000000000000,1", "--region: a region's side"),
         ("run glider --steps 1 -o - --json", "standard output"),
         ("run glider --steps 1 -o a.rle -o b.bmp", "b.bmp"),
         ("run glider --steps 1 -o {setp}.rle", "{setp}"),
@@ -77,7 +77,8 @@ def test_bad_input_names_file_and_line_and_spares_the_old_output():
         ("--soup 0.5 --size 4000000x4000000", ""),
         ("--soup 0.5 --size 9000000000000x9000000000000", ""),
         ("--soup 0.5 --soup-size 4000000", ""),
-        ("-", "o4000000$4000000bo!"),
+        ("-", "1000000000000o!"),
+        ("-", "o1000000000000$" + "1000000000000o$" * 999 + "!"),
     ],
 )
 def test_a_grid_too_large_says_what_it_needs(options, pattern, device):
@@ -131,7 +132,8 @@ def test_a_full_standard_output_is_a_failure(options):
 
 
 def test_an_array_larger_than_the_disk_is_refused():
-    done = gridstep("run glider --steps 0 --region 0,0,1000000000,1000000000 -o a.npy", status=3)
+    line = "run glider --size 8 --steps 0 --region 0,0,1000000000,1000000000 -o a.npy"
+    done = gridstep(line, status=3)
     assert "--region" in done.stderr
     assert os.listdir() == []
 

@@ -199,6 +199,7 @@ def test_the_small_patterns_that_come_with_golly():
     command = [sys.executable, "-B", ROOT / "tests" / "golly_patterns.py", "--gridstep", GRIDSTEP]
     options = (
         "--device reference --cache answers Bounded-Grids/Klein Byl Ebb-and factorize counter-demo"
+        " metacatacryst"
     )
     done = subprocess.run([*command, *options.split()], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr

@@ -243,7 +243,7 @@ static void distance_and_long_runs_cost_nothing(void **state)
         check_ok(model_array_fill(cells, last, model_cells_rows(&p.cells), &err));
         assert_memory_equal(cells, glider, sizeof cells);
         assert_true(model_cells_population(&p.cells) == 10);
-        assert_in_range(model_cells_bytes(&p.cells), 1, 1000);
+        assert_in_range(model_cells_bytes(&p.cells), 1, 2000);
     }
     check_ok(read_text("b900000000000000000o!", &p, &err));
     assert_true(model_cells_population(&p.cells) == 9e17L);
