@@ -27,7 +27,7 @@ helpers = static_library('helpers', helper_files, dependencies: [engine_dep, cmo
 foreach file : unit_files
   name = file.replace('unit/test_', '').replace('.c', '')
   if file.startswith('unit/test_') and name != 'api'
-    program = executable('test_' + name, file, link_with: helpers,
+    program = executable('test_' + name, file, name == 'faults' ? 'cli/faulty.c' : [], link_with: helpers,
       dependencies: [engine_dep, cmocka])
     test(name, program, env: test_env, timeout: 1800)
     if name.endswith('differential')
@@ -37,6 +37,8 @@ foreach file : unit_files
   endif
 endforeach
 
+shared_module('faulty', 'cli/faulty.c', dependencies: [cc.find_library('dl', required: false),
+  dependency('OpenCL').partial_dependency(compile_args: true)])
 shared_module('spy', 'cli/spy.c', dependencies: [cc.find_library('dl', required: false),
   dependency('OpenCL').partial_dependency(compile_args: true)])
 

@@ -160,6 +160,23 @@ static bool allocate(engine_atlas *atlas, uint64_t capacity, gridstep_error *err
            device_allocate(atlas->ops.device, sizeof atlas->ledger, &atlas->book, err);
 }
 
+/* An empty atlas that shares all else with this one. */
+static engine_atlas successor_of(const engine_atlas *atlas)
+{
+    engine_atlas next = {atlas->lineup, atlas->ops, atlas->stepper,
+                         .is_cramped = atlas->is_cramped};
+    next.stepper.buffers[0] = next.stepper.buffers[1] = (device_buffer){0};
+    return next;
+}
+
+/* Keeps the successor if it was filled, and otherwise the old one. */
+static bool settle(engine_atlas *atlas, engine_atlas *next, bool is_filled)
+{
+    engine_atlas_empty(is_filled ? atlas : next);
+    if (is_filled) *atlas = *next;
+    return is_filled;
+}
+
 static bool copy(engine_atlas *atlas, device_buffer from, device_buffer to, gridstep_error *err)
 {
     return launch(
@@ -172,15 +189,11 @@ bool engine_atlas_grow(engine_atlas *atlas, gridstep_error *err)
     const uint64_t capacity = BASE_MIN(2 * (uint64_t)atlas->capacity, most_tiles(atlas));
     if (capacity <= atlas->capacity + atlas->capacity / 16)
         return too_many(atlas, atlas->capacity, err);
-    engine_atlas larger = {atlas->lineup, atlas->ops, atlas->stepper};
-    larger.is_cramped = atlas->is_cramped;
-    larger.stepper.buffers[0] = larger.stepper.buffers[1] = (device_buffer){0};
-    const bool ok =
+    engine_atlas larger = successor_of(atlas);
+    return settle(
+        atlas, &larger,
         allocate(&larger, capacity, err) && copy(atlas, cells_of(atlas), cells_of(&larger), err) &&
-        copy(atlas, atlas->tiles, larger.tiles, err) && engine_atlas_collect(&larger, 0, err);
-    engine_atlas_empty(ok ? atlas : &larger);
-    if (ok) *atlas = larger;
-    return ok;
+            copy(atlas, atlas->tiles, larger.tiles, err) && engine_atlas_collect(&larger, 0, err));
 }
 
 /* ---- Transfers ---- */
@@ -226,13 +239,13 @@ bool engine_atlas_load(engine_atlas *atlas, const model_tiles *members, gridstep
     const uint64_t capacity = BASE_MIN(
         needed + (atlas->is_cramped ? 1 : BASE_MAX(needed / 2, LEAST_TILES)), most_tiles(atlas));
     if (capacity < needed) return too_many(atlas, needed - 1, err);
-    bool ok = build(atlas, err) && allocate(atlas, capacity, err);
+    if (!build(atlas, err)) return false;
+    engine_atlas next = successor_of(atlas);
+    bool ok = allocate(&next, capacity, err);
     for (uint64_t m = 0, first = 1; ok && m < atlas->lineup->job.members;
          first += members[m++].count)
-        ok = upload(atlas, &members[m], (uint32_t)m, first, err);
-    ok = ok && engine_atlas_collect(atlas, 0, err);
-    if (!ok) engine_atlas_empty(atlas);
-    return ok;
+        ok = upload(&next, &members[m], (uint32_t)m, first, err);
+    return settle(atlas, &next, ok && engine_atlas_collect(&next, 0, err));
 }
 
 /* The caller frees *findings, which are as many as the ledger has found. */

@@ -36,7 +36,7 @@ engine_atlas engine_atlas_of(const engine_lineup *lineup, size_t group_size);
 void engine_atlas_empty(engine_atlas *atlas);
 void engine_atlas_close(engine_atlas *atlas);
 
-/* Fills an empty atlas with each member's tiles. None is awake. On failure it is still empty. */
+/* Replaces the cells with each member's tiles. None is awake. On failure nothing has changed. */
 bool engine_atlas_load(engine_atlas *atlas, const model_tiles *members, gridstep_error *err);
 
 /* These two fill in something for each member. The tiles start empty, and the caller frees them

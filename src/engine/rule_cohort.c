@@ -126,7 +126,6 @@ static bool gather_box(engine_rule_cohort *cohort, uint32_t member, model_box li
 /* Puts the host's tiles on the device, and frees the boxes. */
 static bool move_to_tiles(engine_rule_cohort *cohort, gridstep_error *err)
 {
-    engine_atlas_empty(&cohort->sparse.atlas);
     if (!engine_sparse_load(&cohort->sparse, cohort->tiles, err)) return false;
     engine_bits_empty(&cohort->bits);
     cohort->is_sparse = true;

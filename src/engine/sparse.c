@@ -29,9 +29,9 @@ void engine_sparse_close(engine_sparse *sparse)
 
 bool engine_sparse_load(engine_sparse *sparse, const model_tiles *members, gridstep_error *err)
 {
+    if (!engine_atlas_load(&sparse->atlas, members, err)) return false;
     sparse->round = sparse->round_steps = 0;
     sparse->stretch = FIRST_STRETCH;
-    if (!engine_atlas_load(&sparse->atlas, members, err)) return false;
     sparse->awake = sparse->atlas.capacity - sparse->atlas.ledger.spare;
     return true;
 }
@@ -82,18 +82,17 @@ bool engine_sparse_begin(engine_sparse *sparse, gridstep_error *err)
     return ok;
 }
 
-/* Frees what it can when few tiles are spare, and grows if that is not enough. Failing to grow
- * matters only once the tiles that the next round needs are known not to fit. */
-static bool make_room(engine_sparse *sparse, bool is_stuck, gridstep_error *err)
+/* Frees what it can when few tiles are spare, and grows if that is not enough. Failing to find the
+ * memory matters only once the tiles that the next round needs are known not to fit. */
+static bool make_room(engine_sparse *sparse, bool is_stuck, engine_run *run, gridstep_error *err)
 {
     engine_atlas *atlas = &sparse->atlas;
     const engine_ledger *ledger = &atlas->ledger;
-    const bool renumbers = sparse->round > LAST_ROUND;
-    if (!ledger->stalled_at && !renumbers && ledger->spare - ledger->taken >= atlas->capacity / 8)
-        return true;
-    if (ledger->stalled_at || renumbers) sparse->round = sparse->round_steps = 0;
-    if (!engine_atlas_collect(atlas, sparse->round, err)) return false;
-    if (!is_stuck && ledger->spare >= atlas->capacity / 3) return true;
+    const bool starts_over = ledger->stalled_at || sparse->round > LAST_ROUND;
+    if (!starts_over && ledger->spare - ledger->taken >= atlas->capacity / 8) return true;
+    if (starts_over) sparse->round = sparse->round_steps = 0;
+    run->lost = !engine_atlas_collect(atlas, sparse->round, err);
+    if (run->lost || (!is_stuck && ledger->spare >= atlas->capacity / 3)) return !run->lost;
 
     gridstep_error cause = {0};
     const bool has_grown = engine_atlas_grow(atlas, &cause);
@@ -193,7 +192,8 @@ bool engine_sparse_stretch(engine_sparse *sparse, engine_run *run, gridstep_erro
     const double start = base_now();
     const uint32_t taken = ledger->taken;
     uint64_t rounds = BASE_MIN(sparse->stretch, left / steps);
-    if (!wake_for(sparse, steps, err) || !take_rounds(sparse, run, &rounds, err)) return false;
+    run->lost = !wake_for(sparse, steps, err);
+    if (run->lost || !take_rounds(sparse, run, &rounds, err)) return false;
 
     const double seconds = base_now() - start;
     const uint64_t added = ledger->taken - taken, room = sparse->atlas.capacity / 8;
@@ -201,5 +201,5 @@ bool engine_sparse_stretch(engine_sparse *sparse, engine_run *run, gridstep_erro
     if (seconds > 0.04 || added > room) sparse->stretch = BASE_MAX(rounds / 2, 1);
     if (seconds < 0.01 && added < room / 2 && rounds == sparse->stretch)
         sparse->stretch = BASE_MIN(2 * rounds, LONGEST_STRETCH);
-    return make_room(sparse, rounds == 0, err);
+    return make_room(sparse, rounds == 0, run, err);
 }

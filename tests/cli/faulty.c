@@ -1,0 +1,208 @@
+#include "faulty.h"
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <dlfcn.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define REAL(name) (__extension__(__typeof__(&(name))) dlsym(RTLD_NEXT, #name))
+
+faulty_state *faulty(void)
+{
+    static _Thread_local faulty_state state = {.code = CL_OUT_OF_RESOURCES};
+    return &state;
+}
+
+__attribute__((constructor)) static void begin(void)
+{
+    const char *at = getenv("FAULTY_AT");
+    if (at) faulty()->fails_at = strtol(at, NULL, 10);
+}
+
+__attribute__((destructor)) static void end(void)
+{
+    const faulty_state *s = faulty();
+    const char *path = getenv("FAULTY_LOG");
+    FILE *log = path && s->calls ? fopen(path, "w") : NULL;
+    if (!log) return;
+    fprintf(log, "%ld %ld %s\n", s->calls, s->objects, s->failed ? s->failed : "none");
+    fclose(log);
+}
+
+static bool fails(const char *name, cl_int *code)
+{
+    faulty_state *s = faulty();
+    if (++s->calls != s->fails_at) return false;
+    s->failed = name;
+    if (code) *code = s->code;
+    return true;
+}
+
+static void *made(void *object)
+{
+    faulty()->objects += object != NULL;
+    return object;
+}
+
+static cl_int enqueued(cl_int code, const cl_event *event)
+{
+    faulty()->objects += code == CL_SUCCESS && event;
+    return code;
+}
+
+#define COUNTS(name, type, object, change)                                                         \
+    cl_int name(type object)                                                                       \
+    {                                                                                              \
+        faulty()->objects += (change);                                                             \
+        return REAL(name)(object);                                                                 \
+    }
+
+// clang-format off
+COUNTS(clReleaseContext, cl_context, context, -1)
+COUNTS(clReleaseCommandQueue, cl_command_queue, command_queue, -1)
+COUNTS(clReleaseMemObject, cl_mem, memobj, -1)
+COUNTS(clReleaseProgram, cl_program, program, -1)
+COUNTS(clReleaseKernel, cl_kernel, kernel, -1)
+COUNTS(clReleaseEvent, cl_event, event, -1)
+COUNTS(clRetainEvent, cl_event, event, 1)
+// clang-format on
+
+cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_devices,
+                           const cl_device_id *devices,
+                           void (*pfn_notify)(const char *, const void *, size_t, void *),
+                           void *user_data, cl_int *errcode_ret)
+{
+    return fails(__func__, errcode_ret)
+               ? NULL
+               : made(REAL(clCreateContext)(properties, num_devices, devices, pfn_notify, user_data,
+                                            errcode_ret));
+}
+
+cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
+                                      cl_command_queue_properties properties, cl_int *errcode_ret)
+{
+    return fails(__func__, errcode_ret)
+               ? NULL
+               : made(REAL(clCreateCommandQueue)(context, device, properties, errcode_ret));
+}
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host_ptr,
+                      cl_int *errcode_ret)
+{
+    return fails(__func__, errcode_ret)
+               ? NULL
+               : made(REAL(clCreateBuffer)(context, flags, size, host_ptr, errcode_ret));
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
+                                     const size_t *lengths, cl_int *errcode_ret)
+{
+    return fails(__func__, errcode_ret) ? NULL
+                                        : made(REAL(clCreateProgramWithSource)(
+                                              context, count, strings, lengths, errcode_ret));
+}
+
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices,
+                                     const cl_device_id *device_list, const size_t *lengths,
+                                     const unsigned char **binaries, cl_int *binary_status,
+                                     cl_int *errcode_ret)
+{
+    return fails(__func__, errcode_ret)
+               ? NULL
+               : made(REAL(clCreateProgramWithBinary)(context, num_devices, device_list, lengths,
+                                                      binaries, binary_status, errcode_ret));
+}
+
+cl_kernel clCreateKernel(cl_program program, const char *kernel_name, cl_int *errcode_ret)
+{
+    return fails(__func__, errcode_ret)
+               ? NULL
+               : made(REAL(clCreateKernel)(program, kernel_name, errcode_ret));
+}
+
+cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
+                      const char *options, void (*pfn_notify)(cl_program, void *), void *user_data)
+{
+    return fails(__func__, NULL) ? faulty()->code
+                                 : REAL(clBuildProgram)(program, num_devices, device_list, options,
+                                                        pfn_notify, user_data);
+}
+
+/* The later arguments of a launch would fail in just the same way. */
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value)
+{
+    return arg_index == 0 && fails(__func__, NULL)
+               ? faulty()->code
+               : REAL(clSetKernelArg)(kernel, arg_index, arg_size, arg_value);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+                              const size_t *global_work_offset, const size_t *global_work_size,
+                              const size_t *local_work_size, cl_uint num_events_in_wait_list,
+                              const cl_event *event_wait_list, cl_event *event)
+{
+    return fails(__func__, NULL)
+               ? faulty()->code
+               : enqueued(REAL(clEnqueueNDRangeKernel)(
+                              command_queue, kernel, work_dim, global_work_offset, global_work_size,
+                              local_work_size, num_events_in_wait_list, event_wait_list, event),
+                          event);
+}
+
+cl_int clEnqueueReadBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_read,
+                           size_t offset, size_t size, void *ptr, cl_uint num_events_in_wait_list,
+                           const cl_event *event_wait_list, cl_event *event)
+{
+    return fails(__func__, NULL)
+               ? faulty()->code
+               : enqueued(REAL(clEnqueueReadBuffer)(command_queue, buffer, blocking_read, offset,
+                                                    size, ptr, num_events_in_wait_list,
+                                                    event_wait_list, event),
+                          event);
+}
+
+cl_int clEnqueueWriteBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_write,
+                            size_t offset, size_t size, const void *ptr,
+                            cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                            cl_event *event)
+{
+    return fails(__func__, NULL)
+               ? faulty()->code
+               : enqueued(REAL(clEnqueueWriteBuffer)(command_queue, buffer, blocking_write, offset,
+                                                     size, ptr, num_events_in_wait_list,
+                                                     event_wait_list, event),
+                          event);
+}
+
+cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const void *pattern,
+                           size_t pattern_size, size_t offset, size_t size,
+                           cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                           cl_event *event)
+{
+    return fails(__func__, NULL)
+               ? faulty()->code
+               : enqueued(REAL(clEnqueueFillBuffer)(command_queue, buffer, pattern, pattern_size,
+                                                    offset, size, num_events_in_wait_list,
+                                                    event_wait_list, event),
+                          event);
+}
+
+cl_int clFlush(cl_command_queue command_queue)
+{
+    return fails(__func__, NULL) ? faulty()->code : REAL(clFlush)(command_queue);
+}
+
+/* These two wait even so: a driver that has failed does no more work, and this one would. */
+cl_int clFinish(cl_command_queue command_queue)
+{
+    const cl_int code = REAL(clFinish)(command_queue);
+    return fails(__func__, NULL) ? faulty()->code : code;
+}
+
+cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list)
+{
+    const cl_int code = REAL(clWaitForEvents)(num_events, event_list);
+    return fails(__func__, NULL) ? faulty()->code : code;
+}
