@@ -1,5 +1,6 @@
 /* Lists the devices and picks one. */
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -103,10 +104,14 @@ static device_list *list_devices(base_warner warner, gridstep_error *err)
         (void)base_out_of_memory(err);
         return NULL;
     }
+    /* Drivers start at the first call, and PoCL shows a second thread its devices half made. */
+    static pthread_mutex_t starting = PTHREAD_MUTEX_INITIALIZER;
     cl_platform_id platforms[MOST_PLATFORMS];
+    pthread_mutex_lock(&starting);
     if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &list->platforms)) list->platforms = 0;
     for (cl_uint i = 0; i < list->platforms && i < MOST_PLATFORMS; i++)
         add_platform(platforms[i], list);
+    pthread_mutex_unlock(&starting);
     notice_hidden_nvidia(list, warner);
     if (list->count) return list;
 

@@ -1,4 +1,5 @@
-device_deps = [base_dep, dependency('OpenCL'), cc.find_library('dl', required: false)]
+device_deps = [base_dep, dependency('OpenCL'), dependency('threads'),
+  cc.find_library('dl', required: false)]
 device_lib = static_library('device',
   files(run_command('sh', '-c', 'cd "$0" && ls *.c', meson.current_source_dir(),
     check: true).stdout().split()),

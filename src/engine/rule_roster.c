@@ -58,7 +58,7 @@ static uint64_t bytes_for(engine_setup *setup)
     const engine_seams seams = engine_seams_of(&problem->domain, rule->radius, rule->symmetries);
     const double width = (double)box.size[MODEL_X] + 2.0 * seams.rim[MODEL_X];
     const double height = (double)box.size[MODEL_Y] + 2.0 * seams.rim[MODEL_Y];
-    const double planes = model_planes_for(rule->states) + (rule->kind != MODEL_MAP);
+    const double planes = model_planes_for(rule->states) + (rule->kind == MODEL_MAP ? 0 : 2);
     const double row = planes * ((width + 2 * rule->radius) / 8 + 96);
     return (uint64_t)BASE_MIN(2 * row * (height + 2 * BASE_MAX(16, rule->radius)), 0x1p62);
 }
