@@ -24,6 +24,7 @@ typedef struct {
     bool has_header, has_cells, has_rows, ended;
     symbol symbols[256];
     uint8_t states[BATCH + LONGEST_DEAD_RUN + LONGEST_LIVE_RUN]; /* all 0 between batches */
+    uint64_t bits[(BATCH + LONGEST_DEAD_RUN) / 64 + 3]; /* the same, while there are two states */
 } reader;
 
 static bool read_comment(reader *r)
@@ -122,34 +123,56 @@ static void list_symbols(symbol symbols[256])
 }
 
 /* Takes the short, tidy runs that make up nearly all of a large file, and stops before any other.
- * Digits and letters alternate at random there, so one path without branches serves them all: it
- * always stores the longest live run, and the next run overwrites what was too much. */
-static bool read_short_runs(reader *r)
+ * Digits and letters alternate at random there, so one path without branches serves them all: as
+ * bytes it always stores the longest live run, and the next run overwrites what was too much.
+ * Bits start at the cursor's place in its word. Returns the number of cells. */
+static inline unsigned take_short_runs(reader *r, bool as_bits, const unsigned char **stop)
 {
-    base_input *in = r->s->in;
     const unsigned highest = r->s->pattern->highest_state;
-    const unsigned char *at = in->at, *end = in->end;
-    unsigned count = 0, prefix = 0, cells = 0;
+    const unsigned char *at = r->s->in->at, *end = r->s->in->end;
+    const unsigned first = as_bits ? (unsigned)(r->cursor.x % 64) : 0;
+    unsigned count = 0, prefix = 0, cells = first;
     for (; at < end && cells < BATCH; at++) {
         const symbol *c = &r->symbols[*at];
-        const unsigned state = prefix + c->state;
+        const unsigned state = prefix + c->state, length = (count + !count) & c->ends_run;
         if (prefix >= c->prefix_range || count - c->least_count >= c->count_range ||
             state > highest)
             break;
-        memset(r->states + cells, (int)state, LONGEST_LIVE_RUN);
-        cells += (count + !count) & c->ends_run;
+        if (as_bits) {
+            const uint64_t run = ((uint64_t)state << length % 64) - state;
+            r->bits[cells / 64] |= run << cells % 64;
+            r->bits[cells / 64 + 1] = run >> 1 >> (63 - cells % 64);
+        } else {
+            memset(r->states + cells, (int)state, LONGEST_LIVE_RUN);
+        }
+        cells += length;
         count = count * c->scale + c->digit;
         prefix = c->prefix;
     }
+    *stop = at;
+    return cells - first;
+}
+
+static bool read_short_runs(reader *r)
+{
+    const bool as_bits = r->s->pattern->highest_state == 1;
+    const unsigned char *at;
+    const unsigned cells = as_bits ? take_short_runs(r, true, &at) : take_short_runs(r, false, &at);
+    const int64_t x = r->cursor.x, y = r->cursor.y;
+    const size_t words = (size_t)(x % 64 + cells) / 64 + 1;
     bool ok = true;
-    if (cells && r->cursor.x <= MODEL_MAX_COORDINATE - cells) {
+    if (cells && x <= MODEL_MAX_COORDINATE - cells) {
         while (!r->symbols[at[-1]].ends_run) at--;
-        in->at = at;
+        r->s->in->at = at;
         r->has_cells = true;
-        ok = scanner_add_states(r->s, r->cursor.x, r->cursor.y, r->states, cells);
+        ok = as_bits ? scanner_add_bits(r->s, x - x % 64, y, r->bits, words)
+                     : scanner_add_states(r->s, x, y, r->states, cells);
         r->cursor.x += cells;
     }
-    memset(r->states, 0, cells + LONGEST_LIVE_RUN);
+    if (as_bits)
+        memset(r->bits, 0, words * sizeof *r->bits);
+    else
+        memset(r->states, 0, cells + LONGEST_LIVE_RUN);
     return ok;
 }
 

@@ -237,6 +237,13 @@ bool scanner_add_states(const scanner *s, int64_t x, int64_t y, const uint8_t *s
     return account(s, before, model_cells_add_states(cells, x, y, states, count, s->err));
 }
 
+bool scanner_add_bits(const scanner *s, int64_t x, int64_t y, const uint64_t *words, size_t count)
+{
+    model_cells *cells = &s->pattern->cells;
+    const size_t before = model_cells_bytes(cells);
+    return account(s, before, model_cells_add_bits(cells, x, y, words, count, s->err));
+}
+
 bool scanner_add_digit(const scanner *s, scanner_cursor *cursor, int digit)
 {
     if (cursor->count > (MODEL_MAX_COORDINATE - digit) / 10)

@@ -83,10 +83,12 @@ void scanner_keep_comment(const scanner *s, const char *line);
 bool scanner_read_extension(scanner *s, const char *text);
 bool scanner_read_grid(const scanner *s, const char *text);
 
-/* model_cells_add_run and _add_states for the pattern. The latter's caller has noted the states. */
+/* model_cells_add_run, _add_states and _add_bits for the pattern. Only the first notes the states.
+ */
 bool scanner_add_run(const scanner *s, int64_t x, int64_t y, int64_t length, uint8_t state);
 bool scanner_add_states(const scanner *s, int64_t x, int64_t y, const uint8_t *states,
                         size_t count);
+bool scanner_add_bits(const scanner *s, int64_t x, int64_t y, const uint64_t *words, size_t count);
 
 /* Where the next run goes, in a format of counts and symbols. Start it as {0}. */
 typedef struct {

@@ -146,6 +146,29 @@ bool model_cells_add_states(model_cells *cells, int64_t x, int64_t y, const uint
     return true;
 }
 
+bool model_cells_add_bits(model_cells *cells, int64_t x, int64_t y, const uint64_t *words,
+                          size_t count, gridstep_error *err)
+{
+    for (size_t first = 0, last; first < count; first = last + 1) {
+        last = first;
+        if (!words[first]) continue;
+        /* Those that belong in the same span are copied at once. */
+        for (size_t i = first + 1; i < count && i <= last + 1 + FEW_GROUPS; i++)
+            last = words[i] ? i : last;
+        const size_t more = last - first;
+        if (!add_group(cells, x + 64 * (int64_t)first, y, words + first, 1, 1, err) ||
+            !reserve(cells, cells->group_count + more, 1, err))
+            return false;
+        memcpy(cells->words + cells->group_count, words + first + 1, more * sizeof *words);
+        cells->group_count += more;
+        model_span *span = &cells->spans[cells->span_count - 1];
+        span->groups = (span->groups + more) & INT64_MAX;
+        const int64_t right = x + 64 * (int64_t)(last + 1) - __builtin_clzll(words[last]);
+        include(&cells->live, right - 1, right, y);
+    }
+    return true;
+}
+
 /* Counts the live cells in a part of a span, and adds their box to *live. */
 static uint64_t count_part(const model_cells *cells, const model_span *span, model_box part,
                            model_box *live)
@@ -156,15 +179,18 @@ static uint64_t count_part(const model_cells *cells, const model_span *span, mod
     }
     uint64_t count = 0;
     const int64_t left = part.origin[MODEL_X], right = model_box_end(part, MODEL_X);
+    int64_t low = right, high = left;
     for (int64_t x = left - left % 64; x < right; x += 64) {
         const uint64_t *words = model_span_group(cells, span, x);
         uint64_t alive = 0;
         for (int p = 0; p < cells->planes; p++) alive |= words[p];
-        alive &= model_bits_between(left - x, right - x);
-        if (!alive) continue;
-        include(live, x + __builtin_ctzll(alive), x + 64 - __builtin_clzll(alive), span->y);
+        if (x < left || x + 64 > right) alive &= model_bits_between(left - x, right - x);
+        if (!count && alive) low = x + __builtin_ctzll(alive);
+        const int64_t end = x + 64 - __builtin_clzll(alive | 1);
+        high = alive ? end : high;
         count += (uint64_t)__builtin_popcountll(alive);
     }
+    if (count) include(live, low, high, span->y);
     return count;
 }
 

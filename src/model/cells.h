@@ -46,6 +46,11 @@ bool model_cells_add_run(model_cells *cells, int64_t x, int64_t y, int64_t lengt
 bool model_cells_add_states(model_cells *cells, int64_t x, int64_t y, const uint8_t *states,
                             size_t count, gridstep_error *err);
 
+/* The same for words of two-state cells, from an x that is a multiple of 64, while no cell has a
+ * higher state. The first word may share its group with earlier cells. */
+bool model_cells_add_bits(model_cells *cells, int64_t x, int64_t y, const uint64_t *words,
+                          size_t count, gridstep_error *err);
+
 /* The memory that they take. */
 static inline size_t model_cells_bytes(const model_cells *cells)
 {
