@@ -75,7 +75,8 @@ static uint32_t small_node(builder *b, const square *s, int level, int x, int y)
     model_quad node = {.level = (uint16_t)level};
     if (level == 0) {
         uint32_t state = 0;
-        for (int p = 0; p < b->tiles->planes; p++) state |= (s->planes[p][y] >> x & 1) << p;
+        for (int p = 0; p < b->tiles->planes; p++)
+            state |= (uint32_t)(s->planes[p][y] >> x & 1) << p;
         return state;
     }
     node.is_leaf = b->has_bitmaps && level == BITMAP_LEVEL;
