@@ -27,7 +27,8 @@ static const char run_first[] =
     "Usage: gridstep run [INPUT] (--steps N | --until N) [OPTIONS]\n"
     "\n"
     "Steps a grid and writes the results. INPUT is a pattern, a .npy array, a model\n"
-    "(.yaml), a built-in example (see `gridstep list`), or - for standard input.\n"
+    "(.yaml), a snapshot to go on from, a built-in example (see `gridstep list`), or\n"
+    "- for standard input.\n"
     "Patterns are known by their content: RLE, plaintext, Life 1.05 and 1.06,\n"
     "macrocell, MCell, or a black-and-white PNG. Any of them may be gzipped.\n"
     "\n"
@@ -62,26 +63,29 @@ static const char run_first[] =
     "  --field NAME       the field to write (default: the first; in a .vti, all)\n"
     "  --range LOW:HIGH   the values at the ends of a picture's colours\n"
     "  --slice z=N        the plane that a picture of a 3D model shows; or x=, y=\n"
-    "\n"
+    "\n";
+
+/* C promises strings of only 4095 bytes. */
+static const char run_more[] =
     "What to write:\n"
-    "  -o, --output FILE  .npy or .png; for rules .rle, .mc, .cells, - to print RLE; for\n"
-    "                     models .vti. May be repeated. {step}, {step:06} and {field}\n"
-    "                     are filled in. A 1D model's .png has a row a step, or each\n"
-    "                     --every\n"
-    "  --every N          also write the outputs at each multiple of N steps\n"
+    "  -o, --output FILE  .npy, .png, .snap (all that it takes to go on), or a .gif or\n"
+    "                     .mp4 film; for rules .rle, .mc, .cells, or - to print RLE;\n"
+    "                     for models .vti. May be repeated. {step}, {step:06} and\n"
+    "                     {field} are filled in. A 1D model's .png has a row a step,\n"
+    "                     or each --every\n"
+    "  --every N          also write the outputs at each multiple of N steps. Without\n"
+    "                     {step}, a file is replaced and a film gains a frame\n"
+    "  --fps N            a film's frames a second (default 25)\n"
     "  --region X,Y,W,H   what arrays and pictures show (default: the grid, or the\n"
     "                     live cells' box on the plane)\n"
-    "  --scale N          draw a cell as N by N pixels (default 1)\n"
+    "  --scale N          draw a cell as N by N pixels (default 1; more in a small film)\n"
     "  --stats FILE.csv   write the population, or each field's min, max and mean; a\n"
     "                     run that starts past step 0 appends\n"
     "  --stats-every N    a row at each multiple of N (default: --every, or 1)\n"
     "  --json             print one JSON object instead of the summary\n"
     "  --profile          say where the time went: start-up, build, transfers,\n"
     "                     kernels, gaps between them, and output\n"
-    "\n";
-
-/* C promises strings of only 4095 bytes. */
-static const char run_more[] =
+    "\n"
     "How to run it (the result is the same):\n"
     "  --device D         auto, gpu, cpu, an index or part of a name from `gridstep\n"
     "                     devices`, or reference (default: $GRIDSTEP_DEVICE, or auto)\n"
@@ -106,6 +110,8 @@ static const char run_more[] =
     "  gridstep run gun.rle --until 1500 -o - | gridstep run - --steps 0 -o gun.npy\n"
     "  gridstep run acorn --steps 300 --every 100 -o acorn-{step:03}.png\n"
     "  gridstep run --soup 0.3 --size 640x480 --rule B36/S23 --steps 100 --verify\n"
+    "  gridstep run acorn --steps 2000 --every 500 -o acorn.snap\n"
+    "  gridstep run acorn.snap --until 5206 -o acorn.snap\n"
     "  gridstep run r-pentomino --until 1103 --stats population.csv\n"
     "  gridstep run gray-scott --steps 500 --set F=0.04 -o {field}.npy -o both.vti\n";
 

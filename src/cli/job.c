@@ -47,6 +47,7 @@ static bool open_stats(cli_job *job, gridstep_error *err)
     const bool ok = name_stats(job->options, job->index, &name, err) &&
                     cli_stats_open(&job->stats, name.data, job->sim, err);
     base_text_free(&name);
+    job->outputs.log = &job->stats.out;
     return ok;
 }
 
@@ -55,15 +56,18 @@ bool cli_job_open(cli_job *job, const cli_options *options, gridstep_sim *sim, u
 {
     *job = (cli_job){options, sim, index};
     gridstep_fault fault;
-    return find_last_step(job, err) && cli_outputs_open(&job->outputs, options, sim, index, err) &&
+    return find_last_step(job, err) &&
+           cli_outputs_open(&job->outputs, options, sim, index, job->last_step - job->first_step,
+                            err) &&
            (!options->stats || open_stats(job, err)) &&
            (!options->verify || gridstep_sim_fault(sim, &fault) ||
             gridstep_sim_fork_reference(sim, &job->reference, err));
 }
 
-bool cli_job_keep_stats(cli_job *job, gridstep_error *err)
+bool cli_job_finish(cli_job *job, gridstep_error *err)
 {
-    return !job->stats.out.stream || base_output_commit(&job->stats.out, err);
+    return cli_outputs_finish(&job->outputs, err) &&
+           (!job->stats.out.stream || base_output_commit(&job->stats.out, err));
 }
 
 bool cli_job_visit(cli_job *job, uint64_t step, bool is_last, gridstep_error *err)
@@ -71,7 +75,7 @@ bool cli_job_visit(cli_job *job, uint64_t step, bool is_last, gridstep_error *er
     return (!cli_is_multiple(step, job->options->stats_every) ||
             cli_stats_add(&job->stats, step, err)) &&
            cli_outputs_visit(&job->outputs, step, is_last, err) &&
-           (!is_last || cli_job_keep_stats(job, err));
+           (!is_last || cli_job_finish(job, err));
 }
 
 uint64_t cli_job_wait(const cli_job *job, uint64_t step)
@@ -117,8 +121,8 @@ bool cli_job_verify(cli_job *job, gridstep_error *err)
 
 void cli_job_free(cli_job *job)
 {
-    base_output_abandon(&job->stats.out);
     cli_outputs_free(&job->outputs);
+    base_output_abandon(&job->stats.out);
     gridstep_sim_destroy(job->reference);
     job->reference = NULL;
 }

@@ -31,8 +31,8 @@ bool cli_job_visit(cli_job *job, uint64_t step, bool is_last, gridstep_error *er
 /* How many steps after this one something is due. */
 uint64_t cli_job_wait(const cli_job *job, uint64_t step);
 
-/* Ends the file of --stats. The last visit does this too. */
-bool cli_job_keep_stats(cli_job *job, gridstep_error *err);
+/* Ends the films and the file of --stats. The last visit does this too. */
+bool cli_job_finish(cli_job *job, gridstep_error *err);
 
 /* At the last step: runs the reference if there is one, and tells the user of a difference. */
 bool cli_job_verify(cli_job *job, gridstep_error *err);

@@ -22,6 +22,7 @@ enum {
     EVERY,
     REGION,
     SCALE,
+    FPS,
     FIELD,
     RANGE,
     SLICE,
@@ -54,6 +55,7 @@ static const struct option known[] = {
     {"every", required_argument, NULL, EVERY},
     {"region", required_argument, NULL, REGION},
     {"scale", required_argument, NULL, SCALE},
+    {"fps", required_argument, NULL, FPS},
     {"field", required_argument, NULL, FIELD},
     {"range", required_argument, NULL, RANGE},
     {"slice", required_argument, NULL, SLICE},
@@ -124,6 +126,7 @@ static bool take(void *context, int code, const char *value, gridstep_error *err
     case EVERY: return cli_parse_count(value, 1, INT64_MAX, &o->every, err);
     case STATS_EVERY: return cli_parse_count(value, 1, INT64_MAX, &o->stats_every, err);
     case SCALE: return cli_parse_count(value, 1, 1024, &o->save.scale, err);
+    case FPS: return cli_parse_count(value, 1, 240, &o->fps, err);
     case REGION: return cli_parse_region(value, &o->region, err);
     case RANGE: return cli_parse_range(value, o->save.range, err);
     case SET: return add_setting(&o->set, value, err);

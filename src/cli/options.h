@@ -22,6 +22,7 @@ typedef struct {
     const char *outputs[CLI_MOST_OUTPUTS];
     size_t output_count;
     uint64_t every; /* 0 for only at the end */
+    uint64_t fps;   /* 0 for the usual */
     gridstep_region region;
     gridstep_save_params save; /* without the region */
 

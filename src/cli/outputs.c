@@ -2,13 +2,20 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "cli/cli.h"
 #include "cli/names.h"
 #include "cli/progress.h"
 #include "cli/summary.h"
+
+/* Without --every, a film has no more frames than this after its first. */
+enum { USUAL_FRAMES = 250 };
+
+/* ---- Before the run ---- */
 
 /* The name that an -o has at this step. */
 static bool name_of(const cli_outputs *outputs, const cli_output *item, uint64_t step,
@@ -22,6 +29,9 @@ static bool name_of(const cli_outputs *outputs, const cli_output *item, uint64_t
 static bool check_name(const cli_options *options, const char *pattern, uint64_t index,
                        gridstep_error *err)
 {
+    if (gridstep_is_film(pattern) && strstr(pattern, "{step"))
+        return base_invalid(err, "-o %s: a film holds many steps, so its name has no {step}",
+                            pattern);
     /* A folder that is named after a field has to wait until the fields are known. */
     base_text name = {0};
     const bool ok =
@@ -44,20 +54,24 @@ bool cli_outputs_check(const cli_options *options, uint64_t members, gridstep_er
 }
 
 static bool add_output(cli_outputs *outputs, const char *pattern, gridstep_save_params params,
-                       gridstep_error *err)
+                       uint64_t steps, gridstep_error *err)
 {
     cli_output *items =
         base_grow(outputs->items, &outputs->capacity, outputs->count + 1, sizeof *items);
     if (!items) return base_out_of_memory(err);
     outputs->items = items;
     cli_output *item = &items[outputs->count++];
-    *item = (cli_output){pattern, params};
+    *item = (cli_output){pattern, params, .every = outputs->options->every};
+    const bool is_film = gridstep_is_film(pattern);
+    if (is_film && !item->every) item->every = BASE_MAX(base_ceil_div(steps, USUAL_FRAMES), 1);
     base_text name = {0};
     const bool ok =
         name_of(outputs, item, 0, &name, err) &&
         gridstep_sim_check_save(outputs->sim, name.data, &params, err) &&
         (!strstr(pattern, "{field}") || (outputs->index && !cli_names_folder(pattern, "{field")) ||
-         gridstep_check_output(name.data, err));
+         gridstep_check_output(name.data, err)) &&
+        (!is_film || gridstep_film_create(outputs->sim, name.data, &params,
+                                          (unsigned)outputs->options->fps, &item->film, err));
     base_text_free(&name);
     if (!ok || strstr(pattern, "{step") || !gridstep_history_suits(outputs->sim, pattern))
         return ok;
@@ -66,7 +80,7 @@ static bool add_output(cli_outputs *outputs, const char *pattern, gridstep_save_
 }
 
 bool cli_outputs_open(cli_outputs *outputs, const cli_options *options, gridstep_sim *sim,
-                      uint64_t index, gridstep_error *err)
+                      uint64_t index, uint64_t steps, gridstep_error *err)
 {
     *outputs = (cli_outputs){options, sim, index};
     const gridstep_save_params params = cli_view_of(options);
@@ -75,42 +89,138 @@ bool cli_outputs_open(cli_outputs *outputs, const cli_options *options, gridstep
     for (size_t i = 0; ok && i < options->output_count; i++) {
         const char *pattern = options->outputs[i];
         if (!fields || !strstr(pattern, "{field}")) {
-            ok = add_output(outputs, pattern, params, err);
+            ok = add_output(outputs, pattern, params, steps, err);
             continue;
         }
         for (uint64_t field = 0; ok && field < fields; field++) {
             gridstep_save_params one = params;
             one.field = gridstep_sim_field_name(sim, field);
-            ok = add_output(outputs, pattern, one, err);
+            ok = add_output(outputs, pattern, one, steps, err);
         }
     }
     return ok;
 }
 
-static bool visit(const cli_outputs *outputs, const cli_output *item, uint64_t step, bool is_last,
-                  gridstep_error *err)
+/* ---- Writing ---- */
+
+/* Keeps the first failure of several, and prints the others. */
+static void note(bool *ok, gridstep_error *own, gridstep_error *err)
 {
-    if (item->history && !gridstep_history_add(item->history, err)) return false;
-    if (!is_last && (item->history || !cli_is_multiple(step, outputs->options->every))) return true;
-    if (outputs->options->prints_data) cli_progress_erase();
+    if (own->status && !*ok) cli_fail(own);
+    if (own->status) *ok = base_outcome(false, own, err) == GRIDSTEP_OK;
+}
+
+static bool is_due(const cli_output *item, uint64_t step)
+{
+    return !item->history && cli_is_multiple(step, item->every);
+}
+
+static bool write_one(const cli_outputs *outputs, const cli_output *item, gridstep_sim *from,
+                      gridstep_error *err)
+{
+    if (item->film) return gridstep_film_add(item->film, from, err);
     base_text name = {0};
-    const bool ok = name_of(outputs, item, step, &name, err) &&
-                    (item->history ? gridstep_history_save(item->history, name.data, err)
-                                   : gridstep_sim_save(outputs->sim, name.data, &item->params,
-                                                       err) == GRIDSTEP_OK);
+    const bool ok =
+        name_of(outputs, item, cli_report_of(from).step, &name, err) &&
+        (item->history ? gridstep_history_save(item->history, name.data, err)
+                       : gridstep_sim_save(from, name.data, &item->params, err) == GRIDSTEP_OK);
     base_text_free(&name);
     return ok;
 }
 
-bool cli_outputs_visit(cli_outputs *outputs, uint64_t step, bool is_last, gridstep_error *err)
+static bool write_all(const cli_outputs *outputs, gridstep_sim *from, bool is_last,
+                      gridstep_error *err)
 {
-    bool ok = true;
-    for (size_t i = 0; i < outputs->count; i++) {
-        gridstep_error later = {0};
-        if (!visit(outputs, &outputs->items[i], step, is_last, ok ? err : &later)) ok = false;
-        if (later.message) cli_fail(&later);
+    bool ok = !outputs->log || base_output_sync(outputs->log, err);
+    for (const cli_output *item = outputs->items; item < outputs->items + outputs->count; item++) {
+        gridstep_error own = {0};
+        if (is_last || is_due(item, cli_report_of(from).step)) write_one(outputs, item, from, &own);
+        note(&ok, &own, err);
     }
     return ok;
+}
+
+/* A cli_errand_fn. */
+static bool write_copy(void *context, gridstep_error *err)
+{
+    cli_outputs *outputs = context;
+    const bool ok = write_all(outputs, outputs->copy, false, err);
+    gridstep_sim_destroy(outputs->copy);
+    outputs->copy = NULL;
+    return ok;
+}
+
+/* A sweep has too many members for a copy of each, and a terminal shows the progress bar too. */
+static bool take_copy(cli_outputs *outputs, uint64_t step, gridstep_error *err)
+{
+    const cli_options *options = outputs->options;
+    if (options->is_sweep || (options->prints_data && isatty(STDOUT_FILENO))) return true;
+    gridstep_output *due = calloc(outputs->count, sizeof *due);
+    size_t count = 0;
+    for (const cli_output *item = outputs->items; due && item < outputs->items + outputs->count;
+         item++)
+        if (is_due(item, step)) due[count++] = (gridstep_output){item->pattern, &item->params};
+    const bool ok = !due || gridstep_sim_freeze(outputs->sim, due, count, &outputs->copy, err);
+    free(due);
+    return ok;
+}
+
+static bool visit(cli_outputs *outputs, uint64_t step, bool is_last, gridstep_error *err)
+{
+    bool has_work = is_last && outputs->count;
+    for (const cli_output *item = outputs->items; item < outputs->items + outputs->count; item++) {
+        if (item->history && !gridstep_history_add(item->history, err)) return false;
+        has_work |= is_due(item, step);
+    }
+    if (!has_work) return true;
+    if (!cli_errand_wait(&outputs->writer, err) || (!is_last && !take_copy(outputs, step, err)))
+        return false;
+    if (outputs->options->prints_data) cli_progress_erase();
+    /* A log that fails is no reason to lose the cells. */
+    bool ok = !outputs->log || base_output_publish(outputs->log, err);
+    gridstep_error own = {0};
+    if (outputs->copy)
+        cli_errand_start(&outputs->writer, write_copy, outputs);
+    else
+        write_all(outputs, outputs->sim, is_last, &own);
+    note(&ok, &own, err);
+    return ok;
+}
+
+/* A failure ends the run, and the films with it. */
+bool cli_outputs_visit(cli_outputs *outputs, uint64_t step, bool is_last, gridstep_error *err)
+{
+    bool ok = visit(outputs, step, is_last, err);
+    gridstep_error own = {0};
+    if (!ok || is_last) cli_outputs_finish(outputs, &own);
+    note(&ok, &own, err);
+    return ok;
+}
+
+bool cli_outputs_finish(cli_outputs *outputs, gridstep_error *err)
+{
+    bool ok = cli_errand_wait(&outputs->writer, err);
+    for (size_t i = 0; i < outputs->count; i++) {
+        gridstep_error own = {0};
+        if (outputs->items[i].film) gridstep_film_finish(outputs->items[i].film, &own);
+        note(&ok, &own, err);
+    }
+    return ok;
+}
+
+/* ---- Questions ---- */
+
+bool cli_outputs_find_snapshot(const cli_outputs *outputs, uint64_t step, base_text *name)
+{
+    for (const cli_output *item = outputs->items; item < outputs->items + outputs->count; item++) {
+        if (!gridstep_is_snapshot(item->pattern)) continue;
+        gridstep_error ignored = {0};
+        if (*item->pattern == '-') base_text_add(name, "./");
+        const bool ok = name_of(outputs, item, step, name, &ignored);
+        gridstep_error_clear(&ignored);
+        return ok;
+    }
+    return false;
 }
 
 uint64_t cli_outputs_wait(const cli_outputs *outputs, uint64_t step)
@@ -119,7 +229,7 @@ uint64_t cli_outputs_wait(const cli_outputs *outputs, uint64_t step)
     for (size_t i = 0; i < outputs->count; i++) {
         const gridstep_history *history = outputs->items[i].history;
         const uint64_t own = history ? gridstep_history_due(history) - step
-                                     : cli_steps_to_multiple(step, outputs->options->every);
+                                     : cli_steps_to_multiple(step, outputs->items[i].every);
         wait = BASE_MIN(wait, own);
     }
     return wait;
@@ -132,9 +242,21 @@ size_t cli_outputs_histories(const cli_outputs *outputs)
     return count;
 }
 
+size_t cli_outputs_films(const cli_outputs *outputs)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < outputs->count; i++) count += outputs->items[i].film != NULL;
+    return count;
+}
+
 void cli_outputs_free(cli_outputs *outputs)
 {
-    for (size_t i = 0; i < outputs->count; i++) gridstep_history_destroy(outputs->items[i].history);
+    gridstep_error late = {0};
+    if (!cli_errand_wait(&outputs->writer, &late)) cli_fail(&late);
+    for (size_t i = 0; i < outputs->count; i++) {
+        gridstep_history_destroy(outputs->items[i].history);
+        gridstep_film_destroy(outputs->items[i].film);
+    }
     free(outputs->items);
     *outputs = (cli_outputs){0};
 }

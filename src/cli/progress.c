@@ -10,7 +10,7 @@
 #include "base/numbers.h"
 #include "cli/signals.h"
 
-static bool bar_is_on_screen; /* a fact about the one standard error, so not in a handle */
+static atomic_bool bar_is_on_screen; /* a fact about the one standard error, so not in a handle */
 
 base_label cli_metric(double value)
 {
@@ -77,7 +77,7 @@ bool cli_progress_update(void *progress, uint64_t steps_done)
         draw(p, done, (double)(done - p->done_at_start) / (now - p->started_at));
         p->drawn_at = now;
     }
-    return !cli_signal();
+    return !cli_signal() && !(p->must_stop && *p->must_stop);
 }
 
 void cli_progress_erase(void)

@@ -6,6 +6,7 @@
 #include "cli/job.h"
 #include "cli/profile.h"
 #include "cli/progress.h"
+#include "cli/sequel.h"
 #include "cli/signals.h"
 
 typedef struct {
@@ -32,6 +33,7 @@ static bool simulate(run *r, gridstep_error *err)
 {
     cli_job *job = &r->job;
     cli_progress progress = cli_progress_start("stepping", job->last_step - job->first_step);
+    progress.must_stop = &job->outputs.writer.has_failed;
     for (;;) {
         const gridstep_report now = cli_report_of(r->sim);
         progress.before = now.steps;
@@ -44,8 +46,8 @@ static bool simulate(run *r, gridstep_error *err)
         gridstep_profiler_enter(r->profiler, cli_stepping_phase(&now));
         const gridstep_status status = gridstep_sim_step(
             r->sim, cli_job_wait(job, now.step), cli_progress_update, &progress, &r->stopped);
-        /* The rows that lead up to a blow-up are the best clue to its cause. */
-        if (status == GRIDSTEP_NOT_FINITE && !cli_job_keep_stats(job, err)) cli_fail(err);
+        /* The rows and frames that lead up to a blow-up are the best clue to its cause. */
+        if (status == GRIDSTEP_NOT_FINITE && !cli_job_finish(job, err)) cli_fail(err);
         if (status != GRIDSTEP_OK && status != GRIDSTEP_CANCELLED && status != GRIDSTEP_NO_MEMORY)
             return base_fail(err, status, "%s", r->stopped.message);
     }
@@ -90,6 +92,7 @@ static int conclude(run *r, gridstep_error *err)
     fprintf(stderr, "gridstep: %s at step %" PRIu64 "%s\n",
             cli_signal() ? "interrupted" : "stopped", cli_report_of(r->sim).step,
             r->options.output_count ? ", which the outputs hold" : "");
+    cli_print_sequel(&r->job);
     return status;
 }
 

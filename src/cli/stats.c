@@ -36,18 +36,23 @@ static bool scan_row(const char *at, const char *header, uint64_t *step)
     return !*at;
 }
 
+/* A run that was killed leaves rows past its last checkpoint, the last of them perhaps cut short.
+ * This run takes those steps again, and maybe in another way. */
 static bool copy_rows(cli_stats *stats, FILE *old, const char *path, const char *header,
                       gridstep_error *err)
 {
+    const uint64_t start = cli_report_of(stats->sim).step;
     char line[1 << 14]; /* room for the longest header */
     for (uint64_t number = 1; fgets(line, sizeof line, old); number++) {
         line[strcspn(line, "\r\n")] = '\0';
         const char *at = line + (base_starts_with(line, "\xef\xbb\xbf") ? 3 : 0);
         if (!*at || (number == 1 && strcmp(at, header) == 0)) continue;
         uint64_t step;
-        if (number == 1 || !scan_row(at, header, &step))
+        const bool is_row = number > 1 && scan_row(at, header, &step);
+        if (!is_row && (number == 1 || !feof(old)))
             return base_invalid(err, "%s:%" PRIu64 ": cannot append to it: expected %s", path,
                                 number, header);
+        if (!is_row || step > start) continue;
         fprintf(stats->out.stream, "%s\n", line);
         stats->first_new_step = step + 1;
     }

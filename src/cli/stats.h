@@ -11,7 +11,7 @@ typedef struct {
     uint64_t first_new_step; /* earlier steps have their rows already */
 } cli_stats;
 
-/* A simulation that is past step 0 keeps the rows that the file has. */
+/* A simulation that is past step 0 keeps the rows that the file has up to its step. */
 bool cli_stats_open(cli_stats *stats, const char *path, gridstep_sim *sim, gridstep_error *err);
 bool cli_stats_add(cli_stats *stats, uint64_t step, gridstep_error *err);
 

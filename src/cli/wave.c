@@ -8,6 +8,9 @@
 #include "cli/progress.h"
 #include "cli/signals.h"
 
+/* Each is a process of its own. */
+enum { MOST_FILMS = 16 };
+
 /* ---- Starting ---- */
 
 static bool create_batch(cli_wave *wave, const uint64_t *indices, size_t count, gridstep_error *err)
@@ -54,13 +57,14 @@ static bool open_jobs(cli_wave *wave, const uint64_t *indices, gridstep_error *e
     const size_t count = gridstep_batch_count(wave->batch);
     wave->runners = calloc(count, sizeof *wave->runners);
     if (!wave->runners) return base_out_of_memory(err);
-    for (double room = (double)base_memory_limit() / 4; wave->count < count && room > 0;) {
+    const double all = (double)base_memory_limit() / 4;
+    for (double room = all; wave->count < count && room > 0;) {
         const size_t i = wave->count++;
         cli_job *job = &wave->runners[i].job;
         if (!cli_job_open(job, &wave->shared->options, gridstep_batch_member(wave->batch, i),
                           indices[i], err))
             return cli_member_blame(&wave->shared->members, indices[i], err);
-        room -= host_bytes(job);
+        room -= host_bytes(job) + (double)cli_outputs_films(&job->outputs) * all / MOST_FILMS;
     }
     return true;
 }
@@ -116,7 +120,7 @@ static bool conclude(const cli_wave *wave, cli_runner *runner, gridstep_error *e
         if (!cli_job_visit(job, step, true, err) || !verify(wave, runner, err)) return false;
     } else if (gridstep_sim_fault(job->sim, &result->fault)) {
         result->outcome = CLI_BLOWN_UP;
-        if (!cli_job_keep_stats(job, err)) return false;
+        if (!cli_job_finish(job, err)) return false;
     } else {
         return base_fail(err, result->error.status, "%s", result->error.message);
     }

@@ -28,6 +28,13 @@ static inline bool engine_rule_census(gridstep_sim *sim, model_census *census, g
     return grid->methods->census(grid, census, err);
 }
 
+/* For a region that gridstep_check_region accepts. */
+static inline model_box engine_box_of(const gridstep_region *region)
+{
+    return (model_box){{region->origin[0], region->origin[1]},
+                       {(int64_t)region->size[0], (int64_t)region->size[1]}};
+}
+
 /* A simulation that has no grid yet. The caller destroys *out after a failure. */
 bool engine_rule_sim_begin(const engine_problem *problem, const engine_choices *choices,
                            gridstep_sim **out, gridstep_error *err);

@@ -225,8 +225,7 @@ bool gridstep_sim_check_save(gridstep_sim *sim, const char *path,
 static bool save(gridstep_sim *sim, const char *path, const gridstep_save_params *params,
                  gridstep_error *err)
 {
-    if (!formats_has_extension(path, ARCHIVE_EXTENSION))
-        return sim->methods->save(sim, path, params, err);
+    if (!gridstep_is_snapshot(path)) return sim->methods->save(sim, path, params, err);
     archive_writer *w = NULL;
     const bool ok = sim->methods->check_save(sim, path, params, err) && archive_begin(&w, err) &&
                     engine_snapshot_add(sim, w, err) && archive_save(w, path, err);

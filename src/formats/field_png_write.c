@@ -64,9 +64,7 @@ static bool put_run(void *context, const void *values, int64_t count, gridstep_e
 
 bool formats_write_field_png(base_output *out, const formats_view *view, gridstep_error *err)
 {
-    model_block plane = view->region;
-    plane.origin[view->slice_axis] = view->slice_at;
-    plane.size[view->slice_axis] = 1;
+    const model_block plane = formats_plane_of(view);
     writer *w = calloc(1, sizeof *w);
     if (!w) return base_out_of_memory(err);
     w->type = view->type;

@@ -43,6 +43,15 @@ typedef struct {
     base_warner warner;
 } formats_view;
 
+/* What a picture shows. */
+static inline model_block formats_plane_of(const formats_view *view)
+{
+    model_block plane = view->region;
+    plane.origin[view->slice_axis] = view->slice_at;
+    plane.size[view->slice_axis] = 1;
+    return plane;
+}
+
 /* Whether the path names a format that holds a model's fields. */
 bool formats_suits_fields(const char *path, gridstep_error *err);
 

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "formats/archive.h"
+#include "formats/ffmpeg.h"
 #include "formats/fields.h"
 #include "gridstep_private.h"
 
@@ -48,19 +49,28 @@ static const format *format_of(const char *path, gridstep_error *err)
         {".png", formats_write_png, formats_write_field_png},
         {".vti", NULL, formats_write_vti},
         {ARCHIVE_EXTENSION},
+        {".gif"},
+        {".mp4"},
     };
     if (strcmp(path, "-") == 0) return &formats[0];
     for (size_t i = 0; i < BASE_COUNT(formats); i++)
         if (formats_has_extension(path, formats[i].extension)) return &formats[i];
-    base_set_error(err, GRIDSTEP_INVALID,
-                   "cannot write %s: end the name in .rle, .mc, .cells, .npy, .png, .vti or .snap",
-                   path);
+    base_set_error(
+        err, GRIDSTEP_INVALID,
+        "cannot write %s: end the name in .rle, .mc, .cells, .npy, .png, .vti, .snap, .gif or .mp4",
+        path);
     return NULL;
 }
 
 bool gridstep_check_output(const char *path, gridstep_error *err)
 {
-    return format_of(path, err) && base_output_possible(path, err);
+    return format_of(path, err) && base_output_possible(path, err) &&
+           (!ffmpeg_suits(path) || ffmpeg_is_installed(path, err));
+}
+
+bool gridstep_is_snapshot(const char *path)
+{
+    return formats_has_extension(path, ARCHIVE_EXTENSION);
 }
 
 bool formats_suits_cells(const char *path, const model_rule *rule, gridstep_error *err)
@@ -96,8 +106,7 @@ static bool close_output(base_output *out, bool is_whole, gridstep_error *err)
 
 static bool refuse_frame(const char *path, gridstep_error *err)
 {
-    return base_invalid(err, "cannot write %s: that format holds more than one state's cells",
-                        path);
+    return base_invalid(err, "cannot write %s: a film is made by `gridstep run --every N`", path);
 }
 
 bool formats_save(const char *path, const formats_frame *frame, gridstep_error *err)

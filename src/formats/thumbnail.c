@@ -86,9 +86,7 @@ thumbnail thumbnail_frame(const formats_view *view)
 
 bool thumbnail_of_field(const formats_view *view, int longest, thumbnail *t, gridstep_error *err)
 {
-    model_block plane = view->region;
-    plane.origin[view->slice_axis] = view->slice_at;
-    plane.size[view->slice_axis] = 1;
+    const model_block plane = formats_plane_of(view);
     *t = thumbnail_frame(view);
     averager a = {t, view->type, fit(t, longest)};
     t->values = calloc(pixel_count(t), sizeof *t->values);

@@ -27,6 +27,8 @@ bool gridstep_example_at(size_t index, gridstep_example *example);
  * advance. */
 bool gridstep_check_output(const char *path, gridstep_error *err);
 
+bool gridstep_is_snapshot(const char *path);
+
 /* Whether the calls that take a region would accept this one. */
 bool gridstep_check_region(const gridstep_region *region, gridstep_error *err);
 
@@ -65,6 +67,37 @@ bool gridstep_history_save(gridstep_history *history, const char *path, gridstep
 
 /* Accepts NULL. */
 void gridstep_history_destroy(gridstep_history *history);
+
+typedef struct {
+    const char *path; /* only its extension counts */
+    const gridstep_save_params *params;
+} gridstep_output;
+
+/* Copies to the host what these outputs show. Any thread may then save or film the copy for them
+ * while the original steps, and may do nothing else with it but destroy it, before the original.
+ * *out is NULL if the copy would take too much memory. */
+bool gridstep_sim_freeze(gridstep_sim *sim, const gridstep_output *outputs, size_t count,
+                         gridstep_sim **out, gridstep_error *err);
+
+/* A .gif or an .mp4. */
+typedef struct gridstep_film gridstep_film;
+
+bool gridstep_is_film(const char *path);
+
+/* Borrows what `params` points to. `fps` may be 0. The caller destroys *out, even after a failure.
+ */
+bool gridstep_film_create(const gridstep_sim *sim, const char *path,
+                          const gridstep_save_params *params, unsigned fps, gridstep_film **out,
+                          gridstep_error *err);
+
+/* Adds a frame of that simulation, or of a frozen copy. */
+bool gridstep_film_add(gridstep_film *film, gridstep_sim *sim, gridstep_error *err);
+
+/* Puts the file in place. Does nothing if it has no frames, has failed, or is finished. */
+bool gridstep_film_finish(gridstep_film *film, gridstep_error *err);
+
+/* Accepts NULL. */
+void gridstep_film_destroy(gridstep_film *film);
 
 /* Creates a simulation with the same rule or model, grid, cells and step on the plain C reference.
  */
