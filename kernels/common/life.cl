@@ -1,17 +1,18 @@
-/* life.cl: the logic that the Life-like kernels share. Each bit of a `word` is a separate cell.
+/* life.cl: the logic that the kernels share which step a rule as a circuit. Each bit of a `word` is
+ * a separate cell. src/codegen/task.h explains signs and lines.
  *
- * Generated:
- *   word      the type that the family computes in
- *   PTX       1 where NVIDIA's inline assembly is allowed
- *   FIXED_X, FIXED_Y      1 if that axis has ends, 0 if it wraps
- *   OUTSIDE_X, OUTSIDE_Y  the state past those ends
- *   RULE_PAIR(a, b, c, d, next_b, next_c)  takes four neighbouring lines, and sets the next state
- *                                          of the middle cells of b and c */
+ * Generated, besides what launches.cl lists:
+ *   word          the type that the family computes in
+ *   STATES, SIGNS, SEEN   a neighbour matters by its SIGNS signs, which its first SEEN planes give
+ *   DECAYS        1 if only state 1 is seen, and the circuit says only what is born or survives
+ *   SIGN_SETS     if not, for each sign a bit for each state that has it
+ *   ALTERNATES    1 if odd steps follow another rule than even ones
+ *   LISTED        1 if each member's birth and survival lists are data
+ *   EVEN_PAIR, ODD_PAIR   if not, the circuits, with the last six parameters of step_pair */
 
-/* Three cells in a row or a column: their sum as two bits, and the middle one. */
-typedef struct {
-    word low, high, cell;
-} line;
+#define EACH(i, count)                                                                             \
+    UNROLLED                                                                                       \
+    for (int i = 0; i < (count); i++)
 
 #define ALL_CELLS(state) ((state) ? ~(word)0 : (word)0)
 
@@ -29,25 +30,35 @@ typedef struct {
 #define GATE3(table, a, b, c) ((GATE2(table, b, c) & ~(a)) | (GATE2((table) >> 4, b, c) & (a)))
 #endif
 
-INLINE line sum_line(word before, word cell, word after)
+INLINE word choose(word mask, word if_set, word if_clear)
 {
-#if PTX
-    const line sum = {GATE3(0x96, before, cell, after), GATE3(0xe8, before, cell, after), cell};
-#else
-    const word odd = before ^ after;
-    const line sum = {odd ^ cell, (before & after) | (odd & cell), cell};
-#endif
-    return sum;
+    return (if_set & mask) | (if_clear & ~mask);
 }
 
-/* ---- What a kernel needs of any circuit ---- */
+/* ---- Cells and lines ---- */
 
-/* A word of cells. Their states are coded so that a neighbour matters only by the first SEEN. */
+/* A word of cells, as the bits of their states. */
 typedef struct {
     word planes[PLANES];
 } cells;
 
-/* From the bits of the states themselves, and back. */
+/* The same cells as their neighbours see them. */
+typedef struct {
+    word bits[SIGNS];
+} signs;
+
+/* Three words, and their sum. */
+typedef struct {
+    word before, middle, after, low, high;
+} triple;
+
+/* Three cells in a row or a column. What the circuit does not read is never computed or kept. */
+typedef struct {
+    triple triples[SIGNS];
+    cells own; /* the middle one */
+} line;
+
+/* The coding of states that the kernels step is the states' own bits. */
 INLINE cells encode(cells states)
 {
     return states;
@@ -60,24 +71,135 @@ INLINE cells decode(cells coded)
 
 INLINE cells all_in_state(uint state)
 {
-    cells states;
-    UNROLLED
-    for (int p = 0; p < PLANES; p++) states.planes[p] = ALL_CELLS(state >> p & 1);
-    return encode(states);
+    cells all;
+    EACH (p, PLANES) all.planes[p] = ALL_CELLS(state >> p & 1);
+    return all;
+}
+
+/* Those that have a bit set in planes 1 to `end` - 1. */
+INLINE word past_one(cells some, int end)
+{
+    word any = 0;
+    EACH (p, PLANES)
+        if (p && p < end) any |= some.planes[p];
+    return any;
+}
+
+INLINE signs signs_of(cells some)
+{
+    signs seen;
+#if DECAYS
+    seen.bits[0] = some.planes[0] & ~past_one(some, SEEN);
+#else
+    const uint sets[SIGNS] = SIGN_SETS;
+    EACH (s, SIGNS) {
+        word options[1 << SEEN];
+        EACH (state, 1 << SEEN) options[state] = ALL_CELLS(sets[s] >> state & 1);
+        EACH (p, SEEN)
+            EACH (i, 1 << (SEEN - 1))
+                options[i] = choose(some.planes[p], options[2 * i + 1], options[2 * i]);
+        seen.bits[s] = options[0];
+    }
+#endif
+    return seen;
+}
+
+INLINE triple add_three(word before, word middle, word after)
+{
+#if PTX
+    const word low = GATE3(0x96, before, middle, after), high = GATE3(0xe8, before, middle, after);
+#else
+    const word odd = before ^ after, low = odd ^ middle, high = (before & after) | (odd & middle);
+#endif
+    const triple sum = {before, middle, after, low, high};
+    return sum;
+}
+
+INLINE line line_from(signs before, signs middle, signs after, cells own)
+{
+    line made;
+    EACH (s, SIGNS) made.triples[s] = add_three(before.bits[s], middle.bits[s], after.bits[s]);
+    made.own = own;
+    return made;
 }
 
 /* It looks at only the first SEEN planes of `before` and `after`. */
 INLINE line line_of(cells before, cells middle, cells after)
 {
-    return sum_line(before.planes[0], middle.planes[0], after.planes[0]);
+    return line_from(signs_of(before), signs_of(middle), signs_of(after), middle);
 }
 
-/* What is not compiled in of a member's rule. */
-typedef uint law;
+/* ---- Rules that are data ---- */
+
+/* What is not compiled in of a member's rule: by parity, then by the middle cell, whether it lives
+ * with each count of the other eight. */
+typedef struct {
+    word lives[1 + ALTERNATES][2][LISTED ? 9 : 1];
+} law;
 
 INLINE law load_law(global const uint *data)
 {
-    return 0;
+    law rule;
+#if LISTED
+    EACH (parity, 1 + ALTERNATES)
+        EACH (middle, 2)
+            EACH (n, 9)
+                rule.lives[parity][middle][n] = ALL_CELLS(data[2 * parity + middle] >> n & 1);
+#endif
+    return rule;
+}
+
+#if LISTED
+/* Xors take the fewest gates of two inputs, since those within a law are made only once. */
+INLINE word pick(word mask, word if_set, word if_clear)
+{
+    return PTX ? GATE3(0xca, mask, if_set, if_clear) : if_clear ^ (mask & (if_set ^ if_clear));
+}
+
+/* An adder takes its middle word last, so the halves of a pair share its first steps. */
+INLINE word follow_lists(const word lives[2][9], triple far, triple own, triple partner)
+{
+    const triple ones = add_three(own.low, far.low, partner.low);
+    const triple twos = add_three(own.high, far.high, partner.high);
+    word by_total[10], by_twos[5]; /* of all nine cells */
+    EACH (n, 10) by_total[n] = pick(own.middle, lives[1][max(n - 1, 0)], lives[0][min(n, 8)]);
+    by_total[0] = lives[0][0];
+    by_total[9] = lives[1][8];
+    EACH (n, 5) by_twos[n] = pick(ones.low, by_total[2 * n + 1], by_total[2 * n]);
+    const word one_more = ones.high & twos.low, is_odd = ones.high ^ twos.low;
+    return pick(is_odd, pick(twos.high, by_twos[3], by_twos[1]),
+                pick(twos.high, pick(one_more, by_twos[4], by_twos[2]),
+                     pick(one_more, by_twos[2], by_twos[0])));
+}
+
+#define LISTED_PAIR(parity, a, b, c, d, next_b, next_c)                                            \
+    next_b->planes[0] =                                                                            \
+        follow_lists(rule->lives[parity], a.triples[0], b.triples[0], c.triples[0]);               \
+    next_c->planes[0] = follow_lists(rule->lives[parity], d.triples[0], c.triples[0], b.triples[0]);
+#define EVEN_PAIR(a, b, c, d, next_b, next_c) LISTED_PAIR(0, a, b, c, d, next_b, next_c)
+#define ODD_PAIR(a, b, c, d, next_b, next_c) LISTED_PAIR(1, a, b, c, d, next_b, next_c)
+#endif
+
+/* ---- Stepping ---- */
+
+/* The next state of a line's middle cells, given those that would be born or would survive. */
+INLINE cells decay(line now, word lives)
+{
+    const word is_dying = past_one(now.own, PLANES), first = now.own.planes[0];
+    word is_last = ~(word)0; /* no higher state has all of these bits */
+    EACH (p, PLANES)
+        if ((STATES - 1) >> p & 1) is_last &= now.own.planes[p];
+    cells next;
+    next.planes[0] = choose(is_dying, ~first, lives);
+    word carry = first & ~next.planes[0];
+    EACH (p, PLANES) {
+        if (!p) continue;
+        next.planes[p] = now.own.planes[p] ^ carry;
+        carry &= now.own.planes[p];
+    }
+    EACH (p, PLANES)
+        if (STATES >> p & 1) next.planes[p] &= ~is_last;
+    return next;
 }
 
 /* Takes four neighbouring lines, and gives the next state of the middle cells of b and c. `parity`
@@ -85,5 +207,16 @@ INLINE law load_law(global const uint *data)
 INLINE void step_pair(const law *rule, uint parity, line a, line b, line c, line d, cells *next_b,
                       cells *next_c)
 {
-    RULE_PAIR(a, b, c, d, next_b->planes[0], next_c->planes[0]);
+#if ALTERNATES
+    if (parity) {
+        ODD_PAIR(a, b, c, d, next_b, next_c)
+    } else
+#endif
+    {
+        EVEN_PAIR(a, b, c, d, next_b, next_c)
+    }
+    if (DECAYS && STATES > 2) {
+        *next_b = decay(b, next_b->planes[0]);
+        *next_c = decay(c, next_c->planes[0]);
+    }
 }

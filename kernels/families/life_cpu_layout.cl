@@ -3,9 +3,11 @@
  * A row is cut into 256 segments, one for each bit of a vector, and vector j holds cell j of every
  * segment. A cell's neighbours are then the same bit of the vectors before and after, with no
  * shift. The first segments have `length` cells and the rest one fewer, so any width fits exactly.
+ * The planes of a vector's cells lie side by side.
  *
  * Vectors -1 and `length` are stored too. They, and the last vector's bit of each short segment,
- * hold the cell just past that end of the segment. close_row keeps them true. */
+ * hold the cell just past that end of the segment. close_row keeps them true in the planes that
+ * are seen. */
 
 #define SEGMENTS 256
 
@@ -48,27 +50,25 @@ INLINE ulong row_start(const cut *shape, ulong y)
     return y * (shape->length + 2) + 1;
 }
 
-INLINE word choose(word mask, word if_set, word if_clear)
+INLINE void close_row(global cells *row, const cut *shape)
 {
-    return (if_set & mask) | (if_clear & ~mask);
-}
+    global cells *const end = row + shape->length;
+    /* The row's last cell is read back from memory, because a lane cannot be picked at run time. */
+    global const cells *const ending = end - 1 - (shape->long_segments <= shape->last_segment);
+    EACH (p, SEEN) {
+        const word firsts = row[0].planes[p];
+        const word lasts = choose(shape->long_mask, end[-1].planes[p], end[-2].planes[p]);
+        const ulong last_lane =
+            ((global const ulong *)&ending->planes[p])[shape->last_segment / 64];
+        const ulong west = (FIXED_X ? OUTSIDE_X >> p : last_lane >> shape->last_segment % 64) & 1;
+        const word east = FIXED_X ? ALL_CELLS(OUTSIDE_X >> p & 1) : -(firsts.xxxx & 1);
 
-INLINE void close_row(global word *row, const cut *shape)
-{
-    global word *const end = row + shape->length;
-    const word firsts = row[0], lasts = choose(shape->long_mask, end[-1], end[-2]);
-
-    /* The row's last cell, read back from memory because a lane cannot be picked at run time. */
-    global const ulong *const ending =
-        (global ulong *)(end - 1 - (shape->long_segments <= shape->last_segment));
-    const ulong last_cell = ending[shape->last_segment / 64] >> shape->last_segment % 64 & 1;
-    const word west = FIXED_X ? (word)OUTSIDE_X : (word)last_cell;
-    const word east = FIXED_X ? ALL_CELLS(OUTSIDE_X) : -(firsts.xxxx & 1);
-
-    const word carries = lasts >> 63;
-    row[-1] = lasts << 1 | (word)(west.x, carries.xyz);
-    end[0] = choose(shape->last_mask, east, firsts >> 1 | firsts.yzwx << 63);
-    end[-1] = choose(shape->long_mask, end[-1], end[0]);
+        const word carries = lasts >> 63;
+        const word nexts = choose(shape->last_mask, east, firsts >> 1 | firsts.yzwx << 63);
+        row[-1].planes[p] = lasts << 1 | (word)(west, carries.xyz);
+        end[0].planes[p] = nexts;
+        end[-1].planes[p] = choose(shape->long_mask, lasts, nexts);
+    }
 }
 
 /* Turns each of the four lanes' 64 x 64 bits about the diagonal. */
@@ -101,6 +101,7 @@ typedef union {
     ulong lanes[64][4];
 } square;
 
+/* These four convert one plane of a row, whose vectors are PLANES apart. */
 INLINE void arrange_dense(global const ulong *plain, uint words, global word *row, const cut *shape)
 {
     for (uint first = 0; first < shape->length; first += 64) {
@@ -109,7 +110,8 @@ INLINE void arrange_dense(global const ulong *plain, uint words, global word *ro
             bits.lanes[k % 64][k / 64] =
                 plain_window(plain, words, segment_start(shape, k) + first);
         transpose(bits.vectors);
-        for (uint j = 0; j < min(64U, shape->length - first); j++) row[first + j] = bits.vectors[j];
+        for (uint j = 0; j < min(64U, shape->length - first); j++)
+            row[(first + j) * PLANES] = bits.vectors[j];
     }
 }
 
@@ -117,32 +119,34 @@ INLINE void arrange_sparse(global const ulong *plain, uint words, global word *r
                            const cut *shape)
 {
     const uint long_cells = shape->long_segments * shape->length;
-    for (uint j = 0; j < shape->length; j++) row[j] = 0;
+    for (uint j = 0; j < shape->length; j++) row[j * PLANES] = 0;
     for (uint i = 0; i < words; i++) {
         for (ulong bits = plain[i]; bits; bits &= bits - 1) {
             const uint x = 64 * i + lowest_bit(bits);
             const uint k = x < long_cells ? x / shape->length
                                           : (x - shape->long_segments) / (shape->length - 1);
-            ((global ulong *)(row + (x - segment_start(shape, k))))[k / 64] |= 1UL << k % 64;
+            ((global ulong *)(row + (x - segment_start(shape, k)) * PLANES))[k / 64] |= 1UL
+                                                                                        << k % 64;
         }
     }
 }
 
-INLINE void arrange_member(global const ulong *plain, global word *rows, const member *m)
+INLINE void arrange_member(global const ulong *plain, global cells *rows, const member *m)
 {
-    const uint width = m->width, height = m->height, length = m->pitch;
-    const cut shape = cut_row(width, length);
-    const uint words = plain_words(width);
-    FOR_SHARE (y, height) {
-        global const ulong *const from = plain + y * words;
-        global word *const row = rows + row_start(&shape, y);
-        ulong population = 0;
-        for (uint i = 0; i < words; i++) population += popcount(from[i]);
-        if (is_sparse(population, &shape))
-            arrange_sparse(from, words, row, &shape);
-        else
-            arrange_dense(from, words, row, &shape);
-        row[-1] = 0; /* close_row reads it, and discards it, when the length is 1 */
+    const cut shape = cut_row(m->width, m->pitch);
+    const uint words = plain_words(m->width);
+    FOR_SHARE (y, m->height) {
+        global cells *const row = rows + row_start(&shape, y);
+        for (uint p = 0; p < PLANES; p++) {
+            global const ulong *const from = plain + (y * PLANES + p) * words;
+            ulong population = 0;
+            for (uint i = 0; i < words; i++) population += popcount(from[i]);
+            if (is_sparse(population, &shape))
+                arrange_sparse(from, words, (global word *)row + p, &shape);
+            else
+                arrange_dense(from, words, (global word *)row + p, &shape);
+        }
+        row[-1] = all_in_state(0); /* close_row reads it, and discards it, when the length is 1 */
         close_row(row, &shape);
     }
 }
@@ -151,23 +155,30 @@ INLINE void restore_dense(global const word *row, const cut *shape, global ulong
 {
     for (uint first = 0; first < shape->length; first += 64) {
         square bits;
-        for (uint j = 0; j < 64; j++) bits.vectors[j] = row[min(first + j, shape->length)];
+        for (uint j = 0; j < 64; j++)
+            bits.vectors[j] = row[min(first + j, shape->length - 1) * PLANES];
         transpose(bits.vectors);
         for (uint k = 0; k < SEGMENTS; k++) {
-            const ulong cells =
+            const ulong own =
                 bits.lanes[k % 64][k / 64] & low_bits((long)segment_length(shape, k) - first);
             const uint x = segment_start(shape, k) + first;
-            const ulong spill = cells >> 1 >> (63 - x % 64);
-            if (cells) plain[x / 64] |= cells << x % 64;
+            const ulong spill = own >> 1 >> (63 - x % 64);
+            if (own) plain[x / 64] |= own << x % 64;
             if (spill) plain[x / 64 + 1] |= spill;
         }
     }
 }
 
+/* The lanes of a plane's vectors, counted from the first. */
+INLINE ulong lane_at(global const word *row, uint i)
+{
+    return ((global const ulong *)(row + i / 4 * PLANES))[i % 4];
+}
+
 INLINE void restore_sparse(global const word *row, const cut *shape, global ulong *plain)
 {
     for (uint i = 0; i < 4 * shape->length; i++) {
-        for (ulong bits = ((global const ulong *)row)[i]; bits; bits &= bits - 1) {
+        for (ulong bits = lane_at(row, i); bits; bits &= bits - 1) {
             const uint j = i / 4, k = i % 4 * 64 + lowest_bit(bits);
             const uint x = segment_start(shape, k) + j;
             if (j < segment_length(shape, k)) plain[x / 64] |= 1UL << x % 64;
@@ -175,18 +186,16 @@ INLINE void restore_sparse(global const word *row, const cut *shape, global ulon
     }
 }
 
-INLINE void restore_member(global const word *rows, global ulong *plain, const member *m)
+INLINE void restore_member(global const cells *rows, global ulong *plain, const member *m)
 {
-    const uint width = m->width, height = m->height, length = m->pitch;
-    const cut shape = cut_row(width, length);
-    const uint words = plain_words(width);
-    FOR_SHARE (y, height) {
-        global const word *const row = rows + row_start(&shape, y);
-        global ulong *const to = plain + y * words;
+    const cut shape = cut_row(m->width, m->pitch);
+    const uint words = plain_words(m->width);
+    FOR_SHARE (run, (ulong)m->height * PLANES) {
+        global const word *const row = rows[row_start(&shape, run / PLANES)].planes + run % PLANES;
+        global ulong *const to = plain + run * words;
         for (uint i = 0; i < words; i++) to[i] = 0;
         ulong population = 0;
-        for (uint i = 0; i < 4 * length; i++)
-            population += popcount(((global const ulong *)row)[i]);
+        for (uint i = 0; i < 4 * shape.length; i++) population += popcount(lane_at(row, i));
         if (is_sparse(population, &shape))
             restore_sparse(row, &shape, to);
         else

@@ -1,7 +1,7 @@
-/* life_gpu.cl: up to DEPTH steps of a Life-like rule in one pass over memory, all in registers.
+/* life_gpu.cl: up to DEPTH steps of a rule's circuit in one pass over memory, all in registers.
  *
  * A lane walks down a strip that is one block wide (see life_gpu_layout.cl), two rows at a time.
- * The pair passes through one stage for each step. A stage keeps the sums of the last two rows
+ * The pair passes through one stage for each step. A stage keeps the lines of the last two rows
  * that it saw, and hands on a pair that is one row higher and one step newer.
  *
  * Lanes get their neighbours' edge cells from each other, so a lane with no true neighbour on one
@@ -9,11 +9,17 @@
  * row, and one at each end of a team. Teams are dealt the rows of lanes end to end, whatever their
  * length, so no width leaves lanes idle.
  *
- * Generated: DEPTH, and what life.cl and lanes.cl name. Each stage takes 20 registers. */
+ * Generated, besides what life.cl and lanes.cl name:
+ *   DEPTH     as many stages as the registers hold; one of Life's takes 20
+ *   COMPACT   1 for a single copy of each stage, which suits a large circuit and builds sooner */
 
 typedef struct {
-    word words[4];
+    cells words[4];
 } block;
+
+typedef struct {
+    signs words[4];
+} seen_block;
 
 typedef struct {
     line upper[4], lower[4];
@@ -25,67 +31,96 @@ typedef struct {
     uint y;        /* of the next row, wrapped onto the grid */
     uint true_y;   /* the same, not wrapped */
     uint off_rows; /* bit n: the row loaded n before the latest is past an end */
-    block on_grid;
+    word on_grid[4];
 } walker;
 
 INLINE block load_row(walker *walk, uint height, uint blocks)
 {
-    const uint4 cells = walk->column[(ulong)walk->y * blocks];
+    block row;
+    EACH (p, PLANES) {
+        const uint4 bits = walk->column[(ulong)walk->y * (PLANES * blocks) + p * blocks];
+        const word words[4] = {bits.x, bits.y, bits.z, bits.w};
+        EACH (w, 4) row.words[w].planes[p] = words[w];
+    }
     walk->y = walk->y + 1 == height ? 0 : walk->y + 1;
     walk->off_rows = walk->off_rows << 1 | (walk->true_y++ >= height);
-    const block row = {{cells.x, cells.y, cells.z, cells.w}};
     return row;
 }
 
-INLINE void store_row(global uint4 *to, block row)
+INLINE void store_row(global uint4 *to, block row, uint blocks)
 {
-    *to = (uint4)(row.words[0], row.words[1], row.words[2], row.words[3]);
+    EACH (p, PLANES)
+        to[p * blocks] = (uint4)(row.words[0].planes[p], row.words[1].planes[p],
+                                 row.words[2].planes[p], row.words[3].planes[p]);
 }
 
-/* `age` is how many rows were loaded after this one. */
-INLINE block with_fixed_ends(block row, const walker *walk, uint age)
+/* A cell that is off the grid gets the outside's signs; what its own state becomes is never used.
+ * `age` is how many rows were loaded after this one. */
+INLINE seen_block see_row(block row, const walker *walk, uint age)
 {
+    const signs past_x = signs_of(all_in_state(OUTSIDE_X));
+    const signs past_y = signs_of(all_in_state(OUTSIDE_Y));
     const word off_row = (int)(walk->off_rows << (31 - age)) >> 31;
-    UNROLLED
-    for (int w = 0; w < 4; w++) {
-        const word on_grid = walk->on_grid.words[w];
-        if (FIXED_X) row.words[w] = OUTSIDE_X ? row.words[w] | ~on_grid : row.words[w] & on_grid;
-        if (FIXED_Y) row.words[w] = OUTSIDE_Y ? row.words[w] | off_row : row.words[w] & ~off_row;
+    seen_block seen;
+    EACH (w, 4) {
+        signs own = signs_of(row.words[w]);
+        EACH (s, SIGNS) {
+            if (FIXED_X) own.bits[s] = choose(walk->on_grid[w], own.bits[s], past_x.bits[s]);
+            if (FIXED_Y) own.bits[s] = choose(off_row, past_y.bits[s], own.bits[s]);
+        }
+        seen.words[w] = own;
     }
-    return row;
+    return seen;
 }
 
-/* `west` is the last word of the block before, and `east` the first of the block after. */
-INLINE void sum_row(block row, word west, word east, line sums[4])
+/* The cells before those of a block's first word, from its last word and that of the block before.
+ */
+INLINE word shifted_east(word west, word last)
 {
-    const word *cells = row.words;
 #if PTX
-    word before, after;
-    asm("shf.l.wrap.b32 %0, %1, %2, 1;" : "=r"(before) : "r"(west), "r"(cells[3]));
-    asm("shf.r.wrap.b32 %0, %1, %2, 1;" : "=r"(after) : "r"(cells[0]), "r"(east));
+    asm("shf.l.wrap.b32 %0, %1, %0, 1;" : "+r"(last) : "r"(west));
+    return last;
 #else
-    const word before = cells[3] << 1 | west >> 31, after = cells[0] >> 1 | east << 31;
+    return last << 1 | west >> 31;
 #endif
-    sums[0] = sum_line(before, cells[0], cells[1]);
-    sums[1] = sum_line(cells[0], cells[1], cells[2]);
-    sums[2] = sum_line(cells[1], cells[2], cells[3]);
-    sums[3] = sum_line(cells[2], cells[3], after);
 }
 
-INLINE void pass_stage(stage *kept, block *upper, block *lower, local uint4 *mailbox)
+INLINE word shifted_west(word first, word east)
 {
-    const uint4 edges = lanes_exchange(
-        mailbox, (uint4)(upper->words[3], lower->words[3], upper->words[0], lower->words[0]));
-    stage fresh;
-    sum_row(*upper, edges.x, edges.z, fresh.upper);
-    sum_row(*lower, edges.y, edges.w, fresh.lower);
-    UNROLLED
-    for (int w = 0; w < 4; w++) {
-        RULE_PAIR(kept->upper[w], kept->lower[w], fresh.upper[w], fresh.lower[w], upper->words[w],
-                  lower->words[w]);
-        kept->upper[w] = fresh.upper[w];
-        kept->lower[w] = fresh.lower[w];
+#if PTX
+    asm("shf.r.wrap.b32 %0, %0, %1, 1;" : "+r"(first) : "r"(east));
+    return first;
+#else
+    return first >> 1 | east << 31;
+#endif
+}
+
+INLINE void make_lines(block row, signs before, seen_block seen, signs after, line lines[4])
+{
+    EACH (w, 4)
+        lines[w] = line_from(w == 0 ? before : seen.words[(w + 3) % 4], seen.words[w],
+                             w == 3 ? after : seen.words[(w + 1) % 4], row.words[w]);
+}
+
+/* `age` is that of the lower row. */
+INLINE stage lines_of_pair(block upper, block lower, const walker *walk, uint age,
+                           local uint4 *mailbox)
+{
+    const seen_block high = see_row(upper, walk, age + 1), low = see_row(lower, walk, age);
+    signs before[2], after[2];
+    EACH (s, SIGNS) {
+        const uint4 own = (uint4)(high.words[3].bits[s], low.words[3].bits[s],
+                                  high.words[0].bits[s], low.words[0].bits[s]);
+        const uint4 others = lanes_exchange(mailbox, own);
+        before[0].bits[s] = shifted_east(others.x, own.x);
+        before[1].bits[s] = shifted_east(others.y, own.y);
+        after[0].bits[s] = shifted_west(own.z, others.z);
+        after[1].bits[s] = shifted_west(own.w, others.w);
     }
+    stage made;
+    make_lines(upper, before[0], high, after[0], made.upper);
+    make_lines(lower, before[1], low, after[1], made.lower);
+    return made;
 }
 
 INLINE walker start_walk(INPUT uint4 *in, uint width, uint height, uint blocks, int column,
@@ -96,9 +131,8 @@ INLINE walker start_walk(INPUT uint4 *in, uint width, uint height, uint blocks, 
     walk.y = (top + height - steps % height) % height;
     walk.true_y = top - steps;
     walk.off_rows = 0;
-    const long cells = column < 0 ? 0 : width - 128L * column;
-    UNROLLED
-    for (int w = 0; w < 4; w++) walk.on_grid.words[w] = low_bits((cells + 3 - w) / 4);
+    const long rest = column < 0 ? 0 : width - 128L * column;
+    EACH (w, 4) walk.on_grid[w] = low_bits((rest + 3 - w) / 4);
     return walk;
 }
 
@@ -110,26 +144,40 @@ typedef struct {
     stage stages[DEPTH];
     global uint4 *to; /* where the next row goes */
     int rows_to_store;
+    law rule;
+    uint parity; /* of the first stage */
 } pipeline;
 
-/* Takes the next pair of rows through the first `active` stages. */
-INLINE void feed(pipeline *flow, uint active, bool stores, uint height, uint blocks,
+/* Takes the next pair of rows through the first `active` stages. `reached` is no fewer, and is
+ * known to the compiler. */
+INLINE void feed(pipeline *flow, uint active, uint reached, bool stores, uint height, uint blocks,
                  local uint4 *mailbox)
 {
     block upper = flow->next_upper, lower = flow->next_lower;
     flow->next_upper = load_row(&flow->walk, height, blocks);
     flow->next_lower = load_row(&flow->walk, height, blocks);
-    UNROLLED
-    for (int s = 0; s < DEPTH; s++) {
-        if (s >= active) break;
-        upper = with_fixed_ends(upper, &flow->walk, s + 3);
-        lower = with_fixed_ends(lower, &flow->walk, s + 2);
-        pass_stage(&flow->stages[s], &upper, &lower, mailbox);
+    EACH (s, DEPTH) {
+        /* With `break` a compiler may not unroll this. A branch round barriers makes a build slow,
+         * so where an exchange has them an idle stage works, and its result is dropped. */
+        if (s >= (PTX ? active : reached)) continue;
+        stage *const kept = &flow->stages[s];
+        const stage fresh = lines_of_pair(upper, lower, &flow->walk, s + 2, mailbox);
+        EACH (w, 4) {
+            cells next_upper, next_lower;
+            step_pair(&flow->rule, (flow->parity + s) % 2, kept->upper[w], kept->lower[w],
+                      fresh.upper[w], fresh.lower[w], &next_upper, &next_lower);
+            if (s < active) {
+                upper.words[w] = next_upper;
+                lower.words[w] = next_lower;
+            }
+            kept->upper[w] = fresh.upper[w];
+            kept->lower[w] = fresh.lower[w];
+        }
     }
     if (!stores) return;
-    if (flow->rows_to_store > 0) store_row(flow->to, upper);
-    if (flow->rows_to_store > 1) store_row(flow->to + blocks, lower);
-    flow->to += 2 * blocks;
+    if (flow->rows_to_store > 0) store_row(flow->to, upper, blocks);
+    if (flow->rows_to_store > 1) store_row(flow->to + PLANES * blocks, lower, blocks);
+    flow->to += 2 * PLANES * blocks;
     flow->rows_to_store -= 2;
 }
 
@@ -154,18 +202,23 @@ INLINE void advance_piece(piece work, local room *space)
     pipeline flow = {start_walk(in, width, height, blocks, column, top, steps)};
     flow.next_upper = load_row(&flow.walk, height, blocks);
     flow.next_lower = load_row(&flow.walk, height, blocks);
-    flow.to = out + (is_halo ? 0 : (ulong)top * blocks + column);
+    flow.to = out + (is_halo ? 0 : (ulong)top * (PLANES * blocks) + column);
     flow.rows_to_store = is_halo ? 0 : min(strip_rows, height - top);
+    flow.rule = load_law(work.data);
+    flow.parity = work.parity;
 
-    if (steps < DEPTH) { /* only the last launch of a run; not knowing the depth makes it slow */
+    /* Not knowing the depth slows a small circuit, so it comes here only for a run's last launch.
+     */
+    if (COMPACT || steps < DEPTH) {
         for (uint pair = 0; pair < steps + pairs; pair++)
-            feed(&flow, steps, pair >= steps, height, blocks, mailbox);
+            feed(&flow, steps, DEPTH, pair >= steps, height, blocks, mailbox);
         return;
     }
-    UNROLLED /* stage s sees nothing true before pair s */
-    for (int pair = 0; pair < DEPTH; pair++) feed(&flow, pair + 1, false, height, blocks, mailbox);
+    /* Stage s sees nothing true before pair s. */
+    EACH (pair, DEPTH) feed(&flow, pair + 1, pair + 1, false, height, blocks, mailbox);
 #if PTX
 #pragma unroll 2 /* then a stage's old and new sums swap registers instead of being copied */
 #endif
-    for (uint pair = 0; pair < pairs; pair++) feed(&flow, DEPTH, true, height, blocks, mailbox);
+    for (uint pair = 0; pair < pairs; pair++)
+        feed(&flow, DEPTH, DEPTH, true, height, blocks, mailbox);
 }

@@ -1,9 +1,10 @@
 /* life_gpu_layout.cl: the layout that life_gpu.cl steps, and the way to and from the plain one.
  *
- * A row is `blocks` blocks of 128 cells. Cell x of a block is bit x / 4 of its word x % 4, so a
- * cell's neighbours are the same bit of the next words, and a block needs only two shifts.
+ * A row has a run of `blocks` blocks of 128 cells for each plane. Cell x of a block is bit x / 4 of
+ * its word x % 4, so a cell's neighbours are the same bit of the next words, and a block needs only
+ * two shifts.
  *
- * Stepping treats the blocks of a row as a ring. A torus whose width is no multiple of 128 gets a
+ * Stepping treats the blocks of a run as a ring. A torus whose width is no multiple of 128 gets a
  * longer ring, with a copy of the row's first 64 cells after its end and of its last 64 before
  * its start. Each step spoils one more cell of the copies, so `mend` renews them every 64 steps. */
 
@@ -40,21 +41,23 @@ INLINE void ring_put(global ushort *ring, uint i, ulong cells)
 
 INLINE void arrange_member(global const ulong *plain, global ushort *rings, const member *m)
 {
-    const uint width = m->width, height = m->height, blocks = m->pitch;
+    const uint width = m->width, blocks = m->pitch;
+    const ulong runs = (ulong)m->height * PLANES;
     const uint words = plain_words(width);
-    FOR_SHARE (n, 2UL * blocks * height) {
-        const ulong y = n / (2 * blocks), i = n % (2 * blocks);
-        ring_put(rings + y * blocks * 8, i, i < words ? plain[y * words + i] : 0);
+    FOR_SHARE (n, 2 * blocks * runs) {
+        const ulong run = n / (2 * blocks), i = n % (2 * blocks);
+        ring_put(rings + run * blocks * 8, i, i < words ? plain[run * words + i] : 0);
     }
 }
 
 INLINE void restore_member(global const ushort *rings, global ulong *plain, const member *m)
 {
-    const uint width = m->width, height = m->height, blocks = m->pitch;
+    const uint width = m->width, blocks = m->pitch;
+    const ulong runs = (ulong)m->height * PLANES;
     const uint words = plain_words(width);
-    FOR_SHARE (n, (ulong)words * height) {
-        const long y = n / words, i = n % words;
-        plain[n] = ring_get(rings + y * blocks * 8, i) & low_bits(width - 64 * i);
+    FOR_SHARE (n, words * runs) {
+        const long run = n / words, i = n % words;
+        plain[n] = ring_get(rings + run * blocks * 8, i) & low_bits(width - 64 * i);
     }
 }
 
@@ -62,11 +65,12 @@ INLINE void restore_member(global const ushort *rings, global ulong *plain, cons
 
 INLINE void mend_member(global ushort *rings, const member *m)
 {
-    const uint width = m->width, height = m->height, blocks = m->pitch;
+    const uint width = m->width, blocks = m->pitch;
+    const ulong runs = (ulong)m->height * PLANES;
     if (width % 128 == 0) return;
     const uint last = width / 64, used = width % 64; /* the word in which the row ends */
-    FOR_SHARE (y, height) {
-        global ushort *ring = rings + y * blocks * 8;
+    FOR_SHARE (run, runs) {
+        global ushort *ring = rings + run * blocks * 8;
         const ulong ending = ring_get(ring, last) & low_bits(used);
         ulong head = ending, tail = ending << (64 - used);
         if (last) {

@@ -1,52 +1,47 @@
 /* codegen: turns a rule into a small logic circuit, and the circuit into OpenCL C.
  * Depends on model; never touches a device. Equal input gives an identical result everywhere.
  *
- * A kernel first adds the three cells of each line (a row, or a column) into a low and a high bit,
- * and reuses that sum for three outputs. It then makes two neighbouring outputs at once: lines
- * a, b, c, d give the next state of the middle cells of b and c. A circuit is one half of that: it
- * sees its own line, the partner line of the pair, the far line, and its own cell. Gates that come
- * out the same in both halves are computed once. */
+ * A kernel makes two neighbouring outputs at once: lines a, b, c, d give the next state of the
+ * middle cells of b and c. A circuit is one half of that. If the rule allows, the second half is
+ * the first one's mirror image, and gates that come out the same in both are computed once. */
 #ifndef CODEGEN_CIRCUIT_H
 #define CODEGEN_CIRCUIT_H
 
-#include "model/rule.h"
+#include "codegen/task.h"
 
-/* Signals are numbered: these inputs, then one for each gate. */
-enum {
-    CODEGEN_ZERO,
-    CODEGEN_FAR_LOW,
-    CODEGEN_FAR_HIGH,
-    CODEGEN_OWN_LOW,
-    CODEGEN_OWN_HIGH,
-    CODEGEN_PARTNER_LOW,
-    CODEGEN_PARTNER_HIGH,
-    CODEGEN_CELL,
-    CODEGEN_INPUTS,
-    CODEGEN_MOST_SIGNALS = 96
-};
+/* Signals are numbered: the inputs of task.h, then one for each gate. */
+enum { CODEGEN_MOST_SIGNALS = 1536 };
 
 /* The output is bit in[0] + 2 in[1] + 4 in[2] of the table. Bit 0 is always 0, which loses nothing
- * without B0 and makes a two-input gate (in[2] is CODEGEN_ZERO) a single and, or, xor or andnot. */
+ * and makes a two-input gate (in[2] is CODEGEN_ZERO) a single and, or, xor or andnot. */
 typedef struct {
-    uint8_t in[3], table;
+    uint16_t in[3], table;
 } codegen_gate;
 
 typedef struct {
-    uint8_t signals, output;
+    uint16_t signals;
+    uint16_t outputs[CODEGEN_MOST_PLANES];    /* twice the signal, plus 1 for its opposite */
     codegen_gate gates[CODEGEN_MOST_SIGNALS]; /* by signal; each reads only earlier ones */
 } codegen_circuit;
 
-/* Finds a small circuit of gates with `fan_in` inputs, 2 or 3, in a few tenths of a second. */
-codegen_circuit codegen_search(model_counts rule, int fan_in);
+/* The three-input gates of a first draft, found in about a millisecond at most. It is -1 if a tree
+ * needs too many for a circuit to be worth building. */
+int codegen_draft_size(const codegen_task *task);
 
-/* Whether this is a well-formed circuit that follows the rule on all 512 neighbourhoods. It may be
- * given any bytes. */
-bool codegen_prove(const codegen_circuit *circuit, model_counts rule);
+/* For a task that has a draft: finds a small circuit of gates with `fan_in` inputs, 2 or 3, in a
+ * few tenths of a second. */
+bool codegen_search(const codegen_task *task, int fan_in, codegen_circuit *circuit,
+                    gridstep_error *err);
 
-/* The gates that a pair of outputs takes, not counting the line sums. */
-int codegen_pair_cost(const codegen_circuit *circuit);
+/* Whether this is a well-formed circuit that does the task in every neighbourhood, in both halves.
+ * It may be given any bytes. */
+bool codegen_prove(const codegen_task *task, const codegen_circuit *circuit);
 
-/* Adds the macro RULE_PAIR, which kernels/common/life.cl documents. */
-void codegen_emit(const codegen_circuit *circuit, base_text *source);
+/* The gates that a pair of outputs takes, with the line sums that it reads. */
+int codegen_pair_cost(const codegen_task *task, const codegen_circuit *circuit, int fan_in);
+
+/* Adds a macro of this name, as kernels/common/life.cl documents. */
+void codegen_emit(const codegen_task *task, const codegen_circuit *circuit, const char *name,
+                  base_text *source);
 
 #endif

@@ -1,47 +1,164 @@
 #include "families/life.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/cache.h"
 #include "codegen/circuit.h"
 
+/* In gates of three inputs, for a word of cells. */
+enum { LIFE_GATES = 8, LISTED_GATES = 26, SUM_GATES = 2, DECAY_GATES = 2 /* a plane */ };
+
+static bool alternates(const model_rule *rule)
+{
+    return rule->kind == MODEL_MAP &&
+           memcmp(&rule->maps[0], &rule->maps[1], sizeof rule->maps[0]) != 0;
+}
+
+/* False if the rule is not one of birth and survival lists. */
+static bool lists_of(const model_rule *rule, model_counts lists[2])
+{
+    codegen_task task;
+    for (int parity = 0; parity < 2; parity++)
+        if (rule->kind == MODEL_TREE || !codegen_task_of(rule, parity, MODEL_X, &task) ||
+            !model_map_counts(&task.map, &lists[parity]))
+            return false;
+    return true;
+}
+
+static bool can_list(const families_job *job)
+{
+    model_counts lists[2];
+    for (size_t r = 0; r < job->rule_count; r++)
+        if (job->rules[r]->states != job->rules[0]->states || !lists_of(job->rules[r], lists))
+            return false;
+    return true;
+}
+
+/* The fewest low planes that tell a tree's classes apart. */
+static int planes_seen(const codegen_task *task)
+{
+    int seen = 1;
+    for (int state = 0; state < task->states; state++)
+        while (task->class_of[state] != task->class_of[state % (1 << seen)]) seen++;
+    return seen;
+}
+
 bool families_size_circuit(const families_job *job, families_circuit_size *size)
 {
     const model_rule *rule = job->rules[0];
-    model_counts counts;
-    *size = (families_circuit_size){1, 1, 1};
-    return job->rule_count == 1 && rule->kind == MODEL_MAP && rule->states == 2 &&
-           memcmp(&rule->maps[0], &rule->maps[1], sizeof rule->maps[0]) == 0 &&
-           model_map_counts(&rule->maps[0], &counts);
+    codegen_task task;
+    if (!codegen_task_of(rule, 0, MODEL_X, &task) || (job->rule_count > 1 && !can_list(job)))
+        return false;
+    int gates = job->rule_count > 1 ? LISTED_GATES : LIFE_GATES;
+    if (task.tree || !task.is_counted) {
+        const int draft = codegen_draft_size(&task);
+        if (draft < 0) return false;
+        gates = SUM_GATES * task.signs + 2 * draft / 3; /* about what the search leaves */
+    }
+    const int planes = model_planes_for(rule->states);
+    gates += DECAY_GATES * (planes - 1);
+    *size = (families_circuit_size){
+        .planes = planes,
+        .seen = task.tree           ? planes_seen(&task)
+                : rule->states == 3 ? 1
+                                    : planes,
+        .cost = BASE_MAX((gates + LIFE_GATES / 2) / LIFE_GATES, 1),
+        .signs = task.signs,
+        .is_counted = task.is_counted,
+    };
+    for (size_t r = 0; r < job->rule_count; r++) size->alternates |= alternates(job->rules[r]);
+    return true;
 }
 
-static codegen_circuit find_circuit(model_counts rule, int fan_in)
+/* ---- Source ---- */
+
+static void add_key(const codegen_task *task, int fan_in, base_text *key)
 {
-    const base_label key = base_label_of("circuit\n%s\n%d", model_counts_name(rule).text, fan_in);
+    base_text_add(key, "circuit\n%d %d %d %d\n", fan_in, task->line_axis, task->mirrors,
+                  task->states);
+    for (size_t i = 0; i < BASE_COUNT(task->map.words); i++)
+        base_text_add(key, "%" PRIx64 " ", task->map.words[i]);
+    for (size_t i = 0; task->tree && i < task->tree->node_count * (size_t)task->states; i++)
+        base_text_add(key, "%" PRIx32 " ", task->tree->entries[i]);
+}
+
+/* Whatever the cache holds is proved before it is believed. */
+static bool load_circuit(const codegen_task *task, const char *key, codegen_circuit *circuit)
+{
     size_t size;
-    codegen_circuit *cached = base_cache_get(key.text, &size);
-    const bool is_good = cached && size == sizeof *cached && codegen_prove(cached, rule);
-    const codegen_circuit circuit = is_good ? *cached : codegen_search(rule, fan_in);
-    if (!is_good) base_cache_put(key.text, &circuit, sizeof circuit);
+    void *cached = base_cache_get(key, &size);
+    *circuit = (codegen_circuit){0};
+    if (cached) memcpy(circuit, cached, BASE_MIN(size, sizeof *circuit));
     free(cached);
-    return circuit;
+    return codegen_prove(task, circuit);
+}
+
+static bool find_circuit(const codegen_task *task, int fan_in, codegen_circuit *circuit,
+                         gridstep_error *err)
+{
+    base_text key = {0};
+    add_key(task, fan_in, &key);
+    bool ok = base_text_ok(&key, err);
+    if (ok && !load_circuit(task, key.data, circuit)) {
+        ok = codegen_search(task, fan_in, circuit, err) &&
+             (codegen_prove(task, circuit) ||
+              base_fail(err, GRIDSTEP_DEVICE, "a bug in gridstep: this rule's circuit is wrong"));
+        if (ok)
+            base_cache_put(key.data, circuit,
+                           offsetof(codegen_circuit, gates) +
+                               circuit->signals * sizeof *circuit->gates);
+    }
+    base_text_free(&key);
+    return ok;
+}
+
+static void add_sign_sets(const codegen_task *task, base_text *source)
+{
+    base_text_add(source, "#define SIGN_SETS {");
+    for (int sign = 0; sign < task->signs; sign++) {
+        unsigned set = 0;
+        /* A state that cannot occur copies the one without its top bit, which makes for few gates.
+         */
+        for (int state = 0; state < 1 << task->planes; state++) {
+            const int like = state < task->states ? state : state - (1 << task->planes) / 2;
+            set |= (task->class_of[like] >> sign & 1U) << state;
+        }
+        base_text_add(source, "0x%x, ", set);
+    }
+    base_text_add(source, "}\n");
+}
+
+static bool add_circuit(const families_job *job, int parity, int line_axis, base_text *source,
+                        gridstep_error *err)
+{
+    const int widest_gate = job->target.has_ptx ? 3 : 2;
+    codegen_task task;
+    codegen_circuit circuit;
+    codegen_task_of(job->rules[0], parity, line_axis, &task);
+    if (!find_circuit(&task, job->fan_in ? job->fan_in : widest_gate, &circuit, err)) return false;
+    if (task.tree) add_sign_sets(&task, source);
+    codegen_emit(&task, &circuit, parity ? "ODD_PAIR" : "EVEN_PAIR", source);
+    return true;
 }
 
 bool families_start_life(const families_job *job, families_form form, const char *word,
                          int line_axis, base_text *source, gridstep_error *err)
 {
-    (void)line_axis;
-    model_counts counts;
-    model_map_counts(&job->rules[0]->maps[0], &counts);
-    const int widest_gate = job->target.has_ptx ? 3 : 2;
-    const codegen_circuit circuit = find_circuit(counts, job->fan_in ? job->fan_in : widest_gate);
-    if (!codegen_prove(&circuit, counts))
-        return base_fail(err, GRIDSTEP_DEVICE, "a bug in gridstep: the circuit for %s is wrong",
-                         job->rules[0]->name);
+    const model_rule *rule = job->rules[0];
+    families_circuit_size size;
+    if (!families_size_circuit(job, &size))
+        return base_out_of_memory(err); /* it was sized before */
+
     families_start_rule(job, form, source);
-    base_text_add(source, "typedef %s word;\n#define SEEN 1\n", word);
-    codegen_emit(&circuit, source);
+    base_text_add(source,
+                  "typedef %s word;\n#define STATES %d\n#define SIGNS %d\n#define SEEN %d\n"
+                  "#define DECAYS %d\n#define ALTERNATES %d\n#define LISTED %d\n",
+                  word, rule->states, size.signs, size.seen, rule->kind != MODEL_TREE,
+                  size.alternates, job->rule_count > 1);
+    for (int parity = 0; job->rule_count == 1 && parity <= size.alternates; parity++)
+        if (!add_circuit(job, parity, line_axis, source, err)) return false;
     families_add_file(source, "life.cl");
     return true;
 }
@@ -49,6 +166,14 @@ bool families_start_life(const families_job *job, families_form form, const char
 bool families_life_data(const families_job *job, families_form form, const model_rule *rule,
                         families_data *data, gridstep_error *err)
 {
-    (void)job, (void)form, (void)rule, (void)data, (void)err;
+    (void)form;
+    model_counts lists[2];
+    if (job->rule_count == 1 || !lists_of(rule, lists)) return true;
+    uint32_t *words = families_data_add(data, 4);
+    if (!words) return base_out_of_memory(err);
+    for (size_t parity = 0; parity < 2; parity++) {
+        words[2 * parity] = lists[parity].birth;
+        words[2 * parity + 1] = lists[parity].survival;
+    }
     return true;
 }

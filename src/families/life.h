@@ -8,9 +8,12 @@
 typedef struct {
     int planes, seen; /* PLANES and SEEN of kernels/common/life.cl */
     int cost;         /* of a step, where Life's is 1 */
+    int signs;        /* SIGNS */
+    bool is_counted;  /* it reads only the sums of other lines, and not their cells */
+    bool alternates;  /* there are two, for even and odd steps */
 } families_circuit_size;
 
-/* False if no circuit serves the job's rules. */
+/* False if no circuit serves the job's rules. It may take a millisecond, so it is for `takes`. */
 bool families_size_circuit(const families_job *job, families_circuit_size *size);
 
 /* Starts a program, up to and including life.cl. A line runs along `line_axis`. */

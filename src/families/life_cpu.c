@@ -16,12 +16,14 @@ static bool suits(const families_target *target)
     return true;
 }
 
+/* A form's variant is its circuit's cost. */
 static bool takes(const families_job *job, bool is_forced, families_form *form)
 {
     (void)is_forced;
     families_circuit_size size;
-    *form = (families_form){1, .syncs = job->pace == FAMILIES_SYNCED};
-    return families_size_circuit(job, &size);
+    if (!families_size_circuit(job, &size)) return false;
+    *form = (families_form){1, (uint32_t)size.cost, job->pace == FAMILIES_SYNCED};
+    return true;
 }
 
 /* As deep as the nearest cache allows. If that is too shallow to hide main memory, the rows live
@@ -37,25 +39,26 @@ static uint32_t depth_for(uint64_t row_bytes, uint64_t height)
 
 /* A strip wastes about `depth` rows. Where that is little, extra strips let a free core help a
  * slow one. */
-static uint64_t strips_for(const families_job *job, uint64_t cores, uint64_t row_vectors,
+static uint64_t strips_for(const families_job *job, uint64_t cores, uint64_t row_work,
                            uint64_t height, uint64_t depth)
 {
     if (job->strips) return job->strips;
     if (job->pace == FAMILIES_SYNCED) return BASE_MIN(cores, height);
     const uint64_t per_core = BASE_CLAMP(height / (cores * 64 * depth), 1, 4);
-    return BASE_CLAMP(row_vectors * height / VECTORS_PER_STRIP, 1, cores * per_core);
+    return BASE_CLAMP(row_work * height / VECTORS_PER_STRIP, 1, cores * per_core);
 }
 
 static families_plan plan(const families_job *job, families_form form, uint32_t width,
                           uint32_t height)
 {
-    (void)form;
+    const uint64_t planes = (uint64_t)model_planes_for(job->rules[0]->states);
     const uint64_t cores = families_share_of_units(job, width, height);
     const uint64_t length = base_ceil_div(width, VECTOR_CELLS);
-    const uint64_t row_bytes = (length + 2) * VECTOR_BYTES;
+    const uint64_t row_bytes = (length + 2) * VECTOR_BYTES * planes;
+    const uint64_t row_work = (length + 2) * form.variant;
     const uint32_t depth = job->pace != FAMILIES_ONE_STEP ? depth_for(row_bytes, height) : 1;
     const uint64_t strip_rows =
-        base_ceil_div(height, strips_for(job, cores, length + 2, height, depth));
+        base_ceil_div(height, strips_for(job, cores, row_work, height, depth));
     const uint64_t strips = base_ceil_div(height, strip_rows);
     return (families_plan){
         .depth = depth,
@@ -64,7 +67,7 @@ static families_plan plan(const families_job *job, families_form form, uint32_t 
         .pieces = strips,
         .buffer_bytes = row_bytes * height,
         .scratch_bytes = (3 * depth - 2) * row_bytes,
-        .work = row_bytes * height,
+        .work = base_saturating_mul(row_work * VECTOR_BYTES, height),
     };
 }
 

@@ -1,62 +1,218 @@
-/* The search for circuits, and the proof that guards it. */
+/* The search for circuits, the proof that guards it, and which rules get one. */
 #include "check.h"
 #include "codegen/circuit.h"
+#include "families/life.h"
+#include "random_rule.h"
+#include "reference/reference.h"
 
-static void life_gets_the_smallest_known_circuits(void **state)
+/* Takes a spelling, or the text of a .rule file. */
+static const model_rule *rule_of(const char *text)
 {
-    (void)state;
-    /* With the line sums, a word takes 2 + 12 / 2 = 8 or 5 + 26 / 2 = 18 operations. */
-    const codegen_circuit wide = codegen_search(MODEL_LIFE, 3);
-    const codegen_circuit narrow = codegen_search(MODEL_LIFE, 2);
-    assert_true(codegen_prove(&wide, MODEL_LIFE) && codegen_prove(&narrow, MODEL_LIFE));
-    assert_in_range(codegen_pair_cost(&wide), 1, 12);
-    assert_in_range(codegen_pair_cost(&narrow), 1, 26);
-    for (int i = CODEGEN_INPUTS; i < narrow.signals; i++)
-        assert_int_equal(narrow.gates[i].in[2], CODEGEN_ZERO);
+    const model_rule *rule;
+    model_domain domain;
+    check_ok(*text == '@' ? model_rule_compile("Random.rule", text, strlen(text), &rule, &err)
+                          : model_rule_parse(text, &rule, &domain, &err));
+    return rule;
 }
 
-static void any_rule_gets_a_small_correct_circuit(void **state)
+static int run_circuit(const codegen_task *task, const codegen_circuit *circuit,
+                       const codegen_block *block)
+{
+    int bits[CODEGEN_MOST_SIGNALS], next = 0;
+    const uint64_t inputs = codegen_inputs_of(task, block);
+    for (int i = 0; i < circuit->signals; i++) {
+        const codegen_gate gate = circuit->gates[i];
+        bits[i] =
+            i < CODEGEN_INPUTS
+                ? (int)(inputs >> i & 1)
+                : gate.table >> (bits[gate.in[0]] + 2 * bits[gate.in[1]] + 4 * bits[gate.in[2]]) &
+                      1;
+    }
+    for (int p = 0; p < task->planes; p++)
+        next |= (bits[circuit->outputs[p] / 2] ^ circuit->outputs[p] % 2) << p;
+    return next;
+}
+
+/* The proof trusts the task's reading of the rule, so here the reference has a say too. */
+static int check_circuit(const model_rule *rule, int parity, int axis, int fan_in)
+{
+    codegen_task task;
+    codegen_circuit circuit;
+    assert_true(codegen_task_of(rule, parity, axis, &task) && codegen_draft_size(&task) >= 0);
+    check_ok(codegen_search(&task, fan_in, &circuit, &err));
+    if (!codegen_prove(&task, &circuit)) check_fail("%s is not proved", rule->name);
+    for (int i = CODEGEN_INPUTS; fan_in == 2 && i < circuit.signals; i++)
+        assert_int_equal(circuit.gates[i].in[2], CODEGEN_ZERO);
+
+    uint64_t random = check_seed();
+    for (int trial = 0; trial < 4000; trial++) {
+        uint8_t cells[9], next;
+        codegen_block block;
+        for (int i = 0; i < 9; i++) {
+            cells[i] = (uint8_t)check_random(&random, (uint32_t)task.states);
+            block.states[axis == MODEL_X ? i / 3 : i % 3][axis == MODEL_X ? i % 3 : i / 3] =
+                cells[i];
+        }
+        check_ok(reference_apply(rule, (uint64_t)parity, cells, (int64_t[]){1, 1}, &next, &err));
+        if (run_circuit(&task, &circuit, &block) != (task.tree ? next : next == 1))
+            check_fail("%s, parity %d, axis %d, %d inputs", rule->name, parity, axis, fan_in);
+    }
+    return codegen_pair_cost(&task, &circuit, fan_in);
+}
+
+static void known_rules_get_small_circuits(void **state)
 {
     (void)state;
-    model_counts rules[16] = {{0, 0}, {0, 0x1ff}, {0x1fe, 0x1ff}, {0x1fe, 0}, {0xaa, 0xaa}, {0, 1}};
-    uint64_t random = check_seed();
-    for (size_t i = 6; i < BASE_COUNT(rules); i++)
-        rules[i] = (model_counts){(uint16_t)(2 * check_random(&random, 256)),
-                                  (uint16_t)check_random(&random, 512)};
-    for (size_t i = 0; i < BASE_COUNT(rules); i++) {
-        for (int fan_in = 2; fan_in <= 3; fan_in++) {
-            const codegen_circuit circuit = codegen_search(rules[i], fan_in);
-            if (!codegen_prove(&circuit, rules[i]) || codegen_pair_cost(&circuit) > 90 / fan_in)
-                check_fail("%s with %d inputs", model_counts_name(rules[i]).text, fan_in);
-        }
+    static const struct {
+        const char *rule;
+        int most[2]; /* for a pair of words, in gates of two inputs and of three */
+    } cases[] = {
+        {"B3/S23", {36, 16}},    {"B2-a/S12", {56, 28}},    {"B3/S2-i34q", {66, 32}},
+        {"WireWorld", {40, 18}}, {"LifeHistory", {96, 44}}, {"W110", {8, 4}},
+        {"B/S", {0, 0}},         {"B/S012345678", {0, 0}},
+    };
+    for (size_t i = 0; i < 2 * BASE_COUNT(cases); i++) {
+        const model_rule *rule = rule_of(cases[i / 2].rule);
+        assert_in_range(check_circuit(rule, 0, MODEL_X, 2 + (int)(i % 2)), 0,
+                        cases[i / 2].most[i % 2]);
+        model_rule_release(rule);
     }
+}
+
+static const random_tree trees[] = {
+    {2, 2, 8},    {5, 2, 8},    {16, 2, 8, .is_restless = true},
+    {4, 3, 8},    {3, 1, 8},    {3, 3, 4, 5, true},
+    {4, 4, 4, 4}, {6, 2, 8, 4}, {3, 3, 8, 3},
+    {8, 8, 4, 2},
+};
+
+static void add_random_rule(size_t kind, uint64_t *random, base_text *text)
+{
+    static const char *const ranges[] = {"R1,C0,M0,S2..3,B0..1,NN", "R1,C5,M1,S3..6,B3..4,NC"};
+    if (kind < 6)
+        random_rule_lists(random, kind % 2 ? "0" : "", 4 + (int)(kind / 2 * 2), text);
+    else if (kind < 8)
+        random_rule_hensel(random, text);
+    else if (kind < 10)
+        random_rule_map(random, kind % 2, text);
+    else if (kind < 12)
+        base_text_add(text, "%s", ranges[kind % 2]);
+    else
+        random_rule_tree(random, "Random", trees[kind - 12], text);
+}
+
+static void any_rule_gets_a_correct_circuit(void **state)
+{
+    (void)state;
+    uint64_t random = check_seed();
+    const size_t kinds = 12 + BASE_COUNT(trees);
+    for (size_t i = 0; i < 2 * kinds; i++) {
+        base_text text = {0};
+        add_random_rule(i / 2, &random, &text);
+        const model_rule *rule = rule_of(text.data);
+        check_circuit(rule, (int)check_random(&random, 2), (int)check_random(&random, 2),
+                      2 + (int)(i % 2));
+        model_rule_release(rule);
+        base_text_free(&text);
+    }
+}
+
+static void the_search_repeats_itself(void **state)
+{
+    (void)state;
+    const model_rule *rule = rule_of("B2-a/S12");
+    codegen_task task;
+    assert_true(codegen_task_of(rule, 0, MODEL_X, &task));
+    base_text texts[2] = {0};
+    for (int i = 0; i < 2; i++) {
+        codegen_circuit circuit;
+        check_ok(codegen_search(&task, 2, &circuit, &err));
+        codegen_emit(&task, &circuit, "PAIR", &texts[i]);
+    }
+    assert_string_equal(texts[0].data, texts[1].data);
+    base_text_free(&texts[0]);
+    base_text_free(&texts[1]);
+    model_rule_release(rule);
 }
 
 static void the_proof_refuses_what_is_wrong(void **state)
 {
     (void)state;
-    const codegen_circuit life = codegen_search(MODEL_LIFE, 3);
-    for (int n = 0; n <= 8; n++) {
-        model_counts other = MODEL_LIFE;
-        other.survival ^= (uint16_t)(1 << n);
-        assert_false(codegen_prove(&life, other));
-        other = MODEL_LIFE;
-        other.birth ^= (uint16_t)(1 << n);
-        assert_false(codegen_prove(&life, other));
+    const model_rule *rule = rule_of("W110");
+    codegen_task task;
+    codegen_circuit circuit;
+    assert_true(codegen_task_of(rule, 0, MODEL_X, &task));
+    check_ok(codegen_search(&task, 3, &circuit, &err));
+    assert_true(codegen_prove(&task, &circuit));
+    for (int block = 0; block < 512; block++) {
+        codegen_task other = task;
+        other.map.words[block / 64] ^= UINT64_C(1) << block % 64;
+        assert_false(codegen_prove(&other, &circuit));
     }
-    codegen_circuit broken = life;
-    broken.gates[CODEGEN_INPUTS].in[0] = 200;
-    assert_false(codegen_prove(&broken, MODEL_LIFE));
+    codegen_task mirrored = task;
+    mirrored.mirrors = true;
+    assert_false(codegen_prove(&mirrored, &circuit));
+
+    /* Even a gate that nothing reads must name only what a kernel has. */
+    const int strays[] = {codegen_input(1, CODEGEN_OWN, CODEGEN_LOW), circuit.signals, UINT16_MAX};
+    codegen_circuit broken = circuit;
+    for (size_t i = 0; i < BASE_COUNT(strays); i++) {
+        broken.gates[circuit.signals] = (codegen_gate){{(uint16_t)strays[i]}, 2};
+        broken.signals = (uint16_t)(circuit.signals + 1);
+        assert_false(codegen_prove(&task, &broken));
+    }
     memset(&broken, 0xff, sizeof broken);
-    assert_false(codegen_prove(&broken, MODEL_LIFE));
+    assert_false(codegen_prove(&task, &broken));
+    model_rule_release(rule);
+}
+
+/* Has no planes if the rules are declined. `second` may be NULL. */
+static families_circuit_size size_of(const char *first, const char *second)
+{
+    const model_rule *rules[] = {rule_of(first), second ? rule_of(second) : NULL};
+    families_circuit_size size;
+    if (!families_size_circuit(&(families_job){.rules = rules, .rule_count = second ? 2 : 1},
+                               &size))
+        size = (families_circuit_size){0};
+    model_rule_release(rules[0]);
+    model_rule_release(rules[1]);
+    return size;
+}
+
+static void rules_are_sized_or_declined(void **state)
+{
+    (void)state;
+    assert_int_equal(size_of("B3/S23", NULL).cost, 1);
+    assert_int_equal(size_of("/2/3", NULL).seen, 1);
+    assert_int_equal(size_of("BriansBrain", NULL).seen, 1);
+    assert_int_equal(size_of("345/2/256", NULL).planes, 8);
+    const families_circuit_size history = size_of("LifeHistory", NULL);
+    assert_true(history.is_counted && history.signs == 2 && history.seen == 3);
+    assert_int_equal(size_of("B3/S23", "B017/S1").planes, 1);
+    assert_int_equal(size_of("345/2/4", "23/3/4").planes, 2);
+
+    assert_int_equal(size_of("R2,C0,M1,S5..9,B6..7,NM", NULL).planes, 0);
+    assert_int_equal(size_of("B3/S23", "B2-a/S12").planes, 0);
+    assert_int_equal(size_of("345/2/4", "345/2/3").planes, 0);
+    assert_int_equal(size_of("345/2/4", "WireWorld").planes, 0);
+    uint64_t random = check_seed();
+    static const random_tree large[] = {{17, 2, 8}, {5, 5, 8, 2}, {12, 12, 4, 3}, {8, 8, 4, 40}};
+    for (size_t i = 0; i < BASE_COUNT(large); i++) {
+        base_text text = {0};
+        random_rule_tree(&random, "Random", large[i], &text);
+        assert_int_equal(size_of(text.data, NULL).planes, 0);
+        base_text_free(&text);
+    }
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(life_gets_the_smallest_known_circuits),
-        cmocka_unit_test(any_rule_gets_a_small_correct_circuit),
+        cmocka_unit_test(known_rules_get_small_circuits),
+        cmocka_unit_test(any_rule_gets_a_correct_circuit),
+        cmocka_unit_test(the_search_repeats_itself),
         cmocka_unit_test(the_proof_refuses_what_is_wrong),
+        cmocka_unit_test(rules_are_sized_or_declined),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
