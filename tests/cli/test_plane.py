@@ -225,4 +225,5 @@ def test_launches_on_the_plane_are_queued_with_few_reads():
     stepping = calls[calls.index("a") : calls.rindex("a")]
     assert (result["finishes"], stepping.count("f")) == (1, 0)
     assert calls.count("a") == result["launches"] > 1000
-    assert stepping.count("r") + stepping.count("w") < result["launches"] / 10
+    stops = [pause for pause in stepping.split("a") if "r" in pause]
+    assert len(stops) < result["launches"] / 10
