@@ -30,6 +30,10 @@ const bench_case *bench_case_at(size_t index)
         {"gun-memory", BENCH_MEMORY, .pattern = "gosper-gun", .steps = 100000},
         {"acorn-run", BENCH_WALL_TIME, .pattern = "acorn", .steps = 1000000},
         {"acorn-memory", BENCH_MEMORY, .pattern = "acorn", .steps = 1000000},
+        {"check-512-run", BENCH_WALL_TIME, .model = "heat", .size = {512, 512}, .steps = 30000,
+         .strategy = "queued"},
+        {"check-512", BENCH_WALL_TIME, .is_compared = true, .model = "heat", .size = {512, 512},
+         .steps = 30000, .strategy = "queued", .is_checked = true},
         {"soup-torus", BENCH_STEP_TIME, .rule = "B3/S23:T4096,4096", .steps = 1000,
          .soup_side = 4096},
         {"soup-plane", BENCH_STEP_TIME, .rule = "B3/S23", .is_compared = true, .steps = 1000,
@@ -83,17 +87,9 @@ static int spawn_quietly(const char *const *arguments, pid_t *child)
     return code;
 }
 
-static bool sample_whole_run(const bench_trial *trial, double *value, gridstep_error *err)
+static bool time_command(const bench_case *what, const char *const *arguments, double *value,
+                         gridstep_error *err)
 {
-    const base_label steps = base_label_of("%" PRIu64, trial->steps);
-    const bench_case *what = trial->what;
-    // clang-format off
-    const char *const arguments[] = {
-        "gridstep", "run", "--steps", steps.text,
-        "--device", trial->device, "--strategy", trial->strategy,
-        what->pattern ? what->pattern : "--soup=0.5", what->rule ? "--rule" : NULL, what->rule, NULL,
-    };
-    // clang-format on
     const double start = base_now();
     pid_t child;
     const int code = spawn_quietly(arguments, &child);
@@ -106,6 +102,52 @@ static bool sample_whole_run(const bench_trial *trial, double *value, gridstep_e
     const bool is_usage = WIFEXITED(status) && WEXITSTATUS(status) == CLI_EXIT_USAGE;
     return status == 0 ||
            base_fail(err, is_usage ? GRIDSTEP_INVALID : GRIDSTEP_DEVICE, "its run failed");
+}
+
+/* With a golden, it records that. */
+static bool start_run(const bench_trial *trial, double *value, gridstep_error *err)
+{
+    const bench_case *what = trial->what;
+    const base_label steps = base_label_of("--steps=%" PRIu64, trial->steps);
+    const base_label size =
+        base_label_of("--size=%" PRIu64 "x%" PRIu64, what->size[0], what->size[1]);
+    // clang-format off
+    const char *arguments[16] = {
+        "gridstep", trial->golden ? "record" : "run", steps.text,
+        "--device", trial->device, "--strategy", what->strategy ? what->strategy : trial->strategy,
+    };
+    // clang-format on
+    const char **more = arguments;
+    while (*more) more++;
+    *more++ = what->model ? what->model : what->pattern ? what->pattern : "--soup=0.5";
+    if (what->model) *more++ = size.text;
+    if (what->rule) *more++ = "--rule";
+    if (what->rule) *more++ = what->rule;
+    if (trial->golden) *more++ = "-o";
+    *more = trial->golden;
+    return time_command(what, arguments, value, err);
+}
+
+static bool sample_whole_run(const bench_trial *trial, double *value, gridstep_error *err)
+{
+    const char *const check[] = {"gridstep",    "check",       "--device",
+                                 trial->device, trial->golden, NULL};
+    return trial->golden ? time_command(trial->what, check, value, err)
+                         : start_run(trial, value, err);
+}
+
+static bool record_golden(bench_trial *trial, gridstep_error *err)
+{
+    const char *chosen = getenv("TMPDIR"), *folder = chosen && *chosen ? chosen : "/tmp";
+    char *path = base_format("%s/gridstep-XXXXXX.snap", folder);
+    const int fd = path ? mkstemps(path, sizeof ".snap" - 1) : -1;
+    if (fd < 0) {
+        free(path);
+        return base_fail(err, GRIDSTEP_IO, "cannot make a temporary file in %s", folder);
+    }
+    close(fd);
+    trial->golden = path;
+    return start_run(trial, &(double){0}, err);
 }
 
 static gridstep_report report_of(const bench_trial *trial)
@@ -189,6 +231,7 @@ bool bench_warm_up(bench_trial *trial, gridstep_error *err)
 {
     double seconds, unused;
     if (!trial->steps || bench_is_whole_run(trial->what)) trial->steps = trial->what->steps;
+    if (trial->what->is_checked) return record_golden(trial, err);
     if (bench_is_whole_run(trial->what)) return sample_whole_run(trial, &unused, err);
     if (!create(trial, err) ||
         !time_steps(trial, trial->steps ? trial->steps : 1, &seconds, &unused, err))
@@ -208,4 +251,6 @@ void bench_end(bench_trial *trial)
 {
     gridstep_sim_destroy(trial->sim);
     gridstep_batch_destroy(trial->batch);
+    if (trial->golden) unlink(trial->golden);
+    free(trial->golden);
 }

@@ -23,6 +23,7 @@ typedef struct {
     uint32_t members;     /* of a batch, each with its own seed; 0 for a lone simulation */
     const char *pattern;  /* a built-in one, instead of a rule; for whole runs */
     uint64_t soup_side;   /* of a soup that each sample starts afresh, since its cost changes */
+    bool is_checked; /* a whole run that is recorded once, and then timed as `gridstep check` */
 } bench_case;
 
 static inline bool bench_is_whole_run(const bench_case *what)
@@ -41,6 +42,7 @@ typedef struct {
     gridstep_sim *sim; /* one of these two, unless it is a whole run */
     gridstep_batch *batch;
     const char *ran; /* the strategy that did */
+    char *golden;    /* a temporary file, if it is checked */
 } bench_trial;
 
 bool bench_warm_up(bench_trial *trial, gridstep_error *err);

@@ -16,8 +16,10 @@ enum {
 };
 
 /* argv[0] is the command's name. Each returns the exit status. */
-int cli_run(int argc, char **argv);
+int cli_run(int argc, char **argv); /* and record */
 int cli_sweep(int argc, char **argv);
+int cli_check(int argc, char **argv);
+int cli_diff(int argc, char **argv);
 int cli_info(int argc, char **argv);
 int cli_bench(int argc, char **argv);
 int cli_devices(int argc, char **argv);
@@ -26,8 +28,8 @@ int cli_list(int argc, char **argv);
 /* In one part or two. */
 typedef const char *cli_text[2];
 
-extern const cli_text cli_help, cli_run_help, cli_sweep_help, cli_info_help, cli_bench_help,
-    cli_devices_help, cli_list_help;
+extern const cli_text cli_help, cli_run_help, cli_sweep_help, cli_record_help, cli_check_help,
+    cli_diff_help, cli_info_help, cli_bench_help, cli_devices_help, cli_list_help;
 
 /* Prints and clears a failure, and returns its exit status. */
 int cli_fail(gridstep_error *err);

@@ -8,6 +8,9 @@ static const char general[] =
     "\n"
     "  run       step a pattern, a soup or a model, and write the results\n"
     "  sweep     step many together, with a table and a contact sheet of the results\n"
+    "  record    store a run, with a hash of every step, as a golden\n"
+    "  check     replay goldens, and name the first step and cell that differ\n"
+    "  diff      compare two saved states, in any formats\n"
     "  info      describe a file without running it\n"
     "  list      name the built-in examples\n"
     "  devices   name the OpenCL devices\n"
@@ -150,6 +153,74 @@ static const char sweep[] =
     "  gridstep sweep --size 64 --vary soup=0.1:0.9:9 --vary seed=1..4 --steps 100 \\\n"
     "      --sheet soups.png\n";
 
+static const char record[] =
+    "Usage: gridstep record [INPUT] (--steps N | --until N) -o GOLDEN.snap [OPTIONS]\n"
+    "\n"
+    "Runs as `gridstep run` does, with any of its options, and stores the start, a hash\n"
+    "of every step and some whole frames for `gridstep check`. The file is also an\n"
+    "ordinary snapshot of the last step. It is written only if the run ends.\n"
+    "\n"
+    "  -o GOLDEN.snap  the recording. Any other -o is written as by `gridstep run`\n"
+    "  --every N       store a frame at each multiple of N, besides the first and the\n"
+    "                  last (default: about 7, evenly spaced, of 32 MiB at most)\n"
+    "\n"
+    "A recording has at most 10^7 steps and 10000 frames.\n"
+    "\n"
+    "Example:\n"
+    "  gridstep record heat --size 48x32 --steps 200 -o heat.snap\n";
+
+static const char check[] =
+    "Usage: gridstep check (GOLDEN.snap | FOLDER)... [OPTIONS]\n"
+    "\n"
+    "Replays recordings, and names the first step, field and cell that differ in each.\n"
+    "A folder stands for all the .snap files below it.\n"
+    "\n"
+    "What to change; the start and the seed stay as they were recorded:\n"
+    "  --model FILE       replay this model instead\n"
+    "  --set NAME=VALUE   change a parameter; may be repeated\n"
+    "  --rule RULE        replay this rule instead; --rules-dir DIR says where to look\n"
+    "  --device D         as for `gridstep run`\n"
+    "  --strategy S       default: queued. With auto, blocked or global-sync it also\n"
+    "                     goes from frame to frame at full speed\n"
+    "\n"
+    "What to allow (default: no difference at all):\n"
+    "  --atol A, --rtol R  |got - expected| up to A + R * |expected|, at every step\n"
+    "\n"
+    "What to write:\n"
+    "  --update           record again, with those changes, in place of each file\n"
+    "  --diff FILE.png    a picture of expected, got and difference, for the first\n"
+    "                     recording that differs\n"
+    "  --junit FILE.xml   a report for a CI server\n"
+    "  --json             print one JSON object instead of the lines\n"
+    "\n"
+    "Exit status: 0 all agree or were updated, 1 a difference, 2 bad usage, a bad file\n"
+    "or nothing to check, 3 the device or the system failed, 4 a field became NaN or\n"
+    "infinite during --update. The highest wins.\n"
+    "\n"
+    "Examples:\n"
+    "  gridstep record heat --size 48x32 --steps 200 -o heat.snap\n"
+    "  gridstep check heat.snap --device reference --junit report.xml\n"
+    "  gridstep check heat.snap --set alpha=0.2000001 --atol 1e-4\n";
+
+static const char diff[] =
+    "Usage: gridstep diff A B [OPTIONS]\n"
+    "\n"
+    "Compares two saved states: how many cells differ, the first, and the largest\n"
+    "difference. Each is a pattern, a .npy array, a .vti file, a snapshot, a built-in\n"
+    "pattern, or - for standard input. It needs no device.\n"
+    "\n"
+    "  --field NAME        compare only this field (default: all, or against a .npy\n"
+    "                      the first)\n"
+    "  --atol A, --rtol R  allow |b - a| up to A + R * |a| (default: no difference)\n"
+    "  --diff FILE.png     a picture of both and their difference, if there is one\n"
+    "  --json              print one JSON object instead of the lines\n"
+    "\n"
+    "Exit status: 0 the same, 1 different cells, sizes or fields, 2 bad usage or input.\n"
+    "\n"
+    "Examples:\n"
+    "  gridstep run acorn --steps 100 -o acorn.rle -o acorn.npy\n"
+    "  gridstep diff acorn.rle acorn.npy\n";
+
 static const char info[] =
     "Usage: gridstep info FILE... [--json]\n"
     "\n"
@@ -176,6 +247,8 @@ static const char bench[] =
     "Time a step, for the first 1000 of a 4096x4096 soup:\n"
     "  soup-torus            on a torus\n"
     "    soup-plane          on the plane\n"
+    "  check-512-run         30000 queued steps of heat at 512x512, and related to it:\n"
+    "    check-512           `gridstep check` on a recording of the same\n"
     "Cell updates a second, for rules:\n"
     "  life-4096             Life at 4096x4096, and related to it:\n"
     "    life-4099x4093      at an awkward size\n"
@@ -216,5 +289,6 @@ static const char list[] = "Usage: gridstep list [--json]\n"
                            "Names the built-in examples, for `gridstep run`.\n";
 
 const cli_text cli_help = {general}, cli_run_help = {run_first, run_more}, cli_sweep_help = {sweep},
+               cli_record_help = {record}, cli_check_help = {check}, cli_diff_help = {diff},
                cli_info_help = {info}, cli_bench_help = {bench}, cli_devices_help = {devices},
                cli_list_help = {list};

@@ -3,13 +3,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/numbers.h"
 #include "cli/progress.h"
 
 static void put_entries(json_t *object, bool is_exact);
 
 static bool holds_data(const char *key)
 {
-    return strcmp(key, "fields") == 0 || strcmp(key, "values") == 0 || strcmp(key, "params") == 0;
+    static const char *const keys[] = {"fields", "values", "params", "expected", "got", "largest"};
+    for (size_t i = 0; i < BASE_COUNT(keys); i++)
+        if (strcmp(key, keys[i]) == 0) return true;
+    return false;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): the objects are our own, and three deep

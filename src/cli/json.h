@@ -7,7 +7,7 @@
 #include "cli/cli.h"
 
 /* Prints an object's keys and values without its braces, and frees it. Reals get six digits, but
- * under "fields", "values" and "params" as many as it takes to read them back. */
+ * under the keys that hold a simulation's values as many as it takes to read them back. */
 bool cli_json_put_entries(json_t *object, gridstep_error *err);
 
 /* Prints an object as a line, and frees it. Returns the exit status. */

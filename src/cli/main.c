@@ -43,11 +43,10 @@ static const struct {
     const char *name, *const *help;
     int (*run)(int argc, char **argv);
 } commands[] = {
-    {"run", cli_run_help, cli_run},
-    {"sweep", cli_sweep_help, cli_sweep},
-    {"info", cli_info_help, cli_info},
-    {"bench", cli_bench_help, cli_bench},
-    {"devices", cli_devices_help, cli_devices},
+    {"run", cli_run_help, cli_run},       {"sweep", cli_sweep_help, cli_sweep},
+    {"record", cli_record_help, cli_run}, {"check", cli_check_help, cli_check},
+    {"diff", cli_diff_help, cli_diff},    {"info", cli_info_help, cli_info},
+    {"bench", cli_bench_help, cli_bench}, {"devices", cli_devices_help, cli_devices},
     {"list", cli_list_help, cli_list},
 };
 

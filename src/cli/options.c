@@ -2,10 +2,12 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 #include "cli/arguments.h"
 #include "cli/cli.h"
+#include "gridstep_regression.h"
 
 enum {
     STEPS = CLI_FIRST_OPTION,
@@ -73,7 +75,7 @@ static const struct option known[] = {
     {0},
 };
 
-static bool add_setting(cli_settings *settings, const char *value, gridstep_error *err)
+bool cli_add_setting(cli_settings *settings, const char *value, gridstep_error *err)
 {
     if (settings->count == CLI_MOST_SETTINGS)
         return base_invalid(err, "it can be given at most %d times", CLI_MOST_SETTINGS);
@@ -94,14 +96,13 @@ static bool add_input(cli_options *o, const char *input, gridstep_error *err)
 }
 
 /* Each of the folders may itself be a list, as $GRIDSTEP_RULES is. */
-static bool add_rules_dir(cli_options *o, const char *folder, gridstep_error *err)
+bool cli_add_rules_dir(base_text *folders, const char *folder, gridstep_error *err)
 {
     struct stat info;
     if (!strchr(folder, ':') && (stat(folder, &info) != 0 || !S_ISDIR(info.st_mode)))
         return base_invalid(err, "'%s' is not a folder", folder);
-    base_text_add(&o->rules_dir, "%s%s", o->rules_dir.length ? ":" : "", folder);
-    o->sim.rules_dir = o->rules_dir.data;
-    return base_text_ok(&o->rules_dir, err);
+    base_text_add(folders, "%s%s", folders->length ? ":" : "", folder);
+    return base_text_ok(folders, err);
 }
 
 static bool take(void *context, int code, const char *value, gridstep_error *err)
@@ -129,13 +130,13 @@ static bool take(void *context, int code, const char *value, gridstep_error *err
     case FPS: return cli_parse_count(value, 1, 240, &o->fps, err);
     case REGION: return cli_parse_region(value, &o->region, err);
     case RANGE: return cli_parse_range(value, o->save.range, err);
-    case SET: return add_setting(&o->set, value, err);
-    case INIT: return add_setting(&o->init, value, err);
+    case SET: return cli_add_setting(&o->set, value, err);
+    case INIT: return cli_add_setting(&o->init, value, err);
     case VARY:
         o->has_soup |= base_starts_with(value, "soup=");
-        return add_setting(&o->vary, value, err);
+        return cli_add_setting(&o->vary, value, err);
     case MEMORY: return cli_parse_bytes(value, &o->memory, err);
-    case RULES_DIR: return add_rules_dir(o, value, err);
+    case RULES_DIR: return cli_add_rules_dir(&o->rules_dir, value, err);
     case TABLE: o->table = value; return true;
     case SHEET: o->sheet = value; return true;
     case PROFILE: o->profile = true; return true;
@@ -179,6 +180,26 @@ static const char *find_conflict(const cli_options *o)
     return NULL;
 }
 
+/* The first snapshot among the outputs is the recording. */
+static bool take_golden(cli_options *o, gridstep_error *err)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < o->output_count; i++) {
+        const char *dot = strrchr(o->outputs[i], '.');
+        if (!o->golden && dot && strcasecmp(dot, ".snap") == 0)
+            o->golden = o->outputs[i];
+        else
+            o->outputs[kept++] = o->outputs[i];
+    }
+    o->output_count = kept;
+    if (!o->sim.strategy) o->sim.strategy = GRIDSTEP_RECORDING_STRATEGY;
+    if (!o->golden) return base_invalid(err, "name the recording, with -o FILE.snap");
+    if (strstr(o->golden, "{step") || strstr(o->golden, "{field}"))
+        return base_invalid(err, "-o %s: a recording is one file, for all steps and fields",
+                            o->golden);
+    return gridstep_check_output(o->golden, err);
+}
+
 bool cli_options_parse(int argc, char **argv, cli_options *options, gridstep_error *err)
 {
     *options = (cli_options){
@@ -192,6 +213,8 @@ bool cli_options_parse(int argc, char **argv, cli_options *options, gridstep_err
     if (!cli_parse(argc, argv, known, take, options, err)) return false;
     const char *conflict = find_conflict(options);
     if (conflict) return base_invalid(err, "%s", conflict);
+    if (strcmp(argv[0], "record") == 0 && !take_golden(options, err)) return false;
+    options->sim.rules_dir = options->rules_dir.data;
     options->sim.device = cli_device_choice(options->sim.device);
     options->prints_data = count_printed(options) > 0;
     if (options->stats && !options->stats_every)

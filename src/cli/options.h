@@ -1,4 +1,4 @@
-/* The options of `gridstep run`, and of `gridstep sweep`, which has a few more. */
+/* The options of `gridstep run` and `record`, and of `gridstep sweep`, which has a few more. */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
@@ -12,6 +12,11 @@ typedef struct {
     size_t count;
 } cli_settings;
 
+bool cli_add_setting(cli_settings *settings, const char *value, gridstep_error *err);
+
+/* Adds the value of a --rules-dir to a list with colons. */
+bool cli_add_rules_dir(base_text *folders, const char *folder, gridstep_error *err);
+
 typedef struct {
     gridstep_sim_params sim;
     cli_settings set, init; /* `sim` points into these */
@@ -21,8 +26,9 @@ typedef struct {
 
     const char *outputs[CLI_MOST_OUTPUTS];
     size_t output_count;
-    uint64_t every; /* 0 for only at the end */
-    uint64_t fps;   /* 0 for the usual */
+    const char *golden; /* the -o of `record`, which is not among those */
+    uint64_t every;     /* 0 for only at the end */
+    uint64_t fps;       /* 0 for the usual */
     gridstep_region region;
     gridstep_save_params save; /* without the region */
 

@@ -1,4 +1,4 @@
-/* gridstep run */
+/* gridstep run, and gridstep record, which is a run that steps through a recorder. */
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -8,12 +8,14 @@
 #include "cli/progress.h"
 #include "cli/sequel.h"
 #include "cli/signals.h"
+#include "gridstep_regression.h"
 
 typedef struct {
     cli_options options;
     gridstep_profiler *profiler; /* with --profile */
     gridstep_sim *sim;
     cli_job job;
+    gridstep_recorder *recorder;
     double started_at;
     gridstep_error stopped; /* why stepping ended early, if the cells are still good */
 } run;
@@ -25,7 +27,28 @@ static bool prepare(run *r, gridstep_error *err)
     if (o->profile && !r->profiler) return base_out_of_memory(err);
     return cli_job_check(o, 1, err) &&
            gridstep_sim_create_profiled(&o->sim, r->profiler, &r->sim, err) &&
-           cli_job_open(&r->job, o, r->sim, 0, err);
+           cli_job_open(&r->job, o, r->sim, 0, err) &&
+           (!o->golden || gridstep_recorder_create(r->sim, r->job.last_step - r->job.first_step,
+                                                   o->every, &r->recorder, err));
+}
+
+static gridstep_status step(run *r, uint64_t steps, cli_progress *progress)
+{
+    return r->recorder
+               ? gridstep_recorder_step(r->recorder, steps, cli_progress_update, progress,
+                                        &r->stopped)
+               : gridstep_sim_step(r->sim, steps, cli_progress_update, progress, &r->stopped);
+}
+
+/* Only a whole run is recorded: a shorter one would pass for it. */
+static bool save_recording(const run *r, gridstep_error *err)
+{
+    if (!r->recorder) return true;
+    if (cli_report_of(r->sim).step == r->job.last_step)
+        return gridstep_recorder_save(r->recorder, r->options.golden, err);
+    cli_progress_erase();
+    fprintf(stderr, "gridstep: the run did not end, so %s is not written\n", r->options.golden);
+    return true;
 }
 
 /* Steps from stop to stop, writing what is due at each, and everything at the last. */
@@ -44,8 +67,7 @@ static bool simulate(run *r, gridstep_error *err)
         if (is_last) return true;
 
         gridstep_profiler_enter(r->profiler, cli_stepping_phase(&now));
-        const gridstep_status status = gridstep_sim_step(
-            r->sim, cli_job_wait(job, now.step), cli_progress_update, &progress, &r->stopped);
+        const gridstep_status status = step(r, cli_job_wait(job, now.step), &progress);
         /* The rows and frames that lead up to a blow-up are the best clue to its cause. */
         if (status == GRIDSTEP_NOT_FINITE && !cli_job_finish(job, err)) cli_fail(err);
         if (status != GRIDSTEP_OK && status != GRIDSTEP_CANCELLED && status != GRIDSTEP_NO_MEMORY)
@@ -82,7 +104,9 @@ static bool summarise(const run *r, int *status, gridstep_error *err)
 static int conclude(run *r, gridstep_error *err)
 {
     int status = CLI_EXIT_DONE;
-    if (!simulate(r, err) || !verify(r, err) || !summarise(r, &status, err)) return cli_fail(err);
+    if (!simulate(r, err) || !save_recording(r, err) || !verify(r, err) ||
+        !summarise(r, &status, err))
+        return cli_fail(err);
     if (r->stopped.status == GRIDSTEP_NO_MEMORY)
         status = cli_fail(&r->stopped);
     else if (cli_signal())
@@ -92,7 +116,7 @@ static int conclude(run *r, gridstep_error *err)
     fprintf(stderr, "gridstep: %s at step %" PRIu64 "%s\n",
             cli_signal() ? "interrupted" : "stopped", cli_report_of(r->sim).step,
             r->options.output_count ? ", which the outputs hold" : "");
-    cli_print_sequel(&r->job);
+    if (!r->recorder) cli_print_sequel(&r->job);
     return status;
 }
 
@@ -106,6 +130,7 @@ int cli_run(int argc, char **argv)
     else
         status = cli_signal() ? CLI_EXIT_SIGNAL + cli_signal() : cli_fail(&err);
     cli_job_free(&r.job);
+    gridstep_recorder_destroy(r.recorder);
     gridstep_sim_destroy(r.sim);
     gridstep_profiler_destroy(r.profiler);
     cli_options_free(&r.options);

@@ -34,6 +34,17 @@ void cli_signals_install(void)
     signal(SIGXFSZ, SIG_IGN);
 }
 
+static void leave(int number)
+{
+    _exit(CLI_EXIT_SIGNAL + number);
+}
+
+void cli_signals_release(void)
+{
+    signal(SIGINT, leave);
+    signal(SIGTERM, leave);
+}
+
 int cli_signal(void)
 {
     return received;

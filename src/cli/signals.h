@@ -4,6 +4,9 @@
 
 void cli_signals_install(void);
 
+/* Makes them end the program at once, for a command that has nothing to finish. */
+void cli_signals_release(void);
+
 /* The signal that has asked, or 0. */
 int cli_signal(void);
 

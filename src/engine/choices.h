@@ -27,7 +27,8 @@ typedef struct {
     uint32_t strips;
     const families_stencil_entry *stencil_family; /* it is an error if this declines */
     uint32_t depth;
-    engine_plane plane; /* with a family, ENGINE_CHEAPER means boxes */
+    size_t digest_group; /* the work-group size of kernels/ops/digest.cl */
+    engine_plane plane;  /* with a family, ENGINE_CHEAPER means boxes */
 } engine_tuning;
 
 typedef struct {

@@ -46,25 +46,10 @@ static bool copy_text(const char *text, char **copy, gridstep_error *err)
     return true;
 }
 
-/* A rule that cannot be parsed here, such as one in a file, still has a suffix that can. */
-static model_domain domain_of(const model_pattern *pattern)
-{
-    const char *colon = pattern->rule ? strrchr(pattern->rule, ':') : NULL;
-    if (!colon) return pattern->domain;
-    gridstep_error ignored = {0};
-    const model_rule *rule = NULL;
-    model_domain domain = {0};
-    const bool ok = model_rule_parse(pattern->rule, &rule, &domain, &ignored) ||
-                    model_domain_parse_suffix(colon + 1, &domain, &ignored);
-    model_rule_release(rule);
-    gridstep_error_clear(&ignored);
-    return ok && model_domain_has_bounds(&domain) ? domain : pattern->domain;
-}
-
 static void take_facts(const model_pattern *pattern, const model_outline *outline,
                        gridstep_pattern_facts *facts)
 {
-    const model_domain domain = domain_of(pattern);
+    const model_domain domain = model_pattern_grid(pattern);
     int64_t corner[MODEL_AXES];
     model_pattern_corner(pattern, &domain, corner);
     *facts = (gridstep_pattern_facts){.population = outline->population,

@@ -30,8 +30,8 @@ void engine_model_describe(engine_model_sim *sim)
     report->field_count = (uint64_t)sim->model->field_count;
 }
 
-static bool open_fields(engine_model_sim *sim, uint64_t seed, const engine_choices *choices,
-                        gridstep_error *err)
+bool engine_model_open_fields(engine_model_sim *sim, uint64_t seed, const engine_choices *choices,
+                              gridstep_error *err)
 {
     const engine_model_problem problem = sim->problem = (engine_model_problem){sim->model, seed};
     const bool ok = engine_wants_reference(choices)
@@ -96,7 +96,7 @@ bool engine_model_read_file(formats_array_file *file, base_warner warner, void *
             blame_file(&file->model->arrays[file->array], err));
 }
 
-static bool load_array(engine_model_sim *sim, formats_array_file *file, gridstep_error *err)
+bool engine_model_load_file(engine_model_sim *sim, formats_array_file *file, gridstep_error *err)
 {
     void *values;
     const bool ok = engine_model_read_file(file, sim->base.warner, &values, err) &&
@@ -115,13 +115,13 @@ bool engine_model_start(engine_model_sim *sim, archive *saved, uint64_t seed,
     for (int i = 0; ok && i < model->array_count; i++)
         ok = !model->arrays[i].file || model->arrays[i].is_saved ||
              engine_model_open_file(model, i, &files[i], err);
-    ok = ok && open_fields(sim, seed, choices, err);
+    ok = ok && engine_model_open_fields(sim, seed, choices, err);
     for (int n = 0; n < model->array_count; n++) {
         const int i = model_start_order(model, n);
         if (model->arrays[i].is_saved)
             ok = ok && engine_model_load_saved(sim, saved, "", i, err);
         else
-            ok = ok && (files[i].model ? load_array(sim, &files[i], err)
+            ok = ok && (files[i].model ? engine_model_load_file(sim, &files[i], err)
                                        : sim->fields->methods->init(sim->fields, i, err));
         base_input_close(&files[i].in);
     }
@@ -173,8 +173,8 @@ static bool fork_sim(gridstep_sim *original, const engine_choices *choices, grid
     if (!engine_model_is_finite(from, err) || !engine_model_sim_new(choices, out, err))
         return false;
     engine_model_sim *sim = engine_as_model(*out);
-    bool ok =
-        copy_model(model, &sim->model, err) && open_fields(sim, from->problem.seed, choices, err);
+    bool ok = copy_model(model, &sim->model, err) &&
+              engine_model_open_fields(sim, from->problem.seed, choices, err);
     for (int n = 0; ok && n < model->array_count; n++) {
         const int i = model_start_order(model, n);
         ok = from->has_changed || model->arrays[i].file

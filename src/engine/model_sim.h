@@ -54,6 +54,11 @@ bool engine_model_read_file(formats_array_file *file, base_warner warner, void *
 bool engine_model_start(engine_model_sim *sim, archive *saved, uint64_t seed,
                         const engine_choices *choices, gridstep_error *err);
 
+/* Two parts of that: finding room for the arrays, and filling one from its open file. */
+bool engine_model_open_fields(engine_model_sim *sim, uint64_t seed, const engine_choices *choices,
+                              gridstep_error *err);
+bool engine_model_load_file(engine_model_sim *sim, formats_array_file *file, gridstep_error *err);
+
 /* Looks at the fields again, and keeps their first fault. */
 bool engine_model_find_fault(engine_model_sim *sim, gridstep_error *err);
 

@@ -27,9 +27,8 @@ bool engine_rule_sim_begin(const engine_problem *problem, const engine_choices *
     return sim->rule_name || base_out_of_memory(err);
 }
 
-/* A simulation whose grid has no cells yet. */
-static bool new_sim(const engine_problem *problem, const engine_choices *choices,
-                    gridstep_sim **out, gridstep_error *err)
+bool engine_rule_sim_new(const engine_problem *problem, const engine_choices *choices,
+                         gridstep_sim **out, gridstep_error *err)
 {
     if (!engine_rule_sim_begin(problem, choices, out, err)) return false;
     engine_rule_sim *sim = engine_as_rule(*out);
@@ -54,7 +53,8 @@ bool engine_rule_sim_create(const gridstep_sim_params *params, base_input *in,
 {
     engine_setup setup;
     const bool ok = engine_setup_read(params, in, &setup, err) &&
-                    new_sim(&setup.problem, choices, out, err) && start(*out, &setup, err);
+                    engine_rule_sim_new(&setup.problem, choices, out, err) &&
+                    start(*out, &setup, err);
     engine_setup_free(&setup);
     return ok;
 }
@@ -76,8 +76,8 @@ static bool resume(engine_setup *setup, archive *a, snapshot_cells *cells,
     const model_domain *domain = &setup->problem.domain;
     if (!model_box_contains(model_domain_extent(domain, box), box))
         return engine_setup_take_cells(setup, a, cells, choices->warner, err) &&
-               new_sim(&setup->problem, choices, out, err) && start(*out, setup, err);
-    if (!new_sim(&setup->problem, choices, out, err)) return false;
+               engine_rule_sim_new(&setup->problem, choices, out, err) && start(*out, setup, err);
+    if (!engine_rule_sim_new(&setup->problem, choices, out, err)) return false;
     (*out)->report.step = setup->pattern.step;
     return engine_rule_load_saved(*out, a, cells, err);
 }
@@ -102,7 +102,7 @@ static bool fork_sim(gridstep_sim *sim, const engine_choices *choices, gridstep_
 {
     model_census census;
     if (!engine_rule_census(sim, &census, err) ||
-        !new_sim(&engine_as_rule(sim)->problem, choices, out, err))
+        !engine_rule_sim_new(&engine_as_rule(sim)->problem, choices, out, err))
         return false;
     engine_grid *grid = engine_as_rule(*out)->grid;
     return grid->methods->load(grid, engine_rule_rows(sim), census.live, err);

@@ -39,6 +39,10 @@ static inline model_box engine_box_of(const gridstep_region *region)
 bool engine_rule_sim_begin(const engine_problem *problem, const engine_choices *choices,
                            gridstep_sim **out, gridstep_error *err);
 
+/* The same for one whose grid has no cells yet. */
+bool engine_rule_sim_new(const engine_problem *problem, const engine_choices *choices,
+                         gridstep_sim **out, gridstep_error *err);
+
 /* The methods in rule_exchange.c. */
 bool engine_rule_check_save(gridstep_sim *sim, const char *path, const gridstep_save_params *params,
                             gridstep_error *err);

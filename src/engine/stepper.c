@@ -100,10 +100,13 @@ static bool enqueue_plain(engine_stepper *stepper, const engine_kernel *kernel, 
 {
     /* A pending launch takes memory and delays Ctrl-C, so at most twice this many are pending. */
     const uint64_t pace = BASE_CLAMP(rounds_per_moment(stepper, kernel), 1, 256);
+    const engine_watch watch = stepper->watch;
+    const uint32_t depth = watch.enqueue ? 1 : kernel->depth;
     while (run->done < end) {
-        engine_launch launch = next_launch(stepper, run, BASE_MIN(kernel->depth, end - run->done));
+        engine_launch launch = next_launch(stepper, run, BASE_MIN(depth, end - run->done));
         launch.marked = ++stepper->unmarked_launches >= pace;
-        run->lost = !kernel->enqueue(kernel->context, &launch, err);
+        run->lost = !kernel->enqueue(kernel->context, &launch, err) ||
+                    (watch.enqueue && !watch.enqueue(watch.context, launch.out, err));
         if (run->lost) return false;
         count_launch(stepper, kernel, &launch, 1, run);
         if (!after_launch(stepper, &launch, run, err)) return false;
@@ -173,7 +176,7 @@ bool engine_stepper_enqueue(engine_stepper *stepper, const engine_kernel *kernel
                             engine_run *run, gridstep_error *err)
 {
     const uint64_t end = run->done + steps;
-    if (!kernel->syncs || stepper->time_outs >= MOST_TIME_OUTS)
+    if (!kernel->syncs || stepper->watch.enqueue || stepper->time_outs >= MOST_TIME_OUTS)
         return enqueue_plain(stepper, kernel, end, run, err);
     if (!stepper->board.handle) {
         if (!device_allocate(stepper->device, sizeof(board), &stepper->board, err)) return false;

@@ -5,6 +5,12 @@
 
 #include "engine/choices.h"
 
+/* Enqueues work behind each step, given the buffer that will hold it. Launches are then of one. */
+typedef struct {
+    bool (*enqueue)(void *context, device_buffer cells, gridstep_error *err);
+    void *context;
+} engine_watch;
+
 /* Start it with its device and strategy. Its owner allocates the two buffers. */
 typedef struct {
     device_context *device;
@@ -13,6 +19,7 @@ typedef struct {
     int current; /* the one that holds the latest step */
     uint64_t unmarked_launches;
     uint64_t steps_at_mark; /* of the present run */
+    engine_watch watch;     /* {0} for none */
 
     device_buffer board; /* of kernels/common/crew.cl */
     uint64_t rounds;     /* that make a launch with barriers neither short nor long */

@@ -2,9 +2,9 @@
  * each array after a 64-bit count of them. */
 #include <inttypes.h>
 
-#include "formats/fields.h"
+#include "formats/vti.h"
 
-static const char *type_name(model_type type)
+const char *formats_vti_type(model_type type)
 {
     switch (type) {
     case MODEL_FLOAT32: return "Float32";
@@ -40,13 +40,12 @@ static void put_xml(FILE *stream, const formats_view *view, uint64_t bytes)
         "    </FieldData>\n"
         "    <Piece Extent=\"%s\">\n"
         "      <PointData Scalars=\"%s\">\n",
-        __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? "BigEndian" : "LittleEndian", extent.text,
-        view->step, extent.text, fields[0].name);
+        FORMATS_VTI_ORDER, extent.text, view->step, extent.text, fields[0].name);
     for (int i = 0; i < view->field_count; i++)
         fprintf(stream,
                 "        <DataArray type=\"%s\" Name=\"%s\" format=\"appended\" offset=\"%" PRIu64
                 "\"/>\n",
-                type_name(view->type), fields[i].name, (uint64_t)i * (sizeof bytes + bytes));
+                formats_vti_type(view->type), fields[i].name, (uint64_t)i * (sizeof bytes + bytes));
     fputs("      </PointData>\n"
           "    </Piece>\n"
           "  </ImageData>\n"

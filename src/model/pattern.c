@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { DEFAULT_SOUP_SIDE = 16 };
 
@@ -45,6 +46,21 @@ bool model_pattern_fit(model_pattern *pattern, int states, const char *file, bas
               first.line, cause.text);
     model_cells_limit(&pattern->cells, states);
     return true;
+}
+
+/* A rule that cannot be parsed here, such as one in a file, still has a suffix that can. */
+model_domain model_pattern_grid(const model_pattern *pattern)
+{
+    const char *colon = pattern->rule ? strrchr(pattern->rule, ':') : NULL;
+    if (!colon) return pattern->domain;
+    gridstep_error ignored = {0};
+    const model_rule *rule = NULL;
+    model_domain domain = {0};
+    const bool ok = model_rule_parse(pattern->rule, &rule, &domain, &ignored) ||
+                    model_domain_parse_suffix(colon + 1, &domain, &ignored);
+    model_rule_release(rule);
+    gridstep_error_clear(&ignored);
+    return ok && model_domain_has_bounds(&domain) ? domain : pattern->domain;
 }
 
 void model_pattern_corner(const model_pattern *pattern, const model_domain *domain,

@@ -59,6 +59,9 @@ static inline void model_pattern_saw(model_pattern *pattern, model_sighting sigh
 bool model_pattern_fit(model_pattern *pattern, int states, const char *file, base_warner warner,
                        gridstep_error *err);
 
+/* The grid that the file names, found without looking for its rule. */
+model_domain model_pattern_grid(const model_pattern *pattern);
+
 /* Where Golly puts the top left corner of the pattern's own box. */
 void model_pattern_corner(const model_pattern *pattern, const model_domain *domain,
                           int64_t corner[MODEL_AXES]);

@@ -19,7 +19,7 @@ def shell(command):
 
 
 @pytest.mark.parametrize(
-    "line", ["--help", "run --help", "sweep --help", "info --help", "bench --help"]
+    "line", [f"{name} --help" for name in ("", "run", "sweep", "record", "check", "diff", "info", "bench")]
 )
 def test_help_examples(line):
     examples = re.findall(r"^  (gridstep (?:.*\\\n)*.*)", gridstep(line).stdout, re.MULTILINE)
@@ -31,6 +31,8 @@ def test_help_examples(line):
 def test_help_names_every_option_and_bench_case():
     for source, command, pattern in (
         ("options.c", "run", r'\{"([a-z-]+)", \w+_argument'),
+        ("check.c", "check", r'\{"([a-z-]+)", \w+_argument'),
+        ("diff.c", "diff", r'\{"([a-z-]+)", \w+_argument'),
         ("bench.c", "bench", r'\{"([a-z-]+)", \w+_argument'),
         ("bench_cases.c", "bench", r'\{"([\w-]+)", BENCH_'),
     ):

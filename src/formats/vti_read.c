@@ -1,0 +1,110 @@
+/* Reads back what vti_write.c wrote. VTK's other encodings are left to VTK. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "formats/vti.h"
+
+enum { LONGEST_HEADER = 1 << 15 };
+
+#define DATA_MARK "<AppendedData encoding=\"raw\">\n   _"
+
+bool formats_is_vti(base_input *in)
+{
+    return base_input_starts_with(in, "<?xml version=\"1.0\"?>\n<VTKFile type=\"ImageData\"");
+}
+
+/* Moves *at past the next `mark`. */
+static bool pass(const char **at, const char *mark)
+{
+    const char *found = strstr(*at, mark);
+    if (found) *at = found + strlen(mark);
+    return found != NULL;
+}
+
+static bool read_extent(const char **at, model_stencil *shape)
+{
+    uint64_t cells = 1;
+    shape->axes = 1;
+    for (int axis = 0; axis < MODEL_MOST_AXES; axis++) {
+        uint64_t ends[2];
+        for (int i = 0; i < 2; i++) {
+            *at = base_skip_blanks(*at);
+            if (!base_scan_unsigned(at, MODEL_MOST_SIDE, &ends[i])) return false;
+        }
+        if (ends[1] < ends[0]) return false;
+        shape->size[axis] = (int64_t)(ends[1] - ends[0] + 1);
+        cells = base_saturating_mul(cells, (uint64_t)shape->size[axis]);
+        if (shape->size[axis] > 1) shape->axes = axis + 1;
+    }
+    return cells <= MODEL_MOST_CELLS;
+}
+
+/* *at is just past the quote that opens a field's type. */
+static bool read_field(const char **at, model_stencil *shape)
+{
+    static const model_type types[] = {MODEL_UINT8, MODEL_INT32, MODEL_FLOAT32, MODEL_FLOAT64};
+    size_t i = 0;
+    while (i < BASE_COUNT(types) && !base_starts_with(*at, formats_vti_type(types[i]))) i++;
+    if (i == BASE_COUNT(types) || (shape->field_count && shape->type != types[i]) ||
+        shape->field_count == MODEL_MOST_ARRAYS || !pass(at, "Name=\""))
+        return false;
+    const size_t length =
+        strspn(*at, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    if (!length || length >= MODEL_NAME_SIZE || (*at)[length] != '"') return false;
+    model_array_spec *field = &shape->arrays[shape->field_count++];
+    *field = (model_array_spec){.axis = MODEL_NONE};
+    memcpy(field->name, *at, length);
+    shape->type = types[i];
+    shape->array_count++;
+    return true;
+}
+
+static bool read_xml(const char *at, model_stencil *shape)
+{
+    if (!pass(&at, "byte_order=\"" FORMATS_VTI_ORDER "\" header_type=\"UInt64\">") ||
+        !pass(&at, "WholeExtent=\"") || !read_extent(&at, shape) || !pass(&at, "<PointData"))
+        return false;
+    while (pass(&at, "<DataArray type=\""))
+        if (!read_field(&at, shape)) return false;
+    return shape->field_count > 0;
+}
+
+static bool refuse(const base_input *in, gridstep_error *err)
+{
+    return base_input_ok(in, err) &&
+           base_invalid(err, "%s: the file is cut short, or is not a .vti as gridstep writes it",
+                        in->name);
+}
+
+bool formats_read_vti_header(base_input *in, model_stencil *shape, gridstep_error *err)
+{
+    const size_t known = base_input_look(in, LONGEST_HEADER);
+    char *xml = strndup((const char *)in->at, BASE_MIN(known, LONGEST_HEADER));
+    if (!xml) return base_out_of_memory(err);
+    const char *end = xml;
+    bool ok = pass(&end, DATA_MARK);
+    xml[end - xml] = '\0';
+    in->at += end - xml;
+    ok = ok && read_xml(xml, shape);
+    free(xml);
+    return ok || refuse(in, err);
+}
+
+bool formats_read_vti_field(base_input *in, const model_stencil *shape, void *values,
+                            gridstep_error *err)
+{
+    uint64_t bytes;
+    if (base_input_look(in, sizeof bytes) < sizeof bytes) return refuse(in, err);
+    memcpy(&bytes, in->at, sizeof bytes);
+    in->at += sizeof bytes;
+    if (bytes != (uint64_t)model_array_cells(shape, 0) * model_type_size(shape->type))
+        return refuse(in, err);
+    for (char *to = values, *end = to + bytes; to < end;) {
+        if (!base_input_look(in, 1)) return refuse(in, err);
+        const size_t count = (size_t)BASE_MIN(end - to, in->end - in->at);
+        memcpy(to, in->at, count);
+        in->at += count;
+        to += count;
+    }
+    return true;
+}
