@@ -9,25 +9,36 @@ typedef uint cell;
 typedef uchar cell;
 #endif
 
+#define MIX(bits, number) SPREAD(((bits) ^ (number) * 0x9E3779B9u) * 0x7FEB352Du)
+#define SPREAD(x) (((x) ^ (x) >> 15) * 0x846CA68Bu)
+
 INLINE ulong term_of(cell bits, ulong number)
 {
 #if CELL_BITS == 64
     return absorb(number * 0x9E3779B97F4A7C15UL, bits);
 #else
-    uint mixed = (bits ^ (uint)number * 0x9E3779B9u) * 0x7FEB352Du;
-    mixed = (mixed ^ mixed >> 15) * 0x846CA68Bu;
-    return (ulong)mixed * mixed;
+    const ulong mixed = MIX(bits, (uint)number);
+    return mixed * mixed;
 #endif
 }
 
-/* A CPU's compiler makes vectors of this loop only if it counts in 32 bits. */
 INLINE ulong sum_of(global const cell *restrict values, ulong number, uint count)
 {
     ulong sum = 0;
+    uint i = get_local_id(0);
 #if GROUP > 1
 #pragma unroll 4
+#elif CELL_BITS < 64
+    /* Odd and even lanes are squared where they lie, which a compiler does not think of. */
+    ulong4 sums = 0;
+    for (uint8 numbers = (uint)number + (uint8)(0, 1, 2, 3, 4, 5, 6, 7); i + 8 <= count;
+         i += 8, numbers += 8) {
+        const ulong4 pairs = as_ulong4(MIX(convert_uint8(vload8(0, values + i)), numbers));
+        sums += (pairs & 0xFFFFFFFFUL) * (pairs & 0xFFFFFFFFUL) + (pairs >> 32) * (pairs >> 32);
+    }
+    sum = sums.x + sums.y + sums.z + sums.w;
 #endif
-    for (uint i = get_local_id(0); i < count; i += GROUP) sum += term_of(values[i], number + i);
+    for (; i < count; i += GROUP) sum += term_of(values[i], number + i);
     return sum;
 }
 
