@@ -9,7 +9,7 @@ typedef uint cell;
 typedef uchar cell;
 #endif
 
-#define MIX(bits, number) SPREAD(((bits) ^ (number) * 0x9E3779B9u) * 0x7FEB352Du)
+#define MIX(bits, number) SPREAD(((bits) ^ (number)*0x9E3779B9u) * 0x7FEB352Du)
 #define SPREAD(x) (((x) ^ (x) >> 15) * 0x846CA68Bu)
 
 INLINE ulong term_of(cell bits, ulong number)

@@ -95,7 +95,8 @@ bool engine_states_draw(const engine_state states[2], const gridstep_compare_par
     const model_box window = window_round(spot, whole_of(states));
     base_text headline = {0}, extent = {0};
     describe(found, title, window, &headline, &extent);
-    if (params->has_tolerance) base_text_add(&extent, "; a blue difference is within the tolerance");
+    if (params->has_tolerance)
+        base_text_add(&extent, "; a blue difference is within the tolerance");
     const size_t cells = (size_t)model_box_area(window);
     triptych t = {headline.data,
                   {states[0].name, states[1].name},

@@ -1,4 +1,4 @@
-"""The project's own recordings, which tests/goldens/record.sh made, still replay exactly."""
+"""The project's own recordings, which tests/record_goldens.sh made, still replay exactly."""
 
 import json
 

@@ -208,7 +208,8 @@ def test_a_constant_from_a_file_is_the_recorded_one():
 
 def test_float64_can_be_checked_against_float32():
     record("heat --size 48x32 --steps 30")
-    assert check("--model heat-float64")["step"] == 1
+    found = check("--model heat-float64")
+    assert found["got"] != found["expected"] == pytest.approx(found["got"], rel=1e-6)
     check("--model heat-float64 --rtol 1e-5", 0)
 
 
@@ -274,8 +275,13 @@ def test_digests_take_no_trip_to_the_host():
     record("m.yaml --steps 3000")
     check(status=0, **spy(SPY_LOG="calls"))
     calls = Path("calls").read_text()
-    assert calls.count("a") == calls.count("ak") == 3000
+    assert calls.count("a") == len(re.findall("aw?k", calls)) == 3000
     assert calls.count("f") + calls.count("r") + calls.count("w") < 60
+
+
+def test_a_model_in_which_nothing_changes():
+    record("m.yaml --steps 20", "size: [9]\nfields: {u: {init: x}}\nupdate: unused = u;")
+    check(status=0, device="")
 
 
 def test_a_device_that_errs_is_caught():

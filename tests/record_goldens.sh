@@ -1,9 +1,9 @@
 #!/bin/sh
-# Records the goldens that are missing from this folder: record.sh build/gridstep
-# One that is here already is never recorded again, since its use is to outlast changes.
+# Records the goldens that are missing from tests/goldens: record_goldens.sh build/gridstep
+# One that is there already is never recorded again, since its use is to outlast changes.
 set -eu
 gridstep=$1
-folder=$(dirname "$0")
+folder=$(dirname "$0")/goldens
 
 # golden NAME STEPS OPTIONS...
 golden() {
@@ -27,7 +27,7 @@ golden examples/heat-1d 100 heat-1d --size 50
 golden examples/heat-3d 40 heat-3d --size 20x12x16
 golden examples/lattice-boltzmann 100 lattice-boltzmann --size 48x32
 golden examples/life-3d 20 life-3d --size 16x12x8
-golden examples/outer-product 25 outer-product --size 37x23
+golden examples/outer-product 25 outer-product --size 101x37
 
 soup() {
     name=$1
@@ -47,7 +47,7 @@ soup rules/generations 345/2/4:T70,45
 soup rules/larger-than-life R5,C0,M1,S34..58,B34..45,NM:T70,45
 soup rules/hrot R2,C2,S0,7-9,B3,5,NN:T70,45
 soup rules/table LifeHistory:T70,45
-soup rules/tree "$folder/../fuzz/rule_file/tree.rule:T70,45"
+soup rules/tree "$folder/Sum3.rule:T70,45"
 
 soup grids/torus B3/S23:T70,45
 soup grids/shifted B3/S23:T70+3,45
