@@ -19,13 +19,13 @@ for name in acorn brain-ship bug diehard glider gosper-gun lwss pulsar r-pentomi
     golden "examples/$name" 150 "$name"
 done
 
-# The sizes are those of test_builtin_models.py, so the two share their kernels.
+# Most sizes are those of test_builtin_models.py, so the two share their kernels.
 for name in cahn-hilliard fitzhugh-nagumo gray-scott heat heat-float64 jacobi wave; do
     golden "examples/$name" 100 "$name" --size 48x32
 done
 golden examples/heat-1d 100 heat-1d --size 50
 golden examples/heat-3d 40 heat-3d --size 20x12x16
-golden examples/lattice-boltzmann 100 lattice-boltzmann --size 48x32
+golden examples/lattice-boltzmann 100 lattice-boltzmann --size 24x16 # it has nine fields
 golden examples/life-3d 20 life-3d --size 16x12x8
 golden examples/outer-product 25 outer-product --size 101x37
 
