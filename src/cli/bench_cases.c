@@ -13,6 +13,7 @@
 #include "base/clock.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "cli/bench_files.h"
 #include "cli/progress.h"
 #include "cli/summary.h"
 
@@ -71,6 +72,16 @@ const bench_case *bench_case_at(size_t index)
         {"heat-256", BENCH_STEP_TIME, .is_compared = true, .model = "heat", .size = {256, 256}},
         {"life-256", BENCH_STEP_TIME, .rule = "B3/S23:T256,256"},
         {"life-1024", BENCH_STEP_TIME, .rule = "B3/S23:T1024,1024"},
+        {"copy-life", BENCH_WALL_TIME, .rule = "B3/S23:T16384,16384", .file = BENCH_COPY},
+        {"save-life", BENCH_WALL_TIME, .rule = "B3/S23:T16384,16384", .file = BENCH_SAVE,
+         .is_compared = true},
+        {"load-life", BENCH_WALL_TIME, .rule = "B3/S23:T16384,16384", .file = BENCH_LOAD,
+         .is_compared = true},
+        {"copy-field", BENCH_WALL_TIME, .model = "heat", .size = {4096, 4096}, .file = BENCH_COPY},
+        {"save-field", BENCH_WALL_TIME, .model = "heat", .size = {4096, 4096}, .file = BENCH_SAVE,
+         .is_compared = true},
+        {"load-field", BENCH_WALL_TIME, .model = "heat", .size = {4096, 4096}, .file = BENCH_LOAD,
+         .is_compared = true},
     };
     return index < BASE_COUNT(cases) ? &cases[index] : NULL;
 }
@@ -219,6 +230,7 @@ static bool create(bench_trial *trial, gridstep_error *err)
 bool bench_sample(bench_trial *trial, double *value, gridstep_error *err)
 {
     if (bench_is_whole_run(trial->what)) return sample_whole_run(trial, value, err);
+    if (trial->what->file) return bench_file_sample(trial, value, err);
     if (trial->what->soup_side) {
         gridstep_sim_destroy(trial->sim);
         if (!create(trial, err)) return false;
@@ -230,6 +242,7 @@ bool bench_sample(bench_trial *trial, double *value, gridstep_error *err)
 bool bench_warm_up(bench_trial *trial, gridstep_error *err)
 {
     double seconds, unused;
+    if (trial->what->file) return create(trial, err) && bench_file_warm_up(trial, err);
     if (!trial->steps || bench_is_whole_run(trial->what)) trial->steps = trial->what->steps;
     if (trial->what->is_checked) return record_golden(trial, err);
     if (bench_is_whole_run(trial->what)) return sample_whole_run(trial, &unused, err);
@@ -249,6 +262,7 @@ bool bench_warm_up(bench_trial *trial, gridstep_error *err)
 
 void bench_end(bench_trial *trial)
 {
+    if (trial->what->file) bench_file_end(trial);
     gridstep_sim_destroy(trial->sim);
     gridstep_batch_destroy(trial->batch);
     if (trial->golden) unlink(trial->golden);

@@ -11,6 +11,8 @@ typedef enum {
     BENCH_MEMORY     /* the peak resident bytes of one */
 } bench_kind;
 
+typedef enum { BENCH_NO_FILE, BENCH_COPY, BENCH_SAVE, BENCH_LOAD } bench_file_work;
+
 typedef struct {
     const char *name;
     bench_kind kind;
@@ -24,11 +26,12 @@ typedef struct {
     const char *pattern;  /* a built-in one, instead of a rule; for whole runs */
     uint64_t soup_side;   /* of a soup that each sample starts afresh, since its cost changes */
     bool is_checked; /* a whole run that is recorded once, and then timed as `gridstep check` */
+    bench_file_work file; /* what a wall time is of, if not of a whole run */
 } bench_case;
 
 static inline bool bench_is_whole_run(const bench_case *what)
 {
-    return what->kind >= BENCH_WALL_TIME;
+    return what->kind >= BENCH_WALL_TIME && !what->file;
 }
 
 /* NULL past the last. */

@@ -102,3 +102,15 @@ bool engine_snapshot_load_state(gridstep_sim *sim, archive *a, const char *prefi
                                    : load_fields(engine_as_model(sim), a, prefix, err));
     return !sim->lost;
 }
+
+bool gridstep_sim_reload(gridstep_sim *sim, const char *path, gridstep_error *err)
+{
+    base_input in;
+    if (!base_input_open(&in, path, err)) return false;
+    archive *a;
+    const bool ok = archive_open(&in, &a, err) &&
+                    engine_snapshot_load_state(sim, a, "", archive_manifest(a), err);
+    archive_close(a);
+    base_input_close(&in);
+    return ok;
+}

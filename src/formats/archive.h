@@ -42,6 +42,10 @@ bool archive_save(archive_writer *w, const char *path, gridstep_error *err);
 /* Accepts NULL. */
 void archive_writer_free(archive_writer *w);
 
+/* A manifest's text, for the caller to free; or NULL. Its last value is its own checksum, which is
+ * taken with those digits all 0. */
+char *archive_seal(json_t *manifest);
+
 /* Adds the keys of `more` to `object`, and frees `more`. Fails if that is NULL. */
 bool archive_merge(json_t *object, json_t *more, gridstep_error *err);
 

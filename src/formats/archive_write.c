@@ -109,22 +109,27 @@ static zip_int64_t pass_on(member *m, void *to, size_t room)
     return m->passed < m->size || !m->hash || finish_array(m, err) ? (zip_int64_t)size : -1;
 }
 
-/* The manifest's own checksum is its last value, and is taken with those digits all 0. */
+char *archive_seal(json_t *manifest)
+{
+    json_object_del(manifest, "checksum");
+    char *text = json_object_set_new(manifest, "checksum", archive_hash(0)) == 0
+                     ? json_dumps(manifest, JSON_INDENT(1))
+                     : NULL;
+    if (!text) return NULL;
+    const base_label digits =
+        base_label_of("%016" PRIx64, (uint64_t)XXH3_64bits(text, strlen(text)));
+    memcpy(strrchr(text, '"') - ARCHIVE_HASH_DIGITS, digits.text, ARCHIVE_HASH_DIGITS);
+    return text;
+}
+
 static bool seal(member *m, gridstep_error *err)
 {
     archive_writer *w = m->writer;
-    json_object_del(w->manifest, "members");
-    json_object_del(w->manifest, "checksum");
-    if (!archive_merge(w->manifest,
-                       json_pack("{sO so}", "members", w->checksums, "checksum", archive_hash(0)),
-                       err))
-        return false;
-    char *text = w->manifest_text = json_dumps(w->manifest, JSON_INDENT(1));
-    if (!text) return base_out_of_memory(err);
-    m->size = m->pending_size = strlen(text);
-    m->pending = (const unsigned char *)text;
-    const base_label digits = base_label_of("%016" PRIx64, (uint64_t)XXH3_64bits(text, m->size));
-    memcpy(strrchr(text, '"') - ARCHIVE_HASH_DIGITS, digits.text, ARCHIVE_HASH_DIGITS);
+    if (json_object_set(w->manifest, "members", w->checksums) == 0)
+        w->manifest_text = archive_seal(w->manifest);
+    if (!w->manifest_text) return base_out_of_memory(err);
+    m->size = m->pending_size = strlen(w->manifest_text);
+    m->pending = (const unsigned char *)w->manifest_text;
     return true;
 }
 

@@ -68,6 +68,9 @@ bool gridstep_history_save(gridstep_history *history, const char *path, gridstep
 /* Accepts NULL. */
 void gridstep_history_destroy(gridstep_history *history);
 
+/* Takes a lone simulation back to a snapshot of itself. After a failure its cells may be lost. */
+bool gridstep_sim_reload(gridstep_sim *sim, const char *path, gridstep_error *err);
+
 typedef struct {
     const char *path; /* only its extension counts */
     const gridstep_save_params *params;

@@ -1,7 +1,7 @@
 # Every build compiles the targets. Only `./dev fuzz` links them, which takes clang.
 fuzz_files = run_command('sh', '-c', 'cd "$0" && ls *.c', meson.current_source_dir(),
   check: true).stdout().split()
-fuzz_deps = [formats_dep, language_dep]
+fuzz_deps = [engine_dep]
 
 if not get_option('fuzzers')
   static_library('fuzz', fuzz_files, dependencies: fuzz_deps)
