@@ -1,6 +1,7 @@
 /* libzip pulls each member from its source and pushes the ZIP into an output. Members are stored as
  * they are and carry one fixed date, so equal contents make equal files. */
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,7 @@
 
 /* 1 January 1980 at noon, which no time zone skips, as MS-DOS writes it. */
 enum { DOS_DATE = 1 << 5 | 1, DOS_TIME = 12 << 11 };
+enum { STRETCH_BYTES = 4 << 20 };
 
 typedef struct member {
     archive_writer *writer;
@@ -32,6 +34,9 @@ struct archive_writer {
     size_t unfinished; /* arrays */
     char *manifest_text;
     FILE *stream;
+    char buffer[1 << 18]; /* the stream's; libzip writes in small pieces */
+    size_t unsent;
+    bool is_kept; /* it is no temporary file */
     zip_error_t zip_error;
     gridstep_error cause; /* of a source's failure */
 };
@@ -188,6 +193,17 @@ static zip_int64_t checked(archive_writer *w, bool ok, zip_int64_t result)
     return ok ? result : -1;
 }
 
+/* The disk starts on each stretch while the next is being made, which shortens the final sync. */
+static bool put_bytes(archive_writer *w, const void *bytes, size_t size)
+{
+    if (fwrite(bytes, 1, size, w->stream) != size) return false;
+    w->unsent += size;
+    if (w->unsent < STRETCH_BYTES) return true;
+    w->unsent = 0;
+    if (w->is_kept) sync_file_range(fileno(w->stream), 0, 0, SYNC_FILE_RANGE_WRITE);
+    return true;
+}
+
 /* To libzip this is an empty file, which it then replaces. */
 static zip_int64_t serve_file(void *state, void *data, zip_uint64_t size, zip_source_cmd_t what)
 {
@@ -200,8 +216,7 @@ static zip_int64_t serve_file(void *state, void *data, zip_uint64_t size, zip_so
     case ZIP_SOURCE_TELL_WRITE: return ftello(w->stream);
     case ZIP_SOURCE_SEEK_WRITE:
         return checked(w, fseeko(w->stream, seek->offset, seek->whence) == 0, 0);
-    case ZIP_SOURCE_WRITE:
-        return checked(w, fwrite(data, 1, size, w->stream) == size, (zip_int64_t)size);
+    case ZIP_SOURCE_WRITE: return checked(w, put_bytes(w, data, size), (zip_int64_t)size);
     default: return 0;
     }
 }
@@ -233,6 +248,7 @@ static bool explain(archive_writer *w, zip_error_t *error, const char *name, gri
 static bool write_zip(archive_writer *w, FILE *stream, const char *name, gridstep_error *err)
 {
     w->stream = stream;
+    setvbuf(stream, w->buffer, _IOFBF, sizeof w->buffer);
     zip_source_t *file = zip_source_function_create(serve_file, w, NULL);
     zip_t *zip = file ? zip_open_from_source(file, ZIP_TRUNCATE, NULL) : NULL;
     if (!zip) {
@@ -271,10 +287,12 @@ bool archive_save(archive_writer *w, const char *path, gridstep_error *err)
     uint64_t bytes = 0;
     for (const member *m = w->first; m; m = m->next) bytes += BASE_MIN(m->size, UINT64_MAX - bytes);
     base_output out = {0};
+    if (!add_member(w, ARCHIVE_MANIFEST, "")) return base_out_of_memory(err);
+    if (!base_output_open(&out, path, err)) return false;
+    w->is_kept = out.target != NULL;
     const bool ok =
-        (add_member(w, ARCHIVE_MANIFEST, "") || base_out_of_memory(err)) &&
-        base_output_open(&out, path, err) && base_output_expect(&out, bytes, err) &&
-        (out.target ? write_zip(w, out.stream, out.name, err) : write_indirectly(w, &out, err)) &&
+        base_output_expect(&out, bytes, err) &&
+        (w->is_kept ? write_zip(w, out.stream, out.name, err) : write_indirectly(w, &out, err)) &&
         base_output_commit(&out, err);
     base_output_abandon(&out);
     return ok;
@@ -282,11 +300,11 @@ bool archive_save(archive_writer *w, const char *path, gridstep_error *err)
 
 bool archive_begin(archive_writer **out, gridstep_error *err)
 {
-    archive_writer *w = *out = malloc(sizeof *w);
+    archive_writer *w = *out = calloc(1, sizeof *w);
     if (!w) return base_out_of_memory(err);
-    *w =
-        (archive_writer){json_pack("{ss si}", "format", ARCHIVE_FORMAT, "version", ARCHIVE_VERSION),
-                         json_object(), .end = &w->first};
+    w->manifest = json_pack("{ss si}", "format", ARCHIVE_FORMAT, "version", ARCHIVE_VERSION);
+    w->checksums = json_object();
+    w->end = &w->first;
     zip_error_init_with_code(&w->zip_error, ZIP_ER_INTERNAL);
     return (w->manifest && w->checksums) || base_out_of_memory(err);
 }

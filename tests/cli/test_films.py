@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import shutil
 import signal
@@ -10,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import GRIDSTEP, gridstep, run
+from helpers import GRIDSTEP, ROOT, gridstep, run
 from PIL import Image, ImageSequence
 
 needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="ffmpeg is not installed")
@@ -159,3 +160,14 @@ def test_a_failing_ffmpeg_is_quoted(reads):
 )
 def test_bad_options(options, cause):
     assert cause in gridstep(f"run glider --steps 1 {options}", status=2).stderr
+
+
+@needs_ffmpeg
+def test_the_manuals_examples():
+    lines = re.findall(
+        r"^gridstep (run .*)", (ROOT / "docs" / "films.md").read_text(), re.MULTILINE
+    )
+    assert len(lines) == 2
+    for line in lines:
+        gridstep(f"{line} --steps 2")
+        assert probe(line.split()[-1])["nb_read_frames"] == "2"

@@ -2,13 +2,14 @@
 
 import gzip
 import json
+import re
 import struct
 import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import gridstep, run
+from helpers import ROOT, gridstep, run
 from snapshots import SAMPLES, forge, manifest_of, members_of, npy, write_zip
 
 # The step, the hash, and the hash ten steps on. These files are never written again.
@@ -204,3 +205,15 @@ def test_other_files_are_told_what_they_are():
     for data in (b"", b"PK", RULE.read_bytes()[:400]):
         Path("bad.snap").write_bytes(data)
         assert "cut short" in refusal()
+
+
+def test_the_manuals_recipes():
+    run("--steps 0 -o run.snap", MODEL)
+    run("--steps 0 -o grid.npy", TABLE)
+    run("--steps 0 -o plane.npy", PLANE)
+    page, names = (ROOT / "docs" / "snapshots.md").read_text(), {}
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
+    assert (names["u"].shape, names["manifest"]["step"]) == ((5, 6), 5)
+    assert np.array_equal(names["cells_of_grid"](np.load(TABLE)), np.load("grid.npy"))
+    live = {(x - 8, y - 2, 1) for y, x in np.argwhere(np.load("plane.npy"))}
+    assert set(names["cells_of_plane"](np.load(PLANE))) == live
