@@ -58,17 +58,6 @@ typedef struct {
     cells own; /* the middle one */
 } line;
 
-/* The coding of states that the kernels step is the states' own bits. */
-INLINE cells encode(cells states)
-{
-    return states;
-}
-
-INLINE cells decode(cells coded)
-{
-    return coded;
-}
-
 INLINE cells all_in_state(uint state)
 {
     cells all;

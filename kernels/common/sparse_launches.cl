@@ -82,7 +82,7 @@ INLINE void visit(const atlas *a, uint number, const lap *now, tile_window w,
     if (GROUP == 1) find_rows(a, now->side, &w);
     stepped result;
     step_window(&w, space, &result);
-    store_tile(&result, now, RADIUS * now->steps, ALTERNATES && now->steps % 2, jot);
+    store_tile(&result, now, SPREAD * now->steps, RESTLESS && now->steps % 2, jot);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     if (get_local_id(0) == 0)
@@ -105,8 +105,8 @@ INLINE uint open_round(const atlas *a, uint round, bool is_leader)
     return count;
 }
 
-/* Takes `steps` in rounds of `depth`, which divides them. Generated: RADIUS, and ALTERNATES, which
- * is 1 if a rule is not the same at odd and even steps. */
+/* Takes `steps` in rounds of `depth`, which divides them. Generated: SPREAD, the rules' radius, and
+ * RESTLESS, which is 1 if a rule is not the same at odd and even steps. */
 KERNEL void advance_tiles(ATLAS_PARAMETERS, INPUT ulong *in, global ulong *out, uint side,
                           global uchar *scratch, ulong scratch_stride,
                           global const uint *restrict data, global const member *restrict table,

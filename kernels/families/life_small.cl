@@ -5,10 +5,6 @@
  * `pitch` columns of 64 cells. A column is its rows -1 to `strip_rows`; the first and last, and the
  * row that a short band lacks, hold the cells just past that end of the band. */
 
-#define EACH(i, count)                                                                             \
-    UNROLLED                                                                                       \
-    for (int i = 0; i < (count); i++)
-
 typedef uchar room;
 
 typedef struct {
@@ -42,12 +38,12 @@ INLINE void close_column(global cells *column, const bands *b, ulong on_grid)
     const cells outside = trimmed(all_in_state(OUTSIDE_Y), on_grid);
     global cells *const end = column + b->rows;
     EACH (p, PLANES) {
-        const word lasts = (end[-1].planes[p] & b->is_long) | (end[-2].planes[p] & ~b->is_long);
+        const word lasts = choose(b->is_long, end[-1].planes[p], end[-2].planes[p]);
         word above = lasts.wxyz, below = column[0].planes[p].yzwx;
         if (FIXED_Y) above.x = below.w = outside.planes[p].x;
         column[-1].planes[p] = above;
         end[0].planes[p] = below;
-        end[-1].planes[p] = (lasts & b->is_long) | (below & ~b->is_long);
+        end[-1].planes[p] = choose(b->is_long, lasts, below);
     }
 }
 
@@ -143,7 +139,7 @@ INLINE void arrange_member(global const ulong *plain, global cells *own, const m
                 for (uint p = 0; p < PLANES; p++)
                     states.lanes[p][band] = place < 0 ? 0 : plain[place + p * m->pitch];
             }
-            to[row] = trimmed(encode(states.whole), on_grid);
+            to[row] = trimmed(states.whole, on_grid);
         }
         to[-1] = to[0]; /* close_column reads it, and discards it, when there is one row */
         close_column(to, &b, on_grid);
@@ -155,7 +151,7 @@ INLINE void restore_member(global const cells *own, global ulong *plain, const m
     const bands b = bands_of(m->width, m->height, m->strip_rows);
     FOR_SHARE (column, b.columns) {
         for (uint row = 0; row < b.rows; row++) {
-            const split_cells states = {decode(own[column_start(&b, column) + row])};
+            const split_cells states = {own[column_start(&b, column) + row]};
             for (uint band = 0; band < 4; band++) {
                 const long place = plain_place(m, band, row, column);
                 for (uint p = 0; place >= 0 && p < PLANES; p++)

@@ -6,17 +6,13 @@
  * a grid that fits can take any number of steps. Along any other it has a halo of HALO cells, which
  * lasts for as many steps.
  *
- * The layout is the plain one with the states coded. Generated: ROWS, HALO, and RAGGED, which is 0
+ * The layout is the plain one. Generated: ROWS, HALO, and RAGGED, which is 0
  * if every side is a whole number of lanes. */
-
-#define EACH(i, count)                                                                             \
-    UNROLLED                                                                                       \
-    for (int i = 0; i < (count); i++)
 
 /* Two more places hold what is past the fixed sides. Steps use the two sheets in turn. */
 enum { PAST_X = GROUP, PAST_Y, PLACES };
 typedef struct {
-    word sheets[2][SEEN][ROWS * PLACES];
+    word sheets[2][SIGNS][ROWS * PLACES];
 } room;
 
 /* Where a lane is along one axis. */
@@ -85,27 +81,22 @@ INLINE ring ring_of(stance x, stance y, uint across, uint down, uint pitch)
     return r;
 }
 
-INLINE cells fetch(local const word *sheet, uint place)
+INLINE signs fetch(local const word *sheet, uint place)
 {
-    cells seen = all_in_state(0);
-    EACH (p, SEEN) seen.planes[p] = sheet[p * ROWS * PLACES + place];
+    signs seen;
+    EACH (s, SIGNS) seen.bits[s] = sheet[s * ROWS * PLACES + place];
     return seen;
 }
 
 INLINE void post(local word *sheet, uint place, cells own)
 {
-    EACH (p, SEEN) sheet[p * ROWS * PLACES + place] = own.planes[p];
-}
-
-INLINE cells blend(word mask, cells if_set, cells if_clear)
-{
-    EACH (p, PLANES) if_set.planes[p] = (if_set.planes[p] & mask) | (if_clear.planes[p] & ~mask);
-    return if_set;
+    const signs seen = signs_of(own);
+    EACH (s, SIGNS) sheet[s * ROWS * PLACES + place] = seen.bits[s];
 }
 
 /* A word and those on its two sides. */
 typedef struct {
-    cells west, middle, east;
+    signs west, middle, east;
 } trio;
 
 INLINE trio fetch_trio(local const word *sheet, const uint places[3])
@@ -126,34 +117,32 @@ INLINE word shift_in_high(word middle, word east)
     return upsample(east, middle) >> 1;
 }
 
-INLINE line line_across(trio t, const stance *x)
+INLINE line line_across(trio t, cells own, const stance *x)
 {
-    cells before = t.middle, after = t.middle;
-    EACH (p, SEEN) {
-        const word west = t.west.planes[p], middle = t.middle.planes[p], east = t.east.planes[p];
+    signs before, after;
+    EACH (s, SIGNS) {
+        const word west = t.west.bits[s], middle = t.middle.bits[s], east = t.east.bits[s];
         if (RAGGED && !FIXED_X) {
-            const word last = 1U << (x->own - 1);
-            before.planes[p] = shift_in_low(west << (32 - x->theirs), middle);
-            after.planes[p] = (middle >> 1 & ~last) | (east << (x->own - 1) & last);
+            before.bits[s] = shift_in_low(west << (32 - x->theirs), middle);
+            after.bits[s] = choose(1U << (x->own - 1), east << (x->own - 1), middle >> 1);
         } else {
-            before.planes[p] = shift_in_low(west, middle);
-            after.planes[p] = shift_in_high(middle, east);
+            before.bits[s] = shift_in_low(west, middle);
+            after.bits[s] = shift_in_high(middle, east);
         }
     }
-    return line_of(before, t.middle, after);
+    return line_from(before, t.middle, after, own);
 }
 
 INLINE void step_lane(cells rows[ROWS], local const word *sheet, const ring *round, const stance *x,
                       const stance *y, const law *rule, uint parity)
 {
     line lines[ROWS + 2];
-    const trio below = fetch_trio(sheet, round->below);
-    lines[0] = line_across(fetch_trio(sheet, round->above), x);
-    lines[ROWS + 1] = line_across(below, x);
+    lines[0] = line_across(fetch_trio(sheet, round->above), all_in_state(0), x);
+    lines[ROWS + 1] = line_across(fetch_trio(sheet, round->below), all_in_state(0), x);
     EACH (r, ROWS) {
-        const trio own = {fetch(sheet, r * PLACES + round->beside[0]), rows[r],
+        const trio own = {fetch(sheet, r * PLACES + round->beside[0]), signs_of(rows[r]),
                           fetch(sheet, r * PLACES + round->beside[2])};
-        lines[r + 1] = line_across(own, x);
+        lines[r + 1] = line_across(own, rows[r], x);
         if (RAGGED && !FIXED_Y && r && r == y->own) lines[r + 1] = lines[ROWS + 1];
     }
     EACH (pair, ROWS / 2) {
@@ -198,7 +187,9 @@ INLINE void advance_piece(piece work, local room *space)
             step_lane(rows, space->sheets[~step % 2][0], &round, &x, &y, &rule,
                       (work.parity + step - 1) % 2);
         EACH (r, ROWS) {
-            if (FIXED_X || FIXED_Y) rows[r] = blend(on_grid[r], rows[r], outside);
+            if (FIXED_X || FIXED_Y)
+                EACH (p, PLANES)
+                    rows[r].planes[p] = choose(on_grid[r], rows[r].planes[p], outside.planes[p]);
             post(space->sheets[step % 2][0], r * PLACES + id, rows[r]);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -212,27 +203,15 @@ INLINE void advance_piece(piece work, local room *space)
     }
 }
 
-/* Codes or decodes every word. What lies past a row's end is unknown, unless it is plain. */
-INLINE void recode(global const word *from, global word *to, const member *m, bool to_plain)
+/* Stepping leaves anything past a row's end. */
+INLINE void restore_member(global const ulong *own, global ulong *plain, const member *m)
 {
-    const uint run = 2 * plain_words(m->width);
-    FOR_SHARE (n, (ulong)run * m->height) {
-        const ulong i = n % run, start = (n - i) * PLANES + i;
-        const word on_grid = low_bits(m->width - 32 * (long)i);
-        cells some = all_in_state(0);
-        if (on_grid)
-            EACH (p, PLANES) some.planes[p] = from[start + p * run];
-        some = to_plain ? decode(some) : encode(some);
-        EACH (p, PLANES) to[start + p * run] = some.planes[p] & on_grid;
-    }
+    const uint words = plain_words(m->width);
+    FOR_SHARE (n, (ulong)words * PLANES * m->height)
+        plain[n] = own[n] & low_bits(m->width - 64 * (long)(n % words));
 }
 
-INLINE void arrange_member(global const ulong *plain, global word *own, const member *m)
+INLINE void arrange_member(global const ulong *plain, global ulong *own, const member *m)
 {
-    recode((global const word *)plain, own, m, false);
-}
-
-INLINE void restore_member(global const word *own, global ulong *plain, const member *m)
-{
-    recode(own, (global word *)plain, m, true);
+    restore_member(plain, own, m);
 }

@@ -1,9 +1,6 @@
 /* life_window.cl: steps a window of window.cl on a CPU, a row of 128 cells to a vector. It works
  * only on the rows that hold something and can still reach the tile, so a glider costs a few. */
 
-#define EACH(i, count)                                                                             \
-    UNROLLED                                                                                       \
-    for (int i = 0; i < (count); i++)
 typedef uchar room;
 
 typedef struct {
@@ -19,13 +16,14 @@ INLINE bool is_blank(cells row)
 
 INLINE line line_along(cells row)
 {
-    cells before = row, after = row;
-    EACH (p, SEEN) {
-        const word bits = row.planes[p];
-        before.planes[p] = bits << 1 | (word)(0, bits.x) >> 63;
-        after.planes[p] = bits >> 1 | (word)(bits.y, 0) << 63;
+    const signs own = signs_of(row);
+    signs before, after;
+    EACH (i, SIGNS) {
+        const word bits = own.bits[i];
+        before.bits[i] = bits << 1 | (word)(0, bits.x) >> 63;
+        after.bits[i] = bits >> 1 | (word)(bits.y, 0) << 63;
     }
-    return line_of(before, row, after);
+    return line_from(before, own, after, row);
 }
 
 INLINE void step_window(tile_window *w, local room *space, stepped *result)

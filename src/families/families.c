@@ -35,6 +35,16 @@ bool families_has_one_outside(const families_job *job)
     return x.boundary != MODEL_FIXED || y.boundary != MODEL_FIXED || x.outside == y.outside;
 }
 
+bool families_alternates(const families_job *job)
+{
+    for (size_t r = 0; r < job->rule_count; r++) {
+        const model_map *maps = job->rules[r]->maps;
+        if (job->rules[r]->kind == MODEL_MAP && memcmp(&maps[0], &maps[1], sizeof *maps) != 0)
+            return true;
+    }
+    return false;
+}
+
 void families_add_file(base_text *source, const char *name)
 {
     base_text_add(source, "#line 1 \"%s\"\n%s", name,

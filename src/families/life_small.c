@@ -14,10 +14,10 @@ static bool suits(const families_target *target)
     return target->is_cpu;
 }
 
-static uint64_t bytes_of(families_circuit_size size, uint64_t width, uint64_t height)
+static uint64_t bytes_of(int planes, uint64_t width, uint64_t height)
 {
     return base_ceil_div(width, 64) * (base_ceil_div(height, BANDS) + 2) * VECTOR_BYTES *
-           (uint64_t)size.planes;
+           (uint64_t)planes;
 }
 
 static bool takes(const families_job *job, bool is_forced, families_form *form)
@@ -26,9 +26,9 @@ static bool takes(const families_job *job, bool is_forced, families_form *form)
     if (job->least[MODEL_Y] < BANDS || !families_has_one_outside(job) ||
         !families_size_circuit(job, &size))
         return false;
-    *form = (families_form){1};
+    *form = (families_form){1, (uint32_t)size.cost};
     if (is_forced) return true;
-    const uint64_t bytes = bytes_of(size, job->most[MODEL_X], job->most[MODEL_Y]);
+    const uint64_t bytes = bytes_of(size.planes, job->most[MODEL_X], job->most[MODEL_Y]);
     if (job->members >= job->target.compute_units && job->members > 1) return bytes <= MOST_BYTES;
     /* A pattern on the plane would soon need another family, and so another build. */
     return bytes <= LONE_BYTES && !job->grows &&
@@ -38,11 +38,8 @@ static bool takes(const families_job *job, bool is_forced, families_form *form)
 static families_plan plan(const families_job *job, families_form form, uint32_t width,
                           uint32_t height)
 {
-    (void)form;
-    families_circuit_size size;
-    families_size_circuit(job, &size);
-    const uint64_t bytes = bytes_of(size, width, height);
-    const uint64_t work = bytes / (uint64_t)size.planes * (uint64_t)size.cost;
+    const uint64_t bytes = bytes_of(model_planes_for(job->rules[0]->states), width, height);
+    const uint64_t work = bytes_of(1, width, height) * form.variant;
     /* Some tens of milliseconds' worth. */
     const uint64_t depth = BASE_CLAMP((UINT64_C(1) << 29) / job->members / work, 8, 1 << 16);
     return (families_plan){

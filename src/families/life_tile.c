@@ -47,7 +47,7 @@ static tiling tile_for(uint64_t lanes, uint64_t width, uint64_t height)
 
 static bool has_room(const families_job *job, families_circuit_size size, uint64_t lanes)
 {
-    const uint64_t sheets = 2 * sizeof(uint32_t) * ROWS * (uint64_t)size.seen * (lanes + 2);
+    const uint64_t sheets = 2 * sizeof(uint32_t) * ROWS * (uint64_t)size.signs * (lanes + 2);
     /* The largest groups leave a lane few registers. */
     const uint64_t most =
         job->target.has_ptx && size.planes * size.cost <= 2 ? MOST_LANES : GROWING_LANES;
@@ -70,6 +70,7 @@ static double cycles_of(const families_job *job, uint64_t lanes, uint64_t tiles)
     return own + (may_sync(job) ? BARRIER_CYCLES : LAUNCH_CYCLES);
 }
 
+/* The variant is twice the circuit's cost, plus RAGGED. */
 static bool takes(const families_job *job, bool is_forced, families_form *form)
 {
     families_circuit_size size;
@@ -93,7 +94,8 @@ static bool takes(const families_job *job, bool is_forced, families_form *form)
         least = cycles;
         const bool is_ragged =
             is_settled || job->side_bits[MODEL_X] % 32 || job->side_bits[MODEL_Y] % ROWS;
-        *form = (families_form){lanes, is_ragged, may_sync(job) && (is_settled || tiles > 1)};
+        *form = (families_form){lanes, 2 * (uint32_t)size.cost + is_ragged,
+                                may_sync(job) && (is_settled || tiles > 1)};
     }
     return form->group_size != 0;
 }
@@ -101,12 +103,10 @@ static bool takes(const families_job *job, bool is_forced, families_form *form)
 static families_plan plan(const families_job *job, families_form form, uint32_t width,
                           uint32_t height)
 {
-    families_circuit_size size;
-    families_size_circuit(job, &size);
     const tiling tile =
         tile_for(job->strips ? 64 + 32 * job->strips : form.group_size, width, height);
     const uint64_t work =
-        tile.tiles * form.group_size * ROWS * sizeof(uint32_t) * (uint64_t)size.cost;
+        tile.tiles * form.group_size * ROWS * sizeof(uint32_t) * (form.variant / 2);
     /* A few milliseconds' worth, whether the device is full or nearly idle. */
     const uint64_t unlimited = BASE_CLAMP((UINT64_C(1) << 34) / job->members / work, HALO, 1 << 14);
     return (families_plan){
@@ -114,7 +114,8 @@ static families_plan plan(const families_job *job, families_form form, uint32_t 
         .pitch = (uint32_t)tile.across,
         .strip_rows = (uint32_t)tile.down,
         .pieces = tile.tiles,
-        .buffer_bytes = 8 * base_ceil_div(width, 64) * height * (uint64_t)size.planes,
+        .buffer_bytes = 8 * base_ceil_div(width, 64) * height *
+                        (uint64_t)model_planes_for(job->rules[0]->states),
         .work = work,
     };
 }
@@ -124,7 +125,7 @@ static bool source(const families_job *job, families_form form, base_text *text,
 {
     if (!families_start_life(job, form, "uint", MODEL_X, text, err)) return false;
     base_text_add(text, "#define ROWS %d\n#define HALO %d\n#define RAGGED %u\n", ROWS, HALO,
-                  form.variant);
+                  form.variant % 2);
     families_add_file(text, "life_tile.cl");
     families_add_file(text, "launches.cl");
     return true;

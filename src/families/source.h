@@ -20,4 +20,7 @@ uint64_t families_share_of_units(const families_job *job, uint32_t width, uint32
 /* False if both axes are fixed, with different states outside. */
 bool families_has_one_outside(const families_job *job);
 
+/* Whether one of the job's rules is not the same at odd and even steps. */
+bool families_alternates(const families_job *job);
+
 #endif

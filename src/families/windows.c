@@ -1,7 +1,6 @@
 #include "families/windows.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "families/life.h"
 
@@ -77,25 +76,13 @@ bool families_plan_window(const families_job *job, const families_entry *forced,
     return true;
 }
 
-static bool alternates(const families_job *job)
-{
-    for (size_t r = 0; r < job->rule_count; r++) {
-        const model_map *maps = job->rules[r]->maps;
-        if (job->rules[r]->kind == MODEL_MAP && memcmp(&maps[0], &maps[1], sizeof *maps) != 0)
-            return true;
-    }
-    return false;
-}
-
 bool families_window_source(const families_window *window, base_text *source, gridstep_error *err)
 {
     const families_job *job = &window->job;
     base_text_add(source, "#define SPARSE\n");
     if (!window->family->source(job, window->form, source, err)) return false;
-    base_text_add(
-        source,
-        "#undef HALO\n#undef RADIUS\n#define HALO %u\n#define RADIUS %d\n#define ALTERNATES %d\n",
-        window->halo, job->rules[0]->radius, alternates(job));
+    base_text_add(source, "#undef HALO\n#define HALO %u\n#define SPREAD %d\n#define RESTLESS %d\n",
+                  window->halo, job->rules[0]->radius, families_alternates(job));
     families_add_file(source, "sparse.cl");
     families_add_file(source, "window.cl");
     if (window->family == &life_window) {
