@@ -12,13 +12,13 @@
 enum { POLL = 0, CREW_SIZE = 1, TIMED_OUT = 2, GAVE_UP = 3, ARRIVALS = 32 };
 #define POLL_CLOSED 0x80000000U
 
-/* `board` starts as zeros, or is null in a launch of one round that needs no barrier. `spins` is
- * how often to look at a quiet poll, and at a barrier. */
+/* `board` starts as zeros. It is null in a launch of one round or one group, which needs no
+ * barrier. `spins` is how often to look at a quiet poll, and at a barrier. */
 #define CREW_PARAMETERS global volatile uint *board, ulong2 spins
 
 /* For pointers to cells that another group may have written in this launch. NVIDIA's fence empties
  * the nearest cache and a CPU's caches agree, but other GPUs are sure to miss theirs only so. */
-#if PTX || GROUP == 1
+#if PTX || defined(__x86_64__) || defined(__aarch64__)
 #define SHARED
 #else
 #define SHARED volatile
@@ -96,7 +96,8 @@ INLINE bool crew_meet(CREW_PARAMETERS, uint round, bool is_last, local crew *not
     if (get_local_id(0) == 0) {
         const uint expected = is_last ? 0 : (round + 1) * note->size;
         if (board && !note->size) atomic_or(board + GAVE_UP, 1);
-        note->rank = board && note->size && arrive(board, spins, expected) && !is_last;
+        note->rank =
+            note->size && (board ? arrive(board, spins, expected) : note->size == 1) && !is_last;
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     return note->rank;

@@ -26,7 +26,8 @@ static bool prepare(run *r, gridstep_error *err)
     if (o->profile) r->profiler = gridstep_profiler_create(r->started_at);
     if (o->profile && !r->profiler) return base_out_of_memory(err);
     return cli_job_check(o, 1, err) &&
-           gridstep_sim_create_profiled(&o->sim, r->profiler, &r->sim, err) &&
+           gridstep_sim_create_for(&o->sim, o->has_until ? o->until : BASE_MAX(o->steps, 1),
+                                   r->profiler, &r->sim, err) &&
            cli_job_open(&r->job, o, r->sim, 0, err) &&
            (!o->golden || gridstep_recorder_create(r->sim, r->job.last_step - r->job.first_step,
                                                    o->every, &r->recorder, err));

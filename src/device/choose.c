@@ -168,6 +168,7 @@ bool device_choose(const char *choice, base_warner warner, device_entry *chosen,
     const bool wants_cpu = strcasecmp(choice, "cpu") == 0;
     device_list *list = list_devices(wants_cpu ? (base_warner){0} : warner, err);
     if (!list) return false;
+    if (strcmp(choice, DEVICE_CPU_FIRST) == 0) choice = fastest_match(list, "cpu") ? "cpu" : "auto";
     const device_entry *best = fastest_match(list, choice);
     const bool found = best != NULL;
     if (found)

@@ -51,9 +51,15 @@ static void forget_mark(device_context *device)
     device->mark = NULL;
 }
 
+device_context *device_hold(device_context *device)
+{
+    device->other_holders++;
+    return device;
+}
+
 void device_close(device_context *device)
 {
-    if (!device) return;
+    if (!device || device->other_holders-- > 0) return;
     if (device->queue) {
         clFinish(device->queue); /* or a driver's threads may still be at work during exit */
         device_profile_drain(device->profiler);

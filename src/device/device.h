@@ -19,9 +19,14 @@ typedef struct {
 typedef struct device_context device_context;
 typedef struct device_program device_program;
 
-/* `choice` is "auto", "gpu", "cpu", an index, or part of a name. `profiler` may be NULL. */
+/* The same as "auto", unless there is a CPU device. */
+#define DEVICE_CPU_FIRST "cpu-first"
+
+/* `choice` is that, "auto", "gpu", "cpu", an index, or part of a name. `profiler` may be NULL. */
 bool device_open(const char *choice, base_warner warner, gridstep_profiler *profiler,
                  device_context **out, gridstep_error *err);
+/* Each holder closes it, and the last one ends it. */
+device_context *device_hold(device_context *device);
 void device_close(device_context *device);
 const device_info *device_describe(const device_context *device);
 

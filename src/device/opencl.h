@@ -15,6 +15,7 @@ typedef struct {
 
 struct device_context {
     device_entry entry;
+    int other_holders;
     cl_context context;
     cl_command_queue queue;
     cl_event mark;               /* of the last marked launch */

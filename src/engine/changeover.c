@@ -24,16 +24,21 @@ static double tile_seconds(const families_window *window, engine_load load)
     return seconds_for(window, load.awake_tiles * (double)window->plan.work);
 }
 
-bool engine_starts_in_boxes(const families_window *window, engine_load load, uint32_t members)
+/* A small pattern is cheap either way, and will most likely spread. */
+static bool is_small(engine_load load)
 {
-    /* A small pattern is cheap either way, and will most likely spread. */
-    return load.awake_tiles > 128.0 * members &&
-           2 * box_seconds(window, load) < tile_seconds(window, load);
+    return load.awake_tiles <= 128.0 * load.members;
+}
+
+bool engine_starts_in_boxes(const families_window *window, engine_load load)
+{
+    return !is_small(load) && box_seconds(window, load) < tile_seconds(window, load);
 }
 
 bool engine_should_change(engine_changeover *state, const families_window *window, bool is_sparse,
                           engine_load load, uint64_t steps)
 {
+    if (is_sparse && is_small(load)) return false;
     const double boxes = box_seconds(window, load), tiles = tile_seconds(window, load);
     const double excess =
         is_sparse ? tiles - boxes : fmax(boxes - tiles, ldexp(CURIOSITY * boxes, -state->returns));

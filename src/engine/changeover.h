@@ -17,12 +17,13 @@ typedef struct {
 
 /* Of a whole cohort. */
 typedef struct {
+    uint32_t members;
     double box_cells;
     double awake_tiles; /* or, in boxes, a bound on them */
 } engine_load;
 
 /* For a start with this many occupied tiles. */
-bool engine_starts_in_boxes(const families_window *window, engine_load load, uint32_t members);
+bool engine_starts_in_boxes(const families_window *window, engine_load load);
 
 /* Counts `steps` that were just taken, and returns whether to change over now. */
 bool engine_should_change(engine_changeover *state, const families_window *window, bool is_sparse,

@@ -27,8 +27,9 @@ typedef struct {
     uint32_t strips;
     const families_stencil_entry *stencil_family; /* it is an error if this declines */
     uint32_t depth;
-    size_t digest_group; /* the work-group size of kernels/ops/digest.cl */
-    engine_plane plane;  /* with a family, ENGINE_CHEAPER means boxes */
+    size_t digest_group;    /* the work-group size of kernels/ops/digest.cl */
+    engine_plane plane;     /* with a family, ENGINE_CHEAPER means boxes */
+    device_context *device; /* to share, since NVIDIA takes long to open one */
 } engine_tuning;
 
 typedef struct {
@@ -37,6 +38,7 @@ typedef struct {
     engine_tuning tuning;
     base_warner warner;
     gridstep_profiler *profiler; /* or NULL */
+    uint64_t steps_to_come;      /* 0 if that is not known */
 } engine_choices;
 
 /* Fills in the device and the strategy from a caller's strings, which may be NULL. */

@@ -183,7 +183,7 @@ static bool gather_soups(engine_rule_cohort *cohort, const engine_start *starts,
 
 static bool start_plane(engine_rule_cohort *cohort, const engine_start *starts, gridstep_error *err)
 {
-    engine_load load = {0};
+    engine_load load = {cohort->count};
     for (uint32_t i = 0; i < cohort->count; i++) {
         const model_box live = engine_start_box(&starts[i]);
         if (!starts[i].soup.threshold &&
@@ -194,8 +194,7 @@ static bool start_plane(engine_rule_cohort *cohort, const engine_start *starts, 
                                 ? ceil(model_box_area(live) / MODEL_TILE_SIDE / MODEL_TILE_SIDE)
                                 : (double)cohort->tiles[i].count;
     }
-    if (cohort->plane != ENGINE_CHEAPER ||
-        !engine_starts_in_boxes(&cohort->sparse.window, load, cohort->count))
+    if (cohort->plane != ENGINE_CHEAPER || !engine_starts_in_boxes(&cohort->sparse.window, load))
         return gather_soups(cohort, starts, err) && move_to_tiles(cohort, err);
     drop_tiles(cohort);
     return move_to_boxes(cohort, starts, err);

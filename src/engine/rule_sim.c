@@ -2,6 +2,7 @@
 #include "engine/rule_sim.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 #include "engine/setup.h"
 #include "engine/snapshot.h"
@@ -48,13 +49,28 @@ static bool start(gridstep_sim *sim, engine_setup *setup, gridstep_error *err)
     return grid->methods->load(grid, model_cells_rows(cells), model_cells_box(cells), err);
 }
 
+/* A GPU steps even a few tiles as fast as a CPU, but takes some 60 ms longer to get ready. */
+static engine_choices choices_for(const engine_setup *setup, engine_choices choices)
+{
+    enum { TILE_STEPS_IN_THAT_TIME = 40000 };
+    const model_box live =
+        setup->soup.threshold ? setup->soup.box : model_cells_box(&setup->pattern.cells);
+    double work = (double)choices.steps_to_come;
+    for (int axis = 0; axis < MODEL_AXES; axis++)
+        work *= (double)live.size[axis] / MODEL_TILE_SIDE + 2;
+    if (work > 0 && work < TILE_STEPS_IN_THAT_TIME && setup->problem.rule->kind == MODEL_MAP &&
+        !model_domain_has_bounds(&setup->problem.domain) && strcasecmp(choices.device, "auto") == 0)
+        choices.device = DEVICE_CPU_FIRST;
+    return choices;
+}
+
 bool engine_rule_sim_create(const gridstep_sim_params *params, base_input *in,
                             const engine_choices *choices, gridstep_sim **out, gridstep_error *err)
 {
     engine_setup setup;
-    const bool ok = engine_setup_read(params, in, &setup, err) &&
-                    engine_rule_sim_new(&setup.problem, choices, out, err) &&
-                    start(*out, &setup, err);
+    bool ok = engine_setup_read(params, in, &setup, err);
+    const engine_choices fitted = ok ? choices_for(&setup, *choices) : *choices;
+    ok = ok && engine_rule_sim_new(&setup.problem, &fitted, out, err) && start(*out, &setup, err);
     engine_setup_free(&setup);
     return ok;
 }

@@ -5,7 +5,7 @@
 #include "engine/rule_cohort.h"
 
 /* A census of tiles costs about as much as visiting each, so one is taken only after this many
- * visits for each. In between, the live boxes are a little out of date. */
+ * visits for each, or when the run is an eighth longer. In between, the live boxes lag a little. */
 enum { VISITS_PER_CENSUS = 16 };
 
 static void count_updates(engine_rule_cohort *cohort, uint64_t steps, gridstep_report *report)
@@ -20,7 +20,8 @@ static void count_updates(engine_rule_cohort *cohort, uint64_t steps, gridstep_r
 
 static engine_load load_of(const engine_rule_cohort *cohort)
 {
-    engine_load load = {.awake_tiles = cohort->is_sparse ? (double)cohort->sparse.awake : 0};
+    engine_load load = {cohort->count,
+                        .awake_tiles = cohort->is_sparse ? (double)cohort->sparse.awake : 0};
     for (uint32_t i = 0; i < cohort->count; i++) {
         const model_census *census = &cohort->censuses[i];
         const double cells =
@@ -54,8 +55,10 @@ static bool wants_change(engine_rule_cohort *cohort, uint64_t steps)
 static bool stretch_tiles(engine_rule_cohort *cohort, engine_run *run, gridstep_error *err)
 {
     engine_sparse *sparse = &cohort->sparse;
-    const bool is_due = !sparse->round || sparse->visits - cohort->visits_at_census >=
-                                              VISITS_PER_CENSUS * (uint64_t)sparse->atlas.capacity;
+    const uint64_t visits = sparse->visits - cohort->visits_at_census;
+    const bool is_due = !sparse->round ||
+                        visits >= VISITS_PER_CENSUS * (uint64_t)sparse->atlas.capacity ||
+                        (visits > sparse->visits / 8 && visits > sparse->atlas.ledger.found);
     if ((is_due && !engine_rule_cohort_census(cohort, err)) || !engine_sparse_begin(sparse, err))
         return false;
     engine_rule_cohort_touch(cohort);

@@ -67,6 +67,7 @@ bool engine_wants_reference(const engine_choices *choices)
 
 bool engine_open_device(const engine_choices *choices, device_context **out, gridstep_error *err)
 {
+    if (choices->tuning.device) return (*out = device_hold(choices->tuning.device)) != NULL;
     return device_open(choices->device, choices->warner, choices->profiler, out, err);
 }
 
@@ -129,10 +130,10 @@ bool engine_sim_create(const gridstep_sim_params *params, engine_tuning tuning, 
     return create(params, (engine_choices){.tuning = tuning}, out, err);
 }
 
-bool gridstep_sim_create_profiled(const gridstep_sim_params *params, gridstep_profiler *profiler,
-                                  gridstep_sim **out, gridstep_error *err)
+bool gridstep_sim_create_for(const gridstep_sim_params *params, uint64_t steps,
+                             gridstep_profiler *profiler, gridstep_sim **out, gridstep_error *err)
 {
-    return create(params, (engine_choices){.profiler = profiler}, out, err);
+    return create(params, (engine_choices){.profiler = profiler, .steps_to_come = steps}, out, err);
 }
 
 gridstep_status gridstep_sim_create(const gridstep_sim_params *params, gridstep_sim **out,

@@ -5,7 +5,8 @@
 #include "base/clock.h"
 
 enum {
-    FIRST_STRETCH = 4,
+    TILES_AT_FIRST = 256, /* to visit in the first stretch, if there are so few */
+    ROUNDS_ALONE = 8,     /* in a launch of one group, which needs no barrier between them */
     LONGEST_STRETCH = 1024,
     LAST_ROUND = 1 << 30,
     WORK_PER_THREAD = 1 << 22, /* in a round, that is worth waking a CPU's thread for */
@@ -31,8 +32,8 @@ bool engine_sparse_load(engine_sparse *sparse, const model_tiles *members, grids
 {
     if (!engine_atlas_load(&sparse->atlas, members, err)) return false;
     sparse->round = sparse->round_steps = 0;
-    sparse->stretch = FIRST_STRETCH;
     sparse->awake = sparse->atlas.capacity - sparse->atlas.ledger.spare;
+    sparse->stretch = BASE_CLAMP(TILES_AT_FIRST / sparse->awake, 2, LONGEST_STRETCH / 8);
     return true;
 }
 
@@ -107,7 +108,8 @@ static bool make_room(engine_sparse *sparse, bool is_stuck, engine_run *run, gri
 
 typedef struct {
     engine_sparse *sparse;
-    uint64_t first_time; /* of the stretch */
+    uint64_t first_time;
+    size_t groups;
 } stretch;
 
 static size_t groups_for(const engine_sparse *sparse)
@@ -124,7 +126,7 @@ static bool advance(void *context, engine_launch *launch, gridstep_error *err)
     const stretch *s = context;
     engine_sparse *sparse = s->sparse;
     const uint64_t round = sparse->round + (launch->time - s->first_time) / sparse->round_steps;
-    launch->groups = groups_for(sparse);
+    launch->groups = s->groups;
     if (launch->crew.board.handle)
         launch->groups = BASE_MIN(launch->groups, launch->crew.most_groups);
     return device_launch(
@@ -158,12 +160,15 @@ static bool take_rounds(engine_sparse *sparse, engine_run *run, uint64_t *rounds
     const uint64_t awake = sparse->awake + 1,
                    bytes = 8 * MODEL_TILE_SIDE *
                            (uint64_t)model_planes_for(atlas->lineup->rules[0]->states);
+    stretch s = {sparse, run->report->step + run->done, groups_for(sparse)};
+    const bool is_alone = s.groups == 1 && sparse->round_steps > 1 && !sparse->window.form.syncs;
     const engine_kernel kernel = {advance,
-                                  &(stretch){sparse, run->report->step + run->done},
+                                  &s,
                                   sparse->round_steps,
                                   awake * sparse->window.plan.work,
                                   awake * bytes,
-                                  sparse->window.form.syncs};
+                                  sparse->window.form.syncs,
+                                  is_alone ? ROUNDS_ALONE : 1};
     const int first_side = atlas->stepper.current;
     const uint64_t visits = atlas->ledger.visits;
     engine_run blind = {UINT64_MAX, run->done, .report = run->report};

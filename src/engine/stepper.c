@@ -99,16 +99,17 @@ static bool enqueue_plain(engine_stepper *stepper, const engine_kernel *kernel, 
                           engine_run *run, gridstep_error *err)
 {
     /* A pending launch takes memory and delays Ctrl-C, so at most twice this many are pending. */
-    const uint64_t pace = BASE_CLAMP(rounds_per_moment(stepper, kernel), 1, 256);
+    const uint64_t rounds = BASE_MAX(kernel->plain_rounds, 1);
+    const uint64_t pace = BASE_CLAMP(rounds_per_moment(stepper, kernel) / rounds, 1, 256);
     const engine_watch watch = stepper->watch;
-    const uint32_t depth = watch.enqueue ? 1 : kernel->depth;
+    const uint64_t depth = watch.enqueue ? 1 : rounds * kernel->depth;
     while (run->done < end) {
         engine_launch launch = next_launch(stepper, run, BASE_MIN(depth, end - run->done));
         launch.marked = ++stepper->unmarked_launches >= pace;
         run->lost = !kernel->enqueue(kernel->context, &launch, err) ||
                     (watch.enqueue && !watch.enqueue(watch.context, launch.out, err));
         if (run->lost) return false;
-        count_launch(stepper, kernel, &launch, 1, run);
+        count_launch(stepper, kernel, &launch, base_ceil_div(launch.steps, kernel->depth), run);
         if (!after_launch(stepper, &launch, run, err)) return false;
         if (launch.is_last) break;
     }

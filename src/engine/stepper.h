@@ -49,10 +49,11 @@ typedef struct {
 typedef struct {
     bool (*enqueue)(void *context, engine_launch *launch, gridstep_error *err);
     void *context;
-    uint32_t depth; /* the most steps in a plain launch, or in a round */
-    uint64_t work;  /* in a step, as the bytes of a Life grid that would take as long */
-    uint64_t bytes; /* of cells in one buffer */
-    bool syncs;     /* give it launches of many rounds */
+    uint32_t depth;        /* the most steps in a plain launch, or in a round */
+    uint64_t work;         /* in a step, as the bytes of a Life grid that would take as long */
+    uint64_t bytes;        /* of cells in one buffer */
+    bool syncs;            /* give it launches of many rounds */
+    uint32_t plain_rounds; /* that even a plain launch may take; 0 counts as 1 */
 } engine_kernel;
 
 /* A run is any number of enqueues and then one end, which calls clFinish. */

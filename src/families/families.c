@@ -72,8 +72,8 @@ void families_ops_source(size_t group_size, base_text *source)
 void families_start_rule(const families_job *job, families_form form, base_text *source)
 {
     base_text_add(source, "#define PTX %d\n#define PLANES %d\n#define MANY %d\n#define SYNCS %d\n",
-                  job->target.has_ptx, model_planes_for(job->rules[0]->states), job->members > 1,
-                  form.syncs);
+                  job->target.has_ptx && form.group_size > 1,
+                  model_planes_for(job->rules[0]->states), job->members > 1, form.syncs);
     for (int axis = 0; axis < MODEL_AXES; axis++) {
         const model_axis side = job->domain.axes[axis];
         base_text_add(source, "#define FIXED_%c %d\n#define OUTSIDE_%c %u\n", "XY"[axis],

@@ -10,12 +10,6 @@
 /* In gates of three inputs, for a word of cells. */
 enum { LIFE_GATES = 8, LISTED_GATES = 26, SUM_GATES = 2, DECAY_GATES = 2 /* a plane */ };
 
-static bool alternates(const model_rule *rule)
-{
-    return rule->kind == MODEL_MAP &&
-           memcmp(&rule->maps[0], &rule->maps[1], sizeof rule->maps[0]) != 0;
-}
-
 /* False if the rule is not one of birth and survival lists. */
 static bool lists_of(const model_rule *rule, model_counts lists[2])
 {
@@ -68,7 +62,7 @@ bool families_size_circuit(const families_job *job, families_circuit_size *size)
         .signs = task.signs,
         .is_counted = task.is_counted,
     };
-    for (size_t r = 0; r < job->rule_count; r++) size->alternates |= alternates(job->rules[r]);
+    size->alternates = families_alternates(job);
     return true;
 }
 

@@ -66,13 +66,12 @@ bool families_plan_window(const families_job *job, const families_entry *forced,
         window->family = &life_window;
         window->form = (families_form){1};
         /* Its vectors are half as wide as a grid's, but it skips rows. */
-        window->plan.work = (uint64_t)size.cost * side * side / 10;
+        window->plan.work = (uint64_t)size.cost * side * side / 8;
         window->work_per_cell = size.cost / 8.0;
     } else if (!plan_as_grid(forced, window)) {
         return false;
     }
-    window->form.syncs =
-        job->pace == FAMILIES_SYNCED || (job->pace == FAMILIES_FASTEST && job->target.has_ptx);
+    window->form.syncs = job->pace == FAMILIES_SYNCED;
     return true;
 }
 

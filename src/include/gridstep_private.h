@@ -149,9 +149,10 @@ gridstep_profile gridstep_profiler_read(gridstep_profiler *profiler);
 /* After all that it watches. Accepts NULL. */
 void gridstep_profiler_destroy(gridstep_profiler *profiler);
 
-/* gridstep_sim_create, watched by a profiler unless that is NULL. */
-bool gridstep_sim_create_profiled(const gridstep_sim_params *params, gridstep_profiler *profiler,
-                                  gridstep_sim **out, gridstep_error *err);
+/* gridstep_sim_create for a run of at most so many steps, which "auto" takes into account. It is
+ * watched by a profiler unless that is NULL. */
+bool gridstep_sim_create_for(const gridstep_sim_params *params, uint64_t steps,
+                             gridstep_profiler *profiler, gridstep_sim **out, gridstep_error *err);
 
 /* ---- Waves: batches that follow one another ---- */
 

@@ -5,6 +5,24 @@
 
 #include "check.h"
 
+static device_context *shared_device;
+
+static void close_device(void)
+{
+    device_close(shared_device);
+}
+
+device_context *rule_trial_device(void)
+{
+    if (shared_device) return shared_device;
+    const char *choice = getenv("GRIDSTEP_DEVICE");
+    check_ok(engine_open_device(&(engine_choices){choice ? choice : "auto"}, &shared_device, &err));
+    print_message("on %s, seed %" PRIu64 "\n", device_describe(shared_device)->about.name,
+                  check_seed());
+    assert_int_equal(atexit(close_device), 0);
+    return shared_device;
+}
+
 static const char *describe(const rule_trial *t)
 {
     static char text[600];
@@ -39,7 +57,9 @@ rule_outcome rule_trial_run(const rule_trial *trial)
     params.device = "reference";
     check_ok(gridstep_sim_create(&params, &reference, &err) == GRIDSTEP_OK);
     params.device = getenv("GRIDSTEP_DEVICE");
-    check_ok(engine_sim_create(&params, trial->tuning, &sim, &err));
+    engine_tuning tuning = trial->tuning;
+    tuning.device = rule_trial_device();
+    check_ok(engine_sim_create(&params, tuning, &sim, &err));
     assert_string_not_equal(sim->report.device, "reference");
     rule_trial_compare(describe(trial), sim, reference);
     for (int i = 0; i < 2; i++) {
@@ -58,13 +78,7 @@ rule_outcome rule_trial_run(const rule_trial *trial)
 
 bool rule_trial_has_ptx(void)
 {
-    const char *choice = getenv("GRIDSTEP_DEVICE");
-    device_context *device;
-    check_ok(engine_open_device(&(engine_choices){choice ? choice : "auto"}, &device, &err));
-    const bool has_ptx = device_describe(device)->has_ptx;
-    print_message("on %s, seed %" PRIu64 "\n", device_describe(device)->about.name, check_seed());
-    device_close(device);
-    return has_ptx;
+    return device_describe(rule_trial_device())->has_ptx;
 }
 
 const families_entry *rule_trial_family(const char *name)

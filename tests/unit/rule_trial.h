@@ -18,6 +18,9 @@ typedef struct {
 
 rule_outcome rule_trial_run(const rule_trial *trial);
 
+/* The device that all trials share. */
+device_context *rule_trial_device(void);
+
 /* Whether the device takes NVIDIA's assembly, so that there is a second form to test. */
 bool rule_trial_has_ptx(void);
 
