@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/numbers.h"
 #include "cli/job.h"
 #include "cli/profile.h"
 #include "cli/progress.h"
