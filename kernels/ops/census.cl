@@ -1,7 +1,7 @@
 /* census.cl: a tally of each member, in a part for each work-group. */
 
 KERNEL void census(global const ulong *restrict cells, global const member *restrict table,
-                   uint planes, global tally *restrict results)
+                   uint planes, uint hashes, global tally *restrict results)
 {
     const member m = OWN_MEMBER(table);
     /* The hash groups cells by their coordinates, and those need not line up with the words. */
@@ -13,7 +13,7 @@ KERNEL void census(global const ulong *restrict cells, global const member *rest
         for (uint plane = 0; plane < planes; plane++) {
             const ulong bits = true_window(cells, &m, planes, plane, x, y);
             live |= bits;
-            hash += hash_group(plane, m.left + x, m.top + y, bits);
+            if (hashes) hash += hash_group(plane, m.left + x, m.top + y, bits);
         }
         sum = with_group(sum, m.left + x, m.top + y, live, hash);
     }

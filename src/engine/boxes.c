@@ -7,7 +7,7 @@ static int64_t margin_for(const engine_member *member, model_box live)
 {
     const int64_t radius = member->rule->radius;
     const int64_t usual =
-        BASE_MIN(64 + BASE_MIN(live.size[MODEL_X], live.size[MODEL_Y]) / 32, 1024);
+        BASE_MIN(64 + BASE_MIN(live.size[MODEL_X], live.size[MODEL_Y]) / 24, 1024);
     return BASE_MAX(usual, BASE_CLAMP(16 * radius, 0, BASE_MAX(2 * radius, 256)));
 }
 
@@ -54,7 +54,7 @@ static int64_t margin_in(const engine_member *member, model_box live, model_box 
 
 static bool must_move(const engine_member *member, model_box live, model_box box)
 {
-    return margin_in(member, live, box) < margin_for(member, live) / 2 ||
+    return margin_in(member, live, box) < margin_for(member, live) / 4 * 3 ||
            model_box_area(box) > 2 * model_box_area(engine_box_around(member, live));
 }
 

@@ -168,7 +168,7 @@ bool engine_plain_read(engine_ops *ops, engine_plain cells, uint32_t member, mod
 
 /* ---- Counting ---- */
 
-bool engine_plain_census(engine_ops *ops, engine_plain cells, model_census *censuses,
+bool engine_plain_census(engine_ops *ops, engine_plain cells, bool hashes, model_census *censuses,
                          gridstep_error *err)
 {
     const device_range range = range_of(ops, cells.entries, cells.count);
@@ -179,7 +179,8 @@ bool engine_plain_census(engine_ops *ops, engine_plain cells, model_census *cens
         engine_ops_reserve(ops, bytes, err) &&
         device_launch(ops->program, "census", range,
                       DEVICE_ARGUMENTS(DEVICE_BUFFER(cells.buffer), DEVICE_BUFFER(cells.table),
-                                       DEVICE_U32(cells.planes), DEVICE_BUFFER(ops->staging)),
+                                       DEVICE_U32(cells.planes), DEVICE_U32(hashes),
+                                       DEVICE_BUFFER(ops->staging)),
                       false, err) &&
         device_read(ops->device, ops->staging, 0, tallies, bytes, err);
     for (uint32_t i = 0; ok && i < cells.count; i++) {

@@ -50,8 +50,8 @@ bool engine_plain_crop(engine_ops *ops, engine_plain from, engine_plain to, grid
 bool engine_plain_fold(engine_ops *ops, engine_plain from, device_buffer to, engine_seams seams,
                        gridstep_error *err);
 
-/* Takes a census of each member. */
-bool engine_plain_census(engine_ops *ops, engine_plain cells, model_census *censuses,
+/* Takes a census of each member. The hash is most of the work, and is 0 unless it is asked for. */
+bool engine_plain_census(engine_ops *ops, engine_plain cells, bool hashes, model_census *censuses,
                          gridstep_error *err);
 
 /* Fills `rows` as model_rows does. */

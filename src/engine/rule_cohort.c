@@ -65,7 +65,7 @@ bool engine_rule_cohort_census(engine_rule_cohort *cohort, gridstep_error *err)
         cohort->is_sparse
             ? engine_atlas_census(&cohort->sparse.atlas, cohort->censuses, err)
             : engine_bits_plain(&cohort->bits, &cells, err) &&
-                  engine_plain_census(&cohort->bits.ops, cells, cohort->censuses, err);
+                  engine_plain_census(&cohort->bits.ops, cells, true, cohort->censuses, err);
     return cohort->census_is_current;
 }
 

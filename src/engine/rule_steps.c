@@ -68,7 +68,11 @@ static bool stretch_tiles(engine_rule_cohort *cohort, engine_run *run, gridstep_
 /* A box that cannot follow its pattern any further may still fit as tiles. */
 static bool follow_patterns(engine_rule_cohort *cohort, gridstep_error *err)
 {
-    if (!engine_rule_cohort_census(cohort, err)) return false;
+    engine_plain cells;
+    if (!cohort->census_is_current &&
+        !(engine_bits_plain(&cohort->bits, &cells, err) &&
+          engine_plain_census(&cohort->bits.ops, cells, false, cohort->censuses, err)))
+        return false;
     gridstep_error cause = {0};
     bool ok = engine_boxes_follow(&cohort->bits, cohort->censuses, &cohort->safe_steps, &cause);
     if (!ok && cause.status != GRIDSTEP_DEVICE && cohort->plane != ENGINE_BOXES)
