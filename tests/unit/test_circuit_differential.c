@@ -1,6 +1,6 @@
 /* Each kind of circuit against the reference, in both streaming families, whose lines run along
  * different axes. A rule with a boundary costs a build, so the kinds share the boundaries out.
- * `--small` keeps to what a simulator such as Oclgrind can finish. */
+ * `--small` keeps to what a simulator such as Oclgrind can finish, and a number to one part. */
 #include <stdio.h>
 #include <unistd.h>
 
@@ -10,6 +10,7 @@
 #include "rule_trial.h"
 
 static bool small;
+static const char *only; /* the number of one setting, or the one after the last for the sweeps */
 static char folder[] = "/tmp/gridstep-test-XXXXXX"; /* for the random trees */
 
 typedef enum { NAMED, B0_LISTS, HEXAGONAL, HENSEL, MAP, TREE } rule_kind;
@@ -35,6 +36,17 @@ static const setting settings[] = {
     {TREE, "", "periodic,fixed:2", true, {4, 4, 4, 3, .is_restless = true}},
     {TREE, "", "fixed:2,periodic", false, {3, 3, 8, 2}},
 };
+
+static bool is_wanted(size_t part)
+{
+    return !only || strtoul(only, NULL, 10) == part;
+}
+
+/* Only a CPU is ever given life-cpu, so no GPU need spend time building it. */
+static bool is_cpu(void)
+{
+    return device_describe(rule_trial_device())->is_cpu;
+}
 
 static base_label tree_path(void)
 {
@@ -86,7 +98,8 @@ static void check_families(const setting *s, const char *rule, bool has_ptx, uin
     check_setting(s, rule,
                   (engine_tuning){gpu, true, .fan_in = s->kind == NAMED && s->is_simulated ? 3 : 0},
                   random);
-    check_setting(s, rule, (engine_tuning){rule_trial_family("life-cpu"), true}, random);
+    if (is_cpu() || small)
+        check_setting(s, rule, (engine_tuning){rule_trial_family("life-cpu"), true}, random);
 }
 
 static void every_kind_of_rule_matches_the_reference(void **state)
@@ -95,7 +108,7 @@ static void every_kind_of_rule_matches_the_reference(void **state)
     const bool has_ptx = rule_trial_has_ptx();
     uint64_t random = check_seed();
     for (const setting *s = settings; s < settings + BASE_COUNT(settings); s++) {
-        if (small && !s->is_simulated) continue;
+        if ((small && !s->is_simulated) || !is_wanted((size_t)(s - settings))) continue;
         base_text rule = {0};
         spell_rule(s, &random, &rule);
         check_families(s, rule.data, has_ptx, &random);
@@ -144,7 +157,9 @@ static void one_program_steps_a_sweep_of_lists(void **state)
 {
     (void)state;
     uint64_t random = check_seed();
+    if (!is_wanted(BASE_COUNT(settings))) return;
     check_sweep("life-gpu", "", &random);
+    if (!is_cpu() && !small) return;
     check_sweep("life-cpu", "", &random);
     check_sweep("life-cpu", "/5", &random);
 }
@@ -152,6 +167,7 @@ static void one_program_steps_a_sweep_of_lists(void **state)
 int main(int argc, char **argv)
 {
     small = argc > 1 && strcmp(argv[1], "--small") == 0;
+    only = argc > 1 && !small ? argv[1] : NULL;
     if (!mkdtemp(folder)) return 1;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_rule_matches_the_reference),

@@ -76,7 +76,7 @@ static void wide_rules_match_the_reference(void **state)
 {
     (void)state;
     uint64_t random = check_seed();
-    check_rule("R3,C0,M1,S12..22,B12..18,NM", false, &random);
+    check_rule("R3,C0,M1,S3..28,B0..19,NM", false, &random);
 }
 
 /* The widest rim, a tube whose stored box moves, and each strategy. */
