@@ -60,7 +60,10 @@ def test_two_soups_differ_in_as_many_cells_as_numpy_says():
         save(f"--soup 0.5 --size 200x150 --seed {seed} --steps 0 -o {seed}.npy -o {seed}.snap")
     rows, columns = np.nonzero(np.load("1.npy") != np.load("2.npy"))
     found = diff("1.snap 2.snap")
-    assert (found["differing_cells"], found["cell"]) == (len(rows), [columns[0] - 100, rows[0] - 75])
+    assert (found["differing_cells"], found["cell"]) == (
+        len(rows),
+        [columns[0] - 100, rows[0] - 75],
+    )
 
 
 def test_the_plane_is_not_paid_for():
@@ -102,7 +105,10 @@ def test_special_values_types_and_shapes():
     assert "float32 against float64" in gridstep("diff a.npy b.npy").stdout
     assert arrays(np.float32([0.5, 0.1]), [0.5, 0.1])["cell"] == [1]
     found = arrays(np.zeros((2, 3)), np.zeros((3, 2)))
-    assert (found["mismatch"], found["differing_cells"]) == ("the sizes differ: 3x2 against 2x3", None)
+    assert (found["mismatch"], found["differing_cells"]) == (
+        "the sizes differ: 3x2 against 2x3",
+        None,
+    )
 
 
 def test_fields_are_paired_by_name():

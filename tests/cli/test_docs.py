@@ -19,7 +19,8 @@ def shell(command):
 
 
 @pytest.mark.parametrize(
-    "line", [f"{name} --help" for name in ("", "run", "sweep", "record", "check", "diff", "info", "bench")]
+    "line",
+    [f"{name} --help" for name in ("", "run", "sweep", "record", "check", "diff", "info", "bench")],
 )
 def test_help_examples(line):
     examples = re.findall(r"^  (gridstep (?:.*\\\n)*.*)", gridstep(line).stdout, re.MULTILINE)

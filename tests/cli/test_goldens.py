@@ -19,7 +19,7 @@ def test_every_example_has_a_golden():
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_an_example_is_still_what_was_recorded(name):
-    """A golden holds its own model and start, so checking it would not notice the example change."""
+    """A golden has its own model and start, so `check` would not see the example change."""
     golden = GOLDENS / "examples" / f"{name}.snap"
     manifest = manifest_of(golden)
     size = "--size " + "x".join(map(str, manifest["grid"]["size"])) if "model" in manifest else ""

@@ -338,7 +338,12 @@ def test_a_folder_is_checked_in_order_whatever_is_in_it():
 
     (suite,) = ElementTree.parse("r.xml").getroot()
     assert [suite.get(key) for key in ("tests", "failures", "errors")] == ["4", "1", "2"]
-    assert [[part.tag for part in case] for case in suite] == [["error"], [], ["error"], ["failure"]]
+    assert [[part.tag for part in case] for case in suite] == [
+        ["error"],
+        [],
+        ["error"],
+        ["failure"],
+    ]
     assert suite[3].get("name") == "all/z <&\"'>?????\n\xe9.snap"
     assert "step 37, cell (5, 9) of field 'u'" in suite[3][0].get("message")
 
