@@ -17,16 +17,16 @@ typedef struct {
     const char *name;
     bench_kind kind;
     bool is_compared;  /* with the case before it, so the two take turns */
+    bool is_checked;   /* a whole run that is recorded once, and then timed as `gridstep check` */
     const char *rule;  /* with its grid; the start is a half-full soup */
     uint64_t steps;    /* 0 to have them chosen by the device's speed */
     const char *model; /* a built-in one, instead of a rule */
     uint64_t size[3];
     const char *strategy; /* whatever --strategy says */
     uint32_t members;     /* of a batch, each with its own seed; 0 for a lone simulation */
+    bench_file_work file; /* what a wall time is of, if not of a whole run */
     const char *pattern;  /* a built-in one, instead of a rule; for whole runs */
     uint64_t soup_side;   /* of a soup that each sample starts afresh, since its cost changes */
-    bool is_checked; /* a whole run that is recorded once, and then timed as `gridstep check` */
-    bench_file_work file; /* what a wall time is of, if not of a whole run */
 } bench_case;
 
 static inline bool bench_is_whole_run(const bench_case *what)

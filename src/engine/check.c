@@ -237,7 +237,7 @@ static bool follow_cells(checker *c, gridstep_error *err)
         if (has_differed(c) || is_exact)
             conclude(c, has_differed(c) ? GRIDSTEP_DIFFERS : GRIDSTEP_UNREPEATABLE, step);
         if (c->result->verdict || step == c->last) return true;
-        uint64_t hash;
+        uint64_t hash = 0;
         if (!advance_subject(c, 1, &hash, err)) return false;
         is_suspect = hash != recorded_hash(c, step + 1) || *c->result->blow_up;
     }

@@ -86,8 +86,8 @@ static void see_as_array(pairing *p, int side, const model_domain *domain)
 
 static bool have_one_shape(const pairing *p)
 {
-    return memcmp(p->states[0].model->size, p->states[1].model->size,
-                  sizeof p->states->model->size) == 0;
+    const model_stencil *a = p->states[0].model, *b = p->states[1].model;
+    return a && b && memcmp(a->size, b->size, sizeof a->size) == 0;
 }
 
 /* An array has no position. It is a pattern's live box, or else the grid that the pattern is on. */

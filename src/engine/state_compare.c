@@ -158,7 +158,7 @@ static void compare_word(const comparer *c, int64_t x, int64_t y, uint64_t words
 static void compare_tile(const comparer *c, const model_tiles all[2], const model_tile *tiles[2])
 {
     const model_tile *place = tiles[0] ? tiles[0] : tiles[1];
-    for (int y = 0; y < MODEL_TILE_SIDE; y++) {
+    for (int y = 0; place && y < MODEL_TILE_SIDE; y++) {
         uint64_t words[2][8] = {0};
         for (int n = 0; n < 2; n++)
             for (int p = 0; tiles[n] && p < all[n].planes; p++)
