@@ -19,6 +19,14 @@ typedef struct {
 #define FRACTION_BITS 0
 #endif
 
+#if CELL_BITS == 64
+typedef long rank;
+#define RANK_MAX LONG_MAX
+#else
+typedef int rank;
+#define RANK_MAX INT_MAX
+#endif
+
 #define MAGNITUDE(bits) ((long)((bits) & ((1UL << (CELL_BITS - 1)) - 1)))
 #define TOP_EXPONENT ((1 << (CELL_BITS - 1 - FRACTION_BITS)) - 1)
 
@@ -60,6 +68,41 @@ INLINE void publish(findings own, local findings *group, global findings *result
     results[get_group_id(1) * get_num_groups(0) + get_group_id(0)] = own;
 }
 
+/* These two loops have no branch and no division, so that a CPU takes several cells at once. */
+INLINE void find_extremes(global const cell *values, ulong cells, findings *own)
+{
+    rank least = RANK_MAX, greatest = -RANK_MAX - 1;
+    int has_fault = 0;
+    FOR_SHARE (n, cells) {
+        const rank place = rank_of(values[n]);
+        least = place < least ? place : least;
+        greatest = place > greatest ? place : greatest;
+        has_fault |= IS_BAD(values[n]);
+    }
+    own->least = least;
+    own->greatest = greatest;
+    if (!has_fault) return;
+    FOR_SHARE (n, cells)
+        if (IS_BAD(values[n])) own->first_fault = min(own->first_fault, n);
+}
+
+INLINE void add_up(global const cell *values, ulong cells, ulong width, ulong height, int field,
+                   int shift, findings *own)
+{
+    const ulong end = share_start(cells, get_group_id(0) + 1);
+    for (ulong n = share_start(cells, get_group_id(0)) + get_local_id(0); n < end;) {
+        const ulong row = n / width, first = row * width, stop = min(end, first + width);
+        const ulong row_state = absorb(absorb(absorb(0, field), row / height), row % height);
+        for (; n < stop; n += GROUP) {
+            const ulong bits = BITS_OF(values[n]);
+            own->hash += absorb(absorb(row_state, n - first), bits) & -(ulong)(bits != 0);
+            const long term = term_of(values[n], shift);
+            own->high_sum += term >> 32;
+            own->low_sum += term & 0xFFFFFFFFL;
+        }
+    }
+}
+
 /* The sum's scale depends on the extremes, so it and the hash wait for a second pass. */
 KERNEL void survey(global const cell *restrict values, global const member *restrict table,
                    int field, int second_pass, global findings *restrict results)
@@ -69,25 +112,10 @@ KERNEL void survey(global const cell *restrict values, global const member *rest
     surroundings its, *world = &its;
     enter(subject, 0, world);
     const ulong start = subject->words[field];
-    const int shift = subject->addend;
     findings own = {LONG_MAX, LONG_MIN, 0, ULONG_MAX, 0, 0};
-    ulong known_row = ULONG_MAX, row_state = 0;
-    FOR_SHARE (n, CELLS) {
-        const cell value = values[start + n];
-        if (!second_pass) {
-            own.least = min(own.least, rank_of(value));
-            own.greatest = max(own.greatest, rank_of(value));
-            if (IS_BAD(value)) own.first_fault = min(own.first_fault, n);
-            continue;
-        }
-        const ulong row = n / SIZE_X;
-        if (row != known_row)
-            row_state = absorb(absorb(absorb(0, field), row / SIZE_Y), row % SIZE_Y);
-        known_row = row;
-        if (BITS_OF(value)) own.hash += absorb(absorb(row_state, n % SIZE_X), BITS_OF(value));
-        const long term = term_of(value, shift);
-        own.high_sum += term >> 32;
-        own.low_sum += term & 0xFFFFFFFFL;
-    }
+    if (second_pass)
+        add_up(values + start, CELLS, SIZE_X, SIZE_Y, field, subject->addend, &own);
+    else
+        find_extremes(values + start, CELLS, &own);
     publish(own, group, results);
 }
