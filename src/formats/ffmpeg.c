@@ -48,21 +48,18 @@ bool ffmpeg_is_installed(const char *path, gridstep_error *err)
 /* ---- Starting ---- */
 
 /* A palette for the whole film would make ffmpeg keep every frame until the last. */
-static const char *const gif_options[] = {
-    "-vf",
+static const char gif_filter[] =
     "split[a][b];[a]palettegen=stats_mode=single:reserve_transparent=0[p];"
-    "[b][p]paletteuse=new=1:dither=none",
-    "-f", "gif", NULL};
+    "[b][p]paletteuse=new=1:dither=none";
+static const char *const gif_options[] = {"-vf", gif_filter, "-f", "gif", NULL};
 
 /* Players want yuv420p, and that wants even sides. */
+// clang-format off
 static const char *const mp4_options[] = {
-    "-vf",         "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p",
-    "-colorspace", "bt709",
-    "-crf",        "18",
-    "-preset",     "veryfast",
-    "-movflags",   "+faststart",
-    "-f",          "mp4",
-    NULL};
+    "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p",
+    "-colorspace", "bt709", "-crf", "18", "-preset", "veryfast", "-movflags", "+faststart",
+    "-f", "mp4", NULL};
+// clang-format on
 
 /* In a process group of its own, so that Ctrl-C leaves it to finish the film. Returns an errno. */
 static int spawn(ffmpeg *f, int frames, const char *const *arguments)
