@@ -19,11 +19,21 @@ INLINE tally combine(tally a, tally b)
     return both;
 }
 
-/* What one plane of 64 cells adds to the hash. */
-INLINE ulong hash_group(ulong layer, long x, long y, ulong bits)
+/* What one plane of 64 cells adds to the hash. The first part serves a whole row. */
+INLINE ulong hash_row(ulong layer, long y)
 {
     const ulong z = 0;
-    return bits ? absorb(absorb(absorb(absorb(absorb(0, layer), z), y), x), bits) : 0;
+    return absorb(absorb(absorb(0, layer), z), y);
+}
+
+INLINE ulong hash_in_row(ulong row_state, long x, ulong bits)
+{
+    return bits ? absorb(absorb(row_state, x), bits) : 0;
+}
+
+INLINE ulong hash_group(ulong layer, long x, long y, ulong bits)
+{
+    return bits ? hash_in_row(hash_row(layer, y), x, bits) : 0;
 }
 
 INLINE tally with_group(tally sum, long x, long y, ulong live, ulong hash)

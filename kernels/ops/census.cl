@@ -7,15 +7,23 @@ KERNEL void census(global const ulong *restrict cells, global const member *rest
     /* The hash groups cells by their coordinates, and those need not line up with the words. */
     const uint lead = m.left & 63, groups = plain_words(m.width + lead);
     tally sum = NO_CELLS;
-    FOR_SHARE (n, (ulong)groups * m.height) {
-        const long y = n / groups, x = 64 * (long)(n % groups) - lead;
-        ulong live = 0, hash = 0;
-        for (uint plane = 0; plane < planes; plane++) {
-            const ulong bits = true_window(cells, &m, planes, plane, x, y);
-            live |= bits;
-            if (hashes) hash += hash_group(plane, m.left + x, m.top + y, bits);
+    /* FOR_SHARE, but with what a row has in common worked out once. */
+    const ulong count = (ulong)groups * m.height, end = share_start(count, get_group_id(0) + 1);
+    for (ulong n = share_start(count, get_group_id(0)) + get_local_id(0); n < end;) {
+        const long y = n / groups;
+        const ulong first = y * groups, stop = min(end, first + groups);
+        const ulong lowest_state = hash_row(0, m.top + y);
+        for (; n < stop; n += GROUP) {
+            const long x = 64 * (long)(n - first) - lead;
+            ulong live = true_window(cells, &m, planes, 0, x, y);
+            ulong hash = hashes ? hash_in_row(lowest_state, m.left + x, live) : 0;
+            for (uint plane = 1; plane < planes; plane++) {
+                const ulong bits = true_window(cells, &m, planes, plane, x, y);
+                live |= bits;
+                if (hashes) hash += hash_group(plane, m.left + x, m.top + y, bits);
+            }
+            sum = with_group(sum, m.left + x, m.top + y, live, hash);
         }
-        sum = with_group(sum, m.left + x, m.top + y, live, hash);
     }
 
     local tally sums[GROUP];

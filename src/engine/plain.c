@@ -155,6 +155,15 @@ bool engine_plain_read(engine_ops *ops, engine_plain cells, uint32_t member, mod
 {
     if (model_box_is_empty(model_box_intersect(box, engine_entry_box(&cells.entries[member]))))
         return true;
+    /* Whole rows with no rim are in the buffer just as they are wanted. */
+    const engine_entry *own = &cells.entries[member];
+    model_box above = engine_entry_box(own);
+    if (!own->rim[MODEL_X] && !own->rim[MODEL_Y] && box.size[MODEL_X] == above.size[MODEL_X] &&
+        model_box_contains(above, box)) {
+        above.size[MODEL_Y] = box.origin[MODEL_Y] - above.origin[MODEL_Y];
+        return device_read(ops->device, cells.buffer, own->start + bytes_in(above, cells.planes),
+                           rows, bytes_in(box, cells.planes), err);
+    }
     /* The staging buffer holds a table of one entry, and then the cells. */
     engine_entry entry = engine_entry_of(box);
     entry.start = 128;
