@@ -14,33 +14,45 @@ test_env = environment({
 test('api', executable('test_api', 'unit/test_api.c', dependencies: [gridstep_dep, cmocka]),
   env: test_env, timeout: 600)
 
-unit_files = run_command('sh', '-c', 'cd "$0" && ls unit/*.c', meson.current_source_dir(),
-  check: true).stdout().split()
-helper_files = []
-foreach file : unit_files
-  if not file.startswith('unit/test_')
-    helper_files += file
-  endif
-endforeach
-helpers = static_library('helpers', helper_files, dependencies: [engine_dep, cmocka])
+helpers = static_library('helpers',
+  files('unit/random_model.c', 'unit/random_rule.c', 'unit/rule_trial.c', 'unit/strip_trial.c'),
+  dependencies: [engine_dep, cmocka])
+unit = {'link_with': helpers, 'dependencies': [engine_dep, cmocka]}
 
-foreach file : unit_files
-  name = file.replace('unit/test_', '').replace('.c', '')
-  if file.startswith('unit/test_') and name != 'api'
-    program = executable('test_' + name, file, name == 'faults' ? 'cli/faulty.c' : [], link_with: helpers,
-      dependencies: [engine_dep, cmocka])
-    test(name, program, env: test_env, timeout: 1800)
-    if name.endswith('differential')
-      test(name + '_oclgrind', find_program('oclgrind.sh'), args: [program, '--small'],
-        env: test_env, timeout: 1800, priority: 1, suite: 'oclgrind')
-    endif
-  endif
+foreach name : [
+  'circuit',
+  'compare',
+  'describe',
+  'evaluate',
+  'functions',
+  'language',
+  'pattern_files',
+  'plans',
+  'reference',
+  'rule',
+  'rule_file',
+  'snapshot',
+  'tiles',
+]
+  test(name, executable('test_' + name, 'unit/test_' + name + '.c', kwargs: unit),
+    env: test_env, timeout: 1800)
 endforeach
 
-shared_module('faulty', 'cli/faulty.c', dependencies: [cc.find_library('dl', required: false),
-  dependency('OpenCL').partial_dependency(compile_args: true)])
-shared_module('spy', 'cli/spy.c', dependencies: [cc.find_library('dl', required: false),
-  dependency('OpenCL').partial_dependency(compile_args: true)])
+test('faults', executable('test_faults', 'unit/test_faults.c', 'cli/faulty.c', kwargs: unit),
+  env: test_env, timeout: 1800)
+
+foreach kind : ['', 'batch_', 'circuit_', 'digest_', 'range_', 'seam_', 'sparse_', 'stencil_', 'tree_']
+  name = kind + 'differential'
+  program = executable('test_' + name, 'unit/test_' + name + '.c', kwargs: unit)
+  test(name, program, env: test_env, timeout: 1800, priority: 1)
+  test(name + '_oclgrind', find_program('oclgrind.sh'), args: [program, '--small'],
+    env: test_env, timeout: 1800, priority: 1, suite: 'oclgrind')
+endforeach
+
+foreach layer : ['faulty', 'spy']
+  shared_module(layer, 'cli/' + layer + '.c', dependencies: [cc.find_library('dl', required: false),
+    dependency('OpenCL').partial_dependency(compile_args: true)])
+endforeach
 
 # compare_stencil.py compiles this itself, for the machine at hand. The target is for clang-tidy.
 shared_module('plain_heat', 'plain_heat.c', dependencies: dependency('openmp', required: false),

@@ -6,7 +6,7 @@
  * it makes no difference whether a reader finds one that is just being added.
  *
  * Each round has a number and a list of the tiles that are awake for it. The structs are in
- * src/engine/atlas.c and atlas.h too. */
+ * src/engine/rules/atlas.c and atlas.h too. */
 
 typedef struct {
     long x, y;     /* in tiles */

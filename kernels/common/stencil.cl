@@ -37,7 +37,7 @@ typedef V(NUMBER) numbers;
 #define CEIL_DIV(a, b) (((a) + (b)-1L) / (b))
 #define ROUND_UP(a, unit) (((a) + (unit)-1) / (unit) * (unit))
 
-/* A row of a launch's table. It is `table_row` in src/engine/field_layout.c too. */
+/* A row of a launch's table. It is `table_row` in src/engine/models/field_layout.c too. */
 typedef struct {
     ulong offset, stride; /* of its slots, in cells */
     ulong seed;

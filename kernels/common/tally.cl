@@ -1,6 +1,6 @@
 /* tally.cl: population, live box, and the hash of docs/reproducibility.md. */
 
-/* It is engine_tally in src/engine/tally.h too. */
+/* It is engine_tally in src/engine/rules/tally.h too. */
 typedef struct {
     ulong population, hash;
     long left, top, right, bottom; /* the outermost live cells */

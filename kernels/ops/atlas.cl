@@ -42,7 +42,7 @@ KERNEL void rouse(ATLAS_PARAMETERS, global const ulong *restrict cells, uint pla
     }
 }
 
-/* It is `finding` in src/engine/atlas.c too. */
+/* It is `finding` in src/engine/rules/atlas.c too. */
 typedef struct {
     tally sum;
     uint number, member;

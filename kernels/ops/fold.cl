@@ -1,5 +1,5 @@
 /* fold.cl: copies each member, and fills its rim with the cells that lie across the grid's seams.
- * src/engine/seams.h says why. */
+ * src/engine/rules/seams.h says why. */
 
 enum { WRAP, TWIST, MIRROR, CLAMP, REFLECT, SPHERE }; /* engine_seam */
 

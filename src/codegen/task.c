@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "model/rule_build.h"
+#include "model/rules/rule_build.h"
 
 enum { MOST_BLOCKS = 1 << 19, MOST_COUNTED_CLASSES = 3 };
 

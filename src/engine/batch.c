@@ -7,7 +7,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "engine/rule_sim.h"
+#include "engine/rules/rule_sim.h"
 
 enum { RULES, MODELS, KINDS };
 

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "engine/batch.h"
-#include "engine/model_sim.h"
+#include "engine/models/model_sim.h"
 
 typedef struct {
     engine_roster base;

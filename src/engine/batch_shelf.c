@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "engine/batch.h"
-#include "engine/setup.h"
+#include "engine/rules/setup.h"
 #include "formats/formats.h"
 
 /* Past this much, a file is read again for each member. A pipe cannot be, so it has a limit. */

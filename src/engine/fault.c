@@ -1,5 +1,5 @@
 /* Where a model blew up, for programs that need it in parts rather than as a message. */
-#include "engine/model_sim.h"
+#include "engine/models/model_sim.h"
 
 bool gridstep_sim_fault(gridstep_sim *sim, gridstep_fault *fault)
 {

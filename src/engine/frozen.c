@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "engine/model_sim.h"
-#include "engine/rule_sim.h"
+#include "engine/models/model_sim.h"
+#include "engine/rules/rule_sim.h"
 #include "formats/ffmpeg.h"
 #include "formats/formats.h"
 #include "model/bitmap.h"

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/model_sim.h"
-#include "engine/rule_sim.h"
+#include "engine/models/model_sim.h"
+#include "engine/rules/rule_sim.h"
 
 enum { NAME, FIELD, SLICE, STEP, FACTS };
 

@@ -1,6 +1,6 @@
 #include "engine/snapshot.h"
 
-#include "engine/rule_sim.h"
+#include "engine/rules/rule_sim.h"
 
 static bool put_facts(gridstep_sim *sim, json_t *state, gridstep_error *err)
 {

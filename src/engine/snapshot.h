@@ -2,7 +2,7 @@
 #ifndef ENGINE_SNAPSHOT_H
 #define ENGINE_SNAPSHOT_H
 
-#include "engine/model_sim.h"
+#include "engine/models/model_sim.h"
 #include "formats/snapshot.h"
 
 /* Adds all that is needed to go on. The cells are read during archive_save, and must not change

@@ -1,6 +1,20 @@
 language_deps = [model_dep, dependency('yaml-0.1')]
 language_lib = static_library('language',
-  files(run_command('sh', '-c', 'cd "$0" && ls *.c', meson.current_source_dir(),
-    check: true).stdout().split()),
+  files(
+    'boundary.c',
+    'compile.c',
+    'document.c',
+    'functions.c',
+    'lexer.c',
+    'names.c',
+    'number.c',
+    'overrides.c',
+    'parser.c',
+    'read.c',
+    'real.c',
+    'recognise.c',
+    'source.c',
+    'typing.c',
+  ),
   dependencies: language_deps, gnu_symbol_visibility: 'hidden')
 language_dep = declare_dependency(link_with: language_lib, dependencies: language_deps)

@@ -1,4 +1,4 @@
-#include "model/rule_build.h"
+#include "model/rules/rule_build.h"
 
 #include <stdlib.h>
 #include <string.h>

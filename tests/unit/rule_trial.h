@@ -2,7 +2,7 @@
 #ifndef TESTS_RULE_TRIAL_H
 #define TESTS_RULE_TRIAL_H
 
-#include "engine/rule_sim.h"
+#include "engine/rules/rule_sim.h"
 
 typedef struct {
     gridstep_sim_params params; /* without a device or strategy */

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "check.h"
-#include "engine/model_sim.h"
-#include "engine/trace.h"
+#include "engine/models/model_sim.h"
+#include "engine/regression/trace.h"
 
 enum { STEPS = 3 };
 

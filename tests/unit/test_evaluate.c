@@ -3,7 +3,7 @@
 
 #include "base/numbers.h"
 #include "check.h"
-#include "engine/fields.h"
+#include "engine/models/fields.h"
 #include "reference/arrays.h"
 #include "reference/evaluate.h"
 

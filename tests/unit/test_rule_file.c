@@ -1,6 +1,6 @@
 /* What .rule files compile to. tests/cli/test_golly.py has bgolly judge what they do. */
 #include "check.h"
-#include "engine/rule_cache.h"
+#include "engine/rules/rule_cache.h"
 
 #define TABLE(states, shape, symmetries)                                                           \
     "@RULE x\n@TABLE\nn_states:" #states "\nneighborhood:" #shape "\nsymmetries:" #symmetries "\n"

@@ -9,7 +9,7 @@
 
 #include "check.h"
 #include "engine/batch.h"
-#include "engine/model_sim.h"
+#include "engine/models/model_sim.h"
 #include "random_model.h"
 
 enum { MOST_MEMBERS = 7, MOST_FAMILIES = 8 };

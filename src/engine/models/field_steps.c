@@ -1,0 +1,226 @@
+/* Steps a cohort of models, and finds the very step at which a member blew up.
+ * kernels/common/tasks.cl explains the stamps. */
+#include <string.h>
+
+#include "base/clock.h"
+#include "engine/models/model_cohort.h"
+
+void engine_model_stop(engine_model_member *member, uint64_t step)
+{
+    member->side = engine_model_side(member);
+    member->step = step;
+    member->has_stopped = true;
+    member->cohort->is_running_known = false;
+}
+
+/* Through the host, since it is rare: the caller has mended a member that blew up. */
+static bool change_sides(const engine_model_member *member, gridstep_error *err)
+{
+    enum { PIECE = 1 << 16 };
+    const engine_model_cohort *c = member->cohort;
+    const device_buffer *buffers = c->stepper.buffers;
+    const uint64_t size = model_type_size(member->model->type);
+    const uint64_t cells = (uint64_t)c->stencil.slots * codegen_array_stride(member->model, 0);
+    char piece[PIECE];
+    for (uint64_t at = member->offset * size, end = at + cells * size; at < end; at += PIECE) {
+        const size_t bytes = BASE_MIN(end - at, PIECE);
+        if (!device_read(c->device, buffers[member->side], at, piece, bytes, err) ||
+            !device_write(c->device, buffers[!member->side], at, piece, bytes, err))
+            return false;
+    }
+    return true;
+}
+
+bool engine_model_resume(engine_model_member *member, uint64_t step, gridstep_error *err)
+{
+    engine_model_cohort *c = member->cohort;
+    if (c->members.count == 1) c->stepper.current = member->side;
+    if (member->side != c->stepper.current && !change_sides(member, err)) return false;
+    member->lag = step - member->step;
+    member->has_stopped = c->is_running_known = false;
+    return true;
+}
+
+/* ---- Launches ---- */
+
+/* Takes the members of a table from the buffer `side` to the other. */
+static bool launch_table(engine_model_cohort *c, const engine_model_table *table, int side,
+                         engine_launch *launch, gridstep_error *err)
+{
+    const bool is_rest = c->plan.rest.kernel && launch->steps < c->plan.depth;
+    if (c->plan.rest.kernel)
+        launch->steps = is_rest ? 1 : launch->steps - launch->steps % c->plan.depth;
+    const families_launch *how = is_rest ? &c->plan.rest : &c->plan.full;
+    const uint64_t tasks = table->tasks[is_rest];
+    launch->groups = how->most_groups ? BASE_MIN(tasks, how->most_groups) : tasks;
+    if (launch->crew.board.handle)
+        launch->groups = BASE_MIN(launch->groups, launch->crew.most_groups);
+    return device_launch(
+        c->program, how->kernel, (device_range){launch->groups, how->group_size},
+        DEVICE_ARGUMENTS(DEVICE_BUFFER(c->stepper.buffers[side]),
+                         DEVICE_BUFFER(c->stepper.buffers[!side]), DEVICE_BUFFER(c->constants),
+                         DEVICE_BUFFER(table->rows), DEVICE_BUFFER(c->scratch),
+                         DEVICE_BUFFER(c->faults), DEVICE_U32(table->members.count),
+                         DEVICE_U32(tasks), DEVICE_U64(launch->time), DEVICE_U32(side),
+                         DEVICE_U32(launch->steps), ENGINE_CREW_ARGUMENTS(launch->crew)),
+        launch->marked, err);
+}
+
+static size_t stamp_bytes(const engine_model_table *table)
+{
+    return 2 * sizeof(uint64_t) * table->members.count;
+}
+
+/* Copy 0 is read while the host waits, and 1 and 2 in turn while it does not. */
+static uint64_t *stamps_of(const engine_model_cohort *c, int copy)
+{
+    return c->stamps + 2 * c->members.count * (size_t)copy;
+}
+
+static uint64_t stamp_at(const uint64_t *stamps, size_t row)
+{
+    return stamps[2 * row] | stamps[2 * row + 1];
+}
+
+static size_t count_stamps(const uint64_t *stamps, const engine_model_table *table)
+{
+    size_t count = 0;
+    for (size_t row = 0; row < table->members.count; row++) count += stamp_at(stamps, row) != 0;
+    return count;
+}
+
+static bool advance(void *context, engine_launch *launch, gridstep_error *err)
+{
+    engine_model_cohort *c = context;
+    const engine_model_table *table = &c->running;
+    /* The stepper waits for each launch with barriers, and a marked launch waits for the one
+     * before. Either way, the glimpse that went before that one has arrived. */
+    const bool glimpses =
+        (launch->marked || launch->crew.board.handle) && model_is_real(c->stencil.model->type);
+    c->glimpse ^= glimpses;
+    if ((glimpses && !device_read_later(c->device, c->faults, stamps_of(c, 1 + c->glimpse),
+                                        stamp_bytes(table), err)) ||
+        !launch_table(c, table, c->stepper.current, launch, err))
+        return false;
+    launch->is_last =
+        glimpses && count_stamps(stamps_of(c, 1 + !c->glimpse), table) == table->members.count;
+    return true;
+}
+
+/* Waits for the queue, and moves the stamps of a table's members to copy 0. */
+static bool take_stamps(engine_model_cohort *c, const engine_model_table *table,
+                        gridstep_error *err)
+{
+    return device_read(c->device, c->faults, 0, c->stamps, stamp_bytes(table), err) &&
+           (!count_stamps(c->stamps, table) ||
+            device_clear(c->device, c->faults, stamp_bytes(table), err));
+}
+
+/* ---- Members that blew up ---- */
+
+/* Takes those suspects that lie in one buffer up to `steps` further. One that goes bad stays where
+ * it was, unless that was a single step: then it has found its end. */
+static bool probe(engine_model_cohort *c, engine_model_list suspects, int side, uint32_t steps,
+                  gridstep_error *err)
+{
+    engine_model_list *chosen = &c->chosen.members;
+    chosen->count = 0;
+    for (size_t i = 0; i < suspects.count; i++) {
+        engine_model_member *member = suspects.at[i];
+        member->addend = (int64_t)member->step;
+        if (!member->has_stopped && member->side == side) chosen->at[chosen->count++] = member;
+    }
+    if (!chosen->count) return true;
+    if (!engine_model_table_write(c, &c->chosen, err) ||
+        !launch_table(c, &c->chosen, side, &(engine_launch){.steps = steps}, err) ||
+        !take_stamps(c, &c->chosen, err))
+        return false;
+    for (size_t i = 0; i < chosen->count; i++) {
+        engine_model_member *member = chosen->at[i];
+        const bool is_bad = stamp_at(c->stamps, i);
+        if (is_bad && steps > 1) continue;
+        member->side = !side;
+        member->step += steps;
+        member->has_stopped = is_bad;
+    }
+    return true;
+}
+
+/* The suspects are back at the start of their bad rounds. Halving the steps closes in on the bad
+ * one, if the kernel can take any number. */
+static bool replay(engine_model_cohort *c, engine_model_list suspects, gridstep_error *err)
+{
+    uint32_t within = c->plan.depth;
+    while (within) {
+        const uint32_t steps = c->plan.rest.kernel ? 1 : (within + 1) / 2;
+        if (!probe(c, suspects, 0, steps, err) || !probe(c, suspects, 1, steps, err)) return false;
+        within = steps > 1 ? steps : within - 1;
+    }
+    for (size_t i = 0; i < suspects.count; i++)
+        if (!suspects.at[i]->has_stopped)
+            return base_fail(err, GRIDSTEP_DEVICE,
+                             "%s made a value that is not finite, but not when it took the same "
+                             "steps again",
+                             suspects.at[i]->base.device_name);
+    return true;
+}
+
+static bool stop_the_bad(engine_model_cohort *c, gridstep_error *err)
+{
+    if (!take_stamps(c, &c->running, err)) return false;
+    engine_model_list running = c->running.members, suspects = {running.at};
+    for (size_t i = 0; i < running.count; i++) {
+        const uint64_t stamp = stamp_at(c->stamps, i);
+        if (!stamp) continue;
+        engine_model_member *member = suspects.at[suspects.count++] = running.at[i];
+        member->side = (int)(stamp % 2);
+        member->step = stamp / 2 - 1;
+        c->is_running_known = false;
+    }
+    return !suspects.count || replay(c, suspects, err);
+}
+
+/* ---- Runs ---- */
+
+static bool list_running(engine_model_cohort *c, gridstep_error *err)
+{
+    engine_model_list *running = &c->running.members;
+    running->count = 0;
+    for (size_t i = 0; i < c->members.count; i++) {
+        engine_model_member *member = c->members.at[i];
+        member->addend = (int64_t)(0 - member->lag);
+        if (!member->has_stopped) running->at[running->count++] = member;
+    }
+    memset(stamps_of(c, 1), 0, 4 * sizeof(uint64_t) * c->members.count);
+    return c->is_running_known = engine_model_table_write(c, &c->running, err);
+}
+
+/* Writing the table also waits for the starting values. */
+static bool prepare(engine_model_cohort *c, gridstep_error *err)
+{
+    return (c->program || (base_text_ok(&c->plan.source, err) &&
+                           device_build(c->device, c->plan.source.data, &c->program, err))) &&
+           (c->is_running_known || list_running(c, err));
+}
+
+bool engine_model_cohort_step(engine_model_cohort *c, engine_run *run, gridstep_error *err)
+{
+    if (c->stencil.slots && !prepare(c, err)) return false;
+    if (!c->running.members.count) {
+        run->done = run->steps;
+        return true;
+    }
+    c->surveyed[0] = c->surveyed[1] = 0;
+    const uint64_t bytes =
+        c->stencil.cells * (uint64_t)c->stencil.slots * model_type_size(c->stencil.model->type);
+    /* Forming a crew and hearing from it takes as long as a few plain launches. */
+    const bool syncs = c->plan.syncs && (c->stepper.strategy == ENGINE_GLOBAL_SYNC ||
+                                         run->steps > 8 * (uint64_t)c->plan.depth);
+    const engine_kernel kernel = {advance, c, c->plan.depth, c->plan.work, bytes, syncs};
+    const double start = base_now();
+    const bool enqueued = engine_stepper_enqueue(&c->stepper, &kernel, run->steps, run, err);
+    const bool ended = engine_stepper_end(&c->stepper, run, err);
+    run->report->seconds += base_now() - start;
+    run->lost = !ended || !stop_the_bad(c, err);
+    return !run->lost && enqueued;
+}

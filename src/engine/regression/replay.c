@@ -1,0 +1,286 @@
+#include "engine/regression/replay.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/rules/rule_sim.h"
+#include "engine/rules/setup.h"
+#include "engine/snapshot.h"
+#include "language/overrides.h"
+
+enum { WINDOW_VALUES = 1 << 12 };
+
+bool engine_golden_open(engine_golden *golden, const char *path, gridstep_error *err)
+{
+    if (!base_input_open(&golden->in, path, err)) return false;
+    if (!archive_recognises(&golden->in))
+        return base_input_ok(&golden->in, err) &&
+               base_invalid(err, "%s is not a recording; make one with `gridstep record`", path);
+    if (!archive_open(&golden->in, &golden->archive, err) ||
+        !recording_get(golden->archive, &golden->recording, err) ||
+        !archive_verify(golden->archive, err))
+        return false;
+    engine_model_sim sim = {0};
+    const bool ok = !snapshot_is_model(golden->archive) ||
+                    engine_model_read_saved(&sim, &(gridstep_sim_params){0}, golden->archive, err);
+    golden->model = sim.model;
+    return ok;
+}
+
+void engine_golden_close(engine_golden *golden)
+{
+    model_stencil_free(golden->model);
+    recording_free(&golden->recording);
+    archive_close(golden->archive);
+    base_input_close(&golden->in);
+}
+
+/* ---- Rules ---- */
+
+static bool keeps_size(const model_domain *domain, const engine_setup *setup, const archive *a,
+                       gridstep_error *err)
+{
+    for (int axis = 0; axis < MODEL_AXES; axis++)
+        if (domain->axes[axis].size != setup->pattern.domain.axes[axis].size)
+            return base_invalid(err, "%s: --rule cannot change the size of the recorded grid",
+                                archive_name(a));
+    return true;
+}
+
+static bool open_rule(archive *a, const char *prefix, const gridstep_check_params *changes,
+                      const engine_choices *choices, gridstep_sim **out, gridstep_error *err)
+{
+    if (changes->model)
+        return base_invalid(err, "--model is for a model's recording, and %s is of a rule",
+                            archive_name(a));
+    engine_rule_cache cache = {0};
+    engine_setup setup;
+    snapshot_cells *cells = NULL;
+    const bool ok = engine_setup_resume(&changes->sim, a, &cache, &setup, err) &&
+                    keeps_size(&setup.problem.domain, &setup, a, err) &&
+                    snapshot_open_cells(a, prefix, &cells, err) &&
+                    engine_rule_sim_new(&setup.problem, choices, out, err) &&
+                    engine_rule_load_saved(*out, a, cells, err);
+    snapshot_close_cells(cells);
+    engine_setup_free(&setup);
+    engine_rule_cache_free(&cache);
+    return ok;
+}
+
+/* ---- The model to replay ---- */
+
+static bool compile_recorded(archive *a, const engine_resumption *how, model_stencil **out,
+                             gridstep_error *err)
+{
+    base_input in = base_input_of_memory(archive_name(a), how->text, strlen(how->text));
+    return language_read(&in, "", &how->overrides, out, err);
+}
+
+static bool compile_other(const char *path, const engine_resumption *how, model_stencil **out,
+                          gridstep_error *err)
+{
+    base_input in;
+    if (!formats_open(path, &in, err)) return false;
+    const bool ok = (engine_is_model(&in) || base_invalid(err, "--model: %s is no model", path)) &&
+                    engine_model_read(&in, &how->overrides, out, err);
+    base_input_close(&in);
+    return ok;
+}
+
+/* What --set changed for the recording holds for any model. Other values are the model's own, or
+ * an edit to them would go unnoticed. */
+static void carry_settings(const model_stencil *plain, const model_stencil *recorded,
+                           model_stencil *model)
+{
+    for (int i = 0; i < recorded->param_count; i++) {
+        const model_param *set = &recorded->params[i];
+        if (set->bits == plain->params[i].bits) continue;
+        for (model_param *own = model->params; own < model->params + model->param_count; own++)
+            if (strcmp(own->name, set->name) == 0 &&
+                model_is_real(own->type) >= model_is_real(set->type))
+                own->bits = model_bits_of(own->type, model_value_of(set->type, set->bits));
+    }
+}
+
+static bool can_replay(const model_stencil *model, const engine_golden *golden, const char *name,
+                       gridstep_error *err)
+{
+    const model_stencil *recorded = golden->model;
+    const char *file = archive_name(golden->archive);
+    if (model->axes != recorded->axes)
+        return base_invalid(err, "%s has %d axes, but %s has %d", name, model->axes, file,
+                            recorded->axes);
+    if (model->type != recorded->type &&
+        !(model_is_real(model->type) && model_is_real(recorded->type)))
+        return base_invalid(err, "%s is %s, but %s is %s", name, model_type_name(model->type), file,
+                            model_type_name(recorded->type));
+    for (int i = 0; i < recorded->field_count; i++)
+        if (engine_field_named(model, recorded->arrays[i].name) == MODEL_NONE)
+            return base_invalid(err, "%s lacks the field '%s', which %s has", name,
+                                recorded->arrays[i].name, file);
+    return true;
+}
+
+static bool compile(engine_model_sim *sim, const engine_golden *golden,
+                    const gridstep_check_params *changes, gridstep_error *err)
+{
+    archive *a = golden->archive;
+    engine_resumption how;
+    if (!engine_model_resumption(&changes->sim, a, &how, err)) return false;
+    sim->problem.seed = how.seed;
+    model_stencil *plain = NULL;
+    const bool ok = compile_recorded(a, &how, changes->model ? &plain : &sim->model, err) &&
+                    (!changes->model || (compile_other(changes->model, &how, &sim->model, err) &&
+                                         can_replay(sim->model, golden, changes->model, err)));
+    if (ok) carry_settings(plain ? plain : sim->model, golden->model, sim->model);
+    model_stencil_free(plain);
+    return ok && language_override_values(sim->model,
+                                          &(language_overrides){.set = changes->sim.set}, err);
+}
+
+/* ---- Its arrays ---- */
+
+/* The recorded array that starts this one, or MODEL_NONE. A constant that was computed is computed
+ * again if anything has changed, as it may have. */
+static int source_of(const model_stencil *model, int array, const engine_golden *golden,
+                     bool is_changed)
+{
+    const model_stencil *recorded = golden->model;
+    const model_array_spec *spec = &model->arrays[array];
+    if (array < model->field_count) return engine_field_named(recorded, spec->name);
+    const int found =
+        engine_array_named(recorded, spec->name, recorded->field_count, recorded->array_count);
+    const bool is_stale = is_changed && recording_computed(golden->archive, spec->name);
+    return found == MODEL_NONE || recorded->arrays[found].axis != spec->axis || is_stale
+               ? MODEL_NONE
+               : found;
+}
+
+static bool convert(engine_model_sim *sim, int array, archive_array *stored, model_type from,
+                    gridstep_error *err)
+{
+    union {
+        float narrow[WINDOW_VALUES];
+        double wide[WINDOW_VALUES];
+    } in, out;
+    const size_t size = model_type_size(from);
+    const int64_t cells = model_array_cells(sim->model, array);
+    for (int64_t first = 0; first < cells; first += WINDOW_VALUES) {
+        const int64_t count = BASE_MIN(cells - first, WINDOW_VALUES);
+        if (!archive_read(stored, (uint64_t)first * size, &in, (size_t)count * size, err))
+            return false;
+        for (int64_t i = 0; i < count; i++)
+            if (from == MODEL_FLOAT32)
+                out.wide[i] = in.narrow[i];
+            else
+                out.narrow[i] = (float)in.wide[i];
+        if (!sim->fields->methods->write(sim->fields, array, first, count, &out, err)) return false;
+    }
+    return true;
+}
+
+static bool load(engine_model_sim *sim, int array, const engine_golden *golden, const char *prefix,
+                 int source, gridstep_error *err)
+{
+    if (sim->model->type == golden->model->type)
+        return engine_model_load_saved(sim, golden->archive, prefix, array, err);
+    archive_array *stored;
+    const bool ok =
+        snapshot_open_array(golden->archive, prefix, golden->model, source, &stored, err) &&
+        convert(sim, array, stored, golden->model->type, err);
+    archive_close_array(stored);
+    return ok;
+}
+
+static bool start_own(engine_model_sim *sim, int array, gridstep_error *err)
+{
+    if (!sim->model->arrays[array].file) return sim->fields->methods->init(sim->fields, array, err);
+    formats_array_file file;
+    const bool ok = engine_model_open_file(sim->model, array, &file, err) &&
+                    engine_model_load_file(sim, &file, err);
+    base_input_close(&file.in);
+    return ok;
+}
+
+/* If it is recorded again, `file` says which constants were not computed. */
+static bool mark_given(model_array_spec *constant, const archive *a, gridstep_error *err)
+{
+    if (!constant->file && !recording_computed(a, constant->name)) {
+        constant->file = strdup(archive_name(a));
+        if (!constant->file) return base_out_of_memory(err);
+    }
+    return true;
+}
+
+static bool start_arrays(engine_model_sim *sim, const engine_golden *golden, const char *prefix,
+                         bool is_changed, gridstep_error *err)
+{
+    model_stencil *model = sim->model;
+    bool ok = true;
+    for (int n = 0; ok && n < model->array_count; n++) {
+        const int i = model_start_order(model, n), source = source_of(model, i, golden, is_changed);
+        if (source == MODEL_NONE)
+            ok = start_own(sim, i, err);
+        else if (i < model->field_count)
+            ok = load(sim, i, golden, prefix, source, err);
+        else
+            ok = load(sim, i, golden, "", source, err) &&
+                 mark_given(&model->arrays[i], golden->archive, err);
+    }
+    return ok && engine_model_inspect(sim, err);
+}
+
+static bool open_model(const engine_golden *golden, const char *prefix,
+                       const gridstep_check_params *changes, const engine_choices *choices,
+                       gridstep_sim **out, gridstep_error *err)
+{
+    if (!engine_model_sim_new(choices, out, err)) return false;
+    engine_model_sim *sim = engine_as_model(*out);
+    const bool is_changed = changes->model || (changes->sim.set && *changes->sim.set);
+    return compile(sim, golden, changes, err) &&
+           engine_model_open_fields(sim, sim->problem.seed, choices, err) &&
+           start_arrays(sim, golden, prefix, is_changed, err);
+}
+
+/* ---- Replays ---- */
+
+bool engine_replay_open(engine_replay *replay, const engine_golden *golden, size_t frame,
+                        const gridstep_check_params *changes, gridstep_error *err)
+{
+    const gridstep_sim_params *p = &changes->sim;
+    const base_label prefix = recording_prefix(&golden->recording, frame);
+    engine_choices choices = {.warner = {p->on_warning, p->user}};
+    if (!engine_choose(p->device, p->strategy ? p->strategy : GRIDSTEP_RECORDING_STRATEGY, &choices,
+                       err) ||
+        !(golden->model
+              ? open_model(golden, prefix.text, changes, &choices, &replay->sim, err)
+              : open_rule(golden->archive, prefix.text, changes, &choices, &replay->sim, err)))
+        return false;
+    replay->sim->report.step = golden->recording.frames[frame].step;
+    replay->trace = engine_trace_of(replay->sim, golden->model);
+    return true;
+}
+
+bool engine_replay_state(const engine_replay *replay, engine_state *state, gridstep_error *err)
+{
+    gridstep_sim *sim = replay->sim;
+    if (sim->report.model) {
+        const engine_model_sim *own = engine_as_model(sim);
+        *state = (engine_state){NULL, own->model, engine_fields_read, own->fields};
+        return true;
+    }
+    model_census census;
+    if (!engine_rule_census(sim, &census, err)) return false;
+    const engine_problem *problem = &engine_as_rule(sim)->problem;
+    *state = (engine_state){.domain = problem->domain, .rule = problem->rule};
+    state->cells = engine_rule_rows(sim);
+    if (census.population) state->live = census.live;
+    return true;
+}
+
+void engine_replay_close(engine_replay *replay)
+{
+    engine_trace_close(&replay->trace);
+    gridstep_sim_destroy(replay->sim);
+    *replay = (engine_replay){0};
+}

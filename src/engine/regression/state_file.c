@@ -1,0 +1,185 @@
+/* Opens a saved state of any format, without a device and without looking for its rule. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/memory.h"
+#include "engine/regression/state.h"
+#include "engine/snapshot.h"
+#include "formats/vti.h"
+
+/* ---- Snapshots ---- */
+
+static bool read_member(void *holder, int field, int64_t first, int64_t count, void *values,
+                        gridstep_error *err)
+{
+    const engine_state_file *file = holder;
+    const size_t size = model_type_size(file->state.model->type);
+    return archive_read(file->members[field], (uint64_t)first * size, values, (size_t)count * size,
+                        err);
+}
+
+bool engine_state_open_saved(engine_state_file *file, archive *a, const char *prefix,
+                             const model_stencil *model, gridstep_error *err)
+{
+    engine_state *state = &file->state;
+    *state = (engine_state){archive_name(a), model, read_member, file};
+    for (int i = 0; model && i < model->field_count; i++)
+        if (!snapshot_open_array(a, prefix, model, i, &file->members[i], err)) return false;
+    if (model) return true;
+    if (!snapshot_get_grid(a, &state->domain, &(int){0}, err) ||
+        !snapshot_open_cells(a, prefix, &file->cells, err))
+        return false;
+    state->cells = snapshot_cells_rows(file->cells);
+    state->live = snapshot_cells_box(file->cells);
+    return true;
+}
+
+static bool open_snapshot(engine_state_file *file, gridstep_error *err)
+{
+    if (!archive_open(&file->in, &file->archive, err) || !archive_verify(file->archive, err))
+        return false;
+    engine_model_sim sim = {0};
+    const bool ok = !snapshot_is_model(file->archive) ||
+                    engine_model_read_saved(&sim, &(gridstep_sim_params){0}, file->archive, err);
+    file->model = sim.model;
+    return ok && engine_state_open_saved(file, file->archive, "", file->model, err);
+}
+
+/* ---- Arrays ---- */
+
+static bool read_values(void *holder, int field, int64_t first, int64_t count, void *values,
+                        gridstep_error *err)
+{
+    (void)err;
+    const engine_state_file *file = holder;
+    const size_t size = model_type_size(file->model->type);
+    memcpy(values, (const char *)file->values[field] + (size_t)first * size, (size_t)count * size);
+    return true;
+}
+
+static bool begin_arrays(engine_state_file *file, gridstep_error *err)
+{
+    file->model = model_stencil_new();
+    file->state = (engine_state){file->in.name, file->model, read_values, file};
+    return file->model || base_out_of_memory(err);
+}
+
+/* A size that the file cannot hold is the file's fault, and not this machine's. */
+static bool make_room(engine_state_file *file, int field, gridstep_error *err)
+{
+    const base_input *in = &file->in;
+    struct stat info;
+    if (!in->gzip && fstat(in->fd, &info) == 0 && S_ISREG(info.st_mode) &&
+        info.st_size < model_array_cells(file->model, field))
+        return base_invalid(err, "%s: the file ends before the array does; is it cut short?",
+                            in->name);
+    const size_t bytes = engine_array_bytes(file->model, field);
+    if (base_memory_has((double)bytes * (field + 1))) file->values[field] = malloc(bytes + 1);
+    return file->values[field] || base_fail(err, GRIDSTEP_NO_MEMORY, "%s: no memory for %s",
+                                            in->name, base_bytes((double)bytes).text);
+}
+
+/* One that loses nothing, or refuses what it cannot hold. */
+static model_type type_for(const npy_header *header)
+{
+    const size_t size = header->item_size;
+    switch (header->kind) {
+    case 'b': return MODEL_UINT8;
+    case 'u': return size == 1 ? MODEL_UINT8 : size == 4 ? MODEL_FLOAT64 : MODEL_INT32;
+    case 'i': return MODEL_INT32;
+    default: return size <= sizeof(float) ? MODEL_FLOAT32 : MODEL_FLOAT64;
+    }
+}
+
+static bool take_shape(engine_state_file *file, const npy_header *header, gridstep_error *err)
+{
+    model_stencil *model = file->model;
+    if (header->axes < 1 || header->axes > MODEL_MOST_AXES)
+        return base_invalid(err, "%s: the array has %d axes, but a state has one to three",
+                            file->in.name, header->axes);
+    model->axes = header->axes;
+    model->type = type_for(header);
+    model->field_count = model->array_count = 1;
+    model->arrays[0] = (model_array_spec){.axis = MODEL_NONE};
+    uint64_t bound = 1;
+    for (int axis = 0; axis < MODEL_MOST_AXES; axis++) {
+        model->size[axis] = axis < header->axes ? header->shape[header->axes - 1 - axis] : 1;
+        bound = base_saturating_mul(bound, (uint64_t)BASE_MAX(model->size[axis], 1));
+    }
+    return bound <= MODEL_MOST_CELLS ||
+           base_invalid(err, "%s: an array is limited to 2^48 values", file->in.name);
+}
+
+static bool open_npy(engine_state_file *file, base_warner warner, gridstep_error *err)
+{
+    npy_header header = {0};
+    if (!begin_arrays(file, err) || !npy_read_header(&file->in, &header, err) ||
+        !take_shape(file, &header, err) || !make_room(file, 0, err))
+        return false;
+    formats_array_file array = {file->in, header, file->model};
+    const bool ok = formats_read_array(&array, warner, file->values[0], err);
+    file->in = array.in;
+    return ok && base_input_finish(&file->in, err);
+}
+
+static bool open_vti(engine_state_file *file, gridstep_error *err)
+{
+    if (!begin_arrays(file, err) || !formats_read_vti_header(&file->in, file->model, err))
+        return false;
+    for (int i = 0; i < file->model->field_count; i++)
+        if (!make_room(file, i, err) ||
+            !formats_read_vti_field(&file->in, file->model, file->values[i], err))
+            return false;
+    return base_input_finish(&file->in, err);
+}
+
+/* ---- Patterns ---- */
+
+void engine_state_place(engine_state_file *file, const model_domain *domain)
+{
+    if (file->archive) return;
+    model_cells *cells = &file->pattern.cells;
+    model_pattern_corner(&file->pattern, domain, cells->shift);
+    file->state.cells = model_cells_rows(cells);
+    file->state.live = model_cells_box(cells);
+}
+
+static bool open_pattern(engine_state_file *file, base_warner warner, gridstep_error *err)
+{
+    file->is_picture = base_input_starts_with(&file->in, "\x89PNG");
+    if (!formats_read(&file->in, warner, &file->pattern, err)) return false;
+    file->state = (engine_state){file->in.name, .domain = model_pattern_grid(&file->pattern)};
+    if (file->is_picture) model_domain_resize(&file->state.domain, file->pattern.size);
+    engine_state_place(file, &file->state.domain);
+    return true;
+}
+
+/* ---- Any ---- */
+
+bool engine_state_open(engine_state_file *file, const char *path, base_warner warner,
+                       gridstep_error *err)
+{
+    base_input *in = &file->in;
+    if (!formats_open(path, in, err)) return false;
+    if (archive_recognises(in)) return open_snapshot(file, err);
+    if (base_input_starts_with(in, FORMATS_NPY_MAGIC)) return open_npy(file, warner, err);
+    if (formats_is_vti(in)) return open_vti(file, err);
+    if (!engine_is_model(in)) return open_pattern(file, warner, err);
+    return base_invalid(err, "%s is a model, not a saved state; `gridstep run` can write one",
+                        in->name);
+}
+
+void engine_state_close(engine_state_file *file)
+{
+    for (int i = 0; i < MODEL_MOST_ARRAYS; i++) {
+        archive_close_array(file->members[i]);
+        free(file->values[i]);
+    }
+    snapshot_close_cells(file->cells);
+    archive_close(file->archive);
+    model_pattern_free(&file->pattern);
+    model_stencil_free(file->model);
+    base_input_close(&file->in);
+    *file = (engine_state_file){0};
+}

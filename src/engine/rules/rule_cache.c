@@ -1,0 +1,69 @@
+#include "engine/rules/rule_cache.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+/* Past this only rule files are kept: a search through thousands would cost more than parsing. */
+enum { MOST_NOTATIONS = 64 };
+
+typedef struct engine_cached_rule {
+    char *key;
+    const model_rule *rule;
+    model_domain domain;
+} entry;
+
+static char *key_of(const char *text, const model_rule_places *places)
+{
+    const char *beside = places->beside ? places->beside : "";
+    return base_format("%d %zu %zu %s%s%s", places->takes_paths, strlen(text), strlen(beside), text,
+                       beside, places->rules_dir ? places->rules_dir : "");
+}
+
+/* Takes over the key. Being unable to remember is no failure. */
+static void remember(engine_rule_cache *cache, entry found)
+{
+    entry *entries =
+        cache->count < MOST_NOTATIONS || found.rule->file_text
+            ? base_grow(cache->entries, &cache->capacity, cache->count + 1, sizeof found)
+            : NULL;
+    if (!entries) {
+        free(found.key);
+        return;
+    }
+    model_rule_hold(found.rule);
+    cache->entries = entries;
+    cache->entries[cache->count++] = found;
+}
+
+bool engine_rule_cache_find(engine_rule_cache *cache, const char *text,
+                            const model_rule_places *places, const model_rule **rule,
+                            model_domain *domain, gridstep_error *err)
+{
+    char *key = key_of(text, places);
+    if (!key) return base_out_of_memory(err);
+    for (size_t i = 0; i < cache->count; i++) {
+        if (strcmp(cache->entries[i].key, key) != 0) continue;
+        *rule = model_rule_hold(cache->entries[i].rule);
+        *domain = cache->entries[i].domain;
+        free(key);
+        return true;
+    }
+    if (!model_rule_find(text, places, rule, domain, err)) {
+        free(key);
+        return false;
+    }
+    remember(cache, (entry){key, *rule, *domain});
+    return true;
+}
+
+void engine_rule_cache_free(engine_rule_cache *cache)
+{
+    for (size_t i = 0; i < cache->count; i++) {
+        free(cache->entries[i].key);
+        model_rule_release(cache->entries[i].rule);
+    }
+    free(cache->entries);
+    *cache = (engine_rule_cache){0};
+}

@@ -1,0 +1,166 @@
+#include "engine/rules/setup.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "formats/formats.h"
+
+/* A single side makes a square, as it does in Golly's suffixes. */
+static bool read_size(const uint64_t given[3], int64_t size[MODEL_AXES], gridstep_error *err)
+{
+    if (given[2] > 1) return base_invalid(err, "a rule's grid has two dimensions, not three");
+    if (!given[0] && given[1]) return base_invalid(err, "a size has a height but no width");
+    if (BASE_MAX(given[0], given[1]) > MODEL_MAX_COORDINATE)
+        return base_invalid(err, "a side is limited to %" PRId64 " cells", FAMILIES_MAX_SIDE);
+    size[MODEL_X] = (int64_t)given[0];
+    size[MODEL_Y] = (int64_t)(given[1] ? given[1] : given[0]);
+    return true;
+}
+
+static bool find_rule(const char *text, const gridstep_sim_params *params, const char *input,
+                      engine_rule_cache *cache, engine_problem *problem, gridstep_error *err)
+{
+    const char *slash = input ? strrchr(input, '/') : NULL;
+    char *folder = slash ? strndup(input, BASE_MAX((size_t)(slash - input), 1)) : strdup(".");
+    if (!folder) return base_out_of_memory(err);
+    const model_rule_places places = {folder, params->rules_dir, text == params->rule};
+    const bool ok =
+        engine_rule_cache_find(cache, text, &places, &problem->rule, &problem->domain, err);
+    free(folder);
+    return ok;
+}
+
+/* The user's rule is looked at first, so that a mistake in it is found before a long read. */
+static bool read_rule_and_input(const gridstep_sim_params *params, base_input *in,
+                                engine_rule_cache *cache, engine_setup *setup, gridstep_error *err)
+{
+    const base_warner warner = {params->on_warning, params->user};
+    engine_problem *problem = &setup->problem;
+    model_pattern *pattern = &setup->pattern;
+    if (params->rule && !find_rule(params->rule, params, in ? in->name : NULL, cache, problem, err))
+        return false;
+    if (in && !formats_read(in, warner, pattern, err)) return false;
+    if (in && !problem->rule && pattern->rule &&
+        !find_rule(pattern->rule, params, in->name, cache, problem, err))
+        return base_fail(err, err->status, "%s:%" PRIu64 ": %s", in->name, pattern->rule_line,
+                         err->message);
+    if (!problem->rule && !find_rule("B3/S23", params, NULL, cache, problem, err)) return false;
+    return !in || model_pattern_fit(pattern, problem->rule->states, in->name, warner, err);
+}
+
+static bool settle_domain(const gridstep_sim_params *params, engine_setup *setup,
+                          gridstep_error *err)
+{
+    model_domain *domain = &setup->problem.domain;
+    int64_t size[MODEL_AXES];
+    if (!read_size(params->size, size, err)) return false;
+    if (!model_domain_has_bounds(domain)) *domain = setup->pattern.domain;
+    if (size[MODEL_X]) model_domain_resize(domain, size);
+    return (!params->boundary || model_domain_set_boundary(domain, params->boundary, err)) &&
+           model_rule_check_domain(setup->problem.rule, domain, err);
+}
+
+static bool suit_rules(const gridstep_sim_params *params, const char *input, gridstep_error *err)
+{
+    if (params->set && *params->set)
+        return base_invalid(err, "--set is for a model's parameters, and a rule has none");
+    if (params->init && *params->init)
+        return base_invalid(err,
+                            "--init is for a model's fields; give a rule's array as the input");
+    return !input || params->soup == 0 ||
+           base_invalid(err, "start from either %s or a soup, not both", input);
+}
+
+static void place(engine_setup *setup, const char *input, base_warner warner)
+{
+    const uint64_t dropped = model_pattern_place(&setup->pattern, &setup->problem.domain);
+    if (dropped)
+        base_warn(warner, "%s: dropped %" PRIu64 " live cell%s outside the grid", input, dropped,
+                  dropped == 1 ? "" : "s");
+}
+
+/* ---- Snapshots ---- */
+
+bool engine_setup_resume(const gridstep_sim_params *params, archive *a, engine_rule_cache *cache,
+                         engine_setup *setup, gridstep_error *err)
+{
+    engine_problem *problem = &setup->problem;
+    *setup = (engine_setup){0};
+    if (params->seed || params->has_seed)
+        base_warn((base_warner){params->on_warning, params->user},
+                  "--seed has no effect on %s, since a rule uses it only for a soup",
+                  archive_name(a));
+    return suit_rules(params, archive_name(a), err) &&
+           (params->rule ? find_rule(params->rule, params, archive_name(a), cache, problem, err)
+                         : snapshot_get_rule(a, &problem->rule, err)) &&
+           snapshot_get_grid(a, &setup->pattern.domain, &(int){0}, err) &&
+           snapshot_get_step(a, archive_manifest(a), &setup->pattern.step, err) &&
+           settle_domain(params, setup, err);
+}
+
+bool engine_check_states(const model_rule *rule, const archive *a, const snapshot_cells *cells,
+                         gridstep_error *err)
+{
+    return snapshot_highest_state(cells) < rule->states ||
+           base_invalid(err, "%s: a cell's state is %d, but rule %s has only states 0 to %d",
+                        archive_name(a), snapshot_highest_state(cells),
+                        base_excerpt(rule->name).text, rule->states - 1);
+}
+
+bool engine_setup_take_cells(engine_setup *setup, archive *a, snapshot_cells *cells,
+                             base_warner warner, gridstep_error *err)
+{
+    const bool ok = snapshot_take_cells(cells, &setup->pattern, err) &&
+                    engine_check_states(setup->problem.rule, a, cells, err);
+    if (ok) place(setup, archive_name(a), warner);
+    return ok;
+}
+
+static bool read_snapshot(const gridstep_sim_params *params, base_input *in,
+                          engine_rule_cache *cache, engine_setup *setup, gridstep_error *err)
+{
+    archive *a;
+    snapshot_cells *cells = NULL;
+    const bool ok = archive_open(in, &a, err) &&
+                    engine_setup_resume(params, a, cache, setup, err) &&
+                    snapshot_open_cells(a, "", &cells, err) &&
+                    engine_setup_take_cells(setup, a, cells,
+                                            (base_warner){params->on_warning, params->user}, err);
+    snapshot_close_cells(cells);
+    archive_close(a);
+    return ok;
+}
+
+/* ---- Any input ---- */
+
+bool engine_setup_read_cached(const gridstep_sim_params *params, base_input *in,
+                              engine_rule_cache *cache, engine_setup *setup, gridstep_error *err)
+{
+    *setup = (engine_setup){.soup.seed = params->seed};
+    if (archive_recognises(in)) return read_snapshot(params, in, cache, setup, err);
+    int64_t soup_size[MODEL_AXES];
+    if (!suit_rules(params, in ? in->name : NULL, err) ||
+        !read_rule_and_input(params, in, cache, setup, err) || !settle_domain(params, setup, err) ||
+        !read_size(params->soup_size, soup_size, err) ||
+        !model_soup_place(&setup->soup, params->soup, soup_size, &setup->problem.domain, err))
+        return false;
+    if (in) place(setup, in->name, (base_warner){params->on_warning, params->user});
+    return true;
+}
+
+bool engine_setup_read(const gridstep_sim_params *params, base_input *in, engine_setup *setup,
+                       gridstep_error *err)
+{
+    engine_rule_cache cache = {0};
+    const bool ok = engine_setup_read_cached(params, in, &cache, setup, err);
+    engine_rule_cache_free(&cache);
+    return ok;
+}
+
+void engine_setup_free(engine_setup *setup)
+{
+    model_pattern_free(&setup->pattern);
+    model_rule_release(setup->problem.rule);
+    setup->problem.rule = NULL;
+}

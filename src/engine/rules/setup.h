@@ -1,0 +1,40 @@
+/* Settles what a rule's simulation is, from its parameters and its input, before any device is
+ * used. */
+#ifndef ENGINE_SETUP_H
+#define ENGINE_SETUP_H
+
+#include "base/input.h"
+#include "engine/rules/grid.h"
+#include "engine/rules/rule_cache.h"
+#include "formats/snapshot.h"
+
+typedef struct {
+    engine_problem problem;
+    model_pattern pattern; /* placed on the grid */
+    model_soup soup;       /* the start instead of the pattern, unless its threshold is 0 */
+} engine_setup;
+
+/* `in` is NULL if there is no input. The caller frees *setup, even after a failure. The
+ * problem's strategy and tuning are left to the caller. */
+bool engine_setup_read(const gridstep_sim_params *params, base_input *in, engine_setup *setup,
+                       gridstep_error *err);
+
+/* The same for one of many, which share their rules through `cache`. */
+bool engine_setup_read_cached(const gridstep_sim_params *params, base_input *in,
+                              engine_rule_cache *cache, engine_setup *setup, gridstep_error *err);
+
+/* Settles the rule, the grid and the step from a snapshot, and leaves the cells in it. */
+bool engine_setup_resume(const gridstep_sim_params *params, archive *a, engine_rule_cache *cache,
+                         engine_setup *setup, gridstep_error *err);
+
+/* Moves those into the pattern, less any that lie off the grid. */
+bool engine_setup_take_cells(engine_setup *setup, archive *a, snapshot_cells *cells,
+                             base_warner warner, gridstep_error *err);
+
+/* Whether the cells that have been read from a snapshot are states of this rule. */
+bool engine_check_states(const model_rule *rule, const archive *a, const snapshot_cells *cells,
+                         gridstep_error *err);
+
+void engine_setup_free(engine_setup *setup);
+
+#endif

@@ -1,0 +1,122 @@
+/* From what a user or a file calls a rule to the rule and its grid. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "model/rules/rule_build.h"
+
+enum { LONGEST_RULE = 4000, USUAL_RANGE_SIDE = 400 };
+
+bool model_parse_notation(const char *text, const model_rule **out, gridstep_error *err)
+{
+    char plain[LONGEST_RULE + 1] = {0}, lower[LONGEST_RULE + 1] = {0};
+    for (size_t length = 0; *text && length < LONGEST_RULE; text++) {
+        if (isspace((unsigned char)*text)) continue;
+        plain[length] = *text;
+        lower[length++] = (char)tolower((unsigned char)*text);
+    }
+    model_rule *rule = model_rule_new();
+    if (!rule) return base_out_of_memory(err);
+    const bool ok = model_is_range_rule(lower) ? model_parse_range_rule(lower, rule, err)
+                                               : model_parse_map_rule(plain, lower, rule, err);
+    if (ok) *out = rule;
+    if (!ok) model_rule_release(rule);
+    return ok;
+}
+
+/* Whether a mistake in the notation is likelier than a missing file. */
+static bool resembles_notation(const char *text)
+{
+    const bool has_tag = *text && strchr("BSWRGbswrg", *text);
+    return !*text || strpbrk(text, "/,") || base_is_digit(text[has_tag]) ||
+           base_starts_with(text, "MAP");
+}
+
+static bool is_path(const char *text)
+{
+    const char *dot = strrchr(text, '.');
+    return dot && strcasecmp(dot, ".rule") == 0;
+}
+
+/* As in Golly, what is not notation may be a file's name, however it looks. */
+static bool resolve(const char *text, const model_rule_places *places, const model_rule **rule,
+                    gridstep_error *err)
+{
+    gridstep_error notation = {0};
+    bool ok =
+        model_parse_notation(text, rule, &notation) || model_find_named(text, places, rule, err);
+    if (ok && !*rule && resembles_notation(text))
+        ok = base_fail(err, notation.status, "%s%s", notation.message,
+                       *text && !strpbrk(text, "/,") ? "; nor is there a .rule file of that name"
+                                                     : "");
+    else if (ok && !*rule)
+        ok = model_refuse_name(text, places, err);
+    gridstep_error_clear(&notation);
+    return ok;
+}
+
+/* Golly gives Larger than Life no side shorter than twice its range, and no infinite one. */
+static void enlarge_as_golly_does(const char *suffix, int radius, model_domain *domain)
+{
+    suffix = base_skip_blanks(suffix);
+    const bool is_bare = !strpbrk(suffix, "0123456789");
+    for (int axis = 0; axis < MODEL_AXES; axis++) {
+        model_axis *side = &domain->axes[axis];
+        side->boundary = toupper((unsigned char)*suffix) == 'P' ? MODEL_FIXED : MODEL_PERIODIC;
+        side->size = BASE_MAX(is_bare ? USUAL_RANGE_SIDE : side->size, 2 * (int64_t)radius);
+    }
+}
+
+static bool read_suffix(const char *suffix, const model_rule *rule, model_domain *domain,
+                        gridstep_error *err)
+{
+    if (!*base_skip_blanks(suffix)) return true;
+    if (!model_domain_parse_suffix(suffix, domain, err)) return false;
+    if (rule->kind != MODEL_RANGE) return true;
+    if (model_domain_is_warped(domain)) return model_rule_check_domain(rule, domain, err);
+    enlarge_as_golly_does(suffix, rule->radius, domain);
+    return true;
+}
+
+static bool blame(const char *text, gridstep_error *err)
+{
+    return base_fail(err, err->status, "rule '%s': %s", base_excerpt(text).text, err->message);
+}
+
+/* `name` is `text` without its suffix. A path's messages name the file already. */
+static bool find(const char *text, const char *name, const model_rule_places *places,
+                 const model_rule **rule, gridstep_error *err)
+{
+    if (places && places->takes_paths && is_path(name))
+        return model_read_rule_file(name, rule, err);
+    return ((strlen(name) <= LONGEST_RULE ||
+             base_invalid(err, "it is longer than %d characters", LONGEST_RULE)) &&
+            resolve(name, places, rule, err)) ||
+           blame(text, err);
+}
+
+bool model_rule_find(const char *text, const model_rule_places *places, const model_rule **out,
+                     model_domain *domain, gridstep_error *err)
+{
+    *domain = (model_domain){0};
+    const char *start = base_skip_blanks(text), *colon = is_path(text) ? NULL : strrchr(text, ':');
+    size_t length = colon ? (size_t)(colon - start) : strlen(start);
+    while (length && isspace((unsigned char)start[length - 1])) length--;
+    char *name = strndup(start, length);
+    if (!name) return base_out_of_memory(err);
+
+    const model_rule *rule = NULL;
+    const bool ok = find(text, name, places, &rule, err) &&
+                    (!colon || read_suffix(colon + 1, rule, domain, err) || blame(text, err));
+    free(name);
+    if (ok) *out = rule;
+    if (!ok) model_rule_release(rule);
+    return ok;
+}
+
+bool model_rule_parse(const char *text, const model_rule **rule, model_domain *domain,
+                      gridstep_error *err)
+{
+    return model_rule_find(text, NULL, rule, domain, err);
+}
