@@ -2,6 +2,7 @@
 #ifndef ENGINE_RULE_SIM_H
 #define ENGINE_RULE_SIM_H
 
+#include "engine/rules/grid.h"
 #include "engine/sim.h"
 
 typedef struct {
