@@ -8,7 +8,7 @@
 #include "families/windows.h"
 
 enum {
-    LEAST_TILES = 2048,
+    LEAST_TILES = 4096,
     MOST_TILES = 1 << 30,
     CHUNK_TILES = 4096, /* in one transfer */
 };
@@ -237,7 +237,7 @@ bool engine_atlas_load(engine_atlas *atlas, const model_tiles *members, gridstep
     uint64_t needed = 1; /* the tile that stands for all absent ones */
     for (uint32_t m = 0; m < atlas->lineup->job.members; m++) needed += members[m].count;
     const uint64_t capacity = BASE_MIN(
-        needed + (atlas->is_cramped ? 1 : BASE_MAX(needed / 2, LEAST_TILES)), most_tiles(atlas));
+        needed + (atlas->is_cramped ? 1 : BASE_MAX(needed, LEAST_TILES)), most_tiles(atlas));
     if (capacity < needed) return too_many(atlas, needed - 1, err);
     if (!build(atlas, err)) return false;
     engine_atlas next = successor_of(atlas);

@@ -6,7 +6,7 @@
 
 enum {
     TILES_AT_FIRST = 256, /* to visit in the first stretch, if there are so few */
-    ROUNDS_ALONE = 8,     /* in a launch of one group, which needs no barrier between them */
+    ROUNDS_ALONE = 4,     /* in a launch of one group, which needs no barrier between them */
     LONGEST_STRETCH = 1024,
     LAST_ROUND = 1 << 30,
     WORK_PER_THREAD = 1 << 22, /* in a round, that is worth waking a CPU's thread for */
@@ -90,10 +90,10 @@ static bool make_room(engine_sparse *sparse, bool is_stuck, engine_run *run, gri
     engine_atlas *atlas = &sparse->atlas;
     const engine_ledger *ledger = &atlas->ledger;
     const bool starts_over = ledger->stalled_at || sparse->round > LAST_ROUND;
-    if (!starts_over && ledger->spare - ledger->taken >= atlas->capacity / 8) return true;
+    if (!starts_over && ledger->spare - ledger->taken >= atlas->capacity / 3) return true;
     if (starts_over) sparse->round = sparse->round_steps = 0;
     run->lost = !engine_atlas_collect(atlas, sparse->round, err);
-    if (run->lost || (!is_stuck && ledger->spare >= atlas->capacity / 3)) return !run->lost;
+    if (run->lost || (!is_stuck && ledger->spare >= atlas->capacity / 2)) return !run->lost;
 
     gridstep_error cause = {0};
     const bool has_grown = engine_atlas_grow(atlas, &cause);
@@ -201,7 +201,7 @@ bool engine_sparse_stretch(engine_sparse *sparse, engine_run *run, gridstep_erro
     if (run->lost || !take_rounds(sparse, run, &rounds, err)) return false;
 
     const double seconds = base_now() - start;
-    const uint64_t added = ledger->taken - taken, room = sparse->atlas.capacity / 8;
+    const uint64_t added = ledger->taken - taken, room = sparse->atlas.capacity / 4;
     /* It should end before the spare tiles do, since running out wakes every tile. */
     if (seconds > 0.04 || added > room) sparse->stretch = BASE_MAX(rounds / 2, 1);
     if (seconds < 0.01 && added < room / 2 && rounds == sparse->stretch)
