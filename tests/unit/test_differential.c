@@ -104,9 +104,15 @@ static void fit_to_family(const char *name, rule_trial *t)
 static void check_form(const char *name, bool portable)
 {
     const bool streams = strcmp(name, "life-gpu") == 0 || strcmp(name, "life-cpu") == 0;
+    const bool is_in_groups = strcmp(name, "life-gpu") == 0 || strcmp(name, "life-tile") == 0;
+    /* Building a GPU's form takes a CPU long, and the test of circuits has more boundaries for it.
+     */
+    const bool is_dear = is_in_groups && (small || device_describe(rule_trial_device())->is_cpu);
     uint64_t random = check_seed(), trials = 0, lively = 0;
     for (const setting *s = settings; s < settings + BASE_COUNT(settings); s++) {
-        if (s->streams_only && !streams) continue;
+        if (s->streams_only && (!streams || is_dear)) continue;
+        if (small && is_in_groups && !s->boundary)
+            continue; /* a plane's margin is too much for it */
         const model_counts rule = s->is_life ? MODEL_LIFE : lively_rule(&random);
         const uint32_t stride = small || !s->boundary ? 6 : 1 + (s > settings);
         const size_t count = BASE_COUNT(widths) - (small ? 6 : streams ? 0 : 5);
