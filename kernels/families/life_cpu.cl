@@ -38,6 +38,30 @@ INLINE void step_row(const law *rule, uint parity, window rows, global cells *re
     close_row(next, shape);
 }
 
+INLINE bool is_blank(cells some)
+{
+    word any = 0;
+    EACH (p, PLANES) any |= some.planes[p];
+    return !(any.x | any.y | any.z | any.w);
+}
+
+INLINE bool is_blank_row(global const cells *row, uint length)
+{
+    for (uint j = 0; j < length; j++)
+        if (!is_blank(row[j])) return false;
+    return true;
+}
+
+/* Whether blank rows stay so, as the margins of a pattern on the plane do. */
+INLINE bool keeps_blank(const law *rule)
+{
+    const line blank = line_of(all_in_state(0), all_in_state(0), all_in_state(0));
+    cells even, odd, unused;
+    step_pair(rule, 0, blank, blank, blank, blank, &even, &unused);
+    step_pair(rule, 1, blank, blank, blank, blank, &odd, &unused);
+    return !OUTSIDE_X && !OUTSIDE_Y && is_blank(even) && is_blank(odd);
+}
+
 typedef uchar room;
 
 INLINE void advance_piece(piece work, local room *space)
@@ -50,10 +74,11 @@ INLINE void advance_piece(piece work, local room *space)
     const law rule = load_law(work.data);
     const long top = (long)work.number * strip_rows, bottom = min(top + strip_rows, (long)height);
 
-    /* This strip's scratch rows: one of outside cells, then three for each step but the last. */
+    /* This strip's scratch rows: one of outside cells, which also stands for any blank row, and
+     * then three for each step but the last. */
     global cells *const outside = (global cells *)work.scratch + 1;
-    if (FIXED_Y)
-        for (long j = -1; j <= length; j++) outside[j] = all_in_state(OUTSIDE_Y);
+    for (long j = -1; j <= length; j++) outside[j] = all_in_state(OUTSIDE_Y);
+    const bool skips_blanks = keeps_blank(&rule);
 
     window windows[DEPTH] = {0};
     long wrapped_y = (top + height - steps % height) % height;
@@ -62,7 +87,8 @@ INLINE void advance_piece(piece work, local room *space)
         global const cells *row = in + row_start(&shape, wrapped_y);
         wrapped_y = wrapped_y + 1 == height ? 0 : wrapped_y + 1;
         turn = turn == 2 ? 0 : turn + 1;
-        if (FIXED_Y && (ulong)y >= height) row = outside;
+        if ((FIXED_Y && (ulong)y >= height) || (skips_blanks && is_blank_row(row, length)))
+            row = outside;
 
         for (long s = 0; s < steps; s++) {
             const window rows = {windows[s].here, windows[s].below, row};
@@ -75,6 +101,10 @@ INLINE void advance_piece(piece work, local room *space)
             }
             global cells *const next = s + 1 == steps ? out + row_start(&shape, next_y)
                                                       : outside + (1 + 3 * s + turn) * (length + 2);
+            if (skips_blanks && row == outside && rows.here == outside && rows.above == outside) {
+                for (long j = -1; s + 1 == steps && j <= length; j++) next[j] = outside[j];
+                continue;
+            }
             step_row(&rule, (work.parity + s) % 2, rows, next, &shape);
             row = next;
         }

@@ -151,20 +151,21 @@ INLINE void arrange_member(global const ulong *plain, global cells *rows, const 
     }
 }
 
-INLINE void restore_dense(global const word *row, const cut *shape, global ulong *plain)
+INLINE void restore_dense(global const word *row, const cut *shape, global ulong *plain, uint words)
 {
     for (uint first = 0; first < shape->length; first += 64) {
         square bits;
         for (uint j = 0; j < 64; j++)
             bits.vectors[j] = row[min(first + j, shape->length - 1) * PLANES];
         transpose(bits.vectors);
-        for (uint k = 0; k < SEGMENTS; k++) {
+        const ulong long_mask = low_bits(shape->length - first);
+        const ulong short_mask = low_bits(shape->length - 1L - first);
+        /* No branch here depends on the cells, since it would be taken at random. */
+        for (uint k = 0, x = first; k < SEGMENTS; x += segment_length(shape, k++)) {
             const ulong own =
-                bits.lanes[k % 64][k / 64] & low_bits((long)segment_length(shape, k) - first);
-            const uint x = segment_start(shape, k) + first;
-            const ulong spill = own >> 1 >> (63 - x % 64);
-            if (own) plain[x / 64] |= own << x % 64;
-            if (spill) plain[x / 64 + 1] |= spill;
+                bits.lanes[k % 64][k / 64] & (k < shape->long_segments ? long_mask : short_mask);
+            plain[min(x / 64, words - 1)] |= own << x % 64;
+            plain[min(x / 64 + 1, words - 1)] |= own >> 1 >> (63 - x % 64);
         }
     }
 }
@@ -199,6 +200,6 @@ INLINE void restore_member(global const cells *rows, global ulong *plain, const 
         if (is_sparse(population, &shape))
             restore_sparse(row, &shape, to);
         else
-            restore_dense(row, &shape, to);
+            restore_dense(row, &shape, to, words);
     }
 }

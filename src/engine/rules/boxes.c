@@ -7,7 +7,7 @@ static int64_t margin_for(const engine_member *member, model_box live)
 {
     const int64_t radius = member->rule->radius;
     const int64_t usual =
-        BASE_MIN(64 + BASE_MIN(live.size[MODEL_X], live.size[MODEL_Y]) / 24, 1024);
+        BASE_MIN(64 + BASE_MIN(live.size[MODEL_X], live.size[MODEL_Y]) / 16, 1024);
     return BASE_MAX(usual, BASE_CLAMP(16 * radius, 0, BASE_MAX(2 * radius, 256)));
 }
 
