@@ -5,12 +5,8 @@
 
 #include "check.h"
 
+/* It is never closed: by the time of `atexit`, Oclgrind has taken itself apart. */
 static device_context *shared_device;
-
-static void close_device(void)
-{
-    device_close(shared_device);
-}
 
 device_context *rule_trial_device(void)
 {
@@ -19,7 +15,6 @@ device_context *rule_trial_device(void)
     check_ok(engine_open_device(&(engine_choices){choice ? choice : "auto"}, &shared_device, &err));
     print_message("on %s, seed %" PRIu64 "\n", device_describe(shared_device)->about.name,
                   check_seed());
-    assert_int_equal(atexit(close_device), 0);
     return shared_device;
 }
 
