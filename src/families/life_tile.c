@@ -30,7 +30,8 @@ static bool suits(const families_target *target)
 static uint64_t tiles_along(uint64_t side, uint64_t lanes, uint64_t unit)
 {
     if (lanes * unit >= side) return 1;
-    return lanes * unit > 2 * HALO ? base_ceil_div(side, lanes * unit - 2 * HALO) : UINT32_MAX;
+    const uint64_t halos = (uint64_t)2 * HALO;
+    return lanes * unit > halos ? base_ceil_div(side, lanes * unit - halos) : UINT32_MAX;
 }
 
 /* The tile of at most this many lanes that covers a grid in the fewest. */
@@ -108,7 +109,8 @@ static families_plan plan(const families_job *job, families_form form, uint32_t 
     const uint64_t work =
         tile.tiles * form.group_size * ROWS * sizeof(uint32_t) * (form.variant / 2);
     /* A few milliseconds' worth, whether the device is full or nearly idle. */
-    const uint64_t unlimited = BASE_CLAMP((UINT64_C(1) << 34) / job->members / work, HALO, 1 << 14);
+    const uint64_t unlimited =
+        BASE_CLAMP((UINT64_C(1) << 34) / job->members / (work + 1), HALO, 1 << 14);
     return (families_plan){
         .depth = tile.tiles == 1 ? (uint32_t)unlimited : HALO,
         .pitch = (uint32_t)tile.across,

@@ -193,6 +193,7 @@ static const model_tile *tile_from(const model_tiles *tiles, int64_t x, int64_t 
 static void paste(const model_tiles *tiles, const model_tile *tile, model_box box, uint64_t *rows)
 {
     const model_box both = model_box_intersect(box, model_tile_box(tile));
+    if (model_box_is_empty(both)) return;
     const int64_t skipped = both.origin[MODEL_X] - tile->x,
                   x = both.origin[MODEL_X] - box.origin[MODEL_X];
     const uint64_t mask = UINT64_MAX >> (64 - both.size[MODEL_X]);

@@ -44,7 +44,7 @@ static void replace_one(gridstep_batch *batch, gridstep_sim **references)
 static gridstep_report run_trial(const trial *t)
 {
     const gridstep_sim_params *members[MOST_MEMBERS];
-    gridstep_sim *references[MOST_MEMBERS];
+    gridstep_sim *references[MOST_MEMBERS] = {0};
     for (size_t i = 0; i < t->count; i++) {
         gridstep_sim_params own = *(members[i] = &t->members[i]);
         own.device = "reference";

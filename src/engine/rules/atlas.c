@@ -222,7 +222,7 @@ static bool upload(engine_atlas *atlas, const model_tiles *from, uint32_t member
     tile *headers = calloc(from->count, sizeof *headers);
     if (!headers) return base_out_of_memory(err);
     for (const model_tile *own = from->tiles; own < from->tiles + from->count; own++)
-        headers[own->first_word / model_tile_words(from)] =
+        headers[own->first_word / MODEL_TILE_SIDE / (size_t)planes_of(atlas)] =
             header_of(from, own, member, atlas->stepper.current);
     const bool ok = device_write(atlas->ops.device, atlas->tiles, first * sizeof(tile), headers,
                                  from->count * sizeof(tile), err) &&

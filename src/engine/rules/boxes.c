@@ -87,7 +87,7 @@ bool engine_boxes_follow(engine_bits *bits, const model_census *censuses, uint64
             margin = BASE_MIN(margin,
                               margin_in(&members[i], censuses[i].live, engine_bits_box(bits, i)));
     const uint64_t steps = margin == INT64_MAX ? 0 : (uint64_t)(margin / members->rule->radius);
-    const uint64_t depth = bits->arena.plan.depth;
+    const uint64_t depth = BASE_MAX(bits->arena.plan.depth, 1);
     *safe_steps = steps < depth ? steps : steps - steps % depth;
     return true;
 }

@@ -182,7 +182,7 @@ bool engine_plain_census(engine_ops *ops, engine_plain cells, bool hashes, model
 {
     const device_range range = range_of(ops, cells.entries, cells.count);
     const size_t bytes = range.groups * cells.count * sizeof(engine_tally);
-    engine_tally *tallies = malloc(bytes);
+    engine_tally *tallies = malloc(bytes + 1);
     if (!tallies) return base_out_of_memory(err);
     const bool ok =
         engine_ops_reserve(ops, bytes, err) &&

@@ -167,7 +167,7 @@ bool engine_rule_cohort_change(engine_rule_cohort *cohort, gridstep_error *err)
 static bool gather_soups(engine_rule_cohort *cohort, const engine_start *starts,
                          gridstep_error *err)
 {
-    engine_start *soups = calloc(cohort->count, sizeof *soups);
+    engine_start *soups = calloc(cohort->count + 1, sizeof *soups);
     if (!soups) return base_out_of_memory(err);
     bool has_soup = false;
     for (uint32_t i = 0; i < cohort->count; i++) {

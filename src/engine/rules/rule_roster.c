@@ -140,8 +140,8 @@ static bool form_cohort(rule_roster *roster, recruit **chosen, uint32_t count, g
     engine_rule_cohort *cohort = calloc(1, sizeof *cohort);
     if (!cohort) return base_out_of_memory(err);
     roster->cohorts[roster->base.cohort_count++] = cohort;
-    engine_member *members = calloc(count, sizeof *members);
-    engine_start *starts = calloc(count, sizeof *starts);
+    engine_member *members = calloc(count + 1, sizeof *members);
+    engine_start *starts = calloc(count + 1, sizeof *starts);
     bool ok = (members && starts) || base_out_of_memory(err);
     for (uint32_t i = 0; ok && i < count; i++) {
         recruit *r = chosen[i];

@@ -157,9 +157,8 @@ static bool take_rounds(engine_sparse *sparse, engine_run *run, uint64_t *rounds
                         gridstep_error *err)
 {
     engine_atlas *atlas = &sparse->atlas;
-    const uint64_t awake = sparse->awake + 1,
-                   bytes = 8 * MODEL_TILE_SIDE *
-                           (uint64_t)model_planes_for(atlas->lineup->rules[0]->states);
+    const uint64_t awake = sparse->awake + 1;
+    const uint64_t bytes = atlas->stepper.buffers[0].bytes / atlas->capacity;
     stretch s = {sparse, run->report->step + run->done, groups_for(sparse)};
     const bool is_alone = s.groups == 1 && sparse->round_steps > 1 && !sparse->window.form.syncs;
     const engine_kernel kernel = {advance,
