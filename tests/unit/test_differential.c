@@ -17,8 +17,8 @@ typedef struct {
     const char *suffix;   /* the start of a tube's */
     bool is_life;         /* otherwise a random rule */
     bool all_strategies;
-    int fan_in;        /* 0 for the device's own */
     bool streams_only; /* the families for small grids decline it */
+    int fan_in;        /* 0 for the device's own */
 } setting;
 
 static const setting settings[] = {
