@@ -232,20 +232,32 @@ static bool upload(engine_atlas *atlas, const model_tiles *from, uint32_t member
     return ok;
 }
 
-bool engine_atlas_load(engine_atlas *atlas, const model_tiles *members, gridstep_error *err)
+static bool load_with(engine_atlas *atlas, const model_tiles *members, uint64_t capacity,
+                      gridstep_error *err)
 {
-    uint64_t needed = 1; /* the tile that stands for all absent ones */
-    for (uint32_t m = 0; m < atlas->lineup->job.members; m++) needed += members[m].count;
-    const uint64_t capacity = BASE_MIN(
-        needed + (atlas->is_cramped ? 1 : BASE_MAX(needed, LEAST_TILES)), most_tiles(atlas));
-    if (capacity < needed) return too_many(atlas, needed - 1, err);
-    if (!build(atlas, err)) return false;
     engine_atlas next = successor_of(atlas);
     bool ok = allocate(&next, capacity, err);
     for (uint64_t m = 0, first = 1; ok && m < atlas->lineup->job.members;
          first += members[m++].count)
         ok = upload(&next, &members[m], (uint32_t)m, first, err);
     return settle(atlas, &next, ok && engine_atlas_collect(&next, 0, err));
+}
+
+bool engine_atlas_load(engine_atlas *atlas, const model_tiles *members, gridstep_error *err)
+{
+    uint64_t needed = 1; /* the tile that stands for all absent ones */
+    for (uint32_t m = 0; m < atlas->lineup->job.members; m++) needed += members[m].count;
+    const uint64_t most = most_tiles(atlas);
+    if (most < needed) return too_many(atlas, needed - 1, err);
+    if (!build(atlas, err)) return false;
+
+    /* Room to spare is welcome, but a device may have less to give than it said. */
+    gridstep_error cause = {0};
+    const uint64_t roomy = BASE_MIN(needed + BASE_MAX(needed, LEAST_TILES), most);
+    if (!atlas->is_cramped && load_with(atlas, members, roomy, &cause)) return true;
+    if (cause.status == GRIDSTEP_DEVICE) return base_outcome(false, &cause, err) == GRIDSTEP_OK;
+    gridstep_error_clear(&cause);
+    return load_with(atlas, members, needed + 1, err);
 }
 
 /* The caller frees *findings, which are as many as the ledger has found. */
