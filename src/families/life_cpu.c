@@ -22,7 +22,9 @@ static bool takes(const families_job *job, bool is_forced, families_form *form)
     (void)is_forced;
     families_circuit_size size;
     if (!families_size_circuit(job, &size)) return false;
-    *form = (families_form){1, (uint32_t)size.cost, job->pace == FAMILIES_SYNCED};
+    /* It reads rows through ordinary pointers, which see other groups' stores only on a CPU. */
+    const bool syncs = job->pace == FAMILIES_SYNCED && job->target.is_cpu;
+    *form = (families_form){1, (uint32_t)size.cost, syncs};
     return true;
 }
 

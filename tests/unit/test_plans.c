@@ -41,6 +41,20 @@ static void the_form_follows_what_the_device_reports(void **state)
     assert_string_equal(family_for(tiny, 16384), "life-cpu");
 }
 
+static void the_cpu_form_has_barriers_only_on_a_cpu(void **state)
+{
+    (void)state;
+    const model_map map = model_map_of_counts(MODEL_LIFE);
+    const model_rule *life = &(model_rule){MODEL_MAP, 2, 1, .maps = {map, map}};
+    const families_target targets[] = {cpu, tiny};
+    for (size_t t = 0; t < BASE_COUNT(targets); t++) {
+        const families_job job = job_of(targets[t], &life, FAMILIES_SYNCED, 16384, 16384);
+        families_form form;
+        assert_string_equal(families_choose(&job, &form)->name, "life-cpu");
+        assert_int_equal(form.syncs, targets[t].is_cpu);
+    }
+}
+
 static void check_plan(families_target target, families_pace pace, uint32_t width, uint32_t height)
 {
     const model_map map = model_map_of_counts(MODEL_LIFE);
@@ -73,6 +87,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_form_follows_what_the_device_reports),
+        cmocka_unit_test(the_cpu_form_has_barriers_only_on_a_cpu),
         cmocka_unit_test(plans_hold_up_to_the_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
