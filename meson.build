@@ -15,6 +15,8 @@ subdir('kernels')
 subdir('src')
 # Here, so that the program is build/gridstep.
 gridstep = executable('gridstep', cli_sources, dependencies: cli_deps)
+subdir('src/viewer')
+subdir('src/mpi')
 
 if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('tests')

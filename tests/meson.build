@@ -19,21 +19,7 @@ helpers = static_library('helpers',
   dependencies: [engine_dep, cmocka])
 unit = {'link_with': helpers, 'dependencies': [engine_dep, cmocka]}
 
-foreach name : [
-  'circuit',
-  'compare',
-  'describe',
-  'evaluate',
-  'functions',
-  'language',
-  'pattern_files',
-  'plans',
-  'reference',
-  'rule',
-  'rule_file',
-  'snapshot',
-  'tiles',
-]
+foreach name : run_command('sh', '-c', 'cd "$0"/unit && ls test_*.c | grep -v -e differential -e test_api -e test_faults | sed "s/^test_//; s/.c$//"', meson.current_source_dir(), check: true).stdout().split()
   test(name, executable('test_' + name, 'unit/test_' + name + '.c', kwargs: unit),
     env: test_env, timeout: 1800)
 endforeach
@@ -41,8 +27,7 @@ endforeach
 test('faults', executable('test_faults', 'unit/test_faults.c', 'cli/faulty.c', kwargs: unit),
   env: test_env, timeout: 1800)
 
-foreach kind : ['', 'batch_', 'circuit_', 'digest_', 'range_', 'seam_', 'sparse_', 'stencil_', 'tree_']
-  name = kind + 'differential'
+foreach name : run_command('sh', '-c', 'cd "$0"/unit && ls test_*differential.c | sed "s/^test_//; s/.c$//"', meson.current_source_dir(), check: true).stdout().split()
   program = executable('test_' + name, 'unit/test_' + name + '.c', kwargs: unit)
   test(name, program, env: test_env, timeout: 1800, priority: 1)
   test(name + '_oclgrind', find_program('oclgrind.sh'), args: [program, '--small'],

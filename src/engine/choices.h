@@ -23,6 +23,7 @@ typedef enum { ENGINE_CHEAPER, ENGINE_BOXES, ENGINE_TILES, ENGINE_IN_TURNS } eng
 typedef struct {
     const families_entry *family;
     bool portable; /* no vendor's assembly */
+    families_knobs knobs;
     int fan_in;
     uint32_t strips;
     const families_stencil_entry *stencil_family; /* it is an error if this declines */

@@ -30,6 +30,7 @@ families_target engine_target_of(const device_context *device, engine_tuning tun
         .compute_units = (uint32_t)info->about.compute_units,
         .largest_group = info->largest_group,
         .local_memory = info->local_memory,
+        .knobs = tuning.knobs,
     };
 }
 

@@ -16,13 +16,25 @@
 /* A periodic width that is a multiple of this wastes nothing in any family. */
 enum { FAMILIES_WIDTH_UNIT = 256 };
 
-/* What a device reports. */
+/* What `bench --tune` varies, where 0 leaves the choice to the family. No setting may change a
+ * result. A family that cannot honour one declines the job, and one without such a choice ignores
+ * it. */
+typedef struct {
+    uint32_t shape;  /* which of the family's arrangements of lanes and cells, from 1 */
+    uint32_t depth;  /* the steps in a launch or round */
+    uint32_t pieces; /* to cut the work into, as a percentage of the family's own choice */
+} families_knobs;
+
+enum { FAMILIES_MOST_SHAPES = 12 };
+
+/* What a device reports, and what has been found to suit it. */
 typedef struct {
     bool is_cpu;
     bool has_ptx; /* takes NVIDIA's inline assembly */
     uint32_t compute_units;
     size_t largest_group;
     uint64_t local_memory; /* bytes for one work-group */
+    families_knobs knobs;
 } families_target;
 
 typedef enum {

@@ -1,0 +1,1 @@
+# gridstep-mpi.
