@@ -6,6 +6,9 @@
 #define INLINE static inline __attribute__((always_inline))
 #endif
 #define UNROLLED _Pragma("unroll")
+#define EACH(i, count)                                                                             \
+    UNROLLED                                                                                       \
+    for (int i = 0; i < (count); i++)
 
 #if GROUP == 1
 #undef barrier

@@ -28,10 +28,6 @@ typedef V(NUMBER) numbers;
 #define IS_BAD(x) 0
 #endif
 
-#define EACH(i, count)                                                                             \
-    UNROLLED                                                                                       \
-    for (int i = 0; i < (count); i++)
-
 #define CELLS ((long)SIZE_X * SIZE_Y * SIZE_Z)
 
 #define CEIL_DIV(a, b) (((a) + (b)-1L) / (b))
