@@ -1,0 +1,165 @@
+/* Watching and changing a simulation between steps, for the viewer. Private, as gridstep_private.h
+ * is, and with the same conventions. The simulation must not be a member of a batch.
+ *
+ * Unless a call says otherwise, it costs as much as the cells that it names, and the rest stay on
+ * the device. A call that fails for its arguments changes nothing. A `field` is a name, or NULL for
+ * the first field and for a rule. */
+#ifndef GRIDSTEP_LIVE_H
+#define GRIDSTEP_LIVE_H
+
+#include "gridstep_private.h"
+
+/* ---- Pictures ---- */
+
+/* What a picture shows. Its top left corner is at origin + offset, in cells. A slice across x has y
+ * and z for its axes, and one across y has x and z. A model with one axis is one cell high. */
+typedef struct {
+    size_t struct_size;
+    uint64_t size[2]; /* in pixels, from 1 to 16384; required */
+    uint64_t pitch;   /* bytes from one row of pixels to the next; default: 4 * size[0] */
+    int64_t origin[2];
+    double offset[2];
+    double scale;        /* pixels along a cell's side; default: all of the extent, centred */
+    const char *palette; /* default: a rule's own colours, or "ocean" */
+    uint32_t off_grid;   /* the colour of what is not on the grid, as 0xRRGGBBAA */
+    uint32_t lines;      /* the same for lines between cells of 4 pixels or more, blended by AA */
+
+    /* The rest is for models, and is as in gridstep_save_params. */
+    const char *field;
+    double range[2];
+    const char *slice;
+} gridstep_render_params;
+
+/* What a picture came to show. */
+typedef struct {
+    size_t struct_size;
+    int64_t origin[2];
+    double offset[2];
+    double scale;
+    double range[2]; /* 0 and 0 for a rule */
+} gridstep_rendering;
+
+/* Colours cells on the device, and fills `pixels` with red, green, blue and alpha, a byte each.
+ * `bytes` is the size of `pixels`, and `rendering` may be NULL. */
+gridstep_status gridstep_sim_render(gridstep_sim *sim, const gridstep_render_params *params,
+                                    uint8_t *pixels, size_t bytes, gridstep_rendering *rendering,
+                                    gridstep_error *err);
+
+/* The first cell under a pixel, for parameters that have a scale. The pixel may be off the picture.
+ */
+void gridstep_cell_under(const gridstep_render_params *params, const int64_t pixel[2],
+                         int64_t cell[2]);
+
+enum { GRIDSTEP_COLOURS = 256 };
+
+/* NULL past the last. */
+const char *gridstep_palette_name(size_t index);
+
+/* The colour of each of a rule's states, or of a model's range from its low end to its high one.
+ * `palette` is as above. */
+bool gridstep_sim_colours(gridstep_sim *sim, const char *palette,
+                          uint8_t rgb[GRIDSTEP_COLOURS][3], gridstep_error *err);
+
+/* ---- Looking ---- */
+
+typedef struct {
+    gridstep_region extent; /* as in gridstep_state */
+    bool is_bounded[2];     /* along x and y */
+    gridstep_region live;   /* a rule's live cells */
+    uint64_t population;
+    double min, max, mean; /* of a model's field */
+} gridstep_glance;
+
+/* Reads every cell once, but spares a rule's hash. Asking again before a change costs nothing. */
+bool gridstep_sim_glance(gridstep_sim *sim, const char *field, gridstep_glance *glance,
+                         gridstep_error *err);
+
+/* A cell's state or value, or NaN if it is off the grid. */
+bool gridstep_sim_value(gridstep_sim *sim, const char *field, const int64_t cell[3], double *value,
+                        gridstep_error *err);
+
+/* ---- Painting ---- */
+
+/* The track of a round brush, which in three dimensions is a ball. Its part off the grid is lost.
+ */
+typedef struct {
+    int64_t from[3], to[3];
+    double radius; /* in cells; 0 draws a line one cell wide */
+    double value;  /* a rule's state; a model's type rounds and clamps it */
+    const char *field;
+} gridstep_stroke;
+
+/* The cells that a stroke can change. */
+gridstep_region gridstep_stroke_region(const gridstep_stroke *stroke);
+
+/* Its region is limited to 2^32 cells, or to 2^27 of a model's. */
+bool gridstep_sim_paint(gridstep_sim *sim, const gridstep_stroke *stroke, gridstep_error *err);
+
+/* Replaces all of a rule's cells as --soup, --soup-size and --seed would, and goes to step 0. A
+ * density of 0 clears them. */
+bool gridstep_sim_soup(gridstep_sim *sim, double density, const uint64_t size[3], uint64_t seed,
+                       gridstep_error *err);
+
+/* ---- Clips: for the clipboard, and to undo a change ---- */
+
+/* A rectangle of a rule's cells or a block of a field, on the host. */
+typedef struct gridstep_clip gridstep_clip;
+
+/* Copies the part of a region that is on the grid. With no region it copies the whole state
+ * instead: every cell or field, the step and a model's parameters. */
+bool gridstep_sim_copy(gridstep_sim *sim, const char *field, const gridstep_region *region,
+                       gridstep_clip **out, gridstep_error *err);
+
+/* Puts back what was copied, into a simulation with the same grid and fields. */
+bool gridstep_sim_restore(gridstep_sim *sim, const gridstep_clip *clip, gridstep_error *err);
+
+/* Reads the text of a pattern in any format. */
+bool gridstep_clip_parse(const char *text, gridstep_clip **out, gridstep_error *err);
+
+/* Adds a clip's live cells to a rule's, with its region's first cell at `corner`. Those that fall
+ * off the grid are lost. */
+bool gridstep_sim_paste(gridstep_sim *sim, const gridstep_clip *clip, const int64_t corner[2],
+                        gridstep_error *err);
+
+/* The live cells of a region, or all if it is NULL, as RLE. The caller frees *text. It is limited
+ * to 2^24 live cells. */
+bool gridstep_sim_rle(gridstep_sim *sim, const gridstep_region *region, char **text,
+                      gridstep_error *err);
+
+typedef struct {
+    gridstep_region region;
+    uint64_t bytes;   /* of memory that it takes */
+    const char *rule; /* as parsed text spells it, or NULL; lives as long as the clip does */
+} gridstep_clip_facts;
+
+gridstep_clip_facts gridstep_clip_describe(const gridstep_clip *clip);
+
+/* Accepts NULL. */
+void gridstep_clip_destroy(gridstep_clip *clip);
+
+/* ---- Changing the rule or the model ---- */
+
+/* Creates a simulation on the same device that goes on from this one, whose cells all pass through
+ * the host. The original stays as it is.
+ *
+ * For a rule, params->rule and rules_dir count. The grid stays unless the rule has a suffix, and
+ * states that the rule lacks become its highest.
+ *
+ * For a model, params->input is read as by gridstep_sim_create. If its size is the same, the step
+ * stays, and so does each field of the same name and type. */
+bool gridstep_sim_succeed(gridstep_sim *sim, const gridstep_sim_params *params, gridstep_sim **out,
+                          gridstep_error *err);
+
+typedef struct {
+    const char *name; /* lives as long as the simulation does */
+    double value;
+    bool is_whole; /* takes only whole numbers */
+} gridstep_knob;
+
+/* Describes one of a model's parameters. False past the last one, and for a rule. */
+bool gridstep_sim_knob(const gridstep_sim *sim, size_t index, gridstep_knob *knob);
+
+/* Sets it for the steps to come, without a build. Constants keep their values. */
+bool gridstep_sim_turn(gridstep_sim *sim, size_t index, double value, gridstep_error *err);
+
+#endif
