@@ -7,6 +7,7 @@ static const char general[] =
     "Usage: gridstep COMMAND [OPTIONS]\n"
     "\n"
     "  run       step a pattern, a soup or a model, and write the results\n"
+    "  view      the same in a window, where you can steer and draw\n"
     "  sweep     step many together, with a table and a contact sheet of the results\n"
     "  record    store a run, with a hash of every step, as a golden\n"
     "  check     replay goldens, and name the first step and cell that differ\n"
@@ -117,6 +118,19 @@ static const char run_more[] =
     "  gridstep run acorn.snap --until 5206 -o acorn.snap\n"
     "  gridstep run r-pentomino --until 1103 --stats population.csv\n"
     "  gridstep run gray-scott --steps 500 --set F=0.04 -o {field}.npy -o both.vti\n";
+
+static const char view[] =
+    "Usage: gridstep view [INPUT] [OPTIONS]\n"
+    "\n"
+    "Shows a run in a window, or a demo without INPUT or --soup. Press ? there for the\n"
+    "keys. It takes the options in `gridstep run --help`, and Ctrl+S writes the -o\n"
+    "outputs.\n"
+    "\n"
+    "  --paused             wait at the start\n"
+    "  --steps N, --until N  pause there (default: go on for ever)\n"
+    "  --quit               and then write the outputs and the summary, and exit\n"
+    "\n"
+    "Exit status: as for `gridstep run`, and 3 without a display.\n";
 
 static const char sweep[] =
     "Usage: gridstep sweep [INPUT...] [--vary NAME=VALUES]... (--steps N | --until N)\n"
@@ -293,7 +307,7 @@ static const char list[] = "Usage: gridstep list [--json]\n"
                            "\n"
                            "Names the built-in examples, for `gridstep run`.\n";
 
-const cli_text cli_help = {general}, cli_run_help = {run_first, run_more}, cli_sweep_help = {sweep},
-               cli_record_help = {record}, cli_check_help = {check}, cli_diff_help = {diff},
-               cli_info_help = {info}, cli_bench_help = {bench}, cli_devices_help = {devices},
-               cli_list_help = {list};
+const cli_text cli_help = {general}, cli_run_help = {run_first, run_more}, cli_view_help = {view},
+               cli_sweep_help = {sweep}, cli_record_help = {record}, cli_check_help = {check},
+               cli_diff_help = {diff}, cli_info_help = {info}, cli_bench_help = {bench},
+               cli_devices_help = {devices}, cli_list_help = {list};

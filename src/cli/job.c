@@ -33,7 +33,9 @@ static bool find_last_step(cli_job *job, gridstep_error *err)
 {
     const cli_options *o = job->options;
     job->first_step = cli_report_of(job->sim).step;
-    job->last_step = o->has_until ? o->until : job->first_step + o->steps;
+    job->last_step = o->has_until   ? o->until
+                     : o->has_steps ? job->first_step + o->steps
+                                    : INT64_MAX;
     if (job->last_step < job->first_step)
         return base_invalid(err, "--until %" PRIu64 ": the input is at step %" PRIu64 " already",
                             o->until, job->first_step);

@@ -35,6 +35,8 @@ enum {
     VERIFY,
     PROFILE,
     JSON,
+    PAUSED, /* these two are for a window */
+    QUIT,
     VARY, /* this and the rest are for a sweep */
     TABLE,
     SHEET,
@@ -68,6 +70,8 @@ static const struct option known[] = {
     {"verify", no_argument, NULL, VERIFY},
     {"profile", no_argument, NULL, PROFILE},
     {"json", no_argument, NULL, JSON},
+    {"paused", no_argument, NULL, PAUSED},
+    {"quit", no_argument, NULL, QUIT},
     {"vary", required_argument, NULL, VARY},
     {"table", required_argument, NULL, TABLE},
     {"sheet", required_argument, NULL, SHEET},
@@ -109,6 +113,8 @@ static bool take(void *context, int code, const char *value, gridstep_error *err
 {
     cli_options *o = context;
     if (code >= VARY && !o->is_sweep) return base_invalid(err, "it is for `gridstep sweep`");
+    if ((code == PAUSED || code == QUIT) && !o->is_view)
+        return base_invalid(err, "it is for `gridstep view`");
     switch (code) {
     case CLI_OPERAND: return add_input(o, value, err);
     case 'o':
@@ -147,6 +153,8 @@ static bool take(void *context, int code, const char *value, gridstep_error *err
     case STATS: o->stats = value; return true;
     case DEVICE: o->sim.device = value; return true;
     case STRATEGY: o->sim.strategy = value; return true;
+    case PAUSED: o->paused = true; return true;
+    case QUIT: o->quit = true; return true;
     case VERIFY: o->verify = true; return true;
     default: o->json = true; return true;
     }
@@ -166,11 +174,12 @@ static int count_printed(const cli_options *o)
 
 static const char *find_conflict(const cli_options *o)
 {
-    if (!o->sim.input && !o->has_soup)
+    if (!o->sim.input && !o->has_soup && !o->is_view)
         return "nothing to run: name a file or a built-in example, or give --soup";
     if (o->sim.input && o->has_soup) return "start from either an input or --soup, not both";
     if (o->sim.soup_size[0] && !o->has_soup) return "--soup-size needs --soup";
-    if (!o->has_steps && !o->has_until) return "say how far to run, with --steps N or --until N";
+    if (!o->has_steps && !o->has_until && (!o->is_view || o->quit))
+        return "say how far to run, with --steps N or --until N";
     if (o->has_steps && o->has_until) return "give either --steps or --until, not both";
     if (o->stats_every && !o->stats) return "--stats-every needs --stats";
     if (is_printed(o->table) && o->json)
@@ -206,6 +215,7 @@ bool cli_options_parse(int argc, char **argv, cli_options *options, gridstep_err
         .sim = *GRIDSTEP_SIM_PARAMS(.on_warning = cli_warn, .set = options->set.items,
                                     .init = options->init.items),
         .save.struct_size = sizeof options->save,
+        .is_view = strcmp(argv[0], "view") == 0,
         .is_sweep = strcmp(argv[0], "sweep") == 0,
         .inputs = (const char **)calloc((size_t)argc, sizeof(const char *)),
     };

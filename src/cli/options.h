@@ -1,4 +1,4 @@
-/* The options of `gridstep run` and `record`, and of `gridstep sweep`, which has a few more. */
+/* The options of `gridstep run` and `record`, and of `view` and `sweep`, which have a few more. */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
@@ -36,6 +36,9 @@ typedef struct {
     uint64_t stats_every;
     bool verify, profile, json;
     bool prints_data; /* an output goes to standard output, so no summary may */
+
+    /* A window needs no input, and no last step unless it is to quit there. */
+    bool is_view, paused, quit;
 
     /* The rest is for a sweep. */
     bool is_sweep;

@@ -39,7 +39,8 @@ def test_help_names_every_option_and_bench_case():
     ):
         names = re.findall(pattern, (ROOT / "src" / "cli" / source).read_text())
         text = gridstep(f"{command} --help").stdout
-        text += gridstep("sweep --help").stdout if command == "run" else ""
+        for sibling in ("sweep", "view") if command == "run" else ():
+            text += gridstep(f"{sibling} --help").stdout
         assert names
         assert [name for name in names if not re.search(rf"[ -]{name}\b", text)] == []
 
