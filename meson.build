@@ -14,25 +14,38 @@ subdir('assets')
 subdir('kernels')
 subdir('src')
 
-# The programs are defined here so that they lie side by side in the build folder.
-gridstep = executable('gridstep', cli_main, dependencies: cli_dep)
+# A project that embeds this one gets the library, and the rest only if it asks.
+is_top = not meson.is_subproject()
+sdl_dep = dependency('sdl2', required: get_option('viewer').disable_auto_if(not is_top))
+mpi_dep = dependency('mpi', language: 'c', include_type: 'system',
+  required: get_option('mpi').disable_auto_if(not is_top))
 
-sdl_dep = dependency('sdl2', required: get_option('viewer'))
+# The programs are defined here so that they lie side by side in the build folder.
+gridstep = executable('gridstep', cli_main, dependencies: cli_dep,
+  build_by_default: is_top, install: is_top)
+programs = {'gridstep': gridstep}
 if sdl_dep.found()
   subdir('src/viewer')
   if is_variable('viewer_sources')
-    executable('gridstep-view', viewer_sources, dependencies: viewer_deps)
+  programs += {'gridstep-view':
+    executable('gridstep-view', viewer_sources, dependencies: viewer_deps, install: is_top)}
   endif
 endif
-
-mpi_dep = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
 if mpi_dep.found()
   subdir('src/mpi')
   if is_variable('mpi_sources')
-    executable('gridstep-mpi', mpi_sources, dependencies: mpi_deps)
+  programs += {'gridstep-mpi':
+    executable('gridstep-mpi', mpi_sources, dependencies: mpi_deps, install: is_top)}
   endif
 endif
+meson.override_dependency('gridstep', gridstep_dep)
+meson.override_find_program('gridstep', gridstep)
 
-if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
+if is_top
+  subdir('src/install')
+  summary({'gridstep-view (needs SDL2)': sdl_dep.found(), 'gridstep-mpi (needs MPI)': mpi_dep.found()},
+    bool_yn: true)
+endif
+if get_option('tests').disable_auto_if(not is_top).allowed()
   subdir('tests')
 endif

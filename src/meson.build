@@ -17,7 +17,9 @@ libgridstep = shared_library('gridstep',
   link_whole: [base_lib, model_lib, language_lib, formats_lib, reference_lib, codegen_lib,
     families_lib, device_lib, engine_lib],
   dependencies: engine_dep,
-  soversion: 0)
+  version: meson.project_version(),
+  soversion: 0,
+  install: true)
 gridstep_dep = declare_dependency(link_with: libgridstep, include_directories: public_headers)
 
 subdir('cli')

@@ -1,0 +1,35 @@
+# Completion for gridstep in bash. The commands, options and examples come from the program itself.
+
+_gridstep_options() {
+    {
+        "$1" "$2" --help
+        [[ $2 != @(view|sweep|record) ]] || "$1" run --help
+    } 2>/dev/null | grep -v -e '^  gridstep ' | grep -oE -e '--[a-z][a-z-]*' | sort -u
+}
+
+_gridstep() {
+    local program=${1/#\~/$HOME} word=$2 before=$3 command=${COMP_WORDS[1]} words=
+    [[ $before != = ]] || before=${COMP_WORDS[COMP_CWORD - 2]}
+    COMPREPLY=()
+    if ((COMP_CWORD == 1)) || [[ $command == help ]]; then
+        words="$("$program" --help 2>/dev/null | sed -n 's/^  \([a-z]*\)  .*/\1/p') --help --version"
+    else
+        case $before in
+        --device) words="auto gpu cpu reference" ;;
+        --strategy) words="auto global-sync blocked queued finish-each" ;;
+        --boundary) words="periodic fixed nearest reflect" ;;
+        -o | --output | --rule | --rules-dir | --stats | --table | --sheet | --diff | --junit) return ;;
+        *)
+            if [[ $word == -* ]]; then
+                words="$(_gridstep_options "$program" "$command") --help"
+            elif [[ $command != @(check|bench|list|devices) ]]; then
+                words=$("$program" list 2>/dev/null | cut -d ' ' -f 1)
+                mapfile -t COMPREPLY < <(compgen -f -- "$word")
+            fi
+            ;;
+        esac
+    fi
+    mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -W "$words" -- "$word")
+}
+
+complete -o default -o filenames -F _gridstep gridstep
