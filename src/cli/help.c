@@ -84,6 +84,8 @@ static const char run_more[] =
     "  --region X,Y,W,H   what arrays and pictures show (default: the grid, or the\n"
     "                     live cells' box on the plane)\n"
     "  --scale N          draw a cell as N by N pixels (default 1; more in a small film)\n"
+    "  --palette NAME     ocean, ember, ice, moss, grey, paper, balance or split\n"
+    "                     (default: a rule's own colours, or ocean)\n"
     "  --stats FILE.csv   write the population, or each field's min, max and mean; a\n"
     "                     run that starts past step 0 appends\n"
     "  --stats-every N    a row at each multiple of N (default: --every, or 1)\n"

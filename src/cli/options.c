@@ -24,6 +24,7 @@ enum {
     EVERY,
     REGION,
     SCALE,
+    PALETTE,
     FPS,
     FIELD,
     RANGE,
@@ -59,6 +60,7 @@ static const struct option known[] = {
     {"every", required_argument, NULL, EVERY},
     {"region", required_argument, NULL, REGION},
     {"scale", required_argument, NULL, SCALE},
+    {"palette", required_argument, NULL, PALETTE},
     {"fps", required_argument, NULL, FPS},
     {"field", required_argument, NULL, FIELD},
     {"range", required_argument, NULL, RANGE},
@@ -147,6 +149,7 @@ static bool take(void *context, int code, const char *value, gridstep_error *err
     case SHEET: o->sheet = value; return true;
     case PROFILE: o->profile = true; return true;
     case FIELD: o->save.field = value; return true;
+    case PALETTE: o->save.palette = value; return true;
     case SLICE: o->save.slice = value; return true;
     case RULE: o->sim.rule = value; return true;
     case BOUNDARY: o->sim.boundary = value; return true;

@@ -37,6 +37,9 @@ typedef struct {
     bool verify, profile, json;
     bool prints_data; /* an output goes to standard output, so no summary may */
 
+    /* What started the processes that the grid is spread over, as a shell reads it; or NULL. */
+    const char *launcher;
+
     /* A window needs no input, and no last step unless it is to quit there. */
     bool is_view, paused, quit;
 

@@ -150,11 +150,13 @@ static bool write_copy(void *context, gridstep_error *err)
     return ok;
 }
 
-/* A sweep has too many members for a copy of each, and a terminal shows the progress bar too. */
+/* A sweep has too many members for a copy of each, no one process may hold a grid that is spread
+ * over several, and a terminal shows the progress bar too. */
 static bool take_copy(cli_outputs *outputs, uint64_t step, gridstep_error *err)
 {
     const cli_options *options = outputs->options;
-    if (options->is_sweep || (options->prints_data && isatty(STDOUT_FILENO))) return true;
+    if (options->is_sweep || options->launcher || (options->prints_data && isatty(STDOUT_FILENO)))
+        return true;
     gridstep_output *due = calloc(outputs->count, sizeof *due);
     size_t count = 0;
     for (const cli_output *item = outputs->items; due && item < outputs->items + outputs->count;

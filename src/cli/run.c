@@ -1,4 +1,6 @@
 /* gridstep run, and gridstep record, which is a run that steps through a recorder. */
+#include "cli/run.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -12,6 +14,7 @@
 #include "gridstep_regression.h"
 
 typedef struct {
+    const cli_runner *runner; /* or NULL */
     cli_options options;
     gridstep_profiler *profiler; /* with --profile */
     gridstep_sim *sim;
@@ -21,15 +24,22 @@ typedef struct {
     gridstep_error stopped; /* why stepping ended early, if the cells are still good */
 } run;
 
+static bool create(run *r, gridstep_error *err)
+{
+    cli_options *o = &r->options;
+    if (!r->runner)
+        return gridstep_sim_create_for(&o->sim, o->has_until ? o->until : BASE_MAX(o->steps, 1),
+                                       r->profiler, &r->sim, err);
+    o->launcher = r->runner->launcher;
+    return r->runner->create(r->runner->context, o, r->profiler, &r->sim, err);
+}
+
 static bool prepare(run *r, gridstep_error *err)
 {
     const cli_options *o = &r->options;
     if (o->profile) r->profiler = gridstep_profiler_create(r->started_at);
     if (o->profile && !r->profiler) return base_out_of_memory(err);
-    return cli_job_check(o, 1, err) &&
-           gridstep_sim_create_for(&o->sim, o->has_until ? o->until : BASE_MAX(o->steps, 1),
-                                   r->profiler, &r->sim, err) &&
-           cli_job_open(&r->job, o, r->sim, 0, err) &&
+    return cli_job_check(o, 1, err) && create(r, err) && cli_job_open(&r->job, o, r->sim, 0, err) &&
            (!o->golden || gridstep_recorder_create(r->sim, r->job.last_step - r->job.first_step,
                                                    o->every, &r->recorder, err));
 }
@@ -94,7 +104,9 @@ static bool summarise(const run *r, int *status, gridstep_error *err)
     const cli_work work =
         cli_work_end(cli_report_of(r->sim), r->job.verdict, r->started_at, r->profiler);
     if (o->json) {
-        *status = cli_print_json(cli_json_join(cli_summary_json(&summary), cli_work_json(&work)));
+        json_t *json = cli_json_join(cli_summary_json(&summary), cli_work_json(&work));
+        if (r->runner) json = cli_json_join(json, r->runner->json(r->runner->context));
+        *status = cli_print_json(json);
     } else {
         if (!o->prints_data) cli_summary_print(&summary);
         cli_work_print(&work, o->prints_data);
@@ -122,9 +134,9 @@ static int conclude(run *r, gridstep_error *err)
     return status;
 }
 
-int cli_run(int argc, char **argv)
+int cli_run_with(int argc, char **argv, const cli_runner *runner)
 {
-    run r = {.started_at = base_now()};
+    run r = {runner, .started_at = base_now()};
     gridstep_error err = {0};
     int status;
     if (cli_options_parse(argc, argv, &r.options, &err) && prepare(&r, &err))
@@ -139,4 +151,9 @@ int cli_run(int argc, char **argv)
     gridstep_error_clear(&r.stopped);
     gridstep_error_clear(&err);
     return status;
+}
+
+int cli_run(int argc, char **argv)
+{
+    return cli_run_with(argc, argv, NULL);
 }

@@ -57,6 +57,7 @@ static void add_view(base_text *line, const cli_options *o)
                       cli_exactly(range[1]).text);
     add_option(line, "--field", o->save.field);
     add_option(line, "--slice", o->save.slice);
+    add_option(line, "--palette", o->save.palette);
     add_count(line, "--scale", o->save.scale);
     add_count(line, "--fps", o->fps);
 }
@@ -84,6 +85,7 @@ void cli_print_sequel(const cli_job *job)
     if (step == job->last_step) return;
     base_text input = {0}, line = {0};
     if (cli_outputs_find_snapshot(&job->outputs, step, &input)) {
+        if (job->options->launcher) base_text_add(&line, " %s", job->options->launcher);
         add_word(&line, program_invocation_name);
         add_option(&line, "run", input.data);
         add_options(&line, job, step);

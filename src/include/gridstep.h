@@ -202,7 +202,8 @@ typedef struct {
     /* What an array or picture shows; default: the extent. For a model it must lie on the grid, and
      * a depth of 0 reaches to the last plane. */
     const gridstep_region *region;
-    uint64_t scale; /* pixels along a cell's side in a picture; default: 1 */
+    uint64_t scale;      /* pixels along a cell's side in a picture; default: 1 */
+    const char *palette; /* as --palette names it; default: a rule's own colours, or "ocean" */
 
     /* The rest is for models. */
     const char *field; /* default: the first, or all in a format that holds several */
