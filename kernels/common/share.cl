@@ -10,6 +10,14 @@
     UNROLLED                                                                                       \
     for (int i = 0; i < (count); i++)
 
+/* For a long function that asks for no work-item's or group's number. PoCL compiles a kernel, and
+ * all that is inlined into it, three times over. */
+#if GROUP == 1 && (defined(__x86_64__) || defined(__aarch64__))
+#define APART static __attribute__((noinline))
+#else
+#define APART INLINE
+#endif
+
 #if GROUP == 1
 #undef barrier
 #define barrier(flags) /* PoCL takes long to compile what it does not need here */

@@ -64,7 +64,7 @@ INLINE bool keeps_blank(const law *rule)
 
 typedef uchar room;
 
-INLINE void advance_piece(piece work, local room *space)
+APART void advance_piece(piece work, local room *space)
 {
     global const cells *const in = (global const cells *)work.in;
     global cells *const out = (global cells *)work.out;

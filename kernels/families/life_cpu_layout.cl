@@ -131,24 +131,26 @@ INLINE void arrange_sparse(global const ulong *plain, uint words, global word *r
     }
 }
 
+APART void arrange_row(global const ulong *plain, uint words, global cells *row, cut shape)
+{
+    for (uint p = 0; p < PLANES; p++, plain += words) {
+        ulong population = 0;
+        for (uint i = 0; i < words; i++) population += popcount(plain[i]);
+        if (is_sparse(population, &shape))
+            arrange_sparse(plain, words, (global word *)row + p, &shape);
+        else
+            arrange_dense(plain, words, (global word *)row + p, &shape);
+    }
+    row[-1] = all_in_state(0); /* close_row reads it, and discards it, when the length is 1 */
+    close_row(row, &shape);
+}
+
 INLINE void arrange_member(global const ulong *plain, global cells *rows, const member *m)
 {
     const cut shape = cut_row(m->width, m->pitch);
     const uint words = plain_words(m->width);
-    FOR_SHARE (y, m->height) {
-        global cells *const row = rows + row_start(&shape, y);
-        for (uint p = 0; p < PLANES; p++) {
-            global const ulong *const from = plain + (y * PLANES + p) * words;
-            ulong population = 0;
-            for (uint i = 0; i < words; i++) population += popcount(from[i]);
-            if (is_sparse(population, &shape))
-                arrange_sparse(from, words, (global word *)row + p, &shape);
-            else
-                arrange_dense(from, words, (global word *)row + p, &shape);
-        }
-        row[-1] = all_in_state(0); /* close_row reads it, and discards it, when the length is 1 */
-        close_row(row, &shape);
-    }
+    FOR_SHARE (y, m->height)
+        arrange_row(plain + y * PLANES * words, words, rows + row_start(&shape, y), shape);
 }
 
 INLINE void restore_dense(global const word *row, const cut *shape, global ulong *plain, uint words)
@@ -187,19 +189,22 @@ INLINE void restore_sparse(global const word *row, const cut *shape, global ulon
     }
 }
 
+APART void restore_plane(global const word *row, cut shape, global ulong *plain, uint words)
+{
+    for (uint i = 0; i < words; i++) plain[i] = 0;
+    ulong population = 0;
+    for (uint i = 0; i < 4 * shape.length; i++) population += popcount(lane_at(row, i));
+    if (is_sparse(population, &shape))
+        restore_sparse(row, &shape, plain);
+    else
+        restore_dense(row, &shape, plain, words);
+}
+
 INLINE void restore_member(global const cells *rows, global ulong *plain, const member *m)
 {
     const cut shape = cut_row(m->width, m->pitch);
     const uint words = plain_words(m->width);
-    FOR_SHARE (run, (ulong)m->height * PLANES) {
-        global const word *const row = rows[row_start(&shape, run / PLANES)].planes + run % PLANES;
-        global ulong *const to = plain + run * words;
-        for (uint i = 0; i < words; i++) to[i] = 0;
-        ulong population = 0;
-        for (uint i = 0; i < 4 * shape.length; i++) population += popcount(lane_at(row, i));
-        if (is_sparse(population, &shape))
-            restore_sparse(row, &shape, to);
-        else
-            restore_dense(row, &shape, to, words);
-    }
+    FOR_SHARE (run, (ulong)m->height * PLANES)
+        restore_plane(rows[row_start(&shape, run / PLANES)].planes + run % PLANES, shape,
+                      plain + run * words, words);
 }

@@ -86,7 +86,7 @@ INLINE void step_column(const view *v, global cells *next, const bands *b, const
     close_column(next, b, on_grid);
 }
 
-INLINE void advance_piece(piece work, local room *space)
+APART void advance_piece(piece work, local room *space)
 {
     const bands b = bands_of(work.width, work.height, work.strip_rows);
     const law rule = load_law(work.data);

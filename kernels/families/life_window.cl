@@ -26,7 +26,7 @@ INLINE line line_along(cells row)
     return line_from(before, own, after, row);
 }
 
-INLINE void step_window(tile_window *w, local room *space, stepped *result)
+APART void step_window(tile_window *w, local room *space, stepped *result)
 {
     cells *const rows = result->rows;
     int top = w->top, bottom = w->bottom;

@@ -198,9 +198,10 @@ INLINE void fetch_ahead(WORLD, global const cell *in, global const cell *out, sp
 #endif
 }
 
-INLINE bool take_tile(surroundings *world, task job, local void *room)
+APART bool take_tile(const surroundings *given, task job, local void *room)
 {
     if (!job.is_wanted) return false;
+    surroundings own = *given, *const world = &own;
     global number *const rings = job.scratch;
     const spot corner = tile_corner(world, job.number), size = tile_size(world, corner);
     const int steps = job.steps, halo = steps * REACH_PLANES;

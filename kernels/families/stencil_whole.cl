@@ -135,9 +135,10 @@ INLINE void update_grid(WORLD, global const number *from, global number *to)
     }
 }
 
-INLINE bool take_grid(surroundings *world, task job, local void *room)
+APART bool take_grid(const surroundings *given, task job, local void *room)
 {
     if (!job.is_wanted) return false;
+    surroundings own = *given, *const world = &own;
     const array arrays[SLOTS] = {SLOT_ARRAYS};
     global number *now = job.scratch + CORNER, *next = now + SLOTS * SLOT_NUMBERS;
     for (int slot = 0; slot < SLOTS; slot++)

@@ -1,10 +1,13 @@
 /* A device's context, buffers and queue. */
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/text.h"
 #include "device/opencl.h"
+
+enum { HUGE_PAGE = 2 << 20 };
 
 bool device_check(const device_context *device, cl_int code, const char *doing, gridstep_error *err)
 {
@@ -63,6 +66,7 @@ void device_close(device_context *device)
     if (device->queue) {
         clFinish(device->queue); /* or a driver's threads may still be at work during exit */
         device_profile_drain(device->profiler);
+        device_store_programs(device);
         clReleaseCommandQueue(device->queue);
     }
     forget_mark(device);
@@ -75,13 +79,38 @@ const device_info *device_describe(const device_context *device)
     return &device->entry.info;
 }
 
+static void CL_CALLBACK free_pages(cl_mem handle, void *pages)
+{
+    (void)handle;
+    free(pages);
+}
+
+/* A tile's rows lie on as many small pages, and a CPU remembers too few of those. */
+static cl_mem create_in_huge_pages(cl_context context, uint64_t bytes, cl_int *code)
+{
+    void *pages;
+    *code = CL_OUT_OF_HOST_MEMORY;
+    if (bytes > SIZE_MAX || posix_memalign(&pages, HUGE_PAGE, bytes)) return NULL;
+    madvise(pages, bytes, MADV_HUGEPAGE);
+    cl_mem handle =
+        clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, pages, code);
+    if (handle) *code = clSetMemObjectDestructorCallback(handle, free_pages, pages);
+    if (*code == CL_SUCCESS) return handle;
+    if (handle) clReleaseMemObject(handle);
+    free(pages);
+    return NULL;
+}
+
 bool device_allocate(device_context *device, uint64_t bytes, device_buffer *buffer,
                      gridstep_error *err)
 {
     /* Without this flag PoCL allocates at first use, and aborts the process if it cannot. */
     const cl_mem_flags eager = device->entry.info.is_cpu ? CL_MEM_ALLOC_HOST_PTR : 0;
     cl_int code;
-    cl_mem handle = clCreateBuffer(device->context, CL_MEM_READ_WRITE | eager, bytes, NULL, &code);
+    cl_mem handle =
+        eager && bytes >= 2 * HUGE_PAGE
+            ? create_in_huge_pages(device->context, bytes, &code)
+            : clCreateBuffer(device->context, CL_MEM_READ_WRITE | eager, bytes, NULL, &code);
     *buffer = code == CL_SUCCESS ? (device_buffer){handle, bytes} : (device_buffer){0};
     return device_check(device, code,
                         base_label_of("allocate %s", base_bytes((double)bytes).text).text, err);

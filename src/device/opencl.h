@@ -13,17 +13,24 @@ typedef struct {
     device_info info;
 } device_entry;
 
+enum { DEVICE_MOST_UNSTORED = 8 };
+
 struct device_context {
     device_entry entry;
     int other_holders;
     cl_context context;
     cl_command_queue queue;
-    cl_event mark;               /* of the last marked launch */
-    gridstep_profiler *profiler; /* NULL unless every command is to be timed */
+    cl_event mark;                                  /* of the last marked launch */
+    gridstep_profiler *profiler;                    /* NULL unless every command is to be timed */
+    device_program *unstored[DEVICE_MOST_UNSTORED]; /* held until they go into the disk cache */
+    size_t unstored_count;
 };
 
 bool device_choose(const char *choice, base_warner warner, device_entry *chosen,
                    gridstep_error *err);
+
+/* The queue must be empty. */
+void device_store_programs(device_context *device);
 
 /* Waits for the last marked launch, if there is one, and makes `mark` the last. */
 cl_int device_pass_mark(device_context *device, cl_event mark);

@@ -9,6 +9,8 @@
 
 enum { MOST_KERNELS = 16 };
 
+#define STEPPING_PREFIX "advance" /* of the kernels that step */
+
 typedef struct {
     cl_kernel handle;
     const char *name;
@@ -17,6 +19,8 @@ typedef struct {
 struct device_program {
     device_context *device;
     cl_program handle;
+    char *key; /* in the disk cache */
+    int other_holders;
     named_kernel kernels[MOST_KERNELS];
     size_t kernel_count;
 };
@@ -49,14 +53,53 @@ static cl_program load_cached(const device_context *device, const char *key)
     return NULL;
 }
 
-static void store(cl_program program, const char *key)
+static void store(const device_program *built)
 {
+    cl_program program = built->handle;
     size_t size = 0;
     clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
     unsigned char *binary = size ? malloc(size) : NULL;
     if (binary && !clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL))
-        base_cache_put(key, binary, size);
+        base_cache_put(built->key, binary, size);
     free(binary);
+}
+
+/* PoCL makes a kernel's machine code at its first launch, and all the kernels' when it is asked for
+ * a binary. Most kernels that do not step are not needed before the first step, so their programs
+ * are stored last. A profile wants all of a build's time in one place. */
+static void store_now_or_later(device_program *program)
+{
+    device_context *device = program->device;
+    char names[1024] = "";
+    if (device->entry.info.is_cpu && !device->profiler &&
+        device->unstored_count < DEVICE_MOST_UNSTORED &&
+        !clGetProgramInfo(program->handle, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL) &&
+        !strstr(names, STEPPING_PREFIX)) {
+        program->other_holders++;
+        device->unstored[device->unstored_count++] = program;
+    } else {
+        store(program);
+    }
+}
+
+void device_store_programs(device_context *device)
+{
+    while (device->unstored_count) {
+        device_program *program = device->unstored[--device->unstored_count];
+        store(program);
+        device_program_free(program);
+    }
+}
+
+static device_program *hold_unstored(const device_context *device, const char *key)
+{
+    for (size_t i = 0; i < device->unstored_count; i++) {
+        device_program *program = device->unstored[i];
+        if (strcmp(program->key, key) != 0) continue;
+        program->other_holders++;
+        return program;
+    }
+    return NULL;
 }
 
 static bool fail_with_log(const device_program *program, gridstep_error *err)
@@ -73,14 +116,13 @@ static bool fail_with_log(const device_program *program, gridstep_error *err)
     return false;
 }
 
-static bool compile(device_program *program, const char *source, const char *key,
-                    gridstep_error *err)
+static bool compile(device_program *program, const char *source, gridstep_error *err)
 {
     cl_int code;
     program->handle = clCreateProgramWithSource(program->device->context, 1, &source, NULL, &code);
     if (code == CL_SUCCESS) code = build(program->device, program->handle);
     if (code == CL_BUILD_PROGRAM_FAILURE) return fail_with_log(program, err);
-    if (code == CL_SUCCESS) store(program->handle, key);
+    if (code == CL_SUCCESS) store_now_or_later(program);
     return device_check(program->device, code, "build the kernels", err);
 }
 
@@ -90,18 +132,18 @@ bool device_build(device_context *device, const char *source, device_program **o
     const gridstep_device *about = &device->entry.info.about;
     char *key = base_format("program\n%s\n%s\n%s\n%s\n%s", about->platform, about->name,
                             about->driver, build_options(device), source);
-    device_program *program = calloc(1, sizeof *program);
-    bool ok = (key && program) || base_out_of_memory(err);
-    if (ok) {
-        program->device = device;
-        device_profile_drain(device->profiler); /* or a moment might be counted twice */
-        const double start = base_now();
-        program->handle = load_cached(device, key);
-        const bool is_cached = program->handle != NULL;
-        ok = is_cached || compile(program, source, key, err);
-        device_profile_build(device->profiler, base_now() - start, is_cached);
+    *out = key ? hold_unstored(device, key) : NULL;
+    device_program *program = key && !*out ? calloc(1, sizeof *program) : NULL;
+    if (!program) {
+        free(key);
+        return *out || base_out_of_memory(err);
     }
-    free(key);
+    device_profile_drain(device->profiler); /* or a moment might be counted twice */
+    const double start = base_now();
+    *program = (device_program){device, load_cached(device, key), key};
+    const bool is_cached = program->handle != NULL;
+    const bool ok = is_cached || compile(program, source, err);
+    device_profile_build(device->profiler, base_now() - start, is_cached);
     if (!ok) device_program_free(program);
     *out = ok ? program : NULL;
     return ok;
@@ -109,9 +151,10 @@ bool device_build(device_context *device, const char *source, device_program **o
 
 void device_program_free(device_program *program)
 {
-    if (!program) return;
+    if (!program || program->other_holders-- > 0) return;
     for (size_t i = 0; i < program->kernel_count; i++) clReleaseKernel(program->kernels[i].handle);
     if (program->handle) clReleaseProgram(program->handle);
+    free(program->key);
     free(program);
 }
 
@@ -143,8 +186,8 @@ bool device_launch(device_program *program, const char *kernel_name, device_rang
     if (code == CL_SUCCESS && device->profiler) {
         if (marked) clRetainEvent(event);
         device_profile_event(device->profiler, event,
-                             base_starts_with(kernel_name, "advance") ? DEVICE_STEP
-                                                                      : DEVICE_OTHER_KERNEL);
+                             base_starts_with(kernel_name, STEPPING_PREFIX) ? DEVICE_STEP
+                                                                            : DEVICE_OTHER_KERNEL);
     }
     if (code == CL_SUCCESS && marked) code = device_pass_mark(device, event);
     return code == CL_SUCCESS ||
