@@ -10,10 +10,6 @@
  *   LISTED        1 if each member's birth and survival lists are data
  *   EVEN_PAIR, ODD_PAIR   if not, the circuits, with the last six parameters of step_pair */
 
-#define EACH(i, count)                                                                             \
-    UNROLLED                                                                                       \
-    for (int i = 0; i < (count); i++)
-
 #define ALL_CELLS(state) ((state) ? ~(word)0 : (word)0)
 
 /* Any function of three words: each result bit is bit 4a + 2b + c of the constant `table`. */

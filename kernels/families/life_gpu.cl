@@ -104,14 +104,14 @@ INLINE void make_lines(block row, signs before, seen_block seen, signs after, li
 
 /* `age` is that of the lower row. */
 INLINE stage lines_of_pair(block upper, block lower, const walker *walk, uint age,
-                           local uint4 *mailbox)
+                           local mailbox *box, uint *turn)
 {
     const seen_block high = see_row(upper, walk, age + 1), low = see_row(lower, walk, age);
     signs before[2], after[2];
     EACH (s, SIGNS) {
         const uint4 own = (uint4)(high.words[3].bits[s], low.words[3].bits[s],
                                   high.words[0].bits[s], low.words[0].bits[s]);
-        const uint4 others = lanes_exchange(mailbox, own);
+        const uint4 others = lanes_exchange(box, *turn ^= 1, own);
         before[0].bits[s] = shifted_east(others.x, own.x);
         before[1].bits[s] = shifted_east(others.y, own.y);
         after[0].bits[s] = shifted_west(own.z, others.z);
@@ -146,12 +146,13 @@ typedef struct {
     int rows_to_store;
     law rule;
     uint parity; /* of the first stage */
+    uint turn;   /* of the last exchange */
 } pipeline;
 
 /* Takes the next pair of rows through the first `active` stages. `reached` is no fewer, and is
  * known to the compiler. */
 INLINE void feed(pipeline *flow, uint active, uint reached, bool stores, uint height, uint blocks,
-                 local uint4 *mailbox)
+                 local mailbox *box)
 {
     block upper = flow->next_upper, lower = flow->next_lower;
     flow->next_upper = load_row(&flow->walk, height, blocks);
@@ -161,7 +162,7 @@ INLINE void feed(pipeline *flow, uint active, uint reached, bool stores, uint he
          * so where an exchange has them an idle stage works, and its result is dropped. */
         if (s >= (PTX ? active : reached)) continue;
         stage *const kept = &flow->stages[s];
-        const stage fresh = lines_of_pair(upper, lower, &flow->walk, s + 2, mailbox);
+        const stage fresh = lines_of_pair(upper, lower, &flow->walk, s + 2, box, &flow->turn);
         EACH (w, 4) {
             cells next_upper, next_lower;
             step_pair(&flow->rule, (flow->parity + s) % 2, kept->upper[w], kept->lower[w],
@@ -181,19 +182,15 @@ INLINE void feed(pipeline *flow, uint active, uint reached, bool stores, uint he
     flow->rows_to_store -= 2;
 }
 
-typedef struct {
-    uint4 mailbox[MAILBOX_SIZE];
-} room;
+typedef mailbox room;
 
-INLINE void advance_piece(piece work, local room *space)
+INLINE void advance_piece(piece work, local room *box)
 {
     INPUT uint4 *const in = (INPUT uint4 *)work.in;
     global uint4 *const out = (global uint4 *)work.out;
-    local uint4 *const mailbox = space->mailbox;
     const uint width = work.width, height = work.height, blocks = work.pitch;
     const uint strip_rows = work.strip_rows, steps = work.steps;
-    const uint lane = get_local_id(0) % LANES,
-               team = (work.number * GROUP + (uint)get_local_id(0)) / LANES;
+    const uint lane = lanes_id() % LANES, team = (work.number * GROUP + lanes_id()) / LANES;
     const uint place = team * (LANES - 2) + lane, strip = place / (blocks + 2);
     const int column = (int)(place % (blocks + 2)) - 1;
     const uint top = min((ulong)strip * strip_rows, (ulong)height), pairs = (strip_rows + 1) / 2;
@@ -211,14 +208,13 @@ INLINE void advance_piece(piece work, local room *space)
      */
     if (COMPACT || steps < DEPTH) {
         for (uint pair = 0; pair < steps + pairs; pair++)
-            feed(&flow, steps, DEPTH, pair >= steps, height, blocks, mailbox);
+            feed(&flow, steps, DEPTH, pair >= steps, height, blocks, box);
         return;
     }
     /* Stage s sees nothing true before pair s. */
-    EACH (pair, DEPTH) feed(&flow, pair + 1, pair + 1, false, height, blocks, mailbox);
+    EACH (pair, DEPTH) feed(&flow, pair + 1, pair + 1, false, height, blocks, box);
 #if PTX
 #pragma unroll 2 /* then a stage's old and new sums swap registers instead of being copied */
 #endif
-    for (uint pair = 0; pair < pairs; pair++)
-        feed(&flow, DEPTH, DEPTH, true, height, blocks, mailbox);
+    for (uint pair = 0; pair < pairs; pair++) feed(&flow, DEPTH, DEPTH, true, height, blocks, box);
 }

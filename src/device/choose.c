@@ -32,6 +32,23 @@ static void describe_arithmetic(cl_device_id id, device_info *info)
     info->divides_float32_exactly = single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
 }
 
+/* Every Intel device can make subgroups of 16. Most others have 32 or 64, and the kernels cope with
+ * those that do not. */
+static void describe_subgroups(cl_device_id id, device_info *info)
+{
+    char extensions[1 << 14] = "", version[256] = "";
+    ASK(id, CL_DEVICE_EXTENSIONS, extensions);
+    ASK(id, CL_DEVICE_VERSION, version);
+    info->subgroup_language = 1;
+    if (strstr(extensions, "cl_intel_subgroups")) {
+        info->subgroup_lanes = 16;
+    } else if (strstr(extensions, "cl_khr_subgroup_shuffle") &&
+               !base_starts_with(version, "OpenCL 1.")) {
+        info->subgroup_lanes = 32;
+        info->subgroup_language = base_starts_with(version, "OpenCL 2.") ? 2 : 3;
+    }
+}
+
 /* False for a device that cannot run our kernels at all. */
 static bool describe(cl_device_id id, device_info *info)
 {
@@ -52,6 +69,7 @@ static bool describe(cl_device_id id, device_info *info)
     ASK(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, info->largest_group);
     ASK(id, CL_DEVICE_LOCAL_MEM_SIZE, info->local_memory);
     describe_arithmetic(id, info);
+    describe_subgroups(id, info);
     about->compute_units = BASE_MAX(units, 1);
     info->is_cpu = type & CL_DEVICE_TYPE_CPU;
     info->is_gpu = !info->is_cpu && type & CL_DEVICE_TYPE_GPU;

@@ -9,7 +9,9 @@
 typedef struct {
     gridstep_device about;
     bool is_cpu, is_gpu;
-    bool has_ptx; /* takes NVIDIA's inline assembly */
+    bool has_ptx;            /* takes NVIDIA's inline assembly */
+    uint32_t subgroup_lanes; /* that can be expected to shuffle words; 0 if none can */
+    int subgroup_language;   /* the major version of OpenCL C that has those shuffles */
     size_t largest_group;
     uint64_t local_memory;
     bool has_float64;

@@ -25,22 +25,25 @@ struct device_program {
     size_t kernel_count;
 };
 
-static const char *build_options(const device_context *device)
+static base_label build_options(const device_context *device, const char *source)
 {
+    const device_info *info = &device->entry.info;
     /* Oclgrind cannot run some of the instructions that its optimiser and inliner make. */
-    const bool is_simulator = strcmp(device->entry.info.about.platform, "Oclgrind") == 0;
-    if (is_simulator) return "-cl-std=CL1.2 -w -cl-opt-disable -DINLINE=static";
-    return device->entry.info.divides_float32_exactly
-               ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
-               : "-cl-std=CL1.2 -w";
+    if (strcmp(info->about.platform, "Oclgrind") == 0)
+        return base_label_of("-cl-std=CL1.2 -w -cl-opt-disable -DINLINE=static");
+    const int major = strstr(source, "#define SUBGROUPS 1") ? info->subgroup_language : 1;
+    return base_label_of("-cl-std=CL%d.%d -w%s", major, major == 1 ? 2 : 0,
+                         info->divides_float32_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt"
+                                                       : "");
 }
 
-static cl_int build(const device_context *device, cl_program program)
+static cl_int build(const device_context *device, cl_program program, const char *source)
 {
-    return clBuildProgram(program, 1, &device->entry.id, build_options(device), NULL, NULL);
+    const base_label options = build_options(device, source);
+    return clBuildProgram(program, 1, &device->entry.id, options.text, NULL, NULL);
 }
 
-static cl_program load_cached(const device_context *device, const char *key)
+static cl_program load_cached(const device_context *device, const char *source, const char *key)
 {
     size_t size;
     unsigned char *binary = base_cache_get(key, &size);
@@ -48,7 +51,7 @@ static cl_program load_cached(const device_context *device, const char *key)
     cl_program program = clCreateProgramWithBinary(device->context, 1, &device->entry.id, &size,
                                                    &(const unsigned char *){binary}, NULL, NULL);
     free(binary);
-    if (!program || build(device, program) == CL_SUCCESS) return program;
+    if (!program || build(device, program, source) == CL_SUCCESS) return program;
     clReleaseProgram(program);
     return NULL;
 }
@@ -120,7 +123,7 @@ static bool compile(device_program *program, const char *source, gridstep_error 
 {
     cl_int code;
     program->handle = clCreateProgramWithSource(program->device->context, 1, &source, NULL, &code);
-    if (code == CL_SUCCESS) code = build(program->device, program->handle);
+    if (code == CL_SUCCESS) code = build(program->device, program->handle, source);
     if (code == CL_BUILD_PROGRAM_FAILURE) return fail_with_log(program, err);
     if (code == CL_SUCCESS) store_now_or_later(program);
     return device_check(program->device, code, "build the kernels", err);
@@ -131,7 +134,7 @@ bool device_build(device_context *device, const char *source, device_program **o
 {
     const gridstep_device *about = &device->entry.info.about;
     char *key = base_format("program\n%s\n%s\n%s\n%s\n%s", about->platform, about->name,
-                            about->driver, build_options(device), source);
+                            about->driver, build_options(device, source).text, source);
     *out = key ? hold_unstored(device, key) : NULL;
     device_program *program = key && !*out ? calloc(1, sizeof *program) : NULL;
     if (!program) {
@@ -140,7 +143,7 @@ bool device_build(device_context *device, const char *source, device_program **o
     }
     device_profile_drain(device->profiler); /* or a moment might be counted twice */
     const double start = base_now();
-    *program = (device_program){device, load_cached(device, key), key};
+    *program = (device_program){device, load_cached(device, source, key), key};
     const bool is_cached = program->handle != NULL;
     const bool ok = is_cached || compile(program, source, err);
     device_profile_build(device->profiler, base_now() - start, is_cached);

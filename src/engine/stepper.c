@@ -31,6 +31,7 @@ families_target engine_target_of(const device_context *device, engine_tuning tun
         .largest_group = info->largest_group,
         .local_memory = info->local_memory,
         .knobs = tuning.knobs,
+        .subgroup_lanes = tuning.portable ? 0 : info->subgroup_lanes,
     };
 }
 

@@ -35,6 +35,7 @@ typedef struct {
     size_t largest_group;
     uint64_t local_memory; /* bytes for one work-group */
     families_knobs knobs;
+    uint32_t subgroup_lanes; /* that can be expected to shuffle words; 0 if none can */
 } families_target;
 
 typedef enum {

@@ -1,4 +1,5 @@
 /* Plans for kernels/families/life_gpu.cl. */
+#include "families/lanes.h"
 #include "families/life.h"
 
 enum {
@@ -73,7 +74,7 @@ static bool takes(const families_job *job, bool is_forced, families_form *form)
 /* The lanes of a work-group that are not a team's halo. */
 static uint64_t working_lanes(const families_target *target)
 {
-    const uint64_t group = group_size(target), team = target->has_ptx ? WARP : group;
+    const uint64_t group = group_size(target), team = families_team_lanes(target, group);
     return group / team * (team - 2);
 }
 
@@ -131,7 +132,7 @@ static bool source(const families_job *job, families_form form, base_text *text,
 {
     if (!families_start_life(job, form, "uint", MODEL_X, text, err)) return false;
     base_text_add(text, "#define DEPTH %u\n#define COMPACT %d\n", depth_of(form), is_compact(job));
-    families_add_file(text, "lanes.cl");
+    families_add_lanes(&job->target, form.group_size, text);
     families_add_file(text, "life_gpu_layout.cl");
     families_add_file(text, "life_gpu.cl");
     families_add_file(text, "launches.cl");

@@ -154,10 +154,11 @@ static void every_family_matches_the_reference(void **state)
 {
     (void)state;
     static const char *const names[] = {"life-tile", "life-gpu", "life-small", "life-cpu"};
-    const bool has_ptx = rule_trial_has_ptx();
+    const device_info *info = device_describe(rule_trial_device());
     for (size_t i = 0; i < BASE_COUNT(names); i++) {
         if (only && strcmp(only, names[i]) != 0) continue;
-        if (has_ptx && i < 2) check_form(names[i], false);
+        if ((info->has_ptx && i < 2) || (info->subgroup_lanes && i == 1))
+            check_form(names[i], false);
         check_form(names[i], true);
     }
 }
