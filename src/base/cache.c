@@ -82,17 +82,19 @@ void *base_cache_get(const char *key, size_t *size)
     return value;
 }
 
-void base_cache_put(const char *key, const void *value, size_t size)
+bool base_cache_put(const char *key, const void *value, size_t size)
 {
     char *path = entry_path(key);
     gridstep_error ignored = {0};
     base_output out;
-    if (path && base_output_open(&out, path, &ignored)) {
+    bool ok = path && base_output_open(&out, path, &ignored);
+    if (ok) {
         const uint64_t sum = checksum(key, value, size);
         fwrite(value, 1, size, out.stream);
         fwrite(&sum, sizeof sum, 1, out.stream);
-        base_output_commit(&out, &ignored);
+        ok = base_output_commit(&out, &ignored);
     }
     gridstep_error_clear(&ignored);
     free(path);
+    return ok;
 }

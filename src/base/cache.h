@@ -3,6 +3,7 @@
 #ifndef BASE_CACHE_H
 #define BASE_CACHE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* $GRIDSTEP_CACHE_DIR, else gridstep under $XDG_CACHE_HOME or ~/.cache, created if need be.
@@ -11,6 +12,8 @@ char *base_cache_folder(void);
 
 /* `key` holds everything that the value depends on. The caller frees the result; NULL is a miss. */
 void *base_cache_get(const char *key, size_t *size);
-void base_cache_put(const char *key, const void *value, size_t size);
+
+/* False if it was dropped. */
+bool base_cache_put(const char *key, const void *value, size_t size);
 
 #endif

@@ -27,27 +27,27 @@ const bench_case *bench_case_at(size_t index)
     static const bench_case cases[] = {
         {"small-run", BENCH_WALL_TIME, .rule = "B3/S23:T256,256", .steps = 1000},
         {"memory-65536", BENCH_MEMORY, .rule = "B3/S23:T65536,65536", .steps = 16},
-        {"gun-run", BENCH_WALL_TIME, .pattern = "gosper-gun", .steps = 100000},
-        {"gun-memory", BENCH_MEMORY, .pattern = "gosper-gun", .steps = 100000},
-        {"acorn-run", BENCH_WALL_TIME, .pattern = "acorn", .steps = 1000000},
-        {"acorn-memory", BENCH_MEMORY, .pattern = "acorn", .steps = 1000000},
-        {"check-512-run", BENCH_WALL_TIME, .model = "heat", .size = {512, 512}, .steps = 30000,
+        {"gun-run", BENCH_WALL_TIME, .input = "gosper-gun", .steps = 100000},
+        {"gun-memory", BENCH_MEMORY, .input = "gosper-gun", .steps = 100000},
+        {"acorn-run", BENCH_WALL_TIME, .input = "acorn", .steps = 1000000},
+        {"acorn-memory", BENCH_MEMORY, .input = "acorn", .steps = 1000000},
+        {"check-512-run", BENCH_WALL_TIME, .input = "heat", .size = {512, 512}, .steps = 30000,
          .strategy = "queued"},
-        {"check-512", BENCH_WALL_TIME, .is_compared = true, .model = "heat", .size = {512, 512},
+        {"check-512", BENCH_WALL_TIME, .is_compared = true, .input = "heat", .size = {512, 512},
          .steps = 30000, .strategy = "queued", .is_checked = true},
         {"soup-torus", BENCH_STEP_TIME, .rule = "B3/S23:T4096,4096", .steps = 1000,
          .soup_side = 4096},
         {"soup-plane", BENCH_STEP_TIME, .rule = "B3/S23", .is_compared = true, .steps = 1000,
          .soup_side = 4096},
-        {"life-4096", BENCH_RATE, .rule = "B3/S23:T4096,4096"},
+        {"life-4096", BENCH_RATE, .is_tuned = true, .rule = "B3/S23:T4096,4096"},
         {"life-4099x4093", BENCH_RATE, .rule = "B3/S23:T4099,4093", .is_compared = true},
         {"life-4096-fixed", BENCH_RATE, .rule = "B3/S23:P4096,4096", .is_compared = true},
         {"highlife-4096", BENCH_RATE, .rule = "B36/S23:T4096,4096", .is_compared = true},
         {"life-batch", BENCH_RATE, .rule = "B3/S23:T64,64", .is_compared = true, .steps = 1000,
          .members = 4096},
-        {"life-16384", BENCH_RATE, .rule = "B3/S23:T16384,16384"},
+        {"life-16384", BENCH_RATE, .is_tuned = true, .rule = "B3/S23:T16384,16384"},
         {"life-65536", BENCH_RATE, .rule = "B3/S23:T65536,65536"},
-        {"brain-16384", BENCH_RATE, .rule = "/2/3:T16384,16384"},
+        {"brain-16384", BENCH_RATE, .is_tuned = true, .rule = "/2/3:T16384,16384"},
         {"wireworld-16384", BENCH_RATE, .rule = "WireWorld:T16384,16384"},
         {"ltl5-16384", BENCH_RATE, .rule = RADIUS_5 ":T16384,16384"},
         {"ltl15-16384", BENCH_RATE, .rule = RADIUS_15 ":T16384,16384"},
@@ -55,35 +55,48 @@ const bench_case *bench_case_at(size_t index)
         {"generations-2048", BENCH_RATE, .rule = "345/2/4:T2048,2048"},
         {"ltl5-2048", BENCH_RATE, .rule = RADIUS_5 ":T2048,2048"},
         {"wireworld-2048", BENCH_RATE, .rule = "WireWorld:T2048,2048"},
-        {"heat-8192", BENCH_RATE, .model = "heat", .size = {8192, 8192}},
-        {"heat-16384", BENCH_RATE, .model = "heat", .size = {16384, 16384}},
-        {"heat-float64", BENCH_RATE, .model = "heat-float64", .size = {16384, 16384}},
-        {"heat-3d", BENCH_RATE, .model = "heat-3d", .size = {768, 352, 1280}},
-        {"gray-scott", BENCH_RATE, .model = "gray-scott", .size = {8192, 8192}},
-        {"gray-scott-queued", BENCH_RATE, .is_compared = true, .model = "gray-scott",
+        {"heat-8192", BENCH_RATE, .is_tuned = true, .input = "heat", .size = {8192, 8192}},
+        {"heat-16384", BENCH_RATE, .input = "heat", .size = {16384, 16384}},
+        {"heat-float64", BENCH_RATE, .input = "heat-float64", .size = {16384, 16384}},
+        {"heat-3d", BENCH_RATE, .is_tuned = true, .input = "heat-3d", .size = {768, 352, 1280}},
+        {"gray-scott", BENCH_RATE, .input = "gray-scott", .size = {8192, 8192}},
+        {"gray-scott-queued", BENCH_RATE, .is_compared = true, .input = "gray-scott",
          .size = {8192, 8192}, .strategy = "queued"},
-        {"gray-scott-4096", BENCH_RATE, .model = "gray-scott", .size = {4096, 4096}},
-        {"gray-scott-batch", BENCH_RATE, .is_compared = true, .model = "gray-scott",
+        {"gray-scott-4096", BENCH_RATE, .is_tuned = true, .input = "gray-scott",
+         .size = {4096, 4096}},
+        {"gray-scott-batch", BENCH_RATE, .is_compared = true, .input = "gray-scott",
          .size = {128, 128}, .members = 1024},
-        {"heat-256-queued", BENCH_STEP_TIME, .model = "heat", .size = {256, 256},
+        {"heat-256-queued", BENCH_STEP_TIME, .input = "heat", .size = {256, 256},
          .strategy = "queued"},
-        {"heat-256-sync", BENCH_STEP_TIME, .is_compared = true, .model = "heat", .size = {256, 256},
+        {"heat-256-sync", BENCH_STEP_TIME, .is_compared = true, .input = "heat", .size = {256, 256},
          .strategy = "global-sync"},
-        {"heat-256", BENCH_STEP_TIME, .is_compared = true, .model = "heat", .size = {256, 256}},
+        {"heat-256", BENCH_STEP_TIME, .is_tuned = true, .is_compared = true, .input = "heat",
+         .size = {256, 256}},
         {"life-256", BENCH_STEP_TIME, .rule = "B3/S23:T256,256"},
-        {"life-1024", BENCH_STEP_TIME, .rule = "B3/S23:T1024,1024"},
+        {"life-1024", BENCH_STEP_TIME, .is_tuned = true, .rule = "B3/S23:T1024,1024"},
         {"copy-life", BENCH_WALL_TIME, .rule = "B3/S23:T16384,16384", .file = BENCH_COPY},
         {"save-life", BENCH_WALL_TIME, .rule = "B3/S23:T16384,16384", .file = BENCH_SAVE,
          .is_compared = true},
         {"load-life", BENCH_WALL_TIME, .rule = "B3/S23:T16384,16384", .file = BENCH_LOAD,
          .is_compared = true},
-        {"copy-field", BENCH_WALL_TIME, .model = "heat", .size = {4096, 4096}, .file = BENCH_COPY},
-        {"save-field", BENCH_WALL_TIME, .model = "heat", .size = {4096, 4096}, .file = BENCH_SAVE,
+        {"copy-field", BENCH_WALL_TIME, .input = "heat", .size = {4096, 4096}, .file = BENCH_COPY},
+        {"save-field", BENCH_WALL_TIME, .input = "heat", .size = {4096, 4096}, .file = BENCH_SAVE,
          .is_compared = true},
-        {"load-field", BENCH_WALL_TIME, .model = "heat", .size = {4096, 4096}, .file = BENCH_LOAD,
+        {"load-field", BENCH_WALL_TIME, .input = "heat", .size = {4096, 4096}, .file = BENCH_LOAD,
          .is_compared = true},
     };
     return index < BASE_COUNT(cases) ? &cases[index] : NULL;
+}
+
+base_label bench_work_of(const bench_case *what)
+{
+    base_label work = {""};
+    if (what->members) work = base_label_of("%" PRIu32 " of ", what->members);
+    work = base_label_of("%s%s%s%s", work.text, what->input ? what->input : "",
+                         what->input && what->rule ? " " : "", what->rule ? what->rule : "");
+    for (int axis = 0; axis < 3 && what->size[axis]; axis++)
+        work = base_label_of("%s%s%" PRIu64, work.text, axis ? "x" : " ", what->size[axis]);
+    return what->boundary ? base_label_of("%s %s", work.text, what->boundary) : work;
 }
 
 static int spawn_quietly(const char *const *arguments, pid_t *child)
@@ -118,7 +131,7 @@ static bool time_command(const bench_case *what, const char *const *arguments, d
 /* With a golden, it records that. */
 static bool start_run(const bench_trial *trial, double *value, gridstep_error *err)
 {
-    const bench_case *what = trial->what;
+    const bench_case *what = &trial->what;
     const base_label steps = base_label_of("--steps=%" PRIu64, trial->steps);
     const base_label size =
         base_label_of("--size=%" PRIu64 "x%" PRIu64, what->size[0], what->size[1]);
@@ -130,8 +143,8 @@ static bool start_run(const bench_trial *trial, double *value, gridstep_error *e
     // clang-format on
     const char **more = arguments;
     while (*more) more++;
-    *more++ = what->model ? what->model : what->pattern ? what->pattern : "--soup=0.5";
-    if (what->model) *more++ = size.text;
+    *more++ = what->input ? what->input : "--soup=0.5";
+    if (what->size[0]) *more++ = size.text;
     if (what->rule) *more++ = "--rule";
     if (what->rule) *more++ = what->rule;
     if (trial->golden) *more++ = "-o";
@@ -143,7 +156,7 @@ static bool sample_whole_run(const bench_trial *trial, double *value, gridstep_e
 {
     const char *const check[] = {"gridstep",    "check",       "--device",
                                  trial->device, trial->golden, NULL};
-    return trial->golden ? time_command(trial->what, check, value, err)
+    return trial->golden ? time_command(&trial->what, check, value, err)
                          : start_run(trial, value, err);
 }
 
@@ -177,8 +190,8 @@ static bool time_steps(bench_trial *trial, uint64_t steps, double *seconds, doub
     const gridstep_report after = report_of(trial);
     trial->ran = after.strategy;
     *seconds = after.seconds - before.seconds;
-    *value = trial->what->kind == BENCH_RATE ? (after.cell_updates - before.cell_updates) / *seconds
-                                             : *seconds / (double)steps;
+    *value = trial->what.kind == BENCH_RATE ? (after.cell_updates - before.cell_updates) / *seconds
+                                            : *seconds / (double)steps;
     return true;
 }
 
@@ -191,7 +204,7 @@ typedef struct {
 /* The one model with a batch is Gray-Scott. */
 static bool create_batch(bench_trial *trial, const gridstep_sim_params *common, gridstep_error *err)
 {
-    const uint32_t count = trial->what->members;
+    const uint32_t count = trial->what.members;
     member *members = calloc(count, sizeof *members);
     const gridstep_sim_params **list =
         (const gridstep_sim_params **)calloc(count, sizeof(gridstep_sim_params *));
@@ -215,23 +228,29 @@ static bool create_batch(bench_trial *trial, const gridstep_sim_params *common, 
     return ok;
 }
 
+gridstep_sim_params bench_params_of(const bench_trial *trial)
+{
+    const bench_case *what = &trial->what;
+    return *GRIDSTEP_SIM_PARAMS(.input = what->input, .rule = what->rule,
+                                .soup = what->input ? 0 : 0.5,
+                                .size = {what->size[0], what->size[1], what->size[2]},
+                                .boundary = what->boundary, .soup_size = {what->soup_side},
+                                .device = trial->device,
+                                .strategy = what->strategy ? what->strategy : trial->strategy);
+}
+
 static bool create(bench_trial *trial, gridstep_error *err)
 {
-    const bench_case *what = trial->what;
-    const gridstep_sim_params *params =
-        GRIDSTEP_SIM_PARAMS(.input = what->model, .rule = what->rule, .soup = what->rule ? 0.5 : 0,
-                            .size = {what->size[0], what->size[1], what->size[2]},
-                            .soup_size = {what->soup_side}, .device = trial->device,
-                            .strategy = what->strategy ? what->strategy : trial->strategy);
-    return what->members ? create_batch(trial, params, err)
-                         : gridstep_sim_create(params, &trial->sim, err) == GRIDSTEP_OK;
+    const gridstep_sim_params params = bench_params_of(trial);
+    return trial->what.members ? create_batch(trial, &params, err)
+                               : gridstep_rig_create(trial->rig, &params, &trial->sim, err);
 }
 
 bool bench_sample(bench_trial *trial, double *value, gridstep_error *err)
 {
-    if (bench_is_whole_run(trial->what)) return sample_whole_run(trial, value, err);
-    if (trial->what->file) return bench_file_sample(trial, value, err);
-    if (trial->what->soup_side) {
+    if (bench_is_whole_run(&trial->what)) return sample_whole_run(trial, value, err);
+    if (trial->what.file) return bench_file_sample(trial, value, err);
+    if (trial->what.soup_side) {
         gridstep_sim_destroy(trial->sim);
         if (!create(trial, err)) return false;
     }
@@ -242,10 +261,10 @@ bool bench_sample(bench_trial *trial, double *value, gridstep_error *err)
 bool bench_warm_up(bench_trial *trial, gridstep_error *err)
 {
     double seconds, unused;
-    if (trial->what->file) return create(trial, err) && bench_file_warm_up(trial, err);
-    if (!trial->steps || bench_is_whole_run(trial->what)) trial->steps = trial->what->steps;
-    if (trial->what->is_checked) return record_golden(trial, err);
-    if (bench_is_whole_run(trial->what)) return sample_whole_run(trial, &unused, err);
+    if (trial->what.file) return create(trial, err) && bench_file_warm_up(trial, err);
+    if (!trial->steps || bench_is_whole_run(&trial->what)) trial->steps = trial->what.steps;
+    if (trial->what.is_checked) return record_golden(trial, err);
+    if (bench_is_whole_run(&trial->what)) return sample_whole_run(trial, &unused, err);
     if (!create(trial, err) ||
         !time_steps(trial, trial->steps ? trial->steps : 1, &seconds, &unused, err))
         return false;
@@ -254,7 +273,8 @@ bool bench_warm_up(bench_trial *trial, gridstep_error *err)
     for (uint64_t steps = 2; !trial->steps; steps *= 2) {
         if (!time_steps(trial, steps, &seconds, &unused, err)) return false;
         const uint64_t depth = BASE_MAX(report_of(trial).steps_per_launch, 1);
-        if (seconds >= 2 || (seconds >= 0.15 && (depth < steps || steps >= 32)))
+        if (seconds >= 2 + trial->seconds ||
+            (seconds >= trial->seconds && (depth < steps || steps >= 32)))
             trial->steps = steps - steps % depth; /* whole launches */
     }
     return true;
@@ -262,7 +282,7 @@ bool bench_warm_up(bench_trial *trial, gridstep_error *err)
 
 void bench_end(bench_trial *trial)
 {
-    if (trial->what->file) bench_file_end(trial);
+    if (trial->what.file) bench_file_end(trial);
     gridstep_sim_destroy(trial->sim);
     gridstep_batch_destroy(trial->batch);
     if (trial->golden) unlink(trial->golden);

@@ -12,7 +12,7 @@
 
 static base_label name_of(const bench_trial *trial, const char *extension)
 {
-    return base_label_of("gridstep-%d-%s%s", (int)getpid(), trial->what->name, extension);
+    return base_label_of("gridstep-%d-%s%s", (int)getpid(), trial->what.name, extension);
 }
 
 static bool copy_file(const char *from, const char *to, gridstep_error *err)
@@ -35,7 +35,7 @@ static bool copy_file(const char *from, const char *to, gridstep_error *err)
 /* A step comes first, so that a save finds the cells as a run leaves them, with no hash known. */
 bool bench_file_sample(bench_trial *trial, double *seconds, gridstep_error *err)
 {
-    const bench_file_work work = trial->what->file;
+    const bench_file_work work = trial->what.file;
     const base_label path = name_of(trial, ".snap");
     if (work != BENCH_COPY && gridstep_sim_step(trial->sim, 1, NULL, NULL, err) != GRIDSTEP_OK)
         return false;

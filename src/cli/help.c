@@ -250,11 +250,14 @@ static const char info[] =
 
 static const char bench[] =
     "Usage: gridstep bench [CASE...] [OPTIONS]\n"
+    "       gridstep bench [INPUT...] [--rule R] [--size S] [--boundary B] [OPTIONS]\n"
     "\n"
     "Measures each case: a warm-up, then repeats in which related cases take turns.\n"
-    "The spread is (largest - smallest) / median. Without a CASE it runs all that the\n"
-    "device can. Rules start from a half-full soup on a torus. `relative` is a case's\n"
-    "speed over that of the first of its related cases.\n"
+    "The spread is (largest - smallest) / median, and `relative` is a case's speed\n"
+    "over that of the first related one. Alone, it runs all that the device can.\n"
+    "The second form measures work of your own. --rule, --size and --strategy may be\n"
+    "repeated there. Without an INPUT the start is a half-full soup, of 4096x4096\n"
+    "unless you say.\n"
     "\n"
     "Whole runs:\n"
     "  small-run             1000 steps of 256x256, from a process's start to its exit\n"
@@ -295,12 +298,16 @@ static const char bench[] =
     "  copy-field            the same for a float32 field of 4096x4096\n"
     "    save-field, load-field\n"
     "\n"
-    "  --repeats N      default 5\n"
-    "  --steps N        in each repeat of a rate (default: enough for 0.15 s)\n"
+    "  --tune            instead, try other plans, and keep the best in the cache for\n"
+    "                    later runs. Alone, it tunes eight of the cases\n"
+    "  --repeats N       default 5\n"
+    "  --milliseconds N  the least length of a repeat (default: 150)\n"
+    "  --steps N         in each repeat, instead\n"
     "  --device D, --strategy S, --json   as for `gridstep run`\n"
     "\n"
-    "Example:\n"
-    "  gridstep bench life-4096 --repeats 3\n";
+    "Examples:\n"
+    "  gridstep bench life-4096 --repeats 3\n"
+    "  gridstep bench heat --size 256 --strategy queued --strategy auto --repeats 1\n";
 
 static const char devices[] = "Usage: gridstep devices [--json]\n"
                               "\n"

@@ -28,9 +28,10 @@ typedef struct {
     uint32_t strips;
     const families_stencil_entry *stencil_family; /* it is an error if this declines */
     uint32_t depth;
-    size_t digest_group;    /* the work-group size of kernels/ops/digest.cl */
-    engine_plane plane;     /* with a family, ENGINE_CHEAPER means boxes */
-    device_context *device; /* to share, since NVIDIA takes long to open one */
+    size_t digest_group;        /* the work-group size of kernels/ops/digest.cl */
+    engine_plane plane;         /* with a family, ENGINE_CHEAPER means boxes */
+    struct engine_trial *trial; /* the tuner's, or NULL */
+    device_context *device;     /* to share, since NVIDIA takes long to open one */
 } engine_tuning;
 
 typedef struct {

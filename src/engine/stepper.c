@@ -24,6 +24,8 @@ static uint32_t usable_units(const device_info *info)
 families_target engine_target_of(const device_context *device, engine_tuning tuning)
 {
     const device_info *info = device_describe(device);
+    const char *portable = getenv("GRIDSTEP_PORTABLE");
+    tuning.portable |= portable && *portable && *portable != '0';
     return (families_target){
         .is_cpu = info->is_cpu,
         .has_ptx = info->has_ptx && !tuning.portable,

@@ -18,6 +18,7 @@ families_stencil_plan families_stencil_choose(const families_stencil_job *job)
         const families_stencil_entry *family = families_stencil_at(i);
         families_stencil_plan plan;
         if (!family->suits(&job->target) || !family->plan(job, &plan)) continue;
+        plan.family = family;
         const bool is_better = plan.cycles < best.cycles;
         base_text_free(is_better ? &best.source : &plan.source);
         if (is_better) best = plan;

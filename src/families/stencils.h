@@ -34,7 +34,8 @@ typedef struct {
     double cycles;        /* of a GPU for a step, as estimated; 0 in the forms for a CPU */
     uint64_t work;        /* in a step, as the stepper counts it */
     uint64_t scratch_bytes;
-    base_text source; /* the caller frees it */
+    base_text source;                            /* the caller frees it */
+    const struct families_stencil_entry *family; /* set by whoever chose it */
 } families_stencil_plan;
 
 typedef struct families_stencil_entry {

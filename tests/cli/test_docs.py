@@ -34,7 +34,7 @@ def test_help_names_every_option_and_bench_case():
         ("options.c", "run", r'\{"([a-z-]+)", \w+_argument'),
         ("check.c", "check", r'\{"([a-z-]+)", \w+_argument'),
         ("diff.c", "diff", r'\{"([a-z-]+)", \w+_argument'),
-        ("bench.c", "bench", r'\{"([a-z-]+)", \w+_argument'),
+        ("bench_options.c", "bench", r'\{"([a-z-]+)", \w+_argument'),
         ("bench_cases.c", "bench", r'\{"([\w-]+)", BENCH_'),
     ):
         names = re.findall(pattern, (ROOT / "src" / "cli" / source).read_text())

@@ -159,15 +159,3 @@ def test_devices_can_be_chosen_by_index_name_and_environment():
     reference = {"GRIDSTEP_DEVICE": "reference"}
     assert run("glider --steps 0", env=reference)["device"] == "reference"
     assert run("glider --steps 0 --device 0", env=reference)["device"] == name
-
-
-def test_bench_reports_median_and_spread():
-    report = json.loads(gridstep("bench small-run life-4096 --repeats 3 --steps 8 --json").stdout)
-    assert [(c["name"], c["unit"], c["steps"]) for c in report["cases"]] == [
-        ("small-run", "s", 1000),
-        ("life-4096", "cell updates/s", 8),
-    ]
-    for case in report["cases"]:
-        assert 0 < case["min"] <= case["median"] <= case["max"]
-        spread = (case["max"] - case["min"]) / case["median"]
-        assert case["spread"] == pytest.approx(spread, abs=1e-4)

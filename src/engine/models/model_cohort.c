@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "engine/roster.h"
+#include "engine/tuning/plans.h"
 
 engine_model_cohort *engine_model_cohort_new(device_context *device, const engine_choices *choices)
 {
@@ -124,12 +125,8 @@ static bool choose_plan(engine_model_cohort *cohort, gridstep_error *err)
                                       tuning.depth};
     cohort->ops =
         (engine_ops){cohort->device, .group_size = families_stencil_group_size(&job.target)};
-    if (!cohort->stencil.slots) return true;
-    if (!tuning.stencil_family)
-        cohort->plan = families_stencil_choose(&job);
-    else if (!tuning.stencil_family->plan(&job, &cohort->plan))
-        return base_invalid(err, "%s declines this model", tuning.stencil_family->name);
-    return true;
+    return !cohort->stencil.slots ||
+           engine_plan_models(cohort->device, &tuning, job, &cohort->plan, err);
 }
 
 /* A kernel gets a null pointer for a buffer of no size. Clearing also makes a lazy driver find the

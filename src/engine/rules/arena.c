@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "engine/stepper.h"
+#include "engine/tuning/plans.h"
 
 enum { ALIGNMENT = 128 };
 
@@ -15,7 +16,7 @@ bool engine_lineup_make(engine_lineup *lineup, const engine_member *members, uin
     *lineup = (engine_lineup){calloc(count, sizeof *members),
                               calloc(count, sizeof(model_rule *)),
                               calloc(count, sizeof(uint32_t)),
-                              .forced_family = tuning.family,
+                              .tuning = tuning,
                               .device = device,
                               .strategy = choices->strategy};
     if (!lineup->members || !lineup->rules || !lineup->rule_of) return base_out_of_memory(err);
@@ -114,18 +115,6 @@ static void enter_member(const engine_lineup *lineup, uint32_t index, model_box 
     job->cells += model_box_area(engine_entry_box(entry));
 }
 
-static bool choose_family(const engine_lineup *lineup, engine_arena *arena, gridstep_error *err)
-{
-    const families_entry *forced = lineup->forced_family;
-    arena->family = forced ? forced : families_choose(&arena->job, &arena->form);
-    if (forced)
-        return forced->takes(&arena->job, true, &arena->form) ||
-               base_invalid(err, "%s declines this job", forced->name);
-    return arena->family ||
-           base_fail(err, GRIDSTEP_DEVICE, "no kernel can step %s on %s", lineup->rules[0]->name,
-                     device_describe(lineup->device)->about.name);
-}
-
 static void plan_member(engine_arena *arena, engine_entry *entry)
 {
     families_plan *all = &arena->plan;
@@ -154,7 +143,9 @@ bool engine_arena_plan(const engine_lineup *lineup, const model_box *boxes, uint
     arena->entries = calloc(count, sizeof *arena->entries);
     if (!arena->entries) return base_out_of_memory(err);
     for (uint32_t i = 0; i < count; i++) enter_member(lineup, i, boxes[i], arena);
-    if (!choose_family(lineup, arena, err)) return false;
+    if (!engine_plan_rules(lineup->device, &lineup->tuning, &arena->job, &arena->family,
+                           &arena->form, err))
+        return false;
     for (uint32_t i = 0; i < count; i++) plan_member(arena, &arena->entries[i]);
     return check_fit(lineup, boxes, (double)arena->plan.buffer_bytes, held_bytes, err);
 }

@@ -20,7 +20,7 @@ typedef struct {
     uint32_t *rule_of;        /* each member's place in those */
     engine_seams seams;
     families_job job; /* without the sizes */
-    const families_entry *forced_family;
+    engine_tuning tuning;
     device_context *device; /* borrowed */
     engine_strategy strategy;
 } engine_lineup;

@@ -15,7 +15,7 @@ enum {
 bool engine_sparse_plan(engine_sparse *sparse, const engine_lineup *lineup)
 {
     *sparse = (engine_sparse){0};
-    if (!families_plan_window(&lineup->job, lineup->forced_family, &sparse->window)) return false;
+    if (!families_plan_window(&lineup->job, lineup->tuning.family, &sparse->window)) return false;
     sparse->atlas = engine_atlas_of(lineup, engine_ops_group_for(sparse->window.form));
     return true;
 }

@@ -1,0 +1,155 @@
+#include "engine/tuning/plans.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+static engine_setting setting_for(const device_context *device, const engine_tuning *tuning,
+                                  const engine_work *work)
+{
+    if (!tuning->trial) return engine_winner_for(device, work);
+    tuning->trial->work = *work;
+    return tuning->trial->setting;
+}
+
+static bool is_tunable(const engine_tuning *tuning, families_pace pace)
+{
+    const families_knobs knobs = tuning->knobs;
+    return pace == FAMILIES_FASTEST && !knobs.shape && !knobs.depth && !knobs.pieces;
+}
+
+static bool pass_over(engine_trial *trial, gridstep_error *err)
+{
+    trial->is_passed_over = true;
+    return base_invalid(err, "the plan is passed over");
+}
+
+static bool admit(engine_trial *trial, const uint64_t *facts, size_t size, gridstep_error *err)
+{
+    const uint64_t hash = XXH3_64bits(facts, size);
+    for (size_t i = 0; i < trial->tried_count; i++)
+        if (trial->tried[i] == hash) return pass_over(trial, err);
+    if (trial->tried_count == ENGINE_MOST_TRIALS) return pass_over(trial, err);
+    trial->tried[trial->tried_count++] = hash;
+    return true;
+}
+
+/* ---- Rules ---- */
+
+static engine_work rules_work(const families_job *job, const families_entry *usual,
+                              families_form form)
+{
+    const model_rule *rule = job->rules[0];
+    return (engine_work){base_label_of("%s %u %d %d %d %d %d %d", usual->name, form.variant,
+                                       rule->states, rule->radius, job->rule_count > 1,
+                                       job->domain.axes[MODEL_X].boundary == MODEL_FIXED,
+                                       job->domain.axes[MODEL_Y].boundary == MODEL_FIXED,
+                                       job->target.has_ptx),
+                         {job->most[MODEL_X], job->most[MODEL_Y], 1, job->members}};
+}
+
+/* Changes nothing if the family declines. */
+static bool set_rules(engine_setting setting, families_job *job, const families_entry **family,
+                      families_form *form)
+{
+    const families_entry *other = families_at(setting.family - 1);
+    families_job changed = *job;
+    changed.target.knobs = setting.knobs;
+    changed.pace = setting.pace;
+    families_form own;
+    if (!other || !other->suits(&job->target) || !other->takes(&changed, true, &own)) return false;
+    *job = changed;
+    *family = other;
+    *form = own;
+    return true;
+}
+
+static bool try_rules(engine_trial *trial, const families_job *job, const families_entry *family,
+                      families_form form, gridstep_error *err)
+{
+    const families_plan plan = family->plan(job, form, job->most[MODEL_X], job->most[MODEL_Y]);
+    for (trial->family = 1; families_at(trial->family - 1) != family;) trial->family++;
+    trial->family_name = family->name;
+    trial->depth = plan.depth;
+    trial->syncs = form.syncs;
+    const uint64_t facts[] = {trial->family, form.group_size, form.variant,    form.syncs,
+                              plan.depth,    plan.pitch,      plan.strip_rows, plan.pieces};
+    return admit(trial, facts, sizeof facts, err);
+}
+
+bool engine_plan_rules(const device_context *device, const engine_tuning *tuning, families_job *job,
+                       const families_entry **family, families_form *form, gridstep_error *err)
+{
+    *family = tuning->family ? tuning->family : families_choose(job, form);
+    if (tuning->family)
+        return tuning->family->takes(job, true, form) ||
+               base_invalid(err, "%s declines this job", tuning->family->name);
+    if (!*family)
+        return base_fail(err, GRIDSTEP_DEVICE, "no kernel can step %s on %s", job->rules[0]->name,
+                         device_describe(device)->about.name);
+    if (job->grows || !is_tunable(tuning, job->pace)) return true;
+
+    const engine_work work = rules_work(job, *family, *form);
+    const engine_setting setting = setting_for(device, tuning, &work);
+    const bool is_taken = !setting.family || set_rules(setting, job, family, form);
+    if (!tuning->trial) return true;
+    return is_taken ? try_rules(tuning->trial, job, *family, *form, err)
+                    : pass_over(tuning->trial, err);
+}
+
+/* ---- Models ---- */
+
+static engine_work models_work(const families_stencil_job *job)
+{
+    const codegen_stencil *s = job->stencil;
+    return (engine_work){
+        base_label_of("model %d %d %d %d,%d,%d %d %d %d %d", (int)s->model->type, s->model->axes,
+                      s->slots, s->reach[0], s->reach[1], s->reach[2], s->reads, s->operations,
+                      s->edge_operations, job->target.has_ptx),
+        {(uint64_t)s->most[0], (uint64_t)s->most[1], (uint64_t)s->most[2], s->member_count}};
+}
+
+static bool set_models(engine_setting setting, families_stencil_job job,
+                       families_stencil_plan *plan)
+{
+    const families_stencil_entry *family = families_stencil_at(setting.family - 1);
+    job.target.knobs = setting.knobs;
+    job.pace = setting.pace;
+    if (!family || !family->suits(&job.target) || !family->plan(&job, plan)) return false;
+    plan->family = family;
+    return true;
+}
+
+static bool try_models(engine_trial *trial, const families_stencil_plan *plan, gridstep_error *err)
+{
+    for (trial->family = 1; families_stencil_at(trial->family - 1) != plan->family;)
+        trial->family++;
+    trial->family_name = plan->family->name;
+    trial->depth = plan->depth;
+    trial->syncs = plan->syncs;
+    const uint64_t *tile = plan->full.tile;
+    const uint64_t facts[] = {XXH3_64bits(plan->source.data, plan->source.length),
+                              plan->depth,
+                              plan->syncs,
+                              plan->full.most_groups,
+                              plan->full.stretch,
+                              tile[0],
+                              tile[1],
+                              tile[2]};
+    return admit(trial, facts, sizeof facts, err);
+}
+
+bool engine_plan_models(const device_context *device, const engine_tuning *tuning,
+                        families_stencil_job job, families_stencil_plan *plan, gridstep_error *err)
+{
+    if (tuning->stencil_family)
+        return tuning->stencil_family->plan(&job, plan) ||
+               base_invalid(err, "%s declines this model", tuning->stencil_family->name);
+    const engine_work work = models_work(&job);
+    const engine_setting setting =
+        is_tunable(tuning, job.pace) ? setting_for(device, tuning, &work) : (engine_setting){0};
+    if (!setting.family || !set_models(setting, job, plan)) {
+        if (setting.family && tuning->trial) return pass_over(tuning->trial, err);
+        *plan = families_stencil_choose(&job);
+    }
+    return !tuning->trial || try_models(tuning->trial, plan, err);
+}

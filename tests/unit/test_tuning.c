@@ -1,0 +1,124 @@
+/* Which winner a job gets, and that it then runs. */
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "check.h"
+#include "engine/sim.h"
+#include "engine/tuning/plans.h"
+
+typedef struct {
+    device_context *device;
+    char cache[32];
+} fixture;
+
+static int open_fixture(void **state)
+{
+    static fixture f = {.cache = "/tmp/gridstep-tuning-XXXXXX"};
+    *state = &f;
+    return !mkdtemp(f.cache) || setenv("GRIDSTEP_CACHE_DIR", f.cache, 1) ||
+           !device_open("auto", (base_warner){0}, NULL, &f.device, &(gridstep_error){0});
+}
+
+static int remove_one(const char *path, const struct stat *info, int kind, struct FTW *walk)
+{
+    (void)info, (void)kind, (void)walk;
+    return remove(path);
+}
+
+static int close_fixture(void **state)
+{
+    const fixture *f = *state;
+    device_close(f->device);
+    return nftw(f->cache, remove_one, 4, FTW_DEPTH | FTW_PHYS);
+}
+
+static engine_work square(uint64_t side)
+{
+    return (engine_work){{"a kind"}, {side, side, 1, 1}};
+}
+
+static void keep(const fixture *f, uint64_t side, uint32_t family, double gain)
+{
+    const engine_work work = square(side);
+    assert_true(engine_keep_winner(f->device, &work, (engine_setting){family}, gain));
+}
+
+static uint32_t winner(const fixture *f, uint64_t side)
+{
+    const engine_work work = square(side);
+    return engine_winner_for(f->device, &work).family;
+}
+
+static void a_winner_reaches_as_far_as_its_lead(void **state)
+{
+    const fixture *f = *state;
+    keep(f, 100, 1, 1.05);
+    keep(f, 1000, 2, 1.5);
+    keep(f, 10000, 3, 1.5);
+    assert_int_equal(winner(f, 100), 1);
+    assert_int_equal(winner(f, 101), 0);
+    assert_int_equal(winner(f, 1900), 2);
+    assert_int_equal(winner(f, 2100), 0);
+    assert_int_equal(winner(f, 500000), 3);
+    assert_int_equal(
+        engine_winner_for(f->device, &(engine_work){{"other"}, {100, 100, 1, 1}}).family, 0);
+
+    keep(f, 1200, 0, 1); /* the usual plan won there */
+    assert_int_equal(winner(f, 1300), 0);
+    keep(f, 1000, 4, 1.5);
+    assert_int_equal(winner(f, 1000), 4);
+    for (uint64_t side = 1; side <= 64; side++) keep(f, side, 5, 1);
+    assert_int_equal(winner(f, 1000), 0);
+    assert_int_equal(winner(f, 1), 5);
+}
+
+typedef struct {
+    const char *strategy;
+    uint64_t hash;
+} outcome;
+
+static outcome run(const fixture *f, const gridstep_sim_params *params, engine_trial *trial)
+{
+    gridstep_error err = {0};
+    gridstep_sim *sim;
+    gridstep_state now = {.struct_size = sizeof now};
+    if (!engine_sim_create(params, (engine_tuning){.device = f->device, .trial = trial}, &sim,
+                           &err) ||
+        gridstep_sim_step(sim, 1000, NULL, NULL, &err) || gridstep_sim_measure(sim, &now, &err))
+        check_fail("%s", err.message);
+    const outcome result = {sim->report.strategy, now.hash};
+    gridstep_sim_destroy(sim);
+    return result;
+}
+
+/* The other pace shows in the report, whichever family takes the job. */
+static void check_winner_runs(const fixture *f, gridstep_sim_params params)
+{
+    engine_trial trial = {0};
+    const outcome usual = run(f, &params, &trial);
+    const engine_setting other = {trial.family, trial.syncs ? FAMILIES_BLOCKED : FAMILIES_SYNCED};
+    assert_true(engine_keep_winner(f->device, &trial.work, other, 2));
+    const outcome tuned = run(f, &params, NULL);
+    assert_string_not_equal(tuned.strategy, usual.strategy);
+    assert_int_equal(tuned.hash, usual.hash);
+
+    assert_true(engine_keep_winner(f->device, &trial.work, (engine_setting){99}, 2));
+    assert_string_equal(run(f, &params, NULL).strategy, usual.strategy);
+}
+
+static void a_winner_runs_and_one_that_is_declined_does_not(void **state)
+{
+    check_winner_runs(*state, *GRIDSTEP_SIM_PARAMS(.soup = 0.5, .size = {2048, 2048}));
+    check_winner_runs(*state, *GRIDSTEP_SIM_PARAMS(.input = "heat", .size = {768, 768}));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_winner_reaches_as_far_as_its_lead),
+        cmocka_unit_test(a_winner_runs_and_one_that_is_declined_does_not),
+    };
+    return cmocka_run_group_tests(tests, open_fixture, close_fixture);
+}
