@@ -1,0 +1,110 @@
+#!/usr/bin/env python3
+"""Time Life and heat flow with each strategy, from 32x32 to the largest grid that fits.
+
+It prints a row for each size, with the share that `auto` has of the best strategy's rate, and
+writes the rates as JSON for plot_sizes.py. `finish-each` is left out: it is `queued` with waits.
+"""
+
+import argparse
+import json
+import math
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+STRATEGIES = ["auto", "queued", "blocked", "global-sync"]
+# What to give `gridstep bench`, and the bytes of a cell.
+WORK = {"life": (["--rule", "B3/S23"], 1 / 8), "heat": (["heat"], 4)}
+AWKWARD = [33, 47, 97, 129, 191, 257, 383, 521, 769, 1031, 1543, 2053, 3079, 4099, 6151, 8209]
+AWKWARD += [12289, 24593, 49157]
+
+
+def gridstep(options, *words):
+    command = [options.gridstep, *map(str, words), "--device", options.device, "--json"]
+    return json.loads(subprocess.check_output(command))
+
+
+def describe_device(options):
+    name = gridstep(options, "run", "--soup=0", "--size=8", "--steps=0")["device"]
+    listed = json.loads(subprocess.check_output([options.gridstep, "devices", "--json"]))
+    return next(device for device in listed["devices"] if device["name"] == name)
+
+
+def sides_for(options, device, cell_bytes):
+    room = min(device["largest_buffer"], device["memory"] / 3)
+    largest = min(math.isqrt(int(room / cell_bytes)) * 63 // 64 // 256 * 256, options.most)
+    sides = {2**power for power in range(5, 31)} | set(AWKWARD) | {largest}
+    return sorted(side for side in sides if options.least <= side <= largest)
+
+
+def bench(options, work, sides, strategies, repeats):
+    words = [f"--size={side}" for side in sides] + [f"--strategy={name}" for name in strategies]
+    timing = ["--milliseconds", options.milliseconds, "--repeats", repeats]
+    return [
+        case.get("median", 0)
+        for case in gridstep(options, "bench", *work, *words, *timing)["cases"]
+    ]
+
+
+def measure(options, device, name):
+    work, cell_bytes = WORK[name]
+    sides = sides_for(options, device, cell_bytes)
+    # The strategies take turns where all their grids fit at once.
+    small = [s for s in sides if 4 * len(STRATEGIES) * cell_bytes * s * s < device["memory"]]
+    if options.jobs > 1:
+        jobs = [(side, strategy) for side in small if side < 30000 for strategy in STRATEGIES]
+        start = work if name == "heat" else ["--soup=0.5"]
+        with ThreadPoolExecutor(options.jobs) as pool:
+            for side, strategy in jobs:
+                pool.submit(
+                    gridstep,
+                    options,
+                    "run",
+                    *start,
+                    f"--size={side}",
+                    f"--strategy={strategy}",
+                    "--steps=1",
+                )
+    rates = bench(options, work, small, STRATEGIES, options.repeats) if small else []
+    for side in sides[len(small) :]:
+        rates += [bench(options, work, [side], [strategy], 1)[0] for strategy in STRATEGIES]
+    count = len(STRATEGIES)
+    return [
+        {"side": side, **dict(zip(STRATEGIES, rates[count * i : count * (i + 1)], strict=True))}
+        for i, side in enumerate(sides)
+    ]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("output", type=Path, help="a JSON file")
+    parser.add_argument("--work", choices=WORK, action="append")
+    parser.add_argument("--device", default="auto")
+    parser.add_argument("--least", type=int, default=32, help="side")
+    parser.add_argument("--most", type=int, default=2**30, help="side")
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--milliseconds", type=int, default=15)
+    parser.add_argument("--jobs", type=int, default=1, help="processes that build kernels first")
+    parser.add_argument(
+        "--gridstep", default=Path(__file__).resolve().parents[1] / "build/gridstep"
+    )
+    options = parser.parse_args()
+    device = describe_device(options)
+    result = {"device": device["name"], "work": {}}
+    for name in options.work or WORK:
+        rows = result["work"][name] = measure(options, device, name)
+        print(f"{name:<8}", *(f"{strategy:>11}" for strategy in STRATEGIES), " auto/best")
+        for row in rows:
+            rates = [row[strategy] for strategy in STRATEGIES]
+            share = row["auto"] / max(*rates, 1)
+            print(
+                f"{row['side']:<8}",
+                *(f"{rate / 1e9:9.2f} G" for rate in rates),
+                f"{share:10.2f}",
+                flush=True,
+            )
+        options.output.write_text(json.dumps(result))
+
+
+if __name__ == "__main__":
+    main()
