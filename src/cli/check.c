@@ -66,7 +66,6 @@ static bool parse(int argc, char **argv, request *r, gridstep_error *err)
     if (!cli_parse(argc, argv, known, take, r, err)) return false;
     sim->set = r->set.items;
     sim->rules_dir = r->rules_dir.data;
-    sim->device = cli_device_choice(sim->device);
     sim->on_warning = cli_warn;
     if (!r->checks.count)
         return base_invalid(err, "nothing to check: name recordings, or a folder of them");

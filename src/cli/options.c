@@ -228,7 +228,6 @@ bool cli_options_parse(int argc, char **argv, cli_options *options, gridstep_err
     if (conflict) return base_invalid(err, "%s", conflict);
     if (strcmp(argv[0], "record") == 0 && !take_golden(options, err)) return false;
     options->sim.rules_dir = options->rules_dir.data;
-    options->sim.device = cli_device_choice(options->sim.device);
     options->prints_data = count_printed(options) > 0;
     if (options->stats && !options->stats_every)
         options->stats_every = options->every ? options->every : 1;

@@ -73,7 +73,7 @@ static void add_options(base_text *line, const cli_job *job, uint64_t step)
     add_option(line, "--stats", o->stats);
     if (o->stats_every != (o->every ? o->every : 1))
         add_count(line, "--stats-every", o->stats_every);
-    if (o->sim.device != cli_device_choice(NULL)) add_option(line, "--device", o->sim.device);
+    add_option(line, "--device", o->sim.device);
     add_option(line, "--strategy", o->sim.strategy);
     base_text_add(line, "%s%s%s", o->verify ? " --verify" : "", o->profile ? " --profile" : "",
                   o->json ? " --json" : "");

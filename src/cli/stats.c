@@ -90,10 +90,10 @@ static bool put_population(cli_stats *stats, gridstep_error *err)
     return true;
 }
 
-static bool put_field(cli_stats *stats, uint64_t index, gridstep_error *err)
+static bool put_field(cli_stats *stats, const char *name, gridstep_error *err)
 {
     gridstep_field field = {.struct_size = sizeof field};
-    if (gridstep_sim_measure_field(stats->sim, index, &field, err) != GRIDSTEP_OK) return false;
+    if (gridstep_sim_measure_field(stats->sim, name, &field, err) != GRIDSTEP_OK) return false;
     fprintf(stats->out.stream, ",%s,%s,%s", cli_exactly(field.min).text,
             cli_exactly(field.max).text, cli_exactly(field.mean).text);
     return true;
@@ -106,7 +106,8 @@ bool cli_stats_add(cli_stats *stats, uint64_t step, gridstep_error *err)
     const gridstep_report report = cli_report_of(stats->sim);
     fprintf(stats->out.stream, "%" PRIu64, step);
     bool ok = !report.rule || put_population(stats, err);
-    for (uint64_t i = 0; ok && i < report.field_count; i++) ok = put_field(stats, i, err);
+    for (uint64_t i = 0; ok && i < report.field_count; i++)
+        ok = put_field(stats, gridstep_sim_field_name(stats->sim, i), err);
     fputc('\n', stats->out.stream);
     return ok && base_output_check(&stats->out, err);
 }

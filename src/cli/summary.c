@@ -29,11 +29,15 @@ bool cli_summary_measure(cli_summary *summary, gridstep_sim *sim, gridstep_error
     if (gridstep_sim_measure(sim, &summary->state, err) != GRIDSTEP_OK) return false;
     const uint64_t count = summary->report.field_count;
     if (!count) return true;
+    gridstep_variable first = {.struct_size = sizeof first};
+    if (gridstep_sim_variable(sim, 0, &first, err) != GRIDSTEP_OK) return false;
+    summary->is_real = first.type == GRIDSTEP_FLOAT32 || first.type == GRIDSTEP_FLOAT64;
     gridstep_field *fields = calloc(count, sizeof *fields);
     bool ok = fields || base_out_of_memory(err);
     for (uint64_t i = 0; ok && i < count; i++) {
         fields[i].struct_size = sizeof *fields;
-        ok = gridstep_sim_measure_field(sim, i, &fields[i], err) == GRIDSTEP_OK;
+        ok = gridstep_sim_measure_field(sim, gridstep_sim_field_name(sim, i), &fields[i], err) ==
+             GRIDSTEP_OK;
     }
     if (ok)
         summary->fields = fields;
@@ -42,14 +46,9 @@ bool cli_summary_measure(cli_summary *summary, gridstep_sim *sim, gridstep_error
     return ok;
 }
 
-static bool is_real(const gridstep_field *field)
+static json_t *value_json(const cli_summary *summary, double value)
 {
-    return field->type == GRIDSTEP_FLOAT32 || field->type == GRIDSTEP_FLOAT64;
-}
-
-static json_t *value_json(const gridstep_field *field, double value)
-{
-    return is_real(field) ? json_real(value) : json_integer((json_int_t)value);
+    return summary->is_real ? json_real(value) : json_integer((json_int_t)value);
 }
 
 static json_t *fields_json(const cli_summary *summary)
@@ -58,8 +57,8 @@ static json_t *fields_json(const cli_summary *summary)
     for (uint64_t i = 0; i < summary->report.field_count; i++) {
         const gridstep_field *f = &summary->fields[i];
         json_object_set_new(fields, f->name,
-                            json_pack("{so so sf}", "min", value_json(f, f->min), "max",
-                                      value_json(f, f->max), "mean", f->mean));
+                            json_pack("{so so sf}", "min", value_json(summary, f->min), "max",
+                                      value_json(summary, f->max), "mean", f->mean));
     }
     return fields;
 }
@@ -109,7 +108,7 @@ static void print_model(const cli_summary *summary)
     putchar('\n');
     for (uint64_t i = 0; i < r->field_count; i++) {
         const gridstep_field *f = &summary->fields[i];
-        const int digits = is_real(f) ? 6 : 10;
+        const int digits = summary->is_real ? 6 : 10;
         printf("field %-5s min %.*g, max %.*g, mean %g\n", f->name, digits, f->min, digits, f->max,
                f->mean);
     }

@@ -10,6 +10,7 @@ typedef struct {
     gridstep_state state;
     gridstep_report report;
     gridstep_field *fields; /* a model's */
+    bool is_real;           /* their values are not integers */
 } cli_summary;
 
 gridstep_report cli_report_of(const gridstep_sim *sim);

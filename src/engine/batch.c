@@ -91,9 +91,9 @@ static bool add_member(gridstep_batch *batch, const gridstep_sim_params *given,
     if (!engine_take_struct(given, &params, sizeof params, err) ||
         !agrees(params.device, batch->choices.device, "device", err) ||
         !agrees(params.strategy, engine_strategy_name(batch->choices.strategy), "strategy", err) ||
-        (params.input && !engine_shelf_open(shelf, params.input, &input, &is_model, err)))
+        !engine_shelf_open(shelf, &params, &input, &is_model, err))
         return false;
-    base_input *in = params.input ? &input : NULL;
+    base_input *in = engine_has_input(&params) ? &input : NULL;
     const int kind = is_model ? MODELS : RULES;
     const uint64_t before = left->device;
     const bool ok = open_roster(batch, kind, err) &&

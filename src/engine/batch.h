@@ -8,9 +8,9 @@
 bool engine_batch_create(const gridstep_batch_params *params, engine_tuning tuning,
                          gridstep_batch **out, gridstep_error *err);
 
-/* formats_open, but what is on the shelf is not read again. */
-bool engine_shelf_open(gridstep_shelf *shelf, const char *input, base_input *in, bool *is_model,
-                       gridstep_error *err);
+/* engine_open_input, but what is on the shelf is not read again. With no input it does nothing. */
+bool engine_shelf_open(gridstep_shelf *shelf, const gridstep_sim_params *params, base_input *in,
+                       bool *is_model, gridstep_error *err);
 
 /* A roster of ordinary simulations of either kind, each a cohort of its own. Borrows `choices`. */
 bool engine_lone_roster(const engine_choices *choices, engine_roster **out, gridstep_error *err);

@@ -74,8 +74,11 @@ static entry *shelve(gridstep_shelf *shelf, const char *path, bool is_stream, gr
     return ok ? e : NULL;
 }
 
-static bool fetch(gridstep_shelf *shelf, const char *input, base_input *in, gridstep_error *err)
+static bool fetch(gridstep_shelf *shelf, const gridstep_sim_params *params, base_input *in,
+                  gridstep_error *err)
 {
+    if (params->text) return engine_open_input(params, in, err);
+    const char *input = params->input;
     entry *const *found = (entry *const *)tfind(&(entry){(char *)input}, &shelf->root, by_path);
     const bool is_standard = strcmp(input, "-") == 0;
     struct stat info = {0};
@@ -90,10 +93,11 @@ static bool fetch(gridstep_shelf *shelf, const char *input, base_input *in, grid
 }
 
 /* Looking into a snapshot uses up the input. */
-bool engine_shelf_open(gridstep_shelf *shelf, const char *input, base_input *in, bool *is_model,
-                       gridstep_error *err)
+bool engine_shelf_open(gridstep_shelf *shelf, const gridstep_sim_params *params, base_input *in,
+                       bool *is_model, gridstep_error *err)
 {
-    if (!fetch(shelf, input, in, err)) return false;
+    if (!engine_has_input(params)) return true;
+    if (!fetch(shelf, params, in, err)) return false;
     *is_model = engine_is_model(in);
     if (!archive_recognises(in)) return true;
     archive *a;
@@ -101,7 +105,7 @@ bool engine_shelf_open(gridstep_shelf *shelf, const char *input, base_input *in,
     *is_model = ok && snapshot_is_model(a);
     archive_close(a);
     base_input_close(in);
-    return ok && fetch(shelf, input, in, err);
+    return ok && fetch(shelf, params, in, err);
 }
 
 bool gridstep_check_rule(const gridstep_sim_params *params, gridstep_shelf *shelf,
@@ -109,9 +113,8 @@ bool gridstep_check_rule(const gridstep_sim_params *params, gridstep_shelf *shel
 {
     base_input in = {0};
     bool is_model = false;
-    if (params->input && !engine_shelf_open(shelf, params->input, &in, &is_model, err))
-        return false;
-    base_input *given = params->input ? &in : NULL;
+    if (!engine_shelf_open(shelf, params, &in, &is_model, err)) return false;
+    base_input *given = engine_has_input(params) ? &in : NULL;
     engine_setup setup = {0};
     const bool ok = is_model || engine_setup_read(params, given, &setup, err);
     engine_setup_free(&setup);

@@ -1,6 +1,7 @@
 /* The calls that both kinds of simulation answer. */
 #include "engine/sim.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -18,7 +19,7 @@ static size_t size_of_struct(const void *given, size_t own_size, gridstep_error 
 {
     size_t size = 0;
     if (given) memcpy(&size, given, sizeof size);
-    if (size > sizeof size && size <= own_size) return size;
+    if (size > sizeof size && size <= own_size && size % sizeof size == 0) return size;
     base_set_error(err, GRIDSTEP_INVALID, "%s",
                    size > own_size
                        ? "struct_size is too large; is libgridstep older than its header?"
@@ -49,6 +50,7 @@ const char *engine_strategy_name(engine_strategy strategy)
 bool engine_choose(const char *device, const char *strategy, engine_choices *choices,
                    gridstep_error *err)
 {
+    if (!device) device = getenv("GRIDSTEP_DEVICE");
     choices->device = device && *device ? device : "auto";
     choices->strategy = ENGINE_AUTO;
     if (!strategy) return true;
@@ -89,6 +91,14 @@ static bool keep_if(bool ok, gridstep_sim **sim)
     return false;
 }
 
+bool engine_open_input(const gridstep_sim_params *params, base_input *in, gridstep_error *err)
+{
+    if (!params->text) return formats_open(params->input, in, err);
+    *in = base_input_of_memory(params->input ? params->input : "<text>", params->text,
+                               strlen(params->text));
+    return true;
+}
+
 bool engine_is_model(base_input *in)
 {
     return in && (formats_has_extension(in->name, ".yaml") ||
@@ -115,10 +125,11 @@ static bool create(const gridstep_sim_params *params, engine_choices choices, gr
     if (!engine_take_struct(params, &p, sizeof p, err)) return false;
     choices.warner = (base_warner){p.on_warning, p.user};
     if (!engine_choose(p.device, p.strategy, &choices, err)) return false;
-    if (!p.input) return keep_if(engine_rule_sim_create(&p, NULL, &choices, out, err), out);
+    if (!engine_has_input(&p))
+        return keep_if(engine_rule_sim_create(&p, NULL, &choices, out, err), out);
 
     base_input in;
-    if (!formats_open(p.input, &in, err)) return false;
+    if (!engine_open_input(&p, &in, err)) return false;
     const bool ok = engine_sim_of_input(&p, &in, &choices, out, err);
     base_input_close(&in);
     return keep_if(ok, out);

@@ -37,6 +37,14 @@ struct gridstep_sim {
 bool engine_sim_create(const gridstep_sim_params *params, engine_tuning tuning, gridstep_sim **out,
                        gridstep_error *err);
 
+static inline bool engine_has_input(const gridstep_sim_params *params)
+{
+    return params->input || params->text;
+}
+
+/* Opens whichever of those it has. */
+bool engine_open_input(const gridstep_sim_params *params, base_input *in, gridstep_error *err);
+
 /* Whether an input holds a model rather than a pattern, unless it is a snapshot. `in` may be NULL.
  */
 bool engine_is_model(base_input *in);

@@ -8,8 +8,12 @@
  * starts at 0, and is one cell long on the axes that it lacks.
  *
  * The library never prints or exits, and keeps no global state. A simulation may be used by one
- * thread at a time. A struct that starts with `struct_size` may grow at its end in a later
- * release: zero it, set struct_size to its sizeof, and then fill in what you need. */
+ * thread at a time. Every call has finished with the caller's strings and arrays when it returns,
+ * and a pointer may be NULL only where its comment says what that means.
+ *
+ * A struct that starts with `struct_size` may grow at its end in a later release: zero it, set
+ * struct_size to its sizeof, and then fill in what you need or pass it to be filled in. Nothing
+ * else here will change, except that enums may gain values. */
 #ifndef GRIDSTEP_H
 #define GRIDSTEP_H
 
@@ -59,30 +63,40 @@ typedef void gridstep_warning_fn(void *user, const char *message);
 
 typedef struct gridstep_sim gridstep_sim;
 
-/* A block of cells. A depth of 0 counts as 1, so two-dimensional callers may leave z out. */
+/* A block of cells. A depth of 0 reaches to the last plane, so flat grids may leave z out. */
 typedef struct {
     int64_t origin[3];
     uint64_t size[3];
 } gridstep_region;
 
-/* Zero or NULL means the default. The strings are spelled as the options of `gridstep run` are. */
+/* Zero or NULL means the default. The strings are spelled as the options of `gridstep run` are, and
+ * messages name those options. */
 typedef struct {
     size_t struct_size;
-    const char *input;     /* a pattern, model or snapshot, an example, or "-"; default: no cells */
-    const char *rule;      /* default: the input's, or B3/S23 */
-    uint64_t size[3];      /* default: the rule's or the input's, or the unbounded plane */
-    const char *boundary;  /* default: the rule's or the model's, or periodic */
+    /* A pattern, model or snapshot, a built-in example, or "-"; default: no cells. */
+    const char *input;
+    /* A pattern or a model itself. Then `input` is not opened, but may name the text for messages,
+     * and as the place from which its paths start. */
+    const char *text;
+    uint64_t size[3];     /* one side stands for all; default: the input's, or the plane */
+    const char *boundary; /* default: the input's, or "periodic" */
+    uint64_t seed;        /* for a soup and for random(); default: a snapshot's, or 0 */
+    uint64_t has_seed;    /* not 0 if a seed of 0 is to replace a snapshot's */
+
+    /* These are for rules. */
+    const char *rule;      /* with any suffix for a grid; default: the input's, or "B3/S23" */
+    const char *rules_dir; /* folders of .rule files, separated by colons */
     double soup;           /* start with this share of live cells, 0 to 1, instead of an input */
     uint64_t soup_size[3]; /* default: the whole of a bounded side, or 16 cells */
-    uint64_t seed;         /* default: a snapshot's, or 0 */
-    const char *device;    /* default: "auto" */
-    const char *strategy;  /* default: "auto" */
-    gridstep_warning_fn *on_warning;
-    void *user;              /* passed to on_warning, for as long as the simulation lives */
-    const char *const *set;  /* a model's parameters, as "NAME=VALUE", up to a NULL */
-    const char *const *init; /* its fields and constants, as "NAME=FILE.npy", up to a NULL */
-    const char *rules_dir;   /* folders of .rule files, separated by colons */
-    uint64_t has_seed;       /* not 0 if a seed of 0 is to replace a snapshot's */
+
+    /* These are for models. */
+    const char *const *set;  /* parameters, as "NAME=VALUE", up to a NULL */
+    const char *const *init; /* fields and constants, as "NAME=FILE.npy", up to a NULL */
+
+    const char *device;              /* default: $GRIDSTEP_DEVICE, or "auto" */
+    const char *strategy;            /* default: "auto" */
+    gridstep_warning_fn *on_warning; /* default: warnings are dropped */
+    void *user;                      /* passed to it, for as long as the simulation lives */
 } gridstep_sim_params;
 
 #ifndef __cplusplus
@@ -91,8 +105,8 @@ typedef struct {
     (&(gridstep_sim_params){.struct_size = sizeof(gridstep_sim_params), __VA_ARGS__})
 #endif
 
-/* Creates a simulation, which the caller frees with gridstep_sim_destroy. Keeps no string from
- * params. On failure *out is NULL. */
+/* Creates a simulation, which the caller frees with gridstep_sim_destroy. On failure *out is
+ * NULL. */
 GRIDSTEP_API gridstep_status gridstep_sim_create(const gridstep_sim_params *params,
                                                  gridstep_sim **out, gridstep_error *err);
 
@@ -124,26 +138,30 @@ typedef struct {
 GRIDSTEP_API gridstep_status gridstep_sim_measure(gridstep_sim *sim, gridstep_state *state,
                                                   gridstep_error *err);
 
-/* What has run since the simulation was created. The strings live as long as it does. */
+/* What a simulation is, and what has run since it was created. The strings live as long as it does.
+ */
 typedef struct {
     size_t struct_size;
-    const char *rule;          /* canonical, with Golly's suffix if any; NULL for a model */
-    const char *device;        /* the device's name */
-    const char *strategy;      /* never "auto" */
+    const char *rule;        /* canonical, with Golly's suffix if any; NULL for a model */
+    const char *model;       /* its name; NULL for a rule */
+    uint64_t axes;           /* 1 to 3; 2 for a rule */
+    uint64_t states;         /* 0 for a model */
+    uint64_t field_count;    /* 0 for a rule */
+    uint64_t variable_count; /* fields, constants and parameters together; 0 for a rule */
+
+    const char *device;    /* the device's name */
+    const char *strategy;  /* never "auto" */
+    uint64_t bit_portable; /* 1, or 0 if this device's bits may differ from the others' */
+
     uint64_t step;             /* counted from the very start, so including an input's Gen= */
     uint64_t steps;            /* taken by this simulation */
     uint64_t launches;         /* stepping kernels enqueued */
     uint64_t finishes;         /* clFinish calls made while stepping */
     uint64_t steps_per_launch; /* the most that one launch took */
     uint64_t work_groups;      /* in the last launch */
+    uint64_t fallbacks;        /* times that a barrier timed out, and queued launches took over */
     double seconds;            /* spent stepping, without building or transfers */
     double cell_updates;       /* the extent's cells, summed over the steps */
-    const char *model;         /* its name; NULL for a rule */
-    bool bit_portable;         /* false if this device's bits may differ from the others' */
-    uint64_t axes;             /* 1 to 3; 2 for a rule */
-    uint64_t field_count;      /* 0 for a rule */
-    uint64_t states;           /* 0 for a model */
-    uint64_t fallbacks;        /* times that a barrier timed out, and queued launches took over */
     double bytes_moved;        /* the least that stepping read from and wrote to the two buffers */
 } gridstep_report;
 
@@ -151,20 +169,29 @@ typedef struct {
 GRIDSTEP_API gridstep_status gridstep_sim_report(const gridstep_sim *sim, gridstep_report *report,
                                                  gridstep_error *err);
 
-/* Copies a region of a rule's grid to `cells`, a byte a cell in C order. Cells off the grid read as
- * 0. `bytes` is the size of `cells`, and must be the region's. */
+/* ---- A rule's cells ---- */
+
+/* Copies a region, or with NULL the extent, to `cells`: a byte a cell, row after row. Cells off the
+ * grid read as 0. `bytes` is the size of `cells`, and must be the region's. */
 GRIDSTEP_API gridstep_status gridstep_sim_get_cells(gridstep_sim *sim,
                                                     const gridstep_region *region, uint8_t *cells,
                                                     size_t bytes, gridstep_error *err);
 
-/* Replaces a rule's whole state: `cells` inside the region, which must lie on the grid, and 0
- * outside it. The step count stays. If it fails for any reason but its arguments, the old cells are
- * lost.
- */
+/* Replaces all the cells: with `cells` inside the region, and 0 outside it. The region must lie on
+ * the grid, and NULL is the whole of a bounded one. The step count stays. If it fails for any
+ * reason but its arguments, the old cells are lost. */
 GRIDSTEP_API gridstep_status gridstep_sim_set_cells(gridstep_sim *sim,
                                                     const gridstep_region *region,
                                                     const uint8_t *cells, size_t bytes,
                                                     gridstep_error *err);
+
+/* ---- A model's fields, constants and parameters ---- */
+
+typedef enum {
+    GRIDSTEP_FIELD = 1,    /* an array that is stepped */
+    GRIDSTEP_CONSTANT = 2, /* an array that is only read */
+    GRIDSTEP_PARAMETER = 3 /* a number */
+} gridstep_role;
 
 typedef enum {
     GRIDSTEP_UINT8 = 1,
@@ -173,34 +200,55 @@ typedef enum {
     GRIDSTEP_FLOAT64 = 4
 } gridstep_type;
 
-/* What one of a model's fields is now. The name lives as long as the simulation does. */
 typedef struct {
     size_t struct_size;
-    const char *name;
+    const char *name; /* lives as long as the simulation does */
+    gridstep_role role;
     gridstep_type type; /* of its values */
-    double min, max, mean;
-} gridstep_field;
+    uint64_t size[3];   /* 1 along each axis on which it does not vary */
+    uint64_t bytes;     /* of all its values */
+} gridstep_variable;
 
-/* Computes *field on the device. `index` is below the report's field_count. */
-GRIDSTEP_API gridstep_status gridstep_sim_measure_field(gridstep_sim *sim, uint64_t index,
-                                                        gridstep_field *field, gridstep_error *err);
+/* Fills in *variable without using the device. `index` is below the report's variable_count. The
+ * fields come first, then the constants and then the parameters, each in the model's order. */
+GRIDSTEP_API gridstep_status gridstep_sim_variable(const gridstep_sim *sim, uint64_t index,
+                                                   gridstep_variable *variable,
+                                                   gridstep_error *err);
 
-/* Copies a whole field to `values`, in its own type and in C order, with x changing fastest.
- * `bytes` is the size of `values`, and must be the field's. */
+/* Copies a whole field or constant, or with NULL the first field, to `values`: in its own type,
+ * with x changing fastest. `bytes` is the size of `values`, and must be the variable's. */
 GRIDSTEP_API gridstep_status gridstep_sim_get_field(gridstep_sim *sim, const char *name,
                                                     void *values, size_t bytes,
                                                     gridstep_error *err);
 
-/* The reverse. The step count and the other fields stay. GRIDSTEP_NOT_FINITE means that the values
- * were stored, and that some field holds NaN or infinity now. */
+/* The reverse. The step count and the other arrays stay. GRIDSTEP_NOT_FINITE means that the values
+ * were stored, and that some field holds NaN or infinity now. The members of a batch share their
+ * constants, so those cannot be set; a field with no update serves instead. */
 GRIDSTEP_API gridstep_status gridstep_sim_set_field(gridstep_sim *sim, const char *name,
                                                     const void *values, size_t bytes,
                                                     gridstep_error *err);
 
+/* Gives a parameter's value, as its type holds it. */
+GRIDSTEP_API gridstep_status gridstep_sim_get_parameter(const gridstep_sim *sim, const char *name,
+                                                        double *value, gridstep_error *err);
+
+/* What a field is now. It is the same on every device and with every strategy. */
 typedef struct {
     size_t struct_size;
-    /* What an array or picture shows; default: the extent. For a model it must lie on the grid, and
-     * a depth of 0 reaches to the last plane. */
+    const char *name; /* lives as long as the simulation does */
+    double min, max, mean;
+} gridstep_field;
+
+/* Computes *field on the device. A NULL name is the first field. */
+GRIDSTEP_API gridstep_status gridstep_sim_measure_field(gridstep_sim *sim, const char *name,
+                                                        gridstep_field *field, gridstep_error *err);
+
+/* ---- Files and pictures ---- */
+
+/* Zero or NULL means the default. */
+typedef struct {
+    size_t struct_size;
+    /* What an array or picture shows; default: the extent. For a model it must lie on the grid. */
     const gridstep_region *region;
     uint64_t scale;      /* pixels along a cell's side in a picture; default: 1 */
     const char *palette; /* as --palette names it; default: a rule's own colours, or "ocean" */
@@ -210,6 +258,11 @@ typedef struct {
     double range[2];   /* the values at the ends of a picture's colours; default: those shown */
     const char *slice; /* a picture's plane in three dimensions, as "y=5"; default: the middle z */
 } gridstep_save_params;
+
+#ifndef __cplusplus
+#define GRIDSTEP_SAVE_PARAMS(...)                                                                  \
+    (&(gridstep_save_params){.struct_size = sizeof(gridstep_save_params), __VA_ARGS__})
+#endif
 
 /* Writes the cells in the format that the path's extension names, or a rule's as RLE to standard
  * output if it is "-". A file is replaced whole or not at all. params may be NULL. A .snap holds
@@ -225,12 +278,13 @@ GRIDSTEP_API gridstep_status gridstep_sim_save(gridstep_sim *sim, const char *pa
  * be used by one thread at a time. */
 typedef struct gridstep_batch gridstep_batch;
 
+/* Zero or NULL means the default. */
 typedef struct {
     size_t struct_size;
     /* Rules and models may be mixed. A member's device and strategy are NULL, or the batch's. */
     const gridstep_sim_params *const *members;
     uint64_t count;       /* at least 1 */
-    const char *device;   /* default: "auto" */
+    const char *device;   /* default: $GRIDSTEP_DEVICE, or "auto" */
     const char *strategy; /* default: "auto" */
     uint64_t memory;      /* the most bytes of cells to start with; default: half the device's */
 } gridstep_batch_params;
@@ -242,7 +296,7 @@ typedef struct {
 
 /* Takes as many members as fit, from the first on, and always one. The rest are for a later batch.
  * Members may name the same input, even "-". A model that starts with NaN or infinity is no failure
- * here. Keeps no string from params. On failure *out is NULL, and the message names the member. */
+ * here. On failure *out is NULL, and the message names the member. */
 GRIDSTEP_API gridstep_status gridstep_batch_create(const gridstep_batch_params *params,
                                                    gridstep_batch **out, gridstep_error *err);
 

@@ -29,6 +29,8 @@ static void step(gridstep_sim *sim, uint64_t steps)
     check_ok(gridstep_sim_step(sim, steps, NULL, NULL, &err) == GRIDSTEP_OK);
 }
 
+#define check_invalid(call, part) check_fails((call) == GRIDSTEP_OK, GRIDSTEP_INVALID, part)
+
 static const uint8_t glider[9] = {0, 1, 0, 0, 0, 1, 1, 1, 1};
 
 static void cells_go_in_and_come_out(void **state)
@@ -53,6 +55,25 @@ static void cells_go_in_and_come_out(void **state)
         assert_int_equal(report_of(sim).step, 410);
         gridstep_sim_destroy(sim);
     }
+}
+
+static void without_a_region_cells_are_the_extent(void **state)
+{
+    (void)state;
+    gridstep_sim *plane =
+        create(GRIDSTEP_SIM_PARAMS(.text = "#CXRLE Pos=70,-9\nx=3,y=3\nbo$2bo$3o!"));
+    uint8_t cells[9], grid[8][10] = {{1}, [7][9] = 1};
+    check_ok(gridstep_sim_get_cells(plane, NULL, cells, 9, &err) == GRIDSTEP_OK);
+    assert_memory_equal(cells, glider, 9);
+    check_invalid(gridstep_sim_set_cells(plane, NULL, cells, 9, &err), "need a region");
+    gridstep_sim_destroy(plane);
+
+    gridstep_sim *torus = create(GRIDSTEP_SIM_PARAMS(.size = {10, 8}));
+    check_ok(gridstep_sim_set_cells(torus, NULL, *grid, sizeof grid, &err) == GRIDSTEP_OK);
+    const gridstep_region corner = {{3, 2}, {3, 3}};
+    check_ok(gridstep_sim_get_cells(torus, &corner, cells, 9, &err) == GRIDSTEP_OK);
+    assert_memory_equal(cells, (uint8_t[9]){[4] = 1}, 9);
+    gridstep_sim_destroy(torus);
 }
 
 static bool stop_after_some(void *user, uint64_t steps_done)
@@ -86,8 +107,6 @@ static void a_cancelled_run_holds_a_whole_step_and_goes_on(void **state)
     }
 }
 
-#define check_invalid(call, part) check_fails((call) == GRIDSTEP_OK, GRIDSTEP_INVALID, part)
-
 static void mistakes_leave_the_simulation_as_it_was(void **state)
 {
     (void)state;
@@ -98,7 +117,7 @@ static void mistakes_leave_the_simulation_as_it_was(void **state)
     check_invalid(gridstep_sim_set_cells(sim, &inside, cells, 9, &err), "states are 0 and 1");
     check_invalid(gridstep_sim_set_cells(sim, &across, glider, 9, &err), "on the grid");
     check_invalid(gridstep_sim_get_cells(sim, &inside, cells, 8, &err), "9 cells");
-    check_invalid(gridstep_sim_get_cells(sim, NULL, cells, 9, &err), "region");
+    check_invalid(gridstep_sim_get_cells(sim, NULL, cells, 9, &err), "80 cells");
     check_invalid(gridstep_sim_step(sim, UINT64_MAX, NULL, NULL, &err), "limit");
     check_invalid(gridstep_sim_save(sim, "grid.bmp", NULL, &err), ".rle");
     check_invalid(gridstep_sim_measure(sim, &(gridstep_state){0}, &err), "struct_size");
@@ -114,7 +133,7 @@ static void mistakes_leave_the_simulation_as_it_was(void **state)
 static void shorter_structs_work_and_longer_ones_are_refused(void **state)
 {
     (void)state;
-    gridstep_sim_params params = {offsetof(gridstep_sim_params, rule), "glider", "not read"};
+    gridstep_sim_params params = {offsetof(gridstep_sim_params, text), "glider", "not read"};
     gridstep_sim *sim = create(&params);
     gridstep_state old = {offsetof(gridstep_state, hash), .hash = 77};
     check_ok(gridstep_sim_measure(sim, &old, &err) == GRIDSTEP_OK);
@@ -124,6 +143,8 @@ static void shorter_structs_work_and_longer_ones_are_refused(void **state)
 
     params.struct_size = sizeof params + 8;
     check_invalid(gridstep_sim_create(&params, &sim, &err), "older");
+    params.struct_size = offsetof(gridstep_sim_params, text) + 1;
+    check_invalid(gridstep_sim_create(&params, &sim, &err), "struct_size");
 }
 
 enum { WIDTH = 6, HEIGHT = 4, CELLS = WIDTH * HEIGHT };
@@ -138,7 +159,7 @@ static gridstep_sim *create_heat(const char *device, const char *setting)
 static gridstep_field field_of(gridstep_sim *sim)
 {
     gridstep_field field = {.struct_size = sizeof field};
-    check_ok(gridstep_sim_measure_field(sim, 0, &field, &err) == GRIDSTEP_OK);
+    check_ok(gridstep_sim_measure_field(sim, NULL, &field, &err) == GRIDSTEP_OK);
     return field;
 }
 
@@ -164,8 +185,73 @@ static void fields_go_in_and_come_out(void **state)
         assert_memory_equal(values, spread, sizeof values);
         const gridstep_field field = field_of(sim);
         assert_string_equal(field.name, "u");
-        assert_int_equal(field.type, GRIDSTEP_FLOAT32);
         assert_true(field.min == 0 && field.max == 24 && field.mean == 2);
+        gridstep_sim_destroy(sim);
+    }
+}
+
+static const char drift[] = "size: [3, 2]\n"
+                            "type: int32\n"
+                            "params: {rate: 2}\n"
+                            "fields: {n: {init: rate}}\n"
+                            "constants: {gain: {axis: y, init: y + 1}}\n"
+                            "update: n' = n + rate*gain;\n";
+
+static void check_drift(gridstep_sim *sim, int32_t top, int32_t bottom)
+{
+    int32_t n[6];
+    check_ok(gridstep_sim_get_field(sim, NULL, n, sizeof n, &err) == GRIDSTEP_OK);
+    assert_memory_equal(n, ((int32_t[]){top, top, top, bottom, bottom, bottom}), sizeof n);
+}
+
+static void a_model_describes_itself(void **state)
+{
+    (void)state;
+    static const gridstep_variable expected[] = {
+        {0, "n", GRIDSTEP_FIELD, GRIDSTEP_INT32, {3, 2, 1}, 24},
+        {0, "gain", GRIDSTEP_CONSTANT, GRIDSTEP_INT32, {1, 2, 1}, 8},
+        {0, "rate", GRIDSTEP_PARAMETER, GRIDSTEP_INT32, {1, 1, 1}, 4},
+    };
+    gridstep_sim *sim = create(GRIDSTEP_SIM_PARAMS(.text = drift, .device = "reference"));
+    gridstep_variable v = {.struct_size = sizeof v};
+    assert_int_equal(report_of(sim).variable_count, 3);
+    for (uint64_t i = 0; i < 3; i++) {
+        check_ok(gridstep_sim_variable(sim, i, &v, &err) == GRIDSTEP_OK);
+        assert_string_equal(v.name, expected[i].name);
+        assert_memory_equal(&v.role, &expected[i].role,
+                            sizeof v - offsetof(gridstep_variable, role));
+    }
+    check_invalid(gridstep_sim_variable(sim, 3, &v, &err), "the model has 3");
+    gridstep_sim_destroy(sim);
+
+    check_invalid(
+        gridstep_sim_create(GRIDSTEP_SIM_PARAMS(.text = "size: [2]\nfeilds: {}"), &sim, &err),
+        "<text>:2:");
+    check_invalid(gridstep_sim_create(GRIDSTEP_SIM_PARAMS(.input = "mine", .text = "x=1,y=1\n3?!"),
+                                      &sim, &err),
+                  "mine:2:");
+}
+
+static void constants_and_parameters_change_between_steps(void **state)
+{
+    (void)state;
+    static const char *const devices[] = {"auto", "reference"};
+    for (int i = 0; i < 2; i++) {
+        gridstep_sim *sim = create(GRIDSTEP_SIM_PARAMS(.text = drift, .device = devices[i]));
+        step(sim, 1);
+        check_drift(sim, 4, 6);
+        double rate;
+        check_ok(gridstep_sim_get_parameter(sim, "rate", &rate, &err) == GRIDSTEP_OK);
+        assert_true(rate == 2);
+        step(sim, 2);
+        check_drift(sim, 8, 14);
+
+        int32_t gain[2];
+        check_ok(gridstep_sim_get_field(sim, "gain", gain, sizeof gain, &err) == GRIDSTEP_OK);
+        gain[1] *= -1;
+        check_ok(gridstep_sim_set_field(sim, "gain", gain, sizeof gain, &err) == GRIDSTEP_OK);
+        step(sim, 1);
+        check_drift(sim, 10, 10);
         gridstep_sim_destroy(sim);
     }
 }
@@ -203,20 +289,22 @@ static void calls_for_the_other_kind_are_refused(void **state)
     gridstep_sim *rule = create(GRIDSTEP_SIM_PARAMS(.input = "glider", .device = "reference"));
     const gridstep_region region = {{0, 0}, {3, 3}};
     gridstep_field field = {.struct_size = sizeof field};
+    gridstep_variable variable = {.struct_size = sizeof variable};
     uint8_t cells[9] = {0};
     float values[CELLS] = {0};
     check_invalid(gridstep_sim_get_cells(model, &region, cells, 9, &err), "fields, not cells");
     check_invalid(gridstep_sim_set_cells(model, &region, cells, 9, &err), "fields, not cells");
-    check_invalid(gridstep_sim_measure_field(rule, 0, &field, &err), "cells, not fields");
+    check_invalid(gridstep_sim_measure_field(rule, NULL, &field, &err), "cells, not fields");
     check_invalid(gridstep_sim_get_field(rule, "u", values, sizeof values, &err), "not fields");
     check_invalid(gridstep_sim_set_field(rule, "u", values, sizeof values, &err), "not fields");
 
-    check_invalid(gridstep_sim_measure_field(model, 1, &field, &err), "no field 1");
-    check_invalid(gridstep_sim_get_field(model, "w", values, sizeof values, &err), "no field 'w'");
-    check_invalid(gridstep_sim_get_field(model, NULL, values, sizeof values, &err), "name");
+    check_invalid(gridstep_sim_measure_field(model, "w", &field, &err), "no field 'w'");
+    check_invalid(gridstep_sim_get_field(model, "w", values, sizeof values, &err), "'w'; it has u");
+    check_invalid(gridstep_sim_variable(rule, 0, &variable, &err), "the rule has 0");
     check_invalid(gridstep_sim_set_field(model, "u", values, CELLS, &err), "96 bytes of float32");
-    const gridstep_save_params backwards = {sizeof backwards, .range = {1, 0}};
-    check_invalid(gridstep_sim_save(model, "never.png", &backwards, &err), "lower one first");
+    check_invalid(
+        gridstep_sim_save(model, "never.png", GRIDSTEP_SAVE_PARAMS(.range = {1, 0}), &err),
+        "lower one first");
     gridstep_sim_destroy(model);
     gridstep_sim_destroy(rule);
     check_invalid(
@@ -282,6 +370,28 @@ static void members_of_every_kind_keep_in_step(void **state)
     }
 }
 
+static void a_change_to_a_member_leaves_the_others_alone(void **state)
+{
+    (void)state;
+    static const char *const devices[] = {"auto", "reference"};
+    const gridstep_sim_params *model = GRIDSTEP_SIM_PARAMS(.text = drift);
+    const gridstep_sim_params *members[] = {model, model, GRIDSTEP_SIM_PARAMS(.text = "3o!"),
+                                            GRIDSTEP_SIM_PARAMS(.text = "2o$2o!")};
+    for (int i = 0; i < 2; i++) {
+        gridstep_batch *batch = create_batch(
+            GRIDSTEP_BATCH_PARAMS(.members = members, .count = 4, .device = devices[i]));
+        gridstep_sim *second = gridstep_batch_member(batch, 1);
+        check_ok(gridstep_batch_step(batch, 1, NULL, NULL, &err) == GRIDSTEP_OK);
+        check_invalid(gridstep_sim_set_field(second, "gain", (int32_t[2]){0}, 8, &err), "share");
+        check_ok(gridstep_batch_step(batch, 1, NULL, NULL, &err) == GRIDSTEP_OK);
+        check_drift(gridstep_batch_member(batch, 0), 6, 10);
+        check_drift(second, 6, 10);
+        assert_int_equal(state_of(gridstep_batch_member(batch, 2)).population, 3);
+        assert_int_equal(state_of(gridstep_batch_member(batch, 3)).population, 4);
+        gridstep_batch_destroy(batch);
+    }
+}
+
 static void a_batch_takes_what_fits_and_always_one(void **state)
 {
     (void)state;
@@ -316,13 +426,17 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cells_go_in_and_come_out),
+        cmocka_unit_test(without_a_region_cells_are_the_extent),
         cmocka_unit_test(a_cancelled_run_holds_a_whole_step_and_goes_on),
         cmocka_unit_test(mistakes_leave_the_simulation_as_it_was),
         cmocka_unit_test(shorter_structs_work_and_longer_ones_are_refused),
         cmocka_unit_test(fields_go_in_and_come_out),
+        cmocka_unit_test(a_model_describes_itself),
+        cmocka_unit_test(constants_and_parameters_change_between_steps),
         cmocka_unit_test(a_blow_up_stops_the_run_until_it_is_mended),
         cmocka_unit_test(calls_for_the_other_kind_are_refused),
         cmocka_unit_test(members_of_every_kind_keep_in_step),
+        cmocka_unit_test(a_change_to_a_member_leaves_the_others_alone),
         cmocka_unit_test(a_batch_takes_what_fits_and_always_one),
         cmocka_unit_test(a_bad_member_is_named),
     };

@@ -1,52 +1,8 @@
-/* Moving a model's fields: to and from a caller's array, and past another simulation's. */
+/* Compares the fields of two simulations. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "engine/models/model_sim.h"
-
-static bool find_whole_field(gridstep_sim *sim, const char *name, size_t bytes, int *field,
-                             gridstep_error *err)
-{
-    if (!engine_sim_has_fields(sim, err)) return false;
-    const model_stencil *model = engine_as_model(sim)->model;
-    if (!engine_find_field(model, name, field, err)) return false;
-    const size_t needed = engine_array_bytes(model, *field);
-    return bytes == needed || base_invalid(err, "field '%s' is %zu bytes of %s, but the array %zu",
-                                           name, needed, model_type_name(model->type), bytes);
-}
-
-static bool get_field(engine_model_sim *sim, int field, void *values, gridstep_error *err)
-{
-    const int64_t cells = model_array_cells(sim->model, field);
-    return sim->fields->methods->read(sim->fields, field, 0, cells, values, err);
-}
-
-gridstep_status gridstep_sim_get_field(gridstep_sim *sim, const char *name, void *values,
-                                       size_t bytes, gridstep_error *err)
-{
-    gridstep_error inner = {0};
-    int field;
-    const bool ok = find_whole_field(sim, name, bytes, &field, &inner) &&
-                    get_field(engine_as_model(sim), field, values, &inner);
-    return base_outcome(ok, &inner, err);
-}
-
-static bool set_field(engine_model_sim *sim, int field, const void *values, gridstep_error *err)
-{
-    sim->has_changed = true;
-    sim->base.lost = !engine_fields_write_all(sim->fields, sim->model, field, values, err);
-    return !sim->base.lost && engine_model_inspect(sim, err);
-}
-
-gridstep_status gridstep_sim_set_field(gridstep_sim *sim, const char *name, const void *values,
-                                       size_t bytes, gridstep_error *err)
-{
-    gridstep_error inner = {0};
-    int field;
-    const bool ok = find_whole_field(sim, name, bytes, &field, &inner) &&
-                    set_field(engine_as_model(sim), field, values, &inner);
-    return base_outcome(ok, &inner, err);
-}
 
 enum { COMPARED_AT_ONCE = 1 << 20 };
 

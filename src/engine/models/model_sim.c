@@ -28,6 +28,7 @@ void engine_model_describe(engine_model_sim *sim)
     report->bit_portable = sim->fields->bit_portable;
     report->axes = (uint64_t)sim->model->axes;
     report->field_count = (uint64_t)sim->model->field_count;
+    report->variable_count = (uint64_t)sim->model->array_count + (uint64_t)sim->model->param_count;
 }
 
 bool engine_model_open_fields(engine_model_sim *sim, uint64_t seed, const engine_choices *choices,
@@ -261,39 +262,6 @@ bool engine_sim_has_fields(const gridstep_sim *sim, gridstep_error *err)
 {
     return sim->report.model ? engine_sim_has_cells(sim, err)
                              : base_invalid(err, "a rule has cells, not fields");
-}
-
-const char *gridstep_sim_field_name(const gridstep_sim *sim, uint64_t index)
-{
-    return ((const engine_model_sim *)sim)->model->arrays[index].name;
-}
-
-static bool measure_field(engine_model_sim *sim, uint64_t index, gridstep_field *given,
-                          gridstep_error *err)
-{
-    static const gridstep_type types[] = {[MODEL_UINT8] = GRIDSTEP_UINT8,
-                                          [MODEL_INT32] = GRIDSTEP_INT32,
-                                          [MODEL_FLOAT32] = GRIDSTEP_FLOAT32,
-                                          [MODEL_FLOAT64] = GRIDSTEP_FLOAT64};
-    const model_stencil *model = sim->model;
-    if (index >= (uint64_t)model->field_count)
-        return base_invalid(err, "there is no field %" PRIu64 "; the last is %d", index,
-                            model->field_count - 1);
-    model_field_census census;
-    if (!count_field(sim, (int)index, &census, err)) return false;
-    const gridstep_field field = {sizeof field,       model->arrays[index].name,
-                                  types[model->type], census.min,
-                                  census.max,         census.mean};
-    return engine_give_struct(given, &field, sizeof field, err);
-}
-
-gridstep_status gridstep_sim_measure_field(gridstep_sim *sim, uint64_t index, gridstep_field *field,
-                                           gridstep_error *err)
-{
-    gridstep_error inner = {0};
-    const bool ok = engine_sim_has_fields(sim, &inner) &&
-                    measure_field(engine_as_model(sim), index, field, &inner);
-    return base_outcome(ok, &inner, err);
 }
 
 static void destroy(gridstep_sim *base)

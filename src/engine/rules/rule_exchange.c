@@ -7,7 +7,6 @@
 
 static bool box_of_region(const gridstep_region *region, model_box *box, gridstep_error *err)
 {
-    if (!region) return base_invalid(err, "a region is required");
     if (region->origin[2] != 0 || region->size[2] > 1)
         return base_invalid(err, "a rule's grid has two dimensions, not three");
     for (int axis = 0; axis < MODEL_AXES; axis++) {
@@ -28,11 +27,26 @@ bool gridstep_check_region(const gridstep_region *region, gridstep_error *err)
     return box_of_region(region, &box, err);
 }
 
-static bool box_of_array(const gridstep_region *region, size_t bytes, model_box *box,
-                         gridstep_error *err)
+static bool is_bounded(gridstep_sim *sim)
 {
-    if (!box_of_region(region, box, err)) return false;
-    const uint64_t cells = base_saturating_mul(region->size[MODEL_X], region->size[MODEL_Y]);
+    return !model_box_is_empty(
+        model_domain_extent(&engine_as_rule(sim)->problem.domain, (model_box){0}));
+}
+
+static bool box_of_extent(gridstep_sim *sim, model_box *box, gridstep_error *err)
+{
+    model_census census = {0};
+    if (!is_bounded(sim) && !engine_rule_census(sim, &census, err)) return false;
+    *box = model_domain_extent(&engine_as_rule(sim)->problem.domain, census.live);
+    return true;
+}
+
+static bool box_of_array(gridstep_sim *sim, const gridstep_region *region, size_t bytes,
+                         model_box *box, gridstep_error *err)
+{
+    if (!(region ? box_of_region(region, box, err) : box_of_extent(sim, box, err))) return false;
+    const uint64_t cells =
+        base_saturating_mul((uint64_t)box->size[MODEL_X], (uint64_t)box->size[MODEL_Y]);
     return bytes == cells ||
            base_invalid(err, "the region has %" PRIu64 " cells, but the array %zu", cells, bytes);
 }
@@ -49,7 +63,7 @@ gridstep_status gridstep_sim_get_cells(gridstep_sim *sim, const gridstep_region 
     gridstep_error inner = {0};
     model_box box;
     const bool ok = is_rule(sim, &inner) && engine_sim_has_cells(sim, &inner) &&
-                    box_of_array(region, bytes, &box, &inner) &&
+                    box_of_array(sim, region, bytes, &box, &inner) &&
                     model_array_fill(cells, box, engine_rule_rows(sim), &inner);
     return base_outcome(ok, &inner, err);
 }
@@ -75,7 +89,10 @@ gridstep_status gridstep_sim_set_cells(gridstep_sim *sim, const gridstep_region 
 {
     gridstep_error inner = {0};
     model_array array = {.cells = cells};
-    const bool ok = is_rule(sim, &inner) && box_of_array(region, bytes, &array.box, &inner) &&
+    const bool ok = is_rule(sim, &inner) &&
+                    (region || is_bounded(sim) ||
+                     base_invalid(&inner, "on an unbounded grid, cells need a region")) &&
+                    box_of_array(sim, region, bytes, &array.box, &inner) &&
                     set_cells(engine_as_rule(sim), &array, bytes, &inner);
     return base_outcome(ok, &inner, err);
 }
