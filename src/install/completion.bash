@@ -4,7 +4,7 @@ _gridstep_options() {
     {
         "$1" "$2" --help
         [[ $2 != @(view|sweep|record) ]] || "$1" run --help
-    } 2>/dev/null | grep -v -e '^  gridstep ' | grep -oE -e '--[a-z][a-z-]*' | sort -u
+    } 2>/dev/null | grep -E '^(  -|Usage)' | grep -oE -e '--[a-z][a-z-]*' | sort -u
 }
 
 _gridstep() {

@@ -3,10 +3,8 @@ data = get_option('datadir')
 docs = data / 'doc' / 'gridstep'
 
 install_headers('../include/gridstep.h')
-# Given the library itself, this would make its users install the headers of all that it links.
-import('pkgconfig').generate(name: 'gridstep', version: meson.project_version(),
-  description: 'Cellular automata and stencil models on any OpenCL device',
-  libraries: ['-L${libdir}', '-lgridstep'])
+import('pkgconfig').generate(libgridstep,
+  description: 'Cellular automata and stencil models on any OpenCL device')
 
 install_data('../../README.md', install_dir: docs)
 install_subdir('../../docs', install_dir: docs)

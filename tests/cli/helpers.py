@@ -26,6 +26,19 @@ def gridstep(line, *more, status=0, env=None, **options):
     return done
 
 
+def shell(command, env=None, cwd=None):
+    """Return what bash prints for a command that must succeed, with the built programs at hand."""
+    done = subprocess.run(
+        ["bash", "-eo", "pipefail", "-c", command],
+        env={**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}", **(env or {})},
+        cwd=cwd,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, f"{command}\n{done.stdout[-2000:]}{done.stderr}"
+    return done.stdout
+
+
 def run(line, *more, **options):
     """Return the JSON of `gridstep run`."""
     return json.loads(gridstep(f"run --json {line}", *more, **options).stdout)

@@ -1,21 +1,10 @@
 """The examples in --help and in the manual run as they are written."""
 
-import os
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import BUILD, ROOT, gridstep
-
-
-def shell(command):
-    env = {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"}
-    done = subprocess.run(
-        ["bash", "-eo", "pipefail", "-c", command], env=env, capture_output=True, text=True
-    )
-    assert done.returncode == 0, f"{command}\n{done.stderr}"
-    return done.stdout
+from helpers import ROOT, gridstep, shell
 
 
 @pytest.mark.parametrize(
@@ -68,26 +57,3 @@ def test_console_blocks_print_what_they_show(page):
     for command, shown in commands:
         printed = shell(command.replace("./dev run", "gridstep run"))
         assert shown in printed
-
-
-def test_the_header_is_valid_cpp_and_only_it_is_exported():
-    header = ROOT / "src" / "include" / "gridstep.h"
-    shell(f"g++ -std=c++11 -Wall -Wextra -pedantic -Werror -fsyntax-only -x c++ '{header}'")
-    exported = re.findall(r" T (\w+)", shell(f"nm -D '{BUILD}/src/libgridstep.so'"))
-    declared = re.findall(r"^GRIDSTEP_API [^(]*?(\w+)\(", header.read_text(), re.MULTILINE)
-    assert sorted(exported) == sorted(declared)
-
-
-@pytest.mark.parametrize(
-    ("index", "printed"), [(0, "633 cells\n"), (1, "seed 1: 147\nseed 2: 175\nseed 3: 149\n")]
-)
-def test_the_library_examples_build_and_run(index, printed):
-    page = (ROOT / "docs" / "library.md").read_text()
-    Path("example.c").write_text(re.findall(r"```c\n(.*?)```", page, re.DOTALL)[index])
-    os.symlink(ROOT / "src", "src")
-    os.symlink(BUILD, "build")
-    command = re.search(r"```sh\n(.*?)```", page, re.DOTALL)[1]
-    if "LSAN_OPTIONS" in os.environ:
-        command = command.replace("cc ", "cc -fsanitize=address,undefined ")
-    assert shell(command) == printed
-    assert index or Path("acorn.png").read_bytes().startswith(b"\x89PNG")
