@@ -33,8 +33,9 @@ bool cli_parse(int argc, char **argv, const struct option *options, cli_option_f
         const bool is_misused = code == '?' || code == ':';
         const char *name = name_of(options, is_misused ? optopt : code);
         if (code != CLI_OPERAND && !is_spelled_out(word, name))
-            return base_invalid(err, "unknown option '%s'; see `gridstep %s --help`", word,
-                                argv[0]);
+            return name ? base_invalid(err, "unknown option '%s'; did you mean --%s?", word, name)
+                        : base_invalid(err, "unknown option '%s'; see `gridstep %s --help`", word,
+                                       argv[0]);
         if (is_misused)
             return base_invalid(err, "--%s %s value", name, code == ':' ? "needs a" : "takes no");
         if (take(context, code, optarg, err)) continue;

@@ -20,10 +20,18 @@ static const struct {
     {"list", cli_list_help, cli_list},
 };
 
+static int refuse(const char *word)
+{
+    fprintf(stderr, "gridstep: unknown command '%s'; start with one of", word);
+    for (size_t i = 0; i < BASE_COUNT(commands); i++) fprintf(stderr, " %s,", commands[i].name);
+    fputs(" --help or --version\n", stderr);
+    return CLI_EXIT_USAGE;
+}
+
 static int dispatch(int argc, char **argv)
 {
     const bool is_help = strcmp(argv[0], "help") == 0 || cli_wants_help(1, argv);
-    if (is_help && argc == 1) return cli_print_help(cli_help);
+    if (is_help && (argc == 1 || cli_wants_help(1, argv + 1))) return cli_print_help(cli_help);
     if (strcmp(argv[0], "--version") == 0) return cli_print_version();
     for (size_t i = 0; i < BASE_COUNT(commands); i++) {
         if (strcmp(argv[is_help], commands[i].name) != 0) continue;
@@ -32,8 +40,7 @@ static int dispatch(int argc, char **argv)
         if (commands[i].run == cli_view) return cli_view(argc, argv);
         return cli_perform(commands[i].run, argc, argv);
     }
-    fprintf(stderr, "gridstep: unknown command '%s'; see `gridstep --help`\n", argv[is_help]);
-    return CLI_EXIT_USAGE;
+    return refuse(argv[is_help]);
 }
 
 int main(int argc, char **argv)

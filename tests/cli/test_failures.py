@@ -14,7 +14,7 @@ from helpers import SPY, gridstep, run, spied
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("fly", "unknown command 'fly'"),
+        ("fly", "unknown command 'fly'; start with one of run, view,"),
         ("run --steps 1", "nothing to run"),
         ("run glider", "--steps N or --until N"),
         ("run glider --steps", "--steps needs a value"),
@@ -23,7 +23,7 @@ from helpers import SPY, gridstep, run, spied
         ("run glider --steps 1.5", "--steps: '1.5'"),
         ("run glider --steps 1e19", "--steps: '1e19'"),
         ("run glider --steps 10x", "--steps: '10x'"),
-        ("run glider --ste 1", "unknown option '--ste'"),
+        ("run glider --ste 1", "unknown option '--ste'; did you mean --steps?"),
         ("run glider --steps 1 -x", "unknown option '-x'"),
         ("run glider --steps 1 --json=yes", "takes no value"),
         ("run glider acorn --steps 1", "two inputs"),
