@@ -7,8 +7,8 @@
 
 #include "engine/models/model_sim.h"
 #include "engine/rules/rule_sim.h"
+#include "engine/views/shots.h"
 #include "formats/ffmpeg.h"
-#include "formats/thumbnail.h"
 
 /* Without a scale, a frame's longer side is from WATCHABLE to ROOMY pixels. */
 enum { WATCHABLE = 512, ROOMY = 2048, LONGEST_SIDE = 4096, CLOSEST_VIEW = 32 };
@@ -22,8 +22,10 @@ struct gridstep_film {
     ffmpeg *encoder; /* from the first frame on */
     canvas frame;
     bool is_over;
-    model_box view;                 /* of the plane */
-    double range[2], first_span[2]; /* the second is the range of the first frame */
+    model_box view; /* of the plane */
+    const formats_palette *palette;
+    thumbnail_scale scale;
+    double first_span[2]; /* the range of the first frame */
 };
 
 bool gridstep_is_film(const char *path)
@@ -41,7 +43,9 @@ bool gridstep_film_create(const gridstep_sim *sim, const char *path,
     gridstep_film *film = *out = malloc(sizeof *film);
     if (!film) return base_out_of_memory(err);
     *film = (gridstep_film){strdup(path), *params, fps ? fps : USUAL_FPS, sim->warner,
-                            .range = {INFINITY, -INFINITY}};
+                            .scale.range = {INFINITY, -INFINITY}};
+    if (!formats_find_palette(params->palette, &film->palette, err)) return false;
+    formats_levels(film->palette, &film->scale.palette);
     return film->path || base_out_of_memory(err);
 }
 
@@ -84,8 +88,7 @@ static bool shoot_cells(gridstep_film *film, gridstep_sim *sim, thumbnail *t, gr
         region = film->view;
         longest = film->encoder ? film->frame.width : longest;
     }
-    return thumbnail_of_cells(engine_rule_rows(sim), region, census.live, problem->rule, longest, t,
-                              err);
+    return engine_cells_thumbnail(sim, region, film->palette, longest, t, err);
 }
 
 static bool shoot_field(gridstep_film *film, gridstep_sim *sim, thumbnail *t, gridstep_error *err)
@@ -93,12 +96,13 @@ static bool shoot_field(gridstep_film *film, gridstep_sim *sim, thumbnail *t, gr
     formats_view view;
     if (!engine_model_is_finite(engine_as_model(sim), err) ||
         !engine_model_view(engine_as_model(sim), &film->params, &view, err) ||
-        !thumbnail_of_field(&view, longest_side(film), t, err))
+        !engine_field_thumbnail(engine_as_model(sim)->fields, &view, longest_side(film), t, err))
         return false;
-    const bool is_given = view.range[0] < view.range[1];
-    film->range[0] = is_given ? view.range[0] : fmin(film->range[0], t->low);
-    film->range[1] = is_given ? view.range[1] : fmax(film->range[1], t->high);
-    if (!film->encoder) memcpy(film->first_span, film->range, sizeof film->range);
+    double *range = film->scale.range;
+    range[0] = fmin(range[0], t->low);
+    range[1] = fmax(range[1], t->high);
+    formats_settle_range(film->palette, view.range, range);
+    if (!film->encoder) memcpy(film->first_span, range, sizeof film->first_span);
     return true;
 }
 
@@ -126,7 +130,7 @@ static void cut_to_graph(canvas *frame, const thumbnail *t, const thumbnail_scal
 {
     const int width = frame->width / t->width;
     for (int x = 0; x < t->width; x++) {
-        const double above = (1 - thumbnail_share(scale, t->values[x])) * (frame->height - 1);
+        const double above = (1 - model_share(scale->range, t->values[x])) * (frame->height - 1);
         canvas_fill(frame, (canvas_box){x * width, 0, width, (int)lround(above)}, t->ground);
     }
 }
@@ -134,9 +138,8 @@ static void cut_to_graph(canvas *frame, const thumbnail *t, const thumbnail_scal
 static bool draw(gridstep_film *film, const thumbnail *t, gridstep_error *err)
 {
     canvas *frame = &film->frame;
-    const thumbnail_scale scale = thumbnail_scale_of(film->range[0], film->range[1]);
-    thumbnail_draw(t, &scale, frame, (canvas_box){0, 0, frame->width, frame->height});
-    if (t->is_line) cut_to_graph(frame, t, &scale);
+    thumbnail_draw(t, &film->scale, frame, (canvas_box){0, 0, frame->width, frame->height});
+    if (t->is_line) cut_to_graph(frame, t, &film->scale);
     return ffmpeg_put(film->encoder, frame, err);
 }
 
@@ -155,7 +158,7 @@ bool gridstep_film_finish(gridstep_film *film, gridstep_error *err)
 {
     if (film->is_over || !film->encoder) return true;
     film->is_over = true;
-    const double *first = film->first_span, *last = film->range;
+    const double *first = film->first_span, *last = film->scale.range;
     if (last[1] - last[0] > 1.1 * (first[1] - first[0]))
         base_warn(film->warner,
                   "%s: the range of its colours had to widen from %g:%g; --range %g:%g keeps it "

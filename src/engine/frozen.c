@@ -6,8 +6,9 @@
 #include "base/memory.h"
 #include "engine/models/model_sim.h"
 #include "engine/rules/rule_sim.h"
+#include "engine/views/shots.h"
 #include "formats/ffmpeg.h"
-#include "formats/formats.h"
+#include "formats/picture.h"
 #include "model/bitmap.h"
 
 #define LARGEST_COPY 0x1p29
@@ -20,6 +21,16 @@ static bool is_affordable(double bytes)
 static bool is_picture(const char *path)
 {
     return formats_has_extension(path, ".png") || ffmpeg_suits(path);
+}
+
+/* Whether this is a picture that the device should shrink, which a copy would stand in the way of.
+ */
+static bool needs_original(const gridstep_output *output, model_box region, double cells)
+{
+    const int64_t longest = BASE_MAX(region.size[MODEL_X], region.size[MODEL_Y]);
+    return is_picture(output->path) &&
+           engine_is_worth_shooting(cells,
+                                    ffmpeg_suits(output->path) || longest > PICTURE_LONGEST_SIDE);
 }
 
 /* ---- Rules ---- */
@@ -80,8 +91,12 @@ static bool freeze_rule(gridstep_sim *sim, const gridstep_output *outputs, size_
     if (!engine_rule_census(sim, &census, err)) return false;
     const model_rows cells = engine_rule_rows(sim);
     const bool is_finite = model_domain_is_finite(&problem->domain);
-    const model_box box =
-        box_shown(model_domain_extent(&problem->domain, census.live), outputs, count);
+    const model_box extent = model_domain_extent(&problem->domain, census.live);
+    for (const gridstep_output *o = outputs; o < outputs + count; o++) {
+        const model_box region = o->params->region ? engine_box_of(o->params->region) : extent;
+        if (needs_original(o, region, engine_cells_within(&census, region))) return true;
+    }
+    const model_box box = box_shown(extent, outputs, count);
     if (!is_affordable(is_finite ? model_bitmap_bytes(box, cells.planes)
                                  : tile_bytes(&census, cells.planes)))
         return true;
@@ -135,21 +150,17 @@ static void destroy_fields(engine_fields *fields)
     free(fields);
 }
 
-static bool widen_parts(engine_model_sim *sim, gridstep_output output, part *parts,
-                        gridstep_error *err)
+static void widen_parts(const formats_view *view, const char *path, part *parts)
 {
-    formats_view view;
-    if (!engine_model_view(sim, output.params, &view, err)) return false;
-    const model_block block = is_picture(output.path) ? formats_plane_of(&view) : view.region;
+    const model_block block = is_picture(path) ? formats_plane_of(view) : view->region;
     int64_t first = 0, last = 0;
     for (int axis = MODEL_MOST_AXES; axis--;) {
-        first = first * view.size[axis] + block.origin[axis];
-        last = last * view.size[axis] + block.origin[axis] + block.size[axis] - 1;
+        first = first * view->size[axis] + block.origin[axis];
+        last = last * view->size[axis] + block.origin[axis] + block.size[axis] - 1;
     }
-    const int fields = formats_has_extension(output.path, ".vti") ? view.field_count : 1;
-    for (part *p = parts + view.first_field; p < parts + view.first_field + fields; p++)
+    const int fields = formats_has_extension(path, ".vti") ? view->field_count : 1;
+    for (part *p = parts + view->first_field; p < parts + view->first_field + fields; p++)
         *p = (part){p->end ? BASE_MIN(p->first, first) : first, BASE_MAX(p->end, last + 1)};
-    return true;
 }
 
 static bool copy_parts(engine_model_sim *sim, frozen_fields *to, bool is_whole, gridstep_error *err)
@@ -178,7 +189,11 @@ static bool freeze_model(gridstep_sim *base, const gridstep_output *outputs, siz
     bool is_whole = false;
     for (size_t i = 0; i < count; i++) {
         is_whole |= gridstep_is_snapshot(outputs[i].path);
-        if (!widen_parts(sim, outputs[i], plan.parts, err)) return false;
+        formats_view view;
+        if (!engine_model_view(sim, outputs[i].params, &view, err)) return false;
+        const model_box shown = formats_plane_box(&view);
+        if (needs_original(&outputs[i], shown, model_box_area(shown))) return true;
+        widen_parts(&view, outputs[i].path, plan.parts);
     }
     double bytes = 0;
     for (int i = 0; i < sim->model->array_count; i++) {

@@ -14,6 +14,7 @@ void engine_ops_close(engine_ops *ops)
 {
     device_release(&ops->staging);
     device_program_free(ops->program);
+    device_program_free(ops->view_program);
 }
 
 device_range engine_share_range(const device_context *device, size_t group_size, uint64_t items,

@@ -10,7 +10,8 @@ typedef struct {
     device_context *device;
     device_program *program;
     size_t group_size;
-    device_buffer staging; /* results on their way to the host */
+    device_buffer staging;        /* results on their way to the host */
+    device_program *view_program; /* of src/families/views.h, built when first needed */
 } engine_ops;
 
 enum { ENGINE_MOST_GROUPS = 1024 }; /* in a range, for each member */

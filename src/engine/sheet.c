@@ -7,6 +7,7 @@
 
 #include "engine/models/model_sim.h"
 #include "engine/rules/rule_sim.h"
+#include "engine/views/shots.h"
 
 enum { NAME, FIELD, SLICE, STEP, FACTS };
 
@@ -30,11 +31,17 @@ bool gridstep_sheet_create(const gridstep_sheet_axes *axes, const gridstep_save_
     if (count > GRIDSTEP_SHEET_MOST_MEMBERS)
         return base_invalid(err, "a sheet is limited to %d members, and this has %" PRIu64,
                             GRIDSTEP_SHEET_MOST_MEMBERS, count);
+    const formats_palette *palette;
+    if (!formats_find_palette(params->palette, &palette, err)) return false;
     gridstep_sheet *s = *out = calloc(1, sizeof *s);
     if (!s) return base_out_of_memory(err);
     s->params = *params;
-    s->page = (sheet){*axes, calloc(count, sizeof(sheet_member)), (int)count,
-                      .range = {params->range[0], params->range[1]}, .scale = params->scale};
+    s->page = (sheet){*axes,
+                      calloc(count, sizeof(sheet_member)),
+                      (int)count,
+                      .range = {params->range[0], params->range[1]},
+                      .scale = params->scale,
+                      .palette = palette};
     if (s->page.members) return true;
     free(s);
     *out = NULL;
@@ -60,8 +67,8 @@ static bool add_rule(gridstep_sheet *s, sheet_member *member, gridstep_sim *sim,
           : model_domain_extent(&problem->domain, census.live);
     learn(&s->facts[NAME], base_excerpt(problem->rule->name));
     const bool ok =
-        thumbnail_of_cells(engine_rule_rows(sim), region, census.live, problem->rule,
-                           sheet_thumbnail_side(s->page.count, false), &member->picture, err);
+        engine_cells_thumbnail(sim, region, s->page.palette,
+                               sheet_thumbnail_side(s->page.count, false), &member->picture, err);
     member->picture.is_boundless = !r && !model_domain_has_bounds(&problem->domain);
     member->has_died_out = model_box_is_empty(region);
     return ok;
@@ -78,8 +85,9 @@ static bool add_model(gridstep_sheet *s, sheet_member *member, gridstep_sim *sim
         learn(&s->facts[SLICE], base_label_of("%c=%" PRId64, 'x' + view.slice_axis, view.slice_at));
     member->picture = thumbnail_frame(&view);
     return member->has_blown_up ||
-           thumbnail_of_field(&view, sheet_thumbnail_side(s->page.count, view.axes == 1),
-                              &member->picture, err);
+           engine_field_thumbnail(engine_as_model(sim)->fields, &view,
+                                  sheet_thumbnail_side(s->page.count, view.axes == 1),
+                                  &member->picture, err);
 }
 
 bool gridstep_sheet_add(gridstep_sheet *s, uint64_t index, gridstep_sim *sim, gridstep_error *err)

@@ -1,11 +1,61 @@
-/* A path through Oklab, Björn Ottosson's perceptual colour space, whose definition gives the two
- * matrices. */
+/* Palettes are paths through Oklab, Björn Ottosson's perceptual colour space, whose definition
+ * gives the two matrices. Lightness changes evenly along them, so their order survives colour
+ * blindness and printing in grey. */
 #include "formats/colours.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "base/numbers.h"
+#include "base/text.h"
+#include "gridstep_live.h"
+
+enum { KNOTS = 5 };
+
+/* The strength of a block that has a lone live cell. */
+#define DIMMEST (96 / 255.0)
+
+typedef struct {
+    double lightness, chroma, hue; /* the last in degrees */
+} tone;
+
+struct formats_palette {
+    const char *name;
+    tone knots[KNOTS]; /* evenly spaced; the first palette has a formula instead */
+    bool diverges;
+};
+
+// clang-format off
+static const formats_palette palettes[] = {
+    {"ocean"},
+    {"ember", {{.16, .025, 290}, {.365, .135, 320}, {.57, .19, 378}, {.775, .15, 422}, {.98, .06, 465}}},
+    {"ice", {{.176, .014, 258}, {.378, .11, 262}, {.58, .13, 246}, {.782, .11, 218}, {.985, .015, 195}}},
+    {"moss", {{.17, .015, 200}, {.37, .065, 175}, {.57, .125, 153}, {.77, .17, 133}, {.97, .09, 112}}},
+    {"grey", {{0}, {.25}, {.5}, {.75}, {1}}},
+    {"paper", {{.98, .008, 90}, {.795, .045, 200}, {.61, .085, 235}, {.425, .11, 258}, {.24, .07, 275}}},
+    {"balance", {{.37, .125, 262}, {.67, .115, 243}, {.97}, {.67, .15, 38}, {.37, .135, 20}}, true},
+    {"split", {{.91, .075, 205}, {.545, .13, 248}, {.18}, {.545, .16, 38}, {.91, .095, 88}}, true},
+};
+// clang-format on
+
+const char *gridstep_palette_name(size_t index)
+{
+    return index < BASE_COUNT(palettes) ? palettes[index].name : NULL;
+}
+
+bool formats_find_palette(const char *name, const formats_palette **palette, gridstep_error *err)
+{
+    base_label names = {""};
+    *palette = NULL;
+    for (size_t i = 0; name && i < BASE_COUNT(palettes); i++) {
+        if (strcmp(name, palettes[i].name) == 0) *palette = &palettes[i];
+        names = base_label_of("%s%s%s", names.text, i ? ", " : "", palettes[i].name);
+    }
+    return !name || *palette ||
+           base_invalid(err, "there is no palette '%s'; there are %s", base_excerpt(name).text,
+                        names.text);
+}
+
+/* ---- Colours ---- */
 
 static const double lab_to_cone_roots[3][3] = {
     {1, 0.3963377774, 0.2158037573},
@@ -31,23 +81,104 @@ static uint8_t encode_srgb(double linear)
     return (uint8_t)lround(255 * BASE_CLAMP(encoded, 0, 1));
 }
 
-void formats_colour(double share, uint8_t rgb[3])
+/* The chroma dips around teal, where sRGB has the least to offer. */
+static tone ocean_at(double share)
 {
-    /* The chroma dips around teal, where sRGB has the least to offer. */
-    const double chroma = 0.085 + 0.24 * (share - 0.35) * (share - 0.35);
-    const double hue = (275 - 170 * share) * M_PI / 180;
-    const double lab[3] = {0.28 + 0.64 * share, chroma * cos(hue), chroma * sin(hue)};
+    return (tone){0.28 + 0.64 * share, 0.085 + 0.24 * (share - 0.35) * (share - 0.35),
+                  275 - 170 * share};
+}
+
+/* A grey knot has no hue, and so takes its neighbour's. */
+static tone tone_at(const formats_palette *palette, double share)
+{
+    if (!palette || palette == palettes) return ocean_at(share);
+    const int knot = BASE_MIN((int)(share * (KNOTS - 1)), KNOTS - 2);
+    const tone a = palette->knots[knot], b = palette->knots[knot + 1];
+    const double t = share * (KNOTS - 1) - knot;
+    const double from = a.chroma > 0 ? a.hue : b.hue, to = b.chroma > 0 ? b.hue : a.hue;
+    return (tone){a.lightness + t * (b.lightness - a.lightness),
+                  a.chroma + t * (b.chroma - a.chroma), from + t * (to - from)};
+}
+
+void formats_colour(const formats_palette *palette, double share, uint8_t rgb[3])
+{
+    const tone own = tone_at(palette, share);
+    const double hue = own.hue * M_PI / 180;
+    const double lab[3] = {own.lightness, own.chroma * cos(hue), own.chroma * sin(hue)};
     double cones[3];
     for (int i = 0; i < 3; i++) cones[i] = pow(dot(lab_to_cone_roots[i], lab), 3);
     for (int i = 0; i < 3; i++) rgb[i] = encode_srgb(dot(cones_to_linear_rgb[i], cones));
 }
 
-void formats_state_colour(const model_rule *rule, unsigned state, uint8_t rgb[3])
+/* Cells take only the upper half of a palette that diverges, so that the dead are neutral. */
+static void cell_colour(const formats_palette *palette, double share, uint8_t rgb[3])
 {
-    if (rule->has_colours)
+    formats_colour(palette, palette->diverges ? (1 + share) / 2 : share, rgb);
+}
+
+void formats_state_colour(const formats_palette *palette, const model_rule *rule, unsigned state,
+                          uint8_t rgb[3])
+{
+    const double age = state < 2 ? 0 : (state - 1.5) / (rule->states - 2);
+    if (palette)
+        cell_colour(palette, state < 2 ? state : 0.8 - 0.6 * age, rgb);
+    else if (rule->has_colours)
         memcpy(rgb, rule->colours[state], 3);
     else if (state < 2)
         memset(rgb, state ? 255 : 0, 3);
     else
-        formats_colour(0.9 - 0.8 * (state - 1.5) / (rule->states - 2), rgb);
+        formats_colour(NULL, 0.9 - 0.8 * age, rgb);
+}
+
+/* ---- Tables ---- */
+
+/* A palette spends more of its colours on the low densities, where most patterns are. */
+static uint32_t shade_of(const formats_palette *palette, const model_rule *rule,
+                         const model_inks *inks, int density)
+{
+    const double share = (double)density / MODEL_DENSITIES;
+    const double strength = DIMMEST + (1 - DIMMEST) * (palette ? sqrt(share) : share);
+    if (rule->states > 2) return (uint32_t)lround(strength * MODEL_FULL_STRENGTH);
+    uint8_t rgb[3];
+    if (palette) cell_colour(palette, strength, rgb);
+    for (int c = 0; !palette && c < 3; c++) {
+        const int dead = model_pixel_part(inks->states[0], c);
+        const double mixed = dead + strength * (model_pixel_part(inks->states[1], c) - dead);
+        rgb[c] = (uint8_t)(mixed + 0.5 + 1e-9); /* halves go up, whichever way they were rounded */
+    }
+    return model_pixel_of(rgb);
+}
+
+void formats_inks(const formats_palette *palette, const model_rule *rule, model_inks *inks)
+{
+    *inks = (model_inks){0};
+    for (int state = 0; state < rule->states; state++) {
+        uint8_t rgb[3];
+        formats_state_colour(palette, rule, (unsigned)state, rgb);
+        inks->states[state] = model_pixel_of(rgb);
+    }
+    for (int density = 0; density <= MODEL_DENSITIES; density++)
+        inks->shades[density] = shade_of(palette, rule, inks, density);
+}
+
+void formats_levels(const formats_palette *palette, model_palette *levels)
+{
+    for (int level = 0; level < MODEL_LEVELS; level++) {
+        uint8_t rgb[3];
+        formats_colour(palette, level / (MODEL_LEVELS - 1.0), rgb);
+        levels->levels[level] = model_pixel_of(rgb);
+    }
+    levels->levels[MODEL_LEVELS] = model_pixel_of((const uint8_t[]){255, 0, 255});
+}
+
+void formats_settle_range(const formats_palette *palette, const double given[2], double range[2])
+{
+    if (given[0] < given[1]) {
+        memcpy(range, given, 2 * sizeof *range);
+    } else if (range[0] > range[1]) {
+        range[0] = range[1] = 0;
+    } else if (palette && palette->diverges && range[0] < 0 && range[1] > 0) {
+        range[1] = fmax(range[1], -range[0]);
+        range[0] = -range[1];
+    }
 }

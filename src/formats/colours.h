@@ -2,14 +2,33 @@
 #ifndef FORMATS_COLOURS_H
 #define FORMATS_COLOURS_H
 
-#include "model/rule.h"
+#include "model/lens.h"
 
-/* The sRGB colour at `share`, from 0 (dark blue) through teal and green to 1 (yellow). Perceived
- * lightness rises in proportion, so the order survives colour blindness and printing in grey. */
-void formats_colour(double share, uint8_t rgb[3]);
+/* Wherever one is asked for, NULL means a rule's own colours, or else the first of the list. */
+typedef struct formats_palette formats_palette;
 
-/* The rule's own colour for a state. Without one, 0 is black and 1 is white, and higher states run
- * down formats_colour from yellow to blue, which suits cells that fade. */
-void formats_state_colour(const model_rule *rule, unsigned state, uint8_t rgb[3]);
+/* A NULL name gives NULL. */
+bool formats_find_palette(const char *name, const formats_palette **palette, gridstep_error *err);
+
+/* The sRGB colour at `share`, from 0 to 1. */
+void formats_colour(const formats_palette *palette, double share, uint8_t rgb[3]);
+
+/* Without a palette or colours of its own, a rule's 0 is black and its 1 is white, and higher
+ * states run from yellow to blue, which suits cells that fade. */
+void formats_state_colour(const formats_palette *palette, const model_rule *rule, unsigned state,
+                          uint8_t rgb[3]);
+
+static inline bool formats_is_grey(const formats_palette *palette, const model_rule *rule)
+{
+    return !palette && !rule->has_colours && rule->states == 2;
+}
+
+/* The tables for a picture of a rule's cells, and of a field. */
+void formats_inks(const formats_palette *palette, const model_rule *rule, model_inks *inks);
+void formats_levels(const formats_palette *palette, model_palette *levels);
+
+/* Makes a range of values into that of the colours, unless one is `given`. It may be the wrong way
+ * round, for no values. */
+void formats_settle_range(const formats_palette *palette, const double given[2], double range[2]);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef FORMATS_FIELDS_H
 #define FORMATS_FIELDS_H
 
+#include "formats/colours.h"
 #include "formats/npy_header.h"
 #include "model/stencil.h"
 
@@ -41,6 +42,7 @@ typedef struct {
     uint64_t scale;               /* pixels along a cell's side; at least 1 */
     uint64_t step;
     base_warner warner;
+    const formats_palette *palette;
 } formats_view;
 
 /* What a picture shows. */
@@ -52,10 +54,24 @@ static inline model_block formats_plane_of(const formats_view *view)
     return plane;
 }
 
+/* The grid's axis that runs along a picture's MODEL_X or MODEL_Y. */
+static inline int formats_plane_axis(const formats_view *view, int axis)
+{
+    return axis + (axis >= view->slice_axis);
+}
+
+/* The region, along those two. */
+static inline model_box formats_plane_box(const formats_view *view)
+{
+    const int x = formats_plane_axis(view, MODEL_X), y = formats_plane_axis(view, MODEL_Y);
+    return (model_box){{view->region.origin[x], view->region.origin[y]},
+                       {view->region.size[x], view->region.size[y]}};
+}
+
 /* Whether the path names a format that holds a model's fields. */
 bool formats_suits_fields(const char *path, gridstep_error *err);
 
-/* Writes the format that the extension names, whole or not at all. */
+/* Writes the format that the extension names, whole or not at all. It is not a picture. */
 bool formats_save_fields(const char *path, const formats_view *view, gridstep_error *err);
 
 /* Receives the next `count` values, which lie in one row. */
@@ -81,7 +97,6 @@ static inline double formats_value_at(model_type type, const void *values, int64
 
 /* The single formats, for formats.c. */
 bool formats_write_field_npy(base_output *out, const formats_view *view, gridstep_error *err);
-bool formats_write_field_png(base_output *out, const formats_view *view, gridstep_error *err);
 bool formats_write_vti(base_output *out, const formats_view *view, gridstep_error *err);
 
 #endif

@@ -32,7 +32,7 @@ bool formats_has_extension(const char *path, const char *extension)
 }
 
 /* A writer is NULL where the format cannot hold that kind of grid. Both are where it holds more
- * than a frame or a view, and so is the engine's to write. */
+ * than a frame or a view, and so is the engine's to write, as a picture of a field is. */
 typedef struct {
     const char *extension;
     bool (*write_cells)(base_output *out, const formats_frame *frame, gridstep_error *err);
@@ -46,7 +46,7 @@ static const format *format_of(const char *path, gridstep_error *err)
         {".cells", formats_write_plaintext, NULL},
         {".mc", formats_write_macrocell, NULL},
         {".npy", formats_write_npy, formats_write_field_npy},
-        {".png", formats_write_png, formats_write_field_png},
+        {".png", formats_write_png},
         {".vti", NULL, formats_write_vti},
         {ARCHIVE_EXTENSION},
         {".gif"},
@@ -90,14 +90,14 @@ bool formats_suits_cells(const char *path, const model_rule *rule, gridstep_erro
 bool formats_suits_fields(const char *path, gridstep_error *err)
 {
     const format *f = format_of(path, err);
-    return f && (f->write_fields || !f->write_cells ||
+    return f && (f->write_fields || !f->write_cells || f->write_cells == formats_write_png ||
                  base_invalid(err,
                               "cannot write %s: %s is for rules; write a model's fields as "
                               ".npy, .png, .vti or .snap",
                               strcmp(path, "-") == 0 ? "standard output" : path, f->extension));
 }
 
-static bool close_output(base_output *out, bool is_whole, gridstep_error *err)
+bool formats_close_output(base_output *out, bool is_whole, gridstep_error *err)
 {
     if (is_whole) return base_output_commit(out, err);
     base_output_abandon(out);
@@ -116,7 +116,7 @@ bool formats_save(const char *path, const formats_frame *frame, gridstep_error *
     if (!f->write_cells) return refuse_frame(path, err);
     base_output out;
     return base_output_open(&out, path, err) &&
-           close_output(&out, f->write_cells(&out, frame, err), err);
+           formats_close_output(&out, f->write_cells(&out, frame, err), err);
 }
 
 bool formats_save_fields(const char *path, const formats_view *view, gridstep_error *err)
@@ -126,5 +126,5 @@ bool formats_save_fields(const char *path, const formats_view *view, gridstep_er
     if (!f->write_fields) return refuse_frame(path, err);
     base_output out;
     return base_output_open(&out, path, err) &&
-           close_output(&out, f->write_fields(&out, view, err), err);
+           formats_close_output(&out, f->write_fields(&out, view, err), err);
 }

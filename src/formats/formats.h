@@ -5,6 +5,7 @@
 
 #include "base/input.h"
 #include "base/output.h"
+#include "formats/colours.h"
 #include "model/pattern.h"
 #include "model/quadtree.h"
 
@@ -34,13 +35,24 @@ typedef struct {
     uint64_t step;
     uint64_t scale; /* pixels along a cell's side; at least 1 */
     base_warner warner;
+    const formats_palette *palette;
 } formats_frame;
 
-/* Writes the format that the extension names, whole or not at all; "-" prints RLE. */
+/* A picture cannot be empty, so an empty plane shows one dead cell. */
+static inline model_box formats_picture_box(model_box region)
+{
+    return model_box_is_empty(region) ? (model_box){.size = {1, 1}} : region;
+}
+
+/* Writes the format that the extension names, whole or not at all; "-" prints RLE. A picture that
+ * must be shrunk is the engine's to write. */
 bool formats_save(const char *path, const formats_frame *frame, gridstep_error *err);
 
 /* Whether the path names a format that holds this rule's cells. */
 bool formats_suits_cells(const char *path, const model_rule *rule, gridstep_error *err);
+
+/* Commits an output that is whole, and abandons any other. */
+bool formats_close_output(base_output *out, bool is_whole, gridstep_error *err);
 
 /* In any case of letters. `extension` starts with its dot. */
 bool formats_has_extension(const char *path, const char *extension);

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
-#include "formats/colours.h"
 
 enum {
     LEVELS = 256,
@@ -21,7 +20,7 @@ struct picture {
     picture_size size;
     picture_kind kind;
     const model_rule *rule; /* if the levels are its states */
-    uint8_t colours[LEVELS][RGB];
+    const formats_palette *palette;
     uint8_t pixels[PICTURE_LONGEST_SIDE * RGB];
 };
 
@@ -77,17 +76,12 @@ static void on_png_warning(png_structp png, png_const_charp message)
     (void)message;
 }
 
-static bool is_rgb(const picture *p)
-{
-    return p->kind == PICTURE_COLOURS || p->kind == PICTURE_RGB;
-}
-
 static void set_palette(const picture *p)
 {
     png_color palette[LEVELS];
     for (int state = 0; state < p->rule->states; state++) {
         uint8_t rgb[RGB];
-        formats_state_colour(p->rule, (unsigned)state, rgb);
+        formats_state_colour(p->palette, p->rule, (unsigned)state, rgb);
         palette[state] = (png_color){rgb[0], rgb[1], rgb[2]};
     }
     png_set_PLTE(p->png, p->info, palette, p->rule->states);
@@ -95,16 +89,16 @@ static void set_palette(const picture *p)
 
 static void write_header(const picture *p)
 {
-    const bool has_palette = p->rule && (p->rule->has_colours || p->rule->states > 2);
+    const bool has_palette = p->rule && !formats_is_grey(p->palette, p->rule);
     const int type = has_palette ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_GRAY;
     png_init_io(p->png, p->out->stream);
     png_set_IHDR(p->png, p->info, (png_uint_32)(p->size.columns * p->size.scale),
                  (png_uint_32)(p->size.rows * p->size.scale), p->kind == PICTURE_BITS ? 1 : 8,
-                 is_rgb(p) ? PNG_COLOR_TYPE_RGB : type, PNG_INTERLACE_NONE,
+                 p->kind == PICTURE_RGB ? PNG_COLOR_TYPE_RGB : type, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     if (has_palette) set_palette(p);
     /* So few colours repeat exactly, and differences between pixels would hide that from zlib. */
-    if (is_rgb(p)) png_set_filter(p->png, 0, PNG_FILTER_NONE);
+    if (p->kind == PICTURE_RGB) png_set_filter(p->png, 0, PNG_FILTER_NONE);
     png_write_info(p->png, p->info);
     if (p->rule) png_write_chunk(p->png, (png_const_bytep)PICTURE_MARK, NULL, 0);
     png_set_packing(p->png);
@@ -133,17 +127,11 @@ bool picture_end(picture *p)
 }
 
 static bool open_any(base_output *out, picture_size size, picture_kind kind, const model_rule *rule,
-                     picture **made, gridstep_error *err)
+                     const formats_palette *palette, picture **made, gridstep_error *err)
 {
     picture *p = *made = malloc(sizeof *p);
     if (!p) return base_out_of_memory(err);
-    *p = (picture){out, err, .size = size, .kind = kind, .rule = rule};
-    for (int level = 0; level < LEVELS; level++) {
-        if (kind == PICTURE_COLOURS)
-            formats_colour(level / (LEVELS - 1.0), p->colours[level]);
-        else
-            p->colours[level][0] = (uint8_t)level;
-    }
+    *p = (picture){out, err, .size = size, .kind = kind, .rule = rule, .palette = palette};
     p->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, p, on_png_error, on_png_warning);
     p->info = png_create_info_struct(p->png);
     return p->info ? put_header(p) : base_out_of_memory(err);
@@ -152,21 +140,22 @@ static bool open_any(base_output *out, picture_size size, picture_kind kind, con
 bool picture_open(base_output *out, picture_size size, picture_kind kind, picture **made,
                   gridstep_error *err)
 {
-    return open_any(out, size, kind, NULL, made, err);
+    return open_any(out, size, kind, NULL, NULL, made, err);
 }
 
 bool picture_open_states(base_output *out, picture_size size, const model_rule *rule,
-                         picture **made, gridstep_error *err)
+                         const formats_palette *palette, picture **made, gridstep_error *err)
 {
-    return open_any(out, size, rule->states == 2 ? PICTURE_BITS : PICTURE_GREY, rule, made, err);
+    return open_any(out, size, rule->states == 2 ? PICTURE_BITS : PICTURE_GREY, rule, palette, made,
+                    err);
 }
 
 bool picture_put(picture *p, const uint8_t *levels)
 {
-    const int channels = is_rgb(p) ? RGB : 1;
+    const int channels = p->kind == PICTURE_RGB ? RGB : 1;
     uint8_t *pixel = p->pixels;
     for (int64_t x = 0; x < p->size.columns; x++) {
-        const uint8_t *colour = p->kind == PICTURE_RGB ? &levels[RGB * x] : p->colours[levels[x]];
+        const uint8_t *colour = &levels[channels * x];
         for (int64_t i = 0; i < p->size.scale; i++)
             for (int c = 0; c < channels; c++) *pixel++ = colour[c];
     }

@@ -3,7 +3,7 @@
 #define FORMATS_PICTURE_H
 
 #include "base/output.h"
-#include "model/rule.h"
+#include "formats/colours.h"
 
 enum { PICTURE_LONGEST_SIDE = 16384 };
 
@@ -21,8 +21,7 @@ picture_size picture_fit(int64_t width, int64_t height, uint64_t scale, const ch
 typedef enum {
     PICTURE_BITS, /* 0 is black and 1 is white */
     PICTURE_GREY,
-    PICTURE_COLOURS, /* through formats_colour */
-    PICTURE_RGB      /* three bytes stand in for each level */
+    PICTURE_RGB /* three bytes stand in for each level */
 } picture_kind;
 
 /* A private chunk with no data. It says that gridstep drew the cells, and that a palette's indices
@@ -36,7 +35,7 @@ bool picture_open(base_output *out, picture_size size, picture_kind kind, pictur
                   gridstep_error *err);
 /* The same for levels that are states of a rule. */
 bool picture_open_states(base_output *out, picture_size size, const model_rule *rule,
-                         picture **made, gridstep_error *err);
+                         const formats_palette *palette, picture **made, gridstep_error *err);
 bool picture_put(picture *p, const uint8_t *levels);
 bool picture_end(picture *p);
 

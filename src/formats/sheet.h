@@ -19,6 +19,7 @@ typedef struct {
     base_label title, field;
     double range[2]; /* of the colours; equal to have it chosen */
     uint64_t scale;  /* pixels along a cell's side, if there is room; 0 to have it chosen */
+    const formats_palette *palette;
 } sheet;
 
 /* The most pixels along a thumbnail's side for which those of all the members take little memory.

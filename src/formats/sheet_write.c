@@ -73,7 +73,9 @@ static bool choose_scale(page *p)
         low = BASE_MIN(low, t->low);
         high = BASE_MAX(high, t->high);
     }
-    p->scale = thumbnail_scale_of(has_range ? s->range[0] : low, has_range ? s->range[1] : high);
+    p->scale = (thumbnail_scale){{low, high}};
+    formats_settle_range(s->palette, s->range, p->scale.range);
+    formats_levels(s->palette, &p->scale.palette);
     return low <= high;
 }
 
@@ -86,7 +88,7 @@ static double round_number(double least)
 
 static void choose_ticks(page *p)
 {
-    const double low = p->scale.low, high = p->scale.high, least = high / 6 - low / 6;
+    const double low = p->scale.range[0], high = p->scale.range[1], least = high / 6 - low / 6;
     p->ticks[0] = low;
     p->tick_count = 1;
     if (!isnormal(least) || least < 1e-13 * fabs(low)) return;
@@ -107,12 +109,12 @@ static void draw_bar(page *p)
     const canvas_box bar = p->bar;
     const canvas_pen pen = {p->unit, ink};
     for (int y = 0; y < bar.height; y++) {
-        const int level = p->tick_count > 1 ? y * THUMBNAIL_LEVELS / bar.height : 0;
+        const int level = p->tick_count > 1 ? y * MODEL_LEVELS / bar.height : 0;
         canvas_fill(&p->c, (canvas_box){bar.x, bar.y + bar.height - 1 - y, bar.width, 1},
-                    p->scale.colours[level]);
+                    thumbnail_colour(p->scale.palette.levels[level]));
     }
     for (int i = 0; i < p->tick_count; i++) {
-        const double share = thumbnail_share(&p->scale, p->ticks[i]);
+        const double share = model_share(p->scale.range, p->ticks[i]);
         const int x = bar.x + bar.width, y = bar.y + (int)((1 - share) * (bar.height - p->unit));
         canvas_fill(&p->c, (canvas_box){x, y, 2 * p->unit, p->unit}, faint);
         canvas_text(&p->c, x + SPACE * p->unit, y - FONT_CAPITALS / 2 * p->unit, pen,

@@ -1,4 +1,4 @@
-/* A small picture of a grid, taken in constant memory. A pixel stands for a square of cells. */
+/* A small picture of a grid. A pixel stands for a square of cells. */
 #ifndef FORMATS_THUMBNAIL_H
 #define FORMATS_THUMBNAIL_H
 
@@ -13,31 +13,24 @@ typedef struct {
     bool is_boundless;    /* a part of the unbounded plane */
     canvas_colour ground; /* the rest of that */
     int width, height;
-    canvas_colour *colours; /* a rule's */
-    double *values;         /* a model's, which get their colours once the scale is known */
-    double low, high;       /* of the values */
+    model_pixel *colours; /* a rule's */
+    double *values;       /* a model's, which get their colours once the scale is known */
+    double low, high;     /* of the values */
 } thumbnail;
-
-/* No side gets more than `longest` pixels. The caller frees *t even after a failure. An empty
- * region gives one dead cell. */
-bool thumbnail_of_cells(model_rows cells, model_box region, model_box live, const model_rule *rule,
-                        int longest, thumbnail *t, gridstep_error *err);
-bool thumbnail_of_field(const formats_view *view, int longest, thumbnail *t, gridstep_error *err);
 
 /* Only the size, for a field whose values cannot be shown. */
 thumbnail thumbnail_frame(const formats_view *view);
 
-enum { THUMBNAIL_LEVELS = 256 };
-
 typedef struct {
-    double low, high;
-    canvas_colour colours[THUMBNAIL_LEVELS];
+    double range[2];
+    model_palette palette;
 } thumbnail_scale;
 
-thumbnail_scale thumbnail_scale_of(double low, double high);
-
-/* 0 at the low end of the scale, 1 at the high, and nothing beyond. */
-double thumbnail_share(const thumbnail_scale *scale, double value);
+static inline canvas_colour thumbnail_colour(model_pixel pixel)
+{
+    return (canvas_colour){
+        {model_pixel_part(pixel, 0), model_pixel_part(pixel, 1), model_pixel_part(pixel, 2)}};
+}
 
 /* Stretches or shrinks it to fill the box. */
 void thumbnail_draw(const thumbnail *t, const thumbnail_scale *scale, canvas *c, canvas_box box);

@@ -47,7 +47,7 @@ static canvas_colour shade(int panel, double share)
 {
     canvas_colour colour = {
         {(uint8_t)(190 + 65 * share), (uint8_t)(90 + 150 * share), (uint8_t)(20 + 130 * share)}};
-    if (panel != DIFFERENCE) formats_colour(share, colour.rgb);
+    if (panel != DIFFERENCE) formats_colour(NULL, share, colour.rgb);
     return colour;
 }
 
@@ -60,7 +60,7 @@ static canvas_colour colour_at(const painter *p, int panel, int i)
     if (panel == DIFFERENCE) return shade(panel, p->largest > 0 ? value / p->largest : 1);
     if (t->rule && value < t->rule->states) {
         canvas_colour colour;
-        formats_state_colour(t->rule, (unsigned)value, colour.rgb);
+        formats_state_colour(NULL, t->rule, (unsigned)value, colour.rgb);
         return colour;
     }
     /* Halved, so that the ends of a double's range do not overflow. */

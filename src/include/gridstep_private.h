@@ -78,7 +78,7 @@ typedef struct {
 
 /* Copies to the host what these outputs show. Any thread may then save or film the copy for them
  * while the original steps, and may do nothing else with it but destroy it, before the original.
- * *out is NULL if the copy would take too much memory. */
+ * *out is NULL if the copy would take too much memory, or the device should shrink a picture. */
 bool gridstep_sim_freeze(gridstep_sim *sim, const gridstep_output *outputs, size_t count,
                          gridstep_sim **out, gridstep_error *err);
 

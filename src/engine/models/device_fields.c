@@ -79,8 +79,20 @@ static void destroy(engine_fields *fields)
     if (own(fields)->cohort->owns_device) engine_model_cohort_free(own(fields)->cohort);
 }
 
-const engine_fields_methods engine_member_methods = {init,       write_array, read_array, step,
-                                                     find_fault, census,      destroy};
+static engine_array_place locate(engine_fields *fields, int array)
+{
+    const engine_model_member *member = own(fields);
+    return (engine_array_place){&member->cohort->ops, engine_model_buffer(member, array),
+                                member->starts[array]};
+}
+
+static void reread_params(engine_fields *fields)
+{
+    own(fields)->cohort->is_running_known = false;
+}
+
+const engine_fields_methods engine_member_methods = {
+    init, write_array, read_array, step, find_fault, census, destroy, locate, reread_params};
 
 bool engine_device_fields(const engine_model_problem *problem, const engine_choices *choices,
                           engine_fields **out, gridstep_error *err)

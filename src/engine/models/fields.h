@@ -3,6 +3,7 @@
 #define ENGINE_FIELDS_H
 
 #include "engine/choices.h"
+#include "engine/ops.h"
 #include "model/stencil.h"
 
 typedef struct {
@@ -11,6 +12,13 @@ typedef struct {
 } engine_model_problem;
 
 typedef struct engine_fields engine_fields;
+
+/* Where an array is on a device, until the next step. */
+typedef struct {
+    engine_ops *ops;
+    device_buffer buffer;
+    uint64_t start; /* in values */
+} engine_array_place;
 
 /* Values are in the model's type and in C order. */
 typedef struct {
@@ -34,6 +42,10 @@ typedef struct {
     bool (*census)(engine_fields *fields, int field, model_field_census *census,
                    gridstep_error *err);
     void (*destroy)(engine_fields *fields);
+
+    /* These are NULL unless the arrays are on one device. */
+    engine_array_place (*locate)(engine_fields *fields, int array);
+    void (*reread_params)(engine_fields *fields); /* after the model's have changed */
 } engine_fields_methods;
 
 /* The first member of each kind. */

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "engine/models/model_sim.h"
-#include "formats/formats.h"
+#include "engine/views/shots.h"
 #include "formats/picture.h"
 
 enum { MOST_VALUES = 1 << 24 };
@@ -114,7 +114,7 @@ bool gridstep_history_save(gridstep_history *history, const char *path, gridstep
                   "%s: this picture has room for %zu rows, so they are %" PRIu64
                   " steps apart; choose the spacing with --every",
                   path, h->most_rows, h->spacing);
-    return formats_save_fields(path, &view, err);
+    return engine_save_field_picture(NULL, path, &view, err);
 }
 
 void gridstep_history_destroy(gridstep_history *history)

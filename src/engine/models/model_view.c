@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "engine/models/model_sim.h"
+#include "engine/views/shots.h"
 
 bool engine_find_field(const model_stencil *model, const char *name, int *field,
                        gridstep_error *err)
@@ -84,7 +85,8 @@ bool engine_model_view(engine_model_sim *sim, const gridstep_save_params *params
     };
     return (!params->field || engine_find_field(model, params->field, &view->first_field, err)) &&
            choose_region(params->region, view, err) && choose_slice(params->slice, view, err) &&
-           check_range(params->range, err);
+           check_range(params->range, err) &&
+           formats_find_palette(params->palette, &view->palette, err);
 }
 
 bool engine_model_check_save(gridstep_sim *sim, const char *path,
@@ -101,5 +103,7 @@ bool engine_model_save(gridstep_sim *sim, const char *path, const gridstep_save_
     formats_view view;
     return engine_model_is_finite(engine_as_model(sim), err) &&
            engine_model_view(engine_as_model(sim), params, &view, err) &&
-           formats_save_fields(path, &view, err);
+           (formats_has_extension(path, ".png")
+                ? engine_save_field_picture(engine_as_model(sim)->fields, path, &view, err)
+                : formats_save_fields(path, &view, err));
 }

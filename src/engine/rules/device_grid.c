@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "engine/rules/rule_cohort.h"
+#include "engine/views/camera.h"
 
 typedef struct {
     engine_grid base;
@@ -77,6 +78,18 @@ static model_rows rows(engine_grid *grid)
     return (model_rows){read_rows, grid, model_planes_for(states), cohort->is_sparse ? lend : NULL};
 }
 
+static bool shoot(engine_grid *grid, const model_lens *lens, const model_inks *inks,
+                  model_pixel *pixels, gridstep_error *err)
+{
+    engine_rule_cohort *cohort = own(grid)->cohort;
+    const uint32_t member = own(grid)->member;
+    if (cohort->is_sparse)
+        return engine_shoot_tiles(&cohort->sparse.atlas, member, lens, inks, pixels, err);
+    engine_plain cells;
+    return engine_bits_plain(&cohort->bits, &cells, err) &&
+           engine_shoot_box(&cohort->bits.ops, cells, member, lens, inks, pixels, err);
+}
+
 static void dismiss(engine_rule_cohort *cohort, device_context *device)
 {
     engine_rule_cohort_close(cohort);
@@ -93,7 +106,7 @@ static void destroy(engine_grid *grid)
 bool engine_member_grid(engine_rule_cohort *cohort, uint32_t member, engine_grid **out,
                         gridstep_error *err)
 {
-    static const engine_grid_methods methods = {load, soup, step, census, rows, destroy};
+    static const engine_grid_methods methods = {load, soup, step, census, rows, destroy, shoot};
     device_grid *grid = malloc(sizeof *grid);
     if (!grid) return base_out_of_memory(err);
     *grid = (device_grid){

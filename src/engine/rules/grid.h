@@ -4,6 +4,7 @@
 #define ENGINE_GRID_H
 
 #include "engine/choices.h"
+#include "model/lens.h"
 #include "model/pattern.h"
 
 /* What to simulate. */
@@ -22,6 +23,10 @@ typedef struct {
     bool (*census)(engine_grid *grid, model_census *census, gridstep_error *err);
     model_rows (*rows)(engine_grid *grid); /* good until the cells change */
     void (*destroy)(engine_grid *grid);
+
+    /* The rest are NULL unless the cells are on one device, and spare bringing them to the host. */
+    bool (*shoot)(engine_grid *grid, const model_lens *lens, const model_inks *inks,
+                  model_pixel *pixels, gridstep_error *err);
 } engine_grid_methods;
 
 /* The first member of each kind of grid. */

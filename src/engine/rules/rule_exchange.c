@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "engine/rules/rule_sim.h"
-#include "formats/formats.h"
+#include "engine/views/shots.h"
 #include "model/compare.h"
 
 static bool box_of_region(const gridstep_region *region, model_box *box, gridstep_error *err)
@@ -104,7 +104,8 @@ bool engine_rule_check_save(gridstep_sim *sim, const char *path, const gridstep_
     const char *option = params->field ? "--field" : params->slice ? "--slice" : "--range";
     if (params->field || params->slice || has_range)
         return base_invalid(err, "%s is for a model's fields, and a rule has only cells", option);
-    return (!params->region || gridstep_check_region(params->region, err)) &&
+    return formats_find_palette(params->palette, &(const formats_palette *){NULL}, err) &&
+           (!params->region || gridstep_check_region(params->region, err)) &&
            (!path || formats_suits_cells(path, engine_as_rule(sim)->problem.rule, err));
 }
 
@@ -126,7 +127,9 @@ bool engine_rule_save(gridstep_sim *sim, const char *path, const gridstep_save_p
         .warner = sim->warner,
     };
     return (!params->region || box_of_region(params->region, &frame.region, err)) &&
-           formats_save(path, &frame, err);
+           formats_find_palette(params->palette, &frame.palette, err) &&
+           (formats_has_extension(path, ".png") ? engine_save_cells_picture(sim, path, &frame, err)
+                                                : formats_save(path, &frame, err));
 }
 
 bool engine_rule_compare(gridstep_sim *a, gridstep_sim *b, gridstep_difference *difference,

@@ -1,0 +1,96 @@
+/* shoot_field.cl: colours the blocks of a picture of a field, by their means.
+ *
+ * The means start the buffer. Each is summed by one work-item, in the order and with the roundings
+ * of src/reference/picture.c. Generated: CELL, the field's type; MEAN, which is the same if IS_REAL
+ * and otherwise long; and LEVELS and MEAN_PARTS, from src/model/lens.h. */
+
+#pragma OPENCL FP_CONTRACT OFF
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#if IS_REAL
+#define IS_FINITE(value) isfinite(value)
+#define HIGHEST INFINITY
+#else
+#define IS_FINITE(value) true
+#define HIGHEST LONG_MAX
+#endif
+
+typedef struct {
+    MEAN least, greatest;
+} range;
+
+INLINE void widen(range *r, MEAN least, MEAN greatest)
+{
+    r->least = least < r->least ? least : r->least;
+    r->greatest = greatest > r->greatest ? greatest : r->greatest;
+}
+
+INLINE MEAN mean_of(global const CELL *corner, uint columns, uint rows, ulong2 steps, range *seen)
+{
+    const long count = columns * rows;
+#if IS_REAL
+    const MEAN weight = (MEAN)(count > 1 ? (1L << 52) / count : 1L << 52) * 0x1p-53f;
+    const MEAN base = *corner * weight;
+#else
+    const MEAN weight = 1, base = 0;
+#endif
+    MEAN sum = 0;
+    for (uint y = 0; y < rows; y++) {
+        MEAN row = 0;
+        for (uint x = 0; x < columns; x++) {
+            const MEAN value = corner[x * steps.x + y * steps.y];
+            row += value * weight - base;
+            if (IS_FINITE(value)) widen(seen, value, value);
+        }
+        sum += row;
+    }
+#if IS_REAL
+    return *corner + sum + sum;
+#else
+    return count > 1 ? sum / count * MEAN_PARTS + sum % count * MEAN_PARTS / count
+                     : sum * MEAN_PARTS;
+#endif
+}
+
+INLINE uint samples_in(uint side, uint stride)
+{
+    return stride > 1 ? (side + stride - 1) / stride : side;
+}
+
+/* The plane's cell (x, y) is value start + x * steps.x + y * steps.y. Each group leaves the range
+ * of its finite cells where the pixels will be. */
+KERNEL void average(global uchar *buffer, exposure e, global const CELL *restrict values,
+                    ulong start, ulong2 steps, uint stride)
+{
+    global const long *const xs = EDGES(buffer, e, 0), *const ys = EDGES(buffer, e, 1);
+    range seen = {HIGHEST, -HIGHEST};
+    FOR_SHARE_2D (i, e.count[0], j, e.count[1]) {
+        global MEAN *const mean = (global MEAN *)buffer + (ulong)j * e.count[0] + i;
+        *mean = mean_of(values + start + xs[i] * steps.x + ys[j] * steps.y,
+                        samples_in(xs[i + 1] - xs[i], stride),
+                        samples_in(ys[j + 1] - ys[j], stride), steps * stride, &seen);
+    }
+
+    local range ranges[GROUP];
+    ranges[get_local_id(0)] = seen;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) == 0) {
+        for (int i = 1; i < GROUP; i++) widen(&seen, ranges[i].least, ranges[i].greatest);
+        PART(range, buffer, e.pixels)[get_group_id(0)] = seen;
+    }
+}
+
+/* The host finds the least mean that reaches each level, so no device has to divide as it does. */
+KERNEL void tint(global uchar *buffer, exposure e)
+{
+    global const MEAN *const thresholds = PART(const MEAN, buffer, e.colours);
+    global const uint *const palette = (global const uint *)(thresholds + LEVELS);
+    FOR_SHARE (block, (ulong)e.count[0] * e.count[1]) {
+        const MEAN mean = ((global const MEAN *)buffer)[block];
+        uint level = 0;
+        EACH (i, 8) level += (mean >= thresholds[level + (LEVELS / 2 >> i)]) * (LEVELS / 2 >> i);
+        PART(uint, buffer, e.pixels)[block] = palette[IS_FINITE(mean) ? level : LEVELS];
+    }
+}
