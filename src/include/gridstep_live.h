@@ -57,10 +57,19 @@ const char *gridstep_palette_name(size_t index);
 
 /* The colour of each of a rule's states, or of a model's range from its low end to its high one.
  * `palette` is as above. */
-bool gridstep_sim_colours(gridstep_sim *sim, const char *palette,
-                          uint8_t rgb[GRIDSTEP_COLOURS][3], gridstep_error *err);
+bool gridstep_sim_colours(gridstep_sim *sim, const char *palette, uint8_t rgb[GRIDSTEP_COLOURS][3],
+                          gridstep_error *err);
 
 /* ---- Looking ---- */
+
+typedef struct {
+    gridstep_region grid; /* along an unbounded axis, the cells that can be edited */
+    bool is_bounded[2];   /* along x and y */
+    bool has_colours;     /* it is a rule with colours of its own */
+} gridstep_shape;
+
+/* Does not use the device. */
+gridstep_shape gridstep_sim_shape(gridstep_sim *sim);
 
 typedef struct {
     gridstep_region extent; /* as in gridstep_state */
@@ -70,7 +79,7 @@ typedef struct {
     double min, max, mean; /* of a model's field */
 } gridstep_glance;
 
-/* Reads every cell once, but spares a rule's hash. Asking again before a change costs nothing. */
+/* Reads every cell once, but spares a rule's hash. */
 bool gridstep_sim_glance(gridstep_sim *sim, const char *field, gridstep_glance *glance,
                          gridstep_error *err);
 
@@ -89,11 +98,11 @@ typedef struct {
     const char *field;
 } gridstep_stroke;
 
-/* The cells that a stroke can change. */
-gridstep_region gridstep_stroke_region(const gridstep_stroke *stroke);
-
-/* Its region is limited to 2^32 cells, or to 2^27 of a model's. */
+/* It is limited to 2^20 cells across, and to 2^26 in all. */
 bool gridstep_sim_paint(gridstep_sim *sim, const gridstep_stroke *stroke, gridstep_error *err);
+
+/* Gives state 0 to a rule's cells in a region. */
+bool gridstep_sim_erase(gridstep_sim *sim, const gridstep_region *region, gridstep_error *err);
 
 /* Replaces all of a rule's cells as --soup, --soup-size and --seed would, and goes to step 0. A
  * density of 0 clears them. */
@@ -102,22 +111,20 @@ bool gridstep_sim_soup(gridstep_sim *sim, double density, const uint64_t size[3]
 
 /* ---- Clips: for the clipboard, and to undo a change ---- */
 
-/* A rectangle of a rule's cells or a block of a field, on the host. */
+/* A pattern or a whole state, on the host. */
 typedef struct gridstep_clip gridstep_clip;
 
-/* Copies the part of a region that is on the grid. With no region it copies the whole state
- * instead: every cell or field, the step and a model's parameters. */
-bool gridstep_sim_copy(gridstep_sim *sim, const char *field, const gridstep_region *region,
-                       gridstep_clip **out, gridstep_error *err);
+/* Copies the whole state: every live cell or field, the step and a model's parameters. */
+bool gridstep_sim_copy(gridstep_sim *sim, gridstep_clip **out, gridstep_error *err);
 
-/* Puts back what was copied, into a simulation with the same grid and fields. */
+/* Puts that back, into any simulation that it fits. Fields and parameters go by their names. */
 bool gridstep_sim_restore(gridstep_sim *sim, const gridstep_clip *clip, gridstep_error *err);
 
 /* Reads the text of a pattern in any format. */
 bool gridstep_clip_parse(const char *text, gridstep_clip **out, gridstep_error *err);
 
-/* Adds a clip's live cells to a rule's, with its region's first cell at `corner`. Those that fall
- * off the grid are lost. */
+/* Adds such a pattern's live cells to a rule's, with their box's first cell at `corner`. Those that
+ * fall off the grid are lost. */
 bool gridstep_sim_paste(gridstep_sim *sim, const gridstep_clip *clip, const int64_t corner[2],
                         gridstep_error *err);
 
@@ -145,8 +152,8 @@ void gridstep_clip_destroy(gridstep_clip *clip);
  * For a rule, params->rule and rules_dir count. The grid stays unless the rule has a suffix, and
  * states that the rule lacks become its highest.
  *
- * For a model, params->input is read as by gridstep_sim_create. If its size is the same, the step
- * stays, and so does each field of the same name and type. */
+ * For a model, params->input is read as by gridstep_sim_create. If its size and type are the same
+ * and the original is finite, the step stays, and so does each field of the same name. */
 bool gridstep_sim_succeed(gridstep_sim *sim, const gridstep_sim_params *params, gridstep_sim **out,
                           gridstep_error *err);
 

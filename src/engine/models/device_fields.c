@@ -40,6 +40,7 @@ static bool read_array(engine_fields *fields, int array, int64_t first, int64_t 
 static bool step(engine_fields *fields, engine_run *run, bool *went_bad, gridstep_error *err)
 {
     engine_model_member *member = own(fields);
+    member->step = run->report->step; /* which may have been set back since it stopped */
     if (member->has_stopped && !engine_model_resume(member, run->report->step, err)) return false;
     const bool ok = engine_model_cohort_step(member->cohort, run, err);
     *went_bad = member->has_stopped;

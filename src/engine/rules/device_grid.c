@@ -3,12 +3,13 @@
 
 #include "engine/rules/rule_cohort.h"
 #include "engine/views/camera.h"
+#include "engine/views/patches.h"
 
 typedef struct {
     engine_grid base;
     engine_rule_cohort *cohort;
     uint32_t member;
-    device_context *device; /* NULL unless it is alone, and so owns this and its cohort */
+    bool is_alone; /* and so owns its device and its cohort */
 } device_grid;
 
 static device_grid *own(void *grid)
@@ -90,6 +91,22 @@ static bool shoot(engine_grid *grid, const model_lens *lens, const model_inks *i
            engine_shoot_box(&cohort->bits.ops, cells, member, lens, inks, pixels, err);
 }
 
+static bool patch(engine_grid *grid, const model_patch *change, gridstep_error *err)
+{
+    if (!own(grid)->is_alone) return base_invalid(err, "a member of a batch cannot be edited");
+    return engine_patch_cohort(own(grid)->cohort, change, err) || explain_box(own(grid), err);
+}
+
+static bool count(engine_grid *grid, model_census *result, gridstep_error *err)
+{
+    engine_rule_cohort *cohort = own(grid)->cohort;
+    if (cohort->census_is_current || cohort->is_sparse || !own(grid)->is_alone)
+        return census(grid, result, err);
+    engine_plain cells;
+    return engine_bits_plain(&cohort->bits, &cells, err) &&
+           engine_plain_census(&cohort->bits.ops, cells, false, result, err);
+}
+
 static void dismiss(engine_rule_cohort *cohort, device_context *device)
 {
     engine_rule_cohort_close(cohort);
@@ -99,18 +116,21 @@ static void dismiss(engine_rule_cohort *cohort, device_context *device)
 
 static void destroy(engine_grid *grid)
 {
-    if (own(grid)->device) dismiss(own(grid)->cohort, own(grid)->device);
+    if (own(grid)->is_alone) dismiss(own(grid)->cohort, grid->device);
     free(grid);
 }
 
 bool engine_member_grid(engine_rule_cohort *cohort, uint32_t member, engine_grid **out,
                         gridstep_error *err)
 {
-    static const engine_grid_methods methods = {load, soup, step, census, rows, destroy, shoot};
+    static const engine_grid_methods methods = {load,    soup,  step,  census, rows,
+                                                destroy, shoot, patch, count};
     device_grid *grid = malloc(sizeof *grid);
     if (!grid) return base_out_of_memory(err);
     *grid = (device_grid){
-        {&methods, device_describe(cohort->lineup.device)->about.name}, cohort, member};
+        {&methods, device_describe(cohort->lineup.device)->about.name, cohort->lineup.device},
+        cohort,
+        member};
     *out = &grid->base;
     return true;
 }
@@ -128,6 +148,6 @@ bool engine_device_grid(const engine_problem *problem, const engine_choices *cho
         dismiss(cohort, device);
         return false;
     }
-    own(*out)->device = device;
+    own(*out)->is_alone = true;
     return true;
 }

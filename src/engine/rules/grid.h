@@ -5,6 +5,7 @@
 
 #include "engine/choices.h"
 #include "model/lens.h"
+#include "model/patch.h"
 #include "model/pattern.h"
 
 /* What to simulate. */
@@ -27,12 +28,15 @@ typedef struct {
     /* The rest are NULL unless the cells are on one device, and spare bringing them to the host. */
     bool (*shoot)(engine_grid *grid, const model_lens *lens, const model_inks *inks,
                   model_pixel *pixels, gridstep_error *err);
+    bool (*patch)(engine_grid *grid, const model_patch *patch, gridstep_error *err);
+    bool (*count)(engine_grid *grid, model_census *census, gridstep_error *err); /* has no hash */
 } engine_grid_methods;
 
 /* The first member of each kind of grid. */
 struct engine_grid {
     const engine_grid_methods *methods;
     const char *device_name;
+    device_context *device; /* NULL unless the cells are on one */
 };
 
 /* A new grid has no cells until `load` or `soup`. */

@@ -8,8 +8,6 @@
 
 enum { MOST_GPU_GROUPS = 1 << 14 };
 
-#define BY_VALUE(value) ((device_argument){&(value), sizeof(value)})
-
 device_range engine_camera_range(const engine_ops *ops, uint64_t items)
 {
     if (!device_describe(ops->device)->is_gpu) return engine_ops_range(ops, items);
@@ -63,7 +61,7 @@ typedef struct {
 } shot;
 
 #define SHOT_ARGUMENTS(s)                                                                          \
-    DEVICE_BUFFER((s)->ops->staging), BY_VALUE((s)->exposure), DEVICE_U32((s)->planes),            \
+    DEVICE_BUFFER((s)->ops->staging), ENGINE_BY_VALUE((s)->exposure), DEVICE_U32((s)->planes),     \
         DEVICE_U32((s)->is_wide)
 
 bool engine_camera_build(engine_ops *ops, gridstep_error *err)
@@ -111,7 +109,7 @@ bool engine_shoot_box(engine_ops *ops, engine_plain cells, uint32_t member, cons
            device_launch(ops->view_program, "expose_box",
                          engine_camera_range(ops, (uint64_t)part[2] * part[3]),
                          DEVICE_ARGUMENTS(SHOT_ARGUMENTS(&s), DEVICE_BUFFER(cells.buffer),
-                                          BY_VALUE(*entry), BY_VALUE(part)),
+                                          ENGINE_BY_VALUE(*entry), ENGINE_BY_VALUE(part)),
                          false, err) &&
            develop(&s, pixels, err);
 }
@@ -202,9 +200,9 @@ bool engine_means_take(engine_means *means, engine_array_place place, const form
     const uint64_t start = place.start + (uint64_t)(view->slice_at * along[view->slice_axis]);
     return build_for(means, err) && load_lens(ops, lens, used, NULL, table_bytes(means), e, err) &&
            device_launch(ops->view_program, "average", launch,
-                         DEVICE_ARGUMENTS(DEVICE_BUFFER(ops->staging), BY_VALUE(*e),
+                         DEVICE_ARGUMENTS(DEVICE_BUFFER(ops->staging), ENGINE_BY_VALUE(*e),
                                           DEVICE_BUFFER(place.buffer), DEVICE_U64(start),
-                                          BY_VALUE(steps), DEVICE_U32(stride)),
+                                          ENGINE_BY_VALUE(steps), DEVICE_U32(stride)),
                          false, err) &&
            read_range(means, launch.groups, range, err);
 }
@@ -249,6 +247,7 @@ bool engine_means_tint(const engine_means *means, const double range[2],
     memcpy(table + MODEL_LEVELS * size, palette, sizeof *palette);
     return device_write(ops->device, ops->staging, e->colours, table, table_bytes(means), err) &&
            device_launch(ops->view_program, "tint", engine_camera_range(ops, blocks_of(e)),
-                         DEVICE_ARGUMENTS(DEVICE_BUFFER(ops->staging), BY_VALUE(*e)), false, err) &&
+                         DEVICE_ARGUMENTS(DEVICE_BUFFER(ops->staging), ENGINE_BY_VALUE(*e)), false,
+                         err) &&
            read_pixels(ops, e, pixels, err);
 }

@@ -12,6 +12,8 @@ typedef struct {
     uint32_t count[MODEL_AXES];
 } engine_exposure;
 
+#define ENGINE_BY_VALUE(value) ((device_argument){&(value), sizeof(value)})
+
 /* Builds the program of families_cells_view_source, unless it is there. */
 bool engine_camera_build(engine_ops *ops, gridstep_error *err);
 

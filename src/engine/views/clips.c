@@ -1,0 +1,210 @@
+/* Cells and fields on the host: patterns to paste, text to copy, and states to go back to. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "engine/views/live.h"
+#include "formats/formats.h"
+
+enum { MOST_RLE_CELLS = 1 << 24 };
+
+gridstep_clip_facts gridstep_clip_describe(const gridstep_clip *clip)
+{
+    return clip->facts;
+}
+
+void gridstep_clip_destroy(gridstep_clip *clip)
+{
+    if (!clip) return;
+    model_pattern_free(&clip->pattern);
+    model_bitmap_free(&clip->bitmap);
+    model_tiles_free(&clip->tiles);
+    model_stencil_free(clip->model);
+    for (int i = 0; i < MODEL_MOST_ARRAYS; i++) free(clip->fields[i]);
+    free(clip);
+}
+
+static bool keep_if(bool ok, gridstep_clip **clip)
+{
+    if (ok) return true;
+    gridstep_clip_destroy(*clip);
+    *clip = NULL;
+    return false;
+}
+
+/* ---- Text ---- */
+
+bool gridstep_clip_parse(const char *text, gridstep_clip **out, gridstep_error *err)
+{
+    gridstep_clip *clip = *out = calloc(1, sizeof *clip);
+    if (!clip) return base_out_of_memory(err);
+    base_input in = base_input_of_memory("the clipboard", text, strlen(text));
+    const bool ok = formats_read(&in, (base_warner){0}, &clip->pattern, err);
+    base_input_close(&in);
+    const model_cells *cells = &clip->pattern.cells;
+    clip->facts = (gridstep_clip_facts){engine_region_of(model_cells_box(cells)),
+                                        model_cells_bytes(cells), clip->pattern.rule};
+    return keep_if(ok, out);
+}
+
+static bool write_rle(const formats_frame *frame, char **text, gridstep_error *err)
+{
+    char name[] = "the clipboard";
+    size_t size;
+    base_output out = {open_memstream(text, &size), name};
+    if (!out.stream) return base_out_of_memory(err);
+    bool ok = formats_write_rle(&out, frame, err);
+    ok = (fclose(out.stream) == 0 || base_out_of_memory(err)) && ok;
+    if (ok) return true;
+    free(*text);
+    *text = NULL;
+    return false;
+}
+
+bool gridstep_sim_rle(gridstep_sim *sim, const gridstep_region *region, char **text,
+                      gridstep_error *err)
+{
+    *text = NULL;
+    model_census census;
+    if (!engine_live_is_rule(sim, err) || (region && !gridstep_check_region(region, err)) ||
+        !engine_live_count(sim, &census, err))
+        return false;
+    const model_box box =
+        region ? model_box_intersect(engine_box_of(region), census.live) : census.live;
+    const engine_problem *problem = &engine_as_rule(sim)->problem;
+    model_tiles tiles = {model_planes_for(problem->rule->states)};
+    formats_frame frame = {model_tiles_rows(&tiles), .rule = problem->rule,
+                           .domain = problem->domain, .step = sim->report.step};
+    bool ok = model_tiles_gather(&tiles, engine_rule_rows(sim), box, err);
+    model_tiles_clip(&tiles, box);
+    ok = ok &&
+         (model_tiles_measure(&tiles, &frame.live) <= MOST_RLE_CELLS ||
+          base_invalid(err, "the clipboard is limited to 2^24 live cells; copy a part, or save")) &&
+         write_rle(&frame, text, err);
+    model_tiles_free(&tiles);
+    return ok;
+}
+
+/* ---- States of rules ---- */
+
+static bool copy_cells(gridstep_sim *sim, gridstep_clip *clip, gridstep_error *err)
+{
+    model_census census;
+    if (!engine_live_count(sim, &census, err)) return false;
+    const model_rows cells = engine_rule_rows(sim);
+    /* Whole rows come from a device as they lie. */
+    const model_box rows = model_domain_extent(&engine_as_rule(sim)->problem.domain, census.live);
+    const bool is_dense = !cells.lend && (double)census.population * 4096 > model_box_area(rows);
+    clip->states = (int)sim->report.states;
+    clip->live = census.live;
+    clip->tiles.planes = cells.planes;
+    const bool ok = is_dense ? model_bitmap_copy(&clip->bitmap, cells, rows, err)
+                             : model_tiles_gather(&clip->tiles, cells, census.live, err);
+    clip->facts.region = engine_region_of(census.live);
+    clip->facts.bytes = is_dense ? (uint64_t)model_bitmap_bytes(rows, cells.planes)
+                                 : clip->tiles.word_capacity * sizeof(uint64_t);
+    return ok;
+}
+
+static bool restore_cells(gridstep_sim *sim, const gridstep_clip *clip, gridstep_error *err)
+{
+    const model_domain *domain = &engine_as_rule(sim)->problem.domain;
+    if (clip->states > (int)sim->report.states ||
+        !model_box_contains(model_domain_extent(domain, clip->live), clip->live))
+        return base_invalid(err, "that state does not fit this rule and its grid");
+    model_bitmap bitmap = clip->bitmap;
+    model_tiles tiles = clip->tiles;
+    return engine_live_load(
+        sim, bitmap.words ? model_bitmap_rows(&bitmap) : model_tiles_rows(&tiles), clip->live, err);
+}
+
+/* ---- States of models ---- */
+
+static bool copy_fields(engine_model_sim *sim, gridstep_clip *clip, gridstep_error *err)
+{
+    const model_stencil *model = sim->model;
+    const size_t bytes = engine_array_bytes(model, 0);
+    clip->facts.region = gridstep_sim_shape(&sim->base).grid;
+    clip->facts.bytes = bytes * (size_t)model->field_count;
+    if (!base_memory_has(2 * (double)clip->facts.bytes))
+        return base_fail(err, GRIDSTEP_NO_MEMORY,
+                         "no memory for a copy of the fields, which are %s",
+                         base_bytes((double)clip->facts.bytes).text);
+    clip->model = model_stencil_variant(model);
+    if (!clip->model) return base_out_of_memory(err);
+    for (int i = 0; i < model->field_count; i++) {
+        clip->fields[i] = malloc(bytes);
+        if (!clip->fields[i]) return base_out_of_memory(err);
+        if (!engine_fields_read(sim->fields, i, 0, model_array_cells(model, i), clip->fields[i],
+                                err))
+            return false;
+    }
+    return true;
+}
+
+static bool have_alike_fields(const model_stencil *a, const model_stencil *b)
+{
+    return a->type == b->type && memcmp(a->size, b->size, sizeof a->size) == 0;
+}
+
+/* Those that are of the same name. */
+static bool put_fields(engine_model_sim *sim, const gridstep_clip *clip, gridstep_error *err)
+{
+    const model_stencil *model = sim->model, *old = clip->model;
+    bool ok = sim->has_changed = true;
+    for (int i = 0; i < model->field_count; i++)
+        for (int j = 0; ok && j < old->field_count; j++)
+            if (strcmp(model->arrays[i].name, old->arrays[j].name) == 0)
+                ok = engine_fields_write_all(sim->fields, model, i, clip->fields[j], err);
+    sim->base.lost = !ok;
+    return ok && engine_model_find_fault(sim, err);
+}
+
+static bool restore_fields(engine_model_sim *sim, const gridstep_clip *clip, gridstep_error *err)
+{
+    const model_stencil *model = sim->model, *old = clip->model;
+    if (!have_alike_fields(model, old))
+        return base_invalid(err, "that state is of a model with another size or type");
+    bool ok = put_fields(sim, clip, err);
+    for (int i = 0; i < model->param_count; i++)
+        for (const model_param *p = old->params; ok && p < old->params + old->param_count; p++)
+            if (strcmp(model->params[i].name, p->name) == 0 && model->params[i].type == p->type)
+                ok =
+                    gridstep_sim_turn(&sim->base, (size_t)i, model_value_of(p->type, p->bits), err);
+    return ok;
+}
+
+/* ---- Both ---- */
+
+bool gridstep_sim_copy(gridstep_sim *sim, gridstep_clip **out, gridstep_error *err)
+{
+    gridstep_clip *clip = *out = calloc(1, sizeof *clip);
+    if (!clip) return base_out_of_memory(err);
+    clip->is_state = true;
+    clip->step = sim->report.step;
+    return keep_if(engine_sim_has_cells(sim, err) &&
+                       (sim->report.rule ? copy_cells(sim, clip, err)
+                                         : copy_fields(engine_as_model(sim), clip, err)),
+                   out);
+}
+
+bool gridstep_sim_restore(gridstep_sim *sim, const gridstep_clip *clip, gridstep_error *err)
+{
+    if (!clip->is_state || !clip->model != !sim->report.model)
+        return base_invalid(err, "that is not the state of a %s",
+                            sim->report.rule ? "rule" : "model");
+    const bool ok = sim->report.rule ? restore_cells(sim, clip, err)
+                                     : restore_fields(engine_as_model(sim), clip, err);
+    if (ok) sim->report.step = clip->step;
+    return ok;
+}
+
+bool engine_inherit_fields(engine_model_sim *heir, engine_model_sim *old, gridstep_error *err)
+{
+    if (!have_alike_fields(heir->model, old->model) || old->fault.field != MODEL_NONE) return true;
+    gridstep_clip *clip;
+    const bool ok = gridstep_sim_copy(&old->base, &clip, err) && put_fields(heir, clip, err);
+    heir->base.report.step = old->base.report.step;
+    gridstep_clip_destroy(clip);
+    return ok;
+}

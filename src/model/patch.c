@@ -1,0 +1,82 @@
+#include "model/patch.h"
+
+#include <stdlib.h>
+
+/* Words come from left to right, so the tile is nearly always the last one found or the next. */
+static uint64_t *tile_at(model_patch *patch, int64_t x, int64_t y, gridstep_error *err)
+{
+    model_tiles *tiles = &patch->tiles;
+    if (!tiles->count || tiles->tiles[patch->band].y != y) patch->band = tiles->count;
+    const size_t count = tiles->count - patch->band;
+    for (size_t i = 0; i < count; i++) {
+        const size_t place = (patch->last_found + i) % count;
+        if (tiles->tiles[patch->band + place].x != x) continue;
+        patch->last_found = place;
+        return tiles->words + tiles->tiles[patch->band + place].first_word;
+    }
+    return model_tiles_add(tiles, x, y, err);
+}
+
+/* To the right for a positive distance. */
+static uint64_t shifted(uint64_t bits, int64_t distance)
+{
+    return distance < 0 ? bits >> -distance : bits << distance;
+}
+
+bool model_patch_add(model_patch *patch, const model_word *word, gridstep_error *err)
+{
+    const model_box part =
+        model_box_intersect(patch->grid, (model_box){{word->x, word->y}, {64, 1}});
+    if (model_box_is_empty(part)) return true;
+    const uint64_t kept = word->alive & model_bits_between(part.origin[MODEL_X] - word->x,
+                                                           model_box_end(part, MODEL_X) - word->x);
+    const int64_t top = model_tile_corner(word->y);
+    const int planes = patch->tiles.planes - 1;
+    for (int64_t x = model_tile_corner(word->x); x < word->x + 64; x += MODEL_TILE_SIDE) {
+        const uint64_t mask = shifted(kept, word->x - x);
+        if (!mask) continue;
+        uint64_t *words = tile_at(patch, x, top, err);
+        if (!words) return false;
+        words += word->y - top;
+        for (int p = 0; p < planes; p++, words += MODEL_TILE_SIDE)
+            *words |= p < word->planes ? shifted(word->bits[p], word->x - x) & mask : 0;
+        *words |= mask;
+        const int first = __builtin_ctzll(mask), end = 64 - __builtin_clzll(mask);
+        patch->box =
+            model_box_union(patch->box, (model_box){{x + first, word->y}, {end - first, 1}});
+    }
+    return true;
+}
+
+static void erase(model_box box, model_tiles *cells)
+{
+    for (const model_tile *tile = cells->tiles; tile < cells->tiles + cells->count; tile++) {
+        const model_box both = model_box_intersect(box, model_tile_box(tile));
+        if (model_box_is_empty(both)) continue;
+        const uint64_t columns = model_bits_between(both.origin[MODEL_X] - tile->x,
+                                                    model_box_end(both, MODEL_X) - tile->x);
+        uint64_t *words = cells->words + tile->first_word;
+        for (int p = 0; p < cells->planes; p++, words += MODEL_TILE_SIDE)
+            for (int64_t y = both.origin[MODEL_Y]; y < model_box_end(both, MODEL_Y); y++)
+                words[y - tile->y] &= ~columns;
+    }
+}
+
+bool model_patch_apply(const model_patch *patch, model_tiles *cells, gridstep_error *err)
+{
+    if (cells->count) erase(patch->erased, cells);
+    const size_t sorted = cells->count, each = model_tile_words(cells);
+    for (size_t t = 0; t < patch->tiles.count; t++) {
+        const model_tile *tile = &patch->tiles.tiles[t];
+        const model_tile *old =
+            sorted ? bsearch(tile, cells->tiles, sorted, sizeof *tile, model_tile_order) : NULL;
+        uint64_t *to =
+            old ? cells->words + old->first_word : model_tiles_add(cells, tile->x, tile->y, err);
+        if (!to) return false;
+        const uint64_t *from = patch->tiles.words + tile->first_word;
+        for (size_t i = 0; i < each; i++)
+            to[i] = (to[i] & ~from[each + i % MODEL_TILE_SIDE]) | from[i];
+    }
+    model_tiles_sort(cells);
+    return true;
+}
