@@ -18,10 +18,11 @@ _gridstep() {
         --device) words="auto gpu cpu reference" ;;
         --strategy) words="auto global-sync blocked queued finish-each" ;;
         --boundary) words="periodic fixed nearest reflect" ;;
-        -o | --output | --rule | --rules-dir | --stats | --table | --sheet | --diff | --junit) return ;;
         *)
             if [[ $word == -* ]]; then
                 words="$(_gridstep_options "$program" "$command") --help"
+            elif [[ $before == -?* && $before != --@(json|verify|profile|paused|quit) ]]; then
+                return # an option's value, for which bash offers files
             elif [[ $command != @(check|bench|list|devices) ]]; then
                 words=$("$program" list 2>/dev/null | cut -d ' ' -f 1)
                 mapfile -t COMPREPLY < <(compgen -f -- "$word")

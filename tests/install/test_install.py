@@ -122,6 +122,7 @@ def test_completion(prefix, use):
     assert offers("gridstep run gli") == ["glide.rle", "glider"]
     assert offers("gridstep sweep --soup") == ["--soup", "--soup-size"]
     assert offers("gridstep run -o gli") == []
+    assert offers("gridstep run --json aco") == ["acorn"]
     for option in ("--device", "--strategy", "--boundary"):
         assert all(
             value in use("gridstep run --help") for value in offers(f"gridstep run {option} ")
