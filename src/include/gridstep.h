@@ -120,8 +120,8 @@ typedef bool gridstep_progress_fn(void *user, uint64_t steps_done);
 /* Takes `steps` steps and returns when they are finished. on_progress may be NULL.
  * After GRIDSTEP_CANCELLED or GRIDSTEP_NO_MEMORY the simulation holds the last finished step and
  * stays usable. If the device fails in mid-run the cells are lost, and later calls say so.
- * After GRIDSTEP_NOT_FINITE it holds the first step that made such a value. The fields can be got
- * and set, but stepping, measuring and saving fail likewise until all are finite again. */
+ * After GRIDSTEP_NOT_FINITE it holds the first step that made such a value. The fields can be got,
+ * set and rendered, but stepping, measuring and saving fail likewise until all are finite again. */
 GRIDSTEP_API gridstep_status gridstep_sim_step(gridstep_sim *sim, uint64_t steps,
                                                gridstep_progress_fn *on_progress, void *user,
                                                gridstep_error *err);
@@ -232,6 +232,10 @@ GRIDSTEP_API gridstep_status gridstep_sim_set_field(gridstep_sim *sim, const cha
 GRIDSTEP_API gridstep_status gridstep_sim_get_parameter(const gridstep_sim *sim, const char *name,
                                                         double *value, gridstep_error *err);
 
+/* Changes it for the steps to come, without a build. What an `init` has computed from it stays. */
+GRIDSTEP_API gridstep_status gridstep_sim_set_parameter(gridstep_sim *sim, const char *name,
+                                                        double value, gridstep_error *err);
+
 /* What a field is now. It is the same on every device and with every strategy. */
 typedef struct {
     size_t struct_size;
@@ -270,6 +274,50 @@ typedef struct {
 GRIDSTEP_API gridstep_status gridstep_sim_save(gridstep_sim *sim, const char *path,
                                                const gridstep_save_params *params,
                                                gridstep_error *err);
+
+/* Zero or NULL means the default. A slice across x has y and z for its axes, and one across y has x
+ * and z. A model with one axis is one cell high. */
+typedef struct {
+    size_t struct_size;
+    uint64_t size[2]; /* in pixels, from 1 to 16384; required */
+    uint64_t pitch;   /* bytes from one row of pixels to the next; default: 4 * size[0] */
+    /* With a scale, the top left corner is at origin + offset, in cells. There are two parts
+     * because a double cannot name every cell of the plane. */
+    int64_t origin[2];
+    double offset[2];
+    double scale;      /* pixels along a cell's side; default: so as to fit the extent, centred */
+    uint32_t off_grid; /* the colour of what is not on the grid, as 0xRRGGBBAA */
+    uint32_t lines;    /* the same for lines between cells of 4 pixels or more, blended by AA */
+
+    /* The rest is as in gridstep_save_params. */
+    const char *palette;
+    const char *field;
+    double range[2];
+    const char *slice;
+} gridstep_render_params;
+
+#ifndef __cplusplus
+#define GRIDSTEP_RENDER_PARAMS(...)                                                                \
+    (&(gridstep_render_params){.struct_size = sizeof(gridstep_render_params), __VA_ARGS__})
+#endif
+
+/* What a picture came to show, with the defaults settled. */
+typedef struct {
+    size_t struct_size;
+    int64_t origin[2];
+    double offset[2];
+    double scale;
+    double range[2]; /* 0 and 0 for a rule */
+} gridstep_rendering;
+
+/* Colours cells on the device, and fills the rows of `pixels` with red, green, blue and alpha, a
+ * byte each. A pixel over several cells shows their density or mean, and never loses a lone live
+ * cell. NaN and infinity are magenta. `bytes` is the size of `pixels`; `rendering` may be NULL. */
+GRIDSTEP_API gridstep_status gridstep_sim_render(gridstep_sim *sim,
+                                                 const gridstep_render_params *params,
+                                                 uint8_t *pixels, size_t bytes,
+                                                 gridstep_rendering *rendering,
+                                                 gridstep_error *err);
 
 /* ---- Batches ---- */
 

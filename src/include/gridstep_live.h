@@ -11,40 +11,6 @@
 
 /* ---- Pictures ---- */
 
-/* What a picture shows. Its top left corner is at origin + offset, in cells. A slice across x has y
- * and z for its axes, and one across y has x and z. A model with one axis is one cell high. */
-typedef struct {
-    size_t struct_size;
-    uint64_t size[2]; /* in pixels, from 1 to 16384; required */
-    uint64_t pitch;   /* bytes from one row of pixels to the next; default: 4 * size[0] */
-    int64_t origin[2];
-    double offset[2];
-    double scale;        /* pixels along a cell's side; default: all of the extent, centred */
-    const char *palette; /* default: a rule's own colours, or "ocean" */
-    uint32_t off_grid;   /* the colour of what is not on the grid, as 0xRRGGBBAA */
-    uint32_t lines;      /* the same for lines between cells of 4 pixels or more, blended by AA */
-
-    /* The rest is for models, and is as in gridstep_save_params. */
-    const char *field;
-    double range[2];
-    const char *slice;
-} gridstep_render_params;
-
-/* What a picture came to show. */
-typedef struct {
-    size_t struct_size;
-    int64_t origin[2];
-    double offset[2];
-    double scale;
-    double range[2]; /* 0 and 0 for a rule */
-} gridstep_rendering;
-
-/* Colours cells on the device, and fills `pixels` with red, green, blue and alpha, a byte each.
- * `bytes` is the size of `pixels`, and `rendering` may be NULL. */
-gridstep_status gridstep_sim_render(gridstep_sim *sim, const gridstep_render_params *params,
-                                    uint8_t *pixels, size_t bytes, gridstep_rendering *rendering,
-                                    gridstep_error *err);
-
 /* The first cell under a pixel, for parameters that have a scale. The pixel may be off the picture.
  */
 void gridstep_cell_under(const gridstep_render_params *params, const int64_t pixel[2],

@@ -240,18 +240,21 @@ static void constants_and_parameters_change_between_steps(void **state)
         gridstep_sim *sim = create(GRIDSTEP_SIM_PARAMS(.text = drift, .device = devices[i]));
         step(sim, 1);
         check_drift(sim, 4, 6);
+        check_ok(gridstep_sim_set_parameter(sim, "rate", 10, &err) == GRIDSTEP_OK);
+        check_invalid(gridstep_sim_set_parameter(sim, "rate", 0.5, &err), "whole");
+        check_invalid(gridstep_sim_set_parameter(sim, "rate", NAN, &err), "rate");
         double rate;
         check_ok(gridstep_sim_get_parameter(sim, "rate", &rate, &err) == GRIDSTEP_OK);
-        assert_true(rate == 2);
+        assert_true(rate == 10);
         step(sim, 2);
-        check_drift(sim, 8, 14);
+        check_drift(sim, 24, 46);
 
         int32_t gain[2];
         check_ok(gridstep_sim_get_field(sim, "gain", gain, sizeof gain, &err) == GRIDSTEP_OK);
         gain[1] *= -1;
         check_ok(gridstep_sim_set_field(sim, "gain", gain, sizeof gain, &err) == GRIDSTEP_OK);
         step(sim, 1);
-        check_drift(sim, 10, 10);
+        check_drift(sim, 34, 26);
         gridstep_sim_destroy(sim);
     }
 }
@@ -300,6 +303,8 @@ static void calls_for_the_other_kind_are_refused(void **state)
 
     check_invalid(gridstep_sim_measure_field(model, "w", &field, &err), "no field 'w'");
     check_invalid(gridstep_sim_get_field(model, "w", values, sizeof values, &err), "'w'; it has u");
+    check_invalid(gridstep_sim_set_parameter(model, "u", 1, &err), "'u'; it has alpha");
+    check_invalid(gridstep_sim_set_parameter(rule, "alpha", 1, &err), "no parameters");
     check_invalid(gridstep_sim_variable(rule, 0, &variable, &err), "the rule has 0");
     check_invalid(gridstep_sim_set_field(model, "u", values, CELLS, &err), "96 bytes of float32");
     check_invalid(
@@ -382,14 +387,39 @@ static void a_change_to_a_member_leaves_the_others_alone(void **state)
             GRIDSTEP_BATCH_PARAMS(.members = members, .count = 4, .device = devices[i]));
         gridstep_sim *second = gridstep_batch_member(batch, 1);
         check_ok(gridstep_batch_step(batch, 1, NULL, NULL, &err) == GRIDSTEP_OK);
+        check_ok(gridstep_sim_set_parameter(second, "rate", 10, &err) == GRIDSTEP_OK);
         check_invalid(gridstep_sim_set_field(second, "gain", (int32_t[2]){0}, 8, &err), "share");
         check_ok(gridstep_batch_step(batch, 1, NULL, NULL, &err) == GRIDSTEP_OK);
         check_drift(gridstep_batch_member(batch, 0), 6, 10);
-        check_drift(second, 6, 10);
+        check_drift(second, 14, 26);
         assert_int_equal(state_of(gridstep_batch_member(batch, 2)).population, 3);
         assert_int_equal(state_of(gridstep_batch_member(batch, 3)).population, 4);
         gridstep_batch_destroy(batch);
     }
+}
+
+static void members_are_drawn_to_fit(void **state)
+{
+    (void)state;
+    const gridstep_sim_params *members[] = {GRIDSTEP_SIM_PARAMS(.input = "glider"),
+                                            GRIDSTEP_SIM_PARAMS(.text = drift)};
+    gridstep_batch *batch = create_batch(GRIDSTEP_BATCH_PARAMS(.members = members, .count = 2));
+    check_ok(gridstep_batch_step(batch, 4, NULL, NULL, &err) == GRIDSTEP_OK);
+    const gridstep_render_params *params =
+        GRIDSTEP_RENDER_PARAMS(.size = {6, 6}, .palette = "grey");
+    gridstep_rendering shown = {.struct_size = sizeof shown};
+    uint8_t rgba[6][6][4];
+    check_ok(gridstep_sim_render(gridstep_batch_member(batch, 0), params, **rgba, sizeof rgba,
+                                 &shown, &err) == GRIDSTEP_OK);
+    assert_true(shown.scale == 2 && shown.origin[0] == 1 && shown.origin[1] == 1);
+    for (int i = 0; i < 36; i++)
+        assert_int_equal(rgba[i / 6][i % 6][1] > 127, glider[i / 12 * 3 + i % 6 / 2]);
+
+    check_ok(gridstep_sim_render(gridstep_batch_member(batch, 1), params, **rgba, sizeof rgba,
+                                 &shown, &err) == GRIDSTEP_OK);
+    assert_true(shown.range[0] == 10 && shown.range[1] == 18 && shown.offset[1] == -0.5);
+    assert_true(rgba[0][0][3] == 0 && rgba[1][0][3] == 255 && rgba[1][0][1] < rgba[4][0][1]);
+    gridstep_batch_destroy(batch);
 }
 
 static void a_batch_takes_what_fits_and_always_one(void **state)
@@ -437,6 +467,7 @@ int main(void)
         cmocka_unit_test(calls_for_the_other_kind_are_refused),
         cmocka_unit_test(members_of_every_kind_keep_in_step),
         cmocka_unit_test(a_change_to_a_member_leaves_the_others_alone),
+        cmocka_unit_test(members_are_drawn_to_fit),
         cmocka_unit_test(a_batch_takes_what_fits_and_always_one),
         cmocka_unit_test(a_bad_member_is_named),
     };

@@ -172,3 +172,13 @@ gridstep_status gridstep_sim_get_parameter(const gridstep_sim *sim, const char *
     if (param) *value = model_value_of(param->type, param->bits);
     return base_outcome(ok, &inner, err);
 }
+
+gridstep_status gridstep_sim_set_parameter(gridstep_sim *sim, const char *name, double value,
+                                           gridstep_error *err)
+{
+    gridstep_error inner = {0};
+    size_t index;
+    const bool ok =
+        find_parameter(sim, name, &index, &inner) && gridstep_sim_turn(sim, index, value, &inner);
+    return base_outcome(ok, &inner, err);
+}
