@@ -120,8 +120,9 @@ static uint32_t choose_members(const rule_roster *roster, recruit *first, recrui
     for (recruit *r = first; r < roster->recruits + roster->count; r++) {
         if (r->cohort || !are_kin(problem_of(first), problem_of(r))) continue;
         chosen[count++] = r;
+        const engine_start start = start_of(&r->setup);
         cells +=
-            model_box_area(model_domain_extent(&problem_of(r)->domain, start_of(&r->setup).box));
+            model_box_area(model_domain_extent(&problem_of(r)->domain, engine_start_box(&start)));
         uint32_t k = 0;
         while (k < kinds && !model_rule_equal(seen[k], problem_of(r)->rule)) k++;
         if (k == kinds && kinds < BASE_COUNT(seen)) seen[kinds++] = problem_of(r)->rule;
