@@ -30,6 +30,6 @@ bool gridstep_rig_create(gridstep_rig *rig, const gridstep_sim_params *params, g
                          gridstep_error *err)
 {
     gridstep_sim_params own = *params;
-    own.device = rig->device ? NULL : "reference";
+    own.device = rig->device ? "auto" : "reference";
     return engine_sim_create(&own, (engine_tuning){.device = rig->device}, out, err);
 }

@@ -233,7 +233,7 @@ bool gridstep_rig_tune(gridstep_rig *rig, const gridstep_sim_params *params,
 {
     if (!rig->device) return base_invalid(err, "the reference has no plans to tune");
     search s = {rig, *params, how};
-    s.params.device = s.params.strategy = NULL;
+    s.params.device = s.params.strategy = "auto";
     const bool ok = begin(&s, err) && vary_family(&s, err) && vary_shape(&s, err) &&
                     vary_depth(&s, err) && vary_pieces(&s, err) && keep(&s, err);
     *best = s.champion.result;
