@@ -15,7 +15,8 @@ test('api', executable('test_api', 'unit/test_api.c', dependencies: [gridstep_de
   env: test_env, timeout: 600)
 
 helpers = static_library('helpers',
-  files('unit/random_model.c', 'unit/random_rule.c', 'unit/rule_trial.c', 'unit/strip_trial.c'),
+  files('unit/random_model.c', 'unit/random_rule.c', 'unit/rule_trial.c', 'unit/strip_trial.c',
+    'unit/thread_link.c'),
   dependencies: [engine_dep, cmocka])
 unit = {'link_with': helpers, 'dependencies': [engine_dep, cmocka]}
 
@@ -38,6 +39,8 @@ foreach layer : ['faulty', 'spy']
   shared_module(layer, 'cli/' + layer + '.c', dependencies: [cc.find_library('dl', required: false),
     dependency('OpenCL').partial_dependency(compile_args: true)])
 endforeach
+
+executable('slab_cost', 'slab_cost.c', dependencies: engine_dep)
 
 # compare_stencil.py compiles this itself, for the machine at hand. The target is for clang-tidy.
 shared_module('plain_heat', 'plain_heat.c', dependencies: dependency('openmp', required: false),

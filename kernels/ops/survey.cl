@@ -86,16 +86,18 @@ INLINE void find_extremes(global const cell *values, ulong cells, findings *own)
         if (IS_BAD(values[n])) own->first_fault = min(own->first_fault, n);
 }
 
-INLINE void add_up(global const cell *values, ulong cells, ulong width, ulong height, int field,
-                   int shift, findings *own)
+INLINE void add_up(global const cell *values, ulong cells, ulong width, ulong height, uint3 origin,
+                   int field, int shift, findings *own)
 {
     const ulong end = share_start(cells, get_group_id(0) + 1);
     for (ulong n = share_start(cells, get_group_id(0)) + get_local_id(0); n < end;) {
         const ulong row = n / width, first = row * width, stop = min(end, first + width);
-        const ulong row_state = absorb(absorb(absorb(0, field), row / height), row % height);
+        const ulong row_state =
+            absorb(absorb(absorb(0, field), origin.z + row / height), origin.y + row % height);
         for (; n < stop; n += GROUP) {
             const ulong bits = BITS_OF(values[n]);
-            own->hash += absorb(absorb(row_state, n - first), bits) & -(ulong)(bits != 0);
+            own->hash +=
+                absorb(absorb(row_state, origin.x + n - first), bits) & -(ulong)(bits != 0);
             const long term = term_of(values[n], shift);
             own->high_sum += term >> 32;
             own->low_sum += term & 0xFFFFFFFFL;
@@ -103,9 +105,11 @@ INLINE void add_up(global const cell *values, ulong cells, ulong width, ulong he
     }
 }
 
-/* The sum's scale depends on the extremes, so it and the hash wait for a second pass. */
+/* The sum's scale depends on the extremes, so it and the hash wait for a second pass. The hash
+ * takes the first cell to be at (left, top, front). */
 KERNEL void survey(global const cell *restrict values, global const member *restrict table,
-                   int field, int second_pass, global findings *restrict results)
+                   int field, int second_pass, uint left, uint top, uint front,
+                   global findings *restrict results)
 {
     local findings group[GROUP];
     global const member *subject = table + get_group_id(1);
@@ -114,7 +118,8 @@ KERNEL void survey(global const cell *restrict values, global const member *rest
     const ulong start = subject->words[field];
     findings own = {LONG_MAX, LONG_MIN, 0, ULONG_MAX, 0, 0};
     if (second_pass)
-        add_up(values + start, CELLS, SIZE_X, SIZE_Y, field, subject->addend, &own);
+        add_up(values + start, CELLS, SIZE_X, SIZE_Y, (uint3)(left, top, front), field,
+               subject->addend, &own);
     else
         find_extremes(values + start, CELLS, &own);
     publish(own, group, results);

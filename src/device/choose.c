@@ -203,6 +203,23 @@ bool device_choose(const char *choice, base_warner warner, device_entry *chosen,
     return found;
 }
 
+int device_in_turn(const char *choice, int turn)
+{
+    gridstep_error ignored = {0}; /* opening the device will tell */
+    device_list *list = list_devices((base_warner){0}, &ignored);
+    gridstep_error_clear(&ignored);
+    const device_entry *best = list ? fastest_match(list, choice) : NULL;
+    int twins[MOST_DEVICES], count = 0;
+    for (size_t i = 0; best && i < list->count; i++) {
+        const gridstep_device *about = &list->entries[i].info.about;
+        if (matches(list, i, choice) && strcmp(about->name, best->info.about.name) == 0 &&
+            strcmp(about->platform, best->info.about.platform) == 0)
+            twins[count++] = (int)i;
+    }
+    free(list);
+    return count > 1 ? twins[turn % count] : -1;
+}
+
 bool gridstep_devices(gridstep_warning_fn *on_warning, gridstep_device **devices, size_t *count,
                       gridstep_error *err)
 {

@@ -48,6 +48,21 @@ bool device_open(const char *choice, base_warner warner, gridstep_profiler *prof
     return true;
 }
 
+bool device_open_sibling(const device_context *device, device_context **out, gridstep_error *err)
+{
+    device_context *sibling = malloc(sizeof *sibling);
+    if (!sibling) return base_out_of_memory(err);
+    cl_int code;
+    *sibling = (device_context){device->entry, .context = device->context};
+    clRetainContext(device->context);
+    sibling->queue = clCreateCommandQueue(device->context, device->entry.id, 0, &code);
+    if (code == CL_SUCCESS)
+        *out = sibling;
+    else
+        device_close(sibling);
+    return device_check(device, code, "start", err);
+}
+
 static void forget_mark(device_context *device)
 {
     if (device->mark) clReleaseEvent(device->mark);
@@ -152,6 +167,17 @@ bool device_read_later(device_context *device, device_buffer from, void *to, siz
                        gridstep_error *err)
 {
     return enqueue_read(device, from, CL_FALSE, 0, to, bytes, err);
+}
+
+bool device_copy(device_context *device, device_buffer from, uint64_t from_offset, device_buffer to,
+                 uint64_t to_offset, size_t bytes, gridstep_error *err)
+{
+    cl_event event = NULL;
+    const cl_int code =
+        clEnqueueCopyBuffer(device->queue, from.handle, to.handle, from_offset, to_offset, bytes, 0,
+                            NULL, device->profiler ? &event : NULL);
+    device_profile_event(device->profiler, event, DEVICE_OTHER_KERNEL);
+    return device_check(device, code, "copy cells", err);
 }
 
 bool device_clear(device_context *device, device_buffer buffer, uint64_t bytes, gridstep_error *err)

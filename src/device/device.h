@@ -27,6 +27,10 @@ typedef struct device_program device_program;
 /* `choice` is that, "auto", "gpu", "cpu", an index, or part of a name. `profiler` may be NULL. */
 bool device_open(const char *choice, base_warner warner, gridstep_profiler *profiler,
                  device_context **out, gridstep_error *err);
+/* Another queue, which can use the same buffers from another thread. It has no profiler. */
+bool device_open_sibling(const device_context *device, device_context **out, gridstep_error *err);
+/* Where a choice fits several devices of one make, the index of the one whose turn it is; or -1. */
+int device_in_turn(const char *choice, int turn);
 /* Each holder closes it, and the last one ends it. */
 device_context *device_hold(device_context *device);
 void device_close(device_context *device);
@@ -54,6 +58,10 @@ bool device_read(device_context *device, device_buffer from, uint64_t offset, vo
 /* Only enqueues the copy. `to` is filled once the next marked launch is known to have finished. */
 bool device_read_later(device_context *device, device_buffer from, void *to, size_t bytes,
                        gridstep_error *err);
+
+/* Enqueues a copy from one buffer to another. */
+bool device_copy(device_context *device, device_buffer from, uint64_t from_offset, device_buffer to,
+                 uint64_t to_offset, size_t bytes, gridstep_error *err);
 
 /* Enqueues zeroing the first `bytes` of a buffer, a multiple of 4. */
 bool device_clear(device_context *device, device_buffer buffer, uint64_t bytes,

@@ -80,6 +80,9 @@ typedef struct {
     uint64_t buffer_bytes;      /* in each of the two buffers; the plain layout fits too */
     uint64_t scratch_bytes;     /* for one work-group */
     uint64_t work;              /* in a step, as the bytes of a Life grid that would take as long */
+    /* Not 0 if each row's cells take so many bytes of their own, one row after another in the
+     * middle of the buffer. Some rows can then be converted without the rest. */
+    uint64_t row_bytes;
 } families_plan;
 
 /* Words that a kernel reads a rule from. Start it as {0}; the caller frees `words`. */

@@ -70,6 +70,7 @@ static families_plan plan(const families_job *job, families_form form, uint32_t 
         .buffer_bytes = row_bytes * height,
         .scratch_bytes = (3 * depth - 2) * row_bytes,
         .work = base_saturating_mul(row_work * VECTOR_BYTES, height),
+        .row_bytes = row_bytes,
     };
 }
 

@@ -115,6 +115,7 @@ static families_plan plan(const families_job *job, families_form form, uint32_t 
         .pieces = base_ceil_div(lanes - 2, working_lanes(&job->target)),
         .buffer_bytes = blocks * BLOCK_BYTES * height * planes,
         .work = base_saturating_mul(blocks * BLOCK_BYTES * height, cost_of(form)),
+        .row_bytes = blocks * BLOCK_BYTES * planes,
     };
 }
 

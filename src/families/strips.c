@@ -189,6 +189,7 @@ families_plan families_strips_plan(const families_job *job, families_form form,
         .buffer_bytes = bytes_of(job, e, height),
         .scratch_bytes = depth > 1 ? scratch_bytes : 0,
         .work = e.cost * lanes_of(form) / LIFE_COST,
+        .row_bytes = e.row_bytes,
     };
 }
 

@@ -8,12 +8,6 @@
 #include "formats/fields.h"
 #include "formats/formats.h"
 
-static bool fail_as_short(const base_input *in, gridstep_error *err)
-{
-    return base_input_ok(in, err) &&
-           base_invalid(err, "%s: the file ends before the array does; is it cut short?", in->name);
-}
-
 /* A constant's one axis alone, or else all the model's. */
 static npy_header expected_shape(const model_stencil *model, int only_axis)
 {
@@ -61,7 +55,7 @@ static bool check_length(const formats_array_file *file, gridstep_error *err)
     if (fstat(in->fd, &info) != 0 || !S_ISREG(info.st_mode)) return true;
     const int64_t left = info.st_size - lseek(in->fd, 0, SEEK_CUR) + (in->end - in->at);
     return left / (int64_t)file->header.item_size >= model_array_cells(file->model, file->array) ||
-           fail_as_short(in, err);
+           npy_fail_as_short(in, err);
 }
 
 bool formats_open_array(const model_stencil *model, int array, formats_array_file *file,
@@ -85,43 +79,6 @@ static bool has_type(const npy_header *header, model_type type)
            (header->big_endian == own.big_endian || own.item_size == 1);
 }
 
-static bool copy_values(base_input *in, char *values, size_t bytes, gridstep_error *err)
-{
-    for (size_t done = 0; done < bytes;) {
-        if (!base_input_look(in, 1)) return fail_as_short(in, err);
-        const size_t count = BASE_MIN(bytes - done, (size_t)(in->end - in->at));
-        memcpy(values + done, in->at, count);
-        in->at += count;
-        done += count;
-    }
-    return true;
-}
-
-/* Follows the file's order through the array. */
-typedef struct {
-    int64_t index[MODEL_MOST_AXES], stride[MODEL_MOST_AXES]; /* in NumPy's order of axes */
-    int64_t place;                                           /* in C order */
-} cursor;
-
-static cursor first_item(const npy_header *header)
-{
-    cursor c = {0};
-    int64_t stride = 1;
-    for (int i = header->axes - 1; i >= 0; stride *= header->shape[i--]) c.stride[i] = stride;
-    return c;
-}
-
-static void advance(cursor *c, const npy_header *header)
-{
-    for (int n = 0; n < header->axes; n++) {
-        const int i = header->fortran_order ? n : header->axes - 1 - n;
-        c->place += c->stride[i];
-        if (++c->index[i] < header->shape[i]) return;
-        c->place -= c->index[i] * c->stride[i];
-        c->index[i] = 0;
-    }
-}
-
 /* Rounds once to a real type. False if an integer type cannot hold the value. */
 static bool store(model_type type, long double value, void *values, int64_t place)
 {
@@ -137,12 +94,14 @@ static bool store(model_type type, long double value, void *values, int64_t plac
     }
 }
 
-static bool refuse(const formats_array_file *file, const cursor *c, long double value,
+/* `place` is in C order. */
+static bool refuse(const formats_array_file *file, int64_t place, long double value,
                    gridstep_error *err)
 {
     base_label index = {""};
-    for (int i = 0; i < file->header.axes; i++)
-        index = base_label_of("%s%s%" PRId64, index.text, i ? ", " : "", c->index[i]);
+    for (int i = file->header.axes; i--; place /= file->header.shape[i])
+        index = base_label_of("%s%" PRId64 "%s", i ? ", " : "", place % file->header.shape[i],
+                              index.text);
     const bool is_complex = file->header.kind == 'c' && isnan(value);
     return base_invalid(err, "%s: the value at [%s] is %s, which the model's %s cannot hold",
                         file->in.name, index.text,
@@ -150,23 +109,33 @@ static bool refuse(const formats_array_file *file, const cursor *c, long double 
                         model_type_name(file->model->type));
 }
 
-static bool convert_values(formats_array_file *file, void *values, int64_t count,
+static bool convert_values(const formats_array_file *file, npy_run run, void *values,
                            gridstep_error *err)
 {
-    base_input *in = &file->in;
     const npy_header *header = &file->header;
-    const size_t size = header->item_size;
+    if (has_type(header, file->model->type)) {
+        memcpy(values, run.bytes, (size_t)run.count * header->item_size);
+        return true;
+    }
     const bool is_double = has_type(header, MODEL_FLOAT64); /* NumPy's default, so made quick */
-    cursor c = first_item(header);
-    for (int64_t i = 0; i < count; i++, in->at += size, advance(&c, header)) {
-        if ((size_t)(in->end - in->at) < size && base_input_look(in, size) < size)
-            return fail_as_short(in, err);
+    for (int64_t i = 0; i < run.count; i++, run.bytes += header->item_size) {
         double plain = 0;
-        if (is_double) memcpy(&plain, in->at, sizeof plain);
-        const long double value = is_double ? plain : npy_value(header, in->at);
-        if ((header->kind == 'c' && isnan(value)) ||
-            !store(file->model->type, value, values, c.place))
-            return refuse(file, &c, value, err);
+        if (is_double) memcpy(&plain, run.bytes, sizeof plain);
+        const long double value = is_double ? plain : npy_value(header, run.bytes);
+        if ((header->kind == 'c' && isnan(value)) || !store(file->model->type, value, values, i))
+            return refuse(file, run.first + i, value, err);
+    }
+    return true;
+}
+
+bool formats_read_values(const formats_array_file *file, npy_items *items, int64_t count,
+                         void *values, gridstep_error *err)
+{
+    npy_run run;
+    for (char *to = values; count; count -= run.count) {
+        if (!npy_items_take(items, count, &run, err) || !convert_values(file, run, to, err))
+            return false;
+        to += (size_t)run.count * model_type_size(file->model->type);
     }
     return true;
 }
@@ -174,12 +143,10 @@ static bool convert_values(formats_array_file *file, void *values, int64_t count
 bool formats_read_array(formats_array_file *file, base_warner warner, void *values,
                         gridstep_error *err)
 {
-    const npy_header *header = &file->header;
-    const int64_t count = model_array_cells(file->model, file->array);
-    const bool ok = has_type(header, file->model->type) && !header->fortran_order
-                        ? copy_values(&file->in, values, (size_t)count * header->item_size, err)
-                        : convert_values(file, values, count, err);
-    if (ok && base_input_peek(&file->in) != BASE_INPUT_END)
-        base_warn(warner, "%s: ignored the data after the array", file->in.name);
+    npy_items items = {&file->in, file->header};
+    const bool ok =
+        formats_read_values(file, &items, model_array_cells(file->model, file->array), values, err);
+    if (ok) npy_items_end(&items, warner);
+    npy_items_free(&items);
     return ok;
 }

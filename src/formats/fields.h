@@ -3,7 +3,7 @@
 #define FORMATS_FIELDS_H
 
 #include "formats/colours.h"
-#include "formats/npy_header.h"
+#include "formats/npy_items.h"
 #include "model/stencil.h"
 
 /* A .npy file whose header has been read and suits one of a model's arrays. */
@@ -21,6 +21,10 @@ bool formats_open_array(const model_stencil *model, int array, formats_array_fil
 /* Fills `values`, which has room for the array, in the model's type and in C order. */
 bool formats_read_array(formats_array_file *file, base_warner warner, void *values,
                         gridstep_error *err);
+
+/* The same for only the next `count` values. `items` are those of this file. */
+bool formats_read_values(const formats_array_file *file, npy_items *items, int64_t count,
+                         void *values, gridstep_error *err);
 
 /* Copies `count` values of a field, in C order, from its value `first` on. */
 typedef bool formats_read_fn(void *holder, int field, int64_t first, int64_t count, void *values,

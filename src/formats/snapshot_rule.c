@@ -1,6 +1,4 @@
 /* A rule and its grid in a manifest. */
-#include <stdlib.h>
-
 #include "formats/snapshot.h"
 
 /* Only Golly's suffixes can say that a grid is twisted or shifted. */
@@ -34,15 +32,9 @@ bool snapshot_get_rule(archive *a, const model_rule **rule, gridstep_error *err)
 {
     const char *name, *text = NULL;
     size_t size = 0;
-    if (!archive_unpack(a, archive_manifest(a), err, "{ss s?s%}", "rule", &name, "rule_file", &text,
-                        &size))
-        return false;
-    if (!text) return model_rule_parse(name, rule, &(model_domain){0}, err) || blame(a, err);
-    char *path = base_format("%s.rule", name);
-    const bool ok = path ? model_rule_compile(path, text, size, rule, err) || blame(a, err)
-                         : base_out_of_memory(err);
-    free(path);
-    return ok;
+    return archive_unpack(a, archive_manifest(a), err, "{ss s?s%}", "rule", &name, "rule_file",
+                          &text, &size) &&
+           (model_rule_remake(name, text, size, rule, err) || blame(a, err));
 }
 
 bool snapshot_get_grid(archive *a, model_domain *domain, int *states, gridstep_error *err)

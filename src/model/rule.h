@@ -141,4 +141,8 @@ bool model_rule_compile(const char *path, const char *text, size_t size, const m
 /* The same for a file that is open. */
 bool model_rule_read(base_input *in, const model_rule **rule, gridstep_error *err);
 
+/* Makes a rule again from its `name` and its `file_text`, which may be NULL. */
+bool model_rule_remake(const char *name, const char *text, size_t size, const model_rule **rule,
+                       gridstep_error *err);
+
 #endif

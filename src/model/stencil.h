@@ -54,10 +54,11 @@ typedef struct {
  * and its MODEL_TIME is 0. */
 typedef struct {
     char name[MODEL_NAME_SIZE];
-    int axes;                      /* 1 to 3 */
-    int64_t size[MODEL_MOST_AXES]; /* 1 along the axes that it lacks */
-    model_type type;               /* of every array: uint8, int32, float32 or float64 */
-    int field_count, array_count;  /* the fields come first */
+    int axes;                        /* 1 to 3 */
+    int64_t size[MODEL_MOST_AXES];   /* 1 along the axes that it lacks */
+    int64_t origin[MODEL_MOST_AXES]; /* 0, or where a slab lies in its grid; for the hash alone */
+    model_type type;                 /* of every array: uint8, int32, float32 or float64 */
+    int field_count, array_count;    /* the fields come first */
     model_array_spec *arrays;
     int param_count;
     model_param *params;
@@ -102,6 +103,8 @@ typedef struct {
     int64_t origin[MODEL_MOST_AXES], size[MODEL_MOST_AXES];
 } model_block;
 
+__extension__ typedef __int128 model_sum __attribute__((aligned(8)));
+
 /* What is known about a field without looking at its cells one by one. Every part is the same
  * in whatever order the cells are visited:
  *   min, max   order -0 below +0;
@@ -111,9 +114,8 @@ typedef struct {
 typedef struct {
     double min, max, mean;
     uint64_t hash;
+    model_sum sum; /* that exact one, from a device */
 } model_field_census;
-
-__extension__ typedef __int128 model_sum;
 
 /* The shift that takes the largest magnitude into [2^61, 2^62); 0 for an integer type. */
 int model_mean_shift(model_type type, double min, double max);

@@ -1,1 +1,5 @@
-# gridstep-mpi.
+mpi_sources = files(
+  'link.c',
+  'main.c',
+)
+mpi_deps = [cli_dep, mpi_dep]

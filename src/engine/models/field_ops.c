@@ -77,6 +77,7 @@ static void note_findings(engine_model_member *member, int field, bool second_pa
     facts->is_stale[second_pass] = false;
     if (second_pass) {
         facts->census.hash = all.hash;
+        facts->census.sum = sum;
         facts->census.mean = model_mean(sum, (int)member->addend, model_array_cells(model, field));
     } else {
         facts->census.min = value_of_rank(model->type, all.least);
@@ -94,6 +95,7 @@ static bool survey_chosen(engine_model_cohort *cohort, int field, bool second_pa
     if (!chosen.count) return true;
     if (!range_for(cohort, field, &range, err)) return false;
     const device_buffer values = engine_model_buffer(chosen.at[0], field);
+    const int64_t *origin = chosen.at[0]->model->origin; /* a slab is alone */
     const size_t bytes = chosen.count * range.groups * sizeof(findings);
     findings *found = malloc(bytes);
     const bool ok =
@@ -101,7 +103,8 @@ static bool survey_chosen(engine_model_cohort *cohort, int field, bool second_pa
         device_launch(ops->program, "survey", range,
                       DEVICE_ARGUMENTS(DEVICE_BUFFER(values), DEVICE_BUFFER(cohort->chosen.rows),
                                        DEVICE_U32(field), DEVICE_U32(second_pass),
-                                       DEVICE_BUFFER(ops->staging)),
+                                       DEVICE_U32(origin[0]), DEVICE_U32(origin[1]),
+                                       DEVICE_U32(origin[2]), DEVICE_BUFFER(ops->staging)),
                       false, err) &&
         device_read(ops->device, ops->staging, 0, found, bytes, err);
     for (size_t i = 0; ok && i < chosen.count; i++)

@@ -7,7 +7,10 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "engine/maker.h"
 #include "engine/snapshot.h"
+
+enum { WINDOW_VALUES = 1 << 20 };
 
 static const engine_sim_methods methods;
 
@@ -35,7 +38,8 @@ bool engine_model_open_fields(engine_model_sim *sim, uint64_t seed, const engine
                               gridstep_error *err)
 {
     const engine_model_problem problem = sim->problem = (engine_model_problem){sim->model, seed};
-    const bool ok = engine_wants_reference(choices)
+    const bool ok = choices->maker ? choices->maker->fields(&problem, choices, &sim->fields, err)
+                    : engine_wants_reference(choices)
                         ? engine_reference_fields(&problem, &sim->fields, err)
                         : engine_device_fields(&problem, choices, &sim->fields, err);
     if (ok) engine_model_describe(sim);
@@ -99,9 +103,19 @@ bool engine_model_read_file(formats_array_file *file, base_warner warner, void *
 
 bool engine_model_load_file(engine_model_sim *sim, formats_array_file *file, gridstep_error *err)
 {
-    void *values;
-    const bool ok = engine_model_read_file(file, sim->base.warner, &values, err) &&
-                    engine_fields_write_all(sim->fields, sim->model, file->array, values, err);
+    const int64_t cells = model_array_cells(sim->model, file->array);
+    const int64_t window = BASE_MIN(cells, WINDOW_VALUES);
+    void *values = malloc((size_t)window * model_type_size(sim->model->type));
+    npy_items items = {&file->in, file->header};
+    bool ok = values || base_out_of_memory(err);
+    for (int64_t first = 0; ok && first < cells; first += window) {
+        const int64_t count = BASE_MIN(cells - first, window);
+        ok = (formats_read_values(file, &items, count, values, err) ||
+              blame_file(&sim->model->arrays[file->array], err)) &&
+             sim->fields->methods->write(sim->fields, file->array, first, count, values, err);
+    }
+    if (ok) npy_items_end(&items, sim->base.warner);
+    npy_items_free(&items);
     free(values);
     return ok;
 }

@@ -131,6 +131,7 @@ static void plan_member(engine_arena *arena, engine_entry *entry)
     all->buffer_bytes += base_round_up(own.buffer_bytes, ALIGNMENT);
     all->scratch_bytes = BASE_MAX(all->scratch_bytes, base_round_up(own.scratch_bytes, ALIGNMENT));
     all->work += own.work;
+    all->row_bytes = own.row_bytes;
     arena->largest_bytes = BASE_MAX(arena->largest_bytes, own.buffer_bytes);
 }
 

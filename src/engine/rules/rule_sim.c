@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "engine/maker.h"
 #include "engine/rules/setup.h"
 #include "engine/snapshot.h"
 
@@ -33,8 +34,10 @@ bool engine_rule_sim_new(const engine_problem *problem, const engine_choices *ch
 {
     if (!engine_rule_sim_begin(problem, choices, out, err)) return false;
     engine_rule_sim *sim = engine_as_rule(*out);
-    if (!(engine_wants_reference(choices) ? engine_reference_grid(problem, &sim->grid, err)
-                                          : engine_device_grid(problem, choices, &sim->grid, err)))
+    if (!(choices->maker ? choices->maker->grid(problem, choices, &sim->grid, err)
+          : engine_wants_reference(choices)
+              ? engine_reference_grid(problem, &sim->grid, err)
+              : engine_device_grid(problem, choices, &sim->grid, err)))
         return false;
     sim->base.report.device = sim->grid->device_name;
     return true;

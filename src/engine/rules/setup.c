@@ -6,6 +6,8 @@
 
 #include "formats/formats.h"
 
+#define USUAL_RULE "B3/S23"
+
 /* A single side makes a square, as it does in Golly's suffixes. */
 static bool read_size(const uint64_t given[3], int64_t size[MODEL_AXES], gridstep_error *err)
 {
@@ -45,7 +47,7 @@ static bool read_rule_and_input(const gridstep_sim_params *params, base_input *i
         !find_rule(pattern->rule, params, in->name, cache, problem, err))
         return base_fail(err, err->status, "%s:%" PRIu64 ": %s", in->name, pattern->rule_line,
                          err->message);
-    if (!problem->rule && !find_rule("B3/S23", params, NULL, cache, problem, err)) return false;
+    if (!problem->rule && !find_rule(USUAL_RULE, params, NULL, cache, problem, err)) return false;
     return !in || model_pattern_fit(pattern, problem->rule->states, in->name, warner, err);
 }
 
@@ -130,6 +132,48 @@ static bool read_snapshot(const gridstep_sim_params *params, base_input *in,
     snapshot_close_cells(cells);
     archive_close(a);
     return ok;
+}
+
+/* ---- Arrays ---- */
+
+bool engine_setup_array(const gridstep_sim_params *params, base_input *in, engine_setup *setup,
+                        npy_cells *cells, gridstep_error *err)
+{
+    *setup = (engine_setup){0};
+    *cells = (npy_cells){0};
+    engine_rule_cache cache = {0};
+    const bool ok = suit_rules(params, in->name, err) &&
+                    find_rule(params->rule ? params->rule : USUAL_RULE, params, in->name, &cache,
+                              &setup->problem, err) &&
+                    npy_cells_open(cells, in, &setup->pattern, err) &&
+                    settle_domain(params, setup, err);
+    engine_rule_cache_free(&cache);
+    return ok;
+}
+
+static bool end_array(engine_setup *setup, npy_cells *cells, base_warner warner,
+                      gridstep_error *err)
+{
+    base_input *in = cells->items.in;
+    npy_items_end(&cells->items, warner);
+    return base_input_finish(in, err) &&
+           model_pattern_fit(&setup->pattern, setup->problem.rule->states, in->name, warner, err);
+}
+
+bool engine_setup_load_array(engine_setup *setup, npy_cells *cells, engine_grid *grid,
+                             base_warner warner, gridstep_error *err)
+{
+    const model_domain *domain = &setup->problem.domain;
+    const model_box box = model_domain_place(domain, setup->pattern.size);
+    model_rows rows;
+    if (model_box_contains(model_domain_extent(domain, box), box))
+        return npy_cells_rows(cells, box.origin, model_planes_for(setup->problem.rule->states),
+                              &rows, err) &&
+               grid->methods->load(grid, rows, box, err) && end_array(setup, cells, warner, err);
+    if (!npy_cells_read_all(cells, err) || !end_array(setup, cells, warner, err)) return false;
+    place(setup, cells->items.in->name, warner);
+    model_cells *kept = &setup->pattern.cells;
+    return grid->methods->load(grid, model_cells_rows(kept), model_cells_box(kept), err);
 }
 
 /* ---- Any input ---- */

@@ -6,6 +6,7 @@
 #include "base/input.h"
 #include "engine/rules/grid.h"
 #include "engine/rules/rule_cache.h"
+#include "formats/npy_cells.h"
 #include "formats/snapshot.h"
 
 typedef struct {
@@ -22,6 +23,15 @@ bool engine_setup_read(const gridstep_sim_params *params, base_input *in, engine
 /* The same for one of many, which share their rules through `cache`. */
 bool engine_setup_read_cached(const gridstep_sim_params *params, base_input *in,
                               engine_rule_cache *cache, engine_setup *setup, gridstep_error *err);
+
+/* Settles the rule and the grid from the header of a .npy input, and leaves the cells in it. The
+ * caller frees both structs, even after a failure. */
+bool engine_setup_array(const gridstep_sim_params *params, base_input *in, engine_setup *setup,
+                        npy_cells *cells, gridstep_error *err);
+
+/* Gives those cells to a grid, a band at a time unless some lie off it. */
+bool engine_setup_load_array(engine_setup *setup, npy_cells *cells, engine_grid *grid,
+                             base_warner warner, gridstep_error *err);
 
 /* Settles the rule, the grid and the step from a snapshot, and leaves the cells in it. */
 bool engine_setup_resume(const gridstep_sim_params *params, archive *a, engine_rule_cache *cache,

@@ -120,3 +120,14 @@ bool model_rule_parse(const char *text, const model_rule **rule, model_domain *d
 {
     return model_rule_find(text, NULL, rule, domain, err);
 }
+
+bool model_rule_remake(const char *name, const char *text, size_t size, const model_rule **rule,
+                       gridstep_error *err)
+{
+    if (!text) return model_rule_parse(name, rule, &(model_domain){0}, err);
+    char *path = base_format("%s.rule", name);
+    const bool ok =
+        path ? model_rule_compile(path, text, size, rule, err) : base_out_of_memory(err);
+    free(path);
+    return ok;
+}

@@ -1,0 +1,99 @@
+/* Making a slab, and ending it. */
+#include "engine/slabs/slab.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+bool slab_open(slab *s, gridstep_error *err)
+{
+    s->rows[SLAB_BODY] = (slab_rows){{slab_body(&s->cut, s->link->rank)}, 1};
+    s->fault.field = MODEL_NONE;
+    const int index = device_in_turn(s->choices.device, s->link->local_rank);
+    const base_label number = base_label_of("%d", index);
+    engine_choices choices = s->choices;
+    if (index >= 0) choices.device = number.text;
+    return engine_open_device(&choices, &s->device, err) && s->methods->make(s, SLAB_BODY, err);
+}
+
+/* A round costs a fixed time, most of it waits for the queue, and a hem of 6 K reach rows. Their
+ * sum for each step is least where the two are equal. On a thin slab that would be most of the
+ * work. */
+uint64_t slab_best_round(const slab *s, int reach)
+{
+    const device_info *info = device_describe(s->device);
+    const double fixed_work = (info->is_cpu ? 1.5e6 : 1e7) * (double)info->about.compute_units;
+    const uint64_t rows = (uint64_t)slab_rows_length(&s->rows[SLAB_BODY]);
+    const uint64_t spread = (uint64_t)BASE_MAX(reach, 1), depth = BASE_MAX(s->depth, 1);
+    const double row_work = (double)BASE_MAX(s->work, 1) / (double)rows;
+    const uint64_t best = (uint64_t)sqrt(fixed_work / (6 * (double)spread * row_work));
+    const uint64_t round = BASE_CLAMP(rows / 8 / spread, 1, BASE_MAX(best + depth / 2, depth));
+    return round < depth ? round : round - round % depth;
+}
+
+/* The most bytes that a row takes in one trade. */
+static uint64_t widest_row(const slab *s)
+{
+    uint64_t together = 0, alone = 0;
+    for (int i = 0; i < MODEL_MOST_ARRAYS; i++) {
+        if (s->changing >> i & 1) together += s->row_bytes[i];
+        alone = BASE_MAX(alone, s->row_bytes[i]);
+    }
+    return BASE_MAX(together, alone);
+}
+
+/* Lists the rows that one rank's hem has of another's body. Without room, it only counts them. */
+static bool list_shipments(slab *s, int from, int to)
+{
+    const slab_rows hem = slab_hem(&s->cut, to);
+    const bool is_outgoing = from == s->link->rank;
+    for (int i = 0; i < hem.count; i++) {
+        const slab_span rows = slab_overlap(hem.spans[i], slab_body(&s->cut, from));
+        if (!slab_length(rows)) continue;
+        const size_t n = s->parcel_count++;
+        if (!s->parcels) continue;
+        s->shipments[n] =
+            (slab_shipment){slab_place_of(&s->rows[SLAB_HEM], rows.first), slab_length(rows)};
+        s->parcels[n] = (gridstep_parcel){calloc((size_t)slab_length(rows), widest_row(s)), 0,
+                                          is_outgoing ? to : from, is_outgoing};
+        if (!s->parcels[n].bytes) return false;
+    }
+    return true;
+}
+
+static bool list_all_shipments(slab *s)
+{
+    const int own = s->link->rank;
+    s->parcel_count = 0;
+    for (int peer = 0; peer < s->cut.ranks; peer++)
+        if (peer != own && (!list_shipments(s, peer, own) || !list_shipments(s, own, peer)))
+            return false;
+    return true;
+}
+
+bool slab_set_halo(slab *s, uint64_t round, int64_t halo, gridstep_error *err)
+{
+    s->cut.halo = halo;
+    s->costs = (gridstep_slab_costs){round, (uint64_t)halo};
+    s->edges = slab_edges(&s->cut, s->link->rank);
+    s->rows[SLAB_HEM] = slab_hem(&s->cut, s->link->rank);
+    if (!s->edges.count) return true;
+    list_all_shipments(s);
+    s->shipments = calloc(s->parcel_count + 1, sizeof *s->shipments);
+    s->parcels = calloc(s->parcel_count + 1, sizeof *s->parcels);
+    if (!s->shipments || !s->parcels || !list_all_shipments(s)) return base_out_of_memory(err);
+    return device_open_sibling(s->device, &s->lane, err) && s->methods->make(s, SLAB_HEM, err);
+}
+
+void slab_destroy(slab *s)
+{
+    if (!s) return;
+    for (size_t i = 0; s->parcels && i < s->parcel_count; i++) free(s->parcels[i].bytes);
+    free(s->parcels);
+    free(s->shipments);
+    s->methods->destroy(s);
+    device_close(s->lane);
+    device_close(s->device);
+    free(s);
+}

@@ -1,0 +1,129 @@
+#include "formats/npy_items.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/numbers.h"
+
+enum { BAND_BYTES = 32 << 20 };
+
+bool npy_fail_as_short(const base_input *in, gridstep_error *err)
+{
+    return base_input_ok(in, err) &&
+           base_invalid(err, "%s: the file ends before the array does; is it cut short?", in->name);
+}
+
+/* ---- Fortran's order ---- */
+
+static bool copy_data(npy_items *items, gridstep_error *err)
+{
+    base_input *in = items->in;
+    items->copy = base_scratch_file(err);
+    if (!items->copy) return false;
+    items->fd = fileno(items->copy);
+    for (uint64_t left = npy_data_bytes(&items->header); left && !ferror(items->copy);) {
+        const size_t count = base_input_look(in, BASE_MIN(left, BASE_INPUT_LOOKAHEAD));
+        if (!count) return npy_fail_as_short(in, err);
+        fwrite(in->at, 1, count, items->copy);
+        in->at += count;
+        left -= count;
+    }
+    return (fflush(items->copy) == 0 && !ferror(items->copy)) ||
+           base_fail(err, GRIDSTEP_IO, "cannot copy %s to a temporary file: %s", in->name,
+                     strerror(errno));
+}
+
+/* Finds the data in a file that can be read in any order, and moves the input past it. Only then is
+ * the header's size known to be honest. */
+static bool find_data(npy_items *items, gridstep_error *err)
+{
+    base_input *in = items->in;
+    struct stat info;
+    if (!in->buffer || in->gzip || fstat(in->fd, &info) != 0 || !S_ISREG(info.st_mode))
+        return copy_data(items, err);
+    const uint64_t bytes = npy_data_bytes(&items->header);
+    items->fd = in->fd;
+    items->data_at = lseek(in->fd, 0, SEEK_CUR) - (in->end - in->at);
+    if (bytes > (uint64_t)(info.st_size - items->data_at)) return npy_fail_as_short(in, err);
+    lseek(in->fd, items->data_at + (int64_t)bytes, SEEK_SET);
+    in->at = in->end;
+    in->ended = false;
+    return true;
+}
+
+/* The file has a line along the first axis for each item of a row. This is that item. */
+static int64_t place_of_line(const npy_header *header, int64_t line)
+{
+    int64_t place = 0;
+    for (int i = 1; i < header->axes; line /= header->shape[i++])
+        place = place * header->shape[i] + line % header->shape[i];
+    return place;
+}
+
+static bool read_items(const npy_items *items, int64_t first, int64_t count, void *to,
+                       gridstep_error *err)
+{
+    const int64_t size = (int64_t)items->header.item_size;
+    const ssize_t got = pread(items->fd, to, (size_t)(count * size), items->data_at + first * size);
+    if (got < 0)
+        return base_fail(err, GRIDSTEP_IO, "cannot read %s: %s", items->in->name, strerror(errno));
+    return got == count * size || npy_fail_as_short(items->in, err);
+}
+
+static bool fill_band(npy_items *items, gridstep_error *err)
+{
+    const npy_header *header = &items->header;
+    if (!items->band && !find_data(items, err)) return false;
+    const int64_t size = (int64_t)header->item_size, height = header->shape[0];
+    const int64_t lines = (int64_t)npy_data_bytes(header) / size / height;
+    const int64_t top = items->taken / lines;
+    const int64_t rows = BASE_CLAMP(BAND_BYTES / size / (lines + 1), 1, height - top);
+    if (!items->band) items->band = malloc((size_t)(rows * (lines + 1) * size));
+    if (!items->band) return base_out_of_memory(err);
+    unsigned char *const piece = items->band + rows * lines * size;
+    for (int64_t line = 0; line < lines; line++) {
+        if (!read_items(items, line * height + top, rows, piece, err)) return false;
+        unsigned char *const to = items->band + place_of_line(header, line) * size;
+        for (int64_t row = 0; row < rows; row++)
+            memcpy(to + row * lines * size, piece + row * size, (size_t)size);
+    }
+    items->band_first = top * lines;
+    items->band_end = (top + rows) * lines;
+    return true;
+}
+
+/* ---- Either order ---- */
+
+bool npy_items_take(npy_items *items, int64_t most, npy_run *run, gridstep_error *err)
+{
+    base_input *in = items->in;
+    const size_t size = items->header.item_size;
+    *run = (npy_run){.first = items->taken};
+    if (items->header.fortran_order && items->header.axes > 1) {
+        if (items->taken == items->band_end && !fill_band(items, err)) return false;
+        run->bytes = items->band + (size_t)(items->taken - items->band_first) * size;
+        run->count = BASE_MIN(most, items->band_end - items->taken);
+    } else {
+        if (base_input_look(in, size) < size) return npy_fail_as_short(in, err);
+        run->bytes = in->at;
+        run->count = BASE_MIN(most, (in->end - in->at) / (int64_t)size);
+        in->at += (size_t)run->count * size;
+    }
+    items->taken += run->count;
+    return true;
+}
+
+void npy_items_end(npy_items *items, base_warner warner)
+{
+    if (base_input_peek(items->in) != BASE_INPUT_END)
+        base_warn(warner, "%s: ignored the data after the array", items->in->name);
+}
+
+void npy_items_free(npy_items *items)
+{
+    if (items->copy) fclose(items->copy);
+    free(items->band);
+}

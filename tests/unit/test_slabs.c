@@ -1,0 +1,255 @@
+/* Slabs against the reference, with threads for ranks, on the device of $GRIDSTEP_DEVICE. Each slab
+ * of a model is a build of its own, so the random models are few; `--models N` asks for more. */
+#include <inttypes.h>
+
+#include "check.h"
+#include "engine/slabs/spread.h"
+#include "random_model.h"
+#include "rule_trial.h"
+#include "thread_link.h"
+
+static uint64_t model_count = 2;
+
+/* ---- Cuts ---- */
+
+static bool has_row(const slab_rows *rows, int64_t row)
+{
+    return slab_place_of(rows, row + 1) > slab_place_of(rows, row);
+}
+
+static bool are_near(const slab_cut *cut, int64_t a, int64_t b)
+{
+    return llabs(a - b) <= cut->halo || (cut->wraps && cut->rows - llabs(a - b) <= cut->halo);
+}
+
+static void check_cut(const slab_cut *cut, int rank)
+{
+    const slab_span body = slab_body(cut, rank);
+    const slab_rows edges = slab_edges(cut, rank), hem = slab_hem(cut, rank);
+    assert_true(slab_length(body) == cut->rows / cut->ranks ||
+                slab_length(body) == cut->rows / cut->ranks + 1);
+    for (int64_t row = 0; row < cut->rows; row++) {
+        const bool is_own = row >= body.first && row < body.end;
+        bool sees_another = false, is_seen = false;
+        for (int64_t other = 0; other < cut->rows; other++) {
+            if (!are_near(cut, row, other)) continue;
+            sees_another |= slab_owner(cut, other) != rank;
+            is_seen |= has_row(&edges, other);
+        }
+        assert_int_equal(slab_owner(cut, row) == rank, is_own);
+        assert_int_equal(has_row(&edges, row), is_own && sees_another);
+        assert_int_equal(has_row(&hem, row), is_seen);
+        if (is_seen) assert_int_equal(slab_row_at(&hem, slab_place_of(&hem, row)), row);
+    }
+}
+
+static void a_hem_is_just_what_the_edges_can_see(void **state)
+{
+    (void)state;
+    for (slab_cut cut = {1}; cut.rows < 40; cut.rows++)
+        for (cut.ranks = 1; cut.ranks <= BASE_MIN(cut.rows, 6); cut.ranks++)
+            for (cut.halo = 0; cut.halo < 12; cut.halo++)
+                for (int i = 0; i < 2 * cut.ranks; i++) {
+                    cut.wraps = i % 2;
+                    check_cut(&cut, i / 2);
+                }
+}
+
+/* ---- Trials ---- */
+
+typedef struct {
+    gridstep_sim_params params;
+    int ranks;
+    uint32_t round; /* 0 leaves it to the slabs */
+    uint64_t steps[2];
+    const char *family;
+} trial;
+
+static void compare_fields(const char *about, gridstep_sim *sim, gridstep_sim *reference)
+{
+    gridstep_difference difference;
+    check_ok(gridstep_sim_compare(sim, reference, &difference, &err));
+    if (difference.cells)
+        check_fail("%s: at step %" PRIu64 ", %" PRIu64 " cells differ, first %s", about,
+                   sim->report.step, difference.cells, difference.place);
+    gridstep_state states[2] = {{sizeof *states}, {sizeof *states}};
+    gridstep_sim *const both[] = {sim, reference};
+    for (int i = 0; i < 2; i++) check_ok(!gridstep_sim_measure(both[i], &states[i], &err));
+    assert_int_equal(states[0].hash, states[1].hash);
+    for (uint64_t field = 0; field < sim->report.field_count; field++) {
+        gridstep_field found[2] = {{sizeof *found}, {sizeof *found}};
+        const char *name = gridstep_sim_field_name(sim, field);
+        for (int i = 0; i < 2; i++)
+            check_ok(!gridstep_sim_measure_field(both[i], name, &found[i], &err));
+        assert_memory_equal(&found[0].min, &found[1].min, sizeof(double));
+        assert_memory_equal(&found[0].max, &found[1].max, sizeof(double));
+        assert_memory_equal(&found[0].mean, &found[1].mean, sizeof(double));
+    }
+}
+
+/* False if both made the same fault. */
+static bool step_both(const char *about, gridstep_sim *sim, gridstep_sim *reference, uint64_t steps)
+{
+    gridstep_error got = {0}, expected = {0};
+    gridstep_sim_step(sim, steps, NULL, NULL, &got);
+    gridstep_sim_step(reference, steps, NULL, NULL, &expected);
+    if (strcmp(got.status ? got.message : "", expected.status ? expected.message : "") != 0)
+        check_fail("%s: '%s' instead of '%s'", about, got.status ? got.message : "",
+                   expected.status ? expected.message : "");
+    assert_int_equal(sim->report.step, reference->report.step);
+    const bool ok = !got.status;
+    gridstep_error_clear(&got);
+    gridstep_error_clear(&expected);
+    if (ok) (sim->report.rule ? rule_trial_compare : compare_fields)(about, sim, reference);
+    return ok;
+}
+
+/* Returns whether it stayed finite. */
+static bool run_trial(trial t)
+{
+    gridstep_sim_params *p = &t.params;
+    p->struct_size = sizeof *p;
+    char *about =
+        base_format("%d ranks, rounds of %u, %s, size %" PRIu64 "x%" PRIu64 ", %s: %s", t.ranks,
+                    t.round, t.family ? t.family : "any family", p->size[0], p->size[1],
+                    p->boundary ? p->boundary : "", p->rule ? p->rule : p->text);
+    setenv("GRIDSTEP_HALO_STEPS", t.round ? base_label_of("%u", t.round).text : "", 1);
+    engine_choices choices = {.tuning.family = t.family ? rule_trial_family(t.family) : NULL};
+    const gridstep_link *link = thread_link_start(t.ranks, &choices.tuning);
+    gridstep_sim *sim, *reference;
+    check_ok(slab_create(link, p, choices, &sim, &err));
+    p->device = "reference";
+    check_ok(!gridstep_sim_create(p, &reference, &err));
+    const bool ok = step_both(about, sim, reference, 0) &&
+                    step_both(about, sim, reference, t.steps[0]) &&
+                    step_both(about, sim, reference, t.steps[1]);
+    gridstep_sim_destroy(sim);
+    gridstep_sim_destroy(reference);
+    thread_link_end();
+    free(about);
+    return ok;
+}
+
+/* ---- Rules ---- */
+
+#define BOSCO "R2,C3,M1,S6..12,B6..9,NM"
+
+static void rules_match_at_any_size_and_depth(void **state)
+{
+    (void)state;
+    static const char *const cases[][3] = {
+        {"life-cpu", "B3/S23", "periodic"},         {"life-cpu", "B3/S23", "nearest,reflect"},
+        {"life-cpu", "B013/S0123", "periodic"},     {"life-cpu", "345/2/4", "periodic,fixed:1"},
+        {"life-cpu", "B2/S34H", "reflect"},         {"life-gpu", "B3/S23", "periodic"},
+        {"range-cpu", BOSCO, "periodic"},           {"range-cpu", BOSCO, "periodic,nearest"},
+        {"tree-cpu", "WireWorld", "fixed,fixed:3"}, {NULL, "B3/S23", "periodic"},
+    };
+    uint64_t random = check_seed();
+    for (size_t i = 0; i < 12 * BASE_COUNT(cases); i++) {
+        const char *const *c = cases[i / 12];
+        const uint32_t ranks = 1 + check_random(&random, THREAD_LINK_MOST_RANKS);
+        const uint32_t width = 1 + check_random(&random, 300);
+        const uint32_t height = ranks + check_random(&random, i % 2 ? 250 : 12);
+        assert_true(run_trial(
+            (trial){{.rule = c[1],
+                     .boundary = c[2],
+                     .size = {width, height},
+                     .soup = 0.4,
+                     .seed = i,
+                     .soup_size = {i % 3 ? 0 : (width + 1) / 2, i % 3 ? 0 : (height + 1) / 2}},
+                    (int)ranks,
+                    check_random(&random, 10),
+                    {1 + check_random(&random, 30), 1 + check_random(&random, 70)},
+                    c[0]}));
+    }
+}
+
+static bool stops_at_once(void *user, uint64_t steps_done)
+{
+    (void)user;
+    (void)steps_done;
+    return false;
+}
+
+static void all_ranks_stop_at_one_step_and_go_on(void **state)
+{
+    (void)state;
+    gridstep_sim_params params = {sizeof params, .soup = 0.4, .size = {64, 90}};
+    setenv("GRIDSTEP_HALO_STEPS", "3", 1);
+    engine_choices choices = {.tuning.family = rule_trial_family("life-cpu")};
+    gridstep_sim *sim, *reference;
+    const gridstep_link *link = thread_link_start(3, &choices.tuning);
+    check_ok(slab_create(link, &params, choices, &sim, &err) &&
+             gridstep_sim_fork_reference(sim, &reference, &err));
+    check_fails(!gridstep_sim_step(sim, 1000, stops_at_once, NULL, &err), GRIDSTEP_CANCELLED, "");
+    assert_int_equal(sim->report.step, 3);
+    check_ok(!gridstep_sim_step(reference, 3, NULL, NULL, &err));
+    assert_true(step_both("after a stop", sim, reference, 10));
+    assert_int_equal(gridstep_slabs_costs(sim).exchanges, 1 + 4);
+    gridstep_sim_destroy(sim);
+    gridstep_sim_destroy(reference);
+    thread_link_end();
+}
+
+/* ---- Models ---- */
+
+static void random_models_match(void **state)
+{
+    (void)state;
+    static const char *const types[] = {"float32", "uint8", "float64", "int32"};
+    for (uint64_t i = 0; i < model_count; i++) {
+        uint64_t random = check_seed() * 1000 + i;
+        const int axes = 3 - (int)(i % 3), ranks = 2 + (int)(i / 2 % 3);
+        random_recipe recipe = {types[i % 4], .fields = 2, .radius = 1 + (int)(i % 2),
+                                .is_rich = true,
+                                .temper = i % 8 == 2 ? RANDOM_EXPLODING : RANDOM_TAME};
+        for (int axis = 0; axis < axes; axis++)
+            recipe.size[axis] = ranks + (int)check_random(&random, axis + 1 < axes ? 9 : 50);
+        base_text yaml = {0};
+        random_model(&recipe, &random, &yaml);
+        run_trial((trial){{.text = yaml.data, .seed = i, .strategy = i < 3 ? "queued" : "auto"},
+                          ranks,
+                          1 + check_random(&random, 3),
+                          {7, 30}});
+        base_text_free(&yaml);
+    }
+}
+
+/* Each cell is 1 more than the one before it, and the update divides by 0 where that is not so: at
+ * every false end of a piece. The true ends and the last fault are spared until step 9. */
+static void only_true_cells_can_blow_up(void **state)
+{
+    (void)state;
+    static const char model[] =
+        "size: [40]\nfields: {u: x}\nboundary: nearest\nupdate: |\n"
+        "  u' = u + 0/(x == 0 || u - u[-1] == 1 ? 1 : 0) + 0/(x > 18 && t == 8 ? 0 : 1);\n";
+    assert_false(run_trial((trial){{.text = model}, 2, 3, {8, 5}}));
+}
+
+/* ---- Devices ---- */
+
+static void ranks_take_like_devices_in_turn(void **state)
+{
+    (void)state;
+    const int first = device_in_turn("Portable", 0);
+    if (first < 0 && getenv("GRIDSTEP_DEVICE")) skip(); /* a machine without PoCL */
+    assert_true(first >= 0);
+    assert_int_equal(device_in_turn("Portable", 1), first + 1);
+    assert_int_equal(device_in_turn("Portable", 2), first);
+    assert_int_equal(device_in_turn(base_label_of("%d", first).text, 1), -1);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc == 3 && strcmp(argv[1], "--models") == 0) model_count = strtoull(argv[2], NULL, 10);
+    setenv("POCL_DEVICES", "pthread pthread", 1);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_hem_is_just_what_the_edges_can_see),
+        cmocka_unit_test(rules_match_at_any_size_and_depth),
+        cmocka_unit_test(all_ranks_stop_at_one_step_and_go_on),
+        cmocka_unit_test(random_models_match),
+        cmocka_unit_test(only_true_cells_can_blow_up),
+        cmocka_unit_test(ranks_take_like_devices_in_turn),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,105 @@
+#include "thread_link.h"
+
+#include <pthread.h>
+
+#include "check.h"
+#include "engine/slabs/orders.h"
+
+enum { MOST_POSTED = 256 };
+
+typedef struct {
+    gridstep_link link;
+    engine_tuning tuning;
+    pthread_t thread;
+} member;
+
+typedef struct {
+    gridstep_parcel parcel;
+    int rank;
+} posting;
+
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    member members[THREAD_LINK_MOST_RANKS];
+    posting posted[MOST_POSTED]; /* that wait for their other end, the oldest first */
+    size_t posted_count, waiting[THREAD_LINK_MOST_RANKS];
+    int voters, polls;
+    bool votes, verdict;
+} job = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+
+static void post(int rank, gridstep_parcel own)
+{
+    for (posting *p = job.posted; p < job.posted + job.posted_count; p++) {
+        const gridstep_parcel other = p->parcel;
+        if (p->rank != own.peer || other.peer != rank || other.is_outgoing == own.is_outgoing)
+            continue;
+        if (other.size != own.size) abort();
+        memcpy((own.is_outgoing ? other : own).bytes, (own.is_outgoing ? own : other).bytes,
+               own.size);
+        job.waiting[p->rank]--;
+        memmove(p, p + 1, (size_t)(job.posted + --job.posted_count - p) * sizeof *p);
+        return;
+    }
+    if (job.posted_count == MOST_POSTED) abort();
+    job.posted[job.posted_count++] = (posting){own, rank};
+    job.waiting[rank]++;
+}
+
+static void trade(void *user, const gridstep_parcel *parcels, size_t count)
+{
+    const int rank = ((const gridstep_link *)user)->rank;
+    pthread_mutex_lock(&job.lock);
+    for (size_t i = 0; i < count; i++) post(rank, parcels[i]);
+    pthread_cond_broadcast(&job.changed);
+    while (job.waiting[rank]) pthread_cond_wait(&job.changed, &job.lock);
+    pthread_mutex_unlock(&job.lock);
+}
+
+static bool any(void *user, bool wish)
+{
+    pthread_mutex_lock(&job.lock);
+    const int poll = job.polls;
+    job.votes |= wish;
+    if (++job.voters == ((const gridstep_link *)user)->ranks) {
+        job.verdict = job.votes;
+        job.votes = false;
+        job.voters = 0;
+        job.polls++;
+        pthread_cond_broadcast(&job.changed);
+    }
+    while (job.polls == poll) pthread_cond_wait(&job.changed, &job.lock);
+    const bool verdict = job.verdict;
+    pthread_mutex_unlock(&job.lock);
+    return verdict;
+}
+
+static void *serve(void *context)
+{
+    const member *m = context;
+    slab_serve(&m->link, m->tuning);
+    return NULL;
+}
+
+const gridstep_link *thread_link_start(int ranks, engine_tuning *tuning)
+{
+    const char *choice = getenv("GRIDSTEP_DEVICE");
+    for (int rank = ranks; rank--;) {
+        member *m = &job.members[rank];
+        tuning->device = m->tuning.device;
+        if (!tuning->device)
+            check_ok(device_open(choice ? choice : "auto", (base_warner){0}, NULL, &tuning->device,
+                                 &err));
+        *m = (member){{rank, ranks, rank, trade, any, &m->link}, *tuning};
+        if (rank) assert_int_equal(pthread_create(&m->thread, NULL, serve, m), 0);
+    }
+    return &job.members[0].link;
+}
+
+void thread_link_end(void)
+{
+    gridstep_slabs_dismiss(&job.members[0].link);
+    for (int rank = 1; rank < job.members[0].link.ranks; rank++)
+        pthread_join(job.members[rank].thread, NULL);
+    assert_int_equal(job.posted_count, 0);
+}
