@@ -25,7 +25,7 @@ static const char general[] =
     "  gridstep sweep --soup 0.4 --size 64 --vary seed=1..10 --steps 500\n"
     "\n"
     "`gridstep COMMAND --help` gives a command's options, and `gridstep --version`\n"
-    "the release.\n";
+    "the release. `gridstep-mpi` runs one grid across several devices or machines.\n";
 
 static const char run_first[] =
     "Usage: gridstep run [INPUT] (--steps N | --until N) [OPTIONS]\n"

@@ -33,7 +33,7 @@ sub(/^Usage: /, "", text) {
     next
 }
 
-!indent && text ~ /^[A-Z].*:$/ && block != "prose" {
+!indent && text ~ /^[A-Z][^`]*:$/ && block != "prose" {
     begin("", ".SS")
     print escaped(substr(text, 1, length(text) - 1))
     next
