@@ -26,10 +26,8 @@ gridstep = executable('gridstep', cli_main, dependencies: cli_dep,
 programs = {'gridstep': gridstep}
 if sdl_dep.found()
   subdir('src/viewer')
-  if is_variable('viewer_sources')
   programs += {'gridstep-view':
     executable('gridstep-view', viewer_sources, dependencies: viewer_deps, install: is_top)}
-  endif
 endif
 if mpi_dep.found()
   subdir('src/mpi')

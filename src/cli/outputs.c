@@ -199,6 +199,18 @@ bool cli_outputs_visit(cli_outputs *outputs, uint64_t step, bool is_last, gridst
     return ok;
 }
 
+bool cli_outputs_save(cli_outputs *outputs, gridstep_error *err)
+{
+    bool ok = cli_errand_wait(&outputs->writer, err) &&
+              (!outputs->log || base_output_publish(outputs->log, err));
+    for (const cli_output *item = outputs->items; item < outputs->items + outputs->count; item++) {
+        gridstep_error own = {0};
+        if (!item->film) write_one(outputs, item, outputs->sim, &own);
+        note(&ok, &own, err);
+    }
+    return ok;
+}
+
 bool cli_outputs_finish(cli_outputs *outputs, gridstep_error *err)
 {
     bool ok = cli_errand_wait(&outputs->writer, err);

@@ -40,6 +40,9 @@ bool cli_outputs_open(cli_outputs *outputs, const cli_options *options, gridstep
  * may come to light only at the next visit; writer.has_failed tells of it sooner. */
 bool cli_outputs_visit(cli_outputs *outputs, uint64_t step, bool is_last, gridstep_error *err);
 
+/* Writes all but the films now, and leaves those open. */
+bool cli_outputs_save(cli_outputs *outputs, gridstep_error *err);
+
 /* Waits for what is being written, and ends the films. The last visit does this too. */
 bool cli_outputs_finish(cli_outputs *outputs, gridstep_error *err);
 

@@ -1,0 +1,40 @@
+/* The states before each change, and after each that was undone. A change is undone whole, with the
+ * steps that followed it. The oldest states make way when memory is short. */
+#ifndef VIEWER_UNDO_H
+#define VIEWER_UNDO_H
+
+#include "viewer/worker/document.h"
+
+enum { VIEWER_MOST_UNDOS = 200 };
+
+/* Either other cells for the document of its time, or another document. */
+typedef struct {
+    gridstep_clip *cells;
+    bool is_start;
+    viewer_document *document;
+} viewer_state;
+
+/* Start it as {0}. */
+typedef struct {
+    viewer_state states[VIEWER_MOST_UNDOS];
+    size_t past, count; /* the states from `past` on are for redoing */
+} viewer_undo;
+
+/* Call before changing the cells. False if they are too large, and then nothing can be undone. */
+bool viewer_undo_remember(viewer_undo *undo, viewer_document *document);
+
+/* Takes a document that has been replaced. */
+void viewer_undo_retire(viewer_undo *undo, viewer_document *document);
+
+/* Forgets the last state, for a change that did not come about. */
+void viewer_undo_retract(viewer_undo *undo);
+
+bool viewer_undo_can_move(const viewer_undo *undo, bool is_forward);
+
+/* Changes *document's cells, or swaps it for another. */
+bool viewer_undo_move(viewer_undo *undo, bool is_forward, viewer_document **document,
+                      gridstep_error *err);
+
+void viewer_undo_clear(viewer_undo *undo);
+
+#endif
