@@ -176,19 +176,29 @@ INLINE uint blend(const camera *c, ulong block, ulong count, ulong strength, uin
 }
 
 /* The pixels may take the place of narrow counts. */
-KERNEL void develop(global uchar *buffer, exposure e, uint planes, uint wide)
+INLINE void develop_all(const camera *c)
 {
-    const camera c = {buffer, e, planes, wide};
-    global const long *const xs = EDGES(buffer, e, 0), *const ys = EDGES(buffer, e, 1);
-    global const inks *const ink = PART(const inks, buffer, e.colours);
+    const exposure e = c->e;
+    global const long *const xs = EDGES(c->buffer, e, 0), *const ys = EDGES(c->buffer, e, 1);
+    global const inks *const ink = PART(const inks, c->buffer, e.colours);
     const uint ground = ink->states[0];
     FOR_SHARE_2D (i, e.count[0], j, e.count[1]) {
         const ulong block = (ulong)j * e.count[0] + i;
-        const ulong count = read_tally(&c, planes == 1 ? block : 4 * block);
+        const ulong count = read_tally(c, c->planes == 1 ? block : 4 * block);
         const ulong width = xs[i + 1] - xs[i], height = ys[j + 1] - ys[j];
-        const ulong cells = wide && mul_hi(width, height) ? ULONG_MAX : width * height;
-        uint pixel = ink->shades[quotient(count * DENSITIES, cells)];
-        if (planes > 1 && count) pixel = blend(&c, block, count, pixel, ground);
-        PART(uint, buffer, e.pixels)[block] = count ? pixel : ground;
+        const ulong cells = c->wide && mul_hi(width, height) ? ULONG_MAX : width * height;
+        const uint shade = ink->shades[quotient(count * DENSITIES, cells)];
+        const uint pixel = c->planes > 1 && count ? blend(c, block, count, shade, ground) : shade;
+        /* A branch here would be taken at random. */
+        PART(uint, c->buffer, e.pixels)[block] = ground ^ ((ground ^ pixel) & -(count != 0));
     }
+}
+
+KERNEL void develop(global uchar *buffer, exposure e, uint planes, uint wide)
+{
+    const camera usual = {buffer, e, 1, 0}, any = {buffer, e, planes, wide};
+    if (planes == 1 && !wide)
+        develop_all(&usual);
+    else
+        develop_all(&any);
 }

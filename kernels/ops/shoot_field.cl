@@ -30,8 +30,12 @@ INLINE void widen(range *r, MEAN least, MEAN greatest)
 INLINE MEAN mean_of(global const CELL *corner, uint columns, uint rows, ulong2 steps, range *seen)
 {
     const long count = columns * rows;
+    if (count == 1) {
+        if (IS_FINITE((MEAN)*corner)) widen(seen, *corner, *corner);
+        return IS_REAL ? *corner : (MEAN)*corner * MEAN_PARTS;
+    }
 #if IS_REAL
-    const MEAN weight = (MEAN)(count > 1 ? (1L << 52) / count : 1L << 52) * 0x1p-53f;
+    const MEAN weight = (MEAN)((1L << 52) / count) * 0x1p-53f;
     const MEAN base = *corner * weight;
 #else
     const MEAN weight = 1, base = 0;
@@ -49,8 +53,7 @@ INLINE MEAN mean_of(global const CELL *corner, uint columns, uint rows, ulong2 s
 #if IS_REAL
     return *corner + sum + sum;
 #else
-    return count > 1 ? sum / count * MEAN_PARTS + sum % count * MEAN_PARTS / count
-                     : sum * MEAN_PARTS;
+    return sum / count * MEAN_PARTS + sum % count * MEAN_PARTS / count;
 #endif
 }
 
@@ -82,15 +85,20 @@ KERNEL void average(global uchar *buffer, exposure e, global const CELL *restric
     }
 }
 
-/* The host finds the least mean that reaches each level, so no device has to divide as it does. */
+/* The host finds the least mean that reaches each level, so no device has to divide as it does.
+ * The guess only spares a search. */
 KERNEL void tint(global uchar *buffer, exposure e)
 {
     global const MEAN *const thresholds = PART(const MEAN, buffer, e.colours);
     global const uint *const palette = (global const uint *)(thresholds + LEVELS);
+    const MEAN second = thresholds[1];
+    const float slope = (LEVELS - 2) / (float)(thresholds[LEVELS - 1] - second);
     FOR_SHARE (block, (ulong)e.count[0] * e.count[1]) {
         const MEAN mean = ((global const MEAN *)buffer)[block];
-        uint level = 0;
-        EACH (i, 8) level += (mean >= thresholds[level + (LEVELS / 2 >> i)]) * (LEVELS / 2 >> i);
+        const float guess = 1 + (float)(mean - second) * slope;
+        int level = guess > 0 ? guess < LEVELS ? (int)guess : LEVELS - 1 : 0;
+        while (level > 0 && mean < thresholds[level]) level--;
+        while (level < LEVELS - 1 && mean >= thresholds[level + 1]) level++;
         PART(uint, buffer, e.pixels)[block] = palette[IS_FINITE(mean) ? level : LEVELS];
     }
 }

@@ -12,6 +12,7 @@ void families_cells_view_source(size_t group_size, base_text *source)
     families_add_file(source, "sparse.cl");
     families_add_file(source, "lens.cl");
     families_add_file(source, "shoot_cells.cl");
+    if (group_size == 1) families_add_file(source, "shoot_rows.cl");
     families_add_file(source, "patch.cl");
 }
 

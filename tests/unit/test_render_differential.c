@@ -112,6 +112,7 @@ static void pictures_of_cells_match_the_reference(void **state)
     check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.3, .soup_size = {150, 70}, .rule = "345/2/4"), tiles);
     if (small) return;
     check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.3, .size = {331, 150}), usual);
+    check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.3, .size = {33001, 40}), usual);
     check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.3, .rule = "B3/S23:K130*,67"), usual);
     check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.3, .soup_size = {200, 90}), tiles);
     check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.3, .soup_size = {200, 90}, .rule = "345/2/4"), boxes);

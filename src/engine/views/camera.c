@@ -99,15 +99,21 @@ bool engine_shoot_box(engine_ops *ops, engine_plain cells, uint32_t member, cons
 {
     const engine_entry *entry = &cells.entries[member];
     const model_box shown = model_box_intersect(model_lens_box(lens), engine_entry_box(entry));
+    if (model_box_is_empty(shown)) {
+        for (size_t i = 0; i < model_lens_blocks(lens); i++) pixels[i] = inks->states[0];
+        return true;
+    }
     const uint64_t left = (uint64_t)(shown.origin[MODEL_X] - entry->origin[MODEL_X]);
     const uint32_t part[4] = {
         (uint32_t)(left / 64), (uint32_t)(shown.origin[MODEL_Y] - entry->origin[MODEL_Y]),
         (uint32_t)base_ceil_div(left % 64 + (uint64_t)shown.size[MODEL_X], 64),
         (uint32_t)base_ceil_div((uint64_t)shown.size[MODEL_Y], 64)};
     shot s = {ops, cells.planes};
-    return begin(&s, lens, inks, err) &&
-           device_launch(ops->view_program, "expose_box",
-                         engine_camera_range(ops, (uint64_t)part[2] * part[3]),
+    if (!begin(&s, lens, inks, err)) return false;
+    const bool by_rows = ops->group_size == 1 && s.planes == 1 && !s.is_wide;
+    const uint64_t items = by_rows ? s.exposure.count[MODEL_Y] : (uint64_t)part[2] * part[3];
+    return device_launch(ops->view_program, by_rows ? "expose_rows" : "expose_box",
+                         engine_camera_range(ops, items),
                          DEVICE_ARGUMENTS(SHOT_ARGUMENTS(&s), DEVICE_BUFFER(cells.buffer),
                                           ENGINE_BY_VALUE(*entry), ENGINE_BY_VALUE(part)),
                          false, err) &&
