@@ -71,17 +71,29 @@ INLINE void close_row(global cells *row, const cut *shape)
     }
 }
 
-/* Turns each of the four lanes' 64 x 64 bits about the diagonal. */
-INLINE void transpose(word matrix[64])
+/* Three of the six rounds of a transposition, on eight vectors that are `unit` apart. */
+INLINE void exchange_eight(word *first, int unit)
 {
-    ulong mask = 0xFFFFFFFFUL;
-    for (int half_size = 32; half_size; half_size /= 2, mask ^= mask << half_size) {
-        for (int i = 0; i < 64; i = (i + half_size + 1) & ~half_size) {
-            const word swapped = (matrix[i] >> half_size ^ matrix[i + half_size]) & mask;
-            matrix[i] ^= swapped << half_size;
-            matrix[i + half_size] ^= swapped;
+    word own[8];
+    EACH (i, 8) own[i] = first[i * unit];
+    EACH (round, 3) {
+        const int distance = 4 >> round, shift = distance * unit;
+        const ulong mask = ULONG_MAX / ((1UL << shift) + 1);
+        EACH (i, 8) {
+            if (i & distance) continue;
+            const word swapped = (own[i] >> shift ^ own[i + distance]) & mask;
+            own[i] ^= swapped << shift;
+            own[i + distance] ^= swapped;
         }
     }
+    EACH (i, 8) first[i * unit] = own[i];
+}
+
+/* Turns each of the four lanes' 64 x 64 bits about the diagonal. */
+APART void transpose(word matrix[64])
+{
+    _Pragma("unroll 1") for (int i = 0; i < 8; i++) exchange_eight(matrix + i, 8);
+    _Pragma("unroll 1") for (int i = 0; i < 8; i++) exchange_eight(matrix + 8 * i, 1);
 }
 
 /* Transposing takes as long as moving this many cells one by one. Most rows of a pattern on the
@@ -153,6 +165,21 @@ INLINE void arrange_member(global const ulong *plain, global cells *rows, const 
         arrange_row(plain + y * PLANES * words, words, rows + row_start(&shape, y), shape);
 }
 
+/* For segments of a word or less. They follow one another, so no word need be read back. */
+INLINE void join_segments(const square *bits, const cut *shape, global ulong *plain)
+{
+    ulong open = 0;
+    uint x = 0;
+    for (uint k = 0; k <= shape->last_segment; k++) {
+        const uint length = segment_length(shape, k), used = x % 64;
+        const ulong own = bits->lanes[k % 64][k / 64] & ULONG_MAX >> (64 - length);
+        plain[x / 64] = open |= own << used;
+        open = used + length >= 64 ? own >> 1 >> (63 - used) : open;
+        x += length;
+    }
+    if (x % 64) plain[x / 64] = open;
+}
+
 INLINE void restore_dense(global const word *row, const cut *shape, global ulong *plain, uint words)
 {
     for (uint first = 0; first < shape->length; first += 64) {
@@ -160,6 +187,10 @@ INLINE void restore_dense(global const word *row, const cut *shape, global ulong
         for (uint j = 0; j < 64; j++)
             bits.vectors[j] = row[min(first + j, shape->length - 1) * PLANES];
         transpose(bits.vectors);
+        if (shape->length <= 64) {
+            join_segments(&bits, shape, plain);
+            return;
+        }
         const ulong long_mask = low_bits(shape->length - first);
         const ulong short_mask = low_bits(shape->length - 1L - first);
         /* No branch here depends on the cells, since it would be taken at random. */
@@ -193,7 +224,8 @@ APART void restore_plane(global const word *row, cut shape, global ulong *plain,
 {
     for (uint i = 0; i < words; i++) plain[i] = 0;
     ulong population = 0;
-    for (uint i = 0; i < 4 * shape.length; i++) population += popcount(lane_at(row, i));
+    for (uint j = 0; j < shape.length && is_sparse(population, &shape); j++)
+        EACH (i, 4) population += popcount(lane_at(row, 4 * j + i));
     if (is_sparse(population, &shape))
         restore_sparse(row, &shape, plain);
     else

@@ -1,9 +1,43 @@
 /* census.cl: a tally of each member, in a part for each work-group. */
 
+INLINE ulong live_word(global const ulong *row, uint words, uint planes, uint i)
+{
+    ulong live = row[i];
+    for (uint plane = 1; plane < planes; plane++) live |= row[(ulong)plane * words + i];
+    return live;
+}
+
+/* Without a hash or a rim the words can be taken as they lie, and only a row's ends need care. */
+INLINE tally count_rows(global const ulong *cells, const member *m, uint planes)
+{
+    const uint words = plain_words(m->width);
+    tally sum = NO_CELLS;
+    FOR_SHARE (y, m->height) {
+        global const ulong *const row = CELLS_OF(cells, *m) + y * planes * words;
+        ulong population = 0;
+        for (uint i = 0; i < words; i++) population += popcount(live_word(row, words, planes, i));
+        if (!population) continue;
+        uint ends[2] = {0, words - 1};
+        const ulong before = sum.population;
+        EACH (e, 2) {
+            while (!live_word(row, words, planes, ends[e])) ends[e] += e ? -1 : 1;
+            sum = with_group(sum, m->left + 64L * ends[e], m->top + y,
+                             live_word(row, words, planes, ends[e]), 0);
+        }
+        sum.population = before + population;
+    }
+    return sum;
+}
+
 KERNEL void census(global const ulong *restrict cells, global const member *restrict table,
                    uint planes, uint hashes, global tally *restrict results)
 {
     const member m = OWN_MEMBER(table);
+    if (GROUP == 1 && !hashes && !m.rim[0] && !m.rim[1]) {
+        results[get_group_id(1) * get_num_groups(0) + get_group_id(0)] =
+            planes == 1 ? count_rows(cells, &m, 1) : count_rows(cells, &m, planes);
+        return;
+    }
     /* The hash groups cells by their coordinates, and those need not line up with the words. */
     const uint lead = m.left & 63, groups = plain_words(m.width + lead);
     tally sum = NO_CELLS;
