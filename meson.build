@@ -31,10 +31,8 @@ if sdl_dep.found()
 endif
 if mpi_dep.found()
   subdir('src/mpi')
-  if is_variable('mpi_sources')
   programs += {'gridstep-mpi':
     executable('gridstep-mpi', mpi_sources, dependencies: mpi_deps, install: is_top)}
-  endif
 endif
 meson.override_dependency('gridstep', gridstep_dep)
 meson.override_find_program('gridstep', gridstep)
