@@ -38,13 +38,6 @@ INLINE void step_row(const law *rule, uint parity, window rows, global cells *re
     close_row(next, shape);
 }
 
-INLINE bool is_blank(cells some)
-{
-    word any = 0;
-    EACH (p, PLANES) any |= some.planes[p];
-    return !(any.x | any.y | any.z | any.w);
-}
-
 INLINE bool is_blank_row(global const cells *row, uint length)
 {
     for (uint j = 0; j < length; j++)

@@ -1,9 +1,12 @@
-/* life_small.cl: any number of steps of a grid that fits in a CPU's cache, by one thread.
+/* life_small.cl: many steps of a narrow grid, held in a CPU's cache a strip at a time.
  *
- * The grid is cut into four bands of rows, one for each 64-bit lane of a vector. The first bands
- * have `strip_rows` rows and the rest one fewer, so any height from 4 fits exactly. The layout is
- * `pitch` columns of 64 cells. A column is its rows -1 to `strip_rows`; the first and last, and the
- * row that a short band lacks, hold the cells just past that end of the band. */
+ * The buffers keep the layout of plain.cl. A work-item copies `strip_rows` rows into `scratch`,
+ * with a halo unless they are the whole grid, and steps them there as a grid of their own.
+ *
+ * That grid is cut into four bands of rows, one for each 64-bit lane of a vector. The first bands
+ * have a row more than the rest, so any height from 4 fits exactly. It is stored as columns of 64
+ * cells. A column is its rows -1 to `rows`; the first and last, and the row that a short band
+ * lacks, hold the cells just past that end of the band. */
 
 typedef uchar room;
 
@@ -11,12 +14,15 @@ typedef struct {
     uint columns, rows;
     uint last_bit; /* of the last column */
     word is_long;
+    long4 tops; /* the grid's row at which each band starts; it may be negative */
 } bands;
 
-INLINE bands bands_of(uint width, uint height, uint rows)
+INLINE bands bands_of(uint width, long top, uint height)
 {
-    const bands b = {plain_words(width), rows, (width - 1) % 64,
-                     as_ulong4((long4)(0, 1, 2, 3) < (long)(height - 4 * (rows - 1)))};
+    const uint rows = (height + 3) / 4;
+    const long4 band = {0, 1, 2, 3}, long_bands = height - 4 * (rows - 1);
+    const bands b = {plain_words(width), rows, (width - 1) % 64, as_ulong4(band < long_bands),
+                     top + band * (rows - 1) + min(band, long_bands)};
     return b;
 }
 
@@ -86,78 +92,93 @@ INLINE void step_column(const view *v, global cells *next, const bands *b, const
     close_column(next, b, on_grid);
 }
 
+INLINE void step_bands(global const cells *from, global cells *to, const bands *b, const law *rule,
+                       uint parity)
+{
+    for (uint column = 0; column < b->columns; column++) {
+        const bool is_first = column == 0, is_last = column == b->columns - 1;
+        const view v = {from + column_start(b, is_first ? b->columns - 1 : column - 1),
+                        from + column_start(b, column),
+                        from + column_start(b, is_last ? 0 : column + 1),
+                        is_first ? b->last_bit : 63,
+                        is_last ? b->last_bit : 63,
+                        is_first,
+                        is_last};
+        step_column(&v, to + column_start(b, column), b, rule, parity);
+    }
+}
+
+/* ---- Strips ---- */
+
+INLINE ulong on_grid_in(const bands *b, uint column)
+{
+    return column == b->columns - 1 ? low_bits(b->last_bit + 1) : ~0UL;
+}
+
+INLINE void load_bands(global const ulong *plain, long height, global cells *to, const bands *b)
+{
+    for (uint row = 0; row < b->rows; row++) {
+        long4 y = b->tops + row;
+        y += (height & (y < 0)) - (height & (y >= height));
+        const ulong4 starts = as_ulong4(y) * (PLANES * b->columns);
+        for (uint column = 0; column < b->columns; column++) {
+            cells some;
+            EACH (p, PLANES) {
+                global const ulong *const at = plain + p * b->columns + column;
+                some.planes[p] = (word)(at[starts.x], at[starts.y], at[starts.z], at[starts.w]);
+            }
+            to[column_start(b, column) + row] = trimmed(some, on_grid_in(b, column));
+        }
+    }
+    for (uint column = 0; column < b->columns; column++) {
+        global cells *const first = to + column_start(b, column);
+        first[-1] = first[0]; /* close_column reads it, and discards it, when there is one row */
+        close_column(first, b, on_grid_in(b, column));
+    }
+}
+
+/* Stores the grid's rows from `top` to `bottom`, as far as they lie in a band. */
+INLINE void store_band(global const cells *from, const bands *b, uint band, long top, long bottom,
+                       global ulong *plain)
+{
+    const long starts[] = {b->tops.x, b->tops.y, b->tops.z, b->tops.w, bottom};
+    top = max(top, starts[band]);
+    bottom = min(bottom, starts[band + 1]);
+    for (uint column = 0; column < b->columns; column++) {
+        const ulong on_grid = on_grid_in(b, column);
+        global const cells *const rows = from + column_start(b, column);
+        for (long y = top; y < bottom; y++)
+            EACH (p, PLANES)
+                plain[(y * PLANES + p) * b->columns + column] =
+                    ((global const ulong *)&rows[y - starts[band]].planes[p])[band] & on_grid;
+    }
+}
+
+/* Where the strip's own ends are not the grid's, what they spoil is no more than the halo. */
 APART void advance_piece(piece work, local room *space)
 {
-    const bands b = bands_of(work.width, work.height, work.strip_rows);
+    const long height = work.height, halo = work.strip_rows < height ? work.steps : 0;
+    const long top = (long)work.number * work.strip_rows,
+               bottom = min(top + work.strip_rows, height);
+    const long end = FIXED_Y ? clamp(bottom + halo, 4L, height) : bottom + halo;
+    const long first = max(min(top - halo, end - 4), FIXED_Y ? 0 : -height);
+    const bands b = bands_of(work.width, first, end - first);
     const law rule = load_law(work.data);
-    global const cells *from = (global const cells *)work.in;
+    global cells *now = (global cells *)work.scratch, *next = now + b.columns * (b.rows + 2);
+    load_bands((global const ulong *)work.in, height, now, &b);
     for (uint step = 0; step < work.steps; step++) {
-        global cells *const to =
-            (global cells *)((work.steps - step) % 2 ? work.out : work.scratch);
-        for (uint column = 0; column < b.columns; column++) {
-            const bool is_first = column == 0, is_last = column == b.columns - 1;
-            const view v = {from + column_start(&b, is_first ? b.columns - 1 : column - 1),
-                            from + column_start(&b, column),
-                            from + column_start(&b, is_last ? 0 : column + 1),
-                            is_first ? b.last_bit : 63,
-                            is_last ? b.last_bit : 63,
-                            is_first,
-                            is_last};
-            step_column(&v, to + column_start(&b, column), &b, &rule, (work.parity + step) % 2);
-        }
-        from = to;
+        step_bands(now, next, &b, &rule, (work.parity + step) % 2);
+        global cells *const older = now;
+        now = next;
+        next = older;
     }
+    for (uint band = 0; band < 4; band++)
+        store_band(now, &b, band, top, bottom, (global ulong *)work.out);
 }
 
-/* ---- Layouts ---- */
-
-typedef union {
-    cells whole;
-    ulong lanes[PLANES][4];
-} split_cells;
-
-/* The word of a plain grid that holds the first plane of this place; -1 in a row that a band lacks.
- */
-INLINE long plain_place(const member *m, uint band, uint row, uint column)
+INLINE void arrange_member(global const ulong *from, global ulong *to, const member *m)
 {
-    const uint long_bands = m->height - 4 * (m->strip_rows - 1);
-    if (band >= long_bands && row == m->strip_rows - 1) return -1;
-    const long y = band * (m->strip_rows - 1) + min(band, long_bands) + row;
-    return y * PLANES * m->pitch + column;
+    FOR_SHARE (n, (ulong)m->height * PLANES * m->pitch) to[n] = from[n];
 }
 
-INLINE void arrange_member(global const ulong *plain, global cells *own, const member *m)
-{
-    const bands b = bands_of(m->width, m->height, m->strip_rows);
-    FOR_SHARE (column, b.columns) {
-        global cells *const to = own + column_start(&b, column);
-        const ulong on_grid = low_bits(m->width - 64 * (long)column);
-        for (uint row = 0; row < b.rows; row++) {
-            split_cells states;
-            for (uint band = 0; band < 4; band++) {
-                const long place = plain_place(m, band, row, column);
-                for (uint p = 0; p < PLANES; p++)
-                    states.lanes[p][band] = place < 0 ? 0 : plain[place + p * m->pitch];
-            }
-            to[row] = trimmed(states.whole, on_grid);
-        }
-        to[-1] = to[0]; /* close_column reads it, and discards it, when there is one row */
-        close_column(to, &b, on_grid);
-    }
-}
-
-INLINE void restore_member(global const cells *own, global ulong *plain, const member *m)
-{
-    const bands b = bands_of(m->width, m->height, m->strip_rows);
-    FOR_SHARE (column, b.columns) {
-        for (uint row = 0; row < b.rows; row++) {
-            const split_cells states = {own[column_start(&b, column) + row]};
-            for (uint band = 0; band < 4; band++) {
-                const long place = plain_place(m, band, row, column);
-                for (uint p = 0; place >= 0 && p < PLANES; p++)
-                    plain[place + p * m->pitch] =
-                        states.lanes[p][band] & low_bits(m->width - 64 * (long)column);
-            }
-        }
-    }
-}
+#define restore_member arrange_member

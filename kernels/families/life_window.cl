@@ -7,13 +7,6 @@ typedef struct {
     cells rows[WINDOW + 1]; /* a pair may look one row past the window */
 } stepped;
 
-INLINE bool is_blank(cells row)
-{
-    word any = 0;
-    EACH (p, PLANES) any |= row.planes[p];
-    return !(any.x | any.y);
-}
-
 INLINE line line_along(cells row)
 {
     const signs own = signs_of(row);

@@ -21,7 +21,7 @@ static bool takes(const families_job *job, bool is_forced, families_form *form)
 {
     (void)is_forced;
     families_circuit_size size;
-    if (!families_size_circuit(job, &size)) return false;
+    if (job->target.knobs.depth > MOST_STEPS || !families_size_circuit(job, &size)) return false;
     /* It reads rows through ordinary pointers, which see other groups' stores only on a CPU. */
     const bool syncs = job->pace == FAMILIES_SYNCED && job->target.is_cpu;
     *form = (families_form){1, (uint32_t)size.cost, syncs};
@@ -31,11 +31,13 @@ static bool takes(const families_job *job, bool is_forced, families_form *form)
 /* As deep as the nearest cache allows. If that is too shallow to hide main memory, the rows live
  * in the next cache anyway, and the limit is how long a launch may keep Ctrl-C waiting, or on a
  * flat grid how much of the work is halo. */
-static uint32_t depth_for(uint64_t row_bytes, uint64_t height)
+static uint32_t depth_for(const families_job *job, uint64_t row_bytes, uint64_t height)
 {
+    if (job->pace == FAMILIES_ONE_STEP) return 1;
     const uint64_t step_bytes = 3 * row_bytes, cached = FIRST_CACHE / step_bytes;
-    const uint64_t depth =
+    const uint64_t usual =
         cached >= 8 ? BASE_MIN(cached, MOST_STEPS) : BASE_CLAMP(height / 2, 2, 16);
+    const uint64_t depth = job->target.knobs.depth ? job->target.knobs.depth : usual;
     return (uint32_t)BASE_MIN(depth, 1 + MOST_SCRATCH / step_bytes);
 }
 
@@ -47,7 +49,9 @@ static uint64_t strips_for(const families_job *job, uint64_t cores, uint64_t row
     if (job->strips) return job->strips;
     if (job->pace == FAMILIES_SYNCED) return BASE_MIN(cores, height);
     const uint64_t per_core = BASE_CLAMP(height / (cores * 64 * depth), 1, 4);
-    return BASE_CLAMP(row_work * height / VECTORS_PER_STRIP, 1, cores * per_core);
+    const uint64_t strips = BASE_CLAMP(row_work * height / VECTORS_PER_STRIP, 1, cores * per_core);
+    const uint32_t percentage = job->target.knobs.pieces;
+    return percentage ? base_ceil_div(strips * percentage, 100) : strips;
 }
 
 static families_plan plan(const families_job *job, families_form form, uint32_t width,
@@ -58,7 +62,7 @@ static families_plan plan(const families_job *job, families_form form, uint32_t 
     const uint64_t length = base_ceil_div(width, VECTOR_CELLS);
     const uint64_t row_bytes = (length + 2) * VECTOR_BYTES * planes;
     const uint64_t row_work = (length + 2) * form.variant;
-    const uint32_t depth = job->pace != FAMILIES_ONE_STEP ? depth_for(row_bytes, height) : 1;
+    const uint32_t depth = depth_for(job, row_bytes, height);
     const uint64_t strip_rows =
         base_ceil_div(height, strips_for(job, cores, row_work, height, depth));
     const uint64_t strips = base_ceil_div(height, strip_rows);
@@ -79,6 +83,7 @@ static bool source(const families_job *job, families_form form, base_text *text,
 {
     if (!families_start_life(job, form, "ulong4", MODEL_Y, text, err)) return false;
     base_text_add(text, "#define DEPTH %d\n", MOST_STEPS);
+    families_add_file(text, "blank.cl");
     families_add_file(text, "life_cpu_layout.cl");
     families_add_file(text, "life_cpu.cl");
     families_add_file(text, "launches.cl");

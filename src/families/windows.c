@@ -85,6 +85,7 @@ bool families_window_source(const families_window *window, base_text *source, gr
     families_add_file(source, "sparse.cl");
     families_add_file(source, "window.cl");
     if (window->family == &life_window) {
+        families_add_file(source, "blank.cl");
         families_add_file(source, "life_window.cl");
     } else {
         base_text_add(source,
