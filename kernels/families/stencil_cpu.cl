@@ -2,227 +2,289 @@
  *
  * A work-item copies a tile's planes, with a halo, into a ring in `scratch`, BATCH at a time. Each
  * batch lets every step advance by as many planes, each step one reach behind the step before. A
- * step writes over the planes of the step before last, which are dead by then, so two rings serve
- * any number of steps, and a step finds nearly all that it needs in the nearest cache.
+ * step works in place: it puts a cell one reach back along every axis from where it found it, over
+ * a value that nothing will read again. So it finds nearly all that it needs in the nearest cache.
  *
- * A vector's neighbours along x are unaligned loads, which cost double. So with PHASES 2, a ring's
- * row holds its even cells and then its odd ones, and half of those neighbours are vectors that
- * are loaded anyway. A SWEEP is the cells that make one vector of each phase.
- *
- * Generated: DEPTH, BATCH, PHASES, SWEEP, and the rings' shape: RING planes of RING_ROWS rows of
- * PITCH numbers for each slot, in which the tile starts at cell MARGIN_X. */
+ * Generated:
+ *   DEPTH, BATCH
+ *   RING, RING_ROWS, PITCH   the ring's planes, a slot's rows in each, and a row's numbers
+ *   DRIFT                    the vectors that a reach along x amounts to
+ *   SWEEP                    the vectors of a row that one turn of the inner loop makes
+ *   HELD_SLOTS               a bit for each slot whose neighbours along x stay in registers */
 
-#define MARGIN_ROWS (DEPTH * REACH_ROWS)
 #define SLOT_NUMBERS (RING_ROWS * PITCH)
-#define RING_NUMBERS ((long)RING * SLOTS * SLOT_NUMBERS)
+#define PLANE_NUMBERS ((long)SLOTS * SLOT_NUMBERS)
 #define SPAN (BATCH + 2 * REACH_PLANES)
-#define FAR (2 * (MARGIN_X + MARGIN_ROWS + RING))
+#define FAR (2 * (DEPTH * (REACH_X + REACH_ROWS) + RING) + (SWEEP + 2) * WIDTH)
 
-/* The tile's corner in a plane of a ring. Planes count from that corner too, and may be negative.
- */
-INLINE global number *ring_plane(global number *rings, int step, int plane)
+/* Coordinates and constants cannot be stepped past the end of a row without a thought. */
+#define WARY_X (USES_PLACE && !CARE_X ? 1 : CARE_X)
+
+/* ---- Tiles ---- */
+
+typedef struct {
+    global number *ring, *spare;
+    spot corner, size;
+    int steps;
+    int left, length; /* a row's cells before the corner, and its vectors */
+    int first_x;      /* where on the grid a row starts */
+    /* For each sweep, the first from there on that is near a side. */
+    int next_near[WARY_X ? PITCH / WIDTH / SWEEP + 1 : 1];
+} tile;
+
+INLINE V(int) places_of(WORLD, const tile *t, int j)
 {
-    return rings + step % 2 * RING_NUMBERS +
-           (long)((uint)(plane + 4 * RING) % RING) * SLOTS * SLOT_NUMBERS + MARGIN_ROWS * PITCH +
-           MARGIN_X / PHASES;
+    SPLIT(int) x = {t->corner.x - t->left + cells_in(j, t->length)};
+    if (FAR <= SIZE_X) {
+        x.whole += SIZE_X & (x.whole < 0);
+        return x.whole - (SIZE_X & (x.whole >= SIZE_X));
+    }
+    EACH (i, WIDTH) x.each[i] = wrap(x.each[i], SIZE_X, FAR);
+    return x.whole;
 }
 
-/* Where cell x of a ring's row is, from its cell 0. */
-INLINE long in_ring(long x)
+INLINE void find_sides(WORLD, tile *t)
 {
-    return PHASES == 1 ? x : (x & 1) * (PITCH / 2) + (x >> 1);
-}
-
-typedef JOIN(NUMBER, SWEEP) sweep;
-typedef JOIN(CELL, SWEEP) __attribute__((aligned(sizeof(cell)))) sweep_in_memory;
-#define VECTOR_AT(row, x) (*(global numbers *)((row) + in_ring(x)))
-
-/* Copies whole sweeps from cell x of a row on, round its end as often as it takes. */
-INLINE void load_row(WORLD, global const cell *row, int x, int count, global number *to)
-{
-    x = wrap(x, SIZE_X, FAR);
-    for (int done = 0; done < count;
-         done += SWEEP, to += WIDTH, x = wrap(x + SWEEP, SIZE_X, SWEEP)) {
-        if (x > SIZE_X - SWEEP) {
-            for (int i = 0; i < SWEEP; i++) to[in_ring(i)] = row[wrap(x + i, SIZE_X, SWEEP)];
-            continue;
-        }
-        const sweep cells =
-            JOIN(convert_, JOIN(NUMBER, SWEEP))(*(global const sweep_in_memory *)(row + x));
-#if PHASES == 1
-        VECTOR_AT(to, 0) = cells;
-#else
-        VECTOR_AT(to, 0) = cells.even;
-        VECTOR_AT(to, 1) = cells.odd;
-#endif
+    int near = t->length;
+    for (int j = t->length - 1; WARY_X && j >= 0; j--) {
+        const V(int) x = places_of(world, t, j);
+        if (any(x < WARY_X || x >= SIZE_X - WARY_X)) near = j - j % SWEEP;
+        t->next_near[j / SWEEP] = near;
     }
 }
 
-INLINE void store_row(global const number *from, int count, global cell *to)
+/* A folded row that is just the grid's row is a true ring, and needs no halo. */
+INLINE void open_tile(WORLD, task job, tile *t)
 {
-    for (; count >= SWEEP; count -= SWEEP, from += WIDTH, to += SWEEP) {
-        sweep cells = 0;
-#if PHASES == 1
-        cells = VECTOR_AT(from, 0);
-#else
-        cells.even = VECTOR_AT(from, 0);
-        cells.odd = VECTOR_AT(from, 1);
-#endif
-        *(global sweep_in_memory *)to = JOIN(convert_, JOIN(CELL, SWEEP))(cells);
-    }
-    for (int i = 0; i < count; i++) to[i] = from[in_ring(i)];
+    t->ring = job.scratch;
+    t->spare = job.scratch + RING * PLANE_NUMBERS;
+    t->corner = tile_corner(world, job.number);
+    t->size = tile_size(world, t->corner);
+    t->steps = job.steps;
+    const bool is_ring = FOLDED && t->size.x == SIZE_X && SIZE_X % (SWEEP * WIDTH) == 0;
+    const int halo = is_ring ? 0 : job.steps * REACH_X;
+    t->left = FOLDED ? halo : ROUND_UP(halo, WIDTH);
+    t->length = CEIL_DIV(t->left + t->size.x + halo, SWEEP * WIDTH) * SWEEP;
+    t->first_x = wrap(t->corner.x - t->left, SIZE_X, FAR);
+    find_sides(world, t);
 }
 
-INLINE bool plane_has_fault(global const number *plane, spot size)
+/* Where a plane's first row starts once it has taken some steps: the first of those that the steps
+ * to come will need. Planes count from the corner, and may be negative. */
+INLINE global number *ring_plane(const tile *t, int steps_taken, int plane)
 {
-    numbers alarms = 0;
-    number rest = 0;
-    for (int slot = 0; IS_REAL && slot < SLOTS; slot++) {
-        for (int r = 0; r < size.row; r++) {
-            global const number *row = plane + slot * SLOT_NUMBERS + r * PITCH;
-            for (int n = 0; n < size.x / SWEEP; n++, row += WIDTH)
-                for (int phase = 0; phase < PHASES; phase++)
-                    alarms = heed(alarms, VECTOR_AT(row, phase));
-            for (int i = 0; i < size.x % SWEEP; i++) rest += row[in_ring(i)] * 0;
-        }
-    }
-    return rest != 0 || is_alarmed(alarms);
+    const uint place = (uint)(plane - steps_taken * REACH_PLANES + 4 * RING) % RING;
+    return t->ring + place * PLANE_NUMBERS + (1 + t->steps - steps_taken) * DRIFT * WIDTH;
 }
 
-#define READ(slot, a, dx, dy, dz)                                                                  \
-    (*(global const loose_numbers *)(from[REACH_PLANES + p + PLANE_OFFSET(dy, dz)] + offset +      \
-                                     (slot * SLOT_NUMBERS + ROW_OFFSET(dy, dz) * PITCH +           \
-                                      in_ring(phase + dx))))
-
-/* One sweep of each plane of a batch. Making them together lets them share their loads. */
-INLINE void update_sweeps(WORLD, global const number *from[SPAN], global number *to[BATCH],
-                          long offset, spot place, bool careful)
+INLINE global number *plane_after(const tile *t, global number *plane)
 {
-    numbers made[BATCH][PHASES][SLOTS];
-    EACH (p, BATCH)
-        EACH (phase, PHASES) {
-            SPLIT(int) x;
-            EACH (i, WIDTH) {
-                x.each[i] = place.x + PHASES * i + phase;
-                if (careful) x.each[i] = wrap(x.each[i], SIZE_X, FAR);
-            }
-            const places at = PLACES(x.whole, place.row, wrap(place.plane + p, PLANES, FAR));
-            numbers *const results = made[p][phase];
-            if (careful) {
-                EDGE_UPDATE
-            } else {
-                UPDATE
-            }
-        }
-    EACH (p, BATCH)
-        EACH (phase, PHASES)
-            EACH (slot, SLOTS) {
-                VECTOR_AT(to[p] + offset + slot * SLOT_NUMBERS, phase) = made[p][phase][slot];
-            }
+    plane += PLANE_NUMBERS;
+    return plane < t->spare ? plane : plane - RING * PLANE_NUMBERS;
 }
 
-/* Takes a batch through one step, with as much of the halo as the steps to come will need. */
-INLINE void update_batch(WORLD, global number *rings, int step, int steps_to_come, spot corner,
-                         spot size, int plane)
-{
-    global const number *from[SPAN];
-    global number *to[BATCH];
-    EACH (p, SPAN) from[p] = ring_plane(rings, step, plane + p - REACH_PLANES);
-    EACH (p, BATCH) to[p] = ring_plane(rings, step + 1, plane + p);
+/* ---- Memory ---- */
 
-    const bool minds_x = CARE_X || CARE_ROWS || CARE_PLANES || USES_PLACE;
-    const int halo_x = steps_to_come * REACH_X, halo_rows = steps_to_come * REACH_ROWS;
-    for (int r = -halo_rows; r < size.row + halo_rows; r++) {
-        spot place = {0, wrap(corner.row + r, ROWS, FAR), corner.plane + plane};
-        const bool row_needs_care =
-            (CARE_ROWS && is_near_side(place.row, 1, ROWS, CARE_ROWS)) ||
-            (CARE_PLANES && is_near_side(place.plane, BATCH, PLANES, CARE_PLANES));
-        for (long n = -CEIL_DIV(halo_x, SWEEP); n < CEIL_DIV(size.x + halo_x, SWEEP); n++) {
-            const long offset = (long)r * PITCH + n * WIDTH;
-            place.x = corner.x + n * SWEEP;
-            if (row_needs_care || (minds_x && is_near_side(place.x, SWEEP, SIZE_X, CARE_X)))
-                update_sweeps(world, from, to, offset, place, true);
-            else
-                update_sweeps(world, from, to, offset, place, false);
-        }
-    }
-}
-
-INLINE void load_plane(WORLD, global const cell *in, global number *rings, int steps, spot corner,
-                       spot size, int plane)
+INLINE void load_plane(WORLD, const tile *t, global const cell *in, int plane)
 {
-    const int halo_x = ROUND_UP(steps * REACH_X, SWEEP), halo_rows = steps * REACH_ROWS;
-    for (int slot = 0; slot < SLOTS; slot++) {
-        for (int r = -halo_rows; r < size.row + halo_rows; r++) {
-            const long row = row_index(world, slot, wrap(corner.row + r, ROWS, FAR),
-                                       wrap(corner.plane + plane, PLANES, FAR));
-            load_row(world, in + row, corner.x - halo_x, size.x + 2 * halo_x,
-                     ring_plane(rings, 0, plane) + slot * SLOT_NUMBERS + r * PITCH -
-                         halo_x / PHASES);
-        }
-    }
-}
-
-INLINE void store_plane(WORLD, global const number *from, global cell *out, spot corner, spot size,
-                        int plane)
-{
+    const int halo = t->steps * REACH_ROWS, own = wrap(t->corner.plane + plane, PLANES, FAR);
     for (int slot = 0; slot < SLOTS; slot++)
-        for (int r = 0; r < size.row; r++)
-            store_row(from + slot * SLOT_NUMBERS + r * PITCH, size.x,
-                      out + row_index(world, slot, corner.row + r, corner.plane + plane) +
-                          corner.x);
+        for (int r = 0; r < t->size.row + 2 * halo; r++)
+            load_row(in + row_index(world, slot, wrap(t->corner.row + r - halo, ROWS, FAR), own),
+                     SIZE_X, t->first_x, ring_plane(t, 0, plane) + slot * SLOT_NUMBERS + r * PITCH,
+                     t->length, t->spare);
 }
 
-/* A tile's rows are too short and far apart for the processor to foresee. So each step asks for its
- * share of the rows that the next batch will load, and of those that this one will store. An
- * address past the end of a buffer does no harm here. */
-INLINE void fetch_ahead(WORLD, global const cell *in, global const cell *out, spot corner,
-                        int newest, int step)
+/* The lanes that are the tile's own change only where it starts and ends. */
+INLINE numbers heed_row(numbers alarms, const tile *t, global const number *row)
+{
+    const int end = t->left + t->size.x;
+    const int a = FOLDED ? t->left % t->length : t->left / WIDTH;
+    const int b = FOLDED ? end % t->length : end / WIDTH;
+    const int stops[] = {min(a, b), max(a, b), FOLDED ? t->length : CEIL_DIV(end, WIDTH)};
+    long j = 0;
+    EACH (i, 3) {
+        const V(int) own = cells_in(j, t->length);
+        numbers some = 0;
+        for (; j < stops[i]; j++) some = heed(some, VECTOR_AT(row, j));
+        alarms = heed(alarms, PICK(NUMBER, own >= t->left && own < end, some, ALL(NUMBER, 0)));
+    }
+    return alarms;
+}
+
+/* Checks a plane, and stores it if it has taken all its steps. */
+INLINE numbers leave_plane(WORLD, numbers alarms, const tile *t, int steps_taken, int plane,
+                           global cell *out)
+{
+    global const number *const first =
+        ring_plane(t, steps_taken, plane) + (t->steps - steps_taken) * REACH_ROWS * PITCH;
+    for (int slot = 0; slot < SLOTS; slot++) {
+        for (int r = 0; r < t->size.row; r++) {
+            global const number *const row = first + slot * SLOT_NUMBERS + r * PITCH;
+            const long start = row_index(world, slot, t->corner.row + r, t->corner.plane + plane);
+            if (IS_REAL) alarms = heed_row(alarms, t, row);
+            if (steps_taken == t->steps)
+                store_row(row, t->length, t->left, t->size.x, out + start + t->corner.x, t->spare);
+        }
+    }
+    return alarms;
+}
+
+/* A tile's rows are too short and far apart for the processor to foresee. So while it steps a batch
+ * it asks, a few pieces at a time, for the rows that the next will load and this one will store. In
+ * three dimensions, the second would be pushed out of the cache again before their turn. */
+typedef struct {
+    size_t from, to;   /* addresses; one past the end of a buffer does no harm here */
+    uint rows, pieces; /* of a plane and of a row */
+    uint each;         /* pieces at a time */
+    uint piece, row, plane;
+} errand;
+
+enum { PIECE_LINES = 2, LINE_BYTES = 64 };
+
+INLINE errand plan_errand(WORLD, const tile *t, task job, int newest)
+{
+    const int halo = t->steps * REACH_ROWS;
+    const long start =
+        row_index(world, 0, t->corner.row - halo, t->corner.plane + newest) + t->corner.x - t->left;
+    errand e = {(size_t)job.in + (start + row_index(world, 0, 0, BATCH)) * sizeof(cell),
+                (size_t)job.out +
+                    (start - row_index(world, 0, 0, t->steps * REACH_PLANES)) * sizeof(cell),
+                t->size.row + 2 * halo,
+                (t->length * WIDTH * sizeof(cell) + LINE_BYTES) / (PIECE_LINES * LINE_BYTES) + 1};
+    const uint turns = t->steps * (t->size.row + halo - REACH_ROWS);
+    e.each = (SLOTS * BATCH * e.rows * e.pieces + turns - 1) / turns;
+    return e;
+}
+
+INLINE void run_errand(WORLD, errand *e)
 {
 #if defined(__x86_64__) || defined(__aarch64__)
-    const int line = 512 / CELL_BITS, rows = SLOTS * BATCH * RING_ROWS, lines = PITCH / line + 1;
-    const int pieces = CEIL_DIV(DEPTH, rows), piece_lines = CEIL_DIV(lines, pieces);
-    for (uint n = rows * pieces * step / DEPTH; n < rows * pieces * (step + 1) / DEPTH; n++) {
-        const uint row = n / pieces;
-        const long start =
-            row_index(world, row % SLOTS, corner.row - MARGIN_ROWS + row / SLOTS / BATCH,
-                      corner.plane + newest + row / SLOTS % BATCH) +
-            corner.x - MARGIN_X + n % pieces * piece_lines * line;
-        const size_t from = (size_t)(in + start + row_index(world, 0, 0, BATCH));
-        const size_t to = (size_t)(out + start - row_index(world, 0, 0, DEPTH * REACH_PLANES));
-        for (int i = 0; i < piece_lines; i++) {
-            __builtin_prefetch((void *)(from + 64 * i), 0, 2);
-            __builtin_prefetch((void *)(to + 64 * i), 0, 2);
+    for (uint n = 0; n < e->each && e->plane < SLOTS * BATCH; n++) {
+        const long row = row_index(world, e->plane % SLOTS, e->row, e->plane / SLOTS);
+        const long offset = row * sizeof(cell) + e->piece * PIECE_LINES * LINE_BYTES;
+        EACH (i, PIECE_LINES) {
+            __builtin_prefetch((void *)(e->from + offset + i * LINE_BYTES), 0, 2);
+            if (AXES < 3) __builtin_prefetch((void *)(e->to + offset + i * LINE_BYTES), 0, 2);
         }
+        if (++e->piece < e->pieces) continue;
+        e->piece = 0;
+        if (++e->row < e->rows) continue;
+        e->row = 0;
+        e->plane++;
     }
 #endif
+}
+
+/* ---- Stepping ---- */
+
+/* `at` is where a vector is to go, in each of the planes `from`. */
+#define IN_RING(slot, plane, row, dx)                                                              \
+    (*(global const loose_numbers *)(from[REACH_PLANES + (plane)] + at_ring +                      \
+                                     ((slot)*SLOT_NUMBERS + (REACH_ROWS + (row)) * PITCH +         \
+                                      DRIFT * WIDTH + (dx)*CELL_STEP)))
+#define READ(slot, a, dx, dy, dz) IN_RING(slot, p + PLANE_OFFSET(dy, dz), ROW_OFFSET(dy, dz), dx)
+
+INLINE void update_near_side(WORLD, const tile *t, global number *const from[SPAN], long at_ring,
+                             int j, int row, int plane)
+{
+    const bool careful = true;
+    const V(int) x = places_of(world, t, j);
+    for (int p = 0; p < BATCH; p++) {
+        const places at = PLACES(x, row, wrap(plane + p, PLANES, FAR));
+        numbers results[SLOTS];
+        EDGE_UPDATE
+        EACH (slot, SLOTS) VECTOR_AT(from[p] + at_ring + slot * SLOT_NUMBERS, 0) = results[slot];
+    }
+}
+
+#undef READ
+#define IS_HELD(slot, plane, row) (HELD_SLOTS >> slot & 1 && plane >= 0 && plane < BATCH && !row)
+#define READ(slot, a, dx, dy, dz)                                                                  \
+    (IS_HELD(slot, p + PLANE_OFFSET(dy, dz), ROW_OFFSET(dy, dz))                                   \
+         ? held[slot][p + PLANE_OFFSET(dy, dz)][REACH_X + dx]                                      \
+         : IN_RING(slot, p + PLANE_OFFSET(dy, dz), ROW_OFFSET(dy, dz), dx))
+#define EACH_HELD(slot, p)                                                                         \
+    EACH (slot, HELD_SLOTS ? SLOTS : 0)                                                            \
+        EACH (p, BATCH)
+
+/* Making the planes of a batch together lets them share their loads. */
+INLINE void update_run(WORLD, global number *const from[SPAN], long at_ring, long end, V(int) x,
+                       int row, int plane)
+{
+    const bool careful = false;
+    numbers held[SLOTS][BATCH][2 * REACH_X + 1];
+    EACH_HELD(slot, p)
+    EACH (i, 2 * REACH_X) held[slot][p][i + 1] = IN_RING(slot, p, 0, i - REACH_X);
+    while (at_ring < end) {
+        EACH (column, SWEEP) {
+            EACH_HELD(slot, p)
+            {
+                EACH (i, 2 * REACH_X) held[slot][p][i] = held[slot][p][i + 1];
+                held[slot][p][2 * REACH_X] = IN_RING(slot, p, 0, REACH_X);
+            }
+            numbers made[BATCH][SLOTS];
+            EACH (p, BATCH) {
+                const places at = PLACES(x, row, wrap(plane + p, PLANES, FAR));
+                numbers *const results = made[p];
+                UPDATE
+            }
+            EACH (p, BATCH)
+                EACH (slot, SLOTS)
+                    VECTOR_AT(from[p] + at_ring + slot * SLOT_NUMBERS, 0) = made[p][slot];
+            at_ring += WIDTH;
+            x += VECTOR_STEP;
+        }
+    }
+}
+
+/* Takes a batch through one step, with as many rows of halo as the steps to come will need. */
+INLINE void update_batch(WORLD, const tile *t, int step, int plane, errand *fetching)
+{
+    global number *from[SPAN];
+    EACH (p, SPAN) from[p] = p ? plane_after(t, from[p - 1]) : ring_plane(t, step + 1, plane);
+    plane += t->corner.plane;
+    const int halo = (t->steps - 1 - step) * REACH_ROWS, length = t->length;
+    for (long r = 0; r < (AXES < 3 ? 1 : t->size.row + 2 * halo); r++) {
+        run_errand(world, fetching);
+        const int row = wrap(t->corner.row + r - halo, ROWS, FAR);
+        const bool is_near = (CARE_ROWS && is_near_side(row, 1, ROWS, CARE_ROWS)) ||
+                             (CARE_PLANES && is_near_side(plane, BATCH, PLANES, CARE_PLANES));
+        for (int j = 0; j < length;) {
+            const int near = is_near ? j : WARY_X ? t->next_near[j / SWEEP] : length;
+            if (j < near)
+                update_run(world, from, r * PITCH + j * WIDTH, r * PITCH + near * WIDTH,
+                           places_of(world, t, j), row, plane);
+            if (!WARY_X && !is_near) break;
+            for (j = near; j < min(near + SWEEP, length); j++)
+                update_near_side(world, t, from, r * PITCH + j * WIDTH, j, row, plane);
+        }
+        EACH (p, BATCH)
+            EACH (slot, SLOTS) close_row(from[p] + slot * SLOT_NUMBERS + r * PITCH, length);
+    }
 }
 
 APART bool take_tile(const surroundings *given, task job, local void *room)
 {
     if (!job.is_wanted) return false;
     surroundings own = *given, *const world = &own;
-    global number *const rings = job.scratch;
-    const spot corner = tile_corner(world, job.number), size = tile_size(world, corner);
-    const int steps = job.steps, halo = steps * REACH_PLANES;
-    const long time = world->time;
-    bool is_bad = false;
-    for (int newest = -halo; newest < size.plane + halo; newest += BATCH) {
-        for (int p = 0; p < BATCH; p++)
-            load_plane(world, job.in, rings, steps, corner, size, newest + p);
-        for (int step = 0; step < steps; step++) {
-            const int steps_to_come = steps - 1 - step, plane = newest - (step + 1) * REACH_PLANES;
+    tile t;
+    open_tile(world, job, &t);
+    const int halo = t.steps * REACH_PLANES;
+    numbers alarms = 0;
+    for (int newest = -halo; newest < t.size.plane + halo; newest += BATCH) {
+        for (int p = 0; p < BATCH; p++) load_plane(world, &t, job.in, newest + p);
+        errand fetching = plan_errand(world, &t, job, newest);
+        for (int step = 0; step < t.steps; step++) {
+            const int steps_to_come = t.steps - 1 - step,
+                      plane = newest - (step + 1) * REACH_PLANES;
             if (plane + BATCH <= -steps_to_come * REACH_PLANES) break; /* nothing true yet */
-            world->time = time + step;
-            if (steps == DEPTH) fetch_ahead(world, job.in, job.out, corner, newest, step);
-            update_batch(world, rings, step, steps_to_come, corner, size, plane);
+            world->time = given->time + step;
+            update_batch(world, &t, step, plane, &fetching);
             if (steps_to_come && (FAULTS_PERSIST || !IS_REAL)) continue;
-            for (int p = max(plane, 0); p < min(plane + BATCH, size.plane); p++) {
-                global const number *const made = ring_plane(rings, step + 1, p);
-                is_bad |= plane_has_fault(made, size);
-                if (!steps_to_come) store_plane(world, made, job.out, corner, size, p);
-            }
+            for (int p = max(plane, 0); p < min(plane + BATCH, t.size.plane); p++)
+                alarms = leave_plane(world, alarms, &t, step + 1, p, job.out);
         }
     }
-    return is_bad;
+    return is_alarmed(alarms);
 }

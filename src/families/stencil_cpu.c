@@ -1,10 +1,19 @@
 /* Plans for kernels/families/stencil_cpu.cl. */
+#include <math.h>
+
 #include "families/stencil_source.h"
 
 enum {
-    FIRST_CACHE = 26 << 10,   /* what one step of a batch may touch */
-    SECOND_CACHE = 400 << 10, /* what the rings may take */
-    WORK_PER_THREAD = 1 << 15 /* cells times operations that are worth waking a thread for */
+    FIRST_CACHE = 26 << 10, /* what one row of a batch may touch */
+    SECOND_CACHE =
+        600 << 10,         /* what a batch may touch; in two dimensions, what the ring may take */
+    THIRD_CACHE = 3 << 20, /* what the ring may take in three */
+    WORK_PER_THREAD = 1 << 15, /* cells times operations that are worth waking a thread for */
+    MOST_STEPS = 48,
+    /* In the time of an operation on a vector, as measured on AMD's Zen 3. */
+    TRANSFER = 32,  /* to load a vector of one slot, and to store it */
+    ROW_START = 40, /* for each row of a batch, in each step */
+    LAUNCH = 60000,
 };
 
 static bool suits(const families_target *target)
@@ -12,10 +21,32 @@ static bool suits(const families_target *target)
     return target->is_cpu;
 }
 
+/* What the knob `shape` chooses from. The numbers are percentages of the usual. */
+typedef struct {
+    uint64_t batch, x, rows;
+    bool is_flat, holds_nothing;
+} variant;
+
+static const variant variants[] = {
+    {100, 100, 100},
+    {100, 200, 100},
+    {100, 50, 100},
+    {100, 100, 200},
+    {100, 100, 50},
+    {75, 100, 100},
+    {150, 100, 100},
+    {200, 100, 100, .holds_nothing = true},
+    {100, 100, 100, .is_flat = true},
+};
+
 typedef struct {
     uint64_t width;      /* of a vector */
-    uint64_t cell_bytes; /* of all the slots, in a ring */
-    uint64_t phases, sweep, depth, batch, ring, margin_x, margin_rows;
+    uint64_t cell_bytes; /* of all the slots, in the ring */
+    uint64_t threads, batch, held_slots;
+    bool is_folded;
+    /* These follow from the depth. */
+    uint64_t depth, sweep, drift, ring, ring_rows, pitch;
+    bool is_ring; /* a tile's rows need no halo */
     families_extent tile;
 } shape;
 
@@ -25,83 +56,121 @@ static uint64_t even_piece(uint64_t whole, uint64_t most, uint64_t unit)
     return base_round_up(base_ceil_div(whole, base_ceil_div(whole, BASE_MAX(most, unit))), unit);
 }
 
-static uint64_t work_of(const codegen_stencil *stencil)
-{
-    return base_saturating_mul(stencil->cells, (uint64_t)stencil->operations);
-}
-
-/* Deep enough to hide memory behind the arithmetic, but with a halo that stays a small share of a
- * tile, and of a thin grid. On a small grid launches cost more than any halo. */
-static uint64_t depth_for(const codegen_stencil *stencil, uint64_t cell_bytes)
-{
-    const model_stencil *model = stencil->model;
-    uint64_t depth = BASE_CLAMP(48 * cell_bytes / (uint64_t)stencil->operations, 4, 32);
-    for (int axis = 0; axis < model->axes; axis++) {
-        uint64_t halo = model->axes == 3 ? 4 : 32;
-        if (work_of(stencil) > WORK_PER_THREAD)
-            halo = BASE_MIN(halo, (uint64_t)stencil->most[axis]);
-        if (stencil->reach[axis]) depth = BASE_MIN(depth, halo / (uint64_t)stencil->reach[axis]);
-    }
-    return BASE_MAX(depth, 1);
-}
-
-static shape shape_for(const families_stencil_job *job)
+static shape start_shape(const families_stencil_job *job, variant v)
 {
     const codegen_stencil *stencil = job->stencil;
     const families_extent reach = families_reach(stencil);
-    const uint64_t slots = (uint64_t)stencil->slots;
-    const uint64_t number_bytes = families_number_bytes(stencil);
-    shape s = {FAMILIES_VECTOR_BYTES / number_bytes, number_bytes * slots};
-    s.depth = job->depth ? job->depth : depth_for(stencil, s.cell_bytes);
-    /* A batch shares loads, which matters only for a light update, and it needs registers. */
-    const bool is_light = reach.planes && stencil->operations < 40;
-    s.batch = is_light ? BASE_MAX((reach.rows ? 2 : 4) / slots, 1) : 1;
-    /* A constant is read in the grid's own order, so it rules out phases. */
-    s.phases = is_light && slots == 1 && reach.x && !stencil->uses_place ? 2 : 1;
-    s.sweep = s.phases * s.width;
-    s.ring = s.batch + (s.depth + 1) * reach.planes;
-    s.margin_x = base_round_up(s.depth * reach.x, s.sweep) + base_round_up(reach.x, s.sweep);
-    s.margin_rows = s.depth * reach.rows;
+    const uint64_t slots = (uint64_t)stencil->slots, number_bytes = families_number_bytes(stencil);
+    const uint64_t work = base_saturating_mul(stencil->cells, (uint64_t)stencil->operations);
+    const uint64_t worthwhile = BASE_MAX(work / WORK_PER_THREAD, 1U + families_must_share(job));
+    shape s = {FAMILIES_VECTOR_BYTES / number_bytes, number_bytes * slots,
+               job->strips ? job->strips : BASE_MIN(worthwhile, job->target.compute_units)};
+    /* Sharing and holding loads matters only for a light update, and it takes registers. */
+    const bool is_light = stencil->operations < 40;
+    s.batch = is_light && reach.planes ? (reach.rows ? 2 : 4) * v.batch / 100 / slots : 1;
+    s.batch = BASE_MAX(s.batch, 1);
+    /* A constant is read in the grid's own order. */
+    s.is_folded = reach.x && !stencil->uses_place && !v.is_flat;
+    if (s.is_folded && is_light && reach.x == 1 && !v.holds_nothing)
+        s.held_slots = stencil->along_slots;
+    s.drift = s.is_folded ? reach.x : base_ceil_div(reach.x, s.width);
     return s;
 }
 
-static void size_tile(const families_stencil_job *job, uint64_t threads, shape *s)
+/* Three vectors bring the held ones back to their registers, but another number may let a row do
+ * without a halo. */
+static void size_rows(const families_stencil_job *job, variant v, shape *s)
 {
     const families_extent grid = families_grid_extent(job->stencil);
     const families_extent reach = families_reach(job->stencil);
-    /* A step works on a row of each plane that it reads and writes, and on their neighbours. */
-    const uint64_t hot_rows = 2 * (s->batch + reach.planes + s->batch * reach.rows);
-    uint64_t widest = BASE_MAX(FIRST_CACHE / (hot_rows * s->cell_bytes), 6 * s->margin_x);
-    if (grid.rows > 1) widest = BASE_MIN(widest, 8 * s->margin_x + 64);
-    const uint64_t grids = families_grid_count(job->stencil);
-    if (grid.planes * grids < threads) widest = BASE_MIN(widest, base_ceil_div(grid.x, threads));
-    s->tile.x = even_piece(grid.x, job->strips ? 3 * s->sweep : widest, s->sweep);
+    const uint64_t margin = base_round_up(s->depth * reach.x, s->width);
+    const uint64_t hot_rows = s->batch + 2 * reach.planes + 2 * s->batch * reach.rows;
+    uint64_t widest = BASE_MAX(FIRST_CACHE / (hot_rows * s->cell_bytes), 6 * margin) * v.x / 100;
+    if (grid.rows * grid.planes * families_grid_count(job->stencil) < s->threads)
+        widest = BASE_MIN(widest, base_ceil_div(grid.x, s->threads));
+    s->tile.x = even_piece(grid.x, job->strips ? 10 * s->width : widest, 2 * s->width);
 
-    const uint64_t row_bytes = 2 * s->ring * (s->tile.x + 2 * s->margin_x) * s->cell_bytes;
-    const uint64_t ring_rows = BASE_MAX(SECOND_CACHE / row_bytes, 8 * s->margin_rows);
-    s->tile.rows = even_piece(grid.rows, job->strips ? 5 : ring_rows - 2 * s->margin_rows, 1);
+    const uint64_t unit = (uint64_t)job->stencil->unit[0];
+    s->is_ring = s->is_folded && s->tile.x >= grid.x && unit % s->width == 0;
+    s->sweep = s->held_slots ? 3 : 1;
+    if (s->is_ring && unit / s->width % s->sweep)
+        s->sweep = BASE_MIN(unit & -unit, 4 * s->width) / s->width;
+
+    const uint64_t length = base_round_up((s->tile.x + 2 * margin) / s->width, s->sweep);
+    /* An odd number of cache lines spreads the rows over a cache's sets. */
+    s->pitch = (base_round_up(length + (s->depth + 2) * s->drift + s->width, 4) + 2) * s->width;
+}
+
+static void size_tile(const families_stencil_job *job, variant v, shape *s)
+{
+    const families_extent grid = families_grid_extent(job->stencil);
+    const families_extent reach = families_reach(job->stencil);
+    size_rows(job, v, s);
+    const uint64_t span = s->batch + 2 * reach.planes, halo = 2 * s->depth * reach.rows;
+    const uint64_t fit = SECOND_CACHE * v.rows / 100 / (span * s->pitch * s->cell_bytes);
+    s->tile.rows =
+        even_piece(grid.rows, job->strips ? 5 : BASE_MAX(fit, 2 * halo + 1) - halo / 2, 1);
+    s->ring_rows = s->tile.rows + halo;
+    s->ring = s->batch + 2 * s->depth * reach.planes;
 
     /* As few cuts along the planes as give each thread the same number of tiles. */
-    const uint64_t columns =
-        grids * base_ceil_div(grid.x, s->tile.x) * base_ceil_div(grid.rows, s->tile.rows);
+    const uint64_t columns = families_grid_count(job->stencil) * base_ceil_div(grid.x, s->tile.x) *
+                             base_ceil_div(grid.rows, s->tile.rows);
     uint64_t cuts = BASE_MAX(job->strips, 1);
-    while (columns * cuts % threads && columns * cuts < 16 * threads) cuts++;
+    while (columns * cuts % s->threads && columns * cuts < 16 * s->threads) cuts++;
+    if (job->target.knobs.pieces) cuts = base_ceil_div(cuts * job->target.knobs.pieces, 100);
     s->tile.planes = base_ceil_div(grid.planes, cuts);
+}
+
+static uint64_t scratch_bytes(const shape *s)
+{
+    return (s->ring * s->ring_rows + 1) * s->pitch * s->cell_bytes;
+}
+
+/* A tile's time for each step, over its cells. Depth spreads transfers and launches over more
+ * steps, but widens the halo. */
+static double cost_of(const codegen_stencil *stencil, const shape *s)
+{
+    const families_extent grid = families_grid_extent(stencil), reach = families_reach(stencil);
+    const double depth = (double)s->depth, x = (double)BASE_MIN(s->tile.x, grid.x);
+    const double rows = (double)s->tile.rows, planes = (double)s->tile.planes;
+    const double length = (x + (s->is_ring ? 0 : 2 * depth * (double)reach.x)) / (double)s->width;
+    const double stepped =
+        (rows + (depth - 1) * (double)reach.rows) * (planes + (depth - 1) * (double)reach.planes);
+    const double loaded =
+        (rows + 2 * depth * (double)reach.rows) * (planes + 2 * depth * (double)reach.planes);
+    const double time = stepped * (length * stencil->operations + ROW_START / (double)s->batch) +
+                        loaded * (length + 4) * TRANSFER * stencil->slots / depth;
+    return time / (x * rows * planes) +
+           LAUNCH * (double)s->threads / depth / (double)stencil->cells;
+}
+
+static shape shape_for(const families_stencil_job *job, variant v)
+{
+    const uint64_t depth = job->depth ? job->depth : job->target.knobs.depth;
+    const uint64_t room =
+        job->stencil->reach[2] && job->stencil->reach[1] ? THIRD_CACHE : SECOND_CACHE;
+    shape best = start_shape(job, v);
+    best.depth = BASE_MAX(depth, 1);
+    size_tile(job, v, &best);
+    for (shape s = best; !depth && s.depth++ < MOST_STEPS;) {
+        size_tile(job, v, &s);
+        /* Even a ring that spills is better than main memory. */
+        if (s.depth > 2 && scratch_bytes(&s) > room * v.x / 100 * v.rows / 100) break;
+        if (cost_of(job->stencil, &s) < cost_of(job->stencil, &best)) best = s;
+    }
+    return best;
 }
 
 static bool plan(const families_stencil_job *job, families_stencil_plan *out)
 {
     const codegen_stencil *stencil = job->stencil;
+    const families_knobs knobs = job->target.knobs;
     if (stencil->edge_code.failure ||
-        stencil->operations + stencil->edge_operations > FAMILIES_MOST_IN_VECTORS)
+        stencil->operations + stencil->edge_operations > FAMILIES_MOST_IN_VECTORS ||
+        knobs.shape >= BASE_COUNT(variants) || knobs.depth > 4 * MOST_STEPS)
         return false;
-    const uint64_t worthwhile =
-        BASE_MAX(work_of(stencil) / WORK_PER_THREAD, 1U + families_must_share(job));
-    const uint64_t threads =
-        job->strips ? job->strips : BASE_MIN(worthwhile, job->target.compute_units);
-    shape s = shape_for(job);
-    size_tile(job, threads, &s);
-    const uint64_t pitch = s.tile.x + 2 * s.margin_x, ring_rows = s.tile.rows + 2 * s.margin_rows;
+    const shape s = shape_for(job, variants[knobs.shape]);
 
     *out = (families_stencil_plan){job->pace == FAMILIES_ONE_STEP ? 1 : (uint32_t)s.depth,
                                    .syncs = job->pace == FAMILIES_SYNCED};
@@ -110,15 +179,18 @@ static bool plan(const families_stencil_job *job, families_stencil_plan *out)
     base_text *source = &out->source;
     codegen_define(source, "DEPTH", s.depth);
     codegen_define(source, "BATCH", s.batch);
-    codegen_define(source, "PHASES", s.phases);
-    codegen_define(source, "SWEEP", s.sweep);
     codegen_define(source, "RING", s.ring);
-    codegen_define(source, "RING_ROWS", ring_rows);
-    codegen_define(source, "PITCH", pitch);
-    codegen_define(source, "MARGIN_X", s.margin_x);
+    codegen_define(source, "RING_ROWS", s.ring_rows);
+    codegen_define(source, "PITCH", s.pitch);
+    codegen_define(source, "FOLDED", s.is_folded);
+    codegen_define(source, "DRIFT", s.drift);
+    codegen_define(source, "SWEEP", s.sweep);
+    codegen_define_mask(source, "HELD_SLOTS", s.held_slots);
+    families_add_file(source, "cells.cl");
+    families_add_file(source, "stencil_cpu_layout.cl");
     families_add_file(source, "stencil_cpu.cl");
-    out->full.most_groups = threads;
-    out->scratch_bytes = threads * 2 * s.ring * ring_rows * pitch * s.cell_bytes;
+    out->full.most_groups = s.threads;
+    out->scratch_bytes = s.threads * scratch_bytes(&s);
     families_add_advance(stencil, &out->full, "take_tile", out);
     return true;
 }

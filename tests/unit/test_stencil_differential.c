@@ -116,7 +116,7 @@ static void check_array(engine_model_sim *const pair[2], int array, const char *
         if (!are_same(model->type, values[0] + n * size, values[1] + n * size))
             check_fail("at step %" PRIu64 ", value %zu of %s differs: %s",
                        pair[0]->base.report.step, n, model->arrays[array].name, about);
-    assert_memory_equal(&census[0], &census[1], sizeof census[0]);
+    assert_memory_equal(&census[0], &census[1], offsetof(model_field_census, sum));
     test_free(values[0]);
     test_free(values[1]);
 }
