@@ -74,6 +74,7 @@ const bench_case *bench_case_at(size_t index)
          .size = {256, 256}},
         {"life-256", BENCH_STEP_TIME, .rule = "B3/S23:T256,256"},
         {"life-1024", BENCH_STEP_TIME, .is_tuned = true, .rule = "B3/S23:T1024,1024"},
+        {"render-65536", BENCH_WALL_TIME, .rule = "B3/S23:T65536,65536", .file = BENCH_RENDER},
         {"copy-life", BENCH_WALL_TIME, .rule = "B3/S23:T16384,16384", .file = BENCH_COPY},
         {"save-life", BENCH_WALL_TIME, .rule = "B3/S23:T16384,16384", .file = BENCH_SAVE,
          .is_compared = true},

@@ -12,7 +12,7 @@ typedef enum {
     BENCH_MEMORY     /* the peak resident bytes of one */
 } bench_kind;
 
-typedef enum { BENCH_NO_FILE, BENCH_COPY, BENCH_SAVE, BENCH_LOAD } bench_file_work;
+typedef enum { BENCH_NO_FILE, BENCH_COPY, BENCH_SAVE, BENCH_LOAD, BENCH_RENDER } bench_file_work;
 
 typedef struct {
     const char *name;

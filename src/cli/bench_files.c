@@ -32,10 +32,30 @@ static bool copy_file(const char *from, const char *to, gridstep_error *err)
     return ok;
 }
 
+/* A step before each frame leaves the cells in their family's layout, as a window finds them. */
+static bool time_frames(gridstep_sim *sim, double *seconds, gridstep_error *err)
+{
+    enum { WIDTH = 1920, HEIGHT = 1080, FRAMES = 4 };
+    const size_t bytes = (size_t)4 * WIDTH * HEIGHT;
+    uint8_t *pixels = malloc(bytes);
+    bool ok = pixels || base_out_of_memory(err);
+    *seconds = 0;
+    for (int frame = 0; ok && frame <= FRAMES; frame++) {
+        ok = gridstep_sim_step(sim, 1, NULL, NULL, err) == GRIDSTEP_OK;
+        const double start = base_now();
+        ok = ok && gridstep_sim_render(sim, GRIDSTEP_RENDER_PARAMS(.size = {WIDTH, HEIGHT}), pixels,
+                                       bytes, NULL, err) == GRIDSTEP_OK;
+        if (frame) *seconds += (base_now() - start) / FRAMES; /* the first pages the pixels in */
+    }
+    free(pixels);
+    return ok;
+}
+
 /* A step comes first, so that a save finds the cells as a run leaves them, with no hash known. */
 bool bench_file_sample(bench_trial *trial, double *seconds, gridstep_error *err)
 {
     const bench_file_work work = trial->what.file;
+    if (work == BENCH_RENDER) return time_frames(trial->sim, seconds, err);
     const base_label path = name_of(trial, ".snap");
     if (work != BENCH_COPY && gridstep_sim_step(trial->sim, 1, NULL, NULL, err) != GRIDSTEP_OK)
         return false;
@@ -54,6 +74,7 @@ bool bench_file_warm_up(bench_trial *trial, gridstep_error *err)
 {
     double unused;
     trial->steps = 0;
+    if (trial->what.file == BENCH_RENDER) return bench_file_sample(trial, &unused, err);
     return gridstep_sim_save(trial->sim, name_of(trial, ".snap").text, NULL, err) == GRIDSTEP_OK &&
            bench_file_sample(trial, &unused, err);
 }

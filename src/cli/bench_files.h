@@ -1,5 +1,5 @@
-/* The cases of `gridstep bench` that time a snapshot. Their files are in the current folder, since
- * that of temporary files is often no disk. */
+/* The cases of `gridstep bench` that time a snapshot or a picture. Their files are in the current
+ * folder, since that of temporary files is often no disk. */
 #ifndef CLI_BENCH_FILES_H
 #define CLI_BENCH_FILES_H
 

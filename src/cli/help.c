@@ -292,6 +292,8 @@ static const char bench[] =
     "    heat-256-sync       with global-sync\n"
     "    heat-256            with --strategy\n"
     "  life-256, life-1024\n"
+    "Time a frame:\n"
+    "  render-65536          Life at 65536x65536 to 1920x1080 pixels on the host\n"
     "Snapshots, in the current folder:\n"
     "  copy-life             copying one of 16384x16384 Life and syncing, and beside it:\n"
     "    save-life, load-life\n"

@@ -11,11 +11,6 @@
 
 /* ---- Pictures ---- */
 
-/* The first cell under a pixel, for parameters that have a scale. The pixel may be off the picture.
- */
-void gridstep_cell_under(const gridstep_render_params *params, const int64_t pixel[2],
-                         int64_t cell[2]);
-
 enum { GRIDSTEP_COLOURS = 256 };
 
 /* NULL past the last. */

@@ -28,13 +28,6 @@ static int64_t first_cell(const gridstep_render_params *p, int axis, int64_t pix
     return BASE_CLAMP(cell, -HORIZON - 1, HORIZON);
 }
 
-void gridstep_cell_under(const gridstep_render_params *params, const int64_t pixel[2],
-                         int64_t cell[2])
-{
-    for (int axis = 0; axis < MODEL_AXES; axis++)
-        cell[axis] = first_cell(params, axis, pixel[axis]);
-}
-
 static void fit_to(gridstep_render_params *p, model_box extent)
 {
     extent = formats_picture_box(extent);
@@ -117,10 +110,11 @@ static void make_row(const frame *f, stripe across, model_pixel *row)
     const stripe *columns = f->stripes[MODEL_X], *end = columns + f->params.size[MODEL_X];
     const model_pixel *blocks = f->blocks + across.block * f->lens.count[MODEL_X];
     while (columns < end && columns->block == OFF_GRID) columns++, row++;
-    if (f->params.scale <= 1 && f->lens.count[MODEL_X] <= end - columns &&
-        columns[f->lens.count[MODEL_X] - 1].block == f->lens.count[MODEL_X] - 1) {
-        memcpy(row, blocks, (size_t)f->lens.count[MODEL_X] * sizeof *row);
-        return;
+    const int64_t count = f->lens.count[MODEL_X];
+    if (f->params.scale <= 1 && columns[count - 1].block == count - 1) { /* none is repeated */
+        memcpy(row, blocks, (size_t)count * sizeof *row);
+        columns += count;
+        row += count;
     }
     for (; columns < end && columns->block != OFF_GRID; columns++, row++)
         *row = across.has_line || columns->has_line ? lined(blocks[columns->block], f->params.lines)

@@ -1,5 +1,6 @@
 #include "engine/views/shots.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,6 +49,24 @@ static bool take_run(void *context, const void *values, int64_t count, gridstep_
     return true;
 }
 
+/* Where every block is one cell there is nothing to average, and that is most pictures. */
+static bool copy_run(void *context, const void *values, int64_t count, gridstep_error *err)
+{
+    (void)err;
+    reference_averager *a = context;
+    double low = a->range[0], high = a->range[1];
+    for (int64_t i = 0; i < count; i++) {
+        const double value = a->means[i] = formats_value_at(a->type, values, i);
+        if (!isfinite(value)) continue;
+        low = BASE_MIN(low, value);
+        high = BASE_MAX(high, value);
+    }
+    a->means += count;
+    a->range[0] = low;
+    a->range[1] = high;
+    return true;
+}
+
 static bool average_on_host(const formats_view *view, const model_lens *lens,
                             engine_field_shot *shot, gridstep_error *err)
 {
@@ -57,11 +76,12 @@ static bool average_on_host(const formats_view *view, const model_lens *lens,
         block.origin[formats_plane_axis(view, axis)] = box.origin[axis];
         block.size[formats_plane_axis(view, axis)] = box.size[axis];
     }
-    shot->values = calloc(shot->blocks, sizeof *shot->values);
+    shot->values = malloc(shot->blocks * sizeof *shot->values);
     if (!shot->values) return base_out_of_memory(err);
     reference_averager a = {view->type, *lens, stride_for(lens), shot->values};
+    formats_run_fn *take = model_box_area(box) > (double)shot->blocks ? take_run : copy_run;
     const bool ok = reference_averager_begin(&a, err) &&
-                    formats_each_run(view, view->first_field, block, take_run, &a, err);
+                    formats_each_run(view, view->first_field, block, take, &a, err);
     memcpy(shot->range, a.range, sizeof a.range);
     free(a.running);
     return ok;

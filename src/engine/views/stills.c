@@ -6,7 +6,7 @@
 #include "engine/views/shots.h"
 #include "formats/picture.h"
 
-enum { BAND_BLOCKS = 1 << 21 };
+enum { BAND_BLOCKS = 1 << 18 };
 
 typedef bool band_fn(void *context, const model_lens *band, model_pixel *pixels,
                      gridstep_error *err);
