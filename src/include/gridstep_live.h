@@ -81,7 +81,7 @@ bool gridstep_sim_copy(gridstep_sim *sim, gridstep_clip **out, gridstep_error *e
 /* Puts that back, into any simulation that it fits. Fields and parameters go by their names. */
 bool gridstep_sim_restore(gridstep_sim *sim, const gridstep_clip *clip, gridstep_error *err);
 
-/* Reads the text of a pattern in any format. */
+/* Reads the text of a pattern in any format, with up to 2^24 live cells. */
 bool gridstep_clip_parse(const char *text, gridstep_clip **out, gridstep_error *err);
 
 /* Adds such a pattern's live cells to a rule's, with their box's first cell at `corner`. Those that

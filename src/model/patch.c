@@ -2,19 +2,30 @@
 
 #include <stdlib.h>
 
-/* Words come from left to right, so the tile is nearly always the last one found or the next. */
+#include "base/memory.h"
+
+/* Words mostly come from left to right, so the search goes on from the last tile found. */
 static uint64_t *tile_at(model_patch *patch, int64_t x, int64_t y, gridstep_error *err)
 {
-    model_tiles *tiles = &patch->tiles;
-    if (!tiles->count || tiles->tiles[patch->band].y != y) patch->band = tiles->count;
-    const size_t count = tiles->count - patch->band;
-    for (size_t i = 0; i < count; i++) {
-        const size_t place = (patch->last_found + i) % count;
-        if (tiles->tiles[patch->band + place].x != x) continue;
-        patch->last_found = place;
-        return tiles->words + tiles->tiles[patch->band + place].first_word;
+    model_tiles *all = &patch->tiles;
+    size_t *next = base_grow(patch->next, &patch->next_capacity, all->count + 1, sizeof *next);
+    if (!next) {
+        (void)base_out_of_memory(err);
+        return NULL;
     }
-    return model_tiles_add(tiles, x, y, err);
+    patch->next = next;
+    if (patch->leftmost && all->tiles[patch->leftmost - 1].y != y)
+        patch->leftmost = patch->last_found = 0;
+    size_t *link = &patch->leftmost, found = patch->last_found;
+    if (found && all->tiles[found - 1].x <= x) link = &found;
+    while (*link && all->tiles[*link - 1].x < x) link = &next[*link - 1];
+    if (!*link || all->tiles[*link - 1].x != x) {
+        if (!model_tiles_add(all, x, y, err)) return NULL;
+        next[all->count - 1] = *link;
+        *link = all->count;
+    }
+    patch->last_found = *link;
+    return all->words + all->tiles[*link - 1].first_word;
 }
 
 /* To the right for a positive distance. */
@@ -79,4 +90,10 @@ bool model_patch_apply(const model_patch *patch, model_tiles *cells, gridstep_er
     }
     model_tiles_sort(cells);
     return true;
+}
+
+void model_patch_free(model_patch *patch)
+{
+    model_tiles_free(&patch->tiles);
+    free(patch->next);
 }

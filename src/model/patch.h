@@ -9,12 +9,13 @@
 typedef struct {
     model_box grid; /* it changes nothing outside this */
     model_box erased;
-    model_tiles tiles;       /* a last plane says which of their cells are set */
-    model_box box;           /* of those */
-    size_t band, last_found; /* the first tile of the lowest row, and a place to search from */
+    model_tiles tiles; /* a last plane says which of their cells are set */
+    model_box box;     /* of those */
+
+    /* The lowest row of tiles is a list from left to right, of their indices plus 1. */
+    size_t leftmost, last_found, *next, next_capacity;
 } model_patch;
 
-/* The caller frees its tiles. */
 static inline model_patch model_patch_of(model_box grid, int states)
 {
     return (model_patch){grid, .tiles.planes = model_planes_for(states) + 1};
@@ -26,5 +27,7 @@ bool model_patch_add(model_patch *patch, const model_word *word, gridstep_error 
 
 /* Makes the change to sorted tiles that are not borrowed, and leaves them sorted. */
 bool model_patch_apply(const model_patch *patch, model_tiles *cells, gridstep_error *err);
+
+void model_patch_free(model_patch *patch);
 
 #endif

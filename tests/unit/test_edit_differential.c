@@ -188,6 +188,7 @@ static void strokes_have_their_shapes(void **state)
                 "no state 4");
     assert_int_equal(hash_of(sim), hash);
     gridstep_clip_destroy(clip);
+    check_fails(gridstep_clip_parse("99999999o!", &clip, &err), GRIDSTEP_INVALID, "2^24");
     gridstep_sim_destroy(sim);
 
     sim = on_reference(GRIDSTEP_SIM_PARAMS(.input = "glider"));
@@ -195,6 +196,17 @@ static void strokes_have_their_shapes(void **state)
                 GRIDSTEP_INVALID, "zoom in");
     check_fails(gridstep_sim_paint(sim, &(gridstep_stroke){.radius = 9999}, &err), GRIDSTEP_INVALID,
                 "zoom in");
+    gridstep_sim_destroy(sim);
+}
+
+static void a_pasted_pattern_comes_back(void **state)
+{
+    (void)state;
+    const char *text = "#CXRLE Pos=-70,61 Gen=0\nx = 703, y = 5, rule = B3/S23\n"
+                       "500bo200b2o$o300b99o$150bo2$o99bo!\n";
+    gridstep_sim *sim = on_reference(GRIDSTEP_SIM_PARAMS(.soup = 0));
+    paste(sim, text, -70, 61);
+    check_rle(sim, NULL, text);
     gridstep_sim_destroy(sim);
 }
 
@@ -314,6 +326,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(edited_cells_match_the_reference),
         cmocka_unit_test(a_sleeping_or_empty_plane_wakes),
         cmocka_unit_test(strokes_have_their_shapes),
+        cmocka_unit_test(a_pasted_pattern_comes_back),
         cmocka_unit_test(a_soup_is_that_of_a_new_run),
         cmocka_unit_test(cells_pass_to_another_rule),
         cmocka_unit_test(edited_fields_match_the_reference),

@@ -6,7 +6,7 @@
 #include "engine/views/live.h"
 #include "formats/formats.h"
 
-enum { MOST_RLE_CELLS = 1 << 24 };
+enum { MOST_TEXT_CELLS = 1 << 24 };
 
 gridstep_clip_facts gridstep_clip_describe(const gridstep_clip *clip)
 {
@@ -39,9 +39,12 @@ bool gridstep_clip_parse(const char *text, gridstep_clip **out, gridstep_error *
     gridstep_clip *clip = *out = calloc(1, sizeof *clip);
     if (!clip) return base_out_of_memory(err);
     base_input in = base_input_of_memory("the clipboard", text, strlen(text));
-    const bool ok = formats_read(&in, (base_warner){0}, &clip->pattern, err);
-    base_input_close(&in);
     const model_cells *cells = &clip->pattern.cells;
+    const bool ok =
+        formats_read(&in, (base_warner){0}, &clip->pattern, err) &&
+        (model_cells_population(cells) <= MOST_TEXT_CELLS ||
+         base_invalid(err, "the clipboard is limited to 2^24 live cells; open it as a file"));
+    base_input_close(&in);
     clip->facts = (gridstep_clip_facts){engine_region_of(model_cells_box(cells)),
                                         model_cells_bytes(cells), clip->pattern.rule};
     return keep_if(ok, out);
@@ -78,7 +81,7 @@ bool gridstep_sim_rle(gridstep_sim *sim, const gridstep_region *region, char **t
     bool ok = model_tiles_gather(&tiles, engine_rule_rows(sim), box, err);
     model_tiles_clip(&tiles, box);
     ok = ok &&
-         (model_tiles_measure(&tiles, &frame.live) <= MOST_RLE_CELLS ||
+         (model_tiles_measure(&tiles, &frame.live) <= MOST_TEXT_CELLS ||
           base_invalid(err, "the clipboard is limited to 2^24 live cells; copy a part, or save")) &&
          write_rle(&frame, text, err);
     model_tiles_free(&tiles);
@@ -190,11 +193,11 @@ bool gridstep_sim_copy(gridstep_sim *sim, gridstep_clip **out, gridstep_error *e
 
 bool gridstep_sim_restore(gridstep_sim *sim, const gridstep_clip *clip, gridstep_error *err)
 {
-    if (!clip->is_state || !clip->model != !sim->report.model)
+    if (!clip->is_state || (clip->model ? !sim->report.model : !sim->report.rule))
         return base_invalid(err, "that is not the state of a %s",
                             sim->report.rule ? "rule" : "model");
-    const bool ok = sim->report.rule ? restore_cells(sim, clip, err)
-                                     : restore_fields(engine_as_model(sim), clip, err);
+    const bool ok = clip->model ? restore_fields(engine_as_model(sim), clip, err)
+                                : restore_cells(sim, clip, err);
     if (ok) sim->report.step = clip->step;
     return ok;
 }
@@ -202,8 +205,9 @@ bool gridstep_sim_restore(gridstep_sim *sim, const gridstep_clip *clip, gridstep
 bool engine_inherit_fields(engine_model_sim *heir, engine_model_sim *old, gridstep_error *err)
 {
     if (!have_alike_fields(heir->model, old->model) || old->fault.field != MODEL_NONE) return true;
-    gridstep_clip *clip;
-    const bool ok = gridstep_sim_copy(&old->base, &clip, err) && put_fields(heir, clip, err);
+    gridstep_clip *clip = calloc(1, sizeof *clip);
+    if (!clip) return base_out_of_memory(err);
+    const bool ok = copy_fields(old, clip, err) && put_fields(heir, clip, err);
     heir->base.report.step = old->base.report.step;
     gridstep_clip_destroy(clip);
     return ok;

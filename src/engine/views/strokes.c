@@ -201,7 +201,7 @@ static bool apply(gridstep_sim *sim, model_patch *patch, bool is_whole, gridstep
     const bool ok = is_whole && (grid->methods->patch ? grid->methods->patch(grid, patch, err)
                                                       : patch_on_host(sim, patch, err));
     sim->lost |= !ok && err->status == GRIDSTEP_DEVICE;
-    model_tiles_free(&patch->tiles);
+    model_patch_free(patch);
     return ok;
 }
 
