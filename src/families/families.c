@@ -35,13 +35,16 @@ bool families_has_one_outside(const families_job *job)
     return x.boundary != MODEL_FIXED || y.boundary != MODEL_FIXED || x.outside == y.outside;
 }
 
+bool families_rule_alternates(const model_rule *rule)
+{
+    return rule->kind == MODEL_MAP &&
+           memcmp(&rule->maps[0], &rule->maps[1], sizeof *rule->maps) != 0;
+}
+
 bool families_alternates(const families_job *job)
 {
-    for (size_t r = 0; r < job->rule_count; r++) {
-        const model_map *maps = job->rules[r]->maps;
-        if (job->rules[r]->kind == MODEL_MAP && memcmp(&maps[0], &maps[1], sizeof *maps) != 0)
-            return true;
-    }
+    for (size_t r = 0; r < job->rule_count; r++)
+        if (families_rule_alternates(job->rules[r])) return true;
     return false;
 }
 

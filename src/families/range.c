@@ -69,23 +69,11 @@ static bool takes(const families_job *job, bool in_groups, families_form *form)
     uint32_t flips = 0;
     for (size_t r = 0; r < job->rule_count; r++)
         flips = BASE_MAX(flips, count_flips(&job->rules[r]->range));
-    *form = families_strips_form(job, stride_of(job), in_groups);
+    if (!families_strips_form(job, stride_of(job), in_groups, form)) return false;
     form->variant = flips > MOST_LISTED_FLIPS                            ? TABLED
                     : flips > MOST_COMPILED_FLIPS || job->rule_count > 1 ? LISTED
                                                                          : COMPILED;
     return true;
-}
-
-static bool takes_in_groups(const families_job *job, bool is_forced, families_form *form)
-{
-    (void)is_forced;
-    return takes(job, true, form);
-}
-
-static bool takes_in_threads(const families_job *job, bool is_forced, families_form *form)
-{
-    (void)is_forced;
-    return takes(job, false, form);
 }
 
 static families_plan plan(const families_job *job, families_form form, uint32_t width,
@@ -157,7 +145,4 @@ static bool source(const families_job *job, families_form form, base_text *text,
     return true;
 }
 
-const families_entry families_range_gpu = {
-    "range-gpu", families_suits_groups, takes_in_groups, plan, source, data};
-const families_entry families_range_cpu = {
-    "range-cpu", families_suits_threads, takes_in_threads, plan, source, data};
+FAMILIES_STRIPS_ENTRIES(range)

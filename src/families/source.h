@@ -20,7 +20,10 @@ uint64_t families_share_of_units(const families_job *job, uint32_t width, uint32
 /* False if both axes are fixed, with different states outside. */
 bool families_has_one_outside(const families_job *job);
 
-/* Whether one of the job's rules is not the same at odd and even steps. */
+/* Whether a rule is not the same at odd and even steps. */
+bool families_rule_alternates(const model_rule *rule);
+
+/* Whether one of the job's rules is not. */
 bool families_alternates(const families_job *job);
 
 #endif

@@ -3,8 +3,9 @@
 enum {
     VECTOR_LANES = 8,
     LEAST_GROUP = 64,
+    SHAPES = 5,      /* each doubles the group */
     SPARE_ROWS = 16, /* at each end of a strip that takes several steps */
-    FEW_STEPS = 4,   /* in a launch, to pay for making it */
+    FEW_STEPS = 3,   /* in a launch, to pay for making it */
     MOST_STEPS = 1024,
     MOST_SCRATCH = 1 << 30,
     LIFE_COST = 4, /* of a byte, in operations on a lane */
@@ -16,7 +17,6 @@ enum {
     UNIT_BRIEF_COST = 1 << 19,    /* about as long as the wait for a launch */
     UNIT_WHOLE_COST = 1 << 22,    /* the dearest step that is left to one group */
     UNIT_LAUNCH_COST = 1 << 28,
-
 };
 
 bool families_suits_threads(const families_target *target)
@@ -35,10 +35,15 @@ static uint32_t lanes_of(families_form form)
     return form.group_size == 1 ? VECTOR_LANES : 1;
 }
 
+/* Of a strip that is not the whole grid. */
+static uint32_t most_depth(const families_job *job)
+{
+    return BASE_MAX(SPARE_ROWS / (uint32_t)job->rules[0]->radius, 1);
+}
+
 static uint32_t pad_rows_of(const families_job *job)
 {
-    const uint32_t radius = (uint32_t)job->rules[0]->radius;
-    return BASE_MAX(SPARE_ROWS / radius, 1) * radius;
+    return most_depth(job) * (uint32_t)job->rules[0]->radius;
 }
 
 static uint32_t runs_of(const families_job *job, families_stride stride)
@@ -79,6 +84,7 @@ static bool is_brief(const families_job *job, families_stride stride)
 /* The size of a group that has about a word of a row, or a few of a small grid, for each lane. */
 static size_t group_size_for(const families_job *job, families_stride stride)
 {
+    if (job->target.knobs.shape) return (size_t)LEAST_GROUP << (job->target.knobs.shape - 1);
     if (job->target.is_cpu) return LEAST_GROUP;
     const uint64_t columns = base_ceil_div(job->most[MODEL_X], 32);
     const bool is_crowded = job->members >= job->target.compute_units;
@@ -92,15 +98,19 @@ static size_t group_size_for(const families_job *job, families_stride stride)
     return size;
 }
 
-families_form families_strips_form(const families_job *job, families_stride stride, bool in_groups)
+bool families_strips_form(const families_job *job, families_stride stride, bool in_groups,
+                          families_form *form)
 {
-    families_form form = {in_groups ? group_size_for(job, stride) : 1,
-                          .syncs = job->pace == FAMILIES_SYNCED};
-    if (job->pace != FAMILIES_FASTEST || !job->target.has_ptx || job->grows) return form;
-    const families_plan largest =
-        families_strips_plan(job, form, stride, job->most[MODEL_X], job->most[MODEL_Y]);
-    form.syncs = is_brief(job, stride) && largest.depth < FEW_STEPS;
-    return form;
+    const families_target *target = &job->target;
+    if (target->knobs.shape > (in_groups ? SHAPES : 1) || target->knobs.depth > most_depth(job))
+        return false;
+    *form = (families_form){in_groups ? group_size_for(job, stride) : 1,
+                            .syncs = job->pace == FAMILIES_SYNCED};
+    if (job->pace == FAMILIES_FASTEST && target->has_ptx && !job->grows && is_brief(job, stride))
+        form->syncs =
+            families_strips_plan(job, *form, stride, job->most[MODEL_X], job->most[MODEL_Y]).depth <
+            FEW_STEPS;
+    return form->group_size <= target->largest_group;
 }
 
 /* Where they waste little, extra strips let a free core help a slow one and fit in its cache. */
@@ -136,8 +146,9 @@ static uint64_t strip_rows_for(const families_job *job, families_form form, fami
     if (job->strips) return base_ceil_div(height, job->strips);
     const extent e = extent_of(job, form, stride, width, height);
     const uint64_t units = families_share_of_units(job, width, height);
-    const uint64_t strips = form.group_size > 1 ? strips_for_groups(form, stride, e, units)
-                                                : strips_for_threads(job, stride, e, units);
+    uint64_t strips = form.group_size > 1 ? strips_for_groups(form, stride, e, units)
+                                          : strips_for_threads(job, stride, e, units);
+    if (job->target.knobs.pieces) strips = strips * job->target.knobs.pieces / 100;
     return base_ceil_div(height,
                          BASE_MAX(strips, job->pace == FAMILIES_SYNCED && units > 1 ? 2 : 1));
 }
@@ -154,7 +165,8 @@ static uint64_t depth_of_whole(const families_job *job, families_form form, exte
 static uint64_t depth_of_strip(const families_job *job, families_form form, families_stride stride,
                                extent e, uint64_t strip_rows)
 {
-    const uint64_t radius = (uint64_t)job->rules[0]->radius, most = pad_rows_of(job) / radius;
+    const uint64_t radius = (uint64_t)job->rules[0]->radius, most = most_depth(job);
+    if (job->target.knobs.depth) return job->target.knobs.depth;
     if (job->strips) return most;
     if (form.group_size > 1 && !is_brief(job, stride)) return 1;
     const uint64_t spare = form.group_size == 1 ? strip_rows / 8 : form.group_size / e.columns / 2;

@@ -17,8 +17,9 @@ typedef struct {
 bool families_suits_threads(const families_target *target);
 bool families_suits_groups(const families_target *target);
 
-/* Without its variant. */
-families_form families_strips_form(const families_job *job, families_stride stride, bool in_groups);
+/* Without its variant. False if the knobs ask for too much. */
+bool families_strips_form(const families_job *job, families_stride stride, bool in_groups,
+                          families_form *form);
 
 families_plan families_strips_plan(const families_job *job, families_form form,
                                    families_stride stride, uint32_t width, uint32_t height);
@@ -27,5 +28,23 @@ families_plan families_strips_plan(const families_job *job, families_form form,
 void families_start_strips(const families_job *job, families_form form, families_stride stride,
                            base_text *source);
 void families_end_strips(base_text *source);
+
+/* Defines families_STEM_gpu and families_STEM_cpu from a file's `plan`, `source`, `data` and
+ * takes(job, in_groups, form). */
+#define FAMILIES_STRIPS_ENTRIES(stem)                                                              \
+    static bool takes_in_groups(const families_job *job, bool is_forced, families_form *form)      \
+    {                                                                                              \
+        (void)is_forced;                                                                           \
+        return takes(job, true, form);                                                             \
+    }                                                                                              \
+    static bool takes_in_threads(const families_job *job, bool is_forced, families_form *form)     \
+    {                                                                                              \
+        (void)is_forced;                                                                           \
+        return takes(job, false, form);                                                            \
+    }                                                                                              \
+    const families_entry families_##stem##_gpu = {                                                 \
+        #stem "-gpu", families_suits_groups, takes_in_groups, plan, source, data};                 \
+    const families_entry families_##stem##_cpu = {                                                 \
+        #stem "-cpu", families_suits_threads, takes_in_threads, plan, source, data};
 
 #endif

@@ -25,21 +25,9 @@ static bool takes(const families_job *job, bool in_groups, families_form *form)
 {
     if (job->rules[0]->kind == MODEL_RANGE) return false;
     const uint32_t variant = variant_of(families_choose_stages(job));
-    *form = families_strips_form(job, stride_of(variant), in_groups);
+    if (!families_strips_form(job, stride_of(variant), in_groups, form)) return false;
     form->variant = variant;
     return true;
-}
-
-static bool takes_in_groups(const families_job *job, bool is_forced, families_form *form)
-{
-    (void)is_forced;
-    return takes(job, true, form);
-}
-
-static bool takes_in_threads(const families_job *job, bool is_forced, families_form *form)
-{
-    (void)is_forced;
-    return takes(job, false, form);
 }
 
 static families_plan plan(const families_job *job, families_form form, uint32_t width,
@@ -69,7 +57,4 @@ static bool data(const families_job *job, families_form form, const model_rule *
     return families_add_tables(stages_of(form.variant), rule, all, err);
 }
 
-const families_entry families_tree_gpu = {
-    "tree-gpu", families_suits_groups, takes_in_groups, plan, source, data};
-const families_entry families_tree_cpu = {
-    "tree-cpu", families_suits_threads, takes_in_threads, plan, source, data};
+FAMILIES_STRIPS_ENTRIES(tree)

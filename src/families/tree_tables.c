@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "families/source.h"
+
 enum { CELLS = 10, FIRST_MIDDLE = 01, CORNERS = 036, SIDES = 0740, LAST_MIDDLE = 01000 };
 enum { MOST_KEYS = 1 << 16, AFTER_EMPTY = 0, TABLES = 1 };
 
@@ -29,7 +31,7 @@ static uint32_t cells_of(const model_rule *rule)
 static uint32_t root_of(const model_rule *rule, unsigned parity)
 {
     if (rule->kind != MODEL_MAP) return rule->tree.root;
-    return parity && memcmp(&rule->maps[0], &rule->maps[1], sizeof rule->maps[0]) != 0 ? ODD : 0;
+    return parity && families_rule_alternates(rule) ? ODD : 0;
 }
 
 /* A state that only the job's other rules have counts as 0. Once the next state is known, it stands
