@@ -31,6 +31,28 @@ INLINE word choose(word mask, word if_set, word if_clear)
     return (if_set & mask) | (if_clear & ~mask);
 }
 
+/* 32 cells moved one place, with the gap filled from their neighbours. Each is one instruction on
+ * most GPUs. */
+INLINE uint shift_in_low(uint west, uint middle)
+{
+#if PTX
+    asm("shf.l.wrap.b32 %0, %1, %0, 1;" : "+r"(middle) : "r"(west));
+    return middle;
+#else
+    return upsample(middle, west) >> 31;
+#endif
+}
+
+INLINE uint shift_in_high(uint middle, uint east)
+{
+#if PTX
+    asm("shf.r.wrap.b32 %0, %0, %1, 1;" : "+r"(middle) : "r"(east));
+    return middle;
+#else
+    return upsample(east, middle) >> 1;
+#endif
+}
+
 /* ---- Cells and lines ---- */
 
 /* A word of cells, as the bits of their states. */

@@ -11,7 +11,15 @@
  *
  * Generated, besides what life.cl and lanes.cl name:
  *   DEPTH     as many stages as the registers hold; one of Life's takes 20
- *   COMPACT   1 for a single copy of each stage, which suits a large circuit and builds sooner */
+ *   COMPACT   1 for a single copy of each stage, which suits a large circuit and builds sooner
+ *   SKIPS     1 if a stage with nothing to do is passed over. A branch round barriers makes a CPU's
+ *             build very slow, so there such a stage works, and its result is dropped. */
+
+#define AHEAD 3 /* rows, from the one being loaded to the one being asked for */
+
+/* A rule that alternates does to cells at an odd step what it does to their opposites at an even
+ * one. So a launch that starts odd steps the opposites, and each stage knows its circuit. */
+#define OPPOSES (ALTERNATES && !LISTED)
 
 typedef struct {
     cells words[4];
@@ -32,7 +40,18 @@ typedef struct {
     uint true_y;   /* the same, not wrapped */
     uint off_rows; /* bit n: the row loaded n before the latest is past an end */
     word on_grid[4];
+    word flip; /* all ones if the opposites are stepped */
 } walker;
+
+/* Brings a row into the cache. Memory takes longer to answer than a pair takes to step. */
+INLINE void ask_for_row(const walker *walk, uint ahead, uint height, uint blocks)
+{
+#if PTX
+    INPUT uint4 *const row =
+        walk->column + (ulong)min(walk->y + ahead, height - 1) * (PLANES * blocks);
+    EACH (p, PLANES) asm volatile("prefetch.global.L2 [%0];" : : "l"(row + p * blocks));
+#endif
+}
 
 INLINE block load_row(walker *walk, uint height, uint blocks)
 {
@@ -40,18 +59,20 @@ INLINE block load_row(walker *walk, uint height, uint blocks)
     EACH (p, PLANES) {
         const uint4 bits = walk->column[(ulong)walk->y * (PLANES * blocks) + p * blocks];
         const word words[4] = {bits.x, bits.y, bits.z, bits.w};
-        EACH (w, 4) row.words[w].planes[p] = words[w];
+        EACH (w, 4) row.words[w].planes[p] = words[w] ^ walk->flip;
     }
+    ask_for_row(walk, AHEAD, height, blocks);
     walk->y = walk->y + 1 == height ? 0 : walk->y + 1;
     walk->off_rows = walk->off_rows << 1 | (walk->true_y++ >= height);
     return row;
 }
 
-INLINE void store_row(global uint4 *to, block row, uint blocks)
+INLINE void store_row(global uint4 *to, block row, word flip, uint blocks)
 {
     EACH (p, PLANES)
         to[p * blocks] = (uint4)(row.words[0].planes[p], row.words[1].planes[p],
-                                 row.words[2].planes[p], row.words[3].planes[p]);
+                                 row.words[2].planes[p], row.words[3].planes[p]) ^
+                         flip;
 }
 
 /* A cell that is off the grid gets the outside's signs; what its own state becomes is never used.
@@ -60,39 +81,21 @@ INLINE seen_block see_row(block row, const walker *walk, uint age)
 {
     const signs past_x = signs_of(all_in_state(OUTSIDE_X));
     const signs past_y = signs_of(all_in_state(OUTSIDE_Y));
-    const word off_row = (int)(walk->off_rows << (31 - age)) >> 31;
+    word off_row = (int)(walk->off_rows << (31 - age)) >> 31;
+#if PTX
+    asm("" : "+r"(off_row)); /* as a mere word it shares a gate with on_grid; as a condition, not */
+#endif
     seen_block seen;
     EACH (w, 4) {
         signs own = signs_of(row.words[w]);
         EACH (s, SIGNS) {
-            if (FIXED_X) own.bits[s] = choose(walk->on_grid[w], own.bits[s], past_x.bits[s]);
-            if (FIXED_Y) own.bits[s] = choose(off_row, past_y.bits[s], own.bits[s]);
+            if (FIXED_X)
+                own.bits[s] = choose(walk->on_grid[w], own.bits[s], past_x.bits[s] ^ walk->flip);
+            if (FIXED_Y) own.bits[s] = choose(off_row, past_y.bits[s] ^ walk->flip, own.bits[s]);
         }
         seen.words[w] = own;
     }
     return seen;
-}
-
-/* The cells before those of a block's first word, from its last word and that of the block before.
- */
-INLINE word shifted_east(word west, word last)
-{
-#if PTX
-    asm("shf.l.wrap.b32 %0, %1, %0, 1;" : "+r"(last) : "r"(west));
-    return last;
-#else
-    return last << 1 | west >> 31;
-#endif
-}
-
-INLINE word shifted_west(word first, word east)
-{
-#if PTX
-    asm("shf.r.wrap.b32 %0, %0, %1, 1;" : "+r"(first) : "r"(east));
-    return first;
-#else
-    return first >> 1 | east << 31;
-#endif
 }
 
 INLINE void make_lines(block row, signs before, seen_block seen, signs after, line lines[4])
@@ -112,10 +115,10 @@ INLINE stage lines_of_pair(block upper, block lower, const walker *walk, uint ag
         const uint4 own = (uint4)(high.words[3].bits[s], low.words[3].bits[s],
                                   high.words[0].bits[s], low.words[0].bits[s]);
         const uint4 others = lanes_exchange(box, *turn ^= 1, own);
-        before[0].bits[s] = shifted_east(others.x, own.x);
-        before[1].bits[s] = shifted_east(others.y, own.y);
-        after[0].bits[s] = shifted_west(own.z, others.z);
-        after[1].bits[s] = shifted_west(own.w, others.w);
+        before[0].bits[s] = shift_in_low(others.x, own.x);
+        before[1].bits[s] = shift_in_low(others.y, own.y);
+        after[0].bits[s] = shift_in_high(own.z, others.z);
+        after[1].bits[s] = shift_in_high(own.w, others.w);
     }
     stage made;
     make_lines(upper, before[0], high, after[0], made.upper);
@@ -124,13 +127,14 @@ INLINE stage lines_of_pair(block upper, block lower, const walker *walk, uint ag
 }
 
 INLINE walker start_walk(INPUT uint4 *in, uint width, uint height, uint blocks, int column,
-                         uint top, uint steps)
+                         uint top, uint steps, uint parity)
 {
     walker walk;
     walk.column = in + (column + blocks) % blocks;
     walk.y = (top + height - steps % height) % height;
     walk.true_y = top - steps;
     walk.off_rows = 0;
+    walk.flip = ALL_CELLS(OPPOSES && parity);
     const long rest = column < 0 ? 0 : width - 128L * column;
     EACH (w, 4) walk.on_grid[w] = low_bits((rest + 3 - w) / 4);
     return walk;
@@ -149,18 +153,15 @@ typedef struct {
     uint turn;   /* of the last exchange */
 } pipeline;
 
-/* Takes the next pair of rows through the first `active` stages. `reached` is no fewer, and is
- * known to the compiler. */
-INLINE void feed(pipeline *flow, uint active, uint reached, bool stores, uint height, uint blocks,
+/* Takes the next pair of rows through the first `active` stages. */
+INLINE void feed(pipeline *flow, uint active, bool stores, uint height, uint blocks,
                  local mailbox *box)
 {
     block upper = flow->next_upper, lower = flow->next_lower;
     flow->next_upper = load_row(&flow->walk, height, blocks);
     flow->next_lower = load_row(&flow->walk, height, blocks);
     EACH (s, DEPTH) {
-        /* With `break` a compiler may not unroll this. A branch round barriers makes a build slow,
-         * so where an exchange has them an idle stage works, and its result is dropped. */
-        if (s >= (PTX ? active : reached)) continue;
+        if (SKIPS && s >= active) continue; /* with `break` a compiler may not unroll this */
         stage *const kept = &flow->stages[s];
         const stage fresh = lines_of_pair(upper, lower, &flow->walk, s + 2, box, &flow->turn);
         EACH (w, 4) {
@@ -176,8 +177,9 @@ INLINE void feed(pipeline *flow, uint active, uint reached, bool stores, uint he
         }
     }
     if (!stores) return;
-    if (flow->rows_to_store > 0) store_row(flow->to, upper, blocks);
-    if (flow->rows_to_store > 1) store_row(flow->to + PLANES * blocks, lower, blocks);
+    if (flow->rows_to_store > 0) store_row(flow->to, upper, flow->walk.flip, blocks);
+    if (flow->rows_to_store > 1)
+        store_row(flow->to + PLANES * blocks, lower, flow->walk.flip, blocks);
     flow->to += 2 * PLANES * blocks;
     flow->rows_to_store -= 2;
 }
@@ -196,25 +198,23 @@ INLINE void advance_piece(piece work, local room *box)
     const uint top = min((ulong)strip * strip_rows, (ulong)height), pairs = (strip_rows + 1) / 2;
     const bool is_halo = lane == 0 || lane == LANES - 1 || column < 0 || column == blocks;
 
-    pipeline flow = {start_walk(in, width, height, blocks, column, top, steps)};
+    pipeline flow = {start_walk(in, width, height, blocks, column, top, steps, work.parity)};
     flow.next_upper = load_row(&flow.walk, height, blocks);
     flow.next_lower = load_row(&flow.walk, height, blocks);
+    EACH (ahead, AHEAD - 2) ask_for_row(&flow.walk, ahead, height, blocks);
     flow.to = out + (is_halo ? 0 : (ulong)top * (PLANES * blocks) + column);
     flow.rows_to_store = is_halo ? 0 : min(strip_rows, height - top);
     flow.rule = load_law(work.data);
-    flow.parity = work.parity;
+    flow.parity = OPPOSES ? 0 : work.parity;
 
-    /* Not knowing the depth slows a small circuit, so it comes here only for a run's last launch.
-     */
-    if (COMPACT || steps < DEPTH) {
-        for (uint pair = 0; pair < steps + pairs; pair++)
-            feed(&flow, steps, DEPTH, pair >= steps, height, blocks, box);
-        return;
-    }
-    /* Stage s sees nothing true before pair s. */
-    EACH (pair, DEPTH) feed(&flow, pair + 1, pair + 1, false, height, blocks, box);
-#if PTX
-#pragma unroll 2 /* then a stage's old and new sums swap registers instead of being copied */
-#endif
-    for (uint pair = 0; pair < pairs; pair++) feed(&flow, DEPTH, DEPTH, true, height, blocks, box);
+    /* Stage s sees nothing true before pair s. Not knowing the depth slows a small circuit, so once
+     * all are busy it has a loop of its own. That takes two pairs at a time, so that a stage's old
+     * and new sums swap registers instead of being copied. A build's time goes by these copies. */
+    const uint doubles = COMPACT || steps < DEPTH ? 0 : pairs / 2;
+#pragma unroll 1
+    for (uint pair = 0; pair < steps + pairs - 2 * doubles; pair++)
+        feed(&flow, min(pair + 1, steps), pair >= steps, height, blocks, box);
+#pragma unroll 1
+    for (uint n = 0; n < doubles; n++)
+        EACH (pair, 2) feed(&flow, DEPTH, true, height, blocks, box);
 }

@@ -1,4 +1,4 @@
-/* Proving, costing and printing a circuit. */
+/* Costing, opposing, proving and printing a circuit. */
 #include "codegen/circuit.h"
 
 #include <string.h>
@@ -55,6 +55,21 @@ int codegen_pair_cost(const codegen_task *task, const codegen_circuit *circuit, 
         if (read >> codegen_input(sign, 0, CODEGEN_HIGH) & 1) cost += fan_in == 3 ? 2 : 6;
     }
     return cost;
+}
+
+/* The sum of three opposites is the opposite of their sum, so every input changes alike. */
+void codegen_oppose(codegen_circuit *circuit)
+{
+    uint8_t is_opposite[CODEGEN_MOST_SIGNALS];
+    memset(is_opposite, 1, sizeof is_opposite);
+    is_opposite[CODEGEN_ZERO] = 0;
+    for (int i = CODEGEN_INPUTS; i < circuit->signals; i++) {
+        unsigned opposites = 0;
+        for (int k = 0; k < 3; k++)
+            opposites |= (unsigned)is_opposite[circuit->gates[i].in[k]] << k;
+        is_opposite[i] = (uint8_t)truth_oppose_inputs(&circuit->gates[i], opposites);
+    }
+    circuit->outputs[0] ^= !is_opposite[circuit->outputs[0] / 2];
 }
 
 /* ---- The proof ---- */

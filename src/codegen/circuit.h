@@ -33,6 +33,10 @@ int codegen_draft_size(const codegen_task *task);
 bool codegen_search(const codegen_task *task, int fan_in, codegen_circuit *circuit,
                     gridstep_error *err);
 
+/* Makes a map's circuit give the opposite for opposite cells, with as many gates. That turns the
+ * even steps of a rule with B0 into its odd ones. */
+void codegen_oppose(codegen_circuit *circuit);
+
 /* Whether this is a well-formed circuit that does the task in every neighbourhood, in both halves.
  * It may be given any bytes. */
 bool codegen_prove(const codegen_task *task, const codegen_circuit *circuit);

@@ -76,11 +76,10 @@ typedef struct {
 
 static int add_gate(drafter *d, unsigned table, int a, int b, int c)
 {
-    const unsigned opposites = (unsigned)(a % 2 + 2 * (b % 2) + 4 * (c % 2));
-    const unsigned at_zero = table >> opposites & 1;
-    codegen_gate gate = {{(uint16_t)(a / 2), (uint16_t)(b / 2), (uint16_t)(c / 2)}};
-    for (unsigned row = 0; row < 8; row++)
-        gate.table |= (uint16_t)(((table >> (row ^ opposites) & 1) ^ at_zero) << row);
+    codegen_gate gate = {{(uint16_t)(a / 2), (uint16_t)(b / 2), (uint16_t)(c / 2)},
+                         (uint16_t)table};
+    const unsigned at_zero =
+        truth_oppose_inputs(&gate, (unsigned)(a % 2 + 2 * (b % 2) + 4 * (c % 2)));
 
     network *net = d->net;
     int signal = CODEGEN_INPUTS;

@@ -92,7 +92,7 @@ static void run_search(search *s)
     s->least = INT32_MAX;
     for (int n = 0; n < SHORT_WALKS; n++) {
         start_walk(s, n % 2, (is_easy ? 1 : 15) * MILLISECOND);
-        walk(s, 25 * MILLISECOND);
+        walk(s, (is_easy && s->fan_in == 3 ? 10 : 25) * MILLISECOND);
     }
     s->now->circuit = *s->best;
     moves_go_on(s, moves_tidy(s));

@@ -44,6 +44,17 @@ recipe truth_first_recipe(const codegen_task *task, bool counts_first);
  * not if codegen_draft_size accepts the task. */
 bool truth_draft(const codegen_task *task, int fan_in, const recipe *how, network *net);
 
+/* Makes a gate read the opposite of each input whose bit is set in `opposites`. Returns 1 if it
+ * then has to give its own opposite, to keep bit 0 of its table clear. */
+static inline unsigned truth_oppose_inputs(codegen_gate *gate, unsigned opposites)
+{
+    const unsigned table = gate->table, at_zero = table >> opposites & 1;
+    gate->table = 0;
+    for (unsigned row = 0; row < 8; row++)
+        gate->table |= (uint16_t)(((table >> (row ^ opposites) & 1) ^ at_zero) << row);
+    return at_zero;
+}
+
 static inline bool truth_any(truth cases)
 {
     return cases[0] | cases[1];

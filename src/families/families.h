@@ -58,6 +58,7 @@ typedef struct {
     uint32_t side_bits[MODEL_AXES];               /* those sides, or-ed together */
     double cells;                                 /* of all the members */
     bool grows;                                   /* the sizes will change */
+    bool is_window;                               /* few of the members may be awake at once */
 
     /* For tests; 0 leaves each to the family. */
     uint32_t strips; /* how many pieces to cut a grid into */

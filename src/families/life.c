@@ -66,6 +66,20 @@ bool families_size_circuit(const families_job *job, families_circuit_size *size)
     return true;
 }
 
+uint32_t families_word_operations(const families_job *job, families_circuit_size size)
+{
+    const bool has_sides = job->domain.axes[MODEL_X].boundary == MODEL_FIXED ||
+                           job->domain.axes[MODEL_Y].boundary == MODEL_FIXED;
+    return (uint32_t)(LIFE_GATES * size.cost + has_sides * size.signs);
+}
+
+/* Only NVIDIA's barrier has been tried on a GPU, so no other is used unless it is asked for. */
+bool families_life_syncs(const families_job *job, bool would_gain)
+{
+    return job->pace == FAMILIES_SYNCED ||
+           (job->pace == FAMILIES_FASTEST && job->target.has_ptx && would_gain);
+}
+
 /* ---- Source ---- */
 
 static void add_key(const codegen_task *task, int fan_in, base_text *key)
@@ -89,6 +103,12 @@ static bool load_circuit(const codegen_task *task, const char *key, codegen_circ
     return codegen_prove(task, circuit);
 }
 
+static bool prove(const codegen_task *task, const codegen_circuit *circuit, gridstep_error *err)
+{
+    return codegen_prove(task, circuit) ||
+           base_fail(err, GRIDSTEP_DEVICE, "a bug in gridstep: this rule's circuit is wrong");
+}
+
 static bool find_circuit(const codegen_task *task, int fan_in, codegen_circuit *circuit,
                          gridstep_error *err)
 {
@@ -96,9 +116,7 @@ static bool find_circuit(const codegen_task *task, int fan_in, codegen_circuit *
     add_key(task, fan_in, &key);
     bool ok = base_text_ok(&key, err);
     if (ok && !load_circuit(task, key.data, circuit)) {
-        ok = codegen_search(task, fan_in, circuit, err) &&
-             (codegen_prove(task, circuit) ||
-              base_fail(err, GRIDSTEP_DEVICE, "a bug in gridstep: this rule's circuit is wrong"));
+        ok = codegen_search(task, fan_in, circuit, err) && prove(task, circuit, err);
         if (ok)
             base_cache_put(key.data, circuit,
                            offsetof(codegen_circuit, gates) +
@@ -124,16 +142,21 @@ static void add_sign_sets(const codegen_task *task, base_text *source)
     base_text_add(source, "}\n");
 }
 
-static bool add_circuit(const families_job *job, int parity, int line_axis, base_text *source,
-                        gridstep_error *err)
+static bool add_circuits(const families_job *job, int line_axis, base_text *source,
+                         gridstep_error *err)
 {
     const int widest_gate = job->target.has_ptx ? 3 : 2;
     codegen_task task;
     codegen_circuit circuit;
-    codegen_task_of(job->rules[0], parity, line_axis, &task);
+    codegen_task_of(job->rules[0], 0, line_axis, &task);
     if (!find_circuit(&task, job->fan_in ? job->fan_in : widest_gate, &circuit, err)) return false;
     if (task.tree) add_sign_sets(&task, source);
-    codegen_emit(&task, &circuit, parity ? "ODD_PAIR" : "EVEN_PAIR", source);
+    codegen_emit(&task, &circuit, "EVEN_PAIR", source);
+    if (!families_alternates(job)) return true;
+    codegen_task_of(job->rules[0], 1, line_axis, &task);
+    codegen_oppose(&circuit);
+    if (!prove(&task, &circuit, err)) return false;
+    codegen_emit(&task, &circuit, "ODD_PAIR", source);
     return true;
 }
 
@@ -151,8 +174,7 @@ bool families_start_life(const families_job *job, families_form form, const char
                   "#define DECAYS %d\n#define ALTERNATES %d\n#define LISTED %d\n",
                   word, rule->states, size.signs, size.seen, rule->kind != MODEL_TREE,
                   size.alternates, job->rule_count > 1);
-    for (int parity = 0; job->rule_count == 1 && parity <= size.alternates; parity++)
-        if (!add_circuit(job, parity, line_axis, source, err)) return false;
+    if (job->rule_count == 1 && !add_circuits(job, line_axis, source, err)) return false;
     families_add_file(source, "life.cl");
     return true;
 }

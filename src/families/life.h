@@ -16,6 +16,22 @@ typedef struct {
 /* False if no circuit serves the job's rules. It may take a millisecond, so it is for `takes`. */
 bool families_size_circuit(const families_job *job, families_circuit_size *size);
 
+/* ---- On a GPU ---- */
+
+/* However short they are, launches follow each other no sooner. */
+enum { FAMILIES_LAUNCH_CYCLES = 17000 };
+
+/* For a word of cells in a step, without shifts. */
+uint32_t families_word_operations(const families_job *job, families_circuit_size size);
+
+/* Whether launches are to have barriers across groups, given whether those would save time. */
+bool families_life_syncs(const families_job *job, bool would_gain);
+
+/* What life_gpu.cl would take for a step. */
+double families_stream_cycles(const families_job *job, families_circuit_size size);
+
+/* ---- Source and data ---- */
+
 /* Starts a program, up to and including life.cl. A line runs along `line_axis`. */
 bool families_start_life(const families_job *job, families_form form, const char *word,
                          int line_axis, base_text *source, gridstep_error *err);

@@ -1,4 +1,6 @@
-/* Plans for kernels/families/life_gpu.cl. */
+/* Plans for kernels/families/life_gpu.cl. Times are in a GPU's cycles, fitted to an H200. */
+#include <math.h>
+
 #include "families/lanes.h"
 #include "families/life.h"
 
@@ -6,21 +8,28 @@ enum {
     BLOCK_CELLS = 128,
     BLOCK_BYTES = 16,
     SEAM_CELLS = 64, /* copied to each side of the seam; see life_gpu_layout.cl */
-    WARP = 32,
-    PORTABLE_GROUP = 64,
+    LEAST_GROUP = 64,
+    SHAPES = 3,        /* each doubles the group */
+    SQUAD_LANES = 128, /* a warp for each of a compute unit's schedulers */
+    MOST_SQUADS = 16,  /* to try on a compute unit */
     DEPTHS = 16,
     COMPACT_COST = 8,
-    SYNCED_CELLS = 1 << 19, /* of Life for each compute unit; past this a barrier gains nothing */
+
+    PAIR_CYCLES = 21,    /* for each operation on a word, as a squad takes a pair through a stage */
+    ROUND_CYCLES = 8000, /* to start and to end */
+    CACHED_BYTES = 160 << 10, /* of a buffer, for each compute unit */
+    SYNCED_CELLS = 1 << 19,   /* of Life for each compute unit; past this a barrier gains nothing */
 };
 
 static bool suits(const families_target *target)
 {
-    return !target->is_cpu && target->largest_group >= PORTABLE_GROUP;
+    return !target->is_cpu && target->largest_group >= LEAST_GROUP;
 }
 
 static size_t group_size(const families_target *target)
 {
-    return target->has_ptx ? 4 * WARP : PORTABLE_GROUP;
+    if (target->knobs.shape) return (size_t)LEAST_GROUP << (target->knobs.shape - 1);
+    return target->has_ptx ? SQUAD_LANES : LEAST_GROUP;
 }
 
 static bool has_seam(const families_job *job, uint32_t width)
@@ -39,93 +48,148 @@ static uint32_t cost_of(families_form form)
     return form.variant / DEPTHS;
 }
 
-/* NVIDIA gives a lane 255 registers, and Life's eight stages take nearly all. Others give fewer. A
- * large circuit hides the wait for memory with fewer stages, and more would overflow the cache for
- * instructions. */
+/* The stages that fit in a lane's registers. NVIDIA gives it 255, of which Life's eight take nearly
+ * all. AMD gives as many but needs more besides, and Intel, whose teams are narrow, gives far
+ * fewer. A CPU is only ever testing this form. */
+static int stages_held(const families_target *target, families_circuit_size size)
+{
+    const bool is_narrow =
+        target->is_cpu || (target->subgroup_lanes && target->subgroup_lanes < 32);
+    const int spare = (target->has_ptx ? 192 : is_narrow ? 96 : 144) - 16 * size.planes;
+    return spare / (4 * (size.planes + (size.seen > 1)) + size.signs * (size.is_counted ? 16 : 24));
+}
+
+/* A large circuit hides the wait for memory with fewer stages, and more would overflow the cache
+ * for instructions. */
 static uint32_t depth_for(const families_job *job, families_circuit_size size)
 {
     if (job->pace == FAMILIES_ONE_STEP) return 1;
-    const int spare = (job->target.has_ptx ? 192 : 96) - 16 * size.planes;
-    const int stage =
-        4 * (size.planes + (size.seen > 1)) + size.signs * (size.is_counted ? 16 : 24);
-    const int most = (size.alternates ? 6 : 16) / size.cost;
-    return (uint32_t)BASE_MAX(BASE_MIN(spare / stage, most), 2);
+    if (job->target.knobs.depth) return job->target.knobs.depth;
+    const int most = (size.alternates && job->rule_count > 1 ? 6 : 16) / size.cost;
+    return (uint32_t)BASE_MAX(BASE_MIN(stages_held(&job->target, size), most), 2);
 }
 
 /* A barrier costs less than a launch, which tells on a grid that takes only microseconds. But the
  * host waits for each launch that has barriers, so nothing else may cut those short. */
-static bool syncs(const families_job *job, families_circuit_size size)
+static families_form form_for(const families_job *job, families_circuit_size size)
 {
-    if (job->pace != FAMILIES_FASTEST) return job->pace == FAMILIES_SYNCED;
-    return job->target.has_ptx && !job->grows && !has_seam(job, job->side_bits[MODEL_X]) &&
-           job->cells * size.planes * size.cost <= (double)job->target.compute_units * SYNCED_CELLS;
+    const bool is_brief =
+        job->cells * size.planes * size.cost <= (double)job->target.compute_units * SYNCED_CELLS;
+    const bool is_cut = job->grows || has_seam(job, job->side_bits[MODEL_X]);
+    return (families_form){group_size(&job->target),
+                           (uint32_t)size.cost * DEPTHS + depth_for(job, size),
+                           families_life_syncs(job, is_brief && !is_cut)};
 }
 
 static bool takes(const families_job *job, bool is_forced, families_form *form)
 {
     (void)is_forced;
+    const families_target *target = &job->target;
     families_circuit_size size;
-    if (!families_size_circuit(job, &size)) return false;
-    *form = (families_form){group_size(&job->target),
-                            (uint32_t)size.cost * DEPTHS + depth_for(job, size), syncs(job, size)};
+    if (target->knobs.shape > SHAPES || target->knobs.depth >= DEPTHS ||
+        group_size(target) > target->largest_group || !families_size_circuit(job, &size))
+        return false;
+    *form = form_for(job, size);
     return true;
 }
 
-/* The lanes of a work-group that are not a team's halo. */
-static uint64_t working_lanes(const families_target *target)
+/* ---- Cutting a grid into strips ---- */
+
+typedef struct {
+    uint64_t blocks, height;
+    uint64_t working_lanes; /* of a work-group, that are not a team's halo */
+    double units;           /* the compute units that fall to it */
+} extent;
+
+static extent extent_of(const families_job *job, families_form form, uint32_t width,
+                        uint32_t height)
 {
-    const uint64_t group = group_size(target), team = families_team_lanes(target, group);
-    return group / team * (team - 2);
+    const uint64_t team = families_team_lanes(&job->target, form.group_size);
+    return (extent){base_ceil_div(width + 2 * SEAM_CELLS * has_seam(job, width), BLOCK_CELLS),
+                    height, form.group_size / team * (team - 2),
+                    (double)width * height / job->cells * job->target.compute_units};
 }
 
-/* The strips' height at which they give each compute unit this many lanes, and no more. */
-static uint64_t rows_to_fill(const families_job *job, uint64_t lanes, uint64_t blocks,
-                             uint32_t width, uint32_t height)
+typedef struct {
+    uint64_t strip_rows, pieces;
+    double pairs; /* that the busiest compute unit's squads take through each stage, in all */
+} cutting;
+
+static cutting cut_into(extent e, families_form form, uint64_t strips)
 {
-    const uint64_t groups =
-        families_share_of_units(job, width, height) * lanes / group_size(&job->target);
-    return base_ceil_div(height, BASE_MAX(groups * working_lanes(&job->target) / (blocks + 2), 1));
+    cutting c = {base_round_up(base_ceil_div(e.height, BASE_MAX(strips, 1)), 2)};
+    c.pieces =
+        base_ceil_div(base_ceil_div(e.height, c.strip_rows) * (e.blocks + 2) - 2, e.working_lanes);
+    const double squads =
+        ceil(ceil((double)c.pieces / e.units) * (double)form.group_size / SQUAD_LANES);
+    c.pairs = squads * (double)(c.strip_rows + depth_of(form)) / 2;
+    return c;
 }
 
-/* A strip wastes about DEPTH rows, so there are only as many as can all run at once. */
-static uint64_t strip_rows_for(const families_job *job, uint32_t depth, uint64_t blocks,
-                               uint32_t width, uint32_t height)
+/* Gives each compute unit at most this many lanes, if one strip does not have more. */
+static cutting cut_to_fill(extent e, families_form form, double lanes)
 {
-    if (job->strips) return base_ceil_div(height, job->strips);
-    if (job->pace == FAMILIES_ONE_STEP) return rows_to_fill(job, 1024, blocks, width, height);
-    const uint64_t rows = rows_to_fill(job, 256, blocks, width, height);
-    /* Where waste would be most of the work, it pays to leave half of the lanes unused. */
-    return rows > depth ? rows : rows_to_fill(job, 128, blocks, width, height);
+    const uint64_t groups = (uint64_t)fmax(e.units * lanes / (double)form.group_size, 1);
+    return cut_into(e, form, groups * e.working_lanes / (e.blocks + 2));
 }
+
+/* A strip wastes about DEPTH rows, so the fewest are best that keep every compute unit busy. That
+ * takes two squads, one to work while the other waits for memory, unless the grid is in the cache.
+ * More serve a grid that is so wide that a few strips cannot be shared evenly. */
+static cutting cut(const families_job *job, families_form form, extent e)
+{
+    if (job->strips) return cut_into(e, form, job->strips);
+    const double bytes = job->cells / 8 * model_planes_for(job->rules[0]->states);
+    const bool is_cached =
+        job->target.has_ptx && bytes <= (double)job->target.compute_units * CACHED_BYTES;
+    int squads = job->pace == FAMILIES_ONE_STEP ? MOST_SQUADS / 2 : is_cached ? 1 : 2;
+    cutting best = cut_to_fill(e, form, squads * SQUAD_LANES);
+    for (int more = squads / 2 * 2 + 2; more <= MOST_SQUADS; more += 2) {
+        const cutting c = cut_to_fill(e, form, more * SQUAD_LANES);
+        if (c.pairs * 1.03 >= best.pairs) continue;
+        best = c;
+        squads = more;
+    }
+    const uint32_t share = job->target.knobs.pieces;
+    return share ? cut_to_fill(e, form, squads * SQUAD_LANES * (share / 100.0)) : best;
+}
+
+double families_stream_cycles(const families_job *job, families_circuit_size size)
+{
+    const families_form form = form_for(job, size);
+    const cutting c = cut(job, form, extent_of(job, form, job->most[MODEL_X], job->most[MODEL_Y]));
+    const double round =
+        ROUND_CYCLES + c.pairs * depth_of(form) * PAIR_CYCLES * families_word_operations(job, size);
+    return (form.syncs ? round : fmax(round, FAMILIES_LAUNCH_CYCLES)) / depth_of(form);
+}
+
+/* ---- Plans and source ---- */
 
 static families_plan plan(const families_job *job, families_form form, uint32_t width,
                           uint32_t height)
 {
     const uint64_t planes = (uint64_t)model_planes_for(job->rules[0]->states);
-    const uint32_t copied = has_seam(job, width) ? SEAM_CELLS : 0;
-    const uint64_t blocks = base_ceil_div(width + 2 * copied, BLOCK_CELLS);
-    const uint64_t strip_rows =
-        base_round_up(strip_rows_for(job, depth_of(form), blocks, width, height), 2);
-    const uint64_t lanes = base_ceil_div(height, strip_rows) * (blocks + 2);
+    const extent e = extent_of(job, form, width, height);
+    const cutting c = cut(job, form, e);
     return (families_plan){
         .depth = depth_of(form),
-        .pitch = (uint32_t)blocks,
-        .strip_rows = (uint32_t)strip_rows,
-        .mend_interval = copied,
-        .pieces = base_ceil_div(lanes - 2, working_lanes(&job->target)),
-        .buffer_bytes = blocks * BLOCK_BYTES * height * planes,
-        .work = base_saturating_mul(blocks * BLOCK_BYTES * height, cost_of(form)),
-        .row_bytes = blocks * BLOCK_BYTES * planes,
+        .pitch = (uint32_t)e.blocks,
+        .strip_rows = (uint32_t)c.strip_rows,
+        .mend_interval = has_seam(job, width) ? SEAM_CELLS : 0,
+        .pieces = c.pieces,
+        .buffer_bytes = e.blocks * BLOCK_BYTES * height * planes,
+        .work = base_saturating_mul(e.blocks * BLOCK_BYTES * height, cost_of(form)),
+        .row_bytes = e.blocks * BLOCK_BYTES * planes,
     };
 }
 
-/* The portable form is slow to build, so only the smallest circuits are unrolled in it. */
+/* A CPU is slow to build this form, so only the smallest circuits are unrolled for it. */
 static bool is_compact(const families_job *job)
 {
     families_circuit_size size;
     if (!families_size_circuit(job, &size)) return true;
-    return job->target.has_ptx ? size.cost >= COMPACT_COST
-                               : size.cost > 1 || size.planes > 1 || size.alternates;
+    if (!job->target.is_cpu) return size.cost >= COMPACT_COST;
+    return size.cost > 1 || size.planes > 1 || size.alternates;
 }
 
 static bool source(const families_job *job, families_form form, base_text *text,
@@ -133,6 +197,7 @@ static bool source(const families_job *job, families_form form, base_text *text,
 {
     if (!families_start_life(job, form, "uint", MODEL_X, text, err)) return false;
     base_text_add(text, "#define DEPTH %u\n#define COMPACT %d\n", depth_of(form), is_compact(job));
+    base_text_add(text, "#define SKIPS %d\n", !job->target.is_cpu);
     families_add_lanes(&job->target, form.group_size, text);
     families_add_file(text, "life_gpu_layout.cl");
     families_add_file(text, "life_gpu.cl");

@@ -1,31 +1,66 @@
 /* Plans for kernels/families/life_tile.cl. Times are in a GPU's cycles for one step, and were
- * fitted to an H100. */
+ * fitted to an H200. */
+#include <math.h>
+
 #include "families/life.h"
 
 enum {
-    ROWS = 4,
     HALO = 32,
     WARP = 32,
+    FULL_LANES = 4 * WARP, /* a warp for each of a compute unit's schedulers */
     MOST_LANES = 1024,
-    GROWING_LANES = 256, /* for a grid whose size will change, since each group size is a build */
+    SURE_LANES = 256, /* that any GPU has the registers for */
+    QUICK_ROWS = 4,
+    GROWN_ROWS = 12,
+    MOST_SYNCED_ROWS = 16, /* taller lanes were a seventh slower in a kernel with barriers */
     TINY_CELLS = 128 * 128,
 
-    LANE_CYCLES = 170,    /* however few lanes there are */
-    BARRIER_CYCLES = 110, /* the share of a barrier across groups, and of a launch */
-    LAUNCH_CYCLES = 250,
-    STREAM_CYCLES = 1250, /* the least that life_gpu.cl takes */
-    STREAM_CELLS = 190,   /* that a unit streams in each further cycle */
+    LEAST_CYCLES = 90,   /* to trade words, however few there are */
+    ROUND_CYCLES = 70,   /* a step's share of a barrier across groups, or of a launch */
+    GROUP_CYCLES = 10,   /* and for each of a compute unit's groups */
+    BRIEF_CYCLES = 1000, /* so few that a compute unit holds all its groups at once */
 };
+
+/* The cycles that a scheduler takes for a warp's operation, of which 2 are the arithmetic. */
+#define OPERATION_CYCLES 2.4
+/* For loading and storing a tile. */
+#define ROUND_FACTOR 1.1
+
+/* By the knob for shapes. Taller lanes repeat less work, but leave more of a GPU idle. */
+static const uint32_t lane_rows[] = {2, 4, 6, 8, 10, 12, 14, 16, 20, 24};
+
+/* A form's variant. */
+typedef struct {
+    uint32_t rows, signs, cost;
+    bool is_ragged, is_short[MODEL_AXES];
+} shape;
+
+static uint32_t variant_of(shape s)
+{
+    return (uint32_t)(s.is_ragged | s.is_short[MODEL_X] << 1 | s.is_short[MODEL_Y] << 2) |
+           s.signs << 3 | s.rows << 5 | s.cost << 10;
+}
+
+static shape shape_of(uint32_t variant)
+{
+    return (shape){variant >> 5 & 31,
+                   variant >> 3 & 3,
+                   variant >> 10,
+                   variant & 1,
+                   {variant & 2, variant & 4}};
+}
+
+static bool suits(const families_target *target)
+{
+    return !target->is_cpu && target->largest_group >= SURE_LANES;
+}
+
+/* ---- Tiles ---- */
 
 typedef struct {
     uint64_t across, down; /* lanes */
     uint64_t tiles;
 } tiling;
-
-static bool suits(const families_target *target)
-{
-    return !target->is_cpu && target->largest_group >= GROWING_LANES;
-}
 
 static uint64_t tiles_along(uint64_t side, uint64_t lanes, uint64_t unit)
 {
@@ -34,80 +69,162 @@ static uint64_t tiles_along(uint64_t side, uint64_t lanes, uint64_t unit)
     return lanes * unit > halos ? base_ceil_div(side, lanes * unit - halos) : UINT32_MAX;
 }
 
-/* The tile of at most this many lanes that covers a grid in the fewest. */
-static tiling tile_for(uint64_t lanes, uint64_t width, uint64_t height)
+/* The tile of at most this many lanes that covers a grid in the fewest; of several, the widest. */
+static tiling tile_for(uint64_t lanes, uint64_t rows, uint64_t width, uint64_t height)
 {
     tiling best = {.tiles = UINT64_MAX};
     for (uint64_t across = 1; across <= BASE_MIN(lanes, base_ceil_div(width, 32)); across++) {
-        const uint64_t down = BASE_MIN(lanes / across, base_ceil_div(height, ROWS));
-        const uint64_t tiles = tiles_along(width, across, 32) * tiles_along(height, down, ROWS);
-        if (tiles < best.tiles) best = (tiling){across, down, tiles};
+        const uint64_t down = BASE_MIN(lanes / across, base_ceil_div(height, rows));
+        const uint64_t tiles = tiles_along(width, across, 32) * tiles_along(height, down, rows);
+        if (tiles <= best.tiles) best = (tiling){across, down, tiles};
     }
     return best;
 }
 
-static bool has_room(const families_job *job, families_circuit_size size, uint64_t lanes)
+/* HELD. Local memory also has the two places past the sides, and the crew's note. */
+static uint64_t lanes_held(const families_job *job, shape s, uint64_t group_size)
 {
-    const uint64_t sheets = 2 * sizeof(uint32_t) * ROWS * (uint64_t)size.signs * (lanes + 2);
-    /* The largest groups leave a lane few registers. */
-    const uint64_t most =
-        job->target.has_ptx && size.planes * size.cost <= 2 ? MOST_LANES : GROWING_LANES;
-    return lanes <= BASE_MIN(most, job->target.largest_group) &&
-           sheets + 256 <= job->target.local_memory;
+    const uint64_t place = 2 * sizeof(uint32_t) * s.rows * s.signs, spare = 2 * place + 128;
+    return BASE_MIN((BASE_MAX(job->target.local_memory, spare) - spare) / place, group_size);
 }
 
-/* Only NVIDIA's barrier has been tried on a GPU, so no other is used unless it is asked for. */
-static bool may_sync(const families_job *job)
+/* ---- Choosing a form ---- */
+
+typedef struct {
+    uint64_t lanes, tiles;
+    shape s;
+    double cycles; /* infinite if it cannot be */
+    bool syncs;
+} candidate;
+
+/* Each form is a build, so grids that change their size get one of two, and tests get one. */
+static bool is_settled(const families_job *job)
 {
-    return job->pace == FAMILIES_SYNCED || (job->pace == FAMILIES_FASTEST && job->target.has_ptx);
+    return job->grows || job->strips;
 }
 
-static double cycles_of(const families_job *job, uint64_t lanes, uint64_t tiles)
+static bool is_allowed(const families_job *job, families_circuit_size size, uint64_t lanes, shape s)
 {
-    const uint64_t per_unit =
-        base_ceil_div(base_saturating_mul(tiles, job->members), job->target.compute_units);
-    const double own = BASE_MAX((double)per_unit * (double)lanes, LANE_CYCLES);
-    if (tiles == 1) return own;
-    return own + (may_sync(job) ? BARRIER_CYCLES : LAUNCH_CYCLES);
+    const uint64_t load = (uint64_t)size.planes * s.cost;
+    /* Large groups leave a lane few registers. Tall lanes need many, and take long to build. */
+    const uint64_t most = job->target.has_ptx && load <= 2 ? MOST_LANES : SURE_LANES;
+    if (lanes > BASE_MIN(most, job->target.largest_group) ||
+        lanes_held(job, s, lanes) + WARP <= lanes || (s.rows > QUICK_ROWS && s.rows * load > 24))
+        return false;
+    if (job->strips)
+        return lanes == SURE_LANES && (job->target.knobs.shape || s.rows == QUICK_ROWS);
+    if (!job->grows) return !job->is_window || s.rows == QUICK_ROWS;
+    return s.rows == QUICK_ROWS
+               ? lanes == SURE_LANES
+               : s.rows == GROWN_ROWS && lanes == BASE_MIN(most, (uint64_t)3 * FULL_LANES);
 }
 
-/* The variant is twice the circuit's cost, plus RAGGED. */
+/* Whether some member may wrap round in the middle of a lane. */
+static bool may_split(const families_job *job, int axis, uint32_t unit)
+{
+    if (job->domain.axes[axis].boundary == MODEL_FIXED) return false;
+    const bool is_known = job->least[axis] == job->most[axis] || __builtin_popcount(unit) == 1;
+    return is_settled(job) || !is_known || job->side_bits[axis] % unit;
+}
+
+static void fit_edges(const families_job *job, tiling tile, shape *s)
+{
+    const bool is_uniform = !is_settled(job) && job->least[MODEL_X] == job->most[MODEL_X] &&
+                            job->least[MODEL_Y] == job->most[MODEL_Y];
+    const bool spans_x = tile.across * 32 >= job->most[MODEL_X];
+    const bool spans_y = tile.down * s->rows >= job->most[MODEL_Y];
+    s->is_ragged = may_split(job, MODEL_X, 32) && !(is_uniform && spans_x);
+    s->is_short[MODEL_X] = may_split(job, MODEL_X, 32) && (!is_uniform || spans_x);
+    s->is_short[MODEL_Y] = may_split(job, MODEL_Y, s->rows) && (!is_uniform || spans_y);
+}
+
+static double groups_per_unit(const families_job *job, candidate c)
+{
+    return ceil((double)c.tiles * job->members / job->target.compute_units);
+}
+
+static double cycles_of(const families_job *job, families_circuit_size size, candidate c)
+{
+    const uint32_t edge_work =
+        2 * c.s.signs * (uint32_t)(c.s.is_short[MODEL_X] + c.s.is_short[MODEL_Y]);
+    const double operations =
+        c.s.rows * (families_word_operations(job, size) + 2 * c.s.signs + edge_work) +
+        8 * c.s.signs;
+    const double per_unit = groups_per_unit(job, c);
+    const double own = LEAST_CYCLES + OPERATION_CYCLES * operations *
+                                          ceil(per_unit * (double)c.lanes / FULL_LANES);
+    return c.tiles == 1 ? own : ROUND_FACTOR * own + ROUND_CYCLES + GROUP_CYCLES * per_unit;
+}
+
+static candidate consider(const families_job *job, families_circuit_size size, uint64_t lanes,
+                          uint32_t rows)
+{
+    candidate c = {lanes, .s = {rows, (uint32_t)size.signs, (uint32_t)size.cost},
+                   .cycles = INFINITY};
+    if (!is_allowed(job, size, lanes, c.s)) return c;
+    const tiling tile =
+        tile_for(lanes_held(job, c.s, lanes), rows, job->most[MODEL_X], job->most[MODEL_Y]);
+    if (tile.tiles >= UINT32_MAX) return c;
+    c.tiles = tile.tiles;
+    fit_edges(job, tile, &c.s);
+    c.cycles = cycles_of(job, size, c);
+    /* A crew with fewer groups than tiles may share them unevenly between the compute units. */
+    const bool is_even = groups_per_unit(job, c) <= 2 || c.cycles < BRIEF_CYCLES;
+    c.syncs = (is_settled(job) || c.tiles > 1) &&
+              families_life_syncs(job, job->grows || (is_even && rows <= MOST_SYNCED_ROWS));
+    if (c.tiles > 1 && !c.syncs) c.cycles = fmax(c.cycles, (double)FAMILIES_LAUNCH_CYCLES / HALO);
+    return c;
+}
+
+/* Whoever asks for a barrier across groups gets one, unless the grid is tiny. */
+static bool is_better(const families_job *job, candidate a, candidate b)
+{
+    const bool wants_crew =
+        job->pace == FAMILIES_SYNCED && job->members == 1 && job->cells > TINY_CELLS;
+    if (wants_crew && a.tiles && b.tiles && a.syncs != b.syncs) return a.syncs;
+    return a.cycles < b.cycles;
+}
+
+static candidate choose(const families_job *job, families_circuit_size size)
+{
+    const families_knobs knobs = job->target.knobs;
+    const uint64_t least_lanes = job->target.has_ptx ? WARP : 2 * WARP;
+    candidate best = {.cycles = INFINITY};
+    for (size_t i = 0; i < BASE_COUNT(lane_rows); i++) {
+        if (knobs.shape && knobs.shape != i + 1) continue;
+        for (uint64_t lanes = least_lanes; lanes <= MOST_LANES;
+             lanes += BASE_MIN(lanes, FULL_LANES)) {
+            const candidate c = consider(job, size, lanes, lane_rows[i]);
+            if (is_better(job, c, best)) best = c;
+        }
+    }
+    if (!knobs.pieces || !best.tiles) return best;
+    return consider(job, size,
+                    base_round_up(base_ceil_div(best.lanes * 100, knobs.pieces), least_lanes),
+                    best.s.rows);
+}
+
 static bool takes(const families_job *job, bool is_forced, families_form *form)
 {
     families_circuit_size size;
     if (job->pace == FAMILIES_ONE_STEP || !families_has_one_outside(job) ||
         !families_size_circuit(job, &size))
         return false;
-    const uint64_t width = job->most[MODEL_X], height = job->most[MODEL_Y];
-    const bool wants_crew =
-        job->pace == FAMILIES_SYNCED && job->members == 1 && width * height > TINY_CELLS;
-    const double stream = STREAM_CYCLES + job->cells / job->target.compute_units / STREAM_CELLS;
-    double least = is_forced ? 1e30 : stream;
-    *form = (families_form){0};
-    for (uint64_t lanes = job->target.has_ptx ? WARP : 2 * WARP; has_room(job, size, lanes);
-         lanes *= 2) {
-        const uint64_t tiles = tile_for(lanes, width, height).tiles;
-        const double cycles = cycles_of(job, lanes, tiles);
-        const bool is_settled = job->grows || job->strips;
-        if (tiles >= UINT32_MAX || cycles >= least || (is_settled && lanes != GROWING_LANES) ||
-            (wants_crew && tiles == 1 && form->group_size))
-            continue;
-        least = cycles;
-        const bool is_ragged =
-            is_settled || job->side_bits[MODEL_X] % 32 || job->side_bits[MODEL_Y] % ROWS;
-        *form = (families_form){lanes, 2 * (uint32_t)size.cost + is_ragged,
-                                may_sync(job) && (is_settled || tiles > 1)};
-    }
-    return form->group_size != 0;
+    const candidate best = choose(job, size);
+    *form = (families_form){best.lanes, variant_of(best.s), best.syncs};
+    return best.cycles < (is_forced ? INFINITY : families_stream_cycles(job, size));
 }
+
+/* ---- Plans and source ---- */
 
 static families_plan plan(const families_job *job, families_form form, uint32_t width,
                           uint32_t height)
 {
-    const tiling tile =
-        tile_for(job->strips ? 64 + 32 * job->strips : form.group_size, width, height);
-    const uint64_t work =
-        tile.tiles * form.group_size * ROWS * sizeof(uint32_t) * (form.variant / 2);
+    const shape s = shape_of(form.variant);
+    const uint64_t lanes =
+        job->strips ? BASE_MIN(64 + 32 * job->strips, form.group_size) : form.group_size;
+    const tiling tile = tile_for(lanes_held(job, s, lanes), s.rows, width, height);
+    const uint64_t work = tile.tiles * form.group_size * s.rows * sizeof(uint32_t) * s.cost;
     /* A few milliseconds' worth, whether the device is full or nearly idle. */
     const uint64_t unlimited =
         BASE_CLAMP((UINT64_C(1) << 34) / job->members / (work + 1), HALO, 1 << 14);
@@ -126,8 +243,11 @@ static bool source(const families_job *job, families_form form, base_text *text,
                    gridstep_error *err)
 {
     if (!families_start_life(job, form, "uint", MODEL_X, text, err)) return false;
-    base_text_add(text, "#define ROWS %d\n#define HALO %d\n#define RAGGED %u\n", ROWS, HALO,
-                  form.variant % 2);
+    const shape s = shape_of(form.variant);
+    base_text_add(text, "#define ROWS %u\n#define HALO %d\n#define HELD %u\n", s.rows, HALO,
+                  (uint32_t)lanes_held(job, s, form.group_size));
+    base_text_add(text, "#define RAGGED %d\n#define SHORT_X %d\n#define SHORT_Y %d\n", s.is_ragged,
+                  s.is_short[MODEL_X], s.is_short[MODEL_Y]);
     families_add_file(text, "life_tile.cl");
     families_add_file(text, "launches.cl");
     return true;

@@ -58,7 +58,7 @@ bool families_plan_window(const families_job *job, const families_entry *forced,
     *window = (families_window){
         {job->target, job->rules, job->rule_count, .pace = FAMILIES_BLOCKED, .members = windows,
          .most = {side, side}, .least = {side, side}, .side_bits = {side, side},
-         .cells = (double)windows * side * side, .fan_in = job->fan_in},
+         .cells = (double)windows * side * side, .is_window = true, .fan_in = job->fan_in},
         .halo = halo,
         .depth = job->pace == FAMILIES_ONE_STEP ? 1 : steps,
     };

@@ -117,6 +117,28 @@ static void any_rule_gets_a_correct_circuit(void **state)
     }
 }
 
+static void odd_steps_take_the_opposite_circuit(void **state)
+{
+    (void)state;
+    static const char *const rules[] = {"B0/S", "B0158/S023", "B02a/S1e4", "B01/S2H", "B03/S1V"};
+    for (size_t i = 0; i < 2 * BASE_COUNT(rules); i++) {
+        const model_rule *rule = rule_of(rules[i / 2]);
+        const int fan_in = 2 + (int)(i % 2);
+        codegen_task even, odd;
+        codegen_circuit circuit;
+        assert_true(families_rule_alternates(rule));
+        assert_true(codegen_task_of(rule, 0, MODEL_X, &even) &&
+                    codegen_task_of(rule, 1, MODEL_X, &odd));
+        check_ok(codegen_search(&even, fan_in, &circuit, &err));
+        const int cost = codegen_pair_cost(&even, &circuit, fan_in);
+        assert_false(codegen_prove(&odd, &circuit));
+        codegen_oppose(&circuit);
+        assert_true(codegen_prove(&odd, &circuit));
+        assert_int_equal(codegen_pair_cost(&odd, &circuit, fan_in), cost);
+        model_rule_release(rule);
+    }
+}
+
 static void the_search_repeats_itself(void **state)
 {
     (void)state;
@@ -210,6 +232,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(known_rules_get_small_circuits),
         cmocka_unit_test(any_rule_gets_a_correct_circuit),
+        cmocka_unit_test(odd_steps_take_the_opposite_circuit),
         cmocka_unit_test(the_search_repeats_itself),
         cmocka_unit_test(the_proof_refuses_what_is_wrong),
         cmocka_unit_test(rules_are_sized_or_declined),

@@ -1,7 +1,7 @@
 /* The families that step circuits against the reference: each in each form that the device can run,
  * with each strategy and boundary, on awkward sizes and step counts. It uses the device of
  * $GRIDSTEP_DEVICE. `--small` keeps to what a simulator such as Oclgrind can finish, and a
- * family's name to that family. */
+ * family's name to that family, and a number after the name to that setting. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -9,7 +9,7 @@
 #include "rule_trial.h"
 
 static bool small;
-static const char *only;
+static const char *only, *only_setting;
 
 /* What one built program can do. Sizes are free, but each of these costs a build. */
 typedef struct {
@@ -17,8 +17,9 @@ typedef struct {
     const char *suffix;   /* the start of a tube's */
     bool is_life;         /* otherwise a random rule */
     bool all_strategies;
-    bool streams_only; /* the families for small grids decline it */
-    int fan_in;        /* 0 for the device's own */
+    bool streams_only;   /* the families for small grids decline it */
+    int fan_in;          /* 0 for the device's own */
+    uint32_t tile_shape; /* the knob for life-tile */
 } setting;
 
 static const setting settings[] = {
@@ -26,9 +27,9 @@ static const setting settings[] = {
     {NULL, "", .is_life = true, .all_strategies = true},
     {NULL, ":T0,", .is_life = true},
     {"periodic", "", .fan_in = 3, .streams_only = true},
-    {"fixed", "", .all_strategies = true},
-    {"fixed:1,periodic", ""},
-    {"periodic,fixed:1", ""},
+    {"fixed", "", .all_strategies = true, .tile_shape = 3},
+    {"fixed:1,periodic", "", .tile_shape = 5},
+    {"periodic,fixed:1", "", .tile_shape = 8},
     {"fixed:1,fixed", "", .streams_only = true},
     {"fixed,fixed:1", "", .fan_in = 2, .streams_only = true},
     {NULL, ":P", .streams_only = true},
@@ -92,13 +93,14 @@ static model_counts lively_rule(uint64_t *random)
 }
 
 /* The families for small grids. Their limits, and a choice of `strips` that spares builds. */
-static void fit_to_family(const char *name, rule_trial *t)
+static void fit_to_family(const char *name, const setting *s, rule_trial *t)
 {
     if (strcmp(name, "life-small") == 0 && t->params.size[1])
         t->params.size[1] = BASE_MAX(t->params.size[1], 4);
     if (strcmp(name, "life-tile") != 0) return;
     if (t->strategy < ENGINE_BLOCKED) t->strategy = ENGINE_GLOBAL_SYNC;
     t->tuning.strips = BASE_MAX(t->tuning.strips, 1);
+    t->tuning.knobs.shape = s->tile_shape;
 }
 
 static void check_form(const char *name, bool portable)
@@ -108,11 +110,13 @@ static void check_form(const char *name, bool portable)
     /* Building a GPU's form takes a CPU long, and the test of circuits has more boundaries for it.
      */
     const bool is_dear = is_in_groups && (small || device_describe(rule_trial_device())->is_cpu);
-    uint64_t random = check_seed(), trials = 0, lively = 0;
+    uint64_t trials = 0, lively = 0;
     for (const setting *s = settings; s < settings + BASE_COUNT(settings); s++) {
+        if (only_setting && strtol(only_setting, NULL, 10) != s - settings) continue;
         if (s->streams_only && (!streams || is_dear)) continue;
         if (small && is_in_groups && !s->boundary)
             continue; /* a plane's margin is too much for it */
+        uint64_t random = check_seed() + (uint64_t)(s - settings);
         const model_counts rule = s->is_life ? MODEL_LIFE : lively_rule(&random);
         const uint32_t stride = small || !s->boundary ? 6 : 1 + (s > settings);
         const size_t count = BASE_COUNT(widths) - (small ? 6 : streams ? 0 : 5);
@@ -121,7 +125,7 @@ static void check_form(const char *name, bool portable)
             rule_trial t = random_trial(s, &text, widths[w], &random);
             t.tuning.family = rule_trial_family(name);
             t.tuning.portable = portable;
-            fit_to_family(name, &t);
+            fit_to_family(name, s, &t);
             const rule_outcome outcome = rule_trial_run(&t);
             check_strategy_ran(&t, &outcome.report);
             lively += outcome.population > 0;
@@ -129,16 +133,18 @@ static void check_form(const char *name, bool portable)
         }
     }
     print_message("%s%s: %" PRIu64 " trials\n", name, portable ? " (portable)" : "", trials);
-    assert_true(lively > trials / 2);
+    assert_true(only_setting || lively > trials / 2);
 }
 
-/* Sides that are whole lanes get a quicker form, in a group size that the family chooses. */
-static void even_tiles_match_the_reference(void **state)
+/* Left to itself, the family chooses its group and lanes, and leaves out what the sides do not
+ * need. */
+static void chosen_tiles_match_the_reference(void **state)
 {
     (void)state;
-    static const uint64_t sizes[][2] = {{64, 64},   {32, 4},   {96, 40},  {320, 100},
-                                        {1024, 12}, {32, 600}, {512, 512}};
-    for (size_t i = 0; i < (small ? 2 : BASE_COUNT(sizes)); i++) {
+    static const uint64_t sizes[][2] = {{64, 64},   {32, 4},   {71, 40},   {96, 41},  {320, 100},
+                                        {1024, 12}, {32, 600}, {512, 512}, {701, 333}};
+    if (only && (only_setting || strcmp(only, "life-tile") != 0)) skip();
+    for (size_t i = 0; i < (small ? 4 : BASE_COUNT(sizes)); i++) {
         const rule_trial t = {*GRIDSTEP_SIM_PARAMS(.rule = "B3/S23", .soup = 0.4,
                                                    .seed = check_seed(),
                                                    .size = {sizes[i][0], sizes[i][1]}),
@@ -147,6 +153,33 @@ static void even_tiles_match_the_reference(void **state)
                               {small ? 1 : 33, small ? 2 : 100}};
         const rule_outcome outcome = rule_trial_run(&t);
         check_strategy_ran(&t, &outcome.report);
+    }
+}
+
+/* Whatever `bench --tune` tries. */
+static void knobs_change_no_cell(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *family, *rule;
+        families_knobs knobs;
+    } cases[] = {
+        {"life-tile", "B3/S23", {.shape = 6, .pieces = 200}},
+        {"life-gpu", "B3/S23", {.shape = 2, .depth = 3, .pieces = 150}},
+        {"range-gpu", "R2,C0,M1,S6..12,B7..9,NM", {.shape = 2, .depth = 3, .pieces = 400}},
+        {"tree-cpu", "WireWorld", {.depth = 5, .pieces = 300}},
+    };
+    if (small || (only && strcmp(only, "knobs") != 0)) skip();
+    for (size_t i = 0; i < BASE_COUNT(cases); i++) {
+        const rule_trial t = {*GRIDSTEP_SIM_PARAMS(.rule = cases[i].rule, .soup = 0.4,
+                                                   .seed = check_seed(), .size = {700, 333}),
+                              {rule_trial_family(cases[i].family), .knobs = cases[i].knobs},
+                              ENGINE_BLOCKED,
+                              {7, 40}};
+        const rule_outcome outcome = rule_trial_run(&t);
+        assert_true(outcome.population > 0);
+        if (cases[i].knobs.depth)
+            assert_int_equal(outcome.report.steps_per_launch, cases[i].knobs.depth);
     }
 }
 
@@ -167,7 +200,9 @@ int main(int argc, char **argv)
 {
     small = argc > 1 && strcmp(argv[1], "--small") == 0;
     only = argc > 1 && !small ? argv[1] : NULL;
+    only_setting = only && argc > 2 ? argv[2] : NULL;
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_family_matches_the_reference),
-                                       cmocka_unit_test(even_tiles_match_the_reference)};
+                                       cmocka_unit_test(chosen_tiles_match_the_reference),
+                                       cmocka_unit_test(knobs_change_no_cell)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

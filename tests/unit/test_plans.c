@@ -1,4 +1,6 @@
 /* Plans, for devices and sizes that a test machine does not have. */
+#include <string.h>
+
 #include "check.h"
 #include "families/families.h"
 
@@ -7,11 +9,14 @@ static const families_target cpu = {true, false, 64, 4096},
                              other_gpu = {false, false, 1, 256, 32 << 10},
                              tiny = {false, false, 4, 16};
 
-static families_job job_of(families_target target, const model_rule *const *rule,
-                           families_pace pace, uint32_t width, uint32_t height)
+static families_job job_of(families_target target, families_pace pace, uint32_t width,
+                           uint32_t height)
 {
+    static model_rule life = {MODEL_MAP, 2, 1};
+    static const model_rule *const rule = &life;
+    life.maps[0] = life.maps[1] = model_map_of_counts(MODEL_LIFE);
     return (families_job){target,
-                          rule,
+                          &rule,
                           1,
                           .pace = pace,
                           .members = 1,
@@ -23,9 +28,7 @@ static families_job job_of(families_target target, const model_rule *const *rule
 
 static const char *family_for(families_target target, uint32_t side)
 {
-    const model_map map = model_map_of_counts(MODEL_LIFE);
-    const model_rule *life = &(model_rule){MODEL_MAP, 2, 1, .maps = {map, map}};
-    const families_job job = job_of(target, &life, FAMILIES_FASTEST, side, side);
+    const families_job job = job_of(target, FAMILIES_FASTEST, side, side);
     families_form form;
     return families_choose(&job, &form)->name;
 }
@@ -38,28 +41,51 @@ static void the_form_follows_what_the_device_reports(void **state)
     assert_string_equal(family_for(other_gpu, 16384), "life-gpu");
     assert_string_equal(family_for(cpu, 64), "life-small");
     assert_string_equal(family_for(nvidia, 1024), "life-tile");
+    assert_string_equal(family_for(nvidia, 4096), "life-tile");
     assert_string_equal(family_for(tiny, 16384), "life-cpu");
 }
 
 static void the_cpu_form_has_barriers_only_on_a_cpu(void **state)
 {
     (void)state;
-    const model_map map = model_map_of_counts(MODEL_LIFE);
-    const model_rule *life = &(model_rule){MODEL_MAP, 2, 1, .maps = {map, map}};
     const families_target targets[] = {cpu, tiny};
     for (size_t t = 0; t < BASE_COUNT(targets); t++) {
-        const families_job job = job_of(targets[t], &life, FAMILIES_SYNCED, 16384, 16384);
+        const families_job job = job_of(targets[t], FAMILIES_SYNCED, 16384, 16384);
         families_form form;
         assert_string_equal(families_choose(&job, &form)->name, "life-cpu");
         assert_int_equal(form.syncs, targets[t].is_cpu);
     }
 }
 
+/* The grid's cells, as a share of those that an H200 computes or has the time to. */
+static double share_kept(uint32_t width, uint32_t height)
+{
+    const families_job job = job_of(nvidia, FAMILIES_FASTEST, width, height);
+    families_form form;
+    const families_entry *family = families_choose(&job, &form);
+    const families_plan plan = family->plan(&job, form, width, height);
+    const uint64_t turns = base_round_up(plan.pieces, nvidia.compute_units);
+    const double piece = strcmp(family->name, "life-tile") == 0
+                             ? 8 * (double)plan.work / (double)plan.pieces
+                             : 128.0 * (double)form.group_size * (plan.strip_rows + plan.depth);
+    return job.cells / piece / (double)turns;
+}
+
+static void no_size_wastes_most_of_a_gpu(void **state)
+{
+    (void)state;
+    for (uint32_t side = 4096; side < 500000; side += side / 29 + 1) {
+        const double shares[] = {share_kept(side, side), share_kept(32 * side, side / 16),
+                                 share_kept(side / 16, 32 * side)};
+        for (size_t i = 0; i < BASE_COUNT(shares); i++)
+            if (shares[i] < 0.45 || shares[i] > 1)
+                check_fail("side %u, shape %zu: %g", side, i, shares[i]);
+    }
+}
+
 static void check_plan(families_target target, families_pace pace, uint32_t width, uint32_t height)
 {
-    const model_map map = model_map_of_counts(MODEL_LIFE);
-    const model_rule *life = &(model_rule){MODEL_MAP, 2, 1, .maps = {map, map}};
-    const families_job job = job_of(target, &life, pace, width, height);
+    const families_job job = job_of(target, pace, width, height);
     families_form form;
     const families_entry *family = families_choose(&job, &form);
     const families_plan plan = family->plan(&job, form, width, height);
@@ -88,6 +114,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_form_follows_what_the_device_reports),
         cmocka_unit_test(the_cpu_form_has_barriers_only_on_a_cpu),
+        cmocka_unit_test(no_size_wastes_most_of_a_gpu),
         cmocka_unit_test(plans_hold_up_to_the_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
