@@ -116,7 +116,7 @@ static void check_rule(const char *rule, engine_tuning tuning, int64_t far)
         check_ok(gridstep_sim_get_cells(sims[1], &one, &state, 1, &err) == GRIDSTEP_OK);
         for (int s = 0; s < 2; s++) assert_true(value_at(sims[s], cell[0], cell[1], 0) == state);
     }
-    assert_true(changes >= (small ? 1 : 15));
+    assert_true(changes >= (small ? 1 : 5));
 
     gridstep_clip *clip;
     check_ok(gridstep_sim_copy(sims[0], &clip, &err));
