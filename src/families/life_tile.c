@@ -97,12 +97,6 @@ typedef struct {
     bool syncs;
 } candidate;
 
-/* Each form is a build, so grids that change their size get one of two, and tests get one. */
-static bool is_settled(const families_job *job)
-{
-    return job->grows || job->strips;
-}
-
 static bool is_allowed(const families_job *job, families_circuit_size size, uint64_t lanes, shape s)
 {
     const uint64_t load = (uint64_t)size.planes * s.cost;
@@ -111,6 +105,7 @@ static bool is_allowed(const families_job *job, families_circuit_size size, uint
     if (lanes > BASE_MIN(most, job->target.largest_group) ||
         lanes_held(job, s, lanes) + WARP <= lanes || (s.rows > QUICK_ROWS && s.rows * load > 24))
         return false;
+    /* Each form is a build, so tests get one, and grids that change their size one of two. */
     if (job->strips)
         return lanes == SURE_LANES && (job->target.knobs.shape || s.rows == QUICK_ROWS);
     if (!job->grows) return !job->is_window || s.rows == QUICK_ROWS;
@@ -119,23 +114,28 @@ static bool is_allowed(const families_job *job, families_circuit_size size, uint
                : s.rows == GROWN_ROWS && lanes == BASE_MIN(most, (uint64_t)3 * FULL_LANES);
 }
 
-/* Whether some member may wrap round in the middle of a lane. */
+/* Whether some member wraps round in the middle of a lane, for all that is known. */
 static bool may_split(const families_job *job, int axis, uint32_t unit)
 {
-    if (job->domain.axes[axis].boundary == MODEL_FIXED) return false;
     const bool is_known = job->least[axis] == job->most[axis] || __builtin_popcount(unit) == 1;
-    return is_settled(job) || !is_known || job->side_bits[axis] % unit;
+    return !is_known || job->side_bits[axis] % unit;
 }
 
+/* A small pattern's box soon passes through every case, so it gets a form that serves them all. */
 static void fit_edges(const families_job *job, tiling tile, shape *s)
 {
-    const bool is_uniform = !is_settled(job) && job->least[MODEL_X] == job->most[MODEL_X] &&
+    const bool serves_all = job->strips || (job->grows && s->rows == QUICK_ROWS);
+    const bool is_uniform = !serves_all && job->least[MODEL_X] == job->most[MODEL_X] &&
                             job->least[MODEL_Y] == job->most[MODEL_Y];
-    const bool spans_x = tile.across * 32 >= job->most[MODEL_X];
-    const bool spans_y = tile.down * s->rows >= job->most[MODEL_Y];
-    s->is_ragged = may_split(job, MODEL_X, 32) && !(is_uniform && spans_x);
-    s->is_short[MODEL_X] = may_split(job, MODEL_X, 32) && (!is_uniform || spans_x);
-    s->is_short[MODEL_Y] = may_split(job, MODEL_Y, s->rows) && (!is_uniform || spans_y);
+    const uint32_t units[] = {32, s->rows};
+    const uint64_t lanes[] = {tile.across, tile.down};
+    for (int axis = 0; axis < MODEL_AXES; axis++) {
+        const bool splits = job->domain.axes[axis].boundary != MODEL_FIXED &&
+                            (serves_all || may_split(job, axis, units[axis]));
+        const bool spans = lanes[axis] * units[axis] >= job->most[axis];
+        s->is_short[axis] = splits && (spans || !is_uniform);
+        if (axis == MODEL_X) s->is_ragged = splits && !(spans && is_uniform);
+    }
 }
 
 static double groups_per_unit(const families_job *job, candidate c)
@@ -170,7 +170,7 @@ static candidate consider(const families_job *job, families_circuit_size size, u
     c.cycles = cycles_of(job, size, c);
     /* A crew with fewer groups than tiles may share them unevenly between the compute units. */
     const bool is_even = groups_per_unit(job, c) <= 2 || c.cycles < BRIEF_CYCLES;
-    c.syncs = (is_settled(job) || c.tiles > 1) &&
+    c.syncs = (job->grows || job->strips || c.tiles > 1) &&
               families_life_syncs(job, job->grows || (is_even && rows <= MOST_SYNCED_ROWS));
     if (c.tiles > 1 && !c.syncs) c.cycles = fmax(c.cycles, (double)FAMILIES_LAUNCH_CYCLES / HALO);
     return c;

@@ -154,6 +154,13 @@ static void chosen_tiles_match_the_reference(void **state)
         const rule_outcome outcome = rule_trial_run(&t);
         check_strategy_ran(&t, &outcome.report);
     }
+    if (small) return;
+    const rule_trial plane = {*GRIDSTEP_SIM_PARAMS(.rule = "B3/S23", .soup = 0.4,
+                                                   .seed = check_seed(), .soup_size = {500, 401}),
+                              {rule_trial_family("life-tile")},
+                              ENGINE_BLOCKED,
+                              {33, 120}};
+    assert_true(rule_trial_run(&plane).population > 0);
 }
 
 /* Whatever `bench --tune` tries. */
