@@ -115,7 +115,7 @@ int main(int argc, char **argv)
         return 2;
     }
     gridstep_error err = {0};
-    subject s = {.like.link = &(gridstep_link){1, RANKS, 0, trade, any}};
+    subject s = {.like.link = &(gridstep_link){1, RANKS, 0, 1, trade, any}};
     engine_choices *choices = &s.like.choices;
     bool ok = describe(&s, argv[1], argv[2], &err) && engine_choose(NULL, NULL, choices, &err) &&
               engine_open_device(choices, &choices->tuning.device, &err);

@@ -20,7 +20,7 @@ typedef struct {
  * not fail: a link that breaks ends the job. */
 typedef struct {
     int rank, ranks;
-    int local_rank; /* among those on this machine */
+    int local_rank, local_ranks; /* the same, on this machine */
 
     /* Moves all the parcels at once, and waits for them. Those from one rank to another arrive in
      * the order of their sending. */

@@ -71,9 +71,8 @@ static bool any(void *user, bool wish)
     return all[0] || all[1];
 }
 
-bool mpi_join(mpi_world *world, gridstep_error *err)
+bool mpi_join(gridstep_link *link, gridstep_error *err)
 {
-    gridstep_link *link = &world->link;
     *link = (gridstep_link){.trade = trade, .any = any, .user = link};
     int threads;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &threads);
@@ -82,7 +81,7 @@ bool mpi_join(mpi_world *world, gridstep_error *err)
     MPI_Comm machine;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
     MPI_Comm_rank(machine, &link->local_rank);
-    MPI_Comm_size(machine, &world->local_ranks);
+    MPI_Comm_size(machine, &link->local_ranks);
     MPI_Comm_free(&machine);
     return threads >= MPI_THREAD_SERIALIZED ||
            base_fail(err, GRIDSTEP_DEVICE, "this MPI was built without support for threads");

@@ -4,13 +4,8 @@
 
 #include "gridstep_slabs.h"
 
-typedef struct {
-    gridstep_link link;
-    int local_ranks; /* on this machine */
-} mpi_world;
-
 /* Joins the job. Leave it even if this fails, which it does for all ranks or for none. */
-bool mpi_join(mpi_world *world, gridstep_error *err);
+bool mpi_join(gridstep_link *link, gridstep_error *err);
 void mpi_leave(void);
 
 #endif

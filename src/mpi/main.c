@@ -32,7 +32,7 @@ static const cli_text help = {
     "  mpirun -n 4 gridstep-mpi run --soup 0.5 --size 131072 --steps 1000 -o life.snap\n"
     "  mpirun -n 8 gridstep-mpi run life.snap --until 1e6 --every 1e4 -o life.snap\n"};
 
-static mpi_world world; /* a process has only one */
+static gridstep_link world; /* a process has only one */
 
 /* The context is a place for the simulation. */
 static bool create(void *context, const cli_options *options, gridstep_profiler *profiler,
@@ -41,7 +41,7 @@ static bool create(void *context, const cli_options *options, gridstep_profiler 
     if (options->verify)
         return base_invalid(err, "cannot split --verify, whose reference holds the whole grid; "
                                  "compare the hash with that of `gridstep run --verify`");
-    const bool ok = gridstep_slabs_create(&world.link, &options->sim, profiler, out, err);
+    const bool ok = gridstep_slabs_create(&world, &options->sim, profiler, out, err);
     *(gridstep_sim **)context = *out;
     return ok;
 }
@@ -51,7 +51,7 @@ static json_t *json(void *context)
     const gridstep_slab_costs costs = gridstep_slabs_costs(*(gridstep_sim **)context);
     // clang-format off
     return json_pack("{si s{sI sI sI s{sf sf sf sf}}}",
-        "ranks", world.link.ranks,
+        "ranks", world.ranks,
         "halos",
             "steps", (json_int_t)costs.steps_per_exchange,
             "rows", (json_int_t)costs.halo_rows,
@@ -71,7 +71,7 @@ static int lead(int argc, char **argv)
         fprintf(stderr, "gridstep: gridstep-mpi has only the command 'run', not '%s'\n", argv[0]);
         return CLI_EXIT_USAGE;
     }
-    const base_label launcher = base_label_of("mpirun -n %d", world.link.ranks);
+    const base_label launcher = base_label_of("mpirun -n %d", world.ranks);
     gridstep_sim *sim = NULL;
     return cli_run_with(argc, argv, &(cli_runner){create, json, (void *)&sim, launcher.text});
 }
@@ -87,12 +87,12 @@ static void share_cores(void)
 
 static int take_part(int argc, char **argv)
 {
-    if (world.link.rank > 0) {
-        gridstep_slabs_serve(&world.link);
+    if (world.rank > 0) {
+        gridstep_slabs_serve(&world);
         return CLI_EXIT_DONE;
     }
     const int status = lead(argc, argv);
-    gridstep_slabs_dismiss(&world.link);
+    gridstep_slabs_dismiss(&world);
     return status;
 }
 
@@ -105,7 +105,7 @@ static int run_job(int argc, char **argv)
     if (mpi_join(&world, &err)) {
         share_cores();
         status = cli_perform(take_part, argc, argv);
-    } else if (world.link.rank == 0) {
+    } else if (world.rank == 0) {
         status = cli_fail(&err);
     }
     gridstep_error_clear(&err);

@@ -90,6 +90,12 @@ def test_a_failed_write():
     assert "cannot write full.npy" in only_message(3, f"{SOUP} --steps 1 -o full.npy", 3)
 
 
+@pytest.mark.parametrize("start", ["--soup 0.5", "heat"])
+def test_the_slabs_of_one_machine_must_fit_it_together(start):
+    message = only_message(3, f"{start} --size 4000000 --steps 1 --device cpu", 3)
+    assert "the slabs of this machine's 3 ranks need" in message
+
+
 def test_one_rank_has_no_device():
     message = only_message([[], [], ["OCL_ICD_VENDORS=missing/"]], f"{SOUP} --steps 1", 3)
     assert message.startswith("gridstep: rank 2: no OpenCL platform")

@@ -90,7 +90,7 @@ const gridstep_link *thread_link_start(int ranks, engine_tuning *tuning)
         if (!tuning->device)
             check_ok(device_open(choice ? choice : "auto", (base_warner){0}, NULL, &tuning->device,
                                  &err));
-        *m = (member){{rank, ranks, rank, trade, any, &m->link}, *tuning};
+        *m = (member){{rank, ranks, rank, ranks, trade, any, &m->link}, *tuning};
         if (rank) assert_int_equal(pthread_create(&m->thread, NULL, serve, m), 0);
     }
     return &job.members[0].link;

@@ -134,6 +134,7 @@ bool slab_excerpt(const model_stencil *model, const slab_rows *rows, model_stenc
     if (!excerpt) return base_out_of_memory(err);
     excerpt->borrows_code = false;
     excerpt->code = (model_code){0};
+    excerpt->text = excerpt->boundary = NULL;
     excerpt->size[model->axes - 1] = slab_rows_length(rows);
     excerpt->origin[model->axes - 1] = rows->spans[0].first;
     const copier c = {model, &excerpt->code, calloc(model->code.count, sizeof *c.needed),

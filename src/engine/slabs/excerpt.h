@@ -18,7 +18,7 @@ typedef struct {
 /* Fails if the model cannot be cut. */
 bool slab_reach_of(const model_stencil *model, slab_reach *reach, gridstep_error *err);
 
-/* It names no file. The caller frees *out, even after a failure. */
+/* The caller frees *out, even after a failure. */
 bool slab_excerpt(const model_stencil *model, const slab_rows *rows, model_stencil **out,
                   gridstep_error *err);
 

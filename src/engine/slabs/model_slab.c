@@ -188,6 +188,9 @@ bool slab_of_model(const slab *like, const model_stencil *model, uint64_t seed, 
     if (!m) return base_out_of_memory(err);
     *m = (model_slab){*like, model, seed};
     m->base.methods = &methods;
+    for (int i = 0; i < model->array_count; i++)
+        m->base.grid_bytes += (model->arrays[i].next == MODEL_NONE ? 1 : 2) *
+                              (double)model_array_cells(model, i) * (double)model_type_size(model->type);
     *out = &m->base;
     return true;
 }

@@ -5,6 +5,7 @@
 
 #include "engine/rules/bits.h"
 #include "engine/slabs/slab.h"
+#include "model/bitmap.h"
 
 typedef struct {
     slab base;
@@ -93,8 +94,11 @@ bool slab_of_rule(const slab *like, const char *name, const char *file_text,
     *r = (rule_slab){*like, .member.domain = *domain};
     r->base.methods = &methods;
     *out = &r->base;
-    return model_rule_remake(name, file_text, file_text ? strlen(file_text) : 0, &r->member.rule,
-                             err);
+    if (!model_rule_remake(name, file_text, file_text ? strlen(file_text) : 0, &r->member.rule, err))
+        return false;
+    r->base.grid_bytes = 2 * model_bitmap_bytes(model_domain_extent(domain, (model_box){0}),
+                                                model_planes_for(r->member.rule->states));
+    return true;
 }
 
 bool slab_start(slab *s, const model_soup *soup, model_rows cells, model_box box,

@@ -3,8 +3,19 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <unistd.h>
 
-#include "base/memory.h"
+/* A device checks only its own rank's slab, and Linux would grant them all and then kill one. */
+static bool fits_machine(const slab *s, gridstep_error *err)
+{
+    const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    const int ranks = s->link->local_ranks;
+    const double needed = s->grid_bytes / s->cut.ranks * ranks;
+    return ranks == 1 || !device_describe(s->device)->is_cpu || needed <= memory ||
+           base_fail(err, GRIDSTEP_NO_MEMORY,
+                     "the slabs of this machine's %d ranks need %s of memory, and it has %s", ranks,
+                     base_bytes(needed).text, base_bytes(memory).text);
+}
 
 bool slab_open(slab *s, gridstep_error *err)
 {
@@ -14,7 +25,7 @@ bool slab_open(slab *s, gridstep_error *err)
     const base_label number = base_label_of("%d", index);
     engine_choices choices = s->choices;
     if (index >= 0) choices.device = number.text;
-    return engine_open_device(&choices, &s->device, err) && s->methods->make(s, SLAB_BODY, err);
+    return engine_open_device(&choices, &s->device, err) && fits_machine(s, err) && s->methods->make(s, SLAB_BODY, err);
 }
 
 /* A round costs a fixed time, most of it waits for the queue, and a hem of 6 K reach rows. Their

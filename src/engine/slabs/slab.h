@@ -49,6 +49,7 @@ struct slab {
     const gridstep_link *link;
     engine_choices choices;
     device_context *device, *lane; /* the second queue is for the halos */
+    double grid_bytes; /* the least that all the bodies take */
     slab_cut cut;
     slab_rows rows[SLAB_PIECES], edges;
 
