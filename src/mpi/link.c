@@ -2,7 +2,6 @@
 #include "mpi/link.h"
 
 #include <mpi.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,9 +25,7 @@ static void wait_for(MPI_Request *requests, int count)
         MPI_Testall(count, requests, &is_done, MPI_STATUSES_IGNORE);
         if (is_done) return;
         const double waited = base_now() - start;
-        if (waited < 100e-6)
-            sched_yield();
-        else
+        if (waited > 100e-6)
             nanosleep(&(struct timespec){.tv_nsec = (long)BASE_MIN(waited / 16 * 1e9, 1e6)}, NULL);
     }
 }

@@ -1,5 +1,5 @@
 /* Slabs against the reference, with threads for ranks, on the device of $GRIDSTEP_DEVICE. Each slab
- * of a model is a build of its own, so the random models are few; `--models N` asks for more. */
+ * of a model is a build of its own, so the random models are few; `--thorough [TESTS]` has more. */
 #include <inttypes.h>
 
 #include "check.h"
@@ -8,7 +8,7 @@
 #include "rule_trial.h"
 #include "thread_link.h"
 
-static uint64_t model_count = 2;
+static bool is_thorough;
 
 /* ---- Cuts ---- */
 
@@ -138,14 +138,23 @@ static void rules_match_at_any_size_and_depth(void **state)
 {
     (void)state;
     static const char *const cases[][3] = {
-        {"life-cpu", "B3/S23", "periodic"},         {"life-cpu", "B3/S23", "nearest,reflect"},
-        {"life-cpu", "B013/S0123", "periodic"},     {"life-cpu", "345/2/4", "periodic,fixed:1"},
-        {"life-cpu", "B2/S34H", "reflect"},         {"life-gpu", "B3/S23", "periodic"},
-        {"range-cpu", BOSCO, "periodic"},           {"range-cpu", BOSCO, "periodic,nearest"},
-        {"tree-cpu", "WireWorld", "fixed,fixed:3"}, {NULL, "B3/S23", "periodic"},
+        {"life-cpu", "B3/S23", "periodic"},
+        {"life-cpu", "B3/S23", "nearest,reflect"},
+        {"life-cpu", "B013/S0123", "periodic"},
+        {"life-cpu", "345/2/4", "periodic,fixed:1"},
+        {"life-cpu", "B2/S34H", "reflect"},
+        {"life-gpu", "B3/S23", "periodic"},
+        {"range-cpu", BOSCO, "periodic"},
+        {"range-cpu", BOSCO, "periodic,nearest"},
+        {"tree-cpu", "WireWorld", "fixed,fixed:3"},
+        {NULL, "B3/S23", "periodic"},
+        /* The rest are for a thorough run. */
+        {"life-gpu", "345/2/4", "fixed"},
+        {"range-gpu", BOSCO, "periodic"},
+        {"tree-gpu", "WireWorld", "periodic"},
     };
     uint64_t random = check_seed();
-    for (size_t i = 0; i < 12 * BASE_COUNT(cases); i++) {
+    for (size_t i = 0; i < 12 * (BASE_COUNT(cases) - (is_thorough ? 0 : 3)); i++) {
         const char *const *c = cases[i / 12];
         const uint32_t ranks = 1 + check_random(&random, THREAD_LINK_MOST_RANKS);
         const uint32_t width = 1 + check_random(&random, 300);
@@ -197,7 +206,7 @@ static void random_models_match(void **state)
 {
     (void)state;
     static const char *const types[] = {"float32", "uint8", "float64", "int32"};
-    for (uint64_t i = 0; i < model_count; i++) {
+    for (uint64_t i = 0; i < (is_thorough ? 12 : 2); i++) {
         uint64_t random = check_seed() * 1000 + i;
         const int axes = 3 - (int)(i % 3), ranks = 2 + (int)(i / 2 % 3);
         random_recipe recipe = {types[i % 4], .fields = 2, .radius = 1 + (int)(i % 2),
@@ -241,7 +250,8 @@ static void ranks_take_like_devices_in_turn(void **state)
 
 int main(int argc, char **argv)
 {
-    if (argc == 3 && strcmp(argv[1], "--models") == 0) model_count = strtoull(argv[2], NULL, 10);
+    is_thorough = argc > 1 && strcmp(argv[1], "--thorough") == 0;
+    if (argc > 2) cmocka_set_test_filter(argv[2]);
     setenv("POCL_DEVICES", "pthread pthread", 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hem_is_just_what_the_edges_can_see),
