@@ -83,7 +83,10 @@ def compare_speed(options):
 
 
 def compare_memory(options):
-    starts = {"a soup": f"--soup 0.5 --size {options.side} -o life.snap", "its snapshot": "life.snap"}
+    starts = {
+        "a soup": f"--soup 0.5 --size {options.side} -o life.snap",
+        "its snapshot": "life.snap",
+    }
     run(4, "--soup 0.5 --size 16384 --steps 1", 1)  # the compiler's memory is not the grid's
     for name, start in starts.items():
         one, four = run(0, f"{start} --steps 16", 2), run(4, f"{start} --steps 16", 1)

@@ -137,6 +137,26 @@ void device_release(device_buffer *buffer)
     *buffer = (device_buffer){0};
 }
 
+bool device_pin(device_context *device, size_t bytes, device_pinned *pinned, gridstep_error *err)
+{
+    cl_int code;
+    *pinned = (device_pinned){
+        .handle = clCreateBuffer(device->context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code)};
+    if (code == CL_SUCCESS)
+        pinned->bytes =
+            clEnqueueMapBuffer(device->queue, pinned->handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                               0, bytes, 0, NULL, NULL, &code);
+    return device_check(device, code, base_label_of("pin %s", base_bytes((double)bytes).text).text,
+                        err);
+}
+
+void device_unpin(device_context *device, device_pinned pinned)
+{
+    if (pinned.bytes)
+        clEnqueueUnmapMemObject(device->queue, pinned.handle, pinned.bytes, 0, NULL, NULL);
+    if (pinned.handle) clReleaseMemObject(pinned.handle);
+}
+
 bool device_write(device_context *device, device_buffer to, uint64_t offset, const void *from,
                   size_t bytes, gridstep_error *err)
 {

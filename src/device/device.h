@@ -49,6 +49,15 @@ bool device_allocate(device_context *device, uint64_t bytes, device_buffer *buff
                      gridstep_error *err);
 void device_release(device_buffer *buffer);
 
+/* Host memory that a GPU copies to and from at full speed. {0} is none. */
+typedef struct {
+    void *bytes, *handle;
+} device_pinned;
+
+/* Unpin it even if this fails. */
+bool device_pin(device_context *device, size_t bytes, device_pinned *pinned, gridstep_error *err);
+void device_unpin(device_context *device, device_pinned pinned);
+
 /* These two wait for the queue, and for their own copy. */
 bool device_write(device_context *device, device_buffer to, uint64_t offset, const void *from,
                   size_t bytes, gridstep_error *err);

@@ -11,7 +11,9 @@ from helpers import gridstep, run
 @pytest.mark.parametrize("name", ["u.npy", "u.npy.gz"])
 def test_a_field_of_several_bands(name):
     values = np.random.default_rng(1).random((71, 250, 260))
-    with gzip.open(name, "wb", compresslevel=0) if name.endswith("gz") else open(name, "wb") as file:
+    with (
+        gzip.open(name, "wb", compresslevel=0) if name.endswith("gz") else open(name, "wb") as file
+    ):
         np.save(file, np.asfortranarray(values))
     Path("u.yaml").write_text("size: [260, 250, 71]\nfields: {u: {}}\nupdate: u' = u")
     run(f"u.yaml --init u={name} --steps 0 --device reference -o out.npy")

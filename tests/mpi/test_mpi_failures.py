@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import signal
 import subprocess
 from pathlib import Path
@@ -155,6 +156,15 @@ def test_a_killed_rank_ends_the_job_and_the_checkpoint_is_whole(rank):
         os.kill(others[rank], signal.SIGKILL)
         finish(job, 128 + signal.SIGKILL)
     wait_until(lambda: not any(is_running(other) for other in others))
+    check_checkpoint()
+
+
+def test_a_disk_that_fills_in_mid_checkpoint_ends_the_job_and_leaves_the_last():
+    with started(words_for(3, ENDLESS)) as job:
+        wait_until(lambda: checkpoint_step() > 0)
+        resource.prlimit(process_of(job, 0), resource.RLIMIT_FSIZE, (400, 400))
+        _, messages = finish(job, 3)
+    assert messages == ["gridstep: cannot write run.snap: File too large"]
     check_checkpoint()
 
 

@@ -190,7 +190,8 @@ bool slab_of_model(const slab *like, const model_stencil *model, uint64_t seed, 
     m->base.methods = &methods;
     for (int i = 0; i < model->array_count; i++)
         m->base.grid_bytes += (model->arrays[i].next == MODEL_NONE ? 1 : 2) *
-                              (double)model_array_cells(model, i) * (double)model_type_size(model->type);
+                              (double)model_array_cells(model, i) *
+                              (double)model_type_size(model->type);
     *out = &m->base;
     return true;
 }

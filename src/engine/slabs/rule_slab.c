@@ -94,7 +94,8 @@ bool slab_of_rule(const slab *like, const char *name, const char *file_text,
     *r = (rule_slab){*like, .member.domain = *domain};
     r->base.methods = &methods;
     *out = &r->base;
-    if (!model_rule_remake(name, file_text, file_text ? strlen(file_text) : 0, &r->member.rule, err))
+    if (!model_rule_remake(name, file_text, file_text ? strlen(file_text) : 0, &r->member.rule,
+                           err))
         return false;
     r->base.grid_bytes = 2 * model_bitmap_bytes(model_domain_extent(domain, (model_box){0}),
                                                 model_planes_for(r->member.rule->states));

@@ -25,7 +25,8 @@ bool slab_open(slab *s, gridstep_error *err)
     const base_label number = base_label_of("%d", index);
     engine_choices choices = s->choices;
     if (index >= 0) choices.device = number.text;
-    return engine_open_device(&choices, &s->device, err) && fits_machine(s, err) && s->methods->make(s, SLAB_BODY, err);
+    return engine_open_device(&choices, &s->device, err) && fits_machine(s, err) &&
+           s->methods->make(s, SLAB_BODY, err);
 }
 
 /* A round costs a fixed time, most of it waits for the queue, and a hem of 6 K reach rows. Their
@@ -54,8 +55,8 @@ static uint64_t widest_row(const slab *s)
     return BASE_MAX(together, alone);
 }
 
-/* Lists the rows that one rank's hem has of another's body. Without room, it only counts them. */
-static bool list_shipments(slab *s, int from, int to)
+/* Lists the rows that one rank's hem has of another's body. Without lists, it only counts them. */
+static void list_shipments(slab *s, int from, int to)
 {
     const slab_rows hem = slab_hem(&s->cut, to);
     const bool is_outgoing = from == s->link->rank;
@@ -66,20 +67,34 @@ static bool list_shipments(slab *s, int from, int to)
         if (!s->parcels) continue;
         s->shipments[n] =
             (slab_shipment){slab_place_of(&s->rows[SLAB_HEM], rows.first), slab_length(rows)};
-        s->parcels[n] = (gridstep_parcel){calloc((size_t)slab_length(rows), widest_row(s)), 0,
+        s->parcels[n] = (gridstep_parcel){NULL, (size_t)slab_length(rows) * widest_row(s),
                                           is_outgoing ? to : from, is_outgoing};
-        if (!s->parcels[n].bytes) return false;
     }
-    return true;
 }
 
-static bool list_all_shipments(slab *s)
+static void list_all_shipments(slab *s)
 {
     const int own = s->link->rank;
     s->parcel_count = 0;
-    for (int peer = 0; peer < s->cut.ranks; peer++)
-        if (peer != own && (!list_shipments(s, peer, own) || !list_shipments(s, own, peer)))
-            return false;
+    for (int peer = 0; peer < s->cut.ranks; peer++) {
+        if (peer == own) continue;
+        list_shipments(s, peer, own);
+        list_shipments(s, own, peer);
+    }
+}
+
+static bool make_parcels(slab *s, gridstep_error *err)
+{
+    list_all_shipments(s);
+    s->shipments = calloc(s->parcel_count + 1, sizeof *s->shipments);
+    s->parcels = calloc(s->parcel_count + 1, sizeof *s->parcels);
+    if (!s->shipments || !s->parcels) return base_out_of_memory(err);
+    list_all_shipments(s);
+    size_t bytes = 0;
+    for (size_t i = 0; i < s->parcel_count; i++) bytes += s->parcels[i].size;
+    if (!device_pin(s->lane, bytes, &s->room, err)) return false;
+    char *at = s->room.bytes;
+    for (size_t i = 0; i < s->parcel_count; at += s->parcels[i++].size) s->parcels[i].bytes = at;
     return true;
 }
 
@@ -89,18 +104,14 @@ bool slab_set_halo(slab *s, uint64_t round, int64_t halo, gridstep_error *err)
     s->costs = (gridstep_slab_costs){round, (uint64_t)halo};
     s->edges = slab_edges(&s->cut, s->link->rank);
     s->rows[SLAB_HEM] = slab_hem(&s->cut, s->link->rank);
-    if (!s->edges.count) return true;
-    list_all_shipments(s);
-    s->shipments = calloc(s->parcel_count + 1, sizeof *s->shipments);
-    s->parcels = calloc(s->parcel_count + 1, sizeof *s->parcels);
-    if (!s->shipments || !s->parcels || !list_all_shipments(s)) return base_out_of_memory(err);
-    return device_open_sibling(s->device, &s->lane, err) && s->methods->make(s, SLAB_HEM, err);
+    return !s->edges.count || (device_open_sibling(s->device, &s->lane, err) &&
+                               make_parcels(s, err) && s->methods->make(s, SLAB_HEM, err));
 }
 
 void slab_destroy(slab *s)
 {
     if (!s) return;
-    for (size_t i = 0; s->parcels && i < s->parcel_count; i++) free(s->parcels[i].bytes);
+    device_unpin(s->lane, s->room);
     free(s->parcels);
     free(s->shipments);
     s->methods->destroy(s);

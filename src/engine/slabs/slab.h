@@ -49,7 +49,7 @@ struct slab {
     const gridstep_link *link;
     engine_choices choices;
     device_context *device, *lane; /* the second queue is for the halos */
-    double grid_bytes; /* the least that all the bodies take */
+    double grid_bytes;             /* the least that all the bodies take */
     slab_cut cut;
     slab_rows rows[SLAB_PIECES], edges;
 
@@ -62,6 +62,7 @@ struct slab {
     slab_shipment *shipments;
     gridstep_parcel *parcels; /* one for each of those */
     size_t parcel_count;
+    device_pinned room; /* for their bytes */
 
     gridstep_report reports[SLAB_PIECES];
     gridstep_slab_costs costs;
