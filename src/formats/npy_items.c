@@ -8,7 +8,7 @@
 
 #include "base/numbers.h"
 
-enum { BAND_BYTES = 32 << 20 };
+enum { BAND_BYTES = 32 << 20, PIECE_BYTES = 16 << 10 };
 
 bool npy_fail_as_short(const base_input *in, gridstep_error *err)
 {
@@ -81,14 +81,19 @@ static bool fill_band(npy_items *items, gridstep_error *err)
     const int64_t lines = (int64_t)npy_data_bytes(header) / size / height;
     const int64_t top = items->taken / lines;
     const int64_t rows = BASE_CLAMP(BAND_BYTES / size / (lines + 1), 1, height - top);
-    if (!items->band) items->band = malloc((size_t)(rows * (lines + 1) * size));
+    /* Short lines are read several at a time, gaps and all. */
+    const int64_t together = BASE_MAX(PIECE_BYTES / size / height, 1);
+    if (!items->band) items->band = malloc((size_t)(rows * (lines + 1) * size + PIECE_BYTES));
     if (!items->band) return base_out_of_memory(err);
     unsigned char *const piece = items->band + rows * lines * size;
     for (int64_t line = 0; line < lines; line++) {
-        if (!read_items(items, line * height + top, rows, piece, err)) return false;
+        const int64_t span = (BASE_MIN(together, lines - line) - 1) * height + rows;
+        if (line % together == 0 && !read_items(items, line * height + top, span, piece, err))
+            return false;
+        const unsigned char *const from = piece + line % together * height * size;
         unsigned char *const to = items->band + place_of_line(header, line) * size;
         for (int64_t row = 0; row < rows; row++)
-            memcpy(to + row * lines * size, piece + row * size, (size_t)size);
+            memcpy(to + row * lines * size, from + row * size, (size_t)size);
     }
     items->band_first = top * lines;
     items->band_end = (top + rows) * lines;

@@ -64,6 +64,7 @@ static bool any(void *user, bool wish)
     MPI_Request request;
     MPI_Iallreduce(own, all, 2, MPI_INT, MPI_MAX, MPI_COMM_WORLD, &request);
     wait_for(&request, 1);
+    MPI_Wait(&request, MPI_STATUS_IGNORE); /* returns at once, and satisfies the analyser */
     if (link->rank == 0 && all[1] && !cli_signal()) raise(all[1]);
     return all[0] || all[1];
 }

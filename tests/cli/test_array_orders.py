@@ -20,6 +20,13 @@ def test_a_field_of_several_bands(name):
     assert np.array_equal(np.load("out.npy"), values.astype(np.float32))
 
 
+def test_a_rule_s_grid_of_long_columns():
+    cells = np.random.default_rng(2).integers(0, 2, (2100, 2100))
+    np.save("cells.npy", np.asfortranarray(cells))
+    run("cells.npy --steps 0 --device reference -o out.npy")
+    assert np.array_equal(np.load("out.npy"), cells)
+
+
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_too_little_and_too_much(pack):
     np.save("whole.npy", np.asfortranarray(np.eye(5, 9)))

@@ -27,7 +27,7 @@ static bool open_slab(slab_rank *rank, const slab_errand *errand, slab_answer *a
                       gridstep_error *err)
 {
     const slab_order *order = &errand->order;
-    char *recipe = rank->recipe = malloc(order->input_size);
+    char *recipe = rank->recipe = malloc(order->input_size + 1);
     if (!recipe) return base_out_of_memory(err);
     memcpy(recipe, errand->input, order->input_size);
     slab like = {.link = rank->link, .choices = rank->choices, .cut = order->cut};
@@ -52,6 +52,7 @@ static bool step(slab *s, const slab_errand *errand, slab_answer *answer, gridst
     engine_run run = errand->run ? *errand->run : (engine_run){errand->order.steps};
     const bool ok = slab_step(s, errand->order.first_step, &run, err);
     answer->steps = run.done;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a slab is opened before it steps
     answer->fault = s->fault;
     answer->fault_step = s->fault_step;
     return ok;
@@ -106,7 +107,9 @@ static bool ask_for_cells(void *holder, model_box box, uint64_t *rows, gridstep_
 static void serve_order(slab_rank *rank, const slab_order *order)
 {
     const gridstep_link *link = rank->link;
-    void *bytes = calloc(order->input_size + order->output_size + 1, 1);
+    /* An order that the ranks obey together has no bytes, and so is never missed. */
+    const size_t size = order->input_size + order->output_size;
+    void *const room = size ? calloc(size, 1) : NULL, *const bytes = size ? room : &(char){0};
     const bool has_room = bytes != NULL;
     if (order->input_size) send(link, 0, &has_room, sizeof has_room);
     if (has_room) receive(link, 0, bytes, order->input_size);
@@ -115,17 +118,14 @@ static void serve_order(slab_rank *rank, const slab_order *order)
         *order, bytes, bytes, {ask_for_cells, &(supply){link, order->planes}, order->planes}};
     slab_answer answer = {0};
     gridstep_error err = {0};
-    /* An order that the ranks obey together needs no room, and must not be missed. */
-    if (!has_room && (order->input_size || order->output_size))
-        (void)base_out_of_memory(&err);
-    else if (obey(rank, &errand, &answer, &err))
+    if (has_room ? obey(rank, &errand, &answer, &err) : base_out_of_memory(&err))
         gridstep_error_clear(&err);
     answer.status = err.status;
     if (err.status) snprintf(answer.message, sizeof answer.message, "%s", err.message);
     send(link, 0, &answer, sizeof answer);
     if (!err.status) send(link, 0, bytes, order->output_size);
     gridstep_error_clear(&err);
-    free(bytes);
+    free(room);
 }
 
 void slab_serve(const gridstep_link *link, engine_tuning tuning)

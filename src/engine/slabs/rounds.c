@@ -4,9 +4,10 @@
 #include "base/clock.h"
 #include "engine/slabs/slab.h"
 
-#define FOR_ARRAYS(array, mask)                                                                    \
-    for (int array = 0; (array) < MODEL_MOST_ARRAYS; (array)++)                                    \
-        if ((mask) >> (array)&1)
+/* Runs its body with each `array` whose bit is set. */
+#define FOR_ARRAYS(mask)                                                                           \
+    for (int array = 0; array < MODEL_MOST_ARRAYS; array++)                                        \
+        if ((mask) >> array & 1)
 
 /* ---- Between the pieces ---- */
 
@@ -45,7 +46,7 @@ static bool begin_trade(trade *t, gridstep_error *err)
 {
     slab *s = t->slab;
     if (!s->edges.count) return true;
-    FOR_ARRAYS(array, t->arrays)
+    FOR_ARRAYS (t->arrays)
     if (!copy_rows(s, SLAB_HEM, array, &s->rows[SLAB_HEM], err) ||
         !s->methods->open_hem(s, array, &t->addresses[array], err))
         return false;
@@ -60,7 +61,7 @@ static void carry(trade *t, bool is_outgoing)
     for (size_t i = 0; i < s->parcel_count; i++) {
         gridstep_parcel *parcel = &s->parcels[i];
         parcel->size = 0;
-        FOR_ARRAYS(array, t->arrays)
+        FOR_ARRAYS (t->arrays)
         {
             const slab_address at = t->addresses[array];
             const uint64_t row = s->row_bytes[array];
@@ -101,7 +102,7 @@ static bool end_trade(trade *t, bool ok, gridstep_error *err)
 bool slab_fill_hem(slab *s, uint64_t arrays, gridstep_error *err)
 {
     bool ok = true;
-    FOR_ARRAYS(array, arrays & (s->changing | s->unchanging))
+    FOR_ARRAYS (arrays & (s->changing | s->unchanging))
     {
         trade t = {s, UINT64_C(1) << array};
         t.is_sound = ok = ok && begin_trade(&t, err);
@@ -139,7 +140,7 @@ static bool step_piece(slab *s, slab_piece piece, uint64_t first_step, uint64_t 
 static bool step_edges(slab *s, uint64_t first_step, uint64_t steps, gridstep_error *err)
 {
     if (!step_piece(s, SLAB_HEM, first_step, steps, err)) return false;
-    FOR_ARRAYS(array, s->changing)
+    FOR_ARRAYS (s->changing)
     if (!slab_mend_edges(s, array, err)) return false;
     return true;
 }
