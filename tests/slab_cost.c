@@ -1,5 +1,5 @@
 /* Measures what halos cost one rank on the device of $GRIDSTEP_DEVICE, without MPI. It steps a slab
- * between two neighbours that are not there, and gets its own halos back through a copy in memory.
+ * between two neighbours that are not there, and whose halos are all 0 and take no time to come.
  *
  *     slab_cost life|MODEL WxH[xD] STEPS [K...]
  *
@@ -17,12 +17,11 @@
 
 enum { RANKS = 3 };
 
-/* Each neighbour has two parcels, of one size: first the one from it. */
 static void trade(void *user, const gridstep_parcel *parcels, size_t count)
 {
     (void)user;
-    for (size_t i = 0; i + 1 < count; i += 2)
-        memcpy(parcels[i].bytes, parcels[i + 1].bytes, parcels[i].size);
+    (void)parcels;
+    (void)count;
 }
 
 static bool any(void *user, bool wish)
@@ -68,6 +67,8 @@ static bool describe(subject *s, const char *name, const char *size, gridstep_er
 
 static bool fill(const subject *s, slab *one, gridstep_error *err)
 {
+    for (size_t i = 0; i < one->parcel_count; i++)
+        memset(one->parcels[i].bytes, 0, one->parcels[i].size);
     model_soup soup = {0};
     if (!s->model)
         return model_soup_place(&soup, 0.5, (int64_t[]){0, 0}, &s->domain, err) &&

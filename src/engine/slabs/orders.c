@@ -27,7 +27,7 @@ static bool open_slab(slab_rank *rank, const slab_errand *errand, slab_answer *a
                       gridstep_error *err)
 {
     const slab_order *order = &errand->order;
-    char *recipe = rank->recipe = malloc(order->input_size + 1);
+    char *recipe = malloc(order->input_size + 1);
     if (!recipe) return base_out_of_memory(err);
     memcpy(recipe, errand->input, order->input_size);
     slab like = {.link = rank->link, .choices = rank->choices, .cut = order->cut};
@@ -40,6 +40,7 @@ static bool open_slab(slab_rank *rank, const slab_errand *errand, slab_answer *a
         const char *text = recipe + strlen(recipe) + 1;
         ok = slab_of_rule(&like, recipe, *text ? text : NULL, &order->domain, &rank->slab, err);
     }
+    rank->recipe = recipe;
     if (!ok || !slab_open(rank->slab, err)) return false;
     answer->steps = slab_best_round(rank->slab, order->reach);
     answer->is_gpu = device_describe(rank->slab->device)->is_gpu;

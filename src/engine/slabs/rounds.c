@@ -47,9 +47,9 @@ static bool begin_trade(trade *t, gridstep_error *err)
     slab *s = t->slab;
     if (!s->edges.count) return true;
     FOR_ARRAYS (t->arrays)
-    if (!copy_rows(s, SLAB_HEM, array, &s->rows[SLAB_HEM], err) ||
-        !s->methods->open_hem(s, array, &t->addresses[array], err))
-        return false;
+        if (!copy_rows(s, SLAB_HEM, array, &s->rows[SLAB_HEM], err) ||
+            !s->methods->open_hem(s, array, &t->addresses[array], err))
+            return false;
     s->reports[SLAB_HEM].finishes++;
     return device_finish(s->device, err);
 }
@@ -61,8 +61,7 @@ static void carry(trade *t, bool is_outgoing)
     for (size_t i = 0; i < s->parcel_count; i++) {
         gridstep_parcel *parcel = &s->parcels[i];
         parcel->size = 0;
-        FOR_ARRAYS (t->arrays)
-        {
+        FOR_ARRAYS (t->arrays) {
             const slab_address at = t->addresses[array];
             const uint64_t row = s->row_bytes[array];
             const uint64_t offset = at.offset + (uint64_t)s->shipments[i].place * row;
@@ -102,8 +101,7 @@ static bool end_trade(trade *t, bool ok, gridstep_error *err)
 bool slab_fill_hem(slab *s, uint64_t arrays, gridstep_error *err)
 {
     bool ok = true;
-    FOR_ARRAYS (arrays & (s->changing | s->unchanging))
-    {
+    FOR_ARRAYS (arrays &(s->changing | s->unchanging)) {
         trade t = {s, UINT64_C(1) << array};
         t.is_sound = ok = ok && begin_trade(&t, err);
         run_trade(&t);
@@ -141,7 +139,7 @@ static bool step_edges(slab *s, uint64_t first_step, uint64_t steps, gridstep_er
 {
     if (!step_piece(s, SLAB_HEM, first_step, steps, err)) return false;
     FOR_ARRAYS (s->changing)
-    if (!slab_mend_edges(s, array, err)) return false;
+        if (!slab_mend_edges(s, array, err)) return false;
     return true;
 }
 
