@@ -1,4 +1,12 @@
-/* cells.cl: copies runs of cells between a grid and the numbers that a CPU's kernels step. */
+/* cells.cl: runs of cells, as a CPU's kernels for models hold them in vectors. */
+
+#if WIDTH == 8
+#define LANES ((int8)(0, 1, 2, 3, 4, 5, 6, 7))
+#else
+#define LANES ((int4)(0, 1, 2, 3))
+#endif
+
+#define VECTOR_AT(row, j) (*(global numbers *)((row) + (j) * (long)WIDTH))
 
 /* The last vector overlaps the one before. */
 #define COPY_RUN(TO_TYPE, to_vector, from_vector)                                                  \

@@ -7,20 +7,16 @@
  *
  * Generated: FOLDED. */
 
-#define VECTOR_AT(row, j) (*(global numbers *)((row) + (j) * (long)WIDTH))
-
 /* From a cell to the next along x, in numbers; and from a vector's cells to the next one's. */
 #define CELL_STEP (FOLDED ? WIDTH : 1)
 #define VECTOR_STEP (FOLDED ? 1 : WIDTH)
 
 #if WIDTH == 8
-#define LANES ((int8)(0, 1, 2, 3, 4, 5, 6, 7))
 #define TURN_UP(v) (v).s70123456
 #define TURN_DOWN(v) (v).s12345670
 #define ZIP_LOW(a, b) (numbers)(a.s0, b.s0, a.s1, b.s1, a.s4, b.s4, a.s5, b.s5)
 #define ZIP_HIGH(a, b) (numbers)(a.s2, b.s2, a.s3, b.s3, a.s6, b.s6, a.s7, b.s7)
 #else
-#define LANES ((int4)(0, 1, 2, 3))
 #define TURN_UP(v) (v).s3012
 #define TURN_DOWN(v) (v).s1230
 #define ZIP_LOW(a, b) (numbers)(a.s0, b.s0, a.s2, b.s2)

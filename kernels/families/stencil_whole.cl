@@ -9,7 +9,6 @@
  * share their loads; and CONSTANT_REACH of src/codegen/stencil.h. */
 
 #define AT(x, y, z) ((z) * (long)PLANE_PITCH + (y) * (long)PITCH + (x))
-#define VECTOR_AT(place) (*(global numbers *)(place))
 
 #define EACH_LINE(y, z)                                                                            \
     for (int z = 0; z < SIZE_Z; z++)                                                               \
@@ -20,24 +19,12 @@
 
 INLINE void load_slot(WORLD, global const cell *in, global number *to)
 {
-    EACH_LINE(y, z)
-    {
-        for (int x = 0; x < FULL; x += WIDTH)
-            VECTOR_AT(to + AT(x, y, z)) = TO(NUMBER, *(global const loose_cells *)(in + x));
-        for (int x = FULL; x < SIZE_X; x++) to[AT(x, y, z)] = in[x];
-        in += SIZE_X;
-    }
+    EACH_LINE(y, z) load_cells(in + ((long)z * SIZE_Y + y) * SIZE_X, to + AT(0, y, z), SIZE_X);
 }
 
 INLINE void store_slot(WORLD, global const number *from, global cell *out)
 {
-    EACH_LINE(y, z)
-    {
-        for (int x = 0; x < FULL; x += WIDTH)
-            *(global loose_cells *)(out + x) = TO(CELL, VECTOR_AT(from + AT(x, y, z)));
-        for (int x = FULL; x < SIZE_X; x++) out[x] = from[AT(x, y, z)];
-        out += SIZE_X;
-    }
+    EACH_LINE(y, z) store_cells(from + AT(0, y, z), out + ((long)z * SIZE_Y + y) * SIZE_X, SIZE_X);
 }
 
 INLINE bool has_fault(WORLD, global const number *copy)
@@ -48,7 +35,7 @@ INLINE bool has_fault(WORLD, global const number *copy)
         EACH_LINE(y, z)
         {
             for (int x = 0; x < FULL; x += WIDTH)
-                alarms = heed(alarms, VECTOR_AT(copy + AT(x, y, z)));
+                alarms = heed(alarms, VECTOR_AT(copy + AT(x, y, z), 0));
             for (int x = FULL; x < SIZE_X; x++) rest += copy[AT(x, y, z)] * 0;
         }
     }
@@ -76,8 +63,8 @@ INLINE layer find_layer(int n, int size, edge low, edge high)
 INLINE void fill_layer(global number *start, layer l, long pitch)
 {
     for (long i = 0; i < pitch; i += WIDTH)
-        VECTOR_AT(start + l.place * pitch + i) =
-            l.is_fixed ? ALL(NUMBER, l.value) : VECTOR_AT(start + l.source * pitch + i);
+        VECTOR_AT(start + l.place * pitch + i, 0) =
+            l.is_fixed ? ALL(NUMBER, l.value) : VECTOR_AT(start + l.source * pitch + i, 0);
 }
 
 /* x first and z last, so that the later axis wins where sides meet. */
@@ -106,14 +93,13 @@ INLINE void update_vectors(WORLD, global const number *from, global number *to, 
 {
     numbers made[BATCH][SLOTS];
     EACH (b, BATCH) {
-        SPLIT(int) xs;
-        EACH (i, WIDTH) xs.each[i] = careful ? min(x + i, SIZE_X - 1) : x + i;
-        const places at = {xs.whole, ALL(int, min(y + b, SIZE_Y - 1)), ALL(int, z)};
+        const places at = {careful ? min(x + LANES, SIZE_X - 1) : x + LANES,
+                           ALL(int, min(y + b, SIZE_Y - 1)), ALL(int, z)};
         numbers *const results = made[b];
         UPDATE
     }
     EACH (b, BATCH)
-        EACH (slot, SLOTS) VECTOR_AT(to + (slot * SLOT_NUMBERS + AT(0, b, 0))) = made[b][slot];
+        EACH (slot, SLOTS) VECTOR_AT(to + (slot * SLOT_NUMBERS + AT(0, b, 0)), 0) = made[b][slot];
 }
 
 /* Only a constant needs care, since it has no frame. */

@@ -1,6 +1,4 @@
-/* Plans for kernels/families/stencil_cpu.cl. */
-#include <math.h>
-
+/* Plans for kernels/families/stencil_cpu.cl, and for stencil_rows.cl, which takes single steps. */
 #include "families/stencil_source.h"
 
 enum {
@@ -8,7 +6,7 @@ enum {
     SECOND_CACHE =
         600 << 10,         /* what a batch may touch; in two dimensions, what the ring may take */
     THIRD_CACHE = 3 << 20, /* what the ring may take in three */
-    WORK_PER_THREAD = 1 << 15, /* cells times operations that are worth waking a thread for */
+    WORK_PER_THREAD = 3 << 18, /* cells times operations that are worth waking a thread for */
     MOST_STEPS = 48,
     /* In the time of an operation on a vector, as measured on AMD's Zen 3. */
     TRANSFER = 32,  /* to load a vector of one slot, and to store it */
@@ -62,7 +60,9 @@ static shape start_shape(const families_stencil_job *job, variant v)
     const families_extent reach = families_reach(stencil);
     const uint64_t slots = (uint64_t)stencil->slots, number_bytes = families_number_bytes(stencil);
     const uint64_t work = base_saturating_mul(stencil->cells, (uint64_t)stencil->operations);
-    const uint64_t worthwhile = BASE_MAX(work / WORK_PER_THREAD, 1U + families_must_share(job));
+    const uint64_t steps = job->pace == FAMILIES_ONE_STEP ? 1 : MOST_STEPS / 2;
+    const uint64_t worthwhile =
+        BASE_MAX(work / (WORK_PER_THREAD / steps), 1U + families_must_share(job));
     shape s = {FAMILIES_VECTOR_BYTES / number_bytes, number_bytes * slots,
                job->strips ? job->strips : BASE_MIN(worthwhile, job->target.compute_units)};
     /* Sharing and holding loads matters only for a light update, and it takes registers. */
@@ -101,6 +101,18 @@ static void size_rows(const families_stencil_job *job, variant v, shape *s)
     s->pitch = (base_round_up(length + (s->depth + 2) * s->drift + s->width, 4) + 2) * s->width;
 }
 
+/* As few cuts along the planes as give each thread the same number of tiles. */
+static void cut_planes(const families_stencil_job *job, shape *s)
+{
+    const families_extent grid = families_grid_extent(job->stencil);
+    const uint64_t columns = families_grid_count(job->stencil) * base_ceil_div(grid.x, s->tile.x) *
+                             base_ceil_div(grid.rows, s->tile.rows);
+    uint64_t cuts = BASE_MAX(job->strips, 1);
+    while (columns * cuts % s->threads && columns * cuts < 16 * s->threads) cuts++;
+    if (job->target.knobs.pieces) cuts = base_ceil_div(cuts * job->target.knobs.pieces, 100);
+    s->tile.planes = base_ceil_div(grid.planes, cuts);
+}
+
 static void size_tile(const families_stencil_job *job, variant v, shape *s)
 {
     const families_extent grid = families_grid_extent(job->stencil);
@@ -112,14 +124,7 @@ static void size_tile(const families_stencil_job *job, variant v, shape *s)
         even_piece(grid.rows, job->strips ? 5 : BASE_MAX(fit, 2 * halo + 1) - halo / 2, 1);
     s->ring_rows = s->tile.rows + halo;
     s->ring = s->batch + 2 * s->depth * reach.planes;
-
-    /* As few cuts along the planes as give each thread the same number of tiles. */
-    const uint64_t columns = families_grid_count(job->stencil) * base_ceil_div(grid.x, s->tile.x) *
-                             base_ceil_div(grid.rows, s->tile.rows);
-    uint64_t cuts = BASE_MAX(job->strips, 1);
-    while (columns * cuts % s->threads && columns * cuts < 16 * s->threads) cuts++;
-    if (job->target.knobs.pieces) cuts = base_ceil_div(cuts * job->target.knobs.pieces, 100);
-    s->tile.planes = base_ceil_div(grid.planes, cuts);
+    cut_planes(job, s);
 }
 
 static uint64_t scratch_bytes(const shape *s)
@@ -162,20 +167,12 @@ static shape shape_for(const families_stencil_job *job, variant v)
     return best;
 }
 
-static bool plan(const families_stencil_job *job, families_stencil_plan *out)
+static void plan_ring(const families_stencil_job *job, shape s, families_stencil_plan *out)
 {
-    const codegen_stencil *stencil = job->stencil;
-    const families_knobs knobs = job->target.knobs;
-    if (stencil->edge_code.failure ||
-        stencil->operations + stencil->edge_operations > FAMILIES_MOST_IN_VECTORS ||
-        knobs.shape >= BASE_COUNT(variants) || knobs.depth > 4 * MOST_STEPS)
-        return false;
-    const shape s = shape_for(job, variants[knobs.shape]);
-
     *out = (families_stencil_plan){job->pace == FAMILIES_ONE_STEP ? 1 : (uint32_t)s.depth,
                                    .syncs = job->pace == FAMILIES_SYNCED};
     families_start_plan(job, 1, s.width, out);
-    families_add_tiles(stencil, s.tile, out);
+    families_add_tiles(job->stencil, s.tile, out);
     base_text *source = &out->source;
     codegen_define(source, "DEPTH", s.depth);
     codegen_define(source, "BATCH", s.batch);
@@ -191,7 +188,39 @@ static bool plan(const families_stencil_job *job, families_stencil_plan *out)
     families_add_file(source, "stencil_cpu.cl");
     out->full.most_groups = s.threads;
     out->scratch_bytes = s.threads * scratch_bytes(&s);
-    families_add_advance(stencil, &out->full, "take_tile", out);
+    families_add_advance(job->stencil, &out->full, "take_tile", out);
+}
+
+/* Tiles are whole rows, unless the rows and planes that one reads would not stay in the cache. */
+static void plan_single_steps(const families_stencil_job *job, shape s, families_stencil_plan *out)
+{
+    const families_extent grid = families_grid_extent(job->stencil);
+    const uint64_t span = 2 * families_reach(job->stencil).planes + 2;
+    const uint64_t cells = SECOND_CACHE / 2 / span / s.cell_bytes;
+    s.tile.x = even_piece(grid.x, job->strips ? 2 * s.width : cells, s.width);
+    s.tile.rows = even_piece(grid.rows, BASE_MAX(cells / s.tile.x, 16), 1);
+    cut_planes(job, &s);
+    *out = (families_stencil_plan){1};
+    families_start_plan(job, 1, s.width, out);
+    families_add_tiles(job->stencil, s.tile, out);
+    families_add_file(&out->source, "cells.cl");
+    families_add_file(&out->source, "stencil_rows.cl");
+    families_add_advance(job->stencil, &out->full, "take_rows", out);
+}
+
+static bool plan(const families_stencil_job *job, families_stencil_plan *out)
+{
+    const codegen_stencil *stencil = job->stencil;
+    const families_knobs knobs = job->target.knobs;
+    if (stencil->edge_code.failure ||
+        stencil->operations + stencil->edge_operations > FAMILIES_MOST_IN_VECTORS ||
+        knobs.shape >= BASE_COUNT(variants) || knobs.depth > 4 * MOST_STEPS)
+        return false;
+    const shape s = start_shape(job, variants[knobs.shape]);
+    if (job->pace == FAMILIES_ONE_STEP && (uint64_t)stencil->least[0] >= s.width)
+        plan_single_steps(job, s, out);
+    else
+        plan_ring(job, shape_for(job, variants[knobs.shape]), out);
     return true;
 }
 

@@ -51,6 +51,7 @@ static bool plan(const families_stencil_job *job, families_stencil_plan *out)
     codegen_define(source, "CORNER", frame[2] * plane + frame[1] * pitch + frame[0]);
     codegen_define(source, "BATCH", batch);
     codegen_define(source, "CONSTANT_REACH", (uint64_t)stencil->constant_reach);
+    families_add_file(source, "cells.cl");
     families_add_file(source, "stencil_whole.cl");
     out->full.most_groups = BASE_MIN(stencil->member_count, job->target.compute_units);
     out->scratch_bytes = out->full.most_groups * 2 * slots * slot_numbers * number_bytes;

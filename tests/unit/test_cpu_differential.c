@@ -1,5 +1,5 @@
-/* The CPU's stencil kernel against the reference, at its own depths and in each of its shapes: rows
- * with and without a halo, folded and flat, and several tiles. test_stencil_differential.c forces
+/* The CPU's stencil family against the reference, at its own depths and in its several shapes: rows
+ * with and without a halo, folded and flat, and single steps. test_stencil_differential.c forces
  * shallow plans. `--small` keeps to what a simulator can finish. */
 #include "check.h"
 #include "engine/sim.h"
@@ -11,9 +11,12 @@ static bool small;
 static const struct {
     random_recipe recipe;
     families_knobs knobs;
+    const char *strategy;
+    uint32_t strips;
 } cases[] = {
     {{"float32", {24, 5}, 1, 1, .temper = RANDOM_SPIKING}, {.depth = 3}},
     {{"float64", {4, 3, 3}, 1, 2, .is_periodic = true}, {.depth = 2}},
+    {{"float32", {35, 3}, 1, 2}, .strategy = "queued", .strips = 2},
     /* The rest are too large for a simulator. */
     {{"float32", {2309, 131}, 1, 1, .is_periodic = true, .temper = RANDOM_EXPLODING}},
     {{"float32", {256, 70}, 2, 1}, {.pieces = 300}},
@@ -21,11 +24,17 @@ static const struct {
     {{"int32", {48, 41, 23}, 1, 1}, {.shape = 6}},
     {{"uint8", {2500}, 1, 3}, {.shape = 7}},
     {{"float32", {101, 50}, 1, 1, .temper = RANDOM_SPIKING}, {.shape = 8, .depth = 70}},
+    {{"float64", {43, 9, 5}, 2, 1, .is_rich = true, .temper = RANDOM_SPIKING},
+     .strategy = "queued"},
+    {{"uint8", {9, 20}, 1, 8}, .strategy = "queued"},
+    {{"float32", {7, 20}, 1, 1}, .strategy = "queued"},
 };
 
-static gridstep_sim *create(const char *yaml, const char *device, engine_tuning tuning)
+static gridstep_sim *create(const char *yaml, const char *device, const char *strategy,
+                            engine_tuning tuning)
 {
-    const gridstep_sim_params params = {sizeof params, .text = yaml, .device = device};
+    const gridstep_sim_params params = {sizeof params, .text = yaml, .device = device,
+                                        .strategy = strategy};
     gridstep_sim *sim;
     check_ok(engine_sim_create(&params, tuning, &sim, &err));
     return sim;
@@ -48,14 +57,16 @@ static base_label outcome_of(gridstep_sim *sim, uint64_t steps)
 static void every_shape_matches_the_reference(void **state)
 {
     (void)state;
-    for (size_t i = 0; i < (small ? 2 : BASE_COUNT(cases)); i++) {
+    for (size_t i = 0; i < (small ? 3 : BASE_COUNT(cases)); i++) {
         uint64_t random = check_seed() * 1000 + i;
         base_text yaml = {0};
         random_model(&cases[i].recipe, &random, &yaml);
         const engine_tuning tuning = {.stencil_family = &families_stencil_cpu,
-                                      .knobs = cases[i].knobs};
-        gridstep_sim *tried = create(yaml.data, getenv("GRIDSTEP_DEVICE"), tuning);
-        gridstep_sim *reference = create(yaml.data, "reference", (engine_tuning){0});
+                                      .knobs = cases[i].knobs,
+                                      .strips = cases[i].strips};
+        gridstep_sim *tried =
+            create(yaml.data, getenv("GRIDSTEP_DEVICE"), cases[i].strategy, tuning);
+        gridstep_sim *reference = create(yaml.data, "reference", NULL, (engine_tuning){0});
         const uint64_t stretches[] = {1, 4, small ? 12 : 101};
         for (size_t s = 0; s < BASE_COUNT(stretches); s++) {
             const base_label got = outcome_of(tried, stretches[s]);
