@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from helpers import GRIDSTEP
 
-PATIENCE = 300
+PATIENCE = 25
 TOOLBAR, STATUS = 40, 28
 
 
@@ -20,7 +20,9 @@ def wait_for(condition, what="it"):
     """Return the condition's value once it is true."""
     deadline = time.monotonic() + PATIENCE
     while not (value := condition()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what() if callable(what) else what}"
+        assert time.monotonic() < deadline, (
+            f"gave up waiting for {what() if callable(what) else what}"
+        )
         time.sleep(0.03)
     return value
 
@@ -44,6 +46,7 @@ class Desktop:
         manager = subprocess.Popen(
             ["openbox", "--startup", f"touch {ready}"],
             env={**self.env(), "HOME": self.folder.name},
+            stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
         self.processes = [manager, server]
@@ -60,7 +63,9 @@ class Desktop:
     def xdotool(self, *words):
         """Return what it prints, which is nothing if it fails."""
         command = ["xdotool", *map(str, words)]
-        return subprocess.run(command, env=self.env(), capture_output=True, text=True).stdout.strip()
+        return subprocess.run(
+            command, env=self.env(), capture_output=True, text=True
+        ).stdout.strip()
 
     def clipboard(self):
         command = ["xclip", "-selection", "clipboard", "-o"]
@@ -109,7 +114,15 @@ class Viewer:
 
     def appear(self):
         """Wait for the window to have the keyboard."""
-        search = ("search", "--all", "--onlyvisible", "--pid", self.process.pid, "--name", "^gridstep")
+        search = (
+            "search",
+            "--all",
+            "--onlyvisible",
+            "--pid",
+            self.process.pid,
+            "--name",
+            "^gridstep",
+        )
         self.id = self.until(lambda: self.desktop.xdotool(*search), "a window")
         self.until(lambda: self.desktop.xdotool("getactivewindow") == self.id, "the focus")
         self.measure()
@@ -118,7 +131,9 @@ class Viewer:
     def measure(self):
         """Find the window's place on the screen, and return its size."""
         command = ["xwininfo", "-id", self.id]
-        text = subprocess.run(command, env=self.desktop.env(), capture_output=True, text=True).stdout
+        text = subprocess.run(
+            command, env=self.desktop.env(), capture_output=True, text=True
+        ).stdout
         found = re.findall(r"(?:Absolute upper-left [XY]|Width|Height): +(-?\d+)", text)
         self.left, self.top, self.width, self.height = map(int, found)
         self.centre = (self.width // 2, (self.height + TOOLBAR - STATUS) // 2)

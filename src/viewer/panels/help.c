@@ -4,7 +4,7 @@
 #include "base/numbers.h"
 #include "viewer/panels/panels.h"
 
-enum { WIDTH = 780, KEYS = 148, ROW = 24, HEAD = 30 };
+enum { WIDTH = 780, KEYS = 148, ROW = 24, LEAST_ROW = 16, HEADS = 3, GAP = 6 };
 
 /* One without keys is a heading. Two blanks part the keys. */
 static const struct {
@@ -59,8 +59,8 @@ static void draw_keys(const viewer_kit *kit, viewer_rect room, const char *keys)
         const int length = (int)(gap ? (size_t)(gap - keys) : strlen(keys));
         const base_label key = base_label_of("%.*s", length, keys);
         const int width = viewer_text_width(kit, VIEWER_PLAIN, key.text) + 4 * margin;
-        const viewer_rect cap = {room.x, room.y + margin, BASE_MAX(width, room.h - 2 * margin),
-                                 room.h - 2 * margin};
+        const viewer_rect cap = {room.x, room.y + margin / 2, BASE_MAX(width, room.h - margin),
+                                 room.h - margin};
         viewer_fill_round(&kit->canvas, cap, 2 * margin, VIEWER_EDGE);
         viewer_text(kit, cap, key.text, VIEWER_STYLE(VIEWER_TEXT, VIEWER_CENTRE));
         room.x += cap.w + 2 * margin;
@@ -71,14 +71,18 @@ static void draw_keys(const viewer_kit *kit, viewer_rect room, const char *keys)
 void viewer_draw_help(viewer_kit *kit)
 {
     const size_t half = BASE_COUNT(rows) / 2;
-    viewer_rect inside = viewer_begin_dialog(kit, "Keys", WIDTH, 3 * HEAD + 16 * ROW - 8);
-    viewer_take_top(kit, &inside, -8);
+    viewer_rect inside =
+        viewer_begin_dialog(kit, "Keys", WIDTH, HEADS * GAP + (int)half * ROW - GAP);
+    viewer_take_top(kit, &inside, -GAP);
+    /* A small window squeezes the rows before it loses any. */
+    const int room = (int)((float)inside.h / kit->density) - HEADS * GAP;
+    const int height = BASE_CLAMP(room / (int)half, LEAST_ROW, ROW);
     const viewer_rect left = {inside.x, inside.y, inside.w / 2, inside.h};
     viewer_rect columns[] = {left, {left.x + left.w, left.y, left.w, left.h}};
     for (size_t i = 0; i < BASE_COUNT(rows); i++) {
         viewer_rect *column = &columns[i >= half];
-        if (!rows[i].keys) viewer_take_top(kit, column, HEAD - ROW);
-        viewer_rect row = viewer_take_top(kit, column, ROW);
+        if (!rows[i].keys) viewer_take_top(kit, column, GAP);
+        viewer_rect row = viewer_take_top(kit, column, height);
         if (column->h < -row.h / 2) continue;
         if (rows[i].keys) draw_keys(kit, viewer_take_left(kit, &row, KEYS), rows[i].keys);
         viewer_text(kit, row, rows[i].words,

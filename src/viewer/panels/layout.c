@@ -67,12 +67,12 @@ void viewer_draw_all(viewer_kit *kit, viewer_ui *ui, double now)
     /* Nothing lights up under a dialog. */
     for (int axis = 0; axis < 2; axis++) kit->pointer[axis] = ui->dialog ? -1 : ui->pointer[axis];
     viewer_draw_scene(kit, ui);
-    if (!ui->dialog) viewer_draw_brush(kit, ui);
     if (ui->cards_width && ui->picture.look.subject) draw_cards(kit, ui);
     viewer_draw_toolbar(kit, ui, (viewer_rect){0, 0, all.w, stage.y});
     viewer_draw_status(kit, ui, (viewer_rect){0, below, all.w, all.h - below}, now);
     memcpy(kit->pointer, ui->pointer, sizeof kit->pointer);
     draw_dialog(kit, ui);
+    if (!viewer_spot_at(kit, ui->pointer[0], ui->pointer[1])) viewer_draw_brush(kit, ui);
     viewer_draw_toasts(kit, &ui->toasts, stage, ui->facts.trouble,
                        ui->facts.has_blown_up
                            ? "Ctrl+R starts again, and Ctrl+Z undoes the last change"

@@ -43,6 +43,9 @@ static bool starts_on_ink(const viewer_ui *ui, const int64_t cell[3])
     const viewer_look *look = &ui->picture.look;
     if (!ui->facts.states || ui->radius > 0 || look->camera.scale < 1 || !look->subject)
         return false;
+    for (size_t i = ui->echo_count; i--;)
+        if (memcmp(ui->echoes[i].stroke.to, cell, sizeof ui->drag.cell) == 0)
+            return ui->echoes[i].stroke.value == viewer_ui_ink(ui, false);
     int pixel[2];
     for (int axis = 0; axis < 2; axis++) {
         const double at =

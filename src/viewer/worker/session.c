@@ -134,7 +134,7 @@ static bool step_once(viewer_session *s, uint64_t steps, gridstep_progress_fn *m
     return status == GRIDSTEP_OK && step != s->records.stop && may_go_on(s->mailbox, 0);
 }
 
-uint64_t viewer_session_step(viewer_session *session, uint64_t steps, bool may_give_way)
+bool viewer_session_step(viewer_session *session, uint64_t steps, bool may_give_way)
 {
     viewer_session *s = session;
     viewer_document_prepare(s->document);
@@ -145,7 +145,7 @@ uint64_t viewer_session_step(viewer_session *session, uint64_t steps, bool may_g
         const bool goes_on = step_once(s, BASE_MIN(steps - done, wait),
                                        may_give_way ? is_undisturbed : is_unsignalled);
         done = viewer_document_step(s->document) - first;
-        if (!goes_on || done == steps) return done;
+        if (!goes_on || done == steps) return goes_on;
     }
 }
 

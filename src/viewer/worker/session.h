@@ -35,9 +35,9 @@ void viewer_session_complain(viewer_session *session, gridstep_error *err);
 /* The same for one in mid-run, which also pauses and spoils the exit status. */
 void viewer_session_fail(viewer_session *session, gridstep_error *err);
 
-/* Takes up to so many steps, with the records on the way, and returns how many it took. It pauses
- * at --steps and after a failure. If it may, it gives way to the window's wishes. */
-uint64_t viewer_session_step(viewer_session *session, uint64_t steps, bool may_give_way);
+/* Takes steps, with the records on the way. It pauses at --steps and after a failure, and if it
+ * may, it gives way to the window. False after any of those. */
+bool viewer_session_step(viewer_session *session, uint64_t steps, bool may_give_way);
 
 /* Call after any other change to the cells or the step. */
 void viewer_session_changed(viewer_session *session);

@@ -14,7 +14,7 @@
 /* While it runs, counting the cells takes at most this share of the time. */
 #define GLANCING_SHARE 0.03
 #define RULE_PALETTE "ice"
-#define GRID_LINES 0x80808838u
+#define GRID_LINES 0x3a425470u
 
 /* A cost rises slowly, since one dear call may have been a kernel's build. */
 static double new_cost(double before, double seconds)

@@ -86,7 +86,7 @@ bool viewer_trail_add(viewer_trail *trail, gridstep_sim *sim, uint64_t field, gr
 
 static int row_height(const viewer_look *look)
 {
-    return (int)BASE_CLAMP(look->camera.scale, 1, TALLEST_ROW);
+    return (int)BASE_CLAMP(look->camera.scale + 0.5, 1, TALLEST_ROW);
 }
 
 static size_t top_row(const viewer_trail *t, const viewer_look *look)

@@ -77,7 +77,7 @@ bool viewer_undo_move(viewer_undo *undo, bool is_forward, viewer_document **docu
             gridstep_clip_destroy(present.cells);
             return false;
         }
-        d->is_start = state->is_start;
+        d->is_start = state->is_start || viewer_document_step(d) == d->start_step;
         d->is_edited = d->is_freshly_edited = true;
         release(state);
         *state = present;

@@ -13,6 +13,8 @@
 #include "viewer/worker/saving.h"
 #include "viewer/worker/studio.h"
 
+enum { ROWS_A_FRAME = 10 };
+
 struct viewer_worker {
     pthread_t thread;
     double started_at;
@@ -30,23 +32,21 @@ static bool may_run(const viewer_worker *w)
     return w->session.is_running && w->studio.look.subject == w->session.subject;
 }
 
+/* A space-time view has a row for every step until that would be too many to follow, and then rows
+ * at even intervals, however late the pictures are. */
 static uint64_t step(viewer_worker *w, uint64_t steps, bool may_give_way)
 {
-    const uint64_t done = viewer_session_step(&w->session, steps, may_give_way);
-    viewer_studio_trace(&w->studio, &w->session, &w->wish.look);
-    return done;
-}
-
-/* A space-time view has a row for each stride, however late the picture is. */
-static uint64_t step_batch(viewer_worker *w, uint64_t steps)
-{
+    viewer_session *s = &w->session;
     const bool is_traced = w->studio.trail.count && isfinite(w->pace.speed);
-    const uint64_t part = is_traced ? viewer_pace_stride(&w->pace) : steps;
+    const uint64_t part =
+        is_traced ? base_ceil_div(viewer_pace_stride(&w->pace), ROWS_A_FRAME) : steps;
     uint64_t done = 0;
-    do {
-        done += step(w, BASE_MIN(part, steps - done), true);
-    } while (done < steps && w->session.is_running && !viewer_is_wanted(w->session.mailbox) &&
-             !cli_signal());
+    for (bool goes_on = true; goes_on && done < steps;) {
+        const uint64_t before = viewer_document_step(s->document);
+        goes_on = viewer_session_step(s, BASE_MIN(part, steps - done), may_give_way);
+        done += viewer_document_step(s->document) - before;
+        viewer_studio_trace(&w->studio, s, &w->wish.look);
+    }
     return done;
 }
 
@@ -60,7 +60,7 @@ static void run(viewer_worker *w)
     const gridstep_sim *sim = w->session.document->sim;
     const gridstep_report before = cli_report_of(sim);
     const uint64_t steps =
-        step_batch(w, viewer_pace_batch(&w->pace, began, w->studio.cost, before.steps_per_launch));
+        step(w, viewer_pace_batch(&w->pace, began, w->studio.cost, before.steps_per_launch), true);
     viewer_pace_count(&w->pace, steps, cli_report_of(sim).cell_updates - before.cell_updates, began,
                       base_now());
 }

@@ -1,0 +1,76 @@
+"""Inputs that the tests share, so that few kernels are built, and ways to read the window."""
+
+from pathlib import Path
+
+import numpy as np
+from desktop import TOOLBAR
+
+TORUS = "--size 32x32"
+SOUP = f"--soup 0.4 {TORUS} --seed 5"
+OFF_GRID, ACCENT, ALARM_EDGE, NOT_FINITE = (
+    (22, 26, 34),
+    (92, 200, 255),
+    (197, 99, 94),
+    (255, 0, 255),
+)
+MODEL = """\
+size: [48, 32]
+params: {a: 0.2}
+fields:
+  u: {init: "x + 3*random()"}
+  v: {init: "y"}
+update: |
+  u' = u + a*(u[-1,0] + u[1,0] + u[0,-1] + u[0,1] - 4*u);
+"""
+
+
+def model():
+    Path("m.yaml").write_text(MODEL)
+    return "m.yaml"
+
+
+def has(pixels, colour, within=0):
+    """Where the pixels have that colour."""
+    return (np.abs(pixels.astype(int) - colour) <= within).all(axis=-1)
+
+
+def box_of(mask):
+    """Left, top, width and height of what is true."""
+    columns, rows = np.flatnonzero(mask.any(axis=0)), np.flatnonzero(mask.any(axis=1))
+    return columns[0], rows[0], columns[-1] + 1 - columns[0], rows[-1] + 1 - rows[0]
+
+
+def shows_a_mistake(viewer):
+    return has(viewer.stage(), ALARM_EDGE, 12).sum(axis=1).max() > 100
+
+
+class Grid:
+    """A bounded grid that is wholly in view, found by looking. It hides the cards to do so."""
+
+    def __init__(self, viewer, shape):
+        self.viewer, self.shape = viewer, shape
+        viewer.paused()
+        viewer.keys("i")
+        self.find()
+
+    def find(self):
+        def look():
+            self.viewer.paused()
+            mask = ~has(self.viewer.stage(), OFF_GRID)
+            self.left, self.top, width, height = box_of(mask)
+            self.scale = width / self.shape[1]
+            return mask.sum() == width * height and abs(self.scale * self.shape[0] - height) < 1.5
+
+        self.viewer.until(look, "the grid")
+
+    def at(self, x, y):
+        """The middle of a cell, counted from the grid's corner."""
+        return self.left + (x + 0.5) * self.scale, TOOLBAR + self.top + (y + 0.5) * self.scale
+
+    def colours(self):
+        xs, ys = self.at(np.arange(self.shape[1]), np.arange(self.shape[0]))
+        return self.viewer.pixels()[np.ix_(ys.astype(int), xs.astype(int))]
+
+    def shows(self, cells):
+        """Wait until the bright cells are these."""
+        self.viewer.until(lambda: np.array_equal(self.colours()[..., 0] > 200, cells), "the cells")

@@ -1,0 +1,231 @@
+"""Changing things in the window, and not losing them."""
+
+import os
+import signal
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import GLIDER, numpy_step, run
+from scenes import MODEL, NOT_FINITE, SOUP, TORUS, Grid, has, model, shows_a_mistake
+from xlib import Connection
+
+EMPTY = f"--soup 0 {TORUS} --paused"
+
+
+def saved_cells(viewer):
+    assert viewer.save() == "now.npy"
+    return np.load("now.npy")
+
+
+def saved_field(viewer):
+    return np.load(viewer.save())["u"]
+
+
+def type_line(viewer, key, text):
+    viewer.keys(key)
+    viewer.type(text)
+    viewer.keys("Return")
+
+
+def test_drawing_erasing_undo_and_reset(view):
+    viewer = view(f"{EMPTY} -o now.npy")
+    grid = Grid(viewer, (32, 32))
+    line = np.zeros((32, 32), np.uint8)
+    line[4, 3:12] = line[4:9, 11] = 1
+    viewer.drag(grid.at(3, 4), grid.at(11, 4), grid.at(11, 8))
+    assert np.array_equal(saved_cells(viewer), line)
+    viewer.paused(0, r"soup\*")
+    grid.shows(line)
+    cut = line.copy()
+    cut[4, 5] = cut[4, 8:10] = 0
+    viewer.drag(grid.at(5, 4))  # on a live cell the pen erases
+    viewer.keys("x")
+    viewer.drag(grid.at(8, 3), grid.at(8, 4), grid.at(9, 4))
+    assert np.array_equal(saved_cells(viewer), cut)
+    for keys, expected in (
+        ("space", numpy_step(cut)),
+        ("ctrl+r", cut),
+        ("ctrl+z", numpy_step(cut)),
+        ("ctrl+z ctrl+z", line),
+        ("space ctrl+r ctrl+z ctrl+z", 0 * line),
+        ("ctrl+shift+z", numpy_step(line)),
+        ("ctrl+y", line),
+    ):
+        viewer.keys(keys)
+        assert np.array_equal(saved_cells(viewer), expected), keys
+
+
+def test_drawing_a_state_while_it_runs(view):
+    viewer = view(f"{EMPTY} --rule WireWorld --device reference -o now.npy")
+    grid = Grid(viewer, (32, 32))
+    viewer.keys("Return 3 period")
+    viewer.until(lambda: viewer.step() > 0)
+    viewer.drag(grid.at(10, 10), grid.at(20, 10))
+    cells = saved_cells(viewer)
+    assert (cells[9:12, 10:21] == 3).all()
+    assert 33 < np.count_nonzero(cells) <= 39
+    step = viewer.step()
+    viewer.until(lambda: viewer.step() > step + 30)
+
+
+def test_the_clipboard(view, desktop):
+    viewer = view(f"{EMPTY} -o now.npy")
+    grid = Grid(viewer, (32, 32))
+    desktop.set_clipboard("x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n")
+    expected = np.zeros((32, 32), np.uint8)
+    for x, y in ((6, 9), (20, 12)):
+        viewer.point(grid.at(x, y))
+        viewer.keys("ctrl+v")
+        expected[y - 1 : y + 2, x - 1 : x + 2] = GLIDER
+    assert np.array_equal(saved_cells(viewer), expected)
+
+    desktop.set_clipboard("no pattern")
+    viewer.keys("ctrl+v")
+    viewer.until(lambda: shows_a_mistake(viewer))
+    viewer.keys("ctrl+c")
+    Path("all.rle").write_text(viewer.until(lambda: "rule" in (t := desktop.clipboard()) and t))
+    run("all.rle --steps 0 -o all.npy")
+    assert np.array_equal(np.load("all.npy"), expected)
+
+    viewer.keys("s")
+    viewer.drag(grid.at(25, 15), grid.at(19, 11))
+    viewer.keys("ctrl+x")
+    viewer.until(lambda: "bo$2bo$3o!" in desktop.clipboard())
+    expected[:, 16:] = 0
+    assert np.array_equal(saved_cells(viewer), expected)
+    viewer.keys("ctrl+a Delete")
+    assert not saved_cells(viewer).any()
+
+
+def test_a_new_rule_and_a_new_soup(view):
+    line = f"{SOUP} --device reference"
+    viewer = view(f"{line} --steps 2 -o now.npy --json")
+    viewer.paused(2)
+    cells = saved_cells(viewer)
+    type_line(viewer, "r", "B3/S2x")
+    viewer.says("B3/S2x")
+    viewer.until(lambda: shows_a_mistake(viewer))
+    type_line(viewer, "r", "B36/S1")
+    viewer.keys("space")
+    assert np.array_equal(saved_cells(viewer), numpy_step(cells, (3, 6), (1,)))
+    viewer.keys("ctrl+r space")
+    run(f"{line} --rule B36/S1 --steps 1 -o expected.npy")
+    assert np.array_equal(saved_cells(viewer), np.load("expected.npy"))
+    viewer.keys("ctrl+z ctrl+z space")
+    assert np.array_equal(saved_cells(viewer), numpy_step(cells))
+    viewer.keys("n space")
+    assert viewer.quit()["hash"] == run(f"{line} --seed 6 --steps 1")["hash"]
+
+
+def test_opening_by_drop_name_and_menu(view, desktop):
+    viewer = view(f"{SOUP} --paused --json --device reference")
+    viewer.paused(0)
+    Path("bad.rle").write_text("x = 3, y = 3\n99999999999999999999o!\n")
+    Path("a b.rle").write_text("#CXRLE Gen=7\nx = 3, y = 1\n3o!\n")
+    with Connection(desktop) as x:
+        x.drop(Path("bad.rle"), int(viewer.id))
+        viewer.says("bad.rle:2")
+        viewer.until(lambda: shows_a_mistake(viewer))
+        assert run(f"{viewer.save()} --steps 0")["hash"] == run(f"{SOUP} --steps 0")["hash"]
+        x.drop(Path("a b.rle"), int(viewer.id))
+    viewer.paused(7, "a b.rle")
+    type_line(viewer, "ctrl+o", model())
+    viewer.paused(0, "m.yaml")
+    viewer.drag(viewer.centre)
+    viewer.keys("e Down Down Return")
+    viewer.paused(0, "pulsar")
+    viewer.says("saved the edits in m-0.snap")
+    assert viewer.quit()["population"] == 48
+
+
+@pytest.mark.parametrize("way", ["ctrl+q", "alt+F4", signal.SIGTERM, signal.SIGHUP])
+def test_closing_keeps_unsaved_edits(view, way):
+    Path("soup-0.snap").write_text("an older one")
+    viewer = view(EMPTY)
+    grid = Grid(viewer, (32, 32))
+    viewer.drag(grid.at(3, 4), grid.at(7, 4))
+    if isinstance(way, str):
+        viewer.keys(way)
+    else:
+        viewer.paused(0, r"soup\*")
+        viewer.process.send_signal(way)
+    viewer.end(0 if isinstance(way, str) else 128 + way)
+    assert "saved the edits in soup-0-2.snap" in viewer.printed(viewer.err)
+    assert run("soup-0-2.snap --steps 0")["population"] == 5
+    assert Path("soup-0.snap").read_text() == "an older one"
+
+
+def test_a_failed_write_is_shown_and_loses_nothing(view):
+    Path("gone").mkdir()
+    viewer = view(f"{EMPTY} -o gone/out.snap")
+    viewer.paused(0)
+    viewer.drag(viewer.centre)
+    Path("gone").rmdir()
+    viewer.keys("ctrl+s")
+    viewer.until(lambda: shows_a_mistake(viewer))
+    viewer.quit(3)
+    assert run("soup-0.snap --steps 0")["population"] == 1
+
+
+def test_painting_a_field(view):
+    viewer = view(f"{model()} --paused")
+    grid = Grid(viewer, (32, 48))
+    before = saved_field(viewer)
+    viewer.keys("period")
+    viewer.drag(grid.at(20, 10))
+    after = saved_field(viewer)
+    y, x = np.nonzero(after != before)
+    assert (x.min(), x.max(), y.min(), y.max()) == (18, 22, 8, 12)
+    assert after[10, 20] in (before.min(), before.max())
+    viewer.keys("ctrl+z")
+    assert np.array_equal(saved_field(viewer), before)
+
+
+def test_a_slider_and_the_blow_up_that_it_causes(view):
+    viewer = view(f"{model()} --paused --json")
+    viewer.paused(0)
+    left, right, y = viewer.width - 234, viewer.width - 19, 273
+    viewer.drag((right - 60, y), (left + round((right - left) / 4), y))
+    viewer.keys("space")
+    assert run(f"{viewer.save()} --steps 5")["hash"] == run("m.yaml --set a=0.1 --steps 6")["hash"]
+
+    viewer.drag((right, y))
+    viewer.keys("Return")
+    viewer.until(lambda: shows_a_mistake(viewer) and has(viewer.stage(), NOT_FINITE).any())
+    viewer.keys("ctrl+z")
+    viewer.paused(1)
+    viewer.until(lambda: not shows_a_mistake(viewer))
+
+    viewer.drag((right, y))
+    viewer.keys("Return")
+    viewer.until(lambda: shows_a_mistake(viewer))
+    viewer.quit(4)
+    assert "field 'u' is" in viewer.printed(viewer.err)
+    assert run("m-1-2.snap --steps 0")["hash"] == run("m.yaml --set a=0.1 --steps 1")["hash"]
+
+
+def test_a_blow_up_with_quit_exits_as_run_does(start):
+    viewer = start(f"{model()} --set a=9 --steps 1000 --quit")
+    viewer.end(4)
+    assert "field 'u' is" in viewer.printed(viewer.err)
+
+
+def test_a_model_reloads_and_survives_a_mistake(view):
+    viewer = view(f"{model()} --steps 3 --device reference --json")
+    viewer.paused(3)
+    Path("m.yaml").write_text(MODEL.replace("4*u", "4*w"))
+    viewer.says("m.yaml:7:.*'w'")
+    viewer.until(lambda: shows_a_mistake(viewer))
+    viewer.keys("space")
+    viewer.paused(4)
+    before = saved_field(viewer)
+
+    Path("new").write_text(MODEL.replace("u + a*", "u + 1 + 0*").replace("x + 3", "2*x + 3"))
+    os.replace("new", "m.yaml")  # as many editors save
+    viewer.says("reloaded m.yaml")
+    viewer.until(lambda: not shows_a_mistake(viewer))
+    viewer.keys("space")
+    assert np.array_equal(saved_field(viewer), before + 1)
+    viewer.keys("ctrl+r space")
+    assert viewer.quit()["hash"] == run("m.yaml --steps 1 --device reference")["hash"]
