@@ -13,7 +13,8 @@ import sys
 import time
 from pathlib import Path
 
-sys.path[:0] = [str(Path(__file__).resolve().parent / name) for name in ("cli", "viewer")]
+sys.path.insert(0, str(Path(__file__).resolve().parent / "cli"))
+sys.path.insert(0, str(Path(__file__).resolve().parent / "viewer"))
 
 from desktop import TOOLBAR, Desktop, Viewer
 from helpers import run

@@ -13,7 +13,8 @@ enum { MOST_NOTICES = 16 };
 struct viewer_mailbox {
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    void (*wake)(void);
+    void (*wake)(void *);
+    void *context;
 
     viewer_command *commands;
     size_t next, count, capacity;
@@ -28,11 +29,12 @@ struct viewer_mailbox {
     size_t notice_count;
 };
 
-viewer_mailbox *viewer_mailbox_create(void (*wake)(void))
+viewer_mailbox *viewer_mailbox_create(void (*wake)(void *), void *context)
 {
     viewer_mailbox *box = calloc(1, sizeof *box);
     if (!box) return NULL;
     box->wake = wake;
+    box->context = context;
     pthread_condattr_t attributes;
     pthread_condattr_init(&attributes);
     pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
@@ -180,7 +182,7 @@ void viewer_publish(viewer_mailbox *box, const viewer_facts *facts, viewer_pictu
     if (picture) swap_pictures(picture, &box->picture);
     box->has_picture |= picture != NULL;
     pthread_mutex_unlock(&box->lock);
-    if (!is_awake) box->wake();
+    if (!is_awake) box->wake(box->context);
 }
 
 void viewer_notify(viewer_mailbox *box, viewer_tone tone, char *text)
@@ -190,7 +192,7 @@ void viewer_notify(viewer_mailbox *box, viewer_tone tone, char *text)
     if (box->notice_count == MOST_NOTICES) free(pop_notice(box).text);
     box->notices[box->notice_count++] = (viewer_notice){tone, text};
     pthread_mutex_unlock(&box->lock);
-    box->wake();
+    box->wake(box->context);
 }
 
 void viewer_announce(viewer_mailbox *box, viewer_tone tone, const char *text)
@@ -204,5 +206,5 @@ void viewer_end(viewer_mailbox *box)
     pthread_mutex_lock(&box->lock);
     box->has_ended = true;
     pthread_mutex_unlock(&box->lock);
-    box->wake();
+    box->wake(box->context);
 }

@@ -9,7 +9,7 @@
 typedef struct viewer_mailbox viewer_mailbox;
 
 /* Any thread may call `wake` to tell the window that there is news. NULL if memory ran out. */
-viewer_mailbox *viewer_mailbox_create(void (*wake)(void));
+viewer_mailbox *viewer_mailbox_create(void (*wake)(void *), void *context);
 void viewer_mailbox_destroy(viewer_mailbox *box);
 
 /* ---- The window's side ---- */

@@ -3,22 +3,23 @@
 #include "base/clock.h"
 #include "cli/job.h"
 #include "viewer/window/display.h"
+#include "viewer/window/lifeline.h"
 #include "viewer/window/loop.h"
-#include "viewer/worker/worker.h"
 
 /* The window closes at once, though the worker may still have files to write. */
 static int show(const cli_options *options, viewer_display *display, viewer_sentry *sentry,
                 double started_at, gridstep_error *err)
 {
-    viewer_mailbox *mailbox = viewer_mailbox_create(viewer_display_wake);
+    viewer_mailbox *mailbox = viewer_mailbox_create(viewer_sentry_ring, sentry);
     viewer_worker *worker = NULL;
     bool ok = mailbox ? viewer_worker_start(options, mailbox, started_at, &worker, err)
                       : base_out_of_memory(err);
     int status = CLI_EXIT_DONE;
     if (ok) {
+        viewer_lifeline_hold(worker);
         ok = viewer_loop(options, display, sentry, mailbox, err);
         viewer_display_hide(display);
-        status = viewer_worker_finish(worker);
+        status = viewer_lifeline_finish();
     }
     viewer_mailbox_destroy(mailbox);
     return ok ? status : cli_fail(err);

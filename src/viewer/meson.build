@@ -19,6 +19,7 @@ viewer_sources = files(
   'panels/toolbar.c',
   'window/display.c',
   'window/keys.c',
+  'window/lifeline.c',
   'window/loop.c',
   'window/perform.c',
   'window/pointer.c',
@@ -36,4 +37,5 @@ viewer_sources = files(
   'worker/undo.c',
   'worker/worker.c',
 )
-viewer_deps = [cli_dep, sdl_dep, dependency('libpng'), cc.find_library('m', required: false)]
+viewer_deps = [cli_dep, sdl_dep, dependency('libpng'), cc.find_library('m', required: false),
+  cc.find_library('dl', required: false)]

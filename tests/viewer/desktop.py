@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from helpers import GRIDSTEP
 
-PATIENCE = 25
+PATIENCE = 300
 TOOLBAR, STATUS = 40, 28
 
 
@@ -88,11 +88,11 @@ class Desktop:
 
 
 class Viewer:
-    """`gridstep view` with the words of `line`. Positions are in pixels from its window's corner."""
+    """`gridstep view` with the words of `line`. Positions are pixels of its window."""
 
     def __init__(self, desktop, line, env=None):
         self.desktop = desktop
-        self.out, self.err = (tempfile.TemporaryFile("a+") for _ in range(2))
+        self.out, self.err = (tempfile.TemporaryFile("a+") for _ in range(2))  # noqa: SIM115
         desktop.xdotool("mousemove", 0, 0)
         self.process = subprocess.Popen(
             [GRIDSTEP, "view", *line.split()],

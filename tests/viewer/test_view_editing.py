@@ -156,6 +156,16 @@ def test_closing_keeps_unsaved_edits(view, way):
     assert Path("soup-0.snap").read_text() == "an older one"
 
 
+def test_losing_the_display_keeps_unsaved_edits(view, desktop):
+    viewer = view(EMPTY)
+    viewer.paused(0)
+    viewer.drag(viewer.centre)
+    viewer.paused(0, r"soup\*")
+    desktop.xdotool("windowkill", viewer.id)
+    viewer.end(3)
+    assert run("soup-0.snap --steps 0")["population"] == 1
+
+
 def test_a_failed_write_is_shown_and_loses_nothing(view):
     Path("gone").mkdir()
     viewer = view(f"{EMPTY} -o gone/out.snap")

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <limits.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/numbers.h"
@@ -143,4 +144,9 @@ base_label viewer_grouped(uint64_t number)
 {
     if (number < 1000) return base_label_of("%" PRIu64, number);
     return base_label_of("%s,%03" PRIu64, viewer_grouped(number / 1000).text, number % 1000);
+}
+
+base_label viewer_end_label(double end, double other)
+{
+    return base_label_of("%.4g", fabs(end) < 1e-9 * fabs(other) ? 0 : end);
 }

@@ -89,4 +89,7 @@ void viewer_button(viewer_kit *kit, viewer_rect rect, const char *label, bool is
 /* Such as "1,234,567". */
 base_label viewer_grouped(uint64_t number);
 
+/* One end of a range, to four digits. It is 0 if it is as nothing beside the other. */
+base_label viewer_end_label(double end, double other);
+
 #endif

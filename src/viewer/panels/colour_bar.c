@@ -1,7 +1,4 @@
 /* The colours of a field's values or of a rule's states. A click on them fills the pen. */
-#include <inttypes.h>
-#include <math.h>
-
 #include "base/numbers.h"
 #include "viewer/panels/panels.h"
 
@@ -60,6 +57,6 @@ void viewer_draw_colour_bar(viewer_kit *kit, const viewer_ui *ui, viewer_rect *c
     }
     draw_field(kit, ui, head);
     for (int end = 0; end < 2; end++)
-        viewer_text(kit, inside, base_label_of("%.4g", f->range[end]).text,
+        viewer_text(kit, inside, viewer_end_label(f->range[end], f->range[!end]).text,
                     VIEWER_STYLE(VIEWER_DIM, end ? VIEWER_RIGHT : VIEWER_LEFT));
 }

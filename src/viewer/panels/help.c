@@ -77,8 +77,8 @@ void viewer_draw_help(viewer_kit *kit)
     /* A small window squeezes the rows before it loses any. */
     const int room = (int)((float)inside.h / kit->density) - HEADS * GAP;
     const int height = BASE_CLAMP(room / (int)half, LEAST_ROW, ROW);
-    const viewer_rect left = {inside.x, inside.y, inside.w / 2, inside.h};
-    viewer_rect columns[] = {left, {left.x + left.w, left.y, left.w, left.h}};
+    const viewer_rect left = {inside.x, inside.y, inside.w / 2 - viewer_px(kit, GAP), inside.h};
+    viewer_rect columns[] = {left, {inside.x + inside.w - left.w, left.y, left.w, left.h}};
     for (size_t i = 0; i < BASE_COUNT(rows); i++) {
         viewer_rect *column = &columns[i >= half];
         if (!rows[i].keys) viewer_take_top(kit, column, GAP);

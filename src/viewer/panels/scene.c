@@ -7,7 +7,7 @@
 #include "viewer/panels/panels.h"
 #include "viewer/window/steering.h"
 
-enum { WIDEST = 16384 };
+enum { WIDEST = 16384, WIDEST_ECHO = 128 };
 #define GROUND (0xff000000u | VIEWER_OFF_GRID)
 
 /* The picture's pixel that belongs at one of the stage's, or -1. */
@@ -104,8 +104,9 @@ void viewer_draw_scene(const viewer_kit *kit, const viewer_ui *ui)
     draw_picture(&canvas, ui);
     for (size_t i = 0; ui->facts.axes > 1 && i < ui->echo_count; i++) {
         const gridstep_stroke *stroke = &ui->echoes[i].stroke;
-        viewer_line(&canvas, middle_of(ui, stroke->from), middle_of(ui, stroke->to),
-                    (float)fmax((2 * stroke->radius + 1) * look->camera.scale, 1),
+        const double width = fmax((2 * stroke->radius + 1) * look->camera.scale, 1);
+        if (width > WIDEST_ECHO) continue; /* sketching it would take longer than painting it */
+        viewer_line(&canvas, middle_of(ui, stroke->from), middle_of(ui, stroke->to), (float)width,
                     viewer_ui_colour(ui, stroke->value));
     }
     if (!ui->selection.size[0]) return;

@@ -94,7 +94,10 @@ void viewer_draw_status(viewer_kit *kit, const viewer_ui *ui, viewer_rect bar, d
     if (f->states)
         entry(kit, &row, "population ", viewer_grouped(f->glance.population).text, "");
     else
-        entry(kit, &row, "range ", base_label_of("%.4g to %.4g", f->glance.min, f->glance.max).text,
+        entry(kit, &row, "range ",
+              base_label_of("%s to %s", viewer_end_label(f->glance.min, f->glance.max).text,
+                            viewer_end_label(f->glance.max, f->glance.min).text)
+                  .text,
               "");
     rate(kit, ui, &row, now);
     probe(kit, ui, &row);

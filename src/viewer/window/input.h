@@ -8,7 +8,6 @@
 
 /* perform.c */
 void viewer_perform(viewer_ui *ui, viewer_action action);
-void viewer_paste_text(viewer_ui *ui, const char *text);
 
 /* keys.c: a key goes down, or makes a character. */
 void viewer_on_key(viewer_ui *ui, const SDL_KeyboardEvent *event);

@@ -1,6 +1,5 @@
 /* What each action does, whether a key or a control asked for it. */
 #include <math.h>
-#include <string.h>
 
 #include "base/numbers.h"
 #include "viewer/window/input.h"
@@ -38,24 +37,19 @@ static void edit_selection(viewer_ui *ui, viewer_verb verb)
         viewer_ui_tell(ui, "Nothing is selected: S selects, and Ctrl+A selects all");
 }
 
-void viewer_paste_text(viewer_ui *ui, const char *text)
+static void paste(viewer_ui *ui)
 {
     const viewer_rect stage = ui->stage;
     const bool is_aimed = viewer_rect_has(stage, ui->pointer[0], ui->pointer[1]);
-    viewer_command paste = {VIEWER_DO_PASTE};
+    viewer_command order = {VIEWER_DO_PASTE};
     if (ui->wish.look.subject)
         viewer_cell_at(ui, is_aimed ? ui->pointer[0] : stage.x + stage.w / 2,
-                       is_aimed ? ui->pointer[1] : stage.y + stage.h / 2, paste.region.origin);
+                       is_aimed ? ui->pointer[1] : stage.y + stage.h / 2, order.region.origin);
+    char *text = SDL_GetClipboardText();
     if (*text)
-        viewer_ui_send_text(ui, paste, text);
+        viewer_ui_send_text(ui, order, text);
     else
         viewer_ui_tell(ui, "The clipboard has no text");
-}
-
-static void paste(viewer_ui *ui)
-{
-    char *text = SDL_GetClipboardText();
-    viewer_paste_text(ui, text);
     SDL_free(text);
 }
 

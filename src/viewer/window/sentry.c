@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <math.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
@@ -12,20 +13,21 @@
 #include <sys/inotify.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "cli/signals.h"
 
 /* An editor may write a file in several goes, so it is read once it has been left for this long. */
-enum { QUIET_NANOSECONDS = 80 * 1000 * 1000 };
+#define QUIET_SECONDS 0.08
 
 struct viewer_sentry {
     pthread_t thread;
     bool has_thread;
     void (*wake)(void);
     sigset_t usual_mask;
-    int stop, changes, watch;
+    int bell, changes, watch;
     pthread_mutex_t lock;
     char name[NAME_MAX + 1]; /* under the lock */
-    atomic_bool has_changed;
+    atomic_bool has_changed, must_stop;
 };
 
 /* A terminal that closes ends the session as SIGTERM does, so that no edit is lost. */
@@ -51,8 +53,8 @@ bool viewer_sentry_create(viewer_sentry **out, gridstep_error *err)
     pthread_sigmask(SIG_BLOCK, &own, &s->usual_mask);
     s->watch = -1;
     s->changes = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
-    s->stop = eventfd(0, EFD_CLOEXEC);
-    return s->stop >= 0 || base_fail(err, GRIDSTEP_IO, "cannot wait: %s", strerror(errno));
+    s->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    return s->bell >= 0 || base_fail(err, GRIDSTEP_IO, "cannot wait: %s", strerror(errno));
 }
 
 static bool read_changes(viewer_sentry *s)
@@ -73,18 +75,26 @@ static bool read_changes(viewer_sentry *s)
 static void *stand_guard(void *sentry)
 {
     viewer_sentry *s = sentry;
-    const struct timespec quiet = {0, QUIET_NANOSECONDS};
-    struct pollfd sources[] = {{s->stop, POLLIN}, {s->changes, POLLIN}};
-    for (bool is_pending = false;;) {
-        const int ready = ppoll(sources, 2, is_pending ? &quiet : NULL, &s->usual_mask);
-        if (ready > 0 && sources[0].revents) return NULL;
-        if (ready > 0) is_pending |= read_changes(s);
-        if (ready == 0) {
+    const struct timespec quiet = {0, (long)(QUIET_SECONDS * 1e9)};
+    struct pollfd sources[] = {{s->bell, POLLIN}, {s->changes, POLLIN}};
+    for (double saved_at = INFINITY; !s->must_stop;) {
+        ppoll(sources, 2, isinf(saved_at) ? NULL : &quiet, &s->usual_mask);
+        eventfd_t rings = 0;
+        eventfd_read(s->bell, &rings);
+        if (sources[1].revents && read_changes(s)) saved_at = base_now();
+        const bool has_settled = base_now() - saved_at >= QUIET_SECONDS;
+        if (has_settled) {
             s->has_changed = true;
-            is_pending = false;
+            saved_at = INFINITY;
         }
-        if (ready == 0 || cli_signal()) s->wake();
+        if (rings || has_settled || cli_signal()) s->wake();
     }
+    return NULL;
+}
+
+void viewer_sentry_ring(void *sentry)
+{
+    eventfd_write(((viewer_sentry *)sentry)->bell, 1);
 }
 
 bool viewer_sentry_start(viewer_sentry *sentry, void (*wake)(void), gridstep_error *err)
@@ -100,10 +110,11 @@ void viewer_sentry_destroy(viewer_sentry *sentry)
 {
     if (!sentry) return;
     if (sentry->has_thread) {
-        eventfd_write(sentry->stop, 1);
+        sentry->must_stop = true;
+        viewer_sentry_ring(sentry);
         pthread_join(sentry->thread, NULL);
     }
-    if (sentry->stop >= 0) close(sentry->stop);
+    if (sentry->bell >= 0) close(sentry->bell);
     if (sentry->changes >= 0) close(sentry->changes);
     pthread_mutex_destroy(&sentry->lock);
     free(sentry);

@@ -1,5 +1,5 @@
-/* A thread that sleeps until a signal comes or a file is saved, and then wakes the window, which
- * can wait for neither. */
+/* A thread that sleeps until a signal comes, a file is saved or the worker rings, and then wakes
+ * the window, which can wait for none of those. */
 #ifndef VIEWER_SENTRY_H
 #define VIEWER_SENTRY_H
 
@@ -14,6 +14,9 @@ bool viewer_sentry_start(viewer_sentry *sentry, void (*wake)(void), gridstep_err
 
 /* Accepts NULL. */
 void viewer_sentry_destroy(viewer_sentry *sentry);
+
+/* Any thread may call it, and so need not touch the display. */
+void viewer_sentry_ring(void *sentry);
 
 /* Watches this file instead of the last, or none if the path is empty. False if it cannot. */
 bool viewer_sentry_watch(viewer_sentry *sentry, const char *path);

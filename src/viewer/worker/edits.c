@@ -153,7 +153,6 @@ bool viewer_open(viewer_session *session, const viewer_command *command, gridste
 bool viewer_reload(viewer_session *session, const viewer_command *command, gridstep_error *err)
 {
     (void)command;
-    (void)err;
     viewer_document *old = session->document, *next = NULL;
     if (!old->is_from_model_file) return true;
     gridstep_error *mistake = &session->model_mistake;
@@ -162,6 +161,10 @@ bool viewer_reload(viewer_session *session, const viewer_command *command, grids
                                   : viewer_document_succeed(old, NULL, &next, mistake))) {
         fprintf(stderr, "gridstep: %s\n", mistake->message);
         return true;
+    }
+    if (memcmp(old->size, next->size, sizeof old->size) != 0) {
+        next->is_edited = false; /* the edits do not fit it */
+        if (!viewer_rescue(session, err)) viewer_session_complain(session, err);
     }
     viewer_session_replace(session, next, false);
     viewer_announce(session->mailbox, VIEWER_NOTE, base_label_of("reloaded %s", next->name).text);

@@ -68,8 +68,10 @@ static void run(viewer_worker *w)
 static bool step_by_hand(viewer_worker *w, bool is_frame)
 {
     w->session.is_running = false;
-    viewer_pace_start(&w->pace, w->wish.speed, base_now());
-    step(w, is_frame ? viewer_pace_stride(&w->pace) : 1, false);
+    const double began = base_now();
+    viewer_pace_start(&w->pace, w->wish.speed, began);
+    const uint64_t steps = step(w, is_frame ? viewer_pace_stride(&w->pace) : 1, false);
+    viewer_pace_count(&w->pace, steps, 0, began, base_now());
     return true;
 }
 
