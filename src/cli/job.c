@@ -1,6 +1,7 @@
 #include "cli/job.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/numbers.h"
 #include "cli/names.h"
@@ -118,6 +119,28 @@ bool cli_job_verify(cli_job *job, gridstep_error *err)
             "which is %s but should be %s\n",
             job->last_step, difference.cells, difference.place, difference.values[0],
             difference.values[1]);
+    return true;
+}
+
+bool cli_job_summarise(const cli_job *job, double started_at, gridstep_profiler *profiler,
+                       json_t *more, int *status, gridstep_error *err)
+{
+    const cli_options *o = job->options;
+    cli_summary summary = {0};
+    if (!o->prints_data && !cli_summary_measure(&summary, job->sim, err)) {
+        json_decref(more);
+        return false;
+    }
+    const cli_work work = cli_work_end(cli_report_of(job->sim), job->verdict, started_at, profiler);
+    if (o->json) {
+        json_t *json = cli_json_join(cli_summary_json(&summary), cli_work_json(&work));
+        *status = cli_print_json(more ? cli_json_join(json, more) : json);
+    } else {
+        json_decref(more);
+        if (!o->prints_data) cli_summary_print(&summary);
+        cli_work_print(&work, o->prints_data);
+    }
+    free(summary.fields);
     return true;
 }
 

@@ -37,6 +37,11 @@ bool cli_job_finish(cli_job *job, gridstep_error *err);
 /* At the last step: runs the reference if there is one, and tells the user of a difference. */
 bool cli_job_verify(cli_job *job, gridstep_error *err);
 
+/* Prints the summary, or the JSON with the keys of `more`, which it takes and which may be NULL.
+ * *status is the exit status of printing. */
+bool cli_job_summarise(const cli_job *job, double started_at, gridstep_profiler *profiler,
+                       json_t *more, int *status, gridstep_error *err);
+
 void cli_job_free(cli_job *job);
 
 #endif

@@ -98,21 +98,8 @@ static bool verify(run *r, gridstep_error *err)
 
 static bool summarise(const run *r, int *status, gridstep_error *err)
 {
-    const cli_options *o = &r->options;
-    cli_summary summary = {0};
-    if (!o->prints_data && !cli_summary_measure(&summary, r->sim, err)) return false;
-    const cli_work work =
-        cli_work_end(cli_report_of(r->sim), r->job.verdict, r->started_at, r->profiler);
-    if (o->json) {
-        json_t *json = cli_json_join(cli_summary_json(&summary), cli_work_json(&work));
-        if (r->runner) json = cli_json_join(json, r->runner->json(r->runner->context));
-        *status = cli_print_json(json);
-    } else {
-        if (!o->prints_data) cli_summary_print(&summary);
-        cli_work_print(&work, o->prints_data);
-    }
-    free(summary.fields);
-    return true;
+    json_t *more = r->runner ? r->runner->json(r->runner->context) : NULL;
+    return cli_job_summarise(&r->job, r->started_at, r->profiler, more, status, err);
 }
 
 static int conclude(run *r, gridstep_error *err)

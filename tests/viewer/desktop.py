@@ -12,8 +12,13 @@ from pathlib import Path
 import numpy as np
 from helpers import GRIDSTEP
 
-PATIENCE = 300
+PATIENCE = 120
 TOOLBAR, STATUS = 40, 28
+# With its usual bindings the window manager holds clicks back, and then keys can overtake them.
+OPENBOX = """<openbox_config xmlns="http://openbox.org/3.4/rc">
+  <keyboard><keybind key="A-F4"><action name="Close"/></keybind></keyboard>
+  <mouse/>
+</openbox_config>"""
 
 
 def wait_for(condition, what="it"):
@@ -43,8 +48,10 @@ class Desktop:
         with os.fdopen(reader) as number:
             self.display = f":{int(number.readline())}"
         ready = Path(self.folder.name) / "ready"
+        settings = Path(self.folder.name) / "rc.xml"
+        settings.write_text(OPENBOX)
         manager = subprocess.Popen(
-            ["openbox", "--startup", f"touch {ready}"],
+            ["openbox", "--config-file", settings, "--startup", f"touch {ready}"],
             env={**self.env(), "HOME": self.folder.name},
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,

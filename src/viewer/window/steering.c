@@ -114,7 +114,7 @@ void viewer_change_palette(viewer_ui *ui, int by)
     for (const char *name; (name = gridstep_palette_name((size_t)count)); count++)
         if (present && strcmp(name, present) == 0) at = count;
     /* A rule's own colours come after the last palette. */
-    const int choices = count + !ui->facts.palette;
+    const int choices = BASE_MAX(count + !ui->facts.palette, 1);
     at = ((at < 0 ? count : at) + by + choices) % choices;
     look->palette = gridstep_palette_name((size_t)at);
     viewer_ui_tell(ui, "Palette: %s", look->palette ? look->palette : "the rule's own");

@@ -13,6 +13,29 @@ uint64_t viewer_document_step(const viewer_document *document)
     return cli_report_of(document->sim).step;
 }
 
+bool viewer_document_knob(const viewer_document *document, size_t index, viewer_knob *knob)
+{
+    gridstep_variable v = {.struct_size = sizeof v};
+    if (index >= VIEWER_MOST_KNOBS ||
+        gridstep_sim_variable(document->sim, document->first_parameter + index, &v, NULL) !=
+            GRIDSTEP_OK)
+        return false;
+    *knob = (viewer_knob){.first_value = document->first_values[index],
+                          .is_whole = v.type == GRIDSTEP_INT32};
+    snprintf(knob->name, sizeof knob->name, "%s", v.name);
+    return gridstep_sim_get_parameter(document->sim, v.name, &knob->value, NULL) == GRIDSTEP_OK;
+}
+
+static void note_parameters(viewer_document *d)
+{
+    gridstep_variable v = {.struct_size = sizeof v};
+    while (gridstep_sim_variable(d->sim, d->first_parameter, &v, NULL) == GRIDSTEP_OK &&
+           v.role != GRIDSTEP_PARAMETER)
+        d->first_parameter++;
+    viewer_knob knob;
+    for (size_t i = 0; viewer_document_knob(d, i, &knob); i++) d->first_values[i] = knob.value;
+}
+
 static bool begin(const gridstep_sim_params *params, viewer_document **out, gridstep_error *err)
 {
     viewer_document *d = *out = calloc(1, sizeof *d);
@@ -60,9 +83,7 @@ static bool finish(bool ok, viewer_document **out)
     struct stat info;
     d->is_from_model_file = report.model && d->input && !gridstep_is_snapshot(d->input) &&
                             stat(d->input, &info) == 0 && S_ISREG(info.st_mode);
-    gridstep_knob knob;
-    for (size_t i = 0; i < VIEWER_MOST_KNOBS && gridstep_sim_knob(d->sim, i, &knob); i++)
-        d->first_values[i] = knob.value;
+    note_parameters(d);
     return true;
 }
 
@@ -153,12 +174,12 @@ void viewer_document_prepare(viewer_document *document)
 
 bool viewer_document_rewind(viewer_document *document, gridstep_error *err)
 {
-    gridstep_knob knobs[VIEWER_MOST_KNOBS];
+    viewer_knob knobs[VIEWER_MOST_KNOBS];
     size_t count = 0;
-    while (count < VIEWER_MOST_KNOBS && gridstep_sim_knob(document->sim, count, &knobs[count]))
-        count++;
+    while (viewer_document_knob(document, count, &knobs[count])) count++;
     bool ok = gridstep_sim_restore(document->sim, document->start, err);
     for (size_t i = 0; ok && i < count; i++)
-        ok = gridstep_sim_turn(document->sim, i, knobs[i].value, err);
+        ok = gridstep_sim_set_parameter(document->sim, knobs[i].name, knobs[i].value, err) ==
+             GRIDSTEP_OK;
     return ok;
 }

@@ -9,6 +9,7 @@ typedef struct {
     gridstep_sim_params params; /* that would open it again, with the input below */
     char *input;                /* or NULL */
     char name[96];
+    uint64_t first_parameter;               /* its index among the variables */
     double first_values[VIEWER_MOST_KNOBS]; /* of a model's parameters */
     uint64_t size[3];                       /* 0 along an unbounded axis */
     uint64_t bytes;                         /* roughly those of its cells */
@@ -44,6 +45,9 @@ void viewer_document_prepare(viewer_document *document);
 
 /* Goes back to the start, which it must have. A model's parameters stay as they are. */
 bool viewer_document_rewind(viewer_document *document, gridstep_error *err);
+
+/* Describes one of a model's parameters. False past the last one, and for a rule. */
+bool viewer_document_knob(const viewer_document *document, size_t index, viewer_knob *knob);
 
 uint64_t viewer_document_step(const viewer_document *document);
 

@@ -51,12 +51,12 @@ bool viewer_paint(viewer_session *session, const viewer_command *command, gridst
 
 bool viewer_turn(viewer_session *session, const viewer_command *command, gridstep_error *err)
 {
-    gridstep_knob knob;
-    gridstep_sim *sim = session->document->sim;
-    if (!gridstep_sim_knob(sim, command->index, &knob)) return true;
+    viewer_knob knob;
+    if (!viewer_document_knob(session->document, command->index, &knob)) return true;
     if (!command->continues) remember(session);
-    return settle(session, command, gridstep_sim_turn(sim, command->index, command->value, err),
-                  err);
+    const gridstep_status status =
+        gridstep_sim_set_parameter(session->document->sim, knob.name, command->value, err);
+    return settle(session, command, status == GRIDSTEP_OK, err);
 }
 
 /* ---- Starting again ---- */

@@ -128,23 +128,14 @@ static bool verify(viewer_session *s, gridstep_error *err)
 
 static int summarise(viewer_session *s, double started_at)
 {
-    const cli_options *o = s->options;
-    gridstep_sim *sim = s->document->sim;
     gridstep_error err = {0};
-    cli_summary summary = {0};
-    if (!verify(s, &err) || (!o->prints_data && !cli_summary_measure(&summary, sim, &err)))
-        return cli_fail(&err);
-    const cli_verdict verdict = s->records.job.verdict;
-    const cli_work work = cli_work_end(cli_report_of(sim), verdict, started_at, s->profiler);
+    if (!verify(s, &err)) return cli_fail(&err);
+    /* The records may have closed on the way. */
+    const cli_job job = {s->options, s->document->sim, .verdict = s->records.job.verdict};
     int status = CLI_EXIT_DONE;
-    if (o->json) {
-        status = cli_print_json(cli_json_join(cli_summary_json(&summary), cli_work_json(&work)));
-    } else {
-        if (!o->prints_data) cli_summary_print(&summary);
-        cli_work_print(&work, o->prints_data);
-    }
-    free(summary.fields);
-    return verdict == CLI_DIFFERS ? CLI_EXIT_DIFFERENT : status;
+    if (!cli_job_summarise(&job, started_at, s->profiler, NULL, &status, &err))
+        return cli_fail(&err);
+    return job.verdict == CLI_DIFFERS ? CLI_EXIT_DIFFERENT : status;
 }
 
 int viewer_conclude(viewer_session *session, double started_at)

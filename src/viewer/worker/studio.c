@@ -61,14 +61,8 @@ static void describe(viewer_facts *f, const viewer_session *s, const char *field
     f->is_running = s->is_running;
     f->is_edited = d->is_edited;
     f->has_blown_up = s->blow_up.status && !s->model_mistake.status;
-    gridstep_knob knob;
-    for (f->knob_count = 0;
-         f->knob_count < VIEWER_MOST_KNOBS && gridstep_sim_knob(d->sim, f->knob_count, &knob);
-         f->knob_count++) {
-        viewer_knob *own = &f->knobs[f->knob_count];
-        *own = (viewer_knob){"", knob.value, d->first_values[f->knob_count], knob.is_whole};
-        snprintf(own->name, sizeof own->name, "%s", knob.name);
-    }
+    f->knob_count = 0;
+    while (viewer_document_knob(d, f->knob_count, &f->knobs[f->knob_count])) f->knob_count++;
 }
 
 /* After a failure, such as a blow-up, the last one stands. */
