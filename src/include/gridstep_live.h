@@ -118,16 +118,4 @@ void gridstep_clip_destroy(gridstep_clip *clip);
 bool gridstep_sim_succeed(gridstep_sim *sim, const gridstep_sim_params *params, gridstep_sim **out,
                           gridstep_error *err);
 
-typedef struct {
-    const char *name; /* lives as long as the simulation does */
-    double value;
-    bool is_whole; /* takes only whole numbers */
-} gridstep_knob;
-
-/* Describes one of a model's parameters. False past the last one, and for a rule. */
-bool gridstep_sim_knob(const gridstep_sim *sim, size_t index, gridstep_knob *knob);
-
-/* Sets it for the steps to come, without a build. Constants keep their values. */
-bool gridstep_sim_turn(gridstep_sim *sim, size_t index, double value, gridstep_error *err);
-
 #endif

@@ -272,8 +272,9 @@ static uint64_t edit_model(bool is_reference)
     gridstep_clip *clip;
     check_ok(gridstep_sim_copy(sim, &clip, &err));
 
-    check_fails(gridstep_sim_turn(sim, 0, 1e39, &err), GRIDSTEP_INVALID, "finite float32");
-    check_ok(gridstep_sim_turn(sim, 0, 1e30, &err));
+    check_fails(gridstep_sim_set_parameter(sim, "a", 1e39, &err) == GRIDSTEP_OK, GRIDSTEP_INVALID,
+                "finite float32");
+    check_ok(gridstep_sim_set_parameter(sim, "a", 1e30, &err) == GRIDSTEP_OK);
     assert_int_equal(gridstep_sim_step(sim, 9, NULL, NULL, NULL), GRIDSTEP_NOT_FINITE);
     assert_true(isinf(value_at(sim, 0, 0, 0)));
     check_ok(gridstep_sim_restore(sim, clip, &err));
@@ -281,10 +282,7 @@ static uint64_t edit_model(bool is_reference)
     step(sim, 1);
     assert_true(sim->report.step == 2 && value_at(sim, 2, 4, 3) == 378.5 / 2 + 0.5 + 1);
 
-    check_ok(gridstep_sim_turn(sim, 0, 0.25, &err));
-    gridstep_knob knob;
-    assert_true(gridstep_sim_knob(sim, 0, &knob) && knob.value == 0.25 && !knob.is_whole);
-    assert_false(gridstep_sim_knob(sim, 1, &knob));
+    check_ok(gridstep_sim_set_parameter(sim, "a", 0.25, &err) == GRIDSTEP_OK);
     check_resumes(sim);
     const uint64_t hash = hash_of(sim), steps = sim->report.step;
     const double kept = value_at(sim, 1, 4, 3);
@@ -315,7 +313,8 @@ static void a_brush_fits_its_value_to_the_type(void **state)
     for (int x = 0; x < 3; x++)
         check_ok(gridstep_sim_paint(sim, &(gridstep_stroke){{x}, {x}, 0, given[x]}, &err));
     for (int x = 0; x < 4; x++) assert_true(value_at(sim, x, 0, 0) == stored[x]);
-    check_fails(gridstep_sim_turn(sim, 0, 1.5, &err), GRIDSTEP_INVALID, "whole number");
+    check_fails(gridstep_sim_set_parameter(sim, "n", 1.5, &err) == GRIDSTEP_OK, GRIDSTEP_INVALID,
+                "whole number");
     gridstep_sim_destroy(sim);
 }
 

@@ -1,9 +1,9 @@
 /* A model's fields, constants and parameters, as gridstep.h offers them. */
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "engine/models/model_sim.h"
-#include "gridstep_live.h"
 
 static const model_stencil *model_of(const gridstep_sim *sim)
 {
@@ -173,12 +173,30 @@ gridstep_status gridstep_sim_get_parameter(const gridstep_sim *sim, const char *
     return base_outcome(ok, &inner, err);
 }
 
+static bool set_parameter(engine_model_sim *sim, size_t index, double value, gridstep_error *err)
+{
+    model_param *param = &sim->model->params[index];
+    const bool is_whole = value >= INT32_MIN && value <= INT32_MAX && value == floor(value);
+    if (!model_is_real(param->type) && !is_whole)
+        return base_invalid(err,
+                            "'%s' is int32, so it must be a whole number of that range, not %g",
+                            param->name, value);
+    const model_bits bits = model_bits_of(param->type, value);
+    if (!isfinite(model_value_of(param->type, bits)))
+        return base_invalid(err, "'%s' must be a finite %s, not %g", param->name,
+                            model_type_name(param->type), value);
+    param->bits = bits;
+    sim->has_changed = true;
+    if (sim->fields->methods->reread_params) sim->fields->methods->reread_params(sim->fields);
+    return true;
+}
+
 gridstep_status gridstep_sim_set_parameter(gridstep_sim *sim, const char *name, double value,
                                            gridstep_error *err)
 {
     gridstep_error inner = {0};
     size_t index;
-    const bool ok =
-        find_parameter(sim, name, &index, &inner) && gridstep_sim_turn(sim, index, value, &inner);
+    const bool ok = find_parameter(sim, name, &index, &inner) &&
+                    set_parameter(engine_as_model(sim), index, value, &inner);
     return base_outcome(ok, &inner, err);
 }

@@ -172,8 +172,8 @@ static bool restore_fields(engine_model_sim *sim, const gridstep_clip *clip, gri
     for (int i = 0; i < model->param_count; i++)
         for (const model_param *p = old->params; ok && p < old->params + old->param_count; p++)
             if (strcmp(model->params[i].name, p->name) == 0 && model->params[i].type == p->type)
-                ok =
-                    gridstep_sim_turn(&sim->base, (size_t)i, model_value_of(p->type, p->bits), err);
+                ok = gridstep_sim_set_parameter(
+                         &sim->base, p->name, model_value_of(p->type, p->bits), err) == GRIDSTEP_OK;
     return ok;
 }
 

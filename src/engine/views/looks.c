@@ -1,4 +1,4 @@
-/* Small facts about a simulation, and its parameters. */
+/* Small facts about a simulation. */
 #include <math.h>
 
 #include "engine/views/live.h"
@@ -104,38 +104,5 @@ bool gridstep_sim_value(gridstep_sim *sim, const char *field, const int64_t cell
         !engine_fields_read(engine_as_model(sim)->fields, index, place, 1, &bits, err))
         return false;
     *value = model_value_of(model->type, bits);
-    return true;
-}
-
-/* ---- Parameters ---- */
-
-bool gridstep_sim_knob(const gridstep_sim *sim, size_t index, gridstep_knob *knob)
-{
-    const model_stencil *model = sim->report.model ? ((const engine_model_sim *)sim)->model : NULL;
-    if (!model || index >= (size_t)model->param_count) return false;
-    const model_param *param = &model->params[index];
-    *knob = (gridstep_knob){param->name, model_value_of(param->type, param->bits),
-                            !model_is_real(param->type)};
-    return true;
-}
-
-bool gridstep_sim_turn(gridstep_sim *sim, size_t index, double value, gridstep_error *err)
-{
-    gridstep_knob knob;
-    if (!gridstep_sim_knob(sim, index, &knob))
-        return base_invalid(err, "there is no parameter %zu", index);
-    engine_model_sim *own = engine_as_model(sim);
-    model_param *param = &own->model->params[index];
-    if (knob.is_whole && !(value >= INT32_MIN && value <= INT32_MAX && value == floor(value)))
-        return base_invalid(err,
-                            "'%s' is int32, so it must be a whole number of that range, not %g",
-                            param->name, value);
-    const model_bits bits = model_bits_of(param->type, value);
-    if (!isfinite(model_value_of(param->type, bits)))
-        return base_invalid(err, "'%s' must be a finite %s, not %g", param->name,
-                            model_type_name(param->type), value);
-    param->bits = bits;
-    own->has_changed = true;
-    if (own->fields->methods->reread_params) own->fields->methods->reread_params(own->fields);
     return true;
 }
