@@ -39,8 +39,9 @@ typedef struct {
     engine_strategy strategy;
     engine_tuning tuning;
     base_warner warner;
-    gridstep_profiler *profiler;      /* or NULL */
-    uint64_t steps_to_come;           /* 0 if that is not known */
+    gridstep_profiler *profiler; /* or NULL */
+    uint64_t steps_to_come;      /* 0 if that is not known */
+    double cells_to_come;        /* the most that a rule's live cells can spread over in those */
     const struct engine_maker *maker; /* or NULL */
 } engine_choices;
 

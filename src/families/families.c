@@ -14,6 +14,13 @@ const families_entry *families_choose(const families_job *job, families_form *fo
     return family;
 }
 
+/* The figures are those of tree.cl, for each compute unit and for each launch. */
+bool families_is_brief(const families_target *target, uint64_t steps, double cells)
+{
+    const double rate = (target->is_cpu ? 0.6e9 : 2e9) * target->compute_units;
+    return steps && (double)steps * (cells / rate + 1e-5) <= FAMILIES_BRIEF_SECONDS;
+}
+
 uint32_t *families_data_add(families_data *data, size_t count)
 {
     uint32_t *words = base_grow(data->words, &data->capacity, data->count + count, sizeof *words);

@@ -13,6 +13,9 @@
 /* The kernels hold a side's length in 32 bits, with room for a halo. It is Golly's limit too. */
 #define FAMILIES_MAX_SIDE INT64_C(2000000000)
 
+/* A job that takes no longer than this with a kernel that is quick to build gets that kernel. */
+#define FAMILIES_BRIEF_SECONDS 0.25
+
 /* A periodic width that is a multiple of this wastes nothing in any family. */
 enum { FAMILIES_WIDTH_UNIT = 256 };
 
@@ -59,6 +62,8 @@ typedef struct {
     double cells;                                 /* of all the members */
     bool grows;                                   /* the sizes will change */
     bool is_window;                               /* few of the members may be awake at once */
+
+    bool is_brief; /* a slow build would take longer than any family's steps */
 
     /* For tests; 0 leaves each to the family. */
     uint32_t strips; /* how many pieces to cut a grid into */
@@ -112,6 +117,9 @@ typedef struct {
 
 /* In order of preference; NULL past the last. */
 const families_entry *families_at(size_t index);
+
+/* Whether even the slowest family would be through with this much work in a moment. */
+bool families_is_brief(const families_target *target, uint64_t steps, double cells);
 
 /* NULL if none takes the job. */
 const families_entry *families_choose(const families_job *job, families_form *form);

@@ -10,6 +10,9 @@
 /* In gates of three inputs, for a word of cells. */
 enum { LIFE_GATES = 8, LISTED_GATES = 26, SUM_GATES = 2, DECAY_GATES = 2 /* a plane */ };
 
+/* A larger circuit takes seconds to find and to compile. */
+enum { QUICK_GATES = 40 };
+
 /* False if the rule is not one of birth and survival lists. */
 static bool lists_of(const model_rule *rule, model_counts lists[2])
 {
@@ -50,6 +53,7 @@ bool families_size_circuit(const families_job *job, families_circuit_size *size)
         const int draft = codegen_draft_size(&task);
         if (draft < 0) return false;
         gates = SUM_GATES * task.signs + 2 * draft / 3; /* about what the search leaves */
+        if (job->is_brief && gates > QUICK_GATES) return false;
     }
     const int planes = model_planes_for(rule->states);
     gates += DECAY_GATES * (planes - 1);

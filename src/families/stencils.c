@@ -11,7 +11,7 @@ const families_stencil_entry *families_stencil_at(size_t index)
     return index < BASE_COUNT(all) ? all[index] : NULL;
 }
 
-families_stencil_plan families_stencil_choose(const families_stencil_job *job)
+static families_stencil_plan choose_fastest(const families_stencil_job *job)
 {
     families_stencil_plan best = {.cycles = INFINITY};
     for (size_t i = 0; families_stencil_at(i) && best.cycles > 0; i++) {
@@ -24,6 +24,22 @@ families_stencil_plan families_stencil_choose(const families_stencil_job *job)
         if (is_better) best = plan;
     }
     return best;
+}
+
+families_stencil_plan families_stencil_choose(const families_stencil_job *job)
+{
+    const double cycles_a_second = 1.7e9;
+    families_stencil_plan fastest = choose_fastest(job);
+    if (job->pace != FAMILIES_FASTEST || !job->steps_to_come ||
+        fastest.unrolled <= FAMILIES_SLOW_BUILD)
+        return fastest;
+    families_stencil_job plain_job = *job;
+    plain_job.pace = FAMILIES_ONE_STEP;
+    families_stencil_plan plain = choose_fastest(&plain_job);
+    const bool is_brief =
+        plain.cycles * (double)job->steps_to_come <= FAMILIES_BRIEF_SECONDS * cycles_a_second;
+    base_text_free(is_brief ? &fastest.source : &plain.source);
+    return is_brief ? plain : fastest;
 }
 
 size_t families_stencil_group_size(const families_target *target)

@@ -13,6 +13,7 @@ typedef struct {
     families_pace pace;
     /* For tests, which want many small tiles and a depth that does not pay. 0 leaves it open. */
     uint32_t strips, depth;
+    uint64_t steps_to_come; /* 0 if that is not known */
 } families_stencil_job;
 
 typedef struct {
@@ -34,7 +35,8 @@ typedef struct {
     double cycles;        /* of a GPU for a step, as estimated; 0 in the forms for a CPU */
     uint64_t work;        /* in a step, as the stepper counts it */
     uint64_t scratch_bytes;
-    base_text source;                            /* the caller frees it */
+    uint64_t unrolled; /* operations in its loop, by which the time to build it goes */
+    base_text source;  /* the caller frees it */
     const struct families_stencil_entry *family; /* set by whoever chose it */
 } families_stencil_plan;
 
@@ -48,7 +50,11 @@ typedef struct families_stencil_entry {
 /* NULL past the last, which takes every job on every device. */
 const families_stencil_entry *families_stencil_at(size_t index);
 
-/* The first of the plans with the fewest cycles. */
+/* Past this many unrolled operations, a GPU's build takes over a second more than the plainest. */
+enum { FAMILIES_SLOW_BUILD = 3000 };
+
+/* The first of the plans with the fewest cycles, unless that is slow to build and the job is brief.
+ */
 families_stencil_plan families_stencil_choose(const families_stencil_job *job);
 
 /* For the kernels whose work-items need no particular shape. */

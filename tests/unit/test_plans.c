@@ -57,6 +57,30 @@ static void the_cpu_form_has_barriers_only_on_a_cpu(void **state)
     }
 }
 
+static const char *family_for_steps(const char *text, uint64_t steps)
+{
+    families_job job = job_of(nvidia, FAMILIES_FASTEST, 16384, 16384);
+    const model_rule *rule;
+    check_ok(model_rule_find(text, &(model_rule_places){0}, &rule, &job.domain, &err));
+    job.rules = &rule;
+    job.is_brief = families_is_brief(&job.target, steps, job.cells);
+    families_form form;
+    const char *name = families_choose(&job, &form)->name;
+    model_rule_release(rule);
+    return name;
+}
+
+static void a_brief_job_gets_no_large_circuit(void **state)
+{
+    (void)state;
+    const char *const tangle = "MAPA+OjQ+W2736MF7Y+r5yLy+nlGHwjG/M8HdUm7io7+ffPHTbNV8zBO4KusM49e64k"
+                               "ZYdAZuEorMrCu6+OYyrkqQ";
+    assert_string_equal(family_for_steps(tangle, 100), "tree-gpu");
+    assert_string_equal(family_for_steps(tangle, 10000), "life-gpu");
+    assert_string_equal(family_for_steps(tangle, 0), "life-gpu");
+    assert_string_equal(family_for_steps("B36/S23", 100), "life-gpu");
+}
+
 /* The grid's cells, as a share of those that an H200 computes or has the time to. */
 static double share_kept(uint32_t width, uint32_t height)
 {
@@ -114,6 +138,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_form_follows_what_the_device_reports),
         cmocka_unit_test(the_cpu_form_has_barriers_only_on_a_cpu),
+        cmocka_unit_test(a_brief_job_gets_no_large_circuit),
         cmocka_unit_test(no_size_wastes_most_of_a_gpu),
         cmocka_unit_test(plans_hold_up_to_the_limits),
     };

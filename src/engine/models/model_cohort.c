@@ -12,6 +12,7 @@ engine_model_cohort *engine_model_cohort_new(device_context *device, const engin
     engine_model_cohort *cohort = malloc(sizeof *cohort);
     if (cohort)
         *cohort = (engine_model_cohort){device, .tuning = choices->tuning,
+                                        .steps_to_come = choices->steps_to_come,
                                         .stepper = {device, choices->strategy}};
     return cohort;
 }
@@ -120,9 +121,12 @@ static bool suits_device(const engine_model_cohort *cohort, gridstep_error *err)
 static bool choose_plan(engine_model_cohort *cohort, gridstep_error *err)
 {
     const engine_tuning tuning = cohort->tuning;
-    const families_stencil_job job = {engine_target_of(cohort->device, tuning), &cohort->stencil,
-                                      engine_pace_of(cohort->stepper.strategy), tuning.strips,
-                                      tuning.depth};
+    const families_stencil_job job = {engine_target_of(cohort->device, tuning),
+                                      &cohort->stencil,
+                                      engine_pace_of(cohort->stepper.strategy),
+                                      tuning.strips,
+                                      tuning.depth,
+                                      cohort->steps_to_come};
     cohort->ops =
         (engine_ops){cohort->device, .group_size = families_stencil_group_size(&job.target)};
     return !cohort->stencil.slots ||

@@ -53,6 +53,7 @@ struct engine_model_cohort {
     device_context *device;
     bool owns_device;
     engine_tuning tuning;
+    uint64_t steps_to_come; /* as in engine_choices */
 
     engine_model_list members;
     size_t capacity;

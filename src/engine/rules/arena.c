@@ -43,6 +43,8 @@ bool engine_lineup_make(engine_lineup *lineup, const engine_member *members, uin
         .strips = tuning.strips,
         .fan_in = tuning.fan_in,
     };
+    lineup->job.is_brief =
+        families_is_brief(&lineup->job.target, choices->steps_to_come, choices->cells_to_come);
     return true;
 }
 

@@ -52,28 +52,53 @@ static bool start(gridstep_sim *sim, engine_setup *setup, gridstep_error *err)
     return grid->methods->load(grid, model_cells_rows(cells), model_cells_box(cells), err);
 }
 
+static double cells_within_reach(const engine_problem *problem, model_box live, uint64_t steps)
+{
+    const model_box grid = model_domain_extent(&problem->domain, (model_box){0});
+    double cells = 1;
+    for (int axis = 0; axis < MODEL_AXES; axis++)
+        cells *= grid.size[axis]
+                     ? (double)grid.size[axis]
+                     : (double)live.size[axis] + 2.0 * problem->rule->radius * (double)steps;
+    return cells;
+}
+
 /* A GPU steps even a few tiles as fast as a CPU, but takes some 60 ms longer to get ready. */
-static engine_choices choices_for(const engine_setup *setup, engine_choices choices)
+static engine_choices choices_for(const engine_problem *problem, model_box live,
+                                  engine_choices choices)
 {
     enum { TILE_STEPS_IN_THAT_TIME = 40000 };
-    const model_box live =
-        setup->soup.threshold ? setup->soup.box : model_cells_box(&setup->pattern.cells);
+    choices.cells_to_come = cells_within_reach(problem, live, choices.steps_to_come);
     double work = (double)choices.steps_to_come;
     for (int axis = 0; axis < MODEL_AXES; axis++)
         work *= (double)live.size[axis] / MODEL_TILE_SIDE + 2;
-    if (work > 0 && work < TILE_STEPS_IN_THAT_TIME && setup->problem.rule->kind == MODEL_MAP &&
-        !model_domain_has_bounds(&setup->problem.domain) && strcasecmp(choices.device, "auto") == 0)
+    if (work > 0 && work < TILE_STEPS_IN_THAT_TIME && problem->rule->kind == MODEL_MAP &&
+        !model_domain_has_bounds(&problem->domain) && strcasecmp(choices.device, "auto") == 0)
         choices.device = DEVICE_CPU_FIRST;
     return choices;
+}
+
+static bool create_for(const engine_problem *problem, model_box live, const engine_choices *choices,
+                       gridstep_sim **out, gridstep_error *err)
+{
+    const engine_choices fitted = choices_for(problem, live, *choices);
+    return engine_rule_sim_new(problem, &fitted, out, err);
+}
+
+static bool create_from(engine_setup *setup, const engine_choices *choices, gridstep_sim **out,
+                        gridstep_error *err)
+{
+    const model_box live =
+        setup->soup.threshold ? setup->soup.box : model_cells_box(&setup->pattern.cells);
+    return create_for(&setup->problem, live, choices, out, err) && start(*out, setup, err);
 }
 
 bool engine_rule_sim_create(const gridstep_sim_params *params, base_input *in,
                             const engine_choices *choices, gridstep_sim **out, gridstep_error *err)
 {
     engine_setup setup;
-    bool ok = engine_setup_read(params, in, &setup, err);
-    const engine_choices fitted = ok ? choices_for(&setup, *choices) : *choices;
-    ok = ok && engine_rule_sim_new(&setup.problem, &fitted, out, err) && start(*out, &setup, err);
+    const bool ok =
+        engine_setup_read(params, in, &setup, err) && create_from(&setup, choices, out, err);
     engine_setup_free(&setup);
     return ok;
 }
@@ -95,8 +120,8 @@ static bool resume(engine_setup *setup, archive *a, snapshot_cells *cells,
     const model_domain *domain = &setup->problem.domain;
     if (!model_box_contains(model_domain_extent(domain, box), box))
         return engine_setup_take_cells(setup, a, cells, choices->warner, err) &&
-               engine_rule_sim_new(&setup->problem, choices, out, err) && start(*out, setup, err);
-    if (!engine_rule_sim_new(&setup->problem, choices, out, err)) return false;
+               create_from(setup, choices, out, err);
+    if (!create_for(&setup->problem, box, choices, out, err)) return false;
     (*out)->report.step = setup->pattern.step;
     return engine_rule_load_saved(*out, a, cells, err);
 }
