@@ -48,6 +48,13 @@ static bool open_slab(slab_rank *rank, const slab_errand *errand, slab_answer *a
     return true;
 }
 
+static void close_slab(slab_rank *rank)
+{
+    slab_destroy(rank->slab);
+    free(rank->recipe);
+    *rank = (slab_rank){rank->link, rank->choices};
+}
+
 static bool step(slab *s, const slab_errand *errand, slab_answer *answer, gridstep_error *err)
 {
     engine_run run = errand->run ? *errand->run : (engine_run){errand->order.steps};
@@ -80,11 +87,7 @@ static bool obey(slab_rank *rank, const slab_errand *errand, slab_answer *answer
     case SLAB_FIND_FAULT: return slab_find_fault(s, &answer->fault, err);
     case SLAB_FIND_EXTREMES: return slab_find_extremes(s, o->array, &answer->census, err);
     case SLAB_ADD_UP: return slab_add_up(s, o->array, &answer->census, err);
-    default:
-        slab_destroy(s);
-        free(rank->recipe);
-        *rank = (slab_rank){rank->link, rank->choices};
-        return true;
+    default: close_slab(rank); return true;
     }
 }
 
@@ -135,9 +138,10 @@ void slab_serve(const gridstep_link *link, engine_tuning tuning)
     for (;;) {
         slab_order order;
         receive(link, 0, &order, sizeof order);
-        if (order.task == SLAB_DISMISS) return;
+        if (order.task == SLAB_DISMISS) break;
         serve_order(&rank, &order);
     }
+    close_slab(&rank);
 }
 
 void gridstep_slabs_serve(const gridstep_link *link)
