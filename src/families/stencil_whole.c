@@ -2,9 +2,12 @@
 #include "families/stencil_source.h"
 
 enum {
-    MOST_BYTES = 1200 << 10, /* for both copies. Beyond this, streaming makes up for its halo */
-    MOMENT = 1 << 26,        /* a thread's work in about ten milliseconds */
-    LONE_WORK = 100000       /* cells times operations that one thread does best alone */
+    /* For both copies. Beyond this, streaming makes up for its halo, which is dearest in a solid.
+     */
+    MOST_BYTES = 400 << 10,
+    MOST_SOLID_BYTES = 1200 << 10,
+    MOMENT = 1 << 26,  /* a thread's work in about ten milliseconds */
+    LONE_WORK = 170000 /* cells times operations that one thread does best alone */
 };
 
 static bool suits(const families_target *target)
@@ -34,8 +37,9 @@ static bool plan(const families_stencil_job *job, families_stencil_plan *out)
     const uint64_t plane =
         pitch * (base_round_up((uint64_t)stencil->most[1], batch) + 2 * frame[1]);
     const uint64_t numbers = base_saturating_mul(plane, (uint64_t)stencil->most[2] + 2 * frame[2]);
+    const uint64_t most_bytes = stencil->model->axes == 3 ? MOST_SOLID_BYTES : MOST_BYTES;
     if (job->pace == FAMILIES_ONE_STEP || stencil->operations > FAMILIES_MOST_IN_VECTORS ||
-        numbers > MOST_BYTES / (2 * slots * number_bytes) || families_must_share(job) ||
+        numbers > most_bytes / (2 * slots * number_bytes) || families_must_share(job) ||
         !(job->depth || keeps_threads_busy(job)))
         return false;
 
