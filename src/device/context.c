@@ -123,7 +123,7 @@ bool device_allocate(device_context *device, uint64_t bytes, device_buffer *buff
     const cl_mem_flags eager = device->entry.info.is_cpu ? CL_MEM_ALLOC_HOST_PTR : 0;
     cl_int code;
     cl_mem handle =
-        eager && bytes >= 2 * HUGE_PAGE
+        eager && bytes / HUGE_PAGE >= 2
             ? create_in_huge_pages(device->context, bytes, &code)
             : clCreateBuffer(device->context, CL_MEM_READ_WRITE | eager, bytes, NULL, &code);
     *buffer = code == CL_SUCCESS ? (device_buffer){handle, bytes} : (device_buffer){0};

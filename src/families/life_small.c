@@ -29,7 +29,7 @@ static bool takes(const families_job *job, bool is_forced, families_form *form)
         !families_size_circuit(job, &size))
         return false;
     *form = (families_form){1, (uint32_t)size.cost};
-    if (is_forced) return job->most[MODEL_X] <= 16 * WIDEST;
+    if (is_forced) return job->most[MODEL_X] <= 16 * WIDEST; /* or a strip is all halo */
     const bool fits = bytes_of(size.planes, job->most[MODEL_X], job->most[MODEL_Y]) <= MOST_BYTES;
     if (fits && job->members >= job->target.compute_units && job->members > 1) return true;
     /* A pattern on the plane would soon need another family, and so another build. */

@@ -2,10 +2,10 @@
 #include "families/stencil_source.h"
 
 enum {
-    FIRST_CACHE = 26 << 10, /* what one row of a batch may touch */
-    SECOND_CACHE =
-        600 << 10,         /* what a batch may touch; in two dimensions, what the ring may take */
-    THIRD_CACHE = 3 << 20, /* what the ring may take in three */
+    FIRST_CACHE = 26 << 10,    /* what one row of a batch may touch */
+    SECOND_CACHE = 600 << 10,  /* what the ring may take; in a solid, what a batch may touch */
+    THIRD_CACHE = 3 << 20,     /* what the ring may take in a solid */
+    MOST_TUNED = 64 << 20,     /* and anywhere, at a depth that the knob asks for */
     WORK_PER_THREAD = 3 << 18, /* cells times operations that are worth waking a thread for */
     MOST_STEPS = 48,
     /* In the time of an operation on a vector, as measured on AMD's Zen 3. */
@@ -216,11 +216,14 @@ static bool plan(const families_stencil_job *job, families_stencil_plan *out)
         stencil->operations + stencil->edge_operations > FAMILIES_MOST_IN_VECTORS ||
         knobs.shape >= BASE_COUNT(variants) || knobs.depth > 4 * MOST_STEPS)
         return false;
-    const shape s = start_shape(job, variants[knobs.shape]);
-    if (job->pace == FAMILIES_ONE_STEP && (uint64_t)stencil->least[0] >= s.width)
+    const shape s = shape_for(job, variants[knobs.shape]);
+    if (knobs.depth && scratch_bytes(&s) > MOST_TUNED) return false;
+    const bool is_single =
+        job->pace == FAMILIES_ONE_STEP || (s.depth == 1 && job->pace != FAMILIES_SYNCED);
+    if (is_single && (uint64_t)stencil->least[0] >= s.width)
         plan_single_steps(job, s, out);
     else
-        plan_ring(job, shape_for(job, variants[knobs.shape]), out);
+        plan_ring(job, s, out);
     return true;
 }
 

@@ -11,8 +11,8 @@ static bool small;
 static const struct {
     random_recipe recipe;
     families_knobs knobs;
-    const char *strategy;
     uint32_t strips;
+    const char *strategy;
 } cases[] = {
     {{"float32", {24, 5}, 1, 1, .temper = RANDOM_SPIKING}, {.depth = 3}},
     {{"float64", {4, 3, 3}, 1, 2, .is_periodic = true}, {.depth = 2}},
