@@ -5,8 +5,8 @@
 
 #include "base/memory.h"
 #include "engine/models/model_sim.h"
+#include "engine/rules/cell_pictures.h"
 #include "engine/rules/rule_sim.h"
-#include "engine/views/shots.h"
 #include "formats/ffmpeg.h"
 #include "formats/picture.h"
 #include "model/bitmap.h"

@@ -5,9 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/models/field_pictures.h"
 #include "engine/models/model_sim.h"
+#include "engine/rules/cell_pictures.h"
 #include "engine/rules/rule_sim.h"
-#include "engine/views/shots.h"
 
 enum { NAME, FIELD, SLICE, STEP, FACTS };
 

@@ -1,9 +1,7 @@
 /* The calls that both kinds of simulation answer. */
 #include "engine/sim.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "engine/snapshot.h"
 #include "formats/formats.h"
@@ -39,38 +37,6 @@ bool engine_give_struct(void *given, const void *own, size_t own_size, gridstep_
     const size_t size = size_of_struct(given, own_size, err), skip = sizeof size;
     if (size) memcpy((char *)given + skip, (const char *)own + skip, size - skip);
     return size != 0;
-}
-
-const char *engine_strategy_name(engine_strategy strategy)
-{
-    static const char *const names[] = {"finish-each", "queued", "blocked", "global-sync", "auto"};
-    return names[strategy];
-}
-
-bool engine_choose(const char *device, const char *strategy, engine_choices *choices,
-                   gridstep_error *err)
-{
-    if (!device) device = getenv("GRIDSTEP_DEVICE");
-    choices->device = device && *device ? device : "auto";
-    choices->strategy = ENGINE_AUTO;
-    if (!strategy) return true;
-    for (choices->strategy = 0; choices->strategy <= ENGINE_AUTO; choices->strategy++)
-        if (strcmp(strategy, engine_strategy_name(choices->strategy)) == 0) return true;
-    return base_invalid(
-        err,
-        "strategy '%s' is not supported: use auto, global-sync, blocked, queued or finish-each",
-        strategy);
-}
-
-bool engine_wants_reference(const engine_choices *choices)
-{
-    return strcasecmp(choices->device, "reference") == 0;
-}
-
-bool engine_open_device(const engine_choices *choices, device_context **out, gridstep_error *err)
-{
-    if (choices->tuning.device) return (*out = device_hold(choices->tuning.device)) != NULL;
-    return device_open(choices->device, choices->warner, choices->profiler, out, err);
 }
 
 gridstep_sim engine_sim_begin(const engine_sim_methods *methods, const engine_choices *choices)
@@ -177,12 +143,6 @@ bool engine_sim_has_cells(const gridstep_sim *sim, gridstep_error *err)
 {
     return !sim->lost ||
            base_fail(err, GRIDSTEP_DEVICE, "the cells were lost when the device failed");
-}
-
-bool engine_run_continues(const engine_run *run, uint64_t finished, gridstep_error *err)
-{
-    const bool is_wanted = !run->on_progress || run->on_progress(run->user, finished);
-    return is_wanted || run->done == run->steps || base_fail(err, GRIDSTEP_CANCELLED, "cancelled");
 }
 
 static bool step(gridstep_sim *sim, engine_run *run, gridstep_error *err)

@@ -4,7 +4,7 @@
 #define ENGINE_SIM_H
 
 #include "base/input.h"
-#include "engine/choices.h"
+#include "engine/core/choices.h"
 #include "gridstep_private.h"
 
 /* What differs between a rule's simulation and a model's. sim.c has checked the callers' structs,

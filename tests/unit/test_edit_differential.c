@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "check.h"
-#include "engine/views/live.h"
+#include "engine/live/live.h"
 #include "rule_trial.h"
 
 static bool small;

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "check.h"
+#include "engine/models/field_pictures.h"
 #include "engine/models/model_sim.h"
-#include "engine/views/shots.h"
 #include "gridstep_live.h"
 #include "rule_trial.h"
 

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "check.h"
+#include "engine/core/plans.h"
 #include "engine/sim.h"
-#include "engine/tuning/plans.h"
 
 typedef struct {
     device_context *device;

@@ -3,7 +3,7 @@
 #ifndef TESTS_THREAD_LINK_H
 #define TESTS_THREAD_LINK_H
 
-#include "engine/choices.h"
+#include "engine/core/choices.h"
 #include "gridstep_slabs.h"
 
 enum { THREAD_LINK_MOST_RANKS = 7 };

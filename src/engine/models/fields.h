@@ -2,8 +2,8 @@
 #ifndef ENGINE_FIELDS_H
 #define ENGINE_FIELDS_H
 
-#include "engine/choices.h"
-#include "engine/ops.h"
+#include "engine/core/choices.h"
+#include "engine/core/ops.h"
 #include "model/stencil.h"
 
 typedef struct {

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "engine/models/field_pictures.h"
 #include "engine/models/model_sim.h"
-#include "engine/views/shots.h"
 #include "formats/picture.h"
 
 enum { MOST_VALUES = 1 << 24 };

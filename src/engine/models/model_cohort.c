@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "engine/core/plans.h"
 #include "engine/roster.h"
-#include "engine/tuning/plans.h"
 
 engine_model_cohort *engine_model_cohort_new(device_context *device, const engine_choices *choices)
 {

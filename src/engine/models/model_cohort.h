@@ -5,9 +5,9 @@
 #ifndef ENGINE_MODEL_COHORT_H
 #define ENGINE_MODEL_COHORT_H
 
+#include "engine/core/ops.h"
+#include "engine/core/stepper.h"
 #include "engine/models/fields.h"
-#include "engine/ops.h"
-#include "engine/stepper.h"
 
 typedef struct engine_model_cohort engine_model_cohort;
 

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "engine/models/field_pictures.h"
 #include "engine/models/model_sim.h"
-#include "engine/views/shots.h"
 
 bool engine_find_field(const model_stencil *model, const char *name, int *field,
                        gridstep_error *err)

@@ -3,7 +3,7 @@
 #ifndef ENGINE_TRACE_H
 #define ENGINE_TRACE_H
 
-#include "engine/ops.h"
+#include "engine/core/ops.h"
 #include "engine/sim.h"
 #include "model/stencil.h"
 

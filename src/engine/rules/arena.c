@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/stepper.h"
-#include "engine/tuning/plans.h"
+#include "engine/core/plans.h"
+#include "engine/core/stepper.h"
 
 enum { ALIGNMENT = 128 };
 

@@ -3,7 +3,7 @@
 #ifndef ENGINE_ARENA_H
 #define ENGINE_ARENA_H
 
-#include "engine/choices.h"
+#include "engine/core/choices.h"
 #include "engine/rules/plain.h"
 
 /* A grid of a cohort. The rule is borrowed. */

@@ -3,8 +3,8 @@
 #ifndef ENGINE_ATLAS_H
 #define ENGINE_ATLAS_H
 
+#include "engine/core/stepper.h"
 #include "engine/rules/arena.h"
-#include "engine/stepper.h"
 #include "model/tiles.h"
 
 /* `ledger` in sparse.cl. */

@@ -5,9 +5,9 @@
 #ifndef ENGINE_BITS_H
 #define ENGINE_BITS_H
 
+#include "engine/core/stepper.h"
 #include "engine/rules/arena.h"
 #include "engine/rules/kernels.h"
-#include "engine/stepper.h"
 
 typedef enum {
     ENGINE_PLAIN,    /* the current buffer is in the plain layout */

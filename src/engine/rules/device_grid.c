@@ -1,9 +1,9 @@
 /* A grid on an OpenCL device: one member of a cohort. */
 #include <stdlib.h>
 
+#include "engine/rules/cell_camera.h"
+#include "engine/rules/patches.h"
 #include "engine/rules/rule_cohort.h"
-#include "engine/views/camera.h"
-#include "engine/views/patches.h"
 
 typedef struct {
     engine_grid base;

@@ -3,7 +3,7 @@
 #ifndef ENGINE_GRID_H
 #define ENGINE_GRID_H
 
-#include "engine/choices.h"
+#include "engine/core/choices.h"
 #include "model/lens.h"
 #include "model/patch.h"
 #include "model/pattern.h"

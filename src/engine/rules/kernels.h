@@ -2,7 +2,7 @@
 #ifndef ENGINE_KERNELS_H
 #define ENGINE_KERNELS_H
 
-#include "engine/ops.h"
+#include "engine/core/ops.h"
 #include "families/families.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #ifndef ENGINE_PLAIN_H
 #define ENGINE_PLAIN_H
 
-#include "engine/ops.h"
+#include "engine/core/ops.h"
 #include "engine/rules/seams.h"
 #include "model/pattern.h"
 

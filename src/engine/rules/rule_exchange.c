@@ -1,8 +1,8 @@
 /* Moving a rule's cells: to and from a caller's array, into a file, and past another's. */
 #include <inttypes.h>
 
+#include "engine/rules/cell_pictures.h"
 #include "engine/rules/rule_sim.h"
-#include "engine/views/shots.h"
 #include "model/compare.h"
 
 static bool box_of_region(const gridstep_region *region, model_box *box, gridstep_error *err)

@@ -6,7 +6,7 @@
 #ifndef ENGINE_SLABS_SLAB_H
 #define ENGINE_SLABS_SLAB_H
 
-#include "engine/choices.h"
+#include "engine/core/choices.h"
 #include "engine/slabs/cut.h"
 #include "gridstep_slabs.h"
 #include "model/pattern.h"

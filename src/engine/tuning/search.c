@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "engine/core/plans.h"
 #include "engine/sim.h"
-#include "engine/tuning/plans.h"
 #include "engine/tuning/rig.h"
 
 enum { TURNS = 3, MOST_FAMILIES = 16 };

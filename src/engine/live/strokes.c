@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/views/live.h"
+#include "engine/live/live.h"
 
 enum { LONGEST_STROKE = 1 << 20, LARGEST_STROKE = 1 << 26 };
 

@@ -1,8 +1,8 @@
 /* A simulation that goes on from another, under a new rule or model. */
 #include <string.h>
 
+#include "engine/live/live.h"
 #include "engine/rules/setup.h"
-#include "engine/views/live.h"
 
 /* Gives the highest state to every cell that is past it. */
 static void lower_states(model_tiles *tiles, unsigned highest)

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "engine/views/live.h"
+#include "engine/live/live.h"
 #include "formats/formats.h"
 
 enum { MOST_TEXT_CELLS = 1 << 24 };

@@ -1,35 +1,13 @@
-#include "engine/views/shots.h"
+#include "engine/models/field_pictures.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/rules/rule_sim.h"
 #include "reference/picture.h"
 
 /* One work-item sums a block, and must not keep a display's GPU for long. */
 enum { MOST_SAMPLES = 1 << 20 };
-
-/* ---- Rules ---- */
-
-double engine_cells_within(const model_census *census, model_box region)
-{
-    const double in_tiles = (double)census->population * MODEL_TILE_SIDE * MODEL_TILE_SIDE;
-    return BASE_MIN(model_box_area(model_box_intersect(region, census->live)), in_tiles);
-}
-
-bool engine_shoot_cells(gridstep_sim *sim, const model_lens *lens, const model_inks *inks,
-                        bool on_device, model_pixel *pixels, gridstep_error *err)
-{
-    engine_grid *grid = engine_as_rule(sim)->grid;
-    if (on_device && grid->methods->shoot)
-        return grid->methods->shoot(grid, lens, inks, pixels, err);
-    model_census census;
-    return engine_rule_census(sim, &census, err) &&
-           reference_shoot(engine_rule_rows(sim), census.live, lens, inks, pixels, err);
-}
-
-/* ---- Fields ---- */
 
 static int64_t stride_for(const model_lens *lens)
 {
@@ -109,44 +87,6 @@ bool engine_tint_field(const engine_field_shot *shot, const double range[2],
     return true;
 }
 
-/* ---- Thumbnails ---- */
-
-/* Also sets the size in pixels. */
-static bool fit(thumbnail *t, model_box box, int longest, model_lens *lens, gridstep_error *err)
-{
-    const int64_t shrink = (BASE_MAX(box.size[MODEL_X], box.size[MODEL_Y]) + longest - 1) / longest;
-    const bool ok = model_lens_of_squares(lens, box, shrink, err);
-    t->width = (int)lens->count[MODEL_X];
-    t->height = (int)lens->count[MODEL_Y];
-    return ok;
-}
-
-static bool is_shrunk(const thumbnail *t)
-{
-    return t->width < t->cells[MODEL_X] || t->height < t->cells[MODEL_Y];
-}
-
-bool engine_cells_thumbnail(gridstep_sim *sim, model_box region, const formats_palette *palette,
-                            int longest, thumbnail *t, gridstep_error *err)
-{
-    region = formats_picture_box(region);
-    model_inks inks;
-    formats_inks(palette, engine_as_rule(sim)->problem.rule, &inks);
-    *t = (thumbnail){{region.size[MODEL_X], region.size[MODEL_Y]},
-                     .ground = thumbnail_colour(inks.states[0])};
-    model_lens lens;
-    model_census census;
-    bool ok = fit(t, region, longest, &lens, err) && engine_rule_census(sim, &census, err);
-    if (ok) t->colours = calloc(model_lens_blocks(&lens), sizeof *t->colours);
-    ok = ok && (t->colours || base_out_of_memory(err)) &&
-         engine_shoot_cells(
-             sim, &lens, &inks,
-             engine_is_worth_shooting(engine_cells_within(&census, region), is_shrunk(t)),
-             t->colours, err);
-    model_lens_free(&lens);
-    return ok;
-}
-
 bool engine_fetch_means(engine_field_shot *shot, gridstep_error *err)
 {
     if (shot->values) return true;
@@ -162,11 +102,12 @@ bool engine_field_thumbnail(engine_fields *fields, const formats_view *view, int
     *t = thumbnail_frame(view);
     model_lens lens;
     engine_field_shot shot = {0};
-    const bool ok = fit(t, box, longest, &lens, err) &&
-                    engine_shoot_field(
-                        engine_is_worth_shooting(model_box_area(box), is_shrunk(t)) ? fields : NULL,
-                        view, &lens, &shot, err) &&
-                    engine_fetch_means(&shot, err);
+    const bool ok =
+        engine_fit_thumbnail(t, box, longest, &lens, err) &&
+        engine_shoot_field(
+            engine_is_worth_shooting(model_box_area(box), engine_is_shrunk(t)) ? fields : NULL,
+            view, &lens, &shot, err) &&
+        engine_fetch_means(&shot, err);
     model_lens_free(&lens);
     t->values = shot.values;
     if (!ok) return false;
@@ -176,4 +117,66 @@ bool engine_field_thumbnail(engine_fields *fields, const formats_view *view, int
         t->high = BASE_MAX(t->high, t->values[i]);
     }
     return true;
+}
+
+/* ---- Files ---- */
+
+typedef struct {
+    engine_fields *fields;
+    const formats_view *view;
+    double range[2];
+    model_palette palette;
+} field_painter;
+
+static bool find_range(field_painter *p, const model_lens *lens, gridstep_error *err)
+{
+    const formats_view *view = p->view;
+    const int64_t rows = view->range[0] < view->range[1] ? 0 : lens->count[MODEL_Y];
+    bool ok = true;
+    for (int64_t y = 0; ok && y < rows; y += engine_band_rows(lens)) {
+        const model_lens band = model_lens_band(lens, y, engine_band_rows(lens));
+        engine_field_shot shot;
+        ok = engine_shoot_field(p->fields, view, &band, &shot, err);
+        p->range[0] = fmin(p->range[0], shot.range[0]);
+        p->range[1] = fmax(p->range[1], shot.range[1]);
+        free(shot.values);
+    }
+    formats_settle_range(view->palette, view->range, p->range);
+    return ok;
+}
+
+static bool draw_field(void *context, const model_lens *band, model_pixel *pixels,
+                       gridstep_error *err)
+{
+    const field_painter *p = context;
+    engine_field_shot shot;
+    const bool ok = engine_shoot_field(p->fields, p->view, band, &shot, err) &&
+                    engine_tint_field(&shot, p->range, &p->palette, pixels, err);
+    free(shot.values);
+    return ok;
+}
+
+static bool write_field(base_output *out, engine_fields *fields, const formats_view *view,
+                        gridstep_error *err)
+{
+    const model_box box = formats_plane_box(view);
+    const picture_size size =
+        picture_fit(box.size[MODEL_X], box.size[MODEL_Y], view->scale, out->name, view->warner);
+    const bool on_device = engine_is_worth_shooting(model_box_area(box), size.shrink > 1);
+    field_painter p = {on_device ? fields : NULL, view, {INFINITY, -INFINITY}};
+    formats_levels(view->palette, &p.palette);
+    model_lens lens;
+    const bool ok = model_lens_of_squares(&lens, box, size.shrink, err) &&
+                    find_range(&p, &lens, err) &&
+                    engine_write_bands(out, size, PICTURE_RGB, &lens, draw_field, &p, err);
+    model_lens_free(&lens);
+    return ok;
+}
+
+bool engine_save_field_picture(engine_fields *fields, const char *path, const formats_view *view,
+                               gridstep_error *err)
+{
+    base_output out;
+    return base_output_open(&out, path, err) &&
+           formats_close_output(&out, write_field(&out, fields, view, err), err);
 }

@@ -3,8 +3,8 @@
 #ifndef ENGINE_PLANS_H
 #define ENGINE_PLANS_H
 
-#include "engine/choices.h"
-#include "engine/tuning/winners.h"
+#include "engine/core/choices.h"
+#include "engine/core/winners.h"
 
 enum { ENGINE_MOST_TRIALS = 128 };
 

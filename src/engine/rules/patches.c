@@ -1,9 +1,9 @@
 /* Changes some of the cells of a cohort of one, where they lie on the device. */
-#include "engine/views/patches.h"
+#include "engine/rules/patches.h"
 
 #include <stdlib.h>
 
-#include "engine/views/camera.h"
+#include "engine/rules/cell_camera.h"
 
 /* Lays out the tiles in the staging buffer, as kernels/ops/patch.cl wants them. */
 static bool stage(engine_ops *ops, const model_tiles *tiles, gridstep_error *err)

@@ -1,4 +1,4 @@
-#include "engine/ops.h"
+#include "engine/core/ops.h"
 
 enum { GROUPS_PER_UNIT = 8 };
 

@@ -1,4 +1,4 @@
-#include "engine/stepper.h"
+#include "engine/core/stepper.h"
 
 #include <sched.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "engine/tuning/plans.h"
+#include "engine/core/plans.h"
 
 #include <string.h>
 #include <xxhash.h>

@@ -1,8 +1,8 @@
 /* Small facts about a simulation. */
 #include <math.h>
 
-#include "engine/views/live.h"
-#include "engine/views/shots.h"
+#include "engine/live/live.h"
+#include "engine/rules/cell_pictures.h"
 
 bool engine_live_is_rule(const gridstep_sim *sim, gridstep_error *err)
 {

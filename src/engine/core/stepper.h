@@ -3,7 +3,7 @@
 #ifndef ENGINE_STEPPER_H
 #define ENGINE_STEPPER_H
 
-#include "engine/choices.h"
+#include "engine/core/choices.h"
 
 /* Enqueues work behind each step, given the buffer that will hold it. Launches are then of one. */
 typedef struct {

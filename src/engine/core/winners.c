@@ -1,5 +1,5 @@
 /* An entry of the cache lists the winners for one kind of work, the latest last. */
-#include "engine/tuning/winners.h"
+#include "engine/core/winners.h"
 
 #include <math.h>
 #include <stdlib.h>
