@@ -8,7 +8,9 @@
  * Generated:
  *   DEPTH, BATCH
  *   RING, RING_ROWS, PITCH   the ring's planes, a slot's rows in each, and a row's numbers
- *   DRIFT                    the vectors that a reach along x amounts to
+ *   PAD                      the vectors that a reach along x amounts to
+ *   DRIFT                    the same, or 0 if cells need not move along x since all that are read
+ *                            to their left are held
  *   SWEEP                    the vectors of a row that one turn of the inner loop makes
  *   HELD_SLOTS               a bit for each slot whose neighbours along x stay in registers */
 
@@ -74,7 +76,7 @@ INLINE void open_tile(WORLD, task job, tile *t)
 INLINE global number *ring_plane(const tile *t, int steps_taken, int plane)
 {
     const uint place = (uint)(plane - steps_taken * REACH_PLANES + 4 * RING) % RING;
-    return t->ring + place * PLANE_NUMBERS + (1 + t->steps - steps_taken) * DRIFT * WIDTH;
+    return t->ring + place * PLANE_NUMBERS + (PAD + (t->steps - steps_taken) * DRIFT) * WIDTH;
 }
 
 INLINE global number *plane_after(const tile *t, global number *plane)

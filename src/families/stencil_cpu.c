@@ -3,7 +3,7 @@
 
 enum {
     FIRST_CACHE = 26 << 10,    /* what one row of a batch may touch */
-    SECOND_CACHE = 600 << 10,  /* what the ring may take; in a solid, what a batch may touch */
+    SECOND_CACHE = 420 << 10,  /* what the ring may take; in a solid, what a batch may touch */
     THIRD_CACHE = 3 << 20,     /* what the ring may take in a solid */
     MOST_TUNED = 64 << 20,     /* and anywhere, at a depth that the knob asks for */
     WORK_PER_THREAD = 3 << 18, /* cells times operations that are worth waking a thread for */
@@ -40,10 +40,10 @@ static const variant variants[] = {
 typedef struct {
     uint64_t width;      /* of a vector */
     uint64_t cell_bytes; /* of all the slots, in the ring */
-    uint64_t threads, batch, held_slots;
+    uint64_t threads, batch, held_slots, pad, drift;
     bool is_folded;
     /* These follow from the depth. */
-    uint64_t depth, sweep, drift, ring, ring_rows, pitch;
+    uint64_t depth, sweep, ring, ring_rows, pitch;
     bool is_ring; /* a tile's rows need no halo */
     families_extent tile;
 } shape;
@@ -73,7 +73,8 @@ static shape start_shape(const families_stencil_job *job, variant v)
     s.is_folded = reach.x && !stencil->uses_place && !v.is_flat;
     if (s.is_folded && is_light && reach.x == 1 && !v.holds_nothing)
         s.held_slots = stencil->along_slots;
-    s.drift = s.is_folded ? reach.x : base_ceil_div(reach.x, s.width);
+    s.pad = s.is_folded ? reach.x : base_ceil_div(reach.x, s.width);
+    s.drift = s.held_slots && !stencil->diagonal_slots && !stencil->edge_operations ? 0 : s.pad;
     return s;
 }
 
@@ -98,7 +99,8 @@ static void size_rows(const families_stencil_job *job, variant v, shape *s)
 
     const uint64_t length = base_round_up((s->tile.x + 2 * margin) / s->width, s->sweep);
     /* An odd number of cache lines spreads the rows over a cache's sets. */
-    s->pitch = (base_round_up(length + (s->depth + 2) * s->drift + s->width, 4) + 2) * s->width;
+    s->pitch =
+        (base_round_up(length + 2 * s->pad + s->depth * s->drift + s->width, 4) + 2) * s->width;
 }
 
 /* As few cuts along the planes as give each thread the same number of tiles. */
@@ -180,6 +182,7 @@ static void plan_ring(const families_stencil_job *job, shape s, families_stencil
     codegen_define(source, "RING_ROWS", s.ring_rows);
     codegen_define(source, "PITCH", s.pitch);
     codegen_define(source, "FOLDED", s.is_folded);
+    codegen_define(source, "PAD", s.pad);
     codegen_define(source, "DRIFT", s.drift);
     codegen_define(source, "SWEEP", s.sweep);
     codegen_define_mask(source, "HELD_SLOTS", s.held_slots);

@@ -30,16 +30,6 @@ static const struct {
     {{"float32", {7, 20}, 1, 1}, .strategy = "queued"},
 };
 
-static gridstep_sim *create(const char *yaml, const char *device, const char *strategy,
-                            engine_tuning tuning)
-{
-    const gridstep_sim_params params = {sizeof params, .text = yaml, .device = device,
-                                        .strategy = strategy};
-    gridstep_sim *sim;
-    check_ok(engine_sim_create(&params, tuning, &sim, &err));
-    return sim;
-}
-
 /* The hash; or the message, which names the step and cell, if it blows up. */
 static base_label outcome_of(gridstep_sim *sim, uint64_t steps)
 {
@@ -54,6 +44,25 @@ static base_label outcome_of(gridstep_sim *sim, uint64_t steps)
     return base_label_of("%llx", (unsigned long long)state.hash);
 }
 
+static void compare(gridstep_sim_params params, engine_tuning tuning)
+{
+    gridstep_sim *tried, *reference;
+    tuning.stencil_family = &families_stencil_cpu;
+    check_ok(engine_sim_create(&params, tuning, &tried, &err));
+    params.device = "reference";
+    check_ok(engine_sim_create(&params, (engine_tuning){0}, &reference, &err));
+    const uint64_t stretches[] = {1, 4, small ? 12 : 101};
+    for (size_t s = 0; s < BASE_COUNT(stretches); s++) {
+        const base_label got = outcome_of(tried, stretches[s]);
+        const base_label expected = outcome_of(reference, stretches[s]);
+        if (strcmp(got.text, expected.text) != 0)
+            check_fail("got '%s', not '%s', from\n%s", got.text, expected.text, params.text);
+        assert_int_equal(tried->report.step, reference->report.step);
+    }
+    gridstep_sim_destroy(tried);
+    gridstep_sim_destroy(reference);
+}
+
 static void every_shape_matches_the_reference(void **state)
 {
     (void)state;
@@ -61,30 +70,36 @@ static void every_shape_matches_the_reference(void **state)
         uint64_t random = check_seed() * 1000 + i;
         base_text yaml = {0};
         random_model(&cases[i].recipe, &random, &yaml);
-        const engine_tuning tuning = {.stencil_family = &families_stencil_cpu,
-                                      .knobs = cases[i].knobs,
-                                      .strips = cases[i].strips};
-        gridstep_sim *tried =
-            create(yaml.data, getenv("GRIDSTEP_DEVICE"), cases[i].strategy, tuning);
-        gridstep_sim *reference = create(yaml.data, "reference", NULL, (engine_tuning){0});
-        const uint64_t stretches[] = {1, 4, small ? 12 : 101};
-        for (size_t s = 0; s < BASE_COUNT(stretches); s++) {
-            const base_label got = outcome_of(tried, stretches[s]);
-            const base_label expected = outcome_of(reference, stretches[s]);
-            if (strcmp(got.text, expected.text) != 0)
-                check_fail("case %zu gave '%s', not '%s':\n%s", i, got.text, expected.text,
-                           yaml.data);
-            assert_int_equal(tried->report.step, reference->report.step);
-        }
-        gridstep_sim_destroy(tried);
-        gridstep_sim_destroy(reference);
+        compare(*GRIDSTEP_SIM_PARAMS(.text = yaml.data, .strategy = cases[i].strategy),
+                (engine_tuning){.knobs = cases[i].knobs, .strips = cases[i].strips});
         base_text_free(&yaml);
+    }
+}
+
+/* On a torus, a model with no diagonal neighbours is stepped without moving along x. */
+static void stars_match_the_reference(void **state)
+{
+    (void)state;
+    static const char *const stars[][2] = {
+        {"21, 6", "u' = 0.2*u[-1,0] + 0.3*u[1,0] + 0.1*u[0,-1] + 0.4*v[0,2]; v' = u"},
+        {"1301, 70", "u' = 0.2*u[-1,0] + 0.3*v[1,0] + 0.5*u[0,-1]; v' = v[-1,0]"},
+        {"40, 50, 30", "u' = 0.2*u[-1,0,0] + 0.3*u[0,-1,0] + 0.1*u[0,0,-1] + 0.4*u[1,0,0]"},
+    };
+    for (size_t i = 0; i < (small ? 1 : BASE_COUNT(stars)); i++) {
+        char *yaml = base_format("size: [%s]\nboundary: periodic\nupdate: |\n  %s;\n"
+                                 "fields: {u: {init: random()}, v: {init: random()}}\n",
+                                 stars[i][0], stars[i][1]);
+        compare(*GRIDSTEP_SIM_PARAMS(.text = yaml), (engine_tuning){0});
+        free(yaml);
     }
 }
 
 int main(int argc, char **argv)
 {
     small = argc == 2 && strcmp(argv[1], "--small") == 0;
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_shape_matches_the_reference)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_shape_matches_the_reference),
+        cmocka_unit_test(stars_match_the_reference),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
