@@ -65,6 +65,7 @@ typedef struct {
     size_t index;
     double value;
     char *text; /* belongs to the command */
+    uint64_t subject; /* that the window was showing */
 } viewer_command;
 
 /* ---- From the worker ---- */

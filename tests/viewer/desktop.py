@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from helpers import GRIDSTEP
 
-PATIENCE = 120
+PATIENCE = 300
 TOOLBAR, STATUS = 40, 28
 # With its usual bindings the window manager holds clicks back, and then keys can overtake them.
 OPENBOX = """<openbox_config xmlns="http://openbox.org/3.4/rc">

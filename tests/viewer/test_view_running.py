@@ -1,5 +1,6 @@
 """Running in a window gives what `gridstep run` gives."""
 
+import os
 import shutil
 import signal
 import subprocess
@@ -95,7 +96,7 @@ def test_paused_it_sleeps(view):
 
 
 def test_the_window_answers_while_the_worker_is_busy(view):
-    subprocess.run(["mkfifo", "slow.rle"], check=True)
+    os.mkfifo("slow.rle")
     viewer = view("slow.rle --paused --size 32x32")
     viewer.keys("question")
     viewer.until(lambda: has(viewer.stage(), ACCENT).any(), "the help")

@@ -16,6 +16,7 @@ void viewer_ui_send(viewer_ui *ui, viewer_command command)
 {
     if (!viewer_ui_is_ahead(ui)) ui->heard_at = base_now();
     viewer_wish_for(ui->mailbox, &ui->wish); /* a command may depend on the speed or the look */
+    command.subject = ui->wish.look.subject;
     ui->commands_sent += viewer_send(ui->mailbox, command);
 }
 

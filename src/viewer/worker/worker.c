@@ -85,6 +85,8 @@ static bool save_picture(viewer_worker *w, gridstep_error *err)
 static bool obey(viewer_worker *w, const viewer_command *command, gridstep_error *err)
 {
     viewer_session *s = &w->session;
+    /* What was aimed at one input must not land on the next. */
+    const bool is_late = command->subject != s->subject;
     switch (command->verb) {
     case VIEWER_DO_RUN: s->is_running = !s->blow_up.status; return true;
     case VIEWER_DO_STEP: return step_by_hand(w, false);
@@ -92,12 +94,12 @@ static bool obey(viewer_worker *w, const viewer_command *command, gridstep_error
     case VIEWER_DO_RESET: return viewer_reset(s, command, err);
     case VIEWER_DO_UNDO: return viewer_session_undo(s, false, err);
     case VIEWER_DO_REDO: return viewer_session_undo(s, true, err);
-    case VIEWER_DO_PAINT: return viewer_paint(s, command, err);
-    case VIEWER_DO_TURN: return viewer_turn(s, command, err);
+    case VIEWER_DO_PAINT: return is_late || viewer_paint(s, command, err);
+    case VIEWER_DO_TURN: return is_late || viewer_turn(s, command, err);
     case VIEWER_DO_SOUP: return viewer_soup(s, command, err);
     case VIEWER_DO_COPY: return viewer_copy(s, command, err);
-    case VIEWER_DO_ERASE: return viewer_erase(s, command, err);
-    case VIEWER_DO_CUT: return viewer_copy(s, command, err) && viewer_erase(s, command, err);
+    case VIEWER_DO_ERASE: return is_late || viewer_erase(s, command, err);
+    case VIEWER_DO_CUT: return is_late || (viewer_copy(s, command, err) && viewer_erase(s, command, err));
     case VIEWER_DO_PASTE: return viewer_paste(s, command, err);
     case VIEWER_DO_RULE: return viewer_change_rule(s, command, err);
     case VIEWER_DO_OPEN: return viewer_open(s, command, err);
