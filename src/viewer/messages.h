@@ -64,7 +64,7 @@ typedef struct {
     gridstep_region region; /* with no size, everything */
     size_t index;
     double value;
-    char *text; /* belongs to the command */
+    char *text;       /* belongs to the command */
     uint64_t subject; /* that the window was showing */
 } viewer_command;
 

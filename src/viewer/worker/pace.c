@@ -6,7 +6,7 @@
 #include "viewer/messages.h"
 
 /* When the device is the limit, it steps this many times as long as it draws, within bounds. */
-#define STEPPING_TO_DRAWING 6.0
+#define STEPPING_TO_DRAWING 8.0
 #define LONGEST_BATCH 0.5
 #define RATE_INTERVAL 0.5
 

@@ -99,7 +99,8 @@ static bool obey(viewer_worker *w, const viewer_command *command, gridstep_error
     case VIEWER_DO_SOUP: return viewer_soup(s, command, err);
     case VIEWER_DO_COPY: return viewer_copy(s, command, err);
     case VIEWER_DO_ERASE: return is_late || viewer_erase(s, command, err);
-    case VIEWER_DO_CUT: return is_late || (viewer_copy(s, command, err) && viewer_erase(s, command, err));
+    case VIEWER_DO_CUT:
+        return is_late || (viewer_copy(s, command, err) && viewer_erase(s, command, err));
     case VIEWER_DO_PASTE: return viewer_paste(s, command, err);
     case VIEWER_DO_RULE: return viewer_change_rule(s, command, err);
     case VIEWER_DO_OPEN: return viewer_open(s, command, err);
