@@ -15,17 +15,18 @@
 /* MPI counts bytes in an int. */
 enum { LARGEST_MESSAGE = 1 << 30 };
 
-/* MPI's own wait spins, on a core that a CPU device or another rank could use. This one sleeps for
- * a sixteenth of the time so far, once the wait has proved long. */
-static void wait_for(MPI_Request *requests, int count)
+/* MPI's own wait spins, on a core that a CPU device or another rank could use. But a large message
+ * may move only while both ends ask after it. So this spins for as long as the bytes should take,
+ * and then sleeps for a sixteenth of the time so far. */
+static void wait_for(MPI_Request *requests, int count, size_t bytes)
 {
-    const double start = base_now();
+    const double start = base_now(), patience = 100e-6 + (double)bytes / 2e9;
     for (;;) {
         int is_done;
         MPI_Testall(count, requests, &is_done, MPI_STATUSES_IGNORE);
         if (is_done) return;
         const double waited = base_now() - start;
-        if (waited > 100e-6)
+        if (waited > patience)
             nanosleep(&(struct timespec){.tv_nsec = (long)BASE_MIN(waited / 16 * 1e9, 1e6)}, NULL);
     }
 }
@@ -33,9 +34,10 @@ static void wait_for(MPI_Request *requests, int count)
 static void trade(void *user, const gridstep_parcel *parcels, size_t count)
 {
     (void)user;
-    size_t messages = 0;
-    for (size_t i = 0; i < count; i++) messages += base_ceil_div(parcels[i].size, LARGEST_MESSAGE);
-    MPI_Request *requests = calloc(messages + 1, sizeof(MPI_Request)), *next = requests;
+    size_t bytes = 0;
+    for (size_t i = 0; i < count; i++) bytes += parcels[i].size;
+    MPI_Request *requests = calloc(count + bytes / LARGEST_MESSAGE + 1, sizeof(MPI_Request)),
+                *next = requests;
     if (!requests) {
         fputs("gridstep: out of memory\n", stderr);
         MPI_Abort(MPI_COMM_WORLD, CLI_EXIT_SYSTEM);
@@ -52,7 +54,7 @@ static void trade(void *user, const gridstep_parcel *parcels, size_t count)
                           next++);
         }
     }
-    wait_for(requests, (int)messages);
+    wait_for(requests, (int)(next - requests), bytes);
     free((void *)requests);
 }
 
@@ -63,7 +65,7 @@ static bool any(void *user, bool wish)
     int own[] = {wish, cli_signal()}, all[2];
     MPI_Request request;
     MPI_Iallreduce(own, all, 2, MPI_INT, MPI_MAX, MPI_COMM_WORLD, &request);
-    wait_for(&request, 1);
+    wait_for(&request, 1, 0);
     MPI_Wait(&request, MPI_STATUS_IGNORE); /* returns at once, and satisfies the analyser */
     if (link->rank == 0 && all[1] && !cli_signal()) raise(all[1]);
     return all[0] || all[1];

@@ -83,8 +83,9 @@ static void *run_trade(void *context)
     slab *s = t->slab;
     const double start = base_now();
     if (!t->is_packed) carry(t, true);
-    s->link->trade(s->link->user, s->parcels, s->parcel_count);
+    /* The vote comes first, so that a late neighbour is not waited for with parcels in hand. */
     t->stops = s->link->any(s->link->user, t->stops);
+    s->link->trade(s->link->user, s->parcels, s->parcel_count);
     carry(t, false);
     s->costs.transfers += base_now() - start;
     return NULL;
