@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "cli/job.h"
+#include "viewer/lifeline.h"
 #include "viewer/window/display.h"
-#include "viewer/window/lifeline.h"
 #include "viewer/window/loop.h"
 
 /* The window closes at once, though the worker may still have files to write. */

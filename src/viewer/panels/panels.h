@@ -2,7 +2,7 @@
 #ifndef VIEWER_PANELS_H
 #define VIEWER_PANELS_H
 
-#include "viewer/window/ui.h"
+#include "viewer/panels/ui.h"
 
 /* layout.c: the room that the grid and the cards have, and everything in its order. */
 viewer_rect viewer_stage_of(const viewer_kit *kit);

@@ -5,7 +5,7 @@
 
 #include "base/numbers.h"
 #include "viewer/panels/panels.h"
-#include "viewer/window/steering.h"
+#include "viewer/panels/steering.h"
 
 enum { WIDEST = 16384, WIDEST_ECHO = 128 };
 #define GROUND (0xff000000u | VIEWER_OFF_GRID)

@@ -4,7 +4,7 @@
 
 #include <SDL.h>
 
-#include "viewer/window/ui.h"
+#include "viewer/panels/ui.h"
 
 /* perform.c */
 void viewer_perform(viewer_ui *ui, viewer_action action);

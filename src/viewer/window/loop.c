@@ -8,8 +8,8 @@
 #include "base/clock.h"
 #include "cli/signals.h"
 #include "viewer/panels/panels.h"
+#include "viewer/panels/steering.h"
 #include "viewer/window/input.h"
-#include "viewer/window/steering.h"
 
 /* A mouse may report a thousand times a second, and a title's change wakes the whole desktop. */
 #define LEAST_FRAME_TIME 0.008

@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "base/numbers.h"
+#include "viewer/panels/steering.h"
 #include "viewer/window/input.h"
-#include "viewer/window/steering.h"
 
 static const double radii[] = {0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256, 512, 1024};
 

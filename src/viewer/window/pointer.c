@@ -5,8 +5,8 @@
 
 #include "base/numbers.h"
 #include "viewer/panels/panels.h"
+#include "viewer/panels/steering.h"
 #include "viewer/window/input.h"
-#include "viewer/window/steering.h"
 
 /* ---- On the grid ---- */
 

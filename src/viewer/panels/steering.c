@@ -1,4 +1,4 @@
-#include "viewer/window/steering.h"
+#include "viewer/panels/steering.h"
 
 #include <math.h>
 #include <stdlib.h>

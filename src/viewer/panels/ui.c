@@ -1,4 +1,4 @@
-#include "viewer/window/ui.h"
+#include "viewer/panels/ui.h"
 
 #include <SDL.h>
 #include <math.h>
@@ -8,7 +8,7 @@
 
 #include "base/clock.h"
 #include "base/numbers.h"
-#include "viewer/window/steering.h"
+#include "viewer/panels/steering.h"
 
 #define PATIENCE 0.8
 

@@ -2,7 +2,7 @@
 #ifndef VIEWER_STEERING_H
 #define VIEWER_STEERING_H
 
-#include "viewer/window/ui.h"
+#include "viewer/panels/ui.h"
 
 /* Chooses a look and a speed for what the facts now describe. */
 void viewer_meet_subject(viewer_ui *ui);

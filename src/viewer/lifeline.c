@@ -1,4 +1,4 @@
-#include "viewer/window/lifeline.h"
+#include "viewer/lifeline.h"
 
 #include <dlfcn.h>
 #include <pthread.h>

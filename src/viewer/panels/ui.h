@@ -1,4 +1,4 @@
-/* The window's state, as plain data. Events change it (keys.c, pointer.c, perform.c), and the
+/* The window's state, as plain data. Events change it (in window/), and the
  * panels draw it. */
 #ifndef VIEWER_UI_H
 #define VIEWER_UI_H
