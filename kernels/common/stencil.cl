@@ -164,18 +164,13 @@ INLINE numbers look(WORLD, global const cell *buffer, array a, places at, int dx
     return values.whole;
 }
 
-#define LOOK(buffer, a, dx, dy, dz) look(world, buffer, a, at, dx, dy, dz, careful)
+#define LOOK_AT(buffer, a, dx, dy, dz) look(world, buffer, a, at, dx, dy, dz, careful)
+#define LOOK LOOK_AT /* a kernel may have a quicker way */
 
 /* Whether any of `count` cells from `place` on is within `care` of a side, or past one. */
 INLINE bool is_near_side(int place, int count, int size, int care)
 {
     return place < care || place > size - care - count;
-}
-
-/* How many patches away cell i of a patch's row or column is, for an i that may lie outside it. */
-INLINE int patches_away(int i, int patch_size)
-{
-    return i < 0 ? (i + 1) / patch_size - 1 : i / patch_size;
 }
 
 /* ---- random() ---- */

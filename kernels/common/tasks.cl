@@ -69,7 +69,7 @@ INLINE void DO_TASK(task all, global const cell *constants, TABLED member *table
     world.time = time + row->addend;
     const bool is_bad = TAKE(&world, own, room);
     /* Without this, PoCL 3.1 lets the first work-item take the next branch for them all. */
-    if (SYNCS && !PTX && GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE);
+    if (!PTX && GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE);
     if (earlier ? own.number == 0 && get_local_id(0) == 0 : is_bad)
         words[!side] = earlier ? earlier : 2 * (ulong)(time + row->addend + 1) + side;
 }

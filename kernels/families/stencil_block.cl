@@ -6,12 +6,16 @@
  * wrong, and only the tile within the halo is kept. So a grid with no halo at all takes any number
  * of steps without touching memory.
  *
- * Generated: LANES_*, PATCH_* and HALO_*, a multiple of the patch; BOXES, 1 or 2, of LETTERS
- * numbers from each lane; ALONG_SLOTS, ACROSS_SLOTS and DIAGONAL_SLOTS of src/codegen/stencil.h;
- * and SHUFFLES, set if each row of lanes lies within a warp, and so can trade without local memory.
+ * Generated: ALONG_SLOTS, ACROSS_SLOTS and DIAGONAL_SLOTS of src/codegen/stencil.h, and
+ *   LANES_*, PATCH_*, HALO_*   the last a multiple of the patch
+ *   RUN_*                      as in patches.cl
+ *   BOXES, LETTERS             1 or 2, and the numbers from each lane in one
+ *   SHUFFLES                   whether each row of lanes lies within a warp, and so can shuffle
+ *   STAGED                     whether the tile is stored by way of local memory
  */
 
 #define BLOCK(A) (LANES_##A * PATCH_##A)
+#define PATCH_CELLS (PATCH_X * PATCH_Y * PATCH_Z)
 #define WINDOW(A) (PATCH_##A + 2 * REACH_##A)
 
 #define EACH_CELL(slot, k, j, i)                                                                   \
@@ -50,11 +54,7 @@ INLINE bearing find_bearing(int lane, int lanes, int patch, int halo, int size, 
 
 #define BEARING(A, lane) find_bearing(lane, LANES_##A, PATCH_##A, HALO_##A, SIZE_##A, &tile)
 
-/* If patches never straddle a side, the compiler learns that most cells cannot lie on one. */
-#define IS_ALIGNED(A) (UNIT_##A % PATCH_##A == 0)
-#define PLACE(A, b, i)                                                                             \
-    (IS_ALIGNED(A) ? (int)((uint)wrap(b.first, SIZE_##A, BLOCK(A)) / PATCH_##A * PATCH_##A) + i    \
-                   : wrap(b.first + i, SIZE_##A, BLOCK(A)))
+#define PLACE(A, b, i) place_in_patch(b.first, i, RUN_##A, SIZE_##A, BLOCK(A))
 
 typedef struct {
     bearing x, y, z;
@@ -80,20 +80,6 @@ INLINE int neighbour(bearing b, int away)
 
 /* ---- Memory ---- */
 
-#define PACKET (!IS_ALIGNED(X) || PATCH_X % 2 ? 1 : PATCH_X % 4 ? 2 : 4)
-#if PACKET == 1
-typedef cell packed;
-#elif PACKET == 2
-typedef JOIN(CELL, 2) packed;
-#else
-typedef JOIN(CELL, 4) packed;
-#endif
-
-typedef union {
-    packed whole;
-    cell each[PACKET];
-} packet;
-
 INLINE long index_in(WORLD, const berth *own, int slot, int k, int j, int i)
 {
     return slot * SLOT_STRIDE + ((long)own->zs[k] * SIZE_Y + own->ys[j]) * SIZE_X + own->xs[i];
@@ -101,25 +87,56 @@ INLINE long index_in(WORLD, const berth *own, int slot, int k, int j, int i)
 
 INLINE void load_patch(WORLD, global const LIVE cell *in, const berth *own, patch *to)
 {
-    EACH_CELL(slot, k, j, i)
-    {
+    EACH_CELL (slot, k, j, i) {
         if (i % PACKET) continue;
         packet p = {*(global const LIVE packed *)(in + index_in(world, own, slot, k, j, i))};
         EACH (n, PACKET) to->cells[slot][k][j][i + n] = p.each[n];
     }
 }
 
+/* For a lane that is true. */
+INLINE bool is_on_grid(WORLD, const berth *own, int k, int j, int i)
+{
+    return own->x.first + i < SIZE_X && own->y.first + j < SIZE_Y && own->z.first + k < SIZE_Z;
+}
+
 INLINE void store_patch(WORLD, const patch *from, const berth *own, global cell *out)
 {
-    EACH_CELL(slot, k, j, i)
-    {
-        if (i % PACKET || own->x.first + i >= SIZE_X || own->y.first + j >= SIZE_Y ||
-            own->z.first + k >= SIZE_Z)
-            continue;
+    EACH_CELL (slot, k, j, i) {
+        if (i % PACKET || !is_on_grid(world, own, k, j, i)) continue;
         packet p;
         EACH (n, PACKET) p.each[n] = from->cells[slot][k][j][i + n];
         *(global packed *)(out + index_in(world, own, slot, k, j, i)) = p.whole;
     }
+}
+
+/* A spare number after each 32 spreads a warp's patches over the banks. */
+INLINE local number *in_line(local number *line, uint n)
+{
+    return line + n + n / 32;
+}
+
+/* Stores the tile with each lane's cell next to its neighbour's, by way of local memory. */
+INLINE void store_in_lines(WORLD, const patch *from, const berth *own, bool is_wanted,
+                           local number *line, global cell *out)
+{
+    const uint mine = get_local_id(0) * PATCH_X, before = own->x.lane * PATCH_X;
+    EACH (slot, SLOTS)
+        EACH (k, PATCH_Z)
+            EACH (j, PATCH_Y) {
+                EACH (i, PATCH_X) *in_line(line, mine + i) = from->cells[slot][k][j][i];
+                barrier(CLK_LOCAL_MEM_FENCE);
+                const int y = own->y.first + j, z = own->z.first + k;
+                const bool has_row =
+                    is_wanted & own->y.is_true & own->z.is_true & y < SIZE_Y & z < SIZE_Z;
+                global cell *row = out + slot * SLOT_STRIDE + ((long)z * SIZE_Y + y) * SIZE_X;
+                EACH (i, PATCH_X) {
+                    const int n = i * LANES_X + own->x.lane, x = own->x.first - before + n;
+                    const number value = *in_line(line, mine - before + n);
+                    if (has_row & n >= HALO_X & n < BLOCK(X) - HALO_X & x < SIZE_X) row[x] = value;
+                }
+                barrier(CLK_LOCAL_MEM_FENCE);
+            }
 }
 
 /* ---- Trading rims ---- */
@@ -133,11 +150,12 @@ INLINE void store_patch(WORLD, const patch *from, const berth *own, global cell 
 #define CORE(A) (PATCH_##A > 2 * MAILED_##A ? PATCH_##A - 2 * MAILED_##A : 0)
 #define IS_CORE(A, i) (i >= MAILED_##A && i < MAILED_##A + CORE(A))
 #define CORE_BEFORE(A, i) (i < MAILED_##A ? 0 : IS_CORE(A, i) ? i - MAILED_##A : CORE(A))
-#define RIM_CELLS (PATCH_X * PATCH_Y * PATCH_Z - CORE(X) * CORE(Y) * CORE(Z))
+#define RIM_CELLS (PATCH_CELLS - CORE(X) * CORE(Y) * CORE(Z))
 
 /* With two, a quick lane's next rim cannot spoil a slow lane's present one. */
-typedef struct {
+typedef union {
     number rims[BOXES][LETTERS ? LETTERS : 1][GROUP];
+    number line[STAGED ? GROUP * PATCH_X * 33 / 32 + 1 : 1];
 } mailboxes;
 #define ROOM mailboxes
 
@@ -154,9 +172,10 @@ INLINE void post(const patch *cells, local ROOM *room, int box)
 {
     if (!LETTERS) return;
     if (BOXES == 1) barrier(CLK_LOCAL_MEM_FENCE);
-    EACH_CELL(slot, k, j, i)
-    if (MAILED_SLOTS >> slot & 1 && !(IS_CORE(X, i) && IS_CORE(Y, j) && IS_CORE(Z, k)))
-        room->rims[box][letter_of(slot, k, j, i)][get_local_id(0)] = cells->cells[slot][k][j][i];
+    EACH_CELL (slot, k, j, i)
+        if (MAILED_SLOTS >> slot & 1 && !(IS_CORE(X, i) && IS_CORE(Y, j) && IS_CORE(Z, k)))
+            room->rims[box][letter_of(slot, k, j, i)][get_local_id(0)] =
+                cells->cells[slot][k][j][i];
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
@@ -164,11 +183,8 @@ INLINE void post(const patch *cells, local ROOM *room, int box)
 INLINE number shuffle_from(int lane, number value)
 {
 #if SHUFFLES
-    union {
-        number whole;
-        uint words[sizeof(number) / 4];
-    } v = {value};
-    EACH (n, sizeof(number) / 4)
+    wording v = {value};
+    EACH (n, NUMBER_WORDS)
         asm volatile("shfl.sync.idx.b32 %0, %1, %2, %3, -1;"
                      : "=r"(v.words[n])
                      : "r"(v.words[n]), "r"(lane), "r"((32 - LANES_X) << 8 | 31));
@@ -195,14 +211,18 @@ INLINE void gather_row(const patch *cells, const berth *own, local const ROOM *r
                 room->rims[box][letter_of(slot, k, j, i)][lanes_before + neighbour(own->x, across)];
     }
     if (!SHUFFLES || !((deep || down ? DIAGONAL_SLOTS : ALONG_SLOTS) >> slot & 1)) return;
+    number middle[PATCH_X]; /* shuffling within `row` takes NVIDIA many seconds to compile */
+    EACH (i, PATCH_X) middle[i] = row[REACH_X + i];
     EACH (n, WINDOW(X)) {
-        const int across = patches_away(n - REACH_X, PATCH_X);
-        if (across) row[n] = shuffle_from(neighbour(own->x, across), row[n - across * PATCH_X]);
+        const int across = patches_away(n - REACH_X, PATCH_X), i = n - REACH_X - across * PATCH_X;
+        if (across) row[n] = shuffle_from(neighbour(own->x, across), middle[i]);
     }
 }
 
 /* ---- Stepping ---- */
 
+#undef LOOK
+#define LOOK(buffer, a, dx, dy, dz) look(world, buffer, a, on_grid, dx, dy, dz, true)
 #define READ(slot, a, dx, dy, dz)                                                                  \
     seen.cells[slot][REACH_Z + k + dz][REACH_Y + j + dy][REACH_X + i + dx]
 
@@ -215,23 +235,26 @@ INLINE void update_patch(WORLD, const berth *own, local const ROOM *room, int bo
                 gather_row(cells, own, room, box, slot, k - REACH_Z, j - REACH_Y,
                            seen.cells[slot][k][j]);
             }
-    const bool careful = true;
-    EACH (k, PATCH_Z)
-        EACH (j, PATCH_Y)
-            EACH (i, PATCH_X) {
-                const places at = {own->xs[i], own->ys[j], own->zs[k]};
-                number results[SLOTS];
-                EDGE_UPDATE
-                EACH (slot, SLOTS) cells->cells[slot][k][j][i] = results[slot];
-            }
+    EACH (n, PATCH_CELLS) {
+        const int k = n / (PATCH_X * PATCH_Y), j = n / PATCH_X % PATCH_Y, i = n % PATCH_X;
+        const places on_grid = {own->xs[i], own->ys[j], own->zs[k]};
+        const places seeming = {SEEMING(X, own->x.first + i, on_grid.x),
+                                SEEMING(Y, own->y.first + j, on_grid.y),
+                                SEEMING(Z, own->z.first + k, on_grid.z)};
+        const places at = varying(FAULTS_PERSIST ? seeming : on_grid, n, PATCH_CELLS);
+        number results[SLOTS];
+        EDGE_UPDATE
+        EACH (slot, SLOTS) cells->cells[slot][k][j][i] = results[slot];
+    }
 }
 
-/* Adds zero times each cell to *alarm, which is NaN from the first that is not finite. */
-INLINE void watch(const patch *cells, number *alarm)
+/* Cells past a side are true copies, unless they have been given seeming places. Leaving them out
+ * is cheap only if it is done once, at the end. */
+INLINE void watch(WORLD, const patch *cells, const berth *own, number *alarm)
 {
-#if IS_REAL
-    EACH_CELL(slot, k, j, i) *alarm = fma(cells->cells[slot][k][j][i], (number)0, *alarm);
-#endif
+    EACH_CELL (slot, k, j, i)
+        if (!FAULTS_PERSIST || is_on_grid(world, own, k, j, i))
+            *alarm = heed_one(*alarm, cells->cells[slot][k][j][i]);
 }
 
 INLINE bool take_block(surroundings *world, task job, local ROOM *room)
@@ -246,12 +269,13 @@ INLINE bool take_block(surroundings *world, task job, local ROOM *room)
 #pragma unroll 1
     for (int step = 0; step < steps; step++) {
         update_patch(world, &own, room, step & (BOXES - 1), &cells);
-        if (!FAULTS_PERSIST) watch(&cells, &alarm);
+        if (!FAULTS_PERSIST) watch(world, &cells, &own, &alarm);
         world->time++;
         post(&cells, room, ~step & (BOXES - 1));
     }
+    if (STAGED) store_in_lines(world, &cells, &own, job.is_wanted, room->line, job.out);
     if (!job.is_wanted || !own.x.is_true || !own.y.is_true || !own.z.is_true) return false;
-    store_patch(world, &cells, &own, job.out);
-    if (FAULTS_PERSIST) watch(&cells, &alarm);
+    if (!STAGED) store_patch(world, &cells, &own, job.out);
+    if (FAULTS_PERSIST) watch(world, &cells, &own, &alarm);
     return alarm != 0;
 }

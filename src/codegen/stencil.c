@@ -65,7 +65,9 @@ static void note_reach(codegen_stencil *s, const model_node *read)
         s->reach[axis] = BASE_MAX(s->reach[axis], abs(read->offset[axis]));
         if (!read->offset[axis] || (last && axis == last)) continue;
         s->sideways_slots |= UINT64_C(1) << slot;
-        if (last) s->sideways_plane = BASE_MAX(s->sideways_plane, read->offset[last]);
+        if (!last) continue;
+        s->sideways_back = BASE_MIN(s->sideways_back, read->offset[last]);
+        s->sideways_plane = BASE_MAX(s->sideways_plane, read->offset[last]);
     }
 }
 
@@ -83,7 +85,7 @@ static int survey(codegen_stencil *s, const model_code *code, const bool *needed
 
 static void note_needs(codegen_stencil *s, const model_node *node)
 {
-    if (node->op == MODEL_COORD) s->uses_place = true;
+    if (node->op == MODEL_COORD) s->uses_place = s->uses_coordinates = true;
     if (node->op != MODEL_READ) return;
     s->reads++;
     const bool is_constant = s->slot_of[node->index] == MODEL_NONE;

@@ -21,17 +21,18 @@ typedef struct {
 
     int reach[MODEL_MOST_AXES]; /* the farthest that the update reads a slot */
     int care[MODEL_MOST_AXES];  /* a cell this near a side cannot take the grid for a torus */
-    /* Among reads that leave the cell's line along the last axis: the slots, and the greatest
-     * offset along that axis. */
+    /* Among reads that leave the cell's line along the last axis: the slots, and the least and
+     * the greatest offset along that axis, counting 0. */
     uint64_t sideways_slots;
-    int sideways_plane;
+    int sideways_back, sideways_plane;
     /* The slots that are read at an offset along x, along another axis, and along both at once. */
     uint64_t along_slots, across_slots, diagonal_slots;
     int constant_reach; /* the farthest that it reads any other array */
 
-    int reads;           /* distinct ones, in one cell's update */
-    int operations;      /* in one cell's update, roughly weighted by cost */
-    bool uses_place;     /* the update reads a coordinate or a constant */
+    int reads;       /* distinct ones, in one cell's update */
+    int operations;  /* in one cell's update, roughly weighted by cost */
+    bool uses_place; /* the update reads a coordinate or a constant */
+    bool uses_coordinates;
     bool faults_persist; /* a value that is not finite makes its own next value so too */
     bool divides_float32;
 

@@ -32,9 +32,12 @@ static base_label build_options(const device_context *device, const char *source
     if (strcmp(info->about.platform, "Oclgrind") == 0)
         return base_label_of("-cl-std=CL1.2 -w -cl-opt-disable -DINLINE=static");
     const int major = strstr(source, "#define SUBGROUPS 1") ? info->subgroup_language : 1;
-    return base_label_of("-cl-std=CL%d.%d -w%s", major, major == 1 ? 2 : 0,
+    static const char cap[] = "#define MOST_REGISTERS "; /* three digits follow; only for PTX */
+    const char *capped = strstr(source, cap);
+    return base_label_of("-cl-std=CL%d.%d -w%s%s%.3s", major, major == 1 ? 2 : 0,
                          info->divides_float32_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt"
-                                                       : "");
+                                                       : "",
+                         capped ? " -cl-nv-maxrregcount=" : "", capped ? capped + strlen(cap) : "");
 }
 
 static cl_int build(const device_context *device, cl_program program, const char *source)

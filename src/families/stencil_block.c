@@ -5,9 +5,9 @@
 #include "families/stencil_source.h"
 
 enum {
-    WARP = 32,
-    REGISTERS = 65536,    /* in a compute unit */
     MOST_UNROLLED = 6000, /* operations in the loop, which bounds the time to compile it */
+    MOST_WINDOW = 450,    /* numbers in and round a patch, likewise */
+    WINDOW_WEIGHT = 6,    /* the operations that take as long to compile as one of those */
     MOST_PATCH = 16,      /* along an axis */
     MOST_CUTS = 64,
     BYTES_PER_CYCLE = 11, /* of blocks that a compute unit can load, and store the tiles of */
@@ -26,6 +26,7 @@ typedef struct {
     uint64_t depth;
     uint64_t group, cells; /* the lanes, and the cells of a patch */
     bool shuffles, is_whole;
+    uint64_t window; /* the numbers in and round a patch */
     uint64_t letters, boxes;
     uint64_t trades;    /* the words that a lane posts, fetches and shuffles in a step */
     uint64_t registers; /* in a lane */
@@ -54,7 +55,7 @@ static size_t list_cuts(const families_stencil_job *job, int axis, cut cuts[MOST
         const uint64_t lanes = (uint64_t)stencil->most[axis] / patch;
         if ((uint64_t)stencil->unit[axis] % patch || lanes > 1024) continue;
         cuts[count++] = (cut){lanes, patch, true};
-        if (lanes < WARP && power_above(lanes) > lanes)
+        if (lanes < FAMILIES_WARP && power_above(lanes) > lanes)
             cuts[count++] = (cut){power_above(lanes), patch, true};
     }
     const uint64_t most_lanes = stencil->model->axes == 1 ? 256 : 32;
@@ -66,16 +67,12 @@ static size_t list_cuts(const families_stencil_job *job, int axis, cut cuts[MOST
     return count;
 }
 
-static uint64_t count_of(uint64_t slots)
-{
-    return (uint64_t)__builtin_popcountll(slots);
-}
-
 /* Fills in what follows from the cuts. */
 static void count_trades(const families_stencil_job *job, shape *s)
 {
     const codegen_stencil *stencil = job->stencil;
-    s->shuffles = job->target.has_ptx && WARP % s->cuts[0].lanes == 0 && s->group % WARP == 0;
+    s->shuffles = job->target.has_ptx && FAMILIES_WARP % s->cuts[0].lanes == 0 &&
+                  s->group % FAMILIES_WARP == 0;
     uint64_t core = 1, window = 1, faces[MODEL_MOST_AXES];
     for (int axis = 0; axis < MODEL_MOST_AXES; axis++) {
         const uint64_t patch = s->cuts[axis].patch, rim = 2 * (uint64_t)stencil->reach[axis];
@@ -84,19 +81,20 @@ static void count_trades(const families_stencil_job *job, shape *s)
         faces[axis] = s->cells / patch * rim;
     }
     const uint64_t corners = window - s->cells - faces[0] - faces[1] - faces[2];
-    const uint64_t fetched = count_of(stencil->along_slots) * faces[0] +
-                             count_of(stencil->across_slots) * (faces[1] + faces[2]) +
-                             count_of(stencil->diagonal_slots) * corners;
+    const uint64_t fetched = families_count_slots(stencil->along_slots) * faces[0] +
+                             families_count_slots(stencil->across_slots) * (faces[1] + faces[2]) +
+                             families_count_slots(stencil->diagonal_slots) * corners;
     const uint64_t words = families_number_bytes(stencil) / 4;
-    s->letters = count_of(stencil->across_slots | (s->shuffles ? 0 : stencil->along_slots)) *
-                 (s->cells - core);
+    s->letters =
+        families_count_slots(stencil->across_slots | (s->shuffles ? 0 : stencil->along_slots)) *
+        (s->cells - core);
     s->trades = words * (s->letters + fetched);
     s->registers = words * ((uint64_t)stencil->slots * s->cells + fetched / 2 +
                             (uint64_t)stencil->model->param_count) +
                    32;
     const uint64_t box = 4 * words * s->letters * s->group, room = families_local_room(job);
     s->boxes = 2 * box <= room ? 2 : box <= room;
-    if (window * (uint64_t)stencil->slots > MOST_UNROLLED / 4) s->boxes = 0;
+    s->window = window * (uint64_t)stencil->slots;
 }
 
 static uint64_t operations_in(const codegen_stencil *stencil)
@@ -116,8 +114,9 @@ static bool make_shape(const families_stencil_job *job, cut x, cut y, cut z, sha
         s->cells * operations_in(job->stencil) > MOST_UNROLLED)
         return false;
     count_trades(job, s);
-    return s->boxes &&
-           s->registers <= BASE_MIN(has_ptx ? 240 : 120, REGISTERS / base_round_up(s->group, 128));
+    return s->boxes && s->window <= MOST_WINDOW &&
+           s->registers <=
+               BASE_MIN(has_ptx ? 240 : 120, FAMILIES_REGISTERS / base_round_up(s->group, 128));
 }
 
 static uint64_t halo_of(const codegen_stencil *stencil, const shape *s, int axis)
@@ -125,6 +124,21 @@ static uint64_t halo_of(const codegen_stencil *stencil, const shape *s, int axis
     const cut c = s->cuts[axis];
     const uint64_t reach = s->depth * (uint64_t)stencil->reach[axis];
     return c.is_whole ? 0 : base_round_up(BASE_MAX(reach, 1), c.patch);
+}
+
+static uint64_t run_of(const codegen_stencil *stencil, const shape *s, int axis)
+{
+    return families_run(stencil, axis, s->cuts[axis].patch, halo_of(stencil, s, axis));
+}
+
+/* Whether a lane's own stores would be so far apart that each used little of what memory moves. */
+static bool is_staged(const families_stencil_job *job, const shape *s)
+{
+    const uint64_t patch = s->cuts[0].patch, bytes = patch * families_number_bytes(job->stencil);
+    const uint64_t packets = patch / families_packet(job->stencil, run_of(job->stencil, s, 0));
+    return !s->is_whole && s->cuts[0].lanes >= 8 &&
+           (packets > 2 || bytes > FAMILIES_PACKET_BYTES) &&
+           2 * s->group * bytes <= families_local_room(job);
 }
 
 /* False if the halo leaves nothing. */
@@ -151,20 +165,34 @@ static double count_tasks(const codegen_stencil *stencil, const families_launch 
     return tasks * (double)count / (double)samples;
 }
 
+/* A boundary costs only the cells that the compiler cannot tell are off it; see patches.cl. */
+static double operations_for_each(const codegen_stencil *stencil, const shape *s)
+{
+    double share = 0;
+    for (int axis = 0; axis < stencil->model->axes; axis++) {
+        const bool is_known =
+            families_is_walled(stencil, axis) && !stencil->sizes_differ && stencil->faults_persist;
+        share += 1 / (double)(is_known ? s->cuts[axis].patch : run_of(stencil, s, axis));
+    }
+    const double edges = (double)operations_in(stencil) - stencil->operations;
+    return stencil->operations + edges * share / stencil->model->axes;
+}
+
 /* A compute unit issues four instructions a cycle, and trades one warp's word. While one group
  * waits for its trade or for memory, only another can fill the time. Within a third or so on an
  * H100. */
 static double busy_cycles(const families_stencil_job *job, const shape *s, double tasks)
 {
     const codegen_stencil *stencil = job->stencil;
-    const double warps = (double)base_ceil_div(s->group, WARP);
+    const double warps = (double)base_ceil_div(s->group, FAMILIES_WARP);
     const double each = ceil(tasks / job->target.compute_units);
-    const double room = floor(REGISTERS / (warps * WARP * (double)s->registers));
+    const double room = floor(FAMILIES_REGISTERS / (warps * FAMILIES_WARP * (double)s->registers));
     const double waves = ceil(each / BASE_CLAMP(room, 1, 16)), together = each / waves;
 
     const double watches = stencil->faults_persist ? 0 : stencil->slots;
     const double words = (double)families_number_bytes(stencil) / 4;
-    const double arithmetic = (double)s->cells * ((double)operations_in(stencil) + watches) * words;
+    const double arithmetic =
+        (double)s->cells * (operations_for_each(stencil, s) + watches) * words;
     const double instructions = arithmetic + (double)s->trades + 10;
     const double trading = warps * (double)s->trades;
     const double alone = ceil(warps / 4) * arithmetic + trading + (s->letters ? 100 : 40) +
@@ -173,8 +201,11 @@ static double busy_cycles(const families_stencil_job *job, const shape *s, doubl
         BASE_MAX(alone, together * BASE_MAX(warps / 4 * instructions, trading) * 1.1);
 
     const double bytes = (double)(s->group * s->cells * (uint64_t)stencil->slots) * 4 * words;
+    /* A width that rules out the widest packets makes loads and stores dearer. */
+    const double packet = (double)families_packet(stencil, run_of(stencil, s, 0));
+    const double most = BASE_MIN((double)s->cuts[0].patch, 4 / words);
     return waves * ((double)s->depth * step + FAMILIES_MEMORY_WAIT) +
-           each * bytes / BYTES_PER_CYCLE;
+           each * bytes / BYTES_PER_CYCLE * (1 + 0.3 * (most / packet - 1));
 }
 
 typedef struct {
@@ -197,31 +228,57 @@ static bool weigh(const families_stencil_job *job, shape s, choice *best)
     return true;
 }
 
-static void weigh_depths(const families_stencil_job *job, shape s, choice *best)
+static choice weigh_depths(const families_stencil_job *job, shape s)
 {
     static const uint64_t depths[] = {1,  2,  3,  4,  6,  8,  10,  12, 16,
                                       20, 24, 28, 32, 48, 64, 128, 256};
     const size_t count = BASE_COUNT(depths);
+    choice best = {.cycles = INFINITY};
     for (size_t i = job->depth || s.is_whole ? count - 1 : 0; i < count; i++) {
         s.depth = job->depth ? job->depth : depths[i];
-        if (!weigh(job, s, best)) return;
+        if (!weigh(job, s, &best)) break;
+    }
+    return best;
+}
+
+/* Keeps `ranking` in order, the quickest first. */
+static void rank(choice ranking[FAMILIES_MOST_SHAPES], choice entrant)
+{
+    for (size_t i = 0; i < FAMILIES_MOST_SHAPES; i++) {
+        if (entrant.cycles >= ranking[i].cycles) continue;
+        const choice displaced = ranking[i];
+        ranking[i] = entrant;
+        entrant = displaced;
     }
 }
 
-static choice choose(const families_stencil_job *job)
+static void rank_shapes(const families_stencil_job *job, choice ranking[FAMILIES_MOST_SHAPES])
 {
     cut cuts[MODEL_MOST_AXES][MOST_CUTS];
     size_t counts[MODEL_MOST_AXES];
     for (int axis = 0; axis < MODEL_MOST_AXES; axis++)
         counts[axis] = list_cuts(job, axis, cuts[axis]);
-    choice best = {.cycles = INFINITY};
+    for (size_t i = 0; i < FAMILIES_MOST_SHAPES; i++) ranking[i] = (choice){.cycles = INFINITY};
     shape s;
     for (size_t x = 0; x < counts[0]; x++)
         for (size_t y = 0; y < counts[1]; y++)
             for (size_t z = 0; z < counts[2]; z++)
                 if (make_shape(job, cuts[0][x], cuts[1][y], cuts[2][z], &s))
-                    weigh_depths(job, s, &best);
-    return best;
+                    rank(ranking, weigh_depths(job, s));
+}
+
+/* A tuner's shape is a place in the ranking. Without a depth if there is none. */
+static choice choose(const families_stencil_job *job)
+{
+    const families_knobs knobs = job->target.knobs;
+    choice ranking[FAMILIES_MOST_SHAPES], tuned = {.cycles = INFINITY};
+    if (knobs.shape > FAMILIES_MOST_SHAPES) return tuned;
+    rank_shapes(job, ranking);
+    choice best = ranking[knobs.shape ? knobs.shape - 1 : 0];
+    if (!knobs.depth || !best.shape.depth || best.shape.is_whole) return best;
+    best.shape.depth = knobs.depth;
+    weigh(job, best.shape, &tuned);
+    return tuned;
 }
 
 static bool plan(const families_stencil_job *job, families_stencil_plan *out)
@@ -233,6 +290,8 @@ static bool plan(const families_stencil_job *job, families_stencil_plan *out)
     if (!s->depth) return false;
 
     *out = (families_stencil_plan){(uint32_t)s->depth, .cycles = best.cycles,
+                                   .unrolled = s->cells * operations_in(stencil) +
+                                               WINDOW_WEIGHT * s->window,
                                    .syncs = !s->is_whole && families_wants_barrier(job, best.busy)};
     families_start_plan(job, s->group, 1, out);
     base_text *source = &out->source;
@@ -246,9 +305,11 @@ static bool plan(const families_stencil_job *job, families_stencil_plan *out)
     codegen_define(source, "SHUFFLES", s->shuffles);
     codegen_define(source, "LETTERS", s->letters);
     codegen_define(source, "BOXES", s->boxes);
-    codegen_define_mask(source, "ALONG_SLOTS", stencil->along_slots);
     codegen_define_mask(source, "ACROSS_SLOTS", stencil->across_slots);
-    codegen_define_mask(source, "DIAGONAL_SLOTS", stencil->diagonal_slots);
+    codegen_define(source, "STAGED", is_staged(job, s));
+    codegen_define(source, "RUN_Y", run_of(stencil, s, 1));
+    codegen_define(source, "RUN_Z", run_of(stencil, s, 2));
+    families_add_patches(stencil, run_of(stencil, s, 0), source);
     families_add_file(source, "stencil_block.cl");
     find_tile(stencil, s, &out->full);
     families_add_advance(stencil, &out->full, "take_block", out);

@@ -1,178 +1,178 @@
-/* Plans for kernels/families/stencil_gpu.cl. Of the shapes and depths that fit in a lane's
- * registers and a group's local memory, it takes the one that a simple model finds quickest. */
-#include "families/stencil_source.h"
+/* Plans for kernels/families/stencil_gpu.cl. Of the layouts, depths and cuts that fit, it takes
+ * those that a model of a GPU finds quickest. On an H200 the model is mostly within a fifth. It
+ * underrates updates whose cells share terms. */
+#include <math.h>
+
+#include "families/lanes.h"
+#include "families/stencil_gpu_shape.h"
 
 enum {
     MOST_DEPTH = 12,
-    LAUNCH_OPERATIONS = 1 << 27, /* that a GPU could do in the gap between two launches */
-    MOST_UNROLLED = 12000,       /* operations in the loop, which bounds the time to compile it */
-    STAGE_WAIT = 40,             /* cycles, for a trade */
+    MOST_WAVES = 8,       /* of groups, one after another on a compute unit */
+    CREW_GROUPS = 8,      /* on a compute unit; see crew_for in src/engine/stepper.c */
+    BYTES_PER_CYCLE = 13, /* a compute unit's share of what memory moves */
+    CACHE_WAIT = 30,      /* cycles in each plane that nothing hides */
+    MEMORY_WAIT = 130,
+    BARRIER_WAIT = 50,
 };
 
+typedef families_gpu_shape shape;
+
 typedef struct {
-    families_extent patch;
-    uint64_t lanes_x, lanes_rows, depth;
-} shape;
+    shape shape;
+    double busy, cycles; /* of a round's work, and for each step */
+} choice;
 
 static bool suits(const families_target *target)
 {
     return !target->is_cpu && target->largest_group >= 256;
 }
 
-static uint64_t patch_cells(shape s)
+/* ---- Time ---- */
+
+/* The groups that a compute unit holds at once. Each quarter of it has its own registers. */
+static uint64_t resident_groups(const shape *s, uint64_t registers)
 {
-    return s.patch.x * s.patch.rows * s.patch.planes;
+    const uint64_t warps = 4 * (FAMILIES_REGISTERS / 4 / FAMILIES_WARP / registers);
+    return warps * FAMILIES_WARP / s->group;
 }
 
-static families_extent halo_of(const codegen_stencil *stencil, shape s)
+/* The planes that a group steps before its tile's first comes out. */
+static uint64_t lead_of(const codegen_stencil *stencil, const shape *s)
 {
-    const families_extent reach = families_reach(stencil);
-    return (families_extent){base_round_up(s.depth * reach.x, s.patch.x), s.depth * reach.rows,
-                             s.depth * reach.planes};
+    return s->depth * (families_reach(stencil).planes + s->lag);
 }
 
-static families_extent tile_of(const codegen_stencil *stencil, shape s)
+/* The tiles across a plane of all the members. */
+static uint64_t columns_of(const codegen_stencil *stencil, const shape *s)
 {
-    const families_extent halo = halo_of(stencil, s);
-    return (families_extent){s.lanes_x * s.patch.x - 2 * halo.x,
-                             s.lanes_rows * s.patch.rows - 2 * halo.rows, 1};
+    const families_extent grid = families_grid_extent(stencil);
+    return base_ceil_div(grid.x, s->tile.x) * base_ceil_div(grid.rows, s->tile.rows) *
+           families_grid_count(stencil);
 }
 
-/* The cells of a window's plane that come from other lanes. */
-static uint64_t rim_cells(const codegen_stencil *stencil, shape s)
+/* For a plane of each of a compute unit's groups. In a cycle it issues instructions for four warps,
+ * and trades for one. Those and memory overlap, though never perfectly. */
+static double plane_cycles(const shape *s, uint64_t groups)
 {
-    const families_extent reach = families_reach(stencil);
-    return 2 * (reach.x * s.patch.rows + reach.rows * s.patch.x) *
-           (uint64_t)__builtin_popcountll(stencil->sideways_slots);
+    if (!groups) return 0;
+    const uint64_t warps = groups * s->group / FAMILIES_WARP;
+    const double issuing = 1.05 * (double)base_ceil_div(warps, 4) * s->instructions;
+    const double trading = (double)warps * s->trades;
+    const double moving = (double)(groups * s->group) * s->bytes / BYTES_PER_CYCLE;
+    const double waiting = 0.22 * s->instructions + (s->is_cached ? CACHE_WAIT : MEMORY_WAIT) +
+                           (s->letters ? BARRIER_WAIT : 0);
+    return cbrt(pow(issuing, 3) + pow(trading, 3) + pow(moving, 3)) + waiting;
 }
 
-static bool fits(const families_stencil_job *job, shape s)
+/* Of the busiest compute unit, if it holds so many groups together. */
+static double busy_cycles(const families_stencil_job *job, const shape *s, uint64_t together)
 {
     const codegen_stencil *stencil = job->stencil;
-    const families_extent reach = families_reach(stencil), halo = halo_of(stencil, s);
-    const uint64_t slots = (uint64_t)stencil->slots, rim = rim_cells(stencil, s);
-    const uint64_t plane = slots * s.patch.x * s.patch.rows;
-    const uint64_t kept =
-        2 * reach.planes * plane + (stencil->sideways_plane ? 2 : 0) * reach.planes * rim;
-    const uint64_t numbers = s.depth * kept + s.patch.planes * (3 * plane + rim);
-    const uint64_t spare_lanes =
-        base_ceil_div(reach.x, s.patch.x) + base_ceil_div(reach.rows, s.patch.rows) * s.lanes_x;
-    const uint64_t mailboxes =
-        2 * slots * patch_cells(s) * (s.lanes_x * s.lanes_rows + 2 * spare_lanes);
-    const uint64_t window = slots * (s.patch.x + 2 * reach.x) * (s.patch.rows + 2 * reach.rows) *
-                            (s.patch.planes + 2 * reach.planes);
-    const uint64_t unrolled =
-        patch_cells(s) * (uint64_t)(stencil->operations + stencil->edge_operations) + window;
-    return 2 * halo.x < s.lanes_x * s.patch.x && 2 * halo.rows < s.lanes_rows * s.patch.rows &&
-           numbers * families_number_bytes(stencil) / 4 <= (job->target.has_ptx ? 184 : 110) &&
-           mailboxes * families_number_bytes(stencil) <= families_local_room(job) &&
-           s.depth * unrolled <= MOST_UNROLLED;
+    const uint64_t cuts = base_ceil_div(families_grid_extent(stencil).planes, s->tile.planes);
+    const uint64_t each = base_ceil_div(columns_of(stencil, s) * cuts, job->target.compute_units);
+    const uint64_t waves = each / together;
+    return FAMILIES_MEMORY_WAIT +
+           (double)(s->tile.planes + lead_of(stencil, s)) *
+               ((double)waves * plane_cycles(s, together) + plane_cycles(s, each % together));
 }
 
-/* In operations for each cell: trades, moves between registers, and a barrier. */
-static double overhead_of(const codegen_stencil *stencil, shape s)
+/* ---- Choosing ---- */
+
+/* Cuts the planes into about so many tiles, each of whole turns. */
+static choice cut(const families_stencil_job *job, shape s, uint64_t cuts)
 {
-    const uint64_t moves =
-        2 * families_reach(stencil).planes * (uint64_t)stencil->slots * s.patch.x * s.patch.rows;
-    return (double)(2 * s.patch.planes * rim_cells(stencil, s) + moves + 8) /
-           (double)patch_cells(s);
+    const uint64_t planes = families_grid_extent(job->stencil).planes;
+    const uint64_t lead = lead_of(job->stencil, &s), together = resident_groups(&s, s.allowance);
+    s.tile.planes = base_round_up(base_ceil_div(planes, cuts) + lead, s.turn) - lead;
+    double busy = busy_cycles(job, &s, together);
+    /* Only NVIDIA's compiler can be held to an allowance. With another, hedge. */
+    if (!job->target.has_ptx)
+        busy = (busy + busy_cycles(job, &s, resident_groups(&s, FAMILIES_MOST_REGISTERS))) / 2;
+    if (together > CREW_GROUPS && families_wants_barrier(job, busy))
+        busy = busy_cycles(job, &s, CREW_GROUPS);
+    return (choice){s, busy, families_round_cycles(job, busy) / (double)s.depth};
 }
 
-/* The time for one step of one cell, in operations, if the grid is cut into this many planes. */
-static double cost_of(const codegen_stencil *stencil, shape s, uint64_t planes)
+/* A cut wastes a lead of planes, and too few tiles leave compute units idle. */
+static choice cut_best(const families_stencil_job *job, shape s)
 {
-    const families_extent grid = families_grid_extent(stencil), tile = tile_of(stencil, s);
-    const uint64_t held_x = base_ceil_div(grid.x, tile.x) * s.lanes_x * s.patch.x;
-    const uint64_t held_rows = base_ceil_div(grid.rows, tile.rows) * s.lanes_rows * s.patch.rows;
-    const uint64_t held_planes = planes + 2 * halo_of(stencil, s).planes;
-    const double waste = (double)held_x / (double)grid.x * (double)held_rows / (double)grid.rows *
-                         (double)held_planes / (double)planes;
-    return families_cell_cost(stencil, (double)s.depth, overhead_of(stencil, s), waste);
-}
-
-static bool find_shape(const families_stencil_job *job, shape *best)
-{
-    static const shape lines[] = {{{4, 1, 1}, 128, 1}, {{2, 1, 1}, 128, 1}};
-    static const shape sheets[] = {{{4, 1, 4}, 128, 1}, {{4, 1, 2}, 128, 1}, {{2, 1, 4}, 128, 1},
-                                   {{4, 1, 1}, 128, 1}, {{2, 1, 2}, 128, 1}, {{2, 1, 1}, 128, 1}};
-    static const shape solids[] = {
-        {{4, 4, 1}, 16, 16}, {{4, 2, 1}, 16, 16}, {{2, 2, 1}, 16, 16}, {{2, 1, 1}, 16, 16}};
-    const codegen_stencil *stencil = job->stencil;
-    const int axes = stencil->model->axes;
-    const shape *const lists[] = {lines, sheets, solids};
-    const size_t counts[] = {BASE_COUNT(lines), BASE_COUNT(sheets), BASE_COUNT(solids)};
-
-    const double launch = LAUNCH_OPERATIONS / (double)stencil->cells;
-    const uint64_t planes = families_grid_extent(stencil).planes;
-    double least = job->depth ? 1e30 : families_direct_cost(stencil) + launch;
-    *best = (shape){0};
-    for (size_t i = 0; i < counts[axes - 1]; i++) {
-        shape s = lists[axes - 1][i];
-        for (s.depth = 2; s.depth <= (job->depth ? job->depth : MOST_DEPTH) && fits(job, s);
-             s.depth++) {
-            const double cost =
-                (job->depth ? 0 : cost_of(stencil, s, planes)) + launch / (double)s.depth;
-            if (cost >= least) continue;
-            least = cost;
-            *best = s;
-        }
+    if (job->strips) return cut(job, s, job->strips);
+    const uint64_t columns = columns_of(job->stencil, &s);
+    uint64_t best = 1;
+    double least = INFINITY;
+    for (uint64_t each = 1; each <= MOST_WAVES * resident_groups(&s, s.allowance); each++) {
+        const uint64_t cuts = BASE_MAX(each * job->target.compute_units / columns, 1);
+        const double busy = cut(job, s, cuts).busy;
+        if (busy < least) best = cuts;
+        least = BASE_MIN(least, busy);
     }
-    return best->depth != 0;
+    const uint32_t percentage = job->target.knobs.pieces;
+    return cut(job, s, percentage ? base_ceil_div(best * percentage, 100) : best);
 }
 
-/* A cut wastes two halos of planes, and too few tiles leave compute units idle. */
-static uint64_t planes_for(const families_stencil_job *job, shape s, families_extent tile)
+/* A line has none: stencil_block.cl holds one with far less waste. */
+static const families_layout *layout_at(int axes, size_t index)
 {
-    static const uint64_t tiles_per_unit[] = {12, 6, 4, 3, 2, 1};
-    const families_extent grid = families_grid_extent(job->stencil);
-    if (job->strips) return base_ceil_div(grid.planes, job->strips);
-    const uint64_t columns = base_ceil_div(grid.x, tile.x) * base_ceil_div(grid.rows, tile.rows) *
-                             families_grid_count(job->stencil);
-    uint64_t planes = 0;
-    for (size_t i = 0; i < BASE_COUNT(tiles_per_unit); i++) {
-        const uint64_t cuts = BASE_MAX(tiles_per_unit[i] * job->target.compute_units / columns, 1);
-        planes = base_round_up(base_ceil_div(grid.planes, cuts), s.patch.planes);
-        if (planes >= 2 * tiles_per_unit[i] * halo_of(job->stencil, s).planes) break;
+    static const families_layout sheets[] = {{4, 1, 128, 1}, {4, 1, 64, 1}, {4, 1, 32, 1},
+                                             {2, 1, 128, 1}, {2, 1, 64, 1}, {2, 1, 32, 1},
+                                             {1, 1, 128, 1}};
+    static const families_layout solids[] = {
+        {4, 4, 16, 16}, {4, 4, 32, 8},  {4, 5, 32, 8},  {4, 2, 16, 16}, {2, 5, 32, 8},
+        {2, 4, 32, 8},  {2, 4, 16, 16}, {2, 3, 16, 16}, {2, 2, 16, 16}, {2, 1, 16, 16}};
+    if (axes == 2) return index < BASE_COUNT(sheets) ? &sheets[index] : NULL;
+    return axes == 3 && index < BASE_COUNT(solids) ? &solids[index] : NULL;
+}
+
+static void weigh_layouts(const families_stencil_job *job, uint64_t depth, choice *best)
+{
+    const uint32_t only = job->target.knobs.shape;
+    const families_layout *form;
+    for (size_t i = 0; (form = layout_at(job->stencil->model->axes, i)); i++) {
+        shape s;
+        if ((only && only != i + 1) || !families_make_gpu_shape(job, *form, depth, &s)) continue;
+        const choice entrant = cut_best(job, s);
+        if (entrant.cycles < best->cycles) *best = entrant;
     }
-    return planes;
 }
 
-/* With too few tiles to keep the GPU busy, a round takes as long as one group's walk. */
-static double busy_cycles(const families_stencil_job *job, shape s, uint64_t planes)
+/* Without a depth if nothing fits. A tuner's depth is kept, and a test's is lowered until it fits.
+ */
+static choice choose(const families_stencil_job *job)
 {
-    const codegen_stencil *stencil = job->stencil;
-    const uint64_t turns = base_ceil_div(planes + 2 * halo_of(stencil, s).planes, s.patch.planes);
-    const double stage = (double)patch_cells(s) * (stencil->operations + overhead_of(stencil, s));
-    const double walk = (double)turns * (stage + STAGE_WAIT);
-    const double all = families_cycles_for(job, cost_of(stencil, s, planes));
-    return FAMILIES_MEMORY_WAIT + (double)s.depth * (BASE_MAX(walk, all) + BASE_MIN(walk, all) / 4);
+    const uint32_t tuned = job->target.knobs.depth;
+    const uint64_t most = tuned ? tuned : job->depth ? job->depth : MOST_DEPTH;
+    choice best = {.cycles = INFINITY};
+    for (uint64_t depth = most; depth >= BASE_MAX(tuned, 2); depth--) {
+        weigh_layouts(job, depth, &best);
+        if (job->depth && best.shape.depth) break;
+    }
+    return best;
 }
 
 static bool plan(const families_stencil_job *job, families_stencil_plan *out)
 {
     const codegen_stencil *stencil = job->stencil;
-    shape s;
-    if (job->pace == FAMILIES_ONE_STEP || stencil->edge_code.failure || !find_shape(job, &s))
-        return false;
-    families_extent tile = tile_of(stencil, s);
-    tile.planes = planes_for(job, s, tile);
+    if (job->pace == FAMILIES_ONE_STEP || stencil->edge_code.failure) return false;
+    const choice best = choose(job);
+    const shape *s = &best.shape;
+    if (!s->depth) return false;
 
-    const double busy = busy_cycles(job, s, tile.planes);
-    *out = (families_stencil_plan){(uint32_t)s.depth, .syncs = families_wants_barrier(job, busy),
-                                   .cycles = families_round_cycles(job, busy) / (double)s.depth};
-    families_start_plan(job, s.lanes_x * s.lanes_rows, 1, out);
-    families_add_tiles(stencil, tile, out);
+    *out =
+        (families_stencil_plan){(uint32_t)s->depth, .cycles = best.cycles, .unrolled = s->unrolled,
+                                .syncs = families_wants_barrier(job, best.busy)};
+    families_start_plan(job, s->group, 1, out);
+    families_add_tiles(stencil, s->tile, out);
     base_text *source = &out->source;
-    codegen_define(source, "DEPTH", s.depth);
-    codegen_define(source, "LANES_X", s.lanes_x);
-    codegen_define(source, "LANES_ROWS", s.lanes_rows);
-    codegen_define(source, "PATCH_X", s.patch.x);
-    codegen_define(source, "PATCH_ROWS", s.patch.rows);
-    codegen_define(source, "PATCH_PLANES", s.patch.planes);
-    codegen_define(source, "SIDEWAYS_PLANE", (uint64_t)stencil->sideways_plane);
-    codegen_define_mask(source, "SIDEWAYS_SLOTS", stencil->sideways_slots);
+    families_define_gpu_shape(job, s, source);
+    families_add_lanes(&job->target, s->group, source);
+    families_add_patches(stencil, s->run.x, source);
+    families_add_file(source, "stencil_gpu_rims.cl");
     families_add_file(source, "stencil_gpu.cl");
     families_add_advance(stencil, &out->full, "take_tile", out);
+
+    out->rest.group_size = families_stencil_group_size(&job->target);
+    base_text_add(source, "#undef GROUP\n#define GROUP %zu\n", out->rest.group_size);
     families_add_direct(stencil, &out->rest, out);
     return true;
 }

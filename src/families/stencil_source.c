@@ -8,7 +8,7 @@ enum {
     WORK_PER_CYCLE = 2048,      /* as the stepper counts it */
     BARRIER_CYCLES = 2600,
     GAP_CYCLES = 3500,     /* between two launches that are both waiting */
-    LAUNCH_CYCLES = 11000, /* that the host takes to enqueue one */
+    LAUNCH_CYCLES = 15000, /* that the host takes to enqueue one */
     MOST_SYNCED = 40000,   /* in a round. Beyond that, a launch shares out tasks better */
 };
 
@@ -43,6 +43,30 @@ uint64_t families_number_bytes(const codegen_stencil *stencil)
     return model_type_size(model_compute_type(stencil->model));
 }
 
+uint64_t families_run(const codegen_stencil *stencil, int axis, uint64_t patch, uint64_t halo)
+{
+    uint64_t run = patch;
+    while (patch % run || halo % run || (uint64_t)stencil->unit[axis] % run) run--;
+    return run;
+}
+
+uint64_t families_packet(const codegen_stencil *stencil, uint64_t run)
+{
+    uint64_t cells = FAMILIES_PACKET_BYTES / families_number_bytes(stencil);
+    while (run % cells) cells /= 2;
+    return cells;
+}
+
+bool families_is_walled(const codegen_stencil *stencil, int axis)
+{
+    const model_stencil *model = stencil->model;
+    for (int i = 0; i < model->array_count; i++)
+        if (stencil->slot_of[i] != MODEL_NONE &&
+            model->arrays[i].edges[axis][0].kind == MODEL_EDGE_PERIODIC)
+            return false;
+    return true;
+}
+
 uint64_t families_local_room(const families_stencil_job *job)
 {
     return job->target.local_memory - 64;
@@ -60,20 +84,14 @@ uint64_t families_stencil_tasks(const families_launch *launch, const model_stenc
 
 /* ---- Time ---- */
 
-double families_cell_cost(const codegen_stencil *stencil, double depth, double overhead,
-                          double waste)
-{
-    const double bytes = stencil->slots * (double)model_type_size(stencil->model->type);
-    const double memory = OPERATIONS_PER_BYTE * bytes * (1 + waste) / depth;
-    const double arithmetic =
-        waste * (stencil->operations + overhead) * (double)families_number_bytes(stencil) / 4;
-    /* Memory and arithmetic overlap, though never perfectly. */
-    return BASE_MAX(memory, arithmetic) + BASE_MIN(memory, arithmetic) / 4;
-}
-
 double families_direct_cost(const codegen_stencil *stencil)
 {
-    return families_cell_cost(stencil, 1, 40 + 6 * stencil->reads, 1); /* as measured */
+    const double bytes = 2 * stencil->slots * (double)model_type_size(stencil->model->type);
+    const double memory = OPERATIONS_PER_BYTE * bytes;
+    const int operations = stencil->operations + 40 + 6 * stencil->reads; /* as measured */
+    const double arithmetic = operations * (double)families_number_bytes(stencil) / 4;
+    /* Memory and arithmetic overlap, though never perfectly. */
+    return BASE_MAX(memory, arithmetic) + BASE_MIN(memory, arithmetic) / 4;
 }
 
 double families_cycles_for(const families_stencil_job *job, double cell_cost)
@@ -166,6 +184,18 @@ void families_add_tiles(const codegen_stencil *stencil, families_extent tile,
     plan->full.tile[0] = tile.x;
     plan->full.tile[1] = is_solid ? tile.rows : tile.planes;
     plan->full.tile[2] = is_solid ? tile.planes : tile.rows;
+}
+
+void families_add_patches(const codegen_stencil *stencil, uint64_t run, base_text *source)
+{
+    codegen_define_mask(source, "ALONG_SLOTS", stencil->along_slots);
+    codegen_define_mask(source, "DIAGONAL_SLOTS", stencil->diagonal_slots);
+    for (int axis = 0; axis < MODEL_MOST_AXES; axis++)
+        codegen_define(source, base_label_of("WALLED_%c", "XYZ"[axis]).text,
+                       families_is_walled(stencil, axis));
+    codegen_define(source, "RUN_X", run);
+    codegen_define(source, "PACKET", families_packet(stencil, run));
+    families_add_file(source, "patches.cl");
 }
 
 void families_add_advance(const codegen_stencil *stencil, families_launch *launch, const char *take,

@@ -13,6 +13,13 @@ enum {
     FAMILIES_MOST_IN_VECTORS = 6000 /* operations; more would take too long to compile */
 };
 
+/* A GPU, as the cost models see it. */
+enum {
+    FAMILIES_WARP = 32,
+    FAMILIES_REGISTERS = 65536, /* in a compute unit */
+    FAMILIES_PACKET_BYTES = 16  /* in its widest load or store */
+};
+
 /* ---- Sizes ---- */
 
 /* A number for each direction of kernels/common/tiles.cl. */
@@ -29,6 +36,18 @@ uint64_t families_grid_count(const codegen_stencil *stencil);
 
 uint64_t families_number_bytes(const codegen_stencil *stencil);
 
+static inline uint64_t families_count_slots(uint64_t mask)
+{
+    return (uint64_t)__builtin_popcountll(mask);
+}
+
+/* The cells in a run of kernels/common/patches.cl, and in a packet of such a run along x. */
+uint64_t families_run(const codegen_stencil *stencil, int axis, uint64_t patch, uint64_t halo);
+uint64_t families_packet(const codegen_stencil *stencil, uint64_t run);
+
+/* Whether no slot wraps round this axis. */
+bool families_is_walled(const codegen_stencil *stencil, int axis);
+
 /* The local memory that the barrier leaves for a family. */
 uint64_t families_local_room(const families_stencil_job *job);
 
@@ -36,10 +55,7 @@ uint64_t families_local_room(const families_stencil_job *job);
 
 enum { FAMILIES_MEMORY_WAIT = 1500 }; /* a GPU's cycles, to load a task's cells and store them */
 
-/* A GPU's time for one step of one cell, in operations. `overhead` is more of those, and `waste` is
- * the cells that are held for each that is kept. */
-double families_cell_cost(const codegen_stencil *stencil, double depth, double overhead,
-                          double waste);
+/* A GPU's time for one cell, in operations, if each step goes through memory. */
 double families_direct_cost(const codegen_stencil *stencil);
 
 /* For a step of all the members at that cost, on a GPU that is kept busy. */
@@ -69,6 +85,9 @@ void families_start_plan(const families_stencil_job *job, size_t group_size, siz
 /* Adds EDGE_UPDATE and tiles.cl, and sets the tile of plan->full. */
 void families_add_tiles(const codegen_stencil *stencil, families_extent tile,
                         families_stencil_plan *plan);
+
+/* Adds patches.cl, and the masks of the slots that are read along x and diagonally. */
+void families_add_patches(const codegen_stencil *stencil, uint64_t run, base_text *source);
 
 /* Adds the kernel for plan->full or plan->rest, whose tasks the function `take` does. */
 void families_add_advance(const codegen_stencil *stencil, families_launch *launch, const char *take,

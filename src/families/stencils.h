@@ -51,7 +51,7 @@ typedef struct families_stencil_entry {
 const families_stencil_entry *families_stencil_at(size_t index);
 
 /* Past this many unrolled operations, a GPU's build takes over a second more than the plainest. */
-enum { FAMILIES_SLOW_BUILD = 3000 };
+enum { FAMILIES_SLOW_BUILD = 4000 };
 
 /* The first of the plans with the fewest cycles, unless that is slow to build and the job is brief.
  */

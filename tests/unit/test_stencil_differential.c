@@ -10,6 +10,7 @@
 #include "check.h"
 #include "engine/batch.h"
 #include "engine/models/model_sim.h"
+#include "families/stencil_source.h"
 #include "random_model.h"
 
 enum { MOST_MEMBERS = 7, MOST_FAMILIES = 8 };
@@ -70,15 +71,20 @@ static void vary_member(subject *s, size_t i, bool sizes_differ)
             i == 3 ? 2 : 1 + check_random(&s->random, 2 * (uint32_t)s->recipe->size[axis]);
 }
 
-static void subject_make(subject *s, const random_recipe *recipe, size_t number, size_t count)
+static void subject_write(subject *s)
 {
-    *s = (subject){recipe, check_seed() * 1000 + number, .path = "/tmp/gridstep-XXXXXX.yaml",
-                   .count = count};
-    random_model(recipe, &s->random, &s->yaml);
+    snprintf(s->path, sizeof s->path, "/tmp/gridstep-XXXXXX.yaml");
     FILE *file = fdopen(mkstemps(s->path, strlen(".yaml")), "w");
     if (!file || fputs(s->yaml.data, file) < 0 || fclose(file) != 0)
         check_fail("cannot write %s", s->path);
-    for (size_t i = 0; i < count; i++) vary_member(s, i, !recipe->is_periodic);
+    for (size_t i = 0; i < s->count; i++) vary_member(s, i, !s->recipe->is_periodic);
+}
+
+static void subject_make(subject *s, const random_recipe *recipe, size_t number, size_t count)
+{
+    *s = (subject){recipe, check_seed() * 1000 + number, .count = count};
+    random_model(recipe, &s->random, &s->yaml);
+    subject_write(s);
 }
 
 static void subject_free(subject *s)
@@ -171,9 +177,10 @@ static bool start(trial *t, const subject *s, engine_tuning tuning, engine_strat
         lone.device = "reference";
         check_ok(engine_sim_create(&lone, (engine_tuning){0}, &t->references[i], &err));
     }
-    t->about = base_format("%s, %s, depth %u, %u strips, %zu members\n%s",
+    t->about = base_format("%s, %s, depth %u, %u strips, shape %u, portable %d, %zu members\n%s",
                            tuning.stencil_family ? tuning.stencil_family->name : "any family", name,
-                           tuning.depth, tuning.strips, s->count, s->yaml.data);
+                           tuning.depth, tuning.strips, tuning.knobs.shape, tuning.portable,
+                           s->count, s->yaml.data);
     return true;
 }
 
@@ -271,10 +278,17 @@ static void try_families(const random_recipe *list, size_t count, size_t members
             engine_tuning tuning = {.stencil_family = families_stencil_at(f)};
             tuning.depth = 2 + check_random(&s.random, 3);
             tuning.strips = check_random(&s.random, 4);
+            tuning.knobs.shape = check_random(&s.random, 9);
+            /* A CPU's forms can have barriers on a GPU only with NVIDIA's fence. */
+            tuning.portable =
+                is_thorough && check_random(&s.random, 3) == 0 &&
+                tuning.stencil_family->suits(&(families_target){.largest_group = 256});
             if (!is_thorough && count > 1 && (f + r) % 3 == 2) continue;
             offers[f]++;
             trial t;
-            if (!start(&t, &s, tuning, strategy_for(f, r))) continue;
+            bool has_started = start(&t, &s, tuning, strategy_for(f, r));
+            tuning.knobs.shape = 0; /* the one that was drawn need not fit */
+            if (!has_started && !start(&t, &s, tuning, strategy_for(f, r))) continue;
             run_trial(&t, &list[r], strategy_for(f, r));
             trials[f]++;
         }
@@ -314,6 +328,26 @@ static void the_chosen_plans_match_the_reference(void **state)
     }
 }
 
+/* A GPU's patches overhang the grid, where this update divides by zero. */
+static void a_cell_past_a_wall_is_no_fault(void **state)
+{
+    (void)state;
+    if (small || part) skip();
+    static const random_recipe recipe = {"float32", {37, 21}};
+    subject s = {&recipe, .count = 1};
+    base_text_add(&s.yaml, "size: [37, 21]\nboundary: nearest\nfields: {u: {init: 'random()'}}\n"
+                           "update: u' = 0.3*(u + u[-1,0] + u[1,1]) + 1.0/((nx - x)*(ny - y));\n");
+    subject_write(&s);
+    const families_stencil_entry *const both[] = {&families_stencil_block, &families_stencil_gpu};
+    for (size_t f = 0; f < BASE_COUNT(both); f++) {
+        const engine_tuning tuning = {.stencil_family = both[f], .depth = 2, .strips = 2};
+        trial t;
+        if (!start(&t, &s, tuning, ENGINE_BLOCKED)) check_fail("%s declined", both[f]->name);
+        run_trial(&t, &recipe, ENGINE_BLOCKED);
+    }
+    subject_free(&s);
+}
+
 int main(int argc, char **argv)
 {
     small = argc == 2 && strcmp(argv[1], "--small") == 0;
@@ -326,6 +360,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(every_family_matches_the_reference),
         cmocka_unit_test(every_member_of_a_batch_matches_its_own_run),
         cmocka_unit_test(the_chosen_plans_match_the_reference),
+        cmocka_unit_test(a_cell_past_a_wall_is_no_fault),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

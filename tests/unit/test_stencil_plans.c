@@ -1,0 +1,90 @@
+/* The plans that the stencil families make for a GPU that is not here. */
+#include "check.h"
+#include "engine/models/model_sim.h"
+#include "families/stencil_source.h"
+
+static const families_target some_gpu = {
+    .has_ptx = true, .compute_units = 100, .largest_group = 1024, .local_memory = 48 << 10};
+
+/* The caller destroys the simulation, which holds the model, after freeing the stencil. */
+static gridstep_sim *study(const char *example, const model_stencil **model,
+                           codegen_stencil *stencil)
+{
+    const gridstep_sim_params params = {sizeof params, example, .size = {2048, 2048},
+                                        .device = "reference"};
+    gridstep_sim *sim;
+    check_ok(engine_sim_create(&params, (engine_tuning){0}, &sim, &err));
+    *model = engine_as_model(sim)->model;
+    check_ok(codegen_stencil_study(model, 1, stencil, &err));
+    return sim;
+}
+
+/* Without a depth if the family declines. */
+static families_stencil_plan plan_with(const families_stencil_entry *family,
+                                       const codegen_stencil *stencil, families_knobs knobs)
+{
+    families_stencil_job job = {some_gpu, stencil, FAMILIES_BLOCKED};
+    job.target.knobs = knobs;
+    families_stencil_plan plan = {0};
+    family->plan(&job, &plan);
+    base_text_free(&plan.source);
+    return plan;
+}
+
+static void the_families_for_a_gpu_honour_their_knobs(void **state)
+{
+    (void)state;
+    const model_stencil *model;
+    codegen_stencil stencil;
+    gridstep_sim *sim = study("heat", &model, &stencil);
+    const families_stencil_entry *const both[] = {&families_stencil_block, &families_stencil_gpu};
+    for (size_t f = 0; f < BASE_COUNT(both); f++) {
+        assert_int_equal(plan_with(both[f], &stencil, (families_knobs){.depth = 5}).depth, 5);
+        assert_int_equal(plan_with(both[f], &stencil, (families_knobs){.depth = 5000}).depth, 0);
+        assert_int_equal(plan_with(both[f], &stencil, (families_knobs){.shape = 99}).depth, 0);
+        const double usual = plan_with(both[f], &stencil, (families_knobs){0}).cycles;
+        assert_true(plan_with(both[f], &stencil, (families_knobs){.shape = 7}).cycles > usual);
+    }
+    uint64_t tasks[3];
+    for (uint32_t i = 0; i < BASE_COUNT(tasks); i++) {
+        const families_stencil_plan plan =
+            plan_with(&families_stencil_gpu, &stencil, (families_knobs){1, 4, 50U << i});
+        tasks[i] = families_stencil_tasks(&plan.full, model);
+    }
+    assert_true(tasks[0] < tasks[1] && tasks[1] < tasks[2]);
+    codegen_stencil_free(&stencil);
+    gridstep_sim_destroy(sim);
+}
+
+static uint32_t depth_for(const char *example, families_pace pace, uint64_t steps_to_come)
+{
+    const model_stencil *model;
+    codegen_stencil stencil;
+    gridstep_sim *sim = study(example, &model, &stencil);
+    const families_stencil_job job = {some_gpu, &stencil, pace, .steps_to_come = steps_to_come};
+    families_stencil_plan plan = families_stencil_choose(&job);
+    base_text_free(&plan.source);
+    codegen_stencil_free(&stencil);
+    gridstep_sim_destroy(sim);
+    return plan.depth;
+}
+
+/* The walls of `wave` make its loop several times as long as that of `heat`. */
+static void only_a_short_job_is_spared_a_slow_build(void **state)
+{
+    (void)state;
+    assert_int_equal(depth_for("wave", FAMILIES_FASTEST, 100), 1);
+    assert_true(depth_for("wave", FAMILIES_FASTEST, 10000000) > 1);
+    assert_true(depth_for("wave", FAMILIES_FASTEST, 0) > 1);
+    assert_true(depth_for("wave", FAMILIES_BLOCKED, 100) > 1);
+    assert_true(depth_for("heat", FAMILIES_FASTEST, 100) > 1);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_families_for_a_gpu_honour_their_knobs),
+        cmocka_unit_test(only_a_short_job_is_spared_a_slow_build),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
