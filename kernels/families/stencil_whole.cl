@@ -93,7 +93,7 @@ INLINE void update_vectors(WORLD, global const number *from, global number *to, 
 {
     numbers made[BATCH][SLOTS];
     EACH (b, BATCH) {
-        const places at = {careful ? min(x + LANES, SIZE_X - 1) : x + LANES,
+        const places at = {careful ? min(x + LANES, ALL(int, SIZE_X - 1)) : x + LANES,
                            ALL(int, min(y + b, SIZE_Y - 1)), ALL(int, z)};
         numbers *const results = made[b];
         UPDATE
