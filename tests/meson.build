@@ -20,7 +20,24 @@ helpers = static_library('helpers',
   dependencies: [engine_dep, cmocka])
 unit = {'link_with': helpers, 'dependencies': [engine_dep, cmocka]}
 
-foreach name : run_command('sh', '-c', 'cd "$0"/unit && ls test_*.c | grep -v -e differential -e test_api -e test_faults | sed "s/^test_//; s/.c$//"', meson.current_source_dir(), check: true).stdout().split()
+foreach name : [
+  'circuit',
+  'compare',
+  'describe',
+  'evaluate',
+  'functions',
+  'language',
+  'pattern_files',
+  'plans',
+  'reference',
+  'rule',
+  'rule_file',
+  'slabs',
+  'snapshot',
+  'stencil_plans',
+  'tiles',
+  'tuning',
+]
   test(name, executable('test_' + name, 'unit/test_' + name + '.c', kwargs: unit),
     env: test_env, timeout: 1800)
 endforeach
@@ -28,7 +45,20 @@ endforeach
 test('faults', executable('test_faults', 'unit/test_faults.c', 'cli/faulty.c', kwargs: unit),
   env: test_env, timeout: 1800)
 
-foreach name : run_command('sh', '-c', 'cd "$0"/unit && ls test_*differential.c | sed "s/^test_//; s/.c$//"', meson.current_source_dir(), check: true).stdout().split()
+foreach name : [
+  'batch_differential',
+  'circuit_differential',
+  'cpu_differential',
+  'differential',
+  'digest_differential',
+  'edit_differential',
+  'range_differential',
+  'render_differential',
+  'seam_differential',
+  'sparse_differential',
+  'stencil_differential',
+  'tree_differential',
+]
   program = executable('test_' + name, 'unit/test_' + name + '.c', kwargs: unit)
   test(name, program, env: test_env, timeout: 1800, priority: 1)
   test(name + '_oclgrind', find_program('oclgrind.sh'), args: [program, '--small'],

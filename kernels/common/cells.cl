@@ -17,12 +17,14 @@
             TO(TO_TYPE, *(global const from_vector *)(from + count - WIDTH));                      \
     else                                                                                           \
         EACH (i, WIDTH - 1)                                                                        \
-            if (i < count) to[i] = from[i];
+            if (i < count) to[i] = from[i]
 
-INLINE void load_cells(global const cell *from, global number *to,
-                       int count){COPY_RUN(NUMBER, loose_numbers, loose_cells)}
+INLINE void load_cells(global const cell *from, global number *to, int count)
+{
+    COPY_RUN(NUMBER, loose_numbers, loose_cells);
+}
 
 INLINE void store_cells(global const number *from, global cell *to, int count)
 {
-    COPY_RUN(CELL, loose_cells, loose_numbers)
+    COPY_RUN(CELL, loose_cells, loose_numbers);
 }

@@ -21,6 +21,17 @@
 #define RADIUS_5 "R5,C0,M1,S34..58,B34..45,NM"
 #define RADIUS_15 "R15,C0,M1,S270..460,B270..357,NM"
 
+/* Two stencils that other programs are measured on. */
+#define HOT_CROSS "fields: {u: {init: 'min(abs(x/nx - 0.5), abs(y/ny - 0.5)) < 0.05 ? 100 : 20'}}\n"
+#define BOX                                                                                        \
+    "size: [1, 1]\n" HOT_CROSS                                                                     \
+    "update: u' = 0.05*u[-1,-1] + 0.11*u[0,-1] + 0.06*u[1,-1] + 0.12*u[-1,0] + 0.24*u + "          \
+    "0.13*u[1,0] + 0.07*u[-1,1] + 0.14*u[0,1] + 0.08*u[1,1];\n"
+#define SOLID_FLOAT64                                                                              \
+    "size: [1, 1, 1]\ntype: float64\n" HOT_CROSS                                                   \
+    "update: u' = u + 0.125*(u[-1,0,0] + u[1,0,0] + u[0,-1,0] + u[0,1,0] + "                       \
+    "u[0,0,-1] + u[0,0,1] - 6*u);\n"
+
 const bench_case *bench_case_at(size_t index)
 {
     /* Whole runs come first: a child's peak memory starts from its parent's. */
@@ -59,6 +70,9 @@ const bench_case *bench_case_at(size_t index)
         {"heat-16384", BENCH_RATE, .input = "heat", .size = {16384, 16384}},
         {"heat-float64", BENCH_RATE, .input = "heat-float64", .size = {16384, 16384}},
         {"heat-3d", BENCH_RATE, .is_tuned = true, .input = "heat-3d", .size = {768, 352, 1280}},
+        {"heat-3d-float64", BENCH_RATE, .input = "7-point", .text = SOLID_FLOAT64,
+         .size = {768, 352, 1280}},
+        {"box-16384", BENCH_RATE, .input = "box", .text = BOX, .size = {16384, 16384}},
         {"gray-scott", BENCH_RATE, .input = "gray-scott", .size = {8192, 8192}},
         {"gray-scott-queued", BENCH_RATE, .is_compared = true, .input = "gray-scott",
          .size = {8192, 8192}, .strategy = "queued"},
@@ -232,7 +246,7 @@ static bool create_batch(bench_trial *trial, const gridstep_sim_params *common, 
 gridstep_sim_params bench_params_of(const bench_trial *trial)
 {
     const bench_case *what = &trial->what;
-    return *GRIDSTEP_SIM_PARAMS(.input = what->input, .rule = what->rule,
+    return *GRIDSTEP_SIM_PARAMS(.input = what->input, .text = what->text, .rule = what->rule,
                                 .soup = what->input ? 0 : 0.5,
                                 .size = {what->size[0], what->size[1], what->size[2]},
                                 .boundary = what->boundary, .soup_size = {what->soup_side},

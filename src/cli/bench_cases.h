@@ -22,7 +22,7 @@ typedef struct {
     bool is_tuned;    /* by a --tune that names no case */
     const char *rule; /* with its grid; without an input, the start is a half-full soup */
     uint64_t steps;   /* 0 to have them chosen by the device's speed */
-    const char *input, *boundary;
+    const char *input, *text, *boundary;
     uint64_t size[3];
     const char *strategy; /* whatever --strategy says */
     uint32_t members;     /* of a batch, each with its own seed; 0 for a lone simulation */

@@ -284,6 +284,8 @@ static const char bench[] =
     "  heat-8192, heat-16384  the 5-point stencil in float32\n"
     "  heat-float64          the same in float64, at 16384x16384\n"
     "  heat-3d               the 7-point stencil in float32, at 768x352x1280\n"
+    "  heat-3d-float64       the same in float64\n"
+    "  box-16384             a weighted 3x3 box in float32\n"
     "  gray-scott            two fields in float32, at 8192x8192\n"
     "    gray-scott-queued   at one step a launch\n"
     "  gray-scott-4096       the same at 4096x4096\n"

@@ -1,5 +1,14 @@
 codegen_deps = [model_dep]
 codegen_lib = static_library('codegen',
-  files(run_command('sh', '-c', 'cd "$0" && find . -name "*.c" ! -name embed.c | sort', meson.current_source_dir(), check: true).stdout().split()),
+  files(
+    'circuit.c',
+    'draft.c',
+    'moves.c',
+    'search.c',
+    'stencil.c',
+    'stencil_edges.c',
+    'stencil_print.c',
+    'task.c',
+  ),
   dependencies: codegen_deps, gnu_symbol_visibility: 'hidden')
 codegen_dep = declare_dependency(link_with: codegen_lib, dependencies: codegen_deps)

@@ -1,16 +1,21 @@
 # Every build compiles the targets. Only `./dev fuzz` links them, which takes clang.
-fuzz_files = run_command('sh', '-c', 'cd "$0" && ls *.c', meson.current_source_dir(),
-  check: true).stdout().split()
-fuzz_deps = [engine_dep]
-
-if not get_option('fuzzers')
-  static_library('fuzz', fuzz_files, dependencies: fuzz_deps)
-  subdir_done()
-endif
-
-foreach file : fuzz_files
-  if file != 'fuzz.c'
-    executable(file.split('.')[0], file, 'fuzz.c', dependencies: fuzz_deps,
-      link_args: '-fsanitize=fuzzer')
+foreach name : [
+  'life',
+  'macrocell',
+  'mcell',
+  'model',
+  'npy',
+  'plaintext',
+  'rle',
+  'rule',
+  'rule_file',
+  'snapshot',
+  'vti',
+]
+  if get_option('fuzzers')
+    executable(name, name + '.c', 'fuzz.c', dependencies: engine_dep, link_args: '-fsanitize=fuzzer')
+  else
+    static_library('fuzz_' + name, name + '.c', dependencies: engine_dep)
   endif
 endforeach
+static_library('fuzz', 'fuzz.c', dependencies: engine_dep)
