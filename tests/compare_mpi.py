@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Compare gridstep-mpi with a single process on this machine's CPU, turn and turn about.
 
 speed   two ranks of one thread against one process of two, by the clock and by CPU time

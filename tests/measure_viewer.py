@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Measure the viewer on a large Life soup, in a window of 1280x800 under Xvfb.
 
 Latency is from sending a key or a click to the X server until the screen has changed, while the

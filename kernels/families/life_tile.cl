@@ -128,6 +128,20 @@ INLINE trio fetch_trio(local const word *sheet, const uint places[3])
     return t;
 }
 
+/* With `if`, NVIDIA's compiler makes a step several times as slow. */
+INLINE trio choose_trio(word mask, trio a, trio b)
+{
+#if PTX
+    asm("" : "+r"(mask));
+#endif
+    EACH (s, SIGNS) {
+        b.west.bits[s] = choose(mask, a.west.bits[s], b.west.bits[s]);
+        b.middle.bits[s] = choose(mask, a.middle.bits[s], b.middle.bits[s]);
+        b.east.bits[s] = choose(mask, a.east.bits[s], b.east.bits[s]);
+    }
+    return b;
+}
+
 INLINE line line_across(trio t, cells own, const stance *x)
 {
     signs before, after;
@@ -149,12 +163,13 @@ INLINE void step_lane(cells rows[ROWS], local const word *sheet, const ring *rou
 {
     line lines[ROWS + 2];
     lines[0] = line_across(fetch_trio(sheet, round->above), all_in_state(0), x);
-    lines[ROWS + 1] = line_across(fetch_trio(sheet, round->below), all_in_state(0), x);
+    const trio below = fetch_trio(sheet, round->below);
+    lines[ROWS + 1] = line_across(below, all_in_state(0), x);
     EACH (r, ROWS) {
-        const trio own = {fetch(sheet, round->beside[0], r), signs_of(rows[r]),
-                          fetch(sheet, round->beside[2], r)};
+        trio own = {fetch(sheet, round->beside[0], r), signs_of(rows[r]),
+                    fetch(sheet, round->beside[2], r)};
+        if (SHORT_Y && r) own = choose_trio(ALL_CELLS(r == y->own), below, own);
         lines[r + 1] = line_across(own, rows[r], x);
-        if (SHORT_Y && r && r == y->own) lines[r + 1] = lines[ROWS + 1];
     }
     EACH (pair, ROWS / 2) {
         const int r = 2 * pair;

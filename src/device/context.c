@@ -78,6 +78,7 @@ device_context *device_hold(device_context *device)
 void device_close(device_context *device)
 {
     if (!device || device->other_holders-- > 0) return;
+    device_drop_ahead(device);
     if (device->queue) {
         clFinish(device->queue); /* or a driver's threads may still be at work during exit */
         device_profile_drain(device->profiler);

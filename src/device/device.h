@@ -81,6 +81,10 @@ bool device_clear(device_context *device, device_buffer buffer, uint64_t bytes,
 /* Builds a program, or loads it from the disk cache. */
 bool device_build(device_context *device, const char *source, device_program **out,
                   gridstep_error *err);
+
+/* A hint that this source will be built soon, after another. It may start on that now. */
+void device_build_ahead(device_context *device, const char *source);
+
 void device_program_free(device_program *program);
 
 /* ---- The queue ---- */

@@ -24,10 +24,13 @@ struct device_context {
     gridstep_profiler *profiler;                    /* NULL unless every command is to be timed */
     device_program *unstored[DEVICE_MOST_UNSTORED]; /* held until they go into the disk cache */
     size_t unstored_count;
+    struct device_errand *ahead; /* a build on another thread, or NULL */
 };
 
 bool device_choose(const char *choice, base_warner warner, device_entry *chosen,
                    gridstep_error *err);
+
+void device_drop_ahead(device_context *device);
 
 /* The queue must be empty. */
 void device_store_programs(device_context *device);

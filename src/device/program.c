@@ -1,4 +1,5 @@
 /* Programs: building them, keeping them in the disk cache, and launching their kernels. */
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -122,34 +123,91 @@ static bool fail_with_log(const device_program *program, gridstep_error *err)
     return false;
 }
 
-static bool compile(device_program *program, const char *source, gridstep_error *err)
-{
+/* All of a build that may run beside the device's own thread. */
+typedef struct device_errand {
+    const device_context *device;
+    char *key; /* it ends with the source */
+    const char *source;
+    cl_program handle;
     cl_int code;
-    program->handle = clCreateProgramWithSource(program->device->context, 1, &source, NULL, &code);
-    if (code == CL_SUCCESS) code = build(program->device, program->handle, source);
-    if (code == CL_BUILD_PROGRAM_FAILURE) return fail_with_log(program, err);
-    if (code == CL_SUCCESS) store_now_or_later(program);
-    return device_check(program->device, code, "build the kernels", err);
+    bool is_cached;
+    pthread_t thread;
+} errand;
+
+static errand errand_for(const device_context *device, const char *source)
+{
+    const gridstep_device *about = &device->entry.info.about;
+    char *key = base_format("program\n%s\n%s\n%s\n%s\n%s", about->platform, about->name,
+                            about->driver, build_options(device, source).text, source);
+    return (errand){device, key, key ? key + strlen(key) - strlen(source) : NULL};
+}
+
+static void *load_or_compile(void *context)
+{
+    errand *e = context;
+    e->handle = load_cached(e->device, e->source, e->key);
+    e->is_cached = e->handle != NULL;
+    if (e->is_cached) return NULL;
+    e->handle = clCreateProgramWithSource(e->device->context, 1, &e->source, NULL, &e->code);
+    if (e->code == CL_SUCCESS) e->code = build(e->device, e->handle, e->source);
+    return NULL;
+}
+
+/* PoCL compiles one program at a time, and other drivers have not been tried. */
+void device_build_ahead(device_context *device, const char *source)
+{
+    errand *e = device->entry.info.has_ptx && !device->ahead ? malloc(sizeof *e) : NULL;
+    if (!e) return;
+    *e = errand_for(device, source);
+    if (e->key && pthread_create(&e->thread, NULL, load_or_compile, e) == 0) {
+        device->ahead = e;
+        return;
+    }
+    free(e->key);
+    free(e);
+}
+
+static errand await_ahead(device_context *device)
+{
+    pthread_join(device->ahead->thread, NULL);
+    const errand done = *device->ahead;
+    free(device->ahead);
+    device->ahead = NULL;
+    return done;
+}
+
+void device_drop_ahead(device_context *device)
+{
+    if (!device->ahead) return;
+    const errand done = await_ahead(device);
+    if (done.handle) clReleaseProgram(done.handle);
+    free(done.key);
 }
 
 bool device_build(device_context *device, const char *source, device_program **out,
                   gridstep_error *err)
 {
-    const gridstep_device *about = &device->entry.info.about;
-    char *key = base_format("program\n%s\n%s\n%s\n%s\n%s", about->platform, about->name,
-                            about->driver, build_options(device, source).text, source);
-    *out = key ? hold_unstored(device, key) : NULL;
-    device_program *program = key && !*out ? calloc(1, sizeof *program) : NULL;
+    errand e = errand_for(device, source);
+    *out = e.key ? hold_unstored(device, e.key) : NULL;
+    device_program *program = e.key && !*out ? calloc(1, sizeof *program) : NULL;
     if (!program) {
-        free(key);
+        free(e.key);
         return *out || base_out_of_memory(err);
     }
     device_profile_drain(device->profiler); /* or a moment might be counted twice */
     const double start = base_now();
-    *program = (device_program){device, load_cached(device, source, key), key};
-    const bool is_cached = program->handle != NULL;
-    const bool ok = is_cached || compile(program, source, err);
-    device_profile_build(device->profiler, base_now() - start, is_cached);
+    if (device->ahead && strcmp(device->ahead->key, e.key) == 0) {
+        free(e.key);
+        e = await_ahead(device);
+    } else {
+        load_or_compile(&e);
+    }
+    *program = (device_program){device, e.handle, e.key};
+    const bool ok = e.code == CL_BUILD_PROGRAM_FAILURE
+                        ? fail_with_log(program, err)
+                        : device_check(device, e.code, "build the kernels", err);
+    if (ok && !e.is_cached) store_now_or_later(program);
+    device_profile_build(device->profiler, base_now() - start, e.is_cached);
     if (!ok) device_program_free(program);
     *out = ok ? program : NULL;
     return ok;

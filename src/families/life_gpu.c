@@ -183,11 +183,12 @@ static families_plan plan(const families_job *job, families_form form, uint32_t 
     };
 }
 
-/* A CPU is slow to build this form, so only the smallest circuits are unrolled for it. */
+/* A CPU is slow to build this form, so only the smallest circuits are unrolled for it. A brief
+ * job would gain less than the longer build takes. */
 static bool is_compact(const families_job *job)
 {
     families_circuit_size size;
-    if (!families_size_circuit(job, &size)) return true;
+    if (job->is_brief || !families_size_circuit(job, &size)) return true;
     if (!job->target.is_cpu) return size.cost >= COMPACT_COST;
     return size.cost > 1 || size.planes > 1 || size.alternates;
 }

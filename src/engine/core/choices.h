@@ -49,6 +49,12 @@ typedef struct {
 bool engine_choose(const char *device, const char *strategy, engine_choices *choices,
                    gridstep_error *err);
 
+/* A run of no steps announces one. */
+static inline bool engine_will_step(uint64_t steps_to_come)
+{
+    return steps_to_come > 1;
+}
+
 bool engine_wants_reference(const engine_choices *choices);
 bool engine_open_device(const engine_choices *choices, device_context **out, gridstep_error *err);
 

@@ -18,7 +18,8 @@ bool engine_lineup_make(engine_lineup *lineup, const engine_member *members, uin
                               calloc(count, sizeof(uint32_t)),
                               .tuning = tuning,
                               .device = device,
-                              .strategy = choices->strategy};
+                              .strategy = choices->strategy,
+                              .steps_to_come = choices->steps_to_come};
     if (!lineup->members || !lineup->rules || !lineup->rule_of) return base_out_of_memory(err);
     memcpy(lineup->members, members, count * sizeof *members);
 

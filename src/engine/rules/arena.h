@@ -23,6 +23,7 @@ typedef struct {
     engine_tuning tuning;
     device_context *device; /* borrowed */
     engine_strategy strategy;
+    uint64_t steps_to_come; /* as in engine_choices */
 } engine_lineup;
 
 /* Copies the members. Free it even if this fails. */

@@ -83,10 +83,25 @@ static size_t plain_groups(const engine_arena *arena)
     return arena->form.group_size == 1 ? BASE_MIN(arena->plan.pieces, looping) : arena->plan.pieces;
 }
 
-static bool build_ops(engine_bits *bits, families_form form, gridstep_error *err)
+/* A box on the plane may give way to tiles before its first step. A failure will show later. */
+static void build_ahead(const engine_bits *bits, const engine_arena *arena)
+{
+    if (!arena->job.target.has_ptx || arena->job.grows ||
+        !engine_will_step(bits->lineup->steps_to_come))
+        return;
+    base_text source = {0};
+    gridstep_error ignored = {0};
+    if (arena->family->source(&arena->job, arena->form, &source, &ignored) && !source.failed)
+        device_build_ahead(bits->ops.device, source.data);
+    gridstep_error_clear(&ignored);
+    base_text_free(&source);
+}
+
+static bool build_ops(engine_bits *bits, const engine_arena *arena, gridstep_error *err)
 {
     if (bits->ops.program) return true;
-    bits->ops.group_size = engine_ops_group_for(form);
+    build_ahead(bits, arena);
+    bits->ops.group_size = engine_ops_group_for(arena->form);
     base_text source = {0};
     families_ops_source(bits->ops.group_size, &source);
     return engine_build(bits->ops.device, &source, &bits->ops.program, err);
@@ -131,7 +146,7 @@ bool engine_bits_move(engine_bits *bits, const model_box *boxes, bool keep, grid
     const engine_arena *arena = &next.arena;
     bool ok =
         engine_arena_plan(bits->lineup, boxes, bits->stepper.buffers[0].bytes, &next.arena, err) &&
-        build_ops(bits, arena->form, err) && fit_kernels(bits, &next, err) &&
+        build_ops(bits, arena, err) && fit_kernels(bits, &next, err) &&
         fit_table(bits, &next, err) && fit_buffers(bits, &next, err) &&
         engine_reserve(bits->ops.device, plain_groups(arena) * arena->plan.scratch_bytes,
                        &bits->scratch, err) &&
