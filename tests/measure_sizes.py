@@ -6,6 +6,7 @@ writes the rates as JSON for plot_sizes.py. `finish-each` is left out: it is `qu
 """
 
 import argparse
+import itertools
 import json
 import math
 import subprocess
@@ -37,8 +38,8 @@ def sides_for(options, device, cell_bytes):
     return sorted(side for side in sides if options.least <= side <= largest)
 
 
-def bench(options, work, sides, strategies, repeats):
-    words = [f"--size={side}" for side in sides] + [f"--strategy={name}" for name in strategies]
+def bench(options, work, side, strategies, repeats):
+    words = [f"--size={side}", *(f"--strategy={name}" for name in strategies)]
     timing = ["--milliseconds", options.milliseconds, "--repeats", repeats]
     return [
         case.get("median", 0)
@@ -46,33 +47,26 @@ def bench(options, work, sides, strategies, repeats):
     ]
 
 
+def build_first(options, work, sides):
+    with ThreadPoolExecutor(options.jobs) as pool:
+        for side, strategy in itertools.product(sides, STRATEGIES):
+            words = [f"--size={side}", f"--strategy={strategy}", "--steps=1", "--repeats=1"]
+            pool.submit(gridstep, options, "bench", *work, *words)
+
+
 def measure(options, device, name):
+    """Yield a row for each size. The strategies take turns where all their grids fit at once."""
     work, cell_bytes = WORK[name]
     sides = sides_for(options, device, cell_bytes)
-    # The strategies take turns where all their grids fit at once.
-    small = [s for s in sides if 4 * len(STRATEGIES) * cell_bytes * s * s < device["memory"]]
+    share = {side: 2 * cell_bytes * side * side / device["memory"] for side in sides}
     if options.jobs > 1:
-        jobs = [(side, strategy) for side in small if side < 30000 for strategy in STRATEGIES]
-        start = work if name == "heat" else ["--soup=0.5"]
-        with ThreadPoolExecutor(options.jobs) as pool:
-            for side, strategy in jobs:
-                pool.submit(
-                    gridstep,
-                    options,
-                    "run",
-                    *start,
-                    f"--size={side}",
-                    f"--strategy={strategy}",
-                    "--steps=1",
-                )
-    rates = bench(options, work, small, STRATEGIES, options.repeats) if small else []
-    for side in sides[len(small) :]:
-        rates += [bench(options, work, [side], [strategy], 1)[0] for strategy in STRATEGIES]
-    count = len(STRATEGIES)
-    return [
-        {"side": side, **dict(zip(STRATEGIES, rates[count * i : count * (i + 1)], strict=True))}
-        for i, side in enumerate(sides)
-    ]
+        build_first(options, work, [side for side in sides if 2 * options.jobs * share[side] < 1])
+    for side in sides:
+        if 2 * len(STRATEGIES) * share[side] < 1:
+            rates = bench(options, work, side, STRATEGIES, options.repeats)
+        else:
+            rates = [bench(options, work, side, [strategy], 1)[0] for strategy in STRATEGIES]
+        yield {"side": side, **dict(zip(STRATEGIES, rates, strict=True))}
 
 
 def main():
@@ -92,9 +86,11 @@ def main():
     device = describe_device(options)
     result = {"device": device["name"], "work": {}}
     for name in options.work or WORK:
-        rows = result["work"][name] = measure(options, device, name)
+        rows = result["work"][name] = []
         print(f"{name:<8}", *(f"{strategy:>11}" for strategy in STRATEGIES), " auto/best")
-        for row in rows:
+        for row in measure(options, device, name):
+            rows.append(row)
+            options.output.write_text(json.dumps(result))
             rates = [row[strategy] for strategy in STRATEGIES]
             share = row["auto"] / max(*rates, 1)
             print(
@@ -103,7 +99,6 @@ def main():
                 f"{share:10.2f}",
                 flush=True,
             )
-        options.output.write_text(json.dumps(result))
 
 
 if __name__ == "__main__":

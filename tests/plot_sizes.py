@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Plot what measure_sizes.py found, with a row for each of its files. Needs Matplotlib."""
+"""Plot what measure_sizes.py found, with a panel for each work of each file. Needs Matplotlib."""
 
 import argparse
 import json
@@ -19,7 +19,7 @@ STYLES = {
 
 def plot(axes, rows):
     for strategy, style in STYLES.items():
-        ran = [row for row in rows if row[strategy]]
+        ran = [row for row in rows if row.get(strategy)]
         axes.plot(
             [row["side"] for row in ran], [row[strategy] for row in ran], label=strategy, **style
         )
@@ -48,15 +48,15 @@ def main():
     parser.add_argument("inputs", nargs="+", type=Path)
     parser.add_argument("-o", "--output", required=True)
     options = parser.parse_args()
-    figure = Figure(figsize=(10, 3.6 * len(options.inputs)), layout="constrained")
-    grid = figure.subplots(len(options.inputs), len(TITLES), squeeze=False)
-    for path, row in zip(options.inputs, grid, strict=True):
-        result = json.loads(path.read_text())
-        for axes, (name, title) in zip(row, TITLES.items(), strict=True):
-            if name in result["work"]:
-                plot(axes, result["work"][name])
-            axes.set_title(f"{title}, on {result['device']}", loc="left", fontsize=11)
-    grid[0][0].legend(frameon=False)
+    results = [json.loads(path.read_text()) for path in options.inputs]
+    panels = [(result["device"], *item) for result in results for item in result["work"].items()]
+    height = (len(panels) + 1) // 2
+    figure = Figure(figsize=(10, 3.6 * height), layout="constrained")
+    for place, (device, name, rows) in enumerate(panels):
+        axes = figure.add_subplot(height, 2, place + 1)
+        plot(axes, rows)
+        axes.set_title(f"{TITLES[name]}, on {device}", loc="left", fontsize=11)
+    figure.axes[0].legend(frameon=False)
     figure.savefig(options.output, dpi=100)
 
 

@@ -8,7 +8,7 @@
 /* How a plan departs from the usual one, which is {0}. */
 typedef struct {
     uint32_t family; /* its place in its list, from 1 */
-    uint32_t pace;   /* FAMILIES_BLOCKED or FAMILIES_SYNCED */
+    uint32_t pace;   /* a families_pace */
     families_knobs knobs;
 } engine_setting;
 

@@ -54,8 +54,7 @@ static bool enter(search *s, engine_setting setting, contender *c, gridstep_erro
     if (!trial->family)
         return base_invalid(err, "there is nothing to tune: it takes a bounded grid that changes");
     const families_knobs knobs = setting.knobs;
-    c->setting =
-        (engine_setting){trial->family, trial->syncs ? FAMILIES_SYNCED : FAMILIES_BLOCKED, knobs};
+    c->setting = setting.family ? setting : (engine_setting){trial->family, FAMILIES_FASTEST};
     c->depth = trial->depth;
     snprintf(c->result.plan, sizeof c->result.plan, "%s, %s, depth %u%.24s%.24s",
              trial->family_name,
