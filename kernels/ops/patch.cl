@@ -10,13 +10,13 @@
 /* The box is counted from the member's first cell, and lies in it. */
 KERNEL void erase_box(global ulong *restrict cells, member m, uint planes, long4 box)
 {
+    global ulong *const own = CELLS_OF(cells, m);
     const uint first = box.x / 64, columns = plain_words(box.z) - first;
     FOR_SHARE_2D (i, columns, j, box.w - box.y) {
         const long word = first + i;
         const ulong kept = low_bits(box.x - 64 * word) | ~low_bits(box.z - 64 * word);
         for (uint plane = 0; plane < planes; plane++)
-            CELLS_OF(cells, m)
-            [((box.y + j) * planes + plane) * plain_words(m.width) + word] &= kept;
+            own[((box.y + j) * planes + plane) * plain_words(m.width) + word] &= kept;
     }
 }
 

@@ -15,7 +15,7 @@ INLINE ulong soup_word(long i, uint row, uint width, ulong threshold, ulong seed
     return alive;
 }
 
-/* It is engine_recipe in src/engine/core/ops.h too. The corner counts from the member's first cell. */
+/* As in src/engine/rules/plain.c. The corner counts from the member's first cell. */
 typedef struct {
     ulong threshold, seed;
     uint left, top, width, height;

@@ -9,7 +9,7 @@
 enum {
     MOST_DEPTH = 12,
     MOST_WAVES = 8,       /* of groups, one after another on a compute unit */
-    CREW_GROUPS = 8,      /* on a compute unit; see crew_for in src/engine/stepper.c */
+    CREW_GROUPS = 8,      /* on a compute unit; see crew_for in src/engine/core/stepper.c */
     BYTES_PER_CYCLE = 13, /* a compute unit's share of what memory moves */
     CACHE_WAIT = 30,      /* cycles in each plane that nothing hides */
     MEMORY_WAIT = 130,
