@@ -38,9 +38,9 @@ def sides_for(options, device, cell_bytes):
     return sorted(side for side in sides if options.least <= side <= largest)
 
 
-def bench(options, work, side, strategies, repeats):
+def bench(options, work, side, strategies):
     words = [f"--size={side}", *(f"--strategy={name}" for name in strategies)]
-    timing = ["--milliseconds", options.milliseconds, "--repeats", repeats]
+    timing = ["--milliseconds", options.milliseconds, "--repeats", options.repeats]
     return [
         case.get("median", 0)
         for case in gridstep(options, "bench", *work, *words, *timing)["cases"]
@@ -63,9 +63,9 @@ def measure(options, device, name):
         build_first(options, work, [side for side in sides if 2 * options.jobs * share[side] < 1])
     for side in sides:
         if 2 * len(STRATEGIES) * share[side] < 1:
-            rates = bench(options, work, side, STRATEGIES, options.repeats)
+            rates = bench(options, work, side, STRATEGIES)
         else:
-            rates = [bench(options, work, side, [strategy], 1)[0] for strategy in STRATEGIES]
+            rates = [bench(options, work, side, [strategy])[0] for strategy in STRATEGIES]
         yield {"side": side, **dict(zip(STRATEGIES, rates, strict=True))}
 
 
