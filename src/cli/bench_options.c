@@ -178,9 +178,10 @@ bool bench_parse(int argc, char **argv, bench *b, gridstep_error *err)
     *b = (bench){.repeats = 5, .seconds = 0.15};
     request r = {b};
     if (!cli_parse(argc, argv, known, take, &r, err) || !sort_operands(&r, err)) return false;
-    const char *conflict = find_conflict(&r), *device = cli_device_choice(b->device);
+    const char *conflict = find_conflict(&r);
     if (conflict) return base_invalid(err, "%s", conflict);
-    b->device = device ? device : "auto";
+    if (!b->device) b->device = getenv("GRIDSTEP_DEVICE");
+    if (!b->device) b->device = "auto";
     b->strategy = r.strategies.count == 1 ? r.strategies.items[0] : "auto";
     b->has_names = r.names.count;
 

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli/pocl.h"
@@ -32,11 +31,6 @@ void cli_warn(void *user, const char *message)
     (void)user;
     cli_progress_erase();
     fprintf(stderr, "gridstep: warning: %s\n", message);
-}
-
-const char *cli_device_choice(const char *option)
-{
-    return option ? option : getenv("GRIDSTEP_DEVICE");
 }
 
 static int finish(int status)

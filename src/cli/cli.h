@@ -52,7 +52,4 @@ int cli_fail(gridstep_error *err);
 /* A gridstep_warning_fn. */
 void cli_warn(void *user, const char *message);
 
-/* --device if it was given, else $GRIDSTEP_DEVICE, else NULL. */
-const char *cli_device_choice(const char *option);
-
 #endif

@@ -57,11 +57,7 @@ static bool patch_box(engine_rule_cohort *cohort, const model_patch *patch, grid
     engine_bits *bits = &cohort->bits;
     engine_ops *ops = &bits->ops;
     engine_plain cells;
-    if (!prepare(ops, patch, err) || !engine_bits_plain(bits, &cells, err)) return false;
-    /* From here on the plain copy is the true one, and any rim is stale. */
-    if (bits->layout != ENGINE_PLAIN) bits->stepper.current = !bits->stepper.current;
-    bits->layout = ENGINE_PLAIN;
-    bits->steps_until_fold = 0;
+    if (!prepare(ops, patch, err) || !engine_bits_edit(bits, &cells, err)) return false;
     if (cohort->lineup.job.grows) cohort->safe_steps = 0;
 
     const model_box erased = model_box_intersect(patch->erased, engine_bits_box(bits, 0));
