@@ -4,6 +4,7 @@
  *                  z or Z (a fill, with a pattern of up to four bytes or of more)
  *   SPY_MADE=FILE  gets a letter for each thing made: b(uffer), q(ueue), p(rofiling queue)
  *   SPY_KERNELS=FILE  gets the name of each kernel launched, a line each
+ *   SPY_START=FILE gets the monotonic clock's seconds once the first `advance` has ended
  *   SPY_DROP=N     silently drops the Nth `advance`, which makes a wrong result
  *   SPY_FAIL=N     fails the Nth `advance`
  *   SPY_LARGEST=N  refuses buffers of more than N bytes
@@ -14,6 +15,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #define REAL(name) (__extension__(__typeof__(&(name))) dlsym(RTLD_NEXT, #name))
 
@@ -37,6 +39,18 @@ static int is_chosen(const char *variable, long count)
     return text && strtol(text, NULL, 10) == count;
 }
 
+static void note_start(cl_command_queue queue)
+{
+    const char *path = getenv("SPY_START");
+    FILE *log = path ? fopen(path, "w") : NULL;
+    if (!log) return;
+    struct timespec now;
+    REAL(clFinish)(queue);
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    fprintf(log, "%f\n", (double)now.tv_sec + 1e-9 * (double)now.tv_nsec);
+    fclose(log);
+}
+
 cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
                               const size_t *global_work_offset, const size_t *global_work_size,
                               const size_t *local_work_size, cl_uint num_events_in_wait_list,
@@ -52,9 +66,11 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
     advances += is_advance;
     if (is_advance && is_chosen("SPY_DROP", advances)) return CL_SUCCESS;
     if (is_advance && is_chosen("SPY_FAIL", advances)) return CL_OUT_OF_RESOURCES;
-    return REAL(clEnqueueNDRangeKernel)(command_queue, kernel, work_dim, global_work_offset,
-                                        global_work_size, local_work_size, num_events_in_wait_list,
-                                        event_wait_list, event);
+    const cl_int code = REAL(clEnqueueNDRangeKernel)(
+        command_queue, kernel, work_dim, global_work_offset, global_work_size, local_work_size,
+        num_events_in_wait_list, event_wait_list, event);
+    if (is_advance && advances == 1) note_start(command_queue);
+    return code;
 }
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size,
