@@ -42,7 +42,7 @@ bool base_input_open(base_input *in, const char *path, gridstep_error *err)
 base_input base_input_of_memory(const char *name, const void *data, size_t size)
 {
     const unsigned char *bytes = data;
-    return (base_input){.name = name, .at = bytes, .end = bytes + size, .ended = true};
+    return (base_input){.name = name, .at = bytes, .end = bytes + size, .fd = -1, .ended = true};
 }
 
 void base_input_close(base_input *in)
@@ -69,7 +69,7 @@ bool base_input_unpack(base_input *in, gridstep_error *err)
         return base_out_of_memory(err);
     }
     gzip->packed = *in;
-    *in = (base_input){in->name, buffer, buffer, buffer, .gzip = gzip};
+    *in = (base_input){in->name, buffer, buffer, buffer, .fd = -1, .gzip = gzip};
     return true;
 }
 
@@ -135,6 +135,21 @@ bool base_input_starts_with(base_input *in, const char *bytes)
     return base_input_look(in, count) == count && memcmp(in->at, bytes, count) == 0;
 }
 
+bool base_input_locate(const base_input *in, uint64_t *place, uint64_t *file_size)
+{
+    struct stat info;
+    if (fstat(in->fd, &info) != 0 || !S_ISREG(info.st_mode)) return false;
+    *place = (uint64_t)(lseek(in->fd, 0, SEEK_CUR) - (in->end - in->at));
+    *file_size = BASE_MAX((uint64_t)info.st_size, *place);
+    return true;
+}
+
+bool base_input_lacks(const base_input *in, uint64_t bytes)
+{
+    uint64_t place, size;
+    return base_input_locate(in, &place, &size) && size - place < bytes;
+}
+
 bool base_input_read_all(base_input *in, size_t limit, const char *what, base_text *text,
                          gridstep_error *err)
 {
@@ -158,14 +173,14 @@ static bool refuse_bomb(const base_gzip *gzip, gridstep_error *err)
 {
     const base_input *packed = &gzip->packed;
     const double factor = (double)gzip->given / (double)gzip->taken;
-    struct stat info;
-    const bool has_size = packed->buffer && fstat(packed->fd, &info) == 0 && S_ISREG(info.st_mode);
+    uint64_t place, size;
+    const bool has_size = base_input_locate(packed, &place, &size);
     return base_invalid(
         err,
         "%s: the gzip data expands %.0f-fold and would need %s %s, which is past the "
         "limit; if it is meant to, unpack it first",
         packed->name, factor, has_size ? "about" : "more than",
-        base_bytes(has_size ? factor * (double)info.st_size : (double)gzip->given).text);
+        base_bytes(has_size ? factor * (double)size : (double)gzip->given).text);
 }
 
 bool base_input_ok(const base_input *in, gridstep_error *err)

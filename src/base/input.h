@@ -12,7 +12,7 @@ typedef struct {
     const char *name; /* for messages; borrowed */
     const unsigned char *at, *end;
     unsigned char *buffer; /* NULL when reading memory */
-    int fd;
+    int fd;                /* -1 when reading memory or unpacking */
     int error; /* the errno of a failed read, which looks like the end until base_input_ok */
     bool ended;
     base_gzip *gzip; /* NULL unless the bytes are being unpacked */
@@ -35,6 +35,13 @@ size_t base_input_look(base_input *in, size_t count);
 
 /* Whether these bytes come next. */
 bool base_input_starts_with(base_input *in, const char *bytes);
+
+/* Whether the bytes come straight from a plain file. Then in->at is at *place in it, and in->fd may
+ * be read out of order. */
+bool base_input_locate(const base_input *in, uint64_t *place, uint64_t *file_size);
+
+/* Whether it is already known that fewer than so many bytes are left. */
+bool base_input_lacks(const base_input *in, uint64_t bytes);
 
 /* Adds all that is left to *text. More than `limit` bytes are refused as too many for `what`, which
  * is such as "a rule file". */

@@ -5,7 +5,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 #include <zip.h>
@@ -281,11 +280,8 @@ bool archive_recognises(base_input *in)
 /* NULL unless the input is all of a plain file. */
 static FILE *reopen(const base_input *in, uint64_t *size)
 {
-    struct stat info;
-    if (in->gzip || fstat(in->fd, &info) != 0 || !S_ISREG(info.st_mode) ||
-        lseek(in->fd, 0, SEEK_CUR) != in->end - in->at)
-        return NULL;
-    *size = (uint64_t)info.st_size;
+    uint64_t place;
+    if (!base_input_locate(in, &place, size) || place) return NULL;
     const int fd = fcntl(in->fd, F_DUPFD_CLOEXEC, 0);
     FILE *file = fd < 0 ? NULL : fdopen(fd, "rb");
     if (fd >= 0 && !file) close(fd);

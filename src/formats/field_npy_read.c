@@ -2,8 +2,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "formats/fields.h"
 #include "formats/formats.h"
@@ -47,17 +45,6 @@ static bool check_shape(const formats_array_file *file, gridstep_error *err)
                         spec->axis == MODEL_NONE ? meaning : meanings[spec->axis]);
 }
 
-/* A pipe's length is not known until it has been read. */
-static bool check_length(const formats_array_file *file, gridstep_error *err)
-{
-    const base_input *in = &file->in;
-    struct stat info;
-    if (fstat(in->fd, &info) != 0 || !S_ISREG(info.st_mode)) return true;
-    const int64_t left = info.st_size - lseek(in->fd, 0, SEEK_CUR) + (in->end - in->at);
-    return left / (int64_t)file->header.item_size >= model_array_cells(file->model, file->array) ||
-           npy_fail_as_short(in, err);
-}
-
 bool formats_open_array(const model_stencil *model, int array, formats_array_file *file,
                         gridstep_error *err)
 {
@@ -69,7 +56,7 @@ bool formats_open_array(const model_stencil *model, int array, formats_array_fil
                base_invalid(err, "%s: this is not a .npy file; write one with numpy.save",
                             in->name);
     return npy_read_header(in, &file->header, err) && check_shape(file, err) &&
-           check_length(file, err);
+           (!base_input_lacks(in, npy_data_bytes(&file->header)) || npy_fail_as_short(in, err));
 }
 
 static bool has_type(const npy_header *header, model_type type)
@@ -144,9 +131,9 @@ bool formats_read_array(formats_array_file *file, base_warner warner, void *valu
                         gridstep_error *err)
 {
     npy_items items = {&file->in, file->header};
-    const bool ok =
-        formats_read_values(file, &items, model_array_cells(file->model, file->array), values, err);
-    if (ok) npy_items_end(&items, warner);
+    const bool ok = formats_read_values(file, &items, model_array_cells(file->model, file->array),
+                                        values, err) &&
+                    npy_items_end(&items, warner, err);
     npy_items_free(&items);
     return ok;
 }

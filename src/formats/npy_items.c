@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/numbers.h"
@@ -41,14 +40,13 @@ static bool copy_data(npy_items *items, gridstep_error *err)
 static bool find_data(npy_items *items, gridstep_error *err)
 {
     base_input *in = items->in;
-    struct stat info;
-    if (!in->buffer || in->gzip || fstat(in->fd, &info) != 0 || !S_ISREG(info.st_mode))
-        return copy_data(items, err);
+    uint64_t place, size;
+    if (!base_input_locate(in, &place, &size)) return copy_data(items, err);
     const uint64_t bytes = npy_data_bytes(&items->header);
+    if (bytes > size - place) return npy_fail_as_short(in, err);
     items->fd = in->fd;
-    items->data_at = lseek(in->fd, 0, SEEK_CUR) - (in->end - in->at);
-    if (bytes > (uint64_t)(info.st_size - items->data_at)) return npy_fail_as_short(in, err);
-    lseek(in->fd, items->data_at + (int64_t)bytes, SEEK_SET);
+    items->data_at = (int64_t)place;
+    lseek(in->fd, (off_t)(place + bytes), SEEK_SET);
     in->at = in->end;
     in->ended = false;
     return true;
@@ -121,10 +119,11 @@ bool npy_items_take(npy_items *items, int64_t most, npy_run *run, gridstep_error
     return true;
 }
 
-void npy_items_end(npy_items *items, base_warner warner)
+bool npy_items_end(npy_items *items, base_warner warner, gridstep_error *err)
 {
     if (base_input_peek(items->in) != BASE_INPUT_END)
         base_warn(warner, "%s: ignored the data after the array", items->in->name);
+    return base_input_finish(items->in, err);
 }
 
 void npy_items_free(npy_items *items)

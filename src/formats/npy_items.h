@@ -26,8 +26,8 @@ typedef struct {
 /* Takes from 1 to `most` of those that are left. */
 bool npy_items_take(npy_items *items, int64_t most, npy_run *run, gridstep_error *err);
 
-/* After the last of them, warns of anything more. */
-void npy_items_end(npy_items *items, base_warner warner);
+/* After the last of them: warns of anything more, and checks gzip data against its checksum. */
+bool npy_items_end(npy_items *items, base_warner warner, gridstep_error *err);
 void npy_items_free(npy_items *items);
 
 bool npy_fail_as_short(const base_input *in, gridstep_error *err);

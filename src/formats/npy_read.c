@@ -136,9 +136,9 @@ bool npy_cells_read_all(npy_cells *cells, gridstep_error *err)
 bool formats_read_npy(scanner *s)
 {
     npy_cells cells;
-    const bool ok =
-        npy_cells_open(&cells, s->in, s->pattern, s->err) && npy_cells_read_all(&cells, s->err);
-    if (ok) npy_items_end(&cells.items, s->warner);
+    const bool ok = npy_cells_open(&cells, s->in, s->pattern, s->err) &&
+                    npy_cells_read_all(&cells, s->err) &&
+                    npy_items_end(&cells.items, s->warner, s->err);
     npy_cells_free(&cells);
     return ok;
 }

@@ -1,4 +1,4 @@
-"""An array in Fortran's order is turned a band at a time, from a file or from a stream."""
+"""Arrays in either order, from a file or a stream. Fortran's is turned a band at a time."""
 
 import gzip
 from pathlib import Path
@@ -37,3 +37,26 @@ def test_too_little_and_too_much(pack):
     assert "cut short" in gridstep(f"run short.npy {line}", status=2).stderr
     assert "ignored the data after the array" in gridstep(f"run long.npy {line}").stderr
     assert not gridstep(f"run whole.npy {line}").stderr
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run heat --size 300 --steps 0 --device reference --init u=u.npy.gz",
+        "sweep heat --size 300 --steps 0 --init u=u.npy.gz",
+        "run u.npy.gz --steps 0 --device reference",
+        "diff u.npy.gz u.npy.gz",
+    ],
+)
+def test_gzip_data_is_believed_only_with_its_checksum(line, order):
+    with gzip.open("u.npy.gz", "wb", compresslevel=0) as file:
+        np.save(file, np.zeros((300, 300), np.uint8, order))
+    Path("short").write_text("Standard input is no measure of the array.")
+    with open("short") as short:
+        gridstep(line, stdin=short)
+
+    data = bytearray(Path("u.npy.gz").read_bytes())
+    data[1000] = 1
+    Path("u.npy.gz").write_bytes(data)
+    assert "u.npy.gz: the gzip data is damaged" in gridstep(line, status=2).stderr

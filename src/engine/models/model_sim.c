@@ -103,6 +103,7 @@ bool engine_model_read_file(formats_array_file *file, base_warner warner, void *
 
 bool engine_model_load_file(engine_model_sim *sim, formats_array_file *file, gridstep_error *err)
 {
+    const model_array_spec *spec = &sim->model->arrays[file->array];
     const int64_t cells = model_array_cells(sim->model, file->array);
     const int64_t window = BASE_MIN(cells, WINDOW_VALUES);
     void *values = malloc((size_t)window * model_type_size(sim->model->type));
@@ -110,11 +111,10 @@ bool engine_model_load_file(engine_model_sim *sim, formats_array_file *file, gri
     bool ok = values || base_out_of_memory(err);
     for (int64_t first = 0; ok && first < cells; first += window) {
         const int64_t count = BASE_MIN(cells - first, window);
-        ok = (formats_read_values(file, &items, count, values, err) ||
-              blame_file(&sim->model->arrays[file->array], err)) &&
+        ok = (formats_read_values(file, &items, count, values, err) || blame_file(spec, err)) &&
              sim->fields->methods->write(sim->fields, file->array, first, count, values, err);
     }
-    if (ok) npy_items_end(&items, sim->base.warner);
+    ok = ok && (npy_items_end(&items, sim->base.warner, err) || blame_file(spec, err));
     npy_items_free(&items);
     free(values);
     return ok;

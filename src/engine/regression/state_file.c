@@ -1,7 +1,6 @@
 /* Opens a saved state of any format, without a device and without looking for its rule. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/memory.h"
 #include "engine/regression/state.h"
@@ -69,11 +68,8 @@ static bool begin_arrays(engine_state_file *file, gridstep_error *err)
 static bool make_room(engine_state_file *file, int field, gridstep_error *err)
 {
     const base_input *in = &file->in;
-    struct stat info;
-    if (!in->gzip && fstat(in->fd, &info) == 0 && S_ISREG(info.st_mode) &&
-        info.st_size < model_array_cells(file->model, field))
-        return base_invalid(err, "%s: the file ends before the array does; is it cut short?",
-                            in->name);
+    if (base_input_lacks(in, (uint64_t)model_array_cells(file->model, field)))
+        return npy_fail_as_short(in, err);
     const size_t bytes = engine_array_bytes(file->model, field);
     if (base_memory_has((double)bytes * (field + 1))) file->values[field] = malloc(bytes + 1);
     return file->values[field] || base_fail(err, GRIDSTEP_NO_MEMORY, "%s: no memory for %s",
@@ -120,7 +116,7 @@ static bool open_npy(engine_state_file *file, base_warner warner, gridstep_error
     formats_array_file array = {file->in, header, file->model};
     const bool ok = formats_read_array(&array, warner, file->values[0], err);
     file->in = array.in;
-    return ok && base_input_finish(&file->in, err);
+    return ok;
 }
 
 static bool open_vti(engine_state_file *file, gridstep_error *err)

@@ -155,8 +155,7 @@ static bool end_array(engine_setup *setup, npy_cells *cells, base_warner warner,
                       gridstep_error *err)
 {
     base_input *in = cells->items.in;
-    npy_items_end(&cells->items, warner);
-    return base_input_finish(in, err) &&
+    return npy_items_end(&cells->items, warner, err) &&
            model_pattern_fit(&setup->pattern, setup->problem.rule->states, in->name, warner, err);
 }
 
