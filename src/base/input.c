@@ -27,7 +27,7 @@ struct base_gzip {
 
 bool base_input_open(base_input *in, const char *path, gridstep_error *err)
 {
-    const bool is_stdin = strcmp(path, "-") == 0;
+    const bool is_stdin = base_is_dash(path);
     *in = (base_input){.name = is_stdin ? "standard input" : path};
     in->fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
     if (in->fd < 0) return base_invalid(err, "cannot open %s: %s", in->name, strerror(errno));
@@ -133,6 +133,11 @@ bool base_input_starts_with(base_input *in, const char *bytes)
 {
     const size_t count = strlen(bytes);
     return base_input_look(in, count) == count && memcmp(in->at, bytes, count) == 0;
+}
+
+void base_input_skip_mark(base_input *in)
+{
+    if (base_input_starts_with(in, BASE_BYTE_ORDER_MARK)) in->at += strlen(BASE_BYTE_ORDER_MARK);
 }
 
 bool base_input_locate(const base_input *in, uint64_t *place, uint64_t *file_size)

@@ -36,6 +36,9 @@ size_t base_input_look(base_input *in, size_t count);
 /* Whether these bytes come next. */
 bool base_input_starts_with(base_input *in, const char *bytes);
 
+/* Moves past the mark with which some editors begin UTF-8, if it comes next. */
+void base_input_skip_mark(base_input *in);
+
 /* Whether the bytes come straight from a plain file. Then in->at is at *place in it, and in->fd may
  * be read out of order. */
 bool base_input_locate(const base_input *in, uint64_t *place, uint64_t *file_size);

@@ -135,7 +135,7 @@ static FILE *open_stream(base_output *out, const char *path)
 
 bool base_output_open(base_output *out, const char *path, gridstep_error *err)
 {
-    const bool is_stdout = strcmp(path, "-") == 0;
+    const bool is_stdout = base_is_dash(path);
     *out = (base_output){.name = strdup(is_stdout ? "standard output" : path)};
     if (out->name) out->stream = is_stdout ? stdout : open_stream(out, path);
     if (out->stream) return true;
@@ -201,9 +201,22 @@ void base_output_abandon(base_output *out)
     *out = (base_output){0};
 }
 
+bool base_output_close(base_output *out, bool is_whole, gridstep_error *err)
+{
+    if (is_whole) return base_output_commit(out, err);
+    base_output_abandon(out);
+    return false;
+}
+
+const char *base_temporary_folder(void)
+{
+    const char *chosen = secure_getenv("TMPDIR");
+    return chosen && *chosen ? chosen : "/tmp";
+}
+
 FILE *base_scratch_file(gridstep_error *err)
 {
-    const char *chosen = secure_getenv("TMPDIR"), *folder = chosen && *chosen ? chosen : "/tmp";
+    const char *folder = base_temporary_folder();
     char *name = base_format("%s/gridstep-XXXXXX", folder);
     const int fd = name ? mkostemp(name, O_CLOEXEC) : -1;
     FILE *file = fd >= 0 && unlink(name) == 0 ? fdopen(fd, "w+b") : NULL;

@@ -37,7 +37,13 @@ bool base_output_commit(base_output *out, gridstep_error *err);
 /* Discards what was not published. Harmless on a zeroed or committed output. */
 void base_output_abandon(base_output *out);
 
-/* A file with no name in $TMPDIR, for writing and reading. NULL after a failure. */
+/* Commits an output that is whole, and abandons any other. */
+bool base_output_close(base_output *out, bool is_whole, gridstep_error *err);
+
+/* $TMPDIR, or else /tmp. */
+const char *base_temporary_folder(void);
+
+/* A file with no name there, for writing and reading. NULL after a failure. */
 FILE *base_scratch_file(gridstep_error *err);
 
 #endif

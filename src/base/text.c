@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/memory.h"
 
@@ -85,4 +86,32 @@ bool base_starts_with(const char *text, const char *prefix)
 const char *base_skip_blanks(const char *text)
 {
     return text + strspn(text, " \t");
+}
+
+size_t base_decode_utf8(const char *text, uint32_t *code)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *at = (const unsigned char *)text;
+    *code = *at;
+    if (*at < 0x80) return 1;
+    const size_t length = (size_t)__builtin_clz(~((unsigned)*at << 24));
+    if (length < 2 || length > 4) return 0;
+    *code &= 0x7fU >> length;
+    for (size_t i = 1; i < length; i++) {
+        if (at[i] >> 6 != 2) return 0;
+        *code = *code << 6 | (at[i] & 63U);
+    }
+    const bool is_surrogate = *code >> 11 == 0x1b;
+    return *code >= least[length] && *code <= 0x10ffff && !is_surrogate ? length : 0;
+}
+
+bool base_has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+bool base_is_dash(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
 }

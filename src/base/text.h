@@ -34,4 +34,17 @@ base_label base_excerpt(const char *text);
 bool base_starts_with(const char *text, const char *prefix);
 const char *base_skip_blanks(const char *text);
 
+#define BASE_BYTE_ORDER_MARK "\xef\xbb\xbf"
+/* Those of a field's or a parameter's name. */
+#define BASE_NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
+/* The length of the UTF-8 character that starts the text, or 0 if none does. */
+size_t base_decode_utf8(const char *text, uint32_t *code);
+
+/* In any case of letters. `extension` starts with its dot. */
+bool base_has_extension(const char *path, const char *extension);
+
+/* Whether the path, which may be NULL, stands for standard input or output. */
+bool base_is_dash(const char *path);
+
 #endif

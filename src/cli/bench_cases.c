@@ -12,6 +12,7 @@
 
 #include "base/clock.h"
 #include "base/numbers.h"
+#include "base/output.h"
 #include "base/text.h"
 #include "cli/bench_files.h"
 #include "cli/progress.h"
@@ -177,7 +178,7 @@ static bool sample_whole_run(const bench_trial *trial, double *value, gridstep_e
 
 static bool record_golden(bench_trial *trial, gridstep_error *err)
 {
-    const char *chosen = getenv("TMPDIR"), *folder = chosen && *chosen ? chosen : "/tmp";
+    const char *folder = base_temporary_folder();
     char *path = base_format("%s/gridstep-XXXXXX.snap", folder);
     const int fd = path ? mkstemps(path, sizeof ".snap" - 1) : -1;
     if (fd < 0) {

@@ -55,11 +55,6 @@ static bool take(void *context, int code, const char *value, gridstep_error *err
     }
 }
 
-static bool is_dash(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
-}
-
 static bool parse(int argc, char **argv, request *r, gridstep_error *err)
 {
     gridstep_sim_params *sim = &r->params.sim;
@@ -69,12 +64,12 @@ static bool parse(int argc, char **argv, request *r, gridstep_error *err)
     sim->on_warning = cli_warn;
     if (!r->checks.count)
         return base_invalid(err, "nothing to check: name recordings, or a folder of them");
-    if (is_dash(r->params.model))
+    if (base_is_dash(r->params.model))
         return base_invalid(err, "--model: it is read more than once, so it must be a file");
-    if (is_dash(r->junit) && r->json)
+    if (base_is_dash(r->junit) && r->json)
         return base_invalid(err, "only one of --junit - and --json can have standard output");
     for (size_t i = 0; r->params.update && i < r->checks.count; i++)
-        if (is_dash(r->checks.items[i].path))
+        if (base_is_dash(r->checks.items[i].path))
             return base_invalid(err, "--update cannot replace standard input");
     return true;
 }
@@ -135,7 +130,7 @@ static void print_tally(const cli_checks *checks)
 /* One bad file does not keep the others from being checked. The worst status wins. */
 static int check_all(request *r, gridstep_error *err)
 {
-    const bool prints = !r->json && !is_dash(r->junit);
+    const bool prints = !r->json && !base_is_dash(r->junit);
     int status = CLI_EXIT_DONE;
     for (size_t i = 0; i < r->checks.count && !cli_signal(); i++) {
         const int own = check_one(r, &r->checks.items[i], prints);

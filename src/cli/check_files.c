@@ -3,7 +3,6 @@
 #include <fts.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 #include "base/memory.h"
@@ -29,7 +28,6 @@ static int by_name(const FTSENT **a, const FTSENT **b)
 
 static bool visit(cli_checks *checks, FTS *walk, FTSENT *entry, gridstep_error *err)
 {
-    const char *dot = strrchr(entry->fts_name, '.');
     if (entry->fts_level > 0 && *entry->fts_name == '.') {
         fts_set(walk, entry, FTS_SKIP);
         return true;
@@ -42,7 +40,7 @@ static bool visit(cli_checks *checks, FTS *walk, FTSENT *entry, gridstep_error *
     case FTS_NS:
     case FTS_ERR: return add(checks, entry->fts_path, strerror(entry->fts_errno), err);
     default:
-        return !dot || strcasecmp(dot, ".snap") != 0 ||
+        return !gridstep_is_snapshot(entry->fts_name) ||
                add(checks, entry->fts_path, entry->fts_info == FTS_DEFAULT ? "not a file" : NULL,
                    err);
     }

@@ -104,27 +104,21 @@ int cli_checks_print_json(const cli_checks *checks)
 /* ---- JUnit ---- */
 
 /* The length of the UTF-8 character at `at`, or 0 if it is not one that XML allows. */
-static int character_length(const unsigned char *at)
+static size_t character_length(const char *at)
 {
-    static const uint32_t least[] = {0, ' ', 0x80, 0x800, 0x10000};
-    const int length = *at < 0x80 ? 1 : *at < 0xc0 ? 0 : *at < 0xe0 ? 2 : *at < 0xf0 ? 3 : 4;
-    uint32_t code = length > 1 ? *at & 0xffU >> length : *at;
-    for (int i = 1; i < length; i++) {
-        if ((at[i] & 0xc0) != 0x80) return 0;
-        code = code << 6 | (at[i] & 0x3fU);
-    }
-    const bool is_barred = (code >= 0xd800 && code < 0xe000) || code == 0xfffe || code == 0xffff;
-    return code >= least[length] && code <= 0x10ffff && !is_barred ? length : 0;
+    uint32_t code;
+    const size_t length = base_decode_utf8(at, &code);
+    return code >= ' ' && code != 0xfffe && code != 0xffff ? length : 0;
 }
 
 static void put_text(FILE *to, const char *text)
 {
-    for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        const int length = character_length(at);
+    for (const char *at = text; *at;) {
+        const size_t length = character_length(at);
         if (strchr("&<>\"\t\n\r", *at))
             fprintf(to, "&#%d;", *at);
         else if (length)
-            fwrite(at, 1, (size_t)length, to);
+            fwrite(at, 1, length, to);
         else
             fputc('?', to);
         at += length ? length : 1;
@@ -172,7 +166,5 @@ bool cli_checks_write_junit(const cli_checks *checks, const char *path, gridstep
     for (size_t i = 0; ok && i < checks->done; i++)
         ok = put_case(out.stream, &checks->items[i], err);
     fputs("  </testsuite>\n</testsuites>\n", out.stream);
-    ok = ok && base_output_commit(&out, err);
-    base_output_abandon(&out);
-    return ok;
+    return base_output_close(&out, ok, err);
 }

@@ -40,7 +40,7 @@ static bool parse(int argc, char **argv, request *r, gridstep_error *err)
 {
     if (!cli_parse(argc, argv, known, take, r, err)) return false;
     if (r->count < 2) return base_invalid(err, "name two saved states to compare");
-    return strcmp(r->paths[0], "-") != 0 || strcmp(r->paths[1], "-") != 0 ||
+    return !base_is_dash(r->paths[0]) || !base_is_dash(r->paths[1]) ||
            base_invalid(err, "only one of the two can be standard input");
 }
 

@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 #include "base/output.h"
 #include "cli/progress.h"
@@ -13,9 +11,9 @@ bool cli_take_comparing(gridstep_compare_params *params, int code, const char *v
                         gridstep_error *err)
 {
     if (code == CLI_PICTURE) {
-        const char *dot = strrchr(value, '.');
+
         params->picture = value;
-        return dot && strcasecmp(dot, ".png") == 0
+        return base_has_extension(value, ".png")
                    ? base_output_possible(value, err)
                    : base_invalid(err, "'%s' does not end in .png", value);
     }
@@ -52,7 +50,8 @@ base_label cli_count_text(uint64_t cells)
     return base_label_of("%" PRIu64 " cell%s", cells, cells == 1 ? " differs" : "s differ");
 }
 
-json_t *cli_real_json(double value)
+/* JSON has no NaN or infinity, so those are strings. */
+static json_t *real_json(double value)
 {
     if (isfinite(value)) return json_real(value);
     return json_string(isnan(value) ? "nan" : value < 0 ? "-inf" : "inf");
@@ -62,7 +61,7 @@ static json_t *value_json(const gridstep_spot *spot, int side)
 {
     return spot->types[side] == GRIDSTEP_UINT8 || spot->types[side] == GRIDSTEP_INT32
                ? json_integer((json_int_t)spot->values[side])
-               : cli_real_json(spot->values[side]);
+               : real_json(spot->values[side]);
 }
 
 json_t *cli_spot_json(const gridstep_spot *spot)
@@ -79,7 +78,7 @@ json_t *cli_comparison_json(const gridstep_comparison *found)
 {
     json_t *largest =
         found->largest_at.axes
-            ? cli_json_join(json_pack("{so}", "difference", cli_real_json(found->largest)),
+            ? cli_json_join(json_pack("{so}", "difference", real_json(found->largest)),
                             cli_spot_json(&found->largest_at))
             : json_null();
     return cli_json_join(

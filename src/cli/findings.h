@@ -22,9 +22,6 @@ base_label cli_value_text(const gridstep_spot *spot, int side);
 /* Such as "3 cells differ". */
 base_label cli_count_text(uint64_t cells);
 
-/* JSON has no NaN or infinity, so those are strings. */
-json_t *cli_real_json(double value);
-
 /* The keys field, cell, expected and got, which are all null for NULL. */
 json_t *cli_spot_json(const gridstep_spot *spot);
 

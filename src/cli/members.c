@@ -20,8 +20,7 @@ static bool check_standard_input(const cli_options *options, gridstep_error *err
 {
     bool is_input = false;
     int readers = 0;
-    for (size_t i = 0; i < options->input_count; i++)
-        is_input |= strcmp(options->inputs[i], "-") == 0;
+    for (size_t i = 0; i < options->input_count; i++) is_input |= base_is_dash(options->inputs[i]);
     for (size_t i = 0; i < options->vary.count; i++) {
         const char *values = strchr(options->vary.items[i], '=');
         readers += values && strcmp(values, "=@-") == 0;

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 #include "cli/arguments.h"
@@ -163,15 +162,10 @@ static bool take(void *context, int code, const char *value, gridstep_error *err
     }
 }
 
-static bool is_printed(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
-}
-
 static int count_printed(const cli_options *o)
 {
-    int count = is_printed(o->stats) + is_printed(o->table);
-    for (size_t i = 0; i < o->output_count; i++) count += is_printed(o->outputs[i]);
+    int count = base_is_dash(o->stats) + base_is_dash(o->table);
+    for (size_t i = 0; i < o->output_count; i++) count += base_is_dash(o->outputs[i]);
     return count;
 }
 
@@ -185,7 +179,7 @@ static const char *find_conflict(const cli_options *o)
         return "say how far to run, with --steps N or --until N";
     if (o->has_steps && o->has_until) return "give either --steps or --until, not both";
     if (o->stats_every && !o->stats) return "--stats-every needs --stats";
-    if (is_printed(o->table) && o->json)
+    if (base_is_dash(o->table) && o->json)
         return "only one of --table - and --json can have standard output";
     if (!o->is_sweep && count_printed(o) + o->json > 1)
         return "only one of -o -, --stats - and --json can have standard output";
@@ -197,8 +191,7 @@ static bool take_golden(cli_options *o, gridstep_error *err)
 {
     size_t kept = 0;
     for (size_t i = 0; i < o->output_count; i++) {
-        const char *dot = strrchr(o->outputs[i], '.');
-        if (!o->golden && dot && strcasecmp(dot, ".snap") == 0)
+        if (!o->golden && gridstep_is_snapshot(o->outputs[i]))
             o->golden = o->outputs[i];
         else
             o->outputs[kept++] = o->outputs[i];

@@ -7,6 +7,7 @@
 #include <sys/statvfs.h>
 
 #include "base/cache.h"
+#include "base/output.h"
 #include "base/text.h"
 
 #define PREFIX "gridstep-pocl-"
@@ -43,7 +44,7 @@ char *cli_pocl_prepare(void)
     setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
     if (getenv("POCL_CACHE_DIR")) return NULL;
 
-    char *folder = new_folder_in(getenv("TMPDIR"));
+    char *folder = new_folder_in(base_temporary_folder());
     if (!folder) folder = new_folder_in("/tmp");
     if (!folder) {
         char *cache = base_cache_folder();

@@ -9,8 +9,7 @@
 
 static void add_word(base_text *line, const char *word)
 {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                "0123456789+,-./:=@_";
+    static const char plain[] = BASE_NAME_LETTERS "+,-./:=@";
     const char *quote = *word && !word[strspn(word, plain)] ? "" : "'";
     base_text_add(line, " %s", quote);
     for (; *word; word++) base_text_add(line, *word == '\'' ? "'\\'%c" : "%c", *word);

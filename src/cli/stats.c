@@ -45,7 +45,9 @@ static bool copy_rows(cli_stats *stats, FILE *old, const char *path, const char 
     char line[1 << 14]; /* room for the longest header */
     for (uint64_t number = 1; fgets(line, sizeof line, old); number++) {
         line[strcspn(line, "\r\n")] = '\0';
-        const char *at = line + (base_starts_with(line, "\xef\xbb\xbf") ? 3 : 0);
+        const char *at =
+            line +
+            (base_starts_with(line, BASE_BYTE_ORDER_MARK) ? strlen(BASE_BYTE_ORDER_MARK) : 0);
         if (!*at || (number == 1 && strcmp(at, header) == 0)) continue;
         uint64_t step;
         const bool is_row = number > 1 && scan_row(at, header, &step);

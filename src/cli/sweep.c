@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/resource.h>
 
 #include "base/clock.h"
@@ -65,8 +64,8 @@ static size_t largest_wave(const cli_options *options)
 
 static bool open_sheet(cli_shared *shared, gridstep_error *err)
 {
-    const char *path = shared->options.sheet, *dot = strrchr(path, '.');
-    if (!dot || strcasecmp(dot, ".png") != 0)
+    const char *path = shared->options.sheet;
+    if (!base_has_extension(path, ".png"))
         return base_invalid(err, "--sheet %s: end the name in .png", path);
     const gridstep_sheet_axes axes = cli_members_sheet_axes(&shared->members);
     const gridstep_save_params view = cli_view_of(&shared->options);

@@ -13,8 +13,6 @@
 
 enum { LONGEST_FILE = 256 << 20 };
 
-#define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-
 static bool read_name(cli_vary *vary, gridstep_error *err)
 {
     static const char *const words[] = {[CLI_VARY_SEED] = "seed",
@@ -26,7 +24,7 @@ static bool read_name(cli_vary *vary, gridstep_error *err)
     if (base_starts_with(vary->name, "init.")) vary->kind = CLI_VARY_INIT;
     const bool has_prefix = vary->kind == CLI_VARY_INIT || base_starts_with(vary->name, "set.");
     vary->target = has_prefix ? strchr(vary->name, '.') + 1 : vary->name;
-    return (*vary->target && !vary->target[strspn(vary->target, NAME_LETTERS)]) ||
+    return (*vary->target && !vary->target[strspn(vary->target, BASE_NAME_LETTERS)]) ||
            base_invalid(err, "the name must be a parameter, seed, soup, rule, size or init.FIELD");
 }
 
@@ -91,11 +89,10 @@ static bool read_list(cli_vary *vary, char *rest, const char *separator, gridste
 
 static bool read_file(cli_vary *vary, const char *path, gridstep_error *err)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     base_input in;
     if (!base_input_open(&in, path, err)) return false;
     vary->file = in.name;
-    if (base_input_starts_with(&in, byte_order_mark)) in.at += strlen(byte_order_mark);
+    base_input_skip_mark(&in);
     base_text text = {0};
     const bool ok = base_input_read_all(&in, LONGEST_FILE, "a file of values", &text, err) &&
                     (strlen(text.data) == text.length ||

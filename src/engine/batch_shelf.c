@@ -80,7 +80,7 @@ static bool fetch(gridstep_shelf *shelf, const gridstep_sim_params *params, base
     if (params->text) return engine_open_input(params, in, err);
     const char *input = params->input;
     entry *const *found = (entry *const *)tfind(&(entry){(char *)input}, &shelf->root, by_path);
-    const bool is_standard = strcmp(input, "-") == 0;
+    const bool is_standard = base_is_dash(input);
     struct stat info = {0};
     if (!found && !is_standard && (stat(input, &info) != 0 || S_ISDIR(info.st_mode)))
         return formats_open(input, in, err); /* an example, or a mistake */

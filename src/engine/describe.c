@@ -12,16 +12,9 @@
 /* The length of the UTF-8 sequence at `at`, or 0 if it is not valid or is a control code. */
 static size_t sequence_length(const unsigned char *at)
 {
-    static const uint32_t least[] = {0, 0, 0xa0, 0x800, 0x10000};
-    if (*at < 0x80) return (*at >= ' ' && *at != 0x7f) || *at == '\n';
-    const size_t length = (size_t)__builtin_clz(~((unsigned)*at << 24));
-    if (length < 2 || length > 4) return 0;
-    uint32_t code = *at & 0x7fU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if (at[i] >> 6 != 2) return 0;
-        code = code << 6 | (at[i] & 63U);
-    }
-    return code >= least[length] && code <= 0x10ffff && code >> 11 != 0x1b ? length : 0;
+    uint32_t code;
+    const size_t length = base_decode_utf8((const char *)at, &code);
+    return code == '\n' || (code >= ' ' && code < 0x7f) || code >= 0xa0 ? length : 0;
 }
 
 /* A copy that a terminal or JSON can take. Old pattern files are often in Latin-1. */
@@ -140,8 +133,8 @@ static bool describe_model(base_input *in, gridstep_description *out, gridstep_e
 
 static bool is_rule_file(base_input *in)
 {
-    return formats_has_extension(in->name, ".rule") || base_input_starts_with(in, "@RULE") ||
-           base_input_starts_with(in, "\xef\xbb\xbf@RULE");
+    return base_has_extension(in->name, ".rule") || base_input_starts_with(in, "@RULE") ||
+           base_input_starts_with(in, BASE_BYTE_ORDER_MARK "@RULE");
 }
 
 static bool describe_rule(base_input *in, gridstep_description *out, gridstep_error *err)

@@ -39,7 +39,7 @@ bool gridstep_film_create(const gridstep_sim *sim, const char *path,
                           gridstep_error *err)
 {
     *out = NULL;
-    if (fps > MOST_GIF_FPS && formats_has_extension(path, ".gif"))
+    if (fps > MOST_GIF_FPS && base_has_extension(path, ".gif"))
         return base_invalid(err, "--fps: a GIF shows at most %d frames a second", MOST_GIF_FPS);
     gridstep_film *film = *out = malloc(sizeof *film);
     if (!film) return base_out_of_memory(err);

@@ -20,7 +20,7 @@ static bool is_affordable(double bytes)
 
 static bool is_picture(const char *path)
 {
-    return formats_has_extension(path, ".png") || ffmpeg_suits(path);
+    return base_has_extension(path, ".png") || ffmpeg_suits(path);
 }
 
 /* Whether this is a picture that the device should shrink, which a copy would stand in the way of.
@@ -66,7 +66,7 @@ static model_box box_shown(model_box grid, const gridstep_output *outputs, size_
 {
     model_box box = {0};
     for (const gridstep_output *o = outputs; o < outputs + count; o++) {
-        if (!o->params->region || !(is_picture(o->path) || formats_has_extension(o->path, ".npy")))
+        if (!o->params->region || !(is_picture(o->path) || base_has_extension(o->path, ".npy")))
             return grid;
         box = model_box_union(box, model_box_intersect(grid, engine_box_of(o->params->region)));
     }
@@ -158,7 +158,7 @@ static void widen_parts(const formats_view *view, const char *path, part *parts)
         first = first * view->size[axis] + block.origin[axis];
         last = last * view->size[axis] + block.origin[axis] + block.size[axis] - 1;
     }
-    const int fields = formats_has_extension(path, ".vti") ? view->field_count : 1;
+    const int fields = base_has_extension(path, ".vti") ? view->field_count : 1;
     for (part *p = parts + view->first_field; p < parts + view->first_field + fields; p++)
         *p = (part){p->end ? BASE_MIN(p->first, first) : first, BASE_MAX(p->end, last + 1)};
 }

@@ -67,8 +67,8 @@ bool engine_open_input(const gridstep_sim_params *params, base_input *in, gridst
 
 bool engine_is_model(base_input *in)
 {
-    return in && (formats_has_extension(in->name, ".yaml") ||
-                  formats_has_extension(in->name, ".yml") || language_recognises(in));
+    return in && (base_has_extension(in->name, ".yaml") || base_has_extension(in->name, ".yml") ||
+                  language_recognises(in));
 }
 
 bool engine_sim_of_input(const gridstep_sim_params *params, base_input *in,

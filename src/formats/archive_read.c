@@ -274,7 +274,7 @@ static bool read_manifest(archive *a, gridstep_error *err)
 bool archive_recognises(base_input *in)
 {
     return in && (base_input_starts_with(in, "PK\x03\x04") ||
-                  formats_has_extension(in->name, ARCHIVE_EXTENSION));
+                  base_has_extension(in->name, ARCHIVE_EXTENSION));
 }
 
 /* NULL unless the input is all of a plain file. */

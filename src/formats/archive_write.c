@@ -292,10 +292,8 @@ bool archive_save(archive_writer *w, const char *path, gridstep_error *err)
     w->is_kept = out.target != NULL;
     const bool ok =
         base_output_expect(&out, bytes, err) &&
-        (w->is_kept ? write_zip(w, out.stream, out.name, err) : write_indirectly(w, &out, err)) &&
-        base_output_commit(&out, err);
-    base_output_abandon(&out);
-    return ok;
+        (w->is_kept ? write_zip(w, out.stream, out.name, err) : write_indirectly(w, &out, err));
+    return base_output_close(&out, ok, err);
 }
 
 bool archive_begin(archive_writer **out, gridstep_error *err)

@@ -19,7 +19,7 @@ bool formats_open_example(const char *name, base_input *in)
 
 static const char *description_of(const base_embedded *file)
 {
-    const char *mark = formats_has_extension(file->name, ".rle") ? "#C " : "description:";
+    const char *mark = base_has_extension(file->name, ".rle") ? "#C " : "description:";
     for (const char *at = file->data; (at = strstr(at, mark)); at++)
         if (at == file->data || at[-1] == '\n') return base_skip_blanks(at + strlen(mark));
     return "";

@@ -24,7 +24,7 @@ struct ffmpeg {
 
 bool ffmpeg_suits(const char *path)
 {
-    return formats_has_extension(path, ".gif") || formats_has_extension(path, ".mp4");
+    return base_has_extension(path, ".gif") || base_has_extension(path, ".mp4");
 }
 
 bool ffmpeg_is_installed(const char *path, gridstep_error *err)
@@ -110,7 +110,7 @@ bool ffmpeg_start(const char *path, int width, int height, unsigned fps, ffmpeg 
     if (!f) return base_out_of_memory(err);
     *f = (ffmpeg){.log = base_scratch_file(err), .frames = -1};
     if (!f->log || !base_output_open(&f->out, path, err)) return false;
-    const int code = launch(f, formats_has_extension(path, ".gif") ? gif_options : mp4_options,
+    const int code = launch(f, base_has_extension(path, ".gif") ? gif_options : mp4_options,
                             base_label_of("%dx%d", width, height), base_label_of("%u", fps));
     return !code || base_fail(err, GRIDSTEP_IO, "cannot write %s: cannot start ffmpeg: %s", path,
                               strerror(code));

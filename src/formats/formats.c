@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 #include "formats/archive.h"
@@ -18,17 +17,11 @@ bool formats_open(const char *input, base_input *in, gridstep_error *err)
     const bool exists = stat(input, &info) == 0;
     const bool is_bare_word = !exists && errno == ENOENT && !strpbrk(input, "./");
     if ((!exists || S_ISDIR(info.st_mode)) && formats_open_example(input, in)) return true;
-    if (is_bare_word && strcmp(input, "-") != 0)
+    if (is_bare_word && !base_is_dash(input))
         return base_invalid(
             err, "'%s' is neither a file nor a built-in example; `gridstep list` names those",
             input);
     return base_input_open(in, input, err);
-}
-
-bool formats_has_extension(const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
 }
 
 /* A writer is NULL where the format cannot hold that kind of grid. Both are where it holds more
@@ -52,9 +45,9 @@ static const format *format_of(const char *path, gridstep_error *err)
         {".gif"},
         {".mp4"},
     };
-    if (strcmp(path, "-") == 0) return &formats[0];
+    if (base_is_dash(path)) return &formats[0];
     for (size_t i = 0; i < BASE_COUNT(formats); i++)
-        if (formats_has_extension(path, formats[i].extension)) return &formats[i];
+        if (base_has_extension(path, formats[i].extension)) return &formats[i];
     base_set_error(
         err, GRIDSTEP_INVALID,
         "cannot write %s: end the name in .rle, .mc, .cells, .npy, .png, .vti, .snap, .gif or .mp4",
@@ -70,7 +63,7 @@ bool gridstep_check_output(const char *path, gridstep_error *err)
 
 bool gridstep_is_snapshot(const char *path)
 {
-    return formats_has_extension(path, ARCHIVE_EXTENSION);
+    return base_has_extension(path, ARCHIVE_EXTENSION);
 }
 
 bool formats_suits_cells(const char *path, const model_rule *rule, gridstep_error *err)
@@ -94,14 +87,7 @@ bool formats_suits_fields(const char *path, gridstep_error *err)
                  base_invalid(err,
                               "cannot write %s: %s is for rules; write a model's fields as "
                               ".npy, .png, .vti or .snap",
-                              strcmp(path, "-") == 0 ? "standard output" : path, f->extension));
-}
-
-bool formats_close_output(base_output *out, bool is_whole, gridstep_error *err)
-{
-    if (is_whole) return base_output_commit(out, err);
-    base_output_abandon(out);
-    return false;
+                              base_is_dash(path) ? "standard output" : path, f->extension));
 }
 
 static bool refuse_frame(const char *path, gridstep_error *err)
@@ -116,7 +102,7 @@ bool formats_save(const char *path, const formats_frame *frame, gridstep_error *
     if (!f->write_cells) return refuse_frame(path, err);
     base_output out;
     return base_output_open(&out, path, err) &&
-           formats_close_output(&out, f->write_cells(&out, frame, err), err);
+           base_output_close(&out, f->write_cells(&out, frame, err), err);
 }
 
 bool formats_save_fields(const char *path, const formats_view *view, gridstep_error *err)
@@ -126,5 +112,5 @@ bool formats_save_fields(const char *path, const formats_view *view, gridstep_er
     if (!f->write_fields) return refuse_frame(path, err);
     base_output out;
     return base_output_open(&out, path, err) &&
-           formats_close_output(&out, f->write_fields(&out, view, err), err);
+           base_output_close(&out, f->write_fields(&out, view, err), err);
 }

@@ -51,12 +51,6 @@ bool formats_save(const char *path, const formats_frame *frame, gridstep_error *
 /* Whether the path names a format that holds this rule's cells. */
 bool formats_suits_cells(const char *path, const model_rule *rule, gridstep_error *err);
 
-/* Commits an output that is whole, and abandons any other. */
-bool formats_close_output(base_output *out, bool is_whole, gridstep_error *err);
-
-/* In any case of letters. `extension` starts with its dot. */
-bool formats_has_extension(const char *path, const char *extension);
-
 /* The single formats, for formats.c. */
 bool formats_write_rle(base_output *out, const formats_frame *frame, gridstep_error *err);
 bool formats_write_plaintext(base_output *out, const formats_frame *frame, gridstep_error *err);

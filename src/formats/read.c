@@ -112,11 +112,10 @@ static format format_of_text(base_input *in)
 
 static format format_of(scanner *s)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     base_input *in = s->in;
     if (base_input_starts_with(in, FORMATS_NPY_MAGIC)) return NPY;
     if (base_input_starts_with(in, "\x89PNG")) return PNG;
-    if (base_input_starts_with(in, byte_order_mark)) in->at += strlen(byte_order_mark);
+    base_input_skip_mark(in);
     skip_blank_lines(s);
     return refuse_foreign(s) ? format_of_text(in) : UNKNOWN;
 }

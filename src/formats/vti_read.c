@@ -48,8 +48,7 @@ static bool read_field(const char **at, model_stencil *shape)
     if (i == BASE_COUNT(types) || (shape->field_count && shape->type != types[i]) ||
         shape->field_count == MODEL_MOST_ARRAYS || !pass(at, "Name=\""))
         return false;
-    const size_t length =
-        strspn(*at, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    const size_t length = strspn(*at, BASE_NAME_LETTERS);
     if (!length || length >= MODEL_NAME_SIZE || (*at)[length] != '"') return false;
     model_array_spec *field = &shape->arrays[shape->field_count++];
     *field = (model_array_spec){.axis = MODEL_NONE};

@@ -178,5 +178,5 @@ bool engine_save_field_picture(engine_fields *fields, const char *path, const fo
 {
     base_output out;
     return base_output_open(&out, path, err) &&
-           formats_close_output(&out, write_field(&out, fields, view, err), err);
+           base_output_close(&out, write_field(&out, fields, view, err), err);
 }

@@ -22,7 +22,7 @@ struct gridstep_history {
 
 bool gridstep_history_suits(const gridstep_sim *sim, const char *path)
 {
-    return sim->report.axes == 1 && formats_has_extension(path, ".png");
+    return sim->report.axes == 1 && base_has_extension(path, ".png");
 }
 
 bool gridstep_history_create(gridstep_sim *sim, const gridstep_save_params *params, uint64_t every,

@@ -103,7 +103,7 @@ bool engine_model_save(gridstep_sim *sim, const char *path, const gridstep_save_
     formats_view view;
     return engine_model_is_finite(engine_as_model(sim), err) &&
            engine_model_view(engine_as_model(sim), params, &view, err) &&
-           (formats_has_extension(path, ".png")
+           (base_has_extension(path, ".png")
                 ? engine_save_field_picture(engine_as_model(sim)->fields, path, &view, err)
                 : formats_save_fields(path, &view, err));
 }

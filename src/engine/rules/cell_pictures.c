@@ -84,5 +84,5 @@ bool engine_save_cells_picture(gridstep_sim *sim, const char *path, const format
 {
     base_output out;
     return base_output_open(&out, path, err) &&
-           formats_close_output(&out, write_cells(&out, sim, frame, err), err);
+           base_output_close(&out, write_cells(&out, sim, frame, err), err);
 }

@@ -128,8 +128,8 @@ bool engine_rule_save(gridstep_sim *sim, const char *path, const gridstep_save_p
     };
     return (!params->region || box_of_region(params->region, &frame.region, err)) &&
            formats_find_palette(params->palette, &frame.palette, err) &&
-           (formats_has_extension(path, ".png") ? engine_save_cells_picture(sim, path, &frame, err)
-                                                : formats_save(path, &frame, err));
+           (base_has_extension(path, ".png") ? engine_save_cells_picture(sim, path, &frame, err)
+                                             : formats_save(path, &frame, err));
 }
 
 bool engine_rule_compare(gridstep_sim *a, gridstep_sim *b, gridstep_difference *difference,

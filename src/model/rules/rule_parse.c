@@ -33,12 +33,6 @@ static bool resembles_notation(const char *text)
            base_starts_with(text, "MAP");
 }
 
-static bool is_path(const char *text)
-{
-    const char *dot = strrchr(text, '.');
-    return dot && strcasecmp(dot, ".rule") == 0;
-}
-
 /* As in Golly, what is not notation may be a file's name, however it looks. */
 static bool resolve(const char *text, const model_rule_places *places, const model_rule **rule,
                     gridstep_error *err)
@@ -88,7 +82,7 @@ static bool blame(const char *text, gridstep_error *err)
 static bool find(const char *text, const char *name, const model_rule_places *places,
                  const model_rule **rule, gridstep_error *err)
 {
-    if (places && places->takes_paths && is_path(name))
+    if (places && places->takes_paths && base_has_extension(name, ".rule"))
         return model_read_rule_file(name, rule, err);
     return ((strlen(name) <= LONGEST_RULE ||
              base_invalid(err, "it is longer than %d characters", LONGEST_RULE)) &&
@@ -100,7 +94,8 @@ bool model_rule_find(const char *text, const model_rule_places *places, const mo
                      model_domain *domain, gridstep_error *err)
 {
     *domain = (model_domain){0};
-    const char *start = base_skip_blanks(text), *colon = is_path(text) ? NULL : strrchr(text, ':');
+    const char *start = base_skip_blanks(text),
+               *colon = base_has_extension(text, ".rule") ? NULL : strrchr(text, ':');
     size_t length = colon ? (size_t)(colon - start) : strlen(start);
     while (length && isspace((unsigned char)start[length - 1])) length--;
     char *name = strndup(start, length);

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "cli/summary.h"
 
 uint64_t viewer_document_step(const viewer_document *document)
@@ -50,7 +51,7 @@ static void name(viewer_document *d, const gridstep_report *report)
 {
     const char *input = d->input ? d->input : "soup", *slash = strrchr(input, '/');
     if (slash) input = slash + 1;
-    if (strcmp(input, "-") == 0) input = report->model ? report->model : "pattern";
+    if (base_is_dash(input)) input = report->model ? report->model : "pattern";
     snprintf(d->name, sizeof d->name, "%s", input);
 }
 

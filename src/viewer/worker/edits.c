@@ -131,9 +131,9 @@ bool viewer_change_rule(viewer_session *session, const viewer_command *command, 
 
 bool viewer_open(viewer_session *session, const viewer_command *command, gridstep_error *err)
 {
-    const char *input = command->text, *dot = strrchr(input, '.');
-    if (dot && strcasecmp(dot, ".rule") == 0) return adopt_rule(session, input, err);
-    if (strcmp(input, "-") == 0) return base_invalid(err, "name a file or a built-in example");
+    const char *input = command->text;
+    if (base_has_extension(input, ".rule")) return adopt_rule(session, input, err);
+    if (base_is_dash(input)) return base_invalid(err, "name a file or a built-in example");
     const gridstep_sim_params *was = &session->document->params;
     const gridstep_sim_params *params =
         GRIDSTEP_SIM_PARAMS(.input = input, .device = was->device, .strategy = was->strategy,

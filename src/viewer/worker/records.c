@@ -1,8 +1,5 @@
 #include "viewer/worker/records.h"
 
-#include <string.h>
-#include <strings.h>
-
 static uint64_t step_of(const viewer_records *r)
 {
     return cli_report_of(r->job.sim).step;
@@ -86,8 +83,8 @@ bool viewer_records_have_files(const viewer_records *records)
 bool viewer_records_keep_all(const viewer_records *records)
 {
     for (size_t i = 0; i < records->job.outputs.count; i++) {
-        const char *name = records->job.outputs.items[i].pattern, *dot = strrchr(name, '.');
-        if (gridstep_is_snapshot(name) || (dot && strcasecmp(dot, ".rle") == 0)) return true;
+        const char *name = records->job.outputs.items[i].pattern;
+        if (gridstep_is_snapshot(name) || base_has_extension(name, ".rle")) return true;
     }
     return false;
 }

@@ -47,7 +47,7 @@ static void announce(const viewer_session *s, const char *words, const char *nam
 static bool save_snapshot(viewer_session *s, const char *words, gridstep_error *err)
 {
     viewer_document *d = s->document;
-    const char *const folders[] = {NULL, getenv("HOME"), getenv("TMPDIR"), P_tmpdir};
+    const char *const folders[] = {NULL, getenv("HOME"), base_temporary_folder(), P_tmpdir};
     base_text name = {0};
     bool ok = false;
     for (size_t i = 0; !ok && i < BASE_COUNT(folders); i++)
