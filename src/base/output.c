@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -115,6 +116,23 @@ static bool put_in_place(base_output *out)
 
 /* ---- Outputs ---- */
 
+enum { MOST_LINKS = 40 }; /* as in Linux */
+
+/* Where a file that is not there would be made, at the end of any symbolic links. */
+static char *follow_links(const char *path)
+{
+    char *at = strdup(path), link[PATH_MAX];
+    for (int hops = 0; at && hops < MOST_LINKS; hops++) {
+        const int length = (int)readlink(at, link, sizeof link);
+        if (length <= 0) break;
+        const char *slash = *link == '/' ? NULL : strrchr(at, '/');
+        char *next = base_format("%.*s%.*s", slash ? (int)(slash - at) + 1 : 0, at, length, link);
+        free(at);
+        at = next;
+    }
+    return at;
+}
+
 static FILE *open_stream(base_output *out, const char *path)
 {
     struct stat old;
@@ -124,7 +142,7 @@ static FILE *open_stream(base_output *out, const char *path)
     if (exists && access(path, W_OK) != 0) return NULL;
 
     /* Replace the file that a symbolic link names, not the link. */
-    out->target = exists ? realpath(path, NULL) : strdup(path);
+    out->target = exists ? realpath(path, NULL) : follow_links(path);
     const int fd = out->target ? open_draft(out) : -1;
     if (fd < 0) return NULL;
     if (exists) fchmod(fd, old.st_mode & 0777);

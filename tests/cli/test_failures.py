@@ -138,6 +138,15 @@ def test_an_array_larger_than_the_disk_is_refused():
     assert os.listdir() == []
 
 
+def test_a_link_to_a_file_that_is_yet_to_be_made_is_followed():
+    Path("here").mkdir()
+    Path("here/first.rle").symlink_to("second")
+    Path("here/second").symlink_to(Path("real").absolute())
+    gridstep("run glider --steps 0 --device reference -o here/first.rle")
+    assert Path("here/first.rle").is_symlink()
+    assert Path("real").read_text().endswith("3o!\n")
+
+
 def test_replacing_a_file_keeps_its_mode_and_its_links():
     Path("real.rle").write_text("old")
     os.chmod("real.rle", 0o600)
