@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/output.h"
-#include "cli/progress.h"
+#include "cli/figures.h"
 
 bool cli_take_comparing(gridstep_compare_params *params, int code, const char *value,
                         gridstep_error *err)
@@ -37,12 +37,8 @@ base_label cli_value_text(const gridstep_spot *spot, int side)
 {
     const double value = spot->values[side];
     if (isnan(value)) return base_label_of("NaN");
-    if (spot->types[0] != GRIDSTEP_FLOAT32 || spot->types[1] != GRIDSTEP_FLOAT32)
-        return cli_exactly(value);
-    for (int digits = 6;; digits++) {
-        const base_label text = base_label_of("%.*g", digits, value);
-        if (digits == 9 || strtof(text.text, NULL) == value) return text;
-    }
+    const bool is_float = spot->types[0] == GRIDSTEP_FLOAT32 && spot->types[1] == GRIDSTEP_FLOAT32;
+    return is_float ? cli_exactly_float(value) : cli_exactly(value);
 }
 
 base_label cli_count_text(uint64_t cells)

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "cli/arguments.h"
+#include "cli/figures.h"
 #include "cli/json.h"
-#include "cli/progress.h"
 #include "cli/signals.h"
 #include "gridstep_describe.h"
 
@@ -32,11 +32,7 @@ static base_label number_text(long double number)
 static double parameter_of(const gridstep_model_facts *m, size_t index)
 {
     const double value = m->parameters[index].value;
-    for (int digits = 1; strcmp(m->type, "float32") == 0 && digits <= 9; digits++) {
-        const double shorter = strtod(base_label_of("%.*g", digits, value).text, NULL);
-        if ((float)shorter == value) return shorter;
-    }
-    return value;
+    return strcmp(m->type, "float32") == 0 ? strtod(cli_exactly_float(value).text, NULL) : value;
 }
 
 /* ---- JSON ---- */

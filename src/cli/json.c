@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "cli/progress.h"
+#include "cli/figures.h"
 
 static void put_entries(json_t *object, bool is_exact);
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "cli/progress.h"
+#include "cli/figures.h"
 
 static const struct {
     const char *key, *title;

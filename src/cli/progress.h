@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/text.h"
+#include "cli/figures.h"
 
 typedef struct {
     const char *label;
@@ -25,14 +25,5 @@ bool cli_progress_update(void *progress, uint64_t steps_done);
 
 /* Clears the bar's line, so that something else can be printed. */
 void cli_progress_erase(void);
-
-/* Such as "12.3 G", to go before a unit. */
-base_label cli_metric(double value);
-
-/* Such as "850 ms", "4.2 s" or "3 h 05 min". */
-base_label cli_duration(double seconds);
-
-/* With no more digits than it takes to read the same double back. */
-base_label cli_exactly(double value);
 
 #endif

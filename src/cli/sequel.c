@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/progress.h"
+#include "cli/figures.h"
 
 static void add_word(base_text *line, const char *word)
 {

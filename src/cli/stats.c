@@ -7,7 +7,7 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
-#include "cli/progress.h"
+#include "cli/figures.h"
 #include "cli/summary.h"
 
 static base_text header_of(const gridstep_sim *sim)

@@ -7,7 +7,7 @@
 
 #include "base/clock.h"
 #include "base/numbers.h"
-#include "cli/progress.h"
+#include "cli/figures.h"
 #include "cli/signals.h"
 #include "cli/wave.h"
 

@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "cli/arguments.h"
-#include "cli/progress.h"
+#include "cli/figures.h"
 
 enum { LONGEST_FILE = 256 << 20 };
 

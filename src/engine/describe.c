@@ -154,11 +154,10 @@ static bool describe_rule(base_input *in, gridstep_description *out, gridstep_er
 static bool describe_saved_model(archive *a, gridstep_description *out, gridstep_error *err)
 {
     out->kind = GRIDSTEP_FILE_MODEL;
-    engine_model_sim sim = {0};
-    const bool ok = engine_model_read_saved(&sim, &(gridstep_sim_params){0}, a, err) &&
-                    copy_text(sim.model->name, &out->name, err) &&
-                    take_model(sim.model, &out->model, err);
-    model_stencil_free(sim.model);
+    model_stencil *model;
+    const bool ok = engine_saved_model(a, &model, err) && copy_text(model->name, &out->name, err) &&
+                    take_model(model, &out->model, err);
+    model_stencil_free(model);
     return ok;
 }
 

@@ -64,8 +64,7 @@ static bool add_rule(gridstep_sheet *s, sheet_member *member, gridstep_sim *sim,
     if (!engine_rule_census(sim, &census, err)) return false;
     const gridstep_region *r = s->params.region;
     const model_box region =
-        r ? (model_box){{r->origin[0], r->origin[1]}, {(int64_t)r->size[0], (int64_t)r->size[1]}}
-          : model_domain_extent(&problem->domain, census.live);
+        r ? engine_box_of(r) : model_domain_extent(&problem->domain, census.live);
     learn(&s->facts[NAME], base_excerpt(problem->rule->name));
     const bool ok =
         engine_cells_thumbnail(sim, region, s->page.palette,

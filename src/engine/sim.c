@@ -49,7 +49,7 @@ gridstep_sim engine_sim_begin(const engine_sim_methods *methods, const engine_ch
     return (gridstep_sim){methods, choices->warner, .report.strategy = strategy};
 }
 
-static bool keep_if(bool ok, gridstep_sim **sim)
+bool engine_keep_if(bool ok, gridstep_sim **sim)
 {
     if (ok) return true;
     gridstep_sim_destroy(*sim);
@@ -83,8 +83,8 @@ bool engine_sim_of_input(const gridstep_sim_params *params, base_input *in,
     return ok;
 }
 
-static bool create(const gridstep_sim_params *params, engine_choices choices, gridstep_sim **out,
-                   gridstep_error *err)
+bool engine_sim_create_with(const gridstep_sim_params *params, engine_choices choices,
+                            gridstep_sim **out, gridstep_error *err)
 {
     *out = NULL;
     gridstep_sim_params p = {0};
@@ -92,25 +92,26 @@ static bool create(const gridstep_sim_params *params, engine_choices choices, gr
     choices.warner = (base_warner){p.on_warning, p.user};
     if (!engine_choose(p.device, p.strategy, &choices, err)) return false;
     if (!engine_has_input(&p))
-        return keep_if(engine_rule_sim_create(&p, NULL, &choices, out, err), out);
+        return engine_keep_if(engine_rule_sim_create(&p, NULL, &choices, out, err), out);
 
     base_input in;
     if (!engine_open_input(&p, &in, err)) return false;
     const bool ok = engine_sim_of_input(&p, &in, &choices, out, err);
     base_input_close(&in);
-    return keep_if(ok, out);
+    return engine_keep_if(ok, out);
 }
 
 bool engine_sim_create(const gridstep_sim_params *params, engine_tuning tuning, gridstep_sim **out,
                        gridstep_error *err)
 {
-    return create(params, (engine_choices){.tuning = tuning}, out, err);
+    return engine_sim_create_with(params, (engine_choices){.tuning = tuning}, out, err);
 }
 
 bool gridstep_sim_create_for(const gridstep_sim_params *params, uint64_t steps,
                              gridstep_profiler *profiler, gridstep_sim **out, gridstep_error *err)
 {
-    return create(params, (engine_choices){.profiler = profiler, .steps_to_come = steps}, out, err);
+    return engine_sim_create_with(
+        params, (engine_choices){.profiler = profiler, .steps_to_come = steps}, out, err);
 }
 
 gridstep_status gridstep_sim_create(const gridstep_sim_params *params, gridstep_sim **out,
@@ -126,7 +127,7 @@ bool gridstep_sim_fork_reference(gridstep_sim *sim, gridstep_sim **out, gridstep
     const engine_choices choices = {"reference", .warner = sim->warner};
     const bool ok = engine_sim_has_cells(sim, err) && sim->methods->fork(sim, &choices, out, err);
     if (ok) (*out)->report.step = sim->report.step;
-    return keep_if(ok, out);
+    return engine_keep_if(ok, out);
 }
 
 static bool is_lent(const gridstep_sim *sim)

@@ -33,7 +33,11 @@ struct gridstep_sim {
     const bool *is_lent; /* a member's: true except while its batch is at work on it */
 };
 
-/* gridstep_sim_create with a say in which kernels run. */
+/* gridstep_sim_create with the choices that its parameters do not make. */
+bool engine_sim_create_with(const gridstep_sim_params *params, engine_choices choices,
+                            gridstep_sim **out, gridstep_error *err);
+
+/* The same with only a say in which kernels run. */
 bool engine_sim_create(const gridstep_sim_params *params, engine_tuning tuning, gridstep_sim **out,
                        gridstep_error *err);
 
@@ -62,6 +66,9 @@ bool engine_model_sim_create(const gridstep_sim_params *params, base_input *in,
 
 /* The common part of a new simulation. */
 gridstep_sim engine_sim_begin(const engine_sim_methods *methods, const engine_choices *choices);
+
+/* Returns `ok`. Without it, *sim is destroyed and becomes NULL. */
+bool engine_keep_if(bool ok, gridstep_sim **sim);
 
 /* Fails if the cells are lost. */
 bool engine_sim_has_cells(const gridstep_sim *sim, gridstep_error *err);

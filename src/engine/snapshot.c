@@ -17,8 +17,7 @@ static json_t *pair_json(const int64_t pair[MODEL_AXES])
     return json_pack("[II]", (json_int_t)pair[MODEL_X], (json_int_t)pair[MODEL_Y]);
 }
 
-static bool add_cells(gridstep_sim *sim, archive_writer *w, const char *prefix, json_t *state,
-                      gridstep_error *err)
+static bool add_cells(gridstep_sim *sim, archive_writer *w, json_t *state, gridstep_error *err)
 {
     model_census census;
     if (!engine_rule_census(sim, &census, err)) return false;
@@ -28,39 +27,30 @@ static bool add_cells(gridstep_sim *sim, archive_writer *w, const char *prefix, 
                                    "live", "origin", pair_json(live.origin), "size",
                                    pair_json(live.size)),
                          err) &&
-           snapshot_add_cells(w, prefix, engine_rule_rows(sim),
-                              &engine_as_rule(sim)->problem.domain, live, err);
+           snapshot_add_cells(w, "", engine_rule_rows(sim), &engine_as_rule(sim)->problem.domain,
+                              live, err);
 }
 
-static bool add_arrays(const engine_model_sim *sim, archive_writer *w, const char *prefix,
-                       int first, int end, gridstep_error *err)
+static bool add_arrays(const engine_model_sim *sim, archive_writer *w, gridstep_error *err)
 {
-    for (int i = first; i < end; i++)
-        if (!snapshot_add_array(w, prefix, sim->model, i, engine_fields_read, sim->fields, err))
+    for (int i = 0; i < sim->model->array_count; i++)
+        if (!snapshot_add_array(w, "", sim->model, i, engine_fields_read, sim->fields, err))
             return false;
     return true;
-}
-
-bool engine_snapshot_add_state(gridstep_sim *sim, archive_writer *w, const char *prefix,
-                               json_t *state, gridstep_error *err)
-{
-    return put_facts(sim, state, err) &&
-           (sim->report.rule ? add_cells(sim, w, prefix, state, err)
-                             : add_arrays(engine_as_model(sim), w, prefix, 0,
-                                          (int)sim->report.field_count, err));
 }
 
 bool engine_snapshot_add(gridstep_sim *sim, archive_writer *w, gridstep_error *err)
 {
     json_t *manifest = archive_draft(w);
-    if (!engine_snapshot_add_state(sim, w, "", manifest, err)) return false;
+    if (!put_facts(sim, manifest, err)) return false;
     if (sim->report.rule) {
         const engine_problem *problem = &engine_as_rule(sim)->problem;
-        return snapshot_put_rule(manifest, problem->rule, &problem->domain, err);
+        return add_cells(sim, w, manifest, err) &&
+               snapshot_put_rule(manifest, problem->rule, &problem->domain, err);
     }
     const engine_model_sim *own = engine_as_model(sim);
     return snapshot_put_model(manifest, own->model, own->problem.seed, err) &&
-           add_arrays(own, w, "", own->model->field_count, own->model->array_count, err);
+           add_arrays(own, w, err);
 }
 
 bool engine_resume(const gridstep_sim_params *params, archive *a, const engine_choices *choices,
@@ -73,10 +63,10 @@ bool engine_resume(const gridstep_sim_params *params, archive *a, const engine_c
            engine_model_start(sim, a, sim->problem.seed, choices, err);
 }
 
-static bool load_cells(gridstep_sim *sim, archive *a, const char *prefix, gridstep_error *err)
+static bool load_cells(gridstep_sim *sim, archive *a, gridstep_error *err)
 {
     snapshot_cells *cells;
-    bool ok = snapshot_open_cells(a, prefix, &cells, err);
+    bool ok = snapshot_open_cells(a, "", &cells, err);
     const model_box box = ok ? snapshot_cells_box(cells) : (model_box){0};
     ok = ok &&
          (model_box_contains(model_domain_extent(&engine_as_rule(sim)->problem.domain, box), box) ||
@@ -86,20 +76,19 @@ static bool load_cells(gridstep_sim *sim, archive *a, const char *prefix, gridst
     return ok;
 }
 
-static bool load_fields(engine_model_sim *sim, archive *a, const char *prefix, gridstep_error *err)
+static bool load_fields(engine_model_sim *sim, archive *a, gridstep_error *err)
 {
     sim->has_changed = true;
     for (int i = 0; i < sim->model->field_count; i++)
-        if (!engine_model_load_saved(sim, a, prefix, i, err)) return false;
+        if (!engine_model_load_saved(sim, a, "", i, err)) return false;
     return engine_model_inspect(sim, err);
 }
 
-bool engine_snapshot_load_state(gridstep_sim *sim, archive *a, const char *prefix, json_t *state,
-                                gridstep_error *err)
+static bool load_state(gridstep_sim *sim, archive *a, gridstep_error *err)
 {
-    sim->lost = !snapshot_get_step(a, state, &sim->report.step, err) ||
-                !(sim->report.rule ? load_cells(sim, a, prefix, err)
-                                   : load_fields(engine_as_model(sim), a, prefix, err));
+    sim->lost =
+        !snapshot_get_step(a, archive_manifest(a), &sim->report.step, err) ||
+        !(sim->report.rule ? load_cells(sim, a, err) : load_fields(engine_as_model(sim), a, err));
     return !sim->lost;
 }
 
@@ -108,8 +97,7 @@ bool gridstep_sim_reload(gridstep_sim *sim, const char *path, gridstep_error *er
     base_input in;
     if (!base_input_open(&in, path, err)) return false;
     archive *a;
-    const bool ok = archive_open(&in, &a, err) &&
-                    engine_snapshot_load_state(sim, a, "", archive_manifest(a), err);
+    const bool ok = archive_open(&in, &a, err) && load_state(sim, a, err);
     archive_close(a);
     base_input_close(&in);
     return ok;

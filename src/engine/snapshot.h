@@ -9,19 +9,10 @@
  * before their turn there. */
 bool engine_snapshot_add(gridstep_sim *sim, archive_writer *w, gridstep_error *err);
 
-/* The same for only the step, the hash and the cells or fields. The first two go into `state`. */
-bool engine_snapshot_add_state(gridstep_sim *sim, archive_writer *w, const char *prefix,
-                               json_t *state, gridstep_error *err);
-
 /* A simulation at the snapshot's own state, but for what `params` changes. The caller destroys *out
  * after a failure. */
 bool engine_resume(const gridstep_sim_params *params, archive *a, const engine_choices *choices,
                    gridstep_sim **out, gridstep_error *err);
-
-/* Replaces the step and the cells or fields of a lone simulation, whose grid and fields must be
- * those of the snapshot. After a failure they are lost. */
-bool engine_snapshot_load_state(gridstep_sim *sim, archive *a, const char *prefix, json_t *state,
-                                gridstep_error *err);
 
 /* ---- The parts for rules, in rule_sim.c ---- */
 
@@ -52,6 +43,9 @@ bool engine_model_restore(engine_model_sim *sim, const gridstep_sim_params *para
 /* Both of those, and the compiling between them. */
 bool engine_model_read_saved(engine_model_sim *sim, const gridstep_sim_params *params, archive *a,
                              gridstep_error *err);
+
+/* The model as it was saved, or NULL for a rule. The caller frees *out, even after a failure. */
+bool engine_saved_model(archive *a, model_stencil **out, gridstep_error *err);
 
 /* Streams one array into the fields, and checks it. */
 bool engine_model_load_saved(engine_model_sim *sim, archive *a, const char *prefix, int array,

@@ -81,12 +81,10 @@ bool gridstep_sim_succeed(gridstep_sim *sim, const gridstep_sim_params *params, 
 {
     *out = NULL;
     engine_choices choices = {.tuning.device = device_of(sim), .warner = sim->warner};
-    if (engine_sim_has_cells(sim, err) &&
+    const bool ok =
+        engine_sim_has_cells(sim, err) &&
         engine_choose(choices.tuning.device ? "auto" : "reference", params->strategy, &choices,
                       err) &&
-        (sim->report.rule ? succeed_rule : succeed_model)(sim, params, &choices, out, err))
-        return true;
-    gridstep_sim_destroy(*out);
-    *out = NULL;
-    return false;
+        (sim->report.rule ? succeed_rule : succeed_model)(sim, params, &choices, out, err);
+    return engine_keep_if(ok, out);
 }

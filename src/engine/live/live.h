@@ -25,12 +25,6 @@ bool engine_live_load(gridstep_sim *sim, model_rows cells, model_box box, gridst
 /* Gives a new simulation the step and the fields of an old one, if they fit and are finite. */
 bool engine_inherit_fields(engine_model_sim *heir, engine_model_sim *old, gridstep_error *err);
 
-static inline gridstep_region engine_region_of(model_box box)
-{
-    return (gridstep_region){{box.origin[MODEL_X], box.origin[MODEL_Y]},
-                             {(uint64_t)box.size[MODEL_X], (uint64_t)box.size[MODEL_Y], 1}};
-}
-
 /* A pattern from text, or else a whole state. */
 struct gridstep_clip {
     gridstep_clip_facts facts;

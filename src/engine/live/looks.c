@@ -12,9 +12,8 @@ bool engine_live_is_rule(const gridstep_sim *sim, gridstep_error *err)
 
 bool engine_live_field(gridstep_sim *sim, const char *name, int *field, gridstep_error *err)
 {
-    *field = 0;
     return engine_sim_has_fields(sim, err) &&
-           (!name || engine_find_field(engine_as_model(sim)->model, name, field, err));
+           engine_find_field(engine_as_model(sim)->model, name, field, err);
 }
 
 bool engine_live_count(gridstep_sim *sim, model_census *census, gridstep_error *err)

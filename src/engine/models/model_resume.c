@@ -117,6 +117,15 @@ bool engine_model_read_saved(engine_model_sim *sim, const gridstep_sim_params *p
            engine_model_restore(sim, params, a, err);
 }
 
+bool engine_saved_model(archive *a, model_stencil **out, gridstep_error *err)
+{
+    engine_model_sim sim = {0};
+    const bool ok =
+        !snapshot_is_model(a) || engine_model_read_saved(&sim, &(gridstep_sim_params){0}, a, err);
+    *out = sim.model;
+    return ok;
+}
+
 bool engine_model_load_saved(engine_model_sim *sim, archive *a, const char *prefix, int array,
                              gridstep_error *err)
 {

@@ -224,6 +224,16 @@ bool engine_model_is_finite(const engine_model_sim *sim, gridstep_error *err)
     return is_finite_at(sim, sim->base.report.step, err);
 }
 
+bool gridstep_sim_fault(gridstep_sim *sim, gridstep_fault *fault)
+{
+    const engine_model_sim *own = engine_as_model(sim);
+    if (!sim->report.model || own->fault.field == MODEL_NONE) return false;
+    const int64_t cell = own->fault.cell, *size = own->model->size;
+    *fault = (gridstep_fault){own->model->arrays[own->fault.field].name,
+                              {cell % size[0], cell / size[0] % size[1], cell / size[0] / size[1]}};
+    return true;
+}
+
 bool engine_model_find_fault(engine_model_sim *sim, gridstep_error *err)
 {
     if (!model_is_real(sim->model->type)) return true;

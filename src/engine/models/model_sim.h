@@ -27,6 +27,16 @@ static inline size_t engine_array_bytes(const model_stencil *model, int array)
     return (size_t)model_array_cells(model, array) * model_type_size(model->type);
 }
 
+static inline gridstep_type engine_public_type(model_type type)
+{
+    switch (type) {
+    case MODEL_FLOAT32: return GRIDSTEP_FLOAT32;
+    case MODEL_FLOAT64: return GRIDSTEP_FLOAT64;
+    case MODEL_INT32: return GRIDSTEP_INT32;
+    default: return GRIDSTEP_UINT8;
+    }
+}
+
 /* For the calls that only a model answers. Fails for a rule, and if the fields are lost. */
 bool engine_sim_has_fields(const gridstep_sim *sim, gridstep_error *err);
 
@@ -69,9 +79,11 @@ bool engine_model_inspect(engine_model_sim *sim, gridstep_error *err);
 /* Such as "(5, 9)", for the cell at this place in C order. */
 base_label engine_cell_text(const model_stencil *model, int64_t cell);
 
-/* In model_view.c. */
+/* In variables.c. A NULL name is the first field. */
 bool engine_find_field(const model_stencil *model, const char *name, int *field,
                        gridstep_error *err);
+
+/* In model_view.c. */
 bool engine_model_view(engine_model_sim *sim, const gridstep_save_params *params,
                        formats_view *view, gridstep_error *err);
 bool engine_model_check_save(gridstep_sim *sim, const char *path,

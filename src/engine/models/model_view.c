@@ -1,26 +1,9 @@
 /* Settles which part of a model's fields a file shows, and saves it. */
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 #include "engine/models/field_pictures.h"
 #include "engine/models/model_sim.h"
-
-bool engine_find_field(const model_stencil *model, const char *name, int *field,
-                       gridstep_error *err)
-{
-    if (!name) return base_invalid(err, "a field's name is required");
-    for (*field = 0; *field < model->field_count; ++*field)
-        if (strcmp(name, model->arrays[*field].name) == 0) return true;
-    base_text names = {0};
-    for (int i = 0; i < model->field_count; i++)
-        base_text_add(&names, "%s%s", i ? ", " : "", model->arrays[i].name);
-    if (base_text_ok(&names, err))
-        base_set_error(err, GRIDSTEP_INVALID, "the model has no field '%s'; it has %s", name,
-                       names.data);
-    base_text_free(&names);
-    return false;
-}
 
 static bool choose_region(const gridstep_region *region, formats_view *view, gridstep_error *err)
 {
@@ -83,7 +66,7 @@ bool engine_model_view(engine_model_sim *sim, const gridstep_save_params *params
         .step = sim->base.report.step,
         .warner = sim->base.warner,
     };
-    return (!params->field || engine_find_field(model, params->field, &view->first_field, err)) &&
+    return engine_find_field(model, params->field, &view->first_field, err) &&
            choose_region(params->region, view, err) && choose_slice(params->slice, view, err) &&
            check_range(params->range, err) &&
            formats_find_palette(params->palette, &view->palette, err);

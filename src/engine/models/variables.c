@@ -17,15 +17,11 @@ const char *gridstep_sim_field_name(const gridstep_sim *sim, uint64_t index)
 
 static gridstep_variable variable_at(const model_stencil *model, int index)
 {
-    static const gridstep_type types[] = {[MODEL_UINT8] = GRIDSTEP_UINT8,
-                                          [MODEL_INT32] = GRIDSTEP_INT32,
-                                          [MODEL_FLOAT32] = GRIDSTEP_FLOAT32,
-                                          [MODEL_FLOAT64] = GRIDSTEP_FLOAT64};
     if (index >= model->array_count) {
         const model_param *param = &model->params[index - model->array_count];
         return (gridstep_variable){.name = param->name,
                                    .role = GRIDSTEP_PARAMETER,
-                                   .type = types[param->type],
+                                   .type = engine_public_type(param->type),
                                    .size = {1, 1, 1},
                                    .bytes = model_type_size(param->type)};
     }
@@ -33,7 +29,7 @@ static gridstep_variable variable_at(const model_stencil *model, int index)
     gridstep_variable variable = {
         .name = array->name,
         .role = index < model->field_count ? GRIDSTEP_FIELD : GRIDSTEP_CONSTANT,
-        .type = types[model->type],
+        .type = engine_public_type(model->type),
         .bytes = engine_array_bytes(model, index),
     };
     for (int axis = 0; axis < MODEL_MOST_AXES; axis++)
@@ -73,6 +69,13 @@ static bool find(const model_stencil *model, const char *name, const char *what,
                        base_excerpt(name).text, first < end ? names.data : "none");
     base_text_free(&names);
     return false;
+}
+
+bool engine_find_field(const model_stencil *model, const char *name, int *field,
+                       gridstep_error *err)
+{
+    *field = 0;
+    return !name || find(model, name, "field", 0, model->field_count, field, err);
 }
 
 /* ---- Arrays ---- */
@@ -127,10 +130,9 @@ gridstep_status gridstep_sim_set_field(gridstep_sim *sim, const char *name, cons
 static bool measure(engine_model_sim *sim, const char *name, gridstep_field *given,
                     gridstep_error *err)
 {
-    int index = 0;
+    int index;
     model_field_census census;
-    if ((name && !engine_find_field(sim->model, name, &index, err)) ||
-        !engine_model_is_finite(sim, err) ||
+    if (!engine_find_field(sim->model, name, &index, err) || !engine_model_is_finite(sim, err) ||
         !sim->fields->methods->census(sim->fields, index, &census, err))
         return false;
     const gridstep_field field = {sizeof field, sim->model->arrays[index].name, census.min,

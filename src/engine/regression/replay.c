@@ -16,15 +16,10 @@ bool engine_golden_open(engine_golden *golden, const char *path, gridstep_error 
     if (!archive_recognises(&golden->in))
         return base_input_ok(&golden->in, err) &&
                base_invalid(err, "%s is not a recording; make one with `gridstep record`", path);
-    if (!archive_open(&golden->in, &golden->archive, err) ||
-        !recording_get(golden->archive, &golden->recording, err) ||
-        !archive_verify(golden->archive, err))
-        return false;
-    engine_model_sim sim = {0};
-    const bool ok = !snapshot_is_model(golden->archive) ||
-                    engine_model_read_saved(&sim, &(gridstep_sim_params){0}, golden->archive, err);
-    golden->model = sim.model;
-    return ok;
+    return archive_open(&golden->in, &golden->archive, err) &&
+           recording_get(golden->archive, &golden->recording, err) &&
+           archive_verify(golden->archive, err) &&
+           engine_saved_model(golden->archive, &golden->model, err);
 }
 
 void engine_golden_close(engine_golden *golden)

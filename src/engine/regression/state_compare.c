@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/models/model_sim.h"
 #include "engine/regression/state.h"
 
 enum { STRETCH = 1 << 16 };
@@ -28,16 +29,6 @@ typedef struct {
 
 /* ---- Arrays ---- */
 
-static gridstep_type public_type(model_type type)
-{
-    switch (type) {
-    case MODEL_FLOAT32: return GRIDSTEP_FLOAT32;
-    case MODEL_FLOAT64: return GRIDSTEP_FLOAT64;
-    case MODEL_INT32: return GRIDSTEP_INT32;
-    default: return GRIDSTEP_UINT8;
-    }
-}
-
 typedef struct {
     const char *name;
     int fields[2];
@@ -55,7 +46,7 @@ static gridstep_spot spot_of(const comparer *c, const stretch *s, int64_t i)
         spot.cell[axis] = states->origin[axis] + cell % states->model->size[axis];
     for (int n = 0; n < 2; n++) {
         spot.values[n] = formats_value_at(states[n].model->type, s->values[n], i);
-        spot.types[n] = public_type(states[n].model->type);
+        spot.types[n] = engine_public_type(states[n].model->type);
     }
     return spot;
 }

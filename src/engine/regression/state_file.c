@@ -36,13 +36,9 @@ bool engine_state_open_saved(engine_state_file *file, archive *a, const char *pr
 
 static bool open_snapshot(engine_state_file *file, gridstep_error *err)
 {
-    if (!archive_open(&file->in, &file->archive, err) || !archive_verify(file->archive, err))
-        return false;
-    engine_model_sim sim = {0};
-    const bool ok = !snapshot_is_model(file->archive) ||
-                    engine_model_read_saved(&sim, &(gridstep_sim_params){0}, file->archive, err);
-    file->model = sim.model;
-    return ok && engine_state_open_saved(file, file->archive, "", file->model, err);
+    return archive_open(&file->in, &file->archive, err) && archive_verify(file->archive, err) &&
+           engine_saved_model(file->archive, &file->model, err) &&
+           engine_state_open_saved(file, file->archive, "", file->model, err);
 }
 
 /* ---- Arrays ---- */

@@ -93,9 +93,27 @@ static bool create_from(engine_setup *setup, const engine_choices *choices, grid
     return create_for(&setup->problem, live, choices, out, err) && start(*out, setup, err);
 }
 
+static bool stream_array(const gridstep_sim_params *params, base_input *in,
+                         const engine_choices *choices, gridstep_sim **out, gridstep_error *err)
+{
+    engine_setup setup;
+    npy_cells cells;
+    const bool ok =
+        engine_setup_array(params, in, &setup, &cells, err) &&
+        engine_rule_sim_new(&setup.problem, choices, out, err) &&
+        engine_setup_load_array(&setup, &cells, engine_as_rule(*out)->grid, choices->warner, err);
+    npy_cells_free(&cells);
+    engine_setup_free(&setup);
+    return ok;
+}
+
+/* The input is read before a device is opened, unless it is an array for a grid that no one process
+ * may hold. */
 bool engine_rule_sim_create(const gridstep_sim_params *params, base_input *in,
                             const engine_choices *choices, gridstep_sim **out, gridstep_error *err)
 {
+    if (choices->maker && in && base_input_starts_with(in, FORMATS_NPY_MAGIC))
+        return stream_array(params, in, choices, out, err);
     engine_setup setup;
     const bool ok =
         engine_setup_read(params, in, &setup, err) && create_from(&setup, choices, out, err);
@@ -164,8 +182,7 @@ static bool measure(gridstep_sim *sim, gridstep_state *state, gridstep_error *er
     if (!engine_rule_census(sim, &census, err)) return false;
     const model_box box = model_domain_extent(&engine_as_rule(sim)->problem.domain, census.live);
     *state = (gridstep_state){
-        .extent = {{box.origin[MODEL_X], box.origin[MODEL_Y], 0},
-                   {(uint64_t)box.size[MODEL_X], (uint64_t)box.size[MODEL_Y], 1}},
+        .extent = engine_region_of(box),
         .population = census.population,
         .hash = census.hash,
     };

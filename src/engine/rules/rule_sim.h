@@ -36,6 +36,12 @@ static inline model_box engine_box_of(const gridstep_region *region)
                        {(int64_t)region->size[0], (int64_t)region->size[1]}};
 }
 
+static inline gridstep_region engine_region_of(model_box box)
+{
+    return (gridstep_region){{box.origin[MODEL_X], box.origin[MODEL_Y]},
+                             {(uint64_t)box.size[MODEL_X], (uint64_t)box.size[MODEL_Y], 1}};
+}
+
 /* A simulation that has no grid yet. The caller destroys *out after a failure. */
 bool engine_rule_sim_begin(const engine_problem *problem, const engine_choices *choices,
                            gridstep_sim **out, gridstep_error *err);

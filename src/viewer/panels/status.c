@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "cli/progress.h"
+#include "cli/figures.h"
 #include "viewer/panels/panels.h"
 
 /* Widths go up in steps of this many units, so that changing figures do not shake the line. */

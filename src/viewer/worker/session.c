@@ -87,7 +87,8 @@ void viewer_session_complain(viewer_session *session, gridstep_error *err)
     gridstep_error_clear(err);
 }
 
-void viewer_session_fail(viewer_session *session, gridstep_error *err)
+/* The same for a failure in mid-run, which also pauses and spoils the exit status. */
+static void fail(viewer_session *session, gridstep_error *err)
 {
     session->failure = err->status;
     session->is_running = false;
@@ -121,13 +122,13 @@ static bool step_once(viewer_session *s, uint64_t steps, gridstep_progress_fn *m
     if (status == GRIDSTEP_NOT_FINITE) {
         look_for_blow_up(s);
     } else if (status != GRIDSTEP_OK && status != GRIDSTEP_CANCELLED) {
-        viewer_session_fail(s, &err);
+        fail(s, &err);
         return false;
     }
     gridstep_error_clear(&err);
     const uint64_t step = cli_report_of(sim).step;
     if (step != before.step && !viewer_records_visit(&s->records, &err)) {
-        viewer_session_fail(s, &err);
+        fail(s, &err);
         return false;
     }
     s->is_running &= step != s->records.stop;
@@ -157,7 +158,7 @@ void viewer_session_changed(viewer_session *session)
     session->has_strayed = true;
     look_for_blow_up(session);
     gridstep_error err = {0};
-    if (!viewer_records_rewind(&session->records, &err)) viewer_session_fail(session, &err);
+    if (!viewer_records_rewind(&session->records, &err)) fail(session, &err);
 }
 
 static void follow_document(viewer_session *s)

@@ -32,9 +32,6 @@ void viewer_session_tell(viewer_session *session, const char *format, ...) BASE_
 /* Shows and clears a failure. */
 void viewer_session_complain(viewer_session *session, gridstep_error *err);
 
-/* The same for one in mid-run, which also pauses and spoils the exit status. */
-void viewer_session_fail(viewer_session *session, gridstep_error *err);
-
 /* Takes steps, with the records on the way. It pauses at --steps and after a failure, and if it
  * may, it gives way to the window. False after any of those. */
 bool viewer_session_step(viewer_session *session, uint64_t steps, bool may_give_way);
