@@ -6,11 +6,9 @@
 
 #include "formats/formats.h"
 
-#define REQUIRE(condition) ((condition) ? (void)0 : fail(#condition))
-
 enum { WINDOW = 150 };
 
-static void fail(const char *condition)
+void fuzz_fail(const char *condition)
 {
     fprintf(stderr, "not true: %s\n", condition);
     abort();

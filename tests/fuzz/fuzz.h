@@ -13,4 +13,7 @@ void fuzz_one(const uint8_t *data, size_t size);
  * names the file, or cells that agree with the file's summary and survive a trip through RLE. */
 void fuzz_pattern(const char *start, const uint8_t *data, size_t size);
 
+#define REQUIRE(condition) ((condition) ? (void)0 : fuzz_fail(#condition))
+_Noreturn void fuzz_fail(const char *condition);
+
 #endif
