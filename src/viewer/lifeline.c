@@ -8,7 +8,7 @@
 
 #include "cli/cli.h"
 
-/* Xlib has one handler for the process, and passes it nothing of ours. */
+/* Xlib's handlers are the whole process's, and are passed nothing of ours. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static viewer_worker *held;
 
@@ -30,14 +30,38 @@ static int on_loss(void *connection)
     _exit(CLI_EXIT_SYSTEM);
 }
 
+/* While the worker runs, a refused request means that the window was destroyed from outside. Later
+ * it is only a call to wake the loop that the window's closing overtook. */
+static int on_refusal(void *connection, void *event)
+{
+    (void)event;
+    pthread_mutex_lock(&lock);
+    const bool is_running = held != NULL;
+    pthread_mutex_unlock(&lock);
+    return is_running ? on_loss(connection) : 0;
+}
+
+typedef void (*any_handler)(void);
+
+static void install(void *xlib, const char *setter, any_handler handler)
+{
+    const void *symbol = dlsym(xlib, setter);
+    any_handler (*set)(any_handler);
+    memcpy((void *)&set, (const void *)&symbol, sizeof symbol);
+    if (symbol) set(handler);
+}
+
+void viewer_lifeline_rig(void)
+{
+    void *xlib = dlopen("libX11.so.6", RTLD_LAZY); /* stays loaded, for SDL to find */
+    if (!xlib) return;
+    install(xlib, "XSetIOErrorHandler", (any_handler)on_loss);
+    install(xlib, "XSetErrorHandler", (any_handler)on_refusal);
+}
+
 void viewer_lifeline_hold(viewer_worker *worker)
 {
+    pthread_mutex_lock(&lock);
     held = worker;
-    void *xlib = dlopen("libX11.so.6", RTLD_LAZY | RTLD_NOLOAD); /* if SDL has loaded it */
-    if (!xlib) return;
-    const void *symbol = dlsym(xlib, "XSetIOErrorHandler");
-    void *(*set_handler)(int (*)(void *));
-    memcpy((void *)&set_handler, (const void *)&symbol, sizeof symbol);
-    if (symbol) set_handler(on_loss);
-    dlclose(xlib);
+    pthread_mutex_unlock(&lock);
 }

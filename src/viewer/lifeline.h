@@ -5,7 +5,10 @@
 
 #include "viewer/worker/worker.h"
 
-/* Takes the worker. Call once the display is open. */
+/* Call before the display is opened: SDL puts back what it found before it closes the display. */
+void viewer_lifeline_rig(void);
+
+/* Takes the worker. */
 void viewer_lifeline_hold(viewer_worker *worker);
 
 /* viewer_worker_finish for that worker. */

@@ -33,6 +33,7 @@ static int view(int argc, char **argv)
     cli_options options;
     viewer_sentry *sentry = NULL;
     viewer_display *display = NULL;
+    viewer_lifeline_rig();
     const bool ok = cli_options_parse(argc, argv, &options, &err) &&
                     cli_job_check(&options, 1, &err) && viewer_sentry_create(&sentry, &err) &&
                     viewer_display_open(&display, &err) &&
