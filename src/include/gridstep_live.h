@@ -102,7 +102,8 @@ typedef struct {
 
 gridstep_clip_facts gridstep_clip_describe(const gridstep_clip *clip);
 
-/* Accepts NULL. */
+/* Each hold takes one more destroy. Both accept NULL. */
+gridstep_clip *gridstep_clip_hold(gridstep_clip *clip);
 void gridstep_clip_destroy(gridstep_clip *clip);
 
 /* ---- Changing the rule or the model ---- */

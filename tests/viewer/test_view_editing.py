@@ -118,6 +118,29 @@ def test_a_new_rule_and_a_new_soup(view):
     assert viewer.quit()["hash"] == run(f"{line} --seed 6 --steps 1")["hash"]
 
 
+def test_undoing_a_new_start_brings_the_old_one_back(view):
+    viewer = view(f"{SOUP} --device reference --paused -o now.npy")
+    viewer.paused(0)
+    start = saved_cells(viewer)
+    for keys in ("space n space ctrl+z", "space ctrl+r ctrl+a Delete space ctrl+z ctrl+z"):
+        viewer.keys(keys)
+        assert np.array_equal(saved_cells(viewer), numpy_step(start)), keys
+        viewer.keys("ctrl+r")
+        assert np.array_equal(saved_cells(viewer), start), keys
+
+
+def test_saved_edits_outlive_the_outputs_of_another_input(view):
+    viewer = view(f"{EMPTY} --device reference -o out.rle")
+    viewer.paused(0)
+    viewer.drag(viewer.centre)
+    viewer.save()
+    type_line(viewer, "ctrl+o", "pulsar")
+    viewer.paused(0, "pulsar")
+    viewer.quit()
+    assert run("out.rle --steps 0 --device reference")["population"] == 48
+    assert run("soup-0.snap --steps 0 --device reference")["population"] == 1
+
+
 def test_opening_by_drop_name_and_menu(view, desktop):
     viewer = view(f"{SOUP} --paused --json --device reference")
     viewer.paused(0)
@@ -156,12 +179,13 @@ def test_closing_keeps_unsaved_edits(view, way):
     assert Path("soup-0.snap").read_text() == "an older one"
 
 
-def test_losing_the_display_keeps_unsaved_edits(view, desktop):
+@pytest.mark.parametrize("how", ["windowkill", "windowclose"])
+def test_losing_the_display_keeps_unsaved_edits(view, desktop, how):
     viewer = view(EMPTY)
     viewer.paused(0)
     viewer.drag(viewer.centre)
     viewer.paused(0, r"soup\*")
-    desktop.xdotool("windowkill", viewer.id)
+    desktop.xdotool(how, viewer.id)
     viewer.end(3)
     assert run("soup-0.snap --steps 0")["population"] == 1
 

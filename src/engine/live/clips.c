@@ -13,9 +13,15 @@ gridstep_clip_facts gridstep_clip_describe(const gridstep_clip *clip)
     return clip->facts;
 }
 
+gridstep_clip *gridstep_clip_hold(gridstep_clip *clip)
+{
+    if (clip) clip->holds++;
+    return clip;
+}
+
 void gridstep_clip_destroy(gridstep_clip *clip)
 {
-    if (!clip) return;
+    if (!clip || clip->holds--) return;
     model_pattern_free(&clip->pattern);
     model_bitmap_free(&clip->bitmap);
     model_tiles_free(&clip->tiles);

@@ -28,6 +28,7 @@ bool engine_inherit_fields(engine_model_sim *heir, engine_model_sim *old, gridst
 /* A pattern from text, or else a whole state. */
 struct gridstep_clip {
     gridstep_clip_facts facts;
+    size_t holds;
     bool is_state;
     model_pattern pattern;
 

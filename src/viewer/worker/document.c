@@ -131,7 +131,9 @@ bool viewer_document_succeed(viewer_document *old, const char *rule, viewer_docu
     const bool ok = begin(&old->params, out, err) &&
                     gridstep_sim_succeed(old->sim, &params, &(*out)->sim, err) &&
                     (rule ? inherit_start(old, *out, err) : read_start(*out, err));
-    if (ok) (*out)->is_edited = (*out)->is_freshly_edited = old->is_edited || rule;
+    if (ok)
+        (*out)->is_edited = (*out)->is_freshly_edited =
+            old->is_edited || old->is_only_in_outputs || rule;
     return finish(ok, out);
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     bool is_start;         /* the present state is to become the start */
     gridstep_clip *edited; /* a model's state after its last edit, in case it blows up */
     bool is_edited, is_freshly_edited;
+    bool is_only_in_outputs; /* its edits were saved, but where another input would replace them */
     bool is_from_model_file;
 } viewer_document;
 

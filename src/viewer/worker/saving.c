@@ -56,7 +56,7 @@ static bool save_snapshot(viewer_session *s, const char *words, gridstep_error *
              gridstep_sim_save(d->sim, name.data, NULL, err) == GRIDSTEP_OK;
     if (ok) {
         gridstep_error_clear(err);
-        d->is_edited = false;
+        d->is_edited = d->is_only_in_outputs = false;
         announce(s, words, name.data);
     }
     base_text_free(&name);
@@ -68,7 +68,11 @@ bool viewer_save(viewer_session *session, gridstep_error *err)
     viewer_records *records = &session->records;
     if (!viewer_records_have_files(records)) return save_snapshot(session, "saved", err);
     if (!cli_outputs_save(&records->job.outputs, err)) return false;
-    session->document->is_edited &= !viewer_records_keep_all(records);
+    viewer_document *d = session->document;
+    if (d->is_edited && viewer_records_keep_all(records)) {
+        d->is_edited = false;
+        d->is_only_in_outputs = true;
+    }
     const cli_options *o = &records->options;
     announce(session, "saved", o->output_count == 1 ? o->outputs[0] : "the outputs");
     return true;
@@ -99,9 +103,8 @@ bool viewer_save_picture(viewer_session *session, const viewer_picture *picture,
     return ok;
 }
 
-bool viewer_rescue(viewer_session *session, gridstep_error *err)
+static bool rescue(viewer_session *s, gridstep_error *err)
 {
-    viewer_session *s = session;
     if (!s->document->is_edited) return true;
     /* No snapshot holds NaN, so the last state that was edited has to do. */
     if (s->blow_up.status && s->document->edited) {
@@ -109,6 +112,12 @@ bool viewer_rescue(viewer_session *session, gridstep_error *err)
         viewer_session_changed(s);
     }
     return save_snapshot(s, "saved the edits in", err);
+}
+
+bool viewer_rescue(viewer_session *session, gridstep_error *err)
+{
+    session->document->is_edited |= session->document->is_only_in_outputs;
+    return rescue(session, err);
 }
 
 /* ---- The end ---- */
@@ -152,7 +161,7 @@ int viewer_conclude(viewer_session *session, double started_at)
         status = summarise(s, started_at);
     }
     viewer_records_close(&s->records);
-    if (!viewer_rescue(s, &err)) return cli_fail(&err);
+    if (!rescue(s, &err)) return cli_fail(&err);
     if (status) return status;
     if (cli_signal()) return CLI_EXIT_SIGNAL + cli_signal();
     return s->failure ? CLI_EXIT_SYSTEM : CLI_EXIT_DONE;

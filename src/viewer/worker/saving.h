@@ -11,7 +11,7 @@ bool viewer_save(viewer_session *session, gridstep_error *err);
 bool viewer_save_picture(viewer_session *session, const viewer_picture *picture,
                          gridstep_error *err);
 
-/* Writes a snapshot if there are unsaved edits. */
+/* Before another input takes over the outputs: writes a snapshot of edits that would be lost. */
 bool viewer_rescue(viewer_session *session, gridstep_error *err);
 
 /* Writes and prints what a run would at its end, keeps any edits, and returns the exit status. */

@@ -7,6 +7,7 @@
 static void release(viewer_state *state)
 {
     gridstep_clip_destroy(state->cells);
+    gridstep_clip_destroy(state->start);
     viewer_document_close(state->document);
 }
 
@@ -16,35 +17,51 @@ static void cut_at(viewer_undo *undo, size_t count)
     undo->past = count;
 }
 
-/* A document has two buffers and its start. */
-static uint64_t bytes_of(const viewer_state *state)
+/* A document has two buffers and its start. States that share a start are neighbours. */
+static uint64_t bytes_of(const viewer_undo *undo)
 {
-    return state->cells ? gridstep_clip_describe(state->cells).bytes : 3 * state->document->bytes;
+    uint64_t bytes = 0;
+    for (const viewer_state *s = undo->states; s < undo->states + undo->count; s++) {
+        bytes += s->cells ? gridstep_clip_describe(s->cells).bytes : 3 * s->document->bytes;
+        if (s->start && (s == undo->states || s->start != s[-1].start))
+            bytes += gridstep_clip_describe(s->start).bytes;
+    }
+    return bytes;
+}
+
+static void forget_oldest(viewer_undo *undo)
+{
+    release(undo->states);
+    memmove(undo->states, undo->states + 1, --undo->count * sizeof *undo->states);
 }
 
 static void push(viewer_undo *undo, viewer_state state)
 {
     cut_at(undo, undo->past);
-    const uint64_t budget = viewer_copy_budget();
-    uint64_t bytes = bytes_of(&state);
-    for (size_t i = 0; i < undo->count; i++) bytes += bytes_of(&undo->states[i]);
-    while (undo->count && (bytes > budget || undo->count == VIEWER_MOST_UNDOS)) {
-        bytes -= bytes_of(undo->states);
-        release(undo->states);
-        memmove(undo->states, undo->states + 1, --undo->count * sizeof state);
-    }
+    if (undo->count == VIEWER_MOST_UNDOS) forget_oldest(undo);
     undo->states[undo->count++] = state;
+    const uint64_t budget = viewer_copy_budget();
+    while (undo->count > 1 && bytes_of(undo) > budget) forget_oldest(undo);
     undo->past = undo->count;
+}
+
+/* It is {0} if there is no room for the cells. */
+static viewer_state state_of(viewer_document *d)
+{
+    gridstep_clip *cells = viewer_document_copy(d);
+    if (!cells) return (viewer_state){0};
+    return (viewer_state){cells, d->is_start ? NULL : gridstep_clip_hold(d->start), d->start_step,
+                          d->is_start};
 }
 
 bool viewer_undo_remember(viewer_undo *undo, viewer_document *document)
 {
-    gridstep_clip *cells = viewer_document_copy(document);
-    if (cells)
-        push(undo, (viewer_state){cells, document->is_start});
+    const viewer_state state = state_of(document);
+    if (state.cells)
+        push(undo, state);
     else
         viewer_undo_clear(undo);
-    return cells != NULL;
+    return state.cells != NULL;
 }
 
 void viewer_undo_retire(viewer_undo *undo, viewer_document *document)
@@ -72,12 +89,15 @@ bool viewer_undo_move(viewer_undo *undo, bool is_forward, viewer_document **docu
         *document = state->document;
         state->document = d;
     } else {
-        const viewer_state present = {viewer_document_copy(d), d->is_start};
+        viewer_state present = state_of(d);
         if (!gridstep_sim_restore(d->sim, state->cells, err)) {
-            gridstep_clip_destroy(present.cells);
+            release(&present);
             return false;
         }
-        d->is_start = state->is_start || viewer_document_step(d) == d->start_step;
+        gridstep_clip_destroy(d->start);
+        d->start = gridstep_clip_hold(state->start);
+        d->start_step = state->start_step;
+        d->is_start = state->is_start;
         d->is_edited = d->is_freshly_edited = true;
         release(state);
         *state = present;

@@ -7,9 +7,10 @@
 
 enum { VIEWER_MOST_UNDOS = 200 };
 
-/* Either other cells for the document of its time, or another document. */
+/* Either other cells for the document of its time, with their start, or another document. */
 typedef struct {
-    gridstep_clip *cells;
+    gridstep_clip *cells, *start;
+    uint64_t start_step;
     bool is_start;
     viewer_document *document;
 } viewer_state;
