@@ -1,5 +1,4 @@
 /* Reads a .npy array of states as a bounded grid. */
-#include <endian.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -69,18 +68,6 @@ static bool read_states(npy_cells *c, int64_t count, uint8_t *states, gridstep_e
 
 /* ---- Row by row ---- */
 
-/* One bit of each of 64 states. */
-static uint64_t gather_bits(const uint8_t *states, int plane)
-{
-    uint64_t word = 0;
-    for (int i = 0; i < 64; i += 8) {
-        uint64_t eight;
-        memcpy(&eight, states + i, sizeof eight);
-        word |= (le64toh(eight) >> plane & 0x0101010101010101) * 0x0102040810204080 >> 56 << i;
-    }
-    return word;
-}
-
 static bool read_row(npy_cells *c, gridstep_error *err)
 {
     const int64_t width = c->box.size[MODEL_X], words = (int64_t)model_row_words(c->box);
@@ -90,7 +77,7 @@ static bool read_row(npy_cells *c, gridstep_error *err)
         if (!read_states(c, count, states, err)) return false;
         for (int plane = 0; plane < c->row.planes; plane++)
             for (int64_t i = 0; i < count; i += 64)
-                c->row.words[plane * words + (x + i) / 64] = gather_bits(states + i, plane);
+                c->row.words[plane * words + (x + i) / 64] = model_pack_plane(states + i, plane);
     }
     return true;
 }

@@ -215,9 +215,7 @@ static bool parse_nested(parser *p, bool (*parse)(parser *))
 static bool take_operation(parser *p, const operation *o, language_word *word)
 {
     *word = advance(p);
-    const bool is_bitwise = o->op == LANGUAGE_COMPLEMENT ||
-                            (o->op >= LANGUAGE_BIT_AND && o->op <= LANGUAGE_SHIFT_RIGHT);
-    if (!is_bitwise || !model_is_real(p->model->type)) return true;
+    if (!language_is_bitwise(o->op) || !model_is_real(p->model->type)) return true;
     const char *advice = "";
     if (o->op == LANGUAGE_BIT_XOR) advice = "; for a power, write pow(a, b), or a*a";
     if (o->op == LANGUAGE_BIT_AND) advice = "; did you mean '&&'?";

@@ -19,7 +19,7 @@ static bool is_key(const char *line)
 bool language_recognises(base_input *in)
 {
     const size_t size = base_input_look(in, BASE_INPUT_LOOKAHEAD);
-    size_t at = base_input_starts_with(in, "\xEF\xBB\xBF") ? 3 : 0;
+    size_t at = base_input_starts_with(in, BASE_BYTE_ORDER_MARK) ? 3 : 0;
     while (at < size) {
         char start[128] = {0};
         size_t length = 0;

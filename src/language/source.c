@@ -13,7 +13,7 @@ bool language_load(base_input *in, language_source *source, gridstep_error *err)
 {
     *source = (language_source){in->name, malloc(LANGUAGE_MOST_BYTES + 1), 0, err};
     if (!source->text) return base_out_of_memory(err);
-    if (base_input_starts_with(in, "\xEF\xBB\xBF")) in->at += 3;
+    base_input_skip_mark(in);
     for (int c = base_input_next(in); c != BASE_INPUT_END; c = base_input_next(in)) {
         if (source->length == LANGUAGE_MOST_BYTES)
             return base_invalid(err, "%s: a model can have at most 1 MiB of text", in->name);

@@ -68,6 +68,11 @@ static inline int language_arity(language_op op)
     return (op >= LANGUAGE_PLUS) + (op >= LANGUAGE_ADD) + (op >= LANGUAGE_CLAMP);
 }
 
+static inline bool language_is_bitwise(language_op op)
+{
+    return op == LANGUAGE_COMPLEMENT || (op >= LANGUAGE_BIT_AND && op <= LANGUAGE_SHIFT_RIGHT);
+}
+
 typedef struct {
     language_op op;
     language_word word; /* its token, in the item's text */

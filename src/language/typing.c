@@ -167,11 +167,6 @@ static model_ref choice(const language_typing *t, const language_value *operands
     return choose(t, condition, a, convert(t, operands[2], type));
 }
 
-static bool is_bitwise(language_op op)
-{
-    return op == LANGUAGE_COMPLEMENT || (op >= LANGUAGE_BIT_AND && op <= LANGUAGE_SHIFT_RIGHT);
-}
-
 /* The one type of the operands and the result, for the operations of apply_uniform. */
 static model_type uniform_type(const language_typing *t, language_op op,
                                const language_value *operands)
@@ -235,7 +230,7 @@ static language_value result_of(const language_typing *t, language_op op,
 
 bool language_operate(const language_typing *typing, language_op op, language_value *operands)
 {
-    if (is_bitwise(op) && model_is_real(common_type(typing, operands, language_arity(op))))
+    if (language_is_bitwise(op) && model_is_real(common_type(typing, operands, language_arity(op))))
         return false;
     operands[0] = result_of(typing, op, operands);
     return true;

@@ -1,6 +1,5 @@
 #include "model/cells.h"
 
-#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -116,16 +115,6 @@ bool model_cells_add_run(model_cells *cells, int64_t x, int64_t y, int64_t lengt
     return true;
 }
 
-/* Bit `plane` of each of 64 bytes. The product gathers the low bits of eight in its top byte. */
-static uint64_t pack_plane(const uint64_t bytes[8], int plane)
-{
-    uint64_t word = 0;
-    for (int i = 0; i < 8; i++)
-        word |=
-            (le64toh(bytes[i]) >> plane & 0x0101010101010101) * 0x0102040810204080 >> 56 << 8 * i;
-    return word;
-}
-
 bool model_cells_add_states(model_cells *cells, int64_t x, int64_t y, const uint8_t *states,
                             size_t count, gridstep_error *err)
 {
@@ -140,7 +129,7 @@ bool model_cells_add_states(model_cells *cells, int64_t x, int64_t y, const uint
         if (!any) continue;
         for (int half = 32; half >= 8; half /= 2) any |= any >> half;
         const int planes = planes_of(any & 255);
-        for (int p = 0; p < planes; p++) words[p] = pack_plane(bytes, p);
+        for (int p = 0; p < planes; p++) words[p] = model_pack_plane((const uint8_t *)bytes, p);
         if (!add_group(cells, x - x % 64, y, words, planes, 1, err)) return false;
     }
     return true;

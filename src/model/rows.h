@@ -3,6 +3,9 @@
 #ifndef MODEL_ROWS_H
 #define MODEL_ROWS_H
 
+#include <endian.h>
+#include <string.h>
+
 #include "base/error.h"
 #include "model/box.h"
 
@@ -83,5 +86,17 @@ model_rows model_array_rows(model_array *array);
 
 /* Fills such an array from `source`. */
 bool model_array_fill(uint8_t *cells, model_box box, model_rows source, gridstep_error *err);
+
+/* Bit `plane` of each of 64 states. The product gathers the low bits of eight in its top byte. */
+static inline uint64_t model_pack_plane(const uint8_t *states, int plane)
+{
+    uint64_t word = 0;
+    for (int i = 0; i < 64; i += 8) {
+        uint64_t eight;
+        memcpy(&eight, states + i, sizeof eight);
+        word |= (le64toh(eight) >> plane & 0x0101010101010101) * 0x0102040810204080 >> 56 << i;
+    }
+    return word;
+}
 
 #endif

@@ -3,20 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static base_label digits_of(uint16_t counts)
-{
-    base_label digits = {""};
-    char *end = digits.text;
-    for (int n = 0; n <= 8; n++)
-        if (counts >> n & 1) *end++ = (char)('0' + n);
-    return digits;
-}
-
-base_label model_counts_name(model_counts counts)
-{
-    return base_label_of("B%s/S%s", digits_of(counts.birth).text, digits_of(counts.survival).text);
-}
-
 model_map model_map_of_counts(model_counts counts)
 {
     model_map map = {{0}};

@@ -115,9 +115,6 @@ typedef struct {
 bool model_map_counts(const model_map *map, model_counts *counts);
 model_map model_map_of_counts(model_counts counts);
 
-/* Such as "B3/S23". */
-base_label model_counts_name(model_counts counts);
-
 /* Parses a rule in any of Golly's spellings, or a built-in one's name, and opens no file. *domain
  * is the grid of its suffix, or the plane. */
 bool model_rule_parse(const char *text, const model_rule **rule, model_domain *domain,

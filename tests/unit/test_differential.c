@@ -93,6 +93,20 @@ static model_counts lively_rule(uint64_t *random)
 }
 
 /* The families for small grids. Their limits, and a choice of `strips` that spares builds. */
+static base_label digits_of(uint16_t counts)
+{
+    base_label digits = {""};
+    char *end = digits.text;
+    for (int n = 0; n <= 8; n++)
+        if (counts >> n & 1) *end++ = (char)('0' + n);
+    return digits;
+}
+
+static base_label name_of(model_counts counts)
+{
+    return base_label_of("B%s/S%s", digits_of(counts.birth).text, digits_of(counts.survival).text);
+}
+
 static void fit_to_family(const char *name, const setting *s, rule_trial *t)
 {
     if (strcmp(name, "life-small") == 0 && t->params.size[1])
@@ -121,7 +135,7 @@ static void check_form(const char *name, bool portable)
         const uint32_t stride = small || !s->boundary ? 6 : 1 + (s > settings);
         const size_t count = BASE_COUNT(widths) - (small ? 6 : streams ? 0 : 5);
         for (size_t w = check_random(&random, stride); w < count; w += stride) {
-            base_label text = model_counts_name(rule);
+            base_label text = name_of(rule);
             rule_trial t = random_trial(s, &text, widths[w], &random);
             t.tuning.family = rule_trial_family(name);
             t.tuning.portable = portable;

@@ -205,7 +205,7 @@ bool model_rule_compile(const char *path, const char *text, size_t size, const m
                             path);
     model_rule *rule = model_rule_new();
     if (!rule) return base_out_of_memory(err);
-    const size_t mark = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    const size_t mark = size >= 3 && memcmp(text, BASE_BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
     rule->name = name_of(path);
     rule->file_text = strndup(text + mark, size - mark);
     char *copy = strndup(text + mark, size - mark);
