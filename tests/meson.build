@@ -24,6 +24,7 @@ foreach name : [
   'circuit',
   'compare',
   'describe',
+  'device',
   'evaluate',
   'functions',
   'language',

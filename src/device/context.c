@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "device/opencl.h"
 
-enum { HUGE_PAGE = 2 << 20 };
+enum { HUGE_PAGE = 2 << 20, MOST_FILLED = 256 << 20 };
 
 bool device_check(const device_context *device, cl_int code, const char *doing, gridstep_error *err)
 {
@@ -201,15 +201,20 @@ bool device_copy(device_context *device, device_buffer from, uint64_t from_offse
     return device_check(device, code, "copy cells", err);
 }
 
+/* NVIDIA's driver fills only so much at a time. Given 8 GiB, or less with a wider pattern, it does
+ * not return, and given a large offset it writes elsewhere. So the rest is copied. */
 bool device_clear(device_context *device, device_buffer buffer, uint64_t bytes, gridstep_error *err)
 {
-    /* With a wider pattern, NVIDIA's driver takes minutes over a buffer of many gigabytes. */
     const uint32_t zero = 0;
+    const uint64_t piece = BASE_MIN(bytes, MOST_FILLED);
     cl_event event = NULL;
     const cl_int code = clEnqueueFillBuffer(device->queue, buffer.handle, &zero, sizeof zero, 0,
-                                            bytes, 0, NULL, device->profiler ? &event : NULL);
+                                            piece, 0, NULL, device->profiler ? &event : NULL);
     device_profile_event(device->profiler, event, DEVICE_OTHER_KERNEL);
-    return device_check(device, code, "clear a buffer", err);
+    bool ok = device_check(device, code, "clear a buffer", err);
+    for (uint64_t at = piece; ok && at < bytes; at += piece)
+        ok = device_copy(device, buffer, 0, buffer, at, BASE_MIN(bytes - at, piece), err);
+    return ok;
 }
 
 cl_int device_pass_mark(device_context *device, cl_event mark)
