@@ -274,6 +274,16 @@ bool bench_sample(bench_trial *trial, double *value, gridstep_error *err)
     return time_steps(trial, trial->steps, &seconds, value, err);
 }
 
+/* A sample must drown the cost of starting and ending, and its launches must be as deep as they
+ * get, unless that would take too long. Steps that are too few for a launch may go one by one. */
+static bool is_enough(const bench_trial *trial, uint64_t steps, uint64_t depth, double seconds)
+{
+    const bool may_deepen = !strcmp(trial->ran, "blocked") || !strcmp(trial->ran, "global-sync");
+    const bool is_deep = depth == 1 ? !may_deepen || steps >= 32 : depth < steps || steps >= 128;
+    const double patience = is_deep ? 0 : depth == 1 ? 2 : 20;
+    return seconds >= trial->seconds + patience;
+}
+
 bool bench_warm_up(bench_trial *trial, gridstep_error *err)
 {
     double seconds, unused;
@@ -284,13 +294,10 @@ bool bench_warm_up(bench_trial *trial, gridstep_error *err)
     if (!create(trial, err) ||
         !time_steps(trial, trial->steps ? trial->steps : 1, &seconds, &unused, err))
         return false;
-    /* Doubles the steps until a sample is long enough to drown the cost of starting and ending,
-     * and its launches are as deep as they get, unless that would take too long. */
     for (uint64_t steps = 2; !trial->steps; steps *= 2) {
         if (!time_steps(trial, steps, &seconds, &unused, err)) return false;
         const uint64_t depth = BASE_MAX(report_of(trial).steps_per_launch, 1);
-        if (seconds >= 2 + trial->seconds ||
-            (seconds >= trial->seconds && (depth < steps || steps >= 32)))
+        if (is_enough(trial, steps, depth, seconds))
             trial->steps = steps - steps % depth; /* whole launches */
     }
     return true;
