@@ -57,6 +57,7 @@ static bool set_rules(engine_setting setting, families_job *job, const families_
     changed.pace = setting.pace;
     families_form own;
     if (!other || !other->suits(&job->target) || !other->takes(&changed, true, &own)) return false;
+    if (own.group_size == 1 && form->group_size > 1) return false; /* a CPU's form, on a GPU */
     *job = changed;
     *family = other;
     *form = own;
