@@ -10,7 +10,7 @@ enum {
     WINDOW_WEIGHT = 6,    /* the operations that take as long to compile as one of those */
     MOST_PATCH = 16,      /* along an axis */
     MOST_CUTS = 64,
-    BYTES_PER_CYCLE = 11, /* of blocks that a compute unit can load, and store the tiles of */
+    BYTES_PER_CYCLE = 13, /* of blocks that a compute unit can load, and store the tiles of */
     MOMENT = 1 << 23,     /* cycles in a long launch: five milliseconds or so */
     SAMPLES = 16          /* members whose sizes stand for all */
 };
@@ -179,8 +179,8 @@ static double operations_for_each(const codegen_stencil *stencil, const shape *s
 }
 
 /* A compute unit issues four instructions a cycle, and trades one warp's word. While one group
- * waits for its trade or for memory, only another can fill the time. Within a third or so on an
- * H100. */
+ * waits for its trade or for memory, only another can fill the time, and never all of it. On an
+ * H200 this is mostly within a tenth. */
 static double busy_cycles(const families_stencil_job *job, const shape *s, double tasks)
 {
     const codegen_stencil *stencil = job->stencil;
@@ -195,17 +195,19 @@ static double busy_cycles(const families_stencil_job *job, const shape *s, doubl
         (double)s->cells * (operations_for_each(stencil, s) + watches) * words;
     const double instructions = arithmetic + (double)s->trades + 10;
     const double trading = warps * (double)s->trades;
-    const double alone = ceil(warps / 4) * arithmetic + trading + (s->letters ? 100 : 40) +
+    const double alone = ceil(warps / 4) * arithmetic + 0.45 * trading + (s->letters ? 100 : 40) +
                          2.0 * stencil->operations;
-    const double step =
-        BASE_MAX(alone, together * BASE_MAX(warps / 4 * instructions, trading) * 1.1);
+    const double crowded = together * BASE_MAX(warps / 4 * instructions, trading) * 1.15;
+    const double step = fmax(alone, crowded) + (together > 1 ? fmin(alone, crowded) / 4 : 0);
 
     const double bytes = (double)(s->group * s->cells * (uint64_t)stencil->slots) * 4 * words;
-    /* A width that rules out the widest packets makes loads and stores dearer. */
+    /* Loads and stores are dearer if a width rules out the widest packets, or a patch has several.
+     */
     const double packet = (double)families_packet(stencil, run_of(stencil, s, 0));
-    const double most = BASE_MIN((double)s->cuts[0].patch, 4 / words);
+    const double patch = (double)s->cuts[0].patch, most = BASE_MIN(patch, 4 / words);
+    const double dearness = 1 + (most / packet - 1) / 4 + (patch > most ? 0.9 : 0);
     return waves * ((double)s->depth * step + FAMILIES_MEMORY_WAIT) +
-           each * bytes / BYTES_PER_CYCLE * (1 + 0.3 * (most / packet - 1));
+           each * bytes / BYTES_PER_CYCLE * dearness;
 }
 
 typedef struct {
