@@ -1,7 +1,14 @@
 /* share.cl: how every kernel is declared, and how plain loops are spread over a launch.
  * Generated: GROUP, the work-group size, which is 1 on a CPU. */
 
+/* Told a group's size, NVIDIA's compiler chooses for itself how many groups are to fit in a compute
+ * unit, and saves registers for them even where loads must then wait for each other. So it is not
+ * told if the host has planned with MOST_REGISTERS. */
+#ifdef MOST_REGISTERS
+#define KERNEL kernel
+#else
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+#endif
 #ifndef INLINE
 #define INLINE static inline __attribute__((always_inline))
 #endif

@@ -17,13 +17,6 @@
  * Every index into a patch or window is a constant once loops are unrolled, and the compiler drops
  * the cells that a model never reads. */
 
-/* Told a group's size, NVIDIA's compiler chooses for itself how many groups are to fit in a compute
- * unit, and disregards MOST_REGISTERS, which the host has planned with. */
-#if PTX
-#undef KERNEL
-#define KERNEL kernel
-#endif
-
 #define BLOCK_X (LANES_X * PATCH_X)
 #define BLOCK_ROWS (LANES_ROWS * PATCH_ROWS)
 #define HALO_X ((BLOCK_X - TILE_X) / 2)

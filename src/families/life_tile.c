@@ -9,22 +9,22 @@ enum {
     WARP = 32,
     FULL_LANES = 4 * WARP, /* a warp for each of a compute unit's schedulers */
     MOST_LANES = 1024,
-    SURE_LANES = 256, /* that any GPU has the registers for */
+    SURE_LANES = 256,                  /* that any GPU has the registers for */
+    MOST_ROOMY_LANES = 3 * FULL_LANES, /* that gain from all of a compute unit's registers */
     QUICK_ROWS = 4,
     GROWN_ROWS = 12,
-    MOST_SYNCED_ROWS = 16, /* taller lanes were a seventh slower in a kernel with barriers */
     TINY_CELLS = 128 * 128,
 
     LEAST_CYCLES = 90,   /* to trade words, however few there are */
-    ROUND_CYCLES = 70,   /* a step's share of a barrier across groups, or of a launch */
+    ROUND_CYCLES = 100,  /* a step's share of a barrier across groups, or of a launch */
     GROUP_CYCLES = 10,   /* and for each of a compute unit's groups */
     BRIEF_CYCLES = 1000, /* so few that a compute unit holds all its groups at once */
 };
 
 /* The cycles that a scheduler takes for a warp's operation, of which 2 are the arithmetic. */
 #define OPERATION_CYCLES 2.4
-/* For loading and storing a tile. */
-#define ROUND_FACTOR 1.1
+/* For a larger group than that. */
+#define CRAMPED_FACTOR 1.1
 
 /* By the knob for shapes. Taller lanes repeat less work, but leave more of a GPU idle. */
 static const uint32_t lane_rows[] = {2, 4, 6, 8, 10, 12, 14, 16, 20, 24};
@@ -109,9 +109,8 @@ static bool is_allowed(const families_job *job, families_circuit_size size, uint
     if (job->strips)
         return lanes == SURE_LANES && (job->target.knobs.shape || s.rows == QUICK_ROWS);
     if (!job->grows) return !job->is_window || s.rows == QUICK_ROWS;
-    return s.rows == QUICK_ROWS
-               ? lanes == SURE_LANES
-               : s.rows == GROWN_ROWS && lanes == BASE_MIN(most, (uint64_t)3 * FULL_LANES);
+    return s.rows == QUICK_ROWS ? lanes == SURE_LANES
+                                : s.rows == GROWN_ROWS && lanes == BASE_MIN(most, MOST_ROOMY_LANES);
 }
 
 /* Whether some member wraps round in the middle of a lane, for all that is known. */
@@ -151,9 +150,10 @@ static double cycles_of(const families_job *job, families_circuit_size size, can
         c.s.rows * (families_word_operations(job, size) + 2 * c.s.signs + edge_work) +
         8 * c.s.signs;
     const double per_unit = groups_per_unit(job, c);
-    const double own = LEAST_CYCLES + OPERATION_CYCLES * operations *
-                                          ceil(per_unit * (double)c.lanes / FULL_LANES);
-    return c.tiles == 1 ? own : ROUND_FACTOR * own + ROUND_CYCLES + GROUP_CYCLES * per_unit;
+    const double turns = ceil(per_unit * (double)c.lanes / FULL_LANES) *
+                         (c.lanes > MOST_ROOMY_LANES ? CRAMPED_FACTOR : 1);
+    const double own = LEAST_CYCLES + OPERATION_CYCLES * operations * turns;
+    return c.tiles == 1 ? own : own + ROUND_CYCLES + GROUP_CYCLES * per_unit;
 }
 
 static candidate consider(const families_job *job, families_circuit_size size, uint64_t lanes,
@@ -171,14 +171,21 @@ static candidate consider(const families_job *job, families_circuit_size size, u
     /* A crew with fewer groups than tiles may share them unevenly between the compute units. */
     const bool is_even = groups_per_unit(job, c) <= 2 || c.cycles < BRIEF_CYCLES;
     c.syncs = (job->grows || job->strips || c.tiles > 1) &&
-              families_life_syncs(job, job->grows || (is_even && rows <= MOST_SYNCED_ROWS));
+              families_life_syncs(job, job->grows || is_even);
     if (c.tiles > 1 && !c.syncs) c.cycles = fmax(c.cycles, (double)FAMILIES_LAUNCH_CYCLES / HALO);
     return c;
+}
+
+/* It would wait longer for a second build than any form takes to step it. */
+static bool keeps_one_form(const families_job *job)
+{
+    return job->grows && job->is_brief;
 }
 
 /* Whoever asks for a barrier across groups gets one, unless the grid is tiny. */
 static bool is_better(const families_job *job, candidate a, candidate b)
 {
+    if (keeps_one_form(job) && a.tiles) return a.s.rows > b.s.rows;
     const bool wants_crew =
         job->pace == FAMILIES_SYNCED && job->members == 1 && job->cells > TINY_CELLS;
     if (wants_crew && a.tiles && b.tiles && a.syncs != b.syncs) return a.syncs;
@@ -212,7 +219,8 @@ static bool takes(const families_job *job, bool is_forced, families_form *form)
         return false;
     const candidate best = choose(job, size);
     *form = (families_form){best.lanes, variant_of(best.s), best.syncs};
-    return best.cycles < (is_forced ? INFINITY : families_stream_cycles(job, size));
+    return best.cycles <
+           (is_forced || keeps_one_form(job) ? INFINITY : families_stream_cycles(job, size));
 }
 
 /* ---- Plans and source ---- */
@@ -242,6 +250,9 @@ static families_plan plan(const families_job *job, families_form form, uint32_t 
 static bool source(const families_job *job, families_form form, base_text *text,
                    gridstep_error *err)
 {
+    if (job->target.has_ptx && form.group_size <= MOST_ROOMY_LANES)
+        base_text_add(text, "#define MOST_REGISTERS %d\n",
+                      form.group_size > SURE_LANES ? 168 : 255);
     if (!families_start_life(job, form, "uint", MODEL_X, text, err)) return false;
     const shape s = shape_of(form.variant);
     base_text_add(text, "#define ROWS %u\n#define HALO %d\n#define HELD %u\n", s.rows, HALO,

@@ -161,9 +161,10 @@ static bool plan(const families_stencil_job *job, families_stencil_plan *out)
     *out =
         (families_stencil_plan){(uint32_t)s->depth, .cycles = best.cycles, .unrolled = s->unrolled,
                                 .syncs = families_wants_barrier(job, best.busy)};
+    base_text *source = &out->source;
+    if (job->target.has_ptx) codegen_define(source, "MOST_REGISTERS", s->allowance);
     families_start_plan(job, s->group, 1, out);
     families_add_tiles(stencil, s->tile, out);
-    base_text *source = &out->source;
     families_define_gpu_shape(job, s, source);
     families_add_lanes(&job->target, s->group, source);
     families_add_patches(stencil, s->run.x, source);

@@ -211,10 +211,7 @@ void families_define_gpu_shape(const families_stencil_job *job, const shape *s, 
     codegen_define(source, "TURN", s->turn);
     codegen_define(source, "AHEAD", s->ahead);
     codegen_define(source, "MINDS_SIDES", s->minds_sides);
-    if (job->target.has_ptx) {
-        codegen_define(source, "FORESIGHT", stencil->model->axes == 3 ? 2 : 4);
-        codegen_define(source, "MOST_REGISTERS", s->allowance);
-    }
+    if (job->target.has_ptx) codegen_define(source, "FORESIGHT", stencil->model->axes == 3 ? 2 : 4);
     codegen_define(source, "IS_TEAMED", s->is_teamed);
     codegen_define(source, "LETTER", s->letter);
     codegen_define(source, "BOXES", s->boxes);

@@ -81,6 +81,22 @@ static void a_brief_job_gets_no_large_circuit(void **state)
     assert_string_equal(family_for_steps("B36/S23", 100), "life-gpu");
 }
 
+static void a_brief_job_on_the_plane_needs_one_build(void **state)
+{
+    (void)state;
+    families_form first;
+    for (uint32_t side = 256; side <= 16384; side *= 2) {
+        families_job job = job_of(nvidia, FAMILIES_FASTEST, side, side + 17);
+        job.domain.axes[MODEL_X].boundary = job.domain.axes[MODEL_Y].boundary = MODEL_FIXED;
+        job.grows = job.is_brief = true;
+        families_form form;
+        assert_string_equal(families_choose(&job, &form)->name, "life-tile");
+        if (side == 256) first = form;
+        assert_int_equal(form.variant, first.variant);
+        assert_int_equal(form.group_size, first.group_size);
+    }
+}
+
 /* The grid's cells, as a share of those that an H200 computes or has the time to. */
 static double share_kept(uint32_t width, uint32_t height)
 {
@@ -139,6 +155,7 @@ int main(void)
         cmocka_unit_test(the_form_follows_what_the_device_reports),
         cmocka_unit_test(the_cpu_form_has_barriers_only_on_a_cpu),
         cmocka_unit_test(a_brief_job_gets_no_large_circuit),
+        cmocka_unit_test(a_brief_job_on_the_plane_needs_one_build),
         cmocka_unit_test(no_size_wastes_most_of_a_gpu),
         cmocka_unit_test(plans_hold_up_to_the_limits),
     };
