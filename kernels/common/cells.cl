@@ -2,8 +2,16 @@
 
 #if WIDTH == 8
 #define LANES ((int8)(0, 1, 2, 3, 4, 5, 6, 7))
+#define TURN_UP(v) (v).s70123456
+#define TURN_DOWN(v) (v).s12345670
+#define ZIP_LOW(a, b) (numbers)(a.s0, b.s0, a.s1, b.s1, a.s4, b.s4, a.s5, b.s5)
+#define ZIP_HIGH(a, b) (numbers)(a.s2, b.s2, a.s3, b.s3, a.s6, b.s6, a.s7, b.s7)
 #else
 #define LANES ((int4)(0, 1, 2, 3))
+#define TURN_UP(v) (v).s3012
+#define TURN_DOWN(v) (v).s1230
+#define ZIP_LOW(a, b) (numbers)(a.s0, b.s0, a.s2, b.s2)
+#define ZIP_HIGH(a, b) (numbers)(a.s1, b.s1, a.s3, b.s3)
 #endif
 
 #define VECTOR_AT(row, j) (*(global numbers *)((row) + (j) * (long)WIDTH))
@@ -27,4 +35,34 @@ INLINE void load_cells(global const cell *from, global number *to, int count)
 INLINE void store_cells(global const number *from, global cell *to, int count)
 {
     COPY_RUN(CELL, loose_cells, loose_numbers);
+}
+
+/* Takes cells from x on, round the end of a row of `size` as often as it takes. */
+INLINE void load_round(global const cell *row, int size, int x, global number *to, int count)
+{
+    for (int run; count; count -= run, to += run, x = 0)
+        load_cells(row + x, to, run = min(count, size - x));
+}
+
+/* Turns a square of numbers about its diagonal. Only its first move crosses a vector's middle,
+ * which is the dear kind. */
+INLINE void transpose(global const number *from, long from_pitch, global number *to, long to_pitch)
+{
+    enum { HALF = WIDTH / 2 };
+    numbers rows[WIDTH], zipped[WIDTH];
+    EACH (i, HALF) {
+        const numbers upper = *(global const loose_numbers *)(from + i * from_pitch);
+        const numbers lower = *(global const loose_numbers *)(from + (HALF + i) * from_pitch);
+        rows[i] = (numbers)(upper.lo, lower.lo);
+        rows[HALF + i] = (numbers)(upper.hi, lower.hi);
+    }
+    EACH (round, HALF / 2) {
+        EACH (i, HALF) {
+            const int first = i + i / (HALF / 2) * (HALF / 2);
+            zipped[2 * i] = ZIP_LOW(rows[first], rows[first + HALF / 2]);
+            zipped[2 * i + 1] = ZIP_HIGH(rows[first], rows[first + HALF / 2]);
+        }
+        EACH (i, WIDTH) rows[i] = zipped[i];
+    }
+    EACH (i, WIDTH) *(global loose_numbers *)(to + i * to_pitch) = rows[i];
 }

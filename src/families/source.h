@@ -14,6 +14,12 @@ void families_start_program(size_t group_size, base_text *source);
  * that any family may use. The family adds its own, and then launches.cl. */
 void families_start_rule(const families_job *job, families_form form, base_text *source);
 
+/* The `suits` of a family that is only for a CPU. */
+static inline bool families_suits_cpu(const families_target *target)
+{
+    return target->is_cpu;
+}
+
 /* The compute units that fall to a member of this size, at least 1. */
 uint64_t families_share_of_units(const families_job *job, uint32_t width, uint32_t height);
 

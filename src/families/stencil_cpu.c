@@ -1,5 +1,7 @@
 /* Plans for kernels/families/stencil_cpu.cl, and for stencil_rows.cl, which takes single steps. */
-#include "families/stencil_source.h"
+#include "families/stencil_cpu.h"
+
+#include <math.h>
 
 enum {
     FIRST_CACHE = 26 << 10,    /* what one row of a batch may touch */
@@ -8,16 +10,11 @@ enum {
     MOST_TUNED = 64 << 20,     /* and anywhere, at a depth that the knob asks for */
     WORK_PER_THREAD = 3 << 18, /* cells times operations that are worth waking a thread for */
     MOST_STEPS = 48,
-    /* In the time of an operation on a vector, as measured on AMD's Zen 3. */
+    /* Costs. */
     TRANSFER = 32,  /* to load a vector of one slot, and to store it */
+    SIDE = 16,      /* for each vector near a side, beyond its update */
     ROW_START = 40, /* for each row of a batch, in each step */
-    LAUNCH = 60000,
 };
-
-static bool suits(const families_target *target)
-{
-    return target->is_cpu;
-}
 
 /* What the knob `shape` chooses from. The numbers are percentages of the usual. */
 typedef struct {
@@ -58,15 +55,14 @@ static shape start_shape(const families_stencil_job *job, variant v)
 {
     const codegen_stencil *stencil = job->stencil;
     const families_extent reach = families_reach(stencil);
-    const uint64_t slots = (uint64_t)stencil->slots, number_bytes = families_number_bytes(stencil);
+    const uint64_t slots = (uint64_t)stencil->slots;
     const uint64_t work = base_saturating_mul(stencil->cells, (uint64_t)stencil->operations);
     const uint64_t steps = job->pace == FAMILIES_ONE_STEP ? 1 : MOST_STEPS / 2;
     const uint64_t worthwhile =
         BASE_MAX(work / (WORK_PER_THREAD / steps), 1U + families_must_share(job));
-    shape s = {FAMILIES_VECTOR_BYTES / number_bytes, number_bytes * slots,
+    shape s = {families_cpu_width(stencil), families_number_bytes(stencil) * slots,
                job->strips ? job->strips : BASE_MIN(worthwhile, job->target.compute_units)};
-    /* Sharing and holding loads matters only for a light update, and it takes registers. */
-    const bool is_light = stencil->operations < 40;
+    const bool is_light = families_is_light(stencil);
     s.batch = is_light && reach.planes ? (reach.rows ? 2 : 4) * v.batch / 100 / slots : 1;
     s.batch = BASE_MAX(s.batch, 1);
     /* A constant is read in the grid's own order. */
@@ -146,10 +142,13 @@ static double cost_of(const codegen_stencil *stencil, const shape *s)
         (rows + (depth - 1) * (double)reach.rows) * (planes + (depth - 1) * (double)reach.planes);
     const double loaded =
         (rows + 2 * depth * (double)reach.rows) * (planes + 2 * depth * (double)reach.planes);
-    const double time = stepped * (length * stencil->operations + ROW_START / (double)s->batch) +
+    /* Only the tiles at the two ends of a row meet its sides. */
+    const double sides = stencil->care[0] ? 2 * (double)s->sweep * x / (double)grid.x : 0;
+    const double row = length * stencil->operations + sides * (stencil->edge_operations + SIDE);
+    const double time = stepped * (row + ROW_START / (double)s->batch) +
                         loaded * (length + 4) * TRANSFER * stencil->slots / depth;
     return time / (x * rows * planes) +
-           LAUNCH * (double)s->threads / depth / (double)stencil->cells;
+           FAMILIES_CPU_LAUNCH * (double)s->threads / depth / (double)stencil->cells;
 }
 
 static shape shape_for(const families_stencil_job *job, variant v)
@@ -167,6 +166,19 @@ static shape shape_for(const families_stencil_job *job, variant v)
         if (cost_of(job->stencil, &s) < cost_of(job->stencil, &best)) best = s;
     }
     return best;
+}
+
+static bool can_take(const codegen_stencil *stencil)
+{
+    return !stencil->edge_code.failure &&
+           stencil->operations + stencil->edge_operations <= FAMILIES_MOST_IN_VECTORS;
+}
+
+double families_ring_cost(const families_stencil_job *job)
+{
+    if (!can_take(job->stencil)) return INFINITY;
+    const shape s = shape_for(job, variants[0]);
+    return cost_of(job->stencil, &s) * (double)job->stencil->cells / (double)s.threads;
 }
 
 static void plan_ring(const families_stencil_job *job, shape s, families_stencil_plan *out)
@@ -215,9 +227,7 @@ static bool plan(const families_stencil_job *job, families_stencil_plan *out)
 {
     const codegen_stencil *stencil = job->stencil;
     const families_knobs knobs = job->target.knobs;
-    if (stencil->edge_code.failure ||
-        stencil->operations + stencil->edge_operations > FAMILIES_MOST_IN_VECTORS ||
-        knobs.shape >= BASE_COUNT(variants) || knobs.depth > 4 * MOST_STEPS)
+    if (!can_take(stencil) || knobs.shape >= BASE_COUNT(variants) || knobs.depth > 4 * MOST_STEPS)
         return false;
     const shape s = shape_for(job, variants[knobs.shape]);
     if (knobs.depth && scratch_bytes(&s) > MOST_TUNED) return false;
@@ -230,4 +240,4 @@ static bool plan(const families_stencil_job *job, families_stencil_plan *out)
     return true;
 }
 
-const families_stencil_entry families_stencil_cpu = {"stencil-cpu", suits, plan};
+const families_stencil_entry families_stencil_cpu = {"stencil-cpu", families_suits_cpu, plan};

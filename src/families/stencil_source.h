@@ -6,7 +6,7 @@
 #include "families/stencils.h"
 
 extern const families_stencil_entry families_stencil_block, families_stencil_gpu,
-    families_stencil_whole, families_stencil_cpu, families_stencil_direct;
+    families_stencil_box, families_stencil_cpu, families_stencil_direct;
 
 enum {
     FAMILIES_VECTOR_BYTES = 32,     /* on a CPU */

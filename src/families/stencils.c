@@ -6,7 +6,7 @@
 const families_stencil_entry *families_stencil_at(size_t index)
 {
     static const families_stencil_entry *const all[] = {
-        &families_stencil_block, &families_stencil_gpu, &families_stencil_whole,
+        &families_stencil_block, &families_stencil_gpu, &families_stencil_box,
         &families_stencil_cpu, &families_stencil_direct};
     return index < BASE_COUNT(all) ? all[index] : NULL;
 }

@@ -1,6 +1,7 @@
-/* The CPU's stencil family against the reference, at its own depths and in its several shapes: rows
- * with and without a halo, folded and flat, and single steps. test_stencil_differential.c forces
- * shallow plans. `--small` keeps to what a simulator can finish. */
+/* The CPU's stencil families against the reference, in their several shapes: a ring's rows with and
+ * without a halo, folded and flat; single steps; and boxes that are folded and cut along each axis.
+ * test_stencil_differential.c forces shallow plans. `--small` keeps to what a simulator can finish.
+ */
 #include "check.h"
 #include "engine/sim.h"
 #include "families/stencil_source.h"
@@ -47,7 +48,6 @@ static base_label outcome_of(gridstep_sim *sim, uint64_t steps)
 static void compare(gridstep_sim_params params, engine_tuning tuning)
 {
     gridstep_sim *tried, *reference;
-    tuning.stencil_family = &families_stencil_cpu;
     check_ok(engine_sim_create(&params, tuning, &tried, &err));
     params.device = "reference";
     check_ok(engine_sim_create(&params, (engine_tuning){0}, &reference, &err));
@@ -71,7 +71,9 @@ static void every_shape_matches_the_reference(void **state)
         base_text yaml = {0};
         random_model(&cases[i].recipe, &random, &yaml);
         compare(*GRIDSTEP_SIM_PARAMS(.text = yaml.data, .strategy = cases[i].strategy),
-                (engine_tuning){.knobs = cases[i].knobs, .strips = cases[i].strips});
+                (engine_tuning){.stencil_family = &families_stencil_cpu,
+                                .knobs = cases[i].knobs,
+                                .strips = cases[i].strips});
         base_text_free(&yaml);
     }
 }
@@ -89,7 +91,56 @@ static void stars_match_the_reference(void **state)
         char *yaml = base_format("size: [%s]\nboundary: periodic\nupdate: |\n  %s;\n"
                                  "fields: {u: {init: random()}, v: {init: random()}}\n",
                                  stars[i][0], stars[i][1]);
-        compare(*GRIDSTEP_SIM_PARAMS(.text = yaml), (engine_tuning){0});
+        compare(*GRIDSTEP_SIM_PARAMS(.text = yaml),
+                (engine_tuning){.stencil_family = &families_stencil_cpu});
+        free(yaml);
+    }
+}
+
+/* The knob `shape` is 1 more than the folded axis. */
+static void boxes_match_the_reference(void **state)
+{
+    (void)state;
+    static const struct {
+        random_recipe recipe;
+        uint32_t fold, depth, cuts;
+    } boxes[] = {
+        {{"float32", {3, 45}, 1, 1, .is_periodic = true, .temper = RANDOM_SPIKING}, 1, 2, 2},
+        {{"float64", {23, 2}, 1, 2}, 0, 2, 1},
+        {{"uint8", {2, 3, 3}, 1, 2}, 2, 5},
+        /* The rest are too large for a simulator. */
+        {{"float32", {11, 13}, 2, 3}, 0, 50},
+        {{"float32", {70, 91}, 2, 1, .is_periodic = true, .is_rich = true}, 0, 7, 4},
+        {{"int32", {30, 21, 37}, 1, 1}, 1, 3, 5},
+        {{"float32", {3, 4, 1001}, 1, 1, .temper = RANDOM_EXPLODING}, 2, 40, 2},
+    };
+    for (size_t i = 0; i < (small ? 3 : BASE_COUNT(boxes)); i++) {
+        uint64_t random = check_seed() * 1000 + i;
+        base_text yaml = {0};
+        random_model(&boxes[i].recipe, &random, &yaml);
+        compare(*GRIDSTEP_SIM_PARAMS(.text = yaml.data),
+                (engine_tuning){.stencil_family = &families_stencil_box,
+                                .depth = boxes[i].depth,
+                                .strips = boxes[i].cuts,
+                                .knobs.shape = boxes[i].fold + 1});
+        base_text_free(&yaml);
+    }
+}
+
+/* A box must end at a wall, and cannot be cut along an axis that wraps for only some arrays. */
+static void boxes_mind_the_boundaries_of_constants(void **state)
+{
+    (void)state;
+    static const char *const sides[] = {"{x: reflect, y: [nearest, fixed:2]}",
+                                        "{x: reflect, y: periodic}"};
+    for (size_t i = 0; i < (small ? 1 : BASE_COUNT(sides)); i++) {
+        char *yaml = base_format(
+            "size: [%s]\nboundary: {x: fixed:1, y: reflect}\nfields: {u: {init: random()}}\n"
+            "constants:\n  c: {init: random(), boundary: %s}\n  row: {axis: y, init: random()}\n"
+            "update: u' = 0.3*(u[-1,1] + u[1,-1]) + c[2,-3]*c[-1,2] + row + x - 0.5*y;\n",
+            small ? "2, 19" : "41, 53", sides[i]);
+        compare(*GRIDSTEP_SIM_PARAMS(.text = yaml),
+                (engine_tuning){.stencil_family = &families_stencil_box, .depth = 3, .strips = 3});
         free(yaml);
     }
 }
@@ -100,6 +151,8 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_shape_matches_the_reference),
         cmocka_unit_test(stars_match_the_reference),
+        cmocka_unit_test(boxes_match_the_reference),
+        cmocka_unit_test(boxes_mind_the_boundaries_of_constants),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

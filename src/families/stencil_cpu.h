@@ -1,0 +1,25 @@
+/* What the two stencil families for a CPU share. */
+#ifndef FAMILIES_STENCIL_CPU_H
+#define FAMILIES_STENCIL_CPU_H
+
+#include "families/stencil_source.h"
+
+/* Costs are in the time of an operation on a vector, as measured on AMD's Zen 3. */
+enum { FAMILIES_CPU_LAUNCH = 60000 };
+
+/* The cells in a vector. */
+static inline uint64_t families_cpu_width(const codegen_stencil *stencil)
+{
+    return FAMILIES_VECTOR_BYTES / families_number_bytes(stencil);
+}
+
+/* Sharing and holding loads matters only for a light update, and it takes registers. */
+static inline bool families_is_light(const codegen_stencil *stencil)
+{
+    return stencil->operations < 40;
+}
+
+/* The cost of a step with stencil_cpu.cl; infinite if the model is beyond it. */
+double families_ring_cost(const families_stencil_job *job);
+
+#endif
