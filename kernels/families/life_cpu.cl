@@ -1,42 +1,9 @@
 /* life_cpu.cl: several steps of a rule's circuit in one pass over memory, in wide vectors.
  *
- * A work-item walks down a strip of whole rows (see life_cpu_layout.cl). Each row that it reaches
+ * A work-item walks down a strip of whole rows (see life_rows.cl). Each row that it reaches
  * lets every step advance by one row. The steps between the first and the last keep their latest
  * three rows in `scratch`, which stays in the cache. Generated: DEPTH, the most steps
  * that a launch may take, and what life.cl names. */
-
-/* The latest three rows that a step has been given. */
-typedef struct {
-    global const cells *above, *here, *below;
-} window;
-
-INLINE line column_at(window rows, long j)
-{
-    return line_of(rows.above[j], rows.here[j], rows.below[j]);
-}
-
-/* The lines are columns here, so the walk along the row keeps its sums in registers. */
-INLINE void step_row(const law *rule, uint parity, window rows, global cells *restrict next,
-                     const cut *shape)
-{
-    line a = column_at(rows, -1), b = column_at(rows, 0);
-    cells first, second;
-    long j = 0;
-    for (; j + 1 < shape->length; j += 2) {
-        const line c = column_at(rows, j + 1), d = column_at(rows, j + 2);
-        step_pair(rule, parity, a, b, c, d, &first, &second);
-        next[j] = first;
-        next[j + 1] = second;
-        a = c;
-        b = d;
-    }
-    if (j < shape->length) {
-        const line c = column_at(rows, j + 1);
-        step_pair(rule, parity, a, b, c, c, &first, &second);
-        next[j] = first;
-    }
-    close_row(next, shape);
-}
 
 INLINE bool is_blank_row(global const cells *row, uint length)
 {
@@ -102,4 +69,21 @@ APART void advance_piece(piece work, local room *space)
             row = next;
         }
     }
+}
+
+INLINE void arrange_member(global const ulong *plain, global cells *rows, const member *m)
+{
+    const cut shape = cut_row(m->width, m->pitch);
+    const uint words = plain_words(m->width);
+    FOR_SHARE (y, m->height)
+        arrange_row(plain + y * PLANES * words, words, rows + row_start(&shape, y), shape);
+}
+
+INLINE void restore_member(global const cells *rows, global ulong *plain, const member *m)
+{
+    const cut shape = cut_row(m->width, m->pitch);
+    const uint words = plain_words(m->width);
+    FOR_SHARE (run, (ulong)m->height * PLANES)
+        restore_plane(rows[row_start(&shape, run / PLANES)].planes + run % PLANES, shape,
+                      plain + run * words, words);
 }

@@ -175,10 +175,3 @@ APART void advance_piece(piece work, local room *space)
     for (uint band = 0; band < 4; band++)
         store_band(now, &b, band, top, bottom, (global ulong *)work.out);
 }
-
-INLINE void arrange_member(global const ulong *from, global ulong *to, const member *m)
-{
-    FOR_SHARE (n, (ulong)m->height * PLANES * m->pitch) to[n] = from[n];
-}
-
-#define restore_member arrange_member

@@ -82,9 +82,10 @@ static bool source(const families_job *job, families_form form, base_text *text,
                    gridstep_error *err)
 {
     if (!families_start_life(job, form, "ulong4", MODEL_Y, text, err)) return false;
-    base_text_add(text, "#define DEPTH %d\n", MOST_STEPS);
+    base_text_add(text, "#define DEPTH %d\n#define TURNED 0\n", MOST_STEPS);
     families_add_file(text, "blank.cl");
-    families_add_file(text, "life_cpu_layout.cl");
+    families_add_file(text, "life_rows.cl");
+    families_add_file(text, "life_rows_layout.cl");
     families_add_file(text, "life_cpu.cl");
     families_add_file(text, "launches.cl");
     return true;

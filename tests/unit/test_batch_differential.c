@@ -89,7 +89,8 @@ static trial soups(uint32_t longest_side, uint64_t *random)
 static void members_of_many_sizes_share_launches(void **state)
 {
     (void)state;
-    static const char *const families[] = {"life-tile", "life-small", "life-gpu", "life-cpu"};
+    static const char *const families[] = {"life-tile", "life-thin", "life-small", "life-gpu",
+                                           "life-cpu"};
     uint64_t random = check_seed();
     for (size_t i = 0; i < 2 * BASE_COUNT(families); i++) {
         trial t = soups(i % 2 ? 300 : 70, &random);

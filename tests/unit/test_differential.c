@@ -111,6 +111,11 @@ static void fit_to_family(const char *name, const setting *s, rule_trial *t)
 {
     if (strcmp(name, "life-small") == 0 && t->params.size[1])
         t->params.size[1] = BASE_MAX(t->params.size[1], 4);
+    if (strcmp(name, "life-thin") == 0 && t->params.seed / 2 % 2) {
+        const uint64_t width = t->params.size[0];
+        t->params.size[0] = t->params.size[1];
+        t->params.size[1] = width;
+    }
     if (strcmp(name, "life-tile") != 0) return;
     if (t->strategy < ENGINE_BLOCKED) t->strategy = ENGINE_GLOBAL_SYNC;
     t->tuning.strips = BASE_MAX(t->tuning.strips, 1);
@@ -177,6 +182,32 @@ static void chosen_tiles_match_the_reference(void **state)
     assert_true(rule_trial_run(&plane).population > 0);
 }
 
+/* With several planes, rules that tell left from right and odd steps from even, rows of more than
+ * a square, and halos of more than a word. */
+static void long_thin_grids_match_the_reference(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *rule, *boundary;
+        uint64_t size[2];
+    } cases[] = {
+        {"123/12/4H", "fixed,periodic", {3, 17001}},
+        {"123/12/4H", "periodic,fixed", {17001, 3}},
+        {"B013/S2346", "periodic", {70, 6203}},
+    };
+    if (small || (only && (only_setting || strcmp(only, "life-thin") != 0))) skip();
+    for (size_t i = 0; i < BASE_COUNT(cases); i++) {
+        const rule_trial t = {
+            *GRIDSTEP_SIM_PARAMS(.rule = cases[i].rule, .soup = 0.4, .seed = check_seed(),
+                                 .boundary = cases[i].boundary,
+                                 .size = {cases[i].size[0], cases[i].size[1]}),
+            {rule_trial_family("life-thin"), .strips = 1 + (i == 2), .knobs.depth = 70},
+            ENGINE_BLOCKED,
+            {3, 75}};
+        assert_true(rule_trial_run(&t).population > 0);
+    }
+}
+
 /* Whatever `bench --tune` tries. */
 static void knobs_change_no_cell(void **state)
 {
@@ -207,7 +238,8 @@ static void knobs_change_no_cell(void **state)
 static void every_family_matches_the_reference(void **state)
 {
     (void)state;
-    static const char *const names[] = {"life-tile", "life-gpu", "life-small", "life-cpu"};
+    static const char *const names[] = {"life-tile", "life-gpu", "life-thin", "life-small",
+                                        "life-cpu"};
     const device_info *info = device_describe(rule_trial_device());
     for (size_t i = 0; i < BASE_COUNT(names); i++) {
         if (only && strcmp(only, names[i]) != 0) continue;
@@ -224,6 +256,7 @@ int main(int argc, char **argv)
     only_setting = only && argc > 2 ? argv[2] : NULL;
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_family_matches_the_reference),
                                        cmocka_unit_test(chosen_tiles_match_the_reference),
+                                       cmocka_unit_test(long_thin_grids_match_the_reference),
                                        cmocka_unit_test(knobs_change_no_cell)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

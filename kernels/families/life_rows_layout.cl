@@ -1,75 +1,4 @@
-/* life_cpu_layout.cl: the layout that life_cpu.cl steps, and the way to and from the plain one.
- *
- * A row is cut into 256 segments, one for each bit of a vector, and vector j holds cell j of every
- * segment. A cell's neighbours are then the same bit of the vectors before and after, with no
- * shift. The first segments have `length` cells and the rest one fewer, so any width fits exactly.
- * The planes of a vector's cells lie side by side.
- *
- * Vectors -1 and `length` are stored too. They, and the last vector's bit of each short segment,
- * hold the cell just past that end of the segment. close_row keeps them true in the planes that
- * are seen. */
-
-#define SEGMENTS 256
-
-typedef struct {
-    uint length, long_segments;
-    uint last_segment;         /* the one in which the row ends; 255 unless the row is narrow */
-    word long_mask, last_mask; /* the same two facts as bits */
-} cut;
-
-INLINE word first_segments(uint count)
-{
-    const long n = count;
-    return (word)(low_bits(n), low_bits(n - 64), low_bits(n - 128), low_bits(n - 192));
-}
-
-INLINE cut cut_row(uint width, uint length)
-{
-    cut shape;
-    shape.length = length;
-    shape.long_segments = width - SEGMENTS * (length - 1);
-    shape.last_segment = min(width, (uint)SEGMENTS) - 1;
-    shape.long_mask = first_segments(shape.long_segments);
-    shape.last_mask = first_segments(shape.last_segment + 1) ^ first_segments(shape.last_segment);
-    return shape;
-}
-
-INLINE uint segment_start(const cut *shape, uint segment)
-{
-    return segment * (shape->length - 1) + min(segment, shape->long_segments);
-}
-
-INLINE uint segment_length(const cut *shape, uint segment)
-{
-    return shape->length - (segment >= shape->long_segments);
-}
-
-/* Where vector 0 of row y is. */
-INLINE ulong row_start(const cut *shape, ulong y)
-{
-    return y * (shape->length + 2) + 1;
-}
-
-INLINE void close_row(global cells *row, const cut *shape)
-{
-    global cells *const end = row + shape->length;
-    /* The row's last cell is read back from memory, because a lane cannot be picked at run time. */
-    global const cells *const ending = end - 1 - (shape->long_segments <= shape->last_segment);
-    EACH (p, SEEN) {
-        const word firsts = row[0].planes[p];
-        const word lasts = choose(shape->long_mask, end[-1].planes[p], end[-2].planes[p]);
-        const ulong last_lane =
-            ((global const ulong *)&ending->planes[p])[shape->last_segment / 64];
-        const ulong west = (FIXED_X ? OUTSIDE_X >> p : last_lane >> shape->last_segment % 64) & 1;
-        const word east = FIXED_X ? ALL_CELLS(OUTSIDE_X >> p & 1) : -(firsts.xxxx & 1);
-
-        const word carries = lasts >> 63;
-        const word nexts = choose(shape->last_mask, east, firsts >> 1 | firsts.yzwx << 63);
-        row[-1].planes[p] = lasts << 1 | (word)(west, carries.xyz);
-        end[0].planes[p] = nexts;
-        end[-1].planes[p] = choose(shape->long_mask, lasts, nexts);
-    }
-}
+/* life_rows_layout.cl: the way between a row of life_rows.cl and a plain one. */
 
 /* Three of the six rounds of a transposition, on eight vectors that are `unit` apart. */
 INLINE void exchange_eight(word *first, int unit)
@@ -153,16 +82,7 @@ APART void arrange_row(global const ulong *plain, uint words, global cells *row,
         else
             arrange_dense(plain, words, (global word *)row + p, &shape);
     }
-    row[-1] = all_in_state(0); /* close_row reads it, and discards it, when the length is 1 */
-    close_row(row, &shape);
-}
-
-INLINE void arrange_member(global const ulong *plain, global cells *rows, const member *m)
-{
-    const cut shape = cut_row(m->width, m->pitch);
-    const uint words = plain_words(m->width);
-    FOR_SHARE (y, m->height)
-        arrange_row(plain + y * PLANES * words, words, rows + row_start(&shape, y), shape);
+    close_new_row(row, &shape);
 }
 
 /* For segments of a word or less. They follow one another, so no word need be read back. */
@@ -230,13 +150,4 @@ APART void restore_plane(global const word *row, cut shape, global ulong *plain,
         restore_sparse(row, &shape, plain);
     else
         restore_dense(row, &shape, plain, words);
-}
-
-INLINE void restore_member(global const cells *rows, global ulong *plain, const member *m)
-{
-    const cut shape = cut_row(m->width, m->pitch);
-    const uint words = plain_words(m->width);
-    FOR_SHARE (run, (ulong)m->height * PLANES)
-        restore_plane(rows[row_start(&shape, run / PLANES)].planes + run % PLANES, shape,
-                      plain + run * words, words);
 }

@@ -1,0 +1,116 @@
+/* life_rows.cl: the rows of life_cpu.cl and life_thin.cl, and a step of one.
+ *
+ * A row is cut into 256 segments, one for each bit of a vector, and vector j holds cell j of every
+ * segment. A cell's neighbours are then the same bit of the vectors before and after, with no
+ * shift. The first segments have `length` cells and the rest one fewer, so any width fits exactly.
+ * The planes of a vector's cells lie side by side.
+ *
+ * Vectors -1 and `length` are stored too. They, and the last vector's bit of each short segment,
+ * hold the cell just past that end of the segment. close_row keeps them true in the planes that
+ * are seen.
+ *
+ * Generated: TURNED, 1 if these rows are the grid's columns. */
+
+#define SEGMENTS 256
+#define FIXED_ALONG (TURNED ? FIXED_Y : FIXED_X)
+#define OUTSIDE_ALONG (TURNED ? OUTSIDE_Y : OUTSIDE_X)
+
+typedef struct {
+    uint length, long_segments;
+    uint last_segment;         /* the one in which the row ends; 255 unless the row is narrow */
+    word long_mask, last_mask; /* the same two facts as bits */
+} cut;
+
+INLINE word first_segments(uint count)
+{
+    const long n = count;
+    return (word)(low_bits(n), low_bits(n - 64), low_bits(n - 128), low_bits(n - 192));
+}
+
+INLINE cut cut_row(uint width, uint length)
+{
+    cut shape;
+    shape.length = length;
+    shape.long_segments = width - SEGMENTS * (length - 1);
+    shape.last_segment = min(width, (uint)SEGMENTS) - 1;
+    shape.long_mask = first_segments(shape.long_segments);
+    shape.last_mask = first_segments(shape.last_segment + 1) ^ first_segments(shape.last_segment);
+    return shape;
+}
+
+INLINE uint segment_start(const cut *shape, uint segment)
+{
+    return segment * (shape->length - 1) + min(segment, shape->long_segments);
+}
+
+INLINE uint segment_length(const cut *shape, uint segment)
+{
+    return shape->length - (segment >= shape->long_segments);
+}
+
+/* Where vector 0 of row y is. */
+INLINE ulong row_start(const cut *shape, ulong y)
+{
+    return y * (shape->length + 2) + 1;
+}
+
+INLINE void close_row(global cells *row, const cut *shape)
+{
+    global cells *const end = row + shape->length;
+    /* The row's last cell is read back from memory, because a lane cannot be picked at run time. */
+    global const cells *const ending = end - 1 - (shape->long_segments <= shape->last_segment);
+    EACH (p, SEEN) {
+        const word firsts = row[0].planes[p];
+        const word lasts = choose(shape->long_mask, end[-1].planes[p], end[-2].planes[p]);
+        const ulong last_lane =
+            ((global const ulong *)&ending->planes[p])[shape->last_segment / 64];
+        const ulong west =
+            (FIXED_ALONG ? OUTSIDE_ALONG >> p : last_lane >> shape->last_segment % 64) & 1;
+        const word east = FIXED_ALONG ? ALL_CELLS(OUTSIDE_ALONG >> p & 1) : -(firsts.xxxx & 1);
+
+        const word carries = lasts >> 63;
+        const word nexts = choose(shape->last_mask, east, firsts >> 1 | firsts.yzwx << 63);
+        row[-1].planes[p] = lasts << 1 | (word)(west, carries.xyz);
+        end[0].planes[p] = nexts;
+        end[-1].planes[p] = choose(shape->long_mask, lasts, nexts);
+    }
+}
+
+INLINE void close_new_row(global cells *row, const cut *shape)
+{
+    row[-1] = all_in_state(0); /* close_row reads it, and discards it, when the length is 1 */
+    close_row(row, shape);
+}
+
+/* A row with those on its two sides. */
+typedef struct {
+    global const cells *above, *here, *below;
+} window;
+
+INLINE line column_at(window rows, long j)
+{
+    return line_of(rows.above[j], rows.here[j], rows.below[j]);
+}
+
+/* The lines are columns here, so the walk along the row keeps its sums in registers. */
+INLINE void step_row(const law *rule, uint parity, window rows, global cells *restrict next,
+                     const cut *shape)
+{
+    line a = column_at(rows, -1), b = column_at(rows, 0);
+    cells first, second;
+    long j = 0;
+    for (; j + 1 < shape->length; j += 2) {
+        const line c = column_at(rows, j + 1), d = column_at(rows, j + 2);
+        step_pair(rule, parity, a, b, c, d, &first, &second);
+        next[j] = first;
+        next[j + 1] = second;
+        a = c;
+        b = d;
+    }
+    if (j < shape->length) {
+        const line c = column_at(rows, j + 1);
+        step_pair(rule, parity, a, b, c, c, &first, &second);
+        next[j] = first;
+    }
+    close_row(next, shape);
+}
