@@ -11,6 +11,7 @@ enum {
     MOST_PATCH = 16,      /* along an axis */
     MOST_CUTS = 64,
     BYTES_PER_CYCLE = 13, /* of blocks that a compute unit can load, and store the tiles of */
+    BLOCK_WAIT = 1000,    /* cycles, to load one and store its tile */
     MOMENT = 1 << 23,     /* cycles in a long launch: five milliseconds or so */
     SAMPLES = 16          /* members whose sizes stand for all */
 };
@@ -206,7 +207,7 @@ static double busy_cycles(const families_stencil_job *job, const shape *s, doubl
     const double packet = (double)families_packet(stencil, run_of(stencil, s, 0));
     const double patch = (double)s->cuts[0].patch, most = BASE_MIN(patch, 4 / words);
     const double dearness = 1 + (most / packet - 1) / 4 + (patch > most ? 0.9 : 0);
-    return waves * ((double)s->depth * step + FAMILIES_MEMORY_WAIT) +
+    return waves * ((double)s->depth * step + BLOCK_WAIT) +
            each * bytes / BYTES_PER_CYCLE * dearness;
 }
 

@@ -21,6 +21,7 @@ typedef families_gpu_shape shape;
 typedef struct {
     shape shape;
     double busy, cycles; /* of a round's work, and for each step */
+    double mean_cycles;  /* with the steps that are left over */
 } choice;
 
 static bool suits(const families_target *target)
@@ -91,7 +92,8 @@ static choice cut(const families_stencil_job *job, shape s, uint64_t cuts)
         busy = (busy + busy_cycles(job, &s, resident_groups(&s, FAMILIES_MOST_REGISTERS))) / 2;
     if (together > CREW_GROUPS && families_wants_barrier(job, busy))
         busy = busy_cycles(job, &s, CREW_GROUPS);
-    return (choice){s, busy, families_round_cycles(job, busy) / (double)s.depth};
+    const double cycles = families_round_cycles(job, busy) / (double)s.depth;
+    return (choice){s, busy, cycles, families_mean_cycles(job, cycles, s.depth)};
 }
 
 /* A cut wastes a lead of planes, and too few tiles leave compute units idle. */
@@ -132,7 +134,7 @@ static void weigh_layouts(const families_stencil_job *job, uint64_t depth, choic
         shape s;
         if ((only && only != i + 1) || !families_make_gpu_shape(job, *form, depth, &s)) continue;
         const choice entrant = cut_best(job, s);
-        if (entrant.cycles < best->cycles) *best = entrant;
+        if (entrant.mean_cycles < best->mean_cycles) *best = entrant;
     }
 }
 
@@ -142,7 +144,7 @@ static choice choose(const families_stencil_job *job)
 {
     const uint32_t tuned = job->target.knobs.depth;
     const uint64_t most = tuned ? tuned : job->depth ? job->depth : MOST_DEPTH;
-    choice best = {.cycles = INFINITY};
+    choice best = {.mean_cycles = INFINITY};
     for (uint64_t depth = most; depth >= BASE_MAX(tuned, 2); depth--) {
         weigh_layouts(job, depth, &best);
         if (job->depth && best.shape.depth) break;
@@ -158,9 +160,9 @@ static bool plan(const families_stencil_job *job, families_stencil_plan *out)
     const shape *s = &best.shape;
     if (!s->depth) return false;
 
-    *out =
-        (families_stencil_plan){(uint32_t)s->depth, .cycles = best.cycles, .unrolled = s->unrolled,
-                                .syncs = families_wants_barrier(job, best.busy)};
+    *out = (families_stencil_plan){
+        (uint32_t)s->depth, .cycles = best.cycles, .rest_cycles = families_rest_cycles(job),
+        .unrolled = s->unrolled, .syncs = families_wants_barrier(job, best.busy)};
     base_text *source = &out->source;
     if (job->target.has_ptx) codegen_define(source, "MOST_REGISTERS", s->allowance);
     families_start_plan(job, s->group, 1, out);

@@ -84,20 +84,17 @@ uint64_t families_stencil_tasks(const families_launch *launch, const model_stenc
 
 /* ---- Time ---- */
 
-double families_direct_cost(const codegen_stencil *stencil)
+double families_direct_busy(const families_stencil_job *job)
 {
+    const codegen_stencil *stencil = job->stencil;
     const double bytes = 2 * stencil->slots * (double)model_type_size(stencil->model->type);
     const double memory = OPERATIONS_PER_BYTE * bytes;
     const int operations = stencil->operations + 40 + 6 * stencil->reads; /* as measured */
     const double arithmetic = operations * (double)families_number_bytes(stencil) / 4;
     /* Memory and arithmetic overlap, though never perfectly. */
-    return BASE_MAX(memory, arithmetic) + BASE_MIN(memory, arithmetic) / 4;
-}
-
-double families_cycles_for(const families_stencil_job *job, double cell_cost)
-{
-    return cell_cost * (double)job->stencil->cells / OPERATIONS_PER_CYCLE /
-           job->target.compute_units;
+    const double cost = BASE_MAX(memory, arithmetic) + BASE_MIN(memory, arithmetic) / 4;
+    return FAMILIES_MEMORY_WAIT +
+           cost * (double)stencil->cells / OPERATIONS_PER_CYCLE / job->target.compute_units;
 }
 
 bool families_must_share(const families_stencil_job *job)
@@ -114,10 +111,26 @@ bool families_wants_barrier(const families_stencil_job *job, double busy)
            (job->pace == FAMILIES_FASTEST && job->target.has_ptx && busy < MOST_SYNCED);
 }
 
+static double launch_cycles(double busy)
+{
+    return BASE_MAX(busy + GAP_CYCLES, LAUNCH_CYCLES);
+}
+
 double families_round_cycles(const families_stencil_job *job, double busy)
 {
-    return families_wants_barrier(job, busy) ? busy + BARRIER_CYCLES
-                                             : BASE_MAX(busy + GAP_CYCLES, LAUNCH_CYCLES);
+    return families_wants_barrier(job, busy) ? busy + BARRIER_CYCLES : launch_cycles(busy);
+}
+
+double families_rest_cycles(const families_stencil_job *job)
+{
+    return launch_cycles(families_direct_busy(job));
+}
+
+double families_mean_cycles(const families_stencil_job *job, double cycles, uint64_t depth)
+{
+    const uint64_t steps = job->steps_at_a_time;
+    const double left_over = steps ? (double)(steps % depth) / (double)steps : 0;
+    return cycles + left_over * (families_rest_cycles(job) - cycles);
 }
 
 /* However small a member, each of its operations has to wait for the one before. */

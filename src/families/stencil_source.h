@@ -55,11 +55,12 @@ uint64_t families_local_room(const families_stencil_job *job);
 
 enum { FAMILIES_MEMORY_WAIT = 1500 }; /* a GPU's cycles, to load a task's cells and store them */
 
-/* A GPU's time for one cell, in operations, if each step goes through memory. */
-double families_direct_cost(const codegen_stencil *stencil);
+/* The cycles of a step that goes through memory: of its work, and with its launch. */
+double families_direct_busy(const families_stencil_job *job);
+double families_rest_cycles(const families_stencil_job *job);
 
-/* For a step of all the members at that cost, on a GPU that is kept busy. */
-double families_cycles_for(const families_stencil_job *job, double cell_cost);
+/* For a step, given those of one in a full launch, if job->steps_at_a_time leaves some over. */
+double families_mean_cycles(const families_stencil_job *job, double cycles, uint64_t depth);
 
 /* Whether a lone grid must be shared between groups, so that a barrier has something to do. */
 bool families_must_share(const families_stencil_job *job);

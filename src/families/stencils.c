@@ -3,6 +3,8 @@
 
 #include "families/stencil_source.h"
 
+#define CYCLES_A_SECOND 1.7e9
+
 const families_stencil_entry *families_stencil_at(size_t index)
 {
     static const families_stencil_entry *const all[] = {
@@ -11,14 +13,21 @@ const families_stencil_entry *families_stencil_at(size_t index)
     return index < BASE_COUNT(all) ? all[index] : NULL;
 }
 
+bool families_stencil_plan_by(const families_stencil_entry *family, const families_stencil_job *job,
+                              families_stencil_plan *plan)
+{
+    if (!family->plan(job, plan)) return false;
+    plan->family = family;
+    return true;
+}
+
 static families_stencil_plan choose_fastest(const families_stencil_job *job)
 {
     families_stencil_plan best = {.cycles = INFINITY};
     for (size_t i = 0; families_stencil_at(i) && best.cycles > 0; i++) {
         const families_stencil_entry *family = families_stencil_at(i);
         families_stencil_plan plan;
-        if (!family->suits(&job->target) || !family->plan(job, &plan)) continue;
-        plan.family = family;
+        if (!family->suits(&job->target) || !families_stencil_plan_by(family, job, &plan)) continue;
         const bool is_better = plan.cycles < best.cycles;
         base_text_free(is_better ? &best.source : &plan.source);
         if (is_better) best = plan;
@@ -28,7 +37,6 @@ static families_stencil_plan choose_fastest(const families_stencil_job *job)
 
 families_stencil_plan families_stencil_choose(const families_stencil_job *job)
 {
-    const double cycles_a_second = 1.7e9;
     families_stencil_plan fastest = choose_fastest(job);
     if (job->pace != FAMILIES_FASTEST || !job->steps_to_come ||
         fastest.unrolled <= FAMILIES_SLOW_BUILD)
@@ -37,9 +45,26 @@ families_stencil_plan families_stencil_choose(const families_stencil_job *job)
     plain_job.pace = FAMILIES_ONE_STEP;
     families_stencil_plan plain = choose_fastest(&plain_job);
     const bool is_brief =
-        plain.cycles * (double)job->steps_to_come <= FAMILIES_BRIEF_SECONDS * cycles_a_second;
+        plain.cycles * (double)job->steps_to_come <= FAMILIES_BRIEF_SECONDS * CYCLES_A_SECOND;
     base_text_free(is_brief ? &fastest.source : &plain.source);
     return is_brief ? plain : fastest;
+}
+
+double families_leftover_seconds(const families_stencil_plan *plan, uint64_t steps)
+{
+    return plan->rest_cycles ? (double)(steps % plan->depth) * plan->rest_cycles / CYCLES_A_SECOND
+                             : 0;
+}
+
+bool families_stencil_refit(const families_stencil_job *job, families_stencil_plan *plan)
+{
+    families_stencil_plan other;
+    if (!families_stencil_plan_by(plan->family, job, &other)) return false;
+    const bool is_better = families_mean_cycles(job, other.cycles, other.depth) <
+                           0.85 * families_mean_cycles(job, plan->cycles, plan->depth);
+    base_text_free(is_better ? &plan->source : &other.source);
+    if (is_better) *plan = other;
+    return is_better;
 }
 
 size_t families_stencil_group_size(const families_target *target)
@@ -56,8 +81,7 @@ static bool suits_all(const families_target *target)
 static bool plan_direct(const families_stencil_job *job, families_stencil_plan *plan)
 {
     const codegen_stencil *stencil = job->stencil;
-    const double busy =
-        FAMILIES_MEMORY_WAIT + families_cycles_for(job, families_direct_cost(stencil));
+    const double busy = families_direct_busy(job);
     *plan = (families_stencil_plan){1, .syncs = families_wants_barrier(job, busy),
                                     .cycles = families_round_cycles(job, busy)};
     families_start_plan(job, families_stencil_group_size(&job->target), 1, plan);

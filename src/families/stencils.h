@@ -13,7 +13,7 @@ typedef struct {
     families_pace pace;
     /* For tests, which want many small tiles and a depth that does not pay. 0 leaves it open. */
     uint32_t strips, depth;
-    uint64_t steps_to_come; /* 0 if that is not known */
+    uint64_t steps_to_come, steps_at_a_time; /* 0 if that is not known */
 } families_stencil_job;
 
 typedef struct {
@@ -33,11 +33,12 @@ typedef struct {
     families_launch rest; /* takes one step. Without a kernel, `full` can take fewer too */
     bool syncs;           /* launches may have rounds, with a barrier across groups */
     double cycles;        /* of a GPU for a step, as estimated; 0 in the forms for a CPU */
+    double rest_cycles;   /* likewise, for one that is left to `rest` */
     uint64_t work;        /* in a step, as the stepper counts it */
     uint64_t scratch_bytes;
     uint64_t unrolled; /* operations in its loop, by which the time to build it goes */
     base_text source;  /* the caller frees it */
-    const struct families_stencil_entry *family; /* set by whoever chose it */
+    const struct families_stencil_entry *family;
 } families_stencil_plan;
 
 typedef struct families_stencil_entry {
@@ -50,12 +51,22 @@ typedef struct families_stencil_entry {
 /* NULL past the last, which takes every job on every device. */
 const families_stencil_entry *families_stencil_at(size_t index);
 
+/* As the entry's `plan`, but it also sets plan->family. */
+bool families_stencil_plan_by(const families_stencil_entry *family, const families_stencil_job *job,
+                              families_stencil_plan *plan);
+
 /* Past this many unrolled operations, a GPU's build takes over a second more than the plainest. */
 enum { FAMILIES_SLOW_BUILD = 4000 };
 
 /* The first of the plans with the fewest cycles, unless that is slow to build and the job is brief.
  */
 families_stencil_plan families_stencil_choose(const families_stencil_job *job);
+
+/* The time that so many steps at a time spend on those that are left over from full launches. */
+double families_leftover_seconds(const families_stencil_plan *plan, uint64_t steps);
+
+/* Replaces a plan by one of the same family, if that is much quicker for job->steps_at_a_time. */
+bool families_stencil_refit(const families_stencil_job *job, families_stencil_plan *plan);
 
 /* For the kernels whose work-items need no particular shape. */
 size_t families_stencil_group_size(const families_target *target);

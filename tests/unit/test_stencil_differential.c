@@ -9,6 +9,7 @@
 
 #include "check.h"
 #include "engine/batch.h"
+#include "engine/models/model_cohort.h"
 #include "engine/models/model_sim.h"
 #include "families/stencil_source.h"
 #include "random_model.h"
@@ -348,6 +349,28 @@ static void a_cell_past_a_wall_is_no_fault(void **state)
     subject_free(&s);
 }
 
+static void launches_come_to_fit_the_steps_that_are_asked_for(void **state)
+{
+    (void)state;
+    if (small || part) skip();
+    subject s = {&(random_recipe){"float32", {300, 40}}, .count = 1};
+    base_text_add(&s.yaml, "size: [300, 40]\nfields: {u: {init: 'random()'}}\n"
+                           "update: u' = 0.3*(u + u[-1,0] + u[0,1]);\n");
+    subject_write(&s);
+    trial t;
+    if (!start(&t, &s, (engine_tuning){.stencil_family = &families_stencil_gpu}, ENGINE_BLOCKED))
+        check_fail("it declined");
+    engine_model_cohort *c = ((engine_model_member *)engine_as_model(t.tried[0])->fields)->cohort;
+    advance(&t, 3);
+    assert_int_equal(report_of(&t).launches, 3);
+    assert_true(c->leftover_seconds > 0);
+    c->leftover_seconds = 1; /* as after many such calls */
+    advance(&t, 3);
+    assert_int_equal(report_of(&t).launches, 4);
+    run_trial(&t, s.recipe, ENGINE_BLOCKED);
+    subject_free(&s);
+}
+
 int main(int argc, char **argv)
 {
     small = argc == 2 && strcmp(argv[1], "--small") == 0;
@@ -361,6 +384,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(every_member_of_a_batch_matches_its_own_run),
         cmocka_unit_test(the_chosen_plans_match_the_reference),
         cmocka_unit_test(a_cell_past_a_wall_is_no_fault),
+        cmocka_unit_test(launches_come_to_fit_the_steps_that_are_asked_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

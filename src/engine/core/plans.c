@@ -115,9 +115,7 @@ static bool set_models(engine_setting setting, families_stencil_job job,
     const families_stencil_entry *family = families_stencil_at(setting.family - 1);
     job.target.knobs = setting.knobs;
     job.pace = setting.pace;
-    if (!family || !family->suits(&job.target) || !family->plan(&job, plan)) return false;
-    plan->family = family;
-    return true;
+    return family && family->suits(&job.target) && families_stencil_plan_by(family, &job, plan);
 }
 
 static bool try_models(engine_trial *trial, const families_stencil_plan *plan, gridstep_error *err)
@@ -143,7 +141,7 @@ bool engine_plan_models(const device_context *device, const engine_tuning *tunin
                         families_stencil_job job, families_stencil_plan *plan, gridstep_error *err)
 {
     if (tuning->stencil_family)
-        return tuning->stencil_family->plan(&job, plan) ||
+        return families_stencil_plan_by(tuning->stencil_family, &job, plan) ||
                base_invalid(err, "%s declines this model", tuning->stencil_family->name);
     const engine_work work = models_work(&job);
     const engine_setting setting =

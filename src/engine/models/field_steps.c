@@ -195,6 +195,24 @@ static bool list_running(engine_model_cohort *c, gridstep_error *err)
     return c->is_running_known = engine_model_table_write(c, &c->running, err);
 }
 
+/* A caller that keeps asking for the same few steps gets launches to suit, once those that are left
+ * over have taken about as long as a build does. */
+static void refit(engine_model_cohort *c, uint64_t steps)
+{
+    if (steps != c->last_steps) c->leftover_seconds = 0;
+    c->last_steps = steps;
+    const bool is_due = c->leftover_seconds >= 1;
+    c->leftover_seconds =
+        is_due ? 0 : c->leftover_seconds + families_leftover_seconds(&c->plan, steps);
+    if (!is_due) return;
+    families_stencil_job job = engine_model_job(c);
+    job.steps_at_a_time = steps;
+    if (!families_stencil_refit(&job, &c->plan)) return;
+    device_program_free(c->program);
+    c->program = NULL;
+    c->is_running_known = false;
+}
+
 /* Writing the table also waits for the starting values. */
 static bool prepare(engine_model_cohort *c, gridstep_error *err)
 {
@@ -205,6 +223,7 @@ static bool prepare(engine_model_cohort *c, gridstep_error *err)
 
 bool engine_model_cohort_step(engine_model_cohort *c, engine_run *run, gridstep_error *err)
 {
+    refit(c, run->steps);
     if (c->stencil.slots && !prepare(c, err)) return false;
     if (!c->running.members.count) {
         run->done = run->steps;

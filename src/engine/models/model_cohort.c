@@ -118,19 +118,24 @@ static bool suits_device(const engine_model_cohort *cohort, gridstep_error *err)
                      base_bytes((double)info->about.largest_buffer).text);
 }
 
-static bool choose_plan(engine_model_cohort *cohort, gridstep_error *err)
+families_stencil_job engine_model_job(const engine_model_cohort *cohort)
 {
     const engine_tuning tuning = cohort->tuning;
-    const families_stencil_job job = {engine_target_of(cohort->device, tuning),
-                                      &cohort->stencil,
-                                      engine_pace_of(cohort->stepper.strategy),
-                                      tuning.strips,
-                                      tuning.depth,
-                                      cohort->steps_to_come};
+    return (families_stencil_job){engine_target_of(cohort->device, tuning),
+                                  &cohort->stencil,
+                                  engine_pace_of(cohort->stepper.strategy),
+                                  tuning.strips,
+                                  tuning.depth,
+                                  cohort->steps_to_come};
+}
+
+static bool choose_plan(engine_model_cohort *cohort, gridstep_error *err)
+{
+    const families_stencil_job job = engine_model_job(cohort);
     cohort->ops =
         (engine_ops){cohort->device, .group_size = families_stencil_group_size(&job.target)};
     return !cohort->stencil.slots ||
-           engine_plan_models(cohort->device, &tuning, job, &cohort->plan, err);
+           engine_plan_models(cohort->device, &cohort->tuning, job, &cohort->plan, err);
 }
 
 /* A kernel gets a null pointer for a buffer of no size. Clearing also makes a lazy driver find the

@@ -64,6 +64,8 @@ struct engine_model_cohort {
     const model_stencil **models;
     codegen_stencil stencil;
     families_stencil_plan plan;
+    uint64_t last_steps;     /* that were asked for at a time */
+    double leftover_seconds; /* that those have spent in single steps, since they last differed */
     engine_ops ops;
     engine_stepper stepper;
     device_program *program; /* built when first needed */
@@ -91,6 +93,9 @@ bool engine_model_cohort_takes(const engine_model_cohort *cohort, const model_st
 
 /* After the last member: plans, allocates, and builds all but the stepping kernels. */
 bool engine_model_cohort_open(engine_model_cohort *cohort, gridstep_error *err);
+
+/* Of a cohort that is open. */
+families_stencil_job engine_model_job(const engine_model_cohort *cohort);
 
 /* With its members. Accepts NULL. */
 void engine_model_cohort_free(engine_model_cohort *cohort);
