@@ -3,6 +3,7 @@
 
 #include "formats/formats.h"
 #include "formats/readers.h"
+#include "formats/vti.h"
 
 typedef enum { UNKNOWN, RLE, PLAINTEXT, LIFE_105, LIFE_106, MACROCELL, MCELL, NPY, PNG } format;
 
@@ -33,6 +34,7 @@ static bool refuse_foreign(const scanner *s)
         {"\xff\xd8\xff", "a JPEG picture; save it as a PNG in black and white"},
         {"GIF8", "a GIF picture; save it as a PNG in black and white"},
         {"{\\rtf", "rich text; save it as plain text"},
+        {FORMATS_VTI_START, "a VTK image, which only `gridstep diff` reads; use a .snap or .npy"},
         {"<", "a web page or XML; save the pattern itself"},
         {"@RULE", "a rule file; give it with --rule"},
     };

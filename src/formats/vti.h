@@ -5,6 +5,8 @@
 #include "base/numbers.h"
 #include "formats/fields.h"
 
+#define FORMATS_VTI_START "<?xml version=\"1.0\"?>\n<VTKFile type=\"ImageData\""
+
 #if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
 #define FORMATS_VTI_ORDER "BigEndian"
 #else

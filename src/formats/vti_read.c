@@ -10,7 +10,7 @@ enum { LONGEST_HEADER = 1 << 15 };
 
 bool formats_is_vti(base_input *in)
 {
-    return base_input_starts_with(in, "<?xml version=\"1.0\"?>\n<VTKFile type=\"ImageData\"");
+    return base_input_starts_with(in, FORMATS_VTI_START);
 }
 
 /* Moves *at past the next `mark`. */

@@ -29,18 +29,17 @@ static void put_xml(FILE *stream, const formats_view *view, uint64_t bytes)
 {
     const base_label extent = extent_of(view->region);
     const model_array_spec *fields = &view->fields[view->first_field];
-    fprintf(
-        stream,
-        "<?xml version=\"1.0\"?>\n"
-        "<VTKFile type=\"ImageData\" version=\"1.0\" byte_order=\"%s\" header_type=\"UInt64\">\n"
-        "  <ImageData WholeExtent=\"%s\" Origin=\"0 0 0\" Spacing=\"1 1 1\">\n"
-        "    <FieldData>\n"
-        "      <DataArray type=\"Float64\" Name=\"TimeValue\" NumberOfTuples=\"1\" "
-        "format=\"ascii\">%" PRIu64 "</DataArray>\n"
-        "    </FieldData>\n"
-        "    <Piece Extent=\"%s\">\n"
-        "      <PointData Scalars=\"%s\">\n",
-        FORMATS_VTI_ORDER, extent.text, view->step, extent.text, fields[0].name);
+    fprintf(stream,
+            FORMATS_VTI_START
+            " version=\"1.0\" byte_order=\"%s\" header_type=\"UInt64\">\n"
+            "  <ImageData WholeExtent=\"%s\" Origin=\"0 0 0\" Spacing=\"1 1 1\">\n"
+            "    <FieldData>\n"
+            "      <DataArray type=\"Float64\" Name=\"TimeValue\" NumberOfTuples=\"1\" "
+            "format=\"ascii\">%" PRIu64 "</DataArray>\n"
+            "    </FieldData>\n"
+            "    <Piece Extent=\"%s\">\n"
+            "      <PointData Scalars=\"%s\">\n",
+            FORMATS_VTI_ORDER, extent.text, view->step, extent.text, fields[0].name);
     for (int i = 0; i < view->field_count; i++)
         fprintf(stream,
                 "        <DataArray type=\"%s\" Name=\"%s\" format=\"appended\" offset=\"%" PRIu64

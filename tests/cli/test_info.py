@@ -55,3 +55,9 @@ def test_rules_dir_repeats():
     assert run(f"{line} --rules-dir one --rules-dir two")["rule"] == "Fade"
     assert "Fade" in gridstep(f"run {line} --rules-dir one", status=2).stderr
     assert "'three' is not a folder" in gridstep(f"run {line} --rules-dir three", status=2).stderr
+
+
+def test_a_vti_is_named_as_one():
+    run("heat --size 8 --steps 0 --device reference -o u.vti")
+    for line in ("info u.vti", "run u.vti --steps 1"):
+        assert "a VTK image" in gridstep(line, status=2).stderr
