@@ -43,9 +43,9 @@ static int finish(int status)
 int cli_perform(cli_command_fn *command, int argc, char **argv)
 {
     cli_signals_install();
-    char *pocl_folder = cli_pocl_prepare();
+    cli_pocl_prepare();
     const int status = command(argc, argv);
-    cli_pocl_clean_up(pocl_folder);
+    cli_pocl_clean_up();
     return finish(status);
 }
 

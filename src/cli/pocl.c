@@ -1,6 +1,7 @@
 #include "cli/pocl.h"
 
 #include <ftw.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -12,6 +13,8 @@
 
 #define PREFIX "gridstep-pocl-"
 
+static char *_Atomic made;
+
 static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *walk)
 {
     (void)info;
@@ -21,8 +24,9 @@ static int remove_entry(const char *path, const struct stat *info, int type, str
     return 0;
 }
 
-void cli_pocl_clean_up(char *folder)
+void cli_pocl_clean_up(void)
 {
+    char *folder = atomic_exchange(&made, NULL);
     if (folder) nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     free(folder);
 }
@@ -38,11 +42,11 @@ static char *new_folder_in(const char *parent)
     return NULL;
 }
 
-char *cli_pocl_prepare(void)
+void cli_pocl_prepare(void)
 {
     /* Or PoCL compiles each kernel again at its first launch, where no cache of ours sees it. */
     setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
-    if (getenv("POCL_CACHE_DIR")) return NULL;
+    if (getenv("POCL_CACHE_DIR")) return;
 
     char *folder = new_folder_in(base_temporary_folder());
     if (!folder) folder = new_folder_in("/tmp");
@@ -52,5 +56,5 @@ char *cli_pocl_prepare(void)
         free(cache);
     }
     if (folder) setenv("POCL_CACHE_DIR", folder, 1);
-    return folder;
+    made = folder;
 }

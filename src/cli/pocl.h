@@ -4,8 +4,10 @@
 #ifndef CLI_POCL_H
 #define CLI_POCL_H
 
-/* Call before any thread starts. Returns the folder for cli_pocl_clean_up, or NULL. */
-char *cli_pocl_prepare(void);
-void cli_pocl_clean_up(char *folder);
+/* Call before any thread starts. */
+void cli_pocl_prepare(void);
+
+/* Removes the folder, if it is still there. */
+void cli_pocl_clean_up(void);
 
 #endif

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "cli/pocl.h"
 
 /* Xlib's handlers are the whole process's, and are passed nothing of ours. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -26,6 +27,7 @@ static int on_loss(void *connection)
     (void)connection;
     fputs("gridstep: the connection to the display was lost\n", stderr);
     viewer_lifeline_finish();
+    cli_pocl_clean_up();
     fflush(stdout);
     _exit(CLI_EXIT_SYSTEM);
 }

@@ -1,11 +1,13 @@
 """gridstep diff, with NumPy as the judge."""
 
 import json
+import os
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import GLIDER, gridstep
+from helpers import GLIDER, GRIDSTEP, gridstep
 from PIL import Image
 
 NO_DEVICE = {"OCL_ICD_VENDORS": "/nonexistent", "GRIDSTEP_DEVICE": "none such"}
@@ -153,3 +155,12 @@ def test_bad_usage(line, words):
         header = {"descr": "<f4", "fortran_order": False, "shape": (10**7, 10**7)}
         np.lib.format.write_array_header_1_0(file, header)
     assert words in gridstep(f"diff {line}", status=2).stderr
+
+
+def test_a_signal_ends_it_at_once_and_leaves_nothing(monkeypatch):
+    monkeypatch.setenv("TMPDIR", os.getcwd())
+    os.mkfifo("a")
+    with subprocess.Popen([GRIDSTEP, "diff", "a", "glider"]) as child, open("a", "w"):
+        child.terminate()
+        assert child.wait() == 143
+    assert os.listdir() == ["a"]

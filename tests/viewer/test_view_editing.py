@@ -181,13 +181,14 @@ def test_closing_keeps_unsaved_edits(view, way):
 
 @pytest.mark.parametrize("how", ["windowkill", "windowclose"])
 def test_losing_the_display_keeps_unsaved_edits(view, desktop, how):
-    viewer = view(EMPTY)
+    viewer = view(EMPTY, TMPDIR=str(Path.cwd()))
     viewer.paused(0)
     viewer.drag(viewer.centre)
     viewer.paused(0, r"soup\*")
     desktop.xdotool(how, viewer.id)
     viewer.end(3)
     assert run("soup-0.snap --steps 0")["population"] == 1
+    assert not list(Path().glob("gridstep-*"))
 
 
 def test_a_failed_write_is_shown_and_loses_nothing(view):

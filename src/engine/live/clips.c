@@ -19,14 +19,19 @@ gridstep_clip *gridstep_clip_hold(gridstep_clip *clip)
     return clip;
 }
 
-void gridstep_clip_destroy(gridstep_clip *clip)
+static void empty_out(gridstep_clip *clip)
 {
-    if (!clip || clip->holds--) return;
     model_pattern_free(&clip->pattern);
     model_bitmap_free(&clip->bitmap);
     model_tiles_free(&clip->tiles);
     model_stencil_free(clip->model);
     for (int i = 0; i < MODEL_MOST_ARRAYS; i++) free(clip->fields[i]);
+}
+
+void gridstep_clip_destroy(gridstep_clip *clip)
+{
+    if (!clip || clip->holds--) return;
+    empty_out(clip);
     free(clip);
 }
 
@@ -211,10 +216,9 @@ bool gridstep_sim_restore(gridstep_sim *sim, const gridstep_clip *clip, gridstep
 bool engine_inherit_fields(engine_model_sim *heir, engine_model_sim *old, gridstep_error *err)
 {
     if (!have_alike_fields(heir->model, old->model) || old->fault.field != MODEL_NONE) return true;
-    gridstep_clip *clip = calloc(1, sizeof *clip);
-    if (!clip) return base_out_of_memory(err);
-    const bool ok = copy_fields(old, clip, err) && put_fields(heir, clip, err);
+    gridstep_clip clip = {0};
+    const bool ok = copy_fields(old, &clip, err) && put_fields(heir, &clip, err);
     heir->base.report.step = old->base.report.step;
-    gridstep_clip_destroy(clip);
+    empty_out(&clip);
     return ok;
 }
