@@ -207,8 +207,9 @@ static double busy_cycles(const families_stencil_job *job, const shape *s, doubl
     const double packet = (double)families_packet(stencil, run_of(stencil, s, 0));
     const double patch = (double)s->cuts[0].patch, most = BASE_MIN(patch, 4 / words);
     const double dearness = 1 + (most / packet - 1) / 4 + (patch > most ? 0.9 : 0);
-    return waves * ((double)s->depth * step + BLOCK_WAIT) +
-           each * bytes / BYTES_PER_CYCLE * dearness;
+    const double busy =
+        waves * ((double)s->depth * step + BLOCK_WAIT) + each * bytes / BYTES_PER_CYCLE * dearness;
+    return waves > 1 ? 1.15 * busy : busy;
 }
 
 typedef struct {
