@@ -238,16 +238,3 @@ INLINE void advance_piece(piece work, local room *space)
             to += run;
         }
 }
-
-/* Stepping leaves anything past a row's end. */
-INLINE void restore_member(global const ulong *own, global ulong *plain, const member *m)
-{
-    const uint words = plain_words(m->width);
-    FOR_SHARE (n, (ulong)words * PLANES * m->height)
-        plain[n] = own[n] & low_bits(m->width - 64 * (long)(n % words));
-}
-
-INLINE void arrange_member(global const ulong *plain, global ulong *own, const member *m)
-{
-    restore_member(plain, own, m);
-}

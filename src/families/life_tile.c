@@ -260,6 +260,7 @@ static bool source(const families_job *job, families_form form, base_text *text,
     base_text_add(text, "#define RAGGED %d\n#define SHORT_X %d\n#define SHORT_Y %d\n", s.is_ragged,
                   s.is_short[MODEL_X], s.is_short[MODEL_Y]);
     families_add_file(text, "life_tile.cl");
+    families_add_file(text, "as_plain.cl");
     families_add_file(text, "launches.cl");
     return true;
 }
