@@ -82,7 +82,8 @@ bool device_clear(device_context *device, device_buffer buffer, uint64_t bytes,
 bool device_build(device_context *device, const char *source, device_program **out,
                   gridstep_error *err);
 
-/* A hint that this source will be built soon, after another. It may start on that now. */
+/* Starts building on another thread, for a later device_build of the same source. It is only a
+ * hint, and does nothing while another such build is uncollected. */
 void device_build_ahead(device_context *device, const char *source);
 
 void device_program_free(device_program *program);

@@ -41,25 +41,6 @@ static base_label build_options(const device_context *device, const char *source
                          capped ? " -cl-nv-maxrregcount=" : "", capped ? capped + strlen(cap) : "");
 }
 
-static cl_int build(const device_context *device, cl_program program, const char *source)
-{
-    const base_label options = build_options(device, source);
-    return clBuildProgram(program, 1, &device->entry.id, options.text, NULL, NULL);
-}
-
-static cl_program load_cached(const device_context *device, const char *source, const char *key)
-{
-    size_t size;
-    unsigned char *binary = base_cache_get(key, &size);
-    if (!binary) return NULL;
-    cl_program program = clCreateProgramWithBinary(device->context, 1, &device->entry.id, &size,
-                                                   &(const unsigned char *){binary}, NULL, NULL);
-    free(binary);
-    if (!program || build(device, program, source) == CL_SUCCESS) return program;
-    clReleaseProgram(program);
-    return NULL;
-}
-
 static void store(const device_program *built)
 {
     cl_program program = built->handle;
@@ -123,14 +104,14 @@ static bool fail_with_log(const device_program *program, gridstep_error *err)
     return false;
 }
 
-/* All of a build that may run beside the device's own thread. */
+/* A build, which may run beside the device's own thread. */
 typedef struct device_errand {
     const device_context *device;
     char *key; /* it ends with the source */
     const char *source;
     cl_program handle;
     cl_int code;
-    bool is_cached;
+    bool is_cached, is_running;
     pthread_t thread;
 } errand;
 
@@ -142,34 +123,57 @@ static errand errand_for(const device_context *device, const char *source)
     return (errand){device, key, key ? key + strlen(key) - strlen(source) : NULL};
 }
 
-static void *load_or_compile(void *context)
+static void create_from_source(errand *e)
+{
+    e->is_cached = false;
+    e->handle = clCreateProgramWithSource(e->device->context, 1, &e->source, NULL, &e->code);
+}
+
+static void create(errand *e)
+{
+    size_t size;
+    unsigned char *binary = base_cache_get(e->key, &size);
+    if (binary)
+        e->handle = clCreateProgramWithBinary(e->device->context, 1, &e->device->entry.id, &size,
+                                              &(const unsigned char *){binary}, NULL, NULL);
+    free(binary);
+    e->is_cached = true;
+    if (!e->handle) create_from_source(e);
+}
+
+static void *compile(void *context)
 {
     errand *e = context;
-    e->handle = load_cached(e->device, e->source, e->key);
-    e->is_cached = e->handle != NULL;
-    if (e->is_cached) return NULL;
-    e->handle = clCreateProgramWithSource(e->device->context, 1, &e->source, NULL, &e->code);
-    if (e->code == CL_SUCCESS) e->code = build(e->device, e->handle, e->source);
+    const base_label options = build_options(e->device, e->source);
+    if (e->code == CL_SUCCESS)
+        e->code = clBuildProgram(e->handle, 1, &e->device->entry.id, options.text, NULL, NULL);
     return NULL;
 }
 
-/* PoCL compiles one program at a time, and other drivers have not been tried. */
 void device_build_ahead(device_context *device, const char *source)
 {
-    errand *e = device->entry.info.has_ptx && !device->ahead ? malloc(sizeof *e) : NULL;
+    errand *e = device->ahead ? NULL : malloc(sizeof *e);
     if (!e) return;
     *e = errand_for(device, source);
-    if (e->key && pthread_create(&e->thread, NULL, load_or_compile, e) == 0) {
-        device->ahead = e;
+    if (!e->key) {
+        free(e);
         return;
     }
-    free(e->key);
-    free(e);
+    create(e);
+    e->is_running = pthread_create(&e->thread, NULL, compile, e) == 0;
+    if (!e->is_running) compile(e);
+    device->ahead = e;
+}
+
+static void join(errand *e)
+{
+    if (e->is_running) pthread_join(e->thread, NULL);
+    e->is_running = false;
 }
 
 static errand await_ahead(device_context *device)
 {
-    pthread_join(device->ahead->thread, NULL);
+    join(device->ahead);
     const errand done = *device->ahead;
     free(device->ahead);
     device->ahead = NULL;
@@ -184,6 +188,23 @@ void device_drop_ahead(device_context *device)
     free(done.key);
 }
 
+static void carry_out(device_context *device, errand *e)
+{
+    if (device->ahead && strcmp(device->ahead->key, e->key) == 0) {
+        free(e->key);
+        *e = await_ahead(device);
+    } else {
+        /* PoCL compiles one program at a time, and other drivers have not been tried. */
+        if (device->ahead && !device->entry.info.has_ptx) join(device->ahead);
+        create(e);
+        compile(e);
+    }
+    if (!e->is_cached || e->code == CL_SUCCESS) return;
+    clReleaseProgram(e->handle);
+    create_from_source(e);
+    compile(e);
+}
+
 bool device_build(device_context *device, const char *source, device_program **out,
                   gridstep_error *err)
 {
@@ -196,12 +217,7 @@ bool device_build(device_context *device, const char *source, device_program **o
     }
     device_profile_drain(device->profiler); /* or a moment might be counted twice */
     const double start = base_now();
-    if (device->ahead && strcmp(device->ahead->key, e.key) == 0) {
-        free(e.key);
-        e = await_ahead(device);
-    } else {
-        load_or_compile(&e);
-    }
+    carry_out(device, &e);
     *program = (device_program){device, e.handle, e.key};
     const bool ok = e.code == CL_BUILD_PROGRAM_FAILURE
                         ? fail_with_log(program, err)

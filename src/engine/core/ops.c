@@ -10,6 +10,11 @@ bool engine_build(device_context *device, base_text *source, device_program **pr
     return ok;
 }
 
+void engine_build_ahead(device_context *device, const base_text *source)
+{
+    if (source->data && !source->failed) device_build_ahead(device, source->data);
+}
+
 void engine_ops_close(engine_ops *ops)
 {
     device_release(&ops->staging);

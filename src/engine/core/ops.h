@@ -20,6 +20,9 @@ enum { ENGINE_MOST_GROUPS = 1024 }; /* in a range, for each member */
 bool engine_build(device_context *device, base_text *source, device_program **program,
                   gridstep_error *err);
 
+/* See device_build_ahead. A source that has failed is left for engine_build to report. */
+void engine_build_ahead(device_context *device, const base_text *source);
+
 /* Makes a buffer at least this large, forgetting what it held if it must grow. */
 bool engine_reserve(device_context *device, uint64_t bytes, device_buffer *buffer,
                     gridstep_error *err);

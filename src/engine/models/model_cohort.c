@@ -165,9 +165,8 @@ bool engine_model_cohort_open(engine_model_cohort *cohort, gridstep_error *err)
     const bool is_portable = is_bit_portable(&cohort->stencil, device_describe(cohort->device));
     for (size_t i = 0; i < cohort->members.count; i++)
         cohort->members.at[i]->base.bit_portable = is_portable;
-    if (engine_will_step(cohort->steps_to_come) && cohort->plan.source.data &&
-        !cohort->plan.source.failed)
-        device_build_ahead(cohort->device, cohort->plan.source.data);
+    if (engine_will_step(cohort->steps_to_come))
+        engine_build_ahead(cohort->device, &cohort->plan.source);
     base_text source = {0};
     families_stencil_ops_source(&cohort->stencil, cohort->ops.group_size, &source);
     return engine_build(cohort->device, &source, &cohort->ops.program, err);

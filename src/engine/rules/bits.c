@@ -7,7 +7,8 @@ enum { LOOPING_GROUPS_PER_UNIT = 8 };
 engine_bits engine_bits_of(const engine_lineup *lineup)
 {
     return (engine_bits){lineup, .ops.device = lineup->device,
-                         .stepper = {lineup->device, lineup->strategy}};
+                         .stepper = {lineup->device, lineup->strategy},
+                         .will_step = engine_will_step(lineup->steps_to_come)};
 }
 
 void engine_bits_empty(engine_bits *bits)
@@ -83,28 +84,30 @@ static size_t plain_groups(const engine_arena *arena)
     return arena->form.group_size == 1 ? BASE_MIN(arena->plan.pieces, looping) : arena->plan.pieces;
 }
 
-/* A box on the plane may give way to tiles before its first step. A failure will show later. */
-static void build_ahead(const engine_bits *bits, const engine_arena *arena)
+static bool build_steps(const engine_arena *arena, device_context *device, engine_kernels *kernels,
+                        gridstep_error *err)
 {
-    if (!arena->job.target.has_ptx || arena->job.grows ||
-        !engine_will_step(bits->lineup->steps_to_come))
-        return;
+    if (kernels->program) return true;
     base_text source = {0};
-    gridstep_error ignored = {0};
-    if (arena->family->source(&arena->job, arena->form, &source, &ignored) && !source.failed)
-        device_build_ahead(bits->ops.device, source.data);
-    gridstep_error_clear(&ignored);
+    const bool ok = arena->family->source(&arena->job, arena->form, &source, err) &&
+                    engine_build(device, &source, &kernels->program, err);
     base_text_free(&source);
+    return ok;
 }
 
-static bool build_ops(engine_bits *bits, const engine_arena *arena, gridstep_error *err)
+/* The other kernels are built while a rule's circuit is searched for. */
+static bool build_first(engine_bits *bits, fittings *next, gridstep_error *err)
 {
     if (bits->ops.program) return true;
-    build_ahead(bits, arena);
-    bits->ops.group_size = engine_ops_group_for(arena->form);
+    device_context *device = bits->ops.device;
+    bits->ops.group_size = engine_ops_group_for(next->arena.form);
     base_text source = {0};
     families_ops_source(bits->ops.group_size, &source);
-    return engine_build(bits->ops.device, &source, &bits->ops.program, err);
+    if (bits->will_step) engine_build_ahead(device, &source);
+    const bool ok = (!bits->will_step || build_steps(&next->arena, device, &next->kernels, err)) &&
+                    engine_build(device, &source, &bits->ops.program, err);
+    base_text_free(&source);
+    return ok;
 }
 
 static engine_plain plain_in(const engine_arena *arena, device_buffer buffer, device_buffer table)
@@ -146,11 +149,11 @@ bool engine_bits_move(engine_bits *bits, const model_box *boxes, bool keep, grid
     const engine_arena *arena = &next.arena;
     bool ok =
         engine_arena_plan(bits->lineup, boxes, bits->stepper.buffers[0].bytes, &next.arena, err) &&
-        build_ops(bits, arena, err) && fit_kernels(bits, &next, err) &&
-        fit_table(bits, &next, err) && fit_buffers(bits, &next, err) &&
+        fit_kernels(bits, &next, err) && fit_table(bits, &next, err) &&
+        fit_buffers(bits, &next, err) &&
         engine_reserve(bits->ops.device, plain_groups(arena) * arena->plan.scratch_bytes,
                        &bits->scratch, err) &&
-        (!keep || engine_bits_plain(bits, &old, err));
+        build_first(bits, &next, err) && (!keep || engine_bits_plain(bits, &old, err));
     const device_buffer *pair = next.buffers[0].handle ? next.buffers : bits->stepper.buffers;
     ok = ok &&
          (!keep || engine_plain_crop(&bits->ops, old,
@@ -174,16 +177,19 @@ static device_range share_range(const engine_bits *bits, uint64_t items)
                               bits->arena.job.members);
 }
 
-/* Runs `arrange` or `restore`, from the current buffer into the other. */
+bool engine_bits_convert(engine_bits *bits, const char *kernel, const device_buffer pair[2],
+                         int from, device_buffer table, uint64_t bytes, gridstep_error *err)
+{
+    return device_launch(bits->kernels.program, kernel, share_range(bits, bytes / 8),
+                         DEVICE_ARGUMENTS(DEVICE_BUFFER(pair[from]), DEVICE_BUFFER(pair[!from]),
+                                          DEVICE_BUFFER(table)),
+                         false, err);
+}
+
 static bool convert(engine_bits *bits, const char *kernel, gridstep_error *err)
 {
-    engine_stepper *stepper = &bits->stepper;
-    return device_launch(bits->kernels.program, kernel,
-                         share_range(bits, bits->arena.largest_bytes / 8),
-                         DEVICE_ARGUMENTS(DEVICE_BUFFER(stepper->buffers[stepper->current]),
-                                          DEVICE_BUFFER(stepper->buffers[!stepper->current]),
-                                          DEVICE_BUFFER(bits->table)),
-                         false, err);
+    return engine_bits_convert(bits, kernel, bits->stepper.buffers, bits->stepper.current,
+                               bits->table, bits->arena.largest_bytes, err);
 }
 
 bool engine_bits_plain(engine_bits *bits, engine_plain *cells, gridstep_error *err)
@@ -218,109 +224,16 @@ static bool fold(engine_bits *bits, gridstep_error *err)
     return true;
 }
 
-static bool build(engine_bits *bits, gridstep_error *err)
-{
-    base_text source = {0};
-    const bool ok = bits->arena.family->source(&bits->arena.job, bits->arena.form, &source, err) &&
-                    engine_build(bits->ops.device, &source, &bits->kernels.program, err);
-    base_text_free(&source);
-    return ok;
-}
-
 static bool arrange(engine_bits *bits, gridstep_error *err)
 {
     if (bits->layout != ENGINE_PLAIN) return true;
-    if ((!bits->kernels.program && !build(bits, err)) || !convert(bits, "arrange", err))
+    if (!build_steps(&bits->arena, bits->ops.device, &bits->kernels, err) ||
+        !convert(bits, "arrange", err))
         return false;
     bits->stepper.current = !bits->stepper.current;
     bits->layout = ENGINE_BOTH;
     bits->steps_until_mend = 0;
     return true;
-}
-
-/* ---- Bands ---- */
-
-uint64_t engine_bits_row_bytes(const engine_bits *bits)
-{
-    return 8 * model_row_words(engine_entry_box(bits->arena.entries)) *
-           (uint64_t)model_planes_for(bits->arena.job.rules[0]->states);
-}
-
-/* A grid with a rim is converted whole for each fold anyway. */
-static bool converts_bands(const engine_bits *bits)
-{
-    return bits->layout == ENGINE_ARRANGED && bits->arena.plan.row_bytes &&
-           !bits->lineup->seams.interval;
-}
-
-/* Where a row is in the family's layout. */
-static uint64_t arranged_row(const engine_bits *bits, uint32_t row)
-{
-    const uint64_t row_bytes = bits->arena.plan.row_bytes;
-    const uint64_t all_rows = bits->arena.entries->size[MODEL_Y] * row_bytes;
-    return (bits->arena.largest_bytes - all_rows) / 2 + row * row_bytes;
-}
-
-static uint64_t plain_row(const engine_bits *bits, uint32_t row)
-{
-    return (bits->arena.entries->rim[MODEL_Y] + row) * engine_bits_row_bytes(bits);
-}
-
-/* Makes the two buffers for bands hold a grid of so many rows. */
-static bool fit_bands(engine_bits *bits, uint32_t rows, gridstep_error *err)
-{
-    device_context *device = bits->ops.device;
-    engine_entry entry = *bits->arena.entries;
-    entry.size[MODEL_Y] = rows;
-    return engine_reserve(device, arranged_row(bits, rows) + arranged_row(bits, 0), &bits->bands[0],
-                          err) &&
-           engine_reserve(device, plain_row(bits, rows), &bits->bands[1], err) &&
-           engine_reserve(device, sizeof entry, &bits->band_table, err) &&
-           device_write(device, bits->band_table, 0, &entry, sizeof entry, err);
-}
-
-static bool convert_band(engine_bits *bits, const char *kernel, int from, gridstep_error *err)
-{
-    return device_launch(bits->kernels.program, kernel, share_range(bits, bits->bands[0].bytes / 8),
-                         DEVICE_ARGUMENTS(DEVICE_BUFFER(bits->bands[from]),
-                                          DEVICE_BUFFER(bits->bands[!from]),
-                                          DEVICE_BUFFER(bits->band_table)),
-                         false, err);
-}
-
-bool engine_bits_get_band(engine_bits *bits, engine_band band, gridstep_error *err)
-{
-    device_context *device = bits->ops.device;
-    const uint64_t bytes = band.count * engine_bits_row_bytes(bits);
-    engine_plain cells;
-    if (!converts_bands(bits))
-        return engine_bits_plain(bits, &cells, err) &&
-               device_copy(device, cells.buffer, plain_row(bits, band.first), band.buffer,
-                           band.offset, bytes, err);
-    return fit_bands(bits, band.count, err) &&
-           device_copy(device, bits->stepper.buffers[bits->stepper.current],
-                       arranged_row(bits, band.first), bits->bands[0], arranged_row(bits, 0),
-                       band.count * bits->arena.plan.row_bytes, err) &&
-           convert_band(bits, "restore", 0, err) &&
-           device_copy(device, bits->bands[1], 0, band.buffer, band.offset, bytes, err);
-}
-
-bool engine_bits_put_band(engine_bits *bits, engine_band band, gridstep_error *err)
-{
-    device_context *device = bits->ops.device;
-    const uint64_t bytes = band.count * engine_bits_row_bytes(bits);
-    engine_plain cells;
-    if (!converts_bands(bits))
-        return engine_bits_edit(bits, &cells, err) &&
-               device_copy(device, band.buffer, band.offset, cells.buffer,
-                           plain_row(bits, band.first), bytes, err);
-    bits->steps_until_mend = 0;
-    return fit_bands(bits, band.count, err) &&
-           device_copy(device, band.buffer, band.offset, bits->bands[1], 0, bytes, err) &&
-           convert_band(bits, "arrange", 1, err) &&
-           device_copy(device, bits->bands[0], arranged_row(bits, 0),
-                       bits->stepper.buffers[bits->stepper.current], arranged_row(bits, band.first),
-                       band.count * bits->arena.plan.row_bytes, err);
 }
 
 /* ---- Stepping ---- */

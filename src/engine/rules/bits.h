@@ -22,8 +22,9 @@ typedef struct {
     engine_kernels kernels;
     engine_stepper stepper;
     device_buffer table, scratch;
-    device_buffer band_table, bands[2]; /* some rows, arranged and plain */
+    device_buffer band_table, bands[2]; /* for bands.h: some rows, arranged and plain */
     engine_layout layout;
+    bool will_step; /* so its stepping kernels may as well be built with the others */
     uint32_t steps_until_mend, steps_until_fold;
 } engine_bits;
 
@@ -48,19 +49,10 @@ bool engine_bits_plain(engine_bits *bits, engine_plain *cells, gridstep_error *e
 /* The same, but what is written to them counts. */
 bool engine_bits_edit(engine_bits *bits, engine_plain *cells, gridstep_error *err);
 
-/* Of a lone member in the plain layout, with its rim. */
-uint64_t engine_bits_row_bytes(const engine_bits *bits);
-
-/* Some of its rows, counted without the rim, and a place for them in another buffer. */
-typedef struct {
-    uint32_t first, count;
-    device_buffer buffer;
-    uint64_t offset;
-} engine_band;
-
-/* Each enqueues a copy, out or in. Where the family allows, no other rows are converted. */
-bool engine_bits_get_band(engine_bits *bits, engine_band band, gridstep_error *err);
-bool engine_bits_put_band(engine_bits *bits, engine_band band, gridstep_error *err);
+/* Runs the family's `arrange` or `restore` from one of a pair of buffers into the other. The
+ * table's largest grid takes so many bytes. */
+bool engine_bits_convert(engine_bits *bits, const char *kernel, const device_buffer pair[2],
+                         int from, device_buffer table, uint64_t bytes, gridstep_error *err);
 
 /* A run is one begin, which does what should not be timed, any number of enqueues, and then
  * engine_stepper_end. */

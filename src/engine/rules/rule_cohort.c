@@ -174,11 +174,24 @@ static bool gather_soups(engine_rule_cohort *cohort, const engine_start *starts,
         soups[i] = (engine_start){starts[i].soup, starts[i].states};
         has_soup |= starts[i].soup.threshold != 0;
     }
+    cohort->bits.will_step = false;
     bool ok = !has_soup || start_boxes(cohort, 0, cohort->count, soups, err);
     for (uint32_t i = 0; ok && i < cohort->count; i++)
         ok = !soups[i].soup.threshold || gather_box(cohort, i, soups[i].soup.box, err);
     free(soups);
     return ok;
+}
+
+/* The atlas's kernels are built while a rule's circuit is searched for. */
+static bool build_for_tiles(engine_rule_cohort *cohort, gridstep_error *err)
+{
+    const engine_ops *ops = &cohort->sparse.atlas.ops;
+    if (ops->program || !engine_will_step(cohort->lineup.steps_to_come)) return true;
+    base_text source = {0};
+    families_atlas_source(&cohort->lineup.job.target, ops->group_size, &source);
+    engine_build_ahead(ops->device, &source);
+    base_text_free(&source);
+    return engine_sparse_begin(&cohort->sparse, err);
 }
 
 static bool start_plane(engine_rule_cohort *cohort, const engine_start *starts, gridstep_error *err)
@@ -195,7 +208,8 @@ static bool start_plane(engine_rule_cohort *cohort, const engine_start *starts, 
                                 : (double)cohort->tiles[i].count;
     }
     if (cohort->plane != ENGINE_CHEAPER || !engine_starts_in_boxes(&cohort->sparse.window, load))
-        return gather_soups(cohort, starts, err) && move_to_tiles(cohort, err);
+        return build_for_tiles(cohort, err) && gather_soups(cohort, starts, err) &&
+               move_to_tiles(cohort, err);
     drop_tiles(cohort);
     return move_to_boxes(cohort, starts, err);
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/rules/bits.h"
+#include "engine/rules/bands.h"
 #include "engine/slabs/slab.h"
 #include "model/bitmap.h"
 
