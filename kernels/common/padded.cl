@@ -8,8 +8,6 @@
  *
  * Generated: those five, and LANES, the words that a work-item takes at once. */
 
-#define ROLLED _Pragma("unroll 1")
-
 #if LANES == 1
 typedef uint word;
 #else
@@ -127,9 +125,10 @@ INLINE uint live_word(global const ulong *plain, const member *m, int column, in
     return is_live;
 }
 
-INLINE void arrange_member(global const ulong *plain, global uint *own, const member *m)
+APART void arrange_places(global const ulong *plain, global uint *own, const member *m,
+                          portion places)
 {
-    FOR_SHARE (place, (ulong)(m->height + 2 * PAD_ROWS) * m->pitch) {
+    FOR_PORTION (place, places) {
         const uint row = place / m->pitch, column = place - (ulong)row * m->pitch;
         const int y = (int)row - PAD_ROWS;
         global uint *to = own + (ulong)row * RUNS * m->pitch + column;
@@ -141,6 +140,11 @@ INLINE void arrange_member(global const ulong *plain, global uint *own, const me
             rank += popcount(live_word(plain, m, i, y));
         }
     }
+}
+
+INLINE void arrange_member(global const ulong *plain, global uint *own, const member *m)
+{
+    arrange_places(plain, own, m, portion_of((ulong)(m->height + 2 * PAD_ROWS) * m->pitch));
 }
 
 INLINE void restore_member(global const uint *own, global ulong *plain, const member *m)

@@ -13,12 +13,13 @@
 #define INLINE static inline __attribute__((always_inline))
 #endif
 #define UNROLLED _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 #define EACH(i, count)                                                                             \
     UNROLLED                                                                                       \
     for (int i = 0; i < (count); i++)
 
-/* For a long function that asks for no work-item's or group's number. PoCL compiles a kernel, and
- * all that is inlined into it, three times over. */
+/* For a long function that asks for no group's number and uses no local memory. PoCL compiles a
+ * kernel, and all that is inlined into it, three times over. */
 #if GROUP == 1 && (defined(__x86_64__) || defined(__aarch64__))
 #define APART static __attribute__((noinline))
 #else
@@ -28,20 +29,33 @@
 #if GROUP == 1
 #undef barrier
 #define barrier(flags) /* PoCL takes long to compile what it does not need here */
+#undef get_local_id
+#define get_local_id(dimension) ((size_t)0) /* or it would inline what is APART */
 #endif
 
 INLINE ulong share_start(ulong count, ulong group)
 {
-#ifdef SPARSE /* each group has a window of its own */
-    return group == get_group_id(0) ? 0 : count;
-#endif
     const ulong groups = get_num_groups(0);
     return min(count, (count + groups - 1) / groups * group);
 }
 
-/* Runs its body for this work-item's share of 0 <= i < count. A group takes one stretch, which
- * suits a CPU's prefetcher, and its work-items take turns, which suits a GPU's wide loads. */
-#define FOR_SHARE(i, count)                                                                        \
-    for (ulong i = share_start(count, get_group_id(0)) + get_local_id(0),                          \
-               share_end = share_start(count, get_group_id(0) + 1);                                \
-         i < share_end; i += GROUP)
+/* A group takes one stretch of a loop, which suits a CPU's prefetcher, and its work-items take
+ * turns, which suits a GPU's wide loads. */
+typedef struct {
+    ulong start, end;
+} portion;
+
+INLINE portion portion_of(ulong count)
+{
+#ifdef SPARSE /* each group has a window of its own */
+    return (portion){0, count};
+#else
+    return (portion){share_start(count, get_group_id(0)), share_start(count, get_group_id(0) + 1)};
+#endif
+}
+
+#define FOR_PORTION(i, own)                                                                        \
+    for (ulong i = (own).start + get_local_id(0), share_end = (own).end; i < share_end; i += GROUP)
+
+/* Runs its body for this work-item's share of 0 <= i < count. */
+#define FOR_SHARE(i, count) FOR_PORTION (i, portion_of(count))

@@ -104,7 +104,7 @@ INLINE global volatile uint *list_of(const atlas *a, uint round)
 }
 
 /* `number` is what find_tile gave for the site. */
-INLINE void wake(const atlas *a, uint number, site s, uint round)
+APART void wake(const atlas *a, uint number, site s, uint round)
 {
     if (!number) number = find_tile(a, s);
     if (!number) number = add_tile(a, s);

@@ -62,7 +62,7 @@ INLINE void close_end(global uint *own, int top, int bottom, int y, int count, p
 
 typedef uchar room;
 
-INLINE void advance_piece(piece work, local room *space)
+APART void advance_piece(piece work, local room *space)
 {
     const int height = work.height, top = work.number * work.strip_rows;
     const int bottom = top + min((int)work.strip_rows, height - top);

@@ -8,7 +8,7 @@ typedef struct {
     global const ulong *plain;
 } stepped;
 
-INLINE void step_window(tile_window *w, local room *space, stepped *result)
+APART void step_window(tile_window *w, local room *space, stepped *result)
 {
     global uchar *from = w->scratch, *to = from + WINDOW_BYTES;
     FOR_SHARE (n, WINDOW * PLANES * WINDOW_WORDS) {

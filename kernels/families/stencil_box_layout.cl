@@ -16,7 +16,6 @@ constant int frames[] = FRAMES, pitches[] = PITCHES;
 
 #define AT(x, y, z) ((z) * (long)pitches[2] + (y) * (long)pitches[1] + (x))
 
-#define ROLLED _Pragma("unroll 1")
 // clang-format off
 #define EACH_VECTOR(low, high)                                                                     \
     ROLLED for (int z = (low)[2]; z < (high)[2]; z++)                                              \

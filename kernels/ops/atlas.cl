@@ -5,6 +5,7 @@
 INLINE ulong live_in_row(global const ulong *words, uint planes, uint row)
 {
     ulong live = 0;
+    ROLLED
     for (uint plane = 0; plane < planes; plane++) live |= words[64 * plane + row];
     return live;
 }
@@ -26,6 +27,14 @@ KERNEL void collect(ATLAS_PARAMETERS, uint round)
     }
 }
 
+APART uint neighbours_reached(global const ulong *words, uint planes, uint reach)
+{
+    uint near = 1 << 4;
+    for (uint row = 0; row < 64; row++)
+        near |= neighbours_near(live_in_row(words, planes, row), row, reach);
+    return near;
+}
+
 /* Wakes every tile that holds anything, and every one that has a live cell within reach. */
 KERNEL void rouse(ATLAS_PARAMETERS, global const ulong *restrict cells, uint planes, uint reach,
                   uint round)
@@ -33,10 +42,8 @@ KERNEL void rouse(ATLAS_PARAMETERS, global const ulong *restrict cells, uint pla
     const atlas a = ATLAS;
     FOR_SHARE (number, capacity) {
         if (!tiles[number].rows[0] && !tiles[number].rows[1]) continue;
-        uint near = 1 << 4;
-        for (uint row = 0; row < 64; row++)
-            near |=
-                neighbours_near(live_in_row(TILE_WORDS(cells, number), planes, row), row, reach);
+        const uint near = neighbours_reached(TILE_WORDS(cells, number), planes, reach);
+        ROLLED
         for (int i = 0; i < 9; i++)
             if (near >> i & 1) wake(&a, 0, site_near(&a, number, i), round);
     }
@@ -48,22 +55,28 @@ typedef struct {
     uint number, member;
 } finding;
 
+APART tally count_tile(global const ulong *words, uint planes, long x, long y)
+{
+    tally sum = NO_CELLS;
+    for (uint row = 0; row < 64; row++) {
+        ulong hash = 0;
+        ROLLED
+        for (uint plane = 0; plane < planes; plane++)
+            hash += hash_group(plane, x, y + row, words[64 * plane + row]);
+        sum = with_group(sum, x, y + row, live_in_row(words, planes, row), hash);
+    }
+    return sum;
+}
+
 /* Lists the tiles that are not empty, in no order. */
 KERNEL void census(ATLAS_PARAMETERS, global const ulong *restrict cells, uint side, uint planes,
                    global finding *restrict findings)
 {
     FOR_SHARE (number, capacity) {
         if (!tiles[number].rows[side]) continue;
-        global const ulong *const words = TILE_WORDS(cells, number);
-        const long x = 64 * tiles[number].x, y = 64 * tiles[number].y;
-        finding own = {NO_CELLS, number, tiles[number].member};
-        for (uint row = 0; row < 64; row++) {
-            ulong hash = 0;
-            for (uint plane = 0; plane < planes; plane++)
-                hash += hash_group(plane, x, y + row, words[64 * plane + row]);
-            own.sum = with_group(own.sum, x, y + row, live_in_row(words, planes, row), hash);
-        }
-        findings[atomic_inc(&book->found)] = own;
+        const tally sum = count_tile(TILE_WORDS(cells, number), planes, 64 * tiles[number].x,
+                                     64 * tiles[number].y);
+        findings[atomic_inc(&book->found)] = (finding){sum, number, tiles[number].member};
     }
 }
 

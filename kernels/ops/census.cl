@@ -3,16 +3,17 @@
 INLINE ulong live_word(global const ulong *row, uint words, uint planes, uint i)
 {
     ulong live = row[i];
+    ROLLED
     for (uint plane = 1; plane < planes; plane++) live |= row[(ulong)plane * words + i];
     return live;
 }
 
 /* Without a hash or a rim the words can be taken as they lie, and only a row's ends need care. */
-INLINE tally count_rows(global const ulong *cells, const member *m, uint planes)
+INLINE tally count_rows(global const ulong *cells, const member *m, uint planes, portion rows)
 {
     const uint words = plain_words(m->width);
     tally sum = NO_CELLS;
-    FOR_SHARE (y, m->height) {
+    FOR_PORTION (y, rows) {
         global const ulong *const row = CELLS_OF(cells, *m) + y * planes * words;
         ulong population = 0;
         for (uint i = 0; i < words; i++) population += popcount(live_word(row, words, planes, i));
@@ -29,28 +30,31 @@ INLINE tally count_rows(global const ulong *cells, const member *m, uint planes)
     return sum;
 }
 
-KERNEL void census(global const ulong *restrict cells, global const member *restrict table,
-                   uint planes, uint hashes, global tally *restrict results)
+APART tally count_plainly(global const ulong *cells, member m, uint planes, portion rows)
 {
-    const member m = OWN_MEMBER(table);
-    if (GROUP == 1 && !hashes && !m.rim[0] && !m.rim[1]) {
-        results[get_group_id(1) * get_num_groups(0) + get_group_id(0)] =
-            planes == 1 ? count_rows(cells, &m, 1) : count_rows(cells, &m, planes);
-        return;
-    }
-    /* The hash groups cells by their coordinates, and those need not line up with the words. */
-    const uint lead = m.left & 63, groups = plain_words(m.width + lead);
+    return planes == 1 ? count_rows(cells, &m, 1, rows) : count_rows(cells, &m, planes, rows);
+}
+
+/* The hash groups cells by their coordinates, and those need not line up with the words. */
+INLINE uint groups_in_row(const member *m)
+{
+    return plain_words(m->width + (m->left & 63));
+}
+
+APART tally count_groups(global const ulong *cells, member m, uint planes, bool hashes, portion own)
+{
+    const uint lead = m.left & 63, groups = groups_in_row(&m);
     tally sum = NO_CELLS;
-    /* FOR_SHARE, but with what a row has in common worked out once. */
-    const ulong count = (ulong)groups * m.height, end = share_start(count, get_group_id(0) + 1);
-    for (ulong n = share_start(count, get_group_id(0)) + get_local_id(0); n < end;) {
+    /* FOR_PORTION, but with what a row has in common worked out once. */
+    for (ulong n = own.start + get_local_id(0); n < own.end;) {
         const long y = n / groups;
-        const ulong first = y * groups, stop = min(end, first + groups);
+        const ulong first = y * groups, stop = min(own.end, first + groups);
         const ulong lowest_state = hash_row(0, m.top + y);
         for (; n < stop; n += GROUP) {
             const long x = 64 * (long)(n - first) - lead;
             ulong live = true_window(cells, &m, planes, 0, x, y);
             ulong hash = hashes ? hash_in_row(lowest_state, m.left + x, live) : 0;
+            ROLLED
             for (uint plane = 1; plane < planes; plane++) {
                 const ulong bits = true_window(cells, &m, planes, plane, x, y);
                 live |= bits;
@@ -59,7 +63,17 @@ KERNEL void census(global const ulong *restrict cells, global const member *rest
             sum = with_group(sum, m.left + x, m.top + y, live, hash);
         }
     }
+    return sum;
+}
 
+KERNEL void census(global const ulong *restrict cells, global const member *restrict table,
+                   uint planes, uint hashes, global tally *restrict results)
+{
+    const member m = OWN_MEMBER(table);
+    tally sum = GROUP == 1 && !hashes && !m.rim[0] && !m.rim[1]
+                    ? count_plainly(cells, m, planes, portion_of(m.height))
+                    : count_groups(cells, m, planes, hashes,
+                                   portion_of((ulong)groups_in_row(&m) * m.height));
     local tally sums[GROUP];
     sums[get_local_id(0)] = sum;
     barrier(CLK_LOCAL_MEM_FENCE);

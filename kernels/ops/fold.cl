@@ -43,8 +43,8 @@ INLINE folded carry_over(folded f, long size, uint seam, long turns, long shift)
 }
 
 /* Up to 64 cells from (x, y) on, counted from the rim's corner. `runs` is one plane's. */
-INLINE ulong fold_word(global const ulong *runs, const member *m, ulong stride, uint2 seams, long x,
-                       long y)
+APART ulong fold_word(global const ulong *runs, const member *m, ulong stride, uint2 seams, long x,
+                      long y)
 {
     const long width = m->width - 2 * m->rim[0], height = m->height - 2 * m->rim[1];
     const long wanted = min(64L, m->width - x);

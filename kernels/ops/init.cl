@@ -4,6 +4,20 @@
 #define READ(slot, a, dx, dy, dz) LOOK(fields, a, dx, dy, dz)
 #define IF_CHOSEN(n) if (chosen == n)
 
+APART void init_cells(global const cell *fields, surroundings own, int chosen, global cell *to,
+                      int axis, portion cells)
+{
+    const surroundings *world = &own;
+    const bool careful = true;
+    FOR_PORTION (n, cells) {
+        places at = {n % SIZE_X, n / SIZE_X % SIZE_Y, n / SIZE_X / SIZE_Y};
+        if (axis >= 0) at = (places){axis == 0 ? n : 0, axis == 1 ? n : 0, axis == 2 ? n : 0};
+        number results[1] = {0};
+        INITS(IF_CHOSEN)
+        to[n] = results[0];
+    }
+}
+
 /* `to` is `fields` or `constants`, and `axis` is the array's. */
 KERNEL void init(global const cell *fields, global const cell *constants,
                  global const member *table, int chosen, global cell *to, int axis)
@@ -11,13 +25,6 @@ KERNEL void init(global const cell *fields, global const cell *constants,
     global const member *row = table + get_group_id(1);
     surroundings own, *world = &own;
     enter(row, constants, world);
-    const bool careful = true;
-    to += row->words[chosen];
-    FOR_SHARE (n, axis < 0 ? CELLS : row->size[axis]) {
-        places at = {n % SIZE_X, n / SIZE_X % SIZE_Y, n / SIZE_X / SIZE_Y};
-        if (axis >= 0) at = (places){axis == 0 ? n : 0, axis == 1 ? n : 0, axis == 2 ? n : 0};
-        number results[1] = {0};
-        INITS(IF_CHOSEN)
-        to[n] = results[0];
-    }
+    init_cells(fields, own, chosen, to + row->words[chosen], axis,
+               portion_of(axis < 0 ? CELLS : row->size[axis]));
 }

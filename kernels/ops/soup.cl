@@ -2,7 +2,7 @@
 
 /* Cells 64 i to 64 i + 63 of a row of the soup. All 64 random numbers are compared with the
  * threshold at once, from the top binary digit down, and only until every cell is decided. */
-INLINE ulong soup_word(long i, uint row, uint width, ulong threshold, ulong seed)
+APART ulong soup_word(long i, uint row, uint width, ulong threshold, ulong seed)
 {
     ulong undecided = i < 0 ? 0 : low_bits(width - 64 * i), alive = 0;
     if (threshold >> 32) return undecided;
@@ -23,7 +23,7 @@ typedef struct {
 } recipe;
 
 /* Gives the live ones of 64 cells, from cell x of a row of the soup on, their states. */
-INLINE void spread_states(ulong live, long x, uint row, const recipe *r, ulong runs[8])
+APART void spread_states(ulong live, long x, uint row, const recipe *r, ulong runs[8])
 {
     uint4 random = 0;
     long drawn = -1;
@@ -39,14 +39,9 @@ INLINE void spread_states(ulong live, long x, uint row, const recipe *r, ulong r
     }
 }
 
-/* Writes every word of each member. */
-KERNEL void soup(global ulong *restrict cells, global const member *restrict table, uint first,
-                 uint planes, global const recipe *restrict recipes)
+APART void pour(global ulong *restrict cells, uint words, uint planes, recipe r, portion own)
 {
-    const member m = OWN_MEMBER(table + first);
-    const recipe r = OWN_MEMBER(recipes);
-    const uint words = plain_words(m.width);
-    FOR_SHARE (n, (ulong)words * m.height) {
+    FOR_PORTION (n, own) {
         const ulong y = n / words, i = n % words;
         const uint row = y - r.top;
         const long x = 64 * (long)i - r.left;
@@ -59,7 +54,18 @@ KERNEL void soup(global ulong *restrict cells, global const member *restrict tab
             runs[0] = straddle(low, high, x & 63);
         else
             spread_states(straddle(low, high, x & 63), x, row, &r, runs);
+        ROLLED
         for (uint plane = 0; plane < planes; plane++)
-            CELLS_OF(cells, m)[(y * planes + plane) * words + i] = runs[plane];
+            cells[(y * planes + plane) * words + i] = runs[plane];
     }
+}
+
+/* Writes every word of each member. */
+KERNEL void soup(global ulong *restrict cells, global const member *restrict table, uint first,
+                 uint planes, global const recipe *restrict recipes)
+{
+    const member m = OWN_MEMBER(table + first);
+    const uint words = plain_words(m.width);
+    pour(CELLS_OF(cells, m), words, planes, OWN_MEMBER(recipes),
+         portion_of((ulong)words * m.height));
 }

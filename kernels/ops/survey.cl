@@ -69,11 +69,11 @@ INLINE void publish(findings own, local findings *group, global findings *result
 }
 
 /* These two loops have no branch and no division, so that a CPU takes several cells at once. */
-INLINE void find_extremes(global const cell *values, ulong cells, findings *own)
+APART void find_extremes(global const cell *values, portion cells, findings *restrict own)
 {
     rank least = RANK_MAX, greatest = -RANK_MAX - 1;
     int has_fault = 0;
-    FOR_SHARE (n, cells) {
+    FOR_PORTION (n, cells) {
         const rank place = rank_of(values[n]);
         least = place < least ? place : least;
         greatest = place > greatest ? place : greatest;
@@ -82,16 +82,15 @@ INLINE void find_extremes(global const cell *values, ulong cells, findings *own)
     own->least = least;
     own->greatest = greatest;
     if (!has_fault) return;
-    FOR_SHARE (n, cells)
+    FOR_PORTION (n, cells)
         if (IS_BAD(values[n])) own->first_fault = min(own->first_fault, n);
 }
 
-INLINE void add_up(global const cell *values, ulong cells, ulong width, ulong height, uint3 origin,
-                   int field, int shift, findings *own)
+APART void add_up(global const cell *values, portion cells, ulong width, ulong height, uint3 origin,
+                  int field, int shift, findings *restrict own)
 {
-    const ulong end = share_start(cells, get_group_id(0) + 1);
-    for (ulong n = share_start(cells, get_group_id(0)) + get_local_id(0); n < end;) {
-        const ulong row = n / width, first = row * width, stop = min(end, first + width);
+    for (ulong n = cells.start + get_local_id(0); n < cells.end;) {
+        const ulong row = n / width, first = row * width, stop = min(cells.end, first + width);
         const ulong row_state =
             absorb(absorb(absorb(0, field), origin.z + row / height), origin.y + row % height);
         for (; n < stop; n += GROUP) {
@@ -118,9 +117,9 @@ KERNEL void survey(global const cell *restrict values, global const member *rest
     const ulong start = subject->words[field];
     findings own = {LONG_MAX, LONG_MIN, 0, ULONG_MAX, 0, 0};
     if (second_pass)
-        add_up(values + start, CELLS, SIZE_X, SIZE_Y, (uint3)(left, top, front), field,
+        add_up(values + start, portion_of(CELLS), SIZE_X, SIZE_Y, (uint3)(left, top, front), field,
                subject->addend, &own);
     else
-        find_extremes(values + start, CELLS, &own);
+        find_extremes(values + start, portion_of(CELLS), &own);
     publish(own, group, results);
 }
