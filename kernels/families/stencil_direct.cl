@@ -1,7 +1,12 @@
 /* stencil_direct.cl: one step of any model, read straight from memory. It needs a WIDTH of 1.
- * Generated: CELLS_PER_ITEM. */
+ *
+ * Generated:
+ *   CELLS_PER_ITEM
+ *   MEETS_FIXED   whether any slot has a fixed side
+ *   IS_WIDE       1 for an update too long to compile twice. Every cell then counts as near a side,
+ *                 which costs little where loads set the pace. */
 
-#define IS_VAST ((long)MOST_X * MOST_Y > UINT_MAX / MOST_Z)
+#define IS_VAST (1L * MOST_X * MOST_Y > 0xFFFFFFFFL / MOST_Z)
 
 /* Each READ is kept to a few operations, since a wide stencil has hundreds to compile. */
 #define READ(slot, a, dx, dy, dz)                                                                  \
@@ -15,9 +20,15 @@ INLINE void update_inner(WORLD, global const LIVE cell *here, places at, number 
 
 #undef READ
 
+#if IS_VAST
+typedef long cell_index;
+#else
+typedef uint cell_index;
+#endif
+
 /* Where an offset along one axis leads. */
 typedef struct {
-    long index;
+    cell_index index;
     bool is_outside;
     number outside;
 } crossing;
@@ -27,22 +38,28 @@ INLINE crossing find_crossing(int place, int offset, int size, long stride, edge
     crossing c = {0, false, 0};
     cross(&place, offset, size, offset > 0 ? high : low, &c.is_outside, &c.outside);
     c.index = place * stride;
+#if PTX && IS_WIDE && !IS_VAST /* or NVIDIA takes seconds to reason about every pair of reads */
+    asm("mov.b32 %0, %0;" : "+r"(c.index));
+#endif
     return c;
 }
 
-INLINE number read_across(global const LIVE cell *field, const crossing *x, const crossing *y,
-                          const crossing *z)
+INLINE number unless_outside(const crossing *c, number inside)
 {
-    const number inside = field[z->index + y->index + x->index];
-    const number past_x = x->outside, past_y = y->outside, past_z = z->outside;
-    const number in_row = x->is_outside ? past_x : inside,
-                 in_plane = y->is_outside ? past_y : in_row;
-    return z->is_outside ? past_z : in_plane;
+    const number outside = c->outside;
+    return c->is_outside ? outside : inside;
 }
 
+#if !MEETS_FIXED
+#define unless_outside(c, inside) (inside)
+#endif
+
+#define ACROSS(field, x, y, z)                                                                     \
+    unless_outside(                                                                                \
+        &z, unless_outside(&y, unless_outside(&x, (number)(field)[z.index + y.index + x.index])))
 #define READ(slot, a, dx, dy, dz)                                                                  \
-    read_across(in + slot * SLOT_STRIDE, &xs[slot][REACH_X + dx], &ys[slot][REACH_Y + dy],         \
-                &zs[slot][REACH_Z + dz])
+    ACROSS(in + slot * SLOT_STRIDE, xs[slot][REACH_X + dx], ys[slot][REACH_Y + dy],                \
+           zs[slot][REACH_Z + dz])
 
 INLINE void update_near_side(WORLD, global const LIVE cell *in, places at, number results[SLOTS])
 {
@@ -64,9 +81,10 @@ INLINE void update_near_side(WORLD, global const LIVE cell *in, places at, numbe
 
 #undef READ
 
-INLINE bool take_stretch(WORLD, task job, local void *room)
+APART bool take_stretch(const surroundings *given, task job, local void *room)
 {
     if (!job.is_wanted) return false;
+    const surroundings own = *given, *const world = &own;
     bool is_bad = false;
     for (int i = 0; i < CELLS_PER_ITEM; i++) {
         const long n = ((long)job.number * CELLS_PER_ITEM + i) * GROUP + get_local_id(0);
@@ -75,7 +93,7 @@ INLINE bool take_stretch(WORLD, task job, local void *room)
         const places at = {n - row * SIZE_X, AXES < 3 ? row : row % SIZE_Y,
                            AXES < 3 ? 0 : row / SIZE_Y};
         number results[SLOTS];
-        if (is_near_side(at.x, 1, SIZE_X, max(REACH_X, CARE_X)) ||
+        if (IS_WIDE || is_near_side(at.x, 1, SIZE_X, max(REACH_X, CARE_X)) ||
             is_near_side(at.y, 1, SIZE_Y, max(REACH_Y, CARE_Y)) ||
             is_near_side(at.z, 1, SIZE_Z, max(REACH_Z, CARE_Z)))
             update_near_side(world, job.in, at, results);

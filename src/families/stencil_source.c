@@ -2,6 +2,7 @@
 
 enum {
     TINY_CELLS = 64 * 64,
+    WIDE_READS = 160,
     /* As measured on an H100. */
     OPERATIONS_PER_CYCLE = 128, /* in a compute unit */
     OPERATIONS_PER_BYTE = 8,    /* that a GPU does in the time that its memory moves one */
@@ -227,6 +228,15 @@ void families_add_advance(const codegen_stencil *stencil, families_launch *launc
     families_add_file(source, "tasks.cl");
 }
 
+static bool meets_fixed(const codegen_stencil *stencil)
+{
+    const model_stencil *model = stencil->model;
+    for (int i = 0; i < model->array_count; i++)
+        for (int side = 0; stencil->slot_of[i] != MODEL_NONE && side < 2 * model->axes; side++)
+            if (model->arrays[i].edges[side / 2][side % 2].kind == MODEL_EDGE_FIXED) return true;
+    return false;
+}
+
 void families_add_direct(const codegen_stencil *stencil, families_launch *launch,
                          families_stencil_plan *plan)
 {
@@ -235,6 +245,8 @@ void families_add_direct(const codegen_stencil *stencil, families_launch *launch
     const uint64_t per_item = launch->group_size == 1 ? 1024 : many;
     launch->stretch = per_item * launch->group_size;
     codegen_define(&plan->source, "CELLS_PER_ITEM", per_item);
+    codegen_define(&plan->source, "MEETS_FIXED", meets_fixed(stencil));
+    codegen_define(&plan->source, "IS_WIDE", stencil->reads > WIDE_READS);
     families_add_file(&plan->source, "stencil_direct.cl");
     families_add_advance(stencil, launch, "take_stretch", plan);
 }
