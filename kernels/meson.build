@@ -3,6 +3,7 @@ kernel_files = files(
   'common/blank.cl',
   'common/cells.cl',
   'common/crew.cl',
+  'common/crossings.cl',
   'common/lanes.cl',
   'common/launches.cl',
   'common/lens.cl',

@@ -1,13 +1,11 @@
 /* cells.cl: runs of cells, as a CPU's kernels for models hold them in vectors. */
 
 #if WIDTH == 8
-#define LANES ((int8)(0, 1, 2, 3, 4, 5, 6, 7))
 #define TURN_UP(v) (v).s70123456
 #define TURN_DOWN(v) (v).s12345670
 #define ZIP_LOW(a, b) (numbers)(a.s0, b.s0, a.s1, b.s1, a.s4, b.s4, a.s5, b.s5)
 #define ZIP_HIGH(a, b) (numbers)(a.s2, b.s2, a.s3, b.s3, a.s6, b.s6, a.s7, b.s7)
 #else
-#define LANES ((int4)(0, 1, 2, 3))
 #define TURN_UP(v) (v).s3012
 #define TURN_DOWN(v) (v).s1230
 #define ZIP_LOW(a, b) (numbers)(a.s0, b.s0, a.s2, b.s2)

@@ -164,6 +164,11 @@ INLINE numbers look(WORLD, global const cell *buffer, array a, places at, int dx
     return values.whole;
 }
 
+/* An UPDATE's loop over a chain of src/codegen/chains.h, whose tables run backwards. */
+#define FOR_LINKS(count)                                                                           \
+    ROLLED                                                                                         \
+    for (int link = (count)-1; link >= 0; link--)
+
 #define LOOK_AT(buffer, a, dx, dy, dz) look(world, buffer, a, at, dx, dy, dz, careful)
 #define LOOK LOOK_AT /* a kernel may have a quicker way */
 

@@ -19,6 +19,14 @@
 #define TO(type, x) JOIN(convert_, V(type))(x)
 #endif
 
+#if WIDTH == 4
+#define LANES ((int4)(0, 1, 2, 3))
+#elif WIDTH == 8
+#define LANES ((int8)(0, 1, 2, 3, 4, 5, 6, 7))
+#elif WIDTH == 16
+#define LANES ((int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+#endif
+
 #define ALL(type, x) ((V(type))(x))
 #define AS(type, x) JOIN(as_, V(type))(x)
 

@@ -71,18 +71,17 @@ INLINE void open_tile(WORLD, task job, tile *t)
     find_sides(world, t);
 }
 
+INLINE uint ring_place(int steps_taken, int plane)
+{
+    return (uint)(plane - steps_taken * REACH_PLANES + 4 * RING) % RING;
+}
+
 /* Where a plane's first row starts once it has taken some steps: the first of those that the steps
  * to come will need. Planes count from the corner, and may be negative. */
 INLINE global number *ring_plane(const tile *t, int steps_taken, int plane)
 {
-    const uint place = (uint)(plane - steps_taken * REACH_PLANES + 4 * RING) % RING;
-    return t->ring + place * PLANE_NUMBERS + (PAD + (t->steps - steps_taken) * DRIFT) * WIDTH;
-}
-
-INLINE global number *plane_after(const tile *t, global number *plane)
-{
-    plane += PLANE_NUMBERS;
-    return plane < t->spare ? plane : plane - RING * PLANE_NUMBERS;
+    return t->ring + ring_place(steps_taken, plane) * PLANE_NUMBERS +
+           (PAD + (t->steps - steps_taken) * DRIFT) * WIDTH;
 }
 
 /* ---- Memory ---- */
@@ -244,7 +243,10 @@ INLINE void update_run(WORLD, global number *const from[SPAN], long at_ring, lon
 INLINE void update_batch(WORLD, const tile *t, int step, int plane, errand *fetching)
 {
     global number *from[SPAN];
-    EACH (p, SPAN) from[p] = p ? plane_after(t, from[p - 1]) : ring_plane(t, step + 1, plane);
+    /* Were each found from the one before, a compiler would take very long to tell them apart. */
+    const uint place = ring_place(step + 1, plane);
+    global number *const first = ring_plane(t, step + 1, plane);
+    EACH (p, SPAN) from[p] = first + (p - (place + p < RING ? 0 : RING)) * PLANE_NUMBERS;
     plane += t->corner.plane;
     const int halo = (t->steps - 1 - step) * REACH_ROWS, length = t->length;
     for (long r = 0; r < (AXES < 3 ? 1 : t->size.row + 2 * halo); r++) {

@@ -3,42 +3,74 @@
 
 #define WARY_X max(REACH_X, CARE_X)
 
-/* The cells from x on, where some lie past an end of the row. */
-APART numbers round_the_end(global const cell *row, int x, int size)
+/* The first and last cells of a row, with those that lie past its ends. */
+typedef struct {
+    crossing places[SLOTS][2][REACH_X + WIDTH];
+} row_ends;
+
+/* The rows round the one that is being made. */
+typedef struct {
+    global const cell *in;
+    crossing ys[SLOTS][2 * REACH_Y + 1], zs[SLOTS][2 * REACH_Z + 1];
+    const row_ends *ends;
+} around;
+
+#define ROW_AT(slot, dy, dz)                                                                       \
+    (from->in + slot * SLOT_STRIDE + from->zs[slot][REACH_Z + dz].index +                          \
+     from->ys[slot][REACH_Y + dy].index)
+#define READ(slot, a, dx, dy, dz)                                                                  \
+    TO(NUMBER, *(global const loose_cells *)(ROW_AT(slot, dy, dz) + x + dx))
+
+INLINE void update_inner(WORLD, const around *from, long x, places at, numbers results[SLOTS])
+{
+    const bool careful = false;
+    UPDATE
+}
+
+#undef READ
+
+APART numbers round_the_end(global const cell *row, const crossing places[WIDTH])
 {
     SPLIT(NUMBER) values;
-    EACH (i, WIDTH) values.each[i] = row[wrap(x + i, size, REACH_X)];
+    EACH (i, WIDTH) values.each[i] = unless_outside(places + i, (number)row[places[i].index]);
     return values.whole;
 }
 
-INLINE numbers read_vector(WORLD, global const cell *row, long x, int dx, bool careful)
+#if IS_WIDE
+APART
+#else
+INLINE
+#endif
+numbers read_near_side(WORLD, const around *from, int slot, long x, int dx, int dy, int dz)
 {
-    if (careful && dx && (x + dx < 0 || x + dx > SIZE_X - WIDTH))
-        return round_the_end(row, x + dx, SIZE_X);
+    const crossing y = from->ys[slot][REACH_Y + dy], z = from->zs[slot][REACH_Z + dz];
+    if (MEETS_FIXED && (y.is_outside || z.is_outside)) return z.is_outside ? z.outside : y.outside;
+    global const cell *const row = ROW_AT(slot, dy, dz);
+    const long last = SIZE_X - WIDTH;
+    if (dx < 0 && x + dx < 0)
+        return round_the_end(row, from->ends->places[slot][0] + REACH_X + x + dx);
+    if (dx > 0 && x + dx > last)
+        return round_the_end(row, from->ends->places[slot][1] + x + dx - last);
     return TO(NUMBER, *(global const loose_cells *)(row + x + dx));
 }
 
-/* The rows round the one that is being made, in the first slot. */
-typedef struct {
-    global const cell *rows[2 * REACH_PLANES + 1][2 * REACH_ROWS + 1];
-} around;
+#define READ(slot, a, dx, dy, dz) read_near_side(world, from, slot, x, dx, dy, dz)
 
-#define READ(slot, a, dx, dy, dz)                                                                  \
-    read_vector(world,                                                                             \
-                from->rows[REACH_PLANES + PLANE_OFFSET(dy, dz)][REACH_ROWS + ROW_OFFSET(dy, dz)] + \
-                    slot * SLOT_STRIDE,                                                            \
-                x, dx, careful)
+INLINE void update_near_side(WORLD, const around *from, long x, places at, numbers results[SLOTS])
+{
+    const bool careful = true;
+    UPDATE
+}
 
 INLINE numbers update_vector(WORLD, numbers alarms, const around *from, global cell *to, long x,
                              int row, int plane, bool careful)
 {
     const places at = PLACES((int)x + LANES, row, plane);
     numbers results[SLOTS];
-    if (careful) {
-        EDGE_UPDATE
-    } else {
-        UPDATE
-    }
+    if (careful)
+        update_near_side(world, from, x, at, results);
+    else
+        update_inner(world, from, x, at, results);
     EACH (slot, SLOTS) {
         *(global loose_cells *)(to + slot * SLOT_STRIDE + x) = TO(CELL, results[slot]);
         if (IS_REAL) alarms = heed(alarms, results[slot]);
@@ -46,17 +78,19 @@ INLINE numbers update_vector(WORLD, numbers alarms, const around *from, global c
     return alarms;
 }
 
-INLINE numbers update_row(WORLD, numbers alarms, task job, long first, long end, int row, int plane)
+INLINE numbers update_row(WORLD, numbers alarms, task job, const row_ends *ends, long first,
+                          long end, int row, int plane)
 {
+    const array arrays[SLOTS] = {SLOT_ARRAYS};
     around from;
-    EACH (p, 2 * REACH_PLANES + 1)
-        EACH (r, 2 * REACH_ROWS + 1)
-            from.rows[p][r] = (global const cell *)job.in +
-                              row_index(world, 0, wrap(row + r - REACH_ROWS, ROWS, REACH_ROWS),
-                                        wrap(plane + p - REACH_PLANES, PLANES, REACH_PLANES));
+    from.in = (global const cell *)job.in;
+    from.ends = ends;
+    FIND_CROSSINGS(from.ys, Y, 1, AXES == 3 ? row : plane, SIZE_X);
+    FIND_CROSSINGS(from.zs, Z, 2, AXES == 3 ? plane : 0, (long)SIZE_X * SIZE_Y);
     global cell *const to = job.out + row_index(world, 0, row, plane);
     const bool is_near =
-        is_near_side(row, 1, ROWS, CARE_ROWS) || is_near_side(plane, 1, PLANES, CARE_PLANES);
+        (MEETS_FIXED || USES_PLACE) &&
+        (is_near_side(row, 1, ROWS, CARE_ROWS) || is_near_side(plane, 1, PLANES, CARE_PLANES));
     const long plain_end = is_near ? 0 : min(end, (long)SIZE_X - WARY_X - WIDTH + 1);
     for (long x = first; x < end; x += WIDTH) {
         if (x >= WARY_X)
@@ -69,6 +103,19 @@ INLINE numbers update_row(WORLD, numbers alarms, task job, long first, long end,
     return alarms;
 }
 
+INLINE void find_ends(WORLD, row_ends *ends)
+{
+    const array arrays[SLOTS] = {SLOT_ARRAYS};
+    for (int slot = 0; slot < SLOTS; slot++) {
+        ROLLED
+        for (int i = 0; i < REACH_X + WIDTH; i++) {
+            ends->places[slot][0][i] = find_crossing(0, i - REACH_X, SIZE_X, 1, arrays[slot].edges);
+            ends->places[slot][1][i] =
+                find_crossing(SIZE_X - 1, i - WIDTH + 1, SIZE_X, 1, arrays[slot].edges);
+        }
+    }
+}
+
 APART bool take_rows(const surroundings *given, task job, local void *room)
 {
     if (!job.is_wanted) return false;
@@ -77,10 +124,12 @@ APART bool take_rows(const surroundings *given, task job, local void *room)
     /* A last tile that is narrower than a vector is left to the one before it. */
     const long rest = SIZE_X - corner.x,
                end = rest < TILE_X + (long)WIDTH ? SIZE_X : corner.x + size.x;
+    row_ends ends;
+    find_ends(world, &ends);
     numbers alarms = 0;
     for (int p = 0; p < size.plane && rest >= WIDTH; p++)
         for (int r = 0; r < size.row; r++)
-            alarms =
-                update_row(world, alarms, job, corner.x, end, corner.row + r, corner.plane + p);
+            alarms = update_row(world, alarms, job, &ends, corner.x, end, corner.row + r,
+                                corner.plane + p);
     return is_alarmed(alarms);
 }

@@ -1,6 +1,7 @@
 codegen_deps = [model_dep]
 codegen_lib = static_library('codegen',
   files(
+    'chains.c',
     'circuit.c',
     'draft.c',
     'moves.c',

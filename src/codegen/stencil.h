@@ -60,7 +60,8 @@ void codegen_define_mask(base_text *source, const char *name, uint64_t bits);
 /* These add the macros that kernels/common/stencil.cl documents. */
 void codegen_stencil_constants(const codegen_stencil *stencil, base_text *source);
 void codegen_stencil_inits(const codegen_stencil *stencil, base_text *source);
-void codegen_stencil_update(const codegen_stencil *stencil, base_text *source);
+/* With `in_loops`, long sums are quick to compile, but READ and LOOK get offsets that vary. */
+void codegen_stencil_update(const codegen_stencil *stencil, bool in_loops, base_text *source);
 void codegen_stencil_edge_update(const codegen_stencil *stencil, base_text *source);
 
 #endif

@@ -2,7 +2,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "codegen/chains.h"
 #include "codegen/stencil.h"
+
+enum { SHORTEST_LOOP = 8 };
 
 /* A bool is an int that is 0 or not. */
 static const char *type_name(model_type type)
@@ -11,12 +14,16 @@ static const char *type_name(model_type type)
     return names[type];
 }
 
+static base_label hexadecimal(model_type type, model_bits bits)
+{
+    return base_label_of("0x%" PRIx64 "%s", bits, model_type_size(type) == 8 ? "UL" : "U");
+}
+
 /* By its bits, which no compiler can round differently. */
 static base_label literal(model_type type, model_bits bits)
 {
     if (type == MODEL_BOOL) return base_label_of("%s", bits ? "TRUTH" : "0");
-    return base_label_of("as_%s(0x%" PRIx64 "%s)", type_name(type), bits,
-                         model_type_size(type) == 8 ? "UL" : "U");
+    return base_label_of("as_%s(%s)", type_name(type), hexadecimal(type, bits).text);
 }
 
 /* The name of a macro or function that takes the arguments as they are. */
@@ -62,6 +69,20 @@ static void print_conversion(const model_code *code, const model_node *node, bas
         base_text_add(out, "TO(%s, n%d)", type, node->args[0]);
 }
 
+static void print_read(const codegen_stencil *s, int array, const char *offsets, base_text *out)
+{
+    if (s->slot_of[array] == MODEL_NONE)
+        base_text_add(out, "LOOK(world->constants, ");
+    else
+        base_text_add(out, "READ(%d, ", s->slot_of[array]);
+    base_text_add(out, "ARRAY_%d, %s)", array, offsets);
+}
+
+static base_label offsets_of(const model_node *read)
+{
+    return base_label_of("%d, %d, %d", read->offset[0], read->offset[1], read->offset[2]);
+}
+
 static void print_value(const codegen_stencil *s, const model_code *code, const model_node *node,
                         base_text *out)
 {
@@ -72,7 +93,7 @@ static void print_value(const codegen_stencil *s, const model_code *code, const 
     };
     const char *type = type_name(node->type);
     const model_ref a = node->args[0], b = node->args[1], c = node->args[2];
-    const int32_t *offset = node->offset, index = node->index;
+    const int32_t index = node->index;
     switch (node->op) {
     case MODEL_LITERAL:
         base_text_add(out, "ALL(%s, %s)", type, literal(node->type, node->bits).text);
@@ -81,13 +102,7 @@ static void print_value(const codegen_stencil *s, const model_code *code, const 
     case MODEL_SIZE: base_text_add(out, "ALL(long, SIZE_%c)", "XYZ"[index]); break;
     case MODEL_COORD: base_text_add(out, "TO(long, at.%c)", "xyz"[index]); break;
     case MODEL_TIME: base_text_add(out, "ALL(long, world->time)"); break;
-    case MODEL_READ:
-        if (s->slot_of[index] == MODEL_NONE)
-            base_text_add(out, "LOOK(world->constants, ");
-        else
-            base_text_add(out, "READ(%d, ", s->slot_of[index]);
-        base_text_add(out, "ARRAY_%d, %d, %d, %d)", index, offset[0], offset[1], offset[2]);
-        break;
+    case MODEL_READ: print_read(s, index, offsets_of(node).text, out); break;
     case MODEL_RANDOM:
         base_text_add(out, "random_%s(world, %d, n%d, n%d, n%d)", type, index, a, b, c);
         break;
@@ -106,50 +121,145 @@ static void print_value(const codegen_stencil *s, const model_code *code, const 
     }
 }
 
-/* Prints a block that ends by putting each root in results[]. */
-static void print_block(const codegen_stencil *s, const model_code *code, const model_ref *roots,
-                        int count, base_text *out)
+/* ---- Loops ---- */
+
+/* The running value that a chain starts from. */
+static model_ref chain_start(const model_code *code, model_ref end, codegen_link link)
 {
-    bool *needed = calloc(code->count + 1, sizeof *needed);
+    for (int i = 0; i < link.length; i++) end = code->nodes[end].args[link.carried];
+    return end;
+}
+
+/* What one argument is in each link of a chain, last first. */
+static void print_table(const model_code *code, model_ref end, codegen_link link, int a,
+                        base_text *out)
+{
+    const model_node *last = &code->nodes[code->nodes[end].args[a]];
+    const bool is_read = last->op == MODEL_READ;
+    base_text_add(out, "constant %s table_%d_%d[]%s = {\n",
+                  is_read                            ? "short"
+                  : model_type_size(last->type) == 8 ? "ulong"
+                                                     : "uint",
+                  end, a, is_read ? "[3]" : "");
+    for (int i = 0; i < link.length; i++, end = code->nodes[end].args[link.carried]) {
+        const model_ref arg = code->nodes[end].args[a];
+        model_bits bits;
+        if (codegen_literal_bits(code, arg, &bits))
+            base_text_add(out, "    %s,\n", hexadecimal(last->type, bits).text);
+        else
+            base_text_add(out, "    {%s},\n", offsets_of(&code->nodes[arg]).text);
+    }
+    base_text_add(out, "};\n");
+}
+
+/* The body is the chain's last link, with its arguments' names given new meanings. */
+static void print_loop(const codegen_stencil *s, const model_code *code, model_ref end,
+                       codegen_link link, base_text *out)
+{
+    const model_node *node = &code->nodes[end];
+    base_text_add(out, "    V(%s) n%d = n%d; \\\n    FOR_LINKS(%d) { \\\n", type_name(node->type),
+                  end, chain_start(code, end, link), link.length);
+    for (int a = 0; a < model_arity(node->op); a++) {
+        const model_node *arg = &code->nodes[node->args[a]];
+        if (a != link.carried && !codegen_is_tabled(code, node->args[a])) continue;
+        const char *type = type_name(arg->type);
+        const base_label entry = base_label_of("table_%d_%d[link]", end, a);
+        base_text_add(out, "        const V(%s) n%d = ", type, node->args[a]);
+        if (a == link.carried)
+            base_text_add(out, "n%d", end);
+        else if (arg->op == MODEL_READ)
+            print_read(
+                s, arg->index,
+                base_label_of("%s[0], %s[1], %s[2]", entry.text, entry.text, entry.text).text, out);
+        else
+            base_text_add(out, "ALL(%s, as_%s(%s))", type, type, entry.text);
+        base_text_add(out, "; \\\n");
+    }
+    base_text_add(out, "        n%d = ", end);
+    print_value(s, code, node, out);
+    base_text_add(out, "; \\\n    } \\\n");
+}
+
+/* ---- Blocks ---- */
+
+typedef struct {
+    const model_code *code;
+    const model_ref *roots;
+    int count;
+    codegen_link *links; /* NULL for no loops */
+} block;
+
+static bool ends_loop(const block *b, model_ref ref)
+{
+    return b->links && b->links[ref].length >= SHORTEST_LOOP;
+}
+
+/* Marks the nodes that are to be printed, and prints the tables that their loops read. */
+static void plan_block(const block *b, bool *needed, base_text *tables)
+{
+    for (int i = 0; i < b->count; i++) needed[b->roots[i]] = true;
+    for (model_ref i = (model_ref)b->code->count; i--;) {
+        const model_node *node = &b->code->nodes[i];
+        for (int a = 0; needed[i] && a < model_arity(node->op); a++) {
+            if (ends_loop(b, i) && a == b->links[i].carried)
+                needed[chain_start(b->code, i, b->links[i])] = true;
+            else if (ends_loop(b, i) && codegen_is_tabled(b->code, node->args[a]))
+                print_table(b->code, i, b->links[i], a, tables);
+            else
+                needed[node->args[a]] = true;
+        }
+    }
+}
+
+/* Prints any tables, the heading, and a block that ends by putting each root in results[]. */
+static void print_block(const codegen_stencil *s, block b, const char *heading, base_text *out)
+{
+    bool *needed = calloc(b.code->count + 1, sizeof *needed);
     if (!needed) {
         out->failed = true;
         return;
     }
-    for (int i = 0; i < count; i++) needed[roots[i]] = true;
-    model_code_mark(code, needed);
-    base_text_add(out, "{ \\\n");
-    for (size_t i = 0; i < code->count; i++) {
+    plan_block(&b, needed, out);
+    base_text_add(out, "%s { \\\n", heading);
+    for (model_ref i = 0; i < (model_ref)b.code->count; i++) {
         if (!needed[i]) continue;
-        base_text_add(out, "    const V(%s) n%zu = ", type_name(code->nodes[i].type), i);
-        print_value(s, code, &code->nodes[i], out);
+        if (ends_loop(&b, i)) {
+            print_loop(s, b.code, i, b.links[i], out);
+            continue;
+        }
+        base_text_add(out, "    const V(%s) n%d = ", type_name(b.code->nodes[i].type), i);
+        print_value(s, b.code, &b.code->nodes[i], out);
         base_text_add(out, "; \\\n");
     }
-    for (int i = 0; i < count; i++)
-        base_text_add(out, "    results[%d] = AS_STORED(n%d); \\\n", i, roots[i]);
+    for (int i = 0; i < b.count; i++)
+        base_text_add(out, "    results[%d] = AS_STORED(n%d); \\\n", i, b.roots[i]);
     base_text_add(out, "}");
     free(needed);
 }
 
-static void print_update(const codegen_stencil *s, const char *name, bool at_edges, base_text *out)
+static void print_update(const codegen_stencil *s, bool at_edges, bool in_loops, base_text *out)
 {
     model_ref roots[MODEL_MOST_ARRAYS] = {0};
     for (int i = 0; i < s->model->field_count; i++)
         if (s->slot_of[i] != MODEL_NONE)
             roots[s->slot_of[i]] = at_edges ? s->edge_next[i] : s->model->arrays[i].next;
-    base_text_add(out, "#define %s ", name);
-    print_block(s, at_edges ? &s->edge_code : &s->model->code, roots, s->slots, out);
+    block b = {at_edges ? &s->edge_code : &s->model->code, roots, s->slots};
+    if (in_loops) b.links = codegen_find_links(b.code, roots, s->slots);
+    out->failed |= in_loops && !b.links;
+    print_block(s, b, at_edges ? "#define EDGE_UPDATE" : "#define UPDATE", out);
     base_text_add(out, "\n");
+    free(b.links);
 }
 
-void codegen_stencil_update(const codegen_stencil *stencil, base_text *source)
+void codegen_stencil_update(const codegen_stencil *stencil, bool in_loops, base_text *source)
 {
-    print_update(stencil, "UPDATE", false, source);
+    print_update(stencil, false, in_loops, source);
 }
 
 void codegen_stencil_edge_update(const codegen_stencil *stencil, base_text *source)
 {
     if (stencil->edge_operations)
-        print_update(stencil, "EDGE_UPDATE", true, source);
+        print_update(stencil, true, false, source);
     else
         base_text_add(source, "#define EDGE_UPDATE UPDATE\n");
 }
@@ -159,8 +269,8 @@ void codegen_stencil_inits(const codegen_stencil *stencil, base_text *source)
     const model_stencil *model = stencil->model;
     base_text_add(source, "#define INITS(CASE) \\\n");
     for (int i = 0; i < model->array_count; i++) {
-        base_text_add(source, "CASE(%d) ", i);
-        print_block(stencil, &model->code, &model->arrays[i].init, 1, source);
+        print_block(stencil, (block){&model->code, &model->arrays[i].init, 1},
+                    base_label_of("CASE(%d)", i).text, source);
         base_text_add(source, " \\\n");
     }
     base_text_add(source, "\n");

@@ -168,17 +168,30 @@ static shape shape_for(const families_stencil_job *job, variant v)
     return best;
 }
 
-static bool can_take(const codegen_stencil *stencil)
+/* A wide update gains nothing from a ring, where its form for the sides would be slow to compile.
+ */
+static bool takes_ring(const codegen_stencil *stencil)
 {
-    return !stencil->edge_code.failure &&
+    return !stencil->edge_code.failure && !families_is_wide(stencil) &&
            stencil->operations + stencil->edge_operations <= FAMILIES_MOST_IN_VECTORS;
+}
+
+/* In a wide update two vectors share a loop's look-ups, and one adds while the other waits. */
+static uint64_t row_width(const codegen_stencil *stencil)
+{
+    const uint64_t width = families_cpu_width(stencil);
+    return families_is_wide(stencil) && (uint64_t)stencil->least[0] >= 2 * width ? 2 * width
+                                                                                 : width;
 }
 
 double families_ring_cost(const families_stencil_job *job)
 {
-    if (!can_take(job->stencil)) return INFINITY;
+    const codegen_stencil *stencil = job->stencil;
     const shape s = shape_for(job, variants[0]);
-    return cost_of(job->stencil, &s) * (double)job->stencil->cells / (double)s.threads;
+    const double cells_each = (double)stencil->cells / (double)s.threads;
+    if (takes_ring(stencil)) return cost_of(stencil, &s) * cells_each;
+    if ((uint64_t)stencil->least[0] < s.width || job->pace == FAMILIES_SYNCED) return INFINITY;
+    return stencil->operations * cells_each / (double)row_width(stencil) + FAMILIES_CPU_LAUNCH;
 }
 
 static void plan_ring(const families_stencil_job *job, shape s, families_stencil_plan *out)
@@ -210,6 +223,7 @@ static void plan_ring(const families_stencil_job *job, shape s, families_stencil
 static void plan_single_steps(const families_stencil_job *job, shape s, families_stencil_plan *out)
 {
     const families_extent grid = families_grid_extent(job->stencil);
+    s.width = row_width(job->stencil);
     const uint64_t span = 2 * families_reach(job->stencil).planes + 2;
     const uint64_t cells = SECOND_CACHE / 2 / span / s.cell_bytes;
     s.tile.x = even_piece(grid.x, job->strips ? 2 * s.width : cells, s.width);
@@ -217,8 +231,8 @@ static void plan_single_steps(const families_stencil_job *job, shape s, families
     cut_planes(job, &s);
     *out = (families_stencil_plan){1};
     families_start_plan(job, 1, s.width, out);
-    families_add_tiles(job->stencil, s.tile, out);
-    families_add_file(&out->source, "cells.cl");
+    families_add_plain_tiles(job->stencil, s.tile, out);
+    families_add_crossings(job->stencil, &out->source);
     families_add_file(&out->source, "stencil_rows.cl");
     families_add_advance(job->stencil, &out->full, "take_rows", out);
 }
@@ -227,16 +241,20 @@ static bool plan(const families_stencil_job *job, families_stencil_plan *out)
 {
     const codegen_stencil *stencil = job->stencil;
     const families_knobs knobs = job->target.knobs;
-    if (!can_take(stencil) || knobs.shape >= BASE_COUNT(variants) || knobs.depth > 4 * MOST_STEPS)
+    if (stencil->operations > FAMILIES_MOST_IN_VECTORS || knobs.shape >= BASE_COUNT(variants) ||
+        knobs.depth > 4 * MOST_STEPS)
         return false;
     const shape s = shape_for(job, variants[knobs.shape]);
     if (knobs.depth && scratch_bytes(&s) > MOST_TUNED) return false;
     const bool is_single =
-        job->pace == FAMILIES_ONE_STEP || (s.depth == 1 && job->pace != FAMILIES_SYNCED);
+        job->pace == FAMILIES_ONE_STEP ||
+        ((s.depth == 1 || !takes_ring(job->stencil)) && job->pace != FAMILIES_SYNCED);
     if (is_single && (uint64_t)stencil->least[0] >= s.width)
         plan_single_steps(job, s, out);
-    else
+    else if (takes_ring(job->stencil))
         plan_ring(job, s, out);
+    else
+        return false;
     return true;
 }
 

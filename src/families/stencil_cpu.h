@@ -19,7 +19,7 @@ static inline bool families_is_light(const codegen_stencil *stencil)
     return stencil->operations < 40;
 }
 
-/* The cost of a step with stencil_cpu.cl; infinite if the model is beyond it. */
+/* The cost of a step with stencil_cpu.cl, or else stencil_rows.cl; infinite if neither will do. */
 double families_ring_cost(const families_stencil_job *job);
 
 #endif

@@ -2,7 +2,7 @@
 
 enum {
     TINY_CELLS = 64 * 64,
-    WIDE_READS = 160,
+    WIDE_READS = 256,
     /* As measured on an H100. */
     OPERATIONS_PER_CYCLE = 128, /* in a compute unit */
     OPERATIONS_PER_BYTE = 8,    /* that a GPU does in the time that its memory moves one */
@@ -56,6 +56,11 @@ uint64_t families_packet(const codegen_stencil *stencil, uint64_t run)
     uint64_t cells = FAMILIES_PACKET_BYTES / families_number_bytes(stencil);
     while (run % cells) cells /= 2;
     return cells;
+}
+
+bool families_is_wide(const codegen_stencil *stencil)
+{
+    return stencil->reads > WIDE_READS;
 }
 
 bool families_is_walled(const codegen_stencil *stencil, int axis)
@@ -182,14 +187,15 @@ void families_start_plan(const families_stencil_job *job, size_t group_size, siz
     codegen_define(source, "SYNCS", plan->syncs);
     codegen_define(source, "IS_LONE", job->stencil->member_count == 1);
     start_source(job->stencil, group_size, width, source);
-    codegen_stencil_update(job->stencil, source);
+    /* A CPU has time to look things up while each addition waits for the one before. */
+    plan->has_loops |= group_size == 1 && families_is_wide(job->stencil);
+    codegen_stencil_update(job->stencil, plan->has_loops, source);
 }
 
-void families_add_tiles(const codegen_stencil *stencil, families_extent tile,
-                        families_stencil_plan *plan)
+void families_add_plain_tiles(const codegen_stencil *stencil, families_extent tile,
+                              families_stencil_plan *plan)
 {
     base_text *source = &plan->source;
-    codegen_stencil_edge_update(stencil, source);
     codegen_define(source, "TILE_X", tile.x);
     codegen_define(source, "TILE_ROWS", tile.rows);
     codegen_define(source, "TILE_PLANES", tile.planes);
@@ -198,6 +204,13 @@ void families_add_tiles(const codegen_stencil *stencil, families_extent tile,
     plan->full.tile[0] = tile.x;
     plan->full.tile[1] = is_solid ? tile.rows : tile.planes;
     plan->full.tile[2] = is_solid ? tile.planes : tile.rows;
+}
+
+void families_add_tiles(const codegen_stencil *stencil, families_extent tile,
+                        families_stencil_plan *plan)
+{
+    codegen_stencil_edge_update(stencil, &plan->source);
+    families_add_plain_tiles(stencil, tile, plan);
 }
 
 void families_add_patches(const codegen_stencil *stencil, uint64_t run, base_text *source)
@@ -237,6 +250,13 @@ static bool meets_fixed(const codegen_stencil *stencil)
     return false;
 }
 
+void families_add_crossings(const codegen_stencil *stencil, base_text *source)
+{
+    codegen_define(source, "MEETS_FIXED", meets_fixed(stencil));
+    codegen_define(source, "IS_WIDE", families_is_wide(stencil));
+    families_add_file(source, "crossings.cl");
+}
+
 void families_add_direct(const codegen_stencil *stencil, families_launch *launch,
                          families_stencil_plan *plan)
 {
@@ -245,8 +265,7 @@ void families_add_direct(const codegen_stencil *stencil, families_launch *launch
     const uint64_t per_item = launch->group_size == 1 ? 1024 : many;
     launch->stretch = per_item * launch->group_size;
     codegen_define(&plan->source, "CELLS_PER_ITEM", per_item);
-    codegen_define(&plan->source, "MEETS_FIXED", meets_fixed(stencil));
-    codegen_define(&plan->source, "IS_WIDE", stencil->reads > WIDE_READS);
+    families_add_crossings(stencil, &plan->source);
     families_add_file(&plan->source, "stencil_direct.cl");
     families_add_advance(stencil, launch, "take_stretch", plan);
 }

@@ -45,6 +45,9 @@ static inline uint64_t families_count_slots(uint64_t mask)
 uint64_t families_run(const codegen_stencil *stencil, int axis, uint64_t patch, uint64_t halo);
 uint64_t families_packet(const codegen_stencil *stencil, uint64_t run);
 
+/* Whether the update reads so many cells that each copy of it takes long to compile. */
+bool families_is_wide(const codegen_stencil *stencil);
+
 /* Whether no slot wraps round this axis. */
 bool families_is_walled(const codegen_stencil *stencil, int axis);
 
@@ -83,9 +86,15 @@ uint32_t families_long_depth(const families_stencil_job *job, double steps_in_a_
 void families_start_plan(const families_stencil_job *job, size_t group_size, size_t width,
                          families_stencil_plan *plan);
 
-/* Adds EDGE_UPDATE and tiles.cl, and sets the tile of plan->full. */
+/* Adds tiles.cl, and sets the tile of plan->full. */
+void families_add_plain_tiles(const codegen_stencil *stencil, families_extent tile,
+                              families_stencil_plan *plan);
+
+/* The same, with EDGE_UPDATE. */
 void families_add_tiles(const codegen_stencil *stencil, families_extent tile,
                         families_stencil_plan *plan);
+
+void families_add_crossings(const codegen_stencil *stencil, base_text *source);
 
 /* Adds patches.cl, and the masks of the slots that are read along x and diagonally. */
 void families_add_patches(const codegen_stencil *stencil, uint64_t run, base_text *source);

@@ -35,6 +35,12 @@ static families_stencil_plan choose_fastest(const families_stencil_job *job)
     return best;
 }
 
+static bool is_brief(const families_stencil_job *job, double cycles)
+{
+    return job->steps_to_come &&
+           cycles * (double)job->steps_to_come <= FAMILIES_BRIEF_SECONDS * CYCLES_A_SECOND;
+}
+
 families_stencil_plan families_stencil_choose(const families_stencil_job *job)
 {
     families_stencil_plan fastest = choose_fastest(job);
@@ -44,10 +50,9 @@ families_stencil_plan families_stencil_choose(const families_stencil_job *job)
     families_stencil_job plain_job = *job;
     plain_job.pace = FAMILIES_ONE_STEP;
     families_stencil_plan plain = choose_fastest(&plain_job);
-    const bool is_brief =
-        plain.cycles * (double)job->steps_to_come <= FAMILIES_BRIEF_SECONDS * CYCLES_A_SECOND;
-    base_text_free(is_brief ? &fastest.source : &plain.source);
-    return is_brief ? plain : fastest;
+    const bool will_do = is_brief(job, plain.cycles);
+    base_text_free(will_do ? &fastest.source : &plain.source);
+    return will_do ? plain : fastest;
 }
 
 double families_leftover_seconds(const families_stencil_plan *plan, uint64_t steps)
@@ -78,12 +83,20 @@ static bool suits_all(const families_target *target)
     return true;
 }
 
+/* A link of a loop takes three 16-bit offsets and a number, of a GPU's 64 KiB of constants. */
+static bool tables_fit(const codegen_stencil *stencil)
+{
+    return (uint64_t)stencil->operations * (6 + families_number_bytes(stencil)) <= 48 << 10;
+}
+
 static bool plan_direct(const families_stencil_job *job, families_stencil_plan *plan)
 {
     const codegen_stencil *stencil = job->stencil;
     const double busy = families_direct_busy(job);
     *plan = (families_stencil_plan){1, .syncs = families_wants_barrier(job, busy),
                                     .cycles = families_round_cycles(job, busy)};
+    plan->has_loops =
+        families_is_wide(stencil) && is_brief(job, plan->cycles) && tables_fit(stencil);
     families_start_plan(job, families_stencil_group_size(&job->target), 1, plan);
     families_add_direct(stencil, &plan->full, plan);
     return true;

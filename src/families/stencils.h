@@ -37,6 +37,7 @@ typedef struct {
     uint64_t work;        /* in a step, as the stepper counts it */
     uint64_t scratch_bytes;
     uint64_t unrolled; /* operations in its loop, by which the time to build it goes */
+    bool has_loops;    /* for long sums; a CPU's kernels always have, if the update is wide */
     base_text source;  /* the caller frees it */
     const struct families_stencil_entry *family;
 } families_stencil_plan;

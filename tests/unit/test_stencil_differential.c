@@ -371,6 +371,76 @@ static void launches_come_to_fit_the_steps_that_are_asked_for(void **state)
     subject_free(&s);
 }
 
+/* Sums long enough to become loops. One ends where the operation or the array changes, or where
+ * its value is used twice. */
+static void add_wide_sums(int axes, bool is_real, uint64_t *random, base_text *yaml)
+{
+    static const char *const arrays[] = {"u", "u", "v", "c", "u"};
+    const int reach = axes == 3 ? 4 : 12;
+    base_text_add(yaml, "update: |\n  s0 = u;\n");
+    for (size_t sum = 0; sum < BASE_COUNT(arrays); sum++) {
+        base_text_add(yaml, "  s%zu = s%zu", sum + 1, sum);
+        for (int term = 0; term < 100; term++) {
+            base_text_add(yaml, " %c ", sum == 0 && check_random(random, 2) ? '-' : '+');
+            if (sum != 1)
+                base_text_add(yaml, is_real ? "0.00%u*" : "%u*", 1 + check_random(random, 5));
+            base_text_add(yaml, "%s", arrays[sum]);
+            for (int axis = 0; axis < axes; axis++)
+                base_text_add(yaml, "%c%d", axis ? ',' : '[',
+                              (int)check_random(random, 2 * (uint32_t)reach + 1) - reach);
+            base_text_add(yaml, "]");
+        }
+        base_text_add(yaml, ";\n");
+    }
+    base_text_add(yaml, "  u' = s5 / 256;\n  v' = s4 / 256;\n");
+}
+
+static void a_wide_update_matches_the_reference(void **state)
+{
+    (void)state;
+    if (small || part) skip();
+    static const struct {
+        random_recipe recipe;
+        const char *head;
+        const families_stencil_entry *family;
+        engine_strategy strategy;
+    } cases[] = {
+        {{"float32"},
+         "size: [53, 23]\nboundary: {x: reflect, y: 'fixed:0.5'}",
+         &families_stencil_cpu,
+         ENGINE_QUEUED},
+        {{"uint8"},
+         "size: [9, 2, 8]\nboundary: {x: 'fixed:3', y: periodic, z: nearest}",
+         &families_stencil_cpu,
+         ENGINE_QUEUED},
+        {{"float64"},
+         "size: [21, 20]\nboundary: {x: periodic, y: nearest}",
+         &families_stencil_box,
+         ENGINE_BLOCKED},
+        {{"float32"},
+         "size: [7, 9, 8]\nboundary: {x: nearest, y: 'fixed:0.5', z: reflect}",
+         &families_stencil_direct,
+         ENGINE_QUEUED},
+    };
+    for (size_t i = 0; i < BASE_COUNT(cases); i++) {
+        subject s = {&cases[i].recipe, check_seed() * 1000 + i, .count = 1};
+        const bool is_real = s.recipe->type[0] == 'f';
+        const char *init = is_real ? "random()" : "x * 37 + y * 11 + z";
+        base_text_add(&s.yaml,
+                      "type: %s\n%s\nfields: {u: {init: '%s'}, v: {init: '%s'}}\nconstants: {c: "
+                      "{init: '%s'}}\n",
+                      s.recipe->type, cases[i].head, init, init, init);
+        add_wide_sums(2 + (int)(i % 2), is_real, &s.random, &s.yaml);
+        subject_write(&s);
+        trial t;
+        if (!start(&t, &s, (engine_tuning){.stencil_family = cases[i].family, .depth = 2},
+                   cases[i].strategy))
+            check_fail("%s declined", cases[i].family->name);
+        run_trial(&t, s.recipe, cases[i].strategy);
+        subject_free(&s);
+    }
+}
+
 int main(int argc, char **argv)
 {
     small = argc == 2 && strcmp(argv[1], "--small") == 0;
@@ -385,6 +455,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(the_chosen_plans_match_the_reference),
         cmocka_unit_test(a_cell_past_a_wall_is_no_fault),
         cmocka_unit_test(launches_come_to_fit_the_steps_that_are_asked_for),
+        cmocka_unit_test(a_wide_update_matches_the_reference),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
