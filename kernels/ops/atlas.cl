@@ -30,6 +30,7 @@ KERNEL void collect(ATLAS_PARAMETERS, uint round)
 APART uint neighbours_reached(global const ulong *words, uint planes, uint reach)
 {
     uint near = 1 << 4;
+    ROLLED
     for (uint row = 0; row < 64; row++)
         near |= neighbours_near(live_in_row(words, planes, row), row, reach);
     return near;
@@ -58,6 +59,7 @@ typedef struct {
 APART tally count_tile(global const ulong *words, uint planes, long x, long y)
 {
     tally sum = NO_CELLS;
+    ROLLED
     for (uint row = 0; row < 64; row++) {
         ulong hash = 0;
         ROLLED

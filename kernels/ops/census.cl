@@ -50,6 +50,7 @@ APART tally count_groups(global const ulong *cells, member m, uint planes, bool 
         const long y = n / groups;
         const ulong first = y * groups, stop = min(own.end, first + groups);
         const ulong lowest_state = hash_row(0, m.top + y);
+        ROLLED
         for (; n < stop; n += GROUP) {
             const long x = 64 * (long)(n - first) - lead;
             ulong live = true_window(cells, &m, planes, 0, x, y);
@@ -78,6 +79,7 @@ KERNEL void census(global const ulong *restrict cells, global const member *rest
     sums[get_local_id(0)] = sum;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(0) == 0) {
+        ROLLED
         for (int i = 1; i < GROUP; i++) sum = combine(sum, sums[i]);
         results[get_group_id(1) * get_num_groups(0) + get_group_id(0)] = sum;
     }

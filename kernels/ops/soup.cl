@@ -6,6 +6,7 @@ APART ulong soup_word(long i, uint row, uint width, ulong threshold, ulong seed)
 {
     ulong undecided = i < 0 ? 0 : low_bits(width - 64 * i), alive = 0;
     if (threshold >> 32) return undecided;
+    ROLLED
     for (uint digit = 0, rest = threshold; rest && undecided; digit++, rest <<= 1) {
         const uint4 random = philox((uint4)((uint)(i / 2), row, 0, digit), seed);
         const ulong ones = i % 2 ? upsample(random.w, random.z) : upsample(random.y, random.x);
@@ -27,6 +28,7 @@ APART void spread_states(ulong live, long x, uint row, const recipe *r, ulong ru
 {
     uint4 random = 0;
     long drawn = -1;
+    ROLLED
     for (; live; live &= live - 1) {
         const uint bit = popcount((live - 1) & ~live);
         const long i = x + bit;

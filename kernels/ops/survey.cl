@@ -57,6 +57,7 @@ INLINE void publish(findings own, local findings *group, global findings *result
     group[get_local_id(0)] = own;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(0) != 0) return;
+    ROLLED
     for (int i = 1; i < GROUP; i++) {
         own.least = min(own.least, group[i].least);
         own.greatest = max(own.greatest, group[i].greatest);

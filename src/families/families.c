@@ -68,14 +68,14 @@ void families_start_program(size_t group_size, base_text *source)
     families_add_file(source, "plain.cl");
 }
 
-void families_ops_source(size_t group_size, base_text *source)
+void families_ops_source(size_t group_size, bool folds, base_text *source)
 {
     families_start_program(group_size, source);
     families_add_file(source, "mixing.cl");
     families_add_file(source, "tally.cl");
     families_add_file(source, "census.cl");
     families_add_file(source, "crop.cl");
-    families_add_file(source, "fold.cl");
+    if (folds) families_add_file(source, "fold.cl");
     families_add_file(source, "soup.cl");
 }
 

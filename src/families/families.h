@@ -124,7 +124,7 @@ bool families_is_brief(const families_target *target, uint64_t steps, double cel
 /* NULL if none takes the job. */
 const families_entry *families_choose(const families_job *job, families_form *form);
 
-/* The source of kernels/ops for rules. */
-void families_ops_source(size_t group_size, base_text *source);
+/* The source of kernels/ops for rules. Only a grid with a rim `folds`. */
+void families_ops_source(size_t group_size, bool folds, base_text *source);
 
 #endif

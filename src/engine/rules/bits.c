@@ -102,7 +102,7 @@ static bool build_first(engine_bits *bits, fittings *next, gridstep_error *err)
     device_context *device = bits->ops.device;
     bits->ops.group_size = engine_ops_group_for(next->arena.form);
     base_text source = {0};
-    families_ops_source(bits->ops.group_size, &source);
+    families_ops_source(bits->ops.group_size, bits->lineup->seams.interval != 0, &source);
     if (bits->will_step) engine_build_ahead(device, &source);
     const bool ok = (!bits->will_step || build_steps(&next->arena, device, &next->kernels, err)) &&
                     engine_build(device, &source, &bits->ops.program, err);
