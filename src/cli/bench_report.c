@@ -3,7 +3,7 @@
 
 #include "cli/bench.h"
 #include "cli/json.h"
-#include "cli/progress.h"
+#include "cli/figures.h"
 
 static double median_of(const bench *b, const bench_result *r)
 {
