@@ -18,7 +18,7 @@ enum {
     PAIR_CYCLES = 21,    /* for each operation on a word, as a squad takes a pair through a stage */
     ROUND_CYCLES = 8000, /* to start and to end */
     CACHED_BYTES = 160 << 10, /* of a buffer, for each compute unit */
-    SYNCED_CELLS = 1 << 19,   /* of Life for each compute unit; past this a barrier gains nothing */
+    SYNCED_CELLS = 1 << 19,   /* for each compute unit; past this a barrier gains nothing */
 };
 
 static bool suits(const families_target *target)
@@ -73,8 +73,7 @@ static uint32_t depth_for(const families_job *job, families_circuit_size size)
  * host waits for each launch that has barriers, so nothing else may cut those short. */
 static families_form form_for(const families_job *job, families_circuit_size size)
 {
-    const bool is_brief =
-        job->cells * size.planes * size.cost <= (double)job->target.compute_units * SYNCED_CELLS;
+    const bool is_brief = job->cells <= (double)job->target.compute_units * SYNCED_CELLS;
     const bool is_cut = job->grows || has_seam(job, job->side_bits[MODEL_X]);
     return (families_form){group_size(&job->target),
                            (uint32_t)size.cost * DEPTHS + depth_for(job, size),

@@ -3,6 +3,7 @@
 enum {
     VECTOR_LANES = 8,
     LEAST_GROUP = 64,
+    WIDE_GROUP = 512,
     SHAPES = 5,      /* each doubles the group */
     SPARE_ROWS = 16, /* at each end of a strip that takes several steps */
     FEW_STEPS = 3,   /* in a launch, to pay for making it */
@@ -90,12 +91,23 @@ static size_t group_size_for(const families_job *job, families_stride stride)
     const bool is_crowded = job->members >= job->target.compute_units;
     const uint64_t rows_each = stride.start_cost ? 16 : 4;
     size_t size = 256;
-    if (!job->grows && job->target.has_ptx && stride.start_cost && columns >= 512) size = 512;
+    if (!job->grows && job->target.has_ptx && stride.start_cost && columns >= 512)
+        size = WIDE_GROUP;
     while (size > LEAST_GROUP &&
            (size > job->target.largest_group ||
             (!job->grows && is_crowded && size * rows_each > columns * job->most[MODEL_Y])))
         size /= 2;
     return size;
+}
+
+/* A barrier is cheaper than a launch of few steps, but slows long walks across wide rows. It also
+ * lets a lone grid of look-ups, however small, have more than one group. */
+static bool gains_by_barrier(const families_job *job, families_form form, families_stride stride)
+{
+    if (!stride.start_cost && job->members == 1) return true;
+    return form.group_size < WIDE_GROUP &&
+           families_strips_plan(job, form, stride, job->most[MODEL_X], job->most[MODEL_Y]).depth <
+               FEW_STEPS;
 }
 
 bool families_strips_form(const families_job *job, families_stride stride, bool in_groups,
@@ -107,9 +119,7 @@ bool families_strips_form(const families_job *job, families_stride stride, bool 
     *form = (families_form){in_groups ? group_size_for(job, stride) : 1,
                             .syncs = job->pace == FAMILIES_SYNCED};
     if (job->pace == FAMILIES_FASTEST && target->has_ptx && !job->grows && is_brief(job, stride))
-        form->syncs =
-            families_strips_plan(job, *form, stride, job->most[MODEL_X], job->most[MODEL_Y]).depth <
-            FEW_STEPS;
+        form->syncs = gains_by_barrier(job, *form, stride);
     return form->group_size <= target->largest_group;
 }
 
@@ -149,8 +159,7 @@ static uint64_t strip_rows_for(const families_job *job, families_form form, fami
     uint64_t strips = form.group_size > 1 ? strips_for_groups(form, stride, e, units)
                                           : strips_for_threads(job, stride, e, units);
     if (job->target.knobs.pieces) strips = strips * job->target.knobs.pieces / 100;
-    return base_ceil_div(height,
-                         BASE_MAX(strips, job->pace == FAMILIES_SYNCED && units > 1 ? 2 : 1));
+    return base_ceil_div(height, BASE_MAX(strips, form.syncs && units > 1 ? 2 : 1));
 }
 
 /* As many steps as keep a launch short, if all the members were like this one. */
