@@ -7,7 +7,7 @@ enum {
     VECTOR_BYTES = 32,
     MOST_BYTES = 200 << 10,  /* of each of a strip's two copies */
     SHARED_BYTES = 20 << 10, /* of a strip of Life that is worth waking a thread for */
-    WIDEST = 1536,        /* beyond this, life_cpu.cl does not spend its time on the ends of rows */
+    WIDEST = 1792,        /* beyond this, life_cpu.cl does not spend its time on the ends of rows */
     MOST_STEPS = 48,      /* with a halo */
     TINY_CELLS = 64 * 64, /* are not worth a barrier even when one is asked for */
 };
@@ -26,10 +26,12 @@ static bool takes(const families_job *job, bool is_forced, families_form *form)
         return false;
     *form = (families_form){1, (uint32_t)size.cost};
     if (is_forced) return job->most[MODEL_X] <= 16 * WIDEST; /* or a strip is all halo */
-    const bool fits = bytes_of(size.planes, job->most[MODEL_X], job->most[MODEL_Y]) <= MOST_BYTES;
-    if (fits && job->members >= job->target.compute_units && job->members > 1) return true;
+    const uint64_t bytes = bytes_of(size.planes, job->most[MODEL_X], job->most[MODEL_Y]);
+    if (bytes <= MOST_BYTES && job->members >= job->target.compute_units && job->members > 1)
+        return true;
+    const bool is_for_one_thread = bytes * form->variant / SHARED_BYTES < 2;
     /* A pattern on the plane would soon need another family, and so another build. */
-    return job->most[MODEL_X] <= WIDEST && !job->grows &&
+    return (job->most[MODEL_X] <= WIDEST || is_for_one_thread) && !job->grows &&
            (job->pace != FAMILIES_SYNCED || job->cells <= TINY_CELLS);
 }
 
