@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "cli/bench.h"
-#include "cli/json.h"
 #include "cli/figures.h"
+#include "cli/json.h"
 
 static double median_of(const bench *b, const bench_result *r)
 {

@@ -1,7 +1,7 @@
 /* gridstep bench --tune */
 #include "cli/bench.h"
-#include "cli/json.h"
 #include "cli/figures.h"
+#include "cli/json.h"
 #include "cli/signals.h"
 
 static json_t *plan_json(const gridstep_plan_result *result)
