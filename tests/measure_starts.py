@@ -62,7 +62,7 @@ def measure(options, name):
         for axes in (2, 3):
             Path(folder, f"box-{axes}d.yaml").write_text(box_model(axes))
         env = {key: value for key, value in os.environ.items() if key != "POCL_CACHE_DIR"}
-        env.update(GRIDSTEP_CACHE_DIR=folder, CUDA_CACHE_DISABLE="1")
+        env.update(GRIDSTEP_CACHE_DIR=folder, CUDA_CACHE_PATH=f"{folder}/driver")
         env.update(LD_PRELOAD=str(BUILD / "tests/libspy.so"), SPY_START="start")
         command = [BUILD / "gridstep", "run", *line.split(), "--device", options.device]
         began = time.monotonic()
