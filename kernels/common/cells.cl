@@ -14,6 +14,12 @@
 
 #define VECTOR_AT(row, j) (*(global numbers *)((row) + (j) * (long)WIDTH))
 
+/* As `wrap`, for places that are no more than `size` off the grid. */
+INLINE V(int) wrap_near(V(int) at, int size)
+{
+    return at + (size & (at < 0)) - (size & (at >= size));
+}
+
 /* The last vector overlaps the one before. */
 #define COPY_RUN(TO_TYPE, to_vector, from_vector)                                                  \
     for (long i = 0; i < count - WIDTH; i += WIDTH)                                                \

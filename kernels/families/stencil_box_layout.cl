@@ -58,8 +58,7 @@ INLINE box box_of(WORLD, uint tile)
 
 INLINE V(int) places_along(const box *b, int axis, int i, int size)
 {
-    const V(int) place = b->first[axis] + i + (axis == FOLD ? b->starts : ALL(int, 0));
-    return place + (size & (place < 0)) - (size & (place >= size));
+    return wrap_near(b->first[axis] + i + (axis == FOLD ? b->starts : ALL(int, 0)), size);
 }
 
 INLINE places places_of(WORLD, const box *b, int x, int y, int z)

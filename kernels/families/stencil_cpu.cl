@@ -37,10 +37,7 @@ typedef struct {
 INLINE V(int) places_of(WORLD, const tile *t, int j)
 {
     SPLIT(int) x = {t->corner.x - t->left + cells_in(j, t->length)};
-    if (FAR <= SIZE_X) {
-        x.whole += SIZE_X & (x.whole < 0);
-        return x.whole - (SIZE_X & (x.whole >= SIZE_X));
-    }
+    if (FAR <= SIZE_X) return wrap_near(x.whole, SIZE_X);
     EACH (i, WIDTH) x.each[i] = wrap(x.each[i], SIZE_X, FAR);
     return x.whole;
 }

@@ -1,20 +1,12 @@
 /* Plans for kernels/families/life_cpu.cl. */
-#include "families/life.h"
+#include "families/life_rows.h"
 
 enum {
-    VECTOR_BYTES = 32,
-    VECTOR_CELLS = 256,
     MOST_STEPS = 32,
     FIRST_CACHE = 20 << 10,   /* what scratch rows can keep in a core's nearest cache */
     MOST_SCRATCH = 16 << 20,  /* for one strip; only enormously wide rows meet it */
     VECTORS_PER_STRIP = 1024, /* less work than this is not worth waking a thread for */
 };
-
-static bool suits(const families_target *target)
-{
-    (void)target;
-    return true;
-}
 
 /* A form's variant is its circuit's cost. */
 static bool takes(const families_job *job, bool is_forced, families_form *form)
@@ -50,17 +42,16 @@ static uint64_t strips_for(const families_job *job, uint64_t cores, uint64_t row
     if (job->pace == FAMILIES_SYNCED) return BASE_MIN(cores, height);
     const uint64_t per_core = BASE_CLAMP(height / (cores * 64 * depth), 1, 4);
     const uint64_t strips = BASE_CLAMP(row_work * height / VECTORS_PER_STRIP, 1, cores * per_core);
-    const uint32_t percentage = job->target.knobs.pieces;
-    return percentage ? base_ceil_div(strips * percentage, 100) : strips;
+    return families_tuned_pieces(&job->target, strips);
 }
 
 static families_plan plan(const families_job *job, families_form form, uint32_t width,
                           uint32_t height)
 {
-    const uint64_t planes = (uint64_t)model_planes_for(job->rules[0]->states);
+    const int planes = model_planes_for(job->rules[0]->states);
     const uint64_t cores = families_share_of_units(job, width, height);
-    const uint64_t length = base_ceil_div(width, VECTOR_CELLS);
-    const uint64_t row_bytes = (length + 2) * VECTOR_BYTES * planes;
+    const uint64_t length = base_ceil_div(width, FAMILIES_SEGMENTS);
+    const uint64_t row_bytes = families_row_bytes(planes, width);
     const uint64_t row_work = (length + 2) * form.variant;
     const uint32_t depth = depth_for(job, row_bytes, height);
     const uint64_t strip_rows =
@@ -73,23 +64,31 @@ static families_plan plan(const families_job *job, families_form form, uint32_t 
         .pieces = strips,
         .buffer_bytes = row_bytes * height,
         .scratch_bytes = (3 * depth - 2) * row_bytes,
-        .work = base_saturating_mul(row_work * VECTOR_BYTES, height),
+        .work = base_saturating_mul(row_work * FAMILIES_VECTOR_BYTES, height),
         .row_bytes = row_bytes,
     };
+}
+
+bool families_start_rows(const families_job *job, families_form form, int axis, base_text *source,
+                         gridstep_error *err)
+{
+    if (!families_start_life(job, form, "ulong4", !axis, source, err)) return false;
+    base_text_add(source, "#define TURNED %d\n", axis == MODEL_Y);
+    families_add_file(source, "life_rows.cl");
+    families_add_file(source, "life_rows_layout.cl");
+    return true;
 }
 
 static bool source(const families_job *job, families_form form, base_text *text,
                    gridstep_error *err)
 {
-    if (!families_start_life(job, form, "ulong4", MODEL_Y, text, err)) return false;
-    base_text_add(text, "#define DEPTH %d\n#define TURNED 0\n", MOST_STEPS);
+    if (!families_start_rows(job, form, MODEL_X, text, err)) return false;
+    base_text_add(text, "#define DEPTH %d\n", MOST_STEPS);
     families_add_file(text, "blank.cl");
-    families_add_file(text, "life_rows.cl");
-    families_add_file(text, "life_rows_layout.cl");
     families_add_file(text, "life_cpu.cl");
     families_add_file(text, "launches.cl");
     return true;
 }
 
-const families_entry families_life_cpu = {"life-cpu", suits,  takes,
-                                          plan,       source, families_life_data};
+const families_entry families_life_cpu = {"life-cpu", families_suits_all, takes, plan,
+                                          source,     families_life_data};

@@ -1,10 +1,9 @@
 /* Plans for kernels/families/life_small.cl and life_thin.cl, which both hold strips of a plain grid
  * in the cache. */
-#include "families/life.h"
+#include "families/life_rows.h"
 
 enum {
     BANDS = 4,
-    VECTOR_BYTES = 32,
     MOST_BYTES = 200 << 10,  /* of each of a strip's two copies */
     SHARED_BYTES = 20 << 10, /* of a strip of Life that is worth waking a thread for */
     WIDEST = 1792,        /* beyond this, life_cpu.cl does not spend its time on the ends of rows */
@@ -14,7 +13,7 @@ enum {
 
 static uint64_t bytes_of(int planes, uint64_t width, uint64_t height)
 {
-    return base_ceil_div(width, 64) * (base_ceil_div(height, BANDS) + 2) * VECTOR_BYTES *
+    return base_ceil_div(width, 64) * (base_ceil_div(height, BANDS) + 2) * FAMILIES_VECTOR_BYTES *
            (uint64_t)planes;
 }
 
@@ -35,14 +34,12 @@ static bool takes(const families_job *job, bool is_forced, families_form *form)
            (job->pace != FAMILIES_SYNCED || job->cells <= TINY_CELLS);
 }
 
-/* As few as fit the cache and give each thread the same number. */
+/* As few from `least` up as give each thread the same number. */
 static uint64_t strips_for(const families_job *job, uint64_t cores, uint64_t least, uint64_t work)
 {
     if (job->strips) return job->strips;
     const uint64_t threads = BASE_CLAMP(work / SHARED_BYTES, 1, cores);
-    const uint64_t strips = base_round_up(least, threads);
-    const uint32_t percentage = job->target.knobs.pieces;
-    return percentage ? base_ceil_div(strips * percentage, 100) : strips;
+    return families_tuned_pieces(&job->target, base_round_up(least, threads));
 }
 
 /* A whole grid takes some tens of milliseconds' worth. */
@@ -104,7 +101,6 @@ const families_entry families_life_small = {"life-small", families_suits_cpu, ta
 /* ---- life-thin ---- */
 
 enum {
-    SEGMENTS = 256,
     LONGEST = 120,  /* vectors in a row; more gains little, and is slower to load */
     THICKEST = 400, /* beyond this, the rows that fit the cache are short */
     ROW_ENDS = 5,   /* what closing a row costs, in vectors */
@@ -118,7 +114,8 @@ static int long_axis(const families_job *job)
 /* The most cells of the long axis that a strip may hold. */
 static uint64_t longest_strip(int planes, uint64_t rows)
 {
-    return SEGMENTS * BASE_CLAMP(MOST_BYTES / (rows * VECTOR_BYTES * (uint64_t)planes), 4, LONGEST);
+    return FAMILIES_SEGMENTS *
+           BASE_CLAMP(MOST_BYTES / (rows * FAMILIES_VECTOR_BYTES * (uint64_t)planes), 4, LONGEST);
 }
 
 /* Whether a step takes fewer vectors than life_small.cl's, whose shifts make each a fifth dearer.
@@ -128,8 +125,9 @@ static bool is_thin(const families_job *job, int planes)
     const int axis = long_axis(job);
     const uint64_t rows = job->most[!axis], side = job->most[axis];
     const uint64_t strips = base_ceil_div(side, longest_strip(planes, rows));
-    const uint64_t vectors = rows * (base_ceil_div(side, SEGMENTS) + strips * ROW_ENDS);
-    const uint64_t others = bytes_of(1, job->most[MODEL_X], job->most[MODEL_Y]) / VECTOR_BYTES;
+    const uint64_t vectors = rows * (base_ceil_div(side, FAMILIES_SEGMENTS) + strips * ROW_ENDS);
+    const uint64_t others =
+        bytes_of(1, job->most[MODEL_X], job->most[MODEL_Y]) / FAMILIES_VECTOR_BYTES;
     return rows <= THICKEST && (5 * vectors < 6 * others || job->least[MODEL_Y] < BANDS);
 }
 
@@ -150,8 +148,8 @@ static families_plan plan_thin(const families_job *job, families_form form, uint
     const int planes = model_planes_for(job->rules[0]->states), axis = (int)(form.variant % 2);
     const uint32_t sides[] = {width, height};
     const uint64_t side = sides[axis], rows = sides[!axis];
-    const uint64_t work =
-        rows * (base_ceil_div(side, SEGMENTS) + ROW_ENDS) * VECTOR_BYTES * (form.variant / 2);
+    const uint64_t work = rows * (base_ceil_div(side, FAMILIES_SEGMENTS) + ROW_ENDS) *
+                          FAMILIES_VECTOR_BYTES * (form.variant / 2);
     const uint64_t strips = strips_for(job, families_share_of_units(job, width, height),
                                        base_ceil_div(side, longest_strip(planes, rows)), work);
     const uint64_t strip = base_round_up(base_ceil_div(side, strips), 64);
@@ -159,19 +157,14 @@ static families_plan plan_thin(const families_job *job, families_form form, uint
     families_plan made =
         plan_strips(job, sides, work, axis, strip, base_round_up(usual, 64), side / 64 * 64);
     const uint64_t held = strip + (made.pieces > 1 ? 2 * base_round_up(made.depth, 64) : 0);
-    made.scratch_bytes =
-        (2 * rows + 2) * (base_ceil_div(held, SEGMENTS) + 2) * VECTOR_BYTES * (uint64_t)planes;
+    made.scratch_bytes = (2 * rows + 2) * families_row_bytes(planes, held);
     return made;
 }
 
 static bool thin_source(const families_job *job, families_form form, base_text *text,
                         gridstep_error *err)
 {
-    const int axis = (int)(form.variant % 2);
-    if (!families_start_life(job, form, "ulong4", !axis, text, err)) return false;
-    base_text_add(text, "#define TURNED %d\n", axis == MODEL_Y);
-    families_add_file(text, "life_rows.cl");
-    families_add_file(text, "life_rows_layout.cl");
+    if (!families_start_rows(job, form, (int)(form.variant % 2), text, err)) return false;
     families_add_file(text, "life_thin.cl");
     families_add_file(text, "as_plain.cl");
     families_add_file(text, "launches.cl");

@@ -2,7 +2,10 @@
 #ifndef FAMILIES_SOURCE_H
 #define FAMILIES_SOURCE_H
 
+#include "base/numbers.h"
 #include "families/families.h"
+
+enum { FAMILIES_VECTOR_BYTES = 32 }; /* on a CPU */
 
 /* Adds a file of kernels/, so that a compiler's messages point into it. */
 void families_add_file(base_text *source, const char *name);
@@ -18,6 +21,19 @@ void families_start_rule(const families_job *job, families_form form, base_text 
 static inline bool families_suits_cpu(const families_target *target)
 {
     return target->is_cpu;
+}
+
+/* And that of one which is the last resort on any device. */
+static inline bool families_suits_all(const families_target *target)
+{
+    (void)target;
+    return true;
+}
+
+/* A family's own number of pieces, as the knob changes it. */
+static inline uint64_t families_tuned_pieces(const families_target *target, uint64_t usual)
+{
+    return target->knobs.pieces ? base_ceil_div(usual * target->knobs.pieces, 100) : usual;
 }
 
 /* The compute units that fall to a member of this size, at least 1. */

@@ -80,7 +80,9 @@ static double cost_of(const codegen_stencil *stencil, const shape *s)
     const double each = stencil->operations + stencil->slots * (framing + spill) +
                         stencil->model->array_count * transfer / (double)s->depth;
     const uint64_t turns = base_ceil_div(s->tiles * families_grid_count(stencil), s->threads);
-    return (double)turns * (made * each + STEP_START) + FAMILIES_CPU_LAUNCH / (double)s->depth;
+    const double cost =
+        (double)turns * (made * each + STEP_START) + FAMILIES_CPU_LAUNCH / (double)s->depth;
+    return families_with_sharing(cost, s->threads, s->depth);
 }
 
 /* The knob `shape` names the axis to fold. */

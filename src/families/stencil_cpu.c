@@ -107,8 +107,7 @@ static void cut_planes(const families_stencil_job *job, shape *s)
                              base_ceil_div(grid.rows, s->tile.rows);
     uint64_t cuts = BASE_MAX(job->strips, 1);
     while (columns * cuts % s->threads && columns * cuts < 16 * s->threads) cuts++;
-    if (job->target.knobs.pieces) cuts = base_ceil_div(cuts * job->target.knobs.pieces, 100);
-    s->tile.planes = base_ceil_div(grid.planes, cuts);
+    s->tile.planes = base_ceil_div(grid.planes, families_tuned_pieces(&job->target, cuts));
 }
 
 static void size_tile(const families_stencil_job *job, variant v, shape *s)
@@ -189,9 +188,11 @@ double families_ring_cost(const families_stencil_job *job)
     const codegen_stencil *stencil = job->stencil;
     const shape s = shape_for(job, variants[0]);
     const double cells_each = (double)stencil->cells / (double)s.threads;
-    if (takes_ring(stencil)) return cost_of(stencil, &s) * cells_each;
+    if (takes_ring(stencil))
+        return families_with_sharing(cost_of(stencil, &s) * cells_each, s.threads, s.depth);
     if ((uint64_t)stencil->least[0] < s.width || job->pace == FAMILIES_SYNCED) return INFINITY;
-    return stencil->operations * cells_each / (double)row_width(stencil) + FAMILIES_CPU_LAUNCH;
+    const double cost = stencil->operations * cells_each / (double)row_width(stencil);
+    return families_with_sharing(cost + FAMILIES_CPU_LAUNCH, s.threads, 1);
 }
 
 static void plan_ring(const families_stencil_job *job, shape s, families_stencil_plan *out)

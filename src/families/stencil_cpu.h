@@ -19,6 +19,12 @@ static inline bool families_is_light(const codegen_stencil *stencil)
     return stencil->operations < 40;
 }
 
+/* Threads are slow to wake, wait for the last of them, and find cells in each other's caches. */
+static inline double families_with_sharing(double step_cost, uint64_t threads, uint64_t depth)
+{
+    return threads > 1 ? 1.2 * step_cost + 4.0 * FAMILIES_CPU_LAUNCH / (double)depth : step_cost;
+}
+
 /* The cost of a step with stencil_cpu.cl, or else stencil_rows.cl; infinite if neither will do. */
 double families_ring_cost(const families_stencil_job *job);
 

@@ -8,10 +8,7 @@
 extern const families_stencil_entry families_stencil_block, families_stencil_gpu,
     families_stencil_box, families_stencil_cpu, families_stencil_direct;
 
-enum {
-    FAMILIES_VECTOR_BYTES = 32,     /* on a CPU */
-    FAMILIES_MOST_IN_VECTORS = 6000 /* operations; more would take too long to compile */
-};
+enum { FAMILIES_MOST_IN_VECTORS = 6000 }; /* operations; more would take too long to compile */
 
 /* A GPU, as the cost models see it. */
 enum {

@@ -77,12 +77,6 @@ size_t families_stencil_group_size(const families_target *target)
     return target->is_cpu ? 1 : BASE_MIN(256, target->largest_group);
 }
 
-static bool suits_all(const families_target *target)
-{
-    (void)target;
-    return true;
-}
-
 /* A link of a loop takes three 16-bit offsets and a number, of a GPU's 64 KiB of constants. */
 static bool tables_fit(const codegen_stencil *stencil)
 {
@@ -102,4 +96,5 @@ static bool plan_direct(const families_stencil_job *job, families_stencil_plan *
     return true;
 }
 
-const families_stencil_entry families_stencil_direct = {"stencil-direct", suits_all, plan_direct};
+const families_stencil_entry families_stencil_direct = {"stencil-direct", families_suits_all,
+                                                        plan_direct};

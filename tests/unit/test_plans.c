@@ -45,6 +45,17 @@ static void the_form_follows_what_the_device_reports(void **state)
     assert_string_equal(family_for(tiny, 16384), "life-cpu");
 }
 
+static void a_cpu_takes_thin_grids_along_their_long_side(void **state)
+{
+    (void)state;
+    static const uint32_t sizes[][2] = {{8, 1000}, {65, 100000}, {1000, 3}, {2000000000, 1}};
+    for (size_t i = 0; i < BASE_COUNT(sizes); i++) {
+        const families_job job = job_of(cpu, FAMILIES_FASTEST, sizes[i][0], sizes[i][1]);
+        families_form form;
+        assert_string_equal(families_choose(&job, &form)->name, "life-thin");
+    }
+}
+
 static void the_cpu_form_has_barriers_only_on_a_cpu(void **state)
 {
     (void)state;
@@ -153,6 +164,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_form_follows_what_the_device_reports),
+        cmocka_unit_test(a_cpu_takes_thin_grids_along_their_long_side),
         cmocka_unit_test(the_cpu_form_has_barriers_only_on_a_cpu),
         cmocka_unit_test(a_brief_job_gets_no_large_circuit),
         cmocka_unit_test(a_brief_job_on_the_plane_needs_one_build),

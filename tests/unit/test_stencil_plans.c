@@ -1,4 +1,4 @@
-/* The plans that the stencil families make for a GPU that is not here. */
+/* The plans that the stencil families make for devices that are not here. */
 #include "check.h"
 #include "engine/models/model_sim.h"
 #include "families/stencil_source.h"
@@ -80,11 +80,55 @@ static void only_a_short_job_is_spared_a_slow_build(void **state)
     assert_true(depth_for("heat", FAMILIES_FASTEST, 100) > 1);
 }
 
+static const char *family_on_a_cpu(const char *example, const uint64_t size[3], uint64_t *tasks)
+{
+    gridstep_sim *sim;
+    check_ok(
+        engine_sim_create(GRIDSTEP_SIM_PARAMS(.input = example, .size = {size[0], size[1], size[2]},
+                                              .device = "reference"),
+                          (engine_tuning){0}, &sim, &err));
+    const model_stencil *model = engine_as_model(sim)->model;
+    codegen_stencil stencil;
+    check_ok(codegen_stencil_study(&model, 1, &stencil, &err));
+    const families_stencil_job job = {
+        {.is_cpu = true, .compute_units = 2}, &stencil, FAMILIES_FASTEST};
+    families_stencil_plan plan = families_stencil_choose(&job);
+    *tasks = families_stencil_tasks(&plan.full, model);
+    base_text_free(&plan.source);
+    codegen_stencil_free(&stencil);
+    gridstep_sim_destroy(sim);
+    return plan.family->name;
+}
+
+static void a_cpu_takes_small_and_thin_grids_in_boxes(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *example;
+        uint64_t size[3];
+        const char *family;
+        bool is_cut;
+    } cases[] = {
+        {"heat", {128, 128}, "stencil-box"},
+        {"heat", {1024, 1024}, "stencil-cpu", true},
+        {"heat", {3, 100000}, "stencil-box", true},
+        {"wave", {100000, 4}, "stencil-box", true},
+        {"heat-3d", {4, 256, 256}, "stencil-box", true},
+    };
+    for (size_t i = 0; i < BASE_COUNT(cases); i++) {
+        uint64_t tasks;
+        assert_string_equal(family_on_a_cpu(cases[i].example, cases[i].size, &tasks),
+                            cases[i].family);
+        assert_int_equal(tasks > 1, cases[i].is_cut);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_families_for_a_gpu_honour_their_knobs),
         cmocka_unit_test(only_a_short_job_is_spared_a_slow_build),
+        cmocka_unit_test(a_cpu_takes_small_and_thin_grids_in_boxes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
