@@ -27,6 +27,13 @@ def test_bench_reports_median_and_spread():
         assert case["spread"] == pytest.approx(spread, abs=1e-4)
 
 
+def test_a_sample_is_a_whole_launch_though_fewer_steps_would_fill_its_time():
+    (case,) = bench(f"heat --size 4096 --strategy blocked {QUICK}")
+    depth = run("heat --size 4096 --strategy blocked --steps 128")["steps_per_launch"]
+    assert depth > 4
+    assert case["steps"] % depth == 0
+
+
 def test_own_work_is_every_combination():
     cases = bench(f"--size 64 --size 100x30 --strategy queued --strategy blocked {QUICK}")
     assert [(c["work"], c["strategy"], "relative" in c) for c in cases] == [
