@@ -1,4 +1,5 @@
 /* gridstep check */
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -31,6 +32,7 @@ typedef struct {
     gridstep_check_params params;
     cli_settings set;
     base_text rules_dir;
+    char *last_warning;
     const char *junit;
     bool json;
     cli_checks checks;
@@ -55,13 +57,24 @@ static bool take(void *context, int code, const char *value, gridstep_error *err
     }
 }
 
+/* Each file opens the device again, and would repeat what is wrong with it. */
+static void warn_once(void *user, const char *message)
+{
+    char **last = user;
+    if (*last && strcmp(*last, message) == 0) return;
+    free(*last);
+    *last = strdup(message);
+    cli_warn(NULL, message);
+}
+
 static bool parse(int argc, char **argv, request *r, gridstep_error *err)
 {
     gridstep_sim_params *sim = &r->params.sim;
     if (!cli_parse(argc, argv, known, take, r, err)) return false;
     sim->set = r->set.items;
     sim->rules_dir = r->rules_dir.data;
-    sim->on_warning = cli_warn;
+    sim->on_warning = warn_once;
+    sim->user = &r->last_warning;
     if (!r->checks.count)
         return base_invalid(err, "nothing to check: name recordings, or a folder of them");
     if (base_is_dash(r->params.model))
@@ -151,5 +164,6 @@ int cli_check(int argc, char **argv)
     const int status = parse(argc, argv, &r, &err) ? check_all(&r, &err) : cli_fail(&err);
     cli_checks_free(&r.checks);
     base_text_free(&r.rules_dir);
+    free(r.last_warning);
     return status;
 }

@@ -102,6 +102,8 @@ def test_an_nvidia_driver_without_its_icd_file_is_explained():
     for line in ("run glider --steps 1", "devices"):
         assert "nvidia.icd" in gridstep(line, env=env).stderr
     assert gridstep("run glider --steps 1 --device cpu", env=env).stderr == ""
+    gridstep("record glider --steps 2 -o a.snap")
+    assert gridstep("check a.snap a.snap", env=env).stderr.count("nvidia.icd") == 1
 
 
 def test_an_unwritable_output_is_found_before_the_run():
