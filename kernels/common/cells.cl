@@ -1,6 +1,16 @@
 /* cells.cl: runs of cells, as a CPU's kernels for models hold them in vectors. */
 
-#if WIDTH == 8
+#if WIDTH == 16
+#define TURN_UP(v) (v).sf0123456789abcde
+#define TURN_DOWN(v) (v).s123456789abcdef0
+#define ZIP(u, v, i) u.s##i, v.s##i
+#define ZIP_LOW(u, v)                                                                              \
+    (numbers)(ZIP(u, v, 0), ZIP(u, v, 1), ZIP(u, v, 2), ZIP(u, v, 3), ZIP(u, v, 8), ZIP(u, v, 9),  \
+              ZIP(u, v, a), ZIP(u, v, b))
+#define ZIP_HIGH(u, v)                                                                             \
+    (numbers)(ZIP(u, v, 4), ZIP(u, v, 5), ZIP(u, v, 6), ZIP(u, v, 7), ZIP(u, v, c), ZIP(u, v, d),  \
+              ZIP(u, v, e), ZIP(u, v, f))
+#elif WIDTH == 8
 #define TURN_UP(v) (v).s70123456
 #define TURN_DOWN(v) (v).s12345670
 #define ZIP_LOW(a, b) (numbers)(a.s0, b.s0, a.s1, b.s1, a.s4, b.s4, a.s5, b.s5)
@@ -60,7 +70,7 @@ INLINE void transpose(global const number *from, long from_pitch, global number 
         rows[i] = (numbers)(upper.lo, lower.lo);
         rows[HALF + i] = (numbers)(upper.hi, lower.hi);
     }
-    EACH (round, HALF / 2) {
+    EACH (round, HALF / 4 + 1) {
         EACH (i, HALF) {
             const int first = i + i / (HALF / 2) * (HALF / 2);
             zipped[2 * i] = ZIP_LOW(rows[first], rows[first + HALF / 2]);

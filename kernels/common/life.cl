@@ -2,7 +2,8 @@
  * a separate cell. src/codegen/task.h explains signs and lines.
  *
  * Generated, besides what launches.cl lists:
- *   word          the type that the family computes in
+ *   word, WORD_BITS   the type that the family computes in, and its size
+ *   TERNARY       1 if any function of three words is one instruction
  *   STATES, SIGNS, SEEN   a neighbour matters by its SIGNS signs, which its first SEEN planes give
  *   DECAYS        1 if only state 1 is seen, and the circuit says only what is born or survives
  *   SIGN_SETS     if not, for each sign a bit for each state that has it
@@ -20,6 +21,13 @@
         asm("lop3.b32 %0, %1, %2, %3, " #table ";" : "=r"(result) : "r"(a), "r"(b), "r"(c));       \
         result;                                                                                    \
     })
+#elif TERNARY && WORD_BITS > 64 && defined(__AVX512VL__) && defined(__clang__)
+typedef int word_ints __attribute__((ext_vector_type(WORD_BITS / 32)));
+#define AS_INTS(a) __builtin_astype(a, word_ints)
+#define TERNLOG_OF(bits) __builtin_ia32_pternlogd##bits##_mask
+#define TERNLOG(bits) TERNLOG_OF(bits)
+#define GATE3(table, a, b, c)                                                                      \
+    __builtin_astype(TERNLOG(WORD_BITS)(AS_INTS(a), AS_INTS(b), AS_INTS(c), table, -1), word)
 #else
 #define GATE1(table, c) ((ALL_CELLS((table)&1) & ~(c)) | (ALL_CELLS((table)&2) & (c)))
 #define GATE2(table, b, c) ((GATE1(table, c) & ~(b)) | (GATE1((table) >> 2, c) & (b)))
@@ -113,7 +121,7 @@ INLINE signs signs_of(cells some)
 
 INLINE triple add_three(word before, word middle, word after)
 {
-#if PTX
+#if TERNARY
     const word low = GATE3(0x96, before, middle, after), high = GATE3(0xe8, before, middle, after);
 #else
     const word odd = before ^ after, low = odd ^ middle, high = (before & after) | (odd & middle);
@@ -160,7 +168,7 @@ INLINE law load_law(global const uint *data)
 /* Xors take the fewest gates of two inputs, since those within a law are made only once. */
 INLINE word pick(word mask, word if_set, word if_clear)
 {
-    return PTX ? GATE3(0xca, mask, if_set, if_clear) : if_clear ^ (mask & (if_set ^ if_clear));
+    return TERNARY ? GATE3(0xca, mask, if_set, if_clear) : if_clear ^ (mask & (if_set ^ if_clear));
 }
 
 /* An adder takes its middle word last, so the halves of a pair share its first steps. */

@@ -1,6 +1,6 @@
 /* life_rows.cl: the rows of life_cpu.cl and life_thin.cl, and a step of one.
  *
- * A row is cut into 256 segments, one for each bit of a vector, and vector j holds cell j of every
+ * A row is cut into a segment for each bit of a vector, and vector j holds cell j of every
  * segment. A cell's neighbours are then the same bit of the vectors before and after, with no
  * shift. The first segments have `length` cells and the rest one fewer, so any width fits exactly.
  * The planes of a vector's cells lie side by side.
@@ -11,20 +11,32 @@
  *
  * Generated: TURNED, 1 if these rows are the grid's columns. */
 
-#define SEGMENTS 256
+#define SEGMENTS WORD_BITS
+#define LANES (WORD_BITS / 64)
+#if LANES == 8
+#define LANES_UP(v) (v).s70123456
+#define LANES_DOWN(v) (v).s12345670
+#else
+#define LANES_UP(v) (v).s3012
+#define LANES_DOWN(v) (v).s1230
+#endif
 #define FIXED_ALONG (TURNED ? FIXED_Y : FIXED_X)
 #define OUTSIDE_ALONG (TURNED ? OUTSIDE_Y : OUTSIDE_X)
 
 typedef struct {
     uint length, long_segments;
-    uint last_segment;         /* the one in which the row ends; 255 unless the row is narrow */
+    uint last_segment;         /* the one in which the row ends; the last unless it is narrow */
     word long_mask, last_mask; /* the same two facts as bits */
 } cut;
 
 INLINE word first_segments(uint count)
 {
-    const long n = count;
-    return (word)(low_bits(n), low_bits(n - 64), low_bits(n - 128), low_bits(n - 192));
+    union {
+        word whole;
+        ulong lanes[LANES];
+    } bits;
+    EACH (i, LANES) bits.lanes[i] = low_bits(count - 64L * i);
+    return bits.whole;
 }
 
 INLINE cut cut_row(uint width, uint length)
@@ -66,11 +78,12 @@ INLINE void close_row(global cells *row, const cut *shape)
             ((global const ulong *)&ending->planes[p])[shape->last_segment / 64];
         const ulong west =
             (FIXED_ALONG ? OUTSIDE_ALONG >> p : last_lane >> shape->last_segment % 64) & 1;
-        const word east = FIXED_ALONG ? ALL_CELLS(OUTSIDE_ALONG >> p & 1) : -(firsts.xxxx & 1);
+        const word east = FIXED_ALONG ? ALL_CELLS(OUTSIDE_ALONG >> p & 1) : -((word)firsts.s0 & 1);
 
-        const word carries = lasts >> 63;
-        const word nexts = choose(shape->last_mask, east, firsts >> 1 | firsts.yzwx << 63);
-        row[-1].planes[p] = lasts << 1 | (word)(west, carries.xyz);
+        word carries = LANES_UP(lasts >> 63);
+        carries.s0 = west;
+        const word nexts = choose(shape->last_mask, east, firsts >> 1 | LANES_DOWN(firsts) << 63);
+        row[-1].planes[p] = lasts << 1 | carries;
         end[0].planes[p] = nexts;
         end[-1].planes[p] = choose(shape->long_mask, lasts, nexts);
     }

@@ -18,7 +18,7 @@ INLINE void exchange_eight(word *first, int unit)
     EACH (i, 8) first[i * unit] = own[i];
 }
 
-/* Turns each of the four lanes' 64 x 64 bits about the diagonal. */
+/* Turns each lane's 64 x 64 bits about the diagonal. */
 APART void transpose(word matrix[64])
 {
     _Pragma("unroll 1") for (int i = 0; i < 8; i++) exchange_eight(matrix + i, 8);
@@ -29,7 +29,7 @@ APART void transpose(word matrix[64])
  * plane have far fewer. */
 INLINE bool is_sparse(ulong population, const cut *shape)
 {
-    return population < 200 * ((shape->length + 63) / 64);
+    return population < 50 * LANES * ((shape->length + 63) / 64);
 }
 
 INLINE uint lowest_bit(ulong bits)
@@ -39,7 +39,7 @@ INLINE uint lowest_bit(ulong bits)
 
 typedef union {
     word vectors[64];
-    ulong lanes[64][4];
+    ulong lanes[64][LANES];
 } square;
 
 /* These four convert one plane of a row, whose vectors are PLANES apart. */
@@ -126,14 +126,14 @@ INLINE void restore_dense(global const word *row, const cut *shape, global ulong
 /* The lanes of a plane's vectors, counted from the first. */
 INLINE ulong lane_at(global const word *row, uint i)
 {
-    return ((global const ulong *)(row + i / 4 * PLANES))[i % 4];
+    return ((global const ulong *)(row + i / LANES * PLANES))[i % LANES];
 }
 
 INLINE void restore_sparse(global const word *row, const cut *shape, global ulong *plain)
 {
-    for (uint i = 0; i < 4 * shape->length; i++) {
+    for (uint i = 0; i < LANES * shape->length; i++) {
         for (ulong bits = lane_at(row, i); bits; bits &= bits - 1) {
-            const uint j = i / 4, k = i % 4 * 64 + lowest_bit(bits);
+            const uint j = i / LANES, k = i % LANES * 64 + lowest_bit(bits);
             const uint x = segment_start(shape, k) + j;
             if (j < segment_length(shape, k)) plain[x / 64] |= 1UL << x % 64;
         }
@@ -145,7 +145,7 @@ APART void restore_plane(global const word *row, cut shape, global ulong *plain,
     for (uint i = 0; i < words; i++) plain[i] = 0;
     ulong population = 0;
     for (uint j = 0; j < shape.length && is_sparse(population, &shape); j++)
-        EACH (i, 4) population += popcount(lane_at(row, 4 * j + i));
+        EACH (i, LANES) population += popcount(lane_at(row, LANES * j + i));
     if (is_sparse(population, &shape))
         restore_sparse(row, &shape, plain);
     else

@@ -104,7 +104,7 @@ static const char run_more[] =
     "Environment:\n"
     "  GRIDSTEP_RULES       folders of .rule files, separated by colons\n"
     "  GRIDSTEP_CACHE_DIR   where built kernels are kept\n"
-    "  GRIDSTEP_PORTABLE    1 to use no vendor's assembly and no subgroups\n"
+    "  GRIDSTEP_PORTABLE    1 to use no vendor's assembly, subgroups or AVX-512 forms\n"
     "  GRIDSTEP_SPIN_LIMIT  how many times a work-group looks at a barrier before it\n"
     "                       gives up, and queued launches take over (default: about a\n"
     "                       second's worth)\n"

@@ -81,6 +81,9 @@ static bool describe(cl_device_id id, device_info *info)
     if (vendor == NVIDIA_VENDOR_ID && strstr(about->platform, "NVIDIA"))
         ASK(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, capability);
     info->has_ptx = capability >= 5;
+#ifdef __x86_64__ /* PoCL reports the vectors of the machine that it was built on */
+    info->has_avx512 = type == CL_DEVICE_TYPE_CPU && __builtin_cpu_supports("avx512vl");
+#endif
     return available && compiles && little_endian;
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     gridstep_device about;
     bool is_cpu, is_gpu;
     bool has_ptx;            /* takes NVIDIA's inline assembly */
+    bool has_avx512;         /* is a CPU with 64-byte vectors and logic of three inputs */
     uint32_t subgroup_lanes; /* that can be expected to shuffle words; 0 if none can */
     int subgroup_language;   /* the major version of OpenCL C that has those shuffles */
     size_t largest_group;

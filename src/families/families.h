@@ -30,6 +30,9 @@ typedef struct {
 
 enum { FAMILIES_MOST_SHAPES = 12 };
 
+/* On any CPU, and on one with AVX-512. */
+enum { FAMILIES_VECTOR_BYTES = 32, FAMILIES_AVX512_BYTES = 64 };
+
 /* What a device reports, and what has been found to suit it. */
 typedef struct {
     bool is_cpu;
@@ -39,6 +42,7 @@ typedef struct {
     uint64_t local_memory; /* bytes for one work-group */
     families_knobs knobs;
     uint32_t subgroup_lanes; /* that can be expected to shuffle words; 0 if none can */
+    bool has_avx512;         /* the forms for it are right on any other device too */
 } families_target;
 
 typedef enum {

@@ -146,10 +146,9 @@ static void add_sign_sets(const codegen_task *task, base_text *source)
     base_text_add(source, "}\n");
 }
 
-static bool add_circuits(const families_job *job, int line_axis, base_text *source,
+static bool add_circuits(const families_job *job, int widest_gate, int line_axis, base_text *source,
                          gridstep_error *err)
 {
-    const int widest_gate = job->target.has_ptx ? 3 : 2;
     codegen_task task;
     codegen_circuit circuit;
     codegen_task_of(job->rules[0], 0, line_axis, &task);
@@ -164,7 +163,7 @@ static bool add_circuits(const families_job *job, int line_axis, base_text *sour
     return true;
 }
 
-bool families_start_life(const families_job *job, families_form form, const char *word,
+bool families_start_life(const families_job *job, families_form form, uint64_t word_bits,
                          int line_axis, base_text *source, gridstep_error *err)
 {
     const model_rule *rule = job->rules[0];
@@ -173,12 +172,18 @@ bool families_start_life(const families_job *job, families_form form, const char
         return base_out_of_memory(err); /* it was sized before */
 
     families_start_rule(job, form, source);
+    const bool is_vector = word_bits > 64;
+    const bool is_ternary = is_vector ? job->target.has_avx512 : job->target.has_ptx;
+    base_text_add(source, "typedef %s word;\n#define WORD_BITS %" PRIu64 "\n#define TERNARY %d\n",
+                  is_vector ? base_label_of("ulong%" PRIu64, word_bits / 64).text : "uint",
+                  word_bits, is_ternary);
     base_text_add(source,
-                  "typedef %s word;\n#define STATES %d\n#define SIGNS %d\n#define SEEN %d\n"
+                  "#define STATES %d\n#define SIGNS %d\n#define SEEN %d\n"
                   "#define DECAYS %d\n#define ALTERNATES %d\n#define LISTED %d\n",
-                  word, rule->states, size.signs, size.seen, rule->kind != MODEL_TREE,
-                  size.alternates, job->rule_count > 1);
-    if (job->rule_count == 1 && !add_circuits(job, line_axis, source, err)) return false;
+                  rule->states, size.signs, size.seen, rule->kind != MODEL_TREE, size.alternates,
+                  job->rule_count > 1);
+    if (job->rule_count == 1 && !add_circuits(job, 2 + is_ternary, line_axis, source, err))
+        return false;
     families_add_file(source, "life.cl");
     return true;
 }

@@ -32,8 +32,9 @@ double families_stream_cycles(const families_job *job, families_circuit_size siz
 
 /* ---- Source and data ---- */
 
-/* Starts a program, up to and including life.cl. A line runs along `line_axis`. */
-bool families_start_life(const families_job *job, families_form form, const char *word,
+/* Starts a program, up to and including life.cl. A word has 32 bits, or is a vector of 64-bit
+ * lanes. A line runs along `line_axis`. */
+bool families_start_life(const families_job *job, families_form form, uint64_t word_bits,
                          int line_axis, base_text *source, gridstep_error *err);
 
 /* The `data` of a families_entry: what load_law reads. */

@@ -3,20 +3,28 @@
 
 enum {
     MOST_STEPS = 32,
+    LEAST_WIDE = 2048,        /* cells in a row that gains by the wider vectors */
     FIRST_CACHE = 20 << 10,   /* what scratch rows can keep in a core's nearest cache */
     MOST_SCRATCH = 16 << 20,  /* for one strip; only enormously wide rows meet it */
     VECTORS_PER_STRIP = 1024, /* less work than this is not worth waking a thread for */
 };
 
-/* A form's variant is its circuit's cost. */
+/* A form's variant is twice its circuit's cost, plus 1 for the wider vectors. */
+static uint64_t segments_of(families_form form)
+{
+    return 8 * (uint64_t)(form.variant % 2 ? FAMILIES_AVX512_BYTES : FAMILIES_VECTOR_BYTES);
+}
+
 static bool takes(const families_job *job, bool is_forced, families_form *form)
 {
-    (void)is_forced;
     families_circuit_size size;
     if (job->target.knobs.depth > MOST_STEPS || !families_size_circuit(job, &size)) return false;
     /* It reads rows through ordinary pointers, which see other groups' stores only on a CPU. */
     const bool syncs = job->pace == FAMILIES_SYNCED && job->target.is_cpu;
-    *form = (families_form){1, (uint32_t)size.cost, syncs};
+    /* A brief job on the plane is spared a second build as it grows. */
+    const bool would_gain = job->most[MODEL_X] >= LEAST_WIDE && !(job->grows && job->is_brief);
+    const bool is_wide = job->target.has_avx512 && (is_forced || would_gain);
+    *form = (families_form){1, 2 * (uint32_t)size.cost + is_wide, syncs};
     return true;
 }
 
@@ -27,8 +35,8 @@ static uint32_t depth_for(const families_job *job, uint64_t row_bytes, uint64_t 
 {
     if (job->pace == FAMILIES_ONE_STEP) return 1;
     const uint64_t step_bytes = 3 * row_bytes, cached = FIRST_CACHE / step_bytes;
-    const uint64_t usual =
-        cached >= 8 ? BASE_MIN(cached, MOST_STEPS) : BASE_CLAMP(height / 2, 2, 16);
+    const uint64_t usual = cached >= 8 ? BASE_MIN(cached, MOST_STEPS)
+                                       : BASE_CLAMP(height / 2, 2, 16U << job->target.has_avx512);
     const uint64_t depth = job->target.knobs.depth ? job->target.knobs.depth : usual;
     return (uint32_t)BASE_MIN(depth, 1 + MOST_SCRATCH / step_bytes);
 }
@@ -50,9 +58,9 @@ static families_plan plan(const families_job *job, families_form form, uint32_t 
 {
     const int planes = model_planes_for(job->rules[0]->states);
     const uint64_t cores = families_share_of_units(job, width, height);
-    const uint64_t length = base_ceil_div(width, FAMILIES_SEGMENTS);
-    const uint64_t row_bytes = families_row_bytes(planes, width);
-    const uint64_t row_work = (length + 2) * form.variant;
+    const uint64_t length = base_ceil_div(width, segments_of(form));
+    const uint64_t row_bytes = families_row_bytes(segments_of(form), planes, width);
+    const uint64_t row_work = (length + 2) * (form.variant / 2);
     const uint32_t depth = depth_for(job, row_bytes, height);
     const uint64_t strip_rows =
         base_ceil_div(height, strips_for(job, cores, row_work, height, depth));
@@ -64,15 +72,15 @@ static families_plan plan(const families_job *job, families_form form, uint32_t 
         .pieces = strips,
         .buffer_bytes = row_bytes * height,
         .scratch_bytes = (3 * depth - 2) * row_bytes,
-        .work = base_saturating_mul(row_work * FAMILIES_VECTOR_BYTES, height),
+        .work = base_saturating_mul(row_work * segments_of(form) / 8, height),
         .row_bytes = row_bytes,
     };
 }
 
-bool families_start_rows(const families_job *job, families_form form, int axis, base_text *source,
-                         gridstep_error *err)
+bool families_start_rows(const families_job *job, families_form form, uint64_t segments, int axis,
+                         base_text *source, gridstep_error *err)
 {
-    if (!families_start_life(job, form, "ulong4", !axis, source, err)) return false;
+    if (!families_start_life(job, form, segments, !axis, source, err)) return false;
     base_text_add(source, "#define TURNED %d\n", axis == MODEL_Y);
     families_add_file(source, "life_rows.cl");
     families_add_file(source, "life_rows_layout.cl");
@@ -82,7 +90,7 @@ bool families_start_rows(const families_job *job, families_form form, int axis, 
 static bool source(const families_job *job, families_form form, base_text *text,
                    gridstep_error *err)
 {
-    if (!families_start_rows(job, form, MODEL_X, text, err)) return false;
+    if (!families_start_rows(job, form, segments_of(form), MODEL_X, text, err)) return false;
     base_text_add(text, "#define DEPTH %d\n", MOST_STEPS);
     families_add_file(text, "blank.cl");
     families_add_file(text, "life_cpu.cl");

@@ -195,7 +195,7 @@ static bool is_compact(const families_job *job)
 static bool source(const families_job *job, families_form form, base_text *text,
                    gridstep_error *err)
 {
-    if (!families_start_life(job, form, "uint", MODEL_X, text, err)) return false;
+    if (!families_start_life(job, form, 32, MODEL_X, text, err)) return false;
     base_text_add(text, "#define DEPTH %u\n#define COMPACT %d\n", depth_of(form), is_compact(job));
     base_text_add(text, "#define SKIPS %d\n", !job->target.is_cpu);
     families_add_lanes(&job->target, form.group_size, text);

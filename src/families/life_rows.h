@@ -4,16 +4,14 @@
 
 #include "families/life.h"
 
-enum { FAMILIES_SEGMENTS = 8 * FAMILIES_VECTOR_BYTES };
-
-/* Of a row of so many cells, with its two ends. */
-static inline uint64_t families_row_bytes(int planes, uint64_t cells)
+/* Of a row of so many cells, with its two ends. A vector has a bit for each of its `segments`. */
+static inline uint64_t families_row_bytes(uint64_t segments, int planes, uint64_t cells)
 {
-    return (base_ceil_div(cells, FAMILIES_SEGMENTS) + 2) * FAMILIES_VECTOR_BYTES * (uint64_t)planes;
+    return (base_ceil_div(cells, segments) + 2) * segments / 8 * (uint64_t)planes;
 }
 
 /* Starts a program whose rows run along `axis`, up to and including life_rows_layout.cl. */
-bool families_start_rows(const families_job *job, families_form form, int axis, base_text *source,
-                         gridstep_error *err);
+bool families_start_rows(const families_job *job, families_form form, uint64_t segments, int axis,
+                         base_text *source, gridstep_error *err);
 
 #endif

@@ -88,7 +88,7 @@ static families_plan plan(const families_job *job, families_form form, uint32_t 
 static bool source(const families_job *job, families_form form, base_text *text,
                    gridstep_error *err)
 {
-    if (!families_start_life(job, form, "ulong4", MODEL_X, text, err)) return false;
+    if (!families_start_life(job, form, 64 * BANDS, MODEL_X, text, err)) return false;
     families_add_file(text, "life_small.cl");
     families_add_file(text, "as_plain.cl");
     families_add_file(text, "launches.cl");
@@ -101,6 +101,7 @@ const families_entry families_life_small = {"life-small", families_suits_cpu, ta
 /* ---- life-thin ---- */
 
 enum {
+    SEGMENTS = 8 * FAMILIES_VECTOR_BYTES,
     LONGEST = 120,  /* vectors in a row; more gains little, and is slower to load */
     THICKEST = 400, /* beyond this, the rows that fit the cache are short */
     ROW_ENDS = 5,   /* what closing a row costs, in vectors */
@@ -114,7 +115,7 @@ static int long_axis(const families_job *job)
 /* The most cells of the long axis that a strip may hold. */
 static uint64_t longest_strip(int planes, uint64_t rows)
 {
-    return FAMILIES_SEGMENTS *
+    return SEGMENTS *
            BASE_CLAMP(MOST_BYTES / (rows * FAMILIES_VECTOR_BYTES * (uint64_t)planes), 4, LONGEST);
 }
 
@@ -125,7 +126,7 @@ static bool is_thin(const families_job *job, int planes)
     const int axis = long_axis(job);
     const uint64_t rows = job->most[!axis], side = job->most[axis];
     const uint64_t strips = base_ceil_div(side, longest_strip(planes, rows));
-    const uint64_t vectors = rows * (base_ceil_div(side, FAMILIES_SEGMENTS) + strips * ROW_ENDS);
+    const uint64_t vectors = rows * (base_ceil_div(side, SEGMENTS) + strips * ROW_ENDS);
     const uint64_t others =
         bytes_of(1, job->most[MODEL_X], job->most[MODEL_Y]) / FAMILIES_VECTOR_BYTES;
     return rows <= THICKEST && (5 * vectors < 6 * others || job->least[MODEL_Y] < BANDS);
@@ -148,7 +149,7 @@ static families_plan plan_thin(const families_job *job, families_form form, uint
     const int planes = model_planes_for(job->rules[0]->states), axis = (int)(form.variant % 2);
     const uint32_t sides[] = {width, height};
     const uint64_t side = sides[axis], rows = sides[!axis];
-    const uint64_t work = rows * (base_ceil_div(side, FAMILIES_SEGMENTS) + ROW_ENDS) *
+    const uint64_t work = rows * (base_ceil_div(side, SEGMENTS) + ROW_ENDS) *
                           FAMILIES_VECTOR_BYTES * (form.variant / 2);
     const uint64_t strips = strips_for(job, families_share_of_units(job, width, height),
                                        base_ceil_div(side, longest_strip(planes, rows)), work);
@@ -157,14 +158,14 @@ static families_plan plan_thin(const families_job *job, families_form form, uint
     families_plan made =
         plan_strips(job, sides, work, axis, strip, base_round_up(usual, 64), side / 64 * 64);
     const uint64_t held = strip + (made.pieces > 1 ? 2 * base_round_up(made.depth, 64) : 0);
-    made.scratch_bytes = (2 * rows + 2) * families_row_bytes(planes, held);
+    made.scratch_bytes = (2 * rows + 2) * families_row_bytes(SEGMENTS, planes, held);
     return made;
 }
 
 static bool thin_source(const families_job *job, families_form form, base_text *text,
                         gridstep_error *err)
 {
-    if (!families_start_rows(job, form, (int)(form.variant % 2), text, err)) return false;
+    if (!families_start_rows(job, form, SEGMENTS, (int)(form.variant % 2), text, err)) return false;
     families_add_file(text, "life_thin.cl");
     families_add_file(text, "as_plain.cl");
     families_add_file(text, "launches.cl");

@@ -253,7 +253,7 @@ static bool source(const families_job *job, families_form form, base_text *text,
     if (job->target.has_ptx && form.group_size <= MOST_ROOMY_LANES)
         base_text_add(text, "#define MOST_REGISTERS %d\n",
                       form.group_size > SURE_LANES ? 168 : 255);
-    if (!families_start_life(job, form, "uint", MODEL_X, text, err)) return false;
+    if (!families_start_life(job, form, 32, MODEL_X, text, err)) return false;
     const shape s = shape_of(form.variant);
     base_text_add(text, "#define ROWS %u\n#define HALO %d\n#define HELD %u\n", s.rows, HALO,
                   (uint32_t)lanes_held(job, s, form.group_size));

@@ -5,8 +5,6 @@
 #include "base/numbers.h"
 #include "families/families.h"
 
-enum { FAMILIES_VECTOR_BYTES = 32 }; /* on a CPU */
-
 /* Adds a file of kernels/, so that a compiler's messages point into it. */
 void families_add_file(base_text *source, const char *name);
 

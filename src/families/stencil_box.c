@@ -7,7 +7,6 @@
 enum {
     AXES = MODEL_MOST_AXES,
     FIRST_CACHE = 32 << 10,
-    SECOND_CACHE = 440 << 10,
     MOST_BYTES = 2 << 20,
     MOST_STEPS = 1024, /* with a halo */
     MOMENT = 1 << 26,  /* a thread's work in about ten milliseconds */
@@ -20,6 +19,7 @@ enum {
 typedef struct {
     uint64_t depth, tile[AXES], halo[AXES], tiles;
     int fold;
+    uint64_t width; /* of a vector */
     /* These follow. */
     uint64_t threads, vectors[AXES], block[AXES], pitch[AXES + 1];
     double cost;
@@ -32,8 +32,8 @@ static uint64_t frame_of(const codegen_stencil *stencil, int axis)
 
 static uint64_t bytes_of(const codegen_stencil *stencil, const shape *s)
 {
-    return base_saturating_mul(s->pitch[AXES],
-                               FAMILIES_VECTOR_BYTES * (uint64_t)stencil->model->array_count);
+    return base_saturating_mul(s->pitch[AXES], s->width * families_number_bytes(stencil) *
+                                                   (uint64_t)stencil->model->array_count);
 }
 
 /* ---- Choosing a shape ---- */
@@ -50,7 +50,7 @@ static void lay_out(const codegen_stencil *stencil, shape *s)
     for (int axis = 0; axis < AXES; axis++)
         s->vectors[axis] = base_ceil_div(
             BASE_MIN((uint64_t)stencil->most[axis], s->tile[axis] + 2 * s->halo[axis]),
-            axis == s->fold ? families_cpu_width(stencil) : 1);
+            axis == s->fold ? s->width : 1);
     const uint64_t together = families_is_light(stencil) ? 8 / (uint64_t)stencil->slots : 1;
     s->block[1] = block_for(s->vectors[1], BASE_MIN(together, 4));
     s->block[0] = block_for(s->vectors[0], together / s->block[1]);
@@ -64,10 +64,11 @@ static void lay_out(const codegen_stencil *stencil, shape *s)
 }
 
 /* Like families_ring_cost. A frame takes a pass of its own, which is dear outside the cache. */
-static double cost_of(const codegen_stencil *stencil, const shape *s)
+static double cost_of(const families_stencil_job *job, const shape *s)
 {
+    const codegen_stencil *stencil = job->stencil;
     const uint64_t bytes = bytes_of(stencil, s);
-    const double spill = bytes > SECOND_CACHE ? 3 : bytes > FIRST_CACHE;
+    const double spill = bytes > families_second_cache(job) ? 3 : bytes > FIRST_CACHE;
     double made = 1, framing = 0;
     for (int axis = 0; axis < AXES; axis++) {
         made *= (double)base_round_up(s->vectors[axis], s->block[axis]);
@@ -81,8 +82,18 @@ static double cost_of(const codegen_stencil *stencil, const shape *s)
                         stencil->model->array_count * transfer / (double)s->depth;
     const uint64_t turns = base_ceil_div(s->tiles * families_grid_count(stencil), s->threads);
     const double cost =
-        (double)turns * (made * each + STEP_START) + FAMILIES_CPU_LAUNCH / (double)s->depth;
+        (double)turns * (made * each * families_vector_cost(stencil, s->width) + STEP_START) +
+        FAMILIES_CPU_LAUNCH / (double)s->depth;
     return families_with_sharing(cost, s->threads, s->depth);
+}
+
+static void try_width(const families_stencil_job *job, shape s, uint64_t vector_bytes,
+                      uint64_t room, shape *best)
+{
+    s.width = vector_bytes / families_number_bytes(job->stencil);
+    lay_out(job->stencil, &s);
+    s.cost = cost_of(job, &s);
+    if (bytes_of(job->stencil, &s) <= room && s.cost < best->cost) *best = s;
 }
 
 /* The knob `shape` names the axis to fold. */
@@ -96,9 +107,10 @@ static void try_folds(const families_stencil_job *job, shape s, shape *best)
                                                (double)families_cpu_work(stencil));
     for (s.fold = 0; s.fold < stencil->model->axes; s.fold++) {
         if (wanted >= 0 && s.fold != wanted) continue;
-        lay_out(stencil, &s);
-        s.cost = cost_of(stencil, &s);
-        if (bytes_of(stencil, &s) <= MOST_BYTES && s.cost < best->cost) *best = s;
+        try_width(job, s, FAMILIES_VECTOR_BYTES, MOST_BYTES, best);
+        /* Wider vectors only wait for the second cache, and leave a solid mostly frame. */
+        if (job->target.has_avx512 && stencil->model->axes < 3)
+            try_width(job, s, FAMILIES_AVX512_BYTES, FIRST_CACHE, best);
     }
 }
 
@@ -188,8 +200,7 @@ static void define_shape(const codegen_stencil *stencil, const shape *s, base_te
     define_list(source, "FRAMES", frames);
     define_list(source, "PITCHES", s->pitch);
     codegen_define(source, "BOX_VECTORS", s->pitch[AXES]);
-    codegen_define(source, "SPARE_PITCH",
-                   base_round_up(s->vectors[0], families_cpu_width(stencil)));
+    codegen_define(source, "SPARE_PITCH", base_round_up(s->vectors[0], s->width));
     codegen_define(source, "BLOCK_X", s->block[0]);
     codegen_define(source, "BLOCK_Y", s->block[1]);
 }
@@ -203,13 +214,13 @@ static bool plan(const families_stencil_job *job, families_stencil_plan *out)
     const shape s = shape_for(job, depth);
     if (s.cost >= (depth ? INFINITY : families_ring_cost(job))) return false;
 
-    const uint64_t width = families_cpu_width(stencil);
-    const uint64_t spare_bytes = (s.vectors[0] + 2 * width) * FAMILIES_VECTOR_BYTES;
+    const uint64_t spare_bytes =
+        (s.vectors[0] + 2 * s.width) * s.width * families_number_bytes(stencil);
     *out = (families_stencil_plan){(uint32_t)s.depth, .full.most_groups = s.threads,
                                    .syncs = job->pace == FAMILIES_SYNCED && s.tiles > 1};
     for (int axis = 0; axis < AXES; axis++) out->full.tile[axis] = s.tile[axis];
     out->scratch_bytes = s.threads * base_round_up(bytes_of(stencil, &s) + spare_bytes, 128);
-    families_start_plan(job, 1, width, out);
+    families_start_plan(job, 1, s.width, out);
     define_shape(stencil, &s, &out->source);
     define_constants(stencil, &out->source);
     families_add_file(&out->source, "cells.cl");

@@ -5,11 +5,11 @@
 
 enum {
     FIRST_CACHE = 26 << 10,    /* what one row of a batch may touch */
-    SECOND_CACHE = 420 << 10,  /* what the ring may take; in a solid, what a batch may touch */
     THIRD_CACHE = 3 << 20,     /* what the ring may take in a solid */
     MOST_TUNED = 64 << 20,     /* and anywhere, at a depth that the knob asks for */
     WORK_PER_THREAD = 3 << 18, /* cells times operations that are worth waking a thread for */
     MOST_STEPS = 48,
+    LINE_BYTES = 64,
     /* Costs. */
     TRANSFER = 32,  /* to load a vector of one slot, and to store it */
     SIDE = 16,      /* for each vector near a side, beyond its update */
@@ -51,6 +51,15 @@ static uint64_t even_piece(uint64_t whole, uint64_t most, uint64_t unit)
     return base_round_up(base_ceil_div(whole, base_ceil_div(whole, BASE_MAX(most, unit))), unit);
 }
 
+/* The cells in a vector. The wider kind is for rows that fill it. */
+static uint64_t width_for(const families_stencil_job *job)
+{
+    const uint64_t number = families_number_bytes(job->stencil);
+    const bool is_filled = (uint64_t)job->stencil->least[0] * number >= FAMILIES_AVX512_BYTES;
+    return (job->target.has_avx512 && is_filled ? FAMILIES_AVX512_BYTES : FAMILIES_VECTOR_BYTES) /
+           number;
+}
+
 static shape start_shape(const families_stencil_job *job, variant v)
 {
     const codegen_stencil *stencil = job->stencil;
@@ -60,7 +69,7 @@ static shape start_shape(const families_stencil_job *job, variant v)
     const uint64_t steps = job->pace == FAMILIES_ONE_STEP ? 1 : MOST_STEPS / 2;
     const uint64_t worthwhile =
         BASE_MAX(work / (WORK_PER_THREAD / steps), 1U + families_must_share(job));
-    shape s = {families_cpu_width(stencil), families_number_bytes(stencil) * slots,
+    shape s = {width_for(job), families_number_bytes(stencil) * slots,
                job->strips ? job->strips : BASE_MIN(worthwhile, job->target.compute_units)};
     const bool is_light = families_is_light(stencil);
     s.batch = is_light && reach.planes ? (reach.rows ? 2 : 4) * v.batch / 100 / slots : 1;
@@ -95,8 +104,10 @@ static void size_rows(const families_stencil_job *job, variant v, shape *s)
 
     const uint64_t length = base_round_up((s->tile.x + 2 * margin) / s->width, s->sweep);
     /* An odd number of cache lines spreads the rows over a cache's sets. */
+    const uint64_t line = LINE_BYTES / families_number_bytes(job->stencil);
     s->pitch =
-        (base_round_up(length + 2 * s->pad + s->depth * s->drift + s->width, 4) + 2) * s->width;
+        base_round_up((length + 2 * s->pad + s->depth * s->drift + s->width) * s->width, 2 * line) +
+        line;
 }
 
 /* As few cuts along the planes as give each thread the same number of tiles. */
@@ -116,7 +127,8 @@ static void size_tile(const families_stencil_job *job, variant v, shape *s)
     const families_extent reach = families_reach(job->stencil);
     size_rows(job, v, s);
     const uint64_t span = s->batch + 2 * reach.planes, halo = 2 * s->depth * reach.rows;
-    const uint64_t fit = SECOND_CACHE * v.rows / 100 / (span * s->pitch * s->cell_bytes);
+    const uint64_t fit =
+        families_second_cache(job) * v.rows / 100 / (span * s->pitch * s->cell_bytes);
     s->tile.rows =
         even_piece(grid.rows, job->strips ? 5 : BASE_MAX(fit, 2 * halo + 1) - halo / 2, 1);
     s->ring_rows = s->tile.rows + halo;
@@ -146,7 +158,7 @@ static double cost_of(const codegen_stencil *stencil, const shape *s)
     const double row = length * stencil->operations + sides * (stencil->edge_operations + SIDE);
     const double time = stepped * (row + ROW_START / (double)s->batch) +
                         loaded * (length + 4) * TRANSFER * stencil->slots / depth;
-    return time / (x * rows * planes) +
+    return time * families_vector_cost(stencil, s->width) / (x * rows * planes) +
            FAMILIES_CPU_LAUNCH * (double)s->threads / depth / (double)stencil->cells;
 }
 
@@ -154,7 +166,7 @@ static shape shape_for(const families_stencil_job *job, variant v)
 {
     const uint64_t depth = job->depth ? job->depth : job->target.knobs.depth;
     const uint64_t room =
-        job->stencil->reach[2] && job->stencil->reach[1] ? THIRD_CACHE : SECOND_CACHE;
+        job->stencil->reach[2] && job->stencil->reach[1] ? THIRD_CACHE : families_second_cache(job);
     shape best = start_shape(job, v);
     best.depth = BASE_MAX(depth, 1);
     size_tile(job, v, &best);
@@ -176,11 +188,11 @@ static bool takes_ring(const codegen_stencil *stencil)
 }
 
 /* In a wide update two vectors share a loop's look-ups, and one adds while the other waits. */
-static uint64_t row_width(const codegen_stencil *stencil)
+static uint64_t row_width(const families_stencil_job *job)
 {
-    const uint64_t width = families_cpu_width(stencil);
-    return families_is_wide(stencil) && (uint64_t)stencil->least[0] >= 2 * width ? 2 * width
-                                                                                 : width;
+    const uint64_t width = width_for(job), both = BASE_MIN(2 * width, 16);
+    return families_is_wide(job->stencil) && (uint64_t)job->stencil->least[0] >= both ? both
+                                                                                      : width;
 }
 
 double families_ring_cost(const families_stencil_job *job)
@@ -191,7 +203,8 @@ double families_ring_cost(const families_stencil_job *job)
     if (takes_ring(stencil))
         return families_with_sharing(cost_of(stencil, &s) * cells_each, s.threads, s.depth);
     if ((uint64_t)stencil->least[0] < s.width || job->pace == FAMILIES_SYNCED) return INFINITY;
-    const double cost = stencil->operations * cells_each / (double)row_width(stencil);
+    const double cost = stencil->operations * cells_each * families_vector_cost(stencil, s.width) /
+                        (double)row_width(job);
     return families_with_sharing(cost + FAMILIES_CPU_LAUNCH, s.threads, 1);
 }
 
@@ -224,9 +237,9 @@ static void plan_ring(const families_stencil_job *job, shape s, families_stencil
 static void plan_single_steps(const families_stencil_job *job, shape s, families_stencil_plan *out)
 {
     const families_extent grid = families_grid_extent(job->stencil);
-    s.width = row_width(job->stencil);
+    s.width = row_width(job);
     const uint64_t span = 2 * families_reach(job->stencil).planes + 2;
-    const uint64_t cells = SECOND_CACHE / 2 / span / s.cell_bytes;
+    const uint64_t cells = families_second_cache(job) / 2 / span / s.cell_bytes;
     s.tile.x = even_piece(grid.x, job->strips ? 2 * s.width : cells, s.width);
     s.tile.rows = even_piece(grid.rows, BASE_MAX(cells / s.tile.x, 16), 1);
     cut_planes(job, &s);

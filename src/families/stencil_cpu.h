@@ -4,13 +4,19 @@
 
 #include "families/stencil_source.h"
 
-/* Costs are in the time of an operation on a vector, as measured on AMD's Zen 3. */
+/* Costs are in the time of an operation on 32 bytes, as measured on AMD's Zen 3. */
 enum { FAMILIES_CPU_LAUNCH = 60000 };
 
-/* The cells in a vector. */
-static inline uint64_t families_cpu_width(const codegen_stencil *stencil)
+/* What a kernel may keep in a core's second cache. Cores with AVX-512 have larger ones. */
+static inline uint64_t families_second_cache(const families_stencil_job *job)
 {
-    return FAMILIES_VECTOR_BYTES / families_number_bytes(stencil);
+    return (uint64_t)(430 << 10) << job->target.has_avx512;
+}
+
+/* Of a vector of so many cells. The wider kind is as measured on Intel's Sapphire Rapids. */
+static inline double families_vector_cost(const codegen_stencil *stencil, uint64_t width)
+{
+    return width * families_number_bytes(stencil) > FAMILIES_VECTOR_BYTES ? 1.5 : 1;
 }
 
 /* Sharing and holding loads matters only for a light update, and it takes registers. */

@@ -20,12 +20,6 @@ enum {
     UNIT_LAUNCH_COST = 1 << 28,
 };
 
-bool families_suits_threads(const families_target *target)
-{
-    (void)target;
-    return true;
-}
-
 bool families_suits_groups(const families_target *target)
 {
     return !target->is_cpu && target->largest_group >= LEAST_GROUP;

@@ -14,7 +14,6 @@ typedef struct {
     uint32_t start_cost; /* of starting down a column; 0 if rows do not build on each other */
 } families_stride;
 
-bool families_suits_threads(const families_target *target);
 bool families_suits_groups(const families_target *target);
 
 /* Without its variant. False if the knobs ask for too much. */
@@ -45,6 +44,6 @@ void families_end_strips(base_text *source);
     const families_entry families_##stem##_gpu = {                                                 \
         #stem "-gpu", families_suits_groups, takes_in_groups, plan, source, data};                 \
     const families_entry families_##stem##_cpu = {                                                 \
-        #stem "-cpu", families_suits_threads, takes_in_threads, plan, source, data};
+        #stem "-cpu", families_suits_all, takes_in_threads, plan, source, data};
 
 #endif

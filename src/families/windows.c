@@ -16,7 +16,7 @@ enum {
 static bool life_source(const families_job *job, families_form form, base_text *text,
                         gridstep_error *err)
 {
-    return families_start_life(job, form, "ulong2", MODEL_X, text, err);
+    return families_start_life(job, form, 128, MODEL_X, text, err);
 }
 
 /* kernels/families/life_window.cl, which steps only windows. */

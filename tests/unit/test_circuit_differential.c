@@ -98,8 +98,11 @@ static void check_families(const setting *s, const char *rule, bool has_ptx, uin
     check_setting(s, rule,
                   (engine_tuning){gpu, true, .fan_in = s->kind == NAMED && s->is_simulated ? 3 : 0},
                   random);
-    if (is_cpu() || small)
-        check_setting(s, rule, (engine_tuning){rule_trial_family("life-cpu"), true}, random);
+    if (!is_cpu() && !small) return;
+    const families_entry *cpu = rule_trial_family("life-cpu");
+    check_setting(s, rule, (engine_tuning){cpu, true}, random);
+    if (!small)
+        check_setting(s, rule, (engine_tuning){cpu, .vector_bytes = FAMILIES_AVX512_BYTES}, random);
 }
 
 static void every_kind_of_rule_matches_the_reference(void **state)

@@ -45,7 +45,7 @@ static base_label outcome_of(gridstep_sim *sim, uint64_t steps)
     return base_label_of("%llx", (unsigned long long)state.hash);
 }
 
-static void compare(gridstep_sim_params params, engine_tuning tuning)
+static void compare_once(gridstep_sim_params params, engine_tuning tuning)
 {
     gridstep_sim *tried, *reference;
     check_ok(engine_sim_create(&params, tuning, &tried, &err));
@@ -56,11 +56,19 @@ static void compare(gridstep_sim_params params, engine_tuning tuning)
         const base_label got = outcome_of(tried, stretches[s]);
         const base_label expected = outcome_of(reference, stretches[s]);
         if (strcmp(got.text, expected.text) != 0)
-            check_fail("got '%s', not '%s', from\n%s", got.text, expected.text, params.text);
+            check_fail("got '%s', not '%s', in vectors of %d bytes, from\n%s", got.text,
+                       expected.text, tuning.vector_bytes, params.text);
         assert_int_equal(tried->report.step, reference->report.step);
     }
     gridstep_sim_destroy(tried);
     gridstep_sim_destroy(reference);
+}
+
+static void compare(gridstep_sim_params params, engine_tuning tuning)
+{
+    for (tuning.vector_bytes = FAMILIES_VECTOR_BYTES; tuning.vector_bytes <= FAMILIES_AVX512_BYTES;
+         tuning.vector_bytes *= 2)
+        compare_once(params, tuning);
 }
 
 static void every_shape_matches_the_reference(void **state)
@@ -108,13 +116,14 @@ static void boxes_match_the_reference(void **state)
         {{"float32", {3, 45}, 1, 1, .is_periodic = true, .temper = RANDOM_SPIKING}, 1, 2, 2},
         {{"float64", {23, 2}, 1, 2}, 0, 2, 1},
         {{"uint8", {2, 3, 3}, 1, 2}, 2, 5},
+        {{"float32", {203}, 1, 2}, 0, 3, 1},
         /* The rest are too large for a simulator. */
         {{"float32", {11, 13}, 2, 3}, 0, 50},
         {{"float32", {70, 91}, 2, 1, .is_periodic = true, .is_rich = true}, 0, 7, 4},
         {{"int32", {30, 21, 37}, 1, 1}, 1, 3, 5},
         {{"float32", {3, 4, 1001}, 1, 1, .temper = RANDOM_EXPLODING}, 2, 40, 2},
     };
-    for (size_t i = 0; i < (small ? 3 : BASE_COUNT(boxes)); i++) {
+    for (size_t i = 0; i < (small ? 4 : BASE_COUNT(boxes)); i++) {
         uint64_t random = check_seed() * 1000 + i;
         base_text yaml = {0};
         random_model(&boxes[i].recipe, &random, &yaml);

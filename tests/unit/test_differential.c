@@ -36,9 +36,9 @@ static const setting settings[] = {
 };
 
 /* Around the words, blocks, vectors, seams and teams of the layouts. */
-static const uint32_t widths[] = {1,   2,   3,    31,   63,   64,   65,    127,
-                                  128, 129, 191,  192,  255,  256,  257,   511,
-                                  512, 700, 3839, 3840, 3841, 4099, 16385, 16640};
+static const uint32_t widths[] = {1,   2,    3,    31,   63,   64,    65,   127, 128,
+                                  129, 191,  192,  255,  256,  257,   511,  512, 513,
+                                  700, 3839, 3840, 3841, 4099, 16385, 33280};
 static const uint32_t heights[] = {1, 2, 3, 7, 8, 4, 5, 17, 33, 64, 101, 130, 333};
 
 static void check_strategy_ran(const rule_trial *t, const gridstep_report *report)
@@ -133,6 +133,8 @@ static void check_form(const char *name, bool portable)
     for (const setting *s = settings; s < settings + BASE_COUNT(settings); s++) {
         if (only_setting && strtol(only_setting, NULL, 10) != s - settings) continue;
         if (s->streams_only && (!streams || is_dear)) continue;
+        if (!streams && !is_in_groups && !portable && s > settings)
+            continue; /* only gates differ */
         if (small && is_in_groups && !s->boundary)
             continue; /* a plane's margin is too much for it */
         uint64_t random = check_seed() + (uint64_t)(s - settings);
@@ -144,6 +146,7 @@ static void check_form(const char *name, bool portable)
             rule_trial t = random_trial(s, &text, widths[w], &random);
             t.tuning.family = rule_trial_family(name);
             t.tuning.portable = portable;
+            t.tuning.vector_bytes = portable ? FAMILIES_VECTOR_BYTES : FAMILIES_AVX512_BYTES;
             fit_to_family(name, s, &t);
             const rule_outcome outcome = rule_trial_run(&t);
             check_strategy_ran(&t, &outcome.report);
@@ -243,7 +246,7 @@ static void every_family_matches_the_reference(void **state)
     const device_info *info = device_describe(rule_trial_device());
     for (size_t i = 0; i < BASE_COUNT(names); i++) {
         if (only && strcmp(only, names[i]) != 0) continue;
-        if ((info->has_ptx && i < 2) || (info->subgroup_lanes && i == 1))
+        if (i >= 2 || info->has_ptx || (info->subgroup_lanes && i == 1))
             check_form(names[i], false);
         check_form(names[i], true);
     }

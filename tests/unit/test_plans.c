@@ -45,6 +45,21 @@ static void the_form_follows_what_the_device_reports(void **state)
     assert_string_equal(family_for(tiny, 16384), "life-cpu");
 }
 
+static void only_long_rows_take_the_wider_vectors(void **state)
+{
+    (void)state;
+    families_target xeon = cpu;
+    xeon.has_avx512 = true;
+    static const uint32_t cases[][2] = {{1900, 8}, {2048, 4}, {16385, 33}}; /* side, vectors */
+    for (size_t i = 0; i < BASE_COUNT(cases); i++) {
+        const uint32_t side = cases[i][0];
+        const families_job job = job_of(xeon, FAMILIES_FASTEST, side, side);
+        families_form form;
+        const families_entry *family = families_choose(&job, &form);
+        assert_int_equal(family->plan(&job, form, side, side).pitch, cases[i][1]);
+    }
+}
+
 static void a_cpu_takes_thin_grids_along_their_long_side(void **state)
 {
     (void)state;
@@ -164,6 +179,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_form_follows_what_the_device_reports),
+        cmocka_unit_test(only_long_rows_take_the_wider_vectors),
         cmocka_unit_test(a_cpu_takes_thin_grids_along_their_long_side),
         cmocka_unit_test(the_cpu_form_has_barriers_only_on_a_cpu),
         cmocka_unit_test(a_brief_job_gets_no_large_circuit),

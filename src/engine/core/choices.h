@@ -22,7 +22,8 @@ typedef enum { ENGINE_CHEAPER, ENGINE_BOXES, ENGINE_TILES, ENGINE_IN_TURNS } eng
 /* Lets a test run a kernel form that the device would not choose. {0} chooses as usual. */
 typedef struct {
     const families_entry *family;
-    bool portable; /* no vendor's assembly */
+    bool portable;    /* no vendor's assembly */
+    int vector_bytes; /* 64 for the forms that suit AVX-512, and 32 for those of other CPUs */
     families_knobs knobs;
     int fan_in;
     uint32_t strips;

@@ -34,6 +34,8 @@ families_target engine_target_of(const device_context *device, engine_tuning tun
         .local_memory = info->local_memory,
         .knobs = tuning.knobs,
         .subgroup_lanes = tuning.portable ? 0 : info->subgroup_lanes,
+        .has_avx512 = tuning.vector_bytes ? tuning.vector_bytes == FAMILIES_AVX512_BYTES
+                                          : info->has_avx512 && !tuning.portable,
     };
 }
 
