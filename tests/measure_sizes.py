@@ -40,7 +40,8 @@ def sides_for(options, device, cell_bytes):
 
 def bench(options, work, side, strategies):
     words = [f"--size={side}", *(f"--strategy={name}" for name in strategies)]
-    timing = ["--milliseconds", options.milliseconds, "--repeats", options.repeats]
+    repeats = options.repeats if side <= 16384 else min(options.repeats, 3)
+    timing = ["--milliseconds", options.milliseconds, "--repeats", repeats]
     return [
         case.get("median", 0)
         for case in gridstep(options, "bench", *work, *words, *timing)["cases"]
@@ -76,7 +77,7 @@ def main():
     parser.add_argument("--device", default="auto")
     parser.add_argument("--least", type=int, default=32, help="side")
     parser.add_argument("--most", type=int, default=2**30, help="side")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=3, help="at most 3 past 16384")
     parser.add_argument("--milliseconds", type=int, default=15)
     parser.add_argument("--jobs", type=int, default=1, help="processes that build kernels first")
     parser.add_argument(
