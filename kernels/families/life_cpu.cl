@@ -2,8 +2,10 @@
  *
  * A work-item walks down a strip of whole rows (see life_rows.cl). Each row that it reaches
  * lets every step advance by one row. The steps between the first and the last keep their latest
- * three rows in `scratch`, which stays in the cache. Generated: DEPTH, the most steps
- * that a launch may take, and what life.cl names. */
+ * three rows in `scratch`, which stays in the cache. The last step goes first, and so each runs two
+ * rows behind the one before it. That way none waits for a row that has only just been stored.
+ *
+ * Generated: DEPTH, the most steps that a launch may take, and what life.cl names. */
 
 INLINE bool is_blank_row(global const cells *row, uint length)
 {
@@ -20,6 +22,11 @@ INLINE bool keeps_blank(const law *rule)
     step_pair(rule, 0, blank, blank, blank, blank, &even, &unused);
     step_pair(rule, 1, blank, blank, blank, blank, &odd, &unused);
     return !OUTSIDE_X && !OUTSIDE_Y && is_blank(even) && is_blank(odd);
+}
+
+INLINE void slide(window *rows, global const cells *newest)
+{
+    *rows = (window){rows->here, rows->below, newest};
 }
 
 typedef uchar room;
@@ -40,33 +47,34 @@ APART void advance_piece(piece work, local room *space)
     for (long j = -1; j <= length; j++) outside[j] = all_in_state(OUTSIDE_Y);
     const bool skips_blanks = keeps_blank(&rule);
 
-    window windows[DEPTH] = {0};
+    window windows[DEPTH + 1] = {0};
+    const long loads = bottom - top + 2 * steps;
     long wrapped_y = (top + height - steps % height) % height;
     uint turn = 0; /* which of its three scratch rows each step fills */
-    for (long y = top - steps; y < bottom + steps; y++) {
-        global const cells *row = in + row_start(&shape, wrapped_y);
+    for (long n = 0, started = 0; n < loads + steps - 1; n++) {
+        const long y = top - steps + n;
+        if (n < loads) {
+            global const cells *const row = in + row_start(&shape, wrapped_y);
+            const bool is_outside =
+                (FIXED_Y && (ulong)y >= height) || (skips_blanks && is_blank_row(row, length));
+            slide(windows, is_outside ? outside : row);
+        }
         wrapped_y = wrapped_y + 1 == height ? 0 : wrapped_y + 1;
         turn = turn == 2 ? 0 : turn + 1;
-        if ((FIXED_Y && (ulong)y >= height) || (skips_blanks && is_blank_row(row, length)))
-            row = outside;
+        started += turn == 0 && started < steps;
 
-        for (long s = 0; s < steps; s++) {
-            const window rows = {windows[s].here, windows[s].below, row};
-            windows[s] = rows;
-            if (y - (top - steps) < 2 * s + 2) break; /* it has not had three rows yet */
-            const long next_y = y - s - 1;
-            if (FIXED_Y && (ulong)next_y >= height) {
-                row = outside;
-                continue;
-            }
+        for (long s = started - 1; s >= max(n + 1 - loads, 0L); s--) {
+            const window rows = windows[s];
+            const long next_y = y - 2 * s - 1;
             global cells *const next = s + 1 == steps ? out + row_start(&shape, next_y)
                                                       : outside + (1 + 3 * s + turn) * (length + 2);
-            if (skips_blanks && row == outside && rows.here == outside && rows.above == outside) {
-                for (long j = -1; s + 1 == steps && j <= length; j++) next[j] = outside[j];
-                continue;
-            }
-            step_row(&rule, (work.parity + s) % 2, rows, next, &shape);
-            row = next;
+            const bool is_outside = (FIXED_Y && (ulong)next_y >= height) ||
+                                    (skips_blanks && rows.above == outside &&
+                                     rows.here == outside && rows.below == outside);
+            if (!is_outside) step_row(&rule, (work.parity + s) % 2, rows, next, &shape);
+            for (long j = -1; is_outside && s + 1 == steps && j <= length; j++)
+                next[j] = outside[j];
+            slide(windows + s + 1, is_outside ? outside : next);
         }
     }
 }

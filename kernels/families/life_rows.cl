@@ -66,24 +66,28 @@ INLINE ulong row_start(const cut *shape, ulong y)
     return y * (shape->length + 2) + 1;
 }
 
+/* A segment's bit, in every place. A lane can be picked at run time only through memory. */
+INLINE word spread(global const word *bits, uint segment)
+{
+    return ALL_CELLS(((global const ulong *)bits)[segment / 64] >> segment % 64 & 1);
+}
+
+/* Turning the ends by one bit closes a ring that has every segment. */
 INLINE void close_row(global cells *row, const cut *shape)
 {
     global cells *const end = row + shape->length;
-    /* The row's last cell is read back from memory, because a lane cannot be picked at run time. */
-    global const cells *const ending = end - 1 - (shape->long_segments <= shape->last_segment);
     EACH (p, SEEN) {
-        const word firsts = row[0].planes[p];
+        const word firsts = row[0].planes[p], outside = ALL_CELLS(OUTSIDE_ALONG >> p & 1);
         const word lasts = choose(shape->long_mask, end[-1].planes[p], end[-2].planes[p]);
-        const ulong last_lane =
-            ((global const ulong *)&ending->planes[p])[shape->last_segment / 64];
-        const ulong west =
-            (FIXED_ALONG ? OUTSIDE_ALONG >> p : last_lane >> shape->last_segment % 64) & 1;
-        const word east = FIXED_ALONG ? ALL_CELLS(OUTSIDE_ALONG >> p & 1) : -((word)firsts.s0 & 1);
-
-        word carries = LANES_UP(lasts >> 63);
-        carries.s0 = west;
-        const word nexts = choose(shape->last_mask, east, firsts >> 1 | LANES_DOWN(firsts) << 63);
-        row[-1].planes[p] = lasts << 1 | carries;
+        word befores = lasts << 1 | LANES_UP(lasts) >> 63;
+        word nexts = firsts >> 1 | LANES_DOWN(firsts) << 63;
+        if (FIXED_ALONG || shape->last_segment < SEGMENTS - 1) {
+            global const word *const only = &row->planes[p];
+            const word west = FIXED_ALONG ? outside : spread(only, shape->last_segment);
+            befores = choose(first_segments(1), west, befores);
+            nexts = choose(shape->last_mask, FIXED_ALONG ? outside : spread(only, 0), nexts);
+        }
+        row[-1].planes[p] = befores;
         end[0].planes[p] = nexts;
         end[-1].planes[p] = choose(shape->long_mask, lasts, nexts);
     }
