@@ -3,7 +3,7 @@
 
 enum {
     MOST_STEPS = 32,
-    LEAST_WIDE = 2048,        /* cells in a row that gains by the wider vectors */
+    LEAST_WIDE = 1792,        /* cells in a row that gains by the wider vectors */
     FIRST_CACHE = 20 << 10,   /* what scratch rows can keep in a core's nearest cache */
     MOST_SCRATCH = 16 << 20,  /* for one strip; only enormously wide rows meet it */
     VECTORS_PER_STRIP = 1024, /* less work than this is not worth waking a thread for */
@@ -35,8 +35,10 @@ static uint32_t depth_for(const families_job *job, uint64_t row_bytes, uint64_t 
 {
     if (job->pace == FAMILIES_ONE_STEP) return 1;
     const uint64_t step_bytes = 3 * row_bytes, cached = FIRST_CACHE / step_bytes;
-    const uint64_t usual = cached >= 8 ? BASE_MIN(cached, MOST_STEPS)
-                                       : BASE_CLAMP(height / 2, 2, 16U << job->target.has_avx512);
+    const bool is_roomy = job->target.has_avx512; /* such cores have larger caches */
+    const uint64_t usual = cached >= (is_roomy ? 6 : 8)
+                               ? BASE_CLAMP(cached, 8, MOST_STEPS)
+                               : BASE_CLAMP(height / 2, 2, is_roomy ? 32 : 16);
     const uint64_t depth = job->target.knobs.depth ? job->target.knobs.depth : usual;
     return (uint32_t)BASE_MIN(depth, 1 + MOST_SCRATCH / step_bytes);
 }

@@ -50,10 +50,10 @@ static void only_long_rows_take_the_wider_vectors(void **state)
     (void)state;
     families_target xeon = cpu;
     xeon.has_avx512 = true;
-    static const uint32_t cases[][2] = {{1900, 8}, {2048, 4}, {16385, 33}}; /* side, vectors */
+    static const uint32_t cases[][2] = {{1700, 7}, {2048, 4}, {16385, 33}}; /* side, vectors */
     for (size_t i = 0; i < BASE_COUNT(cases); i++) {
         const uint32_t side = cases[i][0];
-        const families_job job = job_of(xeon, FAMILIES_FASTEST, side, side);
+        const families_job job = job_of(xeon, FAMILIES_SYNCED, side, side);
         families_form form;
         const families_entry *family = families_choose(&job, &form);
         assert_int_equal(family->plan(&job, form, side, side).pitch, cases[i][1]);
