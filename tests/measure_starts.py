@@ -17,6 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 BUILD = Path(os.environ.get("GRIDSTEP_BUILD", Path(__file__).parents[1] / "build")).resolve()
+SPY = BUILD / "tests/libspy.so"
 MAP = "MAP" + base64.b64encode(b"\0" + random.Random(0).randbytes(63)).decode().rstrip("=")
 BOSCO = "R5,C0,M1,S34..58,B34..45,NM"
 # What to give `gridstep run`. LARGE is a side that keeps the device busy.
@@ -63,7 +64,7 @@ def measure(options, name):
             Path(folder, f"box-{axes}d.yaml").write_text(box_model(axes))
         env = {key: value for key, value in os.environ.items() if key != "POCL_CACHE_DIR"}
         env.update(GRIDSTEP_CACHE_DIR=folder, CUDA_CACHE_PATH=f"{folder}/driver")
-        env.update(LD_PRELOAD=str(BUILD / "tests/libspy.so"), SPY_START="start")
+        env.update(LD_PRELOAD=str(SPY), SPY_START="start")
         command = [BUILD / "gridstep", "run", *line.split(), "--device", options.device]
         began = time.monotonic()
         subprocess.run(command, cwd=folder, env=env, check=True, stdout=subprocess.DEVNULL)
@@ -79,6 +80,8 @@ def main():
     names = options.cases or list(CASES)
     if unknown := set(names) - set(CASES):
         parser.error(f"no such case: {', '.join(sorted(unknown))}")
+    if not SPY.exists():
+        parser.error(f"{SPY} is missing; `./dev test` builds it")
     print(f"{'case':<20}{'first step':>11}{'whole run':>11}")
     with ThreadPoolExecutor(options.jobs) as pool:
         times = pool.map(lambda name: measure(options, name), names)
