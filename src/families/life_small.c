@@ -88,7 +88,7 @@ static families_plan plan(const families_job *job, families_form form, uint32_t 
 static bool source(const families_job *job, families_form form, base_text *text,
                    gridstep_error *err)
 {
-    if (!families_start_life(job, form, 64 * BANDS, MODEL_X, text, err)) return false;
+    if (!families_start_life(job, form, UINT64_C(64) * BANDS, MODEL_X, text, err)) return false;
     families_add_file(text, "life_small.cl");
     families_add_file(text, "as_plain.cl");
     families_add_file(text, "launches.cl");

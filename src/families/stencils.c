@@ -57,8 +57,8 @@ families_stencil_plan families_stencil_choose(const families_stencil_job *job)
 
 double families_leftover_seconds(const families_stencil_plan *plan, uint64_t steps)
 {
-    return plan->rest_cycles ? (double)(steps % plan->depth) * plan->rest_cycles / CYCLES_A_SECOND
-                             : 0;
+    if (plan->rest_cycles <= 0) return 0;
+    return (double)(steps % plan->depth) * plan->rest_cycles / CYCLES_A_SECOND;
 }
 
 bool families_stencil_refit(const families_stencil_job *job, families_stencil_plan *plan)

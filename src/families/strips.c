@@ -181,8 +181,8 @@ static double most_groups(const families_job *job, families_form form, families_
 {
     if (form.group_size == 1) return 8.0 * job->target.compute_units;
     const uint32_t width = job->most[MODEL_X], height = job->most[MODEL_Y];
-    return (double)job->members *
-           (double)base_ceil_div(height, strip_rows_for(job, form, stride, width, height));
+    const uint64_t strip_rows = strip_rows_for(job, form, stride, width, height);
+    return (double)job->members * (double)base_ceil_div(height, BASE_MAX(strip_rows, 1));
 }
 
 families_plan families_strips_plan(const families_job *job, families_form form,

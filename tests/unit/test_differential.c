@@ -122,21 +122,29 @@ static void fit_to_family(const char *name, const setting *s, rule_trial *t)
     t->tuning.knobs.shape = s->tile_shape;
 }
 
+static bool is_streaming(const char *name)
+{
+    return strcmp(name, "life-gpu") == 0 || strcmp(name, "life-cpu") == 0;
+}
+
+static bool is_worth_trying(const char *name, bool portable, const setting *s)
+{
+    const bool streams = is_streaming(name);
+    const bool is_in_groups = strcmp(name, "life-gpu") == 0 || strcmp(name, "life-tile") == 0;
+    /* A GPU's form is slow to build on a CPU, and the test of circuits has more boundaries. */
+    const bool is_dear = is_in_groups && (small || device_describe(rule_trial_device())->is_cpu);
+    if (only_setting && strtol(only_setting, NULL, 10) != s - settings) return false;
+    if (s->streams_only && (!streams || is_dear)) return false;
+    if (!streams && !is_in_groups && !portable) return s == settings; /* only gates differ */
+    return !(small && is_in_groups && !s->boundary); /* a plane's margin is too much for it */
+}
+
 static void check_form(const char *name, bool portable)
 {
-    const bool streams = strcmp(name, "life-gpu") == 0 || strcmp(name, "life-cpu") == 0;
-    const bool is_in_groups = strcmp(name, "life-gpu") == 0 || strcmp(name, "life-tile") == 0;
-    /* Building a GPU's form takes a CPU long, and the test of circuits has more boundaries for it.
-     */
-    const bool is_dear = is_in_groups && (small || device_describe(rule_trial_device())->is_cpu);
+    const bool streams = is_streaming(name);
     uint64_t trials = 0, lively = 0;
     for (const setting *s = settings; s < settings + BASE_COUNT(settings); s++) {
-        if (only_setting && strtol(only_setting, NULL, 10) != s - settings) continue;
-        if (s->streams_only && (!streams || is_dear)) continue;
-        if (!streams && !is_in_groups && !portable && s > settings)
-            continue; /* only gates differ */
-        if (small && is_in_groups && !s->boundary)
-            continue; /* a plane's margin is too much for it */
+        if (!is_worth_trying(name, portable, s)) continue;
         uint64_t random = check_seed() + (uint64_t)(s - settings);
         const model_counts rule = s->is_life ? MODEL_LIFE : lively_rule(&random);
         const uint32_t stride = small || !s->boundary ? 6 : 1 + (s > settings);
