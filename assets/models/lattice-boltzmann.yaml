@@ -1,6 +1,7 @@
 # The D2Q9 lattice of Qian, d'Humieres and Lallemand, with the collision of Bhatnagar, Gross and
 # Krook. Each f is the fluid that leaves a cell towards one point of the compass; north is up.
-# Try --init solid=FILE.npy for a shape of your own.
+# Try --init solid=FILE.npy for a shape of your own. Walls are made that way too: a boundary acts on
+# each f alone, so `nearest` is an open side, and `fixed` a vacuum.
 name: lattice-boltzmann
 description: A flow sheds vortices behind a tilted plate, on the D2Q9 lattice
 size: [480, 160]

@@ -1,5 +1,6 @@
 /* crossings.cl: where offsets lead near a side, found once for all the reads that share them.
- * Generated: MEETS_FIXED, whether any slot has a fixed side, and IS_WIDE, from families_is_wide. */
+ * Generated: ALTERS_VALUES, whether any slot has a fixed or antisymmetric side, and IS_WIDE, from
+ * families_is_wide. */
 
 #define IS_VAST (1L * MOST_X * MOST_Y > 0xFFFFFFFFL / MOST_Z)
 
@@ -12,14 +13,13 @@ typedef uint cell_index;
 /* For an offset along one axis. */
 typedef struct {
     cell_index index;
-    bool is_outside;
-    number outside;
+    effect effect;
 } crossing;
 
 INLINE crossing find_crossing(int place, int offset, int size, long stride, const edge sides[2])
 {
-    crossing c = {0, false, 0};
-    cross(&place, offset, size, offset > 0 ? sides[1] : sides[0], &c.is_outside, &c.outside);
+    crossing c = {0};
+    cross(&place, offset, size, offset > 0 ? sides[1] : sides[0], &c.effect);
     c.index = place * stride;
 #if PTX && IS_WIDE && !IS_VAST /* or NVIDIA takes seconds to reason about every pair of reads */
     asm("mov.b32 %0, %0;" : "+r"(c.index));
@@ -27,14 +27,10 @@ INLINE crossing find_crossing(int place, int offset, int size, long stride, cons
     return c;
 }
 
-INLINE number unless_outside(const crossing *c, number inside)
-{
-    const number outside = c->outside;
-    return c->is_outside ? outside : inside;
-}
-
-#if !MEETS_FIXED
-#define unless_outside(c, inside) (inside)
+#if ALTERS_VALUES
+#define CROSSED(c, inside) with_effect((c).effect, inside)
+#else
+#define CROSSED(c, inside) (inside)
 #endif
 
 /* Fills list[slot][REACH + offset], given the slots' `arrays`. */

@@ -2,14 +2,15 @@
  *
  * Generated:
  *   CELL, CELL_BITS, NUMBER, IS_REAL   the type in memory, its size, and the type computed in
- *   AXES, MOST_*, UNIT_*, SIZES_DIFFER, REACH_*, CARE_*, SLOTS, USES_PLACE, FAULTS_PERSIST
- *                                      as in src/codegen/stencil.h
+ *   AXES, MOST_*, UNIT_*, SIZES_DIFFER, REACH_*, CARE_*, SLOTS, USES_PLACE, TESTS_SIDES,
+ *   FAULTS_PERSIST                     as in src/codegen/stencil.h
  *   ARRAYS, PARAMS                     how many the model has
  *   SIZE_*, SLOT_STRIDE                numbers where the members agree, or else from `world`
  *   ARRAY_n, SLOT_ARRAYS               an `array`, and a list of those of the slots
  *   UPDATE       a block that sets results[slot] for the cells `at`, given `world`. It takes its
  *                fields from READ(slot, array, dx, dy, dz), which each kernel defines, and its
- *                constants from LOOK, which minds their boundaries if `careful` is true.
+ *                constants from LOOK. Only if `careful` is true does it apply the boundaries of
+ *                those, and of the values that it computes.
  *   EDGE_UPDATE  the same, but it applies the fields' boundaries itself to a READ that wraps. */
 
 typedef CELL cell;
@@ -85,7 +86,17 @@ typedef struct {
 
 /* ---- Boundaries ---- */
 
-enum { PERIODIC, FIXED, NEAREST, REFLECT };
+enum { PERIODIC, FIXED, NEAREST, REFLECT, SYMMETRIC, ANTISYMMETRIC };
+
+#define AT_LOW_SIDE(place, size, depth) (careful ? (place) == (depth) : ALL(int, 0))
+#define AT_HIGH_SIDE(place, size, depth) AT_LOW_SIDE(place, size, (int)(size)-1 - (depth))
+
+/* For a `type` of NUMBER, or of a vector of them. */
+#if IS_REAL
+#define NEGATED(type, x) (-(x))
+#else
+#define NEGATED(type, x) JOIN(as_, type)(-JOIN(as_u, type)(x))
+#endif
 
 typedef struct {
     int kind;
@@ -105,9 +116,21 @@ INLINE int wrap(int place, int size, int slack)
     return place < 0 ? place + size : place >= size ? place - size : place;
 }
 
-/* Moves *place by the offset and back onto the grid. If it is past a fixed side, and no earlier
- * call has found that, sets *is_outside and *outside. */
-INLINE void cross(int *place, int offset, int size, edge side, bool *is_outside, number *outside)
+/* What a boundary does to the value of the cell that it leads to. Start it as {0}. */
+typedef struct {
+    bool is_outside, negates; /* the first replaces it with `outside`, and comes first */
+    number outside;
+} effect;
+
+INLINE number with_effect(effect e, number inside)
+{
+    const number value = e.is_outside ? e.outside : inside;
+    return e.negates ? NEGATED(NUMBER, value) : value;
+}
+
+/* Moves *place by the offset and back onto the grid. Adds to *e, unless an earlier call has found
+ * a fixed side. */
+INLINE void cross(int *place, int offset, int size, edge side, effect *e)
 {
     const int to = *place + offset;
     if (offset == 0) return;
@@ -117,11 +140,16 @@ INLINE void cross(int *place, int offset, int size, edge side, bool *is_outside,
         const uint period = 2 * (uint)(size - 1);
         const uint phase = abs(offset) < size ? abs(to) : abs(to) % period;
         *place = phase < size ? phase : period - phase;
+    } else if (side.kind == SYMMETRIC || side.kind == ANTISYMMETRIC) {
+        const uint period = 2 * (uint)size, mirrored = to < 0 ? -1 - to : to;
+        const uint phase = abs(offset) <= size ? mirrored : mirrored % period;
+        *place = phase < size ? phase : period - 1 - phase;
+        if (side.kind == ANTISYMMETRIC && !e->is_outside) e->negates ^= (to < 0) != (phase >= size);
     } else {
         *place = clamp(to, 0, size - 1);
-        if (side.kind == FIXED && *place != to && !*is_outside) {
-            *is_outside = true;
-            *outside = side.outside;
+        if (side.kind == FIXED && *place != to && !e->is_outside) {
+            e->is_outside = true;
+            e->outside = side.outside;
         }
     }
 }
@@ -139,13 +167,11 @@ typedef V(CELL) __attribute__((aligned(CELL_BITS / 8))) loose_cells;
 INLINE number look_carefully(WORLD, global const cell *buffer, array a, int x, int y, int z, int dx,
                              int dy, int dz)
 {
-    bool is_outside = false;
-    number outside = 0;
-    cross(&z, dz, SIZE_Z, dz > 0 ? a.edges[5] : a.edges[4], &is_outside, &outside);
-    cross(&y, dy, SIZE_Y, dy > 0 ? a.edges[3] : a.edges[2], &is_outside, &outside);
-    cross(&x, dx, SIZE_X, dx > 0 ? a.edges[1] : a.edges[0], &is_outside, &outside);
-    const number inside = buffer[index_of(world, a, x, y, z)];
-    return is_outside ? outside : inside;
+    effect e = {0};
+    cross(&z, dz, SIZE_Z, dz > 0 ? a.edges[5] : a.edges[4], &e);
+    cross(&y, dy, SIZE_Y, dy > 0 ? a.edges[3] : a.edges[2], &e);
+    cross(&x, dx, SIZE_X, dx > 0 ? a.edges[1] : a.edges[0], &e);
+    return with_effect(e, buffer[index_of(world, a, x, y, z)]);
 }
 
 INLINE numbers look(WORLD, global const cell *buffer, array a, places at, int dx, int dy, int dz,

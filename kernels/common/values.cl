@@ -42,6 +42,28 @@
 #define REAL_MULTIPLY(a, b) ((a) * (b))
 #define REAL_DIVIDE(a, b) ((a) / (b))
 
+/* A model has one real type. */
+#if CELL_BITS == 64
+#define REAL double
+#define REAL_BITS long
+#define MIN_NORMAL DBL_MIN
+#else
+#define REAL float
+#define REAL_BITS int
+#define MIN_NORMAL FLT_MIN
+#endif
+#define SIGN_OF(x) (AS(REAL_BITS, x) & AS(REAL_BITS, ALL(REAL, -0.0f)))
+
+INLINE V(REAL) flush(V(REAL) x)
+{
+#if PTX && WIDTH == 1 && CELL_BITS != 64 /* adding -0 changes nothing else */
+    asm("add.ftz.f32 %0, %0, 0f80000000;" : "+f"(x));
+    return x;
+#else
+    return fabs(x) < MIN_NORMAL ? AS(REAL, SIGN_OF(x)) : x;
+#endif
+}
+
 #define LARGEST_int INT_MAX
 #define LARGEST_long LONG_MAX
 #define POWER_int 0x1p31f

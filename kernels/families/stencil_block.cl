@@ -222,12 +222,13 @@ INLINE void gather_row(const patch *cells, const berth *own, local const ROOM *r
 /* ---- Stepping ---- */
 
 #undef LOOK
-#define LOOK(buffer, a, dx, dy, dz) look(world, buffer, a, on_grid, dx, dy, dz, true)
+#define LOOK(buffer, a, dx, dy, dz) look(world, buffer, a, on_grid, dx, dy, dz, careful)
 #define READ(slot, a, dx, dy, dz)                                                                  \
     seen.cells[slot][REACH_Z + k + dz][REACH_Y + j + dy][REACH_X + i + dx]
 
 INLINE void update_patch(WORLD, const berth *own, local const ROOM *room, int box, patch *cells)
 {
+    const bool careful = true;
     window seen;
     EACH (slot, SLOTS)
         EACH (k, WINDOW(Z))

@@ -1,7 +1,7 @@
 /* stencil_box.cl: many steps of a small or thin grid, held in a CPU's cache a box at a time.
  *
  * A work-item copies a box of each array into `scratch` (see stencil_box_layout.cl). Before each
- * step it fills in the frame as the boundaries say, so every cell takes the plain update. A step
+ * step it fills in the frame as the boundaries say, so no read has to mind a side. A step
  * works in place: it goes forwards and puts each cell a frame's thickness back along every axis,
  * and the next does the reverse. That halves the memory, and starts on what is still in the cache.
  *
@@ -20,6 +20,7 @@
 INLINE void update_block(WORLD, const box *b, global const numbers *from,
                          global const numbers *still, global numbers *to, int x, int y, int z)
 {
+    const bool careful = true;
     numbers made[BLOCK_Y][BLOCK_X][SLOTS];
     EACH (j, BLOCK_Y)
         EACH (i, BLOCK_X) {

@@ -165,15 +165,14 @@ INLINE void join_segments(const box *b, global numbers *line, int n)
 /* A layer of the frame: where it lies and where its values come from, both in numbers. */
 typedef struct {
     long place, source;
-    bool is_fixed;
-    number value;
+    effect effect;
 } layer;
 
 INLINE layer find_layer(const box *b, int axis, int offset, edge side)
 {
     int source = offset < 0 ? 0 : b->cells[axis] - 1;
-    layer l = {number_at(b, axis, source + offset), 0, false, 0};
-    cross(&source, offset, b->cells[axis], side, &l.is_fixed, &l.value);
+    layer l = {number_at(b, axis, source + offset)};
+    cross(&source, offset, b->cells[axis], side, &l.effect);
     l.source = number_at(b, axis, source);
     return l;
 }
@@ -185,11 +184,13 @@ INLINE void close_line(const box *b, global number *line, int axis, int n, const
     if (axis == FOLD) join_segments(b, (global numbers *)line, n);
     EACH (i, 2) {
         const layer l = ends[i];
-        if (axis != FOLD)
-            VECTOR_AT(line + l.place, 0) =
-                l.is_fixed ? ALL(NUMBER, l.value) : VECTOR_AT(line + l.source, 0);
-        else if (!wraps || b->cells[FOLD] < WIDTH)
-            line[l.place] = l.is_fixed ? l.value : line[l.source];
+        if (axis != FOLD) {
+            const numbers values =
+                l.effect.is_outside ? ALL(NUMBER, l.effect.outside) : VECTOR_AT(line + l.source, 0);
+            VECTOR_AT(line + l.place, 0) = l.effect.negates ? NEGATED(V(NUMBER), values) : values;
+        } else if (!wraps || b->cells[FOLD] < WIDTH) {
+            line[l.place] = with_effect(l.effect, line[l.source]);
+        }
     }
 }
 

@@ -16,8 +16,7 @@ INLINE void update_inner(WORLD, global const LIVE cell *here, places at, number 
 #undef READ
 
 #define ACROSS(field, x, y, z)                                                                     \
-    unless_outside(                                                                                \
-        &z, unless_outside(&y, unless_outside(&x, (number)(field)[z.index + y.index + x.index])))
+    CROSSED(z, CROSSED(y, CROSSED(x, (number)(field)[z.index + y.index + x.index])))
 #define READ(slot, a, dx, dy, dz)                                                                  \
     ACROSS(in + slot * SLOT_STRIDE, xs[slot][REACH_X + dx], ys[slot][REACH_Y + dy],                \
            zs[slot][REACH_Z + dz])

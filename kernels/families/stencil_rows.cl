@@ -32,8 +32,19 @@ INLINE void update_inner(WORLD, const around *from, long x, places at, numbers r
 APART numbers round_the_end(global const cell *row, const crossing places[WIDTH])
 {
     SPLIT(NUMBER) values;
-    EACH (i, WIDTH) values.each[i] = unless_outside(places + i, (number)row[places[i].index]);
+    EACH (i, WIDTH) values.each[i] = CROSSED(places[i], (number)row[places[i].index]);
     return values.whole;
+}
+
+INLINE numbers read_along(WORLD, const around *from, int slot, long x, int dx, int dy, int dz)
+{
+    global const cell *const row = ROW_AT(slot, dy, dz);
+    const long last = SIZE_X - WIDTH;
+    if (dx < 0 && x + dx < 0)
+        return round_the_end(row, from->ends->places[slot][0] + REACH_X + x + dx);
+    if (dx > 0 && x + dx > last)
+        return round_the_end(row, from->ends->places[slot][1] + x + dx - last);
+    return TO(NUMBER, *(global const loose_cells *)(row + x + dx));
 }
 
 #if IS_WIDE
@@ -43,15 +54,10 @@ INLINE
 #endif
 numbers read_near_side(WORLD, const around *from, int slot, long x, int dx, int dy, int dz)
 {
-    const crossing y = from->ys[slot][REACH_Y + dy], z = from->zs[slot][REACH_Z + dz];
-    if (MEETS_FIXED && (y.is_outside || z.is_outside)) return z.is_outside ? z.outside : y.outside;
-    global const cell *const row = ROW_AT(slot, dy, dz);
-    const long last = SIZE_X - WIDTH;
-    if (dx < 0 && x + dx < 0)
-        return round_the_end(row, from->ends->places[slot][0] + REACH_X + x + dx);
-    if (dx > 0 && x + dx > last)
-        return round_the_end(row, from->ends->places[slot][1] + x + dx - last);
-    return TO(NUMBER, *(global const loose_cells *)(row + x + dx));
+    const effect y = from->ys[slot][REACH_Y + dy].effect, z = from->zs[slot][REACH_Z + dz].effect;
+    if (ALTERS_VALUES && (y.is_outside || z.is_outside)) return with_effect(z, y.outside);
+    const numbers values = read_along(world, from, slot, x, dx, dy, dz);
+    return ALTERS_VALUES && y.negates != z.negates ? NEGATED(V(NUMBER), values) : values;
 }
 
 #define READ(slot, a, dx, dy, dz) read_near_side(world, from, slot, x, dx, dy, dz)
@@ -89,7 +95,7 @@ INLINE numbers update_row(WORLD, numbers alarms, task job, const row_ends *ends,
     FIND_CROSSINGS(from.zs, Z, 2, AXES == 3 ? plane : 0, (long)SIZE_X * SIZE_Y);
     global cell *const to = job.out + row_index(world, 0, row, plane);
     const bool is_near =
-        (MEETS_FIXED || USES_PLACE) &&
+        (ALTERS_VALUES || USES_PLACE || TESTS_SIDES) &&
         (is_near_side(row, 1, ROWS, CARE_ROWS) || is_near_side(plane, 1, PLANES, CARE_PLANES));
     const long plain_end = is_near ? 0 : min(end, (long)SIZE_X - WARY_X - WIDTH + 1);
     for (long x = first; x < end; x += WIDTH) {

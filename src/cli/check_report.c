@@ -37,6 +37,10 @@ static void add_difference(base_text *text, const gridstep_check_result *r)
     if (r->verdict == GRIDSTEP_DIFFERS_AT_PACE)
         base_text_add(text, "; only when many steps are taken at once, since the last frame");
     if (*r->blow_up) base_text_add(text, "; the replay blew up at %s", r->blow_up);
+    if (r->predates_walls)
+        base_text_add(text, "; it was recorded before the correction at walls, by which a value "
+                            "that the step computes is read through its own boundary: see "
+                            "\"Walls\" in the changelog, and record it again with --update");
 }
 
 void cli_check_describe(const cli_check_item *item, base_text *text)

@@ -2,6 +2,7 @@
 #include "codegen/stencil.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/numbers.h"
 
@@ -45,6 +46,7 @@ static int cost_of(const codegen_stencil *s, const model_code *code, const model
     case MODEL_NEG:
     case MODEL_ABS:
     case MODEL_BITCAST: return 0;
+    case MODEL_FLUSH: return 2;
     case MODEL_DIV:
     case MODEL_SQRT: return 8;
     case MODEL_REM: return 30;
@@ -83,9 +85,35 @@ static int survey(codegen_stencil *s, const model_code *code, const bool *needed
     return BASE_MAX(cost, 1);
 }
 
+/* The cost of what is left of the update where every MODEL_AT_SIDE is false. `needed` is scratch.
+ */
+static int interior_cost(const codegen_stencil *s, bool *needed)
+{
+    const model_code *code = &s->model->code;
+    memset(needed, 0, code->count * sizeof *needed);
+    for (int i = 0; i < s->model->field_count; i++)
+        if (s->slot_of[i] != MODEL_NONE) needed[s->model->arrays[i].next] = true;
+    int cost = 0;
+    for (size_t i = code->count; i--;) {
+        const model_node *node = &code->nodes[i];
+        if (!needed[i]) continue;
+        const bool is_boundary =
+            node->op == MODEL_SELECT && code->nodes[node->args[0]].op == MODEL_AT_SIDE;
+        for (int a = is_boundary ? 2 : 0; a < model_arity(node->op); a++)
+            needed[node->args[a]] = true;
+        if (!is_boundary) cost += cost_of(s, code, node);
+    }
+    return BASE_MAX(cost, 1);
+}
+
 static void note_needs(codegen_stencil *s, const model_node *node)
 {
     if (node->op == MODEL_COORD) s->uses_place = s->uses_coordinates = true;
+    if (node->op == MODEL_AT_SIDE) {
+        s->care[node->index / 2] = BASE_MAX(s->care[node->index / 2], (int)node->bits + 1);
+        s->tests_sides = true;
+        s->edge_operations = 1;
+    }
     if (node->op != MODEL_READ) return;
     s->reads++;
     const bool is_constant = s->slot_of[node->index] == MODEL_NONE;
@@ -152,7 +180,8 @@ bool codegen_stencil_study(const model_stencil *const *members, size_t count,
         if (node->type == MODEL_FLOAT32 && (node->op == MODEL_DIV || node->op == MODEL_SQRT))
             stencil->divides_float32 = true;
     }
-    stencil->operations = survey(stencil, code, needed);
+    survey(stencil, code, needed);
+    stencil->operations = interior_cost(stencil, needed + code->count);
     const bool ok = !stencil->edge_operations || survey_edges(stencil, needed);
     free(needed);
     return ok || base_out_of_memory(err);

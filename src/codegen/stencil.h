@@ -29,9 +29,10 @@ typedef struct {
     uint64_t along_slots, across_slots, diagonal_slots;
     int constant_reach; /* the farthest that it reads any other array */
 
-    int reads;       /* distinct ones, in one cell's update */
-    int operations;  /* in one cell's update, roughly weighted by cost */
-    bool uses_place; /* the update reads a coordinate or a constant */
+    int reads;        /* distinct ones, in one cell's update */
+    int operations;   /* in the update of a cell far from the sides, roughly weighted by cost */
+    bool tests_sides; /* the update has a MODEL_AT_SIDE */
+    bool uses_place;  /* the update reads a coordinate or a constant */
     bool uses_coordinates;
     bool faults_persist; /* a value that is not finite makes its own next value so too */
     bool divides_float32;

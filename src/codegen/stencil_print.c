@@ -33,6 +33,7 @@ static const char *operation_name(const model_node *node)
         [MODEL_NEG] = {"negate", "-"},
         [MODEL_ABS] = {"", "fabs"},
         [MODEL_SQRT] = {"", "sqrt"},
+        [MODEL_FLUSH] = {"", "flush"},
         [MODEL_FLOOR] = {"", "floor"},
         [MODEL_ADD] = {"add", "REAL_ADD"},
         [MODEL_SUB] = {"subtract", "REAL_SUBTRACT"},
@@ -102,6 +103,10 @@ static void print_value(const codegen_stencil *s, const model_code *code, const 
     case MODEL_SIZE: base_text_add(out, "ALL(long, SIZE_%c)", "XYZ"[index]); break;
     case MODEL_COORD: base_text_add(out, "TO(long, at.%c)", "xyz"[index]); break;
     case MODEL_TIME: base_text_add(out, "ALL(long, world->time)"); break;
+    case MODEL_AT_SIDE:
+        base_text_add(out, "AT_%s_SIDE(at.%c, SIZE_%c, %" PRIu64 ")", index % 2 ? "HIGH" : "LOW",
+                      "xyz"[index / 2], "XYZ"[index / 2], node -> bits);
+        break;
     case MODEL_READ: print_read(s, index, offsets_of(node).text, out); break;
     case MODEL_RANDOM:
         base_text_add(out, "random_%s(world, %d, n%d, n%d, n%d)", type, index, a, b, c);
@@ -278,7 +283,8 @@ void codegen_stencil_inits(const codegen_stencil *stencil, base_text *source)
 
 static void print_array(const codegen_stencil *s, int index, base_text *out)
 {
-    static const char *const kinds[] = {"PERIODIC", "FIXED", "NEAREST", "REFLECT"};
+    static const char *const kinds[] = {"PERIODIC", "FIXED",     "NEAREST",
+                                        "REFLECT",  "SYMMETRIC", "ANTISYMMETRIC"};
     const model_array_spec *array = &s->model->arrays[index];
     base_text_add(out, "#define ARRAY_%d ((array){world->starts[%d], %d, {", index, index,
                   array->axis);
@@ -325,6 +331,7 @@ void codegen_stencil_constants(const codegen_stencil *stencil, base_text *source
     codegen_define(source, "PARAMS", (uint64_t)model->param_count);
     codegen_define(source, "SLOTS", (uint64_t)stencil->slots);
     codegen_define(source, "USES_PLACE", stencil->uses_place);
+    codegen_define(source, "TESTS_SIDES", stencil->tests_sides);
     codegen_define(source, "FAULTS_PERSIST", stencil->faults_persist);
     codegen_define(source, "SIZES_DIFFER", stencil->sizes_differ);
     if (stencil->sizes_differ)

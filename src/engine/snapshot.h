@@ -51,4 +51,10 @@ bool engine_saved_model(archive *a, model_stencil **out, gridstep_error *err);
 bool engine_model_load_saved(engine_model_sim *sim, archive *a, const char *prefix, int array,
                              gridstep_error *err);
 
+/* Sets a bit of *stale for each constant that must be computed again, now that the simulation's
+ * model differs from `as_saved` in its parameters, its boundary or the files that it names. */
+bool engine_find_stale_constants(const engine_model_sim *sim, const model_stencil *as_saved,
+                                 bool has_new_boundary, archive *a, uint64_t *stale,
+                                 gridstep_error *err);
+
 #endif

@@ -1,5 +1,7 @@
 #include "families/stencil_source.h"
 
+#include "model/boundary.h"
+
 enum {
     TINY_CELLS = 64 * 64,
     WIDE_READS = 256,
@@ -241,18 +243,19 @@ void families_add_advance(const codegen_stencil *stencil, families_launch *launc
     families_add_file(source, "tasks.cl");
 }
 
-static bool meets_fixed(const codegen_stencil *stencil)
+static bool alters_values(const codegen_stencil *stencil)
 {
     const model_stencil *model = stencil->model;
     for (int i = 0; i < model->array_count; i++)
         for (int side = 0; stencil->slot_of[i] != MODEL_NONE && side < 2 * model->axes; side++)
-            if (model->arrays[i].edges[side / 2][side % 2].kind == MODEL_EDGE_FIXED) return true;
+            if (model_edge_alters_values(model->arrays[i].edges[side / 2][side % 2].kind))
+                return true;
     return false;
 }
 
 void families_add_crossings(const codegen_stencil *stencil, base_text *source)
 {
-    codegen_define(source, "MEETS_FIXED", meets_fixed(stencil));
+    codegen_define(source, "ALTERS_VALUES", alters_values(stencil));
     codegen_define(source, "IS_WIDE", families_is_wide(stencil));
     families_add_file(source, "crossings.cl");
 }

@@ -46,12 +46,13 @@ bool recording_put(archive_writer *w, const recording *r, const model_stencil *m
         frames = append(frames, json_pack("{sI so}", "step", (json_int_t)f->step, "hash",
                                           archive_hash(f->hash)));
     for (int i = 0; model && i < model->array_count; i++)
-        if (i >= model->field_count && !model->arrays[i].file)
+        if (i >= model->field_count && model->arrays[i].origin == MODEL_COMPUTED)
             computed = append(computed, json_string(model->arrays[i].name));
     const npy_header header = header_of(r);
     return archive_merge(archive_draft(w),
-                         json_pack("{s{si sI so so}}", KEY, "version", VERSION, "every",
-                                   (json_int_t)r->every, "computed", computed, "frames", frames),
+                         json_pack("{s{si sb sI so so}}", KEY, "version", VERSION, "walls", true,
+                                   "every", (json_int_t)r->every, "computed", computed, "frames",
+                                   frames),
                          err) &&
            archive_add(w, HASHES, &header, (archive_source){give_hashes, NULL, (void *)r}, err);
 }
@@ -110,6 +111,7 @@ bool recording_get(archive *a, recording *r, gridstep_error *err)
                             ", and this gridstep reads version %d; use a newer gridstep",
                             archive_name(a), version, VERSION);
     if (!archive_unpack(a, part, err, "{sI so}", "every", &every, "frames", &frames)) return false;
+    r->predates_walls = !json_is_true(json_object_get(part, "walls"));
     r->every = (uint64_t)BASE_MAX(every, 0);
     return get_frames(a, frames, r, err) && get_hashes(a, r, err);
 }

@@ -16,6 +16,8 @@ typedef struct {
     size_t frame_count;
     uint64_t every;   /* as it was asked for, or 0 */
     uint64_t *hashes; /* one for each step after the start */
+    /* It was made when the values that a step computes had no boundaries of their own. */
+    bool predates_walls;
 } recording;
 
 static inline uint64_t recording_steps(const recording *r)

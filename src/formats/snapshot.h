@@ -67,6 +67,12 @@ bool snapshot_get_recipe(archive *a, snapshot_recipe *recipe, gridstep_error *er
 /* Gives the model the parameters that were saved. */
 bool snapshot_get_params(archive *a, model_stencil *model, gridstep_error *err);
 
+model_origin snapshot_get_origin(const archive *a, const char *constant);
+
+/* Adds to what the open archive knows, and not to its file. */
+bool snapshot_note_origin(archive *a, const char *constant, model_origin origin,
+                          gridstep_error *err);
+
 /* A field or a constant, which is read only as it is written. */
 bool snapshot_add_array(archive_writer *w, const char *prefix, const model_stencil *model,
                         int array, formats_read_fn *read, void *holder, gridstep_error *err);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "formats/snapshot.h"
 
@@ -34,9 +35,41 @@ static json_t *grid_json(const model_stencil *model)
     return json_pack("{so ss*}", "size", size, "boundary", model->boundary);
 }
 
+static const char *const origin_names[] = {[MODEL_COMPUTED] = "computed", [MODEL_GIVEN] = "given"};
+
+static bool put_origin(json_t *manifest, const char *constant, model_origin origin,
+                       gridstep_error *err)
+{
+    json_t *entry = json_pack("{s{ss}}", "constants", constant, origin_names[origin]);
+    const bool ok = json_object_update_recursive(manifest, entry) == 0;
+    json_decref(entry);
+    return ok || base_out_of_memory(err);
+}
+
+bool snapshot_note_origin(archive *a, const char *constant, model_origin origin,
+                          gridstep_error *err)
+{
+    return put_origin(archive_manifest(a), constant, origin, err);
+}
+
+model_origin snapshot_get_origin(const archive *a, const char *constant)
+{
+    const json_t *all = json_object_get(archive_manifest(a), "constants");
+    const char *name = json_string_value(json_object_get(all, constant));
+    for (model_origin origin = 0; name && origin < MODEL_UNKNOWN_ORIGIN; origin++)
+        if (strcmp(name, origin_names[origin]) == 0) return origin;
+    return MODEL_UNKNOWN_ORIGIN;
+}
+
 bool snapshot_put_model(json_t *manifest, const model_stencil *model, uint64_t seed,
                         gridstep_error *err)
 {
+    for (int i = model->field_count; i < model->array_count; i++) {
+        const model_array_spec *constant = &model->arrays[i];
+        if (constant->origin != MODEL_UNKNOWN_ORIGIN &&
+            !put_origin(manifest, constant->name, constant->origin, err))
+            return false;
+    }
     json_t *seed_json =
         seed <= INT64_MAX ? json_integer((json_int_t)seed) : json_sprintf("%" PRIu64, seed);
     return archive_merge(manifest,

@@ -92,6 +92,7 @@ typedef struct {
     char blow_up[256];       /* where the replay made NaN or infinity; empty if it did not */
     double largest_allowed;  /* the largest difference that the tolerance let pass */
     bool has_unproved_steps; /* so the tolerance could be applied only at frames */
+    bool predates_walls;     /* the model has boundaries that the recording could not apply */
     bool has_picture, is_updated;
 } gridstep_check_result;
 

@@ -17,7 +17,7 @@ _gridstep() {
         case $before in
         --device) words="auto gpu cpu reference" ;;
         --strategy) words="auto global-sync blocked queued finish-each" ;;
-        --boundary) words="periodic fixed nearest reflect" ;;
+        --boundary) words="periodic fixed nearest reflect symmetric antisymmetric" ;;
         *)
             if [[ $word == -* ]]; then
                 words="$(_gridstep_options "$program" "$command") --help"

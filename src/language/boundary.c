@@ -3,36 +3,48 @@
 #include <string.h>
 
 #include "language/number.h"
+#include "model/boundary.h"
 
 typedef struct {
     const language_source *source;
     const model_stencil *model;
+    bool is_for_temporary;
 } reader;
+
+/* The first are in the order of model_edge_kind. */
+static const char *const kind_names[] = {
+    "periodic",      "fixed",    "nearest", "reflect", "symmetric",
+    "antisymmetric", "computed", "torus",   "dead",    NULL};
+
+static model_edge_kind kind_named(int name)
+{
+    if (name <= MODEL_EDGE_COMPUTED) return (model_edge_kind)name;
+    return name == MODEL_EDGE_COMPUTED + 1 ? MODEL_EDGE_PERIODIC : MODEL_EDGE_FIXED;
+}
 
 static bool read_fixed(reader r, const language_item *item, language_word value, model_edge *edge)
 {
     edge->kind = MODEL_EDGE_FIXED;
-    return language_read_value(r.source, language_place_in(item, value.text), value,
-                               "the value outside", r.model->type, &edge->outside);
+    return language_read_value(
+        r.source, language_place_in(item, value.text), value, "the value outside",
+        r.is_for_temporary ? model_compute_type(r.model) : r.model->type, &edge->outside);
 }
 
 /* `word` is a part of the item's text. */
 static bool read_word(reader r, const language_item *item, language_word word, model_edge *edge)
 {
-    static const char *const names[] = {"periodic", "torus",   "fixed", "dead",
-                                        "nearest",  "reflect", NULL};
-    static const model_edge_kind kinds[] = {MODEL_EDGE_PERIODIC, MODEL_EDGE_PERIODIC,
-                                            MODEL_EDGE_FIXED,    MODEL_EDGE_FIXED,
-                                            MODEL_EDGE_NEAREST,  MODEL_EDGE_REFLECT};
     const char *colon = memchr(word.text, ':', word.length);
     const size_t length = colon ? (size_t)(colon - word.text) : word.length;
     const language_word name = language_trim((language_word){word.text, length});
-    const int found = language_find(name, names);
+    const int found = language_find_keyword(name, kind_names);
     if (found < 0)
         return language_fail(r.source, language_place_in(item, name.text),
                              "unknown boundary '%s'%s", language_show(name).text,
-                             language_choices(name, names).text);
-    *edge = (model_edge){kinds[found]};
+                             language_choices(name, kind_names).text);
+    *edge = (model_edge){kind_named(found)};
+    if (edge->kind == MODEL_EDGE_COMPUTED && !r.is_for_temporary)
+        return language_fail(r.source, language_place_in(item, name.text),
+                             "only a temporary's boundary can be 'computed'");
     if (!colon) return true;
     if (edge->kind != MODEL_EDGE_FIXED)
         return language_fail(r.source, language_place_in(item, colon),
@@ -45,7 +57,8 @@ static bool read_word(reader r, const language_item *item, language_word word, m
 static bool is_fixed_mapping(const language_item *item)
 {
     return item->shape == LANGUAGE_MAPPING && item->count == 1 &&
-           strcmp(item->first->key->text, "fixed") == 0;
+           language_find_keyword(language_word_of(item->first->key->text), kind_names) ==
+               MODEL_EDGE_FIXED;
 }
 
 static bool read_side(reader r, const language_item *item, model_edge *edge)
@@ -54,7 +67,8 @@ static bool read_side(reader r, const language_item *item, model_edge *edge)
         return read_fixed(r, item->first, language_item_word(item->first), edge);
     if (item->shape != LANGUAGE_SCALAR)
         return language_fail(r.source, item->place,
-                             "expected a boundary: periodic, fixed, fixed:V, nearest or reflect");
+                             "expected a boundary: periodic, fixed, fixed:V, nearest, reflect, "
+                             "symmetric or antisymmetric");
     return read_word(r, item, language_item_word(item), edge);
 }
 
@@ -95,7 +109,7 @@ bool language_read_axis(const language_source *source, const model_stencil *mode
 {
     static const char *const names[] = {"x", "y", "z", NULL};
     const language_word word = language_item_word(item);
-    *axis = language_find(word, names);
+    *axis = language_find_keyword(word, names);
     if (*axis < 0)
         return language_fail(source, item->place, "unknown axis '%s'%s", language_show(word).text,
                              language_choices(word, names).text);
@@ -103,10 +117,10 @@ bool language_read_axis(const language_source *source, const model_stencil *mode
                                                 model->axes, names[*axis]);
 }
 
-bool language_read_boundary(const language_source *source, const model_stencil *model,
-                            const language_item *item, model_edge edges[MODEL_MOST_AXES][2])
+static bool read_boundary(reader r, const language_item *item, model_edge edges[MODEL_MOST_AXES][2])
 {
-    const reader r = {source, model};
+    const language_source *source = r.source;
+    const model_stencil *model = r.model;
     if (item->shape == LANGUAGE_SCALAR) return read_words(r, item, edges);
     if (item->shape == LANGUAGE_LIST)
         return language_fail(source, item->place,
@@ -117,11 +131,53 @@ bool language_read_boundary(const language_source *source, const model_stencil *
             if (!read_sides(r, item, edges[axis])) return false;
         return true;
     }
+    bool is_given[MODEL_MOST_AXES] = {0};
     for (const language_item *sides = item->first; sides; sides = sides->next) {
         int axis;
         if (!language_read_axis(source, model, sides->key, &axis) ||
             !read_sides(r, sides, edges[axis]))
             return false;
+        if (is_given[axis])
+            return language_fail(source, sides->key->place, "'%c' is given twice", "xyz"[axis]);
+        is_given[axis] = true;
     }
     return true;
+}
+
+bool language_read_boundary(const language_source *source, const model_stencil *model,
+                            const language_item *item, model_edge edges[MODEL_MOST_AXES][2])
+{
+    return read_boundary((reader){source, model}, item, edges);
+}
+
+bool language_read_temporary_boundary(const language_source *source, const model_stencil *model,
+                                      const language_item *item,
+                                      model_edge edges[MODEL_MOST_AXES][2])
+{
+    return read_boundary((reader){source, model, .is_for_temporary = true}, item, edges);
+}
+
+static void spell_side(const model_stencil *model, model_edge edge, base_text *yaml)
+{
+    base_text_add(yaml, "%s", kind_names[edge.kind]);
+    if (edge.kind == MODEL_EDGE_FIXED && edge.outside)
+        base_text_add(yaml, ":%s",
+                      language_spell_number(model_compute_type(model), edge.outside).text);
+}
+
+void language_spell_boundary(const model_stencil *model, const model_edge edges[MODEL_MOST_AXES][2],
+                             base_text *yaml)
+{
+    bool is_uniform = true;
+    for (int side = 1; side < 2 * model->axes; side++)
+        is_uniform &= model_edges_equal(edges[side / 2][side % 2], edges[0][0]);
+    if (is_uniform) spell_side(model, edges[0][0], yaml);
+    for (int axis = 0; !is_uniform && axis < model->axes; axis++) {
+        const bool has_two = !model_edges_equal(edges[axis][0], edges[axis][1]);
+        base_text_add(yaml, "%s%c: %s", axis ? ", " : "{", "xyz"[axis], has_two ? "[" : "");
+        spell_side(model, edges[axis][0], yaml);
+        if (has_two) base_text_add(yaml, ", ");
+        if (has_two) spell_side(model, edges[axis][1], yaml);
+        base_text_add(yaml, "%s%s", has_two ? "]" : "", axis + 1 < model->axes ? "" : "}");
+    }
 }

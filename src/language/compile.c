@@ -7,15 +7,19 @@
 #include <string.h>
 
 #include "language/typing.h"
+#include "language/walls.h"
+#include "model/boundary.h"
 
 /* Equal nodes are stored once, so the limit on nodes alone would not bound the work. */
 enum { MOST_VISITS = 100 * MODEL_MOST_NODES, MOST_RESULTS = 2 * MODEL_MOST_NODES };
 enum { FIRST_SLOTS = 64, FIRST_CONSTANT_SCOPE = 129 };
 
-/* One statement, as seen from one offset. */
+/* One statement, as seen from one offset. A boundary is applied to the way from `anchor`, an offset
+ * at which the cell is known to be on the grid. The two differ only where a temporary is computed
+ * off the grid. */
 typedef struct {
     int32_t statement;
-    int32_t shift[MODEL_MOST_AXES];
+    int32_t shift[MODEL_MOST_AXES], anchor[MODEL_MOST_AXES];
 } instance;
 
 typedef struct {
@@ -26,12 +30,14 @@ typedef struct {
 
 typedef struct {
     instance of;
-    size_t term; /* the next to write */
+    size_t term;  /* the next to write */
+    int64_t seen; /* of the instances that this term needs, those known to be written */
 } frame;
 
 typedef struct {
     const language_compiler *compiler;
     const language_syntax *syntax;
+    const language_walls *walls; /* those of the update, even for an init */
     model_stencil *model;
     language_typing typing;
     result *results; /* a hash table */
@@ -45,7 +51,7 @@ static result *result_for(const writer *w, instance of)
     const uint64_t odd = 0x9E3779B97F4A7C15;
     uint64_t hash = (uint32_t)of.statement * odd;
     for (int axis = 0; axis < MODEL_MOST_AXES; axis++)
-        hash = (hash + (uint32_t)of.shift[axis]) * odd;
+        hash = ((hash + (uint32_t)of.shift[axis]) * odd + (uint32_t)of.anchor[axis]) * odd;
     for (size_t i = hash >> 40;; i++) {
         result *slot = &w->results[i % w->slot_count];
         if (!slot->is_known || memcmp(&slot->of, &of, sizeof of) == 0) return slot;
@@ -77,16 +83,22 @@ static model_ref side(const writer *w, int axis)
     return model_code_add(&w->model->code, (model_node){MODEL_SIZE, MODEL_INT64, .index = axis});
 }
 
-static model_ref coordinate(const writer *w, int axis, int64_t shift)
+static model_ref plus(const writer *w, model_ref place, int64_t shift)
+{
+    return shift ? model_code_apply(&w->model->code, MODEL_ADD, place, exact(w, shift), 0) : place;
+}
+
+static model_ref own_coordinate(const writer *w, int axis)
+{
+    return model_code_add(&w->model->code, (model_node){MODEL_COORD, MODEL_INT64, .index = axis});
+}
+
+static model_ref wrapped_coordinate(const writer *w, int axis, int64_t shift)
 {
     model_code *code = &w->model->code;
-    if (axis >= w->model->axes) return exact(w, 0);
-    const model_ref own =
-        model_code_add(code, (model_node){MODEL_COORD, MODEL_INT64, .index = axis});
+    const model_ref own = own_coordinate(w, axis);
     if (!shift) return own;
     model_ref by = exact(w, shift);
-    if (!w->compiler->periodic[axis]) return model_code_apply(code, MODEL_ADD, own, by, 0);
-
     const model_ref size = side(w, axis);
     if (llabs(shift) > 1) by = model_code_apply(code, MODEL_REM, by, size, 0);
     const model_ref moved = model_code_apply(code, MODEL_ADD, own, by, 0);
@@ -97,15 +109,23 @@ static model_ref coordinate(const writer *w, int axis, int64_t shift)
     return model_code_apply(code, MODEL_SELECT, outside, wrapped, moved);
 }
 
-static model_ref random_call(const writer *w, int call, const int32_t *shift)
+static model_ref coordinate(const writer *w, int axis, const instance *at)
+{
+    if (axis >= w->model->axes) return exact(w, 0);
+    if (w->compiler->edges[axis][0].kind == MODEL_EDGE_PERIODIC)
+        return wrapped_coordinate(w, axis, at->shift[axis]);
+    const int32_t wrapping = w->walls->wraps_past_walls ? at->anchor[axis] : 0;
+    return plus(w, wrapped_coordinate(w, axis, wrapping), at->shift[axis] - wrapping);
+}
+
+static model_ref random_call(const writer *w, int call, const instance *at)
 {
     const int starts = w->syntax->starts, fields = w->model->field_count;
     int scope = 0;
     if (starts != MODEL_NONE)
         scope = starts < fields ? 1 + starts : FIRST_CONSTANT_SCOPE + starts - fields;
     model_node node = {MODEL_RANDOM, w->typing.real, .index = scope << 16 | call};
-    for (int axis = 0; axis < MODEL_MOST_AXES; axis++)
-        node.args[axis] = coordinate(w, axis, shift[axis]);
+    for (int axis = 0; axis < MODEL_MOST_AXES; axis++) node.args[axis] = coordinate(w, axis, at);
     return model_code_add(&w->model->code, node);
 }
 
@@ -115,21 +135,142 @@ static const char *outermost_term(const writer *w)
     return w->syntax->terms[w->frames[0].term].word.text;
 }
 
-/* `only` is the one axis that counts, or MODEL_NONE. */
-static bool add_offsets(const writer *w, const language_term *term, const int32_t *shift, int only,
-                        int32_t *sum)
+static bool is_within_radius(const writer *w, const language_term *term, const int32_t *shift)
 {
-    for (int axis = 0; axis < MODEL_MOST_AXES; axis++) {
-        sum[axis] = only == MODEL_NONE || only == axis ? shift[axis] + term->offset[axis] : 0;
-        if (abs(sum[axis]) > MODEL_MOST_RADIUS)
+    for (int axis = 0; axis < MODEL_MOST_AXES; axis++)
+        if (abs(shift[axis]) > MODEL_MOST_RADIUS)
             return language_fail_at(w->syntax, outermost_term(w),
                                     "this reads '%s' %d cells away along %c, since offsets add "
                                     "up; the radius can be at most %d",
-                                    language_show(term->word).text, abs(sum[axis]), "xyz"[axis],
+                                    language_show(term->word).text, abs(shift[axis]), "xyz"[axis],
                                     MODEL_MOST_RADIUS);
-    }
     return true;
 }
+
+/* ---- Reading arrays and statements ---- */
+
+typedef struct {
+    writer *w;
+    const language_term *term;
+    int32_t anchor[MODEL_MOST_AXES], offset[MODEL_MOST_AXES]; /* the second is from the first */
+    model_boundary_read boundary;
+    bool converts; /* the boundary alters values, so they must be numbers of one type */
+} reading;
+
+static const model_edge *edge_crossed(const reading *r, int axis)
+{
+    return &r->boundary.edges[axis][r->offset[axis] > 0];
+}
+
+/* What is read at an offset from the anchor. */
+static instance instance_at(const reading *r, const int32_t *offset)
+{
+    const language_walls *walls = r->w->walls;
+    instance of = {r->term->index};
+    const bool needs_anchor = r->term->op == LANGUAGE_STATEMENT &&
+                              (walls->wraps_past_walls || walls->of[of.statement].meets_sides);
+    for (int axis = 0; axis < MODEL_MOST_AXES; axis++) {
+        of.shift[axis] = r->anchor[axis] + offset[axis];
+        if (needs_anchor)
+            of.anchor[axis] = edge_crossed(r, axis)->kind == MODEL_EDGE_COMPUTED ? r->anchor[axis]
+                                                                                 : of.shift[axis];
+    }
+    return of;
+}
+
+static language_value value_of(const reading *r, const int32_t *offset)
+{
+    const instance of = instance_at(r, offset);
+    if (r->term->op == LANGUAGE_STATEMENT) return result_for(r->w, of)->value;
+    model_node node = {MODEL_READ, r->w->typing.compute, .index = r->term->index};
+    memcpy(node.offset, of.shift, sizeof node.offset);
+    return (language_value){model_code_add(&r->w->model->code, node)};
+}
+
+static model_ref value_at(void *context, const int32_t offset[MODEL_MOST_AXES])
+{
+    const reading *r = context;
+    r->w->visits++;
+    if (r->w->visits > MOST_VISITS) r->w->model->code.failure = GRIDSTEP_INVALID;
+    const language_value value = value_of(r, offset);
+    return r->converts ? language_to_number(&r->w->typing, value) : value.ref;
+}
+
+static model_ref outside(void *context, model_bits bits)
+{
+    const reading *r = context;
+    model_code *code = &r->w->model->code;
+    const double value = model_value_of(r->w->typing.compute, bits);
+    const model_type type = model_code_type(code, value_at(context, r->offset));
+    return language_flush(&r->w->typing, model_code_real(code, type, value));
+}
+
+/* An array's boundary is left to whoever evaluates MODEL_READ, unless it must become code. */
+static void begin_reading(reading *r, const instance *reader)
+{
+    static const int64_t least[] = {1, 1, 1}, most[] = {INT64_MAX, INT64_MAX, INT64_MAX};
+    writer *w = r->w;
+    const bool is_array = r->term->op == LANGUAGE_ARRAY, wraps = w->walls->wraps_past_walls;
+    const model_array_spec *array = is_array ? &w->model->arrays[r->term->index] : NULL;
+    r->boundary = (model_boundary_read){.code = &w->model->code,
+                                        .least = least,
+                                        .most = most,
+                                        .value_at = value_at,
+                                        .outside = outside,
+                                        .context = r};
+    if (is_array && wraps) memcpy(r->boundary.edges, array->edges, sizeof array->edges);
+    if (!is_array)
+        memcpy(r->boundary.edges, w->walls->of[r->term->index].edges, sizeof r->boundary.edges);
+    for (int axis = 0; axis < MODEL_MOST_AXES; axis++) {
+        if (is_array && array->axis != MODEL_NONE && array->axis != axis) continue;
+        r->anchor[axis] = r->boundary.shift[axis] = reader->anchor[axis];
+        r->offset[axis] = reader->shift[axis] + r->term->offset[axis] - r->anchor[axis];
+        if (!r->offset[axis] || !model_edge_needs_code(edge_crossed(r, axis)->kind)) continue;
+        r->boundary.places[axis] =
+            wraps ? wrapped_coordinate(w, axis, r->anchor[axis]) : MODEL_NONE;
+        r->converts |= model_edge_alters_values(edge_crossed(r, axis)->kind);
+        w->model->bounds_computed_values = true;
+    }
+}
+
+/* Counts through the offsets that the boundary may ask for. False past the last. */
+static bool nth_offset(const reading *r, int64_t n, int32_t *offset)
+{
+    for (int axis = 0; axis < MODEL_MOST_AXES; axis++) {
+        const int32_t own = r->offset[axis];
+        const int count = abs(own - model_farthest_stand_in(edge_crossed(r, axis)->kind, own)) + 1;
+        offset[axis] = own + (own > 0 ? -1 : 1) * (int32_t)(n % count);
+        n /= count;
+    }
+    return !n;
+}
+
+static void begin(writer *w, instance of)
+{
+    w->frames[w->frame_count++] = (frame){of, w->syntax->statements[of.statement].first};
+}
+
+/* Gives the value of the frame's term, or else begins a statement that it must wait for. */
+static bool write_read(writer *w, frame *f, language_value *value, bool *waits)
+{
+    reading r = {w, &w->syntax->terms[f->term]};
+    begin_reading(&r, &f->of);
+    for (int32_t offset[MODEL_MOST_AXES]; nth_offset(&r, f->seen, offset); f->seen++) {
+        const instance of = instance_at(&r, offset);
+        if (!is_within_radius(w, r.term, of.shift)) return false;
+        *waits = r.term->op == LANGUAGE_STATEMENT && !result_for(w, of)->is_known;
+        if (!*waits) continue;
+        begin(w, of);
+        return true;
+    }
+    f->seen = 0;
+    *value = value_of(&r, r.offset);
+    value->ref = model_read_through(&r.boundary, r.offset);
+    if (r.term->op == LANGUAGE_ARRAY) value->ref = language_flush(&w->typing, value->ref);
+    return true;
+}
+
+/* ---- Terms and statements ---- */
 
 static bool write_number(const writer *w, const language_term *term, model_ref *ref)
 {
@@ -143,36 +284,22 @@ static bool write_number(const writer *w, const language_term *term, model_ref *
     return true;
 }
 
-static bool write_leaf(const writer *w, const language_term *term, const int32_t *shift,
+static bool write_leaf(const writer *w, const language_term *term, const instance *at,
                        model_ref *ref)
 {
-    model_node node = {.index = term->index};
+    model_node node = {w->syntax->starts == MODEL_NONE ? MODEL_TIME : MODEL_LITERAL, MODEL_INT64};
     switch (term->op) {
     case LANGUAGE_NUMBER: return write_number(w, term, ref);
-    case LANGUAGE_COORD: *ref = coordinate(w, term->index, shift[term->index]); return true;
+    case LANGUAGE_COORD: *ref = coordinate(w, term->index, at); return true;
     case LANGUAGE_SIZE: *ref = side(w, term->index); return true;
-    case LANGUAGE_RANDOM: *ref = random_call(w, term->index, shift); return true;
-    case LANGUAGE_TIME:
-        node =
-            (model_node){w->syntax->starts == MODEL_NONE ? MODEL_TIME : MODEL_LITERAL, MODEL_INT64};
-        break;
+    case LANGUAGE_RANDOM: *ref = random_call(w, term->index, at); return true;
     case LANGUAGE_PARAM:
-        node.op = MODEL_PARAM;
-        node.type = w->model->params[term->index].type;
+        node = (model_node){MODEL_PARAM, w->model->params[term->index].type, .index = term->index};
         break;
-    default:
-        node.op = MODEL_READ;
-        node.type = w->typing.compute;
-        if (!add_offsets(w, term, shift, w->model->arrays[term->index].axis, node.offset))
-            return false;
+    default: break;
     }
     *ref = model_code_add(&w->model->code, node);
     return true;
-}
-
-static void begin(writer *w, instance of)
-{
-    w->frames[w->frame_count++] = (frame){of, w->syntax->statements[of.statement].first};
 }
 
 /* Writes the frame's next term, or begins the statement that the term must wait for. */
@@ -181,18 +308,14 @@ static bool write_term(writer *w, frame *f)
     const language_term *term = &w->syntax->terms[f->term];
     const size_t arity = (size_t)language_arity(term->op);
     language_value *value = &w->values[w->value_count - arity];
-    if (term->op == LANGUAGE_STATEMENT) {
-        instance of = {term->index};
-        if (!add_offsets(w, term, f->of.shift, MODEL_NONE, of.shift)) return false;
-        const result *known = result_for(w, of);
-        if (!known->is_known) {
-            begin(w, of);
-            return true;
-        }
-        *value = known->value;
+    if (term->op == LANGUAGE_STATEMENT || term->op == LANGUAGE_ARRAY) {
+        bool waits = false;
+        if (!write_read(w, f, value, &waits)) return false;
+        if (waits) return true;
     } else if (!arity) {
         *value = (language_value){0};
-        if (!write_leaf(w, term, f->of.shift, &value->ref)) return false;
+        if (!write_leaf(w, term, &f->of, &value->ref)) return false;
+        value->ref = language_flush(&w->typing, value->ref);
     } else if (!language_operate(&w->typing, term->op, value)) {
         return language_fail_at(w->syntax, term->word.text,
                                 "'%s' works on the bits of integers, but is given a real number",
@@ -236,20 +359,23 @@ static bool write_statement(writer *w, int32_t statement)
     return true;
 }
 
-static bool write_all(const language_compiler *compiler, const language_syntax *syntax)
+static bool write_all(const language_compiler *compiler, const language_syntax *syntax,
+                      const language_walls *walls)
 {
     model_stencil *model = compiler->model;
     const bool is_real = model_is_real(model->type);
     /* A statement reads only earlier ones, so none is on the stack twice. */
     writer w = {compiler,
                 syntax,
+                walls,
                 model,
                 {.code = &model->code,
                  .stored = model->type,
                  .compute = model_compute_type(model),
                  .real = is_real ? model->type : MODEL_FLOAT32,
                  .divides_integers = !is_real && syntax->starts == MODEL_NONE,
-                 .fuses = compiler->fuses},
+                 .fuses = compiler->fuses,
+                 .flushes = compiler->flushes},
                 calloc(FIRST_SLOTS, sizeof *w.results),
                 calloc(syntax->statement_count + 1, sizeof *w.frames),
                 calloc(syntax->term_count + 1, sizeof *w.values),
@@ -262,11 +388,49 @@ static bool write_all(const language_compiler *compiler, const language_syntax *
     return ok;
 }
 
-bool language_compile(const language_compiler *compiler, const language_item *item, int starts)
+static void free_syntax(language_syntax *syntax)
 {
-    language_syntax syntax = {compiler->source, item, starts};
-    const bool ok = language_parse(&syntax, compiler->model) && write_all(compiler, &syntax);
-    free(syntax.terms);
-    free(syntax.statements);
+    free(syntax->terms);
+    free(syntax->statements);
+}
+
+static bool write_inits(const language_compiler *compiler, const language_walls *walls)
+{
+    bool ok = true;
+    for (int i = 0; ok && i < compiler->model->array_count; i++) {
+        if (!compiler->inits[i]) continue;
+        language_syntax init = {compiler->source, compiler->inits[i], i};
+        ok = language_parse(&init, compiler->model) && write_all(compiler, &init, walls);
+        free_syntax(&init);
+    }
+    return ok;
+}
+
+bool language_compile_inits(const language_compiler *compiler)
+{
+    return write_inits(compiler, &(language_walls){0});
+}
+
+/* Once the arrays' boundaries are in the code, for the inits too, every read wraps round. */
+static bool make_periodic(const language_compiler *compiler, const language_walls *walls)
+{
+    if (!write_inits(compiler, walls)) return false;
+    for (int i = 0; i < compiler->model->array_count; i++)
+        for (int side = 0; side < 2 * MODEL_MOST_AXES; side++)
+            compiler->model->arrays[i].edges[side / 2][side % 2].kind = MODEL_EDGE_PERIODIC;
+    compiler->model->bounds_computed_values = true;
+    return true;
+}
+
+bool language_compile_update(const language_compiler *compiler, const language_item *update)
+{
+    language_syntax syntax = {compiler->source, update, MODEL_NONE};
+    language_walls walls = {0};
+    const bool ok = language_parse(&syntax, compiler->model) &&
+                    language_find_walls(compiler, &syntax, &walls) &&
+                    write_all(compiler, &syntax, &walls) &&
+                    (!walls.wraps_past_walls || make_periodic(compiler, &walls));
+    free(walls.of);
+    free_syntax(&syntax);
     return ok;
 }

@@ -1,4 +1,4 @@
-/* Writes an init or the update out as a model's code. */
+/* Writes the inits and the update out as a model's code. */
 #ifndef LANGUAGE_COMPILE_H
 #define LANGUAGE_COMPILE_H
 
@@ -7,12 +7,16 @@
 
 typedef struct {
     const language_source *source;
-    model_stencil *model;           /* complete but for its code */
-    bool periodic[MODEL_MOST_AXES]; /* by the model's own boundary, not an array's */
-    bool fuses;
+    model_stencil *model;                 /* complete but for its code */
+    model_edge edges[MODEL_MOST_AXES][2]; /* the model's own boundary, not an array's */
+    const language_item *const *inits;    /* one for each array, or NULL where it has none */
+    const language_item *temporaries;     /* or NULL */
+    bool may_lack_boundaries;             /* a temporary that needs one is then `computed` */
+    bool fuses, flushes;
 } language_compiler;
 
-/* Sets the `init` of the array `starts`; or, if that is MODEL_NONE, the fields' `next`. */
-bool language_compile(const language_compiler *compiler, const language_item *item, int starts);
+/* The first sets each array's `init`, and the second each field's `next`. */
+bool language_compile_inits(const language_compiler *compiler);
+bool language_compile_update(const language_compiler *compiler, const language_item *update);
 
 #endif

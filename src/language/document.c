@@ -84,8 +84,12 @@ static bool advance(reader *r)
     if (parser->context)
         context =
             base_label_of(" %s from line %zu", parser->context, parser->context_mark.line + 1);
+    /* An expression that starts with '!' goes wrong in YAML only some way after that. */
+    const char *text = r->source->text, *line = text + place;
+    while (line > text && line[-1] != '\n') line--;
+    const bool has_tag = memmem(line, (size_t)(text + place - line), ": !", 3) != NULL;
     return language_fail(r->source, place, "bad YAML: %s%s%s", parser->problem, context.text,
-                         advice_for(r->source->text[place]));
+                         advice_for((char)(has_tag ? '!' : text[place])));
 }
 
 static bool is_blank(char c)
@@ -138,11 +142,26 @@ static void align(reader *r, const language_item *item, language_place *places)
     places[i] = (language_place)at;
 }
 
+/* A tag is ignored, so any but the standard ones is likely to be the start of an expression. */
+static bool check_tag(const reader *r, const language_item *item)
+{
+    static const char *const types[] = {"str", "int", "float", "bool", "null", NULL};
+    static const char prefix[] = "tag:yaml.org,2002:";
+    const char *tag = (const char *)r->event.data.scalar.tag;
+    if (!tag || r->source->is_stored) return true;
+    const char *type = base_starts_with(tag, prefix) ? tag + strlen(prefix) : "";
+    return language_find(language_word_of(type), types) >= 0 || base_starts_with(type, "python/") ||
+           language_fail(r->source, item->place,
+                         "YAML takes a leading '!' for a tag, and drops it; put the expression in "
+                         "quotes, as in \"!wall\"");
+}
+
 static bool read_scalar(reader *r, language_item *item)
 {
     static const char *const nulls[] = {"", "~", "null", "Null", "NULL", NULL};
     const language_word value = {(const char *)r->event.data.scalar.value,
                                  r->event.data.scalar.length};
+    if (!check_tag(r, item)) return false;
     if (r->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE && language_find(value, nulls) >= 0)
         return true;
     if (strlen(value.text) != value.length)
@@ -169,14 +188,59 @@ static bool read_alias(const reader *r, language_item *item)
                          base_excerpt(name).text);
 }
 
+static const language_item *value_for(const language_item *mapping, const char *key)
+{
+    const language_item *value = mapping->first;
+    while (value && !(value->key && strcmp(value->key->text, key) == 0)) value = value->next;
+    return value;
+}
+
 static bool check_key(const reader *r, const language_item *mapping, const language_item *key)
 {
     if (key->shape != LANGUAGE_SCALAR)
         return language_fail(r->source, key->place, "a key must be a name");
-    for (const language_item *other = mapping->first; other; other = other->next)
-        if (other->key && strcmp(other->key->text, key->text) == 0)
-            return language_fail(r->source, key->place, "'%s' is given twice",
-                                 base_excerpt(key->text).text);
+    return !value_for(mapping, key->text) ||
+           language_fail(r->source, key->place, "'%s' is given twice",
+                         base_excerpt(key->text).text);
+}
+
+static bool count_item(reader *r, language_place place)
+{
+    return ++r->item_count <= LANGUAGE_MOST_ITEMS ||
+           language_fail(r->source, place, "the YAML has more than %d keys and values",
+                         LANGUAGE_MOST_ITEMS);
+}
+
+/* Puts copies of those of `from`'s values that the mapping lacks at *link, and moves that on. */
+static bool merge_from(reader *r, language_item *mapping, const language_item *from,
+                       const language_item ***link)
+{
+    if (from->shape != LANGUAGE_MAPPING)
+        return language_fail(r->source, from->place,
+                             "'<<' takes keys and values, as in <<: *anchor, or a list of such");
+    for (const language_item *value = from->first; value; value = value->next) {
+        if (!count_item(r, from->place)) return false;
+        if (value_for(mapping, value->key->text)) continue;
+        language_item *copy = allocate(r, sizeof *copy);
+        if (!copy) return false;
+        *copy = *value;
+        copy->next = **link;
+        **link = copy;
+        *link = &copy->next;
+        mapping->count++;
+    }
+    return true;
+}
+
+/* Replaces YAML's merge key, which is at *link. The mapping's own keys win, then earlier ones. */
+static bool merge(reader *r, language_item *mapping, const language_item **link)
+{
+    const language_item *from = *link;
+    *link = from->next;
+    mapping->count--;
+    if (from->shape != LANGUAGE_LIST) return merge_from(r, mapping, from, &link);
+    for (from = from->first; from; from = from->next)
+        if (!merge_from(r, mapping, from, &link)) return false;
     return true;
 }
 
@@ -186,10 +250,10 @@ static bool read_members(reader *r, language_item *item, int depth)
 {
     if (depth == LANGUAGE_MOST_YAML_DEPTH)
         return language_fail(r->source, item->place, "the YAML is nested more than %d deep", depth);
-    const language_item **link = &item->first;
+    const language_item **link = &item->first, **merge_link = NULL;
     while (advance(r)) {
         if (r->event.type == YAML_SEQUENCE_END_EVENT || r->event.type == YAML_MAPPING_END_EVENT)
-            return true;
+            return !merge_link || merge(r, item, merge_link);
         const language_item *key = NULL;
         if (item->shape == LANGUAGE_MAPPING) {
             key = read_item(r, depth + 1);
@@ -198,6 +262,7 @@ static bool read_members(reader *r, language_item *item, int depth)
         language_item *member = read_item(r, depth + 1);
         if (!member) return false;
         member->key = key;
+        if (key && strcmp(key->text, "<<") == 0) merge_link = link;
         *link = member;
         link = &member->next;
         item->count++;
@@ -217,9 +282,7 @@ static const yaml_char_t *anchor_name(const yaml_event_t *event)
 
 static bool read_content(reader *r, language_item *item, int depth)
 {
-    if (++r->item_count > LANGUAGE_MOST_ITEMS)
-        return language_fail(r->source, item->place, "the YAML has more than %d keys and values",
-                             LANGUAGE_MOST_ITEMS);
+    if (!count_item(r, item->place)) return false;
     if (r->event.type == YAML_ALIAS_EVENT) return read_alias(r, item);
     if (r->event.type == YAML_SCALAR_EVENT) return read_scalar(r, item);
     item->shape = r->event.type == YAML_MAPPING_START_EVENT ? LANGUAGE_MAPPING : LANGUAGE_LIST;
@@ -304,7 +367,7 @@ bool language_take_keys(const language_source *source, const language_item *mapp
     for (int i = 0; keys[i]; i++) values[i] = NULL;
     for (const language_item *value = mapping->first; value; value = value->next) {
         const language_word key = language_word_of(value->key->text);
-        const int found = language_find(key, keys);
+        const int found = language_find_keyword(key, keys);
         /* YAML splits {init: max(a, b)} at the comma, and makes a key of the rest. */
         if (found < 0 && value->shape == LANGUAGE_NULL && strchr(key.text, ')'))
             return language_fail(source, value->key->place,
@@ -312,6 +375,8 @@ bool language_take_keys(const language_source *source, const language_item *mapp
         if (found < 0)
             return language_fail(source, value->key->place, "unknown key '%s'%s",
                                  language_show(key).text, language_choices(key, keys).text);
+        if (values[found])
+            return language_fail(source, value->key->place, "'%s' is given twice", keys[found]);
         values[found] = value;
     }
     return true;

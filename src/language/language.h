@@ -12,6 +12,10 @@ typedef struct {
     const char *boundary;           /* as --boundary has it */
     const char *const *set;         /* "NAME=VALUE", up to a NULL */
     const char *const *init;        /* "NAME=FILE.npy", up to a NULL */
+
+    /* For a model's text from a snapshot, with the boundary that replaced its own there, if any. */
+    bool is_stored;
+    const char *stored_boundary;
 } language_overrides;
 
 /* Whether the input, of which this consumes nothing, is a model rather than a pattern. */

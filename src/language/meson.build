@@ -13,8 +13,10 @@ language_lib = static_library('language',
     'read.c',
     'real.c',
     'recognise.c',
+    'slips.c',
     'source.c',
     'typing.c',
+    'walls.c',
   ),
   dependencies: language_deps, gnu_symbol_visibility: 'hidden')
 language_dep = declare_dependency(link_with: language_lib, dependencies: language_deps)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "language/lexer.h"
+#include "language/slips.h"
 
 enum { BUILT_IN_SIZE = 3, BUILT_IN_TIME = 6 };
 static const char *const built_in[] = {"x", "y", "z", "nx", "ny", "nz", "t", "pi", NULL};
@@ -46,11 +47,20 @@ static bool are_same(language_word a, language_word b)
     return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
 }
 
-static int find_statement(const language_syntax *syntax, language_word name)
+int language_find_statement(const language_syntax *syntax, language_word name)
 {
     for (size_t i = 0; i < syntax->statement_count; i++)
         if (are_same(syntax->statements[i].name, name)) return (int)i;
     return MODEL_NONE;
+}
+
+bool language_is_known(const language_syntax *syntax, const model_stencil *model,
+                       language_word name)
+{
+    return language_find_statement(syntax, name) != MODEL_NONE ||
+           language_find_param(model, name) != MODEL_NONE ||
+           language_find_array(model, name) != MODEL_NONE || language_find(name, built_in) >= 0 ||
+           language_find(name, function_names) >= 0;
 }
 
 static bool is_primed(language_word name)
@@ -101,6 +111,7 @@ static bool refuse_name(const language_syntax *syntax, const model_stencil *mode
     if (language_find(name, function_names) >= 0)
         return language_fail_at(syntax, name.text, "'%s' is a function, so it needs ( ) after it",
                                 shown.text);
+    if (language_instead_of_keyword(name)) return language_refuse_keyword(syntax, name);
     if (strstr(name.text, ".npy") && syntax->starts != MODEL_NONE)
         return language_fail_at(
             syntax, name.text,
@@ -143,7 +154,7 @@ bool language_resolve_name(const language_syntax *syntax, const model_stencil *m
 {
     const language_word name = term->word;
     term->op = LANGUAGE_STATEMENT;
-    term->index = find_statement(syntax, name);
+    term->index = language_find_statement(syntax, name);
     if (term->index != MODEL_NONE) return true;
     term->op = LANGUAGE_PARAM;
     term->index = language_find_param(model, name);
@@ -162,13 +173,22 @@ bool language_resolve_name(const language_syntax *syntax, const model_stencil *m
     return true;
 }
 
+/* A well-known function is no misspelling of one of ours. */
+static bool refuse_function(const language_syntax *syntax, language_word name)
+{
+    if (language_instead_of_keyword(name)) return language_refuse_keyword(syntax, name);
+    const char *instead = language_instead_of_function(name);
+    const language_word typed = instead ? language_word_of("") : name;
+    return language_fail_at(syntax, name.text, "unknown function '%s'%s%s",
+                            language_show(name).text, instead && *instead ? "; " : "",
+                            instead && *instead ? instead
+                                                : language_choices(typed, function_names).text);
+}
+
 bool language_resolve_function(const language_syntax *syntax, language_term *term)
 {
     const int found = language_find(term->word, function_names);
-    if (found < 0)
-        return language_fail_at(syntax, term->word.text, "unknown function '%s'%s",
-                                language_show(term->word).text,
-                                language_choices(term->word, function_names).text);
+    if (found < 0) return refuse_function(syntax, term->word);
     term->op = function_ops[found];
     return true;
 }
@@ -178,11 +198,14 @@ bool language_resolve_target(const language_syntax *syntax, const model_stencil 
 {
     const language_word name = statement->name;
     const base_label shown = language_show(name);
-    if (find_statement(syntax, name) != MODEL_NONE)
+    if (language_find_statement(syntax, name) != MODEL_NONE)
         return language_fail_at(syntax, name.text, "%s is set twice; a name is set only once",
                                 shown.text);
     if (is_primed(name)) return resolve_field(syntax, model, name, &statement->array);
     statement->array = MODEL_NONE;
+    if (name.length >= MODEL_NAME_SIZE && !syntax->source->is_stored)
+        return language_fail_at(syntax, name.text, "a name can have at most %d characters",
+                                MODEL_NAME_SIZE - 1);
     const int array = language_find_array(model, name);
     if (array != MODEL_NONE && array < model->field_count)
         return language_fail_at(syntax, name.text,

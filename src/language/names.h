@@ -7,6 +7,11 @@
 /* These give MODEL_NONE if there is none of that name. */
 int language_find_array(const model_stencil *model, language_word name);
 int language_find_param(const model_stencil *model, language_word name);
+int language_find_statement(const language_syntax *syntax, language_word name);
+
+/* Whether it could be read or called in the next statement. */
+bool language_is_known(const language_syntax *syntax, const model_stencil *model,
+                       language_word name);
 
 void language_consider_arrays(language_guess *guess, const model_stencil *model, int count);
 void language_consider_params(language_guess *guess, const model_stencil *model);

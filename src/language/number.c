@@ -1,6 +1,8 @@
 #include "language/number.h"
 
+#include <ctype.h>
 #include <errno.h>
+#include <float.h>
 #include <locale.h>
 #include <math.h>
 #include <stdlib.h>
@@ -8,11 +10,19 @@
 
 enum { LONGEST_NUMBER = 400 };
 
+static bool parts_digits(language_word word, size_t i)
+{
+    return word.text[i] == '_' && i && i + 1 < word.length &&
+           isxdigit((unsigned char)word.text[i - 1]) && isxdigit((unsigned char)word.text[i + 1]);
+}
+
 bool language_parse_number(language_word word, language_number *number)
 {
     char text[LONGEST_NUMBER + 1] = {0};
     if (!word.length || word.length > LONGEST_NUMBER) return false;
-    memcpy(text, word.text, word.length);
+    size_t length = 0;
+    for (size_t i = 0; i < word.length; i++)
+        if (!parts_digits(word, i)) text[length++] = word.text[i];
     const char *digits = text + (*text == '-' || *text == '+');
     const bool is_hex = digits[0] == '0' && (digits[1] == 'x' || digits[1] == 'X');
     /* strtod alone would also take blanks, "nan", "inf" and hexadecimal fractions. */
@@ -24,7 +34,7 @@ bool language_parse_number(language_word word, language_number *number)
     char *end;
     number->real = strtod_l(text, &end, plain);
     freelocale(plain);
-    if (end != text + word.length) return false;
+    if (end != text + length) return false;
     errno = 0;
     number->whole = strtoll(text, &end, is_hex ? 16 : 10);
     number->is_whole = !*end && !errno;
@@ -53,4 +63,18 @@ bool language_read_value(const language_source *source, language_place place, la
                              model_type_name(type), low, high, language_show(word).text);
     *bits = model_bits_of(type, value);
     return true;
+}
+
+base_label language_spell_number(model_type type, model_bits bits)
+{
+    base_label text;
+    language_number number;
+    /* From 6 digits, since with fewer 100 is written 1e+02. */
+    for (int digits = 6; digits <= DBL_DECIMAL_DIG; digits++) {
+        text = base_label_of("%.*g", digits, model_value_of(type, bits));
+        if (language_parse_number(language_word_of(text.text), &number) &&
+            model_bits_of(type, number.real) == bits)
+            break;
+    }
+    return text;
 }

@@ -11,11 +11,15 @@ typedef struct {
     double real; /* always set; infinite if it is too large */
 } language_number;
 
-/* Decimal, or whole and hexadecimal, with an optional sign. False if the word is anything else. */
+/* Decimal, or whole and hexadecimal, with an optional sign, and any _ between two digits. False if
+ * the word is anything else. */
 bool language_parse_number(language_word word, language_number *number);
 
 /* Reads a number that must fit `type`. `what` names it in messages. */
 bool language_read_value(const language_source *source, language_place place, language_word word,
                          const char *what, model_type type, model_bits *bits);
+
+/* The fewest digits that language_read_value turns back into these bits. */
+base_label language_spell_number(model_type type, model_bits bits);
 
 #endif

@@ -102,6 +102,7 @@ static bool set_file(model_stencil *model, const char *text, gridstep_error *err
     free(model->arrays[found].file);
     free(model->arrays[found].file_place);
     model->arrays[found].file_place = NULL;
+    model->arrays[found].origin = MODEL_GIVEN;
     model->arrays[found].file = strdup(path);
     return model->arrays[found].file || base_out_of_memory(err);
 }

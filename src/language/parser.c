@@ -7,6 +7,7 @@
 #include "base/numbers.h"
 #include "language/lexer.h"
 #include "language/names.h"
+#include "language/slips.h"
 
 typedef struct {
     language_syntax *syntax;
@@ -89,6 +90,8 @@ static bool refuse_token(const parser *p, const char *expected)
                                 "expected %s, not this character; outside comments, "
                                 "expressions are plain ASCII",
                                 expected);
+    if (language_instead_of_keyword(p->token.word))
+        return language_refuse_keyword(p->syntax, p->token.word);
     if (sees(p, "**"))
         return language_fail_at(p->syntax, at, "there is no '**'; write pow(a, b), or a*a");
     return language_fail_at(p->syntax, at, "expected %s, not '%s'%s", expected,
@@ -197,10 +200,11 @@ static bool parse_primary(parser *p)
            (!sees(p, "[") || parse_offset(p, &term)) && add_term(p, term);
 }
 
-/* Every cycle of the grammar passes through here, which bounds the stack. */
+/* Every cycle of the grammar passes through here, which bounds the stack. A whole expression is not
+ * nested in anything, so it does not count. */
 static bool parse_nested(parser *p, bool (*parse)(parser *))
 {
-    if (p->nesting == LANGUAGE_MOST_NESTING)
+    if (p->nesting > LANGUAGE_MOST_NESTING)
         return language_fail_at(p->syntax, p->token.word.text,
                                 "the expression is nested more than %d deep; use temporaries",
                                 LANGUAGE_MOST_NESTING);
@@ -228,17 +232,30 @@ static bool take_operation(parser *p, const operation *o, language_word *word)
 static bool parse_unary(parser *p)
 {
     const operation *o = seen_operation(p, PREFIX, PREFIX);
-    if (!o) return parse_primary(p);
+    if (!o)
+        return parse_primary(p) && language_check_floor_division(p->syntax, p->model, p->last_end);
     language_term term = {o->op};
     return take_operation(p, o, &term.word) && parse_nested(p, parse_unary) && add_term(p, term);
+}
+
+/* As in 0 < x < 9, which C takes for (0 < x) < 9. */
+static bool chains_comparisons(const operation *first, const operation *second)
+{
+    return first && first->op >= LANGUAGE_LESS && first->op <= LANGUAGE_EQUAL &&
+           first->precedence == second->precedence && *first->sign == *second->sign;
 }
 
 static bool parse_binary(parser *p, int loosest)
 {
     if (!parse_unary(p)) return false;
-    for (;;) {
-        const operation *o = seen_operation(p, loosest, PREFIX - 1);
+    for (const operation *before = NULL, *o;; before = o) {
+        o = seen_operation(p, loosest, PREFIX - 1);
         if (!o) return true;
+        if (chains_comparisons(before, o) && !p->syntax->source->is_stored)
+            return language_fail_at(p->syntax, p->token.word.text,
+                                    "comparisons do not chain; write a %s b && b %s c, or put the "
+                                    "first in ( ) to compare its 1 or 0",
+                                    before->sign, o->sign);
         language_term term = {o->op};
         if (!take_operation(p, o, &term.word) || !parse_binary(p, o->precedence + 1) ||
             !add_term(p, term))
@@ -281,6 +298,17 @@ static bool parse_statement(parser *p)
     if (p->token.kind != LANGUAGE_TOKEN_NAME)
         return refuse_token(p, "a statement, such as u' = u;");
     language_statement statement = {advance(p)};
+    if (!sees(p, "=") && language_instead_of_keyword(statement.name))
+        return language_refuse_keyword(p->syntax, statement.name);
+    if (sees(p, "("))
+        return language_fail_at(p->syntax, statement.name.text,
+                                "a model cannot define functions; %s",
+                                language_instead_of_keyword(language_word_of("def")));
+    if (!language_check_floor_division(p->syntax, p->model, p->last_end)) return false;
+    if (sees(p, "["))
+        return language_fail_at(p->syntax, p->token.word.text,
+                                "a statement sets a value at every cell, so it takes no offset; to "
+                                "set some cells, write u' = x == 0 ? 1 : u;");
     if (p->token.kind == LANGUAGE_TOKEN_NAME)
         return language_fail_at(p->syntax, statement.name.text,
                                 "a statement is NAME = VALUE; with nothing before the name");
@@ -298,6 +326,7 @@ bool language_parse(language_syntax *syntax, const model_stencil *model)
 {
     const char *text = syntax->item->text;
     parser p = {syntax, model, language_lex(text), text};
+    if (!language_check_joined_lines(syntax)) return false;
     if (syntax->starts != MODEL_NONE) {
         if (!parse_value_of(&p, (language_statement){{text, 0}, syntax->starts})) return false;
         take(&p, ";");

@@ -12,11 +12,26 @@
 #include "language/lexer.h"
 #include "language/names.h"
 #include "language/overrides.h"
+#include "model/boundary.h"
 
-enum { NAME, DESCRIPTION, SIZE, TYPE, BOUNDARY, PARAMS, FIELDS, CONSTANTS, UPDATE, FUSE, KEYS };
-static const char *const model_keys[KEYS + 1] = {"name",     "description", "size",   "type",
-                                                 "boundary", "params",      "fields", "constants",
-                                                 "update",   "fuse"};
+enum {
+    NAME,
+    DESCRIPTION,
+    SIZE,
+    TYPE,
+    BOUNDARY,
+    PARAMS,
+    FIELDS,
+    CONSTANTS,
+    TEMPORARIES,
+    UPDATE,
+    FUSE,
+    SUBNORMALS,
+    KEYS
+};
+static const char *const model_keys[KEYS + 1] = {
+    "name",   "description", "size",        "type",   "boundary", "params",
+    "fields", "constants",   "temporaries", "update", "fuse",     "subnormals"};
 
 enum { ARRAY_INIT, ARRAY_FILE, ARRAY_BOUNDARY, ARRAY_AXIS, ARRAY_KEYS };
 static const char *const array_keys[ARRAY_KEYS + 1] = {"init", "file", "boundary", "axis"};
@@ -28,6 +43,7 @@ typedef struct {
     model_stencil *model;
     const language_item *root, *values[KEYS], *inits[MODEL_MOST_ARRAYS];
     model_edge edges[MODEL_MOST_AXES][2];
+    bool has_stored_boundary; /* it is the one with which a snapshot's model has run */
 } reader;
 
 static bool need_scalar(const reader *r, const language_item *item, const char *what)
@@ -43,27 +59,41 @@ static bool read_choice(const reader *r, const language_item *item, const char *
 {
     if (!item) return true;
     const language_word word = language_item_word(item);
-    *choice = language_find(word, names);
+    *choice = language_find_keyword(word, names);
     return *choice >= 0 ||
            language_fail(r->source, item->place, "unknown %s '%s'%s", what,
                          language_show(word).text, language_choices(word, names).text);
 }
 
+/* The name is only a label, so the ASCII signs that would need escaping somewhere, and control
+ * characters, are replaced rather than refused. */
+static bool read_name(const reader *r, const language_item *item)
+{
+    const language_word name = language_item_word(item);
+    char *to = r->model->name;
+    for (size_t at = 0, count = 1; at < name.length; count++) {
+        if (count == MODEL_NAME_SIZE)
+            return language_fail(r->source, item->place, "a name can have at most %d characters",
+                                 MODEL_NAME_SIZE - 1);
+        uint32_t code = 0;
+        const size_t length = base_decode_utf8(name.text + at, &code);
+        const bool is_plain =
+            code < 0x80 ? code && strchr(BASE_NAME_LETTERS "-+.,() ", (int)code) : code >= 0xA0;
+        to = is_plain ? mempcpy(to, name.text + at, length) : mempcpy(to, "_", 1);
+        at += BASE_MAX(length, 1);
+    }
+    return true;
+}
+
 static bool read_labels(const reader *r)
 {
     const language_item *name = r->values[NAME], *description = r->values[DESCRIPTION];
-    if (description && !need_scalar(r, description, "a line of text")) return false;
-    if (name && !need_scalar(r, name, "a word, such as heat")) return false;
-    const language_word word = name ? language_item_word(name) : language_word_of("model");
-    if (name && word.length >= MODEL_NAME_SIZE)
-        return language_fail(r->source, name->place, "a name can have at most %d characters",
-                             MODEL_NAME_SIZE - 1);
-    /* It is only a label, so what would need escaping somewhere is replaced rather than refused. */
-    for (size_t i = 0; i < word.length; i++) {
-        const char c[2] = {word.text[i]};
-        const bool is_plain = language_name_length(c) || strchr("0123456789-+.,() ", *c);
-        r->model->name[i] = (char)(is_plain ? *c : '_');
-    }
+    if (description && description->shape != LANGUAGE_NULL &&
+        !need_scalar(r, description, "a line of text"))
+        return false;
+    if (name && name->shape != LANGUAGE_NULL)
+        return need_scalar(r, name, "a word, such as heat") && read_name(r, name);
+    snprintf(r->model->name, sizeof r->model->name, "model");
     return true;
 }
 
@@ -119,8 +149,18 @@ static bool read_type(const reader *r)
 static bool read_boundary(reader *r)
 {
     const language_item *item = r->values[BOUNDARY];
-    return (!item || language_read_boundary(r->source, r->model, item, r->edges)) &&
-           language_override_boundary(r->model, r->overrides->boundary, r->edges, r->source->err);
+    if (item && !language_read_boundary(r->source, r->model, item, r->edges)) return false;
+    const language_overrides *overrides = r->overrides;
+    model_edge stored[MODEL_MOST_AXES][2];
+    memcpy(stored, r->edges, sizeof stored);
+    if (!language_override_boundary(r->model, overrides->boundary, r->edges, r->source->err) ||
+        !language_override_boundary(r->model, overrides->stored_boundary, stored, r->source->err))
+        return false;
+    r->has_stored_boundary = overrides->is_stored;
+    for (int side = 0; side < 2 * MODEL_MOST_AXES; side++)
+        r->has_stored_boundary &=
+            model_edges_equal(stored[side / 2][side % 2], r->edges[side / 2][side % 2]);
+    return true;
 }
 
 static bool declare(const reader *r, const language_item *key, char name[MODEL_NAME_SIZE])
@@ -165,6 +205,7 @@ static bool read_file(const reader *r, const language_item *item, model_array_sp
     if (!need_scalar(r, item, "the name of a .npy file")) return false;
     if (!*item->text) return language_fail(r->source, item->place, "the file's name is empty");
     array->file = base_format("%s%s", *item->text == '/' ? "" : r->folder, item->text);
+    array->origin = MODEL_GIVEN;
     language_report(r->source, item->place, "%s", "");
     array->file_place = strdup(r->source->err->message);
     gridstep_error_clear(r->source->err);
@@ -239,22 +280,30 @@ static bool read_declarations(reader *r)
 static bool read_code(const reader *r)
 {
     static const char *const truths[] = {"false", "true", NULL};
-    static const char *const yaml_truths[] = {"False", "True", "FALSE", "TRUE", "no",
-                                              "yes",   "off",  "on",    NULL};
+    static const char *const yaml_truths[] = {"no", "yes", "off", "on", NULL};
+    static const char *const treatments[] = {"keep", "flush", NULL};
     const language_item *fuse = r->values[FUSE], *update = r->values[UPDATE];
-    int fuses = fuse ? language_find(language_item_word(fuse), yaml_truths) : 1;
-    if (fuses < 0 && !read_choice(r, fuse, "truth value", truths, &fuses)) return false;
-    language_compiler compiler = {r->source, r->model, .fuses = fuses % 2};
-    for (int axis = 0; axis < MODEL_MOST_AXES; axis++)
-        compiler.periodic[axis] = r->edges[axis][0].kind == MODEL_EDGE_PERIODIC;
-    for (int i = 0; i < r->model->array_count; i++)
-        if (r->inits[i] && !language_compile(&compiler, r->inits[i], i)) return false;
+    int fuses = fuse ? language_find_keyword(language_item_word(fuse), yaml_truths) : 1,
+        flushes = 0;
+    if ((fuses < 0 && !read_choice(r, fuse, "truth value", truths, &fuses)) ||
+        !read_choice(r, r->values[SUBNORMALS], "treatment of subnormal numbers", treatments,
+                     &flushes))
+        return false;
+    language_compiler compiler = {.source = r->source,
+                                  .model = r->model,
+                                  .inits = r->inits,
+                                  .temporaries = r->values[TEMPORARIES],
+                                  .may_lack_boundaries = r->has_stored_boundary,
+                                  .fuses = fuses % 2,
+                                  .flushes = flushes};
+    memcpy(compiler.edges, r->edges, sizeof r->edges);
+    if (!language_compile_inits(&compiler)) return false;
     if (!update)
         return language_fail(r->source, r->root->place,
                              "the model needs an 'update', such as update: \"%s' = %s + 1\"",
                              r->model->arrays[0].name, r->model->arrays[0].name);
     return need_scalar(r, update, "statements, best on the lines after a '|'") &&
-           language_compile(&compiler, update, MODEL_NONE);
+           language_compile_update(&compiler, update);
 }
 
 static bool read_model(reader *r)
@@ -275,7 +324,9 @@ bool language_read(base_input *in, const char *folder, const language_overrides 
     language_document document = {0};
     reader r = {&source, folder, overrides, model_stencil_new()};
     if (!r.model) return base_out_of_memory(err);
-    bool ok = language_load(in, &source, err) && language_parse_yaml(&source, &document);
+    bool ok = language_load(in, &source, err);
+    source.is_stored = overrides->is_stored;
+    ok = ok && language_parse_yaml(&source, &document);
     r.root = document.root;
     ok = ok && read_model(&r) &&
          (model_stencil_keep_source(r.model, source.text, overrides->boundary) ||

@@ -114,6 +114,15 @@ int language_find(language_word word, const char *const *names)
     return -1;
 }
 
+int language_find_keyword(language_word word, const char *const *names)
+{
+    base_label lower = base_label_of("%.*s", (int)word.length, word.text);
+    /* Not tolower, which follows the locale of the program that uses the library. */
+    for (char *c = lower.text; *c; c++)
+        if (*c >= 'A' && *c <= 'Z') *c = (char)(*c - 'A' + 'a');
+    return language_find(language_word_of(lower.text), names);
+}
+
 /* A slip of the shift key costs 1; a letter added, lost, changed or swapped with the next, 3. */
 static size_t edit_cost(language_word a, language_word b)
 {

@@ -15,6 +15,8 @@ typedef struct {
     char *text; /* without a BOM, and with \n for every line end; NULL for an option */
     size_t length;
     gridstep_error *err;
+    /* It comes from a snapshot. It has run, so what would be refused as a likely slip is not. */
+    bool is_stored;
 } language_source;
 
 /* The caller frees source->text, even after a failure. */
@@ -45,6 +47,9 @@ base_label language_show(language_word word);
 
 /* The word's place in a list that ends with NULL, or -1. */
 int language_find(language_word word, const char *const *names);
+
+/* The same in any case of letters, for a list in lower case. */
+int language_find_keyword(language_word word, const char *const *names);
 
 /* The search for what a misspelt word was meant to be. Start it as {word}. */
 typedef struct {

@@ -45,10 +45,21 @@ static model_type inexact_type(const language_typing *t, const language_value *v
     return type == MODEL_INT64 ? t->compute : type;
 }
 
+model_ref language_flush(const language_typing *typing, model_ref ref)
+{
+    const model_type type = model_code_type(typing->code, ref);
+    if (!typing->flushes || !model_is_real(type)) return ref;
+    model_bits bits;
+    if (!is_literal(typing, ref, &bits)) return apply(typing, MODEL_FLUSH, ref, 0);
+    const double value = model_value_of(type, bits);
+    return model_is_subnormal(type, bits) ? model_code_real(typing->code, type, 0 * value) : ref;
+}
+
 language_value language_settle(const language_typing *typing, language_value value)
 {
     if (!value.is_product) return value;
-    return (language_value){apply(typing, MODEL_MUL, value.ref, value.factor)};
+    return (language_value){
+        language_flush(typing, apply(typing, MODEL_MUL, value.ref, value.factor))};
 }
 
 static model_ref convert(const language_typing *t, language_value value, model_type type)
@@ -228,12 +239,25 @@ static language_value result_of(const language_typing *t, language_op op,
     }
 }
 
+/* Given operands that are not subnormal. */
+static bool may_underflow(language_op op)
+{
+    return (op >= LANGUAGE_EXP && op <= LANGUAGE_REM) || op == LANGUAGE_POW;
+}
+
 bool language_operate(const language_typing *typing, language_op op, language_value *operands)
 {
     if (language_is_bitwise(op) && model_is_real(common_type(typing, operands, language_arity(op))))
         return false;
     operands[0] = result_of(typing, op, operands);
+    if (may_underflow(op) && !operands->is_product)
+        operands->ref = language_flush(typing, operands->ref);
     return true;
+}
+
+model_ref language_to_number(const language_typing *typing, language_value value)
+{
+    return convert(typing, value, inexact_type(typing, &value, 1));
 }
 
 model_ref language_to_store(const language_typing *typing, language_value value)

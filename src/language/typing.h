@@ -7,7 +7,7 @@
 typedef struct {
     model_code *code;
     model_type stored, compute, real;
-    bool divides_integers, fuses;
+    bool divides_integers, fuses, flushes;
 } language_typing;
 
 typedef struct {
@@ -18,11 +18,17 @@ typedef struct {
     bool is_exact_truth; /* a bool that counts as an exact integer */
 } language_value;
 
+/* Makes a subnormal number 0, if the model asks for that. Operations do so to their own results. */
+model_ref language_flush(const language_typing *typing, model_ref ref);
+
 /* Gives a value that will not be fused. */
 language_value language_settle(const language_typing *typing, language_value value);
 
 /* Replaces operands[0] with the result. False if an operation on bits was given a real. */
 bool language_operate(const language_typing *typing, language_op op, language_value *operands);
+
+/* The value in the type that it would have as both sides of `?:`. */
+model_ref language_to_number(const language_typing *typing, language_value value);
 
 /* The value in the type that the model computes in. */
 model_ref language_to_store(const language_typing *typing, language_value value);

@@ -1,5 +1,6 @@
 #include "model/code.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -115,6 +116,12 @@ model_ref model_code_real(model_code *code, model_type type, double value)
                           (model_node){MODEL_LITERAL, type, .bits = model_bits_of(type, value)});
 }
 
+model_ref model_code_at_side(model_code *code, int axis, bool is_high, int64_t depth)
+{
+    return model_code_add(code, (model_node){MODEL_AT_SIDE, MODEL_BOOL, .index = 2 * axis + is_high,
+                                             .bits = (model_bits)depth});
+}
+
 void model_code_mark(const model_code *code, bool *needed)
 {
     for (size_t i = code->count; i--;)
@@ -148,4 +155,10 @@ double model_value_of(model_type type, model_bits bits)
     if (type == MODEL_FLOAT32) return (pun){.narrow = (uint32_t)bits}.single;
     if (type == MODEL_FLOAT64) return (pun){.wide = bits}.twice;
     return type == MODEL_INT32 ? (double)(int32_t)bits : (double)(int64_t)bits;
+}
+
+bool model_is_subnormal(model_type type, model_bits bits)
+{
+    return model_is_real(type) && !(bits & model_bits_of(type, INFINITY)) &&
+           bits & ~model_bits_of(type, -0.0);
 }

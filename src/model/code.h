@@ -37,11 +37,13 @@ typedef enum {
     MODEL_SIZE,    /* int64: the cells along axis `index` */
     MODEL_COORD,   /* int64: the cell's place along axis `index`, from 0 */
     MODEL_TIME,    /* int64: the steps done so far */
+    MODEL_AT_SIDE, /* bool: the cell is `bits` cells from side `index`: low x, high x, low y, ... */
     MODEL_READ,    /* array `index` at `offset` from the cell, through that array's boundary */
     MODEL_RANDOM,  /* real; call `index`, for the cell whose int64 x, y and z are the arguments */
     MODEL_NEG,     /* of a real, flips the sign bit */
     MODEL_ABS,     /* of a real; clears the sign bit */
     MODEL_SQRT,
+    MODEL_FLUSH, /* of a real; a subnormal number becomes a 0 of the same sign */
     MODEL_FLOOR,
     MODEL_ADD,
     MODEL_SUB,
@@ -101,6 +103,8 @@ model_ref model_code_apply(model_code *code, model_op op, model_ref a, model_ref
 model_ref model_code_integer(model_code *code, model_type type, int64_t value);
 model_ref model_code_real(model_code *code, model_type type, double value);
 
+model_ref model_code_at_side(model_code *code, int axis, bool is_high, int64_t depth);
+
 model_type model_code_type(const model_code *code, model_ref ref);
 
 /* Sets needed[i] for each node that one which is set already depends on. */
@@ -111,5 +115,7 @@ void model_code_free(model_code *code);
 /* A number's bits in a type; an integer type takes a whole number in its range. And back. */
 model_bits model_bits_of(model_type type, double value);
 double model_value_of(model_type type, model_bits bits);
+
+bool model_is_subnormal(model_type type, model_bits bits);
 
 #endif

@@ -5,6 +5,7 @@ model_deps = [base_dep, cc.find_library('m')]
 model_lib = static_library('model',
   files(
     'bitmap.c',
+    'boundary.c',
     'cells.c',
     'cells_out.c',
     'code.c',

@@ -19,13 +19,20 @@ typedef enum {
     MODEL_EDGE_PERIODIC, /* always on both sides of an axis, or on neither */
     MODEL_EDGE_FIXED,
     MODEL_EDGE_NEAREST,
-    MODEL_EDGE_REFLECT /* about the last cell, and again as often as it takes, as in numpy.pad */
+    MODEL_EDGE_REFLECT,   /* about the last cell, and again as often as it takes, as in numpy.pad */
+    MODEL_EDGE_SYMMETRIC, /* likewise, about the grid's face, so the last cell is repeated */
+    MODEL_EDGE_ANTISYMMETRIC, /* the same, and each mirror image has the opposite sign */
+    MODEL_EDGE_COMPUTED       /* for a temporary only: its expression is evaluated off the grid */
 } model_edge_kind;
 
 typedef struct {
     model_edge_kind kind;
     model_bits outside; /* if fixed; in the model's type */
 } model_edge;
+
+/* Where a constant's values are from: its `init`; a file or the caller; or a snapshot that does not
+ * say. */
+typedef enum { MODEL_COMPUTED, MODEL_GIVEN, MODEL_UNKNOWN_ORIGIN } model_origin;
 
 /* A field or a constant. */
 typedef struct {
@@ -34,13 +41,14 @@ typedef struct {
      * dropped by the compiler, so they are 0 in every MODEL_READ. */
     int axis;
     /* The low and the high side of each axis. A read is resolved z first and x last, and the first
-     * fixed side that it is past gives the value. */
+     * fixed side that it is past gives the value, negated by any antisymmetric side before. */
     model_edge edges[MODEL_MOST_AXES][2];
     char *file;       /* the .npy to start from, ready to open; or NULL */
     char *file_place; /* a message with no cause that points at `file` in the model; or NULL */
     bool is_saved;    /* `file` names a snapshot instead */
-    model_ref init;   /* used if there is no file; a literal 0 if the model gives neither */
-    model_ref next;   /* MODEL_NONE for a constant, and for a field that keeps its value */
+    model_origin origin;
+    model_ref init; /* used if there is no file; a literal 0 if the model gives neither */
+    model_ref next; /* MODEL_NONE for a constant, and for a field that keeps its value */
 } model_array_spec;
 
 typedef struct {
@@ -53,7 +61,7 @@ typedef struct {
  * start first, in order, and then the fields. An `init` reads only arrays that started before it,
  * and its MODEL_TIME is 0. */
 typedef struct {
-    char name[MODEL_NAME_SIZE];
+    char name[4 * MODEL_NAME_SIZE];  /* as many characters, in UTF-8 */
     int axes;                        /* 1 to 3 */
     int64_t size[MODEL_MOST_AXES];   /* 1 along the axes that it lacks */
     int64_t origin[MODEL_MOST_AXES]; /* 0, or where a slab lies in its grid; for the hash alone */
@@ -62,6 +70,9 @@ typedef struct {
     model_array_spec *arrays;
     int param_count;
     model_param *params;
+    /* Whether the update reads something that it has computed through a boundary; and whether a
+     * stored model leaves out the boundary of a temporary that needs one. */
+    bool bounds_computed_values, lacks_boundary;
     model_code code;       /* serves any size, and may hold nodes that nothing needs */
     char *text, *boundary; /* what that was compiled from; the second is --boundary, or NULL */
     bool borrows_code;     /* and those */

@@ -38,8 +38,9 @@ static int64_t reflected(int64_t at, int64_t size)
 }
 
 /* Moves *at to the cell that stands for it, or else returns the fixed side that it is past. Only
- * that side has a say, however far past it is. */
-static const model_edge *resolve(const model_edge edges[2], int64_t size, int64_t *at)
+ * that side has a say, however far past it is. A change of sign flips *negates. */
+static const model_edge *resolve(const model_edge edges[2], int64_t size, int64_t *at,
+                                 bool *negates)
 {
     if (*at >= 0 && *at < size) return NULL;
     const model_edge *edge = &edges[*at >= size];
@@ -48,6 +49,11 @@ static const model_edge *resolve(const model_edge edges[2], int64_t size, int64_
     case MODEL_EDGE_PERIODIC: *at = wrapped(*at, size); break;
     case MODEL_EDGE_NEAREST: *at = BASE_CLAMP(*at, 0, size - 1); break;
     case MODEL_EDGE_REFLECT: *at = reflected(*at, size); break;
+    default:
+        *at = wrapped(*at, 2 * size);
+        if (*at < size) break;
+        *at = 2 * size - 1 - *at;
+        *negates ^= edge->kind == MODEL_EDGE_ANTISYMMETRIC;
     }
     return NULL;
 }
@@ -57,15 +63,24 @@ static void fill(model_bits *out, int count, model_bits bits)
     for (int i = 0; i < count; i++) out[i] = bits;
 }
 
-void reference_read(const model_stencil *model, int array, const void *values,
-                    const int64_t start[MODEL_MOST_AXES], int count, model_bits *out)
+static void negate(model_type type, model_bits *values, int count)
+{
+    for (int i = 0; i < count; i++)
+        values[i] =
+            model_is_real(type) ? values[i] ^ model_bits_of(type, -0.0) : (uint32_t)(0 - values[i]);
+}
+
+/* Leaves the change of sign that y and z ask for to the caller. */
+static void read_run(const model_stencil *model, int array, const void *values,
+                     const int64_t start[MODEL_MOST_AXES], int count, model_bits *out,
+                     bool *negates)
 {
     const model_array_spec *spec = &model->arrays[array];
     int64_t row = 0;
     for (int axis = MODEL_MOST_AXES - 1; axis > 0; axis--) {
         if (spec->axis != MODEL_NONE && spec->axis != axis) continue;
         int64_t at = start[axis];
-        const model_edge *fixed = resolve(spec->edges[axis], model->size[axis], &at);
+        const model_edge *fixed = resolve(spec->edges[axis], model->size[axis], &at, negates);
         if (fixed) {
             fill(out, count, fixed->outside);
             return;
@@ -82,11 +97,21 @@ void reference_read(const model_stencil *model, int array, const void *values,
     for (int i = 0; i < count;) {
         int64_t x = start[0] + i;
         const int length = x >= 0 && x < width ? (int)BASE_MIN(count - i, width - x) : 1;
-        const model_edge *fixed = resolve(spec->edges[0], width, &x);
+        bool negates_cell = false;
+        const model_edge *fixed = resolve(spec->edges[0], width, &x, &negates_cell);
         if (fixed)
             out[i] = fixed->outside;
         else
             reference_load(model->type, values, row * width + x, length, &out[i]);
+        if (negates_cell) negate(model->type, &out[i], 1);
         i += length;
     }
+}
+
+void reference_read(const model_stencil *model, int array, const void *values,
+                    const int64_t start[MODEL_MOST_AXES], int count, model_bits *out)
+{
+    bool negates = false;
+    read_run(model, array, values, start, count, out, &negates);
+    if (negates) negate(model->type, out, count);
 }

@@ -1,5 +1,6 @@
 #include "reference/evaluate.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -72,6 +73,7 @@ static void float32_arithmetic(model_op op, operands run)
     case MODEL_NEG: GIVE_EACH(a[i] ^ sign); break;
     case MODEL_ABS: GIVE_EACH(a[i] & ~sign); break;
     case MODEL_SQRT: GIVE_EACH(of_float(sqrtf(as_float(a[i])))); break;
+    case MODEL_FLUSH: GIVE_EACH(fabsf(as_float(a[i])) < FLT_MIN ? a[i] & sign : a[i]); break;
     case MODEL_FLOOR: GIVE_EACH(of_float(floorf(as_float(a[i])))); break;
     case MODEL_ADD: GIVE_EACH(of_float(as_float(a[i]) + as_float(b[i]))); break;
     case MODEL_SUB: GIVE_EACH(of_float(as_float(a[i]) - as_float(b[i]))); break;
@@ -92,6 +94,7 @@ static void float64_arithmetic(model_op op, operands run)
     case MODEL_NEG: GIVE_EACH(a[i] ^ sign); break;
     case MODEL_ABS: GIVE_EACH(a[i] & ~sign); break;
     case MODEL_SQRT: GIVE_EACH(of_double(sqrt(as_double(a[i])))); break;
+    case MODEL_FLUSH: GIVE_EACH(fabs(as_double(a[i])) < DBL_MIN ? a[i] & sign : a[i]); break;
     case MODEL_FLOOR: GIVE_EACH(of_double(floor(as_double(a[i])))); break;
     case MODEL_ADD: GIVE_EACH(of_double(as_double(a[i]) + as_double(b[i]))); break;
     case MODEL_SUB: GIVE_EACH(of_double(as_double(a[i]) - as_double(b[i]))); break;
@@ -231,6 +234,12 @@ static void operate(const model_node *node, model_type from, operands run)
         integer_arithmetic(op, from, run);
 }
 
+/* How far a place is from a side, numbered as for MODEL_AT_SIDE. */
+static uint64_t depth_of(const model_stencil *model, int side, int64_t place)
+{
+    return (uint64_t)(side % 2 ? model->size[side / 2] - 1 - place : place);
+}
+
 static void evaluate_node(const model_node *node, const reference_state *state,
                           const int64_t start[MODEL_MOST_AXES], operands run)
 {
@@ -244,6 +253,9 @@ static void evaluate_node(const model_node *node, const reference_state *state,
     case MODEL_SIZE: GIVE_EACH((uint64_t)model->size[index]); break;
     case MODEL_COORD: GIVE_EACH((uint64_t)(start[index] + (index == 0 ? i : 0))); break;
     case MODEL_TIME: GIVE_EACH(state->time); break;
+    case MODEL_AT_SIDE:
+        GIVE_EACH(depth_of(model, index, start[index / 2] + (index < 2 ? i : 0)) == node->bits);
+        break;
     case MODEL_READ:
         reference_read(model, index, state->arrays[index], at, run.count, run.out);
         break;

@@ -58,6 +58,11 @@ def test_halos_are_exchanged_once_in_k_steps():
     assert [report["halos"][key] for key in ("steps", "rows", "exchanges")] == [20, 40, 3]
 
 
+def test_walls_of_computed_values():
+    for ranks, boundary in ((3, "nearest"), (2, "antisymmetric")):
+        check_same(ranks, f"cahn-hilliard --size 12x31 --boundary {boundary} --steps 25", "npy")
+
+
 def test_a_model_with_everything_and_its_snapshot():
     Path("all.yaml").write_text(EVERYTHING)
     random = np.random.default_rng(1)

@@ -74,18 +74,29 @@ static void write_expression(author *a, int depth)
     }
 }
 
+/* `rare` is periodic for an array, and computed for a temporary. */
+static void write_boundary(author *a, const char *rare)
+{
+    for (int axis = 0; axis < a->axes; axis++) {
+        base_text_add(a->out, "%s%c: ", axis ? ", " : "boundary: {", "xyz"[axis]);
+        const char *low =
+            ONE_OF(a, "fixed", "fixed:1", "nearest", "reflect", "symmetric", "antisymmetric", rare);
+        if (low == rare)
+            base_text_add(a->out, "%s", rare);
+        else
+            base_text_add(a->out, "[%s, %s]", low,
+                          ONE_OF(a, "fixed:2", "nearest", "reflect", "symmetric", "antisymmetric"));
+    }
+    base_text_add(a->out, "}");
+}
+
 static void write_array(author *a, const char *name, const char *more)
 {
     base_text_add(a->out, "  %s: {init: \"%s\"%s", name,
                   a->is_real ? "random() - 0.5" : "random()*300 - 20", more);
-    for (int axis = 0; !a->recipe->is_periodic && !*more && axis < a->axes; axis++) {
-        base_text_add(a->out, "%s%c: ", axis ? ", " : ", boundary: {", "xyz"[axis]);
-        const char *low = ONE_OF(a, "fixed", "fixed:1", "nearest", "reflect", "periodic");
-        if (strcmp(low, "periodic") == 0)
-            base_text_add(a->out, "periodic");
-        else
-            base_text_add(a->out, "[%s, %s]", low, ONE_OF(a, "fixed:2", "nearest", "reflect"));
-        if (axis + 1 == a->axes) base_text_add(a->out, "}");
+    if (!a->recipe->is_periodic && !*more) {
+        base_text_add(a->out, ", ");
+        write_boundary(a, "periodic");
     }
     base_text_add(a->out, "}\n");
 }
@@ -105,6 +116,11 @@ static void write_update(author *a, int field)
             base_text_add(a->out, "%c%d", axis ? ',' : '[',
                           axis == i / 2 ? a->reach * (i % 2 * 2 - 1) : 0);
         base_text_add(a->out, "]");
+    }
+    if (a->may_use_temp && !a->recipe->is_periodic) {
+        base_text_add(a->out, " + %s*clamp(place", a->is_real ? "0.01" : "1");
+        write_offset(a, a->reach);
+        base_text_add(a->out, ", -9, 9)");
     }
     if (temper == RANDOM_EXPLODING) base_text_add(a->out, " + 30*f%d", field);
     if (temper == RANDOM_SPIKING) base_text_add(a->out, " + 1/(x == nx - 2 && t == 13 ? 0 : 9)");
@@ -127,7 +143,13 @@ void random_model(const random_recipe *recipe, uint64_t *random, base_text *yaml
         base_text_add(yaml, "constants:\n");
         write_array(&a, "line", base_label_of(", axis: %c", "xyz"[below(&a, a.axes)]).text);
     }
-    base_text_add(yaml, "update: |\n  temp = ");
+    for (int i = 0; !recipe->is_periodic && i < 2; i++) {
+        base_text_add(yaml, i ? "  place: {" : "temporaries:\n  temp: {");
+        write_boundary(&a, "computed");
+        base_text_add(yaml, "}\n");
+    }
+    /* `place` reads no neighbour, so only its boundary tells a kernel to mind the sides. */
+    base_text_add(yaml, "update: |\n  place = f0 + p;\n  temp = ");
     write_expression(&a, 1);
     base_text_add(yaml, ";\n");
     a.reach = recipe->radius;

@@ -54,8 +54,8 @@ static void print_leaf(base_text *out, const model_stencil *model, const model_n
 static void print(base_text *out, const model_stencil *model, model_ref ref)
 {
     static const char *const names[] = {
-        "random", "neg", "abs", "sqrt", "floor", "add", "sub", "mul", "div", "rem", "fma",
-        "lt",     "le",  "eq",  "ne",   "not",   "and", "or",  "xor", "shl", "shr", "if"};
+        "random", "neg", "abs", "sqrt", "flush", "floor", "add", "sub", "mul", "div", "rem", "fma",
+        "lt",     "le",  "eq",  "ne",   "not",   "and",   "or",  "xor", "shl", "shr", "if"};
     const model_node *node = &model->code.nodes[ref];
     if (!model_arity(node->op)) {
         print_leaf(out, model, node);
@@ -184,7 +184,7 @@ static void temporaries_move_with_their_offsets(void **state)
     (void)state;
     static pair cases[] = {
         {"m = a[1,0] + b; n = m[0,-1]; u' = n[+2,0]", "add(a[3,-1] b[2,-1])"},
-        {"a' = b[-1,0]; u' = a'[0,1] + a", "add(b[-1,1] a)"},
+        {"a' = b[0,1]; u' = a'[-1,0] + a", "add(b[-1,1] a)"},
         {"m = gain[16,1]; u' = m[16,1]", "gain[0,2]"},
         {"m = x; u' = m[-1,0]", "float32(if(lt(add(x -1L) 0L) add(add(x -1L) nx) add(x -1L)))"},
         {"m = x; u' = m[12,0]", "float32(if(le(nx add(x rem(12L nx))) sub(add(x rem(12L nx)) nx) "

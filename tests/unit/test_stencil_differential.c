@@ -443,6 +443,9 @@ static void a_wide_update_matches_the_reference(void **state)
 
 int main(int argc, char **argv)
 {
+    /* PoCL 3.1's vectoriser of work-items miscompiles some of the forms that only a GPU is given.
+     * A CPU's own forms have one work-item in a group, so this changes nothing for them. */
+    setenv("POCL_WORK_GROUP_METHOD", "loops", 0);
     small = argc == 2 && strcmp(argv[1], "--small") == 0;
     if (argc == 4 && strcmp(argv[1], "--part") == 0) {
         is_thorough = true;

@@ -1,5 +1,5 @@
-/* Makes a model again from its snapshot. Nothing is computed from an `init` or read from the files
- * that the model names: the snapshot has every array. */
+/* Makes a model again from its snapshot. The snapshot has every array, so the files that the
+ * model names are not read. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,44 +32,11 @@ bool engine_model_resumption(const gridstep_sim_params *params, archive *a, engi
                             "anew, with --init for arrays of the new size",
                             archive_name(a));
     *how = (engine_resumption){recipe.text,
-                               {.boundary = given.boundary ? given.boundary : recipe.boundary},
+                               {.boundary = given.boundary ? given.boundary : recipe.boundary,
+                                .is_stored = true,
+                                .stored_boundary = recipe.boundary},
                                params->seed || params->has_seed ? params->seed : recipe.seed};
     memcpy(how->overrides.size, recipe.size, sizeof recipe.size);
-    return true;
-}
-
-/* Sets reads[p] for each parameter that the updates read, or else the constants' `init`. */
-static bool find_readers(const model_stencil *model, bool of_updates, bool reads[MODEL_MOST_PARAMS])
-{
-    bool *needed = calloc(model->code.count, sizeof *needed);
-    if (!needed) return false;
-    for (int i = of_updates ? 0 : model->field_count; i < model->array_count; i++) {
-        const model_array_spec *array = &model->arrays[i];
-        const model_ref root = of_updates ? array->next : array->init;
-        if (root != MODEL_NONE && (of_updates || array->is_saved)) needed[root] = true;
-    }
-    model_code_mark(&model->code, needed);
-    for (size_t i = 0; i < model->code.count; i++)
-        if (needed[i] && model->code.nodes[i].op == MODEL_PARAM)
-            reads[model->code.nodes[i].index] = true;
-    free(needed);
-    return true;
-}
-
-/* A new value cannot reach back into what was computed at the start. */
-static bool warn_of_changes(const engine_model_sim *sim, const model_param *saved, const char *name,
-                            gridstep_error *err)
-{
-    const model_stencil *model = sim->model;
-    bool in_updates[MODEL_MOST_PARAMS] = {0}, in_constants[MODEL_MOST_PARAMS] = {0};
-    if (!find_readers(model, true, in_updates) || !find_readers(model, false, in_constants))
-        return base_out_of_memory(err);
-    for (int i = 0; i < model->param_count; i++)
-        if (model->params[i].bits != saved[i].bits && (in_constants[i] || !in_updates[i]))
-            base_warn(sim->base.warner, "%s: %s, so a new '%s' has no effect%s", name,
-                      in_constants[i] ? "its constants keep their saved values"
-                                      : "its fields are past their start",
-                      saved[i].name, in_updates[i] ? " on them" : "");
     return true;
 }
 
@@ -93,6 +60,7 @@ bool engine_model_restore(engine_model_sim *sim, const gridstep_sim_params *para
         free(array->file);
         free(array->file_place);
         array->file = array->file_place = NULL;
+        array->origin = snapshot_get_origin(a, array->name);
     }
     if (!snapshot_get_step(a, archive_manifest(a), &sim->base.report.step, err) ||
         !snapshot_get_params(a, model, err))
@@ -100,10 +68,21 @@ bool engine_model_restore(engine_model_sim *sim, const gridstep_sim_params *para
     model_param saved[MODEL_MOST_PARAMS];
     memcpy(saved, model->params, (size_t)model->param_count * sizeof *saved);
     const language_overrides values = {.set = params->set, .init = params->init};
-    if (!language_override_values(model, &values, err)) return false;
+    model_stencil as_saved = *model;
+    as_saved.params = saved;
+    uint64_t stale;
+    if (!language_override_values(model, &values, err) ||
+        !engine_find_stale_constants(sim, &as_saved, params->boundary != NULL, a, &stale, err))
+        return false;
     for (int i = 0; i < model->array_count; i++)
-        if (!model->arrays[i].file && !mark_saved(model, i, a, err)) return false;
-    return !params->set || !*params->set || warn_of_changes(sim, saved, archive_name(a), err);
+        if (!model->arrays[i].file && !(stale >> i & 1) && !mark_saved(model, i, a, err))
+            return false;
+    if (model->lacks_boundary)
+        base_warn(sim->base.warner,
+                  "%s: its model reads a temporary past a wall, and gives it no boundary; it goes "
+                  "on as it ran, with `computed`",
+                  archive_name(a));
+    return true;
 }
 
 bool engine_model_read_saved(engine_model_sim *sim, const gridstep_sim_params *params, archive *a,

@@ -53,7 +53,9 @@ static int count_sides(const language_overrides *overrides)
 static bool compile(prototype *p, const language_source *source, const language_overrides *given,
                     gridstep_error *err)
 {
-    language_overrides overrides = {.boundary = given->boundary};
+    language_overrides overrides = {.boundary = given->boundary,
+                                    .is_stored = given->is_stored,
+                                    .stored_boundary = given->stored_boundary};
     base_input in = base_input_of_memory(source->name, source->text, source->length);
     if (engine_model_read(&in, &overrides, &p->model, err)) return true;
     p->sides = count_sides(given);

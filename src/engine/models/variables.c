@@ -113,6 +113,7 @@ static bool set_array(engine_model_sim *sim, int array, const void *values, grid
                             "with no update",
                             sim->model->arrays[array].name);
     sim->has_changed = true;
+    sim->model->arrays[array].origin = MODEL_GIVEN;
     sim->base.lost = !engine_fields_write_all(sim->fields, sim->model, array, values, err);
     return !sim->base.lost && engine_model_inspect(sim, err);
 }

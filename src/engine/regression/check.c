@@ -304,6 +304,8 @@ bool gridstep_check(const char *path, const gridstep_check_params *params,
         c.last = c.first + result->steps;
     }
     ok = ok && check_each_step(&c, err);
+    result->predates_walls = ok && c.golden.model && c.golden.recording.predates_walls &&
+                             engine_as_model(c.subject.sim)->model->bounds_computed_values;
     engine_replay_close(&c.witness);
     ok = ok && check_at_pace(&c, err) && update(&c, path, err);
     engine_replay_close(&c.subject);

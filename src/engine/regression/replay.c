@@ -76,8 +76,10 @@ static bool compile_other(const char *path, const engine_resumption *how, model_
 {
     base_input in;
     if (!formats_open(path, &in, err)) return false;
+    language_overrides overrides = how->overrides;
+    overrides.is_stored = false;
     const bool ok = (engine_is_model(&in) || base_invalid(err, "--model: %s is no model", path)) &&
-                    engine_model_read(&in, &how->overrides, out, err);
+                    engine_model_read(&in, &overrides, out, err);
     base_input_close(&in);
     return ok;
 }
@@ -197,16 +199,6 @@ static bool start_own(engine_model_sim *sim, int array, gridstep_error *err)
     return ok;
 }
 
-/* If it is recorded again, `file` says which constants were not computed. */
-static bool mark_given(model_array_spec *constant, const archive *a, gridstep_error *err)
-{
-    if (!constant->file && !recording_computed(a, constant->name)) {
-        constant->file = strdup(archive_name(a));
-        if (!constant->file) return base_out_of_memory(err);
-    }
-    return true;
-}
-
 static bool start_arrays(engine_model_sim *sim, const engine_golden *golden, const char *prefix,
                          bool is_changed, gridstep_error *err)
 {
@@ -214,13 +206,12 @@ static bool start_arrays(engine_model_sim *sim, const engine_golden *golden, con
     bool ok = true;
     for (int n = 0; ok && n < model->array_count; n++) {
         const int i = model_start_order(model, n), source = source_of(model, i, golden, is_changed);
-        if (source == MODEL_NONE)
-            ok = start_own(sim, i, err);
-        else if (i < model->field_count)
-            ok = load(sim, i, golden, prefix, source, err);
-        else
-            ok = load(sim, i, golden, "", source, err) &&
-                 mark_given(&model->arrays[i], golden->archive, err);
+        model_array_spec *array = &model->arrays[i];
+        if (source != MODEL_NONE && !recording_computed(golden->archive, array->name))
+            array->origin = MODEL_GIVEN; /* for when it is recorded again */
+        ok = source == MODEL_NONE
+                 ? start_own(sim, i, err)
+                 : load(sim, i, golden, i < model->field_count ? prefix : "", source, err);
     }
     return ok && engine_model_inspect(sim, err);
 }

@@ -88,6 +88,19 @@ static model_ref add_row(model_code *code, model_node coordinate, const slab_row
     return model_code_apply(code, MODEL_ADD, place, skipped, 0);
 }
 
+/* A MODEL_AT_SIDE across the rows, as a test of the one place that holds that row, if any does. */
+static model_ref add_side(model_code *code, const model_stencil *model, model_node side,
+                          const slab_rows *rows)
+{
+    const int last = model->axes - 1;
+    const bool is_high = side.index % 2;
+    const int64_t depth = (int64_t)side.bits, row = is_high ? model->size[last] - 1 - depth : depth;
+    const int64_t place = slab_place_of(rows, row);
+    if (slab_place_of(rows, row + 1) == place) return model_code_integer(code, MODEL_BOOL, 0);
+    return model_code_at_side(code, last, is_high,
+                              is_high ? slab_rows_length(rows) - 1 - place : place);
+}
+
 typedef struct {
     const model_stencil *model;
     model_code *code;
@@ -106,6 +119,8 @@ static model_ref copy(const copier *c, model_ref root, const slab_rows *rows)
         for (int a = 0; a < model_arity(node.op); a++) node.args[a] = c->copies[node.args[a]];
         if (node.op == MODEL_COORD && node.index == last)
             c->copies[i] = add_row(c->code, node, rows);
+        else if (node.op == MODEL_AT_SIDE && node.index / 2 == last && rows)
+            c->copies[i] = add_side(c->code, c->model, node, rows);
         else if (node.op == MODEL_SIZE && node.index == last)
             c->copies[i] = exact(c->code, c->model->size[last]);
         else
