@@ -45,13 +45,21 @@ base_input base_input_of_memory(const char *name, const void *data, size_t size)
     return (base_input){.name = name, .at = bytes, .end = bytes + size, .fd = -1, .ended = true};
 }
 
+void base_input_replace(base_input *in, void *block, size_t start, size_t end)
+{
+    const char *name = in->name;
+    base_input_close(in);
+    *in = base_input_of_memory(name, (unsigned char *)block + start, end - start);
+    in->buffer = block;
+}
+
 void base_input_close(base_input *in)
 {
     if (in->gzip) {
         inflateEnd(&in->gzip->stream);
         base_input_close(&in->gzip->packed);
         free(in->gzip);
-    } else if (in->buffer) {
+    } else if (in->buffer && in->fd >= 0) {
         close(in->fd);
     }
     free(in->buffer);

@@ -11,7 +11,7 @@ typedef struct base_gzip base_gzip;
 typedef struct {
     const char *name; /* for messages; borrowed */
     const unsigned char *at, *end;
-    unsigned char *buffer; /* NULL when reading memory */
+    unsigned char *buffer; /* NULL when reading borrowed memory */
     int fd;                /* -1 when reading memory or unpacking */
     int error; /* the errno of a failed read, which looks like the end until base_input_ok */
     bool ended;
@@ -24,6 +24,11 @@ typedef struct {
 /* "-" is standard input. Gzip data is unpacked on the way. */
 bool base_input_open(base_input *in, const char *path, gridstep_error *err);
 base_input base_input_of_memory(const char *name, const void *data, size_t size);
+
+/* Closes `in`, and makes it read the bytes from `start` to `end` of a block from malloc instead. It
+ * keeps its name, and frees the block when it is closed. */
+void base_input_replace(base_input *in, void *block, size_t start, size_t end);
+
 void base_input_close(base_input *in);
 
 /* If gzip data comes next, `in` gives it unpacked from now on, and must be closed. */

@@ -15,6 +15,7 @@ enum {
     RULES_DIR,
     SIZE,
     BOUNDARY,
+    CROP,
     SOUP,
     SOUP_SIZE,
     SEED,
@@ -50,6 +51,7 @@ static const struct option known[] = {
     {"rules-dir", required_argument, NULL, RULES_DIR},
     {"size", required_argument, NULL, SIZE},
     {"boundary", required_argument, NULL, BOUNDARY},
+    {"crop", no_argument, NULL, CROP},
     {"soup", required_argument, NULL, SOUP},
     {"soup-size", required_argument, NULL, SOUP_SIZE},
     {"seed", required_argument, NULL, SEED},
@@ -152,6 +154,7 @@ static bool take(void *context, int code, const char *value, gridstep_error *err
     case SLICE: o->save.slice = value; return true;
     case RULE: o->sim.rule = value; return true;
     case BOUNDARY: o->sim.boundary = value; return true;
+    case CROP: o->sim.crop = true; return true;
     case STATS: o->stats = value; return true;
     case DEVICE: o->sim.device = value; return true;
     case STRATEGY: o->sim.strategy = value; return true;

@@ -69,6 +69,7 @@ static bool describe_pattern(base_input *in, base_warner warner, gridstep_descri
     formats_summary summary;
     bool ok = formats_summarise(in, warner, &pattern, &summary, err);
     if (ok) take_facts(&pattern, &summary.outline, &out->pattern);
+    if (ok && pattern.rule_fault) base_warn(warner, "%s", pattern.rule_fault);
     ok = ok && base_text_ok(&pattern.comments, err) && copy_text(pattern.name, &out->name, err) &&
          copy_text(pattern.comments.data, &out->comments, err) &&
          copy_text(pattern.rule, &out->pattern.rule, err);
@@ -133,7 +134,7 @@ static bool describe_model(base_input *in, gridstep_description *out, gridstep_e
 
 static bool is_rule_file(base_input *in)
 {
-    return base_has_extension(in->name, ".rule") || base_input_starts_with(in, "@RULE") ||
+    return model_is_rule_path(in->name) || base_input_starts_with(in, "@RULE") ||
            base_input_starts_with(in, BASE_BYTE_ORDER_MARK "@RULE");
 }
 

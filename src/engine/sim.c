@@ -67,6 +67,9 @@ bool engine_open_input(const gridstep_sim_params *params, base_input *in, gridst
 
 bool engine_is_model(base_input *in)
 {
+    /* A table's title, such as "Generation: 5", would pass for the first key of a model. */
+    if (in && (base_has_extension(in->name, ".csv") || base_has_extension(in->name, ".tsv")))
+        return false;
     return in && (base_has_extension(in->name, ".yaml") || base_has_extension(in->name, ".yml") ||
                   language_recognises(in));
 }

@@ -51,10 +51,10 @@ bool formats_open_array(const model_stencil *model, int array, formats_array_fil
     *file = (formats_array_file){.model = model, .array = array};
     base_input *in = &file->in;
     if (!base_input_open(in, model->arrays[array].file, err)) return false;
-    if (!base_input_starts_with(in, FORMATS_NPY_MAGIC))
-        return base_input_ok(in, err) &&
-               base_invalid(err, "%s: this is not a .npy file; write one with numpy.save",
-                            in->name);
+    if (!base_input_starts_with(in, FORMATS_NPY_MAGIC)) {
+        const npy_header wanted = expected_shape(model, model->arrays[array].axis);
+        return formats_open_text_array(file, &wanted, err) && check_shape(file, err);
+    }
     return npy_read_header(in, &file->header, err) && check_shape(file, err) &&
            (!base_input_lacks(in, npy_data_bytes(&file->header)) || npy_fail_as_short(in, err));
 }

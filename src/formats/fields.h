@@ -6,7 +6,7 @@
 #include "formats/npy_items.h"
 #include "model/stencil.h"
 
-/* A .npy file whose header has been read and suits one of a model's arrays. */
+/* A .npy file, or a grid of numbers in text, whose shape suits one of a model's arrays. */
 typedef struct {
     base_input in;
     npy_header header;
@@ -17,6 +17,11 @@ typedef struct {
 /* Opens the array's `file`. The caller closes file->in even after a failure. */
 bool formats_open_array(const model_stencil *model, int array, formats_array_file *file,
                         gridstep_error *err);
+
+/* The part of that for a file of text, which is read whole. It then looks like a .npy file whose
+ * header has been read, with the wanted shape if its rows can hold that. */
+bool formats_open_text_array(formats_array_file *file, const npy_header *wanted,
+                             gridstep_error *err);
 
 /* Fills `values`, which has room for the array, in the model's type and in C order. */
 bool formats_read_array(formats_array_file *file, base_warner warner, void *values,

@@ -61,6 +61,9 @@ bool formats_write_png(base_output *out, const formats_frame *frame, gridstep_er
 /* Writes `note` and then a line about the grid, if Golly has no suffix for it. */
 void formats_write_grid(base_output *out, const char *note, const formats_frame *frame);
 
+/* Ends a pattern file with its rule's text, if that came from a pattern file. */
+void formats_write_embedded_rule(base_output *out, const model_rule *rule);
+
 /* Whether the readers take this box as a corner and a size. */
 bool formats_is_readable(model_box live);
 

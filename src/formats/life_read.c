@@ -6,6 +6,8 @@
 #include "base/memory.h"
 #include "formats/readers.h"
 
+#define LIFE "B3/S23"
+
 enum { CELL_BURDEN = 4 }; /* a cell takes as long as so many bytes of RLE */
 
 typedef struct {
@@ -15,9 +17,10 @@ typedef struct {
 typedef struct {
     scanner *s;
     int64_t row[MODEL_AXES]; /* where the block's next row starts */
+    int64_t indent;          /* of the block's rows, or -1 before the first */
     run *runs;
     size_t count, capacity;
-    bool is_shuffled;
+    bool is_shuffled, is_normal;
 } reader;
 
 static int compare_runs(const void *first, const void *second)
@@ -56,9 +59,13 @@ static bool add_cell(reader *r, int64_t x, int64_t y)
     return true;
 }
 
-static bool read_row(reader *r)
+static bool read_row(reader *r, int64_t indent)
 {
     scanner *s = r->s;
+    if (r->indent >= 0 && indent != r->indent)
+        return scanner_refuse(s, "this row is not indented as the one above; write '.' for each "
+                                 "dead cell, and remove the blanks");
+    r->indent = indent;
     for (int64_t x = r->row[MODEL_X]; !scanner_at_line_end(s); x++) {
         const int c = base_input_next(s->in);
         if (c == '*' || c == 'O' || c == 'o') {
@@ -75,30 +82,38 @@ static bool read_row(reader *r)
     return true;
 }
 
+/* A bare #N says that the rule is Life. Files have it as a matter of course, so a later rule wins.
+ */
+static bool read_normal_rule(reader *r)
+{
+    const model_pattern *pattern = r->s->pattern;
+    r->is_normal = true;
+    return !pattern->rule || pattern->is_rule_from_comment ||
+           scanner_set_rule(r->s, LIFE, strlen(LIFE));
+}
+
 static bool read_comment(reader *r, const char *line)
 {
     const char *at = line;
     if (scanner_take(&at, "#P") && strchr("+-0123456789", *at)) {
+        r->indent = -1;
         return !*at || scanner_is_point(at, r->row) ||
                scanner_refuse(r->s, "#P takes two whole numbers within 10^18 of 0, as in #P -5 3");
     }
     at = line;
     if (scanner_take_rule_tag(&at)) return scanner_set_rule(r->s, at, strlen(at));
-    if (scanner_take_tag(&at, "#N")) {
-        if (r->s->pattern->rule) scanner_warn(r->s, "#N sets the rule back to Life, as in Golly");
-        return scanner_set_name(r->s, at) && scanner_set_rule(r->s, "B3/S23", strlen("B3/S23"));
-    }
-    if (!scanner_take(&at, "#Life 1.0")) scanner_keep_comment(r->s, line);
-    return true;
+    if (scanner_take_tag(&at, "#N")) return *at ? scanner_set_name(r->s, at) : read_normal_rule(r);
+    return scanner_take(&at, "#Life 1.0") || scanner_keep_comment(r->s, line);
 }
 
 static bool read_line(reader *r)
 {
     scanner *s = r->s;
-    scanner_skip_blanks(s);
+    int64_t indent = 0;
+    for (; scanner_is_blank(base_input_peek(s->in)); s->in->at++) indent++;
     const int first = base_input_peek(s->in);
     if (scanner_is_line_end(first)) return true;
-    if (first && strchr(".*Oo", first)) return read_row(r);
+    if (first && strchr(".*Oo", first)) return read_row(r, indent);
     char line[SCANNER_LONGEST_LINE];
     if (!scanner_need_line(s, line)) return false;
     if (first == '#') return read_comment(r, line);
@@ -134,12 +149,12 @@ static bool add_runs(reader *r)
 
 bool formats_read_life(scanner *s)
 {
-    reader r = {s};
+    reader r = {s, .indent = -1};
     s->pattern->placement = MODEL_PLACE_AT_POSITION;
     s->pattern->has_position = true;
     bool ok = read_line(&r);
     while (ok && scanner_next_line(s)) ok = read_line(&r);
     ok = ok && base_input_ok(s->in, s->err) && add_runs(&r);
     free(r.runs);
-    return ok;
+    return ok && (!r.is_normal || s->pattern->rule || scanner_set_rule(s, LIFE, strlen(LIFE)));
 }

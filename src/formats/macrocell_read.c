@@ -19,8 +19,7 @@ static bool read_comment(scanner *s, const char *line)
                scanner_refuse(s, "#G must be a whole number below 2^63");
     if (scanner_take_tag(&at, "#FRAMES"))
         return scanner_refuse(s, "this file holds a timeline; save the one frame from Golly");
-    scanner_keep_comment(s, line);
-    return true;
+    return scanner_keep_comment(s, line);
 }
 
 static bool read_leaf(const scanner *s, const char *line, model_quad *node)
@@ -83,12 +82,17 @@ static bool read_branch(const scanner *s, const model_quadtree *tree, const char
     return true;
 }
 
+bool formats_is_macrocell_start(const char *line)
+{
+    return scanner_take(&line, "[M2]");
+}
+
 static bool read_line(scanner *s, model_quadtree *tree)
 {
     char line[SCANNER_LONGEST_LINE];
     if (!scanner_need_line(s, line)) return false;
     if (*line == '#') return read_comment(s, line);
-    if (!*line || (*line == '[' && !tree->count)) return true;
+    if (!*line || (formats_is_macrocell_start(line) && !tree->count)) return true;
     line[strcspn(line, "#")] = '\0';
     model_quad node;
     s->in->burden += NODE_BURDEN;
@@ -97,14 +101,15 @@ static bool read_line(scanner *s, model_quadtree *tree)
 }
 
 /* In a whole file the root is above all the other nodes. */
-static void check_root(scanner *s, const model_quadtree *tree)
+static bool check_root(const scanner *s, const model_quadtree *tree)
 {
     for (size_t n = 1; n < tree->count; n++) {
         if (model_quadtree_at(tree, n)->level < model_quadtree_at(tree, tree->count)->level)
             continue;
-        scanner_warn(s, "the last node does not hold all the others; is the file cut short?");
-        return;
+        return scanner_refuse(s,
+                              "the last node does not hold all the others; is the file cut short?");
     }
+    return true;
 }
 
 bool formats_read_macrocell(scanner *s, model_quadtree *tree)
@@ -115,6 +120,5 @@ bool formats_read_macrocell(scanner *s, model_quadtree *tree)
     do {
         if (!read_line(s, tree)) return false;
     } while (scanner_next_line(s));
-    check_root(s, tree);
-    return true;
+    return check_root(s, tree);
 }

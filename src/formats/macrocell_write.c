@@ -51,6 +51,7 @@ bool formats_write_macrocell(base_output *out, const formats_frame *frame, grids
     const bool ok = model_tiles_view(&tiles, frame->cells, frame->live, err) &&
                     model_quadtree_build(&tree, &tiles, is_for_hashlife(rule), err) &&
                     put_nodes(out, &tree, err);
+    formats_write_embedded_rule(out, rule);
     model_quadtree_free(&tree);
     model_tiles_free(&tiles);
     return ok;

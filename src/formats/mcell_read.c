@@ -1,4 +1,5 @@
 /* Reads the format of Mirek Wojtowicz's MCell. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,8 +15,11 @@ typedef struct {
     scanner_cursor cursor;
     int prefix; /* what it adds to the state that is being read */
     int64_t board[MODEL_AXES];
-    bool wraps, is_larger_than_life, has_marks, has_cells;
-    base_label game; /* if its rules are of a kind that Golly lacks */
+    uint64_t colours; /* #CCOLORS */
+    bool wraps, has_marks, has_cells;
+    bool has_table, has_golly_rule; /* the rule is a known numeric table, or is from #GOLLY */
+    base_label game;                /* if its rules are of a kind that Golly lacks */
+    uint64_t game_line;
 } reader;
 
 static int unmarked(int state)
@@ -46,17 +50,36 @@ static bool read_symbol(reader *r, int c)
                           scanner_symbol(c).text);
 }
 
-static bool read_rule(reader *r, const char *text, bool is_for_golly)
+static bool has_only_zeros(const char *table)
 {
-    if (r->s->pattern->rule) return true;
+    return !table[strspn(table, "0, ")];
+}
+
+/* A numeric table may go on over several lines. */
+static bool read_rule(reader *r, const char *text)
+{
+    if (r->has_golly_rule || r->has_marks || (r->has_table && has_only_zeros(text))) return true;
     const char *rule = text;
-    if (base_starts_with(text, LIFE_TABLE)) rule = "B3/S23";
+    if (base_starts_with(text, LIFE_TABLE) && has_only_zeros(text + strlen(LIFE_TABLE)))
+        rule = "B3/S23";
     if (base_starts_with(text, HISTORY_TABLE)) rule = "LifeHistory";
     r->has_marks = base_starts_with(text, HISTORY_TABLE ",");
-    if (rule == text && !is_for_golly && *r->game.text)
-        scanner_warn(r->s, "this is a rule of MCell's game '%s', which gridstep lacks",
-                     r->game.text);
+    r->has_table = rule != text;
     return scanner_set_rule(r->s, rule, strlen(rule));
+}
+
+/* It says what MCell's own #RULE is called in Golly, so the two need not look alike. */
+static bool read_golly_rule(reader *r, const char *text)
+{
+    model_pattern *pattern = r->s->pattern;
+    if (!*text) return true;
+    if (!r->has_golly_rule) {
+        free(pattern->rule);
+        free(pattern->rule_fault);
+        pattern->rule = pattern->rule_fault = NULL;
+    }
+    r->has_golly_rule = true;
+    return scanner_set_rule(r->s, text, strlen(text));
 }
 
 static bool read_board(reader *r, const char *at)
@@ -71,26 +94,25 @@ static bool read_board(reader *r, const char *at)
 static bool read_setting(reader *r, const char *line)
 {
     const char *at = line;
-    if (scanner_take(&at, "#RULE")) return read_rule(r, at, false);
-    if (scanner_take(&at, "#GOLLY")) return read_rule(r, at, true);
+    if (scanner_take(&at, "#RULE")) return read_rule(r, at);
+    if (scanner_take(&at, "#GOLLY")) return read_golly_rule(r, at);
     if (scanner_take(&at, "#BOARD")) return read_board(r, at);
     if (scanner_take(&at, "#WRAP")) {
         r->wraps = *at == '1';
         return ((*at == '0' || *at == '1') && !at[1]) || scanner_refuse(r->s, "#WRAP takes 0 or 1");
     }
+    if (scanner_take_tag(&at, "#D")) return scanner_keep_comment(r->s, line);
+    if (scanner_take_tag(&at, "#N")) return scanner_set_name(r->s, at);
+    if (scanner_take(&at, "#CCOLORS")) base_scan_unsigned(&at, MODEL_MOST_STATES, &r->colours);
     if (scanner_take(&at, "#GAME")) {
-        r->is_larger_than_life = scanner_take_tag(&at, "Larger than Life");
-        const bool is_known = r->is_larger_than_life || scanner_take_tag(&at, "Life") ||
-                              scanner_take_tag(&at, "Generations");
+        const bool is_known = scanner_take_tag(&at, "Larger than Life") ||
+                              scanner_take_tag(&at, "Life") || scanner_take_tag(&at, "Generations");
         r->game = base_excerpt(is_known ? "" : at);
-    } else if (scanner_take_tag(&at, "#D")) {
-        scanner_keep_comment(r->s, line);
-    } else if (scanner_take_tag(&at, "#N")) {
-        return scanner_set_name(r->s, at);
-    } else if (*line && *line != '#') {
-        scanner_warn(r->s, "skipped a line that does not start with '#', as Golly does");
+        r->game_line = r->s->line;
     }
-    return true;
+    return !*line || *line == '#' ||
+           scanner_refuse(r->s, "a line of MCell starts with '#'; put #L before cells, and #D "
+                                "before a comment");
 }
 
 static bool read_line(reader *r)
@@ -108,32 +130,56 @@ static bool read_line(reader *r)
     return read_setting(r, line);
 }
 
-/* Without a board, Golly gives Larger than Life the smallest that its radius allows. */
-static void choose_board(reader *r)
+/* Other games write their rules as numbers too, which would pass for a rule of Life. */
+static bool check_game(const reader *r)
 {
-    const char *at = r->s->pattern->rule;
-    uint64_t radius;
-    if (r->is_larger_than_life && at && scanner_take(&at, "R") &&
-        base_scan_unsigned(&at, MODEL_MOST_RANGE, &radius))
-        r->board[MODEL_X] = r->board[MODEL_Y] = 2 * (int64_t)radius;
+    if (!*r->game.text || r->has_golly_rule || r->has_table) return true;
+    char cause[256];
+    snprintf(cause, sizeof cause,
+             "gridstep lacks MCell's game '%s'; give the same rule with --rule or in a #GOLLY line",
+             r->game.text);
+    return scanner_fault_rule(r->s, r->game_line, cause);
 }
 
-/* Golly moves the cells as if their box began at the board's corner, though it may not. */
+/* Under a two-state rule, MCell gives a live cell one of its #CCOLORS to show how old it is. */
+static void merge_colours(const reader *r)
+{
+    model_pattern *pattern = r->s->pattern;
+    if (pattern->highest_state < 2 || pattern->highest_state >= r->colours || pattern->rule_fault)
+        return;
+    gridstep_error ignored = {0};
+    const model_rule *rule = NULL;
+    if (model_rule_parse(pattern->rule ? pattern->rule : "B3/S23", &rule, &(model_domain){0},
+                         &ignored) &&
+        rule->states == 2) {
+        model_cells_limit(&pattern->cells, 2);
+        pattern->highest_state = 1;
+    }
+    model_rule_release(rule);
+    gridstep_error_clear(&ignored);
+}
+
+/* Golly moves the cells as if their box began at the board's corner, though it may not. They land
+ * where it puts them, unless that would push some off a board that has room for all. */
 static bool place(reader *r)
 {
     model_pattern *pattern = r->s->pattern;
-    if (!r->board[MODEL_X] && !r->board[MODEL_Y]) choose_board(r);
+    const model_box live = pattern->cells.live;
+    if (!r->board[MODEL_X] && !r->board[MODEL_Y]) return true;
     int64_t shift[MODEL_AXES];
     for (int axis = 0; axis < MODEL_AXES; axis++)
-        shift[axis] = (r->board[axis] + 1 - pattern->cells.live.size[axis]) / 2;
-    if (!r->board[MODEL_X] && !r->board[MODEL_Y]) return true;
+        shift[axis] = (r->board[axis] + 1 - live.size[axis]) / 2;
 
     const bool moves = shift[MODEL_X] > 0 || shift[MODEL_Y] > 0;
     for (int axis = 0; axis < MODEL_AXES; axis++) {
-        pattern->position[axis] = (moves ? shift[axis] : 0) - r->board[axis] / 2;
-        if (r->board[axis])
+        const int64_t side = r->board[axis];
+        if (!moves) shift[axis] = 0;
+        if (live.size[axis] <= side)
+            shift[axis] = BASE_MIN(shift[axis], side - model_box_end(live, axis));
+        pattern->position[axis] = shift[axis] - side / 2;
+        if (side)
             pattern->domain.axes[axis] =
-                (model_axis){r->wraps ? MODEL_PERIODIC : MODEL_FIXED, r->board[axis]};
+                (model_axis){r->wraps ? MODEL_PERIODIC : MODEL_FIXED, side};
     }
     if (!pattern->rule || strchr(pattern->rule, ':')) return true;
     char *rule = base_format("%s%s", pattern->rule, model_domain_suffix(&pattern->domain).text);
@@ -147,12 +193,15 @@ bool formats_read_mcell(scanner *s)
 {
     reader r = {s};
     s->pattern->placement = MODEL_PLACE_AT_POSITION;
-    s->pattern->has_position = s->pattern->forgives_states = true;
+    s->pattern->has_position = true;
     do {
         if (!read_line(&r)) return false;
     } while (scanner_next_line(s));
     if (r.cursor.has_count || r.prefix)
         return scanner_refuse(s, "the file ends inside a run; is it cut short?");
-    if (!r.has_cells) scanner_warn(s, "there is no #L line, so the pattern is empty");
+    if (!r.has_cells)
+        return scanner_refuse(s, "there is no #L line of cells; is the file cut short?");
+    if (!check_game(&r)) return false;
+    merge_colours(&r);
     return place(&r);
 }

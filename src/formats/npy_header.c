@@ -17,28 +17,6 @@ static const char *value_of(const char *dictionary, const char *key)
     return *at == ':' ? base_skip_blanks(at + 1) : "";
 }
 
-static bool parse_type(const char *at, npy_header *header)
-{
-    const char quote = *at++;
-    if (quote != '\'' && quote != '"') return false;
-    header->big_endian = *at == '>';
-    if (*at && strchr("<>|=", *at)) at++;
-    header->kind = *at++;
-    uint64_t size;
-    if (!header->kind || !base_scan_unsigned(&at, 32, &size) || *at != quote) return false;
-    header->item_size = size;
-    if (header->kind == 'c' && size % 2) return false;
-    const uint64_t part = header->kind == 'c' ? size / 2 : size;
-    switch (header->kind) {
-    case 'b': return size == 1;
-    case 'i':
-    case 'u': return size == 1 || size == 2 || size == 4 || size == 8;
-    case 'f':
-    case 'c': return part == 2 || part == 4 || part == 8 || part == sizeof(long double);
-    default: return false;
-    }
-}
-
 static bool parse_shape(const char *at, npy_header *header)
 {
     if (*at != '(') return false;
@@ -75,6 +53,8 @@ static bool read_dictionary(base_input *in, char text[LONGEST_HEADER + 1], grids
         return base_invalid(err, "%s: the .npy header is cut short", in->name);
     memcpy(text, in->at, length);
     text[length] = '\0';
+    /* Python takes any white space between the words. */
+    for (char *space = text; (space = strpbrk(space, "\t\r\n"));) *space = ' ';
     in->at += length;
     return true;
 }
@@ -89,7 +69,7 @@ bool npy_read_header(base_input *in, npy_header *header, gridstep_error *err)
         !parse_shape(value_of(text, "shape"), header))
         return base_invalid(err, "%s: the .npy header has no valid descr, fortran_order and shape",
                             in->name);
-    if (parse_type(type, header)) return true;
+    if (npy_parse_dtype(type, header)) return true;
     return base_invalid(
         err, "%s: the array's dtype, %s, is not a number", in->name,
         base_excerpt(base_label_of("%.*s", (int)strcspn(type, ","), type).text).text);

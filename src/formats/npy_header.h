@@ -21,6 +21,10 @@ typedef struct {
 /* Reads from the magic string up to the first item. */
 bool npy_read_header(base_input *in, npy_header *header, gridstep_error *err);
 
+/* Sets the kind, the item size and the byte order from the Python text that follows `'descr':`.
+ * False unless an item is one boolean or number. */
+bool npy_parse_dtype(const char *text, npy_header *header);
+
 /* An item's value. NaN for a complex number that is not real. */
 long double npy_value(const npy_header *header, const unsigned char *item);
 

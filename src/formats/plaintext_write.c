@@ -42,5 +42,8 @@ bool formats_write_plaintext(base_output *out, const formats_frame *frame, grids
     fprintf(out->stream, FORMATS_PLAINTEXT_NOTE "rule: %s%s\n", frame->rule->name,
             model_rule_suffix(frame->rule, &frame->domain).text);
     formats_write_grid(out, FORMATS_PLAINTEXT_NOTE, frame);
-    return model_each_row(frame->cells, live, put_row, &(writer){out, live.size[MODEL_X]}, err);
+    if (!model_each_row(frame->cells, live, put_row, &(writer){out, live.size[MODEL_X]}, err))
+        return false;
+    formats_write_embedded_rule(out, frame->rule);
+    return true;
 }

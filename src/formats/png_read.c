@@ -1,5 +1,6 @@
-/* Reads a picture as a pattern, a cell a pixel. One that gridstep drew holds its states. Any other
- * must have two tones, of which the lighter is alive. */
+/* Reads a picture as a pattern, a cell a pixel. One that gridstep drew holds its states, and so
+ * does one whose grey levels or palette indices are states of the rule. Any other is a mask of two
+ * colours, of which the lighter is alive. */
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,20 +8,30 @@
 #include "formats/picture.h"
 #include "formats/readers.h"
 
-enum { RGBA = 4, MID_GREY = 128 * 1000 };
+enum { MAX_TONES = 256, TONE_PLANES = 8, SLOTS = 1024, FULL = 0xffff, NO_VALUE = -1 };
+
+/* One of the distinct pixels of the picture. */
+typedef struct {
+    uint64_t pixel;  /* as it is read: a palette index, or else the colour */
+    uint64_t colour; /* red, green, blue and alpha of 16 bits each; 0 if it is transparent */
+    int value;       /* the palette index or the grey level as the file stores it, or NO_VALUE */
+    int64_t x, y;    /* where it first appears */
+} tone;
 
 typedef struct {
     scanner *s;
     png_structp png;
     png_infop info;
     uint32_t width, height;
-    bool is_marked;
-    uint32_t tones[2]; /* in the order that they were met */
+    int depth;
+    bool is_marked, has_palette;
+    tone tones[MAX_TONES];
     int tone_count;
-    /* Of the second tone's pixels. Interlacing gives them out of order. Untouched pages cost
-     * nothing. */
-    uint8_t bits[PICTURE_LONGEST_SIDE / 8 * PICTURE_LONGEST_SIDE];
-    uint8_t row[PICTURE_LONGEST_SIDE * RGBA];
+    uint16_t slots[SLOTS]; /* a hash table of the tones' numbers plus one */
+    /* Bit p of each pixel's tone number, as far as any has that bit. Interlacing gives the pixels
+     * out of order, and what a tone means shows only when all are known. */
+    uint8_t *planes[TONE_PLANES];
+    uint8_t row[PICTURE_LONGEST_SIDE * sizeof(uint64_t)];
 } reader;
 
 static void on_error(png_structp png, png_const_charp message)
@@ -69,55 +80,161 @@ static bool read_states(reader *r)
     return true;
 }
 
-static bool take_pixel(reader *r, const uint8_t *rgba, uint32_t x, uint32_t y)
+/* ---- Tones ---- */
+
+static uint64_t palette_colour(const reader *r, int index)
 {
-    const uint32_t tone = rgba[3] ? png_get_uint_32(rgba) : 0;
-    int n = 0;
-    while (n < r->tone_count && r->tones[n] != tone) n++;
-    if (n == 2)
-        return base_invalid(r->s->err,
-                            "%s: the pixel at (%u, %u) has a third colour, but a picture of a "
-                            "pattern has two; reduce it to black and white",
-                            r->s->in->name, x, y);
-    if (n == r->tone_count) r->tones[r->tone_count++] = tone;
+    png_colorp palette = NULL;
+    png_bytep alphas = NULL;
+    int count = 0, alpha_count = 0;
+    png_get_PLTE(r->png, r->info, &palette, &count);
+    png_get_tRNS(r->png, r->info, &alphas, &alpha_count, NULL);
+    const png_color c = index < count ? palette[index] : (png_color){0};
+    const uint64_t alpha = index < alpha_count ? alphas[index] : UINT8_MAX;
+    return ((uint64_t)c.red << 48 | (uint64_t)c.green << 32 | (uint64_t)c.blue << 16 | alpha) * 257;
+}
+
+static tone tone_of(const reader *r, uint64_t pixel, uint32_t x, uint32_t y)
+{
+    if (r->has_palette) {
+        const uint64_t colour = palette_colour(r, (int)pixel);
+        return (tone){pixel, colour & FULL ? colour : 0, (int)pixel, x, y};
+    }
+    const uint64_t red = pixel >> 48;
+    const bool is_grey = pixel == (red << 48 | red << 32 | red << 16 | FULL);
+    const int unit = FULL / ((1 << r->depth) - 1);
+    return (tone){pixel, pixel, is_grey ? (int)red / unit : NO_VALUE, x, y};
+}
+
+/* The first tone whose colour is neither that of the first tone nor one other, or NULL. */
+static const tone *third_colour(const reader *r)
+{
+    uint64_t second = r->tones[0].colour;
+    for (const tone *t = r->tones; t < r->tones + r->tone_count; t++) {
+        if (second == r->tones[0].colour) second = t->colour;
+        if (t->colour != r->tones[0].colour && t->colour != second) return t;
+    }
+    return NULL;
+}
+
+static bool refuse_colours(const reader *r)
+{
+    const tone *third = third_colour(r);
+    return base_invalid(r->s->err,
+                        "%s: the pixel at (%d, %d) has a third colour, but a picture of a pattern "
+                        "has two, or the rule's states as its grey levels; reduce it to black and "
+                        "white",
+                        r->s->in->name, (int)third->x, (int)third->y);
+}
+
+static bool add_tone(reader *r, tone t)
+{
+    if (r->tone_count == MAX_TONES) return refuse_colours(r);
+    const int plane = model_planes_for(r->tone_count + 1) - 1;
+    if (!r->planes[plane]) r->planes[plane] = calloc((size_t)r->width * r->height / 8 + 1, 1);
+    r->tones[r->tone_count++] = t;
+    return r->planes[plane] || base_out_of_memory(r->s->err);
+}
+
+static bool take_pixel(reader *r, uint64_t pixel, uint32_t x, uint32_t y)
+{
+    size_t slot = (size_t)(pixel * UINT64_C(0x9e3779b97f4a7c15) >> 40) % SLOTS;
+    while (r->slots[slot] && r->tones[r->slots[slot] - 1].pixel != pixel) slot = (slot + 1) % SLOTS;
+    if (!r->slots[slot]) {
+        if (!add_tone(r, tone_of(r, pixel, x, y))) return false;
+        r->slots[slot] = (uint16_t)r->tone_count;
+    }
     const size_t i = (size_t)y * r->width + x;
-    if (n) r->bits[i / 8] |= (uint8_t)(1 << i % 8);
+    for (int number = r->slots[slot] - 1, p = 0; number; number >>= 1, p++)
+        r->planes[p][i / 8] |= (uint8_t)((number & 1) << i % 8);
     return true;
+}
+
+static uint64_t pixel_at(const reader *r, size_t i)
+{
+    if (r->has_palette) return r->row[i];
+    const uint8_t *bytes = r->row + i * sizeof(uint64_t);
+    const uint64_t colour = (uint64_t)png_get_uint_32(bytes) << 32 | png_get_uint_32(bytes + 4);
+    return colour & FULL ? colour : 0;
 }
 
 static bool read_pass(reader *r, uint32_t left, uint32_t top, uint32_t across, uint32_t down)
 {
     for (uint32_t y = top; y < r->height && left < r->width; y += down) {
         png_read_row(r->png, r->row, NULL);
-        const uint8_t *pixel = r->row;
-        for (uint32_t x = left; x < r->width; x += across, pixel += RGBA)
-            if (!take_pixel(r, pixel, x, y)) return false;
+        for (uint32_t x = left, i = 0; x < r->width; x += across, i++)
+            if (!take_pixel(r, pixel_at(r, i), x, y)) return false;
     }
     return true;
 }
 
-/* In thousandths of a level. The transparent is darker than any colour. */
-static int64_t lightness(uint32_t tone)
+/* ---- What the tones mean ---- */
+
+/* Whether the picture is an array of more than two states. Two levels that are far apart are a
+ * drawing, even under a rule that has so many states. */
+static bool holds_states(const reader *r)
 {
-    return tone ? 299 * (int64_t)(tone >> 24) + 587 * (int64_t)(tone >> 16 & 255) +
-                      114 * (int64_t)(tone >> 8 & 255)
-                : -1;
+    int highest = 0;
+    for (const tone *t = r->tones; t < r->tones + r->tone_count; t++) {
+        if (t->value == NO_VALUE) return false;
+        highest = BASE_MAX(highest, t->value);
+    }
+    const int expected = r->s->pattern->expected_states;
+    const bool is_many = third_colour(r) != NULL;
+    if (!expected) return is_many && highest < MODEL_MOST_STATES;
+    return highest > 1 && highest < expected && (is_many || highest < MODEL_MOST_STATES / 2);
+}
+
+/* In thousandths of a level. The transparent is darker than any colour. */
+static int64_t lightness(uint64_t colour)
+{
+    return colour ? 299 * (int64_t)(colour >> 48) + 587 * (int64_t)(colour >> 32 & FULL) +
+                        114 * (int64_t)(colour >> 16 & FULL)
+                  : -1;
+}
+
+static bool is_light(const tone *t)
+{
+    return lightness(t->colour) > INT64_C(1000) * 128 * 257;
+}
+
+/* For a picture of at most two colours. */
+static bool is_alive(const reader *r, const tone *t)
+{
+    for (const tone *other = r->tones; other < r->tones + r->tone_count; other++) {
+        const int64_t lead = lightness(t->colour) - lightness(other->colour);
+        if (other->colour != t->colour) return lead ? lead > 0 : t->colour > other->colour;
+    }
+    /* A palette that was never filled in has one colour for all its indices. */
+    if (r->tone_count > 1) return t->value > 0;
+    return is_light(t) || t->value == 1;
 }
 
 static bool add_tones(reader *r)
 {
     model_pattern *pattern = r->s->pattern;
-    const bool is_first_alive =
-        lightness(r->tones[0]) > (r->tone_count == 2 ? lightness(r->tones[1]) : MID_GREY);
+    const bool has_states = holds_states(r);
+    if (!has_states && third_colour(r)) return refuse_colours(r);
+    uint8_t states[MAX_TONES] = {0};
+    bool is_drawing = false;
+    for (int n = 0; n < r->tone_count; n++) {
+        const tone *t = &r->tones[n];
+        states[n] = has_states ? (uint8_t)t->value : is_alive(r, t);
+        model_pattern_saw(pattern, (model_sighting){.index = {t->x, t->y}, .state = states[n]});
+        is_drawing |= !has_states && states[n] && is_light(t);
+    }
+    const int planes = model_planes_for(r->tone_count);
     size_t i = 0, alive = 0;
     for (uint32_t y = 0; y < r->height; y++) {
-        for (uint32_t x = 0; x < r->width; x++, i++)
-            alive += r->row[x] = (r->bits[i / 8] >> i % 8 & 1) != is_first_alive;
+        for (uint32_t x = 0; x < r->width; x++, i++) {
+            int number = 0;
+            for (int p = 0; p < planes; p++) number |= (r->planes[p][i / 8] >> i % 8 & 1) << p;
+            alive += r->row[x] = states[number];
+        }
         if (!model_cells_add_states(&pattern->cells, 0, y, r->row, r->width, r->s->err))
             return false;
     }
-    pattern->highest_state = alive != 0;
-    if (alive > i - i / 3)
+    if (is_drawing && alive > i - i / 3)
         base_warn(r->s->warner,
                   "%s: most of the picture is light, and light is alive; invert it if the dark "
                   "pixels are the cells",
@@ -125,12 +242,16 @@ static bool add_tones(reader *r)
     return true;
 }
 
+/* All 16 bits are kept, since a mask of 0 and 1 differs only in the last. */
 static bool read_tones(reader *r, bool is_interlaced)
 {
-    png_set_expand(r->png);
-    png_set_scale_16(r->png);
-    png_set_gray_to_rgb(r->png);
-    png_set_add_alpha(r->png, 255, PNG_FILLER_AFTER);
+    if (r->has_palette) {
+        png_set_packing(r->png);
+    } else {
+        png_set_expand_16(r->png);
+        png_set_gray_to_rgb(r->png);
+        png_set_add_alpha(r->png, FULL, PNG_FILLER_AFTER);
+    }
     png_read_update_info(r->png, r->info);
     if (!is_interlaced) return read_pass(r, 0, 0, 1, 1) && add_tones(r);
     for (uint32_t pass = 0; pass < PNG_INTERLACE_ADAM7_PASSES; pass++)
@@ -140,6 +261,8 @@ static bool read_tones(reader *r, bool is_interlaced)
     return add_tones(r);
 }
 
+/* ---- The file ---- */
+
 static bool read_picture(reader *r)
 {
     png_set_read_fn(r->png, r->s->in, on_read);
@@ -148,8 +271,8 @@ static bool read_picture(reader *r)
     png_set_keep_unknown_chunks(r->png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     png_set_read_user_chunk_fn(r->png, r, on_chunk);
     png_read_info(r->png, r->info);
-    int depth, type, interlace;
-    png_get_IHDR(r->png, r->info, &r->width, &r->height, &depth, &type, &interlace, NULL, NULL);
+    int type, interlace;
+    png_get_IHDR(r->png, r->info, &r->width, &r->height, &r->depth, &type, &interlace, NULL, NULL);
     if (BASE_MAX(r->width, r->height) > PICTURE_LONGEST_SIDE)
         return base_invalid(r->s->err,
                             "%s: the picture is %ux%u and would need %s, but a side is limited to "
@@ -159,8 +282,8 @@ static bool read_picture(reader *r)
                             PICTURE_LONGEST_SIDE);
     r->s->pattern->size[MODEL_X] = r->width;
     r->s->pattern->size[MODEL_Y] = r->height;
-    const bool is_indexed =
-        type == PNG_COLOR_TYPE_PALETTE || (type == PNG_COLOR_TYPE_GRAY && depth == 1);
+    r->has_palette = type == PNG_COLOR_TYPE_PALETTE;
+    const bool is_indexed = r->has_palette || (type == PNG_COLOR_TYPE_GRAY && r->depth == 1);
     return r->is_marked && is_indexed && !interlace ? read_states(r) : read_tones(r, interlace);
 }
 
@@ -180,6 +303,7 @@ bool formats_read_png(scanner *s)
     r->info = png_create_info_struct(r->png);
     const bool ok = r->info ? catch_errors(r) : base_out_of_memory(s->err);
     png_destroy_read_struct(&r->png, &r->info, NULL);
+    for (int p = 0; p < TONE_PLANES; p++) free(r->planes[p]);
     free(r);
     return ok;
 }

@@ -5,7 +5,18 @@
 #include "formats/readers.h"
 #include "formats/vti.h"
 
-typedef enum { UNKNOWN, RLE, PLAINTEXT, LIFE_105, LIFE_106, MACROCELL, MCELL, NPY, PNG } format;
+typedef enum {
+    UNKNOWN,
+    RLE,
+    PLAINTEXT,
+    LIFE_105,
+    LIFE_106,
+    MACROCELL,
+    MCELL,
+    NUMBERS,
+    NPY,
+    PNG
+} format;
 
 static const struct {
     const char *name;
@@ -17,12 +28,12 @@ static const struct {
     [LIFE_106] = {"Life 1.06", formats_read_life},
     [MACROCELL] = {"macrocell"},
     [MCELL] = {"MCell", formats_read_mcell},
+    [NUMBERS] = {"grid of numbers", formats_read_number_grid},
     [NPY] = {"npy", formats_read_npy},
     [PNG] = {"PNG", formats_read_png},
 };
 
-/* Files that would otherwise get a puzzling complaint about their first character. */
-static bool refuse_foreign(const scanner *s)
+bool formats_refuse_foreign(const scanner *s)
 {
     static const char *const known[][2] = {
         {"\x1f\x8b", "gzip data inside gzip data; unpack it first"},
@@ -36,7 +47,7 @@ static bool refuse_foreign(const scanner *s)
         {"{\\rtf", "rich text; save it as plain text"},
         {FORMATS_VTI_START, "a VTK image, which only `gridstep diff` reads; use a .snap or .npy"},
         {"<", "a web page or XML; save the pattern itself"},
-        {"@RULE", "a rule file; give it with --rule"},
+        {"```", "text in a Markdown fence; remove the lines of backticks"},
     };
     for (size_t i = 0; i < BASE_COUNT(known); i++)
         if (base_input_starts_with(s->in, known[i][0]))
@@ -75,17 +86,16 @@ static format format_of_comment(const char *line)
 /* What the first line that is no comment proves, given what the comments before it suggest. */
 static format format_of_data(const char *line, format suggested)
 {
-    int64_t point[MODEL_AXES];
     if (scanner_is_header(line)) return RLE;
-    if (*line == '[') return MACROCELL;
+    if (formats_is_macrocell_start(line)) return MACROCELL;
     if (suggested == LIFE_105 && strpbrk(line, "$!")) return RLE;
-    return !suggested && scanner_is_point(line, point) ? LIFE_106 : suggested;
+    return suggested;
 }
 
-/* Without a header, RLE has what no picture has: a count, a b, or a final '!'. */
+/* Without a header, RLE has what no picture has: a count, a b, a '$', or a final '!'. */
 static bool has_runs(const char *line)
 {
-    const char *mark = strpbrk(line, "0123456789b!");
+    const char *mark = strpbrk(line, "0123456789b$!");
     return mark && (*mark != '!' || !scanner_is_blank(mark[-1]) || !mark[1]);
 }
 
@@ -112,6 +122,7 @@ static format format_of_text(base_input *in)
     return has_data || formats_draws_with_hashes(in) ? PLAINTEXT : RLE;
 }
 
+/* UNKNOWN after a failure. */
 static format format_of(scanner *s)
 {
     base_input *in = s->in;
@@ -119,7 +130,22 @@ static format format_of(scanner *s)
     if (base_input_starts_with(in, "\x89PNG")) return PNG;
     base_input_skip_mark(in);
     skip_blank_lines(s);
-    return refuse_foreign(s) ? format_of_text(in) : UNKNOWN;
+    if (!formats_refuse_foreign(s)) return UNKNOWN;
+    if (scanner_at_rule_file(s)) {
+        scanner_report(s, "this is a rule file; give it with --rule, or put it below the cells");
+        return UNKNOWN;
+    }
+    const format found = format_of_text(in);
+    if (found != RLE && found != PLAINTEXT) return found;
+    switch (formats_look_for_numbers(s)) {
+    case FORMATS_NO_NUMBERS: return found;
+    case FORMATS_NUMBER_GRID: return NUMBERS;
+    case FORMATS_COORDINATES: return LIFE_106;
+    default:
+        scanner_report(s, "these pairs of numbers could be coordinates or a grid of two columns; "
+                          "start the file with '#Life 1.06', or end each row with ';' for a grid");
+        return UNKNOWN;
+    }
 }
 
 /* A fault in the input outranks whatever the reader made of the bytes before it. */
@@ -127,7 +153,9 @@ static bool read_any(scanner *s, format *found, model_quadtree *tree)
 {
     *found = format_of(s);
     const bool ok =
-        *found && (*found == MACROCELL ? formats_read_macrocell(s, tree) : formats[*found].read(s));
+        *found &&
+        (*found == MACROCELL ? formats_read_macrocell(s, tree) : formats[*found].read(s)) &&
+        (*found == NPY || *found == PNG || scanner_read_embedded_rules(s));
     return ok ? base_input_finish(s->in, s->err) : base_input_ok(s->in, s->err) && ok;
 }
 

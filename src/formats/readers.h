@@ -1,5 +1,5 @@
 /* The readers of single formats, for read.c. Each fills in the scanner's pattern. Where Golly would
- * silently skip or misread something, they read what was plainly meant, warn, or refuse;
+ * silently skip or misread something, they read what was plainly meant, or refuse;
  * docs/files.md has the lists. */
 #ifndef FORMATS_READERS_H
 #define FORMATS_READERS_H
@@ -11,6 +11,7 @@ bool formats_read_rle(scanner *s);
 bool formats_read_plaintext(scanner *s);
 bool formats_read_life(scanner *s);
 bool formats_read_mcell(scanner *s);
+bool formats_read_number_grid(scanner *s);
 bool formats_read_npy(scanner *s);
 bool formats_read_png(scanner *s);
 
@@ -20,5 +21,20 @@ bool formats_read_macrocell(scanner *s, model_quadtree *tree);
 /* Whether the input, as far as it can be seen, is drawn with '#' and '.' alone. Consumes nothing.
  */
 bool formats_draws_with_hashes(base_input *in);
+
+bool formats_is_macrocell_start(const char *line);
+
+/* Refuses, by name, files that would otherwise get a puzzling complaint about their first byte. */
+bool formats_refuse_foreign(const scanner *s);
+
+typedef enum {
+    FORMATS_NO_NUMBERS,
+    FORMATS_NUMBER_GRID,
+    FORMATS_COORDINATES, /* Life 1.06 without its first line */
+    FORMATS_GRID_OR_COORDINATES
+} formats_numbers;
+
+/* What the rows of numbers in the input are, as far as it can be seen. Consumes nothing. */
+formats_numbers formats_look_for_numbers(const scanner *s);
 
 #endif

@@ -5,6 +5,8 @@
 #include "formats/formats.h"
 #include "formats/readers.h"
 
+#define STATE_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWX"
+
 /* read_short_runs takes runs of up to these lengths, and about this many cells at once. */
 enum { LONGEST_LIVE_RUN = 32, LONGEST_DEAD_RUN = 999, BATCH = 4096 };
 
@@ -20,8 +22,8 @@ typedef struct {
 typedef struct {
     scanner *s;
     scanner_cursor cursor;
-    bool has_preamble; /* a line other than #CXRLE has been seen */
     bool has_header, has_cells, has_rows, ended;
+    uint64_t mark_line; /* of the first x, y or z that is a cell, or 0 */
     symbol symbols[256];
     uint8_t states[BATCH + LONGEST_DEAD_RUN + LONGEST_LIVE_RUN]; /* all 0 between batches */
     uint64_t bits[(BATCH + LONGEST_DEAD_RUN) / 64 + 3]; /* the same, while there are two states */
@@ -31,22 +33,7 @@ static bool read_comment(reader *r)
 {
     char line[SCANNER_LONGEST_LINE];
     scanner_read_line(r->s, line);
-    const char *at = line;
-    if (scanner_take(&at, "#CXRLE")) {
-        if (!r->has_preamble) return scanner_read_extension(r->s, at);
-        scanner_warn(
-            r->s, "ignored this #CXRLE line, as Golly does: it counts only at the top of the file");
-        return true;
-    }
-    r->has_preamble = true;
-    if (scanner_take(&at, FORMATS_RLE_NOTE "grid:")) return scanner_read_grid(r->s, at);
-    if (line[1] == 'r' && scanner_take_rule_tag(&at)) return scanner_set_rule(r->s, at, strlen(at));
-    if (base_starts_with(line, "#R ") && strchr(line, '/'))
-        scanner_warn(r->s,
-                     "ignored this #R line, as Golly does; a rule goes in the header or after #r");
-    if (!r->s->pattern->name && scanner_take_tag(&at, "#N")) return scanner_set_name(r->s, at);
-    scanner_keep_comment(r->s, line);
-    return true;
+    return scanner_read_comment(r->s, line);
 }
 
 /* A rule may hold commas and equals signs, so it runs to the comma before the next key. */
@@ -58,6 +45,21 @@ static size_t rule_length(const char *text)
         if (end > key && *base_skip_blanks(end) == '=') return (size_t)(comma - text);
     }
     return strlen(text);
+}
+
+/* For a field that is not x, y or rule. Others, such as "fps = 10", only say how to show it. */
+static bool may_be_rule_or_position(const char *field)
+{
+    static const char *const starts[] = {"ru", "pos", "gen", "off", "orig", "x", "y"};
+    const char *value = strchr(field, '=');
+    if (!value) return true;
+    value = base_skip_blanks(value + 1);
+    if (strchr(value, '/') || scanner_is_rule(value)) return true;
+    if (!value[strspn(value, "0 \t")]) return false;
+    for (size_t i = 0; i < BASE_COUNT(starts); i++)
+        if (scanner_take(&field, starts[i])) return true;
+    return scanner_take_key(&field, "h") || scanner_take_key(&field, "v") ||
+           scanner_take_key(&field, "r");
 }
 
 static bool read_header_field(scanner *s, const char **at)
@@ -78,7 +80,13 @@ static bool read_header_field(scanner *s, const char **at)
     const size_t length = strcspn(*at, ",");
     if (!isalpha((unsigned char)**at) || !memchr(*at, '=', length))
         return scanner_refuse(s, "expected a header such as x = 3, y = 3, rule = B3/S23");
-    scanner_warn(s, "skipped a header field that is not x, y or rule");
+    const base_label field = base_label_of("%.*s", (int)length, *at);
+    if (may_be_rule_or_position(field.text))
+        return scanner_refuse(s,
+                              "'%s' is no field of a header; a rule follows 'rule =', and a "
+                              "position goes in a line such as #CXRLE Pos=-5,3 Gen=100",
+                              base_excerpt(field.text).text);
+    scanner_warn(s, "skipped '%s' in the header", base_excerpt(field.text).text);
     *at += length;
     return true;
 }
@@ -93,7 +101,7 @@ static bool read_header(reader *r)
     line[strcspn(line, "#")] = '\0';
     if (strpbrk(line, "$!"))
         return scanner_refuse(r->s, "the cells must start on the line after the header");
-    r->has_header = r->has_preamble = true;
+    r->has_header = true;
     for (const char *at = line; *at; at += strspn(at, " \t,"))
         if (!read_header_field(r->s, &at)) return false;
     return true;
@@ -188,39 +196,69 @@ static bool is_state_letter(int c)
     return c >= 'A' && c <= 'X';
 }
 
+/* Glider syntheses use x, y and z to set some live cells apart. */
+static bool put_mark(reader *r)
+{
+    if (!r->mark_line) r->mark_line = r->s->line;
+    return put_run(r, 1);
+}
+
 /* A prefix takes its letter, even from the next line. */
 static bool read_prefixed(reader *r, int c)
 {
+    enum { LONGEST_GAP = 64 };
     base_input *in = r->s->in;
-    const size_t known = base_input_look(in, 3);
+    const size_t known = base_input_look(in, LONGEST_GAP);
     size_t gap = 0;
-    while (gap < known && scanner_is_line_end(in->at[gap])) gap++;
+    while (gap < known && (scanner_is_line_end(in->at[gap]) || scanner_is_blank(in->at[gap])))
+        gap++;
     if (gap == known || !is_state_letter(in->at[gap])) {
+        if (c == 'x' || c == 'y') return put_mark(r);
         if (!r->has_header)
             return scanner_refuse(r->s, "not RLE: there is no header, and '%c' is not a cell", c);
-        scanner_warn(r->s, "read '%c' as a live cell, as Golly does", c);
-        return put_run(r, 1);
+        return scanner_refuse(
+            r->s, "'%c' is not a cell; write o for a live one, or a state such as %cA", c, c);
     }
-    if (gap) scanner_warn(r->s, "joined '%c' to the next line's letter; Golly reads two cells", c);
-    while (scanner_at_line_end(r->s)) scanner_next_line(r->s);
+    if (gap) scanner_warn(r->s, "joined '%c' to the next letter; Golly reads two cells", c);
+    for (scanner_skip_blanks(r->s); scanner_at_line_end(r->s); scanner_skip_blanks(r->s))
+        scanner_next_line(r->s);
     return put_run(r, r->symbols[c].prefix + r->symbols[base_input_next(in)].state);
+}
+
+/* Whether the text has a cell, and nothing that cells are not written with. */
+static bool is_only_runs(const char *text)
+{
+    const bool has_two_states = strpbrk(text, "bo") && !text[strspn(text, "0123456789boxyz$!")];
+    return has_two_states || (strpbrk(text, ".$") && strpbrk(text, STATE_LETTERS) &&
+                              !text[strspn(text, "0123456789.pqrstuvwxy$!" STATE_LETTERS)]);
 }
 
 static bool read_stray(reader *r, int c)
 {
     scanner *s = r->s;
+    if (c == 0xc2 && base_input_peek(s->in) == 0xa0 && !r->cursor.has_count) {
+        s->in->at++; /* the no-break space of text that was copied from a web page */
+        return true;
+    }
     if (c < ' ' || !r->has_header)
         return scanner_refuse(s, "not RLE: expected a header, or b, o and $, but found %s",
                               scanner_symbol(c).text);
-    if (c == '#') {
-        scanner_warn(s, "took '#' after cells as the start of a comment");
-        while (!scanner_at_line_end(s)) s->in->at++;
-        return true;
-    }
     if (c == '=') return scanner_refuse(s, "'=' among the cells; is this a header?");
     if (r->cursor.has_count)
         return scanner_refuse(s, "%s follows a count; expected b, o or $", scanner_symbol(c).text);
-    scanner_warn(s, "skipped %s, which is not a cell", scanner_symbol(c).text);
+    if (c != '#')
+        return scanner_refuse(s,
+                              "%s is not a cell; write b for a dead one or o for a live one, or "
+                              "remove it",
+                              scanner_symbol(c).text);
+    const bool has_blank = scanner_is_blank(base_input_peek(s->in));
+    char rest[SCANNER_LONGEST_LINE];
+    scanner_read_line(s, rest);
+    if (strpbrk(rest, "$!") ? is_only_runs(rest) : !has_blank && is_only_runs(rest))
+        return scanner_refuse(s,
+                              "'#' among the cells; remove it, or put the comment on its own line");
+    scanner_warn(s, "took '#' after cells as the start of a comment; Golly reads on");
+    while (!scanner_at_line_end(s)) s->in->at++;
     return true;
 }
 
@@ -235,6 +273,7 @@ static bool read_symbol(reader *r, int c)
         r->ended = true;
         return true;
     }
+    if (c == 'z') return put_mark(r);
     if (!scanner_is_blank(c)) return read_stray(r, c);
     scanner_skip_blanks(r->s);
     return !r->cursor.has_count || scanner_at_line_end(r->s) ||
@@ -254,15 +293,39 @@ static bool read_cells(reader *r)
 static bool check_ending(reader *r)
 {
     scanner *s = r->s;
-    if (!r->has_header && !r->has_cells) return scanner_refuse(s, "there is no pattern in it");
+    if (!r->has_header && !r->has_cells)
+        return scanner_refuse(
+            s, "there is no pattern %s",
+            scanner_at_rule_file(s) ? "above this rule; give a rule file with --rule" : "in it");
     if (r->ended) return true;
-    if (!r->has_header && !r->has_rows && s->pattern->highest_state > 1)
+    if (!r->has_header && !r->has_rows && s->pattern->highest_state != 1)
         return scanner_refuse(s, "not RLE: there is no header, $ or !");
     if (r->cursor.has_count)
         return scanner_refuse(s, "the file ends inside a run; is it cut short?");
     if (r->cursor.y + r->has_cells < s->pattern->size[MODEL_Y])
-        scanner_warn(
-            s, "there is no '!', and fewer rows than the header says; is the file cut short?");
+        return scanner_refuse(s,
+                              "there is no '!', and fewer rows than the header says; is the file "
+                              "cut short? If it is whole, end it with '!'");
+    return true;
+}
+
+/* What follows the '!' is prose, up to any rule file. Golly's own collection has a second pattern
+ * there, so that cannot be refused. */
+static bool read_trailer(scanner *s)
+{
+    bool is_first = true;
+    if (scanner_at_rule_file(s)) return true;
+    do {
+        char line[SCANNER_LONGEST_LINE];
+        scanner_read_line(s, line);
+        if (is_first && is_only_runs(line) && strpbrk(line, "$!"))
+            return scanner_refuse(s, "more cells follow the '!' that ends the pattern; remove "
+                                     "that '!', or them");
+        const char *at = line;
+        if (scanner_take_key(&at, "x") && base_is_digit(*at))
+            scanner_warn(s, "another pattern starts here; only the first in a file is read");
+        is_first &= !*line;
+    } while (scanner_next_line(s));
     return true;
 }
 
@@ -280,5 +343,10 @@ bool formats_read_rle(scanner *s)
             return false;
         }
     } while (!r.ended && scanner_next_line(s));
-    return check_ending(&r);
+    if (r.mark_line && s->pattern->highest_state > 1) {
+        s->line = r.mark_line;
+        return scanner_refuse(s, "x, y or z marks a live cell only where there are two states; "
+                                 "here, write the state's letter");
+    }
+    return check_ending(&r) && (!r.ended || read_trailer(s));
 }

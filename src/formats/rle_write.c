@@ -104,6 +104,13 @@ void formats_write_grid(base_output *out, const char *note, const formats_frame 
                 model_domain_boundary_text(domain).text);
 }
 
+void formats_write_embedded_rule(base_output *out, const model_rule *rule)
+{
+    const char *text = model_rule_embedded_text(rule);
+    if (text)
+        fprintf(out->stream, "%s%s", text, strchr("\r\n", text[strlen(text) - 1]) ? "" : "\n");
+}
+
 bool formats_write_rle(base_output *out, const formats_frame *frame, gridstep_error *err)
 {
     const model_box live = frame->live;
@@ -122,5 +129,6 @@ bool formats_write_rle(base_output *out, const formats_frame *frame, gridstep_er
     put_cells(&w, w.count, w.state);
     put_run(&w, 1, 0, '!');
     end_line(&w);
+    formats_write_embedded_rule(out, frame->rule);
     return true;
 }

@@ -1,14 +1,12 @@
 #include "formats/scanner.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_WARNINGS = 10, MOST_COMMENT_BYTES = 1 << 16, LONGEST_CAUSE = 256, DOS_END = 0x1a };
+enum { MOST_WARNINGS = 10, LONGEST_CAUSE = 512, DOS_END = 0x1a };
 
 /* These take about as long as so many bytes of tidy cells. */
 enum { DIGIT_BURDEN = 2, RUN_BURDEN = 16, LINE_BURDEN = 16, WARNING_BURDEN = 64 };
@@ -42,8 +40,7 @@ base_label scanner_symbol(int c)
                                 : base_label_of("byte 0x%02x", (unsigned)c);
 }
 
-/* Adds the line to a failure from below. */
-static bool blame_line(const scanner *s)
+bool scanner_blame_line(const scanner *s)
 {
     return base_fail(s->err, s->err->status, "%s:%" PRIu64 ": %s", s->in->name, s->line,
                      s->err->message);
@@ -67,6 +64,19 @@ static size_t length_at_hand(const base_input *in)
     return (size_t)(at - in->at);
 }
 
+bool scanner_at_rule_file(const scanner *s)
+{
+    const int first = base_input_peek(s->in);
+    if (first != '@' && !scanner_is_blank(first)) return false;
+    char start[64] = "";
+    const size_t known = base_input_look(s->in, sizeof start - 1);
+    memcpy(start, s->in->at, known);
+    const char *at = start;
+    return *base_skip_blanks(at) == '@' &&
+           (scanner_take(&at, "@RULE") || scanner_take(&at, "@TABLE") ||
+            scanner_take(&at, "@TREE"));
+}
+
 bool scanner_next_line(scanner *s)
 {
     base_input *in = s->in;
@@ -80,7 +90,7 @@ bool scanner_next_line(scanner *s)
     const int next = base_input_peek(in);
     if (next == BASE_INPUT_END || (next == DOS_END && base_input_look(in, 2) == 1)) return false;
     s->line++;
-    return true;
+    return !scanner_at_rule_file(s);
 }
 
 bool scanner_read_line(const scanner *s, char line[SCANNER_LONGEST_LINE])
@@ -147,79 +157,11 @@ bool scanner_is_point(const char *text, int64_t point[MODEL_AXES])
            scanner_take_coordinate(&text, &point[MODEL_Y]) && !*text;
 }
 
-bool scanner_take_rule_tag(const char **text)
-{
-    return scanner_take_tag(text, "#R") || (strchr(*text, '/') && scanner_take(text, "#R"));
-}
-
-bool scanner_set_rule(const scanner *s, const char *text, size_t length)
-{
-    while (length && strchr(" \t,", text[length - 1])) length--;
-    if (!length) return true;
-    free(s->pattern->rule);
-    s->pattern->rule = strndup(text, length);
-    s->pattern->rule_line = s->line;
-    return s->pattern->rule || base_out_of_memory(s->err);
-}
-
-bool scanner_set_name(const scanner *s, const char *text)
-{
-    if (s->pattern->name || !*text) return true;
-    s->pattern->name = strdup(text);
-    return s->pattern->name || base_out_of_memory(s->err);
-}
-
-void scanner_keep_comment(const scanner *s, const char *line)
-{
-    base_text *comments = &s->pattern->comments;
-    if (comments->length >= MOST_COMMENT_BYTES) return;
-    const char *text = line + 1;
-    if (*line == '#' && isalpha((unsigned char)*text) && (!text[1] || text[1] == ' ')) text++;
-    base_text_add(comments, "%s\n", text + (*text == ' '));
-}
-
-bool scanner_read_extension(scanner *s, const char *text)
-{
-    model_pattern *pattern = s->pattern;
-    for (const char *at = text; *at; at = base_skip_blanks(at)) {
-        if (scanner_take_key(&at, "Pos")) {
-            pattern->has_position =
-                scanner_take_coordinate(&at, &pattern->position[MODEL_X]) &&
-                scanner_take(&at, ",") &&
-                base_scan_signed(&at, MODEL_MAX_COORDINATE, &pattern->position[MODEL_Y]);
-            if (!pattern->has_position || (*at && !scanner_is_blank(*at)))
-                return scanner_refuse(
-                    s, "Pos must be two whole numbers within 10^18 of 0, as in Pos=-5,3");
-        } else if (scanner_take_key(&at, "Gen")) {
-            if (!base_scan_unsigned(&at, MODEL_MAX_STEP, &pattern->step) ||
-                (*at && !scanner_is_blank(*at)))
-                return scanner_refuse(s, "Gen must be a whole number below 2^63");
-        } else {
-            scanner_warn(s, "skipped a word that is neither Pos= nor Gen=");
-            at += strcspn(at, " \t");
-        }
-    }
-    return true;
-}
-
-bool scanner_read_grid(const scanner *s, const char *text)
-{
-    int64_t size[MODEL_AXES];
-    if (!scanner_take_coordinate(&text, &size[MODEL_X]) || !scanner_take(&text, "x") ||
-        !scanner_take_coordinate(&text, &size[MODEL_Y]) || size[MODEL_X] < 0 || size[MODEL_Y] < 0)
-        return scanner_refuse(s, "expected a size and a boundary, such as 40x30 periodic,fixed");
-    model_domain *domain = &s->pattern->domain;
-    for (int axis = 0; axis < MODEL_AXES; axis++)
-        domain->axes[axis] =
-            (model_axis){size[axis] ? MODEL_PERIODIC : MODEL_UNBOUNDED, size[axis]};
-    return model_domain_set_boundary(domain, text, s->err) || blame_line(s);
-}
-
 /* Ends an addition to the cells, which took `before` bytes. */
 static bool account(const scanner *s, size_t before, bool ok)
 {
     s->in->burden += RUN_BURDEN + 2 * (model_cells_bytes(&s->pattern->cells) - before);
-    return ok || blame_line(s);
+    return ok || scanner_blame_line(s);
 }
 
 bool scanner_add_run(const scanner *s, int64_t x, int64_t y, int64_t length, uint8_t state)
@@ -254,10 +196,11 @@ bool scanner_add_digit(const scanner *s, scanner_cursor *cursor, int digit)
     return true;
 }
 
-bool scanner_put_run(scanner *s, scanner_cursor *cursor, int state)
+bool scanner_put_run(const scanner *s, scanner_cursor *cursor, int state)
 {
     if (cursor->has_count && !cursor->count)
-        scanner_warn(s, "a count of 0 is read as 1, as Golly does");
+        return scanner_refuse(s, "a count of 0, which some programs read as 1 and others as no "
+                                 "cells; remove the count, or the whole run");
     const int64_t count = BASE_MAX(cursor->count, 1), x = cursor->x, y = cursor->y;
     *cursor =
         state == SCANNER_ROW_END ? (scanner_cursor){0, y + count} : (scanner_cursor){x + count, y};

@@ -16,12 +16,16 @@ typedef struct {
     model_pattern *pattern;
     gridstep_error *err;
     uint64_t line, warnings;
+    uint64_t position_line, corner_line, step_line; /* of Pos=, of #P and of Gen=, or 0 */
 } scanner;
 
 void scanner_report(const scanner *s, const char *format, ...) BASE_PRINTF(2, 3);
 #define scanner_refuse(...) (scanner_report(__VA_ARGS__), base_false())
 
-/* Only the first few for a file are passed on. */
+/* Adds the line to a failure from below, and returns false. */
+bool scanner_blame_line(const scanner *s);
+
+/* Only the first few for a file are passed on. None may stand for a cell that is lost or moved. */
 void scanner_warn(scanner *s, const char *format, ...) BASE_PRINTF(2, 3);
 
 /* Such as "'?'" or "byte 0xa0". */
@@ -44,7 +48,11 @@ static inline bool scanner_at_line_end(const scanner *s)
 
 void scanner_skip_blanks(const scanner *s);
 
-/* Moves past the rest of the line and its end. False if no line follows; never a failure. */
+/* Whether a heading such as @RULE comes next. */
+bool scanner_at_rule_file(const scanner *s);
+
+/* Moves past the rest of the line and its end. False if no line follows, or if a rule file starts
+ * there, which ends the cells in every format. Never a failure. */
 bool scanner_next_line(scanner *s);
 
 /* Reads up to the line's end, without its outer blanks. False if the line was too long to keep
@@ -69,20 +77,6 @@ bool scanner_take_coordinate(const char **text, int64_t *value);
 /* Whether the text is just two coordinates, with blanks or a comma between them. */
 bool scanner_is_point(const char *text, int64_t point[MODEL_AXES]);
 
-/* Whether the line is "#R" or "#r" and a rule, rather than a word that starts so. */
-bool scanner_take_rule_tag(const char **text);
-
-bool scanner_set_rule(const scanner *s, const char *text, size_t length);
-bool scanner_set_name(const scanner *s, const char *text);
-
-/* Keeps the text of a line that starts with '#' or '!', less its tag, while there is room. */
-void scanner_keep_comment(const scanner *s, const char *line);
-
-/* The pieces of an RLE file's comments that plaintext has too: "Pos=x,y Gen=n" and "WxH boundary".
- */
-bool scanner_read_extension(scanner *s, const char *text);
-bool scanner_read_grid(const scanner *s, const char *text);
-
 /* model_cells_add_run, _add_states and _add_bits for the pattern. Only the first notes the states.
  */
 bool scanner_add_run(const scanner *s, int64_t x, int64_t y, int64_t length, uint8_t state);
@@ -102,6 +96,37 @@ enum { SCANNER_ROW_END = -1 };
 bool scanner_add_digit(const scanner *s, scanner_cursor *cursor, int digit);
 
 /* Applies the pending count to a state, or to SCANNER_ROW_END. */
-bool scanner_put_run(scanner *s, scanner_cursor *cursor, int state);
+bool scanner_put_run(const scanner *s, scanner_cursor *cursor, int state);
+
+/* ---- What a file says about itself, in scanner_comments.c ---- */
+
+/* Whether the line is "#R" or "#r" and a rule, rather than a word that starts so. */
+bool scanner_take_rule_tag(const char **text);
+
+/* Whether the text is a rule in some notation, or a built-in one's name. */
+bool scanner_is_rule(const char *text);
+
+/* If the file has stated another rule already, that is a fault of its rule. */
+bool scanner_set_rule(const scanner *s, const char *text, size_t length);
+
+/* Keeps the first such message, which refuses the file unless the user gives a rule. */
+bool scanner_fault_rule(const scanner *s, uint64_t line, const char *cause);
+
+bool scanner_set_name(const scanner *s, const char *text);
+
+/* Keeps the text of a line that starts with '#' or '!', less its tag, while there is room. One such
+ * as "Rule: B36/S23" gives the rule, unless the file states one. */
+bool scanner_keep_comment(const scanner *s, const char *line);
+
+/* The same, but it also takes RLE's tags for a name, a rule, a position and a step. */
+bool scanner_read_comment(scanner *s, const char *line);
+
+/* The pieces of an RLE file's comments that other formats have too: "Pos=x,y Gen=n" and
+ * "WxH boundary". */
+bool scanner_read_extension(scanner *s, const char *text);
+bool scanner_read_grid(const scanner *s, const char *text);
+
+/* If a rule file comes next, gives it and all that follows to the pattern. */
+bool scanner_read_embedded_rules(const scanner *s);
 
 #endif

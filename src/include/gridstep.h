@@ -85,18 +85,20 @@ typedef struct {
 
     /* These are for rules. */
     const char *rule;      /* with any suffix for a grid; default: the input's, or "B3/S23" */
-    const char *rules_dir; /* folders of .rule files, separated by colons */
+    const char *rules_dir; /* folders of rule files, separated by colons */
     double soup;           /* start with this share of live cells, 0 to 1, instead of an input */
     uint64_t soup_size[3]; /* default: the whole of a bounded side, or 16 cells */
 
     /* These are for models. */
     const char *const *set;  /* parameters, as "NAME=VALUE", up to a NULL */
-    const char *const *init; /* fields and constants, as "NAME=FILE.npy", up to a NULL */
+    const char *const *init; /* fields and constants, as "NAME=FILE", up to a NULL */
 
     const char *device;              /* default: $GRIDSTEP_DEVICE, or "auto" */
     const char *strategy;            /* default: "auto" */
     gridstep_warning_fn *on_warning; /* default: warnings are dropped */
     void *user;                      /* passed to it, for as long as the simulation lives */
+
+    uint64_t crop; /* not 0 to drop a rule's live cells that lie off the grid; default: refuse */
 } gridstep_sim_params;
 
 #ifndef __cplusplus

@@ -84,8 +84,8 @@ bool gridstep_sim_restore(gridstep_sim *sim, const gridstep_clip *clip, gridstep
 /* Reads the text of a pattern in any format, with up to 2^24 live cells. */
 bool gridstep_clip_parse(const char *text, gridstep_clip **out, gridstep_error *err);
 
-/* Adds such a pattern's live cells to a rule's, with their box's first cell at `corner`. Those that
- * fall off the grid are lost. */
+/* Adds such a pattern's live cells to a rule's, with their box's first cell at `corner`. Refuses a
+ * pattern that would not lie on the grid, or whose text embeds another rule. */
 bool gridstep_sim_paste(gridstep_sim *sim, const gridstep_clip *clip, const int64_t corner[2],
                         gridstep_error *err);
 
@@ -97,7 +97,7 @@ bool gridstep_sim_rle(gridstep_sim *sim, const gridstep_region *region, char **t
 typedef struct {
     gridstep_region region;
     uint64_t bytes;   /* of memory that it takes */
-    const char *rule; /* as parsed text spells it, or NULL; lives as long as the clip does */
+    const char *rule; /* as parsed text names it, or NULL; lives as long as the clip does */
 } gridstep_clip_facts;
 
 gridstep_clip_facts gridstep_clip_describe(const gridstep_clip *clip);
@@ -112,7 +112,8 @@ void gridstep_clip_destroy(gridstep_clip *clip);
  * the host. The original stays as it is.
  *
  * For a rule, params->rule and rules_dir count. The grid stays unless the rule has a suffix, and
- * states that the rule lacks become its highest.
+ * live cells off a new grid are refused unless params->crop is set. States that the rule lacks
+ * become its highest.
  *
  * For a model, params->input is read as by gridstep_sim_create. If its size and type are the same
  * and the original is finite, the step stays, and so does each field of the same name. */

@@ -21,7 +21,7 @@ _gridstep() {
         *)
             if [[ $word == -* ]]; then
                 words="$(_gridstep_options "$program" "$command") --help"
-            elif [[ $before == -?* && $before != --@(json|verify|profile|paused|quit) ]]; then
+            elif [[ $before == -?* && $before != --@(crop|json|verify|profile|paused|quit) ]]; then
                 return # an option's value, for which bash offers files
             elif [[ $command != @(check|bench|list|devices) ]]; then
                 words=$("$program" list 2>/dev/null | cut -d ' ' -f 1)

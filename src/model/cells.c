@@ -193,6 +193,32 @@ static long double count_inside(const model_cells *cells, model_box box, model_b
     return count;
 }
 
+static uint64_t count_in_tiles(const model_tiles *tiles, model_box box, model_box *live)
+{
+    uint64_t count = 0;
+    *live = (model_box){0};
+    for (const model_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++) {
+        const model_box part = model_box_intersect(box, model_tile_box(tile));
+        for (int64_t y = part.origin[MODEL_Y]; y < model_box_end(part, MODEL_Y); y++) {
+            const uint64_t alive = model_tile_alive(tiles, tile, (int)(y - tile->y)) &
+                                   model_bits_between(part.origin[MODEL_X] - tile->x,
+                                                      model_box_end(part, MODEL_X) - tile->x);
+            if (!alive) continue;
+            const int low = __builtin_ctzll(alive), high = 64 - __builtin_clzll(alive);
+            *live = model_box_union(*live, (model_box){{tile->x + low, y}, {high - low, 1}});
+            count += (uint64_t)__builtin_popcountll(alive);
+        }
+    }
+    return count;
+}
+
+long double model_cells_count(const model_cells *cells, model_box box, model_box *live)
+{
+    box = model_box_intersect(box, cells->live);
+    return cells->tiles.count ? count_in_tiles(&cells->tiles, box, live)
+                              : count_inside(cells, box, live);
+}
+
 long double model_cells_population(const model_cells *cells)
 {
     model_box live;

@@ -61,6 +61,9 @@ static inline size_t model_cells_bytes(const model_cells *cells)
 /* Exact up to 2^64, which a few long runs can pass. */
 long double model_cells_population(const model_cells *cells);
 
+/* Counts the live cells in `box`, and finds their own box. Neither is shifted. */
+long double model_cells_count(const model_cells *cells, model_box box, model_box *live);
+
 /* Removes the cells outside `keep`, which is not shifted. Returns how many they were, or UINT64_MAX
  * if they were more. */
 uint64_t model_cells_clip(model_cells *cells, model_box keep);

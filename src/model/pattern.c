@@ -10,6 +10,8 @@ void model_pattern_free(model_pattern *pattern)
 {
     model_cells_free(&pattern->cells);
     free(pattern->rule);
+    free(pattern->rule_fault);
+    base_text_free(&pattern->embedded_rules);
     free(pattern->name);
     base_text_free(&pattern->comments);
     *pattern = (model_pattern){0};
@@ -27,8 +29,8 @@ void model_pattern_take_tiles(model_pattern *pattern, model_tiles *tiles)
     pattern->position[MODEL_X] = pattern->position[MODEL_Y] = 0;
 }
 
-bool model_pattern_fit(model_pattern *pattern, int states, const char *file, base_warner warner,
-                       gridstep_error *err)
+bool model_pattern_check_states(const model_pattern *pattern, int states, const char *file,
+                                gridstep_error *err)
 {
     if (pattern->highest_state < states) return true;
     const model_sighting first = pattern->first_above[states - 1];
@@ -37,15 +39,8 @@ bool model_pattern_fit(model_pattern *pattern, int states, const char *file, bas
     if (!first.line)
         return base_invalid(err, "%s: the value at [%" PRId64 ", %" PRId64 "] %s", file,
                             first.index[MODEL_Y], first.index[MODEL_X], cause.text);
-    if (!pattern->forgives_states)
-        return base_invalid(err, "%s:%" PRIu64 ": a cell's state %s%s", file, first.line,
-                            cause.text,
-                            states == 2 && pattern->states_hint ? pattern->states_hint : "");
-    base_warn(warner,
-              "%s:%" PRIu64 ": a cell's state %s; all such cells are read as 1, as in Golly", file,
-              first.line, cause.text);
-    model_cells_limit(&pattern->cells, states);
-    return true;
+    return base_invalid(err, "%s:%" PRIu64 ": a cell's state %s%s", file, first.line, cause.text,
+                        states == 2 && pattern->states_hint ? pattern->states_hint : "");
 }
 
 /* A rule that cannot be parsed here, such as one in a file, still has a suffix that can. */
@@ -74,20 +69,93 @@ void model_pattern_corner(const model_pattern *pattern, const model_domain *doma
         corner[axis] = stays ? pattern->position[axis] : placed.origin[axis];
 }
 
+/* The grid, counted from the corner of the pattern's own box, as its cells are. */
+static model_box grid_around(const model_pattern *pattern, const model_domain *domain)
+{
+    int64_t corner[MODEL_AXES];
+    model_pattern_corner(pattern, domain, corner);
+    model_box grid = model_domain_extent(domain, pattern->cells.live);
+    for (int axis = 0; axis < MODEL_AXES; axis++)
+        if (domain->axes[axis].size) grid.origin[axis] -= corner[axis];
+    return grid;
+}
+
+/* The box of the live cells that lie outside `grid`. */
+static model_box box_outside(const model_cells *cells, model_box grid)
+{
+    model_box outside = {0};
+    for (int axis = 0; axis < MODEL_AXES; axis++) {
+        model_box before = cells->live, after = cells->live, found;
+        before.size[axis] = grid.origin[axis] - before.origin[axis];
+        after.origin[axis] = model_box_end(grid, axis);
+        after.size[axis] = model_box_end(cells->live, axis) - after.origin[axis];
+        model_cells_count(cells, before, &found);
+        outside = model_box_union(outside, found);
+        model_cells_count(cells, after, &found);
+        outside = model_box_union(outside, found);
+    }
+    return outside;
+}
+
+/* Such as "--size 26x20": a grid that is no smaller than this one, and holds the pattern. */
+static base_label size_that_holds(const model_pattern *pattern, const model_domain *domain)
+{
+    const model_box live = pattern->cells.live;
+    model_domain larger = *domain;
+    /* A pattern without a position moves as the grid grows, so it may take a second try. */
+    for (int tries = 0; model_domain_is_finite(domain) && tries < 2; tries++) {
+        int64_t corner[MODEL_AXES], size[MODEL_AXES];
+        model_pattern_corner(pattern, &larger, corner);
+        for (int axis = 0; axis < MODEL_AXES; axis++) {
+            const int64_t first = corner[axis] + live.origin[axis];
+            const int64_t needed = tries || pattern->has_position
+                                       ? BASE_MAX(-2 * first, 2 * (first + live.size[axis]) - 1)
+                                       : BASE_MAX(pattern->size[axis], model_box_end(live, axis));
+            size[axis] = BASE_CLAMP(needed, larger.axes[axis].size, MODEL_MAX_COORDINATE);
+        }
+        if (domain->axes[MODEL_X].boundary == MODEL_SPHERE)
+            size[MODEL_X] = size[MODEL_Y] = BASE_MAX(size[MODEL_X], size[MODEL_Y]);
+        model_domain_resize(&larger, size);
+        if (model_box_contains(grid_around(pattern, &larger), live))
+            return base_label_of("--size %" PRId64 "x%" PRId64, size[MODEL_X], size[MODEL_Y]);
+    }
+    return (base_label){"a larger grid"};
+}
+
+static base_label range_text(model_box box, int axis, int64_t shift)
+{
+    return base_label_of("%c from %" PRId64 " to %" PRId64, "xy"[axis], box.origin[axis] + shift,
+                         model_box_end(box, axis) - 1 + shift);
+}
+
+bool model_pattern_check_room(const model_pattern *pattern, const model_domain *domain,
+                              const char *file, gridstep_error *err)
+{
+    const model_cells *cells = &pattern->cells;
+    const model_box grid = grid_around(pattern, domain);
+    if (model_box_contains(grid, cells->live)) return true;
+    const long double population = model_cells_population(cells);
+    const long double lost = population - model_cells_count(cells, grid, &(model_box){0});
+    const model_box outside = box_outside(cells, grid);
+    int64_t corner[MODEL_AXES];
+    model_pattern_corner(pattern, domain, corner);
+    base_label sides[MODEL_AXES];
+    for (int axis = 0; axis < MODEL_AXES; axis++)
+        sides[axis] = domain->axes[axis].size ? range_text(grid, axis, corner[axis])
+                                              : base_label_of("any %c", "xy"[axis]);
+    return base_invalid(err,
+                        "%s: %.0Lf live cell%s of %.0Lf %s off the grid, at %s and %s, while the "
+                        "grid has %s and %s; give %s to keep all, or --crop to drop those",
+                        file, lost, lost == 1 ? "" : "s", population, lost == 1 ? "is" : "are",
+                        range_text(outside, MODEL_X, corner[MODEL_X]).text,
+                        range_text(outside, MODEL_Y, corner[MODEL_Y]).text, sides[MODEL_X].text,
+                        sides[MODEL_Y].text, size_that_holds(pattern, domain).text);
+}
+
 uint64_t model_pattern_place(model_pattern *pattern, const model_domain *domain)
 {
-    model_cells *cells = &pattern->cells;
-    model_pattern_corner(pattern, domain, cells->shift);
-
-    /* From RLE, Golly also drops whatever is a grid's length or more from the box's own corner. */
-    model_box grid = model_domain_extent(domain, model_cells_box(cells)), reach = cells->live;
-    for (int axis = 0; axis < MODEL_AXES; axis++) {
-        grid.origin[axis] -= cells->shift[axis];
-        if (!domain->axes[axis].size || pattern->placement != MODEL_PLACE_AS_RLE) continue;
-        reach.origin[axis] = 0;
-        reach.size[axis] = domain->axes[axis].size;
-    }
-    return model_cells_clip(cells, model_box_intersect(grid, reach));
+    model_pattern_corner(pattern, domain, pattern->cells.shift);
+    return model_cells_clip(&pattern->cells, grid_around(pattern, domain));
 }
 
 bool model_soup_place(model_soup *soup, double density, const int64_t size[MODEL_AXES],

@@ -16,7 +16,7 @@ typedef struct {
 
 /* How a pattern meets a bounded grid. Golly treats each format in its own way. */
 typedef enum {
-    MODEL_PLACE_AS_RLE, /* at its position, or else centred; then cut to the grid's length */
+    MODEL_PLACE_AS_RLE, /* at its position, or else centred by its stated size */
     MODEL_PLACE_AT_POSITION,
     MODEL_PLACE_AT_ORIGIN /* unless it would not fit there, and then centred */
 } model_placement;
@@ -32,10 +32,17 @@ typedef struct {
     uint64_t step;
     char *rule; /* unparsed, because the user may override it; NULL if the file has none */
     uint64_t rule_line;
+    bool is_rule_from_comment; /* and so gives way to one that the file states */
+    char *rule_fault; /* the message that refuses the file unless the user gives a rule, or NULL */
+    base_text embedded_rules; /* as in model_embedded_rules */
+    uint64_t embedded_line;
+
+    /* Set before reading, or 0 if unknown: the states of the rule that will run unless the file
+     * names one. It tells a picture of states from a mask, and states from coordinates. */
+    int expected_states;
 
     uint8_t highest_state;
     model_sighting first_above[MODEL_MOST_STATES - 1]; /* each state below the highest */
-    bool forgives_states;    /* one that is too high for the rule becomes 1, as in MCell */
     const char *states_hint; /* static; ends the message about one under a two-state rule */
 
     char *name;         /* its title, or NULL */
@@ -55,9 +62,15 @@ static inline void model_pattern_saw(model_pattern *pattern, model_sighting sigh
         pattern->first_above[pattern->highest_state++] = sighting;
 }
 
-/* Fits the cells to a rule with this many states, or says where `file` has one that is too high. */
-bool model_pattern_fit(model_pattern *pattern, int states, const char *file, base_warner warner,
-                       gridstep_error *err);
+/* Says where `file` has a state that is too high for a rule with this many. */
+bool model_pattern_check_states(const model_pattern *pattern, int states, const char *file,
+                                gridstep_error *err);
+
+static inline model_embedded_rules model_pattern_rules(const model_pattern *pattern,
+                                                       const char *file)
+{
+    return (model_embedded_rules){pattern->embedded_rules.data, file, pattern->embedded_line};
+}
 
 /* The grid that the file names, found without looking for its rule. */
 model_domain model_pattern_grid(const model_pattern *pattern);
@@ -65,6 +78,11 @@ model_domain model_pattern_grid(const model_pattern *pattern);
 /* Where Golly puts the top left corner of the pattern's own box. */
 void model_pattern_corner(const model_pattern *pattern, const model_domain *domain,
                           int64_t corner[MODEL_AXES]);
+
+/* Refuses a pattern that has live cells off the grid, with their number, their place and the cure.
+ */
+bool model_pattern_check_room(const model_pattern *pattern, const model_domain *domain,
+                              const char *file, gridstep_error *err);
 
 /* Moves the cells to where Golly puts them. Returns how many fell off the grid. */
 uint64_t model_pattern_place(model_pattern *pattern, const model_domain *domain);

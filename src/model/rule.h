@@ -120,18 +120,40 @@ model_map model_map_of_counts(model_counts counts);
 bool model_rule_parse(const char *text, const model_rule **rule, model_domain *domain,
                       gridstep_error *err);
 
-/* The folders to search before GRIDSTEP_RULES and an installed Golly. Either may be NULL. */
+/* The rule files that follow the cells in a pattern file, each from a line "@RULE NAME" on. */
+typedef struct {
+    const char *text; /* NULL if there are none */
+    const char *file; /* for messages, with the number of the text's first line */
+    uint64_t line;
+} model_embedded_rules;
+
+/* How many of them have a table or a tree. Gives the name of the first. */
+size_t model_embedded_count(const char *text, base_label *first_name);
+
+/* Whether one of those is the rule that `spelling` names. It may have a grid's suffix. */
+bool model_embedded_has(const char *text, const char *spelling);
+
+/* The text of a rule that came from a pattern file, and NULL for any other. No folder has such a
+ * rule, so a pattern that is written must carry it too. */
+const char *model_rule_embedded_text(const model_rule *rule);
+
+/* Where to search before GRIDSTEP_RULES and an installed Golly. Any may be NULL. */
 typedef struct {
     const char *beside;
     const char *rules_dir; /* one, or several with colons between them */
-    bool takes_paths;      /* the text is the user's own, so it may be the path of a .rule file */
+    bool takes_paths;      /* the text is the user's own, so it may be the path of a rule file */
+    model_embedded_rules embedded; /* these come before all else */
 } model_rule_places;
 
-/* As model_rule_parse, but also looks for a .rule file. */
+/* Whether the path ends in .rule, .table or .tree. */
+bool model_is_rule_path(const char *path);
+
+/* As model_rule_parse, but also looks for a rule file. */
 bool model_rule_find(const char *text, const model_rule_places *places, const model_rule **rule,
                      model_domain *domain, gridstep_error *err);
 
-/* Compiles the contents of a .rule file. `path` gives the rule its name, and is not opened. */
+/* Compiles the contents of a .rule, .table or .tree file. `path` gives the rule its name, and is
+ * not opened. */
 bool model_rule_compile(const char *path, const char *text, size_t size, const model_rule **rule,
                         gridstep_error *err);
 

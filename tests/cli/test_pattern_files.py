@@ -40,7 +40,7 @@ def point(dice):
 
 def mcell(dice):
     board = f"#BOARD {dice.randint(41, 50)}x{dice.randint(21, 30)}\n#WRAP {dice.randint(0, 1)}\n"
-    rows = picture(dice, [".", "A", "3.", "2X", "aB", "jA"], 10)
+    rows = picture(dice, [".", "A", "3.", "2X", "aB", "aE"], 10)
     cells = "2$" + "$\n#L ".join(".." + row for row in rows)
     start = "#MCell 4.00\n#GAME Generations\n#RULE 3/2/30\n"
     return f"{start}{dice.choice([board, board, ''])}#L {cells}\n"
@@ -48,7 +48,7 @@ def mcell(dice):
 
 MAKERS = {
     "plaintext": lambda dice: "\n".join(["!", "", *picture(dice, [".", "O", "12.", "3O"])]),
-    "picture": lambda dice: "\n".join(["..", "", *picture(dice, ".*O $")]),
+    "picture": lambda dice: "\n".join(["..", "", *picture(dice, ".*O")]),
     "life-1.05": lambda dice: "#Life 1.05\n#R 23/36\n"
     + "".join("\n".join([f"#P {point(dice)}", *picture(dice, ".*"), ""]) for _ in range(4)),
     "life-1.06": lambda dice: "\n".join(["#Life 1.06", *(point(dice) for _ in range(2000))]),

@@ -111,7 +111,7 @@ def test_a_rules_options_act_as_they_do_on_rle(grid, change):
     run(f"--soup 0.4 --rule B3/S23{grid} --steps 3 -o a.snap {PLAIN}")
     run(f"a.snap --steps 0 -o a.mc {PLAIN}")
     one, other = (
-        gridstep(f"run a.{end} --steps 4 {change} -o - {PLAIN}") for end in ("snap", "mc")
+        gridstep(f"run a.{end} --steps 4 {change} --crop -o - {PLAIN}") for end in ("snap", "mc")
     )
     assert one.stdout == other.stdout
     assert ("dropped" in one.stderr) == ("dropped" in other.stderr) == ("12" in change)

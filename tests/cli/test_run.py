@@ -106,9 +106,9 @@ def test_options_override_the_file():
     assert run("in.rle --steps 0 --rule B3/S23")["population"] == 1
 
 
-def test_cells_off_the_grid_are_dropped_aloud():
-    done = gridstep("run gosper-gun --size 12x9 --steps 0 --json")
-    assert "gosper-gun: dropped 27 live cells" in done.stderr
+def test_cropped_cells_are_counted_aloud():
+    done = gridstep("run gosper-gun --size 12x9 --crop --steps 0 --json")
+    assert "gosper-gun: --crop dropped 27 live cells" in done.stderr
     assert json.loads(done.stdout)["population"] == 9
 
 

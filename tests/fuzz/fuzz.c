@@ -72,10 +72,18 @@ static void check_cells(model_pattern *pattern, const model_outline *outline)
     check_round_trip(cells);
 
     gridstep_error err = {0};
-    if (model_pattern_fit(pattern, 3, "f", (base_warner){0}, &err)) REQUIRE(cells->planes <= 2);
-    gridstep_error_clear(&err);
+    if (model_pattern_check_states(pattern, 3, "f", &err)) REQUIRE(cells->planes <= 2);
     const model_domain torus = {{{MODEL_PERIODIC, 70}, {MODEL_PERIODIC, 9}}};
+    const bool fits = model_pattern_check_room(pattern, &torus, "f", &err);
+    const model_rule_places places = {.embedded = model_pattern_rules(pattern, "f")};
+    const model_rule *rule = NULL;
+    if (places.embedded.text && !pattern->rule_fault &&
+        model_rule_find(pattern->rule, &places, &rule, &(model_domain){0}, &err))
+        REQUIRE(model_rule_embedded_text(rule));
+    model_rule_release(rule);
+    gridstep_error_clear(&err);
     const uint64_t dropped = model_pattern_place(pattern, &torus);
+    REQUIRE(outline->population >= 0x1p63 || fits == !dropped);
     REQUIRE(model_box_contains(model_domain_extent(&torus, cells->live), model_cells_box(cells)));
     REQUIRE(outline->population >= 0x1p63 ||
             dropped + model_cells_population(cells) == outline->population);

@@ -5,6 +5,7 @@ foreach name : [
   'mcell',
   'model',
   'npy',
+  'number_grid',
   'plaintext',
   'rle',
   'rule',

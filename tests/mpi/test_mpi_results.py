@@ -123,7 +123,7 @@ def test_a_rule_file_need_only_be_on_the_first_rank():
 
 
 def test_a_warning_is_given_once():
-    out, messages = mpirun(3, "gosper-gun --size 20x20 --steps 1 --json")
+    out, messages = mpirun(3, "gosper-gun --size 20x20 --crop --steps 1 --json")
     assert len(messages) == 1
     assert "dropped" in messages[0]
     assert json.loads(out)["step"] == 1

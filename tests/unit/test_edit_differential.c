@@ -50,6 +50,16 @@ static void paste(gridstep_sim *sim, const char *text, int64_t x, int64_t y)
     gridstep_clip_destroy(clip);
 }
 
+static void paste_if_it_fits(gridstep_sim *sim, const char *text, int64_t x, int64_t y)
+{
+    gridstep_clip *clip;
+    check_ok(gridstep_clip_parse(text, &clip, &err));
+    gridstep_error refusal = {0};
+    if (!gridstep_sim_paste(sim, clip, (int64_t[]){x, y}, &refusal))
+        check_error(&refusal, GRIDSTEP_INVALID, "off the grid");
+    gridstep_clip_destroy(clip);
+}
+
 static void check_rle(gridstep_sim *sim, const gridstep_region *region, const char *wanted)
 {
     char *text;
@@ -88,7 +98,7 @@ static void edit_at_random(gridstep_sim *sim, int kind, int64_t far, uint64_t ra
                                     check_random(&random, 3) * 2.5,
                                     check_random(&random, (uint32_t)sim->report.states)};
     if (kind == 0) check_ok(gridstep_sim_paint(sim, &stroke, &err));
-    if (kind == 1) paste(sim, "b2o70b3o$2o70bo$bo71bo!", x, y);
+    if (kind == 1) paste_if_it_fits(sim, "b2o70b3o$2o70bo$bo71bo!", x, y);
     if (kind == 2) check_ok(gridstep_sim_erase(sim, &(gridstep_region){{x, y}, {70, 45}}, &err));
 }
 
@@ -188,6 +198,17 @@ static void strokes_have_their_shapes(void **state)
                 "no state 4");
     assert_int_equal(hash_of(sim), hash);
     gridstep_clip_destroy(clip);
+    check_ok(gridstep_clip_parse("3o!", &clip, &err));
+    check_fails(gridstep_sim_paste(sim, clip, (int64_t[]){8, 0}, &err), GRIDSTEP_INVALID,
+                "off the grid");
+    gridstep_clip_destroy(clip);
+    check_ok(gridstep_clip_parse("o!\n@RULE Seeds\n@TABLE\nn_states:2\nneighborhood:Moore\n"
+                                 "symmetries:none\n",
+                                 &clip, &err));
+    assert_null(gridstep_clip_describe(clip).rule);
+    check_fails(gridstep_sim_paste(sim, clip, (int64_t[]){0, 0}, &err), GRIDSTEP_INVALID, "@RULE");
+    assert_int_equal(hash_of(sim), hash);
+    gridstep_clip_destroy(clip);
     check_fails(gridstep_clip_parse("99999999o!", &clip, &err), GRIDSTEP_INVALID, "2^24");
     gridstep_sim_destroy(sim);
 
@@ -243,7 +264,10 @@ static void cells_pass_to_another_rule(void **state)
             *sim = create(*GRIDSTEP_SIM_PARAMS(.text = text), (engine_tuning){0}, is_reference);
         succeed(&sim, GRIDSTEP_SIM_PARAMS(.rule = "/2/6"));
         check_rle(sim, NULL, "#CXRLE Pos=-4,0 Gen=7\nx = 8, y = 1, rule = /2/6\nABCD4E!\n");
-        succeed(&sim, GRIDSTEP_SIM_PARAMS(.rule = "345/2/4:T6,6"));
+        check_fails(
+            gridstep_sim_succeed(sim, GRIDSTEP_SIM_PARAMS(.rule = "/2/6:T6,6"), &none, &err),
+            GRIDSTEP_INVALID, "off that grid");
+        succeed(&sim, GRIDSTEP_SIM_PARAMS(.rule = "345/2/4:T6,6", .crop = 1));
         check_rle(sim, NULL, "#CXRLE Pos=-3,0 Gen=7\nx = 6, y = 1, rule = 345/2/4:T6,6\nB5C!\n");
         succeed(&sim, GRIDSTEP_SIM_PARAMS(.rule = "Life"));
         succeed(&sim, GRIDSTEP_SIM_PARAMS(.rule = "/2/6"));

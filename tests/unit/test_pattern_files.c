@@ -27,7 +27,7 @@ static bool read_bytes(const char *bytes, size_t size, int states, model_pattern
     warnings = 0;
     model_pattern_free(pattern);
     return formats_read(&in, warner, pattern, err) &&
-           model_pattern_fit(pattern, states, "f", warner, err) &&
+           model_pattern_check_states(pattern, states, "f", err) &&
            model_pattern_place(pattern, &(model_domain){0}) == 0;
 }
 
@@ -61,18 +61,19 @@ static void untidy_files_give_the_same_glider(void **state)
         {HEADER "bo$2bo$3o! and 5o more", ""},
         {HEADER "bo$0\n2 \n bo$3\no!", ""},
         {"x = 1, y = 1\nbo$2bo$3o!", ""},
-        {"#P 5 5\n" HEADER "bo$2bo$3o!", ""},
-        {"#P 5 5\nbo$2bo$3o!", ""},
+        {"#P 0 0\nbo$2bo$3o!", ""},
+        {"#CXRLE Pos=0,0\n#R -5 5\n" HEADER "bo$2bo$3o!", ""},
         {"#Life is fun\n" HEADER "bo$2bo$3o!", ""},
         {"! Glider\n" HEADER "bo$2bo$3o!", ""},
-        {HEADER "bo$\n2b?o$3o!", "f:3: skipped '?'"},
-        {HEADER "bx$2bo$3o!", "f:2: read 'x' as a live cell"},
-        {HEADER "b0o$2bo$3o!", "f:2: a count of 0"},
+        {HEADER "bx$2by$3z!", ""},
+        {HEADER "bo$\xc2\xa0"
+                "2bo$3o!",
+         ""},
+        {".o$..o$ooo", ""},
         {HEADER "bo$ # bob\n2bo$3o!", "f:2: took '#'"},
-        {"x = 3, y = 3, h = 0\nbo$2bo$3o!", "f:1: skipped a header field"},
-        {"#R 23/36\nbo$2bo$3o!", "f:1: ignored this #R"},
-        {"x = 3, y = 9\nbo$2bo$3o", "cut short"},
-        {"#C a\n#CXRLE Pos=5,5\n" HEADER "bo$2bo$3o!", "f:2: ignored this #CXRLE"},
+        {"x = 3, y = 3, h = 0, fps = 9\nbo$2bo$3o!", "f:1: skipped 'fps = 9'"},
+        {HEADER "bo$2bo$3o!\n" HEADER "3o!", "f:3: another pattern"},
+        {HEADER "bo$2bo$3o!\n@RULE B3_S23\n@COLORS\n1 9 9 9\n", ""},
 
         {"!Name: Glider\n.O\n..O\nOOO\n", ""},
         {"\xef\xbb\xbf\r\n !a\r\n.*.  \r\n  ! b\r\n..*\r\n***\r\n\r\n", ""},
@@ -83,16 +84,15 @@ static void untidy_files_give_the_same_glider(void **state)
         {"#C 3 by 3\n\n.O.\n..O\n# b\nOOO", ""},
         {".#.\n..#\n###", ""},
         {"!Rule: B3/S23\n.#\n..#\n###", ""},
-        {"!\n.O\n. . O\nOOO", "f:3: skipped the blanks"},
-        {".O\n. O\nOOO", "f:2: read the blanks"},
-        {"!\n.O\n..O\nO5kOO", "f:4: skipped 'k'"},
-        {"!\n.O ! top\n..O\nOOO", "f:2: took '!'"},
-        {"!Rule: B36/S23\n.O\n..O\nOOO", "f:1: ignored the rule"},
+        {"!\n. O\n. . O\nO O O", ""},
+        {"  . O .\n  . . O\n  O O O\n", ""},
+        {"\t.O\n\t..O\n\tOOO", ""},
+        {"!\n.O ! top\n..O\nOOO", ""},
 
         {"#Life 1.05\n#D d\n#N\n#P 0 0\n.*\n\n..*\n***", ""},
         {"#life 1.05\n #p 0 2\n *** \n#P 1,0\n*\n.*\n#P 1 2\n*\n", ""},
         {"#Life 1.05\r\n.*\r\n..*\r\n***\r\n\x1a", ""},
-        {"#Life 1.05\n#R 23/36\n#N g\n.*\n..*\n***", "f:3: #N sets the rule back"},
+        {"#Life 1.05\n#R 23/36\n#N g\n.*\n..*\n***", ""},
         {"#P\n.*\n..*\n***", ""},
         {"#Life 1.06\n2 2\n 0\t2\n1 0\n\n#D d\n2, 1\n+1 2 # c\n0 2\n", ""},
         {"1 0\n2 1\n0 2\n1 2\n2 2", ""},
@@ -104,9 +104,7 @@ static void untidy_files_give_the_same_glider(void **state)
 
         {"#MCell 4.00\n#GAME Life\n#RULE 23/3\n#L .A$2.A$3A", ""},
         {"#D d\n#mcell\n\n #l .A$2\n#D d\n#L .A $3A\n", ""},
-        {"#MCell\n#GAME Vote\n#RULE 46789\n#L .A$2.A$3A", "f:3: this is a rule of MCell's game"},
-        {"#MCell 4.00\n#L .A$\n#L 2.C$3aA", "f:3: a cell's state is 3"},
-        {"#MCell 4.00\n#L .A$2.A$3A\n$A", "f:3: skipped a line"},
+        {"#MCell 4.00\n#CCOLORS 30\n#L .A$\n#L 2.C$3aA", ""},
     };
     model_pattern pattern = {0};
     for (size_t i = 0; i < BASE_COUNT(files); i++) {
@@ -117,7 +115,7 @@ static void untidy_files_give_the_same_glider(void **state)
         if (*files[i][1] ? !strstr(warning, files[i][1]) : *warning)
             check_fail("%s: warned '%s'", files[i][0], warning);
     }
-    check_ok(read_text(HEADER "o????????????????????o!", &pattern, &err));
+    check_ok(read_text("x=1,a=1,b=1,c=1,d=1,e=1,f=1,g=1,i=1,j=1,k=1,l=1\no!", &pattern, &err));
     assert_int_equal(warnings, 10);
     model_pattern_free(&pattern);
 }
@@ -140,7 +138,7 @@ static void what_a_file_says_of_itself_is_read(void **state)
         check_ok(read_text(rules[i][0], &p, &err));
         assert_string_equal(p.rule, rules[i][1]);
     }
-    check_ok(read_text("#CXRLE Pos=-7,12 Gen=9007199254740993\n#N Dot\n#C One\n#r 23/36\n"
+    check_ok(read_text("#CXRLE Pos=-7,12 Gen=9007199254740993\n#N Dot\n#C One\n#r 23/3\n"
                        "x = 5, y = 4, rule = B3/S23:T70,9, skip = 2\no!",
                        &p, &err));
     assert_true(p.has_position && p.position[MODEL_X] == -7 && p.position[MODEL_Y] == 12);

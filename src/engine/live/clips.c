@@ -22,6 +22,7 @@ gridstep_clip *gridstep_clip_hold(gridstep_clip *clip)
 static void empty_out(gridstep_clip *clip)
 {
     model_pattern_free(&clip->pattern);
+    model_rule_release(clip->rule);
     model_bitmap_free(&clip->bitmap);
     model_tiles_free(&clip->tiles);
     model_stencil_free(clip->model);
@@ -45,19 +46,31 @@ static bool keep_if(bool ok, gridstep_clip **clip)
 
 /* ---- Text ---- */
 
+static bool compile_embedded_rule(gridstep_clip *clip, const char *name, gridstep_error *err)
+{
+    const model_rule_places places = {.embedded = model_pattern_rules(&clip->pattern, name)};
+    return !places.embedded.text ||
+           model_rule_find(clip->pattern.rule, &places, &clip->rule, &(model_domain){0}, err);
+}
+
 bool gridstep_clip_parse(const char *text, gridstep_clip **out, gridstep_error *err)
 {
     gridstep_clip *clip = *out = calloc(1, sizeof *clip);
     if (!clip) return base_out_of_memory(err);
     base_input in = base_input_of_memory("the clipboard", text, strlen(text));
     const model_cells *cells = &clip->pattern.cells;
+    const model_pattern *pattern = &clip->pattern;
+    /* The readers refuse whatever would lose or move a cell, so their warnings can be left out. */
     const bool ok =
         formats_read(&in, (base_warner){0}, &clip->pattern, err) &&
+        (!pattern->rule_fault || base_invalid(err, "%s", pattern->rule_fault)) &&
+        compile_embedded_rule(clip, in.name, err) &&
         (model_cells_population(cells) <= MOST_TEXT_CELLS ||
          base_invalid(err, "the clipboard is limited to 2^24 live cells; open it as a file"));
     base_input_close(&in);
-    clip->facts = (gridstep_clip_facts){engine_region_of(model_cells_box(cells)),
-                                        model_cells_bytes(cells), clip->pattern.rule};
+    clip->facts =
+        (gridstep_clip_facts){engine_region_of(model_cells_box(cells)), model_cells_bytes(cells),
+                              clip->rule ? NULL : pattern->rule};
     return keep_if(ok, out);
 }
 

@@ -19,12 +19,15 @@ static void lower_states(model_tiles *tiles, unsigned highest)
     }
 }
 
-static bool inherit_cells(gridstep_sim *heir, gridstep_sim *old, gridstep_error *err)
+static bool inherit_cells(gridstep_sim *heir, gridstep_sim *old, bool may_crop, gridstep_error *err)
 {
     model_census census;
     if (!engine_live_count(old, &census, err)) return false;
     const model_rows cells = engine_rule_rows(old);
     const model_box grid = model_domain_extent(&engine_as_rule(heir)->problem.domain, census.live);
+    if (!may_crop && !model_box_contains(grid, census.live))
+        return base_invalid(err, "live cells would be off that grid; erase them first, or start "
+                                 "with --crop");
     heir->report.step = old->report.step;
     if (heir->report.states >= old->report.states && model_box_contains(grid, census.live))
         return engine_live_load(heir, cells, census.live, err);
@@ -51,7 +54,8 @@ static bool succeed_rule(gridstep_sim *sim, const gridstep_sim_params *params,
                           NULL, &setup, err);
     if (!strchr(params->rule, ':')) problem->domain = engine_as_rule(sim)->problem.domain;
     ok = ok && model_rule_check_domain(problem->rule, &problem->domain, err) &&
-         engine_rule_sim_new(problem, choices, out, err) && inherit_cells(*out, sim, err);
+         engine_rule_sim_new(problem, choices, out, err) &&
+         inherit_cells(*out, sim, params->crop != 0, err);
     engine_setup_free(&setup);
     return ok;
 }

@@ -31,6 +31,7 @@ struct gridstep_clip {
     size_t holds;
     bool is_state;
     model_pattern pattern;
+    const model_rule *rule; /* the one that is embedded in its text, or NULL */
 
     uint64_t step;
     int states;          /* of a rule; 0 for a model */

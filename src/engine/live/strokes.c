@@ -1,5 +1,6 @@
 /* Painting, pasting and erasing. */
 #include <float.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -267,11 +268,22 @@ bool gridstep_sim_paste(gridstep_sim *sim, const gridstep_clip *clip, const int6
     if (clip->is_state) return base_invalid(err, "a whole state is restored, not pasted");
     if (!is_in_reach(corner[MODEL_X]) || !is_in_reach(corner[MODEL_Y]))
         return base_invalid(err, "a pattern must be pasted within 2 * 10^18 of 0");
+    const engine_problem *problem = &engine_as_rule(sim)->problem;
+    if (clip->rule && !model_rule_equal(clip->rule, problem->rule))
+        return base_invalid(err, "the pattern has its own @RULE, which is not this grid's; save it "
+                                 "as a file and open that");
     if (clip->pattern.highest_state >= sim->report.states)
         return base_invalid(err, "the pattern has cells in state %d, but the rule's highest is %d",
                             clip->pattern.highest_state, (int)sim->report.states - 1);
     model_cells cells = clip->pattern.cells;
     const model_box box = model_cells_box(&cells);
+    const model_box target = {{corner[MODEL_X], corner[MODEL_Y]},
+                              {box.size[MODEL_X], box.size[MODEL_Y]}};
+    if (!model_box_contains(model_domain_extent(&problem->domain, target), target))
+        return base_invalid(err,
+                            "the pattern is %" PRId64 "x%" PRId64
+                            ", and some of it would be off the grid there",
+                            box.size[MODEL_X], box.size[MODEL_Y]);
     paster p = {patch_for(sim),
                 {corner[MODEL_X] - box.origin[MODEL_X], corner[MODEL_Y] - box.origin[MODEL_Y]}};
     return apply(sim, &p.patch, model_each_word(model_cells_rows(&cells), box, paste_word, &p, err),

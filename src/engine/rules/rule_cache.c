@@ -17,8 +17,10 @@ typedef struct engine_cached_rule {
 static char *key_of(const char *text, const model_rule_places *places)
 {
     const char *beside = places->beside ? places->beside : "";
-    return base_format("%d %zu %zu %s%s%s", places->takes_paths, strlen(text), strlen(beside), text,
-                       beside, places->rules_dir ? places->rules_dir : "");
+    const char *embedded = places->embedded.text ? places->embedded.text : "";
+    return base_format("%d %zu %zu %zu %s%s%s%s", places->takes_paths, strlen(text), strlen(beside),
+                       strlen(embedded), text, beside, embedded,
+                       places->rules_dir ? places->rules_dir : "");
 }
 
 /* Takes over the key. Being unable to remember is no failure. */

@@ -20,35 +20,67 @@ static bool read_size(const uint64_t given[3], int64_t size[MODEL_AXES], gridste
     return true;
 }
 
+/* Replaces the problem's rule and grid. */
 static bool find_rule(const char *text, const gridstep_sim_params *params, const char *input,
-                      engine_rule_cache *cache, engine_problem *problem, gridstep_error *err)
+                      engine_rule_cache *cache, engine_setup *setup, gridstep_error *err)
 {
     const char *slash = input ? strrchr(input, '/') : NULL;
     char *folder = slash ? strndup(input, BASE_MAX((size_t)(slash - input), 1)) : strdup(".");
     if (!folder) return base_out_of_memory(err);
-    const model_rule_places places = {folder, params->rules_dir, text == params->rule};
+    const model_rule_places places = {folder, params->rules_dir, text == params->rule,
+                                      model_pattern_rules(&setup->pattern, input)};
+    engine_problem *problem = &setup->problem;
+    model_rule_release(problem->rule);
+    problem->rule = NULL;
     const bool ok =
         engine_rule_cache_find(cache, text, &places, &problem->rule, &problem->domain, err);
     free(folder);
     return ok;
 }
 
+/* Whether the text could name a rule that is embedded in the input. */
+static bool is_plain_name(const char *rule)
+{
+    return strcspn(rule, "/,:") == strcspn(rule, ":") && !model_is_rule_path(rule);
+}
+
+static bool find_input_rule(const gridstep_sim_params *params, const char *input,
+                            engine_rule_cache *cache, engine_setup *setup, gridstep_error *err)
+{
+    const model_pattern *pattern = &setup->pattern;
+    if (pattern->rule_fault) return base_invalid(err, "%s", pattern->rule_fault);
+    if (!pattern->rule) return find_rule(USUAL_RULE, params, NULL, cache, setup, err);
+    if (find_rule(pattern->rule, params, input, cache, setup, err)) return true;
+    const char *cure =
+        pattern->is_rule_from_comment ? "; correct this comment, or give --rule" : "";
+    /* A mistake in an embedded rule names its own line. */
+    return !model_embedded_has(pattern->embedded_rules.data, pattern->rule) &&
+           base_fail(err, err->status, "%s:%" PRIu64 ": %s%s", input, pattern->rule_line,
+                     err->message, cure);
+}
+
 /* The user's rule is looked at first, so that a mistake in it is found before a long read. */
 static bool read_rule_and_input(const gridstep_sim_params *params, base_input *in,
                                 engine_rule_cache *cache, engine_setup *setup, gridstep_error *err)
 {
-    const base_warner warner = {params->on_warning, params->user};
-    engine_problem *problem = &setup->problem;
+    const char *given = params->rule;
+    if (!in) return find_rule(given ? given : USUAL_RULE, params, NULL, cache, setup, err);
+    const engine_problem *problem = &setup->problem;
     model_pattern *pattern = &setup->pattern;
-    if (params->rule && !find_rule(params->rule, params, in ? in->name : NULL, cache, problem, err))
+    if (!given)
+        pattern->expected_states = 2;
+    else if (find_rule(given, params, in->name, cache, setup, err))
+        pattern->expected_states = problem->rule->states;
+    else if (is_plain_name(given))
+        gridstep_error_clear(err);
+    else
         return false;
-    if (in && !formats_read(in, warner, pattern, err)) return false;
-    if (in && !problem->rule && pattern->rule &&
-        !find_rule(pattern->rule, params, in->name, cache, problem, err))
-        return base_fail(err, err->status, "%s:%" PRIu64 ": %s", in->name, pattern->rule_line,
-                         err->message);
-    if (!problem->rule && !find_rule(USUAL_RULE, params, NULL, cache, problem, err)) return false;
-    return !in || model_pattern_fit(pattern, problem->rule->states, in->name, warner, err);
+    if (!formats_read(in, (base_warner){params->on_warning, params->user}, pattern, err))
+        return false;
+    const bool has_rule = given ? (problem->rule && !pattern->embedded_rules.data) ||
+                                      find_rule(given, params, in->name, cache, setup, err)
+                                : find_input_rule(params, in->name, cache, setup, err);
+    return has_rule && model_pattern_check_states(pattern, problem->rule->states, in->name, err);
 }
 
 static bool settle_domain(const gridstep_sim_params *params, engine_setup *setup,
@@ -74,12 +106,16 @@ static bool suit_rules(const gridstep_sim_params *params, const char *input, gri
            base_invalid(err, "start from either %s or a soup, not both", input);
 }
 
-static void place(engine_setup *setup, const char *input, base_warner warner)
+static bool place(engine_setup *setup, const char *input, base_warner warner, gridstep_error *err)
 {
-    const uint64_t dropped = model_pattern_place(&setup->pattern, &setup->problem.domain);
+    const model_domain *domain = &setup->problem.domain;
+    if (!setup->may_crop && !model_pattern_check_room(&setup->pattern, domain, input, err))
+        return false;
+    const uint64_t dropped = model_pattern_place(&setup->pattern, domain);
     if (dropped)
-        base_warn(warner, "%s: dropped %" PRIu64 " live cell%s outside the grid", input, dropped,
-                  dropped == 1 ? "" : "s");
+        base_warn(warner, "%s: --crop dropped %" PRIu64 " live cell%s outside the grid", input,
+                  dropped, dropped == 1 ? "" : "s");
+    return true;
 }
 
 /* ---- Snapshots ---- */
@@ -87,15 +123,14 @@ static void place(engine_setup *setup, const char *input, base_warner warner)
 bool engine_setup_resume(const gridstep_sim_params *params, archive *a, engine_rule_cache *cache,
                          engine_setup *setup, gridstep_error *err)
 {
-    engine_problem *problem = &setup->problem;
-    *setup = (engine_setup){0};
+    *setup = (engine_setup){.may_crop = params->crop != 0};
     if (params->seed || params->has_seed)
         base_warn((base_warner){params->on_warning, params->user},
                   "--seed has no effect on %s, since a rule uses it only for a soup",
                   archive_name(a));
     return suit_rules(params, archive_name(a), err) &&
-           (params->rule ? find_rule(params->rule, params, archive_name(a), cache, problem, err)
-                         : snapshot_get_rule(a, &problem->rule, err)) &&
+           (params->rule ? find_rule(params->rule, params, archive_name(a), cache, setup, err)
+                         : snapshot_get_rule(a, &setup->problem.rule, err)) &&
            snapshot_get_grid(a, &setup->pattern.domain, &(int){0}, err) &&
            snapshot_get_step(a, archive_manifest(a), &setup->pattern.step, err) &&
            settle_domain(params, setup, err);
@@ -113,10 +148,9 @@ bool engine_check_states(const model_rule *rule, const archive *a, const snapsho
 bool engine_setup_take_cells(engine_setup *setup, archive *a, snapshot_cells *cells,
                              base_warner warner, gridstep_error *err)
 {
-    const bool ok = snapshot_take_cells(cells, &setup->pattern, err) &&
-                    engine_check_states(setup->problem.rule, a, cells, err);
-    if (ok) place(setup, archive_name(a), warner);
-    return ok;
+    return snapshot_take_cells(cells, &setup->pattern, err) &&
+           engine_check_states(setup->problem.rule, a, cells, err) &&
+           place(setup, archive_name(a), warner, err);
 }
 
 static bool read_snapshot(const gridstep_sim_params *params, base_input *in,
@@ -139,14 +173,13 @@ static bool read_snapshot(const gridstep_sim_params *params, base_input *in,
 bool engine_setup_array(const gridstep_sim_params *params, base_input *in, engine_setup *setup,
                         npy_cells *cells, gridstep_error *err)
 {
-    *setup = (engine_setup){0};
+    *setup = (engine_setup){.may_crop = params->crop != 0};
     *cells = (npy_cells){0};
     engine_rule_cache cache = {0};
-    const bool ok = suit_rules(params, in->name, err) &&
-                    find_rule(params->rule ? params->rule : USUAL_RULE, params, in->name, &cache,
-                              &setup->problem, err) &&
-                    npy_cells_open(cells, in, &setup->pattern, err) &&
-                    settle_domain(params, setup, err);
+    const bool ok =
+        suit_rules(params, in->name, err) &&
+        find_rule(params->rule ? params->rule : USUAL_RULE, params, in->name, &cache, setup, err) &&
+        npy_cells_open(cells, in, &setup->pattern, err) && settle_domain(params, setup, err);
     engine_rule_cache_free(&cache);
     return ok;
 }
@@ -156,7 +189,7 @@ static bool end_array(engine_setup *setup, npy_cells *cells, base_warner warner,
 {
     base_input *in = cells->items.in;
     return npy_items_end(&cells->items, warner, err) &&
-           model_pattern_fit(&setup->pattern, setup->problem.rule->states, in->name, warner, err);
+           model_pattern_check_states(&setup->pattern, setup->problem.rule->states, in->name, err);
 }
 
 bool engine_setup_load_array(engine_setup *setup, npy_cells *cells, engine_grid *grid,
@@ -169,8 +202,9 @@ bool engine_setup_load_array(engine_setup *setup, npy_cells *cells, engine_grid 
         return npy_cells_rows(cells, box.origin, model_planes_for(setup->problem.rule->states),
                               &rows, err) &&
                grid->methods->load(grid, rows, box, err) && end_array(setup, cells, warner, err);
-    if (!npy_cells_read_all(cells, err) || !end_array(setup, cells, warner, err)) return false;
-    place(setup, cells->items.in->name, warner);
+    if (!npy_cells_read_all(cells, err) || !end_array(setup, cells, warner, err) ||
+        !place(setup, cells->items.in->name, warner, err))
+        return false;
     model_cells *kept = &setup->pattern.cells;
     return grid->methods->load(grid, model_cells_rows(kept), model_cells_box(kept), err);
 }
@@ -180,7 +214,7 @@ bool engine_setup_load_array(engine_setup *setup, npy_cells *cells, engine_grid 
 bool engine_setup_read_cached(const gridstep_sim_params *params, base_input *in,
                               engine_rule_cache *cache, engine_setup *setup, gridstep_error *err)
 {
-    *setup = (engine_setup){.soup.seed = params->seed};
+    *setup = (engine_setup){.soup.seed = params->seed, .may_crop = params->crop != 0};
     if (archive_recognises(in)) return read_snapshot(params, in, cache, setup, err);
     int64_t soup_size[MODEL_AXES];
     if (!suit_rules(params, in ? in->name : NULL, err) ||
@@ -188,8 +222,7 @@ bool engine_setup_read_cached(const gridstep_sim_params *params, base_input *in,
         !read_size(params->soup_size, soup_size, err) ||
         !model_soup_place(&setup->soup, params->soup, soup_size, &setup->problem.domain, err))
         return false;
-    if (in) place(setup, in->name, (base_warner){params->on_warning, params->user});
-    return true;
+    return !in || place(setup, in->name, (base_warner){params->on_warning, params->user}, err);
 }
 
 bool engine_setup_read(const gridstep_sim_params *params, base_input *in, engine_setup *setup,

@@ -13,6 +13,7 @@ typedef struct {
     engine_problem problem;
     model_pattern pattern; /* placed on the grid */
     model_soup soup;       /* the start instead of the pattern, unless its threshold is 0 */
+    bool may_crop;         /* live cells off the grid are dropped, and not refused */
 } engine_setup;
 
 /* `in` is NULL if there is no input. The caller frees *setup, even after a failure. The
@@ -37,7 +38,7 @@ bool engine_setup_load_array(engine_setup *setup, npy_cells *cells, engine_grid 
 bool engine_setup_resume(const gridstep_sim_params *params, archive *a, engine_rule_cache *cache,
                          engine_setup *setup, gridstep_error *err);
 
-/* Moves those into the pattern, less any that lie off the grid. */
+/* Moves those into the pattern, and refuses or drops any that lie off the grid. */
 bool engine_setup_take_cells(engine_setup *setup, archive *a, snapshot_cells *cells,
                              base_warner warner, gridstep_error *err);
 

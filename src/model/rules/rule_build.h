@@ -30,6 +30,18 @@ bool model_parse_notation(const char *text, const model_rule **rule, gridstep_er
 
 bool model_read_rule_file(const char *path, const model_rule **rule, gridstep_error *err);
 
+/* model_rule_compile for text that starts after `lines_before` lines of the file `source`. */
+bool model_compile_rule_text(const char *path, const char *source, size_t lines_before,
+                             const char *text, size_t size, const model_rule **rule,
+                             gridstep_error *err);
+
+/* Whether `name` and `ending` spell `other`, but for case, blanks and punctuation within words. */
+bool model_is_alike(const char *name, const char *ending, const char *other);
+
+/* Succeeds with *rule NULL if none of them has that name. */
+bool model_find_embedded(const char *name, const model_embedded_rules *embedded,
+                         const model_rule **rule, gridstep_error *err);
+
 /* Succeeds with *rule NULL if nothing has that name, and the second then says so. */
 bool model_find_named(const char *name, const model_rule_places *places, const model_rule **rule,
                       gridstep_error *err);

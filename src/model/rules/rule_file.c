@@ -1,4 +1,5 @@
-/* Golly's .rule files: their sections, @TREE and @COLORS. */
+/* Golly's .rule files: their sections, @TREE and @COLORS. An older .table or .tree file is one such
+ * section without its heading. */
 #include "model/rules/rule_file.h"
 
 #include <ctype.h>
@@ -16,7 +17,7 @@ static char *cut_line(model_lines *lines)
     lines->number++;
     char *comment = memchr(line, '#', (size_t)(end - line));
     if (comment) end = comment;
-    while (end > line && isspace((unsigned char)end[-1])) end--;
+    while (end > line && (isspace((unsigned char)end[-1]) || end[-1] == ';')) end--;
     *end = '\0';
     return line;
 }
@@ -167,17 +168,34 @@ static bool is_heading(const char *line, const char *name)
     return strcspn(line, " \t") == strlen(name) && strncasecmp(line, name, strlen(name)) == 0;
 }
 
-/* The colours come second, wherever they are, since a gradient depends on the number of states. */
-static bool read_sections(const char *path, char *text, model_rule *rule, gridstep_error *err)
+/* The heading that a .table or .tree file would have, by its first setting. Else NULL. */
+static const char *implied_heading(const char *line)
+{
+    static const char *const settings[][2] = {
+        {"n_states", "@TABLE"},   {"neighborhood", "@TABLE"}, {"neighbourhood", "@TABLE"},
+        {"symmetries", "@TABLE"}, {"num_states", "@TREE"},    {"num_neighbors", "@TREE"},
+        {"num_nodes", "@TREE"},
+    };
+    for (size_t i = 0; line && i < BASE_COUNT(settings); i++)
+        if (model_lines_setting(line, settings[i][0])) return settings[i][1];
+    return NULL;
+}
+
+/* The colours come second, wherever they are, since a gradient depends on the number of states.
+ * Each pass cuts `text` into lines, so each starts from a fresh copy. */
+static bool read_sections(const char *source, size_t lines_before, char *text, model_rule *rule,
+                          gridstep_error *err)
 {
     const size_t size = strlen(text) + 1;
-    model_lines lines = {.rest = text};
-    const char *heading;
-    do heading = next_section(&lines);
-    while (heading && !is_heading(heading, "TABLE") && !is_heading(heading, "TREE"));
-    if (!heading) return base_invalid(err, "%s: there is no @TABLE or @TREE section", path);
+    const char *heading = implied_heading(model_lines_next(&(model_lines){.rest = text}));
+    model_lines lines = {memcpy(text, rule->file_text, size), lines_before};
+    while (!heading || !(is_heading(heading, "TABLE") || is_heading(heading, "TREE"))) {
+        heading = next_section(&lines);
+        if (!heading) return base_invalid(err, "%s: there is no @TABLE or @TREE section", source);
+    }
     if (!(is_heading(heading, "TREE") ? read_tree : model_read_table)(&lines, rule, err))
-        return base_fail(err, err->status, "%s:%zu: %s", path, lines.number, err->message);
+        return base_fail(err, err->status, "%s:%zu: %s", source, BASE_MAX(lines.number, 1),
+                         err->message);
 
     lines = (model_lines){.rest = memcpy(text, rule->file_text, size)};
     do heading = next_section(&lines);
@@ -197,22 +215,30 @@ static char *name_of(const char *path)
     return name;
 }
 
-bool model_rule_compile(const char *path, const char *text, size_t size, const model_rule **out,
-                        gridstep_error *err)
+bool model_compile_rule_text(const char *path, const char *source, size_t lines_before,
+                             const char *text, size_t size, const model_rule **out,
+                             gridstep_error *err)
 {
     if (memchr(text, '\0', size))
         return base_invalid(err, "%s: it holds zero bytes; a rule file is ASCII or UTF-8 text",
-                            path);
+                            source);
     model_rule *rule = model_rule_new();
     if (!rule) return base_out_of_memory(err);
     const size_t mark = size >= 3 && memcmp(text, BASE_BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
     rule->name = name_of(path);
     rule->file_text = strndup(text + mark, size - mark);
     char *copy = strndup(text + mark, size - mark);
-    const bool ok = rule->name && rule->file_text && copy ? read_sections(path, copy, rule, err)
-                                                          : base_out_of_memory(err);
+    const bool ok = rule->name && rule->file_text && copy
+                        ? read_sections(source, lines_before, copy, rule, err)
+                        : base_out_of_memory(err);
     free(copy);
     if (ok) *out = rule;
     if (!ok) model_rule_release(rule);
     return ok;
+}
+
+bool model_rule_compile(const char *path, const char *text, size_t size, const model_rule **rule,
+                        gridstep_error *err)
+{
+    return model_compile_rule_text(path, path, 0, text, size, rule, err);
 }

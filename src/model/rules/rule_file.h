@@ -10,8 +10,8 @@ typedef struct {
     size_t number; /* of the line last given, which is the one that a failure is about */
 } model_lines;
 
-/* The section's next line that says anything, without its comment or the blanks round it. NULL at
- * the section's end. */
+/* The section's next line that says anything, without its comment, a final ';' or the blanks round
+ * it. NULL at the section's end. */
 char *model_lines_next(model_lines *lines);
 
 /* If the line is `key: value` or `key = value`, in any case and spacing, the value. Else NULL. */

@@ -19,6 +19,8 @@ static const char *const nicknames[][2] = {
     {"Life", "B3/S23"},
     {"Conway", "B3/S23"},
     {"Conway's Life", "B3/S23"},
+    {"Game of Life", "B3/S23"},
+    {"Conway's Game of Life", "B3/S23"},
     {"HighLife", "B36/S23"},
     {"Seeds", "B2/S"},
     {"Day and Night", "B3678/S34678"},
@@ -34,6 +36,16 @@ static const char *const nicknames[][2] = {
     {"Bosco", "R5,C0,M1,S34..58,B34..45,NM"},
     {"Bugs", "R5,C0,M1,S34..58,B34..45,NM"},
 };
+
+/* In the order that a folder is searched. Golly read the last two before it had .rule files. */
+static const char *const extensions[] = {".rule", ".table", ".tree"};
+
+bool model_is_rule_path(const char *path)
+{
+    for (size_t i = 0; i < BASE_COUNT(extensions); i++)
+        if (base_has_extension(path, extensions[i])) return true;
+    return false;
+}
 
 bool model_rule_read(base_input *in, const model_rule **rule, gridstep_error *err)
 {
@@ -60,8 +72,7 @@ typedef struct {
     gridstep_error *err;
 } search;
 
-/* Whether `name` and `ending` spell `other`, but for case, blanks and punctuation within words. */
-static bool is_alike(const char *name, const char *ending, const char *other)
+bool model_is_alike(const char *name, const char *ending, const char *other)
 {
     static const char ignored[] = " '-_";
     for (; *(name += strspn(name, ignored)); name++, other++) {
@@ -71,10 +82,10 @@ static bool is_alike(const char *name, const char *ending, const char *other)
     return strcasecmp(other + strspn(other, ignored), ending) == 0;
 }
 
-static bool is_file_for(const search *s, const char *file)
+static bool is_file_for(const search *s, const char *extension, const char *file)
 {
-    if (!s->is_exact) return is_alike(s->name, ".rule", file);
-    return base_starts_with(file, s->name) && strcmp(file + strlen(s->name), ".rule") == 0;
+    if (!s->is_exact) return model_is_alike(s->name, extension, file);
+    return base_starts_with(file, s->name) && strcmp(file + strlen(s->name), extension) == 0;
 }
 
 /* Takes over `path`, which is NULL if memory ran out. */
@@ -88,22 +99,28 @@ static bool try_file(search *s, char *path)
     return ok;
 }
 
-static bool search_folder(search *s, const char *folder)
+static bool search_folder_for(search *s, const char *folder, const char *extension)
 {
-    if (s->found || !folder || !*folder) return true;
-    if (s->is_exact) return try_file(s, base_format("%s/%s.rule", folder, s->name));
+    if (s->is_exact) return try_file(s, base_format("%s/%s%s", folder, s->name, extension));
     DIR *listing = opendir(folder);
     if (!listing) return true;
     char match[sizeof(struct dirent)] = "";
     bool ok = true;
     for (const struct dirent *entry; ok && (entry = readdir(listing));) {
-        if (!is_file_for(s, entry->d_name)) continue;
+        if (!is_file_for(s, extension, entry->d_name)) continue;
         ok = !*match || base_invalid(s->err, "%s has both %s and %s: spell the name as one of them",
                                      folder, match, entry->d_name);
         memcpy(match, entry->d_name, strlen(entry->d_name) + 1);
     }
     closedir(listing);
     return ok && (!*match || try_file(s, base_format("%s/%s", folder, match)));
+}
+
+static bool search_folder(search *s, const char *folder)
+{
+    for (size_t i = 0; folder && *folder && !s->found && i < BASE_COUNT(extensions); i++)
+        if (!search_folder_for(s, folder, extensions[i])) return false;
+    return true;
 }
 
 /* `list` has colons between its folders, and each is followed by `below`. */
@@ -122,10 +139,10 @@ static bool search_folders(search *s, const char *list, const char *below)
 static bool search_built_in(search *s)
 {
     for (const base_embedded *file = model_rule_files; !s->found && file->name; file++)
-        if (is_file_for(s, file->name))
+        if (is_file_for(s, ".rule", file->name))
             return model_rule_compile(file->name, file->data, file->size, &s->found, s->err);
     for (size_t i = 0; !s->found && !s->is_exact && i < BASE_COUNT(nicknames); i++)
-        if (is_alike(s->name, "", nicknames[i][0]))
+        if (model_is_alike(s->name, "", nicknames[i][0]))
             return model_parse_notation(nicknames[i][1], &s->found, s->err);
     return true;
 }
@@ -161,14 +178,15 @@ bool model_refuse_name(const char *name, const model_rule_places *places, gridst
 {
     static const char *const coded[] = {"JvN29", "Nobili32", "Hutton32"};
     for (size_t i = 0; i < BASE_COUNT(coded); i++)
-        if (is_alike(name, "", coded[i]))
+        if (model_is_alike(name, "", coded[i]))
             return base_invalid(err,
                                 "%s is not supported, as it exists only as code in Golly's JvN "
                                 "algorithm; a file %s.rule beside the pattern would be used",
                                 coded[i], coded[i]);
     const char *own = places && places->rules_dir ? places->rules_dir : "--rules-dir";
-    return base_invalid(err,
-                        "it is not a rule such as B3/S23, and there is no %s.rule beside the "
-                        "pattern, in %s, in GRIDSTEP_RULES or in an installed Golly",
-                        base_excerpt(name).text, own);
+    return base_invalid(
+        err,
+        "it is not a rule such as B3/S23, and there is no %s.rule, .table or "
+        ".tree beside the pattern, in %s, in GRIDSTEP_RULES or in an installed Golly",
+        base_excerpt(name).text, own);
 }

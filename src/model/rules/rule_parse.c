@@ -81,8 +81,10 @@ static bool blame(const char *text, gridstep_error *err)
 static bool find(const char *text, const char *name, const model_rule_places *places,
                  const model_rule **rule, gridstep_error *err)
 {
-    if (places && places->takes_paths && base_has_extension(name, ".rule"))
+    if (places && places->takes_paths && model_is_rule_path(name))
         return model_read_rule_file(name, rule, err);
+    if (places && !model_find_embedded(name, &places->embedded, rule, err)) return false;
+    if (*rule) return true;
     return ((strlen(name) <= LONGEST_RULE ||
              base_invalid(err, "it is longer than %d characters", LONGEST_RULE)) &&
             resolve(name, places, rule, err)) ||
@@ -94,7 +96,7 @@ bool model_rule_find(const char *text, const model_rule_places *places, const mo
 {
     *domain = (model_domain){0};
     const char *start = base_skip_blanks(text),
-               *colon = base_has_extension(text, ".rule") ? NULL : strrchr(text, ':');
+               *colon = model_is_rule_path(text) ? NULL : strrchr(text, ':');
     size_t length = colon ? (size_t)(colon - start) : strlen(start);
     while (length && isspace((unsigned char)start[length - 1])) length--;
     char *name = strndup(start, length);
