@@ -51,7 +51,9 @@ formats_numbers formats_look_for_numbers(const scanner *s)
         if (!number_rows_split(&rows, memcpy(copy, line, strlen(line) + 1))) break;
         const number_line *facts = &rows.facts;
         if (!facts->fields) continue;
-        if (2 * facts->numbers > facts->fields || !line[strspn(line, "0123456789")]) {
+        /* The rule in an RLE header may be mostly numbers between commas. */
+        const bool is_row = 2 * facts->numbers > facts->fields && !scanner_is_header(line);
+        if (is_row || !line[strspn(line, "0123456789")]) {
             has_row = true;
             has_wide_row |= facts->numbers > 1;
             note_pair(&p, line, BASE_MAX(s->pattern->expected_states, 2));

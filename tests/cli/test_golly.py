@@ -14,8 +14,8 @@ from helpers import GRIDSTEP, ROOT, gridstep
 CASES = ROOT.parent / "shared" / "cases"
 
 
-def check_against_golly(path, steps, device="auto"):
-    ours = gridstep(f"run --steps {steps} --device {device} -o -", path).stdout
+def check_against_golly(path, steps, device="auto", crop=False):
+    ours = gridstep(f"run --steps {steps} --device {device} {'--crop' * crop} -o -", path).stdout
     assert bgolly.state_of(ours) == bgolly.Pattern(path).after(steps)
 
 
@@ -111,7 +111,7 @@ def test_every_family_on_every_grid(family):
         suffix = grid.format(width, height, dice.randint(-20, 20))
         start = f"#CXRLE Gen={dice.randint(0, 3)}\n"
         soup = write_soup(dice, rule + suffix, width, height, states, start)
-        check_against_golly(soup, dice.randint(2, 9), "reference")
+        check_against_golly(soup, dice.randint(2, 9), "reference", crop=grid.startswith(":S"))
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_larger_than_life(shape, grid):
         width, height = dice.randint(2, 30), dice.randint(2, 30)
         rule = f"R{radius},C{states},M{middle},{spans},N{shape}{grid.format(width, height)}"
         soup = write_soup(dice, rule, width, height, max(states, 2))
-        check_against_golly(soup, dice.randint(1, 6), "reference")
+        check_against_golly(soup, dice.randint(1, 6), "reference", crop=True)
 
 
 SYMMETRIES = {
@@ -175,7 +175,7 @@ def test_random_tables(shape, ring, symmetry):
 def test_a_pattern_that_is_too_large_is_cut_as_golly_cuts_it(grid):
     pattern = "x = 36, y = 4, rule = B36/S0123:{}\nob2o20b12o$3o$o2bo4b3o$5b2o!\n"
     Path("in.rle").write_text(pattern.format(grid))
-    check_against_golly("in.rle", 9)
+    check_against_golly("in.rle", 9, crop=True)
 
 
 def test_golly_opens_our_output_in_the_same_place():
