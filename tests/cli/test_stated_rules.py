@@ -85,6 +85,8 @@ def test_an_embedded_rule_stays_with_what_is_saved(ending):
     run("in.rle --steps 1 --device reference -o one.snap")
     run(f"one.snap --steps 1 --device reference -o two.{ending}")
     assert rle_of(f"two.{ending}", steps=1) == MOVED.format("Seeds") + SEEDS
+    on_torus = rle_of(f"two.{ending}", "--rule", "Seeds:T20,20", steps=1)
+    assert on_torus == MOVED.format("Seeds:T20,20") + SEEDS
 
 
 def test_the_users_rule_may_name_an_embedded_one_or_replace_it():

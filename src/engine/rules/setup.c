@@ -8,13 +8,17 @@
 
 #define USUAL_RULE "B3/S23"
 
+static bool refuse_long_side(gridstep_error *err)
+{
+    return base_invalid(err, "a side is limited to %" PRId64 " cells", FAMILIES_MAX_SIDE);
+}
+
 /* A single side makes a square, as it does in Golly's suffixes. */
 static bool read_size(const uint64_t given[3], int64_t size[MODEL_AXES], gridstep_error *err)
 {
     if (given[2] > 1) return base_invalid(err, "a rule's grid has two dimensions, not three");
     if (!given[0] && given[1]) return base_invalid(err, "a size has a height but no width");
-    if (BASE_MAX(given[0], given[1]) > MODEL_MAX_COORDINATE)
-        return base_invalid(err, "a side is limited to %" PRId64 " cells", FAMILIES_MAX_SIDE);
+    if (BASE_MAX(given[0], given[1]) > MODEL_MAX_COORDINATE) return refuse_long_side(err);
     size[MODEL_X] = (int64_t)given[0];
     size[MODEL_Y] = (int64_t)(given[1] ? given[1] : given[0]);
     return true;
@@ -109,8 +113,11 @@ static bool suit_rules(const gridstep_sim_params *params, const char *input, gri
 static bool place(engine_setup *setup, const char *input, base_warner warner, gridstep_error *err)
 {
     const model_domain *domain = &setup->problem.domain;
-    if (!setup->may_crop && !model_pattern_check_room(&setup->pattern, domain, input, err))
-        return false;
+    if (!setup->may_crop && !model_pattern_check_room(&setup->pattern, domain, input, err)) {
+        /* Neither cure in that message would help a grid that is too long. */
+        const int64_t longest = BASE_MAX(domain->axes[MODEL_X].size, domain->axes[MODEL_Y].size);
+        return longest > FAMILIES_MAX_SIDE && refuse_long_side(err);
+    }
     const uint64_t dropped = model_pattern_place(&setup->pattern, domain);
     if (dropped)
         base_warn(warner, "%s: --crop dropped %" PRIu64 " live cell%s outside the grid", input,
@@ -119,6 +126,21 @@ static bool place(engine_setup *setup, const char *input, base_warner warner, gr
 }
 
 /* ---- Snapshots ---- */
+
+/* A rule that was embedded in the pattern keeps its name, as for --rule NAME:T80,60. */
+static bool find_resumed_rule(const gridstep_sim_params *params, archive *a,
+                              engine_rule_cache *cache, engine_setup *setup, gridstep_error *err)
+{
+    const bool needs_saved = !params->rule || is_plain_name(params->rule);
+    if (needs_saved && !snapshot_get_rule(a, &setup->problem.rule, err)) return false;
+    if (!params->rule) return true;
+    model_pattern *pattern = &setup->pattern;
+    const char *text = needs_saved ? model_rule_embedded_text(setup->problem.rule) : NULL;
+    if (text) base_text_add(&pattern->embedded_rules, "%s", text);
+    pattern->embedded_line = 2; /* in the saved text, below its note */
+    return base_text_ok(&pattern->embedded_rules, err) &&
+           find_rule(params->rule, params, archive_name(a), cache, setup, err);
+}
 
 bool engine_setup_resume(const gridstep_sim_params *params, archive *a, engine_rule_cache *cache,
                          engine_setup *setup, gridstep_error *err)
@@ -129,8 +151,7 @@ bool engine_setup_resume(const gridstep_sim_params *params, archive *a, engine_r
                   "--seed has no effect on %s, since a rule uses it only for a soup",
                   archive_name(a));
     return suit_rules(params, archive_name(a), err) &&
-           (params->rule ? find_rule(params->rule, params, archive_name(a), cache, setup, err)
-                         : snapshot_get_rule(a, &setup->problem.rule, err)) &&
+           find_resumed_rule(params, a, cache, setup, err) &&
            snapshot_get_grid(a, &setup->pattern.domain, &(int){0}, err) &&
            snapshot_get_step(a, archive_manifest(a), &setup->pattern.step, err) &&
            settle_domain(params, setup, err);
