@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "cli/findings.h"
-#include "cli/pocl.h"
 #include "cli/signals.h"
 
 enum { FIELD = CLI_AFTER_COMPARING, JSON };
@@ -86,7 +85,6 @@ int cli_diff(int argc, char **argv)
     gridstep_error err = {0};
     request r = {0};
     gridstep_comparison found;
-    cli_pocl_clean_up(); /* it needs no device, and a signal will end it on the spot */
     cli_signals_release();
     if (!parse(argc, argv, &r, &err) || !gridstep_diff(r.paths, &r.params, cli_warn, &found, &err))
         return cli_fail(&err);

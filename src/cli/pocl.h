@@ -4,10 +4,10 @@
 #ifndef CLI_POCL_H
 #define CLI_POCL_H
 
-/* Call before any thread starts. */
+/* Also removes the folders of processes that were killed. Call before any thread starts. */
 void cli_pocl_prepare(void);
 
-/* Removes the folder, if it is still there. */
+/* Removes the folder, if it is still there. A signal handler may call it. */
 void cli_pocl_clean_up(void);
 
 #endif

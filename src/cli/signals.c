@@ -6,9 +6,16 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "cli/pocl.h"
 
 static atomic_int received;
 static atomic_long received_at;
+
+static void leave(int number)
+{
+    cli_pocl_clean_up();
+    _exit(CLI_EXIT_SIGNAL + number);
+}
 
 static void on_signal(int number)
 {
@@ -20,7 +27,7 @@ static void on_signal(int number)
         received = number;
     } else if (milliseconds - received_at > 1000) {
         /* Someone insists. Two signals at once are one request: `timeout` and `mpirun` send so. */
-        _exit(CLI_EXIT_SIGNAL + number);
+        leave(number);
     }
 }
 
@@ -34,9 +41,15 @@ void cli_signals_install(void)
     signal(SIGXFSZ, SIG_IGN);
 }
 
-static void leave(int number)
+static void on_alias(int number)
 {
-    _exit(CLI_EXIT_SIGNAL + number);
+    (void)number;
+    on_signal(SIGINT);
+}
+
+void cli_signals_alias_interrupt(int number)
+{
+    sigaction(number, &(const struct sigaction){.sa_handler = on_alias}, NULL);
 }
 
 void cli_signals_release(void)

@@ -4,6 +4,9 @@
 
 void cli_signals_install(void);
 
+/* Makes another signal count as SIGINT. */
+void cli_signals_alias_interrupt(int number);
+
 /* Makes them end the program at once, for a command that has nothing to finish. */
 void cli_signals_release(void);
 
