@@ -1,8 +1,10 @@
 #include "cli/cli.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/pocl.h"
 #include "cli/progress.h"
@@ -38,6 +40,14 @@ static int finish(int status)
     if ((fflush(stdout) == 0 && !ferror(stdout)) || status != CLI_EXIT_DONE) return status;
     fprintf(stderr, "gridstep: cannot write standard output: %s\n", strerror(errno));
     return CLI_EXIT_SYSTEM;
+}
+
+/* Reading or writing a descriptor of O_PATH fails just as with a closed one. */
+void cli_reserve_standard_streams(void)
+{
+    int fd = open("/", O_PATH);
+    while (fd >= 0 && fd <= STDERR_FILENO) fd = open("/", O_PATH);
+    if (fd >= 0) close(fd);
 }
 
 int cli_perform(cli_command_fn *command, int argc, char **argv)

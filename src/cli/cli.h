@@ -19,6 +19,10 @@ enum {
 /* argv[0] is the command's name. Returns the exit status. */
 typedef int cli_command_fn(int argc, char **argv);
 
+/* The first call of each program. If it was started with standard input, output or error closed,
+ * the next file that it opened would get that number, and with it the text that is printed. */
+void cli_reserve_standard_streams(void);
+
 /* Does a command with what each needs round it: signals that ask rather than kill, a folder for
  * PoCL, and a check that standard output was written. */
 int cli_perform(cli_command_fn *command, int argc, char **argv);

@@ -45,6 +45,7 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    cli_reserve_standard_streams();
     if (argc > 1) return dispatch(argc - 1, argv + 1);
     fputs(cli_help[0], stderr);
     return CLI_EXIT_USAGE;

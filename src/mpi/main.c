@@ -1,6 +1,7 @@
 /* Rank 0 does `gridstep run` on a simulation whose cells are spread over the ranks, and the others
  * serve it. So one process reads the input, writes the outputs, prints, and has an exit status. */
 #include <sched.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,7 @@
 #include "base/numbers.h"
 #include "cli/cli.h"
 #include "cli/run.h"
+#include "cli/signals.h"
 #include "mpi/link.h"
 
 static const cli_text help = {
@@ -24,6 +26,9 @@ static const cli_text help = {
     "  --verify          is refused, since one rank would hold the whole grid\n"
     "  --profile         tells of rank 0\n"
     "  --json            also has \"ranks\", and the cost of the \"halos\"\n"
+    "\n"
+    "SIGUSR2 stops the run as Ctrl-C stops `gridstep run`, with status 130. Send it to\n"
+    "mpirun, which after a Ctrl-C of its own allows a second for writing and exits with 1.\n"
     "\n"
     "Environment:\n"
     "  GRIDSTEP_HALO_STEPS  the steps between two exchanges (default: chosen by cost)\n"
@@ -104,6 +109,9 @@ static int run_job(int argc, char **argv)
     int status = CLI_EXIT_DONE;
     if (mpi_join(&world, &err)) {
         share_cores();
+        /* Open MPI's mpirun keeps SIGINT and SIGTERM for itself: it kills the ranks and exits with
+         * 1. This signal it passes on, and then it waits for the ranks and gives their status. */
+        cli_signals_alias_interrupt(SIGUSR2);
         status = cli_perform(take_part, argc, argv);
     } else if (world.rank == 0) {
         status = cli_fail(&err);
@@ -123,6 +131,7 @@ static bool is_first_rank(void)
 
 int main(int argc, char **argv)
 {
+    cli_reserve_standard_streams();
     if (cli_wants_help(argc - 1, argv + 1) || (argc > 1 && strcmp(argv[1], "help") == 0))
         return is_first_rank() ? cli_print_help(help) : CLI_EXIT_DONE;
     if (argc > 1 && strcmp(argv[1], "--version") == 0)

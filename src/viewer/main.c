@@ -47,6 +47,7 @@ static int view(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    cli_reserve_standard_streams();
     if (cli_wants_help(argc, argv)) return cli_print_help(cli_view_help);
     if (argc == 2 && strcmp(argv[1], "--version") == 0) return cli_print_version();
     char command[] = "view";
