@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -190,9 +191,10 @@ bool base_output_check(const base_output *out, gridstep_error *err)
 
 bool base_output_publish(base_output *out, gridstep_error *err)
 {
-    return (fflush(out->stream) == 0 && !ferror(out->stream) &&
-            (!out->target || out->is_published || put_in_place(out))) ||
-           fail_to_write(out->name, err);
+    if (fflush(out->stream) != 0 || ferror(out->stream)) return fail_to_write(out->name, err);
+    if (!out->target) return true;
+    out->published_bytes = ftello(out->stream);
+    return out->is_published || put_in_place(out) || fail_to_write(out->name, err);
 }
 
 bool base_output_sync(const base_output *out, gridstep_error *err)
@@ -208,10 +210,20 @@ bool base_output_commit(base_output *out, gridstep_error *err)
     return ok;
 }
 
+/* A write that fails leaves a part of its bytes, and one that follows would be joined to those. */
+static void drop_failed_writes(base_output *out)
+{
+    if (!ferror(out->stream) && fflush(out->stream) == 0) return;
+    __fpurge(out->stream);
+    while (ftruncate(fileno(out->stream), out->published_bytes) != 0 && errno == EINTR) {
+    }
+}
+
 /* The lock goes with the descriptor, so the name goes first. */
 void base_output_abandon(base_output *out)
 {
     if (out->draft) unlink(out->draft);
+    if (out->is_published) drop_failed_writes(out);
     if (out->stream && out->stream != stdout) fclose(out->stream);
     free(out->name);
     free(out->target);

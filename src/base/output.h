@@ -13,6 +13,7 @@ typedef struct {
     char *target; /* the file to replace; NULL for a pipe, a device or standard output */
     char *draft;  /* the hidden file's name, while it has one */
     bool is_published;
+    int64_t published_bytes;
 } base_output;
 
 /* "-" is standard output. After success, end with base_output_commit or base_output_abandon. */
@@ -34,7 +35,8 @@ bool base_output_sync(const base_output *out, gridstep_error *err);
 
 bool base_output_commit(base_output *out, gridstep_error *err);
 
-/* Discards what was not published. Harmless on a zeroed or committed output. */
+/* Discards a file that was never published. One that was keeps what has been written since, unless
+ * some of that failed. Harmless on a zeroed or committed output. */
 void base_output_abandon(base_output *out);
 
 /* Commits an output that is whole, and abandons any other. */

@@ -103,6 +103,8 @@ bool cli_outputs_open(cli_outputs *outputs, const cli_options *options, gridstep
 
 /* ---- Writing ---- */
 
+typedef enum { IN_MID_RUN, AT_THE_END, ON_REQUEST } occasion;
+
 /* Keeps the first failure of several, and prints the others. */
 static void note(bool *ok, gridstep_error *own, gridstep_error *err)
 {
@@ -128,13 +130,35 @@ static bool write_one(const cli_outputs *outputs, const cli_output *item, gridst
     return ok;
 }
 
-static bool write_all(const cli_outputs *outputs, gridstep_sim *from, bool is_last,
+static bool is_wanted(const cli_output *item, occasion when, uint64_t step)
+{
+    return when == AT_THE_END || (when == ON_REQUEST ? !item->film : is_due(item, step));
+}
+
+static bool holds_step(const char *path)
+{
+    return gridstep_is_snapshot(path) || base_is_dash(path) || base_has_extension(path, ".rle") ||
+           base_has_extension(path, ".mc") || base_has_extension(path, ".cells");
+}
+
+static bool publish_log(const cli_outputs *outputs, gridstep_error *err)
+{
+    return !outputs->log || base_output_publish(outputs->log, err);
+}
+
+/* A file that holds its step must never be ahead of the log on the disk, since a run that went on
+ * from it would leave out the rows between. The other files are still worth having. Without
+ * `has_log`, publishing it has failed, and *err says why. */
+static bool write_all(const cli_outputs *outputs, gridstep_sim *from, occasion when, bool has_log,
                       gridstep_error *err)
 {
-    bool ok = !outputs->log || base_output_sync(outputs->log, err);
+    has_log = has_log && (!outputs->log || base_output_sync(outputs->log, err));
+    bool ok = has_log;
     for (const cli_output *item = outputs->items; item < outputs->items + outputs->count; item++) {
         gridstep_error own = {0};
-        if (is_last || is_due(item, cli_report_of(from).step)) write_one(outputs, item, from, &own);
+        if (is_wanted(item, when, cli_report_of(from).step) &&
+            (has_log || !holds_step(item->pattern)))
+            write_one(outputs, item, from, &own);
         note(&ok, &own, err);
     }
     return ok;
@@ -144,7 +168,7 @@ static bool write_all(const cli_outputs *outputs, gridstep_sim *from, bool is_la
 static bool write_copy(void *context, gridstep_error *err)
 {
     cli_outputs *outputs = context;
-    const bool ok = write_all(outputs, outputs->copy, false, err);
+    const bool ok = write_all(outputs, outputs->copy, IN_MID_RUN, true, err);
     gridstep_sim_destroy(outputs->copy);
     outputs->copy = NULL;
     return ok;
@@ -175,18 +199,14 @@ static bool visit(cli_outputs *outputs, uint64_t step, bool is_last, gridstep_er
         has_work |= is_due(item, step);
     }
     if (!has_work) return true;
-    if (!cli_errand_wait(&outputs->writer, err) || (!is_last && !take_copy(outputs, step, err)))
-        return false;
+    if (!cli_errand_wait(&outputs->writer, err)) return false;
     if (outputs->options->prints_data) cli_progress_erase();
-    /* A log that fails is no reason to lose the cells. */
-    bool ok = !outputs->log || base_output_publish(outputs->log, err);
-    gridstep_error own = {0};
-    if (outputs->copy)
-        cli_errand_start(&outputs->writer, write_copy, outputs);
-    else
-        write_all(outputs, outputs->sim, is_last, &own);
-    note(&ok, &own, err);
-    return ok;
+    const bool has_log = publish_log(outputs, err);
+    if (has_log && !is_last && !take_copy(outputs, step, err)) return false;
+    if (!outputs->copy)
+        return write_all(outputs, outputs->sim, is_last ? AT_THE_END : IN_MID_RUN, has_log, err);
+    cli_errand_start(&outputs->writer, write_copy, outputs);
+    return true;
 }
 
 /* A failure ends the run, and the films with it. */
@@ -201,14 +221,8 @@ bool cli_outputs_visit(cli_outputs *outputs, uint64_t step, bool is_last, gridst
 
 bool cli_outputs_save(cli_outputs *outputs, gridstep_error *err)
 {
-    bool ok = cli_errand_wait(&outputs->writer, err) &&
-              (!outputs->log || base_output_publish(outputs->log, err));
-    for (const cli_output *item = outputs->items; item < outputs->items + outputs->count; item++) {
-        gridstep_error own = {0};
-        if (!item->film) write_one(outputs, item, outputs->sim, &own);
-        note(&ok, &own, err);
-    }
-    return ok;
+    return cli_errand_wait(&outputs->writer, err) &&
+           write_all(outputs, outputs->sim, ON_REQUEST, publish_log(outputs, err), err);
 }
 
 bool cli_outputs_finish(cli_outputs *outputs, gridstep_error *err)

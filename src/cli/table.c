@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "cli/csv.h"
 #include "cli/progress.h"
 
 enum { NUMBER_WIDTH = 12, HASH_WIDTH = 16, WIDEST_VALUE = 48 };
@@ -16,13 +17,6 @@ static const char *status_of(const cli_result *result)
 {
     static const char *const names[] = {"ok", "blown-up", "stopped", "failed"};
     return result->verdict == CLI_DIFFERS ? "differs" : names[result->outcome];
-}
-
-static bool is_number(const char *text)
-{
-    char *end;
-    strtod(text, &end);
-    return end != text && !*end && !text[strspn(text, "0123456789+-.eE")];
 }
 
 /* ---- JSON ---- */
@@ -92,29 +86,22 @@ typedef struct {
     int padding; /* that is due if another cell follows */
 } line;
 
-/* A spreadsheet would run a text that starts like a formula, and an apostrophe stops it. */
-static void put_csv(FILE *to, const char *text)
+static int count_characters(const char *text)
 {
-    const bool is_formula = strlen(text) > 1 && strchr("=+-@\t\r", *text) && !is_number(text);
-    const bool needs_quotes = strpbrk(text, ",;\"\t\r\n");
-    if (needs_quotes) fputc('"', to);
-    if (is_formula) fputc('\'', to);
-    for (; *text; text++) {
-        if (*text == '"') fputc('"', to);
-        fputc(*text, to);
-    }
-    if (needs_quotes) fputc('"', to);
+    int count = 0;
+    for (; *text; text++) count += ((unsigned char)*text & 0xc0) != 0x80;
+    return count;
 }
 
 static void put_cell(line *l, int width, const char *text)
 {
     if (l->is_csv) {
         if (l->has_begun) fputc(',', l->to);
-        put_csv(l->to, text);
+        cli_csv_put(l->to, text);
     } else if (*text) {
         fprintf(l->to, "%*s", l->padding, "");
         for (const char *c = text; *c; c++) fputc((unsigned char)*c < ' ' ? '?' : *c, l->to);
-        l->padding = BASE_MAX(width - (int)strlen(text), 0) + 2;
+        l->padding = BASE_MAX(width - count_characters(text), 0) + 2;
     } else {
         l->padding += width + 2;
     }
@@ -219,11 +206,13 @@ static void put_row(const cli_table *table, const cli_result *result, line l)
 /* The first values stand for the rest of a very long axis. */
 static int axis_width(const cli_table *table, const cli_vary *vary)
 {
-    size_t width = strlen(axis_title(table, vary).text);
+    int width = count_characters(axis_title(table, vary).text);
     base_label scratch;
-    for (uint64_t i = 0; i < BASE_MIN(vary->count, 1000000); i++)
-        width = BASE_MAX(width, strlen(cli_vary_value(vary, i, &scratch)));
-    return (int)BASE_MIN(width, WIDEST_VALUE);
+    for (uint64_t i = 0; i < BASE_MIN(vary->count, 1000000); i++) {
+        const int own = count_characters(cli_vary_value(vary, i, &scratch));
+        width = BASE_MAX(width, own);
+    }
+    return BASE_MIN(width, WIDEST_VALUE);
 }
 
 bool cli_table_open(cli_table *table, const cli_members *members, gridstep_error *err)

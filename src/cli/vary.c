@@ -4,11 +4,13 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/input.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "cli/arguments.h"
+#include "cli/csv.h"
 #include "cli/figures.h"
 
 enum { LONGEST_FILE = 256 << 20 };
@@ -61,28 +63,57 @@ static bool check_value(const cli_vary *vary, const char *value, gridstep_error 
 
 /* ---- Lists ---- */
 
-static char *trim(char *text)
+static bool add_value(cli_vary *vary, size_t *capacity, cli_value value, gridstep_error *err)
 {
-    text += strspn(text, " \t\r");
-    size_t length = strlen(text);
-    while (length && strchr(" \t\r", text[length - 1])) length--;
-    text[length] = '\0';
-    return text;
+    if (!check_value(vary, value.text, err)) return false;
+    cli_value *list = base_grow(vary->list, capacity, vary->count + 1, sizeof *list);
+    if (!list) return base_out_of_memory(err);
+    vary->list = list;
+    list[vary->count++] = value;
+    return true;
 }
 
 static bool read_list(cli_vary *vary, char *rest, const char *separator, gridstep_error *err)
 {
+    for (size_t capacity = 0; rest;)
+        if (!add_value(vary, &capacity, (cli_value){cli_csv_trim(strsep(&rest, separator))}, err))
+            return false;
+    return true;
+}
+
+/* A line may end in LF, CR LF or CR. *rest becomes NULL after the last. */
+static char *cut_line(char **rest)
+{
+    const bool has_two_ends = base_starts_with(*rest + strcspn(*rest, "\r\n"), "\r\n");
+    char *line = strsep(rest, "\r\n");
+    if (has_two_ends) ++*rest;
+    return line;
+}
+
+/* A spreadsheet's errors start with '#' too, but stand where a value was meant to be. */
+static bool is_comment(const char *line)
+{
+    static const char *const errors[] = {"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
+                                         "#NUM!",   "#REF!", "#VALUE!"};
+    for (size_t i = 0; i < BASE_COUNT(errors); i++)
+        if (strcmp(line, errors[i]) == 0) return false;
+    return *line == '#';
+}
+
+/* The file may be one column of a spreadsheet: with a header, quotes, and empty columns after it.
+ */
+static bool read_lines(cli_vary *vary, char *rest, gridstep_error *err)
+{
     size_t capacity = 0;
     for (uint64_t line = 1; rest; line++) {
-        const char *text = trim(strsep(&rest, separator));
-        if (vary->file && (!*text || *text == '#')) continue;
-        if (!check_value(vary, text, err))
-            return vary->file &&
-                   base_invalid(err, "%s:%" PRIu64 ": %s", vary->file, line, err->message);
-        cli_value *list = base_grow(vary->list, &capacity, vary->count + 1, sizeof *list);
-        if (!list) return base_out_of_memory(err);
-        vary->list = list;
-        list[vary->count++] = (cli_value){text, line};
+        char *text = cli_csv_trim_row(cut_line(&rest));
+        if (!*text || is_comment(text)) continue;
+        text = cli_csv_unquote(text);
+        if (!vary->count && strcasecmp(text, vary->name) == 0) continue;
+        if (!add_value(vary, &capacity, (cli_value){text, line}, err))
+            return base_fail(err, err->status, "%s:%" PRIu64 ": %s%s", vary->file, line,
+                             err->message,
+                             strchr(text, ',') ? "; write one value a line, with no commas" : "");
     }
     return vary->count || base_invalid(err, "%s has no values", vary->file);
 }
@@ -91,6 +122,7 @@ static bool read_file(cli_vary *vary, const char *path, gridstep_error *err)
 {
     base_input in;
     if (!base_input_open(&in, path, err)) return false;
+    vary->path = path;
     vary->file = in.name;
     base_input_skip_mark(&in);
     base_text text = {0};
@@ -99,7 +131,7 @@ static bool read_file(cli_vary *vary, const char *path, gridstep_error *err)
                      base_invalid(err, "%s is not UTF-8 text with a value a line", in.name));
     base_input_close(&in);
     vary->storage = text.data;
-    return ok && read_list(vary, vary->storage, "\n", err);
+    return ok && read_lines(vary, vary->storage, err);
 }
 
 /* ---- Ranges ---- */
@@ -119,7 +151,8 @@ static bool read_whole_range(cli_vary *vary, char *text, gridstep_error *err)
 {
     char *dots = strstr(text, "..");
     *dots = '\0';
-    if (!parse_whole(trim(text), &vary->low, err) || !parse_whole(trim(dots + 2), &vary->high, err))
+    if (!parse_whole(cli_csv_trim(text), &vary->low, err) ||
+        !parse_whole(cli_csv_trim(dots + 2), &vary->high, err))
         return false;
     if (vary->low > vary->high) return base_invalid(err, "in A..B, the smaller number comes first");
     vary->is_whole = true;
@@ -132,9 +165,10 @@ static bool read_spaced_range(cli_vary *vary, char *text, gridstep_error *err)
     char *low = strsep(&text, ":"), *high = strsep(&text, ":");
     if (!text || strchr(text, ':'))
         return base_invalid(err, "evenly spaced values are LOW:HIGH:COUNT, such as 0:1:11");
-    if (!parse_real(trim(low), &vary->low, err) || !parse_real(trim(high), &vary->high, err))
+    if (!parse_real(cli_csv_trim(low), &vary->low, err) ||
+        !parse_real(cli_csv_trim(high), &vary->high, err))
         return false;
-    return cli_parse_count(trim(text), vary->low == vary->high ? 1 : 2, CLI_MOST_MEMBERS,
+    return cli_parse_count(cli_csv_trim(text), vary->low == vary->high ? 1 : 2, CLI_MOST_MEMBERS,
                            &vary->count, err) ||
            base_invalid(err, "in LOW:HIGH:COUNT, the count %s", err->message);
 }

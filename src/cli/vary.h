@@ -30,7 +30,8 @@ typedef struct {
 
     cli_value *list;  /* NULL for a range, whose values are worked out as they are needed */
     char *storage;    /* of the list's texts */
-    const char *file; /* that the list came from, or NULL */
+    const char *path; /* of the file that the list came from, or NULL */
+    const char *file; /* the same, for messages */
     bool is_whole;    /* A..B */
     long double low, high;
 } cli_vary;
