@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <math.h>
 #include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +21,7 @@ static bool fail_to_write(const char *name, gridstep_error *err)
     return base_fail(err, GRIDSTEP_IO, "cannot write %s: %s", name, strerror(errno));
 }
 
-static char *folder_of(const char *path)
+char *base_folder_of(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? strndup(path, (size_t)(slash - path) + 1) : strdup("./");
@@ -30,7 +31,7 @@ static char *folder_of(const char *path)
  * A draft's name follows from its target's, and its writer holds a lock on it. So one that a killed
  * process left behind is known for that, and goes when the same target is next written. */
 
-enum { MOST_RIVALS = 1000 };
+enum { MOST_RIVALS = 1000, DRAFT_NAME_SIZE = sizeof ".gridstep-0123456789abcdef-999" };
 
 static void remove_if_stale(const char *path)
 {
@@ -80,7 +81,12 @@ static int name_draft(base_output *out, int nameless)
  * has them, and naming one later takes /proc. */
 static int open_draft(base_output *out)
 {
-    char *folder = access("/proc/self/fd", X_OK) == 0 ? folder_of(out->target) : NULL;
+    const char *slash = strrchr(out->target, '/');
+    if (slash && slash + 1 - out->target + DRAFT_NAME_SIZE > PATH_MAX) {
+        errno = ENAMETOOLONG;
+        return -1;
+    }
+    char *folder = access("/proc/self/fd", X_OK) == 0 ? base_folder_of(out->target) : NULL;
     const int nameless = folder ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666) : -1;
     free(folder);
     if (nameless < 0) return name_draft(out, -1);
@@ -92,7 +98,7 @@ static int open_draft(base_output *out)
  * file systems cannot sync one. */
 static bool sync_folder(const char *target)
 {
-    char *folder = folder_of(target);
+    char *folder = base_folder_of(target);
     const int fd = folder ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
     free(folder);
     if (fd < 0) return true;
@@ -119,8 +125,7 @@ static bool put_in_place(base_output *out)
 
 enum { MOST_LINKS = 40 }; /* as in Linux */
 
-/* Where a file that is not there would be made, at the end of any symbolic links. */
-static char *follow_links(const char *path)
+char *base_follow_links(const char *path)
 {
     char *at = strdup(path), link[PATH_MAX];
     for (int hops = 0; at && hops < MOST_LINKS; hops++) {
@@ -138,12 +143,12 @@ static FILE *open_stream(base_output *out, const char *path)
 {
     struct stat old;
     const bool exists = stat(path, &old) == 0;
-    if (!exists && errno != ENOENT) return NULL;
+    if (!exists && (errno != ENOENT || !*path)) return NULL;
     if (exists && !S_ISREG(old.st_mode)) return fopen(path, "wbe");
     if (exists && access(path, W_OK) != 0) return NULL;
 
     /* Replace the file that a symbolic link names, not the link. */
-    out->target = exists ? realpath(path, NULL) : follow_links(path);
+    out->target = exists ? realpath(path, NULL) : base_follow_links(path);
     const int fd = out->target ? open_draft(out) : -1;
     if (fd < 0) return NULL;
     if (exists) fchmod(fd, old.st_mode & 0777);
@@ -152,33 +157,57 @@ static FILE *open_stream(base_output *out, const char *path)
     return stream;
 }
 
+static FILE *open_standard_output(void)
+{
+    const int flags = fcntl(STDOUT_FILENO, F_GETFL);
+    errno = EBADF;
+    return flags >= 0 && (flags & O_ACCMODE) != O_RDONLY ? stdout : NULL;
+}
+
 bool base_output_open(base_output *out, const char *path, gridstep_error *err)
 {
     const bool is_stdout = base_is_dash(path);
     *out = (base_output){.name = strdup(is_stdout ? "standard output" : path)};
-    if (out->name) out->stream = is_stdout ? stdout : open_stream(out, path);
+    if (out->name) out->stream = is_stdout ? open_standard_output() : open_stream(out, path);
     if (out->stream) return true;
-    fail_to_write(path, err);
+    fail_to_write(out->name ? out->name : path, err);
     base_output_abandon(out);
     return false;
 }
 
-bool base_output_possible(const char *path, gridstep_error *err)
+static base_disk disk_of(const base_output *out)
+{
+    base_disk disk = {.free_bytes = INFINITY};
+    struct stat info;
+    struct statvfs space;
+    if (!out->target || fstat(fileno(out->stream), &info) != 0) return disk;
+    disk.holds_file = true;
+    disk.device = info.st_dev;
+    if (fstatvfs(fileno(out->stream), &space) == 0 && space.f_blocks)
+        disk.free_bytes = (double)space.f_bavail * (double)space.f_frsize;
+    return disk;
+}
+
+bool base_output_probe(const char *path, base_disk *disk, gridstep_error *err)
 {
     /* Opening and closing a named pipe would end its reader. */
     struct stat info;
-    if (stat(path, &info) == 0 && S_ISFIFO(info.st_mode)) return true;
-    base_output out;
-    if (!base_output_open(&out, path, err)) return false;
+    const bool is_pipe = stat(path, &info) == 0 && S_ISFIFO(info.st_mode);
+    base_output out = {0};
+    if (!is_pipe && !base_output_open(&out, path, err)) return false;
+    *disk = disk_of(&out);
     base_output_abandon(&out);
     return true;
 }
 
+bool base_output_possible(const char *path, gridstep_error *err)
+{
+    return base_output_probe(path, &(base_disk){0}, err);
+}
+
 bool base_output_expect(const base_output *out, uint64_t bytes, gridstep_error *err)
 {
-    struct statvfs disk;
-    if (!out->target || fstatvfs(fileno(out->stream), &disk) != 0 || !disk.f_blocks) return true;
-    const double free_bytes = (double)disk.f_bavail * (double)disk.f_frsize;
+    const double free_bytes = disk_of(out).free_bytes;
     if ((double)bytes <= free_bytes) return true;
     return base_fail(err, GRIDSTEP_IO, "cannot write %s: it needs %s, and the disk has %s free",
                      out->name, base_bytes((double)bytes).text, base_bytes(free_bytes).text);

@@ -4,6 +4,7 @@
 #define BASE_OUTPUT_H
 
 #include <stdio.h>
+#include <sys/types.h>
 
 #include "base/error.h"
 
@@ -21,6 +22,15 @@ bool base_output_open(base_output *out, const char *path, gridstep_error *err);
 
 /* Whether base_output_open would succeed. Leaves no trace. */
 bool base_output_possible(const char *path, gridstep_error *err);
+
+typedef struct {
+    bool holds_file; /* false for a pipe, a device or standard output */
+    dev_t device;
+    double free_bytes; /* infinite if it is not known */
+} base_disk;
+
+/* The same, and tells of the disk that the file would be on. */
+bool base_output_probe(const char *path, base_disk *disk, gridstep_error *err);
 
 /* Fails at once if the disk has no room for `bytes`. */
 bool base_output_expect(const base_output *out, uint64_t bytes, gridstep_error *err);
@@ -41,6 +51,11 @@ void base_output_abandon(base_output *out);
 
 /* Commits an output that is whole, and abandons any other. */
 bool base_output_close(base_output *out, bool is_whole, gridstep_error *err);
+
+/* Both give a string for the caller to free, or NULL if memory ran out. The first ends in a slash.
+ * The second is where writing to the path would make a file, at the end of any symbolic links. */
+char *base_folder_of(const char *path);
+char *base_follow_links(const char *path);
 
 /* $TMPDIR, or else /tmp. */
 const char *base_temporary_folder(void);

@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "base/output.h"
 #include "cli/checks.h"
+#include "cli/files.h"
 #include "cli/options.h"
 #include "cli/progress.h"
 #include "cli/signals.h"
@@ -87,6 +88,29 @@ static bool parse(int argc, char **argv, request *r, gridstep_error *err)
     return true;
 }
 
+static bool list_files(const request *r, cli_files *files, gridstep_error *err)
+{
+    const gridstep_check_params *p = &r->params;
+    for (size_t i = 0; i < r->checks.count; i++) {
+        const cli_input_file golden = {.path = r->checks.items[i].path, .role = "the recording"};
+        if (!cli_files_add_input(files, golden, err)) return false;
+    }
+    return cli_files_add_input(files, (cli_input_file){.path = p->model, .role = "the model"},
+                               err) &&
+           (!p->model || gridstep_model_sources(p->model, cli_files_add_source, files, err)) &&
+           cli_files_add_report(files, "--diff", p->compare.picture, err) &&
+           cli_files_add_report(files, "--junit", r->junit, err);
+}
+
+static bool check_files(const request *r, gridstep_error *err)
+{
+    cli_files *files = cli_files_create(1, 1, 0);
+    const bool ok =
+        files ? list_files(r, files, err) && cli_files_check(files, err) : base_out_of_memory(err);
+    cli_files_destroy(files);
+    return ok;
+}
+
 /* A replay may go back, and then the bar begins again. */
 static bool show_progress(void *user, uint64_t done, uint64_t steps)
 {
@@ -161,7 +185,8 @@ int cli_check(int argc, char **argv)
 {
     gridstep_error err = {0};
     request r = {0};
-    const int status = parse(argc, argv, &r, &err) ? check_all(&r, &err) : cli_fail(&err);
+    const int status =
+        parse(argc, argv, &r, &err) && check_files(&r, &err) ? check_all(&r, &err) : cli_fail(&err);
     cli_checks_free(&r.checks);
     base_text_free(&r.rules_dir);
     free(r.last_warning);

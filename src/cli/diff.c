@@ -1,6 +1,7 @@
 /* gridstep diff */
 #include <string.h>
 
+#include "cli/files.h"
 #include "cli/findings.h"
 #include "cli/signals.h"
 
@@ -44,6 +45,19 @@ static bool parse(int argc, char **argv, request *r, gridstep_error *err)
            base_invalid(err, "only one of the two can be standard input");
 }
 
+static bool check_files(const request *r, gridstep_error *err)
+{
+    cli_files *files = cli_files_create(1, 1, 0);
+    bool ok = files || base_out_of_memory(err);
+    for (int i = 0; ok && i < r->count; i++)
+        ok = cli_files_add_input(files, (cli_input_file){.path = r->paths[i], .role = "the input"},
+                                 err);
+    ok = ok && cli_files_add_report(files, "--diff", r->params.picture, err) &&
+         cli_files_check(files, err);
+    cli_files_destroy(files);
+    return ok;
+}
+
 static void add_spot(base_text *text, const gridstep_spot *spot)
 {
     cli_add_place(text, spot);
@@ -77,7 +91,8 @@ static json_t *result_json(const gridstep_comparison *found, bool ok)
 {
     json_t *all = cli_json_join(json_pack("{sb}", "ok", ok), cli_comparison_json(found));
     if (!*found->mismatch) return all;
-    return cli_json_join(all, json_pack("{sn ss}", "differing_cells", "mismatch", found->mismatch));
+    return cli_json_join(
+        all, json_pack("{sn so}", "differing_cells", "mismatch", cli_json_text(found->mismatch)));
 }
 
 int cli_diff(int argc, char **argv)
@@ -86,7 +101,8 @@ int cli_diff(int argc, char **argv)
     request r = {0};
     gridstep_comparison found;
     cli_signals_release();
-    if (!parse(argc, argv, &r, &err) || !gridstep_diff(r.paths, &r.params, cli_warn, &found, &err))
+    if (!parse(argc, argv, &r, &err) || !check_files(&r, &err) ||
+        !gridstep_diff(r.paths, &r.params, cli_warn, &found, &err))
         return cli_fail(&err);
     const bool ok = !found.cells && !*found.mismatch;
     int status = CLI_EXIT_DONE;

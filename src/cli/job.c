@@ -4,30 +4,15 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
-#include "cli/names.h"
 #include "cli/progress.h"
 
-/* In a run it has no placeholders. */
-static bool name_stats(const cli_options *o, uint64_t index, base_text *name, gridstep_error *err)
+bool cli_job_check(const cli_options *options, gridstep_error *err)
 {
-    if (o->is_sweep)
-        return cli_check_indexed("--stats", o->stats, err) &&
-               cli_fill_in("--stats", o->stats, (cli_blanks){.index = &index}, name, err);
-    base_text_add(name, "%s", o->stats);
-    return base_text_ok(name, err);
-}
-
-bool cli_job_check(const cli_options *options, uint64_t members, gridstep_error *err)
-{
-    bool ok = cli_outputs_check(options, members, err);
-    if (!options->stats) return ok;
-    if (!cli_names_folder(options->stats, "{index")) members = 1;
-    for (uint64_t index = 0; ok && index < members; index++) {
-        base_text name = {0};
-        ok = name_stats(options, index, &name, err) && base_output_possible(name.data, err);
-        base_text_free(&name);
-    }
-    return ok;
+    const cli_template stats = cli_stats_name(options);
+    if (!cli_outputs_check(options, err)) return false;
+    if (!stats.text) return true;
+    return options->is_sweep ? cli_template_check("--stats", stats, err)
+                             : base_output_possible(stats.text, err);
 }
 
 static bool find_last_step(cli_job *job, gridstep_error *err)
@@ -47,11 +32,20 @@ static bool find_last_step(cli_job *job, gridstep_error *err)
 static bool open_stats(cli_job *job, gridstep_error *err)
 {
     base_text name = {0};
-    const bool ok = name_stats(job->options, job->index, &name, err) &&
-                    cli_stats_open(&job->stats, name.data, job->sim, err);
+    cli_template_fill(cli_stats_name(job->options), (cli_numbers){.index = job->index}, &name);
+    const bool ok =
+        base_text_ok(&name, err) && cli_stats_open(&job->stats, name.data, job->sim, err);
     base_text_free(&name);
     job->outputs.log = &job->stats.out;
     return ok;
+}
+
+static bool check_files(cli_job *job, gridstep_error *err)
+{
+    job->outputs.files = job->files = cli_files_create(1, 1, job->options->every);
+    if (!job->files) return base_out_of_memory(err);
+    return cli_job_list_files(job, job->options->sim.input, job->files, err) &&
+           cli_files_check(job->files, err);
 }
 
 bool cli_job_open(cli_job *job, const cli_options *options, gridstep_sim *sim, uint64_t index,
@@ -62,6 +56,7 @@ bool cli_job_open(cli_job *job, const cli_options *options, gridstep_sim *sim, u
     return find_last_step(job, err) &&
            cli_outputs_open(&job->outputs, options, sim, index, job->last_step - job->first_step,
                             err) &&
+           (options->is_sweep || check_files(job, err)) &&
            (!options->stats || open_stats(job, err)) &&
            (!options->verify || gridstep_sim_fault(sim, &fault) ||
             gridstep_sim_fork_reference(sim, &job->reference, err));
@@ -150,4 +145,6 @@ void cli_job_free(cli_job *job)
     base_output_abandon(&job->stats.out);
     gridstep_sim_destroy(job->reference);
     job->reference = NULL;
+    cli_files_destroy(job->files);
+    job->files = NULL;
 }

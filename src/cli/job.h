@@ -17,13 +17,19 @@ typedef struct {
     cli_stats stats;
     gridstep_sim *reference; /* with --verify */
     cli_verdict verdict;
+    cli_files *files; /* NULL in a sweep, which has one list for all its jobs */
 } cli_job;
 
 /* Finds what is wrong with the names of the files before a device is opened. */
-bool cli_job_check(const cli_options *options, uint64_t members, gridstep_error *err);
+bool cli_job_check(const cli_options *options, gridstep_error *err);
 
+/* Refuses files that clash or cannot fit, unless it is a sweep's, which does that for them all. */
 bool cli_job_open(cli_job *job, const cli_options *options, gridstep_sim *sim, uint64_t index,
                   gridstep_error *err);
+
+/* Adds what it reads and writes to a list. `input` is its INPUT, or NULL. In job_files.c. */
+bool cli_job_list_files(const cli_job *job, const char *input, cli_files *files,
+                        gridstep_error *err);
 
 /* Writes what is due at this step, and everything at the last. */
 bool cli_job_visit(cli_job *job, uint64_t step, bool is_last, gridstep_error *err);

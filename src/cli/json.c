@@ -73,8 +73,11 @@ json_t *cli_json_text(const char *text)
     json_t *string = json_string(text);
     char *plain = string ? NULL : strdup(text);
     if (!plain) return string;
-    for (char *c = plain; *c; c++)
-        if ((unsigned char)*c > '~') *c = '?';
+    for (char *c = plain; *c;) {
+        const size_t length = base_decode_utf8(c, &(uint32_t){0});
+        if (!length) *c = '?';
+        c += BASE_MAX(length, 1);
+    }
     string = json_string(plain);
     free(plain);
     return string;

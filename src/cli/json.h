@@ -16,7 +16,7 @@ int cli_print_json(json_t *object);
 /* Moves the keys of `more` to `object`. */
 json_t *cli_json_join(json_t *object, json_t *more);
 
-/* A string, with '?' for each byte past ASCII if it is not UTF-8, as a file's name need not be. */
+/* A string, with '?' for each byte that is not UTF-8, as a file's name need not be. */
 json_t *cli_json_text(const char *text);
 
 #endif

@@ -69,6 +69,12 @@ const char *cli_member_value(const cli_members *members, uint64_t index, size_t 
     return cli_vary_value(&members->axes[axis], place_on(members, index, axis), scratch);
 }
 
+const char *cli_member_input(const cli_members *members, uint64_t index)
+{
+    const cli_options *o = members->options;
+    return o->inputs[o->input_count > 1 ? place_on(members, index, 0) : 0];
+}
+
 /* The varied settings come last, where they win. */
 static bool list_settings(const cli_members *members, uint64_t index, const cli_settings *common,
                           cli_vary_kind kind, const char *const **out, gridstep_error *err)
@@ -126,8 +132,10 @@ bool cli_member_blame(const cli_members *members, uint64_t index, gridstep_error
     for (size_t axis = 0; axis < members->axis_count; axis++) {
         const cli_vary *vary = &members->axes[axis];
         base_label scratch;
+        const char *value = cli_member_value(members, index, axis, &scratch);
+        /* The user must be able to find a file by its name here. */
         base_text_add(&who, "%s%s=%s", axis ? ", " : " (", vary->name,
-                      base_excerpt(cli_member_value(members, index, axis, &scratch)).text);
+                      vary->kind >= CLI_VARY_INIT ? value : base_excerpt(value).text);
         if (vary->file && err->status == GRIDSTEP_INVALID)
             base_text_add(&who, " from %s:%" PRIu64, vary->file,
                           vary->list[place_on(members, index, axis)].line);

@@ -24,6 +24,9 @@ void cli_members_free(cli_members *members);
 const char *cli_member_value(const cli_members *members, uint64_t index, size_t axis,
                              base_label *scratch);
 
+/* A member's INPUT, or NULL for a soup. */
+const char *cli_member_input(const cli_members *members, uint64_t index);
+
 /* A member's parameters, which own their lists of settings. Free them even after a failure. */
 bool cli_member_params(const cli_members *members, uint64_t index, gridstep_sim_params *params,
                        gridstep_error *err);

@@ -8,7 +8,6 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "cli/cli.h"
-#include "cli/names.h"
 #include "cli/progress.h"
 #include "cli/summary.h"
 
@@ -17,39 +16,41 @@ enum { USUAL_FRAMES = 250 };
 
 /* ---- Before the run ---- */
 
+static cli_template template_of(const cli_options *options, const char *pattern, const char *field)
+{
+    return (cli_template){.text = pattern,
+                          .placeholders =
+                              CLI_STEP | CLI_FIELD | (options->is_sweep ? CLI_INDEX : 0),
+                          .field = field ? field : "cells"};
+}
+
 /* The name that an -o has at this step. */
 static bool name_of(const cli_outputs *outputs, const cli_output *item, uint64_t step,
                     base_text *name, gridstep_error *err)
 {
-    const char *field = item->params.field ? item->params.field : "cells";
-    const cli_blanks blanks = {&step, outputs->options->is_sweep ? &outputs->index : NULL, field};
-    return cli_fill_in("-o", item->pattern, blanks, name, err);
+    cli_template_fill(item->name, (cli_numbers){.index = outputs->index, .step = step}, name);
+    return base_text_ok(name, err);
 }
 
-static bool check_name(const cli_options *options, const char *pattern, uint64_t index,
-                       gridstep_error *err)
+static bool check_name(cli_template name, gridstep_error *err)
 {
-    if (gridstep_is_film(pattern) && strstr(pattern, "{step"))
+    if (!cli_template_check("-o", name, err)) return false;
+    if (gridstep_is_film(name.text) && strstr(name.text, "{step"))
         return base_invalid(err, "-o %s: a film holds many steps, so its name has no {step}",
-                            pattern);
-    /* A folder that is named after a field has to wait until the fields are known. */
-    base_text name = {0};
-    const bool ok =
-        name_of(&(cli_outputs){options, .index = index}, &(cli_output){pattern}, 0, &name, err) &&
-        (cli_names_folder(pattern, "{field") || gridstep_check_output(name.data, err));
-    base_text_free(&name);
+                            name.text);
+    if (cli_template_in_folder(name)) return true;
+    base_text path = {0};
+    cli_template_fill(name, (cli_numbers){0}, &path);
+    const bool ok = base_text_ok(&path, err) && gridstep_check_output(path.data, err);
+    base_text_free(&path);
     return ok;
 }
 
-bool cli_outputs_check(const cli_options *options, uint64_t members, gridstep_error *err)
+bool cli_outputs_check(const cli_options *options, gridstep_error *err)
 {
-    for (size_t i = 0; i < options->output_count; i++) {
-        const char *pattern = options->outputs[i];
-        if (options->is_sweep && !cli_check_indexed("-o", pattern, err)) return false;
-        for (uint64_t index = 0; index < (cli_names_folder(pattern, "{index") ? members : 1);
-             index++)
-            if (!check_name(options, pattern, index, err)) return false;
-    }
+    /* The fields are not known yet, and none has a shorter name than this. */
+    for (size_t i = 0; i < options->output_count; i++)
+        if (!check_name(template_of(options, options->outputs[i], "_"), err)) return false;
     return true;
 }
 
@@ -61,15 +62,16 @@ static bool add_output(cli_outputs *outputs, const char *pattern, gridstep_save_
     if (!items) return base_out_of_memory(err);
     outputs->items = items;
     cli_output *item = &items[outputs->count++];
-    *item = (cli_output){pattern, params, .every = outputs->options->every};
+    *item = (cli_output){.pattern = pattern,
+                         .name = template_of(outputs->options, pattern, params.field),
+                         .params = params,
+                         .every = outputs->options->every};
     const bool is_film = gridstep_is_film(pattern);
     if (is_film && !item->every) item->every = BASE_MAX(base_ceil_div(steps, USUAL_FRAMES), 1);
     base_text name = {0};
     const bool ok =
         name_of(outputs, item, 0, &name, err) &&
         gridstep_sim_check_save(outputs->sim, name.data, &params, err) &&
-        (!strstr(pattern, "{field}") || (outputs->index && !cli_names_folder(pattern, "{field")) ||
-         gridstep_check_output(name.data, err)) &&
         (!is_film || gridstep_film_create(outputs->sim, name.data, &params,
                                           (unsigned)outputs->options->fps, &item->film, err));
     base_text_free(&name);
@@ -121,10 +123,15 @@ static bool write_one(const cli_outputs *outputs, const cli_output *item, gridst
                       gridstep_error *err)
 {
     if (item->film) return gridstep_film_add(item->film, from, err);
+    const cli_numbers numbers = {.index = outputs->index, .step = cli_report_of(from).step};
     base_text name = {0};
+    bool is_input;
     const bool ok =
-        name_of(outputs, item, cli_report_of(from).step, &name, err) &&
+        cli_files_check_write(outputs->files, item->pattern, item->params.field, numbers, &is_input,
+                              err) &&
+        name_of(outputs, item, numbers.step, &name, err) &&
         (item->history ? gridstep_history_save(item->history, name.data, err)
+         : is_input    ? gridstep_sim_save_over(from, name.data, &item->params, err)
                        : gridstep_sim_save(from, name.data, &item->params, err) == GRIDSTEP_OK);
     base_text_free(&name);
     return ok;

@@ -4,12 +4,14 @@
 
 #include "base/output.h"
 #include "cli/errand.h"
+#include "cli/files.h"
 #include "cli/options.h"
 #include "gridstep_private.h"
 
 /* An -o, or with {field} in its name one field of it. */
 typedef struct {
     const char *pattern;
+    cli_template name; /* the same, with what its placeholders stand for */
     gridstep_save_params params;
     gridstep_history *history; /* if it is a space-time picture */
     gridstep_film *film;       /* if it is one */
@@ -23,14 +25,15 @@ typedef struct {
     uint64_t index; /* in a sweep */
     cli_output *items;
     size_t count, capacity;
-    base_output *log; /* that must never be behind them on the disk; or NULL */
+    base_output *log;       /* that must never be behind them on the disk; or NULL */
+    const cli_files *files; /* of the whole command, and checked before the first visit */
 
     cli_errand writer; /* of one step's outputs, from one copy */
     gridstep_sim *copy;
 } cli_outputs;
 
-/* Finds a bad name or an unwritable folder before a device is opened. A run has one member. */
-bool cli_outputs_check(const cli_options *options, uint64_t members, gridstep_error *err);
+/* Finds a bad name, or an unwritable folder without placeholders, before a device is opened. */
+bool cli_outputs_check(const cli_options *options, gridstep_error *err);
 
 /* Finds what does not suit this simulation before the run rather than after it. */
 bool cli_outputs_open(cli_outputs *outputs, const cli_options *options, gridstep_sim *sim,

@@ -39,7 +39,7 @@ static bool prepare(run *r, gridstep_error *err)
     const cli_options *o = &r->options;
     if (o->profile) r->profiler = gridstep_profiler_create(r->started_at);
     if (o->profile && !r->profiler) return base_out_of_memory(err);
-    return cli_job_check(o, 1, err) && create(r, err) && cli_job_open(&r->job, o, r->sim, 0, err) &&
+    return cli_job_check(o, err) && create(r, err) && cli_job_open(&r->job, o, r->sim, 0, err) &&
            (!o->golden || gridstep_recorder_create(r->sim, r->job.last_step - r->job.first_step,
                                                    o->every, &r->recorder, err));
 }

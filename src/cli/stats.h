@@ -3,6 +3,8 @@
 #define CLI_STATS_H
 
 #include "base/output.h"
+#include "cli/names.h"
+#include "cli/options.h"
 
 /* End it with base_output_commit or base_output_abandon on `out`. */
 typedef struct {
@@ -10,6 +12,13 @@ typedef struct {
     gridstep_sim *sim;
     uint64_t first_new_step; /* earlier steps have their rows already */
 } cli_stats;
+
+/* In a run it has no placeholders. */
+static inline cli_template cli_stats_name(const cli_options *options)
+{
+    return (cli_template){.text = options->stats,
+                          .placeholders = options->is_sweep ? CLI_INDEX : 0};
+}
 
 /* A simulation that is past step 0 keeps the rows that the file has up to its step. */
 bool cli_stats_open(cli_stats *stats, const char *path, gridstep_sim *sim, gridstep_error *err);

@@ -73,6 +73,27 @@ static bool open_sheet(cli_shared *shared, gridstep_error *err)
            base_output_possible(path, err);
 }
 
+/* Lists what is the whole sweep's. The members add their own files as they are tried. */
+static bool list_files(cli_shared *shared, gridstep_error *err)
+{
+    const cli_options *o = &shared->options;
+    const cli_members *members = &shared->members;
+    const uint64_t inputs = BASE_MAX(o->input_count, 1);
+    cli_files *files = shared->files = cli_files_create(inputs, members->count / inputs, o->every);
+    if (!files) return base_out_of_memory(err);
+    files->shares_inputs = members->count > 1;
+    for (const cli_vary *vary = members->axes; vary < members->axes + members->axis_count; vary++) {
+        /* A member has a file to itself only if that file is all that varies. */
+        if (vary->kind >= CLI_VARY_INIT && vary->count == members->count)
+            files->shares_inputs = false;
+        files->sizes_vary |= vary->kind == CLI_VARY_RULE;
+        const cli_input_file values = {.path = vary->path, .role = "the --vary values"};
+        if (!cli_files_add_input(files, values, err)) return false;
+    }
+    return cli_files_add_report(files, "--table", o->table, err) &&
+           cli_files_add_report(files, "--sheet", o->sheet, err);
+}
+
 static bool prepare(sweep *s, gridstep_error *err)
 {
     cli_shared *shared = &s->shared;
@@ -85,8 +106,8 @@ static bool prepare(sweep *s, gridstep_error *err)
     if (o->profile) shared->profiler = gridstep_profiler_create(s->started_at);
     if (!s->indices || !shared->shelf || (o->profile && !shared->profiler))
         return base_out_of_memory(err);
-    return cli_members_read(&shared->members, o, err) &&
-           cli_job_check(o, shared->members.count, err) && (!o->sheet || open_sheet(shared, err)) &&
+    return cli_members_read(&shared->members, o, err) && cli_job_check(o, err) &&
+           list_files(shared, err) && (!o->sheet || open_sheet(shared, err)) &&
            cli_table_open(&s->table, &shared->members, err);
 }
 
@@ -100,8 +121,15 @@ static bool open_wave(sweep *s, cli_wave *wave, size_t count, gridstep_error *er
         gridstep_error_clear(err);
         count /= 2;
     }
-    for (size_t i = 0; i < wave->count; i++)
-        if (!cli_table_expect(&s->table, wave->runners[i].job.sim, err)) return false;
+    const cli_members *members = &s->shared.members;
+    cli_files *files = s->shared.files;
+    for (size_t i = 0; i < wave->count; i++) {
+        const cli_job *job = &wave->runners[i].job;
+        if (!cli_table_expect(&s->table, job->sim, err)) return false;
+        if (!files->is_checked &&
+            !cli_job_list_files(job, cli_member_input(members, job->index), files, err))
+            return cli_member_blame(members, job->index, err);
+    }
     return true;
 }
 
@@ -201,7 +229,8 @@ static bool run_wave(sweep *s, cli_wave *wave, gridstep_error *err)
     const bool ok = cli_wave_run(wave, waves > 1 ? label.text : "stepping", err);
     add_work(s, cli_report_of_batch(wave->batch));
     if (ok) return add_results(s, wave, err);
-    if (err->status != GRIDSTEP_NO_MEMORY) return false;
+    /* A member that has saved over its input cannot start again. */
+    if (err->status != GRIDSTEP_NO_MEMORY || s->shared.files->replaces_inputs) return false;
     warn_once(&s->warned,
               "a wave's patterns outgrew the device, so it starts again with half as many");
     gridstep_error_clear(err);
@@ -215,7 +244,10 @@ static bool run_waves(sweep *s, gridstep_error *err)
     bool ok = open_next_wave(s, &wave, s->most, err);
     size_t latest = wave.count;
     ok = ok && try_later_members(s, &wave, err);
-    while (ok && s->table.rows < s->shared.members.count && (wave.batch || !cli_signal())) {
+    /* A signal cuts the trials short, and then not all the files are known. */
+    ok = ok && (cli_signal() || cli_files_check(s->shared.files, err));
+    while (ok && s->shared.files->is_checked && s->table.rows < s->shared.members.count &&
+           (wave.batch || !cli_signal())) {
         /* Offering far more members than will fit would only waste time. */
         ok = (wave.batch || open_next_wave(s, &wave, 4 * latest, err)) && run_wave(s, &wave, err);
         latest = wave.count;
@@ -291,6 +323,7 @@ int cli_sweep(int argc, char **argv)
     cli_table_free(&s.table);
     gridstep_sheet_destroy(s.shared.sheet);
     gridstep_profiler_destroy(s.shared.profiler);
+    cli_files_destroy(s.shared.files);
     gridstep_shelf_destroy(s.shared.shelf);
     cli_members_free(&s.shared.members);
     cli_options_free(&s.shared.options);

@@ -64,6 +64,7 @@ static bool open_jobs(cli_wave *wave, const uint64_t *indices, gridstep_error *e
         if (!cli_job_open(job, &wave->shared->options, gridstep_batch_member(wave->batch, i),
                           indices[i], err))
             return cli_member_blame(&wave->shared->members, indices[i], err);
+        job->outputs.files = wave->shared->files;
         room -= host_bytes(job) + (double)cli_outputs_films(&job->outputs) * all / MOST_FILMS;
     }
     return true;

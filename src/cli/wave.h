@@ -9,6 +9,7 @@
 typedef struct {
     cli_options options;
     cli_members members;
+    cli_files *files;
     gridstep_shelf *shelf;
     gridstep_profiler *profiler; /* with --profile */
     gridstep_sheet *sheet;       /* with --sheet */

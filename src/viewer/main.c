@@ -35,7 +35,7 @@ static int view(int argc, char **argv)
     viewer_display *display = NULL;
     viewer_lifeline_rig();
     const bool ok = cli_options_parse(argc, argv, &options, &err) &&
-                    cli_job_check(&options, 1, &err) && viewer_sentry_create(&sentry, &err) &&
+                    cli_job_check(&options, &err) && viewer_sentry_create(&sentry, &err) &&
                     viewer_display_open(&display, &err) &&
                     viewer_sentry_start(sentry, viewer_display_wake, &err);
     const int status = ok ? show(&options, display, sentry, started_at, &err) : cli_fail(&err);

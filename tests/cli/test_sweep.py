@@ -223,7 +223,7 @@ def test_files_equal_those_of_a_run(common, names):
 
 
 def test_a_failed_write_loses_no_other_result():
-    os.mkdir("1.rle")
+    os.symlink("/dev/full", "1.rle")
     line = f"sweep glider acorn pulsar --steps 5 -o {{index}}.rle --table t.csv {PLAIN}"
     assert "member 1 (input=acorn): cannot write 1.rle" in gridstep(line, status=3).stderr
     assert [row["status"] for row in rows_of()] == ["ok", "failed", "ok"]

@@ -10,19 +10,27 @@
 #include "base/numbers.h"
 #include "cli/signals.h"
 
-/* Such as "acorn" for acorn.rle. */
+/* Such as "acorn" for acorn.rle. Letters outside ASCII stay. */
 static base_label stem_of(const viewer_document *d)
 {
     base_label stem = base_label_of("%.*s", (int)strcspn(d->name, "."), d->name);
-    for (char *c = stem.text; *c; c++)
-        if (!isalnum((unsigned char)*c) && (*c != '-' || c == stem.text)) *c = '_';
+    for (char *c = stem.text; *c;) {
+        uint32_t code;
+        const size_t length = base_decode_utf8(c, &code);
+        const bool stays = (length > 1 && code > 0xa0) || isalnum((unsigned char)*c) ||
+                           (*c == '-' && c != stem.text);
+        if (!stays) *c = '_';
+        c += stays ? BASE_MAX(length, 1) : 1;
+    }
     return *stem.text ? stem : base_label_of("gridstep");
 }
 
-/* `folder` is NULL for the working one. */
-static bool find_new_name(const viewer_document *d, const char *folder, const char *extension,
+/* One that is free now, and that no -o will take later. `folder` is NULL for the working one. */
+static bool find_new_name(const viewer_session *s, const char *folder, const char *extension,
                           base_text *name, gridstep_error *err)
 {
+    const viewer_document *d = s->document;
+    const cli_files *files = s->records.job.files;
     struct stat info;
     for (int attempt = 1;; attempt++) {
         base_text_free(name);
@@ -32,7 +40,9 @@ static bool find_new_name(const viewer_document *d, const char *folder, const ch
         if (attempt > 1) base_text_add(name, "-%d", attempt);
         base_text_add(name, "%s", extension);
         if (!base_text_ok(name, err)) return false;
-        if (lstat(name->data, &info) != 0) return true;
+        /* Only the first attempt gives way, since acorn-1-{step}.png would take all the others. */
+        const bool is_reserved = files && attempt == 1 && cli_files_may_write(files, name->data);
+        if (!is_reserved && lstat(name->data, &info) != 0) return true;
     }
 }
 
@@ -52,7 +62,7 @@ static bool save_snapshot(viewer_session *s, const char *words, gridstep_error *
     bool ok = false;
     for (size_t i = 0; !ok && i < BASE_COUNT(folders); i++)
         ok = (!i || (folders[i] && *folders[i])) &&
-             find_new_name(d, folders[i], ".snap", &name, err) &&
+             find_new_name(s, folders[i], ".snap", &name, err) &&
              gridstep_sim_save(d->sim, name.data, NULL, err) == GRIDSTEP_OK;
     if (ok) {
         gridstep_error_clear(err);
@@ -96,8 +106,8 @@ bool viewer_save_picture(viewer_session *session, const viewer_picture *picture,
                          gridstep_error *err)
 {
     base_text name = {0};
-    const bool ok = find_new_name(session->document, NULL, ".png", &name, err) &&
-                    write_png(name.data, picture, err);
+    const bool ok =
+        find_new_name(session, NULL, ".png", &name, err) && write_png(name.data, picture, err);
     if (ok) announce(session, "saved", name.data);
     base_text_free(&name);
     return ok;
