@@ -11,7 +11,7 @@
 #include "base/memory.h"
 #include "base/numbers.h"
 
-/* The work that a comparison may take, which is about two seconds. Comparing bounds counts as 1. */
+/* The work that a comparison may take, which is about a second. Comparing bounds counts as 1. */
 enum { MAX_WORK = 1 << 28, WORK_FOR_A_NAME = 1 << 7 };
 
 /* ---- One set ---- */

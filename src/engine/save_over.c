@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "base/lines.h"
 #include "engine/rules/rule_sim.h"
@@ -177,8 +178,10 @@ bool gridstep_sim_save_over(gridstep_sim *sim, const char *path, const gridstep_
 {
     const format *f = format_of(path);
     annotations kept = {0};
-    const bool ok = (!f || !f->write || read_annotations(path, f, &kept, err)) &&
-                    (f && (kept.above.length || kept.below.length)
+    /* The user may have moved the file since the run began. */
+    const bool has_text = f && f->write && access(path, F_OK) == 0;
+    const bool ok = (!has_text || read_annotations(path, f, &kept, err)) &&
+                    (has_text && (kept.above.length || kept.below.length)
                          ? save_annotated(sim, path, f, &kept, err)
                          : gridstep_sim_save(sim, path, params, err) == GRIDSTEP_OK);
     base_text_free(&kept.above);
