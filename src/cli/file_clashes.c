@@ -198,8 +198,9 @@ static bool check_folder(const cli_files *files, const cli_file_place *places, s
 
 static bool check_names(const cli_files *files, gridstep_error *err)
 {
-    for (size_t first = 0, end = 0; first < files->place_count; first = end) {
+    for (size_t first = 0, end; first < files->place_count; first = end) {
         const cli_file_place *places = files->places;
+        end = first + 1;
         while (end < files->place_count && cli_compare_file_ids(&places[first], &places[end]) == 0)
             end++;
         if (!check_folder(files, places + first, end - first, err)) return false;

@@ -13,7 +13,7 @@ static atomic_long received_at;
 
 static void leave(int number)
 {
-    cli_pocl_clean_up();
+    cli_pocl_clean_up(); // NOLINT(bugprone-signal-handler,cert-sig30-c): it is written to be safe
     _exit(CLI_EXIT_SIGNAL + number);
 }
 

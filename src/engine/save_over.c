@@ -86,12 +86,23 @@ static bool starts_rule(const char *line)
 /* These give the rule, the grid, the position or the step, which the writer gives anew. */
 static bool describes_state(const char *comment)
 {
-    static const char *const starts[] = {
-        "#CXRLE", FORMATS_RLE_NOTE "grid:", FORMATS_PLAINTEXT_NOTE, "#R ", "#P ", "#G "};
+    static const char *const starts[] = {"#CXRLE", "#R ", "#P ", "#G "};
     for (size_t i = 0; i < BASE_COUNT(starts); i++)
         if (strncasecmp(comment, starts[i], strlen(starts[i])) == 0) return true;
+    if (base_starts_with(comment, FORMATS_RLE_NOTE "grid:") ||
+        base_starts_with(comment, FORMATS_PLAINTEXT_NOTE))
+        return true;
     return *comment == '!' &&
            strncasecmp(base_skip_blanks(comment + 1), "Rule:", strlen("Rule:")) == 0;
+}
+
+/* Keeps what follows the cells on their line. Returns whether they were the last. */
+static bool read_rle_line(const char *line, annotations *kept)
+{
+    const char *end = line + strcspn(line, "!#"), *rest = base_skip_blanks(end + (*end != '\0'));
+    if (*rest && *end == '#') base_text_add(&kept->above, "#C %s\n", rest);
+    if (*rest && *end == '!') base_text_add(&kept->below, "%s\n", rest);
+    return *end == '!';
 }
 
 static bool read_annotations(const char *path, const format *f, annotations *kept,
@@ -111,12 +122,8 @@ static bool read_annotations(const char *path, const format *f, annotations *kep
             if (!describes_state(line))
                 base_text_add(&kept->above, "%s%s\n", *line == mark ? "" : "#C ", line);
         } else if (is_rle && *line) {
-            const char *end = line + strcspn(line, "!#");
             has_begun = true;
-            has_ended = *end == '!';
-            if (*end == '#') base_text_add(&kept->above, "#C %s\n", base_skip_blanks(end + 1));
-            if (has_ended && *base_skip_blanks(end + 1))
-                base_text_add(&kept->below, "%s\n", base_skip_blanks(end + 1));
+            has_ended = read_rle_line(line, kept);
         }
     }
     const bool ok = base_lines_close(&lines, err) && base_text_ok(&kept->above, err) &&
