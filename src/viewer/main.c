@@ -35,7 +35,7 @@ static int view(int argc, char **argv)
     viewer_display *display = NULL;
     viewer_lifeline_rig();
     const bool ok = cli_options_parse(argc, argv, &options, &err) &&
-                    cli_job_check(&options, 1, &err) && viewer_sentry_create(&sentry, &err) &&
+                    cli_job_check(&options, &err) && viewer_sentry_create(&sentry, &err) &&
                     viewer_display_open(&display, &err) &&
                     viewer_sentry_start(sentry, viewer_display_wake, &err);
     const int status = ok ? show(&options, display, sentry, started_at, &err) : cli_fail(&err);
@@ -47,6 +47,7 @@ static int view(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    cli_reserve_standard_streams();
     if (cli_wants_help(argc, argv)) return cli_print_help(cli_view_help);
     if (argc == 2 && strcmp(argv[1], "--version") == 0) return cli_print_version();
     char command[] = "view";
