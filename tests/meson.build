@@ -71,6 +71,10 @@ foreach layer : ['faulty', 'spy']
     dependency('OpenCL').partial_dependency(compile_args: true)])
 endforeach
 
+# The tests copy it to the name of NVIDIA's driver.
+shared_module('fake_nvidia', 'cli/fake_nvidia.c', dependencies: [cc.find_library('dl', required: false),
+  dependency('OpenCL').partial_dependency(compile_args: true)])
+
 executable('slab_cost', 'slab_cost.c', dependencies: engine_dep)
 
 # compare_stencil.py compiles this itself, for the machine at hand. The target is for clang-tidy.

@@ -60,9 +60,11 @@ INLINE void arrange_sparse(global const ulong *plain, uint words, global word *r
                            const cut *shape)
 {
     const uint long_cells = shape->long_segments * shape->length;
+    const long width = shape->long_segments + SEGMENTS * (shape->length - 1);
     for (uint j = 0; j < shape->length; j++) row[j * PLANES] = 0;
     for (uint i = 0; i < words; i++) {
-        for (ulong bits = plain[i]; bits; bits &= bits - 1) {
+        /* After a failed launch the words may hold anything, and that must not cause a crash. */
+        for (ulong bits = plain[i] & low_bits(width - 64L * i); bits; bits &= bits - 1) {
             const uint x = 64 * i + lowest_bit(bits);
             const uint k = x < long_cells ? x / shape->length
                                           : (x - shape->long_segments) / (shape->length - 1);

@@ -1,5 +1,4 @@
 /* Lists the devices and picks one. */
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,15 +8,13 @@
 #include "base/text.h"
 #include "device/opencl.h"
 
-enum { MOST_PLATFORMS = 32, MOST_DEVICES = 256, NVIDIA_VENDOR_ID = 0x10de };
-
-#define NVIDIA_DRIVER "libnvidia-opencl.so.1"
+enum { MOST_DEVICES = 256, NVIDIA_VENDOR_ID = 0x10de };
 
 typedef struct {
     device_entry entries[MOST_DEVICES];
     size_t count;
-    cl_uint platforms;
-    bool has_nvidia_platform;
+    device_platforms platforms;
+    const char *nvidia_problem; /* or NULL */
 } device_list;
 
 #define ASK(id, what, into) clGetDeviceInfo(id, what, sizeof(into), &(into), NULL)
@@ -87,38 +84,62 @@ static bool describe(cl_device_id id, device_info *info)
     return available && compiles && little_endian;
 }
 
+static bool has_id(const device_list *list, cl_device_id id)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->entries[i].id == id) return true;
+    return false;
+}
+
+/* Oclgrind stands in for the loader, and gives its own device for any platform. */
 static void add_platform(cl_platform_id platform, device_list *list)
 {
     device_info blank = {0};
     clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof blank.about.platform, blank.about.platform,
                       NULL);
-    if (strstr(blank.about.platform, "NVIDIA")) list->has_nvidia_platform = true;
 
     cl_device_id ids[MOST_DEVICES];
     cl_uint count = 0;
     if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count)) return;
     for (cl_uint i = 0; i < count && i < MOST_DEVICES && list->count < MOST_DEVICES; i++) {
         device_entry entry = {ids[i], blank};
-        if (describe(ids[i], &entry.info)) list->entries[list->count++] = entry;
+        if (!has_id(list, ids[i]) && describe(ids[i], &entry.info))
+            list->entries[list->count++] = entry;
     }
 }
 
-/* Containers often get NVIDIA's driver without the file that tells the loader about it. */
-static void notice_hidden_nvidia(const device_list *list, base_warner warner)
+static bool has_cpu(const device_list *list)
 {
-    if (list->has_nvidia_platform || !dlopen(NVIDIA_DRIVER, RTLD_LAZY | RTLD_LOCAL)) return;
-    base_warn(warner,
-              "NVIDIA's driver is installed, but OpenCL does not list it, so its GPU cannot be "
-              "used. Usually its ICD file is missing. As root, run\n"
-              "    mkdir -p /etc/OpenCL/vendors && echo " NVIDIA_DRIVER
-              " > /etc/OpenCL/vendors/nvidia.icd\n"
-              "or put that file in any folder and set OCL_ICD_VENDORS=FOLDER/, with the slash. "
-              "Some loaders also take "
-              "OCL_ICD_FILENAMES=" NVIDIA_DRIVER);
+    for (size_t i = 0; i < list->count; i++)
+        if (list->entries[i].info.is_cpu) return true;
+    return false;
 }
 
-/* The caller frees the list. */
-static device_list *list_devices(base_warner warner, gridstep_error *err)
+static bool has_nvidia(const device_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (strstr(list->entries[i].info.about.platform, "NVIDIA")) return true;
+    return false;
+}
+
+/* A driver that the loader does not list comes last, so the other devices have the same indices
+ * whether or not it is looked for. It is slow to start, which a run on the CPU is spared. */
+static void add_devices(device_list *list, bool wants_cpu)
+{
+    device_platforms *platforms = &list->platforms;
+    if (clGetPlatformIDs(DEVICE_MAX_PLATFORMS, platforms->ids, &platforms->count))
+        platforms->count = 0;
+    platforms->count = BASE_MIN(platforms->count, DEVICE_MAX_PLATFORMS);
+    cl_uint added = 0;
+    while (added < platforms->count) add_platform(platforms->ids[added++], list);
+    if (has_nvidia(list) || (wants_cpu && has_cpu(list))) return;
+    device_add_nvidia_platforms(platforms);
+    while (added < platforms->count) add_platform(platforms->ids[added++], list);
+    list->nvidia_problem = device_nvidia_problem();
+}
+
+/* `choice` is as for device_open. The caller frees the list. */
+static device_list *list_devices(const char *choice, gridstep_error *err)
 {
     device_list *list = calloc(1, sizeof *list);
     if (!list) {
@@ -127,21 +148,19 @@ static device_list *list_devices(base_warner warner, gridstep_error *err)
     }
     /* Drivers start at the first call, and PoCL shows a second thread its devices half made. */
     static pthread_mutex_t starting = PTHREAD_MUTEX_INITIALIZER;
-    cl_platform_id platforms[MOST_PLATFORMS];
     pthread_mutex_lock(&starting);
-    if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &list->platforms)) list->platforms = 0;
-    for (cl_uint i = 0; i < list->platforms && i < MOST_PLATFORMS; i++)
-        add_platform(platforms[i], list);
+    add_devices(list, strcasecmp(choice, "cpu") == 0 || strcmp(choice, DEVICE_CPU_FIRST) == 0);
     pthread_mutex_unlock(&starting);
-    notice_hidden_nvidia(list, warner);
     if (list->count) return list;
 
+    const char *cause =
+        list->platforms.count
+            ? "OpenCL has no usable device (PoCL has none when it cannot write to POCL_CACHE_DIR)"
+            : "no OpenCL platform is installed";
     base_set_error(err, GRIDSTEP_DEVICE,
                    "%s. Install your GPU's OpenCL driver, or PoCL to run on the CPU (apt install "
                    "pocl-opencl-icd). --device reference needs neither, but is slow",
-                   list->platforms ? "OpenCL has no usable device (PoCL has none when it cannot "
-                                     "write to POCL_CACHE_DIR)"
-                                   : "no OpenCL platform is installed");
+                   list->nvidia_problem ? list->nvidia_problem : cause);
     free(list);
     return NULL;
 }
@@ -187,13 +206,22 @@ bool device_choose(const char *choice, base_warner warner, device_entry *chosen,
                    gridstep_error *err)
 {
     const bool wants_cpu = strcasecmp(choice, "cpu") == 0;
-    device_list *list = list_devices(wants_cpu ? (base_warner){0} : warner, err);
+    device_list *list = list_devices(choice, err);
     if (!list) return false;
     if (strcmp(choice, DEVICE_CPU_FIRST) == 0) choice = fastest_match(list, "cpu") ? "cpu" : "auto";
     const device_entry *best = fastest_match(list, choice);
     const bool found = best != NULL;
+    const char *problem = wants_cpu ? NULL : list->nvidia_problem;
+    /* A cluster's nodes without a GPU often have the driver too, and nothing is wrong there. */
+    if (found && problem && device_expects_nvidia_gpu()) base_warn(warner, "%s", problem);
     if (found)
         *chosen = *best;
+    else if (is_kind(choice) && problem)
+        base_set_error(err, GRIDSTEP_DEVICE, "OpenCL has no GPU: %s", problem);
+    else if (is_kind(choice) && device_vendors_are_chosen())
+        base_set_error(err, GRIDSTEP_DEVICE,
+                       "OpenCL has no %s among the drivers that OCL_ICD_VENDORS names",
+                       wants_cpu ? "CPU device" : "GPU");
     else if (is_kind(choice))
         base_set_error(err, GRIDSTEP_DEVICE,
                        "OpenCL has no %s; install %s, or see `gridstep devices` for what there is",
@@ -209,7 +237,7 @@ bool device_choose(const char *choice, base_warner warner, device_entry *chosen,
 int device_in_turn(const char *choice, int turn)
 {
     gridstep_error ignored = {0}; /* opening the device will tell */
-    device_list *list = list_devices((base_warner){0}, &ignored);
+    device_list *list = list_devices(choice, &ignored);
     gridstep_error_clear(&ignored);
     const device_entry *best = list ? fastest_match(list, choice) : NULL;
     int twins[MOST_DEVICES], count = 0;
@@ -226,8 +254,9 @@ int device_in_turn(const char *choice, int turn)
 bool gridstep_devices(gridstep_warning_fn *on_warning, gridstep_device **devices, size_t *count,
                       gridstep_error *err)
 {
-    device_list *list = list_devices((base_warner){on_warning, NULL}, err);
+    device_list *list = list_devices("auto", err);
     if (!list) return false;
+    if (list->nvidia_problem) base_warn((base_warner){on_warning}, "%s", list->nvidia_problem);
     const device_entry *best = fastest_match(list, "auto");
     *count = list->count;
     *devices = calloc(list->count, sizeof **devices);

@@ -1,4 +1,4 @@
-/* A device's context, buffers and queue. */
+/* A device's context, buffers and transfers. */
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -63,12 +63,6 @@ bool device_open_sibling(const device_context *device, device_context **out, gri
     return device_check(device, code, "start", err);
 }
 
-static void forget_mark(device_context *device)
-{
-    if (device->mark) clReleaseEvent(device->mark);
-    device->mark = NULL;
-}
-
 device_context *device_hold(device_context *device)
 {
     device->other_holders++;
@@ -80,12 +74,11 @@ void device_close(device_context *device)
     if (!device || device->other_holders-- > 0) return;
     device_drop_ahead(device);
     if (device->queue) {
-        clFinish(device->queue); /* or a driver's threads may still be at work during exit */
+        device_drain(device); /* or a driver's threads may still be at work during exit */
         device_profile_drain(device->profiler);
         device_store_programs(device);
         clReleaseCommandQueue(device->queue);
     }
-    forget_mark(device);
     if (device->context) clReleaseContext(device->context);
     free(device);
 }
@@ -143,14 +136,17 @@ bool device_pin(device_context *device, size_t bytes, device_pinned *pinned, gri
     cl_int code;
     *pinned = (device_pinned){
         .handle = clCreateBuffer(device->context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code)};
-    if (code == CL_SUCCESS)
-        pinned->bytes =
-            clEnqueueMapBuffer(device->queue, pinned->handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
-                               0, bytes, 0, NULL, NULL, &code);
-    return device_check(device, code, base_label_of("pin %s", base_bytes((double)bytes).text).text,
-                        err);
+    const base_label doing = base_label_of("pin %s", base_bytes((double)bytes).text);
+    if (!device_check(device, code, doing.text, err) || !device_is_usable(device, err))
+        return false;
+    device_command map = {.work = DEVICE_TRANSFER, .name = "pin memory"};
+    pinned->bytes =
+        clEnqueueMapBuffer(device->queue, pinned->handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                           bytes, 0, NULL, &map.event, &code);
+    return device_track_blocking(device, code, map, err);
 }
 
+/* No result depends on this command, so it alone has no event. */
 void device_unpin(device_context *device, device_pinned pinned)
 {
     if (pinned.bytes)
@@ -161,21 +157,21 @@ void device_unpin(device_context *device, device_pinned pinned)
 bool device_write(device_context *device, device_buffer to, uint64_t offset, const void *from,
                   size_t bytes, gridstep_error *err)
 {
-    cl_event event = NULL;
+    if (!device_is_usable(device, err)) return false;
+    device_command write = {.work = DEVICE_TRANSFER, .name = "receive cells"};
     const cl_int code = clEnqueueWriteBuffer(device->queue, to.handle, CL_TRUE, offset, bytes, from,
-                                             0, NULL, device->profiler ? &event : NULL);
-    device_profile_event(device->profiler, event, DEVICE_TRANSFER);
-    return device_check(device, code, "receive cells", err);
+                                             0, NULL, &write.event);
+    return device_track_blocking(device, code, write, err);
 }
 
 static bool enqueue_read(device_context *device, device_buffer from, cl_bool waits, uint64_t offset,
                          void *to, size_t bytes, gridstep_error *err)
 {
-    cl_event event = NULL;
+    if (!device_is_usable(device, err)) return false;
+    device_command read = {.work = DEVICE_TRANSFER, .name = "return a result"};
     const cl_int code = clEnqueueReadBuffer(device->queue, from.handle, waits, offset, bytes, to, 0,
-                                            NULL, device->profiler ? &event : NULL);
-    device_profile_event(device->profiler, event, DEVICE_TRANSFER);
-    return device_check(device, code, "return a result", err);
+                                            NULL, &read.event);
+    return (waits ? device_track_blocking : device_track)(device, code, read, err);
 }
 
 bool device_read(device_context *device, device_buffer from, uint64_t offset, void *to,
@@ -193,42 +189,25 @@ bool device_read_later(device_context *device, device_buffer from, void *to, siz
 bool device_copy(device_context *device, device_buffer from, uint64_t from_offset, device_buffer to,
                  uint64_t to_offset, size_t bytes, gridstep_error *err)
 {
-    cl_event event = NULL;
-    const cl_int code =
-        clEnqueueCopyBuffer(device->queue, from.handle, to.handle, from_offset, to_offset, bytes, 0,
-                            NULL, device->profiler ? &event : NULL);
-    device_profile_event(device->profiler, event, DEVICE_OTHER_KERNEL);
-    return device_check(device, code, "copy cells", err);
+    if (!device_is_usable(device, err)) return false;
+    device_command copy = {.work = DEVICE_COPY, .name = "copy cells"};
+    const cl_int code = clEnqueueCopyBuffer(device->queue, from.handle, to.handle, from_offset,
+                                            to_offset, bytes, 0, NULL, &copy.event);
+    return device_track(device, code, copy, err);
 }
 
 /* NVIDIA's driver fills only so much at a time. Given 8 GiB, or less with a wider pattern, it does
  * not return, and given a large offset it writes elsewhere. So the rest is copied. */
 bool device_clear(device_context *device, device_buffer buffer, uint64_t bytes, gridstep_error *err)
 {
+    if (!device_is_usable(device, err)) return false;
     const uint32_t zero = 0;
     const uint64_t piece = BASE_MIN(bytes, MOST_FILLED);
-    cl_event event = NULL;
+    device_command fill = {.work = DEVICE_COPY, .name = "clear a buffer"};
     const cl_int code = clEnqueueFillBuffer(device->queue, buffer.handle, &zero, sizeof zero, 0,
-                                            piece, 0, NULL, device->profiler ? &event : NULL);
-    device_profile_event(device->profiler, event, DEVICE_OTHER_KERNEL);
-    bool ok = device_check(device, code, "clear a buffer", err);
+                                            piece, 0, NULL, &fill.event);
+    bool ok = device_track(device, code, fill, err);
     for (uint64_t at = piece; ok && at < bytes; at += piece)
         ok = device_copy(device, buffer, 0, buffer, at, BASE_MIN(bytes - at, piece), err);
     return ok;
-}
-
-cl_int device_pass_mark(device_context *device, cl_event mark)
-{
-    cl_int code = clFlush(device->queue);
-    if (code == CL_SUCCESS && device->mark) code = clWaitForEvents(1, &device->mark);
-    forget_mark(device);
-    device->mark = mark;
-    return code;
-}
-
-bool device_finish(device_context *device, gridstep_error *err)
-{
-    const cl_int code = clFinish(device->queue);
-    forget_mark(device);
-    return device_check(device, code, "finish its work", err);
 }

@@ -1,5 +1,9 @@
 /* device: the only code that calls OpenCL. It finds devices, and gives buffers, programs and one
- * in-order queue. Depends on base. All state is in a device_context, for one thread at a time. */
+ * in-order queue. Depends on base. All state is in a device_context, for one thread at a time.
+ *
+ * A command may fail after it was enqueued. Every call that waits for the device checks all the
+ * commands that it waited for, so no result of a failed one reaches a caller. From then on each
+ * command on that queue fails with GRIDSTEP_DEVICE. */
 #ifndef DEVICE_H
 #define DEVICE_H
 
@@ -108,7 +112,7 @@ typedef struct {
 
 /* Enqueues a kernel and returns at once. With `marked`, it then waits for the marked launch before
  * this one, which bounds the work that is pending without ever letting the queue run dry.
- * `kernel_name` must outlive the program. */
+ * `kernel_name` must outlive the device. */
 bool device_launch(device_program *program, const char *kernel_name, device_range range,
                    const device_argument *arguments, bool marked, gridstep_error *err);
 

@@ -74,7 +74,8 @@ void device_profile_drain(gridstep_profiler *profiler)
 
 void device_profile_event(gridstep_profiler *profiler, cl_event event, device_work work)
 {
-    if (!event) return;
+    if (!profiler) return;
+    clRetainEvent(event);
     if (profiler->count == MOST_EVENTS) book_oldest(profiler);
     profiler->ring[(profiler->oldest + profiler->count++) % MOST_EVENTS] = (pending){event, work};
 }

@@ -253,23 +253,18 @@ bool device_launch(device_program *program, const char *kernel_name, device_rang
                    const device_argument *arguments, bool marked, gridstep_error *err)
 {
     device_context *device = program->device;
+    if (!device_is_usable(device, err)) return false;
     cl_int code = CL_SUCCESS;
     cl_kernel kernel = find_kernel(program, kernel_name, &code);
     for (cl_uint i = 0; code == CL_SUCCESS && arguments[i].value; i++)
         code = clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value);
     const size_t items[] = {range.groups * range.group_size, range.members};
     const size_t group[] = {range.group_size, 1};
-    cl_event event = NULL;
+    device_command launch = {
+        .work = base_starts_with(kernel_name, STEPPING_PREFIX) ? DEVICE_STEP : DEVICE_OTHER_KERNEL,
+        .name = kernel_name};
     if (code == CL_SUCCESS)
         code = clEnqueueNDRangeKernel(device->queue, kernel, range.members ? 2 : 1, NULL, items,
-                                      group, 0, NULL, marked || device->profiler ? &event : NULL);
-    if (code == CL_SUCCESS && device->profiler) {
-        if (marked) clRetainEvent(event);
-        device_profile_event(device->profiler, event,
-                             base_starts_with(kernel_name, STEPPING_PREFIX) ? DEVICE_STEP
-                                                                            : DEVICE_OTHER_KERNEL);
-    }
-    if (code == CL_SUCCESS && marked) code = device_pass_mark(device, event);
-    return code == CL_SUCCESS ||
-           device_check(device, code, base_label_of("run the kernel %s", kernel_name).text, err);
+                                      group, 0, NULL, &launch.event);
+    return device_track(device, code, launch, err) && (!marked || device_pass_mark(device, err));
 }

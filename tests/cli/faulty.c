@@ -19,6 +19,8 @@ __attribute__((constructor)) static void begin(void)
 {
     const char *at = getenv("FAULTY_AT");
     if (at) faulty()->fails_at = strtol(at, NULL, 10);
+    const char *command = getenv("FAULTY_COMMAND");
+    if (command) faulty()->command_fails_at = strtol(command, NULL, 10);
 }
 
 __attribute__((destructor)) static void end(void)
@@ -51,6 +53,52 @@ static cl_int enqueued(cl_int code, const cl_event *event)
     faulty()->objects += code == CL_SUCCESS && event;
     return code;
 }
+
+/* ---- Commands that fail after they were enqueued ---- */
+
+/* It is never released for good, or a later event might get its address. */
+static _Thread_local cl_event failed_event;
+
+static bool command_fails(const char *name)
+{
+    faulty_state *s = faulty();
+    if (++s->commands != s->command_fails_at) return false;
+    s->failed = name;
+    return true;
+}
+
+/* A marker takes the place of the command. */
+static cl_int enqueue_failure(cl_command_queue queue, cl_bool blocks, cl_event *event)
+{
+    if (failed_event) REAL(clReleaseEvent)(failed_event);
+    const cl_int code = REAL(clEnqueueMarkerWithWaitList)(queue, 0, NULL, &failed_event);
+    if (blocks) REAL(clFinish)(queue);
+    if (event) {
+        REAL(clRetainEvent)(failed_event);
+        *event = failed_event;
+    }
+    return enqueued(code, event);
+}
+
+cl_int clGetEventInfo(cl_event event, cl_event_info param_name, size_t param_value_size,
+                      void *param_value, size_t *param_value_size_ret)
+{
+    const cl_int code = REAL(clGetEventInfo)(event, param_name, param_value_size, param_value,
+                                             param_value_size_ret);
+    cl_int *status = param_name == CL_EVENT_COMMAND_EXECUTION_STATUS ? param_value : NULL;
+    if (event == failed_event && status && *status == CL_COMPLETE) *status = faulty()->code;
+    return code;
+}
+
+static const char *name_of(cl_kernel kernel)
+{
+    static _Thread_local char name[64];
+    if (!faulty()->failed)
+        REAL(clGetKernelInfo)(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+    return name;
+}
+
+/* ---- Calls ---- */
 
 #define COUNTS(name, type, object, change)                                                         \
     cl_int name(type object)                                                                       \
@@ -143,6 +191,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
                               const size_t *local_work_size, cl_uint num_events_in_wait_list,
                               const cl_event *event_wait_list, cl_event *event)
 {
+    if (command_fails(name_of(kernel))) return enqueue_failure(command_queue, CL_FALSE, event);
     return fails(__func__, NULL)
                ? faulty()->code
                : enqueued(REAL(clEnqueueNDRangeKernel)(
@@ -155,6 +204,7 @@ cl_int clEnqueueReadBuffer(cl_command_queue command_queue, cl_mem buffer, cl_boo
                            size_t offset, size_t size, void *ptr, cl_uint num_events_in_wait_list,
                            const cl_event *event_wait_list, cl_event *event)
 {
+    if (command_fails(__func__)) return enqueue_failure(command_queue, blocking_read, event);
     return fails(__func__, NULL)
                ? faulty()->code
                : enqueued(REAL(clEnqueueReadBuffer)(command_queue, buffer, blocking_read, offset,
@@ -168,6 +218,7 @@ cl_int clEnqueueWriteBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bo
                             cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                             cl_event *event)
 {
+    if (command_fails(__func__)) return enqueue_failure(command_queue, blocking_write, event);
     return fails(__func__, NULL)
                ? faulty()->code
                : enqueued(REAL(clEnqueueWriteBuffer)(command_queue, buffer, blocking_write, offset,
@@ -181,11 +232,26 @@ cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const 
                            cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                            cl_event *event)
 {
+    if (command_fails(__func__)) return enqueue_failure(command_queue, CL_FALSE, event);
     return fails(__func__, NULL)
                ? faulty()->code
                : enqueued(REAL(clEnqueueFillBuffer)(command_queue, buffer, pattern, pattern_size,
                                                     offset, size, num_events_in_wait_list,
                                                     event_wait_list, event),
+                          event);
+}
+
+cl_int clEnqueueCopyBuffer(cl_command_queue command_queue, cl_mem src_buffer, cl_mem dst_buffer,
+                           size_t src_offset, size_t dst_offset, size_t size,
+                           cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                           cl_event *event)
+{
+    if (command_fails(__func__)) return enqueue_failure(command_queue, CL_FALSE, event);
+    return fails(__func__, NULL)
+               ? faulty()->code
+               : enqueued(REAL(clEnqueueCopyBuffer)(
+                              command_queue, src_buffer, dst_buffer, src_offset, dst_offset, size,
+                              num_events_in_wait_list, event_wait_list, event),
                           event);
 }
 
@@ -203,6 +269,8 @@ cl_int clFinish(cl_command_queue command_queue)
 
 cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list)
 {
-    const cl_int code = REAL(clWaitForEvents)(num_events, event_list);
+    cl_int code = REAL(clWaitForEvents)(num_events, event_list);
+    for (cl_uint i = 0; i < num_events; i++)
+        if (event_list[i] == failed_event) code = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     return fails(__func__, NULL) ? faulty()->code : code;
 }

@@ -4,6 +4,7 @@
  *                  z or Z (a fill, with a pattern of up to four bytes or of more)
  *   SPY_MADE=FILE  gets a letter for each thing made: b(uffer), q(ueue), p(rofiling queue)
  *   SPY_KERNELS=FILE  gets the name of each kernel launched, a line each
+ *   SPY_READS=FILE gets the bytes of each read, a line each
  *   SPY_START=FILE gets the monotonic clock's seconds once the first `advance` has ended
  *   SPY_DROP=N     silently drops the Nth `advance`, which makes a wrong result
  *   SPY_FAIL=N     fails the Nth `advance`
@@ -64,7 +65,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
     for (const char *letter = name; *letter; letter++) note_in("SPY_KERNELS", *letter);
     note_in("SPY_KERNELS", '\n');
     advances += is_advance;
-    if (is_advance && is_chosen("SPY_DROP", advances)) return CL_SUCCESS;
+    if (is_advance && is_chosen("SPY_DROP", advances))
+        return REAL(clEnqueueMarkerWithWaitList)(command_queue, 0, NULL, event);
     if (is_advance && is_chosen("SPY_FAIL", advances)) return CL_OUT_OF_RESOURCES;
     const cl_int code = REAL(clEnqueueNDRangeKernel)(
         command_queue, kernel, work_dim, global_work_offset, global_work_size, local_work_size,
@@ -111,6 +113,9 @@ cl_int clEnqueueReadBuffer(cl_command_queue command_queue, cl_mem buffer, cl_boo
                            const cl_event *event_wait_list, cl_event *event)
 {
     note('r');
+    char line[32];
+    snprintf(line, sizeof line, "%zu\n", size);
+    for (const char *letter = line; *letter; letter++) note_in("SPY_READS", *letter);
     return REAL(clEnqueueReadBuffer)(command_queue, buffer, blocking_read, offset, size, ptr,
                                      num_events_in_wait_list, event_wait_list, event);
 }

@@ -94,18 +94,6 @@ def test_without_opencl_it_says_what_to_install_and_the_reference_works():
     assert run("glider --steps 1 --device reference", env=env)["population"] == 5
 
 
-def test_an_nvidia_driver_without_its_icd_file_is_explained():
-    if "NVIDIA" in gridstep("devices").stdout:
-        pytest.skip("this machine's NVIDIA driver is set up")
-    shutil.copy(SPY, "libnvidia-opencl.so.1")  # any library of that name will do
-    env = {"LD_LIBRARY_PATH": os.getcwd(), "GRIDSTEP_DEVICE": ""}
-    for line in ("run glider --steps 1", "devices"):
-        assert "nvidia.icd" in gridstep(line, env=env).stderr
-    assert gridstep("run glider --steps 1 --device cpu", env=env).stderr == ""
-    gridstep("record glider --steps 2 -o a.snap")
-    assert gridstep("check a.snap a.snap", env=env).stderr.count("nvidia.icd") == 1
-
-
 def test_an_unwritable_output_is_found_before_the_run():
     os.mkdir("folder.rle")
     for option in ("-o nowhere/out.rle", "-o folder.rle", "--stats nowhere/out.csv"):

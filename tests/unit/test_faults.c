@@ -1,5 +1,5 @@
-/* Fails each call to OpenCL in turn. Each failure must be told, leak nothing, and leave either the
- * right cells or word that they are lost. */
+/* Fails each call to OpenCL in turn, and each command that was enqueued. Each failure must be told,
+ * leak nothing, and leave either the right cells or word that they are lost. */
 #include <pthread.h>
 
 #include "../cli/faulty.h"
@@ -142,6 +142,23 @@ static void every_failure_is_told_and_survived(void **state)
     *faulty() = (faulty_state){0};
 }
 
+/* Whatever its code, such a failure must not pass for a lack of memory, which spares the cells. */
+static void every_failed_command_is_told(void **state)
+{
+    (void)state;
+    for (const scenario *s = scenarios; s < scenarios + BASE_COUNT(scenarios); s++) {
+        const uint64_t expected = hash_on(s, "reference");
+        long command = 0;
+        do {
+            *faulty() = (faulty_state){.command_fails_at = ++command, .code = OUT_OF_MEMORY};
+            const bool was_told = run_with_fault(s, expected);
+            assert_int_equal(was_told, faulty()->failed != NULL);
+        } while (faulty()->failed);
+        assert_true(command > 4);
+    }
+    *faulty() = (faulty_state){0};
+}
+
 typedef struct {
     const scenario *what;
     uint64_t expected;
@@ -185,6 +202,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(simulations_run_side_by_side_in_threads),
         cmocka_unit_test(every_failure_is_told_and_survived),
+        cmocka_unit_test(every_failed_command_is_told),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

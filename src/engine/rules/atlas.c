@@ -91,8 +91,9 @@ static bool launch(engine_atlas *atlas, const char *kernel, const device_argumen
 bool engine_atlas_collect(engine_atlas *atlas, uint32_t round, gridstep_error *err)
 {
     atlas->ledger.spare = atlas->ledger.taken = 0;
-    return write_ledger(atlas, err) &&
-           device_clear(atlas->ops.device, atlas->slots, atlas->slots.bytes, err) &&
+    /* The write waits, and so finds a failure before the kernel can search a table of rubbish. */
+    return device_clear(atlas->ops.device, atlas->slots, atlas->slots.bytes, err) &&
+           write_ledger(atlas, err) &&
            launch(atlas, "collect",
                   DEVICE_ARGUMENTS(ENGINE_ATLAS_ARGUMENTS(atlas), DEVICE_U32(round)), err) &&
            engine_atlas_read_ledger(atlas, err);
@@ -154,8 +155,7 @@ static bool allocate(engine_atlas *atlas, uint64_t capacity, gridstep_error *err
     return allocate_zeros(atlas, capacity * tile_bytes(atlas), &atlas->stepper.buffers[0], err) &&
            allocate_zeros(atlas, capacity * tile_bytes(atlas), &atlas->stepper.buffers[1], err) &&
            allocate_zeros(atlas, capacity * sizeof(tile), &atlas->tiles, err) &&
-           device_allocate(atlas->ops.device, 3 * capacity * sizeof(uint32_t), &atlas->numbers,
-                           err) &&
+           allocate_zeros(atlas, 3 * capacity * sizeof(uint32_t), &atlas->numbers, err) &&
            device_allocate(atlas->ops.device, slots * sizeof(uint32_t), &atlas->slots, err) &&
            device_allocate(atlas->ops.device, sizeof atlas->ledger, &atlas->book, err);
 }

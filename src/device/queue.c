@@ -1,0 +1,123 @@
+/* The commands that a device has been given, and whether they worked.
+ *
+ * A command that fails while it runs says so only through a negative status in its own event.
+ * clFinish and later commands may succeed all the same. So every command gets an event, and
+ * whatever waits for the device then reads the status of each command up to the one it waited
+ * for. */
+#include "base/text.h"
+#include "device/opencl.h"
+
+static device_command *command_at(device_context *device, size_t i)
+{
+    return &device->pending.ring[(device->pending.oldest + i) % DEVICE_MAX_PENDING];
+}
+
+static void drop_oldest(device_context *device)
+{
+    device_pending *p = &device->pending;
+    clReleaseEvent(command_at(device, 0)->event);
+    p->oldest = (p->oldest + 1) % DEVICE_MAX_PENDING;
+    p->count--;
+    if (p->marked) p->marked--;
+}
+
+void device_drain(device_context *device)
+{
+    clFinish(device->queue);
+    while (device->pending.count) drop_oldest(device);
+}
+
+static base_label describe(device_command command)
+{
+    return command.work == DEVICE_STEP || command.work == DEVICE_OTHER_KERNEL
+               ? base_label_of("run the kernel %s", command.name)
+               : base_label_of("%s", command.name);
+}
+
+/* GRIDSTEP_NO_MEMORY would tell the caller that the cells are still good, so it is never that. */
+bool device_is_usable(const device_context *device, gridstep_error *err)
+{
+    return device->failure == CL_SUCCESS ||
+           base_fail(err, GRIDSTEP_DEVICE,
+                     "%s failed to %s, and the cells are lost: OpenCL error %d",
+                     device->entry.info.about.name, describe(device->failed_command).text,
+                     device->failure);
+}
+
+/* Nobody knows what the buffers hold now, and OpenCL does not promise that the context still works.
+ * Pending reads must end before the caller frees the memory that they fill. */
+static bool fail(device_context *device, cl_int code, device_command command, gridstep_error *err)
+{
+    device->failure = code;
+    device->failed_command = command;
+    device_drain(device);
+    return device_is_usable(device, err);
+}
+
+static cl_int status_of(cl_event event)
+{
+    cl_int status;
+    const cl_int code =
+        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    return code == CL_SUCCESS ? status : code;
+}
+
+/* CL_COMPLETE or an error. A driver may bring an event up to date after those of later commands. */
+static cl_int final_status_of(cl_event event)
+{
+    const cl_int status = status_of(event);
+    if (status <= CL_COMPLETE) return status;
+    const cl_int code = clWaitForEvents(1, &event), later = status_of(event);
+    return later < CL_COMPLETE ? later : code;
+}
+
+/* Checks the `count` oldest commands, after a wait for the last of them that returned `waited`. */
+static bool check_oldest(device_context *device, size_t count, cl_int waited, gridstep_error *err)
+{
+    for (; count; count--) {
+        const device_command oldest = *command_at(device, 0);
+        const cl_int status = final_status_of(oldest.event);
+        if (status != CL_COMPLETE) return fail(device, status, oldest, err);
+        drop_oldest(device);
+    }
+    const device_command wait = {.work = DEVICE_TRANSFER, .name = "finish its work"};
+    return waited == CL_SUCCESS || fail(device, waited, wait, err);
+}
+
+static bool wait_for_oldest(device_context *device, size_t count, gridstep_error *err)
+{
+    cl_int code = clFlush(device->queue);
+    if (code == CL_SUCCESS && count)
+        code = clWaitForEvents(1, &command_at(device, count - 1)->event);
+    return check_oldest(device, count, code, err);
+}
+
+bool device_track(device_context *device, cl_int code, device_command command, gridstep_error *err)
+{
+    if (code != CL_SUCCESS) return device_check(device, code, describe(command).text, err);
+    if (!command.event) return true;
+    *command_at(device, device->pending.count++) = command;
+    device_profile_event(device->profiler, command.event, command.work);
+    return device->pending.count < DEVICE_MAX_PENDING ||
+           wait_for_oldest(device, DEVICE_MAX_PENDING / 2, err);
+}
+
+bool device_track_blocking(device_context *device, cl_int code, device_command command,
+                           gridstep_error *err)
+{
+    return device_track(device, code, command, err) &&
+           check_oldest(device, device->pending.count, CL_SUCCESS, err);
+}
+
+bool device_pass_mark(device_context *device, gridstep_error *err)
+{
+    const bool ok = wait_for_oldest(device, device->pending.marked, err);
+    device->pending.marked = device->pending.count;
+    return ok;
+}
+
+bool device_finish(device_context *device, gridstep_error *err)
+{
+    return device_is_usable(device, err) &&
+           check_oldest(device, device->pending.count, clFinish(device->queue), err);
+}
