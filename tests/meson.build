@@ -58,6 +58,7 @@ foreach name : [
   'seam_differential',
   'sparse_differential',
   'stencil_differential',
+  'tile_changes_differential',
   'tree_differential',
 ]
   program = executable('test_' + name, 'unit/test_' + name + '.c', kwargs: unit)

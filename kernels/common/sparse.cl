@@ -5,14 +5,18 @@
  * Tile 0 is always empty and stands for every absent one. Free tiles are empty in both buffers, so
  * it makes no difference whether a reader finds one that is just being added.
  *
- * Each round has a number and a list of the tiles that are awake for it. The structs are in
- * src/engine/rules/atlas.c and atlas.h too. */
+ * Each round has a number and a list of the tiles that are awake for it. One more list has the
+ * tiles that have changed, for src/engine/rules/tile_changes.h. The structs are in atlas.c and
+ * atlas.h there too. */
 
 typedef struct {
     long x, y;     /* in tiles */
     ulong rows[2]; /* those that are not empty, in each buffer */
     uint member;
-    uint woken_for; /* the last round on whose list it was put */
+    uint woken_for;  /* the last round on whose list it was put */
+    uint changed_in; /* the last round that changed it, if it is on the list of changes; else 0 */
+    uint disturbed;  /* a bit for each neighbour that those changes were within any round's reach of
+                      */
 } tile;
 
 typedef struct {
@@ -21,10 +25,12 @@ typedef struct {
     uint spare, taken; /* the free list's length, and how many were asked of it */
     uint stalled_at;   /* if not 0, the round whose list lacks tiles for want of room */
     uint found;        /* by `census` */
-    uint unused;
+    uint changed;      /* the length of the list of changes */
+    uint unused[2];
 } ledger;
 
-/* `numbers` is the free list and then the lists of even and odd rounds, each `capacity` long. */
+/* `numbers` is the free list, the lists of even and odd rounds, and the list of changes, each
+ * `capacity` long. */
 #define ATLAS_PARAMETERS                                                                           \
     global volatile ledger *book, global volatile tile *tiles, global volatile uint *numbers,      \
         global volatile uint *slots, uint capacity, uint slot_mask
@@ -94,13 +100,18 @@ INLINE uint add_tile(const atlas *a, site s)
     a->tiles[number].x = s.x;
     a->tiles[number].y = s.y;
     a->tiles[number].member = s.member;
-    fence_device(&a->book->unused);
+    fence_device(a->book->unused);
     return enter_tile(a, number, s);
 }
 
 INLINE global volatile uint *list_of(const atlas *a, uint round)
 {
     return a->numbers + (ulong)(1 + round % 2) * a->capacity;
+}
+
+INLINE global volatile uint *list_of_changes(const atlas *a)
+{
+    return a->numbers + 3UL * a->capacity;
 }
 
 /* `number` is what find_tile gave for the site. */

@@ -11,6 +11,7 @@ typedef struct {
     uint around[9];
     uint rows[2]; /* the halves of tile.rows */
     uint near;    /* the neighbours to wake */
+    uint far;     /* those that the longest round would have to */
 } jotting;
 
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct {
     global ulong *out;
     uint side; /* the number of `in` */
     uint number, steps, parity;
+    global uint *member_visits; /* NULL if there is only one member */
 } lap;
 
 INLINE void find_rows(const atlas *a, uint side, tile_window *w)
@@ -48,7 +50,7 @@ INLINE void store_tile(const stepped *result, const lap *now, uint reach, bool i
 {
     const ulong start = (ulong)jot->around[4] * 64 * PLANES;
     ulong rows = 0;
-    uint near = 0;
+    uint near = 0, far = 0;
     for (uint row = get_local_id(0); row < 64; row += GROUP) {
         ulong live = 0, changed = 0;
         UNROLLED
@@ -61,11 +63,25 @@ INLINE void store_tile(const stepped *result, const lap *now, uint reach, bool i
         }
         rows |= (ulong)(live != 0) << row;
         if (is_restless) changed |= live;
-        if (changed) near |= neighbours_near(changed, row, reach);
+        if (!changed) continue;
+        near |= neighbours_near(changed, row, reach);
+        far |= neighbours_near(changed, row, HALO);
     }
     note_bits(&jot->rows[0], rows);
     note_bits(&jot->rows[1], rows >> 32);
     note_bits(&jot->near, near);
+    note_bits(&jot->far, far);
+}
+
+INLINE void record_visit(const atlas *a, uint number, const lap *now, local const jotting *jot)
+{
+    global volatile tile *const own = a->tiles + number;
+    own->rows[!now->side] = upsample(jot->rows[1], jot->rows[0]);
+    if (now->member_visits) atomic_inc(now->member_visits + own->member);
+    if (!jot->far) return;
+    if (!own->changed_in) list_of_changes(a)[atomic_inc(&a->book->changed)] = number;
+    own->changed_in = now->number;
+    own->disturbed |= jot->far;
 }
 
 INLINE void visit(const atlas *a, uint number, const lap *now, tile_window w,
@@ -73,7 +89,7 @@ INLINE void visit(const atlas *a, uint number, const lap *now, tile_window w,
 {
     for (uint i = get_local_id(0); i < 9; i += GROUP)
         jot->around[i] = i == 4 ? number : find_tile(a, site_near(a, number, i));
-    if (get_local_id(0) == 0) jot->rows[0] = jot->rows[1] = jot->near = 0;
+    if (get_local_id(0) == 0) jot->rows[0] = jot->rows[1] = jot->near = jot->far = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
     w.law = table[a->tiles[number].member];
@@ -85,8 +101,7 @@ INLINE void visit(const atlas *a, uint number, const lap *now, tile_window w,
     store_tile(&result, now, SPREAD * now->steps, RESTLESS && now->steps % 2, jot);
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    if (get_local_id(0) == 0)
-        a->tiles[number].rows[!now->side] = upsample(jot->rows[1], jot->rows[0]);
+    if (get_local_id(0) == 0) record_visit(a, number, now, jot);
     for (uint i = get_local_id(0); i < 9; i += GROUP)
         if (jot->near >> i & 1) wake(a, jot->around[i], site_near(a, number, i), now->number + 1);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -110,7 +125,8 @@ INLINE uint open_round(const atlas *a, uint round, bool is_leader)
 KERNEL void advance_tiles(ATLAS_PARAMETERS, INPUT ulong *in, global ulong *out, uint side,
                           global uchar *scratch, ulong scratch_stride,
                           global const uint *restrict data, global const member *restrict table,
-                          uint first_round, uint steps, uint depth, uint parity, CREW_PARAMETERS)
+                          uint first_round, uint steps, uint depth, uint parity,
+                          global uint *member_visits, CREW_PARAMETERS)
 {
     local room space;
     local jotting jot;
@@ -124,7 +140,8 @@ KERNEL void advance_tiles(ATLAS_PARAMETERS, INPUT ulong *in, global ulong *out, 
                          (side + round) % 2,
                          first_round + round,
                          depth,
-                         (parity + round * depth) % 2};
+                         (parity + round * depth) % 2,
+                         member_visits};
         const tile_window w = {
             now.in,       jot.around,    0, WINDOW, scratch + get_group_id(0) * scratch_stride,
             .data = data, .steps = depth};

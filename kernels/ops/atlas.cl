@@ -11,14 +11,15 @@ INLINE ulong live_in_row(global const ulong *words, uint planes, uint row)
 }
 
 /* Frees the tiles that are empty and not awake for `round`, and enters the rest in the table, which
- * starts empty. With a round of 0 it forgets all earlier ones, so that the numbers can start again.
- */
+ * starts empty, as does the list of changes. With a round of 0 it forgets all earlier ones, so that
+ * the numbers can start again. */
 KERNEL void collect(ATLAS_PARAMETERS, uint round)
 {
     const atlas a = ATLAS;
     FOR_SHARE (number, capacity) {
         if (!number) continue;
         if (!round) tiles[number].woken_for = 0;
+        tiles[number].changed_in = tiles[number].disturbed = 0;
         if (tiles[number].rows[0] || tiles[number].rows[1] ||
             (round && tiles[number].woken_for == round))
             enter_tile(&a, number, site_near(&a, number, 4));
@@ -36,21 +37,26 @@ APART uint neighbours_reached(global const ulong *words, uint planes, uint reach
     return near;
 }
 
-/* Wakes every tile that holds anything, and every one that has a live cell within reach. */
+/* Wakes the tiles that the changes from round `since` on have disturbed. If that is 0, it wakes
+ * every tile that holds anything, and every one that has a live cell within reach. */
 KERNEL void rouse(ATLAS_PARAMETERS, global const ulong *restrict cells, uint planes, uint reach,
-                  uint round)
+                  uint since, uint round)
 {
     const atlas a = ATLAS;
-    FOR_SHARE (number, capacity) {
-        if (!tiles[number].rows[0] && !tiles[number].rows[1]) continue;
-        const uint near = neighbours_reached(TILE_WORDS(cells, number), planes, reach);
+    FOR_SHARE (n, since ? book->changed : capacity) {
+        const uint number = since ? list_of_changes(&a)[n] : n;
+        if (since ? tiles[number].changed_in < since
+                  : !tiles[number].rows[0] && !tiles[number].rows[1])
+            continue;
+        const uint near = since ? tiles[number].disturbed
+                                : neighbours_reached(TILE_WORDS(cells, number), planes, reach);
         ROLLED
         for (int i = 0; i < 9; i++)
             if (near >> i & 1) wake(&a, 0, site_near(&a, number, i), round);
     }
 }
 
-/* It is `finding` in src/engine/rules/atlas.c too. */
+/* It is engine_finding in src/engine/rules/atlas.h too. */
 typedef struct {
     tally sum;
     uint number, member;
@@ -71,7 +77,7 @@ APART tally count_tile(global const ulong *words, uint planes, long x, long y)
 }
 
 /* Lists the tiles that are not empty, in no order. */
-KERNEL void census(ATLAS_PARAMETERS, global const ulong *restrict cells, uint side, uint planes,
+KERNEL void census(ATLAS_PARAMETERS, global const ulong *restrict cells, uint planes, uint side,
                    global finding *restrict findings)
 {
     FOR_SHARE (number, capacity) {
@@ -79,6 +85,49 @@ KERNEL void census(ATLAS_PARAMETERS, global const ulong *restrict cells, uint si
         const tally sum = count_tile(TILE_WORDS(cells, number), planes, 64 * tiles[number].x,
                                      64 * tiles[number].y);
         findings[atomic_inc(&book->found)] = (finding){sum, number, tiles[number].member};
+    }
+}
+
+/* A finding for each entry of the list of changes. It is of tile 0 if the change is older than
+ * round `since`. */
+KERNEL void count_changed(ATLAS_PARAMETERS, global const ulong *restrict cells, uint planes,
+                          uint since, global finding *restrict findings)
+{
+    const atlas a = ATLAS;
+    FOR_SHARE (i, book->changed) {
+        const uint number = list_of_changes(&a)[i];
+        finding found = {NO_CELLS, 0, 0};
+        if (tiles[number].changed_in >= since)
+            found = (finding){count_tile(TILE_WORDS(cells, number), planes, 64 * tiles[number].x,
+                                         64 * tiles[number].y),
+                              number, tiles[number].member};
+        findings[i] = found;
+    }
+}
+
+/* Fills the empty list of changes from a copy of it, without those older than round `since`. */
+KERNEL void prune(ATLAS_PARAMETERS, global const uint *restrict old, uint count, uint since)
+{
+    const atlas a = ATLAS;
+    FOR_SHARE (i, count) {
+        const uint number = old[i];
+        if (tiles[number].changed_in >= since)
+            list_of_changes(&a)[atomic_inc(&book->changed)] = number;
+        else
+            tiles[number].changed_in = tiles[number].disturbed = 0;
+    }
+}
+
+/* Copies the cells of a rectangle of one member's tiles, absent ones too, in reading order. */
+KERNEL void gather(ATLAS_PARAMETERS, global const ulong *restrict cells, uint planes, uint member,
+                   long left, long top, uint columns, uint count, global ulong *restrict to)
+{
+    const atlas a = ATLAS;
+    FOR_SHARE (i, count) {
+        const site s = {left + (uint)i % columns, top + (uint)i / columns, member};
+        global const ulong *const words = TILE_WORDS(cells, find_tile(&a, s));
+        ROLLED
+        for (uint word = 0; word < 64 * planes; word++) TILE_WORDS(to, i)[word] = words[word];
     }
 }
 

@@ -73,12 +73,12 @@ static model_box box_shown(model_box grid, const gridstep_output *outputs, size_
     return box;
 }
 
-/* No fewer than its tiles take. */
-static double tile_bytes(const model_census *census, int planes)
+/* No fewer than the tiles in the box take. */
+static double tile_bytes(model_box box, uint64_t population, int planes)
 {
-    const double columns = (double)census->live.size[MODEL_X] / MODEL_TILE_SIDE + 2;
-    const double rows = (double)census->live.size[MODEL_Y] / MODEL_TILE_SIDE + 2;
-    return BASE_MIN(columns * rows, (double)census->population) * planes * MODEL_TILE_SIDE * 8;
+    const double columns = (double)box.size[MODEL_X] / MODEL_TILE_SIDE + 2;
+    const double rows = (double)box.size[MODEL_Y] / MODEL_TILE_SIDE + 2;
+    return BASE_MIN(columns * rows, (double)population) * planes * MODEL_TILE_SIDE * 8;
 }
 
 static bool freeze_rule(gridstep_sim *sim, const gridstep_output *outputs, size_t count,
@@ -89,7 +89,6 @@ static bool freeze_rule(gridstep_sim *sim, const gridstep_output *outputs, size_
     const engine_problem *problem = &engine_as_rule(sim)->problem;
     model_census census;
     if (!engine_rule_census(sim, &census, err)) return false;
-    const model_rows cells = engine_rule_rows(sim);
     const bool is_finite = model_domain_is_finite(&problem->domain);
     const model_box extent = model_domain_extent(&problem->domain, census.live);
     for (const gridstep_output *o = outputs; o < outputs + count; o++) {
@@ -97,8 +96,10 @@ static bool freeze_rule(gridstep_sim *sim, const gridstep_output *outputs, size_
         if (needs_original(o, region, engine_cells_within(&census, region))) return true;
     }
     const model_box box = box_shown(extent, outputs, count);
+    const model_rows cells = engine_rule_rows_within(sim, &census, box);
+    const model_box gathered = cells.lend ? census.live : model_box_intersect(box, census.live);
     if (!is_affordable(is_finite ? model_bitmap_bytes(box, cells.planes)
-                                 : tile_bytes(&census, cells.planes)))
+                                 : tile_bytes(gathered, census.population, cells.planes)))
         return true;
     if (!engine_rule_sim_begin(problem, choices, out, err)) return false;
     frozen_grid *grid = malloc(sizeof *grid);
@@ -106,7 +107,7 @@ static bool freeze_rule(gridstep_sim *sim, const gridstep_output *outputs, size_
     *grid = (frozen_grid){{&methods}, census, .tiles.planes = cells.planes};
     engine_as_rule(*out)->grid = &grid->base;
     return is_finite ? model_bitmap_copy(&grid->bitmap, cells, box, err)
-                     : model_tiles_gather(&grid->tiles, cells, census.live, err);
+                     : model_tiles_gather(&grid->tiles, cells, gathered, err);
 }
 
 /* ---- Models ---- */

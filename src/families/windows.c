@@ -8,7 +8,7 @@ enum {
     TILE = 64,
     /* A tile sleeps if its period divides the round, and this covers the commonest: 2, 3 and 15 in
      * soups, and 30 in what people build. */
-    CIRCUIT_STEPS = 30,
+    CIRCUIT_STEPS = FAMILIES_MAX_ROUND_STEPS,
     CIRCUIT_HALO = 32,
     WINDOWS_PER_UNIT = 64, /* to plan for */
 };

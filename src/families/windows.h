@@ -6,7 +6,7 @@
 #include "families/families.h"
 
 /* A window reaches no further than the next tiles. */
-enum { FAMILIES_MOST_WINDOW_RADIUS = 64 };
+enum { FAMILIES_MOST_WINDOW_RADIUS = 64, FAMILIES_MAX_ROUND_STEPS = 30 };
 
 typedef struct {
     families_job job; /* for one window */

@@ -94,8 +94,12 @@ bool reference_plane_load(reference_plane *plane, model_tiles *tiles, gridstep_e
 {
     reference_plane next = {plane->rule, plane->step};
     bool ok = true;
-    for (size_t i = 0; ok && i < tiles->count; i++)
-        ok = cover(&next, model_tile_box(&tiles->tiles[i]), err);
+    for (size_t i = 0; ok && i < tiles->count; i++) {
+        const model_tiles one = {
+            .planes = tiles->planes, .tiles = &tiles->tiles[i], .words = tiles->words, .count = 1};
+        model_box live;
+        ok = !model_tiles_measure(&one, &live) || cover(&next, live, err);
+    }
     ok = ok && allocate(&next, err);
     for (size_t i = 0; ok && i < next.count; i++)
         ok = model_array_fill(next.pieces[i].grid.cells, next.pieces[i].grid.box,
@@ -145,14 +149,6 @@ bool reference_plane_step(reference_plane *plane, gridstep_error *err)
 }
 
 /* ---- Measuring ---- */
-
-model_box reference_plane_live_box(const reference_plane *plane)
-{
-    model_box live = {0};
-    for (size_t i = 0; i < plane->count; i++)
-        live = model_box_union(live, reference_live_box(&plane->pieces[i].grid));
-    return live;
-}
 
 model_census reference_plane_census(const reference_plane *plane)
 {

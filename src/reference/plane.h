@@ -21,7 +21,6 @@ typedef struct {
 bool reference_plane_load(reference_plane *plane, model_tiles *tiles, gridstep_error *err);
 bool reference_plane_step(reference_plane *plane, gridstep_error *err);
 
-model_box reference_plane_live_box(const reference_plane *plane);
 model_census reference_plane_census(const reference_plane *plane);
 
 /* Leaves it empty. */

@@ -4,26 +4,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/rules/tally.h"
-#include "families/windows.h"
-
 enum {
     LEAST_TILES = 4096,
     MOST_TILES = 1 << 30,
     CHUNK_TILES = 4096, /* in one transfer */
 };
 
-/* As in kernels/common/sparse.cl and kernels/ops/atlas.cl. */
+/* As in kernels/common/sparse.cl. */
 typedef struct {
     int64_t x, y;
     uint64_t rows[2];
-    uint32_t member, woken_for;
+    uint32_t member, woken_for, changed_in, disturbed;
 } tile;
-
-typedef struct {
-    engine_tally sum;
-    uint32_t number, member;
-} finding;
 
 static int planes_of(const engine_atlas *atlas)
 {
@@ -73,43 +65,37 @@ bool engine_atlas_read_ledger(engine_atlas *atlas, gridstep_error *err)
                        err);
 }
 
-static bool write_ledger(engine_atlas *atlas, gridstep_error *err)
+bool engine_atlas_write_ledger(engine_atlas *atlas, gridstep_error *err)
 {
     return device_write(atlas->ops.device, atlas->book, 0, &atlas->ledger, sizeof atlas->ledger,
                         err);
 }
 
-static bool launch(engine_atlas *atlas, const char *kernel, const device_argument *arguments,
-                   gridstep_error *err)
+bool engine_atlas_launch(engine_atlas *atlas, const char *kernel, uint64_t tiles,
+                         const device_argument *arguments, gridstep_error *err)
 {
     /* A few tiles are not worth waking several threads for. */
     const device_range range =
-        engine_ops_range(&atlas->ops, atlas->capacity / (atlas->ops.group_size == 1 ? 512 : 1));
+        engine_ops_range(&atlas->ops, tiles / (atlas->ops.group_size == 1 ? 512 : 1));
     return device_launch(atlas->ops.program, kernel, range, arguments, false, err);
+}
+
+void engine_atlas_drop_bookmarks(engine_atlas *atlas)
+{
+    memset(atlas->changes.bookmarks, 0, sizeof atlas->changes.bookmarks);
 }
 
 bool engine_atlas_collect(engine_atlas *atlas, uint32_t round, gridstep_error *err)
 {
-    atlas->ledger.spare = atlas->ledger.taken = 0;
+    atlas->ledger.spare = atlas->ledger.taken = atlas->ledger.changed = 0;
+    atlas->changes = (engine_changes){0};
     /* The write waits, and so finds a failure before the kernel can search a table of rubbish. */
     return device_clear(atlas->ops.device, atlas->slots, atlas->slots.bytes, err) &&
-           write_ledger(atlas, err) &&
-           launch(atlas, "collect",
-                  DEVICE_ARGUMENTS(ENGINE_ATLAS_ARGUMENTS(atlas), DEVICE_U32(round)), err) &&
+           engine_atlas_write_ledger(atlas, err) &&
+           engine_atlas_launch(atlas, "collect", atlas->capacity,
+                               DEVICE_ARGUMENTS(ENGINE_ATLAS_ARGUMENTS(atlas), DEVICE_U32(round)),
+                               err) &&
            engine_atlas_read_ledger(atlas, err);
-}
-
-bool engine_atlas_rouse(engine_atlas *atlas, uint32_t reach, uint32_t round, gridstep_error *err)
-{
-    memset(atlas->ledger.counts, 0, sizeof atlas->ledger.counts);
-    atlas->ledger.stalled_at = 0;
-    return write_ledger(atlas, err) &&
-           launch(atlas, "rouse",
-                  DEVICE_ARGUMENTS(ENGINE_ATLAS_ARGUMENTS(atlas),
-                                   DEVICE_BUFFER(atlas->stepper.buffers[atlas->stepper.current]),
-                                   DEVICE_U32(planes_of(atlas)), DEVICE_U32(reach),
-                                   DEVICE_U32(round)),
-                  err);
 }
 
 /* ---- Making room ---- */
@@ -120,7 +106,7 @@ static uint64_t most_tiles(const engine_atlas *atlas)
 {
     const gridstep_device *about = &device_describe(atlas->ops.device)->about;
     const uint64_t each =
-        2 * tile_bytes(atlas) + sizeof(tile) + sizeof(finding) + 7 * sizeof(uint32_t);
+        2 * tile_bytes(atlas) + sizeof(tile) + sizeof(engine_finding) + 8 * sizeof(uint32_t);
     const uint64_t in_memory = about->memory / 4 * 3 / each;
     const uint64_t most =
         BASE_MIN(in_memory - BASE_MIN(in_memory, atlas->capacity), in_memory * 2 / 3);
@@ -155,7 +141,7 @@ static bool allocate(engine_atlas *atlas, uint64_t capacity, gridstep_error *err
     return allocate_zeros(atlas, capacity * tile_bytes(atlas), &atlas->stepper.buffers[0], err) &&
            allocate_zeros(atlas, capacity * tile_bytes(atlas), &atlas->stepper.buffers[1], err) &&
            allocate_zeros(atlas, capacity * sizeof(tile), &atlas->tiles, err) &&
-           allocate_zeros(atlas, 3 * capacity * sizeof(uint32_t), &atlas->numbers, err) &&
+           allocate_zeros(atlas, 4 * capacity * sizeof(uint32_t), &atlas->numbers, err) &&
            device_allocate(atlas->ops.device, slots * sizeof(uint32_t), &atlas->slots, err) &&
            device_allocate(atlas->ops.device, sizeof atlas->ledger, &atlas->book, err);
 }
@@ -179,8 +165,8 @@ static bool settle(engine_atlas *atlas, engine_atlas *next, bool is_filled)
 
 static bool copy(engine_atlas *atlas, device_buffer from, device_buffer to, gridstep_error *err)
 {
-    return launch(
-        atlas, "copy",
+    return engine_atlas_launch(
+        atlas, "copy", atlas->capacity,
         DEVICE_ARGUMENTS(DEVICE_BUFFER(from), DEVICE_BUFFER(to), DEVICE_U64(from.bytes / 8)), err);
 }
 
@@ -260,52 +246,39 @@ bool engine_atlas_load(engine_atlas *atlas, const model_tiles *members, gridstep
     return load_with(atlas, members, needed + 1, err);
 }
 
-/* The caller frees *findings, which are as many as the ledger has found. */
-static bool find_all(engine_atlas *atlas, finding **findings, gridstep_error *err)
+bool engine_atlas_find_all(engine_atlas *atlas, engine_finding **findings, gridstep_error *err)
 {
     engine_ops *ops = &atlas->ops;
     *findings = NULL;
     atlas->ledger.found = 0;
-    if (!engine_ops_reserve(ops, atlas->capacity * sizeof(finding), err) ||
-        !write_ledger(atlas, err) ||
-        !launch(atlas, "census",
-                DEVICE_ARGUMENTS(ENGINE_ATLAS_ARGUMENTS(atlas),
-                                 DEVICE_BUFFER(atlas->stepper.buffers[atlas->stepper.current]),
-                                 DEVICE_U32(atlas->stepper.current), DEVICE_U32(planes_of(atlas)),
-                                 DEVICE_BUFFER(ops->staging)),
-                err) ||
+    if (!engine_ops_reserve(ops, atlas->capacity * sizeof(engine_finding), err) ||
+        !engine_atlas_write_ledger(atlas, err) ||
+        !engine_atlas_launch(
+            atlas, "census", atlas->capacity,
+            DEVICE_ARGUMENTS(ENGINE_ATLAS_ARGUMENTS(atlas), ENGINE_ATLAS_CELLS(atlas),
+                             DEVICE_U32(atlas->stepper.current), DEVICE_BUFFER(ops->staging)),
+            err) ||
         !engine_atlas_read_ledger(atlas, err))
         return false;
     const size_t count = atlas->ledger.found;
-    *findings = calloc(count + 1, sizeof(finding));
+    *findings = calloc(count + 1, sizeof(engine_finding));
     if (!*findings) return base_out_of_memory(err);
-    return !count ||
-           device_read(ops->device, ops->staging, 0, *findings, count * sizeof(finding), err);
-}
-
-bool engine_atlas_census(engine_atlas *atlas, model_census *censuses, gridstep_error *err)
-{
-    finding *findings;
-    const bool ok = find_all(atlas, &findings, err);
-    if (ok) memset(censuses, 0, atlas->lineup->job.members * sizeof *censuses);
-    for (size_t i = 0; ok && i < atlas->ledger.found; i++)
-        engine_tally_add(&censuses[findings[i].member], &findings[i].sum);
-    free(findings);
-    return ok;
+    return !count || device_read(ops->device, ops->staging, 0, *findings,
+                                 count * sizeof(engine_finding), err);
 }
 
 static int by_number(const void *first, const void *second)
 {
-    const finding *a = first, *b = second;
+    const engine_finding *a = first, *b = second;
     return (a->number > b->number) - (a->number < b->number);
 }
 
-static bool fetch(engine_atlas *atlas, const finding *findings, uint8_t *chunk,
+static bool fetch(engine_atlas *atlas, const engine_finding *findings, uint8_t *chunk,
                   model_tiles *members, gridstep_error *err)
 {
     const size_t each = tile_bytes(atlas);
     uint64_t first = 0, end = 0; /* the tiles in the chunk */
-    for (const finding *f = findings; f < findings + atlas->ledger.found; f++) {
+    for (const engine_finding *f = findings; f < findings + atlas->ledger.found; f++) {
         if (f->number >= end) {
             first = f->number;
             end = BASE_MIN(first + CHUNK_TILES, atlas->capacity);
@@ -323,13 +296,39 @@ static bool fetch(engine_atlas *atlas, const finding *findings, uint8_t *chunk,
 
 bool engine_atlas_download(engine_atlas *atlas, model_tiles *members, gridstep_error *err)
 {
-    finding *findings = NULL;
+    engine_finding *findings = NULL;
     uint8_t *chunk = malloc(CHUNK_TILES * tile_bytes(atlas));
-    bool ok = (chunk || base_out_of_memory(err)) && find_all(atlas, &findings, err);
+    bool ok = (chunk || base_out_of_memory(err)) && engine_atlas_find_all(atlas, &findings, err);
     if (ok) qsort(findings, atlas->ledger.found, sizeof *findings, by_number);
     ok = ok && fetch(atlas, findings, chunk, members, err);
     for (uint32_t m = 0; ok && m < atlas->lineup->job.members; m++) model_tiles_sort(&members[m]);
     free(findings);
     free(chunk);
     return ok;
+}
+
+bool engine_atlas_download_box(engine_atlas *atlas, uint32_t member, model_box box,
+                               model_tiles *tiles, gridstep_error *err)
+{
+    int64_t first[MODEL_AXES], across[MODEL_AXES];
+    for (int axis = 0; axis < MODEL_AXES; axis++) {
+        first[axis] = model_tile_corner(box.origin[axis]) / MODEL_TILE_SIDE;
+        across[axis] =
+            model_tile_corner(model_box_end(box, axis) - 1) / MODEL_TILE_SIDE + 1 - first[axis];
+    }
+    for (int64_t y = first[MODEL_Y]; y < first[MODEL_Y] + across[MODEL_Y]; y++)
+        for (int64_t x = first[MODEL_X]; x < first[MODEL_X] + across[MODEL_X]; x++)
+            if (!model_tiles_add(tiles, x * MODEL_TILE_SIDE, y * MODEL_TILE_SIDE, err))
+                return false;
+    engine_ops *ops = &atlas->ops;
+    const size_t bytes = tiles->count * tile_bytes(atlas);
+    return engine_ops_reserve(ops, bytes, err) &&
+           engine_atlas_launch(
+               atlas, "gather", tiles->count,
+               DEVICE_ARGUMENTS(ENGINE_ATLAS_ARGUMENTS(atlas), ENGINE_ATLAS_CELLS(atlas),
+                                DEVICE_U32(member), DEVICE_U64(first[MODEL_X]),
+                                DEVICE_U64(first[MODEL_Y]), DEVICE_U32(across[MODEL_X]),
+                                DEVICE_U32(tiles->count), DEVICE_BUFFER(ops->staging)),
+               err) &&
+           device_read(ops->device, ops->staging, 0, tiles->words, bytes, err);
 }

@@ -98,6 +98,7 @@ static bool patch_tiles(engine_sparse *sparse, const model_patch *patch, gridste
     engine_ops *ops = &atlas->ops;
     const size_t count = patch->tiles.count;
     if (!make_room(sparse, count, err) || !prepare(ops, patch, err)) return false;
+    engine_atlas_drop_bookmarks(atlas);
     sparse->round_steps = 0;
     sparse->awake += count;
 

@@ -50,11 +50,14 @@ static bool soup(engine_grid *grid, const model_soup *recipe, gridstep_error *er
            reference_clear(cells, (model_box){0}, err);
 }
 
-static model_box extent_of(const host_grid *grid)
+/* The cells that the last step computed. */
+static double cells_held(const host_grid *grid)
 {
-    if (is_plane(grid)) return reference_plane_live_box(&grid->plane);
-    if (model_domain_is_finite(&grid->box.domain)) return grid->box.box;
-    return model_domain_extent(&grid->box.domain, reference_live_box(&grid->box));
+    if (!is_plane(grid)) return model_box_area(grid->box.box);
+    double cells = 0;
+    for (size_t i = 0; i < grid->plane.count; i++)
+        cells += model_box_area(grid->plane.pieces[i].grid.box);
+    return cells;
 }
 
 static bool step(engine_grid *grid, engine_run *run, gridstep_error *err)
@@ -64,11 +67,10 @@ static bool step(engine_grid *grid, engine_run *run, gridstep_error *err)
     bool ok = true;
     host->box.step = host->plane.step = run->report->step + run->done;
     while (ok && run->done < run->steps) {
-        const model_box extent = extent_of(host);
         ok = is_plane(host) ? reference_plane_step(&host->plane, err)
                             : reference_step(&host->box, err);
         if (!ok) break;
-        run->report->cell_updates += model_box_area(extent);
+        run->report->cell_updates += cells_held(host);
         ok = engine_run_continues(run, ++run->done, err);
     }
     run->report->seconds += base_now() - start;

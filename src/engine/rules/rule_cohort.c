@@ -63,7 +63,7 @@ bool engine_rule_cohort_census(engine_rule_cohort *cohort, gridstep_error *err)
     cohort->visits_at_census = cohort->sparse.visits;
     cohort->census_is_current =
         cohort->is_sparse
-            ? engine_atlas_census(&cohort->sparse.atlas, cohort->censuses, err)
+            ? engine_sparse_census(&cohort->sparse, cohort->censuses, err)
             : engine_bits_plain(&cohort->bits, &cells, err) &&
                   engine_plain_census(&cohort->bits.ops, cells, true, cohort->censuses, err);
     return cohort->census_is_current;
@@ -98,10 +98,31 @@ static bool read_box(void *holder, model_box box, uint64_t *rows, gridstep_error
            engine_plain_read(&own->bits->ops, cells, own->member, box, rows, err);
 }
 
+/* Whether the box has so few of the tiles that it is better fetched by itself. */
+static bool is_small_part(const engine_rule_cohort *cohort, model_box box)
+{
+    const engine_atlas *atlas = &cohort->sparse.atlas;
+    const uint32_t held = atlas->capacity - atlas->ledger.spare + atlas->ledger.taken;
+    const double cells = model_box_area(model_box_grown(box, MODEL_TILE_SIDE / 2));
+    return !cohort->tiles_are_current && !model_box_is_empty(box) &&
+           4 * cells < (double)held * MODEL_TILE_SIDE * MODEL_TILE_SIDE;
+}
+
+static bool read_part(engine_rule_cohort *cohort, uint32_t member, model_box box, uint64_t *rows,
+                      gridstep_error *err)
+{
+    model_tiles part = {.planes = cohort->tiles[member].planes};
+    const bool ok = engine_atlas_download_box(&cohort->sparse.atlas, member, box, &part, err) &&
+                    model_tiles_rows(&part).read(&part, box, rows, err);
+    model_tiles_free(&part);
+    return ok;
+}
+
 bool engine_rule_cohort_read(engine_rule_cohort *cohort, uint32_t member, model_box box,
                              uint64_t *rows, gridstep_error *err)
 {
     if (!cohort->is_sparse) return read_box(&(boxed){&cohort->bits, member}, box, rows, err);
+    if (is_small_part(cohort, box)) return read_part(cohort, member, box, rows, err);
     const model_rows source = model_tiles_rows(&cohort->tiles[member]);
     return download(cohort, err) && source.read(source.holder, box, rows, err);
 }
@@ -140,6 +161,7 @@ static bool move_to_boxes(engine_rule_cohort *cohort, const engine_start *starts
         return false;
     }
     engine_atlas_empty(&cohort->sparse.atlas);
+    engine_tile_totals_free(&cohort->sparse.totals);
     cohort->is_sparse = false;
     return true;
 }

@@ -27,6 +27,20 @@ bool gridstep_check_region(const gridstep_region *region, gridstep_error *err)
     return box_of_region(region, &box, err);
 }
 
+/* Reading the box costs each tile in it, empty or not, and a transfer for each row of them. */
+model_rows engine_rule_rows_within(gridstep_sim *sim, const model_census *census, model_box box)
+{
+    enum { TILES_PER_TRANSFER = 64, MAX_COST = 1 << 15 };
+    const model_box shown = model_box_intersect(box, census->live);
+    const double cost = ((double)shown.size[MODEL_X] / MODEL_TILE_SIDE + TILES_PER_TRANSFER) *
+                        ((double)shown.size[MODEL_Y] / MODEL_TILE_SIDE + 1);
+    model_rows rows = engine_rule_rows(sim);
+    if (!model_box_contains(box, census->live) &&
+        cost <= (double)BASE_MIN(census->population, MAX_COST))
+        rows.lend = NULL;
+    return rows;
+}
+
 static bool is_bounded(gridstep_sim *sim)
 {
     return !model_box_is_empty(

@@ -42,6 +42,10 @@ static inline gridstep_region engine_region_of(model_box box)
                              {(uint64_t)box.size[MODEL_X], (uint64_t)box.size[MODEL_Y], 1}};
 }
 
+/* engine_rule_rows for a caller that wants only this box. If that is a small part of a pattern,
+ * they do not lend its tiles, which would bring all of them to the host. In rule_exchange.c. */
+model_rows engine_rule_rows_within(gridstep_sim *sim, const model_census *census, model_box box);
+
 /* A simulation that has no grid yet. The caller destroys *out after a failure. */
 bool engine_rule_sim_begin(const engine_problem *problem, const engine_choices *choices,
                            gridstep_sim **out, gridstep_error *err);

@@ -4,17 +4,18 @@
 #include "base/clock.h"
 #include "engine/rules/rule_cohort.h"
 
-/* A census of tiles costs about as much as visiting each, so one is taken only after this many
- * visits for each, or when the run is an eighth longer. In between, the live boxes lag a little. */
+/* The choice of a store needs the live boxes. Counting a tile costs about as much as stepping it,
+ * so they are found only after this many visits for each tile, or when the run is an eighth longer.
+ */
 enum { VISITS_PER_CENSUS = 16 };
 
+/* Along an unbounded axis that includes the margin, which is stepped like the rest. */
 static void count_updates(engine_rule_cohort *cohort, uint64_t steps, gridstep_report *report)
 {
     for (uint32_t i = 0; i < cohort->count; i++) {
-        const model_box extent =
-            model_domain_extent(&cohort->lineup.members[i].domain, cohort->censuses[i].live);
-        cohort->cell_updates[i] += model_box_area(extent) * (double)steps;
-        report->cell_updates += model_box_area(extent) * (double)steps;
+        const double updates = model_box_area(engine_bits_box(&cohort->bits, i)) * (double)steps;
+        cohort->cell_updates[i] += updates;
+        report->cell_updates += updates;
     }
 }
 
@@ -62,7 +63,8 @@ static bool stretch_tiles(engine_rule_cohort *cohort, engine_run *run, gridstep_
     if ((is_due && !engine_rule_cohort_census(cohort, err)) || !engine_sparse_begin(sparse, err))
         return false;
     engine_rule_cohort_touch(cohort);
-    return engine_sparse_stretch(sparse, run, err) && engine_run_continues(run, run->done, err);
+    return engine_sparse_stretch(sparse, run, cohort->cell_updates, err) &&
+           engine_run_continues(run, run->done, err);
 }
 
 /* A box that cannot follow its pattern any further may still fit as tiles. */
@@ -95,6 +97,7 @@ static bool stretch_boxes(engine_rule_cohort *cohort, engine_run *run, gridstep_
     const bool ok = engine_bits_enqueue(
         &cohort->bits, BASE_MIN(cohort->safe_steps, run->steps - before), run, err);
     cohort->safe_steps -= run->done - before;
+    count_updates(cohort, run->done - before, run->report);
     return ok;
 }
 
@@ -103,7 +106,6 @@ static bool enqueue_run(engine_rule_cohort *cohort, engine_run *run, gridstep_er
     while (run->done < run->steps) {
         const uint64_t before = run->done;
         const bool ok = (cohort->is_sparse ? stretch_tiles : stretch_boxes)(cohort, run, err);
-        count_updates(cohort, run->done - before, run->report);
         if (!ok || (wants_change(cohort, run->done - before) && !try_change(cohort, err)))
             return false;
     }

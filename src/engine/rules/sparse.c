@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "engine/rules/tile_changes.h"
 
 enum {
     TILES_AT_FIRST = 256, /* to visit in the first stretch, if there are so few */
@@ -26,6 +27,8 @@ void engine_sparse_close(engine_sparse *sparse)
     engine_kernels_close(&sparse->kernels);
     device_release(&sparse->table);
     device_release(&sparse->scratch);
+    device_release(&sparse->member_visits);
+    engine_tile_totals_free(&sparse->totals);
 }
 
 bool engine_sparse_load(engine_sparse *sparse, const model_tiles *members, gridstep_error *err)
@@ -35,6 +38,11 @@ bool engine_sparse_load(engine_sparse *sparse, const model_tiles *members, grids
     sparse->awake = sparse->atlas.capacity - sparse->atlas.ledger.spare;
     sparse->stretch = BASE_CLAMP(TILES_AT_FIRST / sparse->awake, 2, LONGEST_STRETCH / 8);
     return true;
+}
+
+bool engine_sparse_census(engine_sparse *sparse, model_census *censuses, gridstep_error *err)
+{
+    return engine_tiles_count(&sparse->atlas, &sparse->totals, sparse->round, censuses, err);
 }
 
 /* ---- Preparing ---- */
@@ -70,6 +78,7 @@ bool engine_sparse_begin(engine_sparse *sparse, gridstep_error *err)
     if (sparse->kernels.program) return true;
     device_context *device = sparse->atlas.ops.device;
     const families_window *window = &sparse->window;
+    const uint32_t members = sparse->atlas.lineup->job.members;
     base_text source = {0};
     engine_kernels_close(&sparse->kernels);
     const bool ok = engine_kernels_open(&sparse->kernels, device, &window->job, window->family,
@@ -77,6 +86,8 @@ bool engine_sparse_begin(engine_sparse *sparse, gridstep_error *err)
                     upload_table(sparse, err) &&
                     engine_reserve(device, most_groups(sparse) * window->scratch_bytes,
                                    &sparse->scratch, err) &&
+                    (members == 1 || engine_reserve(device, members * sizeof(uint32_t),
+                                                    &sparse->member_visits, err)) &&
                     families_window_source(window, &source, err) &&
                     engine_build(device, &source, &sparse->kernels.program, err);
     base_text_free(&source);
@@ -84,8 +95,12 @@ bool engine_sparse_begin(engine_sparse *sparse, gridstep_error *err)
 }
 
 /* Frees what it can when few tiles are spare, and grows if that is not enough. Failing to find the
- * memory matters only once the tiles that the next round needs are known not to fit. */
-static bool make_room(engine_sparse *sparse, bool is_stuck, engine_run *run, gridstep_error *err)
+ * memory matters only once the tiles that the next round needs are known not to fit.
+ *
+ * Waking all tiles adds empty ones beside them, and after those are freed the next change of length
+ * wakes all again. So it also grows when that has happened twice in a row. */
+static bool make_room(engine_sparse *sparse, bool is_stuck, bool woke_all, engine_run *run,
+                      gridstep_error *err)
 {
     engine_atlas *atlas = &sparse->atlas;
     const engine_ledger *ledger = &atlas->ledger;
@@ -93,7 +108,11 @@ static bool make_room(engine_sparse *sparse, bool is_stuck, engine_run *run, gri
     if (!starts_over && ledger->spare - ledger->taken >= atlas->capacity / 3) return true;
     if (starts_over) sparse->round = sparse->round_steps = 0;
     run->lost = !engine_atlas_collect(atlas, sparse->round, err);
-    if (run->lost || (!is_stuck && ledger->spare >= atlas->capacity / 2)) return !run->lost;
+    const bool repeats = woke_all && sparse->freed_after_waking_all;
+    sparse->freed_after_waking_all = woke_all;
+    if (run->lost || (!is_stuck && !repeats && ledger->spare >= atlas->capacity / 2))
+        return !run->lost;
+    sparse->freed_after_waking_all = false;
 
     gridstep_error cause = {0};
     const bool has_grown = engine_atlas_grow(atlas, &cause);
@@ -138,7 +157,7 @@ static bool advance(void *context, engine_launch *launch, gridstep_error *err)
                          DEVICE_BUFFER(sparse->kernels.data), DEVICE_BUFFER(sparse->table),
                          DEVICE_U32(round), DEVICE_U32(launch->steps),
                          DEVICE_U32(sparse->round_steps), DEVICE_U32(launch->time % 2),
-                         ENGINE_CREW_ARGUMENTS(launch->crew)),
+                         DEVICE_BUFFER(sparse->member_visits), ENGINE_CREW_ARGUMENTS(launch->crew)),
         launch->marked, err);
 }
 
@@ -148,8 +167,32 @@ static bool wake_for(engine_sparse *sparse, uint32_t steps, gridstep_error *err)
     if (steps == sparse->round_steps) return true;
     sparse->round_steps = steps;
     sparse->round += 2; /* past any that a tile is marked as woken for */
-    return engine_atlas_rouse(&sparse->atlas, steps * (uint32_t)sparse->window.job.rules[0]->radius,
-                              sparse->round, err);
+    return engine_tiles_wake(&sparse->atlas, steps, sparse->round, err);
+}
+
+static bool clear_visits(engine_sparse *sparse, gridstep_error *err)
+{
+    const device_buffer visits = sparse->member_visits;
+    return !visits.handle || device_clear(sparse->atlas.ops.device, visits, visits.bytes, err);
+}
+
+/* `visits` are those of the stretch that has just ended. */
+static bool count_updates(engine_sparse *sparse, uint64_t visits, gridstep_report *report,
+                          double *cell_updates, gridstep_error *err)
+{
+    const double each = (double)sparse->round_steps * MODEL_TILE_SIDE * MODEL_TILE_SIDE;
+    const device_buffer buffer = sparse->member_visits;
+    report->cell_updates += each * (double)visits;
+    if (!buffer.handle) {
+        *cell_updates += each * (double)visits;
+        return true;
+    }
+    uint32_t *own = malloc(buffer.bytes);
+    const bool ok = own ? device_read(sparse->atlas.ops.device, buffer, 0, own, buffer.bytes, err)
+                        : base_out_of_memory(err);
+    for (size_t i = 0; ok && i < buffer.bytes / sizeof *own; i++) cell_updates[i] += each * own[i];
+    free(own);
+    return ok;
 }
 
 /* Queues the rounds, waits, and returns in *rounds how many had room to run. */
@@ -178,13 +221,15 @@ static bool take_rounds(engine_sparse *sparse, engine_run *run, uint64_t *rounds
     if (atlas->ledger.stalled_at) *rounds = atlas->ledger.stalled_at - sparse->round;
     atlas->stepper.current = first_side ^ (int)(*rounds % 2);
     sparse->round += (uint32_t)*rounds;
+    if (*rounds) engine_tiles_stepped(atlas, sparse->round_steps, sparse->round);
     sparse->awake = atlas->ledger.counts[sparse->round % 3];
     sparse->visits += atlas->ledger.visits - visits;
     run->done += *rounds * sparse->round_steps;
     return true;
 }
 
-bool engine_sparse_stretch(engine_sparse *sparse, engine_run *run, gridstep_error *err)
+bool engine_sparse_stretch(engine_sparse *sparse, engine_run *run, double *cell_updates,
+                           gridstep_error *err)
 {
     const uint64_t left = run->steps - run->done;
     const uint32_t steps = (uint32_t)BASE_MIN(sparse->window.depth, left);
@@ -196,8 +241,13 @@ bool engine_sparse_stretch(engine_sparse *sparse, engine_run *run, gridstep_erro
     const double start = base_now();
     const uint32_t taken = ledger->taken;
     uint64_t rounds = BASE_MIN(sparse->stretch, left / steps);
-    run->lost = !wake_for(sparse, steps, err);
-    if (run->lost || !take_rounds(sparse, run, &rounds, err)) return false;
+    const uint64_t visits = sparse->visits;
+    const bool wakes_all =
+        steps != sparse->round_steps && !sparse->atlas.changes.bookmarks[steps].is_set;
+    run->lost = !wake_for(sparse, steps, err) || !clear_visits(sparse, err) ||
+                !take_rounds(sparse, run, &rounds, err) ||
+                !count_updates(sparse, sparse->visits - visits, run->report, cell_updates, err);
+    if (run->lost) return false;
 
     const double seconds = base_now() - start;
     const uint64_t added = ledger->taken - taken, room = sparse->atlas.capacity / 4;
@@ -205,5 +255,5 @@ bool engine_sparse_stretch(engine_sparse *sparse, engine_run *run, gridstep_erro
     if (seconds > 0.04 || added > room) sparse->stretch = BASE_MAX(rounds / 2, 1);
     if (seconds < 0.01 && added < room / 2 && rounds == sparse->stretch)
         sparse->stretch = BASE_MIN(2 * rounds, LONGEST_STRETCH);
-    return make_room(sparse, rounds == 0, run, err);
+    return make_room(sparse, rounds == 0, wakes_all, run, err);
 }
