@@ -26,9 +26,17 @@ CASES = {
     "field-npy": ("run field-N.lif --steps 6000", f"--every 30 -o a.npy {REGION}", 10_000),
     "field-png": ("run field-N.lif --steps 6000", f"--every 30 -o a.png {REGION}", 10_000),
     "field-film": ("run field-N.lif --steps 10000", f"-o a.gif {REGION}", 10_000),
-    "field-sweep": ("sweep field-N.lif field-N.lif --steps 30000", "--stats {index}.csv --stats-every 30", 10_000),
+    "field-sweep": (
+        "sweep field-N.lif field-N.lif --steps 30000",
+        "--stats {index}.csv --stats-every 30",
+        10_000,
+    ),
     "scattered-png": ("run scattered-N.lif --steps 0", "-o a.png", 10_000),
-    "scattered-png-reference": ("run scattered-N.lif --steps 0 --device reference", "-o a.png", 10_000),
+    "scattered-png-reference": (
+        "run scattered-N.lif --steps 0 --device reference",
+        "-o a.png",
+        10_000,
+    ),
     "scattered-sheet": ("sweep scattered-N.lif scattered-N.lif --steps 0", "--sheet a.png", 10_000),
 }
 

@@ -177,7 +177,10 @@ void viewer_publish(viewer_mailbox *box, const viewer_facts *facts, viewer_pictu
 {
     pthread_mutex_lock(&box->lock);
     const bool is_awake = box->has_facts;
+    /* Facts that the window has not collected yet may have told it to drop more. */
+    const uint64_t unheard = box->has_facts ? box->facts.stale_from : UINT64_MAX;
     box->facts = *facts;
+    if (unheard < facts->stale_from) box->facts.stale_from = unheard;
     box->has_facts = true;
     if (picture) swap_pictures(picture, &box->picture);
     box->has_picture |= picture != NULL;

@@ -90,7 +90,9 @@ typedef struct {
     double steps_per_second, updates_per_second;
     gridstep_glance glance;
     uint64_t glance_step, glance_field; /* a large grid is not counted for every picture */
-    double range[2];                    /* of the picture's colours */
+    bool is_glance_stale; /* it is from before a change, after which none could be had */
+    uint64_t stale_from;  /* earlier facts of this step and later ones were undone; or UINT64_MAX */
+    double range[2];      /* of the picture's colours */
     uint8_t colours[GRIDSTEP_COLOURS][3];
     int64_t probe[3];
     double probe_value; /* NaN off the grid */

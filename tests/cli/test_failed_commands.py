@@ -54,7 +54,10 @@ def test_each_failed_command_is_status_3_with_no_report_and_no_wrong_file(name):
         assert failed.startswith("clEnqueue") or f"the kernel {failed}," in done.stderr
         if name == "sweep" and done.stdout and not failed.startswith("advance"):
             # Members that took their steps, but cannot be measured, each get a row that says so.
-            rows = [*json.loads(done.stdout)["members"], *csv.DictReader(files["t.csv"].decode().splitlines())]
+            rows = [
+                *json.loads(done.stdout)["members"],
+                *csv.DictReader(files["t.csv"].decode().splitlines()),
+            ]
             assert {(row["status"], row["hash"] or None) for row in rows} == {("failed", None)}
             continue
         assert done.stdout == "", (command, failed)

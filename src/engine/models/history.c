@@ -7,6 +7,7 @@
 #include "engine/models/field_pictures.h"
 #include "engine/models/model_sim.h"
 #include "formats/picture.h"
+#include "gridstep_history.h"
 
 enum { MOST_VALUES = 1 << 24 };
 
@@ -45,6 +46,17 @@ uint64_t gridstep_history_due(const gridstep_history *history)
 {
     const uint64_t later = base_saturating_mul(history->rows, history->spacing);
     return history->start + BASE_MIN(later, UINT64_MAX - history->start);
+}
+
+void gridstep_history_rewind(gridstep_history *history, uint64_t step)
+{
+    gridstep_history *h = history;
+    const uint64_t now = h->sim->report.step;
+    h->rows = step > h->start ? BASE_MIN(h->rows, base_ceil_div(step - h->start, h->spacing)) : 0;
+    if (h->rows && gridstep_history_due(h) >= now) return;
+    h->rows = 0;
+    h->start = now;
+    h->spacing = h->every;
 }
 
 static void thin(gridstep_history *h)

@@ -4,11 +4,16 @@
 
 enum { HEAD = 18, CHART = 46 };
 
+void viewer_plot_rewind(viewer_plot *plot, uint64_t step)
+{
+    while (plot->count && plot->samples[plot->count - 1].step >= step) plot->count--;
+}
+
 void viewer_plot_add(viewer_plot *plot, uint64_t step, double value)
 {
     viewer_plot *p = plot;
     if (!isfinite(value)) return;
-    while (p->count && p->samples[p->count - 1].step >= step) p->count--;
+    viewer_plot_rewind(p, step);
     /* The last sample is always the latest, but stays only if it is far enough from the others. */
     if (p->count > 2 && p->samples[p->count - 1].step - p->samples[p->count - 2].step <
                             (step - p->samples[0].step) / VIEWER_MOST_SAMPLES)

@@ -15,6 +15,9 @@ typedef struct {
     size_t count;
 } viewer_plot;
 
+/* Drops the samples of this step and later ones. */
+void viewer_plot_rewind(viewer_plot *plot, uint64_t step);
+
 /* Replaces the samples of this step and later ones. */
 void viewer_plot_add(viewer_plot *plot, uint64_t step, double value);
 

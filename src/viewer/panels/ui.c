@@ -52,7 +52,8 @@ static void take_facts(viewer_ui *ui)
     if (f->subject != ui->wish.look.subject) viewer_meet_subject(ui);
     if (ui->is_following) viewer_follow(ui);
     if (f->states && ui->ink >= (double)f->states) ui->ink = NAN;
-    if (f->glance_field == ui->wish.look.field)
+    viewer_plot_rewind(&ui->plot, f->stale_from);
+    if (f->glance_field == ui->wish.look.field && !f->is_glance_stale)
         viewer_plot_add(&ui->plot, f->glance_step,
                         f->states ? (double)f->glance.population : f->glance.mean);
     forget_echoes(ui);

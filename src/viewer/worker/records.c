@@ -1,5 +1,7 @@
 #include "viewer/worker/records.h"
 
+#include "gridstep_history.h"
+
 static uint64_t step_of(const viewer_records *r)
 {
     return cli_report_of(r->job.sim).step;
@@ -50,9 +52,21 @@ bool viewer_records_follow(viewer_records *records, gridstep_sim *sim, gridstep_
     return close_unless(cli_job_open(&records->job, o, sim, 0, err), records) && ok;
 }
 
-bool viewer_records_rewind(viewer_records *records, gridstep_error *err)
+static bool rewind_histories(viewer_records *r, uint64_t from, gridstep_error *err)
+{
+    for (size_t i = 0; i < r->job.outputs.count; i++) {
+        gridstep_history *history = r->job.outputs.items[i].history;
+        if (!history) continue;
+        gridstep_history_rewind(history, from);
+        if (!has_blown_up(r) && !gridstep_history_add(history, err)) return false;
+    }
+    return true;
+}
+
+bool viewer_records_rewind(viewer_records *records, uint64_t from, gridstep_error *err)
 {
     cli_job *job = &records->job;
+    if (!close_unless(rewind_histories(records, from, err), records)) return false;
     if (!job->stats.out.target || job->stats.first_new_step <= step_of(records) + 1) return true;
     return close_unless(cli_errand_wait(&job->outputs.writer, err) &&
                             base_output_commit(&job->stats.out, err) &&

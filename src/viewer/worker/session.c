@@ -56,6 +56,7 @@ bool viewer_session_open(viewer_session *session, double started_at, gridstep_er
         !viewer_records_open(&s->records, s->options, s->document->sim, err))
         return false;
     s->subject = s->revision = 1;
+    s->stale_from = UINT64_MAX;
     s->is_running = !s->options->paused && viewer_document_step(s->document) != s->records.stop;
     look_for_blow_up(s);
     return true;
@@ -152,13 +153,22 @@ bool viewer_session_step(viewer_session *session, uint64_t steps, bool may_give_
 
 /* ---- Other changes ---- */
 
-void viewer_session_changed(viewer_session *session)
+/* The run that led to the present state has none of the old one's steps from `from` on. */
+static void change_from(viewer_session *session, uint64_t from)
 {
     session->revision++;
+    session->stale_from = BASE_MIN(session->stale_from, from);
     session->has_strayed = true;
     look_for_blow_up(session);
     gridstep_error err = {0};
-    if (!viewer_records_rewind(&session->records, &err)) fail(session, &err);
+    if (!viewer_records_rewind(&session->records, from, &err)) fail(session, &err);
+}
+
+void viewer_session_changed(viewer_session *session)
+{
+    const uint64_t step = viewer_document_step(session->document);
+    viewer_undo_note_step(&session->undo, step);
+    change_from(session, step);
 }
 
 static void follow_document(viewer_session *s)
@@ -198,13 +208,14 @@ bool viewer_session_undo(viewer_session *session, bool is_forward, gridstep_erro
         return true;
     }
     const viewer_document *old = s->document;
-    if (!viewer_undo_move(&s->undo, is_forward, &s->document, err)) return false;
+    uint64_t fork_step;
+    if (!viewer_undo_move(&s->undo, is_forward, &s->document, &fork_step, err)) return false;
     if (old != s->document) {
         s->subject += !are_alike(old, s->document);
         follow_document(s);
     }
     s->is_running = false;
-    viewer_session_changed(s);
+    change_from(s, fork_step);
     return true;
 }
 

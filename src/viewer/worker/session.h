@@ -14,9 +14,10 @@ typedef struct {
     viewer_undo undo;
     viewer_records records;
 
-    uint64_t subject;  /* as in viewer_facts */
-    uint64_t revision; /* rises with each change but a step */
-    uint64_t soups;    /* made so far, each with the next seed */
+    uint64_t subject;    /* as in viewer_facts */
+    uint64_t revision;   /* rises with each change but a step */
+    uint64_t stale_from; /* what was seen from this step on is no longer true; or UINT64_MAX */
+    uint64_t soups;      /* made so far, each with the next seed */
     bool is_running;
     bool has_strayed; /* from the run that the command line describes */
     gridstep_error blow_up, model_mistake;

@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/numbers.h"
 
 /* What the window's thread and the display's server spend on a pixel, in seconds. On a small
  * machine that is taken from stepping too. */
@@ -30,10 +31,21 @@ static bool has_trail(const viewer_session *s)
 void viewer_studio_trace(viewer_studio *studio, const viewer_session *session,
                          const viewer_look *look)
 {
+    studio->lacks_row = false;
     gridstep_error ignored = {0}; /* drawing meets it again */
     if (has_trail(session) && look->subject == session->subject)
         viewer_trail_add(&studio->trail, session->document->sim, look->field, &ignored);
     gridstep_error_clear(&ignored);
+}
+
+void viewer_studio_rewind(viewer_studio *studio, viewer_session *session)
+{
+    const uint64_t from = session->stale_from;
+    if (from == UINT64_MAX) return;
+    session->stale_from = UINT64_MAX;
+    studio->facts.stale_from = BASE_MIN(studio->facts.stale_from, from);
+    viewer_trail_rewind(&studio->trail, from);
+    studio->lacks_row = true;
 }
 
 /* ---- Facts ---- */
@@ -205,10 +217,12 @@ void viewer_studio_publish(viewer_studio *studio, viewer_session *session, const
     }
     describe(f, session, viewer_session_field(session, field));
     glance(studio, session, field);
+    f->is_glance_stale = studio->glance_revision != session->revision;
     f->probe_value = NAN;
     if (is_current) probe(f, session, wish);
     const bool is_new = is_current && redraw(studio, session, &wish->look);
     viewer_publish(session->mailbox, f, is_new ? &studio->picture : NULL);
+    f->stale_from = UINT64_MAX;
 }
 
 void viewer_studio_free(viewer_studio *studio)

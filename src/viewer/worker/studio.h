@@ -15,8 +15,12 @@ typedef struct {
     uint64_t glance_revision;
     double cost; /* the seconds that a picture takes from stepping */
     double glance_cost, next_glance;
+    bool lacks_row;  /* the trail may have none for the present state */
     bool has_failed; /* and has said so */
 } viewer_studio;
+
+/* Call after each command, which may have taken steps back. */
+void viewer_studio_rewind(viewer_studio *studio, viewer_session *session);
 
 /* Call after each batch of steps, which makes a row of a space-time view. */
 void viewer_studio_trace(viewer_studio *studio, const viewer_session *session,

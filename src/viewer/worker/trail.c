@@ -62,6 +62,12 @@ static void fill_row(viewer_trail *t, size_t slot)
     t->rows[slot].max = max;
 }
 
+void viewer_trail_rewind(viewer_trail *trail, uint64_t step)
+{
+    while (trail->count && trail->rows[slot_of(trail, trail->count - 1)].step >= step)
+        trail->count--;
+}
+
 bool viewer_trail_add(viewer_trail *trail, gridstep_sim *sim, uint64_t field, gridstep_error *err)
 {
     viewer_trail *t = trail;
@@ -73,7 +79,7 @@ bool viewer_trail_add(viewer_trail *trail, gridstep_sim *sim, uint64_t field, gr
     if (gridstep_sim_get_field(sim, about.name, t->whole, about.bytes, err) != GRIDSTEP_OK)
         return false;
     const uint64_t step = cli_report_of(sim).step;
-    while (t->count && t->rows[slot_of(t, t->count - 1)].step >= step) t->count--;
+    viewer_trail_rewind(t, step);
     if (t->count == VIEWER_TRAIL_ROWS) {
         t->first = slot_of(t, 1);
         t->count--;

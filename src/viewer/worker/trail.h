@@ -25,6 +25,9 @@ typedef struct {
 /* Adds the present state, in place of any rows of this step or later ones. */
 bool viewer_trail_add(viewer_trail *trail, gridstep_sim *sim, uint64_t field, gridstep_error *err);
 
+/* Drops the rows of this step and later ones. */
+void viewer_trail_rewind(viewer_trail *trail, uint64_t step);
+
 /* The least and the greatest of the values in view. */
 void viewer_trail_range(const viewer_trail *trail, const viewer_look *look, double range[2]);
 

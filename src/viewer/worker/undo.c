@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/numbers.h"
 
 static void release(viewer_state *state)
 {
@@ -51,7 +52,7 @@ static viewer_state state_of(viewer_document *d)
     gridstep_clip *cells = viewer_document_copy(d);
     if (!cells) return (viewer_state){0};
     return (viewer_state){cells, d->is_start ? NULL : gridstep_clip_hold(d->start), d->start_step,
-                          d->is_start};
+                          d->is_start, .fork_step = viewer_document_step(d)};
 }
 
 bool viewer_undo_remember(viewer_undo *undo, viewer_document *document)
@@ -66,12 +67,18 @@ bool viewer_undo_remember(viewer_undo *undo, viewer_document *document)
 
 void viewer_undo_retire(viewer_undo *undo, viewer_document *document)
 {
-    push(undo, (viewer_state){.document = document});
+    push(undo, (viewer_state){.document = document, .fork_step = viewer_document_step(document)});
 }
 
 void viewer_undo_retract(viewer_undo *undo)
 {
     if (undo->past) cut_at(undo, undo->past - 1);
+}
+
+void viewer_undo_note_step(viewer_undo *undo, uint64_t step)
+{
+    viewer_state *last = undo->past ? &undo->states[undo->past - 1] : NULL;
+    if (last) last->fork_step = BASE_MIN(last->fork_step, step);
 }
 
 bool viewer_undo_can_move(const viewer_undo *undo, bool is_forward)
@@ -80,11 +87,12 @@ bool viewer_undo_can_move(const viewer_undo *undo, bool is_forward)
 }
 
 bool viewer_undo_move(viewer_undo *undo, bool is_forward, viewer_document **document,
-                      gridstep_error *err)
+                      uint64_t *fork_step, gridstep_error *err)
 {
     const size_t at = is_forward ? undo->past : undo->past - 1;
     viewer_state *state = &undo->states[at];
     viewer_document *d = *document;
+    *fork_step = state->fork_step;
     if (state->document) {
         *document = state->document;
         state->document = d;
@@ -101,6 +109,7 @@ bool viewer_undo_move(viewer_undo *undo, bool is_forward, viewer_document **docu
         d->is_edited = d->is_freshly_edited = true;
         release(state);
         *state = present;
+        state->fork_step = *fork_step;
     }
     undo->past = at + is_forward;
     /* With no copy of where it came from, there is no way back across this state. */

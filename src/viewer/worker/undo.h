@@ -13,6 +13,7 @@ typedef struct {
     uint64_t start_step;
     bool is_start;
     viewer_document *document;
+    uint64_t fork_step; /* the runs before and after its change share only the steps before this */
 } viewer_state;
 
 /* Start it as {0}. */
@@ -32,9 +33,12 @@ void viewer_undo_retract(viewer_undo *undo);
 
 bool viewer_undo_can_move(const viewer_undo *undo, bool is_forward);
 
-/* Changes *document's cells, or swaps it for another. */
+/* Call after the last change, with the step that it led to. */
+void viewer_undo_note_step(viewer_undo *undo, uint64_t step);
+
+/* Changes *document's cells, or swaps it for another. Gives the fork step of that change. */
 bool viewer_undo_move(viewer_undo *undo, bool is_forward, viewer_document **document,
-                      gridstep_error *err);
+                      uint64_t *fork_step, gridstep_error *err);
 
 void viewer_undo_clear(viewer_undo *undo);
 

@@ -37,6 +37,7 @@ static bool may_run(const viewer_worker *w)
 static uint64_t step(viewer_worker *w, uint64_t steps, bool may_give_way)
 {
     viewer_session *s = &w->session;
+    if (w->studio.lacks_row) viewer_studio_trace(&w->studio, s, &w->wish.look);
     const bool is_traced = w->studio.trail.count && isfinite(w->pace.speed);
     const uint64_t part =
         is_traced ? base_ceil_div(viewer_pace_stride(&w->pace), ROWS_A_FRAME) : steps;
@@ -129,6 +130,7 @@ static bool obey_all(viewer_worker *w)
         w->wish = viewer_await(w->session.mailbox, 0);
         gridstep_error err = {0};
         if (!obey(w, &command, &err)) viewer_session_complain(&w->session, &err);
+        viewer_studio_rewind(&w->studio, &w->session);
         free(command.text);
         w->studio.facts.commands_done++;
     }
