@@ -126,10 +126,9 @@ APART void wake(const atlas *a, uint number, site s, uint round)
         list_of(a, round)[atomic_inc(&a->book->counts[round % 3])] = number;
 }
 
-/* A bit for each neighbour that has one of these cells of a row within `reach`. */
-INLINE uint neighbours_near(ulong some, uint row, uint reach)
+/* A bit for each of three tiles side by side that has one of these cells of the middle one within
+ * `reach`. */
+INLINE uint neighbours_across(ulong some, uint reach)
 {
-    const ulong side = low_bits(reach);
-    const uint across = (some & side ? 1 : 0) | (some ? 2 : 0) | (some >> (64 - reach) ? 4 : 0);
-    return (row < reach ? across : 0) | across << 3 | (row >= 64 - reach ? across << 6 : 0);
+    return (some & low_bits(reach) ? 1 : 0) | (some ? 2 : 0) | (some >> (64 - reach) ? 4 : 0);
 }

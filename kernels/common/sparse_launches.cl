@@ -44,13 +44,32 @@ INLINE void note_bits(local uint *word, uint bits)
         atomic_or(word, bits);
 }
 
+/* The columns that changed: in the rows within some reach of the top, in all, and likewise at the
+ * bottom. */
+typedef struct {
+    ulong top, all, bottom;
+} changes;
+
+INLINE changes with_row(changes c, ulong changed, uint row, uint reach)
+{
+    const changes more = {c.top | (row < reach ? changed : 0), c.all | changed,
+                          c.bottom | (row >= 64 - reach ? changed : 0)};
+    return more;
+}
+
+INLINE uint neighbours_of(changes c, uint reach)
+{
+    return neighbours_across(c.top, reach) | neighbours_across(c.all, reach) << 3 |
+           neighbours_across(c.bottom, reach) << 6;
+}
+
 /* With `is_restless`, whatever is or was alive counts as changed. */
 INLINE void store_tile(const stepped *result, const lap *now, uint reach, bool is_restless,
                        local jotting *jot)
 {
     const ulong start = (ulong)jot->around[4] * 64 * PLANES;
     ulong rows = 0;
-    uint near = 0, far = 0;
+    changes near = {0, 0, 0}, far = {0, 0, 0};
     for (uint row = get_local_id(0); row < 64; row += GROUP) {
         ulong live = 0, changed = 0;
         UNROLLED
@@ -63,14 +82,13 @@ INLINE void store_tile(const stepped *result, const lap *now, uint reach, bool i
         }
         rows |= (ulong)(live != 0) << row;
         if (is_restless) changed |= live;
-        if (!changed) continue;
-        near |= neighbours_near(changed, row, reach);
-        far |= neighbours_near(changed, row, HALO);
+        near = with_row(near, changed, row, reach);
+        far = with_row(far, changed, row, HALO);
     }
     note_bits(&jot->rows[0], rows);
     note_bits(&jot->rows[1], rows >> 32);
-    note_bits(&jot->near, near);
-    note_bits(&jot->far, far);
+    note_bits(&jot->near, neighbours_of(near, reach));
+    note_bits(&jot->far, neighbours_of(far, HALO));
 }
 
 INLINE void record_visit(const atlas *a, uint number, const lap *now, local const jotting *jot)

@@ -28,6 +28,13 @@ KERNEL void collect(ATLAS_PARAMETERS, uint round)
     }
 }
 
+/* A bit for each neighbour that has one of these cells of a row within `reach`. */
+INLINE uint neighbours_near(ulong some, uint row, uint reach)
+{
+    const uint across = neighbours_across(some, reach);
+    return (row < reach ? across : 0) | across << 3 | (row >= 64 - reach ? across << 6 : 0);
+}
+
 APART uint neighbours_reached(global const ulong *words, uint planes, uint reach)
 {
     uint near = 1 << 4;
@@ -76,32 +83,22 @@ APART tally count_tile(global const ulong *words, uint planes, long x, long y)
     return sum;
 }
 
-/* Lists the tiles that are not empty, in no order. */
+/* If `since` is 0, lists the tiles that are not empty, in no order. Otherwise gives a finding for
+ * each entry of the list of changes, which is of tile 0 if the change is older than that round. */
 KERNEL void census(ATLAS_PARAMETERS, global const ulong *restrict cells, uint planes, uint side,
-                   global finding *restrict findings)
-{
-    FOR_SHARE (number, capacity) {
-        if (!tiles[number].rows[side]) continue;
-        const tally sum = count_tile(TILE_WORDS(cells, number), planes, 64 * tiles[number].x,
-                                     64 * tiles[number].y);
-        findings[atomic_inc(&book->found)] = (finding){sum, number, tiles[number].member};
-    }
-}
-
-/* A finding for each entry of the list of changes. It is of tile 0 if the change is older than
- * round `since`. */
-KERNEL void count_changed(ATLAS_PARAMETERS, global const ulong *restrict cells, uint planes,
-                          uint since, global finding *restrict findings)
+                   uint since, global finding *restrict findings)
 {
     const atlas a = ATLAS;
-    FOR_SHARE (i, book->changed) {
-        const uint number = list_of_changes(&a)[i];
-        finding found = {NO_CELLS, 0, 0};
-        if (tiles[number].changed_in >= since)
-            found = (finding){count_tile(TILE_WORDS(cells, number), planes, 64 * tiles[number].x,
-                                         64 * tiles[number].y),
-                              number, tiles[number].member};
-        findings[i] = found;
+    FOR_SHARE (n, since ? book->changed : capacity) {
+        const uint number = since ? list_of_changes(&a)[n] : n;
+        if (since ? tiles[number].changed_in < since : !tiles[number].rows[side]) {
+            if (since) findings[n].number = 0;
+            continue;
+        }
+        const tally sum = count_tile(TILE_WORDS(cells, number), planes, 64 * tiles[number].x,
+                                     64 * tiles[number].y);
+        findings[since ? n : atomic_inc(&book->found)] =
+            (finding){sum, number, tiles[number].member};
     }
 }
 

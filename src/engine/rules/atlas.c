@@ -253,11 +253,12 @@ bool engine_atlas_find_all(engine_atlas *atlas, engine_finding **findings, grids
     atlas->ledger.found = 0;
     if (!engine_ops_reserve(ops, atlas->capacity * sizeof(engine_finding), err) ||
         !engine_atlas_write_ledger(atlas, err) ||
-        !engine_atlas_launch(
-            atlas, "census", atlas->capacity,
-            DEVICE_ARGUMENTS(ENGINE_ATLAS_ARGUMENTS(atlas), ENGINE_ATLAS_CELLS(atlas),
-                             DEVICE_U32(atlas->stepper.current), DEVICE_BUFFER(ops->staging)),
-            err) ||
+        !engine_atlas_launch(atlas, "census", atlas->capacity,
+                             DEVICE_ARGUMENTS(ENGINE_ATLAS_ARGUMENTS(atlas),
+                                              ENGINE_ATLAS_CELLS(atlas),
+                                              DEVICE_U32(atlas->stepper.current), DEVICE_U32(0),
+                                              DEVICE_BUFFER(ops->staging)),
+                             err) ||
         !engine_atlas_read_ledger(atlas, err))
         return false;
     const size_t count = atlas->ledger.found;

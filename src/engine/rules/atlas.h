@@ -24,8 +24,7 @@ typedef struct {
 
 /* A place in the list of changes, which tile_changes.h explains. */
 typedef struct {
-    bool is_set;
-    uint32_t round;
+    uint32_t round;   /* 0 for none */
     uint64_t entries; /* of engine_changes, when it was set */
 } engine_bookmark;
 

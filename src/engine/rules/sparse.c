@@ -243,7 +243,7 @@ bool engine_sparse_stretch(engine_sparse *sparse, engine_run *run, double *cell_
     uint64_t rounds = BASE_MIN(sparse->stretch, left / steps);
     const uint64_t visits = sparse->visits;
     const bool wakes_all =
-        steps != sparse->round_steps && !sparse->atlas.changes.bookmarks[steps].is_set;
+        steps != sparse->round_steps && !sparse->atlas.changes.bookmarks[steps].round;
     run->lost = !wake_for(sparse, steps, err) || !clear_visits(sparse, err) ||
                 !take_rounds(sparse, run, &rounds, err) ||
                 !count_updates(sparse, sparse->visits - visits, run->report, cell_updates, err);

@@ -9,9 +9,10 @@ enum {
     ENTRIES_PER_TILE = 16,
 };
 
+/* No round has the number 0, which to the kernels means all tiles. */
 static engine_bookmark bookmark_at(const engine_atlas *atlas, uint32_t round)
 {
-    return (engine_bookmark){.is_set = true, .round = round, .entries = atlas->changes.entries};
+    return (engine_bookmark){.round = BASE_MAX(round, 1), .entries = atlas->changes.entries};
 }
 
 /* A bookmark that nobody comes back to would keep the list long for ever. It is dropped once that
@@ -21,8 +22,8 @@ static uint32_t oldest_round_wanted(engine_atlas *atlas)
     engine_changes *c = &atlas->changes;
     uint32_t oldest = UINT32_MAX;
     for (engine_bookmark *b = c->bookmarks; b < c->bookmarks + BASE_COUNT(c->bookmarks); b++) {
-        b->is_set &= c->entries - b->entries <= ENTRIES_PER_TILE * (uint64_t)atlas->capacity;
-        if (b->is_set) oldest = BASE_MIN(oldest, b->round);
+        if (c->entries - b->entries > ENTRIES_PER_TILE * (uint64_t)atlas->capacity) b->round = 0;
+        if (b->round) oldest = BASE_MIN(oldest, b->round);
     }
     return oldest;
 }
@@ -69,10 +70,11 @@ static bool find_changed(engine_atlas *atlas, uint32_t since, engine_finding **f
     *findings = malloc(bytes);
     return (*findings || base_out_of_memory(err)) &&
            engine_ops_reserve(ops, atlas->capacity * sizeof **findings, err) &&
-           engine_atlas_launch(atlas, "count_changed", count,
+           engine_atlas_launch(atlas, "census", count,
                                DEVICE_ARGUMENTS(ENGINE_ATLAS_ARGUMENTS(atlas),
-                                                ENGINE_ATLAS_CELLS(atlas), DEVICE_U32(since),
-                                                DEVICE_BUFFER(ops->staging)),
+                                                ENGINE_ATLAS_CELLS(atlas),
+                                                DEVICE_U32(atlas->stepper.current),
+                                                DEVICE_U32(since), DEVICE_BUFFER(ops->staging)),
                                err) &&
            device_read(ops->device, ops->staging, 0, *findings, bytes, err);
 }
@@ -84,10 +86,10 @@ bool engine_tiles_count(engine_atlas *atlas, engine_tile_totals *totals, uint32_
     const uint32_t members = atlas->lineup->job.members;
     engine_bookmark *bookmark = &atlas->changes.bookmarks[0];
     engine_finding *findings = NULL;
-    bool ok = bookmark->is_set ? find_changed(atlas, bookmark->round, &findings, err)
-                               : engine_tile_totals_reset(totals, members, atlas->capacity, err) &&
-                                     engine_atlas_find_all(atlas, &findings, err);
-    const size_t count = bookmark->is_set ? atlas->ledger.changed : atlas->ledger.found;
+    bool ok = bookmark->round ? find_changed(atlas, bookmark->round, &findings, err)
+                              : engine_tile_totals_reset(totals, members, atlas->capacity, err) &&
+                                    engine_atlas_find_all(atlas, &findings, err);
+    const size_t count = bookmark->round ? atlas->ledger.changed : atlas->ledger.found;
     for (size_t i = 0; ok && i < count; i++) {
         const engine_finding *f = &findings[i];
         ok = !f->number || engine_tile_totals_set(totals, f->number, f->member, &f->sum, err);
@@ -115,10 +117,9 @@ bool engine_tiles_wake(engine_atlas *atlas, uint32_t steps, uint32_t round, grid
     if (!engine_atlas_write_ledger(atlas, err)) return false;
     const engine_bookmark last = atlas->changes.bookmarks[steps];
     const uint32_t reach = steps * (uint32_t)atlas->lineup->rules[0]->radius;
-    return engine_atlas_launch(
-        atlas, "rouse", last.is_set ? atlas->ledger.changed : atlas->capacity,
-        DEVICE_ARGUMENTS(ENGINE_ATLAS_ARGUMENTS(atlas), ENGINE_ATLAS_CELLS(atlas),
-                         DEVICE_U32(reach), DEVICE_U32(last.is_set ? last.round : 0),
-                         DEVICE_U32(round)),
-        err);
+    return engine_atlas_launch(atlas, "rouse", last.round ? atlas->ledger.changed : atlas->capacity,
+                               DEVICE_ARGUMENTS(ENGINE_ATLAS_ARGUMENTS(atlas),
+                                                ENGINE_ATLAS_CELLS(atlas), DEVICE_U32(reach),
+                                                DEVICE_U32(last.round), DEVICE_U32(round)),
+                               err);
 }
