@@ -58,6 +58,7 @@ foreach name : [
   'seam_differential',
   'sparse_differential',
   'stencil_differential',
+  'tile_changes_differential',
   'tree_differential',
 ]
   program = executable('test_' + name, 'unit/test_' + name + '.c', kwargs: unit)
@@ -70,6 +71,10 @@ foreach layer : ['faulty', 'spy']
   shared_module(layer, 'cli/' + layer + '.c', dependencies: [cc.find_library('dl', required: false),
     dependency('OpenCL').partial_dependency(compile_args: true)])
 endforeach
+
+# The tests copy it to the name of NVIDIA's driver.
+shared_module('fake_nvidia', 'cli/fake_nvidia.c', dependencies: [cc.find_library('dl', required: false),
+  dependency('OpenCL').partial_dependency(compile_args: true)])
 
 executable('slab_cost', 'slab_cost.c', dependencies: engine_dep)
 
