@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "cli/cli.h"
+#include "cli/files.h"
 #include "cli/signals.h"
 
 static int by_value(const void *a, const void *b)
@@ -46,13 +47,27 @@ static bool measure(bench *b, bool rates, gridstep_error *err)
     return ok;
 }
 
+/* Standard output must not go to an input. */
+static bool check_files(const bench *b, gridstep_error *err)
+{
+    cli_files *files = cli_files_create(1, 1, 0);
+    bool ok = files || base_out_of_memory(err);
+    for (size_t i = 0; ok && i < b->count; i++) {
+        const cli_input_file input = {.path = b->results[i].trial.what.input, .role = "the input"};
+        ok = cli_files_add_input(files, input, err);
+    }
+    ok = ok && cli_files_check(files, err);
+    cli_files_destroy(files);
+    return ok;
+}
+
 int cli_bench(int argc, char **argv)
 {
     bench b;
     gridstep_error err = {0};
     gridstep_rig *rig = NULL;
-    bool ok = bench_parse(argc, argv, &b, &err) && measure(&b, false, &err) &&
-              gridstep_rig_open(b.device, cli_warn, &rig, &err);
+    bool ok = bench_parse(argc, argv, &b, &err) && check_files(&b, &err) &&
+              measure(&b, false, &err) && gridstep_rig_open(b.device, cli_warn, &rig, &err);
     for (size_t i = 0; i < b.count; i++) b.results[i].trial.rig = rig;
     ok = ok && (b.tunes ? bench_tune(&b, rig, &err) : measure(&b, true, &err));
     int status = CLI_EXIT_SIGNAL + cli_signal();

@@ -93,7 +93,9 @@ static bool list_files(const request *r, cli_files *files, gridstep_error *err)
     const gridstep_check_params *p = &r->params;
     for (size_t i = 0; i < r->checks.count; i++) {
         const cli_input_file golden = {.path = r->checks.items[i].path, .role = "the recording"};
-        if (!cli_files_add_input(files, golden, err)) return false;
+        if (!cli_files_add_input(files, golden, err) ||
+            !gridstep_rule_sources(&p->sim, golden.path, cli_files_add_source, files, err))
+            return false;
     }
     return cli_files_add_input(files, (cli_input_file){.path = p->model, .role = "the model"},
                                err) &&

@@ -90,7 +90,8 @@ bool cli_files_add_input(cli_files *files, cli_input_file input, gridstep_error 
 
 bool cli_files_add_source(void *files, const gridstep_source *source, gridstep_error *err)
 {
-    static const char *const roles[] = {[GRIDSTEP_SOURCE_INIT] = "the --init array",
+    static const char *const roles[] = {[GRIDSTEP_SOURCE_RULE] = "the rule file",
+                                        [GRIDSTEP_SOURCE_INIT] = "the --init array",
                                         [GRIDSTEP_SOURCE_MODEL_FILE] = "the model's array"};
     return cli_files_add_input(
         files, (cli_input_file){.path = source->path, .role = roles[source->kind]}, err);

@@ -138,9 +138,11 @@ static bool open_wave(sweep *s, cli_wave *wave, size_t count, gridstep_error *er
 static bool try_rule(const cli_shared *shared, uint64_t index, gridstep_error *err)
 {
     gridstep_sim_params params;
-    const bool ok = cli_member_params(&shared->members, index, &params, err) &&
-                    (gridstep_check_rule(&params, shared->shelf, err) ||
-                     cli_member_blame(&shared->members, index, err));
+    const bool ok =
+        cli_member_params(&shared->members, index, &params, err) &&
+        (gridstep_check_rule(&params, shared->shelf, err) ||
+         cli_member_blame(&shared->members, index, err)) &&
+        gridstep_rule_sources(&params, params.input, cli_files_add_source, shared->files, err);
     cli_member_params_free(&params);
     return ok;
 }

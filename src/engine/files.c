@@ -1,4 +1,5 @@
 /* The files that a simulation reads, and the sizes of those that it writes. */
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "engine/models/model_sim.h"
@@ -24,10 +25,36 @@ static bool list_arrays(const model_stencil *model, gridstep_source_fn *take, vo
     return true;
 }
 
+static bool list_rule(const model_rule *rule, gridstep_source_fn *take, void *user,
+                      gridstep_error *err)
+{
+    const gridstep_source source = {.kind = GRIDSTEP_SOURCE_RULE, .path = rule->path};
+    return !rule->path || take(user, &source, err);
+}
+
+bool gridstep_rule_sources(const gridstep_sim_params *params, const char *input,
+                           gridstep_source_fn *take, void *user, gridstep_error *err)
+{
+    if (!params->rule) return true;
+    char *folder = base_folder_of(input ? input : "");
+    if (!folder) return base_out_of_memory(err);
+    const model_rule_places places = {
+        .beside = folder, .rules_dir = params->rules_dir, .takes_paths = true};
+    const model_rule *rule = NULL;
+    gridstep_error ignored = {0};
+    const bool ok = !model_rule_find(params->rule, &places, &rule, &(model_domain){0}, &ignored) ||
+                    list_rule(rule, take, user, err);
+    gridstep_error_clear(&ignored);
+    model_rule_release(rule);
+    free(folder);
+    return ok;
+}
+
 bool gridstep_sim_sources(gridstep_sim *sim, gridstep_source_fn *take, void *user,
                           gridstep_error *err)
 {
-    return !sim->report.model || list_arrays(engine_as_model(sim)->model, take, user, err);
+    return sim->report.model ? list_arrays(engine_as_model(sim)->model, take, user, err)
+                             : list_rule(engine_as_rule(sim)->problem.rule, take, user, err);
 }
 
 bool gridstep_model_sources(const char *path, gridstep_source_fn *take, void *user,

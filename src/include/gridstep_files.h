@@ -8,6 +8,7 @@
 /* ---- Files that are read ---- */
 
 typedef enum {
+    GRIDSTEP_SOURCE_RULE,      /* a rule file */
     GRIDSTEP_SOURCE_INIT,      /* an array of --init */
     GRIDSTEP_SOURCE_MODEL_FILE /* an array that a model's `file:` names */
 } gridstep_source_kind;
@@ -28,6 +29,10 @@ bool gridstep_sim_sources(gridstep_sim *sim, gridstep_source_fn *take, void *use
 /* The same for what gridstep_check would read with this model. One that is not valid has none. */
 bool gridstep_model_sources(const char *path, gridstep_source_fn *take, void *user,
                             gridstep_error *err);
+
+/* The same for a rule that the user names, beside this input, which may be NULL. */
+bool gridstep_rule_sources(const gridstep_sim_params *params, const char *input,
+                           gridstep_source_fn *take, void *user, gridstep_error *err);
 
 /* ---- Sizes ---- */
 

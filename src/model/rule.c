@@ -93,6 +93,7 @@ void model_rule_release(const model_rule *rule)
     free(own->tree.entries);
     free(own->name);
     free(own->file_text);
+    free(own->path);
     free(own);
 }
 

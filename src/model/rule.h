@@ -75,6 +75,7 @@ typedef struct {
 
     char *name;                            /* canonical, without a grid's suffix */
     char *file_text;                       /* of the .rule file; NULL if the name says it all */
+    char *path;                            /* that it was read from, or NULL */
     bool has_colours;                      /* the rule's own */
     uint8_t colours[MODEL_MOST_STATES][3]; /* red, green and blue */
     _Atomic(int) holders;

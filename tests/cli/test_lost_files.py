@@ -23,6 +23,7 @@ update: |
   v' = 2*v;
 """
 RLE = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
+RULE = "@RULE Still\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none\n"
 ENDLESS = "--steps 1e15"
 
 
@@ -34,6 +35,9 @@ def _on_the_reference(monkeypatch):
 @pytest.fixture
 def _inputs():
     Path("h.yaml").write_text(MODEL)
+    Path("Still.rule").write_text(RULE)
+    Path("still.rle").write_text(RLE.replace("B3/S23", "Still"))
+    gridstep("record glider --steps 1 -o life.snap")
     Path("values.txt").write_text("1\n2\n")
     for name in ("k", "u0", "u", "v", "0", "1"):
         np.save(f"{name}.npy", np.ones((3, 3)))
@@ -77,6 +81,9 @@ def refused(line, status=2, **options):
         ("run here/h.yaml --stats soft.csv", "the input here/h.yaml"),
         ("run h.yaml --stats hard.csv", "the input h.yaml"),
         ("run h.yaml --stats k.npy", "the model's array k.npy"),
+        ("run glider --rule Still.rule --stats Still.rule", "the rule file Still.rule"),
+        ("run still.rle --stats Still.rule", "the rule file ./Still.rule"),
+        ("sweep glider --vary rule=Life;Still --memory 1 --table Still.rule", "the rule file"),
         ("run h.yaml -o u0.npy", "the model's array u0.npy"),
         ("run h.yaml --init v=v.npy -o v.npy", "it holds field 'v'"),
         ("run h.yaml --init k=u.npy -o {field}.npy", "the --init array u.npy"),
@@ -127,6 +134,7 @@ def test_a_clash_is_refused_before_the_first_step(line, cause):
         ("check gold.snap --model h.yaml --junit soft.csv", "the model h.yaml"),
         ("check gold.snap --model h.yaml --junit k.npy", "the model's array k.npy"),
         ("check gold.snap --junit d.png --diff d.png", "the same file"),
+        ("check life.snap --rule Still --junit Still.rule", "the rule file"),
         ("diff a.png acorn --diff a.png", "the input a.png"),
     ],
 )
@@ -145,6 +153,7 @@ def test_a_report_replaces_nothing_that_is_read(line, cause):
         ("run glider --steps 1 --stats /dev/stdout >> a.rle", "or - to print it"),
         ("sweep glider --steps 1 --vary seed=@- --table values.txt < values.txt", "--vary"),
         ("check gold.snap --junit - >> gold.snap", "standard output goes to the recording"),
+        ("bench a.rle --repeats 1 >> a.rle", "standard output goes to the input a.rle"),
         ("diff - acorn --diff a.png < a.png", "the input on standard input"),
     ],
 )
@@ -277,10 +286,9 @@ def test_a_macrocell_file_keeps_its_comments():
 
 
 def test_a_pattern_keeps_its_own_rule():
-    rule = "@RULE Still\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none\n"
-    Path("a.rle").write_text(RLE + rule)
+    Path("a.rle").write_text(RLE + RULE)
     gridstep("run a.rle --rule B3/S23 --steps 4 -o a.rle")
-    assert Path("a.rle").read_text().endswith("3o!\n" + rule)
+    assert Path("a.rle").read_text().endswith("3o!\n" + RULE)
 
 
 # ---- Outputs that cannot fit ----

@@ -4,6 +4,7 @@ import subprocess
 from pathlib import Path
 
 from helpers import GRIDSTEP, gridstep, run
+from xlib import Connection
 
 
 def test_an_output_over_the_input_is_refused(start):
@@ -40,3 +41,15 @@ def test_no_text_lands_in_an_output_with_the_standard_streams_closed(desktop):
     assert done.returncode == 3
     for ending in ("cells", "csv"):
         assert Path(f"view.{ending}").read_bytes() == Path(f"run.{ending}").read_bytes()
+
+
+def test_a_dropped_recording_does_not_take_over_an_output_of_its_name(view, desktop):
+    gridstep("record glider --size 8 --steps 2 -o gold.snap")
+    recording = Path("gold.snap").read_bytes()
+    viewer = view("glider --paused --device reference -o gold.snap")
+    viewer.paused(0)
+    with Connection(desktop) as x:
+        x.drop(Path("gold.snap"), int(viewer.id))
+    viewer.says("it holds a recording")
+    viewer.quit()
+    assert Path("gold.snap").read_bytes() == recording

@@ -62,7 +62,9 @@ bool model_read_rule_file(const char *path, const model_rule **rule, gridstep_er
     if (!base_input_open(&in, path, err)) return false;
     const bool ok = model_rule_read(&in, rule, err);
     base_input_close(&in);
-    return ok;
+    if (!ok) return false;
+    ((model_rule *)*rule)->path = strdup(path);
+    return (*rule)->path || base_out_of_memory(err);
 }
 
 typedef struct {

@@ -177,6 +177,7 @@ static void follow_document(viewer_session *s)
     if (job->stats.out.stream || cli_outputs_films(&job->outputs))
         viewer_announce(s->mailbox, VIEWER_NOTE, "films and statistics end here");
     gridstep_error err = {0};
+    s->records.options.sim.input = s->document->input; /* which no output may replace */
     if (!viewer_records_follow(&s->records, s->document->sim, &err))
         viewer_session_complain(s, &err);
     gridstep_error_clear(&s->model_mistake);
