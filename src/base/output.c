@@ -213,9 +213,21 @@ bool base_output_expect(const base_output *out, uint64_t bytes, gridstep_error *
                      out->name, base_bytes((double)bytes).text, base_bytes(free_bytes).text);
 }
 
+static _Thread_local struct {
+    base_output_watch_fn *may_go_on;
+    void *context;
+} watcher;
+
+void base_output_watch(base_output_watch_fn *may_go_on, void *context)
+{
+    watcher.may_go_on = may_go_on;
+    watcher.context = context;
+}
+
 bool base_output_check(const base_output *out, gridstep_error *err)
 {
-    return !ferror(out->stream) || fail_to_write(out->name, err);
+    if (ferror(out->stream)) return fail_to_write(out->name, err);
+    return !watcher.may_go_on || watcher.may_go_on(watcher.context, out, err);
 }
 
 bool base_output_publish(base_output *out, gridstep_error *err)

@@ -35,8 +35,13 @@ bool base_output_probe(const char *path, base_disk *disk, gridstep_error *err);
 /* Fails at once if the disk has no room for `bytes`. */
 bool base_output_expect(const base_output *out, uint64_t bytes, gridstep_error *err);
 
-/* Fails if a write has failed, so that a long writer can give up early. */
+/* Fails if a write has failed or the thread's watcher objects, so that a long writer can give up
+ * early. */
 bool base_output_check(const base_output *out, gridstep_error *err);
+
+/* Sets the calling thread's watcher, which may be NULL. It fills in err if it returns false. */
+typedef bool base_output_watch_fn(void *context, const base_output *out, gridstep_error *err);
+void base_output_watch(base_output_watch_fn *may_go_on, void *context);
 
 /* Gives the file its name as it is so far, and keeps it open for more. From then on the first makes
  * what was written visible, and the second, which any thread may call, puts that on the disk. */

@@ -8,7 +8,9 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "cli/late_signal.h"
 #include "cli/progress.h"
+#include "cli/signals.h"
 #include "cli/summary.h"
 
 /* Without --every, a film has no more frames than this after its first. */
@@ -161,11 +163,15 @@ static bool write_all(const cli_outputs *outputs, gridstep_sim *from, occasion w
 {
     has_log = has_log && (!outputs->log || base_output_sync(outputs->log, err));
     bool ok = has_log;
+    const bool is_watched = when == AT_THE_END && !cli_signal();
     for (const cli_output *item = outputs->items; item < outputs->items + outputs->count; item++) {
         gridstep_error own = {0};
+        cli_late_signal watch = {.must_finish = holds_step(item->pattern)};
+        if (is_watched) cli_late_signal_watch(&watch);
         if (is_wanted(item, when, cli_report_of(from).step) &&
             (has_log || !holds_step(item->pattern)))
             write_one(outputs, item, from, &own);
+        cli_late_signal_watch(NULL);
         note(&ok, &own, err);
     }
     return ok;

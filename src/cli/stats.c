@@ -19,9 +19,9 @@ static base_text header_of(const gridstep_sim *sim)
     return header;
 }
 
-static bool begin(cli_stats *stats, const char *path, const char *header, gridstep_error *err)
+static bool begin(cli_stats *stats, const char *path, const char *header, uint64_t start,
+                  gridstep_error *err)
 {
-    const uint64_t start = cli_report_of(stats->sim).step;
     fprintf(stats->out.stream, "%s\n", header);
     return !start || !stats->out.target ||
            cli_stats_copy_rows(path, header, start, stats->out.stream, &stats->first_new_step, err);
@@ -29,10 +29,16 @@ static bool begin(cli_stats *stats, const char *path, const char *header, gridst
 
 bool cli_stats_open(cli_stats *stats, const char *path, gridstep_sim *sim, gridstep_error *err)
 {
+    return cli_stats_reopen(stats, path, sim, cli_report_of(sim).step, err);
+}
+
+bool cli_stats_reopen(cli_stats *stats, const char *path, gridstep_sim *sim, uint64_t last_kept,
+                      gridstep_error *err)
+{
     *stats = (cli_stats){.sim = sim};
     base_text header = header_of(sim);
     const bool ok = base_text_ok(&header, err) && base_output_open(&stats->out, path, err) &&
-                    begin(stats, path, header.data, err);
+                    begin(stats, path, header.data, last_kept, err);
     base_text_free(&header);
     return ok;
 }

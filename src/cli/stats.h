@@ -22,6 +22,9 @@ static inline cli_template cli_stats_name(const cli_options *options)
 
 /* A simulation that is past step 0 keeps the rows that the file has up to its step. */
 bool cli_stats_open(cli_stats *stats, const char *path, gridstep_sim *sim, gridstep_error *err);
+/* The same, but only those up to `last_kept`. */
+bool cli_stats_reopen(cli_stats *stats, const char *path, gridstep_sim *sim, uint64_t last_kept,
+                      gridstep_error *err);
 bool cli_stats_add(cli_stats *stats, uint64_t step, gridstep_error *err);
 
 #endif

@@ -160,7 +160,7 @@ bool picture_put(picture *p, const uint8_t *levels)
             for (int c = 0; c < channels; c++) *pixel++ = colour[c];
     }
     for (int64_t i = 0; i < p->size.scale; i++)
-        if (!put_pixels(p)) return false;
+        if (!put_pixels(p) || !base_output_check(p->out, p->err)) return false;
     return true;
 }
 

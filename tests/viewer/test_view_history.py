@@ -94,3 +94,15 @@ def test_the_picture_of_a_history_loses_an_edit_that_was_undone(view):
     assert (saved_rows(viewer).sum(axis=1) > 1).tolist() == [False, False, True, True, True]
     press(viewer, "ctrl+z space", 3)
     assert np.array_equal(saved_rows(viewer), np.eye(CELLS)[:4])
+
+
+def test_the_statistics_lose_the_steps_of_a_run_that_was_undone(view):
+    viewer = view(f"{SOUP} --device reference --paused --stats s.csv")
+    viewer.paused(0)
+    press(viewer, "space space space space space", 5)
+    press(viewer, "n space space", 2)
+    press(viewer, "ctrl+z space", 6)
+    viewer.quit()
+    gridstep(f"run {SOUP} --device reference --steps 6 --stats straight.csv")
+    header, *rows = Path("straight.csv").read_text().splitlines()
+    assert Path("s.csv").read_text().splitlines() == [header, *rows[5:]]

@@ -67,11 +67,12 @@ bool viewer_records_rewind(viewer_records *records, uint64_t from, gridstep_erro
 {
     cli_job *job = &records->job;
     if (!close_unless(rewind_histories(records, from, err), records)) return false;
-    if (!job->stats.out.target || job->stats.first_new_step <= step_of(records) + 1) return true;
-    return close_unless(cli_errand_wait(&job->outputs.writer, err) &&
-                            base_output_commit(&job->stats.out, err) &&
-                            cli_stats_open(&job->stats, records->options.stats, job->sim, err),
-                        records) &&
+    if (!job->stats.out.target || job->stats.first_new_step <= from + 1) return true;
+    return close_unless(
+               cli_errand_wait(&job->outputs.writer, err) &&
+                   base_output_commit(&job->stats.out, err) &&
+                   cli_stats_reopen(&job->stats, records->options.stats, job->sim, from, err),
+               records) &&
            viewer_records_visit(records, err);
 }
 

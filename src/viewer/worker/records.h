@@ -20,7 +20,7 @@ bool viewer_records_open(viewer_records *records, const cli_options *options, gr
 bool viewer_records_follow(viewer_records *records, gridstep_sim *sim, gridstep_error *err);
 
 /* Drops the rows of a space-time picture from step `from` on, and the statistics of the steps after
- * the present one. */
+ * it. */
 bool viewer_records_rewind(viewer_records *records, uint64_t from, gridstep_error *err);
 
 /* How many steps from now something is due, and writing it then. After a failure it is closed. */
