@@ -58,6 +58,7 @@ foreach name : [
   'seam_differential',
   'sparse_differential',
   'stencil_differential',
+  'subnormal_differential',
   'tile_changes_differential',
   'tree_differential',
 ]

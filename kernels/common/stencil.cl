@@ -59,7 +59,18 @@ typedef struct {
     int size[3];
     ulong seed;
     long time;
+    bool is_scaled; /* see scaled.cl */
 } surroundings;
+
+/* For the function that does a task. With SCALED, tasks.cl makes two copies of it. */
+#ifdef SCALED
+#define TASK_FUNCTION INLINE
+#define IF_SCALED(statement)                                                                       \
+    if (world->is_scaled) statement
+#else
+#define TASK_FUNCTION APART
+#define IF_SCALED(statement)
+#endif
 
 #define WORLD const surroundings *world
 
@@ -72,6 +83,7 @@ INLINE void enter(TABLED member *row, global const cell *constants, surroundings
     EACH (axis, 3) world->size[axis] = row->size[axis];
     world->seed = row->seed;
     world->time = 0;
+    world->is_scaled = false;
 }
 
 /* Where the cells are that are being updated. Always on the grid. */

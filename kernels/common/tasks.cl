@@ -51,6 +51,20 @@ INLINE uint owner_of(uint task_number, TABLED member *table, uint members, int c
 
 #endif
 
+#ifdef SCALED
+APART bool JOIN(TAKE, _scaled)(surroundings world, task job, local ROOM *room)
+{
+    world.is_scaled = true;
+    return TAKE(&world, job, room);
+}
+
+APART bool JOIN(TAKE, _plain)(surroundings world, task job, local ROOM *room)
+{
+    world.is_scaled = false;
+    return TAKE(&world, job, room);
+}
+#endif
+
 /* `all` is as a task, but for the whole cohort. */
 INLINE void DO_TASK(task all, global const cell *constants, TABLED member *table, uint members,
                     global LIVE ulong *faults, long time, uint side, local ROOM *room)
@@ -67,7 +81,14 @@ INLINE void DO_TASK(task all, global const cell *constants, TABLED member *table
     surroundings world;
     enter(row, constants, &world);
     world.time = time + row->addend;
+    const uint mode = begin_flushing();
+#ifdef SCALED
+    const bool is_bad =
+        JOIN(TAKE, _scaled)(world, own, room) && JOIN(TAKE, _plain)(world, own, room);
+#else
     const bool is_bad = TAKE(&world, own, room);
+#endif
+    end_flushing(mode);
     /* Without this, PoCL 3.1 lets the first work-item take the next branch for them all. */
     if (!PTX && GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE);
     if (earlier ? own.number == 0 && get_local_id(0) == 0 : is_bad)

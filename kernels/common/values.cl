@@ -37,10 +37,15 @@
 #define MASK_double long
 #define PICK(type, condition, yes, no) (TO(JOIN(MASK_, type), condition) ? (yes) : (no))
 
+/* flush.cl may replace these. */
 #define REAL_ADD(a, b) ((a) + (b))
 #define REAL_SUBTRACT(a, b) ((a) - (b))
 #define REAL_MULTIPLY(a, b) ((a) * (b))
 #define REAL_DIVIDE(a, b) ((a) / (b))
+#define REAL_FMA(a, b, c) fma(a, b, c)
+#define REAL_LITERAL(x) (x)
+#define begin_flushing() 0
+#define end_flushing(mode)
 
 /* A model has one real type. */
 #if CELL_BITS == 64
@@ -53,16 +58,6 @@
 #define MIN_NORMAL FLT_MIN
 #endif
 #define SIGN_OF(x) (AS(REAL_BITS, x) & AS(REAL_BITS, ALL(REAL, -0.0f)))
-
-INLINE V(REAL) flush(V(REAL) x)
-{
-#if PTX && WIDTH == 1 && CELL_BITS != 64 /* adding -0 changes nothing else */
-    asm("add.ftz.f32 %0, %0, 0f80000000;" : "+f"(x));
-    return x;
-#else
-    return fabs(x) < MIN_NORMAL ? AS(REAL, SIGN_OF(x)) : x;
-#endif
-}
 
 #define LARGEST_int INT_MAX
 #define LARGEST_long LONG_MAX

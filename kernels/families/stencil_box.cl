@@ -10,6 +10,7 @@
  *   BLOCK_X, BLOCK_Y   the vectors that are made together, so as to share their loads
  *   CONSTANTS, CONSTANT_ARRAYS, PLACE_OF_ARRAY_n   the other arrays: how many, which, and where */
 
+#define HOLDS_SCALED 1
 #define SHIFT AT(frames[0], frames[1], frames[2])
 
 #define READ(slot, a, dx, dy, dz) from[slot * BOX_VECTORS + AT(i + dx, j + dy, dz)]
@@ -61,12 +62,13 @@ INLINE bool has_fault(const box *b, global const numbers *now)
     return is_alarmed(alarms);
 }
 
-APART bool take_box(const surroundings *given, task job, local void *room)
+TASK_FUNCTION bool take_box(const surroundings *given, task job, local void *room)
 {
     if (!job.is_wanted) return false;
     surroundings own = *given, *const world = &own;
     const box b = box_of(world, job.number);
-    const array arrays[] = {SLOT_ARRAYS CONSTANT_ARRAYS}, whole = {0, -1};
+    array arrays[] = {SLOT_ARRAYS CONSTANT_ARRAYS};
+    const array whole = {0, -1};
     global numbers *const still = (global numbers *)job.scratch + 2 * SHIFT, *now = still;
     global number *const spare = job.scratch + (ARRAYS * BOX_VECTORS + WIDTH) * WIDTH;
     ROLLED
@@ -77,6 +79,8 @@ APART bool take_box(const surroundings *given, task job, local void *room)
         load_box(world, &b, world->constants, arrays[n], still + n * BOX_VECTORS, spare);
         fill_frame(&b, still + n * BOX_VECTORS, arrays[n]);
     }
+    IF_SCALED(scale_vectors(now - 2 * SHIFT, SLOTS * BOX_VECTORS));
+    IF_SCALED(EACH (slot, SLOTS) arrays[slot] = scaled_array(arrays[slot]));
     bool is_bad = false;
     for (int left = job.steps, way = 1; left && !is_bad; left--, way = -way, world->time++) {
         EACH (slot, SLOTS) fill_frame(&b, now + slot * BOX_VECTORS, arrays[slot]);
@@ -84,6 +88,7 @@ APART bool take_box(const surroundings *given, task job, local void *room)
         now -= way * SHIFT;
         is_bad = (!FAULTS_PERSIST || left == 1) && has_fault(&b, now);
     }
+    IF_SCALED(unscale_vectors(still - 2 * SHIFT, SLOTS * BOX_VECTORS));
     ROLLED
     for (int slot = 0; slot < SLOTS; slot++)
         store_tile(world, &b, now + slot * BOX_VECTORS, job.out + slot * SLOT_STRIDE, spare);

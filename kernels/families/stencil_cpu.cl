@@ -14,6 +14,7 @@
  *   SWEEP                    the vectors of a row that one turn of the inner loop makes
  *   HELD_SLOTS               a bit for each slot whose neighbours along x stay in registers */
 
+#define HOLDS_SCALED 1
 #define SLOT_NUMBERS (RING_ROWS * PITCH)
 #define PLANE_NUMBERS ((long)SLOTS * SLOT_NUMBERS)
 #define SPAN (BATCH + 2 * REACH_PLANES)
@@ -86,11 +87,14 @@ INLINE global number *ring_plane(const tile *t, int steps_taken, int plane)
 INLINE void load_plane(WORLD, const tile *t, global const cell *in, int plane)
 {
     const int halo = t->steps * REACH_ROWS, own = wrap(t->corner.plane + plane, PLANES, FAR);
-    for (int slot = 0; slot < SLOTS; slot++)
-        for (int r = 0; r < t->size.row + 2 * halo; r++)
+    for (int slot = 0; slot < SLOTS; slot++) {
+        for (int r = 0; r < t->size.row + 2 * halo; r++) {
+            global number *const row = ring_plane(t, 0, plane) + slot * SLOT_NUMBERS + r * PITCH;
             load_row(in + row_index(world, slot, wrap(t->corner.row + r - halo, ROWS, FAR), own),
-                     SIZE_X, t->first_x, ring_plane(t, 0, plane) + slot * SLOT_NUMBERS + r * PITCH,
-                     t->length, t->spare);
+                     SIZE_X, t->first_x, row, t->length, t->spare);
+            IF_SCALED(scale_vectors(&VECTOR_AT(row, -FOLDED * PAD), t->length + 2 * FOLDED * PAD));
+        }
+    }
 }
 
 /* The lanes that are the tile's own change only where it starts and ends. */
@@ -121,8 +125,9 @@ INLINE numbers leave_plane(WORLD, numbers alarms, const tile *t, int steps_taken
             global const number *const row = first + slot * SLOT_NUMBERS + r * PITCH;
             const long start = row_index(world, slot, t->corner.row + r, t->corner.plane + plane);
             if (IS_REAL) alarms = heed_row(alarms, t, row);
-            if (steps_taken == t->steps)
-                store_row(row, t->length, t->left, t->size.x, out + start + t->corner.x, t->spare);
+            if (steps_taken < t->steps) continue;
+            IF_SCALED(unscale_vectors(&VECTOR_AT(row, 0), t->length));
+            store_row(row, t->length, t->left, t->size.x, out + start + t->corner.x, t->spare);
         }
     }
     return alarms;
@@ -265,7 +270,7 @@ INLINE void update_batch(WORLD, const tile *t, int step, int plane, errand *fetc
     }
 }
 
-APART bool take_tile(const surroundings *given, task job, local void *room)
+TASK_FUNCTION bool take_tile(const surroundings *given, task job, local void *room)
 {
     if (!job.is_wanted) return false;
     surroundings own = *given, *const world = &own;

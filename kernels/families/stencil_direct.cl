@@ -3,6 +3,8 @@
  * A wide update takes too long to compile twice. Every cell then counts as near a side, which costs
  * little where loads set the pace. Generated: CELLS_PER_ITEM. */
 
+#define HOLDS_SCALED 0
+
 /* Each READ is kept to a few operations, since a wide stencil has hundreds to compile. */
 #define READ(slot, a, dx, dy, dz)                                                                  \
     ((number)here[slot * SLOT_STRIDE + ((long)dz * SIZE_Y + dy) * SIZE_X + dx])
@@ -34,7 +36,7 @@ INLINE void update_near_side(WORLD, global const LIVE cell *in, places at, numbe
 
 #undef READ
 
-APART bool take_stretch(const surroundings *given, task job, local void *room)
+TASK_FUNCTION bool take_stretch(const surroundings *given, task job, local void *room)
 {
     if (!job.is_wanted) return false;
     const surroundings own = *given, *const world = &own;

@@ -1,6 +1,7 @@
 /* stencil_rows.cl: one step of a model on a CPU, in vectors, straight from one buffer to the other.
  * A grid is at least a vector wide, and a row's last vector overlaps the one before. */
 
+#define HOLDS_SCALED 0
 #define WARY_X max(REACH_X, CARE_X)
 
 /* The first and last cells of a row, with those that lie past its ends. */
@@ -122,7 +123,7 @@ INLINE void find_ends(WORLD, row_ends *ends)
     }
 }
 
-APART bool take_rows(const surroundings *given, task job, local void *room)
+TASK_FUNCTION bool take_rows(const surroundings *given, task job, local void *room)
 {
     if (!job.is_wanted) return false;
     const surroundings own = *given, *const world = &own;

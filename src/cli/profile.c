@@ -54,6 +54,9 @@ static const char *advice_on_kernels(const cli_work *work)
     const gridstep_report *report = &work->report;
     if (ran(report, "reference"))
         return "the reference is plain C; any OpenCL device is far faster";
+    if (report->subnormal_steps > report->steps / 8)
+        return "a field has decayed to subnormal numbers, at which this CPU is slow; if they mean "
+               "nothing to the model, add `subnormals: flush` to it";
     if (ran(report, "queued") || ran(report, "finish-each"))
         return "every step goes through memory; --strategy auto takes several on each trip";
     if (report->fallbacks)

@@ -9,6 +9,7 @@ codegen_lib = static_library('codegen',
     'stencil.c',
     'stencil_edges.c',
     'stencil_print.c',
+    'stencil_scaled.c',
     'task.c',
   ),
   dependencies: codegen_deps, gnu_symbol_visibility: 'hidden')

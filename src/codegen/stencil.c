@@ -46,7 +46,7 @@ static int cost_of(const codegen_stencil *s, const model_code *code, const model
     case MODEL_NEG:
     case MODEL_ABS:
     case MODEL_BITCAST: return 0;
-    case MODEL_FLUSH: return 2;
+    case MODEL_FLUSH: return !node->index;
     case MODEL_DIV:
     case MODEL_SQRT: return 8;
     case MODEL_REM: return 30;
@@ -109,6 +109,7 @@ static int interior_cost(const codegen_stencil *s, bool *needed)
 static void note_needs(codegen_stencil *s, const model_node *node)
 {
     if (node->op == MODEL_COORD) s->uses_place = s->uses_coordinates = true;
+    s->uses_fmod |= node->op == MODEL_REM && model_is_real(node->type);
     if (node->op == MODEL_AT_SIDE) {
         s->care[node->index / 2] = BASE_MAX(s->care[node->index / 2], (int)node->bits + 1);
         s->tests_sides = true;

@@ -35,7 +35,7 @@ typedef struct {
     bool uses_place;  /* the update reads a coordinate or a constant */
     bool uses_coordinates;
     bool faults_persist; /* a value that is not finite makes its own next value so too */
-    bool divides_float32;
+    bool divides_float32, uses_fmod;
 
     /* The update again, reading only a torus: each boundary has become a choice between cells.
      * `edge_code.failure` is set if that is too large. */
@@ -61,8 +61,15 @@ void codegen_define_mask(base_text *source, const char *name, uint64_t bits);
 /* These add the macros that kernels/common/stencil.cl documents. */
 void codegen_stencil_constants(const codegen_stencil *stencil, base_text *source);
 void codegen_stencil_inits(const codegen_stencil *stencil, base_text *source);
-/* With `in_loops`, long sums are quick to compile, but READ and LOOK get offsets that vary. */
-void codegen_stencil_update(const codegen_stencil *stencil, bool in_loops, base_text *source);
-void codegen_stencil_edge_update(const codegen_stencil *stencil, base_text *source);
+
+typedef enum {
+    CODEGEN_PLAIN,
+    CODEGEN_IN_LOOPS, /* long sums are quick to compile, but READ and LOOK get offsets that vary */
+    CODEGEN_SCALABLE  /* plain, unless SCALED is defined: then with kernels/common/scaled.cl */
+} codegen_style;
+
+void codegen_stencil_update(const codegen_stencil *stencil, codegen_style style, base_text *source);
+void codegen_stencil_edge_update(const codegen_stencil *stencil, codegen_style style,
+                                 base_text *source);
 
 #endif

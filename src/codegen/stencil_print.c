@@ -1,9 +1,10 @@
 /* Prints a model as macros. Each node is one line, in the terms of kernels/common/values.cl. */
+#include "codegen/stencil_print.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "codegen/chains.h"
-#include "codegen/stencil.h"
 
 enum { SHORTEST_LOOP = 8 };
 
@@ -40,10 +41,11 @@ static const char *operation_name(const model_node *node)
         [MODEL_MUL] = {"multiply", "REAL_MULTIPLY"},
         [MODEL_DIV] = {"divide", "REAL_DIVIDE"},
         [MODEL_REM] = {"remainder", "fmod"},
-        [MODEL_FMA] = {"", "fma"},
+        [MODEL_FMA] = {"", "REAL_FMA"},
         [MODEL_SHIFT_LEFT] = {"shift_left", ""},
         [MODEL_SHIFT_RIGHT] = {"shift_right", ""},
     };
+    if (node->op == MODEL_FLUSH && node->index) return "flush_operand";
     return names[node->op][model_is_real(node->type)];
 }
 
@@ -84,8 +86,8 @@ static base_label offsets_of(const model_node *read)
     return base_label_of("%d, %d, %d", read->offset[0], read->offset[1], read->offset[2]);
 }
 
-static void print_value(const codegen_stencil *s, const model_code *code, const model_node *node,
-                        base_text *out)
+void codegen_print_value(const codegen_stencil *s, const model_code *code, const model_node *node,
+                         base_text *out)
 {
     static const char *const symbols[] = {
         [MODEL_LESS] = "<",       [MODEL_LESS_EQUAL] = "<=", [MODEL_EQUAL] = "==",
@@ -97,7 +99,8 @@ static void print_value(const codegen_stencil *s, const model_code *code, const 
     const int32_t index = node->index;
     switch (node->op) {
     case MODEL_LITERAL:
-        base_text_add(out, "ALL(%s, %s)", type, literal(node->type, node->bits).text);
+        base_text_add(out, model_is_real(node->type) ? "REAL_LITERAL(ALL(%s, %s))" : "ALL(%s, %s)",
+                      type, literal(node->type, node->bits).text);
         break;
     case MODEL_PARAM: base_text_add(out, "PARAM(%s, %d)", type, index); break;
     case MODEL_SIZE: base_text_add(out, "ALL(long, SIZE_%c)", "XYZ"[index]); break;
@@ -124,6 +127,14 @@ static void print_value(const codegen_stencil *s, const model_code *code, const 
     case MODEL_BITCAST: base_text_add(out, "AS(%s, n%d)", type, a); break;
     default: print_call(node, out);
     }
+}
+
+void codegen_print_node(const codegen_stencil *stencil, const model_code *code, model_ref ref,
+                        base_text *out)
+{
+    base_text_add(out, "    const V(%s) n%d = ", type_name(code->nodes[ref].type), ref);
+    codegen_print_value(stencil, code, &code->nodes[ref], out);
+    base_text_add(out, "; \\\n");
 }
 
 /* ---- Loops ---- */
@@ -181,7 +192,7 @@ static void print_loop(const codegen_stencil *s, const model_code *code, model_r
         base_text_add(out, "; \\\n");
     }
     base_text_add(out, "        n%d = ", end);
-    print_value(s, code, node, out);
+    codegen_print_value(s, code, node, out);
     base_text_add(out, "; \\\n    } \\\n");
 }
 
@@ -232,9 +243,7 @@ static void print_block(const codegen_stencil *s, block b, const char *heading, 
             print_loop(s, b.code, i, b.links[i], out);
             continue;
         }
-        base_text_add(out, "    const V(%s) n%d = ", type_name(b.code->nodes[i].type), i);
-        print_value(s, b.code, &b.code->nodes[i], out);
-        base_text_add(out, "; \\\n");
+        codegen_print_node(s, b.code, i, out);
     }
     for (int i = 0; i < b.count; i++)
         base_text_add(out, "    results[%d] = AS_STORED(n%d); \\\n", i, b.roots[i]);
@@ -242,8 +251,11 @@ static void print_block(const codegen_stencil *s, block b, const char *heading, 
     free(needed);
 }
 
-static void print_update(const codegen_stencil *s, bool at_edges, bool in_loops, base_text *out)
+static void print_update(const codegen_stencil *s, bool at_edges, codegen_style style,
+                         base_text *out)
 {
+    const bool in_loops = style == CODEGEN_IN_LOOPS, can_scale = style == CODEGEN_SCALABLE;
+    const char *name = at_edges ? "EDGE_UPDATE" : "UPDATE";
     model_ref roots[MODEL_MOST_ARRAYS] = {0};
     for (int i = 0; i < s->model->field_count; i++)
         if (s->slot_of[i] != MODEL_NONE)
@@ -251,20 +263,25 @@ static void print_update(const codegen_stencil *s, bool at_edges, bool in_loops,
     block b = {at_edges ? &s->edge_code : &s->model->code, roots, s->slots};
     if (in_loops) b.links = codegen_find_links(b.code, roots, s->slots);
     out->failed |= in_loops && !b.links;
-    print_block(s, b, at_edges ? "#define EDGE_UPDATE" : "#define UPDATE", out);
+    print_block(s, b, base_label_of("#define %s%s", can_scale ? "PLAIN_" : "", name).text, out);
     base_text_add(out, "\n");
     free(b.links);
+    if (!can_scale) return;
+    base_text_add(out, "#ifdef SCALED\n");
+    codegen_print_scaled(s, b.code, roots, name, out);
+    base_text_add(out, "#else\n#define %s PLAIN_%s\n#endif\n", name, name);
 }
 
-void codegen_stencil_update(const codegen_stencil *stencil, bool in_loops, base_text *source)
+void codegen_stencil_update(const codegen_stencil *stencil, codegen_style style, base_text *source)
 {
-    print_update(stencil, false, in_loops, source);
+    print_update(stencil, false, style, source);
 }
 
-void codegen_stencil_edge_update(const codegen_stencil *stencil, base_text *source)
+void codegen_stencil_edge_update(const codegen_stencil *stencil, codegen_style style,
+                                 base_text *source)
 {
     if (stencil->edge_operations)
-        print_update(stencil, true, false, source);
+        print_update(stencil, true, style, source);
     else
         base_text_add(source, "#define EDGE_UPDATE UPDATE\n");
 }

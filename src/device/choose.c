@@ -80,7 +80,10 @@ static bool describe(cl_device_id id, device_info *info)
     info->has_ptx = capability >= 5;
 #ifdef __x86_64__ /* PoCL reports the vectors of the machine that it was built on */
     info->has_avx512 = type == CL_DEVICE_TYPE_CPU && __builtin_cpu_supports("avx512vl");
+    info->has_slow_subnormals = type == CL_DEVICE_TYPE_CPU && __builtin_cpu_is("intel");
 #endif
+    const char *slow = getenv("GRIDSTEP_SLOW_SUBNORMALS");
+    if (slow && *slow) info->has_slow_subnormals = type == CL_DEVICE_TYPE_CPU && *slow != '0';
     return available && compiles && little_endian;
 }
 

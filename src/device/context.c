@@ -146,12 +146,30 @@ bool device_pin(device_context *device, size_t bytes, device_pinned *pinned, gri
     return device_track_blocking(device, code, map, err);
 }
 
-/* No result depends on this command, so it alone has no event. */
 void device_unpin(device_context *device, device_pinned pinned)
 {
-    if (pinned.bytes)
-        clEnqueueUnmapMemObject(device->queue, pinned.handle, pinned.bytes, 0, NULL, NULL);
+    device_unmap(device, (device_mapping){{.handle = pinned.handle}, pinned.bytes});
     if (pinned.handle) clReleaseMemObject(pinned.handle);
+}
+
+bool device_map(device_context *device, device_buffer buffer, device_mapping *mapping,
+                gridstep_error *err)
+{
+    *mapping = (device_mapping){.buffer = buffer};
+    if (!buffer.handle) return true;
+    if (!device_is_usable(device, err)) return false;
+    cl_int code;
+    device_command map = {.work = DEVICE_TRANSFER, .name = "map a buffer"};
+    mapping->bytes = clEnqueueMapBuffer(device->queue, buffer.handle, CL_TRUE, CL_MAP_READ, 0,
+                                        buffer.bytes, 0, NULL, &map.event, &code);
+    return device_track_blocking(device, code, map, err);
+}
+
+/* No result depends on this command, so it alone has no event. */
+void device_unmap(device_context *device, device_mapping mapping)
+{
+    if (mapping.bytes)
+        clEnqueueUnmapMemObject(device->queue, mapping.buffer.handle, mapping.bytes, 0, NULL, NULL);
 }
 
 bool device_write(device_context *device, device_buffer to, uint64_t offset, const void *from,

@@ -20,6 +20,7 @@ typedef struct {
     size_t largest_group;
     uint64_t local_memory;
     bool has_float64;
+    bool has_slow_subnormals; /* an operation that meets one takes a hundred times as long */
     bool has_subnormal_float32, divides_float32_exactly; /* float64 always has both */
 } device_info;
 
@@ -62,6 +63,18 @@ typedef struct {
 /* Unpin it even if this fails. */
 bool device_pin(device_context *device, size_t bytes, device_pinned *pinned, gridstep_error *err);
 void device_unpin(device_context *device, device_pinned pinned);
+
+/* A whole buffer as the host sees it. {0} is none. */
+typedef struct {
+    device_buffer buffer;
+    void *bytes;
+} device_mapping;
+
+/* Waits for the queue, and lets the host read a buffer, which may be none. A CPU copies nothing for
+ * this. Unmap it before the next command, even if this fails. */
+bool device_map(device_context *device, device_buffer buffer, device_mapping *mapping,
+                gridstep_error *err);
+void device_unmap(device_context *device, device_mapping mapping);
 
 /* These two wait for the queue, and for their own copy. */
 bool device_write(device_context *device, device_buffer to, uint64_t offset, const void *from,

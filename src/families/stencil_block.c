@@ -299,7 +299,7 @@ static bool plan(const families_stencil_job *job, families_stencil_plan *out)
                                    .syncs = !s->is_whole && families_wants_barrier(job, best.busy)};
     families_start_plan(job, s->group, 1, out);
     base_text *source = &out->source;
-    codegen_stencil_edge_update(stencil, source);
+    codegen_stencil_edge_update(stencil, CODEGEN_PLAIN, source);
     for (int axis = 0; axis < MODEL_MOST_AXES; axis++) {
         const char name = "XYZ"[axis];
         codegen_define(source, base_label_of("LANES_%c", name).text, s->cuts[axis].lanes);

@@ -165,6 +165,7 @@ static void start_source(const codegen_stencil *stencil, size_t group_size, size
     families_add_file(source, "crew.cl");
     families_add_file(source, "mixing.cl");
     families_add_file(source, "values.cl");
+    if (stencil->model->flushes) families_add_file(source, "flush.cl");
     families_add_file(source, "stencil.cl");
 }
 
@@ -177,6 +178,11 @@ void families_stencil_ops_source(const codegen_stencil *stencil, size_t group_si
     families_add_file(source, "survey.cl");
 }
 
+static codegen_style style_of(const families_stencil_plan *plan)
+{
+    return plan->can_scale ? CODEGEN_SCALABLE : CODEGEN_PLAIN;
+}
+
 void families_start_plan(const families_stencil_job *job, size_t group_size, size_t width,
                          families_stencil_plan *plan)
 {
@@ -187,11 +193,15 @@ void families_start_plan(const families_stencil_job *job, size_t group_size, siz
     base_text *source = &plan->source;
     codegen_define(source, "PTX", job->target.has_ptx);
     codegen_define(source, "SYNCS", plan->syncs);
+    codegen_define(source, "MAY_SET_MODE", !job->stencil->uses_fmod);
     codegen_define(source, "IS_LONE", job->stencil->member_count == 1);
     start_source(job->stencil, group_size, width, source);
     /* A CPU has time to look things up while each addition waits for the one before. */
     plan->has_loops |= group_size == 1 && families_is_wide(job->stencil);
-    codegen_stencil_update(job->stencil, plan->has_loops, source);
+    plan->can_scale = job->has_slow_subnormals && group_size == 1 && !plan->has_loops;
+    if (plan->can_scale) families_add_file(source, "scaled.cl");
+    codegen_stencil_update(job->stencil, plan->has_loops ? CODEGEN_IN_LOOPS : style_of(plan),
+                           source);
 }
 
 void families_add_plain_tiles(const codegen_stencil *stencil, families_extent tile,
@@ -211,7 +221,7 @@ void families_add_plain_tiles(const codegen_stencil *stencil, families_extent ti
 void families_add_tiles(const codegen_stencil *stencil, families_extent tile,
                         families_stencil_plan *plan)
 {
-    codegen_stencil_edge_update(stencil, &plan->source);
+    codegen_stencil_edge_update(stencil, style_of(plan), &plan->source);
     families_add_plain_tiles(stencil, tile, plan);
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     /* For tests, which want many small tiles and a depth that does not pay. 0 leaves it open. */
     uint32_t strips, depth;
     uint64_t steps_to_come, steps_at_a_time; /* 0 if that is not known */
+    bool has_slow_subnormals;
 } families_stencil_job;
 
 typedef struct {
@@ -38,6 +39,7 @@ typedef struct {
     uint64_t scratch_bytes;
     uint64_t unrolled; /* operations in its loop, by which the time to build it goes */
     bool has_loops;    /* for long sums; a CPU's kernels always have, if the update is wide */
+    bool can_scale;    /* with SCALED defined before it, the source avoids subnormal numbers */
     base_text source;  /* the caller frees it */
     const struct families_stencil_entry *family;
 } families_stencil_plan;

@@ -163,8 +163,9 @@ typedef struct {
     uint64_t work_groups;      /* in the last launch */
     uint64_t fallbacks;        /* times that a barrier timed out, and queued launches took over */
     double seconds;            /* spent stepping, without building or transfers */
-    double cell_updates;       /* the extent's cells, summed over the steps */
+    double cell_updates;       /* the cells stepped, over all steps; not those of sleeping tiles */
     double bytes_moved;        /* the least that stepping read from and wrote to the two buffers */
+    uint64_t subnormal_steps;  /* that met subnormal numbers, on a CPU that is slow at those */
 } gridstep_report;
 
 /* Fills in *report without using the device. */

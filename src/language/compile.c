@@ -375,7 +375,7 @@ static bool write_all(const language_compiler *compiler, const language_syntax *
                  .real = is_real ? model->type : MODEL_FLOAT32,
                  .divides_integers = !is_real && syntax->starts == MODEL_NONE,
                  .fuses = compiler->fuses,
-                 .flushes = compiler->flushes},
+                 .flushes = model->flushes},
                 calloc(FIRST_SLOTS, sizeof *w.results),
                 calloc(syntax->statement_count + 1, sizeof *w.frames),
                 calloc(syntax->term_count + 1, sizeof *w.values),

@@ -12,7 +12,7 @@ typedef struct {
     const language_item *const *inits;    /* one for each array, or NULL where it has none */
     const language_item *temporaries;     /* or NULL */
     bool may_lack_boundaries;             /* a temporary that needs one is then `computed` */
-    bool fuses, flushes;
+    bool fuses;
 } language_compiler;
 
 /* The first sets each array's `init`, and the second each field's `next`. */

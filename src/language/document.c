@@ -62,10 +62,16 @@ static language_place place_of(reader *r, yaml_mark_t mark)
     return (language_place)r->byte;
 }
 
-static const char *advice_for(char found)
+/* YAML may find a no-break space or a leading '!' wrong only some way after it. */
+static const char *advice_for(const char *text, const char *at)
 {
-    if (found == '\t') return "; indent with spaces, not tabs";
-    if (found && strchr(":?[*&!%", found))
+    const char *line = at;
+    while (line > text && line[-1] != '\n') line--;
+    if (memmem(text, (size_t)(at - text), ":\xc2\xa0", 3))
+        return "; a ':' above has a no-break space after it, where YAML needs a plain one";
+    if (*at == '\t') return "; indent with spaces, not tabs";
+    if (*at == '`') return "; remove the lines of backticks";
+    if ((*at && strchr(":?[*&!%", *at)) || memmem(line, (size_t)(at - line), ": !", 3))
         return "; put an expression in quotes, or on the lines after a '|'";
     return "";
 }
@@ -84,12 +90,8 @@ static bool advance(reader *r)
     if (parser->context)
         context =
             base_label_of(" %s from line %zu", parser->context, parser->context_mark.line + 1);
-    /* An expression that starts with '!' goes wrong in YAML only some way after that. */
-    const char *text = r->source->text, *line = text + place;
-    while (line > text && line[-1] != '\n') line--;
-    const bool has_tag = memmem(line, (size_t)(text + place - line), ": !", 3) != NULL;
     return language_fail(r->source, place, "bad YAML: %s%s%s", parser->problem, context.text,
-                         advice_for((char)(has_tag ? '!' : text[place])));
+                         advice_for(r->source->text, r->source->text + place));
 }
 
 static bool is_blank(char c)

@@ -90,7 +90,7 @@ static bool set_file(model_stencil *model, const char *text, gridstep_error *err
     const language_source source = {"--init", .err = err};
     language_word name;
     const char *path;
-    if (!split(&source, text, "NAME=FILE.npy", &name, &path)) return false;
+    if (!split(&source, text, "NAME=FILE", &name, &path)) return false;
     const int found = language_find_array(model, name);
     if (found == MODEL_NONE) {
         language_guess guess = {name};

@@ -202,7 +202,7 @@ static bool read_param(reader *r, const language_item *item)
 
 static bool read_file(const reader *r, const language_item *item, model_array_spec *array)
 {
-    if (!need_scalar(r, item, "the name of a .npy file")) return false;
+    if (!need_scalar(r, item, "the name of a .npy file or of a grid of numbers")) return false;
     if (!*item->text) return language_fail(r->source, item->place, "the file's name is empty");
     array->file = base_format("%s%s", *item->text == '/' ? "" : r->folder, item->text);
     array->origin = MODEL_GIVEN;
@@ -294,8 +294,8 @@ static bool read_code(const reader *r)
                                   .inits = r->inits,
                                   .temporaries = r->values[TEMPORARIES],
                                   .may_lack_boundaries = r->has_stored_boundary,
-                                  .fuses = fuses % 2,
-                                  .flushes = flushes};
+                                  .fuses = fuses % 2};
+    r->model->flushes = flushes;
     memcpy(compiler.edges, r->edges, sizeof r->edges);
     if (!language_compile_inits(&compiler)) return false;
     if (!update)

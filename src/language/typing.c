@@ -45,21 +45,26 @@ static model_type inexact_type(const language_typing *t, const language_value *v
     return type == MODEL_INT64 ? t->compute : type;
 }
 
+static model_ref flush(const language_typing *t, model_ref ref, bool is_for_arithmetic)
+{
+    const model_type type = model_code_type(t->code, ref);
+    if (!t->flushes || !model_is_real(type)) return ref;
+    model_bits bits;
+    if (!is_literal(t, ref, &bits))
+        return model_code_add(t->code, (model_node){MODEL_FLUSH, type, {ref}, is_for_arithmetic});
+    const double value = model_value_of(type, bits);
+    return model_is_subnormal(type, bits) ? model_code_real(t->code, type, 0 * value) : ref;
+}
+
 model_ref language_flush(const language_typing *typing, model_ref ref)
 {
-    const model_type type = model_code_type(typing->code, ref);
-    if (!typing->flushes || !model_is_real(type)) return ref;
-    model_bits bits;
-    if (!is_literal(typing, ref, &bits)) return apply(typing, MODEL_FLUSH, ref, 0);
-    const double value = model_value_of(type, bits);
-    return model_is_subnormal(type, bits) ? model_code_real(typing->code, type, 0 * value) : ref;
+    return flush(typing, ref, true);
 }
 
 language_value language_settle(const language_typing *typing, language_value value)
 {
     if (!value.is_product) return value;
-    return (language_value){
-        language_flush(typing, apply(typing, MODEL_MUL, value.ref, value.factor))};
+    return (language_value){apply(typing, MODEL_MUL, value.ref, value.factor)};
 }
 
 static model_ref convert(const language_typing *t, language_value value, model_type type)
@@ -239,19 +244,30 @@ static language_value result_of(const language_typing *t, language_op op,
     }
 }
 
-/* Given operands that are not subnormal. */
-static bool may_underflow(language_op op)
+/* How many of an operation's operands it looks into, other than by arithmetic. */
+static int inspected_operands(language_op op)
 {
-    return (op >= LANGUAGE_EXP && op <= LANGUAGE_REM) || op == LANGUAGE_POW;
+    if (op == LANGUAGE_PLUS || op == LANGUAGE_MINUS || op == LANGUAGE_ABS ||
+        (op >= LANGUAGE_ADD && op <= LANGUAGE_DIV))
+        return 0;
+    return op == LANGUAGE_CHOICE ? 1 : language_arity(op);
+}
+
+static language_value flushed(const language_typing *t, language_value value)
+{
+    value = language_settle(t, value);
+    value.ref = flush(t, value.ref, false);
+    return value;
 }
 
 bool language_operate(const language_typing *typing, language_op op, language_value *operands)
 {
     if (language_is_bitwise(op) && model_is_real(common_type(typing, operands, language_arity(op))))
         return false;
+    for (int i = 0; typing->flushes && i < inspected_operands(op); i++)
+        operands[i] = flushed(typing, operands[i]);
     operands[0] = result_of(typing, op, operands);
-    if (may_underflow(op) && !operands->is_product)
-        operands->ref = language_flush(typing, operands->ref);
+    if (op == LANGUAGE_REM) operands[0] = flushed(typing, operands[0]);
     return true;
 }
 
@@ -262,7 +278,7 @@ model_ref language_to_number(const language_typing *typing, language_value value
 
 model_ref language_to_store(const language_typing *typing, language_value value)
 {
-    return convert(typing, value, typing->compute);
+    return convert(typing, flushed(typing, value), typing->compute);
 }
 
 language_value language_stored(const language_typing *typing, model_ref ref)

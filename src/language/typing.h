@@ -18,7 +18,7 @@ typedef struct {
     bool is_exact_truth; /* a bool that counts as an exact integer */
 } language_value;
 
-/* Makes a subnormal number 0, if the model asks for that. Operations do so to their own results. */
+/* For a value that enters an expression: makes a subnormal number 0, if the model asks for that. */
 model_ref language_flush(const language_typing *typing, model_ref ref);
 
 /* Gives a value that will not be fused. */

@@ -30,7 +30,10 @@ const char *model_type_name(model_type type); /* as NumPy has it */
 /* A value's bits as memory holds them, zero-extended. A bool is 0 or 1. */
 typedef uint64_t model_bits;
 
-/* Integers wrap. Unless it says otherwise, an operation's arguments have the node's own type. */
+/* Integers wrap. Unless it says otherwise, an operation's arguments have the node's own type.
+ *
+ * In a model that flushes, real ADD, SUB, MUL, DIV and FMA round as if exponents had no lower
+ * limit, and a result that is then below the smallest normal number becomes a 0 of its sign. */
 typedef enum {
     MODEL_LITERAL, /* `bits` */
     MODEL_PARAM,   /* parameter `index` */
@@ -43,7 +46,10 @@ typedef enum {
     MODEL_NEG,     /* of a real, flips the sign bit */
     MODEL_ABS,     /* of a real; clears the sign bit */
     MODEL_SQRT,
-    MODEL_FLUSH, /* of a real; a subnormal number becomes a 0 of the same sign */
+    /* Of a real; a subnormal number becomes a 0 of the same sign. `index` is 1 if the value goes
+     * only to flushing arithmetic or to another MODEL_FLUSH, so that some hardware needs no
+     * instruction. */
+    MODEL_FLUSH,
     MODEL_FLOOR,
     MODEL_ADD,
     MODEL_SUB,

@@ -70,6 +70,7 @@ typedef struct {
     model_array_spec *arrays;
     int param_count;
     model_param *params;
+    bool flushes; /* subnormal numbers to 0 */
     /* Whether the update reads something that it has computed through a boundary; and whether a
      * stored model leaves out the boundary of a temporary that needs one. */
     bool bounds_computed_values, lacks_boundary;

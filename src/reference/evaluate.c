@@ -240,6 +240,26 @@ static uint64_t depth_of(const model_stencil *model, int side, int64_t place)
     return (uint64_t)(side % 2 ? model->size[side / 2] - 1 - place : place);
 }
 
+/* Redoes a product or quotient at twice the size, where it is still normal and so has all its
+ * places, to tell whether it is to become 0. A sum that small is exact. */
+static void flush_results(const model_node *node, operands run)
+{
+    const model_op op = node->op;
+    const model_type type = node->type;
+    if (!model_is_real(type) || op < MODEL_ADD || op > MODEL_FMA || op == MODEL_REM) return;
+    const double min_normal = type == MODEL_FLOAT32 ? FLT_MIN : DBL_MIN;
+    for (int i = 0; i < run.count; i++) {
+        const double size = fabs(as_real(type, run.out[i]));
+        model_bits twice = model_bits_of(type, 2 * size);
+        if (size == min_normal && op >= MODEL_MUL) {
+            const model_bits a = model_bits_of(type, 2 * as_real(type, run.a[i]));
+            const model_bits c = model_bits_of(type, 2 * as_real(type, run.c[i]));
+            operate(node, type, (operands){&a, &run.b[i], &c, &twice, 1});
+        }
+        if (fabs(as_real(type, twice)) < 2 * min_normal) run.out[i] &= model_bits_of(type, -0.0);
+    }
+}
+
 static void evaluate_node(const model_node *node, const reference_state *state,
                           const int64_t start[MODEL_MOST_AXES], operands run)
 {
@@ -262,6 +282,7 @@ static void evaluate_node(const model_node *node, const reference_state *state,
     case MODEL_RANDOM: draw(node, state, run); break;
     default: operate(node, model->code.nodes[node->args[0]].type, run);
     }
+    if (model->flushes) flush_results(node, run);
 }
 
 void reference_evaluate(reference_evaluator *evaluator, const reference_state *state,

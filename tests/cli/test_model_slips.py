@@ -119,6 +119,12 @@ def test_other_languages_words_are_answered_with_ours(update, cause):
     assert cause in refusal(f"{HEAD}{FIELDS}update: |\n  {update}\n")
 
 
+def test_text_that_was_copied_from_a_web_page():
+    model = f"name: m\n{HEAD}{FIELDS}update: u' = u;\n"
+    assert "backticks" in refusal(f"```yaml\n{model}```\n")
+    assert "no-break space" in refusal(model.replace(": ", ":\u00a0", 1))
+
+
 def test_such_words_are_still_free_as_names():
     assert after_a_step(f"{HEAD}{FIELDS}update: do = 3; if = do; u' = if;")[0] == [3] * 4
 

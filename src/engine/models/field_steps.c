@@ -56,7 +56,8 @@ static bool launch_table(engine_model_cohort *c, const engine_model_table *table
     if (launch->crew.board.handle)
         launch->groups = BASE_MIN(launch->groups, launch->crew.most_groups);
     return device_launch(
-        c->program, how->kernel, (device_range){launch->groups, how->group_size},
+        c->subnormals.uses_scaled ? c->subnormals.scaled : c->program, how->kernel,
+        (device_range){launch->groups, how->group_size},
         DEVICE_ARGUMENTS(DEVICE_BUFFER(c->stepper.buffers[side]),
                          DEVICE_BUFFER(c->stepper.buffers[!side]), DEVICE_BUFFER(c->constants),
                          DEVICE_BUFFER(table->rows), DEVICE_BUFFER(c->scratch),
@@ -210,6 +211,8 @@ static void refit(engine_model_cohort *c, uint64_t steps)
     if (!families_stencil_refit(&job, &c->plan)) return;
     device_program_free(c->program);
     c->program = NULL;
+    device_program_free(c->subnormals.scaled);
+    c->subnormals = (engine_subnormals){.are_slow = c->subnormals.are_slow};
     c->is_running_known = false;
 }
 
@@ -219,6 +222,24 @@ static bool prepare(engine_model_cohort *c, gridstep_error *err)
     return (c->program || (base_text_ok(&c->plan.source, err) &&
                            device_build(c->device, c->plan.source.data, &c->program, err))) &&
            (c->is_running_known || list_running(c, err));
+}
+
+/* Takes the run's steps in spans, between which the program may change. */
+static bool enqueue(engine_model_cohort *c, const engine_kernel *kernel, engine_run *run,
+                    gridstep_error *err)
+{
+    const uint64_t end = run->done + run->steps;
+    uint64_t goal;
+    bool ok;
+    do {
+        const uint64_t before = run->done;
+        uint64_t steps = end - before;
+        ok = engine_watch_subnormals(c, run, &steps, err) &&
+             engine_stepper_enqueue(&c->stepper, kernel, steps, run, err);
+        goal = before + steps;
+        if (c->subnormals.are_met) run->report->subnormal_steps += run->done - before;
+    } while (ok && run->done == goal && goal < end);
+    return ok;
 }
 
 bool engine_model_cohort_step(engine_model_cohort *c, engine_run *run, gridstep_error *err)
@@ -237,7 +258,7 @@ bool engine_model_cohort_step(engine_model_cohort *c, engine_run *run, gridstep_
                                          run->steps > 8 * (uint64_t)c->plan.depth);
     const engine_kernel kernel = {advance, c, c->plan.depth, c->plan.work, bytes, syncs};
     const double start = base_now();
-    const bool enqueued = engine_stepper_enqueue(&c->stepper, &kernel, run->steps, run, err);
+    const bool enqueued = enqueue(c, &kernel, run, err);
     const bool ended = engine_stepper_end(&c->stepper, run, err);
     run->report->seconds += base_now() - start;
     run->lost = !ended || !stop_the_bad(c, err);

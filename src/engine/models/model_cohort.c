@@ -126,11 +126,15 @@ families_stencil_job engine_model_job(const engine_model_cohort *cohort)
                                   engine_pace_of(cohort->stepper.strategy),
                                   tuning.strips,
                                   tuning.depth,
-                                  cohort->steps_to_come};
+                                  cohort->steps_to_come,
+                                  .has_slow_subnormals = cohort->subnormals.are_slow};
 }
 
 static bool choose_plan(engine_model_cohort *cohort, gridstep_error *err)
 {
+    const model_stencil *model = cohort->stencil.model;
+    cohort->subnormals.are_slow = device_describe(cohort->device)->has_slow_subnormals &&
+                                  model_is_real(model->type) && !model->flushes;
     const families_stencil_job job = engine_model_job(cohort);
     cohort->ops =
         (engine_ops){cohort->device, .group_size = families_stencil_group_size(&job.target)};
@@ -180,6 +184,7 @@ void engine_model_cohort_free(engine_model_cohort *cohort)
     for (size_t i = 0; i < BASE_COUNT(buffers); i++) device_release(buffers[i]);
     engine_stepper_close(&cohort->stepper);
     device_program_free(cohort->program);
+    device_program_free(cohort->subnormals.scaled);
     engine_ops_close(&cohort->ops);
     if (cohort->owns_device) device_close(cohort->device);
 

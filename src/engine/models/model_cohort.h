@@ -8,6 +8,7 @@
 #include "engine/core/ops.h"
 #include "engine/core/stepper.h"
 #include "engine/models/fields.h"
+#include "engine/models/subnormals.h"
 
 typedef struct engine_model_cohort engine_model_cohort;
 
@@ -69,6 +70,7 @@ struct engine_model_cohort {
     engine_ops ops;
     engine_stepper stepper;
     device_program *program; /* built when first needed */
+    engine_subnormals subnormals;
     device_buffer constants, scratch, faults;
     engine_model_table running, chosen; /* those that have not stopped, and any for a moment */
     bool is_running_known;

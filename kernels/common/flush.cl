@@ -1,0 +1,81 @@
+/* flush.cl: the arithmetic of a model with `subnormals: flush`, as src/model/code.h defines it.
+ * x86 has a mode for it, and NVIDIA has instructions for float32. Elsewhere each result is tested.
+ *
+ * Generated: MAY_SET_MODE, if the kernel calls begin_flushing, and needs none of the driver's
+ * functions that the mode could upset. */
+
+INLINE V(REAL) zero_if_below(V(REAL) witness, REAL limit, V(REAL) x)
+{
+    return fabs(witness) < limit ? AS(REAL, SIGN_OF(x)) : x;
+}
+
+INLINE V(REAL) flush(V(REAL) x)
+{
+    return zero_if_below(x, MIN_NORMAL, x);
+}
+
+#if MAY_SET_MODE && GROUP == 1 && defined(__x86_64__) && defined(__FMA__)
+
+#undef begin_flushing
+#undef end_flushing
+#undef REAL_LITERAL
+#define flush_operand(x) (x)
+
+/* Flush-to-zero and denormals-are-zero. Returns the mode to go back to. */
+INLINE uint begin_flushing(void)
+{
+    const uint mode = __builtin_ia32_stmxcsr();
+    __builtin_ia32_ldmxcsr(mode | 0x8040);
+    return mode;
+}
+
+#define end_flushing(mode) __builtin_ia32_ldmxcsr(mode)
+
+/* The compiler knows nothing of the mode, so it must not work out products of literals itself.
+ * It cannot tell that a stride is never negative. */
+#define REAL_LITERAL(x) AS(REAL, AS(REAL_BITS, x) ^ (REAL_BITS)(world->stride >> 63))
+
+#else
+
+#undef REAL_ADD
+#undef REAL_SUBTRACT
+#undef REAL_MULTIPLY
+#undef REAL_DIVIDE
+#undef REAL_FMA
+
+#if PTX && WIDTH == 1 && CELL_BITS != 64
+
+#define flush_operand(x) (x)
+#define FLUSHING(name, instruction)                                                                \
+    INLINE float name(float a, float b)                                                            \
+    {                                                                                              \
+        asm(instruction ".rn.ftz.f32 %0, %0, %1;" : "+f"(a) : "f"(b));                             \
+        return a;                                                                                  \
+    }
+
+FLUSHING(REAL_ADD, "add")
+FLUSHING(REAL_SUBTRACT, "sub")
+FLUSHING(REAL_MULTIPLY, "mul")
+FLUSHING(REAL_DIVIDE, "div")
+
+INLINE float REAL_FMA(float a, float b, float c)
+{
+    asm("fma.rn.ftz.f32 %0, %1, %2, %0;" : "+f"(c) : "f"(a), "f"(b));
+    return c;
+}
+
+#define flush(x) REAL_ADD(x, -0.0f)
+
+#else
+
+/* A product just below MIN_NORMAL is rounded to fewer places than a normal number has, and may so
+ * reach it. Twice the product has all its places. */
+#define flush_operand flush
+#define REAL_ADD(a, b) flush((a) + (b))
+#define REAL_SUBTRACT(a, b) flush((a) - (b))
+#define REAL_MULTIPLY(a, b) zero_if_below(((a) + (a)) * (b), 2 * MIN_NORMAL, (a) * (b))
+#define REAL_DIVIDE(a, b) zero_if_below(((a) + (a)) / (b), 2 * MIN_NORMAL, (a) / (b))
+#define REAL_FMA(a, b, c) zero_if_below(fma((a) + (a), b, (c) + (c)), 2 * MIN_NORMAL, fma(a, b, c))
+
+#endif
+#endif
