@@ -66,6 +66,11 @@ bool gridstep_is_snapshot(const char *path)
     return base_has_extension(path, ARCHIVE_EXTENSION);
 }
 
+bool gridstep_is_rule_file(const char *path)
+{
+    return model_is_rule_path(path);
+}
+
 bool formats_suits_cells(const char *path, const model_rule *rule, gridstep_error *err)
 {
     const format *f = format_of(path, err);

@@ -27,7 +27,9 @@ bool gridstep_example_at(size_t index, gridstep_example *example);
  * advance. */
 bool gridstep_check_output(const char *path, gridstep_error *err);
 
+/* These go by the name alone. */
 bool gridstep_is_snapshot(const char *path);
+bool gridstep_is_rule_file(const char *path);
 
 /* Whether the calls that take a region would accept this one. */
 bool gridstep_check_region(const gridstep_region *region, gridstep_error *err);
@@ -64,6 +66,10 @@ uint64_t gridstep_history_due(const gridstep_history *history);
 /* Takes a row if one is due. */
 bool gridstep_history_add(gridstep_history *history, gridstep_error *err);
 bool gridstep_history_save(gridstep_history *history, const char *path, gridstep_error *err);
+
+/* Call when the simulation was edited or put to another step. Drops the rows from `step` on. If the
+ * rest do not lead up to the present step, the history starts again from that. */
+void gridstep_history_rewind(gridstep_history *history, uint64_t step);
 
 /* Accepts NULL. */
 void gridstep_history_destroy(gridstep_history *history);

@@ -118,6 +118,20 @@ def test_a_new_rule_and_a_new_soup(view):
     assert viewer.quit()["hash"] == run(f"{line} --seed 6 --steps 1")["hash"]
 
 
+def test_a_table_with_fewer_states_and_its_undo(view):
+    viewer = view(f"{SOUP} --rule /2/4 --device reference --paused -o now.npy")
+    viewer.paused(0)
+    cells = saved_cells(viewer)
+    assert cells.max() == 3
+    Path("Fade.table").write_text(
+        "n_states:2\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,0\n"
+    )
+    type_line(viewer, "ctrl+o", "Fade.table")
+    assert np.array_equal(saved_cells(viewer), np.minimum(cells, 1))
+    viewer.keys("ctrl+z")
+    assert np.array_equal(saved_cells(viewer), cells)
+
+
 def test_undoing_a_new_start_brings_the_old_one_back(view):
     viewer = view(f"{SOUP} --device reference --paused -o now.npy")
     viewer.paused(0)

@@ -7,7 +7,6 @@
 #include "engine/models/field_pictures.h"
 #include "engine/models/model_sim.h"
 #include "formats/picture.h"
-#include "gridstep_history.h"
 
 enum { MOST_VALUES = 1 << 24 };
 

@@ -119,8 +119,13 @@ static bool adopt_rule(viewer_session *s, const char *rule, gridstep_error *err)
     viewer_document *next;
     if (!need_rule(s, "a rule", err) || !viewer_document_succeed(s->document, rule, &next, err))
         return false;
+    const gridstep_report was = cli_report_of(s->document->sim), now = cli_report_of(next->sim);
     viewer_session_replace(s, next, false);
-    viewer_session_tell(s, "The rule is now %s", cli_report_of(next->sim).rule);
+    if (now.states < was.states)
+        viewer_session_tell(s, "Higher states became %" PRIu64 " for %s; Ctrl+Z brings them back",
+                            now.states - 1, now.rule);
+    else
+        viewer_session_tell(s, "The rule is now %s", now.rule);
     return true;
 }
 
@@ -132,7 +137,7 @@ bool viewer_change_rule(viewer_session *session, const viewer_command *command, 
 bool viewer_open(viewer_session *session, const viewer_command *command, gridstep_error *err)
 {
     const char *input = command->text;
-    if (base_has_extension(input, ".rule")) return adopt_rule(session, input, err);
+    if (gridstep_is_rule_file(input)) return adopt_rule(session, input, err);
     if (base_is_dash(input)) return base_invalid(err, "name a file or a built-in example");
     const gridstep_sim_params *was = &session->document->params;
     const gridstep_sim_params *params =

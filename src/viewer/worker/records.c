@@ -1,6 +1,6 @@
 #include "viewer/worker/records.h"
 
-#include "gridstep_history.h"
+#include "gridstep_private.h"
 
 static uint64_t step_of(const viewer_records *r)
 {
