@@ -365,6 +365,7 @@ static bool write_all(const language_compiler *compiler, const language_syntax *
     model_stencil *model = compiler->model;
     const bool is_real = model_is_real(model->type);
     /* A statement reads only earlier ones, so none is on the stack twice. */
+    frame *frames = calloc(syntax->statement_count + 1, sizeof *frames);
     writer w = {compiler,
                 syntax,
                 walls,
@@ -377,13 +378,13 @@ static bool write_all(const language_compiler *compiler, const language_syntax *
                  .fuses = compiler->fuses,
                  .flushes = model->flushes},
                 calloc(FIRST_SLOTS, sizeof *w.results),
-                calloc(syntax->statement_count + 1, sizeof *w.frames),
+                frames,
                 calloc(syntax->term_count + 1, sizeof *w.values),
                 FIRST_SLOTS};
     bool ok = (w.results && w.frames && w.values) || base_out_of_memory(syntax->source->err);
     for (size_t i = 0; ok && i < syntax->statement_count; i++) ok = write_statement(&w, (int32_t)i);
     free(w.results);
-    free(w.frames);
+    free(frames);
     free(w.values);
     return ok;
 }

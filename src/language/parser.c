@@ -241,7 +241,7 @@ static bool parse_unary(parser *p)
 /* As in 0 < x < 9, which C takes for (0 < x) < 9. */
 static bool chains_comparisons(const operation *first, const operation *second)
 {
-    return first && first->op >= LANGUAGE_LESS && first->op <= LANGUAGE_EQUAL &&
+    return first->op >= LANGUAGE_LESS && first->op <= LANGUAGE_EQUAL &&
            first->precedence == second->precedence && *first->sign == *second->sign;
 }
 
@@ -251,7 +251,7 @@ static bool parse_binary(parser *p, int loosest)
     for (const operation *before = NULL, *o;; before = o) {
         o = seen_operation(p, loosest, PREFIX - 1);
         if (!o) return true;
-        if (chains_comparisons(before, o) && !p->syntax->source->is_stored)
+        if (before && chains_comparisons(before, o) && !p->syntax->source->is_stored)
             return language_fail_at(p->syntax, p->token.word.text,
                                     "comparisons do not chain; write a %s b && b %s c, or put the "
                                     "first in ( ) to compare its 1 or 0",

@@ -60,16 +60,18 @@ static bool find_origin(archive *a, const model_stencil *as_saved, int array, ui
     snapshot_recipe recipe;
     if (!snapshot_get_recipe(a, &recipe, err)) return false;
     reference_fields fields = {.state = {.model = as_saved, .seed = recipe.seed}};
-    void **arrays = fields.state.arrays, *saved = NULL;
-    bool ok = read_saved(a, as_saved, array, &saved, err) &&
-              allocate(as_saved, array, &arrays[array], err);
+    void **arrays = fields.state.arrays, *saved = NULL, *computed = NULL;
+    bool ok =
+        read_saved(a, as_saved, array, &saved, err) && allocate(as_saved, array, &computed, err);
+    arrays[array] = computed;
     for (int i = 0; ok && i < as_saved->array_count; i++)
         ok = !(reads >> i & 1) || read_saved(a, as_saved, i, &arrays[i], err);
     ok = ok && reference_fields_init(&fields, array, err);
     if (ok)
-        *origin = memcmp(saved, arrays[array], engine_array_bytes(as_saved, array)) == 0
-                      ? MODEL_COMPUTED
-                      : MODEL_GIVEN;
+        *origin = memcmp(saved, computed, engine_array_bytes(as_saved, array)) == 0 ? MODEL_COMPUTED
+                                                                                    : MODEL_GIVEN;
+    arrays[array] = NULL;
+    free(computed);
     free(saved);
     reference_fields_free(&fields);
     return ok && snapshot_note_origin(a, as_saved->arrays[array].name, *origin, err);
