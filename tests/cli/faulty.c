@@ -255,6 +255,23 @@ cl_int clEnqueueCopyBuffer(cl_command_queue command_queue, cl_mem src_buffer, cl
                           event);
 }
 
+void *clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_map,
+                         cl_map_flags map_flags, size_t offset, size_t size,
+                         cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                         cl_event *event, cl_int *errcode_ret)
+{
+    if (command_fails(__func__)) {
+        *errcode_ret = enqueue_failure(command_queue, blocking_map, event);
+        return NULL;
+    }
+    if (fails(__func__, errcode_ret)) return NULL;
+    void *bytes =
+        REAL(clEnqueueMapBuffer)(command_queue, buffer, blocking_map, map_flags, offset, size,
+                                 num_events_in_wait_list, event_wait_list, event, errcode_ret);
+    enqueued(*errcode_ret, event);
+    return bytes;
+}
+
 cl_int clFlush(cl_command_queue command_queue)
 {
     return fails(__func__, NULL) ? faulty()->code : REAL(clFlush)(command_queue);

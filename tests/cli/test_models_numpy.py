@@ -163,7 +163,7 @@ def test_constants_along_each_axis():
     assert_same_bits(results("--steps 5"), {"u": u})
 
 
-def test_temporaries_and_new_values_are_written_out_at_their_offset():
+def test_a_flux_is_computed_off_the_grid_and_a_new_value_has_its_boundary():
     rng, shape = np.random.default_rng(3), (14, 21)
     ends = ["periodic", ["fixed:3", "reflect"]]
     state = {name: noise(rng, shape, "float32") for name in ("u", "v", "kept")}
@@ -180,11 +180,9 @@ def test_temporaries_and_new_values_are_written_out_at_their_offset():
         def slope(i, j):
             return u[i + 1, j] - u[i, j - 1] * kept[i, j] + (x + i) % shape[1] / 32 - (y + j) / 16
 
-        def new_u(i, j):
-            return 0.5 * slope(i - 2, j + 1) + 0.25 * v[i, j]
-
-        new_v = 0.5 * (new_u(1, -2) - new_u(0, 0)) + u[0, 1]
-        return {"u": new_u(0, 0), "v": new_v, "kept": kept[0, 0]}
+        new_u = 0.5 * slope(-2, 1) + 0.25 * v[0, 0]
+        new_v = 0.5 * (Padded(new_u, ends, 4)[1, -2] - new_u) + u[0, 1]
+        return {"u": new_u, "v": new_v, "kept": kept[0, 0]}
 
     for _ in range(9):
         state = step(**{name: Padded(array, ends, 4) for name, array in state.items()})

@@ -140,7 +140,7 @@ def test_a_change_that_comes_too_late_is_pointed_out():
     run(f"{write_noisy()} --steps 1 -o a.snap {PLAIN}")
     said = gridstep(f"run a.snap --steps 1 --set start=2 --set k=5 {PLAIN}").stderr
     assert "past their start, so a new 'start' has no effect" in said
-    assert "constants keep their saved values, so a new 'k' has no effect on them" in said
+    assert "'k'" not in said  # its constant is computed again
     assert gridstep(f"run --steps 1 --set D=0.2 {PLAIN}", MODEL).stderr == ""
     assert "--seed has no effect" in gridstep(f"run --steps 1 --seed 1 {PLAIN}", TABLE).stderr
 

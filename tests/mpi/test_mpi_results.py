@@ -103,7 +103,7 @@ def test_outputs_in_mid_run():
     [
         (np.uint8, ""),
         (np.asfortranarray, "--size 1171x60"),
-        (lambda cells: cells.astype(">f4"), "--size 1101x20"),
+        (lambda cells: cells.astype(">f4"), "--size 1101x20 --crop"),
     ],
 )
 def test_an_array_as_the_input(form, grid):

@@ -199,6 +199,7 @@ static void simulations_run_side_by_side_in_threads(void **state)
 
 int main(void)
 {
+    setenv("GRIDSTEP_SLOW_SUBNORMALS", "1", 0); /* so that the models' sampling fails too */
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(simulations_run_side_by_side_in_threads),
         cmocka_unit_test(every_failure_is_told_and_survived),

@@ -185,7 +185,7 @@ static void temporaries_move_with_their_offsets(void **state)
     static pair cases[] = {
         {"m = a[1,0] + b; n = m[0,-1]; u' = n[+2,0]", "add(a[3,-1] b[2,-1])"},
         {"a' = b[0,1]; u' = a'[-1,0] + a", "add(b[-1,1] a)"},
-        {"m = gain[16,1]; u' = m[16,1]", "gain[0,2]"},
+        {"m = gain[16,0]; u' = m[16,1]", "gain[0,1]"},
         {"m = x; u' = m[-1,0]", "float32(if(lt(add(x -1L) 0L) add(add(x -1L) nx) add(x -1L)))"},
         {"m = x; u' = m[12,0]", "float32(if(le(nx add(x rem(12L nx))) sub(add(x rem(12L nx)) nx) "
                                 "add(x rem(12L nx))))"},
