@@ -75,9 +75,10 @@ static bool describe(cl_device_id id, device_info *info)
     if (info->is_gpu) about->kind = "gpu";
 
     /* lop3 came with compute capability 5. Other drivers for the same cards do not take PTX. */
-    if (vendor == NVIDIA_VENDOR_ID && strstr(about->platform, "NVIDIA"))
-        ASK(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, capability);
+    const bool is_nvidias = vendor == NVIDIA_VENDOR_ID && strstr(about->platform, "NVIDIA");
+    if (is_nvidias) ASK(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, capability);
     info->has_ptx = capability >= 5;
+    info->keeps_failing = is_nvidias;
 #ifdef __x86_64__ /* PoCL reports the vectors of the machine that it was built on */
     info->has_avx512 = type == CL_DEVICE_TYPE_CPU && __builtin_cpu_supports("avx512vl");
     info->has_slow_subnormals = type == CL_DEVICE_TYPE_CPU && __builtin_cpu_is("intel");

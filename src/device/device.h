@@ -20,6 +20,7 @@ typedef struct {
     size_t largest_group;
     uint64_t local_memory;
     bool has_float64;
+    bool keeps_failing; /* after a kernel has failed while it ran, so does every later command */
     bool has_slow_subnormals; /* an operation that meets one takes a hundred times as long */
     bool has_subnormal_float32, divides_float32_exactly; /* float64 always has both */
 } device_info;

@@ -19,6 +19,7 @@ typedef struct {
     cl_event event;
     device_work work;
     const char *name; /* a kernel's; for other work it completes "failed to ..." */
+    cl_kernel kernel; /* or NULL */
 } device_command;
 
 /* The latter is more than the stepper leaves pending, so a full ring does not stall it. */
@@ -28,7 +29,8 @@ enum { DEVICE_MOST_UNSTORED = 8, DEVICE_MAX_PENDING = 2048 };
 typedef struct {
     device_command ring[DEVICE_MAX_PENDING];
     size_t oldest, count;
-    size_t marked; /* how many of them there are up to the last marked launch */
+    size_t marked;           /* how many of them there are up to the last marked launch */
+    bool ends_without_event; /* the newest launch has none, and so is not in the ring */
 } device_pending;
 
 struct device_context {
@@ -61,6 +63,9 @@ bool device_check(const device_context *device, cl_int code, const char *doing,
 
 /* Comes before each command. Fails for good once one has failed while it ran. */
 bool device_is_usable(const device_context *device, gridstep_error *err);
+
+/* False if this kernel may be launched now with no event of its own. */
+bool device_needs_event(device_context *device, cl_kernel kernel);
 
 /* One of these comes after each command, with what the call that enqueued it returned, and takes
  * over its event. The second is for a call that waited, and checks every command up to this one. */

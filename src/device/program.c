@@ -262,9 +262,11 @@ bool device_launch(device_program *program, const char *kernel_name, device_rang
     const size_t group[] = {range.group_size, 1};
     device_command launch = {
         .work = base_starts_with(kernel_name, STEPPING_PREFIX) ? DEVICE_STEP : DEVICE_OTHER_KERNEL,
-        .name = kernel_name};
+        .name = kernel_name,
+        .kernel = kernel};
+    cl_event *event = marked || device_needs_event(device, kernel) ? &launch.event : NULL;
     if (code == CL_SUCCESS)
         code = clEnqueueNDRangeKernel(device->queue, kernel, range.members ? 2 : 1, NULL, items,
-                                      group, 0, NULL, &launch.event);
+                                      group, 0, NULL, event);
     return device_track(device, code, launch, err) && (!marked || device_pass_mark(device, err));
 }

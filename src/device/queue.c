@@ -3,7 +3,11 @@
  * A command that fails while it runs says so only through a negative status in its own event.
  * clFinish and later commands may succeed all the same. So every command gets an event, and
  * whatever waits for the device then reads the status of each command up to the one it waited
- * for. */
+ * for.
+ *
+ * On NVIDIA's driver an event adds half to the cost of a launch, but there a kernel that fails
+ * takes all later commands with it. So launches that repeat a kernel go without, and the next event
+ * speaks for them. */
 #include "base/text.h"
 #include "device/opencl.h"
 
@@ -25,6 +29,7 @@ void device_drain(device_context *device)
 {
     clFinish(device->queue);
     while (device->pending.count) drop_oldest(device);
+    device->pending.ends_without_event = false;
 }
 
 static base_label describe(device_command command)
@@ -92,9 +97,17 @@ static bool wait_for_oldest(device_context *device, size_t count, gridstep_error
     return check_oldest(device, count, code, err);
 }
 
+bool device_needs_event(device_context *device, cl_kernel kernel)
+{
+    const size_t count = device->pending.count;
+    return !device->entry.info.keeps_failing || device->profiler || !count ||
+           command_at(device, count - 1)->kernel != kernel;
+}
+
 bool device_track(device_context *device, cl_int code, device_command command, gridstep_error *err)
 {
     if (code != CL_SUCCESS) return device_check(device, code, describe(command).text, err);
+    device->pending.ends_without_event = !command.event;
     if (!command.event) return true;
     *command_at(device, device->pending.count++) = command;
     device_profile_event(device->profiler, command.event, command.work);
@@ -116,8 +129,17 @@ bool device_pass_mark(device_context *device, gridstep_error *err)
     return ok;
 }
 
+static bool end_with_event(device_context *device, gridstep_error *err)
+{
+    if (!device->pending.ends_without_event) return true;
+    device_command marker = *command_at(device, device->pending.count - 1);
+    const cl_int code = clEnqueueMarkerWithWaitList(device->queue, 0, NULL, &marker.event);
+    return code == CL_SUCCESS ? device_track(device, code, marker, err)
+                              : fail(device, code, marker, err);
+}
+
 bool device_finish(device_context *device, gridstep_error *err)
 {
-    return device_is_usable(device, err) &&
+    return device_is_usable(device, err) && end_with_event(device, err) &&
            check_oldest(device, device->pending.count, clFinish(device->queue), err);
 }

@@ -98,6 +98,16 @@ static const char *name_of(cl_kernel kernel)
     return name;
 }
 
+/* Its driver would fail all later commands too, which this layer does not imitate. */
+static bool is_on_nvidia(cl_command_queue queue)
+{
+    cl_device_id device = NULL;
+    cl_uint vendor = 0;
+    clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
+    clGetDeviceInfo(device, CL_DEVICE_VENDOR_ID, sizeof vendor, &vendor, NULL);
+    return vendor == 0x10de;
+}
+
 /* ---- Calls ---- */
 
 #define COUNTS(name, type, object, change)                                                         \
@@ -191,7 +201,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
                               const size_t *local_work_size, cl_uint num_events_in_wait_list,
                               const cl_event *event_wait_list, cl_event *event)
 {
-    if (command_fails(name_of(kernel))) return enqueue_failure(command_queue, CL_FALSE, event);
+    if ((event || !is_on_nvidia(command_queue)) && command_fails(name_of(kernel)))
+        return enqueue_failure(command_queue, CL_FALSE, event);
     return fails(__func__, NULL)
                ? faulty()->code
                : enqueued(REAL(clEnqueueNDRangeKernel)(

@@ -1,7 +1,18 @@
-/* Buffers that are too large for a driver's easy ways. */
+/* What only a real driver shows: buffers too large for its easy ways, and kernels that fail. */
 #include "base/numbers.h"
 #include "check.h"
 #include "engine/core/choices.h"
+
+enum { LAUNCHES = 100 };
+
+static device_context *open_device(void)
+{
+    engine_choices choices = {0};
+    device_context *device;
+    check_ok(engine_choose(NULL, NULL, &choices, &err));
+    check_ok(engine_open_device(&choices, &device, &err));
+    return device;
+}
 
 static uint32_t word_at(device_context *device, device_buffer buffer, uint64_t offset)
 {
@@ -31,10 +42,7 @@ static void check_clearing(device_context *device, uint64_t bytes)
 static void a_large_buffer_is_cleared_to_its_end(void **state)
 {
     (void)state;
-    engine_choices choices = {0};
-    device_context *device;
-    check_ok(engine_choose(NULL, NULL, &choices, &err));
-    check_ok(engine_open_device(&choices, &device, &err));
+    device_context *device = open_device();
     const device_info *info = device_describe(device);
     const uint64_t most = info->is_cpu ? 600 << 20 : info->about.largest_buffer / 4 * 4;
     for (uint64_t gibibytes = 9; gibibytes <= 17; gibibytes += 8)
@@ -42,8 +50,42 @@ static void a_large_buffer_is_cleared_to_its_end(void **state)
     device_close(device);
 }
 
+static bool launch_all(device_context *device, device_program *program, uint32_t failing,
+                       gridstep_error *err)
+{
+    for (uint32_t i = 0; i < LAUNCHES; i++)
+        if (!device_launch(program, "advance", (device_range){1, 1},
+                           DEVICE_ARGUMENTS(DEVICE_U32(i == failing)), false, err))
+            return false;
+    return device_finish(device, err);
+}
+
+/* On such a driver only the first of these launches has an event. The process cannot use the
+ * device again, so this test comes last. */
+static void a_driver_that_keeps_failing_tells_of_the_last_launch(void **state)
+{
+    (void)state;
+    device_context *device = open_device();
+    if (!device_describe(device)->keeps_failing) {
+        device_close(device);
+        skip();
+    }
+    device_program *program;
+    check_ok(device_build(device,
+                          "kernel void advance(uint fails) { if (fails) asm volatile(\"trap;\"); }",
+                          &program, &err));
+    check_ok(launch_all(device, program, LAUNCHES, &err));
+    check_fails(launch_all(device, program, LAUNCHES - 1, &err), GRIDSTEP_DEVICE,
+                "run the kernel advance, and the cells are lost");
+    device_program_free(program);
+    device_close(device);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_large_buffer_is_cleared_to_its_end)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_large_buffer_is_cleared_to_its_end),
+        cmocka_unit_test(a_driver_that_keeps_failing_tells_of_the_last_launch),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
