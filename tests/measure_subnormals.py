@@ -4,12 +4,15 @@
 Usage: tests/measure_subnormals.py [REPEATS]
 
 Each row is one model: its rate on normal values, and then how many times longer it takes on
-subnormal ones, with the plain kernels alone, and with `subnormals: flush`. The last two columns are
-what sampling and what flushing cost a normal field. Each time is the shortest of the repeats.
+subnormal ones, as shipped and with the plain kernels alone. The last two columns are what sampling
+and what `subnormals: flush` cost a normal field. The plain kernels are run once. The others take
+turns, and each figure is the median of its ratios to the normal run of the same turn.
 """
 
 import json
+import math
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -39,11 +42,10 @@ CASES = [
 ]
 
 
-def seconds(words: list[str], repeats: int, is_watched: bool = True) -> float:
+def seconds(words: list[str], is_watched: bool = True) -> float:
     command = [str(GRIDSTEP), "run", "--device", "cpu", "--json", *words]
     env = os.environ | ({} if is_watched else {"GRIDSTEP_SLOW_SUBNORMALS": "0"})
-    runs = (subprocess.check_output(command, env=env) for _ in range(repeats))
-    return min(float(json.loads(run)["seconds"]["stepping"]) for run in runs)
+    return float(json.loads(subprocess.check_output(command, env=env))["seconds"]["stepping"])
 
 
 def measure(case: tuple[str, str, list[int], int, str], repeats: int, folder: Path) -> None:
@@ -59,33 +61,33 @@ def measure(case: tuple[str, str, list[int], int, str], repeats: int, folder: Pa
         (folder / f"{treatment}.yaml").write_text(json.dumps(model | {"subnormals": treatment}))
     keep, flush = ([str(folder / f"{t}.yaml"), "--steps", str(steps)] for t in ("keep", "flush"))
     small = ["--set", "scale=1e-40" if kind == "float32" else "scale=1e-310"]
-    pairs = [(seconds(keep, 1, is_watched=False), seconds(keep, 1)) for _ in range(3 * repeats)]
-    normal, sampled = (min(times) for times in zip(*pairs, strict=True))
-    times = [
-        seconds(keep + small, repeats),
-        seconds([*keep[:2], str(steps // 10), *small], 1, is_watched=False) * 10,
-        seconds(flush + small, repeats),
-        sampled,
-        seconds(flush, repeats),
+    turns = [
+        (
+            seconds(keep + small),
+            seconds(keep, is_watched=False),
+            seconds(keep),
+            seconds(flush),
+        )
+        for _ in range(repeats)
     ]
-    updates = steps
-    for side in size:
-        updates *= side
-    print(f"{name:20} {updates / normal / 1e9:8.1f} G", *(f"{t / normal:9.2f}" for t in times))
+    normal = statistics.median(turn[1] for turn in turns)
+    slow, sampled, flushed = (statistics.median(t[i] / t[1] for t in turns) for i in (0, 2, 3))
+    plain = 20 * seconds([*keep[:2], str(steps // 20), *small], is_watched=False) / normal
+    rate = steps * math.prod(size) / normal / 1e9
+    print(f"{name:20} {rate:8.1f} G", *(f"{r:9.2f}" for r in (slow, plain, sampled, flushed)))
 
 
 def main() -> None:
     repeats = int(sys.argv[1]) if len(sys.argv) > 1 else 5
-    titles = ("subnormal", "plain", "flush", "sampling", "flushing")
+    titles = ("subnormal", "plain", "sampling", "flushing")
     print(f"{'':20} {'normal':>10}", *(f"{title:>9}" for title in titles))
     with tempfile.TemporaryDirectory() as folder:
         for case in CASES:
             measure(case, repeats, Path(folder))
-    for title, is_watched in (("", True), (", plain kernels", False)):
-        taken = seconds(
-            ["gray-scott", "--steps", "20000"], repeats if is_watched else 1, is_watched
-        )
-        print(f"gray-scott --steps 20000{title}: {taken:.2f} s")
+    example = ["gray-scott", "--steps", "20000"]
+    taken = statistics.median(seconds(example) for _ in range(repeats))
+    plain = seconds(example, is_watched=False)
+    print(f"{' '.join(example)}: {taken:.2f} s, and {plain:.2f} s with the plain kernels")
 
 
 if __name__ == "__main__":
