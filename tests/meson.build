@@ -4,11 +4,14 @@ if not cmocka.found()
 endif
 
 # The tests keep their built kernels to themselves.
-test_env = environment({
+test_env = {
   'GRIDSTEP_CACHE_DIR': meson.current_build_dir() / 'cache',
   'POCL_CACHE_DIR': meson.current_build_dir() / 'cache-pocl',
   'POCL_WORK_GROUP_SPECIALIZATION': '0',
-})
+}
+# Meson has malloc fill memory with garbage, which slows the driver's compiler by a fifth. The
+# differential tests are mostly compiling, so they get their garbage under `./dev sanitize`.
+compiling_env = test_env + {'MALLOC_PERTURB_': '0'}
 
 # This one sees only what a user of the library does.
 test('api', executable('test_api', 'unit/test_api.c', dependencies: [gridstep_dep, cmocka]),
@@ -63,7 +66,7 @@ foreach name : [
   'tree_differential',
 ]
   program = executable('test_' + name, 'unit/test_' + name + '.c', kwargs: unit)
-  test(name, program, env: test_env, timeout: 1800, priority: 1)
+  test(name, program, env: compiling_env, timeout: 1800, priority: 1)
   test(name + '_oclgrind', find_program('oclgrind.sh'), args: [program, '--small'],
     env: test_env, timeout: 1800, priority: 1, suite: 'oclgrind')
 endforeach
