@@ -25,12 +25,12 @@ gridstep = executable('gridstep', cli_main, dependencies: cli_dep,
   build_by_default: is_top, install: is_top)
 programs = {'gridstep': gridstep}
 if sdl_dep.found()
-  subdir('src/viewer')
+  subdir('src/apps/viewer')
   programs += {'gridstep-view':
     executable('gridstep-view', viewer_sources, dependencies: viewer_deps, install: is_top)}
 endif
 if mpi_dep.found()
-  subdir('src/mpi')
+  subdir('src/apps/mpi')
   programs += {'gridstep-mpi':
     executable('gridstep-mpi', mpi_sources, dependencies: mpi_deps, install: is_top)}
 endif
@@ -38,7 +38,7 @@ meson.override_dependency('gridstep', gridstep_dep)
 meson.override_find_program('gridstep', gridstep)
 
 if is_top
-  subdir('src/install')
+  subdir('src/apps/install')
   summary({'gridstep-view (needs SDL2)': sdl_dep.found(), 'gridstep-mpi (needs MPI)': mpi_dep.found()},
     bool_yn: true)
 endif

@@ -3,23 +3,25 @@ own_headers = declare_dependency(include_directories: [public_headers, include_d
 
 # Lowest first, so that a folder cannot name one that is above it.
 subdir('base')
-subdir('model')
-subdir('language')
+subdir('core')
 subdir('formats')
-subdir('reference')
-subdir('codegen')
-subdir('families')
+subdir('compiler/language')
+subdir('compiler/codegen')
+subdir('planner')
 subdir('device')
-subdir('engine')
+subdir('runtime')
+subdir('backends')
+subdir('sim')
+subdir('features')
 
 # Exports gridstep.h and nothing else. The programs link the same code statically.
 libgridstep = shared_library('gridstep',
-  link_whole: [base_lib, model_lib, language_lib, formats_lib, reference_lib, codegen_lib,
-    families_lib, device_lib, engine_lib],
-  dependencies: engine_dep,
+  link_whole: [base_lib, core_lib, formats_lib, language_lib, codegen_lib, planner_lib, device_lib,
+    runtime_lib, backends_lib, sim_lib, features_lib],
+  dependencies: features_dep,
   version: meson.project_version(),
   soversion: 0,
   install: true)
 gridstep_dep = declare_dependency(link_with: libgridstep, include_directories: public_headers)
 
-subdir('cli')
+subdir('apps/cli')

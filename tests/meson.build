@@ -20,8 +20,8 @@ test('api', executable('test_api', 'unit/test_api.c', dependencies: [gridstep_de
 helpers = static_library('helpers',
   files('unit/random_model.c', 'unit/random_rule.c', 'unit/rule_trial.c', 'unit/strip_trial.c',
     'unit/thread_link.c'),
-  dependencies: [engine_dep, cmocka])
-unit = {'link_with': helpers, 'dependencies': [engine_dep, cmocka]}
+  dependencies: [features_dep, cmocka])
+unit = {'link_with': helpers, 'dependencies': [features_dep, cmocka]}
 
 foreach name : [
   'circuit',
@@ -80,7 +80,7 @@ endforeach
 shared_module('fake_nvidia', 'cli/fake_nvidia.c', dependencies: [cc.find_library('dl', required: false),
   dependency('OpenCL').partial_dependency(compile_args: true)])
 
-executable('slab_cost', 'slab_cost.c', dependencies: engine_dep)
+executable('slab_cost', 'slab_cost.c', dependencies: features_dep)
 
 # compare_stencil.py compiles this itself, for the machine at hand. The target is for clang-tidy.
 shared_module('plain_heat', 'plain_heat.c', dependencies: dependency('openmp', required: false),

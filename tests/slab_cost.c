@@ -9,11 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/distributed/excerpt.h"
+#include "backends/distributed/slab.h"
 #include "base/clock.h"
-#include "engine/models/model_sim.h"
-#include "engine/slabs/excerpt.h"
-#include "engine/slabs/slab.h"
 #include "formats/formats.h"
+#include "sim/model_sim.h"
 
 enum { RANKS = 3 };
 
@@ -32,8 +32,8 @@ static bool any(void *user, bool wish)
 
 typedef struct {
     slab like;
-    model_domain domain;
-    model_stencil *model; /* NULL for Life */
+    core_domain domain;
+    core_model *model; /* NULL for Life */
     int reach;
     double cells;
 } subject;
@@ -44,14 +44,14 @@ static bool describe(subject *s, const char *name, const char *size, gridstep_er
     uint64_t *side = overrides.size;
     s->cells = 1;
     for (;; side++) {
-        if (!base_scan_unsigned(&size, MODEL_MOST_SIDE / RANKS, side) || !*side)
+        if (!base_scan_unsigned(&size, CORE_MAX_SIDE / RANKS, side) || !*side)
             return base_invalid(err, "a size is WxH or WxHxD");
         s->cells *= (double)*side;
         if (*size++ != 'x' || side == overrides.size + 2) break;
     }
     *side *= RANKS;
     s->like.cut = (slab_cut){(int64_t)*side, RANKS};
-    model_domain_resize(&s->domain, (int64_t[]){(int64_t)overrides.size[0], (int64_t)*side});
+    core_domain_resize(&s->domain, (int64_t[]){(int64_t)overrides.size[0], (int64_t)*side});
     s->reach = 1;
     if (strcmp(name, "life") == 0) return true;
 
@@ -59,7 +59,7 @@ static bool describe(subject *s, const char *name, const char *size, gridstep_er
     slab_reach reach = {0};
     if (!formats_open(name, &in, err)) return false;
     const bool ok =
-        engine_model_read(&in, &overrides, &s->model, err) && slab_reach_of(s->model, &reach, err);
+        sim_model_read(&in, &overrides, &s->model, err) && slab_reach_of(s->model, &reach, err);
     base_input_close(&in);
     s->reach = reach.update;
     return ok;
@@ -69,23 +69,23 @@ static bool fill(const subject *s, slab *one, gridstep_error *err)
 {
     for (size_t i = 0; i < one->parcel_count; i++)
         memset(one->parcels[i].bytes, 0, one->parcels[i].size);
-    model_soup soup = {0};
+    core_soup soup = {0};
     if (!s->model)
-        return model_soup_place(&soup, 0.5, (int64_t[]){0, 0}, &s->domain, err) &&
-               slab_start(one, &soup, (model_rows){0}, (model_box){0}, err);
+        return core_soup_place(&soup, 0.5, (int64_t[]){0, 0}, &s->domain, err) &&
+               slab_start(one, &soup, (core_rows){0}, (core_box){0}, err);
     for (int n = 0; n < s->model->array_count; n++)
-        if (!slab_init(one, model_start_order(s->model, n), false, err)) return false;
+        if (!slab_init(one, core_start_order(s->model, n), false, err)) return false;
     return true;
 }
 
 static bool time_steps(const subject *s, slab *one, uint64_t round, uint64_t steps,
                        gridstep_error *err)
 {
-    if (!slab_step(one, 0, &(engine_run){round}, err)) return false;
+    if (!slab_step(one, 0, &(runtime_run){round}, err)) return false;
     one->costs = (gridstep_slab_costs){round};
     steps = base_round_up(steps, round);
     const double start = base_now();
-    if (!slab_step(one, round, &(engine_run){steps}, err)) return false;
+    if (!slab_step(one, round, &(runtime_run){steps}, err)) return false;
     const double seconds = base_now() - start, each = 1e6 / (double)one->costs.exchanges;
     const gridstep_slab_costs c = one->costs;
     printf("{\"k\": %" PRIu64 ", \"cell_updates_per_second\": %.4g, \"halo_bytes\": %zu, "
@@ -117,15 +117,15 @@ int main(int argc, char **argv)
     }
     gridstep_error err = {0};
     subject s = {.like.link = &(gridstep_link){1, RANKS, 0, 1, trade, any}};
-    engine_choices *choices = &s.like.choices;
-    bool ok = describe(&s, argv[1], argv[2], &err) && engine_choose(NULL, NULL, choices, &err) &&
-              engine_open_device(choices, &choices->tuning.device, &err);
+    runtime_options *options = &s.like.options;
+    bool ok = describe(&s, argv[1], argv[2], &err) && runtime_choose(NULL, NULL, options, &err) &&
+              runtime_open_device(options, &options->tuning.device, &err);
     for (int i = 4; ok && i < BASE_MAX(argc, 5); i++)
         ok = measure(&s, i < argc ? strtoull(argv[i], NULL, 10) : 0, strtoull(argv[3], NULL, 10),
                      &err);
     if (err.status) fprintf(stderr, "slab_cost: %s\n", err.message);
     gridstep_error_clear(&err);
-    device_close(choices->tuning.device);
-    model_stencil_free(s.model);
+    device_close(options->tuning.device);
+    core_model_free(s.model);
     return !ok;
 }

@@ -7,7 +7,7 @@
  *
  * Every wait is bounded, and a group may give up at any time. No group starts a round before all
  * have ended the last, so the counter divided by the crew's size is always a round whose output is
- * whole. The host goes on from there; `board` in src/engine/core/stepper.c is the same words. */
+ * whole. The host goes on from there; `board` in src/runtime/stepper.c is the same words. */
 
 enum { POLL = 0, CREW_SIZE = 1, TIMED_OUT = 2, GAVE_UP = 3, ARRIVALS = 32 };
 #define POLL_CLOSED 0x80000000U

@@ -1,8 +1,8 @@
 /* crossings.cl: where offsets lead near a side, found once for all the reads that share them.
  * Generated: ALTERS_VALUES, whether any slot has a fixed or antisymmetric side, and IS_WIDE, from
- * families_is_wide. */
+ * planner_is_wide. */
 
-#define IS_VAST (1L * MOST_X * MOST_Y > 0xFFFFFFFFL / MOST_Z)
+#define IS_VAST (1L * MAX_X * MAX_Y > 0xFFFFFFFFL / MAX_Z)
 
 #if IS_VAST
 typedef long cell_index;

@@ -1,4 +1,4 @@
-/* flush.cl: the arithmetic of a model with `subnormals: flush`, as src/model/code.h defines it.
+/* flush.cl: the arithmetic of a model with `subnormals: flush`, as src/core/code.h defines it.
  * x86 has a mode for it, and NVIDIA has instructions for float32. Elsewhere each result is tested.
  *
  * Generated: MAY_SET_MODE, if the kernel calls begin_flushing, and needs none of the driver's

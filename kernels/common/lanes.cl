@@ -1,5 +1,5 @@
 /* lanes.cl: passing words between work-items. LANES of them make a team, and a group is whole
- * teams. Generated: PTX, GROUP, and from families_add_lanes, LANES and SUBGROUPS.
+ * teams. Generated: PTX, GROUP, and from planner_add_lanes, LANES and SUBGROUPS.
  *
  *   lanes_id()               this work-item's number, to be used in place of get_local_id(0)
  *   SHUFFLES                 whether teams can do without local memory; the same for a whole group

@@ -11,7 +11,7 @@
  *   advance_piece(piece, local room *)         called by all of a group's work-items together
  *   arrange_member(plain, own, const member *) from the layout of plain.cl, with FOR_SHARE
  *   restore_member(own, plain, const member *) and back, writing every plain word
- *   mend_member(own, const member *)           only if it defines MENDS; see families_plan */
+ *   mend_member(own, const member *)           only if it defines MENDS; see planner_plan */
 
 #ifndef SPARSE /* which has sparse_launches.cl instead */
 

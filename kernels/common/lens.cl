@@ -1,6 +1,7 @@
-/* lens.cl: the blocks of a picture, as in src/model/lens.h, and the buffer in which it is made. */
+/* lens.cl: the blocks of a picture, as in src/core/sampling.h, and the buffer in which it is made.
+ */
 
-/* It is engine_exposure in src/engine/core/exposure.h too. Places are in bytes. */
+/* It is runtime_image in src/runtime/image.h too. Places are in bytes. */
 typedef struct {
     ulong edges[2], colours, pixels;
     uint count[2];

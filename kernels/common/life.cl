@@ -1,5 +1,5 @@
 /* life.cl: the logic that the kernels share which step a rule as a circuit. Each bit of a `word` is
- * a separate cell. src/codegen/task.h explains signs and lines.
+ * a separate cell. src/compiler/codegen/task.h explains signs and lines.
  *
  * Generated, besides what launches.cl lists:
  *   word, WORD_BITS   the type that the family computes in, and its size

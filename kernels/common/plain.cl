@@ -3,7 +3,7 @@
  * A row has a run of whole 64-bit words for each bit of a state, lowest first. Cell x is bit x % 64
  * of a run's word x / 64, and the bits past the row's end are 0. */
 
-/* A grid's line in the table of an arena; it is engine_entry in src/engine/core/ops.h too. */
+/* A grid's line in the table of an arena; it is dense_entry in src/runtime/ops.h too. */
 typedef struct {
     ulong start;    /* in each of the two buffers, in bytes; a multiple of 128 */
     ulong data;     /* where its rule's words are */

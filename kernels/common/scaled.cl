@@ -6,7 +6,7 @@
  * trick for that is to add SMALL, which leaves exactly those, and then take it away again.
  *
  * A large value overflows when it is scaled. The task then seems to have met a fault, and tasks.cl
- * does it again in the plain way. src/codegen/stencil_scaled.c chooses a function for each
+ * does it again in the plain way. src/compiler/codegen/stencil_scaled.c chooses a function for each
  * operation.
  *
  * A kernel that takes several steps defines HOLDS_SCALED, and scales its fields as it loads them.

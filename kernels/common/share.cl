@@ -3,8 +3,8 @@
 
 /* Told a group's size, NVIDIA's compiler chooses for itself how many groups are to fit in a compute
  * unit, and saves registers for them even where loads must then wait for each other. So it is not
- * told if the host has planned with MOST_REGISTERS. */
-#ifdef MOST_REGISTERS
+ * told if the host has planned with MAX_REGISTERS. */
+#ifdef MAX_REGISTERS
 #define KERNEL kernel
 #else
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))

@@ -6,7 +6,7 @@
  * it makes no difference whether a reader finds one that is just being added.
  *
  * Each round has a number and a list of the tiles that are awake for it. One more list has the
- * tiles that have changed, for src/engine/rules/tile_changes.h. The structs are in atlas.c and
+ * tiles that have changed, for src/backends/sparse/tile_changes.h. The structs are in atlas.c and
  * atlas.h there too. */
 
 typedef struct {

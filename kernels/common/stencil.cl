@@ -2,8 +2,8 @@
  *
  * Generated:
  *   CELL, CELL_BITS, NUMBER, IS_REAL   the type in memory, its size, and the type computed in
- *   AXES, MOST_*, UNIT_*, SIZES_DIFFER, REACH_*, CARE_*, SLOTS, USES_PLACE, TESTS_SIDES,
- *   FAULTS_PERSIST                     as in src/codegen/stencil.h
+ *   AXES, MAX_*, UNIT_*, SIZES_DIFFER, REACH_*, CARE_*, SLOTS, USES_PLACE, TESTS_SIDES,
+ *   FAULTS_PERSIST                     as in src/compiler/codegen/stencil.h
  *   ARRAYS, PARAMS                     how many the model has
  *   SIZE_*, SLOT_STRIDE                numbers where the members agree, or else from `world`
  *   ARRAY_n, SLOT_ARRAYS               an `array`, and a list of those of the slots
@@ -34,7 +34,7 @@ typedef V(NUMBER) numbers;
 #define CEIL_DIV(a, b) (((a) + (b)-1L) / (b))
 #define ROUND_UP(a, unit) (((a) + (unit)-1) / (unit) * (unit))
 
-/* A row of a launch's table. It is `table_row` in src/engine/models/field_layout.c too. */
+/* A row of a launch's table. It is `table_row` in src/backends/stencil/layout.c too. */
 typedef struct {
     ulong offset, stride; /* of its slots, in cells */
     ulong seed;
@@ -202,7 +202,7 @@ INLINE numbers look(WORLD, global const cell *buffer, array a, places at, int dx
     return values.whole;
 }
 
-/* An UPDATE's loop over a chain of src/codegen/chains.h, whose tables run backwards. */
+/* An UPDATE's loop over a chain of src/compiler/codegen/chains.h, whose tables run backwards. */
 #define FOR_LINKS(count)                                                                           \
     ROLLED                                                                                         \
     for (int link = (count)-1; link >= 0; link--)

@@ -1,6 +1,6 @@
 /* tally.cl: population, live box, and the hash of docs/reproducibility.md. */
 
-/* It is engine_tally in src/engine/rules/tally.h too. */
+/* It is dense_partial_stats in src/backends/dense/partial_stats.h too. */
 typedef struct {
     ulong population, hash;
     long left, top, right, bottom; /* the outermost live cells */

@@ -1,4 +1,4 @@
-/* values.cl: the operations of src/model/code.h, on one cell or on a vector of them. Whatever C
+/* values.cl: the operations of src/core/code.h, on one cell or on a vector of them. Whatever C
  * leaves undefined is given its value here. Generated: WIDTH, the cells in a vector, or 1. */
 
 #pragma OPENCL FP_CONTRACT OFF

@@ -6,7 +6,7 @@
  * wrong, and only the tile within the halo is kept. So a grid with no halo at all takes any number
  * of steps without touching memory.
  *
- * Generated: ALONG_SLOTS, ACROSS_SLOTS and DIAGONAL_SLOTS of src/codegen/stencil.h, and
+ * Generated: ALONG_SLOTS, ACROSS_SLOTS and DIAGONAL_SLOTS of src/compiler/codegen/stencil.h, and
  *   LANES_*, PATCH_*, HALO_*   the last a multiple of the patch
  *   RUN_*                      as in patches.cl
  *   BOXES, LETTERS             1 or 2, and the numbers from each lane in one

@@ -101,7 +101,7 @@ INLINE void load_box(WORLD, const box *b, global const cell *from, array a, glob
             global number *const run = spare + lane * SPARE_PITCH;
             if (a.axis > 0)
                 load_round(row, 1, 0, run, b->vectors[0]);
-            else if (FOLD != 0 && tiles[0] == MOST_X)
+            else if (FOLD != 0 && tiles[0] == MAX_X)
                 load_cells(row, run, SIZE_X);
             else
                 load_round(row, SIZE_X, at.x, run, b->vectors[0]);

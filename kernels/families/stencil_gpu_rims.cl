@@ -4,7 +4,7 @@
  * numbers. The rims that all the stages need are posted at once, with one barrier. So they must be
  * of planes that came before the present one, and the host sets LAG to see to that.
  *
- * Generated: the *_SLOTS and SIDEWAYS_PLANE of src/codegen/stencil.h, and
+ * Generated: the *_SLOTS and SIDEWAYS_PLANE of src/compiler/codegen/stencil.h, and
  *   SIDEWAYS_COUNT, SHEETS   how many slots and planes are read sideways
  *   IS_TEAMED                whether each row of lanes lies within a team of lanes.cl
  *   LETTER, BOXES            the numbers in a letter, and 1 or 2 */

@@ -4,7 +4,7 @@
  * the details. Empty space is passed over while it is still bits. Elsewhere a word's cells are
  * spread out into bytes, in whatever order is cheapest, and gathered up again after their look-ups.
  *
- * Generated: RADIX, CELLS_READ and STAGE_ENDS, from families_stages; STAGES, their number; and
+ * Generated: RADIX, CELLS_READ and STAGE_ENDS, from planner_stages; STAGES, their number; and
  * `entry`, the type of a node's number. */
 
 enum { AFTER_EMPTY = 0, TABLES = 1, CELLS = 10, CORNERS = 036 };

@@ -63,7 +63,7 @@ KERNEL void rouse(ATLAS_PARAMETERS, global const ulong *restrict cells, uint pla
     }
 }
 
-/* It is engine_finding in src/engine/rules/atlas.h too. */
+/* It is sparse_finding in src/backends/sparse/pool.h too. */
 typedef struct {
     tally sum;
     uint number, member;

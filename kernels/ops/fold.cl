@@ -1,7 +1,7 @@
 /* fold.cl: copies each member, and fills its rim with the cells that lie across the grid's seams.
- * src/engine/rules/seams.h says why. */
+ * src/backends/dense/halo.h says why. */
 
-enum { WRAP, TWIST, MIRROR, CLAMP, REFLECT, SPHERE }; /* engine_seam */
+enum { WRAP, TWIST, MIRROR, CLAMP, REFLECT, SPHERE }; /* dense_seam */
 
 /* Where a place on an endless axis falls on the grid. */
 typedef struct {

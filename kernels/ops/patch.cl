@@ -1,4 +1,4 @@
-/* patch.cl: makes the changes of src/model/patch.h, to a box or to tiles.
+/* patch.cl: makes the changes of src/core/patch.h, to a box or to tiles.
  *
  * A patch's tiles are `count` times a word for each row of each plane and then of the mask, and
  * behind them the corners. A box to erase is its left, top, right and bottom, the last two

@@ -3,7 +3,7 @@
  * Each 64x64 square adds its live cells to the tallies of the blocks that it meets, so the work is
  * even at every scale, and the space between tiles costs nothing. A tally is a count and, with more
  * than two states, the sums of red, green and blue. They start the buffer, and have two words each
- * if they are `wide`. Generated: DENSITIES and FULL_STRENGTH, from src/model/lens.h. */
+ * if they are `wide`. Generated: DENSITIES and FULL_STRENGTH, from src/core/sampling.h. */
 
 typedef struct {
     uint states[256], shades[DENSITIES + 1];

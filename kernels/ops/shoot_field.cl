@@ -1,8 +1,8 @@
 /* shoot_field.cl: colours the blocks of a picture of a field, by their means.
  *
  * The means start the buffer. Each is summed by one work-item, in the order and with the roundings
- * of src/reference/picture.c. Generated: CELL, the field's type; MEAN, which is the same if IS_REAL
- * and otherwise long; and LEVELS and MEAN_PARTS, from src/model/lens.h. */
+ * of src/backends/reference/picture.c. Generated: CELL, the field's type; MEAN, which is the same
+ * if IS_REAL and otherwise long; and LEVELS and MEAN_PARTS, from src/core/sampling.h. */
 
 #pragma OPENCL FP_CONTRACT OFF
 #ifdef cl_khr_fp64

@@ -16,7 +16,7 @@ APART ulong soup_word(long i, uint row, uint width, ulong threshold, ulong seed)
     return alive;
 }
 
-/* As in src/engine/rules/plain.c. The corner counts from the member's first cell. */
+/* As in src/backends/dense/plain.c. The corner counts from the member's first cell. */
 typedef struct {
     ulong threshold, seed;
     uint left, top, width, height;

@@ -15,7 +15,7 @@
 #define GZIP_MAGIC "\x1f\x8b"
 
 /* Gzip data may expand by any factor up to this size, and by at most that factor past it. */
-enum { FREE_EXPANSION = 128 << 20, MOST_EXPANSION = 100 };
+enum { FREE_EXPANSION = 128 << 20, MAX_EXPANSION = 100 };
 
 struct base_gzip {
     base_input packed;
@@ -95,7 +95,7 @@ static size_t unpack_some(base_gzip *gzip, uint64_t burden, unsigned char *bytes
     base_input *packed = &gzip->packed;
     z_stream *stream = &gzip->stream;
     gzip->is_bomb =
-        gzip->given + burden > FREE_EXPANSION && gzip->given > MOST_EXPANSION * gzip->taken;
+        gzip->given + burden > FREE_EXPANSION && gzip->given > MAX_EXPANSION * gzip->taken;
     stream->next_out = bytes;
     stream->avail_out = (uInt)room;
     while (stream->avail_out == room && !gzip->damage && !gzip->is_bomb) {

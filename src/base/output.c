@@ -31,7 +31,7 @@ char *base_folder_of(const char *path)
  * A draft's name follows from its target's, and its writer holds a lock on it. So one that a killed
  * process left behind is known for that, and goes when the same target is next written. */
 
-enum { MOST_RIVALS = 1000, DRAFT_NAME_SIZE = sizeof ".gridstep-0123456789abcdef-999" };
+enum { MAX_RIVALS = 1000, DRAFT_NAME_SIZE = sizeof ".gridstep-0123456789abcdef-999" };
 
 static void remove_if_stale(const char *path)
 {
@@ -62,7 +62,7 @@ static int name_draft(base_output *out, int nameless)
 {
     const char *slash = strrchr(out->target, '/'), *own = slash ? slash + 1 : out->target;
     const base_label link = base_label_of("/proc/self/fd/%d", nameless);
-    for (int rivals = 0; rivals < MOST_RIVALS; rivals++) {
+    for (int rivals = 0; rivals < MAX_RIVALS; rivals++) {
         char *name = base_format("%.*s.gridstep-%016" PRIx64 "-%d", (int)(own - out->target),
                                  out->target, (uint64_t)XXH3_64bits(own, strlen(own)), rivals);
         if (!name) return -1;
@@ -123,12 +123,12 @@ static bool put_in_place(base_output *out)
 
 /* ---- Outputs ---- */
 
-enum { MOST_LINKS = 40 }; /* as in Linux */
+enum { MAX_LINKS = 40 }; /* as in Linux */
 
 char *base_follow_links(const char *path)
 {
     char *at = strdup(path), link[PATH_MAX];
-    for (int hops = 0; at && hops < MOST_LINKS; hops++) {
+    for (int hops = 0; at && hops < MAX_LINKS; hops++) {
         const int length = (int)readlink(at, link, sizeof link);
         if (length <= 0) break;
         const char *slash = *link == '/' ? NULL : strrchr(at, '/');

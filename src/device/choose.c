@@ -8,10 +8,10 @@
 #include "base/text.h"
 #include "device/opencl.h"
 
-enum { MOST_DEVICES = 256, NVIDIA_VENDOR_ID = 0x10de };
+enum { MAX_DEVICES = 256, NVIDIA_VENDOR_ID = 0x10de };
 
 typedef struct {
-    device_entry entries[MOST_DEVICES];
+    device_entry entries[MAX_DEVICES];
     size_t count;
     device_platforms platforms;
     const char *nvidia_problem; /* or NULL */
@@ -102,10 +102,10 @@ static void add_platform(cl_platform_id platform, device_list *list)
     clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof blank.about.platform, blank.about.platform,
                       NULL);
 
-    cl_device_id ids[MOST_DEVICES];
+    cl_device_id ids[MAX_DEVICES];
     cl_uint count = 0;
-    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count)) return;
-    for (cl_uint i = 0; i < count && i < MOST_DEVICES && list->count < MOST_DEVICES; i++) {
+    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count)) return;
+    for (cl_uint i = 0; i < count && i < MAX_DEVICES && list->count < MAX_DEVICES; i++) {
         device_entry entry = {ids[i], blank};
         if (!has_id(list, ids[i]) && describe(ids[i], &entry.info))
             list->entries[list->count++] = entry;
@@ -244,7 +244,7 @@ int device_in_turn(const char *choice, int turn)
     device_list *list = list_devices(choice, &ignored);
     gridstep_error_clear(&ignored);
     const device_entry *best = list ? fastest_match(list, choice) : NULL;
-    int twins[MOST_DEVICES], count = 0;
+    int twins[MAX_DEVICES], count = 0;
     for (size_t i = 0; best && i < list->count; i++) {
         const gridstep_device *about = &list->entries[i].info.about;
         if (matches(list, i, choice) && strcmp(about->name, best->info.about.name) == 0 &&

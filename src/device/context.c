@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "device/opencl.h"
 
-enum { HUGE_PAGE = 2 << 20, MOST_FILLED = 256 << 20 };
+enum { HUGE_PAGE = 2 << 20, MAX_FILLED = 256 << 20 };
 
 bool device_check(const device_context *device, cl_int code, const char *doing, gridstep_error *err)
 {
@@ -220,7 +220,7 @@ bool device_clear(device_context *device, device_buffer buffer, uint64_t bytes, 
 {
     if (!device_is_usable(device, err)) return false;
     const uint32_t zero = 0;
-    const uint64_t piece = BASE_MIN(bytes, MOST_FILLED);
+    const uint64_t piece = BASE_MIN(bytes, MAX_FILLED);
     device_command fill = {.work = DEVICE_COPY, .name = "clear a buffer"};
     const cl_int code = clEnqueueFillBuffer(device->queue, buffer.handle, &zero, sizeof zero, 0,
                                             piece, 0, NULL, &fill.event);

@@ -23,7 +23,7 @@ typedef struct {
 } device_command;
 
 /* The latter is more than the stepper leaves pending, so a full ring does not stall it. */
-enum { DEVICE_MOST_UNSTORED = 8, DEVICE_MAX_PENDING = 2048 };
+enum { DEVICE_MAX_UNSTORED = 8, DEVICE_MAX_PENDING = 2048 };
 
 /* The commands that are not yet known to have worked. */
 typedef struct {
@@ -41,8 +41,8 @@ struct device_context {
     device_pending pending;
     cl_int failure; /* CL_SUCCESS until a command has failed while it ran */
     device_command failed_command;
-    gridstep_profiler *profiler;                    /* NULL unless every command is to be timed */
-    device_program *unstored[DEVICE_MOST_UNSTORED]; /* held until they go into the disk cache */
+    gridstep_profiler *profiler;                   /* NULL unless every command is to be timed */
+    device_program *unstored[DEVICE_MAX_UNSTORED]; /* held until they go into the disk cache */
     size_t unstored_count;
     struct device_errand *ahead; /* a build on another thread, or NULL */
 };

@@ -7,7 +7,7 @@
 #include "device/opencl.h"
 
 /* More than the stepper leaves pending, so that reading the oldest does not stall the queue. */
-enum { MOST_EVENTS = 2048 };
+enum { MAX_EVENTS = 2048 };
 
 typedef struct {
     cl_event event;
@@ -19,7 +19,7 @@ struct gridstep_profiler {
     gridstep_phase phase;
     double since; /* when the phase's time was last booked */
     double taken; /* out of the phase since then */
-    pending ring[MOST_EVENTS];
+    pending ring[MAX_EVENTS];
     size_t oldest, count;
 };
 
@@ -57,7 +57,7 @@ static void book_oldest(gridstep_profiler *p)
     const pending oldest = p->ring[p->oldest];
     const double seconds = duration_of(oldest.event);
     clReleaseEvent(oldest.event);
-    p->oldest = (p->oldest + 1) % MOST_EVENTS;
+    p->oldest = (p->oldest + 1) % MAX_EVENTS;
     p->count--;
     if (oldest.work == DEVICE_TRANSFER)
         take(p, GRIDSTEP_TRANSFERS, seconds);
@@ -76,8 +76,8 @@ void device_profile_event(gridstep_profiler *profiler, cl_event event, device_wo
 {
     if (!profiler) return;
     clRetainEvent(event);
-    if (profiler->count == MOST_EVENTS) book_oldest(profiler);
-    profiler->ring[(profiler->oldest + profiler->count++) % MOST_EVENTS] = (pending){event, work};
+    if (profiler->count == MAX_EVENTS) book_oldest(profiler);
+    profiler->ring[(profiler->oldest + profiler->count++) % MAX_EVENTS] = (pending){event, work};
 }
 
 void device_profile_build(gridstep_profiler *profiler, double seconds, bool was_cached)

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "device/opencl.h"
 
-enum { MOST_KERNELS = 16 };
+enum { MAX_KERNELS = 16 };
 
 #define STEPPING_PREFIX "advance" /* of the kernels that step */
 
@@ -22,7 +22,7 @@ struct device_program {
     cl_program handle;
     char *key; /* in the disk cache */
     int other_holders;
-    named_kernel kernels[MOST_KERNELS];
+    named_kernel kernels[MAX_KERNELS];
     size_t kernel_count;
 };
 
@@ -33,7 +33,7 @@ static base_label build_options(const device_context *device, const char *source
     if (strcmp(info->about.platform, "Oclgrind") == 0)
         return base_label_of("-cl-std=CL1.2 -w -cl-opt-disable -DINLINE=static");
     const int major = strstr(source, "#define SUBGROUPS 1") ? info->subgroup_language : 1;
-    static const char cap[] = "#define MOST_REGISTERS "; /* three digits follow; only for PTX */
+    static const char cap[] = "#define MAX_REGISTERS "; /* three digits follow; only for PTX */
     const char *capped = strstr(source, cap);
     return base_label_of("-cl-std=CL%d.%d -w%s%s%.3s", major, major == 1 ? 2 : 0,
                          info->divides_float32_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt"
@@ -60,7 +60,7 @@ static void store_now_or_later(device_program *program)
     device_context *device = program->device;
     char names[1024] = "";
     if (device->entry.info.is_cpu && !device->profiler &&
-        device->unstored_count < DEVICE_MOST_UNSTORED &&
+        device->unstored_count < DEVICE_MAX_UNSTORED &&
         !clGetProgramInfo(program->handle, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL) &&
         !strstr(names, STEPPING_PREFIX)) {
         program->other_holders++;
@@ -243,7 +243,7 @@ static cl_kernel find_kernel(device_program *program, const char *name, cl_int *
     for (size_t i = 0; i < program->kernel_count; i++)
         if (strcmp(program->kernels[i].name, name) == 0) return program->kernels[i].handle;
     *code = CL_OUT_OF_RESOURCES;
-    if (program->kernel_count == MOST_KERNELS) return NULL;
+    if (program->kernel_count == MAX_KERNELS) return NULL;
     cl_kernel kernel = clCreateKernel(program->handle, name, code);
     if (kernel) program->kernels[program->kernel_count++] = (named_kernel){kernel, name};
     return kernel;

@@ -13,8 +13,8 @@
 #include "formats/formats.h"
 
 /* A manifest may hold a rule file of the largest size. Deflate cannot shrink anything further than
- * MOST_SHRINKING, and text that shrinks past TEXT_SHRINKING is no manifest. */
-enum { LARGEST_MANIFEST = 256 << 20, MOST_SHRINKING = 1032, TEXT_SHRINKING = 100 };
+ * MAX_SHRINKING, and text that shrinks past TEXT_SHRINKING is no manifest. */
+enum { LARGEST_MANIFEST = 256 << 20, MAX_SHRINKING = 1032, TEXT_SHRINKING = 100 };
 enum { LONGEST_NPY_HEADER = 1 << 14 };
 
 struct archive {
@@ -86,7 +86,7 @@ static bool open_member(archive *a, const char *name, const char *extension, arc
     XXH3_64bits_reset(m->hash);
     if (zip_stat(a->zip, m->name, 0, &m->about) != 0)
         return archive_damaged(a, err, "%s is missing", base_excerpt(m->name).text);
-    const uint64_t factor = m->about.comp_method == ZIP_CM_STORE ? 1 : MOST_SHRINKING;
+    const uint64_t factor = m->about.comp_method == ZIP_CM_STORE ? 1 : MAX_SHRINKING;
     if (m->about.comp_size > a->size || m->about.size / factor > m->about.comp_size)
         return archive_damaged(a, err, "%s claims to be %s, in a file of %s",
                                base_excerpt(m->name).text, base_bytes((double)m->about.size).text,

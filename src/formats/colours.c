@@ -116,7 +116,7 @@ static void cell_colour(const formats_palette *palette, double share, uint8_t rg
     formats_colour(palette, palette->diverges ? (1 + share) / 2 : share, rgb);
 }
 
-void formats_state_colour(const formats_palette *palette, const model_rule *rule, unsigned state,
+void formats_state_colour(const formats_palette *palette, const core_rule *rule, unsigned state,
                           uint8_t rgb[3])
 {
     const double age = state < 2 ? 0 : (state - 1.5) / (rule->states - 2);
@@ -133,42 +133,43 @@ void formats_state_colour(const formats_palette *palette, const model_rule *rule
 /* ---- Tables ---- */
 
 /* A palette spends more of its colours on the low densities, where most patterns are. */
-static uint32_t shade_of(const formats_palette *palette, const model_rule *rule,
-                         const model_inks *inks, int density)
+static uint32_t shade_of(const formats_palette *palette, const core_rule *rule,
+                         const core_colours *inks, int density)
 {
-    const double share = (double)density / MODEL_DENSITIES;
+    const double share = (double)density / CORE_DENSITIES;
     const double strength = DIMMEST + (1 - DIMMEST) * (palette ? sqrt(share) : share);
-    if (rule->states > 2) return (uint32_t)lround(strength * MODEL_FULL_STRENGTH);
+    if (rule->states > 2) return (uint32_t)lround(strength * CORE_FULL_STRENGTH);
     uint8_t rgb[3];
     if (palette) cell_colour(palette, strength, rgb);
     for (int c = 0; !palette && c < 3; c++) {
-        const int dead = model_pixel_part(inks->states[0], c);
-        const double mixed = dead + strength * (model_pixel_part(inks->states[1], c) - dead);
+        const int dead = core_pixel_part(inks->states[0], c);
+        const double mixed = dead + strength * (core_pixel_part(inks->states[1], c) - dead);
         rgb[c] = (uint8_t)(mixed + 0.5 + 1e-9); /* halves go up, whichever way they were rounded */
     }
-    return model_pixel_of(rgb);
+    return core_pixel_of(rgb);
 }
 
-void formats_inks(const formats_palette *palette, const model_rule *rule, model_inks *inks)
+void formats_state_colours(const formats_palette *palette, const core_rule *rule,
+                           core_colours *inks)
 {
-    *inks = (model_inks){0};
+    *inks = (core_colours){0};
     for (int state = 0; state < rule->states; state++) {
         uint8_t rgb[3];
         formats_state_colour(palette, rule, (unsigned)state, rgb);
-        inks->states[state] = model_pixel_of(rgb);
+        inks->states[state] = core_pixel_of(rgb);
     }
-    for (int density = 0; density <= MODEL_DENSITIES; density++)
+    for (int density = 0; density <= CORE_DENSITIES; density++)
         inks->shades[density] = shade_of(palette, rule, inks, density);
 }
 
-void formats_levels(const formats_palette *palette, model_palette *levels)
+void formats_levels(const formats_palette *palette, core_palette *levels)
 {
-    for (int level = 0; level < MODEL_LEVELS; level++) {
+    for (int level = 0; level < CORE_LEVELS; level++) {
         uint8_t rgb[3];
-        formats_colour(palette, level / (MODEL_LEVELS - 1.0), rgb);
-        levels->levels[level] = model_pixel_of(rgb);
+        formats_colour(palette, level / (CORE_LEVELS - 1.0), rgb);
+        levels->levels[level] = core_pixel_of(rgb);
     }
-    levels->levels[MODEL_LEVELS] = model_pixel_of((const uint8_t[]){255, 0, 255});
+    levels->levels[CORE_LEVELS] = core_pixel_of((const uint8_t[]){255, 0, 255});
 }
 
 void formats_settle_range(const formats_palette *palette, const double given[2], double range[2])

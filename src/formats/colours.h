@@ -2,7 +2,7 @@
 #ifndef FORMATS_COLOURS_H
 #define FORMATS_COLOURS_H
 
-#include "model/lens.h"
+#include "core/sampling.h"
 
 /* Wherever one is asked for, NULL means a rule's own colours, or else the first of the list. */
 typedef struct formats_palette formats_palette;
@@ -15,17 +15,18 @@ void formats_colour(const formats_palette *palette, double share, uint8_t rgb[3]
 
 /* Without a palette or colours of its own, a rule's 0 is black and its 1 is white, and higher
  * states run from yellow to blue, which suits cells that fade. */
-void formats_state_colour(const formats_palette *palette, const model_rule *rule, unsigned state,
+void formats_state_colour(const formats_palette *palette, const core_rule *rule, unsigned state,
                           uint8_t rgb[3]);
 
-static inline bool formats_is_grey(const formats_palette *palette, const model_rule *rule)
+static inline bool formats_is_grey(const formats_palette *palette, const core_rule *rule)
 {
     return !palette && !rule->has_colours && rule->states == 2;
 }
 
 /* The tables for a picture of a rule's cells, and of a field. */
-void formats_inks(const formats_palette *palette, const model_rule *rule, model_inks *inks);
-void formats_levels(const formats_palette *palette, model_palette *levels);
+void formats_state_colours(const formats_palette *palette, const core_rule *rule,
+                           core_colours *inks);
+void formats_levels(const formats_palette *palette, core_palette *levels);
 
 /* Makes a range of values into that of the colours, unless one is `given`. It may be the wrong way
  * round, for no values. */

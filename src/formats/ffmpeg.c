@@ -13,7 +13,7 @@
 
 #define PROGRAM "ffmpeg"
 
-enum { FILM_FD = 3, MOST_ARGUMENTS = 48 };
+enum { FILM_FD = 3, MAX_ARGUMENTS = 48 };
 
 struct ffmpeg {
     base_output out;
@@ -87,7 +87,7 @@ static int spawn(ffmpeg *f, int frames, const char *const *arguments)
 
 static int launch(ffmpeg *f, const char *const *options, base_label size, base_label fps)
 {
-    const char *arguments[MOST_ARGUMENTS] = {
+    const char *arguments[MAX_ARGUMENTS] = {
         PROGRAM,    "-nostdin", "-loglevel", "error",   "-xerror",    "-y",     "-f", "rawvideo",
         "-pix_fmt", "rgb24",    "-s",        size.text, "-framerate", fps.text, "-i", "pipe:0"};
     const char **end = arguments;

@@ -7,9 +7,9 @@
 #include "formats/formats.h"
 
 /* A constant's one axis alone, or else all the model's. */
-static npy_header expected_shape(const model_stencil *model, int only_axis)
+static npy_header expected_shape(const core_model *model, int only_axis)
 {
-    if (only_axis != MODEL_NONE) return (npy_header){.axes = 1, .shape = {model->size[only_axis]}};
+    if (only_axis != CORE_NONE) return (npy_header){.axes = 1, .shape = {model->size[only_axis]}};
     npy_header header = {.axes = model->axes};
     for (int axis = 0; axis < model->axes; axis++)
         header.shape[model->axes - 1 - axis] = model->size[axis];
@@ -17,7 +17,7 @@ static npy_header expected_shape(const model_stencil *model, int only_axis)
 }
 
 /* Whether NumPy would spread this array over the grid with its values along that axis. */
-static bool broadcasts_along(const npy_header *header, const model_stencil *model, int only_axis)
+static bool broadcasts_along(const npy_header *header, const core_model *model, int only_axis)
 {
     bool fits = header->axes > only_axis && header->axes <= model->axes;
     for (int axis = 0; fits && axis < header->axes; axis++)
@@ -30,22 +30,22 @@ static bool check_shape(const formats_array_file *file, gridstep_error *err)
 {
     static const char *const meanings[] = {", one value for each x", ", one value for each y",
                                            ", one value for each z"};
-    const model_stencil *model = file->model;
-    const model_array_spec *spec = &model->arrays[file->array];
+    const core_model *model = file->model;
+    const core_array_spec *spec = &model->arrays[file->array];
     const npy_header *found = &file->header, expected = expected_shape(model, spec->axis);
     if (found->axes == expected.axes &&
         memcmp(found->shape, expected.shape, sizeof expected.shape) == 0)
         return true;
-    if (spec->axis != MODEL_NONE && broadcasts_along(found, model, spec->axis)) return true;
+    if (spec->axis != CORE_NONE && broadcasts_along(found, model, spec->axis)) return true;
     const char *meaning = model->axes > 1 ? ", with x last" : "";
     return base_invalid(err, "%s: the array has the shape %s, but %s '%s' needs %s%s",
                         file->in.name, npy_shape_text(found).text,
                         file->array < model->field_count ? "field" : "constant", spec->name,
                         npy_shape_text(&expected).text,
-                        spec->axis == MODEL_NONE ? meaning : meanings[spec->axis]);
+                        spec->axis == CORE_NONE ? meaning : meanings[spec->axis]);
 }
 
-bool formats_open_array(const model_stencil *model, int array, formats_array_file *file,
+bool formats_open_array(const core_model *model, int array, formats_array_file *file,
                         gridstep_error *err)
 {
     *file = (formats_array_file){.model = model, .array = array};
@@ -59,7 +59,7 @@ bool formats_open_array(const model_stencil *model, int array, formats_array_fil
            (!base_input_lacks(in, npy_data_bytes(&file->header)) || npy_fail_as_short(in, err));
 }
 
-static bool has_type(const npy_header *header, model_type type)
+static bool has_type(const npy_header *header, core_type type)
 {
     const npy_header own = npy_header_of(type);
     return header->kind == own.kind && header->item_size == own.item_size &&
@@ -67,12 +67,12 @@ static bool has_type(const npy_header *header, model_type type)
 }
 
 /* Rounds once to a real type. False if an integer type cannot hold the value. */
-static bool store(model_type type, long double value, void *values, int64_t place)
+static bool store(core_type type, long double value, void *values, int64_t place)
 {
     switch (type) {
-    case MODEL_FLOAT32: ((float *)values)[place] = (float)value; return true;
-    case MODEL_FLOAT64: ((double *)values)[place] = (double)value; return true;
-    case MODEL_INT32:
+    case CORE_FLOAT32: ((float *)values)[place] = (float)value; return true;
+    case CORE_FLOAT64: ((double *)values)[place] = (double)value; return true;
+    case CORE_INT32:
         return value >= INT32_MIN && value <= INT32_MAX &&
                (((int32_t *)values)[place] = (int32_t)value) == value;
     default:
@@ -93,7 +93,7 @@ static bool refuse(const formats_array_file *file, int64_t place, long double va
     return base_invalid(err, "%s: the value at [%s] is %s, which the model's %s cannot hold",
                         file->in.name, index.text,
                         is_complex ? "complex" : base_label_of("%.17Lg", value).text,
-                        model_type_name(file->model->type));
+                        core_type_name(file->model->type));
 }
 
 static bool convert_values(const formats_array_file *file, npy_run run, void *values,
@@ -104,7 +104,7 @@ static bool convert_values(const formats_array_file *file, npy_run run, void *va
         memcpy(values, run.bytes, (size_t)run.count * header->item_size);
         return true;
     }
-    const bool is_double = has_type(header, MODEL_FLOAT64); /* NumPy's default, so made quick */
+    const bool is_double = has_type(header, CORE_FLOAT64); /* NumPy's default, so made quick */
     for (int64_t i = 0; i < run.count; i++, run.bytes += header->item_size) {
         double plain = 0;
         if (is_double) memcpy(&plain, run.bytes, sizeof plain);
@@ -122,7 +122,7 @@ bool formats_read_values(const formats_array_file *file, npy_items *items, int64
     for (char *to = values; count; count -= run.count) {
         if (!npy_items_take(items, count, &run, err) || !convert_values(file, run, to, err))
             return false;
-        to += (size_t)run.count * model_type_size(file->model->type);
+        to += (size_t)run.count * core_type_size(file->model->type);
     }
     return true;
 }
@@ -131,7 +131,7 @@ bool formats_read_array(formats_array_file *file, base_warner warner, void *valu
                         gridstep_error *err)
 {
     npy_items items = {&file->in, file->header};
-    const bool ok = formats_read_values(file, &items, model_array_cells(file->model, file->array),
+    const bool ok = formats_read_values(file, &items, core_array_cells(file->model, file->array),
                                         values, err) &&
                     npy_items_end(&items, warner, err);
     npy_items_free(&items);

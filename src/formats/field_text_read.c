@@ -67,13 +67,13 @@ bool formats_open_text_array(formats_array_file *file, const npy_header *wanted,
                              gridstep_error *err)
 {
     grid g = {0};
-    if (!read_grid(&file->in, (size_t)model_array_cells(file->model, file->array), &g, err)) {
+    if (!read_grid(&file->in, (size_t)core_array_cells(file->model, file->array), &g, err)) {
         free(g.values);
         return false;
     }
     const bool skips_row = g.has_column_numbers && holds_shape(g.height - 1, g.width, wanted);
     npy_header *header = &file->header;
-    *header = npy_header_of(MODEL_FLOAT64);
+    *header = npy_header_of(CORE_FLOAT64);
     header->axes = 2;
     header->shape[0] = g.height;
     header->shape[1] = g.width;

@@ -21,7 +21,7 @@ typedef struct {
 static bool stream_row(streamer *s, int64_t at, int64_t end, int64_t limit, gridstep_error *err)
 {
     const formats_view *view = s->view;
-    const size_t item_size = model_type_size(view->type);
+    const size_t item_size = core_type_size(view->type);
     while (at < end) {
         if (at >= s->end) {
             s->first = at;
@@ -36,7 +36,7 @@ static bool stream_row(streamer *s, int64_t at, int64_t end, int64_t limit, grid
     return true;
 }
 
-bool formats_each_run(const formats_view *view, int field, model_block block, formats_run_fn *take,
+bool formats_each_run(const formats_view *view, int field, core_block block, formats_run_fn *take,
                       void *context, gridstep_error *err)
 {
     const int64_t row = view->size[0], plane = row * view->size[1];
@@ -44,7 +44,7 @@ bool formats_each_run(const formats_view *view, int field, model_block block, fo
     const int64_t plane_span = (block.size[1] - 1) * row + block.size[0];
     const int64_t span = (block.size[2] - 1) * plane + plane_span;
     streamer s = {view, field, take, context,
-                  malloc((size_t)BASE_MIN(span, WINDOW_VALUES) * model_type_size(view->type))};
+                  malloc((size_t)BASE_MIN(span, WINDOW_VALUES) * core_type_size(view->type))};
     bool ok = s.window || base_out_of_memory(err);
     for (int64_t z = 0; ok && z < block.size[2]; z++) {
         const int64_t start = corner + z * plane;
@@ -71,6 +71,6 @@ static bool put_run(void *context, const void *values, int64_t count, gridstep_e
 bool formats_write_values(base_output *out, const formats_view *view, int field,
                           gridstep_error *err)
 {
-    writer w = {out, model_type_size(view->type)};
+    writer w = {out, core_type_size(view->type)};
     return formats_each_run(view, field, view->region, put_run, &w, err);
 }

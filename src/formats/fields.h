@@ -2,20 +2,20 @@
 #ifndef FORMATS_FIELDS_H
 #define FORMATS_FIELDS_H
 
+#include "core/model.h"
 #include "formats/colours.h"
 #include "formats/npy_items.h"
-#include "model/stencil.h"
 
 /* A .npy file, or a grid of numbers in text, whose shape suits one of a model's arrays. */
 typedef struct {
     base_input in;
     npy_header header;
-    const model_stencil *model;
+    const core_model *model;
     int array;
 } formats_array_file;
 
 /* Opens the array's `file`. The caller closes file->in even after a failure. */
-bool formats_open_array(const model_stencil *model, int array, formats_array_file *file,
+bool formats_open_array(const core_model *model, int array, formats_array_file *file,
                         gridstep_error *err);
 
 /* The part of that for a file of text, which is read whole. It then looks like a .npy file whose
@@ -39,12 +39,12 @@ typedef bool formats_read_fn(void *holder, int field, int64_t first, int64_t cou
 typedef struct {
     formats_read_fn *read;
     void *holder;
-    model_type type;
+    core_type type;
     int axes;
-    int64_t size[MODEL_MOST_AXES];
-    const model_array_spec *fields;
+    int64_t size[CORE_MAX_AXES];
+    const core_array_spec *fields;
     int first_field, field_count; /* a format that holds one field takes the first of these */
-    model_block region;           /* what an array holds */
+    core_block region;            /* what an array holds */
     int slice_axis;               /* a picture shows the region's extent in the plane where */
     int64_t slice_at;             /* this axis has this coordinate */
     double range[2];              /* of a picture's colours; equal for that of the values shown */
@@ -55,26 +55,26 @@ typedef struct {
 } formats_view;
 
 /* What a picture shows. */
-static inline model_block formats_plane_of(const formats_view *view)
+static inline core_block formats_plane_of(const formats_view *view)
 {
-    model_block plane = view->region;
+    core_block plane = view->region;
     plane.origin[view->slice_axis] = view->slice_at;
     plane.size[view->slice_axis] = 1;
     return plane;
 }
 
-/* The grid's axis that runs along a picture's MODEL_X or MODEL_Y. */
+/* The grid's axis that runs along a picture's CORE_X or CORE_Y. */
 static inline int formats_plane_axis(const formats_view *view, int axis)
 {
     return axis + (axis >= view->slice_axis);
 }
 
 /* The region, along those two. */
-static inline model_box formats_plane_box(const formats_view *view)
+static inline core_box formats_plane_box(const formats_view *view)
 {
-    const int x = formats_plane_axis(view, MODEL_X), y = formats_plane_axis(view, MODEL_Y);
-    return (model_box){{view->region.origin[x], view->region.origin[y]},
-                       {view->region.size[x], view->region.size[y]}};
+    const int x = formats_plane_axis(view, CORE_X), y = formats_plane_axis(view, CORE_Y);
+    return (core_box){{view->region.origin[x], view->region.origin[y]},
+                      {view->region.size[x], view->region.size[y]}};
 }
 
 /* Whether the path names a format that holds a model's fields. */
@@ -87,19 +87,19 @@ bool formats_save_fields(const char *path, const formats_view *view, gridstep_er
 typedef bool formats_run_fn(void *context, const void *values, int64_t count, gridstep_error *err);
 
 /* Goes through a block of a field in C order, in constant memory. */
-bool formats_each_run(const formats_view *view, int field, model_block block, formats_run_fn *take,
+bool formats_each_run(const formats_view *view, int field, core_block block, formats_run_fn *take,
                       void *context, gridstep_error *err);
 
 /* Writes the view's region of a field as this machine stores it. */
 bool formats_write_values(base_output *out, const formats_view *view, int field,
                           gridstep_error *err);
 
-static inline double formats_value_at(model_type type, const void *values, int64_t index)
+static inline double formats_value_at(core_type type, const void *values, int64_t index)
 {
     switch (type) {
-    case MODEL_FLOAT32: return ((const float *)values)[index];
-    case MODEL_FLOAT64: return ((const double *)values)[index];
-    case MODEL_INT32: return ((const int32_t *)values)[index];
+    case CORE_FLOAT32: return ((const float *)values)[index];
+    case CORE_FLOAT64: return ((const double *)values)[index];
+    case CORE_INT32: return ((const int32_t *)values)[index];
     default: return ((const uint8_t *)values)[index];
     }
 }

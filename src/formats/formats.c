@@ -68,10 +68,10 @@ bool gridstep_is_snapshot(const char *path)
 
 bool gridstep_is_rule_file(const char *path)
 {
-    return model_is_rule_path(path);
+    return core_is_rule_path(path);
 }
 
-bool formats_suits_cells(const char *path, const model_rule *rule, gridstep_error *err)
+bool formats_suits_cells(const char *path, const core_rule *rule, gridstep_error *err)
 {
     const format *f = format_of(path, err);
     if (f && f->write_cells == formats_write_plaintext && rule->states > 2)

@@ -16,8 +16,8 @@ typedef struct {
 
 typedef struct {
     scanner *s;
-    int64_t row[MODEL_AXES]; /* where the block's next row starts */
-    int64_t indent;          /* of the block's rows, or -1 before the first */
+    int64_t row[CORE_AXES]; /* where the block's next row starts */
+    int64_t indent;         /* of the block's rows, or -1 before the first */
     run *runs;
     size_t count, capacity;
     bool is_shuffled, is_normal;
@@ -33,7 +33,7 @@ static bool add_cell(reader *r, int64_t x, int64_t y)
 {
     const run cell = {y, x, 1};
     r->s->in->burden += CELL_BURDEN;
-    if (x > MODEL_MAX_COORDINATE || y > MODEL_MAX_COORDINATE)
+    if (x > CORE_MAX_COORDINATE || y > CORE_MAX_COORDINATE)
         return scanner_refuse(r->s, "a cell is more than 10^18 from 0");
     if (r->count) {
         run *last = &r->runs[r->count - 1];
@@ -66,10 +66,10 @@ static bool read_row(reader *r, int64_t indent)
         return scanner_refuse(s, "this row is not indented as the one above; write '.' for each "
                                  "dead cell, and remove the blanks");
     r->indent = indent;
-    for (int64_t x = r->row[MODEL_X]; !scanner_at_line_end(s); x++) {
+    for (int64_t x = r->row[CORE_X]; !scanner_at_line_end(s); x++) {
         const int c = base_input_next(s->in);
         if (c == '*' || c == 'O' || c == 'o') {
-            if (!add_cell(r, x, r->row[MODEL_Y])) return false;
+            if (!add_cell(r, x, r->row[CORE_Y])) return false;
         } else if (c != '.') {
             if (scanner_is_blank(c)) scanner_skip_blanks(s);
             const int next = base_input_peek(s->in);
@@ -78,7 +78,7 @@ static bool read_row(reader *r, int64_t indent)
                                   scanner_symbol(c).text);
         }
     }
-    r->row[MODEL_Y]++;
+    r->row[CORE_Y]++;
     return true;
 }
 
@@ -86,7 +86,7 @@ static bool read_row(reader *r, int64_t indent)
  */
 static bool read_normal_rule(reader *r)
 {
-    const model_pattern *pattern = r->s->pattern;
+    const core_pattern *pattern = r->s->pattern;
     r->is_normal = true;
     return !pattern->rule || pattern->is_rule_from_comment ||
            scanner_set_rule(r->s, LIFE, strlen(LIFE));
@@ -118,8 +118,8 @@ static bool read_line(reader *r)
     if (!scanner_need_line(s, line)) return false;
     if (first == '#') return read_comment(r, line);
     line[strcspn(line, "#")] = '\0';
-    int64_t cell[MODEL_AXES];
-    if (scanner_is_point(line, cell)) return add_cell(r, cell[MODEL_X], cell[MODEL_Y]);
+    int64_t cell[CORE_AXES];
+    if (scanner_is_point(line, cell)) return add_cell(r, cell[CORE_X], cell[CORE_Y]);
     return scanner_refuse(s,
                           "expected a row of '.' and '*', or a cell as two whole numbers within "
                           "10^18 of 0, but found '%s'",
@@ -128,14 +128,14 @@ static bool read_line(reader *r)
 
 static bool add_runs(reader *r)
 {
-    model_pattern *pattern = r->s->pattern;
+    core_pattern *pattern = r->s->pattern;
     if (!r->count) return true;
     if (r->is_shuffled) qsort(r->runs, r->count, sizeof *r->runs, compare_runs);
-    int64_t left = MODEL_MAX_COORDINATE;
+    int64_t left = CORE_MAX_COORDINATE;
     const int64_t top = r->runs[0].y;
     for (size_t i = 0; i < r->count; i++) left = BASE_MIN(left, r->runs[i].x);
-    pattern->position[MODEL_X] = left;
-    pattern->position[MODEL_Y] = top;
+    pattern->position[CORE_X] = left;
+    pattern->position[CORE_Y] = top;
 
     int64_t reached = left; /* blocks may overlap, and a cell may be listed twice */
     for (size_t i = 0; i < r->count; i++) {
@@ -150,7 +150,7 @@ static bool add_runs(reader *r)
 bool formats_read_life(scanner *s)
 {
     reader r = {s, .indent = -1};
-    s->pattern->placement = MODEL_PLACE_AT_POSITION;
+    s->pattern->placement = CORE_PLACE_AT_POSITION;
     s->pattern->has_position = true;
     bool ok = read_line(&r);
     while (ok && scanner_next_line(s)) ok = read_line(&r);

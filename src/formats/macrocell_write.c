@@ -13,10 +13,10 @@ static void put_leaf(FILE *stream, uint64_t bitmap)
     putc_unlocked('\n', stream);
 }
 
-static bool put_nodes(base_output *out, const model_quadtree *tree, gridstep_error *err)
+static bool put_nodes(base_output *out, const core_quadtree *tree, gridstep_error *err)
 {
     for (size_t n = 1; n <= tree->count; n++) {
-        const model_quad *node = model_quadtree_at(tree, n);
+        const core_quad *node = core_quadtree_at(tree, n);
         if (node->is_leaf)
             put_leaf(out->stream, node->bitmap);
         else
@@ -31,28 +31,28 @@ static bool put_nodes(base_output *out, const model_quadtree *tree, gridstep_err
 /* In Golly the rule's name picks the algorithm. HashLife needs 8x8 leaves and the others refuse
  * them, even for two states: "Life" is a rule file there, and "23/3/2" and "MAP.../2" Generations.
  */
-static bool is_for_hashlife(const model_rule *rule)
+static bool is_for_hashlife(const core_rule *rule)
 {
     const char *slash = strrchr(rule->name, '/');
-    return rule->states == 2 && rule->kind == MODEL_MAP && !rule->file_text &&
+    return rule->states == 2 && rule->kind == CORE_MAP && !rule->file_text &&
            strchr("BMW", *rule->name) && !(slash && strcmp(slash, "/2") == 0);
 }
 
 bool formats_write_macrocell(base_output *out, const formats_frame *frame, gridstep_error *err)
 {
-    const model_rule *rule = frame->rule;
-    if (!model_box_contains(MODEL_REACH, frame->live)) formats_warn_past_limit(out, frame);
+    const core_rule *rule = frame->rule;
+    if (!core_box_contains(CORE_REACH, frame->live)) formats_warn_past_limit(out, frame);
     fprintf(out->stream, "[M2] (gridstep)\n#R %s%s\n#G %" PRIu64 "\n", rule->name,
-            model_rule_suffix(rule, &frame->domain).text, frame->step);
+            core_rule_suffix(rule, &frame->domain).text, frame->step);
     formats_write_grid(out, FORMATS_RLE_NOTE, frame);
 
-    model_tiles tiles;
-    model_quadtree tree = {0};
-    const bool ok = model_tiles_view(&tiles, frame->cells, frame->live, err) &&
-                    model_quadtree_build(&tree, &tiles, is_for_hashlife(rule), err) &&
+    core_tiles tiles;
+    core_quadtree tree = {0};
+    const bool ok = core_tiles_view(&tiles, frame->cells, frame->live, err) &&
+                    core_quadtree_build(&tree, &tiles, is_for_hashlife(rule), err) &&
                     put_nodes(out, &tree, err);
     formats_write_embedded_rule(out, rule);
-    model_quadtree_free(&tree);
-    model_tiles_free(&tiles);
+    core_quadtree_free(&tree);
+    core_tiles_free(&tiles);
     return ok;
 }

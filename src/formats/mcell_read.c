@@ -14,7 +14,7 @@ typedef struct {
     scanner *s;
     scanner_cursor cursor;
     int prefix; /* what it adds to the state that is being read */
-    int64_t board[MODEL_AXES];
+    int64_t board[CORE_AXES];
     uint64_t colours; /* #CCOLORS */
     bool wraps, has_marks, has_cells;
     bool has_table, has_golly_rule; /* the rule is a known numeric table, or is from #GOLLY */
@@ -71,7 +71,7 @@ static bool read_rule(reader *r, const char *text)
 /* It says what MCell's own #RULE is called in Golly, so the two need not look alike. */
 static bool read_golly_rule(reader *r, const char *text)
 {
-    model_pattern *pattern = r->s->pattern;
+    core_pattern *pattern = r->s->pattern;
     if (!*text) return true;
     if (!r->has_golly_rule) {
         free(pattern->rule);
@@ -85,9 +85,9 @@ static bool read_golly_rule(reader *r, const char *text)
 static bool read_board(reader *r, const char *at)
 {
     int64_t *board = r->board;
-    return (scanner_take_coordinate(&at, &board[MODEL_X]) && scanner_take(&at, "x") &&
-            scanner_take_coordinate(&at, &board[MODEL_Y]) && !*at && board[MODEL_X] >= 0 &&
-            board[MODEL_Y] >= 0) ||
+    return (scanner_take_coordinate(&at, &board[CORE_X]) && scanner_take(&at, "x") &&
+            scanner_take_coordinate(&at, &board[CORE_Y]) && !*at && board[CORE_X] >= 0 &&
+            board[CORE_Y] >= 0) ||
            scanner_refuse(r->s, "#BOARD takes a size, as in #BOARD 100x80");
 }
 
@@ -103,7 +103,7 @@ static bool read_setting(reader *r, const char *line)
     }
     if (scanner_take_tag(&at, "#D")) return scanner_keep_comment(r->s, line);
     if (scanner_take_tag(&at, "#N")) return scanner_set_name(r->s, at);
-    if (scanner_take(&at, "#CCOLORS")) base_scan_unsigned(&at, MODEL_MOST_STATES, &r->colours);
+    if (scanner_take(&at, "#CCOLORS")) base_scan_unsigned(&at, CORE_MAX_STATES, &r->colours);
     if (scanner_take(&at, "#GAME")) {
         const bool is_known = scanner_take_tag(&at, "Larger than Life") ||
                               scanner_take_tag(&at, "Life") || scanner_take_tag(&at, "Generations");
@@ -144,18 +144,18 @@ static bool check_game(const reader *r)
 /* Under a two-state rule, MCell gives a live cell one of its #CCOLORS to show how old it is. */
 static void merge_colours(const reader *r)
 {
-    model_pattern *pattern = r->s->pattern;
+    core_pattern *pattern = r->s->pattern;
     if (pattern->highest_state < 2 || pattern->highest_state >= r->colours || pattern->rule_fault)
         return;
     gridstep_error ignored = {0};
-    const model_rule *rule = NULL;
-    if (model_rule_parse(pattern->rule ? pattern->rule : "B3/S23", &rule, &(model_domain){0},
-                         &ignored) &&
+    const core_rule *rule = NULL;
+    if (core_rule_parse(pattern->rule ? pattern->rule : "B3/S23", &rule, &(core_domain){0},
+                        &ignored) &&
         rule->states == 2) {
-        model_cells_limit(&pattern->cells, 2);
+        core_cells_limit(&pattern->cells, 2);
         pattern->highest_state = 1;
     }
-    model_rule_release(rule);
+    core_rule_release(rule);
     gridstep_error_clear(&ignored);
 }
 
@@ -163,26 +163,25 @@ static void merge_colours(const reader *r)
  * where it puts them, unless that would push some off a board that has room for all. */
 static bool place(reader *r)
 {
-    model_pattern *pattern = r->s->pattern;
-    const model_box live = pattern->cells.live;
-    if (!r->board[MODEL_X] && !r->board[MODEL_Y]) return true;
-    int64_t shift[MODEL_AXES];
-    for (int axis = 0; axis < MODEL_AXES; axis++)
+    core_pattern *pattern = r->s->pattern;
+    const core_box live = pattern->cells.live;
+    if (!r->board[CORE_X] && !r->board[CORE_Y]) return true;
+    int64_t shift[CORE_AXES];
+    for (int axis = 0; axis < CORE_AXES; axis++)
         shift[axis] = (r->board[axis] + 1 - live.size[axis]) / 2;
 
-    const bool moves = shift[MODEL_X] > 0 || shift[MODEL_Y] > 0;
-    for (int axis = 0; axis < MODEL_AXES; axis++) {
+    const bool moves = shift[CORE_X] > 0 || shift[CORE_Y] > 0;
+    for (int axis = 0; axis < CORE_AXES; axis++) {
         const int64_t side = r->board[axis];
         if (!moves) shift[axis] = 0;
         if (live.size[axis] <= side)
-            shift[axis] = BASE_MIN(shift[axis], side - model_box_end(live, axis));
+            shift[axis] = BASE_MIN(shift[axis], side - core_box_end(live, axis));
         pattern->position[axis] = shift[axis] - side / 2;
         if (side)
-            pattern->domain.axes[axis] =
-                (model_axis){r->wraps ? MODEL_PERIODIC : MODEL_FIXED, side};
+            pattern->domain.axes[axis] = (core_axis){r->wraps ? CORE_PERIODIC : CORE_FIXED, side};
     }
     if (!pattern->rule || strchr(pattern->rule, ':')) return true;
-    char *rule = base_format("%s%s", pattern->rule, model_domain_suffix(&pattern->domain).text);
+    char *rule = base_format("%s%s", pattern->rule, core_domain_suffix(&pattern->domain).text);
     if (!rule) return base_out_of_memory(r->s->err);
     free(pattern->rule);
     pattern->rule = rule;
@@ -192,7 +191,7 @@ static bool place(reader *r)
 bool formats_read_mcell(scanner *s)
 {
     reader r = {s};
-    s->pattern->placement = MODEL_PLACE_AT_POSITION;
+    s->pattern->placement = CORE_PLACE_AT_POSITION;
     s->pattern->has_position = true;
     do {
         if (!read_line(&r)) return false;

@@ -1,7 +1,7 @@
 embedded_examples = custom_target(input: example_files, output: 'embedded_examples.c',
   command: [embed, 'formats_examples', '@INPUT@'], capture: true)
 
-formats_deps = [model_dep, dependency('libpng'), dependency('jansson'),
+formats_deps = [core_dep, dependency('libpng'), dependency('jansson'),
   dependency('libzip', version: '>=1.6')]
 formats_lib = static_library('formats',
   files(
@@ -9,6 +9,7 @@ formats_lib = static_library('formats',
     'archive_write.c',
     'canvas.c',
     'colours.c',
+    'diff_image.c',
     'examples.c',
     'ffmpeg.c',
     'field_npy_read.c',
@@ -46,7 +47,6 @@ formats_lib = static_library('formats',
     'snapshot_model.c',
     'snapshot_rule.c',
     'thumbnail.c',
-    'triptych.c',
     'vti_read.c',
     'vti_write.c',
   ), embedded_examples,

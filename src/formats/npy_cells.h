@@ -2,24 +2,24 @@
 #ifndef FORMATS_NPY_CELLS_H
 #define FORMATS_NPY_CELLS_H
 
+#include "core/bitmap.h"
+#include "core/pattern.h"
 #include "formats/npy_items.h"
-#include "model/bitmap.h"
-#include "model/pattern.h"
 
 /* Start it as {0}, and end with npy_cells_free. */
 typedef struct {
     npy_items items;
-    model_pattern *pattern; /* gets its size, its grid and the states that are seen, but no cells */
-    model_box box;
-    model_bitmap row;
+    core_pattern *pattern; /* gets its size, its grid and the states that are seen, but no cells */
+    core_box box;
+    core_bitmap row;
 } npy_cells;
 
 /* Reads the header. */
-bool npy_cells_open(npy_cells *cells, base_input *in, model_pattern *pattern, gridstep_error *err);
+bool npy_cells_open(npy_cells *cells, base_input *in, core_pattern *pattern, gridstep_error *err);
 
 /* The cells, with their corner here. Each row can be read once, from the top down. */
-bool npy_cells_rows(npy_cells *cells, const int64_t corner[MODEL_AXES], int planes,
-                    model_rows *rows, gridstep_error *err);
+bool npy_cells_rows(npy_cells *cells, const int64_t corner[CORE_AXES], int planes, core_rows *rows,
+                    gridstep_error *err);
 
 /* Instead of that, gives them all to the pattern. */
 bool npy_cells_read_all(npy_cells *cells, gridstep_error *err);

@@ -22,7 +22,7 @@ static bool parse_shape(const char *at, npy_header *header)
     if (*at != '(') return false;
     for (at = base_skip_blanks(at + 1); *at != ')'; at += strspn(at, "L, ")) {
         uint64_t size;
-        if (header->axes == NPY_MOST_AXES || !base_scan_unsigned(&at, MODEL_MAX_COORDINATE, &size))
+        if (header->axes == NPY_MAX_AXES || !base_scan_unsigned(&at, CORE_MAX_COORDINATE, &size))
             return false;
         header->shape[header->axes++] = (int64_t)size;
     }
@@ -114,10 +114,10 @@ long double npy_value(const npy_header *header, const unsigned char *item)
     return negative ? bits - ldexpl(1, 8 * (int)size) : bits;
 }
 
-npy_header npy_header_of(model_type type)
+npy_header npy_header_of(core_type type)
 {
-    const char *kind = model_is_real(type) ? "f" : type == MODEL_UINT8 ? "u" : "i";
-    return (npy_header){*kind, model_type_size(type), __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__};
+    const char *kind = core_is_real(type) ? "f" : type == CORE_UINT8 ? "u" : "i";
+    return (npy_header){*kind, core_type_size(type), __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__};
 }
 
 base_label npy_shape_text(const npy_header *header)

@@ -5,17 +5,17 @@
 #include "base/input.h"
 #include "base/output.h"
 #include "base/text.h"
-#include "model/code.h"
+#include "core/code.h"
 
 /* The data that we write starts at a multiple of 64 bytes. Any of our shapes fits in this much. */
-enum { NPY_MOST_AXES = 8, NPY_HEADER_BYTES = 128 };
+enum { NPY_MAX_AXES = 8, NPY_HEADER_BYTES = 128 };
 
 typedef struct {
     char kind; /* NumPy's letter: b, i, u, f or c */
     size_t item_size;
     bool big_endian, fortran_order;
     int axes;
-    int64_t shape[NPY_MOST_AXES];
+    int64_t shape[NPY_MAX_AXES];
 } npy_header;
 
 /* Reads from the magic string up to the first item. */
@@ -29,7 +29,7 @@ bool npy_parse_dtype(const char *text, npy_header *header);
 long double npy_value(const npy_header *header, const unsigned char *item);
 
 /* The header of values as this machine stores them, in C order. The shape is left to fill in. */
-npy_header npy_header_of(model_type type);
+npy_header npy_header_of(core_type type);
 
 /* As Python prints it: "(3,)" or "(4, 3)". */
 base_label npy_shape_text(const npy_header *header);

@@ -15,11 +15,11 @@ typedef struct {
 
 static void note_pair(pairs *p, char *line, int states)
 {
-    int64_t point[MODEL_AXES];
+    int64_t point[CORE_AXES];
     line[strcspn(line, "#")] = '\0';
     p->is_all = p->is_all && scanner_is_point(line, point);
     if (!p->is_all) return;
-    const int64_t x = point[MODEL_X], y = point[MODEL_Y];
+    const int64_t x = point[CORE_X], y = point[CORE_Y];
     p->is_any_no_state |= BASE_MIN(x, y) < 0 || BASE_MAX(x, y) >= states;
     if (BASE_MIN(x, y) < 0 || BASE_MAX(x, y) > 1) return;
     const unsigned corner = 1U << (x + 2 * y);
@@ -85,7 +85,7 @@ static bool add_row(const number_rows *rows, int64_t y)
                 s, "value %zu is %.17g, but a state is a whole number from 0 to 255", x + 1, value);
         const size_t last = x % sizeof states;
         states[last] = (uint8_t)value;
-        model_pattern_saw(s->pattern, (model_sighting){s->line, .state = states[last]});
+        core_pattern_saw(s->pattern, (core_sighting){s->line, .state = states[last]});
         if ((last + 1 == sizeof states || x + 1 == rows->width) &&
             !scanner_add_states(s, (int64_t)(x - last), y, states, last + 1))
             return false;
@@ -97,7 +97,7 @@ static bool add_row(const number_rows *rows, int64_t y)
  * the rule's states. */
 static bool is_column_numbers(const number_rows *rows)
 {
-    const model_pattern *pattern = rows->s->pattern;
+    const core_pattern *pattern = rows->s->pattern;
     const int states = BASE_MAX(pattern->expected_states, 2);
     return rows->height == 1 && !rows->index_fields && rows->facts.counts_up && !pattern->rule &&
            rows->values[rows->width - 1] > states;
@@ -105,18 +105,18 @@ static bool is_column_numbers(const number_rows *rows)
 
 bool formats_read_number_grid(scanner *s)
 {
-    model_pattern *pattern = s->pattern;
+    core_pattern *pattern = s->pattern;
     number_rows rows = {.s = s, .splits_digits = true};
     bool ok, has_row;
     while ((ok = number_rows_next(&rows, &has_row)) && has_row) {
-        ok = is_column_numbers(&rows) || add_row(&rows, pattern->size[MODEL_Y]++);
+        ok = is_column_numbers(&rows) || add_row(&rows, pattern->size[CORE_Y]++);
         if (!ok) break;
     }
-    pattern->size[MODEL_X] = (int64_t)rows.width;
+    pattern->size[CORE_X] = (int64_t)rows.width;
     number_rows_free(&rows);
     if (!ok) return false;
-    if (!pattern->size[MODEL_Y]) return scanner_refuse(s, "there is no row of states in it");
-    model_domain_resize(&pattern->domain, pattern->size);
+    if (!pattern->size[CORE_Y]) return scanner_refuse(s, "there is no row of states in it");
+    core_domain_resize(&pattern->domain, pattern->size);
     pattern->states_hint =
         "; give a rule with more states, or start a list of coordinates with '#Life 1.06'";
     return true;

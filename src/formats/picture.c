@@ -9,7 +9,7 @@
 enum {
     LEVELS = 256,
     RGB = 3,
-    MOST_SHRUNK_PIXELS = 1 << 24, /* an overview should be quick to write and to open */
+    MAX_SHRUNK_PIXELS = 1 << 24, /* an overview should be quick to write and to open */
 };
 
 struct picture {
@@ -19,7 +19,7 @@ struct picture {
     png_infop info;
     picture_size size;
     picture_kind kind;
-    const model_rule *rule; /* if the levels are its states */
+    const core_rule *rule; /* if the levels are its states */
     const formats_palette *palette;
     uint8_t pixels[PICTURE_LONGEST_SIDE * RGB];
 };
@@ -39,7 +39,7 @@ static picture_size shrunk(int64_t width, int64_t height)
     while (low < high) {
         const uint64_t middle = low + (high - low) / 2;
         const picture_size size = size_at(width, height, 1, middle);
-        if (size.columns * size.rows > MOST_SHRUNK_PIXELS)
+        if (size.columns * size.rows > MAX_SHRUNK_PIXELS)
             low = middle + 1;
         else
             high = middle;
@@ -126,7 +126,7 @@ bool picture_end(picture *p)
     return true;
 }
 
-static bool open_any(base_output *out, picture_size size, picture_kind kind, const model_rule *rule,
+static bool open_any(base_output *out, picture_size size, picture_kind kind, const core_rule *rule,
                      const formats_palette *palette, picture **made, gridstep_error *err)
 {
     picture *p = *made = malloc(sizeof *p);
@@ -143,7 +143,7 @@ bool picture_open(base_output *out, picture_size size, picture_kind kind, pictur
     return open_any(out, size, kind, NULL, NULL, made, err);
 }
 
-bool picture_open_states(base_output *out, picture_size size, const model_rule *rule,
+bool picture_open_states(base_output *out, picture_size size, const core_rule *rule,
                          const formats_palette *palette, picture **made, gridstep_error *err)
 {
     return open_any(out, size, rule->states == 2 ? PICTURE_BITS : PICTURE_GREY, rule, palette, made,

@@ -34,7 +34,7 @@ typedef struct picture picture;
 bool picture_open(base_output *out, picture_size size, picture_kind kind, picture **made,
                   gridstep_error *err);
 /* The same for levels that are states of a rule. */
-bool picture_open_states(base_output *out, picture_size size, const model_rule *rule,
+bool picture_open_states(base_output *out, picture_size size, const core_rule *rule,
                          const formats_palette *palette, picture **made, gridstep_error *err);
 bool picture_put(picture *p, const uint8_t *levels);
 bool picture_end(picture *p);

@@ -100,7 +100,7 @@ static bool read_plain_cells(reader *r)
     size_t count = 0;
     for (; count < most && (text[count] == '.') != (text[count] == alive); count++)
         states[count] = text[count] != '.';
-    if (r->cursor.x > MODEL_MAX_COORDINATE - (int64_t)count) return true;
+    if (r->cursor.x > CORE_MAX_COORDINATE - (int64_t)count) return true;
     if (r->has_dead_blanks && memchr(text, '.', count)) return refuse_blanks(r);
     in->at += count;
     r->cursor.x += (int64_t)count;
@@ -156,8 +156,8 @@ static bool read_row(reader *r)
     }
     if (r->cursor.has_count) return scanner_refuse(s, "the row ends in a count");
     int64_t *size = s->pattern->size;
-    size[MODEL_X] = BASE_MAX(size[MODEL_X], r->cursor.x);
-    if (r->cursor.x) size[MODEL_Y] = r->cursor.y + 1;
+    size[CORE_X] = BASE_MAX(size[CORE_X], r->cursor.x);
+    if (r->cursor.x) size[CORE_Y] = r->cursor.y + 1;
     return scanner_put_run(s, &r->cursor, SCANNER_ROW_END);
 }
 
@@ -174,7 +174,7 @@ bool formats_read_plaintext(scanner *s)
                 .alive = has_hashes ? '#' : 'O',
                 .indent = -1,
                 .gap = -1};
-    s->pattern->placement = MODEL_PLACE_AT_ORIGIN;
+    s->pattern->placement = CORE_PLACE_AT_ORIGIN;
     bool is_first = true;
     do {
         r.blanks = 0;
@@ -184,6 +184,6 @@ bool formats_read_plaintext(scanner *s)
         is_first = false;
         if (!(is_comment_mark(&r, c) ? read_comment(s) : read_row(&r))) return false;
     } while (scanner_next_line(s));
-    return s->pattern->size[MODEL_X] || s->pattern->has_position ||
+    return s->pattern->size[CORE_X] || s->pattern->has_position ||
            scanner_refuse(s, "there is no pattern in it");
 }

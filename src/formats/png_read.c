@@ -67,14 +67,14 @@ static int on_chunk(png_structp png, png_unknown_chunkp chunk)
 
 static bool read_states(reader *r)
 {
-    model_pattern *pattern = r->s->pattern;
+    core_pattern *pattern = r->s->pattern;
     png_set_packing(r->png);
     png_read_update_info(r->png, r->info);
     for (uint32_t y = 0; y < r->height; y++) {
         png_read_row(r->png, r->row, NULL);
         for (uint32_t x = 0; x < r->width; x++)
-            model_pattern_saw(pattern, (model_sighting){.index = {x, y}, .state = r->row[x]});
-        if (!model_cells_add_states(&pattern->cells, 0, y, r->row, r->width, r->s->err))
+            core_pattern_saw(pattern, (core_sighting){.index = {x, y}, .state = r->row[x]});
+        if (!core_cells_add_states(&pattern->cells, 0, y, r->row, r->width, r->s->err))
             return false;
     }
     return true;
@@ -130,7 +130,7 @@ static bool refuse_colours(const reader *r)
 static bool add_tone(reader *r, tone t)
 {
     if (r->tone_count == MAX_TONES) return refuse_colours(r);
-    const int plane = model_planes_for(r->tone_count + 1) - 1;
+    const int plane = core_planes_for(r->tone_count + 1) - 1;
     if (!r->planes[plane]) r->planes[plane] = calloc((size_t)r->width * r->height / 8 + 1, 1);
     r->tones[r->tone_count++] = t;
     return r->planes[plane] || base_out_of_memory(r->s->err);
@@ -181,8 +181,8 @@ static bool holds_states(const reader *r)
     }
     const int expected = r->s->pattern->expected_states;
     const bool is_many = third_colour(r) != NULL;
-    if (!expected) return is_many && highest < MODEL_MOST_STATES;
-    return highest > 1 && highest < expected && (is_many || highest < MODEL_MOST_STATES / 2);
+    if (!expected) return is_many && highest < CORE_MAX_STATES;
+    return highest > 1 && highest < expected && (is_many || highest < CORE_MAX_STATES / 2);
 }
 
 /* In thousandths of a level. The transparent is darker than any colour. */
@@ -212,7 +212,7 @@ static bool is_alive(const reader *r, const tone *t)
 
 static bool add_tones(reader *r)
 {
-    model_pattern *pattern = r->s->pattern;
+    core_pattern *pattern = r->s->pattern;
     const bool has_states = holds_states(r);
     if (!has_states && third_colour(r)) return refuse_colours(r);
     uint8_t states[MAX_TONES] = {0};
@@ -220,10 +220,10 @@ static bool add_tones(reader *r)
     for (int n = 0; n < r->tone_count; n++) {
         const tone *t = &r->tones[n];
         states[n] = has_states ? (uint8_t)t->value : is_alive(r, t);
-        model_pattern_saw(pattern, (model_sighting){.index = {t->x, t->y}, .state = states[n]});
+        core_pattern_saw(pattern, (core_sighting){.index = {t->x, t->y}, .state = states[n]});
         is_drawing |= !has_states && states[n] && is_light(t);
     }
-    const int planes = model_planes_for(r->tone_count);
+    const int planes = core_planes_for(r->tone_count);
     size_t i = 0, alive = 0;
     for (uint32_t y = 0; y < r->height; y++) {
         for (uint32_t x = 0; x < r->width; x++, i++) {
@@ -231,7 +231,7 @@ static bool add_tones(reader *r)
             for (int p = 0; p < planes; p++) number |= (r->planes[p][i / 8] >> i % 8 & 1) << p;
             alive += r->row[x] = states[number];
         }
-        if (!model_cells_add_states(&pattern->cells, 0, y, r->row, r->width, r->s->err))
+        if (!core_cells_add_states(&pattern->cells, 0, y, r->row, r->width, r->s->err))
             return false;
     }
     if (is_drawing && alive > i - i / 3)
@@ -280,8 +280,8 @@ static bool read_picture(reader *r)
                             r->s->in->name, r->width, r->height,
                             base_bytes((double)r->width * r->height / 8).text,
                             PICTURE_LONGEST_SIDE);
-    r->s->pattern->size[MODEL_X] = r->width;
-    r->s->pattern->size[MODEL_Y] = r->height;
+    r->s->pattern->size[CORE_X] = r->width;
+    r->s->pattern->size[CORE_Y] = r->height;
     r->has_palette = type == PNG_COLOR_TYPE_PALETTE;
     const bool is_indexed = r->has_palette || (type == PNG_COLOR_TYPE_GRAY && r->depth == 1);
     return r->is_marked && is_indexed && !interlace ? read_states(r) : read_tones(r, interlace);

@@ -14,19 +14,18 @@ static bool put_row(void *context, int64_t y, const uint64_t *row, gridstep_erro
     (void)y;
     (void)err;
     writer *w = context;
-    model_row_unpack(row, w->width, w->planes, w->levels);
+    core_row_unpack(row, w->width, w->planes, w->levels);
     return picture_put(w->picture, w->levels);
 }
 
 bool formats_write_png(base_output *out, const formats_frame *frame, gridstep_error *err)
 {
-    const model_box region = formats_picture_box(frame->region);
-    const picture_size size = picture_fit(region.size[MODEL_X], region.size[MODEL_Y], frame->scale,
+    const core_box region = formats_picture_box(frame->region);
+    const picture_size size = picture_fit(region.size[CORE_X], region.size[CORE_Y], frame->scale,
                                           out->name, frame->warner);
     writer w = {size.columns, frame->cells.planes};
     const bool ok = picture_open_states(out, size, frame->rule, frame->palette, &w.picture, err) &&
-                    model_each_row(frame->cells, region, put_row, &w, err) &&
-                    picture_end(w.picture);
+                    core_each_row(frame->cells, region, put_row, &w, err) && picture_end(w.picture);
     picture_free(w.picture);
     return ok;
 }

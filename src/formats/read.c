@@ -76,7 +76,7 @@ static void skip_blank_lines(scanner *s)
 
 static format format_of_comment(const char *line)
 {
-    int64_t point[MODEL_AXES];
+    int64_t point[CORE_AXES];
     if (scanner_take(&line, "#MCell") || scanner_take_tag(&line, "#GAME")) return MCELL;
     if (scanner_take(&line, "#Life")) return strstr(line, "1.06") ? LIFE_106 : LIFE_105;
     if (scanner_take_tag(&line, "#P") && (!*line || scanner_is_point(line, point))) return LIFE_105;
@@ -149,7 +149,7 @@ static format format_of(scanner *s)
 }
 
 /* A fault in the input outranks whatever the reader made of the bytes before it. */
-static bool read_any(scanner *s, format *found, model_quadtree *tree)
+static bool read_any(scanner *s, format *found, core_quadtree *tree)
 {
     *found = format_of(s);
     const bool ok =
@@ -159,39 +159,39 @@ static bool read_any(scanner *s, format *found, model_quadtree *tree)
     return ok ? base_input_finish(s->in, s->err) : base_input_ok(s->in, s->err) && ok;
 }
 
-static bool expand(const scanner *s, const model_quadtree *tree)
+static bool expand(const scanner *s, const core_quadtree *tree)
 {
-    model_tiles tiles = {model_planes_for(s->pattern->highest_state + 1)};
-    const bool ok = model_quadtree_expand(tree, &tiles, s->err);
-    if (ok) model_pattern_take_tiles(s->pattern, &tiles);
-    model_tiles_free(&tiles);
+    core_tiles tiles = {core_planes_for(s->pattern->highest_state + 1)};
+    const bool ok = core_quadtree_expand(tree, &tiles, s->err);
+    if (ok) core_pattern_take_tiles(s->pattern, &tiles);
+    core_tiles_free(&tiles);
     return ok || base_fail(s->err, s->err->status, "%s: %s", s->in->name, s->err->message);
 }
 
-bool formats_read(base_input *in, base_warner warner, model_pattern *pattern, gridstep_error *err)
+bool formats_read(base_input *in, base_warner warner, core_pattern *pattern, gridstep_error *err)
 {
     scanner s = {in, warner, pattern, err, .line = 1};
-    model_quadtree tree = {0};
+    core_quadtree tree = {0};
     format found;
     const bool ok = read_any(&s, &found, &tree) && (found != MACROCELL || expand(&s, &tree));
-    model_quadtree_free(&tree);
+    core_quadtree_free(&tree);
     return ok;
 }
 
-bool formats_summarise(base_input *in, base_warner warner, model_pattern *pattern,
+bool formats_summarise(base_input *in, base_warner warner, core_pattern *pattern,
                        formats_summary *summary, gridstep_error *err)
 {
     scanner s = {in, warner, pattern, err, .line = 1};
-    model_quadtree tree = {0};
+    core_quadtree tree = {0};
     format found;
     const bool ok =
-        read_any(&s, &found, &tree) && model_quadtree_outline(&tree, &summary->outline, err);
-    model_quadtree_free(&tree);
+        read_any(&s, &found, &tree) && core_quadtree_outline(&tree, &summary->outline, err);
+    core_quadtree_free(&tree);
     summary->format = formats[found].name;
     if (!ok || found == MACROCELL) return ok;
-    const model_box live = pattern->cells.live;
-    summary->outline = (model_outline){{live.origin[MODEL_X], live.origin[MODEL_Y]},
-                                       {live.size[MODEL_X], live.size[MODEL_Y]},
-                                       model_cells_population(&pattern->cells)};
+    const core_box live = pattern->cells.live;
+    summary->outline = (core_outline){{live.origin[CORE_X], live.origin[CORE_Y]},
+                                      {live.size[CORE_X], live.size[CORE_Y]},
+                                      core_cells_population(&pattern->cells)};
     return true;
 }

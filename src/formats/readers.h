@@ -4,8 +4,8 @@
 #ifndef FORMATS_READERS_H
 #define FORMATS_READERS_H
 
+#include "core/quadtree.h"
 #include "formats/scanner.h"
-#include "model/quadtree.h"
 
 bool formats_read_rle(scanner *s);
 bool formats_read_plaintext(scanner *s);
@@ -16,7 +16,7 @@ bool formats_read_npy(scanner *s);
 bool formats_read_png(scanner *s);
 
 /* Leaves the cells in *tree, which the caller frees even after a failure. */
-bool formats_read_macrocell(scanner *s, model_quadtree *tree);
+bool formats_read_macrocell(scanner *s, core_quadtree *tree);
 
 /* Whether the input, as far as it can be seen, is drawn with '#' and '.' alone. Consumes nothing.
  */

@@ -12,7 +12,7 @@ enum { VERSION = 1 };
 
 static npy_header header_of(const recording *r)
 {
-    npy_header header = npy_header_of(MODEL_FLOAT64);
+    npy_header header = npy_header_of(CORE_FLOAT64);
     header.kind = 'u';
     header.axes = 1;
     header.shape[0] = (int64_t)recording_steps(r);
@@ -38,7 +38,7 @@ static json_t *append(json_t *list, json_t *item)
     return NULL;
 }
 
-bool recording_put(archive_writer *w, const recording *r, const model_stencil *model,
+bool recording_put(archive_writer *w, const recording *r, const core_model *model,
                    gridstep_error *err)
 {
     json_t *frames = json_array(), *computed = json_array();
@@ -46,7 +46,7 @@ bool recording_put(archive_writer *w, const recording *r, const model_stencil *m
         frames = append(frames, json_pack("{sI so}", "step", (json_int_t)f->step, "hash",
                                           archive_hash(f->hash)));
     for (int i = 0; model && i < model->array_count; i++)
-        if (i >= model->field_count && model->arrays[i].origin == MODEL_COMPUTED)
+        if (i >= model->field_count && model->arrays[i].origin == CORE_COMPUTED)
             computed = append(computed, json_string(model->arrays[i].name));
     const npy_header header = header_of(r);
     return archive_merge(archive_draft(w),
@@ -62,9 +62,9 @@ bool recording_put(archive_writer *w, const recording *r, const model_stencil *m
 static bool get_frames(archive *a, json_t *list, recording *r, gridstep_error *err)
 {
     const size_t count = json_array_size(list);
-    if (count < 2 || count > GRIDSTEP_RECORDING_MOST_FRAMES)
+    if (count < 2 || count > GRIDSTEP_RECORDING_MAX_FRAMES)
         return archive_damaged(a, err, "a recording has 2 to %d frames",
-                               GRIDSTEP_RECORDING_MOST_FRAMES);
+                               GRIDSTEP_RECORDING_MAX_FRAMES);
     r->frames = calloc(count, sizeof *r->frames);
     if (!r->frames) return base_out_of_memory(err);
     for (size_t i = 0; i < count; i++) {
@@ -77,9 +77,9 @@ static bool get_frames(archive *a, json_t *list, recording *r, gridstep_error *e
     return snapshot_get_step(a, archive_manifest(a), &last, err) &&
            (last == r->frames[count - 1].step ||
             archive_damaged(a, err, "its last frame is not at its own step")) &&
-           (recording_steps(r) <= GRIDSTEP_RECORDING_MOST_STEPS ||
+           (recording_steps(r) <= GRIDSTEP_RECORDING_MAX_STEPS ||
             archive_damaged(a, err, "a recording has at most %d steps",
-                            GRIDSTEP_RECORDING_MOST_STEPS));
+                            GRIDSTEP_RECORDING_MAX_STEPS));
 }
 
 static bool get_hashes(archive *a, recording *r, gridstep_error *err)

@@ -34,7 +34,7 @@ static inline base_label recording_prefix(const recording *r, size_t frame)
 
 /* All but the frames' members. Borrows the hashes until the archive is saved. `model` is NULL for a
  * rule. */
-bool recording_put(archive_writer *w, const recording *r, const model_stencil *model,
+bool recording_put(archive_writer *w, const recording *r, const core_model *model,
                    gridstep_error *err);
 
 /* The caller frees *r, even after a failure. */

@@ -67,9 +67,9 @@ static bool read_header_field(scanner *s, const char **at)
     const bool is_x = scanner_take_key(at, "x");
     if (is_x || scanner_take_key(at, "y")) {
         uint64_t size;
-        if (!base_scan_unsigned(at, MODEL_MAX_COORDINATE, &size))
+        if (!base_scan_unsigned(at, CORE_MAX_COORDINATE, &size))
             return scanner_refuse(s, "the header's x and y must be whole numbers from 0 to 10^18");
-        s->pattern->size[is_x ? MODEL_X : MODEL_Y] = (int64_t)size;
+        s->pattern->size[is_x ? CORE_X : CORE_Y] = (int64_t)size;
         return true;
     }
     if (scanner_take_key(at, "rule")) {
@@ -169,7 +169,7 @@ static bool read_short_runs(reader *r)
     const int64_t x = r->cursor.x, y = r->cursor.y;
     const size_t words = (size_t)(x % 64 + cells) / 64 + 1;
     bool ok = true;
-    if (cells && x <= MODEL_MAX_COORDINATE - cells) {
+    if (cells && x <= CORE_MAX_COORDINATE - cells) {
         while (!r->symbols[at[-1]].ends_run) at--;
         r->s->in->at = at;
         r->has_cells = true;
@@ -302,7 +302,7 @@ static bool check_ending(reader *r)
         return scanner_refuse(s, "not RLE: there is no header, $ or !");
     if (r->cursor.has_count)
         return scanner_refuse(s, "the file ends inside a run; is it cut short?");
-    if (r->cursor.y + r->has_cells < s->pattern->size[MODEL_Y])
+    if (r->cursor.y + r->has_cells < s->pattern->size[CORE_Y])
         return scanner_refuse(s,
                               "there is no '!', and fewer rows than the header says; is the file "
                               "cut short? If it is whole, end it with '!'");

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "core/words.h"
 #include "formats/formats.h"
-#include "model/words.h"
 
 enum { LINE_LENGTH = 70 };
 
@@ -65,17 +65,17 @@ static void add_run(writer *w, int64_t x, int64_t y, int count, unsigned state)
     w->count += count;
 }
 
-static bool put_word(void *context, const model_word *word, gridstep_error *err)
+static bool put_word(void *context, const core_word *word, gridstep_error *err)
 {
     writer *w = context;
     if (word->y != w->y && !base_output_check(w->out, err)) return false;
     for (uint64_t left = word->alive; left;) {
         const int first = __builtin_ctzll(left);
         unsigned state;
-        const uint64_t others = ~model_word_alike(word, first, &state) >> first;
+        const uint64_t others = ~core_word_alike(word, first, &state) >> first;
         const int count = others ? __builtin_ctzll(others) : 64 - first;
         add_run(w, word->x + first, word->y, count, state);
-        left &= model_bits_between(first + count, 64);
+        left &= core_bits_between(first + count, 64);
     }
     return true;
 }
@@ -88,44 +88,44 @@ void formats_warn_past_limit(const base_output *out, const formats_frame *frame)
               out->name);
 }
 
-bool formats_is_readable(model_box live)
+bool formats_is_readable(core_box live)
 {
-    return model_box_contains(MODEL_REACH,
-                              (model_box){{live.origin[MODEL_X], live.origin[MODEL_Y]}, {1, 1}}) &&
-           BASE_MAX(live.size[MODEL_X], live.size[MODEL_Y]) <= MODEL_MAX_COORDINATE;
+    return core_box_contains(CORE_REACH,
+                             (core_box){{live.origin[CORE_X], live.origin[CORE_Y]}, {1, 1}}) &&
+           BASE_MAX(live.size[CORE_X], live.size[CORE_Y]) <= CORE_MAX_COORDINATE;
 }
 
 void formats_write_grid(base_output *out, const char *note, const formats_frame *frame)
 {
-    const model_domain *domain = &frame->domain;
-    if (model_domain_has_bounds(domain) && !*model_rule_suffix(frame->rule, domain).text)
+    const core_domain *domain = &frame->domain;
+    if (core_domain_has_bounds(domain) && !*core_rule_suffix(frame->rule, domain).text)
         fprintf(out->stream, "%sgrid: %" PRId64 "x%" PRId64 " %s\n", note,
-                domain->axes[MODEL_X].size, domain->axes[MODEL_Y].size,
-                model_domain_boundary_text(domain).text);
+                domain->axes[CORE_X].size, domain->axes[CORE_Y].size,
+                core_domain_boundary_text(domain).text);
 }
 
-void formats_write_embedded_rule(base_output *out, const model_rule *rule)
+void formats_write_embedded_rule(base_output *out, const core_rule *rule)
 {
-    const char *text = model_rule_embedded_text(rule);
+    const char *text = core_rule_embedded_text(rule);
     if (text)
         fprintf(out->stream, "%s%s", text, strchr("\r\n", text[strlen(text) - 1]) ? "" : "\n");
 }
 
 bool formats_write_rle(base_output *out, const formats_frame *frame, gridstep_error *err)
 {
-    const model_box live = frame->live;
-    const model_domain *domain = &frame->domain;
+    const core_box live = frame->live;
+    const core_domain *domain = &frame->domain;
     fprintf(out->stream, "#CXRLE Pos=%" PRId64 ",%" PRId64 " Gen=%" PRIu64 "\n",
-            live.origin[MODEL_X], live.origin[MODEL_Y], frame->step);
+            live.origin[CORE_X], live.origin[CORE_Y], frame->step);
     formats_write_grid(out, FORMATS_RLE_NOTE, frame);
-    fprintf(out->stream, "x = %" PRId64 ", y = %" PRId64 ", rule = %s%s\n", live.size[MODEL_X],
-            live.size[MODEL_Y], frame->rule->name, model_rule_suffix(frame->rule, domain).text);
+    fprintf(out->stream, "x = %" PRId64 ", y = %" PRId64 ", rule = %s%s\n", live.size[CORE_X],
+            live.size[CORE_Y], frame->rule->name, core_rule_suffix(frame->rule, domain).text);
 
     if (!formats_is_readable(live)) formats_warn_past_limit(out, frame);
 
-    const int64_t left = live.origin[MODEL_X];
-    writer w = {out, frame->rule->states == 2, left, left, live.origin[MODEL_Y]};
-    if (!model_each_word(frame->cells, live, put_word, &w, err)) return false;
+    const int64_t left = live.origin[CORE_X];
+    writer w = {out, frame->rule->states == 2, left, left, live.origin[CORE_Y]};
+    if (!core_each_word(frame->cells, live, put_word, &w, err)) return false;
     put_cells(&w, w.count, w.state);
     put_run(&w, 1, 0, '!');
     end_line(&w);

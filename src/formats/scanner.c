@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_WARNINGS = 10, LONGEST_CAUSE = 512, DOS_END = 0x1a };
+enum { MAX_WARNINGS = 10, LONGEST_CAUSE = 512, DOS_END = 0x1a };
 
 /* These take about as long as so many bytes of tidy cells. */
 enum { DIGIT_BURDEN = 2, RUN_BURDEN = 16, LINE_BURDEN = 16, WARNING_BURDEN = 64 };
@@ -24,14 +24,14 @@ void scanner_report(const scanner *s, const char *format, ...)
 void scanner_warn(scanner *s, const char *format, ...)
 {
     s->in->burden += WARNING_BURDEN;
-    if (++s->warnings > MOST_WARNINGS) return;
+    if (++s->warnings > MAX_WARNINGS) return;
     char cause[LONGEST_CAUSE];
     va_list args;
     va_start(args, format);
     vsnprintf(cause, sizeof cause, format, args);
     va_end(args);
     base_warn(s->warner, "%s:%" PRIu64 ": %s%s", s->in->name, s->line, cause,
-              s->warnings == MOST_WARNINGS ? " (no more warnings for this file)" : "");
+              s->warnings == MAX_WARNINGS ? " (no more warnings for this file)" : "");
 }
 
 base_label scanner_symbol(int c)
@@ -145,50 +145,50 @@ bool scanner_is_header(const char *text)
 
 bool scanner_take_coordinate(const char **text, int64_t *value)
 {
-    if (!base_scan_signed(text, MODEL_MAX_COORDINATE, value)) return false;
+    if (!base_scan_signed(text, CORE_MAX_COORDINATE, value)) return false;
     *text = base_skip_blanks(*text);
     return true;
 }
 
-bool scanner_is_point(const char *text, int64_t point[MODEL_AXES])
+bool scanner_is_point(const char *text, int64_t point[CORE_AXES])
 {
-    return scanner_take_coordinate(&text, &point[MODEL_X]) &&
+    return scanner_take_coordinate(&text, &point[CORE_X]) &&
            (scanner_take(&text, ",") || scanner_is_blank(text[-1])) &&
-           scanner_take_coordinate(&text, &point[MODEL_Y]) && !*text;
+           scanner_take_coordinate(&text, &point[CORE_Y]) && !*text;
 }
 
 /* Ends an addition to the cells, which took `before` bytes. */
 static bool account(const scanner *s, size_t before, bool ok)
 {
-    s->in->burden += RUN_BURDEN + 2 * (model_cells_bytes(&s->pattern->cells) - before);
+    s->in->burden += RUN_BURDEN + 2 * (core_cells_bytes(&s->pattern->cells) - before);
     return ok || scanner_blame_line(s);
 }
 
 bool scanner_add_run(const scanner *s, int64_t x, int64_t y, int64_t length, uint8_t state)
 {
-    model_cells *cells = &s->pattern->cells;
-    const size_t before = model_cells_bytes(cells);
-    model_pattern_saw(s->pattern, (model_sighting){s->line, .state = state});
-    return account(s, before, model_cells_add_run(cells, x, y, length, state, s->err));
+    core_cells *cells = &s->pattern->cells;
+    const size_t before = core_cells_bytes(cells);
+    core_pattern_saw(s->pattern, (core_sighting){s->line, .state = state});
+    return account(s, before, core_cells_add_run(cells, x, y, length, state, s->err));
 }
 
 bool scanner_add_states(const scanner *s, int64_t x, int64_t y, const uint8_t *states, size_t count)
 {
-    model_cells *cells = &s->pattern->cells;
-    const size_t before = model_cells_bytes(cells);
-    return account(s, before, model_cells_add_states(cells, x, y, states, count, s->err));
+    core_cells *cells = &s->pattern->cells;
+    const size_t before = core_cells_bytes(cells);
+    return account(s, before, core_cells_add_states(cells, x, y, states, count, s->err));
 }
 
 bool scanner_add_bits(const scanner *s, int64_t x, int64_t y, const uint64_t *words, size_t count)
 {
-    model_cells *cells = &s->pattern->cells;
-    const size_t before = model_cells_bytes(cells);
-    return account(s, before, model_cells_add_bits(cells, x, y, words, count, s->err));
+    core_cells *cells = &s->pattern->cells;
+    const size_t before = core_cells_bytes(cells);
+    return account(s, before, core_cells_add_bits(cells, x, y, words, count, s->err));
 }
 
 bool scanner_add_digit(const scanner *s, scanner_cursor *cursor, int digit)
 {
-    if (cursor->count > (MODEL_MAX_COORDINATE - digit) / 10)
+    if (cursor->count > (CORE_MAX_COORDINATE - digit) / 10)
         return scanner_refuse(s, "a count is above 10^18: such a run would need over 111 PiB");
     cursor->count = cursor->count * 10 + digit;
     cursor->has_count = true;
@@ -205,7 +205,7 @@ bool scanner_put_run(const scanner *s, scanner_cursor *cursor, int state)
     *cursor =
         state == SCANNER_ROW_END ? (scanner_cursor){0, y + count} : (scanner_cursor){x + count, y};
     s->in->burden += RUN_BURDEN;
-    if (cursor->x > MODEL_MAX_COORDINATE || cursor->y > MODEL_MAX_COORDINATE)
+    if (cursor->x > CORE_MAX_COORDINATE || cursor->y > CORE_MAX_COORDINATE)
         return scanner_refuse(s, "the pattern is more than 10^18 cells across");
     if (state > UINT8_MAX) return scanner_refuse(s, "state %d is above 255", state);
     return state <= 0 || scanner_add_run(s, x, y, count, (uint8_t)state);

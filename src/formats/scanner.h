@@ -4,7 +4,7 @@
 #define FORMATS_SCANNER_H
 
 #include "base/input.h"
-#include "model/pattern.h"
+#include "core/pattern.h"
 
 enum {
     SCANNER_LONGEST_LINE = 4096
@@ -13,7 +13,7 @@ enum {
 typedef struct {
     base_input *in;
     base_warner warner;
-    model_pattern *pattern;
+    core_pattern *pattern;
     gridstep_error *err;
     uint64_t line, warnings;
     uint64_t position_line, corner_line, step_line; /* of Pos=, of #P and of Gen=, or 0 */
@@ -75,9 +75,9 @@ bool scanner_is_header(const char *text);
 bool scanner_take_coordinate(const char **text, int64_t *value);
 
 /* Whether the text is just two coordinates, with blanks or a comma between them. */
-bool scanner_is_point(const char *text, int64_t point[MODEL_AXES]);
+bool scanner_is_point(const char *text, int64_t point[CORE_AXES]);
 
-/* model_cells_add_run, _add_states and _add_bits for the pattern. Only the first notes the states.
+/* core_cells_add_run, _add_states and _add_bits for the pattern. Only the first notes the states.
  */
 bool scanner_add_run(const scanner *s, int64_t x, int64_t y, int64_t length, uint8_t state);
 bool scanner_add_states(const scanner *s, int64_t x, int64_t y, const uint8_t *states,

@@ -23,20 +23,20 @@ bool scanner_take_rule_tag(const char **text)
 }
 
 /* NULL if it is no rule that is known without a file. */
-static const model_rule *parse_rule(const char *text)
+static const core_rule *parse_rule(const char *text)
 {
     gridstep_error ignored = {0};
-    const model_rule *rule = NULL;
-    model_rule_parse(text, &rule, &(model_domain){0}, &ignored);
+    const core_rule *rule = NULL;
+    core_rule_parse(text, &rule, &(core_domain){0}, &ignored);
     gridstep_error_clear(&ignored);
     return rule;
 }
 
 bool scanner_is_rule(const char *text)
 {
-    const model_rule *rule = parse_rule(text);
+    const core_rule *rule = parse_rule(text);
     const bool is_rule = rule != NULL;
-    model_rule_release(rule);
+    core_rule_release(rule);
     return is_rule;
 }
 
@@ -47,16 +47,16 @@ static bool rules_agree(const char *a, const char *b)
     const char *a_grid = a + length, *b_grid = b + strcspn(b, ":");
     if (*a_grid && *b_grid && strcasecmp(a_grid, b_grid) != 0) return false;
     if (b_grid == b + length && strncmp(a, b, length) == 0) return true;
-    const model_rule *first = parse_rule(a), *second = parse_rule(b);
-    const bool agree = first && second && model_rule_equal(first, second);
-    model_rule_release(first);
-    model_rule_release(second);
+    const core_rule *first = parse_rule(a), *second = parse_rule(b);
+    const bool agree = first && second && core_rule_equal(first, second);
+    core_rule_release(first);
+    core_rule_release(second);
     return agree;
 }
 
 bool scanner_fault_rule(const scanner *s, uint64_t line, const char *cause)
 {
-    model_pattern *pattern = s->pattern;
+    core_pattern *pattern = s->pattern;
     if (!pattern->rule_fault)
         pattern->rule_fault = base_format("%s:%" PRIu64 ": %s", s->in->name, line, cause);
     return pattern->rule_fault || base_out_of_memory(s->err);
@@ -76,7 +76,7 @@ static bool fault_second_rule(const scanner *s, const char *what, const char *na
 
 bool scanner_set_rule(const scanner *s, const char *text, size_t length)
 {
-    model_pattern *pattern = s->pattern;
+    core_pattern *pattern = s->pattern;
     while (length && strchr(" \t,", text[length - 1])) length--;
     if (!length || pattern->rule_fault) return true;
     char *rule = strndup(text, length);
@@ -116,7 +116,7 @@ static bool take_rule_from_comment(const scanner *s, const char *text)
 
 bool scanner_read_embedded_rules(const scanner *s)
 {
-    model_pattern *pattern = s->pattern;
+    core_pattern *pattern = s->pattern;
     base_text *rules = &pattern->embedded_rules;
     if (!scanner_at_rule_file(s)) return true;
     pattern->embedded_line = s->line;
@@ -125,14 +125,14 @@ bool scanner_read_embedded_rules(const scanner *s)
     if (strlen(rules->data) < rules->length)
         return scanner_refuse(s, "the rule that starts here holds zero bytes");
     base_label name;
-    const size_t count = model_embedded_count(rules->data, &name);
+    const size_t count = core_embedded_count(rules->data, &name);
     if (!count) {
         base_text_free(rules);
         return true;
     }
     if (!*name.text)
         return scanner_refuse(s, "a rule below the cells starts with a line such as @RULE MyRule");
-    if (pattern->rule && model_embedded_has(rules->data, pattern->rule)) return true;
+    if (pattern->rule && core_embedded_has(rules->data, pattern->rule)) return true;
     if (pattern->rule) return fault_second_rule(s, "the @RULE", name.text);
     if (count == 1) return scanner_set_rule(s, name.text, strlen(name.text));
     return scanner_fault_rule(s, s->line,
@@ -152,9 +152,9 @@ static bool state_once(const scanner *s, uint64_t *line, bool is_same, const cha
     return true;
 }
 
-static bool set_position(const scanner *s, uint64_t *line, const int64_t point[MODEL_AXES])
+static bool set_position(const scanner *s, uint64_t *line, const int64_t point[CORE_AXES])
 {
-    model_pattern *pattern = s->pattern;
+    core_pattern *pattern = s->pattern;
     if (!state_once(s, line, memcmp(pattern->position, point, sizeof pattern->position) == 0,
                     "position"))
         return false;
@@ -171,16 +171,16 @@ static bool ends_word(const char *at)
 bool scanner_read_extension(scanner *s, const char *text)
 {
     for (const char *at = text; *at; at = base_skip_blanks(at)) {
-        int64_t point[MODEL_AXES];
+        int64_t point[CORE_AXES];
         uint64_t step;
         if (scanner_take_key(&at, "Pos")) {
-            if (!scanner_take_coordinate(&at, &point[MODEL_X]) || !scanner_take(&at, ",") ||
-                !base_scan_signed(&at, MODEL_MAX_COORDINATE, &point[MODEL_Y]) || !ends_word(at))
+            if (!scanner_take_coordinate(&at, &point[CORE_X]) || !scanner_take(&at, ",") ||
+                !base_scan_signed(&at, CORE_MAX_COORDINATE, &point[CORE_Y]) || !ends_word(at))
                 return scanner_refuse(
                     s, "Pos must be two whole numbers within 10^18 of 0, as in Pos=-5,3");
             if (!set_position(s, &s->position_line, point)) return false;
         } else if (scanner_take_key(&at, "Gen")) {
-            if (!base_scan_unsigned(&at, MODEL_MAX_STEP, &step) || !ends_word(at))
+            if (!base_scan_unsigned(&at, CORE_MAX_STEP, &step) || !ends_word(at))
                 return scanner_refuse(s, "Gen must be a whole number below 2^63");
             if (!state_once(s, &s->step_line, step == s->pattern->step, "Gen")) return false;
             s->pattern->step = step;
@@ -194,15 +194,14 @@ bool scanner_read_extension(scanner *s, const char *text)
 
 bool scanner_read_grid(const scanner *s, const char *text)
 {
-    int64_t size[MODEL_AXES];
-    if (!scanner_take_coordinate(&text, &size[MODEL_X]) || !scanner_take(&text, "x") ||
-        !scanner_take_coordinate(&text, &size[MODEL_Y]) || size[MODEL_X] < 0 || size[MODEL_Y] < 0)
+    int64_t size[CORE_AXES];
+    if (!scanner_take_coordinate(&text, &size[CORE_X]) || !scanner_take(&text, "x") ||
+        !scanner_take_coordinate(&text, &size[CORE_Y]) || size[CORE_X] < 0 || size[CORE_Y] < 0)
         return scanner_refuse(s, "expected a size and a boundary, such as 40x30 periodic,fixed");
-    model_domain *domain = &s->pattern->domain;
-    for (int axis = 0; axis < MODEL_AXES; axis++)
-        domain->axes[axis] =
-            (model_axis){size[axis] ? MODEL_PERIODIC : MODEL_UNBOUNDED, size[axis]};
-    return model_domain_set_boundary(domain, text, s->err) || scanner_blame_line(s);
+    core_domain *domain = &s->pattern->domain;
+    for (int axis = 0; axis < CORE_AXES; axis++)
+        domain->axes[axis] = (core_axis){size[axis] ? CORE_PERIODIC : CORE_UNBOUNDED, size[axis]};
+    return core_domain_set_boundary(domain, text, s->err) || scanner_blame_line(s);
 }
 
 /* ---- Comments ---- */
@@ -233,7 +232,7 @@ bool scanner_read_comment(scanner *s, const char *line)
 
     /* XLife gives the corner after #R, and Life32 after #P. Golly keeps such a line as a comment
      * when it saves the pattern at another place, so its Pos wins. */
-    int64_t corner[MODEL_AXES];
+    int64_t corner[CORE_AXES];
     const bool is_rule_tag = scanner_take_rule_tag(&at);
     if ((is_rule_tag || scanner_take_tag(&at, "#P")) && scanner_is_point(at, corner))
         return s->position_line || set_position(s, &s->corner_line, corner);

@@ -39,11 +39,11 @@ typedef enum {
 /* The pairs are across and down, and lengths are in pixels. */
 typedef struct {
     sheet_form form;
-    size_t axes[GRIDSTEP_SHEET_MOST_AXES], axis_count; /* those that have several values */
-    bool has_only_lines, has_sizes; /* the second if the members differ in size */
-    bool is_fitted;                 /* they differ so much that each has its own magnification */
-    int64_t longest;                /* of their sides, in cells */
-    int side;                       /* the same in pixels */
+    size_t axes[GRIDSTEP_SHEET_MAX_AXES], axis_count; /* those that have several values */
+    bool has_only_lines, has_sizes;                   /* the second if the members differ in size */
+    bool is_fitted;  /* they differ so much that each has its own magnification */
+    int64_t longest; /* of their sides, in cells */
+    int side;        /* the same in pixels */
     int counts[2], tile[2], pitch[2], gap[2];
     int text_scale, tile_text_scale; /* the second is for what must fit a tile's width */
     int caption_lines;

@@ -11,10 +11,10 @@ enum {
     THUMBNAIL_PIXELS = 1 << 23, /* of all the members together */
     LARGEST_TILE = 512,
     LONGEST_LINE = 1024,
-    USUAL_SIDE = 3200, /* of all the tiles together; the user's scale may take them to the next */
+    DEFAULT_SIDE = 3200, /* of all the tiles together; the user's scale may take them to the next */
     LONGEST_SIDE = 8192,
-    MOST_CAPTIONS = 400,
-    MOST_CAPTION_AXES = 4,
+    MAX_CAPTIONS = 400,
+    MAX_CAPTION_AXES = 4,
     LONGEST_LABEL = 32
 };
 
@@ -86,7 +86,7 @@ int sheet_widest_label(const sheet *s, const sheet_layout *l, int direction)
 
 static int axes_in_captions(const sheet_layout *l)
 {
-    return l->axis_count > MOST_CAPTION_AXES ? 1 : (int)l->axis_count;
+    return l->axis_count > MAX_CAPTION_AXES ? 1 : (int)l->axis_count;
 }
 
 base_label sheet_caption(const sheet *s, const sheet_layout *l, int member, int line)
@@ -97,7 +97,7 @@ base_label sheet_caption(const sheet *s, const sheet_layout *l, int member, int 
     if (line == axes_in_captions(l))
         return cells[0] ? base_label_of("%" PRId64 "x%" PRId64, cells[0], cells[1])
                         : (base_label){""};
-    if (l->axis_count > MOST_CAPTION_AXES) return base_label_of("member %d", member);
+    if (l->axis_count > MAX_CAPTION_AXES) return base_label_of("member %d", member);
     const char *name = s->axes.names[l->axes[line]];
     const base_label value = value_of(s, l->axes[line], member);
     const bool speaks_for_itself = strcmp(name, "input") == 0 || strcmp(name, "rule") == 0;
@@ -145,7 +145,7 @@ static int wrapped_columns(int count)
 {
     const int least = (int)ceil(sqrt(count));
     if (count <= 5) return count;
-    if (count > MOST_CAPTIONS) return (int)base_round_up((uint64_t)least, 10);
+    if (count > MAX_CAPTIONS) return (int)base_round_up((uint64_t)least, 10);
     for (int columns = least; 2 * columns <= 3 * least; columns++)
         if (count % columns == 0) return columns;
     return least;
@@ -160,7 +160,7 @@ static void choose_form(const sheet *s, sheet_layout *l)
         l->form = SHEET_ROWS;
         columns = divide_up(s->count, LONGEST_SIDE);
     } else {
-        l->form = s->count <= MOST_CAPTIONS ? SHEET_CAPTIONED : SHEET_ROWS;
+        l->form = s->count <= MAX_CAPTIONS ? SHEET_CAPTIONED : SHEET_ROWS;
         columns = wrapped_columns(s->count);
     }
     l->counts[0] = columns;
@@ -172,7 +172,7 @@ static int choose_side(const sheet *s, const sheet_layout *l)
 {
     const int tiles = l->has_only_lines ? l->counts[0] : BASE_MAX(l->counts[0], l->counts[1]);
     const int kept = sheet_thumbnail_side(s->count, l->has_only_lines);
-    const int room = BASE_MAX(BASE_MIN(USUAL_SIDE / tiles, kept), 1);
+    const int room = BASE_MAX(BASE_MIN(DEFAULT_SIDE / tiles, kept), 1);
     const int pleasant = BASE_CLAMP(1280 / tiles, 64, l->has_only_lines ? LONGEST_LINE : 256);
     const int64_t most_zoom = l->longest <= kept ? LONGEST_SIDE / tiles / l->longest : 0;
     if (s->scale && most_zoom) return (int)(l->longest * BASE_MIN((int64_t)s->scale, most_zoom));
@@ -183,10 +183,10 @@ static int choose_side(const sheet *s, const sheet_layout *l)
 
 canvas_box sheet_picture_size(const sheet_layout *l, const thumbnail *t)
 {
-    enum { MOST_FITTED_ZOOM = 12 };
+    enum { MAX_FITTED_ZOOM = 12 };
     if (!t->cells[0]) return (canvas_box){0};
     double zoom = (double)l->side / (double)(l->is_fitted ? longest_side(t) : l->longest);
-    if (l->is_fitted && zoom > 1 && !t->is_line) zoom = BASE_MIN(floor(zoom), MOST_FITTED_ZOOM);
+    if (l->is_fitted && zoom > 1 && !t->is_line) zoom = BASE_MIN(floor(zoom), MAX_FITTED_ZOOM);
     canvas_box size = {.width = (int)lround(zoom * (double)t->cells[0]),
                        .height = (int)lround(zoom * (double)t->cells[1])};
     if (t->is_line)

@@ -12,7 +12,7 @@ static const canvas_colour paper = {{255, 255, 255}}, ink = {{28, 30, 36}},
                            faint = {{104, 108, 118}}, blank = {{232, 233, 237}},
                            alarm = {{190, 38, 44}};
 
-enum { MOST_TICKS = 8, BAR_WIDTH = 9, MARGIN = 10, SPACE = 4 }; /* the last three in font pixels */
+enum { MAX_TICKS = 8, BAR_WIDTH = 9, MARGIN = 10, SPACE = 4 }; /* the last three in font pixels */
 
 typedef struct {
     const sheet *s;
@@ -23,7 +23,7 @@ typedef struct {
     canvas_box bar;  /* empty if there are only rules */
     thumbnail_scale scale;
     int beyond; /* members that the scale leaves out */
-    double ticks[MOST_TICKS];
+    double ticks[MAX_TICKS];
     int tick_count;
 } page;
 
@@ -93,7 +93,7 @@ static void choose_ticks(page *p)
     p->tick_count = 1;
     if (!isnormal(least) || least < 1e-13 * fabs(low)) return;
     const double step = round_number(least), first = ceil(low / step - 1e-6);
-    for (p->tick_count = 0; p->tick_count < MOST_TICKS; p->tick_count++) {
+    for (p->tick_count = 0; p->tick_count < MAX_TICKS; p->tick_count++) {
         p->ticks[p->tick_count] = (first + p->tick_count) * step;
         if (p->ticks[p->tick_count] - high > 1e-6 * step) break;
     }
@@ -109,12 +109,12 @@ static void draw_bar(page *p)
     const canvas_box bar = p->bar;
     const canvas_pen pen = {p->unit, ink};
     for (int y = 0; y < bar.height; y++) {
-        const int level = p->tick_count > 1 ? y * MODEL_LEVELS / bar.height : 0;
+        const int level = p->tick_count > 1 ? y * CORE_LEVELS / bar.height : 0;
         canvas_fill(&p->c, (canvas_box){bar.x, bar.y + bar.height - 1 - y, bar.width, 1},
                     thumbnail_colour(p->scale.palette.levels[level]));
     }
     for (int i = 0; i < p->tick_count; i++) {
-        const double share = model_share(p->scale.range, p->ticks[i]);
+        const double share = core_share(p->scale.range, p->ticks[i]);
         const int x = bar.x + bar.width, y = bar.y + (int)((1 - share) * (bar.height - p->unit));
         canvas_fill(&p->c, (canvas_box){x, y, 2 * p->unit, p->unit}, faint);
         canvas_text(&p->c, x + SPACE * p->unit, y - FONT_CAPITALS / 2 * p->unit, pen,

@@ -11,16 +11,16 @@
 
 /* ---- Rules ---- */
 
-bool snapshot_put_rule(json_t *manifest, const model_rule *rule, const model_domain *domain,
+bool snapshot_put_rule(json_t *manifest, const core_rule *rule, const core_domain *domain,
                        gridstep_error *err);
 
 /* The caller releases *rule, even after a failure. */
-bool snapshot_get_rule(archive *a, const model_rule **rule, gridstep_error *err);
-bool snapshot_get_grid(archive *a, model_domain *domain, int *states, gridstep_error *err);
+bool snapshot_get_rule(archive *a, const core_rule **rule, gridstep_error *err);
+bool snapshot_get_grid(archive *a, core_domain *domain, int *states, gridstep_error *err);
 
 /* A grid's cells are read only as they are written, and the plane's at once. */
-bool snapshot_add_cells(archive_writer *w, const char *prefix, model_rows cells,
-                        const model_domain *domain, model_box live, gridstep_error *err);
+bool snapshot_add_cells(archive_writer *w, const char *prefix, core_rows cells,
+                        const core_domain *domain, core_box live, gridstep_error *err);
 
 typedef struct snapshot_cells snapshot_cells;
 
@@ -28,8 +28,8 @@ typedef struct snapshot_cells snapshot_cells;
 bool snapshot_open_cells(archive *a, const char *prefix, snapshot_cells **out, gridstep_error *err);
 
 /* Every live cell lies in the box, and that on the grid. Quickest from the top down. */
-model_rows snapshot_cells_rows(snapshot_cells *cells);
-model_box snapshot_cells_box(const snapshot_cells *cells);
+core_rows snapshot_cells_rows(snapshot_cells *cells);
+core_box snapshot_cells_box(const snapshot_cells *cells);
 
 /* Whether what was read is what was written. */
 bool snapshot_check_cells(snapshot_cells *cells, gridstep_error *err);
@@ -38,10 +38,10 @@ bool snapshot_check_cells(snapshot_cells *cells, gridstep_error *err);
 int snapshot_highest_state(const snapshot_cells *cells);
 
 /* Reads and checks them all, in constant memory. */
-bool snapshot_survey_cells(snapshot_cells *cells, gridstep_error *err);
+bool snapshot_scan_cells(snapshot_cells *cells, gridstep_error *err);
 
 /* Moves them all into a pattern, checked. */
-bool snapshot_take_cells(snapshot_cells *cells, model_pattern *pattern, gridstep_error *err);
+bool snapshot_take_cells(snapshot_cells *cells, core_pattern *pattern, gridstep_error *err);
 
 /* Accepts NULL. */
 void snapshot_close_cells(snapshot_cells *cells);
@@ -56,29 +56,29 @@ static inline bool snapshot_is_model(const archive *a)
 /* What language_read needs to make the model again. The strings are the archive's. */
 typedef struct {
     const char *text, *boundary;
-    uint64_t size[MODEL_MOST_AXES];
+    uint64_t size[CORE_MAX_AXES];
     uint64_t seed;
 } snapshot_recipe;
 
-bool snapshot_put_model(json_t *manifest, const model_stencil *model, uint64_t seed,
+bool snapshot_put_model(json_t *manifest, const core_model *model, uint64_t seed,
                         gridstep_error *err);
 bool snapshot_get_recipe(archive *a, snapshot_recipe *recipe, gridstep_error *err);
 
 /* Gives the model the parameters that were saved. */
-bool snapshot_get_params(archive *a, model_stencil *model, gridstep_error *err);
+bool snapshot_get_params(archive *a, core_model *model, gridstep_error *err);
 
-model_origin snapshot_get_origin(const archive *a, const char *constant);
+core_origin snapshot_get_origin(const archive *a, const char *constant);
 
 /* Adds to what the open archive knows, and not to its file. */
-bool snapshot_note_origin(archive *a, const char *constant, model_origin origin,
+bool snapshot_note_origin(archive *a, const char *constant, core_origin origin,
                           gridstep_error *err);
 
 /* A field or a constant, which is read only as it is written. */
-bool snapshot_add_array(archive_writer *w, const char *prefix, const model_stencil *model,
-                        int array, formats_read_fn *read, void *holder, gridstep_error *err);
+bool snapshot_add_array(archive_writer *w, const char *prefix, const core_model *model, int array,
+                        formats_read_fn *read, void *holder, gridstep_error *err);
 
 /* As archive_open_array. */
-bool snapshot_open_array(archive *a, const char *prefix, const model_stencil *model, int array,
+bool snapshot_open_array(archive *a, const char *prefix, const core_model *model, int array,
                          archive_array **out, gridstep_error *err);
 
 /* ---- Both ---- */

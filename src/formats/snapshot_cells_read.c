@@ -3,20 +3,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/bitmap.h"
 #include "formats/snapshot_cells.h"
-#include "model/bitmap.h"
 
-#define FARTHEST_TILE (2 * MODEL_MAX_COORDINATE)
+#define FARTHEST_TILE (2 * CORE_MAX_COORDINATE)
 
-enum { MOST_PLANES = 8 };
+enum { MAX_PLANES = 8 };
 
 struct snapshot_cells {
     archive *archive;
     int planes, highest; /* of the states read so far */
-    model_box box;
-    model_tiles tiles;
-    archive_array *arrays[MOST_PLANES]; /* a bounded grid's member, open once for each plane */
-    model_bitmap band;
+    core_box box;
+    core_tiles tiles;
+    archive_array *arrays[MAX_PLANES]; /* a bounded grid's member, open once for each plane */
+    core_bitmap band;
     size_t band_rows;
     unsigned char *bytes; /* of one plane of the band */
 };
@@ -45,22 +45,22 @@ static bool open_grid(snapshot_cells *c, const char *prefix, gridstep_error *err
         if (!archive_open_array(c->archive, member.name.text, &member.header, &c->arrays[p], err))
             return false;
     const size_t row_bytes = snapshot_row_bytes(c->box);
-    c->band_rows = BASE_CLAMP(SNAPSHOT_BAND_BYTES / row_bytes, 1, (size_t)c->box.size[MODEL_Y]);
-    model_box band = c->box;
-    band.size[MODEL_Y] = (int64_t)c->band_rows;
-    if (!model_bitmap_make(&c->band, band, c->planes, err)) return false;
+    c->band_rows = BASE_CLAMP(SNAPSHOT_BAND_BYTES / row_bytes, 1, (size_t)c->box.size[CORE_Y]);
+    core_box band = c->box;
+    band.size[CORE_Y] = (int64_t)c->band_rows;
+    if (!core_bitmap_make(&c->band, band, c->planes, err)) return false;
     c->bytes = malloc(c->band_rows * row_bytes);
     return c->bytes || base_out_of_memory(err);
 }
 
 static bool fetch_band(snapshot_cells *c, int64_t top, size_t height, gridstep_error *err)
 {
-    const size_t row_bytes = snapshot_row_bytes(c->box), words = model_row_words(c->box);
-    const size_t planes = (size_t)c->planes, above = (size_t)(top - c->box.origin[MODEL_Y]);
-    c->band.box.origin[MODEL_Y] = top;
-    c->band.box.size[MODEL_Y] = (int64_t)height;
+    const size_t row_bytes = snapshot_row_bytes(c->box), words = core_row_words(c->box);
+    const size_t planes = (size_t)c->planes, above = (size_t)(top - c->box.origin[CORE_Y]);
+    c->band.box.origin[CORE_Y] = top;
+    c->band.box.size[CORE_Y] = (int64_t)height;
     for (size_t p = 0; p < planes; p++) {
-        if (!archive_read(c->arrays[p], (p * (size_t)c->box.size[MODEL_Y] + above) * row_bytes,
+        if (!archive_read(c->arrays[p], (p * (size_t)c->box.size[CORE_Y] + above) * row_bytes,
                           c->bytes, height * row_bytes, err))
             return false;
         for (size_t y = 0; y < height; y++) {
@@ -74,24 +74,24 @@ static bool fetch_band(snapshot_cells *c, int64_t top, size_t height, gridstep_e
     return true;
 }
 
-static bool read_grid(void *holder, model_box box, uint64_t *rows, gridstep_error *err)
+static bool read_grid(void *holder, core_box box, uint64_t *rows, gridstep_error *err)
 {
     snapshot_cells *c = holder;
-    const model_box both = model_box_intersect(box, c->box);
-    const int64_t bottom = model_box_end(both, MODEL_Y), most = (int64_t)c->band_rows;
-    for (int64_t top = both.origin[MODEL_Y]; top < bottom; top += most) {
+    const core_box both = core_box_intersect(box, c->box);
+    const int64_t bottom = core_box_end(both, CORE_Y), most = (int64_t)c->band_rows;
+    for (int64_t top = both.origin[CORE_Y]; top < bottom; top += most) {
         if (!fetch_band(c, top, (size_t)BASE_MIN(most, bottom - top), err)) return false;
-        model_bitmap_paste(&c->band, box, rows);
+        core_bitmap_paste(&c->band, box, rows);
     }
     return true;
 }
 
 /* ---- The plane ---- */
 
-static bool is_well_placed(const model_tiles *tiles, int64_t x, int64_t y)
+static bool is_well_placed(const core_tiles *tiles, int64_t x, int64_t y)
 {
-    const model_tile *last = tiles->count ? &tiles->tiles[tiles->count - 1] : NULL;
-    return x == model_tile_corner(x) && y == model_tile_corner(y) &&
+    const core_tile *last = tiles->count ? &tiles->tiles[tiles->count - 1] : NULL;
+    return x == core_tile_corner(x) && y == core_tile_corner(y) &&
            BASE_MIN(x, y) >= -FARTHEST_TILE && BASE_MAX(x, y) <= FARTHEST_TILE &&
            (!last || y > last->y || (y == last->y && x > last->x));
 }
@@ -99,16 +99,16 @@ static bool is_well_placed(const model_tiles *tiles, int64_t x, int64_t y)
 static bool read_tile(snapshot_cells *c, archive_array *origins, archive_array *tiles,
                       gridstep_error *err)
 {
-    const size_t index = c->tiles.count, count = model_tile_words(&c->tiles);
-    uint64_t origin[MODEL_AXES];
+    const size_t index = c->tiles.count, count = core_tile_words(&c->tiles);
+    uint64_t origin[CORE_AXES];
     if (!archive_read(origins, index * sizeof origin, origin, sizeof origin, err)) return false;
-    const int64_t x = (int64_t)le64toh(origin[MODEL_X]), y = (int64_t)le64toh(origin[MODEL_Y]);
+    const int64_t x = (int64_t)le64toh(origin[CORE_X]), y = (int64_t)le64toh(origin[CORE_Y]);
     if (!is_well_placed(&c->tiles, x, y))
         return archive_damaged(c->archive, err, "tile %zu is out of place", index);
-    uint64_t *words = model_tiles_add(&c->tiles, x, y, err);
+    uint64_t *words = core_tiles_add(&c->tiles, x, y, err);
     if (!words || !archive_read(tiles, index * count * 8, words, count * 8, err)) return false;
     for (size_t i = 0; i < count; i++) words[i] = le64toh(words[i]);
-    note_highest(c, words, MODEL_TILE_SIDE);
+    note_highest(c, words, CORE_TILE_SIDE);
     uint64_t any = 0;
     for (size_t i = 0; i < count; i++) any |= words[i];
     return any || archive_damaged(c->archive, err, "tile %zu is empty", index);
@@ -122,10 +122,10 @@ static bool read_plane(snapshot_cells *c, const char *prefix, gridstep_error *er
     const int64_t count = member.header.shape[0];
     member = snapshot_tiles(prefix, count, c->planes);
     ok = ok && archive_open_array(c->archive, member.name.text, &member.header, &tiles, err);
-    ok = ok && model_tiles_could_run(count, c->planes, err);
+    ok = ok && core_tiles_could_run(count, c->planes, err);
     for (int64_t i = 0; ok && i < count; i++) ok = read_tile(c, origins, tiles, err);
     ok = ok && archive_check_array(origins, err) && archive_check_array(tiles, err);
-    model_tiles_measure(&c->tiles, &c->box);
+    core_tiles_measure(&c->tiles, &c->box);
     archive_close_array(origins);
     archive_close_array(tiles);
     return ok;
@@ -137,27 +137,27 @@ bool snapshot_open_cells(archive *a, const char *prefix, snapshot_cells **out, g
 {
     snapshot_cells *c = *out = calloc(1, sizeof *c);
     if (!c) return base_out_of_memory(err);
-    model_domain domain;
+    core_domain domain;
     int states;
     if (!snapshot_get_grid(a, &domain, &states, err)) return false;
     c->archive = a;
-    c->tiles.planes = c->planes = model_planes_for(states);
-    if (model_domain_is_finite(&domain)) {
-        c->box = model_domain_extent(&domain, c->box);
+    c->tiles.planes = c->planes = core_planes_for(states);
+    if (core_domain_is_finite(&domain)) {
+        c->box = core_domain_extent(&domain, c->box);
         return open_grid(c, prefix, err);
     }
     return read_plane(c, prefix, err) &&
-           (model_box_contains(model_domain_extent(&domain, c->box), c->box) ||
+           (core_box_contains(core_domain_extent(&domain, c->box), c->box) ||
             archive_damaged(a, err, "a live cell lies off the grid"));
 }
 
-model_rows snapshot_cells_rows(snapshot_cells *cells)
+core_rows snapshot_cells_rows(snapshot_cells *cells)
 {
-    return cells->arrays[0] ? (model_rows){read_grid, cells, cells->planes}
-                            : model_tiles_rows(&cells->tiles);
+    return cells->arrays[0] ? (core_rows){read_grid, cells, cells->planes}
+                            : core_tiles_rows(&cells->tiles);
 }
 
-model_box snapshot_cells_box(const snapshot_cells *cells)
+core_box snapshot_cells_box(const snapshot_cells *cells)
 {
     return cells->box;
 }
@@ -170,9 +170,9 @@ bool snapshot_check_cells(snapshot_cells *cells, gridstep_error *err)
 void snapshot_close_cells(snapshot_cells *cells)
 {
     if (!cells) return;
-    for (int p = 0; p < MOST_PLANES; p++) archive_close_array(cells->arrays[p]);
-    model_tiles_free(&cells->tiles);
-    model_bitmap_free(&cells->band);
+    for (int p = 0; p < MAX_PLANES; p++) archive_close_array(cells->arrays[p]);
+    core_tiles_free(&cells->tiles);
+    core_bitmap_free(&cells->band);
     free(cells->bytes);
     free(cells);
 }
@@ -182,20 +182,20 @@ int snapshot_highest_state(const snapshot_cells *cells)
     return cells->highest;
 }
 
-bool snapshot_survey_cells(snapshot_cells *cells, gridstep_error *err)
+bool snapshot_scan_cells(snapshot_cells *cells, gridstep_error *err)
 {
-    const int64_t bottom = model_box_end(cells->box, MODEL_Y), most = (int64_t)cells->band_rows;
-    for (int64_t top = cells->box.origin[MODEL_Y]; cells->arrays[0] && top < bottom; top += most)
+    const int64_t bottom = core_box_end(cells->box, CORE_Y), most = (int64_t)cells->band_rows;
+    for (int64_t top = cells->box.origin[CORE_Y]; cells->arrays[0] && top < bottom; top += most)
         if (!fetch_band(cells, top, (size_t)BASE_MIN(most, bottom - top), err)) return false;
     return snapshot_check_cells(cells, err);
 }
 
-bool snapshot_take_cells(snapshot_cells *cells, model_pattern *pattern, gridstep_error *err)
+bool snapshot_take_cells(snapshot_cells *cells, core_pattern *pattern, gridstep_error *err)
 {
     if (cells->arrays[0] &&
-        !(model_tiles_gather(&cells->tiles, snapshot_cells_rows(cells), cells->box, err) &&
+        !(core_tiles_gather(&cells->tiles, snapshot_cells_rows(cells), cells->box, err) &&
           snapshot_check_cells(cells, err)))
         return false;
-    model_pattern_take_tiles(pattern, &cells->tiles);
+    core_pattern_take_tiles(pattern, &cells->tiles);
     return true;
 }

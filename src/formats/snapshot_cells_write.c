@@ -10,8 +10,8 @@
 /* A source gives the planes of a row together and the file keeps them apart, so the grid is gone
  * through once for each. */
 typedef struct {
-    model_rows cells;
-    model_box grid;
+    core_rows cells;
+    core_box grid;
     size_t plane;
     int64_t y;
     uint64_t *rows;
@@ -20,15 +20,15 @@ typedef struct {
 static bool next_band(void *state, const void **bytes, size_t *size, gridstep_error *err)
 {
     packer *p = state;
-    const size_t words = model_row_words(p->grid), pitch = words * (size_t)p->cells.planes;
+    const size_t words = core_row_words(p->grid), pitch = words * (size_t)p->cells.planes;
     const size_t row_bytes = snapshot_row_bytes(p->grid);
     const size_t height = BASE_MIN(BASE_MAX(SNAPSHOT_BAND_BYTES / 8 / words, 1),
-                                   (size_t)(p->grid.size[MODEL_Y] - p->y));
+                                   (size_t)(p->grid.size[CORE_Y] - p->y));
     if (!p->rows) p->rows = reallocarray(NULL, pitch * height, sizeof *p->rows);
     if (!p->rows) return base_out_of_memory(err);
-    model_box band = p->grid;
-    band.origin[MODEL_Y] += p->y;
-    band.size[MODEL_Y] = (int64_t)height;
+    core_box band = p->grid;
+    band.origin[CORE_Y] += p->y;
+    band.size[CORE_Y] = (int64_t)height;
     memset(p->rows, 0, pitch * height * sizeof *p->rows);
     if (!p->cells.read(p->cells.holder, band, p->rows, err)) return false;
 
@@ -37,7 +37,7 @@ static bool next_band(void *state, const void **bytes, size_t *size, gridstep_er
         for (size_t i = 0; i < words; i++) run[i] = htole64(run[i]);
         memmove((char *)p->rows + y * row_bytes, run, row_bytes);
     }
-    p->y = (p->y + (int64_t)height) % p->grid.size[MODEL_Y];
+    p->y = (p->y + (int64_t)height) % p->grid.size[CORE_Y];
     p->plane += p->y == 0;
     *bytes = p->rows;
     *size = height * row_bytes;
@@ -50,7 +50,7 @@ static void free_packer(void *state)
     free(state);
 }
 
-static bool add_grid(archive_writer *w, const char *prefix, model_rows cells, model_box grid,
+static bool add_grid(archive_writer *w, const char *prefix, core_rows cells, core_box grid,
                      gridstep_error *err)
 {
     packer *p = malloc(sizeof *p);
@@ -65,19 +65,19 @@ static bool add_grid(archive_writer *w, const char *prefix, model_rows cells, mo
 
 /* Two members share it. */
 typedef struct {
-    model_tiles tiles;
+    core_tiles tiles;
     int holders;
     size_t next_origin, next_tile;
-    uint64_t origin[MODEL_AXES];
+    uint64_t origin[CORE_AXES];
 } tiler;
 
 static bool next_origin(void *state, const void **bytes, size_t *size, gridstep_error *err)
 {
     (void)err;
     tiler *t = state;
-    const model_tile *tile = &t->tiles.tiles[t->next_origin++];
-    t->origin[MODEL_X] = htole64((uint64_t)tile->x);
-    t->origin[MODEL_Y] = htole64((uint64_t)tile->y);
+    const core_tile *tile = &t->tiles.tiles[t->next_origin++];
+    t->origin[CORE_X] = htole64((uint64_t)tile->x);
+    t->origin[CORE_Y] = htole64((uint64_t)tile->y);
     *bytes = t->origin;
     *size = sizeof t->origin;
     return true;
@@ -88,9 +88,9 @@ static bool next_tile(void *state, const void **bytes, size_t *size, gridstep_er
     (void)err;
     tiler *t = state;
     uint64_t *words = t->tiles.words + t->tiles.tiles[t->next_tile++].first_word;
-    for (size_t i = 0; i < model_tile_words(&t->tiles); i++) words[i] = htole64(words[i]);
+    for (size_t i = 0; i < core_tile_words(&t->tiles); i++) words[i] = htole64(words[i]);
     *bytes = words;
-    *size = model_tile_words(&t->tiles) * sizeof *words;
+    *size = core_tile_words(&t->tiles) * sizeof *words;
     return true;
 }
 
@@ -98,7 +98,7 @@ static void release_tiler(void *state)
 {
     tiler *t = state;
     if (--t->holders) return;
-    model_tiles_free(&t->tiles);
+    core_tiles_free(&t->tiles);
     free(t);
 }
 
@@ -109,13 +109,13 @@ static bool add_tiled(archive_writer *w, snapshot_member member, archive_source 
     return archive_add(w, member.name.text, &member.header, source, err);
 }
 
-static bool add_plane(archive_writer *w, const char *prefix, model_rows cells, model_box live,
+static bool add_plane(archive_writer *w, const char *prefix, core_rows cells, core_box live,
                       gridstep_error *err)
 {
     tiler *t = malloc(sizeof *t);
     if (!t) return base_out_of_memory(err);
     *t = (tiler){{cells.planes}, .holders = 1};
-    const bool ok = model_tiles_gather(&t->tiles, cells, live, err) &&
+    const bool ok = core_tiles_gather(&t->tiles, cells, live, err) &&
                     add_tiled(w, snapshot_origins(prefix, (int64_t)t->tiles.count),
                               (archive_source){next_origin, release_tiler, t}, err) &&
                     add_tiled(w, snapshot_tiles(prefix, (int64_t)t->tiles.count, cells.planes),
@@ -124,10 +124,10 @@ static bool add_plane(archive_writer *w, const char *prefix, model_rows cells, m
     return ok;
 }
 
-bool snapshot_add_cells(archive_writer *w, const char *prefix, model_rows cells,
-                        const model_domain *domain, model_box live, gridstep_error *err)
+bool snapshot_add_cells(archive_writer *w, const char *prefix, core_rows cells,
+                        const core_domain *domain, core_box live, gridstep_error *err)
 {
-    return model_domain_is_finite(domain)
-               ? add_grid(w, prefix, cells, model_domain_extent(domain, live), err)
+    return core_domain_is_finite(domain)
+               ? add_grid(w, prefix, cells, core_domain_extent(domain, live), err)
                : add_plane(w, prefix, cells, live, err);
 }

@@ -11,15 +11,15 @@ enum { WINDOW_VALUES = 1 << 18 };
 /* ---- The manifest ---- */
 
 /* A double holds every float32 and int32, and its 17 digits lose nothing. */
-static json_t *params_json(const model_stencil *model)
+static json_t *params_json(const core_model *model)
 {
     json_t *params = json_object();
     for (int i = 0; i < model->param_count; i++) {
-        const model_param *param = &model->params[i];
-        const double value = model_value_of(param->type, param->bits);
+        const core_param *param = &model->params[i];
+        const double value = core_value_of(param->type, param->bits);
         if (json_object_set_new(params, param->name,
-                                model_is_real(param->type) ? json_real(value)
-                                                           : json_integer((json_int_t)value))) {
+                                core_is_real(param->type) ? json_real(value)
+                                                          : json_integer((json_int_t)value))) {
             json_decref(params);
             return NULL;
         }
@@ -27,7 +27,7 @@ static json_t *params_json(const model_stencil *model)
     return params;
 }
 
-static json_t *grid_json(const model_stencil *model)
+static json_t *grid_json(const core_model *model)
 {
     const char *const lists[] = {"[I]", "[II]", "[III]"};
     json_t *size = json_pack(lists[model->axes - 1], (json_int_t)model->size[0],
@@ -35,9 +35,9 @@ static json_t *grid_json(const model_stencil *model)
     return json_pack("{so ss*}", "size", size, "boundary", model->boundary);
 }
 
-static const char *const origin_names[] = {[MODEL_COMPUTED] = "computed", [MODEL_GIVEN] = "given"};
+static const char *const origin_names[] = {[CORE_COMPUTED] = "computed", [CORE_GIVEN] = "given"};
 
-static bool put_origin(json_t *manifest, const char *constant, model_origin origin,
+static bool put_origin(json_t *manifest, const char *constant, core_origin origin,
                        gridstep_error *err)
 {
     json_t *entry = json_pack("{s{ss}}", "constants", constant, origin_names[origin]);
@@ -46,27 +46,26 @@ static bool put_origin(json_t *manifest, const char *constant, model_origin orig
     return ok || base_out_of_memory(err);
 }
 
-bool snapshot_note_origin(archive *a, const char *constant, model_origin origin,
-                          gridstep_error *err)
+bool snapshot_note_origin(archive *a, const char *constant, core_origin origin, gridstep_error *err)
 {
     return put_origin(archive_manifest(a), constant, origin, err);
 }
 
-model_origin snapshot_get_origin(const archive *a, const char *constant)
+core_origin snapshot_get_origin(const archive *a, const char *constant)
 {
     const json_t *all = json_object_get(archive_manifest(a), "constants");
     const char *name = json_string_value(json_object_get(all, constant));
-    for (model_origin origin = 0; name && origin < MODEL_UNKNOWN_ORIGIN; origin++)
+    for (core_origin origin = 0; name && origin < CORE_UNKNOWN_ORIGIN; origin++)
         if (strcmp(name, origin_names[origin]) == 0) return origin;
-    return MODEL_UNKNOWN_ORIGIN;
+    return CORE_UNKNOWN_ORIGIN;
 }
 
-bool snapshot_put_model(json_t *manifest, const model_stencil *model, uint64_t seed,
+bool snapshot_put_model(json_t *manifest, const core_model *model, uint64_t seed,
                         gridstep_error *err)
 {
     for (int i = model->field_count; i < model->array_count; i++) {
-        const model_array_spec *constant = &model->arrays[i];
-        if (constant->origin != MODEL_UNKNOWN_ORIGIN &&
+        const core_array_spec *constant = &model->arrays[i];
+        if (constant->origin != CORE_UNKNOWN_ORIGIN &&
             !put_origin(manifest, constant->name, constant->origin, err))
             return false;
     }
@@ -74,7 +73,7 @@ bool snapshot_put_model(json_t *manifest, const model_stencil *model, uint64_t s
         seed <= INT64_MAX ? json_integer((json_int_t)seed) : json_sprintf("%" PRIu64, seed);
     return archive_merge(manifest,
                          json_pack("{ss ss so so so so}", "model", model->name, "type",
-                                   model_type_name(model->type), "grid", grid_json(model), "params",
+                                   core_type_name(model->type), "grid", grid_json(model), "params",
                                    params_json(model), "seed", seed_json, "model_file",
                                    archive_text(model->text)),
                          err);
@@ -88,13 +87,13 @@ static bool get_seed(const json_t *seed, uint64_t *value)
     return json_is_integer(seed) && *value <= INT64_MAX;
 }
 
-static bool get_size(const json_t *list, uint64_t size[MODEL_MOST_AXES])
+static bool get_size(const json_t *list, uint64_t size[CORE_MAX_AXES])
 {
     const size_t axes = json_array_size(list);
-    bool ok = axes >= 1 && axes <= MODEL_MOST_AXES;
+    bool ok = axes >= 1 && axes <= CORE_MAX_AXES;
     for (size_t axis = 0; ok && axis < axes; axis++) {
         size[axis] = (uint64_t)json_integer_value(json_array_get(list, axis));
-        ok = size[axis] >= 1 && size[axis] <= MODEL_MOST_SIDE;
+        ok = size[axis] >= 1 && size[axis] <= CORE_MAX_SIDE;
     }
     return ok;
 }
@@ -109,38 +108,38 @@ bool snapshot_get_recipe(archive *a, snapshot_recipe *recipe, gridstep_error *er
            (get_seed(seed, &recipe->seed) || archive_damaged(a, err, "the seed is not one")) &&
            (get_size(size, recipe->size) ||
             archive_damaged(a, err, "a size is one to three numbers from 1 to %" PRId64,
-                            MODEL_MOST_SIDE));
+                            CORE_MAX_SIDE));
 }
 
-bool snapshot_get_params(archive *a, model_stencil *model, gridstep_error *err)
+bool snapshot_get_params(archive *a, core_model *model, gridstep_error *err)
 {
     for (int i = 0; i < model->param_count; i++) {
-        model_param *param = &model->params[i];
+        core_param *param = &model->params[i];
         double value;
         if (!archive_unpack(a, archive_manifest(a), err, "{s{sF}}", "params", param->name, &value))
             return false;
-        const bool is_near = model_is_real(param->type) || fabs(value) <= 0x1p31;
-        if (is_near) param->bits = model_bits_of(param->type, value);
-        if (!is_near || model_value_of(param->type, param->bits) != value)
+        const bool is_near = core_is_real(param->type) || fabs(value) <= 0x1p31;
+        if (is_near) param->bits = core_bits_of(param->type, value);
+        if (!is_near || core_value_of(param->type, param->bits) != value)
             return archive_damaged(a, err, "parameter '%s' is no %s", param->name,
-                                   model_type_name(param->type));
+                                   core_type_name(param->type));
     }
     return true;
 }
 
 /* ---- Arrays ---- */
 
-static npy_header header_of(const model_stencil *model, int array)
+static npy_header header_of(const core_model *model, int array)
 {
     npy_header header = npy_header_of(model->type);
     const int only = model->arrays[array].axis;
     for (int axis = model->axes; axis--;)
-        if (only == MODEL_NONE || only == axis) header.shape[header.axes++] = model->size[axis];
+        if (only == CORE_NONE || only == axis) header.shape[header.axes++] = model->size[axis];
     return header;
 }
 
 /* NULL if memory ran out. */
-static char *name_of(const char *prefix, const model_stencil *model, int array)
+static char *name_of(const char *prefix, const core_model *model, int array)
 {
     return base_format("%s%s%s", prefix, array < model->field_count ? "" : "constants/",
                        model->arrays[array].name);
@@ -173,14 +172,14 @@ static void free_streamer(void *state)
     free(state);
 }
 
-bool snapshot_add_array(archive_writer *w, const char *prefix, const model_stencil *model,
-                        int array, formats_read_fn *read, void *holder, gridstep_error *err)
+bool snapshot_add_array(archive_writer *w, const char *prefix, const core_model *model, int array,
+                        formats_read_fn *read, void *holder, gridstep_error *err)
 {
     const npy_header header = header_of(model, array);
     char *name = name_of(prefix, model, array);
     streamer *s = name ? malloc(sizeof *s) : NULL;
     if (s)
-        *s = (streamer){read, holder, array, 0, model_array_cells(model, array), header.item_size};
+        *s = (streamer){read, holder, array, 0, core_array_cells(model, array), header.item_size};
     const bool ok =
         s ? archive_add(w, name, &header, (archive_source){next_window, free_streamer, s}, err)
           : base_out_of_memory(err);
@@ -188,7 +187,7 @@ bool snapshot_add_array(archive_writer *w, const char *prefix, const model_stenc
     return ok;
 }
 
-bool snapshot_open_array(archive *a, const char *prefix, const model_stencil *model, int array,
+bool snapshot_open_array(archive *a, const char *prefix, const core_model *model, int array,
                          archive_array **out, gridstep_error *err)
 {
     *out = NULL;

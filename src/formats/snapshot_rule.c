@@ -2,16 +2,16 @@
 #include "formats/snapshot.h"
 
 /* Only Golly's suffixes can say that a grid is twisted or shifted. */
-static json_t *grid_json(const model_domain *domain)
+static json_t *grid_json(const core_domain *domain)
 {
-    const base_label boundary = model_domain_is_warped(domain) ? model_domain_suffix(domain)
-                                                               : model_domain_boundary_text(domain);
-    return json_pack("{s[II] ss*}", "size", (json_int_t)domain->axes[MODEL_X].size,
-                     (json_int_t)domain->axes[MODEL_Y].size, "boundary",
-                     model_domain_has_bounds(domain) ? boundary.text : NULL);
+    const base_label boundary = core_domain_is_warped(domain) ? core_domain_suffix(domain)
+                                                              : core_domain_boundary_text(domain);
+    return json_pack("{s[II] ss*}", "size", (json_int_t)domain->axes[CORE_X].size,
+                     (json_int_t)domain->axes[CORE_Y].size, "boundary",
+                     core_domain_has_bounds(domain) ? boundary.text : NULL);
 }
 
-bool snapshot_put_rule(json_t *manifest, const model_rule *rule, const model_domain *domain,
+bool snapshot_put_rule(json_t *manifest, const core_rule *rule, const core_domain *domain,
                        gridstep_error *err)
 {
     return archive_merge(manifest,
@@ -28,34 +28,34 @@ static bool blame(const archive *a, gridstep_error *err)
     return base_fail(err, err->status, "%s: %s", archive_name(a), err->message);
 }
 
-bool snapshot_get_rule(archive *a, const model_rule **rule, gridstep_error *err)
+bool snapshot_get_rule(archive *a, const core_rule **rule, gridstep_error *err)
 {
     const char *name, *text = NULL;
     size_t size = 0;
     return archive_unpack(a, archive_manifest(a), err, "{ss s?s%}", "rule", &name, "rule_file",
                           &text, &size) &&
-           (model_rule_remake(name, text, size, rule, err) || blame(a, err));
+           (core_rule_remake(name, text, size, rule, err) || blame(a, err));
 }
 
-bool snapshot_get_grid(archive *a, model_domain *domain, int *states, gridstep_error *err)
+bool snapshot_get_grid(archive *a, core_domain *domain, int *states, gridstep_error *err)
 {
-    json_int_t count, size[MODEL_AXES];
+    json_int_t count, size[CORE_AXES];
     const char *boundary = NULL;
     if (!archive_unpack(a, archive_manifest(a), err, "{sI s{s[II!] s?s}}", "states", &count, "grid",
-                        "size", &size[MODEL_X], &size[MODEL_Y], "boundary", &boundary))
+                        "size", &size[CORE_X], &size[CORE_Y], "boundary", &boundary))
         return false;
-    if (count < 2 || count > MODEL_MOST_STATES)
-        return archive_damaged(a, err, "a rule has 2 to %d states", MODEL_MOST_STATES);
+    if (count < 2 || count > CORE_MAX_STATES)
+        return archive_damaged(a, err, "a rule has 2 to %d states", CORE_MAX_STATES);
     *states = (int)count;
-    *domain = (model_domain){0};
-    for (int axis = 0; axis < MODEL_AXES; axis++) {
-        if (size[axis] < 0 || size[axis] > MODEL_MAX_COORDINATE)
+    *domain = (core_domain){0};
+    for (int axis = 0; axis < CORE_AXES; axis++) {
+        if (size[axis] < 0 || size[axis] > CORE_MAX_COORDINATE)
             return archive_damaged(a, err, "a grid's side is from 0 to 10^18");
-        if (size[axis]) domain->axes[axis] = (model_axis){MODEL_PERIODIC, size[axis]};
+        if (size[axis]) domain->axes[axis] = (core_axis){CORE_PERIODIC, size[axis]};
     }
     return !boundary ||
-           (*boundary == ':' ? model_domain_parse_suffix(boundary + 1, domain, err)
-                             : model_domain_set_boundary(domain, boundary, err)) ||
+           (*boundary == ':' ? core_domain_parse_suffix(boundary + 1, domain, err)
+                             : core_domain_set_boundary(domain, boundary, err)) ||
            blame(a, err);
 }
 

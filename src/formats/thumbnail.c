@@ -4,8 +4,8 @@
 
 thumbnail thumbnail_frame(const formats_view *view)
 {
-    const model_box box = formats_plane_box(view);
-    return (thumbnail){{box.size[MODEL_X], box.size[MODEL_Y]}, .is_line = view->axes == 1};
+    const core_box box = formats_plane_box(view);
+    return (thumbnail){{box.size[CORE_X], box.size[CORE_Y]}, .is_line = view->axes == 1};
 }
 
 static canvas_colour colour_at(const thumbnail *t, const thumbnail_scale *scale, int x, int y)
@@ -13,7 +13,7 @@ static canvas_colour colour_at(const thumbnail *t, const thumbnail_scale *scale,
     const int at = y * t->width + x;
     return thumbnail_colour(t->colours
                                 ? t->colours[at]
-                                : scale->palette.levels[model_level(scale->range, t->values[at])]);
+                                : scale->palette.levels[core_level(scale->range, t->values[at])]);
 }
 
 static canvas_colour mean_colour(const thumbnail *t, const thumbnail_scale *scale, canvas_box part)

@@ -13,9 +13,9 @@ typedef struct {
     bool is_boundless;    /* a part of the unbounded plane */
     canvas_colour ground; /* the rest of that */
     int width, height;
-    model_pixel *colours; /* a rule's */
-    double *values;       /* a model's, which get their colours once the scale is known */
-    double low, high;     /* of the values */
+    core_pixel *colours; /* a rule's */
+    double *values;      /* a model's, which get their colours once the scale is known */
+    double low, high;    /* of the values */
 } thumbnail;
 
 /* Only the size, for a field whose values cannot be shown. */
@@ -23,13 +23,13 @@ thumbnail thumbnail_frame(const formats_view *view);
 
 typedef struct {
     double range[2];
-    model_palette palette;
+    core_palette palette;
 } thumbnail_scale;
 
-static inline canvas_colour thumbnail_colour(model_pixel pixel)
+static inline canvas_colour thumbnail_colour(core_pixel pixel)
 {
     return (canvas_colour){
-        {model_pixel_part(pixel, 0), model_pixel_part(pixel, 1), model_pixel_part(pixel, 2)}};
+        {core_pixel_part(pixel, 0), core_pixel_part(pixel, 1), core_pixel_part(pixel, 2)}};
 }
 
 /* Stretches or shrinks it to fill the box. */

@@ -14,16 +14,16 @@
 #endif
 
 /* VTK's name for a type. */
-const char *formats_vti_type(model_type type);
+const char *formats_vti_type(core_type type);
 
 /* Consumes nothing. */
 bool formats_is_vti(base_input *in);
 
 /* Gives an empty model its size, its type and the names of its fields. */
-bool formats_read_vti_header(base_input *in, model_stencil *shape, gridstep_error *err);
+bool formats_read_vti_header(base_input *in, core_model *shape, gridstep_error *err);
 
 /* Reads the next of those fields. */
-bool formats_read_vti_field(base_input *in, const model_stencil *shape, void *values,
+bool formats_read_vti_field(base_input *in, const core_model *shape, void *values,
                             gridstep_error *err);
 
 #endif

@@ -21,44 +21,44 @@ static bool pass(const char **at, const char *mark)
     return found != NULL;
 }
 
-static bool read_extent(const char **at, model_stencil *shape)
+static bool read_extent(const char **at, core_model *shape)
 {
     uint64_t cells = 1;
     shape->axes = 1;
-    for (int axis = 0; axis < MODEL_MOST_AXES; axis++) {
+    for (int axis = 0; axis < CORE_MAX_AXES; axis++) {
         uint64_t ends[2];
         for (int i = 0; i < 2; i++) {
             *at = base_skip_blanks(*at);
-            if (!base_scan_unsigned(at, MODEL_MOST_SIDE, &ends[i])) return false;
+            if (!base_scan_unsigned(at, CORE_MAX_SIDE, &ends[i])) return false;
         }
         if (ends[1] < ends[0]) return false;
         shape->size[axis] = (int64_t)(ends[1] - ends[0] + 1);
         cells = base_saturating_mul(cells, (uint64_t)shape->size[axis]);
         if (shape->size[axis] > 1) shape->axes = axis + 1;
     }
-    return cells <= MODEL_MOST_CELLS;
+    return cells <= CORE_MAX_CELLS;
 }
 
 /* *at is just past the quote that opens a field's type. */
-static bool read_field(const char **at, model_stencil *shape)
+static bool read_field(const char **at, core_model *shape)
 {
-    static const model_type types[] = {MODEL_UINT8, MODEL_INT32, MODEL_FLOAT32, MODEL_FLOAT64};
+    static const core_type types[] = {CORE_UINT8, CORE_INT32, CORE_FLOAT32, CORE_FLOAT64};
     size_t i = 0;
     while (i < BASE_COUNT(types) && !base_starts_with(*at, formats_vti_type(types[i]))) i++;
     if (i == BASE_COUNT(types) || (shape->field_count && shape->type != types[i]) ||
-        shape->field_count == MODEL_MOST_ARRAYS || !pass(at, "Name=\""))
+        shape->field_count == CORE_MAX_ARRAYS || !pass(at, "Name=\""))
         return false;
     const size_t length = strspn(*at, BASE_NAME_LETTERS);
-    if (!length || length >= MODEL_NAME_SIZE || (*at)[length] != '"') return false;
-    model_array_spec *field = &shape->arrays[shape->field_count++];
-    *field = (model_array_spec){.axis = MODEL_NONE};
+    if (!length || length >= CORE_NAME_SIZE || (*at)[length] != '"') return false;
+    core_array_spec *field = &shape->arrays[shape->field_count++];
+    *field = (core_array_spec){.axis = CORE_NONE};
     memcpy(field->name, *at, length);
     shape->type = types[i];
     shape->array_count++;
     return true;
 }
 
-static bool read_xml(const char *at, model_stencil *shape)
+static bool read_xml(const char *at, core_model *shape)
 {
     if (!pass(&at, "byte_order=\"" FORMATS_VTI_ORDER "\" header_type=\"UInt64\">") ||
         !pass(&at, "WholeExtent=\"") || !read_extent(&at, shape) || !pass(&at, "<PointData"))
@@ -75,7 +75,7 @@ static bool refuse(const base_input *in, gridstep_error *err)
                         in->name);
 }
 
-bool formats_read_vti_header(base_input *in, model_stencil *shape, gridstep_error *err)
+bool formats_read_vti_header(base_input *in, core_model *shape, gridstep_error *err)
 {
     const size_t known = base_input_look(in, LONGEST_HEADER);
     char *xml = strndup((const char *)in->at, BASE_MIN(known, LONGEST_HEADER));
@@ -89,14 +89,14 @@ bool formats_read_vti_header(base_input *in, model_stencil *shape, gridstep_erro
     return ok || refuse(in, err);
 }
 
-bool formats_read_vti_field(base_input *in, const model_stencil *shape, void *values,
+bool formats_read_vti_field(base_input *in, const core_model *shape, void *values,
                             gridstep_error *err)
 {
     uint64_t bytes;
     if (base_input_look(in, sizeof bytes) < sizeof bytes) return refuse(in, err);
     memcpy(&bytes, in->at, sizeof bytes);
     in->at += sizeof bytes;
-    if (bytes != (uint64_t)model_array_cells(shape, 0) * model_type_size(shape->type))
+    if (bytes != (uint64_t)core_array_cells(shape, 0) * core_type_size(shape->type))
         return refuse(in, err);
     for (char *to = values, *end = to + bytes; to < end;) {
         if (!base_input_look(in, 1)) return refuse(in, err);

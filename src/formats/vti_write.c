@@ -4,21 +4,21 @@
 
 #include "formats/vti.h"
 
-const char *formats_vti_type(model_type type)
+const char *formats_vti_type(core_type type)
 {
     switch (type) {
-    case MODEL_FLOAT32: return "Float32";
-    case MODEL_FLOAT64: return "Float64";
-    case MODEL_INT32: return "Int32";
+    case CORE_FLOAT32: return "Float32";
+    case CORE_FLOAT64: return "Float64";
+    case CORE_INT32: return "Int32";
     default: return "UInt8";
     }
 }
 
 /* The first and the last point along each axis. */
-static base_label extent_of(model_block block)
+static base_label extent_of(core_block block)
 {
     base_label extent = {""};
-    for (int axis = 0; axis < MODEL_MOST_AXES; axis++)
+    for (int axis = 0; axis < CORE_MAX_AXES; axis++)
         extent = base_label_of("%s%s%" PRId64 " %" PRId64, extent.text, axis ? " " : "",
                                block.origin[axis], block.origin[axis] + block.size[axis] - 1);
     return extent;
@@ -28,7 +28,7 @@ static base_label extent_of(model_block block)
 static void put_xml(FILE *stream, const formats_view *view, uint64_t bytes)
 {
     const base_label extent = extent_of(view->region);
-    const model_array_spec *fields = &view->fields[view->first_field];
+    const core_array_spec *fields = &view->fields[view->first_field];
     fprintf(stream,
             FORMATS_VTI_START
             " version=\"1.0\" byte_order=\"%s\" header_type=\"UInt64\">\n"
@@ -56,7 +56,7 @@ static void put_xml(FILE *stream, const formats_view *view, uint64_t bytes)
 bool formats_write_vti(base_output *out, const formats_view *view, gridstep_error *err)
 {
     const int64_t *size = view->region.size;
-    const uint64_t bytes = (uint64_t)(size[0] * size[1] * size[2]) * model_type_size(view->type);
+    const uint64_t bytes = (uint64_t)(size[0] * size[1] * size[2]) * core_type_size(view->type);
     if (!base_output_expect(out, bytes * (uint64_t)view->field_count, err))
         return base_fail(err, err->status, "%s; choose a part with --field or --region",
                          err->message);

@@ -184,12 +184,12 @@ bool gridstep_check_rule(const gridstep_sim_params *params, gridstep_shelf *shel
 
 /* ---- Contact sheets ---- */
 
-enum { GRIDSTEP_SHEET_MOST_MEMBERS = 1000000, GRIDSTEP_SHEET_MOST_AXES = 33 };
+enum { GRIDSTEP_SHEET_MAX_MEMBERS = 1000000, GRIDSTEP_SHEET_MAX_AXES = 33 };
 
 /* The members are all combinations of the axes' values, with the last axis changing fastest. */
 typedef struct {
-    const char *names[GRIDSTEP_SHEET_MOST_AXES];
-    uint64_t counts[GRIDSTEP_SHEET_MOST_AXES];
+    const char *names[GRIDSTEP_SHEET_MAX_AXES];
+    uint64_t counts[GRIDSTEP_SHEET_MAX_AXES];
     size_t count;
     /* Writes a short text for an axis's value. */
     void (*label)(const void *user, size_t axis, uint64_t value, char *text, size_t size);

@@ -39,7 +39,7 @@ bool gridstep_diff(const char *const paths[2], const gridstep_compare_params *pa
 
 /* ---- Recording ---- */
 
-enum { GRIDSTEP_RECORDING_MOST_STEPS = 10000000, GRIDSTEP_RECORDING_MOST_FRAMES = 10000 };
+enum { GRIDSTEP_RECORDING_MAX_STEPS = 10000000, GRIDSTEP_RECORDING_MAX_FRAMES = 10000 };
 
 /* A hash has to follow each step, so the other strategies would gain nothing. */
 #define GRIDSTEP_RECORDING_STRATEGY "queued"

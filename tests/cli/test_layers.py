@@ -32,14 +32,7 @@ def test_each_folder_includes_only_what_it_may():
     assert [(a, b) for a, b in edges if layer_of(b) not in below(layer_of(a))] == []
 
 
-def test_rules_and_models_know_nothing_of_each_other():
-    for own, other in (("rules", "models"), ("models", "rules")):
-        paths = list((SRC / "engine" / own).iterdir())
-        assert paths
-        assert [path for path in paths if f'"engine/{other}/' in path.read_text()] == []
-
-
 def test_each_outside_interface_has_one_home():
-    for header, home in (("CL/", "device"), ("mpi.h", "mpi"), ("SDL", "viewer")):
+    for header, home in (("CL/", "device"), ("mpi.h", "apps/mpi"), ("SDL", "apps/viewer")):
         users = [path for path in SRC.rglob("*.[ch]") if f"#include <{header}" in path.read_text()]
         assert {layer_of(path) for path in users} == {home}

@@ -23,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 }
 
 /* Without a summary to fill in, it reads the cells. */
-static bool read_bytes(const char *bytes, size_t size, model_pattern *pattern,
+static bool read_bytes(const char *bytes, size_t size, core_pattern *pattern,
                        formats_summary *summary)
 {
     gridstep_error err = {0};
@@ -38,55 +38,55 @@ static bool read_bytes(const char *bytes, size_t size, model_pattern *pattern,
     return ok;
 }
 
-static void check_round_trip(model_cells *cells)
+static void check_round_trip(core_cells *cells)
 {
     static uint8_t before[WINDOW * WINDOW], after[WINDOW * WINDOW];
-    model_box box = cells->live;
-    for (int axis = 0; axis < MODEL_AXES; axis++) box.size[axis] = BASE_MIN(box.size[axis], WINDOW);
+    core_box box = cells->live;
+    for (int axis = 0; axis < CORE_AXES; axis++) box.size[axis] = BASE_MIN(box.size[axis], WINDOW);
     gridstep_error err = {0};
-    REQUIRE(model_array_fill(before, box, model_cells_rows(cells), &err));
+    REQUIRE(core_array_fill(before, box, core_cells_rows(cells), &err));
 
     char *text = NULL;
     size_t length;
     base_output out = {.stream = open_memstream(&text, &length)};
-    box.origin[MODEL_X] = box.origin[MODEL_Y] = 0;
-    const formats_frame frame = {model_array_rows(&(model_array){before, box, 8}), box,
-                                 .rule = &(model_rule){.states = MODEL_MOST_STATES, .name = "R"}};
+    box.origin[CORE_X] = box.origin[CORE_Y] = 0;
+    const formats_frame frame = {core_array_rows(&(core_array){before, box, 8}), box,
+                                 .rule = &(core_rule){.states = CORE_MAX_STATES, .name = "R"}};
     REQUIRE(formats_write_rle(&out, &frame, &err));
     base_output_abandon(&out);
-    model_pattern copy = {0};
+    core_pattern copy = {0};
     REQUIRE(read_bytes(text, length, &copy, NULL));
-    REQUIRE(model_array_fill(after, box, model_cells_rows(&copy.cells), &err));
-    REQUIRE(memcmp(before, after, (size_t)model_box_area(box)) == 0);
-    model_pattern_free(&copy);
+    REQUIRE(core_array_fill(after, box, core_cells_rows(&copy.cells), &err));
+    REQUIRE(memcmp(before, after, (size_t)core_box_area(box)) == 0);
+    core_pattern_free(&copy);
     free(text);
 }
 
-static void check_cells(model_pattern *pattern, const model_outline *outline)
+static void check_cells(core_pattern *pattern, const core_outline *outline)
 {
-    model_cells *cells = &pattern->cells;
-    REQUIRE(model_cells_population(cells) == outline->population);
-    for (int axis = 0; axis < MODEL_AXES; axis++)
+    core_cells *cells = &pattern->cells;
+    REQUIRE(core_cells_population(cells) == outline->population);
+    for (int axis = 0; axis < CORE_AXES; axis++)
         REQUIRE(cells->live.size[axis] == outline->size[axis]);
-    REQUIRE(cells->planes <= model_planes_for(pattern->highest_state + 1));
+    REQUIRE(cells->planes <= core_planes_for(pattern->highest_state + 1));
     check_round_trip(cells);
 
     gridstep_error err = {0};
-    if (model_pattern_check_states(pattern, 3, "f", &err)) REQUIRE(cells->planes <= 2);
-    const model_domain torus = {{{MODEL_PERIODIC, 70}, {MODEL_PERIODIC, 9}}};
-    const bool fits = model_pattern_check_room(pattern, &torus, "f", &err);
-    const model_rule_places places = {.embedded = model_pattern_rules(pattern, "f")};
-    const model_rule *rule = NULL;
+    if (core_pattern_check_states(pattern, 3, "f", &err)) REQUIRE(cells->planes <= 2);
+    const core_domain torus = {{{CORE_PERIODIC, 70}, {CORE_PERIODIC, 9}}};
+    const bool fits = core_pattern_check_room(pattern, &torus, "f", &err);
+    const core_rule_places places = {.embedded = core_pattern_rules(pattern, "f")};
+    const core_rule *rule = NULL;
     if (places.embedded.text && !pattern->rule_fault &&
-        model_rule_find(pattern->rule, &places, &rule, &(model_domain){0}, &err))
-        REQUIRE(model_rule_embedded_text(rule));
-    model_rule_release(rule);
+        core_rule_find(pattern->rule, &places, &rule, &(core_domain){0}, &err))
+        REQUIRE(core_rule_embedded_text(rule));
+    core_rule_release(rule);
     gridstep_error_clear(&err);
-    const uint64_t dropped = model_pattern_place(pattern, &torus);
+    const uint64_t dropped = core_pattern_place(pattern, &torus);
     REQUIRE(outline->population >= 0x1p63 || fits == !dropped);
-    REQUIRE(model_box_contains(model_domain_extent(&torus, cells->live), model_cells_box(cells)));
+    REQUIRE(core_box_contains(core_domain_extent(&torus, cells->live), core_cells_box(cells)));
     REQUIRE(outline->population >= 0x1p63 ||
-            dropped + model_cells_population(cells) == outline->population);
+            dropped + core_cells_population(cells) == outline->population);
 }
 
 /* A few lines of macrocell can hold gigabytes of cells that this machine has room for. */
@@ -103,12 +103,12 @@ void fuzz_pattern(const char *start, const uint8_t *data, size_t size)
     memcpy(mempcpy(bytes, start, strlen(start)), data, size);
     size += strlen(start);
 
-    model_pattern measured = {0}, pattern = {0};
+    core_pattern measured = {0}, pattern = {0};
     formats_summary summary;
     if (read_bytes(bytes, size, &measured, &summary) && !is_slow(&summary) &&
         read_bytes(bytes, size, &pattern, NULL))
         check_cells(&pattern, &summary.outline);
-    model_pattern_free(&measured);
-    model_pattern_free(&pattern);
+    core_pattern_free(&measured);
+    core_pattern_free(&pattern);
     free(bytes);
 }

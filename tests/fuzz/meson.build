@@ -14,9 +14,9 @@ foreach name : [
   'vti',
 ]
   if get_option('fuzzers')
-    executable(name, name + '.c', 'fuzz.c', dependencies: engine_dep, link_args: '-fsanitize=fuzzer')
+    executable(name, name + '.c', 'fuzz.c', dependencies: features_dep, link_args: '-fsanitize=fuzzer')
   else
-    static_library('fuzz_' + name, name + '.c', dependencies: engine_dep)
+    static_library('fuzz_' + name, name + '.c', dependencies: features_dep)
   endif
 endforeach
-static_library('fuzz', 'fuzz.c', dependencies: engine_dep)
+static_library('fuzz', 'fuzz.c', dependencies: features_dep)

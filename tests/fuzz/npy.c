@@ -17,19 +17,19 @@ static int64_t place_in_file(const npy_header *header, int64_t place)
     return turned;
 }
 
-static void check_field(formats_array_file file, model_type type, int64_t count)
+static void check_field(formats_array_file file, core_type type, int64_t count)
 {
-    model_array_spec array = {.axis = MODEL_NONE};
-    const model_stencil model = {.size = {count, 1, 1}, .type = type, .arrays = &array};
+    core_array_spec array = {.axis = CORE_NONE};
+    const core_model model = {.size = {count, 1, 1}, .type = type, .arrays = &array};
     file.model = &model;
     const unsigned char *items = file.in.at;
-    void *values = malloc((size_t)count * model_type_size(type) + 1);
+    void *values = malloc((size_t)count * core_type_size(type) + 1);
     gridstep_error err = {0};
     const bool ok = values && formats_read_array(&file, (base_warner){0}, values, &err);
     for (int64_t i = 0; ok && i < count; i++) {
         const size_t at = (size_t)place_in_file(&file.header, i) * file.header.item_size;
         const long double value = npy_value(&file.header, items + at);
-        const double expected = type == MODEL_FLOAT32 ? (float)value : (double)value;
+        const double expected = type == CORE_FLOAT32 ? (float)value : (double)value;
         const double got = formats_value_at(type, values, i);
         REQUIRE(got == expected || (isnan(got) && isnan(expected)));
     }
@@ -39,7 +39,7 @@ static void check_field(formats_array_file file, model_type type, int64_t count)
 
 static void check_fields(const uint8_t *data, size_t size)
 {
-    static const model_type types[] = {MODEL_UINT8, MODEL_INT32, MODEL_FLOAT32, MODEL_FLOAT64};
+    static const core_type types[] = {CORE_UINT8, CORE_INT32, CORE_FLOAT32, CORE_FLOAT64};
     const size_t start = strlen(FORMATS_NPY_MAGIC);
     char *bytes = malloc(start + size);
     REQUIRE(bytes);

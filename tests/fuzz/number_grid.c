@@ -8,11 +8,11 @@ enum { SIDE = 3, MAX_VALUES = SIDE * SIDE * SIDE };
 
 static void check_field(const uint8_t *data, size_t size, int axes)
 {
-    model_array_spec array = {.axis = MODEL_NONE};
-    const model_stencil model = {.axes = axes,
-                                 .size = {SIDE, axes > 1 ? SIDE : 1, axes > 2 ? SIDE : 1},
-                                 .type = MODEL_FLOAT64,
-                                 .arrays = &array};
+    core_array_spec array = {.axis = CORE_NONE};
+    const core_model model = {.axes = axes,
+                              .size = {SIDE, axes > 1 ? SIDE : 1, axes > 2 ? SIDE : 1},
+                              .type = CORE_FLOAT64,
+                              .arrays = &array};
     const npy_header wanted = {.axes = axes,
                                .shape = {SIDE, axes > 1 ? SIDE : 0, axes > 2 ? SIDE : 0}};
     formats_array_file file = {.in = base_input_of_memory("f", data, size), .model = &model};
@@ -20,7 +20,7 @@ static void check_field(const uint8_t *data, size_t size, int axes)
     const bool ok = formats_open_text_array(&file, &wanted, &err);
     REQUIRE(ok || base_starts_with(err.message, "f:"));
     if (ok &&
-        npy_data_bytes(&file.header) == sizeof(double) * (uint64_t)model_array_cells(&model, 0)) {
+        npy_data_bytes(&file.header) == sizeof(double) * (uint64_t)core_array_cells(&model, 0)) {
         double values[MAX_VALUES];
         REQUIRE(formats_read_array(&file, (base_warner){0}, values, &err));
         REQUIRE(base_input_peek(&file.in) == BASE_INPUT_END);
@@ -32,5 +32,5 @@ static void check_field(const uint8_t *data, size_t size, int axes)
 void fuzz_one(const uint8_t *data, size_t size)
 {
     fuzz_pattern("", data, size);
-    for (int axes = 1; axes <= MODEL_MOST_AXES; axes++) check_field(data, size, axes);
+    for (int axes = 1; axes <= CORE_MAX_AXES; axes++) check_field(data, size, axes);
 }

@@ -2,30 +2,30 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/rule.h"
 #include "fuzz.h"
-#include "model/rule.h"
 
-static char *name_of(const model_rule *rule, const model_domain *domain)
+static char *name_of(const core_rule *rule, const core_domain *domain)
 {
-    return base_format("%s%s", rule->name, model_rule_suffix(rule, domain).text);
+    return base_format("%s%s", rule->name, core_rule_suffix(rule, domain).text);
 }
 
 void fuzz_one(const uint8_t *data, size_t size)
 {
     char *text = strndup((const char *)data, size), *name = NULL, *second_name = NULL;
     gridstep_error err = {0};
-    const model_rule *rule = NULL, *second = NULL;
-    model_domain domain;
-    if (model_rule_parse(text, &rule, &domain, &err)) {
+    const core_rule *rule = NULL, *second = NULL;
+    core_domain domain;
+    if (core_rule_parse(text, &rule, &domain, &err)) {
         name = name_of(rule, &domain);
-        if (!model_rule_parse(name, &second, &domain, &err)) abort();
+        if (!core_rule_parse(name, &second, &domain, &err)) abort();
         second_name = name_of(second, &domain);
-        if (!model_rule_equal(rule, second) || strcmp(name, second_name) != 0) abort();
+        if (!core_rule_equal(rule, second) || strcmp(name, second_name) != 0) abort();
     } else if (err.status != GRIDSTEP_INVALID || !base_starts_with(err.message, "rule '")) {
         abort();
     }
-    model_rule_release(rule);
-    model_rule_release(second);
+    core_rule_release(rule);
+    core_rule_release(second);
     gridstep_error_clear(&err);
     free(text);
     free(name);

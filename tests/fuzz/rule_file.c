@@ -1,12 +1,12 @@
 /* A .rule file. A tree must lead only to nodes and states that exist, since kernels trust it. */
 #include <stdlib.h>
 
+#include "core/rule.h"
 #include "fuzz.h"
-#include "model/rule.h"
 
-static void check_tree(const model_rule *rule)
+static void check_tree(const core_rule *rule)
 {
-    const model_tree *tree = &rule->tree;
+    const core_tree *tree = &rule->tree;
     const size_t states = (size_t)rule->states;
     uint8_t *levels = calloc(tree->node_count, 1);
     if (!levels || tree->root != tree->node_count - 1) abort();
@@ -26,12 +26,12 @@ static void check_tree(const model_rule *rule)
 void fuzz_one(const uint8_t *data, size_t size)
 {
     gridstep_error err = {0};
-    const model_rule *rule = NULL;
-    if (model_rule_compile("fuzz.rule", (const char *)data, size, &rule, &err)) {
-        if (rule->kind == MODEL_TREE) check_tree(rule);
+    const core_rule *rule = NULL;
+    if (core_rule_compile("fuzz.rule", (const char *)data, size, &rule, &err)) {
+        if (rule->kind == CORE_TREE) check_tree(rule);
     } else if (err.status != GRIDSTEP_INVALID || !base_starts_with(err.message, "fuzz.rule:")) {
         abort();
     }
-    model_rule_release(rule);
+    core_rule_release(rule);
     gridstep_error_clear(&err);
 }

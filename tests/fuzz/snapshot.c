@@ -5,8 +5,8 @@
 #include <xxhash.h>
 #include <zip.h>
 
-#include "engine/snapshot.h"
 #include "fuzz.h"
+#include "sim/snapshot.h"
 
 #define DIVIDER "\n~\n"
 
@@ -16,8 +16,8 @@ static void load(const void *bytes, size_t size)
     gridstep_error err = {0};
     gridstep_sim *sim = NULL;
     gridstep_state state = {.struct_size = sizeof state};
-    const bool ok = engine_sim_of_input(GRIDSTEP_SIM_PARAMS(.seed = 0), &in,
-                                        &(engine_choices){"reference"}, &sim, &err);
+    const bool ok = sim_of_input(GRIDSTEP_SIM_PARAMS(.seed = 0), &in,
+                                 &(runtime_options){"reference"}, &sim, &err);
     if (!ok && !err.message) abort();
     if (ok && gridstep_sim_measure(sim, &state, &err) != GRIDSTEP_OK) abort();
     if (ok) gridstep_sim_step(sim, 1, NULL, NULL, &err);

@@ -8,16 +8,15 @@ void fuzz_one(const uint8_t *data, size_t size)
 {
     base_input in = base_input_of_memory("f.vti", data, size);
     gridstep_error err = {0};
-    model_stencil *shape = model_stencil_new();
+    core_model *shape = core_model_new();
     if (!shape) abort();
     bool ok = formats_read_vti_header(&in, shape, &err);
-    const size_t bytes =
-        ok ? (size_t)model_array_cells(shape, 0) * model_type_size(shape->type) : 0;
+    const size_t bytes = ok ? (size_t)core_array_cells(shape, 0) * core_type_size(shape->type) : 0;
     void *values = ok && bytes <= size ? malloc(bytes) : NULL;
     for (int i = 0; values && ok && i < shape->field_count; i++)
         ok = formats_read_vti_field(&in, shape, values, &err);
     if (!ok && !err.message) abort();
     free(values);
-    model_stencil_free(shape);
+    core_model_free(shape);
     gridstep_error_clear(&err);
 }

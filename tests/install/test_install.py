@@ -43,7 +43,7 @@ def prefix(tmp_path_factory):
         meson setup build --prefix '{prefix}' --libdir lib -Dtests=disabled {QUICK}
         meson install -C build
         if {"true" if MAKES_DEBS else "false"}; then
-            meson configure build --prefix /usr && src/install/deb.sh build '{top}'
+            meson configure build --prefix /usr && src/apps/install/deb.sh build '{top}'
         fi""",
         cwd=work,
         env={"GIT_CONFIG_GLOBAL": os.devnull},

@@ -12,7 +12,8 @@ device_context *rule_trial_device(void)
 {
     if (shared_device) return shared_device;
     const char *choice = getenv("GRIDSTEP_DEVICE");
-    check_ok(engine_open_device(&(engine_choices){choice ? choice : "auto"}, &shared_device, &err));
+    check_ok(
+        runtime_open_device(&(runtime_options){choice ? choice : "auto"}, &shared_device, &err));
     print_message("on %s, seed %" PRIu64 "\n", device_describe(shared_device)->about.name,
                   check_seed());
     return shared_device;
@@ -26,7 +27,7 @@ static const char *describe(const rule_trial *t)
              "%s%s, %s, %u strips: %s, size %" PRIu64 "x%" PRIu64 ", %s, soup %g of %" PRIu64
              "x%" PRIu64 ", seed %" PRIu64 ", steps %" PRIu64 " + %" PRIu64,
              t->tuning.family ? t->tuning.family->name : "any family",
-             t->tuning.portable ? " (portable)" : "", engine_strategy_name(t->strategy),
+             t->tuning.portable ? " (portable)" : "", runtime_strategy_name(t->strategy),
              t->tuning.strips, p->rule, p->size[0], p->size[1], p->boundary ? p->boundary : "",
              p->soup, p->soup_size[0], p->soup_size[1], p->seed, t->steps[0], t->steps[1]);
     return text;
@@ -39,8 +40,8 @@ void rule_trial_compare(const char *what, gridstep_sim *sim, gridstep_sim *refer
     if (difference.cells)
         check_fail("%s: at step %" PRIu64 ", %" PRIu64 " cells differ, first %s", what,
                    sim->report.step, difference.cells, difference.place);
-    model_census got, expected;
-    check_ok(engine_rule_census(sim, &got, &err) && engine_rule_census(reference, &expected, &err));
+    core_stats got, expected;
+    check_ok(sim_rule_stats(sim, &got, &err) && sim_rule_stats(reference, &expected, &err));
     if (memcmp(&got, &expected, sizeof got) != 0) check_fail("%s: the census differs", what);
 }
 
@@ -48,13 +49,13 @@ rule_outcome rule_trial_run(const rule_trial *trial)
 {
     gridstep_sim *sim, *reference;
     gridstep_sim_params params = trial->params;
-    params.strategy = engine_strategy_name(trial->strategy);
+    params.strategy = runtime_strategy_name(trial->strategy);
     params.device = "reference";
     check_ok(gridstep_sim_create(&params, &reference, &err) == GRIDSTEP_OK);
     params.device = getenv("GRIDSTEP_DEVICE");
-    engine_tuning tuning = trial->tuning;
+    runtime_tuning tuning = trial->tuning;
     tuning.device = rule_trial_device();
-    check_ok(engine_sim_create(&params, tuning, &sim, &err));
+    check_ok(sim_create(&params, tuning, &sim, &err));
     assert_string_not_equal(sim->report.device, "reference");
     rule_trial_compare(describe(trial), sim, reference);
     for (int i = 0; i < 2; i++) {
@@ -62,9 +63,9 @@ rule_outcome rule_trial_run(const rule_trial *trial)
         check_ok(gridstep_sim_step(reference, trial->steps[i], NULL, NULL, &err) == GRIDSTEP_OK);
         rule_trial_compare(describe(trial), sim, reference);
     }
-    model_census census;
-    check_ok(engine_rule_census(sim, &census, &err));
-    const rule_outcome outcome = {sim->report, census.population};
+    core_stats stats;
+    check_ok(sim_rule_stats(sim, &stats, &err));
+    const rule_outcome outcome = {sim->report, stats.population};
     assert_int_equal(outcome.report.steps, trial->steps[0] + trial->steps[1]);
     gridstep_sim_destroy(sim);
     gridstep_sim_destroy(reference);
@@ -76,9 +77,9 @@ bool rule_trial_has_ptx(void)
     return device_describe(rule_trial_device())->has_ptx;
 }
 
-const families_entry *rule_trial_family(const char *name)
+const planner_entry *rule_trial_family(const char *name)
 {
-    for (size_t i = 0; families_at(i); i++)
-        if (strcmp(families_at(i)->name, name) == 0) return families_at(i);
+    for (size_t i = 0; planner_at(i); i++)
+        if (strcmp(planner_at(i)->name, name) == 0) return planner_at(i);
     check_fail("there is no family %s", name);
 }

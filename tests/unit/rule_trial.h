@@ -2,12 +2,12 @@
 #ifndef TESTS_RULE_TRIAL_H
 #define TESTS_RULE_TRIAL_H
 
-#include "engine/rules/rule_sim.h"
+#include "sim/rule_sim.h"
 
 typedef struct {
     gridstep_sim_params params; /* without a device or strategy */
-    engine_tuning tuning;
-    engine_strategy strategy;
+    runtime_tuning tuning;
+    runtime_strategy strategy;
     uint64_t steps[2]; /* two calls, with the cells read in between */
 } rule_trial;
 
@@ -25,7 +25,7 @@ device_context *rule_trial_device(void);
 bool rule_trial_has_ptx(void);
 
 /* The family of this name. */
-const families_entry *rule_trial_family(const char *name);
+const planner_entry *rule_trial_family(const char *name);
 
 /* Compares the cells and their census. `what` describes the case. */
 void rule_trial_compare(const char *what, gridstep_sim *sim, gridstep_sim *reference);

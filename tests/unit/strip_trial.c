@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "check.h"
-#include "engine/batch.h"
+#include "sim/batch.h"
 
 enum { MEMBERS = 12 };
 
@@ -15,9 +15,9 @@ static const uint32_t heights[] = {1, 2, 3, 7, 17, 36, 70, 101, 300};
 static gridstep_sim_params random_grid(strip_series *series, const strip_setting *s, uint32_t width)
 {
     uint64_t *random = &series->random;
-    const uint32_t choices =
+    const uint32_t options =
         series->is_small ? 6 : BASE_COUNT(heights) - (width > 1000 || s->is_dear ? 2 : 0);
-    const uint32_t height = heights[check_random(random, choices)];
+    const uint32_t height = heights[check_random(random, options)];
     gridstep_sim_params p =
         *GRIDSTEP_SIM_PARAMS(.rule = s->rules[0], .rules_dir = s->rules_dir,
                              .boundary = s->boundary, .seed = *random, .soup = 0.5);
@@ -35,28 +35,28 @@ static uint64_t random_steps(strip_series *series, const strip_setting *s, uint3
 }
 
 /* `turn` counts a setting's trials, so that none goes without its barriers. */
-static engine_strategy strategy_for(const strip_setting *s, size_t turn)
+static runtime_strategy strategy_for(const strip_setting *s, size_t turn)
 {
-    static const engine_strategy all[] = {ENGINE_BLOCKED,    ENGINE_GLOBAL_SYNC, ENGINE_BLOCKED,
-                                          ENGINE_QUEUED,     ENGINE_AUTO,        ENGINE_GLOBAL_SYNC,
-                                          ENGINE_FINISH_EACH};
-    const engine_strategy strategy = all[turn % BASE_COUNT(all)];
-    return strategy == ENGINE_GLOBAL_SYNC && !s->syncs ? ENGINE_BLOCKED : strategy;
+    static const runtime_strategy all[] = {
+        RUNTIME_BLOCKED, RUNTIME_GLOBAL_SYNC, RUNTIME_BLOCKED,    RUNTIME_QUEUED,
+        RUNTIME_AUTO,    RUNTIME_GLOBAL_SYNC, RUNTIME_FINISH_EACH};
+    const runtime_strategy strategy = all[turn % BASE_COUNT(all)];
+    return strategy == RUNTIME_GLOBAL_SYNC && !s->syncs ? RUNTIME_BLOCKED : strategy;
 }
 
-static void count_trial(strip_series *series, engine_strategy strategy,
+static void count_trial(strip_series *series, runtime_strategy strategy,
                         const gridstep_report *report, bool is_lively)
 {
-    if (strategy != ENGINE_AUTO)
-        assert_string_equal(report->strategy, engine_strategy_name(strategy));
-    if (strategy < ENGINE_BLOCKED) assert_int_equal(report->steps_per_launch, 1);
+    if (strategy != RUNTIME_AUTO)
+        assert_string_equal(report->strategy, runtime_strategy_name(strategy));
+    if (strategy < RUNTIME_BLOCKED) assert_int_equal(report->steps_per_launch, 1);
     assert_int_equal(report->fallbacks, 0);
     series->trials++;
     series->lively += is_lively;
-    series->deep += strategy == ENGINE_BLOCKED && report->steps_per_launch > 1;
+    series->deep += strategy == RUNTIME_BLOCKED && report->steps_per_launch > 1;
 }
 
-static void run_alone(strip_series *series, const strip_setting *s, engine_tuning tuning)
+static void run_alone(strip_series *series, const strip_setting *s, runtime_tuning tuning)
 {
     const uint32_t stride = series->is_small || s->is_dear || !s->boundary ? 4 : 1;
     const size_t count = series->is_small ? 8 : s->is_dear ? 12 : BASE_COUNT(widths);
@@ -84,19 +84,19 @@ static bool compare_members(gridstep_batch *batch, const gridstep_sim_params *me
         const base_label what = base_label_of("member %zu, %" PRIu64 "x%" PRIu64 ", %s", i,
                                               own.size[0], own.size[1], own.rule);
         rule_trial_compare(what.text, gridstep_batch_member(batch, i), reference);
-        model_census census;
-        check_ok(engine_rule_census(reference, &census, &err));
-        lively += census.population > 0;
+        core_stats stats;
+        check_ok(sim_rule_stats(reference, &stats, &err));
+        lively += stats.population > 0;
         gridstep_sim_destroy(reference);
     }
     return lively > count / 2;
 }
 
-static void run_batch(strip_series *series, const strip_setting *s, engine_tuning tuning,
+static void run_batch(strip_series *series, const strip_setting *s, runtime_tuning tuning,
                       size_t turn)
 {
     size_t rule_count = 1;
-    while (rule_count < STRIP_MOST_RULES && s->rules[rule_count]) rule_count++;
+    while (rule_count < STRIP_MAX_RULES && s->rules[rule_count]) rule_count++;
     gridstep_sim_params members[MEMBERS];
     const gridstep_sim_params *pointers[MEMBERS];
     const size_t count = series->is_small || s->is_dear ? rule_count : MEMBERS;
@@ -106,18 +106,18 @@ static void run_batch(strip_series *series, const strip_setting *s, engine_tunin
         members[i].rule = s->rules[i % rule_count];
         pointers[i] = &members[i];
     }
-    const engine_strategy strategy = strategy_for(s, turn);
+    const runtime_strategy strategy = strategy_for(s, turn);
     const gridstep_batch_params params = {sizeof params, .members = pointers, .count = count,
                                           .device = getenv("GRIDSTEP_DEVICE"),
-                                          .strategy = engine_strategy_name(strategy)};
+                                          .strategy = runtime_strategy_name(strategy)};
     tuning.strips = (uint32_t)turn % 3;
     const uint64_t steps = 1 + random_steps(series, s, 0);
     gridstep_batch *batch;
-    check_ok(engine_batch_create(&params, tuning, &batch, &err));
+    check_ok(sim_batch_create(&params, tuning, &batch, &err));
     check_ok(gridstep_batch_step(batch, steps, NULL, NULL, &err) == GRIDSTEP_OK);
     gridstep_report report = {sizeof report};
     check_ok(gridstep_batch_report(batch, &report, &err) == GRIDSTEP_OK);
-    assert_in_range(report.launches, 1, steps); /* so they stepped as one cohort */
+    assert_in_range(report.launches, 1, steps); /* so they stepped as one launch group */
     count_trial(series, strategy, &report, compare_members(batch, members, steps));
     gridstep_batch_destroy(batch);
 }
@@ -125,7 +125,7 @@ static void run_batch(strip_series *series, const strip_setting *s, engine_tunin
 void strip_series_run(strip_series *series, const strip_setting *setting)
 {
     const bool in_groups = (series->settings++ + check_seed()) % 2 || series->has_ptx;
-    const engine_tuning tuning = {
+    const runtime_tuning tuning = {
         rule_trial_family(in_groups ? series->gpu_family : series->cpu_family)};
     if (!setting->rules[1]) run_alone(series, setting, tuning);
     for (size_t turn = 0;

@@ -4,11 +4,11 @@
 
 #include "rule_trial.h"
 
-enum { STRIP_MOST_RULES = 9 };
+enum { STRIP_MAX_RULES = 9 };
 
 /* What one built program can do, or two if `syncs` is set. */
 typedef struct {
-    const char *rules[STRIP_MOST_RULES]; /* several make a batch */
+    const char *rules[STRIP_MAX_RULES]; /* several make a batch */
     const char *rules_dir;
     const char *boundary; /* NULL is the plane */
     int radius;

@@ -2,18 +2,18 @@
 #include <inttypes.h>
 
 #include "check.h"
-#include "engine/batch.h"
 #include "rule_trial.h"
+#include "sim/batch.h"
 
-enum { MOST_MEMBERS = 24 };
+enum { MAX_MEMBERS = 24 };
 
 static bool small;
 
 typedef struct {
-    gridstep_sim_params members[MOST_MEMBERS];
+    gridstep_sim_params members[MAX_MEMBERS];
     size_t count;
     const char *family; /* NULL leaves it open */
-    engine_strategy strategy;
+    runtime_strategy strategy;
     uint64_t steps[2];
 } trial;
 
@@ -43,8 +43,8 @@ static void replace_one(gridstep_batch *batch, gridstep_sim **references)
 
 static gridstep_report run_trial(const trial *t)
 {
-    const gridstep_sim_params *members[MOST_MEMBERS];
-    gridstep_sim *references[MOST_MEMBERS] = {0};
+    const gridstep_sim_params *members[MAX_MEMBERS];
+    gridstep_sim *references[MAX_MEMBERS] = {0};
     for (size_t i = 0; i < t->count; i++) {
         gridstep_sim_params own = *(members[i] = &t->members[i]);
         own.device = "reference";
@@ -52,10 +52,10 @@ static gridstep_report run_trial(const trial *t)
     }
     const gridstep_batch_params params = {sizeof params, .members = members, .count = t->count,
                                           .device = getenv("GRIDSTEP_DEVICE"),
-                                          .strategy = engine_strategy_name(t->strategy)};
+                                          .strategy = runtime_strategy_name(t->strategy)};
     gridstep_batch *batch;
-    check_ok(engine_batch_create(
-        &params, (engine_tuning){t->family ? rule_trial_family(t->family) : NULL}, &batch, &err));
+    check_ok(sim_batch_create(
+        &params, (runtime_tuning){t->family ? rule_trial_family(t->family) : NULL}, &batch, &err));
     assert_int_equal(gridstep_batch_count(batch), t->count);
     compare_all(t, batch, references);
     for (int part = 0; part < 2; part++) {
@@ -76,11 +76,11 @@ static gridstep_report run_trial(const trial *t)
 
 static trial soups(uint32_t longest_side, uint64_t *random)
 {
-    trial t = {.count = small ? 3 : MOST_MEMBERS, .strategy = ENGINE_AUTO, .steps = {37, 70}};
+    trial t = {.count = small ? 3 : MAX_MEMBERS, .strategy = RUNTIME_AUTO, .steps = {37, 70}};
     for (size_t i = 0; i < t.count; i++) {
         t.members[i] =
             *GRIDSTEP_SIM_PARAMS(.seed = *random, .soup = 0.2 + 0.1 * check_random(random, 4));
-        for (int axis = 0; longest_side && axis < MODEL_AXES; axis++)
+        for (int axis = 0; longest_side && axis < CORE_AXES; axis++)
             t.members[i].size[axis] = 4 + check_random(random, small ? 9 : longest_side);
     }
     return t;
@@ -95,7 +95,7 @@ static void members_of_many_sizes_share_launches(void **state)
     for (size_t i = 0; i < 2 * BASE_COUNT(families); i++) {
         trial t = soups(i % 2 ? 300 : 70, &random);
         t.family = families[i / 2];
-        t.strategy = i % 2 ? ENGINE_GLOBAL_SYNC : ENGINE_BLOCKED;
+        t.strategy = i % 2 ? RUNTIME_GLOBAL_SYNC : RUNTIME_BLOCKED;
         assert_in_range(run_trial(&t).launches, 2, (t.steps[0] + t.steps[1]) / 2);
     }
 }
@@ -135,12 +135,12 @@ static void many_maps_share_one_program(void **state)
     (void)state;
     uint64_t random = check_seed();
     trial t = soups(40, &random);
-    base_label names[MOST_MEMBERS];
+    base_label names[MAX_MEMBERS];
     for (size_t i = 0; i < t.count && !small; i++) {
         names[i] = base_label_of("B2%c3/S%zu3-a", "aceikn"[i % 6], i / 6 == 3 ? 4 : i / 6);
         t.members[i].rule = names[i].text;
     }
-    t.strategy = ENGINE_QUEUED;
+    t.strategy = RUNTIME_QUEUED;
     assert_int_equal(run_trial(&t).launches, small ? 4 : t.steps[0] + t.steps[1]);
 }
 

@@ -1,24 +1,24 @@
 /* The search for circuits, the proof that guards it, and which rules get one. */
+#include "backends/reference/reference.h"
 #include "check.h"
-#include "codegen/circuit.h"
-#include "families/life.h"
+#include "compiler/codegen/circuit.h"
+#include "planner/life.h"
 #include "random_rule.h"
-#include "reference/reference.h"
 
 /* Takes a spelling, or the text of a .rule file. */
-static const model_rule *rule_of(const char *text)
+static const core_rule *rule_of(const char *text)
 {
-    const model_rule *rule;
-    model_domain domain;
-    check_ok(*text == '@' ? model_rule_compile("Random.rule", text, strlen(text), &rule, &err)
-                          : model_rule_parse(text, &rule, &domain, &err));
+    const core_rule *rule;
+    core_domain domain;
+    check_ok(*text == '@' ? core_rule_compile("Random.rule", text, strlen(text), &rule, &err)
+                          : core_rule_parse(text, &rule, &domain, &err));
     return rule;
 }
 
 static int run_circuit(const codegen_task *task, const codegen_circuit *circuit,
                        const codegen_block *block)
 {
-    int bits[CODEGEN_MOST_SIGNALS], next = 0;
+    int bits[CODEGEN_MAX_SIGNALS], next = 0;
     const uint64_t inputs = codegen_inputs_of(task, block);
     for (int i = 0; i < circuit->signals; i++) {
         const codegen_gate gate = circuit->gates[i];
@@ -34,7 +34,7 @@ static int run_circuit(const codegen_task *task, const codegen_circuit *circuit,
 }
 
 /* The proof trusts the task's reading of the rule, so here the reference has a say too. */
-static int check_circuit(const model_rule *rule, int parity, int axis, int fan_in)
+static int check_circuit(const core_rule *rule, int parity, int axis, int fan_in)
 {
     codegen_task task;
     codegen_circuit circuit;
@@ -50,8 +50,7 @@ static int check_circuit(const model_rule *rule, int parity, int axis, int fan_i
         codegen_block block;
         for (int i = 0; i < 9; i++) {
             cells[i] = (uint8_t)check_random(&random, (uint32_t)task.states);
-            block.states[axis == MODEL_X ? i / 3 : i % 3][axis == MODEL_X ? i % 3 : i / 3] =
-                cells[i];
+            block.states[axis == CORE_X ? i / 3 : i % 3][axis == CORE_X ? i % 3 : i / 3] = cells[i];
         }
         check_ok(reference_apply(rule, (uint64_t)parity, cells, (int64_t[]){1, 1}, &next, &err));
         if (run_circuit(&task, &circuit, &block) != (task.tree ? next : next == 1))
@@ -72,10 +71,10 @@ static void known_rules_get_small_circuits(void **state)
         {"B/S", {0, 0}},         {"B/S012345678", {0, 0}},
     };
     for (size_t i = 0; i < 2 * BASE_COUNT(cases); i++) {
-        const model_rule *rule = rule_of(cases[i / 2].rule);
-        assert_in_range(check_circuit(rule, 0, MODEL_X, 2 + (int)(i % 2)), 0,
+        const core_rule *rule = rule_of(cases[i / 2].rule);
+        assert_in_range(check_circuit(rule, 0, CORE_X, 2 + (int)(i % 2)), 0,
                         cases[i / 2].most[i % 2]);
-        model_rule_release(rule);
+        core_rule_release(rule);
     }
 }
 
@@ -109,10 +108,10 @@ static void any_rule_gets_a_correct_circuit(void **state)
     for (size_t i = 0; i < 2 * kinds; i++) {
         base_text text = {0};
         add_random_rule(i / 2, &random, &text);
-        const model_rule *rule = rule_of(text.data);
+        const core_rule *rule = rule_of(text.data);
         check_circuit(rule, (int)check_random(&random, 2), (int)check_random(&random, 2),
                       2 + (int)(i % 2));
-        model_rule_release(rule);
+        core_rule_release(rule);
         base_text_free(&text);
     }
 }
@@ -122,29 +121,29 @@ static void odd_steps_take_the_opposite_circuit(void **state)
     (void)state;
     static const char *const rules[] = {"B0/S", "B0158/S023", "B02a/S1e4", "B01/S2H", "B03/S1V"};
     for (size_t i = 0; i < 2 * BASE_COUNT(rules); i++) {
-        const model_rule *rule = rule_of(rules[i / 2]);
+        const core_rule *rule = rule_of(rules[i / 2]);
         const int fan_in = 2 + (int)(i % 2);
         codegen_task even, odd;
         codegen_circuit circuit;
-        assert_true(families_rule_alternates(rule));
-        assert_true(codegen_task_of(rule, 0, MODEL_X, &even) &&
-                    codegen_task_of(rule, 1, MODEL_X, &odd));
+        assert_true(planner_rule_alternates(rule));
+        assert_true(codegen_task_of(rule, 0, CORE_X, &even) &&
+                    codegen_task_of(rule, 1, CORE_X, &odd));
         check_ok(codegen_search(&even, fan_in, &circuit, &err));
         const int cost = codegen_pair_cost(&even, &circuit, fan_in);
         assert_false(codegen_prove(&odd, &circuit));
         codegen_oppose(&circuit);
         assert_true(codegen_prove(&odd, &circuit));
         assert_int_equal(codegen_pair_cost(&odd, &circuit, fan_in), cost);
-        model_rule_release(rule);
+        core_rule_release(rule);
     }
 }
 
 static void the_search_repeats_itself(void **state)
 {
     (void)state;
-    const model_rule *rule = rule_of("B2-a/S12");
+    const core_rule *rule = rule_of("B2-a/S12");
     codegen_task task;
-    assert_true(codegen_task_of(rule, 0, MODEL_X, &task));
+    assert_true(codegen_task_of(rule, 0, CORE_X, &task));
     base_text texts[2] = {0};
     for (int i = 0; i < 2; i++) {
         codegen_circuit circuit;
@@ -154,16 +153,16 @@ static void the_search_repeats_itself(void **state)
     assert_string_equal(texts[0].data, texts[1].data);
     base_text_free(&texts[0]);
     base_text_free(&texts[1]);
-    model_rule_release(rule);
+    core_rule_release(rule);
 }
 
 static void the_proof_refuses_what_is_wrong(void **state)
 {
     (void)state;
-    const model_rule *rule = rule_of("W110");
+    const core_rule *rule = rule_of("W110");
     codegen_task task;
     codegen_circuit circuit;
-    assert_true(codegen_task_of(rule, 0, MODEL_X, &task));
+    assert_true(codegen_task_of(rule, 0, CORE_X, &task));
     check_ok(codegen_search(&task, 3, &circuit, &err));
     assert_true(codegen_prove(&task, &circuit));
     for (int block = 0; block < 512; block++) {
@@ -185,19 +184,18 @@ static void the_proof_refuses_what_is_wrong(void **state)
     }
     memset(&broken, 0xff, sizeof broken);
     assert_false(codegen_prove(&task, &broken));
-    model_rule_release(rule);
+    core_rule_release(rule);
 }
 
 /* Has no planes if the rules are declined. `second` may be NULL. */
-static families_circuit_size size_of(const char *first, const char *second)
+static planner_circuit_size size_of(const char *first, const char *second)
 {
-    const model_rule *rules[] = {rule_of(first), second ? rule_of(second) : NULL};
-    families_circuit_size size;
-    if (!families_size_circuit(&(families_job){.rules = rules, .rule_count = second ? 2 : 1},
-                               &size))
-        size = (families_circuit_size){0};
-    model_rule_release(rules[0]);
-    model_rule_release(rules[1]);
+    const core_rule *rules[] = {rule_of(first), second ? rule_of(second) : NULL};
+    planner_circuit_size size;
+    if (!planner_size_circuit(&(planner_job){.rules = rules, .rule_count = second ? 2 : 1}, &size))
+        size = (planner_circuit_size){0};
+    core_rule_release(rules[0]);
+    core_rule_release(rules[1]);
     return size;
 }
 
@@ -208,7 +206,7 @@ static void rules_are_sized_or_declined(void **state)
     assert_int_equal(size_of("/2/3", NULL).seen, 1);
     assert_int_equal(size_of("BriansBrain", NULL).seen, 1);
     assert_int_equal(size_of("345/2/256", NULL).planes, 8);
-    const families_circuit_size history = size_of("LifeHistory", NULL);
+    const planner_circuit_size history = size_of("LifeHistory", NULL);
     assert_true(history.is_counted && history.signs == 2 && history.seen == 3);
     assert_int_equal(size_of("B3/S23", "B017/S1").planes, 1);
     assert_int_equal(size_of("345/2/4", "23/3/4").planes, 2);

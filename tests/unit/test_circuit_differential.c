@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "check.h"
-#include "engine/batch.h"
 #include "random_rule.h"
 #include "rule_trial.h"
+#include "sim/batch.h"
 
 static bool small;
 static const char *only; /* the number of one setting, or the one after the last for the sweeps */
@@ -68,7 +68,7 @@ static void spell_rule(const setting *s, uint64_t *random, base_text *name)
     base_text_free(&text);
 }
 
-static void check_setting(const setting *s, const char *rule, engine_tuning tuning,
+static void check_setting(const setting *s, const char *rule, runtime_tuning tuning,
                           uint64_t *random)
 {
     /* With and without a seam, and with even and odd numbers of vectors. */
@@ -79,13 +79,13 @@ static void check_setting(const setting *s, const char *rule, engine_tuning tuni
         rule_trial t = {*GRIDSTEP_SIM_PARAMS(.rule = rule, .boundary = s->boundary,
                                              .rules_dir = folder, .soup = 0.6, .seed = *random),
                         tuning,
-                        ENGINE_BLOCKED,
+                        RUNTIME_BLOCKED,
                         {1 + 2 * check_random(random, small ? 1 : 3), small ? 5
                                                                       : w   ? 12
                                                                             : 75}};
         uint64_t *size = s->boundary ? t.params.size : t.params.soup_size;
-        size[MODEL_X] = widths[w];
-        size[MODEL_Y] = 3 + check_random(random, small ? 2 : 20);
+        size[CORE_X] = widths[w];
+        size[CORE_Y] = 3 + check_random(random, small ? 2 : 20);
         lively += rule_trial_run(&t).population > 0;
     }
     if (!lively) check_fail("%s died out", rule);
@@ -93,16 +93,16 @@ static void check_setting(const setting *s, const char *rule, engine_tuning tuni
 
 static void check_families(const setting *s, const char *rule, bool has_ptx, uint64_t *random)
 {
-    const families_entry *gpu = rule_trial_family("life-gpu");
-    if (has_ptx) check_setting(s, rule, (engine_tuning){gpu}, random);
-    check_setting(s, rule,
-                  (engine_tuning){gpu, true, .fan_in = s->kind == NAMED && s->is_simulated ? 3 : 0},
-                  random);
+    const planner_entry *gpu = rule_trial_family("life-gpu");
+    if (has_ptx) check_setting(s, rule, (runtime_tuning){gpu}, random);
+    check_setting(
+        s, rule, (runtime_tuning){gpu, true, .fan_in = s->kind == NAMED && s->is_simulated ? 3 : 0},
+        random);
     if (!is_cpu() && !small) return;
-    const families_entry *cpu = rule_trial_family("life-cpu");
-    check_setting(s, rule, (engine_tuning){cpu, true}, random);
+    const planner_entry *cpu = rule_trial_family("life-cpu");
+    check_setting(s, rule, (runtime_tuning){cpu, true}, random);
     if (!small)
-        check_setting(s, rule, (engine_tuning){cpu, .vector_bytes = FAMILIES_AVX512_BYTES}, random);
+        check_setting(s, rule, (runtime_tuning){cpu, .vector_bytes = PLANNER_AVX512_BYTES}, random);
 }
 
 static void every_kind_of_rule_matches_the_reference(void **state)
@@ -138,8 +138,7 @@ static void check_sweep(const char *family, const char *suffix, uint64_t *random
                                           .device = getenv("GRIDSTEP_DEVICE"),
                                           .strategy = "queued"};
     gridstep_batch *batch;
-    check_ok(
-        engine_batch_create(&params, (engine_tuning){rule_trial_family(family)}, &batch, &err));
+    check_ok(sim_batch_create(&params, (runtime_tuning){rule_trial_family(family)}, &batch, &err));
     check_ok(gridstep_batch_step(batch, steps, NULL, NULL, &err) == GRIDSTEP_OK);
     gridstep_report report = {sizeof report};
     check_ok(gridstep_batch_report(batch, &report, &err) == GRIDSTEP_OK);

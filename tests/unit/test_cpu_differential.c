@@ -3,15 +3,15 @@
  * test_stencil_differential.c forces shallow plans. `--small` keeps to what a simulator can finish.
  */
 #include "check.h"
-#include "engine/sim.h"
-#include "families/stencil_source.h"
+#include "planner/stencil_source.h"
 #include "random_model.h"
+#include "sim/sim.h"
 
 static bool small;
 
 static const struct {
     random_recipe recipe;
-    families_knobs knobs;
+    planner_knobs knobs;
     uint32_t strips;
     const char *strategy;
 } cases[] = {
@@ -45,12 +45,12 @@ static base_label outcome_of(gridstep_sim *sim, uint64_t steps)
     return base_label_of("%llx", (unsigned long long)state.hash);
 }
 
-static void compare_once(gridstep_sim_params params, engine_tuning tuning)
+static void compare_once(gridstep_sim_params params, runtime_tuning tuning)
 {
     gridstep_sim *tried, *reference;
-    check_ok(engine_sim_create(&params, tuning, &tried, &err));
+    check_ok(sim_create(&params, tuning, &tried, &err));
     params.device = "reference";
-    check_ok(engine_sim_create(&params, (engine_tuning){0}, &reference, &err));
+    check_ok(sim_create(&params, (runtime_tuning){0}, &reference, &err));
     const uint64_t stretches[] = {1, 4, small ? 12 : 101};
     for (size_t s = 0; s < BASE_COUNT(stretches); s++) {
         const base_label got = outcome_of(tried, stretches[s]);
@@ -64,9 +64,9 @@ static void compare_once(gridstep_sim_params params, engine_tuning tuning)
     gridstep_sim_destroy(reference);
 }
 
-static void compare(gridstep_sim_params params, engine_tuning tuning)
+static void compare(gridstep_sim_params params, runtime_tuning tuning)
 {
-    for (tuning.vector_bytes = FAMILIES_VECTOR_BYTES; tuning.vector_bytes <= FAMILIES_AVX512_BYTES;
+    for (tuning.vector_bytes = PLANNER_VECTOR_BYTES; tuning.vector_bytes <= PLANNER_AVX512_BYTES;
          tuning.vector_bytes *= 2)
         compare_once(params, tuning);
 }
@@ -79,9 +79,9 @@ static void every_shape_matches_the_reference(void **state)
         base_text yaml = {0};
         random_model(&cases[i].recipe, &random, &yaml);
         compare(*GRIDSTEP_SIM_PARAMS(.text = yaml.data, .strategy = cases[i].strategy),
-                (engine_tuning){.stencil_family = &families_stencil_cpu,
-                                .knobs = cases[i].knobs,
-                                .strips = cases[i].strips});
+                (runtime_tuning){.stencil_family = &planner_stencil_cpu,
+                                 .knobs = cases[i].knobs,
+                                 .strips = cases[i].strips});
         base_text_free(&yaml);
     }
 }
@@ -100,7 +100,7 @@ static void stars_match_the_reference(void **state)
                                  "fields: {u: {init: random()}, v: {init: random()}}\n",
                                  stars[i][0], stars[i][1]);
         compare(*GRIDSTEP_SIM_PARAMS(.text = yaml),
-                (engine_tuning){.stencil_family = &families_stencil_cpu});
+                (runtime_tuning){.stencil_family = &planner_stencil_cpu});
         free(yaml);
     }
 }
@@ -128,10 +128,10 @@ static void boxes_match_the_reference(void **state)
         base_text yaml = {0};
         random_model(&boxes[i].recipe, &random, &yaml);
         compare(*GRIDSTEP_SIM_PARAMS(.text = yaml.data),
-                (engine_tuning){.stencil_family = &families_stencil_box,
-                                .depth = boxes[i].depth,
-                                .strips = boxes[i].cuts,
-                                .knobs.shape = boxes[i].fold + 1});
+                (runtime_tuning){.stencil_family = &planner_stencil_box,
+                                 .depth = boxes[i].depth,
+                                 .strips = boxes[i].cuts,
+                                 .knobs.shape = boxes[i].fold + 1});
         base_text_free(&yaml);
     }
 }
@@ -149,7 +149,7 @@ static void boxes_mind_the_boundaries_of_constants(void **state)
             "update: u' = 0.3*(u[-1,1] + u[1,-1]) + c[2,-3]*c[-1,2] + row + x - 0.5*y;\n",
             small ? "2, 19" : "41, 53", sides[i]);
         compare(*GRIDSTEP_SIM_PARAMS(.text = yaml),
-                (engine_tuning){.stencil_family = &families_stencil_box, .depth = 3, .strips = 3});
+                (runtime_tuning){.stencil_family = &planner_stencil_box, .depth = 3, .strips = 3});
         free(yaml);
     }
 }

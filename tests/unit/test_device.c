@@ -1,16 +1,16 @@
 /* What only a real driver shows: buffers too large for its easy ways, and kernels that fail. */
 #include "base/numbers.h"
 #include "check.h"
-#include "engine/core/choices.h"
+#include "runtime/options.h"
 
 enum { LAUNCHES = 100 };
 
 static device_context *open_device(void)
 {
-    engine_choices choices = {0};
+    runtime_options options = {0};
     device_context *device;
-    check_ok(engine_choose(NULL, NULL, &choices, &err));
-    check_ok(engine_open_device(&choices, &device, &err));
+    check_ok(runtime_choose(NULL, NULL, &options, &err));
+    check_ok(runtime_open_device(&options, &device, &err));
     return device;
 }
 

@@ -44,13 +44,13 @@ static const uint32_t heights[] = {1, 2, 3, 7, 8, 4, 5, 17, 33, 64, 101, 130, 33
 static void check_strategy_ran(const rule_trial *t, const gridstep_report *report)
 {
     const uint64_t steps = t->steps[0] + t->steps[1];
-    assert_string_equal(report->strategy, engine_strategy_name(t->strategy));
+    assert_string_equal(report->strategy, runtime_strategy_name(t->strategy));
     assert_int_equal(report->fallbacks, 0);
     if (!t->params.size[0]) return; /* a plane that dies out needs no more launches */
-    assert_int_equal(report->finishes, t->strategy == ENGINE_FINISH_EACH ? steps : 2);
+    assert_int_equal(report->finishes, t->strategy == RUNTIME_FINISH_EACH ? steps : 2);
     const uint64_t depth = report->steps_per_launch;
-    assert_true(t->strategy >= ENGINE_BLOCKED ? depth > 1 : depth == 1);
-    if (t->strategy == ENGINE_GLOBAL_SYNC) return;
+    assert_true(t->strategy >= RUNTIME_BLOCKED ? depth > 1 : depth == 1);
+    if (t->strategy == RUNTIME_GLOBAL_SYNC) return;
     assert_int_equal(report->launches,
                      base_ceil_div(t->steps[0], depth) + base_ceil_div(t->steps[1], depth));
 }
@@ -62,10 +62,10 @@ static rule_trial random_trial(const setting *s, base_label *rule, uint32_t widt
     rule_trial t = {
         .params = *GRIDSTEP_SIM_PARAMS(.rule = rule->text, .boundary = s->boundary),
         .strategy = s->all_strategies && check_random(random, 2)
-                        ? (engine_strategy)check_random(random, 4)
-                        : ENGINE_BLOCKED,
+                        ? (runtime_strategy)check_random(random, 4)
+                        : RUNTIME_BLOCKED,
     };
-    t.tuning = (engine_tuning){.fan_in = s->fan_in, .strips = check_random(random, 6)};
+    t.tuning = (runtime_tuning){.fan_in = s->fan_in, .strips = check_random(random, 6)};
     t.params.seed = *random;
     t.params.soup = check_random(random, 4) ? 0.25 + 0.05 * check_random(random, 6) : 0.04;
     /* Past a seam's mending and a plane's margin, unless that would take long. */
@@ -86,10 +86,10 @@ static rule_trial random_trial(const setting *s, base_label *rule, uint32_t widt
 }
 
 /* Rules that fill or empty the grid would hide mistakes, so these are chosen to stay lively. */
-static model_counts lively_rule(uint64_t *random)
+static core_counts lively_rule(uint64_t *random)
 {
-    return (model_counts){(uint16_t)((check_random(random, 512) & ~0x21U) | 0x0c),
-                          (uint16_t)((check_random(random, 512) & ~0x110U) | 0x08)};
+    return (core_counts){(uint16_t)((check_random(random, 512) & ~0x21U) | 0x0c),
+                         (uint16_t)((check_random(random, 512) & ~0x110U) | 0x08)};
 }
 
 /* The families for small grids. Their limits, and a choice of `strips` that spares builds. */
@@ -102,7 +102,7 @@ static base_label digits_of(uint16_t counts)
     return digits;
 }
 
-static base_label name_of(model_counts counts)
+static base_label name_of(core_counts counts)
 {
     return base_label_of("B%s/S%s", digits_of(counts.birth).text, digits_of(counts.survival).text);
 }
@@ -117,7 +117,7 @@ static void fit_to_family(const char *name, const setting *s, rule_trial *t)
         t->params.size[1] = width;
     }
     if (strcmp(name, "life-tile") != 0) return;
-    if (t->strategy < ENGINE_BLOCKED) t->strategy = ENGINE_GLOBAL_SYNC;
+    if (t->strategy < RUNTIME_BLOCKED) t->strategy = RUNTIME_GLOBAL_SYNC;
     t->tuning.strips = BASE_MAX(t->tuning.strips, 1);
     t->tuning.knobs.shape = s->tile_shape;
 }
@@ -146,7 +146,7 @@ static void check_form(const char *name, bool portable)
     for (const setting *s = settings; s < settings + BASE_COUNT(settings); s++) {
         if (!is_worth_trying(name, portable, s)) continue;
         uint64_t random = check_seed() + (uint64_t)(s - settings);
-        const model_counts rule = s->is_life ? MODEL_LIFE : lively_rule(&random);
+        const core_counts rule = s->is_life ? CORE_LIFE : lively_rule(&random);
         const uint32_t stride = small || !s->boundary ? 6 : 1 + (s > settings);
         const size_t count = BASE_COUNT(widths) - (small ? 6 : streams ? 0 : 5);
         for (size_t w = check_random(&random, stride); w < count; w += stride) {
@@ -154,7 +154,7 @@ static void check_form(const char *name, bool portable)
             rule_trial t = random_trial(s, &text, widths[w], &random);
             t.tuning.family = rule_trial_family(name);
             t.tuning.portable = portable;
-            t.tuning.vector_bytes = portable ? FAMILIES_VECTOR_BYTES : FAMILIES_AVX512_BYTES;
+            t.tuning.vector_bytes = portable ? PLANNER_VECTOR_BYTES : PLANNER_AVX512_BYTES;
             fit_to_family(name, s, &t);
             const rule_outcome outcome = rule_trial_run(&t);
             check_strategy_ran(&t, &outcome.report);
@@ -179,7 +179,7 @@ static void chosen_tiles_match_the_reference(void **state)
                                                    .seed = check_seed(),
                                                    .size = {sizes[i][0], sizes[i][1]}),
                               {rule_trial_family("life-tile")},
-                              ENGINE_GLOBAL_SYNC,
+                              RUNTIME_GLOBAL_SYNC,
                               {small ? 1 : 33, small ? 2 : 100}};
         const rule_outcome outcome = rule_trial_run(&t);
         check_strategy_ran(&t, &outcome.report);
@@ -188,7 +188,7 @@ static void chosen_tiles_match_the_reference(void **state)
     const rule_trial plane = {*GRIDSTEP_SIM_PARAMS(.rule = "B3/S23", .soup = 0.4,
                                                    .seed = check_seed(), .soup_size = {500, 401}),
                               {rule_trial_family("life-tile")},
-                              ENGINE_BLOCKED,
+                              RUNTIME_BLOCKED,
                               {33, 120}};
     assert_true(rule_trial_run(&plane).population > 0);
 }
@@ -213,7 +213,7 @@ static void long_thin_grids_match_the_reference(void **state)
                                  .boundary = cases[i].boundary,
                                  .size = {cases[i].size[0], cases[i].size[1]}),
             {rule_trial_family("life-thin"), .strips = 1 + (i == 2), .knobs.depth = 70},
-            ENGINE_BLOCKED,
+            RUNTIME_BLOCKED,
             {3, 75}};
         assert_true(rule_trial_run(&t).population > 0);
     }
@@ -225,7 +225,7 @@ static void knobs_change_no_cell(void **state)
     (void)state;
     static const struct {
         const char *family, *rule;
-        families_knobs knobs;
+        planner_knobs knobs;
     } cases[] = {
         {"life-tile", "B3/S23", {.shape = 6, .pieces = 200}},
         {"life-gpu", "B3/S23", {.shape = 2, .depth = 3, .pieces = 150}},
@@ -237,7 +237,7 @@ static void knobs_change_no_cell(void **state)
         const rule_trial t = {*GRIDSTEP_SIM_PARAMS(.rule = cases[i].rule, .soup = 0.4,
                                                    .seed = check_seed(), .size = {700, 333}),
                               {rule_trial_family(cases[i].family), .knobs = cases[i].knobs},
-                              ENGINE_BLOCKED,
+                              RUNTIME_BLOCKED,
                               {7, 40}};
         const rule_outcome outcome = rule_trial_run(&t);
         assert_true(outcome.population > 0);

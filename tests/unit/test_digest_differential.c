@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "check.h"
-#include "engine/models/model_sim.h"
-#include "engine/regression/trace.h"
+#include "features/regression/trace.h"
+#include "sim/model_sim.h"
 
 enum { STEPS = 3 };
 
@@ -26,15 +26,14 @@ static void write_model(const char *path, const char *type, int width, int heigh
 static void trace(const char *path, const char *device, size_t group, uint64_t hashes[STEPS])
 {
     gridstep_sim *sim;
-    check_ok(engine_sim_create(
-        GRIDSTEP_SIM_PARAMS(.input = path, .device = device, .strategy = "queued"),
-        (engine_tuning){.digest_group = group}, &sim, &err));
-    engine_trace t = engine_trace_of(sim, engine_as_model(sim)->model);
+    check_ok(sim_create(GRIDSTEP_SIM_PARAMS(.input = path, .device = device, .strategy = "queued"),
+                        (runtime_tuning){.digest_group = group}, &sim, &err));
+    regression_trace t = regression_trace_of(sim, sim_as_model(sim)->model);
     for (uint64_t done = 0, count; done < STEPS; done += count) {
-        count = BASE_MIN(STEPS - done, engine_trace_block(&t));
-        check_ok(engine_trace_step(&t, count, hashes + done, NULL, NULL, &err));
+        count = BASE_MIN(STEPS - done, regression_trace_block(&t));
+        check_ok(regression_trace_step(&t, count, hashes + done, NULL, NULL, &err));
     }
-    engine_trace_close(&t);
+    regression_trace_close(&t);
     gridstep_sim_destroy(sim);
 }
 

@@ -4,23 +4,23 @@
 #include <unistd.h>
 
 #include "check.h"
-#include "engine/live/live.h"
+#include "features/editing/live.h"
 #include "rule_trial.h"
 
 static bool small;
 
-static gridstep_sim *create(gridstep_sim_params params, engine_tuning tuning, bool is_reference)
+static gridstep_sim *create(gridstep_sim_params params, runtime_tuning tuning, bool is_reference)
 {
     gridstep_sim *sim;
     params.device = is_reference ? "reference" : NULL;
     if (!is_reference) tuning.device = rule_trial_device();
-    check_ok(engine_sim_create(&params, tuning, &sim, &err));
+    check_ok(sim_create(&params, tuning, &sim, &err));
     return sim;
 }
 
 static gridstep_sim *on_reference(const gridstep_sim_params *params)
 {
-    return create(*params, (engine_tuning){0}, true);
+    return create(*params, (runtime_tuning){0}, true);
 }
 
 static void step(gridstep_sim *sim, uint64_t steps)
@@ -102,7 +102,7 @@ static void edit_at_random(gridstep_sim *sim, int kind, int64_t far, uint64_t ra
     if (kind == 2) check_ok(gridstep_sim_erase(sim, &(gridstep_region){{x, y}, {70, 45}}, &err));
 }
 
-static void check_rule(const char *rule, engine_tuning tuning, int64_t far)
+static void check_rule(const char *rule, runtime_tuning tuning, int64_t far)
 {
     uint64_t random = check_seed();
     const gridstep_sim_params params =
@@ -144,14 +144,14 @@ static void check_rule(const char *rule, engine_tuning tuning, int64_t far)
 static void edited_cells_match_the_reference(void **state)
 {
     (void)state;
-    const engine_tuning usual = {0}, as_gpu = {.family = rule_trial_family("life-gpu")};
-    const engine_tuning tiles = {.plane = ENGINE_TILES}, boxes = {.plane = ENGINE_BOXES};
+    const runtime_tuning usual = {0}, as_gpu = {.family = rule_trial_family("life-gpu")};
+    const runtime_tuning tiles = {.plane = RUNTIME_TILES}, boxes = {.plane = RUNTIME_BOXES};
     check_rule("B3/S23:T131,90", as_gpu, 0);
-    check_rule("B3/S23", tiles, MODEL_MAX_COORDINATE - 1000);
+    check_rule("B3/S23", tiles, CORE_MAX_COORDINATE - 1000);
     if (small) return;
     check_rule("B3/S23:K201*,190", usual, 0);
     check_rule("B3/S23:T0,150", usual, 3000);
-    check_rule("B3/S23", (engine_tuning){.plane = ENGINE_IN_TURNS}, 1000000000000);
+    check_rule("B3/S23", (runtime_tuning){.plane = RUNTIME_IN_TURNS}, 1000000000000);
     check_rule("B013/S2346", tiles, 500);
     check_rule("345/2/4", tiles, 5000);
     check_rule("345/2/4", boxes, 700);
@@ -160,9 +160,9 @@ static void edited_cells_match_the_reference(void **state)
 static void a_sleeping_or_empty_plane_wakes(void **state)
 {
     (void)state;
-    for (engine_plane plane = ENGINE_BOXES; plane <= ENGINE_TILES && !small; plane++) {
+    for (runtime_plane plane = RUNTIME_BOXES; plane <= RUNTIME_TILES && !small; plane++) {
         gridstep_sim *sim =
-            create(*GRIDSTEP_SIM_PARAMS(.soup = 0), (engine_tuning){.plane = plane}, 0);
+            create(*GRIDSTEP_SIM_PARAMS(.soup = 0), (runtime_tuning){.plane = plane}, 0);
         step(sim, 640);
         paste(sim, "2o$2o!", 0, 0);
         step(sim, 640);
@@ -234,7 +234,7 @@ static void a_pasted_pattern_comes_back(void **state)
 static void a_soup_is_that_of_a_new_run(void **state)
 {
     (void)state;
-    gridstep_sim *sim = create(*GRIDSTEP_SIM_PARAMS(.input = "glider"), (engine_tuning){0}, small);
+    gridstep_sim *sim = create(*GRIDSTEP_SIM_PARAMS(.input = "glider"), (runtime_tuning){0}, small);
     gridstep_sim *fresh =
         on_reference(GRIDSTEP_SIM_PARAMS(.soup = 0.4, .soup_size = {33}, .seed = 5));
     step(sim, 3);
@@ -261,7 +261,7 @@ static void cells_pass_to_another_rule(void **state)
     for (int is_reference = small; is_reference < 2; is_reference++) {
         const char *text = "#CXRLE Pos=-4,0 Gen=7\nx=8,y=1,rule=/2/9\nABCDEFGH!";
         gridstep_sim *none,
-            *sim = create(*GRIDSTEP_SIM_PARAMS(.text = text), (engine_tuning){0}, is_reference);
+            *sim = create(*GRIDSTEP_SIM_PARAMS(.text = text), (runtime_tuning){0}, is_reference);
         succeed(&sim, GRIDSTEP_SIM_PARAMS(.rule = "/2/6"));
         check_rle(sim, NULL, "#CXRLE Pos=-4,0 Gen=7\nx = 8, y = 1, rule = /2/6\nABCD4E!\n");
         check_fails(
@@ -286,7 +286,7 @@ static const char model[] = "size: [12, 9, 7]\nparams: {a: 0.5}\nfields: {u: '0'
 static uint64_t edit_model(bool is_reference)
 {
     gridstep_sim *sim =
-        create(*GRIDSTEP_SIM_PARAMS(.text = model), (engine_tuning){0}, is_reference);
+        create(*GRIDSTEP_SIM_PARAMS(.text = model), (runtime_tuning){0}, is_reference);
     check_ok(gridstep_sim_paint(sim, &(gridstep_stroke){{0, 4, 3}, {3, 4, 3}, 1, 756}, &err));
     gridstep_glance glance;
     check_ok(gridstep_sim_glance(sim, NULL, &glance, &err));

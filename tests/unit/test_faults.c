@@ -4,14 +4,14 @@
 
 #include "../cli/faulty.h"
 #include "check.h"
-#include "engine/batch.h"
+#include "sim/batch.h"
 
 enum { OUT_OF_MEMORY = -4, OUT_OF_RESOURCES = -5, MEMBERS = 2 }; /* OpenCL's codes */
 
 typedef struct {
     gridstep_sim_params params; /* of a lone simulation, or of each member but for its seed */
     const char *strategy;
-    engine_tuning tuning;
+    runtime_tuning tuning;
     bool is_batch;
     uint64_t steps;
 } scenario;
@@ -29,11 +29,11 @@ static bool create(const scenario *s, const char *device, subject *made, gridste
     all[1].device = device;
     all[1].strategy = s->strategy;
     *made = (subject){0};
-    if (!s->is_batch) return engine_sim_create(&all[1], s->tuning, &made->sim, err);
+    if (!s->is_batch) return sim_create(&all[1], s->tuning, &made->sim, err);
     const gridstep_sim_params *const members[MEMBERS] = {&all[0], &all[1]};
-    if (!engine_batch_create(GRIDSTEP_BATCH_PARAMS(.members = members, .count = MEMBERS,
-                                                   .device = device, .strategy = s->strategy),
-                             s->tuning, &made->batch, err))
+    if (!sim_batch_create(GRIDSTEP_BATCH_PARAMS(.members = members, .count = MEMBERS,
+                                                .device = device, .strategy = s->strategy),
+                          s->tuning, &made->batch, err))
         return false;
     made->sim = gridstep_batch_member(made->batch, 1);
     return true;
@@ -122,7 +122,7 @@ static const scenario scenarios[] = {
      .steps = 20},
     {{sizeof(gridstep_sim_params), .input = "acorn"},
      "auto",
-     {.plane = ENGINE_IN_TURNS},
+     {.plane = RUNTIME_IN_TURNS},
      .steps = 190},
     {{sizeof(gridstep_sim_params), .size = {40, 40}, .soup = 0.4},
      "auto",

@@ -5,11 +5,11 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "backends/reference/evaluate.h"
+#include "backends/reference/reference.h"
 #include "base/numbers.h"
 #include "check.h"
-#include "language/functions.h"
-#include "reference/evaluate.h"
-#include "reference/reference.h"
+#include "compiler/language/functions.h"
 
 typedef struct {
     double x, y;
@@ -17,14 +17,14 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    model_ref (*write)(model_code *code, model_ref x); /* NULL for pow, as is `judge` */
+    core_ref (*write)(core_code *code, core_ref x); /* NULL for pow, as is `judge` */
     long double (*judge)(long double x);
-    arguments (*draw)(model_type type, uint64_t *seed);
+    arguments (*draw)(core_type type, uint64_t *seed);
     double most_ulp;
     uint64_t checksums[2]; /* in the order of `types` */
 } function;
 
-static const model_type types[] = {MODEL_FLOAT32, MODEL_FLOAT64};
+static const core_type types[] = {CORE_FLOAT32, CORE_FLOAT64};
 
 static uint64_t any_bits(uint64_t *seed)
 {
@@ -43,28 +43,28 @@ static double scattered(uint64_t *seed, double limit, uint32_t octaves)
     return ldexp(uniform(seed, -limit, limit), -octave);
 }
 
-static double any_value(model_type type, uint64_t *seed)
+static double any_value(core_type type, uint64_t *seed)
 {
-    return model_value_of(type, any_bits(seed));
+    return core_value_of(type, any_bits(seed));
 }
 
-static double rounded(model_type type, double value)
+static double rounded(core_type type, double value)
 {
-    return model_value_of(type, model_bits_of(type, value));
+    return core_value_of(type, core_bits_of(type, value));
 }
 
-static double exp_range(model_type type)
+static double exp_range(core_type type)
 {
-    return type == MODEL_FLOAT32 ? 105 : 746;
+    return type == CORE_FLOAT32 ? 105 : 746;
 }
 
-static arguments draw_exp(model_type type, uint64_t *seed)
+static arguments draw_exp(core_type type, uint64_t *seed)
 {
     if (any_bits(seed) % 8 == 0) return (arguments){any_value(type, seed)};
     return (arguments){scattered(seed, exp_range(type), 16)};
 }
 
-static arguments draw_log(model_type type, uint64_t *seed)
+static arguments draw_log(core_type type, uint64_t *seed)
 {
     switch (any_bits(seed) % 3) {
     case 0: return (arguments){fabs(any_value(type, seed))};
@@ -73,15 +73,15 @@ static arguments draw_log(model_type type, uint64_t *seed)
     }
 }
 
-static arguments draw_angle(model_type type, uint64_t *seed)
+static arguments draw_angle(core_type type, uint64_t *seed)
 {
-    const double x = type == MODEL_FLOAT32 ? scattered(seed, 1e6, 26) : scattered(seed, 1e14, 52);
+    const double x = type == CORE_FLOAT32 ? scattered(seed, 1e6, 26) : scattered(seed, 1e14, 52);
     const bool is_near_zero = any_bits(seed) % 4 == 0;
     return (arguments){is_near_zero ? trunc(x / M_PI_2) * M_PI_2 : x};
 }
 
 /* The exponent is aimed so that results cover the type's whole range. */
-static arguments draw_pow(model_type type, uint64_t *seed)
+static arguments draw_pow(core_type type, uint64_t *seed)
 {
     const double x = rounded(type, draw_log(type, seed).x);
     const double y = scattered(seed, exp_range(type), 4) / log(x);
@@ -101,24 +101,24 @@ static const function *const power = &functions[5];
 /* A function of two parameters. */
 typedef struct {
     const function *function;
-    model_stencil model;
-    model_param params[2];
-    model_ref result;
+    core_model model;
+    core_param params[2];
+    core_ref result;
     reference_evaluator evaluator;
 } subject;
 
 /* The exponent is a literal unless `literal` is 0. */
-static subject *subject_make(const function *f, model_type type, int literal)
+static subject *subject_make(const function *f, core_type type, int literal)
 {
     subject *s = calloc(1, sizeof *s);
     if (!s) check_fail("out of memory");
     s->function = f;
     s->model.type = type;
     s->model.params = s->params;
-    model_code *code = &s->model.code;
-    const model_ref x = model_code_add(code, (model_node){MODEL_PARAM, type, .index = 0});
-    const model_ref y = literal ? model_code_integer(code, type, literal)
-                                : model_code_add(code, (model_node){MODEL_PARAM, type, .index = 1});
+    core_code *code = &s->model.code;
+    const core_ref x = core_code_add(code, (core_node){CORE_PARAM, type, .index = 0});
+    const core_ref y = literal ? core_code_integer(code, type, literal)
+                               : core_code_add(code, (core_node){CORE_PARAM, type, .index = 1});
     s->result = f->write ? f->write(code, x) : language_pow(code, x, y);
     check_ok(reference_evaluator_make(&s->evaluator, code, &s->result, 1, &err));
     return s;
@@ -127,37 +127,36 @@ static subject *subject_make(const function *f, model_type type, int literal)
 static void subject_free(subject *s)
 {
     reference_evaluator_free(&s->evaluator);
-    model_code_free(&s->model.code);
+    core_code_free(&s->model.code);
     free(s);
 }
 
-static double call_with_bits(subject *s, model_bits x, model_bits y)
+static double call_with_bits(subject *s, core_bits x, core_bits y)
 {
     static reference_state state;
     state.model = &s->model;
     s->model.params[0].bits = x;
     s->model.params[1].bits = y;
     reference_evaluate(&s->evaluator, &state, (int64_t[]){0, 0, 0}, 1);
-    return model_value_of(s->model.type, s->evaluator.values[s->result][0]);
+    return core_value_of(s->model.type, s->evaluator.values[s->result][0]);
 }
 
 static double call(subject *s, arguments at)
 {
-    return call_with_bits(s, model_bits_of(s->model.type, at.x),
-                          model_bits_of(s->model.type, at.y));
+    return call_with_bits(s, core_bits_of(s->model.type, at.x), core_bits_of(s->model.type, at.y));
 }
 
 /* In units of the last place of the true value; infinite for a wrong sign or kind of value. */
 static double error_at(subject *s, arguments at)
 {
-    const model_type type = s->model.type;
+    const core_type type = s->model.type;
     const double x = rounded(type, at.x), y = rounded(type, at.y), got = call(s, at);
     const long double truth = s->function->judge ? s->function->judge(x) : powl(x, y);
     if (isnan(truth) || isnan(got)) return isnan(truth) && isnan(got) ? 0 : INFINITY;
     if (!signbit(truth) != !signbit(got)) return INFINITY;
     if (truth == 0 || isinf(truth)) return truth == got ? 0 : INFINITY;
 
-    const bool is_single = type == MODEL_FLOAT32;
+    const bool is_single = type == CORE_FLOAT32;
     const long double top = ldexpl(1, is_single ? FLT_MAX_EXP : DBL_MAX_EXP);
     const long double size = fminl(fabsl(truth), top);
     const int exponent = ilogbl(fmaxl(size, is_single ? FLT_MIN : DBL_MIN));
@@ -169,7 +168,7 @@ static void check_accuracy(subject *s, arguments at, double most_ulp)
 {
     const double error = error_at(s, at);
     if (error > most_ulp)
-        check_fail("%s %s(%a, %a) = %a is off by %g ulp", model_type_name(s->model.type),
+        check_fail("%s %s(%a, %a) = %a is off by %g ulp", core_type_name(s->model.type),
                    s->function->name, at.x, at.y, call(s, at), error);
 }
 
@@ -199,7 +198,7 @@ static void errors_are_within_their_bounds(void **state)
 
 static void check_zeros(subject *s)
 {
-    if (s->function->draw != draw_angle || s->model.type != MODEL_FLOAT32) return;
+    if (s->function->draw != draw_angle || s->model.type != CORE_FLOAT32) return;
     for (int k = s->function->write == language_cos; k * M_PI_2 <= 1e6; k += 2)
         check_accuracy(s, (arguments){k * M_PI_2}, s->function->most_ulp);
 }
@@ -212,7 +211,7 @@ static void float32_sin_and_cos_are_accurate_at_every_zero(void **state)
 
 static void check_special_arguments(subject *s)
 {
-    const bool is_single = s->model.type == MODEL_FLOAT32;
+    const bool is_single = s->model.type == CORE_FLOAT32;
     const double least = is_single ? FLT_TRUE_MIN : DBL_TRUE_MIN;
     const double normal = is_single ? FLT_MIN : DBL_MIN, most = is_single ? FLT_MAX : DBL_MAX;
     const double last_odd = is_single ? 0x1p24 - 1 : 0x1p53 - 1;
@@ -235,14 +234,14 @@ static void special_cases_are_those_of_c(void **state)
 
 static void check_nans(subject *s)
 {
-    const model_type type = s->model.type;
-    const model_bits quiet = model_bits_of(type, NAN), one = model_bits_of(type, 1);
+    const core_type type = s->model.type;
+    const core_bits quiet = core_bits_of(type, NAN), one = core_bits_of(type, 1);
     uint64_t seed = check_seed() << 32;
     for (int i = 0; i < 1000; i++) {
-        const model_bits nan = quiet | any_bits(&seed) >> (type == MODEL_FLOAT32 ? 32 : 0);
+        const core_bits nan = quiet | any_bits(&seed) >> (type == CORE_FLOAT32 ? 32 : 0);
         assert_true(isnan(call_with_bits(s, nan, one)));
         if (s->function != power) continue;
-        assert_true(isnan(call_with_bits(s, model_bits_of(type, -1), nan)));
+        assert_true(isnan(call_with_bits(s, core_bits_of(type, -1), nan)));
         assert_true(call_with_bits(s, nan, 0) == 1 && call_with_bits(s, one, nan) == 1);
     }
 }
@@ -271,10 +270,10 @@ static void sin_cos_and_tanh_never_pass_one(void **state)
 
 static void check_types(subject *s)
 {
-    const model_code *code = &s->model.code;
+    const core_code *code = &s->model.code;
     for (size_t i = 0; i < code->count; i++)
-        if (code->nodes[i].type != MODEL_BOOL)
-            assert_int_equal(model_type_size(code->nodes[i].type), model_type_size(s->model.type));
+        if (code->nodes[i].type != CORE_BOOL)
+            assert_int_equal(core_type_size(code->nodes[i].type), core_type_size(s->model.type));
 }
 
 static void float32_needs_no_wider_type(void **state)
@@ -313,15 +312,15 @@ static void small_whole_powers_are_exact(void **state)
 /* The arguments come from exact arithmetic alone, so that no C library has a say. */
 static void check_checksum(subject *s)
 {
-    const model_type type = s->model.type;
+    const core_type type = s->model.type;
     uint64_t seed = 0, checksum = 0;
     for (int i = 0; i < 10000; i++) {
         const double x = i % 4 ? scattered(&seed, 1000, 16) : any_value(type, &seed);
         const double got = call(s, (arguments){x, scattered(&seed, 30, 8)});
-        checksum = reference_absorb(checksum, isnan(got) ? 1 : model_bits_of(type, got));
+        checksum = reference_absorb(checksum, isnan(got) ? 1 : core_bits_of(type, got));
     }
-    if (checksum != s->function->checksums[type == MODEL_FLOAT64])
-        check_fail("%s %s has the checksum 0x%016" PRIX64, model_type_name(type), s->function->name,
+    if (checksum != s->function->checksums[type == CORE_FLOAT64])
+        check_fail("%s %s has the checksum 0x%016" PRIX64, core_type_name(type), s->function->name,
                    checksum);
 }
 
@@ -342,9 +341,9 @@ static void measure(uint64_t count)
                 worst = fmax(worst, error_at(s, functions[f].draw(types[t], &seed)));
             int operations = 0;
             for (size_t i = 0; i < s->model.code.count; i++)
-                operations += model_arity(s->model.code.nodes[i].op) > 0;
+                operations += core_arity(s->model.code.nodes[i].op) > 0;
             printf("%-4s %s  %.2f ulp  %d operations\n", functions[f].name,
-                   model_type_name(types[t]), worst, operations);
+                   core_type_name(types[t]), worst, operations);
             subject_free(s);
         }
     }

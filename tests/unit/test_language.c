@@ -3,30 +3,30 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "check.h"
-#include "language/language.h"
+#include "compiler/language/language.h"
 
-static bool try_read(const char *text, language_overrides overrides, model_stencil **model,
+static bool try_read(const char *text, language_overrides overrides, core_model **model,
                      gridstep_error *err)
 {
     base_input in = base_input_of_memory("m.yaml", text, strlen(text));
     return language_read(&in, "folder/", &overrides, model, err);
 }
 
-static model_stencil *read_with(const char *text, language_overrides overrides)
+static core_model *read_with(const char *text, language_overrides overrides)
 {
-    model_stencil *model = NULL;
+    core_model *model = NULL;
     check_ok(try_read(text, overrides, &model, &err));
     return model;
 }
 
-static model_stencil *read_text(const char *text)
+static core_model *read_text(const char *text)
 {
     return read_with(text, (language_overrides){0});
 }
 
 static void refused_with(const char *text, language_overrides overrides, const char *part)
 {
-    model_stencil *model;
+    core_model *model;
     check_fails(try_read(text, overrides, &model, &err), GRIDSTEP_INVALID, part);
     assert_null(model);
 }
@@ -36,43 +36,42 @@ static void refused(const char *text, const char *part)
     refused_with(text, (language_overrides){0}, part);
 }
 
-static void print_leaf(base_text *out, const model_stencil *model, const model_node *node)
+static void print_leaf(base_text *out, const core_model *model, const core_node *node)
 {
     static const char *const suffixes[] = {"?", "?", "", "L", "f", "d"};
-    if (node->op == MODEL_LITERAL)
-        base_text_add(out, "%.10g%s", model_value_of(node->type, node->bits), suffixes[node->type]);
-    if (node->op == MODEL_PARAM) base_text_add(out, "%s", model->params[node->index].name);
-    if (node->op == MODEL_COORD) base_text_add(out, "%c", "xyz"[node->index]);
-    if (node->op == MODEL_SIZE) base_text_add(out, "n%c", "xyz"[node->index]);
-    if (node->op == MODEL_TIME) base_text_add(out, "t");
-    if (node->op != MODEL_READ) return;
+    if (node->op == CORE_LITERAL)
+        base_text_add(out, "%.10g%s", core_value_of(node->type, node->bits), suffixes[node->type]);
+    if (node->op == CORE_PARAM) base_text_add(out, "%s", model->params[node->index].name);
+    if (node->op == CORE_COORD) base_text_add(out, "%c", "xyz"[node->index]);
+    if (node->op == CORE_SIZE) base_text_add(out, "n%c", "xyz"[node->index]);
+    if (node->op == CORE_TIME) base_text_add(out, "t");
+    if (node->op != CORE_READ) return;
     base_text_add(out, "%s", model->arrays[node->index].name);
     if (node->offset[0] || node->offset[1])
         base_text_add(out, "[%d,%d]", node->offset[0], node->offset[1]);
 }
 
-static void print(base_text *out, const model_stencil *model, model_ref ref)
+static void print(base_text *out, const core_model *model, core_ref ref)
 {
     static const char *const names[] = {
         "random", "neg", "abs", "sqrt", "flush", "floor", "add", "sub", "mul", "div", "rem", "fma",
         "lt",     "le",  "eq",  "ne",   "not",   "and",   "or",  "xor", "shl", "shr", "if"};
-    const model_node *node = &model->code.nodes[ref];
-    if (!model_arity(node->op)) {
+    const core_node *node = &model->code.nodes[ref];
+    if (!core_arity(node->op)) {
         print_leaf(out, model, node);
         return;
     }
-    const bool converts = node->op >= MODEL_CONVERT;
-    base_text_add(out, "%s",
-                  converts ? model_type_name(node->type) : names[node->op - MODEL_RANDOM]);
-    if (node->op == MODEL_RANDOM) base_text_add(out, "%x", (unsigned)node->index);
-    for (int i = 0; i < model_arity(node->op); i++) {
+    const bool converts = node->op >= CORE_CONVERT;
+    base_text_add(out, "%s", converts ? core_type_name(node->type) : names[node->op - CORE_RANDOM]);
+    if (node->op == CORE_RANDOM) base_text_add(out, "%x", (unsigned)node->index);
+    for (int i = 0; i < core_arity(node->op); i++) {
         base_text_add(out, i ? " " : "(");
         print(out, model, node->args[i]);
     }
     base_text_add(out, ")");
 }
 
-static void check_code(const model_stencil *model, model_ref ref, const char *expected)
+static void check_code(const core_model *model, core_ref ref, const char *expected)
 {
     base_text out = {0};
     print(&out, model, ref);
@@ -94,9 +93,9 @@ static void check_updates(const char *keys, pair *cases)
 {
     for (; (*cases)[0]; cases++) {
         char *text = with_update((*cases)[0], keys);
-        model_stencil *model = read_text(text);
+        core_model *model = read_text(text);
         check_code(model, model->arrays[0].next, (*cases)[1]);
-        model_stencil_free(model);
+        core_model_free(model);
         free(text);
     }
 }
@@ -197,27 +196,27 @@ static void temporaries_move_with_their_offsets(void **state)
 static void arrays_start_in_order(void **state)
 {
     (void)state;
-    model_stencil *model = read_text("\xEF\xBB\xBF---\r\nsize: 8\r\ntype: uint8\r\n"
-                                     "fields:\r\n  u: k[1] + t\r\n  v: {init: x/2 < random()}\r\n"
-                                     "  w: {file: w.npy}\r\n"
-                                     "constants: {j: {file: /j.npy}, k: 9*random()}\r\n"
-                                     "update: u' = v\r\n");
+    core_model *model = read_text("\xEF\xBB\xBF---\r\nsize: 8\r\ntype: uint8\r\n"
+                                  "fields:\r\n  u: k[1] + t\r\n  v: {init: x/2 < random()}\r\n"
+                                  "  w: {file: w.npy}\r\n"
+                                  "constants: {j: {file: /j.npy}, k: 9*random()}\r\n"
+                                  "update: u' = v\r\n");
     assert_int_equal(model->field_count, 3);
     assert_int_equal(model->array_count, 5);
     check_code(model, model->arrays[0].init, "add(k[1,0] 0)");
     check_code(model, model->arrays[1].init, "int32(lt(div(float32(x) 2f) random20000(x 0L 0L)))");
     check_code(model, model->arrays[2].init, "0");
     check_code(model, model->arrays[4].init, "int32(mul(9f random820000(x 0L 0L)))");
-    assert_int_equal(model->arrays[1].next, MODEL_NONE);
+    assert_int_equal(model->arrays[1].next, CORE_NONE);
     assert_string_equal(model->arrays[2].file, "folder/w.npy");
     assert_string_equal(model->arrays[3].file, "/j.npy");
-    model_stencil_free(model);
+    core_model_free(model);
 }
 
-static void check_edge(model_edge edge, model_edge_kind kind, double outside)
+static void check_edge(core_edge edge, core_edge_kind kind, double outside)
 {
     assert_int_equal(edge.kind, kind);
-    assert_int_equal(edge.outside, model_bits_of(MODEL_FLOAT32, outside));
+    assert_int_equal(edge.outside, core_bits_of(CORE_FLOAT32, outside));
 }
 
 static const char walled[] = "size: [4, 5]\nboundary: {x: [fixed:-1.5, nearest], y: torus}\n"
@@ -227,14 +226,14 @@ static const char walled[] = "size: [4, 5]\nboundary: {x: [fixed:-1.5, nearest],
 static void boundaries_are_per_array_axis_and_side(void **state)
 {
     (void)state;
-    model_stencil *model = read_text(walled);
+    core_model *model = read_text(walled);
     for (int i = 0; i < 3; i++) {
-        check_edge(model->arrays[i].edges[0][0], MODEL_EDGE_FIXED, -1.5);
-        check_edge(model->arrays[i].edges[0][1], MODEL_EDGE_NEAREST, 0);
-        check_edge(model->arrays[i].edges[1][0], i ? MODEL_EDGE_REFLECT : MODEL_EDGE_PERIODIC, 0);
+        check_edge(model->arrays[i].edges[0][0], CORE_EDGE_FIXED, -1.5);
+        check_edge(model->arrays[i].edges[0][1], CORE_EDGE_NEAREST, 0);
+        check_edge(model->arrays[i].edges[1][0], i ? CORE_EDGE_REFLECT : CORE_EDGE_PERIODIC, 0);
     }
-    check_edge(model->arrays[2].edges[1][1], MODEL_EDGE_FIXED, 2);
-    model_stencil_free(model);
+    check_edge(model->arrays[2].edges[1][1], CORE_EDGE_FIXED, 2);
+    core_model_free(model);
 }
 
 #define LIST(text) ((const char *const[]){text, NULL})
@@ -243,19 +242,19 @@ static void options_override_the_file(void **state)
 {
     (void)state;
     typedef language_overrides options;
-    model_stencil *model =
+    core_model *model =
         read_with(walled, (options){{7}, "dead,fixed:3", LIST("speed=-2e-1"), LIST("v=v.npy")});
     assert_memory_equal(model->size, ((int64_t[]){7, 7, 1}), sizeof model->size);
-    check_edge(model->arrays[1].edges[0][0], MODEL_EDGE_FIXED, 0);
-    check_edge(model->arrays[0].edges[1][1], MODEL_EDGE_FIXED, 3);
-    check_edge(model->arrays[1].edges[1][1], MODEL_EDGE_FIXED, 2);
-    assert_int_equal(model->params[0].bits, model_bits_of(MODEL_FLOAT32, -0.2));
+    check_edge(model->arrays[1].edges[0][0], CORE_EDGE_FIXED, 0);
+    check_edge(model->arrays[0].edges[1][1], CORE_EDGE_FIXED, 3);
+    check_edge(model->arrays[1].edges[1][1], CORE_EDGE_FIXED, 2);
+    assert_int_equal(model->params[0].bits, core_bits_of(CORE_FLOAT32, -0.2));
     assert_string_equal(model->arrays[1].file, "v.npy");
-    model_stencil_free(model);
+    core_model_free(model);
 
     model = read_with("{fields: {u: 1}, update: \"u' = u[0,0,1]\"}", (options){{2, 3, 4}});
     assert_int_equal(model->axes, 3);
-    model_stencil_free(model);
+    core_model_free(model);
 
     refused_with(walled, (options){{2, 3, 4}}, "--size: the model has 2 axes, not 3");
     refused_with(walled, (options){{1 << 30}}, "--size: a model can have at most 2^48 cells");
@@ -400,9 +399,9 @@ static void long_chains_compile(void **state)
                      repeated(UPDATE "m0 = u;", " m% = m%[1,0];", 16, " u' = m16")};
     const size_t least_nodes[] = {40000, 8000, 17};
     for (size_t i = 0; i < BASE_COUNT(texts); i++) {
-        model_stencil *model = read_text(texts[i]);
+        core_model *model = read_text(texts[i]);
         assert_in_range(model->code.count, least_nodes[i], least_nodes[i] + 10);
-        model_stencil_free(model);
+        core_model_free(model);
         free(texts[i]);
     }
 }
@@ -448,13 +447,13 @@ static void typing_slips_are_located(void **state)
         for (int i = 0; i <= round % 3; i++)
             text[check_random(&seed, (uint32_t)strlen(text))] =
                 keys[check_random(&seed, sizeof keys - 1)];
-        model_stencil *model;
+        core_model *model;
         gridstep_error err = {0};
         if (try_read(text, (language_overrides){0}, &model, &err))
             assert_true(model->field_count > 0);
         else
             check_error(&err, GRIDSTEP_INVALID, "^");
-        model_stencil_free(model);
+        core_model_free(model);
         free(text);
     }
 }

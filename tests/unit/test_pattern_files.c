@@ -19,29 +19,29 @@ static void keep_warning(void *user, const char *message)
 static const base_warner warner = {keep_warning, NULL};
 
 /* Reads a file for a rule of this many states, and places it on the plane. */
-static bool read_bytes(const char *bytes, size_t size, int states, model_pattern *pattern,
+static bool read_bytes(const char *bytes, size_t size, int states, core_pattern *pattern,
                        gridstep_error *err)
 {
     base_input in = base_input_of_memory("f", bytes, size);
     warning[0] = '\0';
     warnings = 0;
-    model_pattern_free(pattern);
+    core_pattern_free(pattern);
     return formats_read(&in, warner, pattern, err) &&
-           model_pattern_check_states(pattern, states, "f", err) &&
-           model_pattern_place(pattern, &(model_domain){0}) == 0;
+           core_pattern_check_states(pattern, states, "f", err) &&
+           core_pattern_place(pattern, &(core_domain){0}) == 0;
 }
 
-static bool read_text(const char *text, model_pattern *pattern, gridstep_error *err)
+static bool read_text(const char *text, core_pattern *pattern, gridstep_error *err)
 {
     return read_bytes(text, strlen(text), 2, pattern, err);
 }
 
-static bool has_cells(model_pattern *pattern, model_box box, const uint8_t *expected)
+static bool has_cells(core_pattern *pattern, core_box box, const uint8_t *expected)
 {
     static uint8_t cells[1 << 16];
-    check_ok(model_array_fill(cells, box, model_cells_rows(&pattern->cells), &err));
-    return model_box_contains(box, model_cells_box(&pattern->cells)) &&
-           memcmp(cells, expected, (size_t)model_box_area(box)) == 0;
+    check_ok(core_array_fill(cells, box, core_cells_rows(&pattern->cells), &err));
+    return core_box_contains(box, core_cells_box(&pattern->cells)) &&
+           memcmp(cells, expected, (size_t)core_box_area(box)) == 0;
 }
 
 static const uint8_t glider[] = {0, 1, 0, 0, 0, 1, 1, 1, 1};
@@ -106,18 +106,18 @@ static void untidy_files_give_the_same_glider(void **state)
         {"#D d\n#mcell\n\n #l .A$2\n#D d\n#L .A $3A\n", ""},
         {"#MCell 4.00\n#CCOLORS 30\n#L .A$\n#L 2.C$3aA", ""},
     };
-    model_pattern pattern = {0};
+    core_pattern pattern = {0};
     for (size_t i = 0; i < BASE_COUNT(files); i++) {
         gridstep_error err = {0};
         if (!read_text(files[i][0], &pattern, &err)) check_fail("%s: %s", files[i][0], err.message);
-        if (!has_cells(&pattern, (model_box){.size = {3, 3}}, glider))
+        if (!has_cells(&pattern, (core_box){.size = {3, 3}}, glider))
             check_fail("%s: misread", files[i][0]);
         if (*files[i][1] ? !strstr(warning, files[i][1]) : *warning)
             check_fail("%s: warned '%s'", files[i][0], warning);
     }
     check_ok(read_text("x=1,a=1,b=1,c=1,d=1,e=1,f=1,g=1,i=1,j=1,k=1,l=1\no!", &pattern, &err));
     assert_int_equal(warnings, 10);
-    model_pattern_free(&pattern);
+    core_pattern_free(&pattern);
 }
 
 static void what_a_file_says_of_itself_is_read(void **state)
@@ -133,7 +133,7 @@ static void what_a_file_says_of_itself_is_read(void **state)
         {"#MCell\n#RULE/2/3\n#LA", "/2/3"},
         {"[M2]\n#RB36/S23\n", "B36/S23"},
     };
-    model_pattern p = {0};
+    core_pattern p = {0};
     for (size_t i = 0; i < BASE_COUNT(rules); i++) {
         check_ok(read_text(rules[i][0], &p, &err));
         assert_string_equal(p.rule, rules[i][1]);
@@ -141,14 +141,14 @@ static void what_a_file_says_of_itself_is_read(void **state)
     check_ok(read_text("#CXRLE Pos=-7,12 Gen=9007199254740993\n#N Dot\n#C One\n#r 23/3\n"
                        "x = 5, y = 4, rule = B3/S23:T70,9, skip = 2\no!",
                        &p, &err));
-    assert_true(p.has_position && p.position[MODEL_X] == -7 && p.position[MODEL_Y] == 12);
-    assert_true(p.size[MODEL_X] == 5 && p.size[MODEL_Y] == 4);
+    assert_true(p.has_position && p.position[CORE_X] == -7 && p.position[CORE_Y] == 12);
+    assert_true(p.size[CORE_X] == 5 && p.size[CORE_Y] == 4);
     assert_int_equal(p.step, 9007199254740993);
     assert_string_equal(p.rule, "B3/S23:T70,9");
     assert_int_equal(p.rule_line, 5);
     assert_string_equal(p.name, "Dot");
     assert_string_equal(p.comments.data, "One\n");
-    model_pattern_free(&p);
+    core_pattern_free(&p);
 }
 
 static void bad_files_are_refused_with_line_and_cause(void **state)
@@ -199,10 +199,10 @@ static void bad_files_are_refused_with_line_and_cause(void **state)
         {"#MCell\n#L A3", "f:2: the file ends inside a run"},
         {"#MCell\n#BOARD 5\n#L A", "f:2: #BOARD takes"},
     };
-    model_pattern pattern = {0};
+    core_pattern pattern = {0};
     for (size_t i = 0; i < BASE_COUNT(files); i++)
         check_fails(read_text(files[i][0], &pattern, &err), GRIDSTEP_INVALID, files[i][1]);
-    model_pattern_free(&pattern);
+    core_pattern_free(&pattern);
 }
 
 /* Two gliders at opposite corners of a square of side 2^level, in the middle of a far larger one.
@@ -230,72 +230,72 @@ static void distance_and_long_runs_cost_nothing(void **state)
         "#Life 1.05\n#P 549755813885 549755813886\n.*\n..*\n***\n"
         "#P -549755813888 -549755813887\n.*\n..*\n***\n",
     };
-    model_pattern p = {0};
+    core_pattern p = {0};
     for (size_t i = 0; i < BASE_COUNT(files); i++) {
         check_ok(read_text(files[i], &p, &err));
-        const model_box box = model_cells_box(&p.cells),
-                        last = {{side / 2 - 3, side / 2 - 2}, {3, 3}};
-        assert_memory_equal(&box, (&(model_box){{-side / 2, 1 - side / 2}, {side, side}}),
+        const core_box box = core_cells_box(&p.cells),
+                       last = {{side / 2 - 3, side / 2 - 2}, {3, 3}};
+        assert_memory_equal(&box, (&(core_box){{-side / 2, 1 - side / 2}, {side, side}}),
                             sizeof box);
         uint8_t cells[9];
-        check_ok(model_array_fill(cells, last, model_cells_rows(&p.cells), &err));
+        check_ok(core_array_fill(cells, last, core_cells_rows(&p.cells), &err));
         assert_memory_equal(cells, glider, sizeof cells);
-        assert_true(model_cells_population(&p.cells) == 10);
-        assert_in_range(model_cells_bytes(&p.cells), 1, 2000);
+        assert_true(core_cells_population(&p.cells) == 10);
+        assert_in_range(core_cells_bytes(&p.cells), 1, 2000);
     }
     check_ok(read_text("b900000000000000000o!", &p, &err));
-    assert_true(model_cells_population(&p.cells) == 9e17L);
-    assert_in_range(model_cells_bytes(&p.cells), 1, 1000);
+    assert_true(core_cells_population(&p.cells) == 9e17L);
+    assert_in_range(core_cells_bytes(&p.cells), 1, 1000);
 
     base_text_free(&tree);
     write_far_gliders(&tree, 100);
     check_fails(read_text(tree.data, &p, &err), GRIDSTEP_INVALID, "more than 10^18 from 0");
     base_text_free(&tree);
-    model_pattern_free(&p);
+    core_pattern_free(&p);
 }
 
 typedef bool writer(base_output *out, const formats_frame *frame, gridstep_error *err);
 
-static void check_round_trip(writer *write, model_array *array, int states)
+static void check_round_trip(writer *write, core_array *array, int states)
 {
     char *bytes = NULL;
     size_t size;
     base_output out = {.stream = open_memstream(&bytes, &size)};
-    const formats_frame frame = {model_array_rows(array), array->box, array->box,
-                                 &(model_rule){.states = states, .name = "B3/S23"}, .scale = 1};
+    const formats_frame frame = {core_array_rows(array), array->box, array->box,
+                                 &(core_rule){.states = states, .name = "B3/S23"}, .scale = 1};
     check_ok(write(&out, &frame, &err));
     base_output_abandon(&out);
-    model_pattern pattern = {0};
+    core_pattern pattern = {0};
     check_ok(read_bytes(bytes, size, states, &pattern, &err));
-    model_box box = array->box;
-    if (!pattern.has_position) box.origin[MODEL_X] = box.origin[MODEL_Y] = 0;
+    core_box box = array->box;
+    if (!pattern.has_position) box.origin[CORE_X] = box.origin[CORE_Y] = 0;
     assert_true(has_cells(&pattern, box, array->cells));
     assert_string_equal(warning, "");
     for (const char *line = bytes; write == formats_write_rle && *line;
          line = strchr(line, '\n') + 1)
         assert_in_range(strcspn(line, "\n"), 1, 70);
-    model_pattern_free(&pattern);
+    core_pattern_free(&pattern);
     free(bytes);
 }
 
 enum { WIDEST = 1500, HIGHEST = 12 };
 
 /* Runs of random states, which rise so that a reader must add planes as it goes. */
-static model_array random_array(uint64_t *random, int states)
+static core_array random_array(uint64_t *random, int states)
 {
     static uint8_t cells[WIDEST * HIGHEST];
-    model_box box = {{0}, {1, 1}};
-    for (int axis = 0; axis < MODEL_AXES; axis++) {
+    core_box box = {{0}, {1, 1}};
+    for (int axis = 0; axis < CORE_AXES; axis++) {
         box.origin[axis] = (int64_t)check_random(random, 2000) - 1000;
-        box.size[axis] += check_random(random, axis == MODEL_X ? WIDEST : HIGHEST);
+        box.size[axis] += check_random(random, axis == CORE_X ? WIDEST : HIGHEST);
     }
-    const uint32_t mean_run = 1U << check_random(random, 11), count = (uint32_t)model_box_area(box);
+    const uint32_t mean_run = 1U << check_random(random, 11), count = (uint32_t)core_box_area(box);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t limit = BASE_MIN(2 + 300 * i / count, (uint32_t)states);
         const uint32_t next = check_random(random, 3) ? check_random(random, limit) : 0;
         cells[i] = i && check_random(random, mean_run) ? cells[i - 1] : (uint8_t)next;
     }
-    return (model_array){cells, box, model_planes_for(states)};
+    return (core_array){cells, box, core_planes_for(states)};
 }
 
 static void what_is_written_reads_back(void **state)
@@ -304,7 +304,7 @@ static void what_is_written_reads_back(void **state)
     uint64_t random = check_seed();
     for (int trial = 0; trial < 300; trial++) {
         const int states = trial % 3 ? 2 + (int)check_random(&random, 255) : 2;
-        model_array array = random_array(&random, states);
+        core_array array = random_array(&random, states);
         check_round_trip(formats_write_rle, &array, states);
         check_round_trip(formats_write_npy, &array, states);
         check_round_trip(formats_write_png, &array, states);
@@ -318,32 +318,32 @@ static void clipping_and_limiting_match_a_plain_array(void **state)
     static uint8_t expected[WIDEST * HIGHEST];
     uint64_t random = check_seed();
     for (int trial = 0; trial < 300; trial++) {
-        const model_array array = random_array(&random, 256);
-        const model_box box = {{0}, {array.box.size[MODEL_X], array.box.size[MODEL_Y]}};
-        const model_box keep = {{check_random(&random, 400), check_random(&random, 3)},
-                                {check_random(&random, WIDEST), HIGHEST}};
-        const int64_t width = box.size[MODEL_X], count = (int64_t)model_box_area(box);
+        const core_array array = random_array(&random, 256);
+        const core_box box = {{0}, {array.box.size[CORE_X], array.box.size[CORE_Y]}};
+        const core_box keep = {{check_random(&random, 400), check_random(&random, 3)},
+                               {check_random(&random, WIDEST), HIGHEST}};
+        const int64_t width = box.size[CORE_X], count = (int64_t)core_box_area(box);
         const int states = 2 + (int)check_random(&random, 255);
-        model_pattern p = {0};
-        model_box live = {0};
+        core_pattern p = {0};
+        core_box live = {0};
         uint64_t outside = 0;
         for (int64_t i = 0, start = 0; i < count; i++) {
             const uint8_t cell = array.cells[i];
-            const model_box place = {{i % width, i / width}, {1, 1}};
-            const bool is_kept = model_box_contains(keep, place);
+            const core_box place = {{i % width, i / width}, {1, 1}};
+            const bool is_kept = core_box_contains(keep, place);
             expected[i] = is_kept ? (cell < states ? cell : 1) : 0;
             outside += cell && !is_kept;
-            if (expected[i]) live = model_box_union(live, place);
+            if (expected[i]) live = core_box_union(live, place);
             if ((i + 1) % width && array.cells[i + 1] == cell) continue;
             check_ok(
-                model_cells_add_run(&p.cells, start % width, i / width, i + 1 - start, cell, &err));
+                core_cells_add_run(&p.cells, start % width, i / width, i + 1 - start, cell, &err));
             start = i + 1;
         }
-        model_cells_limit(&p.cells, states);
-        assert_int_equal(model_cells_clip(&p.cells, keep), outside);
+        core_cells_limit(&p.cells, states);
+        assert_int_equal(core_cells_clip(&p.cells, keep), outside);
         assert_memory_equal(&p.cells.live, &live, sizeof live);
         assert_true(has_cells(&p, box, expected));
-        model_pattern_free(&p);
+        core_pattern_free(&p);
     }
 }
 

@@ -2,35 +2,34 @@
 #include <string.h>
 
 #include "check.h"
-#include "families/families.h"
+#include "planner/families.h"
 
-static const families_target cpu = {true, false, 64, 4096},
-                             nvidia = {false, true, 132, 1024, 48 << 10},
-                             other_gpu = {false, false, 1, 256, 32 << 10},
-                             tiny = {false, false, 4, 16};
+static const planner_target cpu = {true, false, 64, 4096},
+                            nvidia = {false, true, 132, 1024, 48 << 10},
+                            other_gpu = {false, false, 1, 256, 32 << 10},
+                            tiny = {false, false, 4, 16};
 
-static families_job job_of(families_target target, families_pace pace, uint32_t width,
-                           uint32_t height)
+static planner_job job_of(planner_target target, planner_pace pace, uint32_t width, uint32_t height)
 {
-    static model_rule life = {MODEL_MAP, 2, 1};
-    static const model_rule *const rule = &life;
-    life.maps[0] = life.maps[1] = model_map_of_counts(MODEL_LIFE);
-    return (families_job){target,
-                          &rule,
-                          1,
-                          .pace = pace,
-                          .members = 1,
-                          .most = {width, height},
-                          .least = {width, height},
-                          .side_bits = {width, height},
-                          .cells = (double)width * height};
+    static core_rule life = {CORE_MAP, 2, 1};
+    static const core_rule *const rule = &life;
+    life.maps[0] = life.maps[1] = core_map_of_counts(CORE_LIFE);
+    return (planner_job){target,
+                         &rule,
+                         1,
+                         .pace = pace,
+                         .members = 1,
+                         .most = {width, height},
+                         .least = {width, height},
+                         .side_bits = {width, height},
+                         .cells = (double)width * height};
 }
 
-static const char *family_for(families_target target, uint32_t side)
+static const char *family_for(planner_target target, uint32_t side)
 {
-    const families_job job = job_of(target, FAMILIES_FASTEST, side, side);
-    families_form form;
-    return families_choose(&job, &form)->name;
+    const planner_job job = job_of(target, PLANNER_FASTEST, side, side);
+    planner_form form;
+    return planner_choose(&job, &form)->name;
 }
 
 static void the_form_follows_what_the_device_reports(void **state)
@@ -48,14 +47,14 @@ static void the_form_follows_what_the_device_reports(void **state)
 static void only_long_rows_take_the_wider_vectors(void **state)
 {
     (void)state;
-    families_target xeon = cpu;
+    planner_target xeon = cpu;
     xeon.has_avx512 = true;
     static const uint32_t cases[][2] = {{1700, 7}, {2048, 4}, {16385, 33}}; /* side, vectors */
     for (size_t i = 0; i < BASE_COUNT(cases); i++) {
         const uint32_t side = cases[i][0];
-        const families_job job = job_of(xeon, FAMILIES_SYNCED, side, side);
-        families_form form;
-        const families_entry *family = families_choose(&job, &form);
+        const planner_job job = job_of(xeon, PLANNER_SYNCED, side, side);
+        planner_form form;
+        const planner_entry *family = planner_choose(&job, &form);
         assert_int_equal(family->plan(&job, form, side, side).pitch, cases[i][1]);
     }
 }
@@ -65,34 +64,34 @@ static void a_cpu_takes_thin_grids_along_their_long_side(void **state)
     (void)state;
     static const uint32_t sizes[][2] = {{8, 1000}, {65, 100000}, {1000, 3}, {2000000000, 1}};
     for (size_t i = 0; i < BASE_COUNT(sizes); i++) {
-        const families_job job = job_of(cpu, FAMILIES_FASTEST, sizes[i][0], sizes[i][1]);
-        families_form form;
-        assert_string_equal(families_choose(&job, &form)->name, "life-thin");
+        const planner_job job = job_of(cpu, PLANNER_FASTEST, sizes[i][0], sizes[i][1]);
+        planner_form form;
+        assert_string_equal(planner_choose(&job, &form)->name, "life-thin");
     }
 }
 
 static void the_cpu_form_has_barriers_only_on_a_cpu(void **state)
 {
     (void)state;
-    const families_target targets[] = {cpu, tiny};
+    const planner_target targets[] = {cpu, tiny};
     for (size_t t = 0; t < BASE_COUNT(targets); t++) {
-        const families_job job = job_of(targets[t], FAMILIES_SYNCED, 16384, 16384);
-        families_form form;
-        assert_string_equal(families_choose(&job, &form)->name, "life-cpu");
+        const planner_job job = job_of(targets[t], PLANNER_SYNCED, 16384, 16384);
+        planner_form form;
+        assert_string_equal(planner_choose(&job, &form)->name, "life-cpu");
         assert_int_equal(form.syncs, targets[t].is_cpu);
     }
 }
 
 static const char *family_for_steps(const char *text, uint64_t steps)
 {
-    families_job job = job_of(nvidia, FAMILIES_FASTEST, 16384, 16384);
-    const model_rule *rule;
-    check_ok(model_rule_find(text, &(model_rule_places){0}, &rule, &job.domain, &err));
+    planner_job job = job_of(nvidia, PLANNER_FASTEST, 16384, 16384);
+    const core_rule *rule;
+    check_ok(core_rule_find(text, &(core_rule_places){0}, &rule, &job.domain, &err));
     job.rules = &rule;
-    job.is_brief = families_is_brief(&job.target, steps, job.cells);
-    families_form form;
-    const char *name = families_choose(&job, &form)->name;
-    model_rule_release(rule);
+    job.is_brief = planner_is_brief(&job.target, steps, job.cells);
+    planner_form form;
+    const char *name = planner_choose(&job, &form)->name;
+    core_rule_release(rule);
     return name;
 }
 
@@ -110,13 +109,13 @@ static void a_brief_job_gets_no_large_circuit(void **state)
 static void a_brief_job_on_the_plane_needs_one_build(void **state)
 {
     (void)state;
-    families_form first;
+    planner_form first;
     for (uint32_t side = 256; side <= 16384; side *= 2) {
-        families_job job = job_of(nvidia, FAMILIES_FASTEST, side, side + 17);
-        job.domain.axes[MODEL_X].boundary = job.domain.axes[MODEL_Y].boundary = MODEL_FIXED;
+        planner_job job = job_of(nvidia, PLANNER_FASTEST, side, side + 17);
+        job.domain.axes[CORE_X].boundary = job.domain.axes[CORE_Y].boundary = CORE_FIXED;
         job.grows = job.is_brief = true;
-        families_form form;
-        assert_string_equal(families_choose(&job, &form)->name, "life-tile");
+        planner_form form;
+        assert_string_equal(planner_choose(&job, &form)->name, "life-tile");
         if (side == 256) first = form;
         assert_int_equal(form.variant, first.variant);
         assert_int_equal(form.group_size, first.group_size);
@@ -126,10 +125,10 @@ static void a_brief_job_on_the_plane_needs_one_build(void **state)
 /* The grid's cells, as a share of those that an H200 computes or has the time to. */
 static double share_kept(uint32_t width, uint32_t height)
 {
-    const families_job job = job_of(nvidia, FAMILIES_FASTEST, width, height);
-    families_form form;
-    const families_entry *family = families_choose(&job, &form);
-    const families_plan plan = family->plan(&job, form, width, height);
+    const planner_job job = job_of(nvidia, PLANNER_FASTEST, width, height);
+    planner_form form;
+    const planner_entry *family = planner_choose(&job, &form);
+    const planner_plan plan = family->plan(&job, form, width, height);
     const uint64_t turns = base_round_up(plan.pieces, nvidia.compute_units);
     const double piece = strcmp(family->name, "life-tile") == 0
                              ? 8 * (double)plan.work / (double)plan.pieces
@@ -149,15 +148,15 @@ static void no_size_wastes_most_of_a_gpu(void **state)
     }
 }
 
-static void check_plan(families_target target, families_pace pace, uint32_t width, uint32_t height)
+static void check_plan(planner_target target, planner_pace pace, uint32_t width, uint32_t height)
 {
-    const families_job job = job_of(target, pace, width, height);
-    families_form form;
-    const families_entry *family = families_choose(&job, &form);
-    const families_plan plan = family->plan(&job, form, width, height);
+    const planner_job job = job_of(target, pace, width, height);
+    planner_form form;
+    const planner_entry *family = planner_choose(&job, &form);
+    const planner_plan plan = family->plan(&job, form, width, height);
     const uint64_t plain_row = 8 * base_ceil_div(width, 64);
     assert_in_range(plan.buffer_bytes, plain_row * height, (plain_row + 96) * (height + 12));
-    assert_in_range(plan.depth, 1, pace == FAMILIES_ONE_STEP ? 1 : 1 << 16);
+    assert_in_range(plan.depth, 1, pace == PLANNER_ONE_STEP ? 1 : 1 << 16);
     assert_true(!plan.mend_interval || plan.mend_interval >= plan.depth);
     assert_in_range(form.group_size, 1, target.largest_group);
     assert_in_range(plan.pieces * form.group_size, 1, INT32_MAX);
@@ -167,12 +166,12 @@ static void check_plan(families_target target, families_pace pace, uint32_t widt
 static void plans_hold_up_to_the_limits(void **state)
 {
     (void)state;
-    static const uint32_t sides[] = {1, 127, 4099, 65536, 1000003, FAMILIES_MAX_SIDE};
-    const families_target targets[] = {cpu, nvidia, other_gpu};
+    static const uint32_t sides[] = {1, 127, 4099, 65536, 1000003, PLANNER_MAX_SIDE};
+    const planner_target targets[] = {cpu, nvidia, other_gpu};
     for (size_t t = 0; t < 4 * BASE_COUNT(targets); t++)
         for (size_t w = 0; w < BASE_COUNT(sides); w++)
             for (size_t h = 0; h < BASE_COUNT(sides); h++)
-                check_plan(targets[t / 4], (families_pace)(t % 4), sides[w], sides[h]);
+                check_plan(targets[t / 4], (planner_pace)(t % 4), sides[w], sides[h]);
 }
 
 int main(void)

@@ -9,7 +9,7 @@ static bool small;
 
 typedef struct {
     int radius;
-    model_shape shape;
+    core_shape shape;
     int states;
     uint32_t spans; /* in each list, which decides how the kernel is given them */
     const char *boundary;
@@ -18,18 +18,18 @@ typedef struct {
 
 /* Each way of counting, at radii on both sides of a word. The first few serve for `--small`. */
 static const setting settings[] = {
-    {5, MODEL_SQUARE, 2, 2, "periodic", .syncs = true},
-    {2, MODEL_DISC, 3, 2, "fixed:1,fixed:2"},
-    {13, MODEL_DIAMOND, 2, 40, "periodic,fixed:1"},
-    {3, MODEL_DIAMOND, 7, 2, "periodic", .is_batch = true},
-    {15, MODEL_SQUARE, 256, 3, "fixed:255,periodic"},
-    {32, MODEL_DIAMOND, 4, 9, "periodic"},
-    {1, MODEL_SQUARE, 2, 2, NULL},
-    {79, MODEL_SQUARE, 2, 50, "fixed,fixed:1", .is_batch = true},
-    {21, MODEL_DISC, 2, 3, "nearest,reflect"},
-    {500, MODEL_SQUARE, 2, 100, "periodic"},
-    {128, MODEL_DISC, 3, 100, "fixed:1"},
-    {257, MODEL_DIAMOND, 2, 100, "fixed:1,periodic"},
+    {5, CORE_SQUARE, 2, 2, "periodic", .syncs = true},
+    {2, CORE_DISC, 3, 2, "fixed:1,fixed:2"},
+    {13, CORE_DIAMOND, 2, 40, "periodic,fixed:1"},
+    {3, CORE_DIAMOND, 7, 2, "periodic", .is_batch = true},
+    {15, CORE_SQUARE, 256, 3, "fixed:255,periodic"},
+    {32, CORE_DIAMOND, 4, 9, "periodic"},
+    {1, CORE_SQUARE, 2, 2, NULL},
+    {79, CORE_SQUARE, 2, 50, "fixed,fixed:1", .is_batch = true},
+    {21, CORE_DISC, 2, 3, "nearest,reflect"},
+    {500, CORE_SQUARE, 2, 100, "periodic"},
+    {128, CORE_DISC, 3, 100, "fixed:1"},
+    {257, CORE_DIAMOND, 2, 100, "fixed:1,periodic"},
 };
 
 /* Half the list's ends are where a soup's counts crowd, so that being out by one shows. */
@@ -58,7 +58,7 @@ static void random_rule(const setting *s, int states, uint64_t *random, base_tex
 {
     uint32_t cells = 0;
     for (int dy = -s->radius; dy <= s->radius; dy++)
-        cells += 2 * (uint32_t)model_range_reach(s->shape, s->radius, dy) + 1;
+        cells += 2 * (uint32_t)core_range_reach(s->shape, s->radius, dy) + 1;
     base_text_add(rule, "R%d,C%d,S", s->radius, states);
     add_list(s, cells, random, rule);
     /* Birth from nothing saves a rule from dying out, but needs a bounded grid. */

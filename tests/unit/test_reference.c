@@ -1,6 +1,6 @@
 /* The reference, against facts that were known without it. */
+#include "backends/reference/reference.h"
 #include "check.h"
-#include "reference/reference.h"
 
 /* The known-answer vectors that come with the authors' Random123 library. */
 static void philox_gives_the_published_answers(void **state)
@@ -29,16 +29,16 @@ static void the_r_pentomino_settles_at_116_cells(void **state)
 {
     (void)state;
     static const int cells[][2] = {{1, 0}, {2, 0}, {0, 1}, {1, 1}, {1, 2}};
-    const model_map life = model_map_of_counts(MODEL_LIFE);
-    reference_grid grid = {.rule = &(model_rule){MODEL_MAP, 2, 1, .maps = {life, life}}};
-    check_ok(reference_clear(&grid, (model_box){.size = {3, 3}}, &err));
+    const core_map life = core_map_of_counts(CORE_LIFE);
+    reference_grid grid = {.rule = &(core_rule){CORE_MAP, 2, 1, .maps = {life, life}}};
+    check_ok(reference_clear(&grid, (core_box){.size = {3, 3}}, &err));
     for (size_t i = 0; i < BASE_COUNT(cells); i++)
         *reference_cell(&grid, cells[i][0], cells[i][1]) = 1;
     for (int step = 0; step < 1103; step++) check_ok(reference_step(&grid, &err));
-    const model_census census = reference_census(&grid);
-    assert_int_equal(census.population, 116);
-    assert_int_equal(census.live.size[MODEL_X], 501);
-    assert_int_equal(census.live.size[MODEL_Y], 525);
+    const core_stats stats = reference_stats(&grid);
+    assert_int_equal(stats.population, 116);
+    assert_int_equal(stats.live.size[CORE_X], 501);
+    assert_int_equal(stats.live.size[CORE_Y], 525);
     free(grid.cells);
 }
 

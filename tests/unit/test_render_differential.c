@@ -4,30 +4,30 @@
 #include <unistd.h>
 
 #include "check.h"
-#include "engine/models/field_pictures.h"
-#include "engine/models/model_sim.h"
 #include "gridstep_live.h"
 #include "rule_trial.h"
+#include "sim/field_pictures.h"
+#include "sim/model_sim.h"
 
-enum { MOST_SIDE = 96, OFF_GRID = 0x10203040 };
+enum { MAX_SIDE = 96, OFF_GRID = 0x10203040 };
 
 static bool small;
 
 typedef struct {
-    uint8_t rgba[MOST_SIDE * MOST_SIDE][4];
+    uint8_t rgba[MAX_SIDE * MAX_SIDE][4];
     gridstep_rendering shown;
 } image;
 
-static gridstep_sim *create(gridstep_sim_params params, engine_tuning tuning, bool is_reference)
+static gridstep_sim *create(gridstep_sim_params params, runtime_tuning tuning, bool is_reference)
 {
     gridstep_sim *sim;
     params.device = is_reference ? "reference" : getenv("GRIDSTEP_DEVICE");
     if (!is_reference) tuning.device = rule_trial_device();
-    check_ok(engine_sim_create(&params, tuning, &sim, &err));
+    check_ok(sim_create(&params, tuning, &sim, &err));
     return sim;
 }
 
-static gridstep_sim *create_from(const char *text, engine_tuning tuning, bool is_reference)
+static gridstep_sim *create_from(const char *text, runtime_tuning tuning, bool is_reference)
 {
     char path[] = "/tmp/gridstep-test-XXXXXX";
     FILE *file = fdopen(mkstemp(path), "w");
@@ -77,7 +77,7 @@ static gridstep_render_params random_view(int64_t x, int64_t y, uint64_t *random
                                 .palette = gridstep_palette_name(check_random(random, 12)),
                                 .lines = check_random(random, 2) * 0x8090A040};
     for (int axis = 0; axis < 2; axis++) {
-        p.size[axis] = 1 + check_random(random, small ? 24 : MOST_SIDE);
+        p.size[axis] = 1 + check_random(random, small ? 24 : MAX_SIDE);
         if (p.scale > 0)
             p.offset[axis] = check_random(random, 64 * (uint32_t)p.size[axis]) / -64.0 / p.scale;
     }
@@ -86,7 +86,7 @@ static gridstep_render_params random_view(int64_t x, int64_t y, uint64_t *random
 
 /* ---- Rules ---- */
 
-static void check_rule(gridstep_sim_params params, engine_tuning tuning)
+static void check_rule(gridstep_sim_params params, runtime_tuning tuning)
 {
     uint64_t random = params.seed = check_seed();
     gridstep_sim *const sims[] = {create(params, tuning, false), create(params, tuning, true)};
@@ -106,8 +106,8 @@ static void check_rule(gridstep_sim_params params, engine_tuning tuning)
 static void pictures_of_cells_match_the_reference(void **state)
 {
     (void)state;
-    const engine_tuning usual = {0}, as_gpu = {.family = rule_trial_family("life-gpu")};
-    const engine_tuning tiles = {.plane = ENGINE_TILES}, boxes = {.plane = ENGINE_BOXES};
+    const runtime_tuning usual = {0}, as_gpu = {.family = rule_trial_family("life-gpu")};
+    const runtime_tuning tiles = {.plane = RUNTIME_TILES}, boxes = {.plane = RUNTIME_BOXES};
     check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.3, .size = {331, 150}), as_gpu);
     check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.3, .soup_size = {150, 70}, .rule = "345/2/4"), tiles);
     if (small) return;
@@ -126,7 +126,7 @@ static void lone_cells_show_however_far_apart(void **state)
     const char *text = "#Life 1.06\n-900000000000000000 -900000000000000000\n"
                        "899999999999999999 899999999999999999\n";
     for (int is_reference = 0; is_reference < 2; is_reference++) {
-        gridstep_sim *sim = create_from(text, (engine_tuning){0}, is_reference);
+        gridstep_sim *sim = create_from(text, (runtime_tuning){0}, is_reference);
         render(sim, (gridstep_render_params){.size = {9, 9}}, &made);
         for (int i = 0; i < 81; i++) assert_int_equal(made.rgba[i][0], i % 80 ? 0 : 96);
         const int64_t far = 899999999999999998;
@@ -145,9 +145,9 @@ static void a_full_block_keeps_its_colour(void **state)
     if (small) return;
     static image made;
     gridstep_sim *const sims[] = {
-        create(*GRIDSTEP_SIM_PARAMS(.soup = 1, .size = {4500}, .rule = "/2/3"), (engine_tuning){0},
+        create(*GRIDSTEP_SIM_PARAMS(.soup = 1, .size = {4500}, .rule = "/2/3"), (runtime_tuning){0},
                0),
-        create(*GRIDSTEP_SIM_PARAMS(.soup = 1, .size = {4500}, .rule = "/2/3"), (engine_tuning){0},
+        create(*GRIDSTEP_SIM_PARAMS(.soup = 1, .size = {4500}, .rule = "/2/3"), (runtime_tuning){0},
                1)};
     const gridstep_render_params dot = {.size = {1, 1}, .palette = "ice"};
     compare(sims, dot);
@@ -159,7 +159,7 @@ static void lines_and_margins_are_where_they_belong(void **state)
 {
     (void)state;
     static image made;
-    gridstep_sim *sim = create_from("x=2,y=1,rule=B3/S23:T2,1\nbo!", (engine_tuning){0}, true);
+    gridstep_sim *sim = create_from("x=2,y=1,rule=B3/S23:T2,1\nbo!", (runtime_tuning){0}, true);
     render(sim, (gridstep_render_params){.size = {10, 4}, .pitch = 44, .lines = 0xFF000033}, &made);
     assert_true(made.shown.scale == 4 && made.shown.offset[0] == -0.25);
     const uint8_t second_row[11][4] = {
@@ -177,16 +177,16 @@ static void check_means(gridstep_sim *const sims[2])
 {
     thumbnail t[2];
     for (int i = 0; i < 2; i++) {
-        engine_model_sim *sim = engine_as_model(sims[i]);
+        sim_model_sim *sim = sim_as_model(sims[i]);
         formats_view view;
-        model_lens lens;
-        engine_field_shot shot;
-        check_ok(engine_model_view(sim, &(gridstep_save_params){0}, &view, &err) &&
-                 model_lens_of_squares(&lens, formats_plane_box(&view), 3, &err) &&
-                 engine_shoot_field(sim->fields, &view, &lens, &shot, &err) &&
-                 engine_fetch_means(&shot, &err));
+        core_sampling sampling;
+        sim_field_shot shot;
+        check_ok(sim_model_view(sim, &(gridstep_save_params){0}, &view, &err) &&
+                 core_sampling_of_squares(&sampling, formats_plane_box(&view), 3, &err) &&
+                 sim_render_field(sim->fields, &view, &sampling, &shot, &err) &&
+                 sim_fetch_means(&shot, &err));
         t[i] = (thumbnail){.width = (int)shot.blocks, .values = shot.values};
-        model_lens_free(&lens);
+        core_sampling_free(&sampling);
     }
     assert_memory_equal(t[0].values, t[1].values, (size_t)t[0].width * sizeof(double));
     for (int i = 0; i < 2; i++) thumbnail_free(&t[i]);
@@ -198,8 +198,8 @@ static void check_model(const char *type, const char *size, const char *init)
     snprintf(text, sizeof text,
              "size: [%s]\ntype: %s\nfields: {u: '%s', v: 'x*y - z'}\nupdate: u' = u[1,0,0];\n",
              size, type, init);
-    gridstep_sim *const sims[] = {create_from(text, (engine_tuning){0}, false),
-                                  create_from(text, (engine_tuning){0}, true)};
+    gridstep_sim *const sims[] = {create_from(text, (runtime_tuning){0}, false),
+                                  create_from(text, (runtime_tuning){0}, true)};
     static const char *const slices[] = {NULL, "x=5", "y=0", "z=3"};
     uint64_t random = check_seed();
     int varied = compare(sims, (gridstep_render_params){.size = {9, 7}});
@@ -232,7 +232,7 @@ static void a_field_has_the_colours_of_its_values(void **state)
     static image made;
     const char *text = "size: [8]\nfields: {u: x - 2}\nupdate: u' = 1/u;\n";
     for (int is_reference = small; is_reference < 2; is_reference++) {
-        gridstep_sim *sim = create_from(text, (engine_tuning){0}, is_reference);
+        gridstep_sim *sim = create_from(text, (runtime_tuning){0}, is_reference);
         uint8_t rgb[GRIDSTEP_COLOURS][3];
         check_ok(gridstep_sim_colours(sim, "balance", rgb, &err));
         gridstep_render_params p = {.size = {4, 1}, .scale = 0.5, .palette = "balance"};
@@ -256,8 +256,8 @@ static void a_vast_block_is_sampled(void **state)
     (void)state;
     if (small) return;
     const char *text = "size: [1500, 1100]\nfields: {u: x % 2 + random()}\nupdate: u' = u;\n";
-    gridstep_sim *const sims[] = {create_from(text, (engine_tuning){0}, false),
-                                  create_from(text, (engine_tuning){0}, true)};
+    gridstep_sim *const sims[] = {create_from(text, (runtime_tuning){0}, false),
+                                  create_from(text, (runtime_tuning){0}, true)};
     static image made;
     const gridstep_render_params dot = {.size = {1, 1}};
     compare(sims, dot);
@@ -282,7 +282,7 @@ static void bad_parameters_are_refused(void **state)
         {{.size = {2, 2}, .palette = "jet"}, "no palette 'jet'; there are ocean, ember"},
         {{.size = {2, 2}, .field = "u"}, "a rule has only cells"},
     };
-    gridstep_sim *sim = create(*GRIDSTEP_SIM_PARAMS(.input = "glider"), (engine_tuning){0}, true);
+    gridstep_sim *sim = create(*GRIDSTEP_SIM_PARAMS(.input = "glider"), (runtime_tuning){0}, true);
     uint8_t pixels[16];
     for (size_t i = 0; i < BASE_COUNT(cases); i++) {
         gridstep_render_params p = cases[i].params;

@@ -1,6 +1,6 @@
 /* Rules, grids, and where patterns land on them. */
 #include "check.h"
-#include "model/pattern.h"
+#include "core/pattern.h"
 
 static void every_spelling_gives_the_canonical_name(void **state)
 {
@@ -66,12 +66,12 @@ static void every_spelling_gives_the_canonical_name(void **state)
         {"B87654321/S876543210:p1,2", "B12345678/S012345678:P1,2"},
     };
     for (size_t i = 0; i < BASE_COUNT(names); i++) {
-        const model_rule *rule;
-        model_domain domain;
-        check_ok(model_rule_parse(names[i][0], &rule, &domain, &err));
+        const core_rule *rule;
+        core_domain domain;
+        check_ok(core_rule_parse(names[i][0], &rule, &domain, &err));
         assert_string_equal(
-            base_label_of("%s%s", rule->name, model_domain_suffix(&domain).text).text, names[i][1]);
-        model_rule_release(rule);
+            base_label_of("%s%s", rule->name, core_domain_suffix(&domain).text).text, names[i][1]);
+        core_rule_release(rule);
     }
 }
 
@@ -119,9 +119,9 @@ static void other_rules_are_refused_with_the_reason(void **state)
         {"B3/S23:T99999999999999999999,1", "size"},
     };
     for (size_t i = 0; i < BASE_COUNT(refusals); i++) {
-        const model_rule *rule;
-        model_domain domain;
-        check_fails(model_rule_parse(refusals[i][0], &rule, &domain, &err), GRIDSTEP_INVALID,
+        const core_rule *rule;
+        core_domain domain;
+        check_fails(core_rule_parse(refusals[i][0], &rule, &domain, &err), GRIDSTEP_INVALID,
                     refusals[i][1]);
     }
 }
@@ -133,16 +133,16 @@ static void only_uniform_dead_boundaries_have_a_suffix(void **state)
         {"torus", ":T5,4"},     {"dead", ":P5,4"}, {"fixed:0,fixed", ":P5,4"}, {"fixed:1", ""},
         {"periodic,fixed", ""}, {"nearest", ""},   {"REFLECT, fixed:7", ""},
     };
-    model_domain domain = {0};
-    check_fails(model_domain_set_boundary(&domain, "fixed", &err), GRIDSTEP_INVALID, "size");
-    model_domain_resize(&domain, (int64_t[]){5, 4});
+    core_domain domain = {0};
+    check_fails(core_domain_set_boundary(&domain, "fixed", &err), GRIDSTEP_INVALID, "size");
+    core_domain_resize(&domain, (int64_t[]){5, 4});
     for (size_t i = 0; i < BASE_COUNT(suffixes); i++) {
-        check_ok(model_domain_set_boundary(&domain, suffixes[i][0], &err));
-        assert_string_equal(model_domain_suffix(&domain).text, suffixes[i][1]);
+        check_ok(core_domain_set_boundary(&domain, suffixes[i][0], &err));
+        assert_string_equal(core_domain_suffix(&domain).text, suffixes[i][1]);
     }
-    assert_string_equal(model_domain_boundary_text(&domain).text, "reflect,fixed:7");
-    check_fails(model_domain_set_boundary(&domain, "fixed:256", &err), GRIDSTEP_INVALID, ":256");
-    check_fails(model_domain_set_boundary(&domain, "dead,dead,dead", &err), GRIDSTEP_INVALID,
+    assert_string_equal(core_domain_boundary_text(&domain).text, "reflect,fixed:7");
+    check_fails(core_domain_set_boundary(&domain, "fixed:256", &err), GRIDSTEP_INVALID, ":256");
+    check_fails(core_domain_set_boundary(&domain, "dead,dead,dead", &err), GRIDSTEP_INVALID,
                 "axes");
 }
 
@@ -151,25 +151,25 @@ static void patterns_land_where_golly_puts_them(void **state)
     (void)state;
     static const struct {
         const char *suffix;
-        int64_t size[MODEL_AXES], x, y;
+        int64_t size[CORE_AXES], x, y;
     } places[] = {
         {"T0,0", {3, 3}, 0, 0},     {"T10,7", {3, 4}, -1, -2}, {"T10,7", {10, 7}, -5, -3},
         {"T10,7", {11, 1}, -5, -3}, {"T10,7", {0, 0}, -5, -3}, {"P0,7", {100, 3}, -50, -1},
         {"P0,7", {100, 8}, 0, -3},
     };
     for (size_t i = 0; i < BASE_COUNT(places); i++) {
-        model_domain domain;
-        check_ok(model_domain_parse_suffix(places[i].suffix, &domain, &err));
-        const model_box box = model_domain_place(&domain, places[i].size);
-        assert_int_equal(box.origin[MODEL_X], places[i].x);
-        assert_int_equal(box.origin[MODEL_Y], places[i].y);
+        core_domain domain;
+        check_ok(core_domain_parse_suffix(places[i].suffix, &domain, &err));
+        const core_box box = core_domain_place(&domain, places[i].size);
+        assert_int_equal(box.origin[CORE_X], places[i].x);
+        assert_int_equal(box.origin[CORE_Y], places[i].y);
     }
 }
 
-static const model_rule *parsed(const char *text)
+static const core_rule *parsed(const char *text)
 {
-    const model_rule *rule;
-    check_ok(model_rule_parse(text, &rule, &(model_domain){0}, &err));
+    const core_rule *rule;
+    check_ok(core_rule_parse(text, &rule, &(core_domain){0}, &err));
     return rule;
 }
 
@@ -183,13 +183,13 @@ static void other_notations_mean_the_same_rule(void **state)
         {"BriansBrain", "/2/3"},
     };
     for (size_t i = 0; i < BASE_COUNT(pairs); i++) {
-        const model_rule *a = parsed(pairs[i][0]), *b = parsed(pairs[i][1]);
-        const model_rule *other = parsed("R5,C2,S33,57,B34-45");
-        assert_true(model_rule_equal(a, b));
-        assert_false(model_rule_equal(a, other));
-        model_rule_release(a);
-        model_rule_release(b);
-        model_rule_release(other);
+        const core_rule *a = parsed(pairs[i][0]), *b = parsed(pairs[i][1]);
+        const core_rule *other = parsed("R5,C2,S33,57,B34-45");
+        assert_true(core_rule_equal(a, b));
+        assert_false(core_rule_equal(a, other));
+        core_rule_release(a);
+        core_rule_release(b);
+        core_rule_release(other);
     }
 }
 
@@ -200,15 +200,15 @@ static void maps_know_their_symmetries(void **state)
         const char *rule;
         unsigned symmetries;
     } known[] = {
-        {"B02-a/S1e", MODEL_MIRROR_X | MODEL_MIRROR_Y | MODEL_QUARTER_TURN},
-        {"W90", MODEL_MIRROR_X},
-        {"MAPMzMzMw", MODEL_MIRROR_Y}, /* each cell copies the one to its east */
+        {"B02-a/S1e", CORE_MIRROR_X | CORE_MIRROR_Y | CORE_QUARTER_TURN},
+        {"W90", CORE_MIRROR_X},
+        {"MAPMzMzMw", CORE_MIRROR_Y}, /* each cell copies the one to its east */
         {"B2/S34H", 0},
     };
     for (size_t i = 0; i < BASE_COUNT(known); i++) {
-        const model_rule *rule = parsed(known[i].rule);
+        const core_rule *rule = parsed(known[i].rule);
         assert_int_equal(rule->symmetries, known[i].symmetries);
-        model_rule_release(rule);
+        core_rule_release(rule);
     }
 }
 

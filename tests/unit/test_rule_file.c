@@ -1,15 +1,15 @@
 /* What .rule files compile to. tests/cli/test_golly.py has bgolly judge what they do. */
 #include "check.h"
-#include "engine/rules/rule_cache.h"
+#include "sim/rule_cache.h"
 
 #define TABLE(states, shape, symmetries)                                                           \
     "@RULE x\n@TABLE\nn_states:" #states "\nneighborhood:" #shape "\nsymmetries:" #symmetries "\n"
 #define TREE "@RULE x\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=5\n"
 
-static const model_rule *compiled(const char *text)
+static const core_rule *compiled(const char *text)
 {
-    const model_rule *rule;
-    check_ok(model_rule_compile("folder/My rule.rule", text, strlen(text), &rule, &err));
+    const core_rule *rule;
+    check_ok(core_rule_compile("folder/My rule.rule", text, strlen(text), &rule, &err));
     return rule;
 }
 
@@ -39,9 +39,9 @@ static void mistakes_are_named_with_their_line(void **state)
         {TREE "1 0 1\n2 0 0\n3 1 1\n4 2 2\n4 2 2\n", "must be of level 5"},
     };
     for (size_t i = 0; i < BASE_COUNT(mistakes); i++) {
-        const model_rule *rule;
+        const core_rule *rule;
         const char *text = mistakes[i][0];
-        check_fails(model_rule_compile("x.rule", text, strlen(text), &rule, &err), GRIDSTEP_INVALID,
+        check_fails(core_rule_compile("x.rule", text, strlen(text), &rule, &err), GRIDSTEP_INVALID,
                     mistakes[i][1]);
     }
 }
@@ -49,18 +49,18 @@ static void mistakes_are_named_with_their_line(void **state)
 static void a_file_as_people_save_it_is_the_same_rule(void **state)
 {
     (void)state;
-    const model_rule *clean = compiled(TABLE(3, vonNeumann, rotate4) "var a={1,2}\n0,a,0,0,2,a\n");
-    const model_rule *messy = compiled(
+    const core_rule *clean = compiled(TABLE(3, vonNeumann, rotate4) "var a={1,2}\n0,a,0,0,2,a\n");
+    const core_rule *messy = compiled(
         "\xEF\xBB\xBF @rule x\r\n@colors\r\n0 0 0 0 10 20\r\n1 7 8 9 grey\r\n\r\n @Table # !\r"
         "N_STATES = 3\r\n\tSymmetries : Rotate4 \nneighbourhood:VONNEUMANN\n"
         "VAR a = { 1 , 2 }\n 0 a\t0, 0 ,2 a, # why\n@TREE\nnonsense");
-    assert_true(model_rule_equal(clean, messy));
+    assert_true(core_rule_equal(clean, messy));
     assert_string_equal(messy->name, "My_rule");
     assert_false(clean->has_colours);
     assert_true(messy->has_colours);
     assert_memory_equal(messy->colours, ((uint8_t[]){48, 48, 48, 7, 8, 9, 0, 10, 20}), 9);
-    model_rule_release(clean);
-    model_rule_release(messy);
+    core_rule_release(clean);
+    core_rule_release(messy);
 }
 
 static void only_what_acts_as_a_map_becomes_one(void **state)
@@ -68,36 +68,36 @@ static void only_what_acts_as_a_map_becomes_one(void **state)
     (void)state;
     static const struct {
         const char *text;
-        model_rule_kind kind;
+        core_rule_kind kind;
         bool is_quiescent;
     } files[] = {
-        {TABLE(2, hexagonal, rotate6) "01100001", MODEL_MAP, true},
-        {TREE "1 0 1\n2 0 0\n3 1 1\n4 2 2\n5 3 3\n", MODEL_MAP, true},
-        {TREE "1 1 0\n2 0 0\n3 1 1\n4 2 2\n5 3 3\n", MODEL_TREE, false},
-        {TABLE(3, hexagonal, rotate6) "01100001", MODEL_TREE, true},
+        {TABLE(2, hexagonal, rotate6) "01100001", CORE_MAP, true},
+        {TREE "1 0 1\n2 0 0\n3 1 1\n4 2 2\n5 3 3\n", CORE_MAP, true},
+        {TREE "1 1 0\n2 0 0\n3 1 1\n4 2 2\n5 3 3\n", CORE_TREE, false},
+        {TABLE(3, hexagonal, rotate6) "01100001", CORE_TREE, true},
     };
     for (size_t i = 0; i < BASE_COUNT(files); i++) {
-        const model_rule *rule = compiled(files[i].text);
+        const core_rule *rule = compiled(files[i].text);
         assert_int_equal(rule->kind, files[i].kind);
-        assert_int_equal(model_rule_is_quiescent(rule), files[i].is_quiescent);
-        model_rule_release(rule);
+        assert_int_equal(core_rule_is_quiescent(rule), files[i].is_quiescent);
+        core_rule_release(rule);
     }
 }
 
 /* `cells` is the block by rows. */
-static uint32_t outcome(const model_rule *rule, const uint32_t cells[9])
+static uint32_t outcome(const core_rule *rule, const uint32_t cells[9])
 {
     uint32_t entry = rule->tree.root;
     for (int i = 0; i < rule->tree.cells; i++)
         entry =
             rule->tree
-                .entries[entry * (uint32_t)rule->states + cells[model_tree_cell(&rule->tree, i)]];
+                .entries[entry * (uint32_t)rule->states + cells[core_tree_cell(&rule->tree, i)]];
     return entry;
 }
 
-static unsigned symmetries_by_trial(const model_rule *rule)
+static unsigned symmetries_by_trial(const core_rule *rule)
 {
-    unsigned held = MODEL_MIRROR_X | MODEL_MIRROR_Y | MODEL_QUARTER_TURN;
+    unsigned held = CORE_MIRROR_X | CORE_MIRROR_Y | CORE_QUARTER_TURN;
     for (uint32_t block = 0; block < 19683; block++) {
         uint32_t cells[9], across[9], down[9], turned[9];
         for (uint32_t i = 0, rest = block; i < 9; i++, rest /= 3) {
@@ -106,9 +106,9 @@ static unsigned symmetries_by_trial(const model_rule *rule)
                 rest % 3;
         }
         const uint32_t next = outcome(rule, cells);
-        if (outcome(rule, across) != next) held &= ~(unsigned)MODEL_MIRROR_X;
-        if (outcome(rule, down) != next) held &= ~(unsigned)MODEL_MIRROR_Y;
-        if (outcome(rule, turned) != next) held &= ~(unsigned)MODEL_QUARTER_TURN;
+        if (outcome(rule, across) != next) held &= ~(unsigned)CORE_MIRROR_X;
+        if (outcome(rule, down) != next) held &= ~(unsigned)CORE_MIRROR_Y;
+        if (outcome(rule, turned) != next) held &= ~(unsigned)CORE_QUARTER_TURN;
     }
     return held;
 }
@@ -137,10 +137,10 @@ static void a_tree_has_exactly_the_symmetries_that_it_claims(void **state)
         for (int field = 1; field < tables[i % BASE_COUNT(tables)].fields; field++)
             base_text_add(&text, "%d", check_random(&seed, odds) == 0);
         base_text_add(&text, "2\n");
-        const model_rule *rule = compiled(text.data);
+        const core_rule *rule = compiled(text.data);
         if (rule->symmetries != symmetries_by_trial(rule)) check_fail("%s", text.data);
         seen |= 1U << rule->symmetries;
-        model_rule_release(rule);
+        core_rule_release(rule);
         base_text_free(&text);
     }
     assert_int_equal(seen, 1 << 0 | 1 << 1 | 1 << 2 | 1 << 3 | 1 << 4 | 1 << 7);
@@ -156,7 +156,7 @@ static void a_table_that_turns_on_the_middle_cell_reads_it_first(void **state)
     base_text_add(&text, TABLE(9, Moore, none));
     for (int i = 0; i < 8; i++) base_text_add(&text, "var a%d={0,1,2,3,4,5,6,7,8}\n", i);
     for (int i = 0; i < 8; i++) base_text_add(&text, "%d,a0,a1,a2,a3,a4,a5,a6,a7,a%d\n", i + 1, i);
-    const model_rule *rule = compiled(text.data);
+    const core_rule *rule = compiled(text.data);
     assert_true(rule->tree.middle_first);
     assert_int_equal(rule->symmetries, 0);
     uint64_t seed = check_seed();
@@ -165,26 +165,26 @@ static void a_table_that_turns_on_the_middle_cell_reads_it_first(void **state)
         for (int i = 0; i < 9; i++) cells[i] = check_random(&seed, STATES);
         assert_int_equal(outcome(rule, cells), cells[4] ? cells[ring[cells[4] - 1]] : 0);
     }
-    model_rule_release(rule);
+    core_rule_release(rule);
     base_text_free(&text);
 }
 
 static void the_cache_shares_a_rule_only_within_a_folder(void **state)
 {
     (void)state;
-    static const model_rule_places places[] = {{"/no/one"}, {"/no/other"}, {"/no/one"}};
-    engine_rule_cache cache = {0};
-    const model_rule *rules[BASE_COUNT(places)];
+    static const core_rule_places places[] = {{"/no/one"}, {"/no/other"}, {"/no/one"}};
+    sim_rule_cache cache = {0};
+    const core_rule *rules[BASE_COUNT(places)];
     for (size_t i = 0; i < BASE_COUNT(places); i++) {
-        model_domain domain;
+        core_domain domain;
         check_ok(
-            engine_rule_cache_find(&cache, "WireWorld:T5,4", &places[i], &rules[i], &domain, &err));
-        assert_string_equal(model_domain_suffix(&domain).text, ":T5,4");
+            sim_rule_cache_find(&cache, "WireWorld:T5,4", &places[i], &rules[i], &domain, &err));
+        assert_string_equal(core_domain_suffix(&domain).text, ":T5,4");
     }
-    engine_rule_cache_free(&cache);
+    sim_rule_cache_free(&cache);
     assert_ptr_equal(rules[0], rules[2]);
     assert_ptr_not_equal(rules[0], rules[1]);
-    for (size_t i = 0; i < BASE_COUNT(places); i++) model_rule_release(rules[i]);
+    for (size_t i = 0; i < BASE_COUNT(places); i++) core_rule_release(rules[i]);
 }
 
 int main(void)

@@ -36,9 +36,9 @@ static void check_rule(const char *rule, bool takes_suffixes, uint64_t *random)
     uint64_t trials = 0, lively = 0;
     for (const grid *g = grids; g < grids + BASE_COUNT(grids); g++) {
         for (int i = 0; i < (small ? 1 : 4) && (takes_suffixes || g->boundary); i++, trials++) {
-            const uint32_t choices = small ? 5 : BASE_COUNT(sides);
-            const uint64_t width = sides[check_random(random, choices)],
-                           height = sides[check_random(random, choices)];
+            const uint32_t options = small ? 5 : BASE_COUNT(sides);
+            const uint64_t width = sides[check_random(random, options)],
+                           height = sides[check_random(random, options)];
             base_label text = base_label_of("%s", rule);
             if (g->before_width) text = base_label_of("%s%s%" PRIu64, rule, g->before_width, width);
             if (g->after_width)
@@ -48,7 +48,7 @@ static void check_rule(const char *rule, bool takes_suffixes, uint64_t *random)
                 *GRIDSTEP_SIM_PARAMS(.rule = text.text, .boundary = g->boundary, .soup = 0.4,
                                      .seed = *random,
                                      .size = {g->boundary ? width : 0, g->boundary ? height : 0}),
-                .strategy = ENGINE_AUTO,
+                .strategy = RUNTIME_AUTO,
                 .steps = {1 + check_random(random, small ? 2 : 20),
                           1 + check_random(random, small ? 2 : 70)}};
             lively += rule_trial_run(&t).population > 0;
@@ -83,14 +83,14 @@ static void wide_rules_match_the_reference(void **state)
 static void large_grids_and_every_strategy_match_the_reference(void **state)
 {
     (void)state;
-    for (engine_strategy s = ENGINE_FINISH_EACH; s <= ENGINE_AUTO && !small; s++) {
+    for (runtime_strategy s = RUNTIME_FINISH_EACH; s <= RUNTIME_AUTO && !small; s++) {
         const rule_trial klein = {*GRIDSTEP_SIM_PARAMS(.rule = "B34/S234:K1100*,90", .soup = 0.4),
                                   .strategy = s, .steps = {3, 140}};
         assert_true(rule_trial_run(&klein).population > 0);
     }
     const rule_trial tube = {
         *GRIDSTEP_SIM_PARAMS(.rule = "B34/S234:T0,21", .boundary = "reflect", .soup = 0.4),
-        .strategy = ENGINE_AUTO, .steps = {1, small ? 1 : 400}};
+        .strategy = RUNTIME_AUTO, .steps = {1, small ? 1 : 400}};
     assert_true(rule_trial_run(&tube).population > 0);
 }
 

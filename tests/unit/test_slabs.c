@@ -2,8 +2,8 @@
  * of a model is a build of its own, so the random models are few; `--thorough [TESTS]` has more. */
 #include <inttypes.h>
 
+#include "backends/distributed/spread.h"
 #include "check.h"
-#include "engine/slabs/spread.h"
 #include "random_model.h"
 #include "rule_trial.h"
 #include "thread_link.h"
@@ -114,10 +114,10 @@ static bool run_trial(trial t)
                     t.round, t.family ? t.family : "any family", p->size[0], p->size[1],
                     p->boundary ? p->boundary : "", p->rule ? p->rule : p->text);
     setenv("GRIDSTEP_HALO_STEPS", t.round ? base_label_of("%u", t.round).text : "", 1);
-    engine_choices choices = {.tuning.family = t.family ? rule_trial_family(t.family) : NULL};
-    const gridstep_link *link = thread_link_start(t.ranks, &choices.tuning);
+    runtime_options options = {.tuning.family = t.family ? rule_trial_family(t.family) : NULL};
+    const gridstep_link *link = thread_link_start(t.ranks, &options.tuning);
     gridstep_sim *sim, *reference;
-    check_ok(slab_create(link, p, choices, &sim, &err));
+    check_ok(slab_create(link, p, options, &sim, &err));
     p->device = "reference";
     check_ok(!gridstep_sim_create(p, &reference, &err));
     const bool ok = step_both(about, sim, reference, 0) &&
@@ -156,7 +156,7 @@ static void rules_match_at_any_size_and_depth(void **state)
     uint64_t random = check_seed();
     for (size_t i = 0; i < 12 * (BASE_COUNT(cases) - (is_thorough ? 0 : 3)); i++) {
         const char *const *c = cases[i / 12];
-        const uint32_t ranks = 1 + check_random(&random, THREAD_LINK_MOST_RANKS);
+        const uint32_t ranks = 1 + check_random(&random, THREAD_LINK_MAX_RANKS);
         const uint32_t width = 1 + check_random(&random, 300);
         const uint32_t height = ranks + check_random(&random, i % 2 ? 250 : 12);
         assert_true(run_trial(
@@ -185,10 +185,10 @@ static void all_ranks_stop_at_one_step_and_go_on(void **state)
     (void)state;
     gridstep_sim_params params = {sizeof params, .soup = 0.4, .size = {64, 90}};
     setenv("GRIDSTEP_HALO_STEPS", "3", 1);
-    engine_choices choices = {.tuning.family = rule_trial_family("life-cpu")};
+    runtime_options options = {.tuning.family = rule_trial_family("life-cpu")};
     gridstep_sim *sim, *reference;
-    const gridstep_link *link = thread_link_start(3, &choices.tuning);
-    check_ok(slab_create(link, &params, choices, &sim, &err) &&
+    const gridstep_link *link = thread_link_start(3, &options.tuning);
+    check_ok(slab_create(link, &params, options, &sim, &err) &&
              gridstep_sim_fork_reference(sim, &reference, &err));
     check_fails(!gridstep_sim_step(sim, 1000, stops_at_once, NULL, &err), GRIDSTEP_CANCELLED, "");
     assert_int_equal(sim->report.step, 3);

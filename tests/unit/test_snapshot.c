@@ -3,13 +3,13 @@
 #include <unistd.h>
 
 #include "check.h"
-#include "engine/snapshot.h"
-#include "model/bitmap.h"
+#include "core/bitmap.h"
+#include "sim/snapshot.h"
 
-enum { MOST_BYTES = 4096 };
+enum { MAX_BYTES = 4096 };
 
 typedef struct {
-    unsigned char bytes[MOST_BYTES];
+    unsigned char bytes[MAX_BYTES];
     size_t size;
 } file;
 
@@ -23,7 +23,7 @@ static file saved(gridstep_sim *sim)
     if (!stream) check_fail("cannot open %s", path);
     f.size = fread(f.bytes, 1, sizeof f.bytes, stream);
     fclose(stream);
-    assert_in_range(f.size, 1, MOST_BYTES - 1);
+    assert_in_range(f.size, 1, MAX_BYTES - 1);
     return f;
 }
 
@@ -33,8 +33,8 @@ static gridstep_sim *load(const file *f, size_t size)
     base_input in = base_input_of_memory("f.snap", f->bytes, size);
     gridstep_error err = {0};
     gridstep_sim *sim = NULL;
-    if (engine_sim_of_input(GRIDSTEP_SIM_PARAMS(.seed = 0), &in, &(engine_choices){"reference"},
-                            &sim, &err))
+    if (sim_of_input(GRIDSTEP_SIM_PARAMS(.seed = 0), &in, &(runtime_options){"reference"}, &sim,
+                     &err))
         return sim;
     check_error(&err, GRIDSTEP_INVALID, "f.snap: ");
     gridstep_sim_destroy(sim);
@@ -96,13 +96,13 @@ static void damage_to_a_model_is_found(void **state)
     check_damage(GRIDSTEP_SIM_PARAMS(.input = "heat", .size = {4, 3}, .device = "reference"));
 }
 
-static model_box random_box(uint64_t *seed)
+static core_box random_box(uint64_t *seed)
 {
-    model_box box;
-    box.origin[MODEL_X] = check_random(seed, 2) ? check_random(seed, 200) : 64;
-    box.origin[MODEL_Y] = check_random(seed, 4);
-    box.size[MODEL_X] = 1 + check_random(seed, 250);
-    box.size[MODEL_Y] = 1 + check_random(seed, 4);
+    core_box box;
+    box.origin[CORE_X] = check_random(seed, 2) ? check_random(seed, 200) : 64;
+    box.origin[CORE_Y] = check_random(seed, 4);
+    box.size[CORE_X] = 1 + check_random(seed, 250);
+    box.size[CORE_Y] = 1 + check_random(seed, 4);
     return box;
 }
 
@@ -113,14 +113,14 @@ static void a_bitmap_shows_any_box_as_an_array_does(void **state)
     for (int trial = 0; trial < 500; trial++) {
         uint8_t cells[1000], expected[1000] = {0}, got[1000] = {0};
         for (size_t i = 0; i < sizeof cells; i++) cells[i] = (uint8_t)check_random(&seed, 8);
-        model_array array = {cells, random_box(&seed), 3};
-        const model_box shown = random_box(&seed);
-        model_bitmap bitmap;
-        check_ok(model_bitmap_copy(&bitmap, model_array_rows(&array), array.box, &err));
-        check_ok(model_array_fill(expected, shown, model_array_rows(&array), &err));
-        check_ok(model_array_fill(got, shown, model_bitmap_rows(&bitmap), &err));
+        core_array array = {cells, random_box(&seed), 3};
+        const core_box shown = random_box(&seed);
+        core_bitmap bitmap;
+        check_ok(core_bitmap_copy(&bitmap, core_array_rows(&array), array.box, &err));
+        check_ok(core_array_fill(expected, shown, core_array_rows(&array), &err));
+        check_ok(core_array_fill(got, shown, core_bitmap_rows(&bitmap), &err));
         assert_memory_equal(got, expected, sizeof got);
-        model_bitmap_free(&bitmap);
+        core_bitmap_free(&bitmap);
     }
 }
 

@@ -8,8 +8,8 @@ static bool small;
 static rule_trial soup_trial(const char *rule, uint64_t most_steps, uint64_t *random)
 {
     rule_trial t = {*GRIDSTEP_SIM_PARAMS(.rule = rule, .soup = 0.35, .seed = *random),
-                    {.plane = ENGINE_TILES},
-                    ENGINE_AUTO};
+                    {.plane = RUNTIME_TILES},
+                    RUNTIME_AUTO};
     for (int i = 0; i < 2; i++) {
         t.params.soup_size[i] = 12 + check_random(random, small ? 1 : 140);
         t.steps[i] = 1 + check_random(random, small ? 1 : (uint32_t)most_steps);
@@ -23,7 +23,7 @@ static void check_rule(const char *rule, const char *family, uint64_t most_steps
     for (int i = 0; i < (small ? 1 : 4); i++) {
         rule_trial t = soup_trial(rule, most_steps, &random);
         t.tuning.family = family ? rule_trial_family(family) : NULL;
-        if (i == 3 && !family) t.strategy = ENGINE_QUEUED;
+        if (i == 3 && !family) t.strategy = RUNTIME_QUEUED;
         lively += rule_trial_run(&t).population > 0;
     }
     assert_true(lively > 0);
@@ -56,13 +56,13 @@ static void every_strategy_matches_the_reference(void **state)
 {
     (void)state;
     uint64_t random = check_seed();
-    for (engine_strategy s = ENGINE_FINISH_EACH; s < ENGINE_AUTO && !small; s++) {
+    for (runtime_strategy s = RUNTIME_FINISH_EACH; s < RUNTIME_AUTO && !small; s++) {
         rule_trial t = soup_trial("B3/S23", 300, &random);
         t.strategy = s;
         const gridstep_report report = rule_trial_run(&t).report;
-        assert_string_equal(report.strategy, engine_strategy_name(s));
+        assert_string_equal(report.strategy, runtime_strategy_name(s));
         assert_int_equal(report.fallbacks, 0);
-        assert_true(s >= ENGINE_BLOCKED || report.steps_per_launch == 1);
+        assert_true(s >= RUNTIME_BLOCKED || report.steps_per_launch == 1);
     }
 }
 
@@ -72,7 +72,7 @@ static void changing_over_changes_nothing(void **state)
     uint64_t random = check_seed();
     for (int i = 0; i < (small ? 1 : 4); i++) {
         rule_trial t = soup_trial(i % 2 ? "345/2/4" : "B3/S23", i % 2 ? 150 : 500, &random);
-        t.tuning.plane = ENGINE_IN_TURNS;
+        t.tuning.plane = RUNTIME_IN_TURNS;
         assert_true(rule_trial_run(&t).population > 0);
     }
 }
@@ -83,12 +83,12 @@ static void sleepers_are_woken(void **state)
     (void)state;
     if (small) return;
     const rule_trial gun = {*GRIDSTEP_SIM_PARAMS(.input = "gosper-gun"),
-                            {.plane = ENGINE_TILES},
-                            ENGINE_AUTO,
+                            {.plane = RUNTIME_TILES},
+                            RUNTIME_AUTO,
                             {900, 701}};
     const rule_trial pentomino = {*GRIDSTEP_SIM_PARAMS(.input = "r-pentomino"),
-                                  {.plane = ENGINE_TILES},
-                                  ENGINE_AUTO,
+                                  {.plane = RUNTIME_TILES},
+                                  RUNTIME_AUTO,
                                   {660, 600}};
     assert_true(rule_trial_run(&gun).population > 250);
     assert_int_equal(rule_trial_run(&pentomino).population, 116);

@@ -7,14 +7,14 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "backends/stencil/group.h"
 #include "check.h"
-#include "engine/batch.h"
-#include "engine/models/model_cohort.h"
-#include "engine/models/model_sim.h"
-#include "families/stencil_source.h"
+#include "planner/stencil_source.h"
 #include "random_model.h"
+#include "sim/batch.h"
+#include "sim/model_sim.h"
 
-enum { MOST_MEMBERS = 7, MOST_FAMILIES = 8 };
+enum { MAX_MEMBERS = 7, MAX_FAMILIES = 8 };
 
 static bool small, is_thorough;
 static size_t part, parts = 1;
@@ -52,9 +52,9 @@ typedef struct {
     base_text yaml;
     char path[32];
     size_t count;
-    gridstep_sim_params params[MOST_MEMBERS];
-    base_label settings[MOST_MEMBERS];
-    const char *set[MOST_MEMBERS][2];
+    gridstep_sim_params params[MAX_MEMBERS];
+    base_label settings[MAX_MEMBERS];
+    const char *set[MAX_MEMBERS][2];
 } subject;
 
 /* Member 4 has the first one's size and seed, and so shares its constant. */
@@ -64,7 +64,7 @@ static void vary_member(subject *s, size_t i, bool sizes_differ)
     *params =
         (gridstep_sim_params){sizeof *params, s->path, .seed = s->random + i % 4, .set = s->set[i]};
     if (!i) return;
-    static const int factors[MOST_MEMBERS] = {0, 13, 2, 12, 0, 40, 0};
+    static const int factors[MAX_MEMBERS] = {0, 13, 2, 12, 0, 40, 0};
     s->settings[i] = base_label_of("p=%d", factors[i]);
     s->set[i][0] = factors[i] ? s->settings[i].text : NULL;
     for (int axis = 0; sizes_differ && i != 4 && axis < 3 && s->recipe->size[axis]; axis++)
@@ -97,33 +97,33 @@ static void subject_free(subject *s)
 /* ---- Comparing ---- */
 
 /* A NaN's sign and payload differ between devices, and only those. */
-static bool are_same(model_type type, const uint8_t *a, const uint8_t *b)
+static bool are_same(core_type type, const uint8_t *a, const uint8_t *b)
 {
-    model_bits x = 0, y = 0;
-    memcpy(&x, a, model_type_size(type));
-    memcpy(&y, b, model_type_size(type));
-    return x == y || (isnan(model_value_of(type, x)) && isnan(model_value_of(type, y)));
+    core_bits x = 0, y = 0;
+    memcpy(&x, a, core_type_size(type));
+    memcpy(&y, b, core_type_size(type));
+    return x == y || (isnan(core_value_of(type, x)) && isnan(core_value_of(type, y)));
 }
 
-static void check_array(engine_model_sim *const pair[2], int array, const char *about)
+static void check_array(sim_model_sim *const pair[2], int array, const char *about)
 {
-    const model_stencil *model = pair[1]->model;
-    const int64_t cells = model_array_cells(model, array);
-    const size_t size = model_type_size(model->type);
+    const core_model *model = pair[1]->model;
+    const int64_t cells = core_array_cells(model, array);
+    const size_t size = core_type_size(model->type);
     uint8_t *values[2];
-    model_field_census census[2] = {{0}};
+    core_field_stats stats[2] = {{0}};
     for (int i = 0; i < 2; i++) {
-        engine_fields *fields = pair[i]->fields;
+        backend_fields *fields = pair[i]->fields;
         values[i] = test_malloc((size_t)cells * size);
         check_ok(fields->methods->read(fields, array, 0, cells, values[i], &err));
-        if (array < model->field_count && pair[i]->fault.field == MODEL_NONE)
-            check_ok(fields->methods->census(fields, array, &census[i], &err));
+        if (array < model->field_count && pair[i]->fault.field == CORE_NONE)
+            check_ok(fields->methods->stats(fields, array, &stats[i], &err));
     }
     for (size_t n = 0; n < (size_t)cells; n++)
         if (!are_same(model->type, values[0] + n * size, values[1] + n * size))
             check_fail("at step %" PRIu64 ", value %zu of %s differs: %s",
                        pair[0]->base.report.step, n, model->arrays[array].name, about);
-    assert_memory_equal(&census[0], &census[1], offsetof(model_field_census, sum));
+    assert_memory_equal(&stats[0], &stats[1], offsetof(core_field_stats, sum));
     test_free(values[0]);
     test_free(values[1]);
 }
@@ -131,7 +131,7 @@ static void check_array(engine_model_sim *const pair[2], int array, const char *
 /* Returns whether they have blown up. */
 static bool check_same(gridstep_sim *tried, gridstep_sim *reference, const char *about)
 {
-    engine_model_sim *const pair[] = {engine_as_model(tried), engine_as_model(reference)};
+    sim_model_sim *const pair[] = {sim_as_model(tried), sim_as_model(reference)};
     if (tried->report.step != reference->report.step)
         check_fail("it is at step %" PRIu64 ", not %" PRIu64 ": %s", tried->report.step,
                    reference->report.step, about);
@@ -140,7 +140,7 @@ static bool check_same(gridstep_sim *tried, gridstep_sim *reference, const char 
         check_array(pair, array, about);
     assert_int_equal(pair[0]->fault.field, pair[1]->fault.field);
     assert_int_equal(pair[0]->fault.cell, pair[1]->fault.cell);
-    return pair[0]->fault.field != MODEL_NONE;
+    return pair[0]->fault.field != CORE_NONE;
 }
 
 /* ---- Trials ---- */
@@ -150,15 +150,15 @@ static bool check_same(gridstep_sim *tried, gridstep_sim *reference, const char 
 typedef struct {
     size_t count;
     gridstep_batch *batch;
-    gridstep_sim *tried[MOST_MEMBERS], *references[MOST_MEMBERS];
+    gridstep_sim *tried[MAX_MEMBERS], *references[MAX_MEMBERS];
     char *about;
 } trial;
 
 /* False if the family declines. */
-static bool start(trial *t, const subject *s, engine_tuning tuning, engine_strategy strategy)
+static bool start(trial *t, const subject *s, runtime_tuning tuning, runtime_strategy strategy)
 {
-    const char *device = getenv("GRIDSTEP_DEVICE"), *name = engine_strategy_name(strategy);
-    const gridstep_sim_params *members[MOST_MEMBERS];
+    const char *device = getenv("GRIDSTEP_DEVICE"), *name = runtime_strategy_name(strategy);
+    const gridstep_sim_params *members[MAX_MEMBERS];
     for (size_t i = 0; i < s->count; i++) members[i] = &s->params[i];
     const gridstep_batch_params all = {sizeof all, .members = members, .count = s->count,
                                        .device = device, .strategy = name};
@@ -167,8 +167,8 @@ static bool start(trial *t, const subject *s, engine_tuning tuning, engine_strat
     lone.strategy = name;
     *t = (trial){s->count};
     gridstep_error refusal = {0};
-    if (!(s->count > 1 ? engine_batch_create(&all, tuning, &t->batch, &refusal)
-                       : engine_sim_create(&lone, tuning, &t->tried[0], &refusal))) {
+    if (!(s->count > 1 ? sim_batch_create(&all, tuning, &t->batch, &refusal)
+                       : sim_create(&lone, tuning, &t->tried[0], &refusal))) {
         check_error(&refusal, GRIDSTEP_INVALID, "declines this model");
         return false;
     }
@@ -176,7 +176,7 @@ static bool start(trial *t, const subject *s, engine_tuning tuning, engine_strat
         if (t->batch) t->tried[i] = gridstep_batch_member(t->batch, i);
         lone = s->params[i];
         lone.device = "reference";
-        check_ok(engine_sim_create(&lone, (engine_tuning){0}, &t->references[i], &err));
+        check_ok(sim_create(&lone, (runtime_tuning){0}, &t->references[i], &err));
     }
     t->about = base_format("%s, %s, depth %u, %u strips, shape %u, portable %d, %zu members\n%s",
                            tuning.stencil_family ? tuning.stencil_family->name : "any family", name,
@@ -220,19 +220,19 @@ static void mend(const trial *t)
 {
     for (size_t i = 0; i < 2 * t->count; i++) {
         gridstep_sim *sim = (i % 2 ? t->tried : t->references)[i / 2];
-        const model_stencil *model = engine_as_model(sim)->model;
-        if (engine_as_model(sim)->fault.field == MODEL_NONE) continue;
-        const size_t bytes = engine_array_bytes(model, 0);
+        const core_model *model = sim_as_model(sim)->model;
+        if (sim_as_model(sim)->fault.field == CORE_NONE) continue;
+        const size_t bytes = sim_array_bytes(model, 0);
         void *zeros = test_calloc(bytes, 1);
         for (int f = 0; f < model->field_count; f++)
             gridstep_sim_set_field(sim, model->arrays[f].name, zeros, bytes, NULL);
         test_free(zeros);
-        assert_int_equal(engine_as_model(sim)->fault.field, MODEL_NONE);
+        assert_int_equal(sim_as_model(sim)->fault.field, CORE_NONE);
     }
 }
 
 /* In the third stretch, any barrier that has to wait gives up. */
-static void run_trial(trial *t, const random_recipe *recipe, engine_strategy strategy)
+static void run_trial(trial *t, const random_recipe *recipe, runtime_strategy strategy)
 {
     const random_temper temper = recipe->temper;
     advance(t, 0);
@@ -252,8 +252,8 @@ static void run_trial(trial *t, const random_recipe *recipe, engine_strategy str
         advance(t, 4);
     }
     const gridstep_report report = report_of(t);
-    if (strategy < ENGINE_BLOCKED) assert_int_equal(report.steps_per_launch, 1);
-    if (strategy == ENGINE_BLOCKED || strategy == ENGINE_GLOBAL_SYNC)
+    if (strategy < RUNTIME_BLOCKED) assert_int_equal(report.steps_per_launch, 1);
+    if (strategy == RUNTIME_BLOCKED || strategy == RUNTIME_GLOBAL_SYNC)
         assert_true(report.steps_per_launch > 1);
     for (size_t i = 0; i < t->count; i++) gridstep_sim_destroy(t->references[i]);
     if (!t->batch) gridstep_sim_destroy(t->tried[0]);
@@ -262,28 +262,27 @@ static void run_trial(trial *t, const random_recipe *recipe, engine_strategy str
 }
 
 /* Each family takes every other model with barriers. The last has no several steps without. */
-static engine_strategy strategy_for(size_t family, size_t model)
+static runtime_strategy strategy_for(size_t family, size_t model)
 {
-    if ((family + model) % 2) return ENGINE_GLOBAL_SYNC;
-    if (families_stencil_at(family + 1)) return ENGINE_BLOCKED;
-    return model % 4 ? ENGINE_QUEUED : ENGINE_FINISH_EACH;
+    if ((family + model) % 2) return RUNTIME_GLOBAL_SYNC;
+    if (planner_stencil_at(family + 1)) return RUNTIME_BLOCKED;
+    return model % 4 ? RUNTIME_QUEUED : RUNTIME_FINISH_EACH;
 }
 
 static void try_families(const random_recipe *list, size_t count, size_t members)
 {
-    size_t offers[MOST_FAMILIES] = {0}, trials[MOST_FAMILIES] = {0};
+    size_t offers[MAX_FAMILIES] = {0}, trials[MAX_FAMILIES] = {0};
     for (size_t r = part; r < count; r += parts) {
         subject s;
         subject_make(&s, &list[r], r, members);
-        for (size_t f = 0; families_stencil_at(f); f++) {
-            engine_tuning tuning = {.stencil_family = families_stencil_at(f)};
+        for (size_t f = 0; planner_stencil_at(f); f++) {
+            runtime_tuning tuning = {.stencil_family = planner_stencil_at(f)};
             tuning.depth = 2 + check_random(&s.random, 3);
             tuning.strips = check_random(&s.random, 4);
             tuning.knobs.shape = check_random(&s.random, 9);
             /* A CPU's forms can have barriers on a GPU only with NVIDIA's fence. */
-            tuning.portable =
-                is_thorough && check_random(&s.random, 3) == 0 &&
-                tuning.stencil_family->suits(&(families_target){.largest_group = 256});
+            tuning.portable = is_thorough && check_random(&s.random, 3) == 0 &&
+                              tuning.stencil_family->suits(&(planner_target){.largest_group = 256});
             if (!is_thorough && count > 1 && (f + r) % 3 == 2) continue;
             offers[f]++;
             trial t;
@@ -295,9 +294,8 @@ static void try_families(const random_recipe *list, size_t count, size_t members
         }
         subject_free(&s);
     }
-    for (size_t f = 0; families_stencil_at(f); f++) {
-        print_message("%s: %zu of %zu models\n", families_stencil_at(f)->name, trials[f],
-                      offers[f]);
+    for (size_t f = 0; planner_stencil_at(f); f++) {
+        print_message("%s: %zu of %zu models\n", planner_stencil_at(f)->name, trials[f], offers[f]);
         assert_true(2 * (trials[f] + 1) > offers[f]); /* or declining them all would pass */
     }
 }
@@ -311,7 +309,7 @@ static void every_family_matches_the_reference(void **state)
 static void every_member_of_a_batch_matches_its_own_run(void **state)
 {
     (void)state;
-    try_families(batch_recipes, small ? 1 : BASE_COUNT(batch_recipes), small ? 4 : MOST_MEMBERS);
+    try_families(batch_recipes, small ? 1 : BASE_COUNT(batch_recipes), small ? 4 : MAX_MEMBERS);
 }
 
 /* With nothing forced, and so with launches that are far longer than the way to a fault. */
@@ -321,10 +319,10 @@ static void the_chosen_plans_match_the_reference(void **state)
     if (small) skip();
     for (size_t r = part; r < BASE_COUNT(batch_recipes); r += parts) {
         subject s;
-        subject_make(&s, &batch_recipes[r], r, MOST_MEMBERS);
+        subject_make(&s, &batch_recipes[r], r, MAX_MEMBERS);
         trial t;
-        if (!start(&t, &s, (engine_tuning){0}, ENGINE_AUTO)) check_fail("no family took it");
-        run_trial(&t, &batch_recipes[r], ENGINE_AUTO);
+        if (!start(&t, &s, (runtime_tuning){0}, RUNTIME_AUTO)) check_fail("no family took it");
+        run_trial(&t, &batch_recipes[r], RUNTIME_AUTO);
         subject_free(&s);
     }
 }
@@ -339,12 +337,12 @@ static void a_cell_past_a_wall_is_no_fault(void **state)
     base_text_add(&s.yaml, "size: [37, 21]\nboundary: nearest\nfields: {u: {init: 'random()'}}\n"
                            "update: u' = 0.3*(u + u[-1,0] + u[1,1]) + 1.0/((nx - x)*(ny - y));\n");
     subject_write(&s);
-    const families_stencil_entry *const both[] = {&families_stencil_block, &families_stencil_gpu};
+    const planner_stencil_entry *const both[] = {&planner_stencil_block, &planner_stencil_gpu};
     for (size_t f = 0; f < BASE_COUNT(both); f++) {
-        const engine_tuning tuning = {.stencil_family = both[f], .depth = 2, .strips = 2};
+        const runtime_tuning tuning = {.stencil_family = both[f], .depth = 2, .strips = 2};
         trial t;
-        if (!start(&t, &s, tuning, ENGINE_BLOCKED)) check_fail("%s declined", both[f]->name);
-        run_trial(&t, &recipe, ENGINE_BLOCKED);
+        if (!start(&t, &s, tuning, RUNTIME_BLOCKED)) check_fail("%s declined", both[f]->name);
+        run_trial(&t, &recipe, RUNTIME_BLOCKED);
     }
     subject_free(&s);
 }
@@ -358,16 +356,16 @@ static void launches_come_to_fit_the_steps_that_are_asked_for(void **state)
                            "update: u' = 0.3*(u + u[-1,0] + u[0,1]);\n");
     subject_write(&s);
     trial t;
-    if (!start(&t, &s, (engine_tuning){.stencil_family = &families_stencil_gpu}, ENGINE_BLOCKED))
+    if (!start(&t, &s, (runtime_tuning){.stencil_family = &planner_stencil_gpu}, RUNTIME_BLOCKED))
         check_fail("it declined");
-    engine_model_cohort *c = ((engine_model_member *)engine_as_model(t.tried[0])->fields)->cohort;
+    stencil_group *c = ((stencil_member *)sim_as_model(t.tried[0])->fields)->group;
     advance(&t, 3);
     assert_int_equal(report_of(&t).launches, 3);
     assert_true(c->leftover_seconds > 0);
     c->leftover_seconds = 1; /* as after many such calls */
     advance(&t, 3);
     assert_int_equal(report_of(&t).launches, 4);
-    run_trial(&t, s.recipe, ENGINE_BLOCKED);
+    run_trial(&t, s.recipe, RUNTIME_BLOCKED);
     subject_free(&s);
 }
 
@@ -402,25 +400,25 @@ static void a_wide_update_matches_the_reference(void **state)
     static const struct {
         random_recipe recipe;
         const char *head;
-        const families_stencil_entry *family;
-        engine_strategy strategy;
+        const planner_stencil_entry *family;
+        runtime_strategy strategy;
     } cases[] = {
         {{"float32"},
          "size: [53, 23]\nboundary: {x: reflect, y: 'fixed:0.5'}",
-         &families_stencil_cpu,
-         ENGINE_QUEUED},
+         &planner_stencil_cpu,
+         RUNTIME_QUEUED},
         {{"uint8"},
          "size: [9, 2, 8]\nboundary: {x: 'fixed:3', y: periodic, z: nearest}",
-         &families_stencil_cpu,
-         ENGINE_QUEUED},
+         &planner_stencil_cpu,
+         RUNTIME_QUEUED},
         {{"float64"},
          "size: [21, 20]\nboundary: {x: periodic, y: nearest}",
-         &families_stencil_box,
-         ENGINE_BLOCKED},
+         &planner_stencil_box,
+         RUNTIME_BLOCKED},
         {{"float32"},
          "size: [7, 9, 8]\nboundary: {x: nearest, y: 'fixed:0.5', z: reflect}",
-         &families_stencil_direct,
-         ENGINE_QUEUED},
+         &planner_stencil_direct,
+         RUNTIME_QUEUED},
     };
     for (size_t i = 0; i < BASE_COUNT(cases); i++) {
         subject s = {&cases[i].recipe, check_seed() * 1000 + i, .count = 1};
@@ -433,7 +431,7 @@ static void a_wide_update_matches_the_reference(void **state)
         add_wide_sums(2 + (int)(i % 2), is_real, &s.random, &s.yaml);
         subject_write(&s);
         trial t;
-        if (!start(&t, &s, (engine_tuning){.stencil_family = cases[i].family, .depth = 2},
+        if (!start(&t, &s, (runtime_tuning){.stencil_family = cases[i].family, .depth = 2},
                    cases[i].strategy))
             check_fail("%s declined", cases[i].family->name);
         run_trial(&t, s.recipe, cases[i].strategy);

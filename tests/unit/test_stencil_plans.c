@@ -1,31 +1,30 @@
 /* The plans that the stencil families make for devices that are not here. */
 #include "check.h"
-#include "engine/models/model_sim.h"
-#include "families/stencil_source.h"
+#include "planner/stencil_source.h"
+#include "sim/model_sim.h"
 
-static const families_target some_gpu = {
+static const planner_target some_gpu = {
     .has_ptx = true, .compute_units = 100, .largest_group = 1024, .local_memory = 48 << 10};
 
 /* The caller destroys the simulation, which holds the model, after freeing the stencil. */
-static gridstep_sim *study(const char *example, const model_stencil **model,
-                           codegen_stencil *stencil)
+static gridstep_sim *study(const char *example, const core_model **model, codegen_stencil *stencil)
 {
     const gridstep_sim_params params = {sizeof params, example, .size = {2048, 2048},
                                         .device = "reference"};
     gridstep_sim *sim;
-    check_ok(engine_sim_create(&params, (engine_tuning){0}, &sim, &err));
-    *model = engine_as_model(sim)->model;
+    check_ok(sim_create(&params, (runtime_tuning){0}, &sim, &err));
+    *model = sim_as_model(sim)->model;
     check_ok(codegen_stencil_study(model, 1, stencil, &err));
     return sim;
 }
 
 /* Without a depth if the family declines. */
-static families_stencil_plan plan_with(const families_stencil_entry *family,
-                                       const codegen_stencil *stencil, families_knobs knobs)
+static planner_stencil_plan plan_with(const planner_stencil_entry *family,
+                                      const codegen_stencil *stencil, planner_knobs knobs)
 {
-    families_stencil_job job = {some_gpu, stencil, FAMILIES_BLOCKED};
+    planner_stencil_job job = {some_gpu, stencil, PLANNER_BLOCKED};
     job.target.knobs = knobs;
-    families_stencil_plan plan = {0};
+    planner_stencil_plan plan = {0};
     family->plan(&job, &plan);
     base_text_free(&plan.source);
     return plan;
@@ -34,35 +33,35 @@ static families_stencil_plan plan_with(const families_stencil_entry *family,
 static void the_families_for_a_gpu_honour_their_knobs(void **state)
 {
     (void)state;
-    const model_stencil *model;
+    const core_model *model;
     codegen_stencil stencil;
     gridstep_sim *sim = study("heat", &model, &stencil);
-    const families_stencil_entry *const both[] = {&families_stencil_block, &families_stencil_gpu};
+    const planner_stencil_entry *const both[] = {&planner_stencil_block, &planner_stencil_gpu};
     for (size_t f = 0; f < BASE_COUNT(both); f++) {
-        assert_int_equal(plan_with(both[f], &stencil, (families_knobs){.depth = 5}).depth, 5);
-        assert_int_equal(plan_with(both[f], &stencil, (families_knobs){.depth = 5000}).depth, 0);
-        assert_int_equal(plan_with(both[f], &stencil, (families_knobs){.shape = 99}).depth, 0);
-        const double usual = plan_with(both[f], &stencil, (families_knobs){0}).cycles;
-        assert_true(plan_with(both[f], &stencil, (families_knobs){.shape = 7}).cycles > usual);
+        assert_int_equal(plan_with(both[f], &stencil, (planner_knobs){.depth = 5}).depth, 5);
+        assert_int_equal(plan_with(both[f], &stencil, (planner_knobs){.depth = 5000}).depth, 0);
+        assert_int_equal(plan_with(both[f], &stencil, (planner_knobs){.shape = 99}).depth, 0);
+        const double usual = plan_with(both[f], &stencil, (planner_knobs){0}).cycles;
+        assert_true(plan_with(both[f], &stencil, (planner_knobs){.shape = 7}).cycles > usual);
     }
     uint64_t tasks[3];
     for (uint32_t i = 0; i < BASE_COUNT(tasks); i++) {
-        const families_stencil_plan plan =
-            plan_with(&families_stencil_gpu, &stencil, (families_knobs){1, 4, 50U << i});
-        tasks[i] = families_stencil_tasks(&plan.full, model);
+        const planner_stencil_plan plan =
+            plan_with(&planner_stencil_gpu, &stencil, (planner_knobs){1, 4, 50U << i});
+        tasks[i] = planner_stencil_tasks(&plan.full, model);
     }
     assert_true(tasks[0] < tasks[1] && tasks[1] < tasks[2]);
     codegen_stencil_free(&stencil);
     gridstep_sim_destroy(sim);
 }
 
-static uint32_t depth_for(const char *example, families_pace pace, uint64_t steps_to_come)
+static uint32_t depth_for(const char *example, planner_pace pace, uint64_t steps_to_come)
 {
-    const model_stencil *model;
+    const core_model *model;
     codegen_stencil stencil;
     gridstep_sim *sim = study(example, &model, &stencil);
-    const families_stencil_job job = {some_gpu, &stencil, pace, .steps_to_come = steps_to_come};
-    families_stencil_plan plan = families_stencil_choose(&job);
+    const planner_stencil_job job = {some_gpu, &stencil, pace, .steps_to_come = steps_to_come};
+    planner_stencil_plan plan = planner_stencil_choose(&job);
     base_text_free(&plan.source);
     codegen_stencil_free(&stencil);
     gridstep_sim_destroy(sim);
@@ -73,27 +72,26 @@ static uint32_t depth_for(const char *example, families_pace pace, uint64_t step
 static void only_a_short_job_is_spared_a_slow_build(void **state)
 {
     (void)state;
-    assert_int_equal(depth_for("wave", FAMILIES_FASTEST, 100), 1);
-    assert_true(depth_for("wave", FAMILIES_FASTEST, 10000000) > 1);
-    assert_true(depth_for("wave", FAMILIES_FASTEST, 0) > 1);
-    assert_true(depth_for("wave", FAMILIES_BLOCKED, 100) > 1);
-    assert_true(depth_for("heat", FAMILIES_FASTEST, 100) > 1);
+    assert_int_equal(depth_for("wave", PLANNER_FASTEST, 100), 1);
+    assert_true(depth_for("wave", PLANNER_FASTEST, 10000000) > 1);
+    assert_true(depth_for("wave", PLANNER_FASTEST, 0) > 1);
+    assert_true(depth_for("wave", PLANNER_BLOCKED, 100) > 1);
+    assert_true(depth_for("heat", PLANNER_FASTEST, 100) > 1);
 }
 
 static const char *family_on_a_cpu(const char *example, const uint64_t size[3], uint64_t *tasks)
 {
     gridstep_sim *sim;
-    check_ok(
-        engine_sim_create(GRIDSTEP_SIM_PARAMS(.input = example, .size = {size[0], size[1], size[2]},
-                                              .device = "reference"),
-                          (engine_tuning){0}, &sim, &err));
-    const model_stencil *model = engine_as_model(sim)->model;
+    check_ok(sim_create(GRIDSTEP_SIM_PARAMS(.input = example, .size = {size[0], size[1], size[2]},
+                                            .device = "reference"),
+                        (runtime_tuning){0}, &sim, &err));
+    const core_model *model = sim_as_model(sim)->model;
     codegen_stencil stencil;
     check_ok(codegen_stencil_study(&model, 1, &stencil, &err));
-    const families_stencil_job job = {
-        {.is_cpu = true, .compute_units = 2}, &stencil, FAMILIES_FASTEST};
-    families_stencil_plan plan = families_stencil_choose(&job);
-    *tasks = families_stencil_tasks(&plan.full, model);
+    const planner_stencil_job job = {
+        {.is_cpu = true, .compute_units = 2}, &stencil, PLANNER_FASTEST};
+    planner_stencil_plan plan = planner_stencil_choose(&job);
+    *tasks = planner_stencil_tasks(&plan.full, model);
     base_text_free(&plan.source);
     codegen_stencil_free(&stencil);
     gridstep_sim_destroy(sim);

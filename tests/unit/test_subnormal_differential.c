@@ -4,10 +4,10 @@
 #include <float.h>
 #include <math.h>
 
+#include "backends/stencil/group.h"
 #include "check.h"
-#include "engine/models/model_cohort.h"
-#include "engine/models/model_sim.h"
-#include "families/stencil_source.h"
+#include "planner/stencil_source.h"
+#include "sim/model_sim.h"
 
 enum { WIDTH = 128, MAX_CELLS = WIDTH * 64 };
 
@@ -39,9 +39,9 @@ static double draw(uint64_t *random, int exponent, int digits)
 }
 
 /* One cell's a, b and c. Unless `large` is 0, a few have a c of about 2^large. */
-static void draw_cell(uint64_t *random, model_type type, int large, double values[3])
+static void draw_cell(uint64_t *random, core_type type, int large, double values[3])
 {
-    const bool is_wide = type == MODEL_FLOAT64;
+    const bool is_wide = type == CORE_FLOAT64;
     const int digits = is_wide ? DBL_MANT_DIG : FLT_MANT_DIG,
               min = (is_wide ? DBL_MIN_EXP : FLT_MIN_EXP) - 1;
     const int near = min - digits + (int)check_random(random, 2 * (uint32_t)digits + 4);
@@ -69,13 +69,13 @@ static void draw_cell(uint64_t *random, model_type type, int large, double value
 static void fill(gridstep_sim *const sims[2], uint64_t *random, int large)
 {
     static unsigned char arrays[3][MAX_CELLS * sizeof(double)];
-    const model_stencil *model = engine_as_model(sims[0])->model;
-    const size_t size = model_type_size(model->type), bytes = engine_array_bytes(model, 0);
+    const core_model *model = sim_as_model(sims[0])->model;
+    const size_t size = core_type_size(model->type), bytes = sim_array_bytes(model, 0);
     for (size_t at = 0; at < bytes; at += size) {
         double values[3];
         draw_cell(random, model->type, large, values);
         for (int i = 0; i < 3; i++)
-            memcpy(arrays[i] + at, &(model_bits){model_bits_of(model->type, values[i])}, size);
+            memcpy(arrays[i] + at, &(core_bits){core_bits_of(model->type, values[i])}, size);
     }
     for (int i = 0; i < 6; i++)
         check_ok(gridstep_sim_set_field(sims[i / 3], model->arrays[i % 3].name, arrays[i % 3],
@@ -85,24 +85,24 @@ static void fill(gridstep_sim *const sims[2], uint64_t *random, int large)
 static void check_same(gridstep_sim *const sims[2], const char *about)
 {
     gridstep_difference difference = {0};
-    check_ok(engine_model_compare(sims[0], sims[1], &difference, &err));
+    check_ok(sim_model_compare(sims[0], sims[1], &difference, &err));
     if (difference.cells)
         check_fail("%s: cell %s is %s, not %s", about, difference.place, difference.values[0],
                    difference.values[1]);
 }
 
-static engine_subnormals *subnormals_of(gridstep_sim *sim)
+static stencil_subnormals *subnormals_of(gridstep_sim *sim)
 {
-    return &((engine_model_member *)engine_as_model(sim)->fields)->cohort->subnormals;
+    return &((stencil_member *)sim_as_model(sim)->fields)->group->subnormals;
 }
 
-static void create(const char *text, engine_tuning tuning, const char *strategy,
+static void create(const char *text, runtime_tuning tuning, const char *strategy,
                    gridstep_sim *sims[2])
 {
-    check_ok(engine_sim_create(GRIDSTEP_SIM_PARAMS(.text = text, .strategy = strategy), tuning,
-                               &sims[0], &err));
-    check_ok(engine_sim_create(GRIDSTEP_SIM_PARAMS(.text = text, .device = "reference"),
-                               (engine_tuning){0}, &sims[1], &err));
+    check_ok(sim_create(GRIDSTEP_SIM_PARAMS(.text = text, .strategy = strategy), tuning, &sims[0],
+                        &err));
+    check_ok(sim_create(GRIDSTEP_SIM_PARAMS(.text = text, .device = "reference"),
+                        (runtime_tuning){0}, &sims[1], &err));
 }
 
 static void step(gridstep_sim *const sims[2], uint64_t steps)
@@ -116,29 +116,29 @@ static void every_operation_has_the_reference_s_bits(void **state)
     (void)state;
     static const struct {
         const char *keys, *strategy;
-        const families_stencil_entry *family;
+        const planner_stencil_entry *family;
         int vector_bytes;
     } cases[] = {
-        {"type: float32", "queued", &families_stencil_direct},
-        {"type: float64", "queued", &families_stencil_cpu, 32},
-        {"type: float32", "blocked", &families_stencil_cpu, 64},
-        {"type: float32", "blocked", &families_stencil_box, 32},
-        {"type: float32\nsubnormals: flush", "blocked", &families_stencil_box, 32},
-        {"type: float32\nsubnormals: flush", "queued", &families_stencil_direct},
-        {"type: float64\nsubnormals: flush", "blocked", &families_stencil_block},
+        {"type: float32", "queued", &planner_stencil_direct},
+        {"type: float64", "queued", &planner_stencil_cpu, 32},
+        {"type: float32", "blocked", &planner_stencil_cpu, 64},
+        {"type: float32", "blocked", &planner_stencil_box, 32},
+        {"type: float32\nsubnormals: flush", "blocked", &planner_stencil_box, 32},
+        {"type: float32\nsubnormals: flush", "queued", &planner_stencil_direct},
+        {"type: float64\nsubnormals: flush", "blocked", &planner_stencil_block},
     };
     for (size_t i = 0; i < (small ? 1 : BASE_COUNT(cases)); i++) {
         char *text = base_format("size: [%d, %d]\n%s\n%s", WIDTH, small ? 2 : MAX_CELLS / WIDTH,
                                  cases[i].keys, model_text);
         gridstep_sim *sims[2];
         create(text,
-               (engine_tuning){.stencil_family = cases[i].family,
-                               .vector_bytes = cases[i].vector_bytes,
-                               .depth = 2},
+               (runtime_tuning){.stencil_family = cases[i].family,
+                                .vector_bytes = cases[i].vector_bytes,
+                                .depth = 2},
                cases[i].strategy, sims);
-        engine_subnormals *subnormals = subnormals_of(sims[0]);
+        stencil_subnormals *subnormals = subnormals_of(sims[0]);
         subnormals->seconds_lost = INFINITY; /* as after a long run */
-        const bool is_wide = engine_as_model(sims[0])->model->type == MODEL_FLOAT64;
+        const bool is_wide = sim_as_model(sims[0])->model->type == CORE_FLOAT64;
         uint64_t random = check_seed() * 1000 + i;
         for (int round = 0; round < (small ? 2 : 24); round++) {
             /* Once scaled, the first overflows, and the second's square does in a comparison. */
@@ -161,8 +161,8 @@ static void scaled_kernels_run_only_while_they_are_needed(void **state)
     gridstep_sim *sims[2];
     create("size: [64, 48]\nparams: {source: 0}\nfields: {u: 'random()'}\n"
            "update: u' = 0.21*(u[-1,0] + u[1,0] + u[0,-1] + u[0,1]) + source;",
-           (engine_tuning){0}, "auto", sims);
-    engine_subnormals *subnormals = subnormals_of(sims[0]);
+           (runtime_tuning){0}, "auto", sims);
+    stencil_subnormals *subnormals = subnormals_of(sims[0]);
     for (int phase = 0; phase < 3; phase++) {
         subnormals->due = 0;
         step(sims, 600);

@@ -3,20 +3,20 @@
 #include <stdio.h>
 
 #include "check.h"
-#include "engine/batch.h"
 #include "gridstep_live.h"
 #include "rule_trial.h"
+#include "sim/batch.h"
 
 enum { MEMBERS = 3 };
 
 static bool small;
 
-static gridstep_sim *create(gridstep_sim_params params, const char *device, engine_plane plane)
+static gridstep_sim *create(gridstep_sim_params params, const char *device, runtime_plane plane)
 {
     gridstep_sim *sim;
     params.device = device;
-    const engine_tuning tuning = {.plane = plane, .device = device ? NULL : rule_trial_device()};
-    check_ok(engine_sim_create(&params, tuning, &sim, &err));
+    const runtime_tuning tuning = {.plane = plane, .device = device ? NULL : rule_trial_device()};
+    check_ok(sim_create(&params, tuning, &sim, &err));
     return sim;
 }
 
@@ -40,7 +40,7 @@ static void draw_line(gridstep_sim *sim, uint64_t random)
 static void check_stops(gridstep_sim_params params, uint32_t longest, int stops, uint64_t *random)
 {
     /* Tiles that are asked for have no room to spare, and so are collected far more often. */
-    const engine_plane plane = check_random(random, 3) ? ENGINE_CHEAPER : ENGINE_TILES;
+    const runtime_plane plane = check_random(random, 3) ? RUNTIME_CHEAPER : RUNTIME_TILES;
     gridstep_sim *both[] = {create(params, NULL, plane), create(params, "reference", plane)};
     uint64_t lengths[3];
     for (int i = 0; i < 3; i++) lengths[i] = 1 + check_random(random, longest);
@@ -96,8 +96,8 @@ static void a_long_round_after_many_short_ones_matches_the_reference(void **stat
     if (small) return;
     uint64_t random = check_seed();
     const gridstep_sim_params params = *GRIDSTEP_SIM_PARAMS(.input = "lwss");
-    gridstep_sim *both[] = {create(params, NULL, ENGINE_CHEAPER),
-                            create(params, "reference", ENGINE_CHEAPER)};
+    gridstep_sim *both[] = {create(params, NULL, RUNTIME_CHEAPER),
+                            create(params, "reference", RUNTIME_CHEAPER)};
     for (int turn = 0; turn < 30; turn++) {
         const uint32_t singles = 70 + check_random(&random, 40);
         for (int i = 0; i < 2; i++) {
@@ -118,7 +118,7 @@ static void members_are_counted_apart(void **state)
     for (int i = 0; i < MEMBERS; i++) {
         all[i] = soup_of("B3/S23", small ? 8 : 40, check_seed() + (uint64_t)i);
         members[i] = &all[i];
-        references[i] = create(all[i], "reference", ENGINE_CHEAPER);
+        references[i] = create(all[i], "reference", RUNTIME_CHEAPER);
     }
     gridstep_batch *batch;
     check_ok(gridstep_batch_create(GRIDSTEP_BATCH_PARAMS(.members = members, .count = MEMBERS,
@@ -146,8 +146,8 @@ static void a_region_of_many_tiles_matches_the_reference(void **state)
         snprintf(text + strlen(text), sizeof text - strlen(text), "%d %d\n", i % SIDE * 65 - 260,
                  i / SIDE * 63 - 250);
     const gridstep_sim_params params = *GRIDSTEP_SIM_PARAMS(.text = text, .rule = "B1/S/3");
-    gridstep_sim *both[] = {create(params, NULL, ENGINE_TILES),
-                            create(params, "reference", ENGINE_TILES)};
+    gridstep_sim *both[] = {create(params, NULL, RUNTIME_TILES),
+                            create(params, "reference", RUNTIME_TILES)};
     for (int i = 0; i < 2 && !small; i++) step(both[i], 5);
     uint64_t random = check_seed(), live = 0;
     for (int n = 0; n < (small ? 3 : 40); n++) {

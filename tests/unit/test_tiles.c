@@ -1,16 +1,16 @@
 /* Cells on their way between runs, tiles, words and trees, against a plain array. */
 #include "check.h"
-#include "model/cells.h"
-#include "model/compare.h"
-#include "model/quadtree.h"
-#include "model/words.h"
+#include "core/cells.h"
+#include "core/compare.h"
+#include "core/quadtree.h"
+#include "core/words.h"
 
 enum { WIDTH = 900, HEIGHT = 150, TRIALS = 60 };
 
 typedef struct {
     uint8_t states[HEIGHT][WIDTH];
-    model_array array; /* of those */
-    model_cells cells; /* the same, as a reader would have them */
+    core_array array; /* of those */
+    core_cells cells; /* the same, as a reader would have them */
 } sample;
 
 /* Short and long runs, clipped and then moved to any alignment. */
@@ -18,40 +18,40 @@ static void make_sample(sample *s, uint64_t *random)
 {
     memset(s, 0, sizeof *s);
     const uint32_t highest = check_random(random, 2) ? 1 : 1 + check_random(random, 255);
-    const model_box keep = {{check_random(random, 200), check_random(random, 70)},
-                            {400 + check_random(random, 500), 1 + check_random(random, HEIGHT)}};
+    const core_box keep = {{check_random(random, 200), check_random(random, 70)},
+                           {400 + check_random(random, 500), 1 + check_random(random, HEIGHT)}};
     for (int y = 0; y < HEIGHT; y += 1 + (int)check_random(random, 12)) {
         for (int x = 0, length; x < WIDTH; x += length) {
             length = 1 + (int)check_random(random, check_random(random, 4) ? 5 : 600);
             length = BASE_MIN(length, WIDTH - x);
             const uint8_t state =
                 check_random(random, 2) ? 0 : (uint8_t)(1 + check_random(random, highest));
-            check_ok(model_cells_add_run(&s->cells, x, y, length, state, &err));
-            const model_box kept = model_box_intersect(keep, (model_box){{x, y}, {length, 1}});
-            memset(&s->states[y][kept.origin[MODEL_X]], state, (size_t)kept.size[MODEL_X]);
+            check_ok(core_cells_add_run(&s->cells, x, y, length, state, &err));
+            const core_box kept = core_box_intersect(keep, (core_box){{x, y}, {length, 1}});
+            memset(&s->states[y][kept.origin[CORE_X]], state, (size_t)kept.size[CORE_X]);
         }
     }
-    model_cells_clip(&s->cells, keep);
-    s->array = (model_array){*s->states, {.size = {WIDTH, HEIGHT}}, 8};
-    for (int axis = 0; axis < MODEL_AXES; axis++)
+    core_cells_clip(&s->cells, keep);
+    s->array = (core_array){*s->states, {.size = {WIDTH, HEIGHT}}, 8};
+    for (int axis = 0; axis < CORE_AXES; axis++)
         s->array.box.origin[axis] = s->cells.shift[axis] =
-            ((int64_t)check_random(random, 3) - 1) * MODEL_MAX_COORDINATE / 2 -
+            ((int64_t)check_random(random, 3) - 1) * CORE_MAX_COORDINATE / 2 -
             check_random(random, 200);
 }
 
-static void check_tiles(const sample *s, model_tiles *tiles)
+static void check_tiles(const sample *s, core_tiles *tiles)
 {
     static uint8_t states[HEIGHT][WIDTH];
-    check_ok(model_array_fill(*states, s->array.box, model_tiles_rows(tiles), &err));
+    check_ok(core_array_fill(*states, s->array.box, core_tiles_rows(tiles), &err));
     assert_memory_equal(states, s->states, sizeof states);
-    model_box live;
-    assert_true(model_tiles_measure(tiles, &live) == model_cells_population(&s->cells));
-    assert_true(model_box_contains(s->array.box, live));
+    core_box live;
+    assert_true(core_tiles_measure(tiles, &live) == core_cells_population(&s->cells));
+    assert_true(core_box_contains(s->array.box, live));
     for (size_t i = 0; i < tiles->count; i++) {
         uint64_t alive = 0;
-        for (int y = 0; y < MODEL_TILE_SIDE; y++)
-            alive |= model_tile_alive(tiles, &tiles->tiles[i], y);
-        assert_true(alive && (!i || model_tile_order(&tiles->tiles[i - 1], &tiles->tiles[i]) < 0));
+        for (int y = 0; y < CORE_TILE_SIDE; y++)
+            alive |= core_tile_alive(tiles, &tiles->tiles[i], y);
+        assert_true(alive && (!i || core_tile_order(&tiles->tiles[i - 1], &tiles->tiles[i]) < 0));
     }
 }
 
@@ -62,20 +62,20 @@ static void runs_become_tiles_and_tiles_a_tree_and_back(void **state)
     uint64_t random = check_seed();
     for (int trial = 0; trial < TRIALS; trial++) {
         make_sample(&s, &random);
-        model_tiles tiles, again;
+        core_tiles tiles, again;
         check_ok(
-            model_tiles_view(&tiles, model_cells_rows(&s.cells), model_cells_box(&s.cells), &err));
+            core_tiles_view(&tiles, core_cells_rows(&s.cells), core_cells_box(&s.cells), &err));
         check_tiles(&s, &tiles);
-        model_quadtree tree = {0};
-        again = (model_tiles){tiles.planes};
-        check_ok(model_quadtree_build(&tree, &tiles, tiles.planes == 1 && trial % 2, &err) &&
-                 model_quadtree_expand(&tree, &again, &err));
-        model_tiles_sort(&again);
+        core_quadtree tree = {0};
+        again = (core_tiles){tiles.planes};
+        check_ok(core_quadtree_build(&tree, &tiles, tiles.planes == 1 && trial % 2, &err) &&
+                 core_quadtree_expand(&tree, &again, &err));
+        core_tiles_sort(&again);
         check_tiles(&s, &again);
-        model_quadtree_free(&tree);
-        model_tiles_free(&again);
-        model_tiles_free(&tiles);
-        model_cells_free(&s.cells);
+        core_quadtree_free(&tree);
+        core_tiles_free(&again);
+        core_tiles_free(&tiles);
+        core_cells_free(&s.cells);
     }
 }
 
@@ -84,16 +84,16 @@ typedef struct {
     int64_t reached; /* in the array */
 } eraser;
 
-static bool erase_word(void *context, const model_word *word, gridstep_error *err)
+static bool erase_word(void *context, const core_word *word, gridstep_error *err)
 {
     (void)err;
     eraser *e = context;
     const int64_t *origin = e->s->array.box.origin;
     for (uint64_t left = word->alive; left; left &= left - 1) {
         const int i = __builtin_ctzll(left);
-        const int64_t x = word->x + i - origin[MODEL_X], y = word->y - origin[MODEL_Y];
+        const int64_t x = word->x + i - origin[CORE_X], y = word->y - origin[CORE_Y];
         unsigned state;
-        model_word_alike(word, i, &state);
+        core_word_alike(word, i, &state);
         assert_in_range(y * WIDTH + x, e->reached, WIDTH * HEIGHT - 1);
         assert_int_equal(state, e->s->states[y][x]);
         e->s->states[y][x] = 0;
@@ -112,20 +112,20 @@ static void words_come_in_order_and_differences_are_counted(void **state)
         make_sample(&s, &random);
         const int left = (int)check_random(&random, 500), top = (int)check_random(&random, 80);
         const int64_t *origin = s.array.box.origin;
-        model_difference expected = {0}, found;
+        core_difference expected = {0}, found;
         for (int y = top; y < top + 70; y++)
             for (int x = left; x < left + 300; x++)
                 if (s.states[y][x] && !expected.cells++)
-                    expected = (model_difference){
-                        1, origin[MODEL_X] + x, origin[MODEL_Y] + y, {s.states[y][x]}};
-        model_rows sources[] = {model_cells_rows(&s.cells), model_array_rows(&s.array)};
+                    expected = (core_difference){
+                        1, origin[CORE_X] + x, origin[CORE_Y] + y, {s.states[y][x]}};
+        core_rows sources[] = {core_cells_rows(&s.cells), core_array_rows(&s.array)};
         if (trial % 2) sources[0].lend = NULL;
-        const model_box part = {{origin[MODEL_X] + left, origin[MODEL_Y] + top}, {300, 70}};
-        check_ok(model_each_word(sources[0], part, erase_word, &(eraser){&s}, &err) &&
-                 model_compare(sources, (model_box[]){model_cells_box(&s.cells), s.array.box},
-                               &found, &err));
+        const core_box part = {{origin[CORE_X] + left, origin[CORE_Y] + top}, {300, 70}};
+        check_ok(core_each_word(sources[0], part, erase_word, &(eraser){&s}, &err) &&
+                 core_compare(sources, (core_box[]){core_cells_box(&s.cells), s.array.box}, &found,
+                              &err));
         assert_memory_equal(&found, &expected, sizeof found);
-        model_cells_free(&s.cells);
+        core_cells_free(&s.cells);
     }
 }
 

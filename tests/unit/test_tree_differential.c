@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "check.h"
-#include "families/tree_tables.h"
+#include "planner/tree_tables.h"
 #include "strip_trial.h"
 
 static bool small;
@@ -96,14 +96,14 @@ static int remove_rules(void **state)
     return rmdir(folder);
 }
 
-static families_stages stages_of(const char *name)
+static planner_stages stages_of(const char *name)
 {
-    const model_rule *rule;
-    model_domain domain;
-    check_ok(model_rule_find(name, &(model_rule_places){folder}, &rule, &domain, &err));
-    const families_stages stages =
-        families_choose_stages(&(families_job){.rules = &rule, .rule_count = 1});
-    model_rule_release(rule);
+    const core_rule *rule;
+    core_domain domain;
+    check_ok(core_rule_find(name, &(core_rule_places){folder}, &rule, &domain, &err));
+    const planner_stages stages =
+        planner_choose_stages(&(planner_job){.rules = &rule, .rule_count = 1});
+    core_rule_release(rule);
     return stages;
 }
 

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "check.h"
-#include "engine/core/plans.h"
-#include "engine/sim.h"
+#include "runtime/plans.h"
+#include "sim/sim.h"
 
 typedef struct {
     device_context *device;
@@ -34,21 +34,21 @@ static int close_fixture(void **state)
     return nftw(f->cache, remove_one, 4, FTW_DEPTH | FTW_PHYS);
 }
 
-static engine_work square(uint64_t side)
+static runtime_work square(uint64_t side)
 {
-    return (engine_work){{"a kind"}, {side, side, 1, 1}};
+    return (runtime_work){{"a kind"}, {side, side, 1, 1}};
 }
 
 static void keep(const fixture *f, uint64_t side, uint32_t family, double gain)
 {
-    const engine_work work = square(side);
-    assert_true(engine_keep_winner(f->device, &work, (engine_setting){family}, gain));
+    const runtime_work work = square(side);
+    assert_true(runtime_keep_tuned(f->device, &work, (runtime_setting){family}, gain));
 }
 
 static uint32_t winner(const fixture *f, uint64_t side)
 {
-    const engine_work work = square(side);
-    return engine_winner_for(f->device, &work).family;
+    const runtime_work work = square(side);
+    return runtime_tuned_for(f->device, &work).family;
 }
 
 static void a_winner_reaches_as_far_as_its_lead(void **state)
@@ -63,7 +63,7 @@ static void a_winner_reaches_as_far_as_its_lead(void **state)
     assert_int_equal(winner(f, 2100), 0);
     assert_int_equal(winner(f, 500000), 3);
     assert_int_equal(
-        engine_winner_for(f->device, &(engine_work){{"other"}, {100, 100, 1, 1}}).family, 0);
+        runtime_tuned_for(f->device, &(runtime_work){{"other"}, {100, 100, 1, 1}}).family, 0);
 
     keep(f, 1200, 0, 1); /* the usual plan won there */
     assert_int_equal(winner(f, 1300), 0);
@@ -79,13 +79,12 @@ typedef struct {
     uint64_t hash;
 } outcome;
 
-static outcome run(const fixture *f, const gridstep_sim_params *params, engine_trial *trial)
+static outcome run(const fixture *f, const gridstep_sim_params *params, runtime_trial *trial)
 {
     gridstep_error err = {0};
     gridstep_sim *sim;
     gridstep_state now = {.struct_size = sizeof now};
-    if (!engine_sim_create(params, (engine_tuning){.device = f->device, .trial = trial}, &sim,
-                           &err) ||
+    if (!sim_create(params, (runtime_tuning){.device = f->device, .trial = trial}, &sim, &err) ||
         gridstep_sim_step(sim, 1000, NULL, NULL, &err) || gridstep_sim_measure(sim, &now, &err))
         check_fail("%s", err.message);
     const outcome result = {sim->report.strategy, now.hash};
@@ -96,15 +95,15 @@ static outcome run(const fixture *f, const gridstep_sim_params *params, engine_t
 /* The other pace shows in the report, whichever family takes the job. */
 static void check_winner_runs(const fixture *f, gridstep_sim_params params)
 {
-    engine_trial trial = {0};
+    runtime_trial trial = {0};
     const outcome usual = run(f, &params, &trial);
-    const engine_setting other = {trial.family, trial.syncs ? FAMILIES_BLOCKED : FAMILIES_SYNCED};
-    assert_true(engine_keep_winner(f->device, &trial.work, other, 2));
+    const runtime_setting other = {trial.family, trial.syncs ? PLANNER_BLOCKED : PLANNER_SYNCED};
+    assert_true(runtime_keep_tuned(f->device, &trial.work, other, 2));
     const outcome tuned = run(f, &params, NULL);
     assert_string_not_equal(tuned.strategy, usual.strategy);
     assert_int_equal(tuned.hash, usual.hash);
 
-    assert_true(engine_keep_winner(f->device, &trial.work, (engine_setting){99}, 2));
+    assert_true(runtime_keep_tuned(f->device, &trial.work, (runtime_setting){99}, 2));
     assert_string_equal(run(f, &params, NULL).strategy, usual.strategy);
 }
 

@@ -2,14 +2,14 @@
 
 #include <pthread.h>
 
+#include "backends/distributed/orders.h"
 #include "check.h"
-#include "engine/slabs/orders.h"
 
-enum { MOST_POSTED = 256 };
+enum { MAX_POSTED = 256 };
 
 typedef struct {
     gridstep_link link;
-    engine_tuning tuning;
+    runtime_tuning tuning;
     pthread_t thread;
 } member;
 
@@ -21,9 +21,9 @@ typedef struct {
 static struct {
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    member members[THREAD_LINK_MOST_RANKS];
-    posting posted[MOST_POSTED]; /* that wait for their other end, the oldest first */
-    size_t posted_count, waiting[THREAD_LINK_MOST_RANKS];
+    member members[THREAD_LINK_MAX_RANKS];
+    posting posted[MAX_POSTED]; /* that wait for their other end, the oldest first */
+    size_t posted_count, waiting[THREAD_LINK_MAX_RANKS];
     int voters, polls;
     bool votes, verdict;
 } job = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
@@ -41,7 +41,7 @@ static void post(int rank, gridstep_parcel own)
         memmove(p, p + 1, (size_t)(job.posted + --job.posted_count - p) * sizeof *p);
         return;
     }
-    if (job.posted_count == MOST_POSTED) abort();
+    if (job.posted_count == MAX_POSTED) abort();
     job.posted[job.posted_count++] = (posting){own, rank};
     job.waiting[rank]++;
 }
@@ -81,7 +81,7 @@ static void *serve(void *context)
     return NULL;
 }
 
-const gridstep_link *thread_link_start(int ranks, engine_tuning *tuning)
+const gridstep_link *thread_link_start(int ranks, runtime_tuning *tuning)
 {
     const char *choice = getenv("GRIDSTEP_DEVICE");
     for (int rank = ranks; rank--;) {

@@ -1,0 +1,313 @@
+#include "apps/cli/bench_cases.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "apps/cli/bench_files.h"
+#include "apps/cli/progress.h"
+#include "apps/cli/summary.h"
+#include "base/clock.h"
+#include "base/numbers.h"
+#include "base/output.h"
+#include "base/text.h"
+
+/* Bosco's rule, and the same shares of a wider neighbourhood. */
+#define RADIUS_5 "R5,C0,M1,S34..58,B34..45,NM"
+#define RADIUS_15 "R15,C0,M1,S270..460,B270..357,NM"
+
+/* Two stencils that other programs are measured on. */
+#define HOT_CROSS "fields: {u: {init: 'min(abs(x/nx - 0.5), abs(y/ny - 0.5)) < 0.05 ? 100 : 20'}}\n"
+#define BOX                                                                                        \
+    "size: [1, 1]\n" HOT_CROSS                                                                     \
+    "update: u' = 0.05*u[-1,-1] + 0.11*u[0,-1] + 0.06*u[1,-1] + 0.12*u[-1,0] + 0.24*u + "          \
+    "0.13*u[1,0] + 0.07*u[-1,1] + 0.14*u[0,1] + 0.08*u[1,1];\n"
+#define SOLID_FLOAT64                                                                              \
+    "size: [1, 1, 1]\ntype: float64\n" HOT_CROSS                                                   \
+    "update: u' = u + 0.125*(u[-1,0,0] + u[1,0,0] + u[0,-1,0] + u[0,1,0] + "                       \
+    "u[0,0,-1] + u[0,0,1] - 6*u);\n"
+
+const bench_case *bench_case_at(size_t index)
+{
+    /* Whole runs come first: a child's peak memory starts from its parent's. */
+    static const bench_case cases[] = {
+        {"small-run", BENCH_WALL_TIME, .rule = "B3/S23:T256,256", .steps = 1000},
+        {"memory-65536", BENCH_MEMORY, .rule = "B3/S23:T65536,65536", .steps = 16},
+        {"gun-run", BENCH_WALL_TIME, .input = "gosper-gun", .steps = 100000},
+        {"gun-memory", BENCH_MEMORY, .input = "gosper-gun", .steps = 100000},
+        {"acorn-run", BENCH_WALL_TIME, .input = "acorn", .steps = 1000000},
+        {"acorn-memory", BENCH_MEMORY, .input = "acorn", .steps = 1000000},
+        {"check-512-run", BENCH_WALL_TIME, .input = "heat", .size = {512, 512}, .steps = 30000,
+         .strategy = "queued"},
+        {"check-512", BENCH_WALL_TIME, .is_compared = true, .input = "heat", .size = {512, 512},
+         .steps = 30000, .strategy = "queued", .is_checked = true},
+        {"soup-torus", BENCH_STEP_TIME, .rule = "B3/S23:T4096,4096", .steps = 1000,
+         .soup_side = 4096},
+        {"soup-plane", BENCH_STEP_TIME, .rule = "B3/S23", .is_compared = true, .steps = 1000,
+         .soup_side = 4096},
+        {"life-4096", BENCH_RATE, .is_tuned = true, .rule = "B3/S23:T4096,4096"},
+        {"life-4099x4093", BENCH_RATE, .rule = "B3/S23:T4099,4093", .is_compared = true},
+        {"life-4096-fixed", BENCH_RATE, .rule = "B3/S23:P4096,4096", .is_compared = true},
+        {"highlife-4096", BENCH_RATE, .rule = "B36/S23:T4096,4096", .is_compared = true},
+        {"life-batch", BENCH_RATE, .rule = "B3/S23:T64,64", .is_compared = true, .steps = 1000,
+         .members = 4096},
+        {"life-16384", BENCH_RATE, .is_tuned = true, .rule = "B3/S23:T16384,16384"},
+        {"life-65536", BENCH_RATE, .rule = "B3/S23:T65536,65536"},
+        {"brain-16384", BENCH_RATE, .is_tuned = true, .rule = "/2/3:T16384,16384"},
+        {"wireworld-16384", BENCH_RATE, .rule = "WireWorld:T16384,16384"},
+        {"ltl5-16384", BENCH_RATE, .rule = RADIUS_5 ":T16384,16384"},
+        {"ltl15-16384", BENCH_RATE, .rule = RADIUS_15 ":T16384,16384"},
+        {"hensel-2048", BENCH_RATE, .rule = "B3/S2-i34q:T2048,2048"},
+        {"generations-2048", BENCH_RATE, .rule = "345/2/4:T2048,2048"},
+        {"ltl5-2048", BENCH_RATE, .rule = RADIUS_5 ":T2048,2048"},
+        {"wireworld-2048", BENCH_RATE, .rule = "WireWorld:T2048,2048"},
+        {"heat-8192", BENCH_RATE, .is_tuned = true, .input = "heat", .size = {8192, 8192}},
+        {"heat-16384", BENCH_RATE, .input = "heat", .size = {16384, 16384}},
+        {"heat-float64", BENCH_RATE, .input = "heat-float64", .size = {16384, 16384}},
+        {"heat-3d", BENCH_RATE, .is_tuned = true, .input = "heat-3d", .size = {768, 352, 1280}},
+        {"heat-3d-float64", BENCH_RATE, .input = "7-point", .text = SOLID_FLOAT64,
+         .size = {768, 352, 1280}},
+        {"box-16384", BENCH_RATE, .input = "box", .text = BOX, .size = {16384, 16384}},
+        {"gray-scott", BENCH_RATE, .input = "gray-scott", .size = {8192, 8192}},
+        {"gray-scott-queued", BENCH_RATE, .is_compared = true, .input = "gray-scott",
+         .size = {8192, 8192}, .strategy = "queued"},
+        {"gray-scott-4096", BENCH_RATE, .is_tuned = true, .input = "gray-scott",
+         .size = {4096, 4096}},
+        {"gray-scott-batch", BENCH_RATE, .is_compared = true, .input = "gray-scott",
+         .size = {128, 128}, .members = 1024},
+        {"heat-256-queued", BENCH_STEP_TIME, .input = "heat", .size = {256, 256},
+         .strategy = "queued"},
+        {"heat-256-sync", BENCH_STEP_TIME, .is_compared = true, .input = "heat", .size = {256, 256},
+         .strategy = "global-sync"},
+        {"heat-256", BENCH_STEP_TIME, .is_tuned = true, .is_compared = true, .input = "heat",
+         .size = {256, 256}},
+        {"life-256", BENCH_STEP_TIME, .rule = "B3/S23:T256,256"},
+        {"life-1024", BENCH_STEP_TIME, .is_tuned = true, .rule = "B3/S23:T1024,1024"},
+        {"render-65536", BENCH_WALL_TIME, .rule = "B3/S23:T65536,65536", .file = BENCH_RENDER},
+        {"copy-life", BENCH_WALL_TIME, .rule = "B3/S23:T16384,16384", .file = BENCH_COPY},
+        {"save-life", BENCH_WALL_TIME, .rule = "B3/S23:T16384,16384", .file = BENCH_SAVE,
+         .is_compared = true},
+        {"load-life", BENCH_WALL_TIME, .rule = "B3/S23:T16384,16384", .file = BENCH_LOAD,
+         .is_compared = true},
+        {"copy-field", BENCH_WALL_TIME, .input = "heat", .size = {4096, 4096}, .file = BENCH_COPY},
+        {"save-field", BENCH_WALL_TIME, .input = "heat", .size = {4096, 4096}, .file = BENCH_SAVE,
+         .is_compared = true},
+        {"load-field", BENCH_WALL_TIME, .input = "heat", .size = {4096, 4096}, .file = BENCH_LOAD,
+         .is_compared = true},
+    };
+    return index < BASE_COUNT(cases) ? &cases[index] : NULL;
+}
+
+base_label bench_work_of(const bench_case *what)
+{
+    base_label work = {""};
+    if (what->members) work = base_label_of("%" PRIu32 " of ", what->members);
+    work = base_label_of("%s%s%s%s", work.text, what->input ? what->input : "",
+                         what->input && what->rule ? " " : "", what->rule ? what->rule : "");
+    for (int axis = 0; axis < 3 && what->size[axis]; axis++)
+        work = base_label_of("%s%s%" PRIu64, work.text, axis ? "x" : " ", what->size[axis]);
+    return what->boundary ? base_label_of("%s %s", work.text, what->boundary) : work;
+}
+
+static int spawn_quietly(const char *const *arguments, pid_t *child)
+{
+    posix_spawn_file_actions_t actions;
+    int code = posix_spawn_file_actions_init(&actions);
+    if (code) return code;
+    code = posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    if (!code)
+        code = posix_spawn(child, "/proc/self/exe", &actions, NULL, (char **)arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return code;
+}
+
+static bool time_command(const bench_case *what, const char *const *arguments, double *value,
+                         gridstep_error *err)
+{
+    const double start = base_now();
+    pid_t child;
+    const int code = spawn_quietly(arguments, &child);
+    if (code) return base_fail(err, GRIDSTEP_IO, "cannot start a run: %s", strerror(code));
+    int status = 0;
+    struct rusage usage = {0};
+    while (wait4(child, &status, 0, &usage) < 0 && errno == EINTR) {
+    }
+    *value = what->kind == BENCH_MEMORY ? 1024.0 * (double)usage.ru_maxrss : base_now() - start;
+    const bool is_usage = WIFEXITED(status) && WEXITSTATUS(status) == CLI_EXIT_USAGE;
+    return status == 0 ||
+           base_fail(err, is_usage ? GRIDSTEP_INVALID : GRIDSTEP_DEVICE, "its run failed");
+}
+
+/* With a golden, it records that. */
+static bool start_run(const bench_trial *trial, double *value, gridstep_error *err)
+{
+    const bench_case *what = &trial->what;
+    const base_label steps = base_label_of("--steps=%" PRIu64, trial->steps);
+    const base_label size =
+        base_label_of("--size=%" PRIu64 "x%" PRIu64, what->size[0], what->size[1]);
+    // clang-format off
+    const char *arguments[16] = {
+        "gridstep", trial->golden ? "record" : "run", steps.text,
+        "--device", trial->device, "--strategy", what->strategy ? what->strategy : trial->strategy,
+    };
+    // clang-format on
+    const char **more = arguments;
+    while (*more) more++;
+    *more++ = what->input ? what->input : "--soup=0.5";
+    if (what->size[0]) *more++ = size.text;
+    if (what->rule) *more++ = "--rule";
+    if (what->rule) *more++ = what->rule;
+    if (trial->golden) *more++ = "-o";
+    *more = trial->golden;
+    return time_command(what, arguments, value, err);
+}
+
+static bool sample_whole_run(const bench_trial *trial, double *value, gridstep_error *err)
+{
+    const char *const check[] = {"gridstep",    "check",       "--device",
+                                 trial->device, trial->golden, NULL};
+    return trial->golden ? time_command(&trial->what, check, value, err)
+                         : start_run(trial, value, err);
+}
+
+static bool record_golden(bench_trial *trial, gridstep_error *err)
+{
+    const char *folder = base_temporary_folder();
+    char *path = base_format("%s/gridstep-XXXXXX.snap", folder);
+    const int fd = path ? mkstemps(path, sizeof ".snap" - 1) : -1;
+    if (fd < 0) {
+        free(path);
+        return base_fail(err, GRIDSTEP_IO, "cannot make a temporary file in %s", folder);
+    }
+    close(fd);
+    trial->golden = path;
+    return start_run(trial, &(double){0}, err);
+}
+
+static gridstep_report report_of(const bench_trial *trial)
+{
+    return trial->batch ? cli_report_of_batch(trial->batch) : cli_report_of(trial->sim);
+}
+
+static bool time_steps(bench_trial *trial, uint64_t steps, double *seconds, double *value,
+                       gridstep_error *err)
+{
+    const gridstep_report before = report_of(trial);
+    cli_progress unseen = {0};
+    if (trial->batch ? gridstep_batch_step(trial->batch, steps, cli_progress_update, &unseen, err)
+                     : gridstep_sim_step(trial->sim, steps, cli_progress_update, &unseen, err))
+        return false;
+    const gridstep_report after = report_of(trial);
+    trial->ran = after.strategy;
+    *seconds = after.seconds - before.seconds;
+    *value = trial->what.kind == BENCH_RATE ? (after.cell_updates - before.cell_updates) / *seconds
+                                            : *seconds / (double)steps;
+    return true;
+}
+
+typedef struct {
+    gridstep_sim_params params;
+    base_label feed;
+    const char *set[2];
+} member;
+
+/* The one model with a batch is Gray-Scott. */
+static bool create_batch(bench_trial *trial, const gridstep_sim_params *common, gridstep_error *err)
+{
+    const uint32_t count = trial->what.members;
+    member *members = calloc(count, sizeof *members);
+    const gridstep_sim_params **list =
+        (const gridstep_sim_params **)calloc(count, sizeof(gridstep_sim_params *));
+    bool ok = (members && list) || base_out_of_memory(err);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        member *m = &members[i];
+        *m = (member){*common, base_label_of("F=%g", 0.03 + 0.01 * i / count), {m->feed.text}};
+        m->params.seed = i;
+        if (common->input) m->params.set = m->set;
+        list[i] = &m->params;
+    }
+    ok = ok &&
+         gridstep_batch_create(GRIDSTEP_BATCH_PARAMS(.members = list, .count = count,
+                                                     .device = common->device,
+                                                     .strategy = common->strategy),
+                               &trial->batch, err) == GRIDSTEP_OK &&
+         (gridstep_batch_count(trial->batch) == count ||
+          base_fail(err, GRIDSTEP_NO_MEMORY, "its members do not all fit in memory"));
+    free(members);
+    free((void *)list);
+    return ok;
+}
+
+gridstep_sim_params bench_params_of(const bench_trial *trial)
+{
+    const bench_case *what = &trial->what;
+    return *GRIDSTEP_SIM_PARAMS(.input = what->input, .text = what->text, .rule = what->rule,
+                                .soup = what->input ? 0 : 0.5,
+                                .size = {what->size[0], what->size[1], what->size[2]},
+                                .boundary = what->boundary, .soup_size = {what->soup_side},
+                                .device = trial->device,
+                                .strategy = what->strategy ? what->strategy : trial->strategy);
+}
+
+static bool create(bench_trial *trial, gridstep_error *err)
+{
+    const gridstep_sim_params params = bench_params_of(trial);
+    return trial->what.members ? create_batch(trial, &params, err)
+                               : gridstep_rig_create(trial->rig, &params, &trial->sim, err);
+}
+
+bool bench_sample(bench_trial *trial, double *value, gridstep_error *err)
+{
+    if (bench_is_whole_run(&trial->what)) return sample_whole_run(trial, value, err);
+    if (trial->what.file) return bench_file_sample(trial, value, err);
+    if (trial->what.soup_side) {
+        gridstep_sim_destroy(trial->sim);
+        if (!create(trial, err)) return false;
+    }
+    double seconds;
+    return time_steps(trial, trial->steps, &seconds, value, err);
+}
+
+/* A sample must drown the cost of starting and ending, and its launches must be as deep as they
+ * get, unless that would take too long. Steps that are too few for a launch may go one by one. */
+static bool is_enough(const bench_trial *trial, uint64_t steps, uint64_t depth, double seconds)
+{
+    const bool may_deepen = !strcmp(trial->ran, "blocked") || !strcmp(trial->ran, "global-sync");
+    const bool is_deep = depth == 1 ? !may_deepen || steps >= 32 : depth < steps || steps >= 128;
+    const double patience = is_deep ? 0 : depth == 1 ? 2 : 20;
+    return seconds >= trial->seconds + patience;
+}
+
+bool bench_warm_up(bench_trial *trial, gridstep_error *err)
+{
+    double seconds, unused;
+    if (trial->what.file) return create(trial, err) && bench_file_warm_up(trial, err);
+    if (!trial->steps || bench_is_whole_run(&trial->what)) trial->steps = trial->what.steps;
+    if (trial->what.is_checked) return record_golden(trial, err);
+    if (bench_is_whole_run(&trial->what)) return sample_whole_run(trial, &unused, err);
+    if (!create(trial, err) ||
+        !time_steps(trial, trial->steps ? trial->steps : 1, &seconds, &unused, err))
+        return false;
+    for (uint64_t steps = 2; !trial->steps; steps *= 2) {
+        if (!time_steps(trial, steps, &seconds, &unused, err)) return false;
+        const uint64_t depth = BASE_MAX(report_of(trial).steps_per_launch, 1);
+        if (is_enough(trial, steps, depth, seconds))
+            trial->steps = steps - steps % depth; /* whole launches */
+    }
+    return true;
+}
+
+void bench_end(bench_trial *trial)
+{
+    if (trial->what.file) bench_file_end(trial);
+    gridstep_sim_destroy(trial->sim);
+    gridstep_batch_destroy(trial->batch);
+    if (trial->golden) unlink(trial->golden);
+    free(trial->golden);
+}

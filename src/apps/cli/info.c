@@ -1,0 +1,220 @@
+/* gridstep info */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "apps/cli/arguments.h"
+#include "apps/cli/figures.h"
+#include "apps/cli/json.h"
+#include "apps/cli/signals.h"
+#include "gridstep_describe.h"
+
+typedef struct {
+    const char **files;
+    size_t count;
+    bool json;
+} request;
+
+static const char *const kinds[] = {"pattern", "array", "model", "rule"};
+
+static bool is_exact(long double number)
+{
+    return fabsl(number) < 0x1p63L;
+}
+
+static base_label number_text(long double number)
+{
+    return base_label_of(is_exact(number) ? "%.0Lf" : "%.6Le", number);
+}
+
+/* The shortest decimal that gives the same float32, which is most likely what was written. */
+static double parameter_of(const gridstep_model_facts *m, size_t index)
+{
+    const double value = m->parameters[index].value;
+    return strcmp(m->type, "float32") == 0 ? strtod(cli_exactly_float(value).text, NULL) : value;
+}
+
+/* ---- JSON ---- */
+
+/* A macrocell file's numbers can pass even a double's range, and then they are texts. */
+static json_t *number_json(long double number)
+{
+    if (is_exact(number)) return json_integer((json_int_t)number);
+    return isfinite((double)number) ? json_real((double)number)
+                                    : json_string(number_text(number).text);
+}
+
+static json_t *counts_json(const uint64_t *counts, uint64_t count)
+{
+    json_t *list = json_array();
+    for (uint64_t i = 0; i < count; i++) json_array_append_new(list, number_json(counts[i]));
+    return list;
+}
+
+static json_t *pattern_json(const gridstep_pattern_facts *p)
+{
+    // clang-format off
+    return json_pack("{so* ss* s[oo] s[oo] so* so so so}",
+        "rule", p->rule ? cli_json_text(p->rule) : NULL,
+        "grid", *p->grid ? p->grid : NULL,
+        "size", number_json(p->size[0]), number_json(p->size[1]),
+        "origin", number_json(p->origin[0]), number_json(p->origin[1]),
+        "stated_size", p->stated_size[0] ? counts_json(p->stated_size, 2) : NULL,
+        "population", number_json(p->population),
+        "highest_state", number_json(p->highest_state),
+        "step", number_json(p->step));
+    // clang-format on
+}
+
+static json_t *model_json(const gridstep_model_facts *m)
+{
+    json_t *fields = json_array(), *constants = json_array(), *params = json_object();
+    for (size_t i = 0; i < m->field_count + m->constant_count; i++)
+        json_array_append_new(i < m->field_count ? fields : constants, json_string(m->arrays[i]));
+    for (size_t i = 0; i < m->parameter_count; i++)
+        json_object_set_new(params, m->parameters[i].name, json_real(parameter_of(m, i)));
+    return json_pack("{ss so so so so}", "type", m->type, "size", counts_json(m->size, m->axes),
+                     "fields", fields, "constants", constants, "params", params);
+}
+
+static json_t *facts_json(const gridstep_description *d)
+{
+    switch (d->kind) {
+    case GRIDSTEP_FILE_PATTERN: return pattern_json(&d->pattern);
+    case GRIDSTEP_FILE_MODEL: return model_json(&d->model);
+    case GRIDSTEP_FILE_ARRAY:
+        return json_pack("{ss so sb}", "type", d->array.type, "shape",
+                         counts_json(d->array.shape, d->array.axes), "fortran_order",
+                         d->array.fortran_order);
+    default:
+        return json_pack("{sI sI sb}", "states", (json_int_t)d->rule.states, "neighbours",
+                         (json_int_t)d->rule.neighbours, "has_colours", d->rule.has_colours);
+    }
+}
+
+static json_t *description_json(const char *file, const gridstep_description *d)
+{
+    json_t *facts = facts_json(d);
+    if (d->snapshot.version)
+        facts = cli_json_join(
+            facts, json_pack("{sI sI ss}", "version", (json_int_t)d->snapshot.version, "step",
+                             (json_int_t)d->snapshot.step, "hash", d->snapshot.hash));
+    return cli_json_join(json_pack("{so ss ss sb ss* ss*}", "file", cli_json_text(file), "kind",
+                                   kinds[d->kind], "format", d->format, "gzipped", d->is_gzipped,
+                                   "name", d->name, "comments", d->comments),
+                         facts);
+}
+
+/* ---- Text ---- */
+
+static void print_pattern(const gridstep_pattern_facts *p)
+{
+    printf("rule        %s\n", p->rule ? base_excerpt(p->rule).text : "none, so B3/S23");
+    if (*p->grid) printf("grid        %s\n", p->grid);
+    printf("step        %" PRIu64 "\n", p->step);
+    printf("population  %s", number_text(p->population).text);
+    if (p->highest_state > 1) printf(", in states up to %" PRIu64, p->highest_state);
+    printf("\nsize        %sx%s at %s,%s\n", number_text(p->size[0]).text,
+           number_text(p->size[1]).text, number_text(p->origin[0]).text,
+           number_text(p->origin[1]).text);
+    if (p->stated_size[0] && (p->stated_size[0] != p->size[0] || p->stated_size[1] != p->size[1]))
+        printf("header      %" PRIu64 "x%" PRIu64 "\n", p->stated_size[0], p->stated_size[1]);
+}
+
+static void print_array(const gridstep_array_facts *a)
+{
+    printf("type        %s%s\nshape       (", a->type,
+           a->fortran_order ? ", in Fortran order" : "");
+    for (uint64_t i = 0; i < a->axes; i++) printf("%s%" PRIu64, i ? ", " : "", a->shape[i]);
+    puts(a->axes == 1 ? ",)" : ")");
+}
+
+static void print_model(const gridstep_model_facts *m)
+{
+    printf("type        %s", m->type);
+    for (uint64_t i = 0; i < m->axes; i++)
+        printf("%s%" PRIu64, i ? "x" : "\nsize        ", m->size[i]);
+    for (size_t i = 0; i < m->field_count + m->constant_count; i++) {
+        const char *title = i == m->field_count ? "\nconstants   " : ", ";
+        printf("%s%s", i ? title : "\nfields      ", m->arrays[i]);
+    }
+    for (size_t i = 0; i < m->parameter_count; i++)
+        printf("%s%s=%s", i ? ", " : "\nparams      ", m->parameters[i].name,
+               cli_exactly(parameter_of(m, i)).text);
+    putchar('\n');
+}
+
+static void print_comments(const char *at)
+{
+    for (const char *title = "comments"; at && *at; title = "") {
+        const size_t length = strcspn(at, "\n");
+        printf("%-*s%.*s\n", length ? 12 : 0, title, (int)length, at);
+        at += length + (at[length] != '\0');
+    }
+}
+
+static void print_description(const char *file, const gridstep_description *d)
+{
+    printf("file        %s\n", file);
+    printf("format      %s%s\n", d->format, d->is_gzipped ? ", gzipped" : "");
+    if (d->name) printf("name        %s\n", d->name);
+    if (d->kind == GRIDSTEP_FILE_PATTERN) print_pattern(&d->pattern);
+    if (d->kind == GRIDSTEP_FILE_ARRAY) print_array(&d->array);
+    if (d->kind == GRIDSTEP_FILE_MODEL) print_model(&d->model);
+    if (d->kind == GRIDSTEP_FILE_RULE)
+        printf("states      %" PRIu64 "%s\nneighbours  %" PRIu64 "\n", d->rule.states,
+               d->rule.has_colours ? ", with their own colours" : "", d->rule.neighbours);
+    if (d->snapshot.version && d->kind == GRIDSTEP_FILE_MODEL)
+        printf("step        %" PRIu64 "\n", d->snapshot.step);
+    if (d->snapshot.version) printf("hash        %s\n", d->snapshot.hash);
+    print_comments(d->comments);
+}
+
+/* ---- The command ---- */
+
+static bool take(void *context, int code, const char *value, gridstep_error *err)
+{
+    (void)err;
+    request *r = context;
+    if (code == CLI_OPERAND)
+        r->files[r->count++] = value;
+    else
+        r->json = true;
+    return true;
+}
+
+/* A bad file does not keep the others from being described. */
+static int describe_all(const request *r)
+{
+    int status = CLI_EXIT_DONE;
+    for (size_t i = 0, shown = 0; i < r->count && !cli_signal(); i++) {
+        gridstep_error err = {0};
+        gridstep_description d;
+        int own = CLI_EXIT_DONE;
+        if (!gridstep_describe(r->files[i], cli_warn, NULL, &d, &err)) {
+            own = cli_fail(&err);
+        } else if (r->json) {
+            own = cli_print_json(description_json(r->files[i], &d));
+        } else {
+            if (shown++) putchar('\n');
+            print_description(r->files[i], &d);
+        }
+        gridstep_description_clear(&d);
+        if (own > status) status = own;
+    }
+    return cli_signal() ? CLI_EXIT_SIGNAL + cli_signal() : status;
+}
+
+int cli_info(int argc, char **argv)
+{
+    static const struct option known[] = {{"json", no_argument, NULL, CLI_FIRST_OPTION}, {0}};
+    gridstep_error err = {0};
+    request r = {(const char **)calloc((size_t)argc, sizeof(const char *))};
+    const bool ok =
+        (r.files || base_out_of_memory(&err)) && cli_parse(argc, argv, known, take, &r, &err) &&
+        (r.count || base_invalid(&err, "name a file or a built-in example to describe"));
+    const int status = ok ? describe_all(&r) : cli_fail(&err);
+    free((void *)r.files);
+    return status;
+}

@@ -1,0 +1,150 @@
+#include "apps/cli/job.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "apps/cli/progress.h"
+#include "base/numbers.h"
+
+bool cli_job_check(const cli_options *options, gridstep_error *err)
+{
+    const cli_template stats = cli_stats_name(options);
+    if (!cli_outputs_check(options, err)) return false;
+    if (!stats.text) return true;
+    return options->is_sweep ? cli_template_check("--stats", stats, err)
+                             : base_output_possible(stats.text, err);
+}
+
+static bool find_last_step(cli_job *job, gridstep_error *err)
+{
+    const cli_options *o = job->options;
+    job->first_step = cli_report_of(job->sim).step;
+    job->last_step = o->has_until   ? o->until
+                     : o->has_steps ? job->first_step + o->steps
+                                    : INT64_MAX;
+    if (job->last_step < job->first_step)
+        return base_invalid(err, "--until %" PRIu64 ": the input is at step %" PRIu64 " already",
+                            o->until, job->first_step);
+    return job->last_step <= INT64_MAX ||
+           base_invalid(err, "--steps: the step count would pass its limit of 2^63 - 1");
+}
+
+static bool open_stats(cli_job *job, gridstep_error *err)
+{
+    base_text name = {0};
+    cli_template_fill(cli_stats_name(job->options), (cli_numbers){.index = job->index}, &name);
+    const bool ok =
+        base_text_ok(&name, err) && cli_stats_open(&job->stats, name.data, job->sim, err);
+    base_text_free(&name);
+    job->outputs.log = &job->stats.out;
+    return ok;
+}
+
+static bool check_files(cli_job *job, gridstep_error *err)
+{
+    job->outputs.files = job->files = cli_files_create(1, 1, job->options->every);
+    if (!job->files) return base_out_of_memory(err);
+    return cli_job_list_files(job, job->options->sim.input, job->files, err) &&
+           cli_files_check(job->files, err);
+}
+
+bool cli_job_open(cli_job *job, const cli_options *options, gridstep_sim *sim, uint64_t index,
+                  gridstep_error *err)
+{
+    *job = (cli_job){options, sim, index};
+    gridstep_fault fault;
+    return find_last_step(job, err) &&
+           cli_outputs_open(&job->outputs, options, sim, index, job->last_step - job->first_step,
+                            err) &&
+           (options->is_sweep || check_files(job, err)) &&
+           (!options->stats || open_stats(job, err)) &&
+           (!options->verify || gridstep_sim_fault(sim, &fault) ||
+            gridstep_sim_fork_reference(sim, &job->reference, err));
+}
+
+bool cli_job_finish(cli_job *job, gridstep_error *err)
+{
+    return cli_outputs_finish(&job->outputs, err) &&
+           (!job->stats.out.stream || base_output_commit(&job->stats.out, err));
+}
+
+bool cli_job_visit(cli_job *job, uint64_t step, bool is_last, gridstep_error *err)
+{
+    return (!cli_is_multiple(step, job->options->stats_every) ||
+            cli_stats_add(&job->stats, step, err)) &&
+           cli_outputs_visit(&job->outputs, step, is_last, err) &&
+           (!is_last || cli_job_finish(job, err));
+}
+
+uint64_t cli_job_wait(const cli_job *job, uint64_t step)
+{
+    const uint64_t to_output = cli_outputs_wait(&job->outputs, step);
+    const uint64_t to_stats = cli_steps_to_multiple(step, job->options->stats_every);
+    return BASE_MIN(BASE_MIN(to_output, to_stats), job->last_step - step);
+}
+
+static void begin_complaint(cli_job *job)
+{
+    job->verdict = CLI_DIFFERS;
+    cli_progress_erase();
+    fputs("gridstep: ", stderr);
+    if (job->options->is_sweep) fprintf(stderr, "member %" PRIu64 ": ", job->index);
+}
+
+bool cli_job_verify(cli_job *job, gridstep_error *err)
+{
+    if (!job->reference) return true;
+    cli_progress progress = cli_progress_start("verifying", job->last_step - job->first_step);
+    const gridstep_status status =
+        gridstep_sim_step(job->reference, progress.total, cli_progress_update, &progress, err);
+    if (status == GRIDSTEP_NOT_FINITE) {
+        begin_complaint(job);
+        fprintf(stderr, "only on the reference, at %s\n", err->message);
+    }
+    if (status == GRIDSTEP_NOT_FINITE || status == GRIDSTEP_CANCELLED) gridstep_error_clear(err);
+    if (status != GRIDSTEP_OK) return !err->status;
+
+    gridstep_difference difference;
+    if (!gridstep_sim_compare(job->sim, job->reference, &difference, err)) return false;
+    job->verdict = CLI_VERIFIED;
+    if (!difference.cells) return true;
+    begin_complaint(job);
+    fprintf(stderr,
+            "at step %" PRIu64 ", %" PRIu64 " cells differ from the reference; the first is %s, "
+            "which is %s but should be %s\n",
+            job->last_step, difference.cells, difference.place, difference.values[0],
+            difference.values[1]);
+    return true;
+}
+
+bool cli_job_summarise(const cli_job *job, double started_at, gridstep_profiler *profiler,
+                       json_t *more, int *status, gridstep_error *err)
+{
+    const cli_options *o = job->options;
+    cli_summary summary = {0};
+    if (!o->prints_data && !cli_summary_measure(&summary, job->sim, err)) {
+        json_decref(more);
+        return false;
+    }
+    const cli_work work = cli_work_end(cli_report_of(job->sim), job->verdict, started_at, profiler);
+    if (o->json) {
+        json_t *json = cli_json_join(cli_summary_json(&summary), cli_work_json(&work));
+        *status = cli_print_json(more ? cli_json_join(json, more) : json);
+    } else {
+        json_decref(more);
+        if (!o->prints_data) cli_summary_print(&summary);
+        cli_work_print(&work, o->prints_data);
+    }
+    free(summary.fields);
+    return true;
+}
+
+void cli_job_free(cli_job *job)
+{
+    cli_outputs_free(&job->outputs);
+    base_output_abandon(&job->stats.out);
+    gridstep_sim_destroy(job->reference);
+    job->reference = NULL;
+    cli_files_destroy(job->files);
+    job->files = NULL;
+}

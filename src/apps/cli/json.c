@@ -1,0 +1,84 @@
+#include "apps/cli/json.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "apps/cli/figures.h"
+#include "base/numbers.h"
+
+static void put_entries(json_t *object, bool is_exact);
+
+static bool holds_data(const char *key)
+{
+    static const char *const keys[] = {"fields", "values", "params", "expected", "got", "largest"};
+    for (size_t i = 0; i < BASE_COUNT(keys); i++)
+        if (strcmp(key, keys[i]) == 0) return true;
+    return false;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): the objects are our own, and three deep
+static void put_value(json_t *value, bool is_exact)
+{
+    if (json_is_object(value)) {
+        putchar('{');
+        put_entries(value, is_exact);
+        putchar('}');
+    } else if (json_is_real(value) && is_exact) {
+        const base_label number = cli_exactly(json_real_value(value));
+        printf("%s%s", number.text, strpbrk(number.text, ".e") ? "" : ".0");
+    } else {
+        json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
+    }
+}
+
+/* The keys are ours or a model's names, so they need no escapes. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static void put_entries(json_t *object, bool is_exact)
+{
+    const char *separator = "";
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        const char *key = json_object_iter_key(at);
+        printf("%s\"%s\": ", separator, key);
+        put_value(json_object_iter_value(at), is_exact || holds_data(key));
+        separator = ", ";
+    }
+}
+
+bool cli_json_put_entries(json_t *object, gridstep_error *err)
+{
+    if (!object) return base_out_of_memory(err);
+    put_entries(object, false);
+    json_decref(object);
+    return true;
+}
+
+int cli_print_json(json_t *object)
+{
+    gridstep_error err = {0};
+    if (object) putchar('{');
+    if (!cli_json_put_entries(object, &err)) return cli_fail(&err);
+    puts("}");
+    return CLI_EXIT_DONE;
+}
+
+json_t *cli_json_join(json_t *object, json_t *more)
+{
+    if (json_object_update_new(object, more) == 0) return object;
+    json_decref(object);
+    return NULL;
+}
+
+json_t *cli_json_text(const char *text)
+{
+    json_t *string = json_string(text);
+    char *plain = string ? NULL : strdup(text);
+    if (!plain) return string;
+    for (char *c = plain; *c;) {
+        const size_t length = base_decode_utf8(c, &(uint32_t){0});
+        if (!length) *c = '?';
+        c += BASE_MAX(length, 1);
+    }
+    string = json_string(plain);
+    free(plain);
+    return string;
+}

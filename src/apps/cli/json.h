@@ -1,0 +1,22 @@
+/* JSON on standard output. A NULL value means that memory ran out. */
+#ifndef CLI_JSON_H
+#define CLI_JSON_H
+
+#include <jansson.h>
+
+#include "apps/cli/cli.h"
+
+/* Prints an object's keys and values without its braces, and frees it. Reals get six digits, but
+ * under the keys that hold a simulation's values as many as it takes to read them back. */
+bool cli_json_put_entries(json_t *object, gridstep_error *err);
+
+/* Prints an object as a line, and frees it. Returns the exit status. */
+int cli_print_json(json_t *object);
+
+/* Moves the keys of `more` to `object`. */
+json_t *cli_json_join(json_t *object, json_t *more);
+
+/* A string, with '?' for each byte that is not UTF-8, as a file's name need not be. */
+json_t *cli_json_text(const char *text);
+
+#endif

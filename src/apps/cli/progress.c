@@ -1,0 +1,59 @@
+#include "apps/cli/progress.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "apps/cli/signals.h"
+#include "base/clock.h"
+#include "base/numbers.h"
+
+static atomic_bool bar_is_on_screen; /* a fact about the one standard error, so not in a handle */
+
+cli_progress cli_progress_start(const char *label, uint64_t total)
+{
+    return (cli_progress){.label = label, .total = total, .is_shown = isatty(STDERR_FILENO)};
+}
+
+static void draw(const cli_progress *progress, uint64_t done, double rate)
+{
+    static const char full[] = "##############################";
+    static const char empty[] = "------------------------------";
+    const double share = (double)done / (double)progress->total;
+    const base_label words =
+        base_label_of("%3d%%  %s steps/s  %s left", (int)(100 * share), cli_metric(rate).text,
+                      cli_duration((double)(progress->total - done) / rate).text);
+    struct winsize window = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    const int columns = window.ws_col ? window.ws_col : 80;
+    const int width =
+        BASE_CLAMP(columns - 47 - (int)strlen(progress->label), 0, (int)sizeof full - 1);
+    const int filled = (int)(share * width);
+    char line[256];
+    snprintf(line, sizeof line, "%s [%.*s%.*s] %s", progress->label, filled, full, width - filled,
+             empty, words.text);
+    fprintf(stderr, "\r%.*s\033[K", columns - 1, line);
+    bar_is_on_screen = true;
+}
+
+bool cli_progress_update(void *progress, uint64_t steps_done)
+{
+    cli_progress *p = progress;
+    const uint64_t done = p->before + steps_done;
+    const double now = p->is_shown ? base_now() : 0;
+    if (p->started_at == 0) {
+        p->started_at = p->drawn_at = now;
+        p->done_at_start = done;
+    } else if (now - p->drawn_at > 0.2 && done > p->done_at_start) {
+        draw(p, done, (double)(done - p->done_at_start) / (now - p->started_at));
+        p->drawn_at = now;
+    }
+    return !cli_signal() && !(p->must_stop && *p->must_stop);
+}
+
+void cli_progress_erase(void)
+{
+    if (bar_is_on_screen) fputs("\r\033[K", stderr);
+    bar_is_on_screen = false;
+}

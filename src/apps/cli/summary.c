@@ -1,0 +1,191 @@
+#include "apps/cli/summary.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "apps/cli/profile.h"
+#include "apps/cli/progress.h"
+#include "base/clock.h"
+
+gridstep_report cli_report_of(const gridstep_sim *sim)
+{
+    gridstep_report report = {.struct_size = sizeof report};
+    gridstep_sim_report(sim, &report, NULL);
+    return report;
+}
+
+gridstep_report cli_report_of_batch(const gridstep_batch *batch)
+{
+    gridstep_report report = {.struct_size = sizeof report};
+    gridstep_batch_report(batch, &report, NULL);
+    return report;
+}
+
+bool cli_summary_measure(cli_summary *summary, gridstep_sim *sim, gridstep_error *err)
+{
+    *summary =
+        (cli_summary){.state.struct_size = sizeof summary->state, .report = cli_report_of(sim)};
+    if (gridstep_sim_measure(sim, &summary->state, err) != GRIDSTEP_OK) return false;
+    const uint64_t count = summary->report.field_count;
+    if (!count) return true;
+    gridstep_variable first = {.struct_size = sizeof first};
+    if (gridstep_sim_variable(sim, 0, &first, err) != GRIDSTEP_OK) return false;
+    summary->is_real = first.type == GRIDSTEP_FLOAT32 || first.type == GRIDSTEP_FLOAT64;
+    gridstep_field *fields = calloc(count, sizeof *fields);
+    bool ok = fields || base_out_of_memory(err);
+    for (uint64_t i = 0; ok && i < count; i++) {
+        fields[i].struct_size = sizeof *fields;
+        ok = gridstep_sim_measure_field(sim, gridstep_sim_field_name(sim, i), &fields[i], err) ==
+             GRIDSTEP_OK;
+    }
+    if (ok)
+        summary->fields = fields;
+    else
+        free(fields);
+    return ok;
+}
+
+static json_t *value_json(const cli_summary *summary, double value)
+{
+    return summary->is_real ? json_real(value) : json_integer((json_int_t)value);
+}
+
+static json_t *fields_json(const cli_summary *summary)
+{
+    json_t *fields = json_object();
+    for (uint64_t i = 0; i < summary->report.field_count; i++) {
+        const gridstep_field *f = &summary->fields[i];
+        json_object_set_new(fields, f->name,
+                            json_pack("{so so sf}", "min", value_json(summary, f->min), "max",
+                                      value_json(summary, f->max), "mean", f->mean));
+    }
+    return fields;
+}
+
+json_t *cli_summary_json(const cli_summary *summary)
+{
+    const gridstep_report *r = &summary->report;
+    const gridstep_region *extent = &summary->state.extent;
+    json_t *size = json_array(), *origin = json_array();
+    for (uint64_t axis = 0; axis < r->axes; axis++) {
+        json_array_append_new(size, json_integer((json_int_t)extent->size[axis]));
+        json_array_append_new(origin, json_integer(extent->origin[axis]));
+    }
+    // clang-format off
+    return json_pack("{sI sI ss* so* so so ss so* so* so*}",
+        "steps", (json_int_t)r->steps,
+        "step", (json_int_t)r->step,
+        "rule", r->rule,
+        "model", r->model ? json_string(r->model) : NULL,
+        "size", size,
+        "origin", origin,
+        "hash", base_label_of("%016" PRIx64, summary->state.hash).text,
+        "population", r->rule ? json_integer((json_int_t)summary->state.population) : NULL,
+        "fields", r->model ? fields_json(summary) : NULL,
+        "bit_portable", r->model ? json_boolean(r->bit_portable) : NULL);
+    // clang-format on
+}
+
+static void print_rule(const cli_summary *summary)
+{
+    const gridstep_report *r = &summary->report;
+    const gridstep_region *extent = &summary->state.extent;
+    printf("rule        %s\n", r->rule);
+    printf("step        %" PRIu64 "\n", r->step);
+    printf("population  %" PRIu64 "\n", summary->state.population);
+    printf("size        %" PRIu64 "x%" PRIu64 " at %" PRId64 ",%" PRId64 "\n", extent->size[0],
+           extent->size[1], extent->origin[0], extent->origin[1]);
+}
+
+static void print_model(const cli_summary *summary)
+{
+    const gridstep_report *r = &summary->report;
+    printf("model       %s\n", r->model);
+    printf("step        %" PRIu64 "\n", r->step);
+    for (uint64_t axis = 0; axis < r->axes; axis++)
+        printf("%s%" PRIu64, axis ? "x" : "size        ", summary->state.extent.size[axis]);
+    putchar('\n');
+    for (uint64_t i = 0; i < r->field_count; i++) {
+        const gridstep_field *f = &summary->fields[i];
+        const int digits = summary->is_real ? 6 : 10;
+        printf("field %-5s min %.*g, max %.*g, mean %g\n", f->name, digits, f->min, digits, f->max,
+               f->mean);
+    }
+    if (!r->bit_portable)
+        puts("bits        may differ on other devices: this one rounds inexactly");
+}
+
+void cli_summary_print(const cli_summary *summary)
+{
+    const gridstep_report *r = &summary->report;
+    (r->model ? print_model : print_rule)(summary);
+    printf("hash        %016" PRIx64 "\n", summary->state.hash);
+}
+
+static double rate_of(const gridstep_report *report)
+{
+    return report->seconds > 0 ? report->cell_updates / report->seconds : 0;
+}
+
+cli_work cli_work_end(gridstep_report report, cli_verdict verdict, double started_at,
+                      gridstep_profiler *profiler)
+{
+    cli_progress_erase();
+    if (report.fallbacks)
+        base_warn((base_warner){cli_warn},
+                  "a barrier across work-groups timed out %" PRIu64 " time%s, so those steps were "
+                  "redone with queued launches; the result is the same. Is the device shared?",
+                  report.fallbacks, report.fallbacks > 1 ? "s" : "");
+    cli_work work = {report, base_now() - started_at, verdict, profiler != NULL};
+    if (!profiler) return work;
+    work.profile = gridstep_profiler_read(profiler);
+    work.total_seconds = 0;
+    for (int i = 0; i < GRIDSTEP_PHASES; i++) work.total_seconds += work.profile.seconds[i];
+    return work;
+}
+
+json_t *cli_work_json(const cli_work *work)
+{
+    const gridstep_report *r = &work->report;
+    // clang-format off
+    return json_pack("{ss ss sI sI sI sI sI s{sf sf} sf so* so*}",
+        "device", r->device,
+        "strategy", r->strategy,
+        "launches", (json_int_t)r->launches,
+        "finishes", (json_int_t)r->finishes,
+        "steps_per_launch", (json_int_t)r->steps_per_launch,
+        "work_groups", (json_int_t)r->work_groups,
+        "fallbacks", (json_int_t)r->fallbacks,
+        "seconds", "total", work->total_seconds, "stepping", r->seconds,
+        "cell_updates_per_second", rate_of(r),
+        "verified", work->verdict ? json_boolean(work->verdict == CLI_VERIFIED) : NULL,
+        "profile", work->has_profile ? cli_profile_json(work) : NULL);
+    // clang-format on
+}
+
+static void print_work(const cli_work *work)
+{
+    const gridstep_report *r = &work->report;
+    printf("device      %s", r->device);
+    if (r->launches) {
+        printf(" (%s, %" PRIu64 " launch%s", r->strategy, r->launches, r->launches > 1 ? "es" : "");
+        if (r->fallbacks)
+            printf(", %" PRIu64 " fallback%s", r->fallbacks, r->fallbacks > 1 ? "s" : "");
+        putchar(')');
+    }
+    printf("\ntime        %s", cli_duration(work->total_seconds).text);
+    if (r->steps)
+        printf(", of which %s stepping at %s cell updates/s", cli_duration(r->seconds).text,
+               cli_metric(rate_of(r)).text);
+    putchar('\n');
+    if (work->verdict)
+        printf("verify      %s the reference\n",
+               work->verdict == CLI_VERIFIED ? "equal to" : "DIFFERENT from");
+}
+
+void cli_work_print(const cli_work *work, bool is_output_taken)
+{
+    if (!is_output_taken) print_work(work);
+    if (work->has_profile) cli_profile_print(work, is_output_taken ? stderr : stdout);
+}

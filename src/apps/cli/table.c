@@ -1,0 +1,274 @@
+#include "apps/cli/table.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "apps/cli/csv.h"
+#include "apps/cli/progress.h"
+#include "base/memory.h"
+#include "base/numbers.h"
+
+enum { NUMBER_WIDTH = 12, HASH_WIDTH = 16, WIDEST_VALUE = 48 };
+
+static const char *const measures[] = {"min", "max", "mean"};
+
+static const char *status_of(const cli_result *result)
+{
+    static const char *const names[] = {"ok", "blown-up", "stopped", "failed"};
+    return result->verdict == CLI_DIFFERS ? "differs" : names[result->outcome];
+}
+
+/* ---- JSON ---- */
+
+static json_t *value_json(const cli_vary *vary, const char *text)
+{
+    if (vary->kind > CLI_VARY_SOUP) return cli_json_text(text);
+    const char *rest = text;
+    int64_t whole;
+    if (base_scan_signed(&rest, INT64_MAX, &whole) && !*rest) return json_integer(whole);
+    const double real = strtod(text, NULL);
+    if (vary->kind != CLI_VARY_SEED) return json_real(real);
+    /* No reader could be trusted with a larger seed as a number. */
+    return real < 0x1p53 ? json_integer((json_int_t)real) : cli_json_text(text);
+}
+
+static json_t *identity_json(const cli_table *table)
+{
+    const cli_members *members = table->members;
+    const char *input = members->options->sim.input;
+    json_t *values = json_object();
+    for (size_t axis = 0; axis < members->axis_count; axis++) {
+        const cli_vary *vary = &members->axes[axis];
+        base_label scratch;
+        const char *value = cli_member_value(members, table->rows, axis, &scratch);
+        if (vary->kind == CLI_VARY_INPUT)
+            input = value;
+        else
+            json_object_set_new(values, vary->name, value_json(vary, value));
+    }
+    return json_pack("{sI so* so}", "index", (json_int_t)table->rows, "input",
+                     input ? cli_json_text(input) : NULL, "values", values);
+}
+
+static json_t *failure_json(const cli_result *result)
+{
+    const gridstep_report *report = &result->summary.report;
+    json_t *cell = result->fault.field ? json_array() : NULL;
+    for (uint64_t axis = 0; cell && axis < report->axes; axis++)
+        json_array_append_new(cell, json_integer(result->fault.cell[axis]));
+    return json_pack("{sI sI sn so ss* so*}", "steps", (json_int_t)report->steps, "step",
+                     (json_int_t)report->step, "hash", "error",
+                     cli_json_text(result->error.message), "field", result->fault.field, "cell",
+                     cell);
+}
+
+static bool put_json(const cli_table *table, const cli_result *result, gridstep_error *err)
+{
+    json_t *verified = result->verdict ? json_boolean(result->verdict == CLI_VERIFIED) : NULL;
+    json_t *row =
+        cli_json_join(identity_json(table),
+                      json_pack("{ss so*}", "status", status_of(result), "verified", verified));
+    fputs(table->rows ? ",\n{" : "{\"members\": [\n{", stdout);
+    const bool ok = cli_json_put_entries(
+        cli_json_join(row, result->error.status ? failure_json(result)
+                                                : cli_summary_json(&result->summary)),
+        err);
+    putchar('}');
+    return ok;
+}
+
+/* ---- Lines of cells ---- */
+
+typedef struct {
+    FILE *to;
+    bool is_csv, has_begun;
+    int padding; /* that is due if another cell follows */
+} line;
+
+static int count_characters(const char *text)
+{
+    int count = 0;
+    for (; *text; text++) count += ((unsigned char)*text & 0xc0) != 0x80;
+    return count;
+}
+
+static void put_cell(line *l, int width, const char *text)
+{
+    if (l->is_csv) {
+        if (l->has_begun) fputc(',', l->to);
+        cli_csv_put(l->to, text);
+    } else if (*text) {
+        fprintf(l->to, "%*s", l->padding, "");
+        for (const char *c = text; *c; c++) fputc((unsigned char)*c < ' ' ? '?' : *c, l->to);
+        l->padding = BASE_MAX(width - count_characters(text), 0) + 2;
+    } else {
+        l->padding += width + 2;
+    }
+    l->has_begun = true;
+}
+
+static base_label measure_title(const cli_table *table, size_t field, size_t measure)
+{
+    return base_label_of("%s_%s", table->fields[field], measures[measure]);
+}
+
+static int measure_width(const cli_table *table, size_t field)
+{
+    return BASE_MAX(NUMBER_WIDTH, (int)strlen(measure_title(table, field, 2).text));
+}
+
+/* A parameter may be named as one of our own columns is. */
+static base_label axis_title(const cli_table *table, const cli_vary *vary)
+{
+    static const char *const own[] = {"index", "input",  "step", "population",
+                                      "hash",  "status", "error"};
+    bool is_taken = false;
+    for (size_t i = 0; i < BASE_COUNT(own); i++) is_taken |= strcmp(vary->name, own[i]) == 0;
+    for (size_t i = 0; i < 3 * table->field_count; i++)
+        is_taken |= strcmp(vary->name, measure_title(table, i / 3, i % 3).text) == 0;
+    return base_label_of("%s%s", is_taken && vary->kind == CLI_VARY_PARAMETER ? "set." : "",
+                         vary->name);
+}
+
+static int digits_of(uint64_t number)
+{
+    return snprintf(NULL, 0, "%" PRIu64, number);
+}
+
+static int index_width(const cli_table *table)
+{
+    return BASE_MAX((int)strlen("index"), digits_of(table->members->count - 1));
+}
+
+static int step_width(const cli_table *table)
+{
+    const cli_options *o = table->members->options;
+    return BASE_MAX(6, digits_of(o->has_until ? o->until : o->steps));
+}
+
+static void put_header(const cli_table *table, line l)
+{
+    put_cell(&l, index_width(table), "index");
+    for (size_t axis = 0; axis < table->members->axis_count; axis++)
+        put_cell(&l, table->widths[axis], axis_title(table, &table->members->axes[axis]).text);
+    put_cell(&l, step_width(table), "step");
+    if (table->has_rules) put_cell(&l, NUMBER_WIDTH, "population");
+    for (size_t i = 0; i < 3 * table->field_count; i++)
+        put_cell(&l, measure_width(table, i / 3), measure_title(table, i / 3, i % 3).text);
+    put_cell(&l, HASH_WIDTH, "hash");
+    put_cell(&l, 0, "status");
+    if (l.is_csv) put_cell(&l, 0, "error");
+    fputc('\n', l.to);
+}
+
+static void put_field(const cli_table *table, size_t column, const cli_summary *summary, line *l)
+{
+    const gridstep_field *field = NULL;
+    for (uint64_t i = 0; summary->fields && i < summary->report.field_count; i++)
+        if (strcmp(summary->fields[i].name, table->fields[column]) == 0)
+            field = &summary->fields[i];
+    for (int i = 0; i < 3; i++) {
+        base_label text = {""};
+        if (field) {
+            const double value = (const double[]){field->min, field->max, field->mean}[i];
+            text = l->is_csv ? cli_exactly(value) : base_label_of("%g", value);
+        }
+        put_cell(l, measure_width(table, column), text.text);
+    }
+}
+
+static void put_row(const cli_table *table, const cli_result *result, line l)
+{
+    const cli_summary *summary = &result->summary;
+    const bool is_measured = !result->error.status;
+    if (!table->rows) put_header(table, l);
+    put_cell(&l, index_width(table), base_label_of("%" PRIu64, table->rows).text);
+    for (size_t axis = 0; axis < table->members->axis_count; axis++) {
+        base_label scratch;
+        put_cell(&l, table->widths[axis],
+                 cli_member_value(table->members, table->rows, axis, &scratch));
+    }
+    put_cell(&l, step_width(table), base_label_of("%" PRIu64, summary->report.step).text);
+    const base_label population = base_label_of("%" PRIu64, summary->state.population);
+    if (table->has_rules)
+        put_cell(&l, NUMBER_WIDTH, is_measured && summary->report.rule ? population.text : "");
+    for (size_t i = 0; i < table->field_count; i++) put_field(table, i, summary, &l);
+    const base_label hash = base_label_of("%016" PRIx64, summary->state.hash);
+    put_cell(&l, HASH_WIDTH, is_measured ? hash.text : "");
+    put_cell(&l, 0, status_of(result));
+    put_cell(&l, 0, is_measured ? "" : result->error.message);
+    fputc('\n', l.to);
+}
+
+/* ---- The table ---- */
+
+/* The first values stand for the rest of a very long axis. */
+static int axis_width(const cli_table *table, const cli_vary *vary)
+{
+    int width = count_characters(axis_title(table, vary).text);
+    base_label scratch;
+    for (uint64_t i = 0; i < BASE_MIN(vary->count, 1000000); i++) {
+        const int own = count_characters(cli_vary_value(vary, i, &scratch));
+        width = BASE_MAX(width, own);
+    }
+    return BASE_MIN(width, WIDEST_VALUE);
+}
+
+bool cli_table_open(cli_table *table, const cli_members *members, gridstep_error *err)
+{
+    table->members = members;
+    return !members->options->table || base_output_open(&table->csv, members->options->table, err);
+}
+
+static bool expect_field(cli_table *table, const char *name, gridstep_error *err)
+{
+    for (size_t i = 0; i < table->field_count; i++)
+        if (strcmp(table->fields[i], name) == 0) return true;
+    char **fields = (char **)base_grow((void *)table->fields, &table->capacity,
+                                       table->field_count + 1, sizeof(char *));
+    if (fields) table->fields = fields;
+    char *copy = fields ? strdup(name) : NULL;
+    if (!copy) return base_out_of_memory(err);
+    fields[table->field_count++] = copy;
+    return true;
+}
+
+bool cli_table_expect(cli_table *table, const gridstep_sim *sim, gridstep_error *err)
+{
+    if (table->rows) return true;
+    const gridstep_report report = cli_report_of(sim);
+    table->has_rules |= report.rule != NULL;
+    for (uint64_t i = 0; i < report.field_count; i++)
+        if (!expect_field(table, gridstep_sim_field_name(sim, i), err)) return false;
+    return true;
+}
+
+bool cli_table_add(cli_table *table, const cli_result *result, gridstep_error *err)
+{
+    const cli_options *o = table->members->options;
+    const bool is_read = !o->table && !o->json;
+    cli_progress_erase();
+    for (size_t axis = 0; is_read && !table->rows && axis < table->members->axis_count; axis++)
+        table->widths[axis] = axis_width(table, &table->members->axes[axis]);
+    if (is_read) put_row(table, result, (line){stdout});
+    if (o->table) put_row(table, result, (line){table->csv.stream, .is_csv = true});
+    const bool ok = !o->json || put_json(table, result, err);
+    table->rows++;
+    return ok && (!o->table || base_output_check(&table->csv, err));
+}
+
+bool cli_table_end(cli_table *table, gridstep_error *err)
+{
+    const cli_options *o = table->members->options;
+    if (o->json) fputs("\n], ", stdout);
+    if (!o->table && !o->json) putchar('\n');
+    return !o->table || base_output_commit(&table->csv, err);
+}
+
+void cli_table_free(cli_table *table)
+{
+    base_output_abandon(&table->csv);
+    for (size_t i = 0; i < table->field_count; i++) free(table->fields[i]);
+    free((void *)table->fields);
+}

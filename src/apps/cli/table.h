@@ -1,0 +1,45 @@
+/* A sweep's results, a row a member: as CSV, as a table to read, or in JSON. Rows are written as
+ * they come, and none is kept. */
+#ifndef CLI_TABLE_H
+#define CLI_TABLE_H
+
+#include "apps/cli/members.h"
+#include "apps/cli/summary.h"
+#include "base/output.h"
+
+typedef enum { CLI_FINISHED, CLI_BLOWN_UP, CLI_STOPPED, CLI_FAILED } cli_outcome;
+
+/* How a member ended. Its strings are those of the simulation. */
+typedef struct {
+    cli_outcome outcome;
+    cli_summary summary; /* only the report, if there is an error */
+    cli_verdict verdict;
+    gridstep_error error;
+    gridstep_fault fault; /* if it blew up */
+} cli_result;
+
+/* Start it as {0}, and end with cli_table_free. */
+typedef struct {
+    const cli_members *members;
+    base_output csv;
+    bool has_rules;
+    char **fields; /* of all the models, each name once */
+    size_t field_count, capacity;
+    int widths[CLI_MAX_AXES];
+    uint64_t rows;
+} cli_table;
+
+bool cli_table_open(cli_table *table, const cli_members *members, gridstep_error *err);
+
+/* Adds the columns that a member needs. They are fixed from the first row on. */
+bool cli_table_expect(cli_table *table, const gridstep_sim *sim, gridstep_error *err);
+
+/* Adds the next member's row. */
+bool cli_table_add(cli_table *table, const cli_result *result, gridstep_error *err);
+
+/* After at least one row. JSON is left where the object's further keys go. */
+bool cli_table_end(cli_table *table, gridstep_error *err);
+
+void cli_table_free(cli_table *table);
+
+#endif

@@ -1,0 +1,56 @@
+#include <string.h>
+
+#include "apps/cli/job.h"
+#include "apps/viewer/lifeline.h"
+#include "apps/viewer/window/display.h"
+#include "apps/viewer/window/loop.h"
+#include "base/clock.h"
+
+/* The window closes at once, though the worker may still have files to write. */
+static int show(const cli_options *options, viewer_display *display, viewer_sentry *sentry,
+                double started_at, gridstep_error *err)
+{
+    viewer_mailbox *mailbox = viewer_mailbox_create(viewer_sentry_ring, sentry);
+    viewer_worker *worker = NULL;
+    bool ok = mailbox ? viewer_worker_start(options, mailbox, started_at, &worker, err)
+                      : base_out_of_memory(err);
+    int status = CLI_EXIT_DONE;
+    if (ok) {
+        viewer_lifeline_hold(worker);
+        ok = viewer_loop(options, display, sentry, mailbox, err);
+        viewer_display_hide(display);
+        status = viewer_lifeline_finish();
+    }
+    viewer_mailbox_destroy(mailbox);
+    return ok ? status : cli_fail(err);
+}
+
+/* SDL starts before OpenCL, which some drivers need. */
+static int view(int argc, char **argv)
+{
+    const double started_at = base_now();
+    gridstep_error err = {0};
+    cli_options options;
+    viewer_sentry *sentry = NULL;
+    viewer_display *display = NULL;
+    viewer_lifeline_rig();
+    const bool ok = cli_options_parse(argc, argv, &options, &err) &&
+                    cli_job_check(&options, &err) && viewer_sentry_create(&sentry, &err) &&
+                    viewer_display_open(&display, &err) &&
+                    viewer_sentry_start(sentry, viewer_display_wake, &err);
+    const int status = ok ? show(&options, display, sentry, started_at, &err) : cli_fail(&err);
+    viewer_sentry_destroy(sentry);
+    viewer_display_close(display);
+    cli_options_free(&options);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    cli_reserve_standard_streams();
+    if (cli_wants_help(argc, argv)) return cli_print_help(cli_view_help);
+    if (argc == 2 && strcmp(argv[1], "--version") == 0) return cli_print_version();
+    char command[] = "view";
+    argv[0] = command;
+    return cli_perform(view, argc, argv);
+}

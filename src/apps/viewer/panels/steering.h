@@ -1,0 +1,32 @@
+/* Choosing what is seen, and how fast it runs. Pixels count from the window's corner. */
+#ifndef VIEWER_STEERING_H
+#define VIEWER_STEERING_H
+
+#include "apps/viewer/panels/ui.h"
+
+/* Chooses a look and a speed for what the facts now describe. */
+void viewer_meet_subject(viewer_ui *ui);
+
+/* Keeps the middle of the view, or the fit. */
+void viewer_set_stage(viewer_ui *ui, viewer_rect stage, int cards_width);
+
+void viewer_fit(viewer_ui *ui);
+
+/* Fits again if the live cells have left the view. */
+void viewer_follow(viewer_ui *ui);
+
+void viewer_pan(viewer_ui *ui, int dx, int dy);
+void viewer_zoom(viewer_ui *ui, double scale, int x, int y);
+
+/* The cell under a pixel, in the slice that is shown. */
+void viewer_cell_at(const viewer_ui *ui, int x, int y, int64_t cell[3]);
+
+/* Each goes to the next in the direction of `by`. */
+void viewer_change_speed(viewer_ui *ui, int by);
+void viewer_change_palette(viewer_ui *ui, int by);
+void viewer_change_field(viewer_ui *ui, int by);
+
+void viewer_set_slice(viewer_ui *ui, int64_t at);
+void viewer_turn_slice(viewer_ui *ui);
+
+#endif

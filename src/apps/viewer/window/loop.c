@@ -1,0 +1,174 @@
+#include "apps/viewer/window/loop.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "apps/cli/signals.h"
+#include "apps/viewer/panels/panels.h"
+#include "apps/viewer/panels/steering.h"
+#include "apps/viewer/window/input.h"
+#include "base/clock.h"
+
+/* A mouse may report a thousand times a second, and a title's change wakes the whole desktop. */
+#define MIN_FRAME_TIME 0.008
+#define MIN_TITLE_TIME 0.25
+
+typedef struct {
+    viewer_display *display;
+    viewer_sentry *sentry;
+    viewer_ui ui;
+    viewer_kit kit;
+    char watched[PATH_MAX];
+    double drawn_at, titled_at;
+    double draw_at; /* when the window next has something new to show */
+} loop;
+
+static void point_at(loop *l, int x, int y)
+{
+    const float ratio = viewer_display_ratio(l->display);
+    viewer_on_motion(&l->ui, (int)((float)x * ratio), (int)((float)y * ratio));
+}
+
+static void take_drop(viewer_ui *ui, const SDL_DropEvent *event)
+{
+    if (event->type == SDL_DROPFILE)
+        viewer_ui_send_text(ui, (viewer_command){VIEWER_DO_OPEN}, event->file);
+    SDL_free(event->file);
+}
+
+/* False if it changes nothing on the screen. */
+static bool dispatch(loop *l, const SDL_Event *event)
+{
+    viewer_ui *ui = &l->ui;
+    switch (event->type) {
+    case SDL_QUIT: ui->must_quit = true; return false;
+    case SDL_KEYDOWN: viewer_on_key(ui, &event->key); return true;
+    case SDL_TEXTINPUT: viewer_on_text(ui, event->text.text); return true;
+    case SDL_MOUSEMOTION: point_at(l, event->motion.x, event->motion.y); return true;
+    case SDL_MOUSEBUTTONDOWN:
+        point_at(l, event->button.x, event->button.y);
+        viewer_on_press(ui, &l->kit, &event->button);
+        return true;
+    case SDL_MOUSEBUTTONUP: viewer_on_release(ui, event->button.button); return true;
+    case SDL_MOUSEWHEEL: viewer_on_wheel(ui, &l->kit, event->wheel.y); return true;
+    case SDL_DROPFILE:
+    case SDL_DROPTEXT: take_drop(ui, &event->drop); return false;
+    case SDL_WINDOWEVENT:
+        if (event->window.event == SDL_WINDOWEVENT_LEAVE && !ui->drag.button)
+            ui->pointer[0] = ui->pointer[1] = -1;
+        return true;
+    default: return false;
+    }
+}
+
+static bool take_events(loop *l)
+{
+    const double wait = fmax(l->draw_at, l->drawn_at + MIN_FRAME_TIME) - base_now();
+    const int milliseconds = isinf(wait) ? -1 : (int)ceil(1000 * fmax(wait, 0));
+    bool has_changed = false;
+    SDL_Event event;
+    for (int got = SDL_WaitEventTimeout(&event, milliseconds); got; got = SDL_PollEvent(&event))
+        has_changed |= dispatch(l, &event);
+    return has_changed;
+}
+
+static void watch_model(loop *l)
+{
+    const char *path = l->ui.facts.model_path;
+    if (strcmp(path, l->watched) != 0 && !viewer_sentry_watch(l->sentry, path))
+        viewer_ui_tell(&l->ui, "The model's file cannot be watched, so it will not reload");
+    memcpy(l->watched, path, sizeof l->watched);
+    if (viewer_sentry_saw_change(l->sentry))
+        viewer_ui_send(&l->ui, (viewer_command){VIEWER_DO_RELOAD});
+}
+
+/* "paused" is said only of what the window shows in full, so that a script can wait for it. */
+static void entitle(loop *l, double now)
+{
+    const viewer_ui *ui = &l->ui;
+    const viewer_facts *f = &ui->facts;
+    const bool is_settled = isinf(viewer_ui_overdue_at(ui));
+    if (!f->subject || (ui->is_running && now < l->titled_at + MIN_TITLE_TIME)) return;
+    l->titled_at = ui->is_running ? now : 0;
+    char title[256];
+    snprintf(title, sizeof title, "gridstep - %s%s - step %" PRIu64 "%s", f->name,
+             f->is_edited ? "*" : "", f->step, is_settled ? ", paused" : "");
+    viewer_display_set_title(l->display, title);
+}
+
+static viewer_cursor cursor_of(const loop *l)
+{
+    const viewer_ui *ui = &l->ui;
+    if (!ui->drag.is_on_grid && viewer_spot_at(&l->kit, ui->pointer[0], ui->pointer[1]))
+        return VIEWER_ARROW;
+    const viewer_tool tool = ui->drag.is_on_grid ? ui->drag.tool : ui->tool;
+    return tool == VIEWER_HAND ? VIEWER_GRAB : VIEWER_CROSS;
+}
+
+static void wish(viewer_ui *ui)
+{
+    if (ui->wish.look.subject && viewer_rect_has(ui->stage, ui->pointer[0], ui->pointer[1]))
+        viewer_cell_at(ui, ui->pointer[0], ui->pointer[1], ui->wish.probe);
+    if (ui->wish.look.size[0]) viewer_wish_for(ui->mailbox, &ui->wish);
+}
+
+static bool draw(loop *l, double now, gridstep_error *err)
+{
+    viewer_ui *ui = &l->ui;
+    viewer_canvas canvas;
+    if (!viewer_display_begin(l->display, &canvas, err)) return false;
+    if (!viewer_kit_begin(&l->kit, canvas, viewer_display_density(l->display)))
+        return base_out_of_memory(err);
+    viewer_set_stage(ui, viewer_stage_of(&l->kit), ui->has_cards ? viewer_cards_width(&l->kit) : 0);
+    const double next_toast = viewer_toasts_expire(&ui->toasts, now);
+    viewer_draw_all(&l->kit, ui, now);
+    viewer_display_present(l->display);
+    viewer_display_set_cursor(l->display, cursor_of(l));
+    entitle(l, now);
+    const double overdue_at = viewer_ui_overdue_at(ui);
+    l->draw_at = fmin(next_toast, overdue_at > now ? overdue_at : INFINITY);
+    l->drawn_at = now;
+    return true;
+}
+
+static bool spin(loop *l, gridstep_error *err)
+{
+    viewer_ui *ui = &l->ui;
+    while (!ui->must_quit && !cli_signal() && !viewer_has_ended(ui->mailbox)) {
+        const double now = base_now();
+        if (now >= fmax(l->draw_at, l->drawn_at + MIN_FRAME_TIME) && !draw(l, now, err))
+            return false;
+        wish(ui);
+        const bool is_idle = isinf(viewer_ui_overdue_at(ui));
+        if (take_events(l)) l->draw_at = 0;
+        if (is_idle) ui->heard_at = base_now();
+        if (viewer_ui_listen(ui)) l->draw_at = 0;
+        watch_model(l);
+        viewer_display_set_full_screen(l->display, ui->is_full_screen);
+    }
+    return true;
+}
+
+bool viewer_loop(const cli_options *options, viewer_display *display, viewer_sentry *sentry,
+                 viewer_mailbox *mailbox, gridstep_error *err)
+{
+    loop *l = calloc(1, sizeof *l);
+    if (!l) return base_out_of_memory(err);
+    l->display = display;
+    l->sentry = sentry;
+    viewer_ui *ui = &l->ui;
+    ui->options = options;
+    ui->mailbox = mailbox;
+    ui->wish = (viewer_wish){.look = {.palette = options->save.palette, .has_lines = true},
+                             .speed = VIEWER_FRAME_RATE};
+    ui->is_running = !options->paused;
+    ui->has_cards = true;
+    ui->pointer[0] = ui->pointer[1] = -1;
+    const bool ok = draw(l, base_now(), err) && spin(l, err);
+    viewer_kit_free(&l->kit);
+    free(ui->picture.pixels);
+    free(l);
+    return ok;
+}

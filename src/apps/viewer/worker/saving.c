@@ -1,0 +1,178 @@
+#include "apps/viewer/worker/saving.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <png.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "apps/cli/signals.h"
+#include "base/numbers.h"
+
+/* Such as "acorn" for acorn.rle. Letters outside ASCII stay. */
+static base_label stem_of(const viewer_document *d)
+{
+    base_label stem = base_label_of("%.*s", (int)strcspn(d->name, "."), d->name);
+    for (char *c = stem.text; *c;) {
+        uint32_t code;
+        const size_t length = base_decode_utf8(c, &code);
+        const bool stays = (length > 1 && code > 0xa0) || isalnum((unsigned char)*c) ||
+                           (*c == '-' && c != stem.text);
+        if (!stays) *c = '_';
+        c += stays ? BASE_MAX(length, 1) : 1;
+    }
+    return *stem.text ? stem : base_label_of("gridstep");
+}
+
+/* One that is free now, and that no -o will take later. `folder` is NULL for the working one. */
+static bool find_new_name(const viewer_session *s, const char *folder, const char *extension,
+                          base_text *name, gridstep_error *err)
+{
+    const viewer_document *d = s->document;
+    const cli_files *files = s->records.job.files;
+    struct stat info;
+    for (int attempt = 1;; attempt++) {
+        base_text_free(name);
+        *name = (base_text){0};
+        if (folder) base_text_add(name, "%s/", folder);
+        base_text_add(name, "%s-%" PRIu64, stem_of(d).text, viewer_document_step(d));
+        if (attempt > 1) base_text_add(name, "-%d", attempt);
+        base_text_add(name, "%s", extension);
+        if (!base_text_ok(name, err)) return false;
+        /* Only the first attempt gives way, since acorn-1-{step}.png would take all the others. */
+        const bool is_reserved = files && attempt == 1 && cli_files_may_write(files, name->data);
+        if (!is_reserved && lstat(name->data, &info) != 0) return true;
+    }
+}
+
+static void announce(const viewer_session *s, const char *words, const char *name)
+{
+    char *text = base_format("%s %s", words, name);
+    viewer_announce(s->mailbox, VIEWER_NOTE, text ? text : name);
+    free(text);
+}
+
+/* A viewer that a desktop started may have a working folder that it cannot write in. */
+static bool save_snapshot(viewer_session *s, const char *words, gridstep_error *err)
+{
+    viewer_document *d = s->document;
+    const char *const folders[] = {NULL, getenv("HOME"), base_temporary_folder(), P_tmpdir};
+    base_text name = {0};
+    bool ok = false;
+    for (size_t i = 0; !ok && i < BASE_COUNT(folders); i++)
+        ok = (!i || (folders[i] && *folders[i])) &&
+             find_new_name(s, folders[i], ".snap", &name, err) &&
+             gridstep_sim_save(d->sim, name.data, NULL, err) == GRIDSTEP_OK;
+    if (ok) {
+        gridstep_error_clear(err);
+        d->is_edited = d->is_only_in_outputs = false;
+        announce(s, words, name.data);
+    }
+    base_text_free(&name);
+    return ok;
+}
+
+bool viewer_save(viewer_session *session, gridstep_error *err)
+{
+    viewer_records *records = &session->records;
+    if (!viewer_records_have_files(records)) return save_snapshot(session, "saved", err);
+    if (!cli_outputs_save(&records->job.outputs, err)) return false;
+    viewer_document *d = session->document;
+    if (d->is_edited && viewer_records_keep_all(records)) {
+        d->is_edited = false;
+        d->is_only_in_outputs = true;
+    }
+    const cli_options *o = &records->options;
+    announce(session, "saved", o->output_count == 1 ? o->outputs[0] : "the outputs");
+    return true;
+}
+
+static bool write_png(const char *path, const viewer_picture *picture, gridstep_error *err)
+{
+    base_output out;
+    if (!base_output_open(&out, path, err)) return false;
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = (png_uint_32)picture->look.size[0],
+                       .height = (png_uint_32)picture->look.size[1],
+                       .format = PNG_FORMAT_RGBA};
+    if (png_image_write_to_stdio(&image, out.stream, 0, picture->pixels, 0, NULL))
+        return base_output_commit(&out, err);
+    base_output_abandon(&out);
+    return base_fail(err, GRIDSTEP_IO, "cannot write %s: %s", path, image.message);
+}
+
+bool viewer_save_picture(viewer_session *session, const viewer_picture *picture,
+                         gridstep_error *err)
+{
+    base_text name = {0};
+    const bool ok =
+        find_new_name(session, NULL, ".png", &name, err) && write_png(name.data, picture, err);
+    if (ok) announce(session, "saved", name.data);
+    base_text_free(&name);
+    return ok;
+}
+
+static bool rescue(viewer_session *s, gridstep_error *err)
+{
+    if (!s->document->is_edited) return true;
+    /* No snapshot holds NaN, so the last state that was edited has to do. */
+    if (s->blow_up.status && s->document->edited) {
+        if (!gridstep_sim_restore(s->document->sim, s->document->edited, err)) return false;
+        viewer_session_changed(s);
+    }
+    return save_snapshot(s, "saved the edits in", err);
+}
+
+bool viewer_rescue(viewer_session *session, gridstep_error *err)
+{
+    session->document->is_edited |= session->document->is_only_in_outputs;
+    return rescue(session, err);
+}
+
+/* ---- The end ---- */
+
+static bool verify(viewer_session *s, gridstep_error *err)
+{
+    if (!s->options->verify || s->failure || cli_signal()) return true;
+    if (s->has_strayed) {
+        cli_warn(NULL, "the run was changed in the window, so it is not verified");
+        return true;
+    }
+    gridstep_profiler_enter(s->profiler, GRIDSTEP_VERIFY);
+    const bool ok = viewer_records_verify(&s->records, err);
+    gridstep_profiler_enter(s->profiler, GRIDSTEP_OUTPUT);
+    return ok;
+}
+
+static int summarise(viewer_session *s, double started_at)
+{
+    gridstep_error err = {0};
+    if (!verify(s, &err)) return cli_fail(&err);
+    /* The records may have closed on the way. */
+    const cli_job job = {s->options, s->document->sim, .verdict = s->records.job.verdict};
+    int status = CLI_EXIT_DONE;
+    if (!cli_job_summarise(&job, started_at, s->profiler, NULL, &status, &err))
+        return cli_fail(&err);
+    return job.verdict == CLI_DIFFERS ? CLI_EXIT_DIFFERENT : status;
+}
+
+int viewer_conclude(viewer_session *session, double started_at)
+{
+    viewer_session *s = session;
+    gridstep_error err = {0};
+    int status = viewer_records_finish(&s->records, &err) ? CLI_EXIT_DONE : cli_fail(&err);
+    if (!status && s->blow_up.status) {
+        base_set_error(&err, s->blow_up.status, "%s", s->blow_up.message);
+        status = cli_fail(&err);
+    }
+    if (!status) {
+        s->document->is_edited &= !viewer_records_keep_all(&s->records);
+        status = summarise(s, started_at);
+    }
+    viewer_records_close(&s->records);
+    if (!rescue(s, &err)) return cli_fail(&err);
+    if (status) return status;
+    if (cli_signal()) return CLI_EXIT_SIGNAL + cli_signal();
+    return s->failure ? CLI_EXIT_SYSTEM : CLI_EXIT_DONE;
+}

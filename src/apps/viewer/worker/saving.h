@@ -1,0 +1,20 @@
+/* The files that the user asks for in the window, and the end of a session. A new file is named
+ * after the input and the step, and never replaces another. */
+#ifndef VIEWER_SAVING_H
+#define VIEWER_SAVING_H
+
+#include "apps/viewer/worker/session.h"
+
+/* Writes the outputs of -o, or a new snapshot if there are none. */
+bool viewer_save(viewer_session *session, gridstep_error *err);
+
+bool viewer_save_picture(viewer_session *session, const viewer_picture *picture,
+                         gridstep_error *err);
+
+/* Before another input takes over the outputs: writes a snapshot of edits that would be lost. */
+bool viewer_rescue(viewer_session *session, gridstep_error *err);
+
+/* Writes and prints what a run would at its end, keeps any edits, and returns the exit status. */
+int viewer_conclude(viewer_session *session, double started_at);
+
+#endif

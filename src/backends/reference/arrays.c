@@ -1,0 +1,115 @@
+#include "backends/reference/arrays.h"
+
+#include <string.h>
+
+#include "base/numbers.h"
+
+void reference_load(core_type type, const void *values, int64_t first, int count, core_bits *out)
+{
+    const size_t size = core_type_size(type);
+    if (size == 1)
+        for (int i = 0; i < count; i++) out[i] = ((const uint8_t *)values)[first + i];
+    else if (size == 4)
+        for (int i = 0; i < count; i++) out[i] = ((const uint32_t *)values)[first + i];
+    else
+        memcpy(out, (const uint64_t *)values + first, (size_t)count * size);
+}
+
+void reference_store(core_type type, void *values, int64_t first, int count, const core_bits *in)
+{
+    const size_t size = core_type_size(type);
+    if (size == 1)
+        for (int i = 0; i < count; i++) ((uint8_t *)values)[first + i] = (uint8_t)in[i];
+    else if (size == 4)
+        for (int i = 0; i < count; i++) ((uint32_t *)values)[first + i] = (uint32_t)in[i];
+    else
+        memcpy((uint64_t *)values + first, in, (size_t)count * size);
+}
+
+static int64_t wrapped(int64_t at, int64_t size)
+{
+    return size < 2 ? 0 : (at % size + size) % size;
+}
+
+static int64_t reflected(int64_t at, int64_t size)
+{
+    const int64_t period = 2 * (size - 1), phase = wrapped(at, period);
+    return phase < size ? phase : period - phase;
+}
+
+/* Moves *at to the cell that stands for it, or else returns the fixed side that it is past. Only
+ * that side has a say, however far past it is. A change of sign flips *negates. */
+static const core_edge *resolve(const core_edge edges[2], int64_t size, int64_t *at, bool *negates)
+{
+    if (*at >= 0 && *at < size) return NULL;
+    const core_edge *edge = &edges[*at >= size];
+    switch (edge->kind) {
+    case CORE_EDGE_FIXED: return edge;
+    case CORE_EDGE_PERIODIC: *at = wrapped(*at, size); break;
+    case CORE_EDGE_NEAREST: *at = BASE_CLAMP(*at, 0, size - 1); break;
+    case CORE_EDGE_REFLECT: *at = reflected(*at, size); break;
+    default:
+        *at = wrapped(*at, 2 * size);
+        if (*at < size) break;
+        *at = 2 * size - 1 - *at;
+        *negates ^= edge->kind == CORE_EDGE_ANTISYMMETRIC;
+    }
+    return NULL;
+}
+
+static void fill(core_bits *out, int count, core_bits bits)
+{
+    for (int i = 0; i < count; i++) out[i] = bits;
+}
+
+static void negate(core_type type, core_bits *values, int count)
+{
+    for (int i = 0; i < count; i++)
+        values[i] =
+            core_is_real(type) ? values[i] ^ core_bits_of(type, -0.0) : (uint32_t)(0 - values[i]);
+}
+
+/* Leaves the change of sign that y and z ask for to the caller. */
+static void read_run(const core_model *model, int array, const void *values,
+                     const int64_t start[CORE_MAX_AXES], int count, core_bits *out, bool *negates)
+{
+    const core_array_spec *spec = &model->arrays[array];
+    int64_t row = 0;
+    for (int axis = CORE_MAX_AXES - 1; axis > 0; axis--) {
+        if (spec->axis != CORE_NONE && spec->axis != axis) continue;
+        int64_t at = start[axis];
+        const core_edge *fixed = resolve(spec->edges[axis], model->size[axis], &at, negates);
+        if (fixed) {
+            fill(out, count, fixed->outside);
+            return;
+        }
+        row = row * model->size[axis] + at;
+    }
+    if (spec->axis > 0) {
+        reference_load(model->type, values, row, 1, out);
+        fill(out, count, out[0]);
+        return;
+    }
+
+    const int64_t width = model->size[0];
+    for (int i = 0; i < count;) {
+        int64_t x = start[0] + i;
+        const int length = x >= 0 && x < width ? (int)BASE_MIN(count - i, width - x) : 1;
+        bool negates_cell = false;
+        const core_edge *fixed = resolve(spec->edges[0], width, &x, &negates_cell);
+        if (fixed)
+            out[i] = fixed->outside;
+        else
+            reference_load(model->type, values, row * width + x, length, &out[i]);
+        if (negates_cell) negate(model->type, &out[i], 1);
+        i += length;
+    }
+}
+
+void reference_read(const core_model *model, int array, const void *values,
+                    const int64_t start[CORE_MAX_AXES], int count, core_bits *out)
+{
+    bool negates = false;
+    read_run(model, array, values, start, count, out, &negates);
+    if (negates) negate(model->type, out, count);
+}

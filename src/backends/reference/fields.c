@@ -1,0 +1,181 @@
+#include "backends/reference/fields.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "backends/reference/arrays.h"
+#include "backends/reference/reference.h"
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "base/text.h"
+
+static bool changes(const core_model *model, int array)
+{
+    return model->arrays[array].next != CORE_NONE;
+}
+
+static bool allocate(reference_fields *fields, gridstep_error *err)
+{
+    const core_model *model = fields->state.model;
+    const size_t value_size = core_type_size(model->type);
+    double needed = 0;
+    for (int i = 0; i < model->array_count; i++)
+        needed += (1 + changes(model, i)) * (double)core_array_cells(model, i) * (double)value_size;
+
+    bool ok = base_memory_has(needed);
+    for (int i = 0; ok && i < model->array_count; i++) {
+        const size_t cells = (size_t)core_array_cells(model, i);
+        fields->state.arrays[i] = calloc(cells, value_size);
+        if (changes(model, i)) fields->next[i] = calloc(cells, value_size);
+        ok = fields->state.arrays[i] && (fields->next[i] || !changes(model, i));
+    }
+    return ok || base_fail(err, GRIDSTEP_NO_MEMORY,
+                           "the reference needs %s of memory for the model's arrays, and this "
+                           "machine has %s",
+                           base_bytes(needed).text, base_bytes((double)base_memory_limit()).text);
+}
+
+bool reference_fields_make(reference_fields *fields, const core_model *model, uint64_t seed,
+                           gridstep_error *err)
+{
+    *fields = (reference_fields){.state = {.model = model, .seed = seed}};
+    core_ref roots[CORE_MAX_ARRAYS] = {0};
+    for (int i = 0; i < model->field_count; i++) roots[i] = model->arrays[i].next;
+    const bool ok =
+        allocate(fields, err) &&
+        reference_evaluator_make(&fields->update, &model->code, roots, model->field_count, err);
+    if (!ok) reference_fields_free(fields);
+    return ok;
+}
+
+void reference_fields_free(reference_fields *fields)
+{
+    for (int i = 0; i < CORE_MAX_ARRAYS; i++) {
+        free(fields->state.arrays[i]);
+        free(fields->next[i]);
+    }
+    reference_evaluator_free(&fields->update);
+    *fields = (reference_fields){0};
+}
+
+/* Some values of an array that are side by side along x. */
+typedef struct {
+    int64_t start[CORE_MAX_AXES];
+    int64_t first; /* in C order */
+    int count;
+} cell_run;
+
+/* Moves on through an array from {0}, and returns false at its end. */
+static bool next_run(const core_model *model, int array, cell_run *run)
+{
+    run->first += run->count;
+    if (run->first == core_array_cells(model, array)) return false;
+    const int only = model->arrays[array].axis;
+    int64_t rest = run->first;
+    for (int axis = 0; axis < CORE_MAX_AXES; axis++) {
+        const int64_t size = only == CORE_NONE || only == axis ? model->size[axis] : 1;
+        run->start[axis] = rest % size;
+        rest /= size;
+        if (axis == 0) run->count = (int)BASE_MIN(size - run->start[0], REFERENCE_LONGEST_RUN);
+    }
+    return true;
+}
+
+bool reference_fields_init(reference_fields *fields, int array, gridstep_error *err)
+{
+    reference_state *state = &fields->state;
+    const core_model *model = state->model;
+    const core_ref root = model->arrays[array].init;
+    reference_evaluator init;
+    if (!reference_evaluator_make(&init, &model->code, &root, 1, err)) return false;
+    state->time = 0;
+    for (cell_run run = {0}; next_run(model, array, &run);) {
+        reference_evaluate(&init, state, run.start, run.count);
+        reference_store(model->type, state->arrays[array], run.first, run.count, init.values[root]);
+    }
+    reference_evaluator_free(&init);
+    return true;
+}
+
+/* The place of the first value that is NaN or infinite, or else `count`. */
+static int count_finite(core_type type, const core_bits *values, int count)
+{
+    if (!core_is_real(type)) return count;
+    const core_bits exponent = core_bits_of(type, INFINITY);
+    int i = 0;
+    while (i < count && (values[i] & exponent) != exponent) i++;
+    return i;
+}
+
+bool reference_fields_step(reference_fields *fields, uint64_t time)
+{
+    reference_state *state = &fields->state;
+    const core_model *model = state->model;
+    bool all_finite = true;
+    state->time = time;
+    for (cell_run run = {0}; next_run(model, 0, &run);) {
+        reference_evaluate(&fields->update, state, run.start, run.count);
+        for (int i = 0; i < model->field_count; i++) {
+            if (!changes(model, i)) continue;
+            const core_bits *values = fields->update.values[model->arrays[i].next];
+            reference_store(model->type, fields->next[i], run.first, run.count, values);
+            all_finite &= count_finite(model->type, values, run.count) == run.count;
+        }
+    }
+    for (int i = 0; i < model->field_count; i++) {
+        if (!changes(model, i)) continue;
+        void *old = state->arrays[i];
+        state->arrays[i] = fields->next[i];
+        fields->next[i] = old;
+    }
+    return all_finite;
+}
+
+core_fault reference_fields_fault(const reference_fields *fields)
+{
+    const core_model *model = fields->state.model;
+    core_bits values[REFERENCE_LONGEST_RUN];
+    for (int field = 0; field < model->field_count; field++) {
+        for (cell_run run = {0}; next_run(model, field, &run);) {
+            reference_load(model->type, fields->state.arrays[field], run.first, run.count, values);
+            const int i = count_finite(model->type, values, run.count);
+            if (i < run.count)
+                return (core_fault){field, run.first + i, core_value_of(model->type, values[i])};
+        }
+    }
+    return (core_fault){.field = CORE_NONE};
+}
+
+static bool is_below(double a, double b)
+{
+    return a < b || (a == b && signbit(a) && !signbit(b));
+}
+
+core_field_stats reference_fields_stats(const reference_fields *fields, int field)
+{
+    const core_model *model = fields->state.model;
+    const void *array = fields->state.arrays[field];
+    core_field_stats stats = {.min = INFINITY, .max = -INFINITY};
+    core_bits values[REFERENCE_LONGEST_RUN];
+    for (cell_run run = {0}; next_run(model, field, &run);) {
+        reference_load(model->type, array, run.first, run.count, values);
+        for (int i = 0; i < run.count; i++) {
+            const double value = core_value_of(model->type, values[i]);
+            if (is_below(value, stats.min)) stats.min = value;
+            if (is_below(stats.max, value)) stats.max = value;
+            if (values[i])
+                stats.hash += reference_hash_group(field, run.start[0] + i, run.start[1],
+                                                   run.start[2], values[i]);
+        }
+    }
+
+    const int shift = core_mean_shift(model->type, stats.min, stats.max);
+    core_sum sum = 0;
+    for (cell_run run = {0}; next_run(model, field, &run);) {
+        reference_load(model->type, array, run.first, run.count, values);
+        for (int i = 0; i < run.count; i++)
+            sum += (int64_t)ldexp(core_value_of(model->type, values[i]), shift);
+    }
+    stats.mean = core_mean(sum, shift, core_array_cells(model, field));
+    return stats;
+}

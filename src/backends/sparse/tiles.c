@@ -1,0 +1,260 @@
+#include "backends/sparse/tiles.h"
+
+#include <stdlib.h>
+
+#include "backends/sparse/tile_changes.h"
+#include "base/clock.h"
+
+enum {
+    TILES_AT_FIRST = 256, /* to visit in the first stretch, if there are so few */
+    ROUNDS_ALONE = 4,     /* in a launch of one group, which needs no barrier between them */
+    LONGEST_STRETCH = 1024,
+    LAST_ROUND = 1 << 30,
+    WORK_PER_THREAD = 1 << 22, /* in a round, that is worth waking a CPU's thread for */
+};
+
+bool sparse_plan(sparse_tiles *sparse, const dense_config *config)
+{
+    *sparse = (sparse_tiles){0};
+    if (!planner_plan_window(&config->job, config->tuning.family, &sparse->window)) return false;
+    sparse->pool = sparse_pool_of(config, dense_ops_group_for(sparse->window.form));
+    return true;
+}
+
+void sparse_close(sparse_tiles *sparse)
+{
+    sparse_pool_close(&sparse->pool);
+    dense_kernels_close(&sparse->kernels);
+    device_release(&sparse->table);
+    device_release(&sparse->scratch);
+    device_release(&sparse->member_visits);
+    sparse_tile_totals_free(&sparse->totals);
+}
+
+bool sparse_load(sparse_tiles *sparse, const core_tiles *members, gridstep_error *err)
+{
+    if (!sparse_pool_load(&sparse->pool, members, err)) return false;
+    sparse->round = sparse->round_steps = 0;
+    sparse->awake = sparse->pool.capacity - sparse->pool.counters.spare;
+    sparse->stretch = BASE_CLAMP(TILES_AT_FIRST / sparse->awake, 2, LONGEST_STRETCH / 8);
+    return true;
+}
+
+bool sparse_tiles_stats(sparse_tiles *sparse, core_stats *member_stats, gridstep_error *err)
+{
+    return sparse_tiles_count(&sparse->pool, &sparse->totals, sparse->round, member_stats, err);
+}
+
+/* ---- Preparing ---- */
+
+static size_t most_groups(const sparse_tiles *sparse)
+{
+    const planner_target *target = &sparse->window.job.target;
+    return (target->is_cpu ? 4 : 8) * (size_t)target->compute_units;
+}
+
+/* Each member's line says where its rule is, and how a window is planned. */
+static bool upload_table(sparse_tiles *sparse, gridstep_error *err)
+{
+    const dense_config *config = sparse->pool.config;
+    const planner_window *window = &sparse->window;
+    dense_entry *entries = calloc(config->job.members, sizeof *entries);
+    if (!entries) return base_out_of_memory(err);
+    for (uint32_t i = 0; i < config->job.members; i++)
+        entries[i] = (dense_entry){.data = sparse->kernels.data_of[config->rule_of[i]],
+                                   .size = {window->job.most[CORE_X], window->job.most[CORE_Y]},
+                                   .pitch = window->plan.pitch,
+                                   .strip_rows = window->plan.strip_rows,
+                                   .parity = config->members[i].starts_odd};
+    device_release(&sparse->table);
+    const bool ok = runtime_upload(config->device, entries, config->job.members * sizeof *entries,
+                                   &sparse->table, err);
+    free(entries);
+    return ok;
+}
+
+bool sparse_begin(sparse_tiles *sparse, gridstep_error *err)
+{
+    if (sparse->kernels.program) return true;
+    device_context *device = sparse->pool.ops.device;
+    const planner_window *window = &sparse->window;
+    const uint32_t members = sparse->pool.config->job.members;
+    base_text source = {0};
+    dense_kernels_close(&sparse->kernels);
+    const bool ok = dense_kernels_open(&sparse->kernels, device, &window->job, window->family,
+                                       window->form, err) &&
+                    upload_table(sparse, err) &&
+                    runtime_reserve(device, most_groups(sparse) * window->scratch_bytes,
+                                    &sparse->scratch, err) &&
+                    (members == 1 || runtime_reserve(device, members * sizeof(uint32_t),
+                                                     &sparse->member_visits, err)) &&
+                    planner_window_source(window, &source, err) &&
+                    runtime_build(device, &source, &sparse->kernels.program, err);
+    base_text_free(&source);
+    return ok;
+}
+
+/* Frees what it can when few tiles are spare, and grows if that is not enough. Failing to find the
+ * memory matters only once the tiles that the next round needs are known not to fit.
+ *
+ * Waking all tiles adds empty ones beside them, and after those are freed the next change of length
+ * wakes all again. So it also grows when that has happened twice in a row. */
+static bool make_room(sparse_tiles *sparse, bool is_stuck, bool woke_all, runtime_run *run,
+                      gridstep_error *err)
+{
+    sparse_pool *pool = &sparse->pool;
+    const sparse_counters *counters = &pool->counters;
+    const bool starts_over = counters->stalled_at || sparse->round > LAST_ROUND;
+    if (!starts_over && counters->spare - counters->taken >= pool->capacity / 3) return true;
+    if (starts_over) sparse->round = sparse->round_steps = 0;
+    run->lost = !sparse_pool_collect(pool, sparse->round, err);
+    const bool repeats = woke_all && sparse->freed_after_waking_all;
+    sparse->freed_after_waking_all = woke_all;
+    if (run->lost || (!is_stuck && !repeats && counters->spare >= pool->capacity / 2))
+        return !run->lost;
+    sparse->freed_after_waking_all = false;
+
+    gridstep_error cause = {0};
+    const bool has_grown = sparse_pool_grow(pool, &cause);
+    if (has_grown) sparse->round = sparse->round_steps = 0;
+    const bool ok = has_grown || (cause.status == GRIDSTEP_NO_MEMORY && !is_stuck) ||
+                    base_fail(err, cause.status, "%s", cause.message);
+    gridstep_error_clear(&cause);
+    return ok;
+}
+
+/* ---- Stepping ---- */
+
+typedef struct {
+    sparse_tiles *sparse;
+    uint64_t first_time;
+    size_t groups;
+} stretch;
+
+static size_t groups_for(const sparse_tiles *sparse)
+{
+    const uint64_t wanted = 2 * sparse->awake + 32;
+    if (sparse->window.form.group_size > 1) return BASE_MIN(wanted, most_groups(sparse));
+    const uint64_t work = sparse->awake * sparse->window.plan.work * sparse->round_steps;
+    return BASE_CLAMP(work / WORK_PER_THREAD, sparse->window.form.syncs ? 2U : 1U,
+                      most_groups(sparse));
+}
+
+static bool advance(void *context, runtime_launch *launch, gridstep_error *err)
+{
+    const stretch *s = context;
+    sparse_tiles *sparse = s->sparse;
+    const uint64_t round = sparse->round + (launch->time - s->first_time) / sparse->round_steps;
+    launch->groups = s->groups;
+    if (launch->crew.board.handle)
+        launch->groups = BASE_MIN(launch->groups, launch->crew.most_groups);
+    return device_launch(
+        sparse->kernels.program, "advance_tiles",
+        (device_range){launch->groups, sparse->window.form.group_size},
+        DEVICE_ARGUMENTS(SPARSE_POOL_ARGUMENTS(&sparse->pool), DEVICE_BUFFER(launch->in),
+                         DEVICE_BUFFER(launch->out), DEVICE_U32(sparse->pool.stepper.current),
+                         DEVICE_BUFFER(sparse->scratch), DEVICE_U64(sparse->window.scratch_bytes),
+                         DEVICE_BUFFER(sparse->kernels.data), DEVICE_BUFFER(sparse->table),
+                         DEVICE_U32(round), DEVICE_U32(launch->steps),
+                         DEVICE_U32(sparse->round_steps), DEVICE_U32(launch->time % 2),
+                         DEVICE_BUFFER(sparse->member_visits),
+                         RUNTIME_BARRIER_ARGUMENTS(launch->crew)),
+        launch->marked, err);
+}
+
+/* What slept through rounds of one length need not through those of another. */
+static bool wake_for(sparse_tiles *sparse, uint32_t steps, gridstep_error *err)
+{
+    if (steps == sparse->round_steps) return true;
+    sparse->round_steps = steps;
+    sparse->round += 2; /* past any that a tile is marked as woken for */
+    return sparse_tiles_wake(&sparse->pool, steps, sparse->round, err);
+}
+
+static bool clear_visits(sparse_tiles *sparse, gridstep_error *err)
+{
+    const device_buffer visits = sparse->member_visits;
+    return !visits.handle || device_clear(sparse->pool.ops.device, visits, visits.bytes, err);
+}
+
+/* `visits` are those of the stretch that has just ended. */
+static bool count_updates(sparse_tiles *sparse, uint64_t visits, gridstep_report *report,
+                          double *cell_updates, gridstep_error *err)
+{
+    const double each = (double)sparse->round_steps * CORE_TILE_SIDE * CORE_TILE_SIDE;
+    const device_buffer buffer = sparse->member_visits;
+    report->cell_updates += each * (double)visits;
+    if (!buffer.handle) {
+        *cell_updates += each * (double)visits;
+        return true;
+    }
+    uint32_t *own = malloc(buffer.bytes);
+    const bool ok = own ? device_read(sparse->pool.ops.device, buffer, 0, own, buffer.bytes, err)
+                        : base_out_of_memory(err);
+    for (size_t i = 0; ok && i < buffer.bytes / sizeof *own; i++) cell_updates[i] += each * own[i];
+    free(own);
+    return ok;
+}
+
+/* Queues the rounds, waits, and returns in *rounds how many had room to run. */
+static bool take_rounds(sparse_tiles *sparse, runtime_run *run, uint64_t *rounds,
+                        gridstep_error *err)
+{
+    sparse_pool *pool = &sparse->pool;
+    const uint64_t awake = sparse->awake + 1;
+    const uint64_t bytes = pool->stepper.buffers[0].bytes / pool->capacity;
+    stretch s = {sparse, run->report->step + run->done, groups_for(sparse)};
+    const bool is_alone = s.groups == 1 && sparse->round_steps > 1 && !sparse->window.form.syncs;
+    const runtime_kernel kernel = {advance,
+                                   &s,
+                                   sparse->round_steps,
+                                   awake * sparse->window.plan.work,
+                                   awake * bytes,
+                                   sparse->window.form.syncs,
+                                   is_alone ? ROUNDS_ALONE : 1};
+    const int first_side = pool->stepper.current;
+    const uint64_t visits = pool->counters.visits;
+    runtime_run blind = {UINT64_MAX, run->done, .report = run->report};
+    run->lost = !runtime_stepper_enqueue(&pool->stepper, &kernel, *rounds * sparse->round_steps,
+                                         &blind, err) ||
+                !sparse_pool_read_counters(pool, err);
+    if (run->lost) return false;
+    if (pool->counters.stalled_at) *rounds = pool->counters.stalled_at - sparse->round;
+    pool->stepper.current = first_side ^ (int)(*rounds % 2);
+    sparse->round += (uint32_t)*rounds;
+    if (*rounds) sparse_tiles_stepped(pool, sparse->round_steps, sparse->round);
+    sparse->awake = pool->counters.counts[sparse->round % 3];
+    sparse->visits += pool->counters.visits - visits;
+    run->done += *rounds * sparse->round_steps;
+    return true;
+}
+
+bool sparse_stretch(sparse_tiles *sparse, runtime_run *run, double *cell_updates,
+                    gridstep_error *err)
+{
+    const uint64_t left = run->steps - run->done;
+    const uint32_t steps = (uint32_t)BASE_MIN(sparse->window.depth, left);
+    if (steps == sparse->round_steps && !sparse->awake) { /* all sleep, and so for ever */
+        run->done += left - left % steps;
+        return true;
+    }
+    const sparse_counters *counters = &sparse->pool.counters;
+    const double start = base_now();
+    const uint32_t taken = counters->taken;
+    uint64_t rounds = BASE_MIN(sparse->stretch, left / steps);
+    const uint64_t visits = sparse->visits;
+    const bool wakes_all =
+        steps != sparse->round_steps && !sparse->pool.changes.bookmarks[steps].round;
+    run->lost = !wake_for(sparse, steps, err) || !clear_visits(sparse, err) ||
+                !take_rounds(sparse, run, &rounds, err) ||
+                !count_updates(sparse, sparse->visits - visits, run->report, cell_updates, err);
+    if (run->lost) return false;
+
+    const double seconds = base_now() - start;
+    const uint64_t added = counters->taken - taken, room = sparse->pool.capacity / 4;
+    /* It should end before the spare tiles do, since running out wakes every tile. */
+    if (seconds > 0.04 || added > room) sparse->stretch = BASE_MAX(rounds / 2, 1);
+    if (seconds < 0.01 && added < room / 2 && rounds == sparse->stretch)
+        sparse->stretch = BASE_MIN(2 * rounds, LONGEST_STRETCH);
+    return make_room(sparse, rounds == 0, wakes_all, run, err);
+}

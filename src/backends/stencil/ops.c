@@ -1,0 +1,153 @@
+/* Starts and surveys the arrays of all a launch group's members at once, by the kernels of
+ * kernels/ops.
+ */
+#include <stdlib.h>
+
+#include "backends/stencil/group.h"
+
+/* Writes the table of the chosen members, and finds the launch for one array of each. */
+static bool range_for(stencil_group *group, int array, device_range *range, gridstep_error *err)
+{
+    const stencil_list chosen = group->chosen.members;
+    uint64_t most = 0, all = 0;
+    for (size_t i = 0; i < chosen.count; i++) {
+        const uint64_t cells = (uint64_t)core_array_cells(chosen.at[i]->model, array);
+        most = BASE_MAX(most, cells);
+        all += cells;
+    }
+    /* One large member among small ones must not be left to a single group. */
+    const size_t peers = BASE_MAX(all / BASE_MAX(most, 1), chosen.count / 32 + 1);
+    *range = runtime_share_range(group->device, group->ops.group_size, most, peers);
+    range->members = chosen.count;
+    return stencil_table_write(group, &group->chosen, err);
+}
+
+bool stencil_group_init(stencil_group *group, int array, gridstep_error *err)
+{
+    stencil_list *chosen = &group->chosen.members;
+    chosen->count = 0;
+    for (size_t i = 0; i < group->members.count; i++) {
+        stencil_member *member = group->members.at[i];
+        if (!member->model->arrays[array].file && !(member->borrowed >> array & 1))
+            chosen->at[chosen->count++] = member;
+    }
+    if (!chosen->count) return true;
+    group->surveyed[0] = group->surveyed[1] = 0;
+    const device_buffer to = stencil_buffer(chosen->at[0], array);
+    device_range range;
+    return range_for(group, array, &range, err) &&
+           device_launch(
+               group->ops.program, "init", range,
+               DEVICE_ARGUMENTS(DEVICE_BUFFER(group->stepper.buffers[group->stepper.current]),
+                                DEVICE_BUFFER(group->constants), DEVICE_BUFFER(group->chosen.rows),
+                                DEVICE_U32(array), DEVICE_BUFFER(to),
+                                DEVICE_U32(group->stencil.model->arrays[array].axis)),
+               false, err);
+}
+
+/* ---- Surveys ---- */
+
+/* As in kernels/ops/survey.cl. */
+typedef struct {
+    int64_t least, greatest;
+    uint64_t hash, first_fault;
+    int64_t high_sum, low_sum;
+} findings;
+
+static double value_of_rank(core_type type, int64_t rank)
+{
+    if (!core_is_real(type)) return (double)rank;
+    return rank < 0 ? -core_value_of(type, (uint64_t)~rank) : core_value_of(type, (uint64_t)rank);
+}
+
+static void note_findings(stencil_member *member, int field, bool second_pass,
+                          const findings *groups, size_t count)
+{
+    findings all = {INT64_MAX, INT64_MIN, 0, UINT64_MAX};
+    core_sum sum = 0;
+    for (const findings *group = groups; group < groups + count; group++) {
+        all.least = BASE_MIN(all.least, group->least);
+        all.greatest = BASE_MAX(all.greatest, group->greatest);
+        all.hash += group->hash;
+        all.first_fault = BASE_MIN(all.first_fault, group->first_fault);
+        sum += (core_sum)group->high_sum * (INT64_C(1) << 32) + (uint64_t)group->low_sum;
+    }
+    const core_model *model = member->model;
+    stencil_field_facts *facts = &member->facts[field];
+    facts->is_stale[second_pass] = false;
+    if (second_pass) {
+        facts->stats.hash = all.hash;
+        facts->stats.sum = sum;
+        facts->stats.mean = core_mean(sum, (int)member->addend, core_array_cells(model, field));
+    } else {
+        facts->stats.min = value_of_rank(model->type, all.least);
+        facts->stats.max = value_of_rank(model->type, all.greatest);
+        facts->first_fault = all.first_fault;
+    }
+}
+
+static bool survey_chosen(stencil_group *group, int field, bool second_pass, gridstep_error *err)
+{
+    const stencil_list chosen = group->chosen.members;
+    runtime_ops *ops = &group->ops;
+    device_range range;
+    if (!chosen.count) return true;
+    if (!range_for(group, field, &range, err)) return false;
+    const device_buffer values = stencil_buffer(chosen.at[0], field);
+    const int64_t *origin = chosen.at[0]->model->origin; /* a slab is alone */
+    const size_t bytes = chosen.count * range.groups * sizeof(findings);
+    findings *found = malloc(bytes);
+    const bool ok =
+        (found || base_out_of_memory(err)) && runtime_ops_reserve(ops, bytes, err) &&
+        device_launch(ops->program, "survey", range,
+                      DEVICE_ARGUMENTS(DEVICE_BUFFER(values), DEVICE_BUFFER(group->chosen.rows),
+                                       DEVICE_U32(field), DEVICE_U32(second_pass),
+                                       DEVICE_U32(origin[0]), DEVICE_U32(origin[1]),
+                                       DEVICE_U32(origin[2]), DEVICE_BUFFER(ops->staging)),
+                      false, err) &&
+        device_read(ops->device, ops->staging, 0, found, bytes, err);
+    for (size_t i = 0; ok && i < chosen.count; i++)
+        note_findings(chosen.at[i], field, second_pass, found + i * range.groups, range.groups);
+    free(found);
+    return ok;
+}
+
+/* Members that have stopped may lie in either buffer. */
+static bool survey_list(stencil_list members, int field, bool second_pass, gridstep_error *err)
+{
+    stencil_group *group = members.at[0]->group;
+    stencil_list *chosen = &group->chosen.members;
+    for (int side = 0; side < 2; side++) {
+        chosen->count = 0;
+        for (size_t i = 0; i < members.count; i++) {
+            stencil_member *member = members.at[i];
+            stencil_field_facts *facts = &member->facts[field];
+            if (stencil_side(member) != side) continue;
+            if (second_pass && (facts->is_stale[0] || facts->first_fault != UINT64_MAX)) continue;
+            if (second_pass)
+                member->addend =
+                    core_mean_shift(member->model->type, facts->stats.min, facts->stats.max);
+            chosen->at[chosen->count++] = member;
+        }
+        if (!survey_chosen(group, field, second_pass, err)) return false;
+    }
+    return true;
+}
+
+/* The first question after a step is answered for every member. One that has been written to since
+ * is looked at alone, or filling each member in turn would take quadratic time. */
+static bool survey(stencil_member *member, int field, bool second_pass, gridstep_error *err)
+{
+    stencil_group *group = member->group;
+    if (group->surveyed[second_pass] >> field & 1)
+        return !member->facts[field].is_stale[second_pass] ||
+               survey_list((stencil_list){&member, 1}, field, second_pass, err);
+    if (!survey_list(group->members, field, second_pass, err)) return false;
+    group->surveyed[second_pass] |= UINT64_C(1) << field;
+    return true;
+}
+
+bool stencil_reduce(stencil_member *member, int field, bool is_full, gridstep_error *err)
+{
+    return survey(member, field, false, err) && (!is_full || survey(member, field, true, err));
+}

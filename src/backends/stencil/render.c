@@ -1,0 +1,131 @@
+#include "backends/stencil/render.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "planner/render.h"
+
+/* MEAN in kernels/ops/shoot_field.cl. */
+static core_type mean_type(const stencil_means *means)
+{
+    return core_is_real(means->type) ? means->type : CORE_INT64;
+}
+
+static size_t table_bytes(const stencil_means *means)
+{
+    return CORE_LEVELS * core_type_size(mean_type(means)) + sizeof(core_palette);
+}
+
+/* Reads values of that type into doubles, the last first, so that they can share the memory. */
+static bool read_doubles(const stencil_means *means, uint64_t offset, size_t count, double unit,
+                         double *values, gridstep_error *err)
+{
+    const core_type type = mean_type(means);
+    const size_t size = core_type_size(type);
+    if (!device_read(means->ops->device, means->ops->staging, offset, values, count * size, err))
+        return false;
+    for (size_t i = count; i--;) {
+        core_bits bits = 0;
+        memcpy(&bits, (const char *)values + i * size, size);
+        values[i] = core_value_of(type, bits) * (core_is_real(type) ? 1 : unit);
+    }
+    return true;
+}
+
+static bool read_range(const stencil_means *means, size_t groups, double range[2],
+                       gridstep_error *err)
+{
+    double *ends = calloc(2 * groups, sizeof *ends);
+    if (!ends) return base_out_of_memory(err);
+    const bool ok = read_doubles(means, means->image.pixels, 2 * groups, 1, ends, err);
+    range[0] = INFINITY;
+    range[1] = -INFINITY;
+    for (size_t i = 0; i < groups; i++) {
+        range[0] = fmin(range[0], ends[2 * i]);
+        range[1] = fmax(range[1], ends[2 * i + 1]);
+    }
+    free(ends);
+    return ok;
+}
+
+static bool build_for(const stencil_means *means, gridstep_error *err)
+{
+    runtime_ops *ops = means->ops;
+    if (ops->view_program) return true;
+    base_text source = {0};
+    planner_field_view_source(means->type, ops->group_size, &source);
+    return runtime_build(ops->device, &source, &ops->view_program, err);
+}
+
+bool stencil_means_take(stencil_means *means, backend_array_place place, const formats_view *view,
+                        const core_sampling *sampling, int64_t stride, double range[2],
+                        gridstep_error *err)
+{
+    runtime_ops *ops = place.ops;
+    *means = (stencil_means){ops, view->type};
+    runtime_image *e = &means->image;
+    const size_t blocks = core_sampling_blocks(sampling);
+    const device_range launch = runtime_render_range(ops, blocks);
+    e->pixels = blocks * core_type_size(mean_type(means));
+    const uint64_t used =
+        e->pixels + BASE_MAX(blocks * sizeof(core_pixel), launch.groups * 2 * sizeof(double));
+    const int64_t along[] = {1, view->size[0], view->size[0] * view->size[1]};
+    const int64_t steps[] = {along[formats_plane_axis(view, CORE_X)],
+                             along[formats_plane_axis(view, CORE_Y)]};
+    const uint64_t start = place.start + (uint64_t)(view->slice_at * along[view->slice_axis]);
+    return build_for(means, err) &&
+           runtime_load_sampling(ops, sampling, used, NULL, table_bytes(means), e, err) &&
+           device_launch(ops->view_program, "average", launch,
+                         DEVICE_ARGUMENTS(DEVICE_BUFFER(ops->staging), RUNTIME_BY_VALUE(*e),
+                                          DEVICE_BUFFER(place.buffer), DEVICE_U64(start),
+                                          RUNTIME_BY_VALUE(steps), DEVICE_U32(stride)),
+                         false, err) &&
+           read_range(means, launch.groups, range, err);
+}
+
+bool stencil_means_read(const stencil_means *means, double *values, gridstep_error *err)
+{
+    return read_doubles(means, 0, runtime_blocks_of(&means->image), 1.0 / CORE_MEAN_PARTS, values,
+                        err);
+}
+
+/* Numbers the values of a mean's type in their order. */
+static core_bits bits_of_rank(core_type type, int64_t rank)
+{
+    if (!core_is_real(type) || rank >= 0) return (core_bits)rank;
+    return (core_bits)~rank | UINT64_C(1) << (8 * core_type_size(type) - 1);
+}
+
+/* The least mean that reaches a level, or one greater than any. */
+static core_bits threshold_of(core_type type, const double range[2], int level)
+{
+    const double unit = core_is_real(type) ? 1 : 1.0 / CORE_MEAN_PARTS;
+    int64_t high = core_is_real(type) ? (int64_t)core_bits_of(type, INFINITY) : INT64_C(1) << 52;
+    for (int64_t low = -high; low < high;) {
+        const int64_t middle = low + (int64_t)(((uint64_t)high - (uint64_t)low) / 2);
+        if (core_level(range, core_value_of(type, bits_of_rank(type, middle)) * unit) < level)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return bits_of_rank(type, high);
+}
+
+bool stencil_means_tint(const stencil_means *means, const double range[2],
+                        const core_palette *palette, core_pixel *pixels, gridstep_error *err)
+{
+    const runtime_ops *ops = means->ops;
+    const runtime_image *e = &means->image;
+    const size_t size = core_type_size(mean_type(means));
+    char table[CORE_LEVELS * sizeof(core_bits) + sizeof *palette];
+    for (int level = 0; level < CORE_LEVELS; level++)
+        memcpy(table + (size_t)level * size,
+               &(core_bits){threshold_of(mean_type(means), range, level)}, size);
+    memcpy(table + CORE_LEVELS * size, palette, sizeof *palette);
+    return device_write(ops->device, ops->staging, e->colours, table, table_bytes(means), err) &&
+           device_launch(ops->view_program, "tint", runtime_render_range(ops, runtime_blocks_of(e)),
+                         DEVICE_ARGUMENTS(DEVICE_BUFFER(ops->staging), RUNTIME_BY_VALUE(*e)), false,
+                         err) &&
+           runtime_read_pixels(ops, e, pixels, err);
+}

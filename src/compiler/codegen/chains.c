@@ -1,0 +1,85 @@
+#include "compiler/codegen/chains.h"
+
+#include <stdlib.h>
+
+bool codegen_literal_bits(const core_code *code, core_ref ref, core_bits *bits)
+{
+    const core_node *node = &code->nodes[ref];
+    const bool negates = node->op == CORE_NEG && core_is_real(node->type);
+    if (negates) node = &code->nodes[node->args[0]];
+    *bits = node->bits ^ (core_bits)negates << (8 * core_type_size(node->type) - 1);
+    return node->op == CORE_LITERAL && node->type != CORE_BOOL;
+}
+
+bool codegen_is_tabled(const core_code *code, core_ref ref)
+{
+    core_bits bits;
+    return code->nodes[ref].op == CORE_READ || codegen_literal_bits(code, ref, &bits);
+}
+
+/* A table holds offsets in 16 bits. */
+static bool is_near_read(const core_node *node)
+{
+    for (int axis = 0; axis < CORE_MAX_AXES; axis++)
+        if (abs(node->offset[axis]) > INT16_MAX) return false;
+    return node->op == CORE_READ;
+}
+
+/* The running value is the latest argument that no table could give. -1 if the node is no link. */
+static int carried_by(const core_code *code, const core_node *node)
+{
+    int carried = -1, reads = 0, near_reads = 0;
+    for (int a = 0; a < core_arity(node->op); a++) {
+        const core_ref arg = node->args[a];
+        for (int b = 0; b < a; b++)
+            if (node->args[b] == arg) return -1;
+        reads += code->nodes[arg].op == CORE_READ;
+        near_reads += is_near_read(&code->nodes[arg]);
+        if (!codegen_is_tabled(code, arg) && (carried < 0 || arg > node->args[carried]))
+            carried = a;
+    }
+    const bool is_link = carried >= 0 && reads && reads == near_reads &&
+                         core_code_type(code, node->args[carried]) == node->type;
+    return is_link ? carried : -1;
+}
+
+static bool play_one_part(const core_code *code, core_ref first, core_ref second)
+{
+    const core_node *a = &code->nodes[first], *b = &code->nodes[second];
+    if (!codegen_is_tabled(code, first) || !codegen_is_tabled(code, second)) return first == second;
+    return (a->op == CORE_READ) == (b->op == CORE_READ) && a->index == b->index;
+}
+
+static bool are_alike(const core_code *code, const core_node *a, const core_node *b, int carried)
+{
+    bool alike = a->op == b->op && a->index == b->index;
+    for (int i = 0; alike && i < core_arity(a->op); i++)
+        alike = i == carried || play_one_part(code, a->args[i], b->args[i]);
+    return alike;
+}
+
+static void count_uses(const core_code *code, const core_ref *roots, int count, int *uses)
+{
+    for (int i = 0; i < count; i++) uses[roots[i]]++;
+    for (size_t i = code->count; i--;)
+        for (int a = 0; uses[i] && a < core_arity(code->nodes[i].op); a++)
+            uses[code->nodes[i].args[a]]++;
+}
+
+codegen_link *codegen_find_links(const core_code *code, const core_ref *roots, int count)
+{
+    int *uses = calloc(code->count + 1, sizeof *uses);
+    codegen_link *links = uses ? calloc(code->count + 1, sizeof *links) : NULL;
+    if (links) count_uses(code, roots, count, uses);
+    for (size_t i = 0; links && i < code->count; i++) {
+        const core_node *node = &code->nodes[i];
+        const int carried = carried_by(code, node);
+        if (carried < 0) continue;
+        const core_ref before = node->args[carried];
+        const bool goes_on = uses[before] == 1 && links[before].carried == carried &&
+                             are_alike(code, node, &code->nodes[before], carried);
+        links[i] = (codegen_link){1 + (goes_on ? links[before].length : 0), carried};
+    }
+    free(uses);
+    return links;
+}

@@ -1,0 +1,16 @@
+codegen_deps = [core_dep]
+codegen_lib = static_library('codegen',
+  files(
+    'chains.c',
+    'circuit.c',
+    'draft.c',
+    'moves.c',
+    'search.c',
+    'stencil.c',
+    'stencil_edges.c',
+    'stencil_print.c',
+    'stencil_scaled.c',
+    'task.c',
+  ),
+  dependencies: codegen_deps, gnu_symbol_visibility: 'hidden')
+codegen_dep = declare_dependency(link_with: codegen_lib, dependencies: codegen_deps)

@@ -1,0 +1,194 @@
+/* Studies a model: where its arrays lie, how far it reads, and what it costs. */
+#include "compiler/codegen/stencil.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+
+/* Whole cache lines, and an odd number of them, so that arrays do not fight for cache sets. */
+uint64_t codegen_array_stride(const core_model *model, int array)
+{
+    return base_round_up((uint64_t)core_array_cells(model, array), 128) + 64;
+}
+
+static int64_t common_divisor(int64_t a, int64_t b)
+{
+    while (b) {
+        const int64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+static void note_size(codegen_stencil *s, const core_model *member)
+{
+    s->cells += (uint64_t)core_array_cells(member, 0);
+    for (int axis = 0; axis < CORE_MAX_AXES; axis++) {
+        const int64_t side = member->size[axis];
+        s->least[axis] = s->least[axis] ? BASE_MIN(s->least[axis], side) : side;
+        s->most[axis] = BASE_MAX(s->most[axis], side);
+        s->unit[axis] = common_divisor(s->unit[axis], side);
+        s->sizes_differ |= s->least[axis] != s->most[axis];
+    }
+}
+
+static int cost_of(const codegen_stencil *s, const core_code *code, const core_node *node)
+{
+    bool is_foreseen = core_arity(node->op) ? node->op != CORE_RANDOM : node->is_settled;
+    for (int a = 0; a < core_arity(node->op); a++)
+        is_foreseen &= code->nodes[node->args[a]].is_settled;
+    if (is_foreseen) return 0;
+    switch (node->op) {
+    case CORE_READ: return s->slot_of[node->index] == CORE_NONE ? 4 : 0;
+    case CORE_PARAM:
+    case CORE_NEG:
+    case CORE_ABS:
+    case CORE_BITCAST: return 0;
+    case CORE_FLUSH: return !node->index;
+    case CORE_DIV:
+    case CORE_SQRT: return 8;
+    case CORE_REM: return 30;
+    case CORE_RANDOM: return 80;
+    default: return 1;
+    }
+}
+
+static void note_reach(codegen_stencil *s, const core_node *read)
+{
+    const int slot = s->slot_of[read->index], last = s->model->axes - 1;
+    if (slot == CORE_NONE) return;
+    const uint64_t along = read->offset[0] != 0, across = read->offset[1] || read->offset[2];
+    s->along_slots |= along << slot;
+    s->across_slots |= across << slot;
+    s->diagonal_slots |= (along & across) << slot;
+    for (int axis = 0; axis <= last; axis++) {
+        s->reach[axis] = BASE_MAX(s->reach[axis], abs(read->offset[axis]));
+        if (!read->offset[axis] || (last && axis == last)) continue;
+        s->sideways_slots |= UINT64_C(1) << slot;
+        if (!last) continue;
+        s->sideways_back = BASE_MIN(s->sideways_back, read->offset[last]);
+        s->sideways_plane = BASE_MAX(s->sideways_plane, read->offset[last]);
+    }
+}
+
+/* Returns the cost of the needed nodes. */
+static int survey(codegen_stencil *s, const core_code *code, const bool *needed)
+{
+    int cost = 0;
+    for (size_t i = 0; i < code->count; i++) {
+        if (!needed[i]) continue;
+        cost += cost_of(s, code, &code->nodes[i]);
+        if (code->nodes[i].op == CORE_READ) note_reach(s, &code->nodes[i]);
+    }
+    return BASE_MAX(cost, 1);
+}
+
+/* The cost of what is left of the update where every CORE_AT_SIDE is false. `needed` is scratch.
+ */
+static int interior_cost(const codegen_stencil *s, bool *needed)
+{
+    const core_code *code = &s->model->code;
+    memset(needed, 0, code->count * sizeof *needed);
+    for (int i = 0; i < s->model->field_count; i++)
+        if (s->slot_of[i] != CORE_NONE) needed[s->model->arrays[i].next] = true;
+    int cost = 0;
+    for (size_t i = code->count; i--;) {
+        const core_node *node = &code->nodes[i];
+        if (!needed[i]) continue;
+        const bool is_boundary =
+            node->op == CORE_SELECT && code->nodes[node->args[0]].op == CORE_AT_SIDE;
+        for (int a = is_boundary ? 2 : 0; a < core_arity(node->op); a++)
+            needed[node->args[a]] = true;
+        if (!is_boundary) cost += cost_of(s, code, node);
+    }
+    return BASE_MAX(cost, 1);
+}
+
+static void note_needs(codegen_stencil *s, const core_node *node)
+{
+    if (node->op == CORE_COORD) s->uses_place = s->uses_coordinates = true;
+    s->uses_fmod |= node->op == CORE_REM && core_is_real(node->type);
+    if (node->op == CORE_AT_SIDE) {
+        s->care[node->index / 2] = BASE_MAX(s->care[node->index / 2], (int)node->bits + 1);
+        s->tests_sides = true;
+        s->edge_operations = 1;
+    }
+    if (node->op != CORE_READ) return;
+    s->reads++;
+    const bool is_constant = s->slot_of[node->index] == CORE_NONE;
+    s->uses_place |= is_constant;
+    for (int axis = 0; axis < CORE_MAX_AXES; axis++) {
+        const bool wraps = s->model->arrays[node->index].edges[axis][0].kind == CORE_EDGE_PERIODIC;
+        if (wraps && !is_constant) continue;
+        s->care[axis] = BASE_MAX(s->care[axis], abs(node->offset[axis]));
+        if (is_constant) s->constant_reach = BASE_MAX(s->constant_reach, abs(node->offset[axis]));
+        if (node->offset[axis] && !is_constant) s->edge_operations = 1;
+    }
+}
+
+/* Whether the field's next value is surely not finite when its own present one is not. */
+static bool fault_persists(const core_model *model, int field, bool *spoiled)
+{
+    const core_ref next = model->arrays[field].next;
+    for (core_ref i = 0; i <= next; i++) {
+        const core_node *node = &model->code.nodes[i];
+        const core_op op = node->op;
+        spoiled[i] = op == CORE_READ && node->index == field && !node->offset[0] &&
+                     !node->offset[1] && !node->offset[2];
+        const bool passes_on = (op >= CORE_NEG && op <= CORE_MUL) || op == CORE_FMA;
+        for (int a = 0; a < (passes_on ? core_arity(op) : op == CORE_DIV); a++)
+            spoiled[i] |= spoiled[node->args[a]];
+    }
+    return spoiled[next];
+}
+
+static bool survey_edges(codegen_stencil *s, const bool *needed)
+{
+    codegen_stencil_lower_edges(s, needed);
+    if (s->edge_code.failure) return s->edge_code.failure != GRIDSTEP_NO_MEMORY;
+    bool *edge_needed = calloc(s->edge_code.count + 1, sizeof *edge_needed);
+    if (!edge_needed) return false;
+    for (int i = 0; i < s->model->field_count; i++)
+        if (s->slot_of[i] != CORE_NONE) edge_needed[s->edge_next[i]] = true;
+    core_code_mark(&s->edge_code, edge_needed);
+    s->edge_operations = survey(s, &s->edge_code, edge_needed);
+    free(edge_needed);
+    return true;
+}
+
+bool codegen_stencil_study(const core_model *const *members, size_t count, codegen_stencil *stencil,
+                           gridstep_error *err)
+{
+    const core_model *model = members[0];
+    *stencil = (codegen_stencil){members, model, count, .faults_persist = true};
+    for (size_t i = 0; i < count; i++) note_size(stencil, members[i]);
+    for (int i = 0; i < model->array_count; i++)
+        stencil->slot_of[i] = model->arrays[i].next == CORE_NONE ? CORE_NONE : stencil->slots++;
+    const core_code *code = &model->code;
+    bool *needed = calloc(2 * code->count + 1, sizeof *needed);
+    if (!needed) return base_out_of_memory(err);
+    for (int i = 0; i < model->field_count; i++) {
+        if (stencil->slot_of[i] == CORE_NONE) continue;
+        needed[model->arrays[i].next] = true;
+        stencil->faults_persist &= fault_persists(model, i, needed + code->count);
+    }
+    core_code_mark(code, needed);
+    for (size_t i = 0; i < code->count; i++) {
+        const core_node *node = &code->nodes[i];
+        if (needed[i]) note_needs(stencil, node);
+        if (node->type == CORE_FLOAT32 && (node->op == CORE_DIV || node->op == CORE_SQRT))
+            stencil->divides_float32 = true;
+    }
+    survey(stencil, code, needed);
+    stencil->operations = interior_cost(stencil, needed + code->count);
+    const bool ok = !stencil->edge_operations || survey_edges(stencil, needed);
+    free(needed);
+    return ok || base_out_of_memory(err);
+}
+
+void codegen_stencil_free(codegen_stencil *stencil)
+{
+    core_code_free(&stencil->edge_code);
+}

@@ -1,0 +1,20 @@
+/* What the printers of a model's code share, private to this folder. */
+#ifndef CODEGEN_STENCIL_PRINT_H
+#define CODEGEN_STENCIL_PRINT_H
+
+#include "compiler/codegen/stencil.h"
+
+/* A node as an expression in the variables of its arguments. */
+void codegen_print_value(const codegen_stencil *s, const core_code *code, const core_node *node,
+                         base_text *out);
+
+/* A line of a macro that declares the node's variable. */
+void codegen_print_node(const codegen_stencil *stencil, const core_code *code, core_ref ref,
+                        base_text *out);
+
+/* Defines the macro `name` with scaled arithmetic, and the macro PLAIN_<name> for a task that is
+ * not scaled. `roots` has a node for each slot. */
+void codegen_print_scaled(const codegen_stencil *stencil, const core_code *code,
+                          const core_ref *roots, const char *name, base_text *out);
+
+#endif

@@ -1,0 +1,27 @@
+/* What the names in an init or the update stand for. */
+#ifndef LANGUAGE_NAMES_H
+#define LANGUAGE_NAMES_H
+
+#include "compiler/language/syntax.h"
+
+/* These give CORE_NONE if there is none of that name. */
+int language_find_array(const core_model *model, language_word name);
+int language_find_param(const core_model *model, language_word name);
+int language_find_statement(const language_syntax *syntax, language_word name);
+
+/* Whether it could be read or called in the next statement. */
+bool language_is_known(const language_syntax *syntax, const core_model *model, language_word name);
+
+void language_consider_arrays(language_guess *guess, const core_model *model, int count);
+void language_consider_params(language_guess *guess, const core_model *model);
+
+/* Fills in a term from its `word`: a name that is read, or a function that is called. */
+bool language_resolve_name(const language_syntax *syntax, const core_model *model,
+                           language_term *term);
+bool language_resolve_function(const language_syntax *syntax, language_term *term);
+
+/* Checks that the next statement may have its `name`, and sets its `array`. */
+bool language_resolve_target(const language_syntax *syntax, const core_model *model,
+                             language_statement *statement);
+
+#endif

@@ -1,0 +1,258 @@
+#include "compiler/language/walls.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "compiler/language/boundary.h"
+#include "compiler/language/names.h"
+#include "core/boundary.h"
+
+enum { SIDES = 2 * CORE_MAX_AXES, NO_REACH = INT32_MIN / 2 };
+
+typedef const core_edge (*edge_pairs)[2];
+
+/* What a statement reads, directly or through temporaries that are computed past the side. */
+typedef struct {
+    bool is_declared;
+    int32_t reach[SIDES];            /* the farthest read towards each side that has a wall there */
+    edge_pairs walls[SIDES];         /* the boundary of what that reads */
+    bool minds_place[CORE_MAX_AXES]; /* something in it does not wrap round the axis */
+    bool is_shifted[CORE_MAX_AXES];  /* it is needed at an offset along the axis */
+    const language_term *first_unsafe; /* a read of it that needs a boundary, or NULL */
+    edge_pairs likely;                 /* the boundary to suggest for that */
+} facts;
+
+typedef struct {
+    const language_compiler *compiler;
+    const language_syntax *syntax;
+    language_statement_walls *of;
+    facts *facts;
+} finder;
+
+/* Past a mirror, a symmetric stencil gives the mirror image of its value by itself. */
+static bool is_wall(core_edge edge)
+{
+    return edge.kind == CORE_EDGE_FIXED || edge.kind == CORE_EDGE_NEAREST;
+}
+
+/* ---- Declarations ---- */
+
+static bool find_temporary(const finder *f, const language_item *key, int *statement)
+{
+    const language_word name = language_word_of(key->text);
+    *statement = language_find_statement(f->syntax, name);
+    if (*statement != CORE_NONE && f->syntax->statements[*statement].array == CORE_NONE)
+        return true;
+    language_guess guess = {name};
+    for (size_t i = 0; i < f->syntax->statement_count; i++)
+        if (f->syntax->statements[i].array == CORE_NONE)
+            language_consider(&guess, f->syntax->statements[i].name);
+    return language_fail(f->compiler->source, key->place, "the update sets no temporary '%s'%s",
+                         language_show(name).text, language_hint(&guess, "").text);
+}
+
+static bool read_walls(const finder *f, const language_item *item,
+                       core_edge edges[CORE_MAX_AXES][2])
+{
+    const language_compiler *c = f->compiler;
+    if (!language_read_temporary_boundary(c->source, c->model, item, edges)) return false;
+    for (int side = 0; side < SIDES; side++) {
+        core_edge *edge = &edges[side / 2][side % 2];
+        if (!is_wall(c->edges[side / 2][side % 2])) *edge = (core_edge){CORE_EDGE_COMPUTED};
+        if (edge->kind == CORE_EDGE_PERIODIC)
+            return language_fail(c->source, item->place, "a wall cannot be periodic");
+    }
+    return true;
+}
+
+static bool declare(const finder *f, const language_item *item)
+{
+    enum { BOUNDARY, WALLS, KEYS };
+    static const char *const keys[KEYS + 1] = {"boundary", "walls"};
+    const language_compiler *c = f->compiler;
+    const language_item *values[KEYS] = {item->shape == LANGUAGE_NULL ? NULL : item};
+    int statement;
+    if (!find_temporary(f, item->key, &statement) ||
+        (item->shape == LANGUAGE_MAPPING && !language_take_keys(c->source, item, keys, values)))
+        return false;
+    if (values[BOUNDARY] && values[WALLS])
+        return language_fail(c->source, values[WALLS]->key->place,
+                             "a temporary can have a 'boundary' or 'walls', not both");
+    core_edge(*edges)[2] = f->of[statement].edges;
+    memcpy(edges, c->edges, sizeof c->edges);
+    f->facts[statement].is_declared = true;
+    if (values[WALLS]) return read_walls(f, values[WALLS], edges);
+    return !values[BOUNDARY] ||
+           language_read_temporary_boundary(c->source, c->model, values[BOUNDARY], edges);
+}
+
+static bool set_boundaries(const finder *f)
+{
+    for (size_t i = 0; i < f->syntax->statement_count; i++) {
+        const int array = f->syntax->statements[i].array;
+        for (int side = 0; side < SIDES; side++)
+            f->of[i].edges[side / 2][side % 2] =
+                array == CORE_NONE ? (core_edge){CORE_EDGE_COMPUTED}
+                                   : f->compiler->model->arrays[array].edges[side / 2][side % 2];
+    }
+    const language_item *declared = f->compiler->temporaries;
+    if (!declared || declared->shape == LANGUAGE_NULL) return true;
+    if (declared->shape != LANGUAGE_MAPPING)
+        return language_fail(f->compiler->source, declared->place,
+                             "'temporaries' must hold names and values, as in "
+                             "{mu: {boundary: nearest}}");
+    for (const language_item *item = declared->first; item; item = item->next)
+        if (!declare(f, item)) return false;
+    return true;
+}
+
+/* ---- What each statement reads ---- */
+
+static int32_t towards(const language_term *read, int side)
+{
+    return side % 2 ? read->offset[side / 2] : -read->offset[side / 2];
+}
+
+static void note_reach(facts *own, int side, int32_t reach, edge_pairs walls)
+{
+    if (reach <= own->reach[side]) return;
+    own->reach[side] = reach;
+    own->walls[side] = walls;
+}
+
+static void note_side(facts *own, const language_term *read, int side, edge_pairs edges)
+{
+    const core_edge edge = edges[side / 2][side % 2];
+    own->minds_place[side / 2] |= core_edge_needs_code(edge.kind);
+    if (is_wall(edge)) note_reach(own, side, towards(read, side), edges);
+}
+
+static void note_statement(const finder *f, size_t reader, const language_term *read)
+{
+    facts *own = &f->facts[reader], *other = &f->facts[read->index];
+    const language_statement_walls *walls = &f->of[read->index];
+    f->of[reader].meets_sides |= walls->meets_sides;
+    for (int side = 0; side < SIDES; side++) {
+        const core_edge_kind kind = walls->edges[side / 2][side % 2].kind;
+        f->of[reader].meets_sides |= core_edge_needs_code(kind);
+        own->minds_place[side / 2] |= other->minds_place[side / 2];
+        note_side(own, read, side, walls->edges);
+        if (kind != CORE_EDGE_COMPUTED || other->reach[side] == NO_REACH) continue;
+        note_reach(own, side, towards(read, side) + other->reach[side], other->walls[side]);
+        if (towards(read, side) <= 0 || other->reach[side] <= 0 || other->is_declared ||
+            other->first_unsafe)
+            continue;
+        other->first_unsafe = read;
+        other->likely = other->walls[side];
+    }
+}
+
+static void note_term(const finder *f, size_t reader, const language_term *term)
+{
+    facts *own = &f->facts[reader];
+    if (term->op == LANGUAGE_STATEMENT) note_statement(f, reader, term);
+    for (int side = 0; side < SIDES; side++) {
+        const int axis = side / 2;
+        if (term->op == LANGUAGE_RANDOM || (term->op == LANGUAGE_COORD && term->index == axis))
+            own->minds_place[axis] |= f->compiler->edges[axis][0].kind != CORE_EDGE_PERIODIC;
+        if (term->op != LANGUAGE_ARRAY) continue;
+        const core_array_spec *array = &f->compiler->model->arrays[term->index];
+        if (array->axis == CORE_NONE || array->axis == axis)
+            note_side(own, term, side, array->edges);
+    }
+}
+
+static void note_reads(const finder *f)
+{
+    for (size_t i = 0; i < f->syntax->statement_count; i++) {
+        const language_statement *statement = &f->syntax->statements[i];
+        for (int side = 0; side < SIDES; side++) f->facts[i].reach[side] = NO_REACH;
+        for (size_t t = statement->first; t < statement->end; t++)
+            note_term(f, i, &f->syntax->terms[t]);
+    }
+}
+
+/* A statement is read only by later ones, so going backwards finds all its readers first. */
+static bool wraps_past_walls(const finder *f)
+{
+    for (size_t i = f->syntax->statement_count; i--;) {
+        const language_statement *statement = &f->syntax->statements[i];
+        const facts *own = &f->facts[i];
+        for (int axis = 0; axis < CORE_MAX_AXES; axis++) {
+            if (own->is_shifted[axis] && own->minds_place[axis] &&
+                f->of[i].edges[axis][0].kind == CORE_EDGE_PERIODIC)
+                return true;
+            for (size_t t = statement->first; t < statement->end; t++) {
+                const language_term *term = &f->syntax->terms[t];
+                if (term->op == LANGUAGE_STATEMENT && (term->offset[axis] || own->is_shifted[axis]))
+                    f->facts[term->index].is_shifted[axis] = true;
+            }
+        }
+    }
+    return false;
+}
+
+/* ---- Temporaries that lack a boundary ---- */
+
+static void add_declarations(const finder *f, base_text *line)
+{
+    const char *joint = "";
+    for (size_t i = 0; i < f->syntax->statement_count; i++) {
+        const language_word name = f->syntax->statements[i].name;
+        if (!f->facts[i].first_unsafe) continue;
+        base_text_add(line, "%s%.*s: {boundary: ", joint, (int)name.length, name.text);
+        language_spell_boundary(f->compiler->model, f->facts[i].likely, line);
+        base_text_add(line, "}");
+        joint = ", ";
+    }
+}
+
+static bool refuse(const finder *f, const language_term *read)
+{
+    const language_compiler *c = f->compiler;
+    const base_label name = language_show(read->word);
+    language_report(c->source, language_place_in(f->syntax->item, read->word.text),
+                    "this reads '%s' past a wall, where it has no boundary of its own", name.text);
+    base_text advice = {0};
+    base_text_add(&advice,
+                  "A stage of a time scheme has its field's boundary, `nearest` lets nothing flow "
+                  "out, and `computed` evaluates it off the grid.\n%s:\n%s",
+                  c->source->is_stored ? "Start from the model's file with --init, after adding"
+                  : c->temporaries     ? "Add these to 'temporaries'"
+                                       : "Add this line",
+                  c->temporaries ? "" : "temporaries: {");
+    add_declarations(f, &advice);
+    base_text_add(&advice, "%s", c->temporaries ? "" : "}");
+    gridstep_error *err = c->source->err;
+    if (base_text_ok(&advice, err))
+        base_set_error(err, err->status, "%s\n%s", err->message, advice.data);
+    base_text_free(&advice);
+    return false;
+}
+
+static bool check_temporaries(const finder *f)
+{
+    for (size_t i = 0; i < f->syntax->statement_count; i++) {
+        if (!f->facts[i].first_unsafe) continue;
+        if (!f->compiler->may_lack_boundaries) return refuse(f, f->facts[i].first_unsafe);
+        f->compiler->model->lacks_boundary = true;
+    }
+    return true;
+}
+
+bool language_find_walls(const language_compiler *compiler, const language_syntax *update,
+                         language_walls *walls)
+{
+    const size_t count = update->statement_count + 1;
+    *walls = (language_walls){calloc(count, sizeof *walls->of)};
+    const finder f = {compiler, update, walls->of, calloc(count, sizeof *f.facts)};
+    bool ok = f.of && f.facts ? set_boundaries(&f) : base_out_of_memory(compiler->source->err);
+    if (ok) {
+        note_reads(&f);
+        walls->wraps_past_walls = wraps_past_walls(&f);
+        ok = check_temporaries(&f);
+    }
+    free(f.facts);
+    return ok;
+}

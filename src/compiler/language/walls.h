@@ -1,0 +1,25 @@
+/* The boundaries of what the update computes: a field's next value has the field's, and a
+ * temporary has the one that the model's `temporaries` give it. */
+#ifndef LANGUAGE_WALLS_H
+#define LANGUAGE_WALLS_H
+
+#include "compiler/language/compile.h"
+#include "compiler/language/syntax.h"
+
+typedef struct {
+    core_edge edges[CORE_MAX_AXES][2];
+    bool meets_sides; /* it reads, directly or not, a statement whose boundary needs code */
+} language_statement_walls;
+
+typedef struct {
+    language_statement_walls *of; /* one for each statement */
+    /* A value that wraps round is made from arrays or coordinates that do not. It has to read them
+     * on the far side of the grid, so the arrays' boundaries must become code too. */
+    bool wraps_past_walls;
+} language_walls;
+
+/* Fails if a temporary needs a boundary and has none. The caller frees walls->of, even then. */
+bool language_find_walls(const language_compiler *compiler, const language_syntax *update,
+                         language_walls *walls);
+
+#endif

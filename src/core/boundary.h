@@ -1,0 +1,47 @@
+/* Writes a boundary out as code. A read that may leave the grid becomes "if the cell is at this
+ * place, take that neighbour or this value instead". The neighbour is never farther away than the
+ * read itself. */
+#ifndef CORE_BOUNDARY_H
+#define CORE_BOUNDARY_H
+
+#include "core/model.h"
+
+/* The reading of one array or temporary, by a reader that is on the grid. */
+typedef struct {
+    core_code *code;
+    core_edge edges[CORE_MAX_AXES][2]; /* no code is added for periodic and computed sides */
+    const int64_t *least, *most;       /* the sides that the grid may have */
+
+    /* Along each axis, the reader's int64 coordinate. Where that is CORE_NONE, the reader is
+     * `shift` cells from the cell that is being updated, and CORE_AT_SIDE finds the sides. */
+    core_ref places[CORE_MAX_AXES];
+    int32_t shift[CORE_MAX_AXES];
+
+    /* The value at an offset from the reader, and that of a fixed side. */
+    core_ref (*value_at)(void *context, const int32_t offset[CORE_MAX_AXES]);
+    core_ref (*outside)(void *context, core_bits bits);
+    void *context;
+} core_boundary_read;
+
+core_ref core_read_through(const core_boundary_read *read, const int32_t offset[CORE_MAX_AXES]);
+
+/* core_read_through asks only for the offsets between this one and `offset`, along each axis. */
+int32_t core_farthest_stand_in(core_edge_kind kind, int32_t offset);
+
+static inline bool core_edges_equal(core_edge a, core_edge b)
+{
+    return a.kind == b.kind && a.outside == b.outside;
+}
+
+static inline bool core_edge_needs_code(core_edge_kind kind)
+{
+    return kind != CORE_EDGE_PERIODIC && kind != CORE_EDGE_COMPUTED;
+}
+
+/* Whether a read past the side can give anything but the value of some cell. */
+static inline bool core_edge_alters_values(core_edge_kind kind)
+{
+    return kind == CORE_EDGE_FIXED || kind == CORE_EDGE_ANTISYMMETRIC;
+}
+
+#endif

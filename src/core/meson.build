@@ -1,0 +1,36 @@
+embedded_rules = custom_target(input: rule_files, output: 'embedded_rules.c',
+  command: [embed, 'core_rule_files', '@INPUT@'], capture: true)
+
+core_deps = [base_dep, cc.find_library('m')]
+core_lib = static_library('core',
+  files(
+    'bitmap.c',
+    'boundary.c',
+    'cells.c',
+    'cells_out.c',
+    'code.c',
+    'compare.c',
+    'domain.c',
+    'model.c',
+    'patch.c',
+    'pattern.c',
+    'quadtree.c',
+    'quadtree_build.c',
+    'rows.c',
+    'rule.c',
+    'rules/rule_embedded.c',
+    'rules/rule_file.c',
+    'rules/rule_map.c',
+    'rules/rule_names.c',
+    'rules/rule_parse.c',
+    'rules/rule_pool.c',
+    'rules/rule_range.c',
+    'rules/rule_table.c',
+    'rules/rule_transitions.c',
+    'rules/rule_tree.c',
+    'sampling.c',
+    'tiles.c',
+    'words.c',
+  ), embedded_rules,
+  dependencies: core_deps, gnu_symbol_visibility: 'hidden')
+core_dep = declare_dependency(link_with: core_lib, dependencies: core_deps)

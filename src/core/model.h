@@ -1,0 +1,142 @@
+/* A user's model, checked and compiled. Plain data; docs/models.md has the language. */
+#ifndef CORE_MODEL_H
+#define CORE_MODEL_H
+
+#include "core/code.h"
+
+enum {
+    CORE_MAX_ARRAYS = 64, /* fields and constants together */
+    CORE_MAX_PARAMS = 256,
+    CORE_MAX_RADIUS = 16,
+    CORE_NAME_SIZE = 64, /* with the zero byte; a name is letters, digits and underscores */
+    CORE_NONE = -1
+};
+
+#define CORE_MAX_SIDE INT64_C(2000000000)
+#define CORE_MAX_CELLS (INT64_C(1) << 48)
+
+typedef enum {
+    CORE_EDGE_PERIODIC, /* always on both sides of an axis, or on neither */
+    CORE_EDGE_FIXED,
+    CORE_EDGE_NEAREST,
+    CORE_EDGE_REFLECT,   /* about the last cell, and again as often as it takes, as in numpy.pad */
+    CORE_EDGE_SYMMETRIC, /* likewise, about the grid's face, so the last cell is repeated */
+    CORE_EDGE_ANTISYMMETRIC, /* the same, and each mirror image has the opposite sign */
+    CORE_EDGE_COMPUTED       /* for a temporary only: its expression is evaluated off the grid */
+} core_edge_kind;
+
+typedef struct {
+    core_edge_kind kind;
+    core_bits outside; /* if fixed; in the model's type */
+} core_edge;
+
+/* Where a constant's values are from: its `init`; a file or the caller; or a snapshot that does not
+ * say. */
+typedef enum { CORE_COMPUTED, CORE_GIVEN, CORE_UNKNOWN_ORIGIN } core_origin;
+
+/* A field or a constant. */
+typedef struct {
+    char name[CORE_NAME_SIZE];
+    /* CORE_NONE, or the one axis along which a constant varies. Offsets along the others are
+     * dropped by the compiler, so they are 0 in every CORE_READ. */
+    int axis;
+    /* The low and the high side of each axis. A read is resolved z first and x last, and the first
+     * fixed side that it is past gives the value, negated by any antisymmetric side before. */
+    core_edge edges[CORE_MAX_AXES][2];
+    char *file;       /* the .npy to start from, ready to open; or NULL */
+    char *file_place; /* a message with no cause that points at `file` in the model; or NULL */
+    bool is_saved;    /* `file` names a snapshot instead */
+    core_origin origin;
+    core_ref init; /* used if there is no file; a literal 0 if the model gives neither */
+    core_ref next; /* CORE_NONE for a constant, and for a field that keeps its value */
+} core_array_spec;
+
+typedef struct {
+    char name[CORE_NAME_SIZE];
+    core_type type;
+    core_bits bits;
+} core_param;
+
+/* `init` and `next` have the type that the model computes in, and wrap into a uint8. The constants
+ * start first, in order, and then the fields. An `init` reads only arrays that started before it,
+ * and its CORE_TIME is 0. */
+typedef struct {
+    char name[4 * CORE_NAME_SIZE]; /* as many characters, in UTF-8 */
+    int axes;                      /* 1 to 3 */
+    int64_t size[CORE_MAX_AXES];   /* 1 along the axes that it lacks */
+    int64_t origin[CORE_MAX_AXES]; /* 0, or where a slab lies in its grid; for the hash alone */
+    core_type type;                /* of every array: uint8, int32, float32 or float64 */
+    int field_count, array_count;  /* the fields come first */
+    core_array_spec *arrays;
+    int param_count;
+    core_param *params;
+    bool flushes; /* subnormal numbers to 0 */
+    /* Whether the update reads something that it has computed through a boundary; and whether a
+     * stored model leaves out the boundary of a temporary that needs one. */
+    bool bounds_computed_values, lacks_boundary;
+    core_code code;        /* serves any size, and may hold nodes that nothing needs */
+    char *text, *boundary; /* what that was compiled from; the second is --boundary, or NULL */
+    bool borrows_code;     /* and those */
+} core_model;
+
+static inline core_type core_compute_type(const core_model *model)
+{
+    return model->type == CORE_UINT8 ? CORE_INT32 : model->type;
+}
+
+/* How many values an array holds. They are in C order, with x changing fastest. */
+static inline int64_t core_array_cells(const core_model *model, int array)
+{
+    const int axis = model->arrays[array].axis;
+    return axis == CORE_NONE ? model->size[0] * model->size[1] * model->size[2] : model->size[axis];
+}
+
+/* The nth array to start. */
+static inline int core_start_order(const core_model *model, int n)
+{
+    return (model->field_count + n) % model->array_count;
+}
+
+/* An empty model with room for the most arrays and parameters, or NULL. */
+core_model *core_model_new(void);
+
+/* A small copy that borrows the code, or NULL. Its size, parameters and files may be changed. */
+core_model *core_model_variant(const core_model *model);
+
+/* Gives a model that does not borrow its code copies of these. False if memory ran out. */
+bool core_model_keep_source(core_model *model, const char *text, const char *boundary);
+
+/* Frees the model itself too. Accepts NULL. */
+void core_model_free(core_model *model);
+
+/* A block of cells, counted from 0. */
+typedef struct {
+    int64_t origin[CORE_MAX_AXES], size[CORE_MAX_AXES];
+} core_block;
+
+__extension__ typedef __int128 core_sum __attribute__((aligned(8)));
+
+/* What is known about a field without looking at its cells one by one. Every part is the same
+ * in whatever order the cells are visited:
+ *   min, max   order -0 below +0;
+ *   hash       is the sum that docs/reproducibility.md defines, with each cell whose bits are not 0
+ *              as a group, and the field's number as the layer;
+ *   mean       comes from core_mean, of the exact sum of trunc(value * 2^core_mean_shift). */
+typedef struct {
+    double min, max, mean;
+    uint64_t hash;
+    core_sum sum; /* that exact one, from a device */
+} core_field_stats;
+
+/* The shift that takes the largest magnitude into [2^61, 2^62); 0 for an integer type. */
+int core_mean_shift(core_type type, double min, double max);
+double core_mean(core_sum sum, int shift, int64_t cells);
+
+/* The first value that is NaN or infinite: in the lowest such field, the first in C order. */
+typedef struct {
+    int field; /* CORE_NONE if all are finite */
+    int64_t cell;
+    double value;
+} core_fault;
+
+#endif

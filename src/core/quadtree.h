@@ -1,0 +1,55 @@
+/* A pattern as squares that share their quarters, as in a macrocell file. It can be measured in the
+ * time that it took to read, however large it is. */
+#ifndef CORE_QUADTREE_H
+#define CORE_QUADTREE_H
+
+#include "core/tiles.h"
+
+enum { CORE_MAX_LEVELS = 8000 }; /* its cells can still be counted in a long double */
+
+/* The live cells' box and number. They are exact up to 2^63, and all 0 if there are none. */
+typedef struct {
+    long double origin[CORE_AXES], size[CORE_AXES], population;
+} core_outline;
+
+/* A square of side 2^level. */
+typedef struct {
+    union {
+        uint32_t quarters[4]; /* NW NE SW SE: earlier nodes, or at level 1 the cells' states */
+        uint64_t bitmap;      /* cell (x, y) of an 8x8 leaf is bit 8 y + x */
+    };
+    uint16_t level;
+    bool is_leaf;
+    uint64_t live_rows; /* up to level 6, a bit for each row that has a live cell */
+} core_quad;
+
+/* Start it as {0}. Nodes are numbered from 1, 0 is an empty square, and the last is the root. */
+typedef struct {
+    core_quad *nodes;
+    size_t count, capacity;
+} core_quadtree;
+
+static inline const core_quad *core_quadtree_at(const core_quadtree *tree, size_t number)
+{
+    return &tree->nodes[number - 1];
+}
+
+/* The node's quarters are one level below it. */
+bool core_quadtree_add(core_quadtree *tree, core_quad node, gridstep_error *err);
+
+/* From the root's middle. */
+bool core_quadtree_outline(const core_quadtree *tree, core_outline *outline, gridstep_error *err);
+
+/* Fills empty tiles that have planes enough, in no order, with the root's middle at (0, 1) as in
+ * Golly. It visits only the squares that have live cells, and refuses at once if they could not be
+ * run. */
+bool core_quadtree_expand(const core_quadtree *tree, core_tiles *tiles, gridstep_error *err);
+
+/* The reverse, into an empty tree, in which equal squares become one node.
+ * Its leaves are 8x8 bitmaps if `has_bitmaps`, which needs two states. */
+bool core_quadtree_build(core_quadtree *tree, const core_tiles *tiles, bool has_bitmaps,
+                         gridstep_error *err);
+
+void core_quadtree_free(core_quadtree *tree);
+
+#endif

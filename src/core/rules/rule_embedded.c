@@ -1,0 +1,106 @@
+/* Rule files that are embedded in a pattern file, below its cells. */
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "core/rules/rule_build.h"
+
+/* The first line of such a rule's file_text. It is kept in the text because snapshots and MPI
+ * messages hold nothing else of a rule. */
+#define EMBEDDED_NOTE "# This rule was embedded in a pattern file.\n"
+
+/* From one @RULE line to the next. Start it with `end` at the text, and the rest 0. */
+typedef struct {
+    const char *start, *end;
+    size_t lines_before, lines;
+    base_label name;
+} section;
+
+static bool is_heading(const char *line, const char *heading)
+{
+    return strncasecmp(base_skip_blanks(line), heading, strlen(heading)) == 0;
+}
+
+static const char *next_line(const char *line)
+{
+    const char *end = line + strcspn(line, "\r\n");
+    return end + (base_starts_with(end, "\r\n") ? 2 : *end != '\0');
+}
+
+/* Fit for an RLE header and for a file's name. Golly also writes a slash as '_'. */
+static base_label flat_name(const char *text, size_t length)
+{
+    while (length && (unsigned char)text[length - 1] <= ' ') length--;
+    base_label name = base_label_of("%.*s", (int)BASE_MIN(length, sizeof name.text), text);
+    for (char *c = name.text; (c = strpbrk(c, "/\\:, \t"));) *c = '_';
+    return name;
+}
+
+/* Passes over sections with no table or tree, which only give a known rule colours or icons. */
+static bool next_section(section *s)
+{
+    bool has_body = false;
+    while (!has_body && *s->end) {
+        *s = (section){s->end, s->end, s->lines_before + s->lines};
+        do {
+            has_body |= is_heading(s->end, "@TABLE") || is_heading(s->end, "@TREE");
+            s->end = next_line(s->end);
+            s->lines++;
+        } while (*s->end && !is_heading(s->end, "@RULE"));
+    }
+    if (has_body && is_heading(s->start, "@RULE")) {
+        const char *name = base_skip_blanks(base_skip_blanks(s->start) + strlen("@RULE"));
+        s->name = flat_name(name, strcspn(name, "#\r\n"));
+    }
+    return has_body;
+}
+
+size_t core_embedded_count(const char *text, base_label *first_name)
+{
+    size_t count = 0;
+    for (section s = {.end = text}; next_section(&s); count++)
+        if (!count) *first_name = s.name;
+    return count;
+}
+
+/* The exact name wins over one that is only spelt differently. */
+static bool find_section(const char *text, const char *spelling, section *found)
+{
+    const base_label name = flat_name(spelling, strcspn(spelling, ":"));
+    *found = (section){0};
+    for (section s = {.end = text}; text && next_section(&s);) {
+        const bool is_exact = strcmp(name.text, s.name.text) == 0;
+        if (is_exact || (!found->start && core_is_alike(name.text, "", s.name.text))) *found = s;
+        if (is_exact) break;
+    }
+    return found->start != NULL;
+}
+
+bool core_embedded_has(const char *text, const char *spelling)
+{
+    section found;
+    return find_section(text, spelling, &found);
+}
+
+bool core_find_embedded(const char *name, const core_embedded_rules *embedded,
+                        const core_rule **rule, gridstep_error *err)
+{
+    section s;
+    *rule = NULL;
+    if (!find_section(embedded->text, name, &s)) return true;
+    char *path = base_format("%s.rule", s.name.text);
+    char *text = base_format(EMBEDDED_NOTE "%.*s", (int)(s.end - s.start), s.start);
+    const size_t lines_before_note = embedded->line - 2 + s.lines_before;
+    const bool ok = path && text ? core_compile_rule_text(path, embedded->file, lines_before_note,
+                                                          text, strlen(text), rule, err)
+                                 : base_out_of_memory(err);
+    free(path);
+    free(text);
+    return ok;
+}
+
+const char *core_rule_embedded_text(const core_rule *rule)
+{
+    const char *text = rule->file_text;
+    return text && base_starts_with(text, EMBEDDED_NOTE) ? text + strlen(EMBEDDED_NOTE) : NULL;
+}

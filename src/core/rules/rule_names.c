@@ -1,0 +1,194 @@
+/* Named rules: the user's files, then those built in, then an installed Golly's. All are searched
+ * for the exact name, and then all again for one that is only spelt differently. */
+#include <ctype.h>
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "base/embedded.h"
+#include "core/rules/rule_build.h"
+
+enum { LARGEST_FILE = 32 << 20 };
+
+extern const base_embedded core_rule_files[];
+
+/* What these rules are commonly called. Golly has no files for most. */
+static const char *const nicknames[][2] = {
+    {"Life", "B3/S23"},
+    {"Conway", "B3/S23"},
+    {"Conway's Life", "B3/S23"},
+    {"Game of Life", "B3/S23"},
+    {"Conway's Game of Life", "B3/S23"},
+    {"HighLife", "B36/S23"},
+    {"Seeds", "B2/S"},
+    {"Day and Night", "B3678/S34678"},
+    {"Day & Night", "B3678/S34678"},
+    {"Life without Death", "B3/S012345678"},
+    {"Replicator", "B1357/S1357"},
+    {"Maze", "B3/S12345"},
+    {"Diamoeba", "B35678/S5678"},
+    {"2x2", "B36/S125"},
+    {"Morley", "B368/S245"},
+    {"Anneal", "B4678/S35678"},
+    {"Star Wars", "345/2/4"},
+    {"Bosco", "R5,C0,M1,S34..58,B34..45,NM"},
+    {"Bugs", "R5,C0,M1,S34..58,B34..45,NM"},
+};
+
+/* In the order that a folder is searched. Golly read the last two before it had .rule files. */
+static const char *const extensions[] = {".rule", ".table", ".tree"};
+
+bool core_is_rule_path(const char *path)
+{
+    for (size_t i = 0; i < BASE_COUNT(extensions); i++)
+        if (base_has_extension(path, extensions[i])) return true;
+    return false;
+}
+
+bool core_rule_read(base_input *in, const core_rule **rule, gridstep_error *err)
+{
+    base_text text = {0};
+    const bool ok = base_input_read_all(in, LARGEST_FILE, "a rule file", &text, err) &&
+                    core_rule_compile(in->name, text.data, text.length, rule, err);
+    base_text_free(&text);
+    return ok;
+}
+
+bool core_read_rule_file(const char *path, const core_rule **rule, gridstep_error *err)
+{
+    base_input in;
+    if (!base_input_open(&in, path, err)) return false;
+    const bool ok = core_rule_read(&in, rule, err);
+    base_input_close(&in);
+    if (!ok) return false;
+    ((core_rule *)*rule)->path = strdup(path);
+    return (*rule)->path || base_out_of_memory(err);
+}
+
+typedef struct {
+    const char *name; /* with no slash */
+    bool is_exact;
+    const core_rule *found;
+    gridstep_error *err;
+} search;
+
+bool core_is_alike(const char *name, const char *ending, const char *other)
+{
+    static const char ignored[] = " '-_";
+    for (; *(name += strspn(name, ignored)); name++, other++) {
+        other += strspn(other, ignored);
+        if (tolower((unsigned char)*name) != tolower((unsigned char)*other)) return false;
+    }
+    return strcasecmp(other + strspn(other, ignored), ending) == 0;
+}
+
+static bool is_file_for(const search *s, const char *extension, const char *file)
+{
+    if (!s->is_exact) return core_is_alike(s->name, extension, file);
+    return base_starts_with(file, s->name) && strcmp(file + strlen(s->name), extension) == 0;
+}
+
+/* Takes over `path`, which is NULL if memory ran out. */
+static bool try_file(search *s, char *path)
+{
+    if (!path) return base_out_of_memory(s->err);
+    struct stat status;
+    const bool ok = stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+                    core_read_rule_file(path, &s->found, s->err);
+    free(path);
+    return ok;
+}
+
+static bool search_folder_for(search *s, const char *folder, const char *extension)
+{
+    if (s->is_exact) return try_file(s, base_format("%s/%s%s", folder, s->name, extension));
+    DIR *listing = opendir(folder);
+    if (!listing) return true;
+    char match[sizeof(struct dirent)] = "";
+    bool ok = true;
+    for (const struct dirent *entry; ok && (entry = readdir(listing));) {
+        if (!is_file_for(s, extension, entry->d_name)) continue;
+        ok = !*match || base_invalid(s->err, "%s has both %s and %s: spell the name as one of them",
+                                     folder, match, entry->d_name);
+        memcpy(match, entry->d_name, strlen(entry->d_name) + 1);
+    }
+    closedir(listing);
+    return ok && (!*match || try_file(s, base_format("%s/%s", folder, match)));
+}
+
+static bool search_folder(search *s, const char *folder)
+{
+    for (size_t i = 0; folder && *folder && !s->found && i < BASE_COUNT(extensions); i++)
+        if (!search_folder_for(s, folder, extensions[i])) return false;
+    return true;
+}
+
+/* `list` has colons between its folders, and each is followed by `below`. */
+static bool search_folders(search *s, const char *list, const char *below)
+{
+    bool ok = true;
+    for (size_t length; ok && list && *(list += strspn(list, ":")); list += length) {
+        length = strcspn(list, ":");
+        char *folder = base_format("%.*s%s", (int)length, list, below);
+        ok = folder ? search_folder(s, folder) : base_out_of_memory(s->err);
+        free(folder);
+    }
+    return ok;
+}
+
+static bool search_built_in(search *s)
+{
+    for (const base_embedded *file = core_rule_files; !s->found && file->name; file++)
+        if (is_file_for(s, ".rule", file->name))
+            return core_rule_compile(file->name, file->data, file->size, &s->found, s->err);
+    for (size_t i = 0; !s->found && !s->is_exact && i < BASE_COUNT(nicknames); i++)
+        if (core_is_alike(s->name, "", nicknames[i][0]))
+            return core_parse_notation(nicknames[i][1], &s->found, s->err);
+    return true;
+}
+
+static bool search_everywhere(search *s, const core_rule_places *places)
+{
+    if (!places) return search_built_in(s);
+    const char *shared = getenv("XDG_DATA_DIRS");
+    return search_folder(s, places->beside) && search_folders(s, places->rules_dir, "") &&
+           search_folders(s, getenv("GRIDSTEP_RULES"), "") && search_built_in(s) &&
+           search_folders(s, getenv("HOME"), "/.golly/Rules") &&
+           search_folders(s, shared && *shared ? shared : "/usr/local/share:/usr/share",
+                          "/golly/Rules");
+}
+
+bool core_find_named(const char *name, const core_rule_places *places, const core_rule **rule,
+                     gridstep_error *err)
+{
+    /* Golly does the same, and it keeps a pattern from naming a file in any other folder. */
+    char *flat = strdup(name);
+    if (!flat) return base_out_of_memory(err);
+    for (char *slash = flat; (slash = strpbrk(slash, "/\\"));) *slash = '_';
+    search s = {flat, .is_exact = true, .err = err};
+    bool ok = !*flat || search_everywhere(&s, places);
+    s.is_exact = false;
+    ok = ok && (!*flat || search_everywhere(&s, places));
+    free(flat);
+    *rule = s.found;
+    return ok;
+}
+
+bool core_refuse_name(const char *name, const core_rule_places *places, gridstep_error *err)
+{
+    static const char *const coded[] = {"JvN29", "Nobili32", "Hutton32"};
+    for (size_t i = 0; i < BASE_COUNT(coded); i++)
+        if (core_is_alike(name, "", coded[i]))
+            return base_invalid(err,
+                                "%s is not supported, as it exists only as code in Golly's JvN "
+                                "algorithm; a file %s.rule beside the pattern would be used",
+                                coded[i], coded[i]);
+    const char *own = places && places->rules_dir ? places->rules_dir : "--rules-dir";
+    return base_invalid(
+        err,
+        "it is not a rule such as B3/S23, and there is no %s.rule, .table or "
+        ".tree beside the pattern, in %s, in GRIDSTEP_RULES or in an installed Golly",
+        base_excerpt(name).text, own);
+}

@@ -1,0 +1,241 @@
+/* Describes a file of any kind without running it. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compiler/language/language.h"
+#include "formats/formats.h"
+#include "formats/npy_header.h"
+#include "gridstep_describe.h"
+#include "sim/snapshot.h"
+
+/* The length of the UTF-8 sequence at `at`, or 0 if it is not valid or is a control code. */
+static size_t sequence_length(const unsigned char *at)
+{
+    uint32_t code;
+    const size_t length = base_decode_utf8((const char *)at, &code);
+    return code == '\n' || (code >= ' ' && code < 0x7f) || code >= 0xa0 ? length : 0;
+}
+
+/* A copy that a terminal or JSON can take. Old pattern files are often in Latin-1. */
+static bool copy_text(const char *text, char **copy, gridstep_error *err)
+{
+    if (!text || !*text) return true;
+    unsigned char *to = malloc(2 * strlen(text) + 1);
+    if (!to) return base_out_of_memory(err);
+    *copy = (char *)to;
+    for (const unsigned char *at = (const unsigned char *)text; *at;) {
+        const size_t length = sequence_length(at);
+        to = mempcpy(to, at, length);
+        if (!length && *at >= 0xa0) {
+            *to++ = 0xc0 | *at >> 6;
+            *to++ = 0x80 | (*at & 63);
+        } else if (!length) {
+            *to++ = *at == '\t' ? ' ' : '?';
+        }
+        at += BASE_MAX(length, 1);
+    }
+    *to = '\0';
+    return true;
+}
+
+static void take_facts(const core_pattern *pattern, const core_outline *outline,
+                       gridstep_pattern_facts *facts)
+{
+    const core_domain domain = core_pattern_grid(pattern);
+    int64_t corner[CORE_AXES];
+    core_pattern_corner(pattern, &domain, corner);
+    *facts = (gridstep_pattern_facts){.population = outline->population,
+                                      .step = pattern->step,
+                                      .highest_state = pattern->highest_state};
+    for (int axis = 0; axis < CORE_AXES; axis++) {
+        if (pattern->placement == CORE_PLACE_AS_RLE)
+            facts->stated_size[axis] = (uint64_t)pattern->size[axis];
+        facts->origin[axis] = outline->population > 0 ? outline->origin[axis] + corner[axis] : 0;
+        facts->size[axis] = outline->size[axis];
+    }
+    const base_label suffix = core_domain_suffix(&domain);
+    const bool is_plain = !core_domain_is_warped(&domain);
+    if (core_domain_has_bounds(&domain))
+        snprintf(facts->grid, sizeof facts->grid, "%" PRId64 "x%" PRId64 " %.50s",
+                 domain.axes[CORE_X].size, domain.axes[CORE_Y].size,
+                 is_plain ? core_domain_boundary_text(&domain).text : suffix.text);
+}
+
+static bool describe_pattern(base_input *in, base_warner warner, gridstep_description *out,
+                             gridstep_error *err)
+{
+    core_pattern pattern = {0};
+    formats_summary summary;
+    bool ok = formats_summarise(in, warner, &pattern, &summary, err);
+    if (ok) take_facts(&pattern, &summary.outline, &out->pattern);
+    if (ok && pattern.rule_fault) base_warn(warner, "%s", pattern.rule_fault);
+    ok = ok && base_text_ok(&pattern.comments, err) && copy_text(pattern.name, &out->name, err) &&
+         copy_text(pattern.comments.data, &out->comments, err) &&
+         copy_text(pattern.rule, &out->pattern.rule, err);
+    out->kind = GRIDSTEP_FILE_PATTERN;
+    out->format = summary.format;
+    core_pattern_free(&pattern);
+    return ok;
+}
+
+static bool describe_array(base_input *in, gridstep_description *out, gridstep_error *err)
+{
+    static const char kinds[] = "iufc";
+    static const char *const kind_names[] = {"int", "uint", "float", "complex"};
+    npy_header header;
+    if (!npy_read_header(in, &header, err)) return false;
+    out->kind = GRIDSTEP_FILE_ARRAY;
+    out->format = "npy";
+    gridstep_array_facts *facts = &out->array;
+    *facts = (gridstep_array_facts){"bool", (uint64_t)header.axes,
+                                    .fortran_order = header.fortran_order};
+    if (header.kind != 'b')
+        snprintf(facts->type, sizeof facts->type, "%s%d",
+                 kind_names[strchr(kinds, header.kind) - kinds], 8 * (uint8_t)header.item_size);
+    for (int i = 0; i < header.axes; i++) facts->shape[i] = (uint64_t)header.shape[i];
+    return true;
+}
+
+static bool take_model(const core_model *model, gridstep_model_facts *facts, gridstep_error *err)
+{
+    *facts = (gridstep_model_facts){
+        .type = core_type_name(model->type),
+        .axes = (uint64_t)model->axes,
+        .arrays = calloc(CORE_MAX_ARRAYS, sizeof *facts->arrays),
+        .field_count = (size_t)model->field_count,
+        .constant_count = (size_t)(model->array_count - model->field_count),
+        .parameters = calloc(CORE_MAX_PARAMS, sizeof *facts->parameters),
+        .parameter_count = (size_t)model->param_count,
+    };
+    if (!facts->arrays || !facts->parameters) return base_out_of_memory(err);
+    for (int axis = 0; axis < CORE_MAX_AXES; axis++)
+        facts->size[axis] = (uint64_t)model->size[axis];
+    for (int i = 0; i < model->array_count; i++)
+        memcpy(facts->arrays[i], model->arrays[i].name, CORE_NAME_SIZE);
+    for (int i = 0; i < model->param_count; i++) {
+        const core_param *param = &model->params[i];
+        memcpy(facts->parameters[i].name, param->name, CORE_NAME_SIZE);
+        facts->parameters[i].value = core_value_of(param->type, param->bits);
+    }
+    return true;
+}
+
+static bool describe_model(base_input *in, gridstep_description *out, gridstep_error *err)
+{
+    out->kind = GRIDSTEP_FILE_MODEL;
+    out->format = "model";
+    core_model *model;
+    const bool ok = language_read(in, "", &(language_overrides){0}, &model, err) &&
+                    copy_text(model->name, &out->name, err) && take_model(model, &out->model, err);
+    core_model_free(model);
+    return ok;
+}
+
+static bool is_rule_file(base_input *in)
+{
+    return core_is_rule_path(in->name) || base_input_starts_with(in, "@RULE") ||
+           base_input_starts_with(in, BASE_BYTE_ORDER_MARK "@RULE");
+}
+
+static bool describe_rule(base_input *in, gridstep_description *out, gridstep_error *err)
+{
+    out->kind = GRIDSTEP_FILE_RULE;
+    out->format = "rule";
+    const core_rule *rule = NULL;
+    const bool ok = core_rule_read(in, &rule, err) && copy_text(rule->name, &out->name, err);
+    if (ok)
+        out->rule = (gridstep_rule_facts){
+            (uint64_t)rule->states, rule->kind == CORE_TREE ? (uint64_t)rule->tree.cells - 1 : 8,
+            rule->has_colours};
+    core_rule_release(rule);
+    return ok;
+}
+
+static bool describe_saved_model(archive *a, gridstep_description *out, gridstep_error *err)
+{
+    out->kind = GRIDSTEP_FILE_MODEL;
+    core_model *model;
+    const bool ok = sim_saved_model(a, &model, err) && copy_text(model->name, &out->name, err) &&
+                    take_model(model, &out->model, err);
+    core_model_free(model);
+    return ok;
+}
+
+static bool describe_saved_cells(archive *a, gridstep_description *out, gridstep_error *err)
+{
+    out->kind = GRIDSTEP_FILE_PATTERN;
+    core_pattern pattern = {
+        .step = out->snapshot.step, .has_position = true, .placement = CORE_PLACE_AT_POSITION};
+    const char *rule;
+    json_int_t population, origin[CORE_AXES], size[CORE_AXES];
+    snapshot_cells *cells = NULL;
+    const bool ok =
+        archive_unpack(a, archive_manifest(a), err, "{ss sI s{s[II] s[II]}}", "rule", &rule,
+                       "population", &population, "live", "origin", &origin[CORE_X],
+                       &origin[CORE_Y], "size", &size[CORE_X], &size[CORE_Y]) &&
+        snapshot_get_grid(a, &pattern.domain, &(int){0}, err) &&
+        snapshot_open_cells(a, "", &cells, err) && snapshot_scan_cells(cells, err);
+    if (ok) {
+        pattern.highest_state = (uint8_t)snapshot_highest_state(cells);
+        const core_outline outline = {
+            {origin[CORE_X], origin[CORE_Y]}, {size[CORE_X], size[CORE_Y]}, population};
+        take_facts(&pattern, &outline, &out->pattern);
+    }
+    snapshot_close_cells(cells);
+    return ok && copy_text(rule, &out->pattern.rule, err);
+}
+
+/* All of it is read, so that this is also the way to find out whether one is sound. */
+static bool describe_snapshot(base_input *in, gridstep_description *out, gridstep_error *err)
+{
+    out->format = "snapshot";
+    archive *a;
+    json_int_t version;
+    const char *hash;
+    const bool ok =
+        archive_open(in, &a, err) && archive_verify(a, err) &&
+        archive_unpack(a, archive_manifest(a), err, "{sI ss}", "version", &version, "hash",
+                       &hash) &&
+        snapshot_get_step(a, archive_manifest(a), &out->snapshot.step, err) &&
+        (snapshot_is_model(a) ? describe_saved_model : describe_saved_cells)(a, out, err);
+    if (ok) {
+        out->snapshot.version = (uint64_t)version;
+        snprintf(out->snapshot.hash, sizeof out->snapshot.hash, "%.16s", base_excerpt(hash).text);
+    }
+    archive_close(a);
+    return ok;
+}
+
+static bool describe(base_input *in, base_warner warner, gridstep_description *out,
+                     gridstep_error *err)
+{
+    if (archive_recognises(in)) return describe_snapshot(in, out, err);
+    if (base_input_starts_with(in, FORMATS_NPY_MAGIC)) return describe_array(in, out, err);
+    if (is_rule_file(in)) return describe_rule(in, out, err);
+    if (sim_is_model(in)) return describe_model(in, out, err);
+    return describe_pattern(in, warner, out, err);
+}
+
+bool gridstep_describe(const char *input, gridstep_warning_fn *on_warning, void *user,
+                       gridstep_description *out, gridstep_error *err)
+{
+    *out = (gridstep_description){0};
+    base_input in;
+    if (!formats_open(input, &in, err)) return false;
+    out->is_gzipped = in.gzip != NULL;
+    const bool described = describe(&in, (base_warner){on_warning, user}, out, err);
+    const bool ok = base_input_ok(&in, err) && described;
+    base_input_close(&in);
+    return ok;
+}
+
+void gridstep_description_clear(gridstep_description *description)
+{
+    free(description->name);
+    free(description->comments);
+    free(description->pattern.rule);
+    free(description->model.arrays);
+    free(description->model.parameters);
+    *description = (gridstep_description){0};
+}

@@ -1,0 +1,229 @@
+/* Gathers a run's hashes and frames. A rule's frames wait in memory as tiles, and a model's in a
+ * temporary file. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/tiles.h"
+#include "features/regression/trace.h"
+#include "formats/recording.h"
+#include "gridstep_regression.h"
+#include "sim/rule_sim.h"
+#include "sim/snapshot.h"
+
+/* Unless the user chooses, the frames between the first and the last stay within these. */
+enum { DEFAULT_FRAMES = 7, DEFAULT_BYTES = 32 << 20 };
+enum { WINDOW_VALUES = 1 << 15 };
+
+typedef struct {
+    const gridstep_recorder *recorder;
+    uint64_t offset; /* in the temporary file */
+    core_tiles tiles;
+    core_box live;
+} kept_frame;
+
+struct gridstep_recorder {
+    regression_trace trace;
+    const core_model *model; /* NULL for a rule */
+    recording recording;     /* without the last frame, except while it is being saved */
+    kept_frame *kept;
+    uint64_t spacing;
+    uint64_t first_bytes, bytes; /* of the first frame, and of all */
+    FILE *spool;
+};
+
+/* ---- Frames ---- */
+
+static bool spool_failed(gridstep_error *err)
+{
+    return base_fail(err, GRIDSTEP_IO, "cannot keep frames in a temporary file: %s; see $TMPDIR",
+                     strerror(errno));
+}
+
+static bool spool_fields(gridstep_recorder *r, gridstep_error *err)
+{
+    const int64_t cells = core_array_cells(r->model, 0);
+    const size_t size = core_type_size(r->model->type);
+    if (fseeko(r->spool, (off_t)r->bytes, SEEK_SET) != 0) return spool_failed(err);
+    void *window = malloc(WINDOW_VALUES * size);
+    bool ok = window || base_out_of_memory(err);
+    for (int i = 0; i < r->model->field_count; i++) {
+        for (int64_t first = 0; ok && first < cells; first += WINDOW_VALUES) {
+            const size_t count = (size_t)BASE_MIN(cells - first, WINDOW_VALUES);
+            ok = backend_fields_read(sim_as_model(r->trace.sim)->fields, i, first, (int64_t)count,
+                                     window, err) &&
+                 (fwrite(window, size, count, r->spool) == count || spool_failed(err));
+        }
+    }
+    free(window);
+    return ok && (fflush(r->spool) == 0 || spool_failed(err));
+}
+
+static bool read_spooled(void *holder, int field, int64_t first, int64_t count, void *values,
+                         gridstep_error *err)
+{
+    const kept_frame *frame = holder;
+    const gridstep_recorder *r = frame->recorder;
+    const size_t size = core_type_size(r->model->type);
+    const uint64_t before = (uint64_t)(field * core_array_cells(r->model, 0) + first);
+    return (fseeko(r->spool, (off_t)(frame->offset + before * size), SEEK_SET) == 0 &&
+            fread(values, size, (size_t)count, r->spool) == (size_t)count) ||
+           spool_failed(err);
+}
+
+static bool gather_cells(gridstep_sim *sim, kept_frame *frame, gridstep_error *err)
+{
+    core_stats stats;
+    if (!sim_rule_stats(sim, &stats, err)) return false;
+    const core_rows rows = sim_rule_rows(sim);
+    frame->tiles.planes = rows.planes;
+    frame->live = stats.population ? stats.live : (core_box){0};
+    return core_tiles_gather(&frame->tiles, rows, frame->live, err);
+}
+
+/* Fills in the entry after the last. */
+static bool note_frame(gridstep_recorder *r, gridstep_error *err)
+{
+    gridstep_sim *sim = r->trace.sim;
+    gridstep_state state = {0};
+    const bool ok = sim_has_cells(sim, err) && sim->methods->measure(sim, &state, err);
+    r->recording.frames[r->recording.frame_count] = (recording_frame){sim->report.step, state.hash};
+    return ok;
+}
+
+/* A pattern may outgrow the usual spacing, and then the frame is let go. */
+static bool keep_frame(gridstep_recorder *r, gridstep_error *err)
+{
+    const bool is_first = !r->recording.frame_count;
+    kept_frame frame = {r, r->bytes};
+    const bool ok = note_frame(r, err) &&
+                    (r->model ? spool_fields(r, err) : gather_cells(r->trace.sim, &frame, err));
+    const uint64_t bytes = r->model ? sim_array_bytes(r->model, 0) * (size_t)r->model->field_count
+                                    : frame.tiles.count * core_tile_words(&frame.tiles) * 8;
+    if (is_first) r->first_bytes = bytes;
+    if (!ok || (!r->recording.every && r->bytes + bytes - r->first_bytes > DEFAULT_BYTES)) {
+        core_tiles_free(&frame.tiles);
+        return ok;
+    }
+    r->bytes += bytes;
+    r->kept[r->recording.frame_count++] = frame;
+    return true;
+}
+
+/* ---- Recording ---- */
+
+static bool count_frames(uint64_t start, uint64_t steps, uint64_t every, size_t *most,
+                         gridstep_error *err)
+{
+    if (!steps) return base_invalid(err, "a recording needs at least one step");
+    if (steps > GRIDSTEP_RECORDING_MAX_STEPS)
+        return base_invalid(err, "a recording is limited to %d steps",
+                            GRIDSTEP_RECORDING_MAX_STEPS);
+    *most = 2 + (every ? (start + steps - 1) / every - start / every : DEFAULT_FRAMES + 1);
+    return *most <= GRIDSTEP_RECORDING_MAX_FRAMES ||
+           base_invalid(err, "--every %" PRIu64 " makes %zu frames, and the limit is %d", every,
+                        *most, GRIDSTEP_RECORDING_MAX_FRAMES);
+}
+
+bool gridstep_recorder_create(gridstep_sim *sim, uint64_t steps, uint64_t every,
+                              gridstep_recorder **out, gridstep_error *err)
+{
+    size_t frames = 0;
+    *out = NULL;
+    if (!count_frames(sim->report.step, steps, every, &frames, err)) return false;
+    gridstep_recorder *r = *out = malloc(sizeof *r);
+    if (!r) return base_out_of_memory(err);
+    const core_model *model = sim->report.model ? sim_as_model(sim)->model : NULL;
+    *r = (gridstep_recorder){
+        regression_trace_of(sim, model),
+        model,
+        {calloc(frames, sizeof(recording_frame)), 0, every, calloc(steps, sizeof(uint64_t))},
+        calloc(frames, sizeof(kept_frame))};
+    if (!r->recording.frames || !r->recording.hashes || !r->kept) return base_out_of_memory(err);
+    if ((model && !(r->spool = base_scratch_file(err))) || !keep_frame(r, err)) return false;
+    const uint64_t between = BASE_MIN(DEFAULT_BYTES / BASE_MAX(r->bytes, 1), DEFAULT_FRAMES);
+    r->spacing = every ? every : base_ceil_div(steps, between + 1);
+    return true;
+}
+
+/* Counts a block's progress from the start of the call. */
+typedef struct {
+    gridstep_progress_fn *on_progress;
+    void *user;
+    uint64_t before;
+} relay;
+
+static bool pass_on(void *context, uint64_t done)
+{
+    const relay *to = context;
+    return !to->on_progress || to->on_progress(to->user, to->before + done);
+}
+
+/* A frame is kept only as its step is left, since the last needs no copy. */
+static bool record(gridstep_recorder *r, uint64_t steps, relay *to, gridstep_error *err)
+{
+    const recording *own = &r->recording;
+    while (to->before < steps) {
+        const uint64_t step = r->trace.sim->report.step;
+        if (!pass_on(to, 0)) return base_fail(err, GRIDSTEP_CANCELLED, "cancelled");
+        if (step % r->spacing == 0 && step != own->frames[own->frame_count - 1].step &&
+            !keep_frame(r, err))
+            return false;
+        const uint64_t most = BASE_MIN(steps - to->before, r->spacing - step % r->spacing);
+        const uint64_t count = BASE_MIN(most, regression_trace_block(&r->trace));
+        if (!regression_trace_step(&r->trace, count, own->hashes + (step - own->frames->step),
+                                   pass_on, to, err))
+            return false;
+        to->before += count;
+    }
+    return true;
+}
+
+gridstep_status gridstep_recorder_step(gridstep_recorder *recorder, uint64_t steps,
+                                       gridstep_progress_fn *on_progress, void *user,
+                                       gridstep_error *err)
+{
+    gridstep_error inner = {0};
+    return base_outcome(record(recorder, steps, &(relay){on_progress, user}, &inner), &inner, err);
+}
+
+/* ---- Saving ---- */
+
+static bool add_frame(gridstep_recorder *r, archive_writer *w, size_t index, gridstep_error *err)
+{
+    const base_label prefix = recording_prefix(&r->recording, index);
+    kept_frame *frame = &r->kept[index];
+    if (!r->model)
+        return snapshot_add_cells(w, prefix.text, core_tiles_rows(&frame->tiles),
+                                  &sim_as_rule(r->trace.sim)->problem.domain, frame->live, err);
+    for (int i = 0; i < r->model->field_count; i++)
+        if (!snapshot_add_array(w, prefix.text, r->model, i, read_spooled, frame, err))
+            return false;
+    return true;
+}
+
+bool gridstep_recorder_save(gridstep_recorder *r, const char *path, gridstep_error *err)
+{
+    recording *own = &r->recording;
+    if (!note_frame(r, err)) return false;
+    own->frame_count++;
+    archive_writer *w = NULL;
+    bool ok = archive_begin(&w, err) && sim_snapshot_add(r->trace.sim, w, err) &&
+              recording_put(w, own, r->model, err);
+    for (size_t i = 0; ok && i + 1 < own->frame_count; i++) ok = add_frame(r, w, i, err);
+    ok = ok && archive_save(w, path, err);
+    archive_writer_free(w);
+    own->frame_count--;
+    return ok;
+}
+
+void gridstep_recorder_destroy(gridstep_recorder *r)
+{
+    if (!r) return;
+    for (size_t i = 0; i < r->recording.frame_count; i++) core_tiles_free(&r->kept[i].tiles);
+    if (r->spool) fclose(r->spool);
+    regression_trace_close(&r->trace);
+    recording_free(&r->recording);
+    free(r->kept);
+    free(r);
+}

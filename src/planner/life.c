@@ -1,0 +1,203 @@
+#include "planner/life.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/cache.h"
+#include "compiler/codegen/circuit.h"
+
+/* In gates of three inputs, for a word of cells. */
+enum { LIFE_GATES = 8, LISTED_GATES = 26, SUM_GATES = 2, DECAY_GATES = 2 /* a plane */ };
+
+/* A larger circuit takes seconds to find and to compile. */
+enum { QUICK_GATES = 40 };
+
+/* False if the rule is not one of birth and survival lists. */
+static bool lists_of(const core_rule *rule, core_counts lists[2])
+{
+    codegen_task task;
+    for (int parity = 0; parity < 2; parity++)
+        if (rule->kind == CORE_TREE || !codegen_task_of(rule, parity, CORE_X, &task) ||
+            !core_map_counts(&task.map, &lists[parity]))
+            return false;
+    return true;
+}
+
+static bool can_list(const planner_job *job)
+{
+    core_counts lists[2];
+    for (size_t r = 0; r < job->rule_count; r++)
+        if (job->rules[r]->states != job->rules[0]->states || !lists_of(job->rules[r], lists))
+            return false;
+    return true;
+}
+
+/* The fewest low planes that tell a tree's classes apart. */
+static int planes_seen(const codegen_task *task)
+{
+    int seen = 1;
+    for (int state = 0; state < task->states; state++)
+        while (task->class_of[state] != task->class_of[state % (1 << seen)]) seen++;
+    return seen;
+}
+
+bool planner_size_circuit(const planner_job *job, planner_circuit_size *size)
+{
+    const core_rule *rule = job->rules[0];
+    codegen_task task;
+    if (!codegen_task_of(rule, 0, CORE_X, &task) || (job->rule_count > 1 && !can_list(job)))
+        return false;
+    int gates = job->rule_count > 1 ? LISTED_GATES : LIFE_GATES;
+    if (task.tree || !task.is_counted) {
+        const int draft = codegen_draft_size(&task);
+        if (draft < 0) return false;
+        gates = SUM_GATES * task.signs + 2 * draft / 3; /* about what the search leaves */
+        if (job->is_brief && gates > QUICK_GATES) return false;
+    }
+    const int planes = core_planes_for(rule->states);
+    gates += DECAY_GATES * (planes - 1);
+    *size = (planner_circuit_size){
+        .planes = planes,
+        .seen = task.tree           ? planes_seen(&task)
+                : rule->states == 3 ? 1
+                                    : planes,
+        .cost = BASE_MAX((gates + LIFE_GATES / 2) / LIFE_GATES, 1),
+        .signs = task.signs,
+        .is_counted = task.is_counted,
+    };
+    size->alternates = planner_alternates(job);
+    return true;
+}
+
+uint32_t planner_word_operations(const planner_job *job, planner_circuit_size size)
+{
+    const bool has_sides = job->domain.axes[CORE_X].boundary == CORE_FIXED ||
+                           job->domain.axes[CORE_Y].boundary == CORE_FIXED;
+    return (uint32_t)(LIFE_GATES * size.cost + has_sides * size.signs);
+}
+
+/* Only NVIDIA's barrier has been tried on a GPU, so no other is used unless it is asked for. */
+bool planner_life_syncs(const planner_job *job, bool would_gain)
+{
+    return job->pace == PLANNER_SYNCED ||
+           (job->pace == PLANNER_FASTEST && job->target.has_ptx && would_gain);
+}
+
+/* ---- Source ---- */
+
+static void add_key(const codegen_task *task, int fan_in, base_text *key)
+{
+    base_text_add(key, "circuit\n%d %d %d %d\n", fan_in, task->line_axis, task->mirrors,
+                  task->states);
+    for (size_t i = 0; i < BASE_COUNT(task->map.words); i++)
+        base_text_add(key, "%" PRIx64 " ", task->map.words[i]);
+    for (size_t i = 0; task->tree && i < task->tree->node_count * (size_t)task->states; i++)
+        base_text_add(key, "%" PRIx32 " ", task->tree->entries[i]);
+}
+
+/* Whatever the cache holds is proved before it is believed. */
+static bool load_circuit(const codegen_task *task, const char *key, codegen_circuit *circuit)
+{
+    size_t size;
+    void *cached = base_cache_get(key, &size);
+    *circuit = (codegen_circuit){0};
+    if (cached) memcpy(circuit, cached, BASE_MIN(size, sizeof *circuit));
+    free(cached);
+    return codegen_prove(task, circuit);
+}
+
+static bool prove(const codegen_task *task, const codegen_circuit *circuit, gridstep_error *err)
+{
+    return codegen_prove(task, circuit) ||
+           base_fail(err, GRIDSTEP_DEVICE, "a bug in gridstep: this rule's circuit is wrong");
+}
+
+static bool find_circuit(const codegen_task *task, int fan_in, codegen_circuit *circuit,
+                         gridstep_error *err)
+{
+    base_text key = {0};
+    add_key(task, fan_in, &key);
+    bool ok = base_text_ok(&key, err);
+    if (ok && !load_circuit(task, key.data, circuit)) {
+        ok = codegen_search(task, fan_in, circuit, err) && prove(task, circuit, err);
+        if (ok)
+            base_cache_put(key.data, circuit,
+                           offsetof(codegen_circuit, gates) +
+                               circuit->signals * sizeof *circuit->gates);
+    }
+    base_text_free(&key);
+    return ok;
+}
+
+static void add_sign_sets(const codegen_task *task, base_text *source)
+{
+    base_text_add(source, "#define SIGN_SETS {");
+    for (int sign = 0; sign < task->signs; sign++) {
+        unsigned set = 0;
+        /* A state that cannot occur copies the one without its top bit, which makes for few gates.
+         */
+        for (int state = 0; state < 1 << task->planes; state++) {
+            const int like = state < task->states ? state : state - (1 << task->planes) / 2;
+            set |= (task->class_of[like] >> sign & 1U) << state;
+        }
+        base_text_add(source, "0x%x, ", set);
+    }
+    base_text_add(source, "}\n");
+}
+
+static bool add_circuits(const planner_job *job, int widest_gate, int line_axis, base_text *source,
+                         gridstep_error *err)
+{
+    codegen_task task;
+    codegen_circuit circuit;
+    codegen_task_of(job->rules[0], 0, line_axis, &task);
+    if (!find_circuit(&task, job->fan_in ? job->fan_in : widest_gate, &circuit, err)) return false;
+    if (task.tree) add_sign_sets(&task, source);
+    codegen_emit(&task, &circuit, "EVEN_PAIR", source);
+    if (!planner_alternates(job)) return true;
+    codegen_task_of(job->rules[0], 1, line_axis, &task);
+    codegen_oppose(&circuit);
+    if (!prove(&task, &circuit, err)) return false;
+    codegen_emit(&task, &circuit, "ODD_PAIR", source);
+    return true;
+}
+
+bool planner_start_life(const planner_job *job, planner_form form, uint64_t word_bits,
+                        int line_axis, base_text *source, gridstep_error *err)
+{
+    const core_rule *rule = job->rules[0];
+    planner_circuit_size size;
+    if (!planner_size_circuit(job, &size)) return base_out_of_memory(err); /* it was sized before */
+
+    planner_start_rule(job, form, source);
+    const bool is_vector = word_bits > 64;
+    const bool is_ternary = is_vector ? job->target.has_avx512 : job->target.has_ptx;
+    base_text_add(source, "typedef %s word;\n#define WORD_BITS %" PRIu64 "\n#define TERNARY %d\n",
+                  is_vector ? base_label_of("ulong%" PRIu64, word_bits / 64).text : "uint",
+                  word_bits, is_ternary);
+    base_text_add(source,
+                  "#define STATES %d\n#define SIGNS %d\n#define SEEN %d\n"
+                  "#define DECAYS %d\n#define ALTERNATES %d\n#define LISTED %d\n",
+                  rule->states, size.signs, size.seen, rule->kind != CORE_TREE, size.alternates,
+                  job->rule_count > 1);
+    if (job->rule_count == 1 && !add_circuits(job, 2 + is_ternary, line_axis, source, err))
+        return false;
+    planner_add_file(source, "life.cl");
+    return true;
+}
+
+bool planner_life_data(const planner_job *job, planner_form form, const core_rule *rule,
+                       planner_data *data, gridstep_error *err)
+{
+    (void)form;
+    core_counts lists[2];
+    if (job->rule_count == 1 || !lists_of(rule, lists)) return true;
+    uint32_t *words = planner_data_add(data, 4);
+    if (!words) return base_out_of_memory(err);
+    for (size_t parity = 0; parity < 2; parity++) {
+        words[2 * parity] = lists[parity].birth;
+        words[2 * parity + 1] = lists[parity].survival;
+    }
+    return true;
+}

@@ -1,0 +1,32 @@
+#include "planner/render.h"
+
+#include "core/sampling.h"
+#include "planner/source.h"
+
+void planner_cells_view_source(size_t group_size, base_text *source)
+{
+    base_text_add(source, "#define PTX 0\n#define DENSITIES %d\n#define FULL_STRENGTH %d\n",
+                  CORE_DENSITIES, CORE_FULL_STRENGTH);
+    planner_start_program(group_size, source);
+    planner_add_file(source, "crew.cl");
+    planner_add_file(source, "sparse.cl");
+    planner_add_file(source, "lens.cl");
+    planner_add_file(source, "shoot_cells.cl");
+    if (group_size == 1) planner_add_file(source, "shoot_rows.cl");
+    planner_add_file(source, "patch.cl");
+}
+
+void planner_field_view_source(core_type type, size_t group_size, base_text *source)
+{
+    static const char *const names[] = {[CORE_UINT8] = "uchar",
+                                        [CORE_INT32] = "int",
+                                        [CORE_FLOAT32] = "float",
+                                        [CORE_FLOAT64] = "double"};
+    base_text_add(source, "#define CELL %s\n#define MEAN %s\n#define IS_REAL %d\n", names[type],
+                  core_is_real(type) ? names[type] : "long", core_is_real(type));
+    base_text_add(source, "#define LEVELS %d\n#define MEAN_PARTS %d\n#define GROUP %zu\n",
+                  CORE_LEVELS, CORE_MEAN_PARTS, group_size);
+    planner_add_file(source, "share.cl");
+    planner_add_file(source, "lens.cl");
+    planner_add_file(source, "shoot_field.cl");
+}
