@@ -10,16 +10,27 @@ test_env = {
   'POCL_WORK_GROUP_SPECIALIZATION': '0',
 }
 # Meson has malloc fill memory with garbage, which slows the driver's compiler by a fifth. The
-# differential tests are mostly compiling, so they get their garbage under `./dev sanitize`.
-compiling_env = test_env + {'MALLOC_PERTURB_': '0'}
+# tests that are mostly compiling get their garbage under `./dev sanitize`.
+# Huge pages and a larger cache of small blocks save that compiler another twelfth.
+compiling_env = test_env + {
+  'MALLOC_PERTURB_': '0',
+  'GLIBC_TUNABLES': 'glibc.malloc.hugetlb=1:glibc.malloc.top_pad=67108864:glibc.malloc.tcache_count=4096',
+}
+
+# Meson starts higher priorities first. Ending on the short tests keeps every core busy.
+slow = ['circuit', 'slabs']
 
 # This one sees only what a user of the library does.
 test('api', executable('test_api', 'unit/test_api.c', dependencies: [gridstep_dep, cmocka]),
   env: test_env, timeout: 600)
 
+test('api_contexts',
+  executable('test_api_contexts', 'unit/test_api_contexts.c', dependencies: [gridstep_dep, cmocka]),
+  env: test_env, timeout: 600)
+
 helpers = static_library('helpers',
   files('unit/random_model.c', 'unit/random_rule.c', 'unit/rule_trial.c', 'unit/strip_trial.c',
-    'unit/thread_link.c'),
+    'unit/thread_comm.c'),
   dependencies: [features_dep, cmocka])
 unit = {'link_with': helpers, 'dependencies': [features_dep, cmocka]}
 
@@ -43,11 +54,11 @@ foreach name : [
   'tuning',
 ]
   test(name, executable('test_' + name, 'unit/test_' + name + '.c', kwargs: unit),
-    env: test_env, timeout: 1800)
+    env: name == 'slabs' ? compiling_env : test_env, timeout: 1800, priority: name in slow ? 2 : 0)
 endforeach
 
 test('faults', executable('test_faults', 'unit/test_faults.c', 'cli/faulty.c', kwargs: unit),
-  env: test_env, timeout: 1800)
+  env: test_env, timeout: 1800, priority: 2)
 
 foreach name : [
   'batch_differential',
@@ -58,7 +69,7 @@ foreach name : [
   'edit_differential',
   'range_differential',
   'render_differential',
-  'seam_differential',
+  'boundary_differential',
   'sparse_differential',
   'stencil_differential',
   'subnormal_differential',
@@ -80,10 +91,11 @@ endforeach
 shared_module('fake_nvidia', 'cli/fake_nvidia.c', dependencies: [cc.find_library('dl', required: false),
   dependency('OpenCL').partial_dependency(compile_args: true)])
 
-executable('slab_cost', 'slab_cost.c', dependencies: features_dep)
+executable('slab_cost', 'bench/slab_cost.c', dependencies: features_dep)
 
-# compare_stencil.py compiles this itself, for the machine at hand. The target is for clang-tidy.
-shared_module('plain_heat', 'plain_heat.c', dependencies: dependency('openmp', required: false),
+# bench/compare_stencil.py compiles this itself, for the machine at hand. The target is for clang-tidy.
+shared_module('plain_heat', 'bench/plain_heat.c', dependencies: dependency('openmp', required: false),
   build_by_default: false)
 
+subdir('toy')
 subdir('fuzz')

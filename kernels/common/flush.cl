@@ -1,8 +1,8 @@
 /* flush.cl: the arithmetic of a model with `subnormals: flush`, as src/core/code.h defines it.
  * x86 has a mode for it, and NVIDIA has instructions for float32. Elsewhere each result is tested.
  *
- * Generated: MAY_SET_MODE, if the kernel calls begin_flushing, and needs none of the driver's
- * functions that the mode could upset. */
+ * Generated: MAY_SET_MODE, 1 if the kernel calls begin_flushing and uses no built-in function that
+ * the mode could break. */
 
 INLINE V(REAL) zero_if_below(V(REAL) witness, REAL limit, V(REAL) x)
 {
@@ -31,8 +31,8 @@ INLINE uint begin_flushing(void)
 
 #define end_flushing(mode) __builtin_ia32_ldmxcsr(mode)
 
-/* The compiler knows nothing of the mode, so it must not work out products of literals itself.
- * It cannot tell that a stride is never negative. */
+/* The compiler does not know about the flushing mode, so it must not multiply literals at compile
+ * time. This hides a literal behind the stride's sign bit, which is always 0. */
 #define REAL_LITERAL(x) AS(REAL, AS(REAL_BITS, x) ^ (REAL_BITS)(world->stride >> 63))
 
 #else
@@ -68,8 +68,8 @@ INLINE float REAL_FMA(float a, float b, float c)
 
 #else
 
-/* A product just below MIN_NORMAL is rounded to fewer places than a normal number has, and may so
- * reach it. Twice the product has all its places. */
+/* A product just below MIN_NORMAL has fewer bits than a normal number, and may round up to
+ * MIN_NORMAL. Twice the product keeps all its bits, so that is what is tested. */
 #define flush_operand flush
 #define REAL_ADD(a, b) flush((a) + (b))
 #define REAL_SUBTRACT(a, b) flush((a) - (b))

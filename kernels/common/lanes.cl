@@ -1,12 +1,13 @@
-/* lanes.cl: passing words between work-items. LANES of them make a team, and a group is whole
- * teams. Generated: PTX, GROUP, and from planner_add_lanes, LANES and SUBGROUPS.
+/* lanes.cl: passes words between work-items, which are called lanes here. LANES of them make a
+ * subgroup, and a work-group is a whole number of subgroups.
  *
- *   lanes_id()               this work-item's number, to be used in place of get_local_id(0)
- *   SHUFFLES                 whether teams can do without local memory; the same for a whole group
- *   lanes_from(word, away)   only if so: the word of the lane `away` after this one, a constant.
- *                            Past an end of the team it is unspecified.
+ *   lanes_id()               this lane's number, to be used in place of get_local_id(0)
+ *   SHUFFLES                 whether the hardware can shuffle; the same for a whole work-group
+ *   lanes_from(word, away)   needs SHUFFLES. The word of the lane `away` after this one, where
+ *                            `away` is a constant. Past an end of the subgroup it is unspecified.
  *
- * All of a group must make the same calls. */
+ * All lanes of a work-group must make the same calls. Generated: PTX, GROUP, and from
+ * planner_add_lanes, LANES and SUBGROUPS. */
 
 #if PTX
 
@@ -44,11 +45,11 @@ INLINE uint lanes_from(uint own, int away)
     kernel __attribute__((reqd_work_group_size(GROUP, 1, 1), intel_reqd_sub_group_size(LANES)))
 #endif
 
-/* A compiler chooses a subgroup's size for each kernel, so LANES is only the host's guess. Since it
- * then knows the size, it can drop the code for the other case. */
+/* The compiler chooses the subgroup size for each kernel, so LANES is only the host's guess. The
+ * test is settled at compile time. */
 #define SHUFFLES (get_max_sub_group_size() % LANES == 0)
 
-/* Nothing says that a subgroup's work-items have consecutive local ids. */
+/* A subgroup's work-items need not have consecutive local ids. */
 INLINE uint lanes_id(void)
 {
     return get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id();
@@ -78,11 +79,11 @@ INLINE uint lanes_from(uint own, int away)
 
 typedef struct {
     uint2 words[2][2][PTX ? 1 : GROUP]; /* by turn and direction */
-} mailbox;
+} exchange_buffer;
 
-/* Gives .xy of the lane before this one and .zw of the lane after, with or without SHUFFLES. Calls
- * must have turns of 0 and 1 alternately, which spares them a second barrier. */
-INLINE uint4 lanes_exchange(local mailbox *box, uint turn, uint4 own)
+/* Returns .xy of the previous lane and .zw of the next, with or without SHUFFLES. `turn` must
+ * alternate between 0 and 1, which saves a second barrier. */
+INLINE uint4 lanes_exchange(local exchange_buffer *box, uint turn, uint4 own)
 {
     if (SHUFFLES)
         return (uint4)(lanes_from(own.x, -1), lanes_from(own.y, -1), lanes_from(own.z, 1),

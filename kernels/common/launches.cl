@@ -1,39 +1,42 @@
 /* launches.cl: the kernels of every family that steps rules. It comes last in the program.
  *
- * Generated, for the family too:
- *   GROUP, PTX, PLANES    the work-group size, 1 where NVIDIA's assembly is allowed, a state's bits
+ * Generated, for the family's files too:
+ *   GROUP                 the work-group size
+ *   PTX                   1 if NVIDIA's inline assembly is allowed
+ *   PLANES                the bits of a state
  *   FIXED_X, FIXED_Y      1 if that axis has ends, 0 if it wraps
- *   OUTSIDE_X, OUTSIDE_Y  the state past those ends; past both, y's wins
- *   MANY, SYNCS           whether there are several members, and barriers across groups
+ *   OUTSIDE_X, OUTSIDE_Y  the state past those ends; past both, OUTSIDE_Y applies
+ *   MANY_MEMBERS          1 if the launch group has several grids
+ *   SYNCS                 1 if launches use the grid barrier
  *
  * The family defines:
- *   room                                       a type for its local memory
- *   advance_piece(piece, local room *)         called by all of a group's work-items together
- *   arrange_member(plain, own, const member *) from the layout of plain.cl, with FOR_SHARE
- *   restore_member(own, plain, const member *) and back, writing every plain word
- *   mend_member(own, const member *)           only if it defines MENDS; see planner_plan */
+ *   local_memory            the type of its local memory
+ *   advance_piece           steps one piece; all of a group's work-items call it together
+ *   pack_member             converts from the layout of plain.cl to its own, with FOR_SHARE
+ *   unpack_member           converts back, and writes every word of the plain layout
+ *   fill_wrap_halo_member   only with HAS_WRAP_HALO; see wrap_halo_steps in planner_plan */
 
-#ifndef SPARSE /* which has sparse_launches.cl instead */
+#ifndef SPARSE /* the plane's tiles use sparse_launches.cl instead */
 
-KERNEL void arrange(global const ulong *restrict plain, global uchar *restrict own,
-                    global const member *restrict table)
+KERNEL void pack(global const ulong *restrict plain, global uchar *restrict own,
+                 global const member *restrict table)
 {
     const member m = OWN_MEMBER(table);
-    arrange_member(CELLS_OF(plain, m), (global void *)CELLS_OF(own, m), &m);
+    pack_member(CELLS_OF(plain, m), (global void *)CELLS_OF(own, m), &m);
 }
 
-KERNEL void restore(global const uchar *restrict own, global ulong *restrict plain,
-                    global const member *restrict table)
+KERNEL void unpack(global const uchar *restrict own, global ulong *restrict plain,
+                   global const member *restrict table)
 {
     const member m = OWN_MEMBER(table);
-    restore_member((global const void *)CELLS_OF(own, m), CELLS_OF(plain, m), &m);
+    unpack_member((global const void *)CELLS_OF(own, m), CELLS_OF(plain, m), &m);
 }
 
-#ifdef MENDS
-KERNEL void mend(global uchar *restrict own, global const member *restrict table)
+#ifdef HAS_WRAP_HALO
+KERNEL void fill_wrap_halo(global uchar *restrict own, global const member *restrict table)
 {
     const member m = OWN_MEMBER(table);
-    mend_member((global void *)CELLS_OF(own, m), &m);
+    fill_wrap_halo_member((global void *)CELLS_OF(own, m), &m);
 }
 #endif
 
@@ -55,8 +58,8 @@ INLINE piece piece_of(piece whole, member m, uint number)
                        whole.out + m.start,
                        whole.scratch,
                        whole.data + m.data,
-                       m.width,
-                       m.height,
+                       m.size[0],
+                       m.size[1],
                        m.pitch,
                        m.strip_rows,
                        number - m.first_piece,
@@ -66,28 +69,29 @@ INLINE piece piece_of(piece whole, member m, uint number)
 }
 
 #if SYNCS
-#define UNSHARED
+#define RESTRICT
 #else
-#define UNSHARED restrict
+#define RESTRICT restrict
 #endif
 
-/* A lone member comes as an argument, which spares a GPU a load and some registers. */
-#define PIECE(number) piece_of(whole, MANY ? owner_of(number, table, members) : first, number)
+/* A single member is passed by value, which saves a GPU a load and some registers. */
+#define PIECE(number)                                                                              \
+    piece_of(whole, MANY_MEMBERS ? owner_of(number, table, members) : first, number)
 
-KERNEL void advance(INPUT uchar *UNSHARED in, global uchar *UNSHARED out, global uchar *scratch,
+KERNEL void advance(INPUT uchar *RESTRICT in, global uchar *RESTRICT out, global uchar *scratch,
                     ulong scratch_stride, global const uint *restrict data,
                     global const member *restrict table, member first, uint members, uint pieces,
-                    uint steps, uint depth, uint parity, CREW_PARAMETERS)
+                    uint steps, uint depth, uint parity, BARRIER_PARAMETERS)
 {
-    local room space;
+    local local_memory space;
     piece whole = {in, out, scratch + get_group_id(0) * scratch_stride, data};
     whole.steps = steps;
     whole.parity = parity;
 #if SYNCS
-    local crew note;
-    const crew own = crew_join(board, spins, &note);
-    bool goes_on = own.size != 0;
-    for (uint round = 0; goes_on; round++) {
+    local participant self;
+    const participant own = grid_barrier_join(barrier_state, spins, &self);
+    bool continues = own.size != 0;
+    for (uint round = 0; continues; round++) {
         whole.in = round % 2 ? out : in;
         whole.out = round % 2 ? (global uchar *)in : out;
         whole.steps = min(depth, steps - round * depth);
@@ -96,7 +100,8 @@ KERNEL void advance(INPUT uchar *UNSHARED in, global uchar *UNSHARED out, global
             advance_piece(PIECE(number), &space);
             barrier(CLK_LOCAL_MEM_FENCE);
         }
-        goes_on = crew_meet(board, spins, round, steps - round * depth <= depth, &note);
+        continues =
+            grid_barrier_wait(barrier_state, spins, round, steps - round * depth <= depth, &self);
     }
 #elif GROUP == 1
     FOR_SHARE (number, pieces) advance_piece(PIECE(number), &space);

@@ -1,15 +1,18 @@
-/* life.cl: the logic that the kernels share which step a rule as a circuit. Each bit of a `word` is
- * a separate cell. src/compiler/codegen/task.h explains signs and lines.
+/* life.cl: the logic shared by the kernels that step a rule as a circuit. Each bit of a `word` is a
+ * separate cell. A "class bit" is one bit that a rule needs to know about a neighbour, and a "line"
+ * is three cells side by side. src/compiler/codegen/spec.h has the details.
  *
  * Generated, besides what launches.cl lists:
- *   word, WORD_BITS   the type that the family computes in, and its size
- *   TERNARY       1 if any function of three words is one instruction
- *   STATES, SIGNS, SEEN   a neighbour matters by its SIGNS signs, which its first SEEN planes give
- *   DECAYS        1 if only state 1 is seen, and the circuit says only what is born or survives
- *   SIGN_SETS     if not, for each sign a bit for each state that has it
- *   ALTERNATES    1 if odd steps follow another rule than even ones
- *   LISTED        1 if each member's birth and survival lists are data
- *   EVEN_PAIR, ODD_PAIR   if not, the circuits, with the last six parameters of step_pair */
+ *   word, WORD_BITS       the type that the family computes in, and its size
+ *   TERNARY               1 if any function of three words is one instruction
+ *   STATES                the number of states
+ *   CLASS_BITS, SEEN      the number of class bits, and of the low planes that they depend on
+ *   DECAYS                1 if only state 1 counts, and the circuit gives only birth and survival
+ *   CLASS_SETS            without DECAYS: for each class bit, a bit for each state that has it
+ *   ALTERNATES            1 if odd steps follow another rule than even ones
+ *   LISTED                1 if each member's birth and survival lists are read from a buffer
+ *   EVEN_PAIR, ODD_PAIR   without LISTED: the circuits, with the last six parameters of step_pair
+ */
 
 #define ALL_CELLS(state) ((state) ? ~(word)0 : (word)0)
 
@@ -39,8 +42,8 @@ INLINE word choose(word mask, word if_set, word if_clear)
     return (if_set & mask) | (if_clear & ~mask);
 }
 
-/* 32 cells moved one place, with the gap filled from their neighbours. Each is one instruction on
- * most GPUs. */
+/* These two shift 32 cells by one, and fill the gap from the neighbouring word. Each is one
+ * instruction on most GPUs. */
 INLINE uint shift_in_low(uint west, uint middle)
 {
 #if PTX
@@ -68,10 +71,10 @@ typedef struct {
     word planes[PLANES];
 } cells;
 
-/* The same cells as their neighbours see them. */
+/* A word of cells, as their neighbours see them. */
 typedef struct {
-    word bits[SIGNS];
-} signs;
+    word bits[CLASS_BITS];
+} classes;
 
 /* Three words, and their sum. */
 typedef struct {
@@ -80,7 +83,7 @@ typedef struct {
 
 /* Three cells in a row or a column. What the circuit does not read is never computed or kept. */
 typedef struct {
-    triple triples[SIGNS];
+    triple triples[CLASS_BITS];
     cells own; /* the middle one */
 } line;
 
@@ -91,7 +94,7 @@ INLINE cells all_in_state(uint state)
     return all;
 }
 
-/* Those that have a bit set in planes 1 to `end` - 1. */
+/* The cells that have a bit set in planes 1 to `end` - 1. */
 INLINE word past_one(cells some, int end)
 {
     word any = 0;
@@ -100,14 +103,14 @@ INLINE word past_one(cells some, int end)
     return any;
 }
 
-INLINE signs signs_of(cells some)
+INLINE classes classes_of(cells some)
 {
-    signs seen;
+    classes seen;
 #if DECAYS
     seen.bits[0] = some.planes[0] & ~past_one(some, SEEN);
 #else
-    const uint sets[SIGNS] = SIGN_SETS;
-    EACH (s, SIGNS) {
+    const uint sets[CLASS_BITS] = CLASS_SETS;
+    EACH (s, CLASS_BITS) {
         word options[1 << SEEN];
         EACH (state, 1 << SEEN) options[state] = ALL_CELLS(sets[s] >> state & 1);
         EACH (p, SEEN)
@@ -130,31 +133,31 @@ INLINE triple add_three(word before, word middle, word after)
     return sum;
 }
 
-INLINE line line_from(signs before, signs middle, signs after, cells own)
+INLINE line line_from(classes before, classes middle, classes after, cells own)
 {
     line made;
-    EACH (s, SIGNS) made.triples[s] = add_three(before.bits[s], middle.bits[s], after.bits[s]);
+    EACH (s, CLASS_BITS) made.triples[s] = add_three(before.bits[s], middle.bits[s], after.bits[s]);
     made.own = own;
     return made;
 }
 
-/* It looks at only the first SEEN planes of `before` and `after`. */
+/* Reads only the first SEEN planes of `before` and `after`. */
 INLINE line line_of(cells before, cells middle, cells after)
 {
-    return line_from(signs_of(before), signs_of(middle), signs_of(after), middle);
+    return line_from(classes_of(before), classes_of(middle), classes_of(after), middle);
 }
 
 /* ---- Rules that are data ---- */
 
-/* What is not compiled in of a member's rule: by parity, then by the middle cell, whether it lives
- * with each count of the other eight. */
+/* A member's rule, if it is not compiled in. lives[parity][middle][n] says whether a cell lives
+ * with n live neighbours. */
 typedef struct {
     word lives[1 + ALTERNATES][2][LISTED ? 9 : 1];
-} law;
+} rule_lists;
 
-INLINE law load_law(global const uint *data)
+INLINE rule_lists load_rule_lists(global const uint *data)
 {
-    law rule;
+    rule_lists rule;
 #if LISTED
     EACH (parity, 1 + ALTERNATES)
         EACH (middle, 2)
@@ -165,13 +168,14 @@ INLINE law load_law(global const uint *data)
 }
 
 #if LISTED
-/* Xors take the fewest gates of two inputs, since those within a law are made only once. */
+/* As `choose`. With two-input gates this takes the fewest, since the xor of two entries of
+ * rule_lists is computed only once. */
 INLINE word pick(word mask, word if_set, word if_clear)
 {
     return TERNARY ? GATE3(0xca, mask, if_set, if_clear) : if_clear ^ (mask & (if_set ^ if_clear));
 }
 
-/* An adder takes its middle word last, so the halves of a pair share its first steps. */
+/* add_three takes its middle word last, so the two halves of a pair share its first gates. */
 INLINE word follow_lists(const word lives[2][9], triple far, triple own, triple partner)
 {
     const triple ones = add_three(own.low, far.low, partner.low);
@@ -219,8 +223,8 @@ INLINE cells decay(line now, word lives)
 
 /* Takes four neighbouring lines, and gives the next state of the middle cells of b and c. `parity`
  * is that of the step being left. */
-INLINE void step_pair(const law *rule, uint parity, line a, line b, line c, line d, cells *next_b,
-                      cells *next_c)
+INLINE void step_pair(const rule_lists *rule, uint parity, line a, line b, line c, line d,
+                      cells *next_b, cells *next_c)
 {
 #if ALTERNATES
     if (parity) {

@@ -1,10 +1,10 @@
-/* padded.cl: bit planes with a border, so that a step never has to ask where the grid ends.
+/* padded.cl: bit planes with a border, so that a step never has to test where the grid ends.
  *
- * A row is RUNS runs of `pitch` 32-bit words, with cell x in bit x % 32 of word x / 32. The last
- * PLANES runs hold the state. If there are more, the first says which cells are in state 1, and
- * with RANKED the second counts those in all the words to the left. The first SEEN_RUNS are the
- * ones that neighbours look at, and carry on for PAD_WORDS words to each side. The rows carry on
- * too, for PAD_ROWS above and below. Anything further out is rubbish.
+ * A row is RUNS arrays ("runs") of `pitch` 32-bit words, with cell x in bit x % 32 of word x / 32.
+ * The last PLANES runs hold the state. If there are more, the first marks the cells in state 1, and
+ * with RANKED the second counts such cells in all the words to the left. Neighbours read only the
+ * first SEEN_RUNS, which have a border of PAD_WORDS words on each side. There are also PAD_ROWS
+ * rows of border above and below. Anything further out is garbage.
  *
  * Generated: those five, and LANES, the words that a work-item takes at once. */
 
@@ -14,10 +14,10 @@ typedef uint word;
 typedef uint8 word;
 #endif
 
-/* PoCL would take vload8 and vstore8 apart. */
-typedef word __attribute__((aligned(4))) loose_word;
-#define LOAD(at) (*(INPUT loose_word *)(at))
-#define STORE(value, at) (*(global loose_word *)(at) = (value))
+/* PoCL would split vload8 and vstore8 into scalar accesses. */
+typedef word __attribute__((aligned(4))) unaligned_word;
+#define LOAD(at) (*(INPUT unaligned_word *)(at))
+#define STORE(value, at) (*(global unaligned_word *)(at) = (value))
 
 /* For work that must be done a lane at a time. */
 typedef union {
@@ -45,7 +45,7 @@ INLINE word window(INPUT uint *at, int dx)
     return funnel(LOAD(at + (dx >> 5)), LOAD(at + (dx >> 5) + 1), dx & 31);
 }
 
-/* Bit `bit` of `value`, in every place. */
+/* Bit `bit` of `value`, copied to all 32 bits. */
 INLINE uint everywhere(uint value, int bit)
 {
     return -(value >> bit & 1);
@@ -62,7 +62,7 @@ INLINE int words_for(uint width)
     return (width + 31) / 32;
 }
 
-/* From the start of a member's cells to its first true word. */
+/* The offset from the start of a member's buffer to its first word that is not border. */
 INLINE long origin_of(uint pitch)
 {
     return (long)PAD_ROWS * RUNS * pitch + PAD_WORDS;
@@ -82,7 +82,7 @@ INLINE uint run_of_state(uint state, int run)
     return run < RUNS - PLANES ? everywhere(state == 1, 0) : everywhere(state, run - RUNS + PLANES);
 }
 
-/* Word i of a run that carries on for ever, made from the run's true cells alone. */
+/* Word i of a run that is extended for ever by the boundary. It reads no border. */
 INLINE uint endless_word(global const uint *cells, int width, int i, uint outside)
 {
     if ((uint)i < (uint)width / 32) return cells[i];
@@ -107,13 +107,13 @@ INLINE uint outside_word(int run, int column)
     return RANKED && run == 1 ? 32U * column * (OUTSIDE_Y == 1) : run_of_state(OUTSIDE_Y, run);
 }
 
-/* One word of a state's plane, from anywhere on the grid or round it. */
+/* One word of a state's plane, from anywhere on the grid or in its border. */
 INLINE uint plane_word(global const ulong *plain, const member *m, int plane, int column, int y)
 {
     const int run = RUNS - PLANES + plane;
-    if (FIXED_Y && (uint)y >= m->height) return outside_word(run, column);
-    plain += ((ulong)wrapped(y, m->height) * PLANES + plane) * plain_words(m->width);
-    return endless_word((global const uint *)plain, m->width, column - PAD_WORDS,
+    if (FIXED_Y && (uint)y >= m->size[1]) return outside_word(run, column);
+    plain += ((ulong)wrapped(y, m->size[1]) * PLANES + plane) * plain_words(m->size[0]);
+    return endless_word((global const uint *)plain, m->size[0], column - PAD_WORDS,
                         run_of_state(OUTSIDE_X, run));
 }
 
@@ -125,8 +125,8 @@ INLINE uint live_word(global const ulong *plain, const member *m, int column, in
     return is_live;
 }
 
-APART void arrange_places(global const ulong *plain, global uint *own, const member *m,
-                          portion places)
+NOINLINE void pack_words(global const ulong *plain, global uint *own, const member *m,
+                         portion places)
 {
     FOR_PORTION (place, places) {
         const uint row = place / m->pitch, column = place - (ulong)row * m->pitch;
@@ -142,30 +142,30 @@ APART void arrange_places(global const ulong *plain, global uint *own, const mem
     }
 }
 
-INLINE void arrange_member(global const ulong *plain, global uint *own, const member *m)
+INLINE void pack_member(global const ulong *plain, global uint *own, const member *m)
 {
-    arrange_places(plain, own, m, portion_of((ulong)(m->height + 2 * PAD_ROWS) * m->pitch));
+    pack_words(plain, own, m, portion_of((ulong)(m->size[1] + 2 * PAD_ROWS) * m->pitch));
 }
 
-INLINE void restore_member(global const uint *own, global ulong *plain, const member *m)
+INLINE void unpack_member(global const uint *own, global ulong *plain, const member *m)
 {
-    const uint words = plain_words(m->width);
-    FOR_SHARE (place, (ulong)m->height * words) {
+    const uint words = plain_words(m->size[0]);
+    FOR_SHARE (place, (ulong)m->size[1] * words) {
         const uint y = place / words, i = place - (ulong)y * words;
         global const uint *from = own + origin_of(m->pitch) + (ulong)y * RUNS * m->pitch + 2 * i;
         for (int plane = 0; plane < PLANES; plane++) {
             global const uint *pair = from + (RUNS - PLANES + plane) * m->pitch;
             plain[((ulong)y * PLANES + plane) * words + i] =
-                (pair[0] | (ulong)pair[1] << 32) & low_bits(m->width - 64L * i);
+                (pair[0] | (ulong)pair[1] << 32) & low_bits(m->size[0] - 64L * i);
         }
     }
 }
 
 /* ---- What a family's step_band is handed ---- */
 
-/* Whole rows that a group is to take one step further. It need not see to their border. */
+/* Whole rows that a group is to take one step further. The caller fills their border. */
 typedef struct {
-    INPUT uint *from; /* the first row's first true word */
+    INPUT uint *from; /* the first row's first word that is not border */
     global uint *to;
     global const uint *data;
     int rows, words, pitch;

@@ -1,8 +1,11 @@
-/* patches.cl: for kernels whose lanes each hold a patch of cells, PATCH_X of them along x.
+/* patches.cl: for kernels whose lanes each hold a small block ("patch") of cells in registers.
  *
- * Along each axis a patch is made of runs, which never straddle a side of the grid or of a tile.
- * Generated: RUN_X, the cells in one along x, PACKET, those in one aligned load or store; and
- * WALLED_*, set if no slot wraps round that axis. */
+ * Along each axis a patch is made of runs of cells, which never cross a side of the grid or a tile.
+ *
+ * Generated:
+ *   PATCH_X, RUN_X   the cells along x in a patch, and in a run
+ *   PACKET           the cells in one aligned load or store
+ *   WALLED_*         1 if no slot wraps round that axis */
 
 #if PACKET == 1
 typedef cell packed;
@@ -15,20 +18,20 @@ typedef union {
     cell each[PACKET];
 } packet;
 
-/* Where cell i of a patch is on the grid. From the way that this is put, the compiler learns that
- * most cells cannot lie on a side. */
+/* The coordinate of cell i of a patch. It is written so that the compiler can tell that most cells
+ * cannot lie on a side. */
 INLINE int place_in_patch(int first, int i, int run, int size, int slack)
 {
     return (int)((uint)wrap(first + i / run * run, size, slack) / run * run) + i % run;
 }
 
-/* The place to give to EDGE_UPDATE. Beyond a wall a cell matters to no other, so it need not wrap.
- * The compiler then learns the same as above, whatever the length of the side. */
-#define SEEMING(A, unwrapped, place) (WALLED_##A ? (unwrapped) : (place))
+/* The coordinate to give to EDGE_UPDATE. A cell beyond a wall affects no other, so it need not
+ * wrap. The compiler can then tell that most cells are not on a side, whatever the grid's size. */
+#define APPARENT(A, unwrapped, place) (WALLED_##A ? (unwrapped) : (place))
 
-/* Adds nothing to the place of cell n, in a single loop over a patch's cells. A place that did not
- * seem to vary would let the compiler copy that loop for each side that it might be on, before
- * unrolling it. That costs many registers, and seconds. */
+/* Adds 0 to the coordinates of cell n, in a way that seems to depend on n. Otherwise the compiler
+ * would copy the loop over a patch for each side that a cell might be on, before unrolling it. That
+ * costs many registers, and seconds of build time. */
 INLINE places varying(places at, int n, int cells)
 {
     return (places){at.x + n / cells, at.y + n / cells, at.z + n / cells};
@@ -45,13 +48,13 @@ INLINE int patches_away(int i, int patch_size)
 typedef union {
     number whole;
     uint words[NUMBER_WORDS];
-} wording;
+} number_words;
 
-/* An alarm starts as zero, and is NaN from the first value that is not finite. */
-INLINE number heed_one(number alarm, number value)
+/* The flag starts as zero, and is NaN from the first value that is not finite. */
+INLINE number check_finite_one(number nan_flag, number value)
 {
 #if IS_REAL
-    alarm = fma(value, (number)0, alarm);
+    nan_flag = fma(value, (number)0, nan_flag);
 #endif
-    return alarm;
+    return nan_flag;
 }

@@ -1,9 +1,9 @@
-/* pieces.cl: what a family that steps rules is handed. launches.cl has the rest. */
+/* pieces.cl: the argument of a rule family's advance_piece. launches.cl has the kernel that calls
+ * it. */
 
-/* `arrange` and its like get no pointer that another group writes through, and nor does a launch
- * without barriers. */
+/* Only a launch with the grid barrier reads cells that another group has written. */
 #if SYNCS
-#define INPUT global const SHARED
+#define INPUT global const COHERENT
 #else
 #define INPUT global const
 #endif

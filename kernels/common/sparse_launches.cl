@@ -11,18 +11,18 @@ typedef struct {
     uint around[9];
     uint rows[2]; /* the halves of tile.rows */
     uint near;    /* the neighbours to wake */
-    uint far;     /* those that the longest round would have to */
-} jotting;
+    uint far;     /* the neighbours that the longest round would have to wake */
+} visit_state;
 
 typedef struct {
     INPUT ulong *in;
     global ulong *out;
-    uint side; /* the number of `in` */
+    uint side; /* the index of `in` among the two buffers */
     uint number, steps, parity;
     global uint *member_visits; /* NULL if there is only one member */
-} lap;
+} round_state;
 
-INLINE void find_rows(const atlas *a, uint side, tile_window *w)
+INLINE void find_rows(const tile_pool *a, uint side, tile_window *w)
 {
     w->top = WINDOW;
     w->bottom = 0;
@@ -36,7 +36,7 @@ INLINE void find_rows(const atlas *a, uint side, tile_window *w)
     }
 }
 
-INLINE void note_bits(local uint *word, uint bits)
+INLINE void set_bits(local uint *word, uint bits)
 {
     if (GROUP == 1)
         *word |= bits;
@@ -44,8 +44,7 @@ INLINE void note_bits(local uint *word, uint bits)
         atomic_or(word, bits);
 }
 
-/* The columns that changed: in the rows within some reach of the top, in all, and likewise at the
- * bottom. */
+/* A bit for each column that changed: near the top of the tile, anywhere, and near the bottom. */
 typedef struct {
     ulong top, all, bottom;
 } changes;
@@ -63,11 +62,11 @@ INLINE uint neighbours_of(changes c, uint reach)
            neighbours_across(c.bottom, reach) << 6;
 }
 
-/* With `is_restless`, whatever is or was alive counts as changed. */
-INLINE void store_tile(const stepped *result, const lap *now, uint reach, bool is_restless,
-                       local jotting *jot)
+/* With `alternates`, whatever is or was alive counts as changed. */
+INLINE void store_tile(const stepped *result, const round_state *now, uint reach, bool alternates,
+                       local visit_state *shared_state)
 {
-    const ulong start = (ulong)jot->around[4] * 64 * PLANES;
+    const ulong start = (ulong)shared_state->around[4] * 64 * PLANES;
     ulong rows = 0;
     changes near = {0, 0, 0}, far = {0, 0, 0};
     for (uint row = get_local_id(0); row < 64; row += GROUP) {
@@ -81,94 +80,104 @@ INLINE void store_tile(const stepped *result, const lap *now, uint reach, bool i
             changed |= fresh ^ old;
         }
         rows |= (ulong)(live != 0) << row;
-        if (is_restless) changed |= live;
+        if (alternates) changed |= live;
         near = with_row(near, changed, row, reach);
         far = with_row(far, changed, row, HALO);
     }
-    note_bits(&jot->rows[0], rows);
-    note_bits(&jot->rows[1], rows >> 32);
-    note_bits(&jot->near, neighbours_of(near, reach));
-    note_bits(&jot->far, neighbours_of(far, HALO));
+    set_bits(&shared_state->rows[0], rows);
+    set_bits(&shared_state->rows[1], rows >> 32);
+    set_bits(&shared_state->near, neighbours_of(near, reach));
+    set_bits(&shared_state->far, neighbours_of(far, HALO));
 }
 
-INLINE void record_visit(const atlas *a, uint number, const lap *now, local const jotting *jot)
+INLINE void record_visit(const tile_pool *a, uint number, const round_state *now,
+                         local const visit_state *shared_state)
 {
     global volatile tile *const own = a->tiles + number;
-    own->rows[!now->side] = upsample(jot->rows[1], jot->rows[0]);
+    own->rows[!now->side] = upsample(shared_state->rows[1], shared_state->rows[0]);
     if (now->member_visits) atomic_inc(now->member_visits + own->member);
-    if (!jot->far) return;
-    if (!own->changed_in) list_of_changes(a)[atomic_inc(&a->book->changed)] = number;
+    if (!shared_state->far) return;
+    if (!own->changed_in) list_of_changes(a)[atomic_inc(&a->counters->changed)] = number;
     own->changed_in = now->number;
-    own->disturbed |= jot->far;
+    own->disturbed |= shared_state->far;
 }
 
-INLINE void visit(const atlas *a, uint number, const lap *now, tile_window w,
-                  global const member *table, local jotting *jot, local room *space)
+INLINE void visit(const tile_pool *a, uint number, const round_state *now, tile_window w,
+                  global const member *table, local visit_state *shared_state,
+                  local local_memory *space)
 {
     for (uint i = get_local_id(0); i < 9; i += GROUP)
-        jot->around[i] = i == 4 ? number : find_tile(a, site_near(a, number, i));
-    if (get_local_id(0) == 0) jot->rows[0] = jot->rows[1] = jot->near = jot->far = 0;
+        shared_state->around[i] = i == 4 ? number : find_tile(a, neighbour_key(a, number, i));
+    if (get_local_id(0) == 0)
+        shared_state->rows[0] = shared_state->rows[1] = shared_state->near = shared_state->far = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    w.law = table[a->tiles[number].member];
-    w.data += w.law.data;
-    w.parity = now->parity ^ w.law.parity;
+    w.entry = table[a->tiles[number].member];
+    w.data += w.entry.data;
+    w.parity = now->parity ^ w.entry.parity;
     if (GROUP == 1) find_rows(a, now->side, &w);
     stepped result;
     step_window(&w, space, &result);
-    store_tile(&result, now, SPREAD * now->steps, RESTLESS && now->steps % 2, jot);
+    store_tile(&result, now, SPREAD * now->steps, RULE_ALTERNATES && now->steps % 2, shared_state);
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    if (get_local_id(0) == 0) record_visit(a, number, now, jot);
+    if (get_local_id(0) == 0) record_visit(a, number, now, shared_state);
     for (uint i = get_local_id(0); i < 9; i += GROUP)
-        if (jot->near >> i & 1) wake(a, jot->around[i], site_near(a, number, i), now->number + 1);
+        if (shared_state->near >> i & 1)
+            wake(a, shared_state->around[i], neighbour_key(a, number, i), now->number + 1);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
-/* The length of a round's list; 0 from the round on for which there was no room. */
-INLINE uint open_round(const atlas *a, uint round, bool is_leader)
+/* Returns the length of a round's list, or 0 from the round on in which the pool ran out of tiles.
+ */
+INLINE uint open_round(const tile_pool *a, uint round, bool is_leader)
 {
-    const uint stalled_at = a->book->stalled_at;
+    const uint stalled_at = a->counters->stalled_at;
     if (stalled_at && stalled_at <= round) return 0;
-    const uint count = a->book->counts[round % 3];
+    const uint count = a->counters->counts[round % 3];
     if (is_leader) {
-        a->book->counts[(round + 2) % 3] = 0;
-        a->book->visits += count;
+        a->counters->counts[(round + 2) % 3] = 0;
+        a->counters->visits += count;
     }
     return count;
 }
 
 /* Takes `steps` in rounds of `depth`, which divides them. Generated: SPREAD, the rules' radius, and
- * RESTLESS, which is 1 if a rule is not the same at odd and even steps. */
-KERNEL void advance_tiles(ATLAS_PARAMETERS, INPUT ulong *in, global ulong *out, uint side,
+ * RULE_ALTERNATES, which is 1 if a rule is not the same at odd and even steps. */
+KERNEL void advance_tiles(POOL_PARAMETERS, INPUT ulong *in, global ulong *out, uint side,
                           global uchar *scratch, ulong scratch_stride,
                           global const uint *restrict data, global const member *restrict table,
                           uint first_round, uint steps, uint depth, uint parity,
-                          global uint *member_visits, CREW_PARAMETERS)
+                          global uint *member_visits, BARRIER_PARAMETERS)
 {
-    local room space;
-    local jotting jot;
-    local crew note;
-    const atlas a = ATLAS;
-    const crew own = crew_join(board, spins, &note);
-    bool goes_on = own.size != 0;
-    for (uint round = 0; goes_on; round++) {
-        const lap now = {round % 2 ? out : in,
-                         round % 2 ? (global ulong *)in : out,
-                         (side + round) % 2,
-                         first_round + round,
-                         depth,
-                         (parity + round * depth) % 2,
-                         member_visits};
-        const tile_window w = {
-            now.in,       jot.around,    0, WINDOW, scratch + get_group_id(0) * scratch_stride,
-            .data = data, .steps = depth};
+    local local_memory space;
+    local visit_state shared_state;
+    local participant self;
+    const tile_pool a = TILE_POOL;
+    const participant own = grid_barrier_join(barrier_state, spins, &self);
+    bool continues = own.size != 0;
+    for (uint round = 0; continues; round++) {
+        const round_state now = {round % 2 ? out : in,
+                                 round % 2 ? (global ulong *)in : out,
+                                 (side + round) % 2,
+                                 first_round + round,
+                                 depth,
+                                 (parity + round * depth) % 2,
+                                 member_visits};
+        const tile_window w = {now.in,
+                               shared_state.around,
+                               0,
+                               WINDOW,
+                               scratch + get_group_id(0) * scratch_stride,
+                               .data = data,
+                               .steps = depth};
         const uint count = open_round(&a, now.number, own.rank == 0 && get_local_id(0) == 0);
         /* Neighbours on the list are neighbours on the plane, and so best kept in one cache. */
         const uint share = (count + own.size - 1) / own.size,
                    end = min(count, (own.rank + 1) * share);
         for (uint i = own.rank * share; i < end; i++)
-            visit(&a, list_of(&a, now.number)[i], &now, w, table, &jot, &space);
-        goes_on = crew_meet(board, spins, round, (round + 1) * depth >= steps, &note);
+            visit(&a, list_of(&a, now.number)[i], &now, w, table, &shared_state, &space);
+        continues =
+            grid_barrier_wait(barrier_state, spins, round, (round + 1) * depth >= steps, &self);
     }
 }

@@ -1,4 +1,5 @@
-/* stencil.cl: what a model's generated code runs in.
+/* stencil.cl: the types and functions that a model's generated code uses. A "slot" is a field that
+ * the update writes, and so has a copy in each of the two buffers.
  *
  * Generated:
  *   CELL, CELL_BITS, NUMBER, IS_REAL   the type in memory, its size, and the type computed in
@@ -6,12 +7,12 @@
  *   FAULTS_PERSIST                     as in src/compiler/codegen/stencil.h
  *   ARRAYS, PARAMS                     how many the model has
  *   SIZE_*, SLOT_STRIDE                numbers where the members agree, or else from `world`
- *   ARRAY_n, SLOT_ARRAYS               an `array`, and a list of those of the slots
- *   UPDATE       a block that sets results[slot] for the cells `at`, given `world`. It takes its
- *                fields from READ(slot, array, dx, dy, dz), which each kernel defines, and its
- *                constants from LOOK. Only if `careful` is true does it apply the boundaries of
- *                those, and of the values that it computes.
- *   EDGE_UPDATE  the same, but it applies the fields' boundaries itself to a READ that wraps. */
+ *   ARRAY_n, SLOT_ARRAYS               an `array`, and a list of the slots' arrays
+ *   UPDATE       a block that sets results[slot] for the cells `at`, given `world`. It reads
+ *                fields with READ(slot, array, dx, dy, dz), which each kernel defines, and
+ *                constants with LOOK. It applies the boundaries of constants and of computed
+ *                values only if `careful` is true.
+ *   EDGE_UPDATE  as UPDATE, but READ wraps round, and the block applies the fields' boundaries. */
 
 typedef CELL cell;
 typedef NUMBER number;
@@ -34,24 +35,21 @@ typedef V(NUMBER) numbers;
 #define CEIL_DIV(a, b) (((a) + (b)-1L) / (b))
 #define ROUND_UP(a, unit) (((a) + (unit)-1) / (unit) * (unit))
 
-/* A row of a launch's table. It is `table_row` in src/backends/stencil/layout.c too. */
+/* A row of a launch's table. */
 typedef struct {
-    ulong offset, stride; /* of its slots, in cells */
-    ulong seed;
-    long addend;        /* to the launch's time; a survey finds its shift here */
-    uint first_task[2]; /* for each of the plan's two kernels */
-    int size[4];
-    ulong words[ARRAYS + PARAMS]; /* each array's start in its buffer, and then the parameters */
+    stencil_entry entry;
+    ulong words[ARRAYS + PARAMS];
 } member;
 
 /* A GPU reads constant memory fastest, but has room there for few rows. */
-#if IS_LONE
-#define TABLED constant
+#if ONE_MEMBER
+#define TABLE_SPACE constant
 #else
-#define TABLED global const
+#define TABLE_SPACE global const
 #endif
 
-/* A work-item's own copy of what it needs from a row, which no store can change. */
+/* A work-item's private copy of a member's row, so that the compiler knows that no store changes
+ * it. */
 typedef struct {
     global const cell *constants;
     long stride, starts[ARRAYS];
@@ -60,7 +58,7 @@ typedef struct {
     ulong seed;
     long time;
     bool is_scaled; /* see scaled.cl */
-} surroundings;
+} task_context;
 
 /* For the function that does a task. With SCALED, tasks.cl makes two copies of it. */
 #ifdef SCALED
@@ -68,25 +66,25 @@ typedef struct {
 #define IF_SCALED(statement)                                                                       \
     if (world->is_scaled) statement
 #else
-#define TASK_FUNCTION APART
+#define TASK_FUNCTION NOINLINE
 #define IF_SCALED(statement)
 #endif
 
-#define WORLD const surroundings *world
+#define WORLD const task_context *world
 
-INLINE void enter(TABLED member *row, global const cell *constants, surroundings *world)
+INLINE void enter(TABLE_SPACE member *row, global const cell *constants, task_context *world)
 {
     world->constants = constants;
-    world->stride = row->stride;
+    world->stride = row->entry.stride;
     EACH (i, ARRAYS) world->starts[i] = row->words[i];
     EACH (i, PARAMS) world->params[i] = row->words[ARRAYS + i];
-    EACH (axis, 3) world->size[axis] = row->size[axis];
-    world->seed = row->seed;
+    EACH (axis, 3) world->size[axis] = row->entry.size[axis];
+    world->seed = row->entry.seed;
     world->time = 0;
     world->is_scaled = false;
 }
 
-/* Where the cells are that are being updated. Always on the grid. */
+/* The coordinates of the cells that are being updated. They are always on the grid. */
 typedef struct {
     V(int) x, y, z;
 } places;
@@ -121,7 +119,7 @@ typedef struct {
     edge edges[6]; /* low x, high x, low y, ... */
 } array;
 
-/* A place on a ring. It is known to be no more than `slack` off the grid. */
+/* Wraps a coordinate that is no more than `slack` off the grid. */
 INLINE int wrap(int place, int size, int slack)
 {
     if (slack > size) return (place % size + size) % size;
@@ -130,7 +128,7 @@ INLINE int wrap(int place, int size, int slack)
 
 /* What a boundary does to the value of the cell that it leads to. Start it as {0}. */
 typedef struct {
-    bool is_outside, negates; /* the first replaces it with `outside`, and comes first */
+    bool is_outside, negates; /* `outside` replaces the value first, and then it is negated */
     number outside;
 } effect;
 
@@ -173,11 +171,11 @@ INLINE long index_of(WORLD, array a, int x, int y, int z)
 }
 
 /* Vectors in memory, at any address that a single cell or number may have. */
-typedef numbers __attribute__((aligned(sizeof(number)))) loose_numbers;
-typedef V(CELL) __attribute__((aligned(CELL_BITS / 8))) loose_cells;
+typedef numbers __attribute__((aligned(sizeof(number)))) unaligned_numbers;
+typedef V(CELL) __attribute__((aligned(CELL_BITS / 8))) unaligned_cells;
 
-INLINE number look_carefully(WORLD, global const cell *buffer, array a, int x, int y, int z, int dx,
-                             int dy, int dz)
+INLINE number read_with_boundaries(WORLD, global const cell *buffer, array a, int x, int y, int z,
+                                   int dx, int dy, int dz)
 {
     effect e = {0};
     cross(&z, dz, SIZE_Z, dz > 0 ? a.edges[5] : a.edges[4], &e);
@@ -186,19 +184,20 @@ INLINE number look_carefully(WORLD, global const cell *buffer, array a, int x, i
     return with_effect(e, buffer[index_of(world, a, x, y, z)]);
 }
 
-INLINE numbers look(WORLD, global const cell *buffer, array a, places at, int dx, int dy, int dz,
-                    bool careful)
+INLINE numbers read_array(WORLD, global const cell *buffer, array a, places at, int dx, int dy,
+                          int dz, bool careful)
 {
     SPLIT(int) x = {at.x}, y = {at.y}, z = {at.z};
     if (!careful) {
         global const cell *first =
             buffer + index_of(world, a, x.each[0] + dx, y.each[0] + dy, z.each[0] + dz);
-        return a.axis > 0 ? ALL(NUMBER, *first) : TO(NUMBER, *(global const loose_cells *)first);
+        return a.axis > 0 ? ALL(NUMBER, *first)
+                          : TO(NUMBER, *(global const unaligned_cells *)first);
     }
     SPLIT(NUMBER) values;
     for (int i = 0; i < WIDTH; i++)
         values.each[i] =
-            look_carefully(world, buffer, a, x.each[i], y.each[i], z.each[i], dx, dy, dz);
+            read_with_boundaries(world, buffer, a, x.each[i], y.each[i], z.each[i], dx, dy, dz);
     return values.whole;
 }
 
@@ -207,8 +206,8 @@ INLINE numbers look(WORLD, global const cell *buffer, array a, places at, int dx
     ROLLED                                                                                         \
     for (int link = (count)-1; link >= 0; link--)
 
-#define LOOK_AT(buffer, a, dx, dy, dz) look(world, buffer, a, at, dx, dy, dz, careful)
-#define LOOK LOOK_AT /* a kernel may have a quicker way */
+#define READ_ARRAY(buffer, a, dx, dy, dz) read_array(world, buffer, a, at, dx, dy, dz, careful)
+#define LOOK READ_ARRAY /* a kernel may have a quicker way */
 
 /* Whether any of `count` cells from `place` on is within `care` of a side, or past one. */
 INLINE bool is_near_side(int place, int count, int size, int care)
@@ -238,30 +237,31 @@ INLINE V(ulong) random_bits(WORLD, int call, V(long) x, V(long) y, V(long) z)
 
 /* ---- Tasks ---- */
 
-/* Zero times a value is a zero unless the value is not finite, and then it is NaN. */
-INLINE numbers heed(numbers alarms, numbers values)
+/* The flags start as zeros. Zero times a value is zero, or NaN if the value is not finite. */
+INLINE numbers check_finite(numbers nan_flags, numbers values)
 {
-    return AS(NUMBER, AS(JOIN(MASK_, NUMBER), alarms) | AS(JOIN(MASK_, NUMBER), values * 0));
+    return AS(NUMBER, AS(JOIN(MASK_, NUMBER), nan_flags) | AS(JOIN(MASK_, NUMBER), values * 0));
 }
 
-INLINE bool is_alarmed(numbers alarms)
+INLINE bool is_flagged(numbers nan_flags)
 {
-    SPLIT(NUMBER) zeros = {alarms};
+    SPLIT(NUMBER) zeros = {nan_flags};
     number sum = 0;
     for (int i = 0; i < WIDTH; i++) sum += zeros.each[i];
     return sum != 0;
 }
 
-/* For the two buffers and the fault words, which other groups write during a launch that SYNCS. */
+/* Qualifies the two buffers and the NaN flags, which other groups write during a launch that SYNCS.
+ */
 #if SYNCS
-#define LIVE SHARED
+#define VOLATILE COHERENT
 #else
-#define LIVE
+#define VOLATILE
 #endif
 
 /* A work-group's piece of one member, in one launch or round; see tasks.cl. */
 typedef struct {
-    global const LIVE cell *in; /* the member's first slot */
+    global const VOLATILE cell *in; /* the member's first slot */
     global cell *out;
     global number *scratch; /* the group's own */
     uint number;            /* within the member */

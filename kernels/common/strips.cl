@@ -3,16 +3,17 @@
  *
  * The steps before a launch's last go to the two halves of `scratch`. A strip that is the whole
  * grid renews all its border each time, and so can take any number of steps. Any other starts with
- * rows to spare and loses RADIUS of them at each end in a step, until PAD_ROWS are used up. */
+ * halo rows and loses RADIUS of them at each end in a step, until PAD_ROWS are used up. */
 
-INLINE void meet(void)
+INLINE void group_barrier(void)
 {
 #if GROUP > 1
     barrier(CLK_GLOBAL_MEM_FENCE);
 #endif
 }
 
-/* A GPU starts no load before the stores ahead of it, so the loads come many at a time. */
+/* Writes the running count of live cells along a row. A GPU starts no load before the stores ahead
+ * of it, so the loads come 16 at a time. */
 INLINE void rank_row(global const uint *cells, global uint *ranks, int words)
 {
     const int end = words + PAD_WORDS;
@@ -60,9 +61,9 @@ INLINE void close_end(global uint *own, int top, int bottom, int y, int count, p
     }
 }
 
-typedef uchar room;
+typedef uchar local_memory;
 
-APART void advance_piece(piece work, local room *space)
+NOINLINE void advance_piece(piece work, local local_memory *space)
 {
     const int height = work.height, top = work.number * work.strip_rows;
     const int bottom = top + min((int)work.strip_rows, height - top);
@@ -72,22 +73,22 @@ APART void advance_piece(piece work, local room *space)
 
     INPUT uint *from = (INPUT uint *)work.in + origin + top * stride;
     for (int step = 0; step < work.steps; step++) {
-        const int left = work.steps - 1 - step, spare = is_whole ? 0 : left * RADIUS;
+        const int left = work.steps - 1 - step, extra = is_whole ? 0 : left * RADIUS;
         global uint *to = left ? (global uint *)work.scratch + origin + left % 2 * half_size
                                : (global uint *)work.out + origin + top * stride;
-        const int above = FIXED_Y ? min(spare, top) : spare;
-        const int below = FIXED_Y ? min(spare, height - bottom) : spare;
+        const int above = FIXED_Y ? min(extra, top) : extra;
+        const int below = FIXED_Y ? min(extra, height - bottom) : extra;
         const band rows = {from - above * stride,        to - above * stride,   work.data,
                            above + bottom - top + below, words_for(work.width), work.pitch,
                            (work.parity + step) % 2};
         step_band(rows);
-        meet();
+        group_barrier();
         close_sides(rows.to, rows.rows, work);
-        meet();
+        group_barrier();
 
-        /* The rows of the border, above the grid and below it, that this strip has a part in. */
+        /* The rows of the border, above the grid and below it, that this strip must write. */
         const int pad = is_whole ? RADIUS : PAD_ROWS;
-        int before = spare - above, after = spare - below;
+        int before = extra - above, after = extra - below;
         if (is_whole || !left) {
             before = (FIXED_Y ? top == 0 : height - bottom < pad) ? pad : 0;
             after = (FIXED_Y ? bottom == height : top < pad) ? pad : 0;
@@ -95,6 +96,6 @@ APART void advance_piece(piece work, local room *space)
         close_end(to, top, bottom, -before, before, work);
         close_end(to, top, bottom, height, after, work);
         from = to;
-        meet();
+        group_barrier();
     }
 }

@@ -9,12 +9,12 @@ typedef struct {
     local const uint *around; /* the nine tiles */
     int top, bottom;          /* no row outside these holds anything */
     global uchar *scratch;    /* the group's own */
-    member law;               /* only its data and parity count, and a window's plan */
+    member entry;             /* has the rule's data and parity, and the window's plan */
     global const uint *data;
     uint steps, parity;
 } tile_window;
 
-/* Word i of a row, with anything past the window's width. */
+/* Word i of a row of the window. Its bits past the window's width are garbage. */
 INLINE ulong window_word(const tile_window *w, uint row, uint plane, uint i)
 {
     const uint y = row + 64 - HALO, word = 64 * plane + y % 64;
@@ -30,6 +30,6 @@ INLINE ulong middle_of(ulong first, ulong second)
 }
 
 /* A family's file, or window_grid.cl, defines these:
- *   stepped                                       a type for what a work-item keeps of the result
- *   step_window(tile_window *, local room *, stepped *)   called by all of a group together
- *   stepped_word(const stepped *, row, plane)     of the tile itself */
+ *   stepped        the type of what a work-item keeps of the result
+ *   step_window    steps a window; all of a group's work-items call it together
+ *   stepped_word   one row and plane of the tile itself, from the result */

@@ -1,14 +1,14 @@
 /* window_grid.cl: steps a window with any family, as a small torus in the group's scratch space.
- * What wraps round gets no further than the halo. Generated, from the family's plan for that torus:
- * WINDOW_BYTES, WINDOW_PIECES and WINDOW_DEPTH. */
+ * The errors from wrapping round stay within the halo. Generated, from the family's plan for that
+ * torus: WINDOW_BYTES, WINDOW_PIECES and WINDOW_DEPTH. */
 
-#define SETTLE barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define GROUP_BARRIER barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
 typedef struct {
     global const ulong *plain;
 } stepped;
 
-APART void step_window(tile_window *w, local room *space, stepped *result)
+NOINLINE void step_window(tile_window *w, local local_memory *space, stepped *result)
 {
     global uchar *from = w->scratch, *to = from + WINDOW_BYTES;
     FOR_SHARE (n, WINDOW * PLANES * WINDOW_WORDS) {
@@ -16,13 +16,13 @@ APART void step_window(tile_window *w, local room *space, stepped *result)
         ((global ulong *)to)[n] =
             window_word(w, run / PLANES, run % PLANES, i) & low_bits(WINDOW - 64 * (int)i);
     }
-    SETTLE;
-    arrange_member((global const ulong *)to, (global void *)from, &w->law);
-    SETTLE;
+    GROUP_BARRIER;
+    pack_member((global const ulong *)to, (global void *)from, &w->entry);
+    GROUP_BARRIER;
     for (uint done = 0; done < w->steps; done += WINDOW_DEPTH) {
-#ifdef MENDS
-        mend_member((global void *)from, &w->law);
-        SETTLE;
+#ifdef HAS_WRAP_HALO
+        fill_wrap_halo_member((global void *)from, &w->entry);
+        GROUP_BARRIER;
 #endif
         for (uint number = 0; number < WINDOW_PIECES; number++) {
             const piece work = {from,
@@ -31,22 +31,22 @@ APART void step_window(tile_window *w, local room *space, stepped *result)
                                 w->data,
                                 WINDOW,
                                 WINDOW,
-                                w->law.pitch,
-                                w->law.strip_rows,
+                                w->entry.pitch,
+                                w->entry.strip_rows,
                                 number,
                                 min(w->steps - done, (uint)WINDOW_DEPTH),
                                 (w->parity + done) % 2};
             advance_piece(work, space);
-            SETTLE;
+            GROUP_BARRIER;
         }
         global uchar *const newer = to;
         to = from;
         from = newer;
-        SETTLE;
+        GROUP_BARRIER;
     }
-    restore_member((global const void *)from, (global ulong *)to, &w->law);
+    unpack_member((global const void *)from, (global ulong *)to, &w->entry);
     result->plain = (global const ulong *)to;
-    SETTLE;
+    GROUP_BARRIER;
 }
 
 INLINE ulong stepped_word(const stepped *result, uint row, uint plane)

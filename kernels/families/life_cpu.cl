@@ -7,21 +7,21 @@
  *
  * Generated: DEPTH, the most steps that a launch may take, and what life.cl names. */
 
-INLINE bool is_blank_row(global const cells *row, uint length)
+INLINE bool is_empty_row(global const cells *row, uint length)
 {
     for (uint j = 0; j < length; j++)
-        if (!is_blank(row[j])) return false;
+        if (!is_empty(row[j])) return false;
     return true;
 }
 
-/* Whether blank rows stay so, as the margins of a pattern on the plane do. */
-INLINE bool keeps_blank(const law *rule)
+/* Whether empty rows stay empty, as the margins of a pattern on the plane do. */
+INLINE bool keeps_empty(const rule_lists *rule)
 {
-    const line blank = line_of(all_in_state(0), all_in_state(0), all_in_state(0));
+    const line empty = line_of(all_in_state(0), all_in_state(0), all_in_state(0));
     cells even, odd, unused;
-    step_pair(rule, 0, blank, blank, blank, blank, &even, &unused);
-    step_pair(rule, 1, blank, blank, blank, blank, &odd, &unused);
-    return !OUTSIDE_X && !OUTSIDE_Y && is_blank(even) && is_blank(odd);
+    step_pair(rule, 0, empty, empty, empty, empty, &even, &unused);
+    step_pair(rule, 1, empty, empty, empty, empty, &odd, &unused);
+    return !OUTSIDE_X && !OUTSIDE_Y && is_empty(even) && is_empty(odd);
 }
 
 INLINE void slide(window *rows, global const cells *newest)
@@ -29,23 +29,23 @@ INLINE void slide(window *rows, global const cells *newest)
     *rows = (window){rows->here, rows->below, newest};
 }
 
-typedef uchar room;
+typedef uchar local_memory;
 
-APART void advance_piece(piece work, local room *space)
+NOINLINE void advance_piece(piece work, local local_memory *space)
 {
     global const cells *const in = (global const cells *)work.in;
     global cells *const out = (global cells *)work.out;
     const uint height = work.height, length = work.pitch, strip_rows = work.strip_rows,
                steps = work.steps;
     const cut shape = cut_row(work.width, length);
-    const law rule = load_law(work.data);
+    const rule_lists rule = load_rule_lists(work.data);
     const long top = (long)work.number * strip_rows, bottom = min(top + strip_rows, (long)height);
 
-    /* This strip's scratch rows: one of outside cells, which also stands for any blank row, and
+    /* This strip's scratch rows: one of outside cells, which also stands for any empty row, and
      * then three for each step but the last. */
     global cells *const outside = (global cells *)work.scratch + 1;
     for (long j = -1; j <= length; j++) outside[j] = all_in_state(OUTSIDE_Y);
-    const bool skips_blanks = keeps_blank(&rule);
+    const bool skips_empty = keeps_empty(&rule);
 
     window windows[DEPTH + 1] = {0};
     const long loads = bottom - top + 2 * steps;
@@ -56,7 +56,7 @@ APART void advance_piece(piece work, local room *space)
         if (n < loads) {
             global const cells *const row = in + row_start(&shape, wrapped_y);
             const bool is_outside =
-                (FIXED_Y && (ulong)y >= height) || (skips_blanks && is_blank_row(row, length));
+                (FIXED_Y && (ulong)y >= height) || (skips_empty && is_empty_row(row, length));
             slide(windows, is_outside ? outside : row);
         }
         wrapped_y = wrapped_y + 1 == height ? 0 : wrapped_y + 1;
@@ -69,8 +69,8 @@ APART void advance_piece(piece work, local room *space)
             global cells *const next = s + 1 == steps ? out + row_start(&shape, next_y)
                                                       : outside + (1 + 3 * s + turn) * (length + 2);
             const bool is_outside = (FIXED_Y && (ulong)next_y >= height) ||
-                                    (skips_blanks && rows.above == outside &&
-                                     rows.here == outside && rows.below == outside);
+                                    (skips_empty && rows.above == outside && rows.here == outside &&
+                                     rows.below == outside);
             if (!is_outside) step_row(&rule, (work.parity + s) % 2, rows, next, &shape);
             for (long j = -1; is_outside && s + 1 == steps && j <= length; j++)
                 next[j] = outside[j];
@@ -79,19 +79,19 @@ APART void advance_piece(piece work, local room *space)
     }
 }
 
-INLINE void arrange_member(global const ulong *plain, global cells *rows, const member *m)
+INLINE void pack_member(global const ulong *plain, global cells *rows, const member *m)
 {
-    const cut shape = cut_row(m->width, m->pitch);
-    const uint words = plain_words(m->width);
-    FOR_SHARE (y, m->height)
-        arrange_row(plain + y * PLANES * words, words, rows + row_start(&shape, y), shape);
+    const cut shape = cut_row(m->size[0], m->pitch);
+    const uint words = plain_words(m->size[0]);
+    FOR_SHARE (y, m->size[1])
+        pack_row(plain + y * PLANES * words, words, rows + row_start(&shape, y), shape);
 }
 
-INLINE void restore_member(global const cells *rows, global ulong *plain, const member *m)
+INLINE void unpack_member(global const cells *rows, global ulong *plain, const member *m)
 {
-    const cut shape = cut_row(m->width, m->pitch);
-    const uint words = plain_words(m->width);
-    FOR_SHARE (run, (ulong)m->height * PLANES)
-        restore_plane(rows[row_start(&shape, run / PLANES)].planes + run % PLANES, shape,
-                      plain + run * words, words);
+    const cut shape = cut_row(m->size[0], m->pitch);
+    const uint words = plain_words(m->size[0]);
+    FOR_SHARE (run, (ulong)m->size[1] * PLANES)
+        unpack_plane(rows[row_start(&shape, run / PLANES)].planes + run % PLANES, shape,
+                     plain + run * words, words);
 }

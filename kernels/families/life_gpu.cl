@@ -4,29 +4,29 @@
  * The pair passes through one stage for each step. A stage keeps the lines of the last two rows
  * that it saw, and hands on a pair that is one row higher and one step newer.
  *
- * Lanes get their neighbours' edge cells from each other, so a lane with no true neighbour on one
- * side slowly goes wrong and stores nothing. There is one such halo lane at each end of a strip's
- * row, and one at each end of a team. Teams are dealt the rows of lanes end to end, whatever their
- * length, so no width leaves lanes idle.
+ * Lanes get their neighbours' edge cells from each other, so a lane that lacks a neighbour on one
+ * side computes errors and stores nothing. There is one such halo lane at each end of a strip's
+ * row, and one at each end of a subgroup. The rows of lanes fill the subgroups end to end, whatever
+ * their length, so no width leaves lanes idle.
  *
  * Generated, besides what life.cl and lanes.cl name:
  *   DEPTH     as many stages as the registers hold; one of Life's takes 20
  *   COMPACT   1 for a single copy of each stage, which suits a large circuit and builds sooner
- *   SKIPS     1 if a stage with nothing to do is passed over. A branch round barriers makes a CPU's
+ *   SKIPS     1 if a stage with nothing to do is skipped. A branch round barriers makes a CPU's
  *             build very slow, so there such a stage works, and its result is dropped. */
 
-#define AHEAD 3 /* rows, from the one being loaded to the one being asked for */
+#define AHEAD 3 /* how many rows ahead to prefetch */
 
-/* A rule that alternates does to cells at an odd step what it does to their opposites at an even
- * one. So a launch that starts odd steps the opposites, and each stage knows its circuit. */
-#define OPPOSES (ALTERNATES && !LISTED)
+/* A rule that alternates does to cells at an odd step what it does to the inverted cells at an even
+ * one. So a launch that starts odd steps the inverted cells, and each stage has a fixed circuit. */
+#define INVERTS (ALTERNATES && !LISTED)
 
 typedef struct {
     cells words[4];
 } block;
 
 typedef struct {
-    signs words[4];
+    classes words[4];
 } seen_block;
 
 typedef struct {
@@ -36,15 +36,15 @@ typedef struct {
 /* Where a lane reads, and which of the cells that it holds are off the grid. */
 typedef struct {
     INPUT uint4 *column;
-    uint y;        /* of the next row, wrapped onto the grid */
-    uint true_y;   /* the same, not wrapped */
-    uint off_rows; /* bit n: the row loaded n before the latest is past an end */
+    uint y;           /* of the next row, wrapped onto the grid */
+    uint unwrapped_y; /* of the next row, not wrapped */
+    uint off_rows;    /* bit n: the row loaded n before the latest is past an end */
     word on_grid[4];
-    word flip; /* all ones if the opposites are stepped */
+    word flip; /* all ones if the inverted cells are stepped */
 } walker;
 
 /* Brings a row into the cache. Memory takes longer to answer than a pair takes to step. */
-INLINE void ask_for_row(const walker *walk, uint ahead, uint height, uint blocks)
+INLINE void prefetch_row(const walker *walk, uint ahead, uint height, uint blocks)
 {
 #if PTX
     INPUT uint4 *const row =
@@ -61,9 +61,9 @@ INLINE block load_row(walker *walk, uint height, uint blocks)
         const word words[4] = {bits.x, bits.y, bits.z, bits.w};
         EACH (w, 4) row.words[w].planes[p] = words[w] ^ walk->flip;
     }
-    ask_for_row(walk, AHEAD, height, blocks);
+    prefetch_row(walk, AHEAD, height, blocks);
     walk->y = walk->y + 1 == height ? 0 : walk->y + 1;
-    walk->off_rows = walk->off_rows << 1 | (walk->true_y++ >= height);
+    walk->off_rows = walk->off_rows << 1 | (walk->unwrapped_y++ >= height);
     return row;
 }
 
@@ -75,20 +75,22 @@ INLINE void store_row(global uint4 *to, block row, word flip, uint blocks)
                          flip;
 }
 
-/* A cell that is off the grid gets the outside's signs; what its own state becomes is never used.
+/* A cell that is off the grid gets the outside's class; what its own state becomes is never used.
  * `age` is how many rows were loaded after this one. */
 INLINE seen_block see_row(block row, const walker *walk, uint age)
 {
-    const signs past_x = signs_of(all_in_state(OUTSIDE_X));
-    const signs past_y = signs_of(all_in_state(OUTSIDE_Y));
+    const classes past_x = classes_of(all_in_state(OUTSIDE_X));
+    const classes past_y = classes_of(all_in_state(OUTSIDE_Y));
     word off_row = (int)(walk->off_rows << (31 - age)) >> 31;
 #if PTX
-    asm("" : "+r"(off_row)); /* as a mere word it shares a gate with on_grid; as a condition, not */
+    asm(""
+        : "+r"(off_row)); /* as a plain word it shares a gate with on_grid; as a condition it would
+                             not */
 #endif
     seen_block seen;
     EACH (w, 4) {
-        signs own = signs_of(row.words[w]);
-        EACH (s, SIGNS) {
+        classes own = classes_of(row.words[w]);
+        EACH (s, CLASS_BITS) {
             if (FIXED_X)
                 own.bits[s] = choose(walk->on_grid[w], own.bits[s], past_x.bits[s] ^ walk->flip);
             if (FIXED_Y) own.bits[s] = choose(off_row, past_y.bits[s] ^ walk->flip, own.bits[s]);
@@ -98,7 +100,7 @@ INLINE seen_block see_row(block row, const walker *walk, uint age)
     return seen;
 }
 
-INLINE void make_lines(block row, signs before, seen_block seen, signs after, line lines[4])
+INLINE void make_lines(block row, classes before, seen_block seen, classes after, line lines[4])
 {
     EACH (w, 4)
         lines[w] = line_from(w == 0 ? before : seen.words[(w + 3) % 4], seen.words[w],
@@ -107,11 +109,11 @@ INLINE void make_lines(block row, signs before, seen_block seen, signs after, li
 
 /* `age` is that of the lower row. */
 INLINE stage lines_of_pair(block upper, block lower, const walker *walk, uint age,
-                           local mailbox *box, uint *turn)
+                           local exchange_buffer *box, uint *turn)
 {
     const seen_block high = see_row(upper, walk, age + 1), low = see_row(lower, walk, age);
-    signs before[2], after[2];
-    EACH (s, SIGNS) {
+    classes before[2], after[2];
+    EACH (s, CLASS_BITS) {
         const uint4 own = (uint4)(high.words[3].bits[s], low.words[3].bits[s],
                                   high.words[0].bits[s], low.words[0].bits[s]);
         const uint4 others = lanes_exchange(box, *turn ^= 1, own);
@@ -132,9 +134,9 @@ INLINE walker start_walk(INPUT uint4 *in, uint width, uint height, uint blocks, 
     walker walk;
     walk.column = in + (column + blocks) % blocks;
     walk.y = (top + height - steps % height) % height;
-    walk.true_y = top - steps;
+    walk.unwrapped_y = top - steps;
     walk.off_rows = 0;
-    walk.flip = ALL_CELLS(OPPOSES && parity);
+    walk.flip = ALL_CELLS(INVERTS && parity);
     const long rest = column < 0 ? 0 : width - 128L * column;
     EACH (w, 4) walk.on_grid[w] = low_bits((rest + 3 - w) / 4);
     return walk;
@@ -148,14 +150,14 @@ typedef struct {
     stage stages[DEPTH];
     global uint4 *to; /* where the next row goes */
     int rows_to_store;
-    law rule;
+    rule_lists rule;
     uint parity; /* of the first stage */
     uint turn;   /* of the last exchange */
 } pipeline;
 
 /* Takes the next pair of rows through the first `active` stages. */
 INLINE void feed(pipeline *flow, uint active, bool stores, uint height, uint blocks,
-                 local mailbox *box)
+                 local exchange_buffer *box)
 {
     block upper = flow->next_upper, lower = flow->next_lower;
     flow->next_upper = load_row(&flow->walk, height, blocks);
@@ -184,16 +186,16 @@ INLINE void feed(pipeline *flow, uint active, bool stores, uint height, uint blo
     flow->rows_to_store -= 2;
 }
 
-typedef mailbox room;
+typedef exchange_buffer local_memory;
 
-INLINE void advance_piece(piece work, local room *box)
+INLINE void advance_piece(piece work, local local_memory *box)
 {
     INPUT uint4 *const in = (INPUT uint4 *)work.in;
     global uint4 *const out = (global uint4 *)work.out;
     const uint width = work.width, height = work.height, blocks = work.pitch;
     const uint strip_rows = work.strip_rows, steps = work.steps;
-    const uint lane = lanes_id() % LANES, team = (work.number * GROUP + lanes_id()) / LANES;
-    const uint place = team * (LANES - 2) + lane, strip = place / (blocks + 2);
+    const uint lane = lanes_id() % LANES, subgroup = (work.number * GROUP + lanes_id()) / LANES;
+    const uint place = subgroup * (LANES - 2) + lane, strip = place / (blocks + 2);
     const int column = (int)(place % (blocks + 2)) - 1;
     const uint top = min((ulong)strip * strip_rows, (ulong)height), pairs = (strip_rows + 1) / 2;
     const bool is_halo = lane == 0 || lane == LANES - 1 || column < 0 || column == blocks;
@@ -201,15 +203,16 @@ INLINE void advance_piece(piece work, local room *box)
     pipeline flow = {start_walk(in, width, height, blocks, column, top, steps, work.parity)};
     flow.next_upper = load_row(&flow.walk, height, blocks);
     flow.next_lower = load_row(&flow.walk, height, blocks);
-    EACH (ahead, AHEAD - 2) ask_for_row(&flow.walk, ahead, height, blocks);
+    EACH (ahead, AHEAD - 2) prefetch_row(&flow.walk, ahead, height, blocks);
     flow.to = out + (is_halo ? 0 : (ulong)top * (PLANES * blocks) + column);
     flow.rows_to_store = is_halo ? 0 : min(strip_rows, height - top);
-    flow.rule = load_law(work.data);
-    flow.parity = OPPOSES ? 0 : work.parity;
+    flow.rule = load_rule_lists(work.data);
+    flow.parity = INVERTS ? 0 : work.parity;
 
-    /* Stage s sees nothing true before pair s. Not knowing the depth slows a small circuit, so once
-     * all are busy it has a loop of its own. That takes two pairs at a time, so that a stage's old
-     * and new sums swap registers instead of being copied. A build's time goes by these copies. */
+    /* Stage s has no valid input before pair s. A variable depth slows a small circuit, so once all
+     * stages are busy a second loop takes over. It takes two pairs at a time, so that a stage's old
+     * and new sums swap registers instead of being copied. Build time grows with each copy of
+     * `feed`. */
     const uint doubles = COMPACT || steps < DEPTH ? 0 : pairs / 2;
 #pragma unroll 1
     for (uint pair = 0; pair < steps + pairs - 2 * doubles; pair++)

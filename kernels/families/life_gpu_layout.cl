@@ -1,4 +1,4 @@
-/* life_gpu_layout.cl: the layout that life_gpu.cl steps, and the way to and from the plain one.
+/* life_gpu_layout.cl: the layout that life_gpu.cl steps, and its conversions.
  *
  * A row has a run of `blocks` blocks of 128 cells for each plane. Cell x of a block is bit x / 4 of
  * its word x % 4, so a cell's neighbours are the same bit of the next words, and a block needs only
@@ -6,7 +6,8 @@
  *
  * Stepping treats the blocks of a run as a ring. A torus whose width is no multiple of 128 gets a
  * longer ring, with a copy of the row's first 64 cells after its end and of its last 64 before
- * its start. Each step spoils one more cell of the copies, so `mend` renews them every 64 steps. */
+ * its start. Each step corrupts one more cell of the copies, so `fill_wrap_halo` renews them every
+ * 64 steps. */
 
 /* Every fourth bit, gathered. */
 INLINE ushort gather_fourths(ulong bits)
@@ -39,10 +40,10 @@ INLINE void ring_put(global ushort *ring, uint i, ulong cells)
     for (int w = 0; w < 4; w++) ring[i / 2 * 8 + 2 * w + i % 2] = gather_fourths(cells >> w);
 }
 
-INLINE void arrange_member(global const ulong *plain, global ushort *rings, const member *m)
+INLINE void pack_member(global const ulong *plain, global ushort *rings, const member *m)
 {
-    const uint width = m->width, blocks = m->pitch;
-    const ulong runs = (ulong)m->height * PLANES;
+    const uint width = m->size[0], blocks = m->pitch;
+    const ulong runs = (ulong)m->size[1] * PLANES;
     const uint words = plain_words(width);
     FOR_SHARE (n, 2 * blocks * runs) {
         const ulong run = n / (2 * blocks), i = n % (2 * blocks);
@@ -50,10 +51,10 @@ INLINE void arrange_member(global const ulong *plain, global ushort *rings, cons
     }
 }
 
-INLINE void restore_member(global const ushort *rings, global ulong *plain, const member *m)
+INLINE void unpack_member(global const ushort *rings, global ulong *plain, const member *m)
 {
-    const uint width = m->width, blocks = m->pitch;
-    const ulong runs = (ulong)m->height * PLANES;
+    const uint width = m->size[0], blocks = m->pitch;
+    const ulong runs = (ulong)m->size[1] * PLANES;
     const uint words = plain_words(width);
     FOR_SHARE (n, words * runs) {
         const long run = n / words, i = n % words;
@@ -61,12 +62,12 @@ INLINE void restore_member(global const ushort *rings, global ulong *plain, cons
     }
 }
 
-#define MENDS
+#define HAS_WRAP_HALO
 
-INLINE void mend_member(global ushort *rings, const member *m)
+INLINE void fill_wrap_halo_member(global ushort *rings, const member *m)
 {
-    const uint width = m->width, blocks = m->pitch;
-    const ulong runs = (ulong)m->height * PLANES;
+    const uint width = m->size[0], blocks = m->pitch;
+    const ulong runs = (ulong)m->size[1] * PLANES;
     if (width % 128 == 0) return;
     const uint last = width / 64, used = width % 64; /* the word in which the row ends */
     FOR_SHARE (run, runs) {

@@ -6,10 +6,10 @@
  * The planes of a vector's cells lie side by side.
  *
  * Vectors -1 and `length` are stored too. They, and the last vector's bit of each short segment,
- * hold the cell just past that end of the segment. close_row keeps them true in the planes that
- * are seen.
+ * hold the cell just past that end of the segment. close_row keeps them up to date in the first
+ * SEEN planes.
  *
- * Generated: TURNED, 1 if these rows are the grid's columns. */
+ * Generated: TRANSPOSED, 1 if these rows are the grid's columns. */
 
 #define SEGMENTS WORD_BITS
 #define LANES (WORD_BITS / 64)
@@ -20,13 +20,13 @@
 #define LANES_UP(v) (v).s3012
 #define LANES_DOWN(v) (v).s1230
 #endif
-#define FIXED_ALONG (TURNED ? FIXED_Y : FIXED_X)
-#define OUTSIDE_ALONG (TURNED ? OUTSIDE_Y : OUTSIDE_X)
+#define FIXED_ALONG (TRANSPOSED ? FIXED_Y : FIXED_X)
+#define OUTSIDE_ALONG (TRANSPOSED ? OUTSIDE_Y : OUTSIDE_X)
 
 typedef struct {
     uint length, long_segments;
     uint last_segment;         /* the one in which the row ends; the last unless it is narrow */
-    word long_mask, last_mask; /* the same two facts as bits */
+    word long_mask, last_mask; /* a bit for each long segment, and one for the last */
 } cut;
 
 INLINE word first_segments(uint count)
@@ -66,13 +66,14 @@ INLINE ulong row_start(const cut *shape, ulong y)
     return y * (shape->length + 2) + 1;
 }
 
-/* A segment's bit, in every place. A lane can be picked at run time only through memory. */
+/* Copies one segment's bit to all bits. A lane can be picked at run time only through memory. */
 INLINE word spread(global const word *bits, uint segment)
 {
     return ALL_CELLS(((global const ulong *)bits)[segment / 64] >> segment % 64 & 1);
 }
 
-/* Turning the ends by one bit closes a ring that has every segment. */
+/* Fills the vectors past the row's ends. If the row uses every segment, a rotation by one bit does
+ * it. */
 INLINE void close_row(global cells *row, const cut *shape)
 {
     global cells *const end = row + shape->length;
@@ -99,7 +100,7 @@ INLINE void close_new_row(global cells *row, const cut *shape)
     close_row(row, shape);
 }
 
-/* A row with those on its two sides. */
+/* A row, and the rows above and below it. */
 typedef struct {
     global const cells *above, *here, *below;
 } window;
@@ -110,7 +111,7 @@ INLINE line column_at(window rows, long j)
 }
 
 /* The lines are columns here, so the walk along the row keeps its sums in registers. */
-INLINE void step_row(const law *rule, uint parity, window rows, global cells *restrict next,
+INLINE void step_row(const rule_lists *rule, uint parity, window rows, global cells *restrict next,
                      const cut *shape)
 {
     line a = column_at(rows, -1), b = column_at(rows, 0);

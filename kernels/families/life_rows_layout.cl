@@ -1,4 +1,4 @@
-/* life_rows_layout.cl: the way between a row of life_rows.cl and a plain one. */
+/* life_rows_layout.cl: converts between a row of life_rows.cl and a row of the plain layout. */
 
 /* Three of the six rounds of a transposition, on eight vectors that are `unit` apart. */
 INLINE void exchange_eight(word *first, int unit)
@@ -18,8 +18,8 @@ INLINE void exchange_eight(word *first, int unit)
     EACH (i, 8) first[i * unit] = own[i];
 }
 
-/* Turns each lane's 64 x 64 bits about the diagonal. */
-APART void transpose(word matrix[64])
+/* Transposes each lane's 64 x 64 bits. */
+NOINLINE void transpose(word matrix[64])
 {
     _Pragma("unroll 1") for (int i = 0; i < 8; i++) exchange_eight(matrix + i, 8);
     _Pragma("unroll 1") for (int i = 0; i < 8; i++) exchange_eight(matrix + 8 * i, 1);
@@ -42,8 +42,9 @@ typedef union {
     ulong lanes[64][LANES];
 } square;
 
-/* These four convert one plane of a row, whose vectors are PLANES apart. */
-INLINE void arrange_dense(global const ulong *plain, uint words, global word *row, const cut *shape)
+/* The pack and unpack functions below convert one plane of a row, whose vectors are PLANES apart.
+ */
+INLINE void pack_dense(global const ulong *plain, uint words, global word *row, const cut *shape)
 {
     for (uint first = 0; first < shape->length; first += 64) {
         square bits;
@@ -56,8 +57,7 @@ INLINE void arrange_dense(global const ulong *plain, uint words, global word *ro
     }
 }
 
-INLINE void arrange_sparse(global const ulong *plain, uint words, global word *row,
-                           const cut *shape)
+INLINE void pack_sparse(global const ulong *plain, uint words, global word *row, const cut *shape)
 {
     const uint long_cells = shape->long_segments * shape->length;
     const long width = shape->long_segments + SEGMENTS * (shape->length - 1);
@@ -74,15 +74,15 @@ INLINE void arrange_sparse(global const ulong *plain, uint words, global word *r
     }
 }
 
-APART void arrange_row(global const ulong *plain, uint words, global cells *row, cut shape)
+NOINLINE void pack_row(global const ulong *plain, uint words, global cells *row, cut shape)
 {
     for (uint p = 0; p < PLANES; p++, plain += words) {
         ulong population = 0;
         for (uint i = 0; i < words; i++) population += popcount(plain[i]);
         if (is_sparse(population, &shape))
-            arrange_sparse(plain, words, (global word *)row + p, &shape);
+            pack_sparse(plain, words, (global word *)row + p, &shape);
         else
-            arrange_dense(plain, words, (global word *)row + p, &shape);
+            pack_dense(plain, words, (global word *)row + p, &shape);
     }
     close_new_row(row, &shape);
 }
@@ -102,7 +102,7 @@ INLINE void join_segments(const square *bits, const cut *shape, global ulong *pl
     if (x % 64) plain[x / 64] = open;
 }
 
-INLINE void restore_dense(global const word *row, const cut *shape, global ulong *plain, uint words)
+INLINE void unpack_dense(global const word *row, const cut *shape, global ulong *plain, uint words)
 {
     for (uint first = 0; first < shape->length; first += 64) {
         square bits;
@@ -115,7 +115,7 @@ INLINE void restore_dense(global const word *row, const cut *shape, global ulong
         }
         const ulong long_mask = low_bits(shape->length - first);
         const ulong short_mask = low_bits(shape->length - 1L - first);
-        /* No branch here depends on the cells, since it would be taken at random. */
+        /* No branch here depends on the cells, since it would be mispredicted. */
         for (uint k = 0, x = first; k < SEGMENTS; x += segment_length(shape, k++)) {
             const ulong own =
                 bits.lanes[k % 64][k / 64] & (k < shape->long_segments ? long_mask : short_mask);
@@ -125,13 +125,13 @@ INLINE void restore_dense(global const word *row, const cut *shape, global ulong
     }
 }
 
-/* The lanes of a plane's vectors, counted from the first. */
+/* Lane i of a plane's vectors, counting on from one vector to the next. */
 INLINE ulong lane_at(global const word *row, uint i)
 {
     return ((global const ulong *)(row + i / LANES * PLANES))[i % LANES];
 }
 
-INLINE void restore_sparse(global const word *row, const cut *shape, global ulong *plain)
+INLINE void unpack_sparse(global const word *row, const cut *shape, global ulong *plain)
 {
     for (uint i = 0; i < LANES * shape->length; i++) {
         for (ulong bits = lane_at(row, i); bits; bits &= bits - 1) {
@@ -142,14 +142,14 @@ INLINE void restore_sparse(global const word *row, const cut *shape, global ulon
     }
 }
 
-APART void restore_plane(global const word *row, cut shape, global ulong *plain, uint words)
+NOINLINE void unpack_plane(global const word *row, cut shape, global ulong *plain, uint words)
 {
     for (uint i = 0; i < words; i++) plain[i] = 0;
     ulong population = 0;
     for (uint j = 0; j < shape.length && is_sparse(population, &shape); j++)
         EACH (i, LANES) population += popcount(lane_at(row, LANES * j + i));
     if (is_sparse(population, &shape))
-        restore_sparse(row, &shape, plain);
+        unpack_sparse(row, &shape, plain);
     else
-        restore_dense(row, &shape, plain, words);
+        unpack_dense(row, &shape, plain, words);
 }

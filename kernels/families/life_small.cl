@@ -8,7 +8,7 @@
  * cells. A column is its rows -1 to `rows`; the first and last, and the row that a short band
  * lacks, hold the cells just past that end of the band. */
 
-typedef uchar room;
+typedef uchar local_memory;
 
 typedef struct {
     uint columns, rows;
@@ -32,7 +32,7 @@ INLINE uint column_start(const bands *b, uint column)
     return column * (b->rows + 2) + 1;
 }
 
-/* The bits past a row's end are kept 0 in the planes that are seen. */
+/* The bits past a row's end are kept 0 in the first SEEN planes. */
 INLINE cells trimmed(cells some, ulong on_grid)
 {
     EACH (p, SEEN) some.planes[p] &= on_grid;
@@ -53,7 +53,7 @@ INLINE void close_column(global cells *column, const bands *b, ulong on_grid)
     }
 }
 
-/* A column with those on its two sides. */
+/* A column, and the columns to its west and east. */
 typedef struct {
     global const cells *west, *middle, *east;
     uint west_bit, last_bit; /* the last cell of the western column and of this one */
@@ -74,7 +74,7 @@ INLINE line line_at(const view *v, long row)
     return line_of(before, middle, after);
 }
 
-INLINE void step_column(const view *v, global cells *next, const bands *b, const law *rule,
+INLINE void step_column(const view *v, global cells *next, const bands *b, const rule_lists *rule,
                         uint parity)
 {
     const ulong on_grid = low_bits(v->last_bit + 1);
@@ -92,8 +92,8 @@ INLINE void step_column(const view *v, global cells *next, const bands *b, const
     close_column(next, b, on_grid);
 }
 
-INLINE void step_bands(global const cells *from, global cells *to, const bands *b, const law *rule,
-                       uint parity)
+INLINE void step_bands(global const cells *from, global cells *to, const bands *b,
+                       const rule_lists *rule, uint parity)
 {
     for (uint column = 0; column < b->columns; column++) {
         const bool is_first = column == 0, is_last = column == b->columns - 1;
@@ -154,8 +154,8 @@ INLINE void store_band(global const cells *from, const bands *b, uint band, long
     }
 }
 
-/* Where the strip's own ends are not the grid's, what they spoil is no more than the halo. */
-APART void advance_piece(piece work, local room *space)
+/* The strip is stepped as if it were a whole grid. The errors at its ends stay within the halo. */
+NOINLINE void advance_piece(piece work, local local_memory *space)
 {
     const long height = work.height, halo = work.strip_rows < height ? work.steps : 0;
     const long top = (long)work.number * work.strip_rows,
@@ -163,7 +163,7 @@ APART void advance_piece(piece work, local room *space)
     const long end = FIXED_Y ? clamp(bottom + halo, 4L, height) : bottom + halo;
     const long first = max(min(top - halo, end - 4), FIXED_Y ? 0 : -height);
     const bands b = bands_of(work.width, first, end - first);
-    const law rule = load_law(work.data);
+    const rule_lists rule = load_rule_lists(work.data);
     global cells *now = (global cells *)work.scratch, *next = now + b.columns * (b.rows + 2);
     load_bands((global const ulong *)work.in, height, now, &b);
     for (uint step = 0; step < work.steps; step++) {

@@ -1,22 +1,21 @@
-/* life_tile.cl: many steps of a small grid, or of a tile of one, without leaving the chip.
+/* life_tile.cl: many steps of a small grid, or of one tile of a grid, in registers.
  *
- * A lane holds ROWS rows of one word in registers, and lanes trade them through local memory with
- * one barrier a step. A tile is `pitch` lanes across and `strip_rows` lanes down. Along an axis
- * that it spans whole, the lanes at its ends are each other's neighbours and nothing goes wrong, so
- * a grid that fits can take any number of steps. Along any other it has a halo of HALO cells, which
- * lasts for as many steps.
+ * A lane holds ROWS rows of one word, and lanes exchange them through local memory with one barrier
+ * a step. A tile is `pitch` lanes across and `strip_rows` lanes down. Along an axis that it spans
+ * whole, the lanes at its ends are each other's neighbours, so a grid that fits can take any number
+ * of steps. Along any other axis it has a halo of HALO cells, which lasts for as many steps.
  *
- * The layout is the plain one. Generated:
+ * The layout is that of plain.cl. Generated:
  *   ROWS, HALO
- *   HELD               the most lanes in a tile, which is GROUP unless local memory is short
+ *   TILE_LANES         the most lanes in a tile, which is GROUP unless local memory is short
  *   RAGGED             1 if a row may wrap round in the middle of a word
  *   SHORT_X, SHORT_Y   1 if a tile may span an axis that wraps in the middle of a lane */
 
-/* Two more places hold what is past the fixed sides. Steps use the two sheets in turn. */
-enum { PAST_X = HELD, PAST_Y, PLACES };
+/* Two extra entries hold the cells past the fixed sides. Steps use the two buffers in turn. */
+enum { PAST_X = TILE_LANES, PAST_Y, PLACES };
 typedef struct {
-    word sheets[2][SIGNS][ROWS * PLACES];
-} room;
+    word buffers[2][CLASS_BITS][ROWS * PLACES];
+} local_memory;
 
 #define PAST INT_MIN
 #define OUTSIDE all_in_state(FIXED_X ? OUTSIDE_X : OUTSIDE_Y)
@@ -26,8 +25,8 @@ typedef struct {
     int before, after;        /* its neighbours in the tile, or PAST a fixed side */
     int first;                /* its first cell, which may be off the grid */
     uint own, theirs;         /* how many cells it and the lane before have until the grid wraps */
-    int kept_start, kept_end; /* those that it stores, counted from its first */
-} stance;
+    int kept_start, kept_end; /* the cells that it stores, counted from its first */
+} lane_position;
 
 INLINE uint tiles_along(uint side, uint lanes, uint unit)
 {
@@ -35,15 +34,17 @@ INLINE uint tiles_along(uint side, uint lanes, uint unit)
     return lanes * unit >= side ? 1 : (side + kept - 1) / kept;
 }
 
-/* A halo's last lane may look anywhere. The next place along is in no other lane's bank. */
-INLINE stance take_stance(int side, int lanes, int unit, bool is_fixed, bool is_short, int tile,
-                          int lane)
+/* The last lane of a halo may read any neighbour. It reads the next entry, which causes no bank
+ * conflict. */
+INLINE lane_position find_position(int side, int lanes, int unit, bool is_fixed, bool is_short,
+                                   int tile, int lane)
 {
     const bool is_whole = lanes * unit >= side;
     const int halo = is_whole ? 0 : HALO, kept = lanes * unit - 2 * halo;
     const int offset = lane * unit - halo, first = tile * kept + offset;
     const uint last_cells = is_short ? side - (lanes - 1) * unit : unit;
-    stance s = {lane - 1, lane + 1, first, unit, unit, -offset, min(kept - offset, side - first)};
+    lane_position s = {
+        lane - 1, lane + 1, first, unit, unit, -offset, min(kept - offset, side - first)};
     if (is_whole && lane == 0) {
         s.before = is_fixed ? PAST : lanes - 1;
         s.theirs = last_cells;
@@ -55,7 +56,7 @@ INLINE stance take_stance(int side, int lanes, int unit, bool is_fixed, bool is_
     return s;
 }
 
-/* A place that is less than the side's length off the grid. */
+/* Wraps a coordinate that is less than `side` off the grid. */
 INLINE uint wrapped(int place, int side)
 {
     return place < 0 ? place + side : place >= side ? place - side : place;
@@ -65,16 +66,16 @@ INLINE uint wrapped(int place, int side)
  * by `lift` if the row ends in it. Cells that wrap round always start with a whole word. */
 typedef struct {
     uint low, high, lift, shift;
-} grip;
+} word_address;
 
-INLINE grip grip_at(uint x, uint width)
+INLINE word_address address_of(uint x, uint width)
 {
     const uint lift = 32 - min(width - x, 32U);
-    const grip g = {x / 32, lift ? 0 : (x + 31) / 32, lift, lift ? lift : x % 32};
+    const word_address g = {x / 32, lift ? 0 : (x + 31) / 32, lift, lift ? lift : x % 32};
     return g;
 }
 
-INLINE word load_word(INPUT word *run, grip g)
+INLINE word load_word(INPUT word *run, word_address g)
 {
     return RAGGED ? upsample(run[g.high], run[g.low] << g.lift) >> g.shift : run[g.low];
 }
@@ -86,12 +87,12 @@ INLINE uint place_of(int across, int down, int pitch, int lanes)
                             : clamp(down * pitch + across, 0, lanes - 1);
 }
 
-/* Where in a sheet a lane finds the words round it: to the west, in its own column, to the east. */
+/* Where in the exchange buffer a lane finds its neighbours' words: west, middle and east. */
 typedef struct {
     uint above[3], beside[3], below[3];
 } ring;
 
-INLINE ring ring_of(stance x, stance y, int across, int down, int pitch, int lanes)
+INLINE ring ring_of(lane_position x, lane_position y, int across, int down, int pitch, int lanes)
 {
     const int columns[3] = {x.before, across, x.after};
     ring r;
@@ -103,38 +104,38 @@ INLINE ring ring_of(stance x, stance y, int across, int down, int pitch, int lan
     return r;
 }
 
-INLINE signs fetch(local const word *sheet, uint place, int row)
+INLINE classes fetch(local const word *buffer, uint place, int row)
 {
-    signs seen;
-    EACH (s, SIGNS) seen.bits[s] = (sheet + place)[(s * ROWS + row) * PLACES];
+    classes seen;
+    EACH (s, CLASS_BITS) seen.bits[s] = (buffer + place)[(s * ROWS + row) * PLACES];
     return seen;
 }
 
-INLINE void post(local word *sheet, uint place, int row, cells own)
+INLINE void share_word(local word *buffer, uint place, int row, cells own)
 {
-    const signs seen = signs_of(own);
-    EACH (s, SIGNS) (sheet + place)[(s * ROWS + row) * PLACES] = seen.bits[s];
+    const classes seen = classes_of(own);
+    EACH (s, CLASS_BITS) (buffer + place)[(s * ROWS + row) * PLACES] = seen.bits[s];
 }
 
-/* A word and those on its two sides. */
+/* A word, and the words to its west and east. */
 typedef struct {
-    signs west, middle, east;
-} trio;
+    classes west, middle, east;
+} word_row;
 
-INLINE trio fetch_trio(local const word *sheet, const uint places[3])
+INLINE word_row fetch_row(local const word *buffer, const uint places[3])
 {
-    const trio t = {fetch(sheet, places[0], 0), fetch(sheet, places[1], 0),
-                    fetch(sheet, places[2], 0)};
+    const word_row t = {fetch(buffer, places[0], 0), fetch(buffer, places[1], 0),
+                        fetch(buffer, places[2], 0)};
     return t;
 }
 
 /* With `if`, NVIDIA's compiler makes a step several times as slow. */
-INLINE trio choose_trio(word mask, trio a, trio b)
+INLINE word_row choose_row(word mask, word_row a, word_row b)
 {
 #if PTX
     asm("" : "+r"(mask));
 #endif
-    EACH (s, SIGNS) {
+    EACH (s, CLASS_BITS) {
         b.west.bits[s] = choose(mask, a.west.bits[s], b.west.bits[s]);
         b.middle.bits[s] = choose(mask, a.middle.bits[s], b.middle.bits[s]);
         b.east.bits[s] = choose(mask, a.east.bits[s], b.east.bits[s]);
@@ -142,10 +143,10 @@ INLINE trio choose_trio(word mask, trio a, trio b)
     return b;
 }
 
-INLINE line line_across(trio t, cells own, const stance *x)
+INLINE line line_across(word_row t, cells own, const lane_position *x)
 {
-    signs before, after;
-    EACH (s, SIGNS) {
+    classes before, after;
+    EACH (s, CLASS_BITS) {
         const word west = t.west.bits[s], middle = t.middle.bits[s], east = t.east.bits[s];
         if (SHORT_X) {
             before.bits[s] = shift_in_low(west << (32 - x->theirs), middle);
@@ -158,17 +159,18 @@ INLINE line line_across(trio t, cells own, const stance *x)
     return line_from(before, t.middle, after, own);
 }
 
-INLINE void step_lane(cells rows[ROWS], local const word *sheet, const ring *round, const stance *x,
-                      const stance *y, const law *rule, uint parity)
+INLINE void step_lane(cells rows[ROWS], local const word *buffer, const ring *round,
+                      const lane_position *x, const lane_position *y, const rule_lists *rule,
+                      uint parity)
 {
     line lines[ROWS + 2];
-    lines[0] = line_across(fetch_trio(sheet, round->above), all_in_state(0), x);
-    const trio below = fetch_trio(sheet, round->below);
+    lines[0] = line_across(fetch_row(buffer, round->above), all_in_state(0), x);
+    const word_row below = fetch_row(buffer, round->below);
     lines[ROWS + 1] = line_across(below, all_in_state(0), x);
     EACH (r, ROWS) {
-        trio own = {fetch(sheet, round->beside[0], r), signs_of(rows[r]),
-                    fetch(sheet, round->beside[2], r)};
-        if (SHORT_Y && r) own = choose_trio(ALL_CELLS(r == y->own), below, own);
+        word_row own = {fetch(buffer, round->beside[0], r), classes_of(rows[r]),
+                        fetch(buffer, round->beside[2], r)};
+        if (SHORT_Y && r) own = choose_row(ALL_CELLS(r == y->own), below, own);
         lines[r + 1] = line_across(own, rows[r], x);
     }
     EACH (pair, ROWS / 2) {
@@ -178,37 +180,37 @@ INLINE void step_lane(cells rows[ROWS], local const word *sheet, const ring *rou
     }
 }
 
-INLINE void post_rows(cells rows[ROWS], const word on_grid[ROWS], local word *sheet, uint lane)
+INLINE void share_rows(cells rows[ROWS], const word on_grid[ROWS], local word *buffer, uint lane)
 {
     EACH (r, ROWS) {
         if (FIXED_X || FIXED_Y)
             EACH (p, PLANES)
                 rows[r].planes[p] = choose(on_grid[r], rows[r].planes[p], OUTSIDE.planes[p]);
-        post(sheet, lane, r, rows[r]);
+        share_word(buffer, lane, r, rows[r]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-INLINE void advance_piece(piece work, local room *space)
+INLINE void advance_piece(piece work, local local_memory *space)
 {
-    /* Spare lanes do as the first does, down to posting the same words, which spares a branch. */
+    /* Unused lanes copy the first lane, and even write the same words, which saves a branch. */
     const uint id = get_local_id(0), lanes = work.pitch * work.strip_rows;
     const uint lane = id < lanes ? id : 0, across = lane % work.pitch, down = lane / work.pitch;
     const uint tiles = tiles_along(work.width, work.pitch, 32), run = 2 * plain_words(work.width);
-    const stance x =
-        take_stance(work.width, work.pitch, 32, FIXED_X, SHORT_X, work.number % tiles, across);
-    const stance y = take_stance(work.height, work.strip_rows, ROWS, FIXED_Y, SHORT_Y,
-                                 work.number / tiles, down);
+    const lane_position x =
+        find_position(work.width, work.pitch, 32, FIXED_X, SHORT_X, work.number % tiles, across);
+    const lane_position y = find_position(work.height, work.strip_rows, ROWS, FIXED_Y, SHORT_Y,
+                                          work.number / tiles, down);
     const ring round = ring_of(x, y, across, down, work.pitch, lanes);
-    const law rule = load_law(work.data);
+    const rule_lists rule = load_rule_lists(work.data);
     if (FIXED_X || FIXED_Y)
         for (uint i = id; i < 4 * ROWS; i += GROUP)
-            post(space->sheets[i % 2][0], PAST_X + i / 2 % 2, i / 4, OUTSIDE);
+            share_word(space->buffers[i % 2][0], PAST_X + i / 2 % 2, i / 4, OUTSIDE);
 
     cells rows[ROWS];
     word on_grid[ROWS];
     INPUT word *const in = (INPUT word *)work.in;
-    const grip column = grip_at(wrapped(x.first, work.width), work.width);
+    const word_address column = address_of(wrapped(x.first, work.width), work.width);
     uint row = wrapped(y.first, work.height);
     EACH (r, ROWS) {
         EACH (p, PLANES)
@@ -220,14 +222,14 @@ INLINE void advance_piece(piece work, local room *space)
 
     barrier(
         CLK_LOCAL_MEM_FENCE); /* or a compiler may wait for each load before it starts the next */
-    post_rows(rows, on_grid, space->sheets[0][0], lane);
+    share_rows(rows, on_grid, space->buffers[0][0], lane);
 #if PTX
 #pragma unroll 2
 #endif
     for (uint step = 0; step < work.steps; step++) {
-        step_lane(rows, space->sheets[step % 2][0], &round, &x, &y, &rule,
+        step_lane(rows, space->buffers[step % 2][0], &round, &x, &y, &rule,
                   (work.parity + step) % 2);
-        post_rows(rows, on_grid, space->sheets[~step % 2][0], lane);
+        share_rows(rows, on_grid, space->buffers[~step % 2][0], lane);
     }
 
     global word *to = (global word *)work.out + (long)y.first * (PLANES * run) + x.first / 32;

@@ -1,7 +1,7 @@
 /* life_window.cl: steps a window of window.cl on a CPU, a row of 128 cells to a vector. It works
  * only on the rows that hold something and can still reach the tile, so a glider costs a few. */
 
-typedef uchar room;
+typedef uchar local_memory;
 
 typedef struct {
     cells rows[WINDOW + 1]; /* a pair may look one row past the window */
@@ -9,9 +9,9 @@ typedef struct {
 
 INLINE line line_along(cells row)
 {
-    const signs own = signs_of(row);
-    signs before, after;
-    EACH (i, SIGNS) {
+    const classes own = classes_of(row);
+    classes before, after;
+    EACH (i, CLASS_BITS) {
         const word bits = own.bits[i];
         before.bits[i] = bits << 1 | (word)(0, bits.x) >> 63;
         after.bits[i] = bits >> 1 | (word)(bits.y, 0) << 63;
@@ -19,7 +19,7 @@ INLINE line line_along(cells row)
     return line_from(before, own, after, row);
 }
 
-APART void step_window(tile_window *w, local room *space, stepped *result)
+NOINLINE void step_window(tile_window *w, local local_memory *space, stepped *result)
 {
     cells *const rows = result->rows;
     int top = w->top, bottom = w->bottom;
@@ -28,10 +28,10 @@ APART void step_window(tile_window *w, local room *space, stepped *result)
         EACH (p, PLANES)
             rows[row].planes[p] = (word)(window_word(w, row, p, 0), window_word(w, row, p, 1));
 
-    const law rule = load_law(w->data);
+    const rule_lists rule = load_rule_lists(w->data);
     for (int step = 0; step < w->steps; step++) {
-        while (top < bottom && is_blank(rows[top])) top++;
-        while (top < bottom && is_blank(rows[bottom - 1])) bottom--;
+        while (top < bottom && is_empty(rows[top])) top++;
+        while (top < bottom && is_empty(rows[bottom - 1])) bottom--;
         if (top >= bottom) break;
         const int steps_to_come = w->steps - 1 - step;
         top = max(top - 1, HALO - steps_to_come);

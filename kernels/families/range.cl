@@ -1,13 +1,11 @@
 /* range.cl: one step of a Larger than Life rule, on the bit planes of padded.cl.
  *
  * A work-item walks down a word of cells with their counts from range_counts.cl, and never looks at
- * one cell alone. A rule is the words that range.c lists. Generated: OWN_RULE, those words, if they
- * are compiled in; TABLED, 1 if they hold a table rather than lists. */
+ * one cell alone. kernels/shared/rule_data.h gives the format of a rule. Generated: COMPILED_RULE,
+ * its words, if they are compiled in; TABLED, 1 if they hold a table rather than lists. */
 
-enum { LAST_STATE, BIRTH_FLIPS, SURVIVAL_FLIPS, LISTS };
-
-#ifdef OWN_RULE
-constant uint own_rule[] = {OWN_RULE};
+#ifdef COMPILED_RULE
+constant uint own_rule[] = {COMPILED_RULE};
 #define RULE(i) own_rule[i]
 #define FOR_FLIPS                                                                                  \
     UNROLLED for
@@ -18,14 +16,14 @@ constant uint own_rule[] = {OWN_RULE};
 
 typedef struct {
     word is_born, survives;
-} verdict;
+} outcome;
 
 #if TABLED
 
-INLINE verdict judge(number count, global const uint *data)
+INLINE outcome outcome_of(number count, global const uint *data)
 {
-    global const uchar *outcomes = (global const uchar *)(data + LISTS);
-    verdict v = {0, 0};
+    global const uchar *outcomes = (global const uchar *)(data + RANGE_LISTS);
+    outcome v = {0, 0};
     for (int x = 0; x < 32; x++) {
         lanes own = {0};
         FOR_BITS (k) own.all |= (count.bit[k] >> x & 1) << k;
@@ -39,19 +37,20 @@ INLINE verdict judge(number count, global const uint *data)
 #else
 
 /* A list holds the counts at which the answer flips, starting from no. */
-INLINE verdict judge(number count, global const uint *data)
+INLINE outcome outcome_of(number count, global const uint *data)
 {
-    verdict v = {0, 0};
-    const uint births = RULE(BIRTH_FLIPS), survivals = RULE(SURVIVAL_FLIPS);
-    FOR_FLIPS (uint i = 0; i < births; i++) v.is_born ^= at_least(count, RULE(LISTS + i));
+    outcome v = {0, 0};
+    const uint births = RULE(RANGE_BIRTH_FLIPS), survivals = RULE(RANGE_SURVIVAL_FLIPS);
+    FOR_FLIPS (uint i = 0; i < births; i++) v.is_born ^= at_least(count, RULE(RANGE_LISTS + i));
     FOR_FLIPS (uint i = 0; i < survivals; i++)
-        v.survives ^= at_least(count, RULE(LISTS + births + i));
+        v.survives ^= at_least(count, RULE(RANGE_LISTS + births + i));
     return v;
 }
 
 #endif
 
-INLINE void settle(verdict v, INPUT uint *from, global uint *to, int pitch, global const uint *data)
+INLINE void store_next(outcome v, INPUT uint *from, global uint *to, int pitch,
+                       global const uint *data)
 {
     const word is_alive = LOAD(from), stays = is_alive & v.survives;
 #if RUNS == 1
@@ -62,7 +61,7 @@ INLINE void settle(verdict v, INPUT uint *from, global uint *to, int pitch, glob
     for (int p = 0; p < PLANES; p++) {
         state[p] = LOAD(from + (RUNS - PLANES + p) * pitch);
         is_occupied |= state[p];
-        is_not_last |= state[p] ^ everywhere(RULE(LAST_STATE), p);
+        is_not_last |= state[p] ^ everywhere(RULE(RANGE_LAST_STATE), p);
     }
     const word is_born = v.is_born & ~is_occupied;
     word carry = is_born | (is_occupied & ~stays);
@@ -79,11 +78,11 @@ INLINE void walk_down(band b, long start, int rows)
 {
     spot s = {b.from + start, (long)RUNS * b.pitch, b.pitch};
     global uint *to = b.to + start;
-    number count = count_afresh(s);
-    memory kept = {0};
+    number count = first_count(s);
+    walk_state kept = {0};
     ROLLED
     for (int turn = 0;; turn++) {
-        settle(judge(count, b.data), s.at, to, b.pitch, b.data);
+        store_next(outcome_of(count, b.data), s.at, to, b.pitch, b.data);
         if (turn + 1 == rows) break;
         s.at += s.stride;
         to += s.stride;

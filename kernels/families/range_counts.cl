@@ -1,19 +1,16 @@
-/* range_counts.cl: the live cells in a wide neighbourhood, for a word of cells that moves down.
+/* range_counts.cl: counts the live cells in a wide neighbourhood, for a word of cells that moves
+ * down.
  *
- * The first count is a running sum along the row, in which the right half of the outline comes in
- * and the left half goes out. From then on it is the lower half and the upper. METHOD says how that
- * change is found:
+ * The first count is a running sum along the row, in which the right half of the neighbourhood's
+ * outline is added and the left half subtracted. Each later row adds the lower half and subtracts
+ * the upper. METHOD says how that change is found:
  *
- *   OUTLINE    adds up the outline's cells, so its cost follows the radius. It suits any shape.
- *   ROWS       is for squares, whose outline is two rows: each is a running sum along the row.
- *   DIAGONALS  is for diamonds: it keeps running sums along both diagonals.
+ *   RANGE_OUTLINE     adds up the outline's cells, at a cost that grows with the radius
+ *   RANGE_ROWS        for squares, whose outline is two rows: each is a running sum along the row
+ *   RANGE_DIAGONALS   for diamonds: it keeps running sums along both diagonals
  *
  * Generated: METHOD, RADIUS, EDGE_BITS (enough for twice a row's cells), and REACH(k), how far the
  * shape extends along one axis at k from its middle along the other. */
-
-#define OUTLINE 0
-#define ROWS 1
-#define DIAGONALS 2
 
 /* A word of the live cells, and the distances to the one below it and to its rank. */
 typedef struct {
@@ -27,7 +24,7 @@ INLINE word cells_at(spot s, int dx, int dy)
     return window(s.at + dy * s.stride, dx);
 }
 
-/* For each lane. A CPU's popcount would take them one at a time. */
+/* The popcount of each lane. A CPU's own would take the lanes one at a time. */
 INLINE word count_bits(word bits)
 {
 #if LANES == 1
@@ -58,7 +55,7 @@ INLINE word count_before(spot s, int dy, int reach)
     return count;
 }
 
-INLINE number count_afresh(spot s)
+INLINE number first_count(spot s)
 {
     number changes = all_equal(-2 * RADIUS - 1);
     word start = 0;
@@ -125,7 +122,7 @@ INLINE number plus_arm(number n, spot s, int dx, int slope)
     return n;
 }
 
-#if METHOD == DIAGONALS
+#if METHOD == RANGE_DIAGONALS
 
 /* The arms on two words' worth of diagonals. They slide sideways by a cell with each row, and
  * between them always cover the word that is being counted. */
@@ -135,14 +132,14 @@ typedef struct {
 
 typedef struct {
     diagonals slopes[2];
-} memory;
+} walk_state;
 
-INLINE number arm_afresh(spot s, int dx, int slope)
+INLINE number first_arm(spot s, int dx, int slope)
 {
     return within(plus_arm(all_equal(-arm_length(slope)), s, dx, slope), EDGE_BITS, true);
 }
 
-/* From the arm that was one row up on the same diagonals. */
+/* Updates the arm that was one row up on the same diagonals. */
 INLINE number slide_arm(number arm, spot s, int dx, int slope)
 {
     const int k = arm_start(slope);
@@ -160,7 +157,7 @@ INLINE number next_arm(diagonals *d, spot s, int turn, int slope)
         ROLLED
         for (int i = turn ? 1 : 0; i < 2; i++) {
             d->leaving = d->coming;
-            d->coming = arm_afresh(s, -32 * i * slope, slope);
+            d->coming = first_arm(s, -32 * i * slope, slope);
         }
         return d->leaving;
     }
@@ -177,16 +174,16 @@ INLINE number next_arm(diagonals *d, spot s, int turn, int slope)
 
 typedef struct {
     uint nothing;
-} memory;
+} walk_state;
 
 #endif
 
 /* The count at `s` less the count one row up. `turn` counts the calls that have used `kept`. */
-INLINE number count_change(memory *kept, spot s, int turn)
+INLINE number count_change(walk_state *kept, spot s, int turn)
 {
-#if METHOD == ROWS
+#if METHOD == RANGE_ROWS
     const number change = change_of_rows(s);
-#elif METHOD == DIAGONALS
+#elif METHOD == RANGE_DIAGONALS
     const number change =
         plus(next_arm(&kept->slopes[0], s, turn, 1), next_arm(&kept->slopes[1], s, turn, -1));
 #else

@@ -1,18 +1,18 @@
-/* stencil_box_layout.cl: the box that stencil_box.cl steps, and the way to and from a grid.
+/* stencil_box_layout.cl: the box that stencil_box.cl steps, and how it is loaded and stored.
  *
  * A box is a tile with its halo, or along any axis the whole of the grid. It is cut along one axis
  * into a segment for each lane, and a vector holds the same cell of every segment. So no side is
  * too short to fill vectors, and each neighbour is a whole vector. The first segments are a cell
- * longer than the rest, so any length fits exactly. A frame round each holds the cells beyond it.
+ * longer than the rest, so any length fits exactly. A border round each holds the cells beyond it.
  *
  * Generated:
- *   FOLD                   the axis that is cut
+ *   SEGMENT_AXIS                   the axis that is cut
  *   TILES, HALOS, WALLS    for each axis: a tile's side, its halo, and whether the grid ends
- *   FRAMES, PITCHES        and the frame's thickness, and the vectors from a cell to the next
- *   SPARE_PITCH            the numbers in each lane's row on its way in or out */
+ *   BORDERS, PITCHES        likewise: the border's thickness, and the vectors from a cell to the
+ * next STAGING_PITCH            the numbers in each lane's row on its way in or out */
 
 constant int tiles[] = TILES, halos[] = HALOS, walls[] = WALLS;
-constant int frames[] = FRAMES, pitches[] = PITCHES;
+constant int borders[] = BORDERS, pitches[] = PITCHES;
 
 #define AT(x, y, z) ((z) * (long)pitches[2] + (y) * (long)pitches[1] + (x))
 
@@ -25,7 +25,7 @@ constant int frames[] = FRAMES, pitches[] = PITCHES;
 
 typedef struct {
     int first[3], cells[3]; /* where on the grid it starts, which may be off it, and its sides */
-    int vectors[3];         /* the same sides, as they are held */
+    int vectors[3];         /* its sides in vectors */
     int low[3], high[3];    /* the vectors that hold some of the tile */
     int long_segments;
     V(int) starts;            /* of the segments */
@@ -46,19 +46,19 @@ INLINE box box_of(WORLD, uint tile)
         b.low[axis] = corner - b.first[axis];
         b.high[axis] = b.low[axis] + min(tiles[axis], size - corner);
     }
-    const int length = CEIL_DIV(b.cells[FOLD], WIDTH);
-    b.long_segments = b.cells[FOLD] - WIDTH * (length - 1);
+    const int length = CEIL_DIV(b.cells[SEGMENT_AXIS], WIDTH);
+    b.long_segments = b.cells[SEGMENT_AXIS] - WIDTH * (length - 1);
     b.starts = LANES * (length - 1) + min(LANES, ALL(int, b.long_segments));
-    b.own_low = b.low[FOLD] - b.starts;
-    b.own_high = min(b.high[FOLD] - b.starts, length + (LANES >= b.long_segments));
-    b.low[FOLD] = 0;
-    b.high[FOLD] = b.vectors[FOLD] = length;
+    b.own_low = b.low[SEGMENT_AXIS] - b.starts;
+    b.own_high = min(b.high[SEGMENT_AXIS] - b.starts, length + (LANES >= b.long_segments));
+    b.low[SEGMENT_AXIS] = 0;
+    b.high[SEGMENT_AXIS] = b.vectors[SEGMENT_AXIS] = length;
     return b;
 }
 
 INLINE V(int) places_along(const box *b, int axis, int i, int size)
 {
-    return wrap_near(b->first[axis] + i + (axis == FOLD ? b->starts : ALL(int, 0)), size);
+    return wrap_near(b->first[axis] + i + (axis == SEGMENT_AXIS ? b->starts : ALL(int, 0)), size);
 }
 
 INLINE places places_of(WORLD, const box *b, int x, int y, int z)
@@ -70,27 +70,27 @@ INLINE places places_of(WORLD, const box *b, int x, int y, int z)
 INLINE V(int) is_own(const box *b, int x, int y, int z)
 {
     const int at[] = {x, y, z};
-    return at[FOLD] >= b->own_low && at[FOLD] < b->own_high;
+    return at[SEGMENT_AXIS] >= b->own_low && at[SEGMENT_AXIS] < b->own_high;
 }
 
 /* ---- Memory ---- */
 
 INLINE int segment_start(const box *b, int lane)
 {
-    return lane * (b->vectors[FOLD] - 1) + min(lane, b->long_segments);
+    return lane * (b->vectors[SEGMENT_AXIS] - 1) + min(lane, b->long_segments);
 }
 
 /* Where on the grid a lane's part of a row starts. */
 INLINE int3 row_start(WORLD, const box *b, int x, int y, int z, int lane)
 {
     int at[] = {b->first[0] + x, b->first[1] + y, b->first[2] + z};
-    at[FOLD] += segment_start(b, lane);
+    at[SEGMENT_AXIS] += segment_start(b, lane);
     return (int3)(wrap(at[0], SIZE_X, 1), wrap(at[1], SIZE_Y, 1), wrap(at[2], SIZE_Z, 1));
 }
 
-/* Rows pass through `spare`, one for each lane. This writes up to WIDTH vectors past the last. */
+/* Rows pass through `staging`, one for each lane. This writes up to WIDTH vectors past the last. */
 INLINE void load_box(WORLD, const box *b, global const cell *from, array a, global numbers *to,
-                     global number *spare)
+                     global number *staging)
 {
     const int origin[3] = {0}, rows[] = {1, b->vectors[1], b->vectors[2]};
     EACH_VECTOR (origin, rows) {
@@ -98,22 +98,22 @@ INLINE void load_box(WORLD, const box *b, global const cell *from, array a, glob
         for (int lane = 0; lane < WIDTH; lane++) {
             const int3 at = row_start(world, b, 0, y, z, lane);
             global const cell *const row = from + index_of(world, a, 0, at.y, at.z);
-            global number *const run = spare + lane * SPARE_PITCH;
+            global number *const run = staging + lane * STAGING_PITCH;
             if (a.axis > 0)
-                load_round(row, 1, 0, run, b->vectors[0]);
-            else if (FOLD != 0 && tiles[0] == MAX_X)
+                load_wrapped(row, 1, 0, run, b->vectors[0]);
+            else if (SEGMENT_AXIS != 0 && tiles[0] == MAX_X)
                 load_cells(row, run, SIZE_X);
             else
-                load_round(row, SIZE_X, at.x, run, b->vectors[0]);
+                load_wrapped(row, SIZE_X, at.x, run, b->vectors[0]);
         }
         ROLLED
         for (int j = 0; j < b->vectors[0]; j += WIDTH)
-            transpose(spare + j, SPARE_PITCH, (global number *)(to + AT(j, y, z)), WIDTH);
+            transpose(staging + j, STAGING_PITCH, (global number *)(to + AT(j, y, z)), WIDTH);
     }
 }
 
 INLINE void store_tile(WORLD, const box *b, global const numbers *from, global cell *to,
-                       global number *spare)
+                       global number *staging)
 {
     const array whole = {0, -1};
     const int low[] = {0, b->low[1], b->low[2]}, high[] = {1, b->high[1], b->high[2]};
@@ -121,27 +121,31 @@ INLINE void store_tile(WORLD, const box *b, global const numbers *from, global c
     EACH_VECTOR (low, high) {
         ROLLED
         for (int j = 0; j < b->vectors[0]; j += WIDTH)
-            transpose((global const number *)(from + AT(j, y, z)), WIDTH, spare + j, SPARE_PITCH);
+            transpose((global const number *)(from + AT(j, y, z)), WIDTH, staging + j,
+                      STAGING_PITCH);
         ROLLED
         for (int lane = 0; lane < WIDTH; lane++) {
             const int first = own_low.each[lane], end = own_high.each[lane];
-            const int along = FOLD == 1 ? y : z;
-            const int left = FOLD ? b->low[0] : max(first, 0), right = FOLD ? b->high[0] : end;
-            if (FOLD ? along < first || along >= end : left >= right) continue;
+            const int along = SEGMENT_AXIS == 1 ? y : z;
+            const int left = SEGMENT_AXIS ? b->low[0] : max(first, 0),
+                      right = SEGMENT_AXIS ? b->high[0] : end;
+            if (SEGMENT_AXIS ? along < first || along >= end : left >= right) continue;
             const int3 at = row_start(world, b, left, y, z, lane);
-            store_cells(spare + lane * SPARE_PITCH + left,
+            store_cells(staging + lane * STAGING_PITCH + left,
                         to + index_of(world, whole, at.x, at.y, at.z), right - left);
         }
     }
 }
 
-/* ---- The frame ---- */
+/* ---- The border ---- */
 
-/* Where a place along an axis is held, in numbers. One off the box is in the frame. */
+/* The offset, in numbers, of a coordinate along an axis. A coordinate off the box is in the border.
+ */
 INLINE long number_at(const box *b, int axis, int place)
 {
-    const int length = b->vectors[FOLD], nearest = clamp(place, 0, b->cells[FOLD] - 1);
-    const int lane = axis != FOLD ? 0
+    const int length = b->vectors[SEGMENT_AXIS],
+              nearest = clamp(place, 0, b->cells[SEGMENT_AXIS] - 1);
+    const int lane = axis != SEGMENT_AXIS ? 0
                      : nearest < b->long_segments * length
                          ? nearest / length
                          : (nearest - b->long_segments) / max(length - 1, 1);
@@ -149,20 +153,20 @@ INLINE long number_at(const box *b, int axis, int place)
 }
 
 /* Gives each segment the nth cell past either end, as if the box were a ring. That cell may lie
- * beyond the next segment, and then it is in the frame already. */
+ * beyond the next segment, and then it is in the border already. */
 INLINE void join_segments(const box *b, global numbers *line, int n)
 {
-    const long pitch = pitches[FOLD];
-    global numbers *const last = line + (b->vectors[FOLD] - 1) * pitch;
+    const long pitch = pitches[SEGMENT_AXIS];
+    global numbers *const last = line + (b->vectors[SEGMENT_AXIS] - 1) * pitch;
     const V(int) is_long = LANES < b->long_segments;
-    const numbers after = TURN_DOWN(line[n * pitch]);
+    const numbers after = ROTATE_DOWN(line[n * pitch]);
     line[(-1 - n) * pitch] =
-        TURN_UP(PICK(NUMBER, is_long, last[-n * pitch], last[(-1 - n) * pitch]));
+        ROTATE_UP(PICK(NUMBER, is_long, last[-n * pitch], last[(-1 - n) * pitch]));
     last[n * pitch] = PICK(NUMBER, is_long, last[n * pitch], after);
     last[(n + 1) * pitch] = after;
 }
 
-/* A layer of the frame: where it lies and where its values come from, both in numbers. */
+/* A layer of the border: where it lies and where its values come from, both in numbers. */
 typedef struct {
     long place, source;
     effect effect;
@@ -177,32 +181,32 @@ INLINE layer find_layer(const box *b, int axis, int offset, edge side)
     return l;
 }
 
-/* The nth layers at both ends of a line. Along the folded axis only one lane meets each side. */
+/* Fills the nth layers at both ends of a line. Along SEGMENT_AXIS only one lane meets each side. */
 INLINE void close_line(const box *b, global number *line, int axis, int n, const layer ends[2],
                        bool wraps)
 {
-    if (axis == FOLD) join_segments(b, (global numbers *)line, n);
+    if (axis == SEGMENT_AXIS) join_segments(b, (global numbers *)line, n);
     EACH (i, 2) {
         const layer l = ends[i];
-        if (axis != FOLD) {
+        if (axis != SEGMENT_AXIS) {
             const numbers values =
                 l.effect.is_outside ? ALL(NUMBER, l.effect.outside) : VECTOR_AT(line + l.source, 0);
             VECTOR_AT(line + l.place, 0) = l.effect.negates ? NEGATED(V(NUMBER), values) : values;
-        } else if (!wraps || b->cells[FOLD] < WIDTH) {
+        } else if (!wraps || b->cells[SEGMENT_AXIS] < WIDTH) {
             line[l.place] = with_effect(l.effect, line[l.source]);
         }
     }
 }
 
-/* It takes the box for a grid of its own; where that is not so, it spoils only the halo. x is first
- * and z last, so that the later axis wins where sides meet. */
-INLINE void fill_frame(const box *b, global numbers *grid, array a)
+/* Treats the box as a whole grid. Where it is only a tile, the errors stay within the halo. x is
+ * first and z last, so that the later axis wins where sides meet. */
+INLINE void fill_border(const box *b, global numbers *grid, array a)
 {
     int low[3] = {0}, high[] = {b->vectors[0], b->vectors[1], b->vectors[2]};
     EACH (axis, 3) {
         high[axis] = 1;
         ROLLED
-        for (int n = 0; n < frames[axis]; n++) {
+        for (int n = 0; n < borders[axis]; n++) {
             const edge *const sides = a.edges + 2 * axis;
             const layer ends[] = {find_layer(b, axis, -1 - n, sides[0]),
                                   find_layer(b, axis, 1 + n, sides[1])};
@@ -210,7 +214,7 @@ INLINE void fill_frame(const box *b, global numbers *grid, array a)
                 close_line(b, (global number *)(grid + AT(x, y, z)), axis, n, ends,
                            sides->kind == PERIODIC);
         }
-        low[axis] = -frames[axis];
-        high[axis] = b->vectors[axis] + frames[axis];
+        low[axis] = -borders[axis];
+        high[axis] = b->vectors[axis] + borders[axis];
     }
 }

@@ -1,7 +1,7 @@
 /* stencil_direct.cl: one step of any model, read straight from memory. It needs a WIDTH of 1.
  *
  * A wide update takes too long to compile twice. Every cell then counts as near a side, which costs
- * little where loads set the pace. Generated: CELLS_PER_ITEM. */
+ * little where loads limit the speed. Generated: CELLS_PER_ITEM. */
 
 #define HOLDS_SCALED 0
 
@@ -9,7 +9,7 @@
 #define READ(slot, a, dx, dy, dz)                                                                  \
     ((number)here[slot * SLOT_STRIDE + ((long)dz * SIZE_Y + dy) * SIZE_X + dx])
 
-INLINE void update_inner(WORLD, global const LIVE cell *here, places at, number results[SLOTS])
+INLINE void update_inner(WORLD, global const VOLATILE cell *here, places at, number results[SLOTS])
 {
     const bool careful = false;
     UPDATE
@@ -18,33 +18,36 @@ INLINE void update_inner(WORLD, global const LIVE cell *here, places at, number 
 #undef READ
 
 #define ACROSS(field, x, y, z)                                                                     \
-    CROSSED(z, CROSSED(y, CROSSED(x, (number)(field)[z.index + y.index + x.index])))
+    WITH_BOUNDARY(                                                                                 \
+        z, WITH_BOUNDARY(y, WITH_BOUNDARY(x, (number)(field)[z.index + y.index + x.index])))
 #define READ(slot, a, dx, dy, dz)                                                                  \
     ACROSS(in + slot * SLOT_STRIDE, xs[slot][REACH_X + dx], ys[slot][REACH_Y + dy],                \
            zs[slot][REACH_Z + dz])
 
-INLINE void update_near_side(WORLD, global const LIVE cell *in, places at, number results[SLOTS])
+INLINE void update_near_side(WORLD, global const VOLATILE cell *in, places at,
+                             number results[SLOTS])
 {
     const array arrays[SLOTS] = {SLOT_ARRAYS};
-    crossing xs[SLOTS][2 * REACH_X + 1], ys[SLOTS][2 * REACH_Y + 1], zs[SLOTS][2 * REACH_Z + 1];
-    FIND_CROSSINGS(xs, X, 0, at.x, 1);
-    FIND_CROSSINGS(ys, Y, 1, at.y, SIZE_X);
-    FIND_CROSSINGS(zs, Z, 2, at.z, (long)SIZE_X * SIZE_Y);
+    resolved_offset xs[SLOTS][2 * REACH_X + 1], ys[SLOTS][2 * REACH_Y + 1],
+        zs[SLOTS][2 * REACH_Z + 1];
+    RESOLVE_OFFSETS(xs, X, 0, at.x, 1);
+    RESOLVE_OFFSETS(ys, Y, 1, at.y, SIZE_X);
+    RESOLVE_OFFSETS(zs, Z, 2, at.z, (long)SIZE_X * SIZE_Y);
     const bool careful = true;
     UPDATE
 }
 
 #undef READ
 
-TASK_FUNCTION bool take_stretch(const surroundings *given, task job, local void *room)
+TASK_FUNCTION bool step_span(const task_context *given, task job, local void *memory)
 {
     if (!job.is_wanted) return false;
-    const surroundings own = *given, *const world = &own;
+    const task_context own = *given, *const world = &own;
     bool is_bad = false;
     for (int i = 0; i < CELLS_PER_ITEM; i++) {
         const long n = ((long)job.number * CELLS_PER_ITEM + i) * GROUP + get_local_id(0);
         if (n >= CELLS) break;
-        const ulong row = IS_VAST ? n / SIZE_X : (uint)n / SIZE_X;
+        const ulong row = NEEDS_LONG_INDEX ? n / SIZE_X : (uint)n / SIZE_X;
         const places at = {n - row * SIZE_X, AXES < 3 ? row : row % SIZE_Y,
                            AXES < 3 ? 0 : row / SIZE_Y};
         number results[SLOTS];

@@ -2,17 +2,17 @@
  * A grid is at least a vector wide, and a row's last vector overlaps the one before. */
 
 #define HOLDS_SCALED 0
-#define WARY_X max(REACH_X, CARE_X)
+#define CHECKED_X max(REACH_X, CARE_X)
 
 /* The first and last cells of a row, with those that lie past its ends. */
 typedef struct {
-    crossing places[SLOTS][2][REACH_X + WIDTH];
+    resolved_offset places[SLOTS][2][REACH_X + WIDTH];
 } row_ends;
 
-/* The rows round the one that is being made. */
+/* The rows round the one that is being computed. */
 typedef struct {
     global const cell *in;
-    crossing ys[SLOTS][2 * REACH_Y + 1], zs[SLOTS][2 * REACH_Z + 1];
+    resolved_offset ys[SLOTS][2 * REACH_Y + 1], zs[SLOTS][2 * REACH_Z + 1];
     const row_ends *ends;
 } around;
 
@@ -20,7 +20,7 @@ typedef struct {
     (from->in + slot * SLOT_STRIDE + from->zs[slot][REACH_Z + dz].index +                          \
      from->ys[slot][REACH_Y + dy].index)
 #define READ(slot, a, dx, dy, dz)                                                                  \
-    TO(NUMBER, *(global const loose_cells *)(ROW_AT(slot, dy, dz) + x + dx))
+    TO(NUMBER, *(global const unaligned_cells *)(ROW_AT(slot, dy, dz) + x + dx))
 
 INLINE void update_inner(WORLD, const around *from, long x, places at, numbers results[SLOTS])
 {
@@ -30,10 +30,10 @@ INLINE void update_inner(WORLD, const around *from, long x, places at, numbers r
 
 #undef READ
 
-APART numbers round_the_end(global const cell *row, const crossing places[WIDTH])
+NOINLINE numbers read_past_end(global const cell *row, const resolved_offset places[WIDTH])
 {
     SPLIT(NUMBER) values;
-    EACH (i, WIDTH) values.each[i] = CROSSED(places[i], (number)row[places[i].index]);
+    EACH (i, WIDTH) values.each[i] = WITH_BOUNDARY(places[i], (number)row[places[i].index]);
     return values.whole;
 }
 
@@ -42,14 +42,14 @@ INLINE numbers read_along(WORLD, const around *from, int slot, long x, int dx, i
     global const cell *const row = ROW_AT(slot, dy, dz);
     const long last = SIZE_X - WIDTH;
     if (dx < 0 && x + dx < 0)
-        return round_the_end(row, from->ends->places[slot][0] + REACH_X + x + dx);
+        return read_past_end(row, from->ends->places[slot][0] + REACH_X + x + dx);
     if (dx > 0 && x + dx > last)
-        return round_the_end(row, from->ends->places[slot][1] + x + dx - last);
-    return TO(NUMBER, *(global const loose_cells *)(row + x + dx));
+        return read_past_end(row, from->ends->places[slot][1] + x + dx - last);
+    return TO(NUMBER, *(global const unaligned_cells *)(row + x + dx));
 }
 
 #if IS_WIDE
-APART
+NOINLINE
 #else
 INLINE
 #endif
@@ -69,7 +69,7 @@ INLINE void update_near_side(WORLD, const around *from, long x, places at, numbe
     UPDATE
 }
 
-INLINE numbers update_vector(WORLD, numbers alarms, const around *from, global cell *to, long x,
+INLINE numbers update_vector(WORLD, numbers nan_flags, const around *from, global cell *to, long x,
                              int row, int plane, bool careful)
 {
     const places at = PLACES((int)x + LANES, row, plane);
@@ -79,35 +79,35 @@ INLINE numbers update_vector(WORLD, numbers alarms, const around *from, global c
     else
         update_inner(world, from, x, at, results);
     EACH (slot, SLOTS) {
-        *(global loose_cells *)(to + slot * SLOT_STRIDE + x) = TO(CELL, results[slot]);
-        if (IS_REAL) alarms = heed(alarms, results[slot]);
+        *(global unaligned_cells *)(to + slot * SLOT_STRIDE + x) = TO(CELL, results[slot]);
+        if (IS_REAL) nan_flags = check_finite(nan_flags, results[slot]);
     }
-    return alarms;
+    return nan_flags;
 }
 
-INLINE numbers update_row(WORLD, numbers alarms, task job, const row_ends *ends, long first,
+INLINE numbers update_row(WORLD, numbers nan_flags, task job, const row_ends *ends, long first,
                           long end, int row, int plane)
 {
     const array arrays[SLOTS] = {SLOT_ARRAYS};
     around from;
     from.in = (global const cell *)job.in;
     from.ends = ends;
-    FIND_CROSSINGS(from.ys, Y, 1, AXES == 3 ? row : plane, SIZE_X);
-    FIND_CROSSINGS(from.zs, Z, 2, AXES == 3 ? plane : 0, (long)SIZE_X * SIZE_Y);
+    RESOLVE_OFFSETS(from.ys, Y, 1, AXES == 3 ? row : plane, SIZE_X);
+    RESOLVE_OFFSETS(from.zs, Z, 2, AXES == 3 ? plane : 0, (long)SIZE_X * SIZE_Y);
     global cell *const to = job.out + row_index(world, 0, row, plane);
     const bool is_near =
         (ALTERS_VALUES || USES_PLACE || TESTS_SIDES) &&
         (is_near_side(row, 1, ROWS, CARE_ROWS) || is_near_side(plane, 1, PLANES, CARE_PLANES));
-    const long plain_end = is_near ? 0 : min(end, (long)SIZE_X - WARY_X - WIDTH + 1);
+    const long plain_end = is_near ? 0 : min(end, (long)SIZE_X - CHECKED_X - WIDTH + 1);
     for (long x = first; x < end; x += WIDTH) {
-        if (x >= WARY_X)
+        if (x >= CHECKED_X)
             for (; x < plain_end; x += WIDTH)
-                alarms = update_vector(world, alarms, &from, to, x, row, plane, false);
+                nan_flags = update_vector(world, nan_flags, &from, to, x, row, plane, false);
         if (x < end)
-            alarms = update_vector(world, alarms, &from, to, min(x, (long)SIZE_X - WIDTH), row,
-                                   plane, true);
+            nan_flags = update_vector(world, nan_flags, &from, to, min(x, (long)SIZE_X - WIDTH),
+                                      row, plane, true);
     }
-    return alarms;
+    return nan_flags;
 }
 
 INLINE void find_ends(WORLD, row_ends *ends)
@@ -116,27 +116,28 @@ INLINE void find_ends(WORLD, row_ends *ends)
     for (int slot = 0; slot < SLOTS; slot++) {
         ROLLED
         for (int i = 0; i < REACH_X + WIDTH; i++) {
-            ends->places[slot][0][i] = find_crossing(0, i - REACH_X, SIZE_X, 1, arrays[slot].edges);
+            ends->places[slot][0][i] =
+                resolve_offset(0, i - REACH_X, SIZE_X, 1, arrays[slot].edges);
             ends->places[slot][1][i] =
-                find_crossing(SIZE_X - 1, i - WIDTH + 1, SIZE_X, 1, arrays[slot].edges);
+                resolve_offset(SIZE_X - 1, i - WIDTH + 1, SIZE_X, 1, arrays[slot].edges);
         }
     }
 }
 
-TASK_FUNCTION bool take_rows(const surroundings *given, task job, local void *room)
+TASK_FUNCTION bool step_rows(const task_context *given, task job, local void *memory)
 {
     if (!job.is_wanted) return false;
-    const surroundings own = *given, *const world = &own;
+    const task_context own = *given, *const world = &own;
     const spot corner = tile_corner(world, job.number), size = tile_size(world, corner);
     /* A last tile that is narrower than a vector is left to the one before it. */
     const long rest = SIZE_X - corner.x,
                end = rest < TILE_X + (long)WIDTH ? SIZE_X : corner.x + size.x;
     row_ends ends;
     find_ends(world, &ends);
-    numbers alarms = 0;
+    numbers nan_flags = 0;
     for (int p = 0; p < size.plane && rest >= WIDTH; p++)
         for (int r = 0; r < size.row; r++)
-            alarms = update_row(world, alarms, job, &ends, corner.x, end, corner.row + r,
-                                corner.plane + p);
-    return is_alarmed(alarms);
+            nan_flags = update_row(world, nan_flags, job, &ends, corner.x, end, corner.row + r,
+                                   corner.plane + p);
+    return is_flagged(nan_flags);
 }

@@ -1,20 +1,18 @@
 /* tree.cl: one step of any rule of the nearest cells, by look-up, on the bit planes of padded.cl.
  *
  * A rule's tree is cut into stages, each of which takes several cells at once: tree_tables.h has
- * the details. Empty space is passed over while it is still bits. Elsewhere a word's cells are
+ * the details. Empty space is skipped while it is still bits. Elsewhere a word's cells are
  * spread out into bytes, in whatever order is cheapest, and gathered up again after their look-ups.
  *
  * Generated: RADIX, CELLS_READ and STAGE_ENDS, from planner_stages; STAGES, their number; and
  * `entry`, the type of a node's number. */
 
-enum { AFTER_EMPTY = 0, TABLES = 1, CELLS = 10, CORNERS = 036 };
-
 #define LOW_BITS 0x01010101U
 #define LOW_BYTES 0x00ff00ffU
 
 /* C NW NE SW SE N W E S C */
-constant int cell_x[CELLS] = {0, -1, 1, -1, 1, 0, -1, 1, 0, 0};
-constant int cell_y[CELLS] = {0, -1, -1, 1, 1, -1, 0, 0, 1, 0};
+constant int cell_x[TREE_CELLS] = {0, -1, 1, -1, 1, 0, -1, 1, 0, 0};
+constant int cell_y[TREE_CELLS] = {0, -1, -1, 1, 1, -1, 0, 0, 1, 0};
 
 typedef struct {
     global const uchar *tables[STAGES];
@@ -49,7 +47,7 @@ INLINE word busy_lanes(INPUT uint *at, int pitch)
     UNROLLED
     for (int run = -PLANES; run < 2 * PLANES; run++) {
         own |= LOAD(at + run * pitch);
-        if (!(CELLS_READ & CORNERS) && (run < 0 || run >= PLANES)) continue;
+        if (!(CELLS_READ & TREE_CORNERS) && (run < 0 || run >= PLANES)) continue;
         left |= LOAD(at + run * pitch - 1);
         right |= LOAD(at + run * pitch + 1);
     }
@@ -64,7 +62,7 @@ INLINE void make_keys(word bytes[3][10], int j, lanes keys[STAGES][2])
         word key = 0;
         int stage = 0;
         UNROLLED
-        for (int c = 0; c < CELLS; c++) {
+        for (int c = 0; c < TREE_CELLS; c++) {
             if (CELLS_READ >> c & 1)
                 key = key * RADIX + (bytes[1 + cell_y[c]][1 + j + cell_x[c]] >> 8 * i & LOW_BYTES);
             if (!(STAGE_ENDS >> c & 1)) continue;
@@ -80,11 +78,12 @@ INLINE uchar look_up(const tree *t, lanes keys[STAGES][2], int lane, int byte)
     uint node = 0, span = 1;
     int stage = 0;
     UNROLLED
-    for (int c = 0; c < CELLS; c++) {
+    for (int c = 0; c < TREE_CELLS; c++) {
         if (CELLS_READ >> c & 1) span *= RADIX;
         if (!(STAGE_ENDS >> c & 1)) continue;
         const uint at = node * span + keys[stage][byte % 2].pair[lane][byte / 2];
-        node = c == CELLS - 1 ? t->tables[stage][at] : ((global const entry *)t->tables[stage])[at];
+        node = c == TREE_CELLS - 1 ? t->tables[stage][at]
+                                   : ((global const entry *)t->tables[stage])[at];
         stage++;
         span = 1;
     }
@@ -96,8 +95,8 @@ INLINE bool is_zero(word w)
 #if LANES == 1
     return !w;
 #else
-    const ulong2 folded = as_ulong2(w.lo | w.hi);
-    return !(folded.x | folded.y);
+    const ulong2 halves = as_ulong2(w.lo | w.hi);
+    return !(halves.x | halves.y);
 #endif
 }
 
@@ -107,8 +106,8 @@ INLINE void step_empty(const tree *t, global uint *to, int pitch)
     for (int p = 0; p < PLANES; p++) STORE((word)everywhere(t->after_empty, p), to + p * pitch);
 }
 
-/* Only the first `true_lanes` hold states; the others could lead a look-up anywhere. */
-INLINE void step_word(const tree *t, INPUT uint *from, global uint *to, int pitch, int true_lanes)
+/* Only the first `valid_lanes` hold states; the others could index past the tables. */
+INLINE void step_word(const tree *t, INPUT uint *from, global uint *to, int pitch, int valid_lanes)
 {
     const lanes busy = {busy_lanes(from, pitch)};
     if (is_zero(busy.all)) return step_empty(t, to, pitch);
@@ -124,7 +123,7 @@ INLINE void step_word(const tree *t, INPUT uint *from, global uint *to, int pitc
     }
     /* No look-up waits for another. */
     ROLLED
-    for (int lane = 0; lane < (LANES == 1 ? 1 : min(true_lanes, LANES)); lane++) {
+    for (int lane = 0; lane < (LANES == 1 ? 1 : min(valid_lanes, LANES)); lane++) {
         if (!busy.lane[lane]) continue;
         UNROLLED
         for (int i = 0; i < 32; i++)
@@ -192,10 +191,10 @@ INLINE void step_rows(const tree *t, band b)
 
 INLINE void step_band(band b)
 {
-    global const uint *header = b.data + b.parity * (TABLES + STAGES);
-    tree t = {.after_empty = header[AFTER_EMPTY]};
+    global const uint *header = b.data + b.parity * (TREE_TABLES + STAGES);
+    tree t = {.after_empty = header[TREE_AFTER_EMPTY]};
     UNROLLED
     for (int stage = 0; stage < STAGES; stage++)
-        t.tables[stage] = (global const uchar *)b.data + header[TABLES + stage];
+        t.tables[stage] = (global const uchar *)b.data + header[TREE_TABLES + stage];
     step_rows(&t, b);
 }

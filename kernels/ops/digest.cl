@@ -29,7 +29,7 @@ INLINE ulong sum_of(global const cell *restrict values, ulong number, uint count
 #if GROUP > 1
 #pragma unroll 4
 #elif CELL_BITS < 64
-    /* Odd and even lanes are squared where they lie, which a compiler does not think of. */
+    /* Odd and even lanes are squared in place, which the compiler does not find by itself. */
     ulong4 sums = 0;
     for (uint8 numbers = (uint)number + (uint8)(0, 1, 2, 3, 4, 5, 6, 7); i + 8 <= count;
          i += 8, numbers += 8) {

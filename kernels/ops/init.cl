@@ -4,10 +4,10 @@
 #define READ(slot, a, dx, dy, dz) LOOK(fields, a, dx, dy, dz)
 #define IF_CHOSEN(n) if (chosen == n)
 
-APART void init_cells(global const cell *fields, surroundings own, int chosen, global cell *to,
-                      int axis, portion cells)
+NOINLINE void init_cells(global const cell *fields, task_context own, int chosen, global cell *to,
+                         int axis, portion cells)
 {
-    const surroundings *world = &own;
+    const task_context *world = &own;
     const bool careful = true;
     FOR_PORTION (n, cells) {
         places at = {n % SIZE_X, n / SIZE_X % SIZE_Y, n / SIZE_X / SIZE_Y};
@@ -23,8 +23,8 @@ KERNEL void init(global const cell *fields, global const cell *constants,
                  global const member *table, int chosen, global cell *to, int axis)
 {
     global const member *row = table + get_group_id(1);
-    surroundings own, *world = &own;
+    task_context own, *world = &own;
     enter(row, constants, world);
     init_cells(fields, own, chosen, to + row->words[chosen], axis,
-               portion_of(axis < 0 ? CELLS : row->size[axis]));
+               portion_of(axis < 0 ? CELLS : row->entry.size[axis]));
 }

@@ -16,7 +16,7 @@ KERNEL void erase_box(global ulong *restrict cells, member m, uint planes, long4
         const long word = first + i;
         const ulong kept = low_bits(box.x - 64 * word) | ~low_bits(box.z - 64 * word);
         for (uint plane = 0; plane < planes; plane++)
-            own[((box.y + j) * planes + plane) * plain_words(m.width) + word] &= kept;
+            own[((box.y + j) * planes + plane) * plain_words(m.size[0]) + word] &= kept;
     }
 }
 
@@ -30,10 +30,11 @@ INLINE uint bits_from(ulong word, int first)
 KERNEL void patch_box(global uint *cells, member m, uint planes, global const ulong *restrict patch,
                       uint count)
 {
-    const ulong pitch = 2UL * plain_words(m.width);
+    const ulong pitch = 2UL * plain_words(m.size[0]);
     FOR_SHARE (n, 64UL * count) {
         global const ulong *const from = PATCH_WORDS(n / 64) + n % 64;
-        const long x = PATCH_CORNER(n / 64).x - m.left, y = PATCH_CORNER(n / 64).y + n % 64 - m.top;
+        const long x = PATCH_CORNER(n / 64).x - m.origin[0],
+                   y = PATCH_CORNER(n / 64).y + n % 64 - m.origin[1];
         for (int i = 0; i < 3; i++) {
             const int first = 32 * i - (int)(x & 31);
             const uint mask = bits_from(from[64 * planes], first);
@@ -54,7 +55,7 @@ INLINE ulong rows_in(global const ulong *words, uint planes)
     return rows;
 }
 
-KERNEL void erase_tiles(ATLAS_PARAMETERS, global ulong *restrict cells, uint side, uint planes,
+KERNEL void erase_tiles(POOL_PARAMETERS, global ulong *restrict cells, uint side, uint planes,
                         long4 box)
 {
     FOR_SHARE (number, capacity) {
@@ -69,13 +70,13 @@ KERNEL void erase_tiles(ATLAS_PARAMETERS, global ulong *restrict cells, uint sid
     }
 }
 
-/* At least `count` tiles are spare. */
-KERNEL void patch_tiles(ATLAS_PARAMETERS, global ulong *restrict cells, uint side, uint planes,
+/* At least `count` tiles must be free. */
+KERNEL void patch_tiles(POOL_PARAMETERS, global ulong *restrict cells, uint side, uint planes,
                         global const ulong *restrict patch, uint count)
 {
-    const atlas a = ATLAS;
+    const tile_pool a = TILE_POOL;
     FOR_SHARE (n, count) {
-        const site s = {PATCH_CORNER(n).x / 64, PATCH_CORNER(n).y / 64, 0};
+        const tile_key s = {PATCH_CORNER(n).x / 64, PATCH_CORNER(n).y / 64, 0};
         uint number = find_tile(&a, s);
         if (!number) number = add_tile(&a, s);
         global ulong *const words = cells + (ulong)number * 64 * planes;

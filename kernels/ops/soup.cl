@@ -2,7 +2,7 @@
 
 /* Cells 64 i to 64 i + 63 of a row of the soup. All 64 random numbers are compared with the
  * threshold at once, from the top binary digit down, and only until every cell is decided. */
-APART ulong soup_word(long i, uint row, uint width, ulong threshold, ulong seed)
+NOINLINE ulong soup_word(long i, uint row, uint width, ulong threshold, ulong seed)
 {
     ulong undecided = i < 0 ? 0 : low_bits(width - 64 * i), alive = 0;
     if (threshold >> 32) return undecided;
@@ -16,15 +16,8 @@ APART ulong soup_word(long i, uint row, uint width, ulong threshold, ulong seed)
     return alive;
 }
 
-/* As in src/backends/dense/plain.c. The corner counts from the member's first cell. */
-typedef struct {
-    ulong threshold, seed;
-    uint left, top, width, height;
-    uint states, unused;
-} recipe;
-
 /* Gives the live ones of 64 cells, from cell x of a row of the soup on, their states. */
-APART void spread_states(ulong live, long x, uint row, const recipe *r, ulong runs[8])
+NOINLINE void spread_states(ulong live, long x, uint row, const dense_soup *r, ulong runs[8])
 {
     uint4 random = 0;
     long drawn = -1;
@@ -41,16 +34,17 @@ APART void spread_states(ulong live, long x, uint row, const recipe *r, ulong ru
     }
 }
 
-APART void pour(global ulong *restrict cells, uint words, uint planes, recipe r, portion own)
+NOINLINE void fill_soup(global ulong *restrict cells, uint words, uint planes, dense_soup r,
+                        portion own)
 {
     FOR_PORTION (n, own) {
         const ulong y = n / words, i = n % words;
-        const uint row = y - r.top;
-        const long x = 64 * (long)i - r.left;
+        const uint row = y - r.corner[1];
+        const long x = 64 * (long)i - r.corner[0];
         ulong low = 0, high = 0, runs[8] = {0};
-        if (row < r.height) {
-            low = soup_word(x >> 6, row, r.width, r.threshold, r.seed);
-            if (x & 63) high = soup_word((x >> 6) + 1, row, r.width, r.threshold, r.seed);
+        if (row < r.size[1]) {
+            low = soup_word(x >> 6, row, r.size[0], r.threshold, r.seed);
+            if (x & 63) high = soup_word((x >> 6) + 1, row, r.size[0], r.threshold, r.seed);
         }
         if (planes == 1)
             runs[0] = straddle(low, high, x & 63);
@@ -64,10 +58,10 @@ APART void pour(global ulong *restrict cells, uint words, uint planes, recipe r,
 
 /* Writes every word of each member. */
 KERNEL void soup(global ulong *restrict cells, global const member *restrict table, uint first,
-                 uint planes, global const recipe *restrict recipes)
+                 uint planes, global const dense_soup *restrict soups)
 {
     const member m = OWN_MEMBER(table + first);
-    const uint words = plain_words(m.width);
-    pour(CELLS_OF(cells, m), words, planes, OWN_MEMBER(recipes),
-         portion_of((ulong)words * m.height));
+    const uint words = plain_words(m.size[0]);
+    fill_soup(CELLS_OF(cells, m), words, planes, OWN_MEMBER(soups),
+              portion_of((ulong)words * m.size[1]));
 }

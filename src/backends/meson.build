@@ -1,9 +1,22 @@
+# The table of backends. A job goes to the first that accepts it.
+backends = [
+  'distributed',
+  'reference',
+  'sparse',
+  'dense',
+  'stencil',
+]
+
 backend_sources = []
-foreach name : ['distributed', 'reference', 'sparse', 'dense', 'stencil']
+backend_list = ''
+foreach name : backends
   subdir(name)
+  backend_list += ' BACKEND(@0@)'.format(name)
 endforeach
+backend_table = files('table.c')
 
 backends_deps = [runtime_dep]
-backends_lib = static_library('backends', backend_sources,
+backends_lib = static_library('backends', backend_table, backend_sources,
+  c_args: '-DBACKENDS=' + backend_list,
   dependencies: backends_deps, gnu_symbol_visibility: 'hidden')
 backends_dep = declare_dependency(link_with: backends_lib, dependencies: backends_deps)

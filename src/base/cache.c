@@ -13,7 +13,7 @@
 #include "base/output.h"
 #include "base/text.h"
 
-enum { LARGEST_ENTRY = 256 << 20 };
+enum { MAX_ENTRY_BYTES = 256 << 20 };
 
 static char *configured_folder(void)
 {
@@ -60,7 +60,8 @@ static void *read_entry(int fd, const char *key, size_t *size)
 {
     struct stat info;
     uint64_t sum;
-    if (fstat(fd, &info) != 0 || info.st_size <= (off_t)sizeof sum || info.st_size > LARGEST_ENTRY)
+    if (fstat(fd, &info) != 0 || info.st_size <= (off_t)sizeof sum ||
+        info.st_size > MAX_ENTRY_BYTES)
         return NULL;
     *size = (size_t)info.st_size - sizeof sum;
     void *value = malloc(*size);

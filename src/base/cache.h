@@ -13,7 +13,7 @@ char *base_cache_folder(void);
 /* `key` holds everything that the value depends on. The caller frees the result; NULL is a miss. */
 void *base_cache_get(const char *key, size_t *size);
 
-/* False if it was dropped. */
+/* Returns false if the entry could not be written. */
 bool base_cache_put(const char *key, const void *value, size_t size);
 
 #endif

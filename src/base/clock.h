@@ -1,9 +1,10 @@
+/* The monotonic clock. */
 #ifndef BASE_CLOCK_H
 #define BASE_CLOCK_H
 
 #include <time.h>
 
-/* Seconds on a clock that only goes forward. */
+/* In seconds, from an arbitrary start. */
 static inline double base_now(void)
 {
     struct timespec now;

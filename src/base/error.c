@@ -4,12 +4,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const char no_room_for_message[] = "out of memory";
+static const char out_of_memory_message[] = "out of memory";
 
 void gridstep_error_clear(gridstep_error *err)
 {
     if (!err) return;
-    if (err->message != no_room_for_message) free((void *)err->message);
+    if (err->message != out_of_memory_message) free((void *)err->message);
     *err = (gridstep_error){0};
 }
 
@@ -21,10 +21,10 @@ void base_set_error(gridstep_error *err, gridstep_status status, const char *for
     const bool formatted = vasprintf(&message, format, args) >= 0;
     va_end(args);
     gridstep_error_clear(err);
-    *err = (gridstep_error){formatted ? message : no_room_for_message, status};
+    *err = (gridstep_error){formatted ? message : out_of_memory_message, status};
 }
 
-gridstep_status base_outcome(bool ok, gridstep_error *inner, gridstep_error *err)
+gridstep_status base_return_status(bool ok, gridstep_error *inner, gridstep_error *err)
 {
     const gridstep_status status = ok ? GRIDSTEP_OK : inner->status;
     if (!ok && err) {
@@ -36,14 +36,14 @@ gridstep_status base_outcome(bool ok, gridstep_error *inner, gridstep_error *err
     return status;
 }
 
-void base_warn(base_warner warner, const char *format, ...)
+void base_warn(base_logger logger, const char *format, ...)
 {
-    if (!warner.callback) return;
+    if (!logger.callback) return;
     char *message;
     va_list args;
     va_start(args, format);
     const bool formatted = vasprintf(&message, format, args) >= 0;
     va_end(args);
-    warner.callback(warner.user, formatted ? message : format);
+    logger.callback(logger.user, formatted ? message : format);
     if (formatted) free(message);
 }

@@ -7,7 +7,7 @@
 
 #define BASE_PRINTF(string, first) __attribute__((format(printf, string, first)))
 
-/* The arguments may include err's present message. */
+/* The format's arguments may include err's current message. */
 void base_set_error(gridstep_error *err, gridstep_status status, const char *format, ...)
     BASE_PRINTF(3, 4);
 
@@ -21,14 +21,15 @@ static inline bool base_false(void)
     return false;
 }
 
-/* Ends a public function: hands *inner over to the caller's err, which may be NULL. */
-gridstep_status base_outcome(bool ok, gridstep_error *inner, gridstep_error *err);
+/* Returns the status of a public function, and moves *inner to the caller's err, which may be
+ * NULL. */
+gridstep_status base_return_status(bool ok, gridstep_error *inner, gridstep_error *err);
 
 typedef struct {
     gridstep_warning_fn *callback; /* may be NULL */
     void *user;
-} base_warner;
+} base_logger;
 
-void base_warn(base_warner warner, const char *format, ...) BASE_PRINTF(2, 3);
+void base_warn(base_logger logger, const char *format, ...) BASE_PRINTF(2, 3);
 
 #endif

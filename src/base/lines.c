@@ -16,7 +16,7 @@ static bool reserve(base_lines *lines, size_t size)
 bool base_lines_next(base_lines *lines)
 {
     base_input *in = lines->in;
-    if (!lines->number) base_input_skip_mark(in);
+    if (!lines->number) base_input_skip_bom(in);
     int c = base_input_next(in);
     if (c == BASE_INPUT_END || !reserve(lines, 1)) return false;
     for (lines->length = 0; c != BASE_INPUT_END && c != '\n' && c != '\r';

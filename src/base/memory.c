@@ -29,12 +29,12 @@ uint64_t base_memory_limit(void)
         limit_in_file("/sys/fs/cgroup/memory.max"),
         limit_in_file("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
     };
-    uint64_t least = UINT64_MAX;
-    for (size_t i = 0; i < BASE_COUNT(limits); i++) least = BASE_MIN(least, limits[i]);
-    return least;
+    uint64_t smallest = UINT64_MAX;
+    for (size_t i = 0; i < BASE_COUNT(limits); i++) smallest = BASE_MIN(smallest, limits[i]);
+    return smallest;
 }
 
-bool base_memory_has(double bytes)
+bool base_memory_fits(double bytes)
 {
     return bytes < 0x1p24 || bytes <= (double)base_memory_limit();
 }
@@ -42,8 +42,8 @@ bool base_memory_has(double bytes)
 void *base_grow(void *array, size_t *capacity, size_t count, size_t item_size)
 {
     if (count <= *capacity) return array;
-    const size_t room = BASE_MAX(count, *capacity + *capacity / 2);
-    void *larger = reallocarray(array, room, item_size);
-    if (larger) *capacity = room;
+    const size_t new_capacity = BASE_MAX(count, *capacity + *capacity / 2);
+    void *larger = reallocarray(array, new_capacity, item_size);
+    if (larger) *capacity = new_capacity;
     return larger;
 }

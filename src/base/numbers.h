@@ -35,7 +35,7 @@ static inline bool base_is_digit(int c)
 /* Reads digits at *text and moves past them. False if there are none or they exceed `limit`. */
 bool base_scan_unsigned(const char **text, uint64_t limit, uint64_t *value);
 
-/* The same with an optional sign; `limit` bounds the magnitude. */
+/* base_scan_unsigned with an optional sign. `limit` bounds the magnitude. */
 bool base_scan_signed(const char **text, int64_t limit, int64_t *value);
 
 #endif

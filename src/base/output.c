@@ -14,6 +14,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "base/numbers.h"
 #include "base/text.h"
 
 static bool fail_to_write(const char *name, gridstep_error *err)
@@ -27,11 +28,12 @@ char *base_folder_of(const char *path)
     return slash ? strndup(path, (size_t)(slash - path) + 1) : strdup("./");
 }
 
-/* ---- Drafts ----
- * A draft's name follows from its target's, and its writer holds a lock on it. So one that a killed
- * process left behind is known for that, and goes when the same target is next written. */
+/* ---- Temporary files ----
+ *
+ * A temporary file's name is derived from its target's, and its writer locks it. An unlocked one
+ * was left by a killed process, and is removed when the same target is next written. */
 
-enum { MAX_RIVALS = 1000, DRAFT_NAME_SIZE = sizeof ".gridstep-0123456789abcdef-999" };
+enum { MAX_ATTEMPTS = 1000, TEMP_NAME_SIZE = sizeof ".gridstep-0123456789abcdef-999" };
 
 static void remove_if_stale(const char *path)
 {
@@ -44,7 +46,7 @@ static void remove_if_stale(const char *path)
     close(fd);
 }
 
-/* Until it is locked, a rival may take it for stale. */
+/* Another writer may remove the file as stale before it is locked. That is reported as EEXIST. */
 static int create_locked(const char *path)
 {
     const int fd = open(path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
@@ -57,39 +59,40 @@ static int create_locked(const char *path)
     return -1;
 }
 
-/* Names the file `nameless`, or a new one if that is -1. Returns its descriptor, or -1. */
-static int name_draft(base_output *out, int nameless)
+/* Links the O_TMPFILE file `nameless` to a temporary name, or creates a file there if `nameless`
+ * is -1. Returns its descriptor, or -1. */
+static int name_temp_file(base_output *out, int nameless)
 {
     const char *slash = strrchr(out->target, '/'), *own = slash ? slash + 1 : out->target;
-    const base_label link = base_label_of("/proc/self/fd/%d", nameless);
-    for (int rivals = 0; rivals < MAX_RIVALS; rivals++) {
+    const base_str link = base_strf("/proc/self/fd/%d", nameless);
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
         char *name = base_format("%.*s.gridstep-%016" PRIx64 "-%d", (int)(own - out->target),
-                                 out->target, (uint64_t)XXH3_64bits(own, strlen(own)), rivals);
+                                 out->target, (uint64_t)XXH3_64bits(own, strlen(own)), attempt);
         if (!name) return -1;
         remove_if_stale(name);
         int fd = nameless < 0 ? create_locked(name) : nameless;
         if (nameless >= 0 && linkat(AT_FDCWD, link.text, AT_FDCWD, name, AT_SYMLINK_FOLLOW) != 0)
             fd = -1;
-        if (fd >= 0) out->draft = name;
+        if (fd >= 0) out->temp_path = name;
         if (fd < 0) free(name);
         if (fd >= 0 || errno != EEXIST) return fd;
     }
     return -1;
 }
 
-/* A file with no name leaves nothing behind even if the process is killed. Not every file system
- * has them, and naming one later takes /proc. */
-static int open_draft(base_output *out)
+/* An O_TMPFILE file leaves nothing behind if the process is killed. Not every file system
+ * supports it, and linking one needs /proc. */
+static int open_temp_file(base_output *out)
 {
     const char *slash = strrchr(out->target, '/');
-    if (slash && slash + 1 - out->target + DRAFT_NAME_SIZE > PATH_MAX) {
+    if (slash && slash + 1 - out->target + TEMP_NAME_SIZE > PATH_MAX) {
         errno = ENAMETOOLONG;
         return -1;
     }
     char *folder = access("/proc/self/fd", X_OK) == 0 ? base_folder_of(out->target) : NULL;
     const int nameless = folder ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666) : -1;
     free(folder);
-    if (nameless < 0) return name_draft(out, -1);
+    if (nameless < 0) return name_temp_file(out, -1);
     flock(nameless, LOCK_EX);
     return nameless;
 }
@@ -111,11 +114,11 @@ static bool sync_folder(const char *target)
 static bool put_in_place(base_output *out)
 {
     const int fd = fileno(out->stream);
-    if (fsync(fd) != 0 || (!out->draft && name_draft(out, fd) < 0) ||
-        rename(out->draft, out->target) != 0)
+    if (fsync(fd) != 0 || (!out->temp_path && name_temp_file(out, fd) < 0) ||
+        rename(out->temp_path, out->target) != 0)
         return false;
-    free(out->draft);
-    out->draft = NULL;
+    free(out->temp_path);
+    out->temp_path = NULL;
     out->is_published = true;
     flock(fd, LOCK_UN);
     return sync_folder(out->target);
@@ -149,7 +152,7 @@ static FILE *open_stream(base_output *out, const char *path)
 
     /* Replace the file that a symbolic link names, not the link. */
     out->target = exists ? realpath(path, NULL) : base_follow_links(path);
-    const int fd = out->target ? open_draft(out) : -1;
+    const int fd = out->target ? open_temp_file(out) : -1;
     if (fd < 0) return NULL;
     if (exists) fchmod(fd, old.st_mode & 0777);
     FILE *stream = fdopen(fd, "wb");
@@ -171,7 +174,7 @@ bool base_output_open(base_output *out, const char *path, gridstep_error *err)
     if (out->name) out->stream = is_stdout ? open_standard_output() : open_stream(out, path);
     if (out->stream) return true;
     fail_to_write(out->name ? out->name : path, err);
-    base_output_abandon(out);
+    base_output_discard(out);
     return false;
 }
 
@@ -196,16 +199,16 @@ bool base_output_probe(const char *path, base_disk *disk, gridstep_error *err)
     base_output out = {0};
     if (!is_pipe && !base_output_open(&out, path, err)) return false;
     *disk = disk_of(&out);
-    base_output_abandon(&out);
+    base_output_discard(&out);
     return true;
 }
 
-bool base_output_possible(const char *path, gridstep_error *err)
+bool base_output_is_writable(const char *path, gridstep_error *err)
 {
     return base_output_probe(path, &(base_disk){0}, err);
 }
 
-bool base_output_expect(const base_output *out, uint64_t bytes, gridstep_error *err)
+bool base_output_check_space(const base_output *out, uint64_t bytes, gridstep_error *err)
 {
     const double free_bytes = disk_of(out).free_bytes;
     if ((double)bytes <= free_bytes) return true;
@@ -214,20 +217,20 @@ bool base_output_expect(const base_output *out, uint64_t bytes, gridstep_error *
 }
 
 static _Thread_local struct {
-    base_output_watch_fn *may_go_on;
+    base_output_watch_fn *should_continue;
     void *context;
 } watcher;
 
-void base_output_watch(base_output_watch_fn *may_go_on, void *context)
+void base_output_watch(base_output_watch_fn *should_continue, void *context)
 {
-    watcher.may_go_on = may_go_on;
+    watcher.should_continue = should_continue;
     watcher.context = context;
 }
 
 bool base_output_check(const base_output *out, gridstep_error *err)
 {
     if (ferror(out->stream)) return fail_to_write(out->name, err);
-    return !watcher.may_go_on || watcher.may_go_on(watcher.context, out, err);
+    return !watcher.should_continue || watcher.should_continue(watcher.context, out, err);
 }
 
 bool base_output_publish(base_output *out, gridstep_error *err)
@@ -247,11 +250,12 @@ bool base_output_commit(base_output *out, gridstep_error *err)
 {
     const bool was_published = out->is_published;
     const bool ok = base_output_publish(out, err) && (!was_published || base_output_sync(out, err));
-    base_output_abandon(out);
+    base_output_discard(out);
     return ok;
 }
 
-/* A write that fails leaves a part of its bytes, and one that follows would be joined to those. */
+/* A failed write leaves part of its bytes, so the file is truncated to its last published
+ * length. */
 static void drop_failed_writes(base_output *out)
 {
     if (!ferror(out->stream) && fflush(out->stream) == 0) return;
@@ -260,22 +264,22 @@ static void drop_failed_writes(base_output *out)
     }
 }
 
-/* The lock goes with the descriptor, so the name goes first. */
-void base_output_abandon(base_output *out)
+/* Closing the file releases its lock, so the temporary name is removed first. */
+void base_output_discard(base_output *out)
 {
-    if (out->draft) unlink(out->draft);
+    if (out->temp_path) unlink(out->temp_path);
     if (out->is_published) drop_failed_writes(out);
     if (out->stream && out->stream != stdout) fclose(out->stream);
     free(out->name);
     free(out->target);
-    free(out->draft);
+    free(out->temp_path);
     *out = (base_output){0};
 }
 
-bool base_output_close(base_output *out, bool is_whole, gridstep_error *err)
+bool base_output_close(base_output *out, bool is_complete, gridstep_error *err)
 {
-    if (is_whole) return base_output_commit(out, err);
-    base_output_abandon(out);
+    if (is_complete) return base_output_commit(out, err);
+    base_output_discard(out);
     return false;
 }
 
@@ -297,4 +301,23 @@ FILE *base_scratch_file(gridstep_error *err)
     if (!file && fd >= 0) close(fd);
     free(name);
     return file;
+}
+
+FILE *base_spool(base_input *in, uint64_t limit, uint64_t *size, gridstep_error *err)
+{
+    FILE *file = base_scratch_file(err);
+    if (!file) return NULL;
+    *size = 0;
+    for (size_t count;
+         !ferror(file) &&
+         (count = base_input_lookahead(in, BASE_MIN(limit - *size, BASE_INPUT_LOOKAHEAD)));
+         in->at += count)
+        *size += fwrite(in->at, 1, count, file);
+    if (fflush(file) != 0 || ferror(file))
+        base_set_error(err, GRIDSTEP_IO, "cannot copy %s to a temporary file: %s", in->name,
+                       strerror(errno));
+    else if (base_input_ok(in, err))
+        return file;
+    fclose(file);
+    return NULL;
 }

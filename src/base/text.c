@@ -51,9 +51,9 @@ char *base_format(const char *format, ...)
     return length < 0 ? NULL : string;
 }
 
-base_label base_label_of(const char *format, ...)
+base_str base_strf(const char *format, ...)
 {
-    base_label label;
+    base_str label;
     va_list args;
     va_start(args, format);
     vsnprintf(label.text, sizeof label.text, format, args);
@@ -61,18 +61,18 @@ base_label base_label_of(const char *format, ...)
     return label;
 }
 
-base_label base_bytes(double bytes)
+base_str base_bytes(double bytes)
 {
-    if (bytes < 1024) return base_label_of("%.0f bytes", bytes);
+    if (bytes < 1024) return base_strf("%.0f bytes", bytes);
     const char *prefix = "KMGTPE";
     for (bytes /= 1024; bytes >= 1024 && prefix[1]; prefix++) bytes /= 1024;
-    return base_label_of(bytes < 1e6 ? "%.1f %ciB" : "%.1e %ciB", bytes, *prefix);
+    return base_strf(bytes < 1e6 ? "%.1f %ciB" : "%.1e %ciB", bytes, *prefix);
 }
 
-base_label base_excerpt(const char *text)
+base_str base_printable(const char *text)
 {
-    enum { LONGEST = 60 };
-    base_label label = base_label_of("%.*s%s", LONGEST, text, strlen(text) > LONGEST ? "..." : "");
+    enum { MAX_LENGTH = 60 };
+    base_str label = base_strf("%.*s%s", MAX_LENGTH, text, strlen(text) > MAX_LENGTH ? "..." : "");
     for (char *c = label.text; *c; c++)
         if (*c < ' ' || *c > '~') *c = '?';
     return label;
@@ -90,7 +90,7 @@ const char *base_skip_blanks(const char *text)
 
 size_t base_decode_utf8(const char *text, uint32_t *code)
 {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    static const uint32_t min_code[] = {0, 0, 0x80, 0x800, 0x10000};
     const unsigned char *at = (const unsigned char *)text;
     *code = *at;
     if (*at < 0x80) return 1;
@@ -102,7 +102,7 @@ size_t base_decode_utf8(const char *text, uint32_t *code)
         *code = *code << 6 | (at[i] & 63U);
     }
     const bool is_surrogate = *code >> 11 == 0x1b;
-    return *code >= least[length] && *code <= 0x10ffff && !is_surrogate ? length : 0;
+    return *code >= min_code[length] && *code <= 0x10ffff && !is_surrogate ? length : 0;
 }
 
 bool base_has_extension(const char *path, const char *extension)

@@ -21,27 +21,27 @@ char *base_format(const char *format, ...) BASE_PRINTF(1, 2);
 /* A short string returned by value, for use as an argument: base_bytes(n).text. */
 typedef struct {
     char text[96];
-} base_label;
+} base_str;
 
-base_label base_label_of(const char *format, ...) BASE_PRINTF(1, 2);
+base_str base_strf(const char *format, ...) BASE_PRINTF(1, 2);
 
 /* Such as "1.5 GiB". */
-base_label base_bytes(double bytes);
+base_str base_bytes(double bytes);
 
-/* A piece of a file made fit for a message: cut short, with '?' for anything unprintable. */
-base_label base_excerpt(const char *text);
+/* Makes untrusted text safe to quote in a message: truncated, with '?' for unprintable bytes. */
+base_str base_printable(const char *text);
 
 bool base_starts_with(const char *text, const char *prefix);
 const char *base_skip_blanks(const char *text);
 
 #define BASE_BYTE_ORDER_MARK "\xef\xbb\xbf"
-/* Those of a field's or a parameter's name. */
+/* The characters allowed in the name of a field or a parameter. */
 #define BASE_NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 /* The length of the UTF-8 character that starts the text, or 0 if none does. */
 size_t base_decode_utf8(const char *text, uint32_t *code);
 
-/* In any case of letters. `extension` starts with its dot. */
+/* Ignores case. `extension` starts with its dot. */
 bool base_has_extension(const char *path, const char *extension);
 
 /* Whether the path, which may be NULL, stands for standard input or output. */

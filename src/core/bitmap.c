@@ -11,12 +11,13 @@ enum { BAND_WORDS = 1 << 19 };
 bool core_bitmap_make(core_bitmap *bitmap, core_box box, int planes, gridstep_error *err)
 {
     const double bytes = core_bitmap_bytes(box, planes);
-    *bitmap = (core_bitmap){box, planes, base_memory_has(bytes) ? calloc((size_t)bytes + 1, 1) : 0};
+    *bitmap =
+        (core_bitmap){box, planes, base_memory_fits(bytes) ? calloc((size_t)bytes + 1, 1) : 0};
     return bitmap->words ||
            base_fail(err, GRIDSTEP_NO_MEMORY, "no memory for %s of cells", base_bytes(bytes).text);
 }
 
-/* In bands, since a device stages whatever it is asked for. */
+/* Reads in bands, because a device needs a staging buffer as large as each read. */
 bool core_bitmap_copy(core_bitmap *bitmap, core_rows source, core_box box, gridstep_error *err)
 {
     bool ok = core_bitmap_make(bitmap, box, source.planes, err);
@@ -27,12 +28,12 @@ bool core_bitmap_copy(core_bitmap *bitmap, core_rows source, core_box box, grids
         core_box band = box;
         band.origin[CORE_Y] += y;
         band.size[CORE_Y] = BASE_MIN(height, box.size[CORE_Y] - y);
-        ok = source.read(source.holder, band, bitmap->words + (size_t)y * pitch, err);
+        ok = source.read(source.owner, band, bitmap->words + (size_t)y * pitch, err);
     }
     return ok;
 }
 
-/* Sets `count` bits of a run, from bit `at` on, from those of another from bit `first` on. */
+/* Ors `count` bits of `from`, starting at bit `first`, into `to`, starting at bit `at`. */
 static void paste_run(uint64_t *to, size_t at, const uint64_t *from, size_t first, size_t count)
 {
     size_t done = 0;
@@ -64,10 +65,10 @@ void core_bitmap_paste(const core_bitmap *bitmap, core_box box, uint64_t *rows)
                   (size_t)both.size[CORE_X]);
 }
 
-static bool read_bitmap(void *holder, core_box box, uint64_t *rows, gridstep_error *err)
+static bool read_bitmap(void *owner, core_box box, uint64_t *rows, gridstep_error *err)
 {
     (void)err;
-    core_bitmap_paste(holder, box, rows);
+    core_bitmap_paste(owner, box, rows);
     return true;
 }
 

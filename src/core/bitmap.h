@@ -18,7 +18,7 @@ static inline double core_bitmap_bytes(core_box box, int planes)
 /* All the cells are 0. The caller frees *bitmap, even after a failure. */
 bool core_bitmap_make(core_bitmap *bitmap, core_box box, int planes, gridstep_error *err);
 
-/* Makes one, and fills it from `source`. */
+/* Creates a bitmap, and fills it from `source`. */
 bool core_bitmap_copy(core_bitmap *bitmap, core_rows source, core_box box, gridstep_error *err);
 
 /* Sets the bits of `rows`, which show `box`, that are set in the bitmap. */

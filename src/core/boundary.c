@@ -9,23 +9,23 @@ typedef struct {
     int32_t along[CORE_MAX_AXES];
 } offsets;
 
-/* The cell that stands in for one off the grid. */
+/* The cell on the grid that a read off the grid maps to. */
 typedef struct {
     int64_t place;
     bool negates;
-} stand_in;
+} source_cell;
 
-static stand_in find_stand_in(core_edge_kind kind, int64_t place, int64_t size)
+static source_cell find_source_cell(core_edge_kind kind, int64_t place, int64_t size)
 {
     if (kind == CORE_EDGE_NEAREST || (kind == CORE_EDGE_REFLECT && size == 1))
-        return (stand_in){.place = BASE_CLAMP(place, 0, size - 1)};
+        return (source_cell){.place = BASE_CLAMP(place, 0, size - 1)};
     const int64_t repeats_last = kind != CORE_EDGE_REFLECT, period = 2 * (size - 1 + repeats_last);
     const int64_t phase = (place % period + period) % period;
-    if (phase < size) return (stand_in){.place = phase};
-    return (stand_in){period - phase - repeats_last, kind == CORE_EDGE_ANTISYMMETRIC};
+    if (phase < size) return (source_cell){.place = phase};
+    return (source_cell){period - phase - repeats_last, kind == CORE_EDGE_ANTISYMMETRIC};
 }
 
-int32_t core_farthest_stand_in(core_edge_kind kind, int32_t offset)
+int32_t core_farthest_source(core_edge_kind kind, int32_t offset)
 {
     if (!offset || !core_edge_needs_code(kind) || kind == CORE_EDGE_FIXED) return offset;
     if (kind == CORE_EDGE_NEAREST) return 0;
@@ -58,8 +58,8 @@ static core_ref is_at_side(const core_boundary_read *read, int axis, bool is_hig
 
 static core_ref read_through(const core_boundary_read *read, offsets offset, int axis);
 
-/* What a read gives to a reader that is `depth` cells from the side that it crosses. Only a mirror
- * image that reaches the far side depends on the size. */
+/* The value of a read that crosses a side `depth` cells from the reader. It depends on the
+ * grid's size only when a reflection reaches the far side. */
 static core_ref read_past(const core_boundary_read *read, offsets offset, int axis, int64_t depth)
 {
     core_code *code = read->code;
@@ -67,14 +67,14 @@ static core_ref read_past(const core_boundary_read *read, offsets offset, int ax
     const core_edge edge = read->edges[axis][distance > 0];
     if (edge.kind == CORE_EDGE_FIXED) return read->outside(read->context, edge.outside);
     const int64_t largest =
-        BASE_MIN(read->most[axis], abs(distance) + (edge.kind == CORE_EDGE_REFLECT));
+        BASE_MIN(read->max_size[axis], abs(distance) + (edge.kind == CORE_EDGE_REFLECT));
     const int64_t smallest = edge.kind == CORE_EDGE_NEAREST
                                  ? largest
-                                 : BASE_CLAMP(read->least[axis], depth + 1, largest);
+                                 : BASE_CLAMP(read->min_size[axis], depth + 1, largest);
     core_ref value = 0;
     for (int64_t size = largest; size >= smallest; size--) {
         const int64_t place = distance < 0 ? depth : size - 1 - depth;
-        const stand_in cell = find_stand_in(edge.kind, place + distance, size);
+        const source_cell cell = find_source_cell(edge.kind, place + distance, size);
         offset.along[axis] = (int32_t)(cell.place - place);
         core_ref there = read_through(read, offset, axis - 1);
         if (cell.negates) there = core_code_apply(code, CORE_NEG, there, 0, 0);
@@ -95,7 +95,7 @@ static core_ref read_through(const core_boundary_read *read, offsets offset, int
     const int32_t distance = offset.along[axis];
     core_ref value = read_through(read, offset, axis - 1);
     if (!core_edge_needs_code(read->edges[axis][distance > 0].kind)) return value;
-    for (int64_t depth = 0; depth < BASE_MIN(abs(distance), read->most[axis]); depth++) {
+    for (int64_t depth = 0; depth < BASE_MIN(abs(distance), read->max_size[axis]); depth++) {
         const core_ref is_there = is_at_side(read, axis, distance > 0, depth);
         if (is_there != CORE_NONE)
             value = core_code_apply(read->code, CORE_SELECT, is_there,
@@ -104,7 +104,8 @@ static core_ref read_through(const core_boundary_read *read, offsets offset, int
     return value;
 }
 
-core_ref core_read_through(const core_boundary_read *read, const int32_t offset[CORE_MAX_AXES])
+core_ref core_read_with_boundary(const core_boundary_read *read,
+                                 const int32_t offset[CORE_MAX_AXES])
 {
     offsets own;
     memcpy(own.along, offset, sizeof own.along);

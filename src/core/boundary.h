@@ -1,16 +1,16 @@
-/* Writes a boundary out as code. A read that may leave the grid becomes "if the cell is at this
- * place, take that neighbour or this value instead". The neighbour is never farther away than the
+/* Lowers a boundary to code. A read that may leave the grid becomes a select on the cell's
+ * position, between nearby cells or a fixed value. None of those cells is farther away than the
  * read itself. */
 #ifndef CORE_BOUNDARY_H
 #define CORE_BOUNDARY_H
 
 #include "core/model.h"
 
-/* The reading of one array or temporary, by a reader that is on the grid. */
+/* A read of one array or temporary from a cell on the grid. */
 typedef struct {
     core_code *code;
-    core_edge edges[CORE_MAX_AXES][2]; /* no code is added for periodic and computed sides */
-    const int64_t *least, *most;       /* the sides that the grid may have */
+    core_edge edges[CORE_MAX_AXES][2];  /* no code is added for periodic and computed sides */
+    const int64_t *min_size, *max_size; /* the range of sizes that the grid may have */
 
     /* Along each axis, the reader's int64 coordinate. Where that is CORE_NONE, the reader is
      * `shift` cells from the cell that is being updated, and CORE_AT_SIDE finds the sides. */
@@ -23,10 +23,11 @@ typedef struct {
     void *context;
 } core_boundary_read;
 
-core_ref core_read_through(const core_boundary_read *read, const int32_t offset[CORE_MAX_AXES]);
+core_ref core_read_with_boundary(const core_boundary_read *read,
+                                 const int32_t offset[CORE_MAX_AXES]);
 
-/* core_read_through asks only for the offsets between this one and `offset`, along each axis. */
-int32_t core_farthest_stand_in(core_edge_kind kind, int32_t offset);
+/* core_read_with_boundary reads only offsets between `offset` and the result, along each axis. */
+int32_t core_farthest_source(core_edge_kind kind, int32_t offset);
 
 static inline bool core_edges_equal(core_edge a, core_edge b)
 {

@@ -15,7 +15,7 @@ typedef struct {
 } core_box;
 
 /* The cells whose coordinates are within the limit. */
-#define CORE_REACH core_box_grown((core_box){.size = {1, 1}}, CORE_MAX_COORDINATE)
+#define CORE_MAX_BOX core_box_grown((core_box){.size = {1, 1}}, CORE_MAX_COORDINATE)
 
 static inline int64_t core_box_end(core_box box, int axis)
 {

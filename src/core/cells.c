@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-/* Up to this many like groups, empty or solid, are cheaper to store than a new span. */
+/* Up to this many equal groups, empty or solid, are cheaper to store than a new span. */
 enum { FEW_GROUPS = 4 };
 
 static int planes_of(unsigned state)
@@ -29,10 +29,10 @@ static bool reserve(core_cells *cells, size_t groups, int planes, gridstep_error
 {
     const size_t total = groups * (size_t)planes;
     if (total <= cells->word_capacity) return true;
-    /* A device needs two more copies, so more than a third of the memory is hopeless. */
+    /* A device needs two more copies, so a pattern larger than a third of the memory cannot run. */
     const double bytes = 3 * ((double)total * 8 + (double)cells->span_count * sizeof(core_span));
     uint64_t *words =
-        base_memory_has(bytes) ? base_grow(cells->words, &cells->word_capacity, total, 8) : NULL;
+        base_memory_fits(bytes) ? base_grow(cells->words, &cells->word_capacity, total, 8) : NULL;
     if (!words)
         return base_fail(err, GRIDSTEP_NO_MEMORY,
                          "the pattern needs at least %s of memory, and this machine has %s",
@@ -65,7 +65,8 @@ static core_span *span_for(core_cells *cells, int64_t x, int64_t y, bool is_soli
         base_grow(cells->spans, &cells->span_capacity, cells->span_count + 1, sizeof *spans);
     if (!spans) return NULL;
     cells->spans = spans;
-    spans[cells->span_count] = (core_span){y, x, cells->group_count, 0, is_solid};
+    spans[cells->span_count] =
+        (core_span){.y = y, .x = x, .first_group = cells->group_count, .is_solid = is_solid};
     return &spans[cells->span_count++];
 }
 
@@ -141,7 +142,7 @@ bool core_cells_add_bits(core_cells *cells, int64_t x, int64_t y, const uint64_t
     for (size_t first = 0, last; first < count; first = last + 1) {
         last = first;
         if (!words[first]) continue;
-        /* Those that belong in the same span are copied at once. */
+        /* Words that belong in the same span are copied together. */
         for (size_t i = first + 1; i < count && i <= last + 1 + FEW_GROUPS; i++)
             last = words[i] ? i : last;
         const size_t more = last - first;

@@ -20,8 +20,8 @@ typedef struct {
     size_t span_count, span_capacity, group_count, word_capacity;
     core_tiles tiles;         /* instead of spans, from a file that has tiles; never shifted */
     int planes;               /* as many as the highest state needs; 0 while there are no cells */
-    core_box live;            /* not shifted. Any cell outside it has been clipped */
-    int64_t shift[CORE_AXES]; /* added to every cell on the way out */
+    core_box live;            /* before the shift; cells outside it have been clipped */
+    int64_t shift[CORE_AXES]; /* added to the coordinates when cells are read */
 } core_cells;
 
 /* The words of the group that holds column x. */
@@ -41,16 +41,15 @@ static inline core_box core_span_inside(const core_span *span, core_box box)
 bool core_cells_add_run(core_cells *cells, int64_t x, int64_t y, int64_t length, uint8_t state,
                         gridstep_error *err);
 
-/* The same for cells of any states. */
+/* core_cells_add_run for an array of states. */
 bool core_cells_add_states(core_cells *cells, int64_t x, int64_t y, const uint8_t *states,
                            size_t count, gridstep_error *err);
 
-/* The same for words of two-state cells, from an x that is a multiple of 64, while no cell has a
- * higher state. The first word may share its group with earlier cells. */
+/* core_cells_add_run for words of two-state cells. x is a multiple of 64, and no earlier cell
+ * has a higher state. The first word may share its group with earlier cells. */
 bool core_cells_add_bits(core_cells *cells, int64_t x, int64_t y, const uint64_t *words,
                          size_t count, gridstep_error *err);
 
-/* The memory that they take. */
 static inline size_t core_cells_bytes(const core_cells *cells)
 {
     return cells->span_count * sizeof(core_span) + cells->group_count * (size_t)cells->planes * 8 +

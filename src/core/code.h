@@ -38,7 +38,7 @@ typedef enum {
     CORE_LITERAL, /* `bits` */
     CORE_PARAM,   /* parameter `index` */
     CORE_SIZE,    /* int64: the cells along axis `index` */
-    CORE_COORD,   /* int64: the cell's place along axis `index`, from 0 */
+    CORE_COORD,   /* int64: the cell's coordinate along axis `index`, from 0 */
     CORE_TIME,    /* int64: the steps done so far */
     CORE_AT_SIDE, /* bool: the cell is `bits` cells from side `index`: low x, high x, low y, ... */
     CORE_READ,    /* array `index` at `offset` from the cell, through that array's boundary */
@@ -66,7 +66,7 @@ typedef enum {
     CORE_OR,
     CORE_XOR,
     CORE_SHIFT_LEFT,  /* a count that is negative or not below the width shifts everything out */
-    CORE_SHIFT_RIGHT, /* the same, copying the sign */
+    CORE_SHIFT_RIGHT, /* as CORE_SHIFT_LEFT, but with sign extension */
     CORE_SELECT,      /* a ? b : c, where a is a bool */
     /* To the node's type, which is not bool, from another. To a real it rounds to nearest even.
      * From a real to an integer it rounds towards 0 and saturates, and NaN gives 0. */
@@ -74,7 +74,7 @@ typedef enum {
     CORE_BITCAST /* between a real and the integer of its size */
 } core_op;
 
-/* A node's place in its list. */
+/* A node's index in its list. */
 typedef int32_t core_ref;
 
 /* Members that the operation does not use are 0. */
@@ -118,7 +118,8 @@ void core_code_mark(const core_code *code, bool *needed);
 
 void core_code_free(core_code *code);
 
-/* A number's bits in a type; an integer type takes a whole number in its range. And back. */
+/* Convert between a number and its bits in a type. An integer type needs a whole number in its
+ * range. */
 core_bits core_bits_of(core_type type, double value);
 double core_value_of(core_type type, core_bits bits);
 

@@ -32,7 +32,7 @@ static void scan_side(const char **at, suffix_side *side)
 }
 
 /* Why these sides do not make this kind of grid, or NULL if they do. */
-static const char *suffix_flaw(int letter, suffix_side width, suffix_side height)
+static const char *suffix_error(int letter, suffix_side width, suffix_side height)
 {
     const bool is_shifted = width.shift || height.shift, is_finite = width.size && height.size;
     if (letter != 'K' && (width.is_twisted || height.is_twisted))
@@ -57,8 +57,8 @@ static int64_t signed_shift(const core_domain *domain, int axis)
     return side.is_backward ? side.shift - domain->axes[1 - axis].size : side.shift;
 }
 
-/* Takes signed shifts. As in Golly, any shift of a twisted edge is 1 if the edge is even, and none
- * if it is odd. */
+/* Normalises signed shifts. As in Golly, any shift of a twisted edge becomes 1 if the edge's
+ * length is even, and 0 if it is odd. */
 static void reduce_shifts(core_domain *domain)
 {
     for (int axis = 0; axis < CORE_AXES; axis++) {
@@ -87,8 +87,8 @@ bool core_domain_parse_suffix(const char *text, core_domain *domain, gridstep_er
     if (*base_skip_blanks(at))
         return base_invalid(err, "the grid's size is not two whole numbers up to 10^18");
     if (letter == 'K' && !sides[CORE_X].is_twisted) sides[CORE_Y].is_twisted = true;
-    const char *flaw = suffix_flaw(letter, sides[CORE_X], sides[CORE_Y]);
-    if (flaw) return base_invalid(err, "%s", flaw);
+    const char *error = suffix_error(letter, sides[CORE_X], sides[CORE_Y]);
+    if (error) return base_invalid(err, "%s", error);
 
     const core_boundary joined = letter == 'S' ? CORE_SPHERE : CORE_PERIODIC;
     *domain = (core_domain){0};
@@ -117,7 +117,7 @@ void core_domain_resize(core_domain *domain, const int64_t size[CORE_AXES])
     reduce_shifts(domain);
 }
 
-/* The first name of each is the one that is written. */
+/* The first name of each boundary is the one that is printed. */
 static const struct {
     const char *name;
     core_boundary boundary;
@@ -167,39 +167,39 @@ bool core_domain_set_boundary(core_domain *domain, const char *text, gridstep_er
            base_invalid(err, "the unbounded plane has no boundary: give the grid a size too");
 }
 
-static base_label side_text(int64_t size, bool is_twisted, int64_t shift)
+static base_str side_text(int64_t size, bool is_twisted, int64_t shift)
 {
-    const base_label text = base_label_of("%" PRId64 "%s", size, is_twisted ? "*" : "");
-    return shift ? base_label_of("%s%+" PRId64, text.text, shift) : text;
+    const base_str text = base_strf("%" PRId64 "%s", size, is_twisted ? "*" : "");
+    return shift ? base_strf("%s%+" PRId64, text.text, shift) : text;
 }
 
-base_label core_domain_suffix(const core_domain *domain)
+base_str core_domain_suffix(const core_domain *domain)
 {
     const core_axis x = domain->axes[CORE_X], y = domain->axes[CORE_Y];
     const core_boundary boundary = x.size ? x.boundary : y.boundary;
-    if (boundary == CORE_SPHERE) return base_label_of(":S%" PRId64, x.size);
+    if (boundary == CORE_SPHERE) return base_strf(":S%" PRId64, x.size);
     if ((boundary != CORE_PERIODIC && boundary != CORE_FIXED) ||
         (y.size && y.boundary != boundary) || x.outside || y.outside)
-        return (base_label){""};
+        return (base_str){""};
     const int twists = x.is_twisted + y.is_twisted;
-    return base_label_of(
+    return base_strf(
         ":%c%s,%s", boundary == CORE_FIXED ? 'P' : "TKC"[twists],
         side_text(x.size, twists == 1 && y.is_twisted, signed_shift(domain, CORE_Y)).text,
         side_text(y.size, twists == 1 && x.is_twisted, signed_shift(domain, CORE_X)).text);
 }
 
-static base_label boundary_name(core_axis side)
+static base_str boundary_name(core_axis side)
 {
-    if (side.outside) return base_label_of("fixed:%u", side.outside);
+    if (side.outside) return base_strf("fixed:%u", side.outside);
     for (size_t i = 0; i < BASE_COUNT(boundaries); i++)
-        if (boundaries[i].boundary == side.boundary) return base_label_of("%s", boundaries[i].name);
-    return (base_label){"periodic"};
+        if (boundaries[i].boundary == side.boundary) return base_strf("%s", boundaries[i].name);
+    return (base_str){"periodic"};
 }
 
-base_label core_domain_boundary_text(const core_domain *domain)
+base_str core_domain_boundary_text(const core_domain *domain)
 {
-    return base_label_of("%s,%s", boundary_name(domain->axes[CORE_X]).text,
-                         boundary_name(domain->axes[CORE_Y]).text);
+    return base_strf("%s,%s", boundary_name(domain->axes[CORE_X]).text,
+                     boundary_name(domain->axes[CORE_Y]).text);
 }
 
 bool core_domain_is_warped(const core_domain *domain)

@@ -10,7 +10,7 @@ typedef enum {
     CORE_PERIODIC,
     CORE_FIXED,
     CORE_NEAREST, /* as numpy.pad's "edge" */
-    CORE_REFLECT, /* as its "reflect" */
+    CORE_REFLECT, /* as numpy.pad's "reflect" */
     CORE_SPHERE   /* on both axes: the top is joined to the left, and the bottom to the right */
 } core_boundary;
 
@@ -42,15 +42,15 @@ void core_domain_resize(core_domain *domain, const int64_t size[CORE_AXES]);
 bool core_domain_set_boundary(core_domain *domain, const char *text, gridstep_error *err);
 
 /* Golly's suffix with its colon. Empty for the plane, and for grids that Golly cannot name. */
-base_label core_domain_suffix(const core_domain *domain);
+base_str core_domain_suffix(const core_domain *domain);
 
 /* The boundaries as core_domain_set_boundary takes them. */
-base_label core_domain_boundary_text(const core_domain *domain);
+base_str core_domain_boundary_text(const core_domain *domain);
 
 /* Whether at least one axis is bounded. */
 bool core_domain_has_bounds(const core_domain *domain);
 
-/* Whether both are. */
+/* Whether both axes are bounded. */
 bool core_domain_is_finite(const core_domain *domain);
 
 /* Whether it is a sphere, or has a twist or a shift. */

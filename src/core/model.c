@@ -5,12 +5,12 @@
 #include <string.h>
 
 /* The two lists follow the model, in one block of memory. */
-static core_model *with_room(core_model like, size_t arrays, size_t params)
+static core_model *with_room(const core_model *like, size_t arrays, size_t params)
 {
     core_model *model =
-        calloc(1, sizeof like + arrays * sizeof *like.arrays + params * sizeof *like.params);
+        calloc(1, sizeof *like + arrays * sizeof *like->arrays + params * sizeof *like->params);
     if (!model) return NULL;
-    *model = like;
+    memcpy(model, like, offsetof(core_model, variants)); /* another thread may be counting those */
     model->arrays = (core_array_spec *)(model + 1);
     model->params = (core_param *)(model->arrays + arrays);
     return model;
@@ -18,7 +18,7 @@ static core_model *with_room(core_model like, size_t arrays, size_t params)
 
 core_model *core_model_new(void)
 {
-    return with_room((core_model){0}, CORE_MAX_ARRAYS, CORE_MAX_PARAMS);
+    return with_room(&(core_model){0}, CORE_MAX_ARRAYS, CORE_MAX_PARAMS);
 }
 
 /* Replaces a borrowed string, or NULL, with its copy. */
@@ -30,9 +30,10 @@ static bool take_over(char **text)
 core_model *core_model_variant(const core_model *model)
 {
     const size_t arrays = (size_t)model->array_count, params = (size_t)model->param_count;
-    core_model *copy = with_room(*model, arrays, params);
+    core_model *copy = with_room(model, arrays, params);
     if (!copy) return NULL;
-    copy->borrows_code = true;
+    if (!copy->owner) copy->owner = (core_model *)model;
+    copy->owner->variants++;
     memcpy(copy->arrays, model->arrays, arrays * sizeof *copy->arrays);
     memcpy(copy->params, model->params, params * sizeof *copy->params);
     bool ok = true;
@@ -54,17 +55,36 @@ bool core_model_keep_source(core_model *model, const char *text, const char *bou
 
 void core_model_free(core_model *model)
 {
-    if (!model) return;
-    for (int i = 0; i < model->array_count; i++) {
-        free(model->arrays[i].file);
-        free(model->arrays[i].file_place);
+    for (core_model *owner; model && !model->variants--; model = owner) {
+        for (int i = 0; i < model->array_count; i++) {
+            free(model->arrays[i].file);
+            free(model->arrays[i].file_place);
+        }
+        owner = model->owner;
+        if (!owner) {
+            core_code_free(&model->code);
+            free(model->text);
+            free(model->boundary);
+        }
+        free(model);
     }
-    if (!model->borrows_code) {
-        core_code_free(&model->code);
-        free(model->text);
-        free(model->boundary);
+}
+
+int core_array_named(const core_model *model, const char *name, int first, int end)
+{
+    for (int i = first; i < end; i++)
+        if (strcmp(model->arrays[i].name, name) == 0) return i;
+    return CORE_NONE;
+}
+
+gridstep_type core_public_type(core_type type)
+{
+    switch (type) {
+    case CORE_FLOAT32: return GRIDSTEP_FLOAT32;
+    case CORE_FLOAT64: return GRIDSTEP_FLOAT64;
+    case CORE_INT32: return GRIDSTEP_INT32;
+    default: return GRIDSTEP_UINT8;
     }
-    free(model);
 }
 
 int core_mean_shift(core_type type, double min, double max)

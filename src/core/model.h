@@ -3,6 +3,7 @@
 #define CORE_MODEL_H
 
 #include "core/code.h"
+#include "core/stats.h"
 
 enum {
     CORE_MAX_ARRAYS = 64, /* fields and constants together */
@@ -60,7 +61,7 @@ typedef struct {
 /* `init` and `next` have the type that the model computes in, and wrap into a uint8. The constants
  * start first, in order, and then the fields. An `init` reads only arrays that started before it,
  * and its CORE_TIME is 0. */
-typedef struct {
+typedef struct core_model {
     char name[4 * CORE_NAME_SIZE]; /* as many characters, in UTF-8 */
     int axes;                      /* 1 to 3 */
     int64_t size[CORE_MAX_AXES];   /* 1 along the axes that it lacks */
@@ -74,9 +75,10 @@ typedef struct {
     /* Whether the update reads something that it has computed through a boundary; and whether a
      * stored model leaves out the boundary of a temporary that needs one. */
     bool bounds_computed_values, lacks_boundary;
-    core_code code;        /* serves any size, and may hold nodes that nothing needs */
-    char *text, *boundary; /* what that was compiled from; the second is --boundary, or NULL */
-    bool borrows_code;     /* and those */
+    core_code code;           /* serves any size, and may hold nodes that nothing needs */
+    char *text, *boundary;    /* what that was compiled from; the second is the user's, or NULL */
+    struct core_model *owner; /* of those three, in a variant; else NULL */
+    _Atomic(int) variants;    /* that keep this model alive */
 } core_model;
 
 static inline core_type core_compute_type(const core_model *model)
@@ -91,6 +93,37 @@ static inline int64_t core_array_cells(const core_model *model, int array)
     return axis == CORE_NONE ? model->size[0] * model->size[1] * model->size[2] : model->size[axis];
 }
 
+/* The values along each axis, which are 1 where a constant does not vary. */
+static inline void core_array_size(const core_model *model, int array, int64_t size[CORE_MAX_AXES])
+{
+    const int only = model->arrays[array].axis;
+    for (int axis = 0; axis < CORE_MAX_AXES; axis++)
+        size[axis] = only == CORE_NONE || only == axis ? model->size[axis] : 1;
+}
+
+static inline size_t core_array_bytes(const core_model *model, int array)
+{
+    return (size_t)core_array_cells(model, array) * core_type_size(model->type);
+}
+
+/* The values at one place on the last axis; 0 for a constant that varies along another axis. */
+static inline int64_t core_row_values(const core_model *model, int array)
+{
+    const int axis = model->arrays[array].axis, last = model->axes - 1;
+    return axis != CORE_NONE && axis != last ? 0
+                                             : core_array_cells(model, array) / model->size[last];
+}
+
+/* CORE_NONE if no array from `first` up to `end` has this name. */
+int core_array_named(const core_model *model, const char *name, int first, int end);
+
+static inline int core_field_named(const core_model *model, const char *name)
+{
+    return core_array_named(model, name, 0, model->field_count);
+}
+
+gridstep_type core_public_type(core_type type);
+
 /* The nth array to start. */
 static inline int core_start_order(const core_model *model, int n)
 {
@@ -100,13 +133,13 @@ static inline int core_start_order(const core_model *model, int n)
 /* An empty model with room for the most arrays and parameters, or NULL. */
 core_model *core_model_new(void);
 
-/* A small copy that borrows the code, or NULL. Its size, parameters and files may be changed. */
+/* A small copy that shares the code, or NULL. Its size, parameters and files may be changed. */
 core_model *core_model_variant(const core_model *model);
 
-/* Gives a model that does not borrow its code copies of these. False if memory ran out. */
+/* Gives a model that is no variant copies of these. False if memory ran out. */
 bool core_model_keep_source(core_model *model, const char *text, const char *boundary);
 
-/* Frees the model itself too. Accepts NULL. */
+/* Its variants stay valid. Accepts NULL. */
 void core_model_free(core_model *model);
 
 /* A block of cells, counted from 0. */
@@ -114,29 +147,8 @@ typedef struct {
     int64_t origin[CORE_MAX_AXES], size[CORE_MAX_AXES];
 } core_block;
 
-__extension__ typedef __int128 core_sum __attribute__((aligned(8)));
-
-/* What is known about a field without looking at its cells one by one. Every part is the same
- * in whatever order the cells are visited:
- *   min, max   order -0 below +0;
- *   hash       is the sum that docs/reproducibility.md defines, with each cell whose bits are not 0
- *              as a group, and the field's number as the layer;
- *   mean       comes from core_mean, of the exact sum of trunc(value * 2^core_mean_shift). */
-typedef struct {
-    double min, max, mean;
-    uint64_t hash;
-    core_sum sum; /* that exact one, from a device */
-} core_field_stats;
-
 /* The shift that takes the largest magnitude into [2^61, 2^62); 0 for an integer type. */
 int core_mean_shift(core_type type, double min, double max);
 double core_mean(core_sum sum, int shift, int64_t cells);
-
-/* The first value that is NaN or infinite: in the lowest such field, the first in C order. */
-typedef struct {
-    int field; /* CORE_NONE if all are finite */
-    int64_t cell;
-    double value;
-} core_fault;
 
 #endif

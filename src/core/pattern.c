@@ -10,7 +10,7 @@ void core_pattern_free(core_pattern *pattern)
 {
     core_cells_free(&pattern->cells);
     free(pattern->rule);
-    free(pattern->rule_fault);
+    free(pattern->rule_error);
     base_text_free(&pattern->embedded_rules);
     free(pattern->name);
     base_text_free(&pattern->comments);
@@ -33,9 +33,9 @@ bool core_pattern_check_states(const core_pattern *pattern, int states, const ch
                                gridstep_error *err)
 {
     if (pattern->highest_state < states) return true;
-    const core_sighting first = pattern->first_above[states - 1];
-    const base_label cause = base_label_of("is %d, but the rule's states are 0 %s %d", first.state,
-                                           states == 2 ? "and" : "to", states - 1);
+    const core_state_location first = pattern->first_above[states - 1];
+    const base_str cause = base_strf("is %d, but the rule's states are 0 %s %d", first.state,
+                                     states == 2 ? "and" : "to", states - 1);
     if (!first.line)
         return base_invalid(err, "%s: the value at [%" PRId64 ", %" PRId64 "] %s", file,
                             first.index[CORE_Y], first.index[CORE_X], cause.text);
@@ -97,8 +97,8 @@ static core_box box_outside(const core_cells *cells, core_box grid)
     return outside;
 }
 
-/* Such as "--size 26x20": a grid that is no smaller than this one, and holds the pattern. */
-static base_label size_that_holds(const core_pattern *pattern, const core_domain *domain)
+/* Such as "params->size 26x20": a grid that is no smaller than this one, and holds the pattern. */
+static base_str size_that_holds(const core_pattern *pattern, const core_domain *domain)
 {
     const core_box live = pattern->cells.live;
     core_domain larger = *domain;
@@ -117,18 +117,18 @@ static base_label size_that_holds(const core_pattern *pattern, const core_domain
             size[CORE_X] = size[CORE_Y] = BASE_MAX(size[CORE_X], size[CORE_Y]);
         core_domain_resize(&larger, size);
         if (core_box_contains(grid_around(pattern, &larger), live))
-            return base_label_of("--size %" PRId64 "x%" PRId64, size[CORE_X], size[CORE_Y]);
+            return base_strf("params->size %" PRId64 "x%" PRId64, size[CORE_X], size[CORE_Y]);
     }
-    return (base_label){"a larger grid"};
+    return (base_str){"a larger grid"};
 }
 
-static base_label range_text(core_box box, int axis, int64_t shift)
+static base_str range_text(core_box box, int axis, int64_t shift)
 {
-    return base_label_of("%c from %" PRId64 " to %" PRId64, "xy"[axis], box.origin[axis] + shift,
-                         core_box_end(box, axis) - 1 + shift);
+    return base_strf("%c from %" PRId64 " to %" PRId64, "xy"[axis], box.origin[axis] + shift,
+                     core_box_end(box, axis) - 1 + shift);
 }
 
-bool core_pattern_check_room(const core_pattern *pattern, const core_domain *domain,
+bool core_pattern_check_fits(const core_pattern *pattern, const core_domain *domain,
                              const char *file, gridstep_error *err)
 {
     const core_cells *cells = &pattern->cells;
@@ -139,13 +139,13 @@ bool core_pattern_check_room(const core_pattern *pattern, const core_domain *dom
     const core_box outside = box_outside(cells, grid);
     int64_t corner[CORE_AXES];
     core_pattern_corner(pattern, domain, corner);
-    base_label sides[CORE_AXES];
+    base_str sides[CORE_AXES];
     for (int axis = 0; axis < CORE_AXES; axis++)
         sides[axis] = domain->axes[axis].size ? range_text(grid, axis, corner[axis])
-                                              : base_label_of("any %c", "xy"[axis]);
+                                              : base_strf("any %c", "xy"[axis]);
     return base_invalid(err,
                         "%s: %.0Lf live cell%s of %.0Lf %s off the grid, at %s and %s, while the "
-                        "grid has %s and %s; give %s to keep all, or --crop to drop those",
+                        "grid has %s and %s; give %s to keep all, or params->crop to drop those",
                         file, lost, lost == 1 ? "" : "s", population, lost == 1 ? "is" : "are",
                         range_text(outside, CORE_X, corner[CORE_X]).text,
                         range_text(outside, CORE_Y, corner[CORE_Y]).text, sides[CORE_X].text,
@@ -169,8 +169,8 @@ bool core_soup_place(core_soup *soup, double density, const int64_t size[CORE_AX
         if (room && size[axis] > room)
             return base_invalid(err, "the soup is %" PRId64 " cells %s, but the grid only %" PRId64,
                                 size[axis], axis == CORE_X ? "wide" : "high", room);
-        const int64_t usual = room ? room : DEFAULT_SOUP_SIDE;
-        sides[axis] = size[axis] ? size[axis] : usual;
+        const int64_t default_side = room ? room : DEFAULT_SOUP_SIDE;
+        sides[axis] = size[axis] ? size[axis] : default_side;
     }
     soup->box = core_domain_place(domain, sides);
     soup->threshold = (uint64_t)(density * 0x1p32); /* exact, and then rounded down */

@@ -4,15 +4,16 @@
 
 #include "core/cells.h"
 #include "core/rule.h"
+#include "core/stats.h"
 
 #define CORE_MAX_STEP ((uint64_t)INT64_MAX)
 
-/* Where a file first goes above a state. */
+/* Where a state first appears in a file, for error messages. */
 typedef struct {
     uint64_t line;            /* 0 in a file that has no lines */
     int64_t index[CORE_AXES]; /* the cell, in such a file */
     uint8_t state;
-} core_sighting;
+} core_state_location;
 
 /* How a pattern meets a bounded grid. Golly treats each format in its own way. */
 typedef enum {
@@ -32,18 +33,20 @@ typedef struct {
     uint64_t step;
     char *rule; /* unparsed, because the user may override it; NULL if the file has none */
     uint64_t rule_line;
-    bool is_rule_from_comment; /* and so gives way to one that the file states */
-    char *rule_fault; /* the message that refuses the file unless the user gives a rule, or NULL */
-    base_text embedded_rules; /* as in core_embedded_rules */
+    bool is_rule_from_comment; /* a rule that the file states explicitly overrides it */
+    char *rule_error;          /* an error that applies unless the user gives a rule, or NULL */
+    base_text embedded_rules;  /* as in core_embedded_rules */
     uint64_t embedded_line;
 
     /* Set before reading, or 0 if unknown: the states of the rule that will run unless the file
-     * names one. It tells a picture of states from a mask, and states from coordinates. */
+     * names one. It distinguishes a picture of states from a mask, and states from coordinates. */
     int expected_states;
 
     uint8_t highest_state;
-    core_sighting first_above[CORE_MAX_STATES - 1]; /* each state below the highest */
-    const char *states_hint; /* static; ends the message about one under a two-state rule */
+    /* [s] is the first cell whose state is above s */
+    core_state_location first_above[CORE_MAX_STATES - 1];
+    /* static; appended to the error for a high state under a two-state rule */
+    const char *states_hint;
 
     char *name;         /* its title, or NULL */
     base_text comments; /* each with its line end */
@@ -51,18 +54,18 @@ typedef struct {
 
 void core_pattern_free(core_pattern *pattern);
 
-/* Makes distinct tiles, in any order, the cells of a pattern that has none, and leaves *tiles
- * empty. They stay where they are on any grid. The reader still says what states it saw. */
+/* Moves distinct tiles, in any order, into a pattern that has no cells, and leaves *tiles empty.
+ * They keep their coordinates on any grid. The reader must still call core_pattern_note_state. */
 void core_pattern_take_tiles(core_pattern *pattern, core_tiles *tiles);
 
 /* Readers call this for each state that may be the highest so far. */
-static inline void core_pattern_saw(core_pattern *pattern, core_sighting sighting)
+static inline void core_pattern_note_state(core_pattern *pattern, core_state_location location)
 {
-    while (pattern->highest_state < sighting.state)
-        pattern->first_above[pattern->highest_state++] = sighting;
+    while (pattern->highest_state < location.state)
+        pattern->first_above[pattern->highest_state++] = location;
 }
 
-/* Says where `file` has a state that is too high for a rule with this many. */
+/* Fails, with the location, if `file` has a state that is too high for a rule with this many. */
 bool core_pattern_check_states(const core_pattern *pattern, int states, const char *file,
                                gridstep_error *err);
 
@@ -78,9 +81,9 @@ core_domain core_pattern_grid(const core_pattern *pattern);
 void core_pattern_corner(const core_pattern *pattern, const core_domain *domain,
                          int64_t corner[CORE_AXES]);
 
-/* Refuses a pattern that has live cells off the grid, with their number, their place and the cure.
- */
-bool core_pattern_check_room(const core_pattern *pattern, const core_domain *domain,
+/* Fails if live cells lie off the grid. The message gives their number, their box and a size
+ * that fits. */
+bool core_pattern_check_fits(const core_pattern *pattern, const core_domain *domain,
                              const char *file, gridstep_error *err);
 
 /* Moves the cells to where Golly puts them. Returns how many fell off the grid. */
@@ -96,11 +99,5 @@ typedef struct {
 /* A size of 0 means the whole of a bounded axis, or 16 cells. */
 bool core_soup_place(core_soup *soup, double density, const int64_t size[CORE_AXES],
                      const core_domain *domain, gridstep_error *err);
-
-/* What is known about a state without looking at its cells one by one. */
-typedef struct {
-    core_box live;
-    uint64_t population, hash;
-} core_stats;
 
 #endif

@@ -44,9 +44,9 @@ bool core_quadtree_add(core_quadtree *tree, core_quad node, gridstep_error *err)
     return true;
 }
 
-/* The root's quarters. Empty space is peeled off round them, or a small pattern under a high root
- * would be measured from so far away that its place was rounded off. */
-static core_quad peeled_root(const core_quadtree *tree)
+/* The root, with the empty space around it removed. Otherwise a small pattern under a high root
+ * would be measured from so far away that its position was rounded. */
+static core_quad trimmed_root(const core_quadtree *tree)
 {
     core_quad root = *core_quadtree_at(tree, tree->count);
     while (root.level > MAX_EXACT_LEVEL) {
@@ -63,7 +63,7 @@ static core_quad peeled_root(const core_quadtree *tree)
     return root;
 }
 
-/* Of a square that is not empty, from its top left corner. */
+/* The bounds and population of a non-empty square, relative to its top left corner. */
 typedef struct {
     long double low[CORE_AXES], size[CORE_AXES], population;
     long double tiles; /* its squares of 64x64 that have a live cell */
@@ -120,7 +120,7 @@ static bool measure_tree(const core_quadtree *tree, measure *whole, gridstep_err
     if (!known) return base_out_of_memory(err);
     for (size_t n = 1; n < tree->count; n++)
         known[n] = measure_node(core_quadtree_at(tree, n), known);
-    const core_quad root = peeled_root(tree);
+    const core_quad root = trimmed_root(tree);
     *whole = measure_node(&root, known);
     for (int axis = 0; whole->population > 0 && axis < CORE_AXES; axis++)
         whole->low[axis] -= ldexpl(1, root.level - 1);
@@ -128,11 +128,11 @@ static bool measure_tree(const core_quadtree *tree, measure *whole, gridstep_err
     return true;
 }
 
-bool core_quadtree_outline(const core_quadtree *tree, core_outline *outline, gridstep_error *err)
+bool core_quadtree_bounds(const core_quadtree *tree, core_bounds *bounds, gridstep_error *err)
 {
     measure m;
     if (!measure_tree(tree, &m, err)) return false;
-    *outline = (core_outline){
+    *bounds = (core_bounds){
         {m.low[CORE_X], m.low[CORE_Y]}, {m.size[CORE_X], m.size[CORE_Y]}, m.population};
     return true;
 }
@@ -144,8 +144,8 @@ bool core_quadtree_outline(const core_quadtree *tree, core_outline *outline, gri
 typedef struct {
     const core_quadtree *tree;
     core_tiles *tiles;
-    size_t *drawn;  /* for each node, 1 more than a tile that the first pass made of it, or 0 */
-    size_t settled; /* the tiles from the first pass, which are sorted for the second */
+    size_t *drawn; /* for each node, 1 more than a tile that the first pass made of it, or 0 */
+    size_t sorted_count; /* the tiles from the first pass, which are sorted for the second */
     gridstep_error *err;
 } expansion;
 
@@ -157,7 +157,8 @@ static void draw_bits(uint64_t *plane, int x, int y, uint64_t bits)
         plane[y] |= x < 0 ? bits >> -x : bits << x;
 }
 
-/* Draws as much as falls on a tile of a node whose corner is at (x, y) of it. */
+/* Draws the part of a node that overlaps a tile. (x, y) is the node's corner relative to the
+ * tile's. */
 static void draw(const core_quadtree *tree, const core_quad *node, int x, int y, uint64_t *words)
 {
     if (!(node->live_rows & core_bits_between(-y, CORE_TILE_SIDE - y))) return;
@@ -194,9 +195,9 @@ static bool add_last_row(expansion *e, uint32_t number, int64_t x, int64_t y)
     const core_quad *node = core_quadtree_at(e->tree, number);
     if (!(node->live_rows >> (CORE_TILE_SIDE - 1))) return true;
     const core_tile place = {x, y + CORE_TILE_SIDE};
-    const core_tile *below =
-        e->settled ? bsearch(&place, e->tiles->tiles, e->settled, sizeof place, core_tile_order)
-                   : NULL;
+    const core_tile *below = e->sorted_count ? bsearch(&place, e->tiles->tiles, e->sorted_count,
+                                                       sizeof place, core_tile_order)
+                                             : NULL;
     uint64_t *words = below ? e->tiles->words + below->first_word
                             : core_tiles_add(e->tiles, place.x, place.y, e->err);
     if (words) draw(e->tree, node, 0, 1 - CORE_TILE_SIDE, words);
@@ -226,7 +227,7 @@ static bool expand_large(expansion *e, const core_quad *root)
               each_square(e, root, corner, corner, add_square);
     free(e->drawn);
     core_tiles_sort(e->tiles);
-    e->settled = e->tiles->count;
+    e->sorted_count = e->tiles->count;
     return ok && each_square(e, root, corner, corner, add_last_row);
 }
 
@@ -259,11 +260,11 @@ static bool check_place(measure m, gridstep_error *err)
 bool core_quadtree_expand(const core_quadtree *tree, core_tiles *tiles, gridstep_error *err)
 {
     measure m;
-    if (!measure_tree(tree, &m, err) || !core_tiles_could_run(m.tiles, tiles->planes, err) ||
+    if (!measure_tree(tree, &m, err) || !core_tiles_check_memory(m.tiles, tiles->planes, err) ||
         !check_place(m, err))
         return false;
     if (m.population == 0) return true;
-    const core_quad root = peeled_root(tree);
+    const core_quad root = trimmed_root(tree);
     expansion e = {tree, tiles, .err = err};
     return root.level > CORE_TILE_LEVEL ? expand_large(&e, &root) : expand_small(&e, &root);
 }

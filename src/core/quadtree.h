@@ -5,12 +5,12 @@
 
 #include "core/tiles.h"
 
-enum { CORE_MAX_LEVELS = 8000 }; /* its cells can still be counted in a long double */
+enum { CORE_MAX_LEVELS = 8000 }; /* so that a population fits in a long double */
 
 /* The live cells' box and number. They are exact up to 2^63, and all 0 if there are none. */
 typedef struct {
     long double origin[CORE_AXES], size[CORE_AXES], population;
-} core_outline;
+} core_bounds;
 
 /* A square of side 2^level. */
 typedef struct {
@@ -37,16 +37,16 @@ static inline const core_quad *core_quadtree_at(const core_quadtree *tree, size_
 /* The node's quarters are one level below it. */
 bool core_quadtree_add(core_quadtree *tree, core_quad node, gridstep_error *err);
 
-/* From the root's middle. */
-bool core_quadtree_outline(const core_quadtree *tree, core_outline *outline, gridstep_error *err);
+/* The bounds are relative to the middle of the root. */
+bool core_quadtree_bounds(const core_quadtree *tree, core_bounds *bounds, gridstep_error *err);
 
-/* Fills empty tiles that have planes enough, in no order, with the root's middle at (0, 1) as in
- * Golly. It visits only the squares that have live cells, and refuses at once if they could not be
- * run. */
+/* Expands the tree into empty `tiles`, which must have enough planes. They are unsorted, and the
+ * middle of the root is at (0, 1) as in Golly. Visits only squares with live cells, and fails at
+ * once if they would not fit in memory. */
 bool core_quadtree_expand(const core_quadtree *tree, core_tiles *tiles, gridstep_error *err);
 
-/* The reverse, into an empty tree, in which equal squares become one node.
- * Its leaves are 8x8 bitmaps if `has_bitmaps`, which needs two states. */
+/* Builds an empty tree from tiles, merging equal squares. Its leaves are 8x8 bitmaps if
+ * `has_bitmaps`, which needs two states. */
 bool core_quadtree_build(core_quadtree *tree, const core_tiles *tiles, bool has_bitmaps,
                          gridstep_error *err);
 

@@ -16,7 +16,7 @@ typedef struct {
     gridstep_error *err;
 } builder;
 
-/* ---- Sharing ---- */
+/* ---- Hash consing ---- */
 
 static uint32_t *slot_for(const builder *b, const core_quad *node)
 {
@@ -113,9 +113,9 @@ static uint32_t square_node(builder *b, const part *parts, size_t count)
     return small_node(b, &s, CORE_TILE_LEVEL, 0, 0);
 }
 
-/* ---- Above that ---- */
+/* ---- Larger squares ---- */
 
-/* Puts first the parts that come before `middle`, and returns how many they are. */
+/* Partitions the parts at `middle`, and returns how many come before it. */
 static size_t split(part *parts, size_t count, int axis, int64_t middle)
 {
     size_t before = 0;

@@ -38,7 +38,7 @@ bool core_each_band(core_rows source, core_box box, core_band_fn *visit, void *c
     if (core_box_is_empty(box)) return true;
     const size_t words = core_row_words(box) * (size_t)source.planes;
     const int64_t height = BASE_CLAMP((int64_t)(BAND_WORDS / words), 1, box.size[CORE_Y]);
-    uint64_t *rows = base_memory_has(8.0 * (double)words)
+    uint64_t *rows = base_memory_fits(8.0 * (double)words)
                          ? reallocarray(NULL, words * (size_t)height, sizeof *rows)
                          : NULL;
     if (!rows) return base_out_of_memory(err);
@@ -48,7 +48,7 @@ bool core_each_band(core_rows source, core_box box, core_band_fn *visit, void *c
     for (core_box band = box; ok && band.origin[CORE_Y] < bottom; band.origin[CORE_Y] += height) {
         band.size[CORE_Y] = BASE_MIN(height, bottom - band.origin[CORE_Y]);
         memset(rows, 0, words * (size_t)band.size[CORE_Y] * sizeof *rows);
-        ok = source.read(source.holder, band, rows, err) && visit(context, band, rows, err);
+        ok = source.read(source.owner, band, rows, err) && visit(context, band, rows, err);
     }
     free(rows);
     return ok;
@@ -76,10 +76,10 @@ bool core_each_row(core_rows source, core_box box, core_row_fn *visit, void *con
                           &(row_walk){visit, context, 0, (size_t)source.planes}, err);
 }
 
-static bool read_array(void *holder, core_box box, uint64_t *rows, gridstep_error *err)
+static bool read_array(void *owner, core_box box, uint64_t *rows, gridstep_error *err)
 {
     (void)err;
-    const core_array *array = holder;
+    const core_array *array = owner;
     const core_box own = array->box, both = core_box_intersect(box, own);
     for (int64_t y = both.origin[CORE_Y]; y < core_box_end(both, CORE_Y); y++) {
         const uint8_t *cells = array->cells + (y - own.origin[CORE_Y]) * own.size[CORE_X];

@@ -1,5 +1,5 @@
-/* The one way in which cells move between files, devices and callers: as rows of bits, a band at
- * a time, so that no holder needs to know how another stores them and none needs a whole copy. */
+/* The common interface for moving cells between files, devices and callers: rows of bits, a band
+ * at a time. Neither side knows how the other stores its cells, and neither needs a whole copy. */
 #ifndef CORE_ROWS_H
 #define CORE_ROWS_H
 
@@ -11,16 +11,17 @@
 
 struct core_tiles;
 
-/* Anything that can show its cells. */
+/* A source of cells. */
 typedef struct {
     /* Sets the bits of the cells in `box`. `rows` arrives zeroed. A row is `planes` runs of
      * core_row_words() words, one for each bit of a state from the lowest up; cell i is bit i % 64
      * of a run's word i / 64. */
-    bool (*read)(void *holder, core_box box, uint64_t *rows, gridstep_error *err);
-    void *holder;
+    bool (*read)(void *owner, core_box box, uint64_t *rows, gridstep_error *err);
+    void *owner;
     int planes; /* 1 to 8 */
-    /* NULL unless the box may be too large to read through. See core_tiles_view. */
-    bool (*lend)(void *holder, struct core_tiles *tiles, gridstep_error *err);
+    /* Optional: gives the cells as tiles, for a sparse source whose box may be too large to
+     * scan. See core_tiles_view. */
+    bool (*get_tiles)(void *owner, struct core_tiles *tiles, gridstep_error *err);
 } core_rows;
 
 static inline size_t core_row_words(core_box box)
@@ -65,7 +66,7 @@ static inline void core_row_unpack(const uint64_t *row, int64_t width, int plane
 /* Receives the rows of `band`. Returning false, with err filled in, ends the walk. */
 typedef bool core_band_fn(void *context, core_box band, const uint64_t *rows, gridstep_error *err);
 
-/* The same for a single row; `y` counts from the top of the box. */
+/* Receives one row. `y` counts from the top of the box. */
 typedef bool core_row_fn(void *context, int64_t y, const uint64_t *row, gridstep_error *err);
 
 /* These walk `box` from top to bottom, holding a few megabytes or one row at a time. */
@@ -78,12 +79,12 @@ bool core_each_row(core_rows source, core_box box, core_row_fn *visit, void *con
 typedef struct {
     const uint8_t *cells;
     core_box box;
-    int planes; /* that its states fit in */
+    int planes; /* the bits that a state needs */
 } core_array;
 
 core_rows core_array_rows(core_array *array);
 
-/* Fills such an array from `source`. */
+/* Fills a C-order array of a byte a cell from `source`. */
 bool core_array_fill(uint8_t *cells, core_box box, core_rows source, gridstep_error *err);
 
 /* Bit `plane` of each of 64 states. The product gathers the low bits of eight in its top byte. */

@@ -1,149 +1,129 @@
-#include "core/rules/rule_build.h"
+/* Parses a rule's text as notation or as a name, and its suffix as a grid. */
+#include "core/rule.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-core_map core_map_of_counts(core_counts counts)
+enum { MAX_RULE_LENGTH = 4000, DEFAULT_RANGE_SIDE = 400 };
+
+bool core_parse_notation(const char *text, const core_rule **out, gridstep_error *err)
 {
-    core_map map = {{0}};
-    for (unsigned block = 0; block < CORE_BLOCKS; block++) {
-        const unsigned list = block & CORE_MIDDLE ? counts.survival : counts.birth;
-        core_map_set(&map, block, list >> __builtin_popcount(block & CORE_RING) & 1);
+    char plain[MAX_RULE_LENGTH + 1] = {0}, lower[MAX_RULE_LENGTH + 1] = {0};
+    for (size_t length = 0; *text && length < MAX_RULE_LENGTH; text++) {
+        if (isspace((unsigned char)*text)) continue;
+        plain[length] = *text;
+        lower[length++] = (char)tolower((unsigned char)*text);
     }
-    return map;
+    core_rule *rule = core_rule_new();
+    if (!rule) return base_out_of_memory(err);
+    const bool ok = core_is_range_rule(lower) ? core_parse_range_rule(lower, rule, err)
+                                              : core_parse_map_rule(plain, lower, rule, err);
+    if (ok) *out = rule;
+    if (!ok) core_rule_release(rule);
+    return ok;
 }
 
-bool core_map_counts(const core_map *map, core_counts *counts)
+/* Whether a mistake in the notation is likelier than a missing file. */
+static bool resembles_notation(const char *text)
 {
-    *counts = (core_counts){0};
-    for (unsigned block = 0; block < CORE_BLOCKS; block++) {
-        uint16_t *list = block & CORE_MIDDLE ? &counts->survival : &counts->birth;
-        *list |= (uint16_t)(core_map_get(map, block) << __builtin_popcount(block & CORE_RING));
-    }
-    const core_map again = core_map_of_counts(*counts);
-    return memcmp(&again, map, sizeof again) == 0;
+    const bool has_tag = *text && strchr("BSWRGbswrg", *text);
+    return !*text || strpbrk(text, "/,") || base_is_digit(text[has_tag]) ||
+           base_starts_with(text, "MAP");
 }
 
-unsigned core_block_image(unsigned block, unsigned symmetry)
+/* As in Golly, what is not notation may be a file's name, however it looks. */
+static bool resolve(const char *text, const core_rule_places *places, const core_rule **rule,
+                    gridstep_error *err)
 {
-    unsigned image = 0;
-    for (unsigned cell = 0; cell < 9; cell++) {
-        const unsigned x = cell % 3, y = cell / 3;
-        const unsigned to = symmetry == CORE_MIRROR_X   ? 3 * y + 2 - x
-                            : symmetry == CORE_MIRROR_Y ? 3 * (2 - y) + x
-                                                        : 3 * x + 2 - y;
-        image |= (block >> cell & 1) << to;
-    }
-    return image;
+    gridstep_error notation = {0};
+    bool ok =
+        core_parse_notation(text, rule, &notation) || core_find_named(text, places, rule, err);
+    if (ok && !*rule && resembles_notation(text))
+        ok = base_fail(err, notation.status, "%s%s", notation.message,
+                       *text && !strpbrk(text, "/,") ? "; nor is there a .rule file of that name"
+                                                     : "");
+    else if (ok && !*rule)
+        ok = core_fail_unknown_rule(text, places, err);
+    gridstep_error_clear(&notation);
+    return ok;
 }
 
-static bool map_has_symmetry(const core_map *map, unsigned symmetry)
+/* Golly gives Larger than Life no side shorter than twice its range, and no infinite one. */
+static void enlarge_as_golly_does(const char *suffix, int radius, core_domain *domain)
 {
-    for (unsigned block = 0; block < CORE_BLOCKS; block++)
-        if (core_map_get(map, block) != core_map_get(map, core_block_image(block, symmetry)))
-            return false;
+    suffix = base_skip_blanks(suffix);
+    const bool is_bare = !strpbrk(suffix, "0123456789");
+    for (int axis = 0; axis < CORE_AXES; axis++) {
+        core_axis *side = &domain->axes[axis];
+        side->boundary = toupper((unsigned char)*suffix) == 'P' ? CORE_FIXED : CORE_PERIODIC;
+        side->size = BASE_MAX(is_bare ? DEFAULT_RANGE_SIDE : side->size, 2 * (int64_t)radius);
+    }
+}
+
+static bool read_suffix(const char *suffix, const core_rule *rule, core_domain *domain,
+                        gridstep_error *err)
+{
+    if (!*base_skip_blanks(suffix)) return true;
+    if (!core_domain_parse_suffix(suffix, domain, err)) return false;
+    if (rule->kind != CORE_RANGE) return true;
+    if (core_domain_is_warped(domain)) return core_rule_check_domain(rule, domain, err);
+    enlarge_as_golly_does(suffix, rule->radius, domain);
     return true;
 }
 
-void core_rule_set_map(core_rule *rule, const core_map *map, int states)
+static bool prefix_error(const char *text, gridstep_error *err)
 {
-    rule->kind = CORE_MAP;
-    rule->states = states;
-    rule->radius = 1;
-    rule->symmetries = 0;
-    for (unsigned symmetry = 1; symmetry <= CORE_QUARTER_TURN; symmetry *= 2)
-        if (map_has_symmetry(map, symmetry)) rule->symmetries |= symmetry;
-
-    /* Cells are stored XOR the background. With B0 that is alive at odd steps, and at even ones
-     * too if a full block survives. */
-    const unsigned full = CORE_BLOCKS - 1;
-    const bool has_b0 = core_map_get(map, 0);
-    const bool background[2] = {has_b0 && core_map_get(map, full), has_b0};
-    for (int parity = 0; parity < 2; parity++)
-        for (unsigned block = 0; block < CORE_BLOCKS; block++)
-            core_map_set(&rule->maps[parity], block,
-                         core_map_get(map, background[parity] ? block ^ full : block) !=
-                             background[1 - parity]);
+    return base_fail(err, err->status, "rule '%s': %s", base_printable(text).text, err->message);
 }
 
-core_rule *core_rule_new(void)
+/* `name` is `text` without its suffix. A path's messages name the file already. */
+static bool find(const char *text, const char *name, const core_rule_places *places,
+                 const core_rule **rule, gridstep_error *err)
 {
-    core_rule *rule = calloc(1, sizeof *rule);
-    if (rule) rule->holders = 1;
-    return rule;
+    if (places && places->takes_paths && core_is_rule_path(name))
+        return core_read_rule_file(name, rule, err);
+    if (places && !core_find_embedded(name, &places->embedded, rule, err)) return false;
+    if (*rule) return true;
+    return ((strlen(name) <= MAX_RULE_LENGTH ||
+             base_invalid(err, "it is longer than %d characters", MAX_RULE_LENGTH)) &&
+            resolve(name, places, rule, err)) ||
+           prefix_error(text, err);
 }
 
-bool core_rule_take_name(core_rule *rule, base_text *name, gridstep_error *err)
+bool core_rule_find(const char *text, const core_rule_places *places, const core_rule **out,
+                    core_domain *domain, gridstep_error *err)
 {
-    rule->name = name->data;
-    return base_text_ok(name, err);
+    *domain = (core_domain){0};
+    const char *start = base_skip_blanks(text),
+               *colon = core_is_rule_path(text) ? NULL : strrchr(text, ':');
+    size_t length = colon ? (size_t)(colon - start) : strlen(start);
+    while (length && isspace((unsigned char)start[length - 1])) length--;
+    char *name = strndup(start, length);
+    if (!name) return base_out_of_memory(err);
+
+    const core_rule *rule = NULL;
+    const bool ok =
+        find(text, name, places, &rule, err) &&
+        (!colon || read_suffix(colon + 1, rule, domain, err) || prefix_error(text, err));
+    free(name);
+    if (ok) *out = rule;
+    if (!ok) core_rule_release(rule);
+    return ok;
 }
 
-const core_rule *core_rule_hold(const core_rule *rule)
+bool core_rule_parse(const char *text, const core_rule **rule, core_domain *domain,
+                     gridstep_error *err)
 {
-    if (rule) ((core_rule *)rule)->holders++;
-    return rule;
+    return core_rule_find(text, NULL, rule, domain, err);
 }
 
-void core_rule_release(const core_rule *rule)
+bool core_rule_deserialise(const char *name, const char *text, size_t size, const core_rule **rule,
+                           gridstep_error *err)
 {
-    core_rule *own = (core_rule *)rule;
-    if (!own || --own->holders) return;
-    free(own->range.outcomes);
-    free(own->tree.entries);
-    free(own->name);
-    free(own->file_text);
-    free(own->path);
-    free(own);
-}
-
-bool core_rule_equal(const core_rule *a, const core_rule *b)
-{
-    if (a == b) return true;
-    if (a->kind != b->kind || a->states != b->states || a->radius != b->radius) return false;
-    if (a->kind == CORE_MAP) return memcmp(a->maps, b->maps, sizeof a->maps) == 0;
-    if (a->kind == CORE_RANGE)
-        return a->range.shape == b->range.shape &&
-               memcmp(a->range.outcomes, b->range.outcomes, a->range.cells + 1) == 0;
-    const size_t entries = (size_t)a->tree.node_count * (size_t)a->states;
-    return a->tree.cells == b->tree.cells && a->tree.node_count == b->tree.node_count &&
-           a->tree.root == b->tree.root && a->tree.middle_first == b->tree.middle_first &&
-           memcmp(a->tree.entries, b->tree.entries, entries * sizeof *a->tree.entries) == 0;
-}
-
-bool core_rule_is_quiescent(const core_rule *rule)
-{
-    if (rule->kind == CORE_MAP) return true;
-    if (rule->kind == CORE_RANGE) return !(rule->range.outcomes[0] & CORE_BORN);
-    uint32_t entry = rule->tree.root;
-    for (int cell = 0; cell < rule->tree.cells; cell++)
-        entry = rule->tree.entries[(size_t)entry * (size_t)rule->states];
-    return entry == 0;
-}
-
-bool core_rule_check_domain(const core_rule *rule, const core_domain *domain, gridstep_error *err)
-{
-    const base_label name = base_excerpt(rule->name);
-    const core_axis x = domain->axes[CORE_X], y = domain->axes[CORE_Y];
-    if (x.boundary == CORE_SPHERE && x.size != y.size)
-        return base_invalid(err, "a sphere's width and height must be equal");
-    const unsigned outside = BASE_MAX(x.outside, y.outside);
-    if (outside >= (unsigned)rule->states)
-        return base_invalid(err, "the boundary is fixed:%u, but rule %s has only states 0 to %d",
-                            outside, name.text, rule->states - 1);
-    if (rule->kind == CORE_RANGE && core_domain_is_warped(domain))
-        return base_invalid(err, "Larger than Life does not run on a shifted torus, a Klein "
-                                 "bottle, a cross-surface or a sphere");
-    return core_rule_is_quiescent(rule) || core_domain_is_finite(domain) ||
-           base_invalid(err,
-                        "rule %s brings empty space to life, so it needs a bounded grid: give "
-                        "--size, or a suffix such as :T100,100",
-                        name.text);
-}
-
-base_label core_rule_suffix(const core_rule *rule, const core_domain *domain)
-{
-    const int64_t shortest = BASE_MIN(domain->axes[CORE_X].size, domain->axes[CORE_Y].size);
-    if (rule->kind == CORE_RANGE && shortest < 2 * (int64_t)rule->radius) return (base_label){""};
-    return core_domain_suffix(domain);
+    if (!text) return core_rule_parse(name, rule, &(core_domain){0}, err);
+    char *path = base_format("%s.rule", name);
+    const bool ok = path ? core_rule_compile(path, text, size, rule, err) : base_out_of_memory(err);
+    free(path);
+    return ok;
 }

@@ -7,13 +7,13 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-bool core_tiles_could_run(long double count, int planes, gridstep_error *err)
+bool core_tiles_check_memory(long double count, int planes, gridstep_error *err)
 {
     /* Two copies on the host while it starts, and two on the device. */
     const long double bytes = 4 * count * sizeof(uint64_t) * CORE_TILE_SIDE * planes;
-    if (base_memory_has((double)fminl(bytes, 0x1p70L))) return true;
-    const base_label size =
-        bytes < 0x1p70L ? base_bytes((double)bytes) : base_label_of("%.1Le EiB", bytes / 0x1p60L);
+    if (base_memory_fits((double)fminl(bytes, 0x1p70L))) return true;
+    const base_str size =
+        bytes < 0x1p70L ? base_bytes((double)bytes) : base_strf("%.1Le EiB", bytes / 0x1p60L);
     return base_fail(err, GRIDSTEP_NO_MEMORY,
                      "the pattern has live cells in %.15Lg tiles of 64x64 and needs %s of memory, "
                      "and this machine has %s",
@@ -142,13 +142,12 @@ static bool scan(core_tiles *tiles, core_rows source, core_box box, gridstep_err
     const size_t planes = (size_t)source.planes,
                  words = core_row_words(band) * planes * CORE_TILE_SIDE;
     uint64_t *rows =
-        base_memory_has(8.0 * (double)words) ? reallocarray(NULL, words, sizeof *rows) : NULL;
+        base_memory_fits(8.0 * (double)words) ? reallocarray(NULL, words, sizeof *rows) : NULL;
     bool ok = rows || base_out_of_memory(err);
     for (; ok && band.origin[CORE_Y] < core_box_end(box, CORE_Y);
          band.origin[CORE_Y] += CORE_TILE_SIDE) {
         memset(rows, 0, words * sizeof *rows);
-        ok =
-            source.read(source.holder, band, rows, err) && cut_band(tiles, band, rows, planes, err);
+        ok = source.read(source.owner, band, rows, err) && cut_band(tiles, band, rows, planes, err);
     }
     free(rows);
     return ok;
@@ -158,12 +157,13 @@ bool core_tiles_view(core_tiles *tiles, core_rows source, core_box box, gridstep
 {
     *tiles = (core_tiles){source.planes};
     if (core_box_is_empty(box)) return true;
-    return source.lend ? source.lend(source.holder, tiles, err) : scan(tiles, source, box, err);
+    return source.get_tiles ? source.get_tiles(source.owner, tiles, err)
+                            : scan(tiles, source, box, err);
 }
 
 bool core_tiles_gather(core_tiles *tiles, core_rows source, core_box box, gridstep_error *err)
 {
-    if (!source.lend) return core_box_is_empty(box) || scan(tiles, source, box, err);
+    if (!source.get_tiles) return core_box_is_empty(box) || scan(tiles, source, box, err);
     core_tiles view;
     bool ok = core_tiles_view(&view, source, box, err);
     if (ok && !view.is_borrowed && view.planes == tiles->planes) {
@@ -209,10 +209,10 @@ static void paste(const core_tiles *tiles, const core_tile *tile, core_box box, 
     }
 }
 
-static bool read_tiles(void *holder, core_box box, uint64_t *rows, gridstep_error *err)
+static bool read_tiles(void *owner, core_box box, uint64_t *rows, gridstep_error *err)
 {
     (void)err;
-    const core_tiles *tiles = holder;
+    const core_tiles *tiles = owner;
     if (!tiles->count || core_box_is_empty(box)) return true;
     const int64_t left = core_tile_corner(box.origin[CORE_X]);
     const core_tile *const end = tiles->tiles + tiles->count;
@@ -224,14 +224,14 @@ static bool read_tiles(void *holder, core_box box, uint64_t *rows, gridstep_erro
     return true;
 }
 
-static bool lend_tiles(void *holder, core_tiles *tiles, gridstep_error *err)
+static bool borrow_tiles(void *owner, core_tiles *tiles, gridstep_error *err)
 {
     (void)err;
-    *tiles = core_tiles_borrow(holder);
+    *tiles = core_tiles_borrow(owner);
     return true;
 }
 
 core_rows core_tiles_rows(core_tiles *tiles)
 {
-    return (core_rows){read_tiles, tiles, tiles->planes, lend_tiles};
+    return (core_rows){read_tiles, tiles, tiles->planes, borrow_tiles};
 }

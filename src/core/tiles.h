@@ -18,13 +18,13 @@ typedef struct core_tiles {
     core_tile *tiles; /* distinct, and once sorted in reading order */
     uint64_t *words;
     size_t count, tile_capacity, word_capacity;
-    bool is_borrowed; /* the arrays are another's, to be neither changed nor freed */
+    bool is_borrowed; /* the arrays belong to another core_tiles, and are read-only */
 } core_tiles;
 
 /* The multiple of 64 at or before a coordinate. */
-static inline int64_t core_tile_corner(int64_t place)
+static inline int64_t core_tile_corner(int64_t coordinate)
 {
-    return place - (int64_t)((uint64_t)place % CORE_TILE_SIDE);
+    return coordinate - (int64_t)((uint64_t)coordinate % CORE_TILE_SIDE);
 }
 
 static inline size_t core_tile_words(const core_tiles *tiles)
@@ -46,11 +46,11 @@ static inline uint64_t core_tile_alive(const core_tiles *tiles, const core_tile 
     return alive;
 }
 
-/* Refuses a pattern of so many tiles, with the memory that it needs, if it could not be run. */
-bool core_tiles_could_run(long double count, int planes, gridstep_error *err);
+/* Fails, giving the memory needed, if a pattern of `count` tiles is too large to run. */
+bool core_tiles_check_memory(long double count, int planes, gridstep_error *err);
 
-/* Adds a tile and returns its words, all 0, which stay put until the next is added. NULL, with err
- * filled in, if memory ran out. */
+/* Adds a tile and returns its words, all 0, which stay valid until the next is added. NULL, with
+ * err filled in, if memory ran out. */
 uint64_t *core_tiles_add(core_tiles *tiles, int64_t x, int64_t y, gridstep_error *err);
 
 /* Adds copies of other tiles, which may have another number of planes. */
@@ -67,11 +67,12 @@ uint64_t core_tiles_measure(const core_tiles *tiles, core_box *live);
  * so no tile may be added afterwards. */
 void core_tiles_clip(core_tiles *tiles, core_box keep);
 
-/* Fills empty *tiles, sorted, from a source whose live cells all lie in `box`. The box is read
- * through only if the source cannot lend. The caller frees them even after a failure. */
+/* Fills empty *tiles, sorted, from a source whose live cells all lie in `box`. The box is scanned
+ * only if the source has no tiles of its own. The caller frees the tiles even after a failure. */
 bool core_tiles_gather(core_tiles *tiles, core_rows source, core_box box, gridstep_error *err);
 
-/* The same without a copy: they have the source's planes, and last only until it changes. */
+/* core_tiles_gather without a copy. The tiles have the source's planes, and are valid until it
+ * changes. */
 bool core_tiles_view(core_tiles *tiles, core_rows source, core_box box, gridstep_error *err);
 
 static inline core_tiles core_tiles_borrow(const core_tiles *tiles)
@@ -81,10 +82,10 @@ static inline core_tiles core_tiles_borrow(const core_tiles *tiles)
     return same;
 }
 
-/* They must be sorted. */
+/* The tiles must be sorted. */
 core_rows core_tiles_rows(core_tiles *tiles);
 
-/* Leaves them empty, with their planes. */
+/* Leaves the tiles empty, and keeps `planes`. */
 void core_tiles_free(core_tiles *tiles);
 
 #endif

@@ -52,7 +52,7 @@ bool core_each_word(core_rows source, core_box box, core_word_fn *visit, void *c
                     gridstep_error *err)
 {
     walk w = {box, source.planes, visit, context};
-    if (!source.lend) return core_each_row(source, box, visit_row, &w, err);
+    if (!source.get_tiles) return core_each_row(source, box, visit_row, &w, err);
     core_tiles tiles;
     bool ok = core_tiles_view(&tiles, source, box, err);
     for (size_t first = 0, end = 0; ok && first < tiles.count; first = end) {

@@ -14,7 +14,7 @@ typedef struct {
 } core_word;
 
 /* The cells that have the same state as cell i, which is stored in *state. */
-static inline uint64_t core_word_alike(const core_word *word, int i, unsigned *state)
+static inline uint64_t core_word_same_state(const core_word *word, int i, unsigned *state)
 {
     uint64_t alike = UINT64_MAX;
     *state = 0;

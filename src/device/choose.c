@@ -17,74 +17,77 @@ typedef struct {
     const char *nvidia_problem; /* or NULL */
 } device_list;
 
-#define ASK(id, what, into) clGetDeviceInfo(id, what, sizeof(into), &(into), NULL)
+#define QUERY(id, what, into) clGetDeviceInfo(id, what, sizeof(into), &(into), NULL)
 
-static void describe_arithmetic(cl_device_id id, device_info *info)
+static void describe_arithmetic(cl_device_id id, device_profile *profile)
 {
     cl_device_fp_config single = 0, twice = 0;
-    ASK(id, CL_DEVICE_SINGLE_FP_CONFIG, single);
-    ASK(id, CL_DEVICE_DOUBLE_FP_CONFIG, twice);
-    info->has_float64 = twice != 0;
-    info->has_subnormal_float32 = single & CL_FP_DENORM;
-    info->divides_float32_exactly = single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    QUERY(id, CL_DEVICE_SINGLE_FP_CONFIG, single);
+    QUERY(id, CL_DEVICE_DOUBLE_FP_CONFIG, twice);
+    profile->has_float64 = twice != 0;
+    profile->has_subnormal_float32 = single & CL_FP_DENORM;
+    profile->divides_float32_exactly = single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
 }
 
 /* Every Intel device can make subgroups of 16. Most others have 32 or 64, and the kernels cope with
  * those that do not. */
-static void describe_subgroups(cl_device_id id, device_info *info)
+static void describe_subgroups(cl_device_id id, device_profile *profile)
 {
     char extensions[1 << 14] = "", version[256] = "";
-    ASK(id, CL_DEVICE_EXTENSIONS, extensions);
-    ASK(id, CL_DEVICE_VERSION, version);
-    info->subgroup_language = 1;
+    QUERY(id, CL_DEVICE_EXTENSIONS, extensions);
+    QUERY(id, CL_DEVICE_VERSION, version);
+    profile->subgroup_language = 1;
     if (strstr(extensions, "cl_intel_subgroups")) {
-        info->subgroup_lanes = 16;
+        profile->subgroup_lanes = 16;
     } else if (strstr(extensions, "cl_khr_subgroup_shuffle") &&
                !base_starts_with(version, "OpenCL 1.")) {
-        info->subgroup_lanes = 32;
-        info->subgroup_language = base_starts_with(version, "OpenCL 2.") ? 2 : 3;
+        profile->subgroup_lanes = 32;
+        profile->subgroup_language = base_starts_with(version, "OpenCL 2.") ? 2 : 3;
     }
 }
 
 /* False for a device that cannot run our kernels at all. */
-static bool describe(cl_device_id id, device_info *info)
+static bool describe(cl_device_id id, device_profile *profile)
 {
-    gridstep_device *about = &info->about;
+    gridstep_device *about = &profile->about;
     cl_device_type type = 0;
     cl_uint units = 0, vendor = 0, capability = 0;
     cl_bool available = CL_FALSE, compiles = CL_FALSE, little_endian = CL_FALSE;
-    ASK(id, CL_DEVICE_TYPE, type);
-    ASK(id, CL_DEVICE_AVAILABLE, available);
-    ASK(id, CL_DEVICE_COMPILER_AVAILABLE, compiles);
-    ASK(id, CL_DEVICE_ENDIAN_LITTLE, little_endian);
-    ASK(id, CL_DEVICE_VENDOR_ID, vendor);
-    ASK(id, CL_DEVICE_MAX_COMPUTE_UNITS, units);
-    ASK(id, CL_DEVICE_NAME, about->name);
-    ASK(id, CL_DRIVER_VERSION, about->driver);
-    ASK(id, CL_DEVICE_GLOBAL_MEM_SIZE, about->memory);
-    ASK(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, about->largest_buffer);
-    ASK(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, info->largest_group);
-    ASK(id, CL_DEVICE_LOCAL_MEM_SIZE, info->local_memory);
-    describe_arithmetic(id, info);
-    describe_subgroups(id, info);
+    QUERY(id, CL_DEVICE_TYPE, type);
+    QUERY(id, CL_DEVICE_AVAILABLE, available);
+    QUERY(id, CL_DEVICE_COMPILER_AVAILABLE, compiles);
+    QUERY(id, CL_DEVICE_ENDIAN_LITTLE, little_endian);
+    QUERY(id, CL_DEVICE_VENDOR_ID, vendor);
+    QUERY(id, CL_DEVICE_MAX_COMPUTE_UNITS, units);
+    QUERY(id, CL_DEVICE_NAME, about->name);
+    QUERY(id, CL_DRIVER_VERSION, about->driver);
+    QUERY(id, CL_DEVICE_GLOBAL_MEM_SIZE, about->memory);
+    QUERY(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, about->largest_buffer);
+    QUERY(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, profile->largest_group);
+    QUERY(id, CL_DEVICE_LOCAL_MEM_SIZE, profile->local_memory);
+    describe_arithmetic(id, profile);
+    describe_subgroups(id, profile);
     about->compute_units = BASE_MAX(units, 1);
-    info->is_cpu = type & CL_DEVICE_TYPE_CPU;
-    info->is_gpu = !info->is_cpu && type & CL_DEVICE_TYPE_GPU;
+    profile->is_cpu = type & CL_DEVICE_TYPE_CPU;
+    profile->is_gpu = !profile->is_cpu && type & CL_DEVICE_TYPE_GPU;
     about->kind = "other";
-    if (info->is_cpu) about->kind = "cpu";
-    if (info->is_gpu) about->kind = "gpu";
+    if (profile->is_cpu) about->kind = "cpu";
+    if (profile->is_gpu) about->kind = "gpu";
 
     /* lop3 came with compute capability 5. Other drivers for the same cards do not take PTX. */
     const bool is_nvidias = vendor == NVIDIA_VENDOR_ID && strstr(about->platform, "NVIDIA");
-    if (is_nvidias) ASK(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, capability);
-    info->has_ptx = capability >= 5;
-    info->keeps_failing = is_nvidias;
+    if (is_nvidias) QUERY(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, capability);
+    profile->has_ptx = capability >= 5;
+    profile->is_nvidia = is_nvidias;
 #ifdef __x86_64__ /* PoCL reports the vectors of the machine that it was built on */
-    info->has_avx512 = type == CL_DEVICE_TYPE_CPU && __builtin_cpu_supports("avx512vl");
-    info->has_slow_subnormals = type == CL_DEVICE_TYPE_CPU && __builtin_cpu_is("intel");
+    profile->has_avx512 = type == CL_DEVICE_TYPE_CPU && __builtin_cpu_supports("avx512vl");
+    profile->has_slow_subnormals = type == CL_DEVICE_TYPE_CPU && __builtin_cpu_is("intel");
 #endif
     const char *slow = getenv("GRIDSTEP_SLOW_SUBNORMALS");
-    if (slow && *slow) info->has_slow_subnormals = type == CL_DEVICE_TYPE_CPU && *slow != '0';
+    if (slow && *slow) profile->has_slow_subnormals = type == CL_DEVICE_TYPE_CPU && *slow != '0';
+    device_profile_fit(profile);
+    const char *portable = getenv("GRIDSTEP_PORTABLE");
+    if (portable && *portable && *portable != '0') device_profile_make_portable(profile);
     return available && compiles && little_endian;
 }
 
@@ -98,7 +101,7 @@ static bool has_id(const device_list *list, cl_device_id id)
 /* Oclgrind stands in for the loader, and gives its own device for any platform. */
 static void add_platform(cl_platform_id platform, device_list *list)
 {
-    device_info blank = {0};
+    device_profile blank = {0};
     clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof blank.about.platform, blank.about.platform,
                       NULL);
 
@@ -107,7 +110,7 @@ static void add_platform(cl_platform_id platform, device_list *list)
     if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count)) return;
     for (cl_uint i = 0; i < count && i < MAX_DEVICES && list->count < MAX_DEVICES; i++) {
         device_entry entry = {ids[i], blank};
-        if (!has_id(list, ids[i]) && describe(ids[i], &entry.info))
+        if (!has_id(list, ids[i]) && describe(ids[i], &entry.profile))
             list->entries[list->count++] = entry;
     }
 }
@@ -115,19 +118,19 @@ static void add_platform(cl_platform_id platform, device_list *list)
 static bool has_cpu(const device_list *list)
 {
     for (size_t i = 0; i < list->count; i++)
-        if (list->entries[i].info.is_cpu) return true;
+        if (list->entries[i].profile.is_cpu) return true;
     return false;
 }
 
 static bool has_nvidia(const device_list *list)
 {
     for (size_t i = 0; i < list->count; i++)
-        if (strstr(list->entries[i].info.about.platform, "NVIDIA")) return true;
+        if (strstr(list->entries[i].profile.about.platform, "NVIDIA")) return true;
     return false;
 }
 
 /* A driver that the loader does not list comes last, so the other devices have the same indices
- * whether or not it is looked for. It is slow to start, which a run on the CPU is spared. */
+ * whether or not it is looked for. It is slow to start, so a run on the CPU skips it. */
 static void add_devices(device_list *list, bool wants_cpu)
 {
     device_platforms *platforms = &list->platforms;
@@ -150,7 +153,8 @@ static device_list *list_devices(const char *choice, gridstep_error *err)
         (void)base_out_of_memory(err);
         return NULL;
     }
-    /* Drivers start at the first call, and PoCL shows a second thread its devices half made. */
+    /* Drivers start at the first call, and PoCL would show a second thread half-initialised
+     * devices. */
     static pthread_mutex_t starting = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&starting);
     add_devices(list, strcasecmp(choice, "cpu") == 0 || strcmp(choice, DEVICE_CPU_FIRST) == 0);
@@ -163,7 +167,7 @@ static device_list *list_devices(const char *choice, gridstep_error *err)
             : "no OpenCL platform is installed";
     base_set_error(err, GRIDSTEP_DEVICE,
                    "%s. Install your GPU's OpenCL driver, or PoCL to run on the CPU (apt install "
-                   "pocl-opencl-icd). --device reference needs neither, but is slow",
+                   "pocl-opencl-icd). params->device reference needs neither, but is slow",
                    list->nvidia_problem ? list->nvidia_problem : cause);
     free(list);
     return NULL;
@@ -172,13 +176,13 @@ static device_list *list_devices(const char *choice, gridstep_error *err)
 /* Any GPU beats any CPU. Among GPUs, one with memory of its own beats an integrated one. */
 static bool is_faster(const device_entry *a, const device_entry *b)
 {
-    if (a->info.is_gpu != b->info.is_gpu) return a->info.is_gpu;
-    if (a->info.is_cpu != b->info.is_cpu) return a->info.is_cpu;
+    if (a->profile.is_gpu != b->profile.is_gpu) return a->profile.is_gpu;
+    if (a->profile.is_cpu != b->profile.is_cpu) return a->profile.is_cpu;
     cl_bool a_shares = CL_FALSE, b_shares = CL_FALSE;
-    ASK(a->id, CL_DEVICE_HOST_UNIFIED_MEMORY, a_shares);
-    ASK(b->id, CL_DEVICE_HOST_UNIFIED_MEMORY, b_shares);
+    QUERY(a->id, CL_DEVICE_HOST_UNIFIED_MEMORY, a_shares);
+    QUERY(b->id, CL_DEVICE_HOST_UNIFIED_MEMORY, b_shares);
     if (a_shares != b_shares) return b_shares;
-    return a->info.about.compute_units > b->info.about.compute_units;
+    return a->profile.about.compute_units > b->profile.about.compute_units;
 }
 
 static bool is_kind(const char *choice)
@@ -188,7 +192,7 @@ static bool is_kind(const char *choice)
 
 static bool matches(const device_list *list, size_t index, const char *choice)
 {
-    const gridstep_device *about = &list->entries[index].info.about;
+    const gridstep_device *about = &list->entries[index].profile.about;
     if (strcasecmp(choice, "auto") == 0) return true;
     if (is_kind(choice)) return strcasecmp(choice, about->kind) == 0;
     uint64_t number; /* a larger one is part of a name, as in "RTX 4090" */
@@ -206,7 +210,7 @@ static const device_entry *fastest_match(const device_list *list, const char *ch
     return best;
 }
 
-bool device_choose(const char *choice, base_warner warner, device_entry *chosen,
+bool device_choose(const char *choice, base_logger logger, device_entry *chosen,
                    gridstep_error *err)
 {
     const bool wants_cpu = strcasecmp(choice, "cpu") == 0;
@@ -217,12 +221,12 @@ bool device_choose(const char *choice, base_warner warner, device_entry *chosen,
     const bool found = best != NULL;
     const char *problem = wants_cpu ? NULL : list->nvidia_problem;
     /* A cluster's nodes without a GPU often have the driver too, and nothing is wrong there. */
-    if (found && problem && device_expects_nvidia_gpu()) base_warn(warner, "%s", problem);
+    if (found && problem && device_expects_nvidia_gpu()) base_warn(logger, "%s", problem);
     if (found)
         *chosen = *best;
     else if (is_kind(choice) && problem)
         base_set_error(err, GRIDSTEP_DEVICE, "OpenCL has no GPU: %s", problem);
-    else if (is_kind(choice) && device_vendors_are_chosen())
+    else if (is_kind(choice) && device_vendors_are_set())
         base_set_error(err, GRIDSTEP_DEVICE,
                        "OpenCL has no %s among the drivers that OCL_ICD_VENDORS names",
                        wants_cpu ? "CPU device" : "GPU");
@@ -240,34 +244,36 @@ bool device_choose(const char *choice, base_warner warner, device_entry *chosen,
 
 int device_in_turn(const char *choice, int turn)
 {
-    gridstep_error ignored = {0}; /* opening the device will tell */
+    gridstep_error ignored = {0}; /* opening the device will report it */
     device_list *list = list_devices(choice, &ignored);
     gridstep_error_clear(&ignored);
     const device_entry *best = list ? fastest_match(list, choice) : NULL;
-    int twins[MAX_DEVICES], count = 0;
+    int alike[MAX_DEVICES], count = 0;
     for (size_t i = 0; best && i < list->count; i++) {
-        const gridstep_device *about = &list->entries[i].info.about;
-        if (matches(list, i, choice) && strcmp(about->name, best->info.about.name) == 0 &&
-            strcmp(about->platform, best->info.about.platform) == 0)
-            twins[count++] = (int)i;
+        const gridstep_device *about = &list->entries[i].profile.about;
+        if (matches(list, i, choice) && strcmp(about->name, best->profile.about.name) == 0 &&
+            strcmp(about->platform, best->profile.about.platform) == 0)
+            alike[count++] = (int)i;
     }
     free(list);
-    return count > 1 ? twins[turn % count] : -1;
+    return count > 1 ? alike[turn % count] : -1;
 }
 
-bool gridstep_devices(gridstep_warning_fn *on_warning, gridstep_device **devices, size_t *count,
-                      gridstep_error *err)
+gridstep_status gridstep_list_devices(gridstep_warning_fn *on_warning, void *user,
+                                      gridstep_device **devices, size_t *count, gridstep_error *err)
 {
-    device_list *list = list_devices("auto", err);
-    if (!list) return false;
-    if (list->nvidia_problem) base_warn((base_warner){on_warning}, "%s", list->nvidia_problem);
+    gridstep_error inner = {0};
+    device_list *list = list_devices("auto", &inner);
+    if (!list) return base_return_status(false, &inner, err);
+    if (list->nvidia_problem)
+        base_warn((base_logger){on_warning, user}, "%s", list->nvidia_problem);
     const device_entry *best = fastest_match(list, "auto");
     *count = list->count;
     *devices = calloc(list->count, sizeof **devices);
     for (size_t i = 0; *devices && i < list->count; i++) {
-        (*devices)[i] = list->entries[i].info.about;
+        (*devices)[i] = list->entries[i].profile.about;
         (*devices)[i].is_default = &list->entries[i] == best;
     }
     free(list);
-    return *devices || base_out_of_memory(err);
+    return base_return_status(*devices || base_out_of_memory(&inner), &inner, err);
 }

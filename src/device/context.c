@@ -15,15 +15,15 @@ bool device_check(const device_context *device, cl_int code, const char *doing, 
     const bool is_memory = code == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
                            code == CL_OUT_OF_HOST_MEMORY || code == CL_INVALID_BUFFER_SIZE;
     return base_fail(err, is_memory ? GRIDSTEP_NO_MEMORY : GRIDSTEP_DEVICE,
-                     "%s failed to %s: %sOpenCL error %d", device->entry.info.about.name, doing,
+                     "%s failed to %s: %sOpenCL error %d", device->entry.profile.about.name, doing,
                      is_memory ? "out of memory, " : "", code);
 }
 
 static bool start(device_context *device, gridstep_error *err)
 {
     /* A CPU driver reports the machine's memory even where this process may use less. */
-    gridstep_device *about = &device->entry.info.about;
-    const uint64_t limit = device->entry.info.is_cpu ? base_memory_limit() : UINT64_MAX;
+    gridstep_device *about = &device->entry.profile.about;
+    const uint64_t limit = device->entry.profile.is_cpu ? base_memory_limit() : UINT64_MAX;
     about->memory = BASE_MIN(about->memory, limit);
 
     cl_int code;
@@ -34,13 +34,13 @@ static bool start(device_context *device, gridstep_error *err)
     return device_check(device, code, "start", err);
 }
 
-bool device_open(const char *choice, base_warner warner, gridstep_profiler *profiler,
+bool device_open(const char *choice, base_logger logger, gridstep_profiler *profiler,
                  device_context **out, gridstep_error *err)
 {
     device_context *device = calloc(1, sizeof *device);
     if (!device) return base_out_of_memory(err);
     device->profiler = profiler;
-    if (!device_choose(choice, warner, &device->entry, err) || !start(device, err)) {
+    if (!device_choose(choice, logger, &device->entry, err) || !start(device, err)) {
         device_close(device);
         return false;
     }
@@ -63,19 +63,13 @@ bool device_open_sibling(const device_context *device, device_context **out, gri
     return device_check(device, code, "start", err);
 }
 
-device_context *device_hold(device_context *device)
-{
-    device->other_holders++;
-    return device;
-}
-
 void device_close(device_context *device)
 {
-    if (!device || device->other_holders-- > 0) return;
+    if (!device) return;
     device_drop_ahead(device);
     if (device->queue) {
         device_drain(device); /* or a driver's threads may still be at work during exit */
-        device_profile_drain(device->profiler);
+        device_profiler_drain(device->profiler);
         device_store_programs(device);
         clReleaseCommandQueue(device->queue);
     }
@@ -83,9 +77,9 @@ void device_close(device_context *device)
     free(device);
 }
 
-const device_info *device_describe(const device_context *device)
+const device_profile *device_describe(const device_context *device)
 {
-    return &device->entry.info;
+    return &device->entry.profile;
 }
 
 static void CL_CALLBACK free_pages(cl_mem handle, void *pages)
@@ -94,7 +88,7 @@ static void CL_CALLBACK free_pages(cl_mem handle, void *pages)
     free(pages);
 }
 
-/* A tile's rows lie on as many small pages, and a CPU remembers too few of those. */
+/* Each row of a tile lies on a different small page, and a CPU's TLB holds too few of those. */
 static cl_mem create_in_huge_pages(cl_context context, uint64_t bytes, cl_int *code)
 {
     void *pages;
@@ -114,15 +108,15 @@ bool device_allocate(device_context *device, uint64_t bytes, device_buffer *buff
                      gridstep_error *err)
 {
     /* Without this flag PoCL allocates at first use, and aborts the process if it cannot. */
-    const cl_mem_flags eager = device->entry.info.is_cpu ? CL_MEM_ALLOC_HOST_PTR : 0;
+    const cl_mem_flags eager = device->entry.profile.is_cpu ? CL_MEM_ALLOC_HOST_PTR : 0;
     cl_int code;
     cl_mem handle =
         eager && bytes / HUGE_PAGE >= 2
             ? create_in_huge_pages(device->context, bytes, &code)
             : clCreateBuffer(device->context, CL_MEM_READ_WRITE | eager, bytes, NULL, &code);
     *buffer = code == CL_SUCCESS ? (device_buffer){handle, bytes} : (device_buffer){0};
-    return device_check(device, code,
-                        base_label_of("allocate %s", base_bytes((double)bytes).text).text, err);
+    return device_check(device, code, base_strf("allocate %s", base_bytes((double)bytes).text).text,
+                        err);
 }
 
 void device_release(device_buffer *buffer)
@@ -136,7 +130,7 @@ bool device_pin(device_context *device, size_t bytes, device_pinned *pinned, gri
     cl_int code;
     *pinned = (device_pinned){
         .handle = clCreateBuffer(device->context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code)};
-    const base_label doing = base_label_of("pin %s", base_bytes((double)bytes).text);
+    const base_str doing = base_strf("pin %s", base_bytes((double)bytes).text);
     if (!device_check(device, code, doing.text, err) || !device_is_usable(device, err))
         return false;
     device_command map = {.work = DEVICE_TRANSFER, .name = "pin memory"};
@@ -214,8 +208,9 @@ bool device_copy(device_context *device, device_buffer from, uint64_t from_offse
     return device_track(device, code, copy, err);
 }
 
-/* NVIDIA's driver fills only so much at a time. Given 8 GiB, or less with a wider pattern, it does
- * not return, and given a large offset it writes elsewhere. So the rest is copied. */
+/* NVIDIA's driver cannot fill a large buffer. Given 8 GiB, or less with a wider pattern, it does
+ * not return, and given a large offset it writes elsewhere. So only the start is filled, and then
+ * copied. */
 bool device_clear(device_context *device, device_buffer buffer, uint64_t bytes, gridstep_error *err)
 {
     if (!device_is_usable(device, err)) return false;

@@ -1,5 +1,5 @@
 /* device: the only code that calls OpenCL. It finds devices, and gives buffers, programs and one
- * in-order queue. Depends on base. All state is in a device_context, for one thread at a time.
+ * in-order queue. Depends on core. All state is in a device_context, for one thread at a time.
  *
  * A command may fail after it was enqueued. Every call that waits for the device checks all the
  * commands that it waited for, so no result of a failed one reaches a caller. From then on each
@@ -8,22 +8,7 @@
 #define DEVICE_H
 
 #include "base/error.h"
-#include "gridstep_private.h"
-
-typedef struct {
-    gridstep_device about;
-    bool is_cpu, is_gpu;
-    bool has_ptx;            /* takes NVIDIA's inline assembly */
-    bool has_avx512;         /* is a CPU with 64-byte vectors and logic of three inputs */
-    uint32_t subgroup_lanes; /* that can be expected to shuffle words; 0 if none can */
-    int subgroup_language;   /* the major version of OpenCL C that has those shuffles */
-    size_t largest_group;
-    uint64_t local_memory;
-    bool has_float64;
-    bool keeps_failing; /* after a kernel has failed while it ran, so does every later command */
-    bool has_slow_subnormals; /* an operation that meets one takes a hundred times as long */
-    bool has_subnormal_float32, divides_float32_exactly; /* float64 always has both */
-} device_info;
+#include "core/device_profile.h"
 
 typedef struct device_context device_context;
 typedef struct device_program device_program;
@@ -31,17 +16,17 @@ typedef struct device_program device_program;
 /* The same as "auto", unless there is a CPU device. */
 #define DEVICE_CPU_FIRST "cpu-first"
 
-/* `choice` is that, "auto", "gpu", "cpu", an index, or part of a name. `profiler` may be NULL. */
-bool device_open(const char *choice, base_warner warner, gridstep_profiler *profiler,
+/* `choice` is DEVICE_CPU_FIRST, "auto", "gpu", "cpu", an index, or part of a name. `profiler` may
+ * be NULL. */
+bool device_open(const char *choice, base_logger logger, gridstep_profiler *profiler,
                  device_context **out, gridstep_error *err);
 /* Another queue, which can use the same buffers from another thread. It has no profiler. */
 bool device_open_sibling(const device_context *device, device_context **out, gridstep_error *err);
-/* Where a choice fits several devices of one make, the index of the one whose turn it is; or -1. */
+/* If a choice matches several identical devices, returns the index of number `turn`, counting round
+ * them. Otherwise returns -1. */
 int device_in_turn(const char *choice, int turn);
-/* Each holder closes it, and the last one ends it. */
-device_context *device_hold(device_context *device);
 void device_close(device_context *device);
-const device_info *device_describe(const device_context *device);
+const device_profile *device_describe(const device_context *device);
 
 /* ---- Buffers ---- */
 
@@ -102,7 +87,7 @@ bool device_build(device_context *device, const char *source, device_program **o
                   gridstep_error *err);
 
 /* Starts building on another thread, for a later device_build of the same source. It is only a
- * hint, and does nothing while another such build is uncollected. */
+ * hint, and does nothing while another such build is waiting to be used. */
 void device_build_ahead(device_context *device, const char *source);
 
 void device_program_free(device_program *program);
@@ -130,7 +115,7 @@ typedef struct {
 bool device_launch(device_program *program, const char *kernel_name, device_range range,
                    const device_argument *arguments, bool marked, gridstep_error *err);
 
-/* clFinish. */
+/* Calls clFinish, and checks every pending command. */
 bool device_finish(device_context *device, gridstep_error *err);
 
 #endif

@@ -1,4 +1,4 @@
-device_deps = [base_dep, dependency('OpenCL'), dependency('threads'),
+device_deps = [core_dep, dependency('OpenCL'), dependency('threads'),
   cc.find_library('dl', required: false)]
 device_lib = static_library('device',
   files(

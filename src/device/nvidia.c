@@ -45,7 +45,8 @@ static void load_driver(void)
 }
 
 /* For a driver with version 2 of cl_khr_icd, a recent loader calls through a table that it handed
- * to the platform when it listed it. The table that the driver keeps for older loaders serves. */
+ * to the platform when it listed it. Here it is given the table that the driver keeps for older
+ * loaders. */
 static bool prepare_dispatch(cl_platform_id platform)
 {
     cl_icd_dispatch *table = *(cl_icd_dispatch **)platform;
@@ -55,7 +56,7 @@ static bool prepare_dispatch(cl_platform_id platform)
     return set_dispatch && table->clGetDeviceIDs && set_dispatch(platform, table) == CL_SUCCESS;
 }
 
-bool device_vendors_are_chosen(void)
+bool device_vendors_are_set(void)
 {
     const char *vendors = getenv("OCL_ICD_VENDORS");
     return vendors && *vendors;
@@ -64,7 +65,7 @@ bool device_vendors_are_chosen(void)
 void device_add_nvidia_platforms(device_platforms *platforms)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (device_vendors_are_chosen()) return;
+    if (device_vendors_are_set()) return;
     pthread_once(&once, load_driver);
     for (cl_uint i = 0; i < driver.count && i < MAX_PLATFORMS; i++) {
         cl_uint at = 0;
@@ -77,7 +78,7 @@ void device_add_nvidia_platforms(device_platforms *platforms)
 
 const char *device_nvidia_problem(void)
 {
-    if (device_vendors_are_chosen() || !driver.get_address || driver.count) return NULL;
+    if (device_vendors_are_set() || !driver.get_address || driver.count) return NULL;
     return "NVIDIA's driver is installed, but finds no GPU; see what nvidia-smi says";
 }
 

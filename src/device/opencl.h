@@ -1,4 +1,4 @@
-/* What the files of this folder share. */
+/* The OpenCL objects behind device.h, and the functions that this folder's files share. */
 #ifndef DEVICE_OPENCL_H
 #define DEVICE_OPENCL_H
 
@@ -10,7 +10,7 @@
 
 typedef struct {
     cl_device_id id;
-    device_info info;
+    device_profile profile;
 } device_entry;
 
 typedef enum { DEVICE_STEP, DEVICE_OTHER_KERNEL, DEVICE_COPY, DEVICE_TRANSFER } device_work;
@@ -22,7 +22,7 @@ typedef struct {
     cl_kernel kernel; /* or NULL */
 } device_command;
 
-/* The latter is more than the stepper leaves pending, so a full ring does not stall it. */
+/* DEVICE_MAX_PENDING is more than the stepper leaves pending, so a full ring does not stall it. */
 enum { DEVICE_MAX_UNSTORED = 8, DEVICE_MAX_PENDING = 2048 };
 
 /* The commands that are not yet known to have worked. */
@@ -35,7 +35,6 @@ typedef struct {
 
 struct device_context {
     device_entry entry;
-    int other_holders;
     cl_context context;
     cl_command_queue queue;
     device_pending pending;
@@ -44,15 +43,37 @@ struct device_context {
     gridstep_profiler *profiler;                   /* NULL unless every command is to be timed */
     device_program *unstored[DEVICE_MAX_UNSTORED]; /* held until they go into the disk cache */
     size_t unstored_count;
-    struct device_errand *ahead; /* a build on another thread, or NULL */
+    struct device_build_task *ahead; /* a build on another thread, or NULL */
 };
 
-bool device_choose(const char *choice, base_warner warner, device_entry *chosen,
+enum { DEVICE_MAX_KERNELS = 16 };
+
+/* The names of the kernels that step start with this. */
+#define DEVICE_STEPPING_PREFIX "advance"
+
+typedef struct {
+    cl_kernel handle;
+    const char *name;
+} device_kernel;
+
+struct device_program {
+    device_context *device;
+    cl_program handle;
+    char *key; /* in the disk cache */
+    int extra_refs;
+    device_kernel kernels[DEVICE_MAX_KERNELS];
+    size_t kernel_count;
+};
+
+/* Creates the kernel at its first use. Sets *code on failure. */
+cl_kernel device_find_kernel(device_program *program, const char *name, cl_int *code);
+
+bool device_choose(const char *choice, base_logger logger, device_entry *chosen,
                    gridstep_error *err);
 
 void device_drop_ahead(device_context *device);
 
-/* The queue must be empty. */
+/* Writes the programs in `unstored` to the disk cache. The queue must be empty. */
 void device_store_programs(device_context *device);
 
 /* Turns the result of an OpenCL call into a message; `doing` completes "failed to ...". */
@@ -61,20 +82,14 @@ bool device_check(const device_context *device, cl_int code, const char *doing,
 
 /* ---- queue.c ---- */
 
-/* Comes before each command. Fails for good once one has failed while it ran. */
+/* Call this before each command. Once a command has failed while it ran, this always fails. */
 bool device_is_usable(const device_context *device, gridstep_error *err);
 
-/* False if this kernel may be launched now with no event of its own. */
-bool device_needs_event(device_context *device, cl_kernel kernel);
-
-/* One of these comes after each command, with what the call that enqueued it returned, and takes
- * over its event. The second is for a call that waited, and checks every command up to this one. */
+/* Call one of these after each command, with the result of the call that enqueued it. They take
+ * over its event. The second is for a blocking call, and checks every command up to this one. */
 bool device_track(device_context *device, cl_int code, device_command command, gridstep_error *err);
 bool device_track_blocking(device_context *device, cl_int code, device_command command,
                            gridstep_error *err);
-
-/* Waits for the last marked launch, checks every command up to it, and marks the newest. */
-bool device_pass_mark(device_context *device, gridstep_error *err);
 
 /* Waits for the queue, and forgets its commands unchecked. */
 void device_drain(device_context *device);
@@ -89,22 +104,23 @@ typedef struct {
 } device_platforms;
 
 /* Whether the user has said which drivers to use, with OCL_ICD_VENDORS. */
-bool device_vendors_are_chosen(void);
+bool device_vendors_are_set(void);
 
-/* Unless so, appends the platforms of NVIDIA's driver that are not in the list. */
+/* Appends the platforms of NVIDIA's driver that are not in the list, unless OCL_ICD_VENDORS is set.
+ */
 void device_add_nvidia_platforms(device_platforms *platforms);
 
-/* What to say if that found the driver with no GPU; otherwise NULL. */
+/* A message if NVIDIA's driver was found but has no GPU; otherwise NULL. */
 const char *device_nvidia_problem(void);
 
-/* Whether the machine has such a GPU, and the user has not hidden it. */
+/* Whether the machine has an NVIDIA GPU, and the user has not hidden it. */
 bool device_expects_nvidia_gpu(void);
 
 /* ---- profiler.c ---- */
 
-/* These accept a NULL profiler. The second waits for all the events that it has, and books them. */
-void device_profile_event(gridstep_profiler *profiler, cl_event event, device_work work);
-void device_profile_drain(gridstep_profiler *profiler);
-void device_profile_build(gridstep_profiler *profiler, double seconds, bool was_cached);
+/* These accept a NULL profiler. The second waits for all its events, and records their times. */
+void device_profiler_add_event(gridstep_profiler *profiler, cl_event event, device_work work);
+void device_profiler_drain(gridstep_profiler *profiler);
+void device_profiler_add_build(gridstep_profiler *profiler, double seconds, bool was_cached);
 
 #endif

@@ -1,5 +1,6 @@
-/* Shares out the wall time. The caller says which phase it is in; what OpenCL's events show to
- * have been spent on kernels and transfers, and the time in the compiler, is taken out of that. */
+/* Divides the wall time between phases. The caller says which phase it is in. The time that
+ * OpenCL's events show in kernels and transfers, and the time in the compiler, is moved out of that
+ * phase. */
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -17,8 +18,8 @@ typedef struct {
 struct gridstep_profiler {
     gridstep_profile profile;
     gridstep_phase phase;
-    double since; /* when the phase's time was last booked */
-    double taken; /* out of the phase since then */
+    double since; /* when the phase's time was last recorded */
+    double taken; /* moved out of the phase since then */
     pending ring[MAX_EVENTS];
     size_t oldest, count;
 };
@@ -52,7 +53,7 @@ static double duration_of(cl_event event)
 }
 
 /* A kernel that makes a soup or counts cells for an output is part of that phase. */
-static void book_oldest(gridstep_profiler *p)
+static void record_oldest(gridstep_profiler *p)
 {
     const pending oldest = p->ring[p->oldest];
     const double seconds = duration_of(oldest.event);
@@ -67,20 +68,20 @@ static void book_oldest(gridstep_profiler *p)
         take(p, GRIDSTEP_KERNELS, seconds);
 }
 
-void device_profile_drain(gridstep_profiler *profiler)
+void device_profiler_drain(gridstep_profiler *profiler)
 {
-    while (profiler && profiler->count) book_oldest(profiler);
+    while (profiler && profiler->count) record_oldest(profiler);
 }
 
-void device_profile_event(gridstep_profiler *profiler, cl_event event, device_work work)
+void device_profiler_add_event(gridstep_profiler *profiler, cl_event event, device_work work)
 {
     if (!profiler) return;
     clRetainEvent(event);
-    if (profiler->count == MAX_EVENTS) book_oldest(profiler);
+    if (profiler->count == MAX_EVENTS) record_oldest(profiler);
     profiler->ring[(profiler->oldest + profiler->count++) % MAX_EVENTS] = (pending){event, work};
 }
 
-void device_profile_build(gridstep_profiler *profiler, double seconds, bool was_cached)
+void device_profiler_add_build(gridstep_profiler *profiler, double seconds, bool was_cached)
 {
     if (!profiler) return;
     take(profiler, GRIDSTEP_BUILD, seconds);
@@ -90,7 +91,7 @@ void device_profile_build(gridstep_profiler *profiler, double seconds, bool was_
 void gridstep_profiler_enter(gridstep_profiler *profiler, gridstep_phase phase)
 {
     if (!profiler) return;
-    device_profile_drain(profiler);
+    device_profiler_drain(profiler);
     const double now = base_now();
     profiler->profile.seconds[profiler->phase] += now - profiler->since - profiler->taken;
     profiler->since = now;

@@ -1,4 +1,4 @@
-/* Programs: building them, keeping them in the disk cache, and launching their kernels. */
+/* Builds programs, and keeps them in the disk cache. */
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,37 +8,19 @@
 #include "base/text.h"
 #include "device/opencl.h"
 
-enum { MAX_KERNELS = 16 };
-
-#define STEPPING_PREFIX "advance" /* of the kernels that step */
-
-typedef struct {
-    cl_kernel handle;
-    const char *name;
-} named_kernel;
-
-struct device_program {
-    device_context *device;
-    cl_program handle;
-    char *key; /* in the disk cache */
-    int other_holders;
-    named_kernel kernels[MAX_KERNELS];
-    size_t kernel_count;
-};
-
-static base_label build_options(const device_context *device, const char *source)
+static base_str build_options(const device_context *device, const char *source)
 {
-    const device_info *info = &device->entry.info;
+    const device_profile *profile = &device->entry.profile;
     /* Oclgrind cannot run some of the instructions that its optimiser and inliner make. */
-    if (strcmp(info->about.platform, "Oclgrind") == 0)
-        return base_label_of("-cl-std=CL1.2 -w -cl-opt-disable -DINLINE=static");
-    const int major = strstr(source, "#define SUBGROUPS 1") ? info->subgroup_language : 1;
+    if (strcmp(profile->about.platform, "Oclgrind") == 0)
+        return base_strf("-cl-std=CL1.2 -w -cl-opt-disable -DINLINE=static");
+    const int major = strstr(source, "#define SUBGROUPS 1") ? profile->subgroup_language : 1;
     static const char cap[] = "#define MAX_REGISTERS "; /* three digits follow; only for PTX */
     const char *capped = strstr(source, cap);
-    return base_label_of("-cl-std=CL%d.%d -w%s%s%.3s", major, major == 1 ? 2 : 0,
-                         info->divides_float32_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt"
-                                                       : "",
-                         capped ? " -cl-nv-maxrregcount=" : "", capped ? capped + strlen(cap) : "");
+    return base_strf("-cl-std=CL%d.%d -w%s%s%.3s", major, major == 1 ? 2 : 0,
+                     profile->divides_float32_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt"
+                                                      : "",
+                     capped ? " -cl-nv-maxrregcount=" : "", capped ? capped + strlen(cap) : "");
 }
 
 static void store(const device_program *built)
@@ -54,16 +36,17 @@ static void store(const device_program *built)
 
 /* PoCL makes a kernel's machine code at its first launch, and all the kernels' when it is asked for
  * a binary. Most kernels that do not step are not needed before the first step, so their programs
- * are stored last. A profile wants all of a build's time in one place. */
+ * are stored last. With a profiler they are stored at once, to keep all of a build's time in one
+ * place. */
 static void store_now_or_later(device_program *program)
 {
     device_context *device = program->device;
     char names[1024] = "";
-    if (device->entry.info.is_cpu && !device->profiler &&
+    if (device->entry.profile.is_cpu && !device->profiler &&
         device->unstored_count < DEVICE_MAX_UNSTORED &&
         !clGetProgramInfo(program->handle, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL) &&
-        !strstr(names, STEPPING_PREFIX)) {
-        program->other_holders++;
+        !strstr(names, DEVICE_STEPPING_PREFIX)) {
+        program->extra_refs++;
         device->unstored[device->unstored_count++] = program;
     } else {
         store(program);
@@ -84,7 +67,7 @@ static device_program *hold_unstored(const device_context *device, const char *k
     for (size_t i = 0; i < device->unstored_count; i++) {
         device_program *program = device->unstored[i];
         if (strcmp(program->key, key) != 0) continue;
-        program->other_holders++;
+        program->extra_refs++;
         return program;
     }
     return NULL;
@@ -99,13 +82,13 @@ static bool fail_with_log(const device_program *program, gridstep_error *err)
     if (!log) return base_out_of_memory(err);
     clGetProgramBuildInfo(program->handle, entry->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
     base_set_error(err, GRIDSTEP_DEVICE, "%s failed to build the kernels:\n%s",
-                   entry->info.about.name, log);
+                   entry->profile.about.name, log);
     free(log);
     return false;
 }
 
 /* A build, which may run beside the device's own thread. */
-typedef struct device_errand {
+typedef struct device_build_task {
     const device_context *device;
     char *key; /* it ends with the source */
     const char *source;
@@ -113,23 +96,23 @@ typedef struct device_errand {
     cl_int code;
     bool is_cached, is_running;
     pthread_t thread;
-} errand;
+} build_task;
 
-static errand errand_for(const device_context *device, const char *source)
+static build_task build_task_for(const device_context *device, const char *source)
 {
-    const gridstep_device *about = &device->entry.info.about;
+    const gridstep_device *about = &device->entry.profile.about;
     char *key = base_format("program\n%s\n%s\n%s\n%s\n%s", about->platform, about->name,
                             about->driver, build_options(device, source).text, source);
-    return (errand){device, key, key ? key + strlen(key) - strlen(source) : NULL};
+    return (build_task){device, key, key ? key + strlen(key) - strlen(source) : NULL};
 }
 
-static void create_from_source(errand *e)
+static void create_from_source(build_task *e)
 {
     e->is_cached = false;
     e->handle = clCreateProgramWithSource(e->device->context, 1, &e->source, NULL, &e->code);
 }
 
-static void create(errand *e)
+static void create(build_task *e)
 {
     size_t size;
     unsigned char *binary = base_cache_get(e->key, &size);
@@ -143,8 +126,8 @@ static void create(errand *e)
 
 static void *compile(void *context)
 {
-    errand *e = context;
-    const base_label options = build_options(e->device, e->source);
+    build_task *e = context;
+    const base_str options = build_options(e->device, e->source);
     if (e->code == CL_SUCCESS)
         e->code = clBuildProgram(e->handle, 1, &e->device->entry.id, options.text, NULL, NULL);
     return NULL;
@@ -152,9 +135,9 @@ static void *compile(void *context)
 
 void device_build_ahead(device_context *device, const char *source)
 {
-    errand *e = device->ahead ? NULL : malloc(sizeof *e);
+    build_task *e = device->ahead ? NULL : malloc(sizeof *e);
     if (!e) return;
-    *e = errand_for(device, source);
+    *e = build_task_for(device, source);
     if (!e->key) {
         free(e);
         return;
@@ -165,16 +148,16 @@ void device_build_ahead(device_context *device, const char *source)
     device->ahead = e;
 }
 
-static void join(errand *e)
+static void join(build_task *e)
 {
     if (e->is_running) pthread_join(e->thread, NULL);
     e->is_running = false;
 }
 
-static errand await_ahead(device_context *device)
+static build_task await_ahead(device_context *device)
 {
     join(device->ahead);
-    const errand done = *device->ahead;
+    const build_task done = *device->ahead;
     free(device->ahead);
     device->ahead = NULL;
     return done;
@@ -183,19 +166,19 @@ static errand await_ahead(device_context *device)
 void device_drop_ahead(device_context *device)
 {
     if (!device->ahead) return;
-    const errand done = await_ahead(device);
+    const build_task done = await_ahead(device);
     if (done.handle) clReleaseProgram(done.handle);
     free(done.key);
 }
 
-static void carry_out(device_context *device, errand *e)
+static void run_build(device_context *device, build_task *e)
 {
     if (device->ahead && strcmp(device->ahead->key, e->key) == 0) {
         free(e->key);
         *e = await_ahead(device);
     } else {
         /* PoCL compiles one program at a time, and other drivers have not been tried. */
-        if (device->ahead && !device->entry.info.has_ptx) join(device->ahead);
+        if (device->ahead && !device->entry.profile.is_nvidia) join(device->ahead);
         create(e);
         compile(e);
     }
@@ -208,22 +191,22 @@ static void carry_out(device_context *device, errand *e)
 bool device_build(device_context *device, const char *source, device_program **out,
                   gridstep_error *err)
 {
-    errand e = errand_for(device, source);
+    build_task e = build_task_for(device, source);
     *out = e.key ? hold_unstored(device, e.key) : NULL;
     device_program *program = e.key && !*out ? calloc(1, sizeof *program) : NULL;
     if (!program) {
         free(e.key);
         return *out || base_out_of_memory(err);
     }
-    device_profile_drain(device->profiler); /* or a moment might be counted twice */
+    device_profiler_drain(device->profiler); /* or some time might be counted twice */
     const double start = base_now();
-    carry_out(device, &e);
+    run_build(device, &e);
     *program = (device_program){device, e.handle, e.key};
     const bool ok = e.code == CL_BUILD_PROGRAM_FAILURE
                         ? fail_with_log(program, err)
                         : device_check(device, e.code, "build the kernels", err);
     if (ok && !e.is_cached) store_now_or_later(program);
-    device_profile_build(device->profiler, base_now() - start, e.is_cached);
+    device_profiler_add_build(device->profiler, base_now() - start, e.is_cached);
     if (!ok) device_program_free(program);
     *out = ok ? program : NULL;
     return ok;
@@ -231,42 +214,20 @@ bool device_build(device_context *device, const char *source, device_program **o
 
 void device_program_free(device_program *program)
 {
-    if (!program || program->other_holders-- > 0) return;
+    if (!program || program->extra_refs-- > 0) return;
     for (size_t i = 0; i < program->kernel_count; i++) clReleaseKernel(program->kernels[i].handle);
     if (program->handle) clReleaseProgram(program->handle);
     free(program->key);
     free(program);
 }
 
-static cl_kernel find_kernel(device_program *program, const char *name, cl_int *code)
+cl_kernel device_find_kernel(device_program *program, const char *name, cl_int *code)
 {
     for (size_t i = 0; i < program->kernel_count; i++)
         if (strcmp(program->kernels[i].name, name) == 0) return program->kernels[i].handle;
     *code = CL_OUT_OF_RESOURCES;
-    if (program->kernel_count == MAX_KERNELS) return NULL;
+    if (program->kernel_count == DEVICE_MAX_KERNELS) return NULL;
     cl_kernel kernel = clCreateKernel(program->handle, name, code);
-    if (kernel) program->kernels[program->kernel_count++] = (named_kernel){kernel, name};
+    if (kernel) program->kernels[program->kernel_count++] = (device_kernel){kernel, name};
     return kernel;
-}
-
-bool device_launch(device_program *program, const char *kernel_name, device_range range,
-                   const device_argument *arguments, bool marked, gridstep_error *err)
-{
-    device_context *device = program->device;
-    if (!device_is_usable(device, err)) return false;
-    cl_int code = CL_SUCCESS;
-    cl_kernel kernel = find_kernel(program, kernel_name, &code);
-    for (cl_uint i = 0; code == CL_SUCCESS && arguments[i].value; i++)
-        code = clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value);
-    const size_t items[] = {range.groups * range.group_size, range.members};
-    const size_t group[] = {range.group_size, 1};
-    device_command launch = {
-        .work = base_starts_with(kernel_name, STEPPING_PREFIX) ? DEVICE_STEP : DEVICE_OTHER_KERNEL,
-        .name = kernel_name,
-        .kernel = kernel};
-    cl_event *event = marked || device_needs_event(device, kernel) ? &launch.event : NULL;
-    if (code == CL_SUCCESS)
-        code = clEnqueueNDRangeKernel(device->queue, kernel, range.members ? 2 : 1, NULL, items,
-                                      group, 0, NULL, event);
-    return device_track(device, code, launch, err) && (!marked || device_pass_mark(device, err));
 }

@@ -1,13 +1,12 @@
-/* The commands that a device has been given, and whether they worked.
+/* Launches kernels, and checks that each enqueued command worked.
  *
  * A command that fails while it runs says so only through a negative status in its own event.
  * clFinish and later commands may succeed all the same. So every command gets an event, and
- * whatever waits for the device then reads the status of each command up to the one it waited
- * for.
+ * whatever waits for the device then reads the status of each command up to the one it waited for.
  *
  * On NVIDIA's driver an event adds half to the cost of a launch, but there a kernel that fails
- * takes all later commands with it. So launches that repeat a kernel go without, and the next event
- * speaks for them. */
+ * makes all later commands fail. So launches that repeat a kernel get no event, and the next event
+ * covers them. */
 #include "base/text.h"
 #include "device/opencl.h"
 
@@ -32,25 +31,27 @@ void device_drain(device_context *device)
     device->pending.ends_without_event = false;
 }
 
-static base_label describe(device_command command)
+static base_str describe(device_command command)
 {
     return command.work == DEVICE_STEP || command.work == DEVICE_OTHER_KERNEL
-               ? base_label_of("run the kernel %s", command.name)
-               : base_label_of("%s", command.name);
+               ? base_strf("run the kernel %s", command.name)
+               : base_strf("%s", command.name);
 }
 
-/* GRIDSTEP_NO_MEMORY would tell the caller that the cells are still good, so it is never that. */
+/* The status is never GRIDSTEP_NO_MEMORY, which would tell the caller that the cells are still
+ * good. */
 bool device_is_usable(const device_context *device, gridstep_error *err)
 {
     return device->failure == CL_SUCCESS ||
            base_fail(err, GRIDSTEP_DEVICE,
                      "%s failed to %s, and the cells are lost: OpenCL error %d",
-                     device->entry.info.about.name, describe(device->failed_command).text,
+                     device->entry.profile.about.name, describe(device->failed_command).text,
                      device->failure);
 }
 
-/* Nobody knows what the buffers hold now, and OpenCL does not promise that the context still works.
- * Pending reads must end before the caller frees the memory that they fill. */
+/* Marks the device as failed: the buffers' contents are unknown, and OpenCL does not promise that
+ * the context still works. Pending reads must end before the caller frees the memory that they
+ * fill. */
 static bool fail(device_context *device, cl_int code, device_command command, gridstep_error *err)
 {
     device->failure = code;
@@ -97,10 +98,11 @@ static bool wait_for_oldest(device_context *device, size_t count, gridstep_error
     return check_oldest(device, count, code, err);
 }
 
-bool device_needs_event(device_context *device, cl_kernel kernel)
+/* False if this kernel may be launched now with no event of its own. */
+static bool needs_event(device_context *device, cl_kernel kernel)
 {
     const size_t count = device->pending.count;
-    return !device->entry.info.keeps_failing || device->profiler || !count ||
+    return !device->entry.profile.is_nvidia || device->profiler || !count ||
            command_at(device, count - 1)->kernel != kernel;
 }
 
@@ -110,7 +112,7 @@ bool device_track(device_context *device, cl_int code, device_command command, g
     device->pending.ends_without_event = !command.event;
     if (!command.event) return true;
     *command_at(device, device->pending.count++) = command;
-    device_profile_event(device->profiler, command.event, command.work);
+    device_profiler_add_event(device->profiler, command.event, command.work);
     return device->pending.count < DEVICE_MAX_PENDING ||
            wait_for_oldest(device, DEVICE_MAX_PENDING / 2, err);
 }
@@ -122,11 +124,35 @@ bool device_track_blocking(device_context *device, cl_int code, device_command c
            check_oldest(device, device->pending.count, CL_SUCCESS, err);
 }
 
-bool device_pass_mark(device_context *device, gridstep_error *err)
+/* Waits for the last marked launch, checks every command up to it, and marks the newest. */
+static bool move_mark(device_context *device, gridstep_error *err)
 {
     const bool ok = wait_for_oldest(device, device->pending.marked, err);
     device->pending.marked = device->pending.count;
     return ok;
+}
+
+bool device_launch(device_program *program, const char *kernel_name, device_range range,
+                   const device_argument *arguments, bool marked, gridstep_error *err)
+{
+    device_context *device = program->device;
+    if (!device_is_usable(device, err)) return false;
+    cl_int code = CL_SUCCESS;
+    cl_kernel kernel = device_find_kernel(program, kernel_name, &code);
+    for (cl_uint i = 0; code == CL_SUCCESS && arguments[i].value; i++)
+        code = clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value);
+    const size_t items[] = {range.groups * range.group_size, range.members};
+    const size_t group[] = {range.group_size, 1};
+    device_command launch = {.work = base_starts_with(kernel_name, DEVICE_STEPPING_PREFIX)
+                                         ? DEVICE_STEP
+                                         : DEVICE_OTHER_KERNEL,
+                             .name = kernel_name,
+                             .kernel = kernel};
+    cl_event *event = marked || needs_event(device, kernel) ? &launch.event : NULL;
+    if (code == CL_SUCCESS)
+        code = clEnqueueNDRangeKernel(device->queue, kernel, range.members ? 2 : 1, NULL, items,
+                                      group, 0, NULL, event);
+    return device_track(device, code, launch, err) && (!marked || move_mark(device, err));
 }
 
 static bool end_with_event(device_context *device, gridstep_error *err)

@@ -19,7 +19,7 @@ typedef struct archive_writer archive_writer;
 
 /* The values of an array, which are asked for only while the archive is being written. */
 typedef struct {
-    /* Points *bytes at the next *size of them, at least 1, which stay put until the next call. */
+    /* Points *bytes at the next *size of them, at least 1, which stay valid until the next call. */
     bool (*next)(void *state, const void **bytes, size_t *size, gridstep_error *err);
     void (*free)(void *state); /* called once, as soon as no more are wanted; may be NULL */
     void *state;
@@ -28,15 +28,14 @@ typedef struct {
 /* The caller frees *out, even after a failure. */
 bool archive_begin(archive_writer **out, gridstep_error *err);
 
-/* The manifest, for adding keys until the last source has given its last bytes. */
-json_t *archive_draft(archive_writer *w);
+/* The manifest. Keys may be added until the last source has been read. */
+json_t *archive_writer_manifest(archive_writer *w);
 
 /* `name` has no ".npy". Takes over the source, even if it fails. */
 bool archive_add(archive_writer *w, const char *name, const npy_header *header,
                  archive_source source, gridstep_error *err);
 
-/* Drains the sources, one after another in the order of their adding. The file is replaced whole or
- * not at all. */
+/* Writes the sources in the order they were added. The file is replaced atomically. */
 bool archive_save(archive_writer *w, const char *path, gridstep_error *err);
 
 /* Accepts NULL. */
@@ -44,7 +43,7 @@ void archive_writer_free(archive_writer *w);
 
 /* A manifest's text, for the caller to free; or NULL. Its last value is its own checksum, which is
  * taken with those digits all 0. */
-char *archive_seal(json_t *manifest);
+char *archive_serialise_manifest(json_t *manifest);
 
 /* Adds the keys of `more` to `object`, and frees `more`. Fails if that is NULL. */
 bool archive_merge(json_t *object, json_t *more, gridstep_error *err);
@@ -52,14 +51,15 @@ bool archive_merge(json_t *object, json_t *more, gridstep_error *err);
 /* A string. Text that is not UTF-8 is taken as Latin-1. NULL for NULL, or if memory ran out. */
 json_t *archive_text(const char *text);
 
-/* A hash as `--json` has it. */
+/* A hash in hexadecimal, as reports have it. */
 json_t *archive_hash(uint64_t hash);
 
 /* ---- Reading ---- */
 
 typedef struct archive archive;
 
-/* Whether the input, of which this consumes nothing, is or was a snapshot. `in` may be NULL. */
+/* Whether the input is a snapshot, by its content or its extension. Consumes nothing. `in` may
+ * be NULL. */
 bool archive_recognises(base_input *in);
 
 /* Reads and checks the manifest. A pipe goes through a temporary file. Borrows the bytes of `in`
@@ -72,7 +72,7 @@ void archive_close(archive *a);
 const char *archive_name(const archive *a);
 json_t *archive_manifest(const archive *a);
 
-/* Both fail with GRIDSTEP_INVALID. The second is json_unpack, for a part of the manifest. */
+/* Both fail with GRIDSTEP_INVALID. archive_unpack is json_unpack for a part of the manifest. */
 bool archive_damaged(const archive *a, gridstep_error *err, const char *format, ...)
     BASE_PRINTF(3, 4);
 bool archive_unpack(const archive *a, json_t *part, gridstep_error *err, const char *format, ...);
@@ -87,8 +87,8 @@ typedef struct archive_array archive_array;
 bool archive_open_array(archive *a, const char *name, npy_header *header, archive_array **out,
                         gridstep_error *err);
 
-/* Copies the bytes from `offset` on, counted from the first value. Quickest in order. Nothing that
- * was read is known to be sound until archive_check_array succeeds. */
+/* Copies the bytes from `offset` on, counted from the first value. Quickest in order. Nothing
+ * that was read is known to be intact until archive_check_array succeeds. */
 bool archive_read(archive_array *array, uint64_t offset, void *bytes, size_t size,
                   gridstep_error *err);
 

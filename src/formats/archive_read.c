@@ -1,4 +1,4 @@
-/* No size that the file claims is believed until the bytes for it are known to be there. */
+/* Sizes that the file claims are checked against its length before anything is allocated. */
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -9,13 +9,13 @@
 #include <xxhash.h>
 #include <zip.h>
 
+#include "core/box.h"
 #include "formats/archive.h"
-#include "formats/formats.h"
 
-/* A manifest may hold a rule file of the largest size. Deflate cannot shrink anything further than
- * MAX_SHRINKING, and text that shrinks past TEXT_SHRINKING is no manifest. */
-enum { LARGEST_MANIFEST = 256 << 20, MAX_SHRINKING = 1032, TEXT_SHRINKING = 100 };
-enum { LONGEST_NPY_HEADER = 1 << 14 };
+/* A manifest may hold a rule file of the maximum size. MAX_DEFLATE_RATIO is deflate's highest
+ * possible ratio, and no real manifest compresses by more than MAX_TEXT_RATIO. */
+enum { MAX_MANIFEST_BYTES = 256 << 20, MAX_DEFLATE_RATIO = 1032, MAX_TEXT_RATIO = 100 };
+enum { MAX_NPY_HEADER_BYTES = 1 << 14 };
 
 struct archive {
     char *name;
@@ -27,14 +27,14 @@ struct archive {
 struct archive_array {
     archive *archive;
     char *name;
-    zip_stat_t about;
+    zip_stat_t stat;
     zip_file_t *file;
     uint64_t position, data_at;
     XXH3_state_t *hash;
-    uint64_t hashed; /* the bytes before this */
+    uint64_t hashed; /* how many leading bytes have been hashed */
 };
 
-/* ---- Complaints ---- */
+/* ---- Errors ---- */
 
 bool archive_damaged(const archive *a, gridstep_error *err, const char *format, ...)
 {
@@ -63,7 +63,7 @@ static bool refuse(const archive *a, const char *part, zip_error_t *error, grids
     if (zip_error_code_zip(error) == ZIP_ER_NOZIP)
         return base_invalid(err, "%s: the snapshot is cut short, or is no snapshot at all",
                             a->name);
-    return archive_damaged(a, err, "%s: %s", base_excerpt(part).text, zip_error_strerror(error));
+    return archive_damaged(a, err, "%s: %s", base_printable(part).text, zip_error_strerror(error));
 }
 
 /* ---- Members ---- */
@@ -72,7 +72,7 @@ static bool rewind_member(archive_array *m, gridstep_error *err)
 {
     if (m->file) zip_fclose(m->file);
     m->position = 0;
-    m->file = zip_fopen_index(m->archive->zip, m->about.index, 0);
+    m->file = zip_fopen_index(m->archive->zip, m->stat.index, 0);
     return m->file || refuse(m->archive, m->name, zip_get_error(m->archive->zip), err);
 }
 
@@ -84,12 +84,12 @@ static bool open_member(archive *a, const char *name, const char *extension, arc
     *m = (archive_array){a, base_format("%s%s", name, extension), .hash = XXH3_createState()};
     if (!m->name || !m->hash) return base_out_of_memory(err);
     XXH3_64bits_reset(m->hash);
-    if (zip_stat(a->zip, m->name, 0, &m->about) != 0)
-        return archive_damaged(a, err, "%s is missing", base_excerpt(m->name).text);
-    const uint64_t factor = m->about.comp_method == ZIP_CM_STORE ? 1 : MAX_SHRINKING;
-    if (m->about.comp_size > a->size || m->about.size / factor > m->about.comp_size)
+    if (zip_stat(a->zip, m->name, 0, &m->stat) != 0)
+        return archive_damaged(a, err, "%s is missing", base_printable(m->name).text);
+    const uint64_t factor = m->stat.comp_method == ZIP_CM_STORE ? 1 : MAX_DEFLATE_RATIO;
+    if (m->stat.comp_size > a->size || m->stat.size / factor > m->stat.comp_size)
         return archive_damaged(a, err, "%s claims to be %s, in a file of %s",
-                               base_excerpt(m->name).text, base_bytes((double)m->about.size).text,
+                               base_printable(m->name).text, base_bytes((double)m->stat.size).text,
                                base_bytes((double)a->size).text);
     return rewind_member(m, err);
 }
@@ -110,7 +110,8 @@ static bool read_next(archive_array *m, unsigned char *bytes, size_t size, grids
         const zip_int64_t got = zip_fread(m->file, bytes, BASE_MIN(size, 1 << 18));
         if (got < 0) return refuse(m->archive, m->name, zip_file_get_error(m->file), err);
         if (!got)
-            return archive_damaged(m->archive, err, "%s is cut short", base_excerpt(m->name).text);
+            return archive_damaged(m->archive, err, "%s is cut short",
+                                   base_printable(m->name).text);
         const uint64_t end = m->position + (uint64_t)got;
         if (m->position <= m->hashed && m->hashed < end) {
             XXH3_64bits_update(m->hash, bytes + (m->hashed - m->position), end - m->hashed);
@@ -125,9 +126,9 @@ static bool read_next(archive_array *m, unsigned char *bytes, size_t size, grids
 
 static bool read_up_to(archive_array *m, uint64_t position, gridstep_error *err)
 {
-    unsigned char passed[1 << 16];
+    unsigned char skipped[1 << 16];
     while (m->position < position)
-        if (!read_next(m, passed, BASE_MIN(sizeof passed, position - m->position), err))
+        if (!read_next(m, skipped, BASE_MIN(sizeof skipped, position - m->position), err))
             return false;
     return true;
 }
@@ -135,7 +136,7 @@ static bool read_up_to(archive_array *m, uint64_t position, gridstep_error *err)
 static bool go_to(archive_array *m, uint64_t position, gridstep_error *err)
 {
     if (position == m->position) return true;
-    if (m->about.comp_method != ZIP_CM_STORE)
+    if (m->stat.comp_method != ZIP_CM_STORE)
         return (position > m->position || rewind_member(m, err)) && read_up_to(m, position, err);
     m->position = position;
     return zip_fseek(m->file, (zip_int64_t)position, SEEK_SET) == 0 ||
@@ -150,18 +151,18 @@ bool archive_read(archive_array *array, uint64_t offset, void *bytes, size_t siz
 
 static bool matches(const char *digits, uint64_t hash)
 {
-    return digits && strcmp(digits, base_label_of("%016" PRIx64, hash).text) == 0;
+    return digits && strcmp(digits, base_strf("%016" PRIx64, hash).text) == 0;
 }
 
 bool archive_check_array(archive_array *array, gridstep_error *err)
 {
-    if (!go_to(array, array->hashed, err) || !read_up_to(array, array->about.size, err))
+    if (!go_to(array, array->hashed, err) || !read_up_to(array, array->stat.size, err))
         return false;
     const json_t *checksums = json_object_get(array->archive->manifest, "members");
     return matches(json_string_value(json_object_get(checksums, array->name)),
                    XXH3_64bits_digest(array->hash)) ||
            archive_damaged(array->archive, err, "%s does not match its checksum",
-                           base_excerpt(array->name).text);
+                           base_printable(array->name).text);
 }
 
 bool archive_verify(archive *a, gridstep_error *err)
@@ -181,8 +182,8 @@ bool archive_verify(archive *a, gridstep_error *err)
 
 static bool read_header(archive_array *m, npy_header *header, gridstep_error *err)
 {
-    unsigned char start[LONGEST_NPY_HEADER];
-    const size_t size = BASE_MIN(m->about.size, sizeof start);
+    unsigned char start[MAX_NPY_HEADER_BYTES];
+    const size_t size = BASE_MIN(m->stat.size, sizeof start);
     if (!read_next(m, start, size, err)) return false;
     base_input in = base_input_of_memory(m->name, start, size);
     if (!base_input_starts_with(&in, FORMATS_NPY_MAGIC))
@@ -193,7 +194,7 @@ static bool read_header(archive_array *m, npy_header *header, gridstep_error *er
     return true;
 }
 
-static bool are_alike(const npy_header *a, const npy_header *b)
+static bool headers_match(const npy_header *a, const npy_header *b)
 {
     return a->kind == b->kind && a->item_size == b->item_size &&
            (a->big_endian == b->big_endian || a->item_size == 1) &&
@@ -208,18 +209,18 @@ bool archive_open_array(archive *a, const char *name, npy_header *header, archiv
     if (!open_member(a, name, ".npy", out, err) || !read_header(*out, &found, err)) return false;
     const archive_array *m = *out;
     if (header->shape[0] < 0) header->shape[0] = found.shape[0];
-    if (!are_alike(header, &found))
+    if (!headers_match(header, &found))
         return archive_damaged(a, err, "%s is %c%zu of shape %s, where %c%zu of shape %s is due",
                                m->name, found.kind, found.item_size, npy_shape_text(&found).text,
                                header->kind, header->item_size, npy_shape_text(header).text);
-    return npy_data_bytes(header) == m->about.size - m->data_at ||
+    return npy_data_bytes(header) == m->stat.size - m->data_at ||
            archive_damaged(a, err, "%s has %" PRIu64 " bytes, which is not what shape %s takes",
-                           m->name, m->about.size - m->data_at, npy_shape_text(header).text);
+                           m->name, m->stat.size - m->data_at, npy_shape_text(header).text);
 }
 
 /* ---- The manifest ---- */
 
-/* The version comes first, since a later one may be sealed in another way. */
+/* The version is checked first, since a later version may compute its checksum differently. */
 static bool check_manifest(const archive *a, char *text, size_t size, gridstep_error *err)
 {
     const char *format = json_string_value(json_object_get(a->manifest, "format"));
@@ -240,8 +241,8 @@ static bool check_manifest(const archive *a, char *text, size_t size, gridstep_e
 
 static bool parse_manifest(archive *a, archive_array *m, gridstep_error *err)
 {
-    const size_t size = m->about.size;
-    if (size > LARGEST_MANIFEST || (size > 1 << 20 && size / TEXT_SHRINKING > m->about.comp_size))
+    const size_t size = m->stat.size;
+    if (size > MAX_MANIFEST_BYTES || (size > 1 << 20 && size / MAX_TEXT_RATIO > m->stat.comp_size))
         return archive_damaged(a, err, ARCHIVE_MANIFEST " claims to be %s, which is past the limit",
                                base_bytes((double)size).text);
     char *text = malloc(size + 1);
@@ -250,7 +251,7 @@ static bool parse_manifest(archive *a, archive_array *m, gridstep_error *err)
     if (ok) a->manifest = json_loadb(text, size, JSON_REJECT_DUPLICATES, &error);
     if (ok && !a->manifest)
         ok = archive_damaged(a, err, ARCHIVE_MANIFEST ":%d: %s", error.line,
-                             base_excerpt(error.text).text);
+                             base_printable(error.text).text);
     ok = ok && check_manifest(a, text, size, err);
     free(text);
     return ok;
@@ -280,30 +281,12 @@ bool archive_recognises(base_input *in)
 /* NULL unless the input is all of a plain file. */
 static FILE *reopen(const base_input *in, uint64_t *size)
 {
-    uint64_t place;
-    if (!base_input_locate(in, &place, size) || place) return NULL;
+    uint64_t offset;
+    if (!base_input_locate(in, &offset, size) || offset) return NULL;
     const int fd = fcntl(in->fd, F_DUPFD_CLOEXEC, 0);
     FILE *file = fd < 0 ? NULL : fdopen(fd, "rb");
     if (fd >= 0 && !file) close(fd);
     return file;
-}
-
-/* A ZIP is read from its end. */
-static FILE *spool(base_input *in, uint64_t *size, gridstep_error *err)
-{
-    FILE *file = base_scratch_file(err);
-    if (!file) return NULL;
-    *size = 0;
-    for (size_t count; !ferror(file) && (count = base_input_look(in, BASE_INPUT_LOOKAHEAD));
-         in->at += count)
-        *size += fwrite(in->at, 1, count, file);
-    if (fflush(file) != 0 || ferror(file))
-        base_set_error(err, GRIDSTEP_IO, "cannot copy %s to a temporary file: %s", in->name,
-                       strerror(errno));
-    else if (base_input_ok(in, err))
-        return file;
-    fclose(file);
-    return NULL;
 }
 
 static zip_source_t *source_of(base_input *in, uint64_t *size, gridstep_error *err)
@@ -314,7 +297,7 @@ static zip_source_t *source_of(base_input *in, uint64_t *size, gridstep_error *e
         source = zip_source_buffer_create(in->at, *size, 0, NULL);
     } else {
         FILE *file = reopen(in, size);
-        if (!file) file = spool(in, size, err);
+        if (!file) file = base_spool(in, UINT64_MAX, size, err); /* a ZIP is read from its end */
         if (!file) return NULL;
         rewind(file);
         source = zip_source_filep_create(file, 0, -1, NULL);

@@ -14,7 +14,7 @@
 
 /* 1 January 1980 at noon, which no time zone skips, as MS-DOS writes it. */
 enum { DOS_DATE = 1 << 5 | 1, DOS_TIME = 12 << 11 };
-enum { STRETCH_BYTES = 4 << 20 };
+enum { SPAN_BYTES = 4 << 20 };
 
 typedef struct member {
     archive_writer *writer;
@@ -114,15 +114,14 @@ static zip_int64_t pass_on(member *m, void *to, size_t room)
     return m->passed < m->size || !m->hash || finish_array(m, err) ? (zip_int64_t)size : -1;
 }
 
-char *archive_seal(json_t *manifest)
+char *archive_serialise_manifest(json_t *manifest)
 {
     json_object_del(manifest, "checksum");
     char *text = json_object_set_new(manifest, "checksum", archive_hash(0)) == 0
                      ? json_dumps(manifest, JSON_INDENT(1))
                      : NULL;
     if (!text) return NULL;
-    const base_label digits =
-        base_label_of("%016" PRIx64, (uint64_t)XXH3_64bits(text, strlen(text)));
+    const base_str digits = base_strf("%016" PRIx64, (uint64_t)XXH3_64bits(text, strlen(text)));
     memcpy(strrchr(text, '"') - ARCHIVE_HASH_DIGITS, digits.text, ARCHIVE_HASH_DIGITS);
     return text;
 }
@@ -131,7 +130,7 @@ static bool seal(member *m, gridstep_error *err)
 {
     archive_writer *w = m->writer;
     if (json_object_set(w->manifest, "members", w->checksums) == 0)
-        w->manifest_text = archive_seal(w->manifest);
+        w->manifest_text = archive_serialise_manifest(w->manifest);
     if (!w->manifest_text) return base_out_of_memory(err);
     m->size = m->pending_size = strlen(w->manifest_text);
     m->pending = (const unsigned char *)w->manifest_text;
@@ -193,12 +192,12 @@ static zip_int64_t checked(archive_writer *w, bool ok, zip_int64_t result)
     return ok ? result : -1;
 }
 
-/* The disk starts on each stretch while the next is being made, which shortens the final sync. */
+/* The disk starts on each span while the next is being made, which shortens the final sync. */
 static bool put_bytes(archive_writer *w, const void *bytes, size_t size)
 {
     if (fwrite(bytes, 1, size, w->stream) != size) return false;
     w->unsent += size;
-    if (w->unsent < STRETCH_BYTES) return true;
+    if (w->unsent < SPAN_BYTES) return true;
     w->unsent = 0;
     if (w->is_kept) sync_file_range(fileno(w->stream), 0, 0, SYNC_FILE_RANGE_WRITE);
     return true;
@@ -291,7 +290,7 @@ bool archive_save(archive_writer *w, const char *path, gridstep_error *err)
     if (!base_output_open(&out, path, err)) return false;
     w->is_kept = out.target != NULL;
     const bool ok =
-        base_output_expect(&out, bytes, err) &&
+        base_output_check_space(&out, bytes, err) &&
         (w->is_kept ? write_zip(w, out.stream, out.name, err) : write_indirectly(w, &out, err));
     return base_output_close(&out, ok, err);
 }
@@ -307,7 +306,7 @@ bool archive_begin(archive_writer **out, gridstep_error *err)
     return (w->manifest && w->checksums) || base_out_of_memory(err);
 }
 
-json_t *archive_draft(archive_writer *w)
+json_t *archive_writer_manifest(archive_writer *w)
 {
     return w->manifest;
 }

@@ -8,11 +8,11 @@
 #include "base/output.h"
 #include "formats/font.h"
 
-bool canvas_create(canvas *c, int width, int height, canvas_colour paper, gridstep_error *err)
+bool canvas_create(canvas *c, int width, int height, canvas_colour background, gridstep_error *err)
 {
     *c = (canvas){width, height, calloc((size_t)width * (size_t)height, sizeof *c->pixels)};
     if (!c->pixels) return base_out_of_memory(err);
-    canvas_fill(c, (canvas_box){0, 0, width, height}, paper);
+    canvas_fill(c, (canvas_box){0, 0, width, height}, background);
     return true;
 }
 
@@ -30,7 +30,8 @@ void canvas_text(canvas *c, int x, int y, canvas_pen pen, const char *text)
     const int s = pen.scale, length = (int)strlen(text) * FONT_ADVANCE;
     for (int along = 0; along < length; along++) {
         for (int down = 0; down < FONT_HEIGHT; down++) {
-            if (!font_is_inked(text[along / FONT_ADVANCE], along % FONT_ADVANCE, down)) continue;
+            if (!font_pixel_is_set(text[along / FONT_ADVANCE], along % FONT_ADVANCE, down))
+                continue;
             canvas_fill(c,
                         pen.runs_up ? (canvas_box){x + down * s, y - (along + 1) * s, s, s}
                                     : (canvas_box){x + along * s, y + down * s, s, s},
@@ -58,6 +59,6 @@ bool canvas_save(const canvas *c, const char *path, gridstep_error *err)
         return base_output_commit(&out, err);
     if (base_output_check(&out, err))
         base_set_error(err, GRIDSTEP_IO, "cannot write %s: %s", path, image.message);
-    base_output_abandon(&out);
+    base_output_discard(&out);
     return false;
 }

@@ -17,16 +17,16 @@ typedef struct {
     canvas_colour *pixels; /* the owner frees them */
 } canvas;
 
-bool canvas_create(canvas *c, int width, int height, canvas_colour paper, gridstep_error *err);
+bool canvas_create(canvas *c, int width, int height, canvas_colour background, gridstep_error *err);
 void canvas_fill(canvas *c, canvas_box box, canvas_colour colour);
 
 typedef struct {
-    int scale; /* pixels along the side of one of the font's */
+    int scale; /* magnification of the font */
     canvas_colour ink;
     bool runs_up;
 } canvas_pen;
 
-/* (x, y) is the top left corner of the first letter, as it would be seen by one who reads it. */
+/* (x, y) is the top left corner of the first letter, before any rotation. */
 void canvas_text(canvas *c, int x, int y, canvas_pen pen, const char *text);
 int canvas_text_width(const char *text, int scale);
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "gridstep_live.h"
+#include "gridstep.h"
 
 enum { KNOTS = 5 };
 
@@ -44,14 +44,14 @@ const char *gridstep_palette_name(size_t index)
 
 bool formats_find_palette(const char *name, const formats_palette **palette, gridstep_error *err)
 {
-    base_label names = {""};
+    base_str names = {""};
     *palette = NULL;
     for (size_t i = 0; name && i < BASE_COUNT(palettes); i++) {
         if (strcmp(name, palettes[i].name) == 0) *palette = &palettes[i];
-        names = base_label_of("%s%s%s", names.text, i ? ", " : "", palettes[i].name);
+        names = base_strf("%s%s%s", names.text, i ? ", " : "", palettes[i].name);
     }
     return !name || *palette ||
-           base_invalid(err, "there is no palette '%s'; there are %s", base_excerpt(name).text,
+           base_invalid(err, "there is no palette '%s'; there are %s", base_printable(name).text,
                         names.text);
 }
 
@@ -134,7 +134,7 @@ void formats_state_colour(const formats_palette *palette, const core_rule *rule,
 
 /* A palette spends more of its colours on the low densities, where most patterns are. */
 static uint32_t shade_of(const formats_palette *palette, const core_rule *rule,
-                         const core_colours *inks, int density)
+                         const core_colours *colours, int density)
 {
     const double share = (double)density / CORE_DENSITIES;
     const double strength = DIMMEST + (1 - DIMMEST) * (palette ? sqrt(share) : share);
@@ -142,24 +142,24 @@ static uint32_t shade_of(const formats_palette *palette, const core_rule *rule,
     uint8_t rgb[3];
     if (palette) cell_colour(palette, strength, rgb);
     for (int c = 0; !palette && c < 3; c++) {
-        const int dead = core_pixel_part(inks->states[0], c);
-        const double mixed = dead + strength * (core_pixel_part(inks->states[1], c) - dead);
+        const int dead = core_pixel_part(colours->states[0], c);
+        const double mixed = dead + strength * (core_pixel_part(colours->states[1], c) - dead);
         rgb[c] = (uint8_t)(mixed + 0.5 + 1e-9); /* halves go up, whichever way they were rounded */
     }
     return core_pixel_of(rgb);
 }
 
 void formats_state_colours(const formats_palette *palette, const core_rule *rule,
-                           core_colours *inks)
+                           core_colours *colours)
 {
-    *inks = (core_colours){0};
+    *colours = (core_colours){0};
     for (int state = 0; state < rule->states; state++) {
         uint8_t rgb[3];
         formats_state_colour(palette, rule, (unsigned)state, rgb);
-        inks->states[state] = core_pixel_of(rgb);
+        colours->states[state] = core_pixel_of(rgb);
     }
     for (int density = 0; density <= CORE_DENSITIES; density++)
-        inks->shades[density] = shade_of(palette, rule, inks, density);
+        colours->shades[density] = shade_of(palette, rule, colours, density);
 }
 
 void formats_levels(const formats_palette *palette, core_palette *levels)
@@ -172,14 +172,7 @@ void formats_levels(const formats_palette *palette, core_palette *levels)
     levels->levels[CORE_LEVELS] = core_pixel_of((const uint8_t[]){255, 0, 255});
 }
 
-void formats_settle_range(const formats_palette *palette, const double given[2], double range[2])
+bool formats_diverges(const formats_palette *palette)
 {
-    if (given[0] < given[1]) {
-        memcpy(range, given, 2 * sizeof *range);
-    } else if (range[0] > range[1]) {
-        range[0] = range[1] = 0;
-    } else if (palette && palette->diverges && range[0] < 0 && range[1] > 0) {
-        range[1] = fmax(range[1], -range[0]);
-        range[0] = -range[1];
-    }
+    return palette && palette->diverges;
 }

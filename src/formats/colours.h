@@ -2,7 +2,7 @@
 #ifndef FORMATS_COLOURS_H
 #define FORMATS_COLOURS_H
 
-#include "core/sampling.h"
+#include "core/image.h"
 
 /* Wherever one is asked for, NULL means a rule's own colours, or else the first of the list. */
 typedef struct formats_palette formats_palette;
@@ -25,11 +25,10 @@ static inline bool formats_is_grey(const formats_palette *palette, const core_ru
 
 /* The tables for a picture of a rule's cells, and of a field. */
 void formats_state_colours(const formats_palette *palette, const core_rule *rule,
-                           core_colours *inks);
+                           core_colours *colours);
 void formats_levels(const formats_palette *palette, core_palette *levels);
 
-/* Makes a range of values into that of the colours, unless one is `given`. It may be the wrong way
- * round, for no values. */
-void formats_settle_range(const formats_palette *palette, const double given[2], double range[2]);
+/* Whether its middle stands for 0. */
+bool formats_diverges(const formats_palette *palette);
 
 #endif

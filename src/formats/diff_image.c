@@ -9,9 +9,9 @@
 #include "formats/font.h"
 
 enum { MARGIN = 20, LETTER = 2, LINE = LETTER * FONT_HEIGHT + 6, TICK = 8, BAR = 10 };
-enum { LARGEST_CELL = 48, THINNEST_PANEL = 32, DIFFERENCE = 2, PANELS = 3 };
+enum { MAX_CELL = 48, MIN_PANEL_HEIGHT = 32, DIFFERENCE = 2, PANELS = 3 };
 
-static const canvas_colour paper = {{255, 255, 255}}, ink = {{20, 20, 20}};
+static const canvas_colour background = {{255, 255, 255}}, ink = {{20, 20, 20}};
 static const canvas_colour same = {{32, 32, 32}}, allowed = {{70, 90, 130}};
 static const canvas_colour marker = {{255, 0, 0}}, not_finite = {{255, 0, 255}};
 
@@ -42,7 +42,7 @@ static void find_ranges(painter *p)
     }
 }
 
-/* The least difference is already plain to see against `same`. */
+/* Even the smallest difference contrasts with the colour of equal cells. */
 static canvas_colour shade(int panel, double share)
 {
     canvas_colour colour = {
@@ -68,15 +68,15 @@ static canvas_colour colour_at(const painter *p, int panel, int i)
     return shade(panel, span > 0 ? (value / 2 - p->low / 2) / span : 0);
 }
 
-/* Keeps the end of a text that is too long, which is the telling part of a path. */
+/* Keeps the end of a text that is too long, which is the informative part of a path. */
 static void put_text(painter *p, int x, int y, int room, const char *text)
 {
-    const size_t most = (size_t)(room / (FONT_ADVANCE * LETTER)), length = strlen(text);
+    const size_t max_count = (size_t)(room / (FONT_ADVANCE * LETTER)), length = strlen(text);
     const canvas_pen pen = {LETTER, ink};
-    if (length > most) {
+    if (length > max_count) {
         canvas_text(&p->canvas, x, y, pen, "..");
         x += 2 * FONT_ADVANCE * LETTER;
-        text += length - most + 2;
+        text += length - max_count + 2;
     }
     canvas_text(&p->canvas, x, y, pen, text);
 }
@@ -103,9 +103,9 @@ static void put_scale(painter *p, int panel, int x, int y)
     for (int i = 0; i < DIFF_IMAGE_SIDE; i++)
         canvas_fill(&p->canvas, (canvas_box){x + i, y, 1, BAR},
                     shade(panel, i / (DIFF_IMAGE_SIDE - 1.0)));
-    const base_label high = base_label_of("%.4g", is_gap ? p->largest : p->high);
+    const base_str high = base_strf("%.4g", is_gap ? p->largest : p->high);
     y += BAR + 4;
-    put_text(p, x, y, DIFF_IMAGE_SIDE, base_label_of("%.4g", is_gap ? 0 : p->low).text);
+    put_text(p, x, y, DIFF_IMAGE_SIDE, base_strf("%.4g", is_gap ? 0 : p->low).text);
     put_text(p, x + DIFF_IMAGE_SIDE - canvas_text_width(high.text, LETTER), y, DIFF_IMAGE_SIDE,
              high.text);
 }
@@ -124,22 +124,22 @@ static void put_panel(painter *p, int panel, canvas_box box)
     put_text(p, box.x, box.y - TICK - LINE, DIFF_IMAGE_SIDE,
              is_gap ? "difference" : t->names[panel]);
     put_text(p, box.x, below, DIFF_IMAGE_SIDE,
-             base_label_of("marked: %.*g", is_gap ? 6 : t->digits[panel],
-                           is_gap ? gap_at(t, marked) : t->values[panel][marked])
+             base_strf("marked: %.*g", is_gap ? 6 : t->digits[panel],
+                       is_gap ? gap_at(t, marked) : t->values[panel][marked])
                  .text);
     put_scale(p, panel, box.x, below + LINE);
 }
 
 bool diff_image_save(const diff_image *t, const char *path, gridstep_error *err)
 {
-    const int side = BASE_MIN(DIFF_IMAGE_SIDE / BASE_MAX(t->width, t->height), LARGEST_CELL);
-    painter p = {t, .cell = {side, BASE_MAX(side, THINNEST_PANEL / t->height)}};
+    const int side = BASE_MIN(DIFF_IMAGE_SIDE / BASE_MAX(t->width, t->height), MAX_CELL);
+    painter p = {t, .cell = {side, BASE_MAX(side, MIN_PANEL_HEIGHT / t->height)}};
     find_ranges(&p);
     canvas_box box = {MARGIN, MARGIN + 3 * LINE + 2 * TICK, t->width * p.cell[0],
                       t->height * p.cell[1]};
     const int width = MARGIN + PANELS * (DIFF_IMAGE_SIDE + MARGIN);
     const int height = box.y + box.height + TICK + 2 * LINE + BAR + MARGIN;
-    if (!canvas_create(&p.canvas, width, height, paper, err)) return false;
+    if (!canvas_create(&p.canvas, width, height, background, err)) return false;
     put_text(&p, MARGIN, MARGIN, width - 2 * MARGIN, t->title);
     put_text(&p, MARGIN, MARGIN + LINE, width - 2 * MARGIN, t->extent);
     for (int panel = 0; panel < PANELS; panel++, box.x += DIFF_IMAGE_SIDE + MARGIN)

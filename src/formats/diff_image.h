@@ -4,15 +4,15 @@
 
 #include "core/rule.h"
 
-enum { DIFF_IMAGE_SIDE = 384 }; /* the most cells along a panel's side */
+enum { DIFF_IMAGE_SIDE = 384 }; /* the maximum number of cells along a panel's side */
 
 typedef struct {
     const char *title, *names[2];
-    const char *extent; /* in words */
+    const char *extent; /* a description of the region shown */
     int width, height, mark[2];
     double *values[2];     /* by rows */
     bool *differs;         /* by more than is allowed */
-    int digits[2];         /* that tell values apart */
+    int digits[2];         /* significant digits that distinguish the values */
     const core_rule *rule; /* whose states the values are, or NULL */
 } diff_image;
 

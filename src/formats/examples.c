@@ -1,20 +1,35 @@
 /* The built-in examples: assets/patterns/NAME.rle, each described by its first #C line, and
  * assets/models/NAME.yaml, each described by its `description:` line. */
+#include <errno.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "base/embedded.h"
 #include "formats/formats.h"
-#include "gridstep_private.h"
 
 extern const base_embedded formats_examples[];
 
-bool formats_open_example(const char *name, base_input *in)
+static bool open_example(const char *name, base_input *in)
 {
     const base_embedded *file =
-        base_embedded_find(formats_examples, base_label_of("%s.rle", name).text);
-    if (!file) file = base_embedded_find(formats_examples, base_label_of("%s.yaml", name).text);
+        base_embedded_find(formats_examples, base_strf("%s.rle", name).text);
+    if (!file) file = base_embedded_find(formats_examples, base_strf("%s.yaml", name).text);
     if (file) *in = base_input_of_memory(name, file->data, file->size);
     return file != NULL;
+}
+
+/* A file wins over an example of the same name. A folder, such as one for its frames, does not. */
+bool formats_open(const char *input, base_input *in, gridstep_error *err)
+{
+    struct stat info;
+    const bool exists = stat(input, &info) == 0;
+    const bool is_bare_word = !exists && errno == ENOENT && !strpbrk(input, "./");
+    if ((!exists || S_ISDIR(info.st_mode)) && open_example(input, in)) return true;
+    if (is_bare_word && !base_is_dash(input))
+        return base_invalid(
+            err, "'%s' is neither a file nor a built-in example; `gridstep list` names those",
+            input);
+    return base_input_open(in, input, err);
 }
 
 static const char *description_of(const base_embedded *file)

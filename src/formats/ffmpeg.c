@@ -9,7 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "formats/formats.h"
+#include "base/numbers.h"
+#include "base/output.h"
+#include "base/text.h"
 
 #define PROGRAM "ffmpeg"
 
@@ -17,15 +19,10 @@ enum { FILM_FD = 3, MAX_ARGUMENTS = 48 };
 
 struct ffmpeg {
     base_output out;
-    FILE *log;  /* what it says */
+    FILE *log;  /* ffmpeg's standard output and error */
     int frames; /* a socket, since a pipe with no reader would raise SIGPIPE; or -1 */
     pid_t pid;  /* 0 unless it is yet to be waited for */
 };
-
-bool ffmpeg_suits(const char *path)
-{
-    return base_has_extension(path, ".gif") || base_has_extension(path, ".mp4");
-}
 
 bool ffmpeg_is_installed(const char *path, gridstep_error *err)
 {
@@ -85,7 +82,7 @@ static int spawn(ffmpeg *f, int frames, const char *const *arguments)
     return code;
 }
 
-static int launch(ffmpeg *f, const char *const *options, base_label size, base_label fps)
+static int launch(ffmpeg *f, const char *const *options, base_str size, base_str fps)
 {
     const char *arguments[MAX_ARGUMENTS] = {
         PROGRAM,    "-nostdin", "-loglevel", "error",   "-xerror",    "-y",     "-f", "rawvideo",
@@ -111,14 +108,14 @@ bool ffmpeg_start(const char *path, int width, int height, unsigned fps, ffmpeg 
     *f = (ffmpeg){.log = base_scratch_file(err), .frames = -1};
     if (!f->log || !base_output_open(&f->out, path, err)) return false;
     const int code = launch(f, base_has_extension(path, ".gif") ? gif_options : mp4_options,
-                            base_label_of("%dx%d", width, height), base_label_of("%u", fps));
+                            base_strf("%dx%d", width, height), base_strf("%u", fps));
     return !code || base_fail(err, GRIDSTEP_IO, "cannot write %s: cannot start ffmpeg: %s", path,
                               strerror(code));
 }
 
 /* ---- Ending ---- */
 
-/* Ends the frames, and returns its status as waitpid does. */
+/* Closes ffmpeg's input, and returns its status as waitpid does. */
 static int await(ffmpeg *f)
 {
     int status = 0;
@@ -130,17 +127,17 @@ static int await(ffmpeg *f)
     return status;
 }
 
-/* Its first words name the cause, and the rest what followed from it. */
-static bool complain(const ffmpeg *f, int status, gridstep_error *err)
+/* Quotes only the start of the log, which names the cause. */
+static bool fail_with_log(const ffmpeg *f, int status, gridstep_error *err)
 {
-    char said[400] = "";
-    size_t length = (size_t)BASE_MAX(pread(fileno(f->log), said, sizeof said - 1, 0), 0);
-    while (length && said[length - 1] == '\n') said[--length] = '\0';
-    const base_label how = WIFSIGNALED(status)
-                               ? base_label_of("was killed by signal %d", WTERMSIG(status))
-                               : base_label_of("stopped with status %d", WEXITSTATUS(status));
+    char output[400] = "";
+    size_t length = (size_t)BASE_MAX(pread(fileno(f->log), output, sizeof output - 1, 0), 0);
+    while (length && output[length - 1] == '\n') output[--length] = '\0';
+    const base_str how = WIFSIGNALED(status)
+                             ? base_strf("was killed by signal %d", WTERMSIG(status))
+                             : base_strf("stopped with status %d", WEXITSTATUS(status));
     return base_fail(err, GRIDSTEP_IO, "cannot write %s: ffmpeg %s%s%s", f->out.name, how.text,
-                     length ? ": " : "", said);
+                     length ? ": " : "", output);
 }
 
 bool ffmpeg_put(ffmpeg *f, const canvas *frame, gridstep_error *err)
@@ -150,7 +147,7 @@ bool ffmpeg_put(ffmpeg *f, const canvas *frame, gridstep_error *err)
         at + (size_t)frame->width * (size_t)frame->height * sizeof(canvas_colour);
     while (at < end) {
         const ssize_t sent = send(f->frames, at, (size_t)(end - at), MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR) return complain(f, await(f), err);
+        if (sent < 0 && errno != EINTR) return fail_with_log(f, await(f), err);
         at += BASE_MAX(sent, 0);
     }
     return true;
@@ -159,7 +156,7 @@ bool ffmpeg_put(ffmpeg *f, const canvas *frame, gridstep_error *err)
 bool ffmpeg_finish(ffmpeg *f, gridstep_error *err)
 {
     const int status = await(f);
-    return status == 0 ? base_output_commit(&f->out, err) : complain(f, status, err);
+    return status == 0 ? base_output_commit(&f->out, err) : fail_with_log(f, status, err);
 }
 
 void ffmpeg_free(ffmpeg *f)
@@ -167,7 +164,7 @@ void ffmpeg_free(ffmpeg *f)
     if (!f) return;
     if (f->pid) kill(f->pid, SIGKILL);
     await(f);
-    base_output_abandon(&f->out);
+    base_output_discard(&f->out);
     if (f->log) fclose(f->log);
     free(f);
 }

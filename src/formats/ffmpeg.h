@@ -1,11 +1,9 @@
-/* Films, which ffmpeg encodes from the frames that it is sent. It is started without a shell, and
- * is told none of the user's words. */
+/* Films, encoded by an ffmpeg process. It is started without a shell, and its arguments hold no
+ * text from the user. */
 #ifndef FORMATS_FFMPEG_H
 #define FORMATS_FFMPEG_H
 
 #include "formats/canvas.h"
-
-bool ffmpeg_suits(const char *path);
 
 /* Fails if there is no ffmpeg to write this film. */
 bool ffmpeg_is_installed(const char *path, gridstep_error *err);

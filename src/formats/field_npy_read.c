@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "formats/fields.h"
-#include "formats/formats.h"
 
 /* A constant's one axis alone, or else all the model's. */
 static npy_header expected_shape(const core_model *model, int only_axis)
@@ -56,7 +55,7 @@ bool formats_open_array(const core_model *model, int array, formats_array_file *
         return formats_open_text_array(file, &wanted, err) && check_shape(file, err);
     }
     return npy_read_header(in, &file->header, err) && check_shape(file, err) &&
-           (!base_input_lacks(in, npy_data_bytes(&file->header)) || npy_fail_as_short(in, err));
+           (!base_input_is_short(in, npy_data_bytes(&file->header)) || npy_fail_as_short(in, err));
 }
 
 static bool has_type(const npy_header *header, core_type type)
@@ -67,32 +66,32 @@ static bool has_type(const npy_header *header, core_type type)
 }
 
 /* Rounds once to a real type. False if an integer type cannot hold the value. */
-static bool store(core_type type, long double value, void *values, int64_t place)
+static bool store(core_type type, long double value, void *values, int64_t position)
 {
     switch (type) {
-    case CORE_FLOAT32: ((float *)values)[place] = (float)value; return true;
-    case CORE_FLOAT64: ((double *)values)[place] = (double)value; return true;
+    case CORE_FLOAT32: ((float *)values)[position] = (float)value; return true;
+    case CORE_FLOAT64: ((double *)values)[position] = (double)value; return true;
     case CORE_INT32:
         return value >= INT32_MIN && value <= INT32_MAX &&
-               (((int32_t *)values)[place] = (int32_t)value) == value;
+               (((int32_t *)values)[position] = (int32_t)value) == value;
     default:
         return value >= 0 && value <= UINT8_MAX &&
-               (((uint8_t *)values)[place] = (uint8_t)value) == value;
+               (((uint8_t *)values)[position] = (uint8_t)value) == value;
     }
 }
 
-/* `place` is in C order. */
-static bool refuse(const formats_array_file *file, int64_t place, long double value,
+/* `position` is in C order. */
+static bool refuse(const formats_array_file *file, int64_t position, long double value,
                    gridstep_error *err)
 {
-    base_label index = {""};
-    for (int i = file->header.axes; i--; place /= file->header.shape[i])
-        index = base_label_of("%s%" PRId64 "%s", i ? ", " : "", place % file->header.shape[i],
-                              index.text);
+    base_str index = {""};
+    for (int i = file->header.axes; i--; position /= file->header.shape[i])
+        index = base_strf("%s%" PRId64 "%s", i ? ", " : "", position % file->header.shape[i],
+                          index.text);
     const bool is_complex = file->header.kind == 'c' && isnan(value);
     return base_invalid(err, "%s: the value at [%s] is %s, which the model's %s cannot hold",
                         file->in.name, index.text,
-                        is_complex ? "complex" : base_label_of("%.17Lg", value).text,
+                        is_complex ? "complex" : base_strf("%.17Lg", value).text,
                         core_type_name(file->model->type));
 }
 
@@ -127,13 +126,13 @@ bool formats_read_values(const formats_array_file *file, npy_items *items, int64
     return true;
 }
 
-bool formats_read_array(formats_array_file *file, base_warner warner, void *values,
+bool formats_read_array(formats_array_file *file, base_logger logger, void *values,
                         gridstep_error *err)
 {
     npy_items items = {&file->in, file->header};
     const bool ok = formats_read_values(file, &items, core_array_cells(file->model, file->array),
                                         values, err) &&
-                    npy_items_end(&items, warner, err);
+                    npy_items_end(&items, logger, err);
     npy_items_free(&items);
     return ok;
 }

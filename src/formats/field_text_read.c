@@ -21,7 +21,7 @@ static bool keep_row(grid *g, const number_rows *rows, size_t needed)
     if (rows->height == 1) g->has_column_numbers = rows->facts.counts_up && !rows->index_fields;
     if (g->count > needed) return true;
     const size_t count = g->count + rows->width;
-    double *values = base_memory_has(2.0 * (double)count * sizeof *values)
+    double *values = base_memory_fits(2.0 * (double)count * sizeof *values)
                          ? base_grow(g->values, &g->capacity, count, sizeof *values)
                          : NULL;
     if (!values) return base_out_of_memory(rows->s->err);
@@ -34,12 +34,12 @@ static bool keep_row(grid *g, const number_rows *rows, size_t needed)
 static bool read_grid(base_input *in, size_t needed, grid *g, gridstep_error *err)
 {
     scanner s = {.in = in, .err = err, .line = 1};
-    base_input_skip_mark(in);
+    base_input_skip_bom(in);
     if (base_input_starts_with(in, "\x89PNG"))
         return base_invalid(
             err, "%s: this is a picture, not a .npy file; write one with numpy.save", in->name);
     number_rows rows = {.s = &s};
-    bool ok = formats_refuse_foreign(&s), has_row = true;
+    bool ok = scanner_refuse_foreign(&s), has_row = true;
     while (ok && has_row)
         ok = number_rows_next(&rows, &has_row) && (!has_row || keep_row(g, &rows, needed));
     g->height = (int64_t)rows.height;

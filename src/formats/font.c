@@ -94,7 +94,7 @@ static const char bands[][FONT_HEIGHT][IN_A_BAND * FONT_ADVANCE] = {
     },
 };
 
-bool font_is_inked(char letter, int x, int y)
+bool font_pixel_is_set(char letter, int x, int y)
 {
     const int n = (letter < FIRST || letter > LAST ? '?' : letter) - FIRST;
     return bands[n / IN_A_BAND][y][n % IN_A_BAND * FONT_ADVANCE + x] == '#';

@@ -8,6 +8,6 @@
 enum { FONT_ADVANCE = 6, FONT_CAPITALS = 7, FONT_HEIGHT = 9 };
 
 /* x is below FONT_ADVANCE and y below FONT_HEIGHT. Any other byte looks like '?'. */
-bool font_is_inked(char letter, int x, int y);
+bool font_pixel_is_set(char letter, int x, int y);
 
 #endif

@@ -8,7 +8,7 @@
 
 #define LIFE "B3/S23"
 
-enum { CELL_BURDEN = 4 }; /* a cell takes as long as so many bytes of RLE */
+enum { CELL_COST = 4 }; /* in bytes of RLE that take as long to parse */
 
 typedef struct {
     int64_t y, x, length;
@@ -32,7 +32,7 @@ static int compare_runs(const void *first, const void *second)
 static bool add_cell(reader *r, int64_t x, int64_t y)
 {
     const run cell = {y, x, 1};
-    r->s->in->burden += CELL_BURDEN;
+    r->s->in->cost += CELL_COST;
     if (x > CORE_MAX_COORDINATE || y > CORE_MAX_COORDINATE)
         return scanner_refuse(r->s, "a cell is more than 10^18 from 0");
     if (r->count) {
@@ -45,7 +45,7 @@ static bool add_cell(reader *r, int64_t x, int64_t y)
     }
     if (r->count == r->capacity) {
         const double bytes = 3.0 * (double)r->count * sizeof cell;
-        run *runs = base_memory_has(bytes)
+        run *runs = base_memory_fits(bytes)
                         ? base_grow(r->runs, &r->capacity, r->count + 1, sizeof cell)
                         : NULL;
         if (!runs)
@@ -55,7 +55,7 @@ static bool add_cell(reader *r, int64_t x, int64_t y)
         r->runs = runs;
     }
     r->runs[r->count++] = cell;
-    r->s->in->burden += 2 * sizeof cell;
+    r->s->in->cost += 2 * sizeof cell;
     return true;
 }
 
@@ -82,8 +82,7 @@ static bool read_row(reader *r, int64_t indent)
     return true;
 }
 
-/* A bare #N says that the rule is Life. Files have it as a matter of course, so a later rule wins.
- */
+/* A bare #N says that the rule is Life. Files have it by default, so a later rule wins. */
 static bool read_normal_rule(reader *r)
 {
     const core_pattern *pattern = r->s->pattern;
@@ -123,7 +122,7 @@ static bool read_line(reader *r)
     return scanner_refuse(s,
                           "expected a row of '.' and '*', or a cell as two whole numbers within "
                           "10^18 of 0, but found '%s'",
-                          base_excerpt(line).text);
+                          base_printable(line).text);
 }
 
 static bool add_runs(reader *r)

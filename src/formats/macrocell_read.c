@@ -3,10 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "formats/formats.h"
 #include "formats/readers.h"
 
-enum { LEAF_LEVEL = 3, NODE_BURDEN = 256 }; /* a node takes about that much to hold and measure */
+enum { LEAF_LEVEL = 3, NODE_COST = 256 }; /* about the bytes needed to store and measure a node */
 
 static bool read_comment(scanner *s, const char *line)
 {
@@ -40,7 +39,8 @@ static bool read_leaf(const scanner *s, const char *line, core_quad *node)
                                   scanner_symbol((unsigned char)*line).text);
         }
     }
-    if (node->bitmap) core_pattern_saw(s->pattern, (core_sighting){s->line, .state = 1});
+    if (node->bitmap)
+        core_pattern_note_state(s->pattern, (core_state_location){s->line, .state = 1});
     return true;
 }
 
@@ -49,7 +49,8 @@ static bool check_quarter(const scanner *s, const core_quadtree *tree, int level
     if (level == 1) {
         if (quarter > UINT8_MAX)
             return scanner_refuse(s, "state %" PRIu64 " is above 255", quarter);
-        core_pattern_saw(s->pattern, (core_sighting){s->line, .state = (uint8_t)quarter});
+        core_pattern_note_state(s->pattern,
+                                (core_state_location){s->line, .state = (uint8_t)quarter});
         return true;
     }
     if (quarter > tree->count)
@@ -71,7 +72,7 @@ static bool read_branch(const scanner *s, const core_quadtree *tree, const char 
     }
     if (count < BASE_COUNT(numbers) || *at)
         return scanner_refuse(s, "expected a leaf, or a level and four quarters, but found '%s'",
-                              base_excerpt(line).text);
+                              base_printable(line).text);
     if (numbers[0] < 1 || numbers[0] > CORE_MAX_LEVELS)
         return scanner_refuse(s, "a node's level is from 1 to %d", CORE_MAX_LEVELS);
     *node = (core_quad){.level = (uint16_t)numbers[0]};
@@ -95,7 +96,7 @@ static bool read_line(scanner *s, core_quadtree *tree)
     if (!*line || (formats_is_macrocell_start(line) && !tree->count)) return true;
     line[strcspn(line, "#")] = '\0';
     core_quad node;
-    s->in->burden += NODE_BURDEN;
+    s->in->cost += NODE_COST;
     return (strchr(".*$", *line) ? read_leaf(s, line, &node) : read_branch(s, tree, line, &node)) &&
            core_quadtree_add(tree, node, s->err);
 }

@@ -2,7 +2,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "formats/formats.h"
+#include "core/quadtree.h"
+#include "formats/scanner.h"
+#include "formats/writers.h"
 
 static void put_leaf(FILE *stream, uint64_t bitmap)
 {
@@ -38,17 +40,17 @@ static bool is_for_hashlife(const core_rule *rule)
            strchr("BMW", *rule->name) && !(slash && strcmp(slash, "/2") == 0);
 }
 
-bool formats_write_macrocell(base_output *out, const formats_frame *frame, gridstep_error *err)
+bool formats_write_macrocell(base_output *out, const formats_view *view, gridstep_error *err)
 {
-    const core_rule *rule = frame->rule;
-    if (!core_box_contains(CORE_REACH, frame->live)) formats_warn_past_limit(out, frame);
+    const core_rule *rule = view->state.job.rule;
+    if (!core_box_contains(CORE_MAX_BOX, view->state.live)) formats_warn_past_limit(out, view);
     fprintf(out->stream, "[M2] (gridstep)\n#R %s%s\n#G %" PRIu64 "\n", rule->name,
-            core_rule_suffix(rule, &frame->domain).text, frame->step);
-    formats_write_grid(out, FORMATS_RLE_NOTE, frame);
+            core_rule_suffix(rule, &view->state.job.domain).text, view->state.step);
+    formats_write_grid(out, FORMATS_RLE_NOTE, view);
 
     core_tiles tiles;
     core_quadtree tree = {0};
-    const bool ok = core_tiles_view(&tiles, frame->cells, frame->live, err) &&
+    const bool ok = core_tiles_view(&tiles, view->state.cells, view->state.live, err) &&
                     core_quadtree_build(&tree, &tiles, is_for_hashlife(rule), err) &&
                     put_nodes(out, &tree, err);
     formats_write_embedded_rule(out, rule);

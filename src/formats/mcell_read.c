@@ -18,7 +18,7 @@ typedef struct {
     uint64_t colours; /* #CCOLORS */
     bool wraps, has_marks, has_cells;
     bool has_table, has_golly_rule; /* the rule is a known numeric table, or is from #GOLLY */
-    base_label game;                /* if its rules are of a kind that Golly lacks */
+    base_str game;                  /* if its rules are of a kind that Golly lacks */
     uint64_t game_line;
 } reader;
 
@@ -68,15 +68,15 @@ static bool read_rule(reader *r, const char *text)
     return scanner_set_rule(r->s, rule, strlen(rule));
 }
 
-/* It says what MCell's own #RULE is called in Golly, so the two need not look alike. */
+/* #GOLLY gives Golly's name for MCell's #RULE, so it overrides that without a comparison. */
 static bool read_golly_rule(reader *r, const char *text)
 {
     core_pattern *pattern = r->s->pattern;
     if (!*text) return true;
     if (!r->has_golly_rule) {
         free(pattern->rule);
-        free(pattern->rule_fault);
-        pattern->rule = pattern->rule_fault = NULL;
+        free(pattern->rule_error);
+        pattern->rule = pattern->rule_error = NULL;
     }
     r->has_golly_rule = true;
     return scanner_set_rule(r->s, text, strlen(text));
@@ -107,7 +107,7 @@ static bool read_setting(reader *r, const char *line)
     if (scanner_take(&at, "#GAME")) {
         const bool is_known = scanner_take_tag(&at, "Larger than Life") ||
                               scanner_take_tag(&at, "Life") || scanner_take_tag(&at, "Generations");
-        r->game = base_excerpt(is_known ? "" : at);
+        r->game = base_printable(is_known ? "" : at);
         r->game_line = r->s->line;
     }
     return !*line || *line == '#' ||
@@ -136,16 +136,17 @@ static bool check_game(const reader *r)
     if (!*r->game.text || r->has_golly_rule || r->has_table) return true;
     char cause[256];
     snprintf(cause, sizeof cause,
-             "gridstep lacks MCell's game '%s'; give the same rule with --rule or in a #GOLLY line",
+             "gridstep lacks MCell's game '%s'; give the same rule with params->rule or in a "
+             "#GOLLY line",
              r->game.text);
-    return scanner_fault_rule(r->s, r->game_line, cause);
+    return scanner_defer_rule_error(r->s, r->game_line, cause);
 }
 
 /* Under a two-state rule, MCell gives a live cell one of its #CCOLORS to show how old it is. */
 static void merge_colours(const reader *r)
 {
     core_pattern *pattern = r->s->pattern;
-    if (pattern->highest_state < 2 || pattern->highest_state >= r->colours || pattern->rule_fault)
+    if (pattern->highest_state < 2 || pattern->highest_state >= r->colours || pattern->rule_error)
         return;
     gridstep_error ignored = {0};
     const core_rule *rule = NULL;

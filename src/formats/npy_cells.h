@@ -3,8 +3,8 @@
 #define FORMATS_NPY_CELLS_H
 
 #include "core/bitmap.h"
-#include "core/pattern.h"
 #include "formats/npy_items.h"
+#include "formats/scanner.h"
 
 /* Start it as {0}, and end with npy_cells_free. */
 typedef struct {
@@ -21,9 +21,12 @@ bool npy_cells_open(npy_cells *cells, base_input *in, core_pattern *pattern, gri
 bool npy_cells_rows(npy_cells *cells, const int64_t corner[CORE_AXES], int planes, core_rows *rows,
                     gridstep_error *err);
 
-/* Instead of that, gives them all to the pattern. */
+/* Reads all the cells into the pattern, as an alternative to npy_cells_rows. */
 bool npy_cells_read_all(npy_cells *cells, gridstep_error *err);
 
 void npy_cells_free(npy_cells *cells);
+
+/* Reads a whole array into the scanner's pattern. */
+bool formats_read_npy(scanner *s);
 
 #endif

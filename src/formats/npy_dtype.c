@@ -37,7 +37,7 @@ static bool find_type(const char *name, npy_header *header)
     char *end;
     const long size = *name ? strtol(name + 1, &end, 10) : 0;
     const bool is_sized = size > 0 && !*end;
-    const base_label word = base_label_of(" %s ", name);
+    const base_str word = base_strf(" %s ", name);
     for (size_t i = 0; i < BASE_COUNT(named_types); i++) {
         header->kind = named_types[i].kind;
         header->item_size = named_types[i].size;
@@ -79,5 +79,5 @@ bool npy_parse_dtype(const char *text, npy_header *header)
     at = skip_unit_shape(at);
     take_byte_order(&at, header);
     while (close > at && strchr(", ", close[-1])) close--;
-    return find_type(base_label_of("%.*s", (int)(close - at), at).text, header);
+    return find_type(base_strf("%.*s", (int)(close - at), at).text, header);
 }

@@ -4,9 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "formats/formats.h"
+#include "core/box.h"
 
-enum { LONGEST_HEADER = 10000 }; /* as in NumPy */
+enum { MAX_HEADER_BYTES = 10000 }; /* as in NumPy */
 
 /* The text after `'key':` in the header's Python dictionary, or "". */
 static const char *value_of(const char *dictionary, const char *key)
@@ -36,10 +36,10 @@ static uint64_t unsigned_at(const unsigned char *bytes, size_t size, bool big_en
     return value;
 }
 
-static bool read_dictionary(base_input *in, char text[LONGEST_HEADER + 1], gridstep_error *err)
+static bool read_dictionary(base_input *in, char text[MAX_HEADER_BYTES + 1], gridstep_error *err)
 {
-    enum { VERSION_AT = 6, LENGTH_AT = 8, LONGEST_PREFIX = 12 };
-    if (base_input_look(in, LONGEST_PREFIX) < LONGEST_PREFIX)
+    enum { VERSION_AT = 6, LENGTH_AT = 8, MAX_PREFIX_BYTES = 12 };
+    if (base_input_lookahead(in, MAX_PREFIX_BYTES) < MAX_PREFIX_BYTES)
         return base_invalid(err, "%s: the .npy header is cut short", in->name);
     const unsigned version = in->at[VERSION_AT];
     if (version < 1 || version > 3)
@@ -47,21 +47,20 @@ static bool read_dictionary(base_input *in, char text[LONGEST_HEADER + 1], grids
     const size_t length_size = version == 1 ? 2 : 4;
     const size_t length = unsigned_at(in->at + LENGTH_AT, length_size, false);
     in->at += LENGTH_AT + length_size;
-    if (length > LONGEST_HEADER)
-        return base_invalid(err, "%s: the .npy header is over %d bytes", in->name, LONGEST_HEADER);
-    if (base_input_look(in, length) < length)
+    if (length > MAX_HEADER_BYTES)
+        return base_invalid(err, "%s: the .npy header is over %d bytes", in->name,
+                            MAX_HEADER_BYTES);
+    if (!base_input_read(in, text, length))
         return base_invalid(err, "%s: the .npy header is cut short", in->name);
-    memcpy(text, in->at, length);
     text[length] = '\0';
     /* Python takes any white space between the words. */
     for (char *space = text; (space = strpbrk(space, "\t\r\n"));) *space = ' ';
-    in->at += length;
     return true;
 }
 
 bool npy_read_header(base_input *in, npy_header *header, gridstep_error *err)
 {
-    char text[LONGEST_HEADER + 1];
+    char text[MAX_HEADER_BYTES + 1];
     if (!read_dictionary(in, text, err)) return false;
     const char *order = value_of(text, "fortran_order"), *type = value_of(text, "descr");
     *header = (npy_header){.fortran_order = base_starts_with(order, "True")};
@@ -70,9 +69,8 @@ bool npy_read_header(base_input *in, npy_header *header, gridstep_error *err)
         return base_invalid(err, "%s: the .npy header has no valid descr, fortran_order and shape",
                             in->name);
     if (npy_parse_dtype(type, header)) return true;
-    return base_invalid(
-        err, "%s: the array's dtype, %s, is not a number", in->name,
-        base_excerpt(base_label_of("%.*s", (int)strcspn(type, ","), type).text).text);
+    return base_invalid(err, "%s: the array's dtype, %s, is not a number", in->name,
+                        base_printable(base_strf("%.*s", (int)strcspn(type, ","), type).text).text);
 }
 
 static long double half_value(uint64_t bits)
@@ -120,12 +118,12 @@ npy_header npy_header_of(core_type type)
     return (npy_header){*kind, core_type_size(type), __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__};
 }
 
-base_label npy_shape_text(const npy_header *header)
+base_str npy_shape_text(const npy_header *header)
 {
-    base_label sides = {""};
+    base_str sides = {""};
     for (int i = 0; i < header->axes; i++)
-        sides = base_label_of("%s%s%" PRId64, sides.text, i ? ", " : "", header->shape[i]);
-    return base_label_of("(%s%s)", sides.text, header->axes == 1 ? "," : "");
+        sides = base_strf("%s%s%" PRId64, sides.text, i ? ", " : "", header->shape[i]);
+    return base_strf("(%s%s)", sides.text, header->axes == 1 ? "," : "");
 }
 
 uint64_t npy_data_bytes(const npy_header *header)
@@ -152,8 +150,8 @@ void npy_format_header(const npy_header *header, unsigned char bytes[NPY_HEADER_
 
 bool npy_write_header(base_output *out, const npy_header *header, gridstep_error *err)
 {
-    if (!base_output_expect(out, npy_data_bytes(header), err))
-        return base_fail(err, err->status, "%s; choose a part with --region", err->message);
+    if (!base_output_check_space(out, npy_data_bytes(header), err))
+        return base_fail(err, err->status, "%s; choose a part with params->region", err->message);
     unsigned char bytes[NPY_HEADER_BYTES];
     npy_format_header(header, bytes);
     fwrite(bytes, 1, sizeof bytes, out->stream);

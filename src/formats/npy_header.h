@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "core/code.h"
 
+#define FORMATS_NPY_MAGIC "\x93NUMPY"
+
 /* The data that we write starts at a multiple of 64 bytes. Any of our shapes fits in this much. */
 enum { NPY_MAX_AXES = 8, NPY_HEADER_BYTES = 128 };
 
@@ -32,15 +34,15 @@ long double npy_value(const npy_header *header, const unsigned char *item);
 npy_header npy_header_of(core_type type);
 
 /* As Python prints it: "(3,)" or "(4, 3)". */
-base_label npy_shape_text(const npy_header *header);
+base_str npy_shape_text(const npy_header *header);
 
-/* Of the items, or UINT64_MAX if they are more. */
+/* The size of the data, saturating at UINT64_MAX. */
 uint64_t npy_data_bytes(const npy_header *header);
 
-/* Version 1.0. */
+/* Formats a version 1.0 header. */
 void npy_format_header(const npy_header *header, unsigned char bytes[NPY_HEADER_BYTES]);
 
-/* Writes that, after checking that the disk has room for the array. */
+/* Writes the header, after checking that the disk has room for the array. */
 bool npy_write_header(base_output *out, const npy_header *header, gridstep_error *err);
 
 #endif

@@ -17,48 +17,36 @@ bool npy_fail_as_short(const base_input *in, gridstep_error *err)
 
 /* ---- Fortran's order ---- */
 
-static bool copy_data(npy_items *items, gridstep_error *err)
-{
-    base_input *in = items->in;
-    items->copy = base_scratch_file(err);
-    if (!items->copy) return false;
-    items->fd = fileno(items->copy);
-    for (uint64_t left = npy_data_bytes(&items->header); left && !ferror(items->copy);) {
-        const size_t count = base_input_look(in, BASE_MIN(left, BASE_INPUT_LOOKAHEAD));
-        if (!count) return npy_fail_as_short(in, err);
-        fwrite(in->at, 1, count, items->copy);
-        in->at += count;
-        left -= count;
-    }
-    return (fflush(items->copy) == 0 && !ferror(items->copy)) ||
-           base_fail(err, GRIDSTEP_IO, "cannot copy %s to a temporary file: %s", in->name,
-                     strerror(errno));
-}
-
-/* Finds the data in a file that can be read in any order, and moves the input past it. Only then is
- * the header's size known to be honest. */
+/* Makes the data available for random access, and moves the input past it. This also confirms
+ * that the file is as long as its header claims. */
 static bool find_data(npy_items *items, gridstep_error *err)
 {
     base_input *in = items->in;
-    uint64_t place, size;
-    if (!base_input_locate(in, &place, &size)) return copy_data(items, err);
+    uint64_t offset, size;
     const uint64_t bytes = npy_data_bytes(&items->header);
-    if (bytes > size - place) return npy_fail_as_short(in, err);
+    if (!base_input_locate(in, &offset, &size)) {
+        items->copy = base_spool(in, bytes, &size, err);
+        if (!items->copy) return false;
+        items->fd = fileno(items->copy);
+        return size == bytes || npy_fail_as_short(in, err);
+    }
+    if (bytes > size - offset) return npy_fail_as_short(in, err);
     items->fd = in->fd;
-    items->data_at = (int64_t)place;
-    lseek(in->fd, (off_t)(place + bytes), SEEK_SET);
+    items->data_at = (int64_t)offset;
+    lseek(in->fd, (off_t)(offset + bytes), SEEK_SET);
     in->at = in->end;
     in->ended = false;
     return true;
 }
 
-/* The file has a line along the first axis for each item of a row. This is that item. */
-static int64_t place_of_line(const npy_header *header, int64_t line)
+/* The file stores a line along the first axis for each item of a C-order row. Returns that
+ * item's index. */
+static int64_t index_of_line(const npy_header *header, int64_t line)
 {
-    int64_t place = 0;
+    int64_t offset = 0;
     for (int i = 1; i < header->axes; line /= header->shape[i++])
-        place = place * header->shape[i] + line % header->shape[i];
-    return place;
+        offset = offset * header->shape[i] + line % header->shape[i];
+    return offset;
 }
 
 static bool read_items(const npy_items *items, int64_t first, int64_t count, void *to,
@@ -89,7 +77,7 @@ static bool fill_band(npy_items *items, gridstep_error *err)
         if (line % together == 0 && !read_items(items, line * height + top, span, piece, err))
             return false;
         const unsigned char *const from = piece + line % together * height * size;
-        unsigned char *const to = items->band + place_of_line(header, line) * size;
+        unsigned char *const to = items->band + index_of_line(header, line) * size;
         for (int64_t row = 0; row < rows; row++)
             memcpy(to + row * lines * size, from + row * size, (size_t)size);
     }
@@ -100,7 +88,7 @@ static bool fill_band(npy_items *items, gridstep_error *err)
 
 /* ---- Either order ---- */
 
-bool npy_items_take(npy_items *items, int64_t most, npy_run *run, gridstep_error *err)
+bool npy_items_take(npy_items *items, int64_t max_count, npy_run *run, gridstep_error *err)
 {
     base_input *in = items->in;
     const size_t size = items->header.item_size;
@@ -108,21 +96,21 @@ bool npy_items_take(npy_items *items, int64_t most, npy_run *run, gridstep_error
     if (items->header.fortran_order && items->header.axes > 1) {
         if (items->taken == items->band_end && !fill_band(items, err)) return false;
         run->bytes = items->band + (size_t)(items->taken - items->band_first) * size;
-        run->count = BASE_MIN(most, items->band_end - items->taken);
+        run->count = BASE_MIN(max_count, items->band_end - items->taken);
     } else {
-        if (base_input_look(in, size) < size) return npy_fail_as_short(in, err);
+        if (base_input_lookahead(in, size) < size) return npy_fail_as_short(in, err);
         run->bytes = in->at;
-        run->count = BASE_MIN(most, (in->end - in->at) / (int64_t)size);
+        run->count = BASE_MIN(max_count, (in->end - in->at) / (int64_t)size);
         in->at += (size_t)run->count * size;
     }
     items->taken += run->count;
     return true;
 }
 
-bool npy_items_end(npy_items *items, base_warner warner, gridstep_error *err)
+bool npy_items_end(npy_items *items, base_logger logger, gridstep_error *err)
 {
     if (base_input_peek(items->in) != BASE_INPUT_END)
-        base_warn(warner, "%s: ignored the data after the array", items->in->name);
+        base_warn(logger, "%s: ignored the data after the array", items->in->name);
     return base_input_finish(items->in, err);
 }
 

@@ -10,24 +10,24 @@ typedef struct {
     npy_header header;
     int64_t taken;
 
-    /* For Fortran's order, which is turned a band of rows at a time. */
-    FILE *copy; /* of an input that is no plain file */
+    /* For Fortran order, which is transposed a band of rows at a time. */
+    FILE *copy; /* of an input that is not a regular file */
     int fd;
     int64_t data_at, band_first, band_end;
     unsigned char *band;
 } npy_items;
 
-/* It stays put until the next call. */
+/* Valid until the next call of npy_items_take. */
 typedef struct {
     const unsigned char *bytes;
     int64_t first, count;
 } npy_run;
 
-/* Takes from 1 to `most` of those that are left. */
-bool npy_items_take(npy_items *items, int64_t most, npy_run *run, gridstep_error *err);
+/* Takes from 1 to `max_count` of the remaining items. */
+bool npy_items_take(npy_items *items, int64_t max_count, npy_run *run, gridstep_error *err);
 
-/* After the last of them: warns of anything more, and checks gzip data against its checksum. */
-bool npy_items_end(npy_items *items, base_warner warner, gridstep_error *err);
+/* Call it after the last item. Warns of trailing data, and verifies a gzip checksum. */
+bool npy_items_end(npy_items *items, base_logger logger, gridstep_error *err);
 void npy_items_free(npy_items *items);
 
 bool npy_fail_as_short(const base_input *in, gridstep_error *err);

@@ -1,13 +1,14 @@
-/* Writes a uint8 array of shape (H, W). */
+/* Writes an array of shape (W,), (H, W) or (D, H, W): a field in its type, or cells as uint8. */
 #include <inttypes.h>
 
-#include "formats/formats.h"
 #include "formats/npy_header.h"
+#include "formats/writers.h"
 
 typedef struct {
     base_output *out;
     int64_t width;
     int planes;
+    size_t item_size; /* of a field */
 } writer;
 
 static bool put_row(void *context, int64_t y, const uint64_t *row, gridstep_error *err)
@@ -23,24 +24,43 @@ static bool put_row(void *context, int64_t y, const uint64_t *row, gridstep_erro
     return base_output_check(w->out, err);
 }
 
-bool formats_check_area(const base_output *out, const formats_frame *frame, core_box box,
+bool formats_check_area(const char *path, const formats_view *view, core_box box,
                         gridstep_error *err)
 {
-    return core_domain_is_finite(&frame->domain) || core_box_area(box) <= 0x1p33 ||
+    return core_job_is_finite(&view->state.job) || core_box_area(box) <= 0x1p33 ||
            base_invalid(err,
                         "cannot write %s: %" PRId64 "x%" PRId64 " cells would take %s, and the "
                         "limit on the plane is 8 GiB; write all as .rle or .mc, or choose a part "
-                        "for a .npy with --region",
-                        out->name, box.size[CORE_X], box.size[CORE_Y],
+                        "for a .npy with params->region",
+                        path, box.size[CORE_X], box.size[CORE_Y],
                         base_bytes(core_box_area(box)).text);
 }
 
-bool formats_write_npy(base_output *out, const formats_frame *frame, gridstep_error *err)
+static bool put_run(void *context, const void *values, int64_t count, gridstep_error *err)
 {
-    const int64_t width = frame->region.size[CORE_X], height = frame->region.size[CORE_Y];
-    const npy_header header = {.kind = 'u', .item_size = 1, .axes = 2, .shape = {height, width}};
-    return formats_check_area(out, frame, frame->region, err) &&
-           npy_write_header(out, &header, err) &&
-           core_each_row(frame->cells, frame->region, put_row,
-                         &(writer){out, width, frame->cells.planes}, err);
+    const writer *w = context;
+    fwrite(values, w->item_size, (size_t)count, w->out->stream);
+    return base_output_check(w->out, err);
+}
+
+bool formats_write_values(base_output *out, const formats_view *view, int field,
+                          gridstep_error *err)
+{
+    writer w = {out, .item_size = core_type_size(view->state.job.model->type)};
+    return core_state_each_run(&view->state, field, view->region, put_run, &w, err);
+}
+
+bool formats_write_npy(base_output *out, const formats_view *view, gridstep_error *err)
+{
+    const core_model *model = view->state.job.model;
+    const core_box box = core_box_of(view->region);
+    npy_header header = npy_header_of(model ? model->type : CORE_UINT8);
+    header.axes = model ? model->axes : CORE_AXES;
+    for (int axis = 0; axis < header.axes; axis++)
+        header.shape[header.axes - 1 - axis] = view->region.size[axis];
+    if (!formats_check_area(out->name, view, box, err) || !npy_write_header(out, &header, err))
+        return false;
+    writer w = {out, box.size[CORE_X], view->state.cells.planes};
+    return model ? formats_write_values(out, view, view->first_field, err)
+                 : core_each_row(view->state.cells, box, put_row, &w, err);
 }

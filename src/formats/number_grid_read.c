@@ -36,7 +36,7 @@ static bool is_other_pattern(const char *line)
 
 formats_numbers formats_look_for_numbers(const scanner *s)
 {
-    const size_t known = base_input_look(s->in, BASE_INPUT_LOOKAHEAD);
+    const size_t known = base_input_lookahead(s->in, BASE_INPUT_LOOKAHEAD);
     base_input ahead = base_input_of_memory(s->in->name, s->in->at, known);
     gridstep_error ignored = {0};
     scanner peek = {.in = &ahead, .err = &ignored};
@@ -85,7 +85,7 @@ static bool add_row(const number_rows *rows, int64_t y)
                 s, "value %zu is %.17g, but a state is a whole number from 0 to 255", x + 1, value);
         const size_t last = x % sizeof states;
         states[last] = (uint8_t)value;
-        core_pattern_saw(s->pattern, (core_sighting){s->line, .state = states[last]});
+        core_pattern_note_state(s->pattern, (core_state_location){s->line, .state = states[last]});
         if ((last + 1 == sizeof states || x + 1 == rows->width) &&
             !scanner_add_states(s, (int64_t)(x - last), y, states, last + 1))
             return false;
@@ -93,8 +93,8 @@ static bool add_row(const number_rows *rows, int64_t y)
     return true;
 }
 
-/* pandas numbers the columns in a first row. That can be told from cells only if it goes well past
- * the rule's states. */
+/* pandas numbers the columns in a first row. That can be distinguished from cells only if it
+ * goes well past the rule's states. */
 static bool is_column_numbers(const number_rows *rows)
 {
     const core_pattern *pattern = rows->s->pattern;

@@ -13,8 +13,8 @@
 
 enum { MAX_LINE_BYTES = 256 << 20, MAX_TITLES = 1000, MAX_NUMBER_LENGTH = 400 };
 
-/* A number takes as long as so many bytes of RLE. */
-enum { NUMBER_BURDEN = 16 };
+/* In bytes of RLE that take as long to parse. */
+enum { NUMBER_COST = 16 };
 
 void number_rows_free(number_rows *rows)
 {
@@ -86,7 +86,7 @@ static void note_bad_field(number_line *facts, field f)
     for (const char *c = f.start; c < f.end; c++)
         facts->is_bad_past_ascii |= (unsigned char)*c > 0x7f;
     const int length = (int)BASE_MIN(f.end - f.start, (int)sizeof facts->bad_text);
-    facts->bad_text = base_excerpt(base_label_of("%.*s", length, f.start).text);
+    facts->bad_text = base_printable(base_strf("%.*s", length, f.start).text);
 }
 
 static bool make_room(number_rows *rows, size_t count)
@@ -118,7 +118,7 @@ static bool split_at(number_rows *rows, const char *line, char separator, bool h
         if (!has_index || facts->fields > 1) note_bad_field(facts, f);
     }
     facts->counts_up &= facts->numbers > 1 && !facts->has_point && !facts->has_comma;
-    rows->s->in->burden += NUMBER_BURDEN * facts->fields;
+    rows->s->in->cost += NUMBER_COST * facts->fields;
     return true;
 }
 
@@ -244,8 +244,8 @@ static bool keep_comment(const scanner *s, const char *line)
     return !s->pattern || scanner_keep_comment(s, start);
 }
 
-/* Passes over a line above the first row. Whether it was a row with a mistake in it shows only when
- * the width is known. */
+/* Skips a line above the first row. check_titles decides later, once the width is known, whether
+ * it was a row with a mistake in it. */
 static bool pass_title(number_rows *rows, const char *line)
 {
     const number_line *facts = &rows->facts;

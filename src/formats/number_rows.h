@@ -10,13 +10,13 @@
 /* What one line holds. */
 typedef struct {
     size_t fields;
-    size_t numbers, empty; /* of those */
+    size_t numbers, empty; /* how many of the fields are numbers, and how many are empty */
     size_t near_numbers;   /* fields that start as a number does, whether or not they are one */
     bool starts_empty;
     bool counts_up; /* its numbers are 0, 1, 2... or 1, 2, 3..., as names of columns are */
     bool has_point, has_comma, has_sure_comma; /* as a decimal mark; "1,234" is not sure */
     size_t first_bad;                          /* the first field that is no number, from 1 */
-    base_label bad_text;
+    base_str bad_text;
     bool is_bad_past_ascii;
 } number_line;
 
@@ -34,10 +34,11 @@ typedef struct {
     size_t capacity;
     locale_t locale;
     bool has_started, is_digits;
-    size_t index_fields; /* those of a line of names whose first is empty, as above an index */
+    /* the field count of a header whose first name is empty, as above an index column */
+    size_t index_fields;
     bool is_index_counted;
     uint64_t titles;
-    size_t names;        /* the fields of the last of those, if it could name the columns */
+    size_t names;        /* the field count of the last title, if it could name the columns */
     number_line suspect; /* the title that is most like a row */
     uint64_t suspect_line, empty_row_line, point_line, comma_line;
     bool has_sure_comma;

@@ -31,7 +31,7 @@ static picture_size size_at(int64_t width, int64_t height, uint64_t scale, uint6
                           (int64_t)base_ceil_div((uint64_t)height, shrink)};
 }
 
-/* By the least factor that fits. */
+/* Shrinks by the smallest factor that fits. */
 static picture_size shrunk(int64_t width, int64_t height)
 {
     const uint64_t longest = (uint64_t)BASE_MAX(width, height);
@@ -48,15 +48,15 @@ static picture_size shrunk(int64_t width, int64_t height)
 }
 
 picture_size picture_fit(int64_t width, int64_t height, uint64_t scale, const char *name,
-                         base_warner warner)
+                         base_logger logger)
 {
-    const uint64_t most = PICTURE_LONGEST_SIDE / (uint64_t)BASE_MAX(width, height);
+    const uint64_t max_count = PICTURE_LONGEST_SIDE / (uint64_t)BASE_MAX(width, height);
     const picture_size size =
-        most ? size_at(width, height, BASE_MIN(most, scale), 1) : shrunk(width, height);
-    if (most < scale)
-        base_warn(warner,
+        max_count ? size_at(width, height, BASE_MIN(max_count, scale), 1) : shrunk(width, height);
+    if (max_count < scale)
+        base_warn(logger,
                   "%s: a picture's side is at most %d pixels, so the scale is %" PRId64 ":%" PRId64
-                  " and the size %" PRId64 "x%" PRId64 "; choose a part with --region",
+                  " and the size %" PRId64 "x%" PRId64 "; choose a part with params->region",
                   name, PICTURE_LONGEST_SIDE, size.scale, size.shrink, size.columns * size.scale,
                   size.rows * size.scale);
     return size;

@@ -16,7 +16,7 @@ typedef struct {
 
 /* Comes as near to `scale` as the longest side allows, and warns if it falls short. */
 picture_size picture_fit(int64_t width, int64_t height, uint64_t scale, const char *name,
-                         base_warner warner);
+                         base_logger logger);
 
 typedef enum {
     PICTURE_BITS, /* 0 is black and 1 is white */
@@ -33,7 +33,7 @@ typedef struct picture picture;
 /* The later calls report to `err` too. The caller frees *made even after a failure. */
 bool picture_open(base_output *out, picture_size size, picture_kind kind, picture **made,
                   gridstep_error *err);
-/* The same for levels that are states of a rule. */
+/* picture_open for levels that are the states of a rule. */
 bool picture_open_states(base_output *out, picture_size size, const core_rule *rule,
                          const formats_palette *palette, picture **made, gridstep_error *err);
 bool picture_put(picture *p, const uint8_t *levels);

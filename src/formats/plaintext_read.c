@@ -4,7 +4,6 @@
  * and must be the same in every row, since otherwise they might be cells. */
 #include <string.h>
 
-#include "formats/formats.h"
 #include "formats/readers.h"
 
 typedef struct {
@@ -21,10 +20,10 @@ typedef struct {
     bool dot, hash, other;
 } symbols_seen;
 
-/* As far as the input can be seen, and outside comments. */
+/* Looks through the lookahead buffer, outside comments. */
 static symbols_seen look_at_symbols(base_input *in, const char *comment_marks)
 {
-    const size_t known = base_input_look(in, BASE_INPUT_LOOKAHEAD);
+    const size_t known = base_input_lookahead(in, BASE_INPUT_LOOKAHEAD);
     symbols_seen seen = {0};
     bool in_comment = false;
     for (size_t i = 0; i < known; i++) {
@@ -72,8 +71,8 @@ static bool refuse_blanks(const reader *r)
                                 "write '.' for each dead cell, and remove the blanks");
 }
 
-/* Gives a meaning to the blanks, if any, that come before the next cell. */
-static bool settle_blanks(reader *r)
+/* Interprets any blanks before the next cell as dead cells or as layout. */
+static bool interpret_blanks(reader *r)
 {
     const int64_t blanks = r->blanks;
     r->blanks = 0;
@@ -84,9 +83,9 @@ static bool settle_blanks(reader *r)
         r->cursor.count = blanks;
         return !blanks || scanner_put_run(r->s, &r->cursor, 0);
     }
-    int64_t *usual = r->cursor.x ? &r->gap : &r->indent;
-    if (*usual < 0) *usual = r->cursor.x && !r->has_dots ? 0 : blanks;
-    return blanks == *usual || refuse_blanks(r);
+    int64_t *expected = r->cursor.x ? &r->gap : &r->indent;
+    if (*expected < 0) *expected = r->cursor.x && !r->has_dots ? 0 : blanks;
+    return blanks == *expected || refuse_blanks(r);
 }
 
 /* Takes the dots and live cells that make up nearly all of a file. */
@@ -94,11 +93,11 @@ static bool read_plain_cells(reader *r)
 {
     uint8_t states[2048];
     base_input *in = r->s->in;
-    const size_t most = BASE_MIN(sizeof states, (size_t)(in->end - in->at));
+    const size_t max_count = BASE_MIN(sizeof states, (size_t)(in->end - in->at));
     const unsigned char *text = in->at;
     const int alive = r->alive;
     size_t count = 0;
-    for (; count < most && (text[count] == '.') != (text[count] == alive); count++)
+    for (; count < max_count && (text[count] == '.') != (text[count] == alive); count++)
         states[count] = text[count] != '.';
     if (r->cursor.x > CORE_MAX_COORDINATE - (int64_t)count) return true;
     if (r->has_dead_blanks && memchr(text, '.', count)) return refuse_blanks(r);
@@ -129,7 +128,7 @@ static bool read_symbol(reader *r, int c)
 {
     scanner *s = r->s;
     if (c == '!') return read_last_comment(r);
-    if (!settle_blanks(r)) return false;
+    if (!interpret_blanks(r)) return false;
     if (c == r->alive || (c && strchr(r->is_bare ? ".Oo*Xx@" : ".Oo*Xx", c))) return put_cell(r, c);
     if (r->is_bare)
         return scanner_refuse(s,

@@ -1,6 +1,6 @@
 /* Writes a picture in which every cell shows, in its state's colour. */
-#include "formats/formats.h"
 #include "formats/picture.h"
+#include "formats/writers.h"
 
 typedef struct {
     int64_t width;
@@ -18,14 +18,15 @@ static bool put_row(void *context, int64_t y, const uint64_t *row, gridstep_erro
     return picture_put(w->picture, w->levels);
 }
 
-bool formats_write_png(base_output *out, const formats_frame *frame, gridstep_error *err)
+bool formats_write_png(base_output *out, const formats_view *view, gridstep_error *err)
 {
-    const core_box region = formats_picture_box(frame->region);
-    const picture_size size = picture_fit(region.size[CORE_X], region.size[CORE_Y], frame->scale,
-                                          out->name, frame->warner);
-    writer w = {size.columns, frame->cells.planes};
-    const bool ok = picture_open_states(out, size, frame->rule, frame->palette, &w.picture, err) &&
-                    core_each_row(frame->cells, region, put_row, &w, err) && picture_end(w.picture);
+    const core_box region = formats_picture_box(view);
+    const picture_size size =
+        picture_fit(region.size[CORE_X], region.size[CORE_Y], view->scale, out->name, view->logger);
+    writer w = {size.columns, view->state.cells.planes};
+    const bool ok =
+        picture_open_states(out, size, view->state.job.rule, view->palette, &w.picture, err) &&
+        core_each_row(view->state.cells, region, put_row, &w, err) && picture_end(w.picture);
     picture_free(w.picture);
     return ok;
 }

@@ -5,6 +5,7 @@
 #define FORMATS_READERS_H
 
 #include "core/quadtree.h"
+#include "formats/npy_cells.h"
 #include "formats/scanner.h"
 
 bool formats_read_rle(scanner *s);
@@ -12,20 +13,16 @@ bool formats_read_plaintext(scanner *s);
 bool formats_read_life(scanner *s);
 bool formats_read_mcell(scanner *s);
 bool formats_read_number_grid(scanner *s);
-bool formats_read_npy(scanner *s);
 bool formats_read_png(scanner *s);
 
 /* Leaves the cells in *tree, which the caller frees even after a failure. */
 bool formats_read_macrocell(scanner *s, core_quadtree *tree);
 
-/* Whether the input, as far as it can be seen, is drawn with '#' and '.' alone. Consumes nothing.
- */
+/* Whether the input, as far as the lookahead reaches, is drawn with '#' and '.' alone. Consumes
+ * nothing. */
 bool formats_draws_with_hashes(base_input *in);
 
 bool formats_is_macrocell_start(const char *line);
-
-/* Refuses, by name, files that would otherwise get a puzzling complaint about their first byte. */
-bool formats_refuse_foreign(const scanner *s);
 
 typedef enum {
     FORMATS_NO_NUMBERS,
@@ -34,7 +31,7 @@ typedef enum {
     FORMATS_GRID_OR_COORDINATES
 } formats_numbers;
 
-/* What the rows of numbers in the input are, as far as it can be seen. Consumes nothing. */
+/* What the rows of numbers in the input are, as far as the lookahead reaches. Consumes nothing. */
 formats_numbers formats_look_for_numbers(const scanner *s);
 
 #endif

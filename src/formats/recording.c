@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gridstep_regression.h"
+#include "gridstep.h"
 
 #define KEY "recording"
 #define HASHES KEY "/hashes"
@@ -49,7 +49,7 @@ bool recording_put(archive_writer *w, const recording *r, const core_model *mode
         if (i >= model->field_count && model->arrays[i].origin == CORE_COMPUTED)
             computed = append(computed, json_string(model->arrays[i].name));
     const npy_header header = header_of(r);
-    return archive_merge(archive_draft(w),
+    return archive_merge(archive_writer_manifest(w),
                          json_pack("{s{si sb sI so so}}", KEY, "version", VERSION, "walls", true,
                                    "every", (json_int_t)r->every, "computed", computed, "frames",
                                    frames),

@@ -16,7 +16,7 @@ typedef struct {
     size_t frame_count;
     uint64_t every;   /* as it was asked for, or 0 */
     uint64_t *hashes; /* one for each step after the start */
-    /* It was made when the values that a step computes had no boundaries of their own. */
+    /* The recording is from a release in which computed values had no boundaries of their own. */
     bool predates_walls;
 } recording;
 
@@ -25,15 +25,15 @@ static inline uint64_t recording_steps(const recording *r)
     return r->frames[r->frame_count - 1].step - r->frames[0].step;
 }
 
-/* Of a frame's members. The last is the snapshot's own state. */
-static inline base_label recording_prefix(const recording *r, size_t frame)
+/* The prefix of a frame's members. The last frame is the snapshot's own state. */
+static inline base_str recording_prefix(const recording *r, size_t frame)
 {
-    return frame + 1 < r->frame_count ? base_label_of("frames/%" PRIu64 "/", r->frames[frame].step)
-                                      : (base_label){""};
+    return frame + 1 < r->frame_count ? base_strf("frames/%" PRIu64 "/", r->frames[frame].step)
+                                      : (base_str){""};
 }
 
-/* All but the frames' members. Borrows the hashes until the archive is saved. `model` is NULL for a
- * rule. */
+/* Writes everything but the frames' members. Borrows the hashes until the archive is saved.
+ * `model` is NULL for a rule. */
 bool recording_put(archive_writer *w, const recording *r, const core_model *model,
                    gridstep_error *err);
 

@@ -2,20 +2,19 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "formats/formats.h"
 #include "formats/readers.h"
 
 #define STATE_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWX"
 
 /* read_short_runs takes runs of up to these lengths, and about this many cells at once. */
-enum { LONGEST_LIVE_RUN = 32, LONGEST_DEAD_RUN = 999, BATCH = 4096 };
+enum { MAX_LIVE_RUN = 32, MAX_DEAD_RUN = 999, BATCH = 4096 };
 
 /* What a character does in a run such as "12pA". {0} leaves it to read_symbol. */
 typedef struct {
-    uint32_t ends_run;                 /* a mask of all ones, or 0 */
-    uint16_t least_count, count_range; /* the counts so far that it may follow */
-    uint8_t prefix_range;              /* and the prefixes */
-    uint8_t scale, digit;              /* turn the count so far into the next one */
+    uint32_t ends_run;               /* a mask of all ones, or 0 */
+    uint16_t min_count, count_range; /* the counts so far that it may follow */
+    uint8_t prefix_range;            /* the prefixes that it may follow */
+    uint8_t scale, digit;            /* turn the count so far into the next one */
     uint8_t state, prefix;
 } symbol;
 
@@ -25,8 +24,9 @@ typedef struct {
     bool has_header, has_cells, has_rows, ended;
     uint64_t mark_line; /* of the first x, y or z that is a cell, or 0 */
     symbol symbols[256];
-    uint8_t states[BATCH + LONGEST_DEAD_RUN + LONGEST_LIVE_RUN]; /* all 0 between batches */
-    uint64_t bits[(BATCH + LONGEST_DEAD_RUN) / 64 + 3]; /* the same, while there are two states */
+    uint8_t states[BATCH + MAX_DEAD_RUN + MAX_LIVE_RUN]; /* all 0 between batches */
+    /* used instead of `states` while there are two states */
+    uint64_t bits[(BATCH + MAX_DEAD_RUN) / 64 + 3];
 } reader;
 
 static bool read_comment(reader *r)
@@ -80,13 +80,13 @@ static bool read_header_field(scanner *s, const char **at)
     const size_t length = strcspn(*at, ",");
     if (!isalpha((unsigned char)**at) || !memchr(*at, '=', length))
         return scanner_refuse(s, "expected a header such as x = 3, y = 3, rule = B3/S23");
-    const base_label field = base_label_of("%.*s", (int)length, *at);
+    const base_str field = base_strf("%.*s", (int)length, *at);
     if (may_be_rule_or_position(field.text))
         return scanner_refuse(s,
                               "'%s' is no field of a header; a rule follows 'rule =', and a "
                               "position goes in a line such as #CXRLE Pos=-5,3 Gen=100",
-                              base_excerpt(field.text).text);
-    scanner_warn(s, "skipped '%s' in the header", base_excerpt(field.text).text);
+                              base_printable(field.text).text);
+    scanner_warn(s, "skipped '%s' in the header", base_printable(field.text).text);
     *at += length;
     return true;
 }
@@ -112,28 +112,31 @@ static bool header_is_next(base_input *in)
     const int first = base_input_peek(in) | ('a' - 'A');
     if (first != 'x' && first != 'y' && first != 'r') return false;
     char start[64] = "";
-    const size_t known = base_input_look(in, sizeof start - 1);
+    const size_t known = base_input_lookahead(in, sizeof start - 1);
     memcpy(start, in->at, known);
     return scanner_is_header(start);
 }
 
 static void list_symbols(symbol symbols[256])
 {
-    enum { LIVE = LONGEST_LIVE_RUN + 1, DEAD = LONGEST_DEAD_RUN + 1 };
+    enum { LIVE = MAX_LIVE_RUN + 1, DEAD = MAX_DEAD_RUN + 1 };
     for (uint8_t i = 0; i < 10; i++) {
-        symbols['0' + i] = (symbol){0, i == 0, DEAD, 1, .scale = 10, .digit = i};
-        symbols['p' + i] = (symbol){0, 0, LIVE, 1, .scale = 1, .prefix = (uint8_t)(24 * (i + 1))};
+        symbols['0' + i] = (symbol){
+            .min_count = i == 0, .count_range = DEAD, .prefix_range = 1, .scale = 10, .digit = i};
+        symbols['p' + i] = (symbol){
+            .count_range = LIVE, .prefix_range = 1, .scale = 1, .prefix = (uint8_t)(24 * (i + 1))};
     }
     for (uint8_t i = 0; i < 24; i++)
-        symbols['A' + i] = (symbol){UINT32_MAX, 0, LIVE, UINT8_MAX, .state = i + 1};
-    symbols['b'] = symbols['.'] = (symbol){UINT32_MAX, 0, DEAD, 1};
-    symbols['o'] = (symbol){UINT32_MAX, 0, LIVE, 1, .state = 1};
+        symbols['A' + i] =
+            (symbol){UINT32_MAX, .count_range = LIVE, .prefix_range = UINT8_MAX, .state = i + 1};
+    symbols['b'] = symbols['.'] = (symbol){UINT32_MAX, .count_range = DEAD, .prefix_range = 1};
+    symbols['o'] = (symbol){UINT32_MAX, .count_range = LIVE, .prefix_range = 1, .state = 1};
 }
 
-/* Takes the short, tidy runs that make up nearly all of a large file, and stops before any other.
- * Digits and letters alternate at random there, so one path without branches serves them all: as
- * bytes it always stores the longest live run, and the next run overwrites what was too much.
- * Bits start at the cursor's place in its word. Returns the number of cells. */
+/* The fast path for the short runs that make up nearly all of a large file. It stops before any
+ * other run. Digits and letters alternate unpredictably, so one branchless path handles both: as
+ * bytes it always stores the longest live run, and the next run overwrites the excess. Bits
+ * start at the cursor's position in its word. Returns the number of cells. */
 static inline unsigned take_short_runs(reader *r, bool as_bits, const unsigned char **stop)
 {
     const unsigned highest = r->s->pattern->highest_state;
@@ -143,15 +146,14 @@ static inline unsigned take_short_runs(reader *r, bool as_bits, const unsigned c
     for (; at < end && cells < BATCH; at++) {
         const symbol *c = &r->symbols[*at];
         const unsigned state = prefix + c->state, length = (count + !count) & c->ends_run;
-        if (prefix >= c->prefix_range || count - c->least_count >= c->count_range ||
-            state > highest)
+        if (prefix >= c->prefix_range || count - c->min_count >= c->count_range || state > highest)
             break;
         if (as_bits) {
             const uint64_t run = ((uint64_t)state << length % 64) - state;
             r->bits[cells / 64] |= run << cells % 64;
             r->bits[cells / 64 + 1] = run >> 1 >> (63 - cells % 64);
         } else {
-            memset(r->states + cells, (int)state, LONGEST_LIVE_RUN);
+            memset(r->states + cells, (int)state, MAX_LIVE_RUN);
         }
         cells += length;
         count = count * c->scale + c->digit;
@@ -180,7 +182,7 @@ static bool read_short_runs(reader *r)
     if (as_bits)
         memset(r->bits, 0, words * sizeof *r->bits);
     else
-        memset(r->states, 0, cells + LONGEST_LIVE_RUN);
+        memset(r->states, 0, cells + MAX_LIVE_RUN);
     return ok;
 }
 
@@ -206,9 +208,9 @@ static bool put_mark(reader *r)
 /* A prefix takes its letter, even from the next line. */
 static bool read_prefixed(reader *r, int c)
 {
-    enum { LONGEST_GAP = 64 };
+    enum { MAX_GAP = 64 };
     base_input *in = r->s->in;
-    const size_t known = base_input_look(in, LONGEST_GAP);
+    const size_t known = base_input_lookahead(in, MAX_GAP);
     size_t gap = 0;
     while (gap < known && (scanner_is_line_end(in->at[gap]) || scanner_is_blank(in->at[gap])))
         gap++;
@@ -294,9 +296,10 @@ static bool check_ending(reader *r)
 {
     scanner *s = r->s;
     if (!r->has_header && !r->has_cells)
-        return scanner_refuse(
-            s, "there is no pattern %s",
-            scanner_at_rule_file(s) ? "above this rule; give a rule file with --rule" : "in it");
+        return scanner_refuse(s, "there is no pattern %s",
+                              scanner_at_rule_file(s)
+                                  ? "above this rule; give a rule file with params->rule"
+                                  : "in it");
     if (r->ended) return true;
     if (!r->has_header && !r->has_rows && s->pattern->highest_state != 1)
         return scanner_refuse(s, "not RLE: there is no header, $ or !");

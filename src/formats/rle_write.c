@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "core/words.h"
-#include "formats/formats.h"
+#include "formats/scanner.h"
+#include "formats/writers.h"
 
 enum { LINE_LENGTH = 70 };
 
@@ -72,7 +73,7 @@ static bool put_word(void *context, const core_word *word, gridstep_error *err)
     for (uint64_t left = word->alive; left;) {
         const int first = __builtin_ctzll(left);
         unsigned state;
-        const uint64_t others = ~core_word_alike(word, first, &state) >> first;
+        const uint64_t others = ~core_word_same_state(word, first, &state) >> first;
         const int count = others ? __builtin_ctzll(others) : 64 - first;
         add_run(w, word->x + first, word->y, count, state);
         left &= core_bits_between(first + count, 64);
@@ -80,9 +81,9 @@ static bool put_word(void *context, const core_word *word, gridstep_error *err)
     return true;
 }
 
-void formats_warn_past_limit(const base_output *out, const formats_frame *frame)
+void formats_warn_past_limit(const base_output *out, const formats_view *view)
 {
-    base_warn(frame->warner,
+    base_warn(view->logger,
               "%s: gridstep will not read this back, since it reads no coordinate or count above "
               "10^18",
               out->name);
@@ -90,15 +91,15 @@ void formats_warn_past_limit(const base_output *out, const formats_frame *frame)
 
 bool formats_is_readable(core_box live)
 {
-    return core_box_contains(CORE_REACH,
+    return core_box_contains(CORE_MAX_BOX,
                              (core_box){{live.origin[CORE_X], live.origin[CORE_Y]}, {1, 1}}) &&
            BASE_MAX(live.size[CORE_X], live.size[CORE_Y]) <= CORE_MAX_COORDINATE;
 }
 
-void formats_write_grid(base_output *out, const char *note, const formats_frame *frame)
+void formats_write_grid(base_output *out, const char *note, const formats_view *view)
 {
-    const core_domain *domain = &frame->domain;
-    if (core_domain_has_bounds(domain) && !*core_rule_suffix(frame->rule, domain).text)
+    const core_domain *domain = &view->state.job.domain;
+    if (core_domain_has_bounds(domain) && !*core_rule_suffix(view->state.job.rule, domain).text)
         fprintf(out->stream, "%sgrid: %" PRId64 "x%" PRId64 " %s\n", note,
                 domain->axes[CORE_X].size, domain->axes[CORE_Y].size,
                 core_domain_boundary_text(domain).text);
@@ -111,24 +112,25 @@ void formats_write_embedded_rule(base_output *out, const core_rule *rule)
         fprintf(out->stream, "%s%s", text, strchr("\r\n", text[strlen(text) - 1]) ? "" : "\n");
 }
 
-bool formats_write_rle(base_output *out, const formats_frame *frame, gridstep_error *err)
+bool formats_write_rle(base_output *out, const formats_view *view, gridstep_error *err)
 {
-    const core_box live = frame->live;
-    const core_domain *domain = &frame->domain;
+    const core_box live = view->state.live;
+    const core_domain *domain = &view->state.job.domain;
     fprintf(out->stream, "#CXRLE Pos=%" PRId64 ",%" PRId64 " Gen=%" PRIu64 "\n",
-            live.origin[CORE_X], live.origin[CORE_Y], frame->step);
-    formats_write_grid(out, FORMATS_RLE_NOTE, frame);
+            live.origin[CORE_X], live.origin[CORE_Y], view->state.step);
+    formats_write_grid(out, FORMATS_RLE_NOTE, view);
     fprintf(out->stream, "x = %" PRId64 ", y = %" PRId64 ", rule = %s%s\n", live.size[CORE_X],
-            live.size[CORE_Y], frame->rule->name, core_rule_suffix(frame->rule, domain).text);
+            live.size[CORE_Y], view->state.job.rule->name,
+            core_rule_suffix(view->state.job.rule, domain).text);
 
-    if (!formats_is_readable(live)) formats_warn_past_limit(out, frame);
+    if (!formats_is_readable(live)) formats_warn_past_limit(out, view);
 
     const int64_t left = live.origin[CORE_X];
-    writer w = {out, frame->rule->states == 2, left, left, live.origin[CORE_Y]};
-    if (!core_each_word(frame->cells, live, put_word, &w, err)) return false;
+    writer w = {out, view->state.job.rule->states == 2, left, left, live.origin[CORE_Y]};
+    if (!core_each_word(view->state.cells, live, put_word, &w, err)) return false;
     put_cells(&w, w.count, w.state);
     put_run(&w, 1, 0, '!');
     end_line(&w);
-    formats_write_embedded_rule(out, frame->rule);
+    formats_write_embedded_rule(out, view->state.job.rule);
     return true;
 }

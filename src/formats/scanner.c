@@ -6,14 +6,16 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_WARNINGS = 10, LONGEST_CAUSE = 512, DOS_END = 0x1a };
+#include "formats/vti.h"
 
-/* These take about as long as so many bytes of tidy cells. */
-enum { DIGIT_BURDEN = 2, RUN_BURDEN = 16, LINE_BURDEN = 16, WARNING_BURDEN = 64 };
+enum { MAX_WARNINGS = 10, MAX_CAUSE_LENGTH = 512, DOS_END = 0x1a };
+
+/* In bytes of plain RLE that take as long to parse. */
+enum { DIGIT_COST = 2, RUN_COST = 16, LINE_COST = 16, WARNING_COST = 64 };
 
 void scanner_report(const scanner *s, const char *format, ...)
 {
-    char cause[LONGEST_CAUSE];
+    char cause[MAX_CAUSE_LENGTH];
     va_list args;
     va_start(args, format);
     vsnprintf(cause, sizeof cause, format, args);
@@ -23,24 +25,23 @@ void scanner_report(const scanner *s, const char *format, ...)
 
 void scanner_warn(scanner *s, const char *format, ...)
 {
-    s->in->burden += WARNING_BURDEN;
+    s->in->cost += WARNING_COST;
     if (++s->warnings > MAX_WARNINGS) return;
-    char cause[LONGEST_CAUSE];
+    char cause[MAX_CAUSE_LENGTH];
     va_list args;
     va_start(args, format);
     vsnprintf(cause, sizeof cause, format, args);
     va_end(args);
-    base_warn(s->warner, "%s:%" PRIu64 ": %s%s", s->in->name, s->line, cause,
+    base_warn(s->logger, "%s:%" PRIu64 ": %s%s", s->in->name, s->line, cause,
               s->warnings == MAX_WARNINGS ? " (no more warnings for this file)" : "");
 }
 
-base_label scanner_symbol(int c)
+base_str scanner_symbol(int c)
 {
-    return c >= ' ' && c <= '~' ? base_label_of("'%c'", c)
-                                : base_label_of("byte 0x%02x", (unsigned)c);
+    return c >= ' ' && c <= '~' ? base_strf("'%c'", c) : base_strf("byte 0x%02x", (unsigned)c);
 }
 
-bool scanner_blame_line(const scanner *s)
+bool scanner_add_location(const scanner *s)
 {
     return base_fail(s->err, s->err->status, "%s:%" PRIu64 ": %s", s->in->name, s->line,
                      s->err->message);
@@ -56,8 +57,8 @@ void scanner_skip_blanks(const scanner *s)
     }
 }
 
-/* How many of the bytes at hand come before a line end. */
-static size_t length_at_hand(const base_input *in)
+/* How many of the buffered bytes come before a line end. */
+static size_t buffered_line_length(const base_input *in)
 {
     const unsigned char *at = in->at;
     while (at < in->end && *at != '\n' && *at != '\r') at++;
@@ -69,7 +70,7 @@ bool scanner_at_rule_file(const scanner *s)
     const int first = base_input_peek(s->in);
     if (first != '@' && !scanner_is_blank(first)) return false;
     char start[64] = "";
-    const size_t known = base_input_look(s->in, sizeof start - 1);
+    const size_t known = base_input_lookahead(s->in, sizeof start - 1);
     memcpy(start, s->in->at, known);
     const char *at = start;
     return *base_skip_blanks(at) == '@' &&
@@ -80,15 +81,16 @@ bool scanner_at_rule_file(const scanner *s)
 bool scanner_next_line(scanner *s)
 {
     base_input *in = s->in;
-    while (!scanner_at_line_end(s)) in->at += length_at_hand(in);
+    while (!scanner_at_line_end(s)) in->at += buffered_line_length(in);
     if (base_input_next(in) == '\r') {
         /* A CRLF file that went through a second conversion has two CRs. */
         if (base_input_peek(in) == '\r' && base_input_starts_with(in, "\r\n")) in->at++;
         if (base_input_peek(in) == '\n') in->at++;
     }
-    in->burden += LINE_BURDEN;
+    in->cost += LINE_COST;
     const int next = base_input_peek(in);
-    if (next == BASE_INPUT_END || (next == DOS_END && base_input_look(in, 2) == 1)) return false;
+    if (next == BASE_INPUT_END || (next == DOS_END && base_input_lookahead(in, 2) == 1))
+        return false;
     s->line++;
     return !scanner_at_rule_file(s);
 }
@@ -100,7 +102,7 @@ bool scanner_read_line(const scanner *s, char line[SCANNER_LONGEST_LINE])
     scanner_skip_blanks(s);
     for (; length + 1 < SCANNER_LONGEST_LINE && !scanner_at_line_end(s); in->at++)
         line[length++] = (char)(*in->at ? *in->at : '?');
-    in->burden += length + LINE_BURDEN;
+    in->cost += length + LINE_COST;
     scanner_skip_blanks(s);
     while (length && scanner_is_blank(line[length - 1])) length--;
     line[length] = '\0';
@@ -157,18 +159,18 @@ bool scanner_is_point(const char *text, int64_t point[CORE_AXES])
            scanner_take_coordinate(&text, &point[CORE_Y]) && !*text;
 }
 
-/* Ends an addition to the cells, which took `before` bytes. */
+/* Charges the input for the memory that the cells have gained since they took `before` bytes. */
 static bool account(const scanner *s, size_t before, bool ok)
 {
-    s->in->burden += RUN_BURDEN + 2 * (core_cells_bytes(&s->pattern->cells) - before);
-    return ok || scanner_blame_line(s);
+    s->in->cost += RUN_COST + 2 * (core_cells_bytes(&s->pattern->cells) - before);
+    return ok || scanner_add_location(s);
 }
 
 bool scanner_add_run(const scanner *s, int64_t x, int64_t y, int64_t length, uint8_t state)
 {
     core_cells *cells = &s->pattern->cells;
     const size_t before = core_cells_bytes(cells);
-    core_pattern_saw(s->pattern, (core_sighting){s->line, .state = state});
+    core_pattern_note_state(s->pattern, (core_state_location){s->line, .state = state});
     return account(s, before, core_cells_add_run(cells, x, y, length, state, s->err));
 }
 
@@ -192,7 +194,7 @@ bool scanner_add_digit(const scanner *s, scanner_cursor *cursor, int digit)
         return scanner_refuse(s, "a count is above 10^18: such a run would need over 111 PiB");
     cursor->count = cursor->count * 10 + digit;
     cursor->has_count = true;
-    s->in->burden += DIGIT_BURDEN;
+    s->in->cost += DIGIT_COST;
     return true;
 }
 
@@ -204,9 +206,31 @@ bool scanner_put_run(const scanner *s, scanner_cursor *cursor, int state)
     const int64_t count = BASE_MAX(cursor->count, 1), x = cursor->x, y = cursor->y;
     *cursor =
         state == SCANNER_ROW_END ? (scanner_cursor){0, y + count} : (scanner_cursor){x + count, y};
-    s->in->burden += RUN_BURDEN;
+    s->in->cost += RUN_COST;
     if (cursor->x > CORE_MAX_COORDINATE || cursor->y > CORE_MAX_COORDINATE)
         return scanner_refuse(s, "the pattern is more than 10^18 cells across");
     if (state > UINT8_MAX) return scanner_refuse(s, "state %d is above 255", state);
     return state <= 0 || scanner_add_run(s, x, y, count, (uint8_t)state);
+}
+
+bool scanner_refuse_foreign(const scanner *s)
+{
+    static const char *const known[][2] = {
+        {"\x1f\x8b", "gzip data inside gzip data; unpack it first"},
+        {"PK\x03\x04", "a ZIP archive; unpack it and name the pattern in it"},
+        {"BZh9", "bzip2 data; unpack it first"},
+        {"\3757zXZ", "xz data; unpack it first"},
+        {"\xff\xfe", "UTF-16 text; save it as UTF-8"},
+        {"\xfe\xff", "UTF-16 text; save it as UTF-8"},
+        {"\xff\xd8\xff", "a JPEG picture; save it as a PNG in black and white"},
+        {"GIF8", "a GIF picture; save it as a PNG in black and white"},
+        {"{\\rtf", "rich text; save it as plain text"},
+        {FORMATS_VTI_START, "a VTK image, which only `gridstep diff` reads; use a .snap or .npy"},
+        {"<", "a web page or XML; save the pattern itself"},
+        {"```", "text in a Markdown fence; remove the lines of backticks"},
+    };
+    for (size_t i = 0; i < BASE_COUNT(known); i++)
+        if (base_input_starts_with(s->in, known[i][0]))
+            return scanner_refuse(s, "this is %s", known[i][1]);
+    return true;
 }

@@ -1,18 +1,21 @@
-/* What the readers of text formats share: lines, messages that name them, and a file's words about
- * itself. Functions that return bool fail with the scanner's `err`. */
+/* What the readers of text formats share: lines, messages that name them, and metadata.
+ * Functions that return bool fail with the scanner's `err`. */
 #ifndef FORMATS_SCANNER_H
 #define FORMATS_SCANNER_H
 
 #include "base/input.h"
 #include "core/pattern.h"
 
-enum {
-    SCANNER_LONGEST_LINE = 4096
-}; /* of those that are read whole, which rows of cells are not */
+/* Prefixes of the comments that gridstep reads back and other programs ignore. */
+#define FORMATS_RLE_NOTE "#C gridstep "
+#define FORMATS_PLAINTEXT_NOTE "!gridstep "
+
+/* Limits the lines that are read whole. Rows of cells are streamed, and can be any length. */
+enum { SCANNER_LONGEST_LINE = 4096 };
 
 typedef struct {
     base_input *in;
-    base_warner warner;
+    base_logger logger;
     core_pattern *pattern;
     gridstep_error *err;
     uint64_t line, warnings;
@@ -22,14 +25,15 @@ typedef struct {
 void scanner_report(const scanner *s, const char *format, ...) BASE_PRINTF(2, 3);
 #define scanner_refuse(...) (scanner_report(__VA_ARGS__), base_false())
 
-/* Adds the line to a failure from below, and returns false. */
-bool scanner_blame_line(const scanner *s);
+/* Prefixes the current error with the file and the line, and returns false. */
+bool scanner_add_location(const scanner *s);
 
-/* Only the first few for a file are passed on. None may stand for a cell that is lost or moved. */
+/* Only the first few warnings for a file are reported. A lost or moved cell must be an error
+ * instead. */
 void scanner_warn(scanner *s, const char *format, ...) BASE_PRINTF(2, 3);
 
 /* Such as "'?'" or "byte 0xa0". */
-base_label scanner_symbol(int c);
+base_str scanner_symbol(int c);
 
 static inline bool scanner_is_line_end(int c)
 {
@@ -59,7 +63,7 @@ bool scanner_next_line(scanner *s);
  * whole, which is not yet a failure. */
 bool scanner_read_line(const scanner *s, char line[SCANNER_LONGEST_LINE]);
 
-/* The same, but it refuses a line that is too long unless it is a comment. */
+/* scanner_read_line, but fails on a line that is too long unless it is a comment. */
 bool scanner_need_line(const scanner *s, char line[SCANNER_LONGEST_LINE]);
 
 /* Move past `word` in any case, and the blanks around it. A tag must end at a blank or at the
@@ -98,7 +102,7 @@ bool scanner_add_digit(const scanner *s, scanner_cursor *cursor, int digit);
 /* Applies the pending count to a state, or to SCANNER_ROW_END. */
 bool scanner_put_run(const scanner *s, scanner_cursor *cursor, int state);
 
-/* ---- What a file says about itself, in scanner_comments.c ---- */
+/* ---- Metadata, in scanner_comments.c ---- */
 
 /* Whether the line is "#R" or "#r" and a rule, rather than a word that starts so. */
 bool scanner_take_rule_tag(const char **text);
@@ -106,11 +110,11 @@ bool scanner_take_rule_tag(const char **text);
 /* Whether the text is a rule in some notation, or a built-in one's name. */
 bool scanner_is_rule(const char *text);
 
-/* If the file has stated another rule already, that is a fault of its rule. */
+/* If the file has already stated another rule, defers an error with scanner_defer_rule_error. */
 bool scanner_set_rule(const scanner *s, const char *text, size_t length);
 
-/* Keeps the first such message, which refuses the file unless the user gives a rule. */
-bool scanner_fault_rule(const scanner *s, uint64_t line, const char *cause);
+/* Records an error that applies unless the user gives a rule. Only the first is kept. */
+bool scanner_defer_rule_error(const scanner *s, uint64_t line, const char *cause);
 
 bool scanner_set_name(const scanner *s, const char *text);
 
@@ -118,7 +122,7 @@ bool scanner_set_name(const scanner *s, const char *text);
  * as "Rule: B36/S23" gives the rule, unless the file states one. */
 bool scanner_keep_comment(const scanner *s, const char *line);
 
-/* The same, but it also takes RLE's tags for a name, a rule, a position and a step. */
+/* scanner_keep_comment, but also parses RLE's tags for a name, a rule, a position and a step. */
 bool scanner_read_comment(scanner *s, const char *line);
 
 /* The pieces of an RLE file's comments that other formats have too: "Pos=x,y Gen=n" and
@@ -128,5 +132,8 @@ bool scanner_read_grid(const scanner *s, const char *text);
 
 /* If a rule file comes next, gives it and all that follows to the pattern. */
 bool scanner_read_embedded_rules(const scanner *s);
+
+/* Refuses, by name, files that would otherwise get a confusing error about their first byte. */
+bool scanner_refuse_foreign(const scanner *s);
 
 #endif

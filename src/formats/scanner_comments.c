@@ -1,17 +1,17 @@
-/* What a text file says about itself: its name, rule, grid, position and step. */
+/* A text file's metadata: its name, rule, grid, position and step. */
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "formats/formats.h"
 #include "formats/scanner.h"
 
 enum { MAX_COMMENT_BYTES = 1 << 16, MAX_EMBEDDED_BYTES = 32 << 20 };
 
-/* Parsing a rule may take as long as so many bytes of cells. */
-enum { RULE_BURDEN = 1 << 16 };
+/* In bytes of plain RLE that take as long to parse. */
+enum { RULE_COST = 1 << 16 };
 
 /* ---- The rule ---- */
 
@@ -22,7 +22,7 @@ bool scanner_take_rule_tag(const char **text)
            (!is_word && strchr(*text, '/') && scanner_take(text, "#R"));
 }
 
-/* NULL if it is no rule that is known without a file. */
+/* NULL unless the text is notation or a built-in rule's name. */
 static const core_rule *parse_rule(const char *text)
 {
     gridstep_error ignored = {0};
@@ -54,22 +54,23 @@ static bool rules_agree(const char *a, const char *b)
     return agree;
 }
 
-bool scanner_fault_rule(const scanner *s, uint64_t line, const char *cause)
+bool scanner_defer_rule_error(const scanner *s, uint64_t line, const char *cause)
 {
     core_pattern *pattern = s->pattern;
-    if (!pattern->rule_fault)
-        pattern->rule_fault = base_format("%s:%" PRIu64 ": %s", s->in->name, line, cause);
-    return pattern->rule_fault || base_out_of_memory(s->err);
+    if (!pattern->rule_error)
+        pattern->rule_error = base_format("%s:%" PRIu64 ": %s", s->in->name, line, cause);
+    return pattern->rule_error || base_out_of_memory(s->err);
 }
 
-/* For a rule of this line that is at odds with the pattern's. */
-static bool fault_second_rule(const scanner *s, const char *what, const char *name)
+/* Reports a rule on this line that conflicts with the pattern's. */
+static bool reject_second_rule(const scanner *s, const char *what, const char *name)
 {
     char *cause = base_format("%s '%s' is not the rule '%s' of line %" PRIu64
-                              "; remove one of them, or choose with --rule",
-                              what, base_excerpt(name).text, base_excerpt(s->pattern->rule).text,
-                              s->pattern->rule_line);
-    const bool ok = cause ? scanner_fault_rule(s, s->line, cause) : base_out_of_memory(s->err);
+                              "; remove one of them, or choose with params->rule",
+                              what, base_printable(name).text,
+                              base_printable(s->pattern->rule).text, s->pattern->rule_line);
+    const bool ok =
+        cause ? scanner_defer_rule_error(s, s->line, cause) : base_out_of_memory(s->err);
     free(cause);
     return ok;
 }
@@ -78,14 +79,14 @@ bool scanner_set_rule(const scanner *s, const char *text, size_t length)
 {
     core_pattern *pattern = s->pattern;
     while (length && strchr(" \t,", text[length - 1])) length--;
-    if (!length || pattern->rule_fault) return true;
+    if (!length || pattern->rule_error) return true;
     char *rule = strndup(text, length);
     if (!rule) return base_out_of_memory(s->err);
-    s->in->burden += RULE_BURDEN;
+    s->in->cost += RULE_COST;
     if (pattern->rule && !pattern->is_rule_from_comment) {
         const bool agree = rules_agree(pattern->rule, rule);
         if (!agree || strchr(pattern->rule, ':')) {
-            const bool ok = agree || fault_second_rule(s, "the rule", rule);
+            const bool ok = agree || reject_second_rule(s, "the rule", rule);
             free(rule);
             return ok;
         }
@@ -107,7 +108,7 @@ static bool take_rule_from_comment(const scanner *s, const char *text)
     size_t length = strcspn(text, "(");
     while (length && strchr(" \t.,;", text[length - 1])) length--;
     snprintf(rule, sizeof rule, "%.*s", (int)length, text);
-    s->in->burden += RULE_BURDEN;
+    s->in->cost += RULE_COST;
     if (!length || !((is_plain_key && has_mark) || scanner_is_rule(rule))) return true;
     const bool ok = scanner_set_rule(s, rule, strlen(rule));
     s->pattern->is_rule_from_comment = true;
@@ -124,7 +125,7 @@ bool scanner_read_embedded_rules(const scanner *s)
         return false;
     if (strlen(rules->data) < rules->length)
         return scanner_refuse(s, "the rule that starts here holds zero bytes");
-    base_label name;
+    base_str name;
     const size_t count = core_embedded_count(rules->data, &name);
     if (!count) {
         base_text_free(rules);
@@ -133,11 +134,11 @@ bool scanner_read_embedded_rules(const scanner *s)
     if (!*name.text)
         return scanner_refuse(s, "a rule below the cells starts with a line such as @RULE MyRule");
     if (pattern->rule && core_embedded_has(rules->data, pattern->rule)) return true;
-    if (pattern->rule) return fault_second_rule(s, "the @RULE", name.text);
+    if (pattern->rule) return reject_second_rule(s, "the @RULE", name.text);
     if (count == 1) return scanner_set_rule(s, name.text, strlen(name.text));
-    return scanner_fault_rule(s, s->line,
-                              "several rules follow the cells; name one in the header, or "
-                              "choose with --rule");
+    return scanner_defer_rule_error(s, s->line,
+                                    "several rules follow the cells; name one in the header, or "
+                                    "choose with params->rule");
 }
 
 /* ---- The position, the step and the grid ---- */
@@ -186,7 +187,7 @@ bool scanner_read_extension(scanner *s, const char *text)
             s->pattern->step = step;
         } else {
             return scanner_refuse(s, "expected only Pos=X,Y and Gen=N, but found '%s'",
-                                  base_excerpt(at).text);
+                                  base_printable(at).text);
         }
     }
     return true;
@@ -201,7 +202,7 @@ bool scanner_read_grid(const scanner *s, const char *text)
     core_domain *domain = &s->pattern->domain;
     for (int axis = 0; axis < CORE_AXES; axis++)
         domain->axes[axis] = (core_axis){size[axis] ? CORE_PERIODIC : CORE_UNBOUNDED, size[axis]};
-    return core_domain_set_boundary(domain, text, s->err) || scanner_blame_line(s);
+    return core_domain_set_boundary(domain, text, s->err) || scanner_add_location(s);
 }
 
 /* ---- Comments ---- */

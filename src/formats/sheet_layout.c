@@ -9,19 +9,20 @@
 
 enum {
     THUMBNAIL_PIXELS = 1 << 23, /* of all the members together */
-    LARGEST_TILE = 512,
-    LONGEST_LINE = 1024,
-    DEFAULT_SIDE = 3200, /* of all the tiles together; the user's scale may take them to the next */
-    LONGEST_SIDE = 8192,
+    MAX_TILE = 512,
+    MAX_LINE = 1024,
+    /* of all the tiles together; the user's scale may raise it to MAX_SIDE */
+    DEFAULT_SIDE = 3200,
+    MAX_SIDE = 8192,
     MAX_CAPTIONS = 400,
     MAX_CAPTION_AXES = 4,
-    LONGEST_LABEL = 32
+    MAX_LABEL_LENGTH = 32
 };
 
 int sheet_thumbnail_side(int count, bool is_line)
 {
     const int pixels = THUMBNAIL_PIXELS / count;
-    return is_line ? BASE_MIN(pixels, LONGEST_LINE) : BASE_MIN((int)sqrt(pixels), LARGEST_TILE);
+    return is_line ? BASE_MIN(pixels, MAX_LINE) : BASE_MIN((int)sqrt(pixels), MAX_TILE);
 }
 
 static int divide_up(int64_t a, int64_t b)
@@ -32,14 +33,14 @@ static int divide_up(int64_t a, int64_t b)
 /* ---- Labels ---- */
 
 /* A long text keeps its two ends, where names most often differ. */
-static base_label shorten(const char *text)
+static base_str shorten(const char *text)
 {
-    const size_t length = strlen(text), half = LONGEST_LABEL / 2 - 1;
-    if (length <= LONGEST_LABEL) return base_label_of("%s", text);
-    return base_label_of("%.*s..%s", (int)half, text, text + length - half);
+    const size_t length = strlen(text), half = MAX_LABEL_LENGTH / 2 - 1;
+    if (length <= MAX_LABEL_LENGTH) return base_strf("%s", text);
+    return base_strf("%.*s..%s", (int)half, text, text + length - half);
 }
 
-static base_label value_of(const sheet *s, size_t axis, int member)
+static base_str value_of(const sheet *s, size_t axis, int member)
 {
     uint64_t place = (uint64_t)member;
     for (size_t later = axis + 1; later < s->axes.count; later++) place /= s->axes.counts[later];
@@ -49,28 +50,28 @@ static base_label value_of(const sheet *s, size_t axis, int member)
 }
 
 /* The names of the axes that run in a direction, or with a member its values on them. */
-static base_label join(const sheet *s, const sheet_layout *l, int direction, const int *member)
+static base_str join(const sheet *s, const sheet_layout *l, int direction, const int *member)
 {
     const size_t down = l->axis_count - (l->form == SHEET_MAP);
-    base_label text = {""};
+    base_str text = {""};
     for (size_t i = direction ? 0 : down; i < (direction ? down : l->axis_count); i++) {
         const size_t axis = l->axes[i];
-        text = base_label_of("%s%s%s", text.text, *text.text ? ", " : "",
-                             member ? value_of(s, axis, *member).text : s->axes.names[axis]);
+        text = base_strf("%s%s%s", text.text, *text.text ? ", " : "",
+                         member ? value_of(s, axis, *member).text : s->axes.names[axis]);
     }
     return text;
 }
 
-base_label sheet_heading(const sheet *s, const sheet_layout *l, int direction)
+base_str sheet_heading(const sheet *s, const sheet_layout *l, int direction)
 {
-    return l->form == SHEET_CAPTIONED ? (base_label){""} : join(s, l, direction, NULL);
+    return l->form == SHEET_CAPTIONED ? (base_str){""} : join(s, l, direction, NULL);
 }
 
-base_label sheet_label(const sheet *s, const sheet_layout *l, int direction, int place)
+base_str sheet_label(const sheet *s, const sheet_layout *l, int direction, int place)
 {
-    if (l->form == SHEET_CAPTIONED) return (base_label){""};
+    if (l->form == SHEET_CAPTIONED) return (base_str){""};
     if (l->form == SHEET_ROWS && !direction)
-        return l->counts[0] > 1 ? base_label_of("+%d", place) : (base_label){""};
+        return l->counts[0] > 1 ? base_strf("+%d", place) : (base_str){""};
     return join(s, l, direction, &(int){direction ? place * l->counts[0] : place});
 }
 
@@ -89,19 +90,17 @@ static int axes_in_captions(const sheet_layout *l)
     return l->axis_count > MAX_CAPTION_AXES ? 1 : (int)l->axis_count;
 }
 
-base_label sheet_caption(const sheet *s, const sheet_layout *l, int member, int line)
+base_str sheet_caption(const sheet *s, const sheet_layout *l, int member, int line)
 {
     const int64_t *cells = s->members[member].picture.cells;
-    if (line == axes_in_captions(l) && s->members[member].has_died_out)
-        return (base_label){"empty"};
+    if (line == axes_in_captions(l) && s->members[member].has_died_out) return (base_str){"empty"};
     if (line == axes_in_captions(l))
-        return cells[0] ? base_label_of("%" PRId64 "x%" PRId64, cells[0], cells[1])
-                        : (base_label){""};
-    if (l->axis_count > MAX_CAPTION_AXES) return base_label_of("member %d", member);
+        return cells[0] ? base_strf("%" PRId64 "x%" PRId64, cells[0], cells[1]) : (base_str){""};
+    if (l->axis_count > MAX_CAPTION_AXES) return base_strf("member %d", member);
     const char *name = s->axes.names[l->axes[line]];
-    const base_label value = value_of(s, l->axes[line], member);
-    const bool speaks_for_itself = strcmp(name, "input") == 0 || strcmp(name, "rule") == 0;
-    return speaks_for_itself ? value : base_label_of("%s=%s", shorten(name).text, value.text);
+    const base_str value = value_of(s, l->axes[line], member);
+    const bool needs_no_name = strcmp(name, "input") == 0 || strcmp(name, "rule") == 0;
+    return needs_no_name ? value : base_strf("%s=%s", shorten(name).text, value.text);
 }
 
 /* ---- Sizes ---- */
@@ -111,7 +110,7 @@ static int64_t longest_side(const thumbnail *t)
     return BASE_MAX(t->cells[0], t->cells[1]);
 }
 
-static void survey(const sheet *s, sheet_layout *l)
+static void measure_members(const sheet *s, sheet_layout *l)
 {
     for (size_t axis = 0; axis < s->axes.count; axis++)
         if (s->axes.counts[axis] > 1) l->axes[l->axis_count++] = axis;
@@ -132,33 +131,33 @@ static void survey(const sheet *s, sheet_layout *l)
 }
 
 /* A map that would be a long ribbon is wrapped instead. */
-static bool suits_map(const sheet_layout *l, int columns, int rows)
+static bool fits_map(const sheet_layout *l, int columns, int rows)
 {
     if (l->axis_count < 2) return false;
-    if (l->has_only_lines) return columns <= 16 && rows <= LONGEST_SIDE;
+    if (l->has_only_lines) return columns <= 16 && rows <= MAX_SIDE;
     const int more = BASE_MAX(columns, rows), fewer = BASE_MIN(columns, rows);
     return more <= 24 || more <= 6 * fewer;
 }
 
-/* A little wider than high, and without a ragged last row if that is easily had. */
+/* A little wider than high, and without a ragged last row where possible. */
 static int wrapped_columns(int count)
 {
-    const int least = (int)ceil(sqrt(count));
+    const int min_columns = (int)ceil(sqrt(count));
     if (count <= 5) return count;
-    if (count > MAX_CAPTIONS) return (int)base_round_up((uint64_t)least, 10);
-    for (int columns = least; 2 * columns <= 3 * least; columns++)
+    if (count > MAX_CAPTIONS) return (int)base_round_up((uint64_t)min_columns, 10);
+    for (int columns = min_columns; 2 * columns <= 3 * min_columns; columns++)
         if (count % columns == 0) return columns;
-    return least;
+    return min_columns;
 }
 
-static void choose_form(const sheet *s, sheet_layout *l)
+static void choose_style(const sheet *s, sheet_layout *l)
 {
     int columns = l->axis_count ? (int)s->axes.counts[l->axes[l->axis_count - 1]] : 1;
-    if (suits_map(l, columns, s->count / columns)) {
+    if (fits_map(l, columns, s->count / columns)) {
         l->form = SHEET_MAP;
     } else if (l->has_only_lines) {
         l->form = SHEET_ROWS;
-        columns = divide_up(s->count, LONGEST_SIDE);
+        columns = divide_up(s->count, MAX_SIDE);
     } else {
         l->form = s->count <= MAX_CAPTIONS ? SHEET_CAPTIONED : SHEET_ROWS;
         columns = wrapped_columns(s->count);
@@ -173,12 +172,12 @@ static int choose_side(const sheet *s, const sheet_layout *l)
     const int tiles = l->has_only_lines ? l->counts[0] : BASE_MAX(l->counts[0], l->counts[1]);
     const int kept = sheet_thumbnail_side(s->count, l->has_only_lines);
     const int room = BASE_MAX(BASE_MIN(DEFAULT_SIDE / tiles, kept), 1);
-    const int pleasant = BASE_CLAMP(1280 / tiles, 64, l->has_only_lines ? LONGEST_LINE : 256);
-    const int64_t most_zoom = l->longest <= kept ? LONGEST_SIDE / tiles / l->longest : 0;
-    if (s->scale && most_zoom) return (int)(l->longest * BASE_MIN((int64_t)s->scale, most_zoom));
-    if (l->is_fitted) return BASE_MIN(room, pleasant);
+    const int preferred = BASE_CLAMP(1280 / tiles, 64, l->has_only_lines ? MAX_LINE : 256);
+    const int64_t max_zoom = l->longest <= kept ? MAX_SIDE / tiles / l->longest : 0;
+    if (s->scale && max_zoom) return (int)(l->longest * BASE_MIN((int64_t)s->scale, max_zoom));
+    if (l->is_fitted) return BASE_MIN(room, preferred);
     if (l->longest > room) return divide_up(l->longest, divide_up(l->longest, room));
-    return (int)(l->longest * BASE_MAX(BASE_MIN(room, pleasant) / l->longest, 1));
+    return (int)(l->longest * BASE_MAX(BASE_MIN(room, preferred) / l->longest, 1));
 }
 
 canvas_box sheet_picture_size(const sheet_layout *l, const thumbnail *t)
@@ -225,7 +224,7 @@ static void fit_text(const sheet *s, sheet_layout *l)
         l->caption_lines = axes_in_captions(l) + (l->has_sizes && !size_varies);
     }
     for (int i = 0; i < s->count * l->caption_lines; i++) {
-        const base_label caption = sheet_caption(s, l, i / l->caption_lines, i % l->caption_lines);
+        const base_str caption = sheet_caption(s, l, i / l->caption_lines, i % l->caption_lines);
         widest = BASE_MAX(widest, canvas_text_width(caption.text, 1));
     }
     if (widest) {
@@ -241,8 +240,8 @@ static void fit_text(const sheet *s, sheet_layout *l)
 sheet_layout sheet_lay_out(const sheet *s)
 {
     sheet_layout l = {0};
-    survey(s, &l);
-    choose_form(s, &l);
+    measure_members(s, &l);
+    choose_style(s, &l);
     measure_tiles(s, &l);
     fit_text(s, &l);
     return l;

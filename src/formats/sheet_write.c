@@ -10,7 +10,7 @@
 
 static const canvas_colour paper = {{255, 255, 255}}, ink = {{28, 30, 36}},
                            faint = {{104, 108, 118}}, blank = {{232, 233, 237}},
-                           alarm = {{190, 38, 44}};
+                           red = {{190, 38, 44}};
 
 enum { MAX_TICKS = 8, BAR_WIDTH = 9, MARGIN = 10, SPACE = 4 }; /* the last three in font pixels */
 
@@ -74,7 +74,7 @@ static bool choose_scale(page *p)
         high = BASE_MAX(high, t->high);
     }
     p->scale = (thumbnail_scale){{low, high}};
-    formats_settle_range(s->palette, s->range, p->scale.range);
+    core_settle_range(s->range, formats_diverges(s->palette), p->scale.range);
     formats_levels(s->palette, &p->scale.palette);
     return low <= high;
 }
@@ -99,9 +99,9 @@ static void choose_ticks(page *p)
     }
 }
 
-static base_label tick_text(const page *p, int tick)
+static base_str tick_text(const page *p, int tick)
 {
-    return base_label_of("%.*g", p->tick_count > 1 ? 14 : 6, p->ticks[tick]);
+    return base_strf("%.*g", p->tick_count > 1 ? 14 : 6, p->ticks[tick]);
 }
 
 static void draw_bar(page *p)
@@ -130,13 +130,12 @@ static void centre_text(page *p, int x, int y, canvas_pen pen, const char *text)
     canvas_text(&p->c, x - canvas_text_width(text, pen.scale) / 2, y, pen, text);
 }
 
-static void draw_blow_up(page *p, canvas_box box, uint64_t step)
+static void draw_nonfinite(page *p, canvas_box box, uint64_t step)
 {
-    canvas_fill(&p->c, box, alarm);
-    const base_label when = base_label_of("step %" PRIu64, step);
+    canvas_fill(&p->c, box, red);
+    const base_str when = base_strf("step %" PRIu64, step);
     const bool is_flat = box.width > 6 * box.height;
-    const base_label what =
-        base_label_of("blew up%s%s", is_flat ? " at " : "", is_flat ? when.text : "");
+    const base_str what = base_strf("blew up%s%s", is_flat ? " at " : "", is_flat ? when.text : "");
     const int lines = is_flat ? 1 : 2, line = FONT_HEIGHT + 2;
     const int width = BASE_MAX(canvas_text_width(what.text, 1), canvas_text_width(when.text, 1));
     const int room = BASE_MIN(box.width / (width + 4), box.height / (lines * line));
@@ -164,8 +163,8 @@ static void draw_member(page *p, int index)
     box.x = tile.x + (l->has_only_lines ? 0 : (tile.width - box.width) / 2);
     box.y = tile.y + (tile.height - box.height) / 2;
     canvas_fill(&p->c, tile, member->picture.is_boundless ? member->picture.ground : blank);
-    if (member->has_blown_up)
-        draw_blow_up(p, box, member->step);
+    if (member->is_nonfinite)
+        draw_nonfinite(p, box, member->step);
     else
         thumbnail_draw(&member->picture, &p->scale, &p->c, box);
     const int scale = l->tile_text_scale;
@@ -215,7 +214,7 @@ static void draw_rows(page *p)
     const int scale = l->tile_text_scale;
     const int stride = stride_for((l->pitch[1] > 9 * scale ? 9 : 16) * scale, l->pitch[1]);
     for (int row = 0; row < l->counts[1]; row += stride) {
-        const base_label label = sheet_label(p->s, l, 1, row);
+        const base_str label = sheet_label(p->s, l, 1, row);
         const int y = tile_of(p, 0, row).y + l->tile[1] / 2;
         canvas_text(&p->c, p->grid.x - (SPACE + 1) * p->unit - canvas_text_width(label.text, scale),
                     y - FONT_CAPITALS * scale / 2, (canvas_pen){scale, ink}, label.text);
@@ -224,7 +223,7 @@ static void draw_rows(page *p)
                 &p->c, (canvas_box){p->grid.x - 3 * p->unit, y - p->unit / 2, 2 * p->unit, p->unit},
                 faint);
     }
-    const base_label heading = sheet_heading(p->s, l, 1);
+    const base_str heading = sheet_heading(p->s, l, 1);
     const canvas_pen pen = {p->unit, ink, is_turned(heading.text)};
     const int shift =
         pen.runs_up ? canvas_text_width(heading.text, p->unit) : -FONT_CAPITALS * p->unit;
@@ -234,21 +233,21 @@ static void draw_rows(page *p)
 
 /* ---- The page ---- */
 
-static base_label footnote(const page *p)
+static base_str footnote(const page *p)
 {
-    int blown_up = 0;
-    for (int i = 0; i < p->s->count; i++) blown_up += p->s->members[i].has_blown_up;
-    base_label note = base_label_of("%d member%s", p->s->count, p->s->count > 1 ? "s" : "");
-    if (blown_up) note = base_label_of("%s; %d blew up (red)", note.text, blown_up);
-    if (p->beyond) note = base_label_of("%s; %d far off the scale", note.text, p->beyond);
-    return p->l.is_fitted ? base_label_of("%s; each at its own zoom", note.text) : note;
+    int nonfinite = 0;
+    for (int i = 0; i < p->s->count; i++) nonfinite += p->s->members[i].is_nonfinite;
+    base_str note = base_strf("%d member%s", p->s->count, p->s->count > 1 ? "s" : "");
+    if (nonfinite) note = base_strf("%s; %d blew up (red)", note.text, nonfinite);
+    if (p->beyond) note = base_strf("%s; %d far off the scale", note.text, p->beyond);
+    return p->l.is_fitted ? base_strf("%s; each at its own zoom", note.text) : note;
 }
 
 static void place_grid(page *p, bool has_bar)
 {
     const sheet_layout *l = &p->l;
     const int line = (FONT_HEIGHT + SPACE) * p->unit;
-    const base_label heading = sheet_heading(p->s, l, 1);
+    const base_str heading = sheet_heading(p->s, l, 1);
     p->grid = (canvas_box){MARGIN * p->unit, MARGIN * p->unit + line + SPACE * p->unit,
                            l->counts[0] * l->pitch[0] - l->gap[0],
                            l->counts[1] * l->pitch[1] - l->gap[1]};
@@ -285,7 +284,7 @@ bool sheet_save(const sheet *s, const char *path, gridstep_error *err)
     const bool has_bar = choose_scale(&p);
     if (has_bar) choose_ticks(&p);
     place_grid(&p, has_bar);
-    const base_label note = footnote(&p);
+    const base_str note = footnote(&p);
     const int margin = MARGIN * p.unit;
     const int bottom = p.grid.y + BASE_MAX(p.grid.height, p.bar.height) + 2 * SPACE * p.unit;
     if (!canvas_create(&p.c, page_width(&p, note.text), bottom + FONT_CAPITALS * p.unit + margin,

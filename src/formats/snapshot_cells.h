@@ -1,15 +1,45 @@
-/* The members that hold a rule's cells, for their writer and their reader. */
+/* A rule's cells in a snapshot. */
 #ifndef FORMATS_SNAPSHOT_CELLS_H
 #define FORMATS_SNAPSHOT_CELLS_H
 
-#include "core/tiles.h"
-#include "formats/snapshot.h"
+#include "formats/formats.h"
+#include "formats/snapshot_rule.h"
+
+/* A grid's cells are read only as they are written, and the plane's at once. */
+bool snapshot_add_cells(archive_writer *w, const char *prefix, core_rows cells,
+                        const core_domain *domain, core_box live, gridstep_error *err);
+
+typedef struct snapshot_cells snapshot_cells;
+
+/* Fails at once if the members do not suit the grid. The caller closes *out, even then. */
+bool snapshot_open_cells(archive *a, const char *prefix, snapshot_cells **out, gridstep_error *err);
+
+/* Every live cell lies in the box, and that on the grid. Quickest from the top down. */
+core_rows snapshot_cells_rows(snapshot_cells *cells);
+core_box snapshot_cells_box(const snapshot_cells *cells);
+
+/* Verifies the checksum of the cells. */
+bool snapshot_check_cells(snapshot_cells *cells, gridstep_error *err);
+
+/* The highest state read so far. It may be one that the snapshot's own rule lacks. */
+int snapshot_highest_state(const snapshot_cells *cells);
+
+/* Reads and verifies all the cells, in constant memory. */
+bool snapshot_scan_cells(snapshot_cells *cells, gridstep_error *err);
+
+/* Verifies all the cells and moves them into a pattern. */
+bool snapshot_take_cells(snapshot_cells *cells, core_pattern *pattern, gridstep_error *err);
+
+/* Accepts NULL. */
+void snapshot_close_cells(snapshot_cells *cells);
+
+/* ---- The layout that the reader and the writer share ---- */
 
 /* The bytes that are moved at once, unless a single row has more. */
 enum { SNAPSHOT_BAND_BYTES = 1 << 20 };
 
 typedef struct {
-    base_label name;
+    base_str name;
     npy_header header;
 } snapshot_member;
 
@@ -21,7 +51,7 @@ static inline size_t snapshot_row_bytes(core_box grid)
 static inline snapshot_member snapshot_packed(const char *prefix, core_box grid, int planes)
 {
     return (snapshot_member){
-        base_label_of("%scells_packed", prefix),
+        base_strf("%scells_packed", prefix),
         {'u', 1, .axes = 3,
          .shape = {planes, grid.size[CORE_Y], (int64_t)snapshot_row_bytes(grid)}}};
 }
@@ -29,13 +59,13 @@ static inline snapshot_member snapshot_packed(const char *prefix, core_box grid,
 static inline snapshot_member snapshot_tiles(const char *prefix, int64_t count, int planes)
 {
     return (snapshot_member){
-        base_label_of("%stiles_packed", prefix),
+        base_strf("%stiles_packed", prefix),
         {'u', 1, .axes = 4, .shape = {count, planes, CORE_TILE_SIDE, CORE_TILE_SIDE / 8}}};
 }
 
 static inline snapshot_member snapshot_origins(const char *prefix, int64_t count)
 {
-    return (snapshot_member){base_label_of("%stile_origins", prefix),
+    return (snapshot_member){base_strf("%stile_origins", prefix),
                              {'i', 8, .axes = 2, .shape = {count, CORE_AXES}}};
 }
 

@@ -6,7 +6,7 @@
 #include "core/bitmap.h"
 #include "formats/snapshot_cells.h"
 
-#define FARTHEST_TILE (2 * CORE_MAX_COORDINATE)
+#define MAX_TILE_COORDINATE (2 * CORE_MAX_COORDINATE)
 
 enum { MAX_PLANES = 8 };
 
@@ -74,13 +74,13 @@ static bool fetch_band(snapshot_cells *c, int64_t top, size_t height, gridstep_e
     return true;
 }
 
-static bool read_grid(void *holder, core_box box, uint64_t *rows, gridstep_error *err)
+static bool read_grid(void *owner, core_box box, uint64_t *rows, gridstep_error *err)
 {
-    snapshot_cells *c = holder;
+    snapshot_cells *c = owner;
     const core_box both = core_box_intersect(box, c->box);
-    const int64_t bottom = core_box_end(both, CORE_Y), most = (int64_t)c->band_rows;
-    for (int64_t top = both.origin[CORE_Y]; top < bottom; top += most) {
-        if (!fetch_band(c, top, (size_t)BASE_MIN(most, bottom - top), err)) return false;
+    const int64_t bottom = core_box_end(both, CORE_Y), max_count = (int64_t)c->band_rows;
+    for (int64_t top = both.origin[CORE_Y]; top < bottom; top += max_count) {
+        if (!fetch_band(c, top, (size_t)BASE_MIN(max_count, bottom - top), err)) return false;
         core_bitmap_paste(&c->band, box, rows);
     }
     return true;
@@ -92,7 +92,7 @@ static bool is_well_placed(const core_tiles *tiles, int64_t x, int64_t y)
 {
     const core_tile *last = tiles->count ? &tiles->tiles[tiles->count - 1] : NULL;
     return x == core_tile_corner(x) && y == core_tile_corner(y) &&
-           BASE_MIN(x, y) >= -FARTHEST_TILE && BASE_MAX(x, y) <= FARTHEST_TILE &&
+           BASE_MIN(x, y) >= -MAX_TILE_COORDINATE && BASE_MAX(x, y) <= MAX_TILE_COORDINATE &&
            (!last || y > last->y || (y == last->y && x > last->x));
 }
 
@@ -122,7 +122,7 @@ static bool read_plane(snapshot_cells *c, const char *prefix, gridstep_error *er
     const int64_t count = member.header.shape[0];
     member = snapshot_tiles(prefix, count, c->planes);
     ok = ok && archive_open_array(c->archive, member.name.text, &member.header, &tiles, err);
-    ok = ok && core_tiles_could_run(count, c->planes, err);
+    ok = ok && core_tiles_check_memory(count, c->planes, err);
     for (int64_t i = 0; ok && i < count; i++) ok = read_tile(c, origins, tiles, err);
     ok = ok && archive_check_array(origins, err) && archive_check_array(tiles, err);
     core_tiles_measure(&c->tiles, &c->box);
@@ -184,9 +184,10 @@ int snapshot_highest_state(const snapshot_cells *cells)
 
 bool snapshot_scan_cells(snapshot_cells *cells, gridstep_error *err)
 {
-    const int64_t bottom = core_box_end(cells->box, CORE_Y), most = (int64_t)cells->band_rows;
-    for (int64_t top = cells->box.origin[CORE_Y]; cells->arrays[0] && top < bottom; top += most)
-        if (!fetch_band(cells, top, (size_t)BASE_MIN(most, bottom - top), err)) return false;
+    const int64_t bottom = core_box_end(cells->box, CORE_Y), max_count = (int64_t)cells->band_rows;
+    for (int64_t top = cells->box.origin[CORE_Y]; cells->arrays[0] && top < bottom;
+         top += max_count)
+        if (!fetch_band(cells, top, (size_t)BASE_MIN(max_count, bottom - top), err)) return false;
     return snapshot_check_cells(cells, err);
 }
 

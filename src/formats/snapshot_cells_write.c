@@ -30,7 +30,7 @@ static bool next_band(void *state, const void **bytes, size_t *size, gridstep_er
     band.origin[CORE_Y] += p->y;
     band.size[CORE_Y] = (int64_t)height;
     memset(p->rows, 0, pitch * height * sizeof *p->rows);
-    if (!p->cells.read(p->cells.holder, band, p->rows, err)) return false;
+    if (!p->cells.read(p->cells.owner, band, p->rows, err)) return false;
 
     for (size_t y = 0; y < height; y++) {
         uint64_t *run = p->rows + y * pitch + p->plane * words;
@@ -66,7 +66,7 @@ static bool add_grid(archive_writer *w, const char *prefix, core_rows cells, cor
 /* Two members share it. */
 typedef struct {
     core_tiles tiles;
-    int holders;
+    int ref_count;
     size_t next_origin, next_tile;
     uint64_t origin[CORE_AXES];
 } tiler;
@@ -97,7 +97,7 @@ static bool next_tile(void *state, const void **bytes, size_t *size, gridstep_er
 static void release_tiler(void *state)
 {
     tiler *t = state;
-    if (--t->holders) return;
+    if (--t->ref_count) return;
     core_tiles_free(&t->tiles);
     free(t);
 }
@@ -105,7 +105,7 @@ static void release_tiler(void *state)
 static bool add_tiled(archive_writer *w, snapshot_member member, archive_source source,
                       gridstep_error *err)
 {
-    ((tiler *)source.state)->holders++;
+    ((tiler *)source.state)->ref_count++;
     return archive_add(w, member.name.text, &member.header, source, err);
 }
 
@@ -114,7 +114,7 @@ static bool add_plane(archive_writer *w, const char *prefix, core_rows cells, co
 {
     tiler *t = malloc(sizeof *t);
     if (!t) return base_out_of_memory(err);
-    *t = (tiler){{cells.planes}, .holders = 1};
+    *t = (tiler){{cells.planes}, .ref_count = 1};
     const bool ok = core_tiles_gather(&t->tiles, cells, live, err) &&
                     add_tiled(w, snapshot_origins(prefix, (int64_t)t->tiles.count),
                               (archive_source){next_origin, release_tiler, t}, err) &&

@@ -1,11 +1,10 @@
-/* A rule and its grid in a manifest. */
-#include "formats/snapshot.h"
+#include "formats/snapshot_rule.h"
 
 /* Only Golly's suffixes can say that a grid is twisted or shifted. */
 static json_t *grid_json(const core_domain *domain)
 {
-    const base_label boundary = core_domain_is_warped(domain) ? core_domain_suffix(domain)
-                                                              : core_domain_boundary_text(domain);
+    const base_str boundary = core_domain_is_warped(domain) ? core_domain_suffix(domain)
+                                                            : core_domain_boundary_text(domain);
     return json_pack("{s[II] ss*}", "size", (json_int_t)domain->axes[CORE_X].size,
                      (json_int_t)domain->axes[CORE_Y].size, "boundary",
                      core_domain_has_bounds(domain) ? boundary.text : NULL);
@@ -23,7 +22,7 @@ bool snapshot_put_rule(json_t *manifest, const core_rule *rule, const core_domai
                           err));
 }
 
-static bool blame(const archive *a, gridstep_error *err)
+static bool prefix_error(const archive *a, gridstep_error *err)
 {
     return base_fail(err, err->status, "%s: %s", archive_name(a), err->message);
 }
@@ -34,7 +33,7 @@ bool snapshot_get_rule(archive *a, const core_rule **rule, gridstep_error *err)
     size_t size = 0;
     return archive_unpack(a, archive_manifest(a), err, "{ss s?s%}", "rule", &name, "rule_file",
                           &text, &size) &&
-           (core_rule_remake(name, text, size, rule, err) || blame(a, err));
+           (core_rule_deserialise(name, text, size, rule, err) || prefix_error(a, err));
 }
 
 bool snapshot_get_grid(archive *a, core_domain *domain, int *states, gridstep_error *err)
@@ -56,7 +55,7 @@ bool snapshot_get_grid(archive *a, core_domain *domain, int *states, gridstep_er
     return !boundary ||
            (*boundary == ':' ? core_domain_parse_suffix(boundary + 1, domain, err)
                              : core_domain_set_boundary(domain, boundary, err)) ||
-           blame(a, err);
+           prefix_error(a, err);
 }
 
 bool snapshot_get_step(archive *a, json_t *state, uint64_t *step, gridstep_error *err)

@@ -2,12 +2,6 @@
 
 #include <stdlib.h>
 
-thumbnail thumbnail_frame(const formats_view *view)
-{
-    const core_box box = formats_plane_box(view);
-    return (thumbnail){{box.size[CORE_X], box.size[CORE_Y]}, .is_line = view->axes == 1};
-}
-
 static canvas_colour colour_at(const thumbnail *t, const thumbnail_scale *scale, int x, int y)
 {
     const int at = y * t->width + x;

@@ -3,8 +3,7 @@
 #define FORMATS_THUMBNAIL_H
 
 #include "formats/canvas.h"
-#include "formats/fields.h"
-#include "formats/formats.h"
+#include "formats/colours.h"
 
 /* {0} shows nothing. */
 typedef struct {
@@ -17,9 +16,6 @@ typedef struct {
     double *values;      /* a model's, which get their colours once the scale is known */
     double low, high;    /* of the values */
 } thumbnail;
-
-/* Only the size, for a field whose values cannot be shown. */
-thumbnail thumbnail_frame(const formats_view *view);
 
 typedef struct {
     double range[2];

@@ -4,7 +4,7 @@
 
 #include "formats/vti.h"
 
-enum { LONGEST_HEADER = 1 << 15 };
+enum { MAX_HEADER_BYTES = 1 << 15 };
 
 #define DATA_MARK "<AppendedData encoding=\"raw\">\n   _"
 
@@ -77,8 +77,8 @@ static bool refuse(const base_input *in, gridstep_error *err)
 
 bool formats_read_vti_header(base_input *in, core_model *shape, gridstep_error *err)
 {
-    const size_t known = base_input_look(in, LONGEST_HEADER);
-    char *xml = strndup((const char *)in->at, BASE_MIN(known, LONGEST_HEADER));
+    const size_t known = base_input_lookahead(in, MAX_HEADER_BYTES);
+    char *xml = strndup((const char *)in->at, BASE_MIN(known, MAX_HEADER_BYTES));
     if (!xml) return base_out_of_memory(err);
     const char *end = xml;
     bool ok = pass(&end, DATA_MARK);
@@ -93,17 +93,8 @@ bool formats_read_vti_field(base_input *in, const core_model *shape, void *value
                             gridstep_error *err)
 {
     uint64_t bytes;
-    if (base_input_look(in, sizeof bytes) < sizeof bytes) return refuse(in, err);
-    memcpy(&bytes, in->at, sizeof bytes);
-    in->at += sizeof bytes;
-    if (bytes != (uint64_t)core_array_cells(shape, 0) * core_type_size(shape->type))
-        return refuse(in, err);
-    for (char *to = values, *end = to + bytes; to < end;) {
-        if (!base_input_look(in, 1)) return refuse(in, err);
-        const size_t count = (size_t)BASE_MIN(end - to, in->end - in->at);
-        memcpy(to, in->at, count);
-        in->at += count;
-        to += count;
-    }
-    return true;
+    return (base_input_read(in, &bytes, sizeof bytes) &&
+            bytes == (uint64_t)core_array_cells(shape, 0) * core_type_size(shape->type) &&
+            base_input_read(in, values, bytes)) ||
+           refuse(in, err);
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "formats/vti.h"
+#include "formats/writers.h"
 
 const char *formats_vti_type(core_type type)
 {
@@ -15,20 +16,20 @@ const char *formats_vti_type(core_type type)
 }
 
 /* The first and the last point along each axis. */
-static base_label extent_of(core_block block)
+static base_str extent_of(core_block block)
 {
-    base_label extent = {""};
+    base_str extent = {""};
     for (int axis = 0; axis < CORE_MAX_AXES; axis++)
-        extent = base_label_of("%s%s%" PRId64 " %" PRId64, extent.text, axis ? " " : "",
-                               block.origin[axis], block.origin[axis] + block.size[axis] - 1);
+        extent = base_strf("%s%s%" PRId64 " %" PRId64, extent.text, axis ? " " : "",
+                           block.origin[axis], block.origin[axis] + block.size[axis] - 1);
     return extent;
 }
 
 /* A field's name needs no escaping. ParaView takes TimeValue as the time of a series' file. */
 static void put_xml(FILE *stream, const formats_view *view, uint64_t bytes)
 {
-    const base_label extent = extent_of(view->region);
-    const core_array_spec *fields = &view->fields[view->first_field];
+    const base_str extent = extent_of(view->region);
+    const core_array_spec *fields = &view->state.job.model->arrays[view->first_field];
     fprintf(stream,
             FORMATS_VTI_START
             " version=\"1.0\" byte_order=\"%s\" header_type=\"UInt64\">\n"
@@ -39,12 +40,13 @@ static void put_xml(FILE *stream, const formats_view *view, uint64_t bytes)
             "    </FieldData>\n"
             "    <Piece Extent=\"%s\">\n"
             "      <PointData Scalars=\"%s\">\n",
-            FORMATS_VTI_ORDER, extent.text, view->step, extent.text, fields[0].name);
+            FORMATS_VTI_ORDER, extent.text, view->state.step, extent.text, fields[0].name);
     for (int i = 0; i < view->field_count; i++)
         fprintf(stream,
                 "        <DataArray type=\"%s\" Name=\"%s\" format=\"appended\" offset=\"%" PRIu64
                 "\"/>\n",
-                formats_vti_type(view->type), fields[i].name, (uint64_t)i * (sizeof bytes + bytes));
+                formats_vti_type(view->state.job.model->type), fields[i].name,
+                (uint64_t)i * (sizeof bytes + bytes));
     fputs("      </PointData>\n"
           "    </Piece>\n"
           "  </ImageData>\n"
@@ -56,9 +58,10 @@ static void put_xml(FILE *stream, const formats_view *view, uint64_t bytes)
 bool formats_write_vti(base_output *out, const formats_view *view, gridstep_error *err)
 {
     const int64_t *size = view->region.size;
-    const uint64_t bytes = (uint64_t)(size[0] * size[1] * size[2]) * core_type_size(view->type);
-    if (!base_output_expect(out, bytes * (uint64_t)view->field_count, err))
-        return base_fail(err, err->status, "%s; choose a part with --field or --region",
+    const uint64_t bytes =
+        (uint64_t)(size[0] * size[1] * size[2]) * core_type_size(view->state.job.model->type);
+    if (!base_output_check_space(out, bytes * (uint64_t)view->field_count, err))
+        return base_fail(err, err->status, "%s; choose a part with params->field or params->region",
                          err->message);
     put_xml(out->stream, view, bytes);
     for (int i = 0; i < view->field_count; i++) {

@@ -8,8 +8,12 @@
  * starts at 0, and is one cell long on the axes that it lacks.
  *
  * The library never prints or exits, and keeps no global state. A simulation may be used by one
- * thread at a time. Every call has finished with the caller's strings and arrays when it returns,
- * and a pointer may be NULL only where its comment says what that means.
+ * thread at a time, and so may all those that share a context. Every call has finished with the
+ * caller's strings and arrays when it returns, and a pointer may be NULL only where its comment
+ * says what that means.
+ *
+ * A message names a member of a parameter struct as params->NAME, so that a program can put its own
+ * word for it there. Every destroy function accepts NULL.
  *
  * A struct that starts with `struct_size` may grow at its end in a later release: zero it, set
  * struct_size to its sizeof, and then fill in what you need or pass it to be filled in. Nothing
@@ -59,6 +63,56 @@ GRIDSTEP_API void gridstep_error_clear(gridstep_error *err);
 /* Receives something that the user should know but that does not stop the work. */
 typedef void gridstep_warning_fn(void *user, const char *message);
 
+/* ---- Devices and contexts ---- */
+
+typedef struct {
+    char name[256], platform[128], driver[128];
+    const char *kind; /* "gpu", "cpu" or "other" */
+    uint64_t compute_units, memory, largest_buffer;
+    bool is_default; /* the one that "auto" picks */
+} gridstep_device;
+
+/* Lists the OpenCL devices in the order of their indices. The caller frees *devices with free().
+ * on_warning may be NULL. */
+GRIDSTEP_API gridstep_status gridstep_list_devices(gridstep_warning_fn *on_warning, void *user,
+                                                   gridstep_device **devices, size_t *count,
+                                                   gridstep_error *err);
+
+/* An open device, with its queue and caches, for many simulations to share. A simulation that is
+ * given none makes its own. */
+typedef struct gridstep_context gridstep_context;
+typedef struct gridstep_profiler gridstep_profiler;
+typedef struct gridstep_comm gridstep_comm;
+
+/* Zero or NULL means the default. */
+typedef struct {
+    size_t struct_size;
+    const char *device;              /* default: $GRIDSTEP_DEVICE, or "auto" */
+    gridstep_warning_fn *on_warning; /* about the device; default: warnings are dropped */
+    void *user;
+    gridstep_profiler *profiler; /* borrowed; default: nothing is timed */
+    const gridstep_comm *comm;   /* borrowed; spreads a grid over ranks; default: one process */
+    /* Not 0 to read each input and rule file only once, for all of the context's simulations. A
+     * later batch can then start from the same pipe. Default: once for each simulation or batch. */
+    uint64_t keep_inputs;
+} gridstep_context_params;
+
+#ifndef __cplusplus
+#define GRIDSTEP_CONTEXT_PARAMS(...)                                                               \
+    (&(gridstep_context_params){.struct_size = sizeof(gridstep_context_params), __VA_ARGS__})
+#endif
+
+/* The device is opened when it is first needed. On failure *out is NULL. */
+GRIDSTEP_API gridstep_status gridstep_context_create(const gridstep_context_params *params,
+                                                     gridstep_context **out, gridstep_error *err);
+
+/* The device stays open until the context's last simulation is destroyed too. */
+GRIDSTEP_API void gridstep_context_destroy(gridstep_context *context);
+
+/* Opens the device and describes it. The reference has only a name. */
+GRIDSTEP_API gridstep_status gridstep_context_device(gridstep_context *context,
+                                                     gridstep_device *device, gridstep_error *err);
+
 /* ---- Simulations ---- */
 
 typedef struct gridstep_sim gridstep_sim;
@@ -69,8 +123,7 @@ typedef struct {
     uint64_t size[3];
 } gridstep_region;
 
-/* Zero or NULL means the default. The strings are spelled as the options of `gridstep run` are, and
- * messages name those options. */
+/* Zero or NULL means the default. The strings are spelled as the options of `gridstep run` are. */
 typedef struct {
     size_t struct_size;
     /* A pattern, model or snapshot, a built-in example, or "-"; default: no cells. */
@@ -99,6 +152,13 @@ typedef struct {
     void *user;                      /* passed to it, for as long as the simulation lives */
 
     uint64_t crop; /* not 0 to drop a rule's live cells that lie off the grid; default: refuse */
+
+    gridstep_context *context; /* then `device` is NULL or the same; default: a new one */
+    const void *data;          /* as `text`, but the bytes of any input: a snapshot or a PNG too */
+    size_t data_size;
+    /* The most steps that will be taken, from which "auto" judges how much start-up time pays. It
+     * never changes a result. Default: unknown. */
+    uint64_t expected_steps;
 } gridstep_sim_params;
 
 #ifndef __cplusplus
@@ -112,10 +172,14 @@ typedef struct {
 GRIDSTEP_API gridstep_status gridstep_sim_create(const gridstep_sim_params *params,
                                                  gridstep_sim **out, gridstep_error *err);
 
-/* Accepts NULL. */
+/* Frees a simulation and its device memory. */
 GRIDSTEP_API void gridstep_sim_destroy(gridstep_sim *sim);
 
-/* Hears, many times a second, how many steps of the present call are finished. Returns false to
+/* Reads the input and checks the parameters as gridstep_sim_create does, without a device. */
+GRIDSTEP_API gridstep_status gridstep_sim_validate(const gridstep_sim_params *params,
+                                                   gridstep_error *err);
+
+/* Is told, many times a second, how many steps of the present call are finished. Returns false to
  * stop. It must not use the simulation. */
 typedef bool gridstep_progress_fn(void *user, uint64_t steps_done);
 
@@ -139,6 +203,27 @@ typedef struct {
 /* Computes *state on the device. */
 GRIDSTEP_API gridstep_status gridstep_sim_measure(gridstep_sim *sim, gridstep_state *state,
                                                   gridstep_error *err);
+
+/* What is cheaper to know than gridstep_state, since it needs no hash of a rule's cells. */
+typedef struct {
+    size_t struct_size;
+    gridstep_region extent; /* as in gridstep_state */
+    gridstep_region live;   /* the box round a rule's live cells */
+    uint64_t population;    /* of a rule */
+    double min, max, mean;  /* of a model's field */
+} gridstep_stats;
+
+/* Computes *stats on the device. `field` is NULL for a rule, or for the first field. */
+GRIDSTEP_API gridstep_status gridstep_sim_stats(gridstep_sim *sim, const char *field,
+                                                gridstep_stats *stats, gridstep_error *err);
+
+/* What exchanging halos has cost rank 0. */
+typedef struct {
+    uint64_t steps_per_exchange, halo_rows, exchanges;
+    double interior, edges; /* the seconds spent stepping each */
+    double transfers;       /* the seconds of those, which run beside the interior */
+    double waiting;         /* the seconds spent waiting for them once the interior was done */
+} gridstep_halo_costs;
 
 /* What a simulation is, and what has run since it was created. The strings live as long as it does.
  */
@@ -166,11 +251,37 @@ typedef struct {
     double cell_updates;       /* the cells stepped, over all steps; not those of sleeping tiles */
     double bytes_moved;        /* the least that stepping read from and wrote to the two buffers */
     uint64_t subnormal_steps;  /* that met subnormal numbers, on a CPU that is slow at those */
+
+    gridstep_region grid;   /* along an unbounded axis, the cells that can be edited */
+    uint64_t is_bounded[3]; /* 1 or 0 */
+    uint64_t radius;        /* how far a rule's live cells can spread in a step; 0 for a model */
+    uint64_t has_colours;   /* 1 for a rule with colours of its own */
+    const char *nonfinite_field; /* where a model first holds NaN or infinity; else NULL */
+    int64_t nonfinite_cell[3];
+    uint64_t copy_bytes;       /* the host memory of a gridstep_sim_copy; else 0 */
+    gridstep_halo_costs halos; /* of a grid that is spread over ranks; else 0 */
 } gridstep_report;
 
 /* Fills in *report without using the device. */
 GRIDSTEP_API gridstep_status gridstep_sim_report(const gridstep_sim *sim, gridstep_report *report,
                                                  gridstep_error *err);
+
+/* ---- Regions ---- */
+
+/* Copies a region of a rule's cells, or of the field or constant `name`, to `values`: a byte for a
+ * state and otherwise in the variable's own type, with x changing fastest. A NULL name is the cells
+ * or the first field, and a NULL region is the extent. A model's region must lie on the grid; a
+ * rule's cells off the grid read as 0. `bytes` is the size of `values`, and must be the region's.
+ */
+GRIDSTEP_API gridstep_status gridstep_sim_read(gridstep_sim *sim, const char *name,
+                                               const gridstep_region *region, void *values,
+                                               size_t bytes, gridstep_error *err);
+
+/* The reverse, for a region that lies on the grid. What is outside it stays, and stays on the
+ * device. Otherwise it is as gridstep_sim_set_field. */
+GRIDSTEP_API gridstep_status gridstep_sim_write(gridstep_sim *sim, const char *name,
+                                                const gridstep_region *region, const void *values,
+                                                size_t bytes, gridstep_error *err);
 
 /* ---- A rule's cells ---- */
 
@@ -258,12 +369,14 @@ typedef struct {
     /* What an array or picture shows; default: the extent. For a model it must lie on the grid. */
     const gridstep_region *region;
     uint64_t scale;      /* pixels along a cell's side in a picture; default: 1 */
-    const char *palette; /* as --palette names it; default: a rule's own colours, or "ocean" */
+    const char *palette; /* a gridstep_palette_name; default: a rule's own colours, or "ocean" */
 
     /* The rest is for models. */
     const char *field; /* default: the first, or all in a format that holds several */
     double range[2];   /* the values at the ends of a picture's colours; default: those shown */
     const char *slice; /* a picture's plane in three dimensions, as "y=5"; default: the middle z */
+
+    uint64_t keep_comments; /* not 0 to keep those of the pattern file that is replaced */
 } gridstep_save_params;
 
 #ifndef __cplusplus
@@ -277,6 +390,28 @@ typedef struct {
 GRIDSTEP_API gridstep_status gridstep_sim_save(gridstep_sim *sim, const char *path,
                                                const gridstep_save_params *params,
                                                gridstep_error *err);
+
+/* Whether gridstep_sim_save or a film would accept these. `path` and `params` may be NULL. Unless
+ * `bytes` is NULL, the format must also hold the cells as they are now, and *bytes is the least
+ * that the file will take at any step: 0 where that depends on the cells. */
+GRIDSTEP_API gridstep_status gridstep_sim_check_save(gridstep_sim *sim, const char *path,
+                                                     const gridstep_save_params *params,
+                                                     uint64_t *bytes, gridstep_error *err);
+
+/* Takes a simulation back to a snapshot of itself. After a failure its cells may be lost. */
+GRIDSTEP_API gridstep_status gridstep_sim_load(gridstep_sim *sim, const char *path,
+                                               gridstep_error *err);
+
+/* A picture of more cells than this along a side is shrunk. */
+enum { GRIDSTEP_MAX_PICTURE_SIDE = 16384, GRIDSTEP_COLOURS = 256 };
+
+/* NULL past the last. */
+GRIDSTEP_API const char *gridstep_palette_name(size_t index);
+
+/* Gives the colour of each of a rule's states, or of a model's range from low to high. */
+GRIDSTEP_API gridstep_status gridstep_sim_colours(const gridstep_sim *sim, const char *palette,
+                                                  uint8_t rgb[GRIDSTEP_COLOURS][3],
+                                                  gridstep_error *err);
 
 /* Zero or NULL means the default. A slice across x has y and z for its axes, and one across y has x
  * and z. A model with one axis is one cell high. */
@@ -332,12 +467,17 @@ typedef struct gridstep_batch gridstep_batch;
 /* Zero or NULL means the default. */
 typedef struct {
     size_t struct_size;
-    /* Rules and models may be mixed. A member's device and strategy are NULL, or the batch's. */
+    /* Rules and models may be mixed. A member's context, device and strategy are NULL, or the
+     * batch's. */
     const gridstep_sim_params *const *members;
     uint64_t count;       /* at least 1 */
     const char *device;   /* default: $GRIDSTEP_DEVICE, or "auto" */
     const char *strategy; /* default: "auto" */
     uint64_t memory;      /* the most bytes of cells to start with; default: half the device's */
+    gridstep_context *context; /* default: a new one */
+    /* After a failure, gets the index of the member at fault, which the message then does not name,
+     * or UINT64_MAX if none is. */
+    uint64_t *failed_member;
 } gridstep_batch_params;
 
 #ifndef __cplusplus
@@ -351,14 +491,14 @@ typedef struct {
 GRIDSTEP_API gridstep_status gridstep_batch_create(const gridstep_batch_params *params,
                                                    gridstep_batch **out, gridstep_error *err);
 
-/* Destroys the members too. Accepts NULL. */
+/* Destroys the members too. */
 GRIDSTEP_API void gridstep_batch_destroy(gridstep_batch *batch);
 
 /* How many members were taken. */
 GRIDSTEP_API uint64_t gridstep_batch_count(const gridstep_batch *batch);
 
-/* Lends a member, or gives NULL past the last. It answers every call of a simulation, except that
- * gridstep_sim_step fails and gridstep_sim_destroy does nothing. */
+/* Gives a member, which the batch still owns, or NULL past the last. It answers every call of a
+ * simulation, except that gridstep_sim_step fails and gridstep_sim_destroy does nothing. */
 GRIDSTEP_API gridstep_sim *gridstep_batch_member(gridstep_batch *batch, uint64_t index);
 
 /* Takes every member `steps` further. A member that makes NaN or infinity stops at that step, and
@@ -372,6 +512,506 @@ GRIDSTEP_API gridstep_status gridstep_batch_step(gridstep_batch *batch, uint64_t
  * counts from the batch's creation, and what describes one rule or model is 0 or NULL. */
 GRIDSTEP_API gridstep_status gridstep_batch_report(const gridstep_batch *batch,
                                                    gridstep_report *report, gridstep_error *err);
+
+/* ---- Copying and comparing simulations ---- */
+
+/* Creates a simulation that goes on from this one, which stays as it is. The cells pass through the
+ * host. It shares the original's context unless params names a device or a context, and then it is
+ * never spread over ranks. Its step is the original's. On failure *out is NULL.
+ *
+ * params->rule replaces a rule. The grid stays unless the rule has a suffix, live cells off a new
+ * grid are refused without params->crop, and states that the rule lacks become its highest.
+ *
+ * An input replaces a model. If the size and type are the same and the original is finite, each
+ * field takes the values of its namesake. Otherwise the new model starts from step 0. */
+GRIDSTEP_API gridstep_status gridstep_sim_clone(gridstep_sim *sim,
+                                                const gridstep_sim_params *params,
+                                                gridstep_sim **out, gridstep_error *err);
+
+/* A file or film that is to be written. */
+typedef struct {
+    const char *path; /* only its extension counts */
+    const gridstep_save_params *params;
+} gridstep_output;
+
+/* Copies a simulation to the host. The copy can be read, measured, rendered, saved and restored,
+ * by any thread and while the original steps, but not stepped or changed. Destroy it as any other.
+ *
+ * With no outputs it holds the step, the parameters, and the cells or fields, but no constants.
+ * Otherwise it holds what those outputs show; and the call succeeds with *out NULL where they are
+ * better written from the original, as they are large or the device should shrink a picture. */
+GRIDSTEP_API gridstep_status gridstep_sim_copy(gridstep_sim *sim, const gridstep_output *outputs,
+                                               size_t count, gridstep_sim **out,
+                                               gridstep_error *err);
+
+/* Gives a simulation the step, and the cells or the fields and parameters, of another that fits.
+ * Fields and parameters go by their names. It is not for a member of a batch. */
+GRIDSTEP_API gridstep_status gridstep_sim_restore(gridstep_sim *sim, gridstep_sim *from,
+                                                  gridstep_error *err);
+
+/* Zero or NULL means the default. */
+typedef struct {
+    size_t struct_size;
+    uint64_t has_tolerance; /* default: values of one type must have the same bits */
+    double atol, rtol;      /* |got - expected| may be up to atol + rtol * |expected| */
+    const char *field;      /* default: all */
+    const char *picture;    /* a PNG for gridstep_diff or gridstep_check to draw a difference in */
+} gridstep_compare_params;
+
+/* One cell in two states, the expected one first. */
+typedef struct {
+    char field[64]; /* empty if the states have no names */
+    int axes;
+    int64_t cell[3];
+    double values[2];
+    gridstep_type types[2];
+} gridstep_cell_pair;
+
+typedef struct {
+    char mismatch[512]; /* why two files' cells cannot be paired; if not empty, the rest is 0 */
+    uint64_t cells;     /* that differ by more than is allowed, summed over the fields */
+    gridstep_cell_pair first; /* of those, in reading order in the first field that has one */
+    double largest;           /* difference of any cell, allowed or not; infinite for a NaN */
+    gridstep_cell_pair largest_at;
+    const char *types[2]; /* NumPy's names; NULL for a rule's cells */
+} gridstep_comparison;
+
+/* Compares two rules, or two models with the same size and fields. params may be NULL. */
+GRIDSTEP_API gridstep_status gridstep_sim_compare(gridstep_sim *expected, gridstep_sim *got,
+                                                  const gridstep_compare_params *params,
+                                                  gridstep_comparison *result, gridstep_error *err);
+
+/* Compares two saved states of any formats, without a device. params and on_warning may be NULL. */
+GRIDSTEP_API gridstep_status gridstep_diff(const char *expected, const char *got,
+                                           const gridstep_compare_params *params,
+                                           gridstep_warning_fn *on_warning, void *user,
+                                           gridstep_comparison *result, gridstep_error *err);
+
+/* ---- Editing ----
+ *
+ * These cost as much as the cells that they name. One that fails for its arguments changes nothing.
+ */
+
+/* The track of a round brush, which in three dimensions is a ball. Its part off the grid is left
+ * out. It is limited to 2^20 cells across, and to 2^26 in all. */
+typedef struct {
+    size_t struct_size;
+    int64_t from[3], to[3];
+    double radius;     /* in cells; 0 draws a line one cell wide */
+    double value;      /* a rule's state; a model's type rounds and clamps it */
+    const char *field; /* default: the first */
+} gridstep_stroke;
+
+/* Gives the stroke's value to the cells on its track. */
+GRIDSTEP_API gridstep_status gridstep_sim_paint(gridstep_sim *sim, const gridstep_stroke *stroke,
+                                                gridstep_error *err);
+
+/* Gives state 0 to a rule's cells in a region. */
+GRIDSTEP_API gridstep_status gridstep_sim_erase(gridstep_sim *sim, const gridstep_region *region,
+                                                gridstep_error *err);
+
+/* Replaces all of a rule's cells with a soup, as in gridstep_sim_params, and goes to step 0. A
+ * density of 0 clears them, and `size` may be NULL. It is not for a member of a batch. */
+GRIDSTEP_API gridstep_status gridstep_sim_soup(gridstep_sim *sim, double density,
+                                               const uint64_t size[3], uint64_t seed,
+                                               gridstep_error *err);
+
+/* Gives the live cells of a region, or with NULL all, as RLE. The caller frees *text with free().
+ * It is limited to 2^24 live cells. */
+GRIDSTEP_API gridstep_status gridstep_sim_rle(gridstep_sim *sim, const gridstep_region *region,
+                                              char **text, gridstep_error *err);
+
+/* A pattern to paste. */
+typedef struct gridstep_pattern gridstep_pattern;
+
+/* Reads the text of a pattern in any format, with up to 2^24 live cells. On failure *out is NULL.
+ */
+GRIDSTEP_API gridstep_status gridstep_pattern_parse(const char *text, gridstep_pattern **out,
+                                                    gridstep_error *err);
+
+/* Frees a pattern. */
+GRIDSTEP_API void gridstep_pattern_destroy(gridstep_pattern *pattern);
+
+/* The box round its live cells. */
+GRIDSTEP_API gridstep_region gridstep_pattern_box(const gridstep_pattern *pattern);
+
+/* The rule that it names, or NULL if it names none or embeds its own. */
+GRIDSTEP_API const char *gridstep_pattern_rule(const gridstep_pattern *pattern);
+
+/* Adds its live cells to a rule's, with the first cell of their box at `corner`. Refuses a pattern
+ * that would not lie on the grid, or that embeds another rule. */
+GRIDSTEP_API gridstep_status gridstep_sim_paste(gridstep_sim *sim, const gridstep_pattern *pattern,
+                                                const int64_t corner[2], gridstep_error *err);
+
+/* ---- Films, space-time pictures and contact sheets ----
+ *
+ * Each is created with gridstep_save_params, whose strings and region it borrows. On failure *out
+ * is NULL. */
+
+/* A .gif or an .mp4. */
+typedef struct gridstep_film gridstep_film;
+
+/* An `fps` of 0 means 25. Warnings go where the simulation's do. */
+GRIDSTEP_API gridstep_status gridstep_film_create(const gridstep_sim *sim, const char *path,
+                                                  const gridstep_save_params *params, unsigned fps,
+                                                  gridstep_film **out, gridstep_error *err);
+
+/* Adds a frame of that simulation, or of a copy. */
+GRIDSTEP_API gridstep_status gridstep_film_add(gridstep_film *film, gridstep_sim *sim,
+                                               gridstep_error *err);
+
+/* Puts the file in place. Does nothing if the film has no frames, has failed, or is finished. */
+GRIDSTEP_API gridstep_status gridstep_film_finish(gridstep_film *film, gridstep_error *err);
+
+/* Discards a film that was not finished. */
+GRIDSTEP_API void gridstep_film_destroy(gridstep_film *film);
+
+/* A space-time picture of a model with one axis: a row for each of evenly spaced steps. When it is
+ * full it drops every second row and doubles the spacing, so its memory is bounded. */
+typedef struct gridstep_history gridstep_history;
+
+/* The first row is due at once, and the others `every` steps apart. Borrows `sim`. */
+GRIDSTEP_API gridstep_status gridstep_history_create(gridstep_sim *sim,
+                                                     const gridstep_save_params *params,
+                                                     uint64_t every, gridstep_history **out,
+                                                     gridstep_error *err);
+
+/* The step at which the simulation must next stop for gridstep_history_add. */
+GRIDSTEP_API uint64_t gridstep_history_due(const gridstep_history *history);
+
+/* Takes a row if one is due. */
+GRIDSTEP_API gridstep_status gridstep_history_add(gridstep_history *history, gridstep_error *err);
+
+/* Call it when the simulation was edited or put to another step. Drops the rows from `step` on. If
+ * the rest do not lead up to the present step, the picture starts again from there. */
+GRIDSTEP_API void gridstep_history_rewind(gridstep_history *history, uint64_t step);
+
+/* Writes a PNG. */
+GRIDSTEP_API gridstep_status gridstep_history_save(gridstep_history *history, const char *path,
+                                                   gridstep_error *err);
+
+/* Call it before the simulation is destroyed. */
+GRIDSTEP_API void gridstep_history_destroy(gridstep_history *history);
+
+/* One labelled picture of many simulations. It keeps only a thumbnail of each. */
+typedef struct gridstep_sheet gridstep_sheet;
+
+enum { GRIDSTEP_SHEET_MAX_MEMBERS = 1000000, GRIDSTEP_SHEET_MAX_AXES = 33 };
+
+/* The members are all combinations of the axes' values, with the last axis changing fastest. */
+typedef struct {
+    const char *names[GRIDSTEP_SHEET_MAX_AXES];
+    uint64_t counts[GRIDSTEP_SHEET_MAX_AXES];
+    size_t count;
+    /* Writes a short text for an axis's value. */
+    void (*label)(const void *user, size_t axis, uint64_t value, char *text, size_t size);
+    const void *user;
+} gridstep_sheet_axes;
+
+/* Borrows what `axes` points to. */
+GRIDSTEP_API gridstep_status gridstep_sheet_create(const gridstep_sheet_axes *axes,
+                                                   const gridstep_save_params *params,
+                                                   gridstep_sheet **out, gridstep_error *err);
+
+/* Shows a member as it is now, or as not finite. One that is never added is left blank. */
+GRIDSTEP_API gridstep_status gridstep_sheet_add(gridstep_sheet *sheet, uint64_t index,
+                                                gridstep_sim *sim, gridstep_error *err);
+
+/* Writes a PNG. */
+GRIDSTEP_API gridstep_status gridstep_sheet_save(const gridstep_sheet *sheet, const char *path,
+                                                 gridstep_error *err);
+
+/* Frees a sheet and its thumbnails. */
+GRIDSTEP_API void gridstep_sheet_destroy(gridstep_sheet *sheet);
+
+/* ---- Recordings, which docs/regression.md explains ---- */
+
+enum { GRIDSTEP_RECORDING_MAX_STEPS = 10000000, GRIDSTEP_RECORDING_MAX_FRAMES = 10000 };
+
+/* A hash has to follow each step, so the other strategies would gain nothing. */
+#define GRIDSTEP_RECORDING_STRATEGY "queued"
+
+typedef struct gridstep_recorder gridstep_recorder;
+
+/* Starts from the simulation as it is now, and borrows it. It may take up to `steps` steps, with a
+ * frame at each multiple of `every`, or a few if that is 0. On failure *out is NULL. */
+GRIDSTEP_API gridstep_status gridstep_recorder_create(gridstep_sim *sim, uint64_t steps,
+                                                      uint64_t every, gridstep_recorder **out,
+                                                      gridstep_error *err);
+
+/* The least that such a recording's file will take. */
+GRIDSTEP_API uint64_t gridstep_recording_bytes(const gridstep_sim *sim, uint64_t steps,
+                                               uint64_t every);
+
+/* Stands in for gridstep_sim_step while the simulation is being recorded. */
+GRIDSTEP_API gridstep_status gridstep_recorder_step(gridstep_recorder *recorder, uint64_t steps,
+                                                    gridstep_progress_fn *on_progress, void *user,
+                                                    gridstep_error *err);
+
+/* Writes the recording, which ends at the present step. */
+GRIDSTEP_API gridstep_status gridstep_recorder_save(gridstep_recorder *recorder, const char *path,
+                                                    gridstep_error *err);
+
+/* Call it before the simulation is destroyed. */
+GRIDSTEP_API void gridstep_recorder_destroy(gridstep_recorder *recorder);
+
+/* Zero or NULL means the default. */
+typedef struct {
+    size_t struct_size;
+    /* Of which rule, rules_dir, set, device, strategy, context and the warnings count. */
+    const gridstep_sim_params *sim;
+    const char *model; /* a file or an example; default: the recorded one */
+    const gridstep_compare_params *compare;
+    uint64_t update; /* not 0 to record again if the replay differs, or anything was replaced */
+    /* Is told where the replay is among the recorded steps. Returns false to stop. */
+    bool (*on_progress)(void *user, uint64_t done, uint64_t steps);
+    void *user;
+} gridstep_check_params;
+
+typedef enum {
+    GRIDSTEP_AGREES,
+    GRIDSTEP_DIFFERS,      /* `found` is of `step` */
+    GRIDSTEP_UNPROVED,     /* no replay gives the values of `step`; `found` is of `frame_step` */
+    GRIDSTEP_UNREPEATABLE, /* the hash of `step` differed, but no cell did when it was compared */
+    GRIDSTEP_DIFFERS_WHEN_BLOCKED /* only with many steps in a launch; `step` is a frame's */
+} gridstep_verdict;
+
+typedef struct {
+    size_t struct_size;
+    gridstep_verdict verdict;
+    uint32_t has_picture;      /* 1 if compare->picture was written */
+    uint64_t steps;            /* in the recording */
+    uint64_t step, frame_step; /* the second is 0 if the replay did not reach a frame */
+    gridstep_comparison found;
+    char nonfinite[256];         /* where the replay made NaN or infinity; empty if it did not */
+    double largest_allowed;      /* the largest difference that the tolerance let pass */
+    uint64_t has_unproved_steps; /* so the tolerance could be applied only at frames */
+    uint64_t predates_walls;     /* the model has boundaries that the recording could not apply */
+    uint64_t is_updated;
+} gridstep_check_result;
+
+/* Replays a recording. A difference is no failure. *result is filled in after a failure too. */
+GRIDSTEP_API gridstep_status gridstep_check(const char *path, const gridstep_check_params *params,
+                                            gridstep_check_result *result, gridstep_error *err);
+
+/* ---- Facts about files ---- */
+
+typedef struct {
+    char name[64], description[256];
+} gridstep_example;
+
+/* Describes a built-in example. False past the last. */
+GRIDSTEP_API bool gridstep_example_at(size_t index, gridstep_example *example);
+
+typedef enum {
+    GRIDSTEP_FILE_UNKNOWN,
+    GRIDSTEP_FILE_PATTERN, /* a rule's live cells and their place, as text */
+    GRIDSTEP_FILE_ARRAY,   /* a region of the cells or of one field */
+    GRIDSTEP_FILE_FIELDS,  /* a region of several fields */
+    GRIDSTEP_FILE_PICTURE,
+    GRIDSTEP_FILE_SNAPSHOT,
+    GRIDSTEP_FILE_FILM,
+    GRIDSTEP_FILE_MODEL,
+    GRIDSTEP_FILE_RULE
+} gridstep_file_kind;
+
+/* Goes by the name alone. "-" is a pattern. */
+GRIDSTEP_API gridstep_file_kind gridstep_file_kind_of(const char *path);
+
+/* Whether some simulation could be saved at this path, and with this region, as far as can be told
+ * in advance. Either may be NULL. */
+GRIDSTEP_API gridstep_status gridstep_check_output(const char *path, const gridstep_region *region,
+                                                   gridstep_error *err);
+
+/* Whether the file `input` holds only a state, in the format that would be written to `output`,
+ * which is a name of the same file. If not, the message says what would be lost. */
+GRIDSTEP_API gridstep_status gridstep_check_overwrite(const char *input, const char *output,
+                                                      gridstep_error *err);
+
+typedef enum {
+    GRIDSTEP_SOURCE_RULE,      /* a rule file */
+    GRIDSTEP_SOURCE_INIT,      /* an array of params->init */
+    GRIDSTEP_SOURCE_MODEL_FILE /* an array that a model's `file:` names */
+} gridstep_source_kind;
+
+/* A file that a simulation starts from, besides its input. A program that writes files can list
+ * these so as to overwrite none. */
+typedef struct {
+    gridstep_source_kind kind;
+    const char *path;
+    const char *field; /* that it starts; NULL if it is not a field's */
+} gridstep_source;
+
+/* The strings last only for the call. To stop, it fills in *err and returns false. */
+typedef bool gridstep_source_fn(void *user, const gridstep_source *source, gridstep_error *err);
+
+/* Lists the files of a simulation. */
+GRIDSTEP_API gridstep_status gridstep_sim_sources(const gridstep_sim *sim, gridstep_source_fn *take,
+                                                  void *user, gridstep_error *err);
+
+/* Lists the file of params->rule, as it would be found beside params->input. A rule that is not
+ * valid has none. */
+GRIDSTEP_API gridstep_status gridstep_rule_sources(const gridstep_sim_params *params,
+                                                   gridstep_source_fn *take, void *user,
+                                                   gridstep_error *err);
+
+/* Lists the files that a model's file names. A model that is not valid has none. */
+GRIDSTEP_API gridstep_status gridstep_model_sources(const char *path, gridstep_source_fn *take,
+                                                    void *user, gridstep_error *err);
+
+/* The numbers are whole. They are exact below 2^63, which a macrocell file can pass by far. */
+typedef struct {
+    char *rule;                     /* as the file spells it; NULL if it names none */
+    char grid[96];                  /* such as "100x50 periodic,periodic"; empty for the plane */
+    uint64_t stated_size[2];        /* what a header claims; 0 if nothing does */
+    long double origin[2], size[2]; /* the live cells' box, where Golly puts it */
+    long double population;
+    uint64_t step, highest_state;
+} gridstep_pattern_info;
+
+typedef struct {
+    char type[16]; /* NumPy's name, such as "float32" */
+    uint64_t axes, shape[8];
+    bool fortran_order;
+} gridstep_array_info;
+
+typedef struct {
+    char name[64];
+    double value;
+} gridstep_parameter;
+
+typedef struct {
+    const char *type; /* such as "float32" */
+    uint64_t axes, size[3];
+    char (*arrays)[64]; /* the names of the fields, and then of the constants */
+    size_t field_count, constant_count;
+    gridstep_parameter *parameters;
+    size_t parameter_count;
+} gridstep_model_info;
+
+typedef struct {
+    uint64_t states;
+    uint64_t neighbours; /* that its decision tree reads: 4 or 8 */
+    bool has_colours;
+} gridstep_rule_info;
+
+/* A snapshot is also described as the pattern or the model that it holds. */
+typedef struct {
+    uint64_t version; /* 0 for any other file */
+    uint64_t step;
+    char hash[17];
+} gridstep_snapshot_info;
+
+/* What a file holds. The library allocates it, so it may grow at its end. */
+typedef struct {
+    gridstep_file_kind kind; /* a pattern, array, model or rule: the part below that is filled in */
+    const char *format;      /* such as "RLE", "Life 1.06" or "macrocell" */
+    bool is_gzipped;
+    char *name;     /* the title in the file, or NULL */
+    char *comments; /* each with its line end, or NULL. Both are UTF-8 with no control codes */
+    gridstep_pattern_info pattern;
+    gridstep_array_info array;
+    gridstep_model_info model;
+    gridstep_rule_info rule;
+    gridstep_snapshot_info snapshot;
+} gridstep_description;
+
+/* Reads all of a file, an example or "-", without running it. on_warning may be NULL. On failure
+ * *out is NULL. */
+GRIDSTEP_API gridstep_status gridstep_describe(const char *input, gridstep_warning_fn *on_warning,
+                                               void *user, gridstep_description **out,
+                                               gridstep_error *err);
+
+/* Frees a description and its strings. */
+GRIDSTEP_API void gridstep_description_destroy(gridstep_description *description);
+
+/* ---- Profiling and tuning ---- */
+
+typedef enum {
+    GRIDSTEP_START_UP,
+    GRIDSTEP_BUILD,
+    GRIDSTEP_TRANSFERS,
+    GRIDSTEP_KERNELS,
+    GRIDSTEP_GAPS, /* stepping, less the three above */
+    GRIDSTEP_OUTPUT,
+    GRIDSTEP_VERIFY,
+    GRIDSTEP_PHASES
+} gridstep_phase;
+
+typedef struct {
+    double seconds[GRIDSTEP_PHASES]; /* they sum to the wall time */
+    double stepping_kernels;         /* the seconds of those kernels that take steps */
+    uint64_t compilations;           /* programs that were not in the cache */
+} gridstep_profile;
+
+/* Shares out the wall time of the contexts that are given it, and must outlive them. It begins in
+ * GRIDSTEP_START_UP, at a time in seconds of CLOCK_MONOTONIC. NULL if memory ran out. */
+GRIDSTEP_API gridstep_profiler *gridstep_profiler_create(double started_at);
+
+/* Time goes to this phase from now on, but for what is seen to be a build, a transfer or a kernel.
+ * Waits for the device. Accepts NULL. */
+GRIDSTEP_API void gridstep_profiler_enter(gridstep_profiler *profiler, gridstep_phase phase);
+
+/* The time so far. Waits for the device. */
+GRIDSTEP_API gridstep_profile gridstep_profiler_read(gridstep_profiler *profiler);
+
+/* Call it after its contexts and their simulations are destroyed. */
+GRIDSTEP_API void gridstep_profiler_destroy(gridstep_profiler *profiler);
+
+typedef struct {
+    char plan[96]; /* in words */
+    double rate;   /* cell updates a second */
+    double gain;   /* over the default plan */
+} gridstep_plan_result;
+
+typedef struct {
+    size_t struct_size;
+    double seconds; /* in one sample; required */
+    /* Is given each plan that was timed, and NULL many times a second. Returns false to stop, and
+     * then nothing is kept. May be NULL. */
+    bool (*on_plan)(void *user, const gridstep_plan_result *result);
+    void *user;
+} gridstep_tune_params;
+
+/* Times the plans for a bounded grid, and keeps the best in the disk cache for strategy "auto". */
+GRIDSTEP_API gridstep_status gridstep_tune(const gridstep_sim_params *params,
+                                           const gridstep_tune_params *how,
+                                           gridstep_plan_result *best, gridstep_error *err);
+
+/* ---- One grid on several ranks ----
+ *
+ * Rank 0 gives a context a communicator, and then has ordinary simulations, one at a time, whose
+ * bounded grid is cut into a slab for each rank. The other ranks only serve, and open no file. All
+ * must run the same build on the same kind of CPU. docs/cluster.md has the limits. */
+
+/* Bytes on their way to or from another rank, whose own message has the same size. */
+typedef struct {
+    void *bytes;
+    size_t size;
+    int peer;
+    bool is_outgoing;
+} gridstep_message;
+
+/* How the ranks reach each other, by MPI or otherwise. Any thread may make a call, but only one at
+ * a time. The calls do not fail: a connection that breaks must end the job. */
+struct gridstep_comm {
+    int rank, ranks;
+    int local_rank, local_ranks; /* on this machine */
+
+    /* Moves all the messages at once, and waits for them. Those from one rank to another arrive in
+     * the order in which they were sent. */
+    void (*exchange)(void *user, const gridstep_message *messages, size_t count);
+
+    /* All ranks call this together, and each gets true if any passed true. */
+    bool (*any)(void *user, bool value);
+    void *user;
+};
+
+/* For every rank but 0. It returns when rank 0 calls gridstep_comm_dismiss. */
+GRIDSTEP_API void gridstep_comm_serve(const gridstep_comm *comm);
+
+/* For rank 0, once it has no simulation left. */
+GRIDSTEP_API void gridstep_comm_dismiss(const gridstep_comm *comm);
 
 #ifdef __cplusplus
 }

@@ -5,12 +5,13 @@
 #include "planner/families.h"
 
 /* How many neighbouring work-items can be expected to shuffle words between them; 0 if none. */
-uint32_t planner_shuffle_lanes(const planner_target *target);
+uint32_t planner_shuffle_lanes(const device_profile *target);
 
-/* LANES: that many, or else the whole group, which must be a power of two and no smaller. */
-uint32_t planner_team_lanes(const planner_target *target, size_t group_size);
+/* The value of LANES: planner_shuffle_lanes, or if that is 0 the group size. The group size must be
+ * a power of two, and no smaller than the shuffling lanes. */
+uint32_t planner_exchange_lanes(const device_profile *target, size_t group_size);
 
-/* Adds lanes.cl and its constants, after share.cl. */
-void planner_add_lanes(const planner_target *target, size_t group_size, base_text *source);
+/* Adds lanes.cl and its constants, after prelude.cl. */
+void planner_add_lanes(const device_profile *target, size_t group_size, base_text *source);
 
 #endif

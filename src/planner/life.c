@@ -16,10 +16,10 @@ enum { QUICK_GATES = 40 };
 /* False if the rule is not one of birth and survival lists. */
 static bool lists_of(const core_rule *rule, core_counts lists[2])
 {
-    codegen_task task;
+    codegen_spec spec;
     for (int parity = 0; parity < 2; parity++)
-        if (rule->kind == CORE_TREE || !codegen_task_of(rule, parity, CORE_X, &task) ||
-            !core_map_counts(&task.map, &lists[parity]))
+        if (rule->kind == CORE_TREE || !codegen_spec_of(rule, parity, CORE_X, &spec) ||
+            !core_map_counts(&spec.map, &lists[parity]))
             return false;
     return true;
 }
@@ -34,37 +34,37 @@ static bool can_list(const planner_job *job)
 }
 
 /* The fewest low planes that tell a tree's classes apart. */
-static int planes_seen(const codegen_task *task)
+static int planes_seen(const codegen_spec *spec)
 {
     int seen = 1;
-    for (int state = 0; state < task->states; state++)
-        while (task->class_of[state] != task->class_of[state % (1 << seen)]) seen++;
+    for (int state = 0; state < spec->states; state++)
+        while (spec->class_of[state] != spec->class_of[state % (1 << seen)]) seen++;
     return seen;
 }
 
 bool planner_size_circuit(const planner_job *job, planner_circuit_size *size)
 {
     const core_rule *rule = job->rules[0];
-    codegen_task task;
-    if (!codegen_task_of(rule, 0, CORE_X, &task) || (job->rule_count > 1 && !can_list(job)))
+    codegen_spec spec;
+    if (!codegen_spec_of(rule, 0, CORE_X, &spec) || (job->rule_count > 1 && !can_list(job)))
         return false;
     int gates = job->rule_count > 1 ? LISTED_GATES : LIFE_GATES;
-    if (task.tree || !task.is_counted) {
-        const int draft = codegen_draft_size(&task);
+    if (spec.tree || !spec.is_totalistic) {
+        const int draft = codegen_initial_size(&spec);
         if (draft < 0) return false;
-        gates = SUM_GATES * task.signs + 2 * draft / 3; /* about what the search leaves */
+        gates = SUM_GATES * spec.class_bits + 2 * draft / 3; /* about what the search leaves */
         if (job->is_brief && gates > QUICK_GATES) return false;
     }
     const int planes = core_planes_for(rule->states);
     gates += DECAY_GATES * (planes - 1);
     *size = (planner_circuit_size){
         .planes = planes,
-        .seen = task.tree           ? planes_seen(&task)
+        .seen = spec.tree           ? planes_seen(&spec)
                 : rule->states == 3 ? 1
                                     : planes,
         .cost = BASE_MAX((gates + LIFE_GATES / 2) / LIFE_GATES, 1),
-        .signs = task.signs,
-        .is_counted = task.is_counted,
+        .class_bits = spec.class_bits,
+        .is_totalistic = spec.is_totalistic,
     };
     size->alternates = planner_alternates(job);
     return true;
@@ -74,53 +74,54 @@ uint32_t planner_word_operations(const planner_job *job, planner_circuit_size si
 {
     const bool has_sides = job->domain.axes[CORE_X].boundary == CORE_FIXED ||
                            job->domain.axes[CORE_Y].boundary == CORE_FIXED;
-    return (uint32_t)(LIFE_GATES * size.cost + has_sides * size.signs);
+    return (uint32_t)(LIFE_GATES * size.cost + has_sides * size.class_bits);
 }
 
-/* Only NVIDIA's barrier has been tried on a GPU, so no other is used unless it is asked for. */
+/* Of all GPUs, only NVIDIA's have been tried with the grid barrier, so others use it only on
+ * request. */
 bool planner_life_syncs(const planner_job *job, bool would_gain)
 {
-    return job->pace == PLANNER_SYNCED ||
-           (job->pace == PLANNER_FASTEST && job->target.has_ptx && would_gain);
+    return job->mode == PLANNER_SYNCED ||
+           (job->mode == PLANNER_FASTEST && job->target.has_ptx && would_gain);
 }
 
 /* ---- Source ---- */
 
-static void add_key(const codegen_task *task, int fan_in, base_text *key)
+static void add_key(const codegen_spec *spec, int fan_in, base_text *key)
 {
-    base_text_add(key, "circuit\n%d %d %d %d\n", fan_in, task->line_axis, task->mirrors,
-                  task->states);
-    for (size_t i = 0; i < BASE_COUNT(task->map.words); i++)
-        base_text_add(key, "%" PRIx64 " ", task->map.words[i]);
-    for (size_t i = 0; task->tree && i < task->tree->node_count * (size_t)task->states; i++)
-        base_text_add(key, "%" PRIx32 " ", task->tree->entries[i]);
+    base_text_add(key, "circuit\n%d %d %d %d\n", fan_in, spec->line_axis, spec->mirrors,
+                  spec->states);
+    for (size_t i = 0; i < BASE_COUNT(spec->map.words); i++)
+        base_text_add(key, "%" PRIx64 " ", spec->map.words[i]);
+    for (size_t i = 0; spec->tree && i < spec->tree->node_count * (size_t)spec->states; i++)
+        base_text_add(key, "%" PRIx32 " ", spec->tree->entries[i]);
 }
 
-/* Whatever the cache holds is proved before it is believed. */
-static bool load_circuit(const codegen_task *task, const char *key, codegen_circuit *circuit)
+/* A cached circuit is checked against the rule before it is used. */
+static bool load_circuit(const codegen_spec *spec, const char *key, codegen_circuit *circuit)
 {
     size_t size;
     void *cached = base_cache_get(key, &size);
     *circuit = (codegen_circuit){0};
     if (cached) memcpy(circuit, cached, BASE_MIN(size, sizeof *circuit));
     free(cached);
-    return codegen_prove(task, circuit);
+    return codegen_verify(spec, circuit);
 }
 
-static bool prove(const codegen_task *task, const codegen_circuit *circuit, gridstep_error *err)
+static bool prove(const codegen_spec *spec, const codegen_circuit *circuit, gridstep_error *err)
 {
-    return codegen_prove(task, circuit) ||
+    return codegen_verify(spec, circuit) ||
            base_fail(err, GRIDSTEP_DEVICE, "a bug in gridstep: this rule's circuit is wrong");
 }
 
-static bool find_circuit(const codegen_task *task, int fan_in, codegen_circuit *circuit,
+static bool find_circuit(const codegen_spec *spec, int fan_in, codegen_circuit *circuit,
                          gridstep_error *err)
 {
     base_text key = {0};
-    add_key(task, fan_in, &key);
+    add_key(spec, fan_in, &key);
     bool ok = base_text_ok(&key, err);
-    if (ok && !load_circuit(task, key.data, circuit)) {
-        ok = codegen_search(task, fan_in, circuit, err) && prove(task, circuit, err);
+    if (ok && !load_circuit(spec, key.data, circuit)) {
+        ok = codegen_search(spec, fan_in, circuit, err) && prove(spec, circuit, err);
         if (ok)
             base_cache_put(key.data, circuit,
                            offsetof(codegen_circuit, gates) +
@@ -130,67 +131,69 @@ static bool find_circuit(const codegen_task *task, int fan_in, codegen_circuit *
     return ok;
 }
 
-static void add_sign_sets(const codegen_task *task, base_text *source)
+static void add_class_sets(const codegen_spec *spec, base_text *source)
 {
-    base_text_add(source, "#define SIGN_SETS {");
-    for (int sign = 0; sign < task->signs; sign++) {
+    base_text_add(source, "#define CLASS_SETS {");
+    for (int bit = 0; bit < spec->class_bits; bit++) {
         unsigned set = 0;
         /* A state that cannot occur copies the one without its top bit, which makes for few gates.
          */
-        for (int state = 0; state < 1 << task->planes; state++) {
-            const int like = state < task->states ? state : state - (1 << task->planes) / 2;
-            set |= (task->class_of[like] >> sign & 1U) << state;
+        for (int state = 0; state < 1 << spec->planes; state++) {
+            const int like = state < spec->states ? state : state - (1 << spec->planes) / 2;
+            set |= (spec->class_of[like] >> bit & 1U) << state;
         }
         base_text_add(source, "0x%x, ", set);
     }
     base_text_add(source, "}\n");
 }
 
-static bool add_circuits(const planner_job *job, int widest_gate, int line_axis, base_text *source,
+static bool add_circuits(const planner_job *job, int gate_inputs, int line_axis, base_text *source,
                          gridstep_error *err)
 {
-    codegen_task task;
+    codegen_spec spec;
     codegen_circuit circuit;
-    codegen_task_of(job->rules[0], 0, line_axis, &task);
-    if (!find_circuit(&task, job->fan_in ? job->fan_in : widest_gate, &circuit, err)) return false;
-    if (task.tree) add_sign_sets(&task, source);
-    codegen_emit(&task, &circuit, "EVEN_PAIR", source);
+    codegen_spec_of(job->rules[0], 0, line_axis, &spec);
+    if (!find_circuit(&spec, gate_inputs, &circuit, err)) return false;
+    if (spec.tree) add_class_sets(&spec, source);
+    codegen_emit(&spec, &circuit, "EVEN_PAIR", source);
     if (!planner_alternates(job)) return true;
-    codegen_task_of(job->rules[0], 1, line_axis, &task);
-    codegen_oppose(&circuit);
-    if (!prove(&task, &circuit, err)) return false;
-    codegen_emit(&task, &circuit, "ODD_PAIR", source);
+    codegen_spec_of(job->rules[0], 1, line_axis, &spec);
+    codegen_complement(&circuit);
+    if (!prove(&spec, &circuit, err)) return false;
+    codegen_emit(&spec, &circuit, "ODD_PAIR", source);
     return true;
 }
 
-bool planner_start_life(const planner_job *job, planner_form form, uint64_t word_bits,
+bool planner_start_life(const planner_job *job, planner_variant variant, uint64_t word_bits,
                         int line_axis, base_text *source, gridstep_error *err)
 {
     const core_rule *rule = job->rules[0];
     planner_circuit_size size;
-    if (!planner_size_circuit(job, &size)) return base_out_of_memory(err); /* it was sized before */
+    if (!planner_size_circuit(job, &size))
+        return base_out_of_memory(err); /* it succeeded before, so only memory can fail */
 
-    planner_start_rule(job, form, source);
+    planner_start_rule(job, variant, source);
     const bool is_vector = word_bits > 64;
-    const bool is_ternary = is_vector ? job->target.has_avx512 : job->target.has_ptx;
+    const int gate_inputs =
+        is_vector ? job->target.vector_gate_inputs : job->target.word_gate_inputs;
     base_text_add(source, "typedef %s word;\n#define WORD_BITS %" PRIu64 "\n#define TERNARY %d\n",
-                  is_vector ? base_label_of("ulong%" PRIu64, word_bits / 64).text : "uint",
-                  word_bits, is_ternary);
+                  is_vector ? base_strf("ulong%" PRIu64, word_bits / 64).text : "uint", word_bits,
+                  gate_inputs == 3);
     base_text_add(source,
-                  "#define STATES %d\n#define SIGNS %d\n#define SEEN %d\n"
+                  "#define STATES %d\n#define CLASS_BITS %d\n#define SEEN %d\n"
                   "#define DECAYS %d\n#define ALTERNATES %d\n#define LISTED %d\n",
-                  rule->states, size.signs, size.seen, rule->kind != CORE_TREE, size.alternates,
-                  job->rule_count > 1);
-    if (job->rule_count == 1 && !add_circuits(job, 2 + is_ternary, line_axis, source, err))
+                  rule->states, size.class_bits, size.seen, rule->kind != CORE_TREE,
+                  size.alternates, job->rule_count > 1);
+    if (job->rule_count == 1 && !add_circuits(job, gate_inputs, line_axis, source, err))
         return false;
     planner_add_file(source, "life.cl");
     return true;
 }
 
-bool planner_life_data(const planner_job *job, planner_form form, const core_rule *rule,
+bool planner_life_data(const planner_job *job, planner_variant variant, const core_rule *rule,
                        planner_data *data, gridstep_error *err)
 {
-    (void)form;
+    (void)variant;
     core_counts lists[2];
     if (job->rule_count == 1 || !lists_of(rule, lists)) return true;
     uint32_t *words = planner_data_add(data, 4);

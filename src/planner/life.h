@@ -1,4 +1,4 @@
-/* What the families share that step a rule as a logic circuit, many cells to a word. */
+/* Shared by the families that step a rule as a logic circuit, with many cells in a word. */
 #ifndef PLANNER_LIFE_H
 #define PLANNER_LIFE_H
 
@@ -6,39 +6,37 @@
 
 /* A rough measure of the circuit for a job, known without searching for it. */
 typedef struct {
-    int planes, seen; /* PLANES and SEEN of kernels/common/life.cl */
-    int cost;         /* of a step, where Life's is 1 */
-    int signs;        /* SIGNS */
-    bool is_counted;  /* it reads only the sums of other lines, and not their cells */
-    bool alternates;  /* there are two, for even and odd steps */
+    int planes, seen;   /* PLANES and SEEN of kernels/common/life.cl */
+    int cost;           /* of a step, where Life's is 1 */
+    int class_bits;     /* CLASS_BITS of life.cl */
+    bool is_totalistic; /* it reads only the sums of other lines, and not their cells */
+    bool alternates;    /* there are two circuits, for even and odd steps */
 } planner_circuit_size;
 
-/* False if no circuit serves the job's rules. It may take a millisecond, so it is for `takes`. */
+/* False if no circuit serves the job's rules. It may take a millisecond, so only `accepts` should
+ * call it. */
 bool planner_size_circuit(const planner_job *job, planner_circuit_size *size);
 
 /* ---- On a GPU ---- */
 
-/* However short they are, launches follow each other no sooner. */
-enum { PLANNER_LAUNCH_CYCLES = 17000 };
-
-/* For a word of cells in a step, without shifts. */
+/* The operations on a word of cells in a step, without shifts. */
 uint32_t planner_word_operations(const planner_job *job, planner_circuit_size size);
 
-/* Whether launches are to have barriers across groups, given whether those would save time. */
+/* Whether launches are to use the grid barrier, given whether it would save time. */
 bool planner_life_syncs(const planner_job *job, bool would_gain);
 
-/* What life_gpu.cl would take for a step. */
+/* The cycles that life_gpu.cl would take for a step. */
 double planner_stream_cycles(const planner_job *job, planner_circuit_size size);
 
 /* ---- Source and data ---- */
 
 /* Starts a program, up to and including life.cl. A word has 32 bits, or is a vector of 64-bit
  * lanes. A line runs along `line_axis`. */
-bool planner_start_life(const planner_job *job, planner_form form, uint64_t word_bits,
+bool planner_start_life(const planner_job *job, planner_variant variant, uint64_t word_bits,
                         int line_axis, base_text *source, gridstep_error *err);
 
-/* The `data` of a planner_entry: what load_law reads. */
-bool planner_life_data(const planner_job *job, planner_form form, const core_rule *rule,
+/* The `data` function of these families. It writes what load_rule_lists reads in life.cl. */
+bool planner_life_data(const planner_job *job, planner_variant variant, const core_rule *rule,
                        planner_data *data, gridstep_error *err);
 
 #endif

@@ -4,11 +4,9 @@
 
 enum {
     BANDS = 4,
-    MAX_BYTES = 200 << 10,   /* of each of a strip's two copies */
-    SHARED_BYTES = 20 << 10, /* of a strip of Life that is worth waking a thread for */
     WIDEST = 1792,        /* beyond this, life_cpu.cl does not spend its time on the ends of rows */
     MAX_STEPS = 48,       /* with a halo */
-    TINY_CELLS = 64 * 64, /* are not worth a barrier even when one is asked for */
+    TINY_CELLS = 64 * 64, /* cells that are not worth a grid barrier even on request */
 };
 
 static uint64_t bytes_of(int planes, uint64_t width, uint64_t height)
@@ -17,49 +15,50 @@ static uint64_t bytes_of(int planes, uint64_t width, uint64_t height)
            (uint64_t)planes;
 }
 
-static bool takes(const planner_job *job, bool is_forced, planner_form *form)
+static bool accepts(const planner_job *job, bool is_forced, planner_variant *variant)
 {
     planner_circuit_size size;
-    if (job->least[CORE_Y] < BANDS || !planner_has_one_outside(job) ||
+    if (job->min_size[CORE_Y] < BANDS || !planner_has_one_outside(job) ||
         !planner_size_circuit(job, &size))
         return false;
-    *form = (planner_form){1, (uint32_t)size.cost};
-    if (is_forced) return job->most[CORE_X] <= 16 * WIDEST; /* or a strip is all halo */
-    const uint64_t bytes = bytes_of(size.planes, job->most[CORE_X], job->most[CORE_Y]);
-    if (bytes <= MAX_BYTES && job->members >= job->target.compute_units && job->members > 1)
+    *variant = (planner_variant){.group_size = 1, .code = (uint32_t)size.cost};
+    if (is_forced) return job->max_size[CORE_X] <= 16 * WIDEST; /* or a strip is all halo */
+    const uint64_t bytes = bytes_of(size.planes, job->max_size[CORE_X], job->max_size[CORE_Y]);
+    if (bytes <= job->target.cpu.l2_life_bytes && job->members >= job->target.about.compute_units &&
+        job->members > 1)
         return true;
-    const bool is_for_one_thread = bytes * form->variant / SHARED_BYTES < 2;
+    const bool is_for_one_thread = bytes * variant->code / job->target.cpu.thread_life_bytes < 2;
     /* A pattern on the plane would soon need another family, and so another build. */
-    return (job->most[CORE_X] <= WIDEST || is_for_one_thread) && !job->grows &&
-           (job->pace != PLANNER_SYNCED || job->cells <= TINY_CELLS);
+    return (job->max_size[CORE_X] <= WIDEST || is_for_one_thread) && !job->grows &&
+           (job->mode != PLANNER_SYNCED || job->cells <= TINY_CELLS);
 }
 
-/* As few from `least` up as give each thread the same number. */
-static uint64_t strips_for(const planner_job *job, uint64_t cores, uint64_t least, uint64_t work)
+/* The fewest strips, from `smallest` up, that give each thread the same number. */
+static uint64_t strips_for(const planner_job *job, uint64_t cores, uint64_t smallest, uint64_t work)
 {
-    if (job->strips) return job->strips;
-    const uint64_t threads = BASE_CLAMP(work / SHARED_BYTES, 1, cores);
-    return planner_tuned_pieces(&job->target, base_round_up(least, threads));
+    const uint64_t threads = BASE_CLAMP(work / job->target.cpu.thread_life_bytes, 1, cores);
+    return planner_tuned_pieces(&job->tunables, base_round_up(smallest, threads));
 }
 
-/* A whole grid takes some tens of milliseconds' worth. */
-static uint64_t steps_in_a_moment(const planner_job *job, uint64_t work)
+/* The steps of a whole grid that take some tens of milliseconds. */
+static uint64_t steps_per_launch(const planner_job *job, uint64_t work)
 {
-    return BASE_CLAMP((UINT64_C(1) << 29) / job->members / work, 8, 1 << 16);
+    return BASE_CLAMP(job->target.cpu.launch_life_work / job->members / work, 8, 1 << 16);
 }
 
-/* Cuts a side into strips, whose halo `usual` keeps to a small share. */
+/* Plans strips of `strip` cells along an axis. The `preferred` depth keeps the halo a small share.
+ */
 static planner_plan plan_strips(const planner_job *job, const uint32_t sides[CORE_AXES],
-                                uint64_t work, int axis, uint64_t strip, uint64_t usual,
-                                uint64_t most)
+                                uint64_t work, int axis, uint64_t strip, uint64_t preferred,
+                                uint64_t limit)
 {
     const uint64_t words = base_ceil_div(sides[CORE_X], 64);
     const uint64_t row_bytes = 8 * words * (uint64_t)core_planes_for(job->rules[0]->states);
     const uint64_t depth =
-        job->pace == PLANNER_ONE_STEP ? 1
+        job->mode == PLANNER_ONE_STEP ? 1
         : strip >= sides[axis]
-            ? steps_in_a_moment(job, work)
-            : BASE_MIN(job->target.knobs.depth ? job->target.knobs.depth : usual, most);
+            ? steps_per_launch(job, work)
+            : BASE_MIN(job->tunables.depth ? job->tunables.depth : preferred, limit);
     return (planner_plan){
         .depth = (uint32_t)depth,
         .pitch = (uint32_t)words,
@@ -71,30 +70,38 @@ static planner_plan plan_strips(const planner_job *job, const uint32_t sides[COR
     };
 }
 
-static planner_plan plan(const planner_job *job, planner_form form, uint32_t width, uint32_t height)
+static planner_plan plan(const planner_job *job, planner_variant variant, uint32_t width,
+                         uint32_t height)
 {
     const int planes = core_planes_for(job->rules[0]->states);
-    const uint64_t work = bytes_of(1, width, height) * form.variant;
+    const uint64_t work = bytes_of(1, width, height) * variant.code;
     const uint64_t rows = base_ceil_div(
-        height, strips_for(job, planner_share_of_units(job, width, height),
-                           base_ceil_div(bytes_of(planes, width, height), MAX_BYTES), work));
+        height,
+        strips_for(job, planner_share_of_units(job, width, height),
+                   base_ceil_div(bytes_of(planes, width, height), job->target.cpu.l2_life_bytes),
+                   work));
     planner_plan made = plan_strips(job, (uint32_t[]){width, height}, work, CORE_Y, rows,
                                     BASE_CLAMP(rows / 12, 3, MAX_STEPS), height - 1);
     made.scratch_bytes = 2 * bytes_of(planes, width, rows + (made.pieces > 1 ? 2 * made.depth : 0));
     return made;
 }
 
-static bool source(const planner_job *job, planner_form form, base_text *text, gridstep_error *err)
+static bool source(const planner_job *job, planner_variant variant, base_text *text,
+                   gridstep_error *err)
 {
-    if (!planner_start_life(job, form, UINT64_C(64) * BANDS, CORE_X, text, err)) return false;
+    if (!planner_start_life(job, variant, UINT64_C(64) * BANDS, CORE_X, text, err)) return false;
     planner_add_file(text, "life_small.cl");
-    planner_add_file(text, "as_plain.cl");
+    planner_add_file(text, "plain_pack.cl");
     planner_add_file(text, "launches.cl");
     return true;
 }
 
-const planner_entry planner_life_small = {"life-small", planner_suits_cpu, takes, plan,
-                                          source,       planner_life_data};
+const planner_family planner_life_small = {.name = "life-small",
+                                           .suits = planner_suits_cpu,
+                                           .accepts = accepts,
+                                           .plan = plan,
+                                           .source = source,
+                                           .data = planner_life_data};
 
 /* ---- life-thin ---- */
 
@@ -102,73 +109,80 @@ enum {
     SEGMENTS = 8 * PLANNER_VECTOR_BYTES,
     LONGEST = 120,  /* vectors in a row; more gains little, and is slower to load */
     THICKEST = 400, /* beyond this, the rows that fit the cache are short */
-    ROW_ENDS = 5,   /* what closing a row costs, in vectors */
+    ROW_ENDS = 5,   /* the cost of filling a row's ends, in vectors */
 };
 
 static int long_axis(const planner_job *job)
 {
-    return job->most[CORE_Y] > job->most[CORE_X] ? CORE_Y : CORE_X;
+    return job->max_size[CORE_Y] > job->max_size[CORE_X] ? CORE_Y : CORE_X;
 }
 
 /* The most cells of the long axis that a strip may hold. */
-static uint64_t longest_strip(int planes, uint64_t rows)
+static uint64_t longest_strip(const planner_job *job, int planes, uint64_t rows)
 {
-    return SEGMENTS *
-           BASE_CLAMP(MAX_BYTES / (rows * PLANNER_VECTOR_BYTES * (uint64_t)planes), 4, LONGEST);
+    return SEGMENTS * BASE_CLAMP(job->target.cpu.l2_life_bytes /
+                                     (rows * PLANNER_VECTOR_BYTES * (uint64_t)planes),
+                                 4, LONGEST);
 }
 
-/* Whether a step takes fewer vectors than life_small.cl's, whose shifts make each a fifth dearer.
+/* Whether a step takes fewer vectors than life_small.cl's, whose shifts make each a fifth slower.
  */
 static bool is_thin(const planner_job *job, int planes)
 {
     const int axis = long_axis(job);
-    const uint64_t rows = job->most[!axis], side = job->most[axis];
-    const uint64_t strips = base_ceil_div(side, longest_strip(planes, rows));
+    const uint64_t rows = job->max_size[!axis], side = job->max_size[axis];
+    const uint64_t strips = base_ceil_div(side, longest_strip(job, planes, rows));
     const uint64_t vectors = rows * (base_ceil_div(side, SEGMENTS) + strips * ROW_ENDS);
     const uint64_t others =
-        bytes_of(1, job->most[CORE_X], job->most[CORE_Y]) / PLANNER_VECTOR_BYTES;
-    return rows <= THICKEST && (5 * vectors < 6 * others || job->least[CORE_Y] < BANDS);
+        bytes_of(1, job->max_size[CORE_X], job->max_size[CORE_Y]) / PLANNER_VECTOR_BYTES;
+    return rows <= THICKEST && (5 * vectors < 6 * others || job->min_size[CORE_Y] < BANDS);
 }
 
-/* A form's variant is twice its circuit's cost, plus its long axis. */
-static bool takes_thin(const planner_job *job, bool is_forced, planner_form *form)
+/* A variant's code is twice its circuit's cost, plus its long axis. */
+static bool accepts_thin(const planner_job *job, bool is_forced, planner_variant *variant)
 {
     planner_circuit_size size;
     if (!planner_has_one_outside(job) || !planner_size_circuit(job, &size)) return false;
-    *form = (planner_form){1, 2 * (uint32_t)size.cost + (uint32_t)long_axis(job)};
-    if (is_forced) return job->most[!long_axis(job)] <= 4 * THICKEST;
-    return !job->grows && job->pace != PLANNER_ONE_STEP && job->pace != PLANNER_SYNCED &&
+    *variant = (planner_variant){.group_size = 1,
+                                 .code = 2 * (uint32_t)size.cost + (uint32_t)long_axis(job)};
+    if (is_forced) return job->max_size[!long_axis(job)] <= 4 * THICKEST;
+    return !job->grows && job->mode != PLANNER_ONE_STEP && job->mode != PLANNER_SYNCED &&
            is_thin(job, size.planes);
 }
 
-static planner_plan plan_thin(const planner_job *job, planner_form form, uint32_t width,
+static planner_plan plan_thin(const planner_job *job, planner_variant variant, uint32_t width,
                               uint32_t height)
 {
-    const int planes = core_planes_for(job->rules[0]->states), axis = (int)(form.variant % 2);
+    const int planes = core_planes_for(job->rules[0]->states), axis = (int)(variant.code % 2);
     const uint32_t sides[] = {width, height};
     const uint64_t side = sides[axis], rows = sides[!axis];
     const uint64_t work = rows * (base_ceil_div(side, SEGMENTS) + ROW_ENDS) * PLANNER_VECTOR_BYTES *
-                          (form.variant / 2);
+                          (variant.code / 2);
     const uint64_t strips = strips_for(job, planner_share_of_units(job, width, height),
-                                       base_ceil_div(side, longest_strip(planes, rows)), work);
+                                       base_ceil_div(side, longest_strip(job, planes, rows)), work);
     const uint64_t strip = base_round_up(base_ceil_div(side, strips), 64);
-    const uint64_t usual = BASE_MIN(strip / 48, steps_in_a_moment(job, work));
+    const uint64_t preferred = BASE_MIN(strip / 48, steps_per_launch(job, work));
     planner_plan made =
-        plan_strips(job, sides, work, axis, strip, base_round_up(usual, 64), side / 64 * 64);
+        plan_strips(job, sides, work, axis, strip, base_round_up(preferred, 64), side / 64 * 64);
     const uint64_t held = strip + (made.pieces > 1 ? 2 * base_round_up(made.depth, 64) : 0);
     made.scratch_bytes = (2 * rows + 2) * planner_row_bytes(SEGMENTS, planes, held);
     return made;
 }
 
-static bool thin_source(const planner_job *job, planner_form form, base_text *text,
+static bool thin_source(const planner_job *job, planner_variant variant, base_text *text,
                         gridstep_error *err)
 {
-    if (!planner_start_rows(job, form, SEGMENTS, (int)(form.variant % 2), text, err)) return false;
+    if (!planner_start_rows(job, variant, SEGMENTS, (int)(variant.code % 2), text, err))
+        return false;
     planner_add_file(text, "life_thin.cl");
-    planner_add_file(text, "as_plain.cl");
+    planner_add_file(text, "plain_pack.cl");
     planner_add_file(text, "launches.cl");
     return true;
 }
 
-const planner_entry planner_life_thin = {"life-thin", planner_suits_cpu, takes_thin,
-                                         plan_thin,   thin_source,       planner_life_data};
+const planner_family planner_life_thin = {.name = "life-thin",
+                                          .suits = planner_suits_cpu,
+                                          .accepts = accepts_thin,
+                                          .plan = plan_thin,
+                                          .source = thin_source,
+                                          .data = planner_life_data};

@@ -1,58 +1,49 @@
-/* Plans for kernels/families/life_tile.cl. Times are in a GPU's cycles for one step, and were
- * fitted to an H200. */
+/* Plans for kernels/families/life_tile.cl. Times are in cycles for one step. */
 #include <math.h>
 
 #include "planner/life.h"
 
 enum {
     HALO = 32,
-    WARP = 32,
-    FULL_LANES = 4 * WARP, /* a warp for each of a compute unit's schedulers */
-    MAX_LANES = 1024,
-    SURE_LANES = 256,                 /* that any GPU has the registers for */
-    MAX_ROOMY_LANES = 3 * FULL_LANES, /* that gain from all of a compute unit's registers */
     QUICK_ROWS = 4,
     GROWN_ROWS = 12,
     TINY_CELLS = 128 * 128,
-
-    MIN_CYCLES = 90,     /* to trade words, however few there are */
-    ROUND_CYCLES = 100,  /* a step's share of a barrier across groups, or of a launch */
-    GROUP_CYCLES = 10,   /* and for each of a compute unit's groups */
-    BRIEF_CYCLES = 1000, /* so few that a compute unit holds all its groups at once */
 };
 
-/* The cycles that a scheduler takes for a warp's operation, of which 2 are the arithmetic. */
-#define OPERATION_CYCLES 2.4
-/* For a larger group than that. */
-#define CRAMPED_FACTOR 1.1
-
-/* By the knob for shapes. Taller lanes repeat less work, but leave more of a GPU idle. */
+/* The rows in a lane, by the tunable `shape`. More repeat less work, but leave more of a GPU idle.
+ */
 static const uint32_t lane_rows[] = {2, 4, 6, 8, 10, 12, 14, 16, 20, 24};
 
-/* A form's variant. */
+/* What a variant's code holds. */
 typedef struct {
-    uint32_t rows, signs, cost;
+    uint32_t rows, class_bits, cost;
     bool is_ragged, is_short[CORE_AXES];
 } shape;
 
-static uint32_t variant_of(shape s)
+static uint32_t code_of(shape s)
 {
     return (uint32_t)(s.is_ragged | s.is_short[CORE_X] << 1 | s.is_short[CORE_Y] << 2) |
-           s.signs << 3 | s.rows << 5 | s.cost << 10;
+           s.class_bits << 3 | s.rows << 5 | s.cost << 10;
 }
 
-static shape shape_of(uint32_t variant)
+static shape shape_of(uint32_t code)
 {
-    return (shape){variant >> 5 & 31,
-                   variant >> 3 & 3,
-                   variant >> 10,
-                   variant & 1,
-                   {variant & 2, variant & 4}};
+    return (shape){.rows = code >> 5 & 31,
+                   .class_bits = code >> 3 & 3,
+                   .cost = code >> 10,
+                   .is_ragged = code & 1,
+                   .is_short = {code & 2, code & 4}};
 }
 
-static bool suits(const planner_target *target)
+/* The most lanes in a group that gains from all of a compute unit's registers. */
+static uint64_t max_unspilled_lanes(const planner_job *job)
 {
-    return !target->is_cpu && target->largest_group >= SURE_LANES;
+    return 3 * job->target.gpu.issue_lanes;
+}
+
+static bool suits(const device_profile *target)
+{
+    return !target->is_cpu && target->largest_group >= target->gpu.safe_lanes;
 }
 
 /* ---- Tiles ---- */
@@ -69,7 +60,7 @@ static uint64_t tiles_along(uint64_t side, uint64_t lanes, uint64_t unit)
     return lanes * unit > halos ? base_ceil_div(side, lanes * unit - halos) : UINT32_MAX;
 }
 
-/* The tile of at most this many lanes that covers a grid in the fewest; of several, the widest. */
+/* The tile of at most `lanes` that covers a grid with the fewest tiles. The widest wins a tie. */
 static tiling tile_for(uint64_t lanes, uint64_t rows, uint64_t width, uint64_t height)
 {
     tiling best = {.tiles = UINT64_MAX};
@@ -81,57 +72,61 @@ static tiling tile_for(uint64_t lanes, uint64_t rows, uint64_t width, uint64_t h
     return best;
 }
 
-/* HELD. Local memory also has the two places past the sides, and the crew's note. */
+/* The value of TILE_LANES. Local memory also holds the two entries past the sides, and the grid
+ * barrier's variable. */
 static uint64_t lanes_held(const planner_job *job, shape s, uint64_t group_size)
 {
-    const uint64_t place = 2 * sizeof(uint32_t) * s.rows * s.signs, spare = 2 * place + 128;
-    return BASE_MIN((BASE_MAX(job->target.local_memory, spare) - spare) / place, group_size);
+    const uint64_t place = 2 * sizeof(uint32_t) * s.rows * s.class_bits, reserved = 2 * place + 128;
+    return BASE_MIN((BASE_MAX(job->target.local_memory, reserved) - reserved) / place, group_size);
 }
 
-/* ---- Choosing a form ---- */
+/* ---- Choosing a variant ---- */
 
 typedef struct {
     uint64_t lanes, tiles;
     shape s;
-    double cycles; /* infinite if it cannot be */
+    double cycles; /* infinite if it does not fit */
     bool syncs;
 } candidate;
 
 static bool is_allowed(const planner_job *job, planner_circuit_size size, uint64_t lanes, shape s)
 {
+    const device_gpu_profile *gpu = &job->target.gpu;
     const uint64_t load = (uint64_t)size.planes * s.cost;
     /* Large groups leave a lane few registers. Tall lanes need many, and take long to build. */
-    const uint64_t most = job->target.has_ptx && load <= 2 ? MAX_LANES : SURE_LANES;
-    if (lanes > BASE_MIN(most, job->target.largest_group) ||
-        lanes_held(job, s, lanes) + WARP <= lanes || (s.rows > QUICK_ROWS && s.rows * load > 24))
+    const uint64_t limit = load <= 2 ? gpu->max_lanes : gpu->safe_lanes;
+    if (lanes > BASE_MIN(limit, job->target.largest_group) ||
+        lanes_held(job, s, lanes) + gpu->warp_lanes <= lanes ||
+        (s.rows > QUICK_ROWS && s.rows * load > 24))
         return false;
-    /* Each form is a build, so tests get one, and grids that change their size one of two. */
-    if (job->strips)
-        return lanes == SURE_LANES && (job->target.knobs.shape || s.rows == QUICK_ROWS);
+    /* Each variant is a build, so grids that change their size get one of two. */
     if (!job->grows) return !job->is_window || s.rows == QUICK_ROWS;
-    return s.rows == QUICK_ROWS ? lanes == SURE_LANES
-                                : s.rows == GROWN_ROWS && lanes == BASE_MIN(most, MAX_ROOMY_LANES);
+    return s.rows == QUICK_ROWS
+               ? lanes == gpu->safe_lanes
+               : s.rows == GROWN_ROWS && lanes == BASE_MIN(limit, max_unspilled_lanes(job));
 }
 
-/* Whether some member wraps round in the middle of a lane, for all that is known. */
+/* Whether some member may wrap round in the middle of a lane. */
 static bool may_split(const planner_job *job, int axis, uint32_t unit)
 {
-    const bool is_known = job->least[axis] == job->most[axis] || __builtin_popcount(unit) == 1;
+    const bool is_known =
+        job->min_size[axis] == job->max_size[axis] || __builtin_popcount(unit) == 1;
     return !is_known || job->side_bits[axis] % unit;
 }
 
-/* A small pattern's box soon passes through every case, so it gets a form that serves them all. */
+/* Chooses RAGGED, SHORT_X and SHORT_Y. A small growing box soon meets every case, so it gets them
+ * all. */
 static void fit_edges(const planner_job *job, tiling tile, shape *s)
 {
-    const bool serves_all = job->strips || (job->grows && s->rows == QUICK_ROWS);
-    const bool is_uniform = !serves_all && job->least[CORE_X] == job->most[CORE_X] &&
-                            job->least[CORE_Y] == job->most[CORE_Y];
+    const bool serves_all = job->grows && s->rows == QUICK_ROWS;
+    const bool is_uniform = !serves_all && job->min_size[CORE_X] == job->max_size[CORE_X] &&
+                            job->min_size[CORE_Y] == job->max_size[CORE_Y];
     const uint32_t units[] = {32, s->rows};
     const uint64_t lanes[] = {tile.across, tile.down};
     for (int axis = 0; axis < CORE_AXES; axis++) {
         const bool splits = job->domain.axes[axis].boundary != CORE_FIXED &&
                             (serves_all || may_split(job, axis, units[axis]));
-        const bool spans = lanes[axis] * units[axis] >= job->most[axis];
+        const bool spans = lanes[axis] * units[axis] >= job->max_size[axis];
         s->is_short[axis] = splits && (spans || !is_uniform);
         if (axis == CORE_X) s->is_ragged = splits && !(spans && is_uniform);
     }
@@ -139,101 +134,105 @@ static void fit_edges(const planner_job *job, tiling tile, shape *s)
 
 static double groups_per_unit(const planner_job *job, candidate c)
 {
-    return ceil((double)c.tiles * job->members / job->target.compute_units);
+    return ceil((double)c.tiles * job->members / (double)job->target.about.compute_units);
 }
 
 static double cycles_of(const planner_job *job, planner_circuit_size size, candidate c)
 {
+    const device_gpu_profile *gpu = &job->target.gpu;
     const uint32_t edge_work =
-        2 * c.s.signs * (uint32_t)(c.s.is_short[CORE_X] + c.s.is_short[CORE_Y]);
+        2 * c.s.class_bits * (uint32_t)(c.s.is_short[CORE_X] + c.s.is_short[CORE_Y]);
     const double operations =
-        c.s.rows * (planner_word_operations(job, size) + 2 * c.s.signs + edge_work) + 8 * c.s.signs;
+        c.s.rows * (planner_word_operations(job, size) + 2 * c.s.class_bits + edge_work) +
+        8 * c.s.class_bits;
     const double per_unit = groups_per_unit(job, c);
-    const double turns = ceil(per_unit * (double)c.lanes / FULL_LANES) *
-                         (c.lanes > MAX_ROOMY_LANES ? CRAMPED_FACTOR : 1);
-    const double own = MIN_CYCLES + OPERATION_CYCLES * operations * turns;
-    return c.tiles == 1 ? own : own + ROUND_CYCLES + GROUP_CYCLES * per_unit;
+    const double turns = ceil(per_unit * (double)c.lanes / (double)gpu->issue_lanes) *
+                         (c.lanes > max_unspilled_lanes(job) ? gpu->tile_spill_factor : 1);
+    const double own = gpu->tile_exchange_cycles + gpu->tile_operation_cycles * operations * turns;
+    return c.tiles == 1 ? own : own + gpu->tile_round_cycles + gpu->tile_group_cycles * per_unit;
 }
 
 static candidate consider(const planner_job *job, planner_circuit_size size, uint64_t lanes,
                           uint32_t rows)
 {
-    candidate c = {lanes, .s = {rows, (uint32_t)size.signs, (uint32_t)size.cost},
+    const device_gpu_profile *gpu = &job->target.gpu;
+    candidate c = {lanes, .s = {rows, (uint32_t)size.class_bits, (uint32_t)size.cost},
                    .cycles = INFINITY};
     if (!is_allowed(job, size, lanes, c.s)) return c;
     const tiling tile =
-        tile_for(lanes_held(job, c.s, lanes), rows, job->most[CORE_X], job->most[CORE_Y]);
+        tile_for(lanes_held(job, c.s, lanes), rows, job->max_size[CORE_X], job->max_size[CORE_Y]);
     if (tile.tiles >= UINT32_MAX) return c;
     c.tiles = tile.tiles;
     fit_edges(job, tile, &c.s);
     c.cycles = cycles_of(job, size, c);
-    /* A crew with fewer groups than tiles may share them unevenly between the compute units. */
-    const bool is_even = groups_per_unit(job, c) <= 2 || c.cycles < BRIEF_CYCLES;
-    c.syncs = (job->grows || job->strips || c.tiles > 1) &&
-              planner_life_syncs(job, job->grows || is_even);
-    if (c.tiles > 1 && !c.syncs) c.cycles = fmax(c.cycles, (double)PLANNER_LAUNCH_CYCLES / HALO);
+    /* A launch with the grid barrier has fewer groups than tiles, and may share them unevenly
+     * between the compute units. */
+    const bool is_even = groups_per_unit(job, c) <= 2 || c.cycles < gpu->tile_resident_cycles;
+    c.syncs = (job->grows || c.tiles > 1) && planner_life_syncs(job, job->grows || is_even);
+    if (c.tiles > 1 && !c.syncs) c.cycles = fmax(c.cycles, gpu->life_launch_cycles / HALO);
     return c;
 }
 
-/* It would wait longer for a second build than any form takes to step it. */
-static bool keeps_one_form(const planner_job *job)
+/* A brief job would wait longer for a second build than any variant takes to step it. */
+static bool keeps_one_variant(const planner_job *job)
 {
     return job->grows && job->is_brief;
 }
 
-/* Whoever asks for a barrier across groups gets one, unless the grid is tiny. */
+/* A job that asks for the grid barrier gets it, unless the grid is tiny. */
 static bool is_better(const planner_job *job, candidate a, candidate b)
 {
-    if (keeps_one_form(job) && a.tiles) return a.s.rows > b.s.rows;
-    const bool wants_crew =
-        job->pace == PLANNER_SYNCED && job->members == 1 && job->cells > TINY_CELLS;
-    if (wants_crew && a.tiles && b.tiles && a.syncs != b.syncs) return a.syncs;
+    if (keeps_one_variant(job) && a.tiles) return a.s.rows > b.s.rows;
+    const bool wants_barrier =
+        job->mode == PLANNER_SYNCED && job->members == 1 && job->cells > TINY_CELLS;
+    if (wants_barrier && a.tiles && b.tiles && a.syncs != b.syncs) return a.syncs;
     return a.cycles < b.cycles;
 }
 
 static candidate choose(const planner_job *job, planner_circuit_size size)
 {
-    const planner_knobs knobs = job->target.knobs;
-    const uint64_t least_lanes = job->target.has_ptx ? WARP : 2 * WARP;
+    const device_gpu_profile *gpu = &job->target.gpu;
+    const planner_tunables tunables = job->tunables;
+    const uint64_t min_lanes = gpu->min_lanes;
     candidate best = {.cycles = INFINITY};
     for (size_t i = 0; i < BASE_COUNT(lane_rows); i++) {
-        if (knobs.shape && knobs.shape != i + 1) continue;
-        for (uint64_t lanes = least_lanes; lanes <= MAX_LANES;
-             lanes += BASE_MIN(lanes, FULL_LANES)) {
+        if (tunables.shape && tunables.shape != i + 1) continue;
+        for (uint64_t lanes = min_lanes; lanes <= gpu->max_lanes;
+             lanes += BASE_MIN(lanes, gpu->issue_lanes)) {
             const candidate c = consider(job, size, lanes, lane_rows[i]);
             if (is_better(job, c, best)) best = c;
         }
     }
-    if (!knobs.pieces || !best.tiles) return best;
+    if (!tunables.pieces || !best.tiles) return best;
     return consider(job, size,
-                    base_round_up(base_ceil_div(best.lanes * 100, knobs.pieces), least_lanes),
+                    base_round_up(base_ceil_div(best.lanes * 100, tunables.pieces), min_lanes),
                     best.s.rows);
 }
 
-static bool takes(const planner_job *job, bool is_forced, planner_form *form)
+static bool accepts(const planner_job *job, bool is_forced, planner_variant *variant)
 {
     planner_circuit_size size;
-    if (job->pace == PLANNER_ONE_STEP || !planner_has_one_outside(job) ||
+    if (job->mode == PLANNER_ONE_STEP || !planner_has_one_outside(job) ||
         !planner_size_circuit(job, &size))
         return false;
     const candidate best = choose(job, size);
-    *form = (planner_form){best.lanes, variant_of(best.s), best.syncs};
+    *variant =
+        (planner_variant){.group_size = best.lanes, .code = code_of(best.s), .syncs = best.syncs};
     return best.cycles <
-           (is_forced || keeps_one_form(job) ? INFINITY : planner_stream_cycles(job, size));
+           (is_forced || keeps_one_variant(job) ? INFINITY : planner_stream_cycles(job, size));
 }
 
 /* ---- Plans and source ---- */
 
-static planner_plan plan(const planner_job *job, planner_form form, uint32_t width, uint32_t height)
+static planner_plan plan(const planner_job *job, planner_variant variant, uint32_t width,
+                         uint32_t height)
 {
-    const shape s = shape_of(form.variant);
-    const uint64_t lanes =
-        job->strips ? BASE_MIN(64 + 32 * job->strips, form.group_size) : form.group_size;
-    const tiling tile = tile_for(lanes_held(job, s, lanes), s.rows, width, height);
-    const uint64_t work = tile.tiles * form.group_size * s.rows * sizeof(uint32_t) * s.cost;
+    const shape s = shape_of(variant.code);
+    const tiling tile = tile_for(lanes_held(job, s, variant.group_size), s.rows, width, height);
+    const uint64_t work = tile.tiles * variant.group_size * s.rows * sizeof(uint32_t) * s.cost;
     /* A few milliseconds' worth, whether the device is full or nearly idle. */
     const uint64_t unlimited =
-        BASE_CLAMP((UINT64_C(1) << 34) / job->members / (work + 1), HALO, 1 << 14);
+        BASE_CLAMP(job->target.gpu.launch_life_work / job->members / (work + 1), HALO, 1 << 14);
     return (planner_plan){
         .depth = tile.tiles == 1 ? (uint32_t)unlimited : HALO,
         .pitch = (uint32_t)tile.across,
@@ -245,21 +244,29 @@ static planner_plan plan(const planner_job *job, planner_form form, uint32_t wid
     };
 }
 
-static bool source(const planner_job *job, planner_form form, base_text *text, gridstep_error *err)
+static bool source(const planner_job *job, planner_variant variant, base_text *text,
+                   gridstep_error *err)
 {
-    if (job->target.has_ptx && form.group_size <= MAX_ROOMY_LANES)
-        base_text_add(text, "#define MAX_REGISTERS %d\n", form.group_size > SURE_LANES ? 168 : 255);
-    if (!planner_start_life(job, form, 32, CORE_X, text, err)) return false;
-    const shape s = shape_of(form.variant);
-    base_text_add(text, "#define ROWS %u\n#define HALO %d\n#define HELD %u\n", s.rows, HALO,
-                  (uint32_t)lanes_held(job, s, form.group_size));
+    const device_gpu_profile *gpu = &job->target.gpu;
+    if (job->target.has_ptx && variant.group_size <= max_unspilled_lanes(job))
+        base_text_add(text, "#define MAX_REGISTERS %u\n",
+                      (uint32_t)(variant.group_size > gpu->safe_lanes ? gpu->shared_registers
+                                                                      : gpu->lane_registers));
+    if (!planner_start_life(job, variant, 32, CORE_X, text, err)) return false;
+    const shape s = shape_of(variant.code);
+    base_text_add(text, "#define ROWS %u\n#define HALO %d\n#define TILE_LANES %u\n", s.rows, HALO,
+                  (uint32_t)lanes_held(job, s, variant.group_size));
     base_text_add(text, "#define RAGGED %d\n#define SHORT_X %d\n#define SHORT_Y %d\n", s.is_ragged,
                   s.is_short[CORE_X], s.is_short[CORE_Y]);
     planner_add_file(text, "life_tile.cl");
-    planner_add_file(text, "as_plain.cl");
+    planner_add_file(text, "plain_pack.cl");
     planner_add_file(text, "launches.cl");
     return true;
 }
 
-const planner_entry planner_life_tile = {"life-tile", suits,  takes,
-                                         plan,        source, planner_life_data};
+const planner_family planner_life_tile = {.name = "life-tile",
+                                          .suits = suits,
+                                          .accepts = accepts,
+                                          .plan = plan,
+                                          .source = source,
+                                          .data = planner_life_data};

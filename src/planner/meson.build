@@ -1,7 +1,7 @@
 embedded_kernels = custom_target(input: kernel_files, output: 'embedded_kernels.c',
   command: [embed, 'planner_kernels', '@INPUT@'], capture: true)
 
-planner_deps = [codegen_dep]
+planner_deps = [codegen_dep, kernel_headers]
 planner_lib = static_library('planner',
   files(
     'digest.c',
@@ -12,9 +12,9 @@ planner_lib = static_library('planner',
     'life_gpu.c',
     'life_small.c',
     'life_tile.c',
-    'list.c',
     'range.c',
     'render.c',
+    'source.c',
     'stencil_block.c',
     'stencil_box.c',
     'stencil_cpu.c',

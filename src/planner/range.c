@@ -1,46 +1,41 @@
 /* Plans and constants for kernels/families/range.cl. */
+#include <kernels/shared/rule_data.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "planner/strips.h"
 
-/* As in range_counts.cl. */
-typedef enum { OUTLINE, ROWS, DIAGONALS } method;
-
-/* A rule's words, as in range.cl. After these come the two lists, or a byte for each count. */
-enum { LAST_STATE, BIRTH_FLIPS, SURVIVAL_FLIPS, LISTS };
-
-/* A form's variant: where the kernel finds the outcomes. */
+/* A variant's code says where the kernel finds the outcomes. */
 enum { COMPILED, LISTED, TABLED };
 enum { MAX_COMPILED_FLIPS = 24, MAX_LISTED_FLIPS = 64 };
 
-/* From here on, counting a stretch of a row word by word is dearer than keeping ranks. */
+/* From here on, counting a span of a row word by word is slower than keeping ranks. */
 enum { MIN_RANKED_RADIUS = 128 };
 
-static uint32_t bits_for(uint32_t most)
+static uint32_t bits_for(uint32_t limit)
 {
-    return 32 - (uint32_t)__builtin_clz(most);
+    return 32 - (uint32_t)__builtin_clz(limit);
 }
 
-static method method_for(const core_rule *rule)
+static int method_for(const core_rule *rule)
 {
-    if (rule->range.shape == CORE_SQUARE && rule->radius > 2) return ROWS;
-    return rule->range.shape == CORE_DIAMOND && rule->radius > 12 ? DIAGONALS : OUTLINE;
+    if (rule->range.shape == CORE_SQUARE && rule->radius > 2) return RANGE_ROWS;
+    return rule->range.shape == CORE_DIAMOND && rule->radius > 12 ? RANGE_DIAGONALS : RANGE_OUTLINE;
 }
 
-static planner_stride stride_of(const planner_job *job)
+static planner_row_cost row_cost_of(const planner_job *job)
 {
     const core_rule *rule = job->rules[0];
     const uint32_t radius = (uint32_t)rule->radius, bits = bits_for(rule->range.cells);
     const bool is_ranked = radius >= MIN_RANKED_RADIUS;
     const uint32_t row_count = is_ranked ? 24 : 8 + radius / 2;
-    const uint32_t changes[] = {[OUTLINE] = 24 * radius,
-                                [ROWS] = 14 * bits + 2 * row_count,
-                                [DIAGONALS] = 40 * bits + radius};
-    return (planner_stride){
+    const uint32_t changes[] = {[RANGE_OUTLINE] = 24 * radius,
+                                [RANGE_ROWS] = 14 * bits + 2 * row_count,
+                                [RANGE_DIAGONALS] = 40 * bits + radius};
+    return (planner_row_cost){
         .marks_live = true,
         .is_ranked = is_ranked,
-        .pad_words = radius / 32 + (method_for(rule) == DIAGONALS ? 2 : 1),
+        .pad_words = radius / 32 + (method_for(rule) == RANGE_DIAGONALS ? 2 : 1),
         .cost = changes[method_for(rule)] + 6 * bits,
         .start_cost = (2 * radius + 1) * (16 + row_count) + 12 * bits,
     };
@@ -63,50 +58,52 @@ static uint32_t count_flips(const core_range *range)
     return find_flips(range, CORE_BORN, NULL) + find_flips(range, CORE_SURVIVES, NULL);
 }
 
-static bool takes(const planner_job *job, bool in_groups, planner_form *form)
+static bool accepts(const planner_job *job, bool in_groups, planner_variant *variant)
 {
     if (job->rules[0]->kind != CORE_RANGE) return false;
     uint32_t flips = 0;
     for (size_t r = 0; r < job->rule_count; r++)
         flips = BASE_MAX(flips, count_flips(&job->rules[r]->range));
-    if (!planner_strips_form(job, stride_of(job), in_groups, form)) return false;
-    form->variant = flips > MAX_LISTED_FLIPS                            ? TABLED
+    if (!planner_strips_variant(job, row_cost_of(job), in_groups, variant)) return false;
+    variant->code = flips > MAX_LISTED_FLIPS                            ? TABLED
                     : flips > MAX_COMPILED_FLIPS || job->rule_count > 1 ? LISTED
                                                                         : COMPILED;
     return true;
 }
 
-static planner_plan plan(const planner_job *job, planner_form form, uint32_t width, uint32_t height)
+static planner_plan plan(const planner_job *job, planner_variant variant, uint32_t width,
+                         uint32_t height)
 {
-    return planner_strips_plan(job, form, stride_of(job), width, height);
+    return planner_strips_plan(job, variant, row_cost_of(job), width, height);
 }
 
-static bool data(const planner_job *job, planner_form form, const core_rule *rule,
+static bool data(const planner_job *job, planner_variant variant, const core_rule *rule,
                  planner_data *all, gridstep_error *err)
 {
     (void)job;
     const core_range *range = &rule->range;
-    /* Rubbish past the end of a row can make any count that fits its bits. */
+    /* Garbage past the end of a row can make any count that fits its bits. */
     const size_t table_words = ((size_t)1 << bits_for(range->cells)) / sizeof(uint32_t);
-    uint32_t *words =
-        planner_data_add(all, LISTS + (form.variant == TABLED ? table_words : count_flips(range)));
+    uint32_t *words = planner_data_add(
+        all, RANGE_LISTS + (variant.code == TABLED ? table_words : count_flips(range)));
     if (!words) return base_out_of_memory(err);
-    words[LAST_STATE] = (uint32_t)rule->states - 1;
-    if (form.variant == TABLED) {
-        memcpy(words + LISTS, range->outcomes, range->cells + 1);
+    words[RANGE_LAST_STATE] = (uint32_t)rule->states - 1;
+    if (variant.code == TABLED) {
+        memcpy(words + RANGE_LISTS, range->outcomes, range->cells + 1);
         return true;
     }
-    words[BIRTH_FLIPS] = find_flips(range, CORE_BORN, words + LISTS);
-    words[SURVIVAL_FLIPS] = find_flips(range, CORE_SURVIVES, words + LISTS + words[BIRTH_FLIPS]);
+    words[RANGE_BIRTH_FLIPS] = find_flips(range, CORE_BORN, words + RANGE_LISTS);
+    words[RANGE_SURVIVAL_FLIPS] =
+        find_flips(range, CORE_SURVIVES, words + RANGE_LISTS + words[RANGE_BIRTH_FLIPS]);
     return true;
 }
 
-static bool add_own_rule(const planner_job *job, planner_form form, base_text *text,
+static bool add_own_rule(const planner_job *job, planner_variant variant, base_text *text,
                          gridstep_error *err)
 {
     planner_data own = {0};
-    const bool ok = data(job, form, job->rules[0], &own, err);
-    base_text_add(text, "#define OWN_RULE");
+    const bool ok = data(job, variant, job->rules[0], &own, err);
+    base_text_add(text, "#define COMPILED_RULE");
     for (size_t i = 0; i < own.count; i++) base_text_add(text, " %u,", own.words[i]);
     base_text_add(text, "\n");
     free(own.words);
@@ -126,21 +123,22 @@ static void add_reach(const core_rule *rule, base_text *text)
     base_text_add(text, "};\n");
 }
 
-static bool source(const planner_job *job, planner_form form, base_text *text, gridstep_error *err)
+static bool source(const planner_job *job, planner_variant variant, base_text *text,
+                   gridstep_error *err)
 {
     const core_rule *rule = job->rules[0];
-    planner_start_strips(job, form, stride_of(job), text);
+    planner_start_strips(job, variant, row_cost_of(job), text);
     base_text_add(text, "#define METHOD %d\n#define TABLED %d\n", method_for(rule),
-                  form.variant == TABLED);
+                  variant.code == TABLED);
     base_text_add(text, "#define BITS %u\n#define EDGE_BITS %u\n", bits_for(rule->range.cells),
                   bits_for(2 * (2 * (uint32_t)rule->radius + 1)));
     add_reach(rule, text);
-    if (form.variant == COMPILED && !add_own_rule(job, form, text, err)) return false;
-    planner_add_file(text, "sliced.cl");
+    if (variant.code == COMPILED && !add_own_rule(job, variant, text, err)) return false;
+    planner_add_file(text, "bit_sliced.cl");
     planner_add_file(text, "range_counts.cl");
     planner_add_file(text, "range.cl");
     planner_end_strips(text);
     return true;
 }
 
-PLANNER_STRIPS_ENTRIES(range)
+PLANNER_STRIPS_FAMILIES(range)

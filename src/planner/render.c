@@ -7,12 +7,17 @@ void planner_cells_view_source(size_t group_size, base_text *source)
 {
     base_text_add(source, "#define PTX 0\n#define DENSITIES %d\n#define FULL_STRENGTH %d\n",
                   CORE_DENSITIES, CORE_FULL_STRENGTH);
+    base_text_add(source, "#define FIRST_SHADE %zu\n",
+                  offsetof(core_colours, shades) / sizeof(uint32_t));
     planner_start_program(group_size, source);
-    planner_add_file(source, "crew.cl");
+    planner_add_file(source, "barrier.h");
+    planner_add_file(source, "grid_barrier.cl");
+    planner_add_file(source, "tile_pool.h");
     planner_add_file(source, "sparse.cl");
-    planner_add_file(source, "lens.cl");
-    planner_add_file(source, "shoot_cells.cl");
-    if (group_size == 1) planner_add_file(source, "shoot_rows.cl");
+    planner_add_file(source, "image.h");
+    planner_add_file(source, "image.cl");
+    planner_add_file(source, "render_cells.cl");
+    if (group_size == 1) planner_add_file(source, "render_rows.cl");
     planner_add_file(source, "patch.cl");
 }
 
@@ -26,7 +31,8 @@ void planner_field_view_source(core_type type, size_t group_size, base_text *sou
                   core_is_real(type) ? names[type] : "long", core_is_real(type));
     base_text_add(source, "#define LEVELS %d\n#define MEAN_PARTS %d\n#define GROUP %zu\n",
                   CORE_LEVELS, CORE_MEAN_PARTS, group_size);
-    planner_add_file(source, "share.cl");
-    planner_add_file(source, "lens.cl");
-    planner_add_file(source, "shoot_field.cl");
+    planner_add_prelude(source);
+    planner_add_file(source, "image.h");
+    planner_add_file(source, "image.cl");
+    planner_add_file(source, "render_field.cl");
 }

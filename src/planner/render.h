@@ -1,4 +1,4 @@
-/* The programs that picture and edit a grid. They are built only for a run that needs them. */
+/* The programs that render and edit a grid. They are built only for a run that needs them. */
 #ifndef PLANNER_RENDER_H
 #define PLANNER_RENDER_H
 

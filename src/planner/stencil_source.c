@@ -5,14 +5,6 @@
 enum {
     TINY_CELLS = 64 * 64,
     WIDE_READS = 256,
-    /* As measured on an H100. */
-    OPERATIONS_PER_CYCLE = 128, /* in a compute unit */
-    OPERATIONS_PER_BYTE = 8,    /* that a GPU does in the time that its memory moves one */
-    WORK_PER_CYCLE = 2048,      /* as the stepper counts it */
-    BARRIER_CYCLES = 2600,
-    GAP_CYCLES = 3500,     /* between two launches that are both waiting */
-    LAUNCH_CYCLES = 15000, /* that the host takes to enqueue one */
-    MAX_SYNCED = 40000,    /* in a round. Beyond that, a launch shares out tasks better */
 };
 
 /* ---- Sizes ---- */
@@ -24,7 +16,7 @@ static planner_extent extent_of(int axes, uint64_t x, uint64_t y, uint64_t z)
 
 planner_extent planner_grid_extent(const codegen_stencil *stencil)
 {
-    const int64_t *size = stencil->most;
+    const int64_t *size = stencil->max_size;
     return extent_of(stencil->model->axes, (uint64_t)size[0], (uint64_t)size[1], (uint64_t)size[2]);
 }
 
@@ -75,15 +67,14 @@ bool planner_is_walled(const codegen_stencil *stencil, int axis)
     return true;
 }
 
-uint64_t planner_local_room(const planner_stencil_job *job)
+uint64_t planner_local_bytes(const planner_stencil_job *job)
 {
     return job->target.local_memory - 64;
 }
 
 uint64_t planner_stencil_tasks(const planner_launch *launch, const core_model *member)
 {
-    if (launch->stretch)
-        return base_ceil_div((uint64_t)core_array_cells(member, 0), launch->stretch);
+    if (launch->span) return base_ceil_div((uint64_t)core_array_cells(member, 0), launch->span);
     uint64_t tiles = 1;
     for (int axis = 0; axis < CORE_MAX_AXES; axis++)
         tiles *= base_ceil_div((uint64_t)member->size[axis], launch->tile[axis]);
@@ -94,43 +85,47 @@ uint64_t planner_stencil_tasks(const planner_launch *launch, const core_model *m
 
 double planner_direct_busy(const planner_stencil_job *job)
 {
+    const device_gpu_profile *gpu = &job->target.gpu;
     const codegen_stencil *stencil = job->stencil;
     const double bytes = 2 * stencil->slots * (double)core_type_size(stencil->model->type);
-    const double memory = OPERATIONS_PER_BYTE * bytes;
+    const double memory = gpu->operations_per_byte * bytes;
     const int operations = stencil->operations + 40 + 6 * stencil->reads; /* as measured */
     const double arithmetic = operations * (double)planner_number_bytes(stencil) / 4;
     /* Memory and arithmetic overlap, though never perfectly. */
     const double cost = BASE_MAX(memory, arithmetic) + BASE_MIN(memory, arithmetic) / 4;
-    return PLANNER_MEMORY_WAIT +
-           cost * (double)stencil->cells / OPERATIONS_PER_CYCLE / job->target.compute_units;
+    return gpu->task_memory_cycles + cost * (double)stencil->cells / gpu->operations_per_cycle /
+                                         (double)job->target.about.compute_units;
 }
 
 bool planner_must_share(const planner_stencil_job *job)
 {
     const codegen_stencil *stencil = job->stencil;
-    return job->pace == PLANNER_SYNCED && stencil->member_count == 1 && stencil->cells > TINY_CELLS;
+    return job->mode == PLANNER_SYNCED && stencil->member_count == 1 && stencil->cells > TINY_CELLS;
 }
 
-/* Unasked, only where it has been measured: threads that spin suit no CPU that others use too. */
+/* Unless it is asked for, the grid barrier is used only on NVIDIA, where it has been measured. On a
+ * CPU, spinning threads would take cores from other programs. */
 bool planner_wants_barrier(const planner_stencil_job *job, double busy)
 {
-    return job->pace == PLANNER_SYNCED ||
-           (job->pace == PLANNER_FASTEST && job->target.has_ptx && busy < MAX_SYNCED);
+    return job->mode == PLANNER_SYNCED || (job->mode == PLANNER_FASTEST && job->target.has_ptx &&
+                                           busy < job->target.gpu.max_round_cycles);
 }
 
-static double launch_cycles(double busy)
+static double launch_cycles(const planner_stencil_job *job, double busy)
 {
-    return BASE_MAX(busy + GAP_CYCLES, LAUNCH_CYCLES);
+    const device_gpu_profile *gpu = &job->target.gpu;
+    return BASE_MAX(busy + gpu->gap_cycles, gpu->launch_cycles);
 }
 
 double planner_round_cycles(const planner_stencil_job *job, double busy)
 {
-    return planner_wants_barrier(job, busy) ? busy + BARRIER_CYCLES : launch_cycles(busy);
+    return planner_wants_barrier(job, busy) ? busy + job->target.gpu.barrier_cycles
+                                            : launch_cycles(job, busy);
 }
 
 double planner_rest_cycles(const planner_stencil_job *job)
 {
-    return launch_cycles(planner_direct_busy(job));
+    return launch_cycles(job, planner_direct_busy(job));
 }
 
 double planner_mean_cycles(const planner_stencil_job *job, double cycles, uint64_t depth)
@@ -147,34 +142,27 @@ uint64_t planner_cpu_work(const codegen_stencil *stencil)
     return base_saturating_mul(cells, (uint64_t)stencil->operations) / 4;
 }
 
-uint32_t planner_long_depth(const planner_stencil_job *job, double steps_in_a_moment)
+uint32_t planner_long_depth(double steps_that_fit)
 {
-    return job->depth ? job->depth : (uint32_t)BASE_CLAMP(steps_in_a_moment, 8, 1 << 15);
+    return (uint32_t)BASE_CLAMP(steps_that_fit, 8, 1 << 15);
 }
 
 /* ---- Source ---- */
 
-static void start_source(const codegen_stencil *stencil, size_t group_size, size_t width,
-                         base_text *source)
+void planner_start_stencil(const codegen_stencil *stencil, size_t group_size, size_t width,
+                           base_text *source)
 {
     codegen_define(source, "WIDTH", width);
     codegen_define(source, "GROUP", group_size);
     codegen_stencil_constants(stencil, source);
-    planner_add_file(source, "share.cl");
-    planner_add_file(source, "crew.cl");
-    planner_add_file(source, "mixing.cl");
+    planner_add_prelude(source);
+    planner_add_file(source, "barrier.h");
+    planner_add_file(source, "grid_barrier.cl");
+    planner_add_file(source, "hash.cl");
     planner_add_file(source, "values.cl");
     if (stencil->model->flushes) planner_add_file(source, "flush.cl");
+    planner_add_file(source, "model.h");
     planner_add_file(source, "stencil.cl");
-}
-
-void planner_stencil_ops_source(const codegen_stencil *stencil, size_t group_size,
-                                base_text *source)
-{
-    start_source(stencil, group_size, 1, source);
-    codegen_stencil_inits(stencil, source);
-    planner_add_file(source, "init.cl");
-    planner_add_file(source, "survey.cl");
 }
 
 static codegen_style style_of(const planner_stencil_plan *plan)
@@ -187,14 +175,14 @@ void planner_start_plan(const planner_stencil_job *job, size_t group_size, size_
 {
     plan->full.group_size = plan->rest.group_size = group_size;
     const bool is_timed = !job->target.is_cpu && plan->cycles > 0;
-    plan->work =
-        is_timed ? (uint64_t)(WORK_PER_CYCLE * plan->cycles) : planner_cpu_work(job->stencil);
+    plan->work = is_timed ? (uint64_t)(job->target.gpu.work_per_cycle * plan->cycles)
+                          : planner_cpu_work(job->stencil);
     base_text *source = &plan->source;
     codegen_define(source, "PTX", job->target.has_ptx);
     codegen_define(source, "SYNCS", plan->syncs);
     codegen_define(source, "MAY_SET_MODE", !job->stencil->uses_fmod);
-    codegen_define(source, "IS_LONE", job->stencil->member_count == 1);
-    start_source(job->stencil, group_size, width, source);
+    codegen_define(source, "ONE_MEMBER", job->stencil->member_count == 1);
+    planner_start_stencil(job->stencil, group_size, width, source);
     /* A CPU has time to look things up while each addition waits for the one before. */
     plan->has_loops |= group_size == 1 && planner_is_wide(job->stencil);
     plan->can_scale = job->has_slow_subnormals && group_size == 1 && !plan->has_loops;
@@ -229,7 +217,7 @@ void planner_add_patches(const codegen_stencil *stencil, uint64_t run, base_text
     codegen_define_mask(source, "ALONG_SLOTS", stencil->along_slots);
     codegen_define_mask(source, "DIAGONAL_SLOTS", stencil->diagonal_slots);
     for (int axis = 0; axis < CORE_MAX_AXES; axis++)
-        codegen_define(source, base_label_of("WALLED_%c", "XYZ"[axis]).text,
+        codegen_define(source, base_strf("WALLED_%c", "XYZ"[axis]).text,
                        planner_is_walled(stencil, axis));
     codegen_define(source, "RUN_X", run);
     codegen_define(source, "PACKET", planner_packet(stencil, run));
@@ -242,11 +230,11 @@ void planner_add_advance(const codegen_stencil *stencil, planner_launch *launch,
     base_text *source = &plan->source;
     const bool is_rest = launch == &plan->rest;
     launch->kernel = is_rest ? "advance_once" : "advance";
-    base_text_add(source, "#define ADVANCE %s\n#define TAKE %s\n", launch->kernel, take);
+    base_text_add(source, "#define ADVANCE %s\n#define STEP_TASK %s\n", launch->kernel, take);
     codegen_define(source, "COLUMN", is_rest);
     codegen_define(source, "TASKS_EACH", planner_stencil_tasks(launch, stencil->model));
     codegen_define(source, "ROUND_STEPS", is_rest ? 1 : plan->depth);
-    const uint64_t groups = BASE_MAX(launch->most_groups, 1);
+    const uint64_t groups = BASE_MAX(launch->max_groups, 1);
     codegen_define(source, "SCRATCH_NUMBERS",
                    plan->scratch_bytes / groups / planner_number_bytes(stencil));
     planner_add_file(source, "tasks.cl");
@@ -262,11 +250,11 @@ static bool alters_values(const codegen_stencil *stencil)
     return false;
 }
 
-void planner_add_crossings(const codegen_stencil *stencil, base_text *source)
+void planner_add_offsets(const codegen_stencil *stencil, base_text *source)
 {
     codegen_define(source, "ALTERS_VALUES", alters_values(stencil));
     codegen_define(source, "IS_WIDE", planner_is_wide(stencil));
-    planner_add_file(source, "crossings.cl");
+    planner_add_file(source, "offsets.cl");
 }
 
 void planner_add_direct(const codegen_stencil *stencil, planner_launch *launch,
@@ -275,9 +263,9 @@ void planner_add_direct(const codegen_stencil *stencil, planner_launch *launch,
     const uint64_t cells = stencil->cells, each = cells / stencil->member_count;
     const uint64_t many = BASE_CLAMP(BASE_MIN(cells >> 19, each / launch->group_size), 1, 4);
     const uint64_t per_item = launch->group_size == 1 ? 1024 : many;
-    launch->stretch = per_item * launch->group_size;
+    launch->span = per_item * launch->group_size;
     codegen_define(&plan->source, "CELLS_PER_ITEM", per_item);
-    planner_add_crossings(stencil, &plan->source);
+    planner_add_offsets(stencil, &plan->source);
     planner_add_file(&plan->source, "stencil_direct.cl");
-    planner_add_advance(stencil, launch, "take_stretch", plan);
+    planner_add_advance(stencil, launch, "step_span", plan);
 }

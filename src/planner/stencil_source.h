@@ -1,21 +1,16 @@
-/* What the stencil families share, private to this folder. */
+/* The sizes, costs and source text that the stencil families share. */
 #ifndef PLANNER_STENCIL_SOURCE_H
 #define PLANNER_STENCIL_SOURCE_H
 
 #include "planner/source.h"
-#include "planner/stencils.h"
+#include "planner/stencil_plan.h"
 
-extern const planner_stencil_entry planner_stencil_block, planner_stencil_gpu, planner_stencil_box,
+extern const planner_stencil_family planner_stencil_block, planner_stencil_gpu, planner_stencil_box,
     planner_stencil_cpu, planner_stencil_direct;
 
 enum { PLANNER_MAX_IN_VECTORS = 6000 }; /* operations; more would take too long to compile */
 
-/* A GPU, as the cost models see it. */
-enum {
-    PLANNER_WARP = 32,
-    PLANNER_REGISTERS = 65536, /* in a compute unit */
-    PLANNER_PACKET_BYTES = 16  /* in its widest load or store */
-};
+enum { PLANNER_PACKET_BYTES = 16 }; /* in the widest load or store of a lane */
 
 /* ---- Sizes ---- */
 
@@ -24,7 +19,7 @@ typedef struct {
     uint64_t x, rows, planes;
 } planner_extent;
 
-/* The longest side along each. */
+/* The members' longest side, and the stencil's radius, in each direction. */
 planner_extent planner_grid_extent(const codegen_stencil *stencil);
 planner_extent planner_reach(const codegen_stencil *stencil);
 
@@ -48,36 +43,48 @@ bool planner_is_wide(const codegen_stencil *stencil);
 /* Whether no slot wraps round this axis. */
 bool planner_is_walled(const codegen_stencil *stencil, int axis);
 
+/* For the families that may keep a grid whole: each further 100% of `pieces` forces one cut. */
+static inline uint32_t planner_min_cuts(const planner_stencil_job *job)
+{
+    return job->tunables.pieces ? (job->tunables.pieces - 1) / 100 : 0;
+}
+
+/* The tasks of one member. */
+uint64_t planner_stencil_tasks(const planner_launch *launch, const core_model *member);
+
 /* The local memory that the barrier leaves for a family. */
-uint64_t planner_local_room(const planner_stencil_job *job);
+uint64_t planner_local_bytes(const planner_stencil_job *job);
 
 /* ---- Time ---- */
 
-enum { PLANNER_MEMORY_WAIT = 1500 }; /* a GPU's cycles, to load a task's cells and store them */
-
-/* The cycles of a step that goes through memory: of its work, and with its launch. */
+/* The cycles of a single step through memory: without its launch, and with it. */
 double planner_direct_busy(const planner_stencil_job *job);
 double planner_rest_cycles(const planner_stencil_job *job);
 
-/* For a step, given those of one in a full launch, if job->steps_at_a_time leaves some over. */
+/* The mean cycles of a step, given `cycles` in a full launch, with those that job->steps_at_a_time
+ * leaves over. */
 double planner_mean_cycles(const planner_stencil_job *job, double cycles, uint64_t depth);
 
-/* Whether a lone grid must be shared between groups, so that a barrier has something to do. */
+/* Whether a single grid must be shared between groups, because the grid barrier was asked for. */
 bool planner_must_share(const planner_stencil_job *job);
 
-/* Whether a GPU's rounds that take this many cycles each are to be parted by barriers. */
+/* Whether rounds that take `busy` cycles each are to be separated by the grid barrier. */
 bool planner_wants_barrier(const planner_stencil_job *job, double busy);
 
 /* The cycles from the start of one such round or launch to that of the next. */
 double planner_round_cycles(const planner_stencil_job *job, double busy);
 
-/* In a step, as the stepper counts it. */
+/* The work in a step; see device_profile.h. */
 uint64_t planner_cpu_work(const codegen_stencil *stencil);
 
-/* The steps in a launch that keeps whole grids on chip. */
-uint32_t planner_long_depth(const planner_stencil_job *job, double steps_in_a_moment);
+/* The steps in a launch that keeps whole grids on chip, given those that fit its time. */
+uint32_t planner_long_depth(double steps_that_fit);
 
 /* ---- Source ---- */
+
+/* Starts any program for models, up to and including stencil.cl. */
+void planner_start_stencil(const codegen_stencil *stencil, size_t group_size, size_t width,
+                           base_text *source);
 
 /* Given a plan with its depth, `syncs` and `cycles`, starts its source, up to the update. */
 void planner_start_plan(const planner_stencil_job *job, size_t group_size, size_t width,
@@ -87,11 +94,11 @@ void planner_start_plan(const planner_stencil_job *job, size_t group_size, size_
 void planner_add_plain_tiles(const codegen_stencil *stencil, planner_extent tile,
                              planner_stencil_plan *plan);
 
-/* The same, with EDGE_UPDATE. */
+/* As planner_add_plain_tiles, and adds EDGE_UPDATE. */
 void planner_add_tiles(const codegen_stencil *stencil, planner_extent tile,
                        planner_stencil_plan *plan);
 
-void planner_add_crossings(const codegen_stencil *stencil, base_text *source);
+void planner_add_offsets(const codegen_stencil *stencil, base_text *source);
 
 /* Adds patches.cl, and the masks of the slots that are read along x and diagonally. */
 void planner_add_patches(const codegen_stencil *stencil, uint64_t run, base_text *source);

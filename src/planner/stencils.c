@@ -1,19 +1,19 @@
 /* The list of stencil families, and the direct one. */
+#include "planner/stencils.h"
+
 #include <math.h>
 
 #include "planner/stencil_source.h"
 
-#define CYCLES_A_SECOND 1.7e9
-
-const planner_stencil_entry *planner_stencil_at(size_t index)
+const planner_stencil_family *planner_stencil_family_at(size_t index)
 {
-    static const planner_stencil_entry *const all[] = {&planner_stencil_block, &planner_stencil_gpu,
-                                                       &planner_stencil_box, &planner_stencil_cpu,
-                                                       &planner_stencil_direct};
+    static const planner_stencil_family *const all[] = {
+        &planner_stencil_block, &planner_stencil_gpu, &planner_stencil_box, &planner_stencil_cpu,
+        &planner_stencil_direct};
     return index < BASE_COUNT(all) ? all[index] : NULL;
 }
 
-bool planner_stencil_plan_by(const planner_stencil_entry *family, const planner_stencil_job *job,
+bool planner_stencil_plan_by(const planner_stencil_family *family, const planner_stencil_job *job,
                              planner_stencil_plan *plan)
 {
     if (!family->plan(job, plan)) return false;
@@ -24,8 +24,8 @@ bool planner_stencil_plan_by(const planner_stencil_entry *family, const planner_
 static planner_stencil_plan choose_fastest(const planner_stencil_job *job)
 {
     planner_stencil_plan best = {.cycles = INFINITY};
-    for (size_t i = 0; planner_stencil_at(i) && best.cycles > 0; i++) {
-        const planner_stencil_entry *family = planner_stencil_at(i);
+    for (size_t i = 0; planner_stencil_family_at(i) && best.cycles > 0; i++) {
+        const planner_stencil_family *family = planner_stencil_family_at(i);
         planner_stencil_plan plan;
         if (!family->suits(&job->target) || !planner_stencil_plan_by(family, job, &plan)) continue;
         const bool is_better = plan.cycles < best.cycles;
@@ -37,28 +37,29 @@ static planner_stencil_plan choose_fastest(const planner_stencil_job *job)
 
 static bool is_brief(const planner_stencil_job *job, double cycles)
 {
-    return job->steps_to_come &&
-           cycles * (double)job->steps_to_come <= PLANNER_BRIEF_SECONDS * CYCLES_A_SECOND;
+    return job->steps_to_come && cycles * (double)job->steps_to_come <=
+                                     PLANNER_BRIEF_SECONDS * job->target.gpu.cycles_per_second;
 }
 
 planner_stencil_plan planner_stencil_choose(const planner_stencil_job *job)
 {
     planner_stencil_plan fastest = choose_fastest(job);
-    if (job->pace != PLANNER_FASTEST || !job->steps_to_come ||
+    if (job->mode != PLANNER_FASTEST || !job->steps_to_come ||
         fastest.unrolled <= PLANNER_SLOW_BUILD)
         return fastest;
     planner_stencil_job plain_job = *job;
-    plain_job.pace = PLANNER_ONE_STEP;
+    plain_job.mode = PLANNER_ONE_STEP;
     planner_stencil_plan plain = choose_fastest(&plain_job);
     const bool will_do = is_brief(job, plain.cycles);
     base_text_free(will_do ? &fastest.source : &plain.source);
     return will_do ? plain : fastest;
 }
 
-double planner_leftover_seconds(const planner_stencil_plan *plan, uint64_t steps)
+double planner_leftover_seconds(const device_profile *target, const planner_stencil_plan *plan,
+                                uint64_t steps)
 {
     if (plan->rest_cycles <= 0) return 0;
-    return (double)(steps % plan->depth) * plan->rest_cycles / CYCLES_A_SECOND;
+    return (double)(steps % plan->depth) * plan->rest_cycles / target->gpu.cycles_per_second;
 }
 
 bool planner_stencil_refit(const planner_stencil_job *job, planner_stencil_plan *plan)
@@ -72,29 +73,35 @@ bool planner_stencil_refit(const planner_stencil_job *job, planner_stencil_plan 
     return is_better;
 }
 
-size_t planner_stencil_group_size(const planner_target *target)
+void planner_stencil_ops_source(const codegen_stencil *stencil, size_t group_size,
+                                base_text *source)
 {
-    return target->is_cpu ? 1 : BASE_MIN(256, target->largest_group);
+    planner_start_stencil(stencil, group_size, 1, source);
+    codegen_stencil_inits(stencil, source);
+    planner_add_file(source, "init.cl");
+    planner_add_file(source, "reduce.cl");
 }
 
-/* A link of a loop takes three 16-bit offsets and a number, of a GPU's 64 KiB of constants. */
-static bool tables_fit(const codegen_stencil *stencil)
+/* Each term of a loop takes three 16-bit offsets and a number, in constant memory. */
+static bool tables_fit(const planner_stencil_job *job)
 {
-    return (uint64_t)stencil->operations * (6 + planner_number_bytes(stencil)) <= 48 << 10;
+    const codegen_stencil *stencil = job->stencil;
+    return (uint64_t)stencil->operations * (6 + planner_number_bytes(stencil)) <=
+           job->target.gpu.constant_bytes;
 }
 
 static bool plan_direct(const planner_stencil_job *job, planner_stencil_plan *plan)
 {
     const codegen_stencil *stencil = job->stencil;
     const double busy = planner_direct_busy(job);
-    *plan = (planner_stencil_plan){1, .syncs = planner_wants_barrier(job, busy),
+    *plan = (planner_stencil_plan){.depth = 1,
+                                   .syncs = planner_wants_barrier(job, busy),
                                    .cycles = planner_round_cycles(job, busy)};
-    plan->has_loops =
-        planner_is_wide(stencil) && is_brief(job, plan->cycles) && tables_fit(stencil);
-    planner_start_plan(job, planner_stencil_group_size(&job->target), 1, plan);
+    plan->has_loops = planner_is_wide(stencil) && is_brief(job, plan->cycles) && tables_fit(job);
+    planner_start_plan(job, job->target.group_size, 1, plan);
     planner_add_direct(stencil, &plan->full, plan);
     return true;
 }
 
-const planner_stencil_entry planner_stencil_direct = {"stencil-direct", planner_suits_all,
-                                                      plan_direct};
+const planner_stencil_family planner_stencil_direct = {
+    .name = "stencil-direct", .suits = planner_suits_all, .plan = plan_direct};

@@ -2,44 +2,48 @@
 #include "planner/strips.h"
 #include "planner/tree_tables.h"
 
-/* A form's variant holds its stages, since choosing them takes a walk over every rule. */
-static uint32_t variant_of(planner_stages s)
+/* A variant's code holds its stages, since choosing them takes a walk over every rule. */
+static uint32_t code_of(planner_stages s)
 {
     return s.radix | s.cells << 10 | s.ends << 20 | (uint32_t)s.is_wide << 30;
 }
 
-static planner_stages stages_of(uint32_t variant)
+static planner_stages stages_of(uint32_t code)
 {
-    return (planner_stages){variant & 0x3ff, variant >> 10 & 0x3ff, variant >> 20 & 0x3ff,
-                            variant >> 30};
+    return (planner_stages){.radix = code & 0x3ff,
+                            .cells = code >> 10 & 0x3ff,
+                            .ends = code >> 20 & 0x3ff,
+                            .is_wide = code >> 30};
 }
 
-static planner_stride stride_of(uint32_t variant)
+static planner_row_cost row_cost_of(uint32_t code)
 {
-    const planner_stages stages = stages_of(variant);
+    const planner_stages stages = stages_of(code);
     const int planes = core_planes_for((int)stages.radix), count = __builtin_popcount(stages.ends);
-    return (planner_stride){.pad_words = 1, .cost = (uint32_t)(80 * planes + 250 * count)};
+    return (planner_row_cost){.pad_words = 1, .cost = (uint32_t)(80 * planes + 250 * count)};
 }
 
-static bool takes(const planner_job *job, bool in_groups, planner_form *form)
+static bool accepts(const planner_job *job, bool in_groups, planner_variant *variant)
 {
     if (job->rules[0]->kind == CORE_RANGE) return false;
-    const uint32_t variant = variant_of(planner_choose_stages(job));
-    if (!planner_strips_form(job, stride_of(variant), in_groups, form)) return false;
-    form->variant = variant;
+    const uint32_t code = code_of(planner_choose_stages(job));
+    if (!planner_strips_variant(job, row_cost_of(code), in_groups, variant)) return false;
+    variant->code = code;
     return true;
 }
 
-static planner_plan plan(const planner_job *job, planner_form form, uint32_t width, uint32_t height)
+static planner_plan plan(const planner_job *job, planner_variant variant, uint32_t width,
+                         uint32_t height)
 {
-    return planner_strips_plan(job, form, stride_of(form.variant), width, height);
+    return planner_strips_plan(job, variant, row_cost_of(variant.code), width, height);
 }
 
-static bool source(const planner_job *job, planner_form form, base_text *text, gridstep_error *err)
+static bool source(const planner_job *job, planner_variant variant, base_text *text,
+                   gridstep_error *err)
 {
     (void)err;
-    const planner_stages stages = stages_of(form.variant);
-    planner_start_strips(job, form, stride_of(form.variant), text);
+    const planner_stages stages = stages_of(variant.code);
+    planner_start_strips(job, variant, row_cost_of(variant.code), text);
     base_text_add(text, "#define RADIX %u\n#define CELLS_READ %#x\n", stages.radix, stages.cells);
     base_text_add(text, "#define STAGE_ENDS %#x\n#define STAGES %d\ntypedef %s entry;\n",
                   stages.ends, __builtin_popcount(stages.ends), stages.is_wide ? "uint" : "ushort");
@@ -48,11 +52,11 @@ static bool source(const planner_job *job, planner_form form, base_text *text, g
     return true;
 }
 
-static bool data(const planner_job *job, planner_form form, const core_rule *rule,
+static bool data(const planner_job *job, planner_variant variant, const core_rule *rule,
                  planner_data *all, gridstep_error *err)
 {
     (void)job;
-    return planner_add_tables(stages_of(form.variant), rule, all, err);
+    return planner_add_tables(stages_of(variant.code), rule, all, err);
 }
 
-PLANNER_STRIPS_ENTRIES(tree)
+PLANNER_STRIPS_FAMILIES(tree)

@@ -1,15 +1,13 @@
 #include "planner/tree_tables.h"
 
+#include <kernels/shared/rule_data.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "planner/source.h"
 
-enum { CELLS = 10, FIRST_MIDDLE = 01, CORNERS = 036, SIDES = 0740, LAST_MIDDLE = 01000 };
-enum { MAX_KEYS = 1 << 16, AFTER_EMPTY = 0, TABLES = 1 };
-
-/* Tables of this size miss the cache often enough to cost about what one more stage does. */
-enum { STAGE_BYTES = 256 << 10 };
+enum { FIRST_MIDDLE = 01, SIDES = 0740, LAST_MIDDLE = 01000 };
+enum { MAX_KEYS = 1 << 16 };
 
 /* ---- Both kinds of rule as trees of ten levels ---- */
 
@@ -23,8 +21,8 @@ static uint32_t node_count_of(const core_rule *rule)
 
 static uint32_t cells_of(const core_rule *rule)
 {
-    if (rule->kind == CORE_MAP) return CORNERS | SIDES | LAST_MIDDLE;
-    return (rule->tree.cells == 9 ? CORNERS : 0) | SIDES |
+    if (rule->kind == CORE_MAP) return TREE_CORNERS | SIDES | LAST_MIDDLE;
+    return (rule->tree.cells == 9 ? TREE_CORNERS : 0) | SIDES |
            (rule->tree.middle_first ? FIRST_MIDDLE : LAST_MIDDLE);
 }
 
@@ -38,14 +36,14 @@ static uint32_t root_of(const core_rule *rule, unsigned parity)
  * in for a node. */
 static uint32_t child_of(const core_rule *rule, uint32_t cell, uint32_t node, uint32_t state)
 {
-    static const uint32_t block_bits[CELLS] = {0,    0400, 0100, 0004, 0001,
-                                               0200, 0040, 0010, 0002, 0020};
+    static const uint32_t block_bits[TREE_CELLS] = {0,    0400, 0100, 0004, 0001,
+                                                    0200, 0040, 0010, 0002, 0020};
     const uint32_t states = (uint32_t)rule->states;
     if (state >= states) state = 0;
     if (!(cells_of(rule) >> cell & 1)) return node;
     if (rule->kind != CORE_MAP) return rule->tree.entries[(size_t)node * states + state];
     if (state == 1) node |= block_bits[cell];
-    if (cell < CELLS - 1) return node;
+    if (cell < TREE_CELLS - 1) return node;
     if (state <= 1 && core_map_get(&rule->maps[node / ODD], node % ODD)) return 1;
     return state ? (state + 1) % states : 0;
 }
@@ -85,14 +83,15 @@ static bool open_levels(const core_rule *rule, level levels[2])
 /* ---- Choosing the stages ---- */
 
 /* Raises widths[cell] to the nodes that can be reached just before that cell. */
-static void measure(const core_rule *rule, uint32_t widths[CELLS])
+static void measure(const core_rule *rule, uint32_t widths[TREE_CELLS])
 {
     level levels[2];
-    const bool is_open = open_levels(rule, levels); /* if not, all of them will do */
-    for (uint32_t cell = 0; cell < CELLS; cell++) {
+    const bool is_open =
+        open_levels(rule, levels); /* without memory, assume that every node is reached */
+    for (uint32_t cell = 0; cell < TREE_CELLS; cell++) {
         level *now = &levels[cell % 2], *next = &levels[1 - cell % 2];
         widths[cell] = BASE_MAX(widths[cell], is_open ? now->count : node_count_of(rule));
-        if (!is_open || cell == CELLS - 1) continue;
+        if (!is_open || cell == TREE_CELLS - 1) continue;
         for (uint32_t i = 0; i < now->count; i++)
             for (uint32_t state = 0; state < (uint32_t)rule->states; state++)
                 enter(next, child_of(rule, cell, now->nodes[i], state));
@@ -108,17 +107,17 @@ static uint32_t digits_at(planner_stages stages, uint32_t cell)
 
 static size_t entry_bytes(planner_stages stages, uint32_t last_cell)
 {
-    return last_cell == CELLS - 1 ? 1 : stages.is_wide ? 4 : 2;
+    return last_cell == TREE_CELLS - 1 ? 1 : stages.is_wide ? 4 : 2;
 }
 
 /* Sets is_wide, and returns the size of the tables, or 0 if a stage has too many keys. */
-static double size_tables(planner_stages *stages, const uint32_t widths[CELLS])
+static double size_tables(planner_stages *stages, const uint32_t widths[TREE_CELLS])
 {
     stages->is_wide = false;
-    for (uint32_t cell = 1; cell < CELLS; cell++)
+    for (uint32_t cell = 1; cell < TREE_CELLS; cell++)
         stages->is_wide |= stages->ends >> (cell - 1) & 1 && widths[cell] > UINT16_MAX;
     double bytes = 0, keys = 1;
-    for (uint32_t cell = 0, first = 0; cell < CELLS; cell++) {
+    for (uint32_t cell = 0, first = 0; cell < TREE_CELLS; cell++) {
         keys *= digits_at(*stages, cell);
         if (keys > MAX_KEYS) return 0;
         if (!(stages->ends >> cell & 1)) continue;
@@ -132,7 +131,7 @@ static double size_tables(planner_stages *stages, const uint32_t widths[CELLS])
 planner_stages planner_choose_stages(const planner_job *job)
 {
     planner_stages trial = {0};
-    uint32_t widths[CELLS] = {0};
+    uint32_t widths[TREE_CELLS] = {0};
     for (size_t r = 0; r < job->rule_count; r++) {
         const core_rule *rule = job->rules[r];
         trial.radix = BASE_MAX(trial.radix, (uint32_t)rule->states);
@@ -142,13 +141,14 @@ planner_stages planner_choose_stages(const planner_job *job)
     /* Only a few rules are in a cache at once, but all of them take memory. */
     const double copies = 1 + (double)job->rule_count / 256;
     planner_stages best = {0};
-    double least = 0;
+    double smallest = 0;
     for (trial.ends = LAST_MIDDLE; trial.ends < 2 * LAST_MIDDLE; trial.ends++) {
         const double bytes = size_tables(&trial, widths);
-        const double cost = __builtin_popcount(trial.ends) + copies * bytes / STAGE_BYTES;
-        if (bytes == 0 || (best.ends && cost >= least)) continue;
+        const double cost =
+            __builtin_popcount(trial.ends) + copies * bytes / (double)job->target.table_cache_bytes;
+        if (bytes == 0 || (best.ends && cost >= smallest)) continue;
         best = trial;
-        least = cost;
+        smallest = cost;
     }
     return best;
 }
@@ -174,7 +174,7 @@ static void write_entries(table_writer *w, uint32_t cell,
             write_entries(w, cell + 1, child);
             continue;
         }
-        const uint32_t entry = cell == CELLS - 1 ? child : enter(w->next, child);
+        const uint32_t entry = cell == TREE_CELLS - 1 ? child : enter(w->next, child);
         for (size_t byte = 0; byte < w->entry_bytes; byte++)
             *w->at++ = (uint8_t)(entry >> 8 * byte);
     }
@@ -183,7 +183,7 @@ static void write_entries(table_writer *w, uint32_t cell,
 static uint32_t after_empty(const core_rule *rule, unsigned parity)
 {
     uint32_t node = root_of(rule, parity);
-    for (uint32_t cell = 0; cell < CELLS; cell++) node = child_of(rule, cell, node, 0);
+    for (uint32_t cell = 0; cell < TREE_CELLS; cell++) node = child_of(rule, cell, node, 0);
     return node;
 }
 
@@ -192,10 +192,11 @@ bool planner_add_tables(planner_stages stages, const core_rule *rule, planner_da
 {
     level levels[2];
     if (!open_levels(rule, levels)) return base_out_of_memory(err);
-    const size_t start = data->count, header = TABLES + (size_t)__builtin_popcount(stages.ends);
+    const size_t start = data->count,
+                 header = TREE_TABLES + (size_t)__builtin_popcount(stages.ends);
     bool ok = planner_data_add(data, 2 * header) != NULL;
     size_t keys = 1, stage = 0;
-    for (uint32_t cell = 0, first = 0; ok && cell < CELLS; cell++) {
+    for (uint32_t cell = 0, first = 0; ok && cell < TREE_CELLS; cell++) {
         keys *= digits_at(stages, cell);
         if (!(stages.ends >> cell & 1)) continue;
         level *now = &levels[stage % 2];
@@ -204,8 +205,8 @@ bool planner_add_tables(planner_stages stages, const core_rule *rule, planner_da
         for (unsigned parity = 0; parity < 2; parity++) {
             uint32_t *own = data->words + start + parity * header;
             const size_t skipped = stage ? 0 : enter(now, root_of(rule, parity));
-            own[AFTER_EMPTY] = after_empty(rule, parity);
-            own[TABLES + stage] = (uint32_t)(4 * (data->count - start) + skipped * node_bytes);
+            own[TREE_AFTER_EMPTY] = after_empty(rule, parity);
+            own[TREE_TABLES + stage] = (uint32_t)(4 * (data->count - start) + skipped * node_bytes);
         }
         w.at = (uint8_t *)planner_data_add(data, base_ceil_div(now->count * node_bytes, 4));
         ok = w.at != NULL;

@@ -10,7 +10,7 @@
 #include "planner/families.h"
 
 /* What all of a job's tables have in common. Bit i of a mask is for the i-th of C NW NE SW SE N W E
- * S C: every rule's order is a part of that one. */
+ * S C: every rule reads its cells in that order. */
 typedef struct {
     uint32_t radix;
     uint32_t cells; /* those that some rule reads */

@@ -3,13 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_GPU_GROUPS = 1 << 14 };
-
 device_range runtime_render_range(const runtime_ops *ops, uint64_t items)
 {
-    if (!device_describe(ops->device)->is_gpu) return runtime_ops_range(ops, items);
+    const device_profile *profile = device_describe(ops->device);
+    if (!profile->is_gpu) return runtime_ops_range(ops, items);
     const uint64_t groups = base_ceil_div(items, ops->group_size);
-    return (device_range){BASE_CLAMP(groups, 1, MAX_GPU_GROUPS), ops->group_size};
+    return (device_range){BASE_CLAMP(groups, 1, profile->gpu.render_groups), ops->group_size};
 }
 
 size_t runtime_blocks_of(const runtime_image *e)

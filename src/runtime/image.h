@@ -1,21 +1,17 @@
-/* What rules and models share in making a picture on an OpenCL device. It is made in the staging
- * buffer of whoever holds the cells. */
+/* The buffer layout and transfers for rendering on a device, for rules and models alike. A picture
+ * is made in the staging buffer of the runtime_ops that it is given. */
 #ifndef RUNTIME_IMAGE_H
 #define RUNTIME_IMAGE_H
+
+#include <kernels/shared/image.h>
 
 #include "core/sampling.h"
 #include "runtime/ops.h"
 
-/* `exposure` in kernels/common/lens.cl. */
-typedef struct {
-    uint64_t edges[CORE_AXES], colours, pixels;
-    uint32_t count[CORE_AXES];
-} runtime_image;
-
 #define RUNTIME_BY_VALUE(value) ((device_argument){&(value), sizeof(value)})
 
-/* The launch for a kernel of a picture, which wants far more work-items on a GPU than the others.
- */
+/* The launch range for a rendering kernel, which needs far more work-items on a GPU than other
+ * kernels. */
 device_range runtime_render_range(const runtime_ops *ops, uint64_t items);
 
 size_t runtime_blocks_of(const runtime_image *e);

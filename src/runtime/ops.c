@@ -1,7 +1,5 @@
 #include "runtime/ops.h"
 
-enum { GROUPS_PER_UNIT = 8 };
-
 bool runtime_build(device_context *device, base_text *source, device_program **program,
                    gridstep_error *err)
 {
@@ -25,10 +23,11 @@ void runtime_ops_close(runtime_ops *ops)
 device_range runtime_share_range(const device_context *device, size_t group_size, uint64_t items,
                                  size_t members)
 {
-    const uint64_t units = device_describe(device)->about.compute_units;
-    const uint64_t most =
-        base_ceil_div(BASE_MIN(units * GROUPS_PER_UNIT, RUNTIME_MAX_GROUPS), members);
-    return (device_range){BASE_CLAMP(items / group_size, 1, most), group_size, members};
+    const device_profile *profile = device_describe(device);
+    const uint64_t units = profile->about.compute_units;
+    const uint64_t limit =
+        base_ceil_div(BASE_MIN(units * profile->groups_per_unit, RUNTIME_MAX_GROUPS), members);
+    return (device_range){BASE_CLAMP(items / group_size, 1, limit), group_size, members};
 }
 
 device_range runtime_ops_range(const runtime_ops *ops, uint64_t items)

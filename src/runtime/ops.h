@@ -1,4 +1,5 @@
-/* What rules and models share in running kernels other than the stepping ones. */
+/* Programs, buffers and launch ranges for the kernels that do not step, for rules and models alike.
+ */
 #ifndef RUNTIME_OPS_H
 #define RUNTIME_OPS_H
 
@@ -27,7 +28,7 @@ void runtime_build_ahead(device_context *device, const base_text *source);
 bool runtime_reserve(device_context *device, uint64_t bytes, device_buffer *buffer,
                      gridstep_error *err);
 
-/* The same for `staging`. */
+/* runtime_reserve for ops->staging. */
 bool runtime_ops_reserve(runtime_ops *ops, uint64_t bytes, gridstep_error *err);
 void runtime_ops_close(runtime_ops *ops);
 
@@ -35,11 +36,11 @@ void runtime_ops_close(runtime_ops *ops);
 bool runtime_upload(device_context *device, const void *from, size_t bytes, device_buffer *buffer,
                     gridstep_error *err);
 
-/* The launch for a kernel that spreads up to this many items of each member with FOR_SHARE. */
+/* The launch range for a kernel that spreads up to `items` of each member with FOR_SHARE. */
 device_range runtime_share_range(const device_context *device, size_t group_size, uint64_t items,
                                  size_t members);
 
-/* The same for one member and the program in `ops`. */
+/* runtime_share_range for one member and the group size in `ops`. */
 device_range runtime_ops_range(const runtime_ops *ops, uint64_t items);
 
 #endif

@@ -10,6 +10,22 @@ const char *runtime_strategy_name(runtime_strategy strategy)
     return names[strategy];
 }
 
+planner_mode runtime_mode_of(runtime_strategy strategy)
+{
+    switch (strategy) {
+    case RUNTIME_BLOCKED: return PLANNER_BLOCKED;
+    case RUNTIME_GLOBAL_SYNC: return PLANNER_SYNCED;
+    case RUNTIME_AUTO: return PLANNER_FASTEST;
+    default: return PLANNER_ONE_STEP;
+    }
+}
+
+const device_profile *runtime_profile_of(const device_context *device,
+                                         const runtime_overrides *tuning)
+{
+    return tuning->profile ? tuning->profile : device_describe(device);
+}
+
 bool runtime_choose(const char *device, const char *strategy, runtime_options *options,
                     gridstep_error *err)
 {
@@ -28,12 +44,6 @@ bool runtime_choose(const char *device, const char *strategy, runtime_options *o
 bool runtime_wants_reference(const runtime_options *options)
 {
     return strcasecmp(options->device, "reference") == 0;
-}
-
-bool runtime_open_device(const runtime_options *options, device_context **out, gridstep_error *err)
-{
-    if (options->tuning.device) return (*out = device_hold(options->tuning.device)) != NULL;
-    return device_open(options->device, options->warner, options->profiler, out, err);
 }
 
 bool runtime_run_continues(const runtime_run *run, uint64_t finished, gridstep_error *err)

@@ -1,5 +1,5 @@
-/* Chooses a launch group's plan: the one that a test or the tuner asks for, else one that has won
- * on this device, else the families' own choice. */
+/* Chooses a launch group's plan: from a pinned config or the tuner's candidate if there is one,
+ * else from a config tuned on this device, else as the families choose. */
 #ifndef RUNTIME_PLANS_H
 #define RUNTIME_PLANS_H
 
@@ -8,14 +8,14 @@
 
 enum { RUNTIME_MAX_TRIALS = 128 };
 
-/* The tuner's side of it. A setting that is declined, or that makes a plan which has been tried,
- * fails before anything is built. */
+/* The tuner's candidate config, and what planning made of it. A config that is declined, or that
+ * makes a plan which has already been tried, fails before anything is built. */
 typedef struct runtime_trial {
-    runtime_setting setting;
+    runtime_config setting;
 
     /* Filled in by planning. */
-    bool is_passed_over;
-    runtime_work work;
+    bool is_skipped;
+    runtime_workload work;
     uint32_t family, depth;
     const char *family_name;
     bool syncs;
@@ -23,12 +23,15 @@ typedef struct runtime_trial {
     size_t tried_count;
 } runtime_trial;
 
-/* May change the job's pace and knobs. */
-bool runtime_plan_rules(const device_context *device, const runtime_tuning *tuning,
-                        planner_job *job, const planner_entry **family, planner_form *form,
+/* The rule family that `tuning` pins, or NULL. */
+const planner_family *runtime_pinned_family(const runtime_overrides *tuning);
+
+/* May change the job's mode and tunables. */
+bool runtime_plan_rules(const device_context *device, const runtime_overrides *tuning,
+                        planner_job *job, const planner_family **family, planner_variant *variant,
                         gridstep_error *err);
 
-bool runtime_plan_models(const device_context *device, const runtime_tuning *tuning,
+bool runtime_plan_models(const device_context *device, const runtime_overrides *tuning,
                          planner_stencil_job job, planner_stencil_plan *plan, gridstep_error *err);
 
 #endif

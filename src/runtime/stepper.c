@@ -1,5 +1,6 @@
 #include "runtime/stepper.h"
 
+#include <kernels/shared/barrier.h>
 #include <sched.h>
 #include <stdlib.h>
 
@@ -7,46 +8,13 @@
 
 enum { MAX_ROUNDS = 1 << 16, MAX_TIME_OUTS = 3 };
 
-/* As in kernels/common/crew.cl. */
-typedef struct {
-    uint32_t poll, crew_size, timed_out, gave_up, gap[28], arrivals;
-} board;
-
 /* PoCL can be told to run more threads than there are cores, and then they cannot all spin. */
-static uint32_t usable_units(const device_info *info)
+static uint32_t usable_units(const device_profile *profile)
 {
     cpu_set_t cores;
-    const bool is_known = info->is_cpu && sched_getaffinity(0, sizeof cores, &cores) == 0;
-    const uint32_t units = (uint32_t)info->about.compute_units;
+    const bool is_known = profile->is_cpu && sched_getaffinity(0, sizeof cores, &cores) == 0;
+    const uint32_t units = (uint32_t)profile->about.compute_units;
     return is_known ? BASE_MIN(units, (uint32_t)CPU_COUNT(&cores)) : units;
-}
-
-planner_target runtime_target_of(const device_context *device, runtime_tuning tuning)
-{
-    const device_info *info = device_describe(device);
-    const char *portable = getenv("GRIDSTEP_PORTABLE");
-    tuning.portable |= portable && *portable && *portable != '0';
-    return (planner_target){
-        .is_cpu = info->is_cpu,
-        .has_ptx = info->has_ptx && !tuning.portable,
-        .compute_units = (uint32_t)info->about.compute_units,
-        .largest_group = info->largest_group,
-        .local_memory = info->local_memory,
-        .knobs = tuning.knobs,
-        .subgroup_lanes = tuning.portable ? 0 : info->subgroup_lanes,
-        .has_avx512 = tuning.vector_bytes ? tuning.vector_bytes == PLANNER_AVX512_BYTES
-                                          : info->has_avx512 && !tuning.portable,
-    };
-}
-
-planner_pace runtime_pace_of(runtime_strategy strategy)
-{
-    switch (strategy) {
-    case RUNTIME_BLOCKED: return PLANNER_BLOCKED;
-    case RUNTIME_GLOBAL_SYNC: return PLANNER_SYNCED;
-    case RUNTIME_AUTO: return PLANNER_FASTEST;
-    default: return PLANNER_ONE_STEP;
-    }
 }
 
 static bool finish(runtime_stepper *stepper, runtime_run *run, gridstep_error *err)
@@ -57,10 +25,9 @@ static bool finish(runtime_stepper *stepper, runtime_run *run, gridstep_error *e
 }
 
 /* The rounds or plain launches that take about as long as anyone should wait for Ctrl-C. */
-static uint64_t rounds_per_moment(const runtime_stepper *stepper, const runtime_kernel *kernel)
+static uint64_t max_pending_rounds(const runtime_stepper *stepper, const runtime_kernel *kernel)
 {
-    const uint64_t work = UINT64_C(1) << (device_describe(stepper->device)->is_cpu ? 29 : 34);
-    return work / kernel->work / kernel->depth;
+    return device_describe(stepper->device)->pending_work / kernel->work / kernel->depth;
 }
 
 static runtime_launch next_launch(const runtime_stepper *stepper, const runtime_run *run,
@@ -104,14 +71,15 @@ static bool after_launch(runtime_stepper *stepper, const runtime_launch *launch,
 static bool enqueue_plain(runtime_stepper *stepper, const runtime_kernel *kernel, uint64_t end,
                           runtime_run *run, gridstep_error *err)
 {
-    /* A pending launch takes memory and delays Ctrl-C, so at most twice this many are pending. */
+    /* A pending launch takes memory and delays Ctrl-C, so at most two mark intervals are pending.
+     */
     const uint64_t rounds = BASE_MAX(kernel->plain_rounds, 1);
-    const uint64_t pace = BASE_CLAMP(rounds_per_moment(stepper, kernel) / rounds, 1, 256);
+    const uint64_t mark_interval = BASE_CLAMP(max_pending_rounds(stepper, kernel) / rounds, 1, 256);
     const runtime_watch watch = stepper->watch;
     const uint64_t depth = watch.enqueue ? 1 : rounds * kernel->depth;
     while (run->done < end) {
         runtime_launch launch = next_launch(stepper, run, BASE_MIN(depth, end - run->done));
-        launch.marked = ++stepper->unmarked_launches >= pace;
+        launch.marked = ++stepper->unmarked_launches >= mark_interval;
         run->lost = !kernel->enqueue(kernel->context, &launch, err) ||
                     (watch.enqueue && !watch.enqueue(watch.context, launch.out, err));
         if (run->lost) return false;
@@ -124,24 +92,22 @@ static bool enqueue_plain(runtime_stepper *stepper, const runtime_kernel *kernel
 
 /* ---- Launches with barriers ---- */
 
-/* A look takes about a nanosecond on a CPU, where a thread may need a time slice to start, and half
- * a microsecond on a GPU. A barrier waits for about a second, and longer on an enormous grid. */
-static runtime_barrier crew_for(const runtime_stepper *stepper, const runtime_kernel *kernel)
+/* A barrier waits for about a second, and longer if a round is very long. */
+static runtime_barrier barrier_for(const runtime_stepper *stepper, const runtime_kernel *kernel)
 {
-    const device_info *info = device_describe(stepper->device);
+    const device_profile *profile = device_describe(stepper->device);
     const uint64_t round = base_saturating_mul(kernel->work, kernel->depth);
-    runtime_barrier crew = {
-        stepper->board, {64, (1 << 20) + (round >> 20)}, 8 * (size_t)usable_units(info)};
-    if (info->is_cpu)
-        crew = (runtime_barrier){
-            stepper->board, {1 << 27, (UINT64_C(1) << 31) + round / 2}, usable_units(info)};
+    runtime_barrier barrier = {
+        .barrier_state = stepper->barrier_state,
+        .spins = {profile->join_spins, profile->barrier_spins + round / profile->work_per_spin},
+        .max_groups = profile->barrier_groups * usable_units(profile)};
     const char *limit = getenv("GRIDSTEP_SPIN_LIMIT");
-    if (limit) base_scan_unsigned(&limit, UINT32_MAX, &crew.spins[1]);
-    return crew;
+    if (limit) base_scan_unsigned(&limit, UINT32_MAX, &barrier.spins[1]);
+    return barrier;
 }
 
-/* Launches stay between these lengths: far below a display's watchdog, and far above the gap that
- * reading the board leaves. */
+/* Keeps launches between 10 and 40 ms: far below a display's watchdog, and far above the gap that
+ * reading the barrier's state leaves. */
 static void fit_rounds(runtime_stepper *stepper, uint64_t rounds, double seconds)
 {
     if (seconds > 0.04) stepper->rounds = BASE_MAX(rounds / 2, 2);
@@ -149,33 +115,34 @@ static void fit_rounds(runtime_stepper *stepper, uint64_t rounds, double seconds
         stepper->rounds = BASE_MIN(4 * rounds, MAX_ROUNDS);
 }
 
-typedef enum { CREW_WHOLE, CREW_BROKE_UP, CREW_NEEDLESS } crew_fate;
+typedef enum { BARRIER_HELD, BARRIER_GAVE_UP, BARRIER_NOT_NEEDED } barrier_outcome;
 
-/* Counts the rounds that the crew ended, whatever its fate. */
-static bool launch_crew(runtime_stepper *stepper, const runtime_kernel *kernel, uint64_t end,
-                        runtime_run *run, crew_fate *fate, gridstep_error *err)
+/* Counts the rounds that were finished, even if the barrier gave up. */
+static bool launch_with_barrier(runtime_stepper *stepper, const runtime_kernel *kernel,
+                                uint64_t end, runtime_run *run, barrier_outcome *outcome,
+                                gridstep_error *err)
 {
-    const uint64_t most = BASE_MIN(stepper->rounds, INT32_MAX / kernel->depth) * kernel->depth;
-    runtime_launch launch = next_launch(stepper, run, BASE_MIN(most, end - run->done));
-    launch.crew = crew_for(stepper, kernel);
-    board words;
+    const uint64_t limit = BASE_MIN(stepper->rounds, INT32_MAX / kernel->depth) * kernel->depth;
+    runtime_launch launch = next_launch(stepper, run, BASE_MIN(limit, end - run->done));
+    launch.barrier = barrier_for(stepper, kernel);
+    runtime_barrier_state words;
     const double start = base_now();
-    run->lost = !device_clear(stepper->device, stepper->board, sizeof words, err) ||
+    run->lost = !device_clear(stepper->device, stepper->barrier_state, sizeof words, err) ||
                 !kernel->enqueue(kernel->context, &launch, err) ||
-                !device_read(stepper->device, stepper->board, 0, &words, sizeof words, err);
+                !device_read(stepper->device, stepper->barrier_state, 0, &words, sizeof words, err);
     if (run->lost) return false;
 
-    const uint64_t rounds = words.crew_size ? words.arrivals / words.crew_size : 0;
-    *fate = rounds * kernel->depth >= launch.steps ? CREW_WHOLE : CREW_BROKE_UP;
+    const uint64_t rounds = words.group_count ? words.arrivals / words.group_count : 0;
+    *outcome = rounds * kernel->depth >= launch.steps ? BARRIER_HELD : BARRIER_GAVE_UP;
     launch.steps = (uint32_t)BASE_MIN(launch.steps, rounds * kernel->depth);
-    launch.groups = words.crew_size;
+    launch.groups = words.group_count;
     count_launch(stepper, kernel, &launch, rounds, run);
     fit_rounds(stepper, rounds, base_now() - start);
-    if (*fate == CREW_BROKE_UP && words.timed_out) {
+    if (*outcome == BARRIER_GAVE_UP && words.timed_out) {
         stepper->time_outs++;
         run->report->fallbacks++;
     }
-    if (launch.is_last) *fate = CREW_NEEDLESS;
+    if (launch.is_last) *outcome = BARRIER_NOT_NEEDED;
     return runtime_run_continues(run, run->done, err);
 }
 
@@ -185,15 +152,17 @@ bool runtime_stepper_enqueue(runtime_stepper *stepper, const runtime_kernel *ker
     const uint64_t end = run->done + steps;
     if (!kernel->syncs || stepper->watch.enqueue || stepper->time_outs >= MAX_TIME_OUTS)
         return enqueue_plain(stepper, kernel, end, run, err);
-    if (!stepper->board.handle) {
-        if (!device_allocate(stepper->device, sizeof(board), &stepper->board, err)) return false;
-        stepper->rounds = BASE_CLAMP(rounds_per_moment(stepper, kernel), 2, 1024);
+    if (!stepper->barrier_state.handle) {
+        if (!device_allocate(stepper->device, sizeof(runtime_barrier_state),
+                             &stepper->barrier_state, err))
+            return false;
+        stepper->rounds = BASE_CLAMP(max_pending_rounds(stepper, kernel), 2, 1024);
     }
     run->report->strategy = runtime_strategy_name(RUNTIME_GLOBAL_SYNC);
-    crew_fate fate = CREW_WHOLE;
-    while (fate == CREW_WHOLE && run->done < end)
-        if (!launch_crew(stepper, kernel, end, run, &fate, err)) return false;
-    return fate != CREW_BROKE_UP || enqueue_plain(stepper, kernel, end, run, err);
+    barrier_outcome outcome = BARRIER_HELD;
+    while (outcome == BARRIER_HELD && run->done < end)
+        if (!launch_with_barrier(stepper, kernel, end, run, &outcome, err)) return false;
+    return outcome != BARRIER_GAVE_UP || enqueue_plain(stepper, kernel, end, run, err);
 }
 
 bool runtime_stepper_end(runtime_stepper *stepper, runtime_run *run, gridstep_error *err)
@@ -206,5 +175,5 @@ void runtime_stepper_close(runtime_stepper *stepper)
 {
     device_release(&stepper->buffers[0]);
     device_release(&stepper->buffers[1]);
-    device_release(&stepper->board);
+    device_release(&stepper->barrier_state);
 }

@@ -1,16 +1,13 @@
-/* A picture in memory. The device colours one block for each cell or each pixel, whichever is
- * larger, and the host only repeats those, so that no more than they have to be transferred. */
+/* gridstep_sim_render: a picture in memory. The device colours one block for each cell or each
+ * pixel, whichever is larger, and the host only repeats those, so that no more than they have to be
+ * transferred. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "formats/picture.h"
-#include "gridstep_live.h"
-#include "sim/cell_pictures.h"
-#include "sim/field_pictures.h"
-#include "sim/model_sim.h"
-#include "sim/rule_sim.h"
+#include "sim/picture.h"
 
 enum { OFF_GRID = -1, MIN_SCALE_FOR_LINES = 4 };
 
@@ -31,10 +28,10 @@ static int64_t first_cell(const gridstep_render_params *p, int axis, int64_t pix
 
 static void fit_to(gridstep_render_params *p, core_box extent)
 {
-    extent = formats_picture_box(extent);
     p->scale = INFINITY;
     for (int axis = 0; axis < CORE_AXES; axis++) {
-        /* A side too long to be exact gets some slack, lest its last cell be rounded away. */
+        /* A side too long to be exact gets some slack, so that its last cell is not rounded away.
+         */
         const int64_t side = extent.size[axis] + (extent.size[axis] >> 48);
         p->scale = fmin(p->scale, (double)p->size[axis] / (double)side);
     }
@@ -140,50 +137,29 @@ static bool compose(const frame *f, uint8_t *pixels, gridstep_error *err)
     return true;
 }
 
-/* ---- The two kinds ---- */
+/* ---- The call ---- */
 
-static bool shoot_rule(gridstep_sim *sim, frame *f, gridstep_error *err)
+static bool draw_blocks(gridstep_sim *sim, frame *f, gridstep_error *err)
 {
     gridstep_render_params *p = &f->params;
-    const backend_problem *problem = &sim_as_rule(sim)->problem;
-    const gridstep_save_params as_saved = {
-        .field = p->field, .range = {p->range[0], p->range[1]}, .slice = p->slice};
-    const formats_palette *palette;
-    core_stats stats = {0};
-    if (!sim_rule_check_save(sim, NULL, &as_saved, err) ||
-        !formats_find_palette(p->palette, &palette, err) ||
-        (p->scale == 0 && !core_domain_is_finite(&problem->domain) &&
-         !sim_rule_stats(sim, &stats, err)))
-        return false;
-    if (p->scale == 0) fit_to(p, core_domain_extent(&problem->domain, stats.live));
-    const core_box plane = core_box_grown((core_box){0}, HORIZON);
-    core_colours colours;
-    formats_state_colours(palette, problem->rule, &colours);
-    return cut(f, core_domain_extent(&problem->domain, plane), err) &&
-           (!core_sampling_blocks(&f->sampling) ||
-            sim_render_cells(sim, &f->sampling, &colours, true, f->blocks, err));
-}
-
-static bool shoot_model(sim_model_sim *sim, frame *f, gridstep_error *err)
-{
-    gridstep_render_params *p = &f->params;
-    const gridstep_save_params as_saved = {.field = p->field,
+    const gridstep_save_params as_saved = {.palette = p->palette,
+                                           .field = p->field,
                                            .range = {p->range[0], p->range[1]},
-                                           .slice = p->slice,
-                                           .palette = p->palette};
+                                           .slice = p->slice};
     formats_view view;
-    if (!sim_model_view(sim, &as_saved, &view, err)) return false;
-    if (p->scale == 0) fit_to(p, formats_plane_box(&view));
-    if (!cut(f, formats_plane_box(&view), err)) return false;
+    if (!sim_view_check(sim, &as_saved, &view, err) ||
+        (p->scale == 0 && !sim_extent(sim, &view.region, err)))
+        return false;
+    if (p->scale == 0) fit_to(p, formats_picture_box(&view));
+    view.region = core_job_extent(&sim->job, core_box_grown((core_box){0}, HORIZON));
+    if (!cut(f, formats_picture_box(&view), err)) return false;
     if (!core_sampling_blocks(&f->sampling)) return true;
-    core_palette palette;
-    formats_levels(view.palette, &palette);
-    sim_field_shot shot;
-    bool ok = sim_render_field(sim->fields, &view, &f->sampling, &shot, err);
-    memcpy(p->range, shot.range, sizeof p->range);
-    formats_settle_range(view.palette, view.range, p->range);
-    ok = ok && sim_tint_field(&shot, p->range, &palette, f->blocks, err);
-    free(shot.values);
+    core_image image;
+    sim_image_for(&view, &image);
+    image.sampling = &f->sampling;
+    image.pixels = f->blocks;
+    const bool ok = sim_draw(sim, &image, err);
+    core_image_colour_range(&image, p->range);
     return ok;
 }
 
@@ -229,27 +205,27 @@ gridstep_status gridstep_sim_render(gridstep_sim *sim, const gridstep_render_par
     frame f = {0};
     const bool ok = sim_take_struct(params, &f.params, sizeof f.params, &inner) &&
                     check(&f.params, pixels, bytes, &inner) && sim_has_cells(sim, &inner) &&
-                    (sim->report.rule ? shoot_rule(sim, &f, &inner)
-                                      : shoot_model(sim_as_model(sim), &f, &inner)) &&
-                    report(&f.params, rendering, &inner) && compose(&f, pixels, &inner);
+                    draw_blocks(sim, &f, &inner) && report(&f.params, rendering, &inner) &&
+                    compose(&f, pixels, &inner);
     core_sampling_free(&f.sampling);
     free(f.stripes[CORE_X]);
     free(f.stripes[CORE_Y]);
     free(f.blocks);
-    return base_outcome(ok, &inner, err);
+    return base_return_status(ok, &inner, err);
 }
 
-bool gridstep_sim_colours(gridstep_sim *sim, const char *palette, uint8_t rgb[GRIDSTEP_COLOURS][3],
-                          gridstep_error *err)
+gridstep_status gridstep_sim_colours(const gridstep_sim *sim, const char *palette,
+                                     uint8_t rgb[GRIDSTEP_COLOURS][3], gridstep_error *err)
 {
+    gridstep_error inner = {0};
     const formats_palette *found;
-    if (!formats_find_palette(palette, &found, err)) return false;
-    const core_rule *rule = sim->report.rule ? sim_as_rule(sim)->problem.rule : NULL;
-    for (int i = 0; i < GRIDSTEP_COLOURS; i++) {
+    const core_rule *rule = sim->job.rule;
+    const bool ok = formats_find_palette(palette, &found, &inner);
+    for (int i = 0; ok && i < GRIDSTEP_COLOURS; i++) {
         if (rule)
             formats_state_colour(found, rule, (unsigned)(i < rule->states ? i : 0), rgb[i]);
         else
             formats_colour(found, i / (GRIDSTEP_COLOURS - 1.0), rgb[i]);
     }
-    return true;
+    return base_return_status(ok, &inner, err);
 }

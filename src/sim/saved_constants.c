@@ -1,12 +1,10 @@
-/* Decides which of a snapshot's constants still hold, once the caller has changed parameters or
- * replaced arrays. One that came from its `init` is computed again if anything that it reads has
- * changed. One that was loaded or edited is kept. */
+#include "sim/saved_constants.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "backends/reference/fields.h"
 #include "base/memory.h"
-#include "sim/snapshot.h"
 
 /* What some of a model's code reads. */
 typedef struct {
@@ -37,8 +35,8 @@ static bool add_inputs(const core_code *code, core_ref root, inputs *found, grid
 
 static bool allocate(const core_model *model, int array, void **values, gridstep_error *err)
 {
-    const size_t bytes = sim_array_bytes(model, array);
-    *values = base_memory_has((double)bytes) ? malloc(bytes) : NULL;
+    const size_t bytes = core_array_bytes(model, array);
+    *values = base_memory_fits((double)bytes) ? malloc(bytes) : NULL;
     return *values || base_out_of_memory(err);
 }
 
@@ -48,7 +46,7 @@ static bool read_saved(archive *a, const core_model *model, int array, void **va
     archive_array *stored;
     const bool ok = snapshot_open_array(a, "", model, array, &stored, err) &&
                     allocate(model, array, values, err) &&
-                    archive_read(stored, 0, *values, sim_array_bytes(model, array), err);
+                    archive_read(stored, 0, *values, core_array_bytes(model, array), err);
     archive_close_array(stored);
     return ok;
 }
@@ -57,8 +55,8 @@ static bool read_saved(archive *a, const core_model *model, int array, void **va
 static bool find_origin(archive *a, const core_model *as_saved, int array, uint64_t reads,
                         core_origin *origin, gridstep_error *err)
 {
-    snapshot_recipe recipe;
-    if (!snapshot_get_recipe(a, &recipe, err)) return false;
+    snapshot_model_source recipe;
+    if (!snapshot_get_model_source(a, &recipe, err)) return false;
     reference_fields fields = {.state = {.model = as_saved, .seed = recipe.seed}};
     void **arrays = fields.state.arrays, *saved = NULL, *computed = NULL;
     bool ok =
@@ -68,8 +66,8 @@ static bool find_origin(archive *a, const core_model *as_saved, int array, uint6
         ok = !(reads >> i & 1) || read_saved(a, as_saved, i, &arrays[i], err);
     ok = ok && reference_fields_init(&fields, array, err);
     if (ok)
-        *origin = memcmp(saved, computed, sim_array_bytes(as_saved, array)) == 0 ? CORE_COMPUTED
-                                                                                 : CORE_GIVEN;
+        *origin = memcmp(saved, computed, core_array_bytes(as_saved, array)) == 0 ? CORE_COMPUTED
+                                                                                  : CORE_GIVEN;
     arrays[array] = NULL;
     free(computed);
     free(saved);
@@ -92,11 +90,10 @@ static bool reads_changed_param(const inputs *reads, const core_model *model,
     return false;
 }
 
-bool sim_find_stale_constants(const sim_model_sim *sim, const core_model *as_saved,
+bool sim_find_stale_constants(core_model *model, base_logger logger, const core_model *as_saved,
                               bool has_new_boundary, archive *a, uint64_t *stale,
                               gridstep_error *err)
 {
-    core_model *model = sim->model;
     uint64_t replaced = *stale = 0;
     inputs in_use = {0};
     for (int i = model->field_count; i < model->array_count; i++) {
@@ -114,7 +111,7 @@ bool sim_find_stale_constants(const sim_model_sim *sim, const core_model *as_sav
         if (constant->origin == CORE_COMPUTED)
             *stale |= UINT64_C(1) << i;
         else
-            base_warn(sim->base.warner, "%s: '%s' was loaded or edited, so it keeps its values",
+            base_warn(logger, "%s: '%s' was loaded or edited, so it keeps its values",
                       archive_name(a), constant->name);
         if (!add_inputs(&model->code, constant->init, &in_use, err)) return false;
     }
@@ -125,8 +122,7 @@ bool sim_find_stale_constants(const sim_model_sim *sim, const core_model *as_sav
         if (!add_inputs(&model->code, model->arrays[i].next, &in_use, err)) return false;
     for (int i = 0; i < model->param_count; i++)
         if (has_changed(model, as_saved, i) && !in_use.params[i])
-            base_warn(sim->base.warner,
-                      "%s: its fields are past their start, so a new '%s' has no effect",
+            base_warn(logger, "%s: its fields are past their start, so a new '%s' has no effect",
                       archive_name(a), model->params[i].name);
     return true;
 }

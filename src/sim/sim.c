@@ -1,52 +1,109 @@
-/* The calls that both kinds of simulation answer. */
 #include "sim/sim.h"
 
-#include <string.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
 
-#include "compiler/language/language.h"
-#include "formats/formats.h"
-#include "sim/snapshot.h"
+#include "base/text.h"
+#include "sim/context.h"
 
-const char *gridstep_version(void)
+/* ---- Lifetime ---- */
+
+const char *sim_strategy_name(const runtime_options *options)
 {
-    return GRIDSTEP_VERSION;
+    if (runtime_wants_reference(options)) return "reference";
+    return runtime_strategy_name(options->strategy == RUNTIME_AUTO ? RUNTIME_BLOCKED
+                                                                   : options->strategy);
 }
 
-/* The size of a caller's struct, or 0 if it is not one that this release knows. */
-static size_t size_of_struct(const void *given, size_t own_size, gridstep_error *err)
+static void describe_job(const core_job *job, gridstep_report *report)
 {
-    size_t size = 0;
-    if (given) memcpy(&size, given, sizeof size);
-    if (size > sizeof size && size <= own_size && size % sizeof size == 0) return size;
-    base_set_error(err, GRIDSTEP_INVALID, "%s",
-                   size > own_size
-                       ? "struct_size is too large; is libgridstep older than its header?"
-                       : "set struct_size to the size of its struct");
-    return 0;
+    const core_model *model = job->model;
+    report->step = job->first_step;
+    report->grid = sim_region_of(core_job_extent(job, CORE_MAX_BOX));
+    for (int axis = 0; axis < CORE_MAX_AXES; axis++)
+        report->is_bounded[axis] = model || axis >= CORE_AXES || job->domain.axes[axis].size;
+    if (model) {
+        report->model = model->name;
+        report->axes = (uint64_t)model->axes;
+        report->field_count = (uint64_t)model->field_count;
+        report->variable_count = (uint64_t)model->array_count + (uint64_t)model->param_count;
+    } else {
+        report->axes = CORE_AXES;
+        report->states = (uint64_t)job->rule->states;
+        report->radius = (uint64_t)job->rule->radius;
+        report->has_colours = job->rule->has_colours;
+    }
 }
 
-bool sim_take_struct(const void *given, void *own, size_t own_size, gridstep_error *err)
+bool sim_new(core_job *job, const runtime_options *options, gridstep_sim **out, gridstep_error *err)
 {
-    const size_t size = size_of_struct(given, own_size, err);
-    if (size) memcpy(own, given, size);
-    return size != 0;
+    gridstep_sim *sim = calloc(1, sizeof *sim + (size_t)core_job_fields(job) * sizeof *sim->known);
+    if (sim && job->rule)
+        sim->rule_name =
+            base_format("%s%s", job->rule->name, core_rule_suffix(job->rule, &job->domain).text);
+    if (!sim || (job->rule && !sim->rule_name)) {
+        free(sim);
+        core_job_free(job);
+        return base_out_of_memory(err);
+    }
+    sim->job = *job;
+    *job = (core_job){0};
+    sim->logger = options->logger;
+    sim->nonfinite_field = CORE_NONE;
+    sim->report = (gridstep_report){.rule = sim->rule_name, .strategy = sim_strategy_name(options)};
+    describe_job(&sim->job, &sim->report);
+    *out = sim;
+    return true;
 }
 
-bool sim_give_struct(void *given, const void *own, size_t own_size, gridstep_error *err)
+void sim_free(gridstep_sim *sim)
 {
-    const size_t size = size_of_struct(given, own_size, err), skip = sizeof size;
-    if (size) memcpy((char *)given + skip, (const char *)own + skip, size - skip);
-    return size != 0;
+    if (!sim) return;
+    core_job_free(&sim->job);
+    free(sim->rule_name);
+    free(sim);
 }
 
-gridstep_sim sim_begin(const sim_methods *methods, const runtime_options *options)
+bool sim_group_new(const backend_ops *backend, gridstep_context *context, gridstep_sim *const *sims,
+                   size_t count, sim_group **out, gridstep_error *err)
 {
-    const char *strategy =
-        runtime_wants_reference(options)
-            ? "reference"
-            : runtime_strategy_name(options->strategy == RUNTIME_AUTO ? RUNTIME_BLOCKED
-                                                                      : options->strategy);
-    return (gridstep_sim){methods, options->warner, .report.strategy = strategy};
+    /* Its two lists follow it, in one block of memory. */
+    sim_group *group = malloc(sizeof *group + count * (sizeof *group->progress + sizeof(void *)));
+    if (!group) return base_out_of_memory(err);
+    *group = (sim_group){.backend = backend,
+                         .context = context,
+                         .clock = sims[0]->job.first_step,
+                         .count = count,
+                         .progress = (backend_progress *)(group + 1)};
+    group->sims = (gridstep_sim **)(group->progress + count);
+    for (size_t i = 0; i < count; i++) {
+        group->sims[i] = sims[i];
+        sims[i]->group = group;
+        sims[i]->member = i;
+    }
+    if (context) context->ref_count++;
+    if (context && context->comm) context->is_spreading = true;
+    *out = group;
+    return true;
+}
+
+void sim_group_destroy(sim_group *group)
+{
+    if (group->cells) group->backend->destroy(group->cells);
+    for (size_t i = 0; i < group->count; i++) sim_free(group->sims[i]);
+    if (group->context) group->context->is_spreading = false;
+    gridstep_context_destroy(group->context);
+    free(group);
+}
+
+void gridstep_sim_destroy(gridstep_sim *sim)
+{
+    if (sim && sim->is_in_batch) return;
+    if (sim && sim->group)
+        sim_group_destroy(sim->group);
+    else
+        sim_free(sim);
 }
 
 bool sim_keep_if(bool ok, gridstep_sim **sim)
@@ -57,111 +114,210 @@ bool sim_keep_if(bool ok, gridstep_sim **sim)
     return false;
 }
 
-bool sim_open_input(const gridstep_sim_params *params, base_input *in, gridstep_error *err)
-{
-    if (!params->text) return formats_open(params->input, in, err);
-    *in = base_input_of_memory(params->input ? params->input : "<text>", params->text,
-                               strlen(params->text));
-    return true;
-}
-
-bool sim_is_model(base_input *in)
-{
-    /* A table's title, such as "Generation: 5", would pass for the first key of a model. */
-    if (in && (base_has_extension(in->name, ".csv") || base_has_extension(in->name, ".tsv")))
-        return false;
-    return in && (base_has_extension(in->name, ".yaml") || base_has_extension(in->name, ".yml") ||
-                  language_recognises(in));
-}
-
-bool sim_of_input(const gridstep_sim_params *params, base_input *in, const runtime_options *options,
-                  gridstep_sim **out, gridstep_error *err)
-{
-    if (!archive_recognises(in))
-        return (sim_is_model(in) ? sim_model_sim_create : sim_rule_sim_create)(params, in, options,
-                                                                               out, err);
-    archive *a;
-    const bool ok = archive_open(in, &a, err) && sim_resume(params, a, options, out, err);
-    archive_close(a);
-    return ok;
-}
-
-bool sim_create_with(const gridstep_sim_params *params, runtime_options options, gridstep_sim **out,
-                     gridstep_error *err)
-{
-    *out = NULL;
-    gridstep_sim_params p = {0};
-    if (!sim_take_struct(params, &p, sizeof p, err)) return false;
-    options.warner = (base_warner){p.on_warning, p.user};
-    if (!runtime_choose(p.device, p.strategy, &options, err)) return false;
-    if (!sim_has_input(&p))
-        return sim_keep_if(sim_rule_sim_create(&p, NULL, &options, out, err), out);
-
-    base_input in;
-    if (!sim_open_input(&p, &in, err)) return false;
-    const bool ok = sim_of_input(&p, &in, &options, out, err);
-    base_input_close(&in);
-    return sim_keep_if(ok, out);
-}
-
-bool sim_create(const gridstep_sim_params *params, runtime_tuning tuning, gridstep_sim **out,
-                gridstep_error *err)
-{
-    return sim_create_with(params, (runtime_options){.tuning = tuning}, out, err);
-}
-
-bool gridstep_sim_create_for(const gridstep_sim_params *params, uint64_t steps,
-                             gridstep_profiler *profiler, gridstep_sim **out, gridstep_error *err)
-{
-    return sim_create_with(params, (runtime_options){.profiler = profiler, .steps_to_come = steps},
-                           out, err);
-}
-
-gridstep_status gridstep_sim_create(const gridstep_sim_params *params, gridstep_sim **out,
-                                    gridstep_error *err)
-{
-    gridstep_error inner = {0};
-    return base_outcome(sim_create(params, (runtime_tuning){0}, out, &inner), &inner, err);
-}
-
-bool gridstep_sim_fork_reference(gridstep_sim *sim, gridstep_sim **out, gridstep_error *err)
-{
-    *out = NULL;
-    const runtime_options options = {"reference", .warner = sim->warner};
-    const bool ok = sim_has_cells(sim, err) && sim->methods->fork(sim, &options, out, err);
-    if (ok) (*out)->report.step = sim->report.step;
-    return sim_keep_if(ok, out);
-}
-
-static bool is_lent(const gridstep_sim *sim)
-{
-    return sim->is_lent && *sim->is_lent;
-}
-
-void gridstep_sim_destroy(gridstep_sim *sim)
-{
-    if (sim && !is_lent(sim)) sim->methods->destroy(sim);
-}
+/* ---- Checks ---- */
 
 bool sim_has_cells(const gridstep_sim *sim, gridstep_error *err)
 {
-    return !sim->lost ||
+    return !sim->is_lost ||
            base_fail(err, GRIDSTEP_DEVICE, "the cells were lost when the device failed");
+}
+
+bool sim_is_finite(const gridstep_sim *sim, gridstep_error *err)
+{
+    if (sim->nonfinite_field == CORE_NONE) return true;
+    const gridstep_report *report = &sim->report;
+    const double value = sim->known[sim->nonfinite_field].stats.nonfinite_value;
+    const char *infinity = value < 0 ? "-inf" : "inf";
+    base_str cell = {""};
+    for (uint64_t axis = 0; axis < report->axes; axis++)
+        cell = base_strf("%s%s%" PRId64, cell.text, axis ? ", " : "", report->nonfinite_cell[axis]);
+    return base_fail(err, GRIDSTEP_NOT_FINITE, "step %" PRIu64 ": field '%s' is %s at cell (%s)",
+                     report->step, report->nonfinite_field, isnan(value) ? "NaN" : infinity,
+                     cell.text);
+}
+
+bool sim_is_rule(const gridstep_sim *sim, gridstep_error *err)
+{
+    return sim->job.rule
+               ? sim_has_cells(sim, err)
+               : base_invalid(err, "a model has fields, not cells; get and set them by name");
+}
+
+bool sim_is_of_model(const gridstep_sim *sim, gridstep_error *err)
+{
+    return sim->job.model ? sim_has_cells(sim, err)
+                          : base_invalid(err, "a rule has cells, not fields");
+}
+
+bool sim_can_change(const gridstep_sim *sim, gridstep_error *err)
+{
+    return sim->group->backend->step ||
+           base_invalid(err, "a copy cannot be changed; restore it into a simulation, or clone it");
+}
+
+bool sim_can_rewind(const gridstep_sim *sim, gridstep_error *err)
+{
+    return sim_can_change(sim, err) &&
+           (!sim->is_in_batch || base_invalid(err, "a member keeps to the steps of its batch"));
+}
+
+/* ---- Reading ---- */
+
+bool sim_reduce(gridstep_sim *sim, int field, backend_detail detail, core_stats *stats,
+                gridstep_error *err)
+{
+    const sim_group *group = sim->group;
+    sim_known_stats *known = &sim->known[field];
+    if (!sim_has_cells(sim, err) || (detail == BACKEND_ALL && !sim_is_finite(sim, err)))
+        return false;
+    if (known->detail < detail) {
+        if (!group->backend->reduce(group->cells, sim->member, field, detail, stats, err))
+            return false;
+        if (!stats->population) stats->live = (core_box){0};
+        *known = (sim_known_stats){*stats, detail};
+    }
+    *stats = known->stats;
+    return true;
+}
+
+bool sim_measure(gridstep_sim *sim, core_stats *total, gridstep_error *err)
+{
+    uint64_t hash = 0;
+    for (int i = 0; i < core_job_fields(&sim->job); i++) {
+        if (!sim_reduce(sim, i, BACKEND_ALL, total, err)) return false;
+        hash += total->hash;
+    }
+    total->hash = hash;
+    return true;
+}
+
+core_state sim_cells(const gridstep_sim *sim)
+{
+    core_state state = {.job = sim->job, .step = sim->report.step};
+    sim->group->backend->read(sim->group->cells, sim->member, &state);
+    return state;
+}
+
+bool sim_state(gridstep_sim *sim, core_state *state, gridstep_error *err)
+{
+    core_stats stats = {0};
+    if (!(sim->job.rule ? sim_reduce(sim, 0, BACKEND_BOUNDS, &stats, err)
+                        : sim_has_cells(sim, err)))
+        return false;
+    *state = sim_cells(sim);
+    state->live = stats.live;
+    return true;
+}
+
+bool sim_extent(gridstep_sim *sim, core_block *extent, gridstep_error *err)
+{
+    core_stats stats = {0};
+    const bool ok =
+        core_job_is_finite(&sim->job) || sim_reduce(sim, 0, BACKEND_BOUNDS, &stats, err);
+    *extent = core_job_extent(&sim->job, stats.live);
+    return ok;
+}
+
+gridstep_status gridstep_sim_measure(gridstep_sim *sim, gridstep_state *state, gridstep_error *err)
+{
+    gridstep_error inner = {0};
+    core_stats total = {0};
+    const bool ok = sim_measure(sim, &total, &inner);
+    const gridstep_state own = {.extent = sim_region_of(core_job_extent(&sim->job, total.live)),
+                                .population = total.population,
+                                .hash = total.hash};
+    return base_return_status(ok && sim_give_struct(state, &own, sizeof own, &inner), &inner, err);
+}
+
+gridstep_status gridstep_sim_report(const gridstep_sim *sim, gridstep_report *report,
+                                    gridstep_error *err)
+{
+    gridstep_error inner = {0};
+    return base_return_status(sim_give_struct(report, &sim->report, sizeof sim->report, &inner),
+                              &inner, err);
+}
+
+/* ---- Changing ---- */
+
+void sim_touch(gridstep_sim *sim)
+{
+    sim->has_changed = true;
+    for (int i = 0; i < core_job_fields(&sim->job); i++) sim->known[i].detail = 0;
+}
+
+bool sim_find_nonfinite(gridstep_sim *sim, gridstep_error *err)
+{
+    const core_model *model = sim->job.model;
+    if (!model || !core_is_real(model->type)) return true;
+    core_stats stats = {0};
+    int field = -1;
+    while (!stats.has_nonfinite && ++field < model->field_count)
+        if (!sim_reduce(sim, field, BACKEND_BOUNDS, &stats, err)) return false;
+    sim->nonfinite_field = stats.has_nonfinite ? field : CORE_NONE;
+    sim->report.nonfinite_field = stats.has_nonfinite ? model->arrays[field].name : NULL;
+    int64_t cell = stats.nonfinite_cell;
+    for (int axis = 0; axis < CORE_MAX_AXES; cell /= model->size[axis++])
+        sim->report.nonfinite_cell[axis] = cell % model->size[axis];
+    return true;
+}
+
+/* ---- Stepping ---- */
+
+static bool record_progress(gridstep_sim *sim, const backend_progress *progress, runtime_run *run,
+                            gridstep_error *err)
+{
+    gridstep_report *report = &sim->report;
+    const uint64_t steps = progress->step - report->step;
+    report->step += steps;
+    report->steps += steps;
+    report->cell_updates += progress->cell_updates;
+    if (run->report != report) run->report->cell_updates += progress->cell_updates;
+    report->strategy = run->report->strategy;
+    if (!steps) return true;
+    sim_touch(sim);
+    return !progress->is_stopped || run->lost ||
+           (sim_find_nonfinite(sim, err) &&
+            (sim->nonfinite_field != CORE_NONE ||
+             base_fail(err, GRIDSTEP_DEVICE,
+                       "the device reported NaN or infinity, but holds none")));
+}
+
+bool sim_group_step(sim_group *group, runtime_run *run, gridstep_error *err)
+{
+    bool any_runs = false;
+    for (size_t i = 0; i < group->count; i++) {
+        const gridstep_sim *sim = group->sims[i];
+        group->progress[i] = (backend_progress){.step = sim->report.step,
+                                                .is_stopped = sim->nonfinite_field != CORE_NONE};
+        any_runs |= !group->progress[i].is_stopped;
+    }
+    if (!any_runs || !run->steps) return true;
+    if (group->count == 1) group->clock = group->progress->step; /* which may have been set back */
+
+    const uint64_t own_step = run->report->step;
+    run->report->step = group->clock;
+    bool ok = group->backend->step(group->cells, run, group->progress, err);
+    run->report->step = own_step;
+    group->clock += run->done;
+
+    run->lost |= !ok && err->status == GRIDSTEP_DEVICE && run->done;
+    for (size_t i = 0; i < group->count; i++)
+        run->lost |= !record_progress(group->sims[i], &group->progress[i], run, err);
+    if (!run->lost) return ok;
+    for (size_t i = 0; i < group->count; i++) group->sims[i]->is_lost = true;
+    err->status = GRIDSTEP_DEVICE;
+    return false;
 }
 
 static bool step(gridstep_sim *sim, runtime_run *run, gridstep_error *err)
 {
-    if (is_lent(sim))
+    if (sim->is_in_batch)
         return base_invalid(err, "a member steps only with its batch; use gridstep_batch_step");
-    if (!sim_has_cells(sim, err)) return false;
+    if (!sim_can_change(sim, err) || !sim_has_cells(sim, err)) return false;
     if (run->steps > CORE_MAX_STEP - sim->report.step)
         return base_invalid(err, "the step count would pass its limit of 2^63 - 1");
-    const bool ok = sim->methods->step(sim, run, err);
-    sim->report.step += run->done;
-    sim->report.steps += run->done;
-    sim->lost = run->lost || (!ok && err->status == GRIDSTEP_DEVICE && run->done);
-    if (sim->lost) err->status = GRIDSTEP_DEVICE;
-    return ok;
+    const bool ok = sim_group_step(sim->group, run, err);
+    return !sim->is_lost && sim_is_finite(sim, err) && ok;
 }
 
 gridstep_status gridstep_sim_step(gridstep_sim *sim, uint64_t steps,
@@ -169,61 +325,7 @@ gridstep_status gridstep_sim_step(gridstep_sim *sim, uint64_t steps,
                                   gridstep_error *err)
 {
     gridstep_error inner = {0};
-    runtime_run run = {steps, .on_progress = on_progress, .user = user, .report = &sim->report};
-    return base_outcome(step(sim, &run, &inner), &inner, err);
-}
-
-gridstep_status gridstep_sim_measure(gridstep_sim *sim, gridstep_state *state, gridstep_error *err)
-{
-    gridstep_error inner = {0};
-    gridstep_state own = {0};
-    const bool ok = sim_has_cells(sim, &inner) && sim->methods->measure(sim, &own, &inner) &&
-                    sim_give_struct(state, &own, sizeof own, &inner);
-    return base_outcome(ok, &inner, err);
-}
-
-gridstep_status gridstep_sim_report(const gridstep_sim *sim, gridstep_report *report,
-                                    gridstep_error *err)
-{
-    gridstep_error inner = {0};
-    return base_outcome(sim_give_struct(report, &sim->report, sizeof sim->report, &inner), &inner,
-                        err);
-}
-
-bool gridstep_sim_check_save(gridstep_sim *sim, const char *path,
-                             const gridstep_save_params *params, gridstep_error *err)
-{
-    gridstep_save_params own = {0};
-    return (!params || sim_take_struct(params, &own, sizeof own, err)) &&
-           sim->methods->check_save(sim, path, &own, err);
-}
-
-static bool save(gridstep_sim *sim, const char *path, const gridstep_save_params *params,
-                 gridstep_error *err)
-{
-    if (!gridstep_is_snapshot(path)) return sim->methods->save(sim, path, params, err);
-    archive_writer *w = NULL;
-    const bool ok = sim->methods->check_save(sim, path, params, err) && archive_begin(&w, err) &&
-                    sim_snapshot_add(sim, w, err) && archive_save(w, path, err);
-    archive_writer_free(w);
-    return ok;
-}
-
-gridstep_status gridstep_sim_save(gridstep_sim *sim, const char *path,
-                                  const gridstep_save_params *params, gridstep_error *err)
-{
-    gridstep_error inner = {0};
-    gridstep_save_params own = {0};
-    const bool ok = (!params || sim_take_struct(params, &own, sizeof own, &inner)) &&
-                    sim_has_cells(sim, &inner) && save(sim, path, &own, &inner);
-    return base_outcome(ok, &inner, err);
-}
-
-bool gridstep_sim_compare(gridstep_sim *a, gridstep_sim *b, gridstep_difference *difference,
-                          gridstep_error *err)
-{
-    *difference = (gridstep_difference){0};
-    if (a->methods != b->methods) return base_invalid(err, "cannot compare a rule with a model");
-    return sim_has_cells(a, err) && sim_has_cells(b, err) &&
-           a->methods->compare(a, b, difference, err);
+    runtime_run run = {
+        .steps = steps, .on_progress = on_progress, .user = user, .report = &sim->report};
+    return base_return_status(step(sim, &run, &inner), &inner, err);
 }

@@ -1,82 +1,103 @@
-/* engine: simulations. It joins a model to a device and a kernel family, and implements gridstep.h.
- * Depends on every folder below it. All state is in a gridstep_sim. */
+/* sim: the public handles. A simulation is a job, and a member of a launch group whose backend
+ * holds its cells. This header has what every other file of `sim` and `features` builds on. */
 #ifndef SIM_SIM_H
 #define SIM_SIM_H
 
-#include "base/input.h"
-#include "gridstep_private.h"
-#include "runtime/options.h"
+#include "backends/backend.h"
+#include "sim/structs.h"
 
-/* What differs between a rule's simulation and a model's. sim.c has checked the callers' structs,
- * and that the cells are not lost. */
+/* Simulations that one backend steps together. It owns them. */
 typedef struct {
-    bool (*step)(gridstep_sim *sim, runtime_run *run, gridstep_error *err);
-    bool (*measure)(gridstep_sim *sim, gridstep_state *state, gridstep_error *err);
-    bool (*check_save)(gridstep_sim *sim, const char *path, const gridstep_save_params *params,
-                       gridstep_error *err);
-    bool (*save)(gridstep_sim *sim, const char *path, const gridstep_save_params *params,
-                 gridstep_error *err);
-    /* The caller destroys *out after a failure. */
-    bool (*fork)(gridstep_sim *sim, const runtime_options *options, gridstep_sim **out,
-                 gridstep_error *err);
-    bool (*compare)(gridstep_sim *a, gridstep_sim *b, gridstep_difference *difference,
-                    gridstep_error *err);
-    void (*destroy)(gridstep_sim *sim);
-} sim_methods;
+    const backend_ops *backend;
+    void *cells;               /* what the backend's `create` made */
+    gridstep_context *context; /* held; NULL for a host copy */
+    uint64_t clock;            /* see the backend's `step` */
+    size_t count;
+    gridstep_sim **sims;
+    backend_progress *progress;
+} sim_group;
 
-/* The first member of each kind. */
+/* What is known of a field since it last changed. */
+typedef struct {
+    core_stats stats;
+    backend_detail detail; /* 0 if nothing is */
+} sim_known_stats;
+
 struct gridstep_sim {
-    const sim_methods *methods;
-    base_warner warner;
+    core_job job;
+    sim_group *group;
+    size_t member; /* its place in the group */
     gridstep_report report;
-    bool lost;           /* a failure left the cells unknown */
-    const bool *is_lent; /* a member's: true except while its batch is at work on it */
+    char *rule_name;
+    base_logger logger;
+    int nonfinite_field; /* the first that holds NaN or infinity, or CORE_NONE */
+    bool is_in_batch;
+    bool is_lost;     /* a failure left the cells unknown */
+    bool has_changed; /* since it started from its job */
+    sim_known_stats known[];
 };
 
-/* gridstep_sim_create with the choices that its parameters do not make. */
-bool sim_create_with(const gridstep_sim_params *params, runtime_options options, gridstep_sim **out,
-                     gridstep_error *err);
+/* ---- Lifetime ---- */
 
-/* The same with only a say in which kernels run. */
-bool sim_create(const gridstep_sim_params *params, runtime_tuning tuning, gridstep_sim **out,
-                gridstep_error *err);
+/* Takes over the job, even on failure. The simulation has no group yet. */
+bool sim_new(core_job *job, const runtime_options *options, gridstep_sim **out,
+             gridstep_error *err);
 
-static inline bool sim_has_input(const gridstep_sim_params *params)
-{
-    return params->input || params->text;
-}
+/* For one that has no group. Accepts NULL. */
+void sim_free(gridstep_sim *sim);
 
-/* Opens whichever of those it has. */
-bool sim_open_input(const gridstep_sim_params *params, base_input *in, gridstep_error *err);
+/* Makes a group that has no cells yet, and gives it the simulations. On failure they have none. */
+bool sim_group_new(const backend_ops *backend, gridstep_context *context, gridstep_sim *const *sims,
+                   size_t count, sim_group **out, gridstep_error *err);
 
-/* Whether an input holds a model rather than a pattern, unless it is a snapshot. `in` may be NULL.
- */
-bool sim_is_model(base_input *in);
-
-/* Whichever kind the input is, or is a snapshot of. The caller destroys *out after a failure. */
-bool sim_of_input(const gridstep_sim_params *params, base_input *in, const runtime_options *options,
-                  gridstep_sim **out, gridstep_error *err);
-
-/* The two kinds. The caller destroys *out after a failure. Only a rule's `in` may be NULL. */
-bool sim_rule_sim_create(const gridstep_sim_params *params, base_input *in,
-                         const runtime_options *options, gridstep_sim **out, gridstep_error *err);
-bool sim_model_sim_create(const gridstep_sim_params *params, base_input *in,
-                          const runtime_options *options, gridstep_sim **out, gridstep_error *err);
-
-/* The common part of a new simulation. */
-gridstep_sim sim_begin(const sim_methods *methods, const runtime_options *options);
+/* With its simulations. */
+void sim_group_destroy(sim_group *group);
 
 /* Returns `ok`. Without it, *sim is destroyed and becomes NULL. */
 bool sim_keep_if(bool ok, gridstep_sim **sim);
 
-/* Fails if the cells are lost. */
+/* The report's name of a strategy, before a plan is known. */
+const char *sim_strategy_name(const runtime_options *options);
+
+/* ---- Checks, each of which fails with a message ---- */
+
 bool sim_has_cells(const gridstep_sim *sim, gridstep_error *err);
+bool sim_is_finite(const gridstep_sim *sim, gridstep_error *err);
 
-/* Copies a caller's struct that starts with struct_size into `own`, which is zeroed and of this
- * release's size. What an older caller lacks keeps its default. */
-bool sim_take_struct(const void *given, void *own, size_t own_size, gridstep_error *err);
+/* These two check that it has its cells, too. */
+bool sim_is_rule(const gridstep_sim *sim, gridstep_error *err);
+bool sim_is_of_model(const gridstep_sim *sim, gridstep_error *err);
 
-/* Fills in as much as the caller's struct has room for, and leaves its struct_size alone. */
-bool sim_give_struct(void *given, const void *own, size_t own_size, gridstep_error *err);
+/* Whether it is no host copy; and whether its step is its own too, and not a batch's. */
+bool sim_can_change(const gridstep_sim *sim, gridstep_error *err);
+bool sim_can_rewind(const gridstep_sim *sim, gridstep_error *err);
+
+/* ---- Reading ---- */
+
+bool sim_reduce(gridstep_sim *sim, int field, backend_detail detail, core_stats *stats,
+                gridstep_error *err);
+
+/* The stats of all fields together: the population, the live box and the hash. */
+bool sim_measure(gridstep_sim *sim, core_stats *total, gridstep_error *err);
+
+/* The state without its live box, which takes a reduction to find. */
+core_state sim_cells(const gridstep_sim *sim);
+
+/* The whole state. */
+bool sim_state(gridstep_sim *sim, core_state *state, gridstep_error *err);
+
+/* The grid, or along an unbounded axis the live cells' box. */
+bool sim_extent(gridstep_sim *sim, core_block *extent, gridstep_error *err);
+
+/* ---- Changing ---- */
+
+/* Forgets what is known of the cells. */
+void sim_touch(gridstep_sim *sim);
+
+/* Looks for NaN and infinity in the fields, after they were written. Finding one is no failure. */
+bool sim_find_nonfinite(gridstep_sim *sim, gridstep_error *err);
+
+/* Steps every member, and brings their reports up to date. run->report gets the work of all. */
+bool sim_group_step(sim_group *group, runtime_run *run, gridstep_error *err);
 
 #endif

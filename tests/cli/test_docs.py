@@ -18,20 +18,22 @@ def test_help_examples(line):
         shell(example)
 
 
-def test_help_names_every_option_and_bench_case():
-    for source, command, pattern in (
-        ("options.c", "run", r'\{"([a-z-]+)", \w+_argument'),
-        ("check.c", "check", r'\{"([a-z-]+)", \w+_argument'),
-        ("diff.c", "diff", r'\{"([a-z-]+)", \w+_argument'),
-        ("bench_options.c", "bench", r'\{"([a-z-]+)", \w+_argument'),
-        ("bench_cases.c", "bench", r'\{"([\w-]+)", BENCH_'),
-    ):
-        names = re.findall(pattern, (ROOT / "src" / "cli" / source).read_text())
-        text = gridstep(f"{command} --help").stdout
-        for sibling in ("sweep", "view") if command == "run" else ():
-            text += gridstep(f"{sibling} --help").stdout
-        assert names
-        assert [name for name in names if not re.search(rf"[ -]{name}\b", text)] == []
+@pytest.mark.parametrize("command", ["run", "view", "sweep", "record", "check", "diff", "bench"])
+def test_help_names_every_option(command):
+    options = [line.split()[0] for line in gridstep(f"__complete {command}").stdout.splitlines()]
+    text = gridstep(f"{command} --help").stdout
+    if command in ("view", "sweep", "record"):
+        text += gridstep("run --help").stdout
+    assert "--json" in options
+    assert [name for name in options if not re.search(rf"{name}(?![\w-])", text)] == []
+
+
+def test_help_names_every_bench_case():
+    source = (ROOT / "src" / "apps" / "cli" / "bench_cases.c").read_text()
+    names = re.findall(r'\{"([\w-]+)", BENCH_', source)
+    text = gridstep("bench --help").stdout
+    assert names
+    assert [name for name in names if not re.search(rf" {name}\b", text)] == []
 
 
 def test_version():

@@ -1,4 +1,4 @@
-"""Mistakes and faults: the exit status, the message, and what is left on disk."""
+"""Bad input and faults: the exit status, the message, and what is left on disk."""
 
 import json
 import os

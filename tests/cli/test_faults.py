@@ -58,7 +58,7 @@ def test_a_failed_call_is_a_message_and_status_3_and_never_a_wrong_file(name):
     assert told >= {"clCreateBuffer", "clEnqueueNDRangeKernel", "clEnqueueReadBuffer", "clFinish"}
 
 
-def test_a_build_that_fails_is_told():
+def test_a_build_that_fails_is_reported():
     """With an empty cache, the first build is call 4, after the context, queue and program."""
     layer = {"LD_PRELOAD": str(BUILD / "tests" / "libfaulty.so"), "FAULTY_AT": "4"}
     done = subprocess.run(

@@ -95,7 +95,7 @@ def test_colours_keep_their_meaning_while_a_field_fades():
 
 
 @needs_ffmpeg
-def test_a_blow_up_keeps_the_frames_that_led_to_it():
+def test_a_nan_keeps_the_frames_that_led_to_it():
     write_line("u*u")
     said = gridstep("run m.yaml --steps 99 --every 1 --scale 2 -o a.gif", status=4).stderr
     assert "had to widen from 0:7; --range 0:1.10443e+27" in said

@@ -196,7 +196,13 @@ def test_golly_opens_our_output_for_spellings_that_it_refuses(rule):
 
 
 def test_the_small_patterns_that_come_with_golly():
-    command = [sys.executable, "-B", ROOT / "tests" / "golly_patterns.py", "--gridstep", GRIDSTEP]
+    command = [
+        sys.executable,
+        "-B",
+        ROOT / "tests" / "bench" / "golly_patterns.py",
+        "--gridstep",
+        GRIDSTEP,
+    ]
     options = (
         "--device reference --cache answers Bounded-Grids/Klein Byl Ebb-and factorize counter-demo"
         " metacatacryst"

@@ -1,14 +1,16 @@
-"""Dependencies point one way, as the table in docs/architecture.md says."""
+"""Dependencies point one way: between folders as docs/architecture.md says, and between modules."""
 
+import graphlib
 import re
 
+import pytest
 from helpers import ROOT
 
 SRC = ROOT / "src"
-TABLE = (ROOT / "docs" / "architecture.md").read_text().split("\n## ")[0]
+TABLE = (ROOT / "docs" / "architecture.md").read_text()
 USES = {
     folder: re.findall(r"`(.+?)`", uses)
-    for folder, uses in re.findall(r"^\| `(\S+)` \|.*\|(.*)\|$", TABLE, re.MULTILINE)
+    for folder, uses in re.findall(r"^\| `([a-z/]+)` \|[^|]*\|([^|]*)\|$", TABLE, re.MULTILINE)
 }
 
 
@@ -22,14 +24,55 @@ def below(layer):
 
 
 def includes(path):
-    names = re.findall(r'^#include "(.+)"', path.read_text(), re.MULTILINE)
+    """The headers in src that it includes. Those in kernels/shared include none of them."""
+    names = re.findall(r'^#include "(?!shared/)(.+)"', path.read_text(), re.MULTILINE)
     return [SRC / name if "/" in name else SRC / "include" / name for name in names]
 
 
+EDGES = [(path, header) for path in SRC.rglob("*.[ch]") for header in includes(path)]
+
+
+def order_modules(edges):
+    """A module is a source file and the header of its name. Raises CycleError for a circle."""
+    graph = graphlib.TopologicalSorter()
+    for path, header in edges:
+        if path.with_suffix("") != header.with_suffix(""):
+            graph.add(path.with_suffix(""), header.with_suffix(""))
+    return list(graph.static_order())
+
+
 def test_each_folder_includes_only_what_it_may():
-    edges = [(path, header) for path in SRC.rglob("*.[ch]") for header in includes(path)]
-    assert len(edges) > 500
-    assert [(a, b) for a, b in edges if layer_of(b) not in below(layer_of(a))] == []
+    assert len(EDGES) > 500
+    assert [(a, b) for a, b in EDGES if layer_of(b) not in below(layer_of(a))] == []
+
+
+def test_no_modules_include_each_other():
+    assert len(order_modules(EDGES)) > 200
+    with pytest.raises(graphlib.CycleError):
+        order_modules([*EDGES, (SRC / "base" / "error.c", SRC / "sim" / "sim.h")])
+
+
+def test_the_programs_know_only_the_public_header():
+    assert [path.name for path in (SRC / "include").iterdir()] == ["gridstep.h"]
+    for program in ("apps/cli", "apps/viewer", "apps/mpi"):
+        assert {layer for layer in below(program) if "apps/" not in layer} == {"base", "include"}
+
+
+def test_only_the_reference_is_known_above_the_backends():
+    assert {layer for layer in below("features") if "backends/" in layer} == {"backends/reference"}
+
+
+def test_the_library_names_no_command_line_flag():
+    library = [path for path in SRC.rglob("*.[ch]") if "apps/" not in layer_of(path)]
+    assert len(library) > 200
+    assert [
+        path for path in library if re.search(r'[" (]--[a-z]{2,}\b(?![-.\[)])', flags(path))
+    ] == []
+
+
+def flags(path):
+    """Its strings and comments, where a flag could stand."""
+    return " ".join(re.findall(r'/\*.*?\*/|"(?:\\.|[^"\\\n])*"', path.read_text(), re.DOTALL))
 
 
 def test_each_outside_interface_has_one_home():

@@ -74,7 +74,7 @@ def test_ten_thousand_rows_each_have_their_own_parameter():
 
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="a lone group never waits")
 @pytest.mark.parametrize("spins", [None, "0"])
-def test_a_blow_up_does_not_break_the_barrier_and_a_time_out_does(spins):
+def test_a_nan_does_not_break_the_barrier_and_a_time_out_does(spins):
     line = "heat --size 700x300 --vary alpha=0.2,9,0.1 --steps 200"
     env = {"GRIDSTEP_SPIN_LIMIT": spins} if spins else {}
     result = sweep(f"{line} --strategy global-sync", env=env, status=4)
@@ -83,7 +83,7 @@ def test_a_blow_up_does_not_break_the_barrier_and_a_time_out_does(spins):
     assert result["work_groups"] >= 2
 
 
-def test_an_endless_sweep_ends_when_every_member_has_blown_up():
+def test_an_endless_sweep_ends_when_every_member_is_nan():
     line = "m.yaml --vary rate=0.3,1,9 --steps 1e15"
     expected = sweep(f"{line} --device reference", status=4)["members"]
     assert sweep(line, status=4)["members"] == expected

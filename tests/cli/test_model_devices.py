@@ -32,7 +32,7 @@ def test_every_strategy_gives_the_reference_s_bits_and_really_runs(strategy):
 
 
 @pytest.mark.parametrize("strategy", ["auto", "queued", "finish-each"])
-def test_an_endless_run_stops_soon_after_it_blows_up(strategy):
+def test_an_endless_run_stops_soon_after_it_becomes_nan(strategy):
     line = "run heat --set alpha=0.26 --steps 1e15"
     expected = gridstep(f"{line} --device reference", status=4).stderr
     assert gridstep(f"{line} --strategy {strategy}", status=4).stderr == expected

@@ -99,7 +99,7 @@ def test_stats_read_back_exactly():
 
 
 @pytest.mark.parametrize("more", ["", "--stats s.csv", "--device reference --verify"])
-def test_a_blow_up_is_exit_4_and_keeps_only_the_stats(more):
+def test_a_nan_is_exit_4_and_keeps_only_the_stats(more):
     Path("old.npy").write_text("old")
     done = gridstep(
         f"run pair.yaml --steps 1000 --set rate=-16384.5 -o old.npy --json {more}", status=4

@@ -63,3 +63,16 @@ def test_a_shell_takes_the_command_that_goes_on():
     shell(f"{said.split('to go on: ')[1].rstrip()} --until {step}")
     assert sorted(os.listdir()) == [f"{NAME}.csv", f"{NAME}.snap"]
     assert run("--steps 0", f"{NAME}.snap")["step"] == step
+
+
+@pytest.mark.parametrize("name", ["params->rule.rle", "params->size/a.rle", "my-params->seed"])
+def test_a_name_like_a_member_of_params_is_not_made_an_option(name):
+    assert name in gridstep("run --steps 0", name, status=2).stderr
+
+
+def test_reports_name_options_and_not_members_of_params():
+    gridstep("record glider --steps 1 -o g.snap")
+    done = gridstep("check g.snap --set a=1 --json --junit report.xml", status=2)
+    error = json.loads(done.stdout)["checks"][0]["error"]
+    for text in (done.stderr, error, Path("report.xml").read_text()):
+        assert "--set is for a model's parameters" in text

@@ -81,7 +81,7 @@ def test_two_columns_are_coordinates_or_a_grid_or_refused():
         ("010\n0?1\n", "in:2: the rows above have a digit for each cell"),
     ],
 )
-def test_a_grid_with_a_mistake_loses_no_row(text, cause):
+def test_a_grid_with_an_error_loses_no_row(text, cause):
     assert cause in refusal_of(write("in", text))
 
 

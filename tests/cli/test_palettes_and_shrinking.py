@@ -64,7 +64,7 @@ def test_an_unknown_palette_is_refused_before_the_run(start):
 
 @pytest.mark.parametrize(
     ("start", "kernel"),
-    [("--soup 0.002 --size 90001x190", "develop"), ("wide.yaml", "average")],
+    [("--soup 0.002 --size 90001x190", "colour_cells"), ("wide.yaml", "average")],
     ids=["rule", "model"],
 )
 @pytest.mark.parametrize("name", ["png", "gif"])

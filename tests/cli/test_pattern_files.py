@@ -46,7 +46,7 @@ def mcell(dice):
     return f"{start}{dice.choice([board, board, ''])}#L {cells}\n"
 
 
-MAKERS = {
+WRITERS = {
     "plaintext": lambda dice: "\n".join(["!", "", *picture(dice, [".", "O", "12.", "3O"])]),
     "picture": lambda dice: "\n".join(["..", "", *picture(dice, ".*O")]),
     "life-1.05": lambda dice: "#Life 1.05\n#R 23/36\n"
@@ -58,11 +58,11 @@ MAKERS = {
 }
 
 
-@pytest.mark.parametrize("name", MAKERS)
+@pytest.mark.parametrize("name", WRITERS)
 def test_each_format_is_read_and_placed_as_golly_does(name):
     dice = random.Random(name)
     for trial in range(6):
-        data = (MAKERS[name](dice) + "\n").encode()
+        data = (WRITERS[name](dice) + "\n").encode()
         Path("in").write_bytes(gzip.compress(data) if trial % 2 else data)
         check_reads_as_golly("in", "Generations" if name in ("mcell", "rle") else "QuickLife")
 

@@ -41,7 +41,7 @@ def test_the_table_leaves_data_alone():
     assert re.search(r"^bandwidth .* GB/s.*\nadvice +\w", done.stderr, re.MULTILINE)
 
 
-def test_the_advice_follows_the_figures():
+def test_the_advice_follows_the_timings():
     line = f"{SOUP} --steps 8 --profile"
     assert "compiling" in run(line, env={"GRIDSTEP_CACHE_DIR": "empty"})["profile"]["advice"]
     slow = run(f"{SOUP} --steps 3000 --profile --device reference")

@@ -76,7 +76,7 @@ def test_a_recording_is_a_snapshot_of_its_last_step():
     assert check("--set when=111 --set kick=1", file="later.snap")["step"] == 111
 
 
-def test_the_usual_frames_are_few_and_bounded():
+def test_the_default_frames_are_few_and_bounded():
     record()
     assert frames() == [*range(0, 100, 13), 100]
     record("m.yaml --size 2100x1000 --steps 4", "fields: {u: {}}\ntype: float64\nupdate: u' = u;")
@@ -214,13 +214,13 @@ def test_float64_can_be_checked_against_float32():
 
 
 @pytest.mark.parametrize("device", [REFERENCE, ""])
-def test_a_blow_up_is_a_difference(device):
+def test_a_nan_is_a_difference(device):
     record()
     found = check("--set kick=3e38 --atol 1e300 " + edited("? kick", "? 9*kick"), device=device)
     assert place(found) == [37, "u", [5, 9], 14, "inf"]
 
 
-def test_a_blow_up_in_a_field_that_was_not_recorded():
+def test_a_nan_in_a_field_that_was_not_recorded():
     record()
     model = MODEL.replace("fields:", "fields:\n  w: {}")
     found = check(edited("u' =", "w' = 1/(t - 9); u' =", model))

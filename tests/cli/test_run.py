@@ -138,7 +138,7 @@ def test_stats_append_when_a_run_resumes():
 
 
 def test_a_grid_past_two_to_the_32_cells():
-    """The glider starts at the last cells, and crosses both seams."""
+    """The glider starts at the last cells, and crosses both edges."""
     glider = "#CXRLE Pos=32799,32799\nx = 3, y = 3\nbo$2bo$3o!"
     done = gridstep("run - --size 65603x65603 --steps 16 -o -", input=glider)
     assert done.stdout.splitlines()[::2] == ["#CXRLE Pos=-32800,-32800 Gen=16", "bo$2bo$3o!"]

@@ -8,7 +8,7 @@ from helpers import gridstep
 from PIL import Image
 
 PLAIN = "--device reference"
-ALARM = (190, 38, 44)
+RED = (190, 38, 44)
 
 
 def picture(path):
@@ -64,7 +64,7 @@ def test_the_scale_is_shared_and_ignores_members_that_explode():
     )
     page = sheet("flat.yaml --vary a=0,1,2,1e9,1e30 --steps 1", status=4)
     gridstep(f"run flat.yaml --set a=1 --steps 0 --range 0:4 -o quarter.png {PLAIN}")
-    for colour in (picture("quarter.png")[0, 0], ALARM):
+    for colour in (picture("quarter.png")[0, 0], RED):
         assert (page == colour).all(axis=2).sum() > 0.8 * 256**2
 
 

@@ -100,7 +100,7 @@ def test_the_same_state_gives_the_same_bytes(sample):
 
 
 @pytest.mark.parametrize("sample", [TABLE, MODEL], ids=["table", "model"])
-def test_it_is_told_by_content_however_it_arrives(sample):
+def test_it_is_recognised_by_content_however_it_arrives(sample):
     data, expected = sample.read_bytes(), run("--steps 2", sample)["hash"]
     Path("named.rle").write_bytes(data)
     Path("packed.gz").write_bytes(gzip.compress(data))
@@ -199,7 +199,7 @@ def test_an_absurd_size_is_refused_before_any_memory_is_found():
     assert "cut short" in refusal()
 
 
-def test_other_files_are_told_what_they_are():
+def test_other_files_are_named_for_what_they_are():
     np.savez("arrays.npz", u=np.zeros(3))
     assert "no manifest.json" in refusal("arrays.npz")
     for data in (b"", b"PK", RULE.read_bytes()[:400]):

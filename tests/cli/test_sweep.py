@@ -143,7 +143,7 @@ def test_forms_of_values(values, texts):
         ("glider --sheet s.jpg", "end the name in .png"),
         ("glider --table - --json", "only one of"),
         ("glider --memory lots", "not a number of bytes"),
-        # These lie in a late wave, and the first would never end.
+        # These lie in a late chunk, and the first would never end.
         ("m.yaml --vary rate=0.1,0,1e99", "member 2 (rate=1e99)"),
         ("m.yaml --vary init.u=u0.npy,none.npy", "member 1 (init.u=none.npy)"),
         ("m.yaml --vary init.u=u0.npy,u1.npy --vary size=12x7,9", "member 1 (init.u=u0.npy, s"),
@@ -153,7 +153,7 @@ def test_forms_of_values(values, texts):
         ("glider acorn none.rle", "member 2 (input=none.rle): cannot open"),
     ],
 )
-def test_mistakes_show_before_the_run(line, cause):
+def test_errors_show_before_the_run(line, cause):
     Path("bad.txt").write_text("1\n\ntwo\n")
     Path("rules.txt").write_text("Life\nB9/S2\n")
     done = gridstep(f"sweep --steps 1e15 --memory 1 {PLAIN} {line}", status=2, input="")
@@ -168,7 +168,7 @@ def test_run_refuses_what_is_for_a_sweep():
 
 
 @pytest.mark.parametrize("device", ["", PLAIN])
-def test_a_blow_up_is_marked_and_the_others_finish(device):
+def test_a_nan_is_marked_and_the_others_finish(device):
     files = "--table t.csv -o {index}.npy --stats {index}.csv --stats-every 10"
     line = f"sweep m.yaml --vary rate=0.1,40,0.2,1e30 --steps 45 --verify --json {files} {device}"
     done = gridstep(line, status=4)
@@ -279,7 +279,7 @@ def test_members_share_launches_buffers_and_a_queue(line):
 
 
 @pytest.mark.parametrize(("line", "memory"), [("--soup 0.5 --size 40x9", "64K"), ("m.yaml", "16K")])
-def test_waves_give_the_same_results(line, memory):
+def test_chunks_give_the_same_results(line, memory):
     line += " --vary seed=1..23 --steps 20"
     whole, parts = sweep(line), sweep(f"{line} --memory {memory}")
     assert (whole["waves"], parts["members"]) == (1, whole["members"])
@@ -290,7 +290,7 @@ def test_waves_give_the_same_results(line, memory):
     ("line", "grows"),
     [("--size 1500 --steps 1", False), ("--soup-size 300 --rule B2/S --steps 600", True)],
 )
-def test_waves_shrink_when_the_device_runs_out(line, grows):
+def test_chunks_shrink_when_the_device_runs_out(line, grows):
     line += " --soup 0.4 --vary seed=1..12"
     done = gridstep(f"sweep --json {line}", env={"LD_PRELOAD": str(SPY), "SPY_LARGEST": "2000000"})
     parts = json.loads(done.stdout)
@@ -310,7 +310,7 @@ def test_verify_finds_a_wrong_member():
 
 
 @pytest.mark.skipif("LSAN_OPTIONS" in os.environ, reason="the sanitizer holds on to freed memory")
-def test_host_memory_does_not_grow_with_the_waves():
+def test_host_memory_does_not_grow_with_the_chunks():
     line = f"sweep --soup 0.5 --size 4 --vary seed=1..30000 --steps 0 --memory 16K --json {PLAIN}"
     sizes = []
     with subprocess.Popen([GRIDSTEP, *line.split()], stdout=subprocess.PIPE) as process:

@@ -53,7 +53,7 @@ def test_a_kill_leaves_a_whole_file():
     assert saved["hash"] == run(f"--soup 0.5 --size 1500 --steps {saved['step']}")["hash"]
 
 
-def test_a_signal_leaves_a_sweeps_wave_at_one_step():
+def test_a_signal_leaves_a_sweeps_chunk_at_one_step():
     terminal, its_other_end = pty.openpty()
     line = "--soup 0.4 --size 20 --vary seed=0..4 --steps 1e15 --device reference --memory 2400"
     files = "-o {index}.rle --table t.csv --sheet s.png"

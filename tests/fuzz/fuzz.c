@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "formats/formats.h"
+#include "formats/writers.h"
 
 enum { WINDOW = 150 };
 
@@ -27,11 +28,11 @@ static bool read_bytes(const char *bytes, size_t size, core_pattern *pattern,
                        formats_summary *summary)
 {
     gridstep_error err = {0};
-    const base_warner warner = {0};
+    const base_logger logger = {0};
     base_input in = base_input_of_memory("f", bytes, size);
-    const bool ok = base_input_unpack(&in, &err) &&
-                    (summary ? formats_summarise(&in, warner, pattern, summary, &err)
-                             : formats_read(&in, warner, pattern, &err));
+    const bool ok = base_input_decompress(&in, &err) &&
+                    (summary ? formats_summarise(&in, logger, pattern, summary, &err)
+                             : formats_read(&in, logger, pattern, &err));
     REQUIRE(ok || base_starts_with(err.message, "f:"));
     base_input_close(&in);
     gridstep_error_clear(&err);
@@ -50,10 +51,11 @@ static void check_round_trip(core_cells *cells)
     size_t length;
     base_output out = {.stream = open_memstream(&text, &length)};
     box.origin[CORE_X] = box.origin[CORE_Y] = 0;
-    const formats_frame frame = {core_array_rows(&(core_array){before, box, 8}), box,
-                                 .rule = &(core_rule){.states = CORE_MAX_STATES, .name = "R"}};
-    REQUIRE(formats_write_rle(&out, &frame, &err));
-    base_output_abandon(&out);
+    const core_rule rule = {.states = CORE_MAX_STATES, .name = "R"};
+    const formats_view view = {
+        {{&rule}, .cells = core_array_rows(&(core_array){before, box, 8}), .live = box}};
+    REQUIRE(formats_write_rle(&out, &view, &err));
+    base_output_discard(&out);
     core_pattern copy = {0};
     REQUIRE(read_bytes(text, length, &copy, NULL));
     REQUIRE(core_array_fill(after, box, core_cells_rows(&copy.cells), &err));
@@ -62,7 +64,7 @@ static void check_round_trip(core_cells *cells)
     free(text);
 }
 
-static void check_cells(core_pattern *pattern, const core_outline *outline)
+static void check_cells(core_pattern *pattern, const core_bounds *outline)
 {
     core_cells *cells = &pattern->cells;
     REQUIRE(core_cells_population(cells) == outline->population);
@@ -74,10 +76,10 @@ static void check_cells(core_pattern *pattern, const core_outline *outline)
     gridstep_error err = {0};
     if (core_pattern_check_states(pattern, 3, "f", &err)) REQUIRE(cells->planes <= 2);
     const core_domain torus = {{{CORE_PERIODIC, 70}, {CORE_PERIODIC, 9}}};
-    const bool fits = core_pattern_check_room(pattern, &torus, "f", &err);
+    const bool fits = core_pattern_check_fits(pattern, &torus, "f", &err);
     const core_rule_places places = {.embedded = core_pattern_rules(pattern, "f")};
     const core_rule *rule = NULL;
-    if (places.embedded.text && !pattern->rule_fault &&
+    if (places.embedded.text && !pattern->rule_error &&
         core_rule_find(pattern->rule, &places, &rule, &(core_domain){0}, &err))
         REQUIRE(core_rule_embedded_text(rule));
     core_rule_release(rule);

@@ -25,12 +25,12 @@ static void check_field(formats_array_file file, core_type type, int64_t count)
     const unsigned char *items = file.in.at;
     void *values = malloc((size_t)count * core_type_size(type) + 1);
     gridstep_error err = {0};
-    const bool ok = values && formats_read_array(&file, (base_warner){0}, values, &err);
+    const bool ok = values && formats_read_array(&file, (base_logger){0}, values, &err);
     for (int64_t i = 0; ok && i < count; i++) {
         const size_t at = (size_t)place_in_file(&file.header, i) * file.header.item_size;
         const long double value = npy_value(&file.header, items + at);
         const double expected = type == CORE_FLOAT32 ? (float)value : (double)value;
-        const double got = formats_value_at(type, values, i);
+        const double got = core_value_at(type, values, i);
         REQUIRE(got == expected || (isnan(got) && isnan(expected)));
     }
     gridstep_error_clear(&err);

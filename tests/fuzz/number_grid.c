@@ -22,7 +22,7 @@ static void check_field(const uint8_t *data, size_t size, int axes)
     if (ok &&
         npy_data_bytes(&file.header) == sizeof(double) * (uint64_t)core_array_cells(&model, 0)) {
         double values[MAX_VALUES];
-        REQUIRE(formats_read_array(&file, (base_warner){0}, values, &err));
+        REQUIRE(formats_read_array(&file, (base_logger){0}, values, &err));
         REQUIRE(base_input_peek(&file.in) == BASE_INPUT_END);
     }
     base_input_close(&file.in);

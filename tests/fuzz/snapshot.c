@@ -1,5 +1,6 @@
-/* Snapshots. Hardly any change gets past their checksums, so an input that is not a ZIP is taken as
- * a manifest and arrays, with a line of ~ before each array's name, and is sealed first. */
+/* Snapshots. Hardly any change gets past their checksums, so an input that is not a ZIP is taken
+ * as a manifest and arrays, with a line of ~ before each array's name, and is given valid
+ * checksums first. */
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
@@ -12,12 +13,13 @@
 
 static void load(const void *bytes, size_t size)
 {
-    base_input in = base_input_of_memory("f.snap", bytes, size);
     gridstep_error err = {0};
     gridstep_sim *sim = NULL;
     gridstep_state state = {.struct_size = sizeof state};
-    const bool ok = sim_of_input(GRIDSTEP_SIM_PARAMS(.seed = 0), &in,
-                                 &(runtime_options){"reference"}, &sim, &err);
+    const bool ok =
+        !gridstep_sim_create(GRIDSTEP_SIM_PARAMS(.input = "f.snap", .data = bytes,
+                                                 .data_size = size, .device = "reference"),
+                             &sim, &err);
     if (!ok && !err.message) abort();
     if (ok && gridstep_sim_measure(sim, &state, &err) != GRIDSTEP_OK) abort();
     if (ok) gridstep_sim_step(sim, 1, NULL, NULL, &err);
@@ -48,18 +50,18 @@ static char *add_all(zip_t *zip, json_t *manifest, const char *at, const char *e
         stop = end_of_part(at, end);
         const char *line_end = memchr(at, '\n', (size_t)(stop - at));
         if (!line_end) continue;
-        const base_label name = base_label_of("%.*s", (int)(line_end - at), at);
+        const base_str name = base_strf("%.*s", (int)(line_end - at), at);
         const size_t size = (size_t)(stop - line_end - 1);
         add(zip, name.text, line_end + 1, size);
         json_object_set_new(checksums, name.text, archive_hash(XXH3_64bits(line_end + 1, size)));
     }
     json_object_set_new(manifest, "members", checksums);
-    char *text = archive_seal(manifest);
+    char *text = archive_serialise_manifest(manifest);
     if (text) add(zip, ARCHIVE_MANIFEST, text, strlen(text));
     return text;
 }
 
-static void seal_and_load(json_t *manifest, const char *at, const char *end)
+static void checksum_and_load(json_t *manifest, const char *at, const char *end)
 {
     static char bytes[1 << 20];
     zip_source_t *file = zip_source_buffer_create(NULL, 0, 0, NULL);
@@ -77,7 +79,7 @@ void fuzz_one(const uint8_t *data, size_t size)
     const char *text = (const char *)data, *end = end_of_part(text, text + size);
     json_t *manifest = json_loadb(text, (size_t)(end - text), 0, NULL);
     if (json_is_object(manifest))
-        seal_and_load(manifest, end, text + size);
+        checksum_and_load(manifest, end, text + size);
     else
         load(data, size);
     json_decref(manifest);

@@ -14,6 +14,16 @@ HEADER = (ROOT / "src" / "include" / "gridstep.h").read_text()
 RECORD = Path(__file__).with_name("abi.txt").read_text().splitlines()
 
 
+def split_member(declaration):
+    """The type, and the names that have it."""
+    if pointer := re.fullmatch(r"(.*?\(\*)(\w+)(\).*)", declaration):
+        return re.sub(r"(?<=[ *])\w+(?=[,)])", "", pointer[1] + pointer[3]), [pointer[2]]
+    kind, names = re.fullmatch(
+        r"(.*?)((?:\w+(?:\[\w+\])?, )*\w+(?:\[\w+\])?)", declaration
+    ).groups()
+    return kind, re.findall(r"\b[a-z]\w*", names)
+
+
 def describe(header):
     """Lines for every signature and enum value, and for the layout of structs as compiled."""
     Path("gridstep.h").write_text(header)
@@ -27,9 +37,10 @@ def describe(header):
     for name in re.findall(r"\w+", " ".join(re.findall(r"enum \{(.*?)\}", code))):
         if name.startswith("GRIDSTEP_"):
             prints.append(f'printf("{name} = %d\\n", {name});')
+    code = re.sub(r"struct (\w+) \{(.*?)\};", r"typedef struct {\2} \1;", code)
     for body, struct in re.findall(r"typedef struct \{(.*?)\} (\w+);", code):
-        for kind, names in re.findall(r" (.*?)((?:\w+(?:\[\d\])?, )*\w+(?:\[\d\])?);", body):
-            for name in re.findall(r"[a-z]\w*", names):
+        for kind, names in map(split_member, body.split(";")[:-1]):
+            for name in names:
                 prints.append(
                     f'printf("{struct}.{name}: %zu bytes at %zu, {kind.strip()}\\n", '
                     f"sizeof((({struct} *)0)->{name}), offsetof({struct}, {name}));"

@@ -102,8 +102,9 @@ def test_one_rank_has_no_device():
     assert message.startswith("gridstep: rank 2: no OpenCL platform")
 
 
-@pytest.mark.parametrize(("rank", "call"), [(1, 20), (1, 3001), (1, 3011), (0, 3005)])
+@pytest.mark.parametrize(("rank", "call"), [(1, 6), (1, 3001), (1, 3011), (0, 3005)])
 def test_one_device_fails(rank, call):
+    """No call is one that loads a cached kernel, since a failure there is survived."""
     ranks = [[], [], []]
     ranks[rank] = [f"LD_PRELOAD={BUILD}/tests/libfaulty.so", f"FAULTY_AT={call}"]
     message = only_message(ranks, f"{SOUP} --steps 1e9", 3)

@@ -35,13 +35,15 @@ static inline void check_error(gridstep_error *err, gridstep_status status, cons
     gridstep_error_clear(err);
 }
 
-/* For such a call that must fail with this status, and with `part` in its message. */
+/* For a call with `&err` that must fail with this status, and with `part` in its message. */
 #define check_fails(call, status, part)                                                            \
     do {                                                                                           \
         gridstep_error err = {0};                                                                  \
         assert_false(call);                                                                        \
         check_error(&err, status, part);                                                           \
     } while (0)
+
+#define CORE_LIFE ((core_counts){.birth = 1 << 3, .survival = 1 << 2 | 1 << 3})
 
 /* Random tests start from $GRIDSTEP_TEST_SEED, or else always from the same seed. */
 static inline uint64_t check_seed(void)

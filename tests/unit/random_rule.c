@@ -35,7 +35,8 @@ void random_rule_map(uint64_t *random, bool has_b0, base_text *text)
 }
 
 /* In a tree that counts, node n has read n % 9 cells of class 1 and n / 9 of class 2. In any other,
- * class 0 changes nothing and node 0 tells classes apart, so that the tree cannot collapse. */
+ * class 0 changes nothing and node 0 distinguishes the classes, so that the tree cannot collapse.
+ */
 static uint32_t next_node(uint64_t *random, random_tree shape, uint32_t node, uint32_t class)
 {
     const uint32_t memory = (uint32_t)shape.memory;
@@ -59,7 +60,7 @@ void random_rule_tree(uint64_t *random, const char *name, random_tree shape, bas
         for (uint32_t i = 0; i < states; i++)
             next[i] = level ? (level - 1) * width + next_node(random, shape, node, i % classes)
                             : check_random(random, states);
-        if (level == 0) next[0] = n ? 1 + next[0] % (states - 1) : shape.is_restless;
+        if (level == 0) next[0] = n ? 1 + next[0] % (states - 1) : shape.has_birth_on_empty;
         base_text_add(text, "%u", level + 1);
         for (uint32_t state = 0; state < states; state++)
             base_text_add(text, " %u", next[level ? class_of[state] : state]);

@@ -12,9 +12,9 @@ void random_rule_map(uint64_t *random, bool has_b0, base_text *text);
 /* A tree in which a neighbour matters only by which of some classes its state is in. */
 typedef struct {
     int states, classes;
-    int neighbours;   /* 4 or 8 */
-    int memory;       /* the nodes of each level; 0 for a tree that only counts each class */
-    bool is_restless; /* empty space comes to life */
+    int neighbours;          /* 4 or 8 */
+    int memory;              /* the nodes of each level; 0 for a tree that only counts each class */
+    bool has_birth_on_empty; /* empty space comes to life */
 } random_tree;
 
 /* Adds the text of a .rule file. */

@@ -7,7 +7,7 @@
 
 enum { MEMBERS = 12 };
 
-/* Around the words, vectors and groups of the layout, and the rows that a strip has to spare. */
+/* Around the words, vectors and groups of the layout, and a strip's halo rows. */
 static const uint32_t widths[] = {1,   2,   5,   31,  32,  33,   64,   95,
                                   255, 256, 257, 290, 700, 2048, 2081, 16411};
 static const uint32_t heights[] = {1, 2, 3, 7, 17, 36, 70, 101, 300};
@@ -16,7 +16,7 @@ static gridstep_sim_params random_grid(strip_series *series, const strip_setting
 {
     uint64_t *random = &series->random;
     const uint32_t options =
-        series->is_small ? 6 : BASE_COUNT(heights) - (width > 1000 || s->is_dear ? 2 : 0);
+        series->is_small ? 6 : BASE_COUNT(heights) - (width > 1000 || s->is_slow ? 2 : 0);
     const uint32_t height = heights[check_random(random, options)];
     gridstep_sim_params p =
         *GRIDSTEP_SIM_PARAMS(.rule = s->rules[0], .rules_dir = s->rules_dir,
@@ -30,8 +30,8 @@ static gridstep_sim_params random_grid(strip_series *series, const strip_setting
 
 static uint64_t random_steps(strip_series *series, const strip_setting *s, uint32_t width)
 {
-    const bool is_dear = series->is_small || s->radius > 40 || width > 1000;
-    return 1 + check_random(&series->random, is_dear ? 3 : 3 + 40 / (uint32_t)s->radius);
+    const bool is_slow = series->is_small || s->radius > 40 || width > 1000;
+    return 1 + check_random(&series->random, is_slow ? 3 : 3 + 40 / (uint32_t)s->radius);
 }
 
 /* `turn` counts a setting's trials, so that none goes without its barriers. */
@@ -56,13 +56,27 @@ static void count_trial(strip_series *series, runtime_strategy strategy,
     series->deep += strategy == RUNTIME_BLOCKED && report->steps_per_launch > 1;
 }
 
-static void run_alone(strip_series *series, const strip_setting *s, runtime_tuning tuning)
+/* On one compute unit these grids are a single strip, which `pieces` then multiplies. The depth is
+ * the most that a strip's halo allows. With 0 strips the family chooses for the real device. */
+static runtime_overrides with_strips(runtime_overrides tuning, const strip_setting *s,
+                                     uint32_t strips)
 {
-    const uint32_t stride = series->is_small || s->is_dear || !s->boundary ? 4 : 1;
-    const size_t count = series->is_small ? 8 : s->is_dear ? 12 : BASE_COUNT(widths);
+    static device_profile one_unit;
+    if (!strips) return tuning;
+    one_unit = rule_trial_profile(TRIAL_NATIVE, 1);
+    tuning.profile = &one_unit;
+    tuning.config.tunables =
+        (planner_tunables){.depth = BASE_MAX(16 / (uint32_t)s->radius, 1), .pieces = 100 * strips};
+    return tuning;
+}
+
+static void run_alone(strip_series *series, const strip_setting *s, runtime_overrides tuning)
+{
+    const uint32_t stride = series->is_small || s->is_slow || !s->boundary ? 4 : 1;
+    const size_t count = series->is_small ? 8 : s->is_slow ? 12 : BASE_COUNT(widths);
     for (size_t w = check_random(&series->random, stride), turn = 0; w < count; w += stride) {
         rule_trial t = {random_grid(series, s, widths[w]), tuning, strategy_for(s, turn++)};
-        t.tuning.strips = check_random(&series->random, 5);
+        t.tuning = with_strips(tuning, s, check_random(&series->random, 5));
         for (int i = 0; i < 2; i++) t.steps[i] = random_steps(series, s, widths[w]);
         const rule_outcome outcome = rule_trial_run(&t);
         count_trial(series, t.strategy, &outcome.report, outcome.population > 0);
@@ -81,25 +95,25 @@ static bool compare_members(gridstep_batch *batch, const gridstep_sim_params *me
         gridstep_sim *reference;
         check_ok(gridstep_sim_create(&own, &reference, &err) == GRIDSTEP_OK);
         check_ok(gridstep_sim_step(reference, steps, NULL, NULL, &err) == GRIDSTEP_OK);
-        const base_label what = base_label_of("member %zu, %" PRIu64 "x%" PRIu64 ", %s", i,
-                                              own.size[0], own.size[1], own.rule);
+        const base_str what = base_strf("member %zu, %" PRIu64 "x%" PRIu64 ", %s", i, own.size[0],
+                                        own.size[1], own.rule);
         rule_trial_compare(what.text, gridstep_batch_member(batch, i), reference);
         core_stats stats;
-        check_ok(sim_rule_stats(reference, &stats, &err));
+        check_ok(sim_measure(reference, &stats, &err));
         lively += stats.population > 0;
         gridstep_sim_destroy(reference);
     }
     return lively > count / 2;
 }
 
-static void run_batch(strip_series *series, const strip_setting *s, runtime_tuning tuning,
+static void run_batch(strip_series *series, const strip_setting *s, runtime_overrides tuning,
                       size_t turn)
 {
     size_t rule_count = 1;
     while (rule_count < STRIP_MAX_RULES && s->rules[rule_count]) rule_count++;
     gridstep_sim_params members[MEMBERS];
     const gridstep_sim_params *pointers[MEMBERS];
-    const size_t count = series->is_small || s->is_dear ? rule_count : MEMBERS;
+    const size_t count = series->is_small || s->is_slow ? rule_count : MEMBERS;
     for (size_t i = 0; i < count; i++) {
         const uint32_t width = widths[check_random(&series->random, series->is_small ? 6 : 13)];
         members[i] = random_grid(series, s, width);
@@ -108,9 +122,9 @@ static void run_batch(strip_series *series, const strip_setting *s, runtime_tuni
     }
     const runtime_strategy strategy = strategy_for(s, turn);
     const gridstep_batch_params params = {sizeof params, .members = pointers, .count = count,
-                                          .device = getenv("GRIDSTEP_DEVICE"),
+                                          .context = rule_trial_context(),
                                           .strategy = runtime_strategy_name(strategy)};
-    tuning.strips = (uint32_t)turn % 3;
+    tuning = with_strips(tuning, s, (uint32_t)turn % 3);
     const uint64_t steps = 1 + random_steps(series, s, 0);
     gridstep_batch *batch;
     check_ok(sim_batch_create(&params, tuning, &batch, &err));
@@ -125,11 +139,11 @@ static void run_batch(strip_series *series, const strip_setting *s, runtime_tuni
 void strip_series_run(strip_series *series, const strip_setting *setting)
 {
     const bool in_groups = (series->settings++ + check_seed()) % 2 || series->has_ptx;
-    const runtime_tuning tuning = {
-        rule_trial_family(in_groups ? series->gpu_family : series->cpu_family)};
+    const runtime_overrides tuning = {
+        .config.family = rule_trial_family(in_groups ? series->gpu_family : series->cpu_family)};
     if (!setting->rules[1]) run_alone(series, setting, tuning);
     for (size_t turn = 0;
-         setting->rules[1] && turn < (series->is_small || setting->is_dear ? 2 : 5); turn++)
+         setting->rules[1] && turn < (series->is_small || setting->is_slow ? 2 : 5); turn++)
         run_batch(series, setting, tuning, turn);
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     const char *boundary; /* NULL is the plane */
     int radius;
     bool syncs;
-    bool is_dear; /* to read or for the reference, so it gets only a few small grids */
+    bool is_slow; /* slow to read or for the reference, so it gets only a few small grids */
 } strip_setting;
 
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
 #define STRIP_SERIES(stem, small)                                                                  \
     ((strip_series){stem "-cpu", stem "-gpu", small, rule_trial_has_ptx(), check_seed()})
 
-/* Builds are dear, so settings take turns between the two families, starting with one that the seed
+/* Builds are slow, so settings take turns between the two families, starting with one that the seed
  * picks. Where the device takes NVIDIA's assembly, they all get the GPU's family with it. */
 void strip_series_run(strip_series *series, const strip_setting *setting);
 

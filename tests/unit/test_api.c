@@ -1,35 +1,7 @@
 /* gridstep.h as a user of the shared library meets it. */
 #include <math.h>
 
-#include "check.h"
-
-static gridstep_sim *create(const gridstep_sim_params *params)
-{
-    gridstep_sim *sim;
-    check_ok(gridstep_sim_create(params, &sim, &err) == GRIDSTEP_OK);
-    return sim;
-}
-
-static gridstep_state state_of(gridstep_sim *sim)
-{
-    gridstep_state state = {.struct_size = sizeof state};
-    check_ok(gridstep_sim_measure(sim, &state, &err) == GRIDSTEP_OK);
-    return state;
-}
-
-static gridstep_report report_of(const gridstep_sim *sim)
-{
-    gridstep_report report = {.struct_size = sizeof report};
-    check_ok(gridstep_sim_report(sim, &report, &err) == GRIDSTEP_OK);
-    return report;
-}
-
-static void step(gridstep_sim *sim, uint64_t steps)
-{
-    check_ok(gridstep_sim_step(sim, steps, NULL, NULL, &err) == GRIDSTEP_OK);
-}
-
-#define check_invalid(call, part) check_fails((call) == GRIDSTEP_OK, GRIDSTEP_INVALID, part)
+#include "api.h"
 
 static const uint8_t glider[9] = {0, 1, 0, 0, 0, 1, 1, 1, 1};
 
@@ -261,7 +233,7 @@ static void constants_and_parameters_change_between_steps(void **state)
 
 #define check_not_finite(call, part) check_fails((call) == GRIDSTEP_OK, GRIDSTEP_NOT_FINITE, part)
 
-static void a_blow_up_stops_the_run_until_it_is_mended(void **state)
+static void infinity_stops_the_run_until_it_is_overwritten(void **state)
 {
     (void)state;
     gridstep_sim *sim = create_heat("auto", "alpha=1e20");
@@ -463,7 +435,7 @@ int main(void)
         cmocka_unit_test(fields_go_in_and_come_out),
         cmocka_unit_test(a_model_describes_itself),
         cmocka_unit_test(constants_and_parameters_change_between_steps),
-        cmocka_unit_test(a_blow_up_stops_the_run_until_it_is_mended),
+        cmocka_unit_test(infinity_stops_the_run_until_it_is_overwritten),
         cmocka_unit_test(calls_for_the_other_kind_are_refused),
         cmocka_unit_test(members_of_every_kind_keep_in_step),
         cmocka_unit_test(a_change_to_a_member_leaves_the_others_alone),

@@ -21,9 +21,9 @@ static void compare_all(const trial *t, gridstep_batch *batch, gridstep_sim **re
 {
     for (size_t i = 0; i < t->count; i++) {
         const gridstep_sim_params *p = &t->members[i];
-        const base_label what =
-            base_label_of("%s, member %zu: %s, %" PRIu64 "x%" PRIu64, t->family ? t->family : "", i,
-                          references[i]->report.rule, p->size[0], p->size[1]);
+        const base_str what =
+            base_strf("%s, member %zu: %s, %" PRIu64 "x%" PRIu64, t->family ? t->family : "", i,
+                      references[i]->report.rule, p->size[0], p->size[1]);
         gridstep_sim *member = gridstep_batch_member(batch, i);
         rule_trial_compare(what.text, member, references[i]);
         assert_int_equal(member->report.step, references[i]->report.step);
@@ -51,11 +51,14 @@ static gridstep_report run_trial(const trial *t)
         check_ok(gridstep_sim_create(&own, &references[i], &err) == GRIDSTEP_OK);
     }
     const gridstep_batch_params params = {sizeof params, .members = members, .count = t->count,
-                                          .device = getenv("GRIDSTEP_DEVICE"),
+                                          .context = rule_trial_context(),
                                           .strategy = runtime_strategy_name(t->strategy)};
     gridstep_batch *batch;
-    check_ok(sim_batch_create(
-        &params, (runtime_tuning){t->family ? rule_trial_family(t->family) : NULL}, &batch, &err));
+    device_profile profile;
+    const runtime_overrides pinned = {.config.family =
+                                          t->family ? rule_trial_family(t->family) : 0};
+    check_ok(sim_batch_create(&params, rule_trial_storage(pinned, TRIAL_CHEAPER, &profile), &batch,
+                              &err));
     assert_int_equal(gridstep_batch_count(batch), t->count);
     compare_all(t, batch, references);
     for (int part = 0; part < 2; part++) {
@@ -135,16 +138,16 @@ static void many_maps_share_one_program(void **state)
     (void)state;
     uint64_t random = check_seed();
     trial t = soups(40, &random);
-    base_label names[MAX_MEMBERS];
+    base_str names[MAX_MEMBERS];
     for (size_t i = 0; i < t.count && !small; i++) {
-        names[i] = base_label_of("B2%c3/S%zu3-a", "aceikn"[i % 6], i / 6 == 3 ? 4 : i / 6);
+        names[i] = base_strf("B2%c3/S%zu3-a", "aceikn"[i % 6], i / 6 == 3 ? 4 : i / 6);
         t.members[i].rule = names[i].text;
     }
     t.strategy = RUNTIME_QUEUED;
     assert_int_equal(run_trial(&t).launches, small ? 4 : t.steps[0] + t.steps[1]);
 }
 
-static void members_differ_in_their_seams(void **state)
+static void members_differ_in_their_boundaries(void **state)
 {
     (void)state;
     static const char *const rules[] = {"B3/S23:T30+5,20", "B3/S23:T41+9,8", "B3/S23:K20*,33",
@@ -163,7 +166,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(members_on_the_plane_grow_apart),
         cmocka_unit_test(members_differ_in_their_rules),
         cmocka_unit_test(many_maps_share_one_program),
-        cmocka_unit_test(members_differ_in_their_seams),
+        cmocka_unit_test(members_differ_in_their_boundaries),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

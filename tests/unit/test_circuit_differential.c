@@ -33,7 +33,7 @@ static const setting settings[] = {
     {NAMED, "R1,C21,M1,S2..4,B0..1,NN", "fixed:5,fixed:1"},
     {NAMED, "WireWorld", "fixed:3,periodic"},
     {NAMED, "LifeHistory", "fixed:6,fixed:3", true},
-    {TREE, "", "periodic,fixed:2", true, {4, 4, 4, 3, .is_restless = true}},
+    {TREE, "", "periodic,fixed:2", true, {4, 4, 4, 3, .has_birth_on_empty = true}},
     {TREE, "", "fixed:2,periodic", false, {3, 3, 8, 2}},
 };
 
@@ -48,9 +48,9 @@ static bool is_cpu(void)
     return device_describe(rule_trial_device())->is_cpu;
 }
 
-static base_label tree_path(void)
+static base_str tree_path(void)
 {
-    return base_label_of("%s/Random.rule", folder);
+    return base_strf("%s/Random.rule", folder);
 }
 
 static void spell_rule(const setting *s, uint64_t *random, base_text *name)
@@ -68,14 +68,18 @@ static void spell_rule(const setting *s, uint64_t *random, base_text *name)
     base_text_free(&text);
 }
 
-static void check_setting(const setting *s, const char *rule, runtime_tuning tuning,
-                          uint64_t *random)
+static void check_setting(const setting *s, const char *rule, const char *family,
+                          device_profile profile, uint64_t *random)
 {
-    /* With and without a seam, and with even and odd numbers of vectors. */
+    /* With and without a wrap halo, and with even and odd numbers of vectors. */
     static const uint32_t widths[] = {131, 1, 256, 700, 4099};
+    const bool is_gpu = strcmp(family, "life-gpu") == 0; /* whose own strips would be two rows */
     size_t lively = 0;
     for (size_t w = 0; w < (small || !s->boundary ? 1 : BASE_COUNT(widths)); w++) {
-        tuning.strips = check_random(random, 4);
+        profile.about.compute_units = 1 + check_random(random, 3);
+        const runtime_overrides tuning = {
+            .config = {rule_trial_family(family), .tunables.pieces = is_gpu ? 25 : 0},
+            .profile = &profile};
         rule_trial t = {*GRIDSTEP_SIM_PARAMS(.rule = rule, .boundary = s->boundary,
                                              .rules_dir = folder, .soup = 0.6, .seed = *random),
                         tuning,
@@ -93,16 +97,13 @@ static void check_setting(const setting *s, const char *rule, runtime_tuning tun
 
 static void check_families(const setting *s, const char *rule, bool has_ptx, uint64_t *random)
 {
-    const planner_entry *gpu = rule_trial_family("life-gpu");
-    if (has_ptx) check_setting(s, rule, (runtime_tuning){gpu}, random);
-    check_setting(
-        s, rule, (runtime_tuning){gpu, true, .fan_in = s->kind == NAMED && s->is_simulated ? 3 : 0},
-        random);
+    device_profile portable = rule_trial_profile(TRIAL_PORTABLE, 1);
+    if (s->kind == NAMED && s->is_simulated) portable.word_gate_inputs = 3;
+    if (has_ptx) check_setting(s, rule, "life-gpu", rule_trial_profile(TRIAL_NATIVE, 1), random);
+    check_setting(s, rule, "life-gpu", portable, random);
     if (!is_cpu() && !small) return;
-    const planner_entry *cpu = rule_trial_family("life-cpu");
-    check_setting(s, rule, (runtime_tuning){cpu, true}, random);
-    if (!small)
-        check_setting(s, rule, (runtime_tuning){cpu, .vector_bytes = PLANNER_AVX512_BYTES}, random);
+    check_setting(s, rule, "life-cpu", portable, random);
+    if (!small) check_setting(s, rule, "life-cpu", rule_trial_profile(TRIAL_AVX512, 1), random);
 }
 
 static void every_kind_of_rule_matches_the_reference(void **state)
@@ -138,7 +139,8 @@ static void check_sweep(const char *family, const char *suffix, uint64_t *random
                                           .device = getenv("GRIDSTEP_DEVICE"),
                                           .strategy = "queued"};
     gridstep_batch *batch;
-    check_ok(sim_batch_create(&params, (runtime_tuning){rule_trial_family(family)}, &batch, &err));
+    check_ok(sim_batch_create(
+        &params, (runtime_overrides){.config.family = rule_trial_family(family)}, &batch, &err));
     check_ok(gridstep_batch_step(batch, steps, NULL, NULL, &err) == GRIDSTEP_OK);
     gridstep_report report = {sizeof report};
     check_ok(gridstep_batch_report(batch, &report, &err) == GRIDSTEP_OK);

@@ -1,6 +1,7 @@
-/* What --verify rests on: a fork is equal to its original, and a difference is found and named. */
+/* What verifying rests on: a clone is equal to its original, and a difference is found and named.
+ */
 #include "check.h"
-#include "gridstep_private.h"
+#include "gridstep.h"
 
 static gridstep_sim *create(const char *input, uint64_t width, uint64_t height)
 {
@@ -11,20 +12,27 @@ static gridstep_sim *create(const char *input, uint64_t width, uint64_t height)
     return sim;
 }
 
-static gridstep_difference compare(gridstep_sim *a, gridstep_sim *b)
+static gridstep_comparison compare(gridstep_sim *a, gridstep_sim *b)
 {
-    gridstep_difference difference;
-    check_ok(gridstep_sim_compare(a, b, &difference, &err));
-    return difference;
+    gridstep_comparison found;
+    check_ok(!gridstep_sim_compare(a, b, NULL, &found, &err));
+    return found;
 }
 
-static void a_fork_of_a_model_outlives_its_original(void **state)
+static gridstep_sim *clone_of(gridstep_sim *sim)
+{
+    gridstep_sim *clone;
+    check_ok(!gridstep_sim_clone(sim, GRIDSTEP_SIM_PARAMS(.device = "reference"), &clone, &err));
+    return clone;
+}
+
+static void a_clone_of_a_model_outlives_its_original(void **state)
 {
     (void)state;
     gridstep_sim *sim = create("gray-scott", 40, 30), *early, *late;
-    check_ok(gridstep_sim_fork_reference(sim, &early, &err));
+    early = clone_of(sim);
     check_ok(gridstep_sim_step(sim, 3, NULL, NULL, &err) == GRIDSTEP_OK);
-    check_ok(gridstep_sim_fork_reference(sim, &late, &err));
+    late = clone_of(sim);
     gridstep_sim_destroy(sim);
     assert_true(compare(early, late).cells > 0);
     check_ok(gridstep_sim_step(early, 5, NULL, NULL, &err) == GRIDSTEP_OK);
@@ -41,16 +49,17 @@ static void fields_are_compared_by_their_bits(void **state)
     static float values[HEIGHT][WIDTH];
     gridstep_sim *a = create("gray-scott", WIDTH, HEIGHT), *b;
     check_ok(gridstep_sim_set_field(a, "v", values, sizeof values, &err) == GRIDSTEP_OK);
-    check_ok(gridstep_sim_fork_reference(a, &b, &err));
+    b = clone_of(a);
     values[990][7] = -0.0F;
     values[HEIGHT - 1][WIDTH - 1] = 1;
     check_ok(gridstep_sim_set_field(b, "v", values, sizeof values, &err) == GRIDSTEP_OK);
-    const gridstep_difference difference = compare(a, b);
+    const gridstep_comparison difference = compare(a, b);
     assert_int_equal(difference.cells, 2);
-    assert_true(difference.x == 7 && difference.y == 990 && difference.z == 0);
-    assert_string_equal(difference.place, "(7, 990) of field 'v'");
-    assert_string_equal(difference.values[0], "0");
-    assert_string_equal(difference.values[1], "-0");
+    const gridstep_cell_pair *first = &difference.first;
+    assert_true(first->cell[0] == 7 && first->cell[1] == 990 && first->axes == 2);
+    assert_string_equal(first->field, "v");
+    assert_memory_equal(first->values, ((double[]){0, -0.0}), sizeof first->values);
+    assert_true(difference.largest == 1 && difference.largest_at.cell[0] == WIDTH - 1);
     gridstep_sim_destroy(a);
     gridstep_sim_destroy(b);
 }
@@ -67,11 +76,10 @@ static void cells_are_compared_by_their_states(void **state)
                  GRIDSTEP_OK);
         cells[1][70] = cells[2][0] = 3;
     }
-    const gridstep_difference difference = compare(sims[0], sims[1]);
+    const gridstep_comparison difference = compare(sims[0], sims[1]);
     assert_int_equal(difference.cells, 2);
-    assert_string_equal(difference.place, "(65, 8)");
-    assert_string_equal(difference.values[0], "1");
-    assert_string_equal(difference.values[1], "3");
+    assert_true(difference.first.cell[0] == 65 && difference.first.cell[1] == 8);
+    assert_true(difference.first.values[0] == 1 && difference.first.values[1] == 3);
     assert_int_equal(compare(sims[1], sims[0]).cells, 2);
     cells[0][1] = 4;
     check_fails(gridstep_sim_set_cells(sims[1], &region, *cells, sizeof cells, &err) == GRIDSTEP_OK,
@@ -83,10 +91,10 @@ static void unlike_simulations_are_refused(void **state)
 {
     (void)state;
     gridstep_sim *sims[] = {create("heat", 8, 6), create("heat", 6, 8), create("glider", 8, 6)};
-    gridstep_difference difference;
-    check_fails(gridstep_sim_compare(sims[0], sims[1], &difference, &err), GRIDSTEP_INVALID,
+    gridstep_comparison difference;
+    check_fails(!gridstep_sim_compare(sims[0], sims[1], NULL, &difference, &err), GRIDSTEP_INVALID,
                 "size");
-    check_fails(gridstep_sim_compare(sims[0], sims[2], &difference, &err), GRIDSTEP_INVALID,
+    check_fails(!gridstep_sim_compare(sims[0], sims[2], NULL, &difference, &err), GRIDSTEP_INVALID,
                 "rule");
     for (int i = 0; i < 3; i++) gridstep_sim_destroy(sims[i]);
 }
@@ -94,7 +102,7 @@ static void unlike_simulations_are_refused(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_fork_of_a_model_outlives_its_original),
+        cmocka_unit_test(a_clone_of_a_model_outlives_its_original),
         cmocka_unit_test(fields_are_compared_by_their_bits),
         cmocka_unit_test(cells_are_compared_by_their_states),
         cmocka_unit_test(unlike_simulations_are_refused),

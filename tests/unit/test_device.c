@@ -1,4 +1,4 @@
-/* What only a real driver shows: buffers too large for its easy ways, and kernels that fail. */
+/* What only a real driver shows: buffers too large to fill in one call, and kernels that fail. */
 #include "base/numbers.h"
 #include "check.h"
 #include "runtime/options.h"
@@ -10,7 +10,7 @@ static device_context *open_device(void)
     runtime_options options = {0};
     device_context *device;
     check_ok(runtime_choose(NULL, NULL, &options, &err));
-    check_ok(runtime_open_device(&options, &device, &err));
+    check_ok(device_open(options.device, (base_logger){0}, NULL, &device, &err));
     return device;
 }
 
@@ -43,10 +43,10 @@ static void a_large_buffer_is_cleared_to_its_end(void **state)
 {
     (void)state;
     device_context *device = open_device();
-    const device_info *info = device_describe(device);
-    const uint64_t most = info->is_cpu ? 600 << 20 : info->about.largest_buffer / 4 * 4;
+    const device_profile *info = device_describe(device);
+    const uint64_t limit = info->is_cpu ? 600 << 20 : info->about.largest_buffer / 4 * 4;
     for (uint64_t gibibytes = 9; gibibytes <= 17; gibibytes += 8)
-        check_clearing(device, BASE_MIN((gibibytes << 30) + 20, most));
+        check_clearing(device, BASE_MIN((gibibytes << 30) + 20, limit));
     device_close(device);
 }
 
@@ -60,13 +60,13 @@ static bool launch_all(device_context *device, device_program *program, uint32_t
     return device_finish(device, err);
 }
 
-/* On such a driver only the first of these launches has an event. The process cannot use the
+/* On NVIDIA's driver only the first of these launches has an event. The process cannot use the
  * device again, so this test comes last. */
-static void a_driver_that_keeps_failing_tells_of_the_last_launch(void **state)
+static void nvidia_reports_the_failure_of_the_last_launch(void **state)
 {
     (void)state;
     device_context *device = open_device();
-    if (!device_describe(device)->keeps_failing) {
+    if (!device_describe(device)->is_nvidia) {
         device_close(device);
         skip();
     }
@@ -85,7 +85,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_large_buffer_is_cleared_to_its_end),
-        cmocka_unit_test(a_driver_that_keeps_failing_tells_of_the_last_launch),
+        cmocka_unit_test(nvidia_reports_the_failure_of_the_last_launch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
-/* The families that step circuits against the reference: each in each form that the device can run,
- * with each strategy and boundary, on awkward sizes and step counts. It uses the device of
+/* The families that step circuits against the reference: each in each variant that the device can
+ * run, with each strategy and boundary, on awkward sizes and step counts. It uses the device of
  * $GRIDSTEP_DEVICE. `--small` keeps to what a simulator such as Oclgrind can finish, and a
  * family's name to that family, and a number after the name to that setting. */
 #include <inttypes.h>
@@ -18,24 +18,24 @@ typedef struct {
     bool is_life;         /* otherwise a random rule */
     bool all_strategies;
     bool streams_only;   /* the families for small grids decline it */
-    int fan_in;          /* 0 for the device's own */
-    uint32_t tile_shape; /* the knob for life-tile */
+    int gate_inputs;     /* 0 for the device's own */
+    uint32_t tile_shape; /* the tunable for life-tile */
 } setting;
 
 static const setting settings[] = {
     {"periodic", "", .is_life = true, .all_strategies = true},
     {NULL, "", .is_life = true, .all_strategies = true},
     {NULL, ":T0,", .is_life = true},
-    {"periodic", "", .fan_in = 3, .streams_only = true},
+    {"periodic", "", .gate_inputs = 3, .streams_only = true},
     {"fixed", "", .all_strategies = true, .tile_shape = 3},
     {"fixed:1,periodic", "", .tile_shape = 5},
     {"periodic,fixed:1", "", .tile_shape = 8},
     {"fixed:1,fixed", "", .streams_only = true},
-    {"fixed,fixed:1", "", .fan_in = 2, .streams_only = true},
+    {"fixed,fixed:1", "", .gate_inputs = 2, .streams_only = true},
     {NULL, ":P", .streams_only = true},
 };
 
-/* Around the words, blocks, vectors, seams and teams of the layouts. */
+/* Around the words, blocks, vectors, wrap halos and subgroups of the layouts. */
 static const uint32_t widths[] = {1,   2,    3,    31,   63,   64,    65,   127, 128,
                                   129, 191,  192,  255,  256,  257,   511,  512, 513,
                                   700, 3839, 3840, 3841, 4099, 16385, 33280};
@@ -55,7 +55,7 @@ static void check_strategy_ran(const rule_trial *t, const gridstep_report *repor
                      base_ceil_div(t->steps[0], depth) + base_ceil_div(t->steps[1], depth));
 }
 
-static rule_trial random_trial(const setting *s, base_label *rule, uint32_t width, uint64_t *random)
+static rule_trial random_trial(const setting *s, base_str *rule, uint32_t width, uint64_t *random)
 {
     const uint32_t height =
         heights[check_random(random, small ? 5 : BASE_COUNT(heights) - (width > 1000 ? 2 : 0))];
@@ -65,10 +65,11 @@ static rule_trial random_trial(const setting *s, base_label *rule, uint32_t widt
                         ? (runtime_strategy)check_random(random, 4)
                         : RUNTIME_BLOCKED,
     };
-    t.tuning = (runtime_tuning){.fan_in = s->fan_in, .strips = check_random(random, 6)};
+
     t.params.seed = *random;
     t.params.soup = check_random(random, 4) ? 0.25 + 0.05 * check_random(random, 6) : 0.04;
-    /* Past a seam's mending and a plane's margin, unless that would take long. */
+    /* Enough steps to renew a wrap halo and to cross a plane's margin, unless that would take long.
+     */
     t.steps[0] = 1 + check_random(random, small ? 2 : 40);
     t.steps[1] = 2 + check_random(random, small || width * height > 50000 ? 5 : 150);
     if (s->boundary) {
@@ -79,9 +80,9 @@ static rule_trial random_trial(const setting *s, base_label *rule, uint32_t widt
     t.params.soup_size[0] = width % 300 + 3;
     t.params.soup_size[1] = height + 3;
     if (strcmp(s->suffix, ":P") == 0)
-        *rule = base_label_of("%s:P%u,0", rule->text, width % 300 + 3);
+        *rule = base_strf("%s:P%u,0", rule->text, width % 300 + 3);
     else if (*s->suffix)
-        *rule = base_label_of("%s%s%u", rule->text, s->suffix, height + 3);
+        *rule = base_strf("%s%s%u", rule->text, s->suffix, height + 3);
     return t;
 }
 
@@ -92,23 +93,26 @@ static core_counts lively_rule(uint64_t *random)
                          (uint16_t)((check_random(random, 512) & ~0x110U) | 0x08)};
 }
 
-/* The families for small grids. Their limits, and a choice of `strips` that spares builds. */
-static base_label digits_of(uint16_t counts)
+static base_str digits_of(uint16_t counts)
 {
-    base_label digits = {""};
+    base_str digits = {""};
     char *end = digits.text;
     for (int n = 0; n <= 8; n++)
         if (counts >> n & 1) *end++ = (char)('0' + n);
     return digits;
 }
 
-static base_label name_of(core_counts counts)
+static base_str name_of(core_counts counts)
 {
-    return base_label_of("B%s/S%s", digits_of(counts.birth).text, digits_of(counts.survival).text);
+    return base_strf("B%s/S%s", digits_of(counts.birth).text, digits_of(counts.survival).text);
 }
 
-static void fit_to_family(const char *name, const setting *s, rule_trial *t)
+/* Keeps a trial within its family's limits. */
+static void fit_to_family(const char *name, const setting *s, rule_trial *t,
+                          device_profile *profile)
 {
+    /* Its own strips of these grids would mostly be two rows. */
+    if (strcmp(name, "life-gpu") == 0 && t->params.seed % 3) t->tuning.config.tunables.pieces = 10;
     if (strcmp(name, "life-small") == 0 && t->params.size[1])
         t->params.size[1] = BASE_MAX(t->params.size[1], 4);
     if (strcmp(name, "life-thin") == 0 && t->params.seed / 2 % 2) {
@@ -118,8 +122,9 @@ static void fit_to_family(const char *name, const setting *s, rule_trial *t)
     }
     if (strcmp(name, "life-tile") != 0) return;
     if (t->strategy < RUNTIME_BLOCKED) t->strategy = RUNTIME_GLOBAL_SYNC;
-    t->tuning.strips = BASE_MAX(t->tuning.strips, 1);
-    t->tuning.knobs.shape = s->tile_shape;
+    /* Each shape and group size is a build. A small group cuts a small grid into many tiles. */
+    profile->gpu.min_lanes = profile->gpu.safe_lanes = profile->gpu.max_lanes = 128;
+    t->tuning.config.tunables.shape = s->tile_shape ? s->tile_shape : 2;
 }
 
 static bool is_streaming(const char *name)
@@ -131,15 +136,15 @@ static bool is_worth_trying(const char *name, bool portable, const setting *s)
 {
     const bool streams = is_streaming(name);
     const bool is_in_groups = strcmp(name, "life-gpu") == 0 || strcmp(name, "life-tile") == 0;
-    /* A GPU's form is slow to build on a CPU, and the test of circuits has more boundaries. */
-    const bool is_dear = is_in_groups && (small || device_describe(rule_trial_device())->is_cpu);
+    /* A GPU's kernel is slow to build on a CPU, and the test of circuits has more boundaries. */
+    const bool is_slow = is_in_groups && (small || device_describe(rule_trial_device())->is_cpu);
     if (only_setting && strtol(only_setting, NULL, 10) != s - settings) return false;
-    if (s->streams_only && (!streams || is_dear)) return false;
+    if (s->streams_only && (!streams || is_slow)) return false;
     if (!streams && !is_in_groups && !portable) return s == settings; /* only gates differ */
     return !(small && is_in_groups && !s->boundary); /* a plane's margin is too much for it */
 }
 
-static void check_form(const char *name, bool portable)
+static void check_family(const char *name, bool portable)
 {
     const bool streams = is_streaming(name);
     uint64_t trials = 0, lively = 0;
@@ -150,12 +155,15 @@ static void check_form(const char *name, bool portable)
         const uint32_t stride = small || !s->boundary ? 6 : 1 + (s > settings);
         const size_t count = BASE_COUNT(widths) - (small ? 6 : streams ? 0 : 5);
         for (size_t w = check_random(&random, stride); w < count; w += stride) {
-            base_label text = name_of(rule);
+            base_str text = name_of(rule);
             rule_trial t = random_trial(s, &text, widths[w], &random);
-            t.tuning.family = rule_trial_family(name);
-            t.tuning.portable = portable;
-            t.tuning.vector_bytes = portable ? PLANNER_VECTOR_BYTES : PLANNER_AVX512_BYTES;
-            fit_to_family(name, s, &t);
+            device_profile profile = rule_trial_profile(portable ? TRIAL_PORTABLE : TRIAL_AVX512,
+                                                        check_random(&random, 6));
+            if (s->gate_inputs)
+                profile.word_gate_inputs = profile.vector_gate_inputs = s->gate_inputs;
+            t.tuning =
+                (runtime_overrides){.config.family = rule_trial_family(name), .profile = &profile};
+            fit_to_family(name, s, &t, &profile);
             const rule_outcome outcome = rule_trial_run(&t);
             check_strategy_ran(&t, &outcome.report);
             lively += outcome.population > 0;
@@ -178,7 +186,7 @@ static void chosen_tiles_match_the_reference(void **state)
         const rule_trial t = {*GRIDSTEP_SIM_PARAMS(.rule = "B3/S23", .soup = 0.4,
                                                    .seed = check_seed(),
                                                    .size = {sizes[i][0], sizes[i][1]}),
-                              {rule_trial_family("life-tile")},
+                              {.config.family = rule_trial_family("life-tile")},
                               RUNTIME_GLOBAL_SYNC,
                               {small ? 1 : 33, small ? 2 : 100}};
         const rule_outcome outcome = rule_trial_run(&t);
@@ -187,7 +195,7 @@ static void chosen_tiles_match_the_reference(void **state)
     if (small) return;
     const rule_trial plane = {*GRIDSTEP_SIM_PARAMS(.rule = "B3/S23", .soup = 0.4,
                                                    .seed = check_seed(), .soup_size = {500, 401}),
-                              {rule_trial_family("life-tile")},
+                              {.config.family = rule_trial_family("life-tile")},
                               RUNTIME_BLOCKED,
                               {33, 120}};
     assert_true(rule_trial_run(&plane).population > 0);
@@ -208,11 +216,12 @@ static void long_thin_grids_match_the_reference(void **state)
     };
     if (small || (only && (only_setting || strcmp(only, "life-thin") != 0))) skip();
     for (size_t i = 0; i < BASE_COUNT(cases); i++) {
+        const device_profile profile = rule_trial_profile(TRIAL_NATIVE, 1 + (i == 2));
         const rule_trial t = {
             *GRIDSTEP_SIM_PARAMS(.rule = cases[i].rule, .soup = 0.4, .seed = check_seed(),
                                  .boundary = cases[i].boundary,
                                  .size = {cases[i].size[0], cases[i].size[1]}),
-            {rule_trial_family("life-thin"), .strips = 1 + (i == 2), .knobs.depth = 70},
+            {.config = {rule_trial_family("life-thin"), .tunables.depth = 70}, .profile = &profile},
             RUNTIME_BLOCKED,
             {3, 75}};
         assert_true(rule_trial_run(&t).population > 0);
@@ -220,29 +229,30 @@ static void long_thin_grids_match_the_reference(void **state)
 }
 
 /* Whatever `bench --tune` tries. */
-static void knobs_change_no_cell(void **state)
+static void tunables_change_no_cell(void **state)
 {
     (void)state;
     static const struct {
         const char *family, *rule;
-        planner_knobs knobs;
+        planner_tunables tunables;
     } cases[] = {
         {"life-tile", "B3/S23", {.shape = 6, .pieces = 200}},
         {"life-gpu", "B3/S23", {.shape = 2, .depth = 3, .pieces = 150}},
         {"range-gpu", "R2,C0,M1,S6..12,B7..9,NM", {.shape = 2, .depth = 3, .pieces = 400}},
         {"tree-cpu", "WireWorld", {.depth = 5, .pieces = 300}},
     };
-    if (small || (only && strcmp(only, "knobs") != 0)) skip();
+    if (small || (only && strcmp(only, "tunables") != 0)) skip();
     for (size_t i = 0; i < BASE_COUNT(cases); i++) {
-        const rule_trial t = {*GRIDSTEP_SIM_PARAMS(.rule = cases[i].rule, .soup = 0.4,
-                                                   .seed = check_seed(), .size = {700, 333}),
-                              {rule_trial_family(cases[i].family), .knobs = cases[i].knobs},
-                              RUNTIME_BLOCKED,
-                              {7, 40}};
+        const rule_trial t = {
+            *GRIDSTEP_SIM_PARAMS(.rule = cases[i].rule, .soup = 0.4, .seed = check_seed(),
+                                 .size = {700, 333}),
+            {.config = {rule_trial_family(cases[i].family), .tunables = cases[i].tunables}},
+            RUNTIME_BLOCKED,
+            {7, 40}};
         const rule_outcome outcome = rule_trial_run(&t);
         assert_true(outcome.population > 0);
-        if (cases[i].knobs.depth)
-            assert_int_equal(outcome.report.steps_per_launch, cases[i].knobs.depth);
+        if (cases[i].tunables.depth)
+            assert_int_equal(outcome.report.steps_per_launch, cases[i].tunables.depth);
     }
 }
 
@@ -251,12 +261,12 @@ static void every_family_matches_the_reference(void **state)
     (void)state;
     static const char *const names[] = {"life-tile", "life-gpu", "life-thin", "life-small",
                                         "life-cpu"};
-    const device_info *info = device_describe(rule_trial_device());
+    const device_profile *info = device_describe(rule_trial_device());
     for (size_t i = 0; i < BASE_COUNT(names); i++) {
         if (only && strcmp(only, names[i]) != 0) continue;
         if (i >= 2 || info->has_ptx || (info->subgroup_lanes && i == 1))
-            check_form(names[i], false);
-        check_form(names[i], true);
+            check_family(names[i], false);
+        check_family(names[i], true);
     }
 }
 
@@ -268,6 +278,6 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_family_matches_the_reference),
                                        cmocka_unit_test(chosen_tiles_match_the_reference),
                                        cmocka_unit_test(long_thin_grids_match_the_reference),
-                                       cmocka_unit_test(knobs_change_no_cell)};
+                                       cmocka_unit_test(tunables_change_no_cell)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

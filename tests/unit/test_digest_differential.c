@@ -5,7 +5,7 @@
 
 #include "check.h"
 #include "features/regression/trace.h"
-#include "sim/model_sim.h"
+#include "rule_trial.h"
 
 enum { STEPS = 3 };
 
@@ -23,17 +23,20 @@ static void write_model(const char *path, const char *type, int width, int heigh
     fclose(file);
 }
 
-static void trace(const char *path, const char *device, size_t group, uint64_t hashes[STEPS])
+/* A group size of 0 stands for the reference. */
+static void trace(const char *path, size_t group_size, uint64_t hashes[STEPS])
 {
-    gridstep_sim *sim;
-    check_ok(sim_create(GRIDSTEP_SIM_PARAMS(.input = path, .device = device, .strategy = "queued"),
-                        (runtime_tuning){.digest_group = group}, &sim, &err));
-    regression_trace t = regression_trace_of(sim, sim_as_model(sim)->model);
+    const gridstep_sim_params params = *GRIDSTEP_SIM_PARAMS(.input = path, .strategy = "queued");
+    device_profile profile = rule_trial_profile(TRIAL_NATIVE, 0);
+    profile.group_size = group_size;
+    gridstep_sim *sim =
+        group_size ? rule_trial_create(params, (runtime_overrides){&profile}, TRIAL_CHEAPER)
+                   : rule_trial_reference(params);
+    const regression_trace t = regression_trace_of(sim, sim->job.model);
     for (uint64_t done = 0, count; done < STEPS; done += count) {
         count = BASE_MIN(STEPS - done, regression_trace_block(&t));
         check_ok(regression_trace_step(&t, count, hashes + done, NULL, NULL, &err));
     }
-    regression_trace_close(&t);
     gridstep_sim_destroy(sim);
 }
 
@@ -47,10 +50,10 @@ static void devices_agree_with_the_reference(void **state)
     for (size_t i = 0; i < BASE_COUNT(types); i++) {
         uint64_t expected[STEPS], got[STEPS];
         write_model(path, types[i], is_small ? 19 : 331, is_small ? 17 : 211);
-        trace(path, "reference", 0, expected);
+        trace(path, 0, expected);
         assert_int_not_equal(expected[0], expected[1]);
         for (size_t n = 0; n < BASE_COUNT(groups); n++) {
-            trace(path, getenv("GRIDSTEP_DEVICE"), groups[n], got);
+            trace(path, groups[n], got);
             assert_memory_equal(got, expected, sizeof got);
         }
     }

@@ -4,23 +4,21 @@
 #include <unistd.h>
 
 #include "check.h"
-#include "features/editing/live.h"
 #include "rule_trial.h"
+
+#define STROKE(...) (&(gridstep_stroke){sizeof(gridstep_stroke), __VA_ARGS__})
 
 static bool small;
 
-static gridstep_sim *create(gridstep_sim_params params, runtime_tuning tuning, bool is_reference)
+static gridstep_sim *create(gridstep_sim_params params, bool is_reference)
 {
-    gridstep_sim *sim;
-    params.device = is_reference ? "reference" : NULL;
-    if (!is_reference) tuning.device = rule_trial_device();
-    check_ok(sim_create(&params, tuning, &sim, &err));
-    return sim;
+    return is_reference ? rule_trial_reference(params)
+                        : rule_trial_create(params, (runtime_overrides){0}, TRIAL_CHEAPER);
 }
 
 static gridstep_sim *on_reference(const gridstep_sim_params *params)
 {
-    return create(*params, (runtime_tuning){0}, true);
+    return rule_trial_reference(*params);
 }
 
 static void step(gridstep_sim *sim, uint64_t steps)
@@ -37,33 +35,39 @@ static uint64_t hash_of(gridstep_sim *sim)
 
 static double value_at(gridstep_sim *sim, int64_t x, int64_t y, int64_t z)
 {
-    double value;
-    check_ok(gridstep_sim_value(sim, NULL, (int64_t[]){x, y, z}, &value, &err));
-    return value;
+    gridstep_variable first = {sizeof first, .type = GRIDSTEP_UINT8};
+    if (sim->report.model) check_ok(!gridstep_sim_variable(sim, 0, &first, &err));
+    const gridstep_region cell = {{x, y, z}, {1, 1, 1}};
+    float real;
+    uint8_t state;
+    const bool is_real = first.type == GRIDSTEP_FLOAT32;
+    check_ok(is_real ? !gridstep_sim_read(sim, NULL, &cell, &real, sizeof real, &err)
+                     : !gridstep_sim_read(sim, NULL, &cell, &state, sizeof state, &err));
+    return is_real ? real : (double)state;
 }
 
 static void paste(gridstep_sim *sim, const char *text, int64_t x, int64_t y)
 {
-    gridstep_clip *clip;
-    check_ok(gridstep_clip_parse(text, &clip, &err));
-    check_ok(gridstep_sim_paste(sim, clip, (int64_t[]){x, y}, &err));
-    gridstep_clip_destroy(clip);
+    gridstep_pattern *pattern;
+    check_ok(!gridstep_pattern_parse(text, &pattern, &err));
+    check_ok(!gridstep_sim_paste(sim, pattern, (int64_t[]){x, y}, &err));
+    gridstep_pattern_destroy(pattern);
 }
 
 static void paste_if_it_fits(gridstep_sim *sim, const char *text, int64_t x, int64_t y)
 {
-    gridstep_clip *clip;
-    check_ok(gridstep_clip_parse(text, &clip, &err));
+    gridstep_pattern *pattern;
+    check_ok(!gridstep_pattern_parse(text, &pattern, &err));
     gridstep_error refusal = {0};
-    if (!gridstep_sim_paste(sim, clip, (int64_t[]){x, y}, &refusal))
+    if (gridstep_sim_paste(sim, pattern, (int64_t[]){x, y}, &refusal))
         check_error(&refusal, GRIDSTEP_INVALID, "off the grid");
-    gridstep_clip_destroy(clip);
+    gridstep_pattern_destroy(pattern);
 }
 
 static void check_rle(gridstep_sim *sim, const gridstep_region *region, const char *wanted)
 {
     char *text;
-    check_ok(gridstep_sim_rle(sim, region, &text, &err));
+    check_ok(!gridstep_sim_rle(sim, region, &text, &err));
     assert_string_equal(text, wanted);
     free(text);
 }
@@ -93,21 +97,24 @@ static int64_t somewhere(uint64_t *random)
 static void edit_at_random(gridstep_sim *sim, int kind, int64_t far, uint64_t random)
 {
     const int64_t x = far + somewhere(&random), y = somewhere(&random);
-    const gridstep_stroke stroke = {{x, y},
+    const gridstep_stroke stroke = {sizeof stroke,
+                                    {x, y},
                                     {far + somewhere(&random), somewhere(&random)},
                                     check_random(&random, 3) * 2.5,
                                     check_random(&random, (uint32_t)sim->report.states)};
-    if (kind == 0) check_ok(gridstep_sim_paint(sim, &stroke, &err));
+    if (kind == 0) check_ok(!gridstep_sim_paint(sim, &stroke, &err));
     if (kind == 1) paste_if_it_fits(sim, "b2o70b3o$2o70bo$bo71bo!", x, y);
-    if (kind == 2) check_ok(gridstep_sim_erase(sim, &(gridstep_region){{x, y}, {70, 45}}, &err));
+    if (kind == 2) check_ok(!gridstep_sim_erase(sim, &(gridstep_region){{x, y}, {70, 45}}, &err));
 }
 
-static void check_rule(const char *rule, runtime_tuning tuning, int64_t far)
+static void check_rule(const char *rule, const char *family, trial_storage storage, int64_t far)
 {
     uint64_t random = check_seed();
     const gridstep_sim_params params =
         *GRIDSTEP_SIM_PARAMS(.rule = rule, .soup = 0.3, .soup_size = {60}, .seed = random);
-    gridstep_sim *sims[] = {create(params, tuning, false), create(params, tuning, true)};
+    const runtime_overrides tuning = {.config.family = family ? rule_trial_family(family) : 0};
+    gridstep_sim *sims[] = {rule_trial_create(params, tuning, storage),
+                            rule_trial_reference(params)};
     int changes = 0;
     for (int i = 0; i < (small ? 3 : 45); i++) {
         const uint64_t before = hash_of(sims[1]),
@@ -117,10 +124,10 @@ static void check_rule(const char *rule, runtime_tuning tuning, int64_t far)
         changes += hash_of(sims[1]) != before;
         if (i % 2) rule_trial_compare(rule, sims[0], sims[1]);
         for (int s = 0; s < 2; s++) step(sims[s], steps);
-        gridstep_glance glances[2];
-        for (int s = 0; s < 2; s++) check_ok(gridstep_sim_glance(sims[s], NULL, &glances[s], &err));
-        assert_int_equal(glances[0].population, glances[1].population);
-        assert_memory_equal(&glances[0].live, &glances[1].live, sizeof glances->live);
+        gridstep_stats stats[2] = {{sizeof *stats}, {sizeof *stats}};
+        for (int s = 0; s < 2; s++) check_ok(!gridstep_sim_stats(sims[s], NULL, &stats[s], &err));
+        assert_int_equal(stats[0].population, stats[1].population);
+        assert_memory_equal(&stats[0].live, &stats[1].live, sizeof stats->live);
         uint8_t state;
         const gridstep_region one = {{cell[0], cell[1]}, {1, 1}};
         check_ok(gridstep_sim_get_cells(sims[1], &one, &state, 1, &err) == GRIDSTEP_OK);
@@ -128,13 +135,13 @@ static void check_rule(const char *rule, runtime_tuning tuning, int64_t far)
     }
     assert_true(changes >= (small ? 1 : 5));
 
-    gridstep_clip *clip;
-    check_ok(gridstep_sim_copy(sims[0], &clip, &err));
+    gridstep_sim *copy;
+    check_ok(!gridstep_sim_copy(sims[0], NULL, 0, &copy, &err));
     step(sims[0], small ? 1 : 3);
-    check_ok(gridstep_sim_soup(sims[0], 0, NULL, 0, &err));
+    check_ok(!gridstep_sim_soup(sims[0], 0, NULL, 0, &err));
     assert_int_equal(hash_of(sims[0]), 0);
-    check_ok(gridstep_sim_restore(sims[0], clip, &err));
-    gridstep_clip_destroy(clip);
+    check_ok(!gridstep_sim_restore(sims[0], copy, &err));
+    gridstep_sim_destroy(copy);
     rule_trial_compare(rule, sims[0], sims[1]);
     assert_int_equal(sims[0]->report.step, sims[1]->report.step);
     check_resumes(sims[0]);
@@ -144,25 +151,23 @@ static void check_rule(const char *rule, runtime_tuning tuning, int64_t far)
 static void edited_cells_match_the_reference(void **state)
 {
     (void)state;
-    const runtime_tuning usual = {0}, as_gpu = {.family = rule_trial_family("life-gpu")};
-    const runtime_tuning tiles = {.plane = RUNTIME_TILES}, boxes = {.plane = RUNTIME_BOXES};
-    check_rule("B3/S23:T131,90", as_gpu, 0);
-    check_rule("B3/S23", tiles, CORE_MAX_COORDINATE - 1000);
+    check_rule("B3/S23:T131,90", "life-gpu", TRIAL_CHEAPER, 0);
+    check_rule("B3/S23", NULL, TRIAL_TILES, CORE_MAX_COORDINATE - 1000);
     if (small) return;
-    check_rule("B3/S23:K201*,190", usual, 0);
-    check_rule("B3/S23:T0,150", usual, 3000);
-    check_rule("B3/S23", (runtime_tuning){.plane = RUNTIME_IN_TURNS}, 1000000000000);
-    check_rule("B013/S2346", tiles, 500);
-    check_rule("345/2/4", tiles, 5000);
-    check_rule("345/2/4", boxes, 700);
+    check_rule("B3/S23:K201*,190", NULL, TRIAL_CHEAPER, 0);
+    check_rule("B3/S23:T0,150", NULL, TRIAL_CHEAPER, 3000);
+    check_rule("B3/S23", NULL, TRIAL_IN_TURNS, 1000000000000);
+    check_rule("B013/S2346", NULL, TRIAL_TILES, 500);
+    check_rule("345/2/4", NULL, TRIAL_TILES, 5000);
+    check_rule("345/2/4", NULL, TRIAL_BOXES, 700);
 }
 
 static void a_sleeping_or_empty_plane_wakes(void **state)
 {
     (void)state;
-    for (runtime_plane plane = RUNTIME_BOXES; plane <= RUNTIME_TILES && !small; plane++) {
+    for (trial_storage storage = TRIAL_BOXES; storage <= TRIAL_TILES && !small; storage++) {
         gridstep_sim *sim =
-            create(*GRIDSTEP_SIM_PARAMS(.soup = 0), (runtime_tuning){.plane = plane}, 0);
+            rule_trial_create(*GRIDSTEP_SIM_PARAMS(.soup = 0), (runtime_overrides){0}, storage);
         step(sim, 640);
         paste(sim, "2o$2o!", 0, 0);
         step(sim, 640);
@@ -178,44 +183,43 @@ static void strokes_have_their_shapes(void **state)
 {
     (void)state;
     gridstep_sim *sim = on_reference(GRIDSTEP_SIM_PARAMS(.rule = "/2/4:T20,20"));
-    check_ok(gridstep_sim_paint(sim, &(gridstep_stroke){{0, 0}, {7, 2}, 0, 3}, &err));
+    check_ok(!gridstep_sim_paint(sim, STROKE({0, 0}, {7, 2}, 0, 3), &err));
     check_rle(sim, NULL, "#CXRLE Pos=0,0 Gen=0\nx = 8, y = 3, rule = /2/4:T20,20\n2C$2.4C$6.2C!\n");
-    check_ok(gridstep_sim_paint(sim, &(gridstep_stroke){{8, 1}, {8, 1}, 2, 1}, &err));
-    check_ok(gridstep_sim_paint(sim, &(gridstep_stroke){{3, -99}, {3, 99}}, &err));
+    check_ok(!gridstep_sim_paint(sim, STROKE({8, 1}, {8, 1}, 2, 1), &err));
+    check_ok(!gridstep_sim_paint(sim, STROKE({3, -99}, {3, 99}), &err));
     check_rle(sim, NULL,
               "#CXRLE Pos=0,-1 Gen=0\nx = 10, y = 5, rule = /2/4:T20,20\n"
               "8.A$2C5.3A$2.C.2C4A$6.C3A$8.A!\n");
-    assert_true(isnan(value_at(sim, 10, 0, 0)));
+    assert_true(value_at(sim, 10, 0, 0) == 0);
 
     const uint64_t hash = hash_of(sim);
-    gridstep_clip *clip;
-    check_ok(gridstep_clip_parse("x=1,y=1,rule=/2/9\nD!", &clip, &err));
-    assert_string_equal(gridstep_clip_describe(clip).rule, "/2/9");
-    check_fails(gridstep_sim_paste(sim, clip, (int64_t[]){0, 0}, &err), GRIDSTEP_INVALID,
+    gridstep_pattern *pattern;
+    check_ok(!gridstep_pattern_parse("x=1,y=1,rule=/2/9\nD!", &pattern, &err));
+    assert_string_equal(gridstep_pattern_rule(pattern), "/2/9");
+    check_fails(!gridstep_sim_paste(sim, pattern, (int64_t[]){0, 0}, &err), GRIDSTEP_INVALID,
                 "state 4");
-    check_fails(gridstep_sim_restore(sim, clip, &err), GRIDSTEP_INVALID, "not the state");
-    check_fails(gridstep_sim_paint(sim, &(gridstep_stroke){.value = 4}, &err), GRIDSTEP_INVALID,
-                "no state 4");
+    check_fails(!gridstep_sim_paint(sim, STROKE(.value = 4), &err), GRIDSTEP_INVALID, "no state 4");
     assert_int_equal(hash_of(sim), hash);
-    gridstep_clip_destroy(clip);
-    check_ok(gridstep_clip_parse("3o!", &clip, &err));
-    check_fails(gridstep_sim_paste(sim, clip, (int64_t[]){8, 0}, &err), GRIDSTEP_INVALID,
+    gridstep_pattern_destroy(pattern);
+    check_ok(!gridstep_pattern_parse("3o!", &pattern, &err));
+    check_fails(!gridstep_sim_paste(sim, pattern, (int64_t[]){8, 0}, &err), GRIDSTEP_INVALID,
                 "off the grid");
-    gridstep_clip_destroy(clip);
-    check_ok(gridstep_clip_parse("o!\n@RULE Seeds\n@TABLE\nn_states:2\nneighborhood:Moore\n"
-                                 "symmetries:none\n",
-                                 &clip, &err));
-    assert_null(gridstep_clip_describe(clip).rule);
-    check_fails(gridstep_sim_paste(sim, clip, (int64_t[]){0, 0}, &err), GRIDSTEP_INVALID, "@RULE");
+    gridstep_pattern_destroy(pattern);
+    check_ok(!gridstep_pattern_parse("o!\n@RULE Seeds\n@TABLE\nn_states:2\nneighborhood:Moore\n"
+                                     "symmetries:none\n",
+                                     &pattern, &err));
+    assert_null(gridstep_pattern_rule(pattern));
+    check_fails(!gridstep_sim_paste(sim, pattern, (int64_t[]){0, 0}, &err), GRIDSTEP_INVALID,
+                "@RULE");
     assert_int_equal(hash_of(sim), hash);
-    gridstep_clip_destroy(clip);
-    check_fails(gridstep_clip_parse("99999999o!", &clip, &err), GRIDSTEP_INVALID, "2^24");
+    gridstep_pattern_destroy(pattern);
+    check_fails(!gridstep_pattern_parse("99999999o!", &pattern, &err), GRIDSTEP_INVALID, "2^24");
     gridstep_sim_destroy(sim);
 
     sim = on_reference(GRIDSTEP_SIM_PARAMS(.input = "glider"));
-    check_fails(gridstep_sim_paint(sim, &(gridstep_stroke){.to = {1L << 40}}, &err),
-                GRIDSTEP_INVALID, "zoom in");
-    check_fails(gridstep_sim_paint(sim, &(gridstep_stroke){.radius = 9999}, &err), GRIDSTEP_INVALID,
+    check_fails(!gridstep_sim_paint(sim, STROKE(.to = {1L << 40}), &err), GRIDSTEP_INVALID,
+                "zoom in");
+    check_fails(!gridstep_sim_paint(sim, STROKE(.radius = 9999), &err), GRIDSTEP_INVALID,
                 "zoom in");
     gridstep_sim_destroy(sim);
 }
@@ -234,25 +238,24 @@ static void a_pasted_pattern_comes_back(void **state)
 static void a_soup_is_that_of_a_new_run(void **state)
 {
     (void)state;
-    gridstep_sim *sim = create(*GRIDSTEP_SIM_PARAMS(.input = "glider"), (runtime_tuning){0}, small);
+    gridstep_sim *sim = create(*GRIDSTEP_SIM_PARAMS(.input = "glider"), small);
     gridstep_sim *fresh =
         on_reference(GRIDSTEP_SIM_PARAMS(.soup = 0.4, .soup_size = {33}, .seed = 5));
     step(sim, 3);
-    check_ok(gridstep_sim_soup(sim, 0.4, (uint64_t[3]){33}, 5, &err));
+    check_ok(!gridstep_sim_soup(sim, 0.4, (uint64_t[3]){33}, 5, &err));
     rule_trial_compare("a soup", sim, fresh);
     assert_int_equal(sim->report.step, 0);
     gridstep_sim_destroy(sim);
     gridstep_sim_destroy(fresh);
 }
 
-/* Replaces it. */
-static void succeed(gridstep_sim **sim, const gridstep_sim_params *params)
+static void replace(gridstep_sim **sim, const gridstep_sim_params *params)
 {
-    gridstep_sim *heir;
-    check_ok(gridstep_sim_succeed(*sim, params, &heir, &err));
-    assert_string_equal(heir->report.device, (*sim)->report.device);
+    gridstep_sim *clone;
+    check_ok(!gridstep_sim_clone(*sim, params, &clone, &err));
+    assert_string_equal(clone->report.device, (*sim)->report.device);
     gridstep_sim_destroy(*sim);
-    *sim = heir;
+    *sim = clone;
 }
 
 static void cells_pass_to_another_rule(void **state)
@@ -260,19 +263,17 @@ static void cells_pass_to_another_rule(void **state)
     (void)state;
     for (int is_reference = small; is_reference < 2; is_reference++) {
         const char *text = "#CXRLE Pos=-4,0 Gen=7\nx=8,y=1,rule=/2/9\nABCDEFGH!";
-        gridstep_sim *none,
-            *sim = create(*GRIDSTEP_SIM_PARAMS(.text = text), (runtime_tuning){0}, is_reference);
-        succeed(&sim, GRIDSTEP_SIM_PARAMS(.rule = "/2/6"));
+        gridstep_sim *none, *sim = create(*GRIDSTEP_SIM_PARAMS(.text = text), is_reference);
+        replace(&sim, GRIDSTEP_SIM_PARAMS(.rule = "/2/6"));
         check_rle(sim, NULL, "#CXRLE Pos=-4,0 Gen=7\nx = 8, y = 1, rule = /2/6\nABCD4E!\n");
-        check_fails(
-            gridstep_sim_succeed(sim, GRIDSTEP_SIM_PARAMS(.rule = "/2/6:T6,6"), &none, &err),
-            GRIDSTEP_INVALID, "off that grid");
-        succeed(&sim, GRIDSTEP_SIM_PARAMS(.rule = "345/2/4:T6,6", .crop = 1));
+        check_fails(!gridstep_sim_clone(sim, GRIDSTEP_SIM_PARAMS(.rule = "/2/6:T6,6"), &none, &err),
+                    GRIDSTEP_INVALID, "off that grid");
+        replace(&sim, GRIDSTEP_SIM_PARAMS(.rule = "345/2/4:T6,6", .crop = 1));
         check_rle(sim, NULL, "#CXRLE Pos=-3,0 Gen=7\nx = 6, y = 1, rule = 345/2/4:T6,6\nB5C!\n");
-        succeed(&sim, GRIDSTEP_SIM_PARAMS(.rule = "Life"));
-        succeed(&sim, GRIDSTEP_SIM_PARAMS(.rule = "/2/6"));
+        replace(&sim, GRIDSTEP_SIM_PARAMS(.rule = "Life"));
+        replace(&sim, GRIDSTEP_SIM_PARAMS(.rule = "/2/6"));
         check_rle(sim, NULL, "#CXRLE Pos=-3,0 Gen=7\nx = 6, y = 1, rule = /2/6:T6,6\n6A!\n");
-        check_fails(gridstep_sim_succeed(sim, GRIDSTEP_SIM_PARAMS(.rule = "B9/S"), &none, &err),
+        check_fails(!gridstep_sim_clone(sim, GRIDSTEP_SIM_PARAMS(.rule = "B9/S"), &none, &err),
                     GRIDSTEP_INVALID, "B9/S");
         gridstep_sim_destroy(sim);
     }
@@ -285,24 +286,27 @@ static const char model[] = "size: [12, 9, 7]\nparams: {a: 0.5}\nfields: {u: '0'
 
 static uint64_t edit_model(bool is_reference)
 {
-    gridstep_sim *sim =
-        create(*GRIDSTEP_SIM_PARAMS(.text = model), (runtime_tuning){0}, is_reference);
-    check_ok(gridstep_sim_paint(sim, &(gridstep_stroke){{0, 4, 3}, {3, 4, 3}, 1, 756}, &err));
-    gridstep_glance glance;
-    check_ok(gridstep_sim_glance(sim, NULL, &glance, &err));
-    assert_true(glance.max == 756 && glance.mean == 4 * 5 + 1);
+    gridstep_sim *sim = create(*GRIDSTEP_SIM_PARAMS(.text = model), is_reference);
+    check_ok(!gridstep_sim_paint(sim, STROKE({0, 4, 3}, {3, 4, 3}, 1, 756), &err));
+    gridstep_stats stats = {sizeof stats};
+    check_ok(!gridstep_sim_stats(sim, NULL, &stats, &err));
+    assert_true(stats.max == 756 && stats.mean == 4 * 5 + 1);
     step(sim, 1);
-    assert_true(value_at(sim, 3, 4, 3) == 378.5 && isnan(value_at(sim, 3, 4, 7)));
-    gridstep_clip *clip;
-    check_ok(gridstep_sim_copy(sim, &clip, &err));
+    assert_true(value_at(sim, 3, 4, 3) == 378.5);
+    float value;
+    check_fails(!gridstep_sim_read(sim, NULL, &(gridstep_region){{3, 4, 7}, {1, 1, 1}}, &value,
+                                   sizeof value, &err),
+                GRIDSTEP_INVALID, "grid");
+    gridstep_sim *copy;
+    check_ok(!gridstep_sim_copy(sim, NULL, 0, &copy, &err));
 
     check_fails(gridstep_sim_set_parameter(sim, "a", 1e39, &err) == GRIDSTEP_OK, GRIDSTEP_INVALID,
                 "finite float32");
     check_ok(gridstep_sim_set_parameter(sim, "a", 1e30, &err) == GRIDSTEP_OK);
     assert_int_equal(gridstep_sim_step(sim, 9, NULL, NULL, NULL), GRIDSTEP_NOT_FINITE);
     assert_true(isinf(value_at(sim, 0, 0, 0)));
-    check_ok(gridstep_sim_restore(sim, clip, &err));
-    gridstep_clip_destroy(clip);
+    check_ok(!gridstep_sim_restore(sim, copy, &err));
+    gridstep_sim_destroy(copy);
     step(sim, 1);
     assert_true(sim->report.step == 2 && value_at(sim, 2, 4, 3) == 378.5 / 2 + 0.5 + 1);
 
@@ -312,11 +316,11 @@ static uint64_t edit_model(bool is_reference)
     const double kept = value_at(sim, 1, 4, 3);
 
     const char *changed = "size: [12, 9, 7]\nfields: {w: '3', u: '1'}\nupdate: w' = u;\n";
-    succeed(&sim, GRIDSTEP_SIM_PARAMS(.text = changed));
+    replace(&sim, GRIDSTEP_SIM_PARAMS(.text = changed));
     assert_true(sim->report.step == steps && value_at(sim, 1, 4, 3) == 3);
     step(sim, 1);
     assert_true(value_at(sim, 1, 4, 3) == kept);
-    succeed(&sim, GRIDSTEP_SIM_PARAMS(.text = model, .size = {12, 9, 8}));
+    replace(&sim, GRIDSTEP_SIM_PARAMS(.text = model, .size = {12, 9, 8}));
     assert_true(sim->report.step == 0 && value_at(sim, 1, 4, 3) == 0);
     gridstep_sim_destroy(sim);
     return hash;
@@ -335,7 +339,7 @@ static void a_brush_fits_its_value_to_the_type(void **state)
             .text = "size: [5]\ntype: uint8\nparams: {n: 1}\nfields: {u: '9'}\nupdate: u' = n;\n"));
     const double given[] = {-3, 2.6, 1e9}, stored[] = {0, 3, 255, 9};
     for (int x = 0; x < 3; x++)
-        check_ok(gridstep_sim_paint(sim, &(gridstep_stroke){{x}, {x}, 0, given[x]}, &err));
+        check_ok(!gridstep_sim_paint(sim, STROKE({x}, {x}, 0, given[x]), &err));
     for (int x = 0; x < 4; x++) assert_true(value_at(sim, x, 0, 0) == stored[x]);
     check_fails(gridstep_sim_set_parameter(sim, "n", 1.5, &err) == GRIDSTEP_OK, GRIDSTEP_INVALID,
                 "whole number");

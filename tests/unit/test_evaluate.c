@@ -1,7 +1,7 @@
 /* The reference for models, against values worked out by hand. */
 #include <math.h>
 
-#include "backends/fields.h"
+#include "backends/backend.h"
 #include "backends/reference/arrays.h"
 #include "backends/reference/evaluate.h"
 #include "base/numbers.h"
@@ -108,7 +108,7 @@ static void check_reals(core_type type, double ulp)
         {CORE_SUB, 1, -3 * ulp / 2, 0, 1 + 2 * ulp},
         {CORE_MUL, 1 + ulp, 1 - ulp, 0, 1},
         {CORE_FMA, 1 + ulp, 1 - ulp, -1, -ulp * ulp},
-        /* Just short of a tie, which rounding twice would make one of. */
+        /* Just short of a tie, so rounding twice would give the wrong result. */
         {CORE_FMA, 1 + ulp, (1 - ulp) * ulp / 2, 1 + ulp, 1 + ulp},
         {CORE_DIV, 1, -0.0, 0, -INFINITY},
         {CORE_REM, -5.5, 2, 0, -1.5},
@@ -243,11 +243,25 @@ static void z_wins_over_y_and_y_over_x(void **state)
     core_model_free(model);
 }
 
-static backend_fields *new_fields(const core_model *model)
+/* A model that is alone in a group of the reference. */
+typedef struct {
+    core_job job;
+    const backend_ops *backend;
+    void *group;
+} subject;
+
+static bool create(subject *s, gridstep_error *err)
 {
-    backend_fields *fields = NULL;
-    check_ok(backend_reference_fields(&(backend_model_problem){model}, &fields, &err));
-    return fields;
+    const backend_options options = {.run.device = "reference"};
+    s->backend = backend_for(&s->job, &options);
+    return s->backend->create((const core_job *[]){&s->job}, 1, &options, &s->group,
+                              &(backend_info){0}, err);
+}
+
+static void destroy(subject *s)
+{
+    if (s->group) s->backend->destroy(s->group);
+    core_job_free(&s->job);
 }
 
 static core_ref add_read(core_model *model, int array, int dx)
@@ -281,24 +295,26 @@ static void fields_change_at_once_and_wrap(void **state)
         core_code_apply(code, CORE_ADD, add_read(model, 1, 0), add_counter(model, CORE_TIME, 0), 0);
     model->arrays[1].next = add_read(model, 0, 1);
 
-    backend_fields *fields = new_fields(model);
+    subject s = {{.model = model}};
+    check_ok(create(&s, &err));
     for (int n = 0; n < 3; n++)
-        check_ok(fields->methods->init(fields, core_start_order(model, n), &err));
+        check_ok(s.backend->start(s.group, core_start_order(model, n), 0, 1, NULL, &err));
     gridstep_report report = {.step = 200};
     runtime_run run = {.steps = 2, .report = &report};
-    bool went_bad = true;
-    check_ok(fields->methods->step(fields, &run, &went_bad, &err));
-    assert_true(!went_bad && run.done == 2 && report.cell_updates == 4 * WIDTH);
+    backend_progress member = {.step = 200};
+    check_ok(s.backend->step(s.group, &run, &member, &err));
+    assert_true(!member.is_stopped && run.done == 2 && member.cell_updates == 4 * WIDTH);
 
     uint8_t u[WIDTH], v[WIDTH];
-    check_ok(fields->methods->read(fields, 0, WIDTH, WIDTH, u, &err));
-    check_ok(fields->methods->read(fields, 1, WIDTH, WIDTH, v, &err));
+    core_state cells = {0};
+    s.backend->read(s.group, 0, &cells);
+    check_ok(cells.read(cells.owner, 0, WIDTH, WIDTH, u, &err));
+    check_ok(cells.read(cells.owner, 1, WIDTH, WIDTH, v, &err));
     for (int x = 0; x < WIDTH; x++) {
         assert_int_equal(u[x], ((x + 1) % WIDTH + 201) % 256);
         assert_int_equal(v[x], 1 + 200);
     }
-    fields->methods->destroy(fields);
-    core_model_free(model);
+    destroy(&s);
 }
 
 static bool wants_two_steps(void *user, uint64_t finished)
@@ -313,60 +329,59 @@ static void a_run_stops_when_cancelled_or_not_finite(void **state)
     core_model *model = new_model(CORE_FLOAT32, 2, 2, 1);
     const core_ref u = add_read(model, 0, 0);
     model->arrays[0].next = core_code_apply(&model->code, CORE_ADD, u, u, 0);
-    backend_fields *fields = new_fields(model);
+    subject s = {{.model = model}};
+    check_ok(create(&s, &err));
     check_ok(
-        fields->methods->write(fields, 0, 0, 4, (float[]){1, 0x1p122F, -0x1p123F, 0x1p123F}, &err));
+        s.backend->write(s.group, 0, 0, 0, 4, (float[]){1, 0x1p122F, -0x1p123F, 0x1p123F}, &err));
 
     gridstep_report report = {0};
     runtime_run run = {.steps = 100, .on_progress = wants_two_steps, .report = &report};
-    bool went_bad;
-    core_fault fault;
-    check_fails(fields->methods->step(fields, &run, &went_bad, &err), GRIDSTEP_CANCELLED,
-                "cancelled");
-    check_ok(fields->methods->find_fault(fields, &fault, &err));
-    assert_true(run.done == 2 && fault.field == CORE_NONE);
+    backend_progress member = {0};
+    core_stats stats;
+    check_fails(s.backend->step(s.group, &run, &member, &err), GRIDSTEP_CANCELLED, "cancelled");
+    check_ok(s.backend->reduce(s.group, 0, 0, BACKEND_ALL, &stats, &err));
+    assert_true(run.done == 2 && !stats.has_nonfinite);
 
     run = (runtime_run){.steps = 100, .report = &report};
-    check_ok(fields->methods->step(fields, &run, &went_bad, &err));
-    check_ok(fields->methods->find_fault(fields, &fault, &err));
-    assert_true(went_bad && run.done == 3);
-    assert_true(fault.field == 0 && fault.cell == 2 && fault.value == -INFINITY);
-    fields->methods->destroy(fields);
-    core_model_free(model);
+    check_ok(s.backend->step(s.group, &run, &member, &err));
+    check_ok(s.backend->reduce(s.group, 0, 0, BACKEND_ALL, &stats, &err));
+    assert_true(member.is_stopped && run.done == 3);
+    assert_true(stats.has_nonfinite && stats.nonfinite_cell == 2 &&
+                stats.nonfinite_value == -INFINITY);
+    destroy(&s);
 }
 
-static core_field_stats census_of(core_type type, const void *four_values)
+static core_stats statistics_of(core_type type, const void *four_values)
 {
     core_model *model = new_model(type, 2, 1, 2);
-    backend_fields *fields = new_fields(model);
-    core_field_stats stats;
-    check_ok(fields->methods->write(fields, 0, 0, 4, four_values, &err));
-    check_ok(fields->methods->stats(fields, 0, &stats, &err));
-    fields->methods->destroy(fields);
-    core_model_free(model);
+    subject s = {{.model = model}};
+    check_ok(create(&s, &err));
+    core_stats stats;
+    check_ok(s.backend->write(s.group, 0, 0, 0, 4, four_values, &err));
+    check_ok(s.backend->reduce(s.group, 0, 0, BACKEND_ALL, &stats, &err));
+    destroy(&s);
     return stats;
 }
 
-static void the_census_is_exact(void **state)
+static void the_statistics_are_exact(void **state)
 {
     (void)state;
-    core_field_stats stats = census_of(CORE_FLOAT64, (double[]){0x1p60, 1, -0x1p60, 2});
+    core_stats stats = statistics_of(CORE_FLOAT64, (double[]){0x1p60, 1, -0x1p60, 2});
     assert_true(stats.min == -0x1p60 && stats.max == 0x1p60 && stats.mean == 0.75);
-    stats = census_of(CORE_INT32, (int32_t[]){INT32_MAX, INT32_MAX, -3, -1});
+    stats = statistics_of(CORE_INT32, (int32_t[]){INT32_MAX, INT32_MAX, -3, -1});
     assert_true(stats.min == -3 && stats.max == INT32_MAX && stats.mean == 0x1p30 - 1.5);
-    stats = census_of(CORE_FLOAT32, (float[]){0, -0.0F, 0, 0});
+    stats = statistics_of(CORE_FLOAT32, (float[]){0, -0.0F, 0, 0});
     assert_true(signbit(stats.min) && !signbit(stats.max) && stats.hash != 0);
-    assert_int_equal(census_of(CORE_UINT8, (uint8_t[]){0, 0, 0, 0}).hash, 0);
+    assert_int_equal(statistics_of(CORE_UINT8, (uint8_t[]){0, 0, 0, 0}).hash, 0);
 }
 
 static void arrays_that_cannot_fit_are_refused(void **state)
 {
     (void)state;
     core_model *model = new_model(CORE_FLOAT64, 65536, 65536, 65536);
-    backend_fields *fields;
-    check_fails(backend_reference_fields(&(backend_model_problem){model}, &fields, &err),
-                GRIDSTEP_NO_MEMORY, "the reference needs");
-    core_model_free(model);
+    subject s = {{.model = model}};
+    check_fails(create(&s, &err), GRIDSTEP_NO_MEMORY, "the reference needs");
+    destroy(&s);
 }
 
 int main(void)
@@ -380,7 +395,7 @@ int main(void)
         cmocka_unit_test(z_wins_over_y_and_y_over_x),
         cmocka_unit_test(fields_change_at_once_and_wrap),
         cmocka_unit_test(a_run_stops_when_cancelled_or_not_finite),
-        cmocka_unit_test(the_census_is_exact),
+        cmocka_unit_test(the_statistics_are_exact),
         cmocka_unit_test(arrays_that_cannot_fit_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

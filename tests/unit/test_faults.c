@@ -1,17 +1,19 @@
 /* Fails each call to OpenCL in turn, and each command that was enqueued. Each failure must be told,
  * leak nothing, and leave either the right cells or word that they are lost. */
+#include <math.h>
 #include <pthread.h>
 
 #include "../cli/faulty.h"
 #include "check.h"
 #include "sim/batch.h"
+#include "sim/build.h"
 
 enum { OUT_OF_MEMORY = -4, OUT_OF_RESOURCES = -5, MEMBERS = 2 }; /* OpenCL's codes */
 
 typedef struct {
     gridstep_sim_params params; /* of a lone simulation, or of each member but for its seed */
     const char *strategy;
-    runtime_tuning tuning;
+    runtime_overrides tuning;
     bool is_batch;
     uint64_t steps;
 } scenario;
@@ -116,14 +118,14 @@ static void fail_each_call(const scenario *s)
     assert_true(told > call);
 }
 
+/* Makes the plane change between boxes and tiles at every chance. main fills it in. */
+static device_profile in_turns;
+
 static const scenario scenarios[] = {
     {{sizeof(gridstep_sim_params), .rule = "B3/S23:K100*,90", .soup = 0.4},
      "global-sync",
      .steps = 20},
-    {{sizeof(gridstep_sim_params), .input = "acorn"},
-     "auto",
-     {.plane = RUNTIME_IN_TURNS},
-     .steps = 190},
+    {{sizeof(gridstep_sim_params), .input = "acorn"}, "auto", {&in_turns}, .steps = 190},
     {{sizeof(gridstep_sim_params), .size = {40, 40}, .soup = 0.4},
      "auto",
      .is_batch = true,
@@ -163,13 +165,13 @@ typedef struct {
     const scenario *what;
     uint64_t expected;
     int right;
-} errand;
+} thread_task;
 
 enum { REPEATS = 8 };
 
-static void *run_errand(void *argument)
+static void *run_task(void *argument)
 {
-    errand *e = argument;
+    thread_task *e = argument;
     for (int i = 0; i < REPEATS; i++) {
         gridstep_error err = {0};
         subject it;
@@ -186,19 +188,26 @@ static void *run_errand(void *argument)
 static void simulations_run_side_by_side_in_threads(void **state)
 {
     (void)state;
-    errand errands[] = {{&scenarios[1]}, {&scenarios[1]}, {&scenarios[3]}, {&scenarios[4]}};
-    pthread_t threads[BASE_COUNT(errands)];
-    for (size_t i = 0; i < BASE_COUNT(errands); i++)
-        errands[i].expected = hash_on(errands[i].what, "reference");
-    for (size_t i = 0; i < BASE_COUNT(errands); i++)
-        assert_int_equal(pthread_create(&threads[i], NULL, run_errand, &errands[i]), 0);
-    for (size_t i = 0; i < BASE_COUNT(errands); i++)
+    thread_task tasks[] = {{&scenarios[1]}, {&scenarios[1]}, {&scenarios[3]}, {&scenarios[4]}};
+    pthread_t threads[BASE_COUNT(tasks)];
+    for (size_t i = 0; i < BASE_COUNT(tasks); i++)
+        tasks[i].expected = hash_on(tasks[i].what, "reference");
+    for (size_t i = 0; i < BASE_COUNT(tasks); i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, run_task, &tasks[i]), 0);
+    for (size_t i = 0; i < BASE_COUNT(tasks); i++)
         assert_int_equal(pthread_join(threads[i], NULL), 0);
-    for (size_t i = 0; i < BASE_COUNT(errands); i++) assert_int_equal(errands[i].right, REPEATS);
+    for (size_t i = 0; i < BASE_COUNT(tasks); i++) assert_int_equal(tasks[i].right, REPEATS);
 }
 
 int main(void)
 {
+    device_context *device;
+    check_ok(device_open(device_choice(), (base_logger){0}, NULL, &device, &err));
+    in_turns = *device_describe(device);
+    device_close(device);
+    in_turns.max_free_tiles = 1;
+    in_turns.small_pattern_tiles = -1;
+    in_turns.switch_seconds = -INFINITY;
     setenv("GRIDSTEP_SLOW_SUBNORMALS", "1", 0); /* so that the models' sampling fails too */
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(simulations_run_side_by_side_in_threads),

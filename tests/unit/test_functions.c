@@ -20,7 +20,7 @@ typedef struct {
     core_ref (*write)(core_code *code, core_ref x); /* NULL for pow, as is `judge` */
     long double (*judge)(long double x);
     arguments (*draw)(core_type type, uint64_t *seed);
-    double most_ulp;
+    double max_ulp;
     uint64_t checksums[2]; /* in the order of `types` */
 } function;
 
@@ -164,10 +164,10 @@ static double error_at(subject *s, arguments at)
     return (double)ldexpl(fabsl(fminl(fabs(got), top) - size), digits - 1 - exponent);
 }
 
-static void check_accuracy(subject *s, arguments at, double most_ulp)
+static void check_accuracy(subject *s, arguments at, double max_ulp)
 {
     const double error = error_at(s, at);
-    if (error > most_ulp)
+    if (error > max_ulp)
         check_fail("%s %s(%a, %a) = %a is off by %g ulp", core_type_name(s->model.type),
                    s->function->name, at.x, at.y, call(s, at), error);
 }
@@ -187,7 +187,7 @@ static void check_random_arguments(subject *s)
 {
     uint64_t seed = check_seed() << 32;
     for (int i = 0; i < 30000; i++)
-        check_accuracy(s, s->function->draw(s->model.type, &seed), s->function->most_ulp);
+        check_accuracy(s, s->function->draw(s->model.type, &seed), s->function->max_ulp);
 }
 
 static void errors_are_within_their_bounds(void **state)
@@ -200,7 +200,7 @@ static void check_zeros(subject *s)
 {
     if (s->function->draw != draw_angle || s->model.type != CORE_FLOAT32) return;
     for (int k = s->function->write == language_cos; k * M_PI_2 <= 1e6; k += 2)
-        check_accuracy(s, (arguments){k * M_PI_2}, s->function->most_ulp);
+        check_accuracy(s, (arguments){k * M_PI_2}, s->function->max_ulp);
 }
 
 static void float32_sin_and_cos_are_accurate_at_every_zero(void **state)
@@ -222,7 +222,7 @@ static void check_special_arguments(subject *s)
         if (s->function->draw == draw_angle && isfinite(x) && fabs(x) > 1e6) continue;
         for (size_t j = 0; j < 2 * BASE_COUNT(sizes); j++)
             check_accuracy(s, (arguments){x, j % 2 ? -sizes[j / 2] : sizes[j / 2]},
-                           s->function->most_ulp);
+                           s->function->max_ulp);
     }
 }
 
@@ -285,13 +285,13 @@ static void float32_needs_no_wider_type(void **state)
 static void small_literal_exponents_multiply(void **state)
 {
     (void)state;
-    static const double most_ulp[] = {0, 0.501, 1.5, 2};
+    static const double max_ulp[] = {0, 0.501, 1.5, 2};
     uint64_t seed = check_seed() << 32;
     for (size_t t = 0; t < BASE_COUNT(types); t++) {
         for (int n = 1; n <= 4; n++) {
             subject *s = subject_make(power, types[t], n);
             for (int i = 0; i < 5000; i++)
-                check_accuracy(s, (arguments){any_value(types[t], &seed), n}, most_ulp[n - 1]);
+                check_accuracy(s, (arguments){any_value(types[t], &seed), n}, max_ulp[n - 1]);
             subject_free(s);
         }
     }
@@ -309,7 +309,7 @@ static void small_whole_powers_are_exact(void **state)
     }
 }
 
-/* The arguments come from exact arithmetic alone, so that no C library has a say. */
+/* The arguments come from exact arithmetic alone, so that they do not depend on the C library. */
 static void check_checksum(subject *s)
 {
     const core_type type = s->model.type;

@@ -256,16 +256,16 @@ static void options_override_the_file(void **state)
     assert_int_equal(model->axes, 3);
     core_model_free(model);
 
-    refused_with(walled, (options){{2, 3, 4}}, "--size: the model has 2 axes, not 3");
-    refused_with(walled, (options){{1 << 30}}, "--size: a model can have at most 2^48 cells");
-    refused_with(walled, (options){{UINT64_MAX}}, "--size: a model's side can be at most");
+    refused_with(walled, (options){{2, 3, 4}}, "params->size: the model has 2 axes, not 3");
+    refused_with(walled, (options){{1 << 30}}, "params->size: a model can have at most 2^48 cells");
+    refused_with(walled, (options){{UINT64_MAX}}, "params->size: a model's side can be at most");
     refused_with(walled, (options){.boundary = "relfect"},
-                 "--boundary: unknown boundary 'relfect'; did you mean 'reflect'?");
+                 "params->boundary: unknown boundary 'relfect'; did you mean 'reflect'?");
     refused_with(walled, (options){.boundary = "dead,dead,dead"},
                  "3 boundaries for a model with 2");
     refused_with(walled, (options){.set = LIST("sped=1")}, "'sped'; did you mean 'speed'?");
     refused_with(walled, (options){.set = LIST("k=1")}, "'k'; the model has speed");
-    refused_with(walled, (options){.set = LIST("speed")}, "--set: expected NAME=VALUE");
+    refused_with(walled, (options){.set = LIST("speed")}, "params->set: expected NAME=VALUE");
     refused_with(walled, (options){.set = LIST("speed=nan")}, "must be a number, not 'nan'");
     refused_with(walled, (options){.init = LIST("haet=a.npy")}, "did you mean 'heat'?");
     char *whole = with_update("u' = p", "type: int32");
@@ -397,10 +397,10 @@ static void long_chains_compile(void **state)
     char *texts[] = {repeated(UPDATE "u' = u", " + u", 40000, ""),
                      repeated(UPDATE "m0 = u;", " m% = m% + 1;", 4000, " u' = m4000[1,0]"),
                      repeated(UPDATE "m0 = u;", " m% = m%[1,0];", 16, " u' = m16")};
-    const size_t least_nodes[] = {40000, 8000, 17};
+    const size_t min_nodes[] = {40000, 8000, 17};
     for (size_t i = 0; i < BASE_COUNT(texts); i++) {
         core_model *model = read_text(texts[i]);
-        assert_in_range(model->code.count, least_nodes[i], least_nodes[i] + 10);
+        assert_in_range(model->code.count, min_nodes[i], min_nodes[i] + 10);
         core_model_free(model);
         free(texts[i]);
     }
@@ -433,8 +433,8 @@ static void limits_are_stated(void **state)
     }
 }
 
-/* A slip of one to three characters gives a model or a located message, and nothing else. */
-static void typing_slips_are_located(void **state)
+/* A typo of one to three characters gives a model or a located message, and nothing else. */
+static void typos_are_located(void **state)
 {
     (void)state;
     static const char keys[] = " \n\t\\\"'#&*!|>:;,[]{}()-+/?.019exu\xC3";
@@ -494,7 +494,7 @@ int main(void)
         cmocka_unit_test(mistakes_in_keys_are_explained),
         cmocka_unit_test(long_chains_compile),
         cmocka_unit_test(limits_are_stated),
-        cmocka_unit_test(typing_slips_are_located),
+        cmocka_unit_test(typos_are_located),
         cmocka_unit_test(models_are_told_from_patterns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,7 @@
 
 #include "check.h"
 #include "formats/formats.h"
+#include "formats/writers.h"
 
 #define HEADER "x = 3, y = 3, rule = B3/S23\n"
 
@@ -16,7 +17,7 @@ static void keep_warning(void *user, const char *message)
     snprintf(warning, sizeof warning, "%s", message);
 }
 
-static const base_warner warner = {keep_warning, NULL};
+static const base_logger logger = {keep_warning, NULL};
 
 /* Reads a file for a rule of this many states, and places it on the plane. */
 static bool read_bytes(const char *bytes, size_t size, int states, core_pattern *pattern,
@@ -26,7 +27,7 @@ static bool read_bytes(const char *bytes, size_t size, int states, core_pattern 
     warning[0] = '\0';
     warnings = 0;
     core_pattern_free(pattern);
-    return formats_read(&in, warner, pattern, err) &&
+    return formats_read(&in, logger, pattern, err) &&
            core_pattern_check_states(pattern, states, "f", err) &&
            core_pattern_place(pattern, &(core_domain){0}) == 0;
 }
@@ -120,7 +121,7 @@ static void untidy_files_give_the_same_glider(void **state)
     core_pattern_free(&pattern);
 }
 
-static void what_a_file_says_of_itself_is_read(void **state)
+static void metadata_is_read(void **state)
 {
     (void)state;
     static const char *const rules[][2] = {
@@ -160,7 +161,7 @@ static void bad_files_are_refused_with_line_and_cause(void **state)
         {"!only a comment\n\n", "f:2: there is no pattern"},
         {"hello\n", "f:1: not a pattern in any format"},
         {"\nPK\x03\x04", "f:2: this is a ZIP archive"},
-        {"@RULE Wire\n", "--rule"},
+        {"@RULE Wire\n", "params->rule"},
         {"x = -3, y = 3\no!", "f:1: the header's x and y"},
         {"x = 3.5, y = 3\no!", "f:1: expected a header"},
         {"x = 3, y = 3, rule = B3/S23 bo$2bo$3o!", "f:1: the cells must start"},
@@ -254,17 +255,19 @@ static void distance_and_long_runs_cost_nothing(void **state)
     core_pattern_free(&p);
 }
 
-typedef bool writer(base_output *out, const formats_frame *frame, gridstep_error *err);
-
-static void check_round_trip(writer *write, core_array *array, int states)
+static void check_round_trip(formats_write_fn *write, core_array *array, int states)
 {
     char *bytes = NULL;
     size_t size;
     base_output out = {.stream = open_memstream(&bytes, &size)};
-    const formats_frame frame = {core_array_rows(array), array->box, array->box,
-                                 &(core_rule){.states = states, .name = "B3/S23"}, .scale = 1};
-    check_ok(write(&out, &frame, &err));
-    base_output_abandon(&out);
+    const core_rule rule = {.states = states, .name = "B3/S23"};
+    const formats_view view = {{{&rule}, .cells = core_array_rows(array), .live = array->box},
+                               core_block_of(array->box),
+                               .field_count = 1,
+                               .slice_axis = 2,
+                               .scale = 1};
+    check_ok(write(&out, &view, &err));
+    base_output_discard(&out);
     core_pattern pattern = {0};
     check_ok(read_bytes(bytes, size, states, &pattern, &err));
     core_box box = array->box;
@@ -351,7 +354,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(untidy_files_give_the_same_glider),
-        cmocka_unit_test(what_a_file_says_of_itself_is_read),
+        cmocka_unit_test(metadata_is_read),
         cmocka_unit_test(bad_files_are_refused_with_line_and_cause),
         cmocka_unit_test(distance_and_long_runs_cost_nothing),
         cmocka_unit_test(what_is_written_reads_back),

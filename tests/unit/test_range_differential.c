@@ -37,9 +37,9 @@ static void add_list(const setting *s, uint32_t cells, uint64_t *random, base_te
 {
     bool *flips = calloc(cells + 1, sizeof *flips);
     assert_non_null(flips);
-    const double usual = cells * 0.5 / (s->states - 1), spread = 1 + 2 * sqrt(usual);
+    const double preferred = cells * 0.5 / (s->states - 1), spread = 1 + 2 * sqrt(preferred);
     for (uint32_t i = 0; i < 2 * s->spans; i++) {
-        const double near = usual + spread * (check_random(random, 1001) / 500.0 - 1);
+        const double near = preferred + spread * (check_random(random, 1001) / 500.0 - 1);
         const uint32_t count = i % 2 ? check_random(random, cells) : (uint32_t)fmax(near, 0);
         flips[BASE_CLAMP(count, 1, cells - 1)] = true;
     }
@@ -77,7 +77,7 @@ static void range_rules_match_the_reference(void **state)
         strip_setting trial = {.boundary = s->boundary,
                                .radius = s->radius,
                                .syncs = s->syncs,
-                               .is_dear = s->radius > 64};
+                               .is_slow = s->radius > 64};
         for (int i = 0; i < (s->is_batch ? 3 : 1); i++) {
             random_rule(s, s->states > 2 ? s->states - i : 2, &series.random, &rules[i]);
             trial.rules[i] = rules[i].data;

@@ -1,13 +1,11 @@
 /* Pictures from the device against those from the reference, and against what they should show. */
 #include <math.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "check.h"
-#include "gridstep_live.h"
+#include "gridstep.h"
 #include "rule_trial.h"
-#include "sim/field_pictures.h"
-#include "sim/model_sim.h"
+#include "sim/picture.h"
 
 enum { MAX_SIDE = 96, OFF_GRID = 0x10203040 };
 
@@ -18,23 +16,15 @@ typedef struct {
     gridstep_rendering shown;
 } image;
 
-static gridstep_sim *create(gridstep_sim_params params, runtime_tuning tuning, bool is_reference)
+static gridstep_sim *create(gridstep_sim_params params, bool is_reference)
 {
-    gridstep_sim *sim;
-    params.device = is_reference ? "reference" : getenv("GRIDSTEP_DEVICE");
-    if (!is_reference) tuning.device = rule_trial_device();
-    check_ok(sim_create(&params, tuning, &sim, &err));
-    return sim;
+    return is_reference ? rule_trial_reference(params)
+                        : rule_trial_create(params, (runtime_overrides){0}, TRIAL_CHEAPER);
 }
 
-static gridstep_sim *create_from(const char *text, runtime_tuning tuning, bool is_reference)
+static gridstep_sim *create_from(const char *text, bool is_reference)
 {
-    char path[] = "/tmp/gridstep-test-XXXXXX";
-    FILE *file = fdopen(mkstemp(path), "w");
-    assert_true(file && fputs(text, file) >= 0 && fclose(file) == 0);
-    gridstep_sim *sim = create(*GRIDSTEP_SIM_PARAMS(.input = path), tuning, is_reference);
-    unlink(path);
-    return sim;
+    return create(*GRIDSTEP_SIM_PARAMS(.text = text), is_reference);
 }
 
 static const image *render(gridstep_sim *sim, gridstep_render_params params, image *out)
@@ -86,10 +76,12 @@ static gridstep_render_params random_view(int64_t x, int64_t y, uint64_t *random
 
 /* ---- Rules ---- */
 
-static void check_rule(gridstep_sim_params params, runtime_tuning tuning)
+static void check_rule(gridstep_sim_params params, const char *family, trial_storage storage)
 {
     uint64_t random = params.seed = check_seed();
-    gridstep_sim *const sims[] = {create(params, tuning, false), create(params, tuning, true)};
+    const runtime_overrides tuning = {.config.family = family ? rule_trial_family(family) : 0};
+    gridstep_sim *const sims[] = {rule_trial_create(params, tuning, storage),
+                                  rule_trial_reference(params)};
     int varied = 0;
     for (int round = 0; round < 2; round++) {
         varied += compare(sims, (gridstep_render_params){.size = {23, 19}});
@@ -106,17 +98,18 @@ static void check_rule(gridstep_sim_params params, runtime_tuning tuning)
 static void pictures_of_cells_match_the_reference(void **state)
 {
     (void)state;
-    const runtime_tuning usual = {0}, as_gpu = {.family = rule_trial_family("life-gpu")};
-    const runtime_tuning tiles = {.plane = RUNTIME_TILES}, boxes = {.plane = RUNTIME_BOXES};
-    check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.3, .size = {331, 150}), as_gpu);
-    check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.3, .soup_size = {150, 70}, .rule = "345/2/4"), tiles);
+    check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.3, .size = {331, 150}), "life-gpu", TRIAL_CHEAPER);
+    check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.3, .soup_size = {150, 70}, .rule = "345/2/4"), NULL,
+               TRIAL_TILES);
     if (small) return;
-    check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.3, .size = {331, 150}), usual);
-    check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.3, .size = {33001, 40}), usual);
-    check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.3, .rule = "B3/S23:K130*,67"), usual);
-    check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.3, .soup_size = {200, 90}), tiles);
-    check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.3, .soup_size = {200, 90}, .rule = "345/2/4"), boxes);
-    check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.6, .size = {99, 129}, .rule = "/2/200"), usual);
+    check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.3, .size = {331, 150}), NULL, TRIAL_CHEAPER);
+    check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.3, .size = {33001, 40}), NULL, TRIAL_CHEAPER);
+    check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.3, .rule = "B3/S23:K130*,67"), NULL, TRIAL_CHEAPER);
+    check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.3, .soup_size = {200, 90}), NULL, TRIAL_TILES);
+    check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.3, .soup_size = {200, 90}, .rule = "345/2/4"), NULL,
+               TRIAL_BOXES);
+    check_rule(*GRIDSTEP_SIM_PARAMS(.soup = 0.6, .size = {99, 129}, .rule = "/2/200"), NULL,
+               TRIAL_CHEAPER);
 }
 
 static void lone_cells_show_however_far_apart(void **state)
@@ -126,7 +119,7 @@ static void lone_cells_show_however_far_apart(void **state)
     const char *text = "#Life 1.06\n-900000000000000000 -900000000000000000\n"
                        "899999999999999999 899999999999999999\n";
     for (int is_reference = 0; is_reference < 2; is_reference++) {
-        gridstep_sim *sim = create_from(text, (runtime_tuning){0}, is_reference);
+        gridstep_sim *sim = create_from(text, is_reference);
         render(sim, (gridstep_render_params){.size = {9, 9}}, &made);
         for (int i = 0; i < 81; i++) assert_int_equal(made.rgba[i][0], i % 80 ? 0 : 96);
         const int64_t far = 899999999999999998;
@@ -145,10 +138,8 @@ static void a_full_block_keeps_its_colour(void **state)
     if (small) return;
     static image made;
     gridstep_sim *const sims[] = {
-        create(*GRIDSTEP_SIM_PARAMS(.soup = 1, .size = {4500}, .rule = "/2/3"), (runtime_tuning){0},
-               0),
-        create(*GRIDSTEP_SIM_PARAMS(.soup = 1, .size = {4500}, .rule = "/2/3"), (runtime_tuning){0},
-               1)};
+        create(*GRIDSTEP_SIM_PARAMS(.soup = 1, .size = {4500}, .rule = "/2/3"), 0),
+        create(*GRIDSTEP_SIM_PARAMS(.soup = 1, .size = {4500}, .rule = "/2/3"), 1)};
     const gridstep_render_params dot = {.size = {1, 1}, .palette = "ice"};
     compare(sims, dot);
     assert_in_range(render(sims[0], dot, &made)->rgba[0][2], 213, 255);
@@ -159,7 +150,7 @@ static void lines_and_margins_are_where_they_belong(void **state)
 {
     (void)state;
     static image made;
-    gridstep_sim *sim = create_from("x=2,y=1,rule=B3/S23:T2,1\nbo!", (runtime_tuning){0}, true);
+    gridstep_sim *sim = create_from("x=2,y=1,rule=B3/S23:T2,1\nbo!", true);
     render(sim, (gridstep_render_params){.size = {10, 4}, .pitch = 44, .lines = 0xFF000033}, &made);
     assert_true(made.shown.scale == 4 && made.shown.offset[0] == -0.25);
     const uint8_t second_row[11][4] = {
@@ -175,21 +166,23 @@ static void lines_and_margins_are_where_they_belong(void **state)
 
 static void check_means(gridstep_sim *const sims[2])
 {
-    thumbnail t[2];
+    double *means[2];
+    size_t bytes = 0;
     for (int i = 0; i < 2; i++) {
-        sim_model_sim *sim = sim_as_model(sims[i]);
         formats_view view;
         core_sampling sampling;
-        sim_field_shot shot;
-        check_ok(sim_model_view(sim, &(gridstep_save_params){0}, &view, &err) &&
-                 core_sampling_of_squares(&sampling, formats_plane_box(&view), 3, &err) &&
-                 sim_render_field(sim->fields, &view, &sampling, &shot, &err) &&
-                 sim_fetch_means(&shot, &err));
-        t[i] = (thumbnail){.width = (int)shot.blocks, .values = shot.values};
+        core_image wanted;
+        check_ok(sim_view(sims[i], &(gridstep_save_params){0}, &view, &err) &&
+                 core_sampling_of_squares(&sampling, formats_picture_box(&view), 3, &err));
+        bytes = core_sampling_blocks(&sampling) * sizeof(double);
+        sim_image_for(&view, &wanted);
+        wanted.sampling = &sampling;
+        wanted.means = means[i] = test_malloc(bytes);
+        check_ok(sim_draw(sims[i], &wanted, &err));
         core_sampling_free(&sampling);
     }
-    assert_memory_equal(t[0].values, t[1].values, (size_t)t[0].width * sizeof(double));
-    for (int i = 0; i < 2; i++) thumbnail_free(&t[i]);
+    assert_memory_equal(means[0], means[1], bytes);
+    for (int i = 0; i < 2; i++) test_free(means[i]);
 }
 
 static void check_model(const char *type, const char *size, const char *init)
@@ -198,8 +191,7 @@ static void check_model(const char *type, const char *size, const char *init)
     snprintf(text, sizeof text,
              "size: [%s]\ntype: %s\nfields: {u: '%s', v: 'x*y - z'}\nupdate: u' = u[1,0,0];\n",
              size, type, init);
-    gridstep_sim *const sims[] = {create_from(text, (runtime_tuning){0}, false),
-                                  create_from(text, (runtime_tuning){0}, true)};
+    gridstep_sim *const sims[] = {create_from(text, false), create_from(text, true)};
     static const char *const slices[] = {NULL, "x=5", "y=0", "z=3"};
     uint64_t random = check_seed();
     int varied = compare(sims, (gridstep_render_params){.size = {9, 7}});
@@ -232,9 +224,9 @@ static void a_field_has_the_colours_of_its_values(void **state)
     static image made;
     const char *text = "size: [8]\nfields: {u: x - 2}\nupdate: u' = 1/u;\n";
     for (int is_reference = small; is_reference < 2; is_reference++) {
-        gridstep_sim *sim = create_from(text, (runtime_tuning){0}, is_reference);
+        gridstep_sim *sim = create_from(text, is_reference);
         uint8_t rgb[GRIDSTEP_COLOURS][3];
-        check_ok(gridstep_sim_colours(sim, "balance", rgb, &err));
+        check_ok(!gridstep_sim_colours(sim, "balance", rgb, &err));
         gridstep_render_params p = {.size = {4, 1}, .scale = 0.5, .palette = "balance"};
         render(sim, p, &made);
         assert_true(made.shown.range[0] == -5 && made.shown.range[1] == 5);
@@ -256,8 +248,7 @@ static void a_vast_block_is_sampled(void **state)
     (void)state;
     if (small) return;
     const char *text = "size: [1500, 1100]\nfields: {u: x % 2 + random()}\nupdate: u' = u;\n";
-    gridstep_sim *const sims[] = {create_from(text, (runtime_tuning){0}, false),
-                                  create_from(text, (runtime_tuning){0}, true)};
+    gridstep_sim *const sims[] = {create_from(text, false), create_from(text, true)};
     static image made;
     const gridstep_render_params dot = {.size = {1, 1}};
     compare(sims, dot);
@@ -282,7 +273,7 @@ static void bad_parameters_are_refused(void **state)
         {{.size = {2, 2}, .palette = "jet"}, "no palette 'jet'; there are ocean, ember"},
         {{.size = {2, 2}, .field = "u"}, "a rule has only cells"},
     };
-    gridstep_sim *sim = create(*GRIDSTEP_SIM_PARAMS(.input = "glider"), (runtime_tuning){0}, true);
+    gridstep_sim *sim = create(*GRIDSTEP_SIM_PARAMS(.input = "glider"), true);
     uint8_t pixels[16];
     for (size_t i = 0; i < BASE_COUNT(cases); i++) {
         gridstep_render_params p = cases[i].params;

@@ -69,8 +69,8 @@ static void every_spelling_gives_the_canonical_name(void **state)
         const core_rule *rule;
         core_domain domain;
         check_ok(core_rule_parse(names[i][0], &rule, &domain, &err));
-        assert_string_equal(
-            base_label_of("%s%s", rule->name, core_domain_suffix(&domain).text).text, names[i][1]);
+        assert_string_equal(base_strf("%s%s", rule->name, core_domain_suffix(&domain).text).text,
+                            names[i][1]);
         core_rule_release(rule);
     }
 }

@@ -1,6 +1,6 @@
 /* What .rule files compile to. tests/cli/test_golly.py has bgolly judge what they do. */
 #include "check.h"
-#include "sim/rule_cache.h"
+#include "sim/inputs.h"
 
 #define TABLE(states, shape, symmetries)                                                           \
     "@RULE x\n@TABLE\nn_states:" #states "\nneighborhood:" #shape "\nsymmetries:" #symmetries "\n"
@@ -146,7 +146,8 @@ static void a_tree_has_exactly_the_symmetries_that_it_claims(void **state)
     assert_int_equal(seen, 1 << 0 | 1 << 1 | 1 << 2 | 1 << 3 | 1 << 4 | 1 << 7);
 }
 
-/* Each middle state watches a neighbour of its own, so the cases multiply until it is known. */
+/* Each middle state depends on a different neighbour, so the cases multiply until the middle is
+ * read. */
 static void a_table_that_turns_on_the_middle_cell_reads_it_first(void **state)
 {
     (void)state;
@@ -173,15 +174,14 @@ static void the_cache_shares_a_rule_only_within_a_folder(void **state)
 {
     (void)state;
     static const core_rule_places places[] = {{"/no/one"}, {"/no/other"}, {"/no/one"}};
-    sim_rule_cache cache = {0};
+    sim_inputs cache = {0};
     const core_rule *rules[BASE_COUNT(places)];
     for (size_t i = 0; i < BASE_COUNT(places); i++) {
         core_domain domain;
-        check_ok(
-            sim_rule_cache_find(&cache, "WireWorld:T5,4", &places[i], &rules[i], &domain, &err));
+        check_ok(sim_inputs_rule(&cache, "WireWorld:T5,4", &places[i], &rules[i], &domain, &err));
         assert_string_equal(core_domain_suffix(&domain).text, ":T5,4");
     }
-    sim_rule_cache_free(&cache);
+    sim_inputs_free(&cache);
     assert_ptr_equal(rules[0], rules[2]);
     assert_ptr_not_equal(rules[0], rules[1]);
     for (size_t i = 0; i < BASE_COUNT(places); i++) core_rule_release(rules[i]);

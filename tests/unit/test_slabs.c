@@ -2,56 +2,57 @@
  * of a model is a build of its own, so the random models are few; `--thorough [TESTS]` has more. */
 #include <inttypes.h>
 
-#include "backends/distributed/spread.h"
+#include "backends/distributed/partition.h"
 #include "check.h"
 #include "random_model.h"
 #include "rule_trial.h"
-#include "thread_link.h"
+#include "thread_comm.h"
 
 static bool is_thorough;
 
-/* ---- Cuts ---- */
+/* ---- Partitions ---- */
 
 static bool has_row(const slab_rows *rows, int64_t row)
 {
     return slab_place_of(rows, row + 1) > slab_place_of(rows, row);
 }
 
-static bool are_near(const slab_cut *cut, int64_t a, int64_t b)
+static bool are_near(const slab_partition *partition, int64_t a, int64_t b)
 {
-    return llabs(a - b) <= cut->halo || (cut->wraps && cut->rows - llabs(a - b) <= cut->halo);
+    return llabs(a - b) <= partition->halo ||
+           (partition->wraps && partition->rows - llabs(a - b) <= partition->halo);
 }
 
-static void check_cut(const slab_cut *cut, int rank)
+static void check_partition(const slab_partition *partition, int rank)
 {
-    const slab_span body = slab_body(cut, rank);
-    const slab_rows edges = slab_edges(cut, rank), hem = slab_hem(cut, rank);
-    assert_true(slab_length(body) == cut->rows / cut->ranks ||
-                slab_length(body) == cut->rows / cut->ranks + 1);
-    for (int64_t row = 0; row < cut->rows; row++) {
-        const bool is_own = row >= body.first && row < body.end;
+    const slab_span interior = slab_interior(partition, rank);
+    const slab_rows edges = slab_edges(partition, rank), boundary = slab_boundary(partition, rank);
+    assert_true(slab_length(interior) == partition->rows / partition->ranks ||
+                slab_length(interior) == partition->rows / partition->ranks + 1);
+    for (int64_t row = 0; row < partition->rows; row++) {
+        const bool is_own = row >= interior.first && row < interior.end;
         bool sees_another = false, is_seen = false;
-        for (int64_t other = 0; other < cut->rows; other++) {
-            if (!are_near(cut, row, other)) continue;
-            sees_another |= slab_owner(cut, other) != rank;
+        for (int64_t other = 0; other < partition->rows; other++) {
+            if (!are_near(partition, row, other)) continue;
+            sees_another |= slab_owner(partition, other) != rank;
             is_seen |= has_row(&edges, other);
         }
-        assert_int_equal(slab_owner(cut, row) == rank, is_own);
+        assert_int_equal(slab_owner(partition, row) == rank, is_own);
         assert_int_equal(has_row(&edges, row), is_own && sees_another);
-        assert_int_equal(has_row(&hem, row), is_seen);
-        if (is_seen) assert_int_equal(slab_row_at(&hem, slab_place_of(&hem, row)), row);
+        assert_int_equal(has_row(&boundary, row), is_seen);
+        if (is_seen) assert_int_equal(slab_row_at(&boundary, slab_place_of(&boundary, row)), row);
     }
 }
 
-static void a_hem_is_just_what_the_edges_can_see(void **state)
+static void a_boundary_region_is_just_what_the_edges_can_see(void **state)
 {
     (void)state;
-    for (slab_cut cut = {1}; cut.rows < 40; cut.rows++)
-        for (cut.ranks = 1; cut.ranks <= BASE_MIN(cut.rows, 6); cut.ranks++)
-            for (cut.halo = 0; cut.halo < 12; cut.halo++)
-                for (int i = 0; i < 2 * cut.ranks; i++) {
-                    cut.wraps = i % 2;
-                    check_cut(&cut, i / 2);
+    for (slab_partition partition = {1}; partition.rows < 40; partition.rows++)
+        for (partition.ranks = 1; partition.ranks <= BASE_MIN(partition.rows, 6); partition.ranks++)
+            for (partition.halo = 0; partition.halo < 12; partition.halo++)
+                for (int i = 0; i < 2 * partition.ranks; i++) {
+                    partition.wraps = i % 2;
+                    check_partition(&partition, i / 2);
                 }
 }
 
@@ -60,25 +61,21 @@ static void a_hem_is_just_what_the_edges_can_see(void **state)
 typedef struct {
     gridstep_sim_params params;
     int ranks;
-    uint32_t round; /* 0 leaves it to the slabs */
+    uint32_t interval; /* 0 leaves it to the slabs */
     uint64_t steps[2];
     const char *family;
 } trial;
 
 static void compare_fields(const char *about, gridstep_sim *sim, gridstep_sim *reference)
 {
-    gridstep_difference difference;
-    check_ok(gridstep_sim_compare(sim, reference, &difference, &err));
-    if (difference.cells)
-        check_fail("%s: at step %" PRIu64 ", %" PRIu64 " cells differ, first %s", about,
-                   sim->report.step, difference.cells, difference.place);
+    rule_trial_compare_cells(about, sim, reference);
     gridstep_state states[2] = {{sizeof *states}, {sizeof *states}};
     gridstep_sim *const both[] = {sim, reference};
     for (int i = 0; i < 2; i++) check_ok(!gridstep_sim_measure(both[i], &states[i], &err));
     assert_int_equal(states[0].hash, states[1].hash);
     for (uint64_t field = 0; field < sim->report.field_count; field++) {
         gridstep_field found[2] = {{sizeof *found}, {sizeof *found}};
-        const char *name = gridstep_sim_field_name(sim, field);
+        const char *name = sim->job.model->arrays[field].name;
         for (int i = 0; i < 2; i++)
             check_ok(!gridstep_sim_measure_field(both[i], name, &found[i], &err));
         assert_memory_equal(&found[0].min, &found[1].min, sizeof(double));
@@ -87,7 +84,7 @@ static void compare_fields(const char *about, gridstep_sim *sim, gridstep_sim *r
     }
 }
 
-/* False if both made the same fault. */
+/* False if both failed in the same way. */
 static bool step_both(const char *about, gridstep_sim *sim, gridstep_sim *reference, uint64_t steps)
 {
     gridstep_error got = {0}, expected = {0};
@@ -104,28 +101,36 @@ static bool step_both(const char *about, gridstep_sim *sim, gridstep_sim *refere
     return ok;
 }
 
+/* Starts the other ranks, which thread_comm_end dismisses. */
+static gridstep_sim *create(gridstep_sim_params params, int ranks, const char *family)
+{
+    const runtime_overrides tuning = {.config.family = family ? rule_trial_family(family) : 0};
+    gridstep_sim *sim;
+    check_ok(
+        !gridstep_context_create(GRIDSTEP_CONTEXT_PARAMS(.comm = thread_comm_start(ranks, tuning)),
+                                 &params.context, &err) &&
+        sim_create(&params, tuning, &sim, &err));
+    gridstep_context_destroy(params.context);
+    return sim;
+}
+
 /* Returns whether it stayed finite. */
 static bool run_trial(trial t)
 {
     gridstep_sim_params *p = &t.params;
     p->struct_size = sizeof *p;
     char *about =
-        base_format("%d ranks, rounds of %u, %s, size %" PRIu64 "x%" PRIu64 ", %s: %s", t.ranks,
-                    t.round, t.family ? t.family : "any family", p->size[0], p->size[1],
+        base_format("%d ranks, %u steps per exchange, %s, size %" PRIu64 "x%" PRIu64 ", %s: %s",
+                    t.ranks, t.interval, t.family ? t.family : "any family", p->size[0], p->size[1],
                     p->boundary ? p->boundary : "", p->rule ? p->rule : p->text);
-    setenv("GRIDSTEP_HALO_STEPS", t.round ? base_label_of("%u", t.round).text : "", 1);
-    runtime_options options = {.tuning.family = t.family ? rule_trial_family(t.family) : NULL};
-    const gridstep_link *link = thread_link_start(t.ranks, &options.tuning);
-    gridstep_sim *sim, *reference;
-    check_ok(slab_create(link, p, options, &sim, &err));
-    p->device = "reference";
-    check_ok(!gridstep_sim_create(p, &reference, &err));
+    setenv("GRIDSTEP_HALO_STEPS", t.interval ? base_strf("%u", t.interval).text : "", 1);
+    gridstep_sim *sim = create(*p, t.ranks, t.family), *reference = rule_trial_reference(*p);
     const bool ok = step_both(about, sim, reference, 0) &&
                     step_both(about, sim, reference, t.steps[0]) &&
                     step_both(about, sim, reference, t.steps[1]);
     gridstep_sim_destroy(sim);
     gridstep_sim_destroy(reference);
-    thread_link_end();
+    thread_comm_end();
     free(about);
     return ok;
 }
@@ -156,7 +161,7 @@ static void rules_match_at_any_size_and_depth(void **state)
     uint64_t random = check_seed();
     for (size_t i = 0; i < 12 * (BASE_COUNT(cases) - (is_thorough ? 0 : 3)); i++) {
         const char *const *c = cases[i / 12];
-        const uint32_t ranks = 1 + check_random(&random, THREAD_LINK_MAX_RANKS);
+        const uint32_t ranks = 1 + check_random(&random, THREAD_COMM_MAX_RANKS);
         const uint32_t width = 1 + check_random(&random, 300);
         const uint32_t height = ranks + check_random(&random, i % 2 ? 250 : 12);
         assert_true(run_trial(
@@ -185,19 +190,15 @@ static void all_ranks_stop_at_one_step_and_go_on(void **state)
     (void)state;
     gridstep_sim_params params = {sizeof params, .soup = 0.4, .size = {64, 90}};
     setenv("GRIDSTEP_HALO_STEPS", "3", 1);
-    runtime_options options = {.tuning.family = rule_trial_family("life-cpu")};
-    gridstep_sim *sim, *reference;
-    const gridstep_link *link = thread_link_start(3, &options.tuning);
-    check_ok(slab_create(link, &params, options, &sim, &err) &&
-             gridstep_sim_fork_reference(sim, &reference, &err));
+    gridstep_sim *sim = create(params, 3, "life-cpu"), *reference = rule_trial_reference(params);
     check_fails(!gridstep_sim_step(sim, 1000, stops_at_once, NULL, &err), GRIDSTEP_CANCELLED, "");
     assert_int_equal(sim->report.step, 3);
     check_ok(!gridstep_sim_step(reference, 3, NULL, NULL, &err));
     assert_true(step_both("after a stop", sim, reference, 10));
-    assert_int_equal(gridstep_slabs_costs(sim).exchanges, 1 + 4);
+    assert_int_equal(sim->report.halos.exchanges, 1 + 4);
     gridstep_sim_destroy(sim);
     gridstep_sim_destroy(reference);
-    thread_link_end();
+    thread_comm_end();
 }
 
 /* ---- Models ---- */
@@ -209,9 +210,9 @@ static void random_models_match(void **state)
     for (uint64_t i = 0; i < (is_thorough ? 12 : 2); i++) {
         uint64_t random = check_seed() * 1000 + i;
         const int axes = 3 - (int)(i % 3), ranks = 2 + (int)(i / 2 % 3);
-        random_recipe recipe = {types[i % 4], .fields = 2, .radius = 1 + (int)(i % 2),
-                                .is_rich = true,
-                                .temper = i % 8 == 2 ? RANDOM_EXPLODING : RANDOM_TAME};
+        random_model_spec recipe = {types[i % 4], .fields = 2, .radius = 1 + (int)(i % 2),
+                                    .uses_all_features = true,
+                                    .growth = i % 8 == 2 ? RANDOM_OVERFLOWING : RANDOM_BOUNDED};
         for (int axis = 0; axis < axes; axis++)
             recipe.size[axis] = ranks + (int)check_random(&random, axis + 1 < axes ? 9 : 50);
         base_text yaml = {0};
@@ -225,8 +226,8 @@ static void random_models_match(void **state)
 }
 
 /* Each cell is 1 more than the one before it, and the update divides by 0 where that is not so: at
- * every false end of a piece. The true ends and the last fault are spared until step 9. */
-static void only_true_cells_can_blow_up(void **state)
+ * every false end of a piece. The true ends and the last division by 0 are spared until step 9. */
+static void only_true_cells_count_as_not_finite(void **state)
 {
     (void)state;
     static const char model[] =
@@ -245,7 +246,7 @@ static void ranks_take_like_devices_in_turn(void **state)
     assert_true(first >= 0);
     assert_int_equal(device_in_turn("Portable", 1), first + 1);
     assert_int_equal(device_in_turn("Portable", 2), first);
-    assert_int_equal(device_in_turn(base_label_of("%d", first).text, 1), -1);
+    assert_int_equal(device_in_turn(base_strf("%d", first).text, 1), -1);
 }
 
 int main(int argc, char **argv)
@@ -254,11 +255,11 @@ int main(int argc, char **argv)
     if (argc > 2) cmocka_set_test_filter(argv[2]);
     setenv("POCL_DEVICES", "pthread pthread", 1);
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_hem_is_just_what_the_edges_can_see),
+        cmocka_unit_test(a_boundary_region_is_just_what_the_edges_can_see),
         cmocka_unit_test(rules_match_at_any_size_and_depth),
         cmocka_unit_test(all_ranks_stop_at_one_step_and_go_on),
         cmocka_unit_test(random_models_match),
-        cmocka_unit_test(only_true_cells_can_blow_up),
+        cmocka_unit_test(only_true_cells_count_as_not_finite),
         cmocka_unit_test(ranks_take_like_devices_in_turn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

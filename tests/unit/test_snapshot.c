@@ -30,12 +30,12 @@ static file saved(gridstep_sim *sim)
 /* NULL if it was refused, as it should be: as bad input, by name. */
 static gridstep_sim *load(const file *f, size_t size)
 {
-    base_input in = base_input_of_memory("f.snap", f->bytes, size);
     gridstep_error err = {0};
     gridstep_sim *sim = NULL;
-    if (sim_of_input(GRIDSTEP_SIM_PARAMS(.seed = 0), &in, &(runtime_options){"reference"}, &sim,
-                     &err))
-        return sim;
+    const gridstep_sim_params *params =
+        GRIDSTEP_SIM_PARAMS(.input = "f.snap", .data = f->bytes, .data_size = size,
+                            .device = "reference");
+    if (gridstep_sim_create(params, &sim, &err) == GRIDSTEP_OK) return sim;
     check_error(&err, GRIDSTEP_INVALID, "f.snap: ");
     gridstep_sim_destroy(sim);
     return NULL;
@@ -43,8 +43,8 @@ static gridstep_sim *load(const file *f, size_t size)
 
 static void check_same(gridstep_sim *a, gridstep_sim *b)
 {
-    gridstep_difference difference;
-    check_ok(gridstep_sim_compare(a, b, &difference, &err));
+    gridstep_comparison difference;
+    check_ok(!gridstep_sim_compare(a, b, NULL, &difference, &err));
     assert_int_equal(difference.cells, 0);
     assert_int_equal(a->report.step, b->report.step);
 }

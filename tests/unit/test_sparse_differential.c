@@ -1,28 +1,27 @@
-/* The plane as tiles against the reference: waking, sleeping, running out of room and changing
- * over, with each kind of rule, family and strategy. */
+/* The plane as tiles against the reference: waking, sleeping, running out of room and switching
+ * storage, with each kind of rule, family and strategy. */
 #include "check.h"
 #include "rule_trial.h"
 
 static bool small;
 
-static rule_trial soup_trial(const char *rule, uint64_t most_steps, uint64_t *random)
+static rule_trial soup_trial(const char *rule, uint64_t max_steps, uint64_t *random)
 {
     rule_trial t = {*GRIDSTEP_SIM_PARAMS(.rule = rule, .soup = 0.35, .seed = *random),
-                    {.plane = RUNTIME_TILES},
-                    RUNTIME_AUTO};
+                    .strategy = RUNTIME_AUTO, .storage = TRIAL_TILES};
     for (int i = 0; i < 2; i++) {
         t.params.soup_size[i] = 12 + check_random(random, small ? 1 : 140);
-        t.steps[i] = 1 + check_random(random, small ? 1 : (uint32_t)most_steps);
+        t.steps[i] = 1 + check_random(random, small ? 1 : (uint32_t)max_steps);
     }
     return t;
 }
 
-static void check_rule(const char *rule, const char *family, uint64_t most_steps)
+static void check_rule(const char *rule, const char *family, uint64_t max_steps)
 {
     uint64_t random = check_seed(), lively = 0;
     for (int i = 0; i < (small ? 1 : 4); i++) {
-        rule_trial t = soup_trial(rule, most_steps, &random);
-        t.tuning.family = family ? rule_trial_family(family) : NULL;
+        rule_trial t = soup_trial(rule, max_steps, &random);
+        t.tuning.config.family = family ? rule_trial_family(family) : 0;
         if (i == 3 && !family) t.strategy = RUNTIME_QUEUED;
         lively += rule_trial_run(&t).population > 0;
     }
@@ -66,13 +65,13 @@ static void every_strategy_matches_the_reference(void **state)
     }
 }
 
-static void changing_over_changes_nothing(void **state)
+static void switching_storage_changes_nothing(void **state)
 {
     (void)state;
     uint64_t random = check_seed();
     for (int i = 0; i < (small ? 1 : 4); i++) {
         rule_trial t = soup_trial(i % 2 ? "345/2/4" : "B3/S23", i % 2 ? 150 : 500, &random);
-        t.tuning.plane = RUNTIME_IN_TURNS;
+        t.storage = TRIAL_IN_TURNS;
         assert_true(rule_trial_run(&t).population > 0);
     }
 }
@@ -82,14 +81,11 @@ static void sleepers_are_woken(void **state)
 {
     (void)state;
     if (small) return;
-    const rule_trial gun = {*GRIDSTEP_SIM_PARAMS(.input = "gosper-gun"),
-                            {.plane = RUNTIME_TILES},
-                            RUNTIME_AUTO,
-                            {900, 701}};
+    const rule_trial gun = {*GRIDSTEP_SIM_PARAMS(.input = "gosper-gun"), .strategy = RUNTIME_AUTO,
+                            .steps = {900, 701}, .storage = TRIAL_TILES};
     const rule_trial pentomino = {*GRIDSTEP_SIM_PARAMS(.input = "r-pentomino"),
-                                  {.plane = RUNTIME_TILES},
-                                  RUNTIME_AUTO,
-                                  {660, 600}};
+                                  .strategy = RUNTIME_AUTO, .steps = {660, 600},
+                                  .storage = TRIAL_TILES};
     assert_true(rule_trial_run(&gun).population > 250);
     assert_int_equal(rule_trial_run(&pentomino).population, 116);
 }
@@ -118,7 +114,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(every_kind_of_rule_matches_the_reference),
         cmocka_unit_test(any_family_can_step_a_window),
         cmocka_unit_test(every_strategy_matches_the_reference),
-        cmocka_unit_test(changing_over_changes_nothing),
+        cmocka_unit_test(switching_storage_changes_nothing),
         cmocka_unit_test(sleepers_are_woken),
         cmocka_unit_test(what_sleeps_costs_nothing),
     };

@@ -1,7 +1,8 @@
 /* Every stencil family against the reference, on random models, alone and in batches: the same
- * bits, the same census, and the same first fault. It uses the device of $GRIDSTEP_DEVICE.
- * Builds are slow, so each family leaves out every third model; but `--part I N` gives all of them
- * every Nth model from the Ith. `--small` keeps to what a simulator can finish. */
+ * bits, the same statistics, and the same first NaN or infinity. It uses the device of
+ * $GRIDSTEP_DEVICE. Builds are slow, so each family leaves out every third model; but `--part I N`
+ * gives all of them every Nth model from the Ith. `--small` keeps to what a simulator can finish.
+ */
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -9,51 +10,51 @@
 
 #include "backends/stencil/group.h"
 #include "check.h"
-#include "planner/stencil_source.h"
+
 #include "random_model.h"
+#include "rule_trial.h"
 #include "sim/batch.h"
-#include "sim/model_sim.h"
 
 enum { MAX_MEMBERS = 7, MAX_FAMILIES = 8 };
 
 static bool small, is_thorough;
 static size_t part, parts = 1;
 
-static const random_recipe recipes[] = {
-    {"float32", {9, 7}, 1, 1, .is_rich = true},
+static const random_model_spec recipes[] = {
+    {"float32", {9, 7}, 1, 1, .uses_all_features = true},
     {"uint8", {12, 5, 6}, 1, 1},
-    {"float64", {37}, 2, 2, .temper = RANDOM_SPIKING},
+    {"float64", {37}, 2, 2, .growth = RANDOM_INFINITE_ONCE},
     {"float32", {2, 1}, 2, 3},
     /* The rest are too large for a simulator. */
     {"float32", {1028, 37}, 1, 1, .is_periodic = true},
-    {"float32", {523, 29}, 2, 1, .temper = RANDOM_EXPLODING},
-    {"float64", {515, 23}, 1, 2, .is_rich = true},
-    {"int32", {67, 31}, 2, 1, .is_rich = true},
-    {"float32", {1300}, 1, 8, .is_rich = true},
-    {"float32", {68, 65, 11}, 1, 1, .is_periodic = true, .temper = RANDOM_SPIKING},
+    {"float32", {523, 29}, 2, 1, .growth = RANDOM_OVERFLOWING},
+    {"float64", {515, 23}, 1, 2, .uses_all_features = true},
+    {"int32", {67, 31}, 2, 1, .uses_all_features = true},
+    {"float32", {1300}, 1, 8, .uses_all_features = true},
+    {"float32", {68, 65, 11}, 1, 1, .is_periodic = true, .growth = RANDOM_INFINITE_ONCE},
     {"float64", {33, 31, 3}, 1, 1},
     {"float32", {19, 41}, 1, 8},
-    {"float32", {31, 17}, 2, 0, .is_periodic = true, .is_rich = true},
+    {"float32", {31, 17}, 2, 0, .is_periodic = true, .uses_all_features = true},
 };
 
 /* Their sizes are the first member's. */
-static const random_recipe batch_recipes[] = {
-    {"float32", {9}, 1, 2, .temper = RANDOM_TOUCHY},
+static const random_model_spec batch_recipes[] = {
+    {"float32", {9}, 1, 2, .growth = RANDOM_INFINITE_AT_PARAM},
     /* The rest are too large for a simulator. */
-    {"float64", {40, 9}, 1, 2, .is_rich = true, .temper = RANDOM_TOUCHY},
-    {"float32", {64, 24}, 2, 1, .is_periodic = true, .temper = RANDOM_TOUCHY},
+    {"float64", {40, 9}, 1, 2, .uses_all_features = true, .growth = RANDOM_INFINITE_AT_PARAM},
+    {"float32", {64, 24}, 2, 1, .is_periodic = true, .growth = RANDOM_INFINITE_AT_PARAM},
     {"uint8", {9, 6, 5}, 1, 1},
 };
 
 /* A model in a file, and the members that vary it. */
 typedef struct {
-    const random_recipe *recipe;
+    const random_model_spec *recipe;
     uint64_t random;
     base_text yaml;
     char path[32];
     size_t count;
     gridstep_sim_params params[MAX_MEMBERS];
-    base_label settings[MAX_MEMBERS];
+    base_str settings[MAX_MEMBERS];
     const char *set[MAX_MEMBERS][2];
 } subject;
 
@@ -65,7 +66,7 @@ static void vary_member(subject *s, size_t i, bool sizes_differ)
         (gridstep_sim_params){sizeof *params, s->path, .seed = s->random + i % 4, .set = s->set[i]};
     if (!i) return;
     static const int factors[MAX_MEMBERS] = {0, 13, 2, 12, 0, 40, 0};
-    s->settings[i] = base_label_of("p=%d", factors[i]);
+    s->settings[i] = base_strf("p=%d", factors[i]);
     s->set[i][0] = factors[i] ? s->settings[i].text : NULL;
     for (int axis = 0; sizes_differ && i != 4 && axis < 3 && s->recipe->size[axis]; axis++)
         params->size[axis] =
@@ -81,7 +82,7 @@ static void subject_write(subject *s)
     for (size_t i = 0; i < s->count; i++) vary_member(s, i, !s->recipe->is_periodic);
 }
 
-static void subject_make(subject *s, const random_recipe *recipe, size_t number, size_t count)
+static void subject_make(subject *s, const random_model_spec *recipe, size_t number, size_t count)
 {
     *s = (subject){recipe, check_seed() * 1000 + number, .count = count};
     random_model(recipe, &s->random, &s->yaml);
@@ -105,42 +106,44 @@ static bool are_same(core_type type, const uint8_t *a, const uint8_t *b)
     return x == y || (isnan(core_value_of(type, x)) && isnan(core_value_of(type, y)));
 }
 
-static void check_array(sim_model_sim *const pair[2], int array, const char *about)
+static void check_array(gridstep_sim *const pair[2], int array, const char *about)
 {
-    const core_model *model = pair[1]->model;
+    const core_model *model = pair[1]->job.model;
     const int64_t cells = core_array_cells(model, array);
     const size_t size = core_type_size(model->type);
     uint8_t *values[2];
-    core_field_stats stats[2] = {{0}};
+    core_stats stats[2] = {0};
     for (int i = 0; i < 2; i++) {
-        backend_fields *fields = pair[i]->fields;
+        const core_state state = sim_cells(pair[i]);
         values[i] = test_malloc((size_t)cells * size);
-        check_ok(fields->methods->read(fields, array, 0, cells, values[i], &err));
-        if (array < model->field_count && pair[i]->fault.field == CORE_NONE)
-            check_ok(fields->methods->stats(fields, array, &stats[i], &err));
+        check_ok(state.read(state.owner, array, 0, cells, values[i], &err));
+        if (array < model->field_count && pair[i]->nonfinite_field == CORE_NONE)
+            check_ok(sim_reduce(pair[i], array, BACKEND_ALL, &stats[i], &err));
     }
     for (size_t n = 0; n < (size_t)cells; n++)
         if (!are_same(model->type, values[0] + n * size, values[1] + n * size))
-            check_fail("at step %" PRIu64 ", value %zu of %s differs: %s",
-                       pair[0]->base.report.step, n, model->arrays[array].name, about);
-    assert_memory_equal(&stats[0], &stats[1], offsetof(core_field_stats, sum));
+            check_fail("at step %" PRIu64 ", value %zu of %s differs: %s", pair[0]->report.step, n,
+                       model->arrays[array].name, about);
+    assert_memory_equal(&stats[0], &stats[1], offsetof(core_stats, sum));
     test_free(values[0]);
     test_free(values[1]);
 }
 
-/* Returns whether they have blown up. */
+/* Returns whether they hold NaN or infinity. */
 static bool check_same(gridstep_sim *tried, gridstep_sim *reference, const char *about)
 {
-    sim_model_sim *const pair[] = {sim_as_model(tried), sim_as_model(reference)};
+    gridstep_sim *const pair[] = {tried, reference};
     if (tried->report.step != reference->report.step)
         check_fail("it is at step %" PRIu64 ", not %" PRIu64 ": %s", tried->report.step,
                    reference->report.step, about);
     assert_true(tried->report.cell_updates == reference->report.cell_updates);
-    for (int array = 0; array < pair[1]->model->array_count; array++)
+    for (int array = 0; array < pair[1]->job.model->array_count; array++)
         check_array(pair, array, about);
-    assert_int_equal(pair[0]->fault.field, pair[1]->fault.field);
-    assert_int_equal(pair[0]->fault.cell, pair[1]->fault.cell);
-    return pair[0]->fault.field != CORE_NONE;
+    assert_int_equal(pair[0]->nonfinite_field, pair[1]->nonfinite_field);
+    if (tried->nonfinite_field != CORE_NONE)
+        assert_memory_equal(tried->report.nonfinite_cell, reference->report.nonfinite_cell,
+                            sizeof tried->report.nonfinite_cell);
+    return pair[0]->nonfinite_field != CORE_NONE;
 }
 
 /* ---- Trials ---- */
@@ -155,33 +158,36 @@ typedef struct {
 } trial;
 
 /* False if the family declines. */
-static bool start(trial *t, const subject *s, runtime_tuning tuning, runtime_strategy strategy)
+static bool start(trial *t, const subject *s, runtime_overrides tuning, runtime_strategy strategy)
 {
-    const char *device = getenv("GRIDSTEP_DEVICE"), *name = runtime_strategy_name(strategy);
+    const char *name = runtime_strategy_name(strategy);
     const gridstep_sim_params *members[MAX_MEMBERS];
     for (size_t i = 0; i < s->count; i++) members[i] = &s->params[i];
     const gridstep_batch_params all = {sizeof all, .members = members, .count = s->count,
-                                       .device = device, .strategy = name};
-    gridstep_sim_params lone = s->params[0];
-    lone.device = device;
-    lone.strategy = name;
+                                       .context = rule_trial_context(), .strategy = name};
+    gridstep_sim_params single = s->params[0];
+    single.context = rule_trial_context();
+    single.strategy = name;
     *t = (trial){s->count};
     gridstep_error refusal = {0};
     if (!(s->count > 1 ? sim_batch_create(&all, tuning, &t->batch, &refusal)
-                       : sim_create(&lone, tuning, &t->tried[0], &refusal))) {
+                       : sim_create(&single, tuning, &t->tried[0], &refusal))) {
         check_error(&refusal, GRIDSTEP_INVALID, "declines this model");
         return false;
     }
     for (size_t i = 0; i < s->count; i++) {
         if (t->batch) t->tried[i] = gridstep_batch_member(t->batch, i);
-        lone = s->params[i];
-        lone.device = "reference";
-        check_ok(sim_create(&lone, (runtime_tuning){0}, &t->references[i], &err));
+        single = s->params[i];
+        single.device = "reference";
+        check_ok(sim_create(&single, (runtime_overrides){0}, &t->references[i], &err));
     }
-    t->about = base_format("%s, %s, depth %u, %u strips, shape %u, portable %d, %zu members\n%s",
-                           tuning.stencil_family ? tuning.stencil_family->name : "any family", name,
-                           tuning.depth, tuning.strips, tuning.knobs.shape, tuning.portable,
-                           s->count, s->yaml.data);
+    const runtime_config config = tuning.config;
+    const device_profile *profile = runtime_profile_of(rule_trial_device(), &tuning);
+    t->about = base_format("%s, %s, depth %u, %u%% pieces, shape %u, PTX %d, %zu members\n%s",
+                           config.family ? planner_stencil_family_at(config.family - 1)->name
+                                         : "any family",
+                           name, config.tunables.depth, config.tunables.pieces,
+                           config.tunables.shape, profile->has_ptx, s->count, s->yaml.data);
     return true;
 }
 
@@ -192,7 +198,7 @@ static void step_alone(gridstep_sim *sim, uint64_t steps)
     if (status) check_error(&err, GRIDSTEP_NOT_FINITE, ": field '");
 }
 
-/* Returns how many members have blown up. */
+/* Returns how many members hold NaN or infinity. */
 static size_t advance(trial *t, uint64_t steps)
 {
     if (t->batch)
@@ -215,40 +221,42 @@ static gridstep_report report_of(const trial *t)
     return report;
 }
 
-/* Whoever has blown up starts again from zeros, some steps behind the others. */
-static void mend(const trial *t)
+/* Each member that holds NaN or infinity starts again from zeros, some steps behind the others. */
+static void reset_failed(const trial *t)
 {
     for (size_t i = 0; i < 2 * t->count; i++) {
         gridstep_sim *sim = (i % 2 ? t->tried : t->references)[i / 2];
-        const core_model *model = sim_as_model(sim)->model;
-        if (sim_as_model(sim)->fault.field == CORE_NONE) continue;
-        const size_t bytes = sim_array_bytes(model, 0);
+        const core_model *model = sim->job.model;
+        if (sim->nonfinite_field == CORE_NONE) continue;
+        const size_t bytes = (size_t)core_array_cells(model, 0) * core_type_size(model->type);
         void *zeros = test_calloc(bytes, 1);
         for (int f = 0; f < model->field_count; f++)
             gridstep_sim_set_field(sim, model->arrays[f].name, zeros, bytes, NULL);
         test_free(zeros);
-        assert_int_equal(sim_as_model(sim)->fault.field, CORE_NONE);
+        assert_int_equal(sim->nonfinite_field, CORE_NONE);
     }
 }
 
-/* In the third stretch, any barrier that has to wait gives up. */
-static void run_trial(trial *t, const random_recipe *recipe, runtime_strategy strategy)
+/* In the third span, any barrier that has to wait gives up. */
+static void run_trial(trial *t, const random_model_spec *recipe, runtime_strategy strategy)
 {
-    const random_temper temper = recipe->temper;
+    const random_growth growth = recipe->growth;
     advance(t, 0);
     advance(t, 5);
-    if (!small || temper) {
+    if (!small || growth) {
         advance(t, 1);
         assert_int_equal(report_of(t).fallbacks, 0);
         setenv("GRIDSTEP_SPIN_LIMIT", "0", 1);
         advance(t, 7);
         unsetenv("GRIDSTEP_SPIN_LIMIT");
-        const size_t bad = advance(t, temper == RANDOM_EXPLODING ? 500 : temper && !small ? 40 : 3);
-        if (temper == RANDOM_TOUCHY)
+        const size_t bad = advance(t, growth == RANDOM_OVERFLOWING ? 500
+                                      : growth && !small           ? 40
+                                                                   : 3);
+        if (growth == RANDOM_INFINITE_AT_PARAM)
             assert_in_range(bad, 2, t->count - 2);
         else
-            assert_int_equal(bad, temper != RANDOM_TAME);
-        mend(t);
+            assert_int_equal(bad, growth != RANDOM_BOUNDED);
+        reset_failed(t);
         advance(t, 4);
     }
     const gridstep_report report = report_of(t);
@@ -261,41 +269,61 @@ static void run_trial(trial *t, const random_recipe *recipe, runtime_strategy st
     free(t->about);
 }
 
-/* Each family takes every other model with barriers. The last has no several steps without. */
+/* Each family takes every other model with the grid barrier. Without it, the last family takes only
+ * single steps. */
 static runtime_strategy strategy_for(size_t family, size_t model)
 {
     if ((family + model) % 2) return RUNTIME_GLOBAL_SYNC;
-    if (planner_stencil_at(family + 1)) return RUNTIME_BLOCKED;
+    if (planner_stencil_family_at(family + 1)) return RUNTIME_BLOCKED;
     return model % 4 ? RUNTIME_QUEUED : RUNTIME_FINISH_EACH;
 }
 
-static void try_families(const random_recipe *list, size_t count, size_t members)
+/* A shape or depth that was drawn need not fit, so it tries the family's own shape, and then fewer
+ * steps. */
+static bool start_fitting(trial *t, const subject *s, runtime_overrides tuning,
+                          runtime_strategy strategy)
+{
+    planner_tunables *tunables = &tuning.config.tunables;
+    if (start(t, s, tuning, strategy)) return true;
+    for (tunables->shape = 0; tunables->depth >= 2; tunables->depth--)
+        if (start(t, s, tuning, strategy)) return true;
+    return false;
+}
+
+static void try_families(const random_model_spec *list, size_t count, size_t members)
 {
     size_t offers[MAX_FAMILIES] = {0}, trials[MAX_FAMILIES] = {0};
     for (size_t r = part; r < count; r += parts) {
         subject s;
         subject_make(&s, &list[r], r, members);
-        for (size_t f = 0; planner_stencil_at(f); f++) {
-            runtime_tuning tuning = {.stencil_family = planner_stencil_at(f)};
-            tuning.depth = 2 + check_random(&s.random, 3);
-            tuning.strips = check_random(&s.random, 4);
-            tuning.knobs.shape = check_random(&s.random, 9);
-            /* A CPU's forms can have barriers on a GPU only with NVIDIA's fence. */
-            tuning.portable = is_thorough && check_random(&s.random, 3) == 0 &&
-                              tuning.stencil_family->suits(&(planner_target){.largest_group = 256});
+        for (uint32_t f = 0; planner_stencil_family_at(f); f++) {
+            runtime_overrides tuning = {.config.family = f + 1};
+            tuning.config.tunables.depth = 2 + check_random(&s.random, 3);
+            const uint32_t cuts = check_random(&s.random, 4);
+            tuning.config.tunables.pieces = 100 * (cuts + 1);
+            tuning.config.tunables.shape = check_random(&s.random, 9);
+            /* A CPU's kernels can have barriers on a GPU only with NVIDIA's fence. */
+            const bool is_portable =
+                is_thorough && check_random(&s.random, 3) == 0 &&
+                planner_stencil_family_at(f)->suits(&(device_profile){.largest_group = 256});
+            device_profile profile =
+                rule_trial_profile(is_portable ? TRIAL_PORTABLE : TRIAL_NATIVE, cuts);
+            if (cuts) rule_trial_shrink(&profile);
+            /* A pinned depth may use every register, and a simulator is slow at such a kernel. */
+            if (small) profile.gpu.lane_registers = profile.gpu.stream_registers;
+            tuning.profile = &profile;
             if (!is_thorough && count > 1 && (f + r) % 3 == 2) continue;
             offers[f]++;
             trial t;
-            bool has_started = start(&t, &s, tuning, strategy_for(f, r));
-            tuning.knobs.shape = 0; /* the one that was drawn need not fit */
-            if (!has_started && !start(&t, &s, tuning, strategy_for(f, r))) continue;
+            if (!start_fitting(&t, &s, tuning, strategy_for(f, r))) continue;
             run_trial(&t, &list[r], strategy_for(f, r));
             trials[f]++;
         }
         subject_free(&s);
     }
-    for (size_t f = 0; planner_stencil_at(f); f++) {
-        print_message("%s: %zu of %zu models\n", planner_stencil_at(f)->name, trials[f], offers[f]);
+    for (size_t f = 0; planner_stencil_family_at(f); f++) {
+        print_message("%s: %zu of %zu models\n", planner_stencil_family_at(f)->name, trials[f],
+                      offers[f]);
         assert_true(2 * (trials[f] + 1) > offers[f]); /* or declining them all would pass */
     }
 }
@@ -321,7 +349,7 @@ static void the_chosen_plans_match_the_reference(void **state)
         subject s;
         subject_make(&s, &batch_recipes[r], r, MAX_MEMBERS);
         trial t;
-        if (!start(&t, &s, (runtime_tuning){0}, RUNTIME_AUTO)) check_fail("no family took it");
+        if (!start(&t, &s, (runtime_overrides){0}, RUNTIME_AUTO)) check_fail("no family took it");
         run_trial(&t, &batch_recipes[r], RUNTIME_AUTO);
         subject_free(&s);
     }
@@ -332,16 +360,17 @@ static void a_cell_past_a_wall_is_no_fault(void **state)
 {
     (void)state;
     if (small || part) skip();
-    static const random_recipe recipe = {"float32", {37, 21}};
+    static const random_model_spec recipe = {"float32", {37, 21}};
     subject s = {&recipe, .count = 1};
     base_text_add(&s.yaml, "size: [37, 21]\nboundary: nearest\nfields: {u: {init: 'random()'}}\n"
                            "update: u' = 0.3*(u + u[-1,0] + u[1,1]) + 1.0/((nx - x)*(ny - y));\n");
     subject_write(&s);
-    const planner_stencil_entry *const both[] = {&planner_stencil_block, &planner_stencil_gpu};
+    const char *const both[] = {"stencil-block", "stencil-gpu"};
     for (size_t f = 0; f < BASE_COUNT(both); f++) {
-        const runtime_tuning tuning = {.stencil_family = both[f], .depth = 2, .strips = 2};
+        const runtime_overrides tuning = {
+            .config = {rule_trial_family(both[f]), .tunables = {.depth = 2, .pieces = 300}}};
         trial t;
-        if (!start(&t, &s, tuning, RUNTIME_BLOCKED)) check_fail("%s declined", both[f]->name);
+        if (!start(&t, &s, tuning, RUNTIME_BLOCKED)) check_fail("%s declined", both[f]);
         run_trial(&t, &recipe, RUNTIME_BLOCKED);
     }
     subject_free(&s);
@@ -351,14 +380,15 @@ static void launches_come_to_fit_the_steps_that_are_asked_for(void **state)
 {
     (void)state;
     if (small || part) skip();
-    subject s = {&(random_recipe){"float32", {300, 40}}, .count = 1};
+    subject s = {&(random_model_spec){"float32", {300, 40}}, .count = 1};
     base_text_add(&s.yaml, "size: [300, 40]\nfields: {u: {init: 'random()'}}\n"
                            "update: u' = 0.3*(u + u[-1,0] + u[0,1]);\n");
     subject_write(&s);
     trial t;
-    if (!start(&t, &s, (runtime_tuning){.stencil_family = &planner_stencil_gpu}, RUNTIME_BLOCKED))
+    if (!start(&t, &s, (runtime_overrides){.config.family = rule_trial_family("stencil-gpu")},
+               RUNTIME_BLOCKED))
         check_fail("it declined");
-    stencil_group *c = ((stencil_member *)sim_as_model(t.tried[0])->fields)->group;
+    stencil_group *c = t.tried[0]->group->cells;
     advance(&t, 3);
     assert_int_equal(report_of(&t).launches, 3);
     assert_true(c->leftover_seconds > 0);
@@ -398,26 +428,26 @@ static void a_wide_update_matches_the_reference(void **state)
     (void)state;
     if (small || part) skip();
     static const struct {
-        random_recipe recipe;
+        random_model_spec recipe;
         const char *head;
-        const planner_stencil_entry *family;
+        const char *family;
         runtime_strategy strategy;
     } cases[] = {
         {{"float32"},
          "size: [53, 23]\nboundary: {x: reflect, y: 'fixed:0.5'}",
-         &planner_stencil_cpu,
+         "stencil-cpu",
          RUNTIME_QUEUED},
         {{"uint8"},
          "size: [9, 2, 8]\nboundary: {x: 'fixed:3', y: periodic, z: nearest}",
-         &planner_stencil_cpu,
+         "stencil-cpu",
          RUNTIME_QUEUED},
         {{"float64"},
          "size: [21, 20]\nboundary: {x: periodic, y: nearest}",
-         &planner_stencil_box,
+         "stencil-box",
          RUNTIME_BLOCKED},
         {{"float32"},
          "size: [7, 9, 8]\nboundary: {x: nearest, y: 'fixed:0.5', z: reflect}",
-         &planner_stencil_direct,
+         "stencil-direct",
          RUNTIME_QUEUED},
     };
     for (size_t i = 0; i < BASE_COUNT(cases); i++) {
@@ -431,9 +461,11 @@ static void a_wide_update_matches_the_reference(void **state)
         add_wide_sums(2 + (int)(i % 2), is_real, &s.random, &s.yaml);
         subject_write(&s);
         trial t;
-        if (!start(&t, &s, (runtime_tuning){.stencil_family = cases[i].family, .depth = 2},
+        if (!start(&t, &s,
+                   (runtime_overrides){
+                       .config = {rule_trial_family(cases[i].family), .tunables.depth = 2}},
                    cases[i].strategy))
-            check_fail("%s declined", cases[i].family->name);
+            check_fail("%s declined", cases[i].family);
         run_trial(&t, s.recipe, cases[i].strategy);
         subject_free(&s);
     }
@@ -441,8 +473,8 @@ static void a_wide_update_matches_the_reference(void **state)
 
 int main(int argc, char **argv)
 {
-    /* PoCL 3.1's vectoriser of work-items miscompiles some of the forms that only a GPU is given.
-     * A CPU's own forms have one work-item in a group, so this changes nothing for them. */
+    /* PoCL 3.1's vectoriser of work-items miscompiles some of the GPU's kernels. A CPU's own
+     * kernels have one work-item in a group, so this changes nothing for them. */
     setenv("POCL_WORK_GROUP_METHOD", "loops", 0);
     small = argc == 2 && strcmp(argv[1], "--small") == 0;
     if (argc == 4 && strcmp(argv[1], "--part") == 0) {

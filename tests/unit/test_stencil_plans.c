@@ -1,53 +1,57 @@
 /* The plans that the stencil families make for devices that are not here. */
 #include "check.h"
 #include "planner/stencil_source.h"
-#include "sim/model_sim.h"
+#include "sim/build.h"
 
-static const planner_target some_gpu = {
-    .has_ptx = true, .compute_units = 100, .largest_group = 1024, .local_memory = 48 << 10};
+/* main fits them. */
+static device_profile some_cpu = {.is_cpu = true, .about.compute_units = 2};
+static device_profile some_gpu = {
+    .has_ptx = true, .about.compute_units = 100, .largest_group = 1024, .local_memory = 48 << 10};
 
 /* The caller destroys the simulation, which holds the model, after freeing the stencil. */
-static gridstep_sim *study(const char *example, const core_model **model, codegen_stencil *stencil)
+static gridstep_sim *analyse(const char *example, const core_model **model,
+                             codegen_stencil *stencil)
 {
     const gridstep_sim_params params = {sizeof params, example, .size = {2048, 2048},
                                         .device = "reference"};
     gridstep_sim *sim;
-    check_ok(sim_create(&params, (runtime_tuning){0}, &sim, &err));
-    *model = sim_as_model(sim)->model;
-    check_ok(codegen_stencil_study(model, 1, stencil, &err));
+    check_ok(sim_create(&params, (runtime_overrides){0}, &sim, &err));
+    *model = sim->job.model;
+    check_ok(codegen_stencil_analyse(model, 1, stencil, &err));
     return sim;
 }
 
 /* Without a depth if the family declines. */
-static planner_stencil_plan plan_with(const planner_stencil_entry *family,
-                                      const codegen_stencil *stencil, planner_knobs knobs)
+static planner_stencil_plan plan_with(const planner_stencil_family *family,
+                                      const codegen_stencil *stencil, planner_tunables tunables)
 {
-    planner_stencil_job job = {some_gpu, stencil, PLANNER_BLOCKED};
-    job.target.knobs = knobs;
+    planner_stencil_job job = {
+        .target = some_gpu, .tunables = tunables, .stencil = stencil, .mode = PLANNER_BLOCKED};
     planner_stencil_plan plan = {0};
     family->plan(&job, &plan);
     base_text_free(&plan.source);
     return plan;
 }
 
-static void the_families_for_a_gpu_honour_their_knobs(void **state)
+static void the_families_for_a_gpu_honour_their_tunables(void **state)
 {
     (void)state;
     const core_model *model;
     codegen_stencil stencil;
-    gridstep_sim *sim = study("heat", &model, &stencil);
-    const planner_stencil_entry *const both[] = {&planner_stencil_block, &planner_stencil_gpu};
+    gridstep_sim *sim = analyse("heat", &model, &stencil);
+    const planner_stencil_family *const both[] = {&planner_stencil_block, &planner_stencil_gpu};
     for (size_t f = 0; f < BASE_COUNT(both); f++) {
-        assert_int_equal(plan_with(both[f], &stencil, (planner_knobs){.depth = 5}).depth, 5);
-        assert_int_equal(plan_with(both[f], &stencil, (planner_knobs){.depth = 5000}).depth, 0);
-        assert_int_equal(plan_with(both[f], &stencil, (planner_knobs){.shape = 99}).depth, 0);
-        const double usual = plan_with(both[f], &stencil, (planner_knobs){0}).cycles;
-        assert_true(plan_with(both[f], &stencil, (planner_knobs){.shape = 7}).cycles > usual);
+        assert_int_equal(plan_with(both[f], &stencil, (planner_tunables){.depth = 5}).depth, 5);
+        assert_int_equal(plan_with(both[f], &stencil, (planner_tunables){.depth = 5000}).depth, 0);
+        assert_int_equal(plan_with(both[f], &stencil, (planner_tunables){.shape = 99}).depth, 0);
+        const double preferred = plan_with(both[f], &stencil, (planner_tunables){0}).cycles;
+        assert_true(plan_with(both[f], &stencil, (planner_tunables){.shape = 7}).cycles >
+                    preferred);
     }
     uint64_t tasks[3];
     for (uint32_t i = 0; i < BASE_COUNT(tasks); i++) {
         const planner_stencil_plan plan =
-            plan_with(&planner_stencil_gpu, &stencil, (planner_knobs){1, 4, 50U << i});
+            plan_with(&planner_stencil_gpu, &stencil, (planner_tunables){1, 4, 50U << i});
         tasks[i] = planner_stencil_tasks(&plan.full, model);
     }
     assert_true(tasks[0] < tasks[1] && tasks[1] < tasks[2]);
@@ -55,12 +59,13 @@ static void the_families_for_a_gpu_honour_their_knobs(void **state)
     gridstep_sim_destroy(sim);
 }
 
-static uint32_t depth_for(const char *example, planner_pace pace, uint64_t steps_to_come)
+static uint32_t depth_for(const char *example, planner_mode mode, uint64_t steps_to_come)
 {
     const core_model *model;
     codegen_stencil stencil;
-    gridstep_sim *sim = study(example, &model, &stencil);
-    const planner_stencil_job job = {some_gpu, &stencil, pace, .steps_to_come = steps_to_come};
+    gridstep_sim *sim = analyse(example, &model, &stencil);
+    const planner_stencil_job job = {
+        .target = some_gpu, .stencil = &stencil, .mode = mode, .steps_to_come = steps_to_come};
     planner_stencil_plan plan = planner_stencil_choose(&job);
     base_text_free(&plan.source);
     codegen_stencil_free(&stencil);
@@ -69,7 +74,7 @@ static uint32_t depth_for(const char *example, planner_pace pace, uint64_t steps
 }
 
 /* The walls of `wave` make its loop several times as long as that of `heat`. */
-static void only_a_short_job_is_spared_a_slow_build(void **state)
+static void only_a_short_job_avoids_a_slow_build(void **state)
 {
     (void)state;
     assert_int_equal(depth_for("wave", PLANNER_FASTEST, 100), 1);
@@ -84,12 +89,12 @@ static const char *family_on_a_cpu(const char *example, const uint64_t size[3], 
     gridstep_sim *sim;
     check_ok(sim_create(GRIDSTEP_SIM_PARAMS(.input = example, .size = {size[0], size[1], size[2]},
                                             .device = "reference"),
-                        (runtime_tuning){0}, &sim, &err));
-    const core_model *model = sim_as_model(sim)->model;
+                        (runtime_overrides){0}, &sim, &err));
+    const core_model *model = sim->job.model;
     codegen_stencil stencil;
-    check_ok(codegen_stencil_study(&model, 1, &stencil, &err));
+    check_ok(codegen_stencil_analyse(&model, 1, &stencil, &err));
     const planner_stencil_job job = {
-        {.is_cpu = true, .compute_units = 2}, &stencil, PLANNER_FASTEST};
+        .target = some_cpu, .stencil = &stencil, .mode = PLANNER_FASTEST};
     planner_stencil_plan plan = planner_stencil_choose(&job);
     *tasks = planner_stencil_tasks(&plan.full, model);
     base_text_free(&plan.source);
@@ -123,9 +128,11 @@ static void a_cpu_takes_small_and_thin_grids_in_boxes(void **state)
 
 int main(void)
 {
+    device_profile_fit(&some_cpu);
+    device_profile_fit(&some_gpu);
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_families_for_a_gpu_honour_their_knobs),
-        cmocka_unit_test(only_a_short_job_is_spared_a_slow_build),
+        cmocka_unit_test(the_families_for_a_gpu_honour_their_tunables),
+        cmocka_unit_test(only_a_short_job_avoids_a_slow_build),
         cmocka_unit_test(a_cpu_takes_small_and_thin_grids_in_boxes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,8 +6,7 @@
 
 #include "backends/stencil/group.h"
 #include "check.h"
-#include "planner/stencil_source.h"
-#include "sim/model_sim.h"
+#include "rule_trial.h"
 
 enum { WIDTH = 128, MAX_CELLS = WIDTH * 64 };
 
@@ -69,8 +68,9 @@ static void draw_cell(uint64_t *random, core_type type, int large, double values
 static void fill(gridstep_sim *const sims[2], uint64_t *random, int large)
 {
     static unsigned char arrays[3][MAX_CELLS * sizeof(double)];
-    const core_model *model = sim_as_model(sims[0])->model;
-    const size_t size = core_type_size(model->type), bytes = sim_array_bytes(model, 0);
+    const core_model *model = sims[0]->job.model;
+    const size_t size = core_type_size(model->type),
+                 bytes = (size_t)core_array_cells(model, 0) * size;
     for (size_t at = 0; at < bytes; at += size) {
         double values[3];
         draw_cell(random, model->type, large, values);
@@ -82,27 +82,18 @@ static void fill(gridstep_sim *const sims[2], uint64_t *random, int large)
                                         bytes, &err) == GRIDSTEP_OK);
 }
 
-static void check_same(gridstep_sim *const sims[2], const char *about)
-{
-    gridstep_difference difference = {0};
-    check_ok(sim_model_compare(sims[0], sims[1], &difference, &err));
-    if (difference.cells)
-        check_fail("%s: cell %s is %s, not %s", about, difference.place, difference.values[0],
-                   difference.values[1]);
-}
-
 static stencil_subnormals *subnormals_of(gridstep_sim *sim)
 {
-    return &((stencil_member *)sim_as_model(sim)->fields)->group->subnormals;
+    return &((stencil_group *)sim->group->cells)->subnormals;
 }
 
-static void create(const char *text, runtime_tuning tuning, const char *strategy,
+static void create(const char *text, runtime_overrides tuning, const char *strategy,
                    gridstep_sim *sims[2])
 {
     check_ok(sim_create(GRIDSTEP_SIM_PARAMS(.text = text, .strategy = strategy), tuning, &sims[0],
                         &err));
     check_ok(sim_create(GRIDSTEP_SIM_PARAMS(.text = text, .device = "reference"),
-                        (runtime_tuning){0}, &sims[1], &err));
+                        (runtime_overrides){0}, &sims[1], &err));
 }
 
 static void step(gridstep_sim *const sims[2], uint64_t steps)
@@ -116,29 +107,30 @@ static void every_operation_has_the_reference_s_bits(void **state)
     (void)state;
     static const struct {
         const char *keys, *strategy;
-        const planner_stencil_entry *family;
-        int vector_bytes;
+        const char *family;
+        trial_features features;
     } cases[] = {
-        {"type: float32", "queued", &planner_stencil_direct},
-        {"type: float64", "queued", &planner_stencil_cpu, 32},
-        {"type: float32", "blocked", &planner_stencil_cpu, 64},
-        {"type: float32", "blocked", &planner_stencil_box, 32},
-        {"type: float32\nsubnormals: flush", "blocked", &planner_stencil_box, 32},
-        {"type: float32\nsubnormals: flush", "queued", &planner_stencil_direct},
-        {"type: float64\nsubnormals: flush", "blocked", &planner_stencil_block},
+        {"type: float32", "queued", "stencil-direct"},
+        {"type: float64", "queued", "stencil-cpu", TRIAL_PORTABLE},
+        {"type: float32", "blocked", "stencil-cpu", TRIAL_AVX512},
+        {"type: float32", "blocked", "stencil-box", TRIAL_PORTABLE},
+        {"type: float32\nsubnormals: flush", "blocked", "stencil-box", TRIAL_PORTABLE},
+        {"type: float32\nsubnormals: flush", "queued", "stencil-direct"},
+        {"type: float64\nsubnormals: flush", "blocked", "stencil-block"},
     };
     for (size_t i = 0; i < (small ? 1 : BASE_COUNT(cases)); i++) {
         char *text = base_format("size: [%d, %d]\n%s\n%s", WIDTH, small ? 2 : MAX_CELLS / WIDTH,
                                  cases[i].keys, model_text);
         gridstep_sim *sims[2];
-        create(text,
-               (runtime_tuning){.stencil_family = cases[i].family,
-                                .vector_bytes = cases[i].vector_bytes,
-                                .depth = 2},
-               cases[i].strategy, sims);
+        const device_profile profile = rule_trial_profile(cases[i].features, 0);
+        create(
+            text,
+            (runtime_overrides){.config = {rule_trial_family(cases[i].family), .tunables.depth = 2},
+                                .profile = &profile},
+            cases[i].strategy, sims);
         stencil_subnormals *subnormals = subnormals_of(sims[0]);
         subnormals->seconds_lost = INFINITY; /* as after a long run */
-        const bool is_wide = sim_as_model(sims[0])->model->type == CORE_FLOAT64;
+        const bool is_wide = sims[0]->job.model->type == CORE_FLOAT64;
         uint64_t random = check_seed() * 1000 + i;
         for (int round = 0; round < (small ? 2 : 24); round++) {
             /* Once scaled, the first overflows, and the second's square does in a comparison. */
@@ -146,7 +138,7 @@ static void every_operation_has_the_reference_s_bits(void **state)
             fill(sims, &random, large[round % 4]);
             step(sims, 2);
             assert_true(subnormals->uses_scaled == subnormals->are_slow);
-            check_same(sims, cases[i].keys);
+            rule_trial_compare_cells(cases[i].keys, sims[0], sims[1]);
         }
         for (int s = 0; s < 2; s++) gridstep_sim_destroy(sims[s]);
         free(text);
@@ -161,14 +153,14 @@ static void scaled_kernels_run_only_while_they_are_needed(void **state)
     gridstep_sim *sims[2];
     create("size: [64, 48]\nparams: {source: 0}\nfields: {u: 'random()'}\n"
            "update: u' = 0.21*(u[-1,0] + u[1,0] + u[0,-1] + u[0,1]) + source;",
-           (runtime_tuning){0}, "auto", sims);
+           (runtime_overrides){0}, "auto", sims);
     stencil_subnormals *subnormals = subnormals_of(sims[0]);
     for (int phase = 0; phase < 3; phase++) {
         subnormals->due = 0;
         step(sims, 600);
         assert_true(subnormals->uses_scaled == (phase == 1 && subnormals->are_slow));
         assert_true(phase || !subnormals->scaled);
-        check_same(sims, "decay");
+        rule_trial_compare_cells("decay", sims[0], sims[1]);
         subnormals->seconds_lost = INFINITY;
         for (int s = 0; phase == 1 && s < 2; s++)
             check_ok(gridstep_sim_set_parameter(sims[s], "source", 1, &err) == GRIDSTEP_OK);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "check.h"
-#include "gridstep_live.h"
+#include "gridstep.h"
 #include "rule_trial.h"
 #include "sim/batch.h"
 
@@ -11,13 +11,9 @@ enum { MEMBERS = 3 };
 
 static bool small;
 
-static gridstep_sim *create(gridstep_sim_params params, const char *device, runtime_plane plane)
+static gridstep_sim *create(gridstep_sim_params params, trial_storage storage)
 {
-    gridstep_sim *sim;
-    params.device = device;
-    const runtime_tuning tuning = {.plane = plane, .device = device ? NULL : rule_trial_device()};
-    check_ok(sim_create(&params, tuning, &sim, &err));
-    return sim;
+    return rule_trial_create(params, (runtime_overrides){0}, storage);
 }
 
 static void step(gridstep_sim *sim, uint64_t steps)
@@ -27,21 +23,21 @@ static void step(gridstep_sim *sim, uint64_t steps)
 
 static void draw_line(gridstep_sim *sim, uint64_t random)
 {
-    gridstep_stroke stroke = {.value = check_random(&random, 2),
+    gridstep_stroke stroke = {sizeof stroke, .value = check_random(&random, 2),
                               .radius = check_random(&random, 3)};
     for (int axis = 0; axis < 2; axis++) {
         stroke.from[axis] = (int64_t)check_random(&random, 100) - 50;
         stroke.to[axis] = stroke.from[axis] + check_random(&random, 9);
     }
-    check_ok(gridstep_sim_paint(sim, &stroke, &err));
+    check_ok(!gridstep_sim_paint(sim, &stroke, &err));
 }
 
 /* A few lengths come again and again, as those of --stats and --every do. */
 static void check_stops(gridstep_sim_params params, uint32_t longest, int stops, uint64_t *random)
 {
-    /* Tiles that are asked for have no room to spare, and so are collected far more often. */
-    const runtime_plane plane = check_random(random, 3) ? RUNTIME_CHEAPER : RUNTIME_TILES;
-    gridstep_sim *both[] = {create(params, NULL, plane), create(params, "reference", plane)};
+    /* A pool that is asked for starts with no free tiles, and so is collected far more often. */
+    const trial_storage storage = check_random(random, 3) ? TRIAL_CHEAPER : TRIAL_TILES;
+    gridstep_sim *both[] = {create(params, storage), rule_trial_reference(params)};
     uint64_t lengths[3];
     for (int i = 0; i < 3; i++) lengths[i] = 1 + check_random(random, longest);
     for (int stop = 0; stop < stops; stop++) {
@@ -96,8 +92,7 @@ static void a_long_round_after_many_short_ones_matches_the_reference(void **stat
     if (small) return;
     uint64_t random = check_seed();
     const gridstep_sim_params params = *GRIDSTEP_SIM_PARAMS(.input = "lwss");
-    gridstep_sim *both[] = {create(params, NULL, RUNTIME_CHEAPER),
-                            create(params, "reference", RUNTIME_CHEAPER)};
+    gridstep_sim *both[] = {create(params, TRIAL_CHEAPER), rule_trial_reference(params)};
     for (int turn = 0; turn < 30; turn++) {
         const uint32_t singles = 70 + check_random(&random, 40);
         for (int i = 0; i < 2; i++) {
@@ -118,7 +113,7 @@ static void members_are_counted_apart(void **state)
     for (int i = 0; i < MEMBERS; i++) {
         all[i] = soup_of("B3/S23", small ? 8 : 40, check_seed() + (uint64_t)i);
         members[i] = &all[i];
-        references[i] = create(all[i], "reference", RUNTIME_CHEAPER);
+        references[i] = rule_trial_reference(all[i]);
     }
     gridstep_batch *batch;
     check_ok(gridstep_batch_create(GRIDSTEP_BATCH_PARAMS(.members = members, .count = MEMBERS,
@@ -146,8 +141,7 @@ static void a_region_of_many_tiles_matches_the_reference(void **state)
         snprintf(text + strlen(text), sizeof text - strlen(text), "%d %d\n", i % SIDE * 65 - 260,
                  i / SIDE * 63 - 250);
     const gridstep_sim_params params = *GRIDSTEP_SIM_PARAMS(.text = text, .rule = "B1/S/3");
-    gridstep_sim *both[] = {create(params, NULL, RUNTIME_TILES),
-                            create(params, "reference", RUNTIME_TILES)};
+    gridstep_sim *both[] = {create(params, TRIAL_TILES), rule_trial_reference(params)};
     for (int i = 0; i < 2 && !small; i++) step(both[i], 5);
     uint64_t random = check_seed(), live = 0;
     for (int n = 0; n < (small ? 3 : 40); n++) {

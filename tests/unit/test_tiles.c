@@ -1,4 +1,4 @@
-/* Cells on their way between runs, tiles, words and trees, against a plain array. */
+/* Conversions between runs, tiles, words and trees, checked against a plain array. */
 #include "check.h"
 #include "core/cells.h"
 #include "core/compare.h"
@@ -9,8 +9,8 @@ enum { WIDTH = 900, HEIGHT = 150, TRIALS = 60 };
 
 typedef struct {
     uint8_t states[HEIGHT][WIDTH];
-    core_array array; /* of those */
-    core_cells cells; /* the same, as a reader would have them */
+    core_array array; /* of the array */
+    core_cells cells; /* the same cells, as a reader stores them */
 } sample;
 
 /* Short and long runs, clipped and then moved to any alignment. */
@@ -93,7 +93,7 @@ static bool erase_word(void *context, const core_word *word, gridstep_error *err
         const int i = __builtin_ctzll(left);
         const int64_t x = word->x + i - origin[CORE_X], y = word->y - origin[CORE_Y];
         unsigned state;
-        core_word_alike(word, i, &state);
+        core_word_same_state(word, i, &state);
         assert_in_range(y * WIDTH + x, e->reached, WIDTH * HEIGHT - 1);
         assert_int_equal(state, e->s->states[y][x]);
         e->s->states[y][x] = 0;
@@ -112,19 +112,24 @@ static void words_come_in_order_and_differences_are_counted(void **state)
         make_sample(&s, &random);
         const int left = (int)check_random(&random, 500), top = (int)check_random(&random, 80);
         const int64_t *origin = s.array.box.origin;
-        core_difference expected = {0}, found;
+        uint64_t cells = 0;
+        gridstep_cell_pair first = {0};
         for (int y = top; y < top + 70; y++)
             for (int x = left; x < left + 300; x++)
-                if (s.states[y][x] && !expected.cells++)
-                    expected = (core_difference){
-                        1, origin[CORE_X] + x, origin[CORE_Y] + y, {s.states[y][x]}};
+                if (s.states[y][x] && !cells++)
+                    first = (gridstep_cell_pair){.cell = {origin[CORE_X] + x, origin[CORE_Y] + y},
+                                                 .values = {s.states[y][x]}};
         core_rows sources[] = {core_cells_rows(&s.cells), core_array_rows(&s.array)};
-        if (trial % 2) sources[0].lend = NULL;
+        if (trial % 2) sources[0].get_tiles = NULL;
         const core_box part = {{origin[CORE_X] + left, origin[CORE_Y] + top}, {300, 70}};
+        const core_state states[] = {{.cells = sources[0], .live = core_cells_box(&s.cells)},
+                                     {.cells = sources[1], .live = s.array.box}};
+        gridstep_comparison found;
         check_ok(core_each_word(sources[0], part, erase_word, &(eraser){&s}, &err) &&
-                 core_compare(sources, (core_box[]){core_cells_box(&s.cells), s.array.box}, &found,
-                              &err));
-        assert_memory_equal(&found, &expected, sizeof found);
+                 core_compare(states, &(gridstep_compare_params){0}, &found, &err));
+        assert_int_equal(found.cells, cells);
+        assert_memory_equal(found.first.cell, first.cell, sizeof first.cell);
+        assert_memory_equal(found.first.values, first.values, sizeof first.values);
         core_cells_free(&s.cells);
     }
 }

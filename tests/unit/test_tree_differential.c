@@ -101,8 +101,9 @@ static planner_stages stages_of(const char *name)
     const core_rule *rule;
     core_domain domain;
     check_ok(core_rule_find(name, &(core_rule_places){folder}, &rule, &domain, &err));
-    const planner_stages stages =
-        planner_choose_stages(&(planner_job){.rules = &rule, .rule_count = 1});
+    planner_job job = {.rules = &rule, .rule_count = 1};
+    device_profile_fit(&job.target);
+    const planner_stages stages = planner_choose_stages(&job);
     core_rule_release(rule);
     return stages;
 }
@@ -127,11 +128,11 @@ static void trees_and_maps_match_the_reference(void **state)
         {{"B02a35/S124", "B2-a/S12", "B13/S012V", "B0134/S34H", "B2/S34H", "B2ce3/S23-q", "B01/S2V",
           "B3-j4a/S234", "B1e2/S3i"},
          .boundary = "periodic,fixed"},
-        {{"Eleven", "Copier", "Sixteen"}, .boundary = "periodic", .is_dear = true},
+        {{"Eleven", "Copier", "Sixteen"}, .boundary = "periodic", .is_slow = true},
         {{"Restless"}, .boundary = "fixed:7,periodic"},
         {{"Byte"}, .boundary = "periodic", .syncs = true},
-        {{"Wide"}, .boundary = "reflect,fixed:17", .is_dear = true},
-        {{"Copier"}, .boundary = NULL, .is_dear = true},
+        {{"Wide"}, .boundary = "reflect,fixed:17", .is_slow = true},
+        {{"Copier"}, .boundary = NULL, .is_slow = true},
         {{"2ak34/24/200"}, .boundary = "fixed:1"},
     };
     strip_series series = STRIP_SERIES("tree", small);

@@ -6,10 +6,12 @@
 
 #include "check.h"
 #include "runtime/plans.h"
-#include "sim/sim.h"
+#include "sim/build.h"
+#include "sim/context.h"
 
 typedef struct {
-    device_context *device;
+    gridstep_context *context;
+    device_context *device; /* its own */
     char cache[32];
 } fixture;
 
@@ -17,8 +19,12 @@ static int open_fixture(void **state)
 {
     static fixture f = {.cache = "/tmp/gridstep-tuning-XXXXXX"};
     *state = &f;
-    return !mkdtemp(f.cache) || setenv("GRIDSTEP_CACHE_DIR", f.cache, 1) ||
-           !device_open("auto", (base_warner){0}, NULL, &f.device, &(gridstep_error){0});
+    if (!mkdtemp(f.cache) || setenv("GRIDSTEP_CACHE_DIR", f.cache, 1) ||
+        gridstep_context_create(GRIDSTEP_CONTEXT_PARAMS(.device = "auto"), &f.context, NULL) ||
+        !sim_context_open(f.context, false, &(gridstep_error){0}))
+        return 1;
+    f.device = f.context->device;
+    return 0;
 }
 
 static int remove_one(const char *path, const struct stat *info, int kind, struct FTW *walk)
@@ -30,24 +36,24 @@ static int remove_one(const char *path, const struct stat *info, int kind, struc
 static int close_fixture(void **state)
 {
     const fixture *f = *state;
-    device_close(f->device);
+    gridstep_context_destroy(f->context);
     return nftw(f->cache, remove_one, 4, FTW_DEPTH | FTW_PHYS);
 }
 
-static runtime_work square(uint64_t side)
+static runtime_workload square(uint64_t side)
 {
-    return (runtime_work){{"a kind"}, {side, side, 1, 1}};
+    return (runtime_workload){{"a kind"}, {side, side, 1, 1}};
 }
 
 static void keep(const fixture *f, uint64_t side, uint32_t family, double gain)
 {
-    const runtime_work work = square(side);
-    assert_true(runtime_keep_tuned(f->device, &work, (runtime_setting){family}, gain));
+    const runtime_workload work = square(side);
+    assert_true(runtime_keep_tuned(f->device, &work, (runtime_config){family}, gain));
 }
 
 static uint32_t winner(const fixture *f, uint64_t side)
 {
-    const runtime_work work = square(side);
+    const runtime_workload work = square(side);
     return runtime_tuned_for(f->device, &work).family;
 }
 
@@ -63,7 +69,7 @@ static void a_winner_reaches_as_far_as_its_lead(void **state)
     assert_int_equal(winner(f, 2100), 0);
     assert_int_equal(winner(f, 500000), 3);
     assert_int_equal(
-        runtime_tuned_for(f->device, &(runtime_work){{"other"}, {100, 100, 1, 1}}).family, 0);
+        runtime_tuned_for(f->device, &(runtime_workload){{"other"}, {100, 100, 1, 1}}).family, 0);
 
     keep(f, 1200, 0, 1); /* the usual plan won there */
     assert_int_equal(winner(f, 1300), 0);
@@ -79,12 +85,12 @@ typedef struct {
     uint64_t hash;
 } outcome;
 
-static outcome run(const fixture *f, const gridstep_sim_params *params, runtime_trial *trial)
+static outcome run(const gridstep_sim_params *params, runtime_trial *trial)
 {
     gridstep_error err = {0};
     gridstep_sim *sim;
     gridstep_state now = {.struct_size = sizeof now};
-    if (!sim_create(params, (runtime_tuning){.device = f->device, .trial = trial}, &sim, &err) ||
+    if (!sim_create(params, (runtime_overrides){.trial = trial}, &sim, &err) ||
         gridstep_sim_step(sim, 1000, NULL, NULL, &err) || gridstep_sim_measure(sim, &now, &err))
         check_fail("%s", err.message);
     const outcome result = {sim->report.strategy, now.hash};
@@ -92,19 +98,20 @@ static outcome run(const fixture *f, const gridstep_sim_params *params, runtime_
     return result;
 }
 
-/* The other pace shows in the report, whichever family takes the job. */
+/* The other strategy shows in the report, whichever family takes the job. */
 static void check_winner_runs(const fixture *f, gridstep_sim_params params)
 {
     runtime_trial trial = {0};
-    const outcome usual = run(f, &params, &trial);
-    const runtime_setting other = {trial.family, trial.syncs ? PLANNER_BLOCKED : PLANNER_SYNCED};
+    params.context = f->context;
+    const outcome usual = run(&params, &trial);
+    const runtime_config other = {trial.family, trial.syncs ? PLANNER_BLOCKED : PLANNER_SYNCED};
     assert_true(runtime_keep_tuned(f->device, &trial.work, other, 2));
-    const outcome tuned = run(f, &params, NULL);
+    const outcome tuned = run(&params, NULL);
     assert_string_not_equal(tuned.strategy, usual.strategy);
     assert_int_equal(tuned.hash, usual.hash);
 
-    assert_true(runtime_keep_tuned(f->device, &trial.work, (runtime_setting){99}, 2));
-    assert_string_equal(run(f, &params, NULL).strategy, usual.strategy);
+    assert_true(runtime_keep_tuned(f->device, &trial.work, (runtime_config){99}, 2));
+    assert_string_equal(run(&params, NULL).strategy, usual.strategy);
 }
 
 static void a_winner_runs_and_one_that_is_declined_does_not(void **state)

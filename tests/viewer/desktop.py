@@ -183,7 +183,7 @@ class Viewer:
         rows = self.desktop.screen[self.top : self.top + self.height]
         return np.array(rows[:, self.left : self.left + self.width])
 
-    def stage(self):
+    def viewport(self):
         return self.pixels()[TOOLBAR:-STATUS]
 
     def save(self):

@@ -7,7 +7,7 @@ from desktop import TOOLBAR
 
 TORUS = "--size 32x32"
 SOUP = f"--soup 0.4 {TORUS} --seed 5"
-OFF_GRID, ACCENT, ALARM_EDGE, NOT_FINITE = (
+OFF_GRID, ACCENT, RED_EDGE, NOT_FINITE = (
     (22, 26, 34),
     (92, 200, 255),
     (197, 99, 94),
@@ -40,8 +40,8 @@ def box_of(mask):
     return columns[0], rows[0], columns[-1] + 1 - columns[0], rows[-1] + 1 - rows[0]
 
 
-def shows_a_mistake(viewer):
-    return has(viewer.stage(), ALARM_EDGE, 12).sum(axis=1).max() > 100
+def shows_an_error(viewer):
+    return has(viewer.viewport(), RED_EDGE, 12).sum(axis=1).max() > 100
 
 
 class Grid:
@@ -56,7 +56,7 @@ class Grid:
     def find(self):
         def look():
             self.viewer.paused()
-            mask = ~has(self.viewer.stage(), OFF_GRID)
+            mask = ~has(self.viewer.viewport(), OFF_GRID)
             self.left, self.top, width, height = box_of(mask)
             self.scale = width / self.shape[1]
             return mask.sum() == width * height and abs(self.scale * self.shape[0] - height) < 1.5

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import GLIDER, numpy_step, run
-from scenes import MODEL, NOT_FINITE, SOUP, TORUS, Grid, has, model, shows_a_mistake
+from scenes import MODEL, NOT_FINITE, SOUP, TORUS, Grid, has, model, shows_an_error
 from xlib import Connection
 
 EMPTY = f"--soup 0 {TORUS} --paused"
@@ -82,7 +82,7 @@ def test_the_clipboard(view, desktop):
 
     desktop.set_clipboard("no pattern")
     viewer.keys("ctrl+v")
-    viewer.until(lambda: shows_a_mistake(viewer))
+    viewer.until(lambda: shows_an_error(viewer))
     viewer.keys("ctrl+c")
     Path("all.rle").write_text(viewer.until(lambda: "rule" in (t := desktop.clipboard()) and t))
     run("all.rle --steps 0 -o all.npy")
@@ -105,7 +105,7 @@ def test_a_new_rule_and_a_new_soup(view):
     cells = saved_cells(viewer)
     type_line(viewer, "r", "B3/S2x")
     viewer.says("B3/S2x")
-    viewer.until(lambda: shows_a_mistake(viewer))
+    viewer.until(lambda: shows_an_error(viewer))
     type_line(viewer, "r", "B36/S1")
     viewer.keys("space")
     assert np.array_equal(saved_cells(viewer), numpy_step(cells, (3, 6), (1,)))
@@ -163,7 +163,7 @@ def test_opening_by_drop_name_and_menu(view, desktop):
     with Connection(desktop) as x:
         x.drop(Path("bad.rle"), int(viewer.id))
         viewer.says("bad.rle:2")
-        viewer.until(lambda: shows_a_mistake(viewer))
+        viewer.until(lambda: shows_an_error(viewer))
         assert run(f"{viewer.save()} --steps 0")["hash"] == run(f"{SOUP} --steps 0")["hash"]
         x.drop(Path("a b.rle"), int(viewer.id))
     viewer.paused(7, "a b.rle")
@@ -212,7 +212,7 @@ def test_a_failed_write_is_shown_and_loses_nothing(view):
     viewer.drag(viewer.centre)
     Path("gone").rmdir()
     viewer.keys("ctrl+s")
-    viewer.until(lambda: shows_a_mistake(viewer))
+    viewer.until(lambda: shows_an_error(viewer))
     viewer.quit(3)
     assert run("soup-0.snap --steps 0")["population"] == 1
 
@@ -231,7 +231,7 @@ def test_painting_a_field(view):
     assert np.array_equal(saved_field(viewer), before)
 
 
-def test_a_slider_and_the_blow_up_that_it_causes(view):
+def test_a_slider_and_the_nan_that_it_causes(view):
     viewer = view(f"{model()} --paused --json")
     viewer.paused(0)
     left, right, y = viewer.width - 234, viewer.width - 19, 273
@@ -241,31 +241,31 @@ def test_a_slider_and_the_blow_up_that_it_causes(view):
 
     viewer.drag((right, y))
     viewer.keys("Return")
-    viewer.until(lambda: shows_a_mistake(viewer) and has(viewer.stage(), NOT_FINITE).any())
+    viewer.until(lambda: shows_an_error(viewer) and has(viewer.viewport(), NOT_FINITE).any())
     viewer.keys("ctrl+z")
     viewer.paused(1)
-    viewer.until(lambda: not shows_a_mistake(viewer))
+    viewer.until(lambda: not shows_an_error(viewer))
 
     viewer.drag((right, y))
     viewer.keys("Return")
-    viewer.until(lambda: shows_a_mistake(viewer))
+    viewer.until(lambda: shows_an_error(viewer))
     viewer.quit(4)
     assert "field 'u' is" in viewer.printed(viewer.err)
     assert run("m-1-2.snap --steps 0")["hash"] == run("m.yaml --set a=0.1 --steps 1")["hash"]
 
 
-def test_a_blow_up_with_quit_exits_as_run_does(start):
+def test_a_nan_with_quit_exits_as_run_does(start):
     viewer = start(f"{model()} --set a=9 --steps 1000 --quit")
     viewer.end(4)
     assert "field 'u' is" in viewer.printed(viewer.err)
 
 
-def test_a_model_reloads_and_survives_a_mistake(view):
+def test_a_model_reloads_and_survives_an_error(view):
     viewer = view(f"{model()} --steps 3 --device reference --json")
     viewer.paused(3)
     Path("m.yaml").write_text(MODEL.replace("4*u", "4*w"))
     viewer.says("m.yaml:7:.*'w'")
-    viewer.until(lambda: shows_a_mistake(viewer))
+    viewer.until(lambda: shows_an_error(viewer))
     viewer.keys("space")
     viewer.paused(4)
     before = saved_field(viewer)
@@ -273,7 +273,7 @@ def test_a_model_reloads_and_survives_a_mistake(view):
     Path("new").write_text(MODEL.replace("u + a*", "u + 1 + 0*").replace("x + 3", "2*x + 3"))
     os.replace("new", "m.yaml")  # as many editors save
     viewer.says("reloaded m.yaml")
-    viewer.until(lambda: not shows_a_mistake(viewer))
+    viewer.until(lambda: not shows_an_error(viewer))
     viewer.keys("space")
     assert np.array_equal(saved_field(viewer), before + 1)
     viewer.keys("ctrl+r space")

@@ -32,14 +32,14 @@ def take_steps(viewer, first, last):
 
 
 def plot_is_one_point(viewer):
-    curve = has(viewer.stage()[:100, -260:], ACCENT, 30)
+    curve = has(viewer.viewport()[:100, -260:], ACCENT, 30)
     return curve.any() and box_of(curve)[2] < 10
 
 
 def steps_in_view(viewer):
-    stage = viewer.stage()[:100]
-    left, _, width, _ = box_of(~has(stage, OFF_GRID))
-    rows = stage[::4, :, 0] > 200
+    pixels = viewer.viewport()[:100]
+    left, _, width, _ = box_of(~has(pixels, OFF_GRID))
+    rows = pixels[::4, :, 0] > 200
     return [int((np.flatnonzero(row).mean() - left) * CELLS / width) for row in rows if row.any()]
 
 

@@ -10,7 +10,7 @@ from scenes import ACCENT, OFF_GRID, SOUP, Grid, box_of, has, model
 
 
 def live_box(viewer):
-    bright = viewer.stage()[..., 0] > 140
+    bright = viewer.viewport()[..., 0] > 140
     return box_of(bright) if bright.any() else None
 
 
@@ -36,12 +36,12 @@ def test_cells_palettes_lines_and_a_saved_picture(view):
     viewer.until(lambda: (viewer.pixels()[-STATUS:] != status).any(), "a new status")
 
     def colour_count():
-        return len(np.unique(viewer.stage().astype(int) @ (65536, 256, 1)))
+        return len(np.unique(viewer.viewport().astype(int) @ (65536, 256, 1)))
 
     assert colour_count() > 3
     viewer.keys("l")
     viewer.until(lambda: colour_count() == 3, "no lines")
-    shown = viewer.stage()
+    shown = viewer.viewport()
     viewer.keys("ctrl+p")
     saved = Image.open(viewer.says(r"saved (soup-1\.png)")).convert("RGB")
     assert np.array_equal(saved, shown)
@@ -59,7 +59,7 @@ def test_zoom_pan_and_fit(view):
     assert abs(x + side / 2 - viewer.centre[0]) <= 1
     cell = side // 3
     assert np.array_equal(
-        viewer.stage()[y + 2 : y + side : cell, x + 2 : x + side : cell, 0] > 140, GLIDER
+        viewer.viewport()[y + 2 : y + side : cell, x + 2 : x + side : cell, 0] > 140, GLIDER
     )
 
     def comes_to(*box):
@@ -77,9 +77,9 @@ def test_zoom_pan_and_fit(view):
     viewer.keys("bracketright")
     comes_to(x - side / 2, y - side / 2, 2 * side, 2 * side)
     viewer.keys("bracketleft Left")
-    comes_to(x + len(viewer.stage()) // 10, y, side, side)
+    comes_to(x + len(viewer.viewport()) // 10, y, side, side)
     viewer.keys(" ".join(["bracketleft"] * 16))
-    viewer.until(lambda: 0 < (viewer.stage()[..., 2] > 60).sum() <= 4, "a speck")
+    viewer.until(lambda: 0 < (viewer.viewport()[..., 2] > 60).sum() <= 4, "a speck")
 
 
 def test_following_keeps_a_glider_in_view(view):
@@ -121,7 +121,7 @@ def test_help_the_plot_and_the_value_under_the_pointer(view):
     viewer = view(f"{SOUP} --steps 10")
     viewer.paused(10)
     plain = viewer.pixels()
-    assert box_of(has(viewer.stage(), ACCENT, 40))[2] > 200
+    assert box_of(has(viewer.viewport(), ACCENT, 40))[2] > 200
     viewer.keys("question")
     viewer.until(lambda: (viewer.pixels() != plain).any(axis=-1).mean() > 0.9, "the help")
     viewer.keys("Escape")
@@ -164,8 +164,8 @@ def test_one_axis_scrolls_through_time(view):
     viewer.paused(0)
     viewer.keys("i asterisk minus minus minus minus minus minus minus Return")
     viewer.paused(180)
-    stage = viewer.stage()
-    left, _, width, _ = box_of(~has(stage, OFF_GRID))
-    rows = stage[::4, :, 0] > 200
+    pixels = viewer.viewport()
+    left, _, width, _ = box_of(~has(pixels, OFF_GRID))
+    rows = pixels[::4, :, 0] > 200
     cells = [int((np.flatnonzero(row).mean() - left) * 200 / width) for row in rows]
     assert cells == list(range(181 - len(rows), 181))

@@ -68,8 +68,8 @@ def test_it_pauses_at_steps_and_resets(view):
 def test_the_demo_is_alive(view):
     viewer = view("--json")
     viewer.until(lambda: viewer.step() > 0)
-    first = viewer.stage()[:, :600]
-    viewer.until(lambda: (viewer.stage()[:, :600] != first).any(axis=-1).mean() > 0.01)
+    first = viewer.viewport()[:, :600]
+    viewer.until(lambda: (viewer.viewport()[:, :600] != first).any(axis=-1).mean() > 0.01)
     assert viewer.quit()["population"] > 1000
 
 
@@ -99,7 +99,7 @@ def test_the_window_answers_while_the_worker_is_busy(view):
     os.mkfifo("slow.rle")
     viewer = view("slow.rle --paused --size 32x32")
     viewer.keys("question")
-    viewer.until(lambda: has(viewer.stage(), ACCENT).any(), "the help")
+    viewer.until(lambda: has(viewer.viewport(), ACCENT).any(), "the help")
     viewer.keys("Escape space")
     Path("slow.rle").write_text("x = 3, y = 1\n3o!\n")
     viewer.paused(1)

@@ -1,144 +1,267 @@
 #include "apps/cli/arguments.h"
 
-#include <ctype.h>
-#include <inttypes.h>
-#include <math.h>
+#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+#include <sys/stat.h>
 
-#include "base/numbers.h"
-#include "base/text.h"
-#include "gridstep_private.h"
+#include "apps/cli/cli.h"
+#include "apps/cli/values.h"
+#include "base/output.h"
 
-static const char *name_of(const struct option *options, int code)
+/* getopt_long's code for an operand, and for the first row of the table. */
+enum { OPERAND = 1, FIRST_ROW = 256 };
+
+/* ---- Storing values ---- */
+
+bool cli_values_add(cli_values *values, const char *value, gridstep_error *err)
 {
-    while (options->name && options->val != code) options++;
-    return options->name;
+    if (values->count == CLI_MAX_VALUES)
+        return base_invalid(err, "it can be given at most %d times", CLI_MAX_VALUES);
+    values->items[values->count++] = value;
+    return true;
+}
+
+static bool add_output(cli_values *outputs, const char *path, gridstep_error *err)
+{
+    if (outputs->count == CLI_MAX_OUTPUTS)
+        return base_invalid(err, "a run is limited to %d outputs", CLI_MAX_OUTPUTS);
+    return cli_values_add(outputs, path, err);
+}
+
+/* `folder` may itself be a list with colons, as $GRIDSTEP_RULES is. */
+static bool add_folder(base_text *folders, const char *folder, gridstep_error *err)
+{
+    struct stat info;
+    if (!strchr(folder, ':') && (stat(folder, &info) != 0 || !S_ISDIR(info.st_mode)))
+        return base_invalid(err, "'%s' is not a folder", folder);
+    base_text_add(folders, "%s%s", folders->length ? ":" : "", folder);
+    return base_text_ok(folders, err);
+}
+
+static bool parse_value(const cli_option *option, const char *text, uint64_t min, void *value,
+                        gridstep_error *err)
+{
+    switch (option->type) {
+    case CLI_FLAG: *(bool *)value = true; break;
+    case CLI_TEXT: *(const char **)value = text; break;
+    case CLI_PNG_PATH:
+    case CLI_REPORT_PATH:
+        *(const char **)value = text;
+        if (option->type == CLI_PNG_PATH && gridstep_file_kind_of(text) != GRIDSTEP_FILE_PICTURE)
+            return base_invalid(err, "'%s' does not end in .png", text);
+        return base_output_is_writable(text, err);
+    case CLI_TEXTS: return cli_values_add(value, text, err);
+    case CLI_OUTPUTS: return add_output(value, text, err);
+    case CLI_FOLDERS: return add_folder(value, text, err);
+    case CLI_COUNT: return cli_parse_count(text, min, option->max, value, err);
+    case CLI_BYTES: return cli_parse_bytes(text, value, err);
+    case CLI_SIZE: return cli_parse_size(text, value, err);
+    case CLI_FRACTION: return cli_parse_fraction(text, value, err);
+    case CLI_TOLERANCE: return cli_parse_tolerance(text, value, err);
+    case CLI_RANGE: return cli_parse_range(text, value, err);
+    case CLI_REGION: return cli_parse_region(text, value, err);
+    }
+    return true;
+}
+
+static void *member_at(cli_options *o, size_t offset)
+{
+    return (char *)o + offset;
+}
+
+static bool store(cli_options *o, const cli_option *option, const char *text, gridstep_error *err)
+{
+    if (!(option->commands & o->command))
+        return base_invalid(err, "it is for `gridstep %s`",
+                            option->commands & CLI_SWEEP ? "sweep" : "view");
+    const bool is_bench = o->command == CLI_BENCH;
+    const uint64_t min = is_bench ? 1 : option->min; /* there is nothing to time in 0 steps */
+    if (option->given) *(bool *)member_at(o, option->given) = true;
+    if (!parse_value(option, text, min, member_at(o, option->value), err)) return false;
+    return !is_bench || !option->bench_list ||
+           cli_values_add(member_at(o, option->bench_list), text, err);
+}
+
+static bool add_operand(cli_options *o, const char *text, gridstep_error *err)
+{
+    if (o->command & (CLI_DEVICES | CLI_LIST))
+        return base_invalid(err, "unexpected argument '%s'", text);
+    if (o->command & (CLI_RUN | CLI_RECORD | CLI_VIEW) && o->operand_count == 1)
+        return base_invalid(err,
+                            "two inputs, '%s' and '%s'; is an option missing? `gridstep sweep` "
+                            "takes several",
+                            o->operands[0], text);
+    if (o->command == CLI_DIFF && o->operand_count == 2)
+        return base_invalid(err, "'%s' is a third file; name two", text);
+    o->operands[o->operand_count++] = text;
+    return true;
+}
+
+/* ---- getopt_long ---- */
+
+/* Lists a command's options for getopt_long, or returns NULL if memory ran out. The commands that
+ * are like `run` know each other's options, so that they can say which command takes one. */
+static struct option *list_long_options(cli_command command)
+{
+    const unsigned commands = command & CLI_RUN_LIKE ? CLI_RUN_LIKE : command;
+    size_t rows = 0;
+    while (cli_option_table[rows].name) rows++;
+    struct option *list = calloc(rows + 1, sizeof *list);
+    for (size_t row = 0, count = 0; list && row < rows; row++) {
+        const cli_option *option = &cli_option_table[row];
+        if (option->commands & commands)
+            list[count++] = (struct option){
+                .name = option->name,
+                .has_arg = option->argument ? required_argument : no_argument,
+                .val = FIRST_ROW + (int)row,
+            };
+    }
+    return list;
+}
+
+/* "-" keeps the operands in their order, and ":" reports a missing argument. */
+static base_str list_short_options(void)
+{
+    base_str letters = {"-:"};
+    for (const cli_option *option = cli_option_table; option->name; option++)
+        if (option->letter)
+            letters =
+                base_strf("%s%c%s", letters.text, option->letter, option->argument ? ":" : "");
+    return letters;
+}
+
+/* The row for a code of getopt_long, or NULL. */
+static const cli_option *option_for_code(cli_command command, int code)
+{
+    if (code >= FIRST_ROW) return &cli_option_table[code - FIRST_ROW];
+    for (const cli_option *option = cli_option_table; code && option->name; option++)
+        if (option->letter == code && option->commands & command) return option;
+    return NULL;
 }
 
 /* getopt_long takes any unambiguous prefix, which a later option could make ambiguous. */
-static bool is_spelled_out(const char *word, const char *name)
+static bool is_abbreviated(const char *word, const char *name)
 {
-    return name && (!base_starts_with(word, "--") || strcspn(word + 2, "=") == strlen(name));
+    return base_starts_with(word, "--") && strcspn(word + 2, "=") != strlen(name);
 }
 
-bool cli_parse(int argc, char **argv, const struct option *options, cli_option_fn *take,
-               void *context, gridstep_error *err)
+static bool read_arguments(int argc, char **argv, const struct option *long_options, cli_options *o,
+                           gridstep_error *err)
 {
+    const base_str letters = list_short_options();
     while (optind < argc) {
         const char *word = argv[optind];
-        const int code = getopt_long(argc, argv, "-:o:", options, NULL);
+        const int code = getopt_long(argc, argv, letters.text, long_options, NULL);
         if (code == -1) break;
+        if (code == OPERAND) {
+            if (!add_operand(o, optarg, err)) return false;
+            continue;
+        }
         const bool is_misused = code == '?' || code == ':';
-        const char *name = name_of(options, is_misused ? optopt : code);
-        if (code != CLI_OPERAND && !is_spelled_out(word, name))
-            return name ? base_invalid(err, "unknown option '%s'; did you mean --%s?", word, name)
-                        : base_invalid(err, "unknown option '%s'; see `gridstep %s --help`", word,
-                                       argv[0]);
+        const cli_option *option = option_for_code(o->command, is_misused ? optopt : code);
+        if (!option)
+            return base_invalid(err, "unknown option '%s'; see `gridstep %s --help`", word,
+                                argv[0]);
+        const char *name = option->name;
+        if (is_abbreviated(word, name))
+            return base_invalid(err, "unknown option '%s'; did you mean --%s?", word, name);
         if (is_misused)
             return base_invalid(err, "--%s %s value", name, code == ':' ? "needs a" : "takes no");
-        if (take(context, code, optarg, err)) continue;
-        return name && base_fail(err, err->status, "--%s: %s", name, err->message);
+        if (!store(o, option, optarg, err))
+            return base_fail(err, err->status, "--%s: %s", name, err->message);
     }
     for (; optind < argc; optind++) /* what follows "--" */
-        if (!take(context, CLI_OPERAND, argv[optind], err)) return false;
+        if (!add_operand(o, argv[optind], err)) return false;
     return true;
 }
 
-/* In integers, because a double cannot hold every step number. */
-static bool scan_count(const char *at, uint64_t *count)
+/* ---- The commands that are like `run` ---- */
+
+static int count_standard_outputs(const cli_options *o)
 {
-    uint64_t digits = 0;
-    int64_t exponent = 0;
-    if (!base_scan_unsigned(&at, UINT64_MAX, &digits)) return false;
-    if (*at == '.') {
-        for (at++; base_is_digit(*at); at++, exponent--) {
-            if (digits > (UINT64_MAX - 9) / 10) return false;
-            digits = digits * 10 + (uint64_t)(*at - '0');
-        }
-    }
-    int64_t written = 0;
-    if (*at == 'e' || *at == 'E') {
-        at++;
-        if (!base_scan_signed(&at, 99, &written)) return false;
-    }
-    for (exponent += written; exponent > 0 && digits <= UINT64_MAX / 10; exponent--) digits *= 10;
-    for (; exponent < 0 && digits % 10 == 0; exponent++) digits /= 10;
-    *count = digits;
-    return !*at && exponent == 0;
+    int count = base_is_dash(o->stats) + base_is_dash(o->table);
+    for (size_t i = 0; i < o->outputs.count; i++) count += base_is_dash(o->outputs.items[i]);
+    return count;
 }
 
-bool cli_parse_count(const char *text, uint64_t least, uint64_t most, uint64_t *count,
-                     gridstep_error *err)
+static const char *find_conflict(const cli_options *o)
 {
-    if (scan_count(text, count) && *count >= least && *count <= most) return true;
-    return base_invalid(err, "'%s' is not a whole number from %" PRIu64 " to %" PRIu64, text, least,
-                        most);
+    if (!o->sim.input && !o->has_soup && o->command != CLI_VIEW)
+        return "nothing to run: name a file or a built-in example, or give --soup";
+    if (o->sim.input && o->has_soup) return "start from either an input or --soup, not both";
+    if (o->sim.soup_size[0] && !o->has_soup) return "--soup-size needs --soup";
+    if (!o->has_steps && !o->has_until && (o->command != CLI_VIEW || o->quit))
+        return "say how far to run, with --steps N or --until N";
+    if (o->has_steps && o->has_until) return "give either --steps or --until, not both";
+    if (o->stats_every && !o->stats) return "--stats-every needs --stats";
+    if (base_is_dash(o->table) && o->json)
+        return "only one of --table - and --json can have standard output";
+    if (o->command != CLI_SWEEP && count_standard_outputs(o) + o->json > 1)
+        return "only one of -o -, --stats - and --json can have standard output";
+    return NULL;
 }
 
-bool cli_parse_bytes(const char *text, uint64_t *bytes, gridstep_error *err)
+/* The first snapshot among the outputs is the recording. */
+static bool take_recording(cli_options *o, gridstep_error *err)
 {
-    static const char prefixes[] = "KMGT";
-    char *unit;
-    double value = strtod(text, &unit);
-    const char *prefix = *unit ? strchr(prefixes, toupper((unsigned char)*unit)) : NULL;
-    if (prefix) {
-        value = ldexp(value, 10 * (int)(prefix - prefixes + 1));
-        unit += strcasecmp(unit + 1, "iB") == 0 ? 2 : 1;
+    size_t kept = 0;
+    for (size_t i = 0; i < o->outputs.count; i++) {
+        if (!o->recording && gridstep_file_kind_of(o->outputs.items[i]) == GRIDSTEP_FILE_SNAPSHOT)
+            o->recording = o->outputs.items[i];
+        else
+            o->outputs.items[kept++] = o->outputs.items[i];
     }
-    if (!(value >= 1 && value < 0x1p63) || (*unit && strcasecmp(unit, "B") != 0))
-        return base_invalid(err, "'%s' is not a number of bytes such as 512M or 1.5G", text);
-    *bytes = (uint64_t)value;
+    o->outputs.count = kept;
+    o->outputs.items[kept] = NULL;
+    if (!o->sim.strategy) o->sim.strategy = GRIDSTEP_RECORDING_STRATEGY;
+    if (!o->recording) return base_invalid(err, "name the recording, with -o FILE.snap");
+    if (strstr(o->recording, "{step") || strstr(o->recording, "{field}"))
+        return base_invalid(err, "-o %s: a recording is one file, for all steps and fields",
+                            o->recording);
+    return gridstep_check_output(o->recording, NULL, err) == GRIDSTEP_OK;
+}
+
+static bool complete_run_options(cli_options *o, gridstep_error *err)
+{
+    o->sim.input = o->operands[0];
+    for (size_t i = 0; i < o->vary.count; i++)
+        o->has_soup |= base_starts_with(o->vary.items[i], "soup=");
+    const char *conflict = find_conflict(o);
+    if (conflict) return base_invalid(err, "%s", conflict);
+    if (o->command == CLI_RECORD && !take_recording(o, err)) return false;
+    o->prints_data = count_standard_outputs(o) > 0;
+    if (o->stats && !o->stats_every) o->stats_every = o->every ? o->every : 1;
     return true;
 }
 
-bool cli_parse_size(const char *text, uint64_t size[3], gridstep_error *err)
+/* ---- All commands ---- */
+
+bool cli_options_parse(cli_command command, int argc, char **argv, cli_options *options,
+                       gridstep_error *err)
 {
-    memset(size, 0, 3 * sizeof *size);
-    const char *at = text;
-    for (int axis = 0; axis < 3; axis++, at++) {
-        if (!base_scan_unsigned(&at, UINT64_MAX, &size[axis]) || !size[axis]) break;
-        if (!*at) return true;
-        if (*at != 'x' && *at != 'X') break;
-    }
-    return base_invalid(err, "'%s' is not a size such as 640x480, with each side at least 1", text);
+    *options = (cli_options){
+        .command = command,
+        .operands = (const char **)calloc((size_t)argc, sizeof(const char *)),
+        .sim = *GRIDSTEP_SIM_PARAMS(.on_warning = cli_warn, .set = options->set.items,
+                                    .init = options->init.items),
+        .compare.struct_size = sizeof options->compare,
+        .save.struct_size = sizeof options->save,
+    };
+    struct option *long_options = list_long_options(command);
+    const bool ok = options->operands && long_options
+                        ? read_arguments(argc, argv, long_options, options, err)
+                        : base_out_of_memory(err);
+    free(long_options);
+    options->sim.rules_dir = options->rules_dir.data;
+    options->sim.has_seed = options->has_seed;
+    options->sim.crop = options->crop;
+    options->compare.has_tolerance = options->has_tolerance;
+    return ok && (!(command & CLI_RUN_LIKE) || complete_run_options(options, err));
 }
 
-bool cli_parse_region(const char *text, gridstep_region *region, gridstep_error *err)
+void cli_options_free(cli_options *options)
 {
-    int64_t numbers[4] = {0};
-    const char *at = text;
-    bool ok = true;
-    for (int i = 0; ok && i < 4; i++) {
-        at = base_skip_blanks(at);
-        ok = base_scan_signed(&at, INT64_MAX, &numbers[i]) && *at++ == (i < 3 ? ',' : '\0');
-    }
-    if (!ok || numbers[2] < 1 || numbers[3] < 1)
-        return base_invalid(err, "'%s' is not X,Y,W,H with W and H at least 1", text);
-    *region =
-        (gridstep_region){{numbers[0], numbers[1]}, {(uint64_t)numbers[2], (uint64_t)numbers[3]}};
-    return gridstep_check_region(region, err);
-}
-
-bool cli_parse_range(const char *text, double range[2], gridstep_error *err)
-{
-    const char *at = text;
-    bool ok = true;
-    for (int i = 0; ok && i < 2; i++) {
-        char *end;
-        range[i] = strtod(at, &end);
-        ok = end != at && isfinite(range[i]) && *end == (i ? '\0' : ':');
-        at = end + 1;
-    }
-    return (ok && range[0] < range[1]) ||
-           base_invalid(err, "'%s' is not LOW:HIGH, such as -1:1, with LOW below HIGH", text);
-}
-
-bool cli_parse_share(const char *text, double *share, gridstep_error *err)
-{
-    char *end;
-    *share = strtod(text, &end);
-    if (end != text && !*end && *share >= 0 && *share <= 1) return true;
-    return base_invalid(err, "'%s' is not a number from 0 to 1", text);
+    base_text_free(&options->rules_dir);
+    free((void *)options->operands);
 }

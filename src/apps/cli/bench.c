@@ -28,12 +28,13 @@ static bool measure_together(const bench *b, bench_result *first, bench_result *
                 return base_fail(err, r->skipped.status, "%s: %s", r->trial.what.name,
                                  r->skipped.message);
             }
+            cli_name_options_in_error(&r->skipped);
         }
     }
     return true;
 }
 
-/* Measures the whole runs, or the rest. */
+/* Measures the cases that are whole runs, or with `rates` all the others. */
 static bool measure(bench *b, bool rates, gridstep_error *err)
 {
     bool ok = true;
@@ -65,19 +66,22 @@ int cli_bench(int argc, char **argv)
 {
     bench b;
     gridstep_error err = {0};
-    gridstep_rig *rig = NULL;
-    bool ok = bench_parse(argc, argv, &b, &err) && check_files(&b, &err) &&
-              measure(&b, false, &err) && gridstep_rig_open(b.device, cli_warn, &rig, &err);
-    for (size_t i = 0; i < b.count; i++) b.results[i].trial.rig = rig;
-    ok = ok && (b.tunes ? bench_tune(&b, rig, &err) : measure(&b, true, &err));
+    gridstep_context *context = NULL;
+    bool ok =
+        bench_parse(argc, argv, &b, &err) && check_files(&b, &err) && measure(&b, false, &err) &&
+        gridstep_context_create(GRIDSTEP_CONTEXT_PARAMS(.device = b.device, .on_warning = cli_warn),
+                                &context, &err) == GRIDSTEP_OK &&
+        gridstep_context_device(context, &b.about, &err) == GRIDSTEP_OK;
+    for (size_t i = 0; i < b.count; i++) b.results[i].trial.context = context;
+    ok = ok && (b.tunes ? bench_tune(&b, context, &err) : measure(&b, true, &err));
     int status = CLI_EXIT_SIGNAL + cli_signal();
     if (ok)
-        status = b.tunes ? CLI_EXIT_DONE : bench_report(&b, gridstep_rig_device(rig));
+        status = b.tunes ? CLI_EXIT_DONE : bench_report(&b, b.about.name);
     else if (!cli_signal())
         status = cli_fail(&err);
     for (size_t i = 0; i < b.count; i++) gridstep_error_clear(&b.results[i].skipped);
     free(b.results);
-    gridstep_rig_close(rig);
+    gridstep_context_destroy(context);
     gridstep_error_clear(&err);
     return status;
 }

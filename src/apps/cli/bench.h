@@ -3,14 +3,13 @@
 #define CLI_BENCH_H
 
 #include "apps/cli/bench_cases.h"
-
-enum { BENCH_MAX_REPEATS = 100 };
+#include "apps/cli/options.h"
 
 typedef struct bench_result {
     bench_trial trial;
-    const struct bench_result *first;  /* of its related cases, if that is another */
-    gridstep_error skipped;            /* why the device cannot run it */
-    double samples[BENCH_MAX_REPEATS]; /* sorted once they are all taken */
+    const struct bench_result *first; /* of its related cases, if that is another */
+    gridstep_error skipped;           /* why the device cannot run it */
+    double samples[CLI_MAX_REPEATS];  /* sorted once they are all taken */
 } bench_result;
 
 typedef struct {
@@ -20,6 +19,7 @@ typedef struct {
     bool json, tunes, has_names;
     bench_result *results;
     size_t count;
+    gridstep_device about; /* the device, once it is open */
 } bench;
 
 /* In bench_options.c. The caller frees the results, even after a failure. */
@@ -29,6 +29,6 @@ bool bench_parse(int argc, char **argv, bench *b, gridstep_error *err);
 int bench_report(const bench *b, const char *device);
 
 /* In bench_tune.c. It prints as it goes. */
-bool bench_tune(const bench *b, gridstep_rig *rig, gridstep_error *err);
+bool bench_tune(const bench *b, gridstep_context *context, gridstep_error *err);
 
 #endif

@@ -104,15 +104,15 @@ const bench_case *bench_case_at(size_t index)
     return index < BASE_COUNT(cases) ? &cases[index] : NULL;
 }
 
-base_label bench_work_of(const bench_case *what)
+base_str bench_work_of(const bench_case *what)
 {
-    base_label work = {""};
-    if (what->members) work = base_label_of("%" PRIu32 " of ", what->members);
-    work = base_label_of("%s%s%s%s", work.text, what->input ? what->input : "",
-                         what->input && what->rule ? " " : "", what->rule ? what->rule : "");
+    base_str work = {""};
+    if (what->members) work = base_strf("%" PRIu32 " of ", what->members);
+    work = base_strf("%s%s%s%s", work.text, what->input ? what->input : "",
+                     what->input && what->rule ? " " : "", what->rule ? what->rule : "");
     for (int axis = 0; axis < 3 && what->size[axis]; axis++)
-        work = base_label_of("%s%s%" PRIu64, work.text, axis ? "x" : " ", what->size[axis]);
-    return what->boundary ? base_label_of("%s %s", work.text, what->boundary) : work;
+        work = base_strf("%s%s%" PRIu64, work.text, axis ? "x" : " ", what->size[axis]);
+    return what->boundary ? base_strf("%s %s", work.text, what->boundary) : work;
 }
 
 static int spawn_quietly(const char *const *arguments, pid_t *child)
@@ -144,16 +144,15 @@ static bool time_command(const bench_case *what, const char *const *arguments, d
            base_fail(err, is_usage ? GRIDSTEP_INVALID : GRIDSTEP_DEVICE, "its run failed");
 }
 
-/* With a golden, it records that. */
+/* If the trial has a recording, this records it. */
 static bool start_run(const bench_trial *trial, double *value, gridstep_error *err)
 {
     const bench_case *what = &trial->what;
-    const base_label steps = base_label_of("--steps=%" PRIu64, trial->steps);
-    const base_label size =
-        base_label_of("--size=%" PRIu64 "x%" PRIu64, what->size[0], what->size[1]);
+    const base_str steps = base_strf("--steps=%" PRIu64, trial->steps);
+    const base_str size = base_strf("--size=%" PRIu64 "x%" PRIu64, what->size[0], what->size[1]);
     // clang-format off
     const char *arguments[16] = {
-        "gridstep", trial->golden ? "record" : "run", steps.text,
+        "gridstep", trial->recording ? "record" : "run", steps.text,
         "--device", trial->device, "--strategy", what->strategy ? what->strategy : trial->strategy,
     };
     // clang-format on
@@ -163,20 +162,20 @@ static bool start_run(const bench_trial *trial, double *value, gridstep_error *e
     if (what->size[0]) *more++ = size.text;
     if (what->rule) *more++ = "--rule";
     if (what->rule) *more++ = what->rule;
-    if (trial->golden) *more++ = "-o";
-    *more = trial->golden;
+    if (trial->recording) *more++ = "-o";
+    *more = trial->recording;
     return time_command(what, arguments, value, err);
 }
 
 static bool sample_whole_run(const bench_trial *trial, double *value, gridstep_error *err)
 {
-    const char *const check[] = {"gridstep",    "check",       "--device",
-                                 trial->device, trial->golden, NULL};
-    return trial->golden ? time_command(&trial->what, check, value, err)
-                         : start_run(trial, value, err);
+    const char *const check[] = {"gridstep",    "check",          "--device",
+                                 trial->device, trial->recording, NULL};
+    return trial->recording ? time_command(&trial->what, check, value, err)
+                            : start_run(trial, value, err);
 }
 
-static bool record_golden(bench_trial *trial, gridstep_error *err)
+static bool record_recording(bench_trial *trial, gridstep_error *err)
 {
     const char *folder = base_temporary_folder();
     char *path = base_format("%s/gridstep-XXXXXX.snap", folder);
@@ -186,7 +185,7 @@ static bool record_golden(bench_trial *trial, gridstep_error *err)
         return base_fail(err, GRIDSTEP_IO, "cannot make a temporary file in %s", folder);
     }
     close(fd);
-    trial->golden = path;
+    trial->recording = path;
     return start_run(trial, &(double){0}, err);
 }
 
@@ -199,9 +198,9 @@ static bool time_steps(bench_trial *trial, uint64_t steps, double *seconds, doub
                        gridstep_error *err)
 {
     const gridstep_report before = report_of(trial);
-    cli_progress unseen = {0};
-    if (trial->batch ? gridstep_batch_step(trial->batch, steps, cli_progress_update, &unseen, err)
-                     : gridstep_sim_step(trial->sim, steps, cli_progress_update, &unseen, err))
+    cli_progress hidden = {0};
+    if (trial->batch ? gridstep_batch_step(trial->batch, steps, cli_progress_update, &hidden, err)
+                     : gridstep_sim_step(trial->sim, steps, cli_progress_update, &hidden, err))
         return false;
     const gridstep_report after = report_of(trial);
     trial->ran = after.strategy;
@@ -213,11 +212,11 @@ static bool time_steps(bench_trial *trial, uint64_t steps, double *seconds, doub
 
 typedef struct {
     gridstep_sim_params params;
-    base_label feed;
+    base_str feed;
     const char *set[2];
 } member;
 
-/* The one model with a batch is Gray-Scott. */
+/* Gray-Scott is the only model that a case runs as a batch. */
 static bool create_batch(bench_trial *trial, const gridstep_sim_params *common, gridstep_error *err)
 {
     const uint32_t count = trial->what.members;
@@ -227,14 +226,14 @@ static bool create_batch(bench_trial *trial, const gridstep_sim_params *common, 
     bool ok = (members && list) || base_out_of_memory(err);
     for (uint32_t i = 0; ok && i < count; i++) {
         member *m = &members[i];
-        *m = (member){*common, base_label_of("F=%g", 0.03 + 0.01 * i / count), {m->feed.text}};
+        *m = (member){*common, base_strf("F=%g", 0.03 + 0.01 * i / count), {m->feed.text}};
         m->params.seed = i;
         if (common->input) m->params.set = m->set;
         list[i] = &m->params;
     }
     ok = ok &&
          gridstep_batch_create(GRIDSTEP_BATCH_PARAMS(.members = list, .count = count,
-                                                     .device = common->device,
+                                                     .context = common->context,
                                                      .strategy = common->strategy),
                                &trial->batch, err) == GRIDSTEP_OK &&
          (gridstep_batch_count(trial->batch) == count ||
@@ -257,9 +256,10 @@ gridstep_sim_params bench_params_of(const bench_trial *trial)
 
 static bool create(bench_trial *trial, gridstep_error *err)
 {
-    const gridstep_sim_params params = bench_params_of(trial);
+    gridstep_sim_params params = bench_params_of(trial);
+    params.context = trial->context;
     return trial->what.members ? create_batch(trial, &params, err)
-                               : gridstep_rig_create(trial->rig, &params, &trial->sim, err);
+                               : gridstep_sim_create(&params, &trial->sim, err) == GRIDSTEP_OK;
 }
 
 bool bench_sample(bench_trial *trial, double *value, gridstep_error *err)
@@ -274,14 +274,15 @@ bool bench_sample(bench_trial *trial, double *value, gridstep_error *err)
     return time_steps(trial, trial->steps, &seconds, value, err);
 }
 
-/* A sample must drown the cost of starting and ending, and its launches must be as deep as they
- * get, unless that would take too long. Steps that are too few for a launch may go one by one. */
+/* A sample must be long enough to hide the cost of starting and ending, and its launches must take
+ * their full number of steps, unless that would take too long. Steps that are too few to fill a
+ * launch may run one by one. */
 static bool is_enough(const bench_trial *trial, uint64_t steps, uint64_t depth, double seconds)
 {
     const bool may_deepen = !strcmp(trial->ran, "blocked") || !strcmp(trial->ran, "global-sync");
     const bool is_deep = depth == 1 ? !may_deepen || steps >= 32 : depth < steps || steps >= 128;
-    const double patience = is_deep ? 0 : depth == 1 ? 2 : 20;
-    return seconds >= trial->seconds + patience;
+    const double extra_seconds = is_deep ? 0 : depth == 1 ? 2 : 20;
+    return seconds >= trial->seconds + extra_seconds;
 }
 
 bool bench_warm_up(bench_trial *trial, gridstep_error *err)
@@ -289,7 +290,7 @@ bool bench_warm_up(bench_trial *trial, gridstep_error *err)
     double seconds, unused;
     if (trial->what.file) return create(trial, err) && bench_file_warm_up(trial, err);
     if (!trial->steps || bench_is_whole_run(&trial->what)) trial->steps = trial->what.steps;
-    if (trial->what.is_checked) return record_golden(trial, err);
+    if (trial->what.is_checked) return record_recording(trial, err);
     if (bench_is_whole_run(&trial->what)) return sample_whole_run(trial, &unused, err);
     if (!create(trial, err) ||
         !time_steps(trial, trial->steps ? trial->steps : 1, &seconds, &unused, err))
@@ -308,6 +309,6 @@ void bench_end(bench_trial *trial)
     if (trial->what.file) bench_file_end(trial);
     gridstep_sim_destroy(trial->sim);
     gridstep_batch_destroy(trial->batch);
-    if (trial->golden) unlink(trial->golden);
-    free(trial->golden);
+    if (trial->recording) unlink(trial->recording);
+    free(trial->recording);
 }

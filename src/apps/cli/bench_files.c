@@ -8,11 +8,11 @@
 #include "base/clock.h"
 #include "base/output.h"
 #include "base/text.h"
-#include "gridstep_private.h"
+#include "gridstep.h"
 
-static base_label name_of(const bench_trial *trial, const char *extension)
+static base_str name_of(const bench_trial *trial, const char *extension)
 {
-    return base_label_of("gridstep-%d-%s%s", (int)getpid(), trial->what.name, extension);
+    return base_strf("gridstep-%d-%s%s", (int)getpid(), trial->what.name, extension);
 }
 
 static bool copy_file(const char *from, const char *to, gridstep_error *err)
@@ -26,13 +26,14 @@ static bool copy_file(const char *from, const char *to, gridstep_error *err)
     if (!in || ferror(in))
         ok = base_fail(err, GRIDSTEP_IO, "cannot read %s: %s", from, strerror(errno));
     ok = ok && base_output_commit(&out, err);
-    base_output_abandon(&out);
+    base_output_discard(&out);
     if (in) fclose(in);
     free(block);
     return ok;
 }
 
-/* A step before each frame leaves the cells in their family's layout, as a window finds them. */
+/* A step before each frame leaves the cells in the stepping kernel's layout, as they are in the
+ * viewer. */
 static bool time_frames(gridstep_sim *sim, double *seconds, gridstep_error *err)
 {
     enum { WIDTH = 1920, HEIGHT = 1080, FRAMES = 4 };
@@ -45,7 +46,9 @@ static bool time_frames(gridstep_sim *sim, double *seconds, gridstep_error *err)
         const double start = base_now();
         ok = ok && gridstep_sim_render(sim, GRIDSTEP_RENDER_PARAMS(.size = {WIDTH, HEIGHT}), pixels,
                                        bytes, NULL, err) == GRIDSTEP_OK;
-        if (frame) *seconds += (base_now() - start) / FRAMES; /* the first pages the pixels in */
+        if (frame)
+            *seconds +=
+                (base_now() - start) / FRAMES; /* the first frame only pages the pixels in */
     }
     free(pixels);
     return ok;
@@ -56,14 +59,14 @@ bool bench_file_sample(bench_trial *trial, double *seconds, gridstep_error *err)
 {
     const bench_file_work work = trial->what.file;
     if (work == BENCH_RENDER) return time_frames(trial->sim, seconds, err);
-    const base_label path = name_of(trial, ".snap");
+    const base_str path = name_of(trial, ".snap");
     if (work != BENCH_COPY && gridstep_sim_step(trial->sim, 1, NULL, NULL, err) != GRIDSTEP_OK)
         return false;
     const double start = base_now();
     bool ok;
     switch (work) {
     case BENCH_SAVE: ok = gridstep_sim_save(trial->sim, path.text, NULL, err) == GRIDSTEP_OK; break;
-    case BENCH_LOAD: ok = gridstep_sim_reload(trial->sim, path.text, err); break;
+    case BENCH_LOAD: ok = gridstep_sim_load(trial->sim, path.text, err) == GRIDSTEP_OK; break;
     default: ok = copy_file(path.text, name_of(trial, ".copy").text, err);
     }
     *seconds = base_now() - start;

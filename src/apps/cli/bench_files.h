@@ -3,7 +3,7 @@
 #ifndef CLI_BENCH_FILES_H
 #define CLI_BENCH_FILES_H
 
-#include "apps/cli/bench_cases.h"
+#include "apps/cli/bench_trial.h"
 
 /* For a trial that has its simulation. */
 bool bench_file_warm_up(bench_trial *trial, gridstep_error *err);

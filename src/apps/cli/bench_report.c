@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "apps/cli/bench.h"
-#include "apps/cli/figures.h"
 #include "apps/cli/json.h"
+#include "apps/cli/number_format.h"
 
 static double median_of(const bench *b, const bench_result *r)
 {
@@ -58,14 +58,13 @@ static void print_result(const bench *b, const bench_result *r)
         return;
     }
     const double median = median_of(b, r), relative = relative_of(b, r);
-    base_label value = base_label_of("%s cell updates/s", cli_metric(median).text);
-    if (what->kind == BENCH_STEP_TIME) value = base_label_of("%.4g us a step", 1e6 * median);
+    base_str value = base_strf("%s cell updates/s", cli_metric(median).text);
+    if (what->kind == BENCH_STEP_TIME) value = base_strf("%.4g us a step", 1e6 * median);
     if (what->kind == BENCH_WALL_TIME) value = cli_duration(median);
-    if (what->kind == BENCH_MEMORY) value = base_label_of("%.0f MiB", median / (1 << 20));
-    printf(ROW, what->name, value.text, base_label_of("%.1f%%", 100 * spread_of(b, r)).text,
-           relative > 0 ? base_label_of("%.2f", relative).text : "",
-           r->trial.ran ? r->trial.ran : "", base_label_of("%" PRIu64, r->trial.steps).text,
-           bench_work_of(what).text);
+    if (what->kind == BENCH_MEMORY) value = base_strf("%.0f MiB", median / (1 << 20));
+    printf(ROW, what->name, value.text, base_strf("%.1f%%", 100 * spread_of(b, r)).text,
+           relative > 0 ? base_strf("%.2f", relative).text : "", r->trial.ran ? r->trial.ran : "",
+           base_strf("%" PRIu64, r->trial.steps).text, bench_work_of(what).text);
 }
 
 int bench_report(const bench *b, const char *device)

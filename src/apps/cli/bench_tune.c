@@ -1,7 +1,7 @@
 /* gridstep bench --tune */
 #include "apps/cli/bench.h"
-#include "apps/cli/figures.h"
 #include "apps/cli/json.h"
+#include "apps/cli/number_format.h"
 #include "apps/cli/signals.h"
 
 static json_t *plan_json(const gridstep_plan_result *result)
@@ -22,18 +22,19 @@ static bool on_plan(void *user, const gridstep_plan_result *result)
     return !cli_signal();
 }
 
-/* Adds to `cases`, unless that is NULL. Among the usual cases, one that is too large is left out.
- */
-static bool tune_case(const bench *b, const bench_trial *trial, gridstep_rig *rig, json_t *cases,
-                      gridstep_error *err)
+/* Adds the result to `cases`, unless that is NULL. If no case was named, one that is too large is
+ * skipped. */
+static bool tune_case(const bench *b, const bench_trial *trial, gridstep_context *context,
+                      json_t *cases, gridstep_error *err)
 {
-    const base_label work = bench_work_of(&trial->what);
+    const base_str work = bench_work_of(&trial->what);
     if (!cases) printf("%s\n", work.text);
     json_t *plans = cases ? json_array() : NULL;
-    const gridstep_sim_params params = bench_params_of(trial);
-    const gridstep_tune_params how = {b->seconds, on_plan, plans};
+    gridstep_sim_params params = bench_params_of(trial);
+    params.context = context;
+    const gridstep_tune_params how = {sizeof how, b->seconds, on_plan, plans};
     gridstep_plan_result best;
-    bool ok = gridstep_rig_tune(rig, &params, &how, &best, err);
+    bool ok = gridstep_tune(&params, &how, &best, err) == GRIDSTEP_OK;
     if (ok && cases) {
         json_array_append_new(
             cases, json_pack("{so so so sO}", "name", cli_json_text(trial->what.name), "work",
@@ -51,18 +52,17 @@ static bool tune_case(const bench *b, const bench_trial *trial, gridstep_rig *ri
     return ok;
 }
 
-bool bench_tune(const bench *b, gridstep_rig *rig, gridstep_error *err)
+bool bench_tune(const bench *b, gridstep_context *context, gridstep_error *err)
 {
     json_t *cases = b->json ? json_array() : NULL;
     if (!b->json)
-        printf("%s: cell updates a second, and speed over the usual plan's\n",
-               gridstep_rig_device(rig));
+        printf("%s: cell updates a second, and speed over the usual plan's\n", b->about.name);
     bool ok = !b->json || cases || base_out_of_memory(err);
     for (size_t i = 0; ok && i < b->count; i++)
-        ok = tune_case(b, &b->results[i].trial, rig, cases, err);
+        ok = tune_case(b, &b->results[i].trial, context, cases, err);
     if (ok && cases)
-        ok = cli_print_json(json_pack("{ss sO}", "device", gridstep_rig_device(rig), "cases",
-                                      cases)) == CLI_EXIT_DONE ||
+        ok = cli_print_json(json_pack("{ss sO}", "device", b->about.name, "cases", cases)) ==
+                 CLI_EXIT_DONE ||
              base_fail(err, GRIDSTEP_IO, "the plans are kept, but could not be printed");
     json_decref(cases);
     return ok;

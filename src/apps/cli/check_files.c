@@ -8,7 +8,7 @@
 #include "apps/cli/checks.h"
 #include "base/memory.h"
 
-/* Fails it at once if there is a `problem`. */
+/* Adds an item, which counts as failed if `problem` is not NULL. */
 static bool add(cli_checks *checks, const char *path, const char *problem, gridstep_error *err)
 {
     cli_check_item *items =
@@ -40,7 +40,7 @@ static bool visit(cli_checks *checks, FTS *walk, FTSENT *entry, gridstep_error *
     case FTS_NS:
     case FTS_ERR: return add(checks, entry->fts_path, strerror(entry->fts_errno), err);
     default:
-        return !gridstep_is_snapshot(entry->fts_name) ||
+        return gridstep_file_kind_of(entry->fts_name) != GRIDSTEP_FILE_SNAPSHOT ||
                add(checks, entry->fts_path, entry->fts_info == FTS_DEFAULT ? "not a file" : NULL,
                    err);
     }

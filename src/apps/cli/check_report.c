@@ -34,9 +34,9 @@ static void add_difference(base_text *text, const gridstep_check_result *r)
         base_text_add(text, ", ");
         add_cells(text, &r->found);
     }
-    if (r->verdict == GRIDSTEP_DIFFERS_AT_PACE)
+    if (r->verdict == GRIDSTEP_DIFFERS_WHEN_BLOCKED)
         base_text_add(text, "; only when many steps are taken at once, since the last frame");
-    if (*r->blow_up) base_text_add(text, "; the replay blew up at %s", r->blow_up);
+    if (*r->nonfinite) base_text_add(text, "; the replay blew up at %s", r->nonfinite);
     if (r->predates_walls)
         base_text_add(text, "; it was recorded before the correction at walls, by which a value "
                             "that the step computes is read through its own boundary: see "
@@ -67,7 +67,7 @@ static json_t *difference_json(const gridstep_check_result *r)
     json_t *step = json_pack("{sI}", "step", (json_int_t)r->step);
     if (r->verdict != GRIDSTEP_UNPROVED && r->found.cells)
         return cli_json_join(step, cli_comparison_json(&r->found));
-    json_t *all = cli_json_join(step, cli_spot_json(NULL));
+    json_t *all = cli_json_join(step, cli_location_json(NULL));
     if (!r->frame_step) return all;
     return cli_json_join(
         all, json_pack("{so}", "frame",
@@ -156,9 +156,8 @@ bool cli_checks_write_junit(const cli_checks *checks, const char *path, gridstep
         if (!cli_check_passed(item)) ++*(item->failure.status ? &errors : &failures);
         seconds += item->seconds;
     }
-    const base_label counts =
-        base_label_of("tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\"", checks->done,
-                      failures, errors, seconds);
+    const base_str counts = base_strf("tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\"",
+                                      checks->done, failures, errors, seconds);
     base_output out;
     if (!base_output_open(&out, path, err)) return false;
     fprintf(out.stream,

@@ -2,7 +2,7 @@
 #ifndef CLI_CHECKS_H
 #define CLI_CHECKS_H
 
-#include "apps/cli/findings.h"
+#include "apps/cli/comparison.h"
 
 typedef struct {
     char *path;
@@ -35,7 +35,8 @@ void cli_checks_free(cli_checks *checks);
 /* What was found, on one line and without the file's name. */
 void cli_check_describe(const cli_check_item *item, base_text *text);
 
-/* These two leave out what was not done. The first returns the exit status of printing. */
+/* Both reports leave out the recordings that were not reached. The first returns the exit status of
+ * printing. */
 int cli_checks_print_json(const cli_checks *checks);
 bool cli_checks_write_junit(const cli_checks *checks, const char *path, gridstep_error *err);
 

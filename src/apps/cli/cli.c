@@ -3,9 +3,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "apps/cli/options.h"
 #include "apps/cli/pocl.h"
 #include "apps/cli/progress.h"
 #include "apps/cli/signals.h"
@@ -20,10 +22,17 @@ static int exit_status(gridstep_status status)
     }
 }
 
+void cli_print_message(const char *prefix, const char *message)
+{
+    char *named = cli_name_options(strdup(message));
+    cli_progress_erase();
+    fprintf(stderr, "gridstep: %s%s\n", prefix, named ? named : message);
+    free(named);
+}
+
 int cli_fail(gridstep_error *err)
 {
-    cli_progress_erase();
-    fprintf(stderr, "gridstep: %s\n", err->message);
+    cli_print_message("", err->message);
     const int status = exit_status(err->status);
     gridstep_error_clear(err);
     return status;
@@ -32,11 +41,10 @@ int cli_fail(gridstep_error *err)
 void cli_warn(void *user, const char *message)
 {
     (void)user;
-    cli_progress_erase();
-    fprintf(stderr, "gridstep: warning: %s\n", message);
+    cli_print_message("warning: ", message);
 }
 
-static int finish(int status)
+int cli_flush_output(int status)
 {
     if ((fflush(stdout) == 0 && !ferror(stdout)) || status != CLI_EXIT_DONE) return status;
     fprintf(stderr, "gridstep: cannot write standard output: %s\n", strerror(errno));
@@ -51,30 +59,14 @@ void cli_reserve_standard_streams(void)
     if (fd >= 0) close(fd);
 }
 
-int cli_perform(cli_command_fn *command, int argc, char **argv)
+void cli_begin_command(void)
 {
     cli_signals_install();
     cli_pocl_prepare();
-    const int status = command(argc, argv);
+}
+
+int cli_end_command(int status)
+{
     cli_pocl_clean_up();
-    return finish(status);
-}
-
-bool cli_wants_help(int argc, char **argv)
-{
-    for (int i = 0; i < argc && strcmp(argv[i], "--") != 0; i++)
-        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) return true;
-    return false;
-}
-
-int cli_print_help(const cli_text help)
-{
-    printf("%s%s", help[0], help[1] ? help[1] : "");
-    return finish(CLI_EXIT_DONE);
-}
-
-int cli_print_version(void)
-{
-    printf("gridstep %s\n", gridstep_version());
-    return finish(CLI_EXIT_DONE);
+    return cli_flush_output(status);
 }

@@ -74,22 +74,23 @@ static const char *name_of(const cli_input_file *input)
 
 /* ---- Files that exist ---- */
 
-/* These three leave the reason in *why if they know one. */
+/* The may_replace functions put the reason for a refusal in *why, if they know one. */
 static bool may_replace_field(const cli_input_file *input, const cli_output_file *output,
                               const char *path, gridstep_error *why)
 {
     const bool is_same_field =
         output->field ? strcmp(output->field, input->field) == 0 : input->is_first_field;
-    return (is_same_field && base_has_extension(path, ".npy")) ||
+    return (is_same_field && (gridstep_file_kind_of(path) == GRIDSTEP_FILE_ARRAY)) ||
            base_invalid(why, "it holds field '%s', and would get something else", input->field);
 }
 
 static bool may_replace_state(const cli_input_file *input, const gridstep_save_params *params,
                               const char *path, gridstep_error *why)
 {
-    if (!gridstep_holds_plain_state(base_is_dash(input->path) ? path : input->path, path, why))
+    if (gridstep_check_overwrite(base_is_dash(input->path) ? path : input->path, path, why) !=
+        GRIDSTEP_OK)
         return false;
-    return !base_has_extension(path, ".png") ||
+    return gridstep_file_kind_of(path) != GRIDSTEP_FILE_PICTURE ||
            (input->fits_picture && params->scale <= 1 && !params->palette) ||
            base_invalid(why, "the new picture might not give the cells back");
 }
@@ -103,8 +104,8 @@ static bool may_replace(const cli_files *files, const cli_input_file *input, tar
         return base_invalid(why, "member %" PRIu64 " starts from it", input->member);
     if (input->is_shared || files->shares_inputs)
         return base_invalid(why, "something else starts from it too");
-    if (files->params.region &&
-        (base_has_extension(path, ".npy") || base_has_extension(path, ".png")))
+    if (files->params.region && (gridstep_file_kind_of(path) == GRIDSTEP_FILE_ARRAY ||
+                                 gridstep_file_kind_of(path) == GRIDSTEP_FILE_PICTURE))
         return base_invalid(why, "--region would leave out a part of it");
     return input->is_state ? may_replace_state(input, &files->params, path, why)
                            : may_replace_field(input, output, path, why);
@@ -240,7 +241,8 @@ static bool check_late_file(const cli_files *files, target t, const char *path, 
         const cli_file_use *use = &files->uses[i];
         const cli_input_file *input =
             use->use == CLI_USED_AS_INPUT ? files->inputs[use->which] : NULL;
-        /* An input that has been replaced since has passed its inode on. */
+        /* If an input has been replaced since it was listed, its old inode may now be another
+         * file's. */
         if (input && (!cli_find_input(input->path, &now) || cli_compare_file_ids(&id, &now) != 0))
             continue;
         if (!check_against(files, t, use, err)) return false;

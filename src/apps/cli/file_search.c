@@ -9,9 +9,9 @@
 #include "apps/cli/files.h"
 #include "base/memory.h"
 #include "base/numbers.h"
-#include "gridstep_private.h"
+#include "gridstep.h"
 
-/* Up to so many names are looked up one by one. For more, their folder is listed. */
+/* Up to this many names are looked up one by one. For more, their folder is listed. */
 enum { FEW_NAMES = 256 };
 
 static cli_file_id id_of(const struct stat *info)
@@ -80,7 +80,7 @@ static bool add_use(cli_files *files, cli_file_use use, gridstep_error *err)
 
 /* ---- Folders ---- */
 
-/* The longest name stands for all those in its folder. */
+/* Only the folder's longest name is checked: if that can be written, all can. */
 static bool add_folder(cli_files *files, size_t output, cli_numbers numbers, gridstep_error *err)
 {
     cli_file_place place = {.output = output, .numbers = numbers};
@@ -88,10 +88,10 @@ static bool add_folder(cli_files *files, size_t output, cli_numbers numbers, gri
     base_text path = {0};
     cli_template_fill(files->outputs[output].file.name, cli_name_set_longest(&names), &path);
     base_disk disk;
-    const bool is_film =
-        files->outputs[output].file.holds_state && gridstep_is_film(names.name.text);
+    const bool is_film = files->outputs[output].file.holds_state &&
+                         gridstep_file_kind_of(names.name.text) == GRIDSTEP_FILE_FILM;
     const bool ok = base_text_ok(&path, err) && base_output_probe(path.data, &disk, err) &&
-                    (!is_film || gridstep_check_output(path.data, err)) &&
+                    (!is_film || gridstep_check_output(path.data, NULL, err) == GRIDSTEP_OK) &&
                     cli_files_reserve(files, output, &names, path.data, disk, err) &&
                     (!find_folder(path.data, &place.folder) || add_place(files, place, err));
     base_text_free(&path);
@@ -101,15 +101,15 @@ static bool add_folder(cli_files *files, size_t output, cli_numbers numbers, gri
 /* The first step from at->step on at which any member writes. */
 static bool seek_step(const cli_name_set *names, cli_numbers *at)
 {
-    uint64_t least = UINT64_MAX;
+    uint64_t earliest = UINT64_MAX;
     for (uint64_t input = 0; input < names->schedule->input_count; input++) {
         cli_name_set member = *names;
         member.low.index = member.high.index = input * names->schedule->members_per_input;
         cli_numbers own = {.index = member.low.index, .step = at->step};
-        if (cli_name_set_seek(&member, &own)) least = BASE_MIN(least, own.step);
+        if (cli_name_set_seek(&member, &own)) earliest = BASE_MIN(earliest, own.step);
     }
-    at->step = least;
-    return least != UINT64_MAX;
+    at->step = earliest;
+    return earliest != UINT64_MAX;
 }
 
 static bool add_folders(cli_files *files, size_t output, gridstep_error *err)
@@ -136,7 +136,7 @@ static bool look_at_path(cli_files *files, size_t output, cli_numbers numbers, c
     struct stat info;
     if (lstat(path, &info) != 0) return true;
     const bool is_plain = S_ISREG(info.st_mode) && access(path, W_OK) == 0;
-    if (!is_plain && !base_output_possible(path, err)) return false;
+    if (!is_plain && !base_output_is_writable(path, err)) return false;
     if (!is_plain && stat(path, &info) != 0) {
         cli_file_place place = {.output = output, .numbers = numbers};
         return !cli_find_place(path, &place) || add_place(files, place, err);

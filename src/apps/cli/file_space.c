@@ -1,5 +1,6 @@
-/* Whether the disks have room for the files of the last step. Files of earlier steps are left out:
- * a run that is meant to be stopped by hand has no end to them, and a full disk loses none. */
+/* Checks that the disks have room for the files of the last step. Files of earlier steps are not
+ * counted: a run that is meant to be stopped by hand has unboundedly many, and a full disk loses
+ * none of them. */
 #include <sys/resource.h>
 
 #include "apps/cli/files.h"
@@ -13,9 +14,10 @@ static cli_disk *find_disk(const cli_files *files, dev_t device)
     return NULL;
 }
 
-static const char *cure_for(const char *path)
+static const char *advice_for(const char *path)
 {
-    return base_has_extension(path, ".npy") || base_has_extension(path, ".vti")
+    return gridstep_file_kind_of(path) == GRIDSTEP_FILE_ARRAY ||
+                   gridstep_file_kind_of(path) == GRIDSTEP_FILE_FIELDS
                ? "; choose a part with --region"
                : "";
 }
@@ -28,11 +30,11 @@ static bool check_one_file(const char *path, uint64_t bytes, base_disk disk, gri
             err, GRIDSTEP_IO,
             "cannot write %s: File too large: it needs %s, and `ulimit -f` allows %s%s", path,
             base_bytes((double)bytes).text, base_bytes((double)limit.rlim_cur).text,
-            cure_for(path));
+            advice_for(path));
     return (double)bytes <= disk.free_bytes ||
            base_fail(err, GRIDSTEP_IO, "cannot write %s: it needs %s, and the disk has %s free%s",
                      path, base_bytes((double)bytes).text, base_bytes(disk.free_bytes).text,
-                     cure_for(path));
+                     advice_for(path));
 }
 
 static uint64_t count_last_files(const cli_name_set *names)

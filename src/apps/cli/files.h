@@ -7,7 +7,7 @@
 
 #include "apps/cli/name_set.h"
 #include "base/output.h"
-#include "gridstep_files.h"
+#include "gridstep.h"
 
 typedef struct {
     const char *path;
@@ -29,11 +29,11 @@ typedef struct {
     bool holds_state;  /* it is an -o */
     const char *field; /* that it shows; NULL for the default */
     uint64_t bytes;    /* that each file is sure to have */
-    bool is_rewritten; /* on the way, so the disk holds two at once */
+    bool is_rewritten; /* during the run, so the disk holds two at once */
 } cli_output_file;
 
 typedef struct {
-    cli_output_file file; /* with the least `bytes` of any member */
+    cli_output_file file; /* with the smallest `bytes` of any member */
     uint64_t max_bytes;
     bool *is_written; /* by input */
 } cli_listed_output;
@@ -112,7 +112,7 @@ bool cli_files_add_source(void *files, const gridstep_source *source, gridstep_e
 bool cli_files_add_output(cli_files *files, uint64_t member, cli_output_file output,
                           gridstep_error *err);
 
-/* The same for one file, whose name has no placeholders and which holds no state. */
+/* Adds one output file, whose name has no placeholders and which holds no state. */
 bool cli_files_add_report(cli_files *files, const char *option, const char *path,
                           gridstep_error *err);
 
@@ -152,7 +152,7 @@ bool cli_files_check_space(const cli_files *files, gridstep_error *err);
 
 /* ---- file_clashes.c ---- */
 
-/* Once all are listed. */
+/* Refuses files that clash or will not fit. Call it once all are listed. */
 bool cli_files_check(cli_files *files, gridstep_error *err);
 
 /* Before an -o is written. A run may stop at any step, and a name with that step has not been

@@ -5,31 +5,28 @@
 #include <string.h>
 
 #include "apps/cli/arguments.h"
-#include "apps/cli/figures.h"
 #include "apps/cli/json.h"
+#include "apps/cli/number_format.h"
 #include "apps/cli/signals.h"
-#include "gridstep_describe.h"
+#include "gridstep.h"
 
-typedef struct {
-    const char **files;
-    size_t count;
-    bool json;
-} request;
-
-static const char *const kinds[] = {"pattern", "array", "model", "rule"};
+static const char *const kinds[] = {[GRIDSTEP_FILE_PATTERN] = "pattern",
+                                    [GRIDSTEP_FILE_ARRAY] = "array",
+                                    [GRIDSTEP_FILE_MODEL] = "model",
+                                    [GRIDSTEP_FILE_RULE] = "rule"};
 
 static bool is_exact(long double number)
 {
     return fabsl(number) < 0x1p63L;
 }
 
-static base_label number_text(long double number)
+static base_str number_text(long double number)
 {
-    return base_label_of(is_exact(number) ? "%.0Lf" : "%.6Le", number);
+    return base_strf(is_exact(number) ? "%.0Lf" : "%.6Le", number);
 }
 
 /* The shortest decimal that gives the same float32, which is most likely what was written. */
-static double parameter_of(const gridstep_model_facts *m, size_t index)
+static double parameter_of(const gridstep_model_info *m, size_t index)
 {
     const double value = m->parameters[index].value;
     return strcmp(m->type, "float32") == 0 ? strtod(cli_exactly_float(value).text, NULL) : value;
@@ -52,7 +49,7 @@ static json_t *counts_json(const uint64_t *counts, uint64_t count)
     return list;
 }
 
-static json_t *pattern_json(const gridstep_pattern_facts *p)
+static json_t *pattern_json(const gridstep_pattern_info *p)
 {
     // clang-format off
     return json_pack("{so* ss* s[oo] s[oo] so* so so so}",
@@ -67,7 +64,7 @@ static json_t *pattern_json(const gridstep_pattern_facts *p)
     // clang-format on
 }
 
-static json_t *model_json(const gridstep_model_facts *m)
+static json_t *model_json(const gridstep_model_info *m)
 {
     json_t *fields = json_array(), *constants = json_array(), *params = json_object();
     for (size_t i = 0; i < m->field_count + m->constant_count; i++)
@@ -108,9 +105,9 @@ static json_t *description_json(const char *file, const gridstep_description *d)
 
 /* ---- Text ---- */
 
-static void print_pattern(const gridstep_pattern_facts *p)
+static void print_pattern(const gridstep_pattern_info *p)
 {
-    printf("rule        %s\n", p->rule ? base_excerpt(p->rule).text : "none, so B3/S23");
+    printf("rule        %s\n", p->rule ? base_printable(p->rule).text : "none, so B3/S23");
     if (*p->grid) printf("grid        %s\n", p->grid);
     printf("step        %" PRIu64 "\n", p->step);
     printf("population  %s", number_text(p->population).text);
@@ -122,7 +119,7 @@ static void print_pattern(const gridstep_pattern_facts *p)
         printf("header      %" PRIu64 "x%" PRIu64 "\n", p->stated_size[0], p->stated_size[1]);
 }
 
-static void print_array(const gridstep_array_facts *a)
+static void print_array(const gridstep_array_info *a)
 {
     printf("type        %s%s\nshape       (", a->type,
            a->fortran_order ? ", in Fortran order" : "");
@@ -130,7 +127,7 @@ static void print_array(const gridstep_array_facts *a)
     puts(a->axes == 1 ? ",)" : ")");
 }
 
-static void print_model(const gridstep_model_facts *m)
+static void print_model(const gridstep_model_info *m)
 {
     printf("type        %s", m->type);
     for (uint64_t i = 0; i < m->axes; i++)
@@ -173,34 +170,23 @@ static void print_description(const char *file, const gridstep_description *d)
 
 /* ---- The command ---- */
 
-static bool take(void *context, int code, const char *value, gridstep_error *err)
-{
-    (void)err;
-    request *r = context;
-    if (code == CLI_OPERAND)
-        r->files[r->count++] = value;
-    else
-        r->json = true;
-    return true;
-}
-
 /* A bad file does not keep the others from being described. */
-static int describe_all(const request *r)
+static int describe_all(const cli_options *o)
 {
     int status = CLI_EXIT_DONE;
-    for (size_t i = 0, shown = 0; i < r->count && !cli_signal(); i++) {
+    for (size_t i = 0, shown = 0; i < o->operand_count && !cli_signal(); i++) {
         gridstep_error err = {0};
-        gridstep_description d;
+        gridstep_description *d;
         int own = CLI_EXIT_DONE;
-        if (!gridstep_describe(r->files[i], cli_warn, NULL, &d, &err)) {
+        if (gridstep_describe(o->operands[i], cli_warn, NULL, &d, &err) != GRIDSTEP_OK) {
             own = cli_fail(&err);
-        } else if (r->json) {
-            own = cli_print_json(description_json(r->files[i], &d));
+        } else if (o->json) {
+            own = cli_print_json(description_json(o->operands[i], d));
         } else {
             if (shown++) putchar('\n');
-            print_description(r->files[i], &d);
+            print_description(o->operands[i], d);
         }
-        gridstep_description_clear(&d);
+        gridstep_description_destroy(d);
         if (own > status) status = own;
     }
     return cli_signal() ? CLI_EXIT_SIGNAL + cli_signal() : status;
@@ -208,13 +194,12 @@ static int describe_all(const request *r)
 
 int cli_info(int argc, char **argv)
 {
-    static const struct option known[] = {{"json", no_argument, NULL, CLI_FIRST_OPTION}, {0}};
     gridstep_error err = {0};
-    request r = {(const char **)calloc((size_t)argc, sizeof(const char *))};
-    const bool ok =
-        (r.files || base_out_of_memory(&err)) && cli_parse(argc, argv, known, take, &r, &err) &&
-        (r.count || base_invalid(&err, "name a file or a built-in example to describe"));
-    const int status = ok ? describe_all(&r) : cli_fail(&err);
-    free((void *)r.files);
+    cli_options options;
+    const bool ok = cli_options_parse(CLI_INFO, argc, argv, &options, &err) &&
+                    (options.operand_count ||
+                     base_invalid(&err, "name a file or a built-in example to describe"));
+    const int status = ok ? describe_all(&options) : cli_fail(&err);
+    cli_options_free(&options);
     return status;
 }

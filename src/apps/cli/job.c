@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "apps/cli/comparison.h"
 #include "apps/cli/progress.h"
 #include "base/numbers.h"
 
@@ -11,8 +12,8 @@ bool cli_job_check(const cli_options *options, gridstep_error *err)
     const cli_template stats = cli_stats_name(options);
     if (!cli_outputs_check(options, err)) return false;
     if (!stats.text) return true;
-    return options->is_sweep ? cli_template_check("--stats", stats, err)
-                             : base_output_possible(stats.text, err);
+    return options->command == CLI_SWEEP ? cli_template_check("--stats", stats, err)
+                                         : base_output_is_writable(stats.text, err);
 }
 
 static bool find_last_step(cli_job *job, gridstep_error *err)
@@ -51,15 +52,15 @@ static bool check_files(cli_job *job, gridstep_error *err)
 bool cli_job_open(cli_job *job, const cli_options *options, gridstep_sim *sim, uint64_t index,
                   gridstep_error *err)
 {
-    *job = (cli_job){options, sim, index};
-    gridstep_fault fault;
+    *job = (cli_job){.options = options, .sim = sim, .index = index};
     return find_last_step(job, err) &&
            cli_outputs_open(&job->outputs, options, sim, index, job->last_step - job->first_step,
                             err) &&
-           (options->is_sweep || check_files(job, err)) &&
+           (options->command == CLI_SWEEP || check_files(job, err)) &&
            (!options->stats || open_stats(job, err)) &&
-           (!options->verify || gridstep_sim_fault(sim, &fault) ||
-            gridstep_sim_fork_reference(sim, &job->reference, err));
+           (!options->verify || cli_report_of(sim).nonfinite_field ||
+            gridstep_sim_clone(sim, GRIDSTEP_SIM_PARAMS(.device = "reference"), &job->reference,
+                               err) == GRIDSTEP_OK);
 }
 
 bool cli_job_finish(cli_job *job, gridstep_error *err)
@@ -68,27 +69,27 @@ bool cli_job_finish(cli_job *job, gridstep_error *err)
            (!job->stats.out.stream || base_output_commit(&job->stats.out, err));
 }
 
-bool cli_job_visit(cli_job *job, uint64_t step, bool is_last, gridstep_error *err)
+bool cli_job_write_due(cli_job *job, uint64_t step, bool is_last, gridstep_error *err)
 {
     return (!cli_is_multiple(step, job->options->stats_every) ||
             cli_stats_add(&job->stats, step, err)) &&
-           cli_outputs_visit(&job->outputs, step, is_last, err) &&
+           cli_outputs_write_due(&job->outputs, step, is_last, err) &&
            (!is_last || cli_job_finish(job, err));
 }
 
-uint64_t cli_job_wait(const cli_job *job, uint64_t step)
+uint64_t cli_job_steps_until_due(const cli_job *job, uint64_t step)
 {
-    const uint64_t to_output = cli_outputs_wait(&job->outputs, step);
+    const uint64_t to_output = cli_outputs_steps_until_due(&job->outputs, step);
     const uint64_t to_stats = cli_steps_to_multiple(step, job->options->stats_every);
     return BASE_MIN(BASE_MIN(to_output, to_stats), job->last_step - step);
 }
 
-static void begin_complaint(cli_job *job)
+static void begin_difference_message(cli_job *job)
 {
     job->verdict = CLI_DIFFERS;
     cli_progress_erase();
     fputs("gridstep: ", stderr);
-    if (job->options->is_sweep) fprintf(stderr, "member %" PRIu64 ": ", job->index);
+    if (job->options->command == CLI_SWEEP) fprintf(stderr, "member %" PRIu64 ": ", job->index);
 }
 
 bool cli_job_verify(cli_job *job, gridstep_error *err)
@@ -98,22 +99,27 @@ bool cli_job_verify(cli_job *job, gridstep_error *err)
     const gridstep_status status =
         gridstep_sim_step(job->reference, progress.total, cli_progress_update, &progress, err);
     if (status == GRIDSTEP_NOT_FINITE) {
-        begin_complaint(job);
+        begin_difference_message(job);
         fprintf(stderr, "only on the reference, at %s\n", err->message);
     }
     if (status == GRIDSTEP_NOT_FINITE || status == GRIDSTEP_CANCELLED) gridstep_error_clear(err);
     if (status != GRIDSTEP_OK) return !err->status;
 
-    gridstep_difference difference;
-    if (!gridstep_sim_compare(job->sim, job->reference, &difference, err)) return false;
+    gridstep_comparison found;
+    if (gridstep_sim_compare(job->reference, job->sim, NULL, &found, err) != GRIDSTEP_OK)
+        return false;
     job->verdict = CLI_VERIFIED;
-    if (!difference.cells) return true;
-    begin_complaint(job);
+    if (!found.cells) return true;
+    base_text place = {0};
+    cli_add_place(&place, &found.first);
+    const int digits = found.first.types[0] == GRIDSTEP_FLOAT32 ? 9 : 17;
+    begin_difference_message(job);
     fprintf(stderr,
             "at step %" PRIu64 ", %" PRIu64 " cells differ from the reference; the first is %s, "
-            "which is %s but should be %s\n",
-            job->last_step, difference.cells, difference.place, difference.values[0],
-            difference.values[1]);
+            "which is %.*g but should be %.*g\n",
+            job->last_step, found.cells, place.failed ? "unknown" : place.data, digits,
+            found.first.values[1], digits, found.first.values[0]);
+    base_text_free(&place);
     return true;
 }
 
@@ -142,7 +148,7 @@ bool cli_job_summarise(const cli_job *job, double started_at, gridstep_profiler 
 void cli_job_free(cli_job *job)
 {
     cli_outputs_free(&job->outputs);
-    base_output_abandon(&job->stats.out);
+    base_output_discard(&job->stats.out);
     gridstep_sim_destroy(job->reference);
     job->reference = NULL;
     cli_files_destroy(job->files);

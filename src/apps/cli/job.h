@@ -1,5 +1,5 @@
-/* One simulation on its way to its last step, with its files and its check. A run is one job, and
- * a sweep has one for each member. Whoever owns the simulation steps it. */
+/* One simulation with its output files and its --verify. A run is one job, and a sweep has one for
+ * each member. The simulation's owner steps it. */
 #ifndef CLI_JOB_H
 #define CLI_JOB_H
 
@@ -20,27 +20,29 @@ typedef struct {
     cli_files *files; /* NULL in a sweep, which has one list for all its jobs */
 } cli_job;
 
-/* Finds what is wrong with the names of the files before a device is opened. */
+/* Checks the names of the files, before a device is opened. */
 bool cli_job_check(const cli_options *options, gridstep_error *err);
 
-/* Refuses files that clash or cannot fit, unless it is a sweep's, which does that for them all. */
+/* Refuses files that clash or will not fit on the disk. A sweep makes that check itself, for all
+ * its jobs at once. */
 bool cli_job_open(cli_job *job, const cli_options *options, gridstep_sim *sim, uint64_t index,
                   gridstep_error *err);
 
-/* Adds what it reads and writes to a list. `input` is its INPUT, or NULL. In job_files.c. */
+/* Adds the job's input and output files to a list. `input` is its INPUT, or NULL. In job_files.c.
+ */
 bool cli_job_list_files(const cli_job *job, const char *input, cli_files *files,
                         gridstep_error *err);
 
-/* Writes what is due at this step, and everything at the last. */
-bool cli_job_visit(cli_job *job, uint64_t step, bool is_last, gridstep_error *err);
+/* Writes the outputs that are due at this step, or all of them at the last. */
+bool cli_job_write_due(cli_job *job, uint64_t step, bool is_last, gridstep_error *err);
 
-/* How many steps after this one something is due. */
-uint64_t cli_job_wait(const cli_job *job, uint64_t step);
+/* The number of steps from `step` until an output is due. */
+uint64_t cli_job_steps_until_due(const cli_job *job, uint64_t step);
 
-/* Ends the films and the file of --stats. The last visit does this too. */
+/* Closes the films and the file of --stats. cli_job_write_due does this at the last step. */
 bool cli_job_finish(cli_job *job, gridstep_error *err);
 
-/* At the last step: runs the reference if there is one, and tells the user of a difference. */
+/* Call at the last step. Runs the reference if there is one, and prints any difference. */
 bool cli_job_verify(cli_job *job, gridstep_error *err);
 
 /* Prints the summary, or the JSON with the keys of `more`, which it takes and which may be NULL.

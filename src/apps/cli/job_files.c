@@ -4,6 +4,21 @@
 #include "apps/cli/job.h"
 #include "apps/cli/summary.h"
 
+/* Whether a picture of a rule's cells is sure to have a pixel for each, up to the last step. */
+static bool fits_picture(const cli_job *job)
+{
+    const gridstep_report report = cli_report_of(job->sim);
+    gridstep_stats stats = {.struct_size = sizeof stats};
+    if (!report.rule || gridstep_sim_stats(job->sim, NULL, &stats, NULL) != GRIDSTEP_OK)
+        return false;
+    const double growth = 2 * (double)report.radius * (double)(job->last_step - job->first_step);
+    for (int axis = 0; axis < 2; axis++)
+        if ((double)stats.extent.size[axis] + (report.is_bounded[axis] ? 0 : growth) >
+            GRIDSTEP_MAX_PICTURE_SIDE)
+            return false;
+    return true;
+}
+
 typedef struct {
     cli_files *files;
     const cli_job *job;
@@ -15,7 +30,7 @@ static bool add_source(void *user, const gridstep_source *source, gridstep_error
     const listing *l = user;
     if (source->kind != GRIDSTEP_SOURCE_INIT || !source->field)
         return cli_files_add_source(l->files, source, err);
-    const char *first = gridstep_sim_field_name(l->job->sim, 0);
+    const char *first = cli_field_name(l->job->sim, 0);
     return cli_files_add_input(
         l->files,
         (cli_input_file){.path = source->path,
@@ -33,10 +48,13 @@ static bool add_inputs(const cli_job *job, const char *input, cli_files *files, 
         .role = "the input",
         .member = job->index,
         .is_state = true,
-        .fits_picture = input && (base_is_dash(input) || base_has_extension(input, ".png")) &&
-                        gridstep_sim_fits_picture(job->sim, job->last_step - job->first_step)};
+        .fits_picture =
+            input &&
+            (base_is_dash(input) || (gridstep_file_kind_of(input) == GRIDSTEP_FILE_PICTURE)) &&
+            fits_picture(job)};
     return cli_files_add_input(files, own, err) &&
-           gridstep_sim_sources(job->sim, add_source, &(listing){.files = files, .job = job}, err);
+           gridstep_sim_sources(job->sim, add_source, &(listing){.files = files, .job = job},
+                                err) == GRIDSTEP_OK;
 }
 
 /* A window may have no last step. Then a folder for each step cannot be there from the start, and
@@ -44,12 +62,12 @@ static bool add_inputs(const cli_job *job, const char *input, cli_files *files, 
 static cli_step_range steps_of(const cli_job *job)
 {
     const cli_options *o = job->options;
-    bool is_foreseen = o->every;
+    bool has_known_steps = o->every;
     for (size_t i = 0; i < job->outputs.count; i++)
-        is_foreseen &= !(cli_template_in_folder(job->outputs.items[i].name) & CLI_STEP);
-    is_foreseen |= o->has_steps || o->has_until;
+        has_known_steps &= !(cli_template_in_folder(job->outputs.items[i].name) & CLI_STEP);
+    has_known_steps |= o->has_steps || o->has_until;
     return (cli_step_range){.first = job->first_step,
-                            .last = is_foreseen ? job->last_step : job->first_step};
+                            .last = has_known_steps ? job->last_step : job->first_step};
 }
 
 static bool add_output(const cli_job *job, const cli_output *item, cli_files *files,
@@ -65,10 +83,10 @@ static bool add_output(const cli_job *job, const cli_output *item, cli_files *fi
                                   !(used & CLI_STEP) &&
                                   (cli_is_multiple(job->first_step, every) ||
                                    cli_steps_to_multiple(job->first_step, every) < steps)};
-    /* With no steps to waste, a file that is too large need not keep the others from being written.
-     */
-    return (!steps || gridstep_sim_output_bytes(job->sim, item->pattern, &item->params,
-                                                &output.bytes, err)) &&
+    /* A run of no steps loses no work to a failure, so there a file that is too large need not keep
+     * the others from being written. */
+    return (!steps || gridstep_sim_check_save(job->sim, item->pattern, &item->params, &output.bytes,
+                                              err) == GRIDSTEP_OK) &&
            cli_files_add_output(files, job->index, output, err);
 }
 
@@ -76,14 +94,14 @@ bool cli_job_list_files(const cli_job *job, const char *input, cli_files *files,
                         gridstep_error *err)
 {
     const cli_options *o = job->options;
-    files->params = cli_view_of(o);
+    files->params = cli_save_params(o);
     files->schedule.ranges[job->index / files->schedule.members_per_input] = steps_of(job);
     for (size_t i = 0; i < job->outputs.count; i++)
         if (!add_output(job, &job->outputs.items[i], files, err)) return false;
     const cli_output_file stats = {.option = "--stats", .name = cli_stats_name(o)};
     const cli_output_file recording = {
         .option = "-o",
-        .name.text = o->golden,
+        .name.text = o->recording,
         .holds_state = true,
         .bytes = gridstep_recording_bytes(job->sim, job->last_step - job->first_step, o->every)};
     return cli_files_add_output(files, job->index, stats, err) &&

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "apps/cli/figures.h"
+#include "apps/cli/number_format.h"
 #include "base/numbers.h"
 
 static void put_entries(json_t *object, bool is_exact);
@@ -24,7 +24,7 @@ static void put_value(json_t *value, bool is_exact)
         put_entries(value, is_exact);
         putchar('}');
     } else if (json_is_real(value) && is_exact) {
-        const base_label number = cli_exactly(json_real_value(value));
+        const base_str number = cli_exactly(json_real_value(value));
         printf("%s%s", number.text, strpbrk(number.text, ".e") ? "" : ".0");
     } else {
         json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));

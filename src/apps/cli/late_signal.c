@@ -11,7 +11,7 @@
 
 /* A base_output_watch_fn. What is sent down a pipe cannot be taken back, so that is finished too.
  */
-static bool may_go_on(void *context, const base_output *out, gridstep_error *err)
+static bool may_continue(void *context, const base_output *out, gridstep_error *err)
 {
     cli_late_signal *watch = context;
     if (!cli_signal()) return true;
@@ -28,5 +28,5 @@ static bool may_go_on(void *context, const base_output *out, gridstep_error *err
 
 void cli_late_signal_watch(cli_late_signal *watch)
 {
-    base_output_watch(watch ? may_go_on : NULL, watch);
+    base_output_watch(watch ? may_continue : NULL, watch);
 }

@@ -20,7 +20,8 @@ static bool check_standard_input(const cli_options *options, gridstep_error *err
 {
     bool is_input = false;
     int readers = 0;
-    for (size_t i = 0; i < options->input_count; i++) is_input |= base_is_dash(options->inputs[i]);
+    for (size_t i = 0; i < options->operand_count; i++)
+        is_input |= base_is_dash(options->operands[i]);
     for (size_t i = 0; i < options->vary.count; i++) {
         const char *values = strchr(options->vary.items[i], '=');
         readers += values && strcmp(values, "=@-") == 0;
@@ -35,8 +36,8 @@ bool cli_members_read(cli_members *members, const cli_options *options, gridstep
     if (options->vary.count >= CLI_MAX_AXES)
         return base_invalid(err, "--vary: it can be given at most %d times", CLI_MAX_AXES - 1);
     if (!check_standard_input(options, err) ||
-        (options->input_count > 1 &&
-         !cli_vary_of_inputs(options->inputs, options->input_count,
+        (options->operand_count > 1 &&
+         !cli_vary_of_inputs(options->operands, options->operand_count,
                              &members->axes[members->axis_count++], err)))
         return false;
     for (size_t i = 0; i < options->vary.count; i++)
@@ -64,7 +65,7 @@ static uint64_t place_on(const cli_members *members, uint64_t index, size_t axis
 }
 
 const char *cli_member_value(const cli_members *members, uint64_t index, size_t axis,
-                             base_label *scratch)
+                             base_str *scratch)
 {
     return cli_vary_value(&members->axes[axis], place_on(members, index, axis), scratch);
 }
@@ -72,11 +73,11 @@ const char *cli_member_value(const cli_members *members, uint64_t index, size_t 
 const char *cli_member_input(const cli_members *members, uint64_t index)
 {
     const cli_options *o = members->options;
-    return o->inputs[o->input_count > 1 ? place_on(members, index, 0) : 0];
+    return o->operands[o->operand_count > 1 ? place_on(members, index, 0) : 0];
 }
 
-/* The varied settings come last, where they win. */
-static bool list_settings(const cli_members *members, uint64_t index, const cli_settings *common,
+/* The varied settings come last, so that they override the fixed ones. */
+static bool list_settings(const cli_members *members, uint64_t index, const cli_values *common,
                           cli_vary_kind kind, const char *const **out, gridstep_error *err)
 {
     char **list = (char **)calloc(common->count + members->axis_count + 1, sizeof(char *));
@@ -88,7 +89,7 @@ static bool list_settings(const cli_members *members, uint64_t index, const cli_
     }
     for (size_t axis = 0; ok && axis < members->axis_count; axis++) {
         if (members->axes[axis].kind != kind) continue;
-        base_label scratch;
+        base_str scratch;
         *list = base_format("%s=%s", members->axes[axis].target,
                             cli_member_value(members, index, axis, &scratch));
         ok = *list++ != NULL;
@@ -103,11 +104,11 @@ bool cli_member_params(const cli_members *members, uint64_t index, gridstep_sim_
     *params = o->sim;
     params->set = params->init = NULL;
     for (size_t axis = 0; axis < members->axis_count; axis++) {
-        base_label scratch;
+        base_str scratch;
         const char *value = cli_member_value(members, index, axis, &scratch);
         if (members->axes[axis].kind == CLI_VARY_INPUT) params->input = value;
         if (!cli_vary_apply(&members->axes[axis], value, params, err))
-            return cli_member_blame(members, index, err);
+            return cli_member_prefix_error(members, index, err);
     }
     return list_settings(members, index, &o->set, CLI_VARY_PARAMETER, &params->set, err) &&
            list_settings(members, index, &o->init, CLI_VARY_INIT, &params->init, err);
@@ -125,17 +126,17 @@ void cli_member_params_free(gridstep_sim_params *params)
     free_settings(params->init);
 }
 
-bool cli_member_blame(const cli_members *members, uint64_t index, gridstep_error *err)
+bool cli_member_prefix_error(const cli_members *members, uint64_t index, gridstep_error *err)
 {
     base_text who = {0};
     base_text_add(&who, "member %" PRIu64, index);
     for (size_t axis = 0; axis < members->axis_count; axis++) {
         const cli_vary *vary = &members->axes[axis];
-        base_label scratch;
+        base_str scratch;
         const char *value = cli_member_value(members, index, axis, &scratch);
         /* The user must be able to find a file by its name here. */
         base_text_add(&who, "%s%s=%s", axis ? ", " : " (", vary->name,
-                      vary->kind >= CLI_VARY_INIT ? value : base_excerpt(value).text);
+                      vary->kind >= CLI_VARY_INIT ? value : base_printable(value).text);
         if (vary->file && err->status == GRIDSTEP_INVALID)
             base_text_add(&who, " from %s:%" PRIu64, vary->file,
                           vary->list[place_on(members, index, axis)].line);
@@ -147,10 +148,10 @@ bool cli_member_blame(const cli_members *members, uint64_t index, gridstep_error
     return false;
 }
 
-/* Seeds and densities have been checked already. Whether a parameter's value will do depends on the
- * model alone, and a range's shows in its first step and its ends. Files, sizes and rules must suit
- * each other. */
-cli_trial cli_member_trial(const cli_members *members, uint64_t index)
+/* Seeds and densities have been checked already. Whether a parameter's value is valid depends only
+ * on the model, and a range is valid if its first two values and its last are. Files, sizes and
+ * rules must be tried in each combination. */
+cli_precheck cli_member_precheck(const cli_members *members, uint64_t index)
 {
     int parameters = 0, others = 0;
     bool has_other_rule = false;
@@ -158,19 +159,19 @@ cli_trial cli_member_trial(const cli_members *members, uint64_t index)
         const cli_vary *vary = &members->axes[axis];
         const uint64_t place = index % vary->count;
         if (!place || vary->kind == CLI_VARY_INPUT) continue;
-        if (vary->kind == CLI_VARY_SEED || vary->kind == CLI_VARY_SOUP) return CLI_TRIAL_NONE;
+        if (vary->kind == CLI_VARY_SEED || vary->kind == CLI_VARY_SOUP) return CLI_PRECHECK_NONE;
         const bool is_parameter = vary->kind == CLI_VARY_PARAMETER;
         if (is_parameter && !vary->list && place > 1 && place < vary->count - 1)
-            return CLI_TRIAL_NONE;
+            return CLI_PRECHECK_NONE;
         parameters += is_parameter;
         others += !is_parameter;
         has_other_rule |= vary->kind == CLI_VARY_RULE;
     }
-    if (parameters && parameters + others > 1) return CLI_TRIAL_NONE;
-    return has_other_rule ? CLI_TRIAL_RULE : CLI_TRIAL_START;
+    if (parameters && parameters + others > 1) return CLI_PRECHECK_NONE;
+    return has_other_rule ? CLI_PRECHECK_RULE : CLI_PRECHECK_START;
 }
 
-/* An evenly spaced value, to a digit more than tells it from its neighbours. */
+/* Rounds an evenly spaced value to one digit more than distinguishes it from its neighbours. */
 static double rounded(const cli_vary *vary, const char *text)
 {
     const long double spacing = fabsl(vary->high - vary->low) / (long double)vary->count;
@@ -181,7 +182,7 @@ static double rounded(const cli_vary *vary, const char *text)
 static void label_of(const void *user, size_t axis, uint64_t place, char *text, size_t size)
 {
     const cli_vary *vary = &((const cli_members *)user)->axes[axis];
-    base_label scratch;
+    base_str scratch;
     const char *value = cli_vary_value(vary, place, &scratch);
     const bool is_path = vary->kind == CLI_VARY_INPUT || vary->kind == CLI_VARY_INIT;
     const char *slash = is_path ? strrchr(value, '/') : NULL;

@@ -5,7 +5,7 @@
 
 #include "apps/cli/options.h"
 #include "apps/cli/vary.h"
-#include "gridstep_private.h"
+#include "gridstep.h"
 
 enum { CLI_MAX_AXES = GRIDSTEP_SHEET_MAX_AXES };
 
@@ -22,7 +22,7 @@ void cli_members_free(cli_members *members);
 
 /* The value that a member has on an axis. The result may lie in *scratch. */
 const char *cli_member_value(const cli_members *members, uint64_t index, size_t axis,
-                             base_label *scratch);
+                             base_str *scratch);
 
 /* A member's INPUT, or NULL for a soup. */
 const char *cli_member_input(const cli_members *members, uint64_t index);
@@ -33,16 +33,16 @@ bool cli_member_params(const cli_members *members, uint64_t index, gridstep_sim_
 void cli_member_params_free(gridstep_sim_params *params);
 
 /* Puts such as "member 7 (F=0.01, k=0.06): " before a failure's message. Returns false. */
-bool cli_member_blame(const cli_members *members, uint64_t index, gridstep_error *err);
+bool cli_member_prefix_error(const cli_members *members, uint64_t index, gridstep_error *err);
 
 typedef enum {
-    CLI_TRIAL_NONE, /* it can start if those with a trial can */
-    CLI_TRIAL_RULE, /* it differs from one that is started only in its rule */
-    CLI_TRIAL_START
-} cli_trial;
+    CLI_PRECHECK_NONE, /* it can start if the prechecked members can */
+    CLI_PRECHECK_RULE, /* it differs from one that is started only in its rule */
+    CLI_PRECHECK_START
+} cli_precheck;
 
-/* What must be tried with this member for every mistake in the sweep to show. */
-cli_trial cli_member_trial(const cli_members *members, uint64_t index);
+/* How much of this member must be tried in advance for every error in the sweep to show. */
+cli_precheck cli_member_precheck(const cli_members *members, uint64_t index);
 
 /* The axes, for a contact sheet. */
 gridstep_sheet_axes cli_members_sheet_axes(const cli_members *members);

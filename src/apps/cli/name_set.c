@@ -1,7 +1,7 @@
 /* Two names can be equal only if their numbers have digits in the same places. So each set is cut
  * into subsets in which the index has one count of digits, and the step another. Within a subset,
  * different numbers give different names, and every name lies, character by character, between that
- * of its least numbers (such as "c10-100.png") and that of its greatest ("c99-999.png"). Only
+ * of its smallest numbers (such as "c10-100.png") and that of its largest ("c99-999.png"). Only
  * subsets whose bounds overlap can share a name, and with a separator between numbers few do. */
 #include "apps/cli/name_set.h"
 
@@ -95,7 +95,7 @@ cli_numbers cli_name_set_longest(const cli_name_set *set)
 typedef struct {
     size_t set;
     cli_numbers low, high;
-    char *least, *greatest; /* the names of those */
+    char *min_name, *max_name; /* the bounds of its names */
 } subset;
 
 typedef struct {
@@ -148,12 +148,12 @@ static bool add_subset(comparison *c, subset s, gridstep_error *err)
     subset *subsets = base_grow(c->subsets, &c->capacity, c->count + 1, sizeof s);
     if (!subsets) return base_out_of_memory(err);
     c->subsets = subsets;
-    s.least = name_of(set.name, (cli_numbers){.index = widen_down(s.low.index, s.high.index),
-                                              .step = widen_down(s.low.step, s.high.step)});
-    s.greatest = name_of(set.name, (cli_numbers){.index = widen_up(s.low.index, s.high.index),
+    s.min_name = name_of(set.name, (cli_numbers){.index = widen_down(s.low.index, s.high.index),
+                                                 .step = widen_down(s.low.step, s.high.step)});
+    s.max_name = name_of(set.name, (cli_numbers){.index = widen_up(s.low.index, s.high.index),
                                                  .step = widen_up(s.low.step, s.high.step)});
     subsets[c->count++] = s;
-    return (s.least && s.greatest) || base_out_of_memory(err);
+    return (s.min_name && s.max_name) || base_out_of_memory(err);
 }
 
 static bool add_subsets(comparison *c, size_t number, gridstep_error *err)
@@ -182,22 +182,23 @@ static int compare_but_for_digits(const char *a, const char *b)
     }
 }
 
-static int by_least_name(const void *first, const void *second)
+static int by_min_name(const void *first, const void *second)
 {
     const subset *a = first, *b = second;
-    int order = compare_but_for_digits(a->least, b->least);
-    if (!order) order = strcmp(a->least, b->least);
+    int order = compare_but_for_digits(a->min_name, b->min_name);
+    if (!order) order = strcmp(a->min_name, b->min_name);
     return order ? order : (a->set > b->set) - (a->set < b->set);
 }
 
 static bool bounds_overlap(const subset *a, const subset *b)
 {
-    for (size_t i = 0; a->least[i]; i++)
-        if (a->least[i] > b->greatest[i] || b->least[i] > a->greatest[i]) return false;
+    for (size_t i = 0; a->min_name[i]; i++)
+        if (a->min_name[i] > b->max_name[i] || b->min_name[i] > a->max_name[i]) return false;
     return true;
 }
 
-/* Lists both in turn, so that it ends with the smaller, and looks for each name in the other. */
+/* Looks for each subset's names in the other. It alternates between them, so that it ends when the
+ * smaller does. */
 static bool search(comparison *c, const subset *a, const subset *b, cli_names_repeat *repeat,
                    gridstep_error *err)
 {
@@ -222,11 +223,12 @@ static bool search(comparison *c, const subset *a, const subset *b, cli_names_re
 
 static bool compare_subsets(comparison *c, cli_names_repeat *repeat, gridstep_error *err)
 {
-    qsort(c->subsets, c->count, sizeof *c->subsets, by_least_name);
+    qsort(c->subsets, c->count, sizeof *c->subsets, by_min_name);
     const subset *const end = c->subsets + c->count;
     for (const subset *a = c->subsets; a < end; a++) {
-        for (const subset *b = a + 1; b < end && compare_but_for_digits(a->least, b->least) == 0 &&
-                                      strcmp(b->least, a->greatest) <= 0;
+        for (const subset *b = a + 1;
+             b < end && compare_but_for_digits(a->min_name, b->min_name) == 0 &&
+             strcmp(b->min_name, a->max_name) <= 0;
              b++) {
             repeat->sets[0] = a->set;
             repeat->sets[1] = b->set;
@@ -247,8 +249,8 @@ bool cli_name_sets_compare(const cli_name_set *sets, size_t count, cli_names_rep
     for (size_t i = 0; ok && i < count; i++) ok = add_subsets(&c, i, err);
     ok = ok && (!c.count || compare_subsets(&c, repeat, err));
     for (size_t i = 0; i < c.count; i++) {
-        free(c.subsets[i].least);
-        free(c.subsets[i].greatest);
+        free(c.subsets[i].min_name);
+        free(c.subsets[i].max_name);
     }
     free(c.subsets);
     return ok;

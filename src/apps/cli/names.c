@@ -7,11 +7,11 @@
 
 enum { MAX_WIDTH = 99 };
 
-/* A stretch of plain text, or a placeholder. */
+/* A run of plain text, or a placeholder. */
 typedef struct {
     unsigned placeholder; /* 0 for plain text */
     const char *text;     /* the plain text, or the field */
-    size_t length;        /* of that, or the least digits of a number */
+    size_t length;        /* of the text, or a number's minimum digits */
 } part;
 
 static bool skip(const char **at, const char *word)

@@ -1,237 +1,266 @@
 #include "apps/cli/options.h"
 
+#include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#include "apps/cli/arguments.h"
-#include "apps/cli/cli.h"
-#include "gridstep_regression.h"
+/* The offset of a member of cli_options. It does not compile if the member has another type. */
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be put in parentheses
+#define OFFSET(c_type, member)                                                                     \
+    _Generic(((cli_options *)NULL)->member, c_type : offsetof(cli_options, member))
+// NOLINTEND(bugprone-macro-parentheses)
 
-enum {
-    STEPS = CLI_FIRST_OPTION,
-    UNTIL,
-    RULE,
-    RULES_DIR,
-    SIZE,
-    BOUNDARY,
-    CROP,
-    SOUP,
-    SOUP_SIZE,
-    SEED,
-    SET,
-    INIT,
-    EVERY,
-    REGION,
-    SCALE,
-    PALETTE,
-    FPS,
-    FIELD,
-    RANGE,
-    SLICE,
-    STATS,
-    STATS_EVERY,
-    DEVICE,
-    STRATEGY,
-    VERIFY,
-    PROFILE,
-    JSON,
-    PAUSED, /* these two are for a window */
-    QUIT,
-    VARY, /* this and the rest are for a sweep */
-    TABLE,
-    SHEET,
-    MEMORY
-};
+#define VALUE(value_type, c_type, member) .type = (value_type), .value = OFFSET(c_type, member)
+#define GIVEN(member) .given = OFFSET(bool, member)
+#define BENCH_LIST(member) .bench_list = OFFSET(cli_values, member)
+#define FLAG(member) VALUE(CLI_FLAG, bool, member)
+#define TEXT(member) VALUE(CLI_TEXT, const char *, member)
+#define TEXTS(member) VALUE(CLI_TEXTS, cli_values, member)
+#define SIZE(member) VALUE(CLI_SIZE, uint64_t *, member)
+#define COUNT(member, low, high) VALUE(CLI_COUNT, uint64_t, member), .min = (low), .max = (high)
+#define TOLERANCE(member) VALUE(CLI_TOLERANCE, double, member), GIVEN(has_tolerance)
+#define ALL_COMMANDS UINT_MAX
 
-static const struct option known[] = {
-    {"steps", required_argument, NULL, STEPS},
-    {"until", required_argument, NULL, UNTIL},
-    {"rule", required_argument, NULL, RULE},
-    {"rules-dir", required_argument, NULL, RULES_DIR},
-    {"size", required_argument, NULL, SIZE},
-    {"boundary", required_argument, NULL, BOUNDARY},
-    {"crop", no_argument, NULL, CROP},
-    {"soup", required_argument, NULL, SOUP},
-    {"soup-size", required_argument, NULL, SOUP_SIZE},
-    {"seed", required_argument, NULL, SEED},
-    {"set", required_argument, NULL, SET},
-    {"init", required_argument, NULL, INIT},
-    {"output", required_argument, NULL, 'o'},
-    {"every", required_argument, NULL, EVERY},
-    {"region", required_argument, NULL, REGION},
-    {"scale", required_argument, NULL, SCALE},
-    {"palette", required_argument, NULL, PALETTE},
-    {"fps", required_argument, NULL, FPS},
-    {"field", required_argument, NULL, FIELD},
-    {"range", required_argument, NULL, RANGE},
-    {"slice", required_argument, NULL, SLICE},
-    {"stats", required_argument, NULL, STATS},
-    {"stats-every", required_argument, NULL, STATS_EVERY},
-    {"device", required_argument, NULL, DEVICE},
-    {"strategy", required_argument, NULL, STRATEGY},
-    {"verify", no_argument, NULL, VERIFY},
-    {"profile", no_argument, NULL, PROFILE},
-    {"json", no_argument, NULL, JSON},
-    {"paused", no_argument, NULL, PAUSED},
-    {"quit", no_argument, NULL, QUIT},
-    {"vary", required_argument, NULL, VARY},
-    {"table", required_argument, NULL, TABLE},
-    {"sheet", required_argument, NULL, SHEET},
-    {"memory", required_argument, NULL, MEMORY},
+/* Each row has the name, the argument, the commands, where the value goes, and the help. */
+// clang-format off
+const cli_option cli_option_table[] = {
+    /* How long to run, and how often */
+    {"tune", NULL, CLI_BENCH, FLAG(tune), .help = {
+        {CLI_HELP_BENCH,
+         "instead, try other plans, and keep the best in the cache for\n"
+         "later runs. Alone, it tunes eight of the cases"}}},
+    {"repeats", "N", CLI_BENCH, COUNT(repeats, 1, CLI_MAX_REPEATS), .help = {
+        {CLI_HELP_BENCH, "default 5"}}},
+    {"milliseconds", "N", CLI_BENCH, COUNT(milliseconds, 1, 60000), .help = {
+        {CLI_HELP_BENCH, "the least length of a repeat (default: 150)"}}},
+    {"paused", NULL, CLI_VIEW, FLAG(paused), .help = {
+        {CLI_HELP_VIEW, "wait at the start"}}},
+    {"steps", "N", CLI_RUN_LIKE | CLI_BENCH, COUNT(steps, 0, INT64_MAX), GIVEN(has_steps), .help = {
+        {CLI_HELP_RUN_LENGTH, "take N steps; 0 converts a file, and 1e6 is a million"},
+        {CLI_HELP_VIEW},
+        {CLI_HELP_BENCH, "in each repeat, instead"}}},
+    {"until", "N", CLI_RUN_LIKE, COUNT(until, 0, INT64_MAX), GIVEN(has_until), .help = {
+        {CLI_HELP_RUN_LENGTH, "stop at step N, counting from the input's Gen="},
+        {CLI_HELP_VIEW, "pause there (default: go on for ever)"}}},
+    {"quit", NULL, CLI_VIEW, FLAG(quit), .help = {
+        {CLI_HELP_VIEW, "and then write the outputs and the summary, and exit"}}},
+
+    /* What to run */
+    {"model", "FILE", CLI_CHECK, TEXT(model), .help = {
+        {CLI_HELP_CHECK_CHANGE, "replay this model instead"}}},
+    {"set", "NAME=VALUE", CLI_RUN_LIKE | CLI_CHECK, TEXTS(set), .help = {
+        {CLI_HELP_RUN_MODEL, "change a parameter; may be repeated"},
+        {CLI_HELP_CHECK_CHANGE, "change a parameter; may be repeated"}}},
+    {"init", "NAME=FILE", CLI_RUN_LIKE, TEXTS(init), .help = {
+        {CLI_HELP_RUN_MODEL,
+         "start a field or constant from a .npy, or from a grid of\n"
+         "numbers in text; may be repeated"}}},
+    {"rule", "RULE", CLI_RUN_LIKE | CLI_CHECK | CLI_BENCH, TEXT(sim.rule), BENCH_LIST(rules),
+     .help = {
+        {CLI_HELP_RUN_RULE,
+         "replaces the input's rule and grid (default B3/S23):\n"
+         "  B36/S23, B2/S34H, B1/S1V   counts of 8, 6 or 4 neighbours\n"
+         "  B2-a/S12, MAP..., W110     Hensel, MAP and Wolfram rules\n"
+         "  345/2/4, B2/S345/C4        Generations\n"
+         "  R5,C0,M1,S34..58,B34..45,NM   Larger than Life, or HROT\n"
+         "  WireWorld, HighLife, FILE.rule   by name, or a file\n"
+         "A suffix gives a grid: :T100,50 a torus (:T100+5,50 shifted,\n"
+         ":T0,50 a tube), :P a plane, :K100*,50 a Klein bottle, :C a\n"
+         "cross-surface, :S100 a sphere"},
+        {CLI_HELP_CHECK_CHANGE, "replay this rule instead; --rules-dir DIR says where to look"}}},
+    {"rules-dir", "DIR", CLI_RUN_LIKE | CLI_CHECK, VALUE(CLI_FOLDERS, base_text, rules_dir),
+     .help = {
+        {CLI_HELP_RUN_RULE,
+         "look here for NAME.rule, .table or .tree, after the pattern's\n"
+         "folder and before $GRIDSTEP_RULES and Golly's; may be repeated"}}},
+    {"size", "WxH", CLI_RUN_LIKE | CLI_BENCH, SIZE(sim.size), BENCH_LIST(sizes), .help = {
+        {CLI_HELP_RUN_RULE,
+         "a bounded grid; W alone is a square. Without one, a\n"
+         "pattern lives on the unbounded plane"},
+        {CLI_HELP_RUN_MODEL, NULL, ""}}},
+    {"boundary", "B", CLI_RUN_LIKE | CLI_BENCH, TEXT(sim.boundary),
+     .choices = "periodic fixed nearest reflect symmetric antisymmetric", .help = {
+        {CLI_HELP_RUN_RULE,
+         "periodic (or torus; the default), fixed (or dead), fixed:V\n"
+         "for state V outside, nearest or reflect; B,B for x and y"},
+        {CLI_HELP_RUN_MODEL, "replace the model's; B may also be symmetric or antisymmetric", ""}}},
+    {"crop", NULL, CLI_RUN_LIKE, FLAG(crop), .help = {
+        {CLI_HELP_RUN_RULE,
+         "drop the input's live cells that lie off the grid, which\n"
+         "are otherwise an error"}}},
+    {"soup", "DENSITY", CLI_RUN_LIKE, VALUE(CLI_FRACTION, double, sim.soup), GIVEN(has_soup),
+     .help = {
+        {CLI_HELP_RUN_RULE, "start from random cells, with this share (0 to 1) not 0"}}},
+    {"soup-size", "WxH", CLI_RUN_LIKE, SIZE(sim.soup_size), .help = {
+        {CLI_HELP_RUN_RULE, "default: all of a bounded grid, or 16x16 of the plane"}}},
+    {"seed", "N", CLI_RUN_LIKE, COUNT(sim.seed, 0, UINT64_MAX), GIVEN(has_seed), .help = {
+        {CLI_HELP_RUN_RULE, "for the soup (default 0)"},
+        {CLI_HELP_RUN_MODEL, "for random()"}}},
+
+    /* What to write */
+    {"field", "NAME", CLI_RUN_LIKE | CLI_DIFF, TEXT(save.field), .help = {
+        {CLI_HELP_RUN_MODEL, "the field to write (default: the first; in a .vti, all)"},
+        {CLI_HELP_DIFF,
+         "compare only this field (default: all, or against a .npy\n"
+         "the first)"}}},
+    {"range", "LOW:HIGH", CLI_RUN_LIKE, VALUE(CLI_RANGE, double *, save.range), .help = {
+        {CLI_HELP_RUN_MODEL, "the values at the ends of a picture's colours"}}},
+    {"slice", "z=N", CLI_RUN_LIKE, TEXT(save.slice), .help = {
+        {CLI_HELP_RUN_MODEL, "the plane that a picture of a 3D model shows; or x=, y="}}},
+    {"output", "FILE", CLI_RUN_LIKE, VALUE(CLI_OUTPUTS, cli_values, outputs), .letter = 'o',
+     .help = {
+        {CLI_HELP_RUN_OUTPUT,
+         ".npy, .png, .snap (all that it takes to go on), or a .gif or\n"
+         ".mp4 film; for rules .rle, .mc, .cells, or - to print RLE;\n"
+         "for models .vti. May be repeated. {step}, {step:06} and\n"
+         "{field} are filled in. A 1D model's .png has a row a step,\n"
+         "or each --every"},
+        {CLI_HELP_RECORD,
+         "the recording. Any other -o is written as by `gridstep run`", "GOLDEN.snap"}}},
+    {"every", "N", CLI_RUN_LIKE, COUNT(every, 1, INT64_MAX), .help = {
+        {CLI_HELP_RUN_OUTPUT,
+         "also write the outputs at each multiple of N steps. Without\n"
+         "{step}, a file is replaced and a film gains a frame"},
+        {CLI_HELP_RECORD,
+         "store a frame at each multiple of N, besides the first and the\n"
+         "last (default: about 7, evenly spaced, of 32 MiB at most)"}}},
+    {"fps", "N", CLI_RUN_LIKE, COUNT(fps, 1, 240), .help = {
+        {CLI_HELP_RUN_OUTPUT, "a film's frames a second (default 25)"}}},
+    {"region", "X,Y,W,H", CLI_RUN_LIKE, VALUE(CLI_REGION, gridstep_region, region), .help = {
+        {CLI_HELP_RUN_OUTPUT,
+         "what arrays and pictures show (default: the grid, or the\n"
+         "live cells' box on the plane)"}}},
+    {"scale", "N", CLI_RUN_LIKE, COUNT(save.scale, 1, 1024), .help = {
+        {CLI_HELP_RUN_OUTPUT, "draw a cell as N by N pixels (default 1; more in a small film)"}}},
+    {"palette", "NAME", CLI_RUN_LIKE, TEXT(save.palette), .help = {
+        {CLI_HELP_RUN_OUTPUT,
+         "ocean, ember, ice, moss, grey, paper, balance or split\n"
+         "(default: a rule's own colours, or ocean)"}}},
+    {"stats", "FILE.csv", CLI_RUN_LIKE, TEXT(stats), .help = {
+        {CLI_HELP_RUN_OUTPUT,
+         "write the population, or each field's min, max and mean; a\n"
+         "run that starts past step 0 appends"}}},
+    {"stats-every", "N", CLI_RUN_LIKE, COUNT(stats_every, 1, INT64_MAX), .help = {
+        {CLI_HELP_RUN_OUTPUT, "a row at each multiple of N (default: --every, or 1)"}}},
+
+    /* How to run it */
+    {"device", "D", CLI_RUN_LIKE | CLI_CHECK | CLI_BENCH, TEXT(sim.device),
+     .choices = "auto gpu cpu reference", .help = {
+        {CLI_HELP_RUN_DEVICE,
+         "auto, gpu, cpu, an index or part of a name from `gridstep\n"
+         "devices`, or reference (default: $GRIDSTEP_DEVICE, or auto)"},
+        {CLI_HELP_CHECK_CHANGE, "as for `gridstep run`"},
+        {CLI_HELP_BENCH},
+        {CLI_HELP_MPI,
+         "where D fits several devices of one make, a machine's ranks\n"
+         "take them in turn; there is no reference"}}},
+    {"strategy", "S", CLI_RUN_LIKE | CLI_CHECK | CLI_BENCH, TEXT(sim.strategy),
+     BENCH_LIST(strategies), .choices = "auto global-sync blocked queued finish-each", .help = {
+        {CLI_HELP_RUN_DEVICE,
+         "auto (the fastest), global-sync (many steps a launch, with\n"
+         "barriers across work-groups), blocked (several steps a\n"
+         "launch), queued (one), or finish-each (one, and a wait)"},
+        {CLI_HELP_CHECK_CHANGE,
+         "default: queued. With auto, blocked or global-sync it also\n"
+         "goes from frame to frame at full speed"},
+        {CLI_HELP_BENCH}}},
+    {"verify", NULL, CLI_RUN_LIKE, FLAG(verify), .help = {
+        {CLI_HELP_RUN_DEVICE, "also run the plain C reference, and compare"},
+        {CLI_HELP_MPI, "is refused, since one rank would hold the whole grid"}}},
+
+    /* Comparing */
+    {"atol", "A", CLI_CHECK | CLI_DIFF, TOLERANCE(compare.atol), .help = {
+        {CLI_HELP_CHECK_TOLERANCE},
+        {CLI_HELP_DIFF}}},
+    {"rtol", "R", CLI_CHECK | CLI_DIFF, TOLERANCE(compare.rtol), .help = {
+        {CLI_HELP_CHECK_TOLERANCE, "|got - expected| up to A + R * |expected|, at every step"},
+        {CLI_HELP_DIFF, "allow |b - a| up to A + R * |a| (default: no difference)"}}},
+    {"update", NULL, CLI_CHECK, FLAG(update), .help = {
+        {CLI_HELP_CHECK_OUTPUT, "record again, with those changes, in place of each file"}}},
+    {"diff", "FILE.png", CLI_CHECK | CLI_DIFF, VALUE(CLI_PNG_PATH, const char *, compare.picture),
+     .help = {
+        {CLI_HELP_CHECK_OUTPUT,
+         "a picture of expected, got and difference, for the first\n"
+         "recording that differs"},
+        {CLI_HELP_DIFF, "a picture of both and their difference, if there is one"}}},
+    {"junit", "FILE.xml", CLI_CHECK, VALUE(CLI_REPORT_PATH, const char *, junit), .help = {
+        {CLI_HELP_CHECK_OUTPUT, "a report for a CI server"}}},
+
+    /* The summary */
+    {"json", NULL, ALL_COMMANDS, FLAG(json), .help = {
+        {CLI_HELP_RUN_OUTPUT, "print one JSON object instead of the summary"},
+        {CLI_HELP_CHECK_OUTPUT, "print one JSON object instead of the lines"},
+        {CLI_HELP_DIFF, "print one JSON object instead of the lines"},
+        {CLI_HELP_BENCH, "as for `gridstep run`"},
+        {CLI_HELP_MPI, "also has \"ranks\", and the cost of the \"halos\""}}},
+    {"profile", NULL, CLI_RUN_LIKE, FLAG(profile), .help = {
+        {CLI_HELP_RUN_OUTPUT,
+         "say where the time went: start-up, build, transfers,\n"
+         "kernels, gaps between them, and output"},
+        {CLI_HELP_MPI, "tells of rank 0"}}},
+
+    /* Sweeps */
+    {"vary", "NAME=VALUES", CLI_SWEEP, TEXTS(vary), .help = {
+        {CLI_HELP_SWEEP,
+         "may be repeated, and wins over the option that it varies.\n"
+         "NAME is a model's parameter, seed, soup, rule, size or\n"
+         "init.FIELD (set.NAME is always a parameter). VALUES is\n"
+         "  0.1,0.2,0.5     a list; rules are separated by ;\n"
+         "  1..100          whole numbers, with both ends\n"
+         "  0.01:0.06:11    LOW:HIGH:COUNT, evenly spaced, with both\n"
+         "  @FILE           one value a line"}}},
+    {"table", "FILE.csv", CLI_SWEEP, TEXT(table), .help = {
+        {CLI_HELP_SWEEP,
+         "write a row a member; - prints it. Without this or --json,\n"
+         "a table to read is printed"}}},
+    {"sheet", "FILE.png", CLI_SWEEP, TEXT(sheet), .help = {
+        {CLI_HELP_SWEEP,
+         "draw all members in one labelled picture: a map, if two\n"
+         "names vary. --field, --range, --slice, --region and --scale\n"
+         "apply to it"}}},
+    {"memory", "SIZE", CLI_SWEEP, VALUE(CLI_BYTES, uint64_t, memory), .help = {
+        {CLI_HELP_SWEEP,
+         "such as 512M: the most that the cells of one wave may take.\n"
+         "Members that do not fit run in later waves (default: half\n"
+         "the device's memory)"}}},
     {0},
 };
+// clang-format on
 
-bool cli_add_setting(cli_settings *settings, const char *value, gridstep_error *err)
+/* The option whose name is the first `length` letters of `member`, with - for _. Or NULL. */
+static const cli_option *option_for_member(const char *member, size_t length)
 {
-    if (settings->count == CLI_MAX_SETTINGS)
-        return base_invalid(err, "it can be given at most %d times", CLI_MAX_SETTINGS);
-    settings->items[settings->count++] = value;
-    return true;
-}
-
-static bool add_input(cli_options *o, const char *input, gridstep_error *err)
-{
-    if (o->input_count && !o->is_sweep)
-        return base_invalid(err,
-                            "two inputs, '%s' and '%s'; is an option missing? `gridstep sweep` "
-                            "takes several",
-                            o->sim.input, input);
-    o->inputs[o->input_count++] = input;
-    o->sim.input = o->inputs[0];
-    return true;
-}
-
-/* Each of the folders may itself be a list, as $GRIDSTEP_RULES is. */
-bool cli_add_rules_dir(base_text *folders, const char *folder, gridstep_error *err)
-{
-    struct stat info;
-    if (!strchr(folder, ':') && (stat(folder, &info) != 0 || !S_ISDIR(info.st_mode)))
-        return base_invalid(err, "'%s' is not a folder", folder);
-    base_text_add(folders, "%s%s", folders->length ? ":" : "", folder);
-    return base_text_ok(folders, err);
-}
-
-static bool take(void *context, int code, const char *value, gridstep_error *err)
-{
-    cli_options *o = context;
-    if (code >= VARY && !o->is_sweep) return base_invalid(err, "it is for `gridstep sweep`");
-    if ((code == PAUSED || code == QUIT) && !o->is_view)
-        return base_invalid(err, "it is for `gridstep view`");
-    switch (code) {
-    case CLI_OPERAND: return add_input(o, value, err);
-    case 'o':
-        if (o->output_count == CLI_MAX_OUTPUTS)
-            return base_invalid(err, "a run is limited to %d outputs", CLI_MAX_OUTPUTS);
-        o->outputs[o->output_count++] = value;
-        return true;
-    case STEPS: o->has_steps = true; return cli_parse_count(value, 0, INT64_MAX, &o->steps, err);
-    case UNTIL: o->has_until = true; return cli_parse_count(value, 0, INT64_MAX, &o->until, err);
-    case SOUP: o->has_soup = true; return cli_parse_share(value, &o->sim.soup, err);
-    case SIZE: return cli_parse_size(value, o->sim.size, err);
-    case SOUP_SIZE: return cli_parse_size(value, o->sim.soup_size, err);
-    case SEED:
-        o->sim.has_seed = true;
-        return cli_parse_count(value, 0, UINT64_MAX, &o->sim.seed, err);
-    case EVERY: return cli_parse_count(value, 1, INT64_MAX, &o->every, err);
-    case STATS_EVERY: return cli_parse_count(value, 1, INT64_MAX, &o->stats_every, err);
-    case SCALE: return cli_parse_count(value, 1, 1024, &o->save.scale, err);
-    case FPS: return cli_parse_count(value, 1, 240, &o->fps, err);
-    case REGION: return cli_parse_region(value, &o->region, err);
-    case RANGE: return cli_parse_range(value, o->save.range, err);
-    case SET: return cli_add_setting(&o->set, value, err);
-    case INIT: return cli_add_setting(&o->init, value, err);
-    case VARY:
-        o->has_soup |= base_starts_with(value, "soup=");
-        return cli_add_setting(&o->vary, value, err);
-    case MEMORY: return cli_parse_bytes(value, &o->memory, err);
-    case RULES_DIR: return cli_add_rules_dir(&o->rules_dir, value, err);
-    case TABLE: o->table = value; return true;
-    case SHEET: o->sheet = value; return true;
-    case PROFILE: o->profile = true; return true;
-    case FIELD: o->save.field = value; return true;
-    case PALETTE: o->save.palette = value; return true;
-    case SLICE: o->save.slice = value; return true;
-    case RULE: o->sim.rule = value; return true;
-    case BOUNDARY: o->sim.boundary = value; return true;
-    case CROP: o->sim.crop = true; return true;
-    case STATS: o->stats = value; return true;
-    case DEVICE: o->sim.device = value; return true;
-    case STRATEGY: o->sim.strategy = value; return true;
-    case PAUSED: o->paused = true; return true;
-    case QUIT: o->quit = true; return true;
-    case VERIFY: o->verify = true; return true;
-    default: o->json = true; return true;
+    for (const cli_option *option = cli_option_table; option->name; option++) {
+        size_t i = 0;
+        while (i < length && option->name[i] == (member[i] == '_' ? '-' : member[i])) i++;
+        if (i == length && !option->name[i]) return option;
     }
-}
-
-static int count_printed(const cli_options *o)
-{
-    int count = base_is_dash(o->stats) + base_is_dash(o->table);
-    for (size_t i = 0; i < o->output_count; i++) count += base_is_dash(o->outputs[i]);
-    return count;
-}
-
-static const char *find_conflict(const cli_options *o)
-{
-    if (!o->sim.input && !o->has_soup && !o->is_view)
-        return "nothing to run: name a file or a built-in example, or give --soup";
-    if (o->sim.input && o->has_soup) return "start from either an input or --soup, not both";
-    if (o->sim.soup_size[0] && !o->has_soup) return "--soup-size needs --soup";
-    if (!o->has_steps && !o->has_until && (!o->is_view || o->quit))
-        return "say how far to run, with --steps N or --until N";
-    if (o->has_steps && o->has_until) return "give either --steps or --until, not both";
-    if (o->stats_every && !o->stats) return "--stats-every needs --stats";
-    if (base_is_dash(o->table) && o->json)
-        return "only one of --table - and --json can have standard output";
-    if (!o->is_sweep && count_printed(o) + o->json > 1)
-        return "only one of -o -, --stats - and --json can have standard output";
     return NULL;
 }
 
-/* The first snapshot among the outputs is the recording. */
-static bool take_golden(cli_options *o, gridstep_error *err)
+char *cli_name_options(char *message)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < o->output_count; i++) {
-        if (!o->golden && gridstep_is_snapshot(o->outputs[i]))
-            o->golden = o->outputs[i];
-        else
-            o->outputs[kept++] = o->outputs[i];
+    static const char prefix[] = "params->";
+    for (char *at = message; at && (at = strstr(at, prefix)); at++) {
+        const char *member = at + strlen(prefix);
+        const size_t length = strspn(member, BASE_NAME_LETTERS);
+        const char *rest = member + length;
+        /* A user's text that only looks like a member is quoted, or is part of a file's name. */
+        const bool is_users = (at > message && !strchr(" (", at[-1])) || *rest == '/' ||
+                              (*rest == '.' && isalnum((unsigned char)rest[1]));
+        const cli_option *option = is_users ? NULL : option_for_member(member, length);
+        if (!option) continue;
+        at[0] = at[1] = '-';
+        memcpy(at + 2, option->name, length);
+        memmove(at + 2 + length, rest, strlen(rest) + 1);
     }
-    o->output_count = kept;
-    if (!o->sim.strategy) o->sim.strategy = GRIDSTEP_RECORDING_STRATEGY;
-    if (!o->golden) return base_invalid(err, "name the recording, with -o FILE.snap");
-    if (strstr(o->golden, "{step") || strstr(o->golden, "{field}"))
-        return base_invalid(err, "-o %s: a recording is one file, for all steps and fields",
-                            o->golden);
-    return gridstep_check_output(o->golden, err);
+    return message;
 }
 
-bool cli_options_parse(int argc, char **argv, cli_options *options, gridstep_error *err)
+void cli_name_options_in_error(gridstep_error *err)
 {
-    *options = (cli_options){
-        .sim = *GRIDSTEP_SIM_PARAMS(.on_warning = cli_warn, .set = options->set.items,
-                                    .init = options->init.items),
-        .save.struct_size = sizeof options->save,
-        .is_view = strcmp(argv[0], "view") == 0,
-        .is_sweep = strcmp(argv[0], "sweep") == 0,
-        .inputs = (const char **)calloc((size_t)argc, sizeof(const char *)),
-    };
-    if (!options->inputs) return base_out_of_memory(err);
-    if (!cli_parse(argc, argv, known, take, options, err)) return false;
-    const char *conflict = find_conflict(options);
-    if (conflict) return base_invalid(err, "%s", conflict);
-    if (strcmp(argv[0], "record") == 0 && !take_golden(options, err)) return false;
-    options->sim.rules_dir = options->rules_dir.data;
-    options->prints_data = count_printed(options) > 0;
-    if (options->stats && !options->stats_every)
-        options->stats_every = options->every ? options->every : 1;
-    return true;
-}
-
-void cli_options_free(cli_options *options)
-{
-    base_text_free(&options->rules_dir);
-    free((void *)options->inputs);
+    char *message = err->message ? cli_name_options(strdup(err->message)) : NULL;
+    if (message) base_set_error(err, err->status, "%s", message);
+    free(message);
 }

@@ -21,8 +21,8 @@ enum { DEFAULT_FRAMES = 250 };
 static cli_template template_of(const cli_options *options, const char *pattern, const char *field)
 {
     return (cli_template){.text = pattern,
-                          .placeholders =
-                              CLI_STEP | CLI_FIELD | (options->is_sweep ? CLI_INDEX : 0),
+                          .placeholders = CLI_STEP | CLI_FIELD |
+                                          (options->command == CLI_SWEEP ? CLI_INDEX : 0),
                           .field = field ? field : "cells"};
 }
 
@@ -37,22 +37,23 @@ static bool name_of(const cli_outputs *outputs, const cli_output *item, uint64_t
 static bool check_name(cli_template name, gridstep_error *err)
 {
     if (!cli_template_check("-o", name, err)) return false;
-    if (gridstep_is_film(name.text) && strstr(name.text, "{step"))
+    if (gridstep_file_kind_of(name.text) == GRIDSTEP_FILE_FILM && strstr(name.text, "{step"))
         return base_invalid(err, "-o %s: a film holds many steps, so its name has no {step}",
                             name.text);
     if (cli_template_in_folder(name)) return true;
     base_text path = {0};
     cli_template_fill(name, (cli_numbers){0}, &path);
-    const bool ok = base_text_ok(&path, err) && gridstep_check_output(path.data, err);
+    const bool ok =
+        base_text_ok(&path, err) && gridstep_check_output(path.data, NULL, err) == GRIDSTEP_OK;
     base_text_free(&path);
     return ok;
 }
 
 bool cli_outputs_check(const cli_options *options, gridstep_error *err)
 {
-    /* The fields are not known yet, and none has a shorter name than this. */
-    for (size_t i = 0; i < options->output_count; i++)
-        if (!check_name(template_of(options, options->outputs[i], "_"), err)) return false;
+    /* The fields are not known yet, so the shortest possible name stands in for {field}. */
+    for (size_t i = 0; i < options->outputs.count; i++)
+        if (!check_name(template_of(options, options->outputs.items[i], "_"), err)) return false;
     return true;
 }
 
@@ -68,37 +69,39 @@ static bool add_output(cli_outputs *outputs, const char *pattern, gridstep_save_
                          .name = template_of(outputs->options, pattern, params.field),
                          .params = params,
                          .every = outputs->options->every};
-    const bool is_film = gridstep_is_film(pattern);
+    const bool is_film = gridstep_file_kind_of(pattern) == GRIDSTEP_FILE_FILM;
     if (is_film && !item->every) item->every = BASE_MAX(base_ceil_div(steps, DEFAULT_FRAMES), 1);
     base_text name = {0};
     const bool ok =
         name_of(outputs, item, 0, &name, err) &&
-        gridstep_sim_check_save(outputs->sim, name.data, &params, err) &&
-        (!is_film || gridstep_film_create(outputs->sim, name.data, &params,
-                                          (unsigned)outputs->options->fps, &item->film, err));
+        gridstep_sim_check_save(outputs->sim, name.data, &params, NULL, err) == GRIDSTEP_OK &&
+        (!is_film ||
+         gridstep_film_create(outputs->sim, name.data, &params, (unsigned)outputs->options->fps,
+                              &item->film, err) == GRIDSTEP_OK);
     base_text_free(&name);
-    if (!ok || strstr(pattern, "{step") || !gridstep_history_suits(outputs->sim, pattern))
+    if (!ok || strstr(pattern, "{step") || cli_report_of(outputs->sim).axes != 1 ||
+        gridstep_file_kind_of(pattern) != GRIDSTEP_FILE_PICTURE)
         return ok;
     return gridstep_history_create(outputs->sim, &params, BASE_MAX(outputs->options->every, 1),
-                                   &item->history, err);
+                                   &item->history, err) == GRIDSTEP_OK;
 }
 
 bool cli_outputs_open(cli_outputs *outputs, const cli_options *options, gridstep_sim *sim,
                       uint64_t index, uint64_t steps, gridstep_error *err)
 {
     *outputs = (cli_outputs){options, sim, index};
-    const gridstep_save_params params = cli_view_of(options);
+    const gridstep_save_params params = cli_save_params(options);
     const uint64_t fields = params.field ? 0 : cli_report_of(sim).field_count;
-    bool ok = gridstep_sim_check_save(sim, NULL, &params, err);
-    for (size_t i = 0; ok && i < options->output_count; i++) {
-        const char *pattern = options->outputs[i];
+    bool ok = gridstep_sim_check_save(sim, NULL, &params, NULL, err) == GRIDSTEP_OK;
+    for (size_t i = 0; ok && i < options->outputs.count; i++) {
+        const char *pattern = options->outputs.items[i];
         if (!fields || !strstr(pattern, "{field}")) {
             ok = add_output(outputs, pattern, params, steps, err);
             continue;
         }
         for (uint64_t field = 0; ok && field < fields; field++) {
             gridstep_save_params one = params;
-            one.field = gridstep_sim_field_name(sim, field);
+            one.field = cli_field_name(sim, field);
             ok = add_output(outputs, pattern, one, steps, err);
         }
     }
@@ -107,13 +110,13 @@ bool cli_outputs_open(cli_outputs *outputs, const cli_options *options, gridstep
 
 /* ---- Writing ---- */
 
-typedef enum { IN_MID_RUN, AT_THE_END, ON_REQUEST } occasion;
+typedef enum { IN_MID_RUN, AT_THE_END, ON_REQUEST } write_reason;
 
 /* Keeps the first failure of several, and prints the others. */
-static void note(bool *ok, gridstep_error *own, gridstep_error *err)
+static void keep_first_error(bool *ok, gridstep_error *own, gridstep_error *err)
 {
     if (own->status && !*ok) cli_fail(own);
-    if (own->status) *ok = base_outcome(false, own, err) == GRIDSTEP_OK;
+    if (own->status) *ok = base_return_status(false, own, err) == GRIDSTEP_OK;
 }
 
 static bool is_due(const cli_output *item, uint64_t step)
@@ -124,30 +127,30 @@ static bool is_due(const cli_output *item, uint64_t step)
 static bool write_one(const cli_outputs *outputs, const cli_output *item, gridstep_sim *from,
                       gridstep_error *err)
 {
-    if (item->film) return gridstep_film_add(item->film, from, err);
+    if (item->film) return gridstep_film_add(item->film, from, err) == GRIDSTEP_OK;
     const cli_numbers numbers = {.index = outputs->index, .step = cli_report_of(from).step};
     base_text name = {0};
-    bool is_input;
-    const bool ok =
-        cli_files_check_write(outputs->files, item->pattern, item->params.field, numbers, &is_input,
-                              err) &&
-        name_of(outputs, item, numbers.step, &name, err) &&
-        (item->history ? gridstep_history_save(item->history, name.data, err)
-         : is_input    ? gridstep_sim_save_over(from, name.data, &item->params, err)
-                       : gridstep_sim_save(from, name.data, &item->params, err) == GRIDSTEP_OK);
+    bool is_input = false;
+    bool ok = cli_files_check_write(outputs->files, item->pattern, item->params.field, numbers,
+                                    &is_input, err);
+    gridstep_save_params params = item->params;
+    params.keep_comments = is_input;
+    ok = ok && name_of(outputs, item, numbers.step, &name, err) &&
+         (item->history ? gridstep_history_save(item->history, name.data, err) == GRIDSTEP_OK
+                        : gridstep_sim_save(from, name.data, &params, err) == GRIDSTEP_OK);
     base_text_free(&name);
     return ok;
 }
 
-static bool is_wanted(const cli_output *item, occasion when, uint64_t step)
+static bool is_wanted(const cli_output *item, write_reason when, uint64_t step)
 {
     return when == AT_THE_END || (when == ON_REQUEST ? !item->film : is_due(item, step));
 }
 
 static bool holds_step(const char *path)
 {
-    return gridstep_is_snapshot(path) || base_is_dash(path) || base_has_extension(path, ".rle") ||
-           base_has_extension(path, ".mc") || base_has_extension(path, ".cells");
+    const gridstep_file_kind kind = gridstep_file_kind_of(path);
+    return kind == GRIDSTEP_FILE_SNAPSHOT || kind == GRIDSTEP_FILE_PATTERN;
 }
 
 static bool publish_log(const cli_outputs *outputs, gridstep_error *err)
@@ -155,11 +158,11 @@ static bool publish_log(const cli_outputs *outputs, gridstep_error *err)
     return !outputs->log || base_output_publish(outputs->log, err);
 }
 
-/* A file that holds its step must never be ahead of the log on the disk, since a run that went on
- * from it would leave out the rows between. The other files are still worth having. Without
- * `has_log`, publishing it has failed, and *err says why. */
-static bool write_all(const cli_outputs *outputs, gridstep_sim *from, occasion when, bool has_log,
-                      gridstep_error *err)
+/* A file that stores its step must never reach the disk before the --stats rows up to that step, or
+ * a run resumed from it would lack those rows. Without `has_log`, flushing the rows has failed and
+ * *err says why; then only the other files are written. */
+static bool write_all(const cli_outputs *outputs, gridstep_sim *from, write_reason when,
+                      bool has_log, gridstep_error *err)
 {
     has_log = has_log && (!outputs->log || base_output_sync(outputs->log, err));
     bool ok = has_log;
@@ -172,12 +175,12 @@ static bool write_all(const cli_outputs *outputs, gridstep_sim *from, occasion w
             (has_log || !holds_step(item->pattern)))
             write_one(outputs, item, from, &own);
         cli_late_signal_watch(NULL);
-        note(&ok, &own, err);
+        keep_first_error(&ok, &own, err);
     }
     return ok;
 }
 
-/* A cli_errand_fn. */
+/* A cli_task_fn. */
 static bool write_copy(void *context, gridstep_error *err)
 {
     cli_outputs *outputs = context;
@@ -187,64 +190,67 @@ static bool write_copy(void *context, gridstep_error *err)
     return ok;
 }
 
-/* A sweep has too many members for a copy of each, no one process may hold a grid that is spread
- * over several, and a terminal shows the progress bar too. */
+/* Copies the cells for writing in the background, except in three cases: a sweep has too many
+ * members to copy, no one process may hold a distributed grid, and output to a terminal would mix
+ * with the progress bar. */
 static bool take_copy(cli_outputs *outputs, uint64_t step, gridstep_error *err)
 {
     const cli_options *options = outputs->options;
-    if (options->is_sweep || options->launcher || (options->prints_data && isatty(STDOUT_FILENO)))
+    if (options->command == CLI_SWEEP || options->launcher ||
+        (options->prints_data && isatty(STDOUT_FILENO)))
         return true;
     gridstep_output *due = calloc(outputs->count, sizeof *due);
     size_t count = 0;
     for (const cli_output *item = outputs->items; due && item < outputs->items + outputs->count;
          item++)
         if (is_due(item, step)) due[count++] = (gridstep_output){item->pattern, &item->params};
-    const bool ok = !due || gridstep_sim_freeze(outputs->sim, due, count, &outputs->copy, err);
+    const bool ok =
+        !due || gridstep_sim_copy(outputs->sim, due, count, &outputs->copy, err) == GRIDSTEP_OK;
     free(due);
     return ok;
 }
 
-static bool visit(cli_outputs *outputs, uint64_t step, bool is_last, gridstep_error *err)
+static bool write_outputs(cli_outputs *outputs, uint64_t step, bool is_last, gridstep_error *err)
 {
     bool has_work = is_last && outputs->count;
     for (const cli_output *item = outputs->items; item < outputs->items + outputs->count; item++) {
-        if (item->history && !gridstep_history_add(item->history, err)) return false;
+        if (item->history && gridstep_history_add(item->history, err) != GRIDSTEP_OK) return false;
         has_work |= is_due(item, step);
     }
     if (!has_work) return true;
-    if (!cli_errand_wait(&outputs->writer, err)) return false;
+    if (!cli_task_wait(&outputs->writer, err)) return false;
     if (outputs->options->prints_data) cli_progress_erase();
     const bool has_log = publish_log(outputs, err);
     if (has_log && !is_last && !take_copy(outputs, step, err)) return false;
     if (!outputs->copy)
         return write_all(outputs, outputs->sim, is_last ? AT_THE_END : IN_MID_RUN, has_log, err);
-    cli_errand_start(&outputs->writer, write_copy, outputs);
+    cli_task_start(&outputs->writer, write_copy, outputs);
     return true;
 }
 
 /* A failure ends the run, and the films with it. */
-bool cli_outputs_visit(cli_outputs *outputs, uint64_t step, bool is_last, gridstep_error *err)
+bool cli_outputs_write_due(cli_outputs *outputs, uint64_t step, bool is_last, gridstep_error *err)
 {
-    bool ok = visit(outputs, step, is_last, err);
+    bool ok = write_outputs(outputs, step, is_last, err);
     gridstep_error own = {0};
     if (!ok || is_last) cli_outputs_finish(outputs, &own);
-    note(&ok, &own, err);
+    keep_first_error(&ok, &own, err);
     return ok;
 }
 
 bool cli_outputs_save(cli_outputs *outputs, gridstep_error *err)
 {
-    return cli_errand_wait(&outputs->writer, err) &&
+    return cli_task_wait(&outputs->writer, err) &&
            write_all(outputs, outputs->sim, ON_REQUEST, publish_log(outputs, err), err);
 }
 
 bool cli_outputs_finish(cli_outputs *outputs, gridstep_error *err)
 {
-    bool ok = cli_errand_wait(&outputs->writer, err);
+    bool ok = cli_task_wait(&outputs->writer, err);
     for (size_t i = 0; i < outputs->count; i++) {
         gridstep_error own = {0};
         if (outputs->items[i].film) gridstep_film_finish(outputs->items[i].film, &own);
-        note(&ok, &own, err);
+        keep_first_error(&ok, &own, err);
     }
     return ok;
 }
@@ -254,7 +260,7 @@ bool cli_outputs_finish(cli_outputs *outputs, gridstep_error *err)
 bool cli_outputs_find_snapshot(const cli_outputs *outputs, uint64_t step, base_text *name)
 {
     for (const cli_output *item = outputs->items; item < outputs->items + outputs->count; item++) {
-        if (!gridstep_is_snapshot(item->pattern)) continue;
+        if (gridstep_file_kind_of(item->pattern) != GRIDSTEP_FILE_SNAPSHOT) continue;
         gridstep_error ignored = {0};
         if (*item->pattern == '-') base_text_add(name, "./");
         const bool ok = name_of(outputs, item, step, name, &ignored);
@@ -264,7 +270,7 @@ bool cli_outputs_find_snapshot(const cli_outputs *outputs, uint64_t step, base_t
     return false;
 }
 
-uint64_t cli_outputs_wait(const cli_outputs *outputs, uint64_t step)
+uint64_t cli_outputs_steps_until_due(const cli_outputs *outputs, uint64_t step)
 {
     uint64_t wait = UINT64_MAX;
     for (size_t i = 0; i < outputs->count; i++) {
@@ -293,7 +299,7 @@ size_t cli_outputs_films(const cli_outputs *outputs)
 void cli_outputs_free(cli_outputs *outputs)
 {
     gridstep_error late = {0};
-    if (!cli_errand_wait(&outputs->writer, &late)) cli_fail(&late);
+    if (!cli_task_wait(&outputs->writer, &late)) cli_fail(&late);
     for (size_t i = 0; i < outputs->count; i++) {
         gridstep_history_destroy(outputs->items[i].history);
         gridstep_film_destroy(outputs->items[i].film);

@@ -2,11 +2,11 @@
 #ifndef CLI_OUTPUTS_H
 #define CLI_OUTPUTS_H
 
-#include "apps/cli/errand.h"
 #include "apps/cli/files.h"
 #include "apps/cli/options.h"
+#include "apps/cli/task.h"
 #include "base/output.h"
-#include "gridstep_private.h"
+#include "gridstep.h"
 
 /* An -o, or with {field} in its name one field of it. */
 typedef struct {
@@ -25,35 +25,37 @@ typedef struct {
     uint64_t index; /* in a sweep */
     cli_output *items;
     size_t count, capacity;
-    base_output *log;       /* that must never be behind them on the disk; or NULL */
-    const cli_files *files; /* of the whole command, and checked before the first visit */
+    base_output *log;       /* the --stats file, which must be on the disk before them; or NULL */
+    const cli_files *files; /* of the whole command, checked before the first write */
 
-    cli_errand writer; /* of one step's outputs, from one copy */
+    cli_task writer; /* writes one step's outputs from `copy` */
     gridstep_sim *copy;
 } cli_outputs;
 
 /* Finds a bad name, or an unwritable folder without placeholders, before a device is opened. */
 bool cli_outputs_check(const cli_options *options, gridstep_error *err);
 
-/* Finds what does not suit this simulation before the run rather than after it. */
+/* Refuses outputs that do not suit this simulation, so that the error comes before the run. */
 bool cli_outputs_open(cli_outputs *outputs, const cli_options *options, gridstep_sim *sim,
                       uint64_t index, uint64_t steps, gridstep_error *err);
 
-/* Does what is due at this step. Writes every output that it can, even after one fails. A failure
- * may come to light only at the next visit; writer.has_failed tells of it sooner. */
-bool cli_outputs_visit(cli_outputs *outputs, uint64_t step, bool is_last, gridstep_error *err);
+/* Writes the outputs that are due at this step, and goes on after one fails. A failure in the
+ * background is returned by the next call; writer.has_failed shows it sooner. */
+bool cli_outputs_write_due(cli_outputs *outputs, uint64_t step, bool is_last, gridstep_error *err);
 
 /* Writes all but the films now, and leaves those open. */
 bool cli_outputs_save(cli_outputs *outputs, gridstep_error *err);
 
-/* Waits for what is being written, and ends the films. The last visit does this too. */
+/* Waits for the background write, and closes the films. cli_outputs_write_due does this at the last
+ * step. */
 bool cli_outputs_finish(cli_outputs *outputs, gridstep_error *err);
 
-/* Names the first snapshot among them as an INPUT, if there is one. */
+/* Adds the name of the first snapshot output to *name, for use as an INPUT. False if there is none.
+ */
 bool cli_outputs_find_snapshot(const cli_outputs *outputs, uint64_t step, base_text *name);
 
-/* How many steps after this one something is due. */
-uint64_t cli_outputs_wait(const cli_outputs *outputs, uint64_t step);
+/* The number of steps from `step` until an output is due. */
+uint64_t cli_outputs_steps_until_due(const cli_outputs *outputs, uint64_t step);
 
 /* How many space-time pictures are being gathered, and how many films. */
 size_t cli_outputs_histories(const cli_outputs *outputs);

@@ -60,12 +60,12 @@ void cli_pocl_clean_up(void)
 }
 
 /* On a shared disk, one machine may not see the locks of another. So each has its own names. */
-static base_label name_prefix(void)
+static base_str name_prefix(void)
 {
     struct utsname machine = {0};
     uname(&machine);
     for (char *slash; (slash = strchr(machine.nodename, '/'));) *slash = '_';
-    return base_label_of("gridstep-pocl-%s-", machine.nodename);
+    return base_strf("gridstep-pocl-%s-", machine.nodename);
 }
 
 static void remove_stale_folders(const char *parent, const char *prefix)
@@ -106,7 +106,7 @@ static bool make_folder_in(const char *parent)
     /* PoCL loads its kernels from there as shared libraries. */
     struct statvfs disk;
     if (!parent || statvfs(parent, &disk) != 0 || disk.f_flag & ST_NOEXEC) return false;
-    const base_label prefix = name_prefix();
+    const base_str prefix = name_prefix();
     remove_stale_folders(parent, prefix.text);
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
         const int length =
@@ -119,7 +119,8 @@ static bool make_folder_in(const char *parent)
 
 void cli_pocl_prepare(void)
 {
-    /* Or PoCL compiles each kernel again at its first launch, where no cache of ours sees it. */
+    /* Without this, PoCL compiles each kernel again at its first launch, and gridstep cannot cache
+     * that. */
     setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
     if (getenv("POCL_CACHE_DIR")) return;
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "apps/cli/figures.h"
+#include "apps/cli/number_format.h"
 
 static const struct {
     const char *key, *title;

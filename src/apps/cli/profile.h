@@ -2,7 +2,8 @@
 #ifndef CLI_PROFILE_H
 #define CLI_PROFILE_H
 
-#include "apps/cli/summary.h"
+#include "apps/cli/json.h"
+#include "apps/cli/work.h"
 
 json_t *cli_profile_json(const cli_work *work);
 void cli_profile_print(const cli_work *work, FILE *to);

@@ -9,7 +9,7 @@
 #include "base/clock.h"
 #include "base/numbers.h"
 
-static atomic_bool bar_is_on_screen; /* a fact about the one standard error, so not in a handle */
+static atomic_bool bar_is_on_screen; /* global, since a process has one standard error */
 
 cli_progress cli_progress_start(const char *label, uint64_t total)
 {
@@ -21,9 +21,9 @@ static void draw(const cli_progress *progress, uint64_t done, double rate)
     static const char full[] = "##############################";
     static const char empty[] = "------------------------------";
     const double share = (double)done / (double)progress->total;
-    const base_label words =
-        base_label_of("%3d%%  %s steps/s  %s left", (int)(100 * share), cli_metric(rate).text,
-                      cli_duration((double)(progress->total - done) / rate).text);
+    const base_str words =
+        base_strf("%3d%%  %s steps/s  %s left", (int)(100 * share), cli_metric(rate).text,
+                  cli_duration((double)(progress->total - done) / rate).text);
     struct winsize window = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
     const int columns = window.ws_col ? window.ws_col : 80;

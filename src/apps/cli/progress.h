@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "apps/cli/figures.h"
+#include "apps/cli/number_format.h"
 
 typedef struct {
     const char *label;
@@ -20,7 +20,8 @@ typedef struct {
 
 cli_progress cli_progress_start(const char *label, uint64_t total);
 
-/* A gridstep_progress_fn for a cli_progress. It asks to stop once a signal has come, or it must. */
+/* A gridstep_progress_fn for a cli_progress. It returns false after a signal, or once *must_stop is
+ * set. */
 bool cli_progress_update(void *progress, uint64_t steps_done);
 
 /* Clears the bar's line, so that something else can be printed. */

@@ -4,17 +4,18 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "apps/cli/arguments.h"
 #include "apps/cli/job.h"
 #include "apps/cli/profile.h"
 #include "apps/cli/progress.h"
-#include "apps/cli/sequel.h"
+#include "apps/cli/resume_hint.h"
 #include "apps/cli/signals.h"
 #include "base/clock.h"
 #include "base/numbers.h"
-#include "gridstep_regression.h"
+#include "gridstep.h"
 
 typedef struct {
-    const cli_runner *runner; /* or NULL */
+    const cli_run_hooks *hooks; /* or NULL */
     cli_options options;
     gridstep_profiler *profiler; /* with --profile */
     gridstep_sim *sim;
@@ -27,11 +28,13 @@ typedef struct {
 static bool create(run *r, gridstep_error *err)
 {
     cli_options *o = &r->options;
-    if (!r->runner)
-        return gridstep_sim_create_for(&o->sim, o->has_until ? o->until : BASE_MAX(o->steps, 1),
-                                       r->profiler, &r->sim, err);
-    o->launcher = r->runner->launcher;
-    return r->runner->create(r->runner->context, o, r->profiler, &r->sim, err);
+    gridstep_sim_params params = o->sim;
+    params.expected_steps = o->has_until ? o->until : BASE_MAX(o->steps, 1);
+    if (r->hooks) o->launcher = r->hooks->launcher;
+    if (r->hooks && o->verify)
+        return base_invalid(err, "cannot split --verify, whose reference holds the whole grid; "
+                                 "compare the hash with that of `gridstep run --verify`");
+    return cli_create_sim(params, r->profiler, r->hooks ? r->hooks->comm : NULL, &r->sim, err);
 }
 
 static bool prepare(run *r, gridstep_error *err)
@@ -40,30 +43,11 @@ static bool prepare(run *r, gridstep_error *err)
     if (o->profile) r->profiler = gridstep_profiler_create(r->started_at);
     if (o->profile && !r->profiler) return base_out_of_memory(err);
     return cli_job_check(o, err) && create(r, err) && cli_job_open(&r->job, o, r->sim, 0, err) &&
-           (!o->golden || gridstep_recorder_create(r->sim, r->job.last_step - r->job.first_step,
-                                                   o->every, &r->recorder, err));
+           (!o->recording || gridstep_recorder_create(r->sim, r->job.last_step - r->job.first_step,
+                                                      o->every, &r->recorder, err) == GRIDSTEP_OK);
 }
 
-static gridstep_status step(run *r, uint64_t steps, cli_progress *progress)
-{
-    return r->recorder
-               ? gridstep_recorder_step(r->recorder, steps, cli_progress_update, progress,
-                                        &r->stopped)
-               : gridstep_sim_step(r->sim, steps, cli_progress_update, progress, &r->stopped);
-}
-
-/* Only a whole run is recorded: a shorter one would pass for it. */
-static bool save_recording(const run *r, gridstep_error *err)
-{
-    if (!r->recorder) return true;
-    if (cli_report_of(r->sim).step == r->job.last_step)
-        return gridstep_recorder_save(r->recorder, r->options.golden, err);
-    cli_progress_erase();
-    fprintf(stderr, "gridstep: the run did not end, so %s is not written\n", r->options.golden);
-    return true;
-}
-
-/* Steps from stop to stop, writing what is due at each, and everything at the last. */
+/* The main loop: writes the outputs that are due, and steps until the next ones are. */
 static bool simulate(run *r, gridstep_error *err)
 {
     cli_job *job = &r->job;
@@ -75,16 +59,32 @@ static bool simulate(run *r, gridstep_error *err)
         const bool is_last =
             !cli_progress_update(&progress, 0) || now.step == job->last_step || r->stopped.status;
         gridstep_profiler_enter(r->profiler, GRIDSTEP_OUTPUT);
-        if (!cli_job_visit(job, now.step, is_last, err)) return false;
+        if (!cli_job_write_due(job, now.step, is_last, err)) return false;
         if (is_last) return true;
 
         gridstep_profiler_enter(r->profiler, cli_stepping_phase(&now));
-        const gridstep_status status = step(r, cli_job_wait(job, now.step), &progress);
-        /* The rows and frames that lead up to a blow-up are the best clue to its cause. */
+        const uint64_t steps = cli_job_steps_until_due(job, now.step);
+        const gridstep_status status =
+            r->recorder
+                ? gridstep_recorder_step(r->recorder, steps, cli_progress_update, &progress,
+                                         &r->stopped)
+                : gridstep_sim_step(r->sim, steps, cli_progress_update, &progress, &r->stopped);
+        /* The rows and frames that lead up to a NaN are the best clue to its cause. */
         if (status == GRIDSTEP_NOT_FINITE && !cli_job_finish(job, err)) cli_fail(err);
         if (status != GRIDSTEP_OK && status != GRIDSTEP_CANCELLED && status != GRIDSTEP_NO_MEMORY)
             return base_fail(err, status, "%s", r->stopped.message);
     }
+}
+
+/* Only a complete run is recorded, since a shorter recording would be mistaken for it. */
+static bool save_recording(const run *r, gridstep_error *err)
+{
+    if (!r->recorder) return true;
+    if (cli_report_of(r->sim).step == r->job.last_step)
+        return gridstep_recorder_save(r->recorder, r->options.recording, err) == GRIDSTEP_OK;
+    cli_progress_erase();
+    fprintf(stderr, "gridstep: the run did not end, so %s is not written\n", r->options.recording);
+    return true;
 }
 
 static bool verify(run *r, gridstep_error *err)
@@ -98,15 +98,16 @@ static bool verify(run *r, gridstep_error *err)
 
 static bool summarise(const run *r, int *status, gridstep_error *err)
 {
-    json_t *more = r->runner ? r->runner->json(r->runner->context) : NULL;
+    const gridstep_report report = cli_report_of(r->sim);
+    json_t *more = r->hooks ? r->hooks->json(&report) : NULL;
     return cli_job_summarise(&r->job, r->started_at, r->profiler, more, status, err);
 }
 
-static int conclude(run *r, gridstep_error *err)
+/* Saves the recording, verifies and prints the summary. Returns the exit status. */
+static int finish(run *r, gridstep_error *err)
 {
     int status = CLI_EXIT_DONE;
-    if (!simulate(r, err) || !save_recording(r, err) || !verify(r, err) ||
-        !summarise(r, &status, err))
+    if (!save_recording(r, err) || !verify(r, err) || !summarise(r, &status, err))
         return cli_fail(err);
     if (r->stopped.status == GRIDSTEP_NO_MEMORY)
         status = cli_fail(&r->stopped);
@@ -116,18 +117,18 @@ static int conclude(run *r, gridstep_error *err)
         return r->job.verdict == CLI_DIFFERS ? CLI_EXIT_DIFFERENT : status;
     fprintf(stderr, "gridstep: %s at step %" PRIu64 "%s\n",
             cli_signal() ? "interrupted" : "stopped", cli_report_of(r->sim).step,
-            r->options.output_count ? ", which the outputs hold" : "");
-    if (!r->recorder) cli_print_sequel(&r->job);
+            r->options.outputs.count ? ", which the outputs hold" : "");
+    if (!r->recorder) cli_print_resume_hint(&r->job);
     return status;
 }
 
-int cli_run_with(int argc, char **argv, const cli_runner *runner)
+int cli_run_with(cli_command command, int argc, char **argv, const cli_run_hooks *hooks)
 {
-    run r = {runner, .started_at = base_now()};
+    run r = {.hooks = hooks, .started_at = base_now()};
     gridstep_error err = {0};
     int status;
-    if (cli_options_parse(argc, argv, &r.options, &err) && prepare(&r, &err))
-        status = conclude(&r, &err);
+    if (cli_options_parse(command, argc, argv, &r.options, &err) && prepare(&r, &err))
+        status = simulate(&r, &err) ? finish(&r, &err) : cli_fail(&err);
     else
         status = cli_signal() ? CLI_EXIT_SIGNAL + cli_signal() : cli_fail(&err);
     cli_job_free(&r.job);
@@ -142,5 +143,10 @@ int cli_run_with(int argc, char **argv, const cli_runner *runner)
 
 int cli_run(int argc, char **argv)
 {
-    return cli_run_with(argc, argv, NULL);
+    return cli_run_with(CLI_RUN, argc, argv, NULL);
+}
+
+int cli_record(int argc, char **argv)
+{
+    return cli_run_with(CLI_RECORD, argc, argv, NULL);
 }

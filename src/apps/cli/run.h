@@ -1,4 +1,4 @@
-/* `gridstep run` for a program that makes the simulation in its own way. */
+/* `gridstep run` for a program whose grid is spread over ranks, as that of gridstep-mpi is. */
 #ifndef CLI_RUN_H
 #define CLI_RUN_H
 
@@ -6,14 +6,12 @@
 #include "apps/cli/options.h"
 
 typedef struct {
-    bool (*create)(void *context, const cli_options *options, gridstep_profiler *profiler,
-                   gridstep_sim **out, gridstep_error *err);
-    json_t *(*json)(void *context); /* more keys for --json */
-    void *context;
-    const char *launcher; /* such as "mpirun -n 4"; for cli_options */
-} cli_runner;
+    const gridstep_comm *comm;
+    json_t *(*json)(const gridstep_report *report); /* more keys for --json */
+    const char *launcher;                           /* as in cli_options */
+} cli_run_hooks;
 
-/* As cli_run, which has NULL for a runner. */
-int cli_run_with(int argc, char **argv, const cli_runner *runner);
+/* `command` is CLI_RUN or CLI_RECORD, and `hooks` may be NULL. Returns the exit status. */
+int cli_run_with(cli_command command, int argc, char **argv, const cli_run_hooks *hooks);
 
 #endif

@@ -5,7 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "apps/cli/cli.h"
+#include "apps/cli/exit_status.h"
 #include "apps/cli/pocl.h"
 
 static atomic_int received;
@@ -26,7 +26,8 @@ static void on_signal(int number)
         received_at = milliseconds;
         received = number;
     } else if (milliseconds - received_at > 1000) {
-        /* Someone insists. Two signals at once are one request: `timeout` and `mpirun` send so. */
+        /* A second signal exits at once. Two within a second count as one, since `timeout` and
+         * `mpirun` send them in pairs. */
         leave(number);
     }
 }

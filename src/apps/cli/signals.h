@@ -7,10 +7,10 @@ void cli_signals_install(void);
 /* Makes another signal count as SIGINT. */
 void cli_signals_alias_interrupt(int number);
 
-/* Makes them end the program at once, for a command that has nothing to finish. */
+/* Makes SIGINT and SIGTERM end the program at once, for a command that has nothing to finish. */
 void cli_signals_release(void);
 
-/* The signal that has asked, or 0. */
+/* The signal that asked the program to stop, or 0. */
 int cli_signal(void);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "apps/cli/figures.h"
+#include "apps/cli/number_format.h"
 #include "apps/cli/stats_resume.h"
 #include "apps/cli/summary.h"
 #include "base/text.h"
@@ -13,7 +13,7 @@ static base_text header_of(const gridstep_sim *sim)
     base_text header = {0};
     base_text_add(&header, "step%s", report.rule ? ",population" : "");
     for (uint64_t i = 0; i < report.field_count; i++) {
-        const char *name = gridstep_sim_field_name(sim, i);
+        const char *name = cli_field_name(sim, i);
         base_text_add(&header, ",%s_min,%s_max,%s_mean", name, name, name);
     }
     return header;
@@ -69,7 +69,7 @@ bool cli_stats_add(cli_stats *stats, uint64_t step, gridstep_error *err)
     base_text row = {0};
     bool ok = !report.rule || add_population(stats->sim, &row, err);
     for (uint64_t i = 0; ok && i < report.field_count; i++)
-        ok = add_field(stats->sim, gridstep_sim_field_name(stats->sim, i), &row, err);
+        ok = add_field(stats->sim, cli_field_name(stats->sim, i), &row, err);
     ok = ok && base_text_ok(&row, err);
     if (ok) fprintf(stats->out.stream, "%" PRIu64 "%s\n", step, row.data);
     base_text_free(&row);

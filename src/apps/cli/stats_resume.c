@@ -10,8 +10,8 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "apps/cli/arguments.h"
 #include "apps/cli/csv.h"
+#include "apps/cli/values.h"
 #include "base/lines.h"
 
 /* Both are far more than a model with the most fields needs. */
@@ -47,7 +47,8 @@ static bool read_header(reader *r, char *line, gridstep_error *err)
     for (size_t i = 0; i < r->names.count; i++) {
         size_t at = 0;
         while (at < found.count && strcmp(found.cells[at], r->names.cells[i]) != 0) at++;
-        /* Only then in any case, since a model may have both a `u` and a `U`. */
+        /* Case is ignored only if no name matches exactly, since a model may have both `u` and `U`.
+         */
         for (size_t other = 0; at == found.count && other < found.count; other++)
             if (strcasecmp(found.cells[other], r->names.cells[i]) == 0) at = other;
         if (at == found.count)
@@ -59,11 +60,11 @@ static bool read_header(reader *r, char *line, gridstep_error *err)
            base_invalid(err, "it has more columns than this run writes, which are %s", r->header);
 }
 
-/* Where semicolons part the cells, a comma is the decimal point. A population has no fraction, so
- * there it might as well part the thousands. */
+/* Where semicolons separate the cells, a comma is the decimal point. A population has no fraction,
+ * so a comma in it may be a thousands separator. */
 static bool check_number(const reader *r, char *cell, const char *name, gridstep_error *err)
 {
-    const base_label typed = base_excerpt(cell);
+    const base_str typed = base_printable(cell);
     char *comma = strchr(cell, ','), *end;
     if (comma && *r->separator == ';' && strcmp(name, "population") != 0) *comma = '.';
     strtod(cell, &end);
@@ -90,7 +91,8 @@ static bool read_row(reader *r, char *line, gridstep_error *err)
     uint64_t step = 0;
     const bool is_row = parse_row(r, line, &found, &step, err);
     if (!r->lines.has_end) {
-        /* Its last number may have lost digits. That matters only if it is not made again. */
+        /* A row that was cut short may have lost digits, which matters only if the run will not
+         * write it again. */
         gridstep_error_clear(err);
         return !is_row || step >= r->start ||
                base_invalid(err, "the last row has no line end, so it may be cut short; end the "

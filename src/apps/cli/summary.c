@@ -8,20 +8,6 @@
 #include "apps/cli/progress.h"
 #include "base/clock.h"
 
-gridstep_report cli_report_of(const gridstep_sim *sim)
-{
-    gridstep_report report = {.struct_size = sizeof report};
-    gridstep_sim_report(sim, &report, NULL);
-    return report;
-}
-
-gridstep_report cli_report_of_batch(const gridstep_batch *batch)
-{
-    gridstep_report report = {.struct_size = sizeof report};
-    gridstep_batch_report(batch, &report, NULL);
-    return report;
-}
-
 bool cli_summary_measure(cli_summary *summary, gridstep_sim *sim, gridstep_error *err)
 {
     *summary =
@@ -36,8 +22,8 @@ bool cli_summary_measure(cli_summary *summary, gridstep_sim *sim, gridstep_error
     bool ok = fields || base_out_of_memory(err);
     for (uint64_t i = 0; ok && i < count; i++) {
         fields[i].struct_size = sizeof *fields;
-        ok = gridstep_sim_measure_field(sim, gridstep_sim_field_name(sim, i), &fields[i], err) ==
-             GRIDSTEP_OK;
+        ok =
+            gridstep_sim_measure_field(sim, cli_field_name(sim, i), &fields[i], err) == GRIDSTEP_OK;
     }
     if (ok)
         summary->fields = fields;
@@ -80,7 +66,7 @@ json_t *cli_summary_json(const cli_summary *summary)
         "model", r->model ? json_string(r->model) : NULL,
         "size", size,
         "origin", origin,
-        "hash", base_label_of("%016" PRIx64, summary->state.hash).text,
+        "hash", base_strf("%016" PRIx64, summary->state.hash).text,
         "population", r->rule ? json_integer((json_int_t)summary->state.population) : NULL,
         "fields", r->model ? fields_json(summary) : NULL,
         "bit_portable", r->model ? json_boolean(r->bit_portable) : NULL);
@@ -133,11 +119,14 @@ cli_work cli_work_end(gridstep_report report, cli_verdict verdict, double starte
 {
     cli_progress_erase();
     if (report.fallbacks)
-        base_warn((base_warner){cli_warn},
+        base_warn((base_logger){cli_warn},
                   "a barrier across work-groups timed out %" PRIu64 " time%s, so those steps were "
                   "redone with queued launches; the result is the same. Is the device shared?",
                   report.fallbacks, report.fallbacks > 1 ? "s" : "");
-    cli_work work = {report, base_now() - started_at, verdict, profiler != NULL};
+    cli_work work = {.report = report,
+                     .total_seconds = base_now() - started_at,
+                     .verdict = verdict,
+                     .has_profile = profiler != NULL};
     if (!profiler) return work;
     work.profile = gridstep_profiler_read(profiler);
     work.total_seconds = 0;

@@ -2,9 +2,9 @@
 #ifndef CLI_SUMMARY_H
 #define CLI_SUMMARY_H
 
+#include "apps/cli/handles.h"
 #include "apps/cli/json.h"
-
-typedef enum { CLI_UNVERIFIED, CLI_VERIFIED, CLI_DIFFERS } cli_verdict;
+#include "apps/cli/work.h"
 
 typedef struct {
     gridstep_state state;
@@ -13,23 +13,11 @@ typedef struct {
     bool is_real;           /* their values are not integers */
 } cli_summary;
 
-gridstep_report cli_report_of(const gridstep_sim *sim);
-gridstep_report cli_report_of_batch(const gridstep_batch *batch);
-
 /* After success the caller frees the fields. After a failure only the report is filled in. */
 bool cli_summary_measure(cli_summary *summary, gridstep_sim *sim, gridstep_error *err);
 
 json_t *cli_summary_json(const cli_summary *summary);
 void cli_summary_print(const cli_summary *summary);
-
-/* The work of a run or a sweep. */
-typedef struct {
-    gridstep_report report;
-    double total_seconds;
-    cli_verdict verdict;
-    bool has_profile;
-    gridstep_profile profile;
-} cli_work;
 
 /* Stops the clock, and warns if a barrier failed. `profiler` may be NULL. */
 cli_work cli_work_end(gridstep_report report, cli_verdict verdict, double started_at,

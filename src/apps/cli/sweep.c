@@ -5,13 +5,14 @@
 #include <string.h>
 #include <sys/resource.h>
 
-#include "apps/cli/figures.h"
+#include "apps/cli/arguments.h"
+#include "apps/cli/chunk.h"
+#include "apps/cli/number_format.h"
 #include "apps/cli/signals.h"
-#include "apps/cli/wave.h"
 #include "base/clock.h"
 #include "base/numbers.h"
 
-enum { LARGEST_WAVE = 1 << 16, MAX_WARNINGS = 10, MAX_BLOW_UPS_TOLD = 5 };
+enum { MAX_CHUNK_SIZE = 1 << 16, MAX_WARNINGS = 10, MAX_NOT_FINITE_SHOWN = 5 };
 
 typedef struct {
     char *messages[MAX_WARNINGS];
@@ -20,21 +21,22 @@ typedef struct {
 } warnings;
 
 typedef struct {
-    cli_shared shared;
+    cli_sweep_state shared;
     cli_table table;
     warnings warned;
     double started_at;
-    uint64_t *indices; /* of the members that a wave is offered */
-    size_t most;       /* members in a wave */
+    uint64_t *indices; /* of the members to try to fit in the next chunk */
+    size_t max_chunk_size;
 
-    /* Of the waves so far. */
+    /* Totals of the chunks so far. */
     gridstep_report total;
     char device[256];
-    uint64_t waves, blown_up;
+    uint64_t chunks, not_finite_count;
     cli_verdict verdict;
 } sweep;
 
-/* A gridstep_warning_fn. Thousands of members may have the same to say. */
+/* A gridstep_warning_fn that drops repeats, since thousands of members may give the same warning.
+ */
 static void warn_once(void *user, const char *message)
 {
     warnings *w = user;
@@ -51,34 +53,36 @@ static void warn_once(void *user, const char *message)
 
 /* ---- Preparing ---- */
 
-/* With --stats, each member of a wave keeps a file open. */
-static size_t largest_wave(const cli_options *options)
+/* With --stats, each member of a chunk keeps a file open. */
+static size_t find_max_chunk_size(const cli_options *options)
 {
-    enum { SPARE_FILES = 128 };
+    enum { RESERVED_FILES = 128 };
     struct rlimit files;
-    if (!options->stats || getrlimit(RLIMIT_NOFILE, &files) != 0) return LARGEST_WAVE;
-    const struct rlimit most = {BASE_MIN(files.rlim_max, LARGEST_WAVE), files.rlim_max};
-    if (files.rlim_cur < most.rlim_cur && setrlimit(RLIMIT_NOFILE, &most) == 0) files = most;
-    return BASE_CLAMP(files.rlim_cur, SPARE_FILES + 1, LARGEST_WAVE) - SPARE_FILES;
+    if (!options->stats || getrlimit(RLIMIT_NOFILE, &files) != 0) return MAX_CHUNK_SIZE;
+    const struct rlimit max_chunk_size = {BASE_MIN(files.rlim_max, MAX_CHUNK_SIZE), files.rlim_max};
+    if (files.rlim_cur < max_chunk_size.rlim_cur && setrlimit(RLIMIT_NOFILE, &max_chunk_size) == 0)
+        files = max_chunk_size;
+    return BASE_CLAMP(files.rlim_cur, RESERVED_FILES + 1, MAX_CHUNK_SIZE) - RESERVED_FILES;
 }
 
-static bool open_sheet(cli_shared *shared, gridstep_error *err)
+static bool open_sheet(cli_sweep_state *shared, gridstep_error *err)
 {
     const char *path = shared->options.sheet;
-    if (!base_has_extension(path, ".png"))
+    if (gridstep_file_kind_of(path) != GRIDSTEP_FILE_PICTURE)
         return base_invalid(err, "--sheet %s: end the name in .png", path);
     const gridstep_sheet_axes axes = cli_members_sheet_axes(&shared->members);
-    const gridstep_save_params view = cli_view_of(&shared->options);
-    return gridstep_sheet_create(&axes, &view, &shared->sheet, err) &&
-           base_output_possible(path, err);
+    const gridstep_save_params view = cli_save_params(&shared->options);
+    return gridstep_sheet_create(&axes, &view, &shared->sheet, err) == GRIDSTEP_OK &&
+           base_output_is_writable(path, err);
 }
 
-/* Lists what is the whole sweep's. The members add their own files as they are tried. */
-static bool list_files(cli_shared *shared, gridstep_error *err)
+/* Lists the files that belong to the whole sweep. Each member adds its own when it is prechecked.
+ */
+static bool list_files(cli_sweep_state *shared, gridstep_error *err)
 {
     const cli_options *o = &shared->options;
     const cli_members *members = &shared->members;
-    const uint64_t inputs = BASE_MAX(o->input_count, 1);
+    const uint64_t inputs = BASE_MAX(o->operand_count, 1);
     cli_files *files = shared->files = cli_files_create(inputs, members->count / inputs, o->every);
     if (!files) return base_out_of_memory(err);
     files->shares_inputs = members->count > 1;
@@ -96,166 +100,179 @@ static bool list_files(cli_shared *shared, gridstep_error *err)
 
 static bool prepare(sweep *s, gridstep_error *err)
 {
-    cli_shared *shared = &s->shared;
+    cli_sweep_state *shared = &s->shared;
     cli_options *o = &shared->options;
     o->sim.on_warning = warn_once;
     o->sim.user = &s->warned;
-    s->most = largest_wave(o);
-    s->indices = calloc(s->most, sizeof *s->indices);
-    shared->shelf = gridstep_shelf_create();
+    s->max_chunk_size = find_max_chunk_size(o);
+    s->indices = calloc(s->max_chunk_size, sizeof *s->indices);
     if (o->profile) shared->profiler = gridstep_profiler_create(s->started_at);
-    if (!s->indices || !shared->shelf || (o->profile && !shared->profiler))
-        return base_out_of_memory(err);
+    if (!s->indices || (o->profile && !shared->profiler)) return base_out_of_memory(err);
+    if (gridstep_context_create(
+            GRIDSTEP_CONTEXT_PARAMS(.device = o->sim.device, .on_warning = o->sim.on_warning,
+                                    .user = o->sim.user, .profiler = shared->profiler,
+                                    .keep_inputs = true),
+            &shared->context, err) != GRIDSTEP_OK)
+        return false;
+    o->sim.context = shared->context;
     return cli_members_read(&shared->members, o, err) && cli_job_check(o, err) &&
            list_files(shared, err) && (!o->sheet || open_sheet(shared, err)) &&
            cli_table_open(&s->table, &shared->members, err);
 }
 
-/* A device may have less to give than it said, as when it is shared. */
-static bool open_wave(sweep *s, cli_wave *wave, size_t count, gridstep_error *err)
+/* Halves the chunk until it fits: a shared device may have less free memory than it reported. */
+static bool open_chunk(sweep *s, cli_chunk *chunk, size_t count, gridstep_error *err)
 {
     gridstep_profiler_enter(s->shared.profiler, GRIDSTEP_START_UP);
-    while (!cli_wave_open(wave, &s->shared, s->indices, count, err)) {
-        cli_wave_close(wave);
+    while (!cli_chunk_open(chunk, &s->shared, s->indices, count, err)) {
+        cli_chunk_close(chunk);
         if (err->status != GRIDSTEP_NO_MEMORY || count == 1) return false;
         gridstep_error_clear(err);
         count /= 2;
     }
     const cli_members *members = &s->shared.members;
     cli_files *files = s->shared.files;
-    for (size_t i = 0; i < wave->count; i++) {
-        const cli_job *job = &wave->runners[i].job;
+    for (size_t i = 0; i < chunk->count; i++) {
+        const cli_job *job = &chunk->runs[i].job;
         if (!cli_table_expect(&s->table, job->sim, err)) return false;
         if (!files->is_checked &&
             !cli_job_list_files(job, cli_member_input(members, job->index), files, err))
-            return cli_member_blame(members, job->index, err);
+            return cli_member_prefix_error(members, job->index, err);
     }
     return true;
 }
 
-/* ---- Trials: a mistake in a late wave must show before the first has run ---- */
+/* ---- Prechecks: an error in a late chunk must show before the first chunk has run ---- */
 
-static bool try_rule(const cli_shared *shared, uint64_t index, gridstep_error *err)
+static bool try_rule(const cli_sweep_state *shared, uint64_t index, gridstep_error *err)
 {
     gridstep_sim_params params;
     const bool ok =
         cli_member_params(&shared->members, index, &params, err) &&
-        (gridstep_check_rule(&params, shared->shelf, err) ||
-         cli_member_blame(&shared->members, index, err)) &&
-        gridstep_rule_sources(&params, params.input, cli_files_add_source, shared->files, err);
+        (gridstep_sim_validate(&params, err) == GRIDSTEP_OK ||
+         cli_member_prefix_error(&shared->members, index, err)) &&
+        gridstep_rule_sources(&params, cli_files_add_source, shared->files, err) == GRIDSTEP_OK;
     cli_member_params_free(&params);
     return ok;
 }
 
-/* Starts some of the members that s->indices holds, and leaves the rest there. */
+/* Creates and destroys as many of the members in s->indices as fit, and leaves the rest there. */
 static bool try_starting(sweep *s, size_t *count, gridstep_error *err)
 {
-    cli_wave wave;
-    const bool ok = open_wave(s, &wave, *count, err);
-    *count -= wave.count;
-    memmove(s->indices, s->indices + wave.count, *count * sizeof *s->indices);
-    cli_wave_close(&wave);
+    cli_chunk chunk;
+    const bool ok = open_chunk(s, &chunk, *count, err);
+    *count -= chunk.count;
+    memmove(s->indices, s->indices + chunk.count, *count * sizeof *s->indices);
+    cli_chunk_close(&chunk);
     return ok;
 }
 
-/* Closes the first wave if its memory is needed. */
-static bool try_later_members(sweep *s, cli_wave *first, gridstep_error *err)
+/* Prechecks the members after the first chunk, which is closed if its memory is needed. */
+static bool try_later_members(sweep *s, cli_chunk *first, gridstep_error *err)
 {
     const cli_members *members = &s->shared.members;
     size_t count = 0;
     for (uint64_t index = first->count; (index < members->count || count) && !cli_signal();) {
-        if (index == members->count || count == s->most) {
-            cli_wave_close(first);
+        if (index == members->count || count == s->max_chunk_size) {
+            cli_chunk_close(first);
             if (!try_starting(s, &count, err)) return false;
             continue;
         }
-        const cli_trial trial = cli_member_trial(members, index);
-        if (trial == CLI_TRIAL_RULE && !try_rule(&s->shared, index, err)) return false;
-        if (trial == CLI_TRIAL_START) s->indices[count++] = index;
+        const cli_precheck precheck = cli_member_precheck(members, index);
+        if (precheck == CLI_PRECHECK_RULE && !try_rule(&s->shared, index, err)) {
+            /* An earlier member that is still to be tried may fail too, and is the one to name. */
+            cli_chunk_close(first);
+            while (count && try_starting(s, &count, err)) continue;
+            return false;
+        }
+        if (precheck == CLI_PRECHECK_START) s->indices[count++] = index;
         index++;
     }
     return true;
 }
 
-/* ---- Waves ---- */
+/* ---- Chunks ---- */
 
-static bool open_next_wave(sweep *s, cli_wave *wave, size_t most, gridstep_error *err)
+static bool open_next_chunk(sweep *s, cli_chunk *chunk, size_t max_chunk_size, gridstep_error *err)
 {
     const uint64_t next = s->table.rows;
-    const size_t count = BASE_MIN(BASE_MIN(most, s->most), s->shared.members.count - next);
+    const size_t count =
+        BASE_MIN(BASE_MIN(max_chunk_size, s->max_chunk_size), s->shared.members.count - next);
     for (size_t i = 0; i < count; i++) s->indices[i] = next + i;
-    return open_wave(s, wave, count, err);
+    return open_chunk(s, chunk, count, err);
 }
 
-static void add_work(sweep *s, gridstep_report wave)
+static void add_work(sweep *s, gridstep_report chunk)
 {
     gridstep_report *total = &s->total;
-    snprintf(s->device, sizeof s->device, "%s", wave.device);
+    snprintf(s->device, sizeof s->device, "%s", chunk.device);
     total->device = s->device;
-    total->strategy = wave.strategy;
-    total->work_groups = wave.work_groups;
-    total->steps = BASE_MAX(total->steps, wave.steps);
-    total->steps_per_launch = BASE_MAX(total->steps_per_launch, wave.steps_per_launch);
-    total->launches += wave.launches;
-    total->finishes += wave.finishes;
-    total->fallbacks += wave.fallbacks;
-    total->seconds += wave.seconds;
-    total->cell_updates += wave.cell_updates;
-    total->bytes_moved += wave.bytes_moved;
+    total->strategy = chunk.strategy;
+    total->work_groups = chunk.work_groups;
+    total->steps = BASE_MAX(total->steps, chunk.steps);
+    total->steps_per_launch = BASE_MAX(total->steps_per_launch, chunk.steps_per_launch);
+    total->launches += chunk.launches;
+    total->finishes += chunk.finishes;
+    total->fallbacks += chunk.fallbacks;
+    total->seconds += chunk.seconds;
+    total->cell_updates += chunk.cell_updates;
+    total->bytes_moved += chunk.bytes_moved;
 }
 
-static bool add_results(sweep *s, const cli_wave *wave, gridstep_error *err)
+static bool add_results(sweep *s, const cli_chunk *chunk, gridstep_error *err)
 {
-    s->waves++;
-    for (const cli_runner *r = wave->runners; r < wave->runners + wave->count; r++) {
+    s->chunks++;
+    for (const cli_member_run *r = chunk->runs; r < chunk->runs + chunk->count; r++) {
         if (!cli_table_add(&s->table, &r->result, err)) return false;
         s->verdict = BASE_MAX(s->verdict, r->result.verdict);
-        if (r->result.outcome != CLI_BLOWN_UP || s->blown_up++ >= MAX_BLOW_UPS_TOLD) continue;
-        gridstep_error told = {0};
-        base_set_error(&told, GRIDSTEP_NOT_FINITE, "%s", r->result.error.message);
-        cli_member_blame(&s->shared.members, r->job.index, &told);
-        cli_fail(&told);
+        if (r->result.outcome != CLI_NOT_FINITE || s->not_finite_count++ >= MAX_NOT_FINITE_SHOWN)
+            continue;
+        gridstep_error shown = {0};
+        base_set_error(&shown, GRIDSTEP_NOT_FINITE, "%s", r->result.error.message);
+        cli_member_prefix_error(&s->shared.members, r->job.index, &shown);
+        cli_fail(&shown);
     }
-    /* Once the reader has gone, as `head` does, later waves would be wasted. */
+    /* Once the reader has gone, as `head` does, later chunks would be wasted. */
     if (fflush(stdout) != 0 || ferror(stdout))
         return base_fail(err, GRIDSTEP_IO, "cannot write standard output: %s", strerror(errno));
-    return !wave->stopped.status ||
-           base_fail(err, wave->stopped.status, "%s", wave->stopped.message);
+    return !chunk->stopped.status ||
+           base_fail(err, chunk->stopped.status, "%s", chunk->stopped.message);
 }
 
-static bool run_wave(sweep *s, cli_wave *wave, gridstep_error *err)
+static bool run_chunk(sweep *s, cli_chunk *chunk, gridstep_error *err)
 {
-    const uint64_t waves =
-        s->waves + base_ceil_div(s->shared.members.count - s->table.rows, wave->count);
-    const base_label label = base_label_of("wave %" PRIu64 "/%" PRIu64, s->waves + 1, waves);
-    const bool ok = cli_wave_run(wave, waves > 1 ? label.text : "stepping", err);
-    add_work(s, cli_report_of_batch(wave->batch));
-    if (ok) return add_results(s, wave, err);
+    const uint64_t chunks =
+        s->chunks + base_ceil_div(s->shared.members.count - s->table.rows, chunk->count);
+    const base_str label = base_strf("wave %" PRIu64 "/%" PRIu64, s->chunks + 1, chunks);
+    const bool ok = cli_chunk_run(chunk, chunks > 1 ? label.text : "stepping", err);
+    add_work(s, cli_report_of_batch(chunk->batch));
+    if (ok) return add_results(s, chunk, err);
     /* A member that has saved over its input cannot start again. */
     if (err->status != GRIDSTEP_NO_MEMORY || s->shared.files->replaces_inputs) return false;
     warn_once(&s->warned,
               "a wave's patterns outgrew the device, so it starts again with half as many");
     gridstep_error_clear(err);
-    s->most = wave->count / 2;
+    s->max_chunk_size = chunk->count / 2;
     return true;
 }
 
-static bool run_waves(sweep *s, gridstep_error *err)
+static bool run_chunks(sweep *s, gridstep_error *err)
 {
-    cli_wave wave = {0};
-    bool ok = open_next_wave(s, &wave, s->most, err);
-    size_t latest = wave.count;
-    ok = ok && try_later_members(s, &wave, err);
-    /* A signal cuts the trials short, and then not all the files are known. */
+    cli_chunk chunk = {0};
+    bool ok = open_next_chunk(s, &chunk, s->max_chunk_size, err);
+    size_t latest = chunk.count;
+    ok = ok && try_later_members(s, &chunk, err);
+    /* A signal cuts the prechecks short, and then not all the files are known. */
     ok = ok && (cli_signal() || cli_files_check(s->shared.files, err));
     while (ok && s->shared.files->is_checked && s->table.rows < s->shared.members.count &&
-           (wave.batch || !cli_signal())) {
+           (chunk.batch || !cli_signal())) {
         /* Offering far more members than will fit would only waste time. */
-        ok = (wave.batch || open_next_wave(s, &wave, 4 * latest, err)) && run_wave(s, &wave, err);
-        latest = wave.count;
-        cli_wave_close(&wave);
+        ok = (chunk.batch || open_next_chunk(s, &chunk, 4 * latest, err)) &&
+             run_chunk(s, &chunk, err);
+        latest = chunk.count;
+        cli_chunk_close(&chunk);
     }
-    cli_wave_close(&wave);
+    cli_chunk_close(&chunk);
     return ok;
 }
 
@@ -266,16 +283,17 @@ static bool summarise(const sweep *s, gridstep_error *err)
     const cli_options *o = &s->shared.options;
     const cli_work work = cli_work_end(s->total, s->verdict, s->started_at, s->shared.profiler);
     if (o->json) {
-        json_t *counts = json_pack("{sI sI sI}", "steps", (json_int_t)s->total.steps, "waves",
-                                   (json_int_t)s->waves, "blown_up", (json_int_t)s->blown_up);
+        json_t *counts =
+            json_pack("{sI sI sI}", "steps", (json_int_t)s->total.steps, "waves",
+                      (json_int_t)s->chunks, "blown_up", (json_int_t)s->not_finite_count);
         const bool ok = cli_json_put_entries(cli_json_join(counts, cli_work_json(&work)), err);
         puts("}");
         return ok;
     }
     if (!o->prints_data) {
         printf("members     %" PRIu64, s->table.rows);
-        if (s->waves > 1) printf(" in %" PRIu64 " waves", s->waves);
-        if (s->blown_up) printf(", of which %" PRIu64 " blew up", s->blown_up);
+        if (s->chunks > 1) printf(" in %" PRIu64 " waves", s->chunks);
+        if (s->not_finite_count) printf(", of which %" PRIu64 " blew up", s->not_finite_count);
         putchar('\n');
     }
     cli_work_print(&work, o->prints_data);
@@ -285,17 +303,18 @@ static bool summarise(const sweep *s, gridstep_error *err)
 /* The members that ran keep their results, whatever stopped the others. */
 static int keep_results(sweep *s, int status)
 {
-    const cli_shared *shared = &s->shared;
+    const cli_sweep_state *shared = &s->shared;
     gridstep_error err = {0};
     gridstep_profiler_enter(shared->profiler, GRIDSTEP_OUTPUT);
     if (!cli_table_end(&s->table, &err)) status = cli_fail(&err);
-    if (shared->sheet && !gridstep_sheet_save(shared->sheet, shared->options.sheet, &err))
+    if (shared->sheet &&
+        gridstep_sheet_save(shared->sheet, shared->options.sheet, &err) != GRIDSTEP_OK)
         status = cli_fail(&err);
     if (!summarise(s, &err)) status = cli_fail(&err);
     fflush(stdout);
-    if (s->blown_up > MAX_BLOW_UPS_TOLD)
+    if (s->not_finite_count > MAX_NOT_FINITE_SHOWN)
         fprintf(stderr, "gridstep: %" PRIu64 " more blew up; the table has them all\n",
-                s->blown_up - MAX_BLOW_UPS_TOLD);
+                s->not_finite_count - MAX_NOT_FINITE_SHOWN);
     if (status || cli_signal())
         fprintf(stderr,
                 "gridstep: %s; the results hold %" PRIu64 " of %" PRIu64
@@ -304,29 +323,29 @@ static int keep_results(sweep *s, int status)
     return status;
 }
 
-static int conclude(sweep *s, bool ok, gridstep_error *err)
+static int finish(sweep *s, bool ok, gridstep_error *err)
 {
-    /* A signal makes a wait for standard input fail, which is no news. */
+    /* A signal makes a read of standard input fail, which is not worth a message. */
     int status = ok || (cli_signal() && !s->table.rows) ? CLI_EXIT_DONE : cli_fail(err);
     if (s->table.rows) status = keep_results(s, status);
     if (status) return status;
     if (cli_signal()) return CLI_EXIT_SIGNAL + cli_signal();
     if (s->verdict == CLI_DIFFERS) return CLI_EXIT_DIFFERENT;
-    return s->blown_up ? CLI_EXIT_NOT_FINITE : CLI_EXIT_DONE;
+    return s->not_finite_count ? CLI_EXIT_NOT_FINITE : CLI_EXIT_DONE;
 }
 
 int cli_sweep(int argc, char **argv)
 {
     sweep s = {.started_at = base_now()};
     gridstep_error err = {0};
-    const bool ok = cli_options_parse(argc, argv, &s.shared.options, &err) && prepare(&s, &err) &&
-                    run_waves(&s, &err);
-    const int status = conclude(&s, ok, &err);
+    const bool ok = cli_options_parse(CLI_SWEEP, argc, argv, &s.shared.options, &err) &&
+                    prepare(&s, &err) && run_chunks(&s, &err);
+    const int status = finish(&s, ok, &err);
     cli_table_free(&s.table);
     gridstep_sheet_destroy(s.shared.sheet);
-    gridstep_profiler_destroy(s.shared.profiler);
     cli_files_destroy(s.shared.files);
-    gridstep_shelf_destroy(s.shared.shelf);
+    gridstep_context_destroy(s.shared.context);
+    gridstep_profiler_destroy(s.shared.profiler);
     cli_members_free(&s.shared.members);
     cli_options_free(&s.shared.options);
     for (size_t i = 0; i < s.warned.count; i++) free(s.warned.messages[i]);

@@ -29,7 +29,7 @@ static json_t *value_json(const cli_vary *vary, const char *text)
     if (base_scan_signed(&rest, INT64_MAX, &whole) && !*rest) return json_integer(whole);
     const double real = strtod(text, NULL);
     if (vary->kind != CLI_VARY_SEED) return json_real(real);
-    /* No reader could be trusted with a larger seed as a number. */
+    /* A JSON reader may round integers from 2^53 up, so a larger seed is a string. */
     return real < 0x1p53 ? json_integer((json_int_t)real) : cli_json_text(text);
 }
 
@@ -40,7 +40,7 @@ static json_t *identity_json(const cli_table *table)
     json_t *values = json_object();
     for (size_t axis = 0; axis < members->axis_count; axis++) {
         const cli_vary *vary = &members->axes[axis];
-        base_label scratch;
+        base_str scratch;
         const char *value = cli_member_value(members, table->rows, axis, &scratch);
         if (vary->kind == CLI_VARY_INPUT)
             input = value;
@@ -54,12 +54,12 @@ static json_t *identity_json(const cli_table *table)
 static json_t *failure_json(const cli_result *result)
 {
     const gridstep_report *report = &result->summary.report;
-    json_t *cell = result->fault.field ? json_array() : NULL;
+    json_t *cell = report->nonfinite_field ? json_array() : NULL;
     for (uint64_t axis = 0; cell && axis < report->axes; axis++)
-        json_array_append_new(cell, json_integer(result->fault.cell[axis]));
+        json_array_append_new(cell, json_integer(report->nonfinite_cell[axis]));
     return json_pack("{sI sI sn so ss* so*}", "steps", (json_int_t)report->steps, "step",
                      (json_int_t)report->step, "hash", "error",
-                     cli_json_text(result->error.message), "field", result->fault.field, "cell",
+                     cli_json_text(result->error.message), "field", report->nonfinite_field, "cell",
                      cell);
 }
 
@@ -83,7 +83,7 @@ static bool put_json(const cli_table *table, const cli_result *result, gridstep_
 typedef struct {
     FILE *to;
     bool is_csv, has_begun;
-    int padding; /* that is due if another cell follows */
+    int padding; /* spaces to write if another cell follows */
 } line;
 
 static int count_characters(const char *text)
@@ -108,9 +108,9 @@ static void put_cell(line *l, int width, const char *text)
     l->has_begun = true;
 }
 
-static base_label measure_title(const cli_table *table, size_t field, size_t measure)
+static base_str measure_title(const cli_table *table, size_t field, size_t measure)
 {
-    return base_label_of("%s_%s", table->fields[field], measures[measure]);
+    return base_strf("%s_%s", table->fields[field], measures[measure]);
 }
 
 static int measure_width(const cli_table *table, size_t field)
@@ -118,8 +118,8 @@ static int measure_width(const cli_table *table, size_t field)
     return BASE_MAX(NUMBER_WIDTH, (int)strlen(measure_title(table, field, 2).text));
 }
 
-/* A parameter may be named as one of our own columns is. */
-static base_label axis_title(const cli_table *table, const cli_vary *vary)
+/* A parameter may have the name of a built-in column. */
+static base_str axis_title(const cli_table *table, const cli_vary *vary)
 {
     static const char *const own[] = {"index", "input",  "step", "population",
                                       "hash",  "status", "error"};
@@ -127,8 +127,8 @@ static base_label axis_title(const cli_table *table, const cli_vary *vary)
     for (size_t i = 0; i < BASE_COUNT(own); i++) is_taken |= strcmp(vary->name, own[i]) == 0;
     for (size_t i = 0; i < 3 * table->field_count; i++)
         is_taken |= strcmp(vary->name, measure_title(table, i / 3, i % 3).text) == 0;
-    return base_label_of("%s%s", is_taken && vary->kind == CLI_VARY_PARAMETER ? "set." : "",
-                         vary->name);
+    return base_strf("%s%s", is_taken && vary->kind == CLI_VARY_PARAMETER ? "set." : "",
+                     vary->name);
 }
 
 static int digits_of(uint64_t number)
@@ -169,10 +169,10 @@ static void put_field(const cli_table *table, size_t column, const cli_summary *
         if (strcmp(summary->fields[i].name, table->fields[column]) == 0)
             field = &summary->fields[i];
     for (int i = 0; i < 3; i++) {
-        base_label text = {""};
+        base_str text = {""};
         if (field) {
             const double value = (const double[]){field->min, field->max, field->mean}[i];
-            text = l->is_csv ? cli_exactly(value) : base_label_of("%g", value);
+            text = l->is_csv ? cli_exactly(value) : base_strf("%g", value);
         }
         put_cell(l, measure_width(table, column), text.text);
     }
@@ -183,18 +183,18 @@ static void put_row(const cli_table *table, const cli_result *result, line l)
     const cli_summary *summary = &result->summary;
     const bool is_measured = !result->error.status;
     if (!table->rows) put_header(table, l);
-    put_cell(&l, index_width(table), base_label_of("%" PRIu64, table->rows).text);
+    put_cell(&l, index_width(table), base_strf("%" PRIu64, table->rows).text);
     for (size_t axis = 0; axis < table->members->axis_count; axis++) {
-        base_label scratch;
+        base_str scratch;
         put_cell(&l, table->widths[axis],
                  cli_member_value(table->members, table->rows, axis, &scratch));
     }
-    put_cell(&l, step_width(table), base_label_of("%" PRIu64, summary->report.step).text);
-    const base_label population = base_label_of("%" PRIu64, summary->state.population);
+    put_cell(&l, step_width(table), base_strf("%" PRIu64, summary->report.step).text);
+    const base_str population = base_strf("%" PRIu64, summary->state.population);
     if (table->has_rules)
         put_cell(&l, NUMBER_WIDTH, is_measured && summary->report.rule ? population.text : "");
     for (size_t i = 0; i < table->field_count; i++) put_field(table, i, summary, &l);
-    const base_label hash = base_label_of("%016" PRIx64, summary->state.hash);
+    const base_str hash = base_strf("%016" PRIx64, summary->state.hash);
     put_cell(&l, HASH_WIDTH, is_measured ? hash.text : "");
     put_cell(&l, 0, status_of(result));
     put_cell(&l, 0, is_measured ? "" : result->error.message);
@@ -203,11 +203,11 @@ static void put_row(const cli_table *table, const cli_result *result, line l)
 
 /* ---- The table ---- */
 
-/* The first values stand for the rest of a very long axis. */
+/* Only the first values of a very long axis are measured. */
 static int axis_width(const cli_table *table, const cli_vary *vary)
 {
     int width = count_characters(axis_title(table, vary).text);
-    base_label scratch;
+    base_str scratch;
     for (uint64_t i = 0; i < BASE_MIN(vary->count, 1000000); i++) {
         const int own = count_characters(cli_vary_value(vary, i, &scratch));
         width = BASE_MAX(width, own);
@@ -240,7 +240,7 @@ bool cli_table_expect(cli_table *table, const gridstep_sim *sim, gridstep_error 
     const gridstep_report report = cli_report_of(sim);
     table->has_rules |= report.rule != NULL;
     for (uint64_t i = 0; i < report.field_count; i++)
-        if (!expect_field(table, gridstep_sim_field_name(sim, i), err)) return false;
+        if (!expect_field(table, cli_field_name(sim, i), err)) return false;
     return true;
 }
 
@@ -268,7 +268,7 @@ bool cli_table_end(cli_table *table, gridstep_error *err)
 
 void cli_table_free(cli_table *table)
 {
-    base_output_abandon(&table->csv);
+    base_output_discard(&table->csv);
     for (size_t i = 0; i < table->field_count; i++) free(table->fields[i]);
     free((void *)table->fields);
 }

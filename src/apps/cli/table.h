@@ -7,7 +7,7 @@
 #include "apps/cli/summary.h"
 #include "base/output.h"
 
-typedef enum { CLI_FINISHED, CLI_BLOWN_UP, CLI_STOPPED, CLI_FAILED } cli_outcome;
+typedef enum { CLI_FINISHED, CLI_NOT_FINITE, CLI_STOPPED, CLI_FAILED } cli_outcome;
 
 /* How a member ended. Its strings are those of the simulation. */
 typedef struct {
@@ -15,7 +15,6 @@ typedef struct {
     cli_summary summary; /* only the report, if there is an error */
     cli_verdict verdict;
     gridstep_error error;
-    gridstep_fault fault; /* if it blew up */
 } cli_result;
 
 /* Start it as {0}, and end with cli_table_free. */

@@ -6,9 +6,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "apps/cli/arguments.h"
 #include "apps/cli/csv.h"
-#include "apps/cli/figures.h"
+#include "apps/cli/number_format.h"
+#include "apps/cli/values.h"
 #include "base/input.h"
 #include "base/memory.h"
 #include "base/numbers.h"
@@ -35,7 +35,7 @@ static bool parse_real(const char *text, long double *value, gridstep_error *err
     char *end;
     *value = strtold(text, &end);
     return (end != text && !*end && isfinite((double)*value)) ||
-           base_invalid(err, "'%s' is not a finite number", base_excerpt(text).text);
+           base_invalid(err, "'%s' is not a finite number", base_printable(text).text);
 }
 
 bool cli_vary_apply(const cli_vary *vary, const char *value, gridstep_sim_params *params,
@@ -45,7 +45,7 @@ bool cli_vary_apply(const cli_vary *vary, const char *value, gridstep_sim_params
     case CLI_VARY_SEED:
         params->has_seed = true;
         return cli_parse_count(value, 0, UINT64_MAX, &params->seed, err);
-    case CLI_VARY_SOUP: return cli_parse_share(value, &params->soup, err);
+    case CLI_VARY_SOUP: return cli_parse_fraction(value, &params->soup, err);
     case CLI_VARY_SIZE: return cli_parse_size(value, params->size, err);
     case CLI_VARY_RULE: params->rule = value; return true;
     default: return true;
@@ -124,7 +124,7 @@ static bool read_file(cli_vary *vary, const char *path, gridstep_error *err)
     if (!base_input_open(&in, path, err)) return false;
     vary->path = path;
     vary->file = in.name;
-    base_input_skip_mark(&in);
+    base_input_skip_bom(&in);
     base_text text = {0};
     const bool ok = base_input_read_all(&in, LONGEST_FILE, "a file of values", &text, err) &&
                     (strlen(text.data) == text.length ||
@@ -144,7 +144,7 @@ static bool parse_whole(const char *text, long double *value, gridstep_error *er
     return ok || base_invalid(err,
                               "A..B takes whole numbers up to 2^53, not '%s'; LOW:HIGH:COUNT takes "
                               "fractions",
-                              base_excerpt(text).text);
+                              base_printable(text).text);
 }
 
 static bool read_whole_range(cli_vary *vary, char *text, gridstep_error *err)
@@ -173,11 +173,12 @@ static bool read_spaced_range(cli_vary *vary, char *text, gridstep_error *err)
            base_invalid(err, "in LOW:HIGH:COUNT, the count %s", err->message);
 }
 
-/* If the first step is whole, all are; and the other limits show at the ends. */
+/* If the first two values are whole numbers, all are; and any other limit is broken at an end
+ * first. */
 static bool check_range(const cli_vary *vary, gridstep_error *err)
 {
     const uint64_t places[] = {0, vary->count > 1, vary->count - 1};
-    base_label scratch;
+    base_str scratch;
     for (size_t i = 0; i < BASE_COUNT(places); i++)
         if (!check_value(vary, cli_vary_value(vary, places[i], &scratch), err)) return false;
     return true;
@@ -185,15 +186,15 @@ static bool check_range(const cli_vary *vary, gridstep_error *err)
 
 /* Fifteen digits hide the rounding, so that the third of 0:1:11 is 0.2, as someone would type it.
  */
-static base_label value_in_range(const cli_vary *vary, uint64_t index)
+static base_str value_in_range(const cli_vary *vary, uint64_t index)
 {
-    if (vary->is_whole) return base_label_of("%" PRId64, (int64_t)vary->low + (int64_t)index);
+    if (vary->is_whole) return base_strf("%" PRId64, (int64_t)vary->low + (int64_t)index);
     if (!index || index == vary->count - 1)
         return cli_exactly((double)(index ? vary->high : vary->low));
     const long double share = (long double)index / (long double)(vary->count - 1);
     const long double value = vary->low * (1 - share) + vary->high * share;
     const bool is_zero = vary->low * vary->high < 0 && fabsl(value) < 1e-15L * fabsl(vary->low);
-    return base_label_of("%.15Lg", is_zero ? 0 : value);
+    return base_strf("%.15Lg", is_zero ? 0 : value);
 }
 
 static bool read_values(cli_vary *vary, const char *values, gridstep_error *err)
@@ -214,11 +215,11 @@ bool cli_vary_parse(const char *text, cli_vary *vary, gridstep_error *err)
     const char *equals = strchr(text, '=');
     if (!equals || equals == text)
         return base_invalid(err, "--vary: '%s' is not NAME=VALUES, such as F=0.01:0.06:6",
-                            base_excerpt(text).text);
+                            base_printable(text).text);
     vary->name = strndup(text, (size_t)(equals - text));
     if (!vary->name) return base_out_of_memory(err);
     return (read_name(vary, err) && read_values(vary, equals + 1, err)) ||
-           base_fail(err, err->status, "--vary %s: %s", base_excerpt(vary->name).text,
+           base_fail(err, err->status, "--vary %s: %s", base_printable(vary->name).text,
                      err->message);
 }
 
@@ -232,7 +233,7 @@ bool cli_vary_of_inputs(const char *const *inputs, size_t count, cli_vary *vary,
     return true;
 }
 
-const char *cli_vary_value(const cli_vary *vary, uint64_t index, base_label *scratch)
+const char *cli_vary_value(const cli_vary *vary, uint64_t index, base_str *scratch)
 {
     if (vary->list) return vary->list[index].text;
     *scratch = value_in_range(vary, index);

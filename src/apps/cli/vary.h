@@ -31,7 +31,7 @@ typedef struct {
     cli_value *list;  /* NULL for a range, whose values are worked out as they are needed */
     char *storage;    /* of the list's texts */
     const char *path; /* of the file that the list came from, or NULL */
-    const char *file; /* the same, for messages */
+    const char *file; /* its name in messages */
     bool is_whole;    /* A..B */
     long double low, high;
 } cli_vary;
@@ -42,7 +42,7 @@ bool cli_vary_of_inputs(const char *const *inputs, size_t count, cli_vary *vary,
                         gridstep_error *err);
 
 /* The result may lie in *scratch. */
-const char *cli_vary_value(const cli_vary *vary, uint64_t index, base_label *scratch);
+const char *cli_vary_value(const cli_vary *vary, uint64_t index, base_str *scratch);
 
 /* Puts a seed, a density, a size or a rule in its place, and ignores the other kinds. */
 bool cli_vary_apply(const cli_vary *vary, const char *value, gridstep_sim_params *params,

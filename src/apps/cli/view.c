@@ -1,4 +1,4 @@
-/* gridstep view: becomes gridstep-view, so that this program needs no SDL. */
+/* gridstep view: executes gridstep-view, so that this program needs no SDL. */
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>

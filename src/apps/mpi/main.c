@@ -8,52 +8,38 @@
 #include <unistd.h>
 
 #include "apps/cli/cli.h"
+#include "apps/cli/help.h"
 #include "apps/cli/run.h"
 #include "apps/cli/signals.h"
-#include "apps/mpi/link.h"
+#include "apps/mpi/comm.h"
 #include "base/numbers.h"
 
-static const cli_text help = {
-    "Usage: mpirun -n N gridstep-mpi run [INPUT] (--steps N | --until N) [OPTIONS]\n"
-    "\n"
-    "Step one bounded grid on several devices and machines. The grid is cut along its\n"
-    "last axis into a slab for each rank, and the result is that of `gridstep run`,\n"
-    "bit for bit. Only rank 0 opens files.\n"
-    "\n"
-    "The options and exit statuses are those of `gridstep run --help`, but for these:\n"
-    "  --device D        where D fits several devices of one make, a machine's ranks\n"
-    "                    take them in turn; there is no reference\n"
-    "  --verify          is refused, since one rank would hold the whole grid\n"
-    "  --profile         tells of rank 0\n"
-    "  --json            also has \"ranks\", and the cost of the \"halos\"\n"
-    "\n"
-    "SIGUSR2 stops the run as Ctrl-C stops `gridstep run`, with status 130. Send it to\n"
-    "mpirun, which after a Ctrl-C of its own allows a second for writing and exits with 1.\n"
-    "\n"
-    "Environment:\n"
-    "  GRIDSTEP_HALO_STEPS  the steps between two exchanges (default: chosen by cost)\n"
-    "\n"
-    "Examples:\n"
-    "  mpirun -n 4 gridstep-mpi run --soup 0.5 --size 131072 --steps 1000 -o life.snap\n"
-    "  mpirun -n 8 gridstep-mpi run life.snap --until 1e6 --every 1e4 -o life.snap\n"};
+static const cli_help_part help[] = {
+    {"Usage: mpirun -n N gridstep-mpi run [INPUT] (--steps N | --until N) [OPTIONS]\n"
+     "\n"
+     "Step one bounded grid on several devices and machines. The grid is cut along its\n"
+     "last axis into a slab for each rank, and the result is that of `gridstep run`,\n"
+     "bit for bit. Only rank 0 opens files.\n"
+     "\n"
+     "The options and exit statuses are those of `gridstep run --help`, but for these:\n",
+     CLI_HELP_MPI, 20},
+    {"\n"
+     "SIGUSR2 stops the run as Ctrl-C stops `gridstep run`, with status 130. Send it to\n"
+     "mpirun, which after a Ctrl-C of its own allows a second for writing and exits with 1.\n"
+     "\n"
+     "Environment:\n"
+     "  GRIDSTEP_HALO_STEPS  the steps between two exchanges (default: chosen by cost)\n"
+     "\n"
+     "Examples:\n"
+     "  mpirun -n 4 gridstep-mpi run --soup 0.5 --size 131072 --steps 1000 -o life.snap\n"
+     "  mpirun -n 8 gridstep-mpi run life.snap --until 1e6 --every 1e4 -o life.snap\n"},
+};
 
-static gridstep_link world; /* a process has only one */
+static gridstep_comm world; /* a process has only one */
 
-/* The context is a place for the simulation. */
-static bool create(void *context, const cli_options *options, gridstep_profiler *profiler,
-                   gridstep_sim **out, gridstep_error *err)
+static json_t *json(const gridstep_report *report)
 {
-    if (options->verify)
-        return base_invalid(err, "cannot split --verify, whose reference holds the whole grid; "
-                                 "compare the hash with that of `gridstep run --verify`");
-    const bool ok = gridstep_slabs_create(&world, &options->sim, profiler, out, err);
-    *(gridstep_sim **)context = *out;
-    return ok;
-}
-
-static json_t *json(void *context)
-{
-    const gridstep_slab_costs costs = gridstep_slabs_costs(*(gridstep_sim **)context);
+    const gridstep_halo_costs costs = report->halos;
     // clang-format off
     return json_pack("{si s{sI sI sI s{sf sf sf sf}}}",
         "ranks", world.ranks,
@@ -66,19 +52,19 @@ static json_t *json(void *context)
     // clang-format on
 }
 
-static int lead(int argc, char **argv)
+static int run_root(int argc, char **argv)
 {
     if (argc == 0) {
-        fputs(help[0], stderr);
+        cli_write_help(stderr, help);
         return CLI_EXIT_USAGE;
     }
     if (strcmp(argv[0], "run") != 0) {
         fprintf(stderr, "gridstep: gridstep-mpi has only the command 'run', not '%s'\n", argv[0]);
         return CLI_EXIT_USAGE;
     }
-    const base_label launcher = base_label_of("mpirun -n %d", world.ranks);
-    gridstep_sim *sim = NULL;
-    return cli_run_with(argc, argv, &(cli_runner){create, json, (void *)&sim, launcher.text});
+    const base_str launcher = base_strf("mpirun -n %d", world.ranks);
+    const cli_run_hooks hooks = {.comm = &world, .json = json, .launcher = launcher.text};
+    return cli_run_with(CLI_RUN, argc, argv, &hooks);
 }
 
 /* PoCL starts a thread for each core of the machine, whatever share of them this rank has. */
@@ -87,22 +73,22 @@ static void share_cores(void)
     cpu_set_t own;
     long cores = BASE_MAX(sysconf(_SC_NPROCESSORS_ONLN) / world.local_ranks, 1);
     if (sched_getaffinity(0, sizeof own, &own) == 0) cores = BASE_MIN(cores, CPU_COUNT(&own));
-    setenv("POCL_MAX_PTHREAD_COUNT", base_label_of("%ld", cores).text, 0);
+    setenv("POCL_MAX_PTHREAD_COUNT", base_strf("%ld", cores).text, 0);
 }
 
-static int take_part(int argc, char **argv)
+static int run_rank(int argc, char **argv)
 {
     if (world.rank > 0) {
-        gridstep_slabs_serve(&world);
+        gridstep_comm_serve(&world);
         return CLI_EXIT_DONE;
     }
-    const int status = lead(argc, argv);
-    gridstep_slabs_dismiss(&world);
+    const int status = run_root(argc, argv);
+    gridstep_comm_dismiss(&world);
     return status;
 }
 
-/* Leaving waits for all the ranks. So each has cleaned up before rank 0's status can make the
- * launcher kill it. */
+/* mpi_leave waits for all the ranks, so each has cleaned up before rank 0's exit status can make
+ * the launcher kill it. */
 static int run_job(int argc, char **argv)
 {
     gridstep_error err = {0};
@@ -112,7 +98,8 @@ static int run_job(int argc, char **argv)
         /* Open MPI's mpirun keeps SIGINT and SIGTERM for itself: it kills the ranks and exits with
          * 1. This signal it passes on, and then it waits for the ranks and gives their status. */
         cli_signals_alias_interrupt(SIGUSR2);
-        status = cli_perform(take_part, argc, argv);
+        cli_begin_command();
+        status = cli_end_command(run_rank(argc, argv));
     } else if (world.rank == 0) {
         status = cli_fail(&err);
     }
@@ -121,7 +108,7 @@ static int run_job(int argc, char **argv)
     return status;
 }
 
-/* Help needs no MPI, so a launcher's word for the rank must do. */
+/* --help does not start MPI, so the rank comes from the launcher's environment. */
 static bool is_first_rank(void)
 {
     const char *rank = getenv("PMIX_RANK");

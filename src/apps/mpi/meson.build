@@ -1,5 +1,5 @@
 mpi_sources = files(
-  'link.c',
+  'comm.c',
   'main.c',
 )
 mpi_deps = [cli_dep, mpi_dep]

@@ -5,9 +5,9 @@
 /* The comments name what an action's number means. */
 typedef enum {
     VIEWER_NOTHING,
-    VIEWER_COMMAND, /* a viewer_verb that needs no more */
+    VIEWER_COMMAND, /* a viewer_command_kind without arguments */
     VIEWER_RUN,
-    VIEWER_SPEED, /* rungs faster */
+    VIEWER_SPEED, /* levels faster */
     VIEWER_FIT,
     VIEWER_FOLLOW,
     VIEWER_ZOOM,    /* octaves nearer */
@@ -25,7 +25,7 @@ typedef enum {
     VIEWER_BRUSH, /* the direction */
     VIEWER_STATE, /* the state */
     VIEWER_SELECT_ALL,
-    VIEWER_EDIT_SELECTION, /* a viewer_verb */
+    VIEWER_EDIT_SELECTION, /* a viewer_command_kind */
     VIEWER_PASTE,
     VIEWER_DIALOG,  /* a viewer_dialog */
     VIEWER_EXAMPLE, /* its index */
@@ -33,9 +33,9 @@ typedef enum {
     VIEWER_QUIT,
 
     /* These are dragged. */
-    VIEWER_SLIDE_KNOB, /* its index */
+    VIEWER_SLIDE_PARAMETER, /* its index */
     VIEWER_SLIDE_SLICE,
-    VIEWER_SLIDE_INK
+    VIEWER_SLIDE_PEN_VALUE
 } viewer_action_kind;
 
 typedef struct {

@@ -48,10 +48,10 @@ void viewer_camera_zoom(viewer_camera *camera, double scale, int x, int y)
 double viewer_next_scale(double scale, bool is_up)
 {
     const double octave = exp2(floor(log2(scale)));
-    const double rungs[] = {octave * 0.75, octave, octave * 1.5, octave * 2};
+    const double levels[] = {octave * 0.75, octave, octave * 1.5, octave * 2};
     for (int i = 0; i < 4; i++) {
-        const double rung = rungs[is_up ? i : 3 - i];
-        if (rung != 1.5 && (is_up ? rung > scale : rung < scale)) return rung;
+        const double level = levels[is_up ? i : 3 - i];
+        if (level != 1.5 && (is_up ? level > scale : level < scale)) return level;
     }
     return 1;
 }

@@ -2,10 +2,11 @@
 
 #include <math.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "apps/cli/cli.h"
+#include "apps/cli/options.h"
 #include "base/memory.h"
 
 enum { MAX_NOTICES = 16 };
@@ -19,12 +20,12 @@ struct viewer_mailbox {
     viewer_command *commands;
     size_t next, count, capacity;
     bool must_quit; /* after the commands */
-    viewer_wish wish;
-    bool has_wish, has_look;
+    viewer_settings settings;
+    bool has_settings, has_view;
 
-    viewer_facts facts;
+    viewer_info info;
     viewer_picture picture;
-    bool has_facts, has_picture, has_ended;
+    bool has_info, has_picture, has_ended;
     viewer_notice notices[MAX_NOTICES];
     size_t notice_count;
 };
@@ -79,7 +80,7 @@ static viewer_notice pop_notice(viewer_mailbox *box)
 
 static bool push_command(viewer_mailbox *box, viewer_command command)
 {
-    if (command.verb == VIEWER_DO_QUIT) return box->must_quit = true;
+    if (command.kind == VIEWER_DO_QUIT) return box->must_quit = true;
     if (box->next == box->count) box->next = box->count = 0;
     viewer_command *grown = base_grow(box->commands, &box->capacity, box->count + 1, sizeof *grown);
     if (!grown) return false;
@@ -98,27 +99,27 @@ bool viewer_send(viewer_mailbox *box, viewer_command command)
     return ok;
 }
 
-void viewer_wish_for(viewer_mailbox *box, const viewer_wish *wish)
+void viewer_send_settings(viewer_mailbox *box, const viewer_settings *settings)
 {
     pthread_mutex_lock(&box->lock);
-    const bool is_new_look = !viewer_looks_equal(&wish->look, &box->wish.look);
-    if (is_new_look || wish->speed != box->wish.speed ||
-        memcmp(wish->probe, box->wish.probe, sizeof wish->probe) != 0) {
-        box->wish = *wish;
-        box->has_wish = true;
-        box->has_look |= is_new_look;
+    const bool is_new_view = !viewer_views_equal(&settings->view, &box->settings.view);
+    if (is_new_view || settings->speed != box->settings.speed ||
+        memcmp(settings->probe, box->settings.probe, sizeof settings->probe) != 0) {
+        box->settings = *settings;
+        box->has_settings = true;
+        box->has_view |= is_new_view;
         pthread_cond_signal(&box->changed);
     }
     pthread_mutex_unlock(&box->lock);
 }
 
-bool viewer_collect(viewer_mailbox *box, viewer_facts *facts, viewer_picture *picture)
+bool viewer_collect(viewer_mailbox *box, viewer_info *info, viewer_picture *picture)
 {
     pthread_mutex_lock(&box->lock);
-    const bool is_new = box->has_facts;
-    if (box->has_facts) *facts = box->facts;
+    const bool is_new = box->has_info;
+    if (box->has_info) *info = box->info;
     if (box->has_picture) swap_pictures(picture, &box->picture);
-    box->has_facts = box->has_picture = false;
+    box->has_info = box->has_picture = false;
     pthread_mutex_unlock(&box->lock);
     return is_new;
 }
@@ -142,17 +143,17 @@ bool viewer_has_ended(viewer_mailbox *box)
 
 /* ---- The worker's side ---- */
 
-viewer_wish viewer_await(viewer_mailbox *box, double until)
+viewer_settings viewer_wait_for_input(viewer_mailbox *box, double until)
 {
     const double at = fmin(until, INT32_MAX);
     const struct timespec deadline = {(time_t)at, (long)((at - floor(at)) * 1e9)};
     pthread_mutex_lock(&box->lock);
-    while (!box->has_wish && !has_command(box))
+    while (!box->has_settings && !has_command(box))
         if (pthread_cond_timedwait(&box->changed, &box->lock, &deadline) != 0) break;
-    box->has_wish = box->has_look = false;
-    const viewer_wish wish = box->wish;
+    box->has_settings = box->has_view = false;
+    const viewer_settings settings = box->settings;
     pthread_mutex_unlock(&box->lock);
-    return wish;
+    return settings;
 }
 
 bool viewer_next_command(viewer_mailbox *box, viewer_command *command)
@@ -165,43 +166,45 @@ bool viewer_next_command(viewer_mailbox *box, viewer_command *command)
     return has_one;
 }
 
-bool viewer_is_wanted(viewer_mailbox *box)
+bool viewer_has_input(viewer_mailbox *box)
 {
     pthread_mutex_lock(&box->lock);
-    const bool is_wanted = box->has_look || has_command(box);
+    const bool is_wanted = box->has_view || has_command(box);
     pthread_mutex_unlock(&box->lock);
     return is_wanted;
 }
 
-void viewer_publish(viewer_mailbox *box, const viewer_facts *facts, viewer_picture *picture)
+void viewer_publish(viewer_mailbox *box, const viewer_info *info, viewer_picture *picture)
 {
     pthread_mutex_lock(&box->lock);
-    const bool is_awake = box->has_facts;
-    /* Facts that the window has not collected yet may have told it to drop more. */
-    const uint64_t unheard = box->has_facts ? box->facts.stale_from : UINT64_MAX;
-    box->facts = *facts;
-    if (unheard < facts->stale_from) box->facts.stale_from = unheard;
-    box->has_facts = true;
+    const bool is_awake = box->has_info;
+    /* Info that the window has not collected yet may have an earlier stale_from, which must be
+     * kept. */
+    const uint64_t uncollected = box->has_info ? box->info.stale_from : UINT64_MAX;
+    box->info = *info;
+    if (uncollected < info->stale_from) box->info.stale_from = uncollected;
+    box->has_info = true;
     if (picture) swap_pictures(picture, &box->picture);
     box->has_picture |= picture != NULL;
     pthread_mutex_unlock(&box->lock);
     if (!is_awake) box->wake(box->context);
 }
 
-void viewer_notify(viewer_mailbox *box, viewer_tone tone, char *text)
+void viewer_notify(viewer_mailbox *box, viewer_notice_kind kind, char *text)
 {
     if (!text) return;
+    if (kind == VIEWER_ERROR) cli_name_options(text);
     pthread_mutex_lock(&box->lock);
     if (box->notice_count == MAX_NOTICES) free(pop_notice(box).text);
-    box->notices[box->notice_count++] = (viewer_notice){tone, text};
+    box->notices[box->notice_count++] = (viewer_notice){kind, text};
     pthread_mutex_unlock(&box->lock);
     box->wake(box->context);
 }
 
-void viewer_announce(viewer_mailbox *box, viewer_tone tone, const char *text)
+void viewer_notify_and_print(viewer_mailbox *box, viewer_notice_kind kind, const char *text)
 {
-    fprintf(stderr, "gridstep: %s\n", text);
-    viewer_notify(box, tone, strdup(text));
+    cli_print_message("", text);
+    viewer_notify(box, kind, strdup(text));
 }
 
 void viewer_end(viewer_mailbox *box)

@@ -8,7 +8,7 @@
 
 typedef struct viewer_mailbox viewer_mailbox;
 
-/* Any thread may call `wake` to tell the window that there is news. NULL if memory ran out. */
+/* Any thread may call `wake` to have the window collect updates. NULL if memory ran out. */
 viewer_mailbox *viewer_mailbox_create(void (*wake)(void *), void *context);
 void viewer_mailbox_destroy(viewer_mailbox *box);
 
@@ -16,31 +16,31 @@ void viewer_mailbox_destroy(viewer_mailbox *box);
 
 /* Takes the command's text. False if memory ran out, which it cannot for VIEWER_DO_QUIT. */
 bool viewer_send(viewer_mailbox *box, viewer_command command);
-void viewer_wish_for(viewer_mailbox *box, const viewer_wish *wish);
+void viewer_send_settings(viewer_mailbox *box, const viewer_settings *settings);
 
-/* Updates the facts and the picture, if there are newer ones. */
-bool viewer_collect(viewer_mailbox *box, viewer_facts *facts, viewer_picture *picture);
+/* Updates the info and the picture, if there are newer ones. */
+bool viewer_collect(viewer_mailbox *box, viewer_info *info, viewer_picture *picture);
 bool viewer_next_notice(viewer_mailbox *box, viewer_notice *notice);
 bool viewer_has_ended(viewer_mailbox *box);
 
 /* ---- The worker's side ---- */
 
-/* Sleeps until there is a command or a new wish, or until a time of base_now, which may be
- * infinite. Returns the latest wish. */
-viewer_wish viewer_await(viewer_mailbox *box, double until);
+/* Sleeps until there is a command or new settings, or until a time of base_now, which may be
+ * infinite. Returns the latest settings. */
+viewer_settings viewer_wait_for_input(viewer_mailbox *box, double until);
 bool viewer_next_command(viewer_mailbox *box, viewer_command *command);
 
-/* Whether a command or a new look is waiting. */
-bool viewer_is_wanted(viewer_mailbox *box);
+/* Whether a command or a new view is waiting. */
+bool viewer_has_input(viewer_mailbox *box);
 
-/* Swaps the picture, unless it is NULL, for a spare one. */
-void viewer_publish(viewer_mailbox *box, const viewer_facts *facts, viewer_picture *picture);
+/* Publishes the info. Swaps the picture, unless it is NULL, for an unused one. */
+void viewer_publish(viewer_mailbox *box, const viewer_info *info, viewer_picture *picture);
 
 /* Takes the text, which may be NULL. */
-void viewer_notify(viewer_mailbox *box, viewer_tone tone, char *text);
+void viewer_notify(viewer_mailbox *box, viewer_notice_kind kind, char *text);
 
-/* Says something both in the window and on standard error. */
-void viewer_announce(viewer_mailbox *box, viewer_tone tone, const char *text);
+/* Shows a message both in the window and on standard error. */
+void viewer_notify_and_print(viewer_mailbox *box, viewer_notice_kind kind, const char *text);
 
 void viewer_end(viewer_mailbox *box);
 

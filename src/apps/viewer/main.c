@@ -1,25 +1,27 @@
 #include <string.h>
 
+#include "apps/cli/arguments.h"
+#include "apps/cli/help.h"
 #include "apps/cli/job.h"
-#include "apps/viewer/lifeline.h"
+#include "apps/viewer/disconnect.h"
 #include "apps/viewer/window/display.h"
 #include "apps/viewer/window/loop.h"
 #include "base/clock.h"
 
 /* The window closes at once, though the worker may still have files to write. */
-static int show(const cli_options *options, viewer_display *display, viewer_sentry *sentry,
+static int show(const cli_options *options, viewer_display *display, viewer_watcher *watcher,
                 double started_at, gridstep_error *err)
 {
-    viewer_mailbox *mailbox = viewer_mailbox_create(viewer_sentry_ring, sentry);
+    viewer_mailbox *mailbox = viewer_mailbox_create(viewer_watcher_notify, watcher);
     viewer_worker *worker = NULL;
     bool ok = mailbox ? viewer_worker_start(options, mailbox, started_at, &worker, err)
                       : base_out_of_memory(err);
     int status = CLI_EXIT_DONE;
     if (ok) {
-        viewer_lifeline_hold(worker);
-        ok = viewer_loop(options, display, sentry, mailbox, err);
+        viewer_disconnect_set_worker(worker);
+        ok = viewer_loop(options, display, watcher, mailbox, err);
         viewer_display_hide(display);
-        status = viewer_lifeline_finish();
+        status = viewer_disconnect_finish_worker();
     }
     viewer_mailbox_destroy(mailbox);
     return ok ? status : cli_fail(err);
@@ -31,15 +33,15 @@ static int view(int argc, char **argv)
     const double started_at = base_now();
     gridstep_error err = {0};
     cli_options options;
-    viewer_sentry *sentry = NULL;
+    viewer_watcher *watcher = NULL;
     viewer_display *display = NULL;
-    viewer_lifeline_rig();
-    const bool ok = cli_options_parse(argc, argv, &options, &err) &&
-                    cli_job_check(&options, &err) && viewer_sentry_create(&sentry, &err) &&
+    viewer_disconnect_install();
+    const bool ok = cli_options_parse(CLI_VIEW, argc, argv, &options, &err) &&
+                    cli_job_check(&options, &err) && viewer_watcher_create(&watcher, &err) &&
                     viewer_display_open(&display, &err) &&
-                    viewer_sentry_start(sentry, viewer_display_wake, &err);
-    const int status = ok ? show(&options, display, sentry, started_at, &err) : cli_fail(&err);
-    viewer_sentry_destroy(sentry);
+                    viewer_watcher_start(watcher, viewer_display_wake, &err);
+    const int status = ok ? show(&options, display, watcher, started_at, &err) : cli_fail(&err);
+    viewer_watcher_destroy(watcher);
     viewer_display_close(display);
     cli_options_free(&options);
     return status;
@@ -52,5 +54,6 @@ int main(int argc, char **argv)
     if (argc == 2 && strcmp(argv[1], "--version") == 0) return cli_print_version();
     char command[] = "view";
     argv[0] = command;
-    return cli_perform(view, argc, argv);
+    cli_begin_command();
+    return cli_end_command(view(argc, argv));
 }

@@ -1,14 +1,14 @@
-/* Copies some rows of a lone member out of its buffers or into them, as slabs do with their halos.
- */
+/* Copies a band of rows out of a single grid or into it. The distributed backend exchanges its
+ * halos this way. */
 #ifndef DENSE_BANDS_H
 #define DENSE_BANDS_H
 
 #include "backends/dense/buffers.h"
 
-/* Of a lone member in the plain layout, with its rim. */
-uint64_t dense_buffers_row_bytes(const dense_buffers *bits);
+/* The bytes of a row in the plain layout, with its halo. */
+uint64_t dense_buffers_row_bytes(const dense_buffers *buffers);
 
-/* Some of its rows, counted without the rim, and a place for them in another buffer. */
+/* Some rows, counted without the halo, and their place in another buffer. */
 typedef struct {
     uint32_t first, count;
     device_buffer buffer;
@@ -16,7 +16,7 @@ typedef struct {
 } dense_band;
 
 /* Each enqueues a copy, out or in. Where the family allows, no other rows are converted. */
-bool dense_buffers_get_band(dense_buffers *bits, dense_band band, gridstep_error *err);
-bool dense_buffers_put_band(dense_buffers *bits, dense_band band, gridstep_error *err);
+bool dense_buffers_get_band(dense_buffers *buffers, dense_band band, gridstep_error *err);
+bool dense_buffers_put_band(dense_buffers *buffers, dense_band band, gridstep_error *err);
 
 #endif

@@ -2,37 +2,38 @@
 
 #include <stdlib.h>
 
-enum { LOOPING_GROUPS_PER_UNIT = 8 };
+#include "planner/source.h"
 
 dense_buffers dense_buffers_of(const dense_config *config)
 {
-    return (dense_buffers){config, .ops.device = config->device,
-                           .stepper = {config->device, config->strategy},
+    return (dense_buffers){.config = config,
+                           .ops.device = config->device,
+                           .stepper = {.device = config->device, .strategy = config->strategy},
                            .will_step = runtime_will_step(config->steps_to_come)};
 }
 
-void dense_buffers_empty(dense_buffers *bits)
+void dense_buffers_empty(dense_buffers *buffers)
 {
-    runtime_stepper_close(&bits->stepper);
-    device_release(&bits->table);
-    device_release(&bits->scratch);
-    device_release(&bits->band_table);
-    device_release(&bits->bands[0]);
-    device_release(&bits->bands[1]);
+    runtime_stepper_close(&buffers->stepper);
+    device_release(&buffers->table);
+    device_release(&buffers->scratch);
+    device_release(&buffers->band_table);
+    device_release(&buffers->bands[0]);
+    device_release(&buffers->bands[1]);
 }
 
-void dense_buffers_close(dense_buffers *bits)
+void dense_buffers_close(dense_buffers *buffers)
 {
-    dense_buffers_empty(bits);
-    dense_kernels_close(&bits->kernels);
-    runtime_ops_close(&bits->ops);
-    free(bits->layout.entries);
+    dense_buffers_empty(buffers);
+    dense_kernels_close(&buffers->kernels);
+    runtime_ops_close(&buffers->ops);
+    free(buffers->layout.entries);
 }
 
-core_box dense_buffers_box(const dense_buffers *bits, uint32_t member)
+core_box dense_buffers_box(const dense_buffers *buffers, uint32_t member)
 {
-    return core_domain_extent(&bits->config->members[member].domain,
-                              dense_entry_box(&bits->layout.entries[member]));
+    return core_domain_extent(&buffers->config->members[member].domain,
+                              dense_entry_box(&buffers->layout.entries[member]));
 }
 
 /* ---- Moving ---- */
@@ -42,47 +43,48 @@ typedef struct {
     dense_layout layout;
     dense_kernels kernels; /* has no family if the old ones will do */
     device_buffer table, buffers[2];
-} fittings;
+} pending_move;
 
-static bool fit_kernels(const dense_buffers *bits, fittings *next, gridstep_error *err)
+static bool prepare_kernels(const dense_buffers *buffers, pending_move *next, gridstep_error *err)
 {
     const dense_layout *layout = &next->layout;
-    const planner_form old = bits->kernels.form, form = layout->form;
-    if (layout->family == bits->kernels.family && form.group_size == old.group_size &&
-        form.variant == old.variant && form.syncs == old.syncs)
+    const planner_variant old = buffers->kernels.variant, variant = layout->variant;
+    if (layout->family == buffers->kernels.family && variant.group_size == old.group_size &&
+        variant.code == old.code && variant.syncs == old.syncs)
         return true;
-    return dense_kernels_open(&next->kernels, bits->ops.device, &layout->job, layout->family, form,
-                              err);
+    return dense_kernels_open(&next->kernels, buffers->ops.device, &layout->job, layout->family,
+                              variant, err);
 }
 
-static bool fit_table(const dense_buffers *bits, fittings *next, gridstep_error *err)
+static bool prepare_table(const dense_buffers *buffers, pending_move *next, gridstep_error *err)
 {
-    const uint64_t *data_of = (next->kernels.family ? next->kernels : bits->kernels).data_of;
-    const uint32_t count = bits->config->job.members;
+    const uint64_t *data_of = (next->kernels.family ? next->kernels : buffers->kernels).data_of;
+    const uint32_t count = buffers->config->job.members;
     for (uint32_t i = 0; i < count; i++)
-        next->layout.entries[i].data = data_of[bits->config->rule_of[i]];
-    return runtime_upload(bits->ops.device, next->layout.entries, count * sizeof(dense_entry),
+        next->layout.entries[i].data = data_of[buffers->config->rule_of[i]];
+    return runtime_upload(buffers->ops.device, next->layout.entries, count * sizeof(dense_entry),
                           &next->table, err);
 }
 
-static bool fit_buffers(const dense_buffers *bits, fittings *next, gridstep_error *err)
+static bool prepare_buffers(const dense_buffers *buffers, pending_move *next, gridstep_error *err)
 {
-    const uint64_t held = bits->stepper.buffers[0].bytes;
+    const uint64_t held = buffers->stepper.buffers[0].bytes;
     uint64_t bytes = next->layout.plan.buffer_bytes;
     if (bytes <= held) return true;
     /* A pattern that has outgrown its buffers once will do so again. */
-    const uint64_t roomy = base_round_up(bytes + bytes / 4, 8);
-    if (held && dense_layout_fits(bits->config, (double)roomy, held)) bytes = roomy;
-    return device_allocate(bits->ops.device, bytes, &next->buffers[0], err) &&
-           device_allocate(bits->ops.device, bytes, &next->buffers[1], err);
+    const uint64_t generous = base_round_up(bytes + bytes / 4, 8);
+    if (held && dense_layout_fits(buffers->config, (double)generous, held)) bytes = generous;
+    return device_allocate(buffers->ops.device, bytes, &next->buffers[0], err) &&
+           device_allocate(buffers->ops.device, bytes, &next->buffers[1], err);
 }
 
 /* On a CPU a group takes several pieces, and so needs scratch space only once. */
 static size_t plain_groups(const dense_layout *layout)
 {
-    const uint64_t looping = LOOPING_GROUPS_PER_UNIT * (uint64_t)layout->job.target.compute_units;
-    return layout->form.group_size == 1 ? BASE_MIN(layout->plan.pieces, looping)
-                                        : layout->plan.pieces;
+    const uint64_t looping =
+        layout->job.target.groups_per_unit * layout->job.target.about.compute_units;
+    return layout->variant.group_size == 1 ? BASE_MIN(layout->plan.pieces, looping)
+                                           : layout->plan.pieces;
 }
 
 static bool build_steps(const dense_layout *layout, device_context *device, dense_kernels *kernels,
@@ -90,23 +92,25 @@ static bool build_steps(const dense_layout *layout, device_context *device, dens
 {
     if (kernels->program) return true;
     base_text source = {0};
-    const bool ok = layout->family->source(&layout->job, layout->form, &source, err) &&
+    const bool ok = layout->family->source(&layout->job, layout->variant, &source, err) &&
                     runtime_build(device, &source, &kernels->program, err);
     base_text_free(&source);
     return ok;
 }
 
-/* The other kernels are built while a rule's circuit is searched for. */
-static bool build_first(dense_buffers *bits, fittings *next, gridstep_error *err)
+/* Builds the programs at the first move. The one for kernels/ops is built on another thread during
+ * the search for the rule's circuit. */
+static bool build_first(dense_buffers *buffers, pending_move *next, gridstep_error *err)
 {
-    if (bits->ops.program) return true;
-    device_context *device = bits->ops.device;
-    bits->ops.group_size = dense_ops_group_for(next->layout.form);
+    if (buffers->ops.program) return true;
+    device_context *device = buffers->ops.device;
+    buffers->ops.group_size = dense_ops_group_size(next->layout.variant);
     base_text source = {0};
-    planner_ops_source(bits->ops.group_size, bits->config->seams.interval != 0, &source);
-    if (bits->will_step) runtime_build_ahead(device, &source);
-    const bool ok = (!bits->will_step || build_steps(&next->layout, device, &next->kernels, err)) &&
-                    runtime_build(device, &source, &bits->ops.program, err);
+    planner_ops_source(buffers->ops.group_size, buffers->config->halo_plan.interval != 0, &source);
+    if (buffers->will_step) runtime_build_ahead(device, &source);
+    const bool ok =
+        (!buffers->will_step || build_steps(&next->layout, device, &next->kernels, err)) &&
+        runtime_build(device, &source, &buffers->ops.program, err);
     base_text_free(&source);
     return ok;
 }
@@ -117,9 +121,9 @@ static dense_plain plain_in(const dense_layout *layout, device_buffer buffer, de
                          core_planes_for(layout->job.rules[0]->states)};
 }
 
-static int plain_index(const dense_buffers *bits)
+static int plain_index(const dense_buffers *buffers)
 {
-    return bits->packing == DENSE_PLAIN ? bits->stepper.current : !bits->stepper.current;
+    return buffers->packing == DENSE_PLAIN ? buffers->stepper.current : !buffers->stepper.current;
 }
 
 #define SWAP(type, a, b)                                                                           \
@@ -129,37 +133,39 @@ static int plain_index(const dense_buffers *bits)
         (b) = swapped;                                                                             \
     } while (0)
 
-/* Leaves in *next what is no longer wanted. */
-static void move_in(dense_buffers *bits, fittings *next)
+/* Leaves the old layout, kernels and buffers in *next, to be freed. */
+static void commit_move(dense_buffers *buffers, pending_move *next)
 {
-    SWAP(dense_layout, bits->layout, next->layout);
-    SWAP(device_buffer, bits->table, next->table);
-    if (next->kernels.family) SWAP(dense_kernels, bits->kernels, next->kernels);
+    SWAP(dense_layout, buffers->layout, next->layout);
+    SWAP(device_buffer, buffers->table, next->table);
+    if (next->kernels.family) SWAP(dense_kernels, buffers->kernels, next->kernels);
     for (int i = 0; i < 2; i++)
         if (next->buffers[i].handle)
-            SWAP(device_buffer, bits->stepper.buffers[i], next->buffers[i]);
-    bits->stepper.current = !plain_index(bits);
-    bits->packing = DENSE_PLAIN;
-    bits->steps_until_fold = 0;
+            SWAP(device_buffer, buffers->stepper.buffers[i], next->buffers[i]);
+    buffers->stepper.current = !plain_index(buffers);
+    buffers->packing = DENSE_PLAIN;
+    buffers->halo_steps_left = 0;
 }
 
-bool dense_buffers_move(dense_buffers *bits, const core_box *boxes, bool keep, gridstep_error *err)
+bool dense_buffers_move(dense_buffers *buffers, const core_box *boxes, bool keep,
+                        gridstep_error *err)
 {
-    fittings next = {0};
+    pending_move next = {0};
     dense_plain old;
     const dense_layout *layout = &next.layout;
     bool ok =
-        dense_layout_plan(bits->config, boxes, bits->stepper.buffers[0].bytes, &next.layout, err) &&
-        fit_kernels(bits, &next, err) && fit_table(bits, &next, err) &&
-        fit_buffers(bits, &next, err) &&
-        runtime_reserve(bits->ops.device, plain_groups(layout) * layout->plan.scratch_bytes,
-                        &bits->scratch, err) &&
-        build_first(bits, &next, err) && (!keep || dense_buffers_plain(bits, &old, err));
-    const device_buffer *pair = next.buffers[0].handle ? next.buffers : bits->stepper.buffers;
-    ok = ok &&
-         (!keep || dense_plain_crop(&bits->ops, old,
-                                    plain_in(layout, pair[!plain_index(bits)], next.table), err));
-    if (ok) move_in(bits, &next);
+        dense_layout_plan(buffers->config, boxes, buffers->stepper.buffers[0].bytes, &next.layout,
+                          err) &&
+        prepare_kernels(buffers, &next, err) && prepare_table(buffers, &next, err) &&
+        prepare_buffers(buffers, &next, err) &&
+        runtime_reserve(buffers->ops.device, plain_groups(layout) * layout->plan.scratch_bytes,
+                        &buffers->scratch, err) &&
+        build_first(buffers, &next, err) && (!keep || dense_buffers_plain(buffers, &old, err));
+    const device_buffer *pair = next.buffers[0].handle ? next.buffers : buffers->stepper.buffers;
+    ok = ok && (!keep ||
+                dense_plain_crop(&buffers->ops, old,
+                                 plain_in(layout, pair[!plain_index(buffers)], next.table), err));
+    if (ok) commit_move(buffers, &next);
 
     /* OpenCL keeps what a pending launch uses until that is done. */
     free(next.layout.entries);
@@ -172,138 +178,149 @@ bool dense_buffers_move(dense_buffers *bits, const core_box *boxes, bool keep, g
 
 /* ---- Layouts ---- */
 
-static device_range share_range(const dense_buffers *bits, uint64_t items)
+static device_range share_range(const dense_buffers *buffers, uint64_t items)
 {
-    return runtime_share_range(bits->ops.device, bits->layout.form.group_size, items,
-                               bits->layout.job.members);
+    return runtime_share_range(buffers->ops.device, buffers->layout.variant.group_size, items,
+                               buffers->layout.job.members);
 }
 
-bool dense_buffers_convert(dense_buffers *bits, const char *kernel, const device_buffer pair[2],
+bool dense_buffers_convert(dense_buffers *buffers, const char *kernel, const device_buffer pair[2],
                            int from, device_buffer table, uint64_t bytes, gridstep_error *err)
 {
-    return device_launch(bits->kernels.program, kernel, share_range(bits, bytes / 8),
+    return device_launch(buffers->kernels.program, kernel, share_range(buffers, bytes / 8),
                          DEVICE_ARGUMENTS(DEVICE_BUFFER(pair[from]), DEVICE_BUFFER(pair[!from]),
                                           DEVICE_BUFFER(table)),
                          false, err);
 }
 
-static bool convert(dense_buffers *bits, const char *kernel, gridstep_error *err)
+static bool convert(dense_buffers *buffers, const char *kernel, gridstep_error *err)
 {
-    return dense_buffers_convert(bits, kernel, bits->stepper.buffers, bits->stepper.current,
-                                 bits->table, bits->layout.largest_bytes, err);
+    return dense_buffers_convert(buffers, kernel, buffers->stepper.buffers,
+                                 buffers->stepper.current, buffers->table,
+                                 buffers->layout.largest_bytes, err);
 }
 
-bool dense_buffers_plain(dense_buffers *bits, dense_plain *cells, gridstep_error *err)
+bool dense_buffers_plain(dense_buffers *buffers, dense_plain *cells, gridstep_error *err)
 {
-    if (bits->packing == DENSE_ARRANGED) {
-        if (!convert(bits, "restore", err)) return false;
-        bits->packing = DENSE_BOTH;
+    if (buffers->packing == DENSE_PACKED) {
+        if (!convert(buffers, "unpack", err)) return false;
+        buffers->packing = DENSE_BOTH;
     }
-    *cells = plain_in(&bits->layout, bits->stepper.buffers[plain_index(bits)], bits->table);
+    *cells =
+        plain_in(&buffers->layout, buffers->stepper.buffers[plain_index(buffers)], buffers->table);
     return true;
 }
 
-bool dense_buffers_edit(dense_buffers *bits, dense_plain *cells, gridstep_error *err)
+bool dense_buffers_edit(dense_buffers *buffers, dense_plain *cells, gridstep_error *err)
 {
-    if (!dense_buffers_plain(bits, cells, err)) return false;
-    bits->stepper.current = plain_index(bits);
-    bits->packing = DENSE_PLAIN;
-    bits->steps_until_fold = 0;
+    if (!dense_buffers_plain(buffers, cells, err)) return false;
+    buffers->stepper.current = plain_index(buffers);
+    buffers->packing = DENSE_PLAIN;
+    buffers->halo_steps_left = 0;
     return true;
 }
 
-static bool fold(dense_buffers *bits, gridstep_error *err)
+static bool fill_halo(dense_buffers *buffers, gridstep_error *err)
 {
     dense_plain cells;
-    if (!dense_buffers_plain(bits, &cells, err)) return false;
-    const int to = !plain_index(bits);
-    if (!dense_plain_fold(&bits->ops, cells, bits->stepper.buffers[to], bits->config->seams, err))
+    if (!dense_buffers_plain(buffers, &cells, err)) return false;
+    const int to = !plain_index(buffers);
+    if (!dense_plain_fill_halo(&buffers->ops, cells, buffers->stepper.buffers[to],
+                               buffers->config->halo_plan, err))
         return false;
-    bits->stepper.current = to;
-    bits->packing = DENSE_PLAIN;
-    bits->steps_until_fold = bits->config->seams.interval;
+    buffers->stepper.current = to;
+    buffers->packing = DENSE_PLAIN;
+    buffers->halo_steps_left = buffers->config->halo_plan.interval;
     return true;
 }
 
-static bool arrange(dense_buffers *bits, gridstep_error *err)
+static bool pack(dense_buffers *buffers, gridstep_error *err)
 {
-    if (bits->packing != DENSE_PLAIN) return true;
-    if (!build_steps(&bits->layout, bits->ops.device, &bits->kernels, err) ||
-        !convert(bits, "arrange", err))
+    if (buffers->packing != DENSE_PLAIN) return true;
+    if (!build_steps(&buffers->layout, buffers->ops.device, &buffers->kernels, err) ||
+        !convert(buffers, "pack", err))
         return false;
-    bits->stepper.current = !bits->stepper.current;
-    bits->packing = DENSE_BOTH;
-    bits->steps_until_mend = 0;
+    buffers->stepper.current = !buffers->stepper.current;
+    buffers->packing = DENSE_BOTH;
+    buffers->wrap_halo_steps_left = 0;
     return true;
 }
 
 /* ---- Stepping ---- */
 
-bool dense_buffers_begin(dense_buffers *bits, gridstep_error *err)
+bool dense_buffers_begin(dense_buffers *buffers, gridstep_error *err)
 {
-    if (bits->packing != DENSE_PLAIN) return true;
-    uint64_t word; /* reading it waits until the starting cells are made and arranged */
-    return arrange(bits, err) &&
-           device_read(bits->ops.device, bits->stepper.buffers[0], 0, &word, sizeof word, err);
+    if (buffers->packing != DENSE_PLAIN) return true;
+    uint64_t word; /* reading it waits until the starting cells are made and packed */
+    return pack(buffers, err) && device_read(buffers->ops.device, buffers->stepper.buffers[0], 0,
+                                             &word, sizeof word, err);
 }
 
-static bool mend_for(dense_buffers *bits, runtime_launch *launch, gridstep_error *err)
+static bool renew_wrap_halo(dense_buffers *buffers, runtime_launch *launch, gridstep_error *err)
 {
-    const uint32_t interval = bits->layout.plan.mend_interval;
+    const uint32_t interval = buffers->layout.plan.wrap_halo_steps;
     if (!interval) return true;
     launch->steps = BASE_MIN(launch->steps, interval);
-    if (bits->steps_until_mend < launch->steps) {
-        if (!device_launch(bits->kernels.program, "mend",
-                           share_range(bits, bits->layout.job.most[CORE_Y]),
-                           DEVICE_ARGUMENTS(DEVICE_BUFFER(launch->in), DEVICE_BUFFER(bits->table)),
-                           false, err))
+    if (buffers->wrap_halo_steps_left < launch->steps) {
+        if (!device_launch(
+                buffers->kernels.program, "fill_wrap_halo",
+                share_range(buffers, buffers->layout.job.max_size[CORE_Y]),
+                DEVICE_ARGUMENTS(DEVICE_BUFFER(launch->in), DEVICE_BUFFER(buffers->table)), false,
+                err))
             return false;
-        bits->steps_until_mend = interval;
+        buffers->wrap_halo_steps_left = interval;
     }
-    bits->steps_until_mend -= launch->steps;
+    buffers->wrap_halo_steps_left -= launch->steps;
     return true;
 }
 
-static bool advance(void *context, runtime_launch *launch, gridstep_error *err)
+/* The stepper's callback, which enqueues one launch. */
+static bool launch_advance(void *context, runtime_launch *launch, gridstep_error *err)
 {
-    dense_buffers *bits = context;
-    const dense_layout *layout = &bits->layout;
+    dense_buffers *buffers = context;
+    const dense_layout *layout = &buffers->layout;
     launch->groups = plain_groups(layout);
-    if (launch->crew.board.handle)
-        launch->groups = BASE_MIN(launch->groups, launch->crew.most_groups);
-    if (!mend_for(bits, launch, err) ||
-        !device_launch(
-            bits->kernels.program, "advance",
-            (device_range){launch->groups, layout->form.group_size},
-            DEVICE_ARGUMENTS(DEVICE_BUFFER(launch->in), DEVICE_BUFFER(launch->out),
-                             DEVICE_BUFFER(bits->scratch), DEVICE_U64(layout->plan.scratch_bytes),
-                             DEVICE_BUFFER(bits->kernels.data), DEVICE_BUFFER(bits->table),
-                             ((device_argument){layout->entries, sizeof *layout->entries}),
-                             DEVICE_U32(layout->job.members), DEVICE_U32(layout->plan.pieces),
-                             DEVICE_U32(launch->steps), DEVICE_U32(layout->plan.depth),
-                             DEVICE_U32(launch->time % 2), RUNTIME_BARRIER_ARGUMENTS(launch->crew)),
-            launch->marked, err))
+    if (launch->barrier.barrier_state.handle)
+        launch->groups = BASE_MIN(launch->groups, launch->barrier.max_groups);
+    if (!renew_wrap_halo(buffers, launch, err) ||
+        !device_launch(buffers->kernels.program, "advance",
+                       (device_range){launch->groups, layout->variant.group_size},
+                       DEVICE_ARGUMENTS(
+                           DEVICE_BUFFER(launch->in), DEVICE_BUFFER(launch->out),
+                           DEVICE_BUFFER(buffers->scratch), DEVICE_U64(layout->plan.scratch_bytes),
+                           DEVICE_BUFFER(buffers->kernels.data), DEVICE_BUFFER(buffers->table),
+                           ((device_argument){layout->entries, sizeof *layout->entries}),
+                           DEVICE_U32(layout->job.members), DEVICE_U32(layout->plan.pieces),
+                           DEVICE_U32(launch->steps), DEVICE_U32(layout->plan.depth),
+                           DEVICE_U32(launch->time % 2),
+                           RUNTIME_BARRIER_ARGUMENTS(launch->barrier)),
+                       launch->marked, err))
         return false;
-    bits->packing = DENSE_ARRANGED;
+    buffers->packing = DENSE_PACKED;
     return true;
 }
 
-bool dense_buffers_enqueue(dense_buffers *bits, uint64_t steps, runtime_run *run,
+bool dense_buffers_enqueue(dense_buffers *buffers, uint64_t steps, runtime_run *run,
                            gridstep_error *err)
 {
-    const planner_plan plan = bits->layout.plan;
-    const runtime_kernel kernel = {
-        advance, bits, plan.depth, plan.work, plan.buffer_bytes, bits->layout.form.syncs};
-    if (!bits->config->seams.interval)
-        return arrange(bits, err) &&
-               runtime_stepper_enqueue(&bits->stepper, &kernel, steps, run, err);
+    const planner_plan plan = buffers->layout.plan;
+    const runtime_kernel kernel = {.enqueue = launch_advance,
+                                   .context = buffers,
+                                   .depth = plan.depth,
+                                   .work = plan.work,
+                                   .bytes = plan.buffer_bytes,
+                                   .syncs = buffers->layout.variant.syncs};
+    if (!buffers->config->halo_plan.interval)
+        return pack(buffers, err) &&
+               runtime_stepper_enqueue(&buffers->stepper, &kernel, steps, run, err);
 
     for (const uint64_t end = run->done + steps; run->done < end;) {
         const uint64_t before = run->done;
-        if ((!bits->steps_until_fold && !fold(bits, err)) || !arrange(bits, err)) return false;
+        if ((!buffers->halo_steps_left && !fill_halo(buffers, err)) || !pack(buffers, err))
+            return false;
         const bool ok = runtime_stepper_enqueue(
-            &bits->stepper, &kernel, BASE_MIN(end - before, bits->steps_until_fold), run, err);
-        bits->steps_until_fold -= (uint32_t)(run->done - before);
+            &buffers->stepper, &kernel, BASE_MIN(end - before, buffers->halo_steps_left), run, err);
+        buffers->halo_steps_left -= (uint32_t)(run->done - before);
         if (!ok) return false;
     }
     return true;

@@ -1,11 +1,11 @@
 #include "backends/dense/halo.h"
 
-static bool has_seam(core_axis side)
+static bool needs_halo(core_axis side)
 {
     return side.boundary > CORE_FIXED || side.is_twisted || side.shift;
 }
 
-static dense_seam kind_of(core_axis side, int radius)
+static dense_boundary kind_of(core_axis side, int radius)
 {
     switch (side.boundary) {
     case CORE_NEAREST: return radius == 1 ? DENSE_MIRROR : DENSE_CLAMP;
@@ -15,7 +15,7 @@ static dense_seam kind_of(core_axis side, int radius)
     }
 }
 
-static bool lasts(dense_seam kind, int axis, unsigned symmetries)
+static bool lasts(dense_boundary kind, int axis, unsigned symmetries)
 {
     static const unsigned mirrors[] = {CORE_MIRROR_X, CORE_MIRROR_Y};
     switch (kind) {
@@ -27,31 +27,31 @@ static bool lasts(dense_seam kind, int axis, unsigned symmetries)
     }
 }
 
-dense_seams dense_seams_of(const core_domain *domain, int radius, unsigned symmetries)
+dense_halo dense_halo_of(const core_domain *domain, int radius, unsigned symmetries)
 {
-    /* A wide rim is filled less often, but on a small grid it would be most of the work. */
+    /* A wide halo is filled less often, but on a small grid it would be most of the work. */
     const int64_t longest = BASE_MAX(domain->axes[CORE_X].size, domain->axes[CORE_Y].size);
     const int width = longest < 256 ? 16 : longest < 1024 ? 32 : 64;
-    dense_seams seams = {0};
+    dense_halo halo_plan = {0};
     bool is_lasting = true;
     for (int axis = 0; axis < CORE_AXES; axis++) {
-        seams.kinds[axis] = kind_of(domain->axes[axis], radius);
-        is_lasting &= lasts(seams.kinds[axis], axis, symmetries);
+        halo_plan.kinds[axis] = kind_of(domain->axes[axis], radius);
+        is_lasting &= lasts(halo_plan.kinds[axis], axis, symmetries);
     }
     for (int axis = 0; axis < CORE_AXES; axis++) {
-        if (!has_seam(domain->axes[axis])) continue;
-        seams.interval = is_lasting ? (uint32_t)BASE_MAX(width / radius, 1) : 1;
-        seams.rim[axis] = seams.interval * (uint32_t)radius;
+        if (!needs_halo(domain->axes[axis])) continue;
+        halo_plan.interval = is_lasting ? (uint32_t)BASE_MAX(width / radius, 1) : 1;
+        halo_plan.width[axis] = halo_plan.interval * (uint32_t)radius;
     }
-    return seams;
+    return halo_plan;
 }
 
-bool dense_same_seams(const core_domain *a, const core_domain *b)
+bool dense_same_boundaries(const core_domain *a, const core_domain *b)
 {
     for (int axis = 0; axis < CORE_AXES; axis++) {
         const core_axis p = a->axes[axis], q = b->axes[axis];
         if (p.boundary != q.boundary || p.outside != q.outside || p.is_twisted != q.is_twisted ||
-            has_seam(p) != has_seam(q))
+            needs_halo(p) != needs_halo(q))
             return false;
     }
     return true;

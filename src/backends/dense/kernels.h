@@ -1,4 +1,4 @@
-/* What is made on a device for one family and form: its program, and the rules as it reads them. */
+/* The program of one variant of a family, and the buffer from which it reads the rules. */
 #ifndef DENSE_KERNELS_H
 #define DENSE_KERNELS_H
 
@@ -6,22 +6,23 @@
 #include "runtime/ops.h"
 
 typedef struct {
-    const planner_entry *family;
-    planner_form form;
+    const planner_family *family;
+    planner_variant variant;
     device_program *program; /* built when first needed, so converting a file does without it */
     device_buffer data;
-    uint64_t *data_of; /* where each of the job's rules starts in that */
+    uint64_t *data_of; /* where each of the job's rules starts in `data` */
 } dense_kernels;
 
-/* Makes all but the program. Close it even if this fails. */
+/* Makes everything but the program. Close the kernels even if this fails. */
 bool dense_kernels_open(dense_kernels *kernels, device_context *device, const planner_job *job,
-                        const planner_entry *family, planner_form form, gridstep_error *err);
+                        const planner_family *family, planner_variant variant, gridstep_error *err);
 void dense_kernels_close(dense_kernels *kernels);
 
-/* The group size for kernels/ops. It follows the form, so that a CPU can test a GPU's. */
-static inline size_t dense_ops_group_for(planner_form form)
+/* The work-group size for kernels/ops. It follows the variant, so a GPU's kernels on a CPU get a
+ * GPU's size. */
+static inline size_t dense_ops_group_size(planner_variant variant)
 {
-    return form.group_size == 1 ? 1 : 64;
+    return variant.group_size == 1 ? 1 : 64;
 }
 
 #endif

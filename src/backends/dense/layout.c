@@ -5,17 +5,16 @@
 #include <string.h>
 
 #include "runtime/plans.h"
-#include "runtime/stepper.h"
 
 enum { ALIGNMENT = 128 };
 
 bool dense_config_make(dense_config *config, const dense_member *members, uint32_t count,
                        device_context *device, const runtime_options *options, gridstep_error *err)
 {
-    const runtime_tuning tuning = options->tuning;
-    *config = (dense_config){calloc(count, sizeof *members),
-                             calloc(count, sizeof(core_rule *)),
-                             calloc(count, sizeof(uint32_t)),
+    const runtime_overrides tuning = options->tuning;
+    *config = (dense_config){.members = calloc(count, sizeof *members),
+                             .rules = calloc(count, sizeof(core_rule *)),
+                             .rule_of = calloc(count, sizeof(uint32_t)),
                              .tuning = tuning,
                              .device = device,
                              .strategy = options->strategy,
@@ -26,23 +25,23 @@ bool dense_config_make(dense_config *config, const dense_member *members, uint32
     uint32_t rule_count = 0;
     unsigned symmetries = ~0U;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t r = rule_count; /* neighbours are the likeliest to agree */
+        uint32_t r = rule_count; /* the latest rule is the likeliest to match */
         while (r && !core_rule_equal(config->rules[r - 1], members[i].rule)) r--;
         if (!r) config->rules[rule_count++] = members[i].rule;
         config->rule_of[i] = (r ? r : rule_count) - 1;
         symmetries &= members[i].rule->symmetries;
     }
-    config->seams = dense_seams_of(&members->domain, members->rule->radius, symmetries);
+    config->halo_plan = dense_halo_of(&members->domain, members->rule->radius, symmetries);
     config->job = (planner_job){
-        .target = runtime_target_of(device, tuning),
+        .target = *runtime_profile_of(device, &tuning),
+        .tunables = tuning.config.tunables,
         .rules = config->rules,
         .rule_count = rule_count,
         .domain = members->domain,
-        .pace = runtime_pace_of(options->strategy),
+        .mode = runtime_mode_of(options->strategy),
         .members = count,
         .grows = !core_domain_is_finite(&members->domain),
-        .strips = tuning.strips,
-        .fan_in = tuning.fan_in,
+
     };
     config->job.is_brief =
         planner_is_brief(&config->job.target, options->steps_to_come, options->cells_to_come);
@@ -70,10 +69,10 @@ static bool check_fit(const dense_config *config, const core_box *boxes, double 
 {
     if (dense_layout_fits(config, bytes, held_bytes)) return true;
     const gridstep_device *about = &device_describe(config->device)->about;
-    const base_label what = config->job.members > 1
-                                ? base_label_of("%" PRIu32 " members", config->job.members)
-                                : base_label_of("%" PRId64 "x%" PRId64 " cells",
-                                                boxes->size[CORE_X], boxes->size[CORE_Y]);
+    const base_str what =
+        config->job.members > 1
+            ? base_strf("%" PRIu32 " members", config->job.members)
+            : base_strf("%" PRId64 "x%" PRId64 " cells", boxes->size[CORE_X], boxes->size[CORE_Y]);
     return base_fail(
         err, GRIDSTEP_NO_MEMORY,
         "%s need %s of memory, as two buffers of %s; %s has %s, and its largest buffer is %s",
@@ -81,7 +80,8 @@ static bool check_fit(const dense_config *config, const core_box *boxes, double 
         base_bytes((double)about->memory).text, base_bytes((double)about->largest_buffer).text);
 }
 
-/* No family takes less than a bit for each plane of a cell, so what fails here needs no plan. */
+/* Every family needs at least a bit for each plane of a cell, so this can refuse before planning.
+ */
 static bool check_boxes(const dense_config *config, const core_box *boxes, uint64_t held_bytes,
                         gridstep_error *err)
 {
@@ -107,12 +107,12 @@ static void enter_member(const dense_config *config, uint32_t index, core_box bo
     *entry = dense_entry_of(box);
     entry->parity = member->starts_odd;
     for (int axis = 0; axis < CORE_AXES; axis++) {
-        const uint32_t rim = entry->rim[axis] = config->seams.rim[axis];
-        const uint32_t side = entry->size[axis] += 2 * rim;
-        entry->origin[axis] -= rim;
+        const uint32_t halo = entry->halo[axis] = config->halo_plan.width[axis];
+        const uint32_t side = entry->size[axis] += 2 * halo;
+        entry->origin[axis] -= halo;
         entry->shift[axis] = (uint32_t)member->domain.axes[axis].shift;
-        job->most[axis] = BASE_MAX(job->most[axis], side);
-        job->least[axis] = index ? BASE_MIN(job->least[axis], side) : side;
+        job->max_size[axis] = BASE_MAX(job->max_size[axis], side);
+        job->min_size[axis] = index ? BASE_MIN(job->min_size[axis], side) : side;
         job->side_bits[axis] |= side;
     }
     job->cells += core_box_area(dense_entry_box(entry));
@@ -121,15 +121,16 @@ static void enter_member(const dense_config *config, uint32_t index, core_box bo
 static void plan_member(dense_layout *layout, dense_entry *entry)
 {
     planner_plan *all = &layout->plan;
-    const planner_plan own =
-        layout->family->plan(&layout->job, layout->form, entry->size[CORE_X], entry->size[CORE_Y]);
+    const planner_plan own = layout->family->plan(&layout->job, layout->variant,
+                                                  entry->size[CORE_X], entry->size[CORE_Y]);
     entry->start = all->buffer_bytes;
     entry->pitch = own.pitch;
     entry->strip_rows = own.strip_rows;
     entry->first_piece = (uint32_t)all->pieces;
     all->depth = BASE_MIN(all->depth, own.depth);
-    if (own.mend_interval && (!all->mend_interval || own.mend_interval < all->mend_interval))
-        all->mend_interval = own.mend_interval;
+    if (own.wrap_halo_steps &&
+        (!all->wrap_halo_steps || own.wrap_halo_steps < all->wrap_halo_steps))
+        all->wrap_halo_steps = own.wrap_halo_steps;
     all->pieces += own.pieces;
     all->buffer_bytes += base_round_up(own.buffer_bytes, ALIGNMENT);
     all->scratch_bytes = BASE_MAX(all->scratch_bytes, base_round_up(own.scratch_bytes, ALIGNMENT));
@@ -148,7 +149,7 @@ bool dense_layout_plan(const dense_config *config, const core_box *boxes, uint64
     if (!layout->entries) return base_out_of_memory(err);
     for (uint32_t i = 0; i < count; i++) enter_member(config, i, boxes[i], layout);
     if (!runtime_plan_rules(config->device, &config->tuning, &layout->job, &layout->family,
-                            &layout->form, err))
+                            &layout->variant, err))
         return false;
     for (uint32_t i = 0; i < count; i++) plan_member(layout, &layout->entries[i]);
     return check_fit(config, boxes, (double)layout->plan.buffer_bytes, held_bytes, err);

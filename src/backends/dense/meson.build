@@ -1,9 +1,13 @@
 backend_sources += files(
+  'backend.c',
   'bands.c',
+  'batching.c',
   'boxes.c',
   'buffers.c',
+  'edit.c',
   'halo.c',
   'kernels.c',
   'layout.c',
   'plain.c',
+  'render.c',
 )

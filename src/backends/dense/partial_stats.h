@@ -1,14 +1,10 @@
-/* What a kernel counted of some of a grid's cells. */
+/* Adds up the partial statistics that the kernels return. */
 #ifndef DENSE_PARTIAL_STATS_H
 #define DENSE_PARTIAL_STATS_H
 
-#include "core/pattern.h"
+#include <kernels/shared/grid.h>
 
-/* As in kernels/common/tally.cl. */
-typedef struct {
-    uint64_t population, hash;
-    int64_t left, top, right, bottom;
-} dense_partial_stats;
+#include "core/pattern.h"
 
 static inline void dense_partial_stats_add(core_stats *stats, const dense_partial_stats *t)
 {

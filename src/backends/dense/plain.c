@@ -5,13 +5,6 @@
 
 #include "backends/dense/partial_stats.h"
 
-/* As in kernels/ops/soup.cl. */
-typedef struct {
-    uint64_t threshold, seed;
-    uint32_t corner[CORE_AXES], size[CORE_AXES];
-    uint32_t states, unused;
-} recipe;
-
 dense_entry dense_entry_of(core_box box)
 {
     return (dense_entry){.origin = {box.origin[CORE_X], box.origin[CORE_Y]},
@@ -71,7 +64,7 @@ static bool upload_band(void *context, core_box band, const uint64_t *rows, grid
 }
 
 static bool load(runtime_ops *ops, dense_plain to, const dense_entry *entry,
-                 const dense_start *start, gridstep_error *err)
+                 const core_start *start, gridstep_error *err)
 {
     core_box box = start->box;
     box.origin[CORE_X] = entry->origin[CORE_X];
@@ -80,10 +73,11 @@ static bool load(runtime_ops *ops, dense_plain to, const dense_entry *entry,
                           &(upload){ops->device, to, entry, start->cells.planes}, err);
 }
 
-static recipe recipe_of(const dense_start *start, const dense_entry *entry)
+static dense_soup soup_of(const core_start *start, const dense_entry *entry)
 {
     const core_soup *soup = &start->soup;
-    recipe made = {soup->threshold, soup->seed, .states = (uint32_t)start->states};
+    dense_soup made = {
+        .threshold = soup->threshold, .seed = soup->seed, .states = (uint32_t)start->states};
     for (int axis = 0; soup->threshold && axis < CORE_AXES; axis++) {
         made.corner[axis] = (uint32_t)(soup->box.origin[axis] - entry->origin[axis]);
         made.size[axis] = (uint32_t)soup->box.size[axis];
@@ -91,32 +85,32 @@ static recipe recipe_of(const dense_start *start, const dense_entry *entry)
     return made;
 }
 
-/* A member that is to have no soup is cleared. */
-static bool pour_soups(runtime_ops *ops, dense_plain to, uint32_t first, uint32_t count,
-                       const dense_start *starts, gridstep_error *err)
+/* A member with no soup is cleared. */
+static bool fill_soups(runtime_ops *ops, dense_plain to, uint32_t first, uint32_t count,
+                       const core_start *starts, gridstep_error *err)
 {
     if (to.count == 1 && !starts->soup.threshold)
         return device_clear(ops->device, to.buffer,
                             bytes_in(dense_entry_box(to.entries), to.planes), err);
-    recipe *recipes = calloc(count, sizeof *recipes);
-    if (!recipes) return base_out_of_memory(err);
-    for (uint32_t i = 0; i < count; i++) recipes[i] = recipe_of(&starts[i], &to.entries[first + i]);
+    dense_soup *soups = calloc(count, sizeof *soups);
+    if (!soups) return base_out_of_memory(err);
+    for (uint32_t i = 0; i < count; i++) soups[i] = soup_of(&starts[i], &to.entries[first + i]);
     const bool ok =
-        runtime_ops_reserve(ops, count * sizeof *recipes, err) &&
-        device_write(ops->device, ops->staging, 0, recipes, count * sizeof *recipes, err) &&
+        runtime_ops_reserve(ops, count * sizeof *soups, err) &&
+        device_write(ops->device, ops->staging, 0, soups, count * sizeof *soups, err) &&
         device_launch(ops->program, "soup", range_of(ops, to.entries + first, count),
                       DEVICE_ARGUMENTS(DEVICE_BUFFER(to.buffer), DEVICE_BUFFER(to.table),
                                        DEVICE_U32(first), DEVICE_U32(to.planes),
                                        DEVICE_BUFFER(ops->staging)),
                       false, err);
-    free(recipes);
+    free(soups);
     return ok;
 }
 
 bool dense_plain_start(runtime_ops *ops, dense_plain to, uint32_t first, uint32_t count,
-                       const dense_start *starts, gridstep_error *err)
+                       const core_start *starts, gridstep_error *err)
 {
-    bool ok = pour_soups(ops, to, first, count, starts, err);
+    bool ok = fill_soups(ops, to, first, count, starts, err);
     for (uint32_t i = 0; ok && i < count; i++)
         ok = starts[i].soup.threshold || load(ops, to, &to.entries[first + i], &starts[i], err);
     return ok;
@@ -139,14 +133,14 @@ bool dense_plain_crop(runtime_ops *ops, dense_plain from, dense_plain to, gridst
     return crop(ops, from, 0, to, err);
 }
 
-bool dense_plain_fold(runtime_ops *ops, dense_plain from, device_buffer to, dense_seams seams,
-                      gridstep_error *err)
+bool dense_plain_fill_halo(runtime_ops *ops, dense_plain from, device_buffer to,
+                           dense_halo halo_plan, gridstep_error *err)
 {
-    return device_launch(ops->program, "fold", range_of(ops, from.entries, from.count),
+    return device_launch(ops->program, "fill_halo", range_of(ops, from.entries, from.count),
                          DEVICE_ARGUMENTS(DEVICE_BUFFER(from.buffer), DEVICE_BUFFER(to),
                                           DEVICE_BUFFER(from.table), DEVICE_U32(from.planes),
-                                          DEVICE_U32(seams.kinds[CORE_X]),
-                                          DEVICE_U32(seams.kinds[CORE_Y])),
+                                          DEVICE_U32(halo_plan.kinds[CORE_X]),
+                                          DEVICE_U32(halo_plan.kinds[CORE_Y])),
                          false, err);
 }
 
@@ -155,10 +149,10 @@ bool dense_plain_read(runtime_ops *ops, dense_plain cells, uint32_t member, core
 {
     if (core_box_is_empty(core_box_intersect(box, dense_entry_box(&cells.entries[member]))))
         return true;
-    /* Whole rows with no rim are in the buffer just as they are wanted. */
+    /* Whole rows with no halo are already in the right layout. */
     const dense_entry *own = &cells.entries[member];
     core_box above = dense_entry_box(own);
-    if (!own->rim[CORE_X] && !own->rim[CORE_Y] && box.size[CORE_X] == above.size[CORE_X] &&
+    if (!own->halo[CORE_X] && !own->halo[CORE_Y] && box.size[CORE_X] == above.size[CORE_X] &&
         core_box_contains(above, box)) {
         above.size[CORE_Y] = box.origin[CORE_Y] - above.origin[CORE_Y];
         return device_read(ops->device, cells.buffer, own->start + bytes_in(above, cells.planes),
@@ -182,21 +176,21 @@ bool dense_plain_stats(runtime_ops *ops, dense_plain cells, bool hashes, core_st
 {
     const device_range range = range_of(ops, cells.entries, cells.count);
     const size_t bytes = range.groups * cells.count * sizeof(dense_partial_stats);
-    dense_partial_stats *tallies = malloc(bytes + 1);
-    if (!tallies) return base_out_of_memory(err);
+    dense_partial_stats *parts = malloc(bytes + 1);
+    if (!parts) return base_out_of_memory(err);
     const bool ok =
         runtime_ops_reserve(ops, bytes, err) &&
-        device_launch(ops->program, "census", range,
+        device_launch(ops->program, "count_cells", range,
                       DEVICE_ARGUMENTS(DEVICE_BUFFER(cells.buffer), DEVICE_BUFFER(cells.table),
                                        DEVICE_U32(cells.planes), DEVICE_U32(hashes),
                                        DEVICE_BUFFER(ops->staging)),
                       false, err) &&
-        device_read(ops->device, ops->staging, 0, tallies, bytes, err);
+        device_read(ops->device, ops->staging, 0, parts, bytes, err);
     for (uint32_t i = 0; ok && i < cells.count; i++) {
         member_stats[i] = (core_stats){0};
         for (size_t g = 0; g < range.groups; g++)
-            dense_partial_stats_add(&member_stats[i], &tallies[i * range.groups + g]);
+            dense_partial_stats_add(&member_stats[i], &parts[i * range.groups + g]);
     }
-    free(tallies);
+    free(parts);
     return ok;
 }

@@ -1,12 +1,9 @@
 backend_sources += files(
-  'cut.c',
-  'excerpt.c',
-  'model_slab.c',
-  'orders.c',
-  'rounds.c',
-  'rule_slab.c',
+  'backend.c',
+  'cells.c',
+  'exchange.c',
+  'partition.c',
+  'requests.c',
   'slab.c',
-  'spread.c',
-  'spread_fields.c',
-  'spread_grid.c',
+  'submodel.c',
 )

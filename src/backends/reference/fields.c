@@ -22,7 +22,7 @@ static bool allocate(reference_fields *fields, gridstep_error *err)
     for (int i = 0; i < model->array_count; i++)
         needed += (1 + changes(model, i)) * (double)core_array_cells(model, i) * (double)value_size;
 
-    bool ok = base_memory_has(needed);
+    bool ok = base_memory_fits(needed);
     for (int i = 0; ok && i < model->array_count; i++) {
         const size_t cells = (size_t)core_array_cells(model, i);
         fields->state.arrays[i] = calloc(cells, value_size);
@@ -131,43 +131,33 @@ bool reference_fields_step(reference_fields *fields, uint64_t time)
     return all_finite;
 }
 
-core_fault reference_fields_fault(const reference_fields *fields)
-{
-    const core_model *model = fields->state.model;
-    core_bits values[REFERENCE_LONGEST_RUN];
-    for (int field = 0; field < model->field_count; field++) {
-        for (cell_run run = {0}; next_run(model, field, &run);) {
-            reference_load(model->type, fields->state.arrays[field], run.first, run.count, values);
-            const int i = count_finite(model->type, values, run.count);
-            if (i < run.count)
-                return (core_fault){field, run.first + i, core_value_of(model->type, values[i])};
-        }
-    }
-    return (core_fault){.field = CORE_NONE};
-}
-
 static bool is_below(double a, double b)
 {
     return a < b || (a == b && signbit(a) && !signbit(b));
 }
 
-core_field_stats reference_fields_stats(const reference_fields *fields, int field)
+core_stats reference_fields_stats(const reference_fields *fields, int field, bool with_sums)
 {
     const core_model *model = fields->state.model;
     const void *array = fields->state.arrays[field];
-    core_field_stats stats = {.min = INFINITY, .max = -INFINITY};
+    core_stats stats = {.min = INFINITY, .max = -INFINITY};
     core_bits values[REFERENCE_LONGEST_RUN];
     for (cell_run run = {0}; next_run(model, field, &run);) {
         reference_load(model->type, array, run.first, run.count, values);
         for (int i = 0; i < run.count; i++) {
             const double value = core_value_of(model->type, values[i]);
+            if (!isfinite(value))
+                return (core_stats){.has_nonfinite = true,
+                                    .nonfinite_cell = run.first + i,
+                                    .nonfinite_value = value};
             if (is_below(value, stats.min)) stats.min = value;
             if (is_below(stats.max, value)) stats.max = value;
-            if (values[i])
+            if (with_sums && values[i])
                 stats.hash += reference_hash_group(field, run.start[0] + i, run.start[1],
                                                    run.start[2], values[i]);
         }
     }
+    if (!with_sums) return stats;
 
     const int shift = core_mean_shift(model->type, stats.min, stats.max);
     core_sum sum = 0;

@@ -20,10 +20,8 @@ bool reference_fields_init(reference_fields *fields, int array, gridstep_error *
 /* Takes the step that follows `time` others. Returns whether all the values it made are finite. */
 bool reference_fields_step(reference_fields *fields, uint64_t time);
 
-core_fault reference_fields_fault(const reference_fields *fields);
-
-/* The field's values must be finite. */
-core_field_stats reference_fields_stats(const reference_fields *fields, int field);
+/* Without sums, the hash and the mean are 0. */
+core_stats reference_fields_stats(const reference_fields *fields, int field, bool with_sums);
 
 void reference_fields_free(reference_fields *fields);
 

@@ -12,18 +12,18 @@ enum { RGB = 3 };
 /* The live cells of a block. */
 typedef struct {
     uint64_t count, sums[RGB];
-} tally;
+} block_sum;
 
 typedef struct {
     const core_sampling *sampling;
     const core_colours *colours;
     int planes;
     core_pixel *pixels;
-    tally *tallies;      /* of the row of blocks being made */
+    block_sum *sums;     /* of the row of blocks being made */
     int64_t row, column; /* that row, and the block of the last cell */
 } painter;
 
-static core_pixel colour_of(const painter *p, const tally *t, uint64_t cells)
+static core_pixel colour_of(const painter *p, const block_sum *t, uint64_t cells)
 {
     const core_pixel ground = p->colours->states[0];
     if (!t->count) return ground;
@@ -44,8 +44,8 @@ static void finish_row(painter *p)
     for (int64_t i = 0; i < p->sampling->count[CORE_X]; i++) {
         const uint64_t cells =
             base_saturating_mul(core_sampling_side(p->sampling, CORE_X, i), height);
-        *p->pixels++ = colour_of(p, &p->tallies[i], cells);
-        p->tallies[i] = (tally){0};
+        *p->pixels++ = colour_of(p, &p->sums[i], cells);
+        p->sums[i] = (block_sum){0};
     }
 }
 
@@ -61,10 +61,10 @@ static bool add_word(void *context, const core_word *word, gridstep_error *err)
         if (word->x + first < edges[p->column]) p->column = 0;
         while (word->x + first >= edges[p->column + 1]) p->column++;
         unsigned state;
-        const uint64_t taken = core_word_alike(word, first, &state) &
+        const uint64_t taken = core_word_same_state(word, first, &state) &
                                core_bits_between(first, edges[p->column + 1] - word->x);
         const uint64_t count = (uint64_t)__builtin_popcountll(taken);
-        tally *t = &p->tallies[p->column];
+        block_sum *t = &p->sums[p->column];
         t->count += count;
         for (int c = 0; c < RGB; c++)
             t->sums[c] += count * core_pixel_part(p->colours->states[state], c);
@@ -77,12 +77,12 @@ bool reference_render(core_rows cells, core_box live, const core_sampling *sampl
                       const core_colours *colours, core_pixel *pixels, gridstep_error *err)
 {
     painter p = {sampling, colours, cells.planes, pixels,
-                 calloc((size_t)sampling->count[CORE_X], sizeof(tally))};
-    if (!p.tallies) return base_out_of_memory(err);
+                 calloc((size_t)sampling->count[CORE_X], sizeof(block_sum))};
+    if (!p.sums) return base_out_of_memory(err);
     const bool ok = core_each_word(cells, core_box_intersect(core_sampling_box(sampling), live),
                                    add_word, &p, err);
     while (ok && p.row < sampling->count[CORE_Y]) finish_row(&p);
-    free(p.tallies);
+    free(p.sums);
     return ok;
 }
 

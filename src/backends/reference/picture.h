@@ -1,4 +1,4 @@
-/* The twins of kernels/ops/shoot_cells.cl and shoot_field.cl. They also draw whatever is on the
+/* The twins of kernels/ops/render_cells.cl and render_field.cl. They also draw whatever is on the
  * host already. */
 #ifndef REFERENCE_PICTURE_H
 #define REFERENCE_PICTURE_H

@@ -72,7 +72,7 @@ static bool allocate(reference_plane *plane, gridstep_error *err)
 
     double bytes = 0; /* for this step and the next */
     for (size_t i = 0; i < count; i++) bytes += 2 * core_box_area(pieces[i].grid.box);
-    if (!base_memory_has(bytes))
+    if (!base_memory_fits(bytes))
         return base_fail(
             err, GRIDSTEP_NO_MEMORY,
             "the reference needs %s of memory for this pattern, and this machine has %s",

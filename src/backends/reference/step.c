@@ -8,7 +8,7 @@
 static uint8_t *new_cells(core_box box, gridstep_error *err)
 {
     const double needed = 3 * core_box_area(box);
-    uint8_t *cells = base_memory_has(needed) ? calloc((size_t)core_box_area(box) + 1, 1) : NULL;
+    uint8_t *cells = base_memory_fits(needed) ? calloc((size_t)core_box_area(box) + 1, 1) : NULL;
     if (!cells)
         base_set_error(err, GRIDSTEP_NO_MEMORY,
                        "the reference needs %s of memory for %" PRId64 "x%" PRId64

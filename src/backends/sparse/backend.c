@@ -1,152 +1,139 @@
-/* A grid on an OpenCL device: one member of a launch group. */
+/* Creates a group of the sparse backend, and reads it. */
 #include <stdlib.h>
 
+#include "backends/dense/render.h"
 #include "backends/sparse/group.h"
-#include "backends/sparse/patches.h"
-#include "backends/sparse/render.h"
 
-typedef struct {
-    backend_grid base;
-    sparse_group *group;
-    uint32_t member;
-    bool is_alone; /* and so owns its device and its launch group */
-} device_grid;
-
-static device_grid *own(void *grid)
+static bool accepts(const core_job *job, const backend_options *options)
 {
-    return grid;
+    (void)options;
+    return job->rule && !core_domain_has_bounds(&job->domain);
 }
 
-/* Someone who has seen far-flung patterns run needs to know why this one does not. */
-static bool explain_box(const device_grid *grid, gridstep_error *err)
+/* A GPU steps even a few tiles as fast as a CPU, but takes some 60 ms longer to get ready. */
+static bool prefers_cpu(const core_job *job, const backend_options *options)
 {
-    const dense_member *member = &grid->group->config.members[grid->member];
-    const bool is_too_large = err->status == GRIDSTEP_NO_MEMORY || err->status == GRIDSTEP_INVALID;
-    if (!is_too_large || grid->group->plane != RUNTIME_BOXES ||
-        core_domain_is_finite(&member->domain))
-        return false;
-    return base_fail(
-        err, err->status, "%s (%s, the whole box round the live cells is stored)", err->message,
-        core_domain_has_bounds(&member->domain) ? "on a tube" : "with a radius above 64");
+    enum { TILE_STEPS_IN_THAT_TIME = 40000 };
+    double work = (double)options->run.steps_to_come;
+    for (int axis = 0; axis < CORE_AXES; axis++)
+        work *= (double)job->first_box.size[axis] / CORE_TILE_SIDE + 2;
+    return work > 0 && work < TILE_STEPS_IN_THAT_TIME && job->rule->kind == CORE_MAP;
 }
 
-static bool start(device_grid *grid, dense_start from, gridstep_error *err)
+static bool create(const core_job *const *jobs, size_t count, const backend_options *options,
+                   void **group, backend_info *info, gridstep_error *err)
 {
-    from.states = grid->group->config.members[grid->member].rule->states;
-    return sparse_group_start(grid->group, grid->member, 1, &from, err) || explain_box(grid, err);
-}
-
-static bool load(backend_grid *grid, core_rows source, core_box box, gridstep_error *err)
-{
-    return start(own(grid), (dense_start){.cells = source, .box = box}, err);
-}
-
-static bool soup(backend_grid *grid, const core_soup *recipe, gridstep_error *err)
-{
-    return start(own(grid), (dense_start){*recipe}, err);
-}
-
-static bool step(backend_grid *grid, runtime_run *run, gridstep_error *err)
-{
-    return sparse_group_step(own(grid)->group, run, err) || explain_box(own(grid), err);
-}
-
-static bool stats(backend_grid *grid, core_stats *result, gridstep_error *err)
-{
-    if (!sparse_group_stats(own(grid)->group, err)) return false;
-    *result = own(grid)->group->member_stats[own(grid)->member];
-    return true;
-}
-
-static bool read_rows(void *grid, core_box box, uint64_t *rows, gridstep_error *err)
-{
-    return sparse_group_read(own(grid)->group, own(grid)->member, box, rows, err);
-}
-
-static bool lend(void *grid, core_tiles *tiles, gridstep_error *err)
-{
-    const core_tiles *held;
-    if (!sparse_group_tiles(own(grid)->group, own(grid)->member, &held, err)) return false;
-    *tiles = core_tiles_borrow(held);
-    return true;
-}
-
-static core_rows rows(backend_grid *grid)
-{
-    const sparse_group *group = own(grid)->group;
-    const int states = group->config.members[own(grid)->member].rule->states;
-    return (core_rows){read_rows, grid, core_planes_for(states), group->is_sparse ? lend : NULL};
-}
-
-static bool shoot(backend_grid *grid, const core_sampling *sampling, const core_colours *colours,
-                  core_pixel *pixels, gridstep_error *err)
-{
-    sparse_group *group = own(grid)->group;
-    const uint32_t member = own(grid)->member;
-    if (group->is_sparse)
-        return sparse_render_tiles(&group->sparse.pool, member, sampling, colours, pixels, err);
-    dense_plain cells;
-    return dense_buffers_plain(&group->bits, &cells, err) &&
-           sparse_render_box(&group->bits.ops, cells, member, sampling, colours, pixels, err);
-}
-
-static bool patch(backend_grid *grid, const core_patch *change, gridstep_error *err)
-{
-    if (!own(grid)->is_alone) return base_invalid(err, "a member of a batch cannot be edited");
-    return sparse_patch_group(own(grid)->group, change, err) || explain_box(own(grid), err);
-}
-
-static bool count(backend_grid *grid, core_stats *result, gridstep_error *err)
-{
-    sparse_group *group = own(grid)->group;
-    if (group->stats_are_current || group->is_sparse || !own(grid)->is_alone)
-        return stats(grid, result, err);
-    dense_plain cells;
-    return dense_buffers_plain(&group->bits, &cells, err) &&
-           dense_plain_stats(&group->bits.ops, cells, false, result, err);
-}
-
-static void dismiss(sparse_group *group, device_context *device)
-{
-    sparse_group_close(group);
-    free(group);
-    device_close(device);
-}
-
-static void destroy(backend_grid *grid)
-{
-    if (own(grid)->is_alone) dismiss(own(grid)->group, grid->device);
-    free(grid);
-}
-
-bool sparse_member_grid(sparse_group *group, uint32_t member, backend_grid **out,
-                        gridstep_error *err)
-{
-    static const backend_grid_methods methods = {load,    soup,  step,  stats, rows,
-                                                 destroy, shoot, patch, count};
-    device_grid *grid = malloc(sizeof *grid);
-    if (!grid) return base_out_of_memory(err);
-    *grid = (device_grid){
-        {&methods, device_describe(group->config.device)->about.name, group->config.device},
-        group,
-        member};
-    *out = &grid->base;
-    return true;
-}
-
-bool backend_device_grid(const backend_problem *problem, const runtime_options *options,
-                         backend_grid **out, gridstep_error *err)
-{
-    sparse_group *group = calloc(1, sizeof *group);
-    if (!group) return base_out_of_memory(err);
-    device_context *device = NULL;
-    const dense_member member = {problem->rule, problem->domain};
-    if (!runtime_open_device(options, &device, err) ||
-        !sparse_group_open(group, &member, 1, device, options, err) ||
-        !sparse_member_grid(group, 0, out, err)) {
-        dismiss(group, device);
-        return false;
+    (void)info;
+    sparse_group *own = *group = malloc(sizeof *own);
+    if (!own) return base_out_of_memory(err);
+    *own = (sparse_group){.tiles = calloc(count, sizeof *own->tiles),
+                          .cell_updates = calloc(count, sizeof *own->cell_updates),
+                          .readers = calloc(count, sizeof *own->readers)};
+    if (!own->tiles || !own->cell_updates || !own->readers) return base_out_of_memory(err);
+    if (!dense_group_open(&own->dense, jobs, count, options, err)) return false;
+    for (uint32_t i = 0; i < count; i++) {
+        own->tiles[i].planes = core_planes_for(jobs[i]->rule->states);
+        own->readers[i] = (sparse_reader){own, i};
     }
-    own(*out)->is_alone = true;
+    const dense_config *config = &own->dense.config;
+    own->dense.can_use_tiles = jobs[0]->rule->radius <= config->job.target.max_tile_radius &&
+                               sparse_plan(&own->sparse, config);
     return true;
 }
+
+static void destroy(void *group)
+{
+    sparse_group *own = group;
+    sparse_group_touch(own);
+    sparse_close(&own->sparse);
+    dense_group_close(&own->dense);
+    free(own->tiles);
+    free(own->cell_updates);
+    free(own->readers);
+    free(own);
+}
+
+/* Whether the box has so few of the tiles that it is better fetched by itself. */
+static bool is_small_part(const sparse_group *group, core_box box)
+{
+    const sparse_pool *pool = &group->sparse.pool;
+    const uint32_t held = pool->capacity - pool->counters.free_count + pool->counters.taken;
+    const double cells = core_box_area(core_box_grown(box, CORE_TILE_SIDE / 2));
+    return !group->tiles_are_current && !core_box_is_empty(box) &&
+           4 * cells < (double)held * CORE_TILE_SIDE * CORE_TILE_SIDE;
+}
+
+static bool read_rows(void *owner, core_box box, uint64_t *rows, gridstep_error *err)
+{
+    const sparse_reader *reader = owner;
+    sparse_group *own = reader->group;
+    core_tiles *all = &own->tiles[reader->member];
+    if (!is_small_part(own, box))
+        return sparse_group_download(own, err) && core_tiles_rows(all).read(all, box, rows, err);
+    core_tiles part = {.planes = all->planes};
+    const bool ok = sparse_pool_download_box(&own->sparse.pool, reader->member, box, &part, err) &&
+                    core_tiles_rows(&part).read(&part, box, rows, err);
+    core_tiles_free(&part);
+    return ok;
+}
+
+static bool get_tiles(void *owner, core_tiles *tiles, gridstep_error *err)
+{
+    const sparse_reader *reader = owner;
+    if (!sparse_group_download(reader->group, err)) return false;
+    *tiles = core_tiles_borrow(&reader->group->tiles[reader->member]);
+    return true;
+}
+
+static void read_state(void *group, size_t member, core_state *state)
+{
+    sparse_group *own = group;
+    if (own->is_tiled)
+        state->cells =
+            (core_rows){read_rows, &own->readers[member], own->tiles[member].planes, get_tiles};
+    else
+        dense_backend.read(&own->dense, member, state);
+}
+
+/* The tiles keep totals of everything, so less detail would save nothing. */
+static bool reduce(void *group, size_t member, int field, backend_detail detail, core_stats *stats,
+                   gridstep_error *err)
+{
+    sparse_group *own = group;
+    return (!own->is_tiled || sparse_group_reduce(own, err)) &&
+           dense_backend.reduce(&own->dense, member, field, detail, stats, err);
+}
+
+static bool render(void *group, size_t member, core_image *image, gridstep_error *err)
+{
+    sparse_group *own = group;
+    if (!own->is_tiled) return dense_backend.render(&own->dense, member, image, err);
+    sparse_pool *pool = &own->sparse.pool;
+    const int side = pool->stepper.current;
+    dense_render r = {.ops = &pool->ops, .planes = own->tiles[member].planes};
+    return dense_render_begin(&r, image, err) &&
+           device_launch(r.ops->view_program, "sum_tiles",
+                         runtime_render_range(r.ops, pool->capacity),
+                         DEVICE_ARGUMENTS(DENSE_RENDER_ARGUMENTS(&r),
+                                          DEVICE_BUFFER(pool->stepper.buffers[side]),
+                                          DEVICE_BUFFER(pool->tiles), DEVICE_U32(pool->capacity),
+                                          DEVICE_U32(side), DEVICE_U32(member)),
+                         false, err) &&
+           dense_render_end(&r, image, err);
+}
+
+const backend_ops sparse_backend = {
+    .accepts = accepts,
+    .uses_device = true,
+    .memory = dense_memory,
+    .select = dense_select,
+    .prefers_cpu = prefers_cpu,
+    .create = create,
+    .destroy = destroy,
+    .start = sparse_start,
+    .step = sparse_step,
+    .read = read_state,
+    .reduce = reduce,
+    .render = render,
+    .patch = sparse_patch,
+};

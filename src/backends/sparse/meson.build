@@ -1,11 +1,10 @@
 backend_sources += files(
   'backend.c',
-  'group.c',
-  'patches.c',
+  'edit.c',
   'policy.c',
   'pool.c',
-  'render.c',
   'steps.c',
+  'storage.c',
   'tile_changes.c',
   'tile_totals.c',
   'tiles.c',

@@ -1,9 +1,9 @@
-/* Decides between boxes and tiles, from a model of their costs and never from a clock, so that a
- * run goes the same way each time.
+/* Decides whether the plane is stored as boxes or as tiles. It estimates their costs and never
+ * reads a clock, so a run goes the same way each time.
  *
- * It adds up what the present store has cost beyond the other, and changes over once that is as
- * much as changing costs. A box cannot tell how much of it would sleep, so now and then tiles get a
- * try. */
+ * It adds up how much more the present storage has cost than the other would have, and switches
+ * once that is as much as a switch costs. A box cannot tell how many of its tiles would sleep, so
+ * tiles are also tried now and then. */
 #ifndef SPARSE_POLICY_H
 #define SPARSE_POLICY_H
 
@@ -11,25 +11,25 @@
 
 /* Start it as {0}. */
 typedef struct {
-    double regret; /* in seconds */
-    int returns;   /* to boxes; each makes the next try wait twice as long */
+    double excess_seconds;
+    int returns; /* from tiles to boxes; each doubles the wait before tiles are tried again */
 } sparse_policy;
 
-/* Of a whole launch group. */
+/* The size of a whole launch group. */
 typedef struct {
     uint32_t members;
     double box_cells;
-    double awake_tiles; /* or, in boxes, a bound on them */
+    double awake_tiles; /* in boxes, an upper bound */
 } sparse_workload;
 
-/* For a start with this many occupied tiles. */
+/* Chooses the first storage. load.awake_tiles is the number of occupied tiles. */
 bool sparse_starts_in_boxes(const planner_window *window, sparse_workload load);
 
-/* Counts `steps` that were just taken, and returns whether to change over now. */
+/* Counts `steps` that were just taken, and returns whether to switch now. */
 bool sparse_should_change(sparse_policy *state, const planner_window *window, bool is_sparse,
                           sparse_workload load, uint64_t steps);
 
-/* After a change, or a failed one, from this store. */
+/* Call this after a switch, even one that failed. `was_sparse` is the storage before it. */
 void sparse_note_change(sparse_policy *state, bool was_sparse);
 
 #endif

@@ -15,8 +15,8 @@ static sparse_bookmark bookmark_at(const sparse_pool *pool, uint32_t round)
     return (sparse_bookmark){.round = BASE_MAX(round, 1), .entries = pool->changes.entries};
 }
 
-/* A bookmark that nobody comes back to would keep the list long for ever. It is dropped once that
- * may have cost as much as going over all the tiles. */
+/* A bookmark that is never used again would keep the list long for ever. It is dropped once the
+ * long list may have cost as much as one pass over all the tiles. */
 static uint32_t oldest_round_wanted(sparse_pool *pool)
 {
     sparse_changes *c = &pool->changes;
@@ -34,8 +34,9 @@ static bool prune(sparse_pool *pool, gridstep_error *err)
     const uint32_t count = pool->counters.changed;
     const size_t bytes = count * sizeof(uint32_t);
     if (!runtime_ops_reserve(ops, bytes, err) ||
-        !device_copy(ops->device, pool->numbers, 3 * sizeof(uint32_t) * pool->capacity,
-                     ops->staging, 0, bytes, err))
+        !device_copy(ops->device, pool->numbers,
+                     SPARSE_CHANGED_LIST * sizeof(uint32_t) * pool->capacity, ops->staging, 0,
+                     bytes, err))
         return false;
     pool->counters.changed = 0;
     const bool ok = sparse_pool_write_counters(pool, err) &&
@@ -60,22 +61,22 @@ static bool begin_pass(sparse_pool *pool, gridstep_error *err)
 
 /* ---- Counting ---- */
 
-/* The caller frees *findings, of which there is one for each entry of the list. */
-static bool find_changed(sparse_pool *pool, uint32_t since, sparse_finding **findings,
+/* Gives a result for each entry of the list of changes. The caller frees *results. */
+static bool find_changed(sparse_pool *pool, uint32_t since, sparse_tile_stats **results,
                          gridstep_error *err)
 {
     runtime_ops *ops = &pool->ops;
-    const size_t count = pool->counters.changed, bytes = count * sizeof **findings;
+    const size_t count = pool->counters.changed, bytes = count * sizeof **results;
     if (!count) return true;
-    *findings = malloc(bytes);
-    return (*findings || base_out_of_memory(err)) &&
-           runtime_ops_reserve(ops, pool->capacity * sizeof **findings, err) &&
-           sparse_pool_launch(pool, "census", count,
+    *results = malloc(bytes);
+    return (*results || base_out_of_memory(err)) &&
+           runtime_ops_reserve(ops, pool->capacity * sizeof **results, err) &&
+           sparse_pool_launch(pool, "count_tiles", count,
                               DEVICE_ARGUMENTS(SPARSE_POOL_ARGUMENTS(pool), SPARSE_POOL_CELLS(pool),
                                                DEVICE_U32(pool->stepper.current), DEVICE_U32(since),
                                                DEVICE_BUFFER(ops->staging)),
                               err) &&
-           device_read(ops->device, ops->staging, 0, *findings, bytes, err);
+           device_read(ops->device, ops->staging, 0, *results, bytes, err);
 }
 
 bool sparse_tiles_count(sparse_pool *pool, sparse_tile_totals *totals, uint32_t round,
@@ -84,16 +85,16 @@ bool sparse_tiles_count(sparse_pool *pool, sparse_tile_totals *totals, uint32_t 
     if (!begin_pass(pool, err)) return false;
     const uint32_t members = pool->config->job.members;
     sparse_bookmark *bookmark = &pool->changes.bookmarks[0];
-    sparse_finding *findings = NULL;
-    bool ok = bookmark->round ? find_changed(pool, bookmark->round, &findings, err)
+    sparse_tile_stats *results = NULL;
+    bool ok = bookmark->round ? find_changed(pool, bookmark->round, &results, err)
                               : sparse_tile_totals_reset(totals, members, pool->capacity, err) &&
-                                    sparse_pool_find_all(pool, &findings, err);
+                                    sparse_pool_find_all(pool, &results, err);
     const size_t count = bookmark->round ? pool->counters.changed : pool->counters.found;
     for (size_t i = 0; ok && i < count; i++) {
-        const sparse_finding *f = &findings[i];
+        const sparse_tile_stats *f = &results[i];
         ok = !f->number || sparse_tile_totals_set(totals, f->number, f->member, &f->sum, err);
     }
-    free(findings);
+    free(results);
     *bookmark = ok ? bookmark_at(pool, round) : (sparse_bookmark){0};
     for (uint32_t i = 0; ok && i < members; i++) member_stats[i] = sparse_tile_totals_of(totals, i);
     return ok;
@@ -116,9 +117,9 @@ bool sparse_tiles_wake(sparse_pool *pool, uint32_t steps, uint32_t round, gridst
     if (!sparse_pool_write_counters(pool, err)) return false;
     const sparse_bookmark last = pool->changes.bookmarks[steps];
     const uint32_t reach = steps * (uint32_t)pool->config->rules[0]->radius;
-    return sparse_pool_launch(pool, "rouse", last.round ? pool->counters.changed : pool->capacity,
-                              DEVICE_ARGUMENTS(SPARSE_POOL_ARGUMENTS(pool), SPARSE_POOL_CELLS(pool),
-                                               DEVICE_U32(reach), DEVICE_U32(last.round),
-                                               DEVICE_U32(round)),
-                              err);
+    return sparse_pool_launch(
+        pool, "wake_tiles", last.round ? pool->counters.changed : pool->capacity,
+        DEVICE_ARGUMENTS(SPARSE_POOL_ARGUMENTS(pool), SPARSE_POOL_CELLS(pool), DEVICE_U32(reach),
+                         DEVICE_U32(last.round), DEVICE_U32(round)),
+        err);
 }

@@ -16,7 +16,8 @@ typedef struct {
 bool sparse_tile_totals_reset(sparse_tile_totals *totals, uint32_t members, uint32_t capacity,
                               gridstep_error *err);
 
-/* Replaces what a tile adds. Until the next reset it must stay with the same member. */
+/* Replaces a tile's share of the totals. The tile must stay with one member until the next reset.
+ */
 bool sparse_tile_totals_set(sparse_tile_totals *totals, uint32_t number, uint32_t member,
                             const dense_partial_stats *cells, gridstep_error *err);
 

@@ -4,20 +4,21 @@
 
 #include "backends/sparse/tile_changes.h"
 #include "base/clock.h"
+#include "runtime/plans.h"
 
 enum {
-    TILES_AT_FIRST = 256, /* to visit in the first stretch, if there are so few */
-    ROUNDS_ALONE = 4,     /* in a launch of one group, which needs no barrier between them */
-    LONGEST_STRETCH = 1024,
+    FIRST_SPAN_TILES = 256, /* tile visits in the first span of rounds */
+    ROUNDS_ALONE = 4,       /* in a launch of one group, which needs no barrier between them */
+    MAX_SPAN_ROUNDS = 1024,
     LAST_ROUND = 1 << 30,
-    WORK_PER_THREAD = 1 << 22, /* in a round, that is worth waking a CPU's thread for */
 };
 
 bool sparse_plan(sparse_tiles *sparse, const dense_config *config)
 {
     *sparse = (sparse_tiles){0};
-    if (!planner_plan_window(&config->job, config->tuning.family, &sparse->window)) return false;
-    sparse->pool = sparse_pool_of(config, dense_ops_group_for(sparse->window.form));
+    if (!planner_plan_window(&config->job, runtime_pinned_family(&config->tuning), &sparse->window))
+        return false;
+    sparse->pool = sparse_pool_of(config, dense_ops_group_size(sparse->window.variant));
     return true;
 }
 
@@ -35,8 +36,8 @@ bool sparse_load(sparse_tiles *sparse, const core_tiles *members, gridstep_error
 {
     if (!sparse_pool_load(&sparse->pool, members, err)) return false;
     sparse->round = sparse->round_steps = 0;
-    sparse->awake = sparse->pool.capacity - sparse->pool.counters.spare;
-    sparse->stretch = BASE_CLAMP(TILES_AT_FIRST / sparse->awake, 2, LONGEST_STRETCH / 8);
+    sparse->awake = sparse->pool.capacity - sparse->pool.counters.free_count;
+    sparse->span = BASE_CLAMP(FIRST_SPAN_TILES / sparse->awake, 2, MAX_SPAN_ROUNDS / 8);
     return true;
 }
 
@@ -47,13 +48,13 @@ bool sparse_tiles_stats(sparse_tiles *sparse, core_stats *member_stats, gridstep
 
 /* ---- Preparing ---- */
 
-static size_t most_groups(const sparse_tiles *sparse)
+static size_t max_groups(const sparse_tiles *sparse)
 {
-    const planner_target *target = &sparse->window.job.target;
-    return (target->is_cpu ? 4 : 8) * (size_t)target->compute_units;
+    const device_profile *target = &sparse->window.job.target;
+    return target->tile_groups_per_unit * target->about.compute_units;
 }
 
-/* Each member's line says where its rule is, and how a window is planned. */
+/* Each member's row says where its rule is, and how a window is planned. */
 static bool upload_table(sparse_tiles *sparse, gridstep_error *err)
 {
     const dense_config *config = sparse->pool.config;
@@ -61,11 +62,12 @@ static bool upload_table(sparse_tiles *sparse, gridstep_error *err)
     dense_entry *entries = calloc(config->job.members, sizeof *entries);
     if (!entries) return base_out_of_memory(err);
     for (uint32_t i = 0; i < config->job.members; i++)
-        entries[i] = (dense_entry){.data = sparse->kernels.data_of[config->rule_of[i]],
-                                   .size = {window->job.most[CORE_X], window->job.most[CORE_Y]},
-                                   .pitch = window->plan.pitch,
-                                   .strip_rows = window->plan.strip_rows,
-                                   .parity = config->members[i].starts_odd};
+        entries[i] =
+            (dense_entry){.data = sparse->kernels.data_of[config->rule_of[i]],
+                          .size = {window->job.max_size[CORE_X], window->job.max_size[CORE_Y]},
+                          .pitch = window->plan.pitch,
+                          .strip_rows = window->plan.strip_rows,
+                          .parity = config->members[i].starts_odd};
     device_release(&sparse->table);
     const bool ok = runtime_upload(config->device, entries, config->job.members * sizeof *entries,
                                    &sparse->table, err);
@@ -82,9 +84,9 @@ bool sparse_begin(sparse_tiles *sparse, gridstep_error *err)
     base_text source = {0};
     dense_kernels_close(&sparse->kernels);
     const bool ok = dense_kernels_open(&sparse->kernels, device, &window->job, window->family,
-                                       window->form, err) &&
+                                       window->variant, err) &&
                     upload_table(sparse, err) &&
-                    runtime_reserve(device, most_groups(sparse) * window->scratch_bytes,
+                    runtime_reserve(device, max_groups(sparse) * window->scratch_bytes,
                                     &sparse->scratch, err) &&
                     (members == 1 || runtime_reserve(device, members * sizeof(uint32_t),
                                                      &sparse->member_visits, err)) &&
@@ -94,23 +96,23 @@ bool sparse_begin(sparse_tiles *sparse, gridstep_error *err)
     return ok;
 }
 
-/* Frees what it can when few tiles are spare, and grows if that is not enough. Failing to find the
- * memory matters only once the tiles that the next round needs are known not to fit.
+/* Frees empty tiles when few are free, and grows the pool if that is not enough. Running out of
+ * memory is an error only once the tiles of the next round are known not to fit.
  *
- * Waking all tiles adds empty ones beside them, and after those are freed the next change of length
- * wakes all again. So it also grows when that has happened twice in a row. */
+ * Waking all tiles adds empty ones beside them, and once those are freed the next change of round
+ * length wakes all again. So the pool also grows when that has happened twice in a row. */
 static bool make_room(sparse_tiles *sparse, bool is_stuck, bool woke_all, runtime_run *run,
                       gridstep_error *err)
 {
     sparse_pool *pool = &sparse->pool;
     const sparse_counters *counters = &pool->counters;
     const bool starts_over = counters->stalled_at || sparse->round > LAST_ROUND;
-    if (!starts_over && counters->spare - counters->taken >= pool->capacity / 3) return true;
+    if (!starts_over && counters->free_count - counters->taken >= pool->capacity / 3) return true;
     if (starts_over) sparse->round = sparse->round_steps = 0;
     run->lost = !sparse_pool_collect(pool, sparse->round, err);
     const bool repeats = woke_all && sparse->freed_after_waking_all;
     sparse->freed_after_waking_all = woke_all;
-    if (run->lost || (!is_stuck && !repeats && counters->spare >= pool->capacity / 2))
+    if (run->lost || (!is_stuck && !repeats && counters->free_count >= pool->capacity / 2))
         return !run->lost;
     sparse->freed_after_waking_all = false;
 
@@ -129,28 +131,29 @@ typedef struct {
     sparse_tiles *sparse;
     uint64_t first_time;
     size_t groups;
-} stretch;
+} span;
 
 static size_t groups_for(const sparse_tiles *sparse)
 {
     const uint64_t wanted = 2 * sparse->awake + 32;
-    if (sparse->window.form.group_size > 1) return BASE_MIN(wanted, most_groups(sparse));
+    if (sparse->window.variant.group_size > 1) return BASE_MIN(wanted, max_groups(sparse));
     const uint64_t work = sparse->awake * sparse->window.plan.work * sparse->round_steps;
-    return BASE_CLAMP(work / WORK_PER_THREAD, sparse->window.form.syncs ? 2U : 1U,
-                      most_groups(sparse));
+    return BASE_CLAMP(work / sparse->window.job.target.cpu.thread_tile_work,
+                      sparse->window.variant.syncs ? 2U : 1U, max_groups(sparse));
 }
 
-static bool advance(void *context, runtime_launch *launch, gridstep_error *err)
+/* The stepper's callback, which enqueues one launch. */
+static bool launch_advance(void *context, runtime_launch *launch, gridstep_error *err)
 {
-    const stretch *s = context;
+    const span *s = context;
     sparse_tiles *sparse = s->sparse;
     const uint64_t round = sparse->round + (launch->time - s->first_time) / sparse->round_steps;
     launch->groups = s->groups;
-    if (launch->crew.board.handle)
-        launch->groups = BASE_MIN(launch->groups, launch->crew.most_groups);
+    if (launch->barrier.barrier_state.handle)
+        launch->groups = BASE_MIN(launch->groups, launch->barrier.max_groups);
     return device_launch(
         sparse->kernels.program, "advance_tiles",
-        (device_range){launch->groups, sparse->window.form.group_size},
+        (device_range){launch->groups, sparse->window.variant.group_size},
         DEVICE_ARGUMENTS(SPARSE_POOL_ARGUMENTS(&sparse->pool), DEVICE_BUFFER(launch->in),
                          DEVICE_BUFFER(launch->out), DEVICE_U32(sparse->pool.stepper.current),
                          DEVICE_BUFFER(sparse->scratch), DEVICE_U64(sparse->window.scratch_bytes),
@@ -158,11 +161,11 @@ static bool advance(void *context, runtime_launch *launch, gridstep_error *err)
                          DEVICE_U32(round), DEVICE_U32(launch->steps),
                          DEVICE_U32(sparse->round_steps), DEVICE_U32(launch->time % 2),
                          DEVICE_BUFFER(sparse->member_visits),
-                         RUNTIME_BARRIER_ARGUMENTS(launch->crew)),
+                         RUNTIME_BARRIER_ARGUMENTS(launch->barrier)),
         launch->marked, err);
 }
 
-/* What slept through rounds of one length need not through those of another. */
+/* A tile that slept through rounds of one length may change in a round of another. */
 static bool wake_for(sparse_tiles *sparse, uint32_t steps, gridstep_error *err)
 {
     if (steps == sparse->round_steps) return true;
@@ -177,13 +180,12 @@ static bool clear_visits(sparse_tiles *sparse, gridstep_error *err)
     return !visits.handle || device_clear(sparse->pool.ops.device, visits, visits.bytes, err);
 }
 
-/* `visits` are those of the stretch that has just ended. */
-static bool count_updates(sparse_tiles *sparse, uint64_t visits, gridstep_report *report,
-                          double *cell_updates, gridstep_error *err)
+/* `visits` are those of the span that has just ended. */
+static bool count_updates(sparse_tiles *sparse, uint64_t visits, double *cell_updates,
+                          gridstep_error *err)
 {
     const double each = (double)sparse->round_steps * CORE_TILE_SIDE * CORE_TILE_SIDE;
     const device_buffer buffer = sparse->member_visits;
-    report->cell_updates += each * (double)visits;
     if (!buffer.handle) {
         *cell_updates += each * (double)visits;
         return true;
@@ -196,27 +198,27 @@ static bool count_updates(sparse_tiles *sparse, uint64_t visits, gridstep_report
     return ok;
 }
 
-/* Queues the rounds, waits, and returns in *rounds how many had room to run. */
+/* Enqueues the rounds and waits. *rounds is lowered if the pool ran out of tiles. */
 static bool take_rounds(sparse_tiles *sparse, runtime_run *run, uint64_t *rounds,
                         gridstep_error *err)
 {
     sparse_pool *pool = &sparse->pool;
     const uint64_t awake = sparse->awake + 1;
     const uint64_t bytes = pool->stepper.buffers[0].bytes / pool->capacity;
-    stretch s = {sparse, run->report->step + run->done, groups_for(sparse)};
-    const bool is_alone = s.groups == 1 && sparse->round_steps > 1 && !sparse->window.form.syncs;
-    const runtime_kernel kernel = {advance,
-                                   &s,
-                                   sparse->round_steps,
-                                   awake * sparse->window.plan.work,
-                                   awake * bytes,
-                                   sparse->window.form.syncs,
-                                   is_alone ? ROUNDS_ALONE : 1};
+    span s = {sparse, run->report->step + run->done, groups_for(sparse)};
+    const bool is_alone = s.groups == 1 && sparse->round_steps > 1 && !sparse->window.variant.syncs;
+    const runtime_kernel kernel = {.enqueue = launch_advance,
+                                   .context = &s,
+                                   .depth = sparse->round_steps,
+                                   .work = awake * sparse->window.plan.work,
+                                   .bytes = awake * bytes,
+                                   .syncs = sparse->window.variant.syncs,
+                                   .plain_rounds = is_alone ? ROUNDS_ALONE : 1};
     const int first_side = pool->stepper.current;
     const uint64_t visits = pool->counters.visits;
-    runtime_run blind = {UINT64_MAX, run->done, .report = run->report};
+    runtime_run unwatched = {.steps = UINT64_MAX, .done = run->done, .report = run->report};
     run->lost = !runtime_stepper_enqueue(&pool->stepper, &kernel, *rounds * sparse->round_steps,
-                                         &blind, err) ||
+                                         &unwatched, err) ||
                 !sparse_pool_read_counters(pool, err);
     if (run->lost) return false;
     if (pool->counters.stalled_at) *rounds = pool->counters.stalled_at - sparse->round;
@@ -229,32 +231,33 @@ static bool take_rounds(sparse_tiles *sparse, runtime_run *run, uint64_t *rounds
     return true;
 }
 
-bool sparse_stretch(sparse_tiles *sparse, runtime_run *run, double *cell_updates,
-                    gridstep_error *err)
+bool sparse_step_span(sparse_tiles *sparse, runtime_run *run, double *cell_updates,
+                      gridstep_error *err)
 {
     const uint64_t left = run->steps - run->done;
     const uint32_t steps = (uint32_t)BASE_MIN(sparse->window.depth, left);
-    if (steps == sparse->round_steps && !sparse->awake) { /* all sleep, and so for ever */
+    if (steps == sparse->round_steps &&
+        !sparse->awake) { /* every tile sleeps, and so will for ever */
         run->done += left - left % steps;
         return true;
     }
     const sparse_counters *counters = &sparse->pool.counters;
     const double start = base_now();
     const uint32_t taken = counters->taken;
-    uint64_t rounds = BASE_MIN(sparse->stretch, left / steps);
+    uint64_t rounds = BASE_MIN(sparse->span, left / steps);
     const uint64_t visits = sparse->visits;
     const bool wakes_all =
         steps != sparse->round_steps && !sparse->pool.changes.bookmarks[steps].round;
     run->lost = !wake_for(sparse, steps, err) || !clear_visits(sparse, err) ||
                 !take_rounds(sparse, run, &rounds, err) ||
-                !count_updates(sparse, sparse->visits - visits, run->report, cell_updates, err);
+                !count_updates(sparse, sparse->visits - visits, cell_updates, err);
     if (run->lost) return false;
 
     const double seconds = base_now() - start;
-    const uint64_t added = counters->taken - taken, room = sparse->pool.capacity / 4;
-    /* It should end before the spare tiles do, since running out wakes every tile. */
-    if (seconds > 0.04 || added > room) sparse->stretch = BASE_MAX(rounds / 2, 1);
-    if (seconds < 0.01 && added < room / 2 && rounds == sparse->stretch)
-        sparse->stretch = BASE_MIN(2 * rounds, LONGEST_STRETCH);
+    const uint64_t added = counters->taken - taken, free_limit = sparse->pool.capacity / 4;
+    /* A span should end before the free tiles do, since running out wakes every tile. */
+    if (seconds > 0.04 || added > free_limit) sparse->span = BASE_MAX(rounds / 2, 1);
+    if (seconds < 0.01 && added < free_limit / 2 && rounds == sparse->span)
+        sparse->span = BASE_MIN(2 * rounds, MAX_SPAN_ROUNDS);
     return make_room(sparse, rounds == 0, wakes_all, run, err);
 }

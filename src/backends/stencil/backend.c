@@ -1,118 +1,166 @@
-/* A member of a launch group as the arrays of a model. */
+/* The stencil backend's calls on the members of a group. */
 #include "backends/stencil/group.h"
 
-static stencil_member *own(backend_fields *fields)
+static stencil_member *member_of(void *group, size_t member)
 {
-    return (stencil_member *)fields;
+    const stencil_group *own = group;
+    return own->members.at[member];
 }
 
-static size_t cell_size(const stencil_member *member)
+static uint64_t offset_of(const stencil_member *member, int array, int64_t index)
 {
-    return core_type_size(member->model->type);
+    return (member->starts[array] + (uint64_t)index) * core_type_size(member->model->type);
 }
 
-static bool init(backend_fields *fields, int array, gridstep_error *err)
+static void forget_stats(const stencil_member *member, int array)
 {
-    return stencil_group_init(own(fields)->group, array, err);
-}
-
-static bool write_array(backend_fields *fields, int array, int64_t first, int64_t count,
-                        const void *values, gridstep_error *err)
-{
-    const stencil_member *member = own(fields);
     if (array < member->model->field_count)
         member->facts[array] = (stencil_field_facts){.is_stale = {true, true}};
-    return device_write(member->group->device, stencil_buffer(member, array),
-                        (member->starts[array] + (uint64_t)first) * cell_size(member), values,
-                        (size_t)count * cell_size(member), err);
 }
 
-static bool read_array(backend_fields *fields, int array, int64_t first, int64_t count,
-                       void *values, gridstep_error *err)
+static bool accepts(const core_job *job, const backend_options *options)
 {
-    const stencil_member *member = own(fields);
-    return device_read(member->group->device, stencil_buffer(member, array),
-                       (member->starts[array] + (uint64_t)first) * cell_size(member), values,
-                       (size_t)count * cell_size(member), err);
+    (void)options;
+    return job->model != NULL;
 }
 
-/* For a launch group of one. It is stepped only while it is finite, which it may have been made
- * again. */
-static bool step(backend_fields *fields, runtime_run *run, bool *went_bad, gridstep_error *err)
+static bool start(void *group, int array, size_t first, size_t count, const core_start *starts,
+                  gridstep_error *err)
 {
-    stencil_member *member = own(fields);
-    member->step = run->report->step; /* which may have been set back since it stopped */
-    if (member->has_stopped && !stencil_resume(member, run->report->step, err)) return false;
-    const bool ok = stencil_group_step(member->group, run, err);
-    *went_bad = member->has_stopped;
-    if (*went_bad) run->done = member->step - run->report->step;
-    run->report->cell_updates += (double)core_array_cells(member->model, 0) * (double)run->done;
-    return ok || (*went_bad && !run->lost);
+    (void)first;
+    (void)count;
+    (void)starts;
+    return stencil_group_init(group, array, err);
 }
 
-static bool find_fault(backend_fields *fields, core_fault *fault, gridstep_error *err)
+/* The caller may have made a member finite since the last step, or spoilt it. */
+static bool step(void *group, runtime_run *run, backend_progress *members, gridstep_error *err)
 {
-    stencil_member *member = own(fields);
-    const core_model *model = member->model;
-    *fault = (core_fault){.field = CORE_NONE};
-    for (int i = 0; i < model->field_count && core_is_real(model->type); i++) {
-        if (!stencil_reduce(member, i, false, err)) return false;
-        if (member->facts[i].first_fault == UINT64_MAX) continue;
-        const int64_t cell = (int64_t)member->facts[i].first_fault;
-        core_bits bits = 0;
-        if (!read_array(fields, i, cell, 1, &bits, err)) return false;
-        *fault = (core_fault){i, cell, core_value_of(model->type, bits)};
-        break;
+    stencil_group *own = group;
+    for (size_t i = 0; i < own->members.count; i++) {
+        stencil_member *member = own->members.at[i];
+        member->step = members[i].step;
+        if (members[i].is_stopped == member->has_stopped) continue;
+        if (members[i].is_stopped)
+            stencil_stop(member, members[i].step);
+        else if (!stencil_resume(member, run->report->step, err))
+            return false;
     }
-    return true;
-}
-
-static bool stats(backend_fields *fields, int field, core_field_stats *result, gridstep_error *err)
-{
-    const bool ok = stencil_reduce(own(fields), field, true, err);
-    *result = own(fields)->facts[field].stats;
+    const bool ok = stencil_group_step(own, run, err);
+    for (size_t i = 0; i < own->members.count; i++) {
+        const stencil_member *member = own->members.at[i];
+        members[i].is_stopped = member->has_stopped;
+        backend_advance(&members[i],
+                        member->has_stopped ? member->step - members[i].step : run->done,
+                        (double)core_array_cells(member->model, 0));
+    }
     return ok;
 }
 
-/* A batch's members go with their launch group. */
-static void destroy(backend_fields *fields)
+static bool read_values(void *owner, int array, int64_t first, int64_t count, void *values,
+                        gridstep_error *err)
 {
-    if (own(fields)->group->owns_device) stencil_group_free(own(fields)->group);
+    const stencil_member *member = owner;
+    return device_read(member->group->device, stencil_buffer(member, array),
+                       offset_of(member, array, first), values,
+                       (size_t)count * core_type_size(member->model->type), err);
 }
 
-static backend_array_place locate(backend_fields *fields, int array)
+static void read_state(void *group, size_t member, core_state *state)
 {
-    const stencil_member *member = own(fields);
-    return (backend_array_place){&member->group->ops, stencil_buffer(member, array),
-                                 member->starts[array]};
+    state->read = read_values;
+    state->owner = member_of(group, member);
 }
 
-static void reread_params(backend_fields *fields)
+static bool write_values(void *group, size_t index, int array, int64_t first, int64_t count,
+                         const void *values, gridstep_error *err)
 {
-    own(fields)->group->is_running_known = false;
+    const stencil_member *member = member_of(group, index);
+    if (member->borrowed >> array & 1) return true; /* its owner gets the same values */
+    forget_stats(member, array);
+    return device_write(member->group->device, stencil_buffer(member, array),
+                        offset_of(member, array, first), values,
+                        (size_t)count * core_type_size(member->model->type), err);
 }
 
-const backend_fields_methods stencil_member_methods = {
-    init, write_array, read_array, step, find_fault, stats, destroy, locate, reread_params};
-
-bool backend_device_fields(const backend_model_problem *problem, const runtime_options *options,
-                           backend_fields **out, gridstep_error *err)
+/* The sum's scale comes from min and max, so those of the whole grid stand in for the slab's. */
+static bool reduce_sums(stencil_member *member, int field, core_stats *stats, gridstep_error *err)
 {
-    device_context *device;
-    if (!runtime_open_device(options, &device, err)) return false;
-    stencil_group *group = stencil_group_new(device, options);
-    if (!group) {
-        device_close(device);
-        return base_out_of_memory(err);
-    }
-    group->owns_device = true;
-    stencil_member *member;
-    if (!stencil_group_add(group, problem->model, problem->seed, true, &(uint64_t){0}, &member,
-                           err) ||
-        !stencil_group_open(group, err)) {
-        stencil_group_free(group);
-        return false;
-    }
-    *out = &member->base;
+    stencil_field_facts *facts = &member->facts[field];
+    if (!stencil_reduce(member, field, false, err)) return false;
+    const core_stats own = facts->stats;
+    facts->stats = *stats;
+    facts->is_stale[1] = true;
+    const bool ok = stencil_reduce(member, field, true, err);
+    *stats = facts->stats;
+    facts->stats = own;
+    return ok;
+}
+
+static bool reduce(void *group, size_t index, int field, backend_detail detail, core_stats *stats,
+                   gridstep_error *err)
+{
+    stencil_member *member = member_of(group, index);
+    if (detail == BACKEND_SUMS) return reduce_sums(member, field, stats, err);
+    if (!stencil_reduce(member, field, detail == BACKEND_ALL, err)) return false;
+    const uint64_t cell = member->facts[field].first_fault;
+    *stats = member->facts[field].stats;
+    if (cell == UINT64_MAX) return true;
+    core_bits bits = 0;
+    const bool ok = read_values(member, field, (int64_t)cell, 1, &bits, err);
+    *stats = (core_stats){.has_nonfinite = true,
+                          .nonfinite_cell = (int64_t)cell,
+                          .nonfinite_value = core_value_of(member->model->type, bits)};
+    return ok;
+}
+
+/* They are in the table of the running members. */
+static bool update_params(void *group, gridstep_error *err)
+{
+    (void)err;
+    stencil_group *own = group;
+    own->is_running_known = false;
     return true;
 }
+
+static bool locate(void *group, int array, backend_rows *rows, gridstep_error *err)
+{
+    (void)err;
+    const stencil_member *member = member_of(group, 0);
+    const uint64_t row_values = (uint64_t)core_row_values(member->model, array);
+    forget_stats(member, array);
+    *rows = (backend_rows){stencil_buffer(member, array), offset_of(member, array, 0),
+                           row_values * core_type_size(member->model->type)};
+    return true;
+}
+
+static bool copy_rows(void *group, int array, int64_t first, int64_t count, backend_rows other,
+                      bool is_incoming, gridstep_error *err)
+{
+    backend_rows own;
+    if (!locate(group, array, &own, err)) return false;
+    own.offset += (uint64_t)first * own.row_bytes;
+    const backend_rows from = is_incoming ? other : own, to = is_incoming ? own : other;
+    return device_copy(member_of(group, 0)->group->device, from.buffer, from.offset, to.buffer,
+                       to.offset, (uint64_t)count * own.row_bytes, err);
+}
+
+const backend_ops stencil_backend = {
+    .accepts = accepts,
+    .uses_device = true,
+    .memory = stencil_memory,
+    .select = stencil_select,
+    .create = stencil_create,
+    .destroy = stencil_destroy,
+    .start = start,
+    .step = step,
+    .read = read_state,
+    .write = write_values,
+    .reduce = reduce,
+    .render = stencil_render,
+    .update_params = update_params,
+    .begin_digests = stencil_begin_digests,
+    .end_digests = stencil_end_digests,
+    .locate = locate,
+    .copy_rows = copy_rows,
+};

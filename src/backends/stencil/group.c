@@ -1,90 +1,111 @@
-/* Making a launch group of models, and ending it. */
+/* Forms groups of the stencil backend: plans them, allocates their buffers, and frees them. */
 #include "backends/stencil/group.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-#include "base/memory.h"
 #include "runtime/plans.h"
 
-stencil_group *stencil_group_new(device_context *device, const runtime_options *options)
+/* ---- Batching ---- */
+
+static bool is_same_file(const char *a, const char *b)
 {
-    stencil_group *group = malloc(sizeof *group);
-    if (group)
-        *group = (stencil_group){device, .tuning = options->tuning,
-                                 .steps_to_come = options->steps_to_come,
-                                 .stepper = {device, options->strategy}};
-    return group;
+    return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
-/* ---- Members ---- */
-
-/* Its two lists follow it, in one block of memory. */
-static stencil_member *new_member(stencil_group *group, const core_model *model, uint64_t seed)
+/* Whether the two are sure to have the same constants, which layout.c will then store once. */
+static bool have_same_constants(const core_job *a, const core_job *b)
 {
-    const size_t arrays = (size_t)model->array_count, fields = (size_t)model->field_count;
+    const core_model *p = a->model, *q = b ? b->model : NULL;
+    if (!q || p->code.nodes != q->code.nodes || memcmp(p->size, q->size, sizeof p->size) != 0)
+        return false;
+    bool *needed = calloc(p->code.count, sizeof *needed), is_same = needed != NULL;
+    for (int i = p->field_count; is_same && i < p->array_count; i++) {
+        is_same = is_same_file(p->arrays[i].file, q->arrays[i].file);
+        needed[p->arrays[i].init] |= !p->arrays[i].file;
+    }
+    if (is_same) core_code_mark(&p->code, needed);
+    for (size_t i = 0; is_same && i < p->code.count; i++) {
+        const core_node *node = &p->code.nodes[i];
+        if (needed[i] && node->op == CORE_RANDOM) is_same = a->seed == b->seed;
+        if (needed[i] && node->op == CORE_PARAM)
+            is_same = p->params[node->index].bits == q->params[node->index].bits;
+    }
+    free(needed);
+    return is_same;
+}
+
+/* Adds a job's bytes in one of the stepper's buffers, and in the buffer of what never changes. */
+static void add_bytes(const core_job *job, const core_job *earlier, uint64_t bytes[2])
+{
+    const core_model *model = job->model;
+    const bool shares =
+        model->array_count > model->field_count && have_same_constants(job, earlier);
+    for (int i = 0; i < (shares ? model->field_count : model->array_count); i++)
+        bytes[model->arrays[i].next == CORE_NONE] +=
+            codegen_array_stride(model, i) * core_type_size(model->type);
+}
+
+uint64_t stencil_memory(const core_job *job, const core_job *earlier)
+{
+    uint64_t bytes[2] = {0};
+    add_bytes(job, earlier, bytes);
+    return 2 * bytes[0] + bytes[1];
+}
+
+void stencil_select(const core_job *const *jobs, size_t count, const backend_options *options,
+                    bool *selected)
+{
+    const uint64_t largest = device_describe(options->device)->about.largest_buffer;
+    uint64_t bytes[2] = {0};
+    const core_job *earlier = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (jobs[i]->model->code.nodes != jobs[0]->model->code.nodes) continue;
+        add_bytes(jobs[i], earlier, bytes);
+        if (earlier && BASE_MAX(bytes[0], bytes[1]) > largest) break;
+        selected[i] = true;
+        earlier = jobs[i];
+    }
+}
+
+/* ---- Creating ---- */
+
+/* A member's two lists follow it, in one block of memory. */
+static bool add_member(stencil_group *group, const core_job *job, uint64_t clock,
+                       gridstep_error *err)
+{
+    const size_t arrays = (size_t)job->model->array_count, fields = (size_t)job->model->field_count;
     stencil_member *member = calloc(1, sizeof *member + arrays * sizeof(uint64_t) +
                                            fields * sizeof(stencil_field_facts));
-    if (!member) return NULL;
-    const char *device_name = device_describe(group->device)->about.name;
-    *member = (stencil_member){{&stencil_member_methods, device_name}, group, model, seed};
+    if (!member) return base_out_of_memory(err);
+    *member = (stencil_member){
+        .group = group, .model = job->model, .seed = job->seed, .lag = clock - job->first_step};
     member->starts = (uint64_t *)(member + 1);
     member->facts = (stencil_field_facts *)(member->starts + arrays);
-    return member;
+    group->members.at[group->members.count++] = member;
+    return stencil_place(member, err);
 }
-
-bool stencil_group_add(stencil_group *group, const core_model *model, uint64_t seed, bool must,
-                       uint64_t *room, stencil_member **out, gridstep_error *err)
-{
-    *out = NULL;
-    stencil_list *all = &group->members;
-    void *grown = base_grow((void *)all->at, &group->capacity, all->count + 1, sizeof(void *));
-    if (grown) all->at = (stencil_member **)grown;
-    stencil_member *member = grown ? new_member(group, model, seed) : NULL;
-    if (!member) return base_out_of_memory(err);
-    const uint64_t most = must ? UINT64_MAX : *room;
-    uint64_t bytes = 0;
-    const bool ok = stencil_place(member, most, &bytes, err);
-    if (!ok || bytes > most) {
-        free(member);
-        return ok;
-    }
-    *room -= BASE_MIN(bytes, *room);
-    *out = all->at[all->count++] = member;
-    return true;
-}
-
-bool stencil_group_takes(const stencil_group *group, const core_model *model)
-{
-    uint64_t slots = group->slot_cells, constants = group->constant_cells;
-    for (int i = 0; i < model->array_count; i++)
-        *(model->arrays[i].next == CORE_NONE ? &constants : &slots) +=
-            codegen_array_stride(model, i);
-    const uint64_t bytes = BASE_MAX(slots, constants) * core_type_size(model->type);
-    return group->members.count < RUNTIME_MAX_MEMBERS &&
-           bytes <= device_describe(group->device)->about.largest_buffer;
-}
-
-/* ---- Opening ---- */
 
 static uint64_t bytes_of(const stencil_group *group, uint64_t cells)
 {
     return cells * core_type_size(group->stencil.model->type);
 }
 
-static bool study(stencil_group *group, gridstep_error *err)
+static bool analyse(stencil_group *group, gridstep_error *err)
 {
     const size_t count = group->members.count;
     group->models = (const core_model **)calloc(count, sizeof(void *));
     group->running.members.at = (stencil_member **)calloc(count, sizeof(void *));
     group->chosen.members.at = (stencil_member **)calloc(count, sizeof(void *));
-    group->stamps = calloc(3 * count, 2 * sizeof *group->stamps);
-    if (!group->models || !group->running.members.at || !group->chosen.members.at || !group->stamps)
+    group->nan_flags = calloc(3 * count, 2 * sizeof *group->nan_flags);
+    if (!group->models || !group->running.members.at || !group->chosen.members.at ||
+        !group->nan_flags)
         return base_out_of_memory(err);
     for (size_t i = 0; i < count; i++) group->models[i] = group->members.at[i]->model;
-    return codegen_stencil_study(group->models, count, &group->stencil, err);
+    return codegen_stencil_analyse(group->models, count, &group->stencil, err);
 }
 
-static bool is_bit_portable(const codegen_stencil *stencil, const device_info *info)
+static bool is_bit_portable(const codegen_stencil *stencil, const device_profile *info)
 {
     const core_code *code = &stencil->model->code;
     bool has_float32 = false;
@@ -95,7 +116,7 @@ static bool is_bit_portable(const codegen_stencil *stencil, const device_info *i
 
 static bool suits_device(const stencil_group *group, gridstep_error *err)
 {
-    const device_info *info = device_describe(group->device);
+    const device_profile *info = device_describe(group->device);
     if (group->stencil.model->type == CORE_FLOAT64 && !info->has_float64)
         return base_fail(err, GRIDSTEP_DEVICE,
                          "%s has no float64: use type float32, or another of `gridstep devices`",
@@ -116,13 +137,10 @@ static bool suits_device(const stencil_group *group, gridstep_error *err)
 
 planner_stencil_job stencil_job(const stencil_group *group)
 {
-    const runtime_tuning tuning = group->tuning;
-    return (planner_stencil_job){runtime_target_of(group->device, tuning),
-                                 &group->stencil,
-                                 runtime_pace_of(group->stepper.strategy),
-                                 tuning.strips,
-                                 tuning.depth,
-                                 group->steps_to_come,
+    return (planner_stencil_job){.target = *runtime_profile_of(group->device, &group->tuning),
+                                 .stencil = &group->stencil,
+                                 .mode = runtime_mode_of(group->stepper.strategy),
+                                 .steps_to_come = group->steps_to_come,
                                  .has_slow_subnormals = group->subnormals.are_slow};
 }
 
@@ -132,8 +150,7 @@ static bool choose_plan(stencil_group *group, gridstep_error *err)
     group->subnormals.are_slow = device_describe(group->device)->has_slow_subnormals &&
                                  core_is_real(model->type) && !model->flushes;
     const planner_stencil_job job = stencil_job(group);
-    group->ops =
-        (runtime_ops){group->device, .group_size = planner_stencil_group_size(&job.target)};
+    group->ops = (runtime_ops){group->device, .group_size = job.target.group_size};
     return !group->stencil.slots ||
            runtime_plan_models(group->device, &group->tuning, job, &group->plan, err);
 }
@@ -153,45 +170,55 @@ static bool allocate_all(stencil_group *c, gridstep_error *err)
            allocate(c, bytes_of(c, c->slot_cells), true, &c->stepper.buffers[1], err) &&
            allocate(c, bytes_of(c, c->constant_cells), false, &c->constants, err) &&
            allocate(c, c->plan.scratch_bytes, true, &c->scratch, err) &&
-           allocate(c, 2 * sizeof(uint64_t) * c->members.count, true, &c->faults, err);
+           allocate(c, 2 * sizeof(uint64_t) * c->members.count, true, &c->flags_buffer, err);
 }
 
-bool stencil_group_open(stencil_group *group, gridstep_error *err)
+bool stencil_create(const core_job *const *jobs, size_t count, const backend_options *options,
+                    void **group, backend_info *info, gridstep_error *err)
 {
-    stencil_forget_constants(group);
-    if (!study(group, err) || !suits_device(group, err) || !choose_plan(group, err) ||
-        !allocate_all(group, err))
+    stencil_group *own = *group = malloc(sizeof *own);
+    if (!own) return base_out_of_memory(err);
+    *own =
+        (stencil_group){.device = options->device,
+                        .tuning = options->run.tuning,
+                        .steps_to_come = options->run.steps_to_come,
+                        .members.at = (stencil_member **)calloc(count, sizeof(void *)),
+                        .stepper = {.device = options->device, .strategy = options->run.strategy}};
+    bool ok = own->members.at || base_out_of_memory(err);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = add_member(own, jobs[i], jobs[0]->first_step, err);
+    stencil_forget_constants(own);
+    if (!ok || !analyse(own, err) || !suits_device(own, err) || !choose_plan(own, err) ||
+        !allocate_all(own, err))
         return false;
-    const bool is_portable = is_bit_portable(&group->stencil, device_describe(group->device));
-    for (size_t i = 0; i < group->members.count; i++)
-        group->members.at[i]->base.bit_portable = is_portable;
-    if (runtime_will_step(group->steps_to_come))
-        runtime_build_ahead(group->device, &group->plan.source);
+    info->may_differ = !is_bit_portable(&own->stencil, device_describe(own->device));
+    info->depth = own->plan.depth;
+    info->work = own->plan.work;
+    if (runtime_will_step(own->steps_to_come)) runtime_build_ahead(own->device, &own->plan.source);
     base_text source = {0};
-    planner_stencil_ops_source(&group->stencil, group->ops.group_size, &source);
-    return runtime_build(group->device, &source, &group->ops.program, err);
+    planner_stencil_ops_source(&own->stencil, own->ops.group_size, &source);
+    return runtime_build(own->device, &source, &own->ops.program, err);
 }
 
-void stencil_group_free(stencil_group *group)
+void stencil_destroy(void *group)
 {
-    if (!group) return;
-    device_buffer *const buffers[] = {&group->constants, &group->scratch, &group->faults,
-                                      &group->running.rows, &group->chosen.rows};
+    stencil_group *own = group;
+    device_buffer *const buffers[] = {&own->constants, &own->scratch, &own->flags_buffer,
+                                      &own->running.rows, &own->chosen.rows};
     for (size_t i = 0; i < BASE_COUNT(buffers); i++) device_release(buffers[i]);
-    runtime_stepper_close(&group->stepper);
-    device_program_free(group->program);
-    device_program_free(group->subnormals.scaled);
-    runtime_ops_close(&group->ops);
-    if (group->owns_device) device_close(group->device);
+    runtime_stepper_close(&own->stepper);
+    device_program_free(own->program);
+    device_program_free(own->subnormals.scaled);
+    runtime_ops_close(&own->ops);
+    stencil_digests_close(&own->digests);
 
-    for (size_t i = 0; i < group->members.count; i++) free(group->members.at[i]);
-    free((void *)group->members.at);
-    free((void *)group->running.members.at);
-    free((void *)group->chosen.members.at);
-    free((void *)group->models);
-    free(group->stamps);
-    stencil_forget_constants(group);
-    base_text_free(&group->plan.source);
-    codegen_stencil_free(&group->stencil);
-    free(group);
+    for (size_t i = 0; i < own->members.count; i++) free(own->members.at[i]);
+    free((void *)own->members.at);
+    free((void *)own->running.members.at);
+    free((void *)own->chosen.members.at);
+    free((void *)own->models);
+    free(own->nan_flags);
+    base_text_free(&own->plan.source);
+    codegen_stencil_free(&own->stencil);
+    free(own);
 }

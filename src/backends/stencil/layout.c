@@ -1,26 +1,29 @@
-/* Where the members of a launch group of models lie, and the tables that tell the kernels. */
+/* Places the members of a launch group of models in its buffers, and writes the tables through
+ * which the kernels find them. */
 #include <inttypes.h>
+#include <kernels/shared/model.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "backends/stencil/group.h"
+#include "planner/stencil_source.h"
 
 /* ---- Constants that members share ---- */
 
 typedef struct {
     uint64_t start;
-    char *recipe; /* all that its values depend on, which may differ between members */
+    char *key; /* everything that its values depend on and that may differ between members */
 } known_constant;
 
-static int compare_recipes(const void *a, const void *b)
+static int compare_keys(const void *a, const void *b)
 {
-    return strcmp(((const known_constant *)a)->recipe, ((const known_constant *)b)->recipe);
+    return strcmp(((const known_constant *)a)->key, ((const known_constant *)b)->key);
 }
 
 static void free_constant(void *known)
 {
-    if (known) free(((known_constant *)known)->recipe);
+    if (known) free(((known_constant *)known)->key);
     free(known);
 }
 
@@ -30,13 +33,14 @@ void stencil_forget_constants(stencil_group *group)
     group->known_constants = NULL;
 }
 
-/* Members that hold an array in the same place agree about its values and its size. */
-static void add_ingredients(const stencil_member *member, int array, base_text *recipe)
+/* Adds to the key what an array's `init` reads. Another array is identified by where it is stored.
+ */
+static void add_inputs(const stencil_member *member, int array, base_text *key)
 {
     const core_model *model = member->model;
     bool *needed = calloc(model->code.count, sizeof *needed);
     if (!needed) {
-        recipe->failed = true;
+        key->failed = true;
         return;
     }
     needed[model->arrays[array].init] = true;
@@ -51,7 +55,7 @@ static void add_ingredients(const stencil_member *member, int array, base_text *
         case CORE_RANDOM: value = member->seed; break;
         default: continue;
         }
-        base_text_add(recipe, " %" PRIx64, value);
+        base_text_add(key, " %" PRIx64, value);
     }
     free(needed);
 }
@@ -61,76 +65,58 @@ static known_constant *describe(const stencil_member *member, int array)
 {
     const core_model *model = member->model;
     const core_array_spec *spec = &model->arrays[array];
-    base_text recipe = {0};
-    base_text_add(&recipe, "%d", array);
+    base_text key = {0};
+    base_text_add(&key, "%d", array);
     for (int axis = 0; axis < CORE_MAX_AXES; axis++)
         if (spec->axis == CORE_NONE || spec->axis == axis)
-            base_text_add(&recipe, " %" PRId64, model->size[axis]);
+            base_text_add(&key, " %" PRId64, model->size[axis]);
     if (spec->file)
-        base_text_add(&recipe, " from %s", spec->file);
+        base_text_add(&key, " from %s", spec->file);
     else
-        add_ingredients(member, array, &recipe);
-    known_constant *known = recipe.failed ? NULL : malloc(sizeof *known);
+        add_inputs(member, array, &key);
+    known_constant *known = key.failed ? NULL : malloc(sizeof *known);
     if (known)
-        *known = (known_constant){0, recipe.data};
+        *known = (known_constant){0, key.data};
     else
-        base_text_free(&recipe);
+        base_text_free(&key);
     return known;
 }
 
 /* ---- Placing a member ---- */
 
-typedef struct {
-    uint64_t slot_cells, constant_cells;
-    known_constant *fresh[CORE_MAX_ARRAYS]; /* those that no earlier member has */
-} placing;
-
 /* A field may be written to later, so only a constant is shared. */
-static bool place_array(stencil_member *member, int array, placing *p)
+static bool place_array(stencil_member *member, int array)
 {
+    stencil_group *group = member->group;
     const core_model *model = member->model;
-    uint64_t *end = model->arrays[array].next == CORE_NONE ? &p->constant_cells : &p->slot_cells;
+    uint64_t *end =
+        model->arrays[array].next == CORE_NONE ? &group->constant_cells : &group->slot_cells;
     if (array >= model->field_count) {
         known_constant *wanted = describe(member, array);
         if (!wanted) return false;
-        const known_constant *const *found = (const known_constant *const *)tfind(
-            wanted, &member->group->known_constants, compare_recipes);
-        if (found) {
+        wanted->start = *end;
+        const known_constant *const *found =
+            (const known_constant *const *)tsearch(wanted, &group->known_constants, compare_keys);
+        if (!found || *found != wanted) {
+            free_constant(wanted);
+            if (!found) return false;
             member->starts[array] = (*found)->start;
             member->borrowed |= UINT64_C(1) << array;
-            free_constant(wanted);
             return true;
         }
-        wanted->start = *end;
-        p->fresh[array] = wanted;
     }
     member->starts[array] = *end;
     *end += codegen_array_stride(model, array);
     return true;
 }
 
-bool stencil_place(stencil_member *member, uint64_t most, uint64_t *bytes, gridstep_error *err)
+bool stencil_place(stencil_member *member, gridstep_error *err)
 {
-    stencil_group *group = member->group;
-    const core_model *model = member->model;
-    placing p = {group->slot_cells, group->constant_cells};
-    member->offset = p.slot_cells;
-    bool ok = true;
-    for (int n = 0; ok && n < model->array_count; n++)
-        ok = place_array(member, core_start_order(model, n), &p);
-    *bytes = core_type_size(model->type) *
-             (2 * (p.slot_cells - group->slot_cells) + p.constant_cells - group->constant_cells);
-    const bool fits = *bytes <= most;
-    for (int i = 0; i < model->array_count; i++) {
-        if (ok && fits && p.fresh[i])
-            ok = tsearch(p.fresh[i], &group->known_constants, compare_recipes) != NULL;
-        if (!ok || !fits) free_constant(p.fresh[i]);
-    }
-    if (ok && fits) {
-        group->slot_cells = p.slot_cells;
-        group->constant_cells = p.constant_cells;
-    }
-    return ok || base_out_of_memory(err);
+    member->offset = member->group->slot_cells;
+    for (int n = 0; n < member->model->array_count; n++)
+        if (!place_array(member, core_start_order(member->model, n)))
+            return base_out_of_memory(err);
+    return true;
 }
 
 int stencil_side(const stencil_member *member)
@@ -148,43 +134,37 @@ device_buffer stencil_buffer(const stencil_member *member, int array)
 
 /* ---- Tables ---- */
 
-/* As `member` in kernels/common/stencil.cl. */
-typedef struct {
-    uint64_t offset, stride, seed;
-    int64_t addend;
-    uint32_t first_task[2];
-    int32_t size[4];
-    uint64_t words[];
-} table_row;
-
-static void fill_row(const stencil_member *member, stencil_table *table, table_row *row)
+static void fill_row(const stencil_member *member, stencil_table *table, stencil_entry *row)
 {
     const core_model *model = member->model;
     const planner_launch *launches[] = {&member->group->plan.full, &member->group->plan.rest};
-    *row =
-        (table_row){member->offset, codegen_array_stride(model, 0), member->seed, member->addend};
+    *row = (stencil_entry){.offset = member->offset,
+                           .stride = codegen_array_stride(model, 0),
+                           .seed = member->seed,
+                           .addend = member->addend};
+    uint64_t *words = (uint64_t *)(row + 1);
     for (int i = 0; i < 2 && launches[i]->kernel; i++) {
         row->first_task[i] = (uint32_t)table->tasks[i];
         table->tasks[i] += planner_stencil_tasks(launches[i], model);
     }
     for (int axis = 0; axis < CORE_MAX_AXES; axis++) row->size[axis] = (int32_t)model->size[axis];
-    for (int i = 0; i < model->array_count; i++) row->words[i] = member->starts[i];
+    for (int i = 0; i < model->array_count; i++) words[i] = member->starts[i];
     for (int i = 0; i < model->param_count; i++)
-        row->words[model->array_count + i] = model->params[i].bits;
+        words[model->array_count + i] = model->params[i].bits;
 }
 
 bool stencil_table_write(stencil_group *group, stencil_table *table, gridstep_error *err)
 {
     const core_model *model = group->stencil.model;
-    const size_t row_bytes =
-        sizeof(table_row) + sizeof(uint64_t) * (size_t)(model->array_count + model->param_count);
+    const size_t row_bytes = sizeof(stencil_entry) +
+                             sizeof(uint64_t) * (size_t)(model->array_count + model->param_count);
     const size_t count = table->members.count;
     table->tasks[0] = table->tasks[1] = 0;
     if (!count) return true;
     char *rows = malloc(count * row_bytes);
     if (!rows) return base_out_of_memory(err);
     for (size_t i = 0; i < count; i++)
-        fill_row(table->members.at[i], table, (table_row *)(rows + i * row_bytes));
+        fill_row(table->members.at[i], table, (stencil_entry *)(rows + i * row_bytes));
     const bool ok = runtime_reserve(group->device, count * row_bytes, &table->rows, err) &&
                     device_write(group->device, table->rows, 0, rows, count * row_bytes, err);
     free(rows);

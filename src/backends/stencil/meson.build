@@ -1,9 +1,10 @@
 backend_sources += files(
   'backend.c',
+  'digests.c',
   'group.c',
   'layout.c',
   'ops.c',
   'render.c',
   'steps.c',
-  'subnormals.c',
+  'subnormal_check.c',
 )

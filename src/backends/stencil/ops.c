@@ -1,6 +1,6 @@
-/* Starts and surveys the arrays of all a launch group's members at once, by the kernels of
- * kernels/ops.
- */
+/* Initialises and reduces the arrays of all a launch group's members at once, with the kernels of
+ * kernels/ops. */
+#include <kernels/shared/model.h>
 #include <stdlib.h>
 
 #include "backends/stencil/group.h"
@@ -9,15 +9,15 @@
 static bool range_for(stencil_group *group, int array, device_range *range, gridstep_error *err)
 {
     const stencil_list chosen = group->chosen.members;
-    uint64_t most = 0, all = 0;
+    uint64_t limit = 0, all = 0;
     for (size_t i = 0; i < chosen.count; i++) {
         const uint64_t cells = (uint64_t)core_array_cells(chosen.at[i]->model, array);
-        most = BASE_MAX(most, cells);
+        limit = BASE_MAX(limit, cells);
         all += cells;
     }
     /* One large member among small ones must not be left to a single group. */
-    const size_t peers = BASE_MAX(all / BASE_MAX(most, 1), chosen.count / 32 + 1);
-    *range = runtime_share_range(group->device, group->ops.group_size, most, peers);
+    const size_t peers = BASE_MAX(all / BASE_MAX(limit, 1), chosen.count / 32 + 1);
+    *range = runtime_share_range(group->device, group->ops.group_size, limit, peers);
     range->members = chosen.count;
     return stencil_table_write(group, &group->chosen, err);
 }
@@ -32,7 +32,7 @@ bool stencil_group_init(stencil_group *group, int array, gridstep_error *err)
             chosen->at[chosen->count++] = member;
     }
     if (!chosen->count) return true;
-    group->surveyed[0] = group->surveyed[1] = 0;
+    group->reduced[0] = group->reduced[1] = 0;
     const device_buffer to = stencil_buffer(chosen->at[0], array);
     device_range range;
     return range_for(group, array, &range, err) &&
@@ -45,14 +45,7 @@ bool stencil_group_init(stencil_group *group, int array, gridstep_error *err)
                false, err);
 }
 
-/* ---- Surveys ---- */
-
-/* As in kernels/ops/survey.cl. */
-typedef struct {
-    int64_t least, greatest;
-    uint64_t hash, first_fault;
-    int64_t high_sum, low_sum;
-} findings;
+/* ---- Reductions ---- */
 
 static double value_of_rank(core_type type, int64_t rank)
 {
@@ -60,14 +53,14 @@ static double value_of_rank(core_type type, int64_t rank)
     return rank < 0 ? -core_value_of(type, (uint64_t)~rank) : core_value_of(type, (uint64_t)rank);
 }
 
-static void note_findings(stencil_member *member, int field, bool second_pass,
-                          const findings *groups, size_t count)
+static void combine_results(stencil_member *member, int field, bool second_pass,
+                            const stencil_partial_stats *groups, size_t count)
 {
-    findings all = {INT64_MAX, INT64_MIN, 0, UINT64_MAX};
+    stencil_partial_stats all = {.min = INT64_MAX, .max = INT64_MIN, .first_fault = UINT64_MAX};
     core_sum sum = 0;
-    for (const findings *group = groups; group < groups + count; group++) {
-        all.least = BASE_MIN(all.least, group->least);
-        all.greatest = BASE_MAX(all.greatest, group->greatest);
+    for (const stencil_partial_stats *group = groups; group < groups + count; group++) {
+        all.min = BASE_MIN(all.min, group->min);
+        all.max = BASE_MAX(all.max, group->max);
         all.hash += group->hash;
         all.first_fault = BASE_MIN(all.first_fault, group->first_fault);
         sum += (core_sum)group->high_sum * (INT64_C(1) << 32) + (uint64_t)group->low_sum;
@@ -80,13 +73,13 @@ static void note_findings(stencil_member *member, int field, bool second_pass,
         facts->stats.sum = sum;
         facts->stats.mean = core_mean(sum, (int)member->addend, core_array_cells(model, field));
     } else {
-        facts->stats.min = value_of_rank(model->type, all.least);
-        facts->stats.max = value_of_rank(model->type, all.greatest);
+        facts->stats.min = value_of_rank(model->type, all.min);
+        facts->stats.max = value_of_rank(model->type, all.max);
         facts->first_fault = all.first_fault;
     }
 }
 
-static bool survey_chosen(stencil_group *group, int field, bool second_pass, gridstep_error *err)
+static bool reduce_chosen(stencil_group *group, int field, bool second_pass, gridstep_error *err)
 {
     const stencil_list chosen = group->chosen.members;
     runtime_ops *ops = &group->ops;
@@ -94,12 +87,12 @@ static bool survey_chosen(stencil_group *group, int field, bool second_pass, gri
     if (!chosen.count) return true;
     if (!range_for(group, field, &range, err)) return false;
     const device_buffer values = stencil_buffer(chosen.at[0], field);
-    const int64_t *origin = chosen.at[0]->model->origin; /* a slab is alone */
-    const size_t bytes = chosen.count * range.groups * sizeof(findings);
-    findings *found = malloc(bytes);
+    const int64_t *origin = chosen.at[0]->model->origin; /* a slab is its group's only member */
+    const size_t bytes = chosen.count * range.groups * sizeof(stencil_partial_stats);
+    stencil_partial_stats *found = malloc(bytes);
     const bool ok =
         (found || base_out_of_memory(err)) && runtime_ops_reserve(ops, bytes, err) &&
-        device_launch(ops->program, "survey", range,
+        device_launch(ops->program, "reduce", range,
                       DEVICE_ARGUMENTS(DEVICE_BUFFER(values), DEVICE_BUFFER(group->chosen.rows),
                                        DEVICE_U32(field), DEVICE_U32(second_pass),
                                        DEVICE_U32(origin[0]), DEVICE_U32(origin[1]),
@@ -107,13 +100,13 @@ static bool survey_chosen(stencil_group *group, int field, bool second_pass, gri
                       false, err) &&
         device_read(ops->device, ops->staging, 0, found, bytes, err);
     for (size_t i = 0; ok && i < chosen.count; i++)
-        note_findings(chosen.at[i], field, second_pass, found + i * range.groups, range.groups);
+        combine_results(chosen.at[i], field, second_pass, found + i * range.groups, range.groups);
     free(found);
     return ok;
 }
 
 /* Members that have stopped may lie in either buffer. */
-static bool survey_list(stencil_list members, int field, bool second_pass, gridstep_error *err)
+static bool reduce_list(stencil_list members, int field, bool second_pass, gridstep_error *err)
 {
     stencil_group *group = members.at[0]->group;
     stencil_list *chosen = &group->chosen.members;
@@ -129,25 +122,26 @@ static bool survey_list(stencil_list members, int field, bool second_pass, grids
                     core_mean_shift(member->model->type, facts->stats.min, facts->stats.max);
             chosen->at[chosen->count++] = member;
         }
-        if (!survey_chosen(group, field, second_pass, err)) return false;
+        if (!reduce_chosen(group, field, second_pass, err)) return false;
     }
     return true;
 }
 
-/* The first question after a step is answered for every member. One that has been written to since
- * is looked at alone, or filling each member in turn would take quadratic time. */
-static bool survey(stencil_member *member, int field, bool second_pass, gridstep_error *err)
+/* The first call after a step reduces every member. A member that has been written to since is
+ * reduced alone, or filling each member in turn would take quadratic time. */
+static bool reduce_field(stencil_member *member, int field, bool second_pass, gridstep_error *err)
 {
     stencil_group *group = member->group;
-    if (group->surveyed[second_pass] >> field & 1)
+    if (group->reduced[second_pass] >> field & 1)
         return !member->facts[field].is_stale[second_pass] ||
-               survey_list((stencil_list){&member, 1}, field, second_pass, err);
-    if (!survey_list(group->members, field, second_pass, err)) return false;
-    group->surveyed[second_pass] |= UINT64_C(1) << field;
+               reduce_list((stencil_list){&member, 1}, field, second_pass, err);
+    if (!reduce_list(group->members, field, second_pass, err)) return false;
+    group->reduced[second_pass] |= UINT64_C(1) << field;
     return true;
 }
 
 bool stencil_reduce(stencil_member *member, int field, bool is_full, gridstep_error *err)
 {
-    return survey(member, field, false, err) && (!is_full || survey(member, field, true, err));
+    return reduce_field(member, field, false, err) &&
+           (!is_full || reduce_field(member, field, true, err));
 }

@@ -1,12 +1,21 @@
-#include "backends/stencil/render.h"
-
+/* Draws a field on the device, in two passes. The first finds the mean of each block and the range
+ * of the values, and the second gives each mean its colour. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/stencil/group.h"
 #include "planner/render.h"
+#include "runtime/image.h"
 
-/* MEAN in kernels/ops/shoot_field.cl. */
+/* The means lie at the start of the staging buffer. */
+typedef struct {
+    runtime_ops *ops;
+    core_type type;
+    runtime_image image;
+} stencil_means;
+
+/* MEAN in kernels/ops/render_field.cl. */
 static core_type mean_type(const stencil_means *means)
 {
     return core_is_real(means->type) ? means->type : CORE_INT64;
@@ -58,36 +67,33 @@ static bool build_for(const stencil_means *means, gridstep_error *err)
     return runtime_build(ops->device, &source, &ops->view_program, err);
 }
 
-bool stencil_means_take(stencil_means *means, backend_array_place place, const formats_view *view,
-                        const core_sampling *sampling, int64_t stride, double range[2],
-                        gridstep_error *err)
+static bool take_means(stencil_means *means, const stencil_member *member, core_image *image,
+                       gridstep_error *err)
 {
-    runtime_ops *ops = place.ops;
-    *means = (stencil_means){ops, view->type};
+    runtime_ops *ops = means->ops;
+    const core_sampling *sampling = image->sampling;
+    const int64_t *size = member->model->size;
+    const device_buffer buffer = stencil_buffer(member, image->field);
     runtime_image *e = &means->image;
     const size_t blocks = core_sampling_blocks(sampling);
     const device_range launch = runtime_render_range(ops, blocks);
     e->pixels = blocks * core_type_size(mean_type(means));
     const uint64_t used =
         e->pixels + BASE_MAX(blocks * sizeof(core_pixel), launch.groups * 2 * sizeof(double));
-    const int64_t along[] = {1, view->size[0], view->size[0] * view->size[1]};
-    const int64_t steps[] = {along[formats_plane_axis(view, CORE_X)],
-                             along[formats_plane_axis(view, CORE_Y)]};
-    const uint64_t start = place.start + (uint64_t)(view->slice_at * along[view->slice_axis]);
+    const int64_t along[] = {1, size[0], size[0] * size[1]};
+    const int64_t steps[] = {along[core_plane_axis(image->slice_axis, CORE_X)],
+                             along[core_plane_axis(image->slice_axis, CORE_Y)]};
+    const uint64_t start =
+        member->starts[image->field] + (uint64_t)(image->slice_at * along[image->slice_axis]);
     return build_for(means, err) &&
            runtime_load_sampling(ops, sampling, used, NULL, table_bytes(means), e, err) &&
            device_launch(ops->view_program, "average", launch,
                          DEVICE_ARGUMENTS(DEVICE_BUFFER(ops->staging), RUNTIME_BY_VALUE(*e),
-                                          DEVICE_BUFFER(place.buffer), DEVICE_U64(start),
-                                          RUNTIME_BY_VALUE(steps), DEVICE_U32(stride)),
+                                          DEVICE_BUFFER(buffer), DEVICE_U64(start),
+                                          RUNTIME_BY_VALUE(steps),
+                                          DEVICE_U32(core_image_stride(image))),
                          false, err) &&
-           read_range(means, launch.groups, range, err);
-}
-
-bool stencil_means_read(const stencil_means *means, double *values, gridstep_error *err)
-{
-    return read_doubles(means, 0, runtime_blocks_of(&means->image), 1.0 / CORE_MEAN_PARTS, values,
-                        err);
+           read_range(means, launch.groups, image->range, err);
 }
 
 /* Numbers the values of a mean's type in their order. */
@@ -112,8 +118,8 @@ static core_bits threshold_of(core_type type, const double range[2], int level)
     return bits_of_rank(type, high);
 }
 
-bool stencil_means_tint(const stencil_means *means, const double range[2],
-                        const core_palette *palette, core_pixel *pixels, gridstep_error *err)
+static bool colour_means(const stencil_means *means, const double range[2],
+                         const core_palette *palette, core_pixel *pixels, gridstep_error *err)
 {
     const runtime_ops *ops = means->ops;
     const runtime_image *e = &means->image;
@@ -124,8 +130,20 @@ bool stencil_means_tint(const stencil_means *means, const double range[2],
                &(core_bits){threshold_of(mean_type(means), range, level)}, size);
     memcpy(table + CORE_LEVELS * size, palette, sizeof *palette);
     return device_write(ops->device, ops->staging, e->colours, table, table_bytes(means), err) &&
-           device_launch(ops->view_program, "tint", runtime_render_range(ops, runtime_blocks_of(e)),
-                         DEVICE_ARGUMENTS(DEVICE_BUFFER(ops->staging), RUNTIME_BY_VALUE(*e)), false,
-                         err) &&
+           device_launch(
+               ops->view_program, "colour_field", runtime_render_range(ops, runtime_blocks_of(e)),
+               DEVICE_ARGUMENTS(DEVICE_BUFFER(ops->staging), RUNTIME_BY_VALUE(*e)), false, err) &&
            runtime_read_pixels(ops, e, pixels, err);
+}
+
+bool stencil_render(void *group, size_t member, core_image *image, gridstep_error *err)
+{
+    stencil_group *own = group;
+    stencil_means means = {.ops = &own->ops, .type = own->stencil.model->type};
+    if (!take_means(&means, own->members.at[member], image, err)) return false;
+    double range[2];
+    core_image_colour_range(image, range);
+    return (!image->means || read_doubles(&means, 0, runtime_blocks_of(&means.image),
+                                          1.0 / CORE_MEAN_PARTS, image->means, err)) &&
+           (!image->pixels || colour_means(&means, range, &image->palette, image->pixels, err));
 }

@@ -11,7 +11,7 @@ bool codegen_literal_bits(const core_code *code, core_ref ref, core_bits *bits)
     return node->op == CORE_LITERAL && node->type != CORE_BOOL;
 }
 
-bool codegen_is_tabled(const core_code *code, core_ref ref)
+bool codegen_is_table_operand(const core_code *code, core_ref ref)
 {
     core_bits bits;
     return code->nodes[ref].op == CORE_READ || codegen_literal_bits(code, ref, &bits);
@@ -25,7 +25,8 @@ static bool is_near_read(const core_node *node)
     return node->op == CORE_READ;
 }
 
-/* The running value is the latest argument that no table could give. -1 if the node is no link. */
+/* Returns which argument is the accumulator: the latest one that cannot come from a table.
+ * Returns -1 if the node is not a link. */
 static int carried_by(const core_code *code, const core_node *node)
 {
     int carried = -1, reads = 0, near_reads = 0;
@@ -35,7 +36,7 @@ static int carried_by(const core_code *code, const core_node *node)
             if (node->args[b] == arg) return -1;
         reads += code->nodes[arg].op == CORE_READ;
         near_reads += is_near_read(&code->nodes[arg]);
-        if (!codegen_is_tabled(code, arg) && (carried < 0 || arg > node->args[carried]))
+        if (!codegen_is_table_operand(code, arg) && (carried < 0 || arg > node->args[carried]))
             carried = a;
     }
     const bool is_link = carried >= 0 && reads && reads == near_reads &&
@@ -43,18 +44,19 @@ static int carried_by(const core_code *code, const core_node *node)
     return is_link ? carried : -1;
 }
 
-static bool play_one_part(const core_code *code, core_ref first, core_ref second)
+static bool operands_match(const core_code *code, core_ref first, core_ref second)
 {
     const core_node *a = &code->nodes[first], *b = &code->nodes[second];
-    if (!codegen_is_tabled(code, first) || !codegen_is_tabled(code, second)) return first == second;
+    if (!codegen_is_table_operand(code, first) || !codegen_is_table_operand(code, second))
+        return first == second;
     return (a->op == CORE_READ) == (b->op == CORE_READ) && a->index == b->index;
 }
 
-static bool are_alike(const core_code *code, const core_node *a, const core_node *b, int carried)
+static bool links_match(const core_code *code, const core_node *a, const core_node *b, int carried)
 {
     bool alike = a->op == b->op && a->index == b->index;
     for (int i = 0; alike && i < core_arity(a->op); i++)
-        alike = i == carried || play_one_part(code, a->args[i], b->args[i]);
+        alike = i == carried || operands_match(code, a->args[i], b->args[i]);
     return alike;
 }
 
@@ -76,9 +78,9 @@ codegen_link *codegen_find_links(const core_code *code, const core_ref *roots, i
         const int carried = carried_by(code, node);
         if (carried < 0) continue;
         const core_ref before = node->args[carried];
-        const bool goes_on = uses[before] == 1 && links[before].carried == carried &&
-                             are_alike(code, node, &code->nodes[before], carried);
-        links[i] = (codegen_link){1 + (goes_on ? links[before].length : 0), carried};
+        const bool continues = uses[before] == 1 && links[before].carried == carried &&
+                               links_match(code, node, &code->nodes[before], carried);
+        links[i] = (codegen_link){1 + (continues ? links[before].length : 0), carried};
     }
     free(uses);
     return links;

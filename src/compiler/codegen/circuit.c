@@ -1,205 +1,142 @@
-/* Costing, opposing, proving and printing a circuit. */
+/* Optimises a synthesised circuit by simulated annealing. Every rewrite keeps the circuit correct.
+ * A larger circuit is sometimes accepted, less often as the run goes on, to escape local minima. */
 #include "compiler/codegen/circuit.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-#include "compiler/codegen/truth.h"
+#include "base/numbers.h"
+#include "compiler/codegen/rewrite.h"
+#include "compiler/codegen/synthesis.h"
 
-/* ---- Sharing between the halves ---- */
+enum { SHORT_RUNS = 6 };
 
-/* Marks the gates that have the same value in both halves. With one sign, the own and partner
- * lines have 64 cases between them: a word holds those, and a second has the two lines swapped. */
-static void find_shared(const codegen_task *task, const codegen_circuit *circuit, bool *shared)
+/* Work is estimated rather than timed, so that the result is deterministic. */
+#define MILLISECOND INT64_C(1000000)
+
+/* Tuned on a mix of rules, for gates of two inputs and of three. */
+static const search_params two_input_params = {
+    .front = 2, .one_gate_chance = 30, .two_gate_tries = 4, .first_chance = 30, .last_chance = 15};
+static const search_params three_input_params = {
+    .front = 8, .one_gate_chance = 70, .two_gate_tries = 2, .first_chance = 25, .last_chance = 5};
+
+static int synthesise(search *s, const decision_order *order)
 {
-    static const uint8_t fields[CODEGEN_FIELDS] = {0xaa, 0xcc, 0xf0, 0x96, 0xe8};
-    static const uint64_t spread[CODEGEN_FIELDS] = {0xff00ff00ff00ff00, 0xffff0000ffff0000,
-                                                    0xffffffff00000000, 0xff0000ff00ffff00,
-                                                    0xffffff00ff000000};
-    memset(shared, 0, circuit->signals);
-    if (!task->mirrors || task->signs > 1) return;
-    truth values[CODEGEN_MAX_SIGNALS];
-    bool is_inner[CODEGEN_MAX_SIGNALS]; /* it depends on those two lines alone */
-    memset(is_inner, 0, CODEGEN_INPUTS);
-    values[CODEGEN_ZERO] = (truth){0, 0};
-    is_inner[CODEGEN_ZERO] = true;
-    for (int field = 0; field < CODEGEN_FIELDS; field++) {
-        const int own = codegen_input(0, CODEGEN_OWN, field);
-        const int partner = codegen_input(0, CODEGEN_PARTNER, field);
-        values[own] = (truth){fields[field] * UINT64_C(0x0101010101010101), spread[field]};
-        values[partner] = (truth){values[own][1], values[own][0]};
-        is_inner[own] = is_inner[partner] = true;
+    const bool fits = synthesis_build(s->spec, s->fan_in, order, s->current);
+    const int64_t signals = s->current->circuit.signals;
+    s->budget -= signals * (2 * signals + INT64_C(60) * s->current->chunks);
+    return fits ? rewrite_clean_up(s) : INT32_MAX;
+}
+
+static void mutate(search *s, decision_order *order)
+{
+    const decision_order old = *order;
+    const int from = random_below(s, order->count), to = random_below(s, order->count);
+    const int step = from < to ? 1 : -1, change = random_below(s, 4);
+    order->levels[from].is_inverted ^= change == 0;
+    order->levels[from].is_mux ^= change == 1;
+    if (change < 2) return;
+    for (int level = from; level != to; level += step)
+        order->levels[level] = old.levels[level + step];
+    order->levels[to] = old.levels[from];
+}
+
+/* Improves the decision order by local search, and makes the resulting circuit the current one. */
+static void choose_start(search *s, bool counts_first, int64_t budget)
+{
+    decision_order best = synthesis_first_order(s->spec, counts_first);
+    int best_cost = synthesise(s, &best);
+    for (s->budget = budget; best.count && s->budget > 0;) {
+        decision_order order = best;
+        do mutate(s, &order);
+        while (random_below(s, 2));
+        const int cost = synthesise(s, &order);
+        if (cost <= best_cost) best = order;
+        best_cost = BASE_MIN(best_cost, cost);
     }
+    rewrite_accept(s, synthesise(s, &best));
+}
+
+/* The longest chain of gates. */
+static int depth_of(const codegen_circuit *circuit)
+{
+    int depths[CODEGEN_MAX_SIGNALS], deepest = 0;
+    memset(depths, 0, CODEGEN_INPUTS * sizeof *depths);
     for (int i = CODEGEN_INPUTS; i < circuit->signals; i++) {
         const uint16_t *in = circuit->gates[i].in;
-        is_inner[i] = is_inner[in[0]] && is_inner[in[1]] && is_inner[in[2]];
-        if (!is_inner[i]) continue;
-        truth_of_gate(circuit->gates[i], values, 1, &values[i]);
-        shared[i] = values[i][0] == values[i][1];
+        depths[i] = 1 + BASE_MAX(BASE_MAX(depths[in[0]], depths[in[1]]), depths[in[2]]);
+        deepest = BASE_MAX(deepest, depths[i]);
+    }
+    return deepest;
+}
+
+/* At equal cost the shallower circuit wins: it has less latency and needs fewer registers. */
+static void keep_if_best(search *s)
+{
+    if (s->cost > s->best_cost) return;
+    const int depth = depth_of(&s->current->circuit);
+    if (s->cost == s->best_cost && depth >= s->best_depth) return;
+    *s->best = s->current->circuit;
+    s->best_cost = s->cost;
+    s->best_depth = depth;
+}
+
+static void anneal(search *s, int64_t budget)
+{
+    const int first_chance = s->params.first_chance, last_chance = s->params.last_chance;
+    for (s->budget = budget;;) {
+        keep_if_best(s);
+        if (s->budget <= 0 || s->current->circuit.signals == CODEGEN_INPUTS) return;
+        rewrite_try(s, last_chance + (int)((first_chance - last_chance) * s->budget / budget));
     }
 }
 
-int codegen_pair_cost(const codegen_task *task, const codegen_circuit *circuit, int fan_in)
+/* Makes several short runs, then continues from the best, for longer if it is large. */
+static void run_search(search *s)
 {
-    bool shared[CODEGEN_MAX_SIGNALS];
-    find_shared(task, circuit, shared);
-    int cost = 0;
-    uint64_t read = 0;
-    for (int i = CODEGEN_INPUTS; i < circuit->signals; i++) {
-        const uint16_t *in = circuit->gates[i].in;
-        cost += shared[i] ? 1 : 2;
-        for (int k = 0; k < 3; k++) read |= (uint64_t)(in[k] < CODEGEN_INPUTS) << in[k] % 64;
+    const bool is_easy = s->spec->is_totalistic && !s->spec->tree;
+    s->best_cost = INT32_MAX;
+    for (int n = 0; n < SHORT_RUNS; n++) {
+        choose_start(s, n % 2, (is_easy ? 1 : 15) * MILLISECOND);
+        anneal(s, (is_easy && s->fan_in == 3 ? 10 : 25) * MILLISECOND);
     }
-    read |= read >> CODEGEN_FIELDS | read >> 2 * CODEGEN_FIELDS; /* as if by the first line */
-    for (int sign = 0; sign < task->signs; sign++) {
-        if (read >> codegen_input(sign, 0, CODEGEN_LOW) & 1) cost += fan_in == 3 ? 2 : 4;
-        if (read >> codegen_input(sign, 0, CODEGEN_HIGH) & 1) cost += fan_in == 3 ? 2 : 6;
-    }
-    return cost;
+    s->current->circuit = *s->best;
+    rewrite_accept(s, rewrite_clean_up(s));
+    anneal(s, BASE_MIN(2 * s->best_cost, 250) * MILLISECOND);
 }
 
-/* The sum of three opposites is the opposite of their sum, so every input changes alike. */
-void codegen_oppose(codegen_circuit *circuit)
+bool codegen_search(const codegen_spec *spec, int fan_in, codegen_circuit *circuit,
+                    gridstep_error *err)
 {
-    uint8_t is_opposite[CODEGEN_MAX_SIGNALS];
-    memset(is_opposite, 1, sizeof is_opposite);
-    is_opposite[CODEGEN_ZERO] = 0;
-    for (int i = CODEGEN_INPUTS; i < circuit->signals; i++) {
-        unsigned opposites = 0;
-        for (int k = 0; k < 3; k++)
-            opposites |= (unsigned)is_opposite[circuit->gates[i].in[k]] << k;
-        is_opposite[i] = (uint8_t)truth_oppose_inputs(&circuit->gates[i], opposites);
+    search s = {.spec = spec,
+                .fan_in = fan_in,
+                .params = fan_in == 3 ? three_input_params : two_input_params,
+                .current = synthesis_new_network(spec),
+                .next = synthesis_new_network(spec),
+                .available = codegen_available_inputs(spec),
+                .best = circuit};
+    const bool ok = (s.current && s.next) || base_out_of_memory(err);
+    if (ok && s.current->chunks) {
+        run_search(&s);
+    } else if (ok) {
+        synthesis_build(spec, fan_in, &(decision_order){.count = 0}, s.current);
+        *circuit = s.current->circuit;
     }
-    circuit->outputs[0] ^= !is_opposite[circuit->outputs[0] / 2];
+    free(s.current);
+    free(s.next);
+    return ok;
 }
 
-/* ---- The proof ---- */
-
-static bool may_read(uint64_t offered, int signal, int limit)
+int codegen_initial_size(const codegen_spec *spec)
 {
-    return signal < CODEGEN_INPUTS ? offered >> signal & 1 : signal < limit;
-}
-
-static bool is_well_formed(const codegen_task *task, const codegen_circuit *circuit)
-{
-    const uint64_t offered = codegen_offered(task);
-    if (circuit->signals < CODEGEN_INPUTS || circuit->signals > CODEGEN_MAX_SIGNALS) return false;
-    for (int i = CODEGEN_INPUTS; i < circuit->signals; i++) {
-        const codegen_gate gate = circuit->gates[i];
-        if (gate.table & ~0xfe) return false;
-        for (int k = 0; k < 3; k++)
-            if (!may_read(offered, gate.in[k], i)) return false;
+    network *net = synthesis_new_network(spec);
+    int size = -1;
+    for (int counts_first = spec->tree != NULL; net && counts_first < 2; counts_first++) {
+        const decision_order order = synthesis_first_order(spec, counts_first);
+        if (!synthesis_build(spec, 3, &order, net)) continue;
+        const int gates = net->circuit.signals - CODEGEN_INPUTS;
+        if (gates <= SYNTHESIS_MAX_GATES && (size < 0 || gates < size)) size = gates;
     }
-    for (int plane = 0; plane < task->planes; plane++)
-        if (!may_read(offered, circuit->outputs[plane] / 2, circuit->signals)) return false;
-    return true;
-}
-
-/* Row by row of the table and not as the search does it, so that a mistake there cannot hide. */
-static uint64_t run_gate(codegen_gate gate, const uint64_t *bits)
-{
-    uint64_t result = 0;
-    for (int row = 0; row < 8; row++) {
-        if (!(gate.table >> row & 1)) continue;
-        uint64_t cases = UINT64_MAX;
-        for (int k = 0; k < 3; k++) cases &= row >> k & 1 ? bits[gate.in[k]] : ~bits[gate.in[k]];
-        result |= cases;
-    }
-    return result;
-}
-
-static bool prove_blocks(const codegen_task *task, const codegen_circuit *circuit,
-                         const codegen_block *blocks, int count)
-{
-    uint64_t bits[CODEGEN_MAX_SIGNALS] = {0};
-    for (int n = 0; n < count; n++)
-        for (uint64_t ones = codegen_inputs_of(task, &blocks[n]); ones; ones &= ones - 1)
-            bits[__builtin_ctzll(ones)] |= UINT64_C(1) << n;
-    for (int i = CODEGEN_INPUTS; i < circuit->signals; i++)
-        bits[i] = run_gate(circuit->gates[i], bits);
-
-    for (int n = 0; n < count; n++) {
-        int next = 0;
-        for (int plane = 0; plane < task->planes; plane++) {
-            const unsigned output = circuit->outputs[plane];
-            next |= (int)((bits[output / 2] >> n ^ output) & 1) << plane;
-        }
-        codegen_block image;
-        for (int line = 0; line < CODEGEN_LINES; line++)
-            memcpy(image.states[line], blocks[n].states[CODEGEN_PARTNER - line], 3);
-        if (next != codegen_outcome(task, &blocks[n]) ||
-            (task->mirrors && next != codegen_outcome(task, &image)))
-            return false;
-    }
-    return true;
-}
-
-bool codegen_prove(const codegen_task *task, const codegen_circuit *circuit)
-{
-    if (!is_well_formed(task, circuit)) return false;
-    codegen_block block = {0}, blocks[64];
-    for (bool has_more = true; has_more;) {
-        int count = 0;
-        for (; has_more && count < 64; has_more = codegen_next_block(task, &block))
-            blocks[count++] = block;
-        if (!prove_blocks(task, circuit, blocks, count)) return false;
-    }
-    return true;
-}
-
-/* ---- Printing ---- */
-
-typedef struct {
-    const char *lines; /* the names of the far, own and partner ones */
-    char prefix;       /* of the gates that are not shared */
-    const bool *shared;
-} half;
-
-static base_label name_of(int signal, half side)
-{
-    static const char *const fields[CODEGEN_FIELDS] = {"before", "middle", "after", "low", "high"};
-    if (signal == CODEGEN_ZERO) return base_label_of("(word)0");
-    if (signal >= CODEGEN_INPUTS)
-        return base_label_of("%c%d", side.shared[signal] ? 'g' : side.prefix, signal);
-    if (signal < CODEGEN_FIRST_FIELD)
-        return base_label_of("%c.own.planes[%d]", side.lines[CODEGEN_OWN],
-                             signal - CODEGEN_FIRST_PLANE);
-    const int n = signal - CODEGEN_FIRST_FIELD, triple = n / CODEGEN_FIELDS;
-    return base_label_of("%c.triples[%d].%s", side.lines[triple % CODEGEN_LINES],
-                         triple / CODEGEN_LINES, fields[n % CODEGEN_FIELDS]);
-}
-
-static void emit_gate(codegen_gate gate, half side, base_text *source)
-{
-    const base_label a = name_of(gate.in[0], side), b = name_of(gate.in[1], side);
-    const base_label c = name_of(gate.in[2], side);
-    switch (gate.in[2] == CODEGEN_ZERO ? gate.table & 0xf : 0) {
-    case 0x2: base_text_add(source, "%s & ~%s", a.text, b.text); break;
-    case 0x4: base_text_add(source, "~%s & %s", a.text, b.text); break;
-    case 0x6: base_text_add(source, "%s ^ %s", a.text, b.text); break;
-    case 0x8: base_text_add(source, "%s & %s", a.text, b.text); break;
-    case 0xe: base_text_add(source, "%s | %s", a.text, b.text); break;
-    default: base_text_add(source, "GATE3(0x%02x, %s, %s, %s)", gate.table, c.text, b.text, a.text);
-    }
-}
-
-void codegen_emit(const codegen_task *task, const codegen_circuit *circuit, const char *name,
-                  base_text *source)
-{
-    bool shared[CODEGEN_MAX_SIGNALS];
-    find_shared(task, circuit, shared);
-    const half halves[] = {{"abc", 'g', shared}, {task->mirrors ? "dcb" : "bcd", 'h', shared}};
-    base_text_add(source, "#define %s(a, b, c, d, next_b, next_c) { \\\n", name);
-    for (const half *side = halves; side < halves + 2; side++) {
-        for (int i = CODEGEN_INPUTS; i < circuit->signals; i++) {
-            if (side > halves && shared[i]) continue;
-            base_text_add(source, "    const word %s = ", name_of(i, *side).text);
-            emit_gate(circuit->gates[i], *side, source);
-            base_text_add(source, "; \\\n");
-        }
-        for (int plane = 0; plane < task->planes; plane++)
-            base_text_add(source, "    next_%c->planes[%d] = %s%s; \\\n", side->lines[CODEGEN_OWN],
-                          plane, circuit->outputs[plane] % 2 ? "~" : "",
-                          name_of(circuit->outputs[plane] / 2, *side).text);
-    }
-    base_text_add(source, "}\n");
+    free(net);
+    return size;
 }

@@ -3,14 +3,14 @@ codegen_lib = static_library('codegen',
   files(
     'chains.c',
     'circuit.c',
-    'draft.c',
-    'moves.c',
-    'search.c',
+    'netlist.c',
+    'rewrite.c',
+    'spec.c',
     'stencil.c',
     'stencil_edges.c',
     'stencil_print.c',
     'stencil_scaled.c',
-    'task.c',
+    'synthesis.c',
   ),
   dependencies: codegen_deps, gnu_symbol_visibility: 'hidden')
 codegen_dep = declare_dependency(link_with: codegen_lib, dependencies: codegen_deps)

@@ -1,4 +1,4 @@
-/* Studies a model: where its arrays lie, how far it reads, and what it costs. */
+/* Analyses a model: its memory layout, its radius and its cost. */
 #include "compiler/codegen/stencil.h"
 
 #include <stdlib.h>
@@ -6,7 +6,8 @@
 
 #include "base/numbers.h"
 
-/* Whole cache lines, and an odd number of them, so that arrays do not fight for cache sets. */
+/* Whole cache lines, and an odd number of them, so that arrays do not map to the same cache
+ * sets. */
 uint64_t codegen_array_stride(const core_model *model, int array)
 {
     return base_round_up((uint64_t)core_array_cells(model, array), 128) + 64;
@@ -27,19 +28,19 @@ static void note_size(codegen_stencil *s, const core_model *member)
     s->cells += (uint64_t)core_array_cells(member, 0);
     for (int axis = 0; axis < CORE_MAX_AXES; axis++) {
         const int64_t side = member->size[axis];
-        s->least[axis] = s->least[axis] ? BASE_MIN(s->least[axis], side) : side;
-        s->most[axis] = BASE_MAX(s->most[axis], side);
+        s->min_size[axis] = s->min_size[axis] ? BASE_MIN(s->min_size[axis], side) : side;
+        s->max_size[axis] = BASE_MAX(s->max_size[axis], side);
         s->unit[axis] = common_divisor(s->unit[axis], side);
-        s->sizes_differ |= s->least[axis] != s->most[axis];
+        s->sizes_differ |= s->min_size[axis] != s->max_size[axis];
     }
 }
 
 static int cost_of(const codegen_stencil *s, const core_code *code, const core_node *node)
 {
-    bool is_foreseen = core_arity(node->op) ? node->op != CORE_RANDOM : node->is_settled;
+    bool is_folded = core_arity(node->op) ? node->op != CORE_RANDOM : node->is_settled;
     for (int a = 0; a < core_arity(node->op); a++)
-        is_foreseen &= code->nodes[node->args[a]].is_settled;
-    if (is_foreseen) return 0;
+        is_folded &= code->nodes[node->args[a]].is_settled;
+    if (is_folded) return 0;
     switch (node->op) {
     case CORE_READ: return s->slot_of[node->index] == CORE_NONE ? 4 : 0;
     case CORE_PARAM:
@@ -74,7 +75,7 @@ static void note_reach(codegen_stencil *s, const core_node *read)
 }
 
 /* Returns the cost of the needed nodes. */
-static int survey(codegen_stencil *s, const core_code *code, const bool *needed)
+static int analyse_code(codegen_stencil *s, const core_code *code, const bool *needed)
 {
     int cost = 0;
     for (size_t i = 0; i < code->count; i++) {
@@ -108,43 +109,44 @@ static int interior_cost(const codegen_stencil *s, bool *needed)
 
 static void note_needs(codegen_stencil *s, const core_node *node)
 {
-    if (node->op == CORE_COORD) s->uses_place = s->uses_coordinates = true;
+    if (node->op == CORE_COORD) s->uses_position = s->uses_coordinates = true;
     s->uses_fmod |= node->op == CORE_REM && core_is_real(node->type);
     if (node->op == CORE_AT_SIDE) {
-        s->care[node->index / 2] = BASE_MAX(s->care[node->index / 2], (int)node->bits + 1);
+        s->boundary_depth[node->index / 2] =
+            BASE_MAX(s->boundary_depth[node->index / 2], (int)node->bits + 1);
         s->tests_sides = true;
         s->edge_operations = 1;
     }
     if (node->op != CORE_READ) return;
     s->reads++;
     const bool is_constant = s->slot_of[node->index] == CORE_NONE;
-    s->uses_place |= is_constant;
+    s->uses_position |= is_constant;
     for (int axis = 0; axis < CORE_MAX_AXES; axis++) {
         const bool wraps = s->model->arrays[node->index].edges[axis][0].kind == CORE_EDGE_PERIODIC;
         if (wraps && !is_constant) continue;
-        s->care[axis] = BASE_MAX(s->care[axis], abs(node->offset[axis]));
+        s->boundary_depth[axis] = BASE_MAX(s->boundary_depth[axis], abs(node->offset[axis]));
         if (is_constant) s->constant_reach = BASE_MAX(s->constant_reach, abs(node->offset[axis]));
         if (node->offset[axis] && !is_constant) s->edge_operations = 1;
     }
 }
 
-/* Whether the field's next value is surely not finite when its own present one is not. */
-static bool fault_persists(const core_model *model, int field, bool *spoiled)
+/* Whether a NaN or infinity in a cell of the field always makes the cell's next value one too. */
+static bool stays_non_finite(const core_model *model, int field, bool *is_non_finite)
 {
     const core_ref next = model->arrays[field].next;
     for (core_ref i = 0; i <= next; i++) {
         const core_node *node = &model->code.nodes[i];
         const core_op op = node->op;
-        spoiled[i] = op == CORE_READ && node->index == field && !node->offset[0] &&
-                     !node->offset[1] && !node->offset[2];
-        const bool passes_on = (op >= CORE_NEG && op <= CORE_MUL) || op == CORE_FMA;
-        for (int a = 0; a < (passes_on ? core_arity(op) : op == CORE_DIV); a++)
-            spoiled[i] |= spoiled[node->args[a]];
+        is_non_finite[i] = op == CORE_READ && node->index == field && !node->offset[0] &&
+                           !node->offset[1] && !node->offset[2];
+        const bool propagates = (op >= CORE_NEG && op <= CORE_MUL) || op == CORE_FMA;
+        for (int a = 0; a < (propagates ? core_arity(op) : op == CORE_DIV); a++)
+            is_non_finite[i] |= is_non_finite[node->args[a]];
     }
-    return spoiled[next];
+    return is_non_finite[next];
 }
 
-static bool survey_edges(codegen_stencil *s, const bool *needed)
+static bool analyse_edges(codegen_stencil *s, const bool *needed)
 {
     codegen_stencil_lower_edges(s, needed);
     if (s->edge_code.failure) return s->edge_code.failure != GRIDSTEP_NO_MEMORY;
@@ -153,16 +155,17 @@ static bool survey_edges(codegen_stencil *s, const bool *needed)
     for (int i = 0; i < s->model->field_count; i++)
         if (s->slot_of[i] != CORE_NONE) edge_needed[s->edge_next[i]] = true;
     core_code_mark(&s->edge_code, edge_needed);
-    s->edge_operations = survey(s, &s->edge_code, edge_needed);
+    s->edge_operations = analyse_code(s, &s->edge_code, edge_needed);
     free(edge_needed);
     return true;
 }
 
-bool codegen_stencil_study(const core_model *const *members, size_t count, codegen_stencil *stencil,
-                           gridstep_error *err)
+bool codegen_stencil_analyse(const core_model *const *members, size_t count,
+                             codegen_stencil *stencil, gridstep_error *err)
 {
     const core_model *model = members[0];
-    *stencil = (codegen_stencil){members, model, count, .faults_persist = true};
+    *stencil = (codegen_stencil){
+        .members = members, .model = model, .member_count = count, .non_finite_persists = true};
     for (size_t i = 0; i < count; i++) note_size(stencil, members[i]);
     for (int i = 0; i < model->array_count; i++)
         stencil->slot_of[i] = model->arrays[i].next == CORE_NONE ? CORE_NONE : stencil->slots++;
@@ -172,7 +175,7 @@ bool codegen_stencil_study(const core_model *const *members, size_t count, codeg
     for (int i = 0; i < model->field_count; i++) {
         if (stencil->slot_of[i] == CORE_NONE) continue;
         needed[model->arrays[i].next] = true;
-        stencil->faults_persist &= fault_persists(model, i, needed + code->count);
+        stencil->non_finite_persists &= stays_non_finite(model, i, needed + code->count);
     }
     core_code_mark(code, needed);
     for (size_t i = 0; i < code->count; i++) {
@@ -181,9 +184,9 @@ bool codegen_stencil_study(const core_model *const *members, size_t count, codeg
         if (node->type == CORE_FLOAT32 && (node->op == CORE_DIV || node->op == CORE_SQRT))
             stencil->divides_float32 = true;
     }
-    survey(stencil, code, needed);
+    analyse_code(stencil, code, needed);
     stencil->operations = interior_cost(stencil, needed + code->count);
-    const bool ok = !stencil->edge_operations || survey_edges(stencil, needed);
+    const bool ok = !stencil->edge_operations || analyse_edges(stencil, needed);
     free(needed);
     return ok || base_out_of_memory(err);
 }

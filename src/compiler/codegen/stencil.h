@@ -5,51 +5,51 @@
 #include "base/text.h"
 #include "core/model.h"
 
-/* What a kernel family needs to know about the members of a cohort: variants of one model. The
- * fields that change are its `slots`. A member's slots lie one after another in each of the two
- * buffers, and all other arrays in a third. */
+/* What the planner needs to know about a launch group, whose members are variants of one model.
+ * The fields that change are its `slots`. A member's slots lie one after another in each of the
+ * two ping-pong buffers, and all other arrays in a third buffer. */
 typedef struct {
     const core_model *const *members, *model; /* borrowed; `model` is the first of them */
     size_t member_count;
-    /* Of their sides: the extremes, and the greatest common divisor. */
-    int64_t least[CORE_MAX_AXES], most[CORE_MAX_AXES], unit[CORE_MAX_AXES];
-    uint64_t cells; /* in one field of each, together */
+    /* The minimum, the maximum and the greatest common divisor of the members' sizes. */
+    int64_t min_size[CORE_MAX_AXES], max_size[CORE_MAX_AXES], unit[CORE_MAX_AXES];
+    uint64_t cells; /* in one field, summed over the members */
     bool sizes_differ;
 
     int slots;
     int slot_of[CORE_MAX_ARRAYS]; /* CORE_NONE for an array that never changes */
 
-    int reach[CORE_MAX_AXES]; /* the farthest that the update reads a slot */
-    int care[CORE_MAX_AXES];  /* a cell this near a side cannot take the grid for a torus */
-    /* Among reads that leave the cell's line along the last axis: the slots, and the least and
-     * the greatest offset along that axis, counting 0. */
+    int reach[CORE_MAX_AXES];          /* the farthest that the update reads a slot */
+    int boundary_depth[CORE_MAX_AXES]; /* the depth of the cells whose update meets a boundary */
+    /* For the reads that leave the cell's line along the last axis: their slots, and their
+     * minimum (at most 0) and maximum (at least 0) offset along that axis. */
     uint64_t sideways_slots;
     int sideways_back, sideways_plane;
     /* The slots that are read at an offset along x, along another axis, and along both at once. */
     uint64_t along_slots, across_slots, diagonal_slots;
-    int constant_reach; /* the farthest that it reads any other array */
+    int constant_reach; /* the farthest that the update reads any other array */
 
-    int reads;        /* distinct ones, in one cell's update */
-    int operations;   /* in the update of a cell far from the sides, roughly weighted by cost */
-    bool tests_sides; /* the update has a CORE_AT_SIDE */
-    bool uses_place;  /* the update reads a coordinate or a constant */
+    int reads;          /* distinct ones, in one cell's update */
+    int operations;     /* in the update of a cell far from the sides, roughly weighted by cost */
+    bool tests_sides;   /* the update has a CORE_AT_SIDE */
+    bool uses_position; /* the update reads a coordinate or a constant */
     bool uses_coordinates;
-    bool faults_persist; /* a value that is not finite makes its own next value so too */
+    bool non_finite_persists; /* a cell that is NaN or infinite stays so */
     bool divides_float32, uses_fmod;
 
-    /* The update again, reading only a torus: each boundary has become a choice between cells.
+    /* The update with its boundaries lowered to selects, so that it reads only a torus.
      * `edge_code.failure` is set if that is too large. */
     core_code edge_code;
     core_ref edge_next[CORE_MAX_ARRAYS];
     int edge_operations; /* 0 if it equals the plain update */
 } codegen_stencil;
 
-/* The cells from an array's start to that of the next. */
+/* The distance in cells from the start of an array to the start of the next. */
 uint64_t codegen_array_stride(const core_model *model, int array);
 
 /* Free the result with codegen_stencil_free, even after a failure. */
-bool codegen_stencil_study(const core_model *const *members, size_t count, codegen_stencil *stencil,
-                           gridstep_error *err);
+bool codegen_stencil_analyse(const core_model *const *members, size_t count,
+                             codegen_stencil *stencil, gridstep_error *err);
 void codegen_stencil_free(codegen_stencil *stencil);
 
 /* For stencil.c: fills in edge_code and edge_next from the nodes that are `needed`. */

@@ -28,8 +28,8 @@ static core_ref lower_read(codegen_stencil *s, core_node node)
 {
     field_reader reader = {&s->edge_code, node};
     core_boundary_read read = {.code = &s->edge_code,
-                               .least = s->least,
-                               .most = s->most,
+                               .min_size = s->min_size,
+                               .max_size = s->max_size,
                                .value_at = value_at,
                                .outside = outside,
                                .context = &reader};
@@ -37,7 +37,7 @@ static core_ref lower_read(codegen_stencil *s, core_node node)
     for (int axis = 0; axis < CORE_MAX_AXES; axis++)
         read.places[axis] =
             core_code_add(read.code, (core_node){CORE_COORD, CORE_INT64, .index = axis});
-    return core_read_through(&read, node.offset);
+    return core_read_with_boundary(&read, node.offset);
 }
 
 void codegen_stencil_lower_edges(codegen_stencil *stencil, const bool *needed)

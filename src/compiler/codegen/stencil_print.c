@@ -6,7 +6,7 @@
 
 #include "compiler/codegen/chains.h"
 
-enum { SHORTEST_LOOP = 8 };
+enum { MIN_LOOP_LENGTH = 8 };
 
 /* A bool is an int that is 0 or not. */
 static const char *type_name(core_type type)
@@ -15,16 +15,16 @@ static const char *type_name(core_type type)
     return names[type];
 }
 
-static base_label hexadecimal(core_type type, core_bits bits)
+static base_str hexadecimal(core_type type, core_bits bits)
 {
-    return base_label_of("0x%" PRIx64 "%s", bits, core_type_size(type) == 8 ? "UL" : "U");
+    return base_strf("0x%" PRIx64 "%s", bits, core_type_size(type) == 8 ? "UL" : "U");
 }
 
-/* By its bits, which no compiler can round differently. */
-static base_label literal(core_type type, core_bits bits)
+/* Prints the bit pattern, so that no compiler can round it differently. */
+static base_str literal(core_type type, core_bits bits)
 {
-    if (type == CORE_BOOL) return base_label_of("%s", bits ? "TRUTH" : "0");
-    return base_label_of("as_%s(%s)", type_name(type), hexadecimal(type, bits).text);
+    if (type == CORE_BOOL) return base_strf("%s", bits ? "TRUTH" : "0");
+    return base_strf("as_%s(%s)", type_name(type), hexadecimal(type, bits).text);
 }
 
 /* The name of a macro or function that takes the arguments as they are. */
@@ -81,9 +81,9 @@ static void print_read(const codegen_stencil *s, int array, const char *offsets,
     base_text_add(out, "ARRAY_%d, %s)", array, offsets);
 }
 
-static base_label offsets_of(const core_node *read)
+static base_str offsets_of(const core_node *read)
 {
-    return base_label_of("%d, %d, %d", read->offset[0], read->offset[1], read->offset[2]);
+    return base_strf("%d, %d, %d", read->offset[0], read->offset[1], read->offset[2]);
 }
 
 void codegen_print_value(const codegen_stencil *s, const core_code *code, const core_node *node,
@@ -138,14 +138,14 @@ void codegen_print_node(const codegen_stencil *stencil, const core_code *code, c
 
 /* ---- Loops ---- */
 
-/* The running value that a chain starts from. */
+/* The initial value of a chain's accumulator. */
 static core_ref chain_start(const core_code *code, core_ref end, codegen_link link)
 {
     for (int i = 0; i < link.length; i++) end = code->nodes[end].args[link.carried];
     return end;
 }
 
-/* What one argument is in each link of a chain, last first. */
+/* Prints the value of argument `a` in each link of a chain, last link first. */
 static void print_table(const core_code *code, core_ref end, codegen_link link, int a,
                         base_text *out)
 {
@@ -167,7 +167,7 @@ static void print_table(const core_code *code, core_ref end, codegen_link link, 
     base_text_add(out, "};\n");
 }
 
-/* The body is the chain's last link, with its arguments' names given new meanings. */
+/* The loop's body is the chain's last link, with its arguments shadowed by the table's entries. */
 static void print_loop(const codegen_stencil *s, const core_code *code, core_ref end,
                        codegen_link link, base_text *out)
 {
@@ -176,16 +176,16 @@ static void print_loop(const codegen_stencil *s, const core_code *code, core_ref
                   end, chain_start(code, end, link), link.length);
     for (int a = 0; a < core_arity(node->op); a++) {
         const core_node *arg = &code->nodes[node->args[a]];
-        if (a != link.carried && !codegen_is_tabled(code, node->args[a])) continue;
+        if (a != link.carried && !codegen_is_table_operand(code, node->args[a])) continue;
         const char *type = type_name(arg->type);
-        const base_label entry = base_label_of("table_%d_%d[link]", end, a);
+        const base_str entry = base_strf("table_%d_%d[link]", end, a);
         base_text_add(out, "        const V(%s) n%d = ", type, node->args[a]);
         if (a == link.carried)
             base_text_add(out, "n%d", end);
         else if (arg->op == CORE_READ)
-            print_read(
-                s, arg->index,
-                base_label_of("%s[0], %s[1], %s[2]", entry.text, entry.text, entry.text).text, out);
+            print_read(s, arg->index,
+                       base_strf("%s[0], %s[1], %s[2]", entry.text, entry.text, entry.text).text,
+                       out);
         else
             base_text_add(out, "ALL(%s, as_%s(%s))", type, type, entry.text);
         base_text_add(out, "; \\\n");
@@ -206,7 +206,7 @@ typedef struct {
 
 static bool ends_loop(const block *b, core_ref ref)
 {
-    return b->links && b->links[ref].length >= SHORTEST_LOOP;
+    return b->links && b->links[ref].length >= MIN_LOOP_LENGTH;
 }
 
 /* Marks the nodes that are to be printed, and prints the tables that their loops read. */
@@ -218,7 +218,7 @@ static void plan_block(const block *b, bool *needed, base_text *tables)
         for (int a = 0; needed[i] && a < core_arity(node->op); a++) {
             if (ends_loop(b, i) && a == b->links[i].carried)
                 needed[chain_start(b->code, i, b->links[i])] = true;
-            else if (ends_loop(b, i) && codegen_is_tabled(b->code, node->args[a]))
+            else if (ends_loop(b, i) && codegen_is_table_operand(b->code, node->args[a]))
                 print_table(b->code, i, b->links[i], a, tables);
             else
                 needed[node->args[a]] = true;
@@ -262,7 +262,7 @@ static void print_update(const codegen_stencil *s, bool at_edges, codegen_style 
     block b = {at_edges ? &s->edge_code : &s->model->code, roots, s->slots};
     if (in_loops) b.links = codegen_find_links(b.code, roots, s->slots);
     out->failed |= in_loops && !b.links;
-    print_block(s, b, base_label_of("#define %s%s", can_scale ? "PLAIN_" : "", name).text, out);
+    print_block(s, b, base_strf("#define %s%s", can_scale ? "PLAIN_" : "", name).text, out);
     base_text_add(out, "\n");
     free(b.links);
     if (!can_scale) return;
@@ -291,7 +291,7 @@ void codegen_stencil_inits(const codegen_stencil *stencil, base_text *source)
     base_text_add(source, "#define INITS(CASE) \\\n");
     for (int i = 0; i < model->array_count; i++) {
         print_block(stencil, (block){&model->code, &model->arrays[i].init, 1},
-                    base_label_of("CASE(%d)", i).text, source);
+                    base_strf("CASE(%d)", i).text, source);
         base_text_add(source, " \\\n");
     }
     base_text_add(source, "\n");
@@ -325,14 +325,14 @@ void codegen_define_mask(base_text *source, const char *name, uint64_t bits)
 static void print_axis(const codegen_stencil *s, int axis, base_text *out)
 {
     const char name = "XYZ"[axis];
-    if (s->least[axis] == s->most[axis])
+    if (s->min_size[axis] == s->max_size[axis])
         base_text_add(out, "#define SIZE_%c MAX_%c\n", name, name);
     else
         base_text_add(out, "#define SIZE_%c world->size[%d]\n", name, axis);
-    codegen_define(out, base_label_of("MAX_%c", name).text, (uint64_t)s->most[axis]);
-    codegen_define(out, base_label_of("UNIT_%c", name).text, (uint64_t)s->unit[axis]);
-    codegen_define(out, base_label_of("REACH_%c", name).text, (uint64_t)s->reach[axis]);
-    codegen_define(out, base_label_of("CARE_%c", name).text, (uint64_t)s->care[axis]);
+    codegen_define(out, base_strf("MAX_%c", name).text, (uint64_t)s->max_size[axis]);
+    codegen_define(out, base_strf("UNIT_%c", name).text, (uint64_t)s->unit[axis]);
+    codegen_define(out, base_strf("REACH_%c", name).text, (uint64_t)s->reach[axis]);
+    codegen_define(out, base_strf("CARE_%c", name).text, (uint64_t)s->boundary_depth[axis]);
 }
 
 void codegen_stencil_constants(const codegen_stencil *stencil, base_text *source)
@@ -346,9 +346,9 @@ void codegen_stencil_constants(const codegen_stencil *stencil, base_text *source
     codegen_define(source, "ARRAYS", (uint64_t)model->array_count);
     codegen_define(source, "PARAMS", (uint64_t)model->param_count);
     codegen_define(source, "SLOTS", (uint64_t)stencil->slots);
-    codegen_define(source, "USES_PLACE", stencil->uses_place);
+    codegen_define(source, "USES_PLACE", stencil->uses_position);
     codegen_define(source, "TESTS_SIDES", stencil->tests_sides);
-    codegen_define(source, "FAULTS_PERSIST", stencil->faults_persist);
+    codegen_define(source, "FAULTS_PERSIST", stencil->non_finite_persists);
     codegen_define(source, "SIZES_DIFFER", stencil->sizes_differ);
     if (stencil->sizes_differ)
         base_text_add(source, "#define SLOT_STRIDE world->stride\n");

@@ -12,8 +12,8 @@ void codegen_print_value(const codegen_stencil *s, const core_code *code, const 
 void codegen_print_node(const codegen_stencil *stencil, const core_code *code, core_ref ref,
                         base_text *out);
 
-/* Defines the macro `name` with scaled arithmetic, and the macro PLAIN_<name> for a task that is
- * not scaled. `roots` has a node for each slot. */
+/* Defines the macro `name` with scaled arithmetic. It falls back on PLAIN_<name> for a member
+ * that is not scaled. `roots` has a node for each slot. */
 void codegen_print_scaled(const codegen_stencil *stencil, const core_code *code,
                           const core_ref *roots, const char *name, base_text *out);
 

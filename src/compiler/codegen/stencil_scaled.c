@@ -18,8 +18,9 @@ typedef struct {
     base_text *out;
 } printer;
 
-/* An operation such as a comparison could hide that its operand had overflowed. */
-static base_label variable(const printer *p, core_ref ref, bool scaled)
+/* Returns the node's variable in this form, converting it if needed. Unscaling checks for
+ * overflow, which an operation such as a comparison would otherwise hide. */
+static base_str variable(const printer *p, core_ref ref, bool scaled)
 {
     form *f = &p->forms[ref];
     const bool converts = f->is_scaled != scaled && !f->is_converted;
@@ -30,10 +31,10 @@ static base_label variable(const printer *p, core_ref ref, bool scaled)
                       "    const numbers n%d = unscaled(s%d); is_valid &= is_finite(s%d); \\\n",
                       ref, ref, ref);
     f->is_converted |= converts;
-    return base_label_of("%c%d", scaled ? 's' : 'n', ref);
+    return base_strf("%c%d", scaled ? 's' : 'n', ref);
 }
 
-/* NaN if the node is no literal. */
+/* NaN if the node is not a literal. */
 static double literal_value(const printer *p, core_ref ref)
 {
     core_bits bits;
@@ -41,7 +42,8 @@ static double literal_value(const printer *p, core_ref ref)
     return core_value_of(core_code_type(p->code, ref), bits);
 }
 
-/* A whole factor gives a small result no new places, and a large addend leaves no result small. */
+/* An integer factor adds no fraction bits to a subnormal result, and a large addend keeps the
+ * result normal. Any other product must be rounded as a subnormal one would be. */
 static bool needs_rounding(const printer *p, const core_node *node)
 {
     for (int a = 0; a < 2; a++) {
@@ -51,42 +53,41 @@ static bool needs_rounding(const printer *p, const core_node *node)
     return node->op != CORE_FMA || !(fabs(literal_value(p, node->args[2])) > 0x1p-60);
 }
 
-/* Two factors whose product is scaled once. */
-static base_label factors(const printer *p, core_ref a, core_ref b)
+/* Names the factors in forms whose product carries the scale exactly once. */
+static base_str factors(const printer *p, core_ref a, core_ref b)
 {
     const bool scales_b = p->forms[b].is_scaled;
     const bool scales_a = p->forms[a].is_scaled || !scales_b;
-    const base_label left = variable(p, a, scales_a), right = variable(p, b, scales_b);
-    return base_label_of(scales_a && scales_b ? "HALF_SCALED(%s), HALF_SCALED(%s)" : "%s, %s",
-                         left.text, right.text);
+    const base_str left = variable(p, a, scales_a), right = variable(p, b, scales_b);
+    return base_strf(scales_a && scales_b ? "HALF_SCALED(%s), HALF_SCALED(%s)" : "%s, %s",
+                     left.text, right.text);
 }
 
-static base_label scaled_value(const printer *p, const core_node *node)
+static base_str scaled_value(const printer *p, const core_node *node)
 {
     const core_ref a = node->args[0], b = node->args[1], c = node->args[2];
     if (node->op == CORE_MUL)
-        return base_label_of("%s(%s)",
-                             needs_rounding(p, node) ? "scaled_multiply" : "REAL_MULTIPLY",
-                             factors(p, a, b).text);
+        return base_strf("%s(%s)", needs_rounding(p, node) ? "scaled_multiply" : "REAL_MULTIPLY",
+                         factors(p, a, b).text);
     if (node->op == CORE_FMA) {
-        const base_label product = factors(p, a, b);
-        return base_label_of("%s(%s, %s)", needs_rounding(p, node) ? "scaled_fma" : "fma",
-                             product.text, variable(p, c, true).text);
+        const base_str product = factors(p, a, b);
+        return base_strf("%s(%s, %s)", needs_rounding(p, node) ? "scaled_fma" : "fma", product.text,
+                         variable(p, c, true).text);
     }
     if (node->op == CORE_SELECT) {
-        const base_label yes = variable(p, b, true);
-        return base_label_of("PICK(REAL, n%d, %s, %s)", a, yes.text, variable(p, c, true).text);
+        const base_str yes = variable(p, b, true);
+        return base_strf("PICK(REAL, n%d, %s, %s)", a, yes.text, variable(p, c, true).text);
     }
     static const char *const names[] = {
         [CORE_NEG] = "-",        [CORE_ABS] = "fabs",          [CORE_SQRT] = "scaled_sqrt",
         [CORE_ADD] = "REAL_ADD", [CORE_SUB] = "REAL_SUBTRACT", [CORE_DIV] = "scaled_divide"};
-    const base_label first = variable(p, a, true);
-    if (core_arity(node->op) == 1) return base_label_of("%s(%s)", names[node->op], first.text);
-    return base_label_of("%s(%s, %s)", names[node->op], first.text,
-                         variable(p, b, node->op != CORE_DIV).text);
+    const base_str first = variable(p, a, true);
+    if (core_arity(node->op) == 1) return base_strf("%s(%s)", names[node->op], first.text);
+    return base_strf("%s(%s, %s)", names[node->op], first.text,
+                     variable(p, b, node->op != CORE_DIV).text);
 }
 
-/* Whatever follows from an array's values by arithmetic may be small. */
+/* Any value computed from an array by arithmetic may be subnormal, so it is kept scaled. */
 static bool is_scaled(const printer *p, const core_node *node)
 {
     static const bool has_scaled_form[] = {
@@ -119,7 +120,7 @@ static void print_node(const printer *p, core_ref ref)
     if (node->op == CORE_READ) {
         print_read(p, ref);
     } else if (is_scaled(p, node)) {
-        const base_label value = scaled_value(p, node);
+        const base_str value = scaled_value(p, node);
         base_text_add(p->out, "    const numbers s%d = %s; \\\n", ref, value.text);
         p->forms[ref].is_scaled = true;
     } else {
@@ -142,7 +143,7 @@ void codegen_print_scaled(const codegen_stencil *stencil, const core_code *code,
         for (core_ref i = 0; i < (core_ref)code->count; i++)
             if (needed[i]) print_node(&p, i);
         for (int slot = 0; slot < stencil->slots; slot++) {
-            const base_label result = variable(&p, roots[slot], true);
+            const base_str result = variable(&p, roots[slot], true);
             base_text_add(out, "    results[%d] = SCALED_RESULT(%s, is_valid); \\\n", slot,
                           result.text);
         }

@@ -11,7 +11,7 @@ typedef struct {
     bool is_for_temporary;
 } reader;
 
-/* The first are in the order of core_edge_kind. */
+/* The names up to "computed" are in the order of core_edge_kind, and the rest are aliases. */
 static const char *const kind_names[] = {
     "periodic",      "fixed",    "nearest", "reflect", "symmetric",
     "antisymmetric", "computed", "torus",   "dead",    NULL};
@@ -26,7 +26,7 @@ static bool read_fixed(reader r, const language_item *item, language_word value,
 {
     edge->kind = CORE_EDGE_FIXED;
     return language_read_value(
-        r.source, language_place_in(item, value.text), value, "the value outside",
+        r.source, language_offset_in(item, value.text), value, "the value outside",
         r.is_for_temporary ? core_compute_type(r.model) : r.model->type, &edge->outside);
 }
 
@@ -38,22 +38,22 @@ static bool read_word(reader r, const language_item *item, language_word word, c
     const language_word name = language_trim((language_word){word.text, length});
     const int found = language_find_keyword(name, kind_names);
     if (found < 0)
-        return language_fail(r.source, language_place_in(item, name.text),
-                             "unknown boundary '%s'%s", language_show(name).text,
+        return language_fail(r.source, language_offset_in(item, name.text),
+                             "unknown boundary '%s'%s", language_printable(name).text,
                              language_choices(name, kind_names).text);
     *edge = (core_edge){kind_named(found)};
     if (edge->kind == CORE_EDGE_COMPUTED && !r.is_for_temporary)
-        return language_fail(r.source, language_place_in(item, name.text),
+        return language_fail(r.source, language_offset_in(item, name.text),
                              "only a temporary's boundary can be 'computed'");
     if (!colon) return true;
     if (edge->kind != CORE_EDGE_FIXED)
-        return language_fail(r.source, language_place_in(item, colon),
+        return language_fail(r.source, language_offset_in(item, colon),
                              "only a fixed boundary takes a value");
     return read_fixed(r, item, language_trim((language_word){colon + 1, word.length - length - 1}),
                       edge);
 }
 
-/* What YAML makes of `fixed: 1`, with a blank. */
+/* YAML parses `fixed: 1`, with a space, as a mapping. */
 static bool is_fixed_mapping(const language_item *item)
 {
     return item->shape == LANGUAGE_MAPPING && item->count == 1 &&
@@ -111,16 +111,17 @@ bool language_read_axis(const language_source *source, const core_model *model,
     const language_word word = language_item_word(item);
     *axis = language_find_keyword(word, names);
     if (*axis < 0)
-        return language_fail(source, item->place, "unknown axis '%s'%s", language_show(word).text,
-                             language_choices(word, names).text);
+        return language_fail(source, item->place, "unknown axis '%s'%s",
+                             language_printable(word).text, language_choices(word, names).text);
     return *axis < model->axes || language_fail(source, item->place, "a %dD model has no %s axis",
                                                 model->axes, names[*axis]);
 }
 
-static bool read_boundary(reader r, const language_item *item, core_edge edges[CORE_MAX_AXES][2])
+bool language_read_boundary(const language_source *source, const core_model *model,
+                            const language_item *item, bool is_for_temporary,
+                            core_edge edges[CORE_MAX_AXES][2])
 {
-    const language_source *source = r.source;
-    const core_model *model = r.model;
+    const reader r = {source, model, is_for_temporary};
     if (item->shape == LANGUAGE_SCALAR) return read_words(r, item, edges);
     if (item->shape == LANGUAGE_LIST)
         return language_fail(source, item->place,
@@ -144,39 +145,27 @@ static bool read_boundary(reader r, const language_item *item, core_edge edges[C
     return true;
 }
 
-bool language_read_boundary(const language_source *source, const core_model *model,
-                            const language_item *item, core_edge edges[CORE_MAX_AXES][2])
-{
-    return read_boundary((reader){source, model}, item, edges);
-}
-
-bool language_read_temporary_boundary(const language_source *source, const core_model *model,
-                                      const language_item *item, core_edge edges[CORE_MAX_AXES][2])
-{
-    return read_boundary((reader){source, model, .is_for_temporary = true}, item, edges);
-}
-
-static void spell_side(const core_model *model, core_edge edge, base_text *yaml)
+static void format_side(const core_model *model, core_edge edge, base_text *yaml)
 {
     base_text_add(yaml, "%s", kind_names[edge.kind]);
     if (edge.kind == CORE_EDGE_FIXED && edge.outside)
         base_text_add(yaml, ":%s",
-                      language_spell_number(core_compute_type(model), edge.outside).text);
+                      language_format_number(core_compute_type(model), edge.outside).text);
 }
 
-void language_spell_boundary(const core_model *model, const core_edge edges[CORE_MAX_AXES][2],
-                             base_text *yaml)
+void language_format_boundary(const core_model *model, const core_edge edges[CORE_MAX_AXES][2],
+                              base_text *yaml)
 {
     bool is_uniform = true;
     for (int side = 1; side < 2 * model->axes; side++)
         is_uniform &= core_edges_equal(edges[side / 2][side % 2], edges[0][0]);
-    if (is_uniform) spell_side(model, edges[0][0], yaml);
+    if (is_uniform) format_side(model, edges[0][0], yaml);
     for (int axis = 0; !is_uniform && axis < model->axes; axis++) {
         const bool has_two = !core_edges_equal(edges[axis][0], edges[axis][1]);
         base_text_add(yaml, "%s%c: %s", axis ? ", " : "{", "xyz"[axis], has_two ? "[" : "");
-        spell_side(model, edges[axis][0], yaml);
+        format_side(model, edges[axis][0], yaml);
         if (has_two) base_text_add(yaml, ", ");
-        if (has_two) spell_side(model, edges[axis][1], yaml);
+        if (has_two) format_side(model, edges[axis][1], yaml);
         base_text_add(yaml, "%s%s", has_two ? "]" : "", axis + 1 < model->axes ? "" : "}");
     }
 }

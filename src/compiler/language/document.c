@@ -25,7 +25,7 @@ typedef struct {
     yaml_event_t event;
     const anchor *anchors;
     int item_count;
-    size_t character, byte; /* one place, as libyaml counts it and as we do */
+    size_t character, byte; /* one position, in libyaml's characters and in bytes */
 } reader;
 
 /* Zeroed memory that lasts as long as the document. */
@@ -48,7 +48,7 @@ static const char *keep(reader *r, const yaml_char_t *text)
     return copy ? memcpy(copy, text, size) : NULL;
 }
 
-static language_place place_of(reader *r, yaml_mark_t mark)
+static language_offset place_of(reader *r, yaml_mark_t mark)
 {
     const char *text = r->source->text;
     for (; r->character > mark.index; r->character--) {
@@ -59,10 +59,10 @@ static language_place place_of(reader *r, yaml_mark_t mark)
         r->byte++;
         while (language_continues_character(text[r->byte])) r->byte++;
     }
-    return (language_place)r->byte;
+    return (language_offset)r->byte;
 }
 
-/* YAML may find a no-break space or a leading '!' wrong only some way after it. */
+/* libyaml may report a no-break space or a leading '!' some way after it, so this looks back. */
 static const char *advice_for(const char *text, const char *at)
 {
     const char *line = at;
@@ -83,13 +83,12 @@ static bool advance(reader *r)
     if (yaml_parser_parse(&r->parser, &r->event)) return true;
     if (parser->error == YAML_MEMORY_ERROR) return base_out_of_memory(r->source->err);
     if (parser->error == YAML_READER_ERROR)
-        return language_fail(r->source, (language_place)parser->problem_offset,
+        return language_fail(r->source, (language_offset)parser->problem_offset,
                              "a model must be UTF-8 text: %s", parser->problem);
-    const language_place place = place_of(r, parser->problem_mark);
-    base_label context = {""};
+    const language_offset place = place_of(r, parser->problem_mark);
+    base_str context = {""};
     if (parser->context)
-        context =
-            base_label_of(" %s from line %zu", parser->context, parser->context_mark.line + 1);
+        context = base_strf(" %s from line %zu", parser->context, parser->context_mark.line + 1);
     return language_fail(r->source, place, "bad YAML: %s%s%s", parser->problem, context.text,
                          advice_for(r->source->text, r->source->text + place));
 }
@@ -112,7 +111,7 @@ static size_t content_start(const char *text, size_t at, yaml_scalar_style_t sty
 }
 
 /* How many bytes of source stand for the character at `at`, and whether it is a blank. */
-static size_t spelling(const char *at, yaml_scalar_style_t style, bool *blank)
+static size_t source_length(const char *at, yaml_scalar_style_t style, bool *blank)
 {
     *blank = is_blank(*at);
     if (style == YAML_SINGLE_QUOTED_SCALAR_STYLE && *at == '\'') return 2;
@@ -127,21 +126,21 @@ static size_t spelling(const char *at, yaml_scalar_style_t style, bool *blank)
 
 /* libyaml says only where a scalar starts and ends. Folding and indentation change nothing but
  * blanks, so the other characters of the value and of the source pair off in order. */
-static void align(reader *r, const language_item *item, language_place *places)
+static void align(reader *r, const language_item *item, language_offset *places)
 {
     const char *text = r->source->text, *value = item->text;
     const yaml_scalar_style_t style = r->event.data.scalar.style;
     const size_t end = place_of(r, r->event.end_mark);
     size_t at = *value ? content_start(text, item->place, style) : item->place, i = 0;
     for (; value[i]; i++) {
-        places[i] = (language_place)at;
+        places[i] = (language_offset)at;
         if (is_blank(value[i]) || language_continues_character(value[i])) continue;
         for (bool blank = true; blank && at < end;) {
-            places[i] = (language_place)at;
-            at += spelling(text + at, style, &blank);
+            places[i] = (language_offset)at;
+            at += source_length(text + at, style, &blank);
         }
     }
-    places[i] = (language_place)at;
+    places[i] = (language_offset)at;
 }
 
 /* A tag is ignored, so any but the standard ones is likely to be the start of an expression. */
@@ -170,7 +169,7 @@ static bool read_scalar(reader *r, language_item *item)
         return language_fail(r->source, item->place, "text cannot hold a zero byte");
     item->shape = LANGUAGE_SCALAR;
     item->text = keep(r, r->event.data.scalar.value);
-    language_place *places = allocate(r, (value.length + 1) * sizeof *places);
+    language_offset *places = allocate(r, (value.length + 1) * sizeof *places);
     if (!item->text || !places) return false;
     align(r, item, places);
     item->places = places;
@@ -187,7 +186,7 @@ static bool read_alias(const reader *r, language_item *item)
         return true;
     }
     return language_fail(r->source, item->place, "no anchor '&%s' ends before this alias",
-                         base_excerpt(name).text);
+                         base_printable(name).text);
 }
 
 static const language_item *value_for(const language_item *mapping, const char *key)
@@ -203,17 +202,17 @@ static bool check_key(const reader *r, const language_item *mapping, const langu
         return language_fail(r->source, key->place, "a key must be a name");
     return !value_for(mapping, key->text) ||
            language_fail(r->source, key->place, "'%s' is given twice",
-                         base_excerpt(key->text).text);
+                         base_printable(key->text).text);
 }
 
-static bool count_item(reader *r, language_place place)
+static bool count_item(reader *r, language_offset place)
 {
     return ++r->item_count <= LANGUAGE_MAX_ITEMS ||
            language_fail(r->source, place, "the YAML has more than %d keys and values",
                          LANGUAGE_MAX_ITEMS);
 }
 
-/* Puts copies of those of `from`'s values that the mapping lacks at *link, and moves that on. */
+/* Inserts copies of the entries of `from` that the mapping lacks at *link, and advances *link. */
 static bool merge_from(reader *r, language_item *mapping, const language_item *from,
                        const language_item ***link)
 {
@@ -291,7 +290,7 @@ static bool read_content(reader *r, language_item *item, int depth)
     return read_members(r, item, depth);
 }
 
-/* Reads the item that starts with the present event, and stops at its last one. */
+/* Reads the item that starts with the current event, and stops at its last one. */
 static language_item *read_item(reader *r, int depth)
 {
     language_item *item = allocate(r, sizeof *item);
@@ -353,7 +352,7 @@ void language_document_free(language_document *document)
     document->root = NULL;
 }
 
-language_place language_place_in(const language_item *item, const char *at)
+language_offset language_offset_in(const language_item *item, const char *at)
 {
     return item->places ? item->places[at - item->text] : item->place;
 }
@@ -376,7 +375,7 @@ bool language_take_keys(const language_source *source, const language_item *mapp
                                  "inside { }, an expression with a comma needs quotes");
         if (found < 0)
             return language_fail(source, value->key->place, "unknown key '%s'%s",
-                                 language_show(key).text, language_choices(key, keys).text);
+                                 language_printable(key).text, language_choices(key, keys).text);
         if (values[found])
             return language_fail(source, value->key->place, "'%s' is given twice", keys[found]);
         values[found] = value;

@@ -12,10 +12,10 @@ typedef enum { LANGUAGE_NULL, LANGUAGE_SCALAR, LANGUAGE_LIST, LANGUAGE_MAPPING }
 typedef struct language_item language_item;
 struct language_item {
     language_shape shape;
-    language_place place;
-    const char *text;             /* empty for all but a scalar */
-    const language_place *places; /* one for each byte of `text`, and one for its end */
-    const language_item *first;   /* of a list's members, or of a mapping's values */
+    language_offset place;
+    const char *text;              /* empty for all but a scalar */
+    const language_offset *places; /* one for each byte of `text`, and one for its end */
+    const language_item *first;    /* of a list's members, or of a mapping's values */
     const language_item *next;
     const language_item *key; /* a scalar, unique in its mapping; NULL outside one */
     int count;
@@ -32,8 +32,8 @@ typedef struct {
 bool language_parse_yaml(const language_source *source, language_document *document);
 void language_document_free(language_document *document);
 
-/* The place of a byte of the item's text. */
-language_place language_place_in(const language_item *item, const char *at);
+/* The source offset of a byte of the item's text. */
+language_offset language_offset_in(const language_item *item, const char *at);
 
 /* The item's text without the blanks around it. */
 language_word language_item_word(const language_item *item);

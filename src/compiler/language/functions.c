@@ -107,7 +107,7 @@ typedef struct {
 static logarithm reduced_log(real_writer w, core_ref x)
 {
     const int shift = w.format->fraction_bits;
-    const core_ref is_tiny = is_below(w, x, w.format->least_normal);
+    const core_ref is_tiny = is_below(w, x, w.format->min_normal);
     const core_ref bits =
         to_bits(w, choose(w, is_tiny, times(w, x, number(w, ldexp(1, shift))), x));
     const core_ref exponent =
@@ -160,7 +160,7 @@ static pair atanh_tail(real_writer w, core_ref s)
 static pair fine_log(real_writer w, core_ref x)
 {
     const logarithm l = reduced_log(w, x);
-    /* s is short by residue / d, and the slope of 2 atanh s is d^2 / 2m. */
+    /* The rounding error of s is residue / d, and the slope of 2 atanh s is d^2 / 2m. */
     const core_ref d_low = minus(w, l.m, minus(w, l.d, number(w, 1)));
     const core_ref negated = unary(w, CORE_NEG, l.s);
     const core_ref residue = fused(w, negated, d_low, fused(w, negated, l.d, l.f));

@@ -55,7 +55,7 @@ language_token language_lex(const char *at)
     if (base_is_digit(at[*at == '.']))
         return (language_token){LANGUAGE_TOKEN_NUMBER, {at, number_length(at)}};
     const language_word pair = {at, 2};
-    if (language_find(pair, pairs) >= 0) return (language_token){LANGUAGE_TOKEN_SIGN, pair};
+    if (language_find(pair, pairs) >= 0) return (language_token){LANGUAGE_TOKEN_OPERATOR, pair};
     const bool is_sign = strchr("+-*/%<>=!~&|^?:;,()[]", *at);
-    return (language_token){is_sign ? LANGUAGE_TOKEN_SIGN : LANGUAGE_TOKEN_STRAY, {at, 1}};
+    return (language_token){is_sign ? LANGUAGE_TOKEN_OPERATOR : LANGUAGE_TOKEN_INVALID, {at, 1}};
 }

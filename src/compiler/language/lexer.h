@@ -8,9 +8,9 @@ typedef enum {
     LANGUAGE_TOKEN_END,
     LANGUAGE_TOKEN_NAME,   /* with its ', if one follows */
     LANGUAGE_TOKEN_NUMBER, /* starts like a number; it may not be one */
-    LANGUAGE_TOKEN_SIGN,
-    LANGUAGE_TOKEN_OPEN_COMMENT, /* one that never ends */
-    LANGUAGE_TOKEN_STRAY         /* a character that the language has no use for */
+    LANGUAGE_TOKEN_OPERATOR,
+    LANGUAGE_TOKEN_OPEN_COMMENT, /* an unterminated comment */
+    LANGUAGE_TOKEN_INVALID       /* a character that the language has no use for */
 } language_token_kind;
 
 typedef struct {

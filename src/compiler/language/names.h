@@ -1,4 +1,4 @@
-/* What the names in an init or the update stand for. */
+/* Name resolution for the inits and the update. */
 #ifndef LANGUAGE_NAMES_H
 #define LANGUAGE_NAMES_H
 
@@ -9,11 +9,11 @@ int language_find_array(const core_model *model, language_word name);
 int language_find_param(const core_model *model, language_word name);
 int language_find_statement(const language_syntax *syntax, language_word name);
 
-/* Whether it could be read or called in the next statement. */
+/* Whether the name is in scope for the next statement. */
 bool language_is_known(const language_syntax *syntax, const core_model *model, language_word name);
 
-void language_consider_arrays(language_guess *guess, const core_model *model, int count);
-void language_consider_params(language_guess *guess, const core_model *model);
+void language_consider_arrays(language_suggestion *suggestion, const core_model *model, int count);
+void language_consider_params(language_suggestion *suggestion, const core_model *model);
 
 /* Fills in a term from its `word`: a name that is read, or a function that is called. */
 bool language_resolve_name(const language_syntax *syntax, const core_model *model,
@@ -23,5 +23,11 @@ bool language_resolve_function(const language_syntax *syntax, language_term *ter
 /* Checks that the next statement may have its `name`, and sets its `array`. */
 bool language_resolve_target(const language_syntax *syntax, const core_model *model,
                              language_statement *statement);
+
+/* A hint on what to write instead of another language's keyword, or NULL if the word is not one. */
+const char *language_keyword_hint(language_word word);
+
+/* Fails, for a word that language_keyword_hint knows. */
+bool language_refuse_keyword(const language_syntax *syntax, language_word word);
 
 #endif

@@ -16,10 +16,10 @@ typedef struct {
 bool language_parse_number(language_word word, language_number *number);
 
 /* Reads a number that must fit `type`. `what` names it in messages. */
-bool language_read_value(const language_source *source, language_place place, language_word word,
+bool language_read_value(const language_source *source, language_offset place, language_word word,
                          const char *what, core_type type, core_bits *bits);
 
 /* The fewest digits that language_read_value turns back into these bits. */
-base_label language_spell_number(core_type type, core_bits bits);
+base_str language_format_number(core_type type, core_bits bits);
 
 #endif

@@ -23,24 +23,24 @@ bool language_override_size(core_model *model, const uint64_t size[CORE_MAX_AXES
     if (!given) return true;
     if (!model->axes) model->axes = given;
     if (given != 1 && given != model->axes)
-        return base_invalid(err, "--size: the model has %d %s, not %d", model->axes,
+        return base_invalid(err, "params->size: the model has %d %s, not %d", model->axes,
                             model->axes == 1 ? "axis" : "axes", given);
     for (int axis = 0; axis < model->axes; axis++) {
         const uint64_t side = size[given == 1 ? 0 : axis];
         if (side > CORE_MAX_SIDE)
-            return base_invalid(err, "--size: a model's side can be at most %" PRId64,
+            return base_invalid(err, "params->size: a model's side can be at most %" PRId64,
                                 CORE_MAX_SIDE);
         model->size[axis] = (int64_t)side;
     }
-    return !language_is_too_large(model) || base_invalid(err, "--size: " LANGUAGE_TOO_LARGE);
+    return !language_is_too_large(model) || base_invalid(err, "params->size: " LANGUAGE_TOO_LARGE);
 }
 
 bool language_override_boundary(const core_model *model, const char *text,
                                 core_edge edges[CORE_MAX_AXES][2], gridstep_error *err)
 {
-    const language_source source = {"--boundary", .err = err};
+    const language_source source = {"params->boundary", .err = err};
     const language_item item = {LANGUAGE_SCALAR, .text = text};
-    return !text || language_read_boundary(&source, model, &item, edges);
+    return !text || language_read_boundary(&source, model, &item, false, edges);
 }
 
 static bool split(const language_source *source, const char *text, const char *form,
@@ -48,56 +48,57 @@ static bool split(const language_source *source, const char *text, const char *f
 {
     const char *equals = strchr(text, '=');
     if (!equals || equals == text || !equals[1])
-        return language_fail(source, 0, "expected %s, not '%s'", form, base_excerpt(text).text);
+        return language_fail(source, 0, "expected %s, not '%s'", form, base_printable(text).text);
     *name = language_trim((language_word){text, (size_t)(equals - text)});
     *value = equals + 1;
     return true;
 }
 
 /* Such as "; the model has a, b, c". */
-static base_label list_params(const core_model *model)
+static base_str list_params(const core_model *model)
 {
-    base_label list = base_label_of("; the model has %s", model->param_count ? "" : "none");
+    base_str list = base_strf("; the model has %s", model->param_count ? "" : "none");
     for (int i = 0; i < model->param_count; i++) {
         const char *name = model->params[i].name;
         if (strlen(list.text) + strlen(name) + sizeof ", , ..." > sizeof list.text)
-            return base_label_of("%s, ...", list.text);
-        list = base_label_of("%s%s%s", list.text, i ? ", " : "", name);
+            return base_strf("%s, ...", list.text);
+        list = base_strf("%s%s%s", list.text, i ? ", " : "", name);
     }
     return list;
 }
 
 static bool set_param(core_model *model, const char *text, gridstep_error *err)
 {
-    const language_source source = {"--set", .err = err};
+    const language_source source = {"params->set", .err = err};
     language_word name;
     const char *value;
     if (!split(&source, text, "NAME=VALUE", &name, &value)) return false;
     const int found = language_find_param(model, name);
     if (found == CORE_NONE) {
-        language_guess guess = {name};
-        language_consider_params(&guess, model);
-        return language_fail(&source, 0, "unknown parameter '%s'%s", language_show(name).text,
-                             language_hint(&guess, list_params(model).text).text);
+        language_suggestion suggestion = {name};
+        language_consider_params(&suggestion, model);
+        return language_fail(&source, 0, "unknown parameter '%s'%s", language_printable(name).text,
+                             language_hint(&suggestion, list_params(model).text).text);
     }
     core_param *param = &model->params[found];
     return language_read_value(&source, 0, language_trim(language_word_of(value)),
-                               base_label_of("'%s'", param->name).text, param->type, &param->bits);
+                               base_strf("'%s'", param->name).text, param->type, &param->bits);
 }
 
 static bool set_file(core_model *model, const char *text, gridstep_error *err)
 {
-    const language_source source = {"--init", .err = err};
+    const language_source source = {"params->init", .err = err};
     language_word name;
     const char *path;
     if (!split(&source, text, "NAME=FILE", &name, &path)) return false;
     const int found = language_find_array(model, name);
     if (found == CORE_NONE) {
-        language_guess guess = {name};
-        language_consider_arrays(&guess, model, model->array_count);
-        const base_label first = base_label_of("; the first is '%s'", model->arrays[0].name);
+        language_suggestion suggestion = {name};
+        language_consider_arrays(&suggestion, model, model->array_count);
+        const base_str first = base_strf("; the first is '%s'", model->arrays[0].name);
         return language_fail(&source, 0, "unknown field or constant '%s'%s",
-                             language_show(name).text, language_hint(&guess, first.text).text);
+                             language_printable(name).text,
+                             language_hint(&suggestion, first.text).text);
     }
     free(model->arrays[found].file);
     free(model->arrays[found].file_place);

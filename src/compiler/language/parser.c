@@ -1,13 +1,13 @@
 /* C's expressions, by precedence climbing. */
-#include "compiler/language/syntax.h"
+#include "compiler/language/parser.h"
 
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "compiler/language/diagnostics.h"
 #include "compiler/language/lexer.h"
 #include "compiler/language/names.h"
-#include "compiler/language/slips.h"
 
 typedef struct {
     language_syntax *syntax;
@@ -18,15 +18,15 @@ typedef struct {
 } parser;
 
 typedef struct {
-    const char *sign;
+    const char *symbol;
     language_op op;
     int precedence;
 } operation;
 
-enum { LOOSEST = 1, PREFIX = 11 };
+enum { LOWEST = 1, PREFIX = 11 };
 
 static const operation operations[] = {
-    {"||", LANGUAGE_OR, LOOSEST},
+    {"||", LANGUAGE_OR, LOWEST},
     {"&&", LANGUAGE_AND, 2},
     {"|", LANGUAGE_BIT_OR, 3},
     {"^", LANGUAGE_BIT_XOR, 4},
@@ -58,22 +58,22 @@ static language_word advance(parser *p)
     return passed;
 }
 
-static bool sees(const parser *p, const char *sign)
+static bool is_at(const parser *p, const char *symbol)
 {
-    return language_word_is(p->token.word, sign);
+    return language_word_is(p->token.word, symbol);
 }
 
-static bool take(parser *p, const char *sign)
+static bool accept(parser *p, const char *symbol)
 {
-    if (!sees(p, sign)) return false;
+    if (!is_at(p, symbol)) return false;
     advance(p);
     return true;
 }
 
-static const operation *seen_operation(const parser *p, int loosest, int tightest)
+static const operation *peek_operation(const parser *p, int lowest, int highest)
 {
     for (const operation *o = operations; o < operations + BASE_COUNT(operations); o++)
-        if (o->precedence >= loosest && o->precedence <= tightest && sees(p, o->sign)) return o;
+        if (o->precedence >= lowest && o->precedence <= highest && is_at(p, o->symbol)) return o;
     return NULL;
 }
 
@@ -82,7 +82,7 @@ static bool refuse_token(const parser *p, const char *expected)
     const char *at = p->token.word.text;
     if (p->token.kind == LANGUAGE_TOKEN_END)
         return language_fail_at(p->syntax, p->last_end, "expected %s, but the %s ends here",
-                                expected, p->syntax->starts == CORE_NONE ? "update" : "init");
+                                expected, p->syntax->init_array == CORE_NONE ? "update" : "init");
     if (p->token.kind == LANGUAGE_TOKEN_OPEN_COMMENT)
         return language_fail_at(p->syntax, at, "this comment has no */ to end it");
     if (*at < ' ' || *at > '~')
@@ -90,18 +90,18 @@ static bool refuse_token(const parser *p, const char *expected)
                                 "expected %s, not this character; outside comments, "
                                 "expressions are plain ASCII",
                                 expected);
-    if (language_instead_of_keyword(p->token.word))
+    if (language_keyword_hint(p->token.word))
         return language_refuse_keyword(p->syntax, p->token.word);
-    if (sees(p, "**"))
+    if (is_at(p, "**"))
         return language_fail_at(p->syntax, at, "there is no '**'; write pow(a, b), or a*a");
     return language_fail_at(p->syntax, at, "expected %s, not '%s'%s", expected,
-                            language_show(p->token.word).text,
-                            sees(p, "=") ? "; to compare, write '=='" : "");
+                            language_printable(p->token.word).text,
+                            is_at(p, "=") ? "; to compare, write '=='" : "");
 }
 
-static bool expect(parser *p, const char *sign)
+static bool expect(parser *p, const char *symbol)
 {
-    return take(p, sign) || refuse_token(p, base_label_of("'%s'", sign).text);
+    return accept(p, symbol) || refuse_token(p, base_strf("'%s'", symbol).text);
 }
 
 static bool add_term(parser *p, language_term term)
@@ -122,15 +122,15 @@ static bool parse_number(parser *p)
     language_term term = {LANGUAGE_NUMBER, advance(p)};
     if (!language_parse_number(term.word, &term.number))
         return language_fail_at(p->syntax, term.word.text, "'%s' is not a number",
-                                language_show(term.word).text);
+                                language_printable(term.word).text);
     return add_term(p, term);
 }
 
 static bool parse_distance(parser *p, int32_t *distance)
 {
     const char *start = p->token.word.text;
-    const bool is_negative = take(p, "-");
-    if (!is_negative) take(p, "+");
+    const bool is_negative = accept(p, "-");
+    if (!is_negative) accept(p, "+");
     language_number number;
     if (!language_parse_number(p->token.word, &number) || !number.is_whole)
         return refuse_token(p, "an offset from the cell, which is a whole number such as -1");
@@ -146,7 +146,7 @@ static bool parse_offset(parser *p, language_term *term)
 {
     static const char *const examples[] = {"[1]", "[1,0]", "[1,0,0]"};
     const char *bracket = advance(p).text;
-    const base_label name = language_show(term->word);
+    const base_str name = language_printable(term->word);
     if (term->op != LANGUAGE_ARRAY && term->op != LANGUAGE_STATEMENT)
         return language_fail_at(p->syntax, bracket,
                                 "'%s' takes no offset; only fields, constants and temporaries do",
@@ -154,8 +154,8 @@ static bool parse_offset(parser *p, language_term *term)
     int count = 0;
     do {
         if (!parse_distance(p, &term->offset[count++ % CORE_MAX_AXES])) return false;
-    } while (take(p, ","));
-    if (!take(p, "]")) return refuse_token(p, "',' or ']'");
+    } while (accept(p, ","));
+    if (!accept(p, "]")) return refuse_token(p, "',' or ']'");
     const int axes = p->model->axes;
     return count == axes ||
            language_fail_at(p->syntax, bracket,
@@ -171,17 +171,18 @@ static bool parse_call(parser *p, language_term term)
         !language_resolve_function(p->syntax, &term))
         return language_fail_at(p->syntax, p->last_end - 1,
                                 "'%s' is not a function; an offset goes in [ ]",
-                                language_show(term.word).text);
+                                language_printable(term.word).text);
     if (!language_resolve_function(p->syntax, &term)) return false;
     int count = 0;
-    for (; !take(p, ")"); count++) {
-        if (count && !take(p, ",")) return refuse_token(p, "',' or ')'");
+    for (; !accept(p, ")"); count++) {
+        if (count && !accept(p, ",")) return refuse_token(p, "',' or ')'");
         if (!parse_expression(p)) return false;
     }
     const int arity = language_arity(term.op);
     if (count != arity)
         return language_fail_at(p->syntax, term.word.text, "%s takes %d argument%s, not %d",
-                                language_show(term.word).text, arity, arity == 1 ? "" : "s", count);
+                                language_printable(term.word).text, arity, arity == 1 ? "" : "s",
+                                count);
     if (term.op == LANGUAGE_RANDOM) term.index = p->randoms++;
     if (p->randoms > LANGUAGE_MAX_RANDOMS)
         return language_fail_at(p->syntax, term.word.text, "more than %d calls of random()",
@@ -191,13 +192,13 @@ static bool parse_call(parser *p, language_term term)
 
 static bool parse_primary(parser *p)
 {
-    if (take(p, "(")) return parse_expression(p) && expect(p, ")");
+    if (accept(p, "(")) return parse_expression(p) && expect(p, ")");
     if (p->token.kind == LANGUAGE_TOKEN_NUMBER) return parse_number(p);
     if (p->token.kind != LANGUAGE_TOKEN_NAME) return refuse_token(p, "a value");
     language_term term = {.word = advance(p)};
-    if (take(p, "(")) return parse_call(p, term);
+    if (accept(p, "(")) return parse_call(p, term);
     return language_resolve_name(p->syntax, p->model, &term) &&
-           (!sees(p, "[") || parse_offset(p, &term)) && add_term(p, term);
+           (!is_at(p, "[") || parse_offset(p, &term)) && add_term(p, term);
 }
 
 /* Every cycle of the grammar passes through here, which bounds the stack. A whole expression is not
@@ -214,8 +215,8 @@ static bool parse_nested(parser *p, bool (*parse)(parser *))
     return ok;
 }
 
-/* Checked here rather than with the types, since Python's habits would otherwise be reported as
- * some later symptom. */
+/* Rejects bitwise operators in a real model. The type check would too, but a habit from Python
+ * such as a^2 gets a clearer message here. */
 static bool take_operation(parser *p, const operation *o, language_word *word)
 {
     *word = advance(p);
@@ -226,12 +227,12 @@ static bool take_operation(parser *p, const operation *o, language_word *word)
     if (o->op == LANGUAGE_BIT_OR) advice = "; did you mean '||'?";
     if (o->op == LANGUAGE_COMPLEMENT) advice = "; did you mean '!'?";
     return language_fail_at(p->syntax, word->text, "'%s' works on bits, in integer models only%s",
-                            o->sign, advice);
+                            o->symbol, advice);
 }
 
 static bool parse_unary(parser *p)
 {
-    const operation *o = seen_operation(p, PREFIX, PREFIX);
+    const operation *o = peek_operation(p, PREFIX, PREFIX);
     if (!o)
         return parse_primary(p) && language_check_floor_division(p->syntax, p->model, p->last_end);
     language_term term = {o->op};
@@ -242,20 +243,20 @@ static bool parse_unary(parser *p)
 static bool chains_comparisons(const operation *first, const operation *second)
 {
     return first->op >= LANGUAGE_LESS && first->op <= LANGUAGE_EQUAL &&
-           first->precedence == second->precedence && *first->sign == *second->sign;
+           first->precedence == second->precedence && *first->symbol == *second->symbol;
 }
 
-static bool parse_binary(parser *p, int loosest)
+static bool parse_binary(parser *p, int lowest)
 {
     if (!parse_unary(p)) return false;
     for (const operation *before = NULL, *o;; before = o) {
-        o = seen_operation(p, loosest, PREFIX - 1);
+        o = peek_operation(p, lowest, PREFIX - 1);
         if (!o) return true;
         if (before && chains_comparisons(before, o) && !p->syntax->source->is_stored)
             return language_fail_at(p->syntax, p->token.word.text,
                                     "comparisons do not chain; write a %s b && b %s c, or put the "
                                     "first in ( ) to compare its 1 or 0",
-                                    before->sign, o->sign);
+                                    before->symbol, o->symbol);
         language_term term = {o->op};
         if (!take_operation(p, o, &term.word) || !parse_binary(p, o->precedence + 1) ||
             !add_term(p, term))
@@ -265,9 +266,9 @@ static bool parse_binary(parser *p, int loosest)
 
 static bool parse_choice(parser *p)
 {
-    if (!parse_binary(p, LOOSEST)) return false;
+    if (!parse_binary(p, LOWEST)) return false;
     const language_term term = {LANGUAGE_CHOICE, p->token.word};
-    return !take(p, "?") ||
+    return !accept(p, "?") ||
            (parse_expression(p) && expect(p, ":") && parse_expression(p) && add_term(p, term));
 }
 
@@ -298,14 +299,14 @@ static bool parse_statement(parser *p)
     if (p->token.kind != LANGUAGE_TOKEN_NAME)
         return refuse_token(p, "a statement, such as u' = u;");
     language_statement statement = {advance(p)};
-    if (!sees(p, "=") && language_instead_of_keyword(statement.name))
+    if (!is_at(p, "=") && language_keyword_hint(statement.name))
         return language_refuse_keyword(p->syntax, statement.name);
-    if (sees(p, "("))
+    if (is_at(p, "("))
         return language_fail_at(p->syntax, statement.name.text,
                                 "a model cannot define functions; %s",
-                                language_instead_of_keyword(language_word_of("def")));
+                                language_keyword_hint(language_word_of("def")));
     if (!language_check_floor_division(p->syntax, p->model, p->last_end)) return false;
-    if (sees(p, "["))
+    if (is_at(p, "["))
         return language_fail_at(p->syntax, p->token.word.text,
                                 "a statement sets a value at every cell, so it takes no offset; to "
                                 "set some cells, write u' = x == 0 ? 1 : u;");
@@ -315,7 +316,7 @@ static bool parse_statement(parser *p)
     if (!expect(p, "=") || !language_resolve_target(p->syntax, p->model, &statement) ||
         !parse_value_of(p, statement))
         return false;
-    if (p->token.kind == LANGUAGE_TOKEN_END || take(p, ";")) return true;
+    if (p->token.kind == LANGUAGE_TOKEN_END || accept(p, ";")) return true;
     const language_token next = language_lex(language_token_end(p->token));
     if (p->token.kind == LANGUAGE_TOKEN_NAME && language_word_is(next.word, "="))
         return language_fail_at(p->syntax, p->last_end, "expected ';' after this statement");
@@ -327,12 +328,12 @@ bool language_parse(language_syntax *syntax, const core_model *model)
     const char *text = syntax->item->text;
     parser p = {syntax, model, language_lex(text), text};
     if (!language_check_joined_lines(syntax)) return false;
-    if (syntax->starts != CORE_NONE) {
-        if (!parse_value_of(&p, (language_statement){{text, 0}, syntax->starts})) return false;
-        take(&p, ";");
+    if (syntax->init_array != CORE_NONE) {
+        if (!parse_value_of(&p, (language_statement){{text, 0}, syntax->init_array})) return false;
+        accept(&p, ";");
         return p.token.kind == LANGUAGE_TOKEN_END || refuse_token(&p, "an operator");
     }
     while (p.token.kind != LANGUAGE_TOKEN_END)
-        if (!take(&p, ";") && !parse_statement(&p)) return false;
+        if (!accept(&p, ";") && !parse_statement(&p)) return false;
     return true;
 }

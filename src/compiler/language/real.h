@@ -6,15 +6,15 @@
 
 typedef struct {
     int count;
-    double terms[10]; /* the constant one first */
+    double terms[10]; /* lowest degree first */
 } real_polynomial;
 
-/* A constant in several parts is their sum, and each is the nearest to what the earlier ones leave.
- * Each polynomial interpolates its function at the Chebyshev points of the range. */
+/* A constant with several parts is their sum, and each part is the rounded remainder of the
+ * earlier ones. Each polynomial interpolates its function at the Chebyshev points of the range. */
 typedef struct {
     core_type real, integer; /* of one size */
     int fraction_bits;
-    double least_normal;
+    double min_normal;
     double exp_limit;  /* past plus or minus this, exp is infinite or 0 */
     double tanh_limit; /* past this, tanh is 1 */
     double ln2[2], two_thirds[2], half_pi[3];
@@ -22,7 +22,7 @@ typedef struct {
     real_polynomial log;      /* (2 atanh(s) / s - 2) / z, for z = s^2 <= 0.0295 */
     real_polynomial fine_log; /* (the one above - 2/3) / z */
     real_polynomial sin;      /* (sin(r) / r - 1) / z, for z = r^2 <= 0.66 */
-    real_polynomial cos;      /* (cos(r) - 1) / z, for the same */
+    real_polynomial cos;      /* (cos(r) - 1) / z, for z = r^2 <= 0.66 */
 } real_format;
 
 typedef struct {

@@ -7,13 +7,13 @@
 
 #include "base/numbers.h"
 
-enum { SHOWN_BEFORE = 100, SHOWN_AFTER = 60, LONGEST_GUESS = 63 };
+enum { SHOWN_BEFORE = 100, SHOWN_AFTER = 60, MAX_SUGGESTION_LENGTH = 63 };
 
 bool language_load(base_input *in, language_source *source, gridstep_error *err)
 {
-    *source = (language_source){in->name, malloc(LANGUAGE_MAX_BYTES + 1), 0, err};
+    *source = (language_source){in->name, .text = malloc(LANGUAGE_MAX_BYTES + 1), .err = err};
     if (!source->text) return base_out_of_memory(err);
-    base_input_skip_mark(in);
+    base_input_skip_bom(in);
     for (int c = base_input_next(in); c != BASE_INPUT_END; c = base_input_next(in)) {
         if (source->length == LANGUAGE_MAX_BYTES)
             return base_invalid(err, "%s: a model can have at most 1 MiB of text", in->name);
@@ -48,7 +48,7 @@ static void quote_line(base_text *message, const char *start, const char *at, co
                   (int)(strlen(cut) + count_characters(from, at)), "");
 }
 
-static void locate(base_text *message, const language_source *source, language_place place,
+static void locate(base_text *message, const language_source *source, language_offset place,
                    const char *cause)
 {
     const char *last = source->text + source->length;
@@ -68,7 +68,7 @@ static void locate(base_text *message, const language_source *source, language_p
     quote_line(message, start, at, end);
 }
 
-void language_report(const language_source *source, language_place place, const char *format, ...)
+void language_report(const language_source *source, language_offset place, const char *format, ...)
 {
     char cause[512];
     va_list args;
@@ -102,9 +102,9 @@ bool language_word_is(language_word word, const char *text)
     return strlen(text) == word.length && memcmp(word.text, text, word.length) == 0;
 }
 
-base_label language_show(language_word word)
+base_str language_printable(language_word word)
 {
-    return base_excerpt(base_label_of("%.*s", (int)word.length, word.text).text);
+    return base_printable(base_strf("%.*s", (int)word.length, word.text).text);
 }
 
 int language_find(language_word word, const char *const *names)
@@ -116,17 +116,18 @@ int language_find(language_word word, const char *const *names)
 
 int language_find_keyword(language_word word, const char *const *names)
 {
-    base_label lower = base_label_of("%.*s", (int)word.length, word.text);
+    base_str lower = base_strf("%.*s", (int)word.length, word.text);
     /* Not tolower, which follows the locale of the program that uses the library. */
     for (char *c = lower.text; *c; c++)
         if (*c >= 'A' && *c <= 'Z') *c = (char)(*c - 'A' + 'a');
     return language_find(language_word_of(lower.text), names);
 }
 
-/* A slip of the shift key costs 1; a letter added, lost, changed or swapped with the next, 3. */
+/* Edit distance. A change of case costs 1; an insertion, deletion, substitution or transposition
+ * costs 3. */
 static size_t edit_cost(language_word a, language_word b)
 {
-    size_t rows[3][LONGEST_GUESS + 1] = {{0}};
+    size_t rows[3][MAX_SUGGESTION_LENGTH + 1] = {{0}};
     for (size_t j = 0; j <= b.length; j++) rows[0][j] = 3 * j;
     for (size_t i = 1; i <= a.length; i++) {
         size_t *row = rows[i % 3];
@@ -143,35 +144,35 @@ static size_t edit_cost(language_word a, language_word b)
     return rows[a.length % 3][b.length];
 }
 
-void language_consider(language_guess *guess, language_word known)
+void language_consider(language_suggestion *suggestion, language_word known)
 {
-    const size_t longer = BASE_MAX(known.length, guess->typed.length);
-    if (longer > LONGEST_GUESS) return;
-    const size_t cost = edit_cost(guess->typed, known);
-    /* Past half of the letters it is another word, not a slip. */
-    if (2 * cost > 3 * longer || (guess->best.text && cost >= guess->cost)) return;
-    guess->best = known;
-    guess->cost = cost;
+    const size_t longer = BASE_MAX(known.length, suggestion->typed.length);
+    if (longer > MAX_SUGGESTION_LENGTH) return;
+    const size_t cost = edit_cost(suggestion->typed, known);
+    /* A word that differs in more than half of its letters is not a typo. */
+    if (2 * cost > 3 * longer || (suggestion->best.text && cost >= suggestion->cost)) return;
+    suggestion->best = known;
+    suggestion->cost = cost;
 }
 
-void language_consider_all(language_guess *guess, const char *const *names)
+void language_consider_all(language_suggestion *suggestion, const char *const *names)
 {
-    for (; *names; names++) language_consider(guess, language_word_of(*names));
+    for (; *names; names++) language_consider(suggestion, language_word_of(*names));
 }
 
-base_label language_hint(const language_guess *guess, const char *otherwise)
+base_str language_hint(const language_suggestion *suggestion, const char *otherwise)
 {
-    if (!guess->best.text) return base_label_of("%s", otherwise);
-    return base_label_of("; did you mean '%.*s'?", (int)guess->best.length, guess->best.text);
+    if (!suggestion->best.text) return base_strf("%s", otherwise);
+    return base_strf("; did you mean '%.*s'?", (int)suggestion->best.length, suggestion->best.text);
 }
 
 language_advice language_choices(language_word typed, const char *const *names)
 {
-    language_guess guess = {typed};
-    language_consider_all(&guess, names);
+    language_suggestion suggestion = {typed};
+    language_consider_all(&suggestion, names);
     language_advice advice;
-    snprintf(advice.text, sizeof advice.text, "%s", language_hint(&guess, "; expected ").text);
-    for (int i = 0; !guess.best.text && names[i]; i++) {
+    snprintf(advice.text, sizeof advice.text, "%s", language_hint(&suggestion, "; expected ").text);
+    for (int i = 0; !suggestion.best.text && names[i]; i++) {
         const size_t used = strlen(advice.text);
         const char *joint = names[i + 1] ? ", " : " or ";
         snprintf(advice.text + used, sizeof advice.text - used, "%s%s", i ? joint : "", names[i]);

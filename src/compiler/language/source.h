@@ -7,15 +7,16 @@
 
 enum { LANGUAGE_MAX_BYTES = 1 << 20 };
 
-/* A count of bytes from the start of the source. */
-typedef uint32_t language_place;
+/* A byte offset into the source. */
+typedef uint32_t language_offset;
 
 typedef struct {
     const char *name;
     char *text; /* without a BOM, and with \n for every line end; NULL for an option */
     size_t length;
     gridstep_error *err;
-    /* It comes from a snapshot. It has run, so what would be refused as a likely slip is not. */
+    /* The text comes from a snapshot, which must always open, so likely mistakes are not
+     * rejected. */
     bool is_stored;
 } language_source;
 
@@ -23,8 +24,8 @@ typedef struct {
 bool language_load(base_input *in, language_source *source, gridstep_error *err);
 
 /* Sets the source's error to "FILE:LINE:COLUMN: cause", the line and a caret; for an option, to
- * "NAME: cause". The arguments may include the present message. */
-void language_report(const language_source *source, language_place place, const char *format, ...)
+ * "NAME: cause". The arguments may include the current message. */
+void language_report(const language_source *source, language_offset place, const char *format, ...)
     BASE_PRINTF(3, 4);
 
 #define language_fail(...) (language_report(__VA_ARGS__), base_false())
@@ -43,27 +44,28 @@ typedef struct {
 language_word language_word_of(const char *text);
 language_word language_trim(language_word word);
 bool language_word_is(language_word word, const char *text);
-base_label language_show(language_word word);
+base_str language_printable(language_word word);
 
-/* The word's place in a list that ends with NULL, or -1. */
+/* The word's index in a NULL-terminated list, or -1. */
 int language_find(language_word word, const char *const *names);
 
-/* The same in any case of letters, for a list in lower case. */
+/* language_find, ignoring case. The list is in lower case. */
 int language_find_keyword(language_word word, const char *const *names);
 
-/* The search for what a misspelt word was meant to be. Start it as {word}. */
+/* Finds the known name nearest to a misspelt word. Start it as {word}. */
 typedef struct {
     language_word typed, best;
     size_t cost;
-} language_guess;
+} language_suggestion;
 
-void language_consider(language_guess *guess, language_word known);
-void language_consider_all(language_guess *guess, const char *const *names);
+void language_consider(language_suggestion *suggestion, language_word known);
+void language_consider_all(language_suggestion *suggestion, const char *const *names);
 
 /* "; did you mean 'x'?", or `otherwise` if nothing was near. */
-base_label language_hint(const language_guess *guess, const char *otherwise);
+base_str language_hint(const language_suggestion *suggestion, const char *otherwise);
 
-/* The same for a list that ends with NULL, which it spells out if nothing is near. */
+/* "; did you mean 'x'?" for the nearest of a NULL-terminated list, or the whole list if none is
+ * near. */
 typedef struct {
     char text[160];
 } language_advice;

@@ -20,10 +20,10 @@ typedef enum {
     LANGUAGE_ARRAY,     /* `index` at `offset` */
     LANGUAGE_STATEMENT, /* the value of statement `index` at `offset` */
     LANGUAGE_COORD,     /* along axis `index` */
-    LANGUAGE_SIZE,      /* likewise */
+    LANGUAGE_SIZE,      /* along axis `index` */
     LANGUAGE_TIME,
     LANGUAGE_RANDOM, /* the `index`th call in the text */
-    /* One. */
+    /* One operand. */
     LANGUAGE_PLUS,
     LANGUAGE_MINUS,
     LANGUAGE_NOT,
@@ -36,7 +36,7 @@ typedef enum {
     LANGUAGE_SIN,
     LANGUAGE_COS,
     LANGUAGE_TANH,
-    /* Two. */
+    /* Two operands. */
     LANGUAGE_ADD,
     LANGUAGE_SUB,
     LANGUAGE_MUL,
@@ -58,7 +58,7 @@ typedef enum {
     LANGUAGE_MIN,
     LANGUAGE_MAX,
     LANGUAGE_POW,
-    /* Three. */
+    /* Three operands. */
     LANGUAGE_CLAMP,
     LANGUAGE_CHOICE
 } language_op;
@@ -81,8 +81,8 @@ typedef struct {
     language_number number;
 } language_term;
 
-/* Its tree is the terms from `first` to before `end`, each operation right after its operands, so
- * that a long chain of operations needs no recursion. */
+/* The expression is the terms from `first` to before `end` in postfix order, so a long chain of
+ * operations needs no recursion. */
 typedef struct {
     language_word name; /* with its ', if it has one */
     int array;          /* the array that it sets, or CORE_NONE for a temporary */
@@ -92,19 +92,15 @@ typedef struct {
 typedef struct {
     const language_source *source;
     const language_item *item;
-    int starts; /* the array whose init this is, in one statement; CORE_NONE for the update */
+    int init_array; /* the array whose init this is, in one statement; CORE_NONE for the update */
     language_term *terms;
     size_t term_count, term_capacity;
     language_statement *statements;
     size_t statement_count, statement_capacity;
 } language_syntax;
 
-/* Fills in a syntax whose first three members are set. The model gives the names. The caller frees
- * `terms` and `statements`, even after a failure. */
-bool language_parse(language_syntax *syntax, const core_model *model);
-
 /* Fails with the caret at a byte of the item's text. */
 #define language_fail_at(syntax, at, ...)                                                          \
-    language_fail((syntax)->source, language_place_in((syntax)->item, at), __VA_ARGS__)
+    language_fail((syntax)->source, language_offset_in((syntax)->item, at), __VA_ARGS__)
 
 #endif

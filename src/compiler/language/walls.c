@@ -15,16 +15,17 @@ typedef const core_edge (*edge_pairs)[2];
 /* What a statement reads, directly or through temporaries that are computed past the side. */
 typedef struct {
     bool is_declared;
-    int32_t reach[SIDES];            /* the farthest read towards each side that has a wall there */
-    edge_pairs walls[SIDES];         /* the boundary of what that reads */
-    bool minds_place[CORE_MAX_AXES]; /* something in it does not wrap round the axis */
-    bool is_shifted[CORE_MAX_AXES];  /* it is needed at an offset along the axis */
-    const language_term *first_unsafe; /* a read of it that needs a boundary, or NULL */
-    edge_pairs likely;                 /* the boundary to suggest for that */
+    int32_t reach[SIDES];    /* the farthest read towards each side that has a wall there */
+    edge_pairs walls[SIDES]; /* the boundary of what that reads */
+    bool depends_on_position[CORE_MAX_AXES]; /* something that it reads is not periodic along the
+                                                axis */
+    bool is_shifted[CORE_MAX_AXES];          /* it is needed at an offset along the axis */
+    const language_term *first_unsafe;       /* a read of it that needs a boundary, or NULL */
+    edge_pairs likely;                       /* the boundary to suggest for that */
 } facts;
 
 typedef struct {
-    const language_compiler *compiler;
+    const language_unit *unit;
     const language_syntax *syntax;
     language_statement_walls *of;
     facts *facts;
@@ -44,19 +45,19 @@ static bool find_temporary(const finder *f, const language_item *key, int *state
     *statement = language_find_statement(f->syntax, name);
     if (*statement != CORE_NONE && f->syntax->statements[*statement].array == CORE_NONE)
         return true;
-    language_guess guess = {name};
+    language_suggestion suggestion = {name};
     for (size_t i = 0; i < f->syntax->statement_count; i++)
         if (f->syntax->statements[i].array == CORE_NONE)
-            language_consider(&guess, f->syntax->statements[i].name);
-    return language_fail(f->compiler->source, key->place, "the update sets no temporary '%s'%s",
-                         language_show(name).text, language_hint(&guess, "").text);
+            language_consider(&suggestion, f->syntax->statements[i].name);
+    return language_fail(f->unit->source, key->place, "the update sets no temporary '%s'%s",
+                         language_printable(name).text, language_hint(&suggestion, "").text);
 }
 
 static bool read_walls(const finder *f, const language_item *item,
                        core_edge edges[CORE_MAX_AXES][2])
 {
-    const language_compiler *c = f->compiler;
-    if (!language_read_temporary_boundary(c->source, c->model, item, edges)) return false;
+    const language_unit *c = f->unit;
+    if (!language_read_boundary(c->source, c->model, item, true, edges)) return false;
     for (int side = 0; side < SIDES; side++) {
         core_edge *edge = &edges[side / 2][side % 2];
         if (!is_wall(c->edges[side / 2][side % 2])) *edge = (core_edge){CORE_EDGE_COMPUTED};
@@ -70,7 +71,7 @@ static bool declare(const finder *f, const language_item *item)
 {
     enum { BOUNDARY, WALLS, KEYS };
     static const char *const keys[KEYS + 1] = {"boundary", "walls"};
-    const language_compiler *c = f->compiler;
+    const language_unit *c = f->unit;
     const language_item *values[KEYS] = {item->shape == LANGUAGE_NULL ? NULL : item};
     int statement;
     if (!find_temporary(f, item->key, &statement) ||
@@ -84,7 +85,7 @@ static bool declare(const finder *f, const language_item *item)
     f->facts[statement].is_declared = true;
     if (values[WALLS]) return read_walls(f, values[WALLS], edges);
     return !values[BOUNDARY] ||
-           language_read_temporary_boundary(c->source, c->model, values[BOUNDARY], edges);
+           language_read_boundary(c->source, c->model, values[BOUNDARY], true, edges);
 }
 
 static bool set_boundaries(const finder *f)
@@ -94,12 +95,12 @@ static bool set_boundaries(const finder *f)
         for (int side = 0; side < SIDES; side++)
             f->of[i].edges[side / 2][side % 2] =
                 array == CORE_NONE ? (core_edge){CORE_EDGE_COMPUTED}
-                                   : f->compiler->model->arrays[array].edges[side / 2][side % 2];
+                                   : f->unit->model->arrays[array].edges[side / 2][side % 2];
     }
-    const language_item *declared = f->compiler->temporaries;
+    const language_item *declared = f->unit->temporaries;
     if (!declared || declared->shape == LANGUAGE_NULL) return true;
     if (declared->shape != LANGUAGE_MAPPING)
-        return language_fail(f->compiler->source, declared->place,
+        return language_fail(f->unit->source, declared->place,
                              "'temporaries' must hold names and values, as in "
                              "{mu: {boundary: nearest}}");
     for (const language_item *item = declared->first; item; item = item->next)
@@ -124,7 +125,7 @@ static void note_reach(facts *own, int side, int32_t reach, edge_pairs walls)
 static void note_side(facts *own, const language_term *read, int side, edge_pairs edges)
 {
     const core_edge edge = edges[side / 2][side % 2];
-    own->minds_place[side / 2] |= core_edge_needs_code(edge.kind);
+    own->depends_on_position[side / 2] |= core_edge_needs_code(edge.kind);
     if (is_wall(edge)) note_reach(own, side, towards(read, side), edges);
 }
 
@@ -136,7 +137,7 @@ static void note_statement(const finder *f, size_t reader, const language_term *
     for (int side = 0; side < SIDES; side++) {
         const core_edge_kind kind = walls->edges[side / 2][side % 2].kind;
         f->of[reader].meets_sides |= core_edge_needs_code(kind);
-        own->minds_place[side / 2] |= other->minds_place[side / 2];
+        own->depends_on_position[side / 2] |= other->depends_on_position[side / 2];
         note_side(own, read, side, walls->edges);
         if (kind != CORE_EDGE_COMPUTED || other->reach[side] == NO_REACH) continue;
         note_reach(own, side, towards(read, side) + other->reach[side], other->walls[side]);
@@ -155,9 +156,9 @@ static void note_term(const finder *f, size_t reader, const language_term *term)
     for (int side = 0; side < SIDES; side++) {
         const int axis = side / 2;
         if (term->op == LANGUAGE_RANDOM || (term->op == LANGUAGE_COORD && term->index == axis))
-            own->minds_place[axis] |= f->compiler->edges[axis][0].kind != CORE_EDGE_PERIODIC;
+            own->depends_on_position[axis] |= f->unit->edges[axis][0].kind != CORE_EDGE_PERIODIC;
         if (term->op != LANGUAGE_ARRAY) continue;
-        const core_array_spec *array = &f->compiler->model->arrays[term->index];
+        const core_array_spec *array = &f->unit->model->arrays[term->index];
         if (array->axis == CORE_NONE || array->axis == axis)
             note_side(own, term, side, array->edges);
     }
@@ -180,7 +181,7 @@ static bool wraps_past_walls(const finder *f)
         const language_statement *statement = &f->syntax->statements[i];
         const facts *own = &f->facts[i];
         for (int axis = 0; axis < CORE_MAX_AXES; axis++) {
-            if (own->is_shifted[axis] && own->minds_place[axis] &&
+            if (own->is_shifted[axis] && own->depends_on_position[axis] &&
                 f->of[i].edges[axis][0].kind == CORE_EDGE_PERIODIC)
                 return true;
             for (size_t t = statement->first; t < statement->end; t++) {
@@ -202,7 +203,7 @@ static void add_declarations(const finder *f, base_text *line)
         const language_word name = f->syntax->statements[i].name;
         if (!f->facts[i].first_unsafe) continue;
         base_text_add(line, "%s%.*s: {boundary: ", joint, (int)name.length, name.text);
-        language_spell_boundary(f->compiler->model, f->facts[i].likely, line);
+        language_format_boundary(f->unit->model, f->facts[i].likely, line);
         base_text_add(line, "}");
         joint = ", ";
     }
@@ -210,17 +211,18 @@ static void add_declarations(const finder *f, base_text *line)
 
 static bool refuse(const finder *f, const language_term *read)
 {
-    const language_compiler *c = f->compiler;
-    const base_label name = language_show(read->word);
-    language_report(c->source, language_place_in(f->syntax->item, read->word.text),
+    const language_unit *c = f->unit;
+    const base_str name = language_printable(read->word);
+    language_report(c->source, language_offset_in(f->syntax->item, read->word.text),
                     "this reads '%s' past a wall, where it has no boundary of its own", name.text);
     base_text advice = {0};
     base_text_add(&advice,
                   "A stage of a time scheme has its field's boundary, `nearest` lets nothing flow "
                   "out, and `computed` evaluates it off the grid.\n%s:\n%s",
-                  c->source->is_stored ? "Start from the model's file with --init, after adding"
-                  : c->temporaries     ? "Add these to 'temporaries'"
-                                       : "Add this line",
+                  c->source->is_stored
+                      ? "Start from the model's file with params->init, after adding"
+                  : c->temporaries ? "Add these to 'temporaries'"
+                                   : "Add this line",
                   c->temporaries ? "" : "temporaries: {");
     add_declarations(f, &advice);
     base_text_add(&advice, "%s", c->temporaries ? "" : "}");
@@ -235,19 +237,19 @@ static bool check_temporaries(const finder *f)
 {
     for (size_t i = 0; i < f->syntax->statement_count; i++) {
         if (!f->facts[i].first_unsafe) continue;
-        if (!f->compiler->may_lack_boundaries) return refuse(f, f->facts[i].first_unsafe);
-        f->compiler->model->lacks_boundary = true;
+        if (!f->unit->may_lack_boundaries) return refuse(f, f->facts[i].first_unsafe);
+        f->unit->model->lacks_boundary = true;
     }
     return true;
 }
 
-bool language_find_walls(const language_compiler *compiler, const language_syntax *update,
+bool language_find_walls(const language_unit *unit, const language_syntax *update,
                          language_walls *walls)
 {
     const size_t count = update->statement_count + 1;
     *walls = (language_walls){calloc(count, sizeof *walls->of)};
-    const finder f = {compiler, update, walls->of, calloc(count, sizeof *f.facts)};
-    bool ok = f.of && f.facts ? set_boundaries(&f) : base_out_of_memory(compiler->source->err);
+    const finder f = {unit, update, walls->of, calloc(count, sizeof *f.facts)};
+    bool ok = f.of && f.facts ? set_boundaries(&f) : base_out_of_memory(unit->source->err);
     if (ok) {
         note_reads(&f);
         walls->wraps_past_walls = wraps_past_walls(&f);

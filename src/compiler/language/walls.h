@@ -3,8 +3,8 @@
 #ifndef LANGUAGE_WALLS_H
 #define LANGUAGE_WALLS_H
 
-#include "compiler/language/compile.h"
 #include "compiler/language/syntax.h"
+#include "compiler/language/unit.h"
 
 typedef struct {
     core_edge edges[CORE_MAX_AXES][2];
@@ -13,13 +13,13 @@ typedef struct {
 
 typedef struct {
     language_statement_walls *of; /* one for each statement */
-    /* A value that wraps round is made from arrays or coordinates that do not. It has to read them
-     * on the far side of the grid, so the arrays' boundaries must become code too. */
+    /* A periodic value is computed from arrays or coordinates that are not periodic. It has to read
+     * them on the far side of the grid, so the arrays' boundaries must be lowered to code too. */
     bool wraps_past_walls;
 } language_walls;
 
 /* Fails if a temporary needs a boundary and has none. The caller frees walls->of, even then. */
-bool language_find_walls(const language_compiler *compiler, const language_syntax *update,
+bool language_find_walls(const language_unit *unit, const language_syntax *update,
                          language_walls *walls);
 
 #endif

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/rules/rule_build.h"
+#include "core/rule.h"
 
 /* The first line of such a rule's file_text. It is kept in the text because snapshots and MPI
  * messages hold nothing else of a rule. */
@@ -13,7 +13,7 @@
 typedef struct {
     const char *start, *end;
     size_t lines_before, lines;
-    base_label name;
+    base_str name;
 } section;
 
 static bool is_heading(const char *line, const char *heading)
@@ -28,10 +28,10 @@ static const char *next_line(const char *line)
 }
 
 /* Fit for an RLE header and for a file's name. Golly also writes a slash as '_'. */
-static base_label flat_name(const char *text, size_t length)
+static base_str flat_name(const char *text, size_t length)
 {
     while (length && (unsigned char)text[length - 1] <= ' ') length--;
-    base_label name = base_label_of("%.*s", (int)BASE_MIN(length, sizeof name.text), text);
+    base_str name = base_strf("%.*s", (int)BASE_MIN(length, sizeof name.text), text);
     for (char *c = name.text; (c = strpbrk(c, "/\\:, \t"));) *c = '_';
     return name;
 }
@@ -55,7 +55,7 @@ static bool next_section(section *s)
     return has_body;
 }
 
-size_t core_embedded_count(const char *text, base_label *first_name)
+size_t core_embedded_count(const char *text, base_str *first_name)
 {
     size_t count = 0;
     for (section s = {.end = text}; next_section(&s); count++)
@@ -66,11 +66,11 @@ size_t core_embedded_count(const char *text, base_label *first_name)
 /* The exact name wins over one that is only spelt differently. */
 static bool find_section(const char *text, const char *spelling, section *found)
 {
-    const base_label name = flat_name(spelling, strcspn(spelling, ":"));
+    const base_str name = flat_name(spelling, strcspn(spelling, ":"));
     *found = (section){0};
     for (section s = {.end = text}; text && next_section(&s);) {
         const bool is_exact = strcmp(name.text, s.name.text) == 0;
-        if (is_exact || (!found->start && core_is_alike(name.text, "", s.name.text))) *found = s;
+        if (is_exact || (!found->start && core_names_match(name.text, "", s.name.text))) *found = s;
         if (is_exact) break;
     }
     return found->start != NULL;

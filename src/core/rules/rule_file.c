@@ -7,7 +7,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/rules/rule_build.h"
 #include "core/rules/rule_tree.h"
 
 static char *cut_line(core_lines *lines)

@@ -2,7 +2,7 @@
  * Generations forms. */
 #include <string.h>
 
-#include "core/rules/rule_build.h"
+#include "core/rule.h"
 
 /* One arrangement of live neighbours for each of Alan Hensel's letters, by count. The others are
  * its turns and mirror images, and counts 5 to 7 are the complements of 3 to 1. */
@@ -141,7 +141,7 @@ static bool scan_lists(const char *at, list_rule *rule, gridstep_error *err)
 
     if (*at)
         return base_invalid(err, "'%s' is out of place in a rule such as B3/S23",
-                            base_excerpt(at).text);
+                            base_printable(at).text);
     if ((!is_split && !first.tag && !second.tag) || (first.tag && first.tag == second.tag))
         return base_invalid(err, "expected counts for birth and survival, such as B3/S23");
 
@@ -154,21 +154,21 @@ static bool scan_lists(const char *at, list_rule *rule, gridstep_error *err)
 
 static bool check_shape(const count_list *list, const neighbourhood *shape, gridstep_error *err)
 {
-    const int most = __builtin_popcount(shape->ring);
+    const int max_count = __builtin_popcount(shape->ring);
     if (list->has_letters && shape != &moore)
         return base_invalid(err, "Hensel's letters are for the Moore neighbourhood only");
-    for (int count = most + 1; count <= 8; count++)
+    for (int count = max_count + 1; count <= 8; count++)
         if (list->letters[count])
-            return base_invalid(err, "a %s cell has only %d neighbours", shape->name, most);
+            return base_invalid(err, "a %s cell has only %d neighbours", shape->name, max_count);
     return true;
 }
 
 static void set_orientations(core_map *map, unsigned block)
 {
     for (int turn = 0; turn < 4; turn++) {
-        block = core_block_image(block, CORE_QUARTER_TURN);
+        block = core_block_transform(block, CORE_QUARTER_TURN);
         core_map_set(map, block, true);
-        core_map_set(map, core_block_image(block, CORE_MIRROR_X), true);
+        core_map_set(map, core_block_transform(block, CORE_MIRROR_X), true);
     }
 }
 
@@ -200,14 +200,14 @@ static void name_list(base_text *name, const char *before, const count_list *lis
     }
 }
 
-/* What each spelling comes to. */
+/* The result of parsing any of the notations. */
 typedef struct {
     core_map map;
     int states; /* 0 unless it is written as a Generations rule */
     base_text name;
-} spelt_rule;
+} parsed_rule;
 
-static bool parse_lists(const char *text, spelt_rule *out, gridstep_error *err)
+static bool parse_lists(const char *text, parsed_rule *out, gridstep_error *err)
 {
     list_rule rule = {.shape = &moore};
     if (!scan_lists(text, &rule, err) || !check_shape(&rule.birth, rule.shape, err) ||
@@ -246,7 +246,7 @@ static size_t map_length(const char *data)
     return map_cells(length, false) || !slash ? length : (size_t)(slash - data);
 }
 
-static bool parse_base64(const char *data, const char *lower, spelt_rule *out, gridstep_error *err)
+static bool parse_base64(const char *data, const char *lower, parsed_rule *out, gridstep_error *err)
 {
     const size_t length = map_length(data);
     const char *rest = lower + length + (base_starts_with(lower + length, "==") ? 2 : 0);
@@ -257,7 +257,7 @@ static bool parse_base64(const char *data, const char *lower, spelt_rule *out, g
                             strspn(data, base64));
     rest += is_generations;
     if (is_generations && !scan_states(&rest, &out->states, err)) return false;
-    if (*rest) return base_invalid(err, "'%s' follows the MAP's data", base_excerpt(rest).text);
+    if (*rest) return base_invalid(err, "'%s' follows the MAP's data", base_printable(rest).text);
 
     for (unsigned block = 0; block < CORE_BLOCKS; block++) {
         unsigned bit = 0;
@@ -271,7 +271,7 @@ static bool parse_base64(const char *data, const char *lower, spelt_rule *out, g
 }
 
 /* Each row draws the next below it, and stays. */
-static bool parse_wolfram(const char *digits, spelt_rule *out, gridstep_error *err)
+static bool parse_wolfram(const char *digits, parsed_rule *out, gridstep_error *err)
 {
     uint64_t number;
     if (!base_scan_unsigned(&digits, 255, &number) || *digits)
@@ -286,13 +286,13 @@ static bool parse_wolfram(const char *digits, spelt_rule *out, gridstep_error *e
 
 bool core_parse_map_rule(const char *text, const char *lower, core_rule *rule, gridstep_error *err)
 {
-    spelt_rule spelt = {0};
-    const bool ok = base_starts_with(lower, "map") ? parse_base64(text + 3, lower + 3, &spelt, err)
-                    : *lower == 'w'                ? parse_wolfram(lower + 1, &spelt, err)
-                                                   : parse_lists(lower, &spelt, err);
-    if (!ok || !core_rule_take_name(rule, &spelt.name, err)) return false;
-    if (spelt.states && core_map_get(&spelt.map, 0))
+    parsed_rule parsed = {0};
+    const bool ok = base_starts_with(lower, "map") ? parse_base64(text + 3, lower + 3, &parsed, err)
+                    : *lower == 'w'                ? parse_wolfram(lower + 1, &parsed, err)
+                                                   : parse_lists(lower, &parsed, err);
+    if (!ok || !core_rule_take_name(rule, &parsed.name, err)) return false;
+    if (parsed.states && core_map_get(&parsed.map, 0))
         return base_invalid(err, "a Generations rule cannot have B0");
-    core_rule_set_map(rule, &spelt.map, BASE_MAX(spelt.states, 2));
+    core_rule_set_map(rule, &parsed.map, BASE_MAX(parsed.states, 2));
     return true;
 }

@@ -8,14 +8,14 @@
 #include <sys/stat.h>
 
 #include "base/embedded.h"
-#include "core/rules/rule_build.h"
+#include "core/rule.h"
 
-enum { LARGEST_FILE = 32 << 20 };
+enum { MAX_FILE_BYTES = 32 << 20 };
 
 extern const base_embedded core_rule_files[];
 
 /* What these rules are commonly called. Golly has no files for most. */
-static const char *const nicknames[][2] = {
+static const char *const aliases[][2] = {
     {"Life", "B3/S23"},
     {"Conway", "B3/S23"},
     {"Conway's Life", "B3/S23"},
@@ -50,7 +50,7 @@ bool core_is_rule_path(const char *path)
 bool core_rule_read(base_input *in, const core_rule **rule, gridstep_error *err)
 {
     base_text text = {0};
-    const bool ok = base_input_read_all(in, LARGEST_FILE, "a rule file", &text, err) &&
+    const bool ok = base_input_read_all(in, MAX_FILE_BYTES, "a rule file", &text, err) &&
                     core_rule_compile(in->name, text.data, text.length, rule, err);
     base_text_free(&text);
     return ok;
@@ -74,7 +74,7 @@ typedef struct {
     gridstep_error *err;
 } search;
 
-bool core_is_alike(const char *name, const char *ending, const char *other)
+bool core_names_match(const char *name, const char *ending, const char *other)
 {
     static const char ignored[] = " '-_";
     for (; *(name += strspn(name, ignored)); name++, other++) {
@@ -86,7 +86,7 @@ bool core_is_alike(const char *name, const char *ending, const char *other)
 
 static bool is_file_for(const search *s, const char *extension, const char *file)
 {
-    if (!s->is_exact) return core_is_alike(s->name, extension, file);
+    if (!s->is_exact) return core_names_match(s->name, extension, file);
     return base_starts_with(file, s->name) && strcmp(file + strlen(s->name), extension) == 0;
 }
 
@@ -143,9 +143,9 @@ static bool search_built_in(search *s)
     for (const base_embedded *file = core_rule_files; !s->found && file->name; file++)
         if (is_file_for(s, ".rule", file->name))
             return core_rule_compile(file->name, file->data, file->size, &s->found, s->err);
-    for (size_t i = 0; !s->found && !s->is_exact && i < BASE_COUNT(nicknames); i++)
-        if (core_is_alike(s->name, "", nicknames[i][0]))
-            return core_parse_notation(nicknames[i][1], &s->found, s->err);
+    for (size_t i = 0; !s->found && !s->is_exact && i < BASE_COUNT(aliases); i++)
+        if (core_names_match(s->name, "", aliases[i][0]))
+            return core_parse_notation(aliases[i][1], &s->found, s->err);
     return true;
 }
 
@@ -176,19 +176,19 @@ bool core_find_named(const char *name, const core_rule_places *places, const cor
     return ok;
 }
 
-bool core_refuse_name(const char *name, const core_rule_places *places, gridstep_error *err)
+bool core_fail_unknown_rule(const char *name, const core_rule_places *places, gridstep_error *err)
 {
     static const char *const coded[] = {"JvN29", "Nobili32", "Hutton32"};
     for (size_t i = 0; i < BASE_COUNT(coded); i++)
-        if (core_is_alike(name, "", coded[i]))
+        if (core_names_match(name, "", coded[i]))
             return base_invalid(err,
                                 "%s is not supported, as it exists only as code in Golly's JvN "
                                 "algorithm; a file %s.rule beside the pattern would be used",
                                 coded[i], coded[i]);
-    const char *own = places && places->rules_dir ? places->rules_dir : "--rules-dir";
+    const char *own = places && places->rules_dir ? places->rules_dir : "params->rules_dir";
     return base_invalid(
         err,
         "it is not a rule such as B3/S23, and there is no %s.rule, .table or "
         ".tree beside the pattern, in %s, in GRIDSTEP_RULES or in an installed Golly",
-        base_excerpt(name).text, own);
+        base_printable(name).text, own);
 }

@@ -1,4 +1,4 @@
-/* Arrays of words, each stored once and known by its number, so that equal means identical. */
+/* Interns arrays of words: each is stored once and identified by its number. */
 #ifndef CORE_RULES_RULE_POOL_H
 #define CORE_RULES_RULE_POOL_H
 
@@ -28,7 +28,7 @@ static inline size_t core_pool_length(const core_pool *pool, uint32_t number)
     return pool->ends[number] - (number ? pool->ends[number - 1] : 0);
 }
 
-/* A growing array of words, used in the same way. */
+/* A growing array of words. Start it as {0}, and check `failed` at the end. */
 typedef struct {
     uint32_t *words;
     size_t count, capacity;

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/rules/rule_build.h"
+#include "core/rule.h"
 
-enum { LARGEST_NUMBER = 1000000000 };
+enum { MAX_NUMBER = 1000000000 };
 
 /* Indexed by core_shape. */
 static const char shape_letters[] = "mnc";
@@ -15,16 +15,7 @@ typedef struct {
     core_shape shape;
     const char *birth, *survival; /* the first count of each list in the text */
     bool is_pairs;                /* a list is "low,high", as Evans writes it */
-} range_spelling;
-
-int core_range_reach(core_shape shape, int radius, int dy)
-{
-    if (shape == CORE_SQUARE) return radius;
-    if (shape == CORE_DIAMOND) return radius - abs(dy);
-    int dx = radius;
-    while (dx * dx + dy * dy > radius * radius + radius) dx--;
-    return dx;
-}
+} range_notation;
 
 static bool scan_word(const char **at, const char *word)
 {
@@ -35,7 +26,7 @@ static bool scan_word(const char **at, const char *word)
 
 static bool scan_number(const char **at, uint64_t *number)
 {
-    return base_scan_unsigned(at, LARGEST_NUMBER, number);
+    return base_scan_unsigned(at, MAX_NUMBER, number);
 }
 
 /* One item of a list: "3", "3..5", "3-5" or "3t5". */
@@ -64,7 +55,7 @@ static bool skip_list(const char **at)
     return true;
 }
 
-static bool scan_field(char letter, const char **at, range_spelling *rule, gridstep_error *err)
+static bool scan_field(char letter, const char **at, range_notation *rule, gridstep_error *err)
 {
     if (letter == 'r' || letter == 'c' || letter == 'g')
         return scan_number(at, letter == 'r' ? &rule->radius : &rule->states) ||
@@ -86,7 +77,7 @@ static bool scan_field(char letter, const char **at, range_spelling *rule, grids
                                          letter - 'a' + 'A');
 }
 
-static bool scan_fields(const char *at, range_spelling *rule, gridstep_error *err)
+static bool scan_fields(const char *at, range_notation *rule, gridstep_error *err)
 {
     static const char letters[] = "rcmsbn";
     rule->counts_middle = !strchr(at, ','); /* lifelib's r5b34t45s34t58 */
@@ -96,7 +87,7 @@ static bool scan_fields(const char *at, range_spelling *rule, gridstep_error *er
         const char *found = strchr(letters, *at == 'g' ? 'c' : *at);
         if (!found)
             return base_invalid(err, "'%s' is out of place in a rule such as %s",
-                                base_excerpt(at).text, "R5,C0,M1,S34..58,B34..45,NM");
+                                base_printable(at).text, "R5,C0,M1,S34..58,B34..45,NM");
         if (seen >> (found - letters) & 1)
             return base_invalid(err, "%c is given twice", *found - 'a' + 'A');
         seen |= 1U << (found - letters);
@@ -107,10 +98,10 @@ static bool scan_fields(const char *at, range_spelling *rule, gridstep_error *er
            base_invalid(err, "the counts for %s are missing", rule->birth ? "S" : "B");
 }
 
-static bool scan_evans(const char *at, range_spelling *rule, gridstep_error *err)
+static bool scan_evans(const char *at, range_notation *rule, gridstep_error *err)
 {
     uint64_t span[2];
-    *rule = (range_spelling){.counts_middle = true, .is_pairs = true};
+    *rule = (range_notation){.counts_middle = true, .is_pairs = true};
     bool ok = scan_number(&at, &rule->radius) && scan_comma(&at);
     rule->birth = at;
     ok = ok && scan_span(&at, true, span) && scan_comma(&at);
@@ -121,19 +112,19 @@ static bool scan_evans(const char *at, range_spelling *rule, gridstep_error *err
 }
 
 /* Marks the counts as they are written. */
-static bool mark_list(const range_spelling *spelling, uint8_t outcome, core_range *range,
+static bool mark_list(const range_notation *spelling, uint8_t outcome, core_range *range,
                       gridstep_error *err)
 {
     const char *at = outcome == CORE_BORN ? spelling->birth : spelling->survival;
     const char letter = outcome == CORE_BORN ? 'B' : 'S';
-    const uint32_t most = range->cells - !spelling->counts_middle;
+    const uint32_t max_count = range->cells - !spelling->counts_middle;
     uint64_t span[2];
     while (scan_span(&at, spelling->is_pairs, span)) {
         if (span[0] > span[1])
             return base_invalid(err, "%c%d..%d runs backwards", letter, (int)span[0], (int)span[1]);
-        if (span[1] > most)
+        if (span[1] > max_count)
             return base_invalid(err, "%c goes up to %d, but the neighbourhood has only %u cells",
-                                letter, (int)span[1], most);
+                                letter, (int)span[1], max_count);
         for (uint64_t count = span[0]; count <= span[1]; count++) range->outcomes[count] |= outcome;
         if (spelling->is_pairs || !scan_comma(&at)) break;
     }
@@ -178,8 +169,8 @@ static void count_the_middle(core_range *range, bool counts_middle)
     outcomes[range->cells] &= CORE_SURVIVES;
 }
 
-/* The name is in the older notation wherever that can say it, since every Golly reads it. */
-static bool finish(const range_spelling *spelling, core_rule *rule, gridstep_error *err)
+/* The name uses the older notation wherever possible, since every version of Golly reads it. */
+static bool finish(const range_notation *spelling, core_rule *rule, gridstep_error *err)
 {
     core_range *range = &rule->range;
     const int shape = shape_letters[range->shape] - 'a' + 'A';
@@ -213,7 +204,7 @@ bool core_is_range_rule(const char *lower)
 
 bool core_parse_range_rule(const char *lower, core_rule *rule, gridstep_error *err)
 {
-    range_spelling spelling = {0};
+    range_notation spelling = {0};
     if (!(base_is_digit(*lower) ? scan_evans : scan_fields)(lower, &spelling, err)) return false;
     if (spelling.radius < 1 || spelling.radius > CORE_MAX_RANGE)
         return base_invalid(err, "the range is from 1 to %d", CORE_MAX_RANGE);

@@ -13,7 +13,7 @@ enum {
     MAX_TESTS = 1 << 20,
     MAX_WORK = 4 * MAX_TESTS,
     MAX_VARIABLES = 1 << 16,
-    LONGEST_NAME = 127,
+    MAX_NAME_LENGTH = 127,
     MAX_FIELDS = 10,
     EVERY_SYMMETRY = CORE_MIRROR_X | CORE_MIRROR_Y | CORE_QUARTER_TURN
 };
@@ -35,7 +35,8 @@ static const neighbourhood neighbourhoods[] = {
 typedef struct {
     const char *name;
     int turns, mirrors; /* the images of a ring are each turn of each mirror image */
-    unsigned proves;    /* on the Moore and von Neumann neighbourhoods */
+    /* the symmetries that it implies on the Moore and von Neumann neighbourhoods */
+    unsigned proves;
 } symmetry;
 
 static const symmetry symmetries[] = {
@@ -67,10 +68,10 @@ typedef struct {
     core_transitions all;
     uint32_t singles[CORE_MAX_STATES]; /* the set of each state alone */
     core_pool names;                   /* of the variables, and of all else that was looked up */
-    core_words meanings;               /* by name: its place in `variables` plus one, or 0 */
+    core_words meanings;               /* for each name, its index in `variables` plus one, or 0 */
     values *variables;
     size_t variable_count, variable_capacity;
-    bool has_begun; /* the settings are over */
+    bool has_begun; /* a variable or a transition has been read */
     double expanded;
 } table;
 
@@ -104,7 +105,7 @@ static bool read_shape(table *t, const char *name, gridstep_error *err)
     for (t->shape = neighbourhoods; t->shape < neighbourhoods + BASE_COUNT(neighbourhoods);
          t->shape++)
         if (strcasecmp(name, t->shape->name) == 0) return true;
-    return base_invalid(err, "neighborhood '%s' is not %s", base_excerpt(name).text,
+    return base_invalid(err, "neighborhood '%s' is not %s", base_printable(name).text,
                         "Moore, vonNeumann, hexagonal or oneDimensional");
 }
 
@@ -112,17 +113,18 @@ static bool read_symmetry(table *t, const char *name, gridstep_error *err)
 {
     for (t->symmetry = symmetries; t->symmetry < symmetries + BASE_COUNT(symmetries); t->symmetry++)
         if (strcasecmp(name, t->symmetry->name) == 0) return true;
-    return base_invalid(err, "symmetries '%s' is not one of %s", base_excerpt(name).text,
+    return base_invalid(err, "symmetries '%s' is not one of %s", base_printable(name).text,
                         (t->shape ? t->shape : neighbourhoods)->symmetries);
 }
 
 /* Where the name's entry in `meanings` is, until the next call. NULL on failure. */
 static uint32_t *meaning_of(table *t, const char *name, gridstep_error *err)
 {
-    uint32_t words[(LONGEST_NAME + 1) / 4] = {0};
+    uint32_t words[(MAX_NAME_LENGTH + 1) / 4] = {0};
     const size_t length = strlen(name);
-    if (length > LONGEST_NAME) {
-        base_set_error(err, GRIDSTEP_INVALID, "a name is limited to %d characters", LONGEST_NAME);
+    if (length > MAX_NAME_LENGTH) {
+        base_set_error(err, GRIDSTEP_INVALID, "a name is limited to %d characters",
+                       MAX_NAME_LENGTH);
         return NULL;
     }
     memcpy(words, name, length + 1);
@@ -148,11 +150,11 @@ static bool read_field(table *t, const char *text, field *out, gridstep_error *e
     if (out->variable) return true;
     if (text[strspn(text, "0123456789")])
         return base_invalid(err, "'%s' is neither a state nor a variable declared above",
-                            base_excerpt(text).text);
+                            base_printable(text).text);
     uint64_t state;
     if (!base_scan_unsigned(&(const char *){text}, (uint64_t)t->all.states - 1, &state))
         return base_invalid(err, "state %s is not below n_states, which is %d",
-                            base_excerpt(text).text, t->all.states);
+                            base_printable(text).text, t->all.states);
     out->state = (uint32_t)state;
     return true;
 }
@@ -245,7 +247,7 @@ static bool find_bound(table_line *line, gridstep_error *err)
         const bool is_next = i == line->count - 1;
         if (f.variable && is_next && !earlier && f.variable->count > 1)
             return base_invalid(err, "the next state is '%s', which is not among the inputs",
-                                base_excerpt(f.name).text);
+                                base_printable(f.name).text);
         if (earlier == 1 || (f.variable && is_next && !earlier))
             line->bound[line->bound_count++] = f;
     }

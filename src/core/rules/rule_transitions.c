@@ -1,6 +1,6 @@
-/* A transition is a chain of tests, one for each neighbour in the diagram's order. If the order of
- * neighbours is free the chain branches, on which of the sets that are left this neighbour matches.
- * A node of the diagram is then made from the list of tests that are still in the running, and
+/* A transition is a chain of tests, one for each neighbour in the diagram's order. If the order
+ * of neighbours is free the chain branches, on which of the sets that are left this neighbour
+ * matches. A node of the diagram is then made from the list of tests that can still match, and
  * since equal tests and equal lists are stored once, no list is worked out twice. */
 #include "core/rules/rule_transitions.h"
 
@@ -8,8 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Together with CORE_MAX_ENTRIES, these bound time and memory. Reading the middle cell last is
- * tried first, within a share of each; reading it first is tried too unless that came out small. */
+/* Together with CORE_MAX_ENTRIES, these bound time and memory. The order that reads the middle
+ * cell last is tried first, with a fraction of each limit. Unless its result is small, the order
+ * that reads the middle cell first is tried too. */
 enum {
     MAX_WORK = 1 << 24,
     MAX_LIST_WORDS = 1 << 23,
@@ -90,10 +91,10 @@ typedef struct {
     core_diagram diagram;
     uint32_t root;
     core_pool lists;
-    core_words list_nodes;   /* by list */
-    core_words scratch;      /* the list being made */
-    uint32_t *stamps, stamp; /* by test: whether that list has it already */
-    core_state_set decided;  /* the middle states for which it needs no more tests */
+    core_words list_nodes;  /* by list */
+    core_words scratch;     /* the list being made */
+    uint32_t *marks, mark;  /* a test is in that list if its entry equals the marker */
+    core_state_set decided; /* the middle states for which it needs no more tests */
     size_t work;
 } compiler;
 
@@ -115,16 +116,16 @@ static void start_list(compiler *c, uint32_t left, uint32_t middle)
     c->scratch.count = 0;
     core_words_add(&c->scratch, left);
     core_words_add(&c->scratch, middle);
-    c->stamp++;
+    c->mark++;
     memset(&c->decided, middle == MIDDLE_UNREAD ? 0 : 0xFF, sizeof c->decided);
     if (middle != MIDDLE_UNREAD) c->decided.words[middle / 32] ^= 1U << middle % 32;
 }
 
-/* Leaves the test out if earlier ones already take all that it would. */
+/* Omits the test if earlier tests already match everything that it would. */
 static void add_to_list(compiler *c, uint32_t number)
 {
-    if (c->stamps[number] == c->stamp) return;
-    c->stamps[number] = c->stamp;
+    if (c->marks[number] == c->mark) return;
+    c->marks[number] = c->mark;
     const uint32_t *test = core_pool_at(&c->all->tests, number);
     const uint32_t *middle = core_pool_at(&c->all->sets, test[TEST_MIDDLE]);
     uint32_t undecided = 0;
@@ -169,8 +170,8 @@ static void fill_leaf(compiler *c, uint32_t list, uint32_t *entries)
     }
 }
 
-/* Lists the tests that follow when the neighbour is in `state`, and narrows `alike` to the states
- * that no test tells from it. */
+/* Lists the tests that follow when the neighbour is in `state`, and narrows `alike` to the
+ * states that no test distinguishes from `state`. */
 static void follow(compiler *c, uint32_t list, uint32_t state, core_state_set *alike)
 {
     const uint32_t *tests = core_pool_at(&c->lists, list);
@@ -244,18 +245,18 @@ static uint32_t node_of_middle(compiler *c)
     return core_diagram_add(&c->diagram, node);
 }
 
-/* Leaves only the diagram to be freed, and that empty if it was given up. */
+/* Frees everything but the diagram, which is left empty if a limit was reached. */
 static bool try_order(compiler *c, gridstep_error *err)
 {
-    c->stamps = calloc(c->all->tests.count + 1, sizeof *c->stamps);
-    if (!c->stamps) return base_out_of_memory(err);
+    c->marks = calloc(c->all->tests.count + 1, sizeof *c->marks);
+    if (!c->marks) return base_out_of_memory(err);
     c->root = c->diagram.middle_first ? node_of_middle(c) : node_of_table(c, MIDDLE_UNREAD);
     const bool ok = !is_out_of_memory(c) || base_out_of_memory(err);
     if (must_stop(c)) core_pool_free(&c->diagram.nodes);
     core_pool_free(&c->lists);
     free(c->list_nodes.words);
     free(c->scratch.words);
-    free(c->stamps);
+    free(c->marks);
     return ok;
 }
 

@@ -21,7 +21,7 @@ static inline void core_state_set_add(core_state_set *set, uint32_t state)
     set->words[state / 32] |= 1U << state % 32;
 }
 
-/* Start it as {0} with these first two filled in. */
+/* Zero it, and set `states` and `places`. */
 typedef struct {
     int states;
     /* For each neighbour that the diagram reads, in its order: a digit, which is that neighbour's

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/rules/rule_build.h"
-
 /* A symmetry whose proof would write more entries than this is not claimed, which is safe. */
 enum { MAX_PROOF_ENTRIES = 1 << 22 };
 
@@ -59,7 +57,7 @@ static bool find_map(const core_diagram *diagram, uint32_t root, core_map *map)
     return !core_map_get(map, 0);
 }
 
-/* A walk that makes something of each node once. */
+/* A memoised traversal of a diagram. */
 typedef struct {
     core_diagram *diagram;
     uint32_t *results; /* plus one, or 0 until the node is visited */
@@ -114,7 +112,8 @@ static uint32_t swap_levels(walk *w, uint32_t node)
     return w->results[node] - 1;
 }
 
-/* Sorts the neighbours' images back into place. Equal diagrams are then the same node. */
+/* Permutes the levels by the symmetry, with adjacent swaps. Nodes are interned, so the rule is
+ * symmetric if the root comes back unchanged. */
 static bool has_symmetry(walk *w, uint32_t root, unsigned symmetry)
 {
     static const char images[][9] = {
@@ -158,8 +157,11 @@ bool core_rule_set_diagram(core_rule *rule, core_diagram *diagram, uint32_t root
     rule->kind = CORE_TREE;
     rule->states = diagram->states;
     rule->radius = 1;
-    rule->tree = (core_tree){(int)level_of(diagram, root), last + 1, last, w.entries.words,
-                             diagram->middle_first};
+    rule->tree = (core_tree){.cells = (int)level_of(diagram, root),
+                             .node_count = last + 1,
+                             .root = last,
+                             .entries = w.entries.words,
+                             .middle_first = diagram->middle_first};
     for (unsigned symmetry = 1; symmetry <= CORE_QUARTER_TURN; symmetry *= 2)
         if (symmetries & symmetry || (!diagram->nodes.failed && has_symmetry(&w, root, symmetry)))
             rule->symmetries |= symmetry;

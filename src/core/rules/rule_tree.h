@@ -2,7 +2,7 @@
 #ifndef CORE_RULES_RULE_TREE_H
 #define CORE_RULES_RULE_TREE_H
 
-#include "core/rule.h"
+#include "core/rules/rule_data.h"
 #include "core/rules/rule_pool.h"
 
 enum { CORE_MAX_ENTRIES = 1 << 24 };

@@ -3,11 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compiler/language/language.h"
 #include "formats/formats.h"
-#include "formats/npy_header.h"
-#include "gridstep_describe.h"
-#include "sim/snapshot.h"
+#include "formats/table.h"
+#include "sim/model_input.h"
 
 /* The length of the UTF-8 sequence at `at`, or 0 if it is not valid or is a control code. */
 static size_t sequence_length(const unsigned char *at)
@@ -39,37 +37,37 @@ static bool copy_text(const char *text, char **copy, gridstep_error *err)
     return true;
 }
 
-static void take_facts(const core_pattern *pattern, const core_outline *outline,
-                       gridstep_pattern_facts *facts)
+static void take_info(const core_pattern *pattern, const core_bounds *outline,
+                      gridstep_pattern_info *info)
 {
     const core_domain domain = core_pattern_grid(pattern);
     int64_t corner[CORE_AXES];
     core_pattern_corner(pattern, &domain, corner);
-    *facts = (gridstep_pattern_facts){.population = outline->population,
-                                      .step = pattern->step,
-                                      .highest_state = pattern->highest_state};
+    *info = (gridstep_pattern_info){.population = outline->population,
+                                    .step = pattern->step,
+                                    .highest_state = pattern->highest_state};
     for (int axis = 0; axis < CORE_AXES; axis++) {
         if (pattern->placement == CORE_PLACE_AS_RLE)
-            facts->stated_size[axis] = (uint64_t)pattern->size[axis];
-        facts->origin[axis] = outline->population > 0 ? outline->origin[axis] + corner[axis] : 0;
-        facts->size[axis] = outline->size[axis];
+            info->stated_size[axis] = (uint64_t)pattern->size[axis];
+        info->origin[axis] = outline->population > 0 ? outline->origin[axis] + corner[axis] : 0;
+        info->size[axis] = outline->size[axis];
     }
-    const base_label suffix = core_domain_suffix(&domain);
+    const base_str suffix = core_domain_suffix(&domain);
     const bool is_plain = !core_domain_is_warped(&domain);
     if (core_domain_has_bounds(&domain))
-        snprintf(facts->grid, sizeof facts->grid, "%" PRId64 "x%" PRId64 " %.50s",
+        snprintf(info->grid, sizeof info->grid, "%" PRId64 "x%" PRId64 " %.50s",
                  domain.axes[CORE_X].size, domain.axes[CORE_Y].size,
                  is_plain ? core_domain_boundary_text(&domain).text : suffix.text);
 }
 
-static bool describe_pattern(base_input *in, base_warner warner, gridstep_description *out,
+static bool describe_pattern(base_input *in, base_logger logger, gridstep_description *out,
                              gridstep_error *err)
 {
     core_pattern pattern = {0};
     formats_summary summary;
-    bool ok = formats_summarise(in, warner, &pattern, &summary, err);
-    if (ok) take_facts(&pattern, &summary.outline, &out->pattern);
-    if (ok && pattern.rule_fault) base_warn(warner, "%s", pattern.rule_fault);
+    bool ok = formats_summarise(in, logger, &pattern, &summary, err);
+    if (ok) take_info(&pattern, &summary.outline, &out->pattern);
+    if (ok && pattern.rule_error) base_warn(logger, "%s", pattern.rule_error);
     ok = ok && base_text_ok(&pattern.comments, err) && copy_text(pattern.name, &out->name, err) &&
          copy_text(pattern.comments.data, &out->comments, err) &&
          copy_text(pattern.rule, &out->pattern.rule, err);
@@ -86,37 +84,36 @@ static bool describe_array(base_input *in, gridstep_description *out, gridstep_e
     npy_header header;
     if (!npy_read_header(in, &header, err)) return false;
     out->kind = GRIDSTEP_FILE_ARRAY;
-    out->format = "npy";
-    gridstep_array_facts *facts = &out->array;
-    *facts = (gridstep_array_facts){"bool", (uint64_t)header.axes,
-                                    .fortran_order = header.fortran_order};
+    out->format = formats_table[FORMATS_NPY].name;
+    gridstep_array_info *info = &out->array;
+    *info =
+        (gridstep_array_info){"bool", (uint64_t)header.axes, .fortran_order = header.fortran_order};
     if (header.kind != 'b')
-        snprintf(facts->type, sizeof facts->type, "%s%d",
+        snprintf(info->type, sizeof info->type, "%s%d",
                  kind_names[strchr(kinds, header.kind) - kinds], 8 * (uint8_t)header.item_size);
-    for (int i = 0; i < header.axes; i++) facts->shape[i] = (uint64_t)header.shape[i];
+    for (int i = 0; i < header.axes; i++) info->shape[i] = (uint64_t)header.shape[i];
     return true;
 }
 
-static bool take_model(const core_model *model, gridstep_model_facts *facts, gridstep_error *err)
+static bool take_model(const core_model *model, gridstep_model_info *info, gridstep_error *err)
 {
-    *facts = (gridstep_model_facts){
+    *info = (gridstep_model_info){
         .type = core_type_name(model->type),
         .axes = (uint64_t)model->axes,
-        .arrays = calloc(CORE_MAX_ARRAYS, sizeof *facts->arrays),
+        .arrays = calloc(CORE_MAX_ARRAYS, sizeof *info->arrays),
         .field_count = (size_t)model->field_count,
         .constant_count = (size_t)(model->array_count - model->field_count),
-        .parameters = calloc(CORE_MAX_PARAMS, sizeof *facts->parameters),
+        .parameters = calloc(CORE_MAX_PARAMS, sizeof *info->parameters),
         .parameter_count = (size_t)model->param_count,
     };
-    if (!facts->arrays || !facts->parameters) return base_out_of_memory(err);
-    for (int axis = 0; axis < CORE_MAX_AXES; axis++)
-        facts->size[axis] = (uint64_t)model->size[axis];
+    if (!info->arrays || !info->parameters) return base_out_of_memory(err);
+    for (int axis = 0; axis < CORE_MAX_AXES; axis++) info->size[axis] = (uint64_t)model->size[axis];
     for (int i = 0; i < model->array_count; i++)
-        memcpy(facts->arrays[i], model->arrays[i].name, CORE_NAME_SIZE);
+        memcpy(info->arrays[i], model->arrays[i].name, CORE_NAME_SIZE);
     for (int i = 0; i < model->param_count; i++) {
         const core_param *param = &model->params[i];
-        memcpy(facts->parameters[i].name, param->name, CORE_NAME_SIZE);
-        facts->parameters[i].value = core_value_of(param->type, param->bits);
+        memcpy(info->parameters[i].name, param->name, CORE_NAME_SIZE);
+        info->parameters[i].value = core_value_of(param->type, param->bits);
     }
     return true;
 }
@@ -145,7 +142,7 @@ static bool describe_rule(base_input *in, gridstep_description *out, gridstep_er
     const core_rule *rule = NULL;
     const bool ok = core_rule_read(in, &rule, err) && copy_text(rule->name, &out->name, err);
     if (ok)
-        out->rule = (gridstep_rule_facts){
+        out->rule = (gridstep_rule_info){
             (uint64_t)rule->states, rule->kind == CORE_TREE ? (uint64_t)rule->tree.cells - 1 : 8,
             rule->has_colours};
     core_rule_release(rule);
@@ -178,9 +175,9 @@ static bool describe_saved_cells(archive *a, gridstep_description *out, gridstep
         snapshot_open_cells(a, "", &cells, err) && snapshot_scan_cells(cells, err);
     if (ok) {
         pattern.highest_state = (uint8_t)snapshot_highest_state(cells);
-        const core_outline outline = {
+        const core_bounds outline = {
             {origin[CORE_X], origin[CORE_Y]}, {size[CORE_X], size[CORE_Y]}, population};
-        take_facts(&pattern, &outline, &out->pattern);
+        take_info(&pattern, &outline, &out->pattern);
     }
     snapshot_close_cells(cells);
     return ok && copy_text(rule, &out->pattern.rule, err);
@@ -189,7 +186,7 @@ static bool describe_saved_cells(archive *a, gridstep_description *out, gridstep
 /* All of it is read, so that this is also the way to find out whether one is sound. */
 static bool describe_snapshot(base_input *in, gridstep_description *out, gridstep_error *err)
 {
-    out->format = "snapshot";
+    out->format = formats_table[FORMATS_SNAPSHOT].name;
     archive *a;
     json_int_t version;
     const char *hash;
@@ -201,41 +198,53 @@ static bool describe_snapshot(base_input *in, gridstep_description *out, gridste
         (snapshot_is_model(a) ? describe_saved_model : describe_saved_cells)(a, out, err);
     if (ok) {
         out->snapshot.version = (uint64_t)version;
-        snprintf(out->snapshot.hash, sizeof out->snapshot.hash, "%.16s", base_excerpt(hash).text);
+        snprintf(out->snapshot.hash, sizeof out->snapshot.hash, "%.16s", base_printable(hash).text);
     }
     archive_close(a);
     return ok;
 }
 
-static bool describe(base_input *in, base_warner warner, gridstep_description *out,
+static bool describe(base_input *in, base_logger logger, gridstep_description *out,
                      gridstep_error *err)
 {
     if (archive_recognises(in)) return describe_snapshot(in, out, err);
-    if (base_input_starts_with(in, FORMATS_NPY_MAGIC)) return describe_array(in, out, err);
+    if (formats_by_magic(in) == FORMATS_NPY) return describe_array(in, out, err);
     if (is_rule_file(in)) return describe_rule(in, out, err);
     if (sim_is_model(in)) return describe_model(in, out, err);
-    return describe_pattern(in, warner, out, err);
+    return describe_pattern(in, logger, out, err);
 }
 
-bool gridstep_describe(const char *input, gridstep_warning_fn *on_warning, void *user,
-                       gridstep_description *out, gridstep_error *err)
+static bool describe_input(const char *input, base_logger logger, gridstep_description *out,
+                           gridstep_error *err)
 {
-    *out = (gridstep_description){0};
     base_input in;
     if (!formats_open(input, &in, err)) return false;
     out->is_gzipped = in.gzip != NULL;
-    const bool described = describe(&in, (base_warner){on_warning, user}, out, err);
+    const bool described = describe(&in, logger, out, err);
     const bool ok = base_input_ok(&in, err) && described;
     base_input_close(&in);
     return ok;
 }
 
-void gridstep_description_clear(gridstep_description *description)
+gridstep_status gridstep_describe(const char *input, gridstep_warning_fn *on_warning, void *user,
+                                  gridstep_description **out, gridstep_error *err)
 {
+    gridstep_error inner = {0};
+    gridstep_description *found = calloc(1, sizeof *found);
+    const bool ok = found ? describe_input(input, (base_logger){on_warning, user}, found, &inner)
+                          : base_out_of_memory(&inner);
+    if (!ok) gridstep_description_destroy(found);
+    *out = ok ? found : NULL;
+    return base_return_status(ok, &inner, err);
+}
+
+void gridstep_description_destroy(gridstep_description *description)
+{
+    if (!description) return;
     free(description->name);
     free(description->comments);
     free(description->pattern.rule);
     free(description->model.arrays);
     free(description->model.parameters);
-    *description = (gridstep_description){0};
+    free(description);
 }

@@ -6,53 +6,61 @@
 #include <string.h>
 
 #include "formats/ffmpeg.h"
-#include "sim/cell_pictures.h"
-#include "sim/field_pictures.h"
-#include "sim/model_sim.h"
-#include "sim/rule_sim.h"
+#include "sim/picture.h"
 
-/* Without a scale, a frame's longer side is from WATCHABLE to ROOMY pixels. */
-enum { WATCHABLE = 512, ROOMY = 2048, LONGEST_SIDE = 4096, CLOSEST_VIEW = 32 };
+/* Without a scale, a frame's longer side lies between the first two. */
+enum { MIN_DEFAULT_SIDE = 512, MAX_DEFAULT_SIDE = 2048, MAX_SIDE = 4096, MIN_VIEW_CELLS = 32 };
 enum { DEFAULT_FPS = 25, MAX_GIF_FPS = 50 };
 
 struct gridstep_film {
     char *path;
     gridstep_save_params params;
     unsigned fps;
-    base_warner warner;
+    base_logger logger;
     ffmpeg *encoder; /* from the first frame on */
     canvas frame;
     bool is_over;
     core_box view; /* of the plane */
     const formats_palette *palette;
     thumbnail_scale scale;
-    double first_span[2]; /* the range of the first frame */
+    double first_range[2]; /* the range of the first frame */
 };
 
-bool gridstep_is_film(const char *path)
+static bool create(gridstep_film *film, const gridstep_sim *sim, const char *path,
+                   const gridstep_save_params *params, unsigned fps, gridstep_error *err)
 {
-    return ffmpeg_suits(path);
-}
-
-bool gridstep_film_create(const gridstep_sim *sim, const char *path,
-                          const gridstep_save_params *params, unsigned fps, gridstep_film **out,
-                          gridstep_error *err)
-{
-    *out = NULL;
-    if (fps > MAX_GIF_FPS && base_has_extension(path, ".gif"))
-        return base_invalid(err, "--fps: a GIF shows at most %d frames a second", MAX_GIF_FPS);
-    gridstep_film *film = *out = malloc(sizeof *film);
-    if (!film) return base_out_of_memory(err);
-    *film = (gridstep_film){strdup(path), *params, fps ? fps : DEFAULT_FPS, sim->warner,
+    *film = (gridstep_film){.path = strdup(path),
+                            .fps = fps ? fps : DEFAULT_FPS,
+                            .logger = sim->logger,
                             .scale.range = {INFINITY, -INFINITY}};
-    if (!formats_find_palette(params->palette, &film->palette, err)) return false;
+    if (gridstep_file_kind_of(path) != GRIDSTEP_FILE_FILM)
+        return base_invalid(err, "cannot write %s: end a film's name in .gif or .mp4", path);
+    if (fps > MAX_GIF_FPS && base_has_extension(path, ".gif"))
+        return base_invalid(err, "params->fps: a GIF shows at most %d frames a second",
+                            MAX_GIF_FPS);
+    if ((params && !sim_take_struct(params, &film->params, sizeof film->params, err)) ||
+        !formats_find_palette(film->params.palette, &film->palette, err))
+        return false;
     formats_levels(film->palette, &film->scale.palette);
     return film->path || base_out_of_memory(err);
 }
 
+gridstep_status gridstep_film_create(const gridstep_sim *sim, const char *path,
+                                     const gridstep_save_params *params, unsigned fps,
+                                     gridstep_film **out, gridstep_error *err)
+{
+    gridstep_error inner = {0};
+    gridstep_film *film = malloc(sizeof *film);
+    const bool ok =
+        film ? create(film, sim, path, params, fps, &inner) : base_out_of_memory(&inner);
+    if (!ok) gridstep_film_destroy(film);
+    *out = ok ? film : NULL;
+    return base_return_status(ok, &inner, err);
+}
+
 static int longest_side(const gridstep_film *film)
 {
-    return film->params.scale ? LONGEST_SIDE : ROOMY;
+    return film->params.scale ? MAX_SIDE : MAX_DEFAULT_SIDE;
 }
 
 /* ---- What is shown ---- */
@@ -64,9 +72,10 @@ static bool follow(gridstep_film *film, core_box wanted, gridstep_error *err)
     if (!core_box_is_empty(*view) && core_box_contains(*view, wanted)) return true;
     const int64_t longest = BASE_MAX(wanted.size[CORE_X], wanted.size[CORE_Y]);
     if (longest > CORE_MAX_COORDINATE)
-        return base_invalid(err, "%s: the pattern is too wide to film; choose a part with --region",
-                            film->path);
-    int64_t side = BASE_MAX(view->size[CORE_X], CLOSEST_VIEW);
+        return base_invalid(
+            err, "%s: the pattern is too wide to film; choose a part with params->region",
+            film->path);
+    int64_t side = BASE_MAX(view->size[CORE_X], MIN_VIEW_CELLS);
     while (side < longest + longest / 4) side *= 2;
     for (int axis = 0; axis < CORE_AXES; axis++) {
         view->origin[axis] = wanted.origin[axis] - (side - wanted.size[axis]) / 2;
@@ -75,35 +84,24 @@ static bool follow(gridstep_film *film, core_box wanted, gridstep_error *err)
     return true;
 }
 
-static bool shoot_cells(gridstep_film *film, gridstep_sim *sim, thumbnail *t, gridstep_error *err)
-{
-    const backend_problem *problem = &sim_as_rule(sim)->problem;
-    core_stats stats;
-    if (!sim_rule_stats(sim, &stats, err)) return false;
-    core_box region = core_domain_extent(&problem->domain, stats.live);
-    int longest = longest_side(film);
-    if (film->params.region) {
-        region = sim_box_of(film->params.region);
-    } else if (!core_domain_is_finite(&problem->domain)) {
-        if (!follow(film, region, err)) return false;
-        region = film->view;
-        longest = film->encoder ? film->frame.width : longest;
-    }
-    return sim_cells_thumbnail(sim, region, film->palette, longest, t, err);
-}
-
-static bool shoot_field(gridstep_film *film, gridstep_sim *sim, thumbnail *t, gridstep_error *err)
+static bool take_thumbnail(gridstep_film *film, gridstep_sim *sim, thumbnail *t,
+                           gridstep_error *err)
 {
     formats_view view;
-    if (!sim_model_is_finite(sim_as_model(sim), err) ||
-        !sim_model_view(sim_as_model(sim), &film->params, &view, err) ||
-        !sim_field_thumbnail(sim_as_model(sim)->fields, &view, longest_side(film), t, err))
-        return false;
+    int longest = longest_side(film);
+    if (!sim_view(sim, &film->params, &view, err)) return false;
+    if (!film->params.region && !core_job_is_finite(&sim->job)) {
+        if (!follow(film, core_box_of(view.region), err)) return false;
+        view.region = core_block_of(film->view);
+        longest = film->encoder ? film->frame.width : longest;
+    }
+    if (!sim_thumbnail(sim, &view, longest, t, err)) return false;
+    if (!t->values) return true;
     double *range = film->scale.range;
     range[0] = fmin(range[0], t->low);
     range[1] = fmax(range[1], t->high);
-    formats_settle_range(film->palette, view.range, range);
-    if (!film->encoder) memcpy(film->first_span, range, sizeof film->first_span);
+    core_settle_range(view.range, formats_diverges(film->palette), range);
+    if (!film->encoder) memcpy(film->first_range, range, sizeof film->first_range);
     return true;
 }
 
@@ -114,12 +112,12 @@ static bool begin(gridstep_film *film, const thumbnail *t, gridstep_error *err)
     const uint64_t side = (uint64_t)BASE_MAX(t->width, t->height), asked = film->params.scale;
     const uint64_t shrink = base_ceil_div((uint64_t)BASE_MAX(t->cells[0], t->cells[1]), side);
     const uint64_t scale =
-        asked ? BASE_MIN(asked, LONGEST_SIDE / side) : base_ceil_div(WATCHABLE, side);
+        asked ? BASE_MIN(asked, MAX_SIDE / side) : base_ceil_div(MIN_DEFAULT_SIDE, side);
     if (asked && (scale < asked || shrink > 1))
-        base_warn(film->warner,
+        base_warn(film->logger,
                   "%s: a film's side is at most %d pixels, so the scale is %" PRIu64 ":%" PRIu64
-                  "; choose a part with --region",
-                  film->path, LONGEST_SIDE, scale, shrink);
+                  "; choose a part with params->region",
+                  film->path, MAX_SIDE, scale, shrink);
     const int width = t->width * (int)scale;
     const int height = t->is_line ? BASE_MAX(width / 2, 1) : t->height * (int)scale;
     return canvas_create(&film->frame, width, height, t->ground, err) &&
@@ -144,28 +142,40 @@ static bool draw(gridstep_film *film, const thumbnail *t, gridstep_error *err)
     return ffmpeg_put(film->encoder, frame, err);
 }
 
-bool gridstep_film_add(gridstep_film *film, gridstep_sim *sim, gridstep_error *err)
+static bool add_frame(gridstep_film *film, gridstep_sim *sim, gridstep_error *err)
 {
     thumbnail t = {0};
-    const bool ok = sim_has_cells(sim, err) &&
-                    (sim->report.rule ? shoot_cells : shoot_field)(film, sim, &t, err) &&
-                    (film->encoder || begin(film, &t, err)) && draw(film, &t, err);
+    const bool ok = take_thumbnail(film, sim, &t, err) && (film->encoder || begin(film, &t, err)) &&
+                    draw(film, &t, err);
     thumbnail_free(&t);
     film->is_over |= !ok;
     return ok;
 }
 
-bool gridstep_film_finish(gridstep_film *film, gridstep_error *err)
+gridstep_status gridstep_film_add(gridstep_film *film, gridstep_sim *sim, gridstep_error *err)
+{
+    gridstep_error inner = {0};
+    return base_return_status(add_frame(film, sim, &inner), &inner, err);
+}
+
+static bool finish(gridstep_film *film, gridstep_error *err)
 {
     if (film->is_over || !film->encoder) return true;
     film->is_over = true;
-    const double *first = film->first_span, *last = film->scale.range;
+    const double *first = film->first_range, *last = film->scale.range;
     if (last[1] - last[0] > 1.1 * (first[1] - first[0]))
-        base_warn(film->warner,
-                  "%s: the range of its colours had to widen from %g:%g; --range %g:%g keeps it "
-                  "steady",
-                  film->path, first[0], first[1], last[0], last[1]);
+        base_warn(
+            film->logger,
+            "%s: the range of its colours had to widen from %g:%g; params->range %g:%g keeps it "
+            "steady",
+            film->path, first[0], first[1], last[0], last[1]);
     return ffmpeg_finish(film->encoder, err);
+}
+
+gridstep_status gridstep_film_finish(gridstep_film *film, gridstep_error *err)
+{
+    gridstep_error inner = {0};
+    return base_return_status(finish(film, &inner), &inner, err);
 }
 
 void gridstep_film_destroy(gridstep_film *film)

@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "features/regression/state.h"
-#include "sim/model_sim.h"
+#include "features/regression/difference.h"
+#include "features/regression/state_file.h"
+#include "sim/structs.h"
+#include "sim/variables.h"
 
 /* A rule's cells, seen as a lone array. */
 typedef struct {
@@ -16,33 +18,32 @@ typedef struct {
 
 typedef struct {
     regression_state_file files[2];
-    regression_state states[2];
+    core_state states[2];
     window windows[2];
     gridstep_comparison *result;
 } pairing;
 
 /* ---- Mismatches ---- */
 
-static base_label shape_of(const regression_state *state)
+static base_str shape_of(const core_state *state)
 {
-    const core_model *model = state->model;
-    base_label text = {""};
+    const core_model *model = state->job.model;
+    base_str text = {""};
     for (int axis = 0; axis < (model ? model->axes : CORE_AXES); axis++)
-        text = base_label_of("%s%s%" PRId64, text.text, axis ? "x" : "",
-                             model ? model->size[axis] : state->domain.axes[axis].size);
+        text = base_strf("%s%s%" PRId64, text.text, axis ? "x" : "",
+                         model ? model->size[axis] : state->job.domain.axes[axis].size);
     return text;
 }
 
-static base_label names_of(const regression_state *state)
+static base_str names_of(const core_state *state)
 {
-    base_label text = {""};
-    for (int i = 0; i < state->model->field_count; i++)
-        text = base_label_of("%s%s%s", text.text, i ? ", " : "", state->model->arrays[i].name);
+    base_str text = {""};
+    for (int i = 0; i < state->job.model->field_count; i++)
+        text = base_strf("%s%s%s", text.text, i ? ", " : "", state->job.model->arrays[i].name);
     return text;
 }
 
-static void mismatch(const pairing *p, const char *what,
-                     base_label (*describe)(const regression_state *))
+static void mismatch(const pairing *p, const char *what, base_str (*describe)(const core_state *))
 {
     snprintf(p->result->mismatch, sizeof p->result->mismatch, "the %s differ: %s against %s", what,
              describe(&p->states[0]).text, describe(&p->states[1]).text);
@@ -50,11 +51,11 @@ static void mismatch(const pairing *p, const char *what,
 
 /* ---- Cells as an array ---- */
 
-static bool read_window(void *holder, int field, int64_t first, int64_t count, void *values,
+static bool read_window(void *owner, int field, int64_t first, int64_t count, void *values,
                         gridstep_error *err)
 {
     (void)field;
-    const window *w = holder;
+    const window *w = owner;
     const int64_t width = w->box.size[CORE_X];
     for (int64_t done = 0; done < count;) {
         const int64_t x = (first + done) % width, y = (first + done) / width, left = count - done;
@@ -69,7 +70,7 @@ static bool read_window(void *holder, int field, int64_t first, int64_t count, v
 /* The box is the one that `-o FILE.npy` would show, with any cell that strays off the grid. */
 static void see_as_array(pairing *p, int side, const core_domain *domain)
 {
-    const regression_state *cells = &p->files[side].state;
+    const core_state *cells = &p->files[side].state;
     const core_box box = core_box_union(cells->live, core_domain_extent(domain, cells->live));
     window *w = &p->windows[side];
     *w = (window){{.axes = CORE_AXES,
@@ -77,16 +78,17 @@ static void see_as_array(pairing *p, int side, const core_domain *domain)
                    .type = CORE_UINT8,
                    .field_count = 1,
                    .arrays = &w->array},
+                  .array.axis = CORE_NONE,
                   .cells = cells->cells,
                   .box = box};
-    p->states[side] = (regression_state){cells->name, &w->model, read_window, w};
+    p->states[side] = (core_state){.job.model = &w->model, .read = read_window, .owner = w};
     for (int n = 0; n < 2 && !p->files[side].is_picture; n++)
         memcpy(p->states[n].origin, box.origin, sizeof box.origin);
 }
 
 static bool have_one_shape(const pairing *p)
 {
-    const core_model *a = p->states[0].model, *b = p->states[1].model;
+    const core_model *a = p->states[0].job.model, *b = p->states[1].job.model;
     return a && b && memcmp(a->size, b->size, sizeof a->size) == 0;
 }
 
@@ -94,9 +96,10 @@ static bool have_one_shape(const pairing *p)
 static void fit_to_array(pairing *p, int side)
 {
     regression_state_file *file = &p->files[side];
-    const int64_t *size = p->states[!side].model->size;
-    see_as_array(p, side, &file->state.domain);
-    if (have_one_shape(p) || core_domain_has_bounds(&file->state.domain) || !size[0] || !size[1])
+    const int64_t *size = p->states[!side].job.model->size;
+    see_as_array(p, side, &file->state.job.domain);
+    if (have_one_shape(p) || core_domain_has_bounds(&file->state.job.domain) || !size[0] ||
+        !size[1])
         return;
     core_domain grid = {0};
     core_domain_resize(&grid, size);
@@ -109,7 +112,7 @@ static void fit_to_array(pairing *p, int side)
 
 static void pair_cells(pairing *p)
 {
-    const core_domain *grids[] = {&p->files[0].state.domain, &p->files[1].state.domain};
+    const core_domain *grids[] = {&p->files[0].state.job.domain, &p->files[1].state.job.domain};
     for (int n = 0; n < 2; n++) {
         if (!core_domain_has_bounds(grids[n])) regression_state_place(&p->files[n], grids[!n]);
         p->states[n] = p->files[n].state;
@@ -119,20 +122,20 @@ static void pair_cells(pairing *p)
         if (grids[0]->axes[axis].size != grids[1]->axes[axis].size) mismatch(p, "sizes", shape_of);
 }
 
-static bool has_names(const regression_state *state)
+static bool has_names(const core_state *state)
 {
-    return state->model && *state->model->arrays->name;
+    return state->job.model && *state->job.model->arrays->name;
 }
 
 static void pair_arrays(pairing *p, const char *field)
 {
     for (int n = 0; n < 2; n++)
-        if (!p->states[n].model) fit_to_array(p, n);
-    const core_model *a = p->states[0].model, *b = p->states[1].model;
+        if (!p->states[n].job.model) fit_to_array(p, n);
+    const core_model *a = p->states[0].job.model, *b = p->states[1].job.model;
     if (!field && has_names(&p->states[0]) && has_names(&p->states[1])) {
         bool agree = a->field_count == b->field_count;
         for (int i = 0; i < a->field_count; i++)
-            agree &= regression_field_named(b, a->arrays[i].name) != CORE_NONE;
+            agree &= core_field_named(b, a->arrays[i].name) != CORE_NONE;
         if (!agree) mismatch(p, "fields", names_of);
     }
     if (!have_one_shape(p)) mismatch(p, "sizes", shape_of);
@@ -142,10 +145,11 @@ static bool check_field(const pairing *p, const char *field, gridstep_error *err
 {
     if (!field) return true;
     if (!has_names(&p->states[0]) && !has_names(&p->states[1]))
-        return base_invalid(err, "--field: neither file has named fields");
-    for (const regression_state *state = p->states; state < p->states + 2; state++)
-        if (has_names(state) && !sim_find_field(state->model, field, &(int){0}, err))
-            return base_fail(err, err->status, "%s: %s", state->name, err->message);
+        return base_invalid(err, "params->field: neither file has named fields");
+    for (const core_state *state = p->states; state < p->states + 2; state++)
+        if (has_names(state) && !sim_find_field(state->job.model, field, &(int){0}, err))
+            return base_fail(err, err->status, "%s: %s", p->files[state - p->states].in.name,
+                             err->message);
     return true;
 }
 
@@ -153,33 +157,39 @@ static bool diff(pairing *p, const gridstep_compare_params *params, gridstep_err
 {
     for (int n = 0; n < 2; n++) p->states[n] = p->files[n].state;
     for (int n = 0; n < 2; n++)
-        if (p->files[n].is_picture) see_as_array(p, n, &p->files[n].state.domain);
+        if (p->files[n].is_picture) see_as_array(p, n, &p->files[n].state.job.domain);
     if (!check_field(p, params->field, err)) return false;
-    if (p->states[0].model || p->states[1].model)
+    if (p->states[0].job.model || p->states[1].job.model)
         pair_arrays(p, params->field);
     else
         pair_cells(p);
     if (*p->result->mismatch) return true;
-    if (!regression_states_compare(p->states, params, p->result, err)) return false;
+    if (!core_compare(p->states, params, p->result, err)) return false;
     for (int n = 0; n < 2; n++)
-        if (!p->files[n].state.model) p->result->types[n] = NULL;
+        if (!p->files[n].state.job.model) p->result->types[n] = NULL;
     return !params->picture || !p->result->cells ||
-           regression_states_draw(p->states, params, p->result, "", err);
+           regression_draw_difference(p->states,
+                                      (const char *[]){p->files[0].in.name, p->files[1].in.name},
+                                      params, p->result, "", err);
 }
 
-bool gridstep_diff(const char *const paths[2], const gridstep_compare_params *params,
-                   gridstep_warning_fn *on_warning, gridstep_comparison *result,
-                   gridstep_error *err)
+gridstep_status gridstep_diff(const char *expected, const char *got,
+                              const gridstep_compare_params *params,
+                              gridstep_warning_fn *on_warning, void *user,
+                              gridstep_comparison *result, gridstep_error *err)
 {
+    gridstep_error inner = {0};
+    gridstep_compare_params own = {0};
+    const base_logger logger = {on_warning, user};
     *result = (gridstep_comparison){0};
     pairing *p = calloc(1, sizeof *p);
-    if (!p) return base_out_of_memory(err);
-    p->result = result;
-    const base_warner warner = {on_warning};
-    const bool ok = regression_state_open(&p->files[0], paths[0], warner, err) &&
-                    regression_state_open(&p->files[1], paths[1], warner, err) &&
-                    diff(p, params, err);
-    for (int n = 0; n < 2; n++) regression_state_close(&p->files[n]);
+    if (p) p->result = result;
+    const bool ok = (p || base_out_of_memory(&inner)) &&
+                    (!params || sim_take_struct(params, &own, sizeof own, &inner)) &&
+                    regression_state_open(&p->files[0], expected, logger, &inner) &&
+                    regression_state_open(&p->files[1], got, logger, &inner) &&
+                    diff(p, &own, &inner);
+    for (int n = 0; p && n < 2; n++) regression_state_close(&p->files[n]);
     free(p);
-    return ok;
+    return base_return_status(ok, &inner, err);
 }

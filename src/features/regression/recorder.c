@@ -1,19 +1,16 @@
 /* Gathers a run's hashes and frames. A rule's frames wait in memory as tiles, and a model's in a
  * temporary file. */
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/tiles.h"
 #include "features/regression/trace.h"
 #include "formats/recording.h"
-#include "gridstep_regression.h"
-#include "sim/rule_sim.h"
 #include "sim/snapshot.h"
 
 /* Unless the user chooses, the frames between the first and the last stay within these. */
 enum { DEFAULT_FRAMES = 7, DEFAULT_BYTES = 32 << 20 };
-enum { WINDOW_VALUES = 1 << 15 };
 
 typedef struct {
     const gridstep_recorder *recorder;
@@ -27,7 +24,7 @@ struct gridstep_recorder {
     const core_model *model; /* NULL for a rule */
     recording recording;     /* without the last frame, except while it is being saved */
     kept_frame *kept;
-    uint64_t spacing;
+    uint64_t spacing, last_step;
     uint64_t first_bytes, bytes; /* of the first frame, and of all */
     FILE *spool;
 };
@@ -40,29 +37,32 @@ static bool spool_failed(gridstep_error *err)
                      strerror(errno));
 }
 
-static bool spool_fields(gridstep_recorder *r, gridstep_error *err)
+static bool spool_run(void *recorder, const void *values, int64_t count, gridstep_error *err)
 {
-    const int64_t cells = core_array_cells(r->model, 0);
-    const size_t size = core_type_size(r->model->type);
-    if (fseeko(r->spool, (off_t)r->bytes, SEEK_SET) != 0) return spool_failed(err);
-    void *window = malloc(WINDOW_VALUES * size);
-    bool ok = window || base_out_of_memory(err);
-    for (int i = 0; i < r->model->field_count; i++) {
-        for (int64_t first = 0; ok && first < cells; first += WINDOW_VALUES) {
-            const size_t count = (size_t)BASE_MIN(cells - first, WINDOW_VALUES);
-            ok = backend_fields_read(sim_as_model(r->trace.sim)->fields, i, first, (int64_t)count,
-                                     window, err) &&
-                 (fwrite(window, size, count, r->spool) == count || spool_failed(err));
-        }
-    }
-    free(window);
+    const gridstep_recorder *r = recorder;
+    return fwrite(values, core_type_size(r->model->type), (size_t)count, r->spool) ==
+               (size_t)count ||
+           spool_failed(err);
+}
+
+static bool store_state(gridstep_recorder *r, kept_frame *frame, gridstep_error *err)
+{
+    core_state state;
+    if (!sim_state(r->trace.sim, &state, err)) return false;
+    frame->tiles.planes = state.cells.planes;
+    frame->live = state.live;
+    if (!r->model) return core_tiles_gather(&frame->tiles, state.cells, state.live, err);
+    bool ok = fseeko(r->spool, (off_t)r->bytes, SEEK_SET) == 0 || spool_failed(err);
+    for (int i = 0; ok && i < r->model->field_count; i++)
+        ok = core_state_each_run(&state, i, core_job_extent(&state.job, state.live), spool_run, r,
+                                 err);
     return ok && (fflush(r->spool) == 0 || spool_failed(err));
 }
 
-static bool read_spooled(void *holder, int field, int64_t first, int64_t count, void *values,
+static bool read_spooled(void *owner, int field, int64_t first, int64_t count, void *values,
                          gridstep_error *err)
 {
-    const kept_frame *frame = holder;
+    const kept_frame *frame = owner;
     const gridstep_recorder *r = frame->recorder;
     const size_t size = core_type_size(r->model->type);
     const uint64_t before = (uint64_t)(field * core_array_cells(r->model, 0) + first);
@@ -71,34 +71,23 @@ static bool read_spooled(void *holder, int field, int64_t first, int64_t count, 
            spool_failed(err);
 }
 
-static bool gather_cells(gridstep_sim *sim, kept_frame *frame, gridstep_error *err)
-{
-    core_stats stats;
-    if (!sim_rule_stats(sim, &stats, err)) return false;
-    const core_rows rows = sim_rule_rows(sim);
-    frame->tiles.planes = rows.planes;
-    frame->live = stats.population ? stats.live : (core_box){0};
-    return core_tiles_gather(&frame->tiles, rows, frame->live, err);
-}
-
 /* Fills in the entry after the last. */
 static bool note_frame(gridstep_recorder *r, gridstep_error *err)
 {
     gridstep_sim *sim = r->trace.sim;
-    gridstep_state state = {0};
-    const bool ok = sim_has_cells(sim, err) && sim->methods->measure(sim, &state, err);
-    r->recording.frames[r->recording.frame_count] = (recording_frame){sim->report.step, state.hash};
+    core_stats total = {0};
+    const bool ok = sim_measure(sim, &total, err);
+    r->recording.frames[r->recording.frame_count] = (recording_frame){sim->report.step, total.hash};
     return ok;
 }
 
-/* A pattern may outgrow the usual spacing, and then the frame is let go. */
+/* A pattern may outgrow the default spacing, and then the frame is dropped. */
 static bool keep_frame(gridstep_recorder *r, gridstep_error *err)
 {
     const bool is_first = !r->recording.frame_count;
     kept_frame frame = {r, r->bytes};
-    const bool ok = note_frame(r, err) &&
-                    (r->model ? spool_fields(r, err) : gather_cells(r->trace.sim, &frame, err));
-    const uint64_t bytes = r->model ? sim_array_bytes(r->model, 0) * (size_t)r->model->field_count
+    const bool ok = note_frame(r, err) && store_state(r, &frame, err);
+    const uint64_t bytes = r->model ? core_array_bytes(r->model, 0) * (size_t)r->model->field_count
                                     : frame.tiles.count * core_tile_words(&frame.tiles) * 8;
     if (is_first) r->first_bytes = bytes;
     if (!ok || (!r->recording.every && r->bytes + bytes - r->first_bytes > DEFAULT_BYTES)) {
@@ -112,28 +101,28 @@ static bool keep_frame(gridstep_recorder *r, gridstep_error *err)
 
 /* ---- Recording ---- */
 
-static bool count_frames(uint64_t start, uint64_t steps, uint64_t every, size_t *most,
+static bool count_frames(uint64_t start, uint64_t steps, uint64_t every, size_t *max_count,
                          gridstep_error *err)
 {
     if (!steps) return base_invalid(err, "a recording needs at least one step");
     if (steps > GRIDSTEP_RECORDING_MAX_STEPS)
         return base_invalid(err, "a recording is limited to %d steps",
                             GRIDSTEP_RECORDING_MAX_STEPS);
-    *most = 2 + (every ? (start + steps - 1) / every - start / every : DEFAULT_FRAMES + 1);
-    return *most <= GRIDSTEP_RECORDING_MAX_FRAMES ||
-           base_invalid(err, "--every %" PRIu64 " makes %zu frames, and the limit is %d", every,
-                        *most, GRIDSTEP_RECORDING_MAX_FRAMES);
+    *max_count = 2 + (every ? (start + steps - 1) / every - start / every : DEFAULT_FRAMES + 1);
+    return *max_count <= GRIDSTEP_RECORDING_MAX_FRAMES ||
+           base_invalid(err, "params->every %" PRIu64 " makes %zu frames, and the limit is %d",
+                        every, *max_count, GRIDSTEP_RECORDING_MAX_FRAMES);
 }
 
-bool gridstep_recorder_create(gridstep_sim *sim, uint64_t steps, uint64_t every,
-                              gridstep_recorder **out, gridstep_error *err)
+static bool create(gridstep_sim *sim, uint64_t steps, uint64_t every, gridstep_recorder **out,
+                   gridstep_error *err)
 {
     size_t frames = 0;
-    *out = NULL;
-    if (!count_frames(sim->report.step, steps, every, &frames, err)) return false;
+    if (!sim_can_rewind(sim, err) || !count_frames(sim->report.step, steps, every, &frames, err))
+        return false;
     gridstep_recorder *r = *out = malloc(sizeof *r);
     if (!r) return base_out_of_memory(err);
-    const core_model *model = sim->report.model ? sim_as_model(sim)->model : NULL;
+    const core_model *model = sim->job.model;
     *r = (gridstep_recorder){
         regression_trace_of(sim, model),
         model,
@@ -142,8 +131,31 @@ bool gridstep_recorder_create(gridstep_sim *sim, uint64_t steps, uint64_t every,
     if (!r->recording.frames || !r->recording.hashes || !r->kept) return base_out_of_memory(err);
     if ((model && !(r->spool = base_scratch_file(err))) || !keep_frame(r, err)) return false;
     const uint64_t between = BASE_MIN(DEFAULT_BYTES / BASE_MAX(r->bytes, 1), DEFAULT_FRAMES);
+    r->last_step = sim->report.step + steps;
     r->spacing = every ? every : base_ceil_div(steps, between + 1);
     return true;
+}
+
+gridstep_status gridstep_recorder_create(gridstep_sim *sim, uint64_t steps, uint64_t every,
+                                         gridstep_recorder **out, gridstep_error *err)
+{
+    gridstep_error inner = {0};
+    gridstep_recorder *recorder = NULL;
+    const bool ok = create(sim, steps, every, &recorder, &inner);
+    if (!ok) gridstep_recorder_destroy(recorder);
+    *out = ok ? recorder : NULL;
+    return base_return_status(ok, &inner, err);
+}
+
+uint64_t gridstep_recording_bytes(const gridstep_sim *sim, uint64_t steps, uint64_t every)
+{
+    const uint64_t start = sim->report.step;
+    const uint64_t between = every && steps ? (start + steps - 1) / every - start / every : 0;
+    /* The recorder refuses these, and its message is the more useful one. */
+    if (steps > GRIDSTEP_RECORDING_MAX_STEPS || between + 2 > GRIDSTEP_RECORDING_MAX_FRAMES)
+        return 0;
+    return sim_snapshot_bytes(&sim->job, true) +
+           (1 + between) * sim_snapshot_bytes(&sim->job, false) + steps * sizeof(uint64_t);
 }
 
 /* Counts a block's progress from the start of the call. */
@@ -163,14 +175,18 @@ static bool pass_on(void *context, uint64_t done)
 static bool record(gridstep_recorder *r, uint64_t steps, relay *to, gridstep_error *err)
 {
     const recording *own = &r->recording;
+    const uint64_t now = r->trace.sim->report.step;
+    if (now < own->frames[own->frame_count - 1].step || now > r->last_step ||
+        steps > r->last_step - now)
+        return base_invalid(err, "the recording ends at step %" PRIu64, r->last_step);
     while (to->before < steps) {
         const uint64_t step = r->trace.sim->report.step;
         if (!pass_on(to, 0)) return base_fail(err, GRIDSTEP_CANCELLED, "cancelled");
         if (step % r->spacing == 0 && step != own->frames[own->frame_count - 1].step &&
             !keep_frame(r, err))
             return false;
-        const uint64_t most = BASE_MIN(steps - to->before, r->spacing - step % r->spacing);
-        const uint64_t count = BASE_MIN(most, regression_trace_block(&r->trace));
+        const uint64_t max_count = BASE_MIN(steps - to->before, r->spacing - step % r->spacing);
+        const uint64_t count = BASE_MIN(max_count, regression_trace_block(&r->trace));
         if (!regression_trace_step(&r->trace, count, own->hashes + (step - own->frames->step),
                                    pass_on, to, err))
             return false;
@@ -184,27 +200,31 @@ gridstep_status gridstep_recorder_step(gridstep_recorder *recorder, uint64_t ste
                                        gridstep_error *err)
 {
     gridstep_error inner = {0};
-    return base_outcome(record(recorder, steps, &(relay){on_progress, user}, &inner), &inner, err);
+    return base_return_status(record(recorder, steps, &(relay){on_progress, user}, &inner), &inner,
+                              err);
 }
 
 /* ---- Saving ---- */
 
 static bool add_frame(gridstep_recorder *r, archive_writer *w, size_t index, gridstep_error *err)
 {
-    const base_label prefix = recording_prefix(&r->recording, index);
+    const base_str prefix = recording_prefix(&r->recording, index);
     kept_frame *frame = &r->kept[index];
     if (!r->model)
         return snapshot_add_cells(w, prefix.text, core_tiles_rows(&frame->tiles),
-                                  &sim_as_rule(r->trace.sim)->problem.domain, frame->live, err);
+                                  &r->trace.sim->job.domain, frame->live, err);
     for (int i = 0; i < r->model->field_count; i++)
         if (!snapshot_add_array(w, prefix.text, r->model, i, read_spooled, frame, err))
             return false;
     return true;
 }
 
-bool gridstep_recorder_save(gridstep_recorder *r, const char *path, gridstep_error *err)
+static bool save(gridstep_recorder *r, const char *path, gridstep_error *err)
 {
     recording *own = &r->recording;
+    const uint64_t now = r->trace.sim->report.step;
+    if (now <= own->frames[own->frame_count - 1].step || now > r->last_step)
+        return base_invalid(err, "a recording needs at least one step since its last frame");
     if (!note_frame(r, err)) return false;
     own->frame_count++;
     archive_writer *w = NULL;
@@ -217,12 +237,17 @@ bool gridstep_recorder_save(gridstep_recorder *r, const char *path, gridstep_err
     return ok;
 }
 
+gridstep_status gridstep_recorder_save(gridstep_recorder *r, const char *path, gridstep_error *err)
+{
+    gridstep_error inner = {0};
+    return base_return_status(save(r, path, &inner), &inner, err);
+}
+
 void gridstep_recorder_destroy(gridstep_recorder *r)
 {
     if (!r) return;
     for (size_t i = 0; i < r->recording.frame_count; i++) core_tiles_free(&r->kept[i].tiles);
     if (r->spool) fclose(r->spool);
-    regression_trace_close(&r->trace);
     recording_free(&r->recording);
     free(r->kept);
     free(r);

@@ -4,87 +4,86 @@
 #include <string.h>
 
 #include "compiler/language/overrides.h"
-#include "sim/rule_sim.h"
-#include "sim/setup.h"
-#include "sim/snapshot.h"
+#include "sim/build.h"
+#include "sim/load.h"
+#include "sim/model_input.h"
+#include "sim/rule_input.h"
 
-enum { WINDOW_VALUES = 1 << 12 };
-
-bool regression_golden_open(regression_golden *golden, const char *path, gridstep_error *err)
+bool regression_recording_open(regression_recording *recorded, const char *path,
+                               gridstep_error *err)
 {
-    if (!base_input_open(&golden->in, path, err)) return false;
-    if (!archive_recognises(&golden->in))
-        return base_input_ok(&golden->in, err) &&
+    if (!base_input_open(&recorded->in, path, err)) return false;
+    if (!archive_recognises(&recorded->in))
+        return base_input_ok(&recorded->in, err) &&
                base_invalid(err, "%s is not a recording; make one with `gridstep record`", path);
-    return archive_open(&golden->in, &golden->archive, err) &&
-           recording_get(golden->archive, &golden->recording, err) &&
-           archive_verify(golden->archive, err) &&
-           sim_saved_model(golden->archive, &golden->model, err);
+    return archive_open(&recorded->in, &recorded->archive, err) &&
+           recording_get(recorded->archive, &recorded->recording, err) &&
+           archive_verify(recorded->archive, err) &&
+           sim_saved_model(recorded->archive, &recorded->model, err);
 }
 
-void regression_golden_close(regression_golden *golden)
+void regression_recording_close(regression_recording *recorded)
 {
-    core_model_free(golden->model);
-    recording_free(&golden->recording);
-    archive_close(golden->archive);
-    base_input_close(&golden->in);
+    core_model_free(recorded->model);
+    recording_free(&recorded->recording);
+    archive_close(recorded->archive);
+    base_input_close(&recorded->in);
 }
 
 /* ---- Rules ---- */
 
-static bool keeps_size(const core_domain *domain, const sim_setup *setup, const archive *a,
-                       gridstep_error *err)
+static bool keeps_size(const sim_rule_input *input, gridstep_error *err)
 {
     for (int axis = 0; axis < CORE_AXES; axis++)
-        if (domain->axes[axis].size != setup->pattern.domain.axes[axis].size)
-            return base_invalid(err, "%s: --rule cannot change the size of the recorded grid",
-                                archive_name(a));
+        if (input->job.domain.axes[axis].size != input->pattern.domain.axes[axis].size)
+            return base_invalid(err, "%s: params->rule cannot change the size of the recorded grid",
+                                archive_name(input->snapshot));
     return true;
 }
 
-static bool open_rule(archive *a, const char *prefix, const gridstep_check_params *changes,
-                      const runtime_options *options, gridstep_sim **out, gridstep_error *err)
+/* Cropping is allowed only so that a smaller grid is refused for its size, and not for its cells.
+ */
+static bool open_rule(archive *a, const char *prefix, gridstep_sim_params changes,
+                      gridstep_sim **out, gridstep_error *err)
 {
-    if (changes->model)
-        return base_invalid(err, "--model is for a model's recording, and %s is of a rule",
-                            archive_name(a));
-    sim_rule_cache cache = {0};
-    sim_setup setup;
-    snapshot_cells *cells = NULL;
-    const bool ok = sim_setup_resume(&changes->sim, a, &cache, &setup, err) &&
-                    keeps_size(&setup.problem.domain, &setup, a, err) &&
-                    snapshot_open_cells(a, prefix, &cells, err) &&
-                    sim_rule_sim_new(&setup.problem, options, out, err) &&
-                    sim_rule_load_saved(*out, a, cells, err);
-    snapshot_close_cells(cells);
-    sim_setup_free(&setup);
-    sim_rule_cache_free(&cache);
+    sim_inputs inputs = {0};
+    sim_rule_input input = {.inputs = &inputs};
+    core_start start;
+    const gridstep_sim_params read = {
+        .rule = changes.rule, .rules_dir = changes.rules_dir, .set = changes.set, .crop = true};
+    const bool ok = sim_rule_resume(&input, &read, a, prefix, true, err) &&
+                    keeps_size(&input, err) && sim_create_empty(&input.job, &changes, out, err) &&
+                    sim_rule_start(&input, &(*out)->job, &start, err) &&
+                    sim_load_cells(*out, start, err) && sim_rule_finish(&input, &(*out)->job, err);
+    sim_rule_input_free(&input);
+    sim_inputs_free(&inputs);
     return ok;
 }
 
 /* ---- The model to replay ---- */
 
-static bool compile_recorded(archive *a, const sim_resumption *how, core_model **out,
+static bool compile_recorded(archive *a, const sim_model_source *source, core_model **out,
                              gridstep_error *err)
 {
-    base_input in = base_input_of_memory(archive_name(a), how->text, strlen(how->text));
-    return language_read(&in, "", &how->overrides, out, err);
+    base_input in = base_input_of_memory(archive_name(a), source->text, strlen(source->text));
+    return language_read(&in, "", &source->overrides, out, err);
 }
 
-static bool compile_other(const char *path, const sim_resumption *how, core_model **out,
+static bool compile_other(const char *path, const sim_model_source *source, core_model **out,
                           gridstep_error *err)
 {
     base_input in;
     if (!formats_open(path, &in, err)) return false;
-    language_overrides overrides = how->overrides;
+    language_overrides overrides = source->overrides;
     overrides.is_stored = false;
-    const bool ok = (sim_is_model(&in) || base_invalid(err, "--model: %s is no model", path)) &&
-                    sim_model_read(&in, &overrides, out, err);
+    const bool ok =
+        (sim_is_model(&in) || base_invalid(err, "params->model: %s is no model", path)) &&
+        sim_compile_model(&in, &overrides, out, err);
     base_input_close(&in);
     return ok;
 }
 
-/* What --set changed for the recording holds for any model. Other values are the model's own, or
+/* What `set` changed for the recording holds for any model. Other values are the model's own, or
  * an edit to them would go unnoticed. */
 static void carry_settings(const core_model *plain, const core_model *recorded, core_model *model)
 {
@@ -98,11 +97,9 @@ static void carry_settings(const core_model *plain, const core_model *recorded, 
     }
 }
 
-static bool can_replay(const core_model *model, const regression_golden *golden, const char *name,
-                       gridstep_error *err)
+static bool can_replay(const core_model *model, const core_model *recorded, const char *name,
+                       const char *file, gridstep_error *err)
 {
-    const core_model *recorded = golden->model;
-    const char *file = archive_name(golden->archive);
     if (model->axes != recorded->axes)
         return base_invalid(err, "%s has %d axes, but %s has %d", name, model->axes, file,
                             recorded->axes);
@@ -111,161 +108,100 @@ static bool can_replay(const core_model *model, const regression_golden *golden,
         return base_invalid(err, "%s is %s, but %s is %s", name, core_type_name(model->type), file,
                             core_type_name(recorded->type));
     for (int i = 0; i < recorded->field_count; i++)
-        if (regression_field_named(model, recorded->arrays[i].name) == CORE_NONE)
+        if (core_field_named(model, recorded->arrays[i].name) == CORE_NONE)
             return base_invalid(err, "%s lacks the field '%s', which %s has", name,
                                 recorded->arrays[i].name, file);
     return true;
 }
 
-static bool compile(sim_model_sim *sim, const regression_golden *golden,
-                    const gridstep_check_params *changes, gridstep_error *err)
+/* `other` is a model in place of the recorded one, or NULL. */
+static bool compile(const regression_recording *recorded, const gridstep_sim_params *changes,
+                    const char *other, core_job *job, gridstep_error *err)
 {
-    archive *a = golden->archive;
-    sim_resumption how;
-    if (!sim_model_resumption(&changes->sim, a, &how, err)) return false;
-    sim->problem.seed = how.seed;
+    archive *a = recorded->archive;
+    sim_model_source source;
+    if (!sim_model_source_of(changes, a, &source, err)) return false;
+    job->seed = source.seed;
     core_model *plain = NULL;
-    const bool ok = compile_recorded(a, &how, changes->model ? &plain : &sim->model, err) &&
-                    (!changes->model || (compile_other(changes->model, &how, &sim->model, err) &&
-                                         can_replay(sim->model, golden, changes->model, err)));
-    if (ok) carry_settings(plain ? plain : sim->model, golden->model, sim->model);
+    const bool ok =
+        compile_recorded(a, &source, other ? &plain : &job->model, err) &&
+        (!other || (compile_other(other, &source, &job->model, err) &&
+                    can_replay(job->model, recorded->model, other, archive_name(a), err)));
+    if (ok) carry_settings(plain ? plain : job->model, recorded->model, job->model);
     core_model_free(plain);
-    return ok && language_override_values(sim->model,
-                                          &(language_overrides){.set = changes->sim.set}, err);
+    return ok &&
+           language_override_values(job->model, &(language_overrides){.set = changes->set}, err);
 }
 
 /* ---- Its arrays ---- */
 
 /* The recorded array that starts this one, or CORE_NONE. A constant that was computed is computed
  * again if anything has changed, as it may have. */
-static int source_of(const core_model *model, int array, const regression_golden *golden,
+static int source_of(const core_model *model, int array, const regression_recording *recorded,
                      bool is_changed)
 {
-    const core_model *recorded = golden->model;
+    const core_model *old = recorded->model;
     const core_array_spec *spec = &model->arrays[array];
-    if (array < model->field_count) return regression_field_named(recorded, spec->name);
-    const int found =
-        regression_array_named(recorded, spec->name, recorded->field_count, recorded->array_count);
-    const bool is_stale = is_changed && recording_computed(golden->archive, spec->name);
-    return found == CORE_NONE || recorded->arrays[found].axis != spec->axis || is_stale ? CORE_NONE
-                                                                                        : found;
+    if (array < model->field_count) return core_field_named(old, spec->name);
+    const int found = core_array_named(old, spec->name, old->field_count, old->array_count);
+    const bool is_stale = is_changed && recording_computed(recorded->archive, spec->name);
+    return found == CORE_NONE || old->arrays[found].axis != spec->axis || is_stale ? CORE_NONE
+                                                                                   : found;
 }
 
-static bool convert(sim_model_sim *sim, int array, archive_array *stored, core_type from,
-                    gridstep_error *err)
+static bool start_array(gridstep_sim *sim, int array, const regression_recording *recorded,
+                        const char *prefix, bool is_changed, gridstep_error *err)
 {
-    union {
-        float narrow[WINDOW_VALUES];
-        double wide[WINDOW_VALUES];
-    } in, out;
-    const size_t size = core_type_size(from);
-    const int64_t cells = core_array_cells(sim->model, array);
-    for (int64_t first = 0; first < cells; first += WINDOW_VALUES) {
-        const int64_t count = BASE_MIN(cells - first, WINDOW_VALUES);
-        if (!archive_read(stored, (uint64_t)first * size, &in, (size_t)count * size, err))
-            return false;
-        for (int64_t i = 0; i < count; i++)
-            if (from == CORE_FLOAT32)
-                out.wide[i] = in.narrow[i];
-            else
-                out.narrow[i] = (float)in.wide[i];
-        if (!sim->fields->methods->write(sim->fields, array, first, count, &out, err)) return false;
-    }
-    return true;
+    const core_model *model = sim->job.model;
+    const int source = source_of(model, array, recorded, is_changed);
+    const sim_targets to = {&sim, 1, array};
+    core_array_spec *spec = &model->arrays[array];
+    if (source == CORE_NONE)
+        return spec->file ? sim_load_array_file(to, &(formats_array_file){0}, err)
+                          : sim_compute_array(sim->group, array, err);
+    if (!recording_computed(recorded->archive, spec->name))
+        spec->origin = CORE_GIVEN; /* for when it is recorded again */
+    return sim_load_saved_array(to, recorded->archive, array < model->field_count ? prefix : "",
+                                recorded->model, source, err);
 }
 
-static bool load(sim_model_sim *sim, int array, const regression_golden *golden, const char *prefix,
-                 int source, gridstep_error *err)
+static bool open_model(const regression_recording *recorded, const char *prefix,
+                       const gridstep_sim_params *changes, const char *other, gridstep_sim **out,
+                       gridstep_error *err)
 {
-    if (sim->model->type == golden->model->type)
-        return sim_model_load_saved(sim, golden->archive, prefix, array, err);
-    archive_array *stored;
-    const bool ok =
-        snapshot_open_array(golden->archive, prefix, golden->model, source, &stored, err) &&
-        convert(sim, array, stored, golden->model->type, err);
-    archive_close_array(stored);
-    return ok;
-}
-
-static bool start_own(sim_model_sim *sim, int array, gridstep_error *err)
-{
-    if (!sim->model->arrays[array].file) return sim->fields->methods->init(sim->fields, array, err);
-    formats_array_file file;
-    const bool ok =
-        sim_model_open_file(sim->model, array, &file, err) && sim_model_load_file(sim, &file, err);
-    base_input_close(&file.in);
-    return ok;
-}
-
-static bool start_arrays(sim_model_sim *sim, const regression_golden *golden, const char *prefix,
-                         bool is_changed, gridstep_error *err)
-{
-    core_model *model = sim->model;
-    bool ok = true;
-    for (int n = 0; ok && n < model->array_count; n++) {
-        const int i = core_start_order(model, n), source = source_of(model, i, golden, is_changed);
-        core_array_spec *array = &model->arrays[i];
-        if (source != CORE_NONE && !recording_computed(golden->archive, array->name))
-            array->origin = CORE_GIVEN; /* for when it is recorded again */
-        ok = source == CORE_NONE
-                 ? start_own(sim, i, err)
-                 : load(sim, i, golden, i < model->field_count ? prefix : "", source, err);
-    }
-    return ok && sim_model_inspect(sim, err);
-}
-
-static bool open_model(const regression_golden *golden, const char *prefix,
-                       const gridstep_check_params *changes, const runtime_options *options,
-                       gridstep_sim **out, gridstep_error *err)
-{
-    if (!sim_model_sim_new(options, out, err)) return false;
-    sim_model_sim *sim = sim_as_model(*out);
-    const bool is_changed = changes->model || (changes->sim.set && *changes->sim.set);
-    return compile(sim, golden, changes, err) &&
-           sim_model_open_fields(sim, sim->problem.seed, options, err) &&
-           start_arrays(sim, golden, prefix, is_changed, err);
+    const bool is_changed = other || (changes->set && *changes->set);
+    core_job job = {0};
+    bool ok =
+        compile(recorded, changes, other, &job, err) && sim_create_empty(&job, changes, out, err);
+    core_job_free(&job);
+    for (int n = 0; ok && n < (*out)->job.model->array_count; n++)
+        ok = start_array(*out, core_start_order((*out)->job.model, n), recorded, prefix, is_changed,
+                         err);
+    return ok && sim_find_nonfinite(*out, err) && sim_is_finite(*out, err);
 }
 
 /* ---- Replays ---- */
 
-bool regression_replay_open(regression_replay *replay, const regression_golden *golden,
-                            size_t frame, const gridstep_check_params *changes, gridstep_error *err)
+bool regression_replay_open(regression_replay *replay, const regression_recording *recorded,
+                            size_t frame, const gridstep_sim_params *changes, const char *model,
+                            gridstep_error *err)
 {
-    const gridstep_sim_params *p = &changes->sim;
-    const base_label prefix = recording_prefix(&golden->recording, frame);
-    runtime_options options = {.warner = {p->on_warning, p->user}};
-    if (!runtime_choose(p->device, p->strategy ? p->strategy : GRIDSTEP_RECORDING_STRATEGY,
-                        &options, err) ||
-        !(golden->model
-              ? open_model(golden, prefix.text, changes, &options, &replay->sim, err)
-              : open_rule(golden->archive, prefix.text, changes, &options, &replay->sim, err)))
+    const base_str prefix = recording_prefix(&recorded->recording, frame);
+    gridstep_sim_params own = *changes;
+    if (!own.strategy) own.strategy = GRIDSTEP_RECORDING_STRATEGY;
+    if (model && !recorded->model)
+        return base_invalid(err, "params->model is for a model's recording, and %s is of a rule",
+                            archive_name(recorded->archive));
+    if (!(recorded->model ? open_model(recorded, prefix.text, &own, model, &replay->sim, err)
+                          : open_rule(recorded->archive, prefix.text, own, &replay->sim, err)))
         return false;
-    replay->sim->report.step = golden->recording.frames[frame].step;
-    replay->trace = regression_trace_of(replay->sim, golden->model);
-    return true;
-}
-
-bool regression_replay_state(const regression_replay *replay, regression_state *state,
-                             gridstep_error *err)
-{
-    gridstep_sim *sim = replay->sim;
-    if (sim->report.model) {
-        const sim_model_sim *own = sim_as_model(sim);
-        *state = (regression_state){NULL, own->model, backend_fields_read, own->fields};
-        return true;
-    }
-    core_stats stats;
-    if (!sim_rule_stats(sim, &stats, err)) return false;
-    const backend_problem *problem = &sim_as_rule(sim)->problem;
-    *state = (regression_state){.domain = problem->domain, .rule = problem->rule};
-    state->cells = sim_rule_rows(sim);
-    if (stats.population) state->live = stats.live;
+    replay->sim->report.step = recorded->recording.frames[frame].step;
+    replay->trace = regression_trace_of(replay->sim, recorded->model);
     return true;
 }
 
 void regression_replay_close(regression_replay *replay)
 {
-    regression_trace_close(&replay->trace);
     gridstep_sim_destroy(replay->sim);
     *replay = (regression_replay){0};
 }

@@ -2,7 +2,7 @@
 #ifndef REGRESSION_REPLAY_H
 #define REGRESSION_REPLAY_H
 
-#include "features/regression/state.h"
+#include "features/regression/state_file.h"
 #include "features/regression/trace.h"
 #include "formats/recording.h"
 
@@ -12,27 +12,25 @@ typedef struct {
     archive *archive;
     recording recording;
     core_model *model; /* as it was recorded; NULL for a rule */
-} regression_golden;
+} regression_recording;
 
 /* Verifies every checksum. */
-bool regression_golden_open(regression_golden *golden, const char *path, gridstep_error *err);
-void regression_golden_close(regression_golden *golden);
+bool regression_recording_open(regression_recording *recorded, const char *path,
+                               gridstep_error *err);
+void regression_recording_close(regression_recording *recorded);
 
-/* The same. */
+/* Start it as {0}, and close it even after a failure. */
 typedef struct {
     gridstep_sim *sim;
     regression_trace trace;
 } regression_replay;
 
-/* Starts at a frame, with the rule or model that `changes` asks for. It has the recorded size and
- * fields, though a model may have more, and another real type. */
-bool regression_replay_open(regression_replay *replay, const regression_golden *golden,
-                            size_t frame, const gridstep_check_params *changes,
+/* Starts at a frame, with the rule or settings in `changes`, and another `model` unless that is
+ * NULL. It has the recorded size and fields, though a model may have more, and another real type.
+ */
+bool regression_replay_open(regression_replay *replay, const regression_recording *recorded,
+                            size_t frame, const gridstep_sim_params *changes, const char *model,
                             gridstep_error *err);
-
-/* Good until it steps. */
-bool regression_replay_state(const regression_replay *replay, regression_state *state,
-                             gridstep_error *err);
 
 /* Leaves it as {0}. */
 void regression_replay_close(regression_replay *replay);

@@ -1,32 +1,33 @@
-/* Opens a saved state of any format, without a device and without looking for its rule. */
+#include "features/regression/state_file.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "features/regression/state.h"
+#include "formats/table.h"
 #include "formats/vti.h"
-#include "sim/snapshot.h"
+#include "sim/model_input.h"
 
 /* ---- Snapshots ---- */
 
-static bool read_member(void *holder, int field, int64_t first, int64_t count, void *values,
+static bool read_member(void *owner, int field, int64_t first, int64_t count, void *values,
                         gridstep_error *err)
 {
-    const regression_state_file *file = holder;
-    const size_t size = core_type_size(file->state.model->type);
+    const regression_state_file *file = owner;
+    const size_t size = core_type_size(file->state.job.model->type);
     return archive_read(file->members[field], (uint64_t)first * size, values, (size_t)count * size,
                         err);
 }
 
 bool regression_state_open_saved(regression_state_file *file, archive *a, const char *prefix,
-                                 const core_model *model, gridstep_error *err)
+                                 core_model *model, gridstep_error *err)
 {
-    regression_state *state = &file->state;
-    *state = (regression_state){archive_name(a), model, read_member, file};
+    core_state *state = &file->state;
+    *state = (core_state){.job.model = model, .read = read_member, .owner = file};
     for (int i = 0; model && i < model->field_count; i++)
         if (!snapshot_open_array(a, prefix, model, i, &file->members[i], err)) return false;
     if (model) return true;
-    if (!snapshot_get_grid(a, &state->domain, &(int){0}, err) ||
+    if (!snapshot_get_grid(a, &state->job.domain, &(int){0}, err) ||
         !snapshot_open_cells(a, prefix, &file->cells, err))
         return false;
     state->cells = snapshot_cells_rows(file->cells);
@@ -43,20 +44,11 @@ static bool open_snapshot(regression_state_file *file, gridstep_error *err)
 
 /* ---- Arrays ---- */
 
-static bool read_values(void *holder, int field, int64_t first, int64_t count, void *values,
-                        gridstep_error *err)
-{
-    (void)err;
-    const regression_state_file *file = holder;
-    const size_t size = core_type_size(file->model->type);
-    memcpy(values, (const char *)file->values[field] + (size_t)first * size, (size_t)count * size);
-    return true;
-}
-
 static bool begin_arrays(regression_state_file *file, gridstep_error *err)
 {
     file->model = core_model_new();
-    file->state = (regression_state){file->in.name, file->model, read_values, file};
+    file->state =
+        (core_state){.job.model = file->model, .read = core_values_read, .owner = file->spans};
     return file->model || base_out_of_memory(err);
 }
 
@@ -64,12 +56,15 @@ static bool begin_arrays(regression_state_file *file, gridstep_error *err)
 static bool make_room(regression_state_file *file, int field, gridstep_error *err)
 {
     const base_input *in = &file->in;
-    if (base_input_lacks(in, (uint64_t)core_array_cells(file->model, field)))
+    if (base_input_is_short(in, (uint64_t)core_array_cells(file->model, field)))
         return npy_fail_as_short(in, err);
-    const size_t bytes = sim_array_bytes(file->model, field);
-    if (base_memory_has((double)bytes * (field + 1))) file->values[field] = malloc(bytes + 1);
-    return file->values[field] || base_fail(err, GRIDSTEP_NO_MEMORY, "%s: no memory for %s",
-                                            in->name, base_bytes((double)bytes).text);
+    const size_t bytes = core_array_bytes(file->model, field);
+    file->spans[field] = (core_values){.end = core_array_cells(file->model, field),
+                                       .item_size = core_type_size(file->model->type)};
+    if (base_memory_fits((double)bytes * (field + 1)))
+        file->spans[field].values = malloc(bytes + 1);
+    return file->spans[field].values || base_fail(err, GRIDSTEP_NO_MEMORY, "%s: no memory for %s",
+                                                  in->name, base_bytes((double)bytes).text);
 }
 
 /* One that loses nothing, or refuses what it cannot hold. */
@@ -103,14 +98,14 @@ static bool take_shape(regression_state_file *file, const npy_header *header, gr
            base_invalid(err, "%s: an array is limited to 2^48 values", file->in.name);
 }
 
-static bool open_npy(regression_state_file *file, base_warner warner, gridstep_error *err)
+static bool open_npy(regression_state_file *file, base_logger logger, gridstep_error *err)
 {
     npy_header header = {0};
     if (!begin_arrays(file, err) || !npy_read_header(&file->in, &header, err) ||
         !take_shape(file, &header, err) || !make_room(file, 0, err))
         return false;
     formats_array_file array = {file->in, header, file->model};
-    const bool ok = formats_read_array(&array, warner, file->values[0], err);
+    const bool ok = formats_read_array(&array, logger, file->spans[0].values, err);
     file->in = array.in;
     return ok;
 }
@@ -121,7 +116,7 @@ static bool open_vti(regression_state_file *file, gridstep_error *err)
         return false;
     for (int i = 0; i < file->model->field_count; i++)
         if (!make_room(file, i, err) ||
-            !formats_read_vti_field(&file->in, file->model, file->values[i], err))
+            !formats_read_vti_field(&file->in, file->model, file->spans[i].values, err))
             return false;
     return base_input_finish(&file->in, err);
 }
@@ -137,27 +132,27 @@ void regression_state_place(regression_state_file *file, const core_domain *doma
     file->state.live = core_cells_box(cells);
 }
 
-static bool open_pattern(regression_state_file *file, base_warner warner, gridstep_error *err)
+static bool open_pattern(regression_state_file *file, base_logger logger, gridstep_error *err)
 {
-    file->is_picture = base_input_starts_with(&file->in, "\x89PNG");
-    if (!formats_read(&file->in, warner, &file->pattern, err)) return false;
-    file->state = (regression_state){file->in.name, .domain = core_pattern_grid(&file->pattern)};
-    if (file->is_picture) core_domain_resize(&file->state.domain, file->pattern.size);
-    regression_state_place(file, &file->state.domain);
+    file->is_picture = formats_by_magic(&file->in) == FORMATS_PNG;
+    if (!formats_read(&file->in, logger, &file->pattern, err)) return false;
+    file->state = (core_state){.job.domain = core_pattern_grid(&file->pattern)};
+    if (file->is_picture) core_domain_resize(&file->state.job.domain, file->pattern.size);
+    regression_state_place(file, &file->state.job.domain);
     return true;
 }
 
 /* ---- Any ---- */
 
-bool regression_state_open(regression_state_file *file, const char *path, base_warner warner,
+bool regression_state_open(regression_state_file *file, const char *path, base_logger logger,
                            gridstep_error *err)
 {
     base_input *in = &file->in;
     if (!formats_open(path, in, err)) return false;
     if (archive_recognises(in)) return open_snapshot(file, err);
-    if (base_input_starts_with(in, FORMATS_NPY_MAGIC)) return open_npy(file, warner, err);
+    if (formats_by_magic(in) == FORMATS_NPY) return open_npy(file, logger, err);
     if (formats_is_vti(in)) return open_vti(file, err);
-    if (!sim_is_model(in)) return open_pattern(file, warner, err);
+    if (!sim_is_model(in)) return open_pattern(file, logger, err);
     return base_invalid(err, "%s is a model, not a saved state; `gridstep run` can write one",
                         in->name);
 }
@@ -166,7 +161,7 @@ void regression_state_close(regression_state_file *file)
 {
     for (int i = 0; i < CORE_MAX_ARRAYS; i++) {
         archive_close_array(file->members[i]);
-        free(file->values[i]);
+        free(file->spans[i].values);
     }
     snapshot_close_cells(file->cells);
     archive_close(file->archive);

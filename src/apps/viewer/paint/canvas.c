@@ -91,11 +91,11 @@ void viewer_fill_round(const viewer_canvas *canvas, viewer_rect r, int radius, v
 /* The pixels within `reach` of the box that two points span, which may lie far outside. */
 static viewer_rect around(const viewer_canvas *canvas, viewer_point a, viewer_point b, float reach)
 {
-    const float most = 1e6f;
-    const int x = (int)BASE_CLAMP(fminf(a.x, b.x) - reach - 1, -1, most);
-    const int y = (int)BASE_CLAMP(fminf(a.y, b.y) - reach - 1, -1, most);
-    const int right = (int)BASE_CLAMP(fmaxf(a.x, b.x) + reach + 2, -1, most);
-    const int bottom = (int)BASE_CLAMP(fmaxf(a.y, b.y) + reach + 2, -1, most);
+    const float limit = 1e6f;
+    const int x = (int)BASE_CLAMP(fminf(a.x, b.x) - reach - 1, -1, limit);
+    const int y = (int)BASE_CLAMP(fminf(a.y, b.y) - reach - 1, -1, limit);
+    const int right = (int)BASE_CLAMP(fmaxf(a.x, b.x) + reach + 2, -1, limit);
+    const int bottom = (int)BASE_CLAMP(fmaxf(a.y, b.y) + reach + 2, -1, limit);
     return viewer_overlap((viewer_rect){x, y, right - x, bottom - y}, canvas->clip);
 }
 
@@ -120,8 +120,8 @@ void viewer_ring(const viewer_canvas *canvas, viewer_point centre, float radius,
         }
 }
 
-void viewer_stamp(const viewer_canvas *canvas, viewer_rect r, const uint8_t *mask,
-                  viewer_colour colour)
+void viewer_fill_mask(const viewer_canvas *canvas, viewer_rect r, const uint8_t *mask,
+                      viewer_colour colour)
 {
     const viewer_rect part = viewer_overlap(r, canvas->clip);
     const uint32_t weight = weight_of(colour);

@@ -55,7 +55,7 @@ void viewer_ring(const viewer_canvas *canvas, viewer_point centre, float radius,
                  viewer_colour colour);
 
 /* `mask` has a byte of coverage for each pixel of r. */
-void viewer_stamp(const viewer_canvas *canvas, viewer_rect r, const uint8_t *mask,
-                  viewer_colour colour);
+void viewer_fill_mask(const viewer_canvas *canvas, viewer_rect r, const uint8_t *mask,
+                      viewer_colour colour);
 
 #endif

@@ -174,7 +174,7 @@ int viewer_font_draw(const viewer_font *font, const viewer_canvas *canvas, int x
         const letter *l = letter_of(font, text[i]);
         if (!l) continue;
         const viewer_rect box = {x + l->box.x, baseline + l->box.y, l->box.w, l->box.h};
-        viewer_stamp(canvas, box, l->mask, colour);
+        viewer_fill_mask(canvas, box, l->mask, colour);
         x += l->advance;
     }
     return x;

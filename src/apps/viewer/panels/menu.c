@@ -12,20 +12,20 @@ int viewer_example_count(void)
     return count;
 }
 
-void viewer_draw_examples(viewer_kit *kit, const viewer_ui *ui)
+void viewer_draw_examples(viewer_painter *painter, const viewer_ui *ui)
 {
     const int count = viewer_example_count();
-    viewer_rect inside = viewer_begin_dialog(kit, "Examples", WIDTH, count * ROW + 1);
-    const int shown = BASE_MIN(inside.h / viewer_px(kit, ROW), count);
+    viewer_rect inside = viewer_begin_dialog(painter, "Examples", WIDTH, count * ROW + 1);
+    const int shown = BASE_MIN(inside.h / viewer_px(painter, ROW), count);
     const int first = BASE_CLAMP(ui->example - shown / 2, 0, count - shown);
     gridstep_example example;
     for (int i = first; i < first + shown && gridstep_example_at((size_t)i, &example); i++) {
-        viewer_rect row = viewer_take_top(kit, &inside, ROW);
+        viewer_rect row = viewer_take_top(painter, &inside, ROW);
         const bool is_marked = i == ui->example;
-        viewer_button(kit, row, "", is_marked, (viewer_action){VIEWER_EXAMPLE, i}, NULL);
-        viewer_take_left(kit, &row, VIEWER_GAP);
-        viewer_text(kit, viewer_take_left(kit, &row, NAME), example.name,
+        viewer_button(painter, row, "", is_marked, (viewer_action){VIEWER_EXAMPLE, i}, NULL);
+        viewer_take_left(painter, &row, VIEWER_GAP);
+        viewer_text(painter, viewer_take_left(painter, &row, NAME), example.name,
                     VIEWER_STYLE(is_marked ? VIEWER_ACCENT : VIEWER_TEXT));
-        viewer_text(kit, row, example.description, VIEWER_STYLE(VIEWER_DIM));
+        viewer_text(painter, row, example.description, VIEWER_STYLE(VIEWER_DIM));
     }
 }

@@ -35,14 +35,14 @@ static void shade(const viewer_canvas *canvas, viewer_point a, viewer_point b, i
     }
 }
 
-static void draw_curve(const viewer_kit *kit, const viewer_plot *p, viewer_rect r)
+static void draw_curve(const viewer_painter *painter, const viewer_plot *p, viewer_rect r)
 {
     double low = INFINITY, high = -INFINITY;
     for (size_t i = 0; i < p->count; i++) {
         low = fmin(low, p->samples[i].value);
         high = fmax(high, p->samples[i].value);
     }
-    /* Rounding errors in a conserved mean are not worth a mountain range. */
+    /* A minimum span keeps rounding errors in a conserved mean from filling the plot. */
     const double span = fmax(high - low, fmax(1e-3 * fabs(high), 1e-300));
     const double steps = (double)(p->samples[p->count - 1].step - p->samples[0].step);
     viewer_point last = {0};
@@ -50,25 +50,24 @@ static void draw_curve(const viewer_kit *kit, const viewer_plot *p, viewer_rect 
         const double x = steps > 0 ? (double)(p->samples[i].step - p->samples[0].step) / steps : 0;
         const double y = 0.5 - 0.9 * (p->samples[i].value - (low + high) / 2) / span;
         const viewer_point point = {(float)(r.x + x * r.w), (float)(r.y + y * r.h)};
-        if (i) shade(&kit->canvas, last, point, r.y + r.h);
-        if (i) viewer_line(&kit->canvas, last, point, 1.3f * kit->density, VIEWER_ACCENT);
+        if (i) shade(&painter->canvas, last, point, r.y + r.h);
+        if (i) viewer_line(&painter->canvas, last, point, 1.3f * painter->density, VIEWER_ACCENT);
         last = point;
     }
-    viewer_line(&kit->canvas, last, last, 5 * kit->density, VIEWER_ACCENT);
+    viewer_line(&painter->canvas, last, last, 5 * painter->density, VIEWER_ACCENT);
 }
 
-void viewer_draw_plot(viewer_kit *kit, const viewer_plot *plot, const char *field,
+void viewer_draw_plot(viewer_painter *painter, const viewer_plot *plot, const char *field,
                       viewer_rect *column)
 {
     viewer_rect inside;
-    if (!plot->count || !viewer_stack_card(kit, column, HEAD + 4 + CHART, &inside)) return;
+    if (!plot->count || !viewer_stack_card(painter, column, HEAD + 4 + CHART, &inside)) return;
     const double value = plot->samples[plot->count - 1].value;
-    viewer_rect head = viewer_take_top(kit, &inside, HEAD);
-    const base_label figure =
-        field ? base_label_of("%.5g", value) : viewer_grouped((uint64_t)value);
-    head.w -= viewer_text(kit, head, figure.text, VIEWER_STYLE(VIEWER_TEXT, VIEWER_RIGHT));
-    viewer_text(kit, head, field ? base_label_of("Mean of %s", field).text : "Population",
+    viewer_rect head = viewer_take_top(painter, &inside, HEAD);
+    const base_str latest = field ? base_strf("%.5g", value) : viewer_grouped((uint64_t)value);
+    head.w -= viewer_text(painter, head, latest.text, VIEWER_STYLE(VIEWER_TEXT, VIEWER_RIGHT));
+    viewer_text(painter, head, field ? base_strf("Mean of %s", field).text : "Population",
                 VIEWER_STYLE(VIEWER_DIM));
-    viewer_take_top(kit, &inside, 4);
-    draw_curve(kit, plot, inside);
+    viewer_take_top(painter, &inside, 4);
+    draw_curve(painter, plot, inside);
 }

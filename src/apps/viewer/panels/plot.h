@@ -2,7 +2,7 @@
 #ifndef VIEWER_PLOT_H
 #define VIEWER_PLOT_H
 
-#include "apps/viewer/paint/kit.h"
+#include "apps/viewer/paint/painter.h"
 
 enum { VIEWER_MAX_SAMPLES = 256 };
 
@@ -22,7 +22,7 @@ void viewer_plot_rewind(viewer_plot *plot, uint64_t step);
 void viewer_plot_add(viewer_plot *plot, uint64_t step, double value);
 
 /* `field` is NULL for a population. */
-void viewer_draw_plot(viewer_kit *kit, const viewer_plot *plot, const char *field,
+void viewer_draw_plot(viewer_painter *painter, const viewer_plot *plot, const char *field,
                       viewer_rect *column);
 
 #endif

@@ -49,29 +49,29 @@ void viewer_prompt_erase(viewer_prompt *prompt, int by)
     cut(prompt, BASE_MIN(from, prompt->caret), BASE_MAX(from, prompt->caret));
 }
 
-void viewer_draw_prompt(viewer_kit *kit, const viewer_prompt *prompt, const char *title,
+void viewer_draw_prompt(viewer_painter *painter, const viewer_prompt *prompt, const char *title,
                         const char *hint)
 {
-    viewer_rect inside = viewer_begin_dialog(kit, title, WIDTH, FIELD + HINT - 4);
-    const viewer_rect field = viewer_take_top(kit, &inside, FIELD);
-    const int line = (int)kit->density, radius = viewer_px(kit, 6);
-    viewer_fill_round(&kit->canvas, field, radius, VIEWER_ACCENT);
-    viewer_fill_round(&kit->canvas, viewer_inset(field, line), radius - line, 0xff0d1117);
-    viewer_take_top(kit, &inside, 8);
-    viewer_text(kit, inside, hint, VIEWER_STYLE(VIEWER_DIM));
+    viewer_rect inside = viewer_begin_dialog(painter, title, WIDTH, FIELD + HINT - 4);
+    const viewer_rect field = viewer_take_top(painter, &inside, FIELD);
+    const int line = (int)painter->density, radius = viewer_px(painter, 6);
+    viewer_fill_round(&painter->canvas, field, radius, VIEWER_ACCENT);
+    viewer_fill_round(&painter->canvas, viewer_inset(field, line), radius - line, 0xff0d1117);
+    viewer_take_top(painter, &inside, 8);
+    viewer_text(painter, inside, hint, VIEWER_STYLE(VIEWER_DIM));
 
-    const viewer_font *font = kit->fonts[VIEWER_FIXED];
-    viewer_canvas canvas = kit->canvas;
-    const viewer_rect room = viewer_inset(field, viewer_px(kit, 7));
+    const viewer_font *font = painter->fonts[VIEWER_FIXED];
+    viewer_canvas canvas = painter->canvas;
+    const viewer_rect room = viewer_inset(field, viewer_px(painter, 7));
     canvas.clip = viewer_overlap(canvas.clip, room);
     int caret;
     viewer_font_fit(font, prompt->text, prompt->caret, INT_MAX, &caret);
     const int x = room.x + BASE_MIN(room.w - caret - 2 * line, 0);
     if (prompt->is_selected)
-        viewer_fill(
-            &canvas,
-            (viewer_rect){x, room.y, viewer_text_width(kit, VIEWER_FIXED, prompt->text), room.h},
-            viewer_faded(VIEWER_ACCENT, 0x50));
+        viewer_fill(&canvas,
+                    (viewer_rect){x, room.y, viewer_text_width(painter, VIEWER_FIXED, prompt->text),
+                                  room.h},
+                    viewer_faded(VIEWER_ACCENT, 0x50));
     viewer_font_draw(font, &canvas, x, room.y + room.h / 2, prompt->text, strlen(prompt->text),
                      VIEWER_TEXT);
     viewer_fill(&canvas, (viewer_rect){x + caret, room.y, line, room.h}, VIEWER_ACCENT);

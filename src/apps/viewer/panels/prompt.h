@@ -2,7 +2,7 @@
 #ifndef VIEWER_PROMPT_H
 #define VIEWER_PROMPT_H
 
-#include "apps/viewer/paint/kit.h"
+#include "apps/viewer/paint/painter.h"
 
 enum { VIEWER_PROMPT_SIZE = 4096 };
 
@@ -21,7 +21,7 @@ void viewer_prompt_insert(viewer_prompt *prompt, const char *text);
 void viewer_prompt_move(viewer_prompt *prompt, int by);
 void viewer_prompt_erase(viewer_prompt *prompt, int by);
 
-void viewer_draw_prompt(viewer_kit *kit, const viewer_prompt *prompt, const char *title,
+void viewer_draw_prompt(viewer_painter *painter, const viewer_prompt *prompt, const char *title,
                         const char *hint);
 
 #endif

@@ -9,22 +9,22 @@
 #include "base/numbers.h"
 
 #define NOTE_SECONDS 3.0
-#define MISTAKE_SECONDS 10.0
+#define ERROR_SECONDS 10.0
 
 enum { LINE = 18, WIDEST = 720, MAX_LINES = 10 };
 
-void viewer_toasts_add(viewer_toasts *toasts, const char *text, bool is_mistake)
+void viewer_toasts_add(viewer_toasts *toasts, const char *text, bool is_error)
 {
     viewer_toast *items = toasts->items;
-    if (toasts->count && !items[toasts->count - 1].is_mistake) toasts->count--;
+    if (toasts->count && !items[toasts->count - 1].is_error) toasts->count--;
     if (toasts->count == VIEWER_MAX_TOASTS)
         memmove(items, items + 1, --toasts->count * sizeof *items);
     viewer_toast *toast = &items[toasts->count++];
     snprintf(toast->text, sizeof toast->text, "%s", text);
-    /* A mistake may begin with a file's name. */
-    if (!is_mistake) *toast->text = (char)toupper((unsigned char)*text);
-    toast->is_mistake = is_mistake;
-    toast->until = base_now() + (is_mistake ? MISTAKE_SECONDS : NOTE_SECONDS);
+    /* An error is not capitalised, since it may begin with a file's name. */
+    if (!is_error) *toast->text = (char)toupper((unsigned char)*text);
+    toast->is_error = is_error;
+    toast->until = base_now() + (is_error ? ERROR_SECONDS : NOTE_SECONDS);
 }
 
 double viewer_toasts_expire(viewer_toasts *toasts, double now)
@@ -51,14 +51,14 @@ typedef struct {
 } paragraph;
 
 /* An indented line quotes a file or points into the quotation, so its letters must line up. */
-static void wrap(const viewer_kit *kit, paragraph *p, const char *text, viewer_colour colour,
-                 int room)
+static void wrap(const viewer_painter *painter, paragraph *p, const char *text,
+                 viewer_colour colour, int room)
 {
     while (*text && p->count < MAX_LINES) {
         const viewer_face face = *text == ' ' ? VIEWER_FIXED : VIEWER_PLAIN;
         const size_t whole = strcspn(text, "\n");
         int width;
-        size_t length = viewer_font_fit(kit->fonts[face], text, whole, room, &width);
+        size_t length = viewer_font_fit(painter->fonts[face], text, whole, room, &width);
         const char *blank =
             length < whole && face == VIEWER_PLAIN ? memrchr(text, ' ', length) : NULL;
         if (blank) length = (size_t)(blank - text);
@@ -73,31 +73,31 @@ static void wrap(const viewer_kit *kit, paragraph *p, const char *text, viewer_c
 }
 
 /* Takes its room from the bottom of *area. Clicks pass through it to the grid. */
-static void draw_message(viewer_kit *kit, viewer_rect *area, const char *text, const char *advice,
-                         viewer_colour edge)
+static void draw_message(viewer_painter *painter, viewer_rect *area, const char *text,
+                         const char *advice, viewer_colour edge)
 {
-    const int padding = viewer_px(kit, VIEWER_PADDING), line = viewer_px(kit, LINE);
-    const int room = BASE_MIN(area->w - 4 * padding, viewer_px(kit, WIDEST));
+    const int padding = viewer_px(painter, VIEWER_PADDING), line = viewer_px(painter, LINE);
+    const int room = BASE_MIN(area->w - 4 * padding, viewer_px(painter, WIDEST));
     paragraph p = {0};
-    wrap(kit, &p, text, VIEWER_TEXT, room);
-    wrap(kit, &p, advice, VIEWER_DIM, room);
+    wrap(painter, &p, text, VIEWER_TEXT, room);
+    wrap(painter, &p, advice, VIEWER_DIM, room);
     const int width = p.width + 3 * padding, height = p.count * line + 3 * padding / 2;
-    area->h -= height + viewer_px(kit, VIEWER_GAP);
+    area->h -= height + viewer_px(painter, VIEWER_GAP);
     const viewer_rect card = {area->x + (area->w - width) / 2, area->y + area->h, width, height};
-    const size_t spots = kit->spot_count;
-    viewer_card(kit, card, edge);
-    kit->spot_count = spots;
+    const size_t controls = painter->control_count;
+    viewer_card(painter, card, edge);
+    painter->control_count = controls;
     for (int i = 0; i < p.count; i++)
-        viewer_font_draw(kit->fonts[p.lines[i].face], &kit->canvas, card.x + 3 * padding / 2,
-                         card.y + 3 * padding / 4 + i * line + line / 2, p.lines[i].text,
-                         p.lines[i].length, p.lines[i].colour);
+        viewer_font_draw(painter->fonts[p.lines[i].face], &painter->canvas,
+                         card.x + 3 * padding / 2, card.y + 3 * padding / 4 + i * line + line / 2,
+                         p.lines[i].text, p.lines[i].length, p.lines[i].colour);
 }
 
-void viewer_draw_toasts(viewer_kit *kit, const viewer_toasts *toasts, viewer_rect stage,
-                        const char *trouble, const char *advice)
+void viewer_draw_toasts(viewer_painter *painter, const viewer_toasts *toasts, viewer_rect viewport,
+                        const char *error_text, const char *advice)
 {
-    if (*trouble) draw_message(kit, &stage, trouble, advice, VIEWER_ALARM);
+    if (*error_text) draw_message(painter, &viewport, error_text, advice, VIEWER_ERROR_COLOUR);
     for (size_t i = toasts->count; i--;)
-        draw_message(kit, &stage, toasts->items[i].text, "",
-                     toasts->items[i].is_mistake ? VIEWER_ALARM : VIEWER_EDGE);
+        draw_message(painter, &viewport, toasts->items[i].text, "",
+                     toasts->items[i].is_error ? VIEWER_ERROR_COLOUR : VIEWER_EDGE);
 }

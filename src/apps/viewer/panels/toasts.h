@@ -1,14 +1,14 @@
-/* Messages at the foot of the grid, which go by themselves. */
+/* Messages at the foot of the grid, which disappear after a while. */
 #ifndef VIEWER_TOASTS_H
 #define VIEWER_TOASTS_H
 
-#include "apps/viewer/paint/kit.h"
+#include "apps/viewer/paint/painter.h"
 
 enum { VIEWER_MAX_TOASTS = 3 };
 
 typedef struct {
     char text[768];
-    bool is_mistake;
+    bool is_error;
     double until;
 } viewer_toast;
 
@@ -18,14 +18,14 @@ typedef struct {
     size_t count;
 } viewer_toasts;
 
-/* A note takes the place of the last one; mistakes stay longer, and pile up. */
-void viewer_toasts_add(viewer_toasts *toasts, const char *text, bool is_mistake);
+/* A note replaces the last one; errors stay longer, and stack up. */
+void viewer_toasts_add(viewer_toasts *toasts, const char *text, bool is_error);
 
 /* Drops those whose time is up, and returns when the next one's is. */
 double viewer_toasts_expire(viewer_toasts *toasts, double now);
 
-/* `trouble`, unless it is empty, is a lasting message with some advice under it. */
-void viewer_draw_toasts(viewer_kit *kit, const viewer_toasts *toasts, viewer_rect stage,
-                        const char *trouble, const char *advice);
+/* `error_text`, unless it is empty, is a lasting message with the advice under it. */
+void viewer_draw_toasts(viewer_painter *painter, const viewer_toasts *toasts, viewer_rect viewport,
+                        const char *error_text, const char *advice);
 
 #endif

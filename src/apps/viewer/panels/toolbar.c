@@ -29,90 +29,93 @@ static const item words[] = {
     {"Rule", {VIEWER_DIALOG, VIEWER_RULE_PROMPT}, "Type a new rule (R)"},
 };
 
-static bool has_room(const viewer_kit *kit, const viewer_rect *row, int units)
+static bool has_room(const viewer_painter *painter, const viewer_rect *row, int units)
 {
-    return row->w >= viewer_px(kit, units);
+    return row->w >= viewer_px(painter, units);
 }
 
-static void icon(viewer_kit *kit, viewer_rect *row, item it, bool is_on)
+static void icon(viewer_painter *painter, viewer_rect *row, item it, bool is_on)
 {
-    if (!has_room(kit, row, ICON)) return;
-    viewer_button(kit, viewer_take_left(kit, row, ICON), it.label, is_on, it.action, it.tip);
-    viewer_take_left(kit, row, 2);
+    if (!has_room(painter, row, ICON)) return;
+    viewer_button(painter, viewer_take_left(painter, row, ICON), it.label, is_on, it.action,
+                  it.tip);
+    viewer_take_left(painter, row, 2);
 }
 
-static void divide(viewer_kit *kit, viewer_rect *row)
+static void divide(viewer_painter *painter, viewer_rect *row)
 {
-    if (!has_room(kit, row, 13 + ICON)) return;
-    viewer_fill(&kit->canvas, viewer_centred(kit, viewer_take_left(kit, row, 13), 1, 18),
-                VIEWER_EDGE);
+    if (!has_room(painter, row, 13 + ICON)) return;
+    viewer_fill(&painter->canvas,
+                viewer_centred(painter, viewer_take_left(painter, row, 13), 1, 18), VIEWER_EDGE);
 }
 
 /* A label between a minus and a plus. */
-static void stepper(viewer_kit *kit, viewer_rect *row, const char *label, int width,
+static void stepper(viewer_painter *painter, viewer_rect *row, const char *label, int width,
                     viewer_action_kind kind, const char *less, const char *more)
 {
-    if (!has_room(kit, row, width + 48)) return;
-    viewer_button(kit, viewer_take_left(kit, row, 24), VIEWER_ICON_MINUS, false,
+    if (!has_room(painter, row, width + 48)) return;
+    viewer_button(painter, viewer_take_left(painter, row, 24), VIEWER_ICON_MINUS, false,
                   (viewer_action){kind, -1}, less);
-    viewer_text(kit, viewer_take_left(kit, row, width), label,
+    viewer_text(painter, viewer_take_left(painter, row, width), label,
                 VIEWER_STYLE(VIEWER_DIM, VIEWER_CENTRE));
-    viewer_button(kit, viewer_take_left(kit, row, 24), "+", false, (viewer_action){kind, 1}, more);
+    viewer_button(painter, viewer_take_left(painter, row, 24), "+", false, (viewer_action){kind, 1},
+                  more);
 }
 
-static void draw_running(viewer_kit *kit, const viewer_ui *ui, viewer_rect *row)
+static void draw_running(viewer_painter *painter, const viewer_ui *ui, viewer_rect *row)
 {
-    const double speed = ui->wish.speed;
-    icon(kit, row,
+    const double speed = ui->settings.speed;
+    icon(painter, row,
          (item){ui->is_running ? VIEWER_ICON_PAUSE : VIEWER_ICON_PLAY,
                 {VIEWER_RUN},
                 "Run or pause (Return)"},
          ui->is_running);
-    icon(kit, row, (item){VIEWER_ICON_STEP, {VIEWER_COMMAND, VIEWER_DO_STEP}, "One step (Space)"},
-         false);
-    icon(kit, row,
+    icon(painter, row,
+         (item){VIEWER_ICON_STEP, {VIEWER_COMMAND, VIEWER_DO_STEP}, "One step (Space)"}, false);
+    icon(painter, row,
          (item){VIEWER_ICON_RESET, {VIEWER_COMMAND, VIEWER_DO_RESET}, "Back to the start (Ctrl+R)"},
          false);
-    divide(kit, row);
-    const base_label label = isinf(speed)
-                                 ? base_label_of("full speed")
-                                 : base_label_of("%s / s", viewer_grouped((uint64_t)speed).text);
-    stepper(kit, row, label.text, 76, VIEWER_SPEED, "Slower (-)", "Faster (+), or full speed (*)");
+    divide(painter, row);
+    const base_str label = isinf(speed) ? base_strf("full speed")
+                                        : base_strf("%s / s", viewer_grouped((uint64_t)speed).text);
+    stepper(painter, row, label.text, 76, VIEWER_SPEED, "Slower (-)",
+            "Faster (+), or full speed (*)");
 }
 
-static void draw_tools(viewer_kit *kit, const viewer_ui *ui, viewer_rect *row)
+static void draw_tools(viewer_painter *painter, const viewer_ui *ui, viewer_rect *row)
 {
-    for (size_t i = 0; i < BASE_COUNT(tools) - (ui->facts.field_count > 0); i++)
-        icon(kit, row, tools[i], tools[i].action.number == (int)ui->tool);
-    divide(kit, row);
-    stepper(kit, row, base_label_of("brush %g", 2 * ui->radius + 1).text, 76, VIEWER_BRUSH,
+    for (size_t i = 0; i < BASE_COUNT(tools) - (ui->info.field_count > 0); i++)
+        icon(painter, row, tools[i], tools[i].action.number == (int)ui->tool);
+    divide(painter, row);
+    stepper(painter, row, base_strf("brush %g", 2 * ui->radius + 1).text, 76, VIEWER_BRUSH,
             "A smaller brush (,)", "A larger brush (.)");
-    divide(kit, row);
-    icon(kit, row, (item){VIEWER_ICON_UNDO, {VIEWER_COMMAND, VIEWER_DO_UNDO}, "Undo (Ctrl+Z)"},
+    divide(painter, row);
+    icon(painter, row, (item){VIEWER_ICON_UNDO, {VIEWER_COMMAND, VIEWER_DO_UNDO}, "Undo (Ctrl+Z)"},
          false);
-    icon(kit, row, (item){VIEWER_ICON_FIT, {VIEWER_FIT}, "Fit (F), or keep following (T)"},
+    icon(painter, row, (item){VIEWER_ICON_FIT, {VIEWER_FIT}, "Fit (F), or keep following (T)"},
          ui->is_following);
 }
 
-static void word(viewer_kit *kit, viewer_rect *row, item it)
+static void word(viewer_painter *painter, viewer_rect *row, item it)
 {
     const int units =
-        (int)((float)viewer_text_width(kit, VIEWER_PLAIN, it.label) / kit->density) + 20;
-    if (has_room(kit, row, units))
-        viewer_button(kit, viewer_take_right(kit, row, units), it.label, false, it.action, it.tip);
+        (int)((float)viewer_text_width(painter, VIEWER_PLAIN, it.label) / painter->density) + 20;
+    if (has_room(painter, row, units))
+        viewer_button(painter, viewer_take_right(painter, row, units), it.label, false, it.action,
+                      it.tip);
 }
 
-void viewer_draw_toolbar(viewer_kit *kit, const viewer_ui *ui, viewer_rect bar)
+void viewer_draw_toolbar(viewer_painter *painter, const viewer_ui *ui, viewer_rect bar)
 {
-    const int line = (int)kit->density;
-    viewer_fill(&kit->canvas, bar, VIEWER_BAR);
-    viewer_fill(&kit->canvas, (viewer_rect){0, bar.h - line, bar.w, line}, VIEWER_EDGE);
-    viewer_add_spot(kit, bar, (viewer_action){VIEWER_NOTHING}, NULL);
-    viewer_rect row = viewer_inset(bar, (bar.h - viewer_px(kit, HEIGHT)) / 2);
-    word(kit, &row, words[0]);
-    draw_running(kit, ui, &row);
-    divide(kit, &row);
-    draw_tools(kit, ui, &row);
-    for (size_t i = 1; i < (ui->facts.field_count ? FOR_MODELS : BASE_COUNT(words)); i++)
-        word(kit, &row, words[i]);
+    const int line = (int)painter->density;
+    viewer_fill(&painter->canvas, bar, VIEWER_BAR);
+    viewer_fill(&painter->canvas, (viewer_rect){0, bar.h - line, bar.w, line}, VIEWER_EDGE);
+    viewer_add_control(painter, bar, (viewer_action){VIEWER_NOTHING}, NULL);
+    viewer_rect row = viewer_inset(bar, (bar.h - viewer_px(painter, HEIGHT)) / 2);
+    word(painter, &row, words[0]);
+    draw_running(painter, ui, &row);
+    divide(painter, &row);
+    draw_tools(painter, ui, &row);
+    for (size_t i = 1; i < (ui->info.field_count ? FOR_MODELS : BASE_COUNT(words)); i++)
+        word(painter, &row, words[i]);
 }

@@ -93,13 +93,14 @@ static bool is_prompting(const viewer_ui *ui)
     return ui->dialog == VIEWER_RULE_PROMPT || ui->dialog == VIEWER_OPEN_PROMPT;
 }
 
-/* This and the next return whether they had a use for the key. */
+/* type_in_prompt and move_in_menu return whether they used the key. */
 static bool type_in_prompt(viewer_ui *ui, SDL_Keycode key, viewer_action action)
 {
     viewer_prompt *prompt = &ui->prompt;
     if (action.kind == VIEWER_RUN) {
-        const viewer_verb verb = ui->dialog == VIEWER_RULE_PROMPT ? VIEWER_DO_RULE : VIEWER_DO_OPEN;
-        if (*prompt->text) viewer_ui_send_text(ui, (viewer_command){verb}, prompt->text);
+        const viewer_command_kind kind =
+            ui->dialog == VIEWER_RULE_PROMPT ? VIEWER_DO_RULE : VIEWER_DO_OPEN;
+        if (*prompt->text) viewer_ui_send_text(ui, (viewer_command){kind}, prompt->text);
         ui->dialog = VIEWER_NO_DIALOG;
     } else if (action.kind == VIEWER_PASTE) {
         char *text = SDL_GetClipboardText();
@@ -121,7 +122,7 @@ static bool move_in_menu(viewer_ui *ui, viewer_action action)
 {
     const int count = viewer_example_count();
     if (action.kind == VIEWER_RUN)
-        viewer_perform(ui, (viewer_action){VIEWER_EXAMPLE, ui->example});
+        viewer_do_action(ui, (viewer_action){VIEWER_EXAMPLE, ui->example});
     else if (action.kind == VIEWER_PAN_Y)
         ui->example = (ui->example + action.number + count) % count;
     else
@@ -143,7 +144,7 @@ void viewer_on_key(viewer_ui *ui, const SDL_KeyboardEvent *event)
                             action.kind == VIEWER_SLICE ||
                             (action.kind == VIEWER_COMMAND && action.number <= VIEWER_DO_REDO &&
                              !viewer_ui_is_ahead(ui));
-    if (!event->repeat || may_repeat) viewer_perform(ui, action);
+    if (!event->repeat || may_repeat) viewer_do_action(ui, action);
 }
 
 void viewer_on_text(viewer_ui *ui, const char *text)
@@ -156,5 +157,5 @@ void viewer_on_text(viewer_ui *ui, const char *text)
     viewer_action action = find(characters, character);
     if (!action.kind) action = find(characters, tolower(character));
     if (base_is_digit(character)) action = (viewer_action){VIEWER_STATE, character - '0'};
-    viewer_perform(ui, action);
+    viewer_do_action(ui, action);
 }

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "apps/cli/signals.h"
+#include "apps/viewer/panels/navigation.h"
 #include "apps/viewer/panels/panels.h"
-#include "apps/viewer/panels/steering.h"
 #include "apps/viewer/window/input.h"
 #include "base/clock.h"
 
@@ -17,9 +17,9 @@
 
 typedef struct {
     viewer_display *display;
-    viewer_sentry *sentry;
+    viewer_watcher *watcher;
     viewer_ui ui;
-    viewer_kit kit;
+    viewer_painter painter;
     char watched[PATH_MAX];
     double drawn_at, titled_at;
     double draw_at; /* when the window next has something new to show */
@@ -49,10 +49,10 @@ static bool dispatch(loop *l, const SDL_Event *event)
     case SDL_MOUSEMOTION: point_at(l, event->motion.x, event->motion.y); return true;
     case SDL_MOUSEBUTTONDOWN:
         point_at(l, event->button.x, event->button.y);
-        viewer_on_press(ui, &l->kit, &event->button);
+        viewer_on_press(ui, &l->painter, &event->button);
         return true;
     case SDL_MOUSEBUTTONUP: viewer_on_release(ui, event->button.button); return true;
-    case SDL_MOUSEWHEEL: viewer_on_wheel(ui, &l->kit, event->wheel.y); return true;
+    case SDL_MOUSEWHEEL: viewer_on_wheel(ui, &l->painter, event->wheel.y); return true;
     case SDL_DROPFILE:
     case SDL_DROPTEXT: take_drop(ui, &event->drop); return false;
     case SDL_WINDOWEVENT:
@@ -76,21 +76,21 @@ static bool take_events(loop *l)
 
 static void watch_model(loop *l)
 {
-    const char *path = l->ui.facts.model_path;
-    if (strcmp(path, l->watched) != 0 && !viewer_sentry_watch(l->sentry, path))
-        viewer_ui_tell(&l->ui, "The model's file cannot be watched, so it will not reload");
+    const char *path = l->ui.info.model_path;
+    if (strcmp(path, l->watched) != 0 && !viewer_watcher_watch(l->watcher, path))
+        viewer_ui_show_note(&l->ui, "The model's file cannot be watched, so it will not reload");
     memcpy(l->watched, path, sizeof l->watched);
-    if (viewer_sentry_saw_change(l->sentry))
+    if (viewer_watcher_saw_change(l->watcher))
         viewer_ui_send(&l->ui, (viewer_command){VIEWER_DO_RELOAD});
 }
 
 /* "paused" is said only of what the window shows in full, so that a script can wait for it. */
-static void entitle(loop *l, double now)
+static void update_title(loop *l, double now)
 {
     const viewer_ui *ui = &l->ui;
-    const viewer_facts *f = &ui->facts;
+    const viewer_info *f = &ui->info;
     const bool is_settled = isinf(viewer_ui_overdue_at(ui));
-    if (!f->subject || (ui->is_running && now < l->titled_at + MIN_TITLE_TIME)) return;
+    if (!f->epoch || (ui->is_running && now < l->titled_at + MIN_TITLE_TIME)) return;
     l->titled_at = ui->is_running ? now : 0;
     char title[256];
     snprintf(title, sizeof title, "gridstep - %s%s - step %" PRIu64 "%s", f->name,
@@ -101,17 +101,17 @@ static void entitle(loop *l, double now)
 static viewer_cursor cursor_of(const loop *l)
 {
     const viewer_ui *ui = &l->ui;
-    if (!ui->drag.is_on_grid && viewer_spot_at(&l->kit, ui->pointer[0], ui->pointer[1]))
+    if (!ui->drag.is_on_grid && viewer_control_at(&l->painter, ui->pointer[0], ui->pointer[1]))
         return VIEWER_ARROW;
     const viewer_tool tool = ui->drag.is_on_grid ? ui->drag.tool : ui->tool;
     return tool == VIEWER_HAND ? VIEWER_GRAB : VIEWER_CROSS;
 }
 
-static void wish(viewer_ui *ui)
+static void send_settings(viewer_ui *ui)
 {
-    if (ui->wish.look.subject && viewer_rect_has(ui->stage, ui->pointer[0], ui->pointer[1]))
-        viewer_cell_at(ui, ui->pointer[0], ui->pointer[1], ui->wish.probe);
-    if (ui->wish.look.size[0]) viewer_wish_for(ui->mailbox, &ui->wish);
+    if (ui->settings.view.epoch && viewer_rect_has(ui->viewport, ui->pointer[0], ui->pointer[1]))
+        viewer_cell_at(ui, ui->pointer[0], ui->pointer[1], ui->settings.probe);
+    if (ui->settings.view.size[0]) viewer_send_settings(ui->mailbox, &ui->settings);
 }
 
 static bool draw(loop *l, double now, gridstep_error *err)
@@ -119,14 +119,15 @@ static bool draw(loop *l, double now, gridstep_error *err)
     viewer_ui *ui = &l->ui;
     viewer_canvas canvas;
     if (!viewer_display_begin(l->display, &canvas, err)) return false;
-    if (!viewer_kit_begin(&l->kit, canvas, viewer_display_density(l->display)))
+    if (!viewer_painter_begin(&l->painter, canvas, viewer_display_density(l->display)))
         return base_out_of_memory(err);
-    viewer_set_stage(ui, viewer_stage_of(&l->kit), ui->has_cards ? viewer_cards_width(&l->kit) : 0);
+    viewer_set_viewport(ui, viewer_viewport_of(&l->painter),
+                        ui->has_cards ? viewer_cards_width(&l->painter) : 0);
     const double next_toast = viewer_toasts_expire(&ui->toasts, now);
-    viewer_draw_all(&l->kit, ui, now);
+    viewer_draw_all(&l->painter, ui, now);
     viewer_display_present(l->display);
     viewer_display_set_cursor(l->display, cursor_of(l));
-    entitle(l, now);
+    update_title(l, now);
     const double overdue_at = viewer_ui_overdue_at(ui);
     l->draw_at = fmin(next_toast, overdue_at > now ? overdue_at : INFINITY);
     l->drawn_at = now;
@@ -140,34 +141,34 @@ static bool spin(loop *l, gridstep_error *err)
         const double now = base_now();
         if (now >= fmax(l->draw_at, l->drawn_at + MIN_FRAME_TIME) && !draw(l, now, err))
             return false;
-        wish(ui);
+        send_settings(ui);
         const bool is_idle = isinf(viewer_ui_overdue_at(ui));
         if (take_events(l)) l->draw_at = 0;
-        if (is_idle) ui->heard_at = base_now();
-        if (viewer_ui_listen(ui)) l->draw_at = 0;
+        if (is_idle) ui->last_contact_at = base_now();
+        if (viewer_ui_poll(ui)) l->draw_at = 0;
         watch_model(l);
         viewer_display_set_full_screen(l->display, ui->is_full_screen);
     }
     return true;
 }
 
-bool viewer_loop(const cli_options *options, viewer_display *display, viewer_sentry *sentry,
+bool viewer_loop(const cli_options *options, viewer_display *display, viewer_watcher *watcher,
                  viewer_mailbox *mailbox, gridstep_error *err)
 {
     loop *l = calloc(1, sizeof *l);
     if (!l) return base_out_of_memory(err);
     l->display = display;
-    l->sentry = sentry;
+    l->watcher = watcher;
     viewer_ui *ui = &l->ui;
     ui->options = options;
     ui->mailbox = mailbox;
-    ui->wish = (viewer_wish){.look = {.palette = options->save.palette, .has_lines = true},
-                             .speed = VIEWER_FRAME_RATE};
+    ui->settings = (viewer_settings){.view = {.palette = options->save.palette, .has_lines = true},
+                                     .speed = VIEWER_FRAME_RATE};
     ui->is_running = !options->paused;
     ui->has_cards = true;
     ui->pointer[0] = ui->pointer[1] = -1;
     const bool ok = draw(l, base_now(), err) && spin(l, err);
-    viewer_kit_free(&l->kit);
+    viewer_painter_free(&l->painter);
     free(ui->picture.pixels);
     free(l);
     return ok;

@@ -5,10 +5,10 @@
 #include "apps/cli/options.h"
 #include "apps/viewer/mailbox.h"
 #include "apps/viewer/window/display.h"
-#include "apps/viewer/window/sentry.h"
+#include "apps/viewer/window/watcher.h"
 
 /* Returns when the user quits, a signal comes, or the worker ends. */
-bool viewer_loop(const cli_options *options, viewer_display *display, viewer_sentry *sentry,
+bool viewer_loop(const cli_options *options, viewer_display *display, viewer_watcher *watcher,
                  viewer_mailbox *mailbox, gridstep_error *err);
 
 #endif

@@ -14,17 +14,19 @@ uint64_t viewer_document_step(const viewer_document *document)
     return cli_report_of(document->sim).step;
 }
 
-bool viewer_document_knob(const viewer_document *document, size_t index, viewer_knob *knob)
+bool viewer_document_parameter(const viewer_document *document, size_t index,
+                               viewer_parameter *parameter)
 {
     gridstep_variable v = {.struct_size = sizeof v};
-    if (index >= VIEWER_MAX_KNOBS ||
+    if (index >= VIEWER_MAX_PARAMETERS ||
         gridstep_sim_variable(document->sim, document->first_parameter + index, &v, NULL) !=
             GRIDSTEP_OK)
         return false;
-    *knob = (viewer_knob){.first_value = document->first_values[index],
-                          .is_whole = v.type == GRIDSTEP_INT32};
-    snprintf(knob->name, sizeof knob->name, "%s", v.name);
-    return gridstep_sim_get_parameter(document->sim, v.name, &knob->value, NULL) == GRIDSTEP_OK;
+    *parameter = (viewer_parameter){.first_value = document->first_values[index],
+                                    .is_whole = v.type == GRIDSTEP_INT32};
+    snprintf(parameter->name, sizeof parameter->name, "%s", v.name);
+    return gridstep_sim_get_parameter(document->sim, v.name, &parameter->value, NULL) ==
+           GRIDSTEP_OK;
 }
 
 static void note_parameters(viewer_document *d)
@@ -33,8 +35,9 @@ static void note_parameters(viewer_document *d)
     while (gridstep_sim_variable(d->sim, d->first_parameter, &v, NULL) == GRIDSTEP_OK &&
            v.role != GRIDSTEP_PARAMETER)
         d->first_parameter++;
-    viewer_knob knob;
-    for (size_t i = 0; viewer_document_knob(d, i, &knob); i++) d->first_values[i] = knob.value;
+    viewer_parameter parameter;
+    for (size_t i = 0; viewer_document_parameter(d, i, &parameter); i++)
+        d->first_values[i] = parameter.value;
 }
 
 static bool begin(const gridstep_sim_params *params, viewer_document **out, gridstep_error *err)
@@ -44,6 +47,7 @@ static bool begin(const gridstep_sim_params *params, viewer_document **out, grid
         return base_out_of_memory(err);
     d->params = *params;
     d->params.input = d->input;
+    d->params.expected_steps = INT64_MAX;
     return true;
 }
 
@@ -58,11 +62,10 @@ static void name(viewer_document *d, const gridstep_report *report)
 /* The plane's cells count as nothing until they are copied. */
 static void measure(viewer_document *d, const gridstep_report *report)
 {
-    const gridstep_shape shape = gridstep_sim_shape(d->sim);
     double bytes = report->rule ? ceil(log2((double)report->states)) / 8
                                 : (double)(report->field_count * sizeof(float));
     for (uint64_t axis = 0; axis < report->axes; axis++) {
-        d->size[axis] = axis == 2 || shape.is_bounded[axis] ? shape.grid.size[axis] : 0;
+        d->size[axis] = report->is_bounded[axis] ? report->grid.size[axis] : 0;
         bytes *= (double)d->size[axis];
     }
     d->bytes = (uint64_t)bytes;
@@ -82,7 +85,8 @@ static bool finish(bool ok, viewer_document **out)
     d->is_start = !d->start;
     if (d->is_start) d->start_step = report.step;
     struct stat info;
-    d->is_from_model_file = report.model && d->input && !gridstep_is_snapshot(d->input) &&
+    d->is_from_model_file = report.model && d->input &&
+                            gridstep_file_kind_of(d->input) != GRIDSTEP_FILE_SNAPSHOT &&
                             stat(d->input, &info) == 0 && S_ISREG(info.st_mode);
     note_parameters(d);
     return true;
@@ -92,21 +96,22 @@ bool viewer_document_open(const gridstep_sim_params *params, gridstep_profiler *
                           viewer_document **out, gridstep_error *err)
 {
     return finish(begin(params, out, err) &&
-                      gridstep_sim_create_for(params, INT64_MAX, profiler, &(*out)->sim, err),
+                      cli_create_sim((*out)->params, profiler, NULL, &(*out)->sim, err),
                   out);
 }
 
 /* The old start, if it suits the new rule. Fails only if the present cells cannot be put back. */
 static bool inherit_start(const viewer_document *old, viewer_document *d, gridstep_error *err)
 {
-    gridstep_clip *now = old->start && !old->is_start ? viewer_document_copy(d) : NULL;
+    viewer_backup *now = old->start && !old->is_start ? viewer_document_copy(d) : NULL;
     if (!now) return true;
     gridstep_error ignored = {0};
-    if (gridstep_sim_restore(d->sim, old->start, &ignored)) d->start = viewer_document_copy(d);
+    if (gridstep_sim_restore(d->sim, old->start->sim, &ignored) == GRIDSTEP_OK)
+        d->start = viewer_document_copy(d);
     d->start_step = old->start_step;
     gridstep_error_clear(&ignored);
-    const bool ok = gridstep_sim_restore(d->sim, now, err);
-    gridstep_clip_destroy(now);
+    const bool ok = gridstep_sim_restore(d->sim, now->sim, err) == GRIDSTEP_OK;
+    viewer_backup_release(now);
     return ok;
 }
 
@@ -120,16 +125,18 @@ static bool read_start(viewer_document *d, gridstep_error *err)
     return true;
 }
 
-bool viewer_document_succeed(viewer_document *old, const char *rule, viewer_document **out,
-                             gridstep_error *err)
+bool viewer_document_derive(viewer_document *old, const char *rule, viewer_document **out,
+                            gridstep_error *err)
 {
     gridstep_sim_params params = old->params;
     params.rule = rule;
     /* A model that has not moved should show what its file now starts with. */
     if (!rule && old->is_start && !old->is_edited)
         return viewer_document_open(&params, NULL, out, err);
+    params.device = NULL; /* so that it shares the old one's context */
+    if (rule) params.input = NULL;
     const bool ok = begin(&old->params, out, err) &&
-                    gridstep_sim_succeed(old->sim, &params, &(*out)->sim, err) &&
+                    gridstep_sim_clone(old->sim, &params, &(*out)->sim, err) == GRIDSTEP_OK &&
                     (rule ? inherit_start(old, *out, err) : read_start(*out, err));
     if (ok)
         (*out)->is_edited = (*out)->is_freshly_edited =
@@ -140,8 +147,8 @@ bool viewer_document_succeed(viewer_document *old, const char *rule, viewer_docu
 void viewer_document_close(viewer_document *document)
 {
     if (!document) return;
-    gridstep_clip_destroy(document->start);
-    gridstep_clip_destroy(document->edited);
+    viewer_backup_release(document->start);
+    viewer_backup_release(document->edited);
     gridstep_sim_destroy(document->sim);
     free(document->input);
     free(document);
@@ -152,24 +159,37 @@ uint64_t viewer_copy_budget(void)
     return base_memory_limit() / 8;
 }
 
-gridstep_clip *viewer_document_copy(viewer_document *document)
+viewer_backup *viewer_document_copy(viewer_document *document)
 {
-    gridstep_clip *clip = NULL;
-    gridstep_error ignored = {0};
-    if (document->bytes <= viewer_copy_budget()) gridstep_sim_copy(document->sim, &clip, &ignored);
-    gridstep_error_clear(&ignored);
-    return clip;
+    viewer_backup *copy = document->bytes <= viewer_copy_budget() ? calloc(1, sizeof *copy) : NULL;
+    if (copy && gridstep_sim_copy(document->sim, NULL, 0, &copy->sim, NULL) == GRIDSTEP_OK)
+        return viewer_backup_hold(copy);
+    free(copy);
+    return NULL;
+}
+
+viewer_backup *viewer_backup_hold(viewer_backup *copy)
+{
+    if (copy) copy->ref_count++;
+    return copy;
+}
+
+void viewer_backup_release(viewer_backup *copy)
+{
+    if (!copy || --copy->ref_count) return;
+    gridstep_sim_destroy(copy->sim);
+    free(copy);
 }
 
 void viewer_document_prepare(viewer_document *document)
 {
     if (document->is_freshly_edited && cli_report_of(document->sim).model) {
-        gridstep_clip_destroy(document->edited);
+        viewer_backup_release(document->edited);
         document->edited = viewer_document_copy(document);
     }
     document->is_freshly_edited = false;
     if (!document->is_start) return;
-    gridstep_clip_destroy(document->start);
+    viewer_backup_release(document->start);
     document->start = viewer_document_copy(document);
     document->start_step = viewer_document_step(document);
     document->is_start = false;
@@ -177,12 +197,12 @@ void viewer_document_prepare(viewer_document *document)
 
 bool viewer_document_rewind(viewer_document *document, gridstep_error *err)
 {
-    viewer_knob knobs[VIEWER_MAX_KNOBS];
+    viewer_parameter parameters[VIEWER_MAX_PARAMETERS];
     size_t count = 0;
-    while (viewer_document_knob(document, count, &knobs[count])) count++;
-    bool ok = gridstep_sim_restore(document->sim, document->start, err);
+    while (viewer_document_parameter(document, count, &parameters[count])) count++;
+    bool ok = gridstep_sim_restore(document->sim, document->start->sim, err) == GRIDSTEP_OK;
     for (size_t i = 0; ok && i < count; i++)
-        ok = gridstep_sim_set_parameter(document->sim, knobs[i].name, knobs[i].value, err) ==
-             GRIDSTEP_OK;
+        ok = gridstep_sim_set_parameter(document->sim, parameters[i].name, parameters[i].value,
+                                        err) == GRIDSTEP_OK;
     return ok;
 }

@@ -4,20 +4,30 @@
 
 #include "apps/viewer/messages.h"
 
+/* A copy of a state on the host, which several states of the undo list may share. */
+typedef struct {
+    gridstep_sim *sim;
+    size_t ref_count;
+} viewer_backup;
+
+/* Both accept NULL. */
+viewer_backup *viewer_backup_hold(viewer_backup *copy);
+void viewer_backup_release(viewer_backup *copy);
+
 typedef struct {
     gridstep_sim *sim;
     gridstep_sim_params params; /* that would open it again, with the input below */
     char *input;                /* or NULL */
     char name[96];
-    uint64_t first_parameter;              /* its index among the variables */
-    double first_values[VIEWER_MAX_KNOBS]; /* of a model's parameters */
-    uint64_t size[3];                      /* 0 along an unbounded axis */
-    uint64_t bytes;                        /* roughly those of its cells */
+    uint64_t first_parameter;                   /* its index among the variables */
+    double first_values[VIEWER_MAX_PARAMETERS]; /* of a model's parameters */
+    uint64_t size[3];                           /* 0 along an unbounded axis */
+    uint64_t bytes;                             /* roughly those of its cells */
 
-    gridstep_clip *start; /* NULL before the first step, or if it is too large */
+    viewer_backup *start; /* NULL before the first step, or if it is too large */
     uint64_t start_step;
     bool is_start;         /* the present state is to become the start */
-    gridstep_clip *edited; /* a model's state after its last edit, in case it blows up */
+    viewer_backup *edited; /* a model's state after its last edit, in case it becomes NaN */
     bool is_edited, is_freshly_edited;
     bool is_only_in_outputs; /* its edits were saved, but where another input would replace them */
     bool is_from_model_file;
@@ -27,28 +37,29 @@ typedef struct {
 bool viewer_document_open(const gridstep_sim_params *params, gridstep_profiler *profiler,
                           viewer_document **out, gridstep_error *err);
 
-/* One that goes on from `old` under another rule, or with NULL from its model's file as it is now.
- * It starts where the old one would have under that rule or model. */
-bool viewer_document_succeed(viewer_document *old, const char *rule, viewer_document **out,
-                             gridstep_error *err);
+/* Creates a document that continues from `old` under another rule, or with NULL under its model's
+ * file as it is now. Its start is the one that `old` would have had under that rule or model. */
+bool viewer_document_derive(viewer_document *old, const char *rule, viewer_document **out,
+                            gridstep_error *err);
 
 /* Accepts NULL. */
 void viewer_document_close(viewer_document *document);
 
-/* The most memory that copies of the cells may take. */
+/* The memory limit for copies of the cells. */
 uint64_t viewer_copy_budget(void);
 
 /* A copy of the whole state, or NULL if there is no room for one. */
-gridstep_clip *viewer_document_copy(viewer_document *document);
+viewer_backup *viewer_document_copy(viewer_document *document);
 
-/* Call before stepping. */
+/* Call before stepping, to keep a copy of the start. */
 void viewer_document_prepare(viewer_document *document);
 
 /* Goes back to the start, which it must have. A model's parameters stay as they are. */
 bool viewer_document_rewind(viewer_document *document, gridstep_error *err);
 
 /* Describes one of a model's parameters. False past the last one, and for a rule. */
-bool viewer_document_knob(const viewer_document *document, size_t index, viewer_knob *knob);
+bool viewer_document_parameter(const viewer_document *document, size_t index,
+                               viewer_parameter *parameter);
 
 uint64_t viewer_document_step(const viewer_document *document);
 

@@ -8,7 +8,7 @@
 typedef bool viewer_edit_fn(viewer_session *session, const viewer_command *command,
                             gridstep_error *err);
 
-viewer_edit_fn viewer_paint, viewer_turn, viewer_reset, viewer_soup, viewer_copy, viewer_erase,
-    viewer_paste, viewer_change_rule, viewer_open, viewer_reload;
+viewer_edit_fn viewer_paint, viewer_set_parameter, viewer_reset, viewer_soup, viewer_copy,
+    viewer_erase, viewer_paste, viewer_change_rule, viewer_open, viewer_reload;
 
 #endif

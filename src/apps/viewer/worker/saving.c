@@ -11,9 +11,9 @@
 #include "base/numbers.h"
 
 /* Such as "acorn" for acorn.rle. Letters outside ASCII stay. */
-static base_label stem_of(const viewer_document *d)
+static base_str stem_of(const viewer_document *d)
 {
-    base_label stem = base_label_of("%.*s", (int)strcspn(d->name, "."), d->name);
+    base_str stem = base_strf("%.*s", (int)strcspn(d->name, "."), d->name);
     for (char *c = stem.text; *c;) {
         uint32_t code;
         const size_t length = base_decode_utf8(c, &code);
@@ -22,15 +22,16 @@ static base_label stem_of(const viewer_document *d)
         if (!stays) *c = '_';
         c += stays ? BASE_MAX(length, 1) : 1;
     }
-    return *stem.text ? stem : base_label_of("gridstep");
+    return *stem.text ? stem : base_strf("gridstep");
 }
 
-/* One that is free now, and that no -o will take later. `folder` is NULL for the working one. */
+/* Finds a name that is free now, and that no -o will take later. `folder` is NULL for the working
+ * one. */
 static bool find_new_name(const viewer_session *s, const char *folder, const char *extension,
                           base_text *name, gridstep_error *err)
 {
     const viewer_document *d = s->document;
-    const cli_files *files = s->records.job.files;
+    const cli_files *files = s->outputs.job.files;
     struct stat info;
     for (int attempt = 1;; attempt++) {
         base_text_free(name);
@@ -40,16 +41,17 @@ static bool find_new_name(const viewer_session *s, const char *folder, const cha
         if (attempt > 1) base_text_add(name, "-%d", attempt);
         base_text_add(name, "%s", extension);
         if (!base_text_ok(name, err)) return false;
-        /* Only the first attempt gives way, since acorn-1-{step}.png would take all the others. */
+        /* Only the first name is checked against the -o templates, since acorn-1-{step}.png would
+         * match all the others. */
         const bool is_reserved = files && attempt == 1 && cli_files_may_write(files, name->data);
         if (!is_reserved && lstat(name->data, &info) != 0) return true;
     }
 }
 
-static void announce(const viewer_session *s, const char *words, const char *name)
+static void report_saved(const viewer_session *s, const char *words, const char *name)
 {
     char *text = base_format("%s %s", words, name);
-    viewer_announce(s->mailbox, VIEWER_NOTE, text ? text : name);
+    viewer_notify_and_print(s->mailbox, VIEWER_NOTE, text ? text : name);
     free(text);
 }
 
@@ -67,7 +69,7 @@ static bool save_snapshot(viewer_session *s, const char *words, gridstep_error *
     if (ok) {
         gridstep_error_clear(err);
         d->is_edited = d->is_only_in_outputs = false;
-        announce(s, words, name.data);
+        report_saved(s, words, name.data);
     }
     base_text_free(&name);
     return ok;
@@ -75,16 +77,16 @@ static bool save_snapshot(viewer_session *s, const char *words, gridstep_error *
 
 bool viewer_save(viewer_session *session, gridstep_error *err)
 {
-    viewer_records *records = &session->records;
-    if (!viewer_records_have_files(records)) return save_snapshot(session, "saved", err);
-    if (!cli_outputs_save(&records->job.outputs, err)) return false;
+    viewer_outputs *outputs = &session->outputs;
+    if (!viewer_outputs_have_files(outputs)) return save_snapshot(session, "saved", err);
+    if (!cli_outputs_save(&outputs->job.outputs, err)) return false;
     viewer_document *d = session->document;
-    if (d->is_edited && viewer_records_keep_all(records)) {
+    if (d->is_edited && viewer_outputs_keep_all(outputs)) {
         d->is_edited = false;
         d->is_only_in_outputs = true;
     }
-    const cli_options *o = &records->options;
-    announce(session, "saved", o->output_count == 1 ? o->outputs[0] : "the outputs");
+    const cli_options *o = &outputs->options;
+    report_saved(session, "saved", o->outputs.count == 1 ? o->outputs.items[0] : "the outputs");
     return true;
 }
 
@@ -93,12 +95,12 @@ static bool write_png(const char *path, const viewer_picture *picture, gridstep_
     base_output out;
     if (!base_output_open(&out, path, err)) return false;
     png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = (png_uint_32)picture->look.size[0],
-                       .height = (png_uint_32)picture->look.size[1],
+                       .width = (png_uint_32)picture->view.size[0],
+                       .height = (png_uint_32)picture->view.size[1],
                        .format = PNG_FORMAT_RGBA};
     if (png_image_write_to_stdio(&image, out.stream, 0, picture->pixels, 0, NULL))
         return base_output_commit(&out, err);
-    base_output_abandon(&out);
+    base_output_discard(&out);
     return base_fail(err, GRIDSTEP_IO, "cannot write %s: %s", path, image.message);
 }
 
@@ -108,26 +110,27 @@ bool viewer_save_picture(viewer_session *session, const viewer_picture *picture,
     base_text name = {0};
     const bool ok =
         find_new_name(session, NULL, ".png", &name, err) && write_png(name.data, picture, err);
-    if (ok) announce(session, "saved", name.data);
+    if (ok) report_saved(session, "saved", name.data);
     base_text_free(&name);
     return ok;
 }
 
-static bool rescue(viewer_session *s, gridstep_error *err)
+static bool save_pending_edits(viewer_session *s, gridstep_error *err)
 {
     if (!s->document->is_edited) return true;
-    /* No snapshot holds NaN, so the last state that was edited has to do. */
-    if (s->blow_up.status && s->document->edited) {
-        if (!gridstep_sim_restore(s->document->sim, s->document->edited, err)) return false;
+    /* A snapshot cannot hold NaN, so the last edited state is saved instead. */
+    if (s->not_finite.status && s->document->edited) {
+        if (gridstep_sim_restore(s->document->sim, s->document->edited->sim, err) != GRIDSTEP_OK)
+            return false;
         viewer_session_changed(s);
     }
     return save_snapshot(s, "saved the edits in", err);
 }
 
-bool viewer_rescue(viewer_session *session, gridstep_error *err)
+bool viewer_save_pending_edits(viewer_session *session, gridstep_error *err)
 {
     session->document->is_edited |= session->document->is_only_in_outputs;
-    return rescue(session, err);
+    return save_pending_edits(session, err);
 }
 
 /* ---- The end ---- */
@@ -135,12 +138,12 @@ bool viewer_rescue(viewer_session *session, gridstep_error *err)
 static bool verify(viewer_session *s, gridstep_error *err)
 {
     if (!s->options->verify || s->failure || cli_signal()) return true;
-    if (s->has_strayed) {
+    if (s->has_diverged) {
         cli_warn(NULL, "the run was changed in the window, so it is not verified");
         return true;
     }
     gridstep_profiler_enter(s->profiler, GRIDSTEP_VERIFY);
-    const bool ok = viewer_records_verify(&s->records, err);
+    const bool ok = viewer_outputs_verify(&s->outputs, err);
     gridstep_profiler_enter(s->profiler, GRIDSTEP_OUTPUT);
     return ok;
 }
@@ -149,29 +152,30 @@ static int summarise(viewer_session *s, double started_at)
 {
     gridstep_error err = {0};
     if (!verify(s, &err)) return cli_fail(&err);
-    /* The records may have closed on the way. */
-    const cli_job job = {s->options, s->document->sim, .verdict = s->records.job.verdict};
+    /* The outputs may have been closed by a failure. */
+    const cli_job job = {
+        .options = s->options, .sim = s->document->sim, .verdict = s->outputs.job.verdict};
     int status = CLI_EXIT_DONE;
     if (!cli_job_summarise(&job, started_at, s->profiler, NULL, &status, &err))
         return cli_fail(&err);
     return job.verdict == CLI_DIFFERS ? CLI_EXIT_DIFFERENT : status;
 }
 
-int viewer_conclude(viewer_session *session, double started_at)
+int viewer_session_finish(viewer_session *session, double started_at)
 {
     viewer_session *s = session;
     gridstep_error err = {0};
-    int status = viewer_records_finish(&s->records, &err) ? CLI_EXIT_DONE : cli_fail(&err);
-    if (!status && s->blow_up.status) {
-        base_set_error(&err, s->blow_up.status, "%s", s->blow_up.message);
+    int status = viewer_outputs_finish(&s->outputs, &err) ? CLI_EXIT_DONE : cli_fail(&err);
+    if (!status && s->not_finite.status) {
+        base_set_error(&err, s->not_finite.status, "%s", s->not_finite.message);
         status = cli_fail(&err);
     }
     if (!status) {
-        s->document->is_edited &= !viewer_records_keep_all(&s->records);
+        s->document->is_edited &= !viewer_outputs_keep_all(&s->outputs);
         status = summarise(s, started_at);
     }
-    viewer_records_close(&s->records);
-    if (!rescue(s, &err)) return cli_fail(&err);
+    viewer_outputs_close(&s->outputs);
+    if (!save_pending_edits(s, &err)) return cli_fail(&err);
     if (status) return status;
     if (cli_signal()) return CLI_EXIT_SIGNAL + cli_signal();
     return s->failure ? CLI_EXIT_SYSTEM : CLI_EXIT_DONE;

@@ -12,9 +12,9 @@ bool viewer_save_picture(viewer_session *session, const viewer_picture *picture,
                          gridstep_error *err);
 
 /* Before another input takes over the outputs: writes a snapshot of edits that would be lost. */
-bool viewer_rescue(viewer_session *session, gridstep_error *err);
+bool viewer_save_pending_edits(viewer_session *session, gridstep_error *err);
 
 /* Writes and prints what a run would at its end, keeps any edits, and returns the exit status. */
-int viewer_conclude(viewer_session *session, double started_at);
+int viewer_session_finish(viewer_session *session, double started_at);
 
 #endif

@@ -17,7 +17,7 @@ enum { DEMO_WIDTH = 426, DEMO_HEIGHT = 244 };
 static void warn(void *mailbox, const char *message)
 {
     cli_warn(NULL, message);
-    viewer_notify(mailbox, VIEWER_MISTAKE, strdup(message));
+    viewer_notify(mailbox, VIEWER_ERROR, strdup(message));
 }
 
 static gridstep_sim_params first_params(const viewer_session *s)
@@ -35,15 +35,14 @@ static gridstep_sim_params first_params(const viewer_session *s)
     return params;
 }
 
-/* Measuring a model that has blown up fails with a message that says where. */
-static void look_for_blow_up(viewer_session *s)
+/* Measuring a model that holds a NaN or an infinity fails with a message that says where. */
+static void check_finite(viewer_session *s)
 {
-    gridstep_error_clear(&s->blow_up);
-    gridstep_fault fault;
+    gridstep_error_clear(&s->not_finite);
     gridstep_state state = {.struct_size = sizeof state};
-    if (gridstep_sim_fault(s->document->sim, &fault))
-        gridstep_sim_measure(s->document->sim, &state, &s->blow_up);
-    s->is_running &= !s->blow_up.status;
+    if (cli_report_of(s->document->sim).nonfinite_field)
+        gridstep_sim_measure(s->document->sim, &state, &s->not_finite);
+    s->is_running &= !s->not_finite.status;
 }
 
 bool viewer_session_open(viewer_session *session, double started_at, gridstep_error *err)
@@ -53,26 +52,26 @@ bool viewer_session_open(viewer_session *session, double started_at, gridstep_er
         return base_out_of_memory(err);
     const gridstep_sim_params params = first_params(s);
     if (!viewer_document_open(&params, s->profiler, &s->document, err) ||
-        !viewer_records_open(&s->records, s->options, s->document->sim, err))
+        !viewer_outputs_open(&s->outputs, s->options, s->document->sim, err))
         return false;
-    s->subject = s->revision = 1;
+    s->epoch = s->revision = 1;
     s->stale_from = UINT64_MAX;
-    s->is_running = !s->options->paused && viewer_document_step(s->document) != s->records.stop;
-    look_for_blow_up(s);
+    s->is_running = !s->options->paused && viewer_document_step(s->document) != s->outputs.stop;
+    check_finite(s);
     return true;
 }
 
 void viewer_session_close(viewer_session *session)
 {
-    viewer_records_close(&session->records);
+    viewer_outputs_close(&session->outputs);
     viewer_undo_clear(&session->undo);
     viewer_document_close(session->document);
     gridstep_profiler_destroy(session->profiler);
-    gridstep_error_clear(&session->blow_up);
-    gridstep_error_clear(&session->model_mistake);
+    gridstep_error_clear(&session->not_finite);
+    gridstep_error_clear(&session->model_error);
 }
 
-void viewer_session_tell(viewer_session *session, const char *format, ...)
+void viewer_session_show_note(viewer_session *session, const char *format, ...)
 {
     char text[256];
     va_list arguments;
@@ -82,23 +81,23 @@ void viewer_session_tell(viewer_session *session, const char *format, ...)
     viewer_notify(session->mailbox, VIEWER_NOTE, strdup(text));
 }
 
-void viewer_session_complain(viewer_session *session, gridstep_error *err)
+void viewer_session_show_error(viewer_session *session, gridstep_error *err)
 {
-    viewer_announce(session->mailbox, VIEWER_MISTAKE, err->message);
+    viewer_notify_and_print(session->mailbox, VIEWER_ERROR, err->message);
     gridstep_error_clear(err);
 }
 
-/* The same for a failure in mid-run, which also pauses and spoils the exit status. */
+/* Shows a failure in mid-run, pauses, and keeps its status for the exit. */
 static void fail(viewer_session *session, gridstep_error *err)
 {
     session->failure = err->status;
     session->is_running = false;
-    viewer_session_complain(session, err);
+    viewer_session_show_error(session, err);
 }
 
 /* ---- Stepping ---- */
 
-/* Two gridstep_progress_fn. */
+/* This and is_undisturbed are of the type gridstep_progress_fn. */
 static bool is_unsignalled(void *mailbox, uint64_t steps_done)
 {
     (void)mailbox;
@@ -108,44 +107,44 @@ static bool is_unsignalled(void *mailbox, uint64_t steps_done)
 
 static bool is_undisturbed(void *mailbox, uint64_t steps_done)
 {
-    return is_unsignalled(mailbox, steps_done) && !viewer_is_wanted(mailbox);
+    return is_unsignalled(mailbox, steps_done) && !viewer_has_input(mailbox);
 }
 
 /* False if no more steps should follow for now. */
-static bool step_once(viewer_session *s, uint64_t steps, gridstep_progress_fn *may_go_on)
+static bool step_once(viewer_session *s, uint64_t steps, gridstep_progress_fn *may_continue)
 {
     gridstep_sim *sim = s->document->sim;
     const gridstep_report before = cli_report_of(sim);
     gridstep_error err = {0};
     gridstep_profiler_enter(s->profiler, cli_stepping_phase(&before));
-    const gridstep_status status = gridstep_sim_step(sim, steps, may_go_on, s->mailbox, &err);
+    const gridstep_status status = gridstep_sim_step(sim, steps, may_continue, s->mailbox, &err);
     gridstep_profiler_enter(s->profiler, GRIDSTEP_OUTPUT);
     if (status == GRIDSTEP_NOT_FINITE) {
-        look_for_blow_up(s);
+        check_finite(s);
     } else if (status != GRIDSTEP_OK && status != GRIDSTEP_CANCELLED) {
         fail(s, &err);
         return false;
     }
     gridstep_error_clear(&err);
     const uint64_t step = cli_report_of(sim).step;
-    if (step != before.step && !viewer_records_visit(&s->records, &err)) {
+    if (step != before.step && !viewer_outputs_write_due(&s->outputs, &err)) {
         fail(s, &err);
         return false;
     }
-    s->is_running &= step != s->records.stop;
-    return status == GRIDSTEP_OK && step != s->records.stop && may_go_on(s->mailbox, 0);
+    s->is_running &= step != s->outputs.stop;
+    return status == GRIDSTEP_OK && step != s->outputs.stop && may_continue(s->mailbox, 0);
 }
 
-bool viewer_session_step(viewer_session *session, uint64_t steps, bool may_give_way)
+bool viewer_session_step(viewer_session *session, uint64_t steps, bool is_interruptible)
 {
     viewer_session *s = session;
     viewer_document_prepare(s->document);
     const uint64_t first = viewer_document_step(s->document);
-    if (first < s->records.stop) steps = BASE_MIN(steps, s->records.stop - first);
+    if (first < s->outputs.stop) steps = BASE_MIN(steps, s->outputs.stop - first);
     for (uint64_t done = 0;;) {
-        const uint64_t wait = viewer_records_wait(&s->records);
+        const uint64_t wait = viewer_outputs_steps_until_due(&s->outputs);
         const bool goes_on = step_once(s, BASE_MIN(steps - done, wait),
-                                       may_give_way ? is_undisturbed : is_unsignalled);
+                                       is_interruptible ? is_undisturbed : is_unsignalled);
         done = viewer_document_step(s->document) - first;
         if (!goes_on || done == steps) return goes_on;
     }
@@ -153,15 +152,15 @@ bool viewer_session_step(viewer_session *session, uint64_t steps, bool may_give_
 
 /* ---- Other changes ---- */
 
-/* The run that led to the present state has none of the old one's steps from `from` on. */
+/* Discards what was recorded for the steps from `from` on, which a change has invalidated. */
 static void change_from(viewer_session *session, uint64_t from)
 {
     session->revision++;
     session->stale_from = BASE_MIN(session->stale_from, from);
-    session->has_strayed = true;
-    look_for_blow_up(session);
+    session->has_diverged = true;
+    check_finite(session);
     gridstep_error err = {0};
-    if (!viewer_records_rewind(&session->records, from, &err)) fail(session, &err);
+    if (!viewer_outputs_rewind(&session->outputs, from, &err)) fail(session, &err);
 }
 
 void viewer_session_changed(viewer_session *session)
@@ -173,14 +172,14 @@ void viewer_session_changed(viewer_session *session)
 
 static void follow_document(viewer_session *s)
 {
-    const cli_job *job = &s->records.job;
+    const cli_job *job = &s->outputs.job;
     if (job->stats.out.stream || cli_outputs_films(&job->outputs))
-        viewer_announce(s->mailbox, VIEWER_NOTE, "films and statistics end here");
+        viewer_notify_and_print(s->mailbox, VIEWER_NOTE, "films and statistics end here");
     gridstep_error err = {0};
-    s->records.options.sim.input = s->document->input; /* which no output may replace */
-    if (!viewer_records_follow(&s->records, s->document->sim, &err))
-        viewer_session_complain(s, &err);
-    gridstep_error_clear(&s->model_mistake);
+    s->outputs.options.sim.input = s->document->input; /* which no output may replace */
+    if (!viewer_outputs_follow(&s->outputs, s->document->sim, &err))
+        viewer_session_show_error(s, &err);
+    gridstep_error_clear(&s->model_error);
 }
 
 /* Whether the same camera, field and slice suit both. */
@@ -191,13 +190,13 @@ static bool are_alike(const viewer_document *a, const viewer_document *b)
            first.axes == second.axes && memcmp(a->size, b->size, sizeof a->size) == 0;
 }
 
-void viewer_session_replace(viewer_session *session, viewer_document *document, bool is_new_subject)
+void viewer_session_replace(viewer_session *session, viewer_document *document, bool is_new_epoch)
 {
     viewer_document *old = session->document;
-    session->subject += is_new_subject || !are_alike(old, document);
+    session->epoch += is_new_epoch || !are_alike(old, document);
     session->document = document;
     follow_document(session);
-    viewer_undo_retire(&session->undo, old);
+    viewer_undo_push_document(&session->undo, old);
     viewer_session_changed(session);
 }
 
@@ -205,14 +204,14 @@ bool viewer_session_undo(viewer_session *session, bool is_forward, gridstep_erro
 {
     viewer_session *s = session;
     if (!viewer_undo_can_move(&s->undo, is_forward)) {
-        viewer_session_tell(s, "Nothing to %s", is_forward ? "redo" : "undo");
+        viewer_session_show_note(s, "Nothing to %s", is_forward ? "redo" : "undo");
         return true;
     }
     const viewer_document *old = s->document;
     uint64_t fork_step;
     if (!viewer_undo_move(&s->undo, is_forward, &s->document, &fork_step, err)) return false;
     if (old != s->document) {
-        s->subject += !are_alike(old, s->document);
+        s->epoch += !are_alike(old, s->document);
         follow_document(s);
     }
     s->is_running = false;
@@ -223,5 +222,5 @@ bool viewer_session_undo(viewer_session *session, bool is_forward, gridstep_erro
 const char *viewer_session_field(const viewer_session *session, uint64_t index)
 {
     const gridstep_sim *sim = session->document->sim;
-    return index < cli_report_of(sim).field_count ? gridstep_sim_field_name(sim, index) : NULL;
+    return index < cli_report_of(sim).field_count ? cli_field_name(sim, index) : NULL;
 }

@@ -1,9 +1,9 @@
-/* The worker's state: the document that is open, its past and its files. */
+/* The worker's state: the open document, its undo history and its outputs. */
 #ifndef VIEWER_SESSION_H
 #define VIEWER_SESSION_H
 
 #include "apps/viewer/mailbox.h"
-#include "apps/viewer/worker/records.h"
+#include "apps/viewer/worker/outputs.h"
 #include "apps/viewer/worker/undo.h"
 
 typedef struct {
@@ -12,37 +12,36 @@ typedef struct {
     gridstep_profiler *profiler; /* with --profile */
     viewer_document *document;
     viewer_undo undo;
-    viewer_records records;
+    viewer_outputs outputs;
 
-    uint64_t subject;    /* as in viewer_facts */
+    uint64_t epoch;      /* as in viewer_info */
     uint64_t revision;   /* rises with each change but a step */
     uint64_t stale_from; /* what was seen from this step on is no longer true; or UINT64_MAX */
     uint64_t soups;      /* made so far, each with the next seed */
     bool is_running;
-    bool has_strayed; /* from the run that the command line describes */
-    gridstep_error blow_up, model_mistake;
-    gridstep_status failure; /* of the device or the records, in mid-run */
+    bool has_diverged; /* from the run that the command line describes */
+    gridstep_error not_finite, model_error;
+    gridstep_status failure; /* of the device or the outputs, in mid-run */
 } viewer_session;
 
 /* Opens what the command line names. The caller closes the session, even after a failure. */
 bool viewer_session_open(viewer_session *session, double started_at, gridstep_error *err);
 void viewer_session_close(viewer_session *session);
 
-void viewer_session_tell(viewer_session *session, const char *format, ...) BASE_PRINTF(2, 3);
+void viewer_session_show_note(viewer_session *session, const char *format, ...) BASE_PRINTF(2, 3);
 
 /* Shows and clears a failure. */
-void viewer_session_complain(viewer_session *session, gridstep_error *err);
+void viewer_session_show_error(viewer_session *session, gridstep_error *err);
 
-/* Takes steps, with the records on the way. It pauses at --steps and after a failure, and if it
- * may, it gives way to the window. False after any of those. */
-bool viewer_session_step(viewer_session *session, uint64_t steps, bool may_give_way);
+/* Takes steps, and writes the outputs that fall due. It pauses at --steps and after a failure, and
+ * if it is interruptible, it returns when the window sends something. False after any of those. */
+bool viewer_session_step(viewer_session *session, uint64_t steps, bool is_interruptible);
 
 /* Call after any other change to the cells or the step. */
 void viewer_session_changed(viewer_session *session);
 
 /* Takes a document in place of the present one, which undoing brings back. */
-void viewer_session_replace(viewer_session *session, viewer_document *document,
-                            bool is_new_subject);
+void viewer_session_replace(viewer_session *session, viewer_document *document, bool is_new_epoch);
 
 bool viewer_session_undo(viewer_session *session, bool is_forward, gridstep_error *err);
 

@@ -2,13 +2,14 @@
 
 #include <string.h>
 
+#include "apps/cli/handles.h"
 #include "base/error.h"
 #include "base/numbers.h"
 
 static void release(viewer_state *state)
 {
-    gridstep_clip_destroy(state->cells);
-    gridstep_clip_destroy(state->start);
+    viewer_backup_release(state->cells);
+    viewer_backup_release(state->start);
     viewer_document_close(state->document);
 }
 
@@ -23,9 +24,9 @@ static uint64_t bytes_of(const viewer_undo *undo)
 {
     uint64_t bytes = 0;
     for (const viewer_state *s = undo->states; s < undo->states + undo->count; s++) {
-        bytes += s->cells ? gridstep_clip_describe(s->cells).bytes : 3 * s->document->bytes;
+        bytes += s->cells ? cli_report_of(s->cells->sim).copy_bytes : 3 * s->document->bytes;
         if (s->start && (s == undo->states || s->start != s[-1].start))
-            bytes += gridstep_clip_describe(s->start).bytes;
+            bytes += cli_report_of(s->start->sim).copy_bytes;
     }
     return bytes;
 }
@@ -46,16 +47,16 @@ static void push(viewer_undo *undo, viewer_state state)
     undo->past = undo->count;
 }
 
-/* It is {0} if there is no room for the cells. */
+/* The state to save for undoing, or {0} if there is no room for the cells. */
 static viewer_state state_of(viewer_document *d)
 {
-    gridstep_clip *cells = viewer_document_copy(d);
+    viewer_backup *cells = viewer_document_copy(d);
     if (!cells) return (viewer_state){0};
-    return (viewer_state){cells, d->is_start ? NULL : gridstep_clip_hold(d->start), d->start_step,
+    return (viewer_state){cells, d->is_start ? NULL : viewer_backup_hold(d->start), d->start_step,
                           d->is_start, .fork_step = viewer_document_step(d)};
 }
 
-bool viewer_undo_remember(viewer_undo *undo, viewer_document *document)
+bool viewer_undo_push_cells(viewer_undo *undo, viewer_document *document)
 {
     const viewer_state state = state_of(document);
     if (state.cells)
@@ -65,12 +66,12 @@ bool viewer_undo_remember(viewer_undo *undo, viewer_document *document)
     return state.cells != NULL;
 }
 
-void viewer_undo_retire(viewer_undo *undo, viewer_document *document)
+void viewer_undo_push_document(viewer_undo *undo, viewer_document *document)
 {
     push(undo, (viewer_state){.document = document, .fork_step = viewer_document_step(document)});
 }
 
-void viewer_undo_retract(viewer_undo *undo)
+void viewer_undo_pop(viewer_undo *undo)
 {
     if (undo->past) cut_at(undo, undo->past - 1);
 }
@@ -98,12 +99,12 @@ bool viewer_undo_move(viewer_undo *undo, bool is_forward, viewer_document **docu
         state->document = d;
     } else {
         viewer_state present = state_of(d);
-        if (!gridstep_sim_restore(d->sim, state->cells, err)) {
+        if (gridstep_sim_restore(d->sim, state->cells->sim, err) != GRIDSTEP_OK) {
             release(&present);
             return false;
         }
-        gridstep_clip_destroy(d->start);
-        d->start = gridstep_clip_hold(state->start);
+        viewer_backup_release(d->start);
+        d->start = viewer_backup_hold(state->start);
         d->start_step = state->start_step;
         d->is_start = state->is_start;
         d->is_edited = d->is_freshly_edited = true;

@@ -9,7 +9,7 @@ enum { VIEWER_MAX_UNDOS = 200 };
 
 /* Either other cells for the document of its time, with their start, or another document. */
 typedef struct {
-    gridstep_clip *cells, *start;
+    viewer_backup *cells, *start;
     uint64_t start_step;
     bool is_start;
     viewer_document *document;
@@ -23,13 +23,13 @@ typedef struct {
 } viewer_undo;
 
 /* Call before changing the cells. False if they are too large, and then nothing can be undone. */
-bool viewer_undo_remember(viewer_undo *undo, viewer_document *document);
+bool viewer_undo_push_cells(viewer_undo *undo, viewer_document *document);
 
-/* Takes a document that has been replaced. */
-void viewer_undo_retire(viewer_undo *undo, viewer_document *document);
+/* Takes ownership of a document that has been replaced. */
+void viewer_undo_push_document(viewer_undo *undo, viewer_document *document);
 
-/* Forgets the last state, for a change that did not come about. */
-void viewer_undo_retract(viewer_undo *undo);
+/* Drops the last state, after a change that failed. */
+void viewer_undo_pop(viewer_undo *undo);
 
 bool viewer_undo_can_move(const viewer_undo *undo, bool is_forward);
 

@@ -1,5 +1,5 @@
-/* The thread that owns the simulation. It does the window's commands, steps at the pace that the
- * window wishes, and sends pictures. With nothing to do, it sleeps. */
+/* The thread that owns the simulation. It executes the window's commands, steps at the speed that
+ * the window has set, and sends pictures. With nothing to do, it sleeps. */
 #ifndef VIEWER_WORKER_H
 #define VIEWER_WORKER_H
 

@@ -1,0 +1,24 @@
+/* hash.cl: the random generator and the hash step of docs/reproducibility.md. */
+
+/* Philox4x32-10 of Salmon, Moraes, Dror and Shaw (2011). */
+INLINE uint4 philox(uint4 counter, ulong seed)
+{
+    uint low_key = seed, high_key = seed >> 32;
+    UNROLLED
+    for (int round = 0; round < 10; round++) {
+        const ulong first = 0xD2511F53UL * counter.x, second = 0xCD9E8D57UL * counter.z;
+        counter = (uint4)((uint)(second >> 32) ^ counter.y ^ low_key, (uint)second,
+                          (uint)(first >> 32) ^ counter.w ^ high_key, (uint)first);
+        low_key += 0x9E3779B9;
+        high_key += 0xBB67AE85;
+    }
+    return counter;
+}
+
+INLINE ulong absorb(ulong state, ulong value)
+{
+    ulong z = (state + 0x9E3779B97F4A7C15UL) ^ value;
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9UL;
+    z = (z ^ z >> 27) * 0x94D049BB133111EBUL;
+    return z ^ z >> 31;
+}

@@ -1,0 +1,18 @@
+/* Short forms of calls of gridstep.h that all the programs make. */
+#ifndef CLI_HANDLES_H
+#define CLI_HANDLES_H
+
+#include "gridstep.h"
+
+/* gridstep_sim_create in a context of its own, with a profiler and a communicator if they are not
+ * NULL. */
+bool cli_create_sim(gridstep_sim_params params, gridstep_profiler *profiler,
+                    const gridstep_comm *comm, gridstep_sim **out, gridstep_error *err);
+
+/* `index` is below the report's field_count. */
+const char *cli_field_name(const gridstep_sim *sim, uint64_t index);
+
+gridstep_report cli_report_of(const gridstep_sim *sim);
+gridstep_report cli_report_of_batch(const gridstep_batch *batch);
+
+#endif

@@ -1,0 +1,98 @@
+#include "apps/cli/resume_hint.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "apps/cli/number_format.h"
+
+static void add_word(base_text *line, const char *word)
+{
+    static const char plain[] = BASE_NAME_LETTERS "+,-./:=@";
+    const char *quote = *word && !word[strspn(word, plain)] ? "" : "'";
+    base_text_add(line, " %s", quote);
+    for (; *word; word++) base_text_add(line, *word == '\'' ? "'\\'%c" : "%c", *word);
+    base_text_add(line, "%s", quote);
+}
+
+static void add_option(base_text *line, const char *option, const char *value)
+{
+    if (!value) return;
+    add_word(line, option);
+    add_word(line, value);
+}
+
+static void add_count(base_text *line, const char *option, uint64_t count)
+{
+    if (count) base_text_add(line, " %s %" PRIu64, option, count);
+}
+
+/* A film or a space-time picture cannot be appended to, so the resumed run gets a new name for it.
+ */
+static void add_outputs(base_text *line, const cli_outputs *outputs, uint64_t step)
+{
+    const cli_output *const end = outputs->items + outputs->count;
+    for (const cli_output *item = outputs->items; item < end; item++) {
+        const char *name = item->pattern, *dot = strrchr(name, '.');
+        if (item > outputs->items && item[-1].pattern == name) continue; /* another {field} */
+        char *fresh = item->film || item->history ? base_format("%.*s-from-%" PRIu64 "%s",
+                                                                (int)(dot - name), name, step, dot)
+                                                  : strdup(name);
+        line->failed |= !fresh;
+        add_option(line, "-o", fresh);
+        free(fresh);
+    }
+}
+
+static void add_view(base_text *line, const cli_options *o)
+{
+    const gridstep_region *r = &o->region;
+    const double *range = o->save.range;
+    if (r->size[0])
+        base_text_add(line, " --region %" PRId64 ",%" PRId64 ",%" PRIu64 ",%" PRIu64, r->origin[0],
+                      r->origin[1], r->size[0], r->size[1]);
+    if (range[0] < range[1])
+        base_text_add(line, " --range %s:%s", cli_exactly(range[0]).text,
+                      cli_exactly(range[1]).text);
+    add_option(line, "--field", o->save.field);
+    add_option(line, "--slice", o->save.slice);
+    add_option(line, "--palette", o->save.palette);
+    add_count(line, "--scale", o->save.scale);
+    add_count(line, "--fps", o->fps);
+}
+
+/* The options that define the initial state are left out, since the snapshot holds that state. */
+static void add_options(base_text *line, const cli_job *job, uint64_t step)
+{
+    const cli_options *o = job->options;
+    add_count(line, "--until", job->last_step);
+    add_count(line, "--every", o->every);
+    add_outputs(line, &job->outputs, step);
+    add_view(line, o);
+    add_option(line, "--stats", o->stats);
+    if (o->stats_every != (o->every ? o->every : 1))
+        add_count(line, "--stats-every", o->stats_every);
+    add_option(line, "--device", o->sim.device);
+    add_option(line, "--strategy", o->sim.strategy);
+    base_text_add(line, "%s%s%s", o->verify ? " --verify" : "", o->profile ? " --profile" : "",
+                  o->json ? " --json" : "");
+}
+
+void cli_print_resume_hint(const cli_job *job)
+{
+    const uint64_t step = cli_report_of(job->sim).step;
+    if (step == job->last_step) return;
+    base_text input = {0}, line = {0};
+    if (cli_outputs_find_snapshot(&job->outputs, step, &input)) {
+        if (job->options->launcher) base_text_add(&line, " %s", job->options->launcher);
+        add_word(&line, program_invocation_name);
+        add_option(&line, "run", input.data);
+        add_options(&line, job, step);
+        if (!line.failed) fprintf(stderr, "gridstep: to go on:%s\n", line.data);
+    } else {
+        fputs("gridstep: with -o FILE.snap, a run can go on from where it stopped\n", stderr);
+    }
+    base_text_free(&input);
+    base_text_free(&line);
+}

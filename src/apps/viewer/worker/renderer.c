@@ -1,0 +1,259 @@
+#include "apps/viewer/worker/renderer.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/numbers.h"
+
+/* What the window's thread and the display's server spend on a pixel, in seconds. On a small
+ * machine that is taken from stepping too. */
+#define SHOWING_A_PIXEL 3e-9
+/* While it runs, counting the cells takes at most this share of the time. */
+#define STATS_TIME_SHARE 0.03
+#define RULE_PALETTE "ice"
+#define GRID_LINES 0x3a425470u
+
+/* An estimate rises slowly, since one slow call may have included building a kernel. */
+static double new_cost(double before, double seconds)
+{
+    return fmin(seconds, 2 * before + 0.001);
+}
+
+static bool has_spacetime(const viewer_session *s)
+{
+    return cli_report_of(s->document->sim).axes == 1;
+}
+
+void viewer_renderer_add_row(viewer_renderer *renderer, const viewer_session *session,
+                             const viewer_view *view)
+{
+    renderer->lacks_row = false;
+    gridstep_error ignored = {0}; /* drawing reports the same error */
+    if (has_spacetime(session) && view->epoch == session->epoch)
+        viewer_spacetime_add(&renderer->spacetime, session->document->sim, view->field, &ignored);
+    gridstep_error_clear(&ignored);
+}
+
+void viewer_renderer_rewind(viewer_renderer *renderer, viewer_session *session)
+{
+    const uint64_t from = session->stale_from;
+    if (from == UINT64_MAX) return;
+    session->stale_from = UINT64_MAX;
+    renderer->info.stale_from = BASE_MIN(renderer->info.stale_from, from);
+    viewer_spacetime_rewind(&renderer->spacetime, from);
+    renderer->lacks_row = true;
+}
+
+/* ---- Info ---- */
+
+static void describe(viewer_info *f, const viewer_session *s, const char *field)
+{
+    const viewer_document *d = s->document;
+    const gridstep_report report = cli_report_of(d->sim);
+    const char *error_text = s->model_error.status ? s->model_error.message : s->not_finite.message;
+    snprintf(f->name, sizeof f->name, "%s", d->name);
+    snprintf(f->rule, sizeof f->rule, "%s", report.rule ? report.rule : "");
+    snprintf(f->device, sizeof f->device, "%s", report.device);
+    snprintf(f->field, sizeof f->field, "%s", field ? field : "");
+    snprintf(f->model_path, sizeof f->model_path, "%s", d->is_from_model_file ? d->input : "");
+    snprintf(f->error_text, sizeof f->error_text, "%s", error_text ? error_text : "");
+    if (report.model)
+        f->palette = gridstep_palette_name(0);
+    else
+        f->palette = report.has_colours ? NULL : RULE_PALETTE;
+    f->epoch = s->epoch;
+    f->axes = report.axes;
+    f->is_bounded = report.is_bounded[0] && report.is_bounded[1];
+    f->states = report.states;
+    f->field_count = report.field_count;
+    f->step = report.step;
+    f->is_running = s->is_running;
+    f->is_edited = d->is_edited;
+    f->is_not_finite = s->not_finite.status && !s->model_error.status;
+    f->parameter_count = 0;
+    while (viewer_document_parameter(d, f->parameter_count, &f->parameters[f->parameter_count]))
+        f->parameter_count++;
+}
+
+/* Updates the statistics. After a failure, such as a NaN, the previous ones stay. */
+static void update_stats(viewer_renderer *renderer, const viewer_session *s, uint64_t field)
+{
+    viewer_info *f = &renderer->info;
+    const double began = base_now();
+    const bool is_same = renderer->stats_revision == s->revision && f->stats_field == field;
+    if (is_same && (f->stats_step == f->step || (s->is_running && began < renderer->next_stats)))
+        return;
+    gridstep_stats fresh = {.struct_size = sizeof fresh};
+    gridstep_error ignored = {0};
+    if (gridstep_sim_stats(s->document->sim, viewer_session_field(s, field), &fresh, &ignored) ==
+        GRIDSTEP_OK) {
+        f->stats = fresh;
+        f->stats_step = f->step;
+        f->stats_field = field;
+        renderer->stats_revision = s->revision;
+    }
+    gridstep_error_clear(&ignored);
+    renderer->stats_cost = new_cost(renderer->stats_cost, base_now() - began);
+    renderer->next_stats = began + fmin(renderer->stats_cost / STATS_TIME_SHARE, 1);
+}
+
+/* The state or value under the pointer, or NaN if that is off the grid. */
+static void probe(viewer_info *f, const viewer_session *s, const viewer_settings *settings)
+{
+    gridstep_sim *sim = s->document->sim;
+    const gridstep_region grid = cli_report_of(sim).grid;
+    gridstep_region cell = {.size = {1, 1, 1}};
+    bool is_on_grid = true;
+    for (int axis = 0; axis < 3; axis++) {
+        cell.origin[axis] = f->probe[axis] = settings->probe[axis];
+        is_on_grid &= (uint64_t)cell.origin[axis] - (uint64_t)grid.origin[axis] < grid.size[axis];
+    }
+    gridstep_variable field = {.struct_size = sizeof field, .type = GRIDSTEP_UINT8};
+    gridstep_sim_variable(sim, 0, &field, NULL); /* a rule has none */
+    union {
+        uint8_t uint8;
+        int32_t int32;
+        float float32;
+        double float64;
+    } value;
+    const size_t bytes = field.type == GRIDSTEP_UINT8 ? 1 : field.type == GRIDSTEP_FLOAT64 ? 8 : 4;
+    f->probe_value = NAN;
+    if (!is_on_grid || gridstep_sim_read(sim, viewer_session_field(s, settings->view.field), &cell,
+                                         &value, bytes, NULL) != GRIDSTEP_OK)
+        return;
+    switch (field.type) {
+    case GRIDSTEP_UINT8: f->probe_value = value.uint8; break;
+    case GRIDSTEP_INT32: f->probe_value = value.int32; break;
+    case GRIDSTEP_FLOAT32: f->probe_value = value.float32; break;
+    default: f->probe_value = value.float64;
+    }
+}
+
+/* ---- Pictures ---- */
+
+static const char *palette_of(const viewer_info *f, const viewer_view *view)
+{
+    return view->palette ? view->palette : f->palette;
+}
+
+static void choose_range(viewer_renderer *renderer, const viewer_view *view)
+{
+    viewer_info *f = &renderer->info;
+    double *range = f->range;
+    range[0] = f->stats.min;
+    range[1] = f->stats.max;
+    if (renderer->spacetime.count) viewer_spacetime_range(&renderer->spacetime, view, range);
+    if (view->range[0] < view->range[1]) {
+        range[0] = view->range[0];
+        range[1] = view->range[1];
+    }
+    if (!isfinite(range[0])) range[0] = 0;
+    if (!(range[0] < range[1])) range[1] = range[0] + fmax(fabs(range[0]), 1);
+}
+
+static bool render(const viewer_session *s, const viewer_info *f, viewer_picture *picture,
+                   gridstep_error *err)
+{
+    const viewer_view *view = &picture->view;
+    const viewer_camera *camera = &view->camera;
+    const base_str slice = base_strf("%c=%" PRId64, 'x' + view->slice_axis, view->slice_at);
+    const gridstep_render_params params = {
+        .struct_size = sizeof params,
+        .size = {(uint64_t)view->size[0], (uint64_t)view->size[1]},
+        .origin = {camera->origin[0], camera->origin[1]},
+        .offset = {camera->offset[0], camera->offset[1]},
+        .scale = camera->scale,
+        .palette = palette_of(f, view),
+        .off_grid = (uint32_t)VIEWER_OFF_GRID << 8 | 0xff,
+        .lines = view->has_lines && camera->scale >= (f->states ? 6 : 16) ? GRID_LINES : 0,
+        .field = viewer_session_field(s, view->field),
+        .range = {f->states ? 0 : f->range[0], f->states ? 0 : f->range[1]},
+        .slice = f->axes == 3 ? slice.text : NULL,
+    };
+    return gridstep_sim_render(s->document->sim, &params, *picture->pixels,
+                               params.size[0] * params.size[1] * sizeof *picture->pixels, NULL,
+                               err) == GRIDSTEP_OK;
+}
+
+bool viewer_renderer_draw(viewer_renderer *renderer, const viewer_session *session,
+                          const viewer_view *view, gridstep_error *err)
+{
+    viewer_picture *picture = &renderer->picture;
+    gridstep_sim *sim = session->document->sim;
+    void *pixels =
+        base_grow(picture->pixels, &picture->capacity,
+                  (size_t)view->size[0] * (size_t)view->size[1], sizeof *picture->pixels);
+    if (!pixels) return base_out_of_memory(err);
+    picture->pixels = pixels;
+    picture->view = *view;
+    if (gridstep_sim_colours(sim, palette_of(&renderer->info, view), renderer->info.colours, err) !=
+            GRIDSTEP_OK ||
+        (has_spacetime(session) &&
+         !viewer_spacetime_add(&renderer->spacetime, sim, view->field, err)))
+        return false;
+    choose_range(renderer, view);
+    if (!has_spacetime(session)) return render(session, &renderer->info, picture, err);
+    viewer_spacetime_draw(&renderer->spacetime, &renderer->info, picture);
+    return true;
+}
+
+static bool redraw(viewer_renderer *renderer, viewer_session *s, const viewer_view *view)
+{
+    const uint64_t step = renderer->info.step;
+    if (viewer_views_equal(view, &renderer->view) && renderer->revision == s->revision &&
+        renderer->step == step)
+        return false;
+    renderer->view = *view;
+    renderer->revision = s->revision;
+    renderer->step = step;
+
+    const double began = base_now();
+    gridstep_error err = {0};
+    const bool ok = viewer_renderer_draw(renderer, s, view, &err);
+    if (!ok && !renderer->has_failed) viewer_session_show_error(s, &err);
+    gridstep_error_clear(&err);
+    renderer->has_failed = !ok;
+    const double cost = base_now() - began + SHOWING_A_PIXEL * view->size[0] * view->size[1];
+    renderer->cost = new_cost(renderer->cost, cost);
+    return ok;
+}
+
+/* The field that --field names, if this document has it, or else 0. */
+static uint64_t first_field(const viewer_session *s)
+{
+    const char *wanted = s->options->save.field, *name;
+    for (uint64_t i = 0; wanted && (name = viewer_session_field(s, i)); i++)
+        if (strcmp(name, wanted) == 0) return i;
+    return 0;
+}
+
+void viewer_renderer_publish(viewer_renderer *renderer, viewer_session *session,
+                             const viewer_settings *settings)
+{
+    viewer_info *f = &renderer->info;
+    const bool is_current = settings->view.epoch == session->epoch;
+    const uint64_t field = is_current ? settings->view.field : first_field(session);
+    if (f->epoch != session->epoch) {
+        viewer_spacetime_clear(&renderer->spacetime);
+        f->stats_field = field;
+        f->stats = (gridstep_stats){.extent = cli_report_of(session->document->sim).grid};
+    }
+    describe(f, session, viewer_session_field(session, field));
+    update_stats(renderer, session, field);
+    f->is_stats_stale = renderer->stats_revision != session->revision;
+    f->probe_value = NAN;
+    if (is_current) probe(f, session, settings);
+    const bool is_new = is_current && redraw(renderer, session, &settings->view);
+    viewer_publish(session->mailbox, f, is_new ? &renderer->picture : NULL);
+    f->stale_from = UINT64_MAX;
+}
+
+void viewer_renderer_free(viewer_renderer *renderer)
+{
+    viewer_spacetime_clear(&renderer->spacetime);
+    free(renderer->picture.pixels);
+}

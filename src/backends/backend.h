@@ -1,0 +1,135 @@
+/* The backend interface. A backend holds the cells of a launch group, which is one or more jobs
+ * that step together, and steps them. A simulation is one member of such a group.
+ *
+ * Nothing above a backend asks which one it is. It asks whether an optional call is there, and
+ * otherwise does the work on the host. */
+#ifndef BACKEND_H
+#define BACKEND_H
+
+#include "core/image.h"
+#include "core/patch.h"
+#include "core/state.h"
+#include "runtime/options.h"
+
+typedef struct {
+    runtime_options run;
+    device_context *device;    /* borrowed; open if the backend `uses_device` */
+    const gridstep_comm *comm; /* or NULL */
+} backend_options;
+
+/* What a new group says about itself. It starts with the device's name, if there is one. */
+typedef struct {
+    const char *device_name; /* lives as long as the group does */
+    bool may_differ;         /* its device cannot round exactly as the reference does */
+    uint64_t depth, work;    /* as in runtime_kernel, from a backend that has `locate` */
+    gridstep_halo_costs halos;
+} backend_info;
+
+/* One member in a call of `step`. */
+typedef struct {
+    uint64_t step;       /* its own count, which the backend advances */
+    double cell_updates; /* which the backend adds to */
+    bool is_stopped;     /* it holds NaN or infinity, so it is not stepped */
+} backend_progress;
+
+static inline void backend_advance(backend_progress *member, uint64_t steps, double cells)
+{
+    member->step += steps;
+    member->cell_updates += cells * (double)steps;
+}
+
+/* How much of core_stats is wanted. A backend may give more. */
+typedef enum {
+    BACKEND_BOUNDS = 1, /* all but the hash, the sum and the mean, which cost the most */
+    BACKEND_ALL,        /* of a field that is finite */
+    BACKEND_SUMS        /* the hash and the sum of a slab, given the whole grid's min and max */
+} backend_detail;
+
+/* Rows of an array in a device buffer. A row is all the cells at one place on the last axis. */
+typedef struct {
+    device_buffer buffer;
+    uint64_t offset;    /* in bytes */
+    uint64_t row_bytes; /* 0 for a constant that has no such rows */
+} backend_rows;
+
+/* `group` is what `create` made. A rule has the one array 0. */
+typedef struct {
+    /* ---- Before there is a group ---- */
+
+    bool (*accepts)(const core_job *job, const backend_options *options);
+    bool uses_device;
+
+    /* No fewer bytes than the job's cells will take. `earlier` is NULL or another job of the batch,
+     * and what the two could share is left out. */
+    uint64_t (*memory)(const core_job *job, const core_job *earlier);
+
+    /* Optional: marks the jobs that are to step with jobs[0], and that one. Default: no others. */
+    void (*select)(const core_job *const *jobs, size_t count, const backend_options *options,
+                   bool *selected);
+
+    /* Optional: whether the job would be over before a GPU was ready. */
+    bool (*prefers_cpu)(const core_job *job, const backend_options *options);
+
+    /* The group borrows the jobs, and has no cells until each array is started or written. The
+     * caller destroys *group unless it is NULL, even after a failure. */
+    bool (*create)(const core_job *const *jobs, size_t count, const backend_options *options,
+                   void **group, backend_info *info, gridstep_error *err);
+    void (*destroy)(void *group);
+
+    /* ---- Cells ---- */
+
+    /* Replaces a whole array of `count` members, from `first` on. A rule's cells come from
+     * `starts`, and are soups only if that is all the members. A model's array is computed from its
+     * `init`, in all the members that have no file for it. */
+    bool (*start)(void *group, int array, size_t first, size_t count, const core_start *starts,
+                  gridstep_error *err);
+
+    /* Takes the members run->steps further, and waits for them; with 0 it only builds. The group's
+     * clock, run->report->step, starts as the first job's first_step.
+     *
+     * A member that makes NaN or infinity stops just after that step, which is no failure. If all
+     * have stopped, run->done may fall short. */
+    bool (*step)(void *group, runtime_run *run, backend_progress *members, gridstep_error *err);
+
+    /* Fills in state->cells for a rule, or state->read and state->owner for a model. */
+    void (*read)(void *group, size_t member, core_state *state);
+
+    /* For a model: replaces `count` values of an array, in C order, from its value `first` on. */
+    bool (*write)(void *group, size_t member, int array, int64_t first, int64_t count,
+                  const void *values, gridstep_error *err);
+
+    bool (*reduce)(void *group, size_t member, int field, backend_detail detail, core_stats *stats,
+                   gridstep_error *err);
+
+    /* ---- Optional ---- */
+
+    /* Draws a picture where the cells lie. */
+    bool (*render)(void *group, size_t member, core_image *image, gridstep_error *err);
+
+    /* Changes some cells of a rule that is alone in its group, where they lie. Unless the device
+     * fails, a failure changes none. */
+    bool (*patch)(void *group, const core_patch *patch, gridstep_error *err);
+
+    /* Is called when a job's parameters have changed. */
+    bool (*update_params)(void *group, gridstep_error *err);
+
+    /* Between these two, a model that is alone in its group takes up to BACKEND_MAX_DIGESTS steps,
+     * and the digest of those fields is made behind each. The second gives them, unless `steps` is
+     * 0. */
+    bool (*begin_digests)(void *group, const int *fields, int count, gridstep_error *err);
+    bool (*end_digests)(void *group, uint64_t steps, uint64_t *digests, gridstep_error *err);
+
+    /* With these two, a job that is alone in its group can be a slab of a larger grid. The first
+     * gives an array's place, where it may be read and written until the next step. The second
+     * enqueues a copy of some rows from or to `other`. */
+    bool (*locate)(void *group, int array, backend_rows *rows, gridstep_error *err);
+    bool (*copy_rows)(void *group, int array, int64_t first, int64_t count, backend_rows other,
+                      bool is_incoming, gridstep_error *err);
+} backend_ops;
+
+enum { BACKEND_MAX_DIGESTS = 1024 };
+
+/* The first backend in the table that accepts the job. */
+const backend_ops *backend_for(const core_job *job, const backend_options *options);
+
+#endif

@@ -1,0 +1,132 @@
+/* Rules, as plain data. A rule never changes once it is made, so simulations share it. */
+#ifndef CORE_RULES_RULE_DATA_H
+#define CORE_RULES_RULE_DATA_H
+
+#include "core/domain.h"
+
+enum { CORE_MAX_STATES = 256, CORE_MAX_RANGE = 500 };
+
+/* In the first two kinds only state 1 counts as a neighbour. State 0 becomes 1 if it is born, state
+ * 1 stays if it survives, and any other cell that is not 0 becomes (state + 1) % states. */
+typedef enum {
+    CORE_MAP,   /* any function of the 3x3 block: B/S, Hensel, MAP, W and Generations rules */
+    CORE_RANGE, /* a function of a count over a wide neighbourhood: Larger than Life and HROT */
+    CORE_TREE   /* any function of the states of the nearest cells: .rule files */
+} core_rule_kind;
+
+/* Bit n % 64 of word n / 64 says whether the middle cell is born or survives. From its high bit
+ * down, n is NW N NE W C E SW S SE. */
+typedef struct {
+    uint64_t words[8];
+} core_map;
+
+static inline bool core_map_get(const core_map *map, unsigned block)
+{
+    return map->words[block / 64] >> block % 64 & 1;
+}
+
+typedef enum { CORE_SQUARE, CORE_DIAMOND, CORE_DISC } core_shape;
+
+/* How far the neighbourhood extends to each side, `dy` rows from its middle. */
+int core_range_reach(core_shape shape, int radius, int dy);
+
+enum { CORE_BORN = 1, CORE_SURVIVES = 2 };
+
+typedef struct {
+    core_shape shape;
+    uint32_t cells;    /* in the neighbourhood, always with the middle one */
+    uint8_t *outcomes; /* CORE_BORN and CORE_SURVIVES, for each live count from 0 to `cells` */
+} core_range;
+
+/* A decision diagram. Node n is entries n * states onwards. From the root, take the entry for the
+ * state of each of NW NE SW SE N W E S C, or of N W E S C: the last gives the next state, and the
+ * others a node with a lower number. Equal nodes are stored once. */
+typedef struct {
+    int cells; /* 9 or 5 */
+    uint32_t node_count, root;
+    uint32_t *entries;
+    bool middle_first; /* C comes first and not last, which makes some large trees far smaller */
+} core_tree;
+
+/* The cell that is read i-th, from 0 for NW to 8 for SE by rows. */
+static inline int core_tree_cell(const core_tree *tree, int i)
+{
+    if (tree->middle_first && i == 0) return 4;
+    return "026813574"[9 - tree->cells + i - tree->middle_first] - '0';
+}
+
+/* The symmetries that a rule may have. */
+enum { CORE_MIRROR_X = 1, CORE_MIRROR_Y = 2, CORE_QUARTER_TURN = 4 };
+
+/* Applies one of the symmetries to a map's 3x3 block. */
+unsigned core_block_transform(unsigned block, unsigned symmetry);
+
+typedef struct {
+    core_rule_kind kind;
+    int states, radius;
+    unsigned symmetries;
+    /* Indexed by the parity of the current step. They act on cells as Golly stores them, so they
+     * differ only for a rule with B0, and never bring an empty block to life. */
+    core_map maps[2];
+    core_range range;
+    core_tree tree;
+
+    char *name;                          /* canonical, without a grid's suffix */
+    char *file_text;                     /* of the .rule file; NULL if the name defines the rule */
+    char *path;                          /* of the .rule file, or NULL */
+    bool has_colours;                    /* the rule's own */
+    uint8_t colours[CORE_MAX_STATES][3]; /* red, green and blue */
+    _Atomic(int) ref_count;
+} core_rule;
+
+/* Rules are reference-counted: release each one that was created or retained. Both accept NULL. */
+const core_rule *core_rule_retain(const core_rule *rule);
+void core_rule_release(const core_rule *rule);
+
+/* Whether they step every grid alike. */
+bool core_rule_equal(const core_rule *a, const core_rule *b);
+
+/* Whether empty space stays empty. */
+bool core_rule_is_quiescent(const core_rule *rule);
+
+/* Refuses a grid that the rule cannot run on. */
+bool core_rule_check_domain(const core_rule *rule, const core_domain *domain, gridstep_error *err);
+
+/* As core_domain_suffix, but also empty where Golly would give this rule another grid. */
+base_str core_rule_suffix(const core_rule *rule, const core_domain *domain);
+
+/* The bits that a state takes. */
+static inline int core_planes_for(int states)
+{
+    return states <= 2 ? 1 : 32 - __builtin_clz((unsigned)states - 1);
+}
+
+/* A map that depends only on the middle cell and the count of the other eight. Bit n is set if a
+ * cell with n live neighbours is born, or survives. */
+typedef struct {
+    uint16_t birth, survival;
+} core_counts;
+
+/* False if the map is not of that kind. */
+bool core_map_counts(const core_map *map, core_counts *counts);
+core_map core_map_of_counts(core_counts counts);
+
+/* The bits of a map's block. */
+enum { CORE_BLOCKS = 512, CORE_MIDDLE = 0020, CORE_RING = 0757 };
+
+static inline void core_map_set(core_map *map, unsigned block, bool value)
+{
+    map->words[block / 64] &= ~(UINT64_C(1) << block % 64);
+    map->words[block / 64] |= (uint64_t)value << block % 64;
+}
+
+/* Makes `rule` a map rule, given the true next state of each block. */
+void core_rule_set_map(core_rule *rule, const core_map *map, int states);
+
+/* A zeroed rule with one reference, or NULL. */
+core_rule *core_rule_new(void);
+
+/* Hands `name` over to the rule. */
+bool core_rule_take_name(core_rule *rule, base_text *name, gridstep_error *err);
+
+#endif
