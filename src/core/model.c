@@ -18,7 +18,9 @@ static core_model *with_room(const core_model *like, size_t arrays, size_t param
 
 core_model *core_model_new(void)
 {
-    return with_room(&(core_model){0}, CORE_MAX_ARRAYS, CORE_MAX_PARAMS);
+    return with_room(
+        &(core_model){.spacing = {1, 1, 1}, .spacing_formula = {CORE_NONE, CORE_NONE, CORE_NONE}},
+        CORE_MAX_ARRAYS, CORE_MAX_PARAMS + CORE_MAX_HIDDEN_PARAMS);
 }
 
 /* Replaces a borrowed string, or NULL, with its copy. */
@@ -29,7 +31,7 @@ static bool take_over(char **text)
 
 core_model *core_model_variant(const core_model *model)
 {
-    const size_t arrays = (size_t)model->array_count, params = (size_t)model->param_count;
+    const size_t arrays = (size_t)core_all_arrays(model), params = (size_t)core_all_params(model);
     core_model *copy = with_room(model, arrays, params);
     if (!copy) return NULL;
     if (!copy->owner) copy->owner = (core_model *)model;
@@ -63,6 +65,11 @@ void core_model_free(core_model *model)
         owner = model->owner;
         if (!owner) {
             core_code_free(&model->code);
+            for (int i = 0; i < model->pass_count; i++) {
+                free(model->passes[i].stores);
+                free(model->passes[i].message);
+            }
+            free(model->passes);
             free(model->text);
             free(model->boundary);
         }

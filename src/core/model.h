@@ -2,12 +2,13 @@
 #ifndef CORE_MODEL_H
 #define CORE_MODEL_H
 
-#include "core/code.h"
+#include "core/passes.h"
 #include "core/stats.h"
 
 enum {
-    CORE_MAX_ARRAYS = 64, /* fields and constants together */
-    CORE_MAX_PARAMS = 256,
+    CORE_MAX_ARRAYS = 64,  /* fields and constants together */
+    CORE_MAX_PARAMS = 256, /* parameters and scalars together */
+    CORE_MAX_HIDDEN_PARAMS = 128,
     CORE_MAX_RADIUS = 16,
     CORE_NAME_SIZE = 64, /* with the zero byte; a name is letters, digits and underscores */
     CORE_NONE = -1
@@ -52,10 +53,14 @@ typedef struct {
     core_ref next; /* CORE_NONE for a constant, and for a field that keeps its value */
 } core_array_spec;
 
+/* A parameter, or a scalar, which is a parameter that the passes set. */
 typedef struct {
     char name[CORE_NAME_SIZE];
     core_type type;
     core_bits bits;
+    bool is_scalar;
+    bool is_derived;  /* `bits` is to be computed from `formula`; a given value turns this off */
+    core_ref formula; /* of earlier parameters and the size; CORE_NONE for a plain number */
 } core_param;
 
 /* `init` and `next` have the type that the model computes in, and wrap into a uint8. The constants
@@ -71,19 +76,38 @@ typedef struct core_model {
     core_array_spec *arrays;
     int param_count;
     core_param *params;
+    /* The compiler's own arrays and parameters follow the user's in the two lists: the stages of a
+     * time scheme, reductions, loop counters. None of them carries anything from step to step. */
+    int hidden_arrays, hidden_params;
+    double spacing[CORE_MAX_AXES];           /* between cells, in the user's units */
+    core_ref spacing_formula[CORE_MAX_AXES]; /* CORE_NONE where that is 1 */
+    /* Without passes, a step gives each field its `next`. With them, the `next` of an array that
+     * they set is only a read of itself. */
+    core_pass *passes;
+    int pass_count;
     bool flushes; /* subnormal numbers to 0 */
     /* Whether the update reads something that it has computed through a boundary; and whether a
      * stored model leaves out the boundary of a temporary that needs one. */
     bool bounds_computed_values, lacks_boundary;
     core_code code;           /* serves any size, and may hold nodes that nothing needs */
     char *text, *boundary;    /* what that was compiled from; the second is the user's, or NULL */
-    struct core_model *owner; /* of those three, in a variant; else NULL */
+    struct core_model *owner; /* of those and the passes, in a variant; else NULL */
     _Atomic(int) variants;    /* that keep this model alive */
 } core_model;
 
 static inline core_type core_compute_type(const core_model *model)
 {
     return model->type == CORE_UINT8 ? CORE_INT32 : model->type;
+}
+
+static inline int core_all_arrays(const core_model *model)
+{
+    return model->array_count + model->hidden_arrays;
+}
+
+static inline int core_all_params(const core_model *model)
+{
+    return model->param_count + model->hidden_params;
 }
 
 /* How many values an array holds. They are in C order, with x changing fastest. */

@@ -42,12 +42,13 @@ GRIDSTEP_API const char *gridstep_version(void);
 
 typedef enum {
     GRIDSTEP_OK = 0,
-    GRIDSTEP_INVALID = 1,   /* a bad argument or input, or one past a stated limit */
-    GRIDSTEP_NO_MEMORY = 2, /* the job is too large for this machine or device */
-    GRIDSTEP_DEVICE = 3,    /* there is no usable device, or it failed */
-    GRIDSTEP_IO = 4,        /* the system failed to read or write a file */
-    GRIDSTEP_CANCELLED = 5, /* the progress callback asked to stop */
-    GRIDSTEP_NOT_FINITE = 6 /* a model's field is NaN or infinite */
+    GRIDSTEP_INVALID = 1,      /* a bad argument or input, or one past a stated limit */
+    GRIDSTEP_NO_MEMORY = 2,    /* the job is too large for this machine or device */
+    GRIDSTEP_DEVICE = 3,       /* there is no usable device, or it failed */
+    GRIDSTEP_IO = 4,           /* the system failed to read or write a file */
+    GRIDSTEP_CANCELLED = 5,    /* the progress callback asked to stop */
+    GRIDSTEP_NOT_FINITE = 6,   /* a model's field or scalar is NaN or infinite */
+    GRIDSTEP_NOT_CONVERGED = 7 /* a model's `repeat` reached its limit */
 } gridstep_status;
 
 /* Start it as {0}. A call that fails fills it in, replacing an older failure; one that succeeds
@@ -159,6 +160,7 @@ typedef struct {
     /* The most steps that will be taken, from which "auto" judges how much start-up time pays. It
      * never changes a result. Default: unknown. */
     uint64_t expected_steps;
+    const char *stop; /* a condition that replaces a model's `stop` */
 } gridstep_sim_params;
 
 #ifndef __cplusplus
@@ -187,7 +189,10 @@ typedef bool gridstep_progress_fn(void *user, uint64_t steps_done);
  * After GRIDSTEP_CANCELLED or GRIDSTEP_NO_MEMORY the simulation holds the last finished step and
  * stays usable. If the device fails in mid-run the cells are lost, and later calls say so.
  * After GRIDSTEP_NOT_FINITE it holds the first step that made such a value. The fields can be got,
- * set and rendered, but stepping, measuring and saving fail likewise until all are finite again. */
+ * set and rendered, but stepping, measuring and saving fail likewise until all are finite again.
+ * GRIDSTEP_NOT_CONVERGED is the same, until the simulation is restored or loaded.
+ * If a model's stop condition holds after a step, the call succeeds early and the report has
+ * `stopped`. A later call goes on. */
 GRIDSTEP_API gridstep_status gridstep_sim_step(gridstep_sim *sim, uint64_t steps,
                                                gridstep_progress_fn *on_progress, void *user,
                                                gridstep_error *err);
@@ -234,7 +239,7 @@ typedef struct {
     uint64_t axes;           /* 1 to 3; 2 for a rule */
     uint64_t states;         /* 0 for a model */
     uint64_t field_count;    /* 0 for a rule */
-    uint64_t variable_count; /* fields, constants and parameters together; 0 for a rule */
+    uint64_t variable_count; /* fields, constants, parameters and scalars; 0 for a rule */
 
     const char *device;    /* the device's name */
     const char *strategy;  /* never "auto" */
@@ -260,6 +265,8 @@ typedef struct {
     int64_t nonfinite_cell[3];
     uint64_t copy_bytes;       /* the host memory of a gridstep_sim_copy; else 0 */
     gridstep_halo_costs halos; /* of a grid that is spread over ranks; else 0 */
+    uint64_t has_stop;         /* 1 for a model with a stop condition */
+    uint64_t stopped;          /* 1 if that held after the last step */
 } gridstep_report;
 
 /* Fills in *report without using the device. */
@@ -302,9 +309,10 @@ GRIDSTEP_API gridstep_status gridstep_sim_set_cells(gridstep_sim *sim,
 /* ---- A model's fields, constants and parameters ---- */
 
 typedef enum {
-    GRIDSTEP_FIELD = 1,    /* an array that is stepped */
-    GRIDSTEP_CONSTANT = 2, /* an array that is only read */
-    GRIDSTEP_PARAMETER = 3 /* a number */
+    GRIDSTEP_FIELD = 1,     /* an array that is stepped */
+    GRIDSTEP_CONSTANT = 2,  /* an array that is only read */
+    GRIDSTEP_PARAMETER = 3, /* a number */
+    GRIDSTEP_SCALAR = 4     /* a number that is stepped; it is got and set as a parameter is */
 } gridstep_role;
 
 typedef enum {
@@ -324,7 +332,8 @@ typedef struct {
 } gridstep_variable;
 
 /* Fills in *variable without using the device. `index` is below the report's variable_count. The
- * fields come first, then the constants and then the parameters, each in the model's order. */
+ * fields come first, then the constants, the parameters and the scalars, each in the model's order.
+ */
 GRIDSTEP_API gridstep_status gridstep_sim_variable(const gridstep_sim *sim, uint64_t index,
                                                    gridstep_variable *variable,
                                                    gridstep_error *err);
@@ -501,9 +510,10 @@ GRIDSTEP_API uint64_t gridstep_batch_count(const gridstep_batch *batch);
  * simulation, except that gridstep_sim_step fails and gridstep_sim_destroy does nothing. */
 GRIDSTEP_API gridstep_sim *gridstep_batch_member(gridstep_batch *batch, uint64_t index);
 
-/* Takes every member `steps` further. A member that makes NaN or infinity stops at that step, and
- * says so when it is measured; the others go on, and the call succeeds. After GRIDSTEP_CANCELLED
- * they have all taken the same steps. After GRIDSTEP_NO_MEMORY some may be ahead of the batch. */
+/* Takes every member `steps` further. A member whose stop condition holds stays at that step. So
+ * does one that fails as gridstep_sim_step would, and it says so when it is measured; the others go
+ * on, and the call succeeds. After GRIDSTEP_CANCELLED they have all taken the same steps. After
+ * GRIDSTEP_NO_MEMORY some may be ahead of the batch. */
 GRIDSTEP_API gridstep_status gridstep_batch_step(gridstep_batch *batch, uint64_t steps,
                                                  gridstep_progress_fn *on_progress, void *user,
                                                  gridstep_error *err);

@@ -167,7 +167,7 @@ bool codegen_stencil_analyse(const core_model *const *members, size_t count,
     *stencil = (codegen_stencil){
         .members = members, .model = model, .member_count = count, .non_finite_persists = true};
     for (size_t i = 0; i < count; i++) note_size(stencil, members[i]);
-    for (int i = 0; i < model->array_count; i++)
+    for (int i = 0; i < core_all_arrays(model); i++)
         stencil->slot_of[i] = model->arrays[i].next == CORE_NONE ? CORE_NONE : stencil->slots++;
     const core_code *code = &model->code;
     bool *needed = calloc(2 * code->count + 1, sizeof *needed);

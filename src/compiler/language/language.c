@@ -192,6 +192,7 @@ static bool read_param(reader *r, const language_item *item)
     core_param *param = &model->params[model->param_count];
     if (!declare(r, item->key, param->name) || !need_scalar(r, item, "a number")) return false;
     model->param_count++;
+    param->formula = CORE_NONE;
     const language_word word = language_item_word(item);
     language_number number;
     const bool is_whole = language_parse_number(word, &number) && number.is_whole;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "compiler/language/parser.h"
-#include "compiler/language/typecheck.h"
+#include "compiler/language/random.h"
 #include "compiler/language/walls.h"
 #include "core/boundary.h"
 
@@ -118,15 +118,15 @@ static core_ref coordinate(const lowering *w, int axis, const instance *at)
     return plus(w, wrapped_coordinate(w, axis, wrapping), at->shift[axis] - wrapping);
 }
 
-static core_ref random_call(const lowering *w, int call, const instance *at)
+static core_ref random_call(const lowering *w, const language_term *call, const instance *at)
 {
     const int init_array = w->syntax->init_array, fields = w->model->field_count;
     int scope = 0;
     if (init_array != CORE_NONE)
         scope = init_array < fields ? 1 + init_array : FIRST_CONSTANT_SCOPE + init_array - fields;
-    core_node node = {CORE_RANDOM, w->checker.real, .index = scope << 16 | call};
-    for (int axis = 0; axis < CORE_MAX_AXES; axis++) node.args[axis] = coordinate(w, axis, at);
-    return core_code_add(&w->model->code, node);
+    core_ref cell[CORE_MAX_AXES];
+    for (int axis = 0; axis < CORE_MAX_AXES; axis++) cell[axis] = coordinate(w, axis, at);
+    return language_random(&w->checker, call->op, scope << 16 | call->index, cell);
 }
 
 /* The read in the outermost statement that led here, which is where an error should point. */
@@ -291,13 +291,13 @@ static bool lower_leaf(const lowering *w, const language_term *term, const insta
     case LANGUAGE_NUMBER: return lower_number(w, term, ref);
     case LANGUAGE_COORD: *ref = coordinate(w, term->index, at); return true;
     case LANGUAGE_SIZE: *ref = side(w, term->index); return true;
-    case LANGUAGE_RANDOM: *ref = random_call(w, term->index, at); return true;
     case LANGUAGE_PARAM:
         node = (core_node){CORE_PARAM, w->model->params[term->index].type, .index = term->index};
         break;
     default: break;
     }
-    *ref = core_code_add(&w->model->code, node);
+    *ref = language_is_random(term->op) ? random_call(w, term, at)
+                                        : core_code_add(&w->model->code, node);
     return true;
 }
 

@@ -3,36 +3,17 @@
 #include <math.h>
 #include <string.h>
 
+#include "compiler/language/builtins.h"
 #include "compiler/language/lexer.h"
 
 enum { BUILT_IN_SIZE = 3, BUILT_IN_TIME = 6 };
 static const char *const built_in[] = {"x", "y", "z", "nx", "ny", "nz", "t", "pi", NULL};
 
-static const char *const function_names[] = {"abs", "min", "max", "clamp", "floor", "sqrt",   "exp",
-                                             "log", "sin", "cos", "tanh",  "pow",   "random", NULL};
-static const language_op function_ops[] = {
-    LANGUAGE_ABS,  LANGUAGE_MIN, LANGUAGE_MAX,   LANGUAGE_CLAMP, LANGUAGE_FLOOR,
-    LANGUAGE_SQRT, LANGUAGE_EXP, LANGUAGE_LOG,   LANGUAGE_SIN,   LANGUAGE_COS,
-    LANGUAGE_TANH, LANGUAGE_POW, LANGUAGE_RANDOM};
-
 /* ---- Other languages' words ---- */
-
-typedef struct {
-    const char *words; /* each between blanks */
-    const char *instead;
-} advice;
-
-static const char *advice_on(language_word word, const advice *list)
-{
-    const base_str sought = base_strf(" %.*s ", (int)word.length, word.text);
-    for (; list->words; list++)
-        if (strstr(list->words, sought.text)) return list->instead;
-    return NULL;
-}
 
 const char *language_keyword_hint(language_word word)
 {
-    static const advice list[] = {
+    static const language_tip list[] = {
         {" if else elif then switch ", "choose a value with condition ? a : b"},
         {" for while do ", "the update is applied to every cell, so write out any other loop, with "
                            "offsets such as u[1,0]"},
@@ -42,35 +23,13 @@ const char *language_keyword_hint(language_word word)
         {" or ", "write ||"},
         {" not ", "write !"},
         {0}};
-    return advice_on(word, list);
+    return language_tip_on(word, list);
 }
 
 bool language_refuse_keyword(const language_syntax *syntax, language_word word)
 {
     return language_fail_at(syntax, word.text, "the language has no '%s'; %s",
                             language_printable(word).text, language_keyword_hint(word));
-}
-
-static const char *function_hint(language_word word)
-{
-    static const advice list[] = {{" tan ", "write sin(a)/cos(a)"},
-                                  {" sinh ", "write (exp(a) - exp(-a))/2"},
-                                  {" cosh ", "write (exp(a) + exp(-a))/2"},
-                                  {" ceil ", "write -floor(-a)"},
-                                  {" round rint ", "write floor(a + 0.5)"},
-                                  {" sign sgn ", "write (a > 0) - (a < 0)"},
-                                  {" hypot ", "write sqrt(a*a + b*b)"},
-                                  {" ln ", "write log(a)"},
-                                  {" log2 log10 ", "write log(a)/log(base)"},
-                                  {" exp2 power ", "write pow(a, b)"},
-                                  {" mod fmod ", "write a % b"},
-                                  {" where select ", "write condition ? a : b"},
-                                  {" minimum maximum clip ", "write min, max or clamp"},
-                                  {" atan atan2 asin acos atanh asinh acosh arctan arctan2 arcsin "
-                                   "arccos sinc cot erf cbrt expm1 log1p randn ",
-                                   ""},
-                                  {0}};
-    return advice_on(word, list);
 }
 
 /* ---- Lookup ---- */
@@ -118,7 +77,7 @@ bool language_is_known(const language_syntax *syntax, const core_model *model, l
     return language_find_statement(syntax, name) != CORE_NONE ||
            language_find_param(model, name) != CORE_NONE ||
            language_find_array(model, name) != CORE_NONE || language_find(name, built_in) >= 0 ||
-           language_find(name, function_names) >= 0;
+           language_find(name, language_function_names) >= 0;
 }
 
 static bool is_primed(language_word name)
@@ -166,7 +125,7 @@ static bool refuse_name(const language_syntax *syntax, const core_model *model, 
     if (is_assigned_later(name))
         return language_fail_at(syntax, name.text, "'%s' is used before the line that sets it",
                                 shown.text);
-    if (language_find(name, function_names) >= 0)
+    if (language_find(name, language_function_names) >= 0)
         return language_fail_at(syntax, name.text, "'%s' is a function, so it needs ( ) after it",
                                 shown.text);
     if (language_keyword_hint(name)) return language_refuse_keyword(syntax, name);
@@ -236,19 +195,19 @@ bool language_resolve_name(const language_syntax *syntax, const core_model *mode
 static bool refuse_function(const language_syntax *syntax, language_word name)
 {
     if (language_keyword_hint(name)) return language_refuse_keyword(syntax, name);
-    const char *instead = function_hint(name);
+    const char *instead = language_function_hint(name);
     const language_word typed = instead ? language_word_of("") : name;
-    return language_fail_at(syntax, name.text, "unknown function '%s'%s%s",
-                            language_printable(name).text, instead && *instead ? "; " : "",
-                            instead && *instead ? instead
-                                                : language_choices(typed, function_names).text);
+    return language_fail_at(
+        syntax, name.text, "unknown function '%s'%s%s", language_printable(name).text,
+        instead && *instead ? "; " : "",
+        instead && *instead ? instead : language_choices(typed, language_function_names).text);
 }
 
 bool language_resolve_function(const language_syntax *syntax, language_term *term)
 {
-    const int found = language_find(term->word, function_names);
+    const int found = language_find(term->word, language_function_names);
     if (found < 0) return refuse_function(syntax, term->word);
-    term->op = function_ops[found];
+    term->op = language_function_ops[found];
     return true;
 }
 

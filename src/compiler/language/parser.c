@@ -183,7 +183,7 @@ static bool parse_call(parser *p, language_term term)
         return language_fail_at(p->syntax, term.word.text, "%s takes %d argument%s, not %d",
                                 language_printable(term.word).text, arity, arity == 1 ? "" : "s",
                                 count);
-    if (term.op == LANGUAGE_RANDOM) term.index = p->randoms++;
+    if (language_is_random(term.op)) term.index = p->randoms++;
     if (p->randoms > LANGUAGE_MAX_RANDOMS)
         return language_fail_at(p->syntax, term.word.text, "more than %d calls of random()",
                                 LANGUAGE_MAX_RANDOMS);

@@ -155,7 +155,7 @@ static void note_term(const finder *f, size_t reader, const language_term *term)
     if (term->op == LANGUAGE_STATEMENT) note_statement(f, reader, term);
     for (int side = 0; side < SIDES; side++) {
         const int axis = side / 2;
-        if (term->op == LANGUAGE_RANDOM || (term->op == LANGUAGE_COORD && term->index == axis))
+        if (language_is_random(term->op) || (term->op == LANGUAGE_COORD && term->index == axis))
             own->depends_on_position[axis] |= f->unit->edges[axis][0].kind != CORE_EDGE_PERIODIC;
         if (term->op != LANGUAGE_ARRAY) continue;
         const core_array_spec *array = &f->unit->model->arrays[term->index];

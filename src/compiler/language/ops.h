@@ -1,0 +1,75 @@
+/* The operations of the expression language, ordered by their number of operands. */
+#ifndef LANGUAGE_OPS_H
+#define LANGUAGE_OPS_H
+
+#include <stdbool.h>
+
+typedef enum {
+    /* No operands. */
+    LANGUAGE_NUMBER,
+    LANGUAGE_PARAM,     /* `index` */
+    LANGUAGE_ARRAY,     /* `index` at `offset` */
+    LANGUAGE_STATEMENT, /* the value of statement `index` at `offset` */
+    LANGUAGE_COORD,     /* along axis `index` */
+    LANGUAGE_SIZE,      /* along axis `index` */
+    LANGUAGE_TIME,
+    LANGUAGE_POINT,  /* the number of the point that is being injected or sampled */
+    LANGUAGE_RANDOM, /* the `index`th call in the text */
+    /* One operand. */
+    LANGUAGE_PLUS,
+    LANGUAGE_MINUS,
+    LANGUAGE_NOT,
+    LANGUAGE_COMPLEMENT,
+    LANGUAGE_ABS,
+    LANGUAGE_FLOOR,
+    LANGUAGE_SQRT,
+    LANGUAGE_EXP,
+    LANGUAGE_LOG,
+    LANGUAGE_SIN,
+    LANGUAGE_COS,
+    LANGUAGE_TANH,
+    /* Two operands. */
+    LANGUAGE_ADD,
+    LANGUAGE_SUB,
+    LANGUAGE_MUL,
+    LANGUAGE_DIV,
+    LANGUAGE_REM,
+    LANGUAGE_LESS,
+    LANGUAGE_LESS_EQUAL,
+    LANGUAGE_GREATER,
+    LANGUAGE_GREATER_EQUAL,
+    LANGUAGE_EQUAL,
+    LANGUAGE_NOT_EQUAL,
+    LANGUAGE_AND,
+    LANGUAGE_OR,
+    LANGUAGE_BIT_AND,
+    LANGUAGE_BIT_OR,
+    LANGUAGE_BIT_XOR,
+    LANGUAGE_SHIFT_LEFT,
+    LANGUAGE_SHIFT_RIGHT,
+    LANGUAGE_MIN,
+    LANGUAGE_MAX,
+    LANGUAGE_TABLE, /* table `index` at a row and a column */
+    LANGUAGE_POW,
+    /* Three operands. */
+    LANGUAGE_CLAMP,
+    LANGUAGE_CHOICE
+} language_op;
+
+static inline int language_arity(language_op op)
+{
+    return (op >= LANGUAGE_PLUS) + (op >= LANGUAGE_ADD) + (op >= LANGUAGE_CLAMP);
+}
+
+static inline bool language_is_bitwise(language_op op)
+{
+    return op == LANGUAGE_COMPLEMENT || (op >= LANGUAGE_BIT_AND && op <= LANGUAGE_SHIFT_RIGHT);
+}
+
+/* A call of one of these gets an `index`, which makes its numbers differ from the others'. */
+static inline bool language_is_random(language_op op)
+{
+    return op == LANGUAGE_RANDOM;
+}
+
+#endif
