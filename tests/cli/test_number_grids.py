@@ -118,7 +118,7 @@ def test_a_spreadsheets_field(text):
         ("1,5;2;3\n4;1.234;6\n", "line 2 has a number with a point, and line 1 one with a comma"),
         ('1,2,3\n4,"1,234.5",6\n', "u.csv:2: value 2 is '1,234.5'"),
         ("1\t2\t3\n4\t5\t6\n".encode("utf-16"), "UTF-16"),
-        (gzip.compress(b"1 2 3\n4 5 6\n")[:-3], "cut short"),
+        (gzip.compress(b"1 2 3\n4 5 6\n", mtime=0)[:-3], "cut short"),
         ("", "not a .npy file or a grid of numbers"),
     ],
 )
