@@ -84,6 +84,14 @@ int core_array_named(const core_model *model, const char *name, int first, int e
     return CORE_NONE;
 }
 
+const core_param *core_scalar_named(const core_model *model, const char *name)
+{
+    for (const core_param *param = model->params; param < model->params + model->param_count;
+         param++)
+        if (param->is_scalar && strcmp(param->name, name) == 0) return param;
+    return NULL;
+}
+
 gridstep_type core_public_type(core_type type)
 {
     switch (type) {

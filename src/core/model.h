@@ -110,6 +110,15 @@ static inline int core_all_params(const core_model *model)
     return model->param_count + model->hidden_params;
 }
 
+/* The scalars come last among the user's parameters. Accepts NULL. */
+static inline bool core_has_scalars(const core_model *model)
+{
+    return model && model->param_count && model->params[model->param_count - 1].is_scalar;
+}
+
+/* NULL if it has none of this name. */
+const core_param *core_scalar_named(const core_model *model, const char *name);
+
 /* How many values an array holds. They are in C order, with x changing fastest. */
 static inline int64_t core_array_cells(const core_model *model, int array)
 {

@@ -266,7 +266,9 @@ typedef struct {
     uint64_t copy_bytes;       /* the host memory of a gridstep_sim_copy; else 0 */
     gridstep_halo_costs halos; /* of a grid that is spread over ranks; else 0 */
     uint64_t has_stop;         /* 1 for a model with a stop condition */
-    uint64_t stopped;          /* 1 if that held after the last step */
+    uint64_t has_failed; /* 1 after GRIDSTEP_NOT_FINITE or GRIDSTEP_NOT_CONVERGED, for as long as it
+                            lasts */
+    uint64_t stopped;    /* 1 if that held after the last step */
 } gridstep_report;
 
 /* Fills in *report without using the device. */
@@ -571,7 +573,7 @@ typedef struct {
 /* One cell in two states, the expected one first. */
 typedef struct {
     char field[64]; /* empty if the states have no names */
-    int axes;
+    int axes;       /* 0 for a scalar, whose name is `field` */
     int64_t cell[3];
     double values[2];
     gridstep_type types[2];

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "compiler/language/overrides.h"
+#include "sim/params.h"
 #include "sim/saved_constants.h"
 
 /* Fails if the parameters hold what only a rule takes. */
@@ -14,8 +15,10 @@ static bool overrides_of(const gridstep_sim_params *params, const char *name,
         return base_invalid(err, "params->rule is for patterns, and %s is a model", name);
     if (params->soup != 0 || params->soup_size[0])
         return base_invalid(err, "params->soup is for rules, and %s is a model", name);
-    *overrides = (language_overrides){
-        .boundary = params->boundary, .set = params->set, .init = params->init};
+    *overrides = (language_overrides){.boundary = params->boundary,
+                                      .stop = params->stop,
+                                      .set = params->set,
+                                      .init = params->init};
     memcpy(overrides->size, params->size, sizeof overrides->size);
     return true;
 }
@@ -26,7 +29,8 @@ bool sim_model_read(sim_inputs *inputs, const gridstep_sim_params *params, base_
     language_overrides overrides;
     job->seed = params->seed;
     return overrides_of(params, in->name, &overrides, err) &&
-           sim_inputs_model(inputs, in, &overrides, &job->model, err);
+           sim_inputs_model(inputs, in, &overrides, &job->model, err) &&
+           sim_derive_params(job->model, err);
 }
 
 /* ---- Snapshots ---- */
@@ -55,6 +59,7 @@ bool sim_model_source_of(const gridstep_sim_params *params, archive *a, sim_mode
             archive_name(a));
     *source = (sim_model_source){recipe.text,
                                  {.boundary = given.boundary ? given.boundary : recipe.boundary,
+                                  .stop = given.stop,
                                   .is_stored = true,
                                   .stored_boundary = recipe.boundary},
                                  params->seed || params->has_seed ? params->seed : recipe.seed};
@@ -87,15 +92,15 @@ static bool restore(core_job *job, const gridstep_sim_params *params, archive *a
         array->origin = snapshot_get_origin(a, array->name);
     }
     if (!snapshot_get_step(a, archive_manifest(a), &job->first_step, err) ||
-        !snapshot_get_params(a, model, err))
+        !snapshot_get_params(a, model, err) || !sim_adopt_params(model, err))
         return false;
-    core_param saved[CORE_MAX_PARAMS];
-    memcpy(saved, model->params, (size_t)model->param_count * sizeof *saved);
+    core_param saved[CORE_MAX_PARAMS + CORE_MAX_HIDDEN_PARAMS];
+    memcpy(saved, model->params, (size_t)core_all_params(model) * sizeof *saved);
     const language_overrides values = {.set = params->set, .init = params->init};
     core_model as_saved = *model;
     as_saved.params = saved;
     uint64_t stale;
-    if (!language_override_values(model, &values, err) ||
+    if (!language_override_values(model, &values, err) || !sim_derive_params(model, err) ||
         !sim_find_stale_constants(model, logger, &as_saved, params->boundary != NULL, a, &stale,
                                   err))
         return false;

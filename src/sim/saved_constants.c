@@ -8,7 +8,7 @@
 
 /* What some of a model's code reads. */
 typedef struct {
-    bool params[CORE_MAX_PARAMS];
+    bool params[CORE_MAX_PARAMS + CORE_MAX_HIDDEN_PARAMS];
     uint64_t arrays; /* a bit for each */
     bool reads_neighbours;
 } inputs;
@@ -85,9 +85,26 @@ static bool has_changed(const core_model *model, const core_model *as_saved, int
 static bool reads_changed_param(const inputs *reads, const core_model *model,
                                 const core_model *as_saved)
 {
-    for (int i = 0; i < model->param_count; i++)
+    for (int i = 0; i < core_all_params(model); i++)
         if (reads->params[i] && has_changed(model, as_saved, i)) return true;
     return false;
+}
+
+/* Adds what a step reads. A parameter's formula counts as part of that. */
+static bool add_step_inputs(const core_model *model, inputs *found, gridstep_error *err)
+{
+    bool ok = true;
+    for (int i = 0; ok && i < model->field_count; i++)
+        ok = add_inputs(&model->code, model->arrays[i].next, found, err);
+    for (const core_pass *pass = model->passes; pass < model->passes + model->pass_count; pass++)
+        for (int i = 0; ok && i < pass->store_count; i++)
+            ok = add_inputs(&model->code, pass->stores[i].value, found, err);
+    for (int i = core_all_params(model); ok && i--;) {
+        const core_param *param = &model->params[i];
+        found->params[i] |= param->is_scalar;
+        if (param->is_derived) ok = add_inputs(&model->code, param->formula, found, err);
+    }
+    return ok;
 }
 
 bool sim_find_stale_constants(core_model *model, base_logger logger, const core_model *as_saved,
@@ -118,10 +135,9 @@ bool sim_find_stale_constants(core_model *model, base_logger logger, const core_
 
     bool is_changed = false;
     for (int i = 0; i < model->param_count; i++) is_changed |= has_changed(model, as_saved, i);
-    for (int i = 0; is_changed && i < model->field_count; i++)
-        if (!add_inputs(&model->code, model->arrays[i].next, &in_use, err)) return false;
+    if (is_changed && !add_step_inputs(model, &in_use, err)) return false;
     for (int i = 0; i < model->param_count; i++)
-        if (has_changed(model, as_saved, i) && !in_use.params[i])
+        if (has_changed(model, as_saved, i) && !in_use.params[i] && !model->params[i].is_derived)
             base_warn(logger, "%s: its fields are past their start, so a new '%s' has no effect",
                       archive_name(a), model->params[i].name);
     return true;

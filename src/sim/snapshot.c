@@ -70,7 +70,9 @@ static bool load_fields(gridstep_sim *sim, archive *a, gridstep_error *err)
     for (int i = 0; i < sim->job.model->field_count; i++)
         if (!sim_load_saved_array((sim_targets){&sim, 1, i}, a, "", sim->job.model, i, err))
             return false;
-    return sim_find_nonfinite(sim, err);
+    return snapshot_get_scalars(a, json_object_get(archive_manifest(a), "params"), sim->job.model,
+                                err) &&
+           sim_update_params(sim, err) && sim_find_nonfinite(sim, err);
 }
 
 gridstep_status gridstep_sim_load(gridstep_sim *sim, const char *path, gridstep_error *err)
@@ -87,7 +89,7 @@ gridstep_status gridstep_sim_load(gridstep_sim *sim, const char *path, gridstep_
     if (ok) {
         ok = (sim->job.model ? load_fields : load_cells)(sim, a, &inner);
         sim->is_lost = !ok;
-        sim->report.step = step;
+        sim_set_step(sim, step);
     }
     archive_close(a);
     base_input_close(&in);

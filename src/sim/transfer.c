@@ -67,15 +67,20 @@ static bool transfer_fields(gridstep_sim *sim, const core_state *from, gridstep_
     return sim_find_nonfinite(sim, err);
 }
 
-static bool transfer_params(gridstep_sim *sim, const core_model *from, gridstep_error *err)
+/* Each scalar, and unless `only_scalars` each parameter, takes the value of its namesake. */
+static bool transfer_params(gridstep_sim *sim, const core_model *from, bool only_scalars,
+                            gridstep_error *err)
 {
-    const core_model *model = sim->job.model;
-    for (const core_param *own = model->params; own < model->params + model->param_count; own++)
-        for (const core_param *p = from->params; p < from->params + from->param_count; p++)
-            if (strcmp(own->name, p->name) == 0 && own->type == p->type &&
-                gridstep_sim_set_parameter(sim, p->name, core_value_of(p->type, p->bits), err))
-                return false;
-    return true;
+    core_model *model = sim->job.model;
+    for (core_param *own = model->params; own < model->params + model->param_count; own++)
+        for (const core_param *p = from->params; p < from->params + from->param_count; p++) {
+            if (strcmp(own->name, p->name) != 0 || own->type != p->type ||
+                (only_scalars && !(own->is_scalar && p->is_scalar)))
+                continue;
+            own->bits = p->bits;
+            own->is_derived = p->is_derived && own->formula != CORE_NONE && !own->is_scalar;
+        }
+    return sim_update_params(sim, err);
 }
 
 /* ---- Restoring ---- */
@@ -92,10 +97,10 @@ static bool restore(gridstep_sim *sim, gridstep_sim *other, gridstep_error *err)
         return base_invalid(err, "that state does not fit this rule and its grid");
     if (!job->rule && !have_alike_fields(job->model, from.job.model))
         return base_invalid(err, "that state is of a model with another size or type");
-    const bool ok =
-        job->rule ? transfer_cells(sim, &from, err)
-                  : transfer_fields(sim, &from, err) && transfer_params(sim, from.job.model, err);
-    if (ok) sim->report.step = from.step;
+    const bool ok = job->rule ? transfer_cells(sim, &from, err)
+                              : transfer_fields(sim, &from, err) &&
+                                    transfer_params(sim, from.job.model, false, err);
+    if (ok) sim_set_step(sim, from.step);
     return ok;
 }
 
@@ -173,9 +178,9 @@ static bool clone_sim(gridstep_sim *sim, gridstep_sim_params params, gridstep_si
     const core_model *model = (*out)->job.model;
     if (!model)
         return base_invalid(err, "%s is no model", params.input ? params.input : "the input");
-    if (!have_alike_fields(model, from.job.model) || sim->nonfinite_field != CORE_NONE) return true;
+    if (!have_alike_fields(model, from.job.model) || sim_has_failed(sim)) return true;
     (*out)->report.step = from.step;
-    return transfer_fields(*out, &from, err);
+    return transfer_fields(*out, &from, err) && transfer_params(*out, from.job.model, true, err);
 }
 
 gridstep_status gridstep_sim_clone(gridstep_sim *sim, const gridstep_sim_params *params,

@@ -43,6 +43,11 @@ const cli_option cli_option_table[] = {
     {"until", "N", CLI_RUN_LIKE, COUNT(until, 0, INT64_MAX), GIVEN(has_until), .help = {
         {CLI_HELP_RUN_LENGTH, "stop at step N, counting from the input's Gen="},
         {CLI_HELP_VIEW, "pause there (default: go on for ever)"}}},
+    {"stop", "CONDITION", CLI_RUN_LIKE, TEXT(sim.stop), .help = {
+        {CLI_HELP_RUN_LENGTH,
+         "end a model after the first step at which this holds, as in\n"
+         "'grid_max(u) < 1'; --steps is then a ceiling"},
+        {CLI_HELP_VIEW}}},
     {"quit", NULL, CLI_VIEW, FLAG(quit), .help = {
         {CLI_HELP_VIEW, "and then write the outputs and the summary, and exit"}}},
 
@@ -50,7 +55,7 @@ const cli_option cli_option_table[] = {
     {"model", "FILE", CLI_CHECK, TEXT(model), .help = {
         {CLI_HELP_CHECK_CHANGE, "replay this model instead"}}},
     {"set", "NAME=VALUE", CLI_RUN_LIKE | CLI_CHECK, TEXTS(set), .help = {
-        {CLI_HELP_RUN_MODEL, "change a parameter; may be repeated"},
+        {CLI_HELP_RUN_MODEL, "change a parameter or a scalar's start; may be repeated"},
         {CLI_HELP_CHECK_CHANGE, "change a parameter; may be repeated"}}},
     {"init", "NAME=FILE", CLI_RUN_LIKE, TEXTS(init), .help = {
         {CLI_HELP_RUN_MODEL,

@@ -73,6 +73,8 @@ typedef struct {
     bool prints_data; /* an output goes to standard output, so the summary must not */
 } cli_options;
 
+#define CLI_NO_LENGTH "say how far to run, with --steps N or --until N"
+
 /* The parameters for writing arrays and pictures. They point into *options. */
 static inline gridstep_save_params cli_save_params(const cli_options *options)
 {

@@ -159,7 +159,7 @@ bool slab_submodel(const core_model *model, const slab_rows *rows, core_model **
 void *slab_pack_model(const core_model *model, size_t *size)
 {
     const size_t arrays = (size_t)model->array_count * sizeof *model->arrays;
-    const size_t params = (size_t)model->param_count * sizeof *model->params;
+    const size_t params = (size_t)core_all_params(model) * sizeof *model->params;
     const size_t nodes = model->code.count * sizeof *model->code.nodes;
     *size = sizeof *model + arrays + params + nodes;
     void *bytes = malloc(*size);
@@ -176,14 +176,15 @@ bool slab_unpack_model(const void *bytes, core_model **out, gridstep_error *err)
     const core_model *packed = bytes;
     const core_array_spec *arrays = (const core_array_spec *)(packed + 1);
     const core_param *params = (const core_param *)(arrays + packed->array_count);
-    const core_node *nodes = (const core_node *)(params + packed->param_count);
+    const core_node *nodes = (const core_node *)(params + core_all_params(packed));
     core_model *model = *out = core_model_new();
     if (!model) return base_out_of_memory(err);
     core_array_spec *own_arrays = model->arrays;
     core_param *own_params = model->params;
     memcpy(model, packed, offsetof(core_model, code));
+    model->passes = NULL;
     model->arrays = memcpy(own_arrays, arrays, (size_t)packed->array_count * sizeof *arrays);
-    model->params = memcpy(own_params, params, (size_t)packed->param_count * sizeof *params);
+    model->params = memcpy(own_params, params, (size_t)core_all_params(packed) * sizeof *params);
     for (int i = 0; i < model->array_count; i++)
         model->arrays[i].file = model->arrays[i].file_place = NULL;
     for (size_t i = 0; i < packed->code.count; i++) core_code_add(&model->code, nodes[i]);

@@ -41,9 +41,10 @@ static void add_bytes(const core_job *job, const core_job *earlier, uint64_t byt
     const core_model *model = job->model;
     const bool shares =
         model->array_count > model->field_count && have_same_constants(job, earlier);
-    for (int i = 0; i < (shares ? model->field_count : model->array_count); i++)
-        bytes[model->arrays[i].next == CORE_NONE] +=
-            codegen_array_stride(model, i) * core_type_size(model->type);
+    for (int i = 0; i < core_all_arrays(model); i++)
+        if (!shares || i < model->field_count || i >= model->array_count)
+            bytes[model->arrays[i].next == CORE_NONE] +=
+                codegen_array_stride(model, i) * core_type_size(model->type);
 }
 
 uint64_t stencil_memory(const core_job *job, const core_job *earlier)
@@ -74,7 +75,8 @@ void stencil_select(const core_job *const *jobs, size_t count, const backend_opt
 static bool add_member(stencil_group *group, const core_job *job, uint64_t clock,
                        gridstep_error *err)
 {
-    const size_t arrays = (size_t)job->model->array_count, fields = (size_t)job->model->field_count;
+    const size_t arrays = (size_t)core_all_arrays(job->model),
+                 fields = (size_t)job->model->field_count;
     stencil_member *member = calloc(1, sizeof *member + arrays * sizeof(uint64_t) +
                                            fields * sizeof(stencil_field_facts));
     if (!member) return base_out_of_memory(err);
@@ -151,6 +153,7 @@ static bool choose_plan(stencil_group *group, gridstep_error *err)
                                  core_is_real(model->type) && !model->flushes;
     const planner_stencil_job job = stencil_job(group);
     group->ops = (runtime_ops){group->device, .group_size = job.target.group_size};
+    if (model->pass_count) return stencil_passes_open(group, err);
     return !group->stencil.slots ||
            runtime_plan_models(group->device, &group->tuning, job, &group->plan, err);
 }
@@ -194,7 +197,9 @@ bool stencil_create(const core_job *const *jobs, size_t count, const backend_opt
     info->may_differ = !is_bit_portable(&own->stencil, device_describe(own->device));
     info->depth = own->plan.depth;
     info->work = own->plan.work;
-    if (runtime_will_step(own->steps_to_come)) runtime_build_ahead(own->device, &own->plan.source);
+    if (runtime_will_step(own->steps_to_come))
+        runtime_build_ahead(own->device, jobs[0]->model->pass_count ? &own->passes.plan.source
+                                                                    : &own->plan.source);
     base_text source = {0};
     planner_stencil_ops_source(&own->stencil, own->ops.group_size, &source);
     return runtime_build(own->device, &source, &own->ops.program, err);
@@ -211,6 +216,7 @@ void stencil_destroy(void *group)
     device_program_free(own->subnormals.scaled);
     runtime_ops_close(&own->ops);
     stencil_digests_close(&own->digests);
+    stencil_passes_close(&own->passes);
 
     for (size_t i = 0; i < own->members.count; i++) free(own->members.at[i]);
     free((void *)own->members.at);

@@ -91,7 +91,7 @@ static bool place_array(stencil_member *member, int array)
     const core_model *model = member->model;
     uint64_t *end =
         model->arrays[array].next == CORE_NONE ? &group->constant_cells : &group->slot_cells;
-    if (array >= model->field_count) {
+    if (array >= model->field_count && array < model->array_count) {
         known_constant *wanted = describe(member, array);
         if (!wanted) return false;
         wanted->start = *end;
@@ -113,15 +113,18 @@ static bool place_array(stencil_member *member, int array)
 bool stencil_place(stencil_member *member, gridstep_error *err)
 {
     member->offset = member->group->slot_cells;
-    for (int n = 0; n < member->model->array_count; n++)
-        if (!place_array(member, core_start_order(member->model, n)))
+    for (int n = 0; n < core_all_arrays(member->model); n++)
+        if (!place_array(member,
+                         n < member->model->array_count ? core_start_order(member->model, n) : n))
             return base_out_of_memory(err);
     return true;
 }
 
-int stencil_side(const stencil_member *member)
+int stencil_side(const stencil_member *member, int array)
 {
-    return member->has_stopped ? member->side : member->group->stepper.current;
+    const int slot = member->group->stencil.slot_of[array];
+    const bool is_flipped = slot != CORE_NONE && member->flipped >> slot & 1;
+    return (member->has_stopped ? member->side : member->group->stepper.current) ^ is_flipped;
 }
 
 device_buffer stencil_buffer(const stencil_member *member, int array)
@@ -129,7 +132,7 @@ device_buffer stencil_buffer(const stencil_member *member, int array)
     const stencil_group *group = member->group;
     return member->model->arrays[array].next == CORE_NONE
                ? group->constants
-               : group->stepper.buffers[stencil_side(member)];
+               : group->stepper.buffers[stencil_side(member, array)];
 }
 
 /* ---- Tables ---- */
@@ -148,16 +151,17 @@ static void fill_row(const stencil_member *member, stencil_table *table, stencil
         table->tasks[i] += planner_stencil_tasks(launches[i], model);
     }
     for (int axis = 0; axis < CORE_MAX_AXES; axis++) row->size[axis] = (int32_t)model->size[axis];
-    for (int i = 0; i < model->array_count; i++) words[i] = member->starts[i];
-    for (int i = 0; i < model->param_count; i++)
-        words[model->array_count + i] = model->params[i].bits;
+    for (int i = 0; i < core_all_arrays(model); i++) words[i] = member->starts[i];
+    for (int i = 0; i < core_all_params(model); i++)
+        words[core_all_arrays(model) + i] = model->params[i].bits;
 }
 
 bool stencil_table_write(stencil_group *group, stencil_table *table, gridstep_error *err)
 {
     const core_model *model = group->stencil.model;
-    const size_t row_bytes = sizeof(stencil_entry) +
-                             sizeof(uint64_t) * (size_t)(model->array_count + model->param_count);
+    const size_t row_bytes =
+        sizeof(stencil_entry) +
+        sizeof(uint64_t) * (size_t)(core_all_arrays(model) + core_all_params(model));
     const size_t count = table->members.count;
     table->tasks[0] = table->tasks[1] = 0;
     if (!count) return true;

@@ -81,6 +81,7 @@ static bool set_param(core_model *model, const char *text, gridstep_error *err)
                              language_hint(&suggestion, list_params(model).text).text);
     }
     core_param *param = &model->params[found];
+    param->is_derived = false;
     return language_read_value(&source, 0, language_trim(language_word_of(value)),
                                base_strf("'%s'", param->name).text, param->type, &param->bits);
 }
