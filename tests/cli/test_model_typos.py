@@ -104,8 +104,9 @@ update: u' = u + n; v' = v[9] + 1_0; w' = w[9];
 @pytest.mark.parametrize(
     ("update", "cause"),
     [
-        ("u' = atan(u);", "unknown function 'atan'; expected abs, min,"),
-        ("u' = tan(u);", "write sin(a)/cos(a)"),
+        ("u' = atanh(u);", "unknown function 'atanh'; expected abs, min,"),
+        ("u' = cot(u);", "write 1/tan(a)"),
+        ("u' = arctan2(u, 1);", "write atan2(y, x)"),
         ("if (u > 0) u' = 1;", "no 'if'; choose a value with condition ? a : b"),
         ("u' = 1 if u > 0 else 2;", "no 'if'"),
         ("for i in range(3):", "no 'for'; the update is applied to every cell"),

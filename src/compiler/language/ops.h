@@ -22,12 +22,22 @@ typedef enum {
     LANGUAGE_COMPLEMENT,
     LANGUAGE_ABS,
     LANGUAGE_FLOOR,
-    LANGUAGE_SQRT,
+    LANGUAGE_CEIL,
+    LANGUAGE_ROUND,
+    LANGUAGE_SIGN,
+    LANGUAGE_SQRT, /* from here to LANGUAGE_ERF, an integer operand becomes a real */
     LANGUAGE_EXP,
     LANGUAGE_LOG,
     LANGUAGE_SIN,
     LANGUAGE_COS,
+    LANGUAGE_TAN,
+    LANGUAGE_ASIN,
+    LANGUAGE_ACOS,
+    LANGUAGE_ATAN,
+    LANGUAGE_SINH,
+    LANGUAGE_COSH,
     LANGUAGE_TANH,
+    LANGUAGE_ERF,
     /* Two operands. */
     LANGUAGE_ADD,
     LANGUAGE_SUB,
@@ -51,6 +61,8 @@ typedef enum {
     LANGUAGE_MAX,
     LANGUAGE_TABLE, /* table `index` at a row and a column */
     LANGUAGE_POW,
+    LANGUAGE_ATAN2,
+    LANGUAGE_HYPOT,
     /* Three operands. */
     LANGUAGE_CLAMP,
     LANGUAGE_CHOICE
@@ -64,6 +76,12 @@ static inline int language_arity(language_op op)
 static inline bool language_is_bitwise(language_op op)
 {
     return op == LANGUAGE_COMPLEMENT || (op >= LANGUAGE_BIT_AND && op <= LANGUAGE_SHIFT_RIGHT);
+}
+
+static inline bool language_is_real_function(language_op op)
+{
+    return (op >= LANGUAGE_SQRT && op <= LANGUAGE_ERF) ||
+           (op >= LANGUAGE_POW && op <= LANGUAGE_HYPOT);
 }
 
 /* A call of one of these gets an `index`, which makes its numbers differ from the others'. */
