@@ -51,7 +51,7 @@ static int cost_of(const codegen_stencil *s, const core_code *code, const core_n
     case CORE_DIV:
     case CORE_SQRT: return 8;
     case CORE_REM: return 30;
-    case CORE_RANDOM: return 80;
+    case CORE_RANDOM: return node->bits == CORE_RANDOM_FAST ? 30 : 80;
     default: return 1;
     }
 }

@@ -111,7 +111,8 @@ void codegen_print_value(const codegen_stencil *s, const core_code *code, const 
         break;
     case CORE_READ: print_read(s, index, offsets_of(node).text, out); break;
     case CORE_RANDOM:
-        base_text_add(out, "random_%s(world, %d, n%d, n%d, n%d)", type, index, a, b, c);
+        base_text_add(out, "%srandom_%s(world, %d, n%d, n%d, n%d)",
+                      node->bits == CORE_RANDOM_FAST ? "fast_" : "", type, index, a, b, c);
         break;
     case CORE_LESS:
     case CORE_LESS_EQUAL:

@@ -14,7 +14,9 @@ typedef enum {
     LANGUAGE_SIZE,      /* along axis `index` */
     LANGUAGE_TIME,
     LANGUAGE_POINT,  /* the number of the point that is being injected or sampled */
-    LANGUAGE_RANDOM, /* the `index`th call in the text */
+    LANGUAGE_RANDOM, /* these three are the `index`th random call in the text */
+    LANGUAGE_FAST_RANDOM,
+    LANGUAGE_NORMAL,
     /* One operand. */
     LANGUAGE_PLUS,
     LANGUAGE_MINUS,
@@ -87,7 +89,7 @@ static inline bool language_is_real_function(language_op op)
 /* A call of one of these gets an `index`, which makes its numbers differ from the others'. */
 static inline bool language_is_random(language_op op)
 {
-    return op == LANGUAGE_RANDOM;
+    return op >= LANGUAGE_RANDOM && op <= LANGUAGE_NORMAL;
 }
 
 #endif
