@@ -19,6 +19,8 @@ example_files = files(
   'models/gray-scott.yaml',
   'models/fitzhugh-nagumo.yaml',
   'models/cahn-hilliard.yaml',
+  'models/dendrite.yaml',
+  'models/ising.yaml',
   'models/jacobi.yaml',
   'models/lattice-boltzmann.yaml',
   'models/life-3d.yaml',

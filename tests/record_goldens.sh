@@ -20,7 +20,8 @@ for name in acorn brain-ship bug diehard glider gosper-gun lwss pulsar r-pentomi
 done
 
 # Most sizes are those of test_builtin_models.py, so the two share their kernels.
-for name in cahn-hilliard fitzhugh-nagumo gray-scott heat heat-float64 jacobi wave; do
+for name in cahn-hilliard dendrite fitzhugh-nagumo gray-scott heat heat-float64 ising jacobi \
+    wave; do
     golden "examples/$name" 100 "$name" --size 48x32
 done
 golden examples/heat-1d 100 heat-1d --size 50
