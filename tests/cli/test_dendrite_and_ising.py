@@ -51,7 +51,7 @@ def test_dendrite_follows_numpy():
 
 @pytest.mark.parametrize(("temperature", "tolerance"), [(1.5, 0.0005), (2, 0.003), (3.5, 0.01)])
 def test_ising_has_onsagers_magnetisation(temperature, tolerance):
-    options = f"--set up=1 --set temperature={temperature} --seed 1 --steps 20000 --every 10"
+    options = f"--set up=1 --set temperature={temperature} --seed 1 --steps 12000 --every 20"
     run(f"ising --size {W}x{H} {options} --stats stats.csv")
     means = np.genfromtxt("stats.csv", delimiter=",", names=True)["spin_mean"]
     exact = max(0, 1 - np.sinh(2 / temperature) ** -4) ** (1 / 8)

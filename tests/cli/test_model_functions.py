@@ -53,7 +53,7 @@ def test_functions_of_reals(dtype):
     # A field cannot hold a NaN or an infinity, so numbers stand for them.
     top = float(limits.max)
     finite = [f"{call} != {call} ? 777 : clamp({call}, -{top}, {top})" for call in JUDGES]
-    values = results(dtype, finite, a, b, "--verify")
+    *values, _ = results(dtype, [*finite, "normal() + fast_random()"], a, b, "--verify")
     for (call, judge), got in zip(JUDGES.items(), values, strict=True):
         with np.errstate(all="ignore"):
             expected = judge(a.astype(float), b.astype(float)).astype(dtype)

@@ -36,9 +36,13 @@ def fields(dtype, options):
     return result["hash"], {name: np.load(f"{name}.npy") for name in result["fields"]}
 
 
-@pytest.mark.parametrize("dtype", HASHES)
-def test_the_device_and_the_reference_give_what_numpy_does(dtype):
-    digest, got = fields(dtype, "--steps 4 --strategy queued --verify")
+@pytest.mark.parametrize(
+    ("dtype", "options"),
+    [("float32", "--device reference"), ("float64", "--strategy queued --verify")],
+)
+def test_they_give_what_numpy_does(dtype, options):
+    """To save a build, test_model_functions.py is what verifies float32 on the device."""
+    digest, got = fields(dtype, f"--steps 4 {options}")
     z, y, x = np.indices((D, H, W))
     assert np.array_equal(got["fast"], fast_random(SEED, 0, x, y, z, 3, dtype))
     assert np.array_equal(got["left"], fast_random(SEED, 0, x - 1, y, z, 3, dtype))
