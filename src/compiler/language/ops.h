@@ -14,7 +14,9 @@ typedef enum {
     LANGUAGE_SIZE,      /* along axis `index` */
     LANGUAGE_TIME,
     LANGUAGE_POINT,  /* the number of the point that is being injected or sampled */
-    LANGUAGE_RANDOM, /* the `index`th call in the text */
+    LANGUAGE_RANDOM, /* these three are the `index`th random call in the text */
+    LANGUAGE_FAST_RANDOM,
+    LANGUAGE_NORMAL,
     /* One operand. */
     LANGUAGE_PLUS,
     LANGUAGE_MINUS,
@@ -22,12 +24,22 @@ typedef enum {
     LANGUAGE_COMPLEMENT,
     LANGUAGE_ABS,
     LANGUAGE_FLOOR,
-    LANGUAGE_SQRT,
+    LANGUAGE_CEIL,
+    LANGUAGE_ROUND,
+    LANGUAGE_SIGN,
+    LANGUAGE_SQRT, /* from here to LANGUAGE_ERF, an integer operand becomes a real */
     LANGUAGE_EXP,
     LANGUAGE_LOG,
     LANGUAGE_SIN,
     LANGUAGE_COS,
+    LANGUAGE_TAN,
+    LANGUAGE_ASIN,
+    LANGUAGE_ACOS,
+    LANGUAGE_ATAN,
+    LANGUAGE_SINH,
+    LANGUAGE_COSH,
     LANGUAGE_TANH,
+    LANGUAGE_ERF,
     /* Two operands. */
     LANGUAGE_ADD,
     LANGUAGE_SUB,
@@ -51,6 +63,8 @@ typedef enum {
     LANGUAGE_MAX,
     LANGUAGE_TABLE, /* table `index` at a row and a column */
     LANGUAGE_POW,
+    LANGUAGE_ATAN2,
+    LANGUAGE_HYPOT,
     /* Three operands. */
     LANGUAGE_CLAMP,
     LANGUAGE_CHOICE
@@ -66,10 +80,16 @@ static inline bool language_is_bitwise(language_op op)
     return op == LANGUAGE_COMPLEMENT || (op >= LANGUAGE_BIT_AND && op <= LANGUAGE_SHIFT_RIGHT);
 }
 
+static inline bool language_is_real_function(language_op op)
+{
+    return (op >= LANGUAGE_SQRT && op <= LANGUAGE_ERF) ||
+           (op >= LANGUAGE_POW && op <= LANGUAGE_HYPOT);
+}
+
 /* A call of one of these gets an `index`, which makes its numbers differ from the others'. */
 static inline bool language_is_random(language_op op)
 {
-    return op == LANGUAGE_RANDOM;
+    return op >= LANGUAGE_RANDOM && op <= LANGUAGE_NORMAL;
 }
 
 #endif
