@@ -2,6 +2,7 @@
  * each array after a 64-bit count of them. */
 #include <inttypes.h>
 
+#include "formats/spread.h"
 #include "formats/vti.h"
 #include "formats/writers.h"
 
@@ -66,7 +67,10 @@ bool formats_write_vti(base_output *out, const formats_view *view, gridstep_erro
     put_xml(out->stream, view, bytes);
     for (int i = 0; i < view->field_count; i++) {
         fwrite(&bytes, sizeof bytes, 1, out->stream);
-        if (!formats_write_values(out, view, view->first_field + i, err)) return false;
+        const int array = view->first_field + i;
+        formats_spread spread;
+        const core_state *state = formats_spread_array(&spread, &view->state, array);
+        if (!formats_write_values(out, state, array, view->region, err)) return false;
     }
     fputs("\n  </AppendedData>\n</VTKFile>\n", out->stream);
     return true;

@@ -381,7 +381,7 @@ typedef struct {
     const char *palette; /* a gridstep_palette_name; default: a rule's own colours, or "ocean" */
 
     /* The rest is for models. */
-    const char *field; /* default: the first, or all in a format that holds several */
+    const char *field; /* or a constant; default: the first, or all in a format for several */
     double range[2];   /* the values at the ends of a picture's colours; default: those shown */
     const char *slice; /* a picture's plane in three dimensions, as "y=5"; default: the middle z */
 

@@ -65,8 +65,12 @@ static void add_arrays(host_copy *copy, const core_model *model, int first, int 
                   to = core_index_of(model->size, last) + 1;
     for (int i = first; i < end; i++) {
         core_values *span = &copy->spans[i];
+        if (model->arrays[i].axis != CORE_NONE) { /* small, so it is copied whole */
+            span->end = core_array_cells(model, i);
+            continue;
+        }
         span->first = span->end ? BASE_MIN(span->first, from) : from;
-        span->end = BASE_MAX(span->end, BASE_MIN(to, core_array_cells(model, i)));
+        span->end = BASE_MAX(span->end, to);
     }
 }
 

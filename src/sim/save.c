@@ -1,4 +1,5 @@
 /* Saves a simulation in the format that the table gives for a path, and checks that in advance. */
+#include "formats/arrays.h"
 #include "formats/comments.h"
 #include "formats/ffmpeg.h"
 #include "formats/table.h"
@@ -61,7 +62,10 @@ static bool find_bytes(gridstep_sim *sim, const char *path, const formats_entry 
     if (!format->is_dense) return true;
     const bool is_pattern = format->kind == GRIDSTEP_FILE_PATTERN;
     if (core_job_is_finite(job) || (has_region && !is_pattern)) {
-        const int64_t *size = view->region.size;
+        const core_block block = format->kind == GRIDSTEP_FILE_ARRAY
+                                     ? formats_array_of(view, view->first_field).block
+                                     : view->region;
+        const int64_t *size = block.size;
         const uint64_t fields =
             format->kind == GRIDSTEP_FILE_FIELDS ? (uint64_t)view->field_count : 1;
         const uint64_t item = job->model ? core_type_size(job->model->type) : 1;
