@@ -12,6 +12,7 @@ typedef struct {
     core_block region; /* what an array holds; a pattern file holds all the live cells */
     /* A format that holds one array takes the first. A lone one may be a constant. */
     int first_field, field_count;
+    int constant_count; /* that follow those, for a format that holds constants too */
 
     /* A picture shows the region's extent in the plane where slice_axis is slice_at. */
     int slice_axis;
@@ -35,7 +36,7 @@ static inline core_box formats_picture_box(const formats_view *view)
 
 typedef bool formats_write_fn(base_output *out, const formats_view *view, gridstep_error *err);
 formats_write_fn formats_write_rle, formats_write_plaintext, formats_write_macrocell,
-    formats_write_npy, formats_write_vti;
+    formats_write_npy, formats_write_npz, formats_write_vti;
 
 /* For a rule's cells that need no shrinking. Its palette's indices are their states. */
 formats_write_fn formats_write_png;

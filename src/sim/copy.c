@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "core/bitmap.h"
 #include "formats/picture.h"
+#include "formats/table.h"
 #include "sim/picture.h"
 
 /* Past this, outputs are written from the original. */
@@ -107,8 +108,9 @@ static bool add_output(host_copy *copy, gridstep_sim *sim, const gridstep_output
         const core_box extent = core_domain_extent(&sim->job.domain, view.state.live);
         copy->box = core_box_union(copy->box, core_box_intersect(extent, core_box_of(view.region)));
     } else {
-        const int fields = kind == GRIDSTEP_FILE_FIELDS ? view.field_count : 1;
-        add_arrays(copy, sim->job.model, view.first_field, view.first_field + fields, view.region);
+        const int arrays =
+            formats_arrays_held(&formats_table[formats_by_path(output->path)], &view);
+        add_arrays(copy, sim->job.model, view.first_field, view.first_field + arrays, view.region);
     }
     return true;
 }

@@ -62,16 +62,8 @@ static bool find_bytes(gridstep_sim *sim, const char *path, const formats_entry 
     if (!format->is_dense) return true;
     const bool is_pattern = format->kind == GRIDSTEP_FILE_PATTERN;
     if (core_job_is_finite(job) || (has_region && !is_pattern)) {
-        const core_block block = format->kind == GRIDSTEP_FILE_ARRAY
-                                     ? formats_array_of(view, view->first_field).block
-                                     : view->region;
-        const int64_t *size = block.size;
-        const uint64_t fields =
-            format->kind == GRIDSTEP_FILE_FIELDS ? (uint64_t)view->field_count : 1;
-        const uint64_t item = job->model ? core_type_size(job->model->type) : 1;
         if (!is_pattern)
-            *bytes = base_saturating_mul(base_saturating_mul((uint64_t)size[0], (uint64_t)size[1]),
-                                         (uint64_t)size[2] * fields * item);
+            *bytes = formats_arrays_bytes(view, formats_arrays_held(format, view), format->spreads);
         return formats_check_area(path, view, core_box_of(view->region), err);
     }
     core_state state;
