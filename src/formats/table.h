@@ -3,6 +3,7 @@
 #define FORMATS_TABLE_H
 
 #include "formats/scanner.h"
+#include "formats/series.h"
 #include "formats/writers.h"
 
 /* Messages list the extensions in this order. */
@@ -19,6 +20,7 @@ typedef enum {
     FORMATS_NPZ,
     FORMATS_PNG,
     FORMATS_VTI,
+    FORMATS_PVD,
     FORMATS_SNAPSHOT,
     FORMATS_GIF,
     FORMATS_MP4,
@@ -37,11 +39,12 @@ typedef struct {
     /* NULL for what takes more than a view: a snapshot, a film, or a picture, which may be shrunk.
      */
     formats_write_fn *write;
-    int max_states;       /* of a rule; 0 if it cannot hold one's cells */
-    bool holds_fields;    /* of a model */
-    bool holds_constants; /* too, unless one array is chosen */
-    bool is_dense;        /* it takes a byte or a value for every cell, live or not */
-    bool spreads;         /* a constant with an axis gets a value for every cell */
+    const formats_series_ops *series; /* instead of that, if it holds many steps */
+    int max_states;                   /* of a rule; 0 if it cannot hold one's cells */
+    bool holds_fields;                /* of a model */
+    bool holds_constants;             /* too, unless one array is chosen */
+    bool is_dense;                    /* it takes a byte or a value for every cell, live or not */
+    bool spreads;                     /* a constant with an axis gets a value for every cell */
 } formats_entry;
 
 extern const formats_entry formats_table[FORMATS_COUNT];

@@ -734,6 +734,34 @@ GRIDSTEP_API gridstep_status gridstep_sheet_save(const gridstep_sheet *sheet, co
 /* Frees a sheet and its thumbnails. */
 GRIDSTEP_API void gridstep_sheet_destroy(gridstep_sheet *sheet);
 
+/* ---- Time series, which docs/files.md explains ---- */
+
+/* A .pvd, whose frames lie beside it: that of step 20 of run.pvd is run_000020.vti.
+ * gridstep_sim_save writes a series of one frame. */
+typedef struct gridstep_series gridstep_series;
+
+/* The least digits of the step in a frame's name. */
+enum { GRIDSTEP_FRAME_DIGITS = 6 };
+
+/* Writes nothing yet. It borrows the strings and the region of `params`, which may be NULL. If the
+ * simulation is past step 0 and the file exists, the series keeps that file's frames up to this
+ * step, or is refused if it cannot. On failure *out is NULL. */
+GRIDSTEP_API gridstep_status gridstep_series_create(const gridstep_sim *sim, const char *path,
+                                                    const gridstep_save_params *params,
+                                                    gridstep_series **out, gridstep_error *err);
+
+/* Adds a frame of that simulation, or of a copy, unless its step is not past the last one added.
+ * The file takes its name with the first frame, and each is on the disk when the call returns.
+ * After a failed write the series takes no more. */
+GRIDSTEP_API gridstep_status gridstep_series_add(gridstep_series *series, gridstep_sim *sim,
+                                                 gridstep_error *err);
+
+/* Closes the file. Does nothing if the series has no frames, has failed, or is finished. */
+GRIDSTEP_API gridstep_status gridstep_series_finish(gridstep_series *series, gridstep_error *err);
+
+/* The frames that were added stay, even if the series was not finished. */
+GRIDSTEP_API void gridstep_series_destroy(gridstep_series *series);
+
 /* ---- Recordings, which docs/regression.md explains ---- */
 
 enum { GRIDSTEP_RECORDING_MAX_STEPS = 10000000, GRIDSTEP_RECORDING_MAX_FRAMES = 10000 };
@@ -822,7 +850,8 @@ typedef enum {
     GRIDSTEP_FILE_SNAPSHOT,
     GRIDSTEP_FILE_FILM,
     GRIDSTEP_FILE_MODEL,
-    GRIDSTEP_FILE_RULE
+    GRIDSTEP_FILE_RULE,
+    GRIDSTEP_FILE_SERIES /* a region of the arrays at many steps */
 } gridstep_file_kind;
 
 /* Goes by the name alone. "-" is a pattern. */

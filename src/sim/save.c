@@ -35,6 +35,7 @@ static bool save(gridstep_sim *sim, const char *path, const gridstep_save_params
             err, "cannot write %s: a film takes many steps; use gridstep_film_create", path);
     if (!sim_view(sim, params, &view, err)) return false;
     if (format->kind == GRIDSTEP_FILE_PICTURE) return sim_save_picture(sim, &view, path, err);
+    if (format->series) return formats_save_series(format->series, path, &view, err);
     if (params->keep_comments && format->kind == GRIDSTEP_FILE_PATTERN)
         return formats_save_with_comments(path, &view, err);
     base_output out;
@@ -99,6 +100,7 @@ gridstep_status gridstep_check_output(const char *path, const gridstep_region *r
         (!region || sim_block_of_cells(region, &(core_block){0}, &inner)) &&
         (!path ||
          (formats_choose(path, NULL, &format, &inner) && base_output_is_writable(path, &inner) &&
+          (!format->series || formats_check_series(format->series, path, &inner)) &&
           (format->kind != GRIDSTEP_FILE_FILM || ffmpeg_is_installed(path, &inner))));
     return base_return_status(ok, &inner, err);
 }

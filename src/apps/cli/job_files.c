@@ -80,14 +80,16 @@ static bool add_output(const cli_job *job, const cli_output *item, cli_files *fi
                               .holds_state = true,
                               .field = item->params.field,
                               .is_rewritten =
-                                  !(used & CLI_STEP) &&
+                                  !(used & CLI_STEP) && !item->series &&
                                   (cli_is_multiple(job->first_step, every) ||
                                    cli_steps_to_multiple(job->first_step, every) < steps)};
     /* A run of no steps loses no work to a failure, so there a file that is too large need not keep
      * the others from being written. */
     return (!steps || gridstep_sim_check_save(job->sim, item->pattern, &item->params, &output.bytes,
                                               err) == GRIDSTEP_OK) &&
-           cli_files_add_output(files, job->index, output, err);
+           (base_has_extension(item->pattern, ".pvd")
+                ? cli_files_add_collection
+                : cli_files_add_output)(files, job->index, output, err);
 }
 
 bool cli_job_list_files(const cli_job *job, const char *input, cli_files *files,

@@ -29,7 +29,7 @@ static void add_count(base_text *line, const char *option, uint64_t count)
 }
 
 /* A film or a space-time picture cannot be appended to, so the resumed run gets a new name for it.
- */
+ * A series keeps its name, and is continued. */
 static void add_outputs(base_text *line, const cli_outputs *outputs, uint64_t step)
 {
     const cli_output *const end = outputs->items + outputs->count;
