@@ -3,6 +3,10 @@ embedded_examples = custom_target(input: example_files, output: 'embedded_exampl
 
 formats_deps = [core_dep, dependency('libpng'), dependency('jansson'),
   dependency('libzip', version: '>=1.6')]
+# Only the header of libnetcdf is used here; netcdf_library.c loads the rest when it is needed.
+formats_deps += [
+  dependency('netcdf', include_type: 'system').partial_dependency(compile_args: true, includes: true),
+  dependency('threads'), cc.find_library('dl', required: false)]
 formats_lib = static_library('formats',
   files(
     'archive_read.c',
@@ -21,6 +25,9 @@ formats_lib = static_library('formats',
     'macrocell_read.c',
     'macrocell_write.c',
     'mcell_read.c',
+    'netcdf_layout.c',
+    'netcdf_library.c',
+    'netcdf_write.c',
     'npy_cells.c',
     'npy_dtype.c',
     'npy_header.c',

@@ -24,7 +24,7 @@ typedef struct {
     void (*destroy)(void *series);
 } formats_series_ops;
 
-extern const formats_series_ops formats_pvd_series;
+extern const formats_series_ops formats_pvd_series, formats_netcdf_series;
 
 /* Whether a frame of an older series stays in one that starts from step `start` and whose own
  * first frame is of step `first`. */

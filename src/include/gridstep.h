@@ -736,8 +736,9 @@ GRIDSTEP_API void gridstep_sheet_destroy(gridstep_sheet *sheet);
 
 /* ---- Time series, which docs/files.md explains ---- */
 
-/* A .pvd, whose frames lie beside it: that of step 20 of run.pvd is run_000020.vti.
- * gridstep_sim_save writes a series of one frame. */
+/* A .nc, or a .pvd, whose frames lie beside it: that of step 20 of run.pvd is run_000020.vti.
+ * gridstep_sim_save writes a series of one frame. For a .nc the library loads libnetcdf, which is
+ * not safe for threads: a program must not call that itself while another thread writes one. */
 typedef struct gridstep_series gridstep_series;
 
 /* The least digits of the step in a frame's name. */

@@ -3,6 +3,7 @@
 from pathlib import Path
 from xml.etree import ElementTree
 
+import netCDF4
 from test_model_files import read_vti
 
 
@@ -19,8 +20,23 @@ def image_data(path):
     return ElementTree.fromstring(text + b"</VTKFile>").find("ImageData")
 
 
+def read_netcdf(path):
+    """The dimensions and the values of each variable, of which none may be missing."""
+    with netCDF4.Dataset(path) as file:
+        assert file.data_model == "NETCDF4"
+        values = {name: variable[:] for name, variable in file.variables.items()}
+        assert not any(array.mask.any() for array in values.values())
+        return {name: " ".join(file[name].dimensions) for name in values}, values
+
+
 def frames_of(path, field="u"):
     """A field's values in C order, by time."""
-    frames = [(time, read_vti(file)[1][field].tolist()) for time, file in listed(path)]
+    if path.endswith(".pvd"):
+        frames = [(time, read_vti(file)[1][field].tolist()) for time, file in listed(path)]
+    else:
+        values = read_netcdf(path)[1]
+        frames = [
+            (t, u.ravel().tolist()) for t, u in zip(values["time"], values[field], strict=True)
+        ]
     assert len(dict(frames)) == len(frames)
     return dict(frames)

@@ -12,7 +12,7 @@ from layered import PART, REGION, assert_same, spread_at, write_model
 from series_files import frames_of, image_data, listed
 from test_model_files import read_vti
 
-each_format = pytest.mark.parametrize("name", ["a.pvd"])
+each_format = pytest.mark.parametrize("name", ["a.pvd", "a.nc"])
 
 
 @pytest.fixture(autouse=True)

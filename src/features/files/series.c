@@ -29,7 +29,7 @@ static bool create(gridstep_series *s, const gridstep_sim *sim, const char *path
     formats_view view;
     const formats_entry *format;
     if (gridstep_file_kind_of(path) != GRIDSTEP_FILE_SERIES)
-        return base_invalid(err, "cannot write %s: end a series' name in .pvd", path);
+        return base_invalid(err, "cannot write %s: end a series' name in .pvd or .nc", path);
     if ((params && !sim_take_struct(params, &s->params, sizeof s->params, err)) ||
         !sim_view_check(sim, &s->params, &view, err) ||
         !formats_choose(path, &sim->job, &format, err) || !core_job_copy(&sim->job, &s->job, err))
