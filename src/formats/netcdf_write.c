@@ -2,10 +2,12 @@
  * place, so a run that is killed leaves the frames before its last checkpoint. NetCDF cannot drop a
  * frame, so an older series is continued by copying those that stay. */
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "formats/netcdf_layout.h"
 #include "formats/series.h"
@@ -39,12 +41,18 @@ static int close_file(const series_file *s, int *file)
     return status;
 }
 
-/* libnetcdf takes a relative path such as "http://a" for an address, but never an absolute one. */
-static int open_path(int (*open)(const char *, int, int *), const char *path, int mode, int *file)
+/* libnetcdf takes a relative path such as "http://a" for an address, and a backslash for a slash.
+ * So it gets an absolute path, or where that has a backslash, another name of the same file. */
+static int open_path(int (*opener)(const char *, int, int *), const char *path, int mode, int *file)
 {
     char *absolute = realpath(path, NULL);
-    const int status = absolute ? open(absolute, mode, file) : errno;
+    const bool is_plain = absolute && !strchr(absolute, '\\');
+    const int fd = absolute && !is_plain ? open(absolute, O_PATH | O_CLOEXEC) : -1;
+    const int status = is_plain  ? opener(absolute, mode, file)
+                       : fd >= 0 ? opener(base_strf("/proc/self/fd/%d", fd).text, mode, file)
+                                 : errno;
     if (status) *file = CLOSED;
+    if (fd >= 0) close(fd);
     free(absolute);
     return status;
 }

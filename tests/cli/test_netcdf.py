@@ -59,6 +59,14 @@ def test_the_model_keeps_its_names():
     assert (values["time"].tolist(), values["step_"].tolist()) == ([[6, 6]], [2])
 
 
+def test_a_path_is_taken_as_it_is():
+    write_model()
+    Path("a\\b").mkdir()
+    run("m.yaml --steps 1 -o a\\b/#c.nc -o a.snap")
+    run("a.snap --steps 1 -o a\\b/#c.nc")
+    assert list(frames_of(str(Path("a\\b/#c.nc").rename("a.nc")))) == [1, 2]
+
+
 def test_a_rule_needs_a_bounded_grid_or_a_region():
     assert (
         "choose a part with --region" in gridstep("run glider --steps 1 -o a.nc", status=2).stderr
