@@ -105,7 +105,8 @@ const cli_option cli_option_table[] = {
 
     /* What to write */
     {"field", "NAME", CLI_RUN_LIKE | CLI_DIFF, TEXT(save.field), .help = {
-        {CLI_HELP_RUN_MODEL, "the field to write (default: the first; in a .vti, all)"},
+        {CLI_HELP_RUN_MODEL, "the field or constant to write (default: the first field;\n"
+         "in a .npz, .vti, .pvd or .nc, all)"},
         {CLI_HELP_DIFF,
          "compare only this field (default: all, or against a .npy\n"
          "the first)"}}},
@@ -116,17 +117,17 @@ const cli_option cli_option_table[] = {
     {"output", "FILE", CLI_RUN_LIKE, VALUE(CLI_OUTPUTS, cli_values, outputs), .letter = 'o',
      .help = {
         {CLI_HELP_RUN_OUTPUT,
-         ".npy, .png, .snap (all that it takes to go on), or a .gif or\n"
-         ".mp4 film; for rules .rle, .mc, .cells, or - to print RLE;\n"
-         "for models .vti. May be repeated. {step}, {step:06} and\n"
-         "{field} are filled in. A 1D model's .png has a row a step,\n"
-         "or each --every"},
+         ".npy, .npz, .png, .snap (all that it takes to go on), a .gif\n"
+         "or .mp4 film, or a .nc series; for rules .rle, .mc, .cells,\n"
+         "or - to print RLE; for models .vti, or a .pvd series of them.\n"
+         "May be repeated. {step}, {step:06} and {field} are filled in.\n"
+         "A 1D model's .png has a row a step, or each --every"},
         {CLI_HELP_RECORD,
          "the recording. Any other -o is written as by `gridstep run`", "GOLDEN.snap"}}},
     {"every", "N", CLI_RUN_LIKE, COUNT(every, 1, INT64_MAX), .help = {
         {CLI_HELP_RUN_OUTPUT,
          "also write the outputs at each multiple of N steps. Without\n"
-         "{step}, a file is replaced and a film gains a frame"},
+         "{step}, a file is replaced and a film or series gains a frame"},
         {CLI_HELP_RECORD,
          "store a frame at each multiple of N, besides the first and the\n"
          "last (default: about 7, evenly spaced, of 32 MiB at most)"}}},

@@ -68,7 +68,7 @@ base_str language_hint(const language_suggestion *suggestion, const char *otherw
 /* "; did you mean 'x'?" for the nearest of a NULL-terminated list, or the whole list if none is
  * near. */
 typedef struct {
-    char text[160];
+    char text[256];
 } language_advice;
 
 language_advice language_choices(language_word typed, const char *const *names);
