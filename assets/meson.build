@@ -16,6 +16,7 @@ example_files = files(
   'models/heat-1d.yaml',
   'models/heat-3d.yaml',
   'models/wave.yaml',
+  'models/shot.yaml',
   'models/gray-scott.yaml',
   'models/fitzhugh-nagumo.yaml',
   'models/cahn-hilliard.yaml',

@@ -12,6 +12,7 @@ kernel_files = files(
   'common/padded.cl',
   'common/pass_arrays.cl',
   'common/pass_cells.cl',
+  'common/pass_points.cl',
   'common/patches.cl',
   'common/pieces.cl',
   'common/plain.cl',

@@ -6,6 +6,7 @@ typedef struct {
     global cell *first, *second;
     ulong flipped; /* as in passes_state */
     uint group, groups;
+    global cell *trace; /* where a probe's values go */
 } pass_task;
 
 #define BUFFER_OF(slot, flips) ((job.flipped >> (slot)&1) != (flips) ? job.second : job.first)
@@ -70,3 +71,28 @@ INLINE void write_cells(global cell *to, numbers values, int room)
     write_cells(BUFFER_OF(slot, flips) + index_of(world, a, x, y, z), AS_STORED(value),            \
                 careful ? SIZE_X - x : WIDTH)
 #define CHECK(value) *nan_flags = check_finite(*nan_flags, value)
+
+#define SET(i, type, value) world->params[i] = WORD_##type(FIRST_LANE(value))
+#define WORD_int(value) as_uint(value)
+#define WORD_long(value) as_ulong(value)
+#define WORD_float WORD_OF
+#define WORD_double WORD_OF
+
+/* ---- Points ---- */
+
+#define WRITE_POINT(slot, a, value)                                                                \
+    BUFFER_OF(slot, 0)[index_of(world, a, x, y, z)] = FIRST_LANE(value);                           \
+    is_not_finite |= IS_BAD(FIRST_LANE(value))
+
+/* The corners of a point count in C order. Gives the cell at one, and its multilinear weight. */
+INLINE REAL weight_of(global const cell *point, int corner, int place[3])
+{
+    REAL weight = 1;
+    EACH (axis, AXES) {
+        const REAL own = point[axis], fraction = own - floor(own);
+        const int is_high = corner >> axis & 1;
+        weight *= is_high ? fraction : 1 - fraction;
+        place[axis] = (int)own + is_high;
+    }
+    return weight;
+}

@@ -20,8 +20,6 @@
 #define KEY_MAX INT_MAX
 #endif
 
-#define BITS_long(bits) as_long(bits)
-
 #if WIDTH == 1
 #define ANY(x) (x)
 #else
@@ -164,10 +162,41 @@ INLINE REAL value_of_key(long key)
 
 /* ---- A work-group's cells ---- */
 
+#define USES_SHUFFLES (PTX && GROUP >= 32 && !(GROUP & (GROUP - 1)))
+
+#if USES_SHUFFLES
+INLINE long shuffle_xor(long value, int mask)
+{
+    uint low = value, high = value >> 32;
+    asm volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, -1;" : "+r"(low) : "r"(mask));
+    asm volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, -1;" : "+r"(high) : "r"(mask));
+    return upsample(high, low);
+}
+
+/* Merges each run of `lanes` lanes of a warp. */
+INLINE passes_partial merge_lanes(passes_partial own, int lanes)
+{
+    ROLLED
+    for (int mask = lanes / 2; mask; mask /= 2) {
+        passes_partial other = {shuffle_xor(own.top, mask)};
+        EACH (i, 3) other.bins[i] = shuffle_xor(own.bins[i], mask);
+        own = merge(own, other);
+    }
+    return own;
+}
+#endif
+
 /* All work-items call it, and each gets the result. `shared` has room for GROUP. */
 INLINE passes_partial merge_group(passes_partial own, local passes_partial *shared)
 {
-#if GROUP > 1
+#if USES_SHUFFLES
+    const int id = get_local_id(0);
+    own = merge_lanes(own, 32);
+    if (id % 32 == 0) shared[id / 32] = own;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    own = merge_lanes(shared[id % (GROUP / 32)], GROUP / 32);
+    barrier(CLK_LOCAL_MEM_FENCE);
+#elif GROUP > 1
     const int id = get_local_id(0);
     shared[id] = own;
     barrier(CLK_LOCAL_MEM_FENCE);

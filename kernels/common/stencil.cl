@@ -52,7 +52,7 @@ typedef struct {
  * it. */
 typedef struct {
     global const cell *constants;
-    long stride, starts[ARRAYS];
+    long stride, starts[ARRAYS], tables;
     ulong params[PARAMS + 1];
     int size[3];
     ulong seed;
@@ -79,6 +79,7 @@ INLINE void enter(TABLE_SPACE member *row, global const cell *constants, task_co
     EACH (i, ARRAYS) world->starts[i] = row->words[i];
     EACH (i, PARAMS) world->params[i] = row->words[ARRAYS + i];
     EACH (axis, 3) world->size[axis] = row->entry.size[axis];
+    world->tables = row->entry.tables;
     world->seed = row->entry.seed;
     world->time = 0;
     world->is_scaled = false;
@@ -90,6 +91,7 @@ typedef struct {
 } places;
 
 #define BITS_int(bits) as_int((uint)(bits))
+#define BITS_long(bits) as_long(bits)
 #define BITS_float(bits) as_float((uint)(bits))
 #define BITS_double(bits) as_double(bits)
 #define PARAM(type, i) ALL(type, BITS_##type(world->params[i]))
@@ -198,6 +200,14 @@ INLINE numbers read_array(WORLD, global const cell *buffer, array a, places at, 
     for (int i = 0; i < WIDTH; i++)
         values.each[i] =
             read_with_boundaries(world, buffer, a, x.each[i], y.each[i], z.each[i], dx, dy, dz);
+    return values.whole;
+}
+
+INLINE numbers look_up(WORLD, V(long) places)
+{
+    SPLIT(long) each = {places};
+    SPLIT(NUMBER) values;
+    EACH (i, WIDTH) values.each[i] = world->constants[world->tables + each.each[i]];
     return values.whole;
 }
 

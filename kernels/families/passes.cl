@@ -22,11 +22,6 @@ typedef struct {
 
 enum { MAX_SCALAR_PASSES = 256 }; /* in a row, so that a launch is short whatever the loops are */
 
-#define SET(i, type, value) world->params[i] = WORD_##type(FIRST_LANE(value))
-#define WORD_int(value) as_uint(value)
-#define WORD_long(value) as_ulong(value)
-#define WORD_float WORD_OF
-#define WORD_double WORD_OF
 #define CHECK_SCALAR(value)                                                                        \
     if (!(fabs(FIRST_LANE(value)) < (REAL)INFINITY)) state->status = PASSES_NOT_FINITE
 
@@ -93,8 +88,8 @@ INLINE bool run_cell_pass(WORLD, uint pass, pass_task job, passes_partial *parti
  * writing while another still reads. For the same reason the states go from `before` to `after`. */
 KERNEL void advance(global cell *first, global cell *second, global const cell *constants,
                     global const member *table, global const control *before, global control *after,
-                    global passes_partial *partials, global uint *nan_flags, ulong goal,
-                    uint max_passes)
+                    global passes_partial *partials, global uint *nan_flags, global cell *traces,
+                    ulong goal, uint max_passes)
 {
     local passes_partial shared[GROUP];
     const uint owner = get_group_id(1), group = get_group_id(0), groups = get_num_groups(0);
@@ -105,6 +100,7 @@ KERNEL void advance(global cell *first, global cell *second, global const cell *
     world.time = state.time;
     partials += (ulong)owner * 2 * REDUCTIONS * groups;
     nan_flags += 2 * owner;
+    const uint mode = begin_flushing();
 
     for (uint n = 0; n < max_passes && !state.status && state.steps < goal; n++) {
         passes_partial results[REDUCTIONS];
@@ -118,7 +114,7 @@ KERNEL void advance(global cell *first, global cell *second, global const cell *
         state.is_pending = find_cell_pass(&world, &state, results, nan_flags[state.turn], goal);
         state.turn ^= 1;
 
-        const pass_task job = {first, second, state.flipped, group, groups};
+        const pass_task job = {first, second, state.flipped, group, groups, traces + state.trace};
         if (state.is_pending && run_cell_pass(&world, state.pass, job, results))
             nan_flags[state.turn] = 1;
         barrier(CLK_LOCAL_MEM_FENCE); /* or PoCL 3.1 lets one work-item take that branch for all */
@@ -131,6 +127,7 @@ KERNEL void advance(global cell *first, global cell *second, global const cell *
         barrier(CLK_GLOBAL_MEM_FENCE);
     }
 
+    end_flushing(mode);
     if (group || get_local_id(0)) return;
     state.time = world.time;
     after[owner].state = state;

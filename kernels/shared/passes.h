@@ -14,12 +14,13 @@ typedef struct {
     int64_t time;
     uint64_t steps;   /* that have ended since the host wrote this */
     uint64_t flipped; /* a bit for each slot that lies in the second buffer */
+    uint64_t trace;   /* where the next probe's values go, in the buffer of traces */
     uint32_t pass;    /* the next to run */
     uint32_t status;
     uint32_t is_pending; /* that pass has been over the cells, and its results are to be combined */
     uint32_t turn;       /* which copy of the partial results has them */
 } passes_state;
-ASSERT_SIZE(passes_state, 40);
+ASSERT_SIZE(passes_state, 48);
 
 /* A reduction of some of the cells; see kernels/common/reductions.cl. */
 typedef struct {

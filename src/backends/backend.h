@@ -34,6 +34,8 @@ typedef struct {
     bool is_stopped;
     bool has_met_stop;   /* its model's stop condition held */
     const char *failure; /* the message of a CORE_PASS_FAIL */
+    char
+        *trace; /* gets the probes' values after each step that does not fail; it may be moved on */
 } backend_progress;
 
 static inline void backend_advance(backend_progress *member, uint64_t steps, double cells)

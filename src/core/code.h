@@ -74,7 +74,8 @@ typedef enum {
     /* To the node's type, which is not bool, from another. To a real it rounds to nearest even.
      * From a real to an integer it rounds towards 0 and saturates, and NaN gives 0. */
     CORE_CONVERT,
-    CORE_BITCAST /* between a real and the integer of its size */
+    CORE_BITCAST, /* between a real and the integer of its size */
+    CORE_LOOKUP   /* one of the model's `table_values`, by its int64 place, which must be there */
 } core_op;
 
 enum { CORE_RANDOM_FAST = 1 };

@@ -4,13 +4,13 @@
 
 #include "core/passes.h"
 #include "core/stats.h"
+#include "core/tables.h"
 
 enum {
     CORE_MAX_ARRAYS = 64,  /* fields and constants together */
     CORE_MAX_PARAMS = 256, /* parameters and scalars together */
-    CORE_MAX_HIDDEN_PARAMS = 128,
+    CORE_MAX_HIDDEN_PARAMS = 384,
     CORE_MAX_RADIUS = 16,
-    CORE_NAME_SIZE = 64, /* with the zero byte; a name is letters, digits and underscores */
     CORE_NONE = -1
 };
 
@@ -85,14 +85,21 @@ typedef struct core_model {
      * they set is only a read of itself. */
     core_pass *passes;
     int pass_count;
+    int table_count;
+    int probe_count; /* 0 unless they are to be sampled */
+    core_table *tables;
+    core_table_values *table_values; /* NULL until they are loaded, and if there are none */
+    core_ref *table_formulas;
+    core_probe *probes;
     bool flushes; /* subnormal numbers to 0 */
     /* Whether the update reads something that it has computed through a boundary; and whether a
      * stored model leaves out the boundary of a temporary that needs one. */
     bool bounds_computed_values, lacks_boundary;
-    core_code code;           /* serves any size, and may hold nodes that nothing needs */
-    char *text, *boundary;    /* what that was compiled from; the second is the user's, or NULL */
-    struct core_model *owner; /* of those and the passes, in a variant; else NULL */
-    _Atomic(int) variants;    /* that keep this model alive */
+    core_code code;        /* serves any size, and may hold nodes that nothing needs */
+    char *text, *boundary; /* what that was compiled from; the second is the user's, or NULL */
+    struct core_model
+        *owner; /* of those, the passes, the formulas and the probes, in a variant; else NULL */
+    _Atomic(int) variants; /* that keep this model alive */
 } core_model;
 
 static inline core_type core_compute_type(const core_model *model)
@@ -115,6 +122,29 @@ static inline bool core_has_scalars(const core_model *model)
 {
     return model && model->param_count && model->params[model->param_count - 1].is_scalar;
 }
+
+/* `what` is CORE_TABLE_START, CORE_TABLE_ROWS or CORE_TABLE_COLUMNS. */
+static inline int64_t core_table_shape(const core_model *model, int table, int what)
+{
+    return (int64_t)model->params[model->tables[table].params + what].bits;
+}
+
+static inline const void *core_table_data(const core_model *model, int table)
+{
+    return (const char *)model->table_values->values +
+           (size_t)core_table_shape(model, table, CORE_TABLE_START) * core_type_size(model->type);
+}
+
+static inline uint64_t core_tables_hash(const core_model *model)
+{
+    return model->table_values ? model->table_values->hash : 0;
+}
+
+/* The values that the probes before this one give after a step. */
+int64_t core_probe_start(const core_model *model, int probe);
+
+/* Gives the model these values, which it takes over, or none. */
+void core_model_set_table_values(core_model *model, core_table_values *values);
 
 /* NULL if it has none of this name. */
 const core_param *core_scalar_named(const core_model *model, const char *name);

@@ -71,13 +71,21 @@ bool formats_open_text_array(formats_array_file *file, const npy_header *wanted,
         free(g.values);
         return false;
     }
-    const bool skips_row = g.has_column_numbers && holds_shape(g.height - 1, g.width, wanted);
+    if (!wanted && g.has_column_numbers && g.height > 1) {
+        free(g.values);
+        return base_invalid(err,
+                            "%s: the first row counts up, as a row of column names does; "
+                            "delete it, or write its numbers as 0.0",
+                            file->in.name);
+    }
+    const bool skips_row =
+        wanted && g.has_column_numbers && holds_shape(g.height - 1, g.width, wanted);
     npy_header *header = &file->header;
     *header = npy_header_of(CORE_FLOAT64);
     header->axes = 2;
     header->shape[0] = g.height;
     header->shape[1] = g.width;
-    if (skips_row || holds_shape(g.height, g.width, wanted)) {
+    if (skips_row || (wanted && holds_shape(g.height, g.width, wanted))) {
         header->axes = wanted->axes;
         memcpy(header->shape, wanted->shape, sizeof header->shape);
     }

@@ -144,8 +144,9 @@ typedef struct {
     uint64_t soup_size[3]; /* default: the whole of a bounded side, or 16 cells */
 
     /* These are for models. */
-    const char *const *set;  /* parameters, as "NAME=VALUE", up to a NULL */
-    const char *const *init; /* fields and constants, as "NAME=FILE", up to a NULL */
+    const char *const *set; /* parameters, as "NAME=VALUE", up to a NULL */
+    const char *const
+        *init; /* fields, constants, tables and points, as "NAME=FILE", up to a NULL */
 
     const char *device;              /* default: $GRIDSTEP_DEVICE, or "auto" */
     const char *strategy;            /* default: "auto" */
@@ -161,6 +162,7 @@ typedef struct {
      * never changes a result. Default: unknown. */
     uint64_t expected_steps;
     const char *stop; /* a condition that replaces a model's `stop` */
+    uint64_t trace;   /* not 0 to sample a model's probes after each step */
 } gridstep_sim_params;
 
 #ifndef __cplusplus
@@ -371,6 +373,28 @@ typedef struct {
 /* Computes *field on the device. A NULL name is the first field. */
 GRIDSTEP_API gridstep_status gridstep_sim_measure_field(gridstep_sim *sim, const char *name,
                                                         gridstep_field *field, gridstep_error *err);
+
+/* The values of a probe after each step that a simulation has taken with params->trace. They begin
+ * again when it is put at another step, or when they are cleared. */
+typedef struct {
+    size_t struct_size;
+    const void *values; /* in the model's type; valid until the simulation next changes */
+    uint64_t first_step, steps, points;
+    uint64_t pitch; /* bytes from the values of one step to those of the next */
+} gridstep_trace;
+
+/* Fills in *trace without using the device. */
+GRIDSTEP_API gridstep_status gridstep_sim_trace(const gridstep_sim *sim, const char *probe,
+                                                gridstep_trace *trace, gridstep_error *err);
+
+/* Frees the values of all probes. */
+GRIDSTEP_API void gridstep_sim_clear_traces(gridstep_sim *sim);
+
+/* Writes a probe's values as .npy of the shape (steps, points), or as .csv. With `only_checks` it
+ * writes nothing. */
+GRIDSTEP_API gridstep_status gridstep_sim_save_trace(const gridstep_sim *sim, const char *probe,
+                                                     const char *path, bool only_checks,
+                                                     gridstep_error *err);
 
 /* ---- Files and pictures ---- */
 
@@ -871,9 +895,10 @@ GRIDSTEP_API gridstep_status gridstep_check_overwrite(const char *input, const c
                                                       gridstep_error *err);
 
 typedef enum {
-    GRIDSTEP_SOURCE_RULE,      /* a rule file */
-    GRIDSTEP_SOURCE_INIT,      /* an array of params->init */
-    GRIDSTEP_SOURCE_MODEL_FILE /* an array that a model's `file:` names */
+    GRIDSTEP_SOURCE_RULE,       /* a rule file */
+    GRIDSTEP_SOURCE_INIT,       /* an array of params->init */
+    GRIDSTEP_SOURCE_MODEL_FILE, /* an array that a model's `file:` names */
+    GRIDSTEP_SOURCE_TABLE       /* a table or a set of points */
 } gridstep_source_kind;
 
 /* A file that a simulation starts from, besides its input. A program that writes files can list

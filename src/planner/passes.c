@@ -7,8 +7,8 @@
 
 enum {
     MAX_PASSES = 1 << 14,
-    GROUPS_PER_UNIT = 4,   /* of a GPU; each has to merge the partial results of all */
-    LONE_GROUP_CELLS = 16, /* for each lane, that take less time than a launch does */
+    GROUPS_PER_UNIT = 4,  /* of a GPU; each has to merge the partial results of all */
+    LONE_GROUP_CELLS = 4, /* for each lane, that take less time than a launch does */
     PASS_OVERHEAD_CELLS = 256
 };
 
@@ -56,6 +56,7 @@ static void write_source(const planner_stencil_job *job, const codegen_pass *all
     const codegen_stencil *stencil = job->stencil;
     base_text *source = &plan->source;
     codegen_define(source, "PTX", job->target.has_ptx);
+    codegen_define(source, "MAY_SET_MODE", !stencil->uses_fmod);
     codegen_define(source, "REDUCTIONS", (uint64_t)plan->reductions);
     const bool is_vast =
         stencil->max_size[0] * stencil->max_size[1] * stencil->max_size[2] > INT32_MAX;
@@ -66,8 +67,12 @@ static void write_source(const planner_stencil_job *job, const codegen_pass *all
     planner_add_file(source, "pass_arrays.cl");
     for (int i = 0; i < stencil->model->pass_count; i++) {
         if (!all[i].has_cells) continue;
-        codegen_pass_cells(stencil, i, &all[i], source);
-        planner_add_file(source, "pass_cells.cl");
+        const bool has_points = core_pass_has_points(&stencil->model->passes[i]);
+        if (has_points)
+            codegen_pass_points(stencil, i, source);
+        else
+            codegen_pass_cells(stencil, i, &all[i], source);
+        planner_add_file(source, has_points ? "pass_points.cl" : "pass_cells.cl");
     }
     codegen_pass_control(stencil, all, source);
     planner_add_file(source, "passes.cl");

@@ -190,6 +190,7 @@ static bool wrap(gridstep_sim *sim, host_copy **cells, uint64_t bytes, gridstep_
     report.model = copy->report.model;
     report.copy_bytes = bytes;
     copy->nonfinite_field = sim->nonfinite_field;
+    copy->failure = sim->failure;
     if (report.nonfinite_field)
         report.nonfinite_field = copy->job.model->arrays[sim->nonfinite_field].name;
     copy->report = report;
@@ -203,7 +204,7 @@ static bool wrap(gridstep_sim *sim, host_copy **cells, uint64_t bytes, gridstep_
 static bool copy_sim(gridstep_sim *sim, const gridstep_output *outputs, size_t count,
                      host_copy **cells, gridstep_sim **out, gridstep_error *err)
 {
-    bool needs_hash = !count && sim->nonfinite_field == CORE_NONE, needs_original = false;
+    bool needs_hash = !count && !sim_has_failed(sim), needs_original = false;
     for (size_t i = 0; i < count; i++)
         needs_hash |= gridstep_file_kind_of(outputs[i].path) == GRIDSTEP_FILE_SNAPSHOT;
     core_state state;

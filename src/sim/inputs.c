@@ -186,6 +186,7 @@ static bool compile(cached_model *entry, const language_source *source,
 {
     language_overrides overrides = {.boundary = given->boundary,
                                     .stop = given->stop,
+                                    .samples_probes = given->samples_probes,
                                     .is_stored = given->is_stored,
                                     .stored_boundary = given->stored_boundary};
     base_input in = base_input_of_memory(source->name, source->text, source->length);
@@ -204,7 +205,8 @@ static bool find_model(sim_inputs *inputs, const language_source *source,
     const char *boundary = given->boundary ? given->boundary : "";
     const char *stored = given->stored_boundary ? given->stored_boundary : "";
     const char *stop = given->stop ? given->stop : "";
-    char *key = base_format("%d %zu %zu %zu %zu %s%s%s%s%s", given->is_stored + 2 * !given->stop,
+    char *key = base_format("%d %zu %zu %zu %zu %s%s%s%s%s",
+                            given->is_stored + 2 * !given->stop + 4 * given->samples_probes,
                             strlen(source->name), strlen(boundary), strlen(stored), strlen(stop),
                             source->name, boundary, stored, stop, source->text);
     if (!key) return base_out_of_memory(err);

@@ -10,7 +10,7 @@
 typedef struct {
     bool params[CORE_MAX_PARAMS + CORE_MAX_HIDDEN_PARAMS];
     uint64_t arrays; /* a bit for each */
-    bool reads_neighbours;
+    bool reads_neighbours, reads_tables;
 } inputs;
 
 static bool add_inputs(const core_code *code, core_ref root, inputs *found, gridstep_error *err)
@@ -23,6 +23,7 @@ static bool add_inputs(const core_code *code, core_ref root, inputs *found, grid
     for (size_t i = 0; i < code->count; i++) {
         const core_node *node = &code->nodes[i];
         if (needed[i] && node->op == CORE_PARAM) found->params[node->index] = true;
+        found->reads_tables |= needed[i] && node->op == CORE_LOOKUP;
         if (!needed[i] || node->op != CORE_READ) continue;
         found->arrays |= UINT64_C(1) << node->index;
         found->reads_neighbours |= node->offset[0] || node->offset[1] || node->offset[2];
@@ -87,7 +88,7 @@ static bool reads_changed_param(const inputs *reads, const core_model *model,
 {
     for (int i = 0; i < core_all_params(model); i++)
         if (reads->params[i] && has_changed(model, as_saved, i)) return true;
-    return false;
+    return reads->reads_tables && core_tables_hash(model) != core_tables_hash(as_saved);
 }
 
 /* Adds what a step reads. A parameter's formula counts as part of that. */
@@ -99,6 +100,11 @@ static bool add_step_inputs(const core_model *model, inputs *found, gridstep_err
     for (const core_pass *pass = model->passes; pass < model->passes + model->pass_count; pass++)
         for (int i = 0; ok && i < pass->store_count; i++)
             ok = add_inputs(&model->code, pass->stores[i].value, found, err);
+    for (const core_table *table = model->tables; table < model->tables + model->table_count;
+         table++)
+        for (int i = 0; ok && i < table->formula_count; i++)
+            ok = add_inputs(&model->code, model->table_formulas[table->first_formula + i], found,
+                            err);
     for (int i = core_all_params(model); ok && i--;) {
         const core_param *param = &model->params[i];
         found->params[i] |= param->is_scalar;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "backends/reference/reference.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "sim/context.h"
 #include "sim/params.h"
@@ -57,6 +58,10 @@ bool sim_new(core_job *job, const runtime_options *options, gridstep_sim **out, 
     sim->nonfinite_field = CORE_NONE;
     sim->report = (gridstep_report){.rule = sim->rule_name, .strategy = sim_strategy_name(options)};
     describe_job(&sim->job, &sim->report);
+    const core_model *model = sim->job.model;
+    if (model)
+        sim->traces.row_bytes =
+            (size_t)core_probe_start(model, model->probe_count) * core_type_size(model->type);
     *out = sim;
     return true;
 }
@@ -66,6 +71,7 @@ void sim_free(gridstep_sim *sim)
     if (!sim) return;
     core_job_free(&sim->job);
     free(sim->rule_name);
+    free(sim->traces.values);
     free(sim);
 }
 
@@ -279,6 +285,7 @@ void sim_set_step(gridstep_sim *sim, uint64_t step)
     sim->report.step = step;
     sim->report.stopped = false;
     sim->failure = NULL;
+    sim->traces.steps = 0;
 }
 
 bool sim_update_params(gridstep_sim *sim, gridstep_error *err)
@@ -321,6 +328,8 @@ static bool record_progress(gridstep_sim *sim, const backend_progress *progress,
     sim_touch(sim);
     report->stopped = progress->has_met_stop;
     sim->failure = progress->failure;
+    if (!sim->traces.steps) sim->traces.first_step = report->step - steps + 1;
+    sim->traces.steps += steps - (progress->is_stopped && !progress->has_met_stop);
     return !progress->is_stopped || progress->has_met_stop || run->lost ||
            (sim_find_nonfinite(sim, err) &&
             (sim_has_failed(sim) ||
@@ -328,14 +337,33 @@ static bool record_progress(gridstep_sim *sim, const backend_progress *progress,
                        "the device reported NaN or infinity, but holds none")));
 }
 
-bool sim_group_step(sim_group *group, runtime_run *run, gridstep_error *err)
+static bool make_room_for_traces(sim_traces *traces, uint64_t steps, char **room,
+                                 gridstep_error *err)
+{
+    if (!traces->row_bytes) return true;
+    const size_t used = traces->steps * traces->row_bytes,
+                 needed = used + steps * traces->row_bytes;
+    char *values = base_memory_fits(3.0 * (double)needed)
+                       ? base_grow(traces->values, &traces->capacity, needed, 1)
+                       : NULL;
+    if (!values)
+        return base_fail(err, GRIDSTEP_NO_MEMORY, "there is no memory for more than %s of traces",
+                         base_bytes((double)used).text);
+    traces->values = values;
+    *room = values + used;
+    return true;
+}
+
+static bool step_members(sim_group *group, runtime_run *run, gridstep_error *err)
 {
     bool any_runs = false;
     for (size_t i = 0; i < group->count; i++) {
-        const gridstep_sim *sim = group->sims[i];
+        gridstep_sim *sim = group->sims[i];
         group->progress[i] = (backend_progress){
             .step = sim->report.step,
             .is_stopped = sim_has_failed(sim) || (sim->is_in_batch && sim->report.stopped)};
+        if (!make_room_for_traces(&sim->traces, run->steps, &group->progress[i].trace, err))
+            return false;
         any_runs |= !group->progress[i].is_stopped;
     }
     if (!any_runs || !run->steps) return true;
@@ -354,6 +382,34 @@ bool sim_group_step(sim_group *group, runtime_run *run, gridstep_error *err)
     for (size_t i = 0; i < group->count; i++) group->sims[i]->is_lost = true;
     err->status = GRIDSTEP_DEVICE;
     return false;
+}
+
+/* Counts a block's progress from the start of the whole run. */
+static bool report_block(void *whole, uint64_t done)
+{
+    const runtime_run *run = whole;
+    return !run->on_progress || run->on_progress(run->user, run->done + done);
+}
+
+/* A backend keeps the traces of a whole call, so a long run is cut into blocks. */
+bool sim_group_step(sim_group *group, runtime_run *run, gridstep_error *err)
+{
+    enum { BLOCK_BYTES = 16 << 20 };
+    size_t row_bytes = 0;
+    for (size_t i = 0; i < group->count; i++) row_bytes += group->sims[i]->traces.row_bytes;
+    if (!row_bytes) return step_members(group, run, err);
+    for (;;) {
+        runtime_run block = {BASE_MIN(run->steps - run->done, BLOCK_BYTES / row_bytes + 1),
+                             .on_progress = report_block, .user = run, .report = run->report};
+        const bool ok = step_members(group, &block, err);
+        run->done += block.done;
+        run->lost = block.lost;
+        const gridstep_sim *first = group->sims[0];
+        if (!ok || block.done < block.steps || run->done == run->steps ||
+            (!first->is_in_batch && first->report.stopped))
+            return ok;
+        if (!runtime_run_continues(run, run->done, err)) return false;
+    }
 }
 
 static bool step(gridstep_sim *sim, runtime_run *run, gridstep_error *err)

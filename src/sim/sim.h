@@ -23,6 +23,13 @@ typedef struct {
     backend_detail detail; /* 0 if nothing is */
 } sim_known_stats;
 
+/* The values of all probes after each step, a row a step. */
+typedef struct {
+    char *values;
+    size_t row_bytes, capacity; /* the first is 0 if there are no probes */
+    uint64_t first_step, steps;
+} sim_traces;
+
 struct gridstep_sim {
     core_job job;
     sim_group *group;
@@ -32,6 +39,7 @@ struct gridstep_sim {
     base_logger logger;
     int nonfinite_field; /* the first that holds NaN or infinity, or CORE_NONE */
     const char *failure; /* why a loop of its model gave up, or NULL */
+    sim_traces traces;
     bool is_in_batch;
     bool is_lost;     /* a failure left the cells unknown */
     bool has_changed; /* since it started from its job */

@@ -1,5 +1,6 @@
 #include "sim/snapshot.h"
 
+#include "formats/model_tables.h"
 #include "formats/snapshot_cells.h"
 #include "sim/load.h"
 
@@ -28,7 +29,8 @@ bool sim_snapshot_add(gridstep_sim *sim, archive_writer *w, gridstep_error *err)
                              err) &&
                snapshot_add_cells(w, "", state.cells, &job->domain, total.live, err) &&
                snapshot_put_rule(manifest, job->rule, &job->domain, err);
-    bool ok = snapshot_put_model(manifest, job->model, job->seed, err);
+    bool ok = snapshot_put_model(manifest, job->model, job->seed, err) &&
+              snapshot_add_tables(w, job->model, err);
     for (int i = 0; ok && i < job->model->array_count; i++)
         ok = snapshot_add_array(w, "", job->model, i, state.read, state.owner, err);
     return ok;

@@ -210,6 +210,35 @@ static bool can_compare(const core_model *a, const core_model *b, const char *fi
                  : base_invalid(err, "cannot compare models that differ in size or fields");
 }
 
+/* Only traces of the same steps and points are compared. A value counts as the cell (point, step)
+ * of its probe. */
+static void compare_traces(const gridstep_sim *expected, const gridstep_sim *got,
+                           const gridstep_compare_params *params, gridstep_comparison *result)
+{
+    const sim_traces *a = &expected->traces, *b = &got->traces;
+    const core_model *model = expected->job.model;
+    if (!a->row_bytes || a->row_bytes != b->row_bytes || a->first_step != b->first_step ||
+        model->type != got->job.model->type)
+        return;
+    const int64_t width = core_probe_start(model, model->probe_count);
+    for (int64_t i = 0; i < (int64_t)BASE_MIN(a->steps, b->steps) * width; i++) {
+        const double p = core_value_at(model->type, a->values, i),
+                     q = core_value_at(model->type, b->values, i);
+        if (core_values_match(p, q, true) || !core_values_differ(params, p, q) || result->cells++)
+            continue;
+        int probe = 0;
+        while (core_probe_start(model, probe + 1) <= i % width) probe++;
+        const gridstep_type type = core_public_type(model->type);
+        result->first = (gridstep_cell_pair){
+            "",
+            2,
+            {i % width - core_probe_start(model, probe), (int64_t)a->first_step + i / width},
+            {p, q},
+            {type, type}};
+        memcpy(result->first.field, model->probes[probe].name, CORE_NAME_SIZE);
+    }
+}
+
 gridstep_status gridstep_sim_compare(gridstep_sim *expected, gridstep_sim *got,
                                      const gridstep_compare_params *params,
                                      gridstep_comparison *result, gridstep_error *err)
@@ -222,5 +251,6 @@ gridstep_status gridstep_sim_compare(gridstep_sim *expected, gridstep_sim *got,
                     can_compare(expected->job.model, got->job.model, own.field, &inner) &&
                     sim_state(expected, &states[0], &inner) && sim_state(got, &states[1], &inner) &&
                     core_compare(states, &own, result, &inner);
+    if (ok && !own.field) compare_traces(expected, got, &own, result);
     return base_return_status(ok, &inner, err);
 }

@@ -236,6 +236,7 @@ static bool complete_run_options(cli_options *o, gridstep_error *err)
     const char *conflict = find_conflict(o);
     if (conflict) return base_invalid(err, "%s", conflict);
     if (o->command == CLI_RECORD && !take_recording(o, err)) return false;
+    o->sim.trace = o->traces.count > 0;
     o->prints_data = count_standard_outputs(o) > 0;
     if (o->stats && !o->stats_every) o->stats_every = o->every ? o->every : 1;
     return true;

@@ -93,6 +93,7 @@ bool cli_files_add_source(void *files, const gridstep_source *source, gridstep_e
 {
     static const char *const roles[] = {[GRIDSTEP_SOURCE_RULE] = "the rule file",
                                         [GRIDSTEP_SOURCE_INIT] = "the --init array",
+                                        [GRIDSTEP_SOURCE_TABLE] = "a table",
                                         [GRIDSTEP_SOURCE_MODEL_FILE] = "the model's array"};
     return cli_files_add_input(
         files, (cli_input_file){.path = source->path, .role = roles[source->kind]}, err);

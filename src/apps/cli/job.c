@@ -5,12 +5,13 @@
 
 #include "apps/cli/comparison.h"
 #include "apps/cli/progress.h"
+#include "apps/cli/traces.h"
 #include "base/numbers.h"
 
 bool cli_job_check(const cli_options *options, gridstep_error *err)
 {
     const cli_template stats = cli_stats_name(options);
-    if (!cli_outputs_check(options, err)) return false;
+    if (!cli_outputs_check(options, err) || !cli_traces_check(options, err)) return false;
     if (!stats.text) return true;
     return options->command == CLI_SWEEP ? cli_template_check("--stats", stats, err)
                                          : base_output_is_writable(stats.text, err);
@@ -27,6 +28,12 @@ static bool check_open_end(const cli_options *o, const gridstep_report *report, 
     return true;
 }
 
+static uint64_t longest_recording(uint64_t every)
+{
+    const uint64_t steps = base_saturating_mul(every, GRIDSTEP_RECORDING_MAX_FRAMES - 2);
+    return steps ? BASE_MIN(steps, GRIDSTEP_RECORDING_MAX_STEPS) : GRIDSTEP_RECORDING_MAX_STEPS;
+}
+
 static bool find_last_step(cli_job *job, gridstep_error *err)
 {
     const cli_options *o = job->options;
@@ -37,7 +44,7 @@ static bool find_last_step(cli_job *job, gridstep_error *err)
     job->first_step = report.step;
     job->last_step = o->has_until   ? o->until
                      : o->has_steps ? job->first_step + o->steps
-                     : o->recording ? job->first_step + GRIDSTEP_RECORDING_MAX_STEPS
+                     : o->recording ? job->first_step + longest_recording(o->every)
                                     : INT64_MAX;
     if (job->last_step < job->first_step)
         return base_invalid(err, "--until %" PRIu64 ": the input is at step %" PRIu64 " already",
@@ -69,7 +76,7 @@ bool cli_job_open(cli_job *job, const cli_options *options, gridstep_sim *sim, u
                   gridstep_error *err)
 {
     *job = (cli_job){.options = options, .sim = sim, .index = index};
-    return find_last_step(job, err) &&
+    return find_last_step(job, err) && cli_traces_save(options, sim, index, true, err) &&
            cli_outputs_open(&job->outputs, options, sim, index, job->last_step - job->first_step,
                             err) &&
            (options->command == CLI_SWEEP || check_files(job, err)) &&
@@ -81,7 +88,8 @@ bool cli_job_open(cli_job *job, const cli_options *options, gridstep_sim *sim, u
 
 bool cli_job_finish(cli_job *job, gridstep_error *err)
 {
-    return cli_outputs_finish(&job->outputs, err) &&
+    return cli_traces_save(job->options, job->sim, job->index, false, err) &&
+           cli_outputs_finish(&job->outputs, err) &&
            (!job->stats.out.stream || base_output_commit(&job->stats.out, err));
 }
 

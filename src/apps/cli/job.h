@@ -42,7 +42,8 @@ bool cli_job_is_over(const cli_job *job, const gridstep_report *now);
 /* The number of steps from `step` until an output is due. */
 uint64_t cli_job_steps_until_due(const cli_job *job, uint64_t step);
 
-/* Closes the films and the file of --stats. cli_job_write_due does this at the last step. */
+/* Writes the traces, and closes the films and the file of --stats. cli_job_write_due does this at
+ * the last step. */
 bool cli_job_finish(cli_job *job, gridstep_error *err);
 
 /* Call at the last step. Runs the reference if there is one, and prints any difference. */

@@ -59,8 +59,8 @@ const cli_option cli_option_table[] = {
         {CLI_HELP_CHECK_CHANGE, "change a parameter; may be repeated"}}},
     {"init", "NAME=FILE", CLI_RUN_LIKE, TEXTS(init), .help = {
         {CLI_HELP_RUN_MODEL,
-         "start a field or constant from a .npy, or from a grid of\n"
-         "numbers in text; may be repeated"}}},
+         "start a field, constant or table from a .npy, or from a grid\n"
+         "of numbers in text; may be repeated"}}},
     {"rule", "RULE", CLI_RUN_LIKE | CLI_CHECK | CLI_BENCH, TEXT(sim.rule), BENCH_LIST(rules),
      .help = {
         {CLI_HELP_RUN_RULE,
@@ -147,6 +147,10 @@ const cli_option cli_option_table[] = {
         {CLI_HELP_RUN_OUTPUT,
          "write the population, or each field's min, max and mean; a\n"
          "run that starts past step 0 appends"}}},
+    {"trace", "PROBE=FILE", CLI_RUN | CLI_SWEEP | CLI_RECORD, TEXTS(traces), .help = {
+        {CLI_HELP_RUN_OUTPUT,
+         "write a probe's values after each step, as .npy or .csv; may\n"
+         "be repeated"}}},
     {"stats-every", "N", CLI_RUN_LIKE, COUNT(stats_every, 1, INT64_MAX), .help = {
         {CLI_HELP_RUN_OUTPUT, "a row at each multiple of N (default: --every, or 1)"}}},
 

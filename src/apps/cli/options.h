@@ -50,6 +50,7 @@ typedef struct {
 
     const char *stats;
     uint64_t stats_every;
+    cli_values traces;
 
     /* Under gridstep-mpi, the shell words that started its processes, such as "mpirun -n 4". */
     const char *launcher;

@@ -121,8 +121,8 @@ static bool create(const core_job *const *jobs, size_t count, const backend_opti
 {
     (void)count;
     if (jobs[0]->model && jobs[0]->model->pass_count)
-        return base_invalid(err, "cannot split a model that has several passes, sets a scalar or "
-                                 "has a stop condition; run it in one process");
+        return base_invalid(err, "cannot split a model that has several passes, sets a scalar, has "
+                                 "a stop condition or is traced; run it in one process");
     distributed_group *own = *group = malloc(sizeof *own);
     if (!own) return base_out_of_memory(err);
     *own = (distributed_group){.root = {options->comm, options->run}, .job = jobs[0]};

@@ -283,6 +283,11 @@ static void evaluate_node(const core_node *node, const reference_state *state,
     case CORE_READ:
         reference_read(model, index, state->arrays[index], at, run.count, run.out);
         break;
+    case CORE_LOOKUP:
+        for (int i = 0; i < run.count; i++)
+            reference_load(model->type, model->table_values->values, (int64_t)run.a[i], 1,
+                           &run.out[i]);
+        break;
     case CORE_RANDOM: draw(node, state, run); break;
     default: operate(node, model->code.nodes[node->args[0]].type, run);
     }

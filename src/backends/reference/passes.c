@@ -64,7 +64,7 @@ static bool make_evaluator(const runner *r, bool for_cells, reference_evaluator 
     core_ref roots[CORE_MAX_ARRAYS + CORE_MAX_PARAMS + CORE_MAX_HIDDEN_PARAMS + 1];
     int count = 0;
     for (int i = 0; i < r->pass->store_count; i++)
-        if ((r->pass->stores[i].kind != CORE_TO_SCALAR) == for_cells)
+        if (core_is_at_cells(r->pass, r->pass->stores[i]) == for_cells)
             roots[count++] = r->pass->stores[i].value;
     roots[count++] = for_cells ? CORE_NONE : r->pass->condition;
     return reference_evaluator_make(evaluator, &r->model->code, roots, count, err);
@@ -125,6 +125,66 @@ static bool visit_cells(runner *r, gridstep_error *err)
     return ok;
 }
 
+/* The corners of a point count in C order. Gives the cell at one, and its weight in the model's
+ * type. */
+static double weight_of(const core_model *model, const void *point, int corner,
+                        int64_t cell[CORE_MAX_AXES])
+{
+    const core_type type = model->type;
+    double weight = 1;
+    for (int axis = 0; axis < model->axes; axis++) {
+        const double place = core_value_at(type, point, axis), fraction = place - floor(place);
+        const bool is_high = corner >> axis & 1;
+        const double factor =
+            is_high ? fraction : core_value_of(type, core_bits_of(type, 1 - fraction));
+        weight = core_value_of(type, core_bits_of(type, weight * factor));
+        cell[axis] = (int64_t)place + is_high;
+    }
+    return weight;
+}
+
+static void visit_point(runner *r, reference_evaluator *evaluator, const void *point)
+{
+    core_model *model = r->model;
+    const core_store store = *r->pass->stores;
+    for (int corner = 0; corner < 1 << model->axes; corner++) {
+        int64_t cell[CORE_MAX_AXES] = {0};
+        const double weight = weight_of(model, point, corner, cell);
+        if (weight < CORE_MIN_WEIGHT) continue;
+        model->params[r->pass->weight].bits = core_bits_of(model->type, weight);
+        reference_evaluate(evaluator, &r->fields->state, cell, 1);
+        const core_bits *value = evaluator->values[store.value];
+        if (store.kind == CORE_TO_SCALAR) {
+            model->params[store.index].bits = *value;
+        } else {
+            reference_store(model->type, r->fields->state.arrays[store.index],
+                            core_index_of(model->size, cell), 1, value);
+            r->is_finite &= reference_count_finite(model->type, value, 1);
+        }
+    }
+}
+
+/* A sample goes to *trace, which moves on. */
+static bool visit_points(runner *r, char **trace, gridstep_error *err)
+{
+    core_model *model = r->model;
+    const core_pass *pass = r->pass;
+    const size_t size = core_type_size(model->type);
+    reference_evaluator evaluator;
+    if (!make_evaluator(r, true, &evaluator, err)) return false;
+    const char *point = core_table_data(model, pass->points);
+    for (int64_t i = 0; i < core_table_shape(model, pass->points, CORE_TABLE_ROWS); i++) {
+        core_bits *sum =
+            pass->kind == CORE_PASS_SAMPLE ? &model->params[pass->stores->index].bits : NULL;
+        if (sum) *sum = 0;
+        model->params[pass->number].bits = (core_bits)i;
+        visit_point(r, &evaluator, point + (size_t)(i * model->axes) * size);
+        if (sum) *trace = mempcpy(*trace, sum, size);
+    }
+    reference_evaluator_free(&evaluator);
+    return true;
+}
+
 static bool set_scalars(runner *r, bool *holds, gridstep_error *err)
 {
     reference_evaluator evaluator;
@@ -132,7 +192,7 @@ static bool set_scalars(runner *r, bool *holds, gridstep_error *err)
     reference_evaluate(&evaluator, &r->fields->state, (int64_t[CORE_MAX_AXES]){0}, 1);
     for (int i = 0; i < r->pass->store_count; i++) {
         const core_store store = r->pass->stores[i];
-        if (store.kind != CORE_TO_SCALAR) continue;
+        if (core_is_at_cells(r->pass, store)) continue;
         core_param *param = &r->model->params[store.index];
         param->bits = evaluator.values[store.value][0];
         r->is_finite &= !param->is_scalar || reference_count_finite(param->type, &param->bits, 1);
@@ -150,7 +210,10 @@ bool reference_passes_step(reference_fields *fields, core_model *model, backend_
         const core_pass *pass = &model->passes[next++];
         runner r = {fields, model, pass, true};
         bool holds;
-        if ((core_pass_has_cells(pass) && !visit_cells(&r, err)) || !set_scalars(&r, &holds, err))
+        if ((core_pass_has_cells(pass) &&
+             !(core_pass_has_points(pass) ? visit_points(&r, &member->trace, err)
+                                          : visit_cells(&r, err))) ||
+            !set_scalars(&r, &holds, err))
             return false;
         fields->state.time += pass->kind == CORE_PASS_TICK;
         if (holds && pass->kind == CORE_PASS_JUMP) next = pass->target;

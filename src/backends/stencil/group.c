@@ -27,6 +27,8 @@ static bool have_same_constants(const core_job *a, const core_job *b)
     if (is_same) core_code_mark(&p->code, needed);
     for (size_t i = 0; is_same && i < p->code.count; i++) {
         const core_node *node = &p->code.nodes[i];
+        if (needed[i] && node->op == CORE_LOOKUP)
+            is_same = core_tables_hash(p) == core_tables_hash(q);
         if (needed[i] && node->op == CORE_RANDOM) is_same = a->seed == b->seed;
         if (needed[i] && node->op == CORE_PARAM)
             is_same = p->params[node->index].bits == q->params[node->index].bits;
@@ -39,6 +41,9 @@ static bool have_same_constants(const core_job *a, const core_job *b)
 static void add_bytes(const core_job *job, const core_job *earlier, uint64_t bytes[2])
 {
     const core_model *model = job->model;
+    if (model->table_values)
+        bytes[1] +=
+            base_round_up((uint64_t)model->table_values->count, 64) * core_type_size(model->type);
     const bool shares =
         model->array_count > model->field_count && have_same_constants(job, earlier);
     for (int i = 0; i < core_all_arrays(model); i++)
@@ -192,7 +197,7 @@ bool stencil_create(const core_job *const *jobs, size_t count, const backend_opt
         ok = add_member(own, jobs[i], jobs[0]->first_step, err);
     stencil_forget_constants(own);
     if (!ok || !analyse(own, err) || !suits_device(own, err) || !choose_plan(own, err) ||
-        !allocate_all(own, err))
+        !allocate_all(own, err) || !stencil_write_tables(own, err))
         return false;
     info->may_differ = !is_bit_portable(&own->stencil, device_describe(own->device));
     info->depth = own->plan.depth;

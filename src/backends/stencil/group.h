@@ -26,6 +26,7 @@ typedef struct {
     uint64_t seed;
 
     uint64_t offset;   /* of its slots in each of the stepper's buffers, in cells */
+    uint64_t tables;   /* of its table_values among the constants, likewise */
     uint64_t *starts;  /* of each array in its buffer, likewise */
     uint64_t borrowed; /* a bit for each constant that belongs to an earlier member */
     stencil_field_facts *facts;
@@ -63,9 +64,9 @@ typedef struct {
 /* What a model with passes needs in place of a plan and the stepper's launches. */
 typedef struct {
     planner_passes plan;
-    device_buffer states[2], partials; /* see kernels/families/passes.cl */
-    int current;                       /* of the states */
-    size_t state_bytes;                /* of one member */
+    device_buffer states[2], partials, traces; /* see kernels/families/passes.cl */
+    int current;                               /* of the states */
+    size_t state_bytes;                        /* of one member */
     char *copies; /* room for three copies of all the states; two arrive while the device goes on */
 } stencil_passes;
 
@@ -117,6 +118,9 @@ planner_stencil_job stencil_job(const stencil_group *group);
 /* Finds room for a member's arrays, sharing the constants that an earlier one has too. */
 bool stencil_place(stencil_member *member, gridstep_error *err);
 void stencil_forget_constants(stencil_group *group);
+
+/* Writes the values of the tables that were placed. */
+bool stencil_write_tables(const stencil_group *group, gridstep_error *err);
 
 /* The buffer that holds an array, and which of the stepper's that is for a slot. */
 device_buffer stencil_buffer(const stencil_member *member, int array);

@@ -52,6 +52,7 @@ static void add_inputs(const stencil_member *member, int array, base_text *key)
         case CORE_PARAM: value = model->params[node->index].bits; break;
         case CORE_SIZE: value = (uint64_t)model->size[node->index]; break;
         case CORE_READ: value = member->starts[node->index]; break;
+        case CORE_LOOKUP: value = core_tables_hash(model); break;
         case CORE_RANDOM: value = member->seed; break;
         default: continue;
         }
@@ -112,11 +113,33 @@ static bool place_array(stencil_member *member, int array)
 
 bool stencil_place(stencil_member *member, gridstep_error *err)
 {
-    member->offset = member->group->slot_cells;
+    stencil_group *group = member->group;
+    const core_table_values *values = member->model->table_values;
+    const stencil_member *before =
+        group->members.count > 1 ? group->members.at[group->members.count - 2] : NULL;
+    const bool shares =
+        before && core_tables_hash(before->model) == core_tables_hash(member->model);
+    member->tables = shares ? before->tables : group->constant_cells;
+    if (values && !shares) group->constant_cells += base_round_up((uint64_t)values->count, 64);
+    member->offset = group->slot_cells;
     for (int n = 0; n < core_all_arrays(member->model); n++)
         if (!place_array(member,
                          n < member->model->array_count ? core_start_order(member->model, n) : n))
             return base_out_of_memory(err);
+    return true;
+}
+
+bool stencil_write_tables(const stencil_group *group, gridstep_error *err)
+{
+    const size_t size = core_type_size(group->stencil.model->type);
+    for (size_t i = 0; group->stencil.model->table_values && i < group->members.count; i++) {
+        const stencil_member *member = group->members.at[i];
+        const core_table_values *values = member->model->table_values;
+        if ((!i || member->tables != group->members.at[i - 1]->tables) &&
+            !device_write(group->device, group->constants, member->tables * size, values->values,
+                          (size_t)values->count * size, err))
+            return false;
+    }
     return true;
 }
 
@@ -143,6 +166,7 @@ static void fill_row(const stencil_member *member, stencil_table *table, stencil
     const planner_launch *launches[] = {&member->group->plan.full, &member->group->plan.rest};
     *row = (stencil_entry){.offset = member->offset,
                            .stride = codegen_array_stride(model, 0),
+                           .tables = member->tables,
                            .seed = member->seed,
                            .addend = member->addend};
     uint64_t *words = (uint64_t *)(row + 1);

@@ -30,6 +30,7 @@ void stencil_passes_close(stencil_passes *passes)
 {
     for (int i = 0; i < 2; i++) device_release(&passes->states[i]);
     device_release(&passes->partials);
+    device_release(&passes->traces);
     base_text_free(&passes->plan.source);
     free(passes->copies);
 }
@@ -43,20 +44,43 @@ static passes_state *state_of(const stencil_group *group, int copy, size_t membe
                             ((size_t)copy * group->members.count + member) * own->state_bytes);
 }
 
-static bool write_states(stencil_group *group, const backend_progress *members, gridstep_error *err)
+static uint64_t trace_width(const stencil_member *member)
 {
+    return (uint64_t)core_probe_start(member->model, member->model->probe_count);
+}
+
+/* Each member gets room for a trace of all the steps. */
+static bool write_states(stencil_group *group, const backend_progress *members, uint64_t steps,
+                         gridstep_error *err)
+{
+    uint64_t traced = 0;
     for (size_t i = 0; i < group->members.count; i++) {
         const stencil_member *member = group->members.at[i];
         passes_state *state = state_of(group, 0, i);
         *state = (passes_state){.time = (int64_t)members[i].step,
                                 .flipped = member->flipped,
+                                .trace = traced,
                                 .status = members[i].is_stopped ? PASSES_STOPPED : PASSES_RUNNING};
+        traced += steps * trace_width(member);
         uint64_t *params = (uint64_t *)(state + 1);
         for (int n = 0; n < core_all_params(member->model); n++)
             params[n] = member->model->params[n].bits;
     }
     const device_buffer to = group->passes.states[group->passes.current];
-    return device_write(group->device, to, 0, state_of(group, 0, 0), to.bytes, err);
+    return (!traced ||
+            runtime_reserve(group->device, traced * core_type_size(group->stencil.model->type),
+                            &group->passes.traces, err)) &&
+           device_write(group->device, to, 0, state_of(group, 0, 0), to.bytes, err);
+}
+
+static bool read_trace(const stencil_member *member, const passes_state *state, char *to,
+                       gridstep_error *err)
+{
+    const stencil_group *group = member->group;
+    const uint64_t count = state->steps * trace_width(member),
+                   size = core_type_size(member->model->type);
+    return !count || device_read(group->device, group->passes.traces, (state->trace - count) * size,
+                                 to, count * size, err);
 }
 
 /* The steps that every member has either taken or will never take; UINT64_MAX if none is running.
@@ -115,8 +139,8 @@ static bool launch(stencil_group *group, uint64_t goal, bool marked, runtime_run
             DEVICE_BUFFER(group->stepper.buffers[0]), DEVICE_BUFFER(group->stepper.buffers[1]),
             DEVICE_BUFFER(group->constants), DEVICE_BUFFER(group->running.rows),
             DEVICE_BUFFER(own->states[!own->current]), DEVICE_BUFFER(own->states[own->current]),
-            DEVICE_BUFFER(own->partials), DEVICE_BUFFER(group->flags_buffer), DEVICE_U64(goal),
-            DEVICE_U32(own->plan.max_passes)),
+            DEVICE_BUFFER(own->partials), DEVICE_BUFFER(group->flags_buffer),
+            DEVICE_BUFFER(own->traces), DEVICE_U64(goal), DEVICE_U32(own->plan.max_passes)),
         marked, err);
 }
 
@@ -220,15 +244,17 @@ bool stencil_passes_step(stencil_group *group, runtime_run *run, backend_progres
 {
     if (!prepare(group, err)) return false;
     if (!run->steps) return true;
-    if (!write_states(group, members, err)) return false;
+    if (!write_states(group, members, run->steps, err)) return false;
     group->reduced[0] = group->reduced[1] = 0;
     gridstep_error cancelled = {0};
     const double start = base_now();
     run->lost = !run_all(group, run, &cancelled, err);
     run->report->seconds += base_now() - start;
     bool is_flagged = false;
-    for (size_t i = 0; !run->lost && i < group->members.count; i++)
+    for (size_t i = 0; !run->lost && i < group->members.count; i++) {
+        run->lost = !read_trace(group->members.at[i], state_of(group, 0, i), members[i].trace, err);
         is_flagged |= take_state(group->members.at[i], state_of(group, 0, i), &members[i]);
+    }
     run->done = run->lost ? 0 : nearest_goal(group);
     report_work(group, run);
     run->lost |= is_flagged &&

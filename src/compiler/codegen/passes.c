@@ -15,7 +15,7 @@ static bool *nodes_of(const core_model *model, const core_pass *pass, bool for_c
     bool *needed = calloc(model->code.count + 1, sizeof *needed);
     if (!needed) return NULL;
     for (int i = 0; i < pass->store_count; i++)
-        needed[pass->stores[i].value] |= (pass->stores[i].kind != CORE_TO_SCALAR) == for_cells;
+        needed[pass->stores[i].value] |= core_is_at_cells(pass, pass->stores[i]) == for_cells;
     if (!for_cells && pass->condition != CORE_NONE) needed[pass->condition] = true;
     core_code_mark(&model->code, needed);
     return needed;
@@ -45,7 +45,8 @@ bool codegen_analyse_pass(const codegen_stencil *stencil, int pass, codegen_pass
     for (size_t i = 0; i < model->code.count; i++)
         if (needed[i]) shifted |= note_node(&model->code.nodes[i], found);
     free(needed);
-    for (int i = 0; i < own->store_count; i++) {
+    if (core_pass_has_points(own)) found->operations = 0;
+    for (int i = 0; i < own->store_count && !core_pass_has_points(own); i++) {
         const core_store store = own->stores[i];
         found->reductions += core_is_reduction(store);
         found->operations += store.kind == CORE_TO_SUM ? SUM_OPERATIONS : 2;
@@ -117,6 +118,26 @@ void codegen_pass_cells(const codegen_stencil *stencil, int pass, const codegen_
     base_text_add(source, "\n");
 }
 
+void codegen_pass_points(const codegen_stencil *stencil, int pass, base_text *source)
+{
+    const core_model *model = stencil->model;
+    const core_pass *own = &model->passes[pass];
+    const core_store store = *own->stores;
+    base_text_add(source, "#define PASS pass_%d\n", pass);
+    codegen_define(source, "PASS_POINTS", (uint64_t)model->tables[own->points].params);
+    codegen_define(source, "PASS_NUMBER", (uint64_t)own->number);
+    codegen_define(source, "PASS_WEIGHT", (uint64_t)own->weight);
+    if (own->kind == CORE_PASS_SAMPLE) codegen_define(source, "PASS_SUM", (uint64_t)store.index);
+    base_text_add(source, "#define PASS_CELLS { \\\n");
+    print_nodes(stencil, own, true, source);
+    if (own->kind == CORE_PASS_SAMPLE)
+        base_text_add(source, "    world->params[PASS_SUM] = WORD_OF(FIRST_LANE(n%d)); }\n",
+                      store.value);
+    else
+        base_text_add(source, "    WRITE_POINT(%d, ARRAY_%d, n%d); }\n",
+                      stencil->slot_of[store.index], store.index, store.value);
+}
+
 static void print_scalars(const codegen_stencil *stencil, const core_pass *pass, base_text *out)
 {
     static const char *const types[] = {[CORE_INT32] = "int",
@@ -127,7 +148,7 @@ static void print_scalars(const codegen_stencil *stencil, const core_pass *pass,
     print_nodes(stencil, pass, false, out);
     for (int i = 0; i < pass->store_count; i++) {
         const core_store store = pass->stores[i];
-        if (store.kind != CORE_TO_SCALAR) continue;
+        if (core_is_at_cells(pass, store)) continue;
         const core_param *param = &model->params[store.index];
         base_text_add(out, "    SET(%d, %s, n%d); \\\n", store.index, types[param->type],
                       store.value);
@@ -140,6 +161,10 @@ static void print_scalars(const codegen_stencil *stencil, const core_pass *pass,
     case CORE_PASS_JUMP: base_text_add(out, " state->pass = %d;", pass->target); break;
     case CORE_PASS_FAIL: base_text_add(out, " state->status = PASSES_FAILED;"); break;
     case CORE_PASS_STOP: base_text_add(out, " state->status = PASSES_STOPPED;"); break;
+    case CORE_PASS_SAMPLE:
+        base_text_add(out, " state->trace += world->params[%d];",
+                      model->tables[pass->points].params + CORE_TABLE_ROWS);
+        break;
     case CORE_PASS_TICK: base_text_add(out, " world->time++;"); break;
     default: break;
     }

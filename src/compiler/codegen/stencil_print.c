@@ -123,6 +123,7 @@ void codegen_print_value(const codegen_stencil *s, const core_code *code, const 
     case CORE_OR:
     case CORE_XOR: base_text_add(out, "n%d %s n%d", a, symbols[node->op], b); break;
     case CORE_SELECT: base_text_add(out, "PICK(%s, n%d, n%d, n%d)", type, a, b, c); break;
+    case CORE_LOOKUP: base_text_add(out, "look_up(world, n%d)", a); break;
     case CORE_CONVERT: print_conversion(code, node, out); break;
     case CORE_BITCAST: base_text_add(out, "AS(%s, n%d)", type, a); break;
     default: print_call(node, out);

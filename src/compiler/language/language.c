@@ -10,9 +10,9 @@
 #include "base/numbers.h"
 #include "compiler/language/boundary.h"
 #include "compiler/language/lexer.h"
-#include "compiler/language/names.h"
 #include "compiler/language/program.h"
 #include "compiler/language/starts.h"
+#include "compiler/language/tables.h"
 #include "core/boundary.h"
 
 enum {
@@ -32,12 +32,15 @@ enum {
     STOP,
     SPACING,
     ORDER,
+    TABLES,
+    POINTS,
+    PROBES,
     KEYS
 };
 static const char *const model_keys[KEYS + 1] = {
-    "name",    "description", "size",        "type",   "boundary", "params",
-    "fields",  "constants",   "temporaries", "update", "fuse",     "subnormals",
-    "scalars", "stop",        "spacing",     "order"};
+    "name",      "description", "size",   "type",   "boundary",   "params",  "fields",
+    "constants", "temporaries", "update", "fuse",   "subnormals", "scalars", "stop",
+    "spacing",   "order",       "tables", "points", "probes"};
 
 enum { ARRAY_INIT, ARRAY_FILE, ARRAY_BOUNDARY, ARRAY_AXIS, ARRAY_KEYS };
 static const char *const array_keys[ARRAY_KEYS + 1] = {"init", "file", "boundary", "axis"};
@@ -170,28 +173,6 @@ static bool read_boundary(reader *r)
     return true;
 }
 
-static bool declare(const reader *r, const language_item *key, char name[CORE_NAME_SIZE])
-{
-    const language_word word = language_word_of(key->text);
-    if (!word.length || language_name_length(word.text) != word.length)
-        return language_fail(r->source, key->place,
-                             "'%s' cannot be a name: use letters, digits and _, with no digit "
-                             "first%s",
-                             language_printable(word).text,
-                             strchr(word.text, ':') ? "; YAML needs a blank after a ':'" : "");
-    if (word.length >= CORE_NAME_SIZE)
-        return language_fail(r->source, key->place, "a name can have at most %d characters",
-                             CORE_NAME_SIZE - 1);
-    const int param = language_find_param(r->model, word);
-    if (param != CORE_NONE || language_find_array(r->model, word) != CORE_NONE)
-        return language_fail(r->source, key->place, "'%s' is also the name of a %s", key->text,
-                             param == CORE_NONE                  ? "field"
-                             : r->model->params[param].is_scalar ? "scalar"
-                                                                 : "parameter");
-    memcpy(name, word.text, word.length + 1);
-    return true;
-}
-
 static bool add_param(reader *r, const language_item *key, core_param **param)
 {
     core_model *model = r->model;
@@ -200,7 +181,7 @@ static bool add_param(reader *r, const language_item *key, core_param **param)
                              "a model can have at most %d parameters and scalars", CORE_MAX_PARAMS);
     *param = &model->params[model->param_count];
     (*param)->formula = CORE_NONE;
-    if (!declare(r, key, (*param)->name)) return false;
+    if (!language_declare(r->source, r->model, key, (*param)->name)) return false;
     model->param_count++;
     return true;
 }
@@ -301,7 +282,7 @@ static bool read_array(reader *r, const language_item *item)
         return language_fail(r->source, item->key->place,
                              "a model can have at most %d fields and constants", CORE_MAX_ARRAYS);
     core_array_spec *array = &model->arrays[model->array_count];
-    if (!declare(r, item->key, array->name)) return false;
+    if (!language_declare(r->source, r->model, item->key, array->name)) return false;
     const int index = model->array_count++;
     array->axis = array->next = CORE_NONE;
     array->init = core_code_integer(&model->code, core_compute_type(model), 0);
@@ -371,10 +352,15 @@ static bool read_code(const reader *r)
                           .inits = r->inits,
                           .temporaries = r->values[TEMPORARIES],
                           .may_lack_boundaries = r->has_stored_boundary,
-                          .fuses = fuses % 2};
+                          .fuses = fuses % 2,
+                          .probes = r->values[PROBES],
+                          .samples_probes = r->overrides->samples_probes};
     r->model->flushes = flushes;
     memcpy(unit.edges, r->edges, sizeof r->edges);
-    if (!compile_numbers(r, &unit) || !language_compile_inits(&unit, &(language_walls){0}))
+    if (!compile_numbers(r, &unit) ||
+        !language_read_tables(&unit, r->values[TABLES], false, r->folder) ||
+        !language_read_tables(&unit, r->values[POINTS], true, r->folder) ||
+        !language_compile_inits(&unit, &(language_walls){0}))
         return false;
     if (!update)
         return language_fail(r->source, r->root->place,

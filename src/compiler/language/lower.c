@@ -300,6 +300,51 @@ static bool lower_leaf(const lowering *w, const language_term *term, const insta
     return true;
 }
 
+/* An index is rounded down. One that is NaN is off the table. */
+static core_ref lower_index(const lowering *w, language_value index, core_ref count,
+                            core_ref *is_inside)
+{
+    core_code *code = &w->model->code;
+    core_ref ref = language_materialise(&w->checker, index).ref;
+    if (core_code_type(code, ref) == CORE_BOOL) ref = language_to_number(&w->checker, index);
+    const core_type type = core_code_type(code, ref);
+    ref = core_is_real(type) ? language_to_store(&(language_checker){code, type, type, type,
+                                                                     .flushes = w->checker.flushes},
+                                                 (language_value){ref})
+                             : ref;
+    const core_ref is_past_start =
+        core_code_apply(code, CORE_LESS_EQUAL, core_code_integer(code, type, 0), ref, 0);
+    if (type != CORE_INT64) ref = core_code_add(code, (core_node){CORE_CONVERT, CORE_INT64, {ref}});
+    *is_inside = core_code_apply(code, CORE_AND, is_past_start,
+                                 core_code_apply(code, CORE_LESS, ref, count, 0), 0);
+    return ref;
+}
+
+/* Off the table, it reads the table's first value and then drops that. */
+static core_ref lower_lookup(const lowering *w, int table, const language_value indices[2])
+{
+    core_code *code = &w->model->code;
+    const int params = w->model->tables[table].params;
+    const core_ref columns = language_read_param(w->model, params + CORE_TABLE_COLUMNS);
+    core_ref is_inside, has_column;
+    core_ref place = lower_index(
+        w, indices[0], language_read_param(w->model, params + CORE_TABLE_ROWS), &is_inside);
+    if (w->model->tables[table].axes == 2) {
+        const core_ref column = lower_index(w, indices[1], columns, &has_column);
+        place = core_code_apply(code, CORE_ADD, core_code_apply(code, CORE_MUL, place, columns, 0),
+                                column, 0);
+        is_inside = core_code_apply(code, CORE_AND, is_inside, has_column, 0);
+    }
+    place = core_code_apply(code, CORE_SELECT, is_inside, place, exact(w, 0));
+    place = core_code_apply(code, CORE_ADD,
+                            language_read_param(w->model, params + CORE_TABLE_START), place, 0);
+    const core_ref value =
+        core_code_add(code, (core_node){CORE_LOOKUP, w->checker.compute, {place}});
+    return language_flush(&w->checker,
+                          core_code_apply(code, CORE_SELECT, is_inside, value,
+                                          core_code_integer(code, w->checker.compute, 0)));
+}
+
 /* Lowers the frame's next term, or pushes a statement that must be lowered first. */
 static bool lower_term(lowering *w, frame *f)
 {
@@ -310,6 +355,8 @@ static bool lower_term(lowering *w, frame *f)
         bool waits = false;
         if (!lower_read(w, f, value, &waits)) return false;
         if (waits) return true;
+    } else if (term->op == LANGUAGE_TABLE) {
+        *value = (language_value){lower_lookup(w, term->index, value)};
     } else if (!arity) {
         *value = (language_value){0};
         if (!lower_leaf(w, term, &f->of, &value->ref)) return false;

@@ -35,20 +35,6 @@ bool language_refuse_keyword(const language_syntax *syntax, language_word word)
 
 /* ---- Lookup ---- */
 
-int language_find_array(const core_model *model, language_word name)
-{
-    for (int i = 0; i < model->array_count; i++)
-        if (language_word_is(name, model->arrays[i].name)) return i;
-    return CORE_NONE;
-}
-
-int language_find_param(const core_model *model, language_word name)
-{
-    for (int i = 0; i < model->param_count; i++)
-        if (language_word_is(name, model->params[i].name)) return i;
-    return CORE_NONE;
-}
-
 void language_consider_arrays(language_suggestion *suggestion, const core_model *model, int count)
 {
     for (int i = 0; i < count; i++)
@@ -151,6 +137,8 @@ static bool refuse_name(const language_syntax *syntax, const core_model *model, 
             language_consider(&suggestion, syntax->statements[i].name);
     language_consider_params(&suggestion, model);
     language_consider_arrays(&suggestion, model, model->array_count);
+    for (int i = 0; i < model->table_count; i++)
+        language_consider(&suggestion, language_word_of(model->tables[i].name));
     language_consider_all(&suggestion, built_in);
     return language_fail_at(syntax, name.text, "unknown name '%s'%s", shown.text,
                             language_hint(&suggestion, "").text);
@@ -216,6 +204,13 @@ bool language_resolve_name(const language_syntax *syntax, const core_model *mode
                                 "'%s' has no value yet: the constants start first and then the "
                                 "fields, each in the written order",
                                 language_printable(name).text);
+    term->op = LANGUAGE_TABLE;
+    term->index = language_find_table(model, name);
+    if (term->index != CORE_NONE) return true;
+    if (syntax->kind == LANGUAGE_AT_POINTS && language_word_is(name, "i")) {
+        *term = (language_term){LANGUAGE_PARAM, name, syntax->index};
+        return true;
+    }
     const int which = language_find(name, built_in);
     if (which < 0) return resolve_spacing(syntax, term) || refuse_name(syntax, model, name);
     resolve_built_in(which, term);
@@ -267,6 +262,9 @@ bool language_resolve_target(const language_syntax *syntax, const core_model *mo
     if (name.length >= CORE_NAME_SIZE && !syntax->source->is_stored)
         return language_fail_at(syntax, name.text, "a name can have at most %d characters",
                                 CORE_NAME_SIZE - 1);
+    if (language_find_table(model, name) != CORE_NONE)
+        return language_fail_at(syntax, name.text, "'%s' is a table, so the update cannot set it",
+                                shown.text);
     const int array = language_find_array(model, name);
     const int param = language_find_param(model, name);
     if (param == CORE_NONE ? array != CORE_NONE && array < model->field_count

@@ -4,9 +4,7 @@
 
 #include "compiler/language/syntax.h"
 
-/* These give CORE_NONE if there is none of that name. */
-int language_find_array(const core_model *model, language_word name);
-int language_find_param(const core_model *model, language_word name);
+/* CORE_NONE if there is none of that name. */
 int language_find_statement(const language_syntax *syntax, language_word name);
 
 /* Whether the name is in scope for the next statement. */

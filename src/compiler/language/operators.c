@@ -118,6 +118,11 @@ static bool reduce(language_syntax *syntax, language_word name, int which, size_
         return language_fail_at(syntax, name.text,
                                 "%s can be used only in a step; set a scalar with it in the update",
                                 language_operator_names[which]);
+    if (syntax->kind == LANGUAGE_AT_POINTS)
+        return language_fail_at(
+            syntax, name.text,
+            "%s cannot be used at points; set a scalar with it in an earlier pass",
+            language_operator_names[which]);
     int count = 0;
     for (size_t i = 0; i < syntax->statement_count; i++)
         count += syntax->statements[i].store != CORE_TO_SCALAR;

@@ -13,7 +13,6 @@ typedef enum {
     LANGUAGE_COORD,     /* along axis `index` */
     LANGUAGE_SIZE,      /* along axis `index` */
     LANGUAGE_TIME,
-    LANGUAGE_POINT,  /* the number of the point that is being injected or sampled */
     LANGUAGE_RANDOM, /* these three are the `index`th random call in the text */
     LANGUAGE_FAST_RANDOM,
     LANGUAGE_NORMAL,

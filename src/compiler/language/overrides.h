@@ -11,6 +11,7 @@ typedef struct {
     const char *const *set;       /* "NAME=VALUE", up to a NULL */
     const char *const *init;      /* "NAME=FILE.npy", up to a NULL */
     const char *stop;             /* a condition, or NULL */
+    bool samples_probes;
 
     /* For a model's text from a snapshot, with the boundary that replaced its own there, if any. */
     bool is_stored;

@@ -248,6 +248,33 @@ static bool parse_call(language_parser *p, language_term term)
 
 /* ---- Expressions ---- */
 
+static bool parse_lookup(language_parser *p, language_term term)
+{
+    core_table *table = &p->syntax->unit->model->tables[term.index];
+    if (p->syntax->kind == LANGUAGE_FORMULA)
+        return language_fail_at(p->syntax, term.word.text,
+                                "a table can be read only in an init or in a step");
+    if (!language_accept(p, "["))
+        return language_fail_at(p->syntax, term.word.text, "'%s' needs an index, as in %s[t]",
+                                table->name, table->name);
+    if (!language_parse_expression(p)) return false;
+    const int axes = 1 + language_accept(p, ",");
+    if (!(axes == 2 ? language_parse_expression(p)
+                    : language_add_term(p->syntax, (language_term){LANGUAGE_NUMBER, term.word,
+                                                                   .number.is_whole = true})) ||
+        !language_expect(p, "]"))
+        return false;
+    if (table->is_points && axes != 2)
+        return language_fail_at(p->syntax, term.word.text,
+                                "points are read with a number and an axis, as in %s[i, 0]",
+                                table->name);
+    if (table->axes && table->axes != axes)
+        return language_fail_at(p->syntax, term.word.text,
+                                "'%s' is read with one index and with two", table->name);
+    table->axes = axes;
+    return language_add_term(p->syntax, term);
+}
+
 static bool parse_primary(language_parser *p)
 {
     if (language_accept(p, "(")) return language_parse_expression(p) && language_expect(p, ")");
@@ -257,8 +284,9 @@ static bool parse_primary(language_parser *p)
     if (language_accept(p, "(")) return parse_call(p, term);
     const language_term *argument = find_argument(p, term.word);
     if (argument) term = *argument;
-    return (argument || language_resolve_name(p->syntax, p->model, &term)) &&
-           (!language_is_at(p, "[") || parse_offset(p, &term)) &&
+    if (!argument && !language_resolve_name(p->syntax, p->model, &term)) return false;
+    if (term.op == LANGUAGE_TABLE) return parse_lookup(p, term);
+    return (!language_is_at(p, "[") || parse_offset(p, &term)) &&
            language_add_term(p->syntax, term);
 }
 

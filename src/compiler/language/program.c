@@ -3,14 +3,16 @@
 #include "compiler/language/program.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "compiler/language/integrate.h"
 #include "compiler/language/lower.h"
+#include "compiler/language/points.h"
 #include "compiler/language/starts.h"
 #include "compiler/language/statements.h"
 
 /* A loop takes up to 6 of the model's passes beside its body, and `stop` takes 3. */
-enum { MAX_LOWERED = 7 * LANGUAGE_MAX_PASSES + 3 };
+enum { MAX_LOWERED = 7 * LANGUAGE_MAX_PASSES + CORE_MAX_PROBES + 3 };
 
 typedef struct {
     language_unit *unit;
@@ -200,14 +202,28 @@ static bool add_integrate(program *p, const language_item *item)
     return true;
 }
 
+static bool add_injection(program *p, const language_item *item)
+{
+    if (!count_pass(p, item)) return false;
+    language_syntax *text = add_text(p, item, LANGUAGE_AT_POINTS);
+    const bool ok = language_parse_injection(item, &p->model->passes[text - p->texts], text);
+    p->unit->randoms = text->randoms;
+    return ok;
+}
+
 static bool add_keyed_pass(program *p, const language_item *item)
 {
-    static const char *const names[] = {"repeat", "integrate", NULL};
-    static bool (*const adders[])(program *, const language_item *) = {add_repeat, add_integrate};
+    static const char *const names[] = {"repeat", "integrate", "inject", NULL};
+    static bool (*const adders[])(program *, const language_item *) = {add_repeat, add_integrate,
+                                                                       add_injection};
     for (const language_item *value = item->first; value; value = value->next) {
         const int kind = language_find_keyword(language_word_of(value->key->text), names);
         if (kind >= 0) return adders[kind](p, item);
     }
+    if (item->first && strchr(item->first->key->text, '='))
+        return language_fail(
+            p->unit->source, item->place,
+            "YAML splits these statements at their ': '; put them on the lines after a '|'");
     const language_word first = language_word_of(item->first ? item->first->key->text : "");
     return language_fail(
         p->unit->source, item->place,
@@ -231,9 +247,32 @@ static bool add_passes(program *p, const language_item *item)
     return true;
 }
 
+/* Probes change nothing else, so their calls of random functions are not counted. */
+static bool add_probes(program *p, const language_item *probes)
+{
+    core_model *model = p->model;
+    const language_source *source = p->unit->source;
+    if (!probes || probes->shape == LANGUAGE_NULL) return true;
+    if (probes->shape != LANGUAGE_MAPPING)
+        return language_fail(
+            source, probes->place,
+            "'probes' must hold names and values, as in {record: {value: u, at: receivers}}");
+    if (probes->count > CORE_MAX_PROBES)
+        return language_fail(source, probes->place, "a model can have at most %d probes",
+                             CORE_MAX_PROBES);
+    model->probes = calloc(CORE_MAX_PROBES, sizeof *model->probes);
+    if (!model->probes) return base_out_of_memory(source->err);
+    for (const language_item *item = probes->first; item; item = item->next) {
+        language_syntax *text = add_text(p, item, LANGUAGE_AT_POINTS);
+        if (!language_parse_probe(item, &model->passes[text - p->texts], text,
+                                  &model->probes[model->probe_count++]))
+            return false;
+    }
+    return true;
+}
+
 static bool add_stop(program *p, const language_source *source, const language_item *stop)
 {
-    add_pass(p, CORE_PASS_TICK, CORE_NONE);
     int holds;
     if (!stop) return true;
     if (!add_value(p, source, stop, true, &holds)) return false;
@@ -289,10 +328,24 @@ static bool lower_all(program *p)
     return !wraps || make_periodic(p);
 }
 
+/* They come after every target of a jump. */
+static void drop_probes(core_model *model)
+{
+    int kept = 0;
+    for (int i = 0; i < model->pass_count; i++) {
+        if (model->passes[i].kind == CORE_PASS_SAMPLE)
+            free(model->passes[i].stores);
+        else
+            model->passes[kept++] = model->passes[i];
+    }
+    model->pass_count = kept;
+    model->probe_count = 0;
+}
+
 /* A step that is one pass over the fields needs no list, and gets the fastest kernels. */
 static void set_next(core_model *model)
 {
-    bool is_plain = model->pass_count == 2;
+    bool is_plain = model->pass_count == 2 && model->passes->kind == CORE_PASS_UPDATE;
     for (int i = 0; i < model->passes->store_count; i++)
         is_plain &= model->passes->stores[i].kind == CORE_TO_ARRAY;
     for (const core_pass *pass = model->passes; pass < model->passes + model->pass_count; pass++)
@@ -305,6 +358,8 @@ static void set_next(core_model *model)
         }
     if (!is_plain) return;
     free(model->passes->stores);
+    free(model->passes);
+    model->passes = NULL;
     model->pass_count = 0;
 }
 
@@ -320,13 +375,15 @@ bool language_compile_program(language_unit *unit, const language_item *update,
     }
     p->unit = unit;
     p->model = model;
-    const bool ok = add_passes(p, update) && add_stop(p, stop_source, stop) && lower_all(p);
+    const bool ok = add_passes(p, update) && add_pass(p, CORE_PASS_TICK, CORE_NONE) &&
+                    add_probes(p, unit->probes) && add_stop(p, stop_source, stop) && lower_all(p);
     for (int i = 0; i < model->pass_count; i++) {
         language_syntax_free(&p->texts[i]);
         free(p->walls[i].of);
     }
     free(p);
     if (!ok) return false;
+    if (!unit->samples_probes) drop_probes(model);
     set_next(model);
     return !model->code.failure ||
            language_fail(unit->source, update->place,

@@ -46,6 +46,15 @@ bool language_compile_inits(language_unit *unit, const language_walls *walls)
     return true;
 }
 
+bool language_compile_formula(language_unit *unit, const language_item *formula, core_ref *value)
+{
+    const core_model *model = unit->model;
+    int params = 0;
+    while (params < model->param_count && !model->params[params].is_scalar) params++;
+    return compile((language_syntax){unit, unit->source, formula, LANGUAGE_FORMULA, params},
+                   &(language_walls){0}, value);
+}
+
 /* It may read the first `params` parameters. */
 static bool derive(language_unit *unit, const language_item *formula, int params, core_param *param)
 {

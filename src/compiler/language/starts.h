@@ -11,6 +11,9 @@ bool language_compile_inits(language_unit *unit, const language_walls *walls);
 /* A parameter of the type CORE_BOOL takes that of its formula. */
 bool language_compile_param(language_unit *unit, int param, const language_item *formula);
 
+/* Compiles a number that may use any parameter. It has the type that its expression has. */
+bool language_compile_formula(language_unit *unit, const language_item *formula, core_ref *value);
+
 /* Reads the keys `spacing` and `order`, either of which may be NULL. */
 bool language_compile_spacing(language_unit *unit, const language_item *spacing,
                               const language_item *order, int params);

@@ -77,7 +77,8 @@ static void note_term(const language_syntax *syntax, const language_term *term,
 /* Cells and reductions are computed together, and scalars after them. */
 static bool check_order(const language_syntax *syntax, const language_statement *statement)
 {
-    const bool is_single = statement->param != CORE_NONE && statement->store == CORE_TO_SCALAR;
+    const bool is_single = syntax->kind != LANGUAGE_AT_POINTS && statement->param != CORE_NONE &&
+                           statement->store == CORE_TO_SCALAR;
     const bool visits_cells = statement->array != CORE_NONE || statement->store != CORE_TO_SCALAR;
     if (is_single && statement->per_cell.text)
         return language_fail_at(syntax, statement->per_cell.text,

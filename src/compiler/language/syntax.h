@@ -48,11 +48,12 @@ static inline bool language_is_temporary(const language_statement *statement)
 }
 
 typedef enum {
-    LANGUAGE_UPDATE, /* statements */
-    LANGUAGE_RATES,  /* the statements of `integrate` */
-    LANGUAGE_VALUE,  /* one number for the whole grid, found during a step, such as `until` */
-    LANGUAGE_INIT,   /* the start of an array */
-    LANGUAGE_FORMULA /* one number that is known before the start, such as a derived parameter */
+    LANGUAGE_UPDATE,    /* statements */
+    LANGUAGE_RATES,     /* the statements of `integrate` */
+    LANGUAGE_VALUE,     /* one number for the whole grid, found during a step, such as `until` */
+    LANGUAGE_AT_POINTS, /* the value of an injection or a probe */
+    LANGUAGE_INIT,      /* the start of an array */
+    LANGUAGE_FORMULA    /* one number that is known before the start, such as a derived parameter */
 } language_text_kind;
 
 /* Start it with the first four members, and `index` where it applies. */
@@ -61,7 +62,8 @@ typedef struct {
     const language_source *source;
     const language_item *item;
     language_text_kind kind;
-    int index;        /* an init's array, or how many parameters a formula may read */
+    int index; /* an init's array, the parameter with a point's number, or how many parameters a
+                  formula may read */
     bool is_repeated; /* it may run several times in a step */
     int randoms;      /* the number of the next call of a random function */
 

@@ -28,6 +28,8 @@ typedef struct {
     const language_item *temporaries;  /* or NULL */
     bool may_lack_boundaries;          /* a temporary with no boundary defaults to `computed` */
     bool fuses;
+    const language_item *probes; /* or NULL */
+    bool samples_probes;         /* otherwise they are only checked */
 
     int order; /* of the derivatives; 0 until the spacing has been read */
     bool has_spacing;
@@ -38,6 +40,17 @@ typedef struct {
     int definition_count;
     int randoms; /* calls of random functions */
 } language_unit;
+
+/* CORE_NONE if it has no table or points of this name. */
+int language_find_table(const core_model *model, language_word name);
+
+/* Checks that a key is a name that the model does not have yet, and copies it. */
+bool language_declare(const language_source *source, const core_model *model,
+                      const language_item *key, char name[CORE_NAME_SIZE]);
+
+/* These give CORE_NONE if there is none of that name. */
+int language_find_array(const core_model *model, language_word name);
+int language_find_param(const core_model *model, language_word name);
 
 /* Adds a hidden parameter. `place` is what an error points at. */
 bool language_add_hidden(const language_unit *unit, language_offset place, core_type type,

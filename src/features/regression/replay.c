@@ -9,6 +9,7 @@
 #include "sim/model_input.h"
 #include "sim/params.h"
 #include "sim/rule_input.h"
+#include "sim/tables.h"
 
 bool regression_recording_open(regression_recording *recorded, const char *path,
                                gridstep_error *err)
@@ -128,6 +129,8 @@ static bool compile(const regression_recording *recorded, size_t frame,
     sim_model_source source;
     if (!sim_model_source_of(changes, a, &source, err)) return false;
     job->seed = source.seed;
+    const sim_saved_tables tables = {a, recorded->model->type,
+                                     other || (changes->set && *changes->set), true};
     core_model *plain = NULL;
     const bool ok =
         compile_recorded(a, &source, other ? &plain : &job->model, err) &&
@@ -138,7 +141,9 @@ static bool compile(const regression_recording *recorded, size_t frame,
     return ok &&
            snapshot_get_scalars(a, recorded->recording.frames[frame].scalars, job->model, err) &&
            language_override_values(job->model, &(language_overrides){.set = changes->set}, err) &&
-           sim_derive_params(job->model, err);
+           sim_derive_params(job->model, err) &&
+           sim_load_tables(job->model, tables, (base_logger){changes->on_warning, changes->user},
+                           err);
 }
 
 /* ---- Its arrays ---- */
