@@ -38,6 +38,7 @@ typedef struct {
     size_t index_fields;
     bool is_index_counted;
     uint64_t titles;
+    bool may_lack_first; /* the last title could be a spoilt value, if the rows have one each */
     size_t names;        /* the field count of the last title, if it could name the columns */
     number_line suspect; /* the title that is most like a row */
     uint64_t suspect_line, empty_row_line, point_line, comma_line;

@@ -47,8 +47,14 @@ def test_tables_come_from_text_and_stay_in_a_snapshot():
     for text in ("10\r\n20\r\n30\r\n", "10;20;30", "gain\n10\n20\n30\n"):
         Path("gain.csv").write_text(text)
         assert solve(LOOKUP, "--steps 3 --init gain=gain.csv")["hash"] == whole
-    Path("gain.csv").write_text("0,1\n10,20\n")
-    assert "as a row of column names does" in refusal(LOOKUP, "--steps 1 --init gain=gain.csv")
+    for text, cause in (
+        ("0,1\n10,20\n", "as a row of column names does"),
+        ("0\n10.5\n", "as a row of column names does"),
+        ("n/a\n20\n", "neither a number nor a plain name"),
+        ("#DIV/0!\n20\n", "neither a number nor a plain name"),
+    ):
+        Path("gain.csv").write_text(text)
+        assert cause in refusal(LOOKUP, "--steps 1 --init gain=gain.csv")
     assert "a table" in refusal(LOOKUP, "--steps 1 -o gain.npy")
 
     solve(LOOKUP, "--steps 1 -o s.snap")

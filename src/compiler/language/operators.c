@@ -136,8 +136,7 @@ static bool reduce(language_syntax *syntax, language_word name, int which, size_
     return language_add_hidden(syntax->unit, language_place_of(syntax, name.text), CORE_INT64,
                                &statement.param) &&
            language_end_statement(syntax, statement, first) &&
-           language_add_term(syntax, (language_term){LANGUAGE_PARAM, name, statement.param,
-                                                     .is_reduction = true}) &&
+           language_add_term(syntax, (language_term){LANGUAGE_PARAM, name, statement.param}) &&
            (which != GRID_MEAN || divide_by_cells(syntax, name));
 }
 

@@ -74,11 +74,13 @@ static bool add_value(program *p, const language_source *source, const language_
     language_syntax *text = add_text(p, item, LANGUAGE_VALUE);
     text->source = source;
     language_statement statement = language_temporary(language_item_word(item), true);
-    const bool ok = language_add_hidden(p->unit, item->place, CORE_INT64, &statement.param) &&
-                    language_parse_item(text, item) &&
-                    (!is_condition || (language_add_op(text, LANGUAGE_NOT, statement.name) &&
-                                       language_add_op(text, LANGUAGE_NOT, statement.name))) &&
-                    language_end_statement(text, statement, 0);
+    const bool ok =
+        language_add_hidden(p->unit, item->place, CORE_INT64, &statement.param) &&
+        language_parse_item(text, item) &&
+        (!is_condition || (language_add_term(text, (language_term){LANGUAGE_NUMBER, statement.name,
+                                                                   .number.is_whole = true}) &&
+                           language_add_op(text, LANGUAGE_NOT_EQUAL, statement.name))) &&
+        language_end_statement(text, statement, 0);
     p->unit->randoms = text->randoms;
     *param = statement.param;
     return ok;

@@ -61,6 +61,15 @@ bool language_add_real(language_syntax *syntax, double value, language_word word
 
 /* ---- Statements ---- */
 
+/* Whether a hidden parameter holds the result of a reduction in this pass. */
+static bool is_reduction(const language_syntax *syntax, int param)
+{
+    for (size_t i = syntax->statement_count; param >= syntax->unit->model->param_count && i--;)
+        if (syntax->statements[i].param == param)
+            return syntax->statements[i].store != CORE_TO_SCALAR;
+    return false;
+}
+
 static void note_term(const language_syntax *syntax, const language_term *term,
                       language_statement *reader)
 {
@@ -68,8 +77,8 @@ static void note_term(const language_syntax *syntax, const language_term *term,
         term->op == LANGUAGE_STATEMENT ? &syntax->statements[term->index] : NULL;
     const bool is_per_cell = term->op == LANGUAGE_ARRAY || term->op == LANGUAGE_COORD ||
                              language_is_random(term->op) || (other && other->per_cell.text);
-    const bool is_reduced =
-        (other && other->reduced.text) || (term->op == LANGUAGE_PARAM && term->is_reduction);
+    const bool is_reduced = (other && other->reduced.text) ||
+                            (term->op == LANGUAGE_PARAM && is_reduction(syntax, term->index));
     if (is_per_cell && !reader->per_cell.text) reader->per_cell = term->word;
     if (is_reduced && !reader->reduced.text) reader->reduced = term->word;
 }

@@ -20,7 +20,6 @@ typedef struct {
     int32_t index;
     int32_t offset[CORE_MAX_AXES];
     language_number number;
-    bool is_reduction; /* a parameter that holds the result of one in this pass */
 } language_term;
 
 /* The expression is the terms from `first` to before `end` in postfix order, so a long chain of
