@@ -13,13 +13,15 @@ params:
 constants:
   c: "y < 0.35*ny ? 1.5 : y < 0.6*ny + 0.1*x ? 2.2 : 3"
   damping: 0.1*pow(max(0, 1 - min(min(x, nx - 1 - x), min(y, ny - 1 - y))/sponge), 2)
+  keep: (1 - damping)/(1 + damping)
+  gain: pow(c*dt, 2)/(1 + damping)
 fields: {u: {}, old: {}}
 points:
   source: [[(nx - 1)/2, depth]]
   receivers: {from: [0, depth], to: [nx - 1, depth], count: "max(nx/2, 1)"}
 update:
   - |
-    u' = (2*u - (1 - damping)*old + pow(c*dt, 2)*laplace(u))/(1 + damping);
+    u' = u + (keep*(u - old) + gain*laplace(u));
     old' = u;
     def ricker(a) = (1 - 2*a*a)*exp(-a*a);
   - inject: pow(c*dt/hx, 2)*ricker(pi*(frequency*dt*t - 1))

@@ -267,6 +267,7 @@ typedef struct {
     int64_t nonfinite_cell[3];
     uint64_t copy_bytes;       /* the host memory of a gridstep_sim_copy; else 0 */
     gridstep_halo_costs halos; /* of a grid that is spread over ranks; else 0 */
+    uint64_t has_passes;       /* 1 for a model whose step is more than one update of its fields */
     uint64_t has_stop;         /* 1 for a model with a stop condition */
     uint64_t has_failed; /* 1 after GRIDSTEP_NOT_FINITE or GRIDSTEP_NOT_CONVERGED, for as long as it
                             lasts */

@@ -29,6 +29,7 @@ static void describe_job(const core_job *job, gridstep_report *report)
     if (model) {
         report->model = model->name;
         report->axes = (uint64_t)model->axes;
+        report->has_passes = model->pass_count > 0;
         report->has_stop =
             model->pass_count && model->passes[model->pass_count - 1].kind == CORE_PASS_STOP;
         report->field_count = (uint64_t)model->field_count;

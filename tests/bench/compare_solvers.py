@@ -46,17 +46,17 @@ def timed(work):
     return rival
 
 
-def shot():
+def devito_shot(arrays, dtype):
+    """Return a function that runs the same scheme in Devito, and gives the record."""
     os.environ.setdefault("DEVITO_LANGUAGE", "openmp")
     import devito
 
     devito.configuration["log-level"] = "ERROR"
-    line = "shot --steps 1500 --trace record=record.npy"
-    print(run(f"{line} -o end.npz")["device"])
-    arrays, steps, dt = np.load("end.npz"), 1500, 1.5
-    grid = devito.Grid(shape=(500, 1000), extent=(4990, 9990), dtype=np.float32)
-    c, damping = (devito.Function(name=name, grid=grid) for name in ("c", "damping"))
-    c.data[:], damping.data[:] = arrays["c"], arrays["damping"]
+    steps, dt = 1500, 1.5
+    grid = devito.Grid(shape=(500, 1000), extent=(4990, 9990), dtype=dtype)
+    c, keep, gain = (devito.Function(name=name, grid=grid) for name in ("c", "keep", "gain"))
+    for function in (c, keep, gain):
+        function.data[:] = arrays[function.name]
     u = devito.TimeFunction(name="u", grid=grid, time_order=2, space_order=8)
     source = devito.SparseTimeFunction(name="source", grid=grid, npoint=1, nt=steps)
     source.coordinates.data[:] = [420, 4995]
@@ -64,10 +64,9 @@ def shot():
     source.data[:, 0] = (1 - 2 * a * a) * np.exp(-a * a)
     receivers = devito.SparseTimeFunction(name="receivers", grid=grid, npoint=500, nt=steps)
     receivers.coordinates.data[:] = np.c_[np.full(500, 420), np.linspace(0, 9990, 500)]
-    update = (2 * u - (1 - damping) * u.backward + (c * dt) ** 2 * u.laplace) / (1 + damping)
     operator = devito.Operator(
         [
-            devito.Eq(u.forward, update),
+            devito.Eq(u.forward, u + keep * (u - u.backward) + gain * u.laplace),
             source.inject(field=u.forward, expr=source * (c * dt / 10) ** 2),
             receivers.interpolate(expr=u.forward),
         ]
@@ -76,16 +75,26 @@ def shot():
     def apply():
         u.data[:] = 0
         operator.apply(time_m=0, time_M=steps - 1)
+        return receivers.data
 
+    return apply
+
+
+def shot():
+    line = "shot --steps 1500 --trace record=record.npy"
+    print(run(f"{line} -o end.npz")["device"])
+    single, double = (devito_shot(np.load("end.npz"), dtype) for dtype in (np.float32, np.float64))
     compare(
         {
-            "Devito's operator": timed(apply),
+            "Devito's operator": timed(single),
             "gridstep's stepping": stepping(line),
             "gridstep's whole process": timed(lambda: run(line)),
         }
     )
-    error = np.abs(np.load("record.npy") - receivers.data).max() / np.abs(receivers.data).max()
-    print(f"the records differ by {error:.2g} of the peak")
+    exact = double()
+    for name, record in (("gridstep's", np.load("record.npy")), ("Devito's own", single())):
+        error = np.abs(record - exact).max() / np.abs(exact).max()
+        print(f"{name} float32 record is {error:.2g} of the peak from Devito's in float64")
 
 
 def poisson():
