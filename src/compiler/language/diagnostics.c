@@ -27,7 +27,8 @@ bool language_check_joined_lines(const language_syntax *syntax)
     for (const char *at = syntax->item->text; *at; at++) {
         if (!in_comment && base_starts_with(at, "/*")) {
             at = strstr(at + 2, "*/");
-            if (!at++) return true;
+            if (!at) return true;
+            at++;
         } else if (*at == '\n' || starts_line_comment(at)) {
             in_comment = *at != '\n';
         } else if (in_comment && starts_source_line(syntax, at)) {
