@@ -46,9 +46,9 @@ static void describe(const gridstep_comparison *found, base_text *text)
         add_location(text, &found->first);
     } else {
         base_text_add(text, "no cell differs%s\n",
-                      cli_has_difference(found) ? " by more than the tolerance" : "");
+                      found->largest_at.axes ? " by more than the tolerance" : "");
     }
-    if (cli_has_difference(found)) {
+    if (found->largest_at.axes) {
         base_text_add(text, "largest  %g, at ", found->largest);
         add_location(text, &found->largest_at);
     }

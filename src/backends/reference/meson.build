@@ -4,7 +4,6 @@ backend_sources += files(
   'digest.c',
   'evaluate.c',
   'fields.c',
-  'passes.c',
   'picture.c',
   'plane.c',
   'render.c',

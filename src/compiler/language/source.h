@@ -44,7 +44,6 @@ typedef struct {
 language_word language_word_of(const char *text);
 language_word language_trim(language_word word);
 bool language_word_is(language_word word, const char *text);
-bool language_words_equal(language_word a, language_word b);
 base_str language_printable(language_word word);
 
 /* The word's index in a NULL-terminated list, or -1. */
@@ -68,7 +67,7 @@ base_str language_hint(const language_suggestion *suggestion, const char *otherw
 /* "; did you mean 'x'?" for the nearest of a NULL-terminated list, or the whole list if none is
  * near. */
 typedef struct {
-    char text[256];
+    char text[160];
 } language_advice;
 
 language_advice language_choices(language_word typed, const char *const *names);
