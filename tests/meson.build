@@ -28,6 +28,10 @@ test('api_contexts',
   executable('test_api_contexts', 'unit/test_api_contexts.c', dependencies: [gridstep_dep, cmocka]),
   env: test_env, timeout: 600)
 
+test('api_series',
+  executable('test_api_series', 'unit/test_api_series.c', dependencies: [gridstep_dep, cmocka]),
+  env: test_env, timeout: 600)
+
 helpers = static_library('helpers',
   files('unit/random_model.c', 'unit/random_rule.c', 'unit/rule_trial.c', 'unit/strip_trial.c',
     'unit/thread_comm.c'),
@@ -67,6 +71,7 @@ foreach name : [
   'differential',
   'digest_differential',
   'edit_differential',
+  'passes_differential',
   'range_differential',
   'render_differential',
   'boundary_differential',

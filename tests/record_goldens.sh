@@ -20,9 +20,15 @@ for name in acorn brain-ship bug diehard glider gosper-gun lwss pulsar r-pentomi
 done
 
 # Most sizes are those of test_builtin_models.py, so the two share their kernels.
-for name in cahn-hilliard fitzhugh-nagumo gray-scott heat heat-float64 jacobi wave; do
+for name in cahn-hilliard dendrite fitzhugh-nagumo gray-scott heat heat-float64 ising jacobi \
+    wave; do
     golden "examples/$name" 100 "$name" --size 48x32
 done
+golden examples/cavity 20 cavity --size 12
+golden examples/dam-break 40 dam-break --size 150
+golden examples/poisson 1 poisson --size 20x12
+golden examples/sandpile 40 sandpile --size 17
+golden examples/shot 100 shot --size 48x32
 golden examples/heat-1d 100 heat-1d --size 50
 golden examples/heat-3d 40 heat-3d --size 20x12x16
 golden examples/lattice-boltzmann 100 lattice-boltzmann --size 24x16 # it has nine fields

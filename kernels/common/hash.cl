@@ -15,6 +15,23 @@ INLINE uint4 philox(uint4 counter, ulong seed)
     return counter;
 }
 
+/* Two blocks at once, for a CPU's vector unit. Each ulong holds a word that is multiplied, and
+ * above it one that is not. */
+INLINE uint8 philox_pair(uint8 counters, ulong seed)
+{
+    const ulong4 factors = (ulong4)(0xD2511F53, 0xCD9E8D57, 0xD2511F53, 0xCD9E8D57);
+    const uint4 key = (uint4)((uint)seed, 0, (uint)(seed >> 32), 0);
+    uint8 keys = (uint8)(key, key);
+    UNROLLED
+    for (int round = 0; round < 10; round++) {
+        const ulong4 pairs = as_ulong4(counters);
+        const uint8 products = as_uint8((pairs & 0xFFFFFFFFUL) * factors);
+        counters = products.s32107654 ^ as_uint8(pairs >> 32) ^ keys;
+        keys += (uint8)(0x9E3779B9, 0, 0xBB67AE85, 0, 0x9E3779B9, 0, 0xBB67AE85, 0);
+    }
+    return counters;
+}
+
 INLINE ulong absorb(ulong state, ulong value)
 {
     ulong z = (state + 0x9E3779B97F4A7C15UL) ^ value;

@@ -52,7 +52,7 @@ typedef struct {
  * it. */
 typedef struct {
     global const cell *constants;
-    long stride, starts[ARRAYS];
+    long stride, starts[ARRAYS], tables;
     ulong params[PARAMS + 1];
     int size[3];
     ulong seed;
@@ -79,6 +79,7 @@ INLINE void enter(TABLE_SPACE member *row, global const cell *constants, task_co
     EACH (i, ARRAYS) world->starts[i] = row->words[i];
     EACH (i, PARAMS) world->params[i] = row->words[ARRAYS + i];
     EACH (axis, 3) world->size[axis] = row->entry.size[axis];
+    world->tables = row->entry.tables;
     world->seed = row->entry.seed;
     world->time = 0;
     world->is_scaled = false;
@@ -90,6 +91,7 @@ typedef struct {
 } places;
 
 #define BITS_int(bits) as_int((uint)(bits))
+#define BITS_long(bits) as_long(bits)
 #define BITS_float(bits) as_float((uint)(bits))
 #define BITS_double(bits) as_double(bits)
 #define PARAM(type, i) ALL(type, BITS_##type(world->params[i]))
@@ -201,6 +203,14 @@ INLINE numbers read_array(WORLD, global const cell *buffer, array a, places at, 
     return values.whole;
 }
 
+INLINE numbers look_up(WORLD, V(long) places)
+{
+    SPLIT(long) each = {places};
+    SPLIT(NUMBER) values;
+    EACH (i, WIDTH) values.each[i] = world->constants[world->tables + each.each[i]];
+    return values.whole;
+}
+
 /* An UPDATE's loop over a chain of src/compiler/codegen/chains.h, whose tables run backwards. */
 #define FOR_LINKS(count)                                                                           \
     ROLLED                                                                                         \
@@ -217,9 +227,14 @@ INLINE bool is_near_side(int place, int count, int size, int care)
 
 /* ---- random() ---- */
 
+INLINE ulong random_key(WORLD, int call)
+{
+    return absorb(absorb(world->seed, call), world->time >> 32);
+}
+
 INLINE V(ulong) random_bits(WORLD, int call, V(long) x, V(long) y, V(long) z)
 {
-    const ulong key = absorb(absorb(world->seed, call), world->time >> 32);
+    const ulong key = random_key(world, call);
     SPLIT(long) xs = {x}, ys = {y}, zs = {z};
     SPLIT(ulong) bits;
     for (int i = 0; i < WIDTH; i++) {
@@ -234,6 +249,74 @@ INLINE V(ulong) random_bits(WORLD, int call, V(long) x, V(long) y, V(long) z)
     (TO(float, TO(int, random_bits(world, call, x, y, z) >> 40)) * 0x1p-24f)
 #define random_double(world, call, x, y, z)                                                        \
     (TO(double, random_bits(world, call, x, y, z) >> 11) * 0x1p-53)
+#define random_long(world, call, x, y, z) AS(long, random_bits(world, call, x, y, z))
+
+/* ---- fast_random() ---- */
+
+/* Of eight cells from a multiple of 8, the even ones share a block and the odd ones another. These
+ * bits of x choose the block's word. */
+#define WORD_BITS 6U
+
+INLINE uint fast_random_word(ulong key, uint x, uint y, uint z, uint time)
+{
+    const uint4 words = philox((uint4)(x & ~WORD_BITS, y, z, time), key);
+    return x & 4 ? (x & 2 ? words.w : words.z) : (x & 2 ? words.y : words.x);
+}
+
+#if WIDTH == 1
+
+INLINE uint fast_random_bits(WORLD, int call, long x, long y, long z)
+{
+    return fast_random_word(random_key(world, call), x, y, z, world->time);
+}
+
+#else
+
+/* The words of the eight cells from x, which is a multiple of 8. */
+INLINE uint8 eight_words(ulong key, uint x, uint y, uint z, uint time)
+{
+    return philox_pair((uint8)(x, y, z, time, x + 1, y, z, time), key).s04152637;
+}
+
+INLINE V(uint) adjacent_words(ulong key, uint x, uint y, uint z, uint time)
+{
+    const uint8 words = eight_words(key, x & ~7U, y, z, time);
+#if WIDTH == 4
+    return x & 4 ? words.hi : words.lo;
+#elif WIDTH == 8
+    return words;
+#else
+    return (uint16)(words, eight_words(key, x + 8, y, z, time));
+#endif
+}
+
+NOINLINE V(uint) scattered_words(ulong key, V(uint) x, V(uint) y, V(uint) z, uint time)
+{
+    SPLIT(uint) xs = {x}, ys = {y}, zs = {z}, words;
+    for (int i = 0; i < WIDTH; i++)
+        words.each[i] = fast_random_word(key, xs.each[i], ys.each[i], zs.each[i], time);
+    return words.whole;
+}
+
+/* Cells share blocks if they are side by side and aligned, which only the coordinates can tell. */
+INLINE V(uint) fast_random_bits(WORLD, int call, V(long) xs, V(long) ys, V(long) zs)
+{
+    const ulong key = random_key(world, call);
+    const V(uint) x = TO(uint, xs), y = TO(uint, ys), z = TO(uint, zs);
+    const uint first = x.s0 - x.s0 % (WIDTH < 8 ? WIDTH : 8);
+    const SPLIT(uint) differences = {(x ^ (first + AS(uint, LANES))) | (y ^ y.s0) | (z ^ z.s0)};
+    uint is_scattered = 0;
+    EACH (i, WIDTH) is_scattered |= differences.each[i];
+    return is_scattered ? scattered_words(key, x, y, z, world->time)
+                        : adjacent_words(key, first, y.s0, z.s0, world->time);
+}
+
+#endif
+
+#define fast_random_float(world, call, x, y, z)                                                    \
+    (TO(float, TO(int, fast_random_bits(world, call, x, y, z) >> 8)) * 0x1p-24f)
+#define fast_random_double(world, call, x, y, z)                                                   \
+    (TO(double, fast_random_bits(world, call, x, y, z)) * 0x1p-32)
 
 /* ---- Tasks ---- */
 

@@ -11,12 +11,13 @@
  * is its start in its buffer, and then one for each parameter. */
 typedef struct {
     uint64_t offset, stride; /* of its slots, in cells */
+    uint64_t tables;         /* where the values of its tables start among the constants */
     uint64_t seed;
     int64_t addend;         /* to the launch's time; for `reduce`, the shift of the sum's terms */
     uint32_t first_task[2]; /* for each of the plan's two kernels */
     int32_t size[4];        /* along x, y and z; the last is padding */
 } stencil_entry;
-ASSERT_SIZE(stencil_entry, 56);
+ASSERT_SIZE(stencil_entry, 64);
 
 /* One work-group's result in kernels/ops/reduce.cl. */
 typedef struct {

@@ -29,7 +29,13 @@ typedef struct {
 typedef struct {
     uint64_t step;       /* its own count, which the backend advances */
     double cell_updates; /* which the backend adds to */
-    bool is_stopped;     /* it holds NaN or infinity, so it is not stepped */
+    /* It is not stepped. The backend sets this if it makes NaN or infinity, or with one of the
+     * rest. */
+    bool is_stopped;
+    bool has_met_stop;   /* its model's stop condition held */
+    const char *failure; /* the message of a CORE_PASS_FAIL */
+    char
+        *trace; /* gets the probes' values after each step that does not fail; it may be moved on */
 } backend_progress;
 
 static inline void backend_advance(backend_progress *member, uint64_t steps, double cells)
@@ -88,7 +94,7 @@ typedef struct {
      * clock, run->report->step, starts as the first job's first_step.
      *
      * A member that makes NaN or infinity stops just after that step, which is no failure. If all
-     * have stopped, run->done may fall short. */
+     * have stopped, run->done may fall short. A model's scalars are left in its job. */
     bool (*step)(void *group, runtime_run *run, backend_progress *members, gridstep_error *err);
 
     /* Fills in state->cells for a rule, or state->read and state->owner for a model. */
@@ -113,9 +119,9 @@ typedef struct {
     /* Is called when a job's parameters have changed. */
     bool (*update_params)(void *group, gridstep_error *err);
 
-    /* Between these two, a model that is alone in its group takes up to BACKEND_MAX_DIGESTS steps,
-     * and the digest of those fields is made behind each. The second gives them, unless `steps` is
-     * 0. */
+    /* Between these two, a model without passes or scalars that is alone in its group takes up to
+     * BACKEND_MAX_DIGESTS steps, and the digest of those fields is made behind each. The second
+     * gives them, unless `steps` is 0. */
     bool (*begin_digests)(void *group, const int *fields, int count, gridstep_error *err);
     bool (*end_digests)(void *group, uint64_t steps, uint64_t *digests, gridstep_error *err);
 

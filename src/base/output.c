@@ -233,6 +233,16 @@ bool base_output_check(const base_output *out, gridstep_error *err)
     return !watcher.should_continue || watcher.should_continue(watcher.context, out, err);
 }
 
+bool base_output_lend(base_output *out, gridstep_error *err)
+{
+    const int fd = fileno(out->stream);
+    errno = ESPIPE;
+    if (!out->target || (!out->temp_path && name_temp_file(out, fd) < 0))
+        return fail_to_write(out->name, err);
+    flock(fd, LOCK_UN);
+    return true;
+}
+
 bool base_output_publish(base_output *out, gridstep_error *err)
 {
     if (fflush(out->stream) != 0 || ferror(out->stream)) return fail_to_write(out->name, err);

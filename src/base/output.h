@@ -44,6 +44,10 @@ bool base_output_check(const base_output *out, gridstep_error *err);
 typedef bool base_output_watch_fn(void *context, const base_output *out, gridstep_error *err);
 void base_output_watch(base_output_watch_fn *should_continue, void *context);
 
+/* Gives the temporary file a name, out->temp_path, and gives up its lock, for a library that opens
+ * and locks files itself. Fails for a pipe or a device. */
+bool base_output_lend(base_output *out, gridstep_error *err);
+
 /* base_output_publish gives the file its final name and keeps it open; each later call makes
  * more of it visible. base_output_sync flushes the published part to disk, and may be called
  * from any thread. */

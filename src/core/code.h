@@ -42,9 +42,12 @@ typedef enum {
     CORE_TIME,    /* int64: the steps done so far */
     CORE_AT_SIDE, /* bool: the cell is `bits` cells from side `index`: low x, high x, low y, ... */
     CORE_READ,    /* array `index` at `offset` from the cell, through that array's boundary */
-    CORE_RANDOM,  /* real; call `index`, for the cell whose int64 x, y and z are the arguments */
-    CORE_NEG,     /* of a real, flips the sign bit */
-    CORE_ABS,     /* of a real; clears the sign bit */
+    /* Call `index`, for the cell whose int64 x, y and z are the arguments. A real is random(), or
+     * fast_random() if `bits` is CORE_RANDOM_FAST. An int64 is the bits that random() is cut from.
+     */
+    CORE_RANDOM,
+    CORE_NEG, /* of a real, flips the sign bit */
+    CORE_ABS, /* of a real; clears the sign bit */
     CORE_SQRT,
     /* Of a real; a subnormal number becomes a 0 of the same sign. `index` is 1 if the value goes
      * only to flushing arithmetic or to another CORE_FLUSH, so that some hardware needs no
@@ -71,8 +74,11 @@ typedef enum {
     /* To the node's type, which is not bool, from another. To a real it rounds to nearest even.
      * From a real to an integer it rounds towards 0 and saturates, and NaN gives 0. */
     CORE_CONVERT,
-    CORE_BITCAST /* between a real and the integer of its size */
+    CORE_BITCAST, /* between a real and the integer of its size */
+    CORE_LOOKUP   /* one of the model's `table_values`, by its int64 place, which must be there */
 } core_op;
+
+enum { CORE_RANDOM_FAST = 1 };
 
 /* A node's index in its list. */
 typedef int32_t core_ref;

@@ -46,6 +46,23 @@ static gridstep_cell_pair pair_at(const comparer *c, const window *s, int64_t i)
     return pair;
 }
 
+/* A scalar counts as a cell with no axes. */
+static void compare_scalar(const comparer *c, const core_param *expected, const core_param *got)
+{
+    gridstep_comparison *result = c->result;
+    const double a = core_value_of(expected->type, expected->bits),
+                 b = core_value_of(got->type, got->bits);
+    if (core_values_match(a, b, expected->type == got->type)) return;
+    gridstep_cell_pair pair = {
+        .values = {a, b}, .types = {core_public_type(expected->type), core_public_type(got->type)}};
+    snprintf(pair.field, sizeof pair.field, "%s", expected->name);
+    if (core_values_differ(c->params, a, b) && !result->cells++) result->first = pair;
+    const double gap = isnan(a - b) ? INFINITY : fabs(a - b);
+    if (gap <= result->largest && *result->largest_at.field) return;
+    result->largest = gap;
+    result->largest_at = pair;
+}
+
 static void compare_window(const comparer *c, const window *s)
 {
     const core_type types[] = {c->states[0].job.model->type, c->states[1].job.model->type};
@@ -96,6 +113,11 @@ static bool compare_arrays(const comparer *c, gridstep_error *err)
             c->result->types[n] = core_type_name(models[n]->type);
         }
         ok = compare_field(c, &s, err);
+    }
+    for (int i = 0; !c->params->field && i < models[0]->param_count; i++) {
+        const core_param *expected = &models[0]->params[i],
+                         *got = core_scalar_named(models[1], expected->name);
+        if (got && expected->is_scalar) compare_scalar(c, expected, got);
     }
     free(s.values[0]);
     free(s.values[1]);

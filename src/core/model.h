@@ -1,15 +1,16 @@
-/* A user's model, checked and compiled. Plain data; docs/models.md has the language. */
+/* A user's model, checked and compiled. Plain data; docs/language.md has the language. */
 #ifndef CORE_MODEL_H
 #define CORE_MODEL_H
 
-#include "core/code.h"
+#include "core/passes.h"
 #include "core/stats.h"
+#include "core/tables.h"
 
 enum {
-    CORE_MAX_ARRAYS = 64, /* fields and constants together */
-    CORE_MAX_PARAMS = 256,
+    CORE_MAX_ARRAYS = 64,  /* fields and constants together */
+    CORE_MAX_PARAMS = 256, /* parameters and scalars together */
+    CORE_MAX_HIDDEN_PARAMS = 384,
     CORE_MAX_RADIUS = 16,
-    CORE_NAME_SIZE = 64, /* with the zero byte; a name is letters, digits and underscores */
     CORE_NONE = -1
 };
 
@@ -52,10 +53,14 @@ typedef struct {
     core_ref next; /* CORE_NONE for a constant, and for a field that keeps its value */
 } core_array_spec;
 
+/* A parameter, or a scalar, which is a parameter that the passes set. */
 typedef struct {
     char name[CORE_NAME_SIZE];
     core_type type;
     core_bits bits;
+    bool is_scalar;
+    bool is_derived;  /* `bits` is to be computed from `formula`; a given value turns this off */
+    core_ref formula; /* of earlier parameters and the size; CORE_NONE for a plain number */
 } core_param;
 
 /* `init` and `next` have the type that the model computes in, and wrap into a uint8. The constants
@@ -71,20 +76,78 @@ typedef struct core_model {
     core_array_spec *arrays;
     int param_count;
     core_param *params;
+    /* The compiler's own arrays and parameters follow the user's in the two lists: the stages of a
+     * time scheme, reductions, loop counters. None of them carries anything from step to step. */
+    int hidden_arrays, hidden_params;
+    double spacing[CORE_MAX_AXES];           /* between cells, in the user's units */
+    core_ref spacing_formula[CORE_MAX_AXES]; /* CORE_NONE where that is 1 */
+    /* Without passes, a step gives each field its `next`. With them, the `next` of an array that
+     * they set is only a read of itself. */
+    core_pass *passes;
+    int pass_count;
+    int table_count;
+    int probe_count; /* 0 unless they are to be sampled */
+    core_table *tables;
+    core_table_values *table_values; /* NULL until they are loaded, and if there are none */
+    core_ref *table_formulas;
+    core_probe *probes;
     bool flushes; /* subnormal numbers to 0 */
     /* Whether the update reads something that it has computed through a boundary; and whether a
      * stored model leaves out the boundary of a temporary that needs one. */
     bool bounds_computed_values, lacks_boundary;
-    core_code code;           /* serves any size, and may hold nodes that nothing needs */
-    char *text, *boundary;    /* what that was compiled from; the second is the user's, or NULL */
-    struct core_model *owner; /* of those three, in a variant; else NULL */
-    _Atomic(int) variants;    /* that keep this model alive */
+    core_code code;        /* serves any size, and may hold nodes that nothing needs */
+    char *text, *boundary; /* what that was compiled from; the second is the user's, or NULL */
+    struct core_model
+        *owner; /* of those, the passes, the formulas and the probes, in a variant; else NULL */
+    _Atomic(int) variants; /* that keep this model alive */
 } core_model;
 
 static inline core_type core_compute_type(const core_model *model)
 {
     return model->type == CORE_UINT8 ? CORE_INT32 : model->type;
 }
+
+static inline int core_all_arrays(const core_model *model)
+{
+    return model->array_count + model->hidden_arrays;
+}
+
+static inline int core_all_params(const core_model *model)
+{
+    return model->param_count + model->hidden_params;
+}
+
+/* The scalars come last among the user's parameters. Accepts NULL. */
+static inline bool core_has_scalars(const core_model *model)
+{
+    return model && model->param_count && model->params[model->param_count - 1].is_scalar;
+}
+
+/* `what` is CORE_TABLE_START, CORE_TABLE_ROWS or CORE_TABLE_COLUMNS. */
+static inline int64_t core_table_shape(const core_model *model, int table, int what)
+{
+    return (int64_t)model->params[model->tables[table].params + what].bits;
+}
+
+static inline const void *core_table_data(const core_model *model, int table)
+{
+    return (const char *)model->table_values->values +
+           (size_t)core_table_shape(model, table, CORE_TABLE_START) * core_type_size(model->type);
+}
+
+static inline uint64_t core_tables_hash(const core_model *model)
+{
+    return model->table_values ? model->table_values->hash : 0;
+}
+
+/* The values that the probes before this one give after a step. */
+int64_t core_probe_start(const core_model *model, int probe);
+
+/* Gives the model these values, which it takes over, or none. */
+void core_model_set_table_values(core_model *model, core_table_values *values);
+
+/* NULL if it has none of this name. */
+const core_param *core_scalar_named(const core_model *model, const char *name);
 
 /* How many values an array holds. They are in C order, with x changing fastest. */
 static inline int64_t core_array_cells(const core_model *model, int array)

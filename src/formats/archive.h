@@ -38,6 +38,9 @@ bool archive_add(archive_writer *w, const char *name, const npy_header *header,
 /* Writes the sources in the order they were added. The file is replaced atomically. */
 bool archive_save(archive_writer *w, const char *path, gridstep_error *err);
 
+/* The same with no manifest, which makes an .npz, and into an output that the caller has opened. */
+bool archive_write_arrays(archive_writer *w, base_output *out, gridstep_error *err);
+
 /* Accepts NULL. */
 void archive_writer_free(archive_writer *w);
 

@@ -247,7 +247,6 @@ static bool explain(archive_writer *w, zip_error_t *error, const char *name, gri
 static bool write_zip(archive_writer *w, FILE *stream, const char *name, gridstep_error *err)
 {
     w->stream = stream;
-    setvbuf(stream, w->buffer, _IOFBF, sizeof w->buffer);
     zip_source_t *file = zip_source_function_create(serve_file, w, NULL);
     zip_t *zip = file ? zip_open_from_source(file, ZIP_TRUNCATE, NULL) : NULL;
     if (!zip) {
@@ -267,6 +266,7 @@ static bool write_indirectly(archive_writer *w, base_output *out, gridstep_error
 {
     FILE *scratch = base_scratch_file(err);
     if (!scratch) return false;
+    setvbuf(scratch, w->buffer, _IOFBF, sizeof w->buffer);
     bool ok = write_zip(w, scratch, "a temporary file", err);
     char block[1 << 16];
     bool is_readable = fseeko(scratch, 0, SEEK_SET) == 0;
@@ -281,18 +281,22 @@ static bool write_indirectly(archive_writer *w, base_output *out, gridstep_error
     return ok;
 }
 
-bool archive_save(archive_writer *w, const char *path, gridstep_error *err)
+bool archive_write_arrays(archive_writer *w, base_output *out, gridstep_error *err)
 {
     uint64_t bytes = 0;
     for (const member *m = w->first; m; m = m->next) bytes += BASE_MIN(m->size, UINT64_MAX - bytes);
+    w->is_kept = out->target != NULL;
+    return base_output_check_space(out, bytes, err) &&
+           (w->is_kept ? write_zip(w, out->stream, out->name, err) : write_indirectly(w, out, err));
+}
+
+bool archive_save(archive_writer *w, const char *path, gridstep_error *err)
+{
     base_output out = {0};
     if (!add_member(w, ARCHIVE_MANIFEST, "")) return base_out_of_memory(err);
     if (!base_output_open(&out, path, err)) return false;
-    w->is_kept = out.target != NULL;
-    const bool ok =
-        base_output_check_space(&out, bytes, err) &&
-        (w->is_kept ? write_zip(w, out.stream, out.name, err) : write_indirectly(w, &out, err));
-    return base_output_close(&out, ok, err);
+    if (out.target) setvbuf(out.stream, w->buffer, _IOFBF, sizeof w->buffer);
+    return base_output_close(&out, archive_write_arrays(w, &out, err), err);
 }
 
 bool archive_begin(archive_writer **out, gridstep_error *err)

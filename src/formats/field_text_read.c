@@ -13,12 +13,17 @@ typedef struct {
     size_t count, capacity;
     int64_t height, width;
     bool has_column_numbers; /* the first row is 0, 1, 2..., as pandas names columns */
+    bool starts_with_0;      /* a lone 0 with no point, as pandas names a single column */
+    bool may_lack_first;     /* as in number_rows */
 } grid;
 
 /* Once it has a row more than the array needs, only the shape matters. */
 static bool keep_row(grid *g, const number_rows *rows, size_t needed)
 {
     if (rows->height == 1) g->has_column_numbers = rows->facts.counts_up && !rows->index_fields;
+    if (rows->height == 1)
+        g->starts_with_0 = rows->width == 1 && !rows->titles && *rows->values == 0 &&
+                           !rows->facts.has_point && !rows->facts.has_comma;
     if (g->count > needed) return true;
     const size_t count = g->count + rows->width;
     double *values = base_memory_fits(2.0 * (double)count * sizeof *values)
@@ -44,6 +49,8 @@ static bool read_grid(base_input *in, size_t needed, grid *g, gridstep_error *er
         ok = number_rows_next(&rows, &has_row) && (!has_row || keep_row(g, &rows, needed));
     g->height = (int64_t)rows.height;
     g->width = (int64_t)rows.width;
+    g->may_lack_first = rows.may_lack_first && rows.width == 1;
+    g->starts_with_0 &= rows.point_line != 0;
     number_rows_free(&rows);
     if (!(ok ? base_input_finish(in, err) : base_input_ok(in, err)) || !ok) return false;
     return g->height || base_invalid(err,
@@ -63,6 +70,21 @@ static bool holds_shape(int64_t height, int64_t width, const npy_header *wanted)
            (height == shape[0] && width == shape[1] * shape[2]);
 }
 
+/* With no shape to go by, a row too many or too few would shift all the values unnoticed. */
+static bool check_first_row(const grid *g, const char *name, gridstep_error *err)
+{
+    if (g->may_lack_first)
+        return base_invalid(err,
+                            "%s: the line above the first number is neither a number nor a plain "
+                            "name; mend it, or start it with '# '",
+                            name);
+    return g->height == 1 || !(g->has_column_numbers || g->starts_with_0) ||
+           base_invalid(err,
+                        "%s: the first row counts up, as a row of column names does; delete it, or "
+                        "write its numbers with a point, as in 0.0",
+                        name);
+}
+
 bool formats_open_text_array(formats_array_file *file, const npy_header *wanted,
                              gridstep_error *err)
 {
@@ -71,13 +93,18 @@ bool formats_open_text_array(formats_array_file *file, const npy_header *wanted,
         free(g.values);
         return false;
     }
-    const bool skips_row = g.has_column_numbers && holds_shape(g.height - 1, g.width, wanted);
+    if (!wanted && !check_first_row(&g, file->in.name, err)) {
+        free(g.values);
+        return false;
+    }
+    const bool skips_row =
+        wanted && g.has_column_numbers && holds_shape(g.height - 1, g.width, wanted);
     npy_header *header = &file->header;
     *header = npy_header_of(CORE_FLOAT64);
     header->axes = 2;
     header->shape[0] = g.height;
     header->shape[1] = g.width;
-    if (skips_row || holds_shape(g.height, g.width, wanted)) {
+    if (skips_row || (wanted && holds_shape(g.height, g.width, wanted))) {
         header->axes = wanted->axes;
         memcpy(header->shape, wanted->shape, sizeof header->shape);
     }

@@ -18,7 +18,8 @@ bool formats_open_array(const core_model *model, int array, formats_array_file *
                         gridstep_error *err);
 
 /* The part of that for a file of text, which is read whole. It then looks like a .npy file whose
- * header has been read, with the wanted shape if its rows can hold that. */
+ * header has been read, with the wanted shape if its rows can hold that. `wanted` is NULL if any
+ * will do. */
 bool formats_open_text_array(formats_array_file *file, const npy_header *wanted,
                              gridstep_error *err);
 

@@ -1,8 +1,7 @@
 /* Writes an array of shape (W,), (H, W) or (D, H, W): a field in its type, or cells as uint8. */
 #include <inttypes.h>
 
-#include "formats/npy_header.h"
-#include "formats/writers.h"
+#include "formats/arrays.h"
 
 typedef struct {
     base_output *out;
@@ -43,24 +42,22 @@ static bool put_run(void *context, const void *values, int64_t count, gridstep_e
     return base_output_check(w->out, err);
 }
 
-bool formats_write_values(base_output *out, const formats_view *view, int field,
+bool formats_write_values(base_output *out, const core_state *state, int array, core_block block,
                           gridstep_error *err)
 {
-    writer w = {out, .item_size = core_type_size(view->state.job.model->type)};
-    return core_state_each_run(&view->state, field, view->region, put_run, &w, err);
+    writer w = {out, .item_size = core_type_size(state->job.model->type)};
+    return core_state_each_run(state, array, block, put_run, &w, err);
 }
 
 bool formats_write_npy(base_output *out, const formats_view *view, gridstep_error *err)
 {
     const core_model *model = view->state.job.model;
     const core_box box = core_box_of(view->region);
-    npy_header header = npy_header_of(model ? model->type : CORE_UINT8);
-    header.axes = model ? model->axes : CORE_AXES;
-    for (int axis = 0; axis < header.axes; axis++)
-        header.shape[header.axes - 1 - axis] = view->region.size[axis];
+    const formats_array array = formats_array_of(view, view->first_field);
+    const npy_header header = formats_array_header(&array);
     if (!formats_check_area(out->name, view, box, err) || !npy_write_header(out, &header, err))
         return false;
     writer w = {out, box.size[CORE_X], view->state.cells.planes};
-    return model ? formats_write_values(out, view, view->first_field, err)
+    return model ? formats_write_values(out, &view->state, array.index, array.block, err)
                  : core_each_row(view->state.cells, box, put_row, &w, err);
 }

@@ -244,6 +244,15 @@ static bool keep_comment(const scanner *s, const char *line)
     return !s->pattern || scanner_keep_comment(s, start);
 }
 
+/* A name of a column starts with a letter, and is none of the words for a missing value. */
+static bool is_like_value(const char *line)
+{
+    static const char *const missing[] = {"n/a", "na", "null", "none"};
+    for (size_t i = 0; i < BASE_COUNT(missing); i++)
+        if (strcasecmp(line, missing[i]) == 0) return true;
+    return !strchr(BASE_NAME_LETTERS "\"'", *line);
+}
+
 /* Skips a line above the first row. check_titles decides later, once the width is known, whether
  * it was a row with a mistake in it. */
 static bool pass_title(number_rows *rows, const char *line)
@@ -261,6 +270,7 @@ static bool pass_title(number_rows *rows, const char *line)
         rows->suspect_line = rows->s->line;
     }
     rows->titles++;
+    rows->may_lack_first = facts->fields == 1 && is_like_value(base_skip_blanks(line));
     rows->names = facts->empty || facts->numbers ? 0 : facts->fields;
     return keep_comment(rows->s, base_skip_blanks(line));
 }

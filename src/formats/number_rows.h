@@ -42,6 +42,7 @@ typedef struct {
     number_line suspect; /* the title that is most like a row */
     uint64_t suspect_line, empty_row_line, point_line, comma_line;
     bool has_sure_comma;
+    bool may_lack_first; /* the last title could be a spoilt value, if the rows have one each */
 } number_rows;
 
 /* Reads the next row into `values`. After the last, *has_row is false. */

@@ -43,8 +43,8 @@ bool recording_put(archive_writer *w, const recording *r, const core_model *mode
 {
     json_t *frames = json_array(), *computed = json_array();
     for (const recording_frame *f = r->frames; f < r->frames + r->frame_count; f++)
-        frames = append(frames, json_pack("{sI so}", "step", (json_int_t)f->step, "hash",
-                                          archive_hash(f->hash)));
+        frames = append(frames, json_pack("{sI so sO*}", "step", (json_int_t)f->step, "hash",
+                                          archive_hash(f->hash), "scalars", f->scalars));
     for (int i = 0; model && i < model->array_count; i++)
         if (i >= model->field_count && model->arrays[i].origin == CORE_COMPUTED)
             computed = append(computed, json_string(model->arrays[i].name));
@@ -73,6 +73,8 @@ static bool get_frames(archive *a, json_t *list, recording *r, gridstep_error *e
             return archive_damaged(a, err, "its frames are out of order");
     }
     r->frame_count = count;
+    for (size_t i = 0; i < count; i++)
+        r->frames[i].scalars = json_incref(json_object_get(json_array_get(list, i), "scalars"));
     uint64_t last;
     return snapshot_get_step(a, archive_manifest(a), &last, err) &&
            (last == r->frames[count - 1].step ||
@@ -128,6 +130,7 @@ bool recording_computed(const archive *a, const char *constant)
 
 void recording_free(recording *r)
 {
+    for (size_t i = 0; i < r->frame_count; i++) json_decref(r->frames[i].scalars);
     free(r->frames);
     free(r->hashes);
     *r = (recording){0};

@@ -8,6 +8,7 @@
 
 typedef struct {
     uint64_t step, hash;
+    json_t *scalars; /* owned; NULL if there are none */
 } recording_frame;
 
 /* Start it as {0}. */

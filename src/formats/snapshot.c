@@ -11,11 +11,12 @@ enum { WINDOW_VALUES = 1 << 18 };
 /* ---- The manifest ---- */
 
 /* A double holds every float32 and int32, and its 17 digits lose nothing. */
-static json_t *params_json(const core_model *model)
+json_t *snapshot_params_json(const core_model *model, bool only_scalars)
 {
     json_t *params = json_object();
     for (int i = 0; i < model->param_count; i++) {
         const core_param *param = &model->params[i];
+        if (only_scalars && !param->is_scalar) continue;
         const double value = core_value_of(param->type, param->bits);
         if (json_object_set_new(params, param->name,
                                 core_is_real(param->type) ? json_real(value)
@@ -74,8 +75,8 @@ bool snapshot_put_model(json_t *manifest, const core_model *model, uint64_t seed
     return archive_merge(manifest,
                          json_pack("{ss ss so so so so}", "model", model->name, "type",
                                    core_type_name(model->type), "grid", grid_json(model), "params",
-                                   params_json(model), "seed", seed_json, "model_file",
-                                   archive_text(model->text)),
+                                   snapshot_params_json(model, false), "seed", seed_json,
+                                   "model_file", archive_text(model->text)),
                          err);
 }
 
@@ -111,18 +112,39 @@ bool snapshot_get_model_source(archive *a, snapshot_model_source *source, gridst
                             CORE_MAX_SIDE));
 }
 
+static bool get_param(archive *a, json_t *values, core_param *param, gridstep_error *err)
+{
+    double value;
+    if (!archive_unpack(a, values, err, "{sF}", param->name, &value)) return false;
+    const bool is_near = core_is_real(param->type) || fabs(value) <= 0x1p31;
+    if (is_near) param->bits = core_bits_of(param->type, value);
+    param->is_derived = false;
+    return (is_near && core_value_of(param->type, param->bits) == value) ||
+           archive_damaged(a, err, "parameter '%s' is no %s", param->name,
+                           core_type_name(param->type));
+}
+
 bool snapshot_get_params(archive *a, core_model *model, gridstep_error *err)
 {
-    for (int i = 0; i < model->param_count; i++) {
-        core_param *param = &model->params[i];
-        double value;
-        if (!archive_unpack(a, archive_manifest(a), err, "{s{sF}}", "params", param->name, &value))
-            return false;
-        const bool is_near = core_is_real(param->type) || fabs(value) <= 0x1p31;
-        if (is_near) param->bits = core_bits_of(param->type, value);
-        if (!is_near || core_value_of(param->type, param->bits) != value)
-            return archive_damaged(a, err, "parameter '%s' is no %s", param->name,
-                                   core_type_name(param->type));
+    json_t *values = NULL;
+    bool ok = !model->param_count ||
+              archive_unpack(a, archive_manifest(a), err, "{so}", "params", &values);
+    for (int i = 0; ok && i < model->param_count; i++)
+        ok = get_param(a, values, &model->params[i], err);
+    return ok;
+}
+
+bool snapshot_get_scalars(archive *a, json_t *values, core_model *model, gridstep_error *err)
+{
+    for (core_param *param = model->params; param < model->params + model->param_count; param++) {
+        const json_t *value = param->is_scalar ? json_object_get(values, param->name) : NULL;
+        if (!value) continue;
+        if (!json_is_number(value))
+            return archive_damaged(a, err, "scalar '%s' is no number", param->name);
+        const double limit = core_is_real(param->type) ? HUGE_VAL : INT32_MAX;
+        param->bits =
+            core_bits_of(param->type, BASE_CLAMP(json_number_value(value), -limit - 1, limit));
+        param->is_derived = false;
     }
     return true;
 }

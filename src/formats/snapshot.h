@@ -29,6 +29,12 @@ bool snapshot_get_model_source(archive *a, snapshot_model_source *source, gridst
 /* Gives the model the parameters that were saved. */
 bool snapshot_get_params(archive *a, core_model *model, gridstep_error *err);
 
+/* The values by name, or NULL if memory ran out. */
+json_t *snapshot_params_json(const core_model *model, bool only_scalars);
+
+/* Sets those of the model's scalars that such an object has. It may be NULL. */
+bool snapshot_get_scalars(archive *a, json_t *values, core_model *model, gridstep_error *err);
+
 core_origin snapshot_get_origin(const archive *a, const char *constant);
 
 /* Records a constant's origin in the loaded manifest. The file does not change. */

@@ -3,6 +3,7 @@
 #define FORMATS_TABLE_H
 
 #include "formats/scanner.h"
+#include "formats/series.h"
 #include "formats/writers.h"
 
 /* Messages list the extensions in this order. */
@@ -16,8 +17,11 @@ typedef enum {
     FORMATS_MCELL,
     FORMATS_NUMBERS,
     FORMATS_NPY,
+    FORMATS_NPZ,
     FORMATS_PNG,
     FORMATS_VTI,
+    FORMATS_PVD,
+    FORMATS_NETCDF,
     FORMATS_SNAPSHOT,
     FORMATS_GIF,
     FORMATS_MP4,
@@ -36,12 +40,22 @@ typedef struct {
     /* NULL for what takes more than a view: a snapshot, a film, or a picture, which may be shrunk.
      */
     formats_write_fn *write;
-    int max_states;    /* of a rule; 0 if it cannot hold one's cells */
-    bool holds_fields; /* of a model */
-    bool is_dense;     /* it takes a byte or a value for every cell, live or not */
+    const formats_series_ops *series; /* instead of that, if it holds many steps */
+    int max_states;                   /* of a rule; 0 if it cannot hold one's cells */
+    bool holds_fields;                /* of a model */
+    bool holds_constants;             /* too, unless one array is chosen */
+    bool is_dense;                    /* it takes a byte or a value for every cell, live or not */
+    bool spreads;                     /* a constant with an axis gets a value for every cell */
 } formats_entry;
 
 extern const formats_entry formats_table[FORMATS_COUNT];
+
+/* How many of the view's arrays the format holds, from the first on. */
+static inline int formats_arrays_held(const formats_entry *format, const formats_view *view)
+{
+    if (format->holds_constants) return view->field_count + view->constant_count;
+    return format->kind == GRIDSTEP_FILE_FIELDS ? view->field_count : 1;
+}
 
 /* The format that the path's extension names for writing, or FORMATS_NONE. "-" is RLE. */
 formats_id formats_by_path(const char *path);

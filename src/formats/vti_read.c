@@ -4,7 +4,7 @@
 
 #include "formats/vti.h"
 
-enum { MAX_HEADER_BYTES = 1 << 15 };
+enum { MAX_HEADER_BYTES = 1 << 16 };
 
 #define DATA_MARK "<AppendedData encoding=\"raw\">\n   _"
 

@@ -1,7 +1,10 @@
 /* Writes fields as the point data of VTK's XML ImageData. The values follow the XML as raw bytes,
  * each array after a 64-bit count of them. */
 #include <inttypes.h>
+#include <string.h>
 
+#include "formats/scalars.h"
+#include "formats/spread.h"
 #include "formats/vti.h"
 #include "formats/writers.h"
 
@@ -25,22 +28,50 @@ static base_str extent_of(core_block block)
     return extent;
 }
 
-/* A field's name needs no escaping. ParaView takes TimeValue as the time of a series' file. */
+static base_str spacing_of(const core_model *model)
+{
+    base_str spacing = {""};
+    for (int axis = 0; axis < CORE_MAX_AXES; axis++)
+        spacing =
+            base_strf("%s%s%s", spacing.text, axis ? " " : "",
+                      formats_number_text(axis < model->axes ? model->spacing[axis] : 1).text);
+    return spacing;
+}
+
+static void put_number(FILE *stream, const char *name, base_str value)
+{
+    fprintf(stream,
+            "      <DataArray type=\"Float64\" Name=\"%s\" NumberOfTuples=\"1\" "
+            "format=\"ascii\">%s</DataArray>\n",
+            name, value.text);
+}
+
+/* ParaView takes TimeValue as the time of a series' file. */
+static void put_field_data(FILE *stream, const core_state *state)
+{
+    const core_model *model = state->job.model;
+    fputs("    <FieldData>\n", stream);
+    put_number(stream, "TimeValue", formats_time_text(state));
+    for (const core_param *p = model->params; p < model->params + model->param_count; p++)
+        if (p->is_scalar && strcmp(p->name, "TimeValue") != 0)
+            put_number(stream, p->name, formats_number_text(core_value_of(p->type, p->bits)));
+    fputs("    </FieldData>\n", stream);
+}
+
+/* The name of an array or a scalar needs no escaping. */
 static void put_xml(FILE *stream, const formats_view *view, uint64_t bytes)
 {
     const base_str extent = extent_of(view->region);
     const core_array_spec *fields = &view->state.job.model->arrays[view->first_field];
     fprintf(stream,
-            FORMATS_VTI_START
-            " version=\"1.0\" byte_order=\"%s\" header_type=\"UInt64\">\n"
-            "  <ImageData WholeExtent=\"%s\" Origin=\"0 0 0\" Spacing=\"1 1 1\">\n"
-            "    <FieldData>\n"
-            "      <DataArray type=\"Float64\" Name=\"TimeValue\" NumberOfTuples=\"1\" "
-            "format=\"ascii\">%" PRIu64 "</DataArray>\n"
-            "    </FieldData>\n"
+            FORMATS_VTI_START " version=\"1.0\" byte_order=\"%s\" header_type=\"UInt64\">\n"
+                              "  <ImageData WholeExtent=\"%s\" Origin=\"0 0 0\" Spacing=\"%s\">\n",
+            FORMATS_VTI_ORDER, extent.text, spacing_of(view->state.job.model).text);
+    put_field_data(stream, &view->state);
+    fprintf(stream,
             "    <Piece Extent=\"%s\">\n"
             "      <PointData Scalars=\"%s\">\n",
-            FORMATS_VTI_ORDER, extent.text, view->state.step, extent.text, fields[0].name);
+            extent.text, fields[0].name);
     for (int i = 0; i < view->field_count; i++)
         fprintf(stream,
                 "        <DataArray type=\"%s\" Name=\"%s\" format=\"appended\" offset=\"%" PRIu64
@@ -66,7 +97,10 @@ bool formats_write_vti(base_output *out, const formats_view *view, gridstep_erro
     put_xml(out->stream, view, bytes);
     for (int i = 0; i < view->field_count; i++) {
         fwrite(&bytes, sizeof bytes, 1, out->stream);
-        if (!formats_write_values(out, view, view->first_field + i, err)) return false;
+        const int array = view->first_field + i;
+        formats_spread spread;
+        const core_state *state = formats_spread_array(&spread, &view->state, array);
+        if (!formats_write_values(out, state, array, view->region, err)) return false;
     }
     fputs("\n  </AppendedData>\n</VTKFile>\n", out->stream);
     return true;

@@ -6,11 +6,13 @@
 #include "core/state.h"
 #include "formats/colours.h"
 
-/* The part of a state that a file shows. A model's values are finite. */
+/* The part of a state that a file shows. A model's fields are finite; a constant may not be. */
 typedef struct {
     core_state state;
-    core_block region;            /* what an array holds; a pattern file holds all the live cells */
-    int first_field, field_count; /* a format that holds one field takes the first of these */
+    core_block region; /* what an array holds; a pattern file holds all the live cells */
+    /* A format that holds one array takes the first. A lone one may be a constant. */
+    int first_field, field_count;
+    int constant_count; /* that follow those, for a format that holds constants too */
 
     /* A picture shows the region's extent in the plane where slice_axis is slice_at. */
     int slice_axis;
@@ -34,13 +36,13 @@ static inline core_box formats_picture_box(const formats_view *view)
 
 typedef bool formats_write_fn(base_output *out, const formats_view *view, gridstep_error *err);
 formats_write_fn formats_write_rle, formats_write_plaintext, formats_write_macrocell,
-    formats_write_npy, formats_write_vti;
+    formats_write_npy, formats_write_npz, formats_write_vti;
 
 /* For a rule's cells that need no shrinking. Its palette's indices are their states. */
 formats_write_fn formats_write_png;
 
-/* Writes the view's region of a field as this machine stores it. */
-bool formats_write_values(base_output *out, const formats_view *view, int field,
+/* Writes a block of a model's array as this machine stores it. */
+bool formats_write_values(base_output *out, const core_state *state, int array, core_block block,
                           gridstep_error *err);
 
 /* Writes `note` and then a line about the grid, if Golly has no suffix for it. */

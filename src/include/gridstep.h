@@ -42,12 +42,13 @@ GRIDSTEP_API const char *gridstep_version(void);
 
 typedef enum {
     GRIDSTEP_OK = 0,
-    GRIDSTEP_INVALID = 1,   /* a bad argument or input, or one past a stated limit */
-    GRIDSTEP_NO_MEMORY = 2, /* the job is too large for this machine or device */
-    GRIDSTEP_DEVICE = 3,    /* there is no usable device, or it failed */
-    GRIDSTEP_IO = 4,        /* the system failed to read or write a file */
-    GRIDSTEP_CANCELLED = 5, /* the progress callback asked to stop */
-    GRIDSTEP_NOT_FINITE = 6 /* a model's field is NaN or infinite */
+    GRIDSTEP_INVALID = 1,      /* a bad argument or input, or one past a stated limit */
+    GRIDSTEP_NO_MEMORY = 2,    /* the job is too large for this machine or device */
+    GRIDSTEP_DEVICE = 3,       /* there is no usable device, or it failed */
+    GRIDSTEP_IO = 4,           /* the system failed to read or write a file */
+    GRIDSTEP_CANCELLED = 5,    /* the progress callback asked to stop */
+    GRIDSTEP_NOT_FINITE = 6,   /* a model's field or scalar is NaN or infinite */
+    GRIDSTEP_NOT_CONVERGED = 7 /* a model's `repeat` reached its limit */
 } gridstep_status;
 
 /* Start it as {0}. A call that fails fills it in, replacing an older failure; one that succeeds
@@ -143,8 +144,9 @@ typedef struct {
     uint64_t soup_size[3]; /* default: the whole of a bounded side, or 16 cells */
 
     /* These are for models. */
-    const char *const *set;  /* parameters, as "NAME=VALUE", up to a NULL */
-    const char *const *init; /* fields and constants, as "NAME=FILE", up to a NULL */
+    const char *const *set; /* parameters, as "NAME=VALUE", up to a NULL */
+    const char *const
+        *init; /* fields, constants, tables and points, as "NAME=FILE", up to a NULL */
 
     const char *device;              /* default: $GRIDSTEP_DEVICE, or "auto" */
     const char *strategy;            /* default: "auto" */
@@ -159,6 +161,8 @@ typedef struct {
     /* The most steps that will be taken, from which "auto" judges how much start-up time pays. It
      * never changes a result. Default: unknown. */
     uint64_t expected_steps;
+    const char *stop; /* a condition that replaces a model's `stop` */
+    uint64_t trace;   /* not 0 to sample a model's probes after each step */
 } gridstep_sim_params;
 
 #ifndef __cplusplus
@@ -187,7 +191,10 @@ typedef bool gridstep_progress_fn(void *user, uint64_t steps_done);
  * After GRIDSTEP_CANCELLED or GRIDSTEP_NO_MEMORY the simulation holds the last finished step and
  * stays usable. If the device fails in mid-run the cells are lost, and later calls say so.
  * After GRIDSTEP_NOT_FINITE it holds the first step that made such a value. The fields can be got,
- * set and rendered, but stepping, measuring and saving fail likewise until all are finite again. */
+ * set and rendered, but stepping, measuring and saving fail likewise until all are finite again.
+ * GRIDSTEP_NOT_CONVERGED is the same, until the simulation is restored or loaded.
+ * If a model's stop condition holds after a step, the call succeeds early and the report has
+ * `stopped`. A later call goes on. */
 GRIDSTEP_API gridstep_status gridstep_sim_step(gridstep_sim *sim, uint64_t steps,
                                                gridstep_progress_fn *on_progress, void *user,
                                                gridstep_error *err);
@@ -234,7 +241,7 @@ typedef struct {
     uint64_t axes;           /* 1 to 3; 2 for a rule */
     uint64_t states;         /* 0 for a model */
     uint64_t field_count;    /* 0 for a rule */
-    uint64_t variable_count; /* fields, constants and parameters together; 0 for a rule */
+    uint64_t variable_count; /* fields, constants, parameters and scalars; 0 for a rule */
 
     const char *device;    /* the device's name */
     const char *strategy;  /* never "auto" */
@@ -260,6 +267,11 @@ typedef struct {
     int64_t nonfinite_cell[3];
     uint64_t copy_bytes;       /* the host memory of a gridstep_sim_copy; else 0 */
     gridstep_halo_costs halos; /* of a grid that is spread over ranks; else 0 */
+    uint64_t has_passes;       /* 1 for a model whose step is more than one update of its fields */
+    uint64_t has_stop;         /* 1 for a model with a stop condition */
+    uint64_t has_failed; /* 1 after GRIDSTEP_NOT_FINITE or GRIDSTEP_NOT_CONVERGED, for as long as it
+                            lasts */
+    uint64_t stopped;    /* 1 if that held after the last step */
 } gridstep_report;
 
 /* Fills in *report without using the device. */
@@ -302,9 +314,10 @@ GRIDSTEP_API gridstep_status gridstep_sim_set_cells(gridstep_sim *sim,
 /* ---- A model's fields, constants and parameters ---- */
 
 typedef enum {
-    GRIDSTEP_FIELD = 1,    /* an array that is stepped */
-    GRIDSTEP_CONSTANT = 2, /* an array that is only read */
-    GRIDSTEP_PARAMETER = 3 /* a number */
+    GRIDSTEP_FIELD = 1,     /* an array that is stepped */
+    GRIDSTEP_CONSTANT = 2,  /* an array that is only read */
+    GRIDSTEP_PARAMETER = 3, /* a number */
+    GRIDSTEP_SCALAR = 4     /* a number that is stepped; it is got and set as a parameter is */
 } gridstep_role;
 
 typedef enum {
@@ -324,7 +337,8 @@ typedef struct {
 } gridstep_variable;
 
 /* Fills in *variable without using the device. `index` is below the report's variable_count. The
- * fields come first, then the constants and then the parameters, each in the model's order. */
+ * fields come first, then the constants, the parameters and the scalars, each in the model's order.
+ */
 GRIDSTEP_API gridstep_status gridstep_sim_variable(const gridstep_sim *sim, uint64_t index,
                                                    gridstep_variable *variable,
                                                    gridstep_error *err);
@@ -361,6 +375,28 @@ typedef struct {
 GRIDSTEP_API gridstep_status gridstep_sim_measure_field(gridstep_sim *sim, const char *name,
                                                         gridstep_field *field, gridstep_error *err);
 
+/* The values of a probe after each step that a simulation has taken with params->trace. They begin
+ * again when it is put at another step, or when they are cleared. */
+typedef struct {
+    size_t struct_size;
+    const void *values; /* in the model's type; valid until the simulation next changes */
+    uint64_t first_step, steps, points;
+    uint64_t pitch; /* bytes from the values of one step to those of the next */
+} gridstep_trace;
+
+/* Fills in *trace without using the device. */
+GRIDSTEP_API gridstep_status gridstep_sim_trace(const gridstep_sim *sim, const char *probe,
+                                                gridstep_trace *trace, gridstep_error *err);
+
+/* Frees the values of all probes. */
+GRIDSTEP_API void gridstep_sim_clear_traces(gridstep_sim *sim);
+
+/* Writes a probe's values as .npy of the shape (steps, points), or as .csv. With `only_checks` it
+ * writes nothing. */
+GRIDSTEP_API gridstep_status gridstep_sim_save_trace(const gridstep_sim *sim, const char *probe,
+                                                     const char *path, bool only_checks,
+                                                     gridstep_error *err);
+
 /* ---- Files and pictures ---- */
 
 /* Zero or NULL means the default. */
@@ -372,7 +408,7 @@ typedef struct {
     const char *palette; /* a gridstep_palette_name; default: a rule's own colours, or "ocean" */
 
     /* The rest is for models. */
-    const char *field; /* default: the first, or all in a format that holds several */
+    const char *field; /* or a constant; default: the first, or all in a format for several */
     double range[2];   /* the values at the ends of a picture's colours; default: those shown */
     const char *slice; /* a picture's plane in three dimensions, as "y=5"; default: the middle z */
 
@@ -501,9 +537,10 @@ GRIDSTEP_API uint64_t gridstep_batch_count(const gridstep_batch *batch);
  * simulation, except that gridstep_sim_step fails and gridstep_sim_destroy does nothing. */
 GRIDSTEP_API gridstep_sim *gridstep_batch_member(gridstep_batch *batch, uint64_t index);
 
-/* Takes every member `steps` further. A member that makes NaN or infinity stops at that step, and
- * says so when it is measured; the others go on, and the call succeeds. After GRIDSTEP_CANCELLED
- * they have all taken the same steps. After GRIDSTEP_NO_MEMORY some may be ahead of the batch. */
+/* Takes every member `steps` further. A member whose stop condition holds stays at that step. So
+ * does one that fails as gridstep_sim_step would, and it says so when it is measured; the others go
+ * on, and the call succeeds. After GRIDSTEP_CANCELLED they have all taken the same steps. After
+ * GRIDSTEP_NO_MEMORY some may be ahead of the batch. */
 GRIDSTEP_API gridstep_status gridstep_batch_step(gridstep_batch *batch, uint64_t steps,
                                                  gridstep_progress_fn *on_progress, void *user,
                                                  gridstep_error *err);
@@ -561,7 +598,7 @@ typedef struct {
 /* One cell in two states, the expected one first. */
 typedef struct {
     char field[64]; /* empty if the states have no names */
-    int axes;
+    int axes;       /* 0 for a scalar, whose name is `field` */
     int64_t cell[3];
     double values[2];
     gridstep_type types[2];
@@ -724,6 +761,35 @@ GRIDSTEP_API gridstep_status gridstep_sheet_save(const gridstep_sheet *sheet, co
 /* Frees a sheet and its thumbnails. */
 GRIDSTEP_API void gridstep_sheet_destroy(gridstep_sheet *sheet);
 
+/* ---- Time series, which docs/files.md explains ---- */
+
+/* A .nc, or a .pvd, whose frames lie beside it: that of step 20 of run.pvd is run_000020.vti.
+ * gridstep_sim_save writes a series of one frame. For a .nc the library loads libnetcdf, which is
+ * not safe for threads: a program must not call that itself while another thread writes one. */
+typedef struct gridstep_series gridstep_series;
+
+/* The least digits of the step in a frame's name. */
+enum { GRIDSTEP_FRAME_DIGITS = 6 };
+
+/* Writes nothing yet. It borrows the strings and the region of `params`, which may be NULL. If the
+ * simulation is past step 0 and the file exists, the series keeps that file's frames up to this
+ * step, or is refused if it cannot. On failure *out is NULL. */
+GRIDSTEP_API gridstep_status gridstep_series_create(const gridstep_sim *sim, const char *path,
+                                                    const gridstep_save_params *params,
+                                                    gridstep_series **out, gridstep_error *err);
+
+/* Adds a frame of that simulation, or of a copy, unless its step is not past the last one added.
+ * The file takes its name with the first frame, and each is on the disk when the call returns.
+ * After a failed write the series takes no more. */
+GRIDSTEP_API gridstep_status gridstep_series_add(gridstep_series *series, gridstep_sim *sim,
+                                                 gridstep_error *err);
+
+/* Closes the file. Does nothing if the series has no frames, has failed, or is finished. */
+GRIDSTEP_API gridstep_status gridstep_series_finish(gridstep_series *series, gridstep_error *err);
+
+/* The frames that were added stay, even if the series was not finished. */
+GRIDSTEP_API void gridstep_series_destroy(gridstep_series *series);
+
 /* ---- Recordings, which docs/regression.md explains ---- */
 
 enum { GRIDSTEP_RECORDING_MAX_STEPS = 10000000, GRIDSTEP_RECORDING_MAX_FRAMES = 10000 };
@@ -812,7 +878,8 @@ typedef enum {
     GRIDSTEP_FILE_SNAPSHOT,
     GRIDSTEP_FILE_FILM,
     GRIDSTEP_FILE_MODEL,
-    GRIDSTEP_FILE_RULE
+    GRIDSTEP_FILE_RULE,
+    GRIDSTEP_FILE_SERIES /* a region of the arrays at many steps */
 } gridstep_file_kind;
 
 /* Goes by the name alone. "-" is a pattern. */
@@ -829,9 +896,10 @@ GRIDSTEP_API gridstep_status gridstep_check_overwrite(const char *input, const c
                                                       gridstep_error *err);
 
 typedef enum {
-    GRIDSTEP_SOURCE_RULE,      /* a rule file */
-    GRIDSTEP_SOURCE_INIT,      /* an array of params->init */
-    GRIDSTEP_SOURCE_MODEL_FILE /* an array that a model's `file:` names */
+    GRIDSTEP_SOURCE_RULE,       /* a rule file */
+    GRIDSTEP_SOURCE_INIT,       /* an array of params->init */
+    GRIDSTEP_SOURCE_MODEL_FILE, /* an array that a model's `file:` names */
+    GRIDSTEP_SOURCE_TABLE       /* a table or a set of points */
 } gridstep_source_kind;
 
 /* A file that a simulation starts from, besides its input. A program that writes files can list

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "core/bitmap.h"
 #include "formats/picture.h"
+#include "formats/table.h"
 #include "sim/picture.h"
 
 /* Past this, outputs are written from the original. */
@@ -65,8 +66,12 @@ static void add_arrays(host_copy *copy, const core_model *model, int first, int 
                   to = core_index_of(model->size, last) + 1;
     for (int i = first; i < end; i++) {
         core_values *span = &copy->spans[i];
+        if (model->arrays[i].axis != CORE_NONE) { /* small, so it is copied whole */
+            span->end = core_array_cells(model, i);
+            continue;
+        }
         span->first = span->end ? BASE_MIN(span->first, from) : from;
-        span->end = BASE_MAX(span->end, BASE_MIN(to, core_array_cells(model, i)));
+        span->end = BASE_MAX(span->end, to);
     }
 }
 
@@ -103,8 +108,9 @@ static bool add_output(host_copy *copy, gridstep_sim *sim, const gridstep_output
         const core_box extent = core_domain_extent(&sim->job.domain, view.state.live);
         copy->box = core_box_union(copy->box, core_box_intersect(extent, core_box_of(view.region)));
     } else {
-        const int fields = kind == GRIDSTEP_FILE_FIELDS ? view.field_count : 1;
-        add_arrays(copy, sim->job.model, view.first_field, view.first_field + fields, view.region);
+        const int arrays =
+            formats_arrays_held(&formats_table[formats_by_path(output->path)], &view);
+        add_arrays(copy, sim->job.model, view.first_field, view.first_field + arrays, view.region);
     }
     return true;
 }
@@ -184,6 +190,7 @@ static bool wrap(gridstep_sim *sim, host_copy **cells, uint64_t bytes, gridstep_
     report.model = copy->report.model;
     report.copy_bytes = bytes;
     copy->nonfinite_field = sim->nonfinite_field;
+    copy->failure = sim->failure;
     if (report.nonfinite_field)
         report.nonfinite_field = copy->job.model->arrays[sim->nonfinite_field].name;
     copy->report = report;
@@ -197,7 +204,7 @@ static bool wrap(gridstep_sim *sim, host_copy **cells, uint64_t bytes, gridstep_
 static bool copy_sim(gridstep_sim *sim, const gridstep_output *outputs, size_t count,
                      host_copy **cells, gridstep_sim **out, gridstep_error *err)
 {
-    bool needs_hash = !count && sim->nonfinite_field == CORE_NONE, needs_original = false;
+    bool needs_hash = !count && !sim_has_failed(sim), needs_original = false;
     for (size_t i = 0; i < count; i++)
         needs_hash |= gridstep_file_kind_of(outputs[i].path) == GRIDSTEP_FILE_SNAPSHOT;
     core_state state;

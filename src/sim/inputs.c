@@ -185,6 +185,8 @@ static bool compile(cached_model *entry, const language_source *source,
                     const language_overrides *given, gridstep_error *err)
 {
     language_overrides overrides = {.boundary = given->boundary,
+                                    .stop = given->stop,
+                                    .samples_probes = given->samples_probes,
                                     .is_stored = given->is_stored,
                                     .stored_boundary = given->stored_boundary};
     base_input in = base_input_of_memory(source->name, source->text, source->length);
@@ -202,9 +204,11 @@ static bool find_model(sim_inputs *inputs, const language_source *source,
 {
     const char *boundary = given->boundary ? given->boundary : "";
     const char *stored = given->stored_boundary ? given->stored_boundary : "";
-    char *key =
-        base_format("%d %zu %zu %zu %s%s%s%s", given->is_stored, strlen(source->name),
-                    strlen(boundary), strlen(stored), source->name, boundary, stored, source->text);
+    const char *stop = given->stop ? given->stop : "";
+    char *key = base_format("%d %zu %zu %zu %zu %s%s%s%s%s",
+                            given->is_stored + 2 * !given->stop + 4 * given->samples_probes,
+                            strlen(source->name), strlen(boundary), strlen(stored), strlen(stop),
+                            source->name, boundary, stored, stop, source->text);
     if (!key) return base_out_of_memory(err);
     for (*out = inputs->models; *out; *out = (*out)->next) {
         const cached_model *entry = *out;

@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "compiler/language/overrides.h"
+#include "sim/params.h"
 #include "sim/saved_constants.h"
+#include "sim/tables.h"
 
 /* Fails if the parameters hold what only a rule takes. */
 static bool overrides_of(const gridstep_sim_params *params, const char *name,
@@ -14,8 +16,11 @@ static bool overrides_of(const gridstep_sim_params *params, const char *name,
         return base_invalid(err, "params->rule is for patterns, and %s is a model", name);
     if (params->soup != 0 || params->soup_size[0])
         return base_invalid(err, "params->soup is for rules, and %s is a model", name);
-    *overrides = (language_overrides){
-        .boundary = params->boundary, .set = params->set, .init = params->init};
+    *overrides = (language_overrides){.boundary = params->boundary,
+                                      .stop = params->stop,
+                                      .samples_probes = params->trace,
+                                      .set = params->set,
+                                      .init = params->init};
     memcpy(overrides->size, params->size, sizeof overrides->size);
     return true;
 }
@@ -26,7 +31,10 @@ bool sim_model_read(sim_inputs *inputs, const gridstep_sim_params *params, base_
     language_overrides overrides;
     job->seed = params->seed;
     return overrides_of(params, in->name, &overrides, err) &&
-           sim_inputs_model(inputs, in, &overrides, &job->model, err);
+           sim_inputs_model(inputs, in, &overrides, &job->model, err) &&
+           sim_derive_params(job->model, err) &&
+           sim_load_tables(job->model, (sim_saved_tables){0},
+                           (base_logger){params->on_warning, params->user}, err);
 }
 
 /* ---- Snapshots ---- */
@@ -55,6 +63,8 @@ bool sim_model_source_of(const gridstep_sim_params *params, archive *a, sim_mode
             archive_name(a));
     *source = (sim_model_source){recipe.text,
                                  {.boundary = given.boundary ? given.boundary : recipe.boundary,
+                                  .stop = given.stop,
+                                  .samples_probes = given.samples_probes,
                                   .is_stored = true,
                                   .stored_boundary = recipe.boundary},
                                  params->seed || params->has_seed ? params->seed : recipe.seed};
@@ -86,19 +96,29 @@ static bool restore(core_job *job, const gridstep_sim_params *params, archive *a
         array->file = array->file_place = NULL;
         array->origin = snapshot_get_origin(a, array->name);
     }
+    for (core_table *table = model->tables; table < model->tables + model->table_count; table++) {
+        free(table->file);
+        table->file = NULL;
+    }
+    sim_saved_tables tables = {a, model->type};
     if (!snapshot_get_step(a, archive_manifest(a), &job->first_step, err) ||
-        !snapshot_get_params(a, model, err))
+        !snapshot_get_params(a, model, err) || !sim_adopt_params(model, err) ||
+        !sim_load_tables(model, tables, logger, err))
         return false;
-    core_param saved[CORE_MAX_PARAMS];
-    memcpy(saved, model->params, (size_t)model->param_count * sizeof *saved);
+    core_param saved[CORE_MAX_PARAMS + CORE_MAX_HIDDEN_PARAMS];
+    memcpy(saved, model->params, (size_t)core_all_params(model) * sizeof *saved);
     const language_overrides values = {.set = params->set, .init = params->init};
     core_model as_saved = *model;
     as_saved.params = saved;
+    if (as_saved.table_values) as_saved.table_values->extra_refs++;
+    tables.is_changed = params->set && *params->set;
     uint64_t stale;
-    if (!language_override_values(model, &values, err) ||
-        !sim_find_stale_constants(model, logger, &as_saved, params->boundary != NULL, a, &stale,
-                                  err))
-        return false;
+    const bool ok = language_override_values(model, &values, err) &&
+                    sim_derive_params(model, err) && sim_load_tables(model, tables, logger, err) &&
+                    sim_find_stale_constants(model, logger, &as_saved, params->boundary != NULL, a,
+                                             &stale, err);
+    core_model_set_table_values(&as_saved, NULL);
+    if (!ok) return false;
     for (int i = 0; i < model->array_count; i++)
         if (!model->arrays[i].file && !(stale >> i & 1) && !mark_saved(model, i, a, err))
             return false;

@@ -5,6 +5,7 @@
 
 #include "backends/reference/render.h"
 #include "formats/picture.h"
+#include "formats/spread.h"
 
 /* A file is drawn in bands of about so many blocks, to bound its memory. */
 enum { BAND_BLOCKS = 1 << 18 };
@@ -41,6 +42,12 @@ core_rows sim_cells_within(const gridstep_sim *sim, const core_state *state, cor
     return rows;
 }
 
+static bool draw_on_host(const core_state *state, core_image *image, gridstep_error *err)
+{
+    formats_spread spread;
+    return reference_render_image(formats_spread_array(&spread, state, image->field), image, err);
+}
+
 bool sim_draw(gridstep_sim *sim, core_image *image, gridstep_error *err)
 {
     const sim_group *group = sim->group;
@@ -49,7 +56,7 @@ bool sim_draw(gridstep_sim *sim, core_image *image, gridstep_error *err)
     core_state state;
     if (!sim_state(sim, &state, err)) return false;
     state.cells = sim_cells_within(sim, &state, core_sampling_box(image->sampling));
-    return reference_render_image(&state, image, err);
+    return draw_on_host(&state, image, err);
 }
 
 /* The kernels take a CPU seconds to build, so only if they shrink what would be a large transfer.
@@ -96,8 +103,8 @@ static bool begin(painter *p, gridstep_sim *sim, const formats_view *view, int64
 static bool draw(painter *p, const core_sampling *part, gridstep_error *err)
 {
     p->image.sampling = part;
-    const bool ok = p->sim ? sim_draw(p->sim, &p->image, err)
-                           : reference_render_image(&p->state, &p->image, err);
+    const bool ok =
+        p->sim ? sim_draw(p->sim, &p->image, err) : draw_on_host(&p->state, &p->image, err);
     p->image.sampling = NULL;
     return ok;
 }
@@ -124,11 +131,14 @@ static bool fill_thumbnail(painter *p, thumbnail *t, gridstep_error *err)
     p->image.means = t->values = calloc(blocks, sizeof *t->values);
     if (!t->values) return base_out_of_memory(err);
     if (!draw(p, &p->sampling, err)) return false;
-    t->low = t->high = t->values[0];
+    t->low = INFINITY;
+    t->high = -INFINITY;
     for (size_t i = 0; i < blocks; i++) {
+        if (!isfinite(t->values[i])) continue; /* as a constant's may be */
         t->low = BASE_MIN(t->low, t->values[i]);
         t->high = BASE_MAX(t->high, t->values[i]);
     }
+    if (t->low > t->high) t->low = t->high = 0;
     return true;
 }
 

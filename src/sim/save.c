@@ -1,4 +1,5 @@
 /* Saves a simulation in the format that the table gives for a path, and checks that in advance. */
+#include "formats/arrays.h"
 #include "formats/comments.h"
 #include "formats/ffmpeg.h"
 #include "formats/table.h"
@@ -34,6 +35,7 @@ static bool save(gridstep_sim *sim, const char *path, const gridstep_save_params
             err, "cannot write %s: a film takes many steps; use gridstep_film_create", path);
     if (!sim_view(sim, params, &view, err)) return false;
     if (format->kind == GRIDSTEP_FILE_PICTURE) return sim_save_picture(sim, &view, path, err);
+    if (format->series) return formats_save_series(format->series, path, &view, err);
     if (params->keep_comments && format->kind == GRIDSTEP_FILE_PATTERN)
         return formats_save_with_comments(path, &view, err);
     base_output out;
@@ -61,13 +63,8 @@ static bool find_bytes(gridstep_sim *sim, const char *path, const formats_entry 
     if (!format->is_dense) return true;
     const bool is_pattern = format->kind == GRIDSTEP_FILE_PATTERN;
     if (core_job_is_finite(job) || (has_region && !is_pattern)) {
-        const int64_t *size = view->region.size;
-        const uint64_t fields =
-            format->kind == GRIDSTEP_FILE_FIELDS ? (uint64_t)view->field_count : 1;
-        const uint64_t item = job->model ? core_type_size(job->model->type) : 1;
         if (!is_pattern)
-            *bytes = base_saturating_mul(base_saturating_mul((uint64_t)size[0], (uint64_t)size[1]),
-                                         (uint64_t)size[2] * fields * item);
+            *bytes = formats_arrays_bytes(view, formats_arrays_held(format, view), format->spreads);
         return formats_check_area(path, view, core_box_of(view->region), err);
     }
     core_state state;
@@ -103,6 +100,7 @@ gridstep_status gridstep_check_output(const char *path, const gridstep_region *r
         (!region || sim_block_of_cells(region, &(core_block){0}, &inner)) &&
         (!path ||
          (formats_choose(path, NULL, &format, &inner) && base_output_is_writable(path, &inner) &&
+          (!format->series || formats_check_series(format->series, path, &inner)) &&
           (format->kind != GRIDSTEP_FILE_FILM || ffmpeg_is_installed(path, &inner))));
     return base_return_status(ok, &inner, err);
 }

@@ -8,9 +8,9 @@
 
 /* What some of a model's code reads. */
 typedef struct {
-    bool params[CORE_MAX_PARAMS];
+    bool params[CORE_MAX_PARAMS + CORE_MAX_HIDDEN_PARAMS];
     uint64_t arrays; /* a bit for each */
-    bool reads_neighbours;
+    bool reads_neighbours, reads_tables;
 } inputs;
 
 static bool add_inputs(const core_code *code, core_ref root, inputs *found, gridstep_error *err)
@@ -23,6 +23,7 @@ static bool add_inputs(const core_code *code, core_ref root, inputs *found, grid
     for (size_t i = 0; i < code->count; i++) {
         const core_node *node = &code->nodes[i];
         if (needed[i] && node->op == CORE_PARAM) found->params[node->index] = true;
+        found->reads_tables |= needed[i] && node->op == CORE_LOOKUP;
         if (!needed[i] || node->op != CORE_READ) continue;
         found->arrays |= UINT64_C(1) << node->index;
         found->reads_neighbours |= node->offset[0] || node->offset[1] || node->offset[2];
@@ -85,9 +86,31 @@ static bool has_changed(const core_model *model, const core_model *as_saved, int
 static bool reads_changed_param(const inputs *reads, const core_model *model,
                                 const core_model *as_saved)
 {
-    for (int i = 0; i < model->param_count; i++)
+    for (int i = 0; i < core_all_params(model); i++)
         if (reads->params[i] && has_changed(model, as_saved, i)) return true;
-    return false;
+    return reads->reads_tables && core_tables_hash(model) != core_tables_hash(as_saved);
+}
+
+/* Adds what a step reads. A parameter's formula counts as part of that. */
+static bool add_step_inputs(const core_model *model, inputs *found, gridstep_error *err)
+{
+    bool ok = true;
+    for (int i = 0; ok && i < model->field_count; i++)
+        ok = add_inputs(&model->code, model->arrays[i].next, found, err);
+    for (const core_pass *pass = model->passes; pass < model->passes + model->pass_count; pass++)
+        for (int i = 0; ok && i < pass->store_count; i++)
+            ok = add_inputs(&model->code, pass->stores[i].value, found, err);
+    for (const core_table *table = model->tables; table < model->tables + model->table_count;
+         table++)
+        for (int i = 0; ok && i < table->formula_count; i++)
+            ok = add_inputs(&model->code, model->table_formulas[table->first_formula + i], found,
+                            err);
+    for (int i = core_all_params(model); ok && i--;) {
+        const core_param *param = &model->params[i];
+        found->params[i] |= param->is_scalar;
+        if (param->is_derived) ok = add_inputs(&model->code, param->formula, found, err);
+    }
+    return ok;
 }
 
 bool sim_find_stale_constants(core_model *model, base_logger logger, const core_model *as_saved,
@@ -118,10 +141,9 @@ bool sim_find_stale_constants(core_model *model, base_logger logger, const core_
 
     bool is_changed = false;
     for (int i = 0; i < model->param_count; i++) is_changed |= has_changed(model, as_saved, i);
-    for (int i = 0; is_changed && i < model->field_count; i++)
-        if (!add_inputs(&model->code, model->arrays[i].next, &in_use, err)) return false;
+    if (is_changed && !add_step_inputs(model, &in_use, err)) return false;
     for (int i = 0; i < model->param_count; i++)
-        if (has_changed(model, as_saved, i) && !in_use.params[i])
+        if (has_changed(model, as_saved, i) && !in_use.params[i] && !model->params[i].is_derived)
             base_warn(logger, "%s: its fields are past their start, so a new '%s' has no effect",
                       archive_name(a), model->params[i].name);
     return true;

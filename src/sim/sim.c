@@ -4,8 +4,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "backends/reference/reference.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "sim/context.h"
+#include "sim/params.h"
 
 /* ---- Lifetime ---- */
 
@@ -26,6 +29,9 @@ static void describe_job(const core_job *job, gridstep_report *report)
     if (model) {
         report->model = model->name;
         report->axes = (uint64_t)model->axes;
+        report->has_passes = model->pass_count > 0;
+        report->has_stop =
+            model->pass_count && model->passes[model->pass_count - 1].kind == CORE_PASS_STOP;
         report->field_count = (uint64_t)model->field_count;
         report->variable_count = (uint64_t)model->array_count + (uint64_t)model->param_count;
     } else {
@@ -53,6 +59,10 @@ bool sim_new(core_job *job, const runtime_options *options, gridstep_sim **out, 
     sim->nonfinite_field = CORE_NONE;
     sim->report = (gridstep_report){.rule = sim->rule_name, .strategy = sim_strategy_name(options)};
     describe_job(&sim->job, &sim->report);
+    const core_model *model = sim->job.model;
+    if (model)
+        sim->traces.row_bytes =
+            (size_t)core_probe_start(model, model->probe_count) * core_type_size(model->type);
     *out = sim;
     return true;
 }
@@ -62,6 +72,7 @@ void sim_free(gridstep_sim *sim)
     if (!sim) return;
     core_job_free(&sim->job);
     free(sim->rule_name);
+    free(sim->traces.values);
     free(sim);
 }
 
@@ -122,18 +133,35 @@ bool sim_has_cells(const gridstep_sim *sim, gridstep_error *err)
            base_fail(err, GRIDSTEP_DEVICE, "the cells were lost when the device failed");
 }
 
+bool sim_has_failed(const gridstep_sim *sim)
+{
+    return sim->nonfinite_field != CORE_NONE || sim->failure ||
+           sim_nonfinite_scalar(sim->job.model);
+}
+
+static const char *nonfinite_name(double value)
+{
+    return isnan(value) ? "NaN" : value < 0 ? "-inf" : "inf";
+}
+
 bool sim_is_finite(const gridstep_sim *sim, gridstep_error *err)
 {
-    if (sim->nonfinite_field == CORE_NONE) return true;
     const gridstep_report *report = &sim->report;
+    if (sim->failure)
+        return base_fail(err, GRIDSTEP_NOT_CONVERGED, "step %" PRIu64 ": %s", report->step,
+                         sim->failure);
+    if (sim->nonfinite_field == CORE_NONE) {
+        const core_param *scalar = sim_nonfinite_scalar(sim->job.model);
+        return !scalar || base_fail(err, GRIDSTEP_NOT_FINITE, "step %" PRIu64 ": scalar '%s' is %s",
+                                    report->step, scalar->name,
+                                    nonfinite_name(core_value_of(scalar->type, scalar->bits)));
+    }
     const double value = sim->known[sim->nonfinite_field].stats.nonfinite_value;
-    const char *infinity = value < 0 ? "-inf" : "inf";
     base_str cell = {""};
     for (uint64_t axis = 0; axis < report->axes; axis++)
         cell = base_strf("%s%s%" PRId64, cell.text, axis ? ", " : "", report->nonfinite_cell[axis]);
     return base_fail(err, GRIDSTEP_NOT_FINITE, "step %" PRIu64 ": field '%s' is %s at cell (%s)",
-                     report->step, report->nonfinite_field, isnan(value) ? "NaN" : infinity,
-                     cell.text);
+                     report->step, report->nonfinite_field, nonfinite_name(value), cell.text);
 }
 
 bool sim_is_rule(const gridstep_sim *sim, gridstep_error *err)
@@ -187,6 +215,13 @@ bool sim_measure(gridstep_sim *sim, core_stats *total, gridstep_error *err)
         if (!sim_reduce(sim, i, BACKEND_ALL, total, err)) return false;
         hash += total->hash;
     }
+    const core_model *model = sim->job.model;
+    for (int i = 0, layer = core_job_fields(&sim->job); model && i < model->param_count; i++) {
+        const core_param *param = &model->params[i];
+        if (param->is_scalar && param->bits)
+            hash += reference_hash_group(layer, 0, 0, 0, param->bits);
+        layer += param->is_scalar;
+    }
     total->hash = hash;
     return true;
 }
@@ -233,8 +268,9 @@ gridstep_status gridstep_sim_report(const gridstep_sim *sim, gridstep_report *re
                                     gridstep_error *err)
 {
     gridstep_error inner = {0};
-    return base_return_status(sim_give_struct(report, &sim->report, sizeof sim->report, &inner),
-                              &inner, err);
+    gridstep_report own = sim->report;
+    own.has_failed = sim_has_failed(sim);
+    return base_return_status(sim_give_struct(report, &own, sizeof own, &inner), &inner, err);
 }
 
 /* ---- Changing ---- */
@@ -243,6 +279,22 @@ void sim_touch(gridstep_sim *sim)
 {
     sim->has_changed = true;
     for (int i = 0; i < core_job_fields(&sim->job); i++) sim->known[i].detail = 0;
+}
+
+void sim_set_step(gridstep_sim *sim, uint64_t step)
+{
+    sim->report.step = step;
+    sim->report.stopped = false;
+    sim->failure = NULL;
+    sim->traces.steps = 0;
+}
+
+bool sim_update_params(gridstep_sim *sim, gridstep_error *err)
+{
+    const sim_group *group = sim->group;
+    sim->has_changed = true;
+    return sim_derive_params(sim->job.model, err) &&
+           (!group->backend->update_params || group->backend->update_params(group->cells, err));
 }
 
 bool sim_find_nonfinite(gridstep_sim *sim, gridstep_error *err)
@@ -275,20 +327,44 @@ static bool record_progress(gridstep_sim *sim, const backend_progress *progress,
     report->strategy = run->report->strategy;
     if (!steps) return true;
     sim_touch(sim);
-    return !progress->is_stopped || run->lost ||
+    report->stopped = progress->has_met_stop;
+    sim->failure = progress->failure;
+    if (!sim->traces.steps) sim->traces.first_step = report->step - steps + 1;
+    sim->traces.steps += steps - (progress->is_stopped && !progress->has_met_stop);
+    return !progress->is_stopped || progress->has_met_stop || run->lost ||
            (sim_find_nonfinite(sim, err) &&
-            (sim->nonfinite_field != CORE_NONE ||
+            (sim_has_failed(sim) ||
              base_fail(err, GRIDSTEP_DEVICE,
                        "the device reported NaN or infinity, but holds none")));
 }
 
-bool sim_group_step(sim_group *group, runtime_run *run, gridstep_error *err)
+static bool make_room_for_traces(sim_traces *traces, uint64_t steps, char **room,
+                                 gridstep_error *err)
+{
+    if (!traces->row_bytes) return true;
+    const size_t used = traces->steps * traces->row_bytes,
+                 needed = used + steps * traces->row_bytes;
+    char *values = base_memory_fits(3.0 * (double)needed)
+                       ? base_grow(traces->values, &traces->capacity, needed, 1)
+                       : NULL;
+    if (!values)
+        return base_fail(err, GRIDSTEP_NO_MEMORY, "there is no memory for more than %s of traces",
+                         base_bytes((double)used).text);
+    traces->values = values;
+    *room = values + used;
+    return true;
+}
+
+static bool step_members(sim_group *group, runtime_run *run, gridstep_error *err)
 {
     bool any_runs = false;
     for (size_t i = 0; i < group->count; i++) {
-        const gridstep_sim *sim = group->sims[i];
-        group->progress[i] = (backend_progress){.step = sim->report.step,
-                                                .is_stopped = sim->nonfinite_field != CORE_NONE};
+        gridstep_sim *sim = group->sims[i];
+        group->progress[i] = (backend_progress){
+            .step = sim->report.step,
+            .is_stopped = sim_has_failed(sim) || (sim->is_in_batch && sim->report.stopped)};
+        if (!make_room_for_traces(&sim->traces, run->steps, &group->progress[i].trace, err))
+            return false;
         any_runs |= !group->progress[i].is_stopped;
     }
     if (!any_runs || !run->steps) return true;
@@ -307,6 +383,34 @@ bool sim_group_step(sim_group *group, runtime_run *run, gridstep_error *err)
     for (size_t i = 0; i < group->count; i++) group->sims[i]->is_lost = true;
     err->status = GRIDSTEP_DEVICE;
     return false;
+}
+
+/* Counts a block's progress from the start of the whole run. */
+static bool report_block(void *whole, uint64_t done)
+{
+    const runtime_run *run = whole;
+    return !run->on_progress || run->on_progress(run->user, run->done + done);
+}
+
+/* A backend keeps the traces of a whole call, so a long run is cut into blocks. */
+bool sim_group_step(sim_group *group, runtime_run *run, gridstep_error *err)
+{
+    enum { BLOCK_BYTES = 16 << 20 };
+    size_t row_bytes = 0;
+    for (size_t i = 0; i < group->count; i++) row_bytes += group->sims[i]->traces.row_bytes;
+    if (!row_bytes) return step_members(group, run, err);
+    for (;;) {
+        runtime_run block = {BASE_MIN(run->steps - run->done, BLOCK_BYTES / row_bytes + 1),
+                             .on_progress = report_block, .user = run, .report = run->report};
+        const bool ok = step_members(group, &block, err);
+        run->done += block.done;
+        run->lost = block.lost;
+        const gridstep_sim *first = group->sims[0];
+        if (!ok || block.done < block.steps || run->done == run->steps ||
+            (!first->is_in_batch && first->report.stopped))
+            return ok;
+        if (!runtime_run_continues(run, run->done, err)) return false;
+    }
 }
 
 static bool step(gridstep_sim *sim, runtime_run *run, gridstep_error *err)

@@ -23,6 +23,13 @@ typedef struct {
     backend_detail detail; /* 0 if nothing is */
 } sim_known_stats;
 
+/* The values of all probes after each step, a row a step. */
+typedef struct {
+    char *values;
+    size_t row_bytes, capacity; /* the first is 0 if there are no probes */
+    uint64_t first_step, steps;
+} sim_traces;
+
 struct gridstep_sim {
     core_job job;
     sim_group *group;
@@ -31,6 +38,8 @@ struct gridstep_sim {
     char *rule_name;
     base_logger logger;
     int nonfinite_field; /* the first that holds NaN or infinity, or CORE_NONE */
+    const char *failure; /* why a loop of its model gave up, or NULL */
+    sim_traces traces;
     bool is_in_batch;
     bool is_lost;     /* a failure left the cells unknown */
     bool has_changed; /* since it started from its job */
@@ -59,9 +68,14 @@ bool sim_keep_if(bool ok, gridstep_sim **sim);
 /* The report's name of a strategy, before a plan is known. */
 const char *sim_strategy_name(const runtime_options *options);
 
+/* Whether sim_is_finite would fail. */
+bool sim_has_failed(const gridstep_sim *sim);
+
 /* ---- Checks, each of which fails with a message ---- */
 
 bool sim_has_cells(const gridstep_sim *sim, gridstep_error *err);
+
+/* It also fails after a loop gave up. */
 bool sim_is_finite(const gridstep_sim *sim, gridstep_error *err);
 
 /* These two check that it has its cells, too. */
@@ -77,7 +91,7 @@ bool sim_can_rewind(const gridstep_sim *sim, gridstep_error *err);
 bool sim_reduce(gridstep_sim *sim, int field, backend_detail detail, core_stats *stats,
                 gridstep_error *err);
 
-/* The stats of all fields together: the population, the live box and the hash. */
+/* The stats of all fields and scalars together: the population, the live box and the hash. */
 bool sim_measure(gridstep_sim *sim, core_stats *total, gridstep_error *err);
 
 /* The state without its live box, which takes a reduction to find. */
@@ -93,6 +107,12 @@ bool sim_extent(gridstep_sim *sim, core_block *extent, gridstep_error *err);
 
 /* Forgets what is known of the cells. */
 void sim_touch(gridstep_sim *sim);
+
+/* Puts it at another step, once it has that step's cells. */
+void sim_set_step(gridstep_sim *sim, uint64_t step);
+
+/* Call it after the model's parameters were changed. */
+bool sim_update_params(gridstep_sim *sim, gridstep_error *err);
 
 /* Looks for NaN and infinity in the fields, after they were written. Finding one is no failure. */
 bool sim_find_nonfinite(gridstep_sim *sim, gridstep_error *err);

@@ -1,5 +1,6 @@
 #include "sim/snapshot.h"
 
+#include "formats/model_tables.h"
 #include "formats/snapshot_cells.h"
 #include "sim/load.h"
 
@@ -28,7 +29,8 @@ bool sim_snapshot_add(gridstep_sim *sim, archive_writer *w, gridstep_error *err)
                              err) &&
                snapshot_add_cells(w, "", state.cells, &job->domain, total.live, err) &&
                snapshot_put_rule(manifest, job->rule, &job->domain, err);
-    bool ok = snapshot_put_model(manifest, job->model, job->seed, err);
+    bool ok = snapshot_put_model(manifest, job->model, job->seed, err) &&
+              snapshot_add_tables(w, job->model, err);
     for (int i = 0; ok && i < job->model->array_count; i++)
         ok = snapshot_add_array(w, "", job->model, i, state.read, state.owner, err);
     return ok;
@@ -70,7 +72,9 @@ static bool load_fields(gridstep_sim *sim, archive *a, gridstep_error *err)
     for (int i = 0; i < sim->job.model->field_count; i++)
         if (!sim_load_saved_array((sim_targets){&sim, 1, i}, a, "", sim->job.model, i, err))
             return false;
-    return sim_find_nonfinite(sim, err);
+    return snapshot_get_scalars(a, json_object_get(archive_manifest(a), "params"), sim->job.model,
+                                err) &&
+           sim_update_params(sim, err) && sim_find_nonfinite(sim, err);
 }
 
 gridstep_status gridstep_sim_load(gridstep_sim *sim, const char *path, gridstep_error *err)
@@ -87,7 +91,7 @@ gridstep_status gridstep_sim_load(gridstep_sim *sim, const char *path, gridstep_
     if (ok) {
         ok = (sim->job.model ? load_fields : load_cells)(sim, a, &inner);
         sim->is_lost = !ok;
-        sim->report.step = step;
+        sim_set_step(sim, step);
     }
     archive_close(a);
     base_input_close(&in);

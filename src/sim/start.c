@@ -29,6 +29,9 @@ static bool read_job(sim_inputs *inputs, const gridstep_sim_params *params, base
                   : sim_model_read(inputs, params, in, job, err)) &&
                (!streaming || open_files(job->model, start, err));
     }
+    if (params->stop || params->trace)
+        return base_invalid(err, "params->%s is for models, and this is a rule",
+                            params->stop ? "stop" : "trace");
     sim_rule_input *rule = start->rule = calloc(1, sizeof *rule);
     if (!rule) return base_out_of_memory(err);
     rule->inputs = inputs;

@@ -67,15 +67,20 @@ static bool transfer_fields(gridstep_sim *sim, const core_state *from, gridstep_
     return sim_find_nonfinite(sim, err);
 }
 
-static bool transfer_params(gridstep_sim *sim, const core_model *from, gridstep_error *err)
+/* Each scalar, and unless `only_scalars` each parameter, takes the value of its namesake. */
+static bool transfer_params(gridstep_sim *sim, const core_model *from, bool only_scalars,
+                            gridstep_error *err)
 {
-    const core_model *model = sim->job.model;
-    for (const core_param *own = model->params; own < model->params + model->param_count; own++)
-        for (const core_param *p = from->params; p < from->params + from->param_count; p++)
-            if (strcmp(own->name, p->name) == 0 && own->type == p->type &&
-                gridstep_sim_set_parameter(sim, p->name, core_value_of(p->type, p->bits), err))
-                return false;
-    return true;
+    core_model *model = sim->job.model;
+    for (core_param *own = model->params; own < model->params + model->param_count; own++)
+        for (const core_param *p = from->params; p < from->params + from->param_count; p++) {
+            if (strcmp(own->name, p->name) != 0 || own->type != p->type ||
+                (only_scalars && !(own->is_scalar && p->is_scalar)))
+                continue;
+            own->bits = p->bits;
+            own->is_derived = p->is_derived && own->formula != CORE_NONE && !own->is_scalar;
+        }
+    return sim_update_params(sim, err);
 }
 
 /* ---- Restoring ---- */
@@ -92,10 +97,10 @@ static bool restore(gridstep_sim *sim, gridstep_sim *other, gridstep_error *err)
         return base_invalid(err, "that state does not fit this rule and its grid");
     if (!job->rule && !have_alike_fields(job->model, from.job.model))
         return base_invalid(err, "that state is of a model with another size or type");
-    const bool ok =
-        job->rule ? transfer_cells(sim, &from, err)
-                  : transfer_fields(sim, &from, err) && transfer_params(sim, from.job.model, err);
-    if (ok) sim->report.step = from.step;
+    const bool ok = job->rule ? transfer_cells(sim, &from, err)
+                              : transfer_fields(sim, &from, err) &&
+                                    transfer_params(sim, from.job.model, false, err);
+    if (ok) sim_set_step(sim, from.step);
     return ok;
 }
 
@@ -173,9 +178,9 @@ static bool clone_sim(gridstep_sim *sim, gridstep_sim_params params, gridstep_si
     const core_model *model = (*out)->job.model;
     if (!model)
         return base_invalid(err, "%s is no model", params.input ? params.input : "the input");
-    if (!have_alike_fields(model, from.job.model) || sim->nonfinite_field != CORE_NONE) return true;
+    if (!have_alike_fields(model, from.job.model) || sim_has_failed(sim)) return true;
     (*out)->report.step = from.step;
-    return transfer_fields(*out, &from, err);
+    return transfer_fields(*out, &from, err) && transfer_params(*out, from.job.model, true, err);
 }
 
 gridstep_status gridstep_sim_clone(gridstep_sim *sim, const gridstep_sim_params *params,
@@ -205,6 +210,35 @@ static bool can_compare(const core_model *a, const core_model *b, const char *fi
                  : base_invalid(err, "cannot compare models that differ in size or fields");
 }
 
+/* Only traces of the same steps and points are compared. A value counts as the cell (point, step)
+ * of its probe. */
+static void compare_traces(const gridstep_sim *expected, const gridstep_sim *got,
+                           const gridstep_compare_params *params, gridstep_comparison *result)
+{
+    const sim_traces *a = &expected->traces, *b = &got->traces;
+    const core_model *model = expected->job.model;
+    if (!a->row_bytes || a->row_bytes != b->row_bytes || a->first_step != b->first_step ||
+        model->type != got->job.model->type)
+        return;
+    const int64_t width = core_probe_start(model, model->probe_count);
+    for (int64_t i = 0; i < (int64_t)BASE_MIN(a->steps, b->steps) * width; i++) {
+        const double p = core_value_at(model->type, a->values, i),
+                     q = core_value_at(model->type, b->values, i);
+        if (core_values_match(p, q, true) || !core_values_differ(params, p, q) || result->cells++)
+            continue;
+        int probe = 0;
+        while (core_probe_start(model, probe + 1) <= i % width) probe++;
+        const gridstep_type type = core_public_type(model->type);
+        result->first = (gridstep_cell_pair){
+            "",
+            2,
+            {i % width - core_probe_start(model, probe), (int64_t)a->first_step + i / width},
+            {p, q},
+            {type, type}};
+        memcpy(result->first.field, model->probes[probe].name, CORE_NAME_SIZE);
+    }
+}
+
 gridstep_status gridstep_sim_compare(gridstep_sim *expected, gridstep_sim *got,
                                      const gridstep_compare_params *params,
                                      gridstep_comparison *result, gridstep_error *err)
@@ -217,5 +251,6 @@ gridstep_status gridstep_sim_compare(gridstep_sim *expected, gridstep_sim *got,
                     can_compare(expected->job.model, got->job.model, own.field, &inner) &&
                     sim_state(expected, &states[0], &inner) && sim_state(got, &states[1], &inner) &&
                     core_compare(states, &own, result, &inner);
+    if (ok && !own.field) compare_traces(expected, got, &own, result);
     return base_return_status(ok, &inner, err);
 }

@@ -12,7 +12,7 @@ static gridstep_variable variable_at(const core_model *model, int index)
     if (index >= model->array_count) {
         const core_param *param = &model->params[index - model->array_count];
         return (gridstep_variable){.name = param->name,
-                                   .role = GRIDSTEP_PARAMETER,
+                                   .role = param->is_scalar ? GRIDSTEP_SCALAR : GRIDSTEP_PARAMETER,
                                    .type = core_public_type(param->type),
                                    .size = {1, 1, 1},
                                    .bytes = core_type_size(param->type)};
@@ -153,10 +153,15 @@ static bool set_parameter(gridstep_sim *sim, size_t index, double value, gridste
     if (!isfinite(core_value_of(param->type, bits)))
         return base_invalid(err, "'%s' must be a finite %s, not %g", param->name,
                             core_type_name(param->type), value);
+    const core_param old = *param;
     param->bits = bits;
-    sim->has_changed = true;
-    const sim_group *group = sim->group;
-    return !group->backend->update_params || group->backend->update_params(group->cells, err);
+    param->is_derived = false;
+    if (sim_update_params(sim, err)) return true;
+    *param = old; /* with which the parameters that are derived from it were finite */
+    gridstep_error ignored = {0};
+    sim_update_params(sim, &ignored);
+    gridstep_error_clear(&ignored);
+    return false;
 }
 
 gridstep_status gridstep_sim_set_parameter(gridstep_sim *sim, const char *name, double value,

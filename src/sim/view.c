@@ -35,7 +35,8 @@ static bool check_for_model(const gridstep_save_params *params, formats_view *vi
                             gridstep_error *err)
 {
     const core_model *model = view->state.job.model;
-    return sim_find_field(model, params->field, &view->first_field, err) &&
+    view->constant_count = params->field ? 0 : model->array_count - model->field_count;
+    return sim_find_array(model, params->field, &view->first_field, err) &&
            sim_block_of_array(params->region, model->size, &view->region, err) &&
            choose_slice(params->slice, view, err) && check_range(params->range, err);
 }

@@ -127,7 +127,7 @@ def test_a_bad_start_is_step_0(value, shown):
         ("pair.yaml --soup 0.5", "either an input or --soup"),
         ("pair.yaml -o out.rle", ".rle is for rules"),
         ("pair.yaml -o -", ".rle is for rules"),
-        ("pair.yaml --field w", "no field 'w'; it has u, v"),
+        ("pair.yaml --field w", "no field or constant 'w'; it has u, v"),
         ("pair.yaml --set rat=1", "rat"),
         ("pair.yaml --init w=w.npy", "'w'"),
         ("pair.yaml --region -1,0,2,2", "x runs from 0 to 8"),

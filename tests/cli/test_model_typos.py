@@ -104,12 +104,13 @@ update: u' = u + n; v' = v[9] + 1_0; w' = w[9];
 @pytest.mark.parametrize(
     ("update", "cause"),
     [
-        ("u' = atan(u);", "unknown function 'atan'; expected abs, min,"),
-        ("u' = tan(u);", "write sin(a)/cos(a)"),
+        ("u' = atanh(u);", "unknown function 'atanh'; expected abs, min,"),
+        ("u' = cot(u);", "write 1/tan(a)"),
+        ("u' = arctan2(u, 1);", "write atan2(y, x)"),
         ("if (u > 0) u' = 1;", "no 'if'; choose a value with condition ? a : b"),
         ("u' = 1 if u > 0 else 2;", "no 'if'"),
         ("for i in range(3):", "no 'for'; the update is applied to every cell"),
-        ("f(a) = a*a;", "cannot define functions; name a value with a temporary"),
+        ("f(a) = a*a;", "write 'def' before its name"),
         ("u' = u and v;", "write &&"),
         ("u' = not u;", "write !"),
         ("u[0] = 1;", "takes no offset"),

@@ -180,3 +180,7 @@ def test_help_is_printed_once_and_needs_no_launcher():
     alone = subprocess.run([PROGRAM, "--help"], capture_output=True, text=True, check=True).stdout
     assert alone.startswith("Usage: mpirun")
     assert mpirun(3, "--help")[0] == alone
+
+
+def test_a_model_with_passes_is_refused():
+    assert "run it in one process" in only_message(2, "sandpile --size 9", 2)

@@ -132,3 +132,12 @@ def test_a_warning_is_given_once():
     assert len(messages) == 1
     assert "dropped" in messages[0]
     assert json.loads(out)["step"] == 1
+
+
+def test_tables_derivatives_and_formulas():
+    Path("m.yaml").write_text(
+        "size: [12, 20]\nspacing: 1/nx\norder: 4\nparams: {k: 0.1/(nx*nx)}\n"
+        "tables: {gain: [1, 2, ny]}\nfields: {u: 'gain[y % 4]'}\n"
+        "update: {integrate: 'du/dt = laplace(u) + gain[t]', method: euler, dt: k}\n"
+    )
+    assert split(3, "m.yaml --steps 9")["hash"] == whole("m.yaml --steps 9")["hash"]

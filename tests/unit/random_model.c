@@ -45,9 +45,9 @@ static void write_leaf(author *a)
         base_text_add(a->out, "%s", ONE_OF(a, "whole", "line"));
         write_offset(a, a->reach);
     } else {
-        base_text_add(
-            a->out, "%s",
-            ONE_OF(a, "((nx - x) % 5)", "((y + 2*z) % 3)", "(t % 4)", "(random() < 0.4)"));
+        base_text_add(a->out, "%s",
+                      ONE_OF(a, "((nx - x) % 5)", "((y + 2*z) % 3)", "(t % 4)", "(random() < 0.4)",
+                             "(fast_random() < 0.4)"));
     }
 }
 

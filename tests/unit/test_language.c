@@ -355,7 +355,7 @@ static void mistakes_in_keys_are_explained(void **state)
         {"size: 4\nboundary: {y: fixed}", "a 1D model has no y axis"},
         {"size: 4\nboundary: nearest:1", "only a fixed boundary takes a value"},
         {"size: 4\ntype: uint8\nboundary: fixed:256", ":3:17: the value outside is uint8"},
-        {"size: 4\nparams: {k: 1/6}", "'k' must be a number, not '1/6'"},
+        {"size: 4\nparams: {k: 1.2.3}", "'k' must be a number, not '1.2.3'"},
         {"size: 4\nparams: {k:1}", "YAML needs a blank after a ':'"},
         {"size: 4", "needs a field"},
         {"size: 4\nfields: [u]", "'fields' must hold names and values"},

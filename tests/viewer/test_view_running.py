@@ -139,3 +139,16 @@ def test_a_bad_start_is_bad_usage(start, line, named):
     viewer = start(line)
     viewer.end(2)
     assert named in viewer.printed(viewer.err)
+
+
+def test_it_pauses_where_a_model_stops_and_resets_its_scalars(view):
+    Path("m.yaml").write_text(
+        "size: [8, 8]\nscalars: {n: 1}\nfields: {u: x}\nupdate: n' = 2*n\nstop: n == 32\n"
+    )
+    viewer = view("m.yaml --device reference --json")
+    viewer.paused(5)
+    viewer.keys("ctrl+r")
+    viewer.paused(0)
+    viewer.keys("space")
+    viewer.paused(1)
+    assert viewer.quit()["scalars"] == {"n": 2}

@@ -185,14 +185,20 @@ static int count_standard_outputs(const cli_options *o)
     return count;
 }
 
+/* A model may have a stop condition, which shows only once it has been read. */
+static bool may_stop_itself(const cli_options *o)
+{
+    return o->sim.input && gridstep_file_kind_of(o->sim.input) != GRIDSTEP_FILE_PATTERN;
+}
+
 static const char *find_conflict(const cli_options *o)
 {
     if (!o->sim.input && !o->has_soup && o->command != CLI_VIEW)
         return "nothing to run: name a file or a built-in example, or give --soup";
     if (o->sim.input && o->has_soup) return "start from either an input or --soup, not both";
     if (o->sim.soup_size[0] && !o->has_soup) return "--soup-size needs --soup";
-    if (!o->has_steps && !o->has_until && (o->command != CLI_VIEW || o->quit))
-        return "say how far to run, with --steps N or --until N";
+    if (!o->has_steps && !o->has_until && (o->command == CLI_VIEW ? o->quit : !may_stop_itself(o)))
+        return CLI_NO_LENGTH;
     if (o->has_steps && o->has_until) return "give either --steps or --until, not both";
     if (o->stats_every && !o->stats) return "--stats-every needs --stats";
     if (base_is_dash(o->table) && o->json)
@@ -230,6 +236,7 @@ static bool complete_run_options(cli_options *o, gridstep_error *err)
     const char *conflict = find_conflict(o);
     if (conflict) return base_invalid(err, "%s", conflict);
     if (o->command == CLI_RECORD && !take_recording(o, err)) return false;
+    o->sim.trace = o->traces.count > 0;
     o->prints_data = count_standard_outputs(o) > 0;
     if (o->stats && !o->stats_every) o->stats_every = o->every ? o->every : 1;
     return true;

@@ -89,7 +89,7 @@ void cli_chunk_close(cli_chunk *chunk)
 {
     for (size_t i = 0; i < chunk->count; i++) {
         cli_job_free(&chunk->runs[i].job);
-        free(chunk->runs[i].result.summary.fields);
+        cli_summary_free(&chunk->runs[i].result.summary);
         gridstep_error_clear(&chunk->runs[i].result.error);
     }
     free(chunk->runs);
@@ -110,7 +110,8 @@ static bool verify(const cli_chunk *chunk, cli_member_run *run, gridstep_error *
     return ok;
 }
 
-/* A member that became NaN or infinite has a result like any other, whose error says where. */
+/* A member that became NaN or infinite, or did not converge, has a result like any other, whose
+ * error says where. */
 static bool finish_member(const cli_chunk *chunk, cli_member_run *run, gridstep_error *err)
 {
     cli_job *job = &run->job;
@@ -118,10 +119,12 @@ static bool finish_member(const cli_chunk *chunk, cli_member_run *run, gridstep_
     gridstep_sheet *sheet = chunk->shared->sheet;
     if (cli_summary_measure(&result->summary, job->sim, &result->error)) {
         const uint64_t step = result->summary.report.step;
-        result->outcome = step == job->last_step ? CLI_FINISHED : CLI_STOPPED;
+        result->outcome =
+            cli_job_is_over(job, &result->summary.report) ? CLI_FINISHED : CLI_STOPPED;
         if (!cli_job_write_due(job, step, true, err) || !verify(chunk, run, err)) return false;
-    } else if (result->summary.report.nonfinite_field) {
-        result->outcome = CLI_NOT_FINITE;
+    } else if (result->summary.report.has_failed) {
+        result->outcome =
+            result->error.status == GRIDSTEP_NOT_FINITE ? CLI_NOT_FINITE : CLI_NOT_CONVERGED;
         if (!cli_job_finish(job, err)) return false;
     } else {
         return base_fail(err, result->error.status, "%s", result->error.message);
@@ -135,7 +138,7 @@ static void advance_member(cli_chunk *chunk, cli_member_run *run, bool must_stop
     cli_job *job = &run->job;
     const gridstep_report now = cli_report_of(job->sim);
     gridstep_error err = {0};
-    run->is_over = must_stop || now.step == job->last_step || now.nonfinite_field;
+    run->is_over = must_stop || cli_job_is_over(job, &now) || now.has_failed;
     if (run->is_over ? finish_member(chunk, run, &err)
                      : cli_job_write_due(job, now.step, false, &err))
         return;

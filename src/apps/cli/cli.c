@@ -16,6 +16,7 @@ static int exit_status(gridstep_status status)
 {
     switch (status) {
     case GRIDSTEP_INVALID: return CLI_EXIT_USAGE;
+    case GRIDSTEP_NOT_CONVERGED:
     case GRIDSTEP_NOT_FINITE: return CLI_EXIT_NOT_FINITE;
     case GRIDSTEP_CANCELLED: return cli_signal() ? CLI_EXIT_SIGNAL + cli_signal() : CLI_EXIT_SYSTEM;
     default: return CLI_EXIT_SYSTEM;

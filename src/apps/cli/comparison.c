@@ -7,6 +7,10 @@
 
 void cli_add_place(base_text *text, const gridstep_cell_pair *location)
 {
+    if (!location->axes) {
+        base_text_add(text, "scalar '%s'", location->field);
+        return;
+    }
     for (int axis = 0; axis < location->axes; axis++)
         base_text_add(text, "%s%" PRId64, axis ? ", " : "(", location->cell[axis]);
     base_text_add(text, ")");
@@ -43,10 +47,10 @@ static json_t *value_json(const gridstep_cell_pair *location, int side)
 
 json_t *cli_location_json(const gridstep_cell_pair *location)
 {
-    static const char *const lists[] = {"[I]", "[II]", "[III]"};
+    static const char *const lists[] = {"[]", "[I]", "[II]", "[III]"};
     if (!location) return json_pack("{sn sn sn sn}", "field", "cell", "expected", "got");
     return json_pack("{ss? so so so}", "field", *location->field ? location->field : NULL, "cell",
-                     json_pack(lists[location->axes - 1], (json_int_t)location->cell[0],
+                     json_pack(lists[location->axes], (json_int_t)location->cell[0],
                                (json_int_t)location->cell[1], (json_int_t)location->cell[2]),
                      "expected", value_json(location, 0), "got", value_json(location, 1));
 }
@@ -54,7 +58,7 @@ json_t *cli_location_json(const gridstep_cell_pair *location)
 json_t *cli_comparison_json(const gridstep_comparison *found)
 {
     json_t *largest =
-        found->largest_at.axes
+        cli_has_difference(found)
             ? cli_json_join(json_pack("{so}", "difference", real_json(found->largest)),
                             cli_location_json(&found->largest_at))
             : json_null();

@@ -22,4 +22,10 @@ json_t *cli_location_json(const gridstep_cell_pair *location);
  */
 json_t *cli_comparison_json(const gridstep_comparison *found);
 
+/* Whether any value differs at all, even within the tolerance. */
+static inline bool cli_has_difference(const gridstep_comparison *found)
+{
+    return found->largest_at.axes || *found->largest_at.field;
+}
+
 #endif

@@ -46,9 +46,9 @@ static void describe(const gridstep_comparison *found, base_text *text)
         add_location(text, &found->first);
     } else {
         base_text_add(text, "no cell differs%s\n",
-                      found->largest_at.axes ? " by more than the tolerance" : "");
+                      cli_has_difference(found) ? " by more than the tolerance" : "");
     }
-    if (found->largest_at.axes) {
+    if (cli_has_difference(found)) {
         base_text_add(text, "largest  %g, at ", found->largest);
         add_location(text, &found->largest_at);
     }

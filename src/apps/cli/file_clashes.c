@@ -294,6 +294,8 @@ bool cli_files_check_write(const cli_files *files, const char *pattern, const ch
     *is_input = false;
     const cli_listed_output *output = cli_files_find_output(files, pattern, field);
     if (!output) return true; /* standard output */
+    if (output->frames)
+        return cli_files_check_write(files, output->frames, field, numbers, is_input, err);
     const cli_name_set names = cli_files_names(files, output);
     if (!names.has_steps) numbers.step = 0;
     if (!cli_name_set_has(&names, numbers))

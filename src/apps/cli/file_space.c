@@ -16,8 +16,9 @@ static cli_disk *find_disk(const cli_files *files, dev_t device)
 
 static const char *advice_for(const char *path)
 {
-    return gridstep_file_kind_of(path) == GRIDSTEP_FILE_ARRAY ||
-                   gridstep_file_kind_of(path) == GRIDSTEP_FILE_FIELDS
+    const gridstep_file_kind kind = gridstep_file_kind_of(path);
+    return kind == GRIDSTEP_FILE_ARRAY || kind == GRIDSTEP_FILE_FIELDS ||
+                   kind == GRIDSTEP_FILE_SERIES
                ? "; choose a part with --region"
                : "";
 }

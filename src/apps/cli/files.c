@@ -36,6 +36,7 @@ void cli_files_destroy(cli_files *files)
     for (size_t i = 0; i < files->output_count; i++) {
         free((void *)files->outputs[i].file.field);
         free(files->outputs[i].is_written);
+        free(files->outputs[i].frames);
     }
     for (size_t i = 0; i < files->place_count; i++) free(files->places[i].link_target);
     free((void *)files->inputs);
@@ -92,6 +93,7 @@ bool cli_files_add_source(void *files, const gridstep_source *source, gridstep_e
 {
     static const char *const roles[] = {[GRIDSTEP_SOURCE_RULE] = "the rule file",
                                         [GRIDSTEP_SOURCE_INIT] = "the --init array",
+                                        [GRIDSTEP_SOURCE_TABLE] = "a table",
                                         [GRIDSTEP_SOURCE_MODEL_FILE] = "the model's array"};
     return cli_files_add_input(
         files, (cli_input_file){.path = source->path, .role = roles[source->kind]}, err);
@@ -135,6 +137,25 @@ bool cli_files_add_output(cli_files *files, uint64_t member, cli_output_file out
     if (output.bytes < listed->file.bytes) listed->file.bytes = output.bytes;
     if (output.bytes > listed->max_bytes) listed->max_bytes = output.bytes;
     return true;
+}
+
+bool cli_files_add_collection(cli_files *files, uint64_t member, cli_output_file output,
+                              gridstep_error *err)
+{
+    const char *name = output.name.text;
+    cli_output_file frames = {.option = "the .pvd's frame",
+                              .name = output.name,
+                              .field = output.field,
+                              .bytes = output.bytes};
+    output.bytes = 0;
+    if (!cli_files_add_output(files, member, output, err)) return false;
+    cli_listed_output *list = cli_files_find_output(files, name, output.field);
+    if (!list->frames)
+        list->frames = base_format("%.*s_{step:0%d}.vti", (int)(strrchr(name, '.') - name), name,
+                                   GRIDSTEP_FRAME_DIGITS);
+    frames.name.text = list->frames;
+    return list->frames ? cli_files_add_output(files, member, frames, err)
+                        : base_out_of_memory(err);
 }
 
 bool cli_files_add_report(cli_files *files, const char *option, const char *path,

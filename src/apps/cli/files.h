@@ -36,6 +36,7 @@ typedef struct {
     cli_output_file file; /* with the smallest `bytes` of any member */
     uint64_t max_bytes;
     bool *is_written; /* by input */
+    char *frames;     /* of a .pvd: the template of its frames' names, which are another output */
 } cli_listed_output;
 
 typedef struct {
@@ -111,6 +112,10 @@ bool cli_files_add_source(void *files, const gridstep_source *source, gridstep_e
 /* Copies the field's name, and borrows the rest. The name may be NULL or "-". */
 bool cli_files_add_output(cli_files *files, uint64_t member, cli_output_file output,
                           gridstep_error *err);
+
+/* The same for a .pvd, and for its frames, each of which has `bytes`. */
+bool cli_files_add_collection(cli_files *files, uint64_t member, cli_output_file output,
+                              gridstep_error *err);
 
 /* Adds one output file, whose name has no placeholders and which holds no state. */
 bool cli_files_add_report(cli_files *files, const char *option, const char *path,

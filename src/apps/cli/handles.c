@@ -20,6 +20,18 @@ const char *cli_field_name(const gridstep_sim *sim, uint64_t index)
     return field.name;
 }
 
+bool cli_next_scalar(const gridstep_sim *sim, uint64_t *index, cli_scalar *scalar)
+{
+    gridstep_variable variable = {.struct_size = sizeof variable};
+    for (const uint64_t count = cli_report_of(sim).variable_count; *index < count;) {
+        gridstep_sim_variable(sim, (*index)++, &variable, NULL);
+        if (variable.role != GRIDSTEP_SCALAR) continue;
+        *scalar = (cli_scalar){.name = variable.name, .is_whole = variable.type == GRIDSTEP_INT32};
+        return gridstep_sim_get_parameter(sim, variable.name, &scalar->value, NULL) == GRIDSTEP_OK;
+    }
+    return false;
+}
+
 gridstep_report cli_report_of(const gridstep_sim *sim)
 {
     gridstep_report report = {.struct_size = sizeof report};

@@ -12,6 +12,22 @@ bool cli_create_sim(gridstep_sim_params params, gridstep_profiler *profiler,
 /* `index` is below the report's field_count. */
 const char *cli_field_name(const gridstep_sim *sim, uint64_t index);
 
+/* A model's scalar, as it is now. */
+typedef struct {
+    const char *name;
+    double value;
+    bool is_whole;
+} cli_scalar;
+
+/* Gives the next scalar, from an *index of 0 on. False past the last. */
+bool cli_next_scalar(const gridstep_sim *sim, uint64_t *index, cli_scalar *scalar);
+
+/* Whether it is the model that failed, and the simulation holds the step at which it did. */
+static inline bool cli_is_model_failure(gridstep_status status)
+{
+    return status == GRIDSTEP_NOT_FINITE || status == GRIDSTEP_NOT_CONVERGED;
+}
+
 gridstep_report cli_report_of(const gridstep_sim *sim);
 gridstep_report cli_report_of_batch(const gridstep_batch *batch);
 

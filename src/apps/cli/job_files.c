@@ -3,6 +3,7 @@
 
 #include "apps/cli/job.h"
 #include "apps/cli/summary.h"
+#include "apps/cli/traces.h"
 
 /* Whether a picture of a rule's cells is sure to have a pixel for each, up to the last step. */
 static bool fits_picture(const cli_job *job)
@@ -80,14 +81,16 @@ static bool add_output(const cli_job *job, const cli_output *item, cli_files *fi
                               .holds_state = true,
                               .field = item->params.field,
                               .is_rewritten =
-                                  !(used & CLI_STEP) &&
+                                  !(used & CLI_STEP) && !item->series &&
                                   (cli_is_multiple(job->first_step, every) ||
                                    cli_steps_to_multiple(job->first_step, every) < steps)};
     /* A run of no steps loses no work to a failure, so there a file that is too large need not keep
      * the others from being written. */
     return (!steps || gridstep_sim_check_save(job->sim, item->pattern, &item->params, &output.bytes,
                                               err) == GRIDSTEP_OK) &&
-           cli_files_add_output(files, job->index, output, err);
+           (base_has_extension(item->pattern, ".pvd")
+                ? cli_files_add_collection
+                : cli_files_add_output)(files, job->index, output, err);
 }
 
 bool cli_job_list_files(const cli_job *job, const char *input, cli_files *files,
@@ -98,6 +101,11 @@ bool cli_job_list_files(const cli_job *job, const char *input, cli_files *files,
     files->schedule.ranges[job->index / files->schedule.members_per_input] = steps_of(job);
     for (size_t i = 0; i < job->outputs.count; i++)
         if (!add_output(job, &job->outputs.items[i], files, err)) return false;
+    for (size_t i = 0; i < o->traces.count; i++)
+        if (!cli_files_add_output(
+                files, job->index,
+                (cli_output_file){.option = "--trace", .name = cli_trace_name(o, i)}, err))
+            return false;
     const cli_output_file stats = {.option = "--stats", .name = cli_stats_name(o)};
     const cli_output_file recording = {
         .option = "-o",

@@ -10,7 +10,8 @@ static void put_entries(json_t *object, bool is_exact);
 
 static bool holds_data(const char *key)
 {
-    static const char *const keys[] = {"fields", "values", "params", "expected", "got", "largest"};
+    static const char *const keys[] = {"fields",   "scalars", "values", "params",
+                                       "expected", "got",     "largest"};
     for (size_t i = 0; i < BASE_COUNT(keys); i++)
         if (strcmp(key, keys[i]) == 0) return true;
     return false;

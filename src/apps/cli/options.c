@@ -43,6 +43,11 @@ const cli_option cli_option_table[] = {
     {"until", "N", CLI_RUN_LIKE, COUNT(until, 0, INT64_MAX), GIVEN(has_until), .help = {
         {CLI_HELP_RUN_LENGTH, "stop at step N, counting from the input's Gen="},
         {CLI_HELP_VIEW, "pause there (default: go on for ever)"}}},
+    {"stop", "CONDITION", CLI_RUN_LIKE, TEXT(sim.stop), .help = {
+        {CLI_HELP_RUN_LENGTH,
+         "end a model after the first step at which this holds, as in\n"
+         "'grid_max(u) < 1'; --steps is then a ceiling"},
+        {CLI_HELP_VIEW}}},
     {"quit", NULL, CLI_VIEW, FLAG(quit), .help = {
         {CLI_HELP_VIEW, "and then write the outputs and the summary, and exit"}}},
 
@@ -50,12 +55,12 @@ const cli_option cli_option_table[] = {
     {"model", "FILE", CLI_CHECK, TEXT(model), .help = {
         {CLI_HELP_CHECK_CHANGE, "replay this model instead"}}},
     {"set", "NAME=VALUE", CLI_RUN_LIKE | CLI_CHECK, TEXTS(set), .help = {
-        {CLI_HELP_RUN_MODEL, "change a parameter; may be repeated"},
+        {CLI_HELP_RUN_MODEL, "change a parameter or a scalar's start; may be repeated"},
         {CLI_HELP_CHECK_CHANGE, "change a parameter; may be repeated"}}},
     {"init", "NAME=FILE", CLI_RUN_LIKE, TEXTS(init), .help = {
         {CLI_HELP_RUN_MODEL,
-         "start a field or constant from a .npy, or from a grid of\n"
-         "numbers in text; may be repeated"}}},
+         "start a field, constant or table from a .npy, or from a grid\n"
+         "of numbers in text; may be repeated"}}},
     {"rule", "RULE", CLI_RUN_LIKE | CLI_CHECK | CLI_BENCH, TEXT(sim.rule), BENCH_LIST(rules),
      .help = {
         {CLI_HELP_RUN_RULE,
@@ -100,7 +105,8 @@ const cli_option cli_option_table[] = {
 
     /* What to write */
     {"field", "NAME", CLI_RUN_LIKE | CLI_DIFF, TEXT(save.field), .help = {
-        {CLI_HELP_RUN_MODEL, "the field to write (default: the first; in a .vti, all)"},
+        {CLI_HELP_RUN_MODEL, "the field or constant to write (default: the first field;\n"
+         "in a .npz, .vti, .pvd or .nc, all)"},
         {CLI_HELP_DIFF,
          "compare only this field (default: all, or against a .npy\n"
          "the first)"}}},
@@ -111,17 +117,17 @@ const cli_option cli_option_table[] = {
     {"output", "FILE", CLI_RUN_LIKE, VALUE(CLI_OUTPUTS, cli_values, outputs), .letter = 'o',
      .help = {
         {CLI_HELP_RUN_OUTPUT,
-         ".npy, .png, .snap (all that it takes to go on), or a .gif or\n"
-         ".mp4 film; for rules .rle, .mc, .cells, or - to print RLE;\n"
-         "for models .vti. May be repeated. {step}, {step:06} and\n"
-         "{field} are filled in. A 1D model's .png has a row a step,\n"
-         "or each --every"},
+         ".npy, .npz, .png, .snap (all that it takes to go on), a .gif\n"
+         "or .mp4 film, or a .nc series; for rules .rle, .mc, .cells,\n"
+         "or - to print RLE; for models .vti, or a .pvd series of them.\n"
+         "May be repeated. {step}, {step:06} and {field} are filled in.\n"
+         "A 1D model's .png has a row a step, or each --every"},
         {CLI_HELP_RECORD,
          "the recording. Any other -o is written as by `gridstep run`", "GOLDEN.snap"}}},
     {"every", "N", CLI_RUN_LIKE, COUNT(every, 1, INT64_MAX), .help = {
         {CLI_HELP_RUN_OUTPUT,
          "also write the outputs at each multiple of N steps. Without\n"
-         "{step}, a file is replaced and a film gains a frame"},
+         "{step}, a file is replaced and a film or series gains a frame"},
         {CLI_HELP_RECORD,
          "store a frame at each multiple of N, besides the first and the\n"
          "last (default: about 7, evenly spaced, of 32 MiB at most)"}}},
@@ -141,6 +147,10 @@ const cli_option cli_option_table[] = {
         {CLI_HELP_RUN_OUTPUT,
          "write the population, or each field's min, max and mean; a\n"
          "run that starts past step 0 appends"}}},
+    {"trace", "PROBE=FILE", CLI_RUN | CLI_SWEEP | CLI_RECORD, TEXTS(traces), .help = {
+        {CLI_HELP_RUN_OUTPUT,
+         "write a probe's values after each step, as .npy or .csv; may\n"
+         "be repeated"}}},
     {"stats-every", "N", CLI_RUN_LIKE, COUNT(stats_every, 1, INT64_MAX), .help = {
         {CLI_HELP_RUN_OUTPUT, "a row at each multiple of N (default: --every, or 1)"}}},
 

@@ -50,6 +50,7 @@ typedef struct {
 
     const char *stats;
     uint64_t stats_every;
+    cli_values traces;
 
     /* Under gridstep-mpi, the shell words that started its processes, such as "mpirun -n 4". */
     const char *launcher;
@@ -72,6 +73,8 @@ typedef struct {
     bool has_soup, has_seed, has_steps, has_until, has_tolerance;
     bool prints_data; /* an output goes to standard output, so the summary must not */
 } cli_options;
+
+#define CLI_NO_LENGTH "say how far to run, with --steps N or --until N"
 
 /* The parameters for writing arrays and pictures. They point into *options. */
 static inline gridstep_save_params cli_save_params(const cli_options *options)

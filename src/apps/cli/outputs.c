@@ -37,9 +37,10 @@ static bool name_of(const cli_outputs *outputs, const cli_output *item, uint64_t
 static bool check_name(cli_template name, gridstep_error *err)
 {
     if (!cli_template_check("-o", name, err)) return false;
-    if (gridstep_file_kind_of(name.text) == GRIDSTEP_FILE_FILM && strstr(name.text, "{step"))
-        return base_invalid(err, "-o %s: a film holds many steps, so its name has no {step}",
-                            name.text);
+    const gridstep_file_kind kind = gridstep_file_kind_of(name.text);
+    if ((kind == GRIDSTEP_FILE_FILM || kind == GRIDSTEP_FILE_SERIES) && strstr(name.text, "{step"))
+        return base_invalid(err, "-o %s: a %s holds many steps, so its name has no {step}",
+                            name.text, kind == GRIDSTEP_FILE_FILM ? "film" : "series");
     if (cli_template_in_folder(name)) return true;
     base_text path = {0};
     cli_template_fill(name, (cli_numbers){0}, &path);
@@ -77,7 +78,10 @@ static bool add_output(cli_outputs *outputs, const char *pattern, gridstep_save_
         gridstep_sim_check_save(outputs->sim, name.data, &params, NULL, err) == GRIDSTEP_OK &&
         (!is_film ||
          gridstep_film_create(outputs->sim, name.data, &params, (unsigned)outputs->options->fps,
-                              &item->film, err) == GRIDSTEP_OK);
+                              &item->film, err) == GRIDSTEP_OK) &&
+        (gridstep_file_kind_of(pattern) != GRIDSTEP_FILE_SERIES ||
+         gridstep_series_create(outputs->sim, name.data, &params, &item->series, err) ==
+             GRIDSTEP_OK);
     base_text_free(&name);
     if (!ok || strstr(pattern, "{step") || cli_report_of(outputs->sim).axes != 1 ||
         gridstep_file_kind_of(pattern) != GRIDSTEP_FILE_PICTURE)
@@ -133,6 +137,7 @@ static bool write_one(const cli_outputs *outputs, const cli_output *item, gridst
     bool is_input = false;
     bool ok = cli_files_check_write(outputs->files, item->pattern, item->params.field, numbers,
                                     &is_input, err);
+    if (item->series) return ok && gridstep_series_add(item->series, from, err) == GRIDSTEP_OK;
     gridstep_save_params params = item->params;
     params.keep_comments = is_input;
     ok = ok && name_of(outputs, item, numbers.step, &name, err) &&
@@ -142,9 +147,14 @@ static bool write_one(const cli_outputs *outputs, const cli_output *item, gridst
     return ok;
 }
 
+static bool has_frames(const cli_output *item)
+{
+    return item->film || item->series;
+}
+
 static bool is_wanted(const cli_output *item, write_reason when, uint64_t step)
 {
-    return when == AT_THE_END || (when == ON_REQUEST ? !item->film : is_due(item, step));
+    return when == AT_THE_END || (when == ON_REQUEST ? !has_frames(item) : is_due(item, step));
 }
 
 static bool holds_step(const char *path)
@@ -228,7 +238,7 @@ static bool write_outputs(cli_outputs *outputs, uint64_t step, bool is_last, gri
     return true;
 }
 
-/* A failure ends the run, and the films with it. */
+/* A failure ends the run, and the films and series with it. */
 bool cli_outputs_write_due(cli_outputs *outputs, uint64_t step, bool is_last, gridstep_error *err)
 {
     bool ok = write_outputs(outputs, step, is_last, err);
@@ -250,6 +260,7 @@ bool cli_outputs_finish(cli_outputs *outputs, gridstep_error *err)
     for (size_t i = 0; i < outputs->count; i++) {
         gridstep_error own = {0};
         if (outputs->items[i].film) gridstep_film_finish(outputs->items[i].film, &own);
+        if (outputs->items[i].series) gridstep_series_finish(outputs->items[i].series, &own);
         keep_first_error(&ok, &own, err);
     }
     return ok;
@@ -292,7 +303,7 @@ size_t cli_outputs_histories(const cli_outputs *outputs)
 size_t cli_outputs_films(const cli_outputs *outputs)
 {
     size_t count = 0;
-    for (size_t i = 0; i < outputs->count; i++) count += outputs->items[i].film != NULL;
+    for (size_t i = 0; i < outputs->count; i++) count += has_frames(&outputs->items[i]);
     return count;
 }
 
@@ -303,6 +314,7 @@ void cli_outputs_free(cli_outputs *outputs)
     for (size_t i = 0; i < outputs->count; i++) {
         gridstep_history_destroy(outputs->items[i].history);
         gridstep_film_destroy(outputs->items[i].film);
+        gridstep_series_destroy(outputs->items[i].series);
     }
     free(outputs->items);
     *outputs = (cli_outputs){0};

@@ -15,6 +15,7 @@ typedef struct {
     gridstep_save_params params;
     gridstep_history *history; /* if it is a space-time picture */
     gridstep_film *film;       /* if it is one */
+    gridstep_series *series;   /* likewise */
     uint64_t every;
 } cli_output;
 
@@ -43,11 +44,11 @@ bool cli_outputs_open(cli_outputs *outputs, const cli_options *options, gridstep
  * background is returned by the next call; writer.has_failed shows it sooner. */
 bool cli_outputs_write_due(cli_outputs *outputs, uint64_t step, bool is_last, gridstep_error *err);
 
-/* Writes all but the films now, and leaves those open. */
+/* Writes all but the films and series now, and leaves those open. */
 bool cli_outputs_save(cli_outputs *outputs, gridstep_error *err);
 
-/* Waits for the background write, and closes the films. cli_outputs_write_due does this at the last
- * step. */
+/* Waits for the background write, and closes the films and series. cli_outputs_write_due does this
+ * at the last step. */
 bool cli_outputs_finish(cli_outputs *outputs, gridstep_error *err);
 
 /* Adds the name of the first snapshot output to *name, for use as an INPUT. False if there is none.
@@ -57,7 +58,7 @@ bool cli_outputs_find_snapshot(const cli_outputs *outputs, uint64_t step, base_t
 /* The number of steps from `step` until an output is due. */
 uint64_t cli_outputs_steps_until_due(const cli_outputs *outputs, uint64_t step);
 
-/* How many space-time pictures are being gathered, and how many films. */
+/* How many space-time pictures are being gathered, and how many films or series. */
 size_t cli_outputs_histories(const cli_outputs *outputs);
 size_t cli_outputs_films(const cli_outputs *outputs);
 

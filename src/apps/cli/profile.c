@@ -43,6 +43,8 @@ static const char *advice_on_gaps(const gridstep_report *report)
         return "the device idles while the host waits after each step; use --strategy auto";
     if (report->finishes > 8 && report->steps < 64 * report->finishes)
         return "the device idles at each stop; raise --every or --stats-every";
+    if (report->has_passes)
+        return "a launch costs more than a pass; `gridstep sweep` steps many grids in each";
     if (ran(report, "queued"))
         return "a launch costs more than a step; --strategy auto takes many steps in one";
     return "there is too little work to keep the device busy; `gridstep sweep` steps many grids at "
@@ -57,6 +59,8 @@ static const char *advice_on_kernels(const cli_work *work)
     if (report->subnormal_steps > report->steps / 8)
         return "a field has decayed to subnormal numbers, at which this CPU is slow; if they mean "
                "nothing to the model, add `subnormals: flush` to it";
+    if (report->has_passes)
+        return "every pass goes through memory, so fewer passes would be faster";
     if (ran(report, "queued") || ran(report, "finish-each"))
         return "every step goes through memory; --strategy auto takes several on each trip";
     if (report->fallbacks)

@@ -28,20 +28,28 @@ static void add_count(base_text *line, const char *option, uint64_t count)
     if (count) base_text_add(line, " %s %" PRIu64, option, count);
 }
 
-/* A film or a space-time picture cannot be appended to, so the resumed run gets a new name for it.
- */
+/* A film, a space-time picture or a trace cannot be appended to, so the resumed run gets a new name
+ * for it. */
+static void add_renamed(base_text *line, const char *option, const char *name, uint64_t step)
+{
+    const char *dot = strrchr(name, '.');
+    char *fresh = base_format("%.*s-from-%" PRIu64 "%s", (int)(dot - name), name, step, dot);
+    line->failed |= !fresh;
+    add_option(line, option, fresh);
+    free(fresh);
+}
+
+/* A series keeps its name, and is continued. */
 static void add_outputs(base_text *line, const cli_outputs *outputs, uint64_t step)
 {
     const cli_output *const end = outputs->items + outputs->count;
     for (const cli_output *item = outputs->items; item < end; item++) {
-        const char *name = item->pattern, *dot = strrchr(name, '.');
-        if (item > outputs->items && item[-1].pattern == name) continue; /* another {field} */
-        char *fresh = item->film || item->history ? base_format("%.*s-from-%" PRIu64 "%s",
-                                                                (int)(dot - name), name, step, dot)
-                                                  : strdup(name);
-        line->failed |= !fresh;
-        add_option(line, "-o", fresh);
-        free(fresh);
+        if (item > outputs->items && item[-1].pattern == item->pattern)
+            continue; /* another {field} */
+        if (item->film || item->history)
+            add_renamed(line, "-o", item->pattern, step);
+        else
+            add_option(line, "-o", item->pattern);
     }
 }
 
@@ -66,9 +74,12 @@ static void add_view(base_text *line, const cli_options *o)
 static void add_options(base_text *line, const cli_job *job, uint64_t step)
 {
     const cli_options *o = job->options;
-    add_count(line, "--until", job->last_step);
+    if (o->has_steps || o->has_until) add_count(line, "--until", job->last_step);
+    add_option(line, "--stop", o->sim.stop);
     add_count(line, "--every", o->every);
     add_outputs(line, &job->outputs, step);
+    for (size_t i = 0; i < o->traces.count; i++)
+        add_renamed(line, "--trace", o->traces.items[i], step);
     add_view(line, o);
     add_option(line, "--stats", o->stats);
     if (o->stats_every != (o->every ? o->every : 1))
@@ -82,7 +93,7 @@ static void add_options(base_text *line, const cli_job *job, uint64_t step)
 void cli_print_resume_hint(const cli_job *job)
 {
     const uint64_t step = cli_report_of(job->sim).step;
-    if (step == job->last_step) return;
+    if (step == job->last_step || cli_report_of(job->sim).stopped) return;
     base_text input = {0}, line = {0};
     if (cli_outputs_find_snapshot(&job->outputs, step, &input)) {
         if (job->options->launcher) base_text_add(&line, " %s", job->options->launcher);

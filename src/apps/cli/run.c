@@ -29,7 +29,9 @@ static bool create(run *r, gridstep_error *err)
 {
     cli_options *o = &r->options;
     gridstep_sim_params params = o->sim;
-    params.expected_steps = o->has_until ? o->until : BASE_MAX(o->steps, 1);
+    params.expected_steps = o->has_until   ? o->until
+                            : o->has_steps ? BASE_MAX(o->steps, 1)
+                                           : INT64_MAX;
     if (r->hooks) o->launcher = r->hooks->launcher;
     if (r->hooks && o->verify)
         return base_invalid(err, "cannot split --verify, whose reference holds the whole grid; "
@@ -57,7 +59,7 @@ static bool simulate(run *r, gridstep_error *err)
         const gridstep_report now = cli_report_of(r->sim);
         progress.before = now.steps;
         const bool is_last =
-            !cli_progress_update(&progress, 0) || now.step == job->last_step || r->stopped.status;
+            !cli_progress_update(&progress, 0) || cli_job_is_over(job, &now) || r->stopped.status;
         gridstep_profiler_enter(r->profiler, GRIDSTEP_OUTPUT);
         if (!cli_job_write_due(job, now.step, is_last, err)) return false;
         if (is_last) return true;
@@ -70,7 +72,7 @@ static bool simulate(run *r, gridstep_error *err)
                                          &r->stopped)
                 : gridstep_sim_step(r->sim, steps, cli_progress_update, &progress, &r->stopped);
         /* The rows and frames that lead up to a NaN are the best clue to its cause. */
-        if (status == GRIDSTEP_NOT_FINITE && !cli_job_finish(job, err)) cli_fail(err);
+        if (cli_is_model_failure(status) && !cli_job_finish(job, err)) cli_fail(err);
         if (status != GRIDSTEP_OK && status != GRIDSTEP_CANCELLED && status != GRIDSTEP_NO_MEMORY)
             return base_fail(err, status, "%s", r->stopped.message);
     }
@@ -80,7 +82,8 @@ static bool simulate(run *r, gridstep_error *err)
 static bool save_recording(const run *r, gridstep_error *err)
 {
     if (!r->recorder) return true;
-    if (cli_report_of(r->sim).step == r->job.last_step)
+    const gridstep_report now = cli_report_of(r->sim);
+    if (cli_job_is_over(&r->job, &now))
         return gridstep_recorder_save(r->recorder, r->options.recording, err) == GRIDSTEP_OK;
     cli_progress_erase();
     fprintf(stderr, "gridstep: the run did not end, so %s is not written\n", r->options.recording);

@@ -16,6 +16,9 @@ static base_text header_of(const gridstep_sim *sim)
         const char *name = cli_field_name(sim, i);
         base_text_add(&header, ",%s_min,%s_max,%s_mean", name, name, name);
     }
+    cli_scalar scalar;
+    for (uint64_t i = 0; cli_next_scalar(sim, &i, &scalar);)
+        base_text_add(&header, ",%s", scalar.name);
     return header;
 }
 
@@ -70,6 +73,9 @@ bool cli_stats_add(cli_stats *stats, uint64_t step, gridstep_error *err)
     bool ok = !report.rule || add_population(stats->sim, &row, err);
     for (uint64_t i = 0; ok && i < report.field_count; i++)
         ok = add_field(stats->sim, cli_field_name(stats->sim, i), &row, err);
+    cli_scalar scalar;
+    for (uint64_t i = 0; cli_next_scalar(stats->sim, &i, &scalar);)
+        base_text_add(&row, ",%s", cli_exactly(scalar.value).text);
     ok = ok && base_text_ok(&row, err);
     if (ok) fprintf(stats->out.stream, "%" PRIu64 "%s\n", step, row.data);
     base_text_free(&row);

@@ -8,6 +8,18 @@
 #include "apps/cli/progress.h"
 #include "base/clock.h"
 
+static bool list_scalars(cli_summary *summary, const gridstep_sim *sim, gridstep_error *err)
+{
+    cli_scalar scalar;
+    for (uint64_t i = 0; cli_next_scalar(sim, &i, &scalar);) {
+        if (!summary->scalars)
+            summary->scalars = calloc(summary->report.variable_count - i + 1, sizeof scalar);
+        if (!summary->scalars) return base_out_of_memory(err);
+        summary->scalars[summary->scalar_count++] = scalar;
+    }
+    return true;
+}
+
 bool cli_summary_measure(cli_summary *summary, gridstep_sim *sim, gridstep_error *err)
 {
     *summary =
@@ -25,11 +37,19 @@ bool cli_summary_measure(cli_summary *summary, gridstep_sim *sim, gridstep_error
         ok =
             gridstep_sim_measure_field(sim, cli_field_name(sim, i), &fields[i], err) == GRIDSTEP_OK;
     }
-    if (ok)
-        summary->fields = fields;
-    else
-        free(fields);
+    summary->fields = fields;
+    ok = ok && list_scalars(summary, sim, err);
+    if (!ok) cli_summary_free(summary);
     return ok;
+}
+
+void cli_summary_free(cli_summary *summary)
+{
+    free(summary->fields);
+    free(summary->scalars);
+    summary->fields = NULL;
+    summary->scalars = NULL;
+    summary->scalar_count = 0;
 }
 
 static json_t *value_json(const cli_summary *summary, double value)
@@ -49,6 +69,18 @@ static json_t *fields_json(const cli_summary *summary)
     return fields;
 }
 
+/* NULL if there are none. */
+static json_t *scalars_json(const cli_summary *summary)
+{
+    json_t *scalars = summary->scalar_count ? json_object() : NULL;
+    for (size_t i = 0; i < summary->scalar_count; i++) {
+        const cli_scalar *s = &summary->scalars[i];
+        json_object_set_new(scalars, s->name,
+                            s->is_whole ? json_integer((json_int_t)s->value) : json_real(s->value));
+    }
+    return scalars;
+}
+
 json_t *cli_summary_json(const cli_summary *summary)
 {
     const gridstep_report *r = &summary->report;
@@ -59,7 +91,7 @@ json_t *cli_summary_json(const cli_summary *summary)
         json_array_append_new(origin, json_integer(extent->origin[axis]));
     }
     // clang-format off
-    return json_pack("{sI sI ss* so* so so ss so* so* so*}",
+    return json_pack("{sI sI ss* so* so so ss so* so* so* so* so*}",
         "steps", (json_int_t)r->steps,
         "step", (json_int_t)r->step,
         "rule", r->rule,
@@ -69,6 +101,8 @@ json_t *cli_summary_json(const cli_summary *summary)
         "hash", base_strf("%016" PRIx64, summary->state.hash).text,
         "population", r->rule ? json_integer((json_int_t)summary->state.population) : NULL,
         "fields", r->model ? fields_json(summary) : NULL,
+        "scalars", scalars_json(summary),
+        "stopped", r->has_stop ? json_boolean(r->stopped) : NULL,
         "bit_portable", r->model ? json_boolean(r->bit_portable) : NULL);
     // clang-format on
 }
@@ -88,7 +122,10 @@ static void print_model(const cli_summary *summary)
 {
     const gridstep_report *r = &summary->report;
     printf("model       %s\n", r->model);
-    printf("step        %" PRIu64 "\n", r->step);
+    printf("step        %" PRIu64 "%s\n", r->step,
+           r->stopped    ? ", where the stop condition holds"
+           : r->has_stop ? ", before the stop condition holds"
+                         : "");
     for (uint64_t axis = 0; axis < r->axes; axis++)
         printf("%s%" PRIu64, axis ? "x" : "size        ", summary->state.extent.size[axis]);
     putchar('\n');
@@ -97,6 +134,10 @@ static void print_model(const cli_summary *summary)
         const int digits = summary->is_real ? 6 : 10;
         printf("field %-5s min %.*g, max %.*g, mean %g\n", f->name, digits, f->min, digits, f->max,
                f->mean);
+    }
+    for (size_t i = 0; i < summary->scalar_count; i++) {
+        const cli_scalar *s = &summary->scalars[i];
+        printf("scalar      %s = %.*g\n", s->name, s->is_whole ? 10 : 6, s->value);
     }
     if (!r->bit_portable)
         puts("bits        may differ on other devices: this one rounds inexactly");

@@ -10,11 +10,14 @@ typedef struct {
     gridstep_state state;
     gridstep_report report;
     gridstep_field *fields; /* a model's */
-    bool is_real;           /* their values are not integers */
+    cli_scalar *scalars;
+    size_t scalar_count;
+    bool is_real; /* their values are not integers */
 } cli_summary;
 
-/* After success the caller frees the fields. After a failure only the report is filled in. */
+/* After success the caller calls cli_summary_free. After a failure only the report is filled in. */
 bool cli_summary_measure(cli_summary *summary, gridstep_sim *sim, gridstep_error *err);
+void cli_summary_free(cli_summary *summary);
 
 json_t *cli_summary_json(const cli_summary *summary);
 void cli_summary_print(const cli_summary *summary);

@@ -225,7 +225,8 @@ static bool add_results(sweep *s, const cli_chunk *chunk, gridstep_error *err)
     for (const cli_member_run *r = chunk->runs; r < chunk->runs + chunk->count; r++) {
         if (!cli_table_add(&s->table, &r->result, err)) return false;
         s->verdict = BASE_MAX(s->verdict, r->result.verdict);
-        if (r->result.outcome != CLI_NOT_FINITE || s->not_finite_count++ >= MAX_NOT_FINITE_SHOWN)
+        if (!cli_is_model_failure(r->result.error.status) ||
+            s->not_finite_count++ >= MAX_NOT_FINITE_SHOWN)
             continue;
         gridstep_error shown = {0};
         base_set_error(&shown, GRIDSTEP_NOT_FINITE, "%s", r->result.error.message);

@@ -15,7 +15,7 @@ static const char *const measures[] = {"min", "max", "mean"};
 
 static const char *status_of(const cli_result *result)
 {
-    static const char *const names[] = {"ok", "blown-up", "stopped", "failed"};
+    static const char *const names[] = {"ok", "blown-up", "stopped", "failed", "unconverged"};
     return result->verdict == CLI_DIFFERS ? "differs" : names[result->outcome];
 }
 
@@ -110,7 +110,7 @@ static void put_cell(line *l, int width, const char *text)
 
 static base_str measure_title(const cli_table *table, size_t field, size_t measure)
 {
-    return base_strf("%s_%s", table->fields[field], measures[measure]);
+    return base_strf("%s_%s", table->fields.items[field], measures[measure]);
 }
 
 static int measure_width(const cli_table *table, size_t field)
@@ -118,15 +118,34 @@ static int measure_width(const cli_table *table, size_t field)
     return BASE_MAX(NUMBER_WIDTH, (int)strlen(measure_title(table, field, 2).text));
 }
 
-/* A parameter may have the name of a built-in column. */
-static base_str axis_title(const cli_table *table, const cli_vary *vary)
+static bool is_built_in(const cli_table *table, const char *name)
 {
     static const char *const own[] = {"index", "input",  "step", "population",
                                       "hash",  "status", "error"};
     bool is_taken = false;
-    for (size_t i = 0; i < BASE_COUNT(own); i++) is_taken |= strcmp(vary->name, own[i]) == 0;
-    for (size_t i = 0; i < 3 * table->field_count; i++)
-        is_taken |= strcmp(vary->name, measure_title(table, i / 3, i % 3).text) == 0;
+    for (size_t i = 0; i < BASE_COUNT(own); i++) is_taken |= strcmp(name, own[i]) == 0;
+    for (size_t i = 0; i < 3 * table->fields.count; i++)
+        is_taken |= strcmp(name, measure_title(table, i / 3, i % 3).text) == 0;
+    return is_taken;
+}
+
+static base_str scalar_title(const cli_table *table, size_t column)
+{
+    const char *name = table->scalars.items[column];
+    return base_strf("%s%s", is_built_in(table, name) ? "scalar." : "", name);
+}
+
+static int scalar_width(const cli_table *table, size_t column)
+{
+    return BASE_MAX(NUMBER_WIDTH, (int)strlen(scalar_title(table, column).text));
+}
+
+/* A parameter may have the name of another column. */
+static base_str axis_title(const cli_table *table, const cli_vary *vary)
+{
+    bool is_taken = is_built_in(table, vary->name);
+    for (size_t i = 0; i < table->scalars.count; i++)
+        is_taken |= strcmp(vary->name, table->scalars.items[i]) == 0;
     return base_strf("%s%s", is_taken && vary->kind == CLI_VARY_PARAMETER ? "set." : "",
                      vary->name);
 }
@@ -154,8 +173,10 @@ static void put_header(const cli_table *table, line l)
         put_cell(&l, table->widths[axis], axis_title(table, &table->members->axes[axis]).text);
     put_cell(&l, step_width(table), "step");
     if (table->has_rules) put_cell(&l, NUMBER_WIDTH, "population");
-    for (size_t i = 0; i < 3 * table->field_count; i++)
+    for (size_t i = 0; i < 3 * table->fields.count; i++)
         put_cell(&l, measure_width(table, i / 3), measure_title(table, i / 3, i % 3).text);
+    for (size_t i = 0; i < table->scalars.count; i++)
+        put_cell(&l, scalar_width(table, i), scalar_title(table, i).text);
     put_cell(&l, HASH_WIDTH, "hash");
     put_cell(&l, 0, "status");
     if (l.is_csv) put_cell(&l, 0, "error");
@@ -166,7 +187,7 @@ static void put_field(const cli_table *table, size_t column, const cli_summary *
 {
     const gridstep_field *field = NULL;
     for (uint64_t i = 0; summary->fields && i < summary->report.field_count; i++)
-        if (strcmp(summary->fields[i].name, table->fields[column]) == 0)
+        if (strcmp(summary->fields[i].name, table->fields.items[column]) == 0)
             field = &summary->fields[i];
     for (int i = 0; i < 3; i++) {
         base_str text = {""};
@@ -176,6 +197,17 @@ static void put_field(const cli_table *table, size_t column, const cli_summary *
         }
         put_cell(l, measure_width(table, column), text.text);
     }
+}
+
+static void put_scalar(const cli_table *table, size_t column, const cli_summary *summary, line *l)
+{
+    base_str text = {""};
+    for (size_t i = 0; i < summary->scalar_count; i++) {
+        const cli_scalar *s = &summary->scalars[i];
+        if (strcmp(s->name, table->scalars.items[column]) == 0)
+            text = l->is_csv || s->is_whole ? cli_exactly(s->value) : base_strf("%g", s->value);
+    }
+    put_cell(l, scalar_width(table, column), text.text);
 }
 
 static void put_row(const cli_table *table, const cli_result *result, line l)
@@ -193,7 +225,8 @@ static void put_row(const cli_table *table, const cli_result *result, line l)
     const base_str population = base_strf("%" PRIu64, summary->state.population);
     if (table->has_rules)
         put_cell(&l, NUMBER_WIDTH, is_measured && summary->report.rule ? population.text : "");
-    for (size_t i = 0; i < table->field_count; i++) put_field(table, i, summary, &l);
+    for (size_t i = 0; i < table->fields.count; i++) put_field(table, i, summary, &l);
+    for (size_t i = 0; i < table->scalars.count; i++) put_scalar(table, i, summary, &l);
     const base_str hash = base_strf("%016" PRIx64, summary->state.hash);
     put_cell(&l, HASH_WIDTH, is_measured ? hash.text : "");
     put_cell(&l, 0, status_of(result));
@@ -221,17 +254,23 @@ bool cli_table_open(cli_table *table, const cli_members *members, gridstep_error
     return !members->options->table || base_output_open(&table->csv, members->options->table, err);
 }
 
-static bool expect_field(cli_table *table, const char *name, gridstep_error *err)
+static bool add_name(cli_names *names, const char *name, gridstep_error *err)
 {
-    for (size_t i = 0; i < table->field_count; i++)
-        if (strcmp(table->fields[i], name) == 0) return true;
-    char **fields = (char **)base_grow((void *)table->fields, &table->capacity,
-                                       table->field_count + 1, sizeof(char *));
-    if (fields) table->fields = fields;
-    char *copy = fields ? strdup(name) : NULL;
+    for (size_t i = 0; i < names->count; i++)
+        if (strcmp(names->items[i], name) == 0) return true;
+    char **items = (char **)base_grow((void *)names->items, &names->capacity, names->count + 1,
+                                      sizeof(char *));
+    if (items) names->items = items;
+    char *copy = items ? strdup(name) : NULL;
     if (!copy) return base_out_of_memory(err);
-    fields[table->field_count++] = copy;
+    items[names->count++] = copy;
     return true;
+}
+
+static void free_names(cli_names *names)
+{
+    for (size_t i = 0; i < names->count; i++) free(names->items[i]);
+    free((void *)names->items);
 }
 
 bool cli_table_expect(cli_table *table, const gridstep_sim *sim, gridstep_error *err)
@@ -240,7 +279,10 @@ bool cli_table_expect(cli_table *table, const gridstep_sim *sim, gridstep_error 
     const gridstep_report report = cli_report_of(sim);
     table->has_rules |= report.rule != NULL;
     for (uint64_t i = 0; i < report.field_count; i++)
-        if (!expect_field(table, cli_field_name(sim, i), err)) return false;
+        if (!add_name(&table->fields, cli_field_name(sim, i), err)) return false;
+    cli_scalar scalar;
+    for (uint64_t i = 0; cli_next_scalar(sim, &i, &scalar);)
+        if (!add_name(&table->scalars, scalar.name, err)) return false;
     return true;
 }
 
@@ -269,6 +311,6 @@ bool cli_table_end(cli_table *table, gridstep_error *err)
 void cli_table_free(cli_table *table)
 {
     base_output_discard(&table->csv);
-    for (size_t i = 0; i < table->field_count; i++) free(table->fields[i]);
-    free((void *)table->fields);
+    free_names(&table->fields);
+    free_names(&table->scalars);
 }

@@ -7,7 +7,13 @@
 #include "apps/cli/summary.h"
 #include "base/output.h"
 
-typedef enum { CLI_FINISHED, CLI_NOT_FINITE, CLI_STOPPED, CLI_FAILED } cli_outcome;
+typedef enum {
+    CLI_FINISHED,
+    CLI_NOT_FINITE,
+    CLI_STOPPED,
+    CLI_FAILED,
+    CLI_NOT_CONVERGED
+} cli_outcome;
 
 /* How a member ended. Its strings are those of the simulation. */
 typedef struct {
@@ -17,13 +23,18 @@ typedef struct {
     gridstep_error error;
 } cli_result;
 
+/* Each name once. */
+typedef struct {
+    char **items;
+    size_t count, capacity;
+} cli_names;
+
 /* Start it as {0}, and end with cli_table_free. */
 typedef struct {
     const cli_members *members;
     base_output csv;
     bool has_rules;
-    char **fields; /* of all the models, each name once */
-    size_t field_count, capacity;
+    cli_names fields, scalars; /* of all the models */
     int widths[CLI_MAX_AXES];
     uint64_t rows;
 } cli_table;

@@ -20,7 +20,9 @@ libraries=$(dpkg-shlibdeps -O "$tree"/usr/bin/* "$library")
 
 version=$("$tree/usr/bin/gridstep" --version | cut -d ' ' -f 2)
 architecture=$(dpkg --print-architecture)
-recommends=ffmpeg
+# libnetcdf is loaded only when it is needed, so dpkg-shlibdeps does not see it.
+netcdf=$(dpkg-query -W -f '${Depends}' libnetcdf-dev | grep -om 1 'libnetcdf[0-9][0-9a-z]*')
+recommends="ffmpeg, $netcdf"
 [[ ! -e $tree/usr/bin/gridstep-mpi ]] || recommends+=", openmpi-bin"
 cat >"$tree/DEBIAN/control" <<END
 Package: gridstep

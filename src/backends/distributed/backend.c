@@ -120,6 +120,9 @@ static bool create(const core_job *const *jobs, size_t count, const backend_opti
                    void **group, backend_info *info, gridstep_error *err)
 {
     (void)count;
+    if (jobs[0]->model && jobs[0]->model->pass_count)
+        return base_invalid(err, "cannot split a model that has several passes, sets a scalar, has "
+                                 "a stop condition or is traced; run it in one process");
     distributed_group *own = *group = malloc(sizeof *own);
     if (!own) return base_out_of_memory(err);
     *own = (distributed_group){.root = {options->comm, options->run}, .job = jobs[0]};
@@ -253,7 +256,7 @@ static bool update_params(void *group, gridstep_error *err)
 {
     distributed_group *own = group;
     const core_model *model = own->job->model;
-    const size_t size = (size_t)model->param_count * sizeof *model->params;
+    const size_t size = (size_t)core_all_params(model) * sizeof *model->params;
     return send_all(own, &(slab_call){{SLAB_SET_PARAMS, size}, .input = model->params}, err);
 }
 

@@ -75,7 +75,7 @@ bool slab_set_params(slab *s, const core_param *params, gridstep_error *err)
 {
     for (slab_piece piece = 0; piece < SLAB_PIECES && s->groups[piece]; piece++) {
         core_model *model = s->jobs[piece].model;
-        memcpy(model->params, params, (size_t)model->param_count * sizeof *params);
+        memcpy(model->params, params, (size_t)core_all_params(model) * sizeof *params);
         if (s->backend->update_params && !s->backend->update_params(s->groups[piece], err))
             return false;
     }

@@ -141,6 +141,8 @@ bool slab_submodel(const core_model *model, const slab_rows *rows, core_model **
     if (!submodel) return base_out_of_memory(err);
     core_model_free(submodel->owner);
     submodel->owner = NULL;
+    submodel->table_formulas = NULL;
+    submodel->probes = NULL;
     submodel->code = (core_code){0};
     submodel->text = submodel->boundary = NULL;
     submodel->size[model->axes - 1] = slab_rows_length(rows);
@@ -154,20 +156,40 @@ bool slab_submodel(const core_model *model, const slab_rows *rows, core_model **
     return ok;
 }
 
-/* ---- As bytes: the model, and then its arrays, parameters and nodes ---- */
+/* ---- As bytes: the model, and then its arrays, parameters, nodes and tables ---- */
+
+static size_t table_bytes(const core_table_values *values, core_type type)
+{
+    return values ? sizeof *values + (size_t)values->count * core_type_size(type) : 0;
+}
+
+/* A rank needs only the tables' values, since their shapes are parameters. */
+static bool unpack_tables(const void *bytes, core_model *model)
+{
+    core_table_values header;
+    memcpy(&header, bytes, sizeof header);
+    const size_t size = table_bytes(&header, model->type);
+    model->table_values = malloc(size);
+    if (!model->table_values) return false;
+    memcpy(model->table_values, bytes, size);
+    model->table_values->extra_refs = 0;
+    return true;
+}
 
 void *slab_pack_model(const core_model *model, size_t *size)
 {
     const size_t arrays = (size_t)model->array_count * sizeof *model->arrays;
-    const size_t params = (size_t)model->param_count * sizeof *model->params;
+    const size_t params = (size_t)core_all_params(model) * sizeof *model->params;
     const size_t nodes = model->code.count * sizeof *model->code.nodes;
-    *size = sizeof *model + arrays + params + nodes;
+    const size_t tables = table_bytes(model->table_values, model->type);
+    *size = sizeof *model + arrays + params + nodes + tables;
     void *bytes = malloc(*size);
     if (!bytes) return NULL;
     void *at = mempcpy(bytes, model, sizeof *model);
     at = mempcpy(at, model->arrays, arrays);
     at = mempcpy(at, model->params, params);
-    memcpy(at, model->code.nodes, nodes);
+    at = mempcpy(at, model->code.nodes, nodes);
+    if (tables) memcpy(at, model->table_values, tables);
     return bytes;
 }
 
@@ -176,16 +198,22 @@ bool slab_unpack_model(const void *bytes, core_model **out, gridstep_error *err)
     const core_model *packed = bytes;
     const core_array_spec *arrays = (const core_array_spec *)(packed + 1);
     const core_param *params = (const core_param *)(arrays + packed->array_count);
-    const core_node *nodes = (const core_node *)(params + packed->param_count);
+    const core_node *nodes = (const core_node *)(params + core_all_params(packed));
     core_model *model = *out = core_model_new();
     if (!model) return base_out_of_memory(err);
     core_array_spec *own_arrays = model->arrays;
     core_param *own_params = model->params;
     memcpy(model, packed, offsetof(core_model, code));
+    model->table_count = 0;
+    model->table_values = NULL;
+    model->table_formulas = NULL;
+    model->probes = NULL;
     model->arrays = memcpy(own_arrays, arrays, (size_t)packed->array_count * sizeof *arrays);
-    model->params = memcpy(own_params, params, (size_t)packed->param_count * sizeof *params);
+    model->params = memcpy(own_params, params, (size_t)core_all_params(packed) * sizeof *params);
     for (int i = 0; i < model->array_count; i++)
         model->arrays[i].file = model->arrays[i].file_place = NULL;
     for (size_t i = 0; i < packed->code.count; i++) core_code_add(&model->code, nodes[i]);
-    return !model->code.failure || base_out_of_memory(err);
+    return (!model->code.failure &&
+            (!packed->table_values || unpack_tables(nodes + packed->code.count, model))) ||
+           base_out_of_memory(err);
 }

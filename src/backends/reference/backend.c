@@ -3,12 +3,12 @@
 
 #include <stdlib.h>
 
-#include "backends/reference/fields.h"
+#include "backends/reference/passes.h"
 #include "backends/reference/plane.h"
 #include "base/clock.h"
 
 typedef struct {
-    const core_model *model; /* NULL for a rule */
+    core_model *model;       /* NULL for a rule */
     reference_fields fields; /* has the arrays of a model */
     reference_grid box;      /* the cells of a rule's grid with bounds */
     reference_plane plane;   /* and those of the plane */
@@ -136,8 +136,9 @@ static uint64_t memory(const core_job *job, const core_job *earlier)
     (void)earlier;
     const core_model *model = job->model;
     double bytes = model ? 0 : 2 * core_box_area(core_domain_extent(&job->domain, job->first_box));
-    for (int i = 0; model && i < model->array_count; i++)
-        bytes += (double)core_array_bytes(model, i) * (i < model->field_count ? 2 : 1);
+    for (int i = 0; model && i < core_all_arrays(model); i++)
+        bytes += (double)core_array_bytes(model, i) *
+                 (i < model->field_count || i >= model->array_count ? 2 : 1);
     return (uint64_t)BASE_MIN(bytes, 0x1p62);
 }
 
@@ -178,13 +179,19 @@ static bool start(void *group, int array, size_t first, size_t count, const core
                                   : load(own, starts->cells, starts->box, err);
 }
 
+static bool step_model(reference_group *own, backend_progress *member, gridstep_error *err)
+{
+    if (own->model->pass_count) return reference_passes_step(&own->fields, own->model, member, err);
+    member->is_stopped = !reference_fields_step(&own->fields, member->step);
+    return true;
+}
+
 static bool step_once(reference_group *own, backend_progress *member, gridstep_error *err)
 {
     own->box.step = own->plane.step = member->step;
-    if (own->model)
-        member->is_stopped = !reference_fields_step(&own->fields, member->step);
-    else if (!(is_plane(own) ? reference_plane_step(&own->plane, err)
-                             : reference_step(&own->box, err)))
+    if (!(own->model      ? step_model(own, member, err)
+          : is_plane(own) ? reference_plane_step(&own->plane, err)
+                          : reference_step(&own->box, err)))
         return false;
     backend_advance(member, 1,
                     own->model ? (double)core_array_cells(own->model, 0) : cells_held(own));

@@ -198,18 +198,24 @@ static core_bits convert(core_bits bits, core_type from, core_type to)
     return (uint64_t)value & all_ones(to);
 }
 
-/* random() of docs/reproducibility.md, written from its definition. */
+/* random() and fast_random() of docs/reproducibility.md, written from their definitions. */
 static void draw(const core_node *node, const reference_state *state, operands run)
 {
     const uint64_t key =
         reference_absorb(reference_absorb(state->seed, (uint64_t)node->index), state->time >> 32);
+    const bool is_fast = node->bits == CORE_RANDOM_FAST;
     for (int i = 0; i < run.count; i++) {
-        uint32_t words[4] = {(uint32_t)run.a[i], (uint32_t)run.b[i], (uint32_t)run.c[i],
+        const uint32_t x = (uint32_t)run.a[i], word = x / 2 % 4;
+        uint32_t words[4] = {is_fast ? x - 2 * word : x, (uint32_t)run.b[i], (uint32_t)run.c[i],
                              (uint32_t)state->time};
         reference_philox(words, key);
-        const uint64_t bits = (uint64_t)words[0] << 32 | words[1];
-        run.out[i] = node->type == CORE_FLOAT32 ? of_float((float)(bits >> 40) * 0x1p-24F)
-                                                : of_double((double)(bits >> 11) * 0x1p-53);
+        const uint64_t bits =
+            is_fast ? (uint64_t)words[word] << 32 : (uint64_t)words[0] << 32 | words[1];
+        switch (node->type) {
+        case CORE_FLOAT32: run.out[i] = of_float((float)(bits >> 40) * 0x1p-24F); break;
+        case CORE_FLOAT64: run.out[i] = of_double((double)(bits >> 11) * 0x1p-53); break;
+        default: run.out[i] = bits;
+        }
     }
 }
 
@@ -276,6 +282,11 @@ static void evaluate_node(const core_node *node, const reference_state *state,
         break;
     case CORE_READ:
         reference_read(model, index, state->arrays[index], at, run.count, run.out);
+        break;
+    case CORE_LOOKUP:
+        for (int i = 0; i < run.count; i++)
+            reference_load(model->type, model->table_values->values, (int64_t)run.a[i], 1,
+                           &run.out[i]);
         break;
     case CORE_RANDOM: draw(node, state, run); break;
     default: operate(node, model->code.nodes[node->args[0]].type, run);

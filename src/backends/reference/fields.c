@@ -19,11 +19,11 @@ static bool allocate(reference_fields *fields, gridstep_error *err)
     const core_model *model = fields->state.model;
     const size_t value_size = core_type_size(model->type);
     double needed = 0;
-    for (int i = 0; i < model->array_count; i++)
+    for (int i = 0; i < core_all_arrays(model); i++)
         needed += (1 + changes(model, i)) * (double)core_array_cells(model, i) * (double)value_size;
 
     bool ok = base_memory_fits(needed);
-    for (int i = 0; ok && i < model->array_count; i++) {
+    for (int i = 0; ok && i < core_all_arrays(model); i++) {
         const size_t cells = (size_t)core_array_cells(model, i);
         fields->state.arrays[i] = calloc(cells, value_size);
         if (changes(model, i)) fields->next[i] = calloc(cells, value_size);
@@ -58,15 +58,7 @@ void reference_fields_free(reference_fields *fields)
     *fields = (reference_fields){0};
 }
 
-/* Some values of an array that are side by side along x. */
-typedef struct {
-    int64_t start[CORE_MAX_AXES];
-    int64_t first; /* in C order */
-    int count;
-} cell_run;
-
-/* Moves on through an array from {0}, and returns false at its end. */
-static bool next_run(const core_model *model, int array, cell_run *run)
+bool reference_next_run(const core_model *model, int array, reference_run *run)
 {
     run->first += run->count;
     if (run->first == core_array_cells(model, array)) return false;
@@ -89,7 +81,7 @@ bool reference_fields_init(reference_fields *fields, int array, gridstep_error *
     reference_evaluator init;
     if (!reference_evaluator_make(&init, &model->code, &root, 1, err)) return false;
     state->time = 0;
-    for (cell_run run = {0}; next_run(model, array, &run);) {
+    for (reference_run run = {0}; reference_next_run(model, array, &run);) {
         reference_evaluate(&init, state, run.start, run.count);
         reference_store(model->type, state->arrays[array], run.first, run.count, init.values[root]);
     }
@@ -97,8 +89,7 @@ bool reference_fields_init(reference_fields *fields, int array, gridstep_error *
     return true;
 }
 
-/* The place of the first value that is NaN or infinite, or else `count`. */
-static int count_finite(core_type type, const core_bits *values, int count)
+int reference_count_finite(core_type type, const core_bits *values, int count)
 {
     if (!core_is_real(type)) return count;
     const core_bits exponent = core_bits_of(type, INFINITY);
@@ -113,13 +104,13 @@ bool reference_fields_step(reference_fields *fields, uint64_t time)
     const core_model *model = state->model;
     bool all_finite = true;
     state->time = time;
-    for (cell_run run = {0}; next_run(model, 0, &run);) {
+    for (reference_run run = {0}; reference_next_run(model, 0, &run);) {
         reference_evaluate(&fields->update, state, run.start, run.count);
         for (int i = 0; i < model->field_count; i++) {
             if (!changes(model, i)) continue;
             const core_bits *values = fields->update.values[model->arrays[i].next];
             reference_store(model->type, fields->next[i], run.first, run.count, values);
-            all_finite &= count_finite(model->type, values, run.count) == run.count;
+            all_finite &= reference_count_finite(model->type, values, run.count) == run.count;
         }
     }
     for (int i = 0; i < model->field_count; i++) {
@@ -142,7 +133,7 @@ core_stats reference_fields_stats(const reference_fields *fields, int field, boo
     const void *array = fields->state.arrays[field];
     core_stats stats = {.min = INFINITY, .max = -INFINITY};
     core_bits values[REFERENCE_LONGEST_RUN];
-    for (cell_run run = {0}; next_run(model, field, &run);) {
+    for (reference_run run = {0}; reference_next_run(model, field, &run);) {
         reference_load(model->type, array, run.first, run.count, values);
         for (int i = 0; i < run.count; i++) {
             const double value = core_value_of(model->type, values[i]);
@@ -161,7 +152,7 @@ core_stats reference_fields_stats(const reference_fields *fields, int field, boo
 
     const int shift = core_mean_shift(model->type, stats.min, stats.max);
     core_sum sum = 0;
-    for (cell_run run = {0}; next_run(model, field, &run);) {
+    for (reference_run run = {0}; reference_next_run(model, field, &run);) {
         reference_load(model->type, array, run.first, run.count, values);
         for (int i = 0; i < run.count; i++)
             sum += (int64_t)ldexp(core_value_of(model->type, values[i]), shift);

@@ -14,6 +14,19 @@ typedef struct {
 bool reference_fields_make(reference_fields *fields, const core_model *model, uint64_t seed,
                            gridstep_error *err);
 
+/* Some values of an array that are side by side along x. */
+typedef struct {
+    int64_t start[CORE_MAX_AXES];
+    int64_t first; /* in C order */
+    int count;
+} reference_run;
+
+/* Moves on through an array from {0}, and returns false at its end. */
+bool reference_next_run(const core_model *model, int array, reference_run *run);
+
+/* The place of the first value that is NaN or infinite, or else `count`. */
+int reference_count_finite(core_type type, const core_bits *values, int count);
+
 /* Sets an array from its `init`. */
 bool reference_fields_init(reference_fields *fields, int array, gridstep_error *err);
 

@@ -4,6 +4,7 @@ backend_sources += files(
   'digest.c',
   'evaluate.c',
   'fields.c',
+  'passes.c',
   'picture.c',
   'plane.c',
   'render.c',

@@ -37,6 +37,7 @@ static bool start(void *group, int array, size_t first, size_t count, const core
 static bool step(void *group, runtime_run *run, backend_progress *members, gridstep_error *err)
 {
     stencil_group *own = group;
+    if (own->stencil.model->pass_count) return stencil_passes_step(own, run, members, err);
     for (size_t i = 0; i < own->members.count; i++) {
         stencil_member *member = own->members.at[i];
         member->step = members[i].step;

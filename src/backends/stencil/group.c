@@ -27,6 +27,8 @@ static bool have_same_constants(const core_job *a, const core_job *b)
     if (is_same) core_code_mark(&p->code, needed);
     for (size_t i = 0; is_same && i < p->code.count; i++) {
         const core_node *node = &p->code.nodes[i];
+        if (needed[i] && node->op == CORE_LOOKUP)
+            is_same = core_tables_hash(p) == core_tables_hash(q);
         if (needed[i] && node->op == CORE_RANDOM) is_same = a->seed == b->seed;
         if (needed[i] && node->op == CORE_PARAM)
             is_same = p->params[node->index].bits == q->params[node->index].bits;
@@ -39,11 +41,15 @@ static bool have_same_constants(const core_job *a, const core_job *b)
 static void add_bytes(const core_job *job, const core_job *earlier, uint64_t bytes[2])
 {
     const core_model *model = job->model;
+    if (model->table_values)
+        bytes[1] +=
+            base_round_up((uint64_t)model->table_values->count, 64) * core_type_size(model->type);
     const bool shares =
         model->array_count > model->field_count && have_same_constants(job, earlier);
-    for (int i = 0; i < (shares ? model->field_count : model->array_count); i++)
-        bytes[model->arrays[i].next == CORE_NONE] +=
-            codegen_array_stride(model, i) * core_type_size(model->type);
+    for (int i = 0; i < core_all_arrays(model); i++)
+        if (!shares || i < model->field_count || i >= model->array_count)
+            bytes[model->arrays[i].next == CORE_NONE] +=
+                codegen_array_stride(model, i) * core_type_size(model->type);
 }
 
 uint64_t stencil_memory(const core_job *job, const core_job *earlier)
@@ -74,7 +80,8 @@ void stencil_select(const core_job *const *jobs, size_t count, const backend_opt
 static bool add_member(stencil_group *group, const core_job *job, uint64_t clock,
                        gridstep_error *err)
 {
-    const size_t arrays = (size_t)job->model->array_count, fields = (size_t)job->model->field_count;
+    const size_t arrays = (size_t)core_all_arrays(job->model),
+                 fields = (size_t)job->model->field_count;
     stencil_member *member = calloc(1, sizeof *member + arrays * sizeof(uint64_t) +
                                            fields * sizeof(stencil_field_facts));
     if (!member) return base_out_of_memory(err);
@@ -114,6 +121,18 @@ static bool is_bit_portable(const codegen_stencil *stencil, const device_profile
            (!stencil->divides_float32 || info->divides_float32_exactly);
 }
 
+static bool has_room_for_sums(const codegen_stencil *stencil)
+{
+    const core_model *model = stencil->model;
+    if (stencil->max_size[0] * stencil->max_size[1] * stencil->max_size[2] <=
+        CORE_MAX_REDUCED_CELLS)
+        return true;
+    for (int i = 0; i < model->pass_count; i++)
+        for (int n = 0; n < model->passes[i].store_count; n++)
+            if (model->passes[i].stores[n].kind == CORE_TO_SUM) return false;
+    return true;
+}
+
 static bool suits_device(const stencil_group *group, gridstep_error *err)
 {
     const device_profile *info = device_describe(group->device);
@@ -121,6 +140,9 @@ static bool suits_device(const stencil_group *group, gridstep_error *err)
         return base_fail(err, GRIDSTEP_DEVICE,
                          "%s has no float64: use type float32, or another of `gridstep devices`",
                          info->about.name);
+    if (!has_room_for_sums(&group->stencil))
+        return base_invalid(err,
+                            "a model that uses grid_sum or grid_mean can have at most 2^31 cells");
     const double fields = (double)bytes_of(group, group->slot_cells);
     const double constants = (double)bytes_of(group, group->constant_cells);
     if (BASE_MAX(fields, constants) <= (double)info->about.largest_buffer &&
@@ -151,6 +173,7 @@ static bool choose_plan(stencil_group *group, gridstep_error *err)
                                  core_is_real(model->type) && !model->flushes;
     const planner_stencil_job job = stencil_job(group);
     group->ops = (runtime_ops){group->device, .group_size = job.target.group_size};
+    if (model->pass_count) return stencil_passes_open(group, err);
     return !group->stencil.slots ||
            runtime_plan_models(group->device, &group->tuning, job, &group->plan, err);
 }
@@ -189,12 +212,14 @@ bool stencil_create(const core_job *const *jobs, size_t count, const backend_opt
         ok = add_member(own, jobs[i], jobs[0]->first_step, err);
     stencil_forget_constants(own);
     if (!ok || !analyse(own, err) || !suits_device(own, err) || !choose_plan(own, err) ||
-        !allocate_all(own, err))
+        !allocate_all(own, err) || !stencil_write_tables(own, err))
         return false;
     info->may_differ = !is_bit_portable(&own->stencil, device_describe(own->device));
     info->depth = own->plan.depth;
     info->work = own->plan.work;
-    if (runtime_will_step(own->steps_to_come)) runtime_build_ahead(own->device, &own->plan.source);
+    if (runtime_will_step(own->steps_to_come))
+        runtime_build_ahead(own->device, jobs[0]->model->pass_count ? &own->passes.plan.source
+                                                                    : &own->plan.source);
     base_text source = {0};
     planner_stencil_ops_source(&own->stencil, own->ops.group_size, &source);
     return runtime_build(own->device, &source, &own->ops.program, err);
@@ -211,6 +236,7 @@ void stencil_destroy(void *group)
     device_program_free(own->subnormals.scaled);
     runtime_ops_close(&own->ops);
     stencil_digests_close(&own->digests);
+    stencil_passes_close(&own->passes);
 
     for (size_t i = 0; i < own->members.count; i++) free(own->members.at[i]);
     free((void *)own->members.at);

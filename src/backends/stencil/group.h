@@ -7,6 +7,7 @@
 
 #include "backends/backend.h"
 #include "backends/stencil/subnormals.h"
+#include "planner/passes.h"
 #include "runtime/ops.h"
 #include "runtime/stepper.h"
 
@@ -21,19 +22,21 @@ typedef struct {
 
 typedef struct {
     stencil_group *group;
-    const core_model *model; /* borrowed */
+    core_model *model; /* borrowed; its scalars are brought up to date after each run */
     uint64_t seed;
 
     uint64_t offset;   /* of its slots in each of the stepper's buffers, in cells */
+    uint64_t tables;   /* of its table_values among the constants, likewise */
     uint64_t *starts;  /* of each array in its buffer, likewise */
     uint64_t borrowed; /* a bit for each constant that belongs to an earlier member */
     stencil_field_facts *facts;
 
     bool has_stopped; /* a value is not finite, so launches leave it out */
-    int side;       /* the buffer that holds its slots, once it has stopped or is being replayed */
-    uint64_t step;  /* the steps that it has taken, likewise */
-    uint64_t lag;   /* the steps that it missed while it was stopped */
-    int64_t addend; /* for its row of a table */
+    int side;      /* the buffer that holds its slots, once it has stopped or is being replayed */
+    uint64_t step; /* the steps that it has taken, likewise */
+    uint64_t lag;  /* the steps that it missed while it was stopped */
+    uint64_t flipped; /* a bit for each slot that passes have left in the other buffer */
+    int64_t addend;   /* for its row of a table */
 } stencil_member;
 
 /* Some of a launch group's members. */
@@ -58,6 +61,15 @@ typedef struct {
     uint64_t *sums; /* the host's copy of `staging` */
 } stencil_digests;
 
+/* What a model with passes needs in place of a plan and the stepper's launches. */
+typedef struct {
+    planner_passes plan;
+    device_buffer states[2], partials, traces; /* see kernels/families/passes.cl */
+    int current;                               /* of the states */
+    size_t state_bytes;                        /* of one member */
+    char *copies; /* room for three copies of all the states; two arrive while the device goes on */
+} stencil_passes;
+
 struct stencil_group {
     device_context *device;
     runtime_overrides tuning;
@@ -77,6 +89,7 @@ struct stencil_group {
     device_program *program; /* built when first needed */
     stencil_subnormals subnormals;
     stencil_digests digests;
+    stencil_passes passes;
     device_buffer constants, scratch, flags_buffer;
     stencil_table running, chosen; /* those that have not stopped, and any for a moment */
     bool is_running_known;
@@ -106,9 +119,12 @@ planner_stencil_job stencil_job(const stencil_group *group);
 bool stencil_place(stencil_member *member, gridstep_error *err);
 void stencil_forget_constants(stencil_group *group);
 
-/* The buffer that holds an array, and which of the stepper's holds the slots. */
+/* Writes the values of the tables that were placed. */
+bool stencil_write_tables(const stencil_group *group, gridstep_error *err);
+
+/* The buffer that holds an array, and which of the stepper's that is for a slot. */
 device_buffer stencil_buffer(const stencil_member *member, int array);
-int stencil_side(const stencil_member *member);
+int stencil_side(const stencil_member *member, int array);
 
 /* Writes the rows of table->members. */
 bool stencil_table_write(stencil_group *group, stencil_table *table, gridstep_error *err);
@@ -132,6 +148,15 @@ void stencil_stop(stencil_member *member, uint64_t step);
 
 /* Takes back a member that has stopped, when the others are at this step. */
 bool stencil_resume(stencil_member *member, uint64_t step, gridstep_error *err);
+
+/* ---- passes.c ---- */
+
+bool stencil_passes_open(stencil_group *group, gridstep_error *err);
+void stencil_passes_close(stencil_passes *passes);
+
+/* The backend's `step`, for a model with passes. */
+bool stencil_passes_step(stencil_group *group, runtime_run *run, backend_progress *members,
+                         gridstep_error *err);
 
 /* ---- The backend's calls in render.c and digests.c ---- */
 

@@ -4,6 +4,7 @@ backend_sources += files(
   'group.c',
   'layout.c',
   'ops.c',
+  'passes.c',
   'render.c',
   'steps.c',
   'subnormal_check.c',

@@ -115,7 +115,7 @@ static bool reduce_list(stencil_list members, int field, bool second_pass, grids
         for (size_t i = 0; i < members.count; i++) {
             stencil_member *member = members.at[i];
             stencil_field_facts *facts = &member->facts[field];
-            if (stencil_side(member) != side) continue;
+            if (stencil_side(member, field) != side) continue;
             if (second_pass && (facts->is_stale[0] || facts->first_fault != UINT64_MAX)) continue;
             if (second_pass)
                 member->addend =

@@ -72,7 +72,8 @@ static bool take_means(stencil_means *means, const stencil_member *member, core_
 {
     runtime_ops *ops = means->ops;
     const core_sampling *sampling = image->sampling;
-    const int64_t *size = member->model->size;
+    int64_t size[CORE_MAX_AXES];
+    core_array_size(member->model, image->field, size);
     const device_buffer buffer = stencil_buffer(member, image->field);
     runtime_image *e = &means->image;
     const size_t blocks = core_sampling_blocks(sampling);
@@ -80,7 +81,9 @@ static bool take_means(stencil_means *means, const stencil_member *member, core_
     e->pixels = blocks * core_type_size(mean_type(means));
     const uint64_t used =
         e->pixels + BASE_MAX(blocks * sizeof(core_pixel), launch.groups * 2 * sizeof(double));
-    const int64_t along[] = {1, size[0], size[0] * size[1]};
+    /* A step of 0 spreads a constant along the axes on which it does not vary. */
+    const int64_t along[] = {size[0] > 1, size[1] > 1 ? size[0] : 0,
+                             size[2] > 1 ? size[0] * size[1] : 0};
     const int64_t steps[] = {along[core_plane_axis(image->slice_axis, CORE_X)],
                              along[core_plane_axis(image->slice_axis, CORE_Y)]};
     const uint64_t start =

@@ -8,7 +8,7 @@
 
 void stencil_stop(stencil_member *member, uint64_t step)
 {
-    member->side = stencil_side(member);
+    member->side = stencil_side(member, 0);
     member->step = step;
     member->has_stopped = true;
     member->group->is_running_known = false;

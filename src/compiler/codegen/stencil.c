@@ -37,6 +37,7 @@ static void note_size(codegen_stencil *s, const core_model *member)
 
 static int cost_of(const codegen_stencil *s, const core_code *code, const core_node *node)
 {
+    if (node->op == CORE_LOOKUP) return 8;
     bool is_folded = core_arity(node->op) ? node->op != CORE_RANDOM : node->is_settled;
     for (int a = 0; a < core_arity(node->op); a++)
         is_folded &= code->nodes[node->args[a]].is_settled;
@@ -51,7 +52,7 @@ static int cost_of(const codegen_stencil *s, const core_code *code, const core_n
     case CORE_DIV:
     case CORE_SQRT: return 8;
     case CORE_REM: return 30;
-    case CORE_RANDOM: return 80;
+    case CORE_RANDOM: return node->bits == CORE_RANDOM_FAST ? 30 : 80;
     default: return 1;
     }
 }
@@ -167,7 +168,7 @@ bool codegen_stencil_analyse(const core_model *const *members, size_t count,
     *stencil = (codegen_stencil){
         .members = members, .model = model, .member_count = count, .non_finite_persists = true};
     for (size_t i = 0; i < count; i++) note_size(stencil, members[i]);
-    for (int i = 0; i < model->array_count; i++)
+    for (int i = 0; i < core_all_arrays(model); i++)
         stencil->slot_of[i] = model->arrays[i].next == CORE_NONE ? CORE_NONE : stencil->slots++;
     const core_code *code = &model->code;
     bool *needed = calloc(2 * code->count + 1, sizeof *needed);
@@ -181,6 +182,7 @@ bool codegen_stencil_analyse(const core_model *const *members, size_t count,
     for (size_t i = 0; i < code->count; i++) {
         const core_node *node = &code->nodes[i];
         if (needed[i]) note_needs(stencil, node);
+        stencil->uses_fmod |= model->pass_count && node->op == CORE_REM && core_is_real(node->type);
         if (node->type == CORE_FLOAT32 && (node->op == CORE_DIV || node->op == CORE_SQRT))
             stencil->divides_float32 = true;
     }

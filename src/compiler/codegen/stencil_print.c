@@ -111,7 +111,8 @@ void codegen_print_value(const codegen_stencil *s, const core_code *code, const 
         break;
     case CORE_READ: print_read(s, index, offsets_of(node).text, out); break;
     case CORE_RANDOM:
-        base_text_add(out, "random_%s(world, %d, n%d, n%d, n%d)", type, index, a, b, c);
+        base_text_add(out, "%srandom_%s(world, %d, n%d, n%d, n%d)",
+                      node->bits == CORE_RANDOM_FAST ? "fast_" : "", type, index, a, b, c);
         break;
     case CORE_LESS:
     case CORE_LESS_EQUAL:
@@ -122,6 +123,7 @@ void codegen_print_value(const codegen_stencil *s, const core_code *code, const 
     case CORE_OR:
     case CORE_XOR: base_text_add(out, "n%d %s n%d", a, symbols[node->op], b); break;
     case CORE_SELECT: base_text_add(out, "PICK(%s, n%d, n%d, n%d)", type, a, b, c); break;
+    case CORE_LOOKUP: base_text_add(out, "look_up(world, n%d)", a); break;
     case CORE_CONVERT: print_conversion(code, node, out); break;
     case CORE_BITCAST: base_text_add(out, "AS(%s, n%d)", type, a); break;
     default: print_call(node, out);
@@ -343,8 +345,8 @@ void codegen_stencil_constants(const codegen_stencil *stencil, base_text *source
     codegen_define(source, "CELL_BITS", 8 * core_type_size(model->type));
     codegen_define(source, "IS_REAL", core_is_real(model->type));
     codegen_define(source, "AXES", (uint64_t)model->axes);
-    codegen_define(source, "ARRAYS", (uint64_t)model->array_count);
-    codegen_define(source, "PARAMS", (uint64_t)model->param_count);
+    codegen_define(source, "ARRAYS", (uint64_t)core_all_arrays(model));
+    codegen_define(source, "PARAMS", (uint64_t)core_all_params(model));
     codegen_define(source, "SLOTS", (uint64_t)stencil->slots);
     codegen_define(source, "USES_PLACE", stencil->uses_position);
     codegen_define(source, "TESTS_SIDES", stencil->tests_sides);
@@ -355,7 +357,7 @@ void codegen_stencil_constants(const codegen_stencil *stencil, base_text *source
     else
         base_text_add(source, "#define SLOT_STRIDE %" PRIu64 "L\n", codegen_array_stride(model, 0));
     for (int axis = 0; axis < CORE_MAX_AXES; axis++) print_axis(stencil, axis, source);
-    for (int i = 0; i < model->array_count; i++) print_array(stencil, i, source);
+    for (int i = 0; i < core_all_arrays(model); i++) print_array(stencil, i, source);
     base_text_add(source, "#define SLOT_ARRAYS");
     for (int i = 0; i < model->field_count; i++)
         if (stencil->slot_of[i] != CORE_NONE) base_text_add(source, " ARRAY_%d,", i);

@@ -27,14 +27,15 @@ bool language_check_joined_lines(const language_syntax *syntax)
     for (const char *at = syntax->item->text; *at; at++) {
         if (!in_comment && base_starts_with(at, "/*")) {
             at = strstr(at + 2, "*/");
-            if (!at++) return true;
+            if (!at) return true;
+            at++;
         } else if (*at == '\n' || starts_line_comment(at)) {
             in_comment = *at != '\n';
         } else if (in_comment && starts_source_line(syntax, at)) {
             return language_fail_at(syntax, at,
                                     "YAML joins this line to the comment above it; to keep the "
                                     "lines apart, write '%s: |' before them, with no '>' or quotes",
-                                    syntax->init_array == CORE_NONE ? "update" : "init");
+                                    language_text_name(syntax));
         }
     }
     return true;
@@ -74,7 +75,7 @@ bool language_check_floor_division(const language_syntax *syntax, const core_mod
     const char *at = base_skip_blanks(after);
     if (syntax->source->is_stored || !base_starts_with(at, "//") || !is_code(syntax, model, at + 2))
         return true;
-    const bool divides_integers = !core_is_real(model->type) && syntax->init_array == CORE_NONE;
+    const bool divides_integers = !core_is_real(model->type) && !language_is_before_start(syntax);
     return language_fail_at(syntax, at,
                             "'//' starts a comment, and does not divide; write %s, or start a "
                             "comment such as this with '#'",

@@ -71,15 +71,19 @@ static exponential reduced_exp(real_writer w, core_ref x, const core_ref *tail)
     return (exponential){k.bits, plus(w, high, fused(w, times(w, r, r), curve, low))};
 }
 
+/* 2^k may be out of range, and its two halves never are. */
+static core_ref value_of(real_writer w, exponential e)
+{
+    const core_ref half = binary(w, CORE_SHIFT_RIGHT, e.k_bits, integer(w, 1));
+    const core_ref scale = power_of_two(w, half);
+    return times(w, fused(w, e.excess, scale, scale), power_of_two(w, minus(w, e.k_bits, half)));
+}
+
 static core_ref full_exp(real_writer w, core_ref x, const core_ref *tail)
 {
     const double limit = w.format->exp_limit;
     x = choose(w, is_below(w, x, -limit), number(w, -limit), at_most(w, x, limit));
-    const exponential e = reduced_exp(w, x, tail);
-    /* 2^k may be out of range, and its two halves never are. */
-    const core_ref half = binary(w, CORE_SHIFT_RIGHT, e.k_bits, integer(w, 1));
-    const core_ref scale = power_of_two(w, half);
-    return times(w, fused(w, e.excess, scale, scale), power_of_two(w, minus(w, e.k_bits, half)));
+    return value_of(w, reduced_exp(w, x, tail));
 }
 
 core_ref language_exp(core_code *code, core_ref x)
@@ -96,6 +100,47 @@ core_ref language_tanh(core_code *code, core_ref x)
     const core_ref scale = power_of_two(w, e.k_bits);
     const core_ref g = fused(w, scale, e.excess, minus(w, scale, number(w, 1)));
     return language_with_sign(w, binary(w, CORE_DIV, g, plus(w, g, number(w, 2))), x);
+}
+
+/* e^size / 2 plus or minus its inverse / 4. Halving first keeps the last finite results finite. */
+static core_ref hyperbolic(real_writer w, core_op op, core_ref size)
+{
+    exponential e = reduced_exp(w, at_most(w, size, w.format->exp_limit), NULL);
+    e.k_bits = minus(w, e.k_bits, integer(w, 1));
+    const core_ref half = value_of(w, e);
+    return binary(w, op, half, binary(w, CORE_DIV, number(w, 0.25), half));
+}
+
+core_ref language_cosh(core_code *code, core_ref x)
+{
+    const real_writer w = language_writer_for(code, x);
+    return hyperbolic(w, CORE_ADD, unary(w, CORE_ABS, x));
+}
+
+/* Below 1 the difference of exponentials would cancel. */
+core_ref language_sinh(core_code *code, core_ref x)
+{
+    const real_writer w = language_writer_for(code, x);
+    const core_ref size = unary(w, CORE_ABS, x), z = times(w, size, size);
+    const core_ref curve = language_polynomial(w, &w.format->sinh, z);
+    const core_ref near = fused(w, times(w, size, z), curve, size);
+    const core_ref far = hyperbolic(w, CORE_SUB, size);
+    return language_with_sign(w, choose(w, is_below(w, size, 1), near, far), x);
+}
+
+core_ref language_erf(core_code *code, core_ref x)
+{
+    const real_writer w = language_writer_for(code, x);
+    const core_ref size = at_most(w, unary(w, CORE_ABS, x), w.format->erf_limit);
+    const core_ref curve = language_polynomial(w, &w.format->erf, times(w, size, size));
+    const core_ref near = fused(w, size, curve, size);
+
+    const core_ref past_one = minus(w, size, number(w, 1));
+    const exponential e =
+        reduced_exp(w, language_polynomial(w, &w.format->log_erfc, past_one), NULL);
+    const core_ref scale = power_of_two(w, e.k_bits);
+    const core_ref far = minus(w, number(w, 1), fused(w, e.excess, scale, scale));
+    return language_with_sign(w, choose(w, is_below(w, size, 1), near, far), x);
 }
 
 /* A positive number as 2^k * m, with m within a factor of sqrt(2) of 1. Then log m = 2 atanh s. */
@@ -236,8 +281,12 @@ static core_ref has_bit(real_writer w, core_ref bits, int64_t bit)
     return binary(w, CORE_NOT_EQUAL, binary(w, CORE_AND, bits, integer(w, bit)), integer(w, 0));
 }
 
-/* sin x or cos x, from x = k pi/2 + r. The two share most of their nodes. */
-static core_ref sinusoid(real_writer w, core_ref x, bool is_cosine)
+/* An angle as k pi/2 + r, with the sine and cosine of r. */
+typedef struct {
+    core_ref k_bits, sine, cosine;
+} angle;
+
+static angle reduced_angle(real_writer w, core_ref x)
 {
     const whole k = nearest_whole(w, x, M_2_PI);
     core_ref r = x;
@@ -248,8 +297,15 @@ static core_ref sinusoid(real_writer w, core_ref x, bool is_cosine)
     const core_ref z = times(w, r, r);
     const core_ref sine = fused(w, times(w, r, z), language_polynomial(w, &w.format->sin, z), r);
     const core_ref cosine = fused(w, z, language_polynomial(w, &w.format->cos, z), number(w, 1));
-    const core_ref quarter = is_cosine ? plus(w, k.bits, integer(w, 1)) : k.bits;
-    const core_ref value = choose(w, has_bit(w, quarter, 1), cosine, sine);
+    return (angle){.k_bits = k.bits, .sine = sine, .cosine = cosine};
+}
+
+/* sin x or cos x. The two share most of their nodes. */
+static core_ref sinusoid(real_writer w, core_ref x, bool is_cosine)
+{
+    const angle a = reduced_angle(w, x);
+    const core_ref quarter = is_cosine ? plus(w, a.k_bits, integer(w, 1)) : a.k_bits;
+    const core_ref value = choose(w, has_bit(w, quarter, 1), a.cosine, a.sine);
     return choose(w, has_bit(w, quarter, 2), unary(w, CORE_NEG, value), value);
 }
 
@@ -262,4 +318,16 @@ core_ref language_sin(core_code *code, core_ref x)
 core_ref language_cos(core_code *code, core_ref x)
 {
     return sinusoid(language_writer_for(code, x), x, true);
+}
+
+core_ref language_tan(core_code *code, core_ref x)
+{
+    const real_writer w = language_writer_for(code, x);
+    const angle a = reduced_angle(w, x);
+    /* No number is a pole, but far past the accurate range one may seem to be. */
+    const core_ref inverts = binary(w, CORE_AND, has_bit(w, a.k_bits, 1),
+                                    binary(w, CORE_NOT_EQUAL, a.sine, number(w, 0)));
+    const core_ref above = choose(w, inverts, unary(w, CORE_NEG, a.cosine), a.sine);
+    const core_ref below = choose(w, inverts, a.sine, a.cosine);
+    return choose(w, equals(w, x, 0), x, binary(w, CORE_DIV, above, below));
 }

@@ -10,8 +10,9 @@
 #include "base/numbers.h"
 #include "compiler/language/boundary.h"
 #include "compiler/language/lexer.h"
-#include "compiler/language/lower.h"
-#include "compiler/language/names.h"
+#include "compiler/language/program.h"
+#include "compiler/language/starts.h"
+#include "compiler/language/tables.h"
 #include "core/boundary.h"
 
 enum {
@@ -27,11 +28,19 @@ enum {
     UPDATE,
     FUSE,
     SUBNORMALS,
+    SCALARS,
+    STOP,
+    SPACING,
+    ORDER,
+    TABLES,
+    POINTS,
+    PROBES,
     KEYS
 };
 static const char *const model_keys[KEYS + 1] = {
-    "name",   "description", "size",        "type",   "boundary", "params",
-    "fields", "constants",   "temporaries", "update", "fuse",     "subnormals"};
+    "name",      "description", "size",   "type",   "boundary",   "params",  "fields",
+    "constants", "temporaries", "update", "fuse",   "subnormals", "scalars", "stop",
+    "spacing",   "order",       "tables", "points", "probes"};
 
 enum { ARRAY_INIT, ARRAY_FILE, ARRAY_BOUNDARY, ARRAY_AXIS, ARRAY_KEYS };
 static const char *const array_keys[ARRAY_KEYS + 1] = {"init", "file", "boundary", "axis"};
@@ -42,6 +51,7 @@ typedef struct {
     const language_overrides *overrides;
     core_model *model;
     const language_item *root, *values[KEYS], *inits[CORE_MAX_ARRAYS];
+    const language_item *formulas[CORE_MAX_PARAMS]; /* NULL for a plain number */
     core_edge edges[CORE_MAX_AXES][2];
     bool has_stored_boundary; /* the boundary is the one that the snapshot was saved with */
 } reader;
@@ -163,41 +173,73 @@ static bool read_boundary(reader *r)
     return true;
 }
 
-static bool declare(const reader *r, const language_item *key, char name[CORE_NAME_SIZE])
+static bool add_param(reader *r, const language_item *key, core_param **param)
 {
-    const language_word word = language_word_of(key->text);
-    if (!word.length || language_name_length(word.text) != word.length)
+    core_model *model = r->model;
+    if (model->param_count == CORE_MAX_PARAMS)
         return language_fail(r->source, key->place,
-                             "'%s' cannot be a name: use letters, digits and _, with no digit "
-                             "first%s",
-                             language_printable(word).text,
-                             strchr(word.text, ':') ? "; YAML needs a blank after a ':'" : "");
-    if (word.length >= CORE_NAME_SIZE)
-        return language_fail(r->source, key->place, "a name can have at most %d characters",
-                             CORE_NAME_SIZE - 1);
-    const bool is_param = language_find_param(r->model, word) != CORE_NONE;
-    if (is_param || language_find_array(r->model, word) != CORE_NONE)
-        return language_fail(r->source, key->place, "'%s' is also the name of a %s", key->text,
-                             is_param ? "parameter" : "field");
-    memcpy(name, word.text, word.length + 1);
+                             "a model can have at most %d parameters and scalars", CORE_MAX_PARAMS);
+    *param = &model->params[model->param_count];
+    (*param)->formula = CORE_NONE;
+    if (!language_declare(r->source, r->model, key, (*param)->name)) return false;
+    model->param_count++;
     return true;
+}
+
+/* Text with a name or an operator between values is a formula. Anything else was meant as a number,
+ * and gets the message for one. */
+static bool is_formula(language_word word)
+{
+    language_number number;
+    return !language_parse_number(word, &number) &&
+           (language_name_length(word.text) || strpbrk(word.text, "+-*/(?<>"));
+}
+
+/* A parameter whose type is CORE_BOOL takes that of its value. */
+static bool read_value(reader *r, const language_item *item, core_param *param)
+{
+    if (!need_scalar(r, item, "a number")) return false;
+    const language_word word = language_item_word(item);
+    if (is_formula(word)) {
+        r->formulas[param - r->model->params] = item;
+        return true;
+    }
+    language_number number;
+    if (param->type == CORE_BOOL)
+        param->type =
+            language_parse_number(word, &number) && number.is_whole ? CORE_INT32 : CORE_FLOAT32;
+    return language_read_value(r->source, item->place, word, base_strf("'%s'", param->name).text,
+                               param->type, &param->bits);
 }
 
 static bool read_param(reader *r, const language_item *item)
 {
-    core_model *model = r->model;
-    if (model->param_count == CORE_MAX_PARAMS)
-        return language_fail(r->source, item->key->place, "a model can have at most %d parameters",
-                             CORE_MAX_PARAMS);
-    core_param *param = &model->params[model->param_count];
-    if (!declare(r, item->key, param->name) || !need_scalar(r, item, "a number")) return false;
-    model->param_count++;
-    const language_word word = language_item_word(item);
-    language_number number;
-    const bool is_whole = language_parse_number(word, &number) && number.is_whole;
-    param->type = core_is_real(model->type) ? model->type : is_whole ? CORE_INT32 : CORE_FLOAT32;
-    return language_read_value(r->source, item->place, word, base_strf("'%s'", param->name).text,
-                               param->type, &param->bits);
+    core_param *param;
+    if (!add_param(r, item->key, &param)) return false;
+    param->type = core_is_real(r->model->type) ? r->model->type : CORE_BOOL;
+    return read_value(r, item, param);
+}
+
+static bool read_scalar(reader *r, const language_item *item)
+{
+    enum { SCALAR_INIT, SCALAR_TYPE, SCALAR_KEYS };
+    static const char *const keys[SCALAR_KEYS + 1] = {"init", "type"};
+    const core_type types[] = {CORE_INT32, language_real_type(r->model)};
+    const char *const names[] = {core_type_name(types[0]), core_type_name(types[1]), NULL};
+    const language_item *values[SCALAR_KEYS] = {item->shape == LANGUAGE_NULL ? NULL : item};
+    core_param *param;
+    if (!add_param(r, item->key, &param) ||
+        (item->shape == LANGUAGE_MAPPING && !language_take_keys(r->source, item, keys, values)))
+        return false;
+    const language_item *type = values[SCALAR_TYPE];
+    const int choice = type ? language_find_keyword(language_item_word(type), names)
+                            : core_is_real(r->model->type);
+    if (choice < 0)
+        return language_fail(r->source, type->place, "in a model of type %s, a scalar is %s or %s",
+                             core_type_name(r->model->type), names[0], names[1]);
+    param->is_scalar = true;
+    param->type = types[choice];
+    return !values[SCALAR_INIT] || read_value(r, values[SCALAR_INIT], param);
 }
 
 static bool read_file(const reader *r, const language_item *item, core_array_spec *array)
@@ -240,7 +282,7 @@ static bool read_array(reader *r, const language_item *item)
         return language_fail(r->source, item->key->place,
                              "a model can have at most %d fields and constants", CORE_MAX_ARRAYS);
     core_array_spec *array = &model->arrays[model->array_count];
-    if (!declare(r, item->key, array->name)) return false;
+    if (!language_declare(r->source, r->model, item->key, array->name)) return false;
     const int index = model->array_count++;
     array->axis = array->next = CORE_NONE;
     array->init = core_code_integer(&model->code, core_compute_type(model), 0);
@@ -270,12 +312,26 @@ static bool read_declarations(reader *r)
     const language_item *fields = r->values[FIELDS];
     r->model->field_count = fields ? fields->count : 0;
     if (!read_each(r, PARAMS, "{D: 0.1}", read_param) ||
+        !read_each(r, SCALARS, "{time: 0}", read_scalar) ||
         !read_each(r, FIELDS, "{u: {init: \"1\"}}", read_array))
         return false;
     if (!r->model->field_count)
         return language_fail(r->source, (fields ? fields->key : r->root)->place,
                              "the model needs a field under 'fields', as in fields: {u: {}}");
     return read_each(r, CONSTANTS, "{gain: {init: \"1\"}}", read_array);
+}
+
+/* The parameters come first, then the spacing, which may use them, and then the scalars. */
+static bool compile_numbers(const reader *r, language_unit *unit)
+{
+    const core_model *model = r->model;
+    int i = 0;
+    for (; i < model->param_count && !model->params[i].is_scalar; i++)
+        if (r->formulas[i] && !language_compile_param(unit, i, r->formulas[i])) return false;
+    if (!language_compile_spacing(unit, r->values[SPACING], r->values[ORDER], i)) return false;
+    for (; i < model->param_count; i++)
+        if (r->formulas[i] && !language_compile_param(unit, i, r->formulas[i])) return false;
+    return true;
 }
 
 static bool read_code(const reader *r)
@@ -291,20 +347,29 @@ static bool read_code(const reader *r)
                      &flushes))
         return false;
     language_unit unit = {.source = r->source,
+                          .root = r->root,
                           .model = r->model,
                           .inits = r->inits,
                           .temporaries = r->values[TEMPORARIES],
                           .may_lack_boundaries = r->has_stored_boundary,
-                          .fuses = fuses % 2};
+                          .fuses = fuses % 2,
+                          .probes = r->values[PROBES],
+                          .samples_probes = r->overrides->samples_probes};
     r->model->flushes = flushes;
     memcpy(unit.edges, r->edges, sizeof r->edges);
-    if (!language_lower_inits(&unit)) return false;
+    if (!compile_numbers(r, &unit) ||
+        !language_read_tables(&unit, r->values[TABLES], false, r->folder) ||
+        !language_read_tables(&unit, r->values[POINTS], true, r->folder) ||
+        !language_compile_inits(&unit, &(language_walls){0}))
+        return false;
     if (!update)
         return language_fail(r->source, r->root->place,
                              "the model needs an 'update', such as update: \"%s' = %s + 1\"",
                              r->model->arrays[0].name, r->model->arrays[0].name);
-    return need_scalar(r, update, "statements, best on the lines after a '|'") &&
-           language_lower_update(&unit, update);
+    const language_source option = {"params->stop", .err = r->source->err};
+    const language_item stop = {LANGUAGE_SCALAR, .text = r->overrides->stop};
+    return language_compile_program(&unit, update, stop.text ? &option : r->source,
+                                    stop.text ? &stop : r->values[STOP]);
 }
 
 static bool read_model(reader *r)

@@ -6,9 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compiler/language/parser.h"
-#include "compiler/language/typecheck.h"
-#include "compiler/language/walls.h"
+#include "compiler/language/random.h"
 #include "core/boundary.h"
 
 /* Equal nodes are stored once, so the limit on nodes alone would not bound the work. */
@@ -43,6 +41,7 @@ typedef struct {
     language_checker checker;
     result *results; /* a hash table */
     frame *frames;
+    core_ref *roots;
     language_value *values; /* the operand stack */
     size_t slot_count, result_count, frame_count, value_count, visits;
 } lowering;
@@ -118,15 +117,15 @@ static core_ref coordinate(const lowering *w, int axis, const instance *at)
     return plus(w, wrapped_coordinate(w, axis, wrapping), at->shift[axis] - wrapping);
 }
 
-static core_ref random_call(const lowering *w, int call, const instance *at)
+static core_ref random_call(const lowering *w, const language_term *call, const instance *at)
 {
-    const int init_array = w->syntax->init_array, fields = w->model->field_count;
+    const int init_array = w->syntax->index, fields = w->model->field_count;
     int scope = 0;
-    if (init_array != CORE_NONE)
+    if (w->syntax->kind == LANGUAGE_INIT)
         scope = init_array < fields ? 1 + init_array : FIRST_CONSTANT_SCOPE + init_array - fields;
-    core_node node = {CORE_RANDOM, w->checker.real, .index = scope << 16 | call};
-    for (int axis = 0; axis < CORE_MAX_AXES; axis++) node.args[axis] = coordinate(w, axis, at);
-    return core_code_add(&w->model->code, node);
+    core_ref cell[CORE_MAX_AXES];
+    for (int axis = 0; axis < CORE_MAX_AXES; axis++) cell[axis] = coordinate(w, axis, at);
+    return language_random(&w->checker, call->op, scope << 16 | call->index, cell);
 }
 
 /* The read in the outermost statement that led here, which is where an error should point. */
@@ -286,19 +285,64 @@ static bool lower_number(const lowering *w, const language_term *term, core_ref 
 static bool lower_leaf(const lowering *w, const language_term *term, const instance *at,
                        core_ref *ref)
 {
-    core_node node = {w->syntax->init_array == CORE_NONE ? CORE_TIME : CORE_LITERAL, CORE_INT64};
+    core_node node = {language_is_before_start(w->syntax) ? CORE_LITERAL : CORE_TIME, CORE_INT64};
     switch (term->op) {
     case LANGUAGE_NUMBER: return lower_number(w, term, ref);
     case LANGUAGE_COORD: *ref = coordinate(w, term->index, at); return true;
     case LANGUAGE_SIZE: *ref = side(w, term->index); return true;
-    case LANGUAGE_RANDOM: *ref = random_call(w, term->index, at); return true;
     case LANGUAGE_PARAM:
         node = (core_node){CORE_PARAM, w->model->params[term->index].type, .index = term->index};
         break;
     default: break;
     }
-    *ref = core_code_add(&w->model->code, node);
+    *ref = language_is_random(term->op) ? random_call(w, term, at)
+                                        : core_code_add(&w->model->code, node);
     return true;
+}
+
+/* An index is rounded down. One that is NaN is off the table. */
+static core_ref lower_index(const lowering *w, language_value index, core_ref count,
+                            core_ref *is_inside)
+{
+    core_code *code = &w->model->code;
+    core_ref ref = language_materialise(&w->checker, index).ref;
+    if (core_code_type(code, ref) == CORE_BOOL) ref = language_to_number(&w->checker, index);
+    const core_type type = core_code_type(code, ref);
+    ref = core_is_real(type) ? language_to_store(&(language_checker){code, type, type, type,
+                                                                     .flushes = w->checker.flushes},
+                                                 (language_value){ref})
+                             : ref;
+    const core_ref is_past_start =
+        core_code_apply(code, CORE_LESS_EQUAL, core_code_integer(code, type, 0), ref, 0);
+    if (type != CORE_INT64) ref = core_code_add(code, (core_node){CORE_CONVERT, CORE_INT64, {ref}});
+    *is_inside = core_code_apply(code, CORE_AND, is_past_start,
+                                 core_code_apply(code, CORE_LESS, ref, count, 0), 0);
+    return ref;
+}
+
+/* Off the table, it reads the table's first value and then drops that. */
+static core_ref lower_lookup(const lowering *w, int table, const language_value indices[2])
+{
+    core_code *code = &w->model->code;
+    const int params = w->model->tables[table].params;
+    const core_ref columns = language_read_param(w->model, params + CORE_TABLE_COLUMNS);
+    core_ref is_inside, has_column;
+    core_ref place = lower_index(
+        w, indices[0], language_read_param(w->model, params + CORE_TABLE_ROWS), &is_inside);
+    if (w->model->tables[table].axes == 2) {
+        const core_ref column = lower_index(w, indices[1], columns, &has_column);
+        place = core_code_apply(code, CORE_ADD, core_code_apply(code, CORE_MUL, place, columns, 0),
+                                column, 0);
+        is_inside = core_code_apply(code, CORE_AND, is_inside, has_column, 0);
+    }
+    place = core_code_apply(code, CORE_SELECT, is_inside, place, exact(w, 0));
+    place = core_code_apply(code, CORE_ADD,
+                            language_read_param(w->model, params + CORE_TABLE_START), place, 0);
+    const core_ref value =
+        core_code_add(code, (core_node){CORE_LOOKUP, w->checker.compute, {place}});
+    return language_flush(&w->checker,
+                          core_code_apply(code, CORE_SELECT, is_inside, value,
+                                          core_code_integer(code, w->checker.compute, 0)));
 }
 
 /* Lowers the frame's next term, or pushes a statement that must be lowered first. */
@@ -311,6 +355,8 @@ static bool lower_term(lowering *w, frame *f)
         bool waits = false;
         if (!lower_read(w, f, value, &waits)) return false;
         if (waits) return true;
+    } else if (term->op == LANGUAGE_TABLE) {
+        *value = (language_value){lower_lookup(w, term->index, value)};
     } else if (!arity) {
         *value = (language_value){0};
         if (!lower_leaf(w, term, &f->of, &value->ref)) return false;
@@ -325,18 +371,32 @@ static bool lower_term(lowering *w, frame *f)
     return true;
 }
 
+/* A reduction of integers is exact, and any other has the model's real type. */
+static core_ref convert_for_param(const lowering *w, const language_statement *statement,
+                                  language_value value)
+{
+    core_param *param = &w->model->params[statement->param];
+    const bool is_real =
+        core_is_real(w->model->type) || core_is_real(core_code_type(&w->model->code, value.ref));
+    if (statement->store != CORE_TO_SCALAR) param->type = is_real ? w->checker.real : CORE_INT64;
+    language_checker checker = w->checker;
+    checker.compute = param->type;
+    return language_to_store(&checker, value);
+}
+
 static bool pop_statement(lowering *w)
 {
     const instance of = w->frames[--w->frame_count].of;
-    const int array = w->syntax->statements[of.statement].array;
+    const language_statement *statement = &w->syntax->statements[of.statement];
     language_value value = language_materialise(&w->checker, w->values[--w->value_count]);
-    if (array != CORE_NONE) {
-        const core_ref ref = language_to_store(&w->checker, value);
-        core_array_spec *spec = &w->model->arrays[array];
-        if (!w->frame_count)
-            *(w->syntax->init_array == CORE_NONE ? &spec->next : &spec->init) = ref;
-        value = language_stored(&w->checker, ref);
+    core_ref ref = value.ref;
+    if (!language_is_temporary(statement)) {
+        const bool is_array = statement->array != CORE_NONE;
+        ref = is_array ? language_to_store(&w->checker, value)
+                       : convert_for_param(w, statement, value);
+        value = is_array ? language_stored(&w->checker, ref) : (language_value){ref};
     }
+    if (!w->frame_count) w->roots[of.statement] = ref;
     return memoise(w, (result){.is_known = true, of, value});
 }
 
@@ -359,9 +419,9 @@ static bool lower_statement(lowering *w, int32_t statement)
     return true;
 }
 
-static bool lower_all(const language_unit *unit, const language_syntax *syntax,
-                      const language_walls *walls)
+bool language_lower(const language_syntax *syntax, const language_walls *walls, core_ref *roots)
 {
+    const language_unit *unit = syntax->unit;
     core_model *model = unit->model;
     const bool is_real = core_is_real(model->type);
     /* A statement reads only earlier ones, so none is on the stack twice. */
@@ -373,65 +433,19 @@ static bool lower_all(const language_unit *unit, const language_syntax *syntax,
                   .checker = {.code = &model->code,
                               .stored = model->type,
                               .compute = core_compute_type(model),
-                              .real = is_real ? model->type : CORE_FLOAT32,
-                              .divides_integers = !is_real && syntax->init_array == CORE_NONE,
+                              .real = language_real_type(model),
+                              .divides_integers = !is_real && !language_is_before_start(syntax),
                               .fuses = unit->fuses,
                               .flushes = model->flushes},
                   .results = calloc(FIRST_SLOTS, sizeof *w.results),
                   .frames = frames,
                   .values = calloc(syntax->term_count + 1, sizeof *w.values),
                   .slot_count = FIRST_SLOTS};
+    w.roots = roots;
     bool ok = (w.results && w.frames && w.values) || base_out_of_memory(syntax->source->err);
     for (size_t i = 0; ok && i < syntax->statement_count; i++) ok = lower_statement(&w, (int32_t)i);
     free(w.results);
     free(frames);
     free(w.values);
-    return ok;
-}
-
-static void free_syntax(language_syntax *syntax)
-{
-    free(syntax->terms);
-    free(syntax->statements);
-}
-
-static bool lower_inits(const language_unit *unit, const language_walls *walls)
-{
-    bool ok = true;
-    for (int i = 0; ok && i < unit->model->array_count; i++) {
-        if (!unit->inits[i]) continue;
-        language_syntax init = {unit->source, unit->inits[i], .init_array = i};
-        ok = language_parse(&init, unit->model) && lower_all(unit, &init, walls);
-        free_syntax(&init);
-    }
-    return ok;
-}
-
-bool language_lower_inits(const language_unit *unit)
-{
-    return lower_inits(unit, &(language_walls){0});
-}
-
-/* Once the arrays' boundaries are in the code, for the inits too, every read wraps round. */
-static bool make_periodic(const language_unit *unit, const language_walls *walls)
-{
-    if (!lower_inits(unit, walls)) return false;
-    for (int i = 0; i < unit->model->array_count; i++)
-        for (int side = 0; side < 2 * CORE_MAX_AXES; side++)
-            unit->model->arrays[i].edges[side / 2][side % 2].kind = CORE_EDGE_PERIODIC;
-    unit->model->bounds_computed_values = true;
-    return true;
-}
-
-bool language_lower_update(const language_unit *unit, const language_item *update)
-{
-    language_syntax syntax = {unit->source, update, .init_array = CORE_NONE};
-    language_walls walls = {0};
-    const bool ok = language_parse(&syntax, unit->model) &&
-                    language_find_walls(unit, &syntax, &walls) &&
-                    lower_all(unit, &syntax, &walls) &&
-                    (!walls.wraps_past_walls || make_periodic(unit, &walls));
-    free(walls.of);
-    free_syntax(&syntax);
     return ok;
 }

@@ -1,11 +1,11 @@
-/* Lowers the syntax trees of the inits and the update to a model's list of typed operations. */
+/* Lowers syntax trees to a model's list of typed operations. */
 #ifndef LANGUAGE_LOWER_H
 #define LANGUAGE_LOWER_H
 
-#include "compiler/language/unit.h"
+#include "compiler/language/walls.h"
 
-/* These set each array's `init` and each field's `next`, respectively. */
-bool language_lower_inits(const language_unit *unit);
-bool language_lower_update(const language_unit *unit, const language_item *update);
+/* Gives the value of each statement in `roots`: in the type of what it sets, if it sets anything.
+ */
+bool language_lower(const language_syntax *syntax, const language_walls *walls, core_ref *roots);
 
 #endif

@@ -4,9 +4,7 @@
 
 #include "compiler/language/syntax.h"
 
-/* These give CORE_NONE if there is none of that name. */
-int language_find_array(const core_model *model, language_word name);
-int language_find_param(const core_model *model, language_word name);
+/* CORE_NONE if there is none of that name. */
 int language_find_statement(const language_syntax *syntax, language_word name);
 
 /* Whether the name is in scope for the next statement. */
@@ -20,9 +18,15 @@ bool language_resolve_name(const language_syntax *syntax, const core_model *mode
                            language_term *term);
 bool language_resolve_function(const language_syntax *syntax, language_term *term);
 
-/* Checks that the next statement may have its `name`, and sets its `array`. */
+/* Checks that the next statement may have its `name`, and sets its `array` or `param`. */
 bool language_resolve_target(const language_syntax *syntax, const core_model *model,
                              language_statement *statement);
+
+/* The same for a rate, whose `name` is the du of du/dt. */
+bool language_resolve_rate(const language_syntax *syntax, const core_model *model,
+                           language_statement *statement);
+
+bool language_is_primed(language_word name);
 
 /* A hint on what to write instead of another language's keyword, or NULL if the word is not one. */
 const char *language_keyword_hint(language_word word);

@@ -81,6 +81,7 @@ static bool set_param(core_model *model, const char *text, gridstep_error *err)
                              language_hint(&suggestion, list_params(model).text).text);
     }
     core_param *param = &model->params[found];
+    param->is_derived = false;
     return language_read_value(&source, 0, language_trim(language_word_of(value)),
                                base_strf("'%s'", param->name).text, param->type, &param->bits);
 }
@@ -91,10 +92,17 @@ static bool set_file(core_model *model, const char *text, gridstep_error *err)
     language_word name;
     const char *path;
     if (!split(&source, text, "NAME=FILE", &name, &path)) return false;
-    const int found = language_find_array(model, name);
+    const int found = language_find_array(model, name), table = language_find_table(model, name);
+    if (table != CORE_NONE) {
+        free(model->tables[table].file);
+        model->tables[table].file = strdup(path);
+        return model->tables[table].file || base_out_of_memory(err);
+    }
     if (found == CORE_NONE) {
         language_suggestion suggestion = {name};
         language_consider_arrays(&suggestion, model, model->array_count);
+        for (int i = 0; i < model->table_count; i++)
+            language_consider(&suggestion, language_word_of(model->tables[i].name));
         const base_str first = base_strf("; the first is '%s'", model->arrays[0].name);
         return language_fail(&source, 0, "unknown field or constant '%s'%s",
                              language_printable(name).text,

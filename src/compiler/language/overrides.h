@@ -10,14 +10,17 @@ typedef struct {
     const char *boundary;         /* as params->boundary has it */
     const char *const *set;       /* "NAME=VALUE", up to a NULL */
     const char *const *init;      /* "NAME=FILE.npy", up to a NULL */
+    const char *stop;             /* a condition, or NULL */
+    bool samples_probes;
 
     /* For a model's text from a snapshot, with the boundary that replaced its own there, if any. */
     bool is_stored;
     const char *stored_boundary;
 } language_overrides;
 
-/* Gives a variant of the model another size, parameters and files; not another boundary, which is
- * compiled in. The caller frees *out, even after a failure, and before the model. */
+/* Gives a variant of the model another size, parameters and files; not another boundary or stop
+ * condition, which are compiled in. The caller frees *out, even after a failure, and before the
+ * model. */
 bool language_vary(const core_model *model, const language_overrides *overrides, core_model **out,
                    gridstep_error *err);
 

@@ -1,21 +1,10 @@
 /* C's expressions, by precedence climbing. */
 #include "compiler/language/parser.h"
 
-#include <stdlib.h>
-
-#include "base/memory.h"
 #include "base/numbers.h"
 #include "compiler/language/diagnostics.h"
-#include "compiler/language/lexer.h"
 #include "compiler/language/names.h"
-
-typedef struct {
-    language_syntax *syntax;
-    const core_model *model;
-    language_token token;
-    const char *last_end; /* of the token before */
-    int nesting, randoms;
-} parser;
+#include "compiler/language/operators.h"
 
 typedef struct {
     const char *symbol;
@@ -50,7 +39,7 @@ static const operation operations[] = {
     {"~", LANGUAGE_COMPLEMENT, PREFIX},
 };
 
-static language_word advance(parser *p)
+language_word language_advance(language_parser *p)
 {
     const language_word passed = p->token.word;
     p->last_end = language_token_end(p->token);
@@ -58,31 +47,32 @@ static language_word advance(parser *p)
     return passed;
 }
 
-static bool is_at(const parser *p, const char *symbol)
+bool language_is_at(const language_parser *p, const char *symbol)
 {
     return language_word_is(p->token.word, symbol);
 }
 
-static bool accept(parser *p, const char *symbol)
+bool language_accept(language_parser *p, const char *symbol)
 {
-    if (!is_at(p, symbol)) return false;
-    advance(p);
+    if (!language_is_at(p, symbol)) return false;
+    language_advance(p);
     return true;
 }
 
-static const operation *peek_operation(const parser *p, int lowest, int highest)
+static const operation *peek_operation(const language_parser *p, int lowest, int highest)
 {
     for (const operation *o = operations; o < operations + BASE_COUNT(operations); o++)
-        if (o->precedence >= lowest && o->precedence <= highest && is_at(p, o->symbol)) return o;
+        if (o->precedence >= lowest && o->precedence <= highest && language_is_at(p, o->symbol))
+            return o;
     return NULL;
 }
 
-static bool refuse_token(const parser *p, const char *expected)
+bool language_refuse_token(const language_parser *p, const char *expected)
 {
     const char *at = p->token.word.text;
     if (p->token.kind == LANGUAGE_TOKEN_END)
         return language_fail_at(p->syntax, p->last_end, "expected %s, but the %s ends here",
-                                expected, p->syntax->init_array == CORE_NONE ? "update" : "init");
+                                expected, language_text_name(p->syntax));
     if (p->token.kind == LANGUAGE_TOKEN_OPEN_COMMENT)
         return language_fail_at(p->syntax, at, "this comment has no */ to end it");
     if (*at < ' ' || *at > '~')
@@ -92,60 +82,48 @@ static bool refuse_token(const parser *p, const char *expected)
                                 expected);
     if (language_keyword_hint(p->token.word))
         return language_refuse_keyword(p->syntax, p->token.word);
-    if (is_at(p, "**"))
+    if (language_is_at(p, "**"))
         return language_fail_at(p->syntax, at, "there is no '**'; write pow(a, b), or a*a");
     return language_fail_at(p->syntax, at, "expected %s, not '%s'%s", expected,
                             language_printable(p->token.word).text,
-                            is_at(p, "=") ? "; to compare, write '=='" : "");
+                            language_is_at(p, "=") ? "; to compare, write '=='" : "");
 }
 
-static bool expect(parser *p, const char *symbol)
+bool language_expect(language_parser *p, const char *symbol)
 {
-    return accept(p, symbol) || refuse_token(p, base_strf("'%s'", symbol).text);
+    return language_accept(p, symbol) || language_refuse_token(p, base_strf("'%s'", symbol).text);
 }
 
-static bool add_term(parser *p, language_term term)
+static bool parse_number(language_parser *p)
 {
-    language_syntax *s = p->syntax;
-    if (s->term_count == LANGUAGE_MAX_TERMS)
-        return language_fail_at(s, term.word.text, "more than %d names, numbers and operations",
-                                LANGUAGE_MAX_TERMS);
-    language_term *terms = base_grow(s->terms, &s->term_capacity, s->term_count + 1, sizeof term);
-    if (!terms) return base_out_of_memory(s->source->err);
-    s->terms = terms;
-    terms[s->term_count++] = term;
-    return true;
-}
-
-static bool parse_number(parser *p)
-{
-    language_term term = {LANGUAGE_NUMBER, advance(p)};
+    language_term term = {LANGUAGE_NUMBER, language_advance(p)};
     if (!language_parse_number(term.word, &term.number))
         return language_fail_at(p->syntax, term.word.text, "'%s' is not a number",
                                 language_printable(term.word).text);
-    return add_term(p, term);
+    return language_add_term(p->syntax, term);
 }
 
-static bool parse_distance(parser *p, int32_t *distance)
+static bool parse_distance(language_parser *p, int32_t *distance)
 {
     const char *start = p->token.word.text;
-    const bool is_negative = accept(p, "-");
-    if (!is_negative) accept(p, "+");
+    const bool is_negative = language_accept(p, "-");
+    if (!is_negative) language_accept(p, "+");
     language_number number;
     if (!language_parse_number(p->token.word, &number) || !number.is_whole)
-        return refuse_token(p, "an offset from the cell, which is a whole number such as -1");
+        return language_refuse_token(p,
+                                     "an offset from the cell, which is a whole number such as -1");
     if (number.whole > CORE_MAX_RADIUS)
         return language_fail_at(p->syntax, start, "an offset can be at most %d cells",
                                 CORE_MAX_RADIUS);
     *distance = (int32_t)(is_negative ? -number.whole : number.whole);
-    advance(p);
+    language_advance(p);
     return true;
 }
 
-static bool parse_offset(parser *p, language_term *term)
+static bool parse_offset(language_parser *p, language_term *term)
 {
     static const char *const examples[] = {"[1]", "[1,0]", "[1,0,0]"};
-    const char *bracket = advance(p).text;
+    const char *bracket = language_advance(p).text;
     const base_str name = language_printable(term->word);
     if (term->op != LANGUAGE_ARRAY && term->op != LANGUAGE_STATEMENT)
         return language_fail_at(p->syntax, bracket,
@@ -153,9 +131,11 @@ static bool parse_offset(parser *p, language_term *term)
                                 name.text);
     int count = 0;
     do {
-        if (!parse_distance(p, &term->offset[count++ % CORE_MAX_AXES])) return false;
-    } while (accept(p, ","));
-    if (!accept(p, "]")) return refuse_token(p, "',' or ']'");
+        int32_t distance = 0;
+        if (!parse_distance(p, &distance)) return false;
+        term->offset[count++ % CORE_MAX_AXES] += distance;
+    } while (language_accept(p, ","));
+    if (!language_accept(p, "]")) return language_refuse_token(p, "',' or ']'");
     const int axes = p->model->axes;
     return count == axes ||
            language_fail_at(p->syntax, bracket,
@@ -163,47 +143,156 @@ static bool parse_offset(parser *p, language_term *term)
                             count == 1 ? "axis" : "axes", axes, name.text, examples[axes - 1]);
 }
 
-static bool parse_expression(parser *p);
+/* ---- Calls ---- */
 
-static bool parse_call(parser *p, language_term term)
+/* The term for the argument of this name, in the body of a function that is being written out. */
+static const language_term *find_argument(const language_parser *p, language_word name)
 {
-    if (language_find_array(p->model, term.word) != CORE_NONE &&
-        !language_resolve_function(p->syntax, &term))
-        return language_fail_at(p->syntax, p->last_end - 1,
-                                "'%s' is not a function; an offset goes in [ ]",
-                                language_printable(term.word).text);
-    if (!language_resolve_function(p->syntax, &term)) return false;
-    int count = 0;
-    for (; !accept(p, ")"); count++) {
-        if (count && !accept(p, ",")) return refuse_token(p, "',' or ')'");
-        if (!parse_expression(p)) return false;
-    }
-    const int arity = language_arity(term.op);
-    if (count != arity)
-        return language_fail_at(p->syntax, term.word.text, "%s takes %d argument%s, not %d",
-                                language_printable(term.word).text, arity, arity == 1 ? "" : "s",
-                                count);
-    if (term.op == LANGUAGE_RANDOM) term.index = p->randoms++;
-    if (p->randoms > LANGUAGE_MAX_RANDOMS)
-        return language_fail_at(p->syntax, term.word.text, "more than %d calls of random()",
-                                LANGUAGE_MAX_RANDOMS);
-    return add_term(p, term);
+    for (int i = 0; p->function && i < p->function->argument_count; i++)
+        if (language_words_equal(name, p->function->arguments[i])) return &p->arguments[i];
+    return NULL;
 }
 
-static bool parse_primary(parser *p)
+/* A body can call only the functions before it, so none calls itself. */
+static const language_definition *find_definition(const language_parser *p, language_word name)
 {
-    if (accept(p, "(")) return parse_expression(p) && expect(p, ")");
+    const language_unit *unit = p->syntax->unit;
+    const language_definition *end =
+        p->function ? p->function : unit->definitions + unit->definition_count;
+    for (const language_definition *d = unit->definitions; d < end; d++)
+        if (language_words_equal(name, d->name)) return d;
+    return NULL;
+}
+
+/* With `operands`, each argument is taken off the open terms and put there. */
+static bool parse_arguments(language_parser *p, language_word name, int arity,
+                            language_term *operands)
+{
+    int count = 0;
+    for (; !language_accept(p, ")"); count++) {
+        if (count && !language_accept(p, ",")) return language_refuse_token(p, "',' or ')'");
+        const size_t first = p->syntax->open_count;
+        const language_word start = p->token.word;
+        if (!language_parse_expression(p) ||
+            (operands && count < arity &&
+             !language_take_operand(p->syntax, first, start, &operands[count])))
+            return false;
+    }
+    return count == arity ||
+           language_fail_at(p->syntax, name.text, "%s takes %d argument%s, not %d",
+                            language_printable(name).text, arity, arity == 1 ? "" : "s", count);
+}
+
+bool language_parse_body(language_parser *p, const language_definition *function,
+                         const language_term *arguments)
+{
+    language_syntax *syntax = p->syntax;
+    const size_t first_visible = syntax->first_visible;
+    syntax->first_visible = syntax->statement_count;
+    language_parser body = {syntax,         p->model,   language_lex(function->body),
+                            function->body, p->nesting, function,
+                            arguments};
+    const bool ok = language_parse_expression(&body);
+    syntax->first_visible = first_visible;
+    if (p->token.word.text != function->body) return ok;
+    p->token = body.token;
+    p->last_end = body.last_end;
+    return ok;
+}
+
+/* The arguments and the result are each like a temporary. */
+static bool call_definition(language_parser *p, const language_definition *function,
+                            language_word name)
+{
+    language_term arguments[LANGUAGE_MAX_ARGUMENTS], result;
+    const size_t first = p->syntax->open_count;
+    return parse_arguments(p, name, function->argument_count, arguments) &&
+           language_parse_body(p, function, arguments) &&
+           language_take_operand(p->syntax, first, name, &result) &&
+           language_add_term(p->syntax, result);
+}
+
+static bool number_random_call(const language_parser *p, language_term *term)
+{
+    language_syntax *syntax = p->syntax;
+    if (syntax->kind == LANGUAGE_FORMULA)
+        return language_fail_at(syntax, term->word.text,
+                                "a random number belongs to a cell, so it cannot be used here");
+    if (syntax->is_repeated)
+        return language_fail_at(syntax, term->word.text,
+                                "random numbers change only between steps, so each round of "
+                                "'repeat' would get the same; draw them into a field before it");
+    term->index = syntax->randoms++;
+    return syntax->randoms <= LANGUAGE_MAX_RANDOMS ||
+           language_fail_at(syntax, term->word.text, "more than %d calls of random()",
+                            LANGUAGE_MAX_RANDOMS);
+}
+
+static bool parse_call(language_parser *p, language_term term)
+{
+    const language_definition *function = find_definition(p, term.word);
+    if (function) return call_definition(p, function, term.word);
+    const size_t first = p->syntax->open_count;
+    if (language_find(term.word, language_operator_names) >= 0)
+        return parse_arguments(p, term.word, 1, NULL) &&
+               language_apply_operator(p->syntax, term.word, first);
+    if (!language_resolve_function(p->syntax, &term))
+        return language_find_array(p->model, term.word) != CORE_NONE &&
+               language_fail_at(p->syntax, p->last_end - 1,
+                                "'%s' is not a function; an offset goes in [ ]",
+                                language_printable(term.word).text);
+    return parse_arguments(p, term.word, language_arity(term.op), NULL) &&
+           (!language_is_random(term.op) || number_random_call(p, &term)) &&
+           language_add_term(p->syntax, term);
+}
+
+/* ---- Expressions ---- */
+
+static bool parse_lookup(language_parser *p, language_term term)
+{
+    core_table *table = &p->syntax->unit->model->tables[term.index];
+    if (p->syntax->kind == LANGUAGE_FORMULA)
+        return language_fail_at(p->syntax, term.word.text,
+                                "a table can be read only in an init or in a step");
+    if (!language_accept(p, "["))
+        return language_fail_at(p->syntax, term.word.text, "'%s' needs an index, as in %s[t]",
+                                table->name, table->name);
+    if (!language_parse_expression(p)) return false;
+    const int axes = 1 + language_accept(p, ",");
+    if (!(axes == 2 ? language_parse_expression(p)
+                    : language_add_term(p->syntax, (language_term){LANGUAGE_NUMBER, term.word,
+                                                                   .number.is_whole = true})) ||
+        !language_expect(p, "]"))
+        return false;
+    if (table->is_points && axes != 2)
+        return language_fail_at(p->syntax, term.word.text,
+                                "points are read with a number and an axis, as in %s[i, 0]",
+                                table->name);
+    if (table->axes && table->axes != axes)
+        return language_fail_at(p->syntax, term.word.text,
+                                "'%s' is read with one index and with two", table->name);
+    table->axes = axes;
+    return language_add_term(p->syntax, term);
+}
+
+static bool parse_primary(language_parser *p)
+{
+    if (language_accept(p, "(")) return language_parse_expression(p) && language_expect(p, ")");
     if (p->token.kind == LANGUAGE_TOKEN_NUMBER) return parse_number(p);
-    if (p->token.kind != LANGUAGE_TOKEN_NAME) return refuse_token(p, "a value");
-    language_term term = {.word = advance(p)};
-    if (accept(p, "(")) return parse_call(p, term);
-    return language_resolve_name(p->syntax, p->model, &term) &&
-           (!is_at(p, "[") || parse_offset(p, &term)) && add_term(p, term);
+    if (p->token.kind != LANGUAGE_TOKEN_NAME) return language_refuse_token(p, "a value");
+    language_term term = {.word = language_advance(p)};
+    if (language_accept(p, "(")) return parse_call(p, term);
+    const language_term *argument = find_argument(p, term.word);
+    if (argument) term = *argument;
+    if (!argument && !language_resolve_name(p->syntax, p->model, &term)) return false;
+    if (term.op == LANGUAGE_TABLE) return parse_lookup(p, term);
+    return (!language_is_at(p, "[") || parse_offset(p, &term)) &&
+           language_add_term(p->syntax, term);
 }
 
 /* Every cycle of the grammar passes through here, which bounds the stack. A whole expression is not
  * nested in anything, so it does not count. */
-static bool parse_nested(parser *p, bool (*parse)(parser *))
+static bool parse_nested(language_parser *p, bool (*parse)(language_parser *))
 {
     if (p->nesting > LANGUAGE_MAX_NESTING)
         return language_fail_at(p->syntax, p->token.word.text,
@@ -217,9 +306,9 @@ static bool parse_nested(parser *p, bool (*parse)(parser *))
 
 /* Rejects bitwise operators in a real model. The type check would too, but a habit from Python
  * such as a^2 gets a clearer message here. */
-static bool take_operation(parser *p, const operation *o, language_word *word)
+static bool take_operation(language_parser *p, const operation *o, language_word *word)
 {
-    *word = advance(p);
+    *word = language_advance(p);
     if (!language_is_bitwise(o->op) || !core_is_real(p->model->type)) return true;
     const char *advice = "";
     if (o->op == LANGUAGE_BIT_XOR) advice = "; for a power, write pow(a, b), or a*a";
@@ -230,13 +319,14 @@ static bool take_operation(parser *p, const operation *o, language_word *word)
                             o->symbol, advice);
 }
 
-static bool parse_unary(parser *p)
+static bool parse_unary(language_parser *p)
 {
     const operation *o = peek_operation(p, PREFIX, PREFIX);
     if (!o)
         return parse_primary(p) && language_check_floor_division(p->syntax, p->model, p->last_end);
     language_term term = {o->op};
-    return take_operation(p, o, &term.word) && parse_nested(p, parse_unary) && add_term(p, term);
+    return take_operation(p, o, &term.word) && parse_nested(p, parse_unary) &&
+           language_add_term(p->syntax, term);
 }
 
 /* As in 0 < x < 9, which C takes for (0 < x) < 9. */
@@ -246,7 +336,7 @@ static bool chains_comparisons(const operation *first, const operation *second)
            first->precedence == second->precedence && *first->symbol == *second->symbol;
 }
 
-static bool parse_binary(parser *p, int lowest)
+static bool parse_binary(language_parser *p, int lowest)
 {
     if (!parse_unary(p)) return false;
     for (const operation *before = NULL, *o;; before = o) {
@@ -259,81 +349,21 @@ static bool parse_binary(parser *p, int lowest)
                                     before->symbol, o->symbol);
         language_term term = {o->op};
         if (!take_operation(p, o, &term.word) || !parse_binary(p, o->precedence + 1) ||
-            !add_term(p, term))
+            !language_add_term(p->syntax, term))
             return false;
     }
 }
 
-static bool parse_choice(parser *p)
+static bool parse_choice(language_parser *p)
 {
     if (!parse_binary(p, LOWEST)) return false;
     const language_term term = {LANGUAGE_CHOICE, p->token.word};
-    return !accept(p, "?") ||
-           (parse_expression(p) && expect(p, ":") && parse_expression(p) && add_term(p, term));
+    return !language_accept(p, "?") ||
+           (language_parse_expression(p) && language_expect(p, ":") &&
+            language_parse_expression(p) && language_add_term(p->syntax, term));
 }
 
-static bool parse_expression(parser *p)
+bool language_parse_expression(language_parser *p)
 {
     return parse_nested(p, parse_choice);
-}
-
-static bool parse_value_of(parser *p, language_statement statement)
-{
-    language_syntax *s = p->syntax;
-    if (s->statement_count == LANGUAGE_MAX_STATEMENTS)
-        return language_fail_at(s, statement.name.text, "the update has more than %d statements",
-                                LANGUAGE_MAX_STATEMENTS);
-    statement.first = s->term_count;
-    if (!parse_expression(p)) return false;
-    statement.end = s->term_count;
-    language_statement *statements =
-        base_grow(s->statements, &s->statement_capacity, s->statement_count + 1, sizeof statement);
-    if (!statements) return base_out_of_memory(s->source->err);
-    s->statements = statements;
-    statements[s->statement_count++] = statement;
-    return true;
-}
-
-static bool parse_statement(parser *p)
-{
-    if (p->token.kind != LANGUAGE_TOKEN_NAME)
-        return refuse_token(p, "a statement, such as u' = u;");
-    language_statement statement = {advance(p)};
-    if (!is_at(p, "=") && language_keyword_hint(statement.name))
-        return language_refuse_keyword(p->syntax, statement.name);
-    if (is_at(p, "("))
-        return language_fail_at(p->syntax, statement.name.text,
-                                "a model cannot define functions; %s",
-                                language_keyword_hint(language_word_of("def")));
-    if (!language_check_floor_division(p->syntax, p->model, p->last_end)) return false;
-    if (is_at(p, "["))
-        return language_fail_at(p->syntax, p->token.word.text,
-                                "a statement sets a value at every cell, so it takes no offset; to "
-                                "set some cells, write u' = x == 0 ? 1 : u;");
-    if (p->token.kind == LANGUAGE_TOKEN_NAME)
-        return language_fail_at(p->syntax, statement.name.text,
-                                "a statement is NAME = VALUE; with nothing before the name");
-    if (!expect(p, "=") || !language_resolve_target(p->syntax, p->model, &statement) ||
-        !parse_value_of(p, statement))
-        return false;
-    if (p->token.kind == LANGUAGE_TOKEN_END || accept(p, ";")) return true;
-    const language_token next = language_lex(language_token_end(p->token));
-    if (p->token.kind == LANGUAGE_TOKEN_NAME && language_word_is(next.word, "="))
-        return language_fail_at(p->syntax, p->last_end, "expected ';' after this statement");
-    return refuse_token(p, "an operator or ';'");
-}
-
-bool language_parse(language_syntax *syntax, const core_model *model)
-{
-    const char *text = syntax->item->text;
-    parser p = {syntax, model, language_lex(text), text};
-    if (!language_check_joined_lines(syntax)) return false;
-    if (syntax->init_array != CORE_NONE) {
-        if (!parse_value_of(&p, (language_statement){{text, 0}, syntax->init_array})) return false;
-        accept(&p, ";");
-        return p.token.kind == LANGUAGE_TOKEN_END || refuse_token(&p, "an operator");
-    }
-    while (p.token.kind != LANGUAGE_TOKEN_END)
-        if (!accept(&p, ";") && !parse_statement(&p)) return false;
-    return true;
 }

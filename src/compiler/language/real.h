@@ -6,23 +6,33 @@
 
 typedef struct {
     int count;
-    double terms[10]; /* lowest degree first */
+    double terms[20]; /* lowest degree first */
 } real_polynomial;
 
 /* A constant with several parts is their sum, and each part is the rounded remainder of the
- * earlier ones. Each polynomial interpolates its function at the Chebyshev points of the range. */
+ * earlier ones. The polynomials down to `cos` interpolate their functions at the Chebyshev points
+ * of the range. The rest are least-squares fits at 60 such points, weighted by their effect on the
+ * result. */
 typedef struct {
     core_type real, integer; /* of one size */
     int fraction_bits;
     double min_normal;
     double exp_limit;  /* past plus or minus this, exp is infinite or 0 */
     double tanh_limit; /* past this, tanh is 1 */
+    double erf_limit;  /* past this, erf is 1 */
+    /* A number past the limit, or below its inverse, is scaled before it is squared. */
+    double square_limit, square_scale;
     double ln2[2], two_thirds[2], half_pi[3];
     real_polynomial exp;      /* (e^r - 1 - r) / r^2, for |r| <= 0.347 */
     real_polynomial log;      /* (2 atanh(s) / s - 2) / z, for z = s^2 <= 0.0295 */
     real_polynomial fine_log; /* (the one above - 2/3) / z */
     real_polynomial sin;      /* (sin(r) / r - 1) / z, for z = r^2 <= 0.66 */
     real_polynomial cos;      /* (cos(r) - 1) / z, for z = r^2 <= 0.66 */
+    real_polynomial atan;     /* (atan(r) / r - 1) / z, for z = r^2 <= 0.25 */
+    real_polynomial asin;     /* (asin(r) / r - 1) / z, for z = r^2 <= 0.25 */
+    real_polynomial sinh;     /* (sinh(r) / r - 1) / z, for z = r^2 <= 1 */
+    real_polynomial erf;      /* erf(r) / r - 1, for z = r^2 <= 1 */
+    real_polynomial log_erfc; /* log(1 - erf(1 + s)), for 0 <= s <= erf_limit - 1 */
 } real_format;
 
 typedef struct {

@@ -179,3 +179,8 @@ language_advice language_choices(language_word typed, const char *const *names)
     }
     return advice;
 }
+
+bool language_words_equal(language_word a, language_word b)
+{
+    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
+}

@@ -44,6 +44,7 @@ typedef struct {
 language_word language_word_of(const char *text);
 language_word language_trim(language_word word);
 bool language_word_is(language_word word, const char *text);
+bool language_words_equal(language_word a, language_word b);
 base_str language_printable(language_word word);
 
 /* The word's index in a NULL-terminated list, or -1. */
@@ -67,7 +68,7 @@ base_str language_hint(const language_suggestion *suggestion, const char *otherw
 /* "; did you mean 'x'?" for the nearest of a NULL-terminated list, or the whole list if none is
  * near. */
 typedef struct {
-    char text[160];
+    char text[256];
 } language_advice;
 
 language_advice language_choices(language_word typed, const char *const *names);

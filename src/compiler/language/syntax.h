@@ -1,10 +1,11 @@
-/* An init or the update as trees whose names have been looked up, but which have no types yet. */
+/* An init, a pass or a single number as trees whose names have been looked up, but which have no
+ * types yet. */
 #ifndef LANGUAGE_SYNTAX_H
 #define LANGUAGE_SYNTAX_H
 
-#include "compiler/language/document.h"
 #include "compiler/language/number.h"
-#include "core/model.h"
+#include "compiler/language/ops.h"
+#include "compiler/language/unit.h"
 
 enum {
     LANGUAGE_MAX_NESTING = 256,
@@ -12,66 +13,6 @@ enum {
     LANGUAGE_MAX_TERMS = 200000,
     LANGUAGE_MAX_RANDOMS = 1 << 16
 };
-
-typedef enum {
-    /* No operands. */
-    LANGUAGE_NUMBER,
-    LANGUAGE_PARAM,     /* `index` */
-    LANGUAGE_ARRAY,     /* `index` at `offset` */
-    LANGUAGE_STATEMENT, /* the value of statement `index` at `offset` */
-    LANGUAGE_COORD,     /* along axis `index` */
-    LANGUAGE_SIZE,      /* along axis `index` */
-    LANGUAGE_TIME,
-    LANGUAGE_RANDOM, /* the `index`th call in the text */
-    /* One operand. */
-    LANGUAGE_PLUS,
-    LANGUAGE_MINUS,
-    LANGUAGE_NOT,
-    LANGUAGE_COMPLEMENT,
-    LANGUAGE_ABS,
-    LANGUAGE_FLOOR,
-    LANGUAGE_SQRT,
-    LANGUAGE_EXP,
-    LANGUAGE_LOG,
-    LANGUAGE_SIN,
-    LANGUAGE_COS,
-    LANGUAGE_TANH,
-    /* Two operands. */
-    LANGUAGE_ADD,
-    LANGUAGE_SUB,
-    LANGUAGE_MUL,
-    LANGUAGE_DIV,
-    LANGUAGE_REM,
-    LANGUAGE_LESS,
-    LANGUAGE_LESS_EQUAL,
-    LANGUAGE_GREATER,
-    LANGUAGE_GREATER_EQUAL,
-    LANGUAGE_EQUAL,
-    LANGUAGE_NOT_EQUAL,
-    LANGUAGE_AND,
-    LANGUAGE_OR,
-    LANGUAGE_BIT_AND,
-    LANGUAGE_BIT_OR,
-    LANGUAGE_BIT_XOR,
-    LANGUAGE_SHIFT_LEFT,
-    LANGUAGE_SHIFT_RIGHT,
-    LANGUAGE_MIN,
-    LANGUAGE_MAX,
-    LANGUAGE_POW,
-    /* Three operands. */
-    LANGUAGE_CLAMP,
-    LANGUAGE_CHOICE
-} language_op;
-
-static inline int language_arity(language_op op)
-{
-    return (op >= LANGUAGE_PLUS) + (op >= LANGUAGE_ADD) + (op >= LANGUAGE_CLAMP);
-}
-
-static inline bool language_is_bitwise(language_op op)
-{
-    return op == LANGUAGE_COMPLEMENT || (op >= LANGUAGE_BIT_AND && op <= LANGUAGE_SHIFT_RIGHT);
-}
 
 typedef struct {
     language_op op;
@@ -84,23 +25,86 @@ typedef struct {
 /* The expression is the terms from `first` to before `end` in postfix order, so a long chain of
  * operations needs no recursion. */
 typedef struct {
-    language_word name; /* with its ', if it has one */
-    int array;          /* the array that it sets, or CORE_NONE for a temporary */
+    language_word name;    /* with its ', if it has one */
+    int array;             /* the array that it sets, or CORE_NONE */
+    int param;             /* the scalar or the hidden parameter that it sets, or CORE_NONE */
+    core_store_kind store; /* how it sets that parameter */
+    bool is_hidden;        /* the compiler added it, and `name` is only for messages */
+    bool is_rate;          /* it is the time derivative of `array` or `param`, and sets neither */
     size_t first, end;
+    /* A term that differs from cell to cell, and one that needs a reduction; NULL text for none. */
+    language_word per_cell, reduced;
 } language_statement;
 
+static inline language_statement language_temporary(language_word name, bool is_hidden)
+{
+    return (language_statement){name, CORE_NONE, CORE_NONE, CORE_TO_SCALAR, is_hidden};
+}
+
+static inline bool language_is_temporary(const language_statement *statement)
+{
+    return statement->is_rate || (statement->array == CORE_NONE && statement->param == CORE_NONE);
+}
+
+typedef enum {
+    LANGUAGE_UPDATE,    /* statements */
+    LANGUAGE_RATES,     /* the statements of `integrate` */
+    LANGUAGE_VALUE,     /* one number for the whole grid, found during a step, such as `until` */
+    LANGUAGE_AT_POINTS, /* the value of an injection or a probe */
+    LANGUAGE_INIT,      /* the start of an array */
+    LANGUAGE_FORMULA    /* one number that is known before the start, such as a derived parameter */
+} language_text_kind;
+
+/* Start it with the first four members, and `index` where it applies. */
 typedef struct {
+    language_unit *unit;
     const language_source *source;
     const language_item *item;
-    int init_array; /* the array whose init this is, in one statement; CORE_NONE for the update */
+    language_text_kind kind;
+    int index; /* an init's array, the parameter with a point's number, or how many parameters a
+                  formula may read */
+    bool is_repeated; /* it may run several times in a step */
+    int randoms;      /* the number of the next call of a random function */
+
     language_term *terms;
     size_t term_count, term_capacity;
     language_statement *statements;
     size_t statement_count, statement_capacity;
+    size_t first_visible; /* of the statements; a function's body does not see those before it */
+    /* The terms of the statements that have not ended. A call's argument becomes a statement of its
+     * own, in the middle of another. */
+    language_term *open;
+    size_t open_count, open_capacity;
 } language_syntax;
 
-/* Fails with the caret at a byte of the item's text. */
+static inline bool language_is_before_start(const language_syntax *syntax)
+{
+    return syntax->kind >= LANGUAGE_INIT;
+}
+
+/* What a message calls the text. */
+const char *language_text_name(const language_syntax *syntax);
+
+/* The source offset of a byte of the syntax's text, or of any other text in the model. */
+language_offset language_place_of(const language_syntax *syntax, const char *at);
+
+/* Fails with the caret at such a byte. */
 #define language_fail_at(syntax, at, ...)                                                          \
-    language_fail((syntax)->source, language_offset_in((syntax)->item, at), __VA_ARGS__)
+    language_fail((syntax)->source, language_place_of(syntax, at), __VA_ARGS__)
+
+/* These add to the open terms. */
+bool language_add_term(language_syntax *syntax, language_term term);
+bool language_add_op(language_syntax *syntax, language_op op, language_word word);
+bool language_add_real(language_syntax *syntax, double value, language_word word);
+
+/* Makes a statement of the open terms from `first` on. */
+bool language_end_statement(language_syntax *syntax, language_statement statement, size_t first);
+
+/* Takes the open terms from `first` on away, and gives one term that reads their value and can have
+ * an offset. */
+bool language_take_operand(language_syntax *syntax, size_t first, language_word word,
+                           language_term *read);
+
+void language_syntax_free(language_syntax *syntax);
 
 #endif

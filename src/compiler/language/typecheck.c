@@ -188,8 +188,7 @@ static core_type uniform_type(const language_checker *t, language_op op,
 {
     if (op == LANGUAGE_PLUS || op == LANGUAGE_MINUS || op == LANGUAGE_REM)
         return common_type(t, operands, language_arity(op));
-    if ((op >= LANGUAGE_SQRT && op <= LANGUAGE_TANH) || op == LANGUAGE_POW ||
-        (op == LANGUAGE_DIV && !t->divides_integers))
+    if (language_is_real_function(op) || (op == LANGUAGE_DIV && !t->divides_integers))
         return t->real;
     return inexact_type(t, operands, language_arity(op));
 }
@@ -206,13 +205,25 @@ static core_ref apply_uniform(const language_checker *t, language_op op,
     case LANGUAGE_COMPLEMENT: return apply(t, CORE_NOT, a, 0);
     case LANGUAGE_ABS: return magnitude(t, a);
     case LANGUAGE_FLOOR: return core_is_real(type) ? apply(t, CORE_FLOOR, a, 0) : a;
+    case LANGUAGE_CEIL: return core_is_real(type) ? language_ceil(t->code, a) : a;
+    case LANGUAGE_ROUND: return core_is_real(type) ? language_round(t->code, a) : a;
+    case LANGUAGE_SIGN: return language_sign(t->code, a);
     case LANGUAGE_SQRT: return apply(t, CORE_SQRT, a, 0);
     case LANGUAGE_EXP: return language_exp(t->code, a);
     case LANGUAGE_LOG: return language_log(t->code, a);
     case LANGUAGE_SIN: return language_sin(t->code, a);
     case LANGUAGE_COS: return language_cos(t->code, a);
+    case LANGUAGE_TAN: return language_tan(t->code, a);
+    case LANGUAGE_ASIN: return language_asin(t->code, a);
+    case LANGUAGE_ACOS: return language_acos(t->code, a);
+    case LANGUAGE_ATAN: return language_atan(t->code, a);
+    case LANGUAGE_SINH: return language_sinh(t->code, a);
+    case LANGUAGE_COSH: return language_cosh(t->code, a);
     case LANGUAGE_TANH: return language_tanh(t->code, a);
+    case LANGUAGE_ERF: return language_erf(t->code, a);
     case LANGUAGE_POW: return language_pow(t->code, a, b);
+    case LANGUAGE_ATAN2: return language_atan2(t->code, a, b);
+    case LANGUAGE_HYPOT: return language_hypot(t->code, a, b);
     case LANGUAGE_DIV: return apply(t, CORE_DIV, a, b);
     case LANGUAGE_REM: return apply(t, CORE_REM, a, b);
     case LANGUAGE_BIT_AND: return apply(t, CORE_AND, a, b);

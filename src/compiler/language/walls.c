@@ -39,18 +39,40 @@ static bool is_wall(core_edge edge)
 
 /* ---- Declarations ---- */
 
-static bool find_temporary(const finder *f, const language_item *key, int *statement)
+/* CORE_NONE if the syntax sets no temporary of that name. */
+static int find_temporary(const language_syntax *syntax, const language_item *key)
+{
+    const int statement = language_find_statement(syntax, language_word_of(key->text));
+    return statement != CORE_NONE && language_is_temporary(&syntax->statements[statement])
+               ? statement
+               : CORE_NONE;
+}
+
+static bool check_is_set(const language_syntax *passes, size_t count, const language_item *key)
 {
     const language_word name = language_word_of(key->text);
-    *statement = language_find_statement(f->syntax, name);
-    if (*statement != CORE_NONE && f->syntax->statements[*statement].array == CORE_NONE)
-        return true;
     language_suggestion suggestion = {name};
-    for (size_t i = 0; i < f->syntax->statement_count; i++)
-        if (f->syntax->statements[i].array == CORE_NONE)
-            language_consider(&suggestion, f->syntax->statements[i].name);
-    return language_fail(f->unit->source, key->place, "the update sets no temporary '%s'%s",
+    for (const language_syntax *pass = passes; pass < passes + count; pass++) {
+        if (find_temporary(pass, key) != CORE_NONE) return true;
+        for (size_t i = 0; i < pass->statement_count; i++)
+            if (language_is_temporary(&pass->statements[i]) && !pass->statements[i].is_hidden)
+                language_consider(&suggestion, pass->statements[i].name);
+    }
+    return language_fail(passes->unit->source, key->place, "the update sets no temporary '%s'%s",
                          language_printable(name).text, language_hint(&suggestion, "").text);
+}
+
+bool language_check_temporaries(const language_syntax *passes, size_t count)
+{
+    const language_item *declared = passes->unit->temporaries;
+    if (!declared || declared->shape == LANGUAGE_NULL) return true;
+    if (declared->shape != LANGUAGE_MAPPING)
+        return language_fail(passes->unit->source, declared->place,
+                             "'temporaries' must hold names and values, as in "
+                             "{mu: {boundary: nearest}}");
+    for (const language_item *item = declared->first; item; item = item->next)
+        if (!check_is_set(passes, count, item->key)) return false;
+    return true;
 }
 
 static bool read_walls(const finder *f, const language_item *item,
@@ -73,9 +95,9 @@ static bool declare(const finder *f, const language_item *item)
     static const char *const keys[KEYS + 1] = {"boundary", "walls"};
     const language_unit *c = f->unit;
     const language_item *values[KEYS] = {item->shape == LANGUAGE_NULL ? NULL : item};
-    int statement;
-    if (!find_temporary(f, item->key, &statement) ||
-        (item->shape == LANGUAGE_MAPPING && !language_take_keys(c->source, item, keys, values)))
+    const int statement = find_temporary(f->syntax, item->key);
+    if (statement == CORE_NONE) return true;
+    if (item->shape == LANGUAGE_MAPPING && !language_take_keys(c->source, item, keys, values))
         return false;
     if (values[BOUNDARY] && values[WALLS])
         return language_fail(c->source, values[WALLS]->key->place,
@@ -91,19 +113,15 @@ static bool declare(const finder *f, const language_item *item)
 static bool set_boundaries(const finder *f)
 {
     for (size_t i = 0; i < f->syntax->statement_count; i++) {
-        const int array = f->syntax->statements[i].array;
+        const language_statement *statement = &f->syntax->statements[i];
+        const int array = statement->is_rate ? CORE_NONE : statement->array;
         for (int side = 0; side < SIDES; side++)
             f->of[i].edges[side / 2][side % 2] =
                 array == CORE_NONE ? (core_edge){CORE_EDGE_COMPUTED}
                                    : f->unit->model->arrays[array].edges[side / 2][side % 2];
     }
     const language_item *declared = f->unit->temporaries;
-    if (!declared || declared->shape == LANGUAGE_NULL) return true;
-    if (declared->shape != LANGUAGE_MAPPING)
-        return language_fail(f->unit->source, declared->place,
-                             "'temporaries' must hold names and values, as in "
-                             "{mu: {boundary: nearest}}");
-    for (const language_item *item = declared->first; item; item = item->next)
+    for (const language_item *item = declared ? declared->first : NULL; item; item = item->next)
         if (!declare(f, item)) return false;
     return true;
 }
@@ -155,7 +173,7 @@ static void note_term(const finder *f, size_t reader, const language_term *term)
     if (term->op == LANGUAGE_STATEMENT) note_statement(f, reader, term);
     for (int side = 0; side < SIDES; side++) {
         const int axis = side / 2;
-        if (term->op == LANGUAGE_RANDOM || (term->op == LANGUAGE_COORD && term->index == axis))
+        if (language_is_random(term->op) || (term->op == LANGUAGE_COORD && term->index == axis))
             own->depends_on_position[axis] |= f->unit->edges[axis][0].kind != CORE_EDGE_PERIODIC;
         if (term->op != LANGUAGE_ARRAY) continue;
         const core_array_spec *array = &f->unit->model->arrays[term->index];
@@ -201,7 +219,7 @@ static void add_declarations(const finder *f, base_text *line)
     const char *joint = "";
     for (size_t i = 0; i < f->syntax->statement_count; i++) {
         const language_word name = f->syntax->statements[i].name;
-        if (!f->facts[i].first_unsafe) continue;
+        if (!f->facts[i].first_unsafe || f->syntax->statements[i].is_hidden) continue;
         base_text_add(line, "%s%.*s: {boundary: ", joint, (int)name.length, name.text);
         language_format_boundary(f->unit->model, f->facts[i].likely, line);
         base_text_add(line, "}");
@@ -212,9 +230,15 @@ static void add_declarations(const finder *f, base_text *line)
 static bool refuse(const finder *f, const language_term *read)
 {
     const language_unit *c = f->unit;
-    const base_str name = language_printable(read->word);
-    language_report(c->source, language_offset_in(f->syntax->item, read->word.text),
-                    "this reads '%s' past a wall, where it has no boundary of its own", name.text);
+    if (f->syntax->statements[read->index].is_hidden)
+        return language_fail_at(
+            f->syntax, read->word.text,
+            "this reads a derivative or a difference past a wall, where it has no boundary of its "
+            "own; name it as a temporary, and give that one under 'temporaries'");
+    const language_statement *statement = &f->syntax->statements[read->index];
+    language_report(c->source, language_place_of(f->syntax, read->word.text),
+                    "this reads '%s' past a wall, where it has no boundary of its own",
+                    language_printable(statement->name).text);
     base_text advice = {0};
     base_text_add(&advice,
                   "A stage of a time scheme has its field's boundary, `nearest` lets nothing flow "
@@ -243,9 +267,9 @@ static bool check_temporaries(const finder *f)
     return true;
 }
 
-bool language_find_walls(const language_unit *unit, const language_syntax *update,
-                         language_walls *walls)
+bool language_find_walls(const language_syntax *update, language_walls *walls)
 {
+    const language_unit *unit = update->unit;
     const size_t count = update->statement_count + 1;
     *walls = (language_walls){calloc(count, sizeof *walls->of)};
     const finder f = {unit, update, walls->of, calloc(count, sizeof *f.facts)};

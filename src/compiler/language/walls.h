@@ -4,7 +4,6 @@
 #define LANGUAGE_WALLS_H
 
 #include "compiler/language/syntax.h"
-#include "compiler/language/unit.h"
 
 typedef struct {
     core_edge edges[CORE_MAX_AXES][2];
@@ -18,8 +17,10 @@ typedef struct {
     bool wraps_past_walls;
 } language_walls;
 
+/* Checks that each of the model's `temporaries` is set in some pass. */
+bool language_check_temporaries(const language_syntax *passes, size_t count);
+
 /* Fails if a temporary needs a boundary and has none. The caller frees walls->of, even then. */
-bool language_find_walls(const language_unit *unit, const language_syntax *update,
-                         language_walls *walls);
+bool language_find_walls(const language_syntax *update, language_walls *walls);
 
 #endif

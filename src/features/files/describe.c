@@ -6,6 +6,7 @@
 #include "formats/formats.h"
 #include "formats/table.h"
 #include "sim/model_input.h"
+#include "sim/params.h"
 
 /* The length of the UTF-8 sequence at `at`, or 0 if it is not valid or is a control code. */
 static size_t sequence_length(const unsigned char *at)
@@ -124,7 +125,8 @@ static bool describe_model(base_input *in, gridstep_description *out, gridstep_e
     out->format = "model";
     core_model *model;
     const bool ok = language_read(in, "", &(language_overrides){0}, &model, err) &&
-                    copy_text(model->name, &out->name, err) && take_model(model, &out->model, err);
+                    sim_derive_params(model, err) && copy_text(model->name, &out->name, err) &&
+                    take_model(model, &out->model, err);
     core_model_free(model);
     return ok;
 }

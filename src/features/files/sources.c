@@ -17,6 +17,10 @@ static bool list_arrays(const core_model *model, gridstep_source_fn *take, void 
                                         .field = i < model->field_count ? array->name : NULL};
         if (array->file && !array->is_saved && !take(user, &source, err)) return false;
     }
+    for (int i = 0; i < model->table_count; i++) {
+        const gridstep_source source = {GRIDSTEP_SOURCE_TABLE, model->tables[i].file};
+        if (source.path && !take(user, &source, err)) return false;
+    }
     return true;
 }
 

@@ -129,6 +129,7 @@ static void cut_to_graph(canvas *frame, const thumbnail *t, const thumbnail_scal
 {
     const int width = frame->width / t->width;
     for (int x = 0; x < t->width; x++) {
+        if (!isfinite(t->values[x])) continue;
         const double above = (1 - core_share(scale->range, t->values[x])) * (frame->height - 1);
         canvas_fill(frame, (canvas_box){x * width, 0, width, (int)lround(above)}, t->ground);
     }

@@ -103,8 +103,7 @@ static bool add_member(gridstep_sheet *s, uint64_t index, gridstep_sim *sim, gri
                             s->page.count);
     sheet_member *member = &s->page.members[index];
     thumbnail_free(&member->picture);
-    *member =
-        (sheet_member){.is_nonfinite = sim->nonfinite_field != CORE_NONE, .step = sim->report.step};
+    *member = (sheet_member){.is_nonfinite = sim_has_failed(sim), .step = sim->report.step};
     if (take_thumbnail(s, member, sim, err)) return true;
     thumbnail_free(&member->picture);
     *member = (sheet_member){0};

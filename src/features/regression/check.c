@@ -68,15 +68,20 @@ static bool advance(const checker *c, regression_replay *replay, uint64_t steps,
 {
     relay l = {c, step_of(replay)};
     if (!report_progress(&l, 0)) return base_fail(err, GRIDSTEP_CANCELLED, "cancelled");
-    return hashes ? regression_trace_step(&replay->trace, steps, hashes, report_progress, &l, err)
-                  : gridstep_sim_step(replay->sim, steps, report_progress, &l, err) == GRIDSTEP_OK;
+    if (hashes)
+        return regression_trace_step(&replay->trace, steps, hashes, report_progress, &l, err);
+    /* A stop condition ends a call early, but the recording says how far to go. */
+    for (const uint64_t end = l.from + steps; l.from < end; l.from = step_of(replay))
+        if (gridstep_sim_step(replay->sim, end - l.from, report_progress, &l, err) != GRIDSTEP_OK)
+            return false;
+    return true;
 }
 
 /* A candidate that blows up has merely differed. */
 static bool advance_candidate(checker *c, uint64_t steps, uint64_t *hashes, gridstep_error *err)
 {
     if (advance(c, &c->candidate, steps, hashes, err)) return true;
-    if (err->status != GRIDSTEP_NOT_FINITE) return false;
+    if (err->status != GRIDSTEP_NOT_FINITE && err->status != GRIDSTEP_NOT_CONVERGED) return false;
     snprintf(c->result->nonfinite, sizeof c->result->nonfinite, "%s", err->message);
     gridstep_error_clear(err);
     return true;
@@ -164,6 +169,9 @@ static bool compare_with_frame(checker *c, size_t frame, gridstep_error *err)
 {
     regression_state_file file = {0};
     const bool ok =
+        (!c->recorded.model ||
+         snapshot_get_scalars(c->recorded.archive, c->recorded.recording.frames[frame].scalars,
+                              c->recorded.model, err)) &&
         regression_state_open_saved(&file, c->recorded.archive,
                                     recording_prefix(&c->recorded.recording, frame).text,
                                     c->recorded.model, err) &&
@@ -262,7 +270,7 @@ static bool check_each_step(checker *c, gridstep_error *err)
     return true;
 }
 
-/* Single steps leave block of such a strategy's kernels untried. */
+/* Single steps leave most of such a strategy's kernels untried. */
 static bool check_blocked(checker *c, gridstep_error *err)
 {
     const char *strategy = c->candidate.sim->report.strategy;

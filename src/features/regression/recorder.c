@@ -76,9 +76,12 @@ static bool note_frame(gridstep_recorder *r, gridstep_error *err)
 {
     gridstep_sim *sim = r->trace.sim;
     core_stats total = {0};
-    const bool ok = sim_measure(sim, &total, err);
-    r->recording.frames[r->recording.frame_count] = (recording_frame){sim->report.step, total.hash};
-    return ok;
+    recording_frame *frame = &r->recording.frames[r->recording.frame_count];
+    if (!sim_measure(sim, &total, err)) return false;
+    json_decref(frame->scalars);
+    *frame = (recording_frame){sim->report.step, total.hash};
+    return !core_has_scalars(r->model) || (frame->scalars = snapshot_params_json(r->model, true)) ||
+           base_out_of_memory(err);
 }
 
 /* A pattern may outgrow the default spacing, and then the frame is dropped. */
@@ -191,6 +194,7 @@ static bool record(gridstep_recorder *r, uint64_t steps, relay *to, gridstep_err
                                    pass_on, to, err))
             return false;
         to->before += count;
+        if (r->trace.sim->report.stopped) break;
     }
     return true;
 }
@@ -248,6 +252,7 @@ void gridstep_recorder_destroy(gridstep_recorder *r)
     if (!r) return;
     for (size_t i = 0; i < r->recording.frame_count; i++) core_tiles_free(&r->kept[i].tiles);
     if (r->spool) fclose(r->spool);
+    if (r->recording.frames) json_decref(r->recording.frames[r->recording.frame_count].scalars);
     recording_free(&r->recording);
     free(r->kept);
     free(r);

@@ -7,7 +7,9 @@
 #include "sim/build.h"
 #include "sim/load.h"
 #include "sim/model_input.h"
+#include "sim/params.h"
 #include "sim/rule_input.h"
+#include "sim/tables.h"
 
 bool regression_recording_open(regression_recording *recorded, const char *path,
                                gridstep_error *err)
@@ -89,11 +91,15 @@ static void carry_settings(const core_model *plain, const core_model *recorded, 
 {
     for (int i = 0; i < recorded->param_count; i++) {
         const core_param *set = &recorded->params[i];
-        if (set->bits == plain->params[i].bits) continue;
+        const bool is_plain =
+            set->formula == CORE_NONE ? set->bits == plain->params[i].bits : set->is_derived;
+        if (is_plain || set->is_scalar) continue;
         for (core_param *own = model->params; own < model->params + model->param_count; own++)
             if (strcmp(own->name, set->name) == 0 &&
-                core_is_real(own->type) >= core_is_real(set->type))
+                core_is_real(own->type) >= core_is_real(set->type)) {
                 own->bits = core_bits_of(own->type, core_value_of(set->type, set->bits));
+                own->is_derived = false;
+            }
     }
 }
 
@@ -115,13 +121,16 @@ static bool can_replay(const core_model *model, const core_model *recorded, cons
 }
 
 /* `other` is a model in place of the recorded one, or NULL. */
-static bool compile(const regression_recording *recorded, const gridstep_sim_params *changes,
-                    const char *other, core_job *job, gridstep_error *err)
+static bool compile(const regression_recording *recorded, size_t frame,
+                    const gridstep_sim_params *changes, const char *other, core_job *job,
+                    gridstep_error *err)
 {
     archive *a = recorded->archive;
     sim_model_source source;
     if (!sim_model_source_of(changes, a, &source, err)) return false;
     job->seed = source.seed;
+    const sim_saved_tables tables = {a, recorded->model->type,
+                                     other || (changes->set && *changes->set), true};
     core_model *plain = NULL;
     const bool ok =
         compile_recorded(a, &source, other ? &plain : &job->model, err) &&
@@ -130,7 +139,11 @@ static bool compile(const regression_recording *recorded, const gridstep_sim_par
     if (ok) carry_settings(plain ? plain : job->model, recorded->model, job->model);
     core_model_free(plain);
     return ok &&
-           language_override_values(job->model, &(language_overrides){.set = changes->set}, err);
+           snapshot_get_scalars(a, recorded->recording.frames[frame].scalars, job->model, err) &&
+           language_override_values(job->model, &(language_overrides){.set = changes->set}, err) &&
+           sim_derive_params(job->model, err) &&
+           sim_load_tables(job->model, tables, (base_logger){changes->on_warning, changes->user},
+                           err);
 }
 
 /* ---- Its arrays ---- */
@@ -165,14 +178,14 @@ static bool start_array(gridstep_sim *sim, int array, const regression_recording
                                 recorded->model, source, err);
 }
 
-static bool open_model(const regression_recording *recorded, const char *prefix,
+static bool open_model(const regression_recording *recorded, size_t frame, const char *prefix,
                        const gridstep_sim_params *changes, const char *other, gridstep_sim **out,
                        gridstep_error *err)
 {
     const bool is_changed = other || (changes->set && *changes->set);
     core_job job = {0};
-    bool ok =
-        compile(recorded, changes, other, &job, err) && sim_create_empty(&job, changes, out, err);
+    bool ok = compile(recorded, frame, changes, other, &job, err) &&
+              sim_create_empty(&job, changes, out, err);
     core_job_free(&job);
     for (int n = 0; ok && n < (*out)->job.model->array_count; n++)
         ok = start_array(*out, core_start_order((*out)->job.model, n), recorded, prefix, is_changed,
@@ -192,7 +205,7 @@ bool regression_replay_open(regression_replay *replay, const regression_recordin
     if (model && !recorded->model)
         return base_invalid(err, "params->model is for a model's recording, and %s is of a rule",
                             archive_name(recorded->archive));
-    if (!(recorded->model ? open_model(recorded, prefix.text, &own, model, &replay->sim, err)
+    if (!(recorded->model ? open_model(recorded, frame, prefix.text, &own, model, &replay->sim, err)
                           : open_rule(recorded->archive, prefix.text, own, &replay->sim, err)))
         return false;
     replay->sim->report.step = recorded->recording.frames[frame].step;

@@ -4,15 +4,23 @@
 
 regression_trace regression_trace_of(gridstep_sim *sim, const core_model *like)
 {
-    regression_trace trace = {.sim = sim, .field_count = like ? like->field_count : 0};
+    regression_trace trace = {
+        .sim = sim, .like = like, .field_count = like ? like->field_count : 0};
     for (int i = 0; i < trace.field_count; i++)
         trace.fields[i] = core_field_named(sim->job.model, like->arrays[i].name);
     return trace;
 }
 
+static bool digests_on_device(const regression_trace *trace)
+{
+    const gridstep_sim *sim = trace->sim;
+    return sim->group->backend->begin_digests && !sim->job.model->pass_count &&
+           !core_has_scalars(trace->like);
+}
+
 uint64_t regression_trace_block(const regression_trace *trace)
 {
-    return trace->sim->group->backend->begin_digests ? BACKEND_MAX_DIGESTS : 1;
+    return digests_on_device(trace) ? BACKEND_MAX_DIGESTS : 1;
 }
 
 typedef struct {
@@ -40,6 +48,11 @@ static bool hash_on_host(const regression_trace *trace, uint64_t *hash, gridstep
         ok = core_state_each_run(&state, trace->fields[i],
                                  core_job_extent(&state.job, (core_box){0}), add_run, &d, err);
     }
+    for (int i = 0; state.job.model && i < trace->like->param_count; i++) {
+        const core_param *own = core_scalar_named(state.job.model, trace->like->params[i].name);
+        if (own && trace->like->params[i].is_scalar)
+            d.digest += reference_digest(own->type, &own->bits, d.place++, 1);
+    }
     *hash = d.digest;
     return ok;
 }
@@ -50,14 +63,14 @@ bool regression_trace_step(const regression_trace *trace, uint64_t steps, uint64
     gridstep_sim *sim = trace->sim;
     const backend_ops *backend = sim->group->backend;
     void *cells = sim->group->cells;
-    if (backend->begin_digests &&
-        !backend->begin_digests(cells, trace->fields, trace->field_count, err))
+    const bool on_device = digests_on_device(trace);
+    if (on_device && !backend->begin_digests(cells, trace->fields, trace->field_count, err))
         return false;
     const uint64_t before = sim->report.step;
     const bool ok = gridstep_sim_step(sim, steps, on_progress, user, err) == GRIDSTEP_OK;
     const uint64_t taken = sim->is_lost ? 0 : sim->report.step - before;
-    if (backend->end_digests ? backend->end_digests(cells, taken, hashes, err)
-                             : !taken || hash_on_host(trace, hashes, err))
+    if (on_device ? backend->end_digests(cells, taken, hashes, err)
+                  : !taken || hash_on_host(trace, hashes, err))
         return ok;
     sim->is_lost = true; /* or the steps would stand without their hashes */
     err->status = GRIDSTEP_DEVICE;

@@ -1,5 +1,5 @@
 /* Steps a lone simulation and gives a hash of every step: a rule's ordinary hash, or the digest of
- * a model's fields. */
+ * a model's fields and scalars. */
 #ifndef REGRESSION_TRACE_H
 #define REGRESSION_TRACE_H
 
@@ -7,11 +7,13 @@
 
 typedef struct {
     gridstep_sim *sim;           /* borrowed */
+    const core_model *like;      /* borrowed */
     int fields[CORE_MAX_ARRAYS]; /* those that count, in their order */
     int field_count;
 } regression_trace;
 
-/* `like` is the model whose fields count, which the simulation must have too; NULL for a rule. */
+/* `like` is the model whose fields and scalars count, which the simulation must have too; NULL for
+ * a rule. */
 regression_trace regression_trace_of(gridstep_sim *sim, const core_model *like);
 
 /* The most steps that can be taken at once: many if the backend makes the digests, and else one. */

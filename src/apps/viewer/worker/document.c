@@ -20,7 +20,8 @@ bool viewer_document_parameter(const viewer_document *document, size_t index,
     gridstep_variable v = {.struct_size = sizeof v};
     if (index >= VIEWER_MAX_PARAMETERS ||
         gridstep_sim_variable(document->sim, document->first_parameter + index, &v, NULL) !=
-            GRIDSTEP_OK)
+            GRIDSTEP_OK ||
+        v.role != GRIDSTEP_PARAMETER)
         return false;
     *parameter = (viewer_parameter){.first_value = document->first_values[index],
                                     .is_whole = v.type == GRIDSTEP_INT32};

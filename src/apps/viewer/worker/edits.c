@@ -38,7 +38,7 @@ static bool end_change(viewer_session *s, const viewer_command *command, bool ok
     d->is_edited = d->is_freshly_edited = true;
     d->is_start |= viewer_document_step(d) == d->start_step;
     viewer_session_changed(s);
-    if (err->status == GRIDSTEP_NOT_FINITE) gridstep_error_clear(err); /* it is shown already */
+    if (cli_is_model_failure(err->status)) gridstep_error_clear(err); /* it is shown already */
     return !err->status;
 }
 

@@ -41,9 +41,11 @@ bool viewer_outputs_follow(viewer_outputs *outputs, gridstep_sim *sim, gridstep_
     viewer_outputs_close(outputs);
     cli_options *o = &outputs->options;
     size_t kept = 0;
-    for (size_t i = 0; i < o->outputs.count; i++)
-        if (gridstep_file_kind_of(o->outputs.items[i]) != GRIDSTEP_FILE_FILM)
+    for (size_t i = 0; i < o->outputs.count; i++) {
+        const gridstep_file_kind kind = gridstep_file_kind_of(o->outputs.items[i]);
+        if (kind != GRIDSTEP_FILE_FILM && kind != GRIDSTEP_FILE_SERIES)
             o->outputs.items[kept++] = o->outputs.items[i];
+    }
     o->outputs.count = kept;
     o->stats = NULL;
     o->stats_every = 0;

@@ -40,7 +40,7 @@ static void check_finite(viewer_session *s)
 {
     gridstep_error_clear(&s->not_finite);
     gridstep_state state = {.struct_size = sizeof state};
-    if (cli_report_of(s->document->sim).nonfinite_field)
+    if (cli_report_of(s->document->sim).has_failed)
         gridstep_sim_measure(s->document->sim, &state, &s->not_finite);
     s->is_running &= !s->not_finite.status;
 }
@@ -119,7 +119,7 @@ static bool step_once(viewer_session *s, uint64_t steps, gridstep_progress_fn *m
     gridstep_profiler_enter(s->profiler, cli_stepping_phase(&before));
     const gridstep_status status = gridstep_sim_step(sim, steps, may_continue, s->mailbox, &err);
     gridstep_profiler_enter(s->profiler, GRIDSTEP_OUTPUT);
-    if (status == GRIDSTEP_NOT_FINITE) {
+    if (cli_is_model_failure(status)) {
         check_finite(s);
     } else if (status != GRIDSTEP_OK && status != GRIDSTEP_CANCELLED) {
         fail(s, &err);
@@ -131,8 +131,9 @@ static bool step_once(viewer_session *s, uint64_t steps, gridstep_progress_fn *m
         fail(s, &err);
         return false;
     }
-    s->is_running &= step != s->outputs.stop;
-    return status == GRIDSTEP_OK && step != s->outputs.stop && may_continue(s->mailbox, 0);
+    const bool is_at_end = step == s->outputs.stop || cli_report_of(sim).stopped;
+    s->is_running &= !is_at_end;
+    return status == GRIDSTEP_OK && !is_at_end && may_continue(s->mailbox, 0);
 }
 
 bool viewer_session_step(viewer_session *session, uint64_t steps, bool is_interruptible)

@@ -118,8 +118,9 @@ static bool execute(viewer_worker *w, const viewer_command *command, gridstep_er
 static bool is_finished(const viewer_worker *w)
 {
     const viewer_session *s = &w->session;
-    return s->options->quit && (viewer_document_step(s->document) == s->outputs.stop ||
-                                s->not_finite.status || s->failure);
+    return s->options->quit &&
+           (viewer_document_step(s->document) == s->outputs.stop ||
+            cli_report_of(s->document->sim).stopped || s->not_finite.status || s->failure);
 }
 
 /* False if it is time to quit. */

@@ -1,0 +1,98 @@
+/* pass_arrays.cl: how the generated code of a pass reads and writes arrays. Each slot lies in
+ * either of the two buffers, whatever the others do. A vector's cells are neighbours in a row. */
+
+/* What a work-group needs to run a pass. */
+typedef struct {
+    global cell *first, *second;
+    ulong flipped; /* as in passes_state */
+    uint group, groups;
+    global cell *trace; /* where a probe's values go */
+} pass_task;
+
+#define BUFFER_OF(slot, flips) ((job.flipped >> (slot)&1) != (flips) ? job.second : job.first)
+
+#if WIDTH == 1
+#define FIRST_LANE(vector) (vector)
+#define READ_NEAR_SIDE read_with_boundaries
+#else
+#define FIRST_LANE(vector) (vector).s0
+#define READ_NEAR_SIDE read_vector_near_side
+
+/* Reads a vector that crosses the end of its row. */
+NOINLINE numbers read_lanes(global const cell *row, int x, int dx, int size, int kind,
+                            number outside)
+{
+    SPLIT(NUMBER) values;
+    for (int i = 0; i < WIDTH; i++) {
+        int place = min(x + i, size - 1);
+        effect e = {0};
+        cross(&place, dx, size, (edge){kind, outside}, &e);
+        values.each[i] = with_effect(e, row[place]);
+    }
+    return values.whole;
+}
+
+INLINE numbers read_vector_near_side(WORLD, global const cell *buffer, array a, int x, int y, int z,
+                                     int dx, int dy, int dz)
+{
+    effect e = {0};
+    cross(&z, dz, SIZE_Z, dz > 0 ? a.edges[5] : a.edges[4], &e);
+    cross(&y, dy, SIZE_Y, dy > 0 ? a.edges[3] : a.edges[2], &e);
+    global const cell *row = buffer + index_of(world, a, 0, y, z);
+    if (e.is_outside || a.axis > 0) return with_effect(e, *row);
+    const edge side = dx > 0 ? a.edges[1] : a.edges[0];
+    const numbers values = x + dx >= 0 && x <= SIZE_X - WIDTH - max(dx, 0)
+                               ? TO(NUMBER, *(global const unaligned_cells *)(row + x + dx))
+                               : read_lanes(row, x, dx, SIZE_X, side.kind, side.outside);
+    return e.negates ? NEGATED(V(NUMBER), values) : values;
+}
+#endif
+
+#undef LOOK
+#define LOOK(buffer, a, dx, dy, dz)                                                                \
+    (careful ? READ_NEAR_SIDE(world, buffer, a, FIRST_LANE(at.x), FIRST_LANE(at.y),                \
+                              FIRST_LANE(at.z), dx, dy, dz)                                        \
+             : read_array(world, buffer, a, at, dx, dy, dz, false))
+#define READ(slot, a, dx, dy, dz) LOOK(BUFFER_OF(slot, 0), a, dx, dy, dz)
+
+/* `room` is the number of cells from `to` to the end of its row. */
+INLINE void write_cells(global cell *to, numbers values, int room)
+{
+    if (room >= WIDTH) {
+        *(global unaligned_cells *)to = TO(CELL, values);
+        return;
+    }
+    SPLIT(NUMBER) lanes = {values};
+    for (int i = 0; i < room; i++) to[i] = lanes.each[i];
+}
+
+/* A slot that the pass reads at no offset is written in place, and otherwise it `flips`. */
+#define WRITE(slot, a, flips, value)                                                               \
+    write_cells(BUFFER_OF(slot, flips) + index_of(world, a, x, y, z), AS_STORED(value),            \
+                careful ? SIZE_X - x : WIDTH)
+#define CHECK(value) *nan_flags = check_finite(*nan_flags, value)
+
+#define SET(i, type, value) world->params[i] = WORD_##type(FIRST_LANE(value))
+#define WORD_int(value) as_uint(value)
+#define WORD_long(value) as_ulong(value)
+#define WORD_float WORD_OF
+#define WORD_double WORD_OF
+
+/* ---- Points ---- */
+
+#define WRITE_POINT(slot, a, value)                                                                \
+    BUFFER_OF(slot, 0)[index_of(world, a, x, y, z)] = FIRST_LANE(value);                           \
+    is_not_finite |= IS_BAD(FIRST_LANE(value))
+
+/* The corners of a point count in C order. Gives the cell at one, and its multilinear weight. */
+INLINE REAL weight_of(global const cell *point, int corner, int place[3])
+{
+    REAL weight = 1;
+    EACH (axis, AXES) {
+        const REAL own = point[axis], fraction = own - floor(own);
+        const int is_high = corner >> axis & 1;
+        weight *= is_high ? fraction : 1 - fraction;
+        place[axis] = (int)own + is_high;
+    }
+    return weight;
+}

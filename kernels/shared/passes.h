@@ -1,0 +1,32 @@
+/* What a model's passes keep on the device between launches. */
+#ifndef SHARED_PASSES_H
+#define SHARED_PASSES_H
+
+#ifndef KERNEL_SOURCE
+#include "types.h"
+#endif
+
+enum { PASSES_RUNNING, PASSES_STOPPED, PASSES_NOT_FINITE, PASSES_FAILED };
+
+/* Where a member is in its list of passes. It is followed by a 64-bit word for each parameter, and
+ * one spare, since an array cannot be empty. */
+typedef struct {
+    int64_t time;
+    uint64_t steps;   /* that have ended since the host wrote this */
+    uint64_t flipped; /* a bit for each slot that lies in the second buffer */
+    uint64_t trace;   /* where the next probe's values go, in the buffer of traces */
+    uint32_t pass;    /* the next to run */
+    uint32_t status;
+    uint32_t is_pending; /* that pass has been over the cells, and its results are to be combined */
+    uint32_t turn;       /* which copy of the partial results has them */
+} passes_state;
+ASSERT_SIZE(passes_state, 48);
+
+/* A reduction of some of the cells; see kernels/common/reductions.cl. */
+typedef struct {
+    int64_t top;
+    int64_t bins[3];
+} passes_partial;
+ASSERT_SIZE(passes_partial, 32);
+
+#endif

@@ -1,0 +1,266 @@
+/* Steps a launch group of models that have passes. kernels/families/passes.cl explains why the host
+ * can enqueue launches without knowing which passes they will run. */
+#include <kernels/shared/passes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backends/stencil/group.h"
+#include "base/clock.h"
+
+/* Launches between two looks at the states. At most twice as many come after the end. */
+enum { FIRST_SPAN = 4, MAX_SPAN = 128 };
+
+bool stencil_passes_open(stencil_group *group, gridstep_error *err)
+{
+    stencil_passes *own = &group->passes;
+    const planner_stencil_job job = stencil_job(group);
+    own->plan = planner_plan_passes(&job);
+    own->state_bytes = sizeof(passes_state) +
+                       sizeof(uint64_t) * (size_t)(core_all_params(group->stencil.model) + 1);
+    const size_t count = group->members.count, bytes = count * own->state_bytes;
+    const size_t partials = 2 * count * (size_t)own->plan.reductions * own->plan.groups;
+    own->copies = calloc(3, bytes);
+    return (own->copies || base_out_of_memory(err)) && base_text_ok(&own->plan.source, err) &&
+           device_allocate(group->device, bytes, &own->states[0], err) &&
+           device_allocate(group->device, bytes, &own->states[1], err) &&
+           device_allocate(group->device, partials * sizeof(passes_partial), &own->partials, err);
+}
+
+void stencil_passes_close(stencil_passes *passes)
+{
+    for (int i = 0; i < 2; i++) device_release(&passes->states[i]);
+    device_release(&passes->partials);
+    device_release(&passes->traces);
+    base_text_free(&passes->plan.source);
+    free(passes->copies);
+}
+
+/* ---- States ---- */
+
+static passes_state *state_of(const stencil_group *group, int copy, size_t member)
+{
+    const stencil_passes *own = &group->passes;
+    return (passes_state *)(own->copies +
+                            ((size_t)copy * group->members.count + member) * own->state_bytes);
+}
+
+static uint64_t trace_width(const stencil_member *member)
+{
+    return (uint64_t)core_probe_start(member->model, member->model->probe_count);
+}
+
+/* Each member gets room for a trace of all the steps. */
+static bool write_states(stencil_group *group, const backend_progress *members, uint64_t steps,
+                         gridstep_error *err)
+{
+    uint64_t traced = 0;
+    for (size_t i = 0; i < group->members.count; i++) {
+        const stencil_member *member = group->members.at[i];
+        passes_state *state = state_of(group, 0, i);
+        *state = (passes_state){.time = (int64_t)members[i].step,
+                                .flipped = member->flipped,
+                                .trace = traced,
+                                .status = members[i].is_stopped ? PASSES_STOPPED : PASSES_RUNNING};
+        traced += steps * trace_width(member);
+        uint64_t *params = (uint64_t *)(state + 1);
+        for (int n = 0; n < core_all_params(member->model); n++)
+            params[n] = member->model->params[n].bits;
+    }
+    const device_buffer to = group->passes.states[group->passes.current];
+    return (!traced ||
+            runtime_reserve(group->device, traced * core_type_size(group->stencil.model->type),
+                            &group->passes.traces, err)) &&
+           device_write(group->device, to, 0, state_of(group, 0, 0), to.bytes, err);
+}
+
+static bool read_trace(const stencil_member *member, const passes_state *state, char *to,
+                       gridstep_error *err)
+{
+    const stencil_group *group = member->group;
+    const uint64_t count = state->steps * trace_width(member),
+                   size = core_type_size(member->model->type);
+    return !count || device_read(group->device, group->passes.traces, (state->trace - count) * size,
+                                 to, count * size, err);
+}
+
+/* The steps that every member has either taken or will never take; UINT64_MAX if none is running.
+ */
+static uint64_t common_steps(const stencil_group *group, int copy)
+{
+    uint64_t steps = UINT64_MAX;
+    for (size_t i = 0; i < group->members.count; i++) {
+        const passes_state *state = state_of(group, copy, i);
+        if (state->status == PASSES_RUNNING) steps = BASE_MIN(steps, state->steps);
+    }
+    return steps;
+}
+
+/* The fewest steps that leave no member in the middle of one. */
+static uint64_t nearest_goal(const stencil_group *group)
+{
+    uint64_t goal = 0;
+    for (size_t i = 0; i < group->members.count; i++) {
+        const passes_state *state = state_of(group, 0, i);
+        goal =
+            BASE_MAX(goal, state->steps + (!state->status && (state->pass || state->is_pending)));
+    }
+    return goal;
+}
+
+/* A step that fails counts as taken. Returns whether a NaN flag may be set. */
+static bool take_state(stencil_member *member, const passes_state *state,
+                       backend_progress *progress)
+{
+    if (progress->is_stopped) return false;
+    core_model *model = member->model;
+    const uint64_t *params = (const uint64_t *)(state + 1);
+    for (int i = 0; i < model->param_count; i++) model->params[i].bits = params[i];
+    member->flipped = state->flipped;
+    backend_advance(progress, state->steps + (state->status > PASSES_STOPPED),
+                    (double)core_array_cells(model, 0));
+    progress->is_stopped = state->status != PASSES_RUNNING;
+    progress->has_met_stop = state->status == PASSES_STOPPED;
+    progress->failure = state->status == PASSES_FAILED ? model->passes[state->pass].message : NULL;
+    return state->status == PASSES_NOT_FINITE;
+}
+
+/* ---- Launches ---- */
+
+static bool launch(stencil_group *group, uint64_t goal, bool marked, runtime_run *run,
+                   gridstep_error *err)
+{
+    stencil_passes *own = &group->passes;
+    own->current ^= 1;
+    run->report->launches++;
+    return device_launch(
+        group->program, "advance",
+        (device_range){own->plan.groups, own->plan.group_size, group->members.count},
+        DEVICE_ARGUMENTS(
+            DEVICE_BUFFER(group->stepper.buffers[0]), DEVICE_BUFFER(group->stepper.buffers[1]),
+            DEVICE_BUFFER(group->constants), DEVICE_BUFFER(group->running.rows),
+            DEVICE_BUFFER(own->states[!own->current]), DEVICE_BUFFER(own->states[own->current]),
+            DEVICE_BUFFER(own->partials), DEVICE_BUFFER(group->flags_buffer),
+            DEVICE_BUFFER(own->traces), DEVICE_U64(goal), DEVICE_U32(own->plan.max_passes)),
+        marked, err);
+}
+
+/* The launches that surely take the members from copy 0 of their states to the goal, or UINT64_MAX.
+ * The last pass needs one more turn to end. */
+static uint64_t launches_for(const stencil_group *group, uint64_t goal)
+{
+    const planner_passes *plan = &group->passes.plan;
+    const uint64_t passes =
+        base_saturating_mul(plan->passes_per_step, goal - common_steps(group, 0));
+    return passes && passes < UINT64_MAX ? passes / plan->max_passes + 1 : UINT64_MAX;
+}
+
+/* Enqueues until the members are seen to be at the goal, or are sure to get there. A marked launch
+ * waits for the one before it, so the copy of the states that was enqueued before that has arrived.
+ * With `cancelled`, it asks whether to go on. */
+static bool enqueue(stencil_group *group, uint64_t goal, runtime_run *run,
+                    gridstep_error *cancelled, gridstep_error *err)
+{
+    stencil_passes *own = &group->passes;
+    const uint64_t max_span =
+        BASE_CLAMP(device_describe(group->device)->pending_work / own->plan.work, 1, MAX_SPAN);
+    uint64_t left = launches_for(group, goal), span = left < UINT64_MAX ? MAX_SPAN : FIRST_SPAN;
+    for (uint64_t turn = 0;; turn++, span += span / 4) {
+        span = BASE_CLAMP(span, 1, BASE_MIN(max_span, left));
+        for (uint64_t i = 1; i < span; i++)
+            if (!launch(group, goal, false, run, err)) return false;
+        left -= span;
+        if (!left) return launch(group, goal, false, run, err);
+        const device_buffer states = own->states[own->current];
+        if (!device_read_later(group->device, states, state_of(group, 1 + (int)(turn % 2), 0),
+                               states.bytes, err) ||
+            !launch(group, goal, true, run, err))
+            return false;
+        if (!turn) continue;
+        const uint64_t steps = common_steps(group, 2 - (int)(turn % 2));
+        if (steps >= goal || (cancelled && !runtime_run_continues(run, steps, cancelled)))
+            return true;
+        span = BASE_MAX(span, FIRST_SPAN);
+    }
+}
+
+/* Leaves the members' states in copy 0. After a cancellation they go on to the end of a step. */
+static bool run_to(stencil_group *group, uint64_t goal, runtime_run *run, gridstep_error *cancelled,
+                   gridstep_error *err)
+{
+    const stencil_passes *own = &group->passes;
+    while (common_steps(group, 0) < goal) {
+        run->report->finishes++;
+        if (!enqueue(group, goal, run, cancelled->status ? NULL : cancelled, err) ||
+            !device_finish(group->device, err) ||
+            !device_read(group->device, own->states[own->current], 0, state_of(group, 0, 0),
+                         own->states->bytes, err))
+            return false;
+        if (cancelled->status) goal = nearest_goal(group);
+    }
+    return true;
+}
+
+static bool run_all(stencil_group *group, runtime_run *run, gridstep_error *cancelled,
+                    gridstep_error *err)
+{
+    if (group->stepper.strategy != RUNTIME_FINISH_EACH)
+        return run_to(group, run->steps, run, cancelled, err);
+    for (uint64_t done = 0; done < run->steps && common_steps(group, 0) == done; done++) {
+        if (!run_to(group, done + 1, run, cancelled, err)) return false;
+        if (cancelled->status || !runtime_run_continues(run, done + 1, cancelled)) break;
+    }
+    return true;
+}
+
+static bool prepare(stencil_group *group, gridstep_error *err)
+{
+    if (!group->program &&
+        !device_build(group->device, group->passes.plan.source.data, &group->program, err))
+        return false;
+    if (group->is_running_known) return true;
+    memcpy((void *)group->running.members.at, (const void *)group->members.at,
+           group->members.count * sizeof(void *));
+    group->running.members.count = group->members.count;
+    return group->is_running_known = stencil_table_write(group, &group->running, err);
+}
+
+static void report_work(const stencil_group *group, const runtime_run *run)
+{
+    const planner_passes *plan = &group->passes.plan;
+    gridstep_report *report = run->report;
+    const uint64_t steps = plan->passes_per_step ? plan->max_passes / plan->passes_per_step : 1;
+    if (group->stepper.strategy != RUNTIME_FINISH_EACH)
+        report->strategy =
+            runtime_strategy_name(plan->max_passes > 1 ? RUNTIME_BLOCKED : RUNTIME_QUEUED);
+    report->work_groups = plan->groups * group->members.count;
+    report->steps_per_launch =
+        BASE_MAX(report->steps_per_launch, BASE_CLAMP(steps, 1, BASE_MAX(run->done, 1)));
+    report->bytes_moved += 2 * (double)group->slot_cells *
+                           (double)core_type_size(group->stencil.model->type) * (double)run->done;
+}
+
+bool stencil_passes_step(stencil_group *group, runtime_run *run, backend_progress *members,
+                         gridstep_error *err)
+{
+    if (!prepare(group, err)) return false;
+    if (!run->steps) return true;
+    if (!write_states(group, members, run->steps, err)) return false;
+    group->reduced[0] = group->reduced[1] = 0;
+    gridstep_error cancelled = {0};
+    const double start = base_now();
+    run->lost = !run_all(group, run, &cancelled, err);
+    run->report->seconds += base_now() - start;
+    bool is_flagged = false;
+    for (size_t i = 0; !run->lost && i < group->members.count; i++) {
+        run->lost = !read_trace(group->members.at[i], state_of(group, 0, i), members[i].trace, err);
+        is_flagged |= take_state(group->members.at[i], state_of(group, 0, i), &members[i]);
+    }
+    run->done = run->lost ? 0 : nearest_goal(group);
+    report_work(group, run);
+    run->lost |= is_flagged &&
+                 !device_clear(group->device, group->flags_buffer, group->flags_buffer.bytes, err);
+    const bool ok = !run->lost && (!cancelled.status ||
+                                   base_fail(err, cancelled.status, "%s", cancelled.message));
+    gridstep_error_clear(&cancelled);
+    return ok;
+}

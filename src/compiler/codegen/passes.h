@@ -1,0 +1,29 @@
+/* A model's passes as OpenCL C, in the macros that kernels/families/passes.cl documents. */
+#ifndef CODEGEN_PASSES_H
+#define CODEGEN_PASSES_H
+
+#include "compiler/codegen/stencil.h"
+
+typedef struct {
+    bool has_cells;
+    int reductions;
+    uint64_t flips;          /* a bit for each slot that it writes and also reads at an offset */
+    int care[CORE_MAX_AXES]; /* the depth of the cells that meet a boundary */
+    int operations;          /* for each cell, roughly weighted by cost */
+} codegen_pass;
+
+/* False if memory ran out. */
+bool codegen_analyse_pass(const codegen_stencil *stencil, int pass, codegen_pass *found);
+
+/* Adds the macros for one inclusion of kernels/common/pass_cells.cl. */
+void codegen_pass_cells(const codegen_stencil *stencil, int pass, const codegen_pass *found,
+                        base_text *source);
+
+/* The same for pass_points.cl. */
+void codegen_pass_points(const codegen_stencil *stencil, int pass, base_text *source);
+
+/* Adds the macros for passes.cl, given what was found in every pass. */
+void codegen_pass_control(const codegen_stencil *stencil, const codegen_pass *all,
+                          base_text *source);
+
+#endif
