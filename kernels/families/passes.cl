@@ -89,7 +89,7 @@ INLINE bool run_cell_pass(WORLD, uint pass, pass_task job, passes_partial *parti
 KERNEL void advance(global cell *first, global cell *second, global const cell *constants,
                     global const member *table, global const control *before, global control *after,
                     global passes_partial *partials, global uint *nan_flags, global cell *traces,
-                    ulong goal, uint max_passes)
+                    global REAL *scratch, ulong goal, uint max_passes)
 {
     local passes_partial shared[GROUP];
     const uint owner = get_group_id(1), group = get_group_id(0), groups = get_num_groups(0);

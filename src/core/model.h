@@ -42,6 +42,7 @@ typedef struct {
     /* CORE_NONE, or the one axis along which a constant varies. Offsets along the others are
      * dropped by the compiler, so they are 0 in every CORE_READ. */
     int axis;
+    core_type type; /* in memory and in files; it is read as the type that the model computes in */
     /* The low and the high side of each axis. A read is resolved z first and x last, and the first
      * fixed side that it is past gives the value, negated by any antisymmetric side before. */
     core_edge edges[CORE_MAX_AXES][2];
@@ -71,7 +72,7 @@ typedef struct core_model {
     int axes;                      /* 1 to 3 */
     int64_t size[CORE_MAX_AXES];   /* 1 along the axes that it lacks */
     int64_t origin[CORE_MAX_AXES]; /* 0, or where a slab lies in its grid; for the hash alone */
-    core_type type;                /* of every array: uint8, int32, float32 or float64 */
+    core_type type;                /* of tables, and of arrays by default */
     int field_count, array_count;  /* the fields come first */
     core_array_spec *arrays;
     int param_count;
@@ -164,9 +165,20 @@ static inline void core_array_size(const core_model *model, int array, int64_t s
         size[axis] = only == CORE_NONE || only == axis ? model->size[axis] : 1;
 }
 
+static inline core_type core_array_type(const core_model *model, int array)
+{
+    (void)array;
+    return model->type;
+}
+
+static inline size_t core_item_size(const core_model *model, int array)
+{
+    return core_type_size(core_array_type(model, array));
+}
+
 static inline size_t core_array_bytes(const core_model *model, int array)
 {
-    return (size_t)core_array_cells(model, array) * core_type_size(model->type);
+    return (size_t)core_array_cells(model, array) * core_item_size(model, array);
 }
 
 /* The values at one place on the last axis; 0 for a constant that varies along another axis. */

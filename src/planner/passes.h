@@ -9,6 +9,7 @@ typedef struct {
     size_t group_size, groups; /* for each member */
     uint32_t max_passes;       /* over the cells, in a launch */
     int reductions;            /* the most in a pass, and at least 1 */
+    uint64_t scratch_bytes;    /* for all the members */
     uint64_t work;             /* in a launch; see device_profile.h */
     /* The passes over the cells in a step; 0 if the host cannot know, since there are loops or a
      * stop. */

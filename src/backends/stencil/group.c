@@ -192,7 +192,8 @@ static bool allocate_all(stencil_group *c, gridstep_error *err)
     return allocate(c, bytes_of(c, c->slot_cells), false, &c->stepper.buffers[0], err) &&
            allocate(c, bytes_of(c, c->slot_cells), true, &c->stepper.buffers[1], err) &&
            allocate(c, bytes_of(c, c->constant_cells), false, &c->constants, err) &&
-           allocate(c, c->plan.scratch_bytes, true, &c->scratch, err) &&
+           allocate(c, c->plan.scratch_bytes + c->passes.plan.scratch_bytes, true, &c->scratch,
+                    err) &&
            allocate(c, 2 * sizeof(uint64_t) * c->members.count, true, &c->flags_buffer, err);
 }
 

@@ -6,12 +6,10 @@
 #define STENCIL_GROUP_H
 
 #include "backends/backend.h"
+#include "backends/stencil/passes.h"
 #include "backends/stencil/subnormals.h"
-#include "planner/passes.h"
 #include "runtime/ops.h"
 #include "runtime/stepper.h"
-
-typedef struct stencil_group stencil_group;
 
 /* What a reduction found in one field. */
 typedef struct {
@@ -60,15 +58,6 @@ typedef struct {
     uint32_t rows;
     uint64_t *sums; /* the host's copy of `staging` */
 } stencil_digests;
-
-/* What a model with passes needs in place of a plan and the stepper's launches. */
-typedef struct {
-    planner_passes plan;
-    device_buffer states[2], partials, traces; /* see kernels/families/passes.cl */
-    int current;                               /* of the states */
-    size_t state_bytes;                        /* of one member */
-    char *copies; /* room for three copies of all the states; two arrive while the device goes on */
-} stencil_passes;
 
 struct stencil_group {
     device_context *device;
@@ -148,15 +137,6 @@ void stencil_stop(stencil_member *member, uint64_t step);
 
 /* Takes back a member that has stopped, when the others are at this step. */
 bool stencil_resume(stencil_member *member, uint64_t step, gridstep_error *err);
-
-/* ---- passes.c ---- */
-
-bool stencil_passes_open(stencil_group *group, gridstep_error *err);
-void stencil_passes_close(stencil_passes *passes);
-
-/* The backend's `step`, for a model with passes. */
-bool stencil_passes_step(stencil_group *group, runtime_run *run, backend_progress *members,
-                         gridstep_error *err);
 
 /* ---- The backend's calls in render.c and digests.c ---- */
 

@@ -140,7 +140,8 @@ static bool launch(stencil_group *group, uint64_t goal, bool marked, runtime_run
             DEVICE_BUFFER(group->constants), DEVICE_BUFFER(group->running.rows),
             DEVICE_BUFFER(own->states[!own->current]), DEVICE_BUFFER(own->states[own->current]),
             DEVICE_BUFFER(own->partials), DEVICE_BUFFER(group->flags_buffer),
-            DEVICE_BUFFER(own->traces), DEVICE_U64(goal), DEVICE_U32(own->plan.max_passes)),
+            DEVICE_BUFFER(own->traces), DEVICE_BUFFER(group->scratch), DEVICE_U64(goal),
+            DEVICE_U32(own->plan.max_passes)),
         marked, err);
 }
 
