@@ -131,6 +131,9 @@ typedef struct {
     bool (*locate)(void *group, int array, backend_rows *rows, gridstep_error *err);
     bool (*copy_rows)(void *group, int array, int64_t first, int64_t count, backend_rows other,
                       bool is_incoming, gridstep_error *err);
+
+    /* With these too, so can a model that has passes. */
+    const struct backend_pass_ops *passes;
 } backend_ops;
 
 enum { BACKEND_MAX_DIGESTS = 1024 };
