@@ -25,6 +25,21 @@ typedef struct {
     gridstep_halo_costs halos;
 } backend_info;
 
+/* A number in a row of statistics. A rule's row is its population. A model's is the min, max and
+ * mean of each field, as `reduce` gives them, and then the value of each scalar. */
+typedef union {
+    uint64_t population;
+    double value;
+} backend_number;
+
+static inline size_t backend_row_length(const core_job *job)
+{
+    const core_model *model = job->model;
+    size_t length = model ? 3 * (size_t)model->field_count : 1;
+    for (int i = 0; model && i < model->param_count; i++) length += model->params[i].is_scalar;
+    return length;
+}
+
 /* One member in a call of `step`. */
 typedef struct {
     uint64_t step;       /* its own count, which the backend advances */
@@ -36,6 +51,7 @@ typedef struct {
     const char *failure; /* the message of a CORE_PASS_FAIL */
     char
         *trace; /* gets the probes' values after each step that does not fail; it may be moved on */
+    backend_number *rows; /* for `step_measured`: room for run->steps / every rows, all 0 */
 } backend_progress;
 
 static inline void backend_advance(backend_progress *member, uint64_t steps, double cells)
@@ -109,6 +125,14 @@ typedef struct {
 
     /* ---- Optional ---- */
 
+    /* As `step`, but it also fills in a row for each member after every `every` steps, without
+     * waiting for the device in between. run->steps is a multiple of `every`, and gives at most
+     * BACKEND_MAX_ROWS rows. A member needs rows up to the step that it ends at, even if the run is
+     * cut short, but none for a step that failed. It ends by reading them, as run->skips_finish is
+     * set. It is not called while digests are made. */
+    bool (*step_measured)(void *group, runtime_run *run, uint64_t every, backend_progress *members,
+                          gridstep_error *err);
+
     /* Draws a picture where the cells lie. */
     bool (*render)(void *group, size_t member, core_image *image, gridstep_error *err);
 
@@ -136,7 +160,7 @@ typedef struct {
     const struct backend_pass_ops *passes;
 } backend_ops;
 
-enum { BACKEND_MAX_DIGESTS = 1024 };
+enum { BACKEND_MAX_DIGESTS = 1024, BACKEND_MAX_ROWS = 4096 };
 
 /* The first backend in the table that accepts the job. */
 const backend_ops *backend_for(const core_job *job, const backend_options *options);

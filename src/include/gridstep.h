@@ -161,7 +161,7 @@ typedef struct {
     /* The most steps that will be taken, from which "auto" judges how much start-up time pays. It
      * never changes a result. Default: unknown. */
     uint64_t expected_steps;
-    const char *stop; /* a condition that replaces a model's `stop` */
+    const char *stop; /* a condition that replaces a model's `stop`, or that ends a rule's run */
     uint64_t trace;   /* not 0 to sample a model's probes after each step */
 } gridstep_sim_params;
 
@@ -193,7 +193,7 @@ typedef bool gridstep_progress_fn(void *user, uint64_t steps_done);
  * After GRIDSTEP_NOT_FINITE it holds the first step that made such a value. The fields can be got,
  * set and rendered, but stepping, measuring and saving fail likewise until all are finite again.
  * GRIDSTEP_NOT_CONVERGED is the same, until the simulation is restored or loaded.
- * If a model's stop condition holds after a step, the call succeeds early and the report has
+ * If the stop condition holds after a step, the call succeeds early and the report has
  * `stopped`. A later call goes on. */
 GRIDSTEP_API gridstep_status gridstep_sim_step(gridstep_sim *sim, uint64_t steps,
                                                gridstep_progress_fn *on_progress, void *user,
@@ -223,6 +223,25 @@ typedef struct {
 /* Computes *stats on the device. `field` is NULL for a rule, or for the first field. */
 GRIDSTEP_API gridstep_status gridstep_sim_stats(gridstep_sim *sim, const char *field,
                                                 gridstep_stats *stats, gridstep_error *err);
+
+/* The statistics of one step. The library makes it, so it may grow at its end. */
+typedef struct {
+    uint64_t step;
+    uint64_t population; /* of a rule */
+    /* Of a model: the min, max and mean of each field, and then the value of each scalar. */
+    const double *values;
+    uint64_t count;
+} gridstep_row;
+
+/* The row lasts only for the call. Returns false to cancel the steps that have not been taken yet.
+ * It must not use the simulation. */
+typedef bool gridstep_row_fn(void *user, const gridstep_row *row);
+
+/* From now on, stepping gives on_row the statistics of each step that is a multiple of `every`, but
+ * not of one that fails. They come in order and in blocks, so the device need not wait for each.
+ * An `every` of 0 or a NULL on_row ends this. It serves a member of a batch too. */
+GRIDSTEP_API void gridstep_sim_observe(gridstep_sim *sim, uint64_t every, gridstep_row_fn *on_row,
+                                       void *user);
 
 /* What exchanging halos has cost rank 0. */
 typedef struct {
@@ -268,7 +287,7 @@ typedef struct {
     uint64_t copy_bytes;       /* the host memory of a gridstep_sim_copy; else 0 */
     gridstep_halo_costs halos; /* of a grid that is spread over ranks; else 0 */
     uint64_t has_passes;       /* 1 for a model whose step is more than one update of its fields */
-    uint64_t has_stop;         /* 1 for a model with a stop condition */
+    uint64_t has_stop;         /* 1 if it has a stop condition */
     uint64_t has_failed; /* 1 after GRIDSTEP_NOT_FINITE or GRIDSTEP_NOT_CONVERGED, for as long as it
                             lasts */
     uint64_t stopped;    /* 1 if that held after the last step */
@@ -534,13 +553,14 @@ GRIDSTEP_API void gridstep_batch_destroy(gridstep_batch *batch);
 GRIDSTEP_API uint64_t gridstep_batch_count(const gridstep_batch *batch);
 
 /* Gives a member, which the batch still owns, or NULL past the last. It answers every call of a
- * simulation, except that gridstep_sim_step fails and gridstep_sim_destroy does nothing. */
+ * simulation, except that gridstep_sim_step fails and gridstep_sim_destroy does nothing. A rule's
+ * cells cannot be changed once its stop condition has held. */
 GRIDSTEP_API gridstep_sim *gridstep_batch_member(gridstep_batch *batch, uint64_t index);
 
 /* Takes every member `steps` further. A member whose stop condition holds stays at that step. So
  * does one that fails as gridstep_sim_step would, and it says so when it is measured; the others go
- * on, and the call succeeds. After GRIDSTEP_CANCELLED they have all taken the same steps. After
- * GRIDSTEP_NO_MEMORY some may be ahead of the batch. */
+ * on, and the call succeeds. If on_progress cancels, they have all taken the same steps. After any
+ * other failure some may be ahead of the batch. */
 GRIDSTEP_API gridstep_status gridstep_batch_step(gridstep_batch *batch, uint64_t steps,
                                                  gridstep_progress_fn *on_progress, void *user,
                                                  gridstep_error *err);

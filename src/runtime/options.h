@@ -62,7 +62,9 @@ typedef struct {
     gridstep_progress_fn *on_progress;
     void *user;
     gridstep_report *report;
-    bool lost; /* set if a failure left the cells unknown */
+    bool skips_finish; /* a blocking read follows, and the caller calls clFinish after its last run
+                        */
+    bool lost;         /* set if a failure left the cells unknown */
 } runtime_run;
 
 /* Reports that `finished` steps are done. Fails with GRIDSTEP_CANCELLED if the callback says to

@@ -168,7 +168,8 @@ bool runtime_stepper_enqueue(runtime_stepper *stepper, const runtime_kernel *ker
 bool runtime_stepper_end(runtime_stepper *stepper, runtime_run *run, gridstep_error *err)
 {
     stepper->unmarked_launches = stepper->steps_at_mark = 0;
-    return !run->lost && (stepper->strategy == RUNTIME_FINISH_EACH || finish(stepper, run, err));
+    return !run->lost && (run->skips_finish || stepper->strategy == RUNTIME_FINISH_EACH ||
+                          finish(stepper, run, err));
 }
 
 void runtime_stepper_close(runtime_stepper *stepper)

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "sim/build.h"
 #include "sim/context.h"
+#include "sim/step.h"
 
 /* On a device, a turn is a multiple of so many steps, so that launches of several are full. */
 enum { TURN_UNIT = 32 };
@@ -107,7 +108,7 @@ gridstep_status gridstep_batch_report(const gridstep_batch *batch, gridstep_repo
 
 /* ---- Stepping ---- */
 
-/* A group whose members have all stopped at NaN or infinity counts as having taken the steps. */
+/* A group whose members have all stopped counts as having taken the steps. */
 static bool step_group(gridstep_batch *batch, size_t index, runtime_run *run, gridstep_error *err)
 {
     const bool ok = sim_group_step(batch->members.groups[index], run, err);
@@ -124,11 +125,19 @@ static void fit_turn(gridstep_batch *batch, uint64_t steps, double seconds)
     if (growth < 1 || steps == batch->turn) batch->turn = whole_turn(batch, growth * (double)steps);
 }
 
+static bool any_runs(const gridstep_batch *batch)
+{
+    for (size_t i = 0; i < batch->members.group_count; i++)
+        if (sim_any_runs(batch->members.groups[i])) return true;
+    return false;
+}
+
 /* The caller may stop only when all the groups have had their turn. */
 static bool step_in_turns(gridstep_batch *batch, runtime_run *run, gridstep_error *err)
 {
     while (run->done < run->steps) {
-        const uint64_t steps = BASE_MIN(batch->turn, run->steps - run->done);
+        const uint64_t left = run->steps - run->done;
+        const uint64_t steps = any_runs(batch) ? BASE_MIN(batch->turn, left) : left;
         const uint64_t end = batch->report.steps + run->done + steps;
         const double started_at = base_now();
         for (size_t i = 0; i < batch->members.group_count; i++) {

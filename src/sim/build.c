@@ -74,6 +74,7 @@ static bool add_job(builder *b, const gridstep_sim_params *params, core_job *job
         sim_start_free(start);
         return false;
     }
+    members->sims[members->count]->stop = sim_stop_retain(start->stop);
     b->pending[members->count++] = (pending){backend, *start};
     const bool ok = !backend->uses_device || sim_context_open(b->context, prefers_cpu, err);
     b->options.device = b->context->device;

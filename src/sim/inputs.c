@@ -260,8 +260,19 @@ void sim_inputs_close_snapshots(sim_inputs *inputs, size_t first)
         archive_close(inputs->snapshots[--inputs->snapshot_count].archive);
 }
 
+bool sim_inputs_stop(sim_inputs *inputs, const char *text, sim_stop **out, gridstep_error *err)
+{
+    if (!inputs->stop || strcmp(sim_stop_text(inputs->stop), text) != 0) {
+        sim_stop_release(inputs->stop);
+        if (!sim_stop_compile(text, &inputs->stop, err)) return false;
+    }
+    *out = sim_stop_retain(inputs->stop);
+    return true;
+}
+
 void sim_inputs_free(sim_inputs *inputs)
 {
+    sim_stop_release(inputs->stop);
     sim_inputs_close_snapshots(inputs, 0);
     tdestroy(inputs->files, free_file);
     for (size_t i = 0; i < inputs->rule_count; i++) {

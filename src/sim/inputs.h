@@ -6,6 +6,7 @@
 #include "compiler/language/language.h"
 #include "core/rule.h"
 #include "formats/archive.h"
+#include "sim/stop.h"
 
 /* Each holds a file open, and a process can have only so many. */
 enum { SIM_MAX_SNAPSHOTS = 200 };
@@ -19,6 +20,7 @@ typedef struct {
     struct sim_cached_rule *rules;
     size_t rule_count, rule_capacity;
     struct sim_cached_model *models;
+    sim_stop *stop; /* the last condition of a rule, or NULL */
 
     struct {
         archive *archive;
@@ -44,6 +46,9 @@ bool sim_is_model(base_input *in);
 /* As core_rule_find. */
 bool sim_inputs_rule(sim_inputs *inputs, const char *text, const core_rule_places *places,
                      const core_rule **rule, core_domain *domain, gridstep_error *err);
+
+/* As sim_stop_compile. */
+bool sim_inputs_stop(sim_inputs *inputs, const char *text, sim_stop **out, gridstep_error *err);
 
 /* As language_read, with paths that start from the input's folder. */
 bool sim_compile_model(base_input *in, const language_overrides *overrides, core_model **out,

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "backends/reference/reference.h"
-#include "base/memory.h"
 #include "base/text.h"
 #include "sim/context.h"
 #include "sim/params.h"
@@ -73,6 +72,8 @@ void sim_free(gridstep_sim *sim)
     core_job_free(&sim->job);
     free(sim->rule_name);
     free(sim->traces.values);
+    sim_stop_release(sim->stop);
+    gridstep_sim_destroy(sim->stopped_cells);
     free(sim);
 }
 
@@ -101,6 +102,7 @@ bool sim_group_new(const backend_ops *backend, gridstep_context *context, gridst
 
 void sim_group_destroy(sim_group *group)
 {
+    sim_drop_checkpoint(group);
     if (group->cells) group->backend->destroy(group->cells);
     for (size_t i = 0; i < group->count; i++) sim_free(group->sims[i]);
     if (group->context) group->context->is_spreading = false;
@@ -179,6 +181,8 @@ bool sim_is_of_model(const gridstep_sim *sim, gridstep_error *err)
 
 bool sim_can_change(const gridstep_sim *sim, gridstep_error *err)
 {
+    if (sim->stopped_cells)
+        return base_invalid(err, "a member cannot be changed once it has stopped; clone it");
     return sim->group->backend->step ||
            base_invalid(err, "a copy cannot be changed; restore it into a simulation, or clone it");
 }
@@ -270,15 +274,30 @@ gridstep_status gridstep_sim_report(const gridstep_sim *sim, gridstep_report *re
     gridstep_error inner = {0};
     gridstep_report own = sim->report;
     own.has_failed = sim_has_failed(sim);
+    own.has_stop |= sim->stop != NULL;
     return base_return_status(sim_give_struct(report, &own, sizeof own, &inner), &inner, err);
 }
 
 /* ---- Changing ---- */
 
-void sim_touch(gridstep_sim *sim)
+void sim_forget_stats(gridstep_sim *sim)
 {
     sim->has_changed = true;
     for (int i = 0; i < core_job_fields(&sim->job); i++) sim->known[i].detail = 0;
+}
+
+void sim_touch(gridstep_sim *sim)
+{
+    sim_forget_stats(sim);
+    sim_drop_checkpoint(sim->group);
+}
+
+void sim_drop_checkpoint(sim_group *group)
+{
+    gridstep_sim **copies = group->checkpoint.copies;
+    for (size_t i = 0; copies && i < group->count; i++) gridstep_sim_destroy(copies[i]);
+    free((void *)copies);
+    group->checkpoint.copies = NULL;
 }
 
 void sim_set_step(gridstep_sim *sim, uint64_t step)
@@ -311,125 +330,4 @@ bool sim_find_nonfinite(gridstep_sim *sim, gridstep_error *err)
     for (int axis = 0; axis < CORE_MAX_AXES; cell /= model->size[axis++])
         sim->report.nonfinite_cell[axis] = cell % model->size[axis];
     return true;
-}
-
-/* ---- Stepping ---- */
-
-static bool record_progress(gridstep_sim *sim, const backend_progress *progress, runtime_run *run,
-                            gridstep_error *err)
-{
-    gridstep_report *report = &sim->report;
-    const uint64_t steps = progress->step - report->step;
-    report->step += steps;
-    report->steps += steps;
-    report->cell_updates += progress->cell_updates;
-    if (run->report != report) run->report->cell_updates += progress->cell_updates;
-    report->strategy = run->report->strategy;
-    if (!steps) return true;
-    sim_touch(sim);
-    report->stopped = progress->has_met_stop;
-    sim->failure = progress->failure;
-    if (!sim->traces.steps) sim->traces.first_step = report->step - steps + 1;
-    sim->traces.steps += steps - (progress->is_stopped && !progress->has_met_stop);
-    return !progress->is_stopped || progress->has_met_stop || run->lost ||
-           (sim_find_nonfinite(sim, err) &&
-            (sim_has_failed(sim) ||
-             base_fail(err, GRIDSTEP_DEVICE,
-                       "the device reported NaN or infinity, but holds none")));
-}
-
-static bool make_room_for_traces(sim_traces *traces, uint64_t steps, char **room,
-                                 gridstep_error *err)
-{
-    if (!traces->row_bytes) return true;
-    const size_t used = traces->steps * traces->row_bytes,
-                 needed = used + steps * traces->row_bytes;
-    char *values = base_memory_fits(3.0 * (double)needed)
-                       ? base_grow(traces->values, &traces->capacity, needed, 1)
-                       : NULL;
-    if (!values)
-        return base_fail(err, GRIDSTEP_NO_MEMORY, "there is no memory for more than %s of traces",
-                         base_bytes((double)used).text);
-    traces->values = values;
-    *room = values + used;
-    return true;
-}
-
-static bool step_members(sim_group *group, runtime_run *run, gridstep_error *err)
-{
-    bool any_runs = false;
-    for (size_t i = 0; i < group->count; i++) {
-        gridstep_sim *sim = group->sims[i];
-        group->progress[i] = (backend_progress){
-            .step = sim->report.step,
-            .is_stopped = sim_has_failed(sim) || (sim->is_in_batch && sim->report.stopped)};
-        if (!make_room_for_traces(&sim->traces, run->steps, &group->progress[i].trace, err))
-            return false;
-        any_runs |= !group->progress[i].is_stopped;
-    }
-    if (!any_runs || !run->steps) return true;
-    if (group->count == 1) group->clock = group->progress->step; /* which may have been set back */
-
-    const uint64_t own_step = run->report->step;
-    run->report->step = group->clock;
-    bool ok = group->backend->step(group->cells, run, group->progress, err);
-    run->report->step = own_step;
-    group->clock += run->done;
-
-    run->lost |= !ok && err->status == GRIDSTEP_DEVICE && run->done;
-    for (size_t i = 0; i < group->count; i++)
-        run->lost |= !record_progress(group->sims[i], &group->progress[i], run, err);
-    if (!run->lost) return ok;
-    for (size_t i = 0; i < group->count; i++) group->sims[i]->is_lost = true;
-    err->status = GRIDSTEP_DEVICE;
-    return false;
-}
-
-/* Counts a block's progress from the start of the whole run. */
-static bool report_block(void *whole, uint64_t done)
-{
-    const runtime_run *run = whole;
-    return !run->on_progress || run->on_progress(run->user, run->done + done);
-}
-
-/* A backend keeps the traces of a whole call, so a long run is cut into blocks. */
-bool sim_group_step(sim_group *group, runtime_run *run, gridstep_error *err)
-{
-    enum { BLOCK_BYTES = 16 << 20 };
-    size_t row_bytes = 0;
-    for (size_t i = 0; i < group->count; i++) row_bytes += group->sims[i]->traces.row_bytes;
-    if (!row_bytes) return step_members(group, run, err);
-    for (;;) {
-        runtime_run block = {BASE_MIN(run->steps - run->done, BLOCK_BYTES / row_bytes + 1),
-                             .on_progress = report_block, .user = run, .report = run->report};
-        const bool ok = step_members(group, &block, err);
-        run->done += block.done;
-        run->lost = block.lost;
-        const gridstep_sim *first = group->sims[0];
-        if (!ok || block.done < block.steps || run->done == run->steps ||
-            (!first->is_in_batch && first->report.stopped))
-            return ok;
-        if (!runtime_run_continues(run, run->done, err)) return false;
-    }
-}
-
-static bool step(gridstep_sim *sim, runtime_run *run, gridstep_error *err)
-{
-    if (sim->is_in_batch)
-        return base_invalid(err, "a member steps only with its batch; use gridstep_batch_step");
-    if (!sim_can_change(sim, err) || !sim_has_cells(sim, err)) return false;
-    if (run->steps > CORE_MAX_STEP - sim->report.step)
-        return base_invalid(err, "the step count would pass its limit of 2^63 - 1");
-    const bool ok = sim_group_step(sim->group, run, err);
-    return !sim->is_lost && sim_is_finite(sim, err) && ok;
-}
-
-gridstep_status gridstep_sim_step(gridstep_sim *sim, uint64_t steps,
-                                  gridstep_progress_fn *on_progress, void *user,
-                                  gridstep_error *err)
-{
-    gridstep_error inner = {0};
-    runtime_run run = {
-        .steps = steps, .on_progress = on_progress, .user = user, .report = &sim->report};
-    return base_return_status(step(sim, &run, &inner), &inner, err);
 }

@@ -4,7 +4,18 @@
 #define SIM_SIM_H
 
 #include "backends/backend.h"
+#include "sim/stop.h"
 #include "sim/structs.h"
+
+/* Host copies of a group's rules, to step from again if a stop condition turns out to have held. */
+typedef struct {
+    gridstep_sim **copies; /* NULL if there are none; a member that has stopped has none */
+    uint64_t clock;        /* the group's, when they were made */
+    double cost;           /* the seconds that making them took */
+    double age;            /* the seconds of stepping since */
+    uint64_t steps;        /* to take before the conditions are looked at; 0 counts as 1 */
+    bool lacks_room;
+} sim_checkpoint;
 
 /* Simulations that one backend steps together. It owns them. */
 typedef struct {
@@ -15,6 +26,8 @@ typedef struct {
     size_t count;
     gridstep_sim **sims;
     backend_progress *progress;
+    sim_checkpoint checkpoint;
+    bool makes_digests; /* it is between the backend's begin_digests and end_digests */
 } sim_group;
 
 /* What is known of a field since it last changed. */
@@ -30,6 +43,13 @@ typedef struct {
     uint64_t first_step, steps;
 } sim_traces;
 
+/* See gridstep_sim_observe. */
+typedef struct {
+    uint64_t every; /* 0 if there is none */
+    gridstep_row_fn *on_row;
+    void *user;
+} sim_observer;
+
 struct gridstep_sim {
     core_job job;
     sim_group *group;
@@ -40,6 +60,11 @@ struct gridstep_sim {
     int nonfinite_field; /* the first that holds NaN or infinity, or CORE_NONE */
     const char *failure; /* why a loop of its model gave up, or NULL */
     sim_traces traces;
+    sim_observer observer;
+    sim_stop *stop; /* a rule's condition, or NULL */
+    /* A group of rules cannot leave a member behind. So one that has stopped is read from this host
+     * copy, whose group is `group` from then on. */
+    gridstep_sim *stopped_cells;
     bool is_in_batch;
     bool is_lost;     /* a failure left the cells unknown */
     bool has_changed; /* since it started from its job */
@@ -70,6 +95,19 @@ const char *sim_strategy_name(const runtime_options *options);
 
 /* Whether sim_is_finite would fail. */
 bool sim_has_failed(const gridstep_sim *sim);
+
+/* Whether stepping its group would take it further. */
+static inline bool sim_is_running(const gridstep_sim *sim)
+{
+    return !sim_has_failed(sim) && !(sim->is_in_batch && sim->report.stopped);
+}
+
+static inline bool sim_any_runs(const sim_group *group)
+{
+    for (size_t i = 0; i < group->count; i++)
+        if (sim_is_running(group->sims[i])) return true;
+    return false;
+}
 
 /* ---- Checks, each of which fails with a message ---- */
 
@@ -105,8 +143,11 @@ bool sim_extent(gridstep_sim *sim, core_block *extent, gridstep_error *err);
 
 /* ---- Changing ---- */
 
-/* Forgets what is known of the cells. */
+/* Forgets what is known of the cells. After any change but a step, call sim_touch instead. */
+void sim_forget_stats(gridstep_sim *sim);
 void sim_touch(gridstep_sim *sim);
+
+void sim_drop_checkpoint(sim_group *group);
 
 /* Puts it at another step, once it has that step's cells. */
 void sim_set_step(gridstep_sim *sim, uint64_t step);
@@ -116,8 +157,5 @@ bool sim_update_params(gridstep_sim *sim, gridstep_error *err);
 
 /* Looks for NaN and infinity in the fields, after they were written. Finding one is no failure. */
 bool sim_find_nonfinite(gridstep_sim *sim, gridstep_error *err);
-
-/* Steps every member, and brings their reports up to date. run->report gets the work of all. */
-bool sim_group_step(sim_group *group, runtime_run *run, gridstep_error *err);
 
 #endif

@@ -29,9 +29,8 @@ static bool read_job(sim_inputs *inputs, const gridstep_sim_params *params, base
                   : sim_model_read(inputs, params, in, job, err)) &&
                (!streaming || open_files(job->model, start, err));
     }
-    if (params->stop || params->trace)
-        return base_invalid(err, "params->%s is for models, and this is a rule",
-                            params->stop ? "stop" : "trace");
+    if (params->trace) return base_invalid(err, "params->trace is for models, and this is a rule");
+    if (params->stop && !sim_inputs_stop(inputs, params->stop, &start->stop, err)) return false;
     sim_rule_input *rule = start->rule = calloc(1, sizeof *rule);
     if (!rule) return base_out_of_memory(err);
     rule->inputs = inputs;
@@ -63,6 +62,7 @@ void sim_start_free(sim_start *start)
 {
     if (start->rule) sim_rule_input_free(start->rule);
     for (int i = 0; start->files && i < CORE_MAX_ARRAYS; i++) base_input_close(&start->files[i].in);
+    sim_stop_release(start->stop);
     free(start->rule);
     free(start->files);
     *start = (sim_start){0};

@@ -9,6 +9,7 @@
 /* Where a job's starting cells wait. Start it as {0}, and free it even after a failure. */
 typedef struct {
     sim_rule_input *rule;
+    sim_stop *stop;            /* of a rule, or NULL */
     archive *snapshot;         /* of a model; it belongs to the inputs */
     formats_array_file *files; /* of a model that is alone, for each array */
 } sim_start;

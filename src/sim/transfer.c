@@ -154,6 +154,7 @@ static bool clone_job(gridstep_sim *sim, const core_state *from, const gridstep_
     job.first_box = from->live;
     ok = ok && sim_is_finite(sim, err) && (!params->rule || replace_rule(&job, params, err)) &&
          sim_create_empty(&job, params, out, err) &&
+         (!sim->stop || sim_stop_compile(sim_stop_text(sim->stop), &(*out)->stop, err)) &&
          (sim->job.rule ? transfer_cells(*out, from, err)
                         : clone_arrays(*out, from, sim->has_changed, err));
     core_job_free(&job);

@@ -133,7 +133,6 @@ def test_a_stop_ends_the_run_on_exactly_that_step():
     assert "say how far to run" in refusal(DECAY, "")
     assert "give --every" in refusal(DECAY, "--stop n -o film.gif")
     assert "--stop: unknown name 'm'" in refusal(DECAY, "--stop m")
-    assert "--stop is for models" in gridstep("run glider --steps 9 --stop 1", status=2).stderr
 
 
 def test_a_scalar_that_is_not_finite_ends_the_run():

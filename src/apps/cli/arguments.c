@@ -188,7 +188,8 @@ static int count_standard_outputs(const cli_options *o)
 /* A model may have a stop condition, which shows only once it has been read. */
 static bool may_stop_itself(const cli_options *o)
 {
-    return o->sim.input && gridstep_file_kind_of(o->sim.input) != GRIDSTEP_FILE_PATTERN;
+    return o->sim.stop ||
+           (o->sim.input && gridstep_file_kind_of(o->sim.input) != GRIDSTEP_FILE_PATTERN);
 }
 
 static const char *find_conflict(const cli_options *o)

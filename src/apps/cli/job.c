@@ -57,8 +57,8 @@ static bool open_stats(cli_job *job, gridstep_error *err)
 {
     base_text name = {0};
     cli_template_fill(cli_stats_name(job->options), (cli_numbers){.index = job->index}, &name);
-    const bool ok =
-        base_text_ok(&name, err) && cli_stats_open(&job->stats, name.data, job->sim, err);
+    const bool ok = base_text_ok(&name, err) && cli_stats_open(&job->stats, name.data, job->sim,
+                                                               job->options->stats_every, err);
     base_text_free(&name);
     job->outputs.log = &job->stats.out;
     return ok;
@@ -89,14 +89,12 @@ bool cli_job_open(cli_job *job, const cli_options *options, gridstep_sim *sim, u
 bool cli_job_finish(cli_job *job, gridstep_error *err)
 {
     return cli_traces_save(job->options, job->sim, job->index, false, err) &&
-           cli_outputs_finish(&job->outputs, err) &&
-           (!job->stats.out.stream || base_output_commit(&job->stats.out, err));
+           cli_outputs_finish(&job->outputs, err) && cli_stats_commit(&job->stats, err);
 }
 
 bool cli_job_write_due(cli_job *job, uint64_t step, bool is_last, gridstep_error *err)
 {
-    return (!cli_is_multiple(step, job->options->stats_every) ||
-            cli_stats_add(&job->stats, step, err)) &&
+    return cli_stats_write_due(&job->stats, step, err) &&
            cli_outputs_write_due(&job->outputs, step, is_last, err) &&
            (!is_last || cli_job_finish(job, err));
 }
@@ -109,8 +107,7 @@ bool cli_job_is_over(const cli_job *job, const gridstep_report *now)
 uint64_t cli_job_steps_until_due(const cli_job *job, uint64_t step)
 {
     const uint64_t to_output = cli_outputs_steps_until_due(&job->outputs, step);
-    const uint64_t to_stats = cli_steps_to_multiple(step, job->options->stats_every);
-    return BASE_MIN(BASE_MIN(to_output, to_stats), job->last_step - step);
+    return BASE_MIN(to_output, job->last_step - step);
 }
 
 static void begin_difference_message(cli_job *job)
@@ -186,7 +183,7 @@ bool cli_job_summarise(const cli_job *job, double started_at, gridstep_profiler 
 void cli_job_free(cli_job *job)
 {
     cli_outputs_free(&job->outputs);
-    base_output_discard(&job->stats.out);
+    cli_stats_discard(&job->stats);
     gridstep_sim_destroy(job->reference);
     job->reference = NULL;
     cli_files_destroy(job->files);

@@ -36,7 +36,7 @@ bool cli_job_list_files(const cli_job *job, const char *input, cli_files *files,
 /* Writes the outputs that are due at this step, or all of them at the last. */
 bool cli_job_write_due(cli_job *job, uint64_t step, bool is_last, gridstep_error *err);
 
-/* Whether it is at its last step, or its model's stop condition has held. */
+/* Whether it is at its last step, or its stop condition has held. */
 bool cli_job_is_over(const cli_job *job, const gridstep_report *now);
 
 /* The number of steps from `step` until an output is due. */

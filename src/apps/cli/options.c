@@ -45,8 +45,9 @@ const cli_option cli_option_table[] = {
         {CLI_HELP_VIEW, "pause there (default: go on for ever)"}}},
     {"stop", "CONDITION", CLI_RUN_LIKE, TEXT(sim.stop), .help = {
         {CLI_HELP_RUN_LENGTH,
-         "end a model after the first step at which this holds, as in\n"
-         "'grid_max(u) < 1'; --steps is then a ceiling"},
+         "end after the first step at which this holds, as in\n"
+         "'population == 0' for a rule or 'grid_max(u) < 1' for a\n"
+         "model; --steps is then a ceiling"},
         {CLI_HELP_VIEW}}},
     {"quit", NULL, CLI_VIEW, FLAG(quit), .help = {
         {CLI_HELP_VIEW, "and then write the outputs and the summary, and exit"}}},

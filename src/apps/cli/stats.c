@@ -1,6 +1,7 @@
 #include "apps/cli/stats.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "apps/cli/number_format.h"
 #include "apps/cli/stats_resume.h"
@@ -30,54 +31,81 @@ static bool begin(cli_stats *stats, const char *path, const char *header, uint64
            cli_stats_copy_rows(path, header, start, stats->out.stream, &stats->first_new_step, err);
 }
 
-bool cli_stats_open(cli_stats *stats, const char *path, gridstep_sim *sim, gridstep_error *err)
+/* A gridstep_row_fn. A failure waits in stats->error. */
+static bool write_row(void *context, const gridstep_row *row)
 {
-    return cli_stats_reopen(stats, path, sim, cli_report_of(sim).step, err);
+    cli_stats *stats = context;
+    FILE *to = stats->out.stream;
+    if (stats->error.status) return false;
+    if (row->step < stats->first_new_step) return true;
+    stats->first_new_step = row->step + 1;
+    fprintf(to, "%" PRIu64, row->step);
+    if (!row->count) fprintf(to, ",%" PRIu64, row->population);
+    for (uint64_t i = 0; i < row->count; i++) fprintf(to, ",%s", cli_exactly(row->values[i]).text);
+    fputc('\n', to);
+    return base_output_check(&stats->out, &stats->error);
 }
 
-bool cli_stats_reopen(cli_stats *stats, const char *path, gridstep_sim *sim, uint64_t last_kept,
-                      gridstep_error *err)
+bool cli_stats_open(cli_stats *stats, const char *path, gridstep_sim *sim, uint64_t every,
+                    gridstep_error *err)
 {
-    *stats = (cli_stats){.sim = sim};
-    base_text header = header_of(sim);
+    *stats = (cli_stats){.sim = sim, .every = every};
+    return cli_stats_reopen(stats, path, cli_report_of(sim).step, err);
+}
+
+bool cli_stats_reopen(cli_stats *stats, const char *path, uint64_t last_kept, gridstep_error *err)
+{
+    stats->first_new_step = 0;
+    base_text header = header_of(stats->sim);
     const bool ok = base_text_ok(&header, err) && base_output_open(&stats->out, path, err) &&
                     begin(stats, path, header.data, last_kept, err);
     base_text_free(&header);
+    if (ok) gridstep_sim_observe(stats->sim, stats->every, write_row, stats);
     return ok;
 }
 
-static bool add_population(gridstep_sim *sim, base_text *row, gridstep_error *err)
+static bool measure(gridstep_sim *sim, gridstep_row *row, double *values, gridstep_error *err)
 {
-    gridstep_state state = {.struct_size = sizeof state};
-    if (gridstep_sim_measure(sim, &state, err) != GRIDSTEP_OK) return false;
-    base_text_add(row, ",%" PRIu64, state.population);
-    return true;
-}
-
-static bool add_field(gridstep_sim *sim, const char *name, base_text *row, gridstep_error *err)
-{
-    gridstep_field field = {.struct_size = sizeof field};
-    if (gridstep_sim_measure_field(sim, name, &field, err) != GRIDSTEP_OK) return false;
-    base_text_add(row, ",%s,%s,%s", cli_exactly(field.min).text, cli_exactly(field.max).text,
-                  cli_exactly(field.mean).text);
-    return true;
-}
-
-/* The row is written only once all of it is known, since measuring may fail. */
-bool cli_stats_add(cli_stats *stats, uint64_t step, gridstep_error *err)
-{
-    if (step < stats->first_new_step) return true;
-    stats->first_new_step = step + 1;
-    const gridstep_report report = cli_report_of(stats->sim);
-    base_text row = {0};
-    bool ok = !report.rule || add_population(stats->sim, &row, err);
-    for (uint64_t i = 0; ok && i < report.field_count; i++)
-        ok = add_field(stats->sim, cli_field_name(stats->sim, i), &row, err);
+    const gridstep_report report = cli_report_of(sim);
+    gridstep_stats cells = {.struct_size = sizeof cells};
+    if (report.rule && gridstep_sim_stats(sim, NULL, &cells, err) != GRIDSTEP_OK) return false;
+    *row = (gridstep_row){.step = report.step, .population = cells.population, .values = values};
+    for (uint64_t i = 0; i < report.field_count; i++) {
+        gridstep_field field = {.struct_size = sizeof field};
+        if (gridstep_sim_measure_field(sim, cli_field_name(sim, i), &field, err) != GRIDSTEP_OK)
+            return false;
+        values[row->count++] = field.min;
+        values[row->count++] = field.max;
+        values[row->count++] = field.mean;
+    }
     cli_scalar scalar;
-    for (uint64_t i = 0; cli_next_scalar(stats->sim, &i, &scalar);)
-        base_text_add(&row, ",%s", cli_exactly(scalar.value).text);
-    ok = ok && base_text_ok(&row, err);
-    if (ok) fprintf(stats->out.stream, "%" PRIu64 "%s\n", step, row.data);
-    base_text_free(&row);
-    return ok && base_output_check(&stats->out, err);
+    for (uint64_t i = 0; cli_next_scalar(sim, &i, &scalar);) values[row->count++] = scalar.value;
+    return true;
+}
+
+bool cli_stats_write_due(cli_stats *stats, uint64_t step, gridstep_error *err)
+{
+    if (cli_is_multiple(step, stats->every) && step >= stats->first_new_step) {
+        double *values = calloc(3 * cli_report_of(stats->sim).variable_count + 1, sizeof *values);
+        gridstep_row row;
+        const bool ok = values ? measure(stats->sim, &row, values, err) : base_out_of_memory(err);
+        if (ok) write_row(stats, &row);
+        free(values);
+        if (!ok) return false;
+    }
+    return !stats->error.status || base_fail(err, stats->error.status, "%s", stats->error.message);
+}
+
+bool cli_stats_commit(cli_stats *stats, gridstep_error *err)
+{
+    if (!stats->out.stream) return true;
+    gridstep_sim_observe(stats->sim, 0, NULL, NULL);
+    return base_output_commit(&stats->out, err);
+}
+
+void cli_stats_discard(cli_stats *stats)
+{
+    if (stats->out.stream) gridstep_sim_observe(stats->sim, 0, NULL, NULL);
+    base_output_discard(&stats->out);
+    gridstep_error_clear(&stats->error);
 }

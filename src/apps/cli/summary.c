@@ -107,12 +107,20 @@ json_t *cli_summary_json(const cli_summary *summary)
     // clang-format on
 }
 
+static void print_step(const gridstep_report *r)
+{
+    printf("step        %" PRIu64 "%s\n", r->step,
+           r->stopped    ? ", where the stop condition holds"
+           : r->has_stop ? ", before the stop condition holds"
+                         : "");
+}
+
 static void print_rule(const cli_summary *summary)
 {
     const gridstep_report *r = &summary->report;
     const gridstep_region *extent = &summary->state.extent;
     printf("rule        %s\n", r->rule);
-    printf("step        %" PRIu64 "\n", r->step);
+    print_step(r);
     printf("population  %" PRIu64 "\n", summary->state.population);
     printf("size        %" PRIu64 "x%" PRIu64 " at %" PRId64 ",%" PRId64 "\n", extent->size[0],
            extent->size[1], extent->origin[0], extent->origin[1]);
@@ -122,10 +130,7 @@ static void print_model(const cli_summary *summary)
 {
     const gridstep_report *r = &summary->report;
     printf("model       %s\n", r->model);
-    printf("step        %" PRIu64 "%s\n", r->step,
-           r->stopped    ? ", where the stop condition holds"
-           : r->has_stop ? ", before the stop condition holds"
-                         : "");
+    print_step(r);
     for (uint64_t axis = 0; axis < r->axes; axis++)
         printf("%s%" PRIu64, axis ? "x" : "size        ", summary->state.extent.size[axis]);
     putchar('\n');

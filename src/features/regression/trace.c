@@ -67,7 +67,9 @@ bool regression_trace_step(const regression_trace *trace, uint64_t steps, uint64
     if (on_device && !backend->begin_digests(cells, trace->fields, trace->field_count, err))
         return false;
     const uint64_t before = sim->report.step;
+    sim->group->makes_digests = on_device;
     const bool ok = gridstep_sim_step(sim, steps, on_progress, user, err) == GRIDSTEP_OK;
+    sim->group->makes_digests = false;
     const uint64_t taken = sim->is_lost ? 0 : sim->report.step - before;
     if (on_device ? backend->end_digests(cells, taken, hashes, err)
                   : !taken || hash_on_host(trace, hashes, err))

@@ -70,11 +70,10 @@ bool viewer_outputs_rewind(viewer_outputs *outputs, uint64_t from, gridstep_erro
     cli_job *job = &outputs->job;
     if (!close_unless(rewind_histories(outputs, from, err), outputs)) return false;
     if (!job->stats.out.target || job->stats.first_new_step <= from + 1) return true;
-    return close_unless(
-               cli_task_wait(&job->outputs.writer, err) &&
-                   base_output_commit(&job->stats.out, err) &&
-                   cli_stats_reopen(&job->stats, outputs->options.stats, job->sim, from, err),
-               outputs) &&
+    return close_unless(cli_task_wait(&job->outputs.writer, err) &&
+                            cli_stats_commit(&job->stats, err) &&
+                            cli_stats_reopen(&job->stats, outputs->options.stats, from, err),
+                        outputs) &&
            viewer_outputs_write_due(outputs, err);
 }
 
