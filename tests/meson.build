@@ -74,6 +74,7 @@ foreach name : [
   'passes_differential',
   'range_differential',
   'render_differential',
+  'rows_differential',
   'boundary_differential',
   'sparse_differential',
   'stencil_differential',

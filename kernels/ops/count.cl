@@ -71,14 +71,20 @@ NOINLINE dense_partial_stats count_groups(global const ulong *cells, member m, u
     return sum;
 }
 
+INLINE dense_partial_stats count_share(global const ulong *cells, member m, uint planes,
+                                       bool hashes)
+{
+    return GROUP == 1 && !hashes && !m.halo[0] && !m.halo[1]
+               ? count_without_hash(cells, m, planes, portion_of(m.size[1]))
+               : count_groups(cells, m, planes, hashes,
+                              portion_of((ulong)groups_in_row(&m) * m.size[1]));
+}
+
 KERNEL void count_cells(global const ulong *restrict cells, global const member *restrict table,
                         uint planes, uint hashes, global dense_partial_stats *restrict results)
 {
     const member m = OWN_MEMBER(table);
-    dense_partial_stats sum = GROUP == 1 && !hashes && !m.halo[0] && !m.halo[1]
-                                  ? count_without_hash(cells, m, planes, portion_of(m.size[1]))
-                                  : count_groups(cells, m, planes, hashes,
-                                                 portion_of((ulong)groups_in_row(&m) * m.size[1]));
+    dense_partial_stats sum = count_share(cells, m, planes, hashes);
     local dense_partial_stats sums[GROUP];
     sums[get_local_id(0)] = sum;
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -86,5 +92,33 @@ KERNEL void count_cells(global const ulong *restrict cells, global const member 
         ROLLED
         for (int i = 1; i < GROUP; i++) sum = combine(sum, sums[i]);
         results[get_group_id(1) * get_num_groups(0) + get_group_id(0)] = sum;
+    }
+}
+
+/* With one plane and no halo, the rows need not be told apart. */
+NOINLINE ulong count_words(global const ulong *words, portion own)
+{
+    ulong population = 0;
+    FOR_PORTION (i, own) population += popcount(words[i]);
+    return population;
+}
+
+/* Adds each member's population to its count, of which the first member's is `first`. */
+KERNEL void count_population(global const ulong *restrict cells,
+                             global const member *restrict table, uint planes, global uint *counts,
+                             ulong first)
+{
+    const member m = OWN_MEMBER(table);
+    const ulong words = (ulong)plain_words(m.size[0]) * m.size[1];
+    local ulong sums[GROUP];
+    sums[get_local_id(0)] = planes == 1 && !m.halo[0] && !m.halo[1]
+                                ? count_words(CELLS_OF(cells, m), portion_of(words))
+                                : count_share(cells, m, planes, false).population;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) == 0) {
+        ulong population = 0;
+        ROLLED
+        for (int i = 0; i < GROUP; i++) population += sums[i];
+        add_to_count(counts, first + get_group_id(1), population);
     }
 }

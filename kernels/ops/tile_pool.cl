@@ -96,6 +96,24 @@ KERNEL void count_tiles(POOL_PARAMETERS, global const ulong *restrict cells, uin
     }
 }
 
+/* Follows a round, and adds what it changed in each member's population to that member's count, of
+ * which the first member's is `first`. Only the tiles that were awake can have changed. */
+KERNEL void count_round(POOL_PARAMETERS, global const ulong *restrict before,
+                        global const ulong *restrict after, uint planes, uint round,
+                        global uint *counts, ulong first)
+{
+    const tile_pool a = TILE_POOL;
+    const uint stalled_at = counters->stalled_at;
+    FOR_SHARE (i, stalled_at && stalled_at <= round ? 0 : counters->counts[round % 3]) {
+        const uint number = list_of(&a, round)[i];
+        long change = 0;
+        for (uint row = 0; row < 64; row++)
+            change += (long)popcount(live_in_row(TILE_WORDS(after, number), planes, row)) -
+                      (long)popcount(live_in_row(TILE_WORDS(before, number), planes, row));
+        add_to_count(counts, first + tiles[number].member, change);
+    }
+}
+
 /* Fills the empty list of changes from a copy of it, without those older than round `since`. */
 KERNEL void prune(POOL_PARAMETERS, global const uint *restrict old, uint count, uint since)
 {

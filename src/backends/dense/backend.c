@@ -76,6 +76,7 @@ void dense_group_close(dense_group *group)
 {
     dense_buffers_close(&group->buffers);
     dense_config_free(&group->config);
+    device_release(&group->counts.buffer);
     free(group->stats);
     free(group->readers);
 }
@@ -171,6 +172,25 @@ bool dense_group_follow(dense_group *group, gridstep_error *err)
             dense_boxes_follow(&group->buffers, group->stats, &group->safe_steps, err));
 }
 
+static bool enqueue_with_counts(dense_group *group, uint64_t steps, runtime_run *run,
+                                gridstep_error *err)
+{
+    const dense_counts *counts = &group->counts;
+    dense_buffers *buffers = &group->buffers;
+    bool ok = true;
+    for (const uint64_t end = run->done + steps; ok && run->done < end;) {
+        const uint64_t before = run->done, wait = dense_counts_wait(counts, before);
+        ok = dense_buffers_enqueue(buffers, BASE_MIN(wait, end - before), run, err);
+        if (run->lost || run->done - before < wait) continue;
+        dense_plain cells;
+        run->lost = !dense_buffers_plain(buffers, &cells, err) ||
+                    !dense_plain_count(&buffers->ops, cells, counts->buffer,
+                                       dense_counts_row(counts, before), err);
+        ok &= !run->lost;
+    }
+    return ok;
+}
+
 bool dense_group_enqueue(dense_group *group, runtime_run *run, backend_progress *members,
                          gridstep_error *err)
 {
@@ -181,8 +201,7 @@ bool dense_group_enqueue(dense_group *group, runtime_run *run, backend_progress 
         run->done = run->steps;
     } else {
         group->stats_detail = 0;
-        ok = dense_buffers_enqueue(&group->buffers,
-                                   BASE_MIN(group->safe_steps, run->steps - before), run, err);
+        ok = enqueue_with_counts(group, BASE_MIN(group->safe_steps, run->steps - before), run, err);
         group->safe_steps -= run->done - before;
     }
     /* A box includes its margin, which is stepped like the rest. */
@@ -207,6 +226,22 @@ static bool step(void *group, runtime_run *run, backend_progress *members, grids
     ok = runtime_stepper_end(&own->buffers.stepper, run, err) && ok;
     run->report->seconds += base_now() - started_at;
     return ok;
+}
+
+bool dense_group_step_measured(dense_group *dense, const backend_ops *backend, void *group,
+                               runtime_run *run, uint64_t every, backend_progress *members,
+                               gridstep_error *err)
+{
+    device_context *device = dense->config.device;
+    if (!dense_counts_begin(&dense->counts, device, run, every, dense->count, err)) return false;
+    const bool ok = backend->step(group, run, members, err);
+    return dense_counts_end(&dense->counts, device, run, members, dense->count, err) && ok;
+}
+
+static bool step_measured(void *group, runtime_run *run, uint64_t every, backend_progress *members,
+                          gridstep_error *err)
+{
+    return dense_group_step_measured(group, &dense_backend, group, run, every, members, err);
 }
 
 /* ---- Writing ---- */
@@ -259,6 +294,7 @@ const backend_ops dense_backend = {
     .step = step,
     .read = read_state,
     .reduce = reduce,
+    .step_measured = step_measured,
     .render = render,
     .patch = patch,
     .locate = locate,

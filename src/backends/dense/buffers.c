@@ -304,12 +304,14 @@ bool dense_buffers_enqueue(dense_buffers *buffers, uint64_t steps, runtime_run *
                            gridstep_error *err)
 {
     const planner_plan plan = buffers->layout.plan;
+    /* The host waits for a launch with barriers, which a few steps between counts are not worth. */
+    const bool is_short = run->skips_finish && steps <= 8 * (uint64_t)plan.depth;
     const runtime_kernel kernel = {.enqueue = launch_advance,
                                    .context = buffers,
                                    .depth = plan.depth,
                                    .work = plan.work,
                                    .bytes = plan.buffer_bytes,
-                                   .syncs = buffers->layout.variant.syncs};
+                                   .syncs = buffers->layout.variant.syncs && !is_short};
     if (!buffers->config->halo_plan.interval)
         return pack(buffers, err) &&
                runtime_stepper_enqueue(&buffers->stepper, &kernel, steps, run, err);

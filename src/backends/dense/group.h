@@ -7,6 +7,7 @@
 
 #include "backends/backend.h"
 #include "backends/dense/boxes.h"
+#include "backends/dense/counts.h"
 
 typedef struct dense_group dense_group;
 
@@ -26,6 +27,7 @@ struct dense_group {
 
     core_stats *stats;           /* the latest, of each member */
     backend_detail stats_detail; /* 0 if they are out of date */
+    dense_counts counts;
     dense_reader *readers;
 };
 
@@ -50,8 +52,15 @@ bool dense_group_reduce(dense_group *group, backend_detail detail, gridstep_erro
 /* Moves the boxes if they no longer have room round the live cells. On failure they stay. */
 bool dense_group_follow(dense_group *group, gridstep_error *err);
 
-/* Enqueues as many of the run's steps as the boxes have room for, after dense_group_follow. */
+/* Enqueues as many of the run's steps as the boxes have room for, and their counts, after
+ * dense_group_follow. */
 bool dense_group_enqueue(dense_group *group, runtime_run *run, backend_progress *members,
                          gridstep_error *err);
+
+/* The `step_measured` of a backend whose `step` makes the counts of `dense`, a part of its group.
+ */
+bool dense_group_step_measured(dense_group *dense, const backend_ops *backend, void *group,
+                               runtime_run *run, uint64_t every, backend_progress *members,
+                               gridstep_error *err);
 
 #endif

@@ -4,6 +4,7 @@ backend_sources += files(
   'batching.c',
   'boxes.c',
   'buffers.c',
+  'counts.c',
   'edit.c',
   'halo.c',
   'kernels.c',

@@ -171,6 +171,17 @@ bool dense_plain_read(runtime_ops *ops, dense_plain cells, uint32_t member, core
 
 /* ---- Counting ---- */
 
+bool dense_plain_count(runtime_ops *ops, dense_plain cells, device_buffer counts, uint32_t row,
+                       gridstep_error *err)
+{
+    return device_launch(ops->program, "count_population",
+                         range_of(ops, cells.entries, cells.count),
+                         DEVICE_ARGUMENTS(DEVICE_BUFFER(cells.buffer), DEVICE_BUFFER(cells.table),
+                                          DEVICE_U32(cells.planes), DEVICE_BUFFER(counts),
+                                          DEVICE_U64((uint64_t)row * cells.count)),
+                         false, err);
+}
+
 bool dense_plain_stats(runtime_ops *ops, dense_plain cells, bool hashes, core_stats *member_stats,
                        gridstep_error *err)
 {

@@ -33,6 +33,10 @@ bool dense_plain_fill_halo(runtime_ops *ops, dense_plain from, device_buffer to,
 bool dense_plain_stats(runtime_ops *ops, dense_plain cells, bool hashes, core_stats *member_stats,
                        gridstep_error *err);
 
+/* Enqueues adding each member's population to a row of counts.h's buffer. */
+bool dense_plain_count(runtime_ops *ops, dense_plain cells, device_buffer counts, uint32_t row,
+                       gridstep_error *err);
+
 /* Fills `rows` as core_rows does. */
 bool dense_plain_read(runtime_ops *ops, dense_plain cells, uint32_t member, core_box box,
                       uint64_t *rows, gridstep_error *err);

@@ -122,6 +122,13 @@ static bool render(void *group, size_t member, core_image *image, gridstep_error
            dense_render_end(&r, image, err);
 }
 
+static bool step_measured(void *group, runtime_run *run, uint64_t every, backend_progress *members,
+                          gridstep_error *err)
+{
+    sparse_group *own = group;
+    return dense_group_step_measured(&own->dense, &sparse_backend, own, run, every, members, err);
+}
+
 const backend_ops sparse_backend = {
     .accepts = accepts,
     .uses_device = true,
@@ -134,6 +141,7 @@ const backend_ops sparse_backend = {
     .step = sparse_step,
     .read = read_state,
     .reduce = reduce,
+    .step_measured = step_measured,
     .render = render,
     .patch = sparse_patch,
 };

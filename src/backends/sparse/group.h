@@ -30,6 +30,8 @@ struct sparse_group {
     sparse_reader *readers;
 };
 
+extern const backend_ops sparse_backend;
+
 /* ---- storage.c ---- */
 
 /* Forgets the stats and the host's tiles, since the cells are about to change. */

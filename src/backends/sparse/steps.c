@@ -42,6 +42,34 @@ static bool should_switch(sparse_group *group, uint64_t steps)
                                 workload_of(group), steps);
 }
 
+/* Gives each member's row its population, as the stats have it. */
+static void take_populations(const sparse_group *group, backend_progress *members, uint32_t row)
+{
+    for (uint32_t i = 0; i < group->dense.count; i++)
+        members[i].rows[row].population = group->dense.stats[i].population;
+}
+
+/* Rows that are a round apart are counted on the device, as changes. A longer wait ends a span. */
+static bool step_span(sparse_group *group, runtime_run *run, backend_progress *members,
+                      gridstep_error *err)
+{
+    dense_counts *counts = &group->dense.counts;
+    const uint64_t before = run->done, wait = dense_counts_wait(counts, before);
+    const bool has_changes =
+        wait == counts->every && wait <= group->sparse.window.depth && wait < run->steps;
+    if (has_changes && !before && !sparse_group_reduce(group, err)) return false;
+    sparse_group_touch(group);
+    const bool ok = sparse_step_span(&group->sparse, run, has_changes ? UINT64_MAX : wait,
+                                     has_changes ? counts : NULL, group->cell_updates, err);
+    if (run->lost || run->done - before < wait) return ok;
+    const uint32_t row = dense_counts_row(counts, before);
+    for (uint32_t i = row; has_changes && i < dense_counts_row(counts, run->done); i++)
+        counts->is_change[i] = true;
+    run->lost = !has_changes && !sparse_group_reduce(group, err);
+    if (!has_changes || !before) take_populations(group, members, row);
+    return ok && !run->lost;
+}
+
 static bool step_tiles(sparse_group *group, runtime_run *run, backend_progress *members,
                        gridstep_error *err)
 {
@@ -52,8 +80,7 @@ static bool step_tiles(sparse_group *group, runtime_run *run, backend_progress *
                              (visits > sparse->visits / 8 && visits > sparse->pool.counters.found);
     if ((needs_stats && !sparse_group_reduce(group, err)) || !sparse_begin(sparse, err))
         return false;
-    sparse_group_touch(group);
-    const bool ok = sparse_step_span(sparse, run, group->cell_updates, err);
+    const bool ok = step_span(group, run, members, err);
     for (uint32_t i = 0; i < group->dense.count; i++) {
         members[i].step += run->done - before;
         members[i].cell_updates += group->cell_updates[i];

@@ -131,6 +131,8 @@ typedef struct {
     sparse_tiles *sparse;
     uint64_t first_time;
     size_t groups;
+    const dense_counts *counts; /* or NULL */
+    uint32_t first_row;
 } span;
 
 static size_t groups_for(const sparse_tiles *sparse)
@@ -142,6 +144,21 @@ static size_t groups_for(const sparse_tiles *sparse)
                       sparse->window.variant.syncs ? 2U : 1U, max_groups(sparse));
 }
 
+static bool count_round(const span *s, const runtime_launch *launch, uint64_t round,
+                        gridstep_error *err)
+{
+    sparse_pool *pool = &s->sparse->pool;
+    const dense_config *config = pool->config;
+    const uint64_t row = s->first_row + round - s->sparse->round;
+    return sparse_pool_launch(
+        pool, "count_round", s->sparse->awake + 1,
+        DEVICE_ARGUMENTS(SPARSE_POOL_ARGUMENTS(pool), DEVICE_BUFFER(launch->in),
+                         DEVICE_BUFFER(launch->out),
+                         DEVICE_U32(core_planes_for(config->rules[0]->states)), DEVICE_U32(round),
+                         DEVICE_BUFFER(s->counts->buffer), DEVICE_U64(row * config->job.members)),
+        err);
+}
+
 /* The stepper's callback, which enqueues one launch. */
 static bool launch_advance(void *context, runtime_launch *launch, gridstep_error *err)
 {
@@ -151,7 +168,7 @@ static bool launch_advance(void *context, runtime_launch *launch, gridstep_error
     launch->groups = s->groups;
     if (launch->barrier.barrier_state.handle)
         launch->groups = BASE_MIN(launch->groups, launch->barrier.max_groups);
-    return device_launch(
+    const bool ok = device_launch(
         sparse->kernels.program, "advance_tiles",
         (device_range){launch->groups, sparse->window.variant.group_size},
         DEVICE_ARGUMENTS(SPARSE_POOL_ARGUMENTS(&sparse->pool), DEVICE_BUFFER(launch->in),
@@ -163,6 +180,7 @@ static bool launch_advance(void *context, runtime_launch *launch, gridstep_error
                          DEVICE_BUFFER(sparse->member_visits),
                          RUNTIME_BARRIER_ARGUMENTS(launch->barrier)),
         launch->marked, err);
+    return ok && (!s->counts || count_round(s, launch, round, err));
 }
 
 /* A tile that slept through rounds of one length may change in a round of another. */
@@ -199,20 +217,25 @@ static bool count_updates(sparse_tiles *sparse, uint64_t visits, double *cell_up
 }
 
 /* Enqueues the rounds and waits. *rounds is lowered if the pool ran out of tiles. */
-static bool take_rounds(sparse_tiles *sparse, runtime_run *run, uint64_t *rounds,
-                        gridstep_error *err)
+static bool take_rounds(sparse_tiles *sparse, runtime_run *run, const dense_counts *counts,
+                        uint64_t *rounds, gridstep_error *err)
 {
     sparse_pool *pool = &sparse->pool;
     const uint64_t awake = sparse->awake + 1;
     const uint64_t bytes = pool->stepper.buffers[0].bytes / pool->capacity;
-    span s = {sparse, run->report->step + run->done, groups_for(sparse)};
-    const bool is_alone = s.groups == 1 && sparse->round_steps > 1 && !sparse->window.variant.syncs;
+    span s = {.sparse = sparse,
+              .first_time = run->report->step + run->done,
+              .groups = groups_for(sparse),
+              .counts = counts,
+              .first_row = counts ? dense_counts_row(counts, run->done) : 0};
+    const bool syncs = sparse->window.variant.syncs;
+    const bool is_alone = s.groups == 1 && sparse->round_steps > 1 && !syncs && !counts;
     const runtime_kernel kernel = {.enqueue = launch_advance,
                                    .context = &s,
                                    .depth = sparse->round_steps,
                                    .work = awake * sparse->window.plan.work,
                                    .bytes = awake * bytes,
-                                   .syncs = sparse->window.variant.syncs,
+                                   .syncs = syncs && !counts,
                                    .plain_rounds = is_alone ? ROUNDS_ALONE : 1};
     const int first_side = pool->stepper.current;
     const uint64_t visits = pool->counters.visits;
@@ -231,11 +254,12 @@ static bool take_rounds(sparse_tiles *sparse, runtime_run *run, uint64_t *rounds
     return true;
 }
 
-bool sparse_step_span(sparse_tiles *sparse, runtime_run *run, double *cell_updates,
-                      gridstep_error *err)
+bool sparse_step_span(sparse_tiles *sparse, runtime_run *run, uint64_t limit,
+                      const dense_counts *counts, double *cell_updates, gridstep_error *err)
 {
-    const uint64_t left = run->steps - run->done;
-    const uint32_t steps = (uint32_t)BASE_MIN(sparse->window.depth, left);
+    const uint64_t left = BASE_MIN(limit, run->steps - run->done);
+    const uint32_t steps =
+        (uint32_t)(counts ? counts->every : BASE_MIN(sparse->window.depth, left));
     if (steps == sparse->round_steps &&
         !sparse->awake) { /* every tile sleeps, and so will for ever */
         run->done += left - left % steps;
@@ -249,7 +273,7 @@ bool sparse_step_span(sparse_tiles *sparse, runtime_run *run, double *cell_updat
     const bool wakes_all =
         steps != sparse->round_steps && !sparse->pool.changes.bookmarks[steps].round;
     run->lost = !wake_for(sparse, steps, err) || !clear_visits(sparse, err) ||
-                !take_rounds(sparse, run, &rounds, err) ||
+                !take_rounds(sparse, run, counts, &rounds, err) ||
                 !count_updates(sparse, sparse->visits - visits, cell_updates, err);
     if (run->lost) return false;
 

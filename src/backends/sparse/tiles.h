@@ -3,6 +3,7 @@
 #ifndef SPARSE_TILES_H
 #define SPARSE_TILES_H
 
+#include "backends/dense/counts.h"
 #include "backends/dense/kernels.h"
 #include "backends/sparse/pool.h"
 #include "backends/sparse/tile_totals.h"
@@ -36,9 +37,10 @@ bool sparse_tiles_stats(sparse_tiles *sparse, core_stats *member_stats, gridstep
 /* Builds the program and makes its tables, which should not be timed with the steps. */
 bool sparse_begin(sparse_tiles *sparse, gridstep_error *err);
 
-/* Takes some of the run's steps, perhaps none, and waits for them. The cells of the tiles that it
- * steps are added to the run's report, and to each member's `cell_updates`. */
-bool sparse_step_span(sparse_tiles *sparse, runtime_run *run, double *cell_updates,
-                      gridstep_error *err);
+/* Takes up to `limit` of the run's steps, perhaps none, and waits for them. The cells of the tiles
+ * that it steps are added to the run's report, and to each member's `cell_updates`. Unless `counts`
+ * is NULL, each round is a row of those, and adds its changes to it. */
+bool sparse_step_span(sparse_tiles *sparse, runtime_run *run, uint64_t limit,
+                      const dense_counts *counts, double *cell_updates, gridstep_error *err);
 
 #endif

@@ -1,0 +1,34 @@
+/* The populations of a launch group's members during a run. A kernel is queued behind the steps
+ * that are to be counted, and the host reads all the rows at the end. */
+#ifndef DENSE_COUNTS_H
+#define DENSE_COUNTS_H
+
+#include "backends/backend.h"
+
+/* Start it as {0}, and release its buffer. */
+typedef struct {
+    uint64_t every;                   /* the steps between rows; 0 outside a run that has any */
+    device_buffer buffer;             /* a 64-bit sum for each row and member, which starts as 0 */
+    bool is_change[BACKEND_MAX_ROWS]; /* the row's sums are what was added to the one before */
+} dense_counts;
+
+/* The row of the steps that follow `done` others. */
+static inline uint32_t dense_counts_row(const dense_counts *counts, uint64_t done)
+{
+    return (uint32_t)(done / counts->every);
+}
+
+/* The steps from there until that row is due. */
+static inline uint64_t dense_counts_wait(const dense_counts *counts, uint64_t done)
+{
+    return counts->every ? counts->every - done % counts->every : UINT64_MAX;
+}
+
+bool dense_counts_begin(dense_counts *counts, device_context *device, const runtime_run *run,
+                        uint64_t every, uint32_t member_count, gridstep_error *err);
+
+/* Waits for the queue, and adds the sums to the members' rows. A failure sets run->lost. */
+bool dense_counts_end(dense_counts *counts, device_context *device, runtime_run *run,
+                      backend_progress *members, uint32_t member_count, gridstep_error *err);
+
+#endif
