@@ -1,6 +1,7 @@
 kernel_files = files(
   'common/bit_sliced.cl',
   'common/empty.cl',
+  'common/field_bits.cl',
   'common/flush.cl',
   'common/grid_barrier.cl',
   'common/hash.cl',
@@ -24,6 +25,7 @@ kernel_files = files(
   'common/sparse_launches.cl',
   'common/stats.cl',
   'common/stencil.cl',
+  'common/stored.cl',
   'common/strips.cl',
   'common/tasks.cl',
   'common/tiles.cl',

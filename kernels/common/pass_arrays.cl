@@ -12,22 +12,20 @@ typedef struct {
 #define BUFFER_OF(slot, flips) ((job.flipped >> (slot)&1) != (flips) ? job.second : job.first)
 
 #if WIDTH == 1
-#define FIRST_LANE(vector) (vector)
 #define READ_NEAR_SIDE read_with_boundaries
 #else
-#define FIRST_LANE(vector) (vector).s0
 #define READ_NEAR_SIDE read_vector_near_side
 
 /* Reads a vector that crosses the end of its row. */
-NOINLINE numbers read_lanes(global const cell *row, int x, int dx, int size, int kind,
-                            number outside)
+NOINLINE numbers read_lanes(global const cell *cells, int type, long row, int x, int dx, int size,
+                            int kind, number outside)
 {
     SPLIT(NUMBER) values;
     for (int i = 0; i < WIDTH; i++) {
         int place = min(x + i, size - 1);
         effect e = {0};
         cross(&place, dx, size, (edge){kind, outside}, &e);
-        values.each[i] = with_effect(e, row[place]);
+        values.each[i] = with_effect(e, load_number(cells, (array){.type = type}, row + place));
     }
     return values.whole;
 }
@@ -38,12 +36,13 @@ INLINE numbers read_vector_near_side(WORLD, global const cell *buffer, array a, 
     effect e = {0};
     cross(&z, dz, SIZE_Z, dz > 0 ? a.edges[5] : a.edges[4], &e);
     cross(&y, dy, SIZE_Y, dy > 0 ? a.edges[3] : a.edges[2], &e);
-    global const cell *row = buffer + index_of(world, a, 0, y, z);
-    if (e.is_outside || a.axis > 0) return with_effect(e, *row);
+    const long row = index_of(world, a, 0, y, z);
+    if (e.is_outside || a.axis > 0) return with_effect(e, load_number(buffer, a, row));
     const edge side = dx > 0 ? a.edges[1] : a.edges[0];
     const numbers values = x + dx >= 0 && x <= SIZE_X - WIDTH - max(dx, 0)
-                               ? TO(NUMBER, *(global const unaligned_cells *)(row + x + dx))
-                               : read_lanes(row, x, dx, SIZE_X, side.kind, side.outside);
+                               ? load_numbers(buffer, a, row + x + dx, 1)
+                               : read_lanes(buffer + a.start, a.type, row - a.start, x, dx, SIZE_X,
+                                            side.kind, side.outside);
     return e.negates ? NEGATED(V(NUMBER), values) : values;
 }
 #endif
@@ -55,22 +54,15 @@ INLINE numbers read_vector_near_side(WORLD, global const cell *buffer, array a, 
              : read_array(world, buffer, a, at, dx, dy, dz, false))
 #define READ(slot, a, dx, dy, dz) LOOK(BUFFER_OF(slot, 0), a, dx, dy, dz)
 
-/* `room` is the number of cells from `to` to the end of its row. */
-INLINE void write_cells(global cell *to, numbers values, int room)
-{
-    if (room >= WIDTH) {
-        *(global unaligned_cells *)to = TO(CELL, values);
-        return;
-    }
-    SPLIT(NUMBER) lanes = {values};
-    for (int i = 0; i < room; i++) to[i] = lanes.each[i];
-}
-
 /* A slot that the pass reads at no offset is written in place, and otherwise it `flips`. */
 #define WRITE(slot, a, flips, value)                                                               \
-    write_cells(BUFFER_OF(slot, flips) + index_of(world, a, x, y, z), AS_STORED(value),            \
-                careful ? SIZE_X - x : WIDTH)
+    store_numbers(BUFFER_OF(slot, flips), a, index_of(world, a, x, y, z), value,                   \
+                  careful ? SIZE_X - x : WIDTH)
+#if IS_REAL
 #define CHECK(value) *nan_flags = check_finite(*nan_flags, value)
+#else /* of a float16, which is read as one of these if it has overflowed */
+#define CHECK(value) *nan_flags |= value == INT_MIN || value == INT_MAX
+#endif
 
 #define SET(i, type, value) world->params[i] = WORD_##type(FIRST_LANE(value))
 #define WORD_int(value) as_uint(value)
@@ -81,7 +73,7 @@ INLINE void write_cells(global cell *to, numbers values, int room)
 /* ---- Points ---- */
 
 #define WRITE_POINT(slot, a, value)                                                                \
-    BUFFER_OF(slot, 0)[index_of(world, a, x, y, z)] = FIRST_LANE(value);                           \
+    store_numbers(BUFFER_OF(slot, 0), a, index_of(world, a, x, y, z), value, 1);                   \
     is_not_finite |= IS_BAD(FIRST_LANE(value))
 
 /* The corners of a point count in C order. Gives the cell at one, and its multilinear weight. */

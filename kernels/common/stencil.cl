@@ -5,6 +5,7 @@
  *   CELL, CELL_BITS, NUMBER, IS_REAL   the type in memory, its size, and the type computed in
  *   AXES, MAX_*, UNIT_*, SIZES_DIFFER, REACH_*, CARE_*, SLOTS, USES_PLACE, TESTS_SIDES,
  *   FAULTS_PERSIST                     as in src/compiler/codegen/stencil.h
+ *   HAS_OWN_TYPES                      whether any array is not of the type CELL
  *   ARRAYS, PARAMS                     how many the model has
  *   SIZE_*, SLOT_STRIDE                numbers where the members agree, or else from `world`
  *   ARRAY_n, SLOT_ARRAYS               an `array`, and a list of the slots' arrays
@@ -119,6 +120,7 @@ typedef struct {
     long start;
     int axis;      /* the only one that it varies along, or -1 */
     edge edges[6]; /* low x, high x, low y, ... */
+    int type;
 } array;
 
 /* Wraps a coordinate that is no more than `slack` off the grid. */
@@ -176,6 +178,36 @@ INLINE long index_of(WORLD, array a, int x, int y, int z)
 typedef numbers __attribute__((aligned(sizeof(number)))) unaligned_numbers;
 typedef V(CELL) __attribute__((aligned(CELL_BITS / 8))) unaligned_cells;
 
+/* An array starts at a whole number of cells, whatever its own type. Given a result of index_of,
+ * this reads a vector if `step` is 1, and one value for all its lanes if that is 0. */
+INLINE numbers load_numbers(global const cell *buffer, array a, long index, int step)
+{
+#if HAS_OWN_TYPES
+    if (a.type) return load_stored(buffer + a.start, a.type, index - a.start, step);
+#endif
+    return step ? TO(NUMBER, *(global const unaligned_cells *)(buffer + index))
+                : ALL(NUMBER, buffer[index]);
+}
+
+INLINE number load_number(global const cell *buffer, array a, long index)
+{
+    return a.type ? FIRST_LANE(load_numbers(buffer, a, index, 0)) : buffer[index];
+}
+
+/* Stores the first `count` lanes. */
+INLINE void store_numbers(global cell *buffer, array a, long index, numbers values, int count)
+{
+#if HAS_OWN_TYPES
+    if (a.type) {
+        store_converted(buffer + a.start, a.type, index - a.start, values, count);
+        return;
+    }
+#endif
+    const SPLIT(NUMBER) lanes = {AS_STORED(values)};
+    if (count >= WIDTH) *(global unaligned_cells *)(buffer + index) = TO(CELL, lanes.whole);
+    for (int i = 0; count < WIDTH && i < count; i++) buffer[index + i] = lanes.each[i];
+}
+
 INLINE number read_with_boundaries(WORLD, global const cell *buffer, array a, int x, int y, int z,
                                    int dx, int dy, int dz)
 {
@@ -183,19 +215,17 @@ INLINE number read_with_boundaries(WORLD, global const cell *buffer, array a, in
     cross(&z, dz, SIZE_Z, dz > 0 ? a.edges[5] : a.edges[4], &e);
     cross(&y, dy, SIZE_Y, dy > 0 ? a.edges[3] : a.edges[2], &e);
     cross(&x, dx, SIZE_X, dx > 0 ? a.edges[1] : a.edges[0], &e);
-    return with_effect(e, buffer[index_of(world, a, x, y, z)]);
+    return with_effect(e, load_number(buffer, a, index_of(world, a, x, y, z)));
 }
 
 INLINE numbers read_array(WORLD, global const cell *buffer, array a, places at, int dx, int dy,
                           int dz, bool careful)
 {
     SPLIT(int) x = {at.x}, y = {at.y}, z = {at.z};
-    if (!careful) {
-        global const cell *first =
-            buffer + index_of(world, a, x.each[0] + dx, y.each[0] + dy, z.each[0] + dz);
-        return a.axis > 0 ? ALL(NUMBER, *first)
-                          : TO(NUMBER, *(global const unaligned_cells *)first);
-    }
+    if (!careful)
+        return load_numbers(buffer, a,
+                            index_of(world, a, x.each[0] + dx, y.each[0] + dy, z.each[0] + dz),
+                            a.axis <= 0);
     SPLIT(NUMBER) values;
     for (int i = 0; i < WIDTH; i++)
         values.each[i] =

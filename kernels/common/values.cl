@@ -47,6 +47,9 @@
 #define begin_flushing() 0
 #define end_flushing(mode)
 
+/* The types of arrays, as in core_type, with the model's own in the place of bool. */
+enum { CELL_TYPE, UINT8, INT32, FLOAT32 = 4, FLOAT64, INT8, INT16, UINT16, FLOAT16 };
+
 /* A model has one real type. */
 #if CELL_BITS == 64
 #define REAL double
@@ -93,6 +96,12 @@
 INTEGER_OPERATIONS(int, uint, 32)
 INTEGER_OPERATIONS(long, ulong, 64)
 // clang-format on
+
+#if WIDTH == 1
+#define FIRST_LANE(vector) (vector)
+#else
+#define FIRST_LANE(vector) (vector).s0
+#endif
 
 /* For reaching the cells of a vector by number. */
 #define SPLIT(type)                                                                                \

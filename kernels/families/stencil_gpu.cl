@@ -135,7 +135,7 @@ INLINE void check_finite_patch(const patch *cells, const lane_position *own, int
 INLINE number read_in_patch(WORLD, array a, const lane_position *own, int place, int r, int i,
                             int dx, int dy, int dz, bool careful, bool is_first)
 {
-    if (dx || dy || dz || a.axis > 0)
+    if (dx || dy || dz || a.axis > 0 || a.type)
         return read_array(world, world->constants, a, PLACES(own->x[i], own->row[r], place), dx, dy,
                           dz, careful);
     const places at = PLACES(own->x[i - i % PACKET], own->row[r], place);

@@ -1,8 +1,9 @@
 /* init.cl: gives an array of a model its starting values. It needs a WIDTH of 1.
- * Generated: INITS, a block like UPDATE for each array, which sets results[0]. */
+ * Generated: INITS, a block like UPDATE for each array, which ends with START. */
 
 #define READ(slot, a, dx, dy, dz) LOOK(fields, a, dx, dy, dz)
 #define IF_CHOSEN(n) if (chosen == n)
+#define START(a, value) store_numbers(to, a, a.start + n, value, 1)
 
 NOINLINE void init_cells(global const cell *fields, task_context own, int chosen, global cell *to,
                          int axis, portion cells)
@@ -12,9 +13,7 @@ NOINLINE void init_cells(global const cell *fields, task_context own, int chosen
     FOR_PORTION (n, cells) {
         places at = {n % SIZE_X, n / SIZE_X % SIZE_Y, n / SIZE_X / SIZE_Y};
         if (axis >= 0) at = (places){axis == 0 ? n : 0, axis == 1 ? n : 0, axis == 2 ? n : 0};
-        number results[1] = {0};
         INITS(IF_CHOSEN)
-        to[n] = results[0];
     }
 }
 
@@ -25,6 +24,5 @@ KERNEL void init(global const cell *fields, global const cell *constants,
     global const member *row = table + get_group_id(1);
     task_context own, *world = &own;
     enter(row, constants, world);
-    init_cells(fields, own, chosen, to + row->words[chosen], axis,
-               portion_of(axis < 0 ? CELLS : row->entry.size[axis]));
+    init_cells(fields, own, chosen, to, axis, portion_of(axis < 0 ? CELLS : row->entry.size[axis]));
 }

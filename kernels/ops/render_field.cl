@@ -1,8 +1,9 @@
 /* render_field.cl: colours the blocks of a picture of a field, by their means.
  *
  * The means start the buffer. Each is summed by one work-item, in the order and with the roundings
- * of src/backends/reference/picture.c. Generated: CELL, the field's type; MEAN, which is the same
- * if IS_REAL and otherwise long; and LEVELS and MEAN_PARTS, from src/core/sampling.h. */
+ * of src/backends/reference/picture.c. Generated: CELL, the field's type, or ushort if IS_HALF;
+ * MEAN, a real type that holds it if IS_REAL, and otherwise long; and LEVELS and MEAN_PARTS, from
+ * src/core/sampling.h. */
 
 #pragma OPENCL FP_CONTRACT OFF
 #ifdef cl_khr_fp64
@@ -15,6 +16,12 @@
 #else
 #define IS_FINITE(value) true
 #define HIGHEST LONG_MAX
+#endif
+
+#if IS_HALF
+#define VALUE_AT(values, index) vload_half(index, (global const half *)(values))
+#else
+#define VALUE_AT(values, index) (values)[index]
 #endif
 
 typedef struct {
@@ -31,12 +38,13 @@ INLINE MEAN mean_of(global const CELL *corner, uint columns, uint rows, ulong2 s
 {
     const long count = columns * rows;
     if (count == 1) {
-        if (IS_FINITE((MEAN)*corner)) widen(seen, *corner, *corner);
-        return IS_REAL ? *corner : (MEAN)*corner * MEAN_PARTS;
+        if (IS_FINITE((MEAN)VALUE_AT(corner, 0)))
+            widen(seen, VALUE_AT(corner, 0), VALUE_AT(corner, 0));
+        return IS_REAL ? VALUE_AT(corner, 0) : (MEAN)VALUE_AT(corner, 0) * MEAN_PARTS;
     }
 #if IS_REAL
     const MEAN weight = (MEAN)((1L << 52) / count) * 0x1p-53f;
-    const MEAN base = *corner * weight;
+    const MEAN base = VALUE_AT(corner, 0) * weight;
 #else
     const MEAN weight = 1, base = 0;
 #endif
@@ -44,14 +52,14 @@ INLINE MEAN mean_of(global const CELL *corner, uint columns, uint rows, ulong2 s
     for (uint y = 0; y < rows; y++) {
         MEAN row = 0;
         for (uint x = 0; x < columns; x++) {
-            const MEAN value = corner[x * steps.x + y * steps.y];
+            const MEAN value = VALUE_AT(corner, x * steps.x + y * steps.y);
             row += value * weight - base;
             if (IS_FINITE(value)) widen(seen, value, value);
         }
         sum += row;
     }
 #if IS_REAL
-    return *corner + sum + sum;
+    return VALUE_AT(corner, 0) + sum + sum;
 #else
     return sum / count * MEAN_PARTS + sum % count * MEAN_PARTS / count;
 #endif

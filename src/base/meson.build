@@ -1,6 +1,7 @@
 embed = executable('embed', 'embed.c', native: true)
 
-base_deps = [own_headers, dependency('libxxhash'), dependency('zlib')]
+base_deps = [own_headers, dependency('libxxhash'), dependency('zlib'),
+  cc.find_library('m')]
 base_lib = static_library('base',
   files(
     'cache.c',

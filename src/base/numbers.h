@@ -1,4 +1,4 @@
-/* Integer helpers, and reading numbers without overflow or regard to the locale. */
+/* Integer helpers, float16, and reading numbers without overflow or regard to the locale. */
 #ifndef BASE_NUMBERS_H
 #define BASE_NUMBERS_H
 
@@ -31,6 +31,12 @@ static inline bool base_is_digit(int c)
 {
     return c >= '0' && c <= '9';
 }
+
+enum { BASE_HALF_MAX = 65504 };
+
+/* Between a number and its bits as a float16, rounding to nearest even. */
+uint16_t base_half_bits(double value);
+double base_half_value(uint16_t bits);
 
 /* Reads digits at *text and moves past them. False if there are none or they exceed `limit`. */
 bool base_scan_unsigned(const char **text, uint64_t limit, uint64_t *value);

@@ -1,23 +1,10 @@
 #include "core/code.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/numbers.h"
-
-size_t core_type_size(core_type type)
-{
-    static const size_t sizes[] = {1, 1, 4, 8, 4, 8};
-    return sizes[type];
-}
-
-const char *core_type_name(core_type type)
-{
-    static const char *const names[] = {"bool", "uint8", "int32", "int64", "float32", "float64"};
-    return names[type];
-}
 
 int core_arity(core_op op)
 {
@@ -132,31 +119,4 @@ void core_code_free(core_code *code)
     free(code->nodes);
     free(code->slots);
     *code = (core_code){0};
-}
-
-typedef union {
-    float single;
-    uint32_t narrow;
-    double twice;
-    uint64_t wide;
-} pun;
-
-core_bits core_bits_of(core_type type, double value)
-{
-    if (type == CORE_FLOAT32) return (pun){.single = (float)value}.narrow;
-    if (type == CORE_FLOAT64) return (pun){.twice = value}.wide;
-    return (uint64_t)(int64_t)value & UINT64_MAX >> (64 - 8 * core_type_size(type));
-}
-
-double core_value_of(core_type type, core_bits bits)
-{
-    if (type == CORE_FLOAT32) return (pun){.narrow = (uint32_t)bits}.single;
-    if (type == CORE_FLOAT64) return (pun){.wide = bits}.twice;
-    return type == CORE_INT32 ? (double)(int32_t)bits : (double)(int64_t)bits;
-}
-
-bool core_is_subnormal(core_type type, core_bits bits)
-{
-    return core_is_real(type) && !(bits & core_bits_of(type, INFINITY)) &&
-           bits & ~core_bits_of(type, -0.0);
 }

@@ -5,30 +5,9 @@
 #ifndef CORE_CODE_H
 #define CORE_CODE_H
 
-#include "base/error.h"
+#include "core/types.h"
 
 enum { CORE_MAX_AXES = 3, CORE_MAX_NODES = 50000 };
-
-/* CORE_UINT8 is only ever stored; it is read as CORE_INT32. */
-typedef enum {
-    CORE_BOOL,
-    CORE_UINT8,
-    CORE_INT32,
-    CORE_INT64,
-    CORE_FLOAT32,
-    CORE_FLOAT64
-} core_type;
-
-static inline bool core_is_real(core_type type)
-{
-    return type == CORE_FLOAT32 || type == CORE_FLOAT64;
-}
-
-size_t core_type_size(core_type type);
-const char *core_type_name(core_type type); /* as NumPy has it */
-
-/* A value's bits as memory holds them, zero-extended. A bool is 0 or 1. */
-typedef uint64_t core_bits;
 
 /* Integers wrap. Unless it says otherwise, an operation's arguments have the node's own type.
  *
@@ -74,6 +53,7 @@ typedef enum {
     /* To the node's type, which is not bool, from another. To a real it rounds to nearest even.
      * From a real to an integer it rounds towards 0 and saturates, and NaN gives 0. */
     CORE_CONVERT,
+    CORE_NARROW,  /* the value that is read back after a store to an array of the type `index` */
     CORE_BITCAST, /* between a real and the integer of its size */
     CORE_LOOKUP   /* one of the model's `table_values`, by its int64 place, which must be there */
 } core_op;
@@ -123,12 +103,5 @@ core_type core_code_type(const core_code *code, core_ref ref);
 void core_code_mark(const core_code *code, bool *needed);
 
 void core_code_free(core_code *code);
-
-/* Convert between a number and its bits in a type. An integer type needs a whole number in its
- * range. */
-core_bits core_bits_of(core_type type, double value);
-double core_value_of(core_type type, core_bits bits);
-
-bool core_is_subnormal(core_type type, core_bits bits);
 
 #endif

@@ -27,6 +27,7 @@ typedef struct {
     const char *name;
     int fields[2];
     int64_t first, count;
+    core_type types[2];
     void *values[2];
 } window;
 
@@ -40,8 +41,8 @@ static gridstep_cell_pair pair_at(const comparer *c, const window *s, int64_t i)
     for (int axis = 0; axis < CORE_MAX_AXES; cell /= states->job.model->size[axis++])
         pair.cell[axis] = states->origin[axis] + cell % states->job.model->size[axis];
     for (int n = 0; n < 2; n++) {
-        pair.values[n] = core_value_at(states[n].job.model->type, s->values[n], i);
-        pair.types[n] = core_public_type(states[n].job.model->type);
+        pair.values[n] = core_value_at(s->types[n], s->values[n], i);
+        pair.types[n] = core_public_type(s->types[n]);
     }
     return pair;
 }
@@ -65,7 +66,7 @@ static void compare_scalar(const comparer *c, const core_param *expected, const 
 
 static void compare_window(const comparer *c, const window *s)
 {
-    const core_type types[] = {c->states[0].job.model->type, c->states[1].job.model->type};
+    const core_type *types = s->types;
     const bool is_one_type = types[0] == types[1];
     if (is_one_type &&
         memcmp(s->values[0], s->values[1], (size_t)s->count * core_type_size(types[0])) == 0)
@@ -110,7 +111,8 @@ static bool compare_arrays(const comparer *c, gridstep_error *err)
         s.name = c->params->field ? c->params->field : models[is_lone[0]]->arrays[i].name;
         for (int n = 0; n < 2; n++) {
             s.fields[n] = is_lone[n] ? 0 : core_field_named(models[n], s.name);
-            c->result->types[n] = core_type_name(models[n]->type);
+            s.types[n] = core_array_type(models[n], s.fields[n]);
+            if (!c->result->cells) c->result->types[n] = core_type_name(s.types[n]);
         }
         ok = compare_field(c, &s, err);
     }

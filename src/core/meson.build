@@ -32,7 +32,8 @@ core_lib = static_library('core',
     'sampling.c',
     'state.c',
     'tiles.c',
-    'words.c',
+    'types.c',
+  'words.c',
   ), embedded_rules,
   dependencies: core_deps, gnu_symbol_visibility: 'hidden')
 core_dep = declare_dependency(link_with: core_lib, dependencies: core_deps)

@@ -117,14 +117,20 @@ const core_param *core_scalar_named(const core_model *model, const char *name)
     return NULL;
 }
 
-gridstep_type core_public_type(core_type type)
+bool core_have_same_types(const core_model *a, const core_model *b)
 {
-    switch (type) {
-    case CORE_FLOAT32: return GRIDSTEP_FLOAT32;
-    case CORE_FLOAT64: return GRIDSTEP_FLOAT64;
-    case CORE_INT32: return GRIDSTEP_INT32;
-    default: return GRIDSTEP_UINT8;
+    for (int i = 0; i < a->field_count; i++) {
+        const int other = core_field_named(b, a->arrays[i].name);
+        if (other != CORE_NONE && core_array_type(a, i) != core_array_type(b, other)) return false;
     }
+    return a->type == b->type;
+}
+
+size_t core_field_bytes(const core_model *model, int count)
+{
+    size_t bytes = 0;
+    for (int i = 0; i < count; i++) bytes += core_array_bytes(model, i);
+    return bytes;
 }
 
 int core_mean_shift(core_type type, double min, double max)

@@ -42,7 +42,7 @@ typedef struct {
     /* CORE_NONE, or the one axis along which a constant varies. Offsets along the others are
      * dropped by the compiler, so they are 0 in every CORE_READ. */
     int axis;
-    core_type type; /* in memory and in files; it is read as the type that the model computes in */
+    core_type own_type; /* in memory and in files; 0 if that is the model's type */
     /* The low and the high side of each axis. A read is resolved z first and x last, and the first
      * fixed side that it is past gives the value, negated by any antisymmetric side before. */
     core_edge edges[CORE_MAX_AXES][2];
@@ -64,9 +64,9 @@ typedef struct {
     core_ref formula; /* of earlier parameters and the size; CORE_NONE for a plain number */
 } core_param;
 
-/* `init` and `next` have the type that the model computes in, and wrap into a uint8. The constants
- * start first, in order, and then the fields. An `init` reads only arrays that started before it,
- * and its CORE_TIME is 0. */
+/* `init` and `next` have the type that the model computes in, and are converted when stored. The
+ * constants start first, in order, and then the fields. An `init` reads only arrays that started
+ * before it, and its CORE_TIME is 0. */
 typedef struct core_model {
     char name[4 * CORE_NAME_SIZE]; /* as many characters, in UTF-8 */
     int axes;                      /* 1 to 3 */
@@ -167,8 +167,7 @@ static inline void core_array_size(const core_model *model, int array, int64_t s
 
 static inline core_type core_array_type(const core_model *model, int array)
 {
-    (void)array;
-    return model->type;
+    return model->arrays[array].own_type ? model->arrays[array].own_type : model->type;
 }
 
 static inline size_t core_item_size(const core_model *model, int array)
@@ -197,7 +196,11 @@ static inline int core_field_named(const core_model *model, const char *name)
     return core_array_named(model, name, 0, model->field_count);
 }
 
-gridstep_type core_public_type(core_type type);
+/* Whether the models have one type, and so have the fields that they both name. */
+bool core_have_same_types(const core_model *a, const core_model *b);
+
+/* Of the first `count` fields together. */
+size_t core_field_bytes(const core_model *model, int count);
 
 /* The nth array to start. */
 static inline int core_start_order(const core_model *model, int n)

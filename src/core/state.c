@@ -19,7 +19,7 @@ typedef struct {
 static bool stream_row(streamer *s, int64_t at, int64_t end, int64_t limit, gridstep_error *err)
 {
     const core_state *state = s->state;
-    const size_t item_size = core_type_size(state->job.model->type);
+    const size_t item_size = core_item_size(state->job.model, s->array);
     while (at < end) {
         if (at >= s->end) {
             s->first = at;
@@ -45,7 +45,7 @@ bool core_state_each_run(const core_state *state, int array, core_block block, c
     const int64_t span = (block.size[2] - 1) * plane + plane_span;
     streamer s = {
         state, array, take, context,
-        malloc((size_t)BASE_MIN(span, WINDOW_VALUES) * core_type_size(state->job.model->type))};
+        malloc((size_t)BASE_MIN(span, WINDOW_VALUES) * core_item_size(state->job.model, array))};
     bool ok = s.window || base_out_of_memory(err);
     for (int64_t z = 0; ok && z < block.size[2]; z++) {
         const int64_t start = corner + z * plane;
@@ -83,7 +83,7 @@ bool core_state_read(const core_state *state, int array, core_block block, void 
         return state->read(state->owner, array, core_index_of(size, block.origin), count, values,
                            err);
     return core_state_each_run(state, array, block, gather_run,
-                               &(gatherer){values, core_type_size(model->type)}, err);
+                               &(gatherer){values, core_item_size(model, array)}, err);
 }
 
 bool core_values_read(void *spans, int array, int64_t first, int64_t count, void *values,

@@ -35,16 +35,6 @@ bool core_state_each_run(const core_state *state, int array, core_block block, c
 bool core_state_read(const core_state *state, int array, core_block block, void *values,
                      gridstep_error *err);
 
-static inline double core_value_at(core_type type, const void *values, int64_t index)
-{
-    switch (type) {
-    case CORE_FLOAT32: return ((const float *)values)[index];
-    case CORE_FLOAT64: return ((const double *)values)[index];
-    case CORE_INT32: return ((const int32_t *)values)[index];
-    default: return ((const uint8_t *)values)[index];
-    }
-}
-
 /* The place of a cell in C order. */
 static inline int64_t core_index_of(const int64_t size[CORE_MAX_AXES],
                                     const int64_t cell[CORE_MAX_AXES])

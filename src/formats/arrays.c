@@ -9,7 +9,7 @@ formats_array formats_array_of(const formats_view *view, int index)
     const core_model *model = view->state.job.model;
     formats_array array = {.name = model ? model->arrays[index].name : "cells",
                            .index = index,
-                           .type = model ? model->type : CORE_UINT8,
+                           .type = model ? core_array_type(model, index) : CORE_UINT8,
                            .is_constant = model && index >= model->field_count,
                            .block.size = {1, 1, 1}};
     const int only = model ? model->arrays[index].axis : CORE_NONE;

@@ -65,19 +65,24 @@ static bool has_type(const npy_header *header, core_type type)
            (header->big_endian == own.big_endian || own.item_size == 1);
 }
 
-/* Rounds once to a real type. False if an integer type cannot hold the value. */
+static core_type type_of(const formats_array_file *file)
+{
+    return core_array_type(file->model, file->array);
+}
+
+/* Rounds to a real type. False if an integer type cannot hold the value, or float16 overflows. */
 static bool store(core_type type, long double value, void *values, int64_t position)
 {
     switch (type) {
     case CORE_FLOAT32: ((float *)values)[position] = (float)value; return true;
     case CORE_FLOAT64: ((double *)values)[position] = (double)value; return true;
-    case CORE_INT32:
-        return value >= INT32_MIN && value <= INT32_MAX &&
-               (((int32_t *)values)[position] = (int32_t)value) == value;
-    default:
-        return value >= 0 && value <= UINT8_MAX &&
-               (((uint8_t *)values)[position] = (uint8_t)value) == value;
+    default: break;
     }
+    if (type != CORE_FLOAT16 && !(fabsl(value) <= 0x1p31)) return false;
+    const core_bits bits = core_bits_of(type, (double)value);
+    memcpy((char *)values + (size_t)position * core_type_size(type), &bits, core_type_size(type));
+    const double stored = core_value_of(type, bits);
+    return type == CORE_FLOAT16 ? isfinite(stored) || !isfinite(value) : stored == value;
 }
 
 /* `position` is in C order. */
@@ -92,14 +97,14 @@ static bool refuse(const formats_array_file *file, int64_t position, long double
     return base_invalid(err, "%s: the value at [%s] is %s, which the model's %s cannot hold",
                         file->in.name, index.text,
                         is_complex ? "complex" : base_strf("%.17Lg", value).text,
-                        core_type_name(file->model->type));
+                        core_type_name(type_of(file)));
 }
 
 static bool convert_values(const formats_array_file *file, npy_run run, void *values,
                            gridstep_error *err)
 {
     const npy_header *header = &file->header;
-    if (has_type(header, file->model->type)) {
+    if (has_type(header, type_of(file))) {
         memcpy(values, run.bytes, (size_t)run.count * header->item_size);
         return true;
     }
@@ -108,7 +113,7 @@ static bool convert_values(const formats_array_file *file, npy_run run, void *va
         double plain = 0;
         if (is_double) memcpy(&plain, run.bytes, sizeof plain);
         const long double value = is_double ? plain : npy_value(header, run.bytes);
-        if ((header->kind == 'c' && isnan(value)) || !store(file->model->type, value, values, i))
+        if ((header->kind == 'c' && isnan(value)) || !store(type_of(file), value, values, i))
             return refuse(file, run.first + i, value, err);
     }
     return true;
@@ -121,7 +126,7 @@ bool formats_read_values(const formats_array_file *file, npy_items *items, int64
     for (char *to = values; count; count -= run.count) {
         if (!npy_items_take(items, count, &run, err) || !convert_values(file, run, to, err))
             return false;
-        to += (size_t)run.count * core_type_size(file->model->type);
+        to += (size_t)run.count * core_type_size(type_of(file));
     }
     return true;
 }

@@ -17,6 +17,7 @@ static netcdf_variable *add(netcdf_layout *layout, netcdf_source source, formats
 {
     netcdf_variable *v = &layout->variables[layout->count++];
     *v = (netcdf_variable){.source = source, .array = array, .has_time = !array.is_constant};
+    v->array.type = core_widened(array.type); /* NetCDF has no float16 */
     snprintf(v->name, sizeof v->name, "%s", array.name);
     return v;
 }
@@ -100,8 +101,13 @@ bool netcdf_values(const netcdf_variable *variable, const formats_view *view, co
     case NETCDF_SCALAR:
         memcpy(values, &model->params[index].bits, core_type_size(variable->array.type));
         return true;
-    default: return core_state_read(&view->state, index, chunk, values, err);
+    default: break;
     }
+    if (!core_state_read(&view->state, index, chunk, values, err)) return false;
+    if (model)
+        core_convert_all(core_array_type(model, index), variable->array.type, values,
+                         (int64_t)formats_block_values(chunk));
+    return true;
 }
 
 uint64_t netcdf_bytes(const netcdf_layout *layout, uint64_t frames, bool is_new)
@@ -130,6 +136,9 @@ static nc_type type_of(const netcdf_variable *variable)
     case CORE_FLOAT64: return NC_DOUBLE;
     case CORE_INT32: return NC_INT;
     case CORE_INT64: return NC_INT64;
+    case CORE_INT16: return NC_SHORT;
+    case CORE_UINT16: return NC_USHORT;
+    case CORE_INT8: return NC_BYTE;
     default: return NC_UBYTE;
     }
 }

@@ -73,18 +73,9 @@ bool npy_read_header(base_input *in, npy_header *header, gridstep_error *err)
                         base_printable(base_strf("%.*s", (int)strcspn(type, ","), type).text).text);
 }
 
-static long double half_value(uint64_t bits)
-{
-    const int exponent = (int)(bits >> 10 & 31), fraction = (int)(bits & 1023);
-    long double magnitude = fraction ? NAN : INFINITY;
-    if (exponent < 31)
-        magnitude = ldexpl(fraction + (exponent ? 1024 : 0), BASE_MAX(exponent, 1) - 25);
-    return bits >> 15 ? -magnitude : magnitude;
-}
-
 static long double real_value(const unsigned char *item, size_t size, bool big_endian)
 {
-    if (size == 2) return half_value(unsigned_at(item, size, big_endian));
+    if (size == 2) return base_half_value((uint16_t)unsigned_at(item, size, big_endian));
     union {
         unsigned char bytes[sizeof(long double)];
         float single;
@@ -114,7 +105,9 @@ long double npy_value(const npy_header *header, const unsigned char *item)
 
 npy_header npy_header_of(core_type type)
 {
-    const char *kind = core_is_real(type) ? "f" : type == CORE_UINT8 ? "u" : "i";
+    const char *kind = core_is_real(type)                          ? "f"
+                       : type == CORE_UINT8 || type == CORE_UINT16 ? "u"
+                                                                   : "i";
     return (npy_header){*kind, core_type_size(type), __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__};
 }
 

@@ -7,7 +7,7 @@ typedef struct {
     base_output *out;
     int64_t width;
     int planes;
-    size_t item_size; /* of a field */
+    core_type from, to; /* of a field, and in the file */
 } writer;
 
 static bool put_row(void *context, int64_t y, const uint64_t *row, gridstep_error *err)
@@ -38,14 +38,18 @@ bool formats_check_area(const char *path, const formats_view *view, core_box box
 static bool put_run(void *context, const void *values, int64_t count, gridstep_error *err)
 {
     const writer *w = context;
-    fwrite(values, w->item_size, (size_t)count, w->out->stream);
+    const size_t size = core_type_size(w->to);
+    if (w->from == w->to) fwrite(values, size, (size_t)count, w->out->stream);
+    for (int64_t i = 0; w->from != w->to && i < count; i++)
+        fwrite(&(core_bits){core_bits_of(w->to, core_value_at(w->from, values, i))}, size, 1,
+               w->out->stream);
     return base_output_check(w->out, err);
 }
 
 bool formats_write_values(base_output *out, const core_state *state, int array, core_block block,
-                          gridstep_error *err)
+                          core_type as, gridstep_error *err)
 {
-    writer w = {out, .item_size = core_type_size(state->job.model->type)};
+    writer w = {out, .from = core_array_type(state->job.model, array), .to = as};
     return core_state_each_run(state, array, block, put_run, &w, err);
 }
 
@@ -58,6 +62,7 @@ bool formats_write_npy(base_output *out, const formats_view *view, gridstep_erro
     if (!formats_check_area(out->name, view, box, err) || !npy_write_header(out, &header, err))
         return false;
     writer w = {out, box.size[CORE_X], view->state.cells.planes};
-    return model ? formats_write_values(out, &view->state, array.index, array.block, err)
-                 : core_each_row(view->state.cells, box, put_row, &w, err);
+    return model
+               ? formats_write_values(out, &view->state, array.index, array.block, array.type, err)
+               : core_each_row(view->state.cells, box, put_row, &w, err);
 }

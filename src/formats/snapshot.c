@@ -153,7 +153,7 @@ bool snapshot_get_scalars(archive *a, json_t *values, core_model *model, gridste
 
 static npy_header header_of(const core_model *model, int array)
 {
-    npy_header header = npy_header_of(model->type);
+    npy_header header = npy_header_of(core_array_type(model, array));
     const int only = model->arrays[array].axis;
     for (int axis = model->axes; axis--;)
         if (only == CORE_NONE || only == axis) header.shape[header.axes++] = model->size[axis];

@@ -11,7 +11,7 @@ static bool read_spread(void *owner, int array, int64_t first, int64_t count, vo
     const core_state *source = ((const formats_spread *)owner)->source;
     const core_model *model = source->job.model;
     const int axis = model->arrays[array].axis;
-    const size_t item = core_type_size(model->type);
+    const size_t item = core_item_size(model, array);
     const int64_t strides[] = {1, model->size[0], model->size[0] * model->size[1]};
     const int64_t stride = strides[axis], side = model->size[axis];
     const int64_t places = BASE_MIN((first + count - 1) / stride - first / stride + 1, side);
@@ -36,7 +36,8 @@ const core_state *formats_spread_array(formats_spread *spread, const core_state 
     const core_model *model = state->job.model;
     if (!model || model->arrays[array].axis == CORE_NONE) return state;
     spread->source = state;
-    spread->arrays[array] = (core_array_spec){.axis = CORE_NONE};
+    spread->arrays[array] =
+        (core_array_spec){.axis = CORE_NONE, .own_type = model->arrays[array].own_type};
     spread->shape = (core_model){.axes = model->axes,
                                  .size = {model->size[0], model->size[1], model->size[2]},
                                  .type = model->type,

@@ -23,7 +23,7 @@ bool formats_is_vti(base_input *in);
 bool formats_read_vti_header(base_input *in, core_model *shape, gridstep_error *err);
 
 /* Reads the next of those fields. */
-bool formats_read_vti_field(base_input *in, const core_model *shape, void *values,
+bool formats_read_vti_field(base_input *in, const core_model *shape, int field, void *values,
                             gridstep_error *err);
 
 #endif

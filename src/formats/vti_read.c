@@ -42,18 +42,17 @@ static bool read_extent(const char **at, core_model *shape)
 /* *at is just past the quote that opens a field's type. */
 static bool read_field(const char **at, core_model *shape)
 {
-    static const core_type types[] = {CORE_UINT8, CORE_INT32, CORE_FLOAT32, CORE_FLOAT64};
+    static const core_type types[] = {CORE_UINT8, CORE_INT32, CORE_FLOAT32, CORE_FLOAT64,
+                                      CORE_INT8,  CORE_INT16, CORE_UINT16};
     size_t i = 0;
     while (i < BASE_COUNT(types) && !base_starts_with(*at, formats_vti_type(types[i]))) i++;
-    if (i == BASE_COUNT(types) || (shape->field_count && shape->type != types[i]) ||
-        shape->field_count == CORE_MAX_ARRAYS || !pass(at, "Name=\""))
+    if (i == BASE_COUNT(types) || shape->field_count == CORE_MAX_ARRAYS || !pass(at, "Name=\""))
         return false;
     const size_t length = strspn(*at, BASE_NAME_LETTERS);
     if (!length || length >= CORE_NAME_SIZE || (*at)[length] != '"') return false;
     core_array_spec *field = &shape->arrays[shape->field_count++];
-    *field = (core_array_spec){.axis = CORE_NONE};
+    *field = (core_array_spec){.axis = CORE_NONE, .own_type = types[i]};
     memcpy(field->name, *at, length);
-    shape->type = types[i];
     shape->array_count++;
     return true;
 }
@@ -89,12 +88,11 @@ bool formats_read_vti_header(base_input *in, core_model *shape, gridstep_error *
     return ok || refuse(in, err);
 }
 
-bool formats_read_vti_field(base_input *in, const core_model *shape, void *values,
+bool formats_read_vti_field(base_input *in, const core_model *shape, int field, void *values,
                             gridstep_error *err)
 {
     uint64_t bytes;
-    return (base_input_read(in, &bytes, sizeof bytes) &&
-            bytes == (uint64_t)core_array_cells(shape, 0) * core_type_size(shape->type) &&
+    return (base_input_read(in, &bytes, sizeof bytes) && bytes == core_array_bytes(shape, field) &&
             base_input_read(in, values, bytes)) ||
            refuse(in, err);
 }

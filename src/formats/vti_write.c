@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "formats/arrays.h"
 #include "formats/scalars.h"
 #include "formats/spread.h"
 #include "formats/vti.h"
@@ -14,6 +15,9 @@ const char *formats_vti_type(core_type type)
     case CORE_FLOAT32: return "Float32";
     case CORE_FLOAT64: return "Float64";
     case CORE_INT32: return "Int32";
+    case CORE_INT16: return "Int16";
+    case CORE_UINT16: return "UInt16";
+    case CORE_INT8: return "Int8";
     default: return "UInt8";
     }
 }
@@ -58,8 +62,19 @@ static void put_field_data(FILE *stream, const core_state *state)
     fputs("    </FieldData>\n", stream);
 }
 
+/* VTK has no float16. */
+static core_type type_of(const formats_view *view, int field)
+{
+    return core_widened(core_array_type(view->state.job.model, view->first_field + field));
+}
+
+static uint64_t bytes_of(const formats_view *view, int field)
+{
+    return formats_block_values(view->region) * core_type_size(type_of(view, field));
+}
+
 /* The name of an array or a scalar needs no escaping. */
-static void put_xml(FILE *stream, const formats_view *view, uint64_t bytes)
+static void put_xml(FILE *stream, const formats_view *view)
 {
     const base_str extent = extent_of(view->region);
     const core_array_spec *fields = &view->state.job.model->arrays[view->first_field];
@@ -72,12 +87,12 @@ static void put_xml(FILE *stream, const formats_view *view, uint64_t bytes)
             "    <Piece Extent=\"%s\">\n"
             "      <PointData Scalars=\"%s\">\n",
             extent.text, fields[0].name);
-    for (int i = 0; i < view->field_count; i++)
+    uint64_t offset = 0;
+    for (int i = 0; i < view->field_count; offset += sizeof offset + bytes_of(view, i++))
         fprintf(stream,
                 "        <DataArray type=\"%s\" Name=\"%s\" format=\"appended\" offset=\"%" PRIu64
                 "\"/>\n",
-                formats_vti_type(view->state.job.model->type), fields[i].name,
-                (uint64_t)i * (sizeof bytes + bytes));
+                formats_vti_type(type_of(view, i)), fields[i].name, offset);
     fputs("      </PointData>\n"
           "    </Piece>\n"
           "  </ImageData>\n"
@@ -88,19 +103,20 @@ static void put_xml(FILE *stream, const formats_view *view, uint64_t bytes)
 
 bool formats_write_vti(base_output *out, const formats_view *view, gridstep_error *err)
 {
-    const int64_t *size = view->region.size;
-    const uint64_t bytes =
-        (uint64_t)(size[0] * size[1] * size[2]) * core_type_size(view->state.job.model->type);
-    if (!base_output_check_space(out, bytes * (uint64_t)view->field_count, err))
+    uint64_t total = 0;
+    for (int i = 0; i < view->field_count; i++) total += bytes_of(view, i);
+    if (!base_output_check_space(out, total, err))
         return base_fail(err, err->status, "%s; choose a part with params->field or params->region",
                          err->message);
-    put_xml(out->stream, view, bytes);
+    put_xml(out->stream, view);
     for (int i = 0; i < view->field_count; i++) {
+        const uint64_t bytes = bytes_of(view, i);
         fwrite(&bytes, sizeof bytes, 1, out->stream);
         const int array = view->first_field + i;
         formats_spread spread;
         const core_state *state = formats_spread_array(&spread, &view->state, array);
-        if (!formats_write_values(out, state, array, view->region, err)) return false;
+        if (!formats_write_values(out, state, array, view->region, type_of(view, i), err))
+            return false;
     }
     fputs("\n  </AppendedData>\n</VTKFile>\n", out->stream);
     return true;

@@ -43,7 +43,7 @@ formats_write_fn formats_write_png;
 
 /* Writes a block of a model's array as this machine stores it. */
 bool formats_write_values(base_output *out, const core_state *state, int array, core_block block,
-                          gridstep_error *err);
+                          core_type as, gridstep_error *err);
 
 /* Writes `note` and then a line about the grid, if Golly has no suffix for it. */
 void formats_write_grid(base_output *out, const char *note, const formats_view *view);

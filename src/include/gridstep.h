@@ -324,7 +324,11 @@ typedef enum {
     GRIDSTEP_UINT8 = 1,
     GRIDSTEP_INT32 = 2,
     GRIDSTEP_FLOAT32 = 3,
-    GRIDSTEP_FLOAT64 = 4
+    GRIDSTEP_FLOAT64 = 4,
+    GRIDSTEP_INT8 = 5,
+    GRIDSTEP_INT16 = 6,
+    GRIDSTEP_UINT16 = 7,
+    GRIDSTEP_FLOAT16 = 8 /* IEEE 754's binary16 */
 } gridstep_type;
 
 typedef struct {

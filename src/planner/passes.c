@@ -56,7 +56,7 @@ static void write_source(const planner_stencil_job *job, const codegen_pass *all
     const codegen_stencil *stencil = job->stencil;
     base_text *source = &plan->source;
     codegen_define(source, "PTX", job->target.has_ptx);
-    codegen_define(source, "MAY_SET_MODE", !stencil->uses_fmod);
+    codegen_define(source, "MAY_SET_MODE", !stencil->needs_subnormals);
     codegen_define(source, "REDUCTIONS", (uint64_t)plan->reductions);
     const bool is_vast =
         stencil->max_size[0] * stencil->max_size[1] * stencil->max_size[2] > INT32_MAX;

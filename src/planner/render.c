@@ -23,12 +23,13 @@ void planner_cells_view_source(size_t group_size, base_text *source)
 
 void planner_field_view_source(core_type type, size_t group_size, base_text *source)
 {
-    static const char *const names[] = {[CORE_UINT8] = "uchar",
-                                        [CORE_INT32] = "int",
-                                        [CORE_FLOAT32] = "float",
-                                        [CORE_FLOAT64] = "double"};
+    static const char *const names[] = {
+        [CORE_UINT8] = "uchar",    [CORE_INT32] = "int",     [CORE_FLOAT32] = "float",
+        [CORE_FLOAT64] = "double", [CORE_INT8] = "char",     [CORE_INT16] = "short",
+        [CORE_UINT16] = "ushort",  [CORE_FLOAT16] = "ushort"};
+    base_text_add(source, "#define IS_HALF %d\n", type == CORE_FLOAT16);
     base_text_add(source, "#define CELL %s\n#define MEAN %s\n#define IS_REAL %d\n", names[type],
-                  core_is_real(type) ? names[type] : "long", core_is_real(type));
+                  core_is_real(type) ? names[core_widened(type)] : "long", core_is_real(type));
     base_text_add(source, "#define LEVELS %d\n#define MEAN_PARTS %d\n#define GROUP %zu\n",
                   CORE_LEVELS, CORE_MEAN_PARTS, group_size);
     planner_add_prelude(source);

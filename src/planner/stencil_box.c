@@ -210,7 +210,9 @@ static void define_shape(const codegen_stencil *stencil, const shape *s, base_te
 static bool plan(const planner_stencil_job *job, planner_stencil_plan *out)
 {
     const codegen_stencil *stencil = job->stencil;
-    if (job->mode == PLANNER_ONE_STEP || stencil->operations > PLANNER_MAX_IN_VECTORS) return false;
+    if (job->mode == PLANNER_ONE_STEP || stencil->operations > PLANNER_MAX_IN_VECTORS ||
+        stencil->own_types)
+        return false;
     const uint64_t depth = job->tunables.depth;
     const shape s = shape_for(job, depth);
     if (s.cost >= (depth ? INFINITY : planner_ring_cost(job))) return false;

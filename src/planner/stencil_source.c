@@ -161,6 +161,10 @@ void planner_start_stencil(const codegen_stencil *stencil, size_t group_size, si
     planner_add_file(source, "hash.cl");
     planner_add_file(source, "values.cl");
     if (stencil->model->flushes) planner_add_file(source, "flush.cl");
+    if (stencil->own_types) {
+        codegen_define(source, "HAS_FLOAT64", stencil->own_types >> CORE_FLOAT64 & 1);
+        planner_add_file(source, "stored.cl");
+    }
     planner_add_file(source, "model.h");
     planner_add_file(source, "stencil.cl");
 }
@@ -180,7 +184,7 @@ void planner_start_plan(const planner_stencil_job *job, size_t group_size, size_
     base_text *source = &plan->source;
     codegen_define(source, "PTX", job->target.has_ptx);
     codegen_define(source, "SYNCS", plan->syncs);
-    codegen_define(source, "MAY_SET_MODE", !job->stencil->uses_fmod);
+    codegen_define(source, "MAY_SET_MODE", !job->stencil->needs_subnormals);
     codegen_define(source, "ONE_MEMBER", job->stencil->member_count == 1);
     planner_start_stencil(job->stencil, group_size, width, source);
     /* A CPU has time to look things up while each addition waits for the one before. */

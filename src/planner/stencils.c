@@ -79,6 +79,12 @@ void planner_stencil_ops_source(const codegen_stencil *stencil, size_t group_siz
     planner_start_stencil(stencil, group_size, 1, source);
     codegen_stencil_inits(stencil, source);
     planner_add_file(source, "init.cl");
+    base_text_add(source, "#define FIELD_TYPES(CASE)");
+    for (core_type type = 0; type < CORE_TYPES; type++)
+        if (type == stencil->model->type || stencil->own_types >> type & 1)
+            base_text_add(source, " CASE(%d)", type);
+    base_text_add(source, "\n");
+    planner_add_file(source, "field_bits.cl");
     planner_add_file(source, "reduce.cl");
 }
 

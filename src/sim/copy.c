@@ -131,7 +131,7 @@ static double bytes_for(const host_copy *copy, const gridstep_sim *sim, const co
     double bytes = 0;
     for (int i = 0; sim->job.model && i < sim->job.model->array_count; i++)
         bytes += (double)(copy->spans[i].end - copy->spans[i].first) *
-                 (double)core_type_size(sim->job.model->type);
+                 (double)core_item_size(sim->job.model, i);
     if (sim->job.model) return bytes;
     if (is_dense(sim, state)) return core_bitmap_bytes(copy->box, state->cells.planes);
     const core_box box = state->cells.get_tiles ? state->live : copy->box;
@@ -162,7 +162,7 @@ static bool fill(host_copy *copy, const gridstep_sim *sim, const core_state *sta
     for (int i = 0; i < sim->job.model->array_count; i++) {
         core_values *span = &copy->spans[i];
         if (!span->end) continue;
-        span->item_size = core_type_size(sim->job.model->type);
+        span->item_size = core_item_size(sim->job.model, i);
         span->values = malloc((size_t)(span->end - span->first) * span->item_size);
         if (!span->values) return base_out_of_memory(err);
         if (!state->read(state->owner, i, span->first, span->end - span->first, span->values, err))

@@ -29,18 +29,6 @@ bool sim_compute_array(sim_group *group, int array, gridstep_error *err)
     return group->backend->start(group->cells, array, 0, group->count, NULL, err);
 }
 
-/* Between float32 and float64, in place. Widening starts at the end, so that it overwrites only
- * values that are done. */
-static void convert(core_type from, core_type to, void *values, int64_t count)
-{
-    const size_t size = core_type_size(to);
-    for (int64_t n = 0; n < count; n++) {
-        const int64_t i = size > core_type_size(from) ? count - 1 - n : n;
-        const core_bits bits = core_bits_of(to, core_value_at(from, values, i));
-        memcpy((char *)values + (size_t)i * size, &bits, size);
-    }
-}
-
 /* Reads the values once, in order. */
 static bool stream(sim_targets to, core_type type, core_read_fn *read, void *owner, int source,
                    gridstep_error *err)
@@ -53,7 +41,7 @@ static bool stream(sim_targets to, core_type type, core_read_fn *read, void *own
     for (int64_t first = 0; ok && first < cells; first += WINDOW_VALUES) {
         const int64_t count = BASE_MIN(cells - first, WINDOW_VALUES);
         ok = read(owner, source, first, count, window, err);
-        if (ok && type != model->type) convert(type, model->type, window, count);
+        if (ok) core_convert_all(type, core_array_type(model, to.array), window, count);
         for (size_t i = 0; ok && i < to.count; i++)
             ok = sim_write_values(to.sims[i], to.array, first, count, window, err);
     }
@@ -64,7 +52,8 @@ static bool stream(sim_targets to, core_type type, core_read_fn *read, void *own
 
 bool sim_load_array(sim_targets to, const core_state *from, int source, gridstep_error *err)
 {
-    return stream(to, from->job.model->type, from->read, from->owner, source, err);
+    return stream(to, core_array_type(from->job.model, source), from->read, from->owner, source,
+                  err);
 }
 
 /* ---- Snapshots ---- */
@@ -86,9 +75,9 @@ static bool read_saved(void *owner, int array, int64_t first, int64_t count, voi
 bool sim_load_saved_array(sim_targets to, archive *a, const char *prefix, const core_model *saved,
                           int source, gridstep_error *err)
 {
-    saved_array from = {.item_size = core_type_size(saved->type)};
+    saved_array from = {.item_size = core_item_size(saved, source)};
     const bool ok = snapshot_open_array(a, prefix, saved, source, &from.stored, err) &&
-                    stream(to, saved->type, read_saved, &from, source, err) &&
+                    stream(to, core_array_type(saved, source), read_saved, &from, source, err) &&
                     archive_check_array(from.stored, err);
     archive_close_array(from.stored);
     return ok;
@@ -130,7 +119,7 @@ bool sim_load_array_file(sim_targets to, formats_array_file *file, gridstep_erro
     const core_model *model = to.sims[0]->job.model;
     bool ok = file->model || sim_open_array_file(model, to.array, file, err);
     array_file from = {file, {&file->in, file->header}};
-    ok = ok && stream(to, model->type, read_file, &from, to.array, err) &&
+    ok = ok && stream(to, core_array_type(model, to.array), read_file, &from, to.array, err) &&
          (npy_items_end(&from.items, to.sims[0]->logger, err) ||
           blame_file(&model->arrays[to.array], err));
     npy_items_free(&from.items);

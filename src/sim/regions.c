@@ -33,11 +33,12 @@ static bool find_part(gridstep_sim *sim, const char *name, const gridstep_region
     core_array_size(model, p->array, size);
     if (!sim_block_of_array(region, size, &p->block, err)) return false;
     const int64_t *sides = p->block.size;
-    const size_t needed = (size_t)(sides[0] * sides[1] * sides[2]) * core_type_size(model->type);
+    const size_t needed =
+        (size_t)(sides[0] * sides[1] * sides[2]) * core_item_size(model, p->array);
     return bytes == needed ||
            base_invalid(err, "%s'%s' is %zu bytes of %s, but the array is %zu bytes",
                         region ? "that region of " : "", model->arrays[p->array].name, needed,
-                        core_type_name(model->type), bytes);
+                        core_type_name(core_array_type(model, p->array)), bytes);
 }
 
 /* ---- Reading ---- */
@@ -189,7 +190,7 @@ static bool write_values(gridstep_sim *sim, const char *name, const gridstep_reg
         const int64_t row = done / sides[0];
         const int64_t cell[] = {origin[0], origin[1] + row % sides[1], origin[2] + row / sides[1]};
         if (!sim_write_values(sim, p.array, core_index_of(size, cell), run,
-                              values + (size_t)done * core_type_size(model->type), err))
+                              values + (size_t)done * core_item_size(model, p.array), err))
             return false;
     }
     return sim_find_nonfinite(sim, err) && sim_is_finite(sim, err);

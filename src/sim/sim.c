@@ -300,11 +300,13 @@ bool sim_update_params(gridstep_sim *sim, gridstep_error *err)
 bool sim_find_nonfinite(gridstep_sim *sim, gridstep_error *err)
 {
     const core_model *model = sim->job.model;
-    if (!model || !core_is_real(model->type)) return true;
+    if (!model) return true;
     core_stats stats = {0};
     int field = -1;
     while (!stats.has_nonfinite && ++field < model->field_count)
-        if (!sim_reduce(sim, field, BACKEND_BOUNDS, &stats, err)) return false;
+        if (core_is_real(core_array_type(model, field)) &&
+            !sim_reduce(sim, field, BACKEND_BOUNDS, &stats, err))
+            return false;
     sim->nonfinite_field = stats.has_nonfinite ? field : CORE_NONE;
     sim->report.nonfinite_field = stats.has_nonfinite ? model->arrays[field].name : NULL;
     int64_t cell = stats.nonfinite_cell;

@@ -52,7 +52,7 @@ static bool lies_on_grid(const core_job *job, core_box live)
 
 static bool have_alike_fields(const core_model *a, const core_model *b)
 {
-    return a->type == b->type && memcmp(a->size, b->size, sizeof a->size) == 0;
+    return core_have_same_types(a, b) && memcmp(a->size, b->size, sizeof a->size) == 0;
 }
 
 /* Each field takes the values of its namesake. */

@@ -21,7 +21,7 @@ static gridstep_variable variable_at(const core_model *model, int index)
     gridstep_variable variable = {
         .name = array->name,
         .role = index < model->field_count ? GRIDSTEP_FIELD : GRIDSTEP_CONSTANT,
-        .type = core_public_type(model->type),
+        .type = core_public_type(core_array_type(model, index)),
         .bytes = core_array_bytes(model, index),
     };
     int64_t size[CORE_MAX_AXES];

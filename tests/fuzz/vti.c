@@ -11,10 +11,10 @@ void fuzz_one(const uint8_t *data, size_t size)
     core_model *shape = core_model_new();
     if (!shape) abort();
     bool ok = formats_read_vti_header(&in, shape, &err);
-    const size_t bytes = ok ? (size_t)core_array_cells(shape, 0) * core_type_size(shape->type) : 0;
-    void *values = ok && bytes <= size ? malloc(bytes) : NULL;
+    const size_t bytes = ok ? (size_t)core_array_cells(shape, 0) * sizeof(double) : 0;
+    void *values = ok && bytes <= size * sizeof(double) ? malloc(bytes) : NULL;
     for (int i = 0; values && ok && i < shape->field_count; i++)
-        ok = formats_read_vti_field(&in, shape, values, &err);
+        ok = formats_read_vti_field(&in, shape, i, values, &err);
     if (!ok && !err.message) abort();
     free(values);
     core_model_free(shape);

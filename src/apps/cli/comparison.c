@@ -1,4 +1,5 @@
 #include "apps/cli/comparison.h"
+#include "apps/cli/handles.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -40,9 +41,8 @@ static json_t *real_json(double value)
 
 static json_t *value_json(const gridstep_cell_pair *location, int side)
 {
-    return location->types[side] == GRIDSTEP_UINT8 || location->types[side] == GRIDSTEP_INT32
-               ? json_integer((json_int_t)location->values[side])
-               : real_json(location->values[side]);
+    return !cli_is_real(location->types[side]) ? json_integer((json_int_t)location->values[side])
+                                               : real_json(location->values[side]);
 }
 
 json_t *cli_location_json(const gridstep_cell_pair *location)

@@ -1,5 +1,7 @@
 #include "apps/cli/handles.h"
 
+#include "base/numbers.h"
+
 bool cli_create_sim(gridstep_sim_params params, gridstep_profiler *profiler,
                     const gridstep_comm *comm, gridstep_sim **out, gridstep_error *err)
 {
@@ -44,4 +46,23 @@ gridstep_report cli_report_of_batch(const gridstep_batch *batch)
     gridstep_report report = {.struct_size = sizeof report};
     gridstep_batch_report(batch, &report, NULL);
     return report;
+}
+
+bool cli_is_real(gridstep_type type)
+{
+    return type == GRIDSTEP_FLOAT16 || type == GRIDSTEP_FLOAT32 || type == GRIDSTEP_FLOAT64;
+}
+
+double cli_value_at(gridstep_type type, const void *values, uint64_t index)
+{
+    switch (type) {
+    case GRIDSTEP_UINT8: return ((const uint8_t *)values)[index];
+    case GRIDSTEP_INT8: return ((const int8_t *)values)[index];
+    case GRIDSTEP_UINT16: return ((const uint16_t *)values)[index];
+    case GRIDSTEP_INT16: return ((const int16_t *)values)[index];
+    case GRIDSTEP_INT32: return ((const int32_t *)values)[index];
+    case GRIDSTEP_FLOAT16: return base_half_value(((const uint16_t *)values)[index]);
+    case GRIDSTEP_FLOAT32: return ((const float *)values)[index];
+    default: return ((const double *)values)[index];
+    }
 }

@@ -12,6 +12,11 @@ bool cli_create_sim(gridstep_sim_params params, gridstep_profiler *profiler,
 /* `index` is below the report's field_count. */
 const char *cli_field_name(const gridstep_sim *sim, uint64_t index);
 
+bool cli_is_real(gridstep_type type);
+
+/* One of the values that gridstep_sim_read gave. */
+double cli_value_at(gridstep_type type, const void *values, uint64_t index);
+
 /* A model's scalar, as it is now. */
 typedef struct {
     const char *name;

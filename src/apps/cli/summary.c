@@ -27,15 +27,14 @@ bool cli_summary_measure(cli_summary *summary, gridstep_sim *sim, gridstep_error
     if (gridstep_sim_measure(sim, &summary->state, err) != GRIDSTEP_OK) return false;
     const uint64_t count = summary->report.field_count;
     if (!count) return true;
-    gridstep_variable first = {.struct_size = sizeof first};
-    if (gridstep_sim_variable(sim, 0, &first, err) != GRIDSTEP_OK) return false;
-    summary->is_real = first.type == GRIDSTEP_FLOAT32 || first.type == GRIDSTEP_FLOAT64;
     gridstep_field *fields = calloc(count, sizeof *fields);
     bool ok = fields || base_out_of_memory(err);
     for (uint64_t i = 0; ok && i < count; i++) {
         fields[i].struct_size = sizeof *fields;
-        ok =
-            gridstep_sim_measure_field(sim, cli_field_name(sim, i), &fields[i], err) == GRIDSTEP_OK;
+        gridstep_variable field = {.struct_size = sizeof field};
+        ok = gridstep_sim_variable(sim, i, &field, err) == GRIDSTEP_OK &&
+             gridstep_sim_measure_field(sim, field.name, &fields[i], err) == GRIDSTEP_OK;
+        summary->real_fields |= (uint64_t)cli_is_real(field.type) << i;
     }
     summary->fields = fields;
     ok = ok && list_scalars(summary, sim, err);
@@ -52,9 +51,9 @@ void cli_summary_free(cli_summary *summary)
     summary->scalar_count = 0;
 }
 
-static json_t *value_json(const cli_summary *summary, double value)
+static json_t *value_json(const cli_summary *summary, uint64_t field, double value)
 {
-    return summary->is_real ? json_real(value) : json_integer((json_int_t)value);
+    return summary->real_fields >> field & 1 ? json_real(value) : json_integer((json_int_t)value);
 }
 
 static json_t *fields_json(const cli_summary *summary)
@@ -63,8 +62,8 @@ static json_t *fields_json(const cli_summary *summary)
     for (uint64_t i = 0; i < summary->report.field_count; i++) {
         const gridstep_field *f = &summary->fields[i];
         json_object_set_new(fields, f->name,
-                            json_pack("{so so sf}", "min", value_json(summary, f->min), "max",
-                                      value_json(summary, f->max), "mean", f->mean));
+                            json_pack("{so so sf}", "min", value_json(summary, i, f->min), "max",
+                                      value_json(summary, i, f->max), "mean", f->mean));
     }
     return fields;
 }
@@ -131,7 +130,7 @@ static void print_model(const cli_summary *summary)
     putchar('\n');
     for (uint64_t i = 0; i < r->field_count; i++) {
         const gridstep_field *f = &summary->fields[i];
-        const int digits = summary->is_real ? 6 : 10;
+        const int digits = summary->real_fields >> i & 1 ? 6 : 10;
         printf("field %-5s min %.*g, max %.*g, mean %g\n", f->name, digits, f->min, digits, f->max,
                f->mean);
     }

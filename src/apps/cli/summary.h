@@ -12,7 +12,7 @@ typedef struct {
     gridstep_field *fields; /* a model's */
     cli_scalar *scalars;
     size_t scalar_count;
-    bool is_real; /* their values are not integers */
+    uint64_t real_fields; /* a bit for each whose values are not integers */
 } cli_summary;
 
 /* After success the caller calls cli_summary_free. After a failure only the report is filled in. */

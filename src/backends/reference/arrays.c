@@ -1,5 +1,6 @@
 #include "backends/reference/arrays.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/numbers.h"
@@ -9,6 +10,8 @@ void reference_load(core_type type, const void *values, int64_t first, int count
     const size_t size = core_type_size(type);
     if (size == 1)
         for (int i = 0; i < count; i++) out[i] = ((const uint8_t *)values)[first + i];
+    else if (size == 2)
+        for (int i = 0; i < count; i++) out[i] = ((const uint16_t *)values)[first + i];
     else if (size == 4)
         for (int i = 0; i < count; i++) out[i] = ((const uint32_t *)values)[first + i];
     else
@@ -20,10 +23,47 @@ void reference_store(core_type type, void *values, int64_t first, int count, con
     const size_t size = core_type_size(type);
     if (size == 1)
         for (int i = 0; i < count; i++) ((uint8_t *)values)[first + i] = (uint8_t)in[i];
+    else if (size == 2)
+        for (int i = 0; i < count; i++) ((uint16_t *)values)[first + i] = (uint16_t)in[i];
     else if (size == 4)
         for (int i = 0; i < count; i++) ((uint32_t *)values)[first + i] = (uint32_t)in[i];
     else
         memcpy((uint64_t *)values + first, in, (size_t)count * size);
+}
+
+static void load_numbers(const core_model *model, int array, const void *values, int64_t first,
+                         int count, core_bits *out)
+{
+    const core_type own = model->arrays[array].own_type;
+    reference_load(core_array_type(model, array), values, first, count, out);
+    for (int i = 0; own && i < count; i++)
+        out[i] = core_convert(own, core_compute_type(model), out[i]);
+}
+
+bool reference_write(const core_model *model, int array, void *values, int64_t first, int count,
+                     const core_bits *in)
+{
+    const core_type type = core_array_type(model, array);
+    if (!model->arrays[array].own_type) {
+        reference_store(type, values, first, count, in);
+        return reference_count_finite(type, in, count) == count;
+    }
+    bool is_finite = true;
+    for (int i = 0; i < count; i++) {
+        const core_bits bits = core_convert(core_compute_type(model), type, in[i]);
+        reference_store(type, values, first + i, 1, &bits);
+        is_finite &= reference_count_finite(type, &bits, 1);
+    }
+    return is_finite;
+}
+
+int reference_count_finite(core_type type, const core_bits *values, int count)
+{
+    if (!core_is_real(type)) return count;
+    const core_bits exponent = core_bits_of(type, INFINITY);
+    int i = 0;
+    while (i < count && (values[i] & exponent) != exponent) i++;
+    return i;
 }
 
 static int64_t wrapped(int64_t at, int64_t size)
@@ -86,7 +126,7 @@ static void read_run(const core_model *model, int array, const void *values,
         row = row * model->size[axis] + at;
     }
     if (spec->axis > 0) {
-        reference_load(model->type, values, row, 1, out);
+        load_numbers(model, array, values, row, 1, out);
         fill(out, count, out[0]);
         return;
     }
@@ -100,7 +140,7 @@ static void read_run(const core_model *model, int array, const void *values,
         if (fixed)
             out[i] = fixed->outside;
         else
-            reference_load(model->type, values, row * width + x, length, &out[i]);
+            load_numbers(model, array, values, row * width + x, length, &out[i]);
         if (negates_cell) negate(model->type, &out[i], 1);
         i += length;
     }

@@ -100,7 +100,7 @@ static bool get_tiles(void *group, core_tiles *tiles, gridstep_error *err)
 static char *value_at(const reference_group *own, int array, int64_t index)
 {
     return (char *)own->fields.state.arrays[array] +
-           (size_t)index * core_type_size(own->model->type);
+           (size_t)index * core_item_size(own->model, array);
 }
 
 static bool read_values(void *group, int array, int64_t first, int64_t count, void *values,
@@ -108,7 +108,7 @@ static bool read_values(void *group, int array, int64_t first, int64_t count, vo
 {
     (void)err;
     const reference_group *own = group;
-    memcpy(values, value_at(own, array, first), (size_t)count * core_type_size(own->model->type));
+    memcpy(values, value_at(own, array, first), (size_t)count * core_item_size(own->model, array));
     return true;
 }
 
@@ -118,7 +118,7 @@ static bool write_values(void *group, size_t member, int array, int64_t first, i
     (void)member;
     (void)err;
     const reference_group *own = group;
-    memcpy(value_at(own, array, first), values, (size_t)count * core_type_size(own->model->type));
+    memcpy(value_at(own, array, first), values, (size_t)count * core_item_size(own->model, array));
     return true;
 }
 

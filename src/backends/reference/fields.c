@@ -17,14 +17,14 @@ static bool changes(const core_model *model, int array)
 static bool allocate(reference_fields *fields, gridstep_error *err)
 {
     const core_model *model = fields->state.model;
-    const size_t value_size = core_type_size(model->type);
     double needed = 0;
     for (int i = 0; i < core_all_arrays(model); i++)
-        needed += (1 + changes(model, i)) * (double)core_array_cells(model, i) * (double)value_size;
+        needed += (1 + changes(model, i)) * (double)core_array_bytes(model, i);
 
     bool ok = base_memory_fits(needed);
     for (int i = 0; ok && i < core_all_arrays(model); i++) {
-        const size_t cells = (size_t)core_array_cells(model, i);
+        const size_t cells = (size_t)core_array_cells(model, i),
+                     value_size = core_item_size(model, i);
         fields->state.arrays[i] = calloc(cells, value_size);
         if (changes(model, i)) fields->next[i] = calloc(cells, value_size);
         ok = fields->state.arrays[i] && (fields->next[i] || !changes(model, i));
@@ -83,19 +83,11 @@ bool reference_fields_init(reference_fields *fields, int array, gridstep_error *
     state->time = 0;
     for (reference_run run = {0}; reference_next_run(model, array, &run);) {
         reference_evaluate(&init, state, run.start, run.count);
-        reference_store(model->type, state->arrays[array], run.first, run.count, init.values[root]);
+        reference_write(model, array, state->arrays[array], run.first, run.count,
+                        init.values[root]);
     }
     reference_evaluator_free(&init);
     return true;
-}
-
-int reference_count_finite(core_type type, const core_bits *values, int count)
-{
-    if (!core_is_real(type)) return count;
-    const core_bits exponent = core_bits_of(type, INFINITY);
-    int i = 0;
-    while (i < count && (values[i] & exponent) != exponent) i++;
-    return i;
 }
 
 bool reference_fields_step(reference_fields *fields, uint64_t time)
@@ -109,8 +101,7 @@ bool reference_fields_step(reference_fields *fields, uint64_t time)
         for (int i = 0; i < model->field_count; i++) {
             if (!changes(model, i)) continue;
             const core_bits *values = fields->update.values[model->arrays[i].next];
-            reference_store(model->type, fields->next[i], run.first, run.count, values);
-            all_finite &= reference_count_finite(model->type, values, run.count) == run.count;
+            all_finite &= reference_write(model, i, fields->next[i], run.first, run.count, values);
         }
     }
     for (int i = 0; i < model->field_count; i++) {
@@ -130,13 +121,14 @@ static bool is_below(double a, double b)
 core_stats reference_fields_stats(const reference_fields *fields, int field, bool with_sums)
 {
     const core_model *model = fields->state.model;
+    const core_type type = core_array_type(model, field);
     const void *array = fields->state.arrays[field];
     core_stats stats = {.min = INFINITY, .max = -INFINITY};
     core_bits values[REFERENCE_LONGEST_RUN];
     for (reference_run run = {0}; reference_next_run(model, field, &run);) {
-        reference_load(model->type, array, run.first, run.count, values);
+        reference_load(type, array, run.first, run.count, values);
         for (int i = 0; i < run.count; i++) {
-            const double value = core_value_of(model->type, values[i]);
+            const double value = core_value_of(type, values[i]);
             if (!isfinite(value))
                 return (core_stats){.has_nonfinite = true,
                                     .nonfinite_cell = run.first + i,
@@ -150,12 +142,12 @@ core_stats reference_fields_stats(const reference_fields *fields, int field, boo
     }
     if (!with_sums) return stats;
 
-    const int shift = core_mean_shift(model->type, stats.min, stats.max);
+    const int shift = core_mean_shift(type, stats.min, stats.max);
     core_sum sum = 0;
     for (reference_run run = {0}; reference_next_run(model, field, &run);) {
-        reference_load(model->type, array, run.first, run.count, values);
+        reference_load(type, array, run.first, run.count, values);
         for (int i = 0; i < run.count; i++)
-            sum += (int64_t)ldexp(core_value_of(model->type, values[i]), shift);
+            sum += (int64_t)ldexp(core_value_of(type, values[i]), shift);
     }
     stats.mean = core_mean(sum, shift, core_array_cells(model, field));
     return stats;

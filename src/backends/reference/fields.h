@@ -24,9 +24,6 @@ typedef struct {
 /* Moves on through an array from {0}, and returns false at its end. */
 bool reference_next_run(const core_model *model, int array, reference_run *run);
 
-/* The place of the first value that is NaN or infinite, or else `count`. */
-int reference_count_finite(core_type type, const core_bits *values, int count);
-
 /* Sets an array from its `init`. */
 bool reference_fields_init(reference_fields *fields, int array, gridstep_error *err);
 

@@ -83,9 +83,9 @@ static void store_run(runner *r, const reference_evaluator *evaluator, reference
             terms += core_array_cells(model, 0);
         }
         if (store.kind != CORE_TO_ARRAY) continue;
-        reference_store(model->type, r->fields->next[store.index], run.first, run.count, values);
-        r->is_finite &= store.index >= model->field_count ||
-                        reference_count_finite(model->type, values, run.count) == run.count;
+        r->is_finite &= reference_write(model, store.index, r->fields->next[store.index], run.first,
+                                        run.count, values) ||
+                        store.index >= model->field_count;
     }
 }
 
@@ -157,9 +157,9 @@ static void visit_point(runner *r, reference_evaluator *evaluator, const void *p
         if (store.kind == CORE_TO_SCALAR) {
             model->params[store.index].bits = *value;
         } else {
-            reference_store(model->type, r->fields->state.arrays[store.index],
-                            core_index_of(model->size, cell), 1, value);
-            r->is_finite &= reference_count_finite(model->type, value, 1);
+            r->is_finite &=
+                reference_write(model, store.index, r->fields->state.arrays[store.index],
+                                core_index_of(model->size, cell), 1, value);
         }
     }
 }

@@ -98,7 +98,7 @@ typedef struct reference_running_mean {
 /* A double holds enough bits that rounding twice gives float32's own sum or product. */
 static double rounded(const reference_averager *a, double value)
 {
-    return a->type == CORE_FLOAT32 ? (float)value : value;
+    return core_widened(a->type) == CORE_FLOAT32 ? (float)value : value;
 }
 
 static void start_block(const reference_averager *a, running_mean *m, double first)

@@ -41,7 +41,7 @@ static bool average(const core_state *state, core_image *image, double *means, g
         block.origin[core_plane_axis(image->slice_axis, axis)] = box.origin[axis];
         block.size[core_plane_axis(image->slice_axis, axis)] = box.size[axis];
     }
-    reference_averager a = {.type = state->job.model->type,
+    reference_averager a = {.type = core_array_type(state->job.model, image->field),
                             .sampling = *image->sampling,
                             .stride = core_image_stride(image)};
     a.means = means;

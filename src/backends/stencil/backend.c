@@ -9,7 +9,8 @@ static stencil_member *member_of(void *group, size_t member)
 
 static uint64_t offset_of(const stencil_member *member, int array, int64_t index)
 {
-    return (member->starts[array] + (uint64_t)index) * core_type_size(member->model->type);
+    return member->starts[array] * core_type_size(member->model->type) +
+           (uint64_t)index * core_item_size(member->model, array);
 }
 
 static void forget_stats(const stencil_member *member, int array)
@@ -64,7 +65,7 @@ static bool read_values(void *owner, int array, int64_t first, int64_t count, vo
     const stencil_member *member = owner;
     return device_read(member->group->device, stencil_buffer(member, array),
                        offset_of(member, array, first), values,
-                       (size_t)count * core_type_size(member->model->type), err);
+                       (size_t)count * core_item_size(member->model, array), err);
 }
 
 static void read_state(void *group, size_t member, core_state *state)
@@ -81,7 +82,7 @@ static bool write_values(void *group, size_t index, int array, int64_t first, in
     forget_stats(member, array);
     return device_write(member->group->device, stencil_buffer(member, array),
                         offset_of(member, array, first), values,
-                        (size_t)count * core_type_size(member->model->type), err);
+                        (size_t)count * core_item_size(member->model, array), err);
 }
 
 /* The sum's scale comes from min and max, so those of the whole grid stand in for the slab's. */
@@ -109,9 +110,10 @@ static bool reduce(void *group, size_t index, int field, backend_detail detail, 
     if (cell == UINT64_MAX) return true;
     core_bits bits = 0;
     const bool ok = read_values(member, field, (int64_t)cell, 1, &bits, err);
-    *stats = (core_stats){.has_nonfinite = true,
-                          .nonfinite_cell = (int64_t)cell,
-                          .nonfinite_value = core_value_of(member->model->type, bits)};
+    *stats =
+        (core_stats){.has_nonfinite = true,
+                     .nonfinite_cell = (int64_t)cell,
+                     .nonfinite_value = core_value_of(core_array_type(member->model, field), bits)};
     return ok;
 }
 
@@ -131,7 +133,7 @@ static bool locate(void *group, int array, backend_rows *rows, gridstep_error *e
     const uint64_t row_values = (uint64_t)core_row_values(member->model, array);
     forget_stats(member, array);
     *rows = (backend_rows){stencil_buffer(member, array), offset_of(member, array, 0),
-                           row_values * core_type_size(member->model->type)};
+                           row_values * core_item_size(member->model, array)};
     return true;
 }
 

@@ -136,7 +136,9 @@ static bool has_room_for_sums(const codegen_stencil *stencil)
 static bool suits_device(const stencil_group *group, gridstep_error *err)
 {
     const device_profile *info = device_describe(group->device);
-    if (group->stencil.model->type == CORE_FLOAT64 && !info->has_float64)
+    if ((group->stencil.model->type == CORE_FLOAT64 ||
+         group->stencil.own_types >> CORE_FLOAT64 & 1) &&
+        !info->has_float64)
         return base_fail(err, GRIDSTEP_DEVICE,
                          "%s has no float64: use type float32, or another of `gridstep devices`",
                          info->about.name);

@@ -74,6 +74,7 @@ struct stencil_group {
     uint64_t last_steps;     /* that were asked for at a time */
     double leftover_seconds; /* that those have spent in single steps, since they last differed */
     runtime_ops ops;
+    core_type view_type; /* of the arrays that ops.view_program draws */
     runtime_stepper stepper;
     device_program *program; /* built when first needed */
     stencil_subnormals subnormals;

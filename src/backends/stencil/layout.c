@@ -165,7 +165,7 @@ static void fill_row(const stencil_member *member, stencil_table *table, stencil
     const core_model *model = member->model;
     const planner_launch *launches[] = {&member->group->plan.full, &member->group->plan.rest};
     *row = (stencil_entry){.offset = member->offset,
-                           .stride = codegen_array_stride(model, 0),
+                           .stride = codegen_slot_stride(model),
                            .tables = member->tables,
                            .seed = member->seed,
                            .addend = member->addend};

@@ -73,8 +73,8 @@ static void combine_results(stencil_member *member, int field, bool second_pass,
         facts->stats.sum = sum;
         facts->stats.mean = core_mean(sum, (int)member->addend, core_array_cells(model, field));
     } else {
-        facts->stats.min = value_of_rank(model->type, all.min);
-        facts->stats.max = value_of_rank(model->type, all.max);
+        facts->stats.min = value_of_rank(core_array_type(model, field), all.min);
+        facts->stats.max = value_of_rank(core_array_type(model, field), all.max);
         facts->first_fault = all.first_fault;
     }
 }
@@ -94,9 +94,11 @@ static bool reduce_chosen(stencil_group *group, int field, bool second_pass, gri
         (found || base_out_of_memory(err)) && runtime_ops_reserve(ops, bytes, err) &&
         device_launch(ops->program, "reduce", range,
                       DEVICE_ARGUMENTS(DEVICE_BUFFER(values), DEVICE_BUFFER(group->chosen.rows),
-                                       DEVICE_U32(field), DEVICE_U32(second_pass),
-                                       DEVICE_U32(origin[0]), DEVICE_U32(origin[1]),
-                                       DEVICE_U32(origin[2]), DEVICE_BUFFER(ops->staging)),
+                                       DEVICE_U32(field),
+                                       DEVICE_U32(core_array_type(chosen.at[0]->model, field)),
+                                       DEVICE_U32(second_pass), DEVICE_U32(origin[0]),
+                                       DEVICE_U32(origin[1]), DEVICE_U32(origin[2]),
+                                       DEVICE_BUFFER(ops->staging)),
                       false, err) &&
         device_read(ops->device, ops->staging, 0, found, bytes, err);
     for (size_t i = 0; ok && i < chosen.count; i++)
@@ -118,8 +120,8 @@ static bool reduce_list(stencil_list members, int field, bool second_pass, grids
             if (stencil_side(member, field) != side) continue;
             if (second_pass && (facts->is_stale[0] || facts->first_fault != UINT64_MAX)) continue;
             if (second_pass)
-                member->addend =
-                    core_mean_shift(member->model->type, facts->stats.min, facts->stats.max);
+                member->addend = core_mean_shift(core_array_type(member->model, field),
+                                                 facts->stats.min, facts->stats.max);
             chosen->at[chosen->count++] = member;
         }
         if (!reduce_chosen(group, field, second_pass, err)) return false;

@@ -18,7 +18,7 @@ typedef struct {
 /* MEAN in kernels/ops/render_field.cl. */
 static core_type mean_type(const stencil_means *means)
 {
-    return core_is_real(means->type) ? means->type : CORE_INT64;
+    return core_is_real(means->type) ? core_widened(means->type) : CORE_INT64;
 }
 
 static size_t table_bytes(const stencil_means *means)
@@ -58,10 +58,13 @@ static bool read_range(const stencil_means *means, size_t groups, double range[2
     return ok;
 }
 
-static bool build_for(const stencil_means *means, gridstep_error *err)
+static bool build_for(const stencil_means *means, stencil_group *group, gridstep_error *err)
 {
     runtime_ops *ops = means->ops;
-    if (ops->view_program) return true;
+    if (ops->view_program && group->view_type == means->type) return true;
+    device_program_free(ops->view_program);
+    ops->view_program = NULL;
+    group->view_type = means->type;
     base_text source = {0};
     planner_field_view_source(means->type, ops->group_size, &source);
     return runtime_build(ops->device, &source, &ops->view_program, err);
@@ -86,9 +89,10 @@ static bool take_means(stencil_means *means, const stencil_member *member, core_
                              size[2] > 1 ? size[0] * size[1] : 0};
     const int64_t steps[] = {along[core_plane_axis(image->slice_axis, CORE_X)],
                              along[core_plane_axis(image->slice_axis, CORE_Y)]};
-    const uint64_t start =
-        member->starts[image->field] + (uint64_t)(image->slice_at * along[image->slice_axis]);
-    return build_for(means, err) &&
+    const uint64_t start = member->starts[image->field] * core_type_size(member->model->type) /
+                               core_type_size(means->type) +
+                           (uint64_t)(image->slice_at * along[image->slice_axis]);
+    return build_for(means, member->group, err) &&
            runtime_load_sampling(ops, sampling, used, NULL, table_bytes(means), e, err) &&
            device_launch(ops->view_program, "average", launch,
                          DEVICE_ARGUMENTS(DEVICE_BUFFER(ops->staging), RUNTIME_BY_VALUE(*e),
@@ -142,7 +146,8 @@ static bool colour_means(const stencil_means *means, const double range[2],
 bool stencil_render(void *group, size_t member, core_image *image, gridstep_error *err)
 {
     stencil_group *own = group;
-    stencil_means means = {.ops = &own->ops, .type = own->stencil.model->type};
+    stencil_means means = {.ops = &own->ops,
+                           .type = core_array_type(own->stencil.model, image->field)};
     if (!take_means(&means, own->members.at[member], image, err)) return false;
     double range[2];
     core_image_colour_range(image, range);

@@ -22,7 +22,7 @@ static bool change_sides(const stencil_member *member, gridstep_error *err)
     const stencil_group *group = member->group;
     const device_buffer *buffers = group->stepper.buffers;
     const uint64_t size = core_type_size(member->model->type);
-    const uint64_t cells = (uint64_t)group->stencil.slots * codegen_array_stride(member->model, 0);
+    const uint64_t cells = (uint64_t)group->stencil.slots * codegen_slot_stride(member->model);
     char piece[PIECE];
     for (uint64_t at = member->offset * size, end = at + cells * size; at < end; at += PIECE) {
         const size_t bytes = BASE_MIN(end - at, PIECE);

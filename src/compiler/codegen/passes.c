@@ -92,7 +92,8 @@ static void print_cell_stores(const codegen_stencil *stencil, const core_pass *p
         const int slot = stencil->slot_of[store.index];
         base_text_add(out, "    WRITE(%d, ARRAY_%d, %d, n%d); \\\n", slot, store.index,
                       (int)(flips >> slot & 1), store.value);
-        if (core_is_real(model->type) && store.index < model->field_count)
+        const core_type type = core_array_type(model, store.index);
+        if (store.index < model->field_count && (type == CORE_FLOAT16 || core_is_real(model->type)))
             base_text_add(out, "    CHECK(n%d); \\\n", store.value);
     }
 }

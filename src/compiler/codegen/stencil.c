@@ -8,9 +8,19 @@
 
 /* Whole cache lines, and an odd number of them, so that arrays do not map to the same cache
  * sets. */
+static uint64_t padded(uint64_t values)
+{
+    return base_round_up(values, 128) + 64;
+}
+
 uint64_t codegen_array_stride(const core_model *model, int array)
 {
-    return base_round_up((uint64_t)core_array_cells(model, array), 128) + 64;
+    return padded(base_ceil_div(core_array_bytes(model, array), core_type_size(model->type)));
+}
+
+uint64_t codegen_slot_stride(const core_model *model)
+{
+    return padded((uint64_t)core_array_cells(model, 0));
 }
 
 static int64_t common_divisor(int64_t a, int64_t b)
@@ -111,7 +121,7 @@ static int interior_cost(const codegen_stencil *s, bool *needed)
 static void note_needs(codegen_stencil *s, const core_node *node)
 {
     if (node->op == CORE_COORD) s->uses_position = s->uses_coordinates = true;
-    s->uses_fmod |= node->op == CORE_REM && core_is_real(node->type);
+    s->needs_subnormals |= node->op == CORE_REM && core_is_real(node->type);
     if (node->op == CORE_AT_SIDE) {
         s->boundary_depth[node->index / 2] =
             BASE_MAX(s->boundary_depth[node->index / 2], (int)node->bits + 1);
@@ -170,6 +180,9 @@ bool codegen_stencil_analyse(const core_model *const *members, size_t count,
     for (size_t i = 0; i < count; i++) note_size(stencil, members[i]);
     for (int i = 0; i < core_all_arrays(model); i++)
         stencil->slot_of[i] = model->arrays[i].next == CORE_NONE ? CORE_NONE : stencil->slots++;
+    for (int i = 0; i < model->array_count; i++)
+        if (model->arrays[i].own_type) stencil->own_types |= 1U << model->arrays[i].own_type;
+    stencil->needs_subnormals = stencil->own_types & (1U << CORE_FLOAT32 | 1U << CORE_FLOAT64);
     const core_code *code = &model->code;
     bool *needed = calloc(2 * code->count + 1, sizeof *needed);
     if (!needed) return base_out_of_memory(err);
@@ -182,7 +195,8 @@ bool codegen_stencil_analyse(const core_model *const *members, size_t count,
     for (size_t i = 0; i < code->count; i++) {
         const core_node *node = &code->nodes[i];
         if (needed[i]) note_needs(stencil, node);
-        stencil->uses_fmod |= model->pass_count && node->op == CORE_REM && core_is_real(node->type);
+        stencil->needs_subnormals |=
+            model->pass_count && node->op == CORE_REM && core_is_real(node->type);
         if (node->type == CORE_FLOAT32 && (node->op == CORE_DIV || node->op == CORE_SQRT))
             stencil->divides_float32 = true;
     }

@@ -35,7 +35,9 @@ typedef struct {
     bool uses_position; /* the update reads a coordinate or a constant */
     bool uses_coordinates;
     bool non_finite_persists; /* a cell that is NaN or infinite stays so */
-    bool divides_float32, uses_fmod;
+    bool divides_float32;
+    bool needs_subnormals; /* fmod, or a conversion, would go wrong in a CPU's flushing mode */
+    uint32_t own_types;    /* a bit for each type that an array has in place of the model's */
 
     /* The update with its boundaries lowered to selects, so that it reads only a torus.
      * `edge_code.failure` is set if that is too large. */
@@ -44,8 +46,10 @@ typedef struct {
     int edge_operations; /* 0 if it equals the plain update */
 } codegen_stencil;
 
-/* The distance in cells from the start of an array to the start of the next. */
+/* The distance from the start of an array to the start of the next, in values of the model's type.
+ * The second is that of any field of that type. */
 uint64_t codegen_array_stride(const core_model *model, int array);
+uint64_t codegen_slot_stride(const core_model *model);
 
 /* Free the result with codegen_stencil_free, even after a failure. */
 bool codegen_stencil_analyse(const core_model *const *members, size_t count,

@@ -125,6 +125,7 @@ void codegen_print_value(const codegen_stencil *s, const core_code *code, const 
     case CORE_SELECT: base_text_add(out, "PICK(%s, n%d, n%d, n%d)", type, a, b, c); break;
     case CORE_LOOKUP: base_text_add(out, "look_up(world, n%d)", a); break;
     case CORE_CONVERT: print_conversion(code, node, out); break;
+    case CORE_NARROW: base_text_add(out, "narrow(%d, n%d)", index, a); break;
     case CORE_BITCAST: base_text_add(out, "AS(%s, n%d)", type, a); break;
     default: print_call(node, out);
     }
@@ -228,7 +229,7 @@ static void plan_block(const block *b, bool *needed, base_text *tables)
     }
 }
 
-/* Prints any tables, the heading, and a block that ends by putting each root in results[]. */
+/* Prints any tables, the heading, and a block that computes the roots and is left open. */
 static void print_block(const codegen_stencil *s, block b, const char *heading, base_text *out)
 {
     bool *needed = calloc(b.code->count + 1, sizeof *needed);
@@ -246,9 +247,6 @@ static void print_block(const codegen_stencil *s, block b, const char *heading, 
         }
         codegen_print_node(s, b.code, i, out);
     }
-    for (int i = 0; i < b.count; i++)
-        base_text_add(out, "    results[%d] = AS_STORED(n%d); \\\n", i, b.roots[i]);
-    base_text_add(out, "}");
     free(needed);
 }
 
@@ -265,7 +263,9 @@ static void print_update(const codegen_stencil *s, bool at_edges, codegen_style 
     if (in_loops) b.links = codegen_find_links(b.code, roots, s->slots);
     out->failed |= in_loops && !b.links;
     print_block(s, b, base_strf("#define %s%s", can_scale ? "PLAIN_" : "", name).text, out);
-    base_text_add(out, "\n");
+    for (int i = 0; i < b.count; i++)
+        base_text_add(out, "    results[%d] = AS_STORED(n%d); \\\n", i, b.roots[i]);
+    base_text_add(out, "}\n");
     free(b.links);
     if (!can_scale) return;
     base_text_add(out, "#ifdef SCALED\n");
@@ -294,7 +294,7 @@ void codegen_stencil_inits(const codegen_stencil *stencil, base_text *source)
     for (int i = 0; i < model->array_count; i++) {
         print_block(stencil, (block){&model->code, &model->arrays[i].init, 1},
                     base_strf("CASE(%d)", i).text, source);
-        base_text_add(source, " \\\n");
+        base_text_add(source, "    START(ARRAY_%d, n%d); } \\\n", i, model->arrays[i].init);
     }
     base_text_add(source, "\n");
 }
@@ -311,7 +311,7 @@ static void print_array(const codegen_stencil *s, int index, base_text *out)
         base_text_add(out, "{%s, %s}, ", kinds[edge.kind],
                       literal(core_compute_type(s->model), edge.outside).text);
     }
-    base_text_add(out, "}})\n");
+    base_text_add(out, "}, %d})\n", array->own_type);
 }
 
 void codegen_define(base_text *source, const char *name, uint64_t value)
@@ -344,6 +344,7 @@ void codegen_stencil_constants(const codegen_stencil *stencil, base_text *source
                   type_name(core_compute_type(model)));
     codegen_define(source, "CELL_BITS", 8 * core_type_size(model->type));
     codegen_define(source, "IS_REAL", core_is_real(model->type));
+    codegen_define(source, "HAS_OWN_TYPES", stencil->own_types != 0);
     codegen_define(source, "AXES", (uint64_t)model->axes);
     codegen_define(source, "ARRAYS", (uint64_t)core_all_arrays(model));
     codegen_define(source, "PARAMS", (uint64_t)core_all_params(model));
@@ -355,7 +356,7 @@ void codegen_stencil_constants(const codegen_stencil *stencil, base_text *source
     if (stencil->sizes_differ)
         base_text_add(source, "#define SLOT_STRIDE world->stride\n");
     else
-        base_text_add(source, "#define SLOT_STRIDE %" PRIu64 "L\n", codegen_array_stride(model, 0));
+        base_text_add(source, "#define SLOT_STRIDE %" PRIu64 "L\n", codegen_slot_stride(model));
     for (int axis = 0; axis < CORE_MAX_AXES; axis++) print_axis(stencil, axis, source);
     for (int i = 0; i < core_all_arrays(model); i++) print_array(stencil, i, source);
     base_text_add(source, "#define SLOT_ARRAYS");

@@ -19,7 +19,7 @@ typedef struct {
     int32_t dt; /* its statement */
 } integrator;
 
-/* A stage has its field's boundary, as in the method of lines. */
+/* A stage has its field's boundary, as in the method of lines, but the model's type. */
 static bool add_hidden_array(const integrator *g, const language_statement *rate, int *array)
 {
     core_model *model = g->syntax->unit->model;
@@ -30,6 +30,7 @@ static bool add_hidden_array(const integrator *g, const language_statement *rate
     *array = model->array_count + model->hidden_arrays++;
     model->arrays[*array] = model->arrays[rate->array];
     model->arrays[*array].file = model->arrays[*array].file_place = NULL;
+    model->arrays[*array].own_type = 0;
     return true;
 }
 

@@ -42,8 +42,8 @@ static const char *const model_keys[KEYS + 1] = {
     "constants", "temporaries", "update", "fuse",   "subnormals", "scalars", "stop",
     "spacing",   "order",       "tables", "points", "probes"};
 
-enum { ARRAY_INIT, ARRAY_FILE, ARRAY_BOUNDARY, ARRAY_AXIS, ARRAY_KEYS };
-static const char *const array_keys[ARRAY_KEYS + 1] = {"init", "file", "boundary", "axis"};
+enum { ARRAY_INIT, ARRAY_FILE, ARRAY_BOUNDARY, ARRAY_AXIS, ARRAY_TYPE, ARRAY_KEYS };
+static const char *const array_keys[ARRAY_KEYS + 1] = {"init", "file", "boundary", "axis", "type"};
 
 typedef struct {
     const language_source *source;
@@ -150,9 +150,28 @@ static bool read_type(const reader *r)
 {
     static const char *const names[] = {"float32", "float64", "int32", "uint8", NULL};
     static const core_type types[] = {CORE_FLOAT32, CORE_FLOAT64, CORE_INT32, CORE_UINT8};
+    static const char *const stored_only[] = {"float16", "int8", "int16", "uint16", NULL};
+    const language_item *item = r->values[TYPE];
+    if (item && language_find_keyword(language_item_word(item), stored_only) >= 0)
+        return language_fail(r->source, item->place,
+                             "a model cannot compute in %s, but a field can be stored in it, as in "
+                             "fields: {u: {type: %s}}",
+                             item->text, item->text);
     int choice = 0;
-    if (!read_choice(r, r->values[TYPE], "type", names, &choice)) return false;
+    if (!read_choice(r, item, "type", names, &choice)) return false;
     r->model->type = types[choice];
+    return true;
+}
+
+static bool read_array_type(const reader *r, const language_item *item, core_array_spec *array)
+{
+    static const char *const names[] = {"float16", "float32", "float64", "int8", "int16",
+                                        "int32",   "uint8",   "uint16",  NULL};
+    int choice;
+    if (!read_choice(r, item, "type", names, &choice)) return false;
+    core_type type = 0;
+    while (strcmp(core_type_name(type), names[choice]) != 0) type++;
+    if (type != r->model->type) array->own_type = type;
     return true;
 }
 
@@ -268,7 +287,8 @@ static bool read_array_keys(reader *r, const language_item *item, int index)
         return language_fail(r->source, axis->key->place,
                              "only a constant can have an 'axis'; a field fills the grid");
     r->inits[index] = init;
-    return (!init || need_scalar(r, init, "an expression")) &&
+    return (!values[ARRAY_TYPE] || read_array_type(r, values[ARRAY_TYPE], array)) &&
+           (!init || need_scalar(r, init, "an expression")) &&
            (!file || read_file(r, file, array)) &&
            (!axis || language_read_axis(r->source, r->model, axis, &array->axis)) &&
            (!boundary ||

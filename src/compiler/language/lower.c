@@ -308,7 +308,7 @@ static core_ref lower_index(const lowering *w, language_value index, core_ref co
     core_ref ref = language_materialise(&w->checker, index).ref;
     if (core_code_type(code, ref) == CORE_BOOL) ref = language_to_number(&w->checker, index);
     const core_type type = core_code_type(code, ref);
-    ref = core_is_real(type) ? language_to_store(&(language_checker){code, type, type, type,
+    ref = core_is_real(type) ? language_to_store(&(language_checker){code, type, type,
                                                                      .flushes = w->checker.flushes},
                                                  (language_value){ref})
                              : ref;
@@ -391,10 +391,15 @@ static bool pop_statement(lowering *w)
     language_value value = language_materialise(&w->checker, w->values[--w->value_count]);
     core_ref ref = value.ref;
     if (!language_is_temporary(statement)) {
-        const bool is_array = statement->array != CORE_NONE;
-        ref = is_array ? language_to_store(&w->checker, value)
-                       : convert_for_param(w, statement, value);
-        value = is_array ? language_stored(&w->checker, ref) : (language_value){ref};
+        ref = statement->array == CORE_NONE ? convert_for_param(w, statement, value)
+                                            : language_to_store(&w->checker, value);
+        value = (language_value){ref};
+    }
+    if (!language_is_temporary(statement) && statement->array != CORE_NONE) {
+        value.ref = language_stored(&w->checker, core_array_type(w->model, statement->array), ref);
+        /* The store converts too, but the check for NaN must see the value that it leaves. */
+        if (w->model->arrays[statement->array].own_type)
+            value.ref = language_flush(&w->checker, ref = value.ref);
     }
     if (!w->frame_count) w->roots[of.statement] = ref;
     return memoise(w, (result){.is_known = true, of, value});
@@ -431,7 +436,6 @@ bool language_lower(const language_syntax *syntax, const language_walls *walls, 
                   .walls = walls,
                   .model = model,
                   .checker = {.code = &model->code,
-                              .stored = model->type,
                               .compute = core_compute_type(model),
                               .real = language_real_type(model),
                               .divides_integers = !is_real && !language_is_before_start(syntax),

@@ -293,8 +293,10 @@ bool language_resolve_rate(const language_syntax *syntax, const core_model *mode
         if (s->is_rate && s->array == statement->array && s->param == statement->param)
             return language_fail_at(syntax, statement->name.text, "d%s/dt is set twice",
                                     language_printable(name).text);
-    return core_is_real(statement->param == CORE_NONE ? model->type
-                                                      : model->params[statement->param].type) ||
+    return (statement->param == CORE_NONE
+                ? core_is_real(model->type) &&
+                      core_is_real(core_array_type(model, statement->array))
+                : core_is_real(model->params[statement->param].type)) ||
            language_fail_at(syntax, name.text, "'%s' is an integer, so it cannot be integrated",
                             language_printable(name).text);
 }

@@ -55,8 +55,8 @@ bool language_read_value(const language_source *source, language_offset place, l
                language_fail(source, place, "%s is too large for %s", language_printable(word).text,
                              core_type_name(type));
     }
-    const int low = type == CORE_UINT8 ? 0 : INT32_MIN;
-    const int high = type == CORE_UINT8 ? UINT8_MAX : INT32_MAX;
+    const int low = (int)core_type_min(type);
+    const int high = (int)core_type_max(type);
     if (value < low || value > high || value != floor(value))
         return language_fail(source, place,
                              "%s is %s, so it must be a whole number from %d to %d, not %s", what,

@@ -344,12 +344,14 @@ static void drop_probes(core_model *model)
     model->probe_count = 0;
 }
 
-/* A step that is one pass over the fields needs no list, and gets the fastest kernels. */
+/* A step that is one pass over the fields needs no list, and gets the fastest kernels. Those write
+ * only the model's own type. */
 static void set_next(core_model *model)
 {
     bool is_plain = model->pass_count == 2 && model->passes->kind == CORE_PASS_UPDATE;
     for (int i = 0; i < model->passes->store_count; i++)
-        is_plain &= model->passes->stores[i].kind == CORE_TO_ARRAY;
+        is_plain &= model->passes->stores[i].kind == CORE_TO_ARRAY &&
+                    !model->arrays[model->passes->stores[i].index].own_type;
     for (const core_pass *pass = model->passes; pass < model->passes + model->pass_count; pass++)
         for (int i = 0; i < pass->store_count; i++) {
             const core_store store = pass->stores[i];

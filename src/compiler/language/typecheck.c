@@ -291,9 +291,13 @@ core_ref language_to_store(const language_checker *checker, language_value value
     return convert(checker, flushed(checker, value), checker->compute);
 }
 
-language_value language_stored(const language_checker *checker, core_ref ref)
+core_ref language_stored(const language_checker *checker, core_type type, core_ref ref)
 {
-    if (checker->stored != CORE_UINT8) return (language_value){ref};
+    if (type == checker->compute) return ref;
+    if (type != CORE_UINT8 || checker->compute != CORE_INT32)
+        return core_code_add(
+            checker->code,
+            (core_node){CORE_NARROW, checker->compute, {ref}, .index = (int32_t)type});
     const core_ref mask = core_code_integer(checker->code, CORE_INT32, UINT8_MAX);
-    return (language_value){apply(checker, CORE_AND, ref, mask)};
+    return apply(checker, CORE_AND, ref, mask);
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     core_code *code;
-    core_type stored, compute, real;
+    core_type compute, real;
     bool divides_integers, fuses, flushes;
 } language_checker;
 
@@ -33,7 +33,7 @@ core_ref language_to_number(const language_checker *checker, language_value valu
 /* The value in the type that the model computes in. */
 core_ref language_to_store(const language_checker *checker, language_value value);
 
-/* What a cell holds after it was given the result of language_to_store. */
-language_value language_stored(const language_checker *checker, core_ref ref);
+/* What is read from a cell of that type after it was given the result of language_to_store. */
+core_ref language_stored(const language_checker *checker, core_type type, core_ref ref);
 
 #endif

@@ -1,5 +1,4 @@
 /* Paints strokes of a round brush on a rule's cells or a model's field. */
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -143,12 +142,8 @@ static bool paint_values(void *context, const int64_t cell[CORE_MAX_AXES], int64
 
 static double fitted(core_type type, double value)
 {
-    switch (type) {
-    case CORE_UINT8: return round(BASE_CLAMP(value, 0, UINT8_MAX));
-    case CORE_INT32: return round(BASE_CLAMP(value, INT32_MIN, INT32_MAX));
-    case CORE_FLOAT32: return BASE_CLAMP(value, -FLT_MAX, FLT_MAX);
-    default: return value;
-    }
+    value = BASE_CLAMP(value, core_type_min(type), core_type_max(type));
+    return core_is_real(type) ? value : round(value);
 }
 
 static bool paint_field(gridstep_sim *sim, const gridstep_stroke *stroke, const capsule *c,
@@ -157,7 +152,7 @@ static bool paint_field(gridstep_sim *sim, const gridstep_stroke *stroke, const 
     field_brush b = {sim};
     if (!sim_find_field(sim->job.model, stroke->field, &b.field, err)) return false;
     if (!isfinite(stroke->value)) return base_invalid(err, "a brush's value must be finite");
-    const core_type type = sim->job.model->type;
+    const core_type type = core_array_type(sim->job.model, b.field);
     const core_bits bits = core_bits_of(type, fitted(type, stroke->value));
     const size_t size = core_type_size(type), width = (size_t)c->bounds.size[0];
     b.row = calloc(width + 1, size);

@@ -79,7 +79,8 @@ static bool take_run(void *context, const void *values, int64_t count, gridstep_
     double *row = h->values + h->rows * h->width;
     for (int64_t i = 0; i < count; i++, h->x++) {
         const int64_t column = h->x / h->shrink, before = h->x % h->shrink;
-        const double value = core_value_at(h->view.state.job.model->type, values, i),
+        const double value = core_value_at(
+                         core_array_type(h->view.state.job.model, h->view.first_field), values, i),
                      cells = (double)before + 1;
         /* A running mean, which neither overflows nor disturbs equal values. */
         row[column] = before ? row[column] + (value / cells - row[column] / cells) : value;

@@ -44,7 +44,8 @@ static size_t frame_from(const checker *c, uint64_t step)
 
 static bool has_recorded_type(const checker *c)
 {
-    return !c->recorded.model || c->recorded.model->type == c->candidate.sim->job.model->type;
+    return !c->recorded.model ||
+           core_have_same_types(c->recorded.model, c->candidate.sim->job.model);
 }
 
 /* ---- Stepping ---- */

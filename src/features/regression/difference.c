@@ -45,10 +45,10 @@ static bool read_row(const core_state *state, const gridstep_cell_pair *pair, co
     core_block block = core_block_of(row);
     block.origin[2] = pair->cell[2];
     for (int axis = 0; axis < CORE_AXES; axis++) block.origin[axis] -= state->origin[axis];
-    const int field = model ? core_field_named(model, pair->field) : 0;
-    if (!core_state_read(state, BASE_MAX(field, 0), block, &raw, err)) return false;
+    const int field = model ? BASE_MAX(core_field_named(model, pair->field), 0) : 0;
+    if (!core_state_read(state, field, block, &raw, err)) return false;
     for (int64_t i = 0; i < width; i++)
-        values[i] = core_value_at(model ? model->type : CORE_UINT8, &raw, i);
+        values[i] = core_value_at(model ? core_array_type(model, field) : CORE_UINT8, &raw, i);
     return true;
 }
 

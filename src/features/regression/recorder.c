@@ -37,11 +37,15 @@ static bool spool_failed(gridstep_error *err)
                      strerror(errno));
 }
 
-static bool spool_run(void *recorder, const void *values, int64_t count, gridstep_error *err)
+typedef struct {
+    FILE *spool;
+    size_t item_size;
+} spooler;
+
+static bool spool_run(void *context, const void *values, int64_t count, gridstep_error *err)
 {
-    const gridstep_recorder *r = recorder;
-    return fwrite(values, core_type_size(r->model->type), (size_t)count, r->spool) ==
-               (size_t)count ||
+    const spooler *s = context;
+    return fwrite(values, s->item_size, (size_t)count, s->spool) == (size_t)count ||
            spool_failed(err);
 }
 
@@ -54,8 +58,8 @@ static bool store_state(gridstep_recorder *r, kept_frame *frame, gridstep_error 
     if (!r->model) return core_tiles_gather(&frame->tiles, state.cells, state.live, err);
     bool ok = fseeko(r->spool, (off_t)r->bytes, SEEK_SET) == 0 || spool_failed(err);
     for (int i = 0; ok && i < r->model->field_count; i++)
-        ok = core_state_each_run(&state, i, core_job_extent(&state.job, state.live), spool_run, r,
-                                 err);
+        ok = core_state_each_run(&state, i, core_job_extent(&state.job, state.live), spool_run,
+                                 &(spooler){r->spool, core_item_size(r->model, i)}, err);
     return ok && (fflush(r->spool) == 0 || spool_failed(err));
 }
 
@@ -64,9 +68,9 @@ static bool read_spooled(void *owner, int field, int64_t first, int64_t count, v
 {
     const kept_frame *frame = owner;
     const gridstep_recorder *r = frame->recorder;
-    const size_t size = core_type_size(r->model->type);
-    const uint64_t before = (uint64_t)(field * core_array_cells(r->model, 0) + first);
-    return (fseeko(r->spool, (off_t)(frame->offset + before * size), SEEK_SET) == 0 &&
+    const size_t size = core_item_size(r->model, field);
+    const uint64_t before = core_field_bytes(r->model, field) + (uint64_t)first * size;
+    return (fseeko(r->spool, (off_t)(frame->offset + before), SEEK_SET) == 0 &&
             fread(values, size, (size_t)count, r->spool) == (size_t)count) ||
            spool_failed(err);
 }
@@ -90,7 +94,7 @@ static bool keep_frame(gridstep_recorder *r, gridstep_error *err)
     const bool is_first = !r->recording.frame_count;
     kept_frame frame = {r, r->bytes};
     const bool ok = note_frame(r, err) && store_state(r, &frame, err);
-    const uint64_t bytes = r->model ? core_array_bytes(r->model, 0) * (size_t)r->model->field_count
+    const uint64_t bytes = r->model ? core_field_bytes(r->model, r->model->field_count)
                                     : frame.tiles.count * core_tile_words(&frame.tiles) * 8;
     if (is_first) r->first_bytes = bytes;
     if (!ok || (!r->recording.every && r->bytes + bytes - r->first_bytes > DEFAULT_BYTES)) {

@@ -14,7 +14,7 @@ static bool read_member(void *owner, int field, int64_t first, int64_t count, vo
                         gridstep_error *err)
 {
     const regression_state_file *file = owner;
-    const size_t size = core_type_size(file->state.job.model->type);
+    const size_t size = core_item_size(file->state.job.model, field);
     return archive_read(file->members[field], (uint64_t)first * size, values, (size_t)count * size,
                         err);
 }
@@ -60,7 +60,7 @@ static bool make_room(regression_state_file *file, int field, gridstep_error *er
         return npy_fail_as_short(in, err);
     const size_t bytes = core_array_bytes(file->model, field);
     file->spans[field] = (core_values){.end = core_array_cells(file->model, field),
-                                       .item_size = core_type_size(file->model->type)};
+                                       .item_size = core_item_size(file->model, field)};
     if (base_memory_fits((double)bytes * (field + 1)))
         file->spans[field].values = malloc(bytes + 1);
     return file->spans[field].values || base_fail(err, GRIDSTEP_NO_MEMORY, "%s: no memory for %s",
@@ -116,7 +116,7 @@ static bool open_vti(regression_state_file *file, gridstep_error *err)
         return false;
     for (int i = 0; i < file->model->field_count; i++)
         if (!make_room(file, i, err) ||
-            !formats_read_vti_field(&file->in, file->model, file->spans[i].values, err))
+            !formats_read_vti_field(&file->in, file->model, i, file->spans[i].values, err))
             return false;
     return base_input_finish(&file->in, err);
 }

@@ -14,6 +14,8 @@ regression_trace regression_trace_of(gridstep_sim *sim, const core_model *like)
 static bool digests_on_device(const regression_trace *trace)
 {
     const gridstep_sim *sim = trace->sim;
+    for (int i = 0; i < trace->field_count; i++)
+        if (sim->job.model->arrays[trace->fields[i]].own_type) return false;
     return sim->group->backend->begin_digests && !sim->job.model->pass_count &&
            !core_has_scalars(trace->like);
 }
@@ -44,7 +46,7 @@ static bool hash_on_host(const regression_trace *trace, uint64_t *hash, gridstep
     bool ok = !state.job.rule || sim_measure(trace->sim, &stats, err);
     digester d = {.digest = stats.hash};
     for (int i = 0; ok && i < trace->field_count; i++) {
-        d.type = state.job.model->type;
+        d.type = core_array_type(state.job.model, trace->fields[i]);
         ok = core_state_each_run(&state, trace->fields[i],
                                  core_job_extent(&state.job, (core_box){0}), add_run, &d, err);
     }

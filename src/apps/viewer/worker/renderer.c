@@ -112,25 +112,15 @@ static void probe(viewer_info *f, const viewer_session *s, const viewer_settings
         cell.origin[axis] = f->probe[axis] = settings->probe[axis];
         is_on_grid &= (uint64_t)cell.origin[axis] - (uint64_t)grid.origin[axis] < grid.size[axis];
     }
-    gridstep_variable field = {.struct_size = sizeof field, .type = GRIDSTEP_UINT8};
-    gridstep_sim_variable(sim, 0, &field, NULL); /* a rule has none */
-    union {
-        uint8_t uint8;
-        int32_t int32;
-        float float32;
-        double float64;
-    } value;
-    const size_t bytes = field.type == GRIDSTEP_UINT8 ? 1 : field.type == GRIDSTEP_FLOAT64 ? 8 : 4;
-    f->probe_value = NAN;
-    if (!is_on_grid || gridstep_sim_read(sim, viewer_session_field(s, settings->view.field), &cell,
-                                         &value, bytes, NULL) != GRIDSTEP_OK)
-        return;
-    switch (field.type) {
-    case GRIDSTEP_UINT8: f->probe_value = value.uint8; break;
-    case GRIDSTEP_INT32: f->probe_value = value.int32; break;
-    case GRIDSTEP_FLOAT32: f->probe_value = value.float32; break;
-    default: f->probe_value = value.float64;
-    }
+    const char *name = viewer_session_field(s, settings->view.field);
+    gridstep_variable field = {
+        .struct_size = sizeof field, .type = GRIDSTEP_UINT8, .size = {1, 1, 1}, .bytes = 1};
+    if (name) gridstep_sim_variable(sim, settings->view.field, &field, NULL); /* a rule has none */
+    max_align_t value;
+    const size_t bytes = field.bytes / (field.size[0] * field.size[1] * field.size[2]);
+    const bool is_known =
+        is_on_grid && gridstep_sim_read(sim, name, &cell, &value, bytes, NULL) == GRIDSTEP_OK;
+    f->probe_value = is_known ? cli_value_at(field.type, &value, 0) : NAN;
 }
 
 /* ---- Pictures ---- */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "apps/cli/handles.h"
 #include "apps/cli/summary.h"
 #include "base/memory.h"
 #include "base/numbers.h"
@@ -31,16 +32,6 @@ static bool prepare(viewer_spacetime *t, uint64_t field, const gridstep_variable
     return t->values || base_out_of_memory(err);
 }
 
-static double cell_at(const viewer_spacetime *t, uint64_t x)
-{
-    switch (t->type) {
-    case GRIDSTEP_UINT8: return ((const uint8_t *)t->whole)[x];
-    case GRIDSTEP_INT32: return ((const int32_t *)t->whole)[x];
-    case GRIDSTEP_FLOAT32: return ((const float *)t->whole)[x];
-    default: return ((const double *)t->whole)[x];
-    }
-}
-
 static size_t slot_of(const viewer_spacetime *t, size_t row)
 {
     return (t->first + row) % VIEWER_SPACETIME_ROWS;
@@ -52,7 +43,7 @@ static void fill_row(viewer_spacetime *t, size_t slot)
     for (size_t column = 0; column < t->width; column++) {
         const uint64_t from = column * t->shrink, to = BASE_MIN(from + t->shrink, t->cells);
         double sum = 0;
-        for (uint64_t x = from; x < to; x++) sum += cell_at(t, x);
+        for (uint64_t x = from; x < to; x++) sum += cli_value_at(t->type, t->whole, x);
         const float mean = t->values[slot * t->width + column] = (float)(sum / (double)(to - from));
         if (!isfinite(mean)) continue;
         min = BASE_MIN(min, mean);
