@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import ROOT, run
+from helpers import ROOT, gridstep, run
 
 MODELS = sorted(path.stem for path in (ROOT / "assets" / "models").glob("*.yaml"))
 BOUNDARIES = ["periodic", "fixed", "nearest", "reflect", "symmetric", "antisymmetric"]
@@ -134,6 +134,15 @@ def test_lattice_boltzmann_keeps_its_mass_inside_solid_walls(boundary):
 
 
 @pytest.mark.parametrize("boundary", BOUNDARIES)
-@pytest.mark.parametrize("model", sorted(set(MODELS) - {"lattice-boltzmann"}))
+@pytest.mark.parametrize("model", sorted(set(MODELS) - {"lattice-boltzmann", "poisson"}))
 def test_every_model_of_plain_values_stays_bounded(model, boundary):
     assert all(np.abs(u).max() < 101 for u in fields(model, boundary, 300, side=20).values())
+
+
+@pytest.mark.parametrize("boundary", BOUNDARIES)
+def test_poisson_needs_a_side_that_holds_the_value(boundary):
+    """Its source does not add up to 0, so there is no solution if nothing can flow out."""
+    is_solvable = boundary in ("fixed", "antisymmetric")
+    line = f"run poisson --size 20 --boundary {boundary} --device reference"
+    done = gridstep(line, status=0 if is_solvable else 4)
+    assert ("reached its limit" in done.stderr) != is_solvable

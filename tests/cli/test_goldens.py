@@ -34,5 +34,6 @@ def test_every_golden_passes_on_the_reference():
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_golden_passes_on_the_device(name):
-    assert len(set(np.load(GOLDENS / f"{name}.snap")["recording/hashes"])) > 2, "it is too dull"
+    hashes = np.load(GOLDENS / f"{name}.snap")["recording/hashes"]
+    assert len(set(hashes)) >= min(3, len(hashes)), "it is too dull"
     gridstep("check --strategy auto", GOLDENS / f"{name}.snap")

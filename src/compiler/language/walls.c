@@ -121,7 +121,8 @@ static bool set_boundaries(const finder *f)
                                    : f->unit->model->arrays[array].edges[side / 2][side % 2];
     }
     const language_item *declared = f->unit->temporaries;
-    for (const language_item *item = declared ? declared->first : NULL; item; item = item->next)
+    if (!declared || declared->shape != LANGUAGE_MAPPING) return true; /* refused with the update */
+    for (const language_item *item = declared->first; item; item = item->next)
         if (!declare(f, item)) return false;
     return true;
 }
