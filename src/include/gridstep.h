@@ -217,10 +217,11 @@ typedef struct {
     gridstep_region extent; /* as in gridstep_state */
     gridstep_region live;   /* the box round a rule's live cells */
     uint64_t population;    /* of a rule */
-    double min, max, mean;  /* of a model's field */
+    double min, max, mean;  /* of a model's field or constant */
 } gridstep_stats;
 
-/* Computes *stats on the device. `field` is NULL for a rule, or for the first field. */
+/* Computes *stats on the device, or a constant's on the host. `field` is NULL for a rule, or for
+ * the first field. */
 GRIDSTEP_API gridstep_status gridstep_sim_stats(gridstep_sim *sim, const char *field,
                                                 gridstep_stats *stats, gridstep_error *err);
 
@@ -414,11 +415,26 @@ GRIDSTEP_API gridstep_status gridstep_sim_trace(const gridstep_sim *sim, const c
 /* Frees the values of all probes. */
 GRIDSTEP_API void gridstep_sim_clear_traces(gridstep_sim *sim);
 
-/* Writes a probe's values as .npy of the shape (steps, points), or as .csv. With `only_checks` it
- * writes nothing. */
-GRIDSTEP_API gridstep_status gridstep_sim_save_trace(const gridstep_sim *sim, const char *probe,
-                                                     const char *path, bool only_checks,
+/* A file of one probe's values: a .npy of the shape (steps, points), or a .csv. A long run stays in
+ * flat memory if it adds to its files and then clears the traces, now and then. */
+typedef struct gridstep_trace_file gridstep_trace_file;
+
+/* Borrows `sim`. On failure *out is NULL. */
+GRIDSTEP_API gridstep_status gridstep_trace_file_create(const gridstep_sim *sim, const char *probe,
+                                                        const char *path, gridstep_trace_file **out,
+                                                        gridstep_error *err);
+
+/* Writes the values that the simulation holds of the steps after the last one written. It fails if
+ * some in between were cleared. */
+GRIDSTEP_API gridstep_status gridstep_trace_file_add(gridstep_trace_file *file,
                                                      gridstep_error *err);
+
+/* Adds once more, and puts the file in place. Does nothing if it has failed or is finished. */
+GRIDSTEP_API gridstep_status gridstep_trace_file_finish(gridstep_trace_file *file,
+                                                        gridstep_error *err);
+
+/* Discards a file that was not finished. */
+GRIDSTEP_API void gridstep_trace_file_destroy(gridstep_trace_file *file);
 
 /* ---- Files and pictures ---- */
 
@@ -982,6 +998,20 @@ typedef struct {
 } gridstep_model_info;
 
 typedef struct {
+    char name[64];
+    double value;
+    gridstep_type type;
+} gridstep_scalar;
+
+/* What else a model has. Its scalars are not among its parameters. */
+typedef struct {
+    gridstep_scalar *scalars;
+    size_t scalar_count;
+    char (*names)[64]; /* of the tables, then of the sets of points, and then of the probes */
+    size_t table_count, points_count, probe_count;
+} gridstep_model_parts;
+
+typedef struct {
     uint64_t states;
     uint64_t neighbours; /* that its decision tree reads: 4 or 8 */
     bool has_colours;
@@ -1006,6 +1036,7 @@ typedef struct {
     gridstep_model_info model;
     gridstep_rule_info rule;
     gridstep_snapshot_info snapshot;
+    gridstep_model_parts parts;
 } gridstep_description;
 
 /* Reads all of a file, an example or "-", without running it. on_warning may be NULL. On failure

@@ -141,12 +141,13 @@ bool sim_model_resume(sim_inputs *inputs, const gridstep_sim_params *params, arc
            restore(job, params, a, err);
 }
 
-bool sim_saved_model(archive *a, core_model **out, gridstep_error *err)
+bool sim_saved_model(archive *a, bool with_probes, core_model **out, gridstep_error *err)
 {
     sim_inputs inputs = {0};
     core_job job = {0};
     const bool ok =
-        !snapshot_is_model(a) || sim_model_resume(&inputs, &(gridstep_sim_params){0}, a, &job, err);
+        !snapshot_is_model(a) ||
+        sim_model_resume(&inputs, &(gridstep_sim_params){.trace = with_probes}, a, &job, err);
     sim_inputs_free(&inputs);
     *out = job.model;
     return ok;

@@ -25,6 +25,6 @@ bool sim_model_source_of(const gridstep_sim_params *params, archive *a, sim_mode
                          gridstep_error *err);
 
 /* The model as it was saved, or NULL for a rule. */
-bool sim_saved_model(archive *a, core_model **out, gridstep_error *err);
+bool sim_saved_model(archive *a, bool with_probes, core_model **out, gridstep_error *err);
 
 #endif

@@ -99,13 +99,50 @@ gridstep_status gridstep_sim_measure_field(gridstep_sim *sim, const char *name,
     return base_return_status(sim_give_struct(field, &own, sizeof own, &inner), &inner, err);
 }
 
+typedef struct {
+    core_type type;
+    core_stats *stats;
+    long double sum;
+} constant_scan;
+
+static bool scan_run(void *context, const void *values, int64_t count, gridstep_error *err)
+{
+    (void)err;
+    constant_scan *scan = context;
+    for (int64_t i = 0; i < count; i++) {
+        const double value = core_value_at(scan->type, values, i);
+        scan->stats->min = fmin(scan->stats->min, value);
+        scan->stats->max = fmax(scan->stats->max, value);
+        scan->sum += value;
+    }
+    return true;
+}
+
+/* Backends reduce only fields. */
+static bool reduce_array(gridstep_sim *sim, const char *name, core_stats *stats,
+                         gridstep_error *err)
+{
+    const core_model *model = sim->job.model;
+    int array;
+    if (!sim_is_of_model(sim, err) || !sim_find_array(model, name, &array, err)) return false;
+    if (array < model->field_count) return sim_reduce(sim, array, BACKEND_ALL, stats, err);
+    const core_state state = sim_cells(sim);
+    core_block all = {0};
+    core_array_size(model, array, all.size);
+    *stats = (core_stats){.min = INFINITY, .max = -INFINITY};
+    constant_scan scan = {.type = core_array_type(model, array), .stats = stats};
+    const bool ok = core_state_each_run(&state, array, all, scan_run, &scan, err);
+    stats->mean = (double)(scan.sum / core_array_cells(model, array));
+    return ok;
+}
+
 gridstep_status gridstep_sim_stats(gridstep_sim *sim, const char *field, gridstep_stats *stats,
                                    gridstep_error *err)
 {
     gridstep_error inner = {0};
     core_stats found = {0};
     const bool ok = sim->job.rule && !field ? sim_reduce(sim, 0, BACKEND_BOUNDS, &found, &inner)
-                                            : reduce_field(sim, field, &(int){0}, &found, &inner);
+                                            : reduce_array(sim, field, &found, &inner);
     const gridstep_stats own = {.extent = sim_region_of(core_job_extent(&sim->job, found.live)),
                                 .live = sim_region_of(core_block_of(found.live)),
                                 .population = found.population,

@@ -67,7 +67,8 @@ static bool open_jobs(cli_chunk *chunk, const uint64_t *indices, gridstep_error 
                           indices[i], err))
             return cli_member_prefix_error(&chunk->shared->members, indices[i], err);
         job->outputs.files = chunk->shared->files;
-        room -= host_bytes(job) + (double)cli_outputs_films(&job->outputs) * all / MAX_FILMS;
+        room -= host_bytes(job) + (double)cli_traces_bytes(job->options) +
+                (double)cli_outputs_films(&job->outputs) * all / MAX_FILMS;
     }
     return true;
 }

@@ -9,7 +9,7 @@
 bool cli_create_sim(gridstep_sim_params params, gridstep_profiler *profiler,
                     const gridstep_comm *comm, gridstep_sim **out, gridstep_error *err);
 
-/* `index` is below the report's field_count. */
+/* `index` is that of a field or a constant among the variables. */
 const char *cli_field_name(const gridstep_sim *sim, uint64_t index);
 
 bool cli_is_real(gridstep_type type);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "apps/cli/arguments.h"
+#include "apps/cli/handles.h"
 #include "apps/cli/json.h"
 #include "apps/cli/number_format.h"
 #include "apps/cli/signals.h"
@@ -26,10 +27,19 @@ static base_str number_text(long double number)
 }
 
 /* The shortest decimal that gives the same float32, which is most likely what was written. */
+static double as_written(double value, bool is_float32)
+{
+    return is_float32 ? strtod(cli_exactly_float(value).text, NULL) : value;
+}
+
 static double parameter_of(const gridstep_model_info *m, size_t index)
 {
-    const double value = m->parameters[index].value;
-    return strcmp(m->type, "float32") == 0 ? strtod(cli_exactly_float(value).text, NULL) : value;
+    return as_written(m->parameters[index].value, strcmp(m->type, "float32") == 0);
+}
+
+static double value_of(const gridstep_scalar *scalar)
+{
+    return as_written(scalar->value, scalar->type == GRIDSTEP_FLOAT32);
 }
 
 /* ---- JSON ---- */
@@ -64,22 +74,51 @@ static json_t *pattern_json(const gridstep_pattern_info *p)
     // clang-format on
 }
 
+static json_t *names_json(char (*names)[64], size_t count)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) json_array_append_new(list, json_string(names[i]));
+    return list;
+}
+
+/* It has only the keys of the parts that there are. */
+static json_t *parts_json(const gridstep_model_parts *p)
+{
+    json_t *scalars = p->scalar_count ? json_object() : NULL;
+    for (const gridstep_scalar *s = p->scalars; s < p->scalars + p->scalar_count; s++)
+        json_object_set_new(scalars, s->name,
+                            cli_is_real(s->type) ? json_real(value_of(s))
+                                                 : json_integer((json_int_t)s->value));
+    char(*points)[64] = p->names + p->table_count, (*probes)[64] = points + p->points_count;
+    // clang-format off
+    return json_pack("{so* so* so* so*}",
+        "scalars", scalars,
+        "tables", p->table_count ? names_json(p->names, p->table_count) : NULL,
+        "points", p->points_count ? names_json(points, p->points_count) : NULL,
+        "probes", p->probe_count ? names_json(probes, p->probe_count) : NULL);
+    // clang-format on
+}
+
 static json_t *model_json(const gridstep_model_info *m)
 {
-    json_t *fields = json_array(), *constants = json_array(), *params = json_object();
-    for (size_t i = 0; i < m->field_count + m->constant_count; i++)
-        json_array_append_new(i < m->field_count ? fields : constants, json_string(m->arrays[i]));
+    json_t *params = json_object();
     for (size_t i = 0; i < m->parameter_count; i++)
         json_object_set_new(params, m->parameters[i].name, json_real(parameter_of(m, i)));
-    return json_pack("{ss so so so so}", "type", m->type, "size", counts_json(m->size, m->axes),
-                     "fields", fields, "constants", constants, "params", params);
+    // clang-format off
+    return json_pack("{ss so so so so}",
+        "type", m->type,
+        "size", counts_json(m->size, m->axes),
+        "fields", names_json(m->arrays, m->field_count),
+        "constants", names_json(m->arrays + m->field_count, m->constant_count),
+        "params", params);
+    // clang-format on
 }
 
 static json_t *facts_json(const gridstep_description *d)
 {
     switch (d->kind) {
     case GRIDSTEP_FILE_PATTERN: return pattern_json(&d->pattern);
-    case GRIDSTEP_FILE_MODEL: return model_json(&d->model);
+    case GRIDSTEP_FILE_MODEL: return cli_json_join(model_json(&d->model), parts_json(&d->parts));
     case GRIDSTEP_FILE_ARRAY:
         return json_pack("{ss so sb}", "type", d->array.type, "shape",
                          counts_json(d->array.shape, d->array.axes), "fortran_order",
@@ -127,18 +166,28 @@ static void print_array(const gridstep_array_info *a)
     puts(a->axes == 1 ? ",)" : ")");
 }
 
-static void print_model(const gridstep_model_info *m)
+static void print_names(const char *title, char (*names)[64], size_t count)
+{
+    if (count) printf("\n%-12s", title);
+    for (size_t i = 0; i < count; i++) printf("%s%s", i ? ", " : "", names[i]);
+}
+
+static void print_model(const gridstep_model_info *m, const gridstep_model_parts *p)
 {
     printf("type        %s", m->type);
     for (uint64_t i = 0; i < m->axes; i++)
         printf("%s%" PRIu64, i ? "x" : "\nsize        ", m->size[i]);
-    for (size_t i = 0; i < m->field_count + m->constant_count; i++) {
-        const char *title = i == m->field_count ? "\nconstants   " : ", ";
-        printf("%s%s", i ? title : "\nfields      ", m->arrays[i]);
-    }
+    print_names("fields", m->arrays, m->field_count);
+    print_names("constants", m->arrays + m->field_count, m->constant_count);
     for (size_t i = 0; i < m->parameter_count; i++)
         printf("%s%s=%s", i ? ", " : "\nparams      ", m->parameters[i].name,
                cli_exactly(parameter_of(m, i)).text);
+    for (size_t i = 0; i < p->scalar_count; i++)
+        printf("%s%s=%s", i ? ", " : "\nscalars     ", p->scalars[i].name,
+               cli_exactly(value_of(&p->scalars[i])).text);
+    print_names("tables", p->names, p->table_count);
+    print_names("points", p->names + p->table_count, p->points_count);
+    print_names("probes", p->names + p->table_count + p->points_count, p->probe_count);
     putchar('\n');
 }
 
@@ -158,7 +207,7 @@ static void print_description(const char *file, const gridstep_description *d)
     if (d->name) printf("name        %s\n", d->name);
     if (d->kind == GRIDSTEP_FILE_PATTERN) print_pattern(&d->pattern);
     if (d->kind == GRIDSTEP_FILE_ARRAY) print_array(&d->array);
-    if (d->kind == GRIDSTEP_FILE_MODEL) print_model(&d->model);
+    if (d->kind == GRIDSTEP_FILE_MODEL) print_model(&d->model, &d->parts);
     if (d->kind == GRIDSTEP_FILE_RULE)
         printf("states      %" PRIu64 "%s\nneighbours  %" PRIu64 "\n", d->rule.states,
                d->rule.has_colours ? ", with their own colours" : "", d->rule.neighbours);

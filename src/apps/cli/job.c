@@ -5,7 +5,6 @@
 
 #include "apps/cli/comparison.h"
 #include "apps/cli/progress.h"
-#include "apps/cli/traces.h"
 #include "base/numbers.h"
 
 bool cli_job_check(const cli_options *options, gridstep_error *err)
@@ -76,7 +75,7 @@ bool cli_job_open(cli_job *job, const cli_options *options, gridstep_sim *sim, u
                   gridstep_error *err)
 {
     *job = (cli_job){.options = options, .sim = sim, .index = index};
-    return find_last_step(job, err) && cli_traces_save(options, sim, index, true, err) &&
+    return find_last_step(job, err) && cli_traces_open(&job->traces, options, sim, index, err) &&
            cli_outputs_open(&job->outputs, options, sim, index, job->last_step - job->first_step,
                             err) &&
            (options->command == CLI_SWEEP || check_files(job, err)) &&
@@ -88,15 +87,15 @@ bool cli_job_open(cli_job *job, const cli_options *options, gridstep_sim *sim, u
 
 bool cli_job_finish(cli_job *job, gridstep_error *err)
 {
-    return cli_traces_save(job->options, job->sim, job->index, false, err) &&
-           cli_outputs_finish(&job->outputs, err) && cli_stats_commit(&job->stats, err);
+    return cli_traces_finish(&job->traces, err) && cli_outputs_finish(&job->outputs, err) &&
+           cli_stats_commit(&job->stats, err);
 }
 
 bool cli_job_write_due(cli_job *job, uint64_t step, bool is_last, gridstep_error *err)
 {
     return cli_stats_write_due(&job->stats, step, err) &&
            cli_outputs_write_due(&job->outputs, step, is_last, err) &&
-           (!is_last || cli_job_finish(job, err));
+           (is_last ? cli_job_finish(job, err) : cli_traces_write(&job->traces, err));
 }
 
 bool cli_job_is_over(const cli_job *job, const gridstep_report *now)
@@ -107,7 +106,8 @@ bool cli_job_is_over(const cli_job *job, const gridstep_report *now)
 uint64_t cli_job_steps_until_due(const cli_job *job, uint64_t step)
 {
     const uint64_t to_output = cli_outputs_steps_until_due(&job->outputs, step);
-    return BASE_MIN(to_output, job->last_step - step);
+    const uint64_t to_traces = job->traces.max_steps ? job->traces.max_steps : UINT64_MAX;
+    return BASE_MIN(BASE_MIN(to_output, to_traces), job->last_step - step);
 }
 
 static void begin_difference_message(cli_job *job)
@@ -183,6 +183,7 @@ bool cli_job_summarise(const cli_job *job, double started_at, gridstep_profiler 
 void cli_job_free(cli_job *job)
 {
     cli_outputs_free(&job->outputs);
+    cli_traces_free(&job->traces);
     cli_stats_discard(&job->stats);
     gridstep_sim_destroy(job->reference);
     job->reference = NULL;

@@ -6,6 +6,7 @@
 #include "apps/cli/outputs.h"
 #include "apps/cli/stats.h"
 #include "apps/cli/summary.h"
+#include "apps/cli/traces.h"
 
 /* Start it as {0}, and end with cli_job_free. */
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     uint64_t first_step, last_step;
     cli_outputs outputs;
     cli_stats stats;
+    cli_traces traces;
     gridstep_sim *reference; /* with --verify */
     cli_verdict verdict;
     cli_files *files; /* NULL in a sweep, which has one list for all its jobs */
@@ -42,7 +44,7 @@ bool cli_job_is_over(const cli_job *job, const gridstep_report *now);
 /* The number of steps from `step` until an output is due. */
 uint64_t cli_job_steps_until_due(const cli_job *job, uint64_t step);
 
-/* Writes the traces, and closes the films and the file of --stats. cli_job_write_due does this at
+/* Closes the traces, the films and the file of --stats. cli_job_write_due does this at
  * the last step. */
 bool cli_job_finish(cli_job *job, gridstep_error *err);
 

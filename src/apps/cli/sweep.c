@@ -53,16 +53,18 @@ static void warn_once(void *user, const char *message)
 
 /* ---- Preparing ---- */
 
-/* With --stats, each member of a chunk keeps a file open. */
+/* Each member of a chunk keeps the files of --stats and --trace open. */
 static size_t find_max_chunk_size(const cli_options *options)
 {
     enum { RESERVED_FILES = 128 };
     struct rlimit files;
-    if (!options->stats || getrlimit(RLIMIT_NOFILE, &files) != 0) return MAX_CHUNK_SIZE;
+    const size_t each = options->traces.count + (options->stats != NULL);
+    if (!each || getrlimit(RLIMIT_NOFILE, &files) != 0) return MAX_CHUNK_SIZE;
     const struct rlimit max_chunk_size = {BASE_MIN(files.rlim_max, MAX_CHUNK_SIZE), files.rlim_max};
     if (files.rlim_cur < max_chunk_size.rlim_cur && setrlimit(RLIMIT_NOFILE, &max_chunk_size) == 0)
         files = max_chunk_size;
-    return BASE_CLAMP(files.rlim_cur, RESERVED_FILES + 1, MAX_CHUNK_SIZE) - RESERVED_FILES;
+    return (BASE_CLAMP(files.rlim_cur, RESERVED_FILES + each, MAX_CHUNK_SIZE) - RESERVED_FILES) /
+           each;
 }
 
 static bool open_sheet(cli_sweep_state *shared, gridstep_error *err)

@@ -1,6 +1,7 @@
 #include "apps/cli/traces.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -38,19 +39,55 @@ static bool check_keeps_rows(const gridstep_sim *sim, const char *path, gridstep
                         path, step);
 }
 
-bool cli_traces_save(const cli_options *options, const gridstep_sim *sim, uint64_t index,
-                     bool only_checks, gridstep_error *err)
+uint64_t cli_traces_bytes(const cli_options *options)
 {
-    bool ok = true;
+    if (!options->traces.count) return 0;
+    return options->command == CLI_SWEEP ? 1 << 20 : 16 << 20;
+}
+
+bool cli_traces_open(cli_traces *traces, const cli_options *options, gridstep_sim *sim,
+                     uint64_t index, gridstep_error *err)
+{
+    *traces = (cli_traces){
+        .sim = sim,
+        .files = (gridstep_trace_file **)calloc(options->traces.count + 1, sizeof(void *)),
+        .keeps_values = options->verify};
+    bool ok = traces->files || base_out_of_memory(err);
     for (size_t i = 0; ok && i < options->traces.count; i++) {
         const char *text = options->traces.items[i];
         const base_str probe = base_strf("%.*s", (int)strcspn(text, "="), text);
+        gridstep_trace trace = {.struct_size = sizeof trace};
         base_text path = {0};
         cli_template_fill(cli_trace_name(options, i), (cli_numbers){.index = index}, &path);
         ok = base_text_ok(&path, err) &&
-             gridstep_sim_save_trace(sim, probe.text, path.data, only_checks, err) == GRIDSTEP_OK &&
-             (!only_checks || check_keeps_rows(sim, path.data, err));
+             gridstep_sim_trace(sim, probe.text, &trace, err) == GRIDSTEP_OK &&
+             gridstep_trace_file_create(sim, probe.text, path.data, &traces->files[traces->count++],
+                                        err) == GRIDSTEP_OK &&
+             check_keeps_rows(sim, path.data, err);
+        if (trace.pitch) traces->max_steps = cli_traces_bytes(options) / trace.pitch + 1;
         base_text_free(&path);
     }
     return ok;
+}
+
+bool cli_traces_write(cli_traces *traces, gridstep_error *err)
+{
+    for (size_t i = 0; i < traces->count; i++)
+        if (gridstep_trace_file_add(traces->files[i], err) != GRIDSTEP_OK) return false;
+    if (traces->count && !traces->keeps_values) gridstep_sim_clear_traces(traces->sim);
+    return true;
+}
+
+bool cli_traces_finish(cli_traces *traces, gridstep_error *err)
+{
+    for (size_t i = 0; i < traces->count; i++)
+        if (gridstep_trace_file_finish(traces->files[i], err) != GRIDSTEP_OK) return false;
+    return true;
+}
+
+void cli_traces_free(cli_traces *traces)
+{
+    for (size_t i = 0; i < traces->count; i++) gridstep_trace_file_destroy(traces->files[i]);
+    free((void *)traces->files);
+    *traces = (cli_traces){0};
 }

@@ -9,7 +9,8 @@
 #include "apps/viewer/camera.h"
 #include "gridstep.h"
 
-enum { VIEWER_FRAME_RATE = 60, VIEWER_MAX_PARAMETERS = 256, VIEWER_OFF_GRID = 0x161a22 };
+enum { VIEWER_FRAME_RATE = 60, VIEWER_OFF_GRID = 0x161a22 };
+enum { VIEWER_MAX_PARAMETERS = 256, VIEWER_MAX_SCALARS = 32 };
 
 /* ---- From the window ---- */
 
@@ -20,7 +21,7 @@ typedef struct {
     viewer_camera camera;
     const char *palette; /* a static string, or NULL for the default */
     bool has_lines;
-    uint64_t field;
+    uint64_t field; /* or a constant, which are counted after the fields */
     int slice_axis; /* 2 unless the grid has three axes */
     int64_t slice_at;
     double range[2]; /* 0 and 0 to follow the values */
@@ -83,8 +84,9 @@ typedef struct {
     char model_path[PATH_MAX]; /* the file to watch, or empty */
     char error_text[768];      /* an error to show for as long as it lasts */
     const char *palette;       /* the default; NULL for a rule's own colours */
-    uint64_t axes, states, field_count;
+    uint64_t axes, states, field_count, constant_count;
     bool is_running, is_edited, is_not_finite;
+    bool is_stopped; /* the stop condition held after the last step */
 
     uint64_t step;
     double steps_per_second, updates_per_second;
@@ -101,6 +103,8 @@ typedef struct {
 
     size_t parameter_count;
     viewer_parameter parameters[VIEWER_MAX_PARAMETERS];
+    size_t scalar_count; /* of which only the first VIEWER_MAX_SCALARS are given */
+    viewer_parameter scalars[VIEWER_MAX_SCALARS];
 } viewer_info;
 
 typedef struct {

@@ -105,17 +105,42 @@ static bool take_model(const core_model *model, gridstep_model_info *info, grids
         .field_count = (size_t)model->field_count,
         .constant_count = (size_t)(model->array_count - model->field_count),
         .parameters = calloc(CORE_MAX_PARAMS, sizeof *info->parameters),
-        .parameter_count = (size_t)model->param_count,
     };
     if (!info->arrays || !info->parameters) return base_out_of_memory(err);
     for (int axis = 0; axis < CORE_MAX_AXES; axis++) info->size[axis] = (uint64_t)model->size[axis];
     for (int i = 0; i < model->array_count; i++)
         memcpy(info->arrays[i], model->arrays[i].name, CORE_NAME_SIZE);
-    for (int i = 0; i < model->param_count; i++) {
-        const core_param *param = &model->params[i];
-        memcpy(info->parameters[i].name, param->name, CORE_NAME_SIZE);
-        info->parameters[i].value = core_value_of(param->type, param->bits);
+    for (const core_param *p = model->params; p < model->params + model->param_count; p++) {
+        if (p->is_scalar) continue;
+        gridstep_parameter *own = &info->parameters[info->parameter_count++];
+        memcpy(own->name, p->name, CORE_NAME_SIZE);
+        own->value = core_value_of(p->type, p->bits);
     }
+    return true;
+}
+
+static bool take_parts(const core_model *model, gridstep_model_parts *parts, gridstep_error *err)
+{
+    parts->scalars = calloc(CORE_MAX_PARAMS, sizeof *parts->scalars);
+    parts->names = calloc((size_t)(model->table_count + model->probe_count) + 1, CORE_NAME_SIZE);
+    if (!parts->scalars || !parts->names) return base_out_of_memory(err);
+    for (const core_param *p = model->params; p < model->params + model->param_count; p++) {
+        if (!p->is_scalar) continue;
+        gridstep_scalar *own = &parts->scalars[parts->scalar_count++];
+        memcpy(own->name, p->name, CORE_NAME_SIZE);
+        own->value = core_value_of(p->type, p->bits);
+        own->type = core_public_type(p->type);
+    }
+    char(*name)[CORE_NAME_SIZE] = parts->names;
+    for (int is_points = 0; is_points < 2; is_points++)
+        for (int i = 0; i < model->table_count; i++) {
+            if (model->tables[i].is_points != is_points) continue;
+            memcpy(name++, model->tables[i].name, CORE_NAME_SIZE);
+            ++*(is_points ? &parts->points_count : &parts->table_count);
+        }
+    for (int i = 0; i < model->probe_count; i++)
+        memcpy(name++, model->probes[i].name, CORE_NAME_SIZE);
+    parts->probe_count = (size_t)model->probe_count;
     return true;
 }
 
@@ -124,9 +149,10 @@ static bool describe_model(base_input *in, gridstep_description *out, gridstep_e
     out->kind = GRIDSTEP_FILE_MODEL;
     out->format = "model";
     core_model *model;
-    const bool ok = language_read(in, "", &(language_overrides){0}, &model, err) &&
-                    sim_derive_params(model, err) && copy_text(model->name, &out->name, err) &&
-                    take_model(model, &out->model, err);
+    const bool ok =
+        language_read(in, "", &(language_overrides){.samples_probes = true}, &model, err) &&
+        sim_derive_params(model, err) && copy_text(model->name, &out->name, err) &&
+        take_model(model, &out->model, err) && take_parts(model, &out->parts, err);
     core_model_free(model);
     return ok;
 }
@@ -155,8 +181,9 @@ static bool describe_saved_model(archive *a, gridstep_description *out, gridstep
 {
     out->kind = GRIDSTEP_FILE_MODEL;
     core_model *model;
-    const bool ok = sim_saved_model(a, &model, err) && copy_text(model->name, &out->name, err) &&
-                    take_model(model, &out->model, err);
+    const bool ok = sim_saved_model(a, true, &model, err) &&
+                    copy_text(model->name, &out->name, err) &&
+                    take_model(model, &out->model, err) && take_parts(model, &out->parts, err);
     core_model_free(model);
     return ok;
 }
@@ -248,5 +275,7 @@ void gridstep_description_destroy(gridstep_description *description)
     free(description->pattern.rule);
     free(description->model.arrays);
     free(description->model.parameters);
+    free(description->parts.scalars);
+    free(description->parts.names);
     free(description);
 }

@@ -21,7 +21,7 @@ bool regression_recording_open(regression_recording *recorded, const char *path,
     return archive_open(&recorded->in, &recorded->archive, err) &&
            recording_get(recorded->archive, &recorded->recording, err) &&
            archive_verify(recorded->archive, err) &&
-           sim_saved_model(recorded->archive, &recorded->model, err);
+           sim_saved_model(recorded->archive, false, &recorded->model, err);
 }
 
 void regression_recording_close(regression_recording *recorded)

@@ -38,7 +38,7 @@ bool regression_state_open_saved(regression_state_file *file, archive *a, const 
 static bool open_snapshot(regression_state_file *file, gridstep_error *err)
 {
     return archive_open(&file->in, &file->archive, err) && archive_verify(file->archive, err) &&
-           sim_saved_model(file->archive, &file->model, err) &&
+           sim_saved_model(file->archive, false, &file->model, err) &&
            regression_state_open_saved(file, file->archive, "", file->model, err);
 }
 

@@ -118,7 +118,7 @@ void viewer_change_palette(viewer_ui *ui, int by)
 void viewer_change_field(viewer_ui *ui, int by)
 {
     viewer_view *view = &ui->settings.view;
-    const int64_t count = (int64_t)ui->info.field_count;
+    const int64_t count = (int64_t)(ui->info.field_count + ui->info.constant_count);
     if (count < 2) return;
     view->field = (uint64_t)(((int64_t)view->field + by + count) % count);
     view->range[0] = view->range[1] = 0;
@@ -193,6 +193,7 @@ void viewer_reset_view(viewer_ui *ui)
     ui->selection = (gridstep_region){0};
     ui->drag = (viewer_drag){0};
     ui->plot.count = 0;
+    ui->scalars.count = 0;
     ui->first_parameter = 0;
     if (is_first && f->epoch == 1) apply_options(ui);
 }

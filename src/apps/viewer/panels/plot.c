@@ -1,8 +1,11 @@
 #include "apps/viewer/panels/plot.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { HEAD = 18, CHART = 46 };
+#include "base/numbers.h"
+
+enum { HEAD = 18, CHART = 46, SCALAR_CHART = 22, SCALAR = HEAD + SCALAR_CHART + 4 };
 
 void viewer_plot_rewind(viewer_plot *plot, uint64_t step)
 {
@@ -57,17 +60,64 @@ static void draw_curve(const viewer_painter *painter, const viewer_plot *p, view
     viewer_line(&painter->canvas, last, last, 5 * painter->density, VIEWER_ACCENT);
 }
 
+static void draw_head(viewer_painter *painter, viewer_rect *inside, const char *name,
+                      const char *value)
+{
+    viewer_rect head = viewer_take_top(painter, inside, HEAD);
+    head.w -= viewer_text(painter, head, value, VIEWER_STYLE(VIEWER_TEXT, VIEWER_RIGHT));
+    viewer_text(painter, head, name, VIEWER_STYLE(VIEWER_DIM));
+    viewer_take_top(painter, inside, 4);
+}
+
 void viewer_draw_plot(viewer_painter *painter, const viewer_plot *plot, const char *field,
                       viewer_rect *column)
 {
     viewer_rect inside;
     if (!plot->count || !viewer_stack_card(painter, column, HEAD + 4 + CHART, &inside)) return;
     const double value = plot->samples[plot->count - 1].value;
-    viewer_rect head = viewer_take_top(painter, &inside, HEAD);
     const base_str latest = field ? base_strf("%.5g", value) : viewer_grouped((uint64_t)value);
-    head.w -= viewer_text(painter, head, latest.text, VIEWER_STYLE(VIEWER_TEXT, VIEWER_RIGHT));
-    viewer_text(painter, head, field ? base_strf("Mean of %s", field).text : "Population",
-                VIEWER_STYLE(VIEWER_DIM));
-    viewer_take_top(painter, &inside, 4);
+    draw_head(painter, &inside, field ? base_strf("Mean of %s", field).text : "Population",
+              latest.text);
     draw_curve(painter, plot, inside);
+}
+
+/* ---- Scalars ---- */
+
+void viewer_scalar_plots_add(viewer_scalar_plots *plots, const viewer_info *info)
+{
+    const size_t count = BASE_MIN(info->scalar_count, VIEWER_MAX_SCALARS);
+    for (size_t i = 0; i < count; i++) {
+        const viewer_parameter *scalar = &info->scalars[i];
+        viewer_plot *plot = &plots->of[i].plot;
+        /* A model that was read again may have other scalars. */
+        if (i >= plots->count || strcmp(plots->of[i].name, scalar->name) != 0) plot->count = 0;
+        memcpy(plots->of[i].name, scalar->name, sizeof scalar->name);
+        viewer_plot_rewind(plot, info->stale_from);
+        viewer_plot_add(plot, info->step, scalar->value);
+    }
+    plots->count = count;
+}
+
+void viewer_draw_scalar_plots(viewer_painter *painter, const viewer_scalar_plots *plots,
+                              const viewer_info *info, viewer_rect *column)
+{
+    const int units = (int)((float)column->h / painter->density);
+    const int room = (info->parameter_count ? units * 3 / 5 : units) - 2 * VIEWER_PADDING;
+    const int count = (int)info->scalar_count;
+    const int shown =
+        BASE_MIN((int)plots->count, count * SCALAR <= room ? count : (room - HEAD) / SCALAR);
+    viewer_rect inside;
+    if (shown < 1 ||
+        !viewer_stack_card(painter, column, shown * SCALAR + (shown < count ? HEAD : 0), &inside))
+        return;
+    for (int i = 0; i < shown; i++) {
+        const viewer_parameter *scalar = &info->scalars[i];
+        draw_head(painter, &inside, scalar->name,
+                  base_strf("%.*g", scalar->is_whole ? 10 : 5, scalar->value).text);
+        const viewer_rect chart = viewer_take_top(painter, &inside, SCALAR_CHART);
+        if (plots->of[i].plot.count) draw_curve(painter, &plots->of[i].plot, chart);
+    }
+    if (shown < count)
+        viewer_text(painter, inside, base_strf("No room for %d more", count - shown).text,
+                    VIEWER_STYLE(VIEWER_DIM, VIEWER_CENTRE));
 }

@@ -1,7 +1,8 @@
-/* A small plot of the population or a field's mean, over the whole run. */
+/* Small plots over the whole run: of the population or a field's mean, and of a model's scalars. */
 #ifndef VIEWER_PLOT_H
 #define VIEWER_PLOT_H
 
+#include "apps/viewer/messages.h"
 #include "apps/viewer/paint/painter.h"
 
 enum { VIEWER_MAX_SAMPLES = 256 };
@@ -24,5 +25,21 @@ void viewer_plot_add(viewer_plot *plot, uint64_t step, double value);
 /* `field` is NULL for a population. */
 void viewer_draw_plot(viewer_painter *painter, const viewer_plot *plot, const char *field,
                       viewer_rect *column);
+
+/* Start it as {0}. */
+typedef struct {
+    struct {
+        char name[64];
+        viewer_plot plot;
+    } of[VIEWER_MAX_SCALARS];
+    size_t count;
+} viewer_scalar_plots;
+
+/* Drops the samples that were undone, and adds those of the info's step. */
+void viewer_scalar_plots_add(viewer_scalar_plots *plots, const viewer_info *info);
+
+/* Draws as many as there is room for, and leaves some of that to the sliders. */
+void viewer_draw_scalar_plots(viewer_painter *painter, const viewer_scalar_plots *plots,
+                              const viewer_info *info, viewer_rect *column);
 
 #endif

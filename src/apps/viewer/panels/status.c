@@ -65,7 +65,7 @@ static void rate(const viewer_painter *painter, const viewer_ui *ui, viewer_rect
     if (now >= viewer_ui_overdue_at(ui)) {
         entry(painter, row, "", "working" VIEWER_ELLIPSIS, "");
     } else if (!ui->is_running) {
-        entry(painter, row, "paused", "", "");
+        entry(painter, row, f->is_stopped ? "stopped" : "paused", "", "");
     } else if (f->steps_per_second > 0) {
         entry(painter, row, "", cli_metric(f->steps_per_second).text, " steps/s");
         if (row->w > viewer_px(painter, 480))

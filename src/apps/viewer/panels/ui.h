@@ -57,6 +57,7 @@ typedef struct {
     int example;                            /* the one marked in the menu */
     int first_parameter, hidden_parameters; /* where there is no room for all */
     viewer_plot plot;
+    viewer_scalar_plots scalars;
     viewer_toasts toasts;
 } viewer_ui;
 

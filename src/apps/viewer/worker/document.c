@@ -19,7 +19,7 @@ bool viewer_document_parameter(const viewer_document *document, size_t index,
 {
     gridstep_variable v = {.struct_size = sizeof v};
     if (index >= VIEWER_MAX_PARAMETERS ||
-        gridstep_sim_variable(document->sim, document->first_parameter + index, &v, NULL) !=
+        gridstep_sim_variable(document->sim, document->array_count + index, &v, NULL) !=
             GRIDSTEP_OK ||
         v.role != GRIDSTEP_PARAMETER)
         return false;
@@ -33,9 +33,9 @@ bool viewer_document_parameter(const viewer_document *document, size_t index,
 static void note_parameters(viewer_document *d)
 {
     gridstep_variable v = {.struct_size = sizeof v};
-    while (gridstep_sim_variable(d->sim, d->first_parameter, &v, NULL) == GRIDSTEP_OK &&
-           v.role != GRIDSTEP_PARAMETER)
-        d->first_parameter++;
+    while (gridstep_sim_variable(d->sim, d->array_count, &v, NULL) == GRIDSTEP_OK &&
+           (v.role == GRIDSTEP_FIELD || v.role == GRIDSTEP_CONSTANT))
+        d->array_count++;
     viewer_parameter parameter;
     for (size_t i = 0; viewer_document_parameter(d, i, &parameter); i++)
         d->first_values[i] = parameter.value;
@@ -198,12 +198,15 @@ void viewer_document_prepare(viewer_document *document)
 
 bool viewer_document_rewind(viewer_document *document, gridstep_error *err)
 {
-    viewer_parameter parameters[VIEWER_MAX_PARAMETERS];
+    viewer_parameter parameters[VIEWER_MAX_PARAMETERS] = {0};
     size_t count = 0;
     while (viewer_document_parameter(document, count, &parameters[count])) count++;
     bool ok = gridstep_sim_restore(document->sim, document->start->sim, err) == GRIDSTEP_OK;
-    for (size_t i = 0; ok && i < count; i++)
-        ok = gridstep_sim_set_parameter(document->sim, parameters[i].name, parameters[i].value,
+    /* A parameter that is derived from earlier ones would stop following them if it were set. */
+    viewer_parameter now;
+    for (size_t i = 0; ok && viewer_document_parameter(document, i, &now); i++)
+        ok = now.value == parameters[i].value ||
+             gridstep_sim_set_parameter(document->sim, parameters[i].name, parameters[i].value,
                                         err) == GRIDSTEP_OK;
     return ok;
 }

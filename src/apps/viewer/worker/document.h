@@ -19,7 +19,7 @@ typedef struct {
     gridstep_sim_params params; /* that would open it again, with the input below */
     char *input;                /* or NULL */
     char name[96];
-    uint64_t first_parameter;                   /* its index among the variables */
+    uint64_t array_count; /* a model's fields and constants, which its parameters follow */
     double first_values[VIEWER_MAX_PARAMETERS]; /* of a model's parameters */
     uint64_t size[3];                           /* 0 along an unbounded axis */
     uint64_t bytes;                             /* roughly those of its cells */

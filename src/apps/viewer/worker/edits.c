@@ -47,6 +47,10 @@ bool viewer_paint(viewer_session *session, const viewer_command *command, gridst
     gridstep_stroke stroke = command->stroke;
     stroke.struct_size = sizeof stroke;
     stroke.field = viewer_session_field(session, command->index);
+    if (stroke.field && command->index >= cli_report_of(session->document->sim).field_count)
+        return command->continues ||
+               base_invalid(err, "'%s' is a constant, and only fields can be drawn on",
+                            stroke.field);
     if (!command->continues) begin_change(session);
     return end_change(session, command,
                       gridstep_sim_paint(session->document->sim, &stroke, err) == GRIDSTEP_OK, err);

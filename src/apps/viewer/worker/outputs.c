@@ -7,9 +7,9 @@ static uint64_t step_of(const viewer_outputs *r)
     return cli_report_of(r->job.sim).step;
 }
 
-static bool is_not_finite(const viewer_outputs *r)
+static bool has_failed(const viewer_outputs *r)
 {
-    return cli_report_of(r->job.sim).nonfinite_field != NULL;
+    return cli_report_of(r->job.sim).has_failed;
 }
 
 void viewer_outputs_close(viewer_outputs *outputs)
@@ -60,7 +60,7 @@ static bool rewind_histories(viewer_outputs *r, uint64_t from, gridstep_error *e
         gridstep_history *history = r->job.outputs.items[i].history;
         if (!history) continue;
         gridstep_history_rewind(history, from);
-        if (!is_not_finite(r) && gridstep_history_add(history, err) != GRIDSTEP_OK) return false;
+        if (!has_failed(r) && gridstep_history_add(history, err) != GRIDSTEP_OK) return false;
     }
     return true;
 }
@@ -86,7 +86,7 @@ uint64_t viewer_outputs_steps_until_due(const viewer_outputs *outputs)
 
 bool viewer_outputs_write_due(viewer_outputs *outputs, gridstep_error *err)
 {
-    if (!outputs->job.sim || is_not_finite(outputs)) return true;
+    if (!outputs->job.sim || has_failed(outputs)) return true;
     const uint64_t step = step_of(outputs);
     if (outputs->options.quit && step == outputs->stop)
         return true; /* viewer_outputs_finish follows */
@@ -112,8 +112,8 @@ bool viewer_outputs_keep_all(const viewer_outputs *outputs)
 bool viewer_outputs_finish(viewer_outputs *outputs, gridstep_error *err)
 {
     if (!outputs->job.sim) return true;
-    return is_not_finite(outputs) ? cli_job_finish(&outputs->job, err)
-                                  : cli_job_write_due(&outputs->job, step_of(outputs), true, err);
+    return has_failed(outputs) ? cli_job_finish(&outputs->job, err)
+                               : cli_job_write_due(&outputs->job, step_of(outputs), true, err);
 }
 
 bool viewer_outputs_verify(viewer_outputs *outputs, gridstep_error *err)

@@ -50,6 +50,18 @@ void viewer_renderer_rewind(viewer_renderer *renderer, viewer_session *session)
 
 /* ---- Info ---- */
 
+static void list_scalars(viewer_info *f, const gridstep_sim *sim)
+{
+    cli_scalar scalar;
+    f->scalar_count = 0;
+    for (uint64_t i = 0; cli_next_scalar(sim, &i, &scalar); f->scalar_count++) {
+        if (f->scalar_count >= VIEWER_MAX_SCALARS) continue;
+        viewer_parameter *own = &f->scalars[f->scalar_count];
+        *own = (viewer_parameter){.value = scalar.value, .is_whole = scalar.is_whole};
+        snprintf(own->name, sizeof own->name, "%s", scalar.name);
+    }
+}
+
 static void describe(viewer_info *f, const viewer_session *s, const char *field)
 {
     const viewer_document *d = s->document;
@@ -70,13 +82,16 @@ static void describe(viewer_info *f, const viewer_session *s, const char *field)
     f->is_bounded = report.is_bounded[0] && report.is_bounded[1];
     f->states = report.states;
     f->field_count = report.field_count;
+    f->constant_count = d->array_count - report.field_count;
     f->step = report.step;
+    f->is_stopped = report.stopped;
     f->is_running = s->is_running;
     f->is_edited = d->is_edited;
     f->is_not_finite = s->not_finite.status && !s->model_error.status;
     f->parameter_count = 0;
     while (viewer_document_parameter(d, f->parameter_count, &f->parameters[f->parameter_count]))
         f->parameter_count++;
+    list_scalars(f, d->sim);
 }
 
 /* Updates the statistics. After a failure, such as a NaN, the previous ones stay. */
@@ -116,6 +131,8 @@ static void probe(viewer_info *f, const viewer_session *s, const viewer_settings
     gridstep_variable field = {
         .struct_size = sizeof field, .type = GRIDSTEP_UINT8, .size = {1, 1, 1}, .bytes = 1};
     if (name) gridstep_sim_variable(sim, settings->view.field, &field, NULL); /* a rule has none */
+    for (int axis = 0; name && axis < 3; axis++)
+        if (field.size[axis] == 1) cell.origin[axis] = 0; /* a constant may have only one axis */
     max_align_t value;
     const size_t bytes = field.bytes / (field.size[0] * field.size[1] * field.size[2]);
     const bool is_known =
@@ -212,7 +229,7 @@ static bool redraw(viewer_renderer *renderer, viewer_session *s, const viewer_vi
     return ok;
 }
 
-/* The field that --field names, if this document has it, or else 0. */
+/* The field or constant that --field names, if this document has it, or else 0. */
 static uint64_t first_field(const viewer_session *s)
 {
     const char *wanted = s->options->save.field, *name;

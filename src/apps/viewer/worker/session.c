@@ -1,5 +1,6 @@
 #include "apps/viewer/worker/session.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -35,7 +36,8 @@ static gridstep_sim_params first_params(const viewer_session *s)
     return params;
 }
 
-/* Measuring a model that holds a NaN or an infinity fails with a message that says where. */
+/* Measuring a model that holds a NaN or an infinity, or whose loop gave up, fails with a message
+ * that says where. */
 static void check_finite(viewer_session *s)
 {
     gridstep_error_clear(&s->not_finite);
@@ -131,7 +133,11 @@ static bool step_once(viewer_session *s, uint64_t steps, gridstep_progress_fn *m
         fail(s, &err);
         return false;
     }
-    const bool is_at_end = step == s->outputs.stop || cli_report_of(sim).stopped;
+    const bool has_stopped = step != before.step && cli_report_of(sim).stopped;
+    if (has_stopped && !s->options->quit)
+        viewer_notify_and_print(s->mailbox, VIEWER_NOTE,
+                                base_strf("the stop condition holds at step %" PRIu64, step).text);
+    const bool is_at_end = step == s->outputs.stop || has_stopped;
     s->is_running &= !is_at_end;
     return status == GRIDSTEP_OK && !is_at_end && may_continue(s->mailbox, 0);
 }
@@ -222,6 +228,6 @@ bool viewer_session_undo(viewer_session *session, bool is_forward, gridstep_erro
 
 const char *viewer_session_field(const viewer_session *session, uint64_t index)
 {
-    const gridstep_sim *sim = session->document->sim;
-    return index < cli_report_of(sim).field_count ? cli_field_name(sim, index) : NULL;
+    const viewer_document *d = session->document;
+    return index < d->array_count ? cli_field_name(d->sim, index) : NULL;
 }

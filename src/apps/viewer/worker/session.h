@@ -45,7 +45,7 @@ void viewer_session_replace(viewer_session *session, viewer_document *document, 
 
 bool viewer_session_undo(viewer_session *session, bool is_forward, gridstep_error *err);
 
-/* The name of a model's field, or NULL for a rule or an index past the last. */
+/* The name of a model's field or constant, or NULL for a rule or an index past the last. */
 const char *viewer_session_field(const viewer_session *session, uint64_t index);
 
 #endif
