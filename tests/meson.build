@@ -28,6 +28,10 @@ test('api_contexts',
   executable('test_api_contexts', 'unit/test_api_contexts.c', dependencies: [gridstep_dep, cmocka]),
   env: test_env, timeout: 600)
 
+test('api_rows',
+  executable('test_api_rows', 'unit/test_api_rows.c', dependencies: [gridstep_dep, cmocka]),
+  env: test_env, timeout: 600)
+
 test('api_series',
   executable('test_api_series', 'unit/test_api_series.c', dependencies: [gridstep_dep, cmocka]),
   env: test_env, timeout: 600)

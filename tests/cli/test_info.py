@@ -61,3 +61,27 @@ def test_a_vti_is_named_as_one():
     run("heat --size 8 --steps 0 --device reference -o u.vti")
     for line in ("info u.vti", "run u.vti --steps 1"):
         assert "a VTK image" in gridstep(line, status=2).stderr
+
+
+def test_a_models_scalars_tables_points_and_probes():
+    Path("m.yaml").write_text("""
+size: [4]
+params: {a: 0.1}
+scalars: {time: 0.3, n: {type: int32, init: 16777217}}
+tables: {w: [1, 2]}
+points: {here: [[1]], there: [[2]]}
+fields: {u: }
+update: u' = u + a*w[t]; n' = n + 1
+probes: {p: {value: u, at: here}}
+""")
+    run("m.yaml --steps 2 --device reference -o m.snap")
+    for found, n in zip(info("m.yaml", "m.snap"), (16777217, 16777219), strict=True):
+        assert (found["params"], found["scalars"]) == ({"a": 0.1}, {"time": 0.3, "n": n})
+        assert (found["tables"], found["points"], found["probes"]) == (["w"], ["here", "there"], ["p"])
+    assert gridstep("info m.yaml").stdout.splitlines()[-5:] == [
+        "params      a=0.1",
+        "scalars     time=0.3, n=16777217",
+        "tables      w",
+        "points      here, there",
+        "probes      p",
+    ]

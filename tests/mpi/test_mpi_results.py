@@ -90,6 +90,13 @@ def test_a_snapshot_resumes_on_any_number_of_ranks():
     assert Path("run.csv").read_text() == Path("whole.csv").read_text()
 
 
+def test_a_rule_stops_on_the_same_step():
+    line = "--soup 0.4 --size 70x40 --stop population<400"
+    found, expected = split(3, f"{line} --stats split.csv"), whole(f"{line} --stats whole.csv")
+    assert (found["step"], found["hash"], found["stopped"]) == (expected["step"], expected["hash"], True)
+    assert Path("split.csv").read_text() == Path("whole.csv").read_text()
+
+
 def test_outputs_in_mid_run():
     line = "--soup 0.4 --size 70x40 --steps 25 --every 10"
     split(3, line, "-osplit-{step}.snap", "-osplit.gif")

@@ -35,12 +35,13 @@ static void draw_field(viewer_painter *painter, const viewer_ui *ui, viewer_rect
                   (viewer_action){VIEWER_KEEP_RANGE}, "Keep this range, or let it follow (K)");
     if (ui->info.field_count + ui->info.constant_count > 1) {
         viewer_button(painter, viewer_take_right(painter, &head, 22), VIEWER_ICON_RIGHT, false,
-                      (viewer_action){VIEWER_FIELD, 1}, "The next field (V)");
+                      (viewer_action){VIEWER_FIELD, 1}, "The next field or constant (V)");
         viewer_button(painter, viewer_take_right(painter, &head, 22), VIEWER_ICON_LEFT, false,
-                      (viewer_action){VIEWER_FIELD, -1}, "The field before (Shift+V)");
+                      (viewer_action){VIEWER_FIELD, -1}, "The one before (Shift+V)");
     }
-    viewer_text(painter, viewer_take_left(painter, &head, 36),
-                view->field < ui->info.field_count ? "Field" : "Const", VIEWER_STYLE(VIEWER_DIM));
+    if (view->field < ui->info.field_count)
+        viewer_text(painter, viewer_take_left(painter, &head, 36), "Field",
+                    VIEWER_STYLE(VIEWER_DIM));
     viewer_text(painter, head, ui->info.field, VIEWER_STYLE(VIEWER_TEXT, VIEWER_LEFT, VIEWER_BOLD));
 }
 

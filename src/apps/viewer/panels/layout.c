@@ -27,7 +27,7 @@ static void draw_cards(viewer_painter *painter, viewer_ui *ui)
     viewer_draw_plot(painter, &ui->plot, f->states ? NULL : f->field, &column);
     if (f->states != 2) viewer_draw_colour_bar(painter, ui, &column);
     if (f->axes == 3) viewer_draw_slice(painter, ui, &column);
-    viewer_draw_scalar_plots(painter, &ui->scalars, f, &column);
+    viewer_draw_scalar_plots(painter, &ui->scalars, f, viewer_parameters_height(f), &column);
     viewer_draw_parameters(painter, ui, &column);
 }
 

@@ -21,6 +21,9 @@ void viewer_draw_colour_bar(viewer_painter *painter, const viewer_ui *ui, viewer
 void viewer_draw_slice(viewer_painter *painter, const viewer_ui *ui, viewer_rect *column);
 void viewer_draw_parameters(viewer_painter *painter, viewer_ui *ui, viewer_rect *column);
 
+/* sliders.c: the units of a column that all the parameters need. */
+int viewer_parameters_height(const viewer_info *info);
+
 /* sliders.c: the value at a share of a slider's length, with no needless digits. */
 double viewer_parameter_at(const viewer_parameter *parameter, double share);
 

@@ -5,7 +5,7 @@
 
 #include "base/numbers.h"
 
-enum { HEAD = 18, CHART = 46, SCALAR_CHART = 22, SCALAR = HEAD + SCALAR_CHART + 4 };
+enum { HEAD = 18, CHART = 46, SCALAR_CHART = 20, SCALAR = HEAD + SCALAR_CHART + 2 * 4 };
 
 void viewer_plot_rewind(viewer_plot *plot, uint64_t step)
 {
@@ -99,10 +99,10 @@ void viewer_scalar_plots_add(viewer_scalar_plots *plots, const viewer_info *info
 }
 
 void viewer_draw_scalar_plots(viewer_painter *painter, const viewer_scalar_plots *plots,
-                              const viewer_info *info, viewer_rect *column)
+                              const viewer_info *info, int wanted, viewer_rect *column)
 {
     const int units = (int)((float)column->h / painter->density);
-    const int room = (info->parameter_count ? units * 3 / 5 : units) - 2 * VIEWER_PADDING;
+    const int room = units - BASE_MIN(wanted, units * 2 / 5) - 2 * VIEWER_PADDING;
     const int count = (int)info->scalar_count;
     const int shown =
         BASE_MIN((int)plots->count, count * SCALAR <= room ? count : (room - HEAD) / SCALAR);
@@ -116,6 +116,7 @@ void viewer_draw_scalar_plots(viewer_painter *painter, const viewer_scalar_plots
                   base_strf("%.*g", scalar->is_whole ? 10 : 5, scalar->value).text);
         const viewer_rect chart = viewer_take_top(painter, &inside, SCALAR_CHART);
         if (plots->of[i].plot.count) draw_curve(painter, &plots->of[i].plot, chart);
+        viewer_take_top(painter, &inside, 4);
     }
     if (shown < count)
         viewer_text(painter, inside, base_strf("No room for %d more", count - shown).text,

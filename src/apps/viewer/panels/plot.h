@@ -38,8 +38,9 @@ typedef struct {
 /* Drops the samples that were undone, and adds those of the info's step. */
 void viewer_scalar_plots_add(viewer_scalar_plots *plots, const viewer_info *info);
 
-/* Draws as many as there is room for, and leaves some of that to the sliders. */
+/* Draws as many as there is room for, beside the `wanted` units of later cards or a part of them.
+ */
 void viewer_draw_scalar_plots(viewer_painter *painter, const viewer_scalar_plots *plots,
-                              const viewer_info *info, viewer_rect *column);
+                              const viewer_info *info, int wanted, viewer_rect *column);
 
 #endif

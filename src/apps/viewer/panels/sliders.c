@@ -56,6 +56,12 @@ void viewer_draw_slice(viewer_painter *painter, const viewer_ui *ui, viewer_rect
                   (viewer_action){VIEWER_SLICE_AXIS}, "Slice across another axis (A)");
 }
 
+int viewer_parameters_height(const viewer_info *info)
+{
+    const int count = (int)info->parameter_count;
+    return count ? count * SLIDER + LABEL + 2 * VIEWER_PADDING + VIEWER_GAP : 0;
+}
+
 void viewer_draw_parameters(viewer_painter *painter, viewer_ui *ui, viewer_rect *column)
 {
     const int count = (int)ui->info.parameter_count;
