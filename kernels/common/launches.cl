@@ -14,6 +14,7 @@
  *   advance_piece           steps one piece; all of a group's work-items call it together
  *   pack_member             converts from the layout of plain.cl to its own, with FOR_SHARE
  *   unpack_member           converts back, and writes every word of the plain layout
+ *   count_member            only with HAS_COUNT; the live cells in this work-item's share
  *   fill_wrap_halo_member   only with HAS_WRAP_HALO; see wrap_halo_steps in planner_plan */
 
 #ifndef SPARSE /* the plane's tiles use sparse_launches.cl instead */
@@ -31,6 +32,17 @@ KERNEL void unpack(global const uchar *restrict own, global ulong *restrict plai
     const member m = OWN_MEMBER(table);
     unpack_member((global const void *)CELLS_OF(own, m), CELLS_OF(plain, m), &m);
 }
+
+#ifdef HAS_COUNT /* as count_population in kernels/ops/count.cl, but with no need to unpack */
+KERNEL void count_packed(global const uchar *restrict own, global const member *restrict table,
+                         global uint *counts, ulong first)
+{
+    const member m = OWN_MEMBER(table);
+    local uint parts[2];
+    add_group_to_count(counts, first + get_group_id(1),
+                       count_member((global const void *)CELLS_OF(own, m), &m), parts);
+}
+#endif
 
 #ifdef HAS_WRAP_HALO
 KERNEL void fill_wrap_halo(global uchar *restrict own, global const member *restrict table)

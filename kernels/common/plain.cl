@@ -42,3 +42,27 @@ INLINE ulong grid_window(global const ulong *buffer, const member *m, uint plane
     return plain_window(CELLS_OF(buffer, *m) + (y * planes + plane) * words, words, x) &
            low_bits(m->size[0] - m->halo[0] - x) & ~low_bits(m->halo[0] - x);
 }
+
+/* Adds to a 64-bit sum, low half first, with the 32-bit atomics that every device has. */
+INLINE void add_to_count(global uint *counts, ulong index, ulong amount)
+{
+    const uint low = amount;
+    const uint carry = low && atomic_add(counts + 2 * index, low) + low < low;
+    const uint high = (uint)(amount >> 32) + carry;
+    if (high) atomic_add(counts + 2 * index + 1, high);
+}
+
+/* The same for the amounts of all a group's work-items, which call it together. Each is split so
+ * that the sums of the parts fit in 32 bits. */
+INLINE void add_group_to_count(global uint *counts, ulong index, ulong amount, local uint *parts)
+{
+    if (GROUP > 1) {
+        if (get_local_id(0) == 0) parts[0] = parts[1] = 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (amount) atomic_add(parts, (uint)amount & 0xFFFFF);
+        if (amount >> 20) atomic_add(parts + 1, (uint)(amount >> 20));
+        barrier(CLK_LOCAL_MEM_FENCE);
+        amount = parts[0] + ((ulong)parts[1] << 20);
+    }
+    if (get_local_id(0) == 0) add_to_count(counts, index, amount);
+}

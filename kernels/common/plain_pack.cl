@@ -9,3 +9,18 @@ INLINE void unpack_member(global const ulong *own, global ulong *plain, const me
 }
 
 #define pack_member unpack_member
+
+#define HAS_COUNT
+
+INLINE ulong count_member(global const ulong *own, const member *m)
+{
+    const uint words = plain_words(m->size[0]);
+    ulong population = 0;
+    FOR_SHARE (n, (ulong)words * m->size[1]) {
+        const ulong y = n / words, i = n - y * words;
+        ulong live = 0;
+        EACH (p, PLANES) live |= own[(y * PLANES + p) * words + i];
+        population += popcount(live & low_bits(m->size[0] - 64 * (long)i));
+    }
+    return population;
+}

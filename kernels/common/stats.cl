@@ -39,12 +39,3 @@ INLINE dense_partial_stats with_group(dense_partial_stats sum, long x, long y, u
     const dense_partial_stats group = {popcount(live), hash, x + first, y, x + last, y};
     return combine(sum, group);
 }
-
-/* Adds to a 64-bit sum, low half first, with the 32-bit atomics that every device has. */
-INLINE void add_to_count(global uint *counts, ulong index, ulong amount)
-{
-    const uint low = amount;
-    const uint carry = low && atomic_add(counts + 2 * index, low) + low < low;
-    const uint high = (uint)(amount >> 32) + carry;
-    if (high) atomic_add(counts + 2 * index + 1, high);
-}

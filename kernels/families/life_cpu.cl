@@ -95,3 +95,25 @@ INLINE void unpack_member(global const cells *rows, global ulong *plain, const m
         unpack_plane(rows[row_start(&shape, run / PLANES)].planes + run % PLANES, shape,
                      plain + run * words, words);
 }
+
+#define HAS_COUNT
+
+INLINE ulong count_member(global const cells *rows, const member *m)
+{
+    const cut shape = cut_row(m->size[0], m->pitch);
+    word sums = 0;
+    FOR_SHARE (y, m->size[1]) {
+        global const cells *const row = rows + row_start(&shape, y);
+        for (uint j = 0; j < shape.length; j++) {
+            word live = 0;
+            EACH (p, PLANES) live |= row[j].planes[p];
+            sums += popcount(j + 1 < shape.length ? live : live & shape.long_mask);
+        }
+    }
+    ulong population = 0;
+    EACH (i, LANES) {
+        population += sums.s0;
+        sums = LANES_DOWN(sums);
+    }
+    return population;
+}

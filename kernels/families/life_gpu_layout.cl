@@ -62,6 +62,27 @@ INLINE void unpack_member(global const ushort *rings, global ulong *plain, const
     }
 }
 
+#define HAS_COUNT
+
+INLINE ulong count_member(global const uint4 *rings, const member *m)
+{
+    const uint width = m->size[0], blocks = m->pitch;
+    const bool is_flat = PLANES == 1 && width == 128 * blocks; /* so no division is needed */
+    ulong population = 0;
+    FOR_SHARE (n, (ulong)blocks * m->size[1]) {
+        const ulong y = is_flat ? 0 : n / blocks, i = n - y * blocks;
+        uint4 live = 0;
+        EACH (p, PLANES) live |= rings[(y * PLANES + p) * blocks + i];
+        const long left = is_flat ? 128 : width - 128 * (long)i; /* the cells from this block on */
+        if (left < 128)
+            live &= (uint4)(low_bits((left + 3) >> 2), low_bits((left + 2) >> 2),
+                            low_bits((left + 1) >> 2), low_bits(left >> 2));
+        const uint4 ones = popcount(live);
+        population += ones.x + ones.y + ones.z + ones.w;
+    }
+    return population;
+}
+
 #define HAS_WRAP_HALO
 
 INLINE void fill_wrap_halo_member(global ushort *rings, const member *m)

@@ -95,30 +95,12 @@ KERNEL void count_cells(global const ulong *restrict cells, global const member 
     }
 }
 
-/* With one plane and no halo, the rows need not be told apart. */
-NOINLINE ulong count_words(global const ulong *words, portion own)
-{
-    ulong population = 0;
-    FOR_PORTION (i, own) population += popcount(words[i]);
-    return population;
-}
-
 /* Adds each member's population to its count, of which the first member's is `first`. */
 KERNEL void count_population(global const ulong *restrict cells,
                              global const member *restrict table, uint planes, global uint *counts,
                              ulong first)
 {
-    const member m = OWN_MEMBER(table);
-    const ulong words = (ulong)plain_words(m.size[0]) * m.size[1];
-    local ulong sums[GROUP];
-    sums[get_local_id(0)] = planes == 1 && !m.halo[0] && !m.halo[1]
-                                ? count_words(CELLS_OF(cells, m), portion_of(words))
-                                : count_share(cells, m, planes, false).population;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (get_local_id(0) == 0) {
-        ulong population = 0;
-        ROLLED
-        for (int i = 0; i < GROUP; i++) population += sums[i];
-        add_to_count(counts, first + get_group_id(1), population);
-    }
+    local uint parts[2];
+    add_group_to_count(counts, first + get_group_id(1),
+                       count_share(cells, OWN_MEMBER(table), planes, false).population, parts);
 }

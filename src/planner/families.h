@@ -102,6 +102,7 @@ typedef struct {
     /* Appends what the kernel is to find at `data` for members with this rule. May be NULL. */
     bool (*data)(const planner_job *job, planner_variant variant, const core_rule *rule,
                  planner_data *data, gridstep_error *err);
+    bool has_count; /* its kernel file defines HAS_COUNT */
 } planner_family;
 
 /* In order of preference; NULL past the last. */

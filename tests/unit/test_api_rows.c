@@ -31,16 +31,15 @@ static void rows_come_until_they_are_cancelled_ended_or_not_finite(void **state)
     gridstep_sim *sim = create(GRIDSTEP_SIM_PARAMS(.text = model, .device = "reference"));
     seen rows = {.cancel_at = 2};
     gridstep_sim_observe(sim, 2, check_row, &rows);
-    assert_int_equal(gridstep_sim_step(sim, 5, NULL, NULL, &err), GRIDSTEP_CANCELLED);
+    assert_int_equal(gridstep_sim_step(sim, 5, NULL, NULL, NULL), GRIDSTEP_CANCELLED);
     assert_int_equal(rows.count, 1);
     gridstep_sim_observe(sim, 2, NULL, NULL);
     step(sim, 3);
     assert_int_equal(rows.count, 1);
     gridstep_sim_observe(sim, 2, check_row, &rows);
-    assert_int_equal(gridstep_sim_step(sim, 9, NULL, NULL, &err), GRIDSTEP_NOT_FINITE);
+    assert_int_equal(gridstep_sim_step(sim, 9, NULL, NULL, NULL), GRIDSTEP_NOT_FINITE);
     assert_int_equal(rows.count, 2);
     assert_int_equal(rows.last_step, 6);
-    gridstep_error_clear(&err);
     gridstep_sim_destroy(sim);
 }
 

@@ -85,6 +85,32 @@ static void rows_of_bounded_grids_match_the_reference(void **state)
     check_observed("345/2/4:K70*,45", TRIAL_CHEAPER, small ? 1 : 50); /* has planes and a halo */
 }
 
+/* These count in their own layouts, which hold copies or garbage past a row's end. */
+static void rows_of_each_layout_match_the_reference(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *family, *rule;
+        uint64_t width;
+    } cases[] = {{"life-gpu", "B3/S23", 256},   {"life-gpu", "B3/S23", 131},
+                 {"life-gpu", "345/2/4", 197},  {"life-cpu", "345/2/4", 37},
+                 {"life-cpu", "345/2/4", 1101}, {"life-small", "345/2/4", 70}};
+    static rows got;
+    for (size_t i = 0; i < (small ? 2 : BASE_COUNT(cases)); i++) {
+        const gridstep_sim_params params =
+            *GRIDSTEP_SIM_PARAMS(.rule = cases[i].rule, .soup = 0.4, .seed = check_seed(),
+                                 .size = {cases[i].width, small ? 5 : 41}, .strategy = "queued");
+        const runtime_overrides pinned = {.config.family = rule_trial_family(cases[i].family)};
+        gridstep_sim *sim = rule_trial_create(params, pinned, TRIAL_CHEAPER);
+        gridstep_sim *reference = rule_trial_reference(params);
+        gridstep_sim_observe(sim, 1, keep_row, &got);
+        step(sim, small ? 2 : 70);
+        check_rows(sim, reference, &got, 1);
+        gridstep_sim_destroy(sim);
+        gridstep_sim_destroy(reference);
+    }
+}
+
 static void rows_of_the_plane_match_the_reference(void **state)
 {
     (void)state;
@@ -215,6 +241,7 @@ int main(int argc, char **argv)
     small = argc > 1 && strcmp(argv[1], "--small") == 0;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_of_bounded_grids_match_the_reference),
+        cmocka_unit_test(rows_of_each_layout_match_the_reference),
         cmocka_unit_test(rows_of_the_plane_match_the_reference),
         cmocka_unit_test(a_rule_stops_on_the_first_step_at_which_it_should),
         cmocka_unit_test(an_edit_is_not_lost_when_steps_are_taken_again),
