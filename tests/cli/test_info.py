@@ -77,7 +77,11 @@ probes: {p: {value: u, at: here}}
     run("m.yaml --steps 2 --device reference -o m.snap")
     for found, n in zip(info("m.yaml", "m.snap"), (16777217, 16777219), strict=True):
         assert (found["params"], found["scalars"]) == ({"a": 0.1}, {"time": 0.3, "n": n})
-        assert (found["tables"], found["points"], found["probes"]) == (["w"], ["here", "there"], ["p"])
+        assert (found["tables"], found["points"], found["probes"]) == (
+            ["w"],
+            ["here", "there"],
+            ["p"],
+        )
     assert gridstep("info m.yaml").stdout.splitlines()[-5:] == [
         "params      a=0.1",
         "scalars     time=0.3, n=16777217",

@@ -31,7 +31,10 @@ def expected(steps):
 
 def peak_bytes(steps):
     words = f"run m.yaml --device reference --steps {steps} --trace p=p.npy".split()
-    env = {**os.environ, "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=0"}
+    env = {
+        **os.environ,
+        "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=0",
+    }
     with subprocess.Popen([GRIDSTEP, *words], stdout=subprocess.DEVNULL, env=env) as process:
         _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
@@ -56,8 +59,8 @@ def test_a_pipe_gets_a_whole_array():
 
 def test_a_killed_run_leaves_the_old_file():
     Path("p.csv").write_text("old")
-    words = "run m.yaml --device reference --steps 1e9 --every 3 --trace p=p.csv --stats -".split()
-    words += ["--stats-every", "1"]
+    line = "run m.yaml --device reference --steps 1e9 --trace p=p.csv --every 3 --stats-every 1"
+    words = [*line.split(), "--stats", "-"]
     with subprocess.Popen([GRIDSTEP, *words], stdout=subprocess.PIPE) as process:
         assert process.stdout.readline().startswith(b"step")  # a buffer of rows has been made
         process.kill()

@@ -93,7 +93,11 @@ def test_a_snapshot_resumes_on_any_number_of_ranks():
 def test_a_rule_stops_on_the_same_step():
     line = "--soup 0.4 --size 70x40 --stop population<400"
     found, expected = split(3, f"{line} --stats split.csv"), whole(f"{line} --stats whole.csv")
-    assert (found["step"], found["hash"], found["stopped"]) == (expected["step"], expected["hash"], True)
+    assert (found["step"], found["hash"], found["stopped"]) == (
+        expected["step"],
+        expected["hash"],
+        True,
+    )
     assert Path("split.csv").read_text() == Path("whole.csv").read_text()
 
 
