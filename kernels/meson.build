@@ -1,5 +1,6 @@
 kernel_files = files(
   'common/bit_sliced.cl',
+  'common/digest_terms.cl',
   'common/empty.cl',
   'common/field_bits.cl',
   'common/flush.cl',
@@ -13,6 +14,8 @@ kernel_files = files(
   'common/padded.cl',
   'common/pass_arrays.cl',
   'common/pass_cells.cl',
+  'common/pass_groups.cl',
+  'common/pass_observer.cl',
   'common/pass_points.cl',
   'common/patches.cl',
   'common/pieces.cl',

@@ -71,6 +71,7 @@ foreach name : [
   'differential',
   'digest_differential',
   'edit_differential',
+  'observer_differential',
   'passes_differential',
   'range_differential',
   'render_differential',

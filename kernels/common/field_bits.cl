@@ -1,6 +1,9 @@
 /* field_bits.cl: what the statistics need of a stored value, found from its bits alone, so that no
  * result depends on the device. Every `type` here is known when the kernel is compiled. */
 
+/* The types of arrays, as in core_type, with the model's own in the place of bool. */
+enum { CELL_TYPE, UINT8, INT32, FLOAT32 = 4, FLOAT64, INT8, INT16, UINT16, FLOAT16 };
+
 INLINE int bits_in(int type)
 {
     return type == FLOAT64                    ? 64
@@ -53,4 +56,15 @@ INLINE long term_of(ulong bits, int type, int shift)
     shift += max(exponent, 1) - TOP_EXPONENT(type) / 2 - fraction_bits(type);
     const long size = shift >= 0 ? digits << shift : digits >> min(-shift, 63);
     return bits & SIGN_BIT(type) ? -size : size;
+}
+
+/* core_mean_shift, from the ranks of a field's extremes. */
+INLINE int mean_shift(long highest, long lowest, int type)
+{
+    if (!fraction_bits(type)) return 0;
+    const long size = max(max(highest, ~highest), max(lowest, ~lowest));
+    const int exponent = size >> fraction_bits(type);
+    if (!size) return 62;
+    return 61 + TOP_EXPONENT(type) / 2 -
+           (exponent ? exponent : 64 - (int)clz(size) - fraction_bits(type));
 }

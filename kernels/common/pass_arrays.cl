@@ -5,9 +5,28 @@
 typedef struct {
     global cell *first, *second;
     ulong flipped; /* as in passes_state */
-    uint group, groups;
+    uint item, group, groups;
     global cell *trace; /* where a probe's values go */
 } pass_task;
+
+/* PoCL copies what is inlined for every barrier on the way to it, and is slow to compile that. So
+ * these functions are told their work-item, which it would inline them to find. */
+#if defined(__x86_64__) || defined(__aarch64__)
+#define PASS_FUNCTION static __attribute__((noinline))
+#else
+#define PASS_FUNCTION INLINE
+#endif
+
+/* Where the rows of pass_observer.cl go. */
+typedef struct {
+    global ulong *rows; /* the member's first */
+    ulong members, every;
+    bool writes; /* this work-item does */
+} observer;
+
+#if !OBSERVED
+#define ROW_WORDS 0
+#endif
 
 #define BUFFER_OF(slot, flips) ((job.flipped >> (slot)&1) != (flips) ? job.second : job.first)
 
@@ -72,6 +91,8 @@ INLINE numbers read_vector_near_side(WORLD, global const cell *buffer, array a, 
 
 /* ---- Points ---- */
 
+#define MIN_WEIGHT 0x1p-100f /* CORE_MIN_WEIGHT */
+
 #define WRITE_POINT(slot, a, value)                                                                \
     store_numbers(BUFFER_OF(slot, 0), a, index_of(world, a, x, y, z), value, 1);                   \
     is_not_finite |= IS_BAD(FIRST_LANE(value))
@@ -87,4 +108,15 @@ INLINE REAL weight_of(global const cell *point, int corner, int place[3])
         place[axis] = (int)own + is_high;
     }
     return weight;
+}
+
+/* The corner of a point that is at this cell, or -1. */
+INLINE int corner_at(global const cell *point, const int place[3])
+{
+    int corner = 0;
+    EACH (axis, AXES) {
+        const uint distance = place[axis] - (int)point[axis];
+        corner |= distance > 1 ? -1 : (int)distance << axis;
+    }
+    return corner;
 }

@@ -22,7 +22,7 @@ INLINE void JOIN(PASS, _vector)(WORLD, pass_task job, int x, int y, int z, bool 
 }
 
 /* Returns whether it made a value that is not finite. */
-NOINLINE bool PASS(const task_context *given, pass_task job, passes_partial *partials)
+PASS_FUNCTION bool PASS(const task_context *given, pass_task job, passes_partial *partials)
 {
     const task_context own = *given, *const world = &own;
     accumulator sums[REDUCTIONS];
@@ -46,7 +46,7 @@ NOINLINE bool PASS(const task_context *given, pass_task job, passes_partial *par
         n = row_end;
     }
 #else
-    for (CELL_INDEX n = job.group * GROUP + get_local_id(0); n < (CELL_INDEX)CELLS;
+    for (CELL_INDEX n = job.group * GROUP + job.item; n < (CELL_INDEX)CELLS;
          n += job.groups * GROUP) {
         const CELL_INDEX row = n / SIZE_X;
         const int x = n - row * SIZE_X, y = AXES < 3 ? row : row % SIZE_Y,

@@ -6,7 +6,10 @@
  * and Nguyen (2015), in integers.
  *
  * A minimum or a maximum keeps only `top`: the greatest key, which is an integer that sorts as the
- * values do, or in reverse. So all kinds of partial results are merged in the same way. */
+ * values do, or in reverse.
+ *
+ * The statistics of a field are its greatest key, its greatest key in reverse, and the high and the
+ * low word of the 128-bit sum for its mean. */
 
 #if CELL_BITS == 64
 #define FRACTION_BITS 52
@@ -26,10 +29,19 @@
 #define ANY(x) any(x)
 #endif
 
-#define NO_CELLS ((passes_partial){LONG_MIN})
+enum { KEY, SUM, STATS }; /* the kinds of partial results */
 
-INLINE passes_partial merge(passes_partial a, passes_partial b)
+#define NO_CELLS(kind) ((passes_partial){LONG_MIN, {kind == STATS ? LONG_MIN : 0}})
+#define NO_STATS NO_CELLS(STATS)
+
+INLINE passes_partial merge(passes_partial a, passes_partial b, int kind)
 {
+    if (kind == KEY) return (passes_partial){max(a.top, b.top)};
+    if (kind == STATS) {
+        const ulong low = (ulong)a.bins[2] + b.bins[2];
+        const long high = a.bins[1] + b.bins[1] + (low < (ulong)a.bins[2]);
+        return (passes_partial){max(a.top, b.top), {max(a.bins[0], b.bins[0]), high, low}};
+    }
     const passes_partial low = a.top < b.top ? a : b;
     passes_partial sum = a.top < b.top ? b : a;
     const ulong gap = (ulong)sum.top - (ulong)low.top;
@@ -44,11 +56,12 @@ INLINE passes_partial merge(passes_partial a, passes_partial b)
 /* A reduction uses only the members that its kind needs, and the compiler drops the others. */
 typedef struct {
     V(long) bins[3], long_key;
-    V(REAL_BITS) key, is_not_finite;
+    V(REAL_BITS) key, low_key, is_not_finite;
     int top;
 } accumulator;
 
-#define EMPTY_ACCUMULATOR ((accumulator){.long_key = LONG_MIN, .key = -KEY_MAX - 1, .top = 2})
+#define EMPTY_ACCUMULATOR                                                                          \
+    ((accumulator){.long_key = LONG_MIN, .key = -KEY_MAX - 1, .low_key = KEY_MAX, .top = 2})
 
 INLINE void raise_top(accumulator *a, V(REAL_BITS) leading_bits)
 {
@@ -118,15 +131,66 @@ INLINE passes_partial partial_of(long top, V(long) tops, const accumulator *a)
 #define PARTIAL_MAX_long(a) partial_of(LONG_MIN, a.long_key, &a)
 #define PARTIAL_MIN_long PARTIAL_MAX_long
 
-/* ---- Results, as the bits of a parameter ---- */
-
-#define WORD_OF(real) ((ulong)JOIN(as_, REAL_WORD)(real))
+/* ---- Statistics of fields of the model's type ---- */
 
 INLINE REAL power_of_two(int exponent)
 {
     return JOIN(as_, REAL)((REAL_WORD)(exponent + 1 - MIN_EXPONENT - FRACTION_BITS)
                            << FRACTION_BITS);
 }
+
+/* Whether add_stats can scale by it, with no overflow, and no effect from subnormal numbers. */
+INLINE bool is_fast_shift(int shift)
+{
+    return !IS_REAL || abs(shift - 62) <= (CELL_BITS == 64 ? 900 : 60);
+}
+
+/* Each term, trunc(value * 2^shift), is cut into two of 31 bits, since more vector units can
+ * convert those. If the shift is too large, only the keys are right. */
+INLINE void add_stats(accumulator *a, numbers value, V(int) is_on_grid, int shift)
+{
+    const numbers counted = PICK(NUMBER, is_on_grid, value, ALL(NUMBER, 0));
+#if IS_REAL
+    const V(REAL_BITS) bits = AS(REAL_BITS, value);
+    const V(REAL_BITS) key = bits < (REAL_BITS)0 ? bits ^ KEY_MAX : bits;
+    const numbers scaled = counted * power_of_two(is_fast_shift(shift) ? shift - 31 : 0);
+    const V(int) high = TO(int, scaled);
+    a->bins[1] += TO(long, high);
+    a->bins[2] += TO(long, TO(int, (scaled - TO(REAL, high)) * 0x1p31f));
+#else
+    const V(int) key = value;
+    a->bins[2] += TO(long, counted);
+#endif
+    a->key = max(a->key, key);
+    a->low_key = min(a->low_key, key);
+}
+
+/* The sum is high * 2^bits + low. */
+INLINE passes_partial stats_from(long highest, long lowest, long high, int bits, long low)
+{
+    return merge((passes_partial){highest, {~lowest, high >> (64 - bits), (ulong)high << bits}},
+                 (passes_partial){LONG_MIN, {LONG_MIN, low >> 63, low}}, STATS);
+}
+
+INLINE passes_partial stats_of(const accumulator *a)
+{
+    passes_partial own = NO_STATS;
+    const SPLIT(REAL_BITS) highest = {a->key}, lowest = {a->low_key};
+    const SPLIT(long) highs = {a->bins[1]}, lows = {a->bins[2]};
+    for (int i = 0; i < WIDTH; i++)
+        own =
+            merge(own, stats_from(highest.each[i], lowest.each[i], highs.each[i], 31, lows.each[i]),
+                  STATS);
+    return own;
+}
+
+#define SHIFT_OF(field) ((int)world->params[PARAMS + (field)])
+#define REDUCE_STATS(a, value, field) add_stats(&a, AS_STORED(value), is_on_grid, SHIFT_OF(field))
+#define PARTIAL_STATS(a) stats_of(&a)
+
+/* ---- Results, as the bits of a parameter ---- */
+
+#define WORD_OF(real) ((ulong)JOIN(as_, REAL_WORD)(real))
 
 /* Rounds once, when the leading 64 bits become a real. Scaling that is exact, since a subnormal sum
  * has few bits. */
@@ -174,41 +238,55 @@ INLINE long shuffle_xor(long value, int mask)
 }
 
 /* Merges each run of `lanes` lanes of a warp. */
-INLINE passes_partial merge_lanes(passes_partial own, int lanes)
+INLINE passes_partial merge_lanes(passes_partial own, int lanes, int kind)
 {
     ROLLED
     for (int mask = lanes / 2; mask; mask /= 2) {
         passes_partial other = {shuffle_xor(own.top, mask)};
-        EACH (i, 3) other.bins[i] = shuffle_xor(own.bins[i], mask);
-        own = merge(own, other);
+        if (kind != KEY)
+            EACH (i, 3) other.bins[i] = shuffle_xor(own.bins[i], mask);
+        own = merge(own, other, kind);
     }
     return own;
 }
 #endif
 
-/* All work-items call it, and each gets the result. `shared` has room for GROUP. */
-INLINE passes_partial merge_group(passes_partial own, local passes_partial *shared)
+/* All work-items call it, and the first gets the result. `shared` has room for GROUP. */
+INLINE passes_partial merge_group(passes_partial own, int kind, local passes_partial *shared)
 {
-#if USES_SHUFFLES
     const int id = get_local_id(0);
-    own = merge_lanes(own, 32);
+#if USES_SHUFFLES
+    own = merge_lanes(own, 32, kind);
     if (id % 32 == 0) shared[id / 32] = own;
     barrier(CLK_LOCAL_MEM_FENCE);
-    own = merge_lanes(shared[id % (GROUP / 32)], GROUP / 32);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    if (id < 32) own = merge_lanes(shared[id % (GROUP / 32)], GROUP / 32, kind);
 #elif GROUP > 1
-    const int id = get_local_id(0);
     shared[id] = own;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (id < 16) {
         ROLLED
-        for (int i = id + 16; i < GROUP; i += 16) own = merge(own, shared[i]);
+        for (int i = id + 16; i < GROUP; i += 16) own = merge(own, shared[i], kind);
         shared[id] = own;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    own = NO_CELLS;
     ROLLED
-    for (int i = 0; i < min(16, GROUP); i++) own = merge(own, shared[i]);
+    for (int i = 1; !id && i < min(16, GROUP); i++) own = merge(own, shared[i], kind);
+#endif
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return own;
+}
+
+/* Merges the results of all the groups, for every work-item of this one. */
+INLINE passes_partial merge_all(global const COHERENT passes_partial *partials, uint groups,
+                                int kind, local passes_partial *shared)
+{
+    passes_partial own = NO_CELLS(kind);
+    for (uint i = get_local_id(0); i < groups; i += GROUP) own = merge(own, partials[i], kind);
+    own = merge_group(own, kind, shared);
+#if GROUP > 1
+    if (get_local_id(0) == 0) *shared = own;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    own = *shared;
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
     return own;

@@ -49,12 +49,16 @@ typedef struct {
 #define TABLE_SPACE global const
 #endif
 
+#ifndef OBSERVED
+#define OBSERVED 0 /* see pass_observer.cl */
+#endif
+
 /* A work-item's private copy of a member's row, so that the compiler knows that no store changes
  * it. */
 typedef struct {
     global const cell *constants;
     long stride, starts[ARRAYS], tables;
-    ulong params[PARAMS + 1];
+    ulong params[PARAMS + OBSERVED + 1];
     int size[3];
     ulong seed;
     long time;

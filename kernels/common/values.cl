@@ -47,9 +47,6 @@
 #define begin_flushing() 0
 #define end_flushing(mode)
 
-/* The types of arrays, as in core_type, with the model's own in the place of bool. */
-enum { CELL_TYPE, UINT8, INT32, FLOAT32 = 4, FLOAT64, INT8, INT16, UINT16, FLOAT16 };
-
 /* A model has one real type. */
 #if CELL_BITS == 64
 #define REAL double

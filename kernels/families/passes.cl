@@ -2,44 +2,59 @@
  * since a loop may end at any round. So it enqueues this one kernel again and again, and each
  * member's passes_state says what a launch is to do. A launch after the end does nothing.
  *
- * A launch first ends the pass before it. Each work-group merges all the partial results, and sets
- * the scalars, so all come to the same state without a barrier between them. It then follows the
- * jumps to the next pass over the cells, and runs its share of that. A member that has a single
- * work-group needs no launch between its passes, and takes up to `max_passes`.
+ * To end a pass is to merge the work-groups' partial results, set the scalars, and follow the jumps
+ * to the next pass over the cells. In the plainest form every group does that at the start of the
+ * next launch, so all come to the same state without meeting. With LAST_GROUP_ENDS, the last group
+ * to finish does it at once, and also runs any small passes that follow. With SYNCS too, the others
+ * wait for it, and all go on to the next pass. A member that has a single group needs none of this.
  *
  * Generated:
- *   REDUCTIONS   the most in any pass, and at least 1
- *   PASS_COUNT
- *   CELL_PASSES  CASE(pass, function, reductions, slots that flip) for each pass over the cells
+ *   REDUCTIONS   the most partial results of any pass, and at least 1
+ *   PASS_COUNT, LAST_GROUP_ENDS, SYNCS
+ *   CELL_PASSES  for each pass over the cells, CASE(pass, function, slots that flip, pass_facts)
  *   RESULTS      `case` labels that put a pass's `totals` into its parameters
  *   SCALARS      `case` labels that do the rest of each pass, with SET, CHECK_SCALAR and FIRST_LANE
  */
 
 typedef struct {
     passes_state state;
-    ulong params[PARAMS + 1];
+    ulong params[PARAMS + OBSERVED + 1];
 } control;
 
-enum { MAX_SCALAR_PASSES = 256 }; /* in a row, so that a launch is short whatever the loops are */
+/* A launch is short whatever the loops are. */
+enum { MAX_SCALAR_PASSES = 256, MAX_SMALL_PASSES = 512 };
 
 #define CHECK_SCALAR(value)                                                                        \
     if (!(fabs(FIRST_LANE(value)) < (REAL)INFINITY)) state->status = PASSES_NOT_FINITE
 
-/* -1 for a pass that does not visit the cells. */
-INLINE int reductions_of(uint pass)
+typedef struct {
+    bool has_cells, is_small;
+    int reductions, partials; /* the observer's partial results follow the model's */
+    uint sums;                /* a bit for each reduction that is one */
+} pass_facts;
+
+INLINE pass_facts facts_of(uint pass)
 {
-#define COUNT_CASE(number, function, reductions, flips)                                            \
-    case number: return reductions;
+#define FACTS_CASE(number, function, flips, is_small, reductions, partials, sums)                  \
+    case number: return (pass_facts){true, is_small, reductions, partials, sums};
     switch (pass) {
-        CELL_PASSES(COUNT_CASE)
+        CELL_PASSES(FACTS_CASE)
     }
-    return -1;
+    return (pass_facts){0};
+}
+
+INLINE int kind_of(pass_facts facts, int partial)
+{
+    return OBSERVED && partial >= facts.reductions ? STATS : facts.sums >> partial & 1 ? SUM : KEY;
 }
 
 /* The part of a pass that visits no cell. */
-INLINE void end_pass(task_context *world, passes_state *state)
+INLINE void end_pass(task_context *world, passes_state *state, observer o)
 {
     const uint pass = state->pass++;
+#if OBSERVED
+    if (pass == TICK_PASS) end_observations(world, state, o);
+#endif
     switch (pass) {
         SCALARS
     }
@@ -49,87 +64,170 @@ INLINE void end_pass(task_context *world, passes_state *state)
     state->steps++;
 }
 
+INLINE void take_results(task_context *world, passes_state *state, const passes_partial *totals,
+                         observer o)
+{
+#define FLIP_CASE(number, function, flips, is_small, reductions, partials, sums)                   \
+    case number: state->flipped ^= flips; break;
+    switch (state->pass) {
+        CELL_PASSES(FLIP_CASE)
+    }
+    switch (state->pass) {
+        RESULTS
+    }
+#if OBSERVED
+    if (state->pass == TICK_PASS || (int)state->pass == FUSED_PASS)
+        take_observations(world, state, totals + facts_of(state->pass).reductions, o);
+#endif
+}
+
+INLINE bool visits_cells(const passes_state *state, observer o)
+{
+#if OBSERVED
+    if (state->pass == TICK_PASS) return !state->is_observed && is_observed_step(state, o);
+#endif
+    return facts_of(state->pass).has_cells;
+}
+
 /* Ends any pending pass, and goes on to the next that visits the cells. False if there is none yet.
  */
-NOINLINE bool find_cell_pass(task_context *world, passes_state *state, const passes_partial *totals,
-                             bool is_not_finite, ulong goal)
+PASS_FUNCTION bool find_cell_pass(task_context *world, passes_state *state,
+                                  const passes_partial *totals, bool is_not_finite, ulong goal,
+                                  observer o)
 {
     if (state->is_pending) {
-#define FLIP_CASE(number, function, reductions, flips)                                             \
-    case number: state->flipped ^= flips; break;
-        switch (state->pass) {
-            CELL_PASSES(FLIP_CASE)
-        }
-        switch (state->pass) {
-            RESULTS
-        }
+        take_results(world, state, totals, o);
         if (is_not_finite) state->status = PASSES_NOT_FINITE;
     }
     for (int i = 0; i < MAX_SCALAR_PASSES; i++) {
         if (!state->is_pending && (state->status || state->steps >= goal)) break;
-        if (!state->is_pending && reductions_of(state->pass) >= 0) return true;
+        if (!state->is_pending && visits_cells(state, o)) return true;
         state->is_pending = false;
-        end_pass(world, state);
+        end_pass(world, state, o);
     }
     return false;
 }
 
-INLINE bool run_cell_pass(WORLD, uint pass, pass_task job, passes_partial *partials)
+INLINE bool run_cell_pass(WORLD, uint pass, pass_task job, passes_partial *results)
 {
-#define RUN_CASE(number, function, reductions, flips)                                              \
-    case number: return function(world, job, partials);
+#define RUN_CASE(number, function, flips, is_small, reductions, partials, sums)                    \
+    case number: return function(world, job, results);
     switch (pass) {
         CELL_PASSES(RUN_CASE)
     }
     return false;
 }
 
+INLINE void load_state(global const COHERENT control *from, task_context *world,
+                       passes_state *state)
+{
+    *state = from->state;
+    EACH (i, PARAMS + OBSERVED) world->params[i] = from->params[i];
+    world->time = state->time;
+}
+
+INLINE void save_state(global control *to, WORLD, passes_state state)
+{
+    state.time = world->time;
+    to->state = state;
+    EACH (i, PARAMS + OBSERVED) to->params[i] = world->params[i];
+}
+
+/* PoCL is very slow to compile a loop with barriers that may not be entered. */
+#define FOR_PARTIALS(r, count) for (int r = 0; r < (count) || (!r && !PTX && GROUP > 1); r++)
+
 /* A member has two copies of its partial results and of its NaN flag, since one work-group may be
  * writing while another still reads. For the same reason the states go from `before` to `after`. */
 KERNEL void advance(global cell *first, global cell *second, global const cell *constants,
                     global const member *table, global const control *before, global control *after,
-                    global passes_partial *partials, global uint *nan_flags, global cell *traces,
-                    global REAL *scratch, ulong goal, uint max_passes)
+                    global passes_partial *partials, SHARED_FLAGS, global cell *traces,
+                    global REAL *scratch, global ulong *rows, ulong every, ulong goal,
+                    uint max_passes, ulong spins)
 {
     local passes_partial shared[GROUP];
-    const uint owner = get_group_id(1), group = get_group_id(0), groups = get_num_groups(0);
+    local uint word;
+    const uint owner = get_group_id(1), groups = get_num_groups(0);
+    const bool is_first_item = get_local_id(0) == 0;
     task_context world;
+    passes_state state;
     enter(table + owner, constants, &world);
-    passes_state state = before[owner].state;
-    EACH (i, PARAMS) world.params[i] = before[owner].params[i];
-    world.time = state.time;
+    load_state(before + owner, &world, &state);
     partials += (ulong)owner * 2 * REDUCTIONS * groups;
-    nan_flags += 2 * owner;
+    flags += owner;
     const uint mode = begin_flushing();
 
-    for (uint n = 0; n < max_passes && !state.status && state.steps < goal; n++) {
+    bool is_last = false;              /* this group has ended a pass, and goes on alone */
+    bool saves = get_group_id(0) == 0; /* the state, and the observer's rows */
+    bool goes_on = !state.status && state.steps < goal;
+    for (uint shared_passes = 0, small_passes = 0; goes_on;) {
         passes_partial results[REDUCTIONS];
-        const int pending = state.is_pending ? reductions_of(state.pass) : 0;
-        for (int r = 0; r < pending; r++) {
-            passes_partial own = NO_CELLS;
-            for (uint i = get_local_id(0); i < groups; i += GROUP)
-                own = merge(own, partials[(state.turn * REDUCTIONS + r) * groups + i]);
-            results[r] = merge_group(own, shared);
-        }
-        state.is_pending = find_cell_pass(&world, &state, results, nan_flags[state.turn], goal);
-        state.turn ^= 1;
+        *results = NO_STATS;
+        const pass_facts ended = facts_of(state.is_pending ? state.pass : PASS_COUNT);
+        FOR_PARTIALS (r, ended.partials)
+            results[r] = merge_all(partials + (state.turn * REDUCTIONS + r) * groups,
+                                   r < ended.partials ? groups : 0, kind_of(ended, r), shared);
+        const observer o = {rows + (ulong)owner * ROW_WORDS, get_num_groups(1), every,
+                            saves && is_first_item};
+        bool runs = find_cell_pass(&world, &state, results, flags->not_finite[state.turn], goal, o);
 
-        const pass_task job = {first, second, state.flipped, group, groups, traces + state.trace};
-        if (state.is_pending && run_cell_pass(&world, state.pass, job, results))
-            nan_flags[state.turn] = 1;
+        const bool is_alone =
+            is_last && runs && facts_of(state.pass).is_small && small_passes++ < MAX_SMALL_PASSES;
+        const bool hands_over = is_last && !is_alone;
+        bool opens = false;
+        if (SYNCS && hands_over) {
+            const uint round = state.round++;
+            opens = runs && shared_passes < max_passes && state.time_outs < PASSES_MAX_TIME_OUTS;
+            if (is_first_item) {
+                save_state(after + owner, &world, state);
+                if (move_gate(flags, round, opens)) {
+                    opens = false;
+                    after[owner].state.time_outs = state.time_outs + 1;
+                }
+            }
+            saves = false;
+        }
+        if (SYNCS) opens = broadcast(opens, &word);
+        if (hands_over) runs = opens;
+        is_last = is_alone;
+
+        state.is_pending = runs;
+        state.turn ^= runs;
+        const pass_task job = {first,
+                               second,
+                               state.flipped,
+                               get_local_id(0),
+                               is_alone ? 0 : get_group_id(0),
+                               is_alone ? 1 : groups,
+                               traces + state.trace};
+        if (runs && run_cell_pass(&world, state.pass, job, results))
+            flags->not_finite[state.turn] = 1;
         barrier(CLK_LOCAL_MEM_FENCE); /* or PoCL 3.1 lets one work-item take that branch for all */
-        const int made = state.is_pending ? reductions_of(state.pass) : 0;
-        for (int r = 0; r < made; r++) {
-            const passes_partial own = merge_group(results[r], shared);
-            if (get_local_id(0) == 0)
-                partials[(state.turn * REDUCTIONS + r) * groups + group] = own;
+        const pass_facts made = facts_of(runs ? state.pass : PASS_COUNT);
+        FOR_PARTIALS (r, made.partials) {
+            const passes_partial own = merge_group(results[r], kind_of(made, r), shared);
+            if (is_first_item && r < made.partials)
+                partials[(state.turn * REDUCTIONS + r) * groups + job.group] = own;
         }
         barrier(CLK_GLOBAL_MEM_FENCE);
+
+        shared_passes += !is_alone;
+#if LAST_GROUP_ENDS
+        const bool meets = runs && !is_alone;
+        is_last |= broadcast(meets && is_first_item && arrives_last(flags), &word);
+        if (meets) saves = is_last;
+        goes_on = is_last;
+#if SYNCS
+        const bool waits = meets && !is_last && state.time_outs < PASSES_MAX_TIME_OUTS;
+        goes_on |=
+            broadcast(waits && is_first_item && passes_gate(flags, state.round, spins), &word);
+        if (goes_on && !is_last) load_state(after + owner, &world, &state);
+        barrier(CLK_GLOBAL_MEM_FENCE);
+#endif
+#else
+        goes_on = shared_passes < max_passes && !state.status && state.steps < goal;
+#endif
     }
 
     end_flushing(mode);
-    if (group || get_local_id(0)) return;
-    state.time = world.time;
-    after[owner].state = state;
-    EACH (i, PARAMS) after[owner].params[i] = world.params[i];
+    if (saves && is_first_item) save_state(after + owner, &world, state);
 }

@@ -143,8 +143,9 @@ typedef struct {
     /* Is called when a job's parameters have changed. */
     bool (*update_params)(void *group, gridstep_error *err);
 
-    /* Between these two, a model without passes or scalars that is alone in its group takes up to
-     * BACKEND_MAX_DIGESTS steps, and the digest of those fields is made behind each. The second
+    /* Between these two, a model that is alone in its group takes up to
+     * BACKEND_MAX_DIGESTS steps, and the digest of those fields and of its scalars is made behind
+     * each. One without passes must have neither scalars nor types of the fields' own. The second
      * gives them, unless `steps` is 0. */
     bool (*begin_digests)(void *group, const int *fields, int count, gridstep_error *err);
     bool (*end_digests)(void *group, uint64_t steps, uint64_t *digests, gridstep_error *err);

@@ -7,7 +7,7 @@ backends = [
   'stencil',
 ]
 
-backend_sources = []
+backend_sources = files('pass_ops.c')
 backend_list = ''
 foreach name : backends
   subdir(name)

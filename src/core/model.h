@@ -124,6 +124,13 @@ static inline bool core_has_scalars(const core_model *model)
     return model && model->param_count && model->params[model->param_count - 1].is_scalar;
 }
 
+static inline int core_scalar_count(const core_model *model)
+{
+    int count = 0;
+    for (int i = 0; i < model->param_count; i++) count += model->params[i].is_scalar;
+    return count;
+}
+
 /* `what` is CORE_TABLE_START, CORE_TABLE_ROWS or CORE_TABLE_COLUMNS. */
 static inline int64_t core_table_shape(const core_model *model, int table, int what)
 {

@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 
-/* The kernels know these by number, in kernels/common/values.cl. Nothing is computed in CORE_UINT8,
- * or in those from CORE_INT8 on: they are only stored. */
+/* The kernels know these by number, in kernels/common/field_bits.cl. Nothing is computed in
+ * CORE_UINT8, or in those from CORE_INT8 on: they are only stored. */
 typedef enum {
     CORE_BOOL,
     CORE_UINT8,

@@ -9,23 +9,43 @@ enum {
     MAX_PASSES = 1 << 14,
     GROUPS_PER_UNIT = 4,  /* of a GPU; each has to merge the partial results of all */
     LONE_GROUP_CELLS = 4, /* for each lane, that take less time than a launch does */
+    SYNCED_CELLS = 8,     /* for each lane, up to which waiting is quicker than a launch */
+    OBSERVER_OPERATIONS = 15,
+    SMALL_SAMPLE_POINTS = 2048,
+    SMALL_INJECTION_POINTS = 2,
+    MAX_SHARED_POINTS = 1 << 19,
     PASS_OVERHEAD_CELLS = 256
 };
 
-static size_t groups_for(const planner_stencil_job *job, uint64_t cells, uint64_t work)
+/* Unless that is asked for, groups wait for each other only on NVIDIA, as with the grid barrier. */
+static bool wants_to_sync(const planner_stencil_job *job, uint64_t cells)
+{
+    const device_profile *target = &job->target;
+    const uint64_t members = job->stencil->member_count, units = target->about.compute_units;
+    return members < units && (job->mode == PLANNER_SYNCED ||
+                               (job->mode == PLANNER_FASTEST && target->has_ptx &&
+                                cells * members <= SYNCED_CELLS * units * target->group_size));
+}
+
+static size_t groups_for(const planner_stencil_job *job, uint64_t cells, uint64_t work, bool syncs)
 {
     const device_profile *target = &job->target;
     const uint64_t members = job->stencil->member_count, units = target->about.compute_units;
     if (target->group_size == 1)
-        return BASE_CLAMP(2 * work / target->cpu.thread_stencil_work, 1,
-                          base_ceil_div(units, members));
+        return planner_must_share(job)
+                   ? units
+                   : BASE_CLAMP(2 * work / target->cpu.thread_stencil_work, 1,
+                                syncs ? units / members : base_ceil_div(units, members));
     const uint64_t needed = base_ceil_div(cells, target->group_size);
     if (needed <= LONE_GROUP_CELLS && job->mode != PLANNER_ONE_STEP) return 1;
-    return BASE_MIN(needed, base_ceil_div(GROUPS_PER_UNIT * units, members));
+    const char *tune = getenv("TUNE_GROUPS");
+    const uint64_t per = tune ? strtoul(tune, NULL, 10) : syncs ? 1 : GROUPS_PER_UNIT;
+    return BASE_MIN(needed, syncs ? per * units / members : base_ceil_div(per * units, members));
 }
 
-/* A lone work-group takes as many passes as fit in about 10 ms. */
-static void plan_launches(const planner_stencil_job *job, uint64_t operations, planner_passes *plan)
+/* A launch that can take many passes takes as many as fit in about 10 ms. */
+static void plan_launches(const planner_stencil_job *job, const planner_passes_options *options,
+                          uint64_t operations, planner_passes *plan)
 {
     const codegen_stencil *stencil = job->stencil;
     const device_profile *target = &job->target;
@@ -33,10 +53,15 @@ static void plan_launches(const planner_stencil_job *job, uint64_t operations, p
         (uint64_t)(stencil->max_size[0] * stencil->max_size[1] * stencil->max_size[2]);
     const uint64_t work = base_saturating_mul(cells + PASS_OVERHEAD_CELLS, operations);
     plan->group_size = target->group_size;
-    plan->groups = groups_for(job, cells, work);
+    const bool syncs = !options->leaves_open && wants_to_sync(job, cells);
+    plan->groups = groups_for(job, cells, work, syncs);
+    /* Only on these devices is one group known to see what the others have just stored. */
+    plan->last_group_ends =
+        plan->groups > 1 && !options->leaves_open && (syncs || target->has_ptx || target->is_cpu);
+    plan->syncs = syncs && plan->last_group_ends;
     const uint64_t turns = base_ceil_div(stencil->member_count, target->about.compute_units);
-    const uint64_t fit = target->cpu.launch_stencil_work / work / turns;
-    plan->max_passes = plan->groups > 1 || job->mode == PLANNER_ONE_STEP
+    const uint64_t fit = target->cpu.launch_stencil_work * plan->groups / work / turns;
+    plan->max_passes = (plan->groups > 1 && !plan->syncs) || job->mode == PLANNER_ONE_STEP
                            ? 1
                            : (uint32_t)BASE_CLAMP(fit, 1, MAX_PASSES);
     plan->work = base_saturating_mul(work / 4 + 1, plan->max_passes * stencil->member_count);
@@ -50,14 +75,17 @@ static size_t width_for(const planner_stencil_job *job, uint64_t operations)
     return (uint64_t)job->stencil->max_size[0] < width ? 1 : width;
 }
 
-static void write_source(const planner_stencil_job *job, const codegen_pass *all, size_t width,
-                         planner_passes *plan)
+static void write_source(const planner_stencil_job *job, const planner_passes_options *options,
+                         const codegen_pass *all, size_t width, planner_passes *plan)
 {
     const codegen_stencil *stencil = job->stencil;
     base_text *source = &plan->source;
     codegen_define(source, "PTX", job->target.has_ptx);
     codegen_define(source, "MAY_SET_MODE", !stencil->needs_subnormals);
     codegen_define(source, "REDUCTIONS", (uint64_t)plan->reductions);
+    codegen_define(source, "OBSERVED", (uint64_t)plan->observed);
+    codegen_define(source, "LAST_GROUP_ENDS", plan->last_group_ends);
+    codegen_define(source, "SYNCS", plan->syncs);
     const bool is_vast =
         stencil->max_size[0] * stencil->max_size[1] * stencil->max_size[2] > INT32_MAX;
     base_text_add(source, "#define CELL_INDEX %s\n", is_vast ? "ulong" : "uint");
@@ -69,33 +97,102 @@ static void write_source(const planner_stencil_job *job, const codegen_pass *all
         if (!all[i].has_cells) continue;
         const bool has_points = core_pass_has_points(&stencil->model->passes[i]);
         if (has_points)
-            codegen_pass_points(stencil, i, source);
+            codegen_pass_points(stencil, i, !all[i].is_small, source);
         else
             codegen_pass_cells(stencil, i, &all[i], source);
         planner_add_file(source, has_points ? "pass_points.cl" : "pass_cells.cl");
     }
+    if (plan->observed) {
+        codegen_define(source, "DIGESTS", options->digests);
+        codegen_pass_observer(stencil, options->fields, options->field_count, all, source);
+        planner_add_file(source, "digest_terms.cl");
+        planner_add_file(source, "pass_observer.cl");
+    }
+    planner_add_file(source, "pass_groups.cl");
     codegen_pass_control(stencil, all, source);
     planner_add_file(source, "passes.cl");
 }
 
-planner_passes planner_plan_passes(const planner_stencil_job *job)
+/* The last pass that stores a field, if that is an update which each step runs once; or CORE_NONE.
+ */
+static int find_last_update(const core_model *model)
+{
+    int last = CORE_NONE;
+    for (int i = 0; i < model->pass_count; i++)
+        for (int n = 0; n < model->passes[i].store_count; n++) {
+            const core_store store = model->passes[i].stores[n];
+            if (store.kind == CORE_TO_ARRAY && store.index < model->field_count) last = i;
+        }
+    for (int i = 0; last != CORE_NONE && i < model->pass_count; i++)
+        if (model->passes[i].kind == CORE_PASS_JUMP &&
+            (i < last) == (model->passes[i].target > last))
+            return CORE_NONE;
+    return last != CORE_NONE && model->passes[last].kind == CORE_PASS_UPDATE ? last : CORE_NONE;
+}
+
+/* Sharing out an injection's cells takes time that grows as the square of the points. */
+static bool is_small(const planner_stencil_job *job, const core_pass *pass, bool is_serial)
+{
+    if (!core_pass_has_points(pass)) return false;
+    int64_t points = 0;
+    for (size_t i = 0; i < job->stencil->member_count; i++)
+        points = BASE_MAX(
+            points, core_table_shape(job->stencil->members[i], pass->points, CORE_TABLE_ROWS));
+    if (pass->kind == CORE_PASS_SAMPLE) return points <= SMALL_SAMPLE_POINTS;
+    return is_serial || job->target.group_size == 1 || points <= SMALL_INJECTION_POINTS ||
+           points > MAX_SHARED_POINTS;
+}
+
+static bool analyse(const planner_stencil_job *job, const planner_passes_options *options,
+                    int observed, codegen_pass *all)
+{
+    const codegen_stencil *stencil = job->stencil;
+    const core_model *model = stencil->model;
+    bool fuses = options->fuses;
+    for (int i = 0; i < model->field_count; i++) fuses &= !model->arrays[i].own_type;
+    const int fused = fuses ? find_last_update(model) : CORE_NONE;
+    for (int i = 0; i < model->pass_count; i++) {
+        if (!codegen_analyse_pass(stencil, i, &all[i])) return false;
+        all[i].is_small = is_small(job, &model->passes[i], all[i].is_serial);
+        if (options->flips_all && all[i].has_cells)
+            all[i].flips = UINT64_MAX >> (64 - stencil->slots);
+        if (i == fused || model->passes[i].kind == CORE_PASS_TICK) all[i].observed = observed;
+        all[i].operations += OBSERVER_OPERATIONS * all[i].observed;
+    }
+    return true;
+}
+
+static uint64_t count_passes(const core_model *model, const planner_passes_options *options,
+                             const codegen_pass *all, const planner_passes *plan)
+{
+    uint64_t count = 0;
+    for (int i = 0; i < model->pass_count; i++) {
+        if (model->passes[i].condition != CORE_NONE || (all[i].observed && !options->digests))
+            return 0;
+        count +=
+            (all[i].has_cells || all[i].observed) && !(all[i].is_small && plan->last_group_ends);
+    }
+    return count;
+}
+
+planner_passes planner_plan_passes(const planner_stencil_job *job,
+                                   const planner_passes_options *options)
 {
     const core_model *model = job->stencil->model;
-    planner_passes plan = {.reductions = 1};
+    planner_passes plan = {.reductions = 1,
+                           .observed = options->digests ? 1 : options->field_count};
     codegen_pass *all = calloc((size_t)model->pass_count, sizeof *all);
-    plan.source.failed = !all;
+    plan.source.failed = !all || !analyse(job, options, plan.observed, all);
     uint64_t operations = 1;
-    bool has_conditions = false;
-    for (int i = 0; all && i < model->pass_count; i++) {
-        plan.source.failed |= !codegen_analyse_pass(job->stencil, i, &all[i]);
+    for (int i = 0; !plan.source.failed && i < model->pass_count; i++) {
         operations = BASE_MAX(operations, (uint64_t)all[i].operations);
-        plan.reductions = BASE_MAX(plan.reductions, all[i].reductions);
-        plan.passes_per_step += all[i].has_cells;
-        has_conditions |= model->passes[i].condition != CORE_NONE;
+        plan.reductions = BASE_MAX(plan.reductions, all[i].reductions + all[i].observed);
     }
-    if (has_conditions) plan.passes_per_step = 0;
-    plan_launches(job, operations, &plan);
-    if (!plan.source.failed) write_source(job, all, width_for(job, operations), &plan);
+    plan_launches(job, options, operations, &plan);
+    if (!plan.source.failed) {
+        plan.passes_per_step = count_passes(model, options, all, &plan);
+        write_source(job, options, all, width_for(job, operations), &plan);
+    }
     free(all);
     return plan;
 }

@@ -159,6 +159,7 @@ void planner_start_stencil(const codegen_stencil *stencil, size_t group_size, si
     planner_add_file(source, "barrier.h");
     planner_add_file(source, "grid_barrier.cl");
     planner_add_file(source, "hash.cl");
+    planner_add_file(source, "field_bits.cl");
     planner_add_file(source, "values.cl");
     if (stencil->model->flushes) planner_add_file(source, "flush.cl");
     if (stencil->own_types) {

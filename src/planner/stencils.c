@@ -84,7 +84,6 @@ void planner_stencil_ops_source(const codegen_stencil *stencil, size_t group_siz
         if (type == stencil->model->type || stencil->own_types >> type & 1)
             base_text_add(source, " CASE(%d)", type);
     base_text_add(source, "\n");
-    planner_add_file(source, "field_bits.cl");
     planner_add_file(source, "reduce.cl");
 }
 

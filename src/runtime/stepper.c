@@ -8,8 +8,7 @@
 
 enum { MAX_ROUNDS = 1 << 16, MAX_TIME_OUTS = 3 };
 
-/* PoCL can be told to run more threads than there are cores, and then they cannot all spin. */
-static uint32_t usable_units(const device_profile *profile)
+uint32_t runtime_usable_units(const device_profile *profile)
 {
     cpu_set_t cores;
     const bool is_known = profile->is_cpu && sched_getaffinity(0, sizeof cores, &cores) == 0;
@@ -92,18 +91,23 @@ static bool enqueue_plain(runtime_stepper *stepper, const runtime_kernel *kernel
 
 /* ---- Launches with barriers ---- */
 
-/* A barrier waits for about a second, and longer if a round is very long. */
+uint64_t runtime_barrier_spins(const device_context *device, uint64_t work)
+{
+    const device_profile *profile = device_describe(device);
+    uint64_t spins = profile->barrier_spins + work / profile->work_per_spin;
+    const char *limit = getenv("GRIDSTEP_SPIN_LIMIT");
+    if (limit) base_scan_unsigned(&limit, UINT32_MAX, &spins);
+    return spins;
+}
+
 static runtime_barrier barrier_for(const runtime_stepper *stepper, const runtime_kernel *kernel)
 {
     const device_profile *profile = device_describe(stepper->device);
     const uint64_t round = base_saturating_mul(kernel->work, kernel->depth);
-    runtime_barrier barrier = {
+    return (runtime_barrier){
         .barrier_state = stepper->barrier_state,
-        .spins = {profile->join_spins, profile->barrier_spins + round / profile->work_per_spin},
-        .max_groups = profile->barrier_groups * usable_units(profile)};
-    const char *limit = getenv("GRIDSTEP_SPIN_LIMIT");
-    if (limit) base_scan_unsigned(&limit, UINT32_MAX, &barrier.spins[1]);
-    return barrier;
+        .spins = {profile->join_spins, runtime_barrier_spins(stepper->device, round)},
+        .max_groups = profile->barrier_groups * runtime_usable_units(profile)};
 }
 
 /* Keeps launches between 10 and 40 ms: far below a display's watchdog, and far above the gap that

@@ -66,6 +66,12 @@ bool runtime_stepper_enqueue(runtime_stepper *stepper, const runtime_kernel *ker
                              runtime_run *run, gridstep_error *err);
 bool runtime_stepper_end(runtime_stepper *stepper, runtime_run *run, gridstep_error *err);
 
+/* PoCL can be told to run more threads than there are cores, and then they cannot all spin. */
+uint32_t runtime_usable_units(const device_profile *profile);
+
+/* A barrier waits for about a second, and longer if the `work` before it is very long. */
+uint64_t runtime_barrier_spins(const device_context *device, uint64_t work);
+
 /* Releases the buffers. */
 void runtime_stepper_close(runtime_stepper *stepper);
 

@@ -11,12 +11,17 @@ static bool small;
 typedef struct {
     size_t group_size;
     const char *strategy;
+    bool is_portable; /* a GPU on which the last work-group does not end a pass */
 } form;
 
 static device_profile profile_for(form f)
 {
-    device_profile profile = rule_trial_profile(TRIAL_NATIVE, f.group_size ? 3 : 0);
+    device_profile profile =
+        rule_trial_profile(TRIAL_NATIVE, !f.group_size                            ? 0
+                                         : strcmp(f.strategy, "global-sync") == 0 ? 2
+                                                                                  : 3);
     if (f.group_size) profile.group_size = f.group_size;
+    if (f.is_portable) profile.is_cpu = profile.has_ptx = false;
     return profile;
 }
 
@@ -142,7 +147,8 @@ static const char mixed[] =
 static void every_kind_of_pass_matches_the_reference(void **state)
 {
     (void)state;
-    static const form forms[] = {{8, "auto"}, {32, "finish-each"}, {1, "queued"}};
+    static const form forms[] = {
+        {8, "auto"}, {32, "finish-each", true}, {1, "queued"}, {8, "global-sync"}};
     for (size_t i = 0; i < (small ? 1 : BASE_COUNT(forms)); i++) {
         gridstep_sim *sims[2];
         create(mixed, (uint64_t[3]){small ? 5 : 37, small ? 3 : 23}, forms[i], sims);

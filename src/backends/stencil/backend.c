@@ -34,29 +34,12 @@ static bool start(void *group, int array, size_t first, size_t count, const core
     return stencil_group_init(group, array, err);
 }
 
-/* The caller may have made a member finite since the last step, or spoilt it. */
 static bool step(void *group, runtime_run *run, backend_progress *members, gridstep_error *err)
 {
     stencil_group *own = group;
-    if (own->stencil.model->pass_count) return stencil_passes_step(own, run, members, err);
-    for (size_t i = 0; i < own->members.count; i++) {
-        stencil_member *member = own->members.at[i];
-        member->step = members[i].step;
-        if (members[i].is_stopped == member->has_stopped) continue;
-        if (members[i].is_stopped)
-            stencil_stop(member, members[i].step);
-        else if (!stencil_resume(member, run->report->step, err))
-            return false;
-    }
-    const bool ok = stencil_group_step(own, run, err);
-    for (size_t i = 0; i < own->members.count; i++) {
-        const stencil_member *member = own->members.at[i];
-        members[i].is_stopped = member->has_stopped;
-        backend_advance(&members[i],
-                        member->has_stopped ? member->step - members[i].step : run->done,
-                        (double)core_array_cells(member->model, 0));
-    }
-    return ok;
+    if (!own->stencil.model->pass_count) return stencil_step(own, run, members, err);
+    return (own->digests.is_on ? stencil_passes_digest : stencil_passes_step)(own, run, members,
+                                                                              err);
 }
 
 static bool read_values(void *owner, int array, int64_t first, int64_t count, void *values,
@@ -157,6 +140,7 @@ const backend_ops stencil_backend = {
     .destroy = stencil_destroy,
     .start = start,
     .step = step,
+    .step_measured = stencil_step_measured,
     .read = read_state,
     .write = write_values,
     .reduce = reduce,
@@ -166,4 +150,5 @@ const backend_ops stencil_backend = {
     .end_digests = stencil_end_digests,
     .locate = locate,
     .copy_rows = copy_rows,
+    .passes = &stencil_pass_ops,
 };

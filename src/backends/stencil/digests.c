@@ -1,5 +1,5 @@
 /* Makes the digest of each step for a recording. A kernel is queued behind every launch, and the
- * host reads the results of many steps at once. */
+ * host reads the results of many steps at once. For a model with passes, observer.c does that. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,7 +33,8 @@ static bool prepare(stencil_group *group, const int *fields, int count, gridstep
     /* The lowest bit says that a field never changes, and so lies among the constants. */
     uint64_t places[CORE_MAX_ARRAYS];
     for (int i = 0; i < count; i++)
-        places[i] = 2 * member->starts[fields[i]] + (model->arrays[fields[i]].next == CORE_NONE);
+        places[i] = 2 * member->starts[fields[i]] * core_type_size(model->type) +
+                    (model->arrays[fields[i]].next == CORE_NONE);
     const size_t bytes = BACKEND_MAX_DIGESTS * d->groups * sizeof *d->sums;
     base_text source = {0};
     planner_digest_source(model->type, group_size, &source);
@@ -68,8 +69,15 @@ bool stencil_begin_digests(void *group, const int *fields, int count, gridstep_e
     stencil_digests *d = &own->digests;
     const bool is_prepared =
         d->field_count == count && memcmp(d->fields, fields, (size_t)count * sizeof *fields) == 0;
-    if (!is_prepared && !prepare(own, fields, count, err)) return false;
     d->rows = 0;
+    if (own->stencil.model->pass_count) {
+        memcpy(d->fields, fields, (size_t)count * sizeof *fields);
+        d->field_count = count;
+        if (!d->sums) d->sums = calloc(BACKEND_MAX_DIGESTS, sizeof *d->sums);
+        d->is_on = d->sums != NULL;
+        return d->is_on || base_out_of_memory(err);
+    }
+    if (!is_prepared && !prepare(own, fields, count, err)) return false;
     own->stepper.watch = (runtime_watch){enqueue_digest, own};
     return true;
 }
@@ -79,7 +87,9 @@ bool stencil_end_digests(void *group, uint64_t steps, uint64_t *digests, gridste
     stencil_group *own = group;
     stencil_digests *d = &own->digests;
     own->stepper.watch = (runtime_watch){0};
-    if (!steps) return true;
+    if (d->is_on) memcpy(digests, d->sums, steps * sizeof *digests);
+    d->is_on = false;
+    if (!steps || own->stencil.model->pass_count) return true;
     /* A model in which no field changes has no launches, and one digest for all steps. */
     if ((!d->rows && !enqueue_digest(own, (device_buffer){0}, err)) ||
         !device_read(own->device, d->ops.staging, 0, d->sums, d->rows * d->groups * sizeof *d->sums,

@@ -175,7 +175,7 @@ static bool choose_plan(stencil_group *group, gridstep_error *err)
                                  core_is_real(model->type) && !model->flushes;
     const planner_stencil_job job = stencil_job(group);
     group->ops = (runtime_ops){group->device, .group_size = job.target.group_size};
-    if (model->pass_count) return stencil_passes_open(group, err);
+    if (model->pass_count) return stencil_passes_open(group, &(planner_passes_options){0}, err);
     return !group->stencil.slots ||
            runtime_plan_models(group->device, &group->tuning, job, &group->plan, err);
 }
@@ -194,8 +194,7 @@ static bool allocate_all(stencil_group *c, gridstep_error *err)
     return allocate(c, bytes_of(c, c->slot_cells), false, &c->stepper.buffers[0], err) &&
            allocate(c, bytes_of(c, c->slot_cells), true, &c->stepper.buffers[1], err) &&
            allocate(c, bytes_of(c, c->constant_cells), false, &c->constants, err) &&
-           allocate(c, c->plan.scratch_bytes + c->passes.plan.scratch_bytes, true, &c->scratch,
-                    err) &&
+           allocate(c, c->plan.scratch_bytes, true, &c->scratch, err) &&
            allocate(c, 2 * sizeof(uint64_t) * c->members.count, true, &c->flags_buffer, err);
 }
 

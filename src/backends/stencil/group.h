@@ -56,7 +56,8 @@ typedef struct {
     device_buffer places; /* of those fields */
     size_t groups;
     uint32_t rows;
-    uint64_t *sums; /* the host's copy of `staging` */
+    uint64_t *sums; /* the host's copy of `staging`; with passes, the digests themselves */
+    bool is_on;
 } stencil_digests;
 
 struct stencil_group {
@@ -80,6 +81,7 @@ struct stencil_group {
     stencil_subnormals subnormals;
     stencil_digests digests;
     stencil_passes passes;
+    uint64_t observed_every; /* the steps between calls of stencil_observe, or 0 */
     device_buffer constants, scratch, flags_buffer;
     stencil_table running, chosen; /* those that have not stopped, and any for a moment */
     bool is_running_known;
@@ -124,20 +126,39 @@ bool stencil_table_write(stencil_group *group, stencil_table *table, gridstep_er
 /* Starts an array from its `init`, in each member that neither has a file nor borrows it. */
 bool stencil_group_init(stencil_group *group, int array, gridstep_error *err);
 
+/* The inverse of rank_of in kernels/common/field_bits.cl. */
+double stencil_value_of_rank(core_type type, int64_t rank);
+
 /* Brings its facts about a field up to date: all of them, or all but hash and mean. */
 bool stencil_reduce(stencil_member *member, int field, bool is_full, gridstep_error *err);
 
 /* ---- steps.c ---- */
 
-/* Takes the members that have not stopped run->steps further. One that makes a value that is not
- * finite stops just after that step. If none is left, run->done may be anything. */
-bool stencil_group_step(stencil_group *group, runtime_run *run, gridstep_error *err);
+/* The backend's `step`, for a model without passes. */
+bool stencil_step(stencil_group *group, runtime_run *run, backend_progress *members,
+                  gridstep_error *err);
+
+/* Stops or resumes each member that the caller has spoilt or made finite since the last step. */
+bool stencil_note_stopped(stencil_group *group, const runtime_run *run,
+                          const backend_progress *members, gridstep_error *err);
+
+/* Brings the table of the running members up to date. */
+bool stencil_list_running(stencil_group *group, gridstep_error *err);
 
 /* Leaves a member out of later launches, as it is now, at this step. */
 void stencil_stop(stencil_member *member, uint64_t step);
 
-/* Takes back a member that has stopped, when the others are at this step. */
-bool stencil_resume(stencil_member *member, uint64_t step, gridstep_error *err);
+/* ---- observer.c ---- */
+
+bool stencil_step_measured(void *group, runtime_run *run, uint64_t every, backend_progress *members,
+                           gridstep_error *err);
+
+/* Enqueues the row for the step that a run has come to. */
+bool stencil_observe(stencil_group *group, runtime_run *run, gridstep_error *err);
+
+/* stencil_passes_step, which also adds to the group's digests. */
+bool stencil_passes_digest(stencil_group *group, runtime_run *run, backend_progress *member,
+                           gridstep_error *err);
 
 /* ---- The backend's calls in render.c and digests.c ---- */
 

@@ -3,9 +3,11 @@ backend_sources += files(
   'digests.c',
   'group.c',
   'layout.c',
+  'observer.c',
   'ops.c',
   'passes.c',
   'render.c',
+  'single_passes.c',
   'steps.c',
   'subnormal_check.c',
 )

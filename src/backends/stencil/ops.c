@@ -47,7 +47,7 @@ bool stencil_group_init(stencil_group *group, int array, gridstep_error *err)
 
 /* ---- Reductions ---- */
 
-static double value_of_rank(core_type type, int64_t rank)
+double stencil_value_of_rank(core_type type, int64_t rank)
 {
     if (!core_is_real(type)) return (double)rank;
     return rank < 0 ? -core_value_of(type, (uint64_t)~rank) : core_value_of(type, (uint64_t)rank);
@@ -73,8 +73,8 @@ static void combine_results(stencil_member *member, int field, bool second_pass,
         facts->stats.sum = sum;
         facts->stats.mean = core_mean(sum, (int)member->addend, core_array_cells(model, field));
     } else {
-        facts->stats.min = value_of_rank(core_array_type(model, field), all.min);
-        facts->stats.max = value_of_rank(core_array_type(model, field), all.max);
+        facts->stats.min = stencil_value_of_rank(core_array_type(model, field), all.min);
+        facts->stats.max = stencil_value_of_rank(core_array_type(model, field), all.max);
         facts->first_fault = all.first_fault;
     }
 }

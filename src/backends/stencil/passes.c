@@ -1,6 +1,5 @@
 /* Steps a launch group of models that have passes. kernels/families/passes.cl explains why the host
  * can enqueue launches without knowing which passes they will run. */
-#include <kernels/shared/passes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,29 +9,84 @@
 /* Launches between two looks at the states. At most twice as many come after the end. */
 enum { FIRST_SPAN = 4, MAX_SPAN = 128 };
 
-bool stencil_passes_open(stencil_group *group, gridstep_error *err)
+/* A model that has no passes gets its update as one if that is to be fused, and else none at all.
+ */
+static planner_passes plan_without_passes(planner_stencil_job job,
+                                          const planner_passes_options *options)
+{
+    codegen_stencil stencil = *job.stencil;
+    core_model model = {0};
+    memcpy(&model, stencil.model, offsetof(core_model, variants));
+    core_store stores[CORE_MAX_ARRAYS];
+    core_pass passes[] = {{CORE_PASS_UPDATE, stores, .condition = CORE_NONE},
+                          {CORE_PASS_TICK, .condition = CORE_NONE}};
+    for (int i = 0; i < model.field_count; i++)
+        if (model.arrays[i].next != CORE_NONE)
+            stores[passes->store_count++] = (core_store){CORE_TO_ARRAY, i, model.arrays[i].next};
+    model.passes = passes + !options->fuses;
+    model.pass_count = 1 + options->fuses;
+    stencil.model = &model;
+    job.stencil = &stencil;
+    if (!options->fuses) job.mode = PLANNER_BLOCKED;
+    return planner_plan_passes(&job, options);
+}
+
+static bool are_same(const planner_passes_options *a, const planner_passes_options *b)
+{
+    return a->field_count == b->field_count &&
+           memcmp(a->fields, b->fields, sizeof a->fields) == 0 && a->digests == b->digests &&
+           a->fuses == b->fuses && a->leaves_open == b->leaves_open;
+}
+
+static bool allocate(stencil_group *group, gridstep_error *err)
 {
     stencil_passes *own = &group->passes;
-    const planner_stencil_job job = stencil_job(group);
-    own->plan = planner_plan_passes(&job);
-    own->state_bytes = sizeof(passes_state) +
-                       sizeof(uint64_t) * (size_t)(core_all_params(group->stencil.model) + 1);
+    device_context *device = group->device;
     const size_t count = group->members.count, bytes = count * own->state_bytes;
     const size_t partials = 2 * count * (size_t)own->plan.reductions * own->plan.groups;
     own->copies = calloc(3, bytes);
-    return (own->copies || base_out_of_memory(err)) && base_text_ok(&own->plan.source, err) &&
-           device_allocate(group->device, bytes, &own->states[0], err) &&
-           device_allocate(group->device, bytes, &own->states[1], err) &&
-           device_allocate(group->device, partials * sizeof(passes_partial), &own->partials, err);
+    return (own->copies || base_out_of_memory(err)) &&
+           device_allocate(device, bytes, &own->states[0], err) &&
+           device_allocate(device, bytes, &own->states[1], err) &&
+           device_allocate(device, partials * sizeof(passes_partial), &own->partials, err) &&
+           device_allocate(device, count * sizeof(passes_flags), &own->flags, err) &&
+           device_clear(device, own->flags, own->flags.bytes, err) &&
+           runtime_reserve(device, own->plan.scratch_bytes, &own->scratch, err);
+}
+
+bool stencil_passes_open(stencil_group *group, const planner_passes_options *options,
+                         gridstep_error *err)
+{
+    stencil_passes *own = &group->passes;
+    const core_model *model = group->stencil.model;
+    if (own->copies && are_same(&own->options, options)) return true;
+    stencil_passes_close(own);
+    planner_stencil_job job = stencil_job(group);
+    if (job.mode == PLANNER_SYNCED && !group->tuning.profile)
+        job.target.about.compute_units = runtime_usable_units(&job.target);
+    own->options = *options;
+    own->every = UINT64_MAX;
+    own->plan =
+        model->pass_count ? planner_plan_passes(&job, options) : plan_without_passes(job, options);
+    own->state_bytes = sizeof(passes_state) +
+                       sizeof(uint64_t) * (size_t)(core_all_params(model) + own->plan.observed + 1);
+    if (base_text_ok(&own->plan.source, err) && allocate(group, err)) return true;
+    stencil_passes_close(own);
+    return false;
 }
 
 void stencil_passes_close(stencil_passes *passes)
 {
-    for (int i = 0; i < 2; i++) device_release(&passes->states[i]);
-    device_release(&passes->partials);
-    device_release(&passes->traces);
+    device_buffer *const buffers[] = {&passes->states[0], &passes->states[1], &passes->partials,
+                                      &passes->flags,     &passes->traces,    &passes->scratch,
+                                      &passes->rows};
+    for (size_t i = 0; i < BASE_COUNT(buffers); i++) device_release(buffers[i]);
+    device_program_free(passes->program);
     base_text_free(&passes->plan.source);
     free(passes->copies);
+    free(passes->analysed);
+    free(passes->host_partials);
+    *passes = (stencil_passes){0};
 }
 
 /* ---- States ---- */
@@ -60,6 +114,8 @@ static bool write_states(stencil_group *group, const backend_progress *members, 
         *state = (passes_state){.time = (int64_t)members[i].step,
                                 .flipped = member->flipped,
                                 .trace = traced,
+                                .round = state->round,
+                                .time_outs = state->time_outs,
                                 .status = members[i].is_stopped ? PASSES_STOPPED : PASSES_RUNNING};
         traced += steps * trace_width(member);
         uint64_t *params = (uint64_t *)(state + 1);
@@ -73,10 +129,11 @@ static bool write_states(stencil_group *group, const backend_progress *members, 
            device_write(group->device, to, 0, state_of(group, 0, 0), to.bytes, err);
 }
 
-static bool read_trace(const stencil_member *member, const passes_state *state, char *to,
-                       gridstep_error *err)
+bool stencil_passes_read_trace(const stencil_group *group, size_t index, char *to,
+                               gridstep_error *err)
 {
-    const stencil_group *group = member->group;
+    const stencil_member *member = group->members.at[index];
+    const passes_state *state = state_of(group, 0, index);
     const uint64_t count = state->steps * trace_width(member),
                    size = core_type_size(member->model->type);
     return !count || device_read(group->device, group->passes.traces, (state->trace - count) * size,
@@ -126,23 +183,40 @@ static bool take_state(stencil_member *member, const passes_state *state,
 
 /* ---- Launches ---- */
 
-static bool launch(stencil_group *group, uint64_t goal, bool marked, runtime_run *run,
-                   gridstep_error *err)
+/* The kernel needs a row for every member, and the stepper's table has only those that run. */
+static stencil_table *table_of(stencil_group *group)
+{
+    return group->stencil.model->pass_count ? &group->running : &group->chosen;
+}
+
+bool stencil_passes_launch(stencil_group *group, uint64_t goal, uint32_t max_passes, bool marked,
+                           runtime_run *run, gridstep_error *err)
 {
     stencil_passes *own = &group->passes;
     own->current ^= 1;
     run->report->launches++;
+    const core_model *model = group->stencil.model;
+    const int first = model->pass_count || own->options.fuses ? 0 : group->stepper.current;
+    const uint64_t spins =
+        own->plan.syncs ? runtime_barrier_spins(group->device, own->plan.work / max_passes) : 0;
     return device_launch(
-        group->program, "advance",
+        own->program, "advance",
         (device_range){own->plan.groups, own->plan.group_size, group->members.count},
         DEVICE_ARGUMENTS(
-            DEVICE_BUFFER(group->stepper.buffers[0]), DEVICE_BUFFER(group->stepper.buffers[1]),
-            DEVICE_BUFFER(group->constants), DEVICE_BUFFER(group->running.rows),
-            DEVICE_BUFFER(own->states[!own->current]), DEVICE_BUFFER(own->states[own->current]),
-            DEVICE_BUFFER(own->partials), DEVICE_BUFFER(group->flags_buffer),
-            DEVICE_BUFFER(own->traces), DEVICE_BUFFER(group->scratch), DEVICE_U64(goal),
-            DEVICE_U32(own->plan.max_passes)),
+            DEVICE_BUFFER(group->stepper.buffers[first]),
+            DEVICE_BUFFER(group->stepper.buffers[!first]), DEVICE_BUFFER(group->constants),
+            DEVICE_BUFFER(table_of(group)->rows), DEVICE_BUFFER(own->states[!own->current]),
+            DEVICE_BUFFER(own->states[own->current]), DEVICE_BUFFER(own->partials),
+            DEVICE_BUFFER(own->flags), DEVICE_BUFFER(own->traces), DEVICE_BUFFER(own->scratch),
+            DEVICE_BUFFER(own->rows), DEVICE_U64(own->every), DEVICE_U64(goal),
+            DEVICE_U32(max_passes), DEVICE_U64(spins)),
         marked, err);
+}
+
+static bool launch(stencil_group *group, uint64_t goal, bool marked, runtime_run *run,
+                   gridstep_error *err)
+{
+    return stencil_passes_launch(group, goal, group->passes.plan.max_passes, marked, run, err);
 }
 
 /* The launches that surely take the members from copy 0 of their states to the goal, or UINT64_MAX.
@@ -152,7 +226,9 @@ static uint64_t launches_for(const stencil_group *group, uint64_t goal)
     const planner_passes *plan = &group->passes.plan;
     const uint64_t passes =
         base_saturating_mul(plan->passes_per_step, goal - common_steps(group, 0));
-    return passes && passes < UINT64_MAX ? passes / plan->max_passes + 1 : UINT64_MAX;
+    const bool may_time_out = group->passes.time_outs > 0;
+    return passes && passes < UINT64_MAX && !may_time_out ? passes / plan->max_passes + 1
+                                                          : UINT64_MAX;
 }
 
 /* Enqueues until the members are seen to be at the goal, or are sure to get there. A marked launch
@@ -184,18 +260,28 @@ static bool enqueue(stencil_group *group, uint64_t goal, runtime_run *run,
     }
 }
 
+static void note_time_outs(stencil_group *group, gridstep_report *report)
+{
+    uint64_t all = 0;
+    for (size_t i = 0; i < group->members.count; i++) all += state_of(group, 0, i)->time_outs;
+    report->fallbacks += all - group->passes.time_outs;
+    group->passes.time_outs = all;
+}
+
 /* Leaves the members' states in copy 0. After a cancellation they go on to the end of a step. */
 static bool run_to(stencil_group *group, uint64_t goal, runtime_run *run, gridstep_error *cancelled,
                    gridstep_error *err)
 {
     const stencil_passes *own = &group->passes;
     while (common_steps(group, 0) < goal) {
-        run->report->finishes++;
+        const bool finishes = !run->skips_finish || group->stepper.strategy == RUNTIME_FINISH_EACH;
+        run->report->finishes += finishes;
         if (!enqueue(group, goal, run, cancelled->status ? NULL : cancelled, err) ||
-            !device_finish(group->device, err) ||
+            (finishes && !device_finish(group->device, err)) ||
             !device_read(group->device, own->states[own->current], 0, state_of(group, 0, 0),
                          own->states->bytes, err))
             return false;
+        note_time_outs(group, run->report);
         if (cancelled->status) goal = nearest_goal(group);
     }
     return true;
@@ -215,14 +301,26 @@ static bool run_all(stencil_group *group, runtime_run *run, gridstep_error *canc
 
 static bool prepare(stencil_group *group, gridstep_error *err)
 {
-    if (!group->program &&
-        !device_build(group->device, group->passes.plan.source.data, &group->program, err))
+    stencil_passes *own = &group->passes;
+    stencil_table *table = table_of(group);
+    if (!own->program && !device_build(group->device, own->plan.source.data, &own->program, err))
         return false;
-    if (group->is_running_known) return true;
-    memcpy((void *)group->running.members.at, (const void *)group->members.at,
+    if (table == &group->running && group->is_running_known) return true;
+    memcpy((void *)table->members.at, (const void *)group->members.at,
            group->members.count * sizeof(void *));
-    group->running.members.count = group->members.count;
-    return group->is_running_known = stencil_table_write(group, &group->running, err);
+    table->members.count = group->members.count;
+    if (!stencil_table_write(group, table, err)) return false;
+    group->is_running_known |= table == &group->running;
+    return true;
+}
+
+bool stencil_passes_begin(stencil_group *group, const backend_progress *members, uint64_t steps,
+                          gridstep_error *err)
+{
+    if (!prepare(group, err)) return false;
+    if (!steps) return true;
+    group->reduced[0] = group->reduced[1] = 0;
+    return write_states(group, members, steps, err);
 }
 
 static void report_work(const stencil_group *group, const runtime_run *run)
@@ -231,8 +329,9 @@ static void report_work(const stencil_group *group, const runtime_run *run)
     gridstep_report *report = run->report;
     const uint64_t steps = plan->passes_per_step ? plan->max_passes / plan->passes_per_step : 1;
     if (group->stepper.strategy != RUNTIME_FINISH_EACH)
-        report->strategy =
-            runtime_strategy_name(plan->max_passes > 1 ? RUNTIME_BLOCKED : RUNTIME_QUEUED);
+        report->strategy = runtime_strategy_name(plan->syncs            ? RUNTIME_GLOBAL_SYNC
+                                                 : plan->max_passes > 1 ? RUNTIME_BLOCKED
+                                                                        : RUNTIME_QUEUED);
     report->work_groups = plan->groups * group->members.count;
     report->steps_per_launch =
         BASE_MAX(report->steps_per_launch, BASE_CLAMP(steps, 1, BASE_MAX(run->done, 1)));
@@ -240,26 +339,31 @@ static void report_work(const stencil_group *group, const runtime_run *run)
                            (double)core_type_size(group->stencil.model->type) * (double)run->done;
 }
 
+bool stencil_passes_end(stencil_group *group, runtime_run *run, backend_progress *members,
+                        gridstep_error *err)
+{
+    bool is_flagged = false;
+    for (size_t i = 0; i < group->members.count; i++)
+        is_flagged |= take_state(group->members.at[i], state_of(group, 0, i), &members[i]);
+    run->done = nearest_goal(group);
+    report_work(group, run);
+    if (!is_flagged) return true;
+    for (size_t i = 0; i < group->members.count; i++) state_of(group, 0, i)->round = 0;
+    return device_clear(group->device, group->passes.flags, group->passes.flags.bytes, err);
+}
+
 bool stencil_passes_step(stencil_group *group, runtime_run *run, backend_progress *members,
                          gridstep_error *err)
 {
-    if (!prepare(group, err)) return false;
+    if (!stencil_passes_begin(group, members, run->steps, err)) return false;
     if (!run->steps) return true;
-    if (!write_states(group, members, run->steps, err)) return false;
-    group->reduced[0] = group->reduced[1] = 0;
     gridstep_error cancelled = {0};
     const double start = base_now();
     run->lost = !run_all(group, run, &cancelled, err);
     run->report->seconds += base_now() - start;
-    bool is_flagged = false;
-    for (size_t i = 0; !run->lost && i < group->members.count; i++) {
-        run->lost = !read_trace(group->members.at[i], state_of(group, 0, i), members[i].trace, err);
-        is_flagged |= take_state(group->members.at[i], state_of(group, 0, i), &members[i]);
-    }
-    run->done = run->lost ? 0 : nearest_goal(group);
-    report_work(group, run);
-    run->lost |= is_flagged &&
-                 !device_clear(group->device, group->flags_buffer, group->flags_buffer.bytes, err);
+    for (size_t i = 0; !run->lost && i < group->members.count; i++)
+        run->lost = !stencil_passes_read_trace(group, i, members[i].trace, err);
+    run->lost = run->lost || !stencil_passes_end(group, run, members, err);
     const bool ok = !run->lost && (!cancelled.status ||
                                    base_fail(err, cancelled.status, "%s", cancelled.message));
     gridstep_error_clear(&cancelled);

@@ -33,13 +33,29 @@ static bool change_sides(const stencil_member *member, gridstep_error *err)
     return true;
 }
 
-bool stencil_resume(stencil_member *member, uint64_t step, gridstep_error *err)
+/* Takes back a member that has stopped, when the others are at this step. */
+static bool resume(stencil_member *member, uint64_t step, gridstep_error *err)
 {
     stencil_group *group = member->group;
     if (group->members.count == 1) group->stepper.current = member->side;
     if (member->side != group->stepper.current && !change_sides(member, err)) return false;
     member->lag = step - member->step;
     member->has_stopped = group->is_running_known = false;
+    return true;
+}
+
+bool stencil_note_stopped(stencil_group *group, const runtime_run *run,
+                          const backend_progress *members, gridstep_error *err)
+{
+    for (size_t i = 0; i < group->members.count; i++) {
+        stencil_member *member = group->members.at[i];
+        member->step = members[i].step;
+        if (members[i].is_stopped == member->has_stopped) continue;
+        if (members[i].is_stopped)
+            stencil_stop(member, members[i].step);
+        else if (!resume(member, run->report->step, err))
+            return false;
+    }
     return true;
 }
 
@@ -191,8 +207,9 @@ static bool stop_failed_members(stencil_group *group, gridstep_error *err)
 
 /* ---- Runs ---- */
 
-static bool list_running(stencil_group *group, gridstep_error *err)
+bool stencil_list_running(stencil_group *group, gridstep_error *err)
 {
+    if (group->is_running_known) return true;
     stencil_list *running = &group->running.members;
     running->count = 0;
     for (size_t i = 0; i < group->members.count; i++) {
@@ -206,7 +223,7 @@ static bool list_running(stencil_group *group, gridstep_error *err)
 
 /* If a caller keeps asking for the same few steps, this plans again for that number, once the steps
  * left over from full launches have taken about as long as a build does. */
-static void refit(stencil_group *group, uint64_t steps)
+static void refit(stencil_group *group, uint64_t steps, uint64_t total)
 {
     if (steps != group->last_steps) group->leftover_seconds = 0;
     group->last_steps = steps;
@@ -215,7 +232,8 @@ static void refit(stencil_group *group, uint64_t steps)
         is_due ? 0
                : group->leftover_seconds +
                      planner_leftover_seconds(runtime_profile_of(group->device, &group->tuning),
-                                              &group->plan, steps);
+                                              &group->plan, steps) *
+                         (double)total / (double)BASE_MAX(steps, 1);
     if (!is_due) return;
     planner_stencil_job job = stencil_job(group);
     job.tunables = group->tuning.config.tunables;
@@ -234,10 +252,10 @@ static bool prepare(stencil_group *group, gridstep_error *err)
     return (group->program ||
             (base_text_ok(&group->plan.source, err) &&
              device_build(group->device, group->plan.source.data, &group->program, err))) &&
-           (group->is_running_known || list_running(group, err));
+           stencil_list_running(group, err);
 }
 
-/* Takes the run's steps in spans, between which the program may change. */
+/* Takes the run's steps in spans, between which the program may change or a row be made. */
 static bool enqueue(stencil_group *group, const runtime_kernel *kernel, runtime_run *run,
                     gridstep_error *err)
 {
@@ -246,20 +264,31 @@ static bool enqueue(stencil_group *group, const runtime_kernel *kernel, runtime_
     bool ok;
     do {
         const uint64_t before = run->done;
-        uint64_t steps = end - before;
+        const uint64_t every = group->observed_every;
+        uint64_t steps = every ? every - before % every : end - before;
         ok = stencil_watch_subnormals(group, run, &steps, err) &&
              runtime_stepper_enqueue(&group->stepper, kernel, steps, run, err);
         goal = before + steps;
+        if (!run->lost && every && run->done % every == 0) {
+            run->lost = !stencil_observe(group, run, err);
+            ok &= !run->lost;
+        }
         if (group->subnormals.are_met) run->report->subnormal_steps += run->done - before;
     } while (ok && run->done == goal && goal < end);
     return ok;
 }
 
-bool stencil_group_step(stencil_group *group, runtime_run *run, gridstep_error *err)
+/* A member that makes a value that is not finite stops just after that step. If none is left,
+ * run->done may be anything. */
+static bool step_running(stencil_group *group, runtime_run *run, gridstep_error *err)
 {
-    refit(group, run->steps);
+    const uint64_t at_a_time = group->observed_every ? group->observed_every : run->steps;
+    refit(group, at_a_time, run->steps);
     if (group->stencil.slots && !prepare(group, err)) return false;
     if (!group->running.members.count) {
+        for (run->done = group->observed_every; run->done && run->done <= run->steps;
+             run->done += at_a_time)
+            if (!stencil_observe(group, run, err)) return false;
         run->done = run->steps;
         return true;
     }
@@ -268,7 +297,7 @@ bool stencil_group_step(stencil_group *group, runtime_run *run, gridstep_error *
                            core_type_size(group->stencil.model->type);
     /* Starting the grid barrier and reading its result take as long as a few plain launches. */
     const bool syncs = group->plan.syncs && (group->stepper.strategy == RUNTIME_GLOBAL_SYNC ||
-                                             run->steps > 8 * (uint64_t)group->plan.depth);
+                                             at_a_time > 8 * (uint64_t)group->plan.depth);
     const runtime_kernel kernel = {.enqueue = launch_advance,
                                    .context = group,
                                    .depth = group->plan.depth,
@@ -281,4 +310,19 @@ bool stencil_group_step(stencil_group *group, runtime_run *run, gridstep_error *
     run->report->seconds += base_now() - start;
     run->lost = !ended || !stop_failed_members(group, err);
     return !run->lost && enqueued;
+}
+
+bool stencil_step(stencil_group *group, runtime_run *run, backend_progress *members,
+                  gridstep_error *err)
+{
+    if (!stencil_note_stopped(group, run, members, err)) return false;
+    const bool ok = step_running(group, run, err);
+    for (size_t i = 0; i < group->members.count; i++) {
+        const stencil_member *member = group->members.at[i];
+        members[i].is_stopped = member->has_stopped;
+        backend_advance(&members[i],
+                        member->has_stopped ? member->step - members[i].step : run->done,
+                        (double)core_array_cells(member->model, 0));
+    }
+    return ok;
 }

@@ -45,6 +45,7 @@ bool codegen_analyse_pass(const codegen_stencil *stencil, int pass, codegen_pass
     for (size_t i = 0; i < model->code.count; i++)
         if (needed[i]) shifted |= note_node(&model->code.nodes[i], found);
     free(needed);
+    found->is_serial = own->kind == CORE_PASS_INJECT && shifted >> own->stores->index & 1;
     if (core_pass_has_points(own)) found->operations = 0;
     for (int i = 0; i < own->store_count && !core_pass_has_points(own); i++) {
         const core_store store = own->stores[i];
@@ -98,6 +99,23 @@ static void print_cell_stores(const codegen_stencil *stencil, const core_pass *p
     }
 }
 
+/* The observer sees each field as the pass leaves it. */
+static void print_stats(const codegen_stencil *stencil, const core_pass *pass, int field,
+                        int partial, base_text *out)
+{
+    base_text_add(out, "    REDUCE_STATS(sums[%d], ", partial);
+    int i = 0;
+    while (i < pass->store_count &&
+           (pass->stores[i].kind != CORE_TO_ARRAY || pass->stores[i].index != field))
+        i++;
+    if (i < pass->store_count)
+        base_text_add(out, "n%d", pass->stores[i].value);
+    else
+        codegen_print_value(stencil, &stencil->model->code, &(core_node){CORE_READ, .index = field},
+                            out);
+    base_text_add(out, ", %d); \\\n", field);
+}
+
 void codegen_pass_cells(const codegen_stencil *stencil, int pass, const codegen_pass *found,
                         base_text *source)
 {
@@ -109,7 +127,11 @@ void codegen_pass_cells(const codegen_stencil *stencil, int pass, const codegen_
     base_text_add(source, "#define PASS_CELLS { \\\n");
     print_nodes(stencil, own, true, source);
     print_cell_stores(stencil, own, found->flips, source);
+    for (int i = 0; i < found->observed; i++)
+        print_stats(stencil, own, i, found->reductions + i, source);
     base_text_add(source, "}\n#define PASS_PARTIALS");
+    for (int r = found->reductions; r < found->reductions + found->observed; r++)
+        base_text_add(source, " partials[%d] = PARTIAL_STATS(sums[%d]);", r, r);
     for (int i = 0, r = 0; i < own->store_count; i++) {
         if (!core_is_reduction(own->stores[i])) continue;
         base_text_add(source, " partials[%d] = PARTIAL_%s(sums[%d]);", r,
@@ -119,13 +141,14 @@ void codegen_pass_cells(const codegen_stencil *stencil, int pass, const codegen_
     base_text_add(source, "\n");
 }
 
-void codegen_pass_points(const codegen_stencil *stencil, int pass, base_text *source)
+void codegen_pass_points(const codegen_stencil *stencil, int pass, bool by_cells, base_text *source)
 {
     const core_model *model = stencil->model;
     const core_pass *own = &model->passes[pass];
     const core_store store = *own->stores;
     base_text_add(source, "#define PASS pass_%d\n", pass);
     codegen_define(source, "PASS_POINTS", (uint64_t)model->tables[own->points].params);
+    codegen_define(source, "PASS_BY_CELLS", by_cells);
     codegen_define(source, "PASS_NUMBER", (uint64_t)own->number);
     codegen_define(source, "PASS_WEIGHT", (uint64_t)own->weight);
     if (own->kind == CORE_PASS_SAMPLE) codegen_define(source, "PASS_SUM", (uint64_t)store.index);
@@ -179,6 +202,41 @@ static void print_results(const core_model *model, const core_pass *pass, base_t
                           reduction_name(model, pass->stores[i]).text, r++);
 }
 
+void codegen_pass_observer(const codegen_stencil *stencil, const int *fields, int count,
+                           const codegen_pass *all, base_text *source)
+{
+    const core_model *model = stencil->model;
+    int fused = CORE_NONE;
+    for (int i = 0; i < model->pass_count; i++) {
+        if (model->passes[i].kind == CORE_PASS_TICK)
+            base_text_add(source, "#define TICK_PASS %d\n#define pass_%d observe\n", i, i);
+        else if (all[i].observed)
+            fused = i;
+    }
+    const int scalars = core_scalar_count(model);
+    base_text_add(source, "#define FUSED_PASS %d\n#define MODEL_TYPE %d\n", fused, model->type);
+    base_text_add(source, "#define FIRST_SCALAR %d\n#define SCALAR_COUNT %d\n",
+                  model->param_count - scalars, scalars);
+    base_text_add(source, "#define OBSERVED_FIELDS(CASE)");
+    for (int i = 0; i < count; i++) {
+        const int slot = stencil->slot_of[fields[i]];
+        base_text_add(source, " CASE(%d, %s, ARRAY_%d, %d)", i,
+                      slot == CORE_NONE ? "world->constants"
+                                        : base_strf("BUFFER_OF(%d, 0)", slot).text,
+                      fields[i], core_array_type(model, fields[i]));
+    }
+    base_text_add(source, "\n");
+}
+
+/* A bit for each of a pass's reductions that is a sum. */
+static unsigned sums_of(const core_pass *pass)
+{
+    unsigned sums = 0;
+    for (int i = 0, r = 0; i < pass->store_count; r += core_is_reduction(pass->stores[i++]))
+        sums |= (unsigned)(pass->stores[i].kind == CORE_TO_SUM) << r;
+    return sums;
+}
+
 void codegen_pass_control(const codegen_stencil *stencil, const codegen_pass *all,
                           base_text *source)
 {
@@ -186,9 +244,10 @@ void codegen_pass_control(const codegen_stencil *stencil, const codegen_pass *al
     codegen_define(source, "PASS_COUNT", (uint64_t)model->pass_count);
     base_text_add(source, "#define CELL_PASSES(CASE)");
     for (int i = 0; i < model->pass_count; i++)
-        if (all[i].has_cells)
-            base_text_add(source, " CASE(%d, pass_%d, %d, 0x%" PRIx64 "UL)", i, i,
-                          all[i].reductions, all[i].flips);
+        if (all[i].has_cells || all[i].observed)
+            base_text_add(source, " CASE(%d, pass_%d, 0x%" PRIx64 "UL, %d, %d, %d, %u)", i, i,
+                          all[i].flips, all[i].is_small, all[i].reductions,
+                          all[i].reductions + all[i].observed, sums_of(&model->passes[i]));
     base_text_add(source, "\n#define RESULTS");
     for (int i = 0; i < model->pass_count; i++) {
         if (!all[i].reductions) continue;

@@ -10,6 +10,10 @@ typedef struct {
     uint64_t flips;          /* a bit for each slot that it writes and also reads at an offset */
     int care[CORE_MAX_AXES]; /* the depth of the cells that meet a boundary */
     int operations;          /* for each cell, roughly weighted by cost */
+    bool is_serial;          /* an injection that reads its field at an offset */
+    /* The planner sets these. */
+    bool is_small; /* one work-group runs it sooner than a launch would */
+    int observed;  /* partial results for the observer; an update has one for each field */
 } codegen_pass;
 
 /* False if memory ran out. */
@@ -20,7 +24,12 @@ void codegen_pass_cells(const codegen_stencil *stencil, int pass, const codegen_
                         base_text *source);
 
 /* The same for pass_points.cl. */
-void codegen_pass_points(const codegen_stencil *stencil, int pass, base_text *source);
+void codegen_pass_points(const codegen_stencil *stencil, int pass, bool by_cells,
+                         base_text *source);
+
+/* The same for pass_observer.cl. */
+void codegen_pass_observer(const codegen_stencil *stencil, const int *fields, int count,
+                           const codegen_pass *all, base_text *source);
 
 /* Adds the macros for passes.cl, given what was found in every pass. */
 void codegen_pass_control(const codegen_stencil *stencil, const codegen_pass *all,

@@ -1,5 +1,7 @@
 #include "features/regression/trace.h"
 
+#include <string.h>
+
 #include "backends/reference/digest.h"
 
 regression_trace regression_trace_of(gridstep_sim *sim, const core_model *like)
@@ -11,13 +13,24 @@ regression_trace regression_trace_of(gridstep_sim *sim, const core_model *like)
     return trace;
 }
 
+static bool has_same_scalars(const core_model *a, const core_model *b)
+{
+    const int count = core_scalar_count(a);
+    bool is_same = count == core_scalar_count(b);
+    for (int i = 1; is_same && i <= count; i++)
+        is_same =
+            strcmp(a->params[a->param_count - i].name, b->params[b->param_count - i].name) == 0;
+    return is_same;
+}
+
 static bool digests_on_device(const regression_trace *trace)
 {
-    const gridstep_sim *sim = trace->sim;
+    const core_model *model = trace->sim->job.model;
+    if (!trace->sim->group->backend->begin_digests) return false;
+    if (model->pass_count) return has_same_scalars(model, trace->like);
     for (int i = 0; i < trace->field_count; i++)
-        if (sim->job.model->arrays[trace->fields[i]].own_type) return false;
-    return sim->group->backend->begin_digests && !sim->job.model->pass_count &&
-           !core_has_scalars(trace->like);
+        if (model->arrays[trace->fields[i]].own_type) return false;
+    return !core_has_scalars(trace->like);
 }
 
 uint64_t regression_trace_block(const regression_trace *trace)
