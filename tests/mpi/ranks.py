@@ -23,7 +23,18 @@ OPEN_MPI = {
     # Or mpirun waits a second before each of the signals that end a job.
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
 }
-RESULTS = ("steps", "step", "rule", "model", "size", "origin", "hash", "population", "fields")
+RESULTS = (
+    "steps",
+    "step",
+    "rule",
+    "model",
+    "size",
+    "origin",
+    "hash",
+    "population",
+    "fields",
+    "scalars",
+)
 
 
 def words_for(ranks, line, *more):
@@ -94,6 +105,14 @@ def check_same(ranks, line, *endings, is_model=False, env=None):
     for ending in ("csv", *endings):
         assert Path(f"split.{ending}").read_bytes() == Path(f"whole.{ending}").read_bytes(), ending
     return report
+
+
+def process_of(job, rank):
+    for task in Path(f"/proc/{job.pid}/task").iterdir():
+        for child in (task / "children").read_text().split():
+            if f"OMPI_COMM_WORLD_RANK={rank}\0" in Path(f"/proc/{child}/environ").read_text():
+                return int(child)
+    raise LookupError(rank)
 
 
 def wait_until(condition):

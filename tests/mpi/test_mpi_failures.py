@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import BUILD, gridstep
-from ranks import ABSENT, PROGRAM, finish, mpirun, started, wait_until, whole, words_for
+from ranks import ABSENT, PROGRAM, finish, mpirun, process_of, started, wait_until, whole, words_for
 from snapshots import manifest_of
 
 pytestmark = pytest.mark.skipif(not PROGRAM.exists(), reason=ABSENT)
@@ -115,14 +115,6 @@ def test_one_device_fails(rank, call):
 # ---- Signals ----
 
 
-def process_of(job, rank):
-    for task in Path(f"/proc/{job.pid}/task").iterdir():
-        for child in (task / "children").read_text().split():
-            if f"OMPI_COMM_WORLD_RANK={rank}\0" in Path(f"/proc/{child}/environ").read_text():
-                return int(child)
-    raise LookupError(rank)
-
-
 def checkpoint_step():
     return manifest_of("run.snap")["step"] if Path("run.snap").exists() else -1
 
@@ -182,5 +174,5 @@ def test_help_is_printed_once_and_needs_no_launcher():
     assert mpirun(3, "--help")[0] == alone
 
 
-def test_a_model_with_passes_is_refused():
-    assert "run it in one process" in only_message(2, "sandpile --size 9", 2)
+def test_a_sum_is_limited_by_the_whole_grid():
+    assert "at most 2^31 cells" in only_message(3, "poisson --size 50000", 2)

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "backends/distributed/partition.h"
+#include "backends/distributed/reach.h"
 #include "check.h"
 #include "random_model.h"
 #include "rule_trial.h"
@@ -69,6 +70,11 @@ typedef struct {
 static void compare_fields(const char *about, gridstep_sim *sim, gridstep_sim *reference)
 {
     rule_trial_compare_cells(about, sim, reference);
+    assert_int_equal(sim->report.stopped, reference->report.stopped);
+    assert_int_equal(sim->traces.steps, reference->traces.steps);
+    if (sim->traces.row_bytes && sim->traces.steps)
+        assert_memory_equal(sim->traces.values, reference->traces.values,
+                            sim->traces.steps * sim->traces.row_bytes);
     gridstep_state states[2] = {{sizeof *states}, {sizeof *states}};
     gridstep_sim *const both[] = {sim, reference};
     for (int i = 0; i < 2; i++) check_ok(!gridstep_sim_measure(both[i], &states[i], &err));
@@ -97,6 +103,7 @@ static bool step_both(const char *about, gridstep_sim *sim, gridstep_sim *refere
     const bool ok = !got.status;
     gridstep_error_clear(&got);
     gridstep_error_clear(&expected);
+    if (!ok && sim->report.has_passes) rule_trial_compare_cells(about, sim, reference);
     if (ok) (sim->report.rule ? rule_trial_compare : compare_fields)(about, sim, reference);
     return ok;
 }
@@ -231,9 +238,132 @@ static void only_true_cells_count_as_not_finite(void **state)
 {
     (void)state;
     static const char model[] =
-        "size: [40]\nfields: {u: x}\nboundary: nearest\nupdate: |\n"
-        "  u' = u + 0/(x == 0 || u - u[-1] == 1 ? 1 : 0) + 0/(x > 18 && t == 8 ? 0 : 1);\n";
+        "size: [40]\nfields: {u: {init: x, type: float16}, v: {init: -x, type: int8}}\nboundary: "
+        "nearest\nupdate: |\n"
+        "  u' = u + 0/(x == 0 || u - u[-1] == 1 ? 1 : 0) + 0/(x > 18 && t == 8 ? 0 : 1);\n"
+        "  v' = v[1] - 3*v[-1];\n";
     assert_false(run_trial((trial){{.text = model}, 2, 3, {8, 5}}));
+}
+
+/* ---- Passes ---- */
+
+/* @ stands for the offsets or coordinates before the last axis, and $ for that axis. The field w
+ * divides by 0 at every false end of a slab. The parameter k makes step 3 fail: 1 at a NaN in one
+ * cell, 2 at a scalar, and 9 at the loop's limit. */
+static const char every_pass[] =
+    "params: {k: 3}\norder: 4\n"
+    "scalars: {level: 0.1, time: 0, wide: 0, low: 0, rounds: {type: int32}}\n"
+    "tables: {gain: [1, 2, 0.5*k]}\n"
+    "constants:\n"
+    "  c: {axis: $, init: $, type: uint8, boundary: nearest}\n"
+    "  d: 'random() + gain[c[@1] % 4]'\n"
+    "fields: {u: 'random() + d[@-1]', v: {init: x + $, type: float16, boundary: reflect}, w: 1}\n"
+    "update:\n"
+    "  - {integrate: 'du/dt = laplace(u) + level*d[@1]; dtime/dt = 1;', method: heun, dt: 0.01}\n"
+    "  - |\n"
+    "    w' = 1 + 0/($ == n$ - 1 || c[@1] == c + 1) + 0/(k != 1 || t != 2 || $ != n$ - 2);\n"
+    "    wide' = grid_sum(u*gain[$ % 3]*($ < 2 ? 1e-12 : $ == n$ - 1 ? 0 : 1))/(k != 2 || t != "
+    "2);\n"
+    "    low' = grid_min(u + 9) + grid_max(-1 - $) + grid_min(1 + $) + grid_sum($);\n"
+    "    rounds' = 0;\n"
+    "  - repeat:\n"
+    "      - {repeat: \"v' = (v[@-3] + v[@1])/2; level' = grid_mean(v' - u)/99;\", times: t % 3}\n"
+    "      - rounds' = rounds + 1;\n"
+    "    until: 'rounds >= (t == 2 ? k : 2)'\n"
+    "    limit: 8\n"
+    "  - {inject: '(i + v[@2])/8', into: u, at: some}\n"
+    "  - {inject: '(u[@-1] - u[@1] + w)/(i + 2)', into: u, at: line}\n"
+    "probes: {a: {value: 'u[@-2] + i', at: line}, b: {value: level*v + w, at: some}}\n"
+    "stop: t >= 7 && grid_max(-9 - abs(v)) < -1\n";
+
+static void add_for_axes(base_text *yaml, const char *text, int axes)
+{
+    for (; *text; text++) {
+        if (*text == '@')
+            base_text_add(yaml, "%.*s", 2 * (axes - 1), "0,0,");
+        else
+            base_text_add(yaml, "%c", *text == '$' ? "xyz"[axes - 1] : *text);
+    }
+}
+
+/* The line runs across all the slabs, and its points depend on each other. */
+static char *model_with_every_pass(int axes, uint32_t rows, const char *boundary, uint64_t *random)
+{
+    base_text yaml = {0};
+    base_text_add(&yaml, "type: float%d\nsize: [%.*s%u]\nboundary: %s\npoints:\n  some: [",
+                  axes == 2 ? 32 : 64, 3 * (axes - 1), "19, 3,", rows, boundary);
+    for (int i = 0; i < 12; i++)
+        base_text_add(&yaml, "[%.*s%g], ", 4 * (axes - 1), "0.5,1.5,",
+                      check_random(random, 4 * rows - 3) / 4.0);
+    add_for_axes(&yaml, "]\n  line: {from: [@n$ - 1], to: [@0], count: 9}\n", axes);
+    add_for_axes(&yaml, every_pass, axes);
+    return yaml.data;
+}
+
+static void set_both(gridstep_sim *const sims[2], const char *name, double value)
+{
+    for (int i = 0; i < 2; i++) check_ok(!gridstep_sim_set_parameter(sims[i], name, value, &err));
+}
+
+static void try_every_pass(int axes, uint32_t rows, const char *boundary, int ranks,
+                           uint64_t *random)
+{
+    char *text = model_with_every_pass(axes, rows, boundary, random);
+    const gridstep_sim_params params = *GRIDSTEP_SIM_PARAMS(.text = text, .trace = 1);
+    gridstep_sim *const sims[] = {create(params, ranks, NULL), rule_trial_reference(params)};
+    gridstep_sim *start = rule_trial_reference(params);
+    assert_true(step_both(text, sims[0], sims[1], 1));
+
+    check_fails(!gridstep_sim_step(sims[0], 5, stops_at_once, NULL, &err), GRIDSTEP_CANCELLED, "");
+    check_ok(!gridstep_sim_step(sims[1], sims[0]->report.step - 1, NULL, NULL, &err));
+    assert_true(step_both(text, sims[0], sims[1], 99));
+    assert_true(sims[0]->report.stopped && sims[0]->report.step == 7);
+
+    static const int failures[] = {1, 2, 9};
+    for (size_t n = 0; n < BASE_COUNT(failures); n++) {
+        for (int i = 0; i < 2; i++) check_ok(!gridstep_sim_restore(sims[i], start, &err));
+        set_both(sims, "k", failures[n]);
+        assert_false(step_both(text, sims[0], sims[1], 5));
+        assert_int_equal(sims[0]->report.step, 3);
+    }
+    gridstep_sim_destroy(start);
+    for (int i = 0; i < 2; i++) gridstep_sim_destroy(sims[i]);
+    thread_comm_end();
+    free(text);
+}
+
+static void every_kind_of_pass_matches(void **state)
+{
+    (void)state;
+    static const char *const boundaries[] = {"periodic", "fixed:2", "nearest", "reflect",
+                                             "antisymmetric"};
+    uint64_t random = check_seed();
+    try_every_pass(2, 41, "periodic", 3, &random);
+    for (uint32_t i = 0; is_thorough && i < 15; i++) {
+        const uint32_t ranks = 1 + (i + 3) % THREAD_COMM_MAX_RANKS;
+        const uint32_t rows = 1 + ranks + check_random(&random, i % 2 ? 60 : 4);
+        try_every_pass(1 + (int)(i % 3), rows, boundaries[i % 5], (int)ranks, &random);
+    }
+}
+
+static void only_halos_that_will_be_read_are_sent(void **state)
+{
+    (void)state;
+    gridstep_sim *sim = rule_trial_reference(
+        *GRIDSTEP_SIM_PARAMS(.text = "size: [4, 4]\nfields: {a: 0, b: 0, c: 0}\nupdate:\n"
+                                     "  - a' = b[0,1]; b' = 1; c' = c[1,0];\n"
+                                     "  - {repeat: [\"b' = a[0,-1];\", \"a' = b;\"], times: 2}\n"
+                                     "  - b' = c;\n"));
+    const core_model *model = sim->job.model;
+    enum { A = 1, B = 2 };
+    const uint64_t expected[] = {A, 0, A, B}, *next = expected;
+    slab_pass_reach *reach;
+    check_ok(slab_reach_of_passes(model, &reach, &err));
+    for (int i = 0; i < model->pass_count; i++)
+        if (reach[i].writes) assert_int_equal(reach[i].sends, *next++);
+    assert_ptr_equal(next, expected + BASE_COUNT(expected));
+    free(reach);
+    gridstep_sim_destroy(sim);
 }
 
 /* ---- Devices ---- */
@@ -260,6 +390,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(all_ranks_stop_at_one_step_and_go_on),
         cmocka_unit_test(random_models_match),
         cmocka_unit_test(only_true_cells_count_as_not_finite),
+        cmocka_unit_test(every_kind_of_pass_matches),
+        cmocka_unit_test(only_halos_that_will_be_read_are_sent),
         cmocka_unit_test(ranks_take_like_devices_in_turn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

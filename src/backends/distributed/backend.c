@@ -1,12 +1,10 @@
 /* The distributed backend, as rank 0 sees it: one bounded grid, cut into a slab for each rank. Each
  * call goes as a request to the ranks that hold the cells. It knows nothing of MPI. */
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-#include "backends/distributed/requests.h"
-#include "backends/distributed/submodel.h"
-#include "base/clock.h"
+#include "backends/distributed/plan.h"
+#include "backends/distributed/traces.h"
 
 enum { MAX_INTERVAL = 1 << 16 };
 
@@ -39,41 +37,6 @@ static uint64_t memory(const core_job *job, const core_job *earlier)
 }
 
 /* ---- Creating ---- */
-
-static bool can_split(const core_domain *domain, gridstep_error *err)
-{
-    if (!core_domain_is_finite(domain))
-        return base_invalid(err, "cannot split an unbounded grid; give it a params->size");
-    if (core_domain_is_warped(domain))
-        return base_invalid(err,
-                            "cannot split the grid %s, whose sides are joined with a twist, a "
-                            "shift or a turn; choose a params->boundary, or use `gridstep run`",
-                            core_domain_suffix(domain).text);
-    return BASE_MAX(domain->axes[CORE_X].size, domain->axes[CORE_Y].size) <= PLANNER_MAX_SIDE ||
-           base_invalid(err, "a side is limited to %" PRId64 " cells", PLANNER_MAX_SIDE);
-}
-
-/* Finds the rows, and how far a step and each `init` read across them. */
-static bool plan_partition(distributed_group *own, const backend_options *options,
-                           gridstep_error *err)
-{
-    static const char *const units[] = {"cell", "row", "plane"};
-    const core_job *job = own->job;
-    const core_axis down = job->domain.axes[CORE_Y];
-    if (job->rule)
-        own->reach =
-            (slab_reach){.update = job->rule->radius, .wraps = down.boundary == CORE_PERIODIC};
-    if (!(job->rule ? can_split(&job->domain, err) : slab_reach_of(job->model, &own->reach, err)))
-        return false;
-    if (runtime_wants_reference(&options->run))
-        return base_invalid(err, "cannot split a grid on the reference; name an OpenCL device");
-    const int last = job->rule ? CORE_Y : job->model->axes - 1, ranks = options->comm->ranks;
-    const int64_t rows = core_job_extent(job, (core_box){0}).size[last];
-    own->partition = (slab_partition){.rows = rows, .ranks = ranks, .wraps = own->reach.wraps};
-    return rows >= ranks ||
-           base_invalid(err, "cannot split %" PRId64 " %s%s between %d ranks; each needs one", rows,
-                        units[last], rows == 1 ? "" : "s", ranks);
-}
 
 /* What the ranks say of their slabs. */
 typedef struct {
@@ -120,17 +83,14 @@ static bool create(const core_job *const *jobs, size_t count, const backend_opti
                    void **group, backend_info *info, gridstep_error *err)
 {
     (void)count;
-    if (jobs[0]->model && jobs[0]->model->pass_count)
-        return base_invalid(err, "cannot split a model that has several passes, sets a scalar, has "
-                                 "a stop condition or is traced; run it in one process");
     distributed_group *own = *group = malloc(sizeof *own);
     if (!own) return base_out_of_memory(err);
     *own = (distributed_group){.root = {options->comm, options->run}, .job = jobs[0]};
     own->root.options.steps_to_come = 0; /* the other ranks do not know it, and must plan alike */
     uint64_t interval = 0;
     openings all = {.interval = MAX_INTERVAL};
-    if (!plan_partition(own, options, err) || !read_interval(&interval, err) ||
-        !open_slabs(own, &options->run, &all, err))
+    if (!slab_plan(own->job, options, &own->partition, &own->reach, err) ||
+        !read_interval(&interval, err) || !open_slabs(own, &options->run, &all, err))
         return false;
     if (all.gpus && all.gpus < own->partition.ranks)
         base_warn(options->run.logger,
@@ -138,9 +98,8 @@ static bool create(const core_job *const *jobs, size_t count, const backend_opti
                   "`gridstep devices` on each machine",
                   all.gpus, own->partition.ranks);
     if (!interval) interval = all.interval;
-    own->partition.halo = (int64_t)interval * own->reach.update;
-    for (int i = 0; i < core_job_arrays(own->job); i++)
-        own->partition.halo = BASE_MAX(own->partition.halo, own->reach.inits[i]);
+    if (own->root.slab.pass_reach) interval = 1;
+    own->partition.halo = BASE_MAX(own->partition.halo, (int64_t)interval * own->reach.update);
     const bool ok = send_all(
         own, &(slab_call){{SLAB_SET_HALO, .partition = own->partition, .steps = interval}}, err);
     *info = (backend_info){.device_name = device_describe(own->root.slab.device)->about.name,
@@ -210,7 +169,8 @@ static bool share_out(distributed_group *own, slab_call call, gridstep_error *er
     for (slab_span share = {all.first}; share.first < all.end; share.first = share.end) {
         const int rank = width ? slab_owner(partition, share.first / width) : 0;
         share.end = width ? BASE_MIN(slab_interior(partition, rank).end * width, all.end) : all.end;
-        const size_t size = (size_t)slab_length(share) * core_type_size(own->job->model->type);
+        const size_t size =
+            (size_t)slab_length(share) * core_item_size(own->job->model, call.request.array);
         call.request.values = share;
         *(writes ? &call.request.input_size : &call.request.output_size) = size;
         if (!slab_send(&own->root, rank, writes && !width ? partition->ranks : rank + 1, &call,
@@ -303,7 +263,8 @@ static bool reduce(void *group, size_t member, int field, backend_detail detail,
     call.request.detail = BACKEND_SUMS;
     call.request.stats = *stats;
     if (!send_all(own, &call, err)) return false;
-    stats->mean = core_mean(stats->sum, core_mean_shift(model->type, stats->min, stats->max),
+    stats->mean = core_mean(stats->sum,
+                            core_mean_shift(core_array_type(model, field), stats->min, stats->max),
                             core_array_cells(model, field));
     return true;
 }
@@ -335,6 +296,22 @@ static void move_counts(slab *s, gridstep_report *to)
     memset(s->reports, 0, sizeof s->reports);
 }
 
+/* Every rank has the same scalars and has stopped for the same reason, so rank 0's stand for all.
+ */
+static bool end_passes(distributed_group *own, backend_progress *member, gridstep_error *err)
+{
+    const slab *s = &own->root.slab;
+    core_model *model = own->job->model;
+    memcpy(model->params, s->jobs[SLAB_INTERIOR].model->params,
+           (size_t)model->param_count * sizeof *model->params);
+    member->is_stopped = s->progress.is_stopped;
+    member->has_met_stop = s->progress.has_met_stop;
+    if (s->state.status == PASSES_FAILED) member->failure = model->passes[s->state.pass].message;
+    /* A step that was cut short leaves halos that the first pass may need. */
+    own->is_prepared = !member->is_stopped;
+    return slab_gather_traces(&own->root, model, s->state.steps, member->trace, err);
+}
+
 static bool step(void *group, runtime_run *run, backend_progress *member, gridstep_error *err)
 {
     distributed_group *own = group;
@@ -354,6 +331,8 @@ static bool step(void *group, runtime_run *run, backend_progress *member, gridst
     own->nonfinite = all.nonfinite;
     member->is_stopped = all.nonfinite.stats.has_nonfinite;
     run->done = member->is_stopped ? all.nonfinite.step - member->step : all.steps;
+    run->lost = own->root.slab.pass_reach && !end_passes(own, member, err);
+    if (run->lost) return false;
     const core_block grid = core_job_extent(own->job, (core_box){0});
     backend_advance(member, run->done, core_box_area(core_box_of(grid)) * (double)grid.size[2]);
     return member->is_stopped || run->done == run->steps ||

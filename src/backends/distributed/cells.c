@@ -25,8 +25,7 @@ bool slab_start(slab *s, int array, const core_start *start, bool reads_across, 
     uint64_t started = 0;
     for (int n = 0; core_start_order(s->job.model, n) != array; n++)
         started |= UINT64_C(1) << core_start_order(s->job.model, n);
-    return slab_fill_boundary(s, started, err) &&
-           start_piece(s, SLAB_INTERIOR, array, start, err) &&
+    return slab_fill_halos(s, started, err) && start_piece(s, SLAB_INTERIOR, array, start, err) &&
            start_piece(s, SLAB_BOUNDARY, array, start, err) && slab_copy_edges(s, array, err);
 }
 
@@ -36,10 +35,11 @@ bool slab_read_cells(slab *s, core_box box, uint64_t *rows, gridstep_error *err)
     return cells.read(cells.owner, box, rows, err);
 }
 
-/* The values of an array that come before the interior's. */
+/* How much earlier a rank's own values come in its interior than in the grid. */
 static int64_t values_above(const slab *s, int array)
 {
-    return s->rows[SLAB_INTERIOR].spans[0].first * core_row_values(s->job.model, array);
+    const core_model *model = s->jobs[SLAB_INTERIOR].model;
+    return model->origin[model->axes - 1] * core_row_values(model, array);
 }
 
 bool slab_read(slab *s, int array, slab_span values, void *to, gridstep_error *err)
@@ -71,11 +71,10 @@ bool slab_reduce(slab *s, slab_piece piece, int field, backend_detail detail, co
     return true;
 }
 
-bool slab_set_params(slab *s, const core_param *params, gridstep_error *err)
+bool slab_set_params(slab *s, const core_param *params, size_t bytes, gridstep_error *err)
 {
     for (slab_piece piece = 0; piece < SLAB_PIECES && s->groups[piece]; piece++) {
-        core_model *model = s->jobs[piece].model;
-        memcpy(model->params, params, (size_t)core_all_params(model) * sizeof *params);
+        memcpy(s->jobs[piece].model->params, params, bytes);
         if (s->backend->update_params && !s->backend->update_params(s->groups[piece], err))
             return false;
     }
@@ -100,16 +99,17 @@ static bool scrub_field(slab *s, slab_piece piece, int field, slab_span places, 
         float singles[WINDOW_VALUES];
         double doubles[WINDOW_VALUES];
     } window;
-    const core_type type = s->job.model->type;
+    const core_type type = core_array_type(s->job.model, field);
+    const size_t size = core_type_size(type);
+    const core_bits one = core_bits_of(type, 1);
     const core_state state = state_of(s, piece);
     const int64_t width = core_row_values(s->job.model, field), end = places.end * width;
     for (int64_t first = places.first * width; first < end; first += WINDOW_VALUES) {
         const int64_t count = BASE_MIN(end - first, WINDOW_VALUES);
         if (!state.read(state.owner, field, first, count, &window, err)) return false;
-        for (int64_t i = 0; i < count; i++) {
-            if (type == CORE_FLOAT32 && !isfinite(window.singles[i])) window.singles[i] = 1;
-            if (type == CORE_FLOAT64 && !isfinite(window.doubles[i])) window.doubles[i] = 1;
-        }
+        for (int64_t i = 0; i < count; i++)
+            if (!isfinite(core_value_at(type, &window, i)))
+                memcpy((char *)&window + (size_t)i * size, &one, size);
         if (!s->backend->write(s->groups[piece], 0, field, first, count, &window, err))
             return false;
     }

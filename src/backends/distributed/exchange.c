@@ -2,7 +2,6 @@
 #include <pthread.h>
 
 #include "backends/distributed/slab.h"
-#include "base/clock.h"
 
 /* Runs its interior with each `array` whose bit is set. */
 #define FOR_ARRAYS(mask)                                                                           \
@@ -42,24 +41,24 @@ typedef struct {
     backend_rows addresses[CORE_MAX_ARRAYS];
     bool is_working; /* or else the device is left alone, and the messages hold anything */
     bool is_packed;
-    bool stops; /* this rank's vote, and then the result */
+    bool votes, stops; /* this rank's vote, and then the result */
     gridstep_error err;
 } exchange;
 
-/* Makes the boundary region ready for the halo queue. */
+/* Makes the piece with the halo ready for the halo queue. */
 static bool begin_exchange(exchange *x, gridstep_error *err)
 {
     slab *s = x->slab;
-    if (!s->edges.count) return true;
+    if (!s->halo_queue) return true;
     FOR_ARRAYS (x->arrays)
         if (!copy_rows(s, SLAB_BOUNDARY, array, &s->rows[SLAB_BOUNDARY], err) ||
-            !s->backend->locate(s->groups[SLAB_BOUNDARY], array, &x->addresses[array], err))
+            !s->backend->locate(s->groups[s->with_halo], array, &x->addresses[array], err))
             return false;
     s->reports[SLAB_BOUNDARY].finishes++;
     return device_finish(s->device, err);
 }
 
-/* Moves the messages that go one way between the boundary region and the host. */
+/* Moves the messages that go one way between the device and the host. */
 static void transfer(exchange *x, bool is_outgoing)
 {
     const slab *s = x->slab;
@@ -89,7 +88,7 @@ static void *run_exchange(void *context)
     const double start = base_now();
     if (!x->is_packed) transfer(x, true);
     /* The vote comes first, so that a late neighbour is not waited for with messages in hand. */
-    x->stops = s->comm->any(s->comm->user, x->stops);
+    if (x->votes) x->stops = s->comm->any(s->comm->user, x->stops);
     s->comm->exchange(s->comm->user, s->messages, s->message_count);
     transfer(x, false);
     s->costs.transfers += base_now() - start;
@@ -104,15 +103,19 @@ static bool end_exchange(exchange *x, bool ok, gridstep_error *err)
     return ok;
 }
 
-bool slab_fill_boundary(slab *s, uint64_t arrays, gridstep_error *err)
+bool slab_exchange(slab *s, uint64_t arrays, bool ok, gridstep_error *err)
+{
+    exchange x = {s, arrays};
+    x.is_working = ok = ok && begin_exchange(&x, err);
+    run_exchange(&x);
+    return end_exchange(&x, ok, err);
+}
+
+bool slab_fill_halos(slab *s, uint64_t arrays, gridstep_error *err)
 {
     bool ok = true;
-    FOR_ARRAYS (arrays &(s->changing | s->unchanging)) {
-        exchange x = {s, UINT64_C(1) << array};
-        x.is_working = ok = ok && begin_exchange(&x, err);
-        run_exchange(&x);
-        ok = end_exchange(&x, ok, err);
-    }
+    FOR_ARRAYS (arrays &(s->changing | s->unchanging))
+        ok = slab_exchange(s, UINT64_C(1) << array, ok, err);
     return ok;
 }
 
@@ -127,7 +130,11 @@ static bool is_stepped(const slab *s, slab_piece piece)
 
 bool slab_prepare(slab *s, gridstep_error *err)
 {
-    bool ok = slab_fill_boundary(s, s->unchanging, err);
+    if (s->pass_reach)
+        return slab_fill_halos(s, UINT64_MAX >> (CORE_MAX_ARRAYS - s->job.model->array_count),
+                               err) &&
+               s->backend->passes->begin(s->groups[SLAB_INTERIOR], NULL, 0, err);
+    bool ok = slab_fill_halos(s, s->unchanging, err);
     for (slab_piece piece = 0; piece < SLAB_PIECES; piece++)
         ok = ok && (!is_stepped(s, piece) || slab_step_piece(s, piece, 0, 0, err));
     return ok;
@@ -147,14 +154,6 @@ static bool step_edges(slab *s, uint64_t first_step, uint64_t steps, gridstep_er
     return true;
 }
 
-/* Adds the time since *mark to a cost. */
-static void add_time(double *mark, double *cost)
-{
-    const double now = base_now();
-    *cost += now - *mark;
-    *mark = now;
-}
-
 /* A rank that has stopped working only takes part in the exchange. */
 static bool step_and_exchange(exchange *x, uint64_t first_step, uint64_t steps, gridstep_error *err)
 {
@@ -166,18 +165,18 @@ static bool step_and_exchange(exchange *x, uint64_t first_step, uint64_t steps, 
     if (device_describe(s->device)->is_cpu) transfer(x, true);
     pthread_t thread;
     const bool is_beside = pthread_create(&thread, NULL, run_exchange, x) == 0;
-    add_time(&mark, &s->costs.edges);
+    slab_add_time(&mark, &s->costs.edges);
 
     ok = ok && (!works || step_piece(s, SLAB_INTERIOR, first_step, steps, err));
-    add_time(&mark, &s->costs.interior);
+    slab_add_time(&mark, &s->costs.interior);
     if (is_beside)
         pthread_join(thread, NULL);
     else
         run_exchange(x);
-    add_time(&mark, &s->costs.waiting);
+    slab_add_time(&mark, &s->costs.waiting);
 
     ok = end_exchange(x, ok, err) && (!works || step_edges(s, first_step, steps, err));
-    add_time(&mark, &s->costs.edges);
+    slab_add_time(&mark, &s->costs.edges);
     s->costs.exchanges++;
     return ok;
 }
@@ -187,7 +186,8 @@ bool slab_step(slab *s, uint64_t first_step, runtime_run *run, gridstep_error *e
     bool ok = true;
     for (bool stops = false; !stops && run->done < run->steps;) {
         const uint64_t steps = BASE_MIN(s->costs.steps_per_exchange, run->steps - run->done);
-        exchange x = {s, s->changing, .is_working = ok && !s->nonfinite.stats.has_nonfinite};
+        exchange x = {s, s->changing, .is_working = ok && !s->nonfinite.stats.has_nonfinite,
+                      .votes = true};
         x.stops = !x.is_working || (run->on_progress && !run->on_progress(run->user, run->done));
         ok &= step_and_exchange(&x, first_step + run->done, steps, err);
         run->done += steps;

@@ -65,17 +65,25 @@ slab_rows slab_edges(const slab_partition *partition, int rank)
     return edges;
 }
 
-slab_rows slab_boundary(const slab_partition *partition, int rank)
+static slab_rows with_halo(const slab_partition *partition, slab_rows rows)
 {
-    const slab_rows edges = slab_edges(partition, rank);
-    slab_rows boundary = {0};
-    for (int i = 0; i < edges.count; i++) {
+    slab_rows all = {0};
+    for (int i = 0; i < rows.count; i++) {
         for (int64_t turn = -partition->wraps; turn <= partition->wraps; turn++) {
-            const slab_span reach = {edges.spans[i].first - partition->halo +
-                                         turn * partition->rows,
-                                     edges.spans[i].end + partition->halo + turn * partition->rows};
-            boundary = joined(boundary, slab_overlap(reach, (slab_span){0, partition->rows}));
+            const slab_span reach = {rows.spans[i].first - partition->halo + turn * partition->rows,
+                                     rows.spans[i].end + partition->halo + turn * partition->rows};
+            all = joined(all, slab_overlap(reach, (slab_span){0, partition->rows}));
         }
     }
-    return boundary;
+    return all;
+}
+
+slab_rows slab_boundary(const slab_partition *partition, int rank)
+{
+    return with_halo(partition, slab_edges(partition, rank));
+}
+
+slab_rows slab_padded(const slab_partition *partition, int rank)
+{
+    return with_halo(partition, (slab_rows){{slab_interior(partition, rank)}, 1});
 }

@@ -6,7 +6,10 @@
  * the edges with a halo on both sides of each, which gets just the edges right.
  *
  * A boundary region has its rows in the grid's order, with the gaps closed up. So an end of the
- * grid is an end of the region too, and each array meets its own boundary condition there. */
+ * grid is an end of the region too, and each array meets its own boundary condition there.
+ *
+ * A model with passes exchanges halos too often for two grids to pay. Its interior is padded with a
+ * halo instead, whose rows are in the grid's order in the same way. */
 #ifndef DISTRIBUTED_PARTITION_H
 #define DISTRIBUTED_PARTITION_H
 
@@ -47,6 +50,7 @@ typedef struct {
 slab_span slab_interior(const slab_partition *partition, int rank);
 slab_rows slab_edges(const slab_partition *partition, int rank);
 slab_rows slab_boundary(const slab_partition *partition, int rank);
+slab_rows slab_padded(const slab_partition *partition, int rank);
 
 /* The rank whose interior has this row. */
 int slab_owner(const slab_partition *partition, int64_t row);

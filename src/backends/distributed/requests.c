@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backends/distributed/submodel.h"
+#include "backends/distributed/pack.h"
 
 static void send(const gridstep_comm *comm, int to, const void *bytes, size_t size)
 {
@@ -77,7 +77,8 @@ static bool open_slab(slab_rank *rank, const slab_call *call, slab_reply *reply,
 static bool step(slab *s, const slab_call *call, slab_reply *reply, gridstep_error *err)
 {
     runtime_run run = call->run ? *call->run : (runtime_run){.steps = call->request.steps};
-    const bool ok = slab_step(s, call->request.first_step, &run, err);
+    const bool ok =
+        (s->pass_reach ? slab_step_passes : slab_step)(s, call->request.first_step, &run, err);
     reply->steps = run.done;
     reply->nonfinite = s->nonfinite;
     return ok;
@@ -98,9 +99,11 @@ static bool carry_out(slab_rank *rank, const slab_call *call, slab_reply *reply,
     case SLAB_START: return slab_start(s, r->array, &start, r->reach > 0, err);
     case SLAB_READ_CELLS: return slab_read_cells(s, r->box, call->output, err);
     case SLAB_READ: return slab_read(s, r->array, r->values, call->output, err);
+    case SLAB_READ_TRACE:
+        return s->backend->passes->read_trace(s->groups[SLAB_INTERIOR], call->output, err);
     case SLAB_WRITE: return slab_write(s, r->array, r->values, call->input, err);
     case SLAB_REDUCE: return slab_reduce(s, SLAB_INTERIOR, r->array, r->detail, &reply->stats, err);
-    case SLAB_SET_PARAMS: return slab_set_params(s, call->input, err);
+    case SLAB_SET_PARAMS: return slab_set_params(s, call->input, r->input_size, err);
     default: slab_close(s); return true;
     }
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "backends/distributed/points.h"
 #include "backends/distributed/submodel.h"
 
 /* A device checks only its own rank's slab, and Linux would grant them all and then kill one. */
@@ -29,7 +30,10 @@ static bool make_piece(slab *s, slab_piece piece, gridstep_error *err)
         job->part = core_domain_extent(&job->domain, (core_box){0});
         job->part.origin[CORE_Y] += rows->spans[0].first;
         job->part.size[CORE_Y] = slab_rows_length(rows);
-    } else if (!slab_submodel(s->job.model, rows, &job->model, err)) {
+    } else if (!slab_submodel(s->job.model, rows, &job->model, err) ||
+               (s->pass_reach &&
+                !slab_add_passes(s->job.model, s->pass_reach, rows,
+                                 slab_interior(&s->partition, s->comm->rank), job->model, err))) {
         return false;
     }
     return s->backend->create((const core_job *[]){job}, 1,
@@ -39,7 +43,7 @@ static bool make_piece(slab *s, slab_piece piece, gridstep_error *err)
 
 static bool measure_rows(slab *s, gridstep_error *err)
 {
-    for (int i = 0; i < core_job_arrays(&s->job); i++) {
+    for (int i = 0; i < (s->job.rule ? 1 : core_all_arrays(s->job.model)); i++) {
         backend_rows rows;
         if (!s->backend->locate(s->groups[SLAB_INTERIOR], i, &rows, err)) return false;
         s->row_bytes[i] = rows.row_bytes;
@@ -49,11 +53,23 @@ static bool measure_rows(slab *s, gridstep_error *err)
     return true;
 }
 
+static bool plan_passes(slab *s, gridstep_error *err)
+{
+    s->with_halo = SLAB_INTERIOR;
+    s->rows[SLAB_INTERIOR] = slab_padded(&s->partition, s->comm->rank);
+    return slab_reach_of_passes(s->job.model, &s->pass_reach, err) &&
+           slab_keep_own_points(s->job.model, s->pass_reach, &s->partition, s->comm->rank, err);
+}
+
 bool slab_open(slab *s, gridstep_error *err)
 {
+    const bool has_passes = s->job.model && s->job.model->pass_count;
+    s->with_halo = SLAB_BOUNDARY;
     s->rows[SLAB_INTERIOR] = (slab_rows){{slab_interior(&s->partition, s->comm->rank)}, 1};
     s->backend = backend_for(&s->job, &(backend_options){s->options});
-    if (!s->backend->locate) return base_invalid(err, "cannot split this grid between ranks");
+    if (!s->backend->locate || (has_passes && !s->backend->passes))
+        return base_invalid(err, "cannot split this grid between ranks");
+    if (has_passes && !plan_passes(s, err)) return false;
     const int index = device_in_turn(s->options.device, s->comm->local_rank);
     const base_str number = base_strf("%d", index);
     return device_open(index >= 0 ? number.text : s->options.device, s->options.logger,
@@ -87,18 +103,18 @@ static uint64_t widest_row(const slab *s)
     return BASE_MAX(together, alone);
 }
 
-/* Lists the rows that one rank's boundary region has of another's interior. Without lists, it only
+/* Lists the rows that one rank's halo has of another's interior. Without lists, it only
  * counts them. */
 static void list_messages(slab *s, int from, int to)
 {
-    const slab_rows boundary = slab_boundary(&s->partition, to);
+    const slab_rows wanted = (s->pass_reach ? slab_padded : slab_boundary)(&s->partition, to);
     const bool is_outgoing = from == s->comm->rank;
-    for (int i = 0; i < boundary.count; i++) {
-        const slab_span rows = slab_overlap(boundary.spans[i], slab_interior(&s->partition, from));
+    for (int i = 0; i < wanted.count; i++) {
+        const slab_span rows = slab_overlap(wanted.spans[i], slab_interior(&s->partition, from));
         if (!slab_length(rows)) continue;
         const size_t n = s->message_count++;
         if (!s->messages) continue;
-        s->message_rows[n] = (slab_message_rows){slab_place_of(&s->rows[SLAB_BOUNDARY], rows.first),
+        s->message_rows[n] = (slab_message_rows){slab_place_of(&s->rows[s->with_halo], rows.first),
                                                  slab_length(rows)};
         s->messages[n] = (gridstep_message){NULL, (size_t)slab_length(rows) * widest_row(s),
                                             is_outgoing ? to : from, is_outgoing};
@@ -125,7 +141,9 @@ static bool make_messages(slab *s, gridstep_error *err)
     list_all_messages(s);
     size_t bytes = 0;
     for (size_t i = 0; i < s->message_count; i++) bytes += s->messages[i].size;
-    if (!device_pin(s->halo_queue, bytes, &s->pinned, err)) return false;
+    if (!device_open_sibling(s->device, &s->halo_queue, err) ||
+        !device_pin(s->halo_queue, bytes, &s->pinned, err))
+        return false;
     char *at = s->pinned.bytes;
     for (size_t i = 0; i < s->message_count; at += s->messages[i++].size) s->messages[i].bytes = at;
     return true;
@@ -135,10 +153,10 @@ bool slab_set_halo(slab *s, uint64_t interval, int64_t halo, gridstep_error *err
 {
     s->partition.halo = halo;
     s->costs = (gridstep_halo_costs){interval, (uint64_t)halo};
+    if (s->pass_reach) return !halo || s->partition.ranks == 1 || make_messages(s, err);
     s->edges = slab_edges(&s->partition, s->comm->rank);
     s->rows[SLAB_BOUNDARY] = slab_boundary(&s->partition, s->comm->rank);
-    return !s->edges.count || (device_open_sibling(s->device, &s->halo_queue, err) &&
-                               make_messages(s, err) && make_piece(s, SLAB_BOUNDARY, err));
+    return !s->edges.count || (make_messages(s, err) && make_piece(s, SLAB_BOUNDARY, err));
 }
 
 void slab_close(slab *s)
@@ -146,6 +164,7 @@ void slab_close(slab *s)
     device_unpin(s->halo_queue, s->pinned);
     free(s->messages);
     free(s->message_rows);
+    free(s->pass_reach);
     for (slab_piece piece = 0; piece < SLAB_PIECES; piece++) {
         if (s->groups[piece]) s->backend->destroy(s->groups[piece]);
         core_job_free(&s->jobs[piece]);

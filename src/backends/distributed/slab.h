@@ -4,16 +4,19 @@
  * Steps are taken K at a time. First the rows that the boundary region shares with the interior are
  * copied to it. A thread then exchanges halos with the other ranks, on a queue of its own, while
  * the interior takes K steps. Last the boundary region takes them, and its edges are copied back.
- */
+ *
+ * A model with passes has only a padded interior, which passes.c steps. */
 #ifndef DISTRIBUTED_SLAB_H
 #define DISTRIBUTED_SLAB_H
 
-#include "backends/backend.h"
 #include "backends/distributed/partition.h"
+#include "backends/distributed/reach.h"
+#include "backends/pass_ops.h"
+#include "base/clock.h"
 
 typedef enum { SLAB_INTERIOR, SLAB_BOUNDARY, SLAB_PIECES } slab_piece;
 
-/* Rows of the boundary region that go to another rank, or come from it. */
+/* Rows of the piece with the halo that go to another rank, or come from it. */
 typedef struct {
     int64_t place, count;
 } slab_message_rows;
@@ -25,7 +28,8 @@ typedef struct {
     uint64_t step;
 } slab_nonfinite;
 
-/* Start it with the first four members; the partition has no halo yet. It owns the job. */
+/* Start it with the first four members; the partition has no halo yet, unless the model has passes.
+ * It owns the job. */
 typedef struct {
     const gridstep_comm *comm;
     core_job job;
@@ -37,6 +41,7 @@ typedef struct {
     core_job jobs[SLAB_PIECES];
     void *groups[SLAB_PIECES];
     slab_rows rows[SLAB_PIECES], edges;
+    slab_piece with_halo;
     backend_info info;                   /* of the interior */
     uint64_t row_bytes[CORE_MAX_ARRAYS]; /* 0 for an array of which every rank has all */
     uint64_t changing, unchanging;       /* a bit for each of the other arrays */
@@ -49,7 +54,19 @@ typedef struct {
     gridstep_report reports[SLAB_PIECES];
     gridstep_halo_costs costs;
     slab_nonfinite nonfinite;
+
+    slab_pass_reach *pass_reach; /* NULL unless the model has passes */
+    passes_state state;          /* these two are the same on every rank */
+    backend_progress progress;
 } slab;
+
+/* Adds the time since *mark to a cost. */
+static inline void slab_add_time(double *mark, double *cost)
+{
+    const double now = base_now();
+    *cost += now - *mark;
+    *mark = now;
+}
 
 /* ---- slab.c ---- */
 
@@ -60,7 +77,7 @@ void slab_close(slab *s);
 /* The K that would suit this rank, if a step reads so many rows away. */
 uint64_t slab_best_interval(const slab *s, int reach);
 
-/* Makes the boundary region, for K = `interval`. */
+/* Makes the messages and any boundary region, for K = `interval`. */
 bool slab_set_halo(slab *s, uint64_t interval, int64_t halo, gridstep_error *err);
 
 /* ---- cells.c: the backend's calls on this rank's rows, with places counted in the whole grid ----
@@ -74,7 +91,7 @@ bool slab_read(slab *s, int array, slab_span values, void *to, gridstep_error *e
 bool slab_write(slab *s, int array, slab_span values, const void *from, gridstep_error *err);
 bool slab_reduce(slab *s, slab_piece piece, int field, backend_detail detail, core_stats *stats,
                  gridstep_error *err);
-bool slab_set_params(slab *s, const core_param *params, gridstep_error *err);
+bool slab_set_params(slab *s, const core_param *params, size_t bytes, gridstep_error *err);
 
 /* Steps one piece. If a row that it gets right is no longer finite, it stops and sets `nonfinite`.
  */
@@ -91,14 +108,24 @@ bool slab_copy_edges(slab *s, int array, gridstep_error *err);
 
 /* All ranks call the rest together. One that fails still does its part in every exchange. */
 
-/* Brings these arrays of the boundary region up to date. */
-bool slab_fill_boundary(slab *s, uint64_t arrays, gridstep_error *err);
+/* Brings the halos of some arrays up to date: one array, or any that steps change. `ok` is false if
+ * this rank has failed already, and its error then stands. */
+bool slab_exchange(slab *s, uint64_t arrays, bool ok, gridstep_error *err);
 
-/* Does what should not be timed. It is due whenever an array that steps do not change is new. */
+/* The same for any arrays, one after another. */
+bool slab_fill_halos(slab *s, uint64_t arrays, gridstep_error *err);
+
+/* Does what should not be timed. It is due whenever an array has been written. */
 bool slab_prepare(slab *s, gridstep_error *err);
 
 /* The ranks all end after the same exchange: the last, or the first after one of them has failed,
  * has made NaN or infinity, or is cancelled. Only the first of these counts as a failure. */
 bool slab_step(slab *s, uint64_t first_step, runtime_run *run, gridstep_error *err);
+
+/* ---- passes.c ---- */
+
+/* slab_step for a model with passes. It leaves what happened in `state` and `progress`. After a
+ * cancellation the ranks go on to the end of a step. */
+bool slab_step_passes(slab *s, uint64_t first_step, runtime_run *run, gridstep_error *err);
 
 #endif

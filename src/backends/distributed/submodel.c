@@ -1,64 +1,8 @@
 #include "backends/distributed/submodel.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "base/numbers.h"
-
-/* ---- Reach ---- */
-
-static void mark_from(const core_model *model, core_ref root, bool *needed)
-{
-    memset(needed, 0, model->code.count * sizeof *needed);
-    if (root != CORE_NONE) needed[root] = true;
-    core_code_mark(&model->code, needed);
-}
-
-/* The farthest of the reads of arrays that are cut, or NULL. */
-static const core_node *farthest_read(const core_model *model, core_ref root, bool *needed)
-{
-    const int last = model->axes - 1;
-    const core_node *farthest = NULL;
-    mark_from(model, root, needed);
-    for (size_t i = 0; i < model->code.count; i++) {
-        const core_node *node = &model->code.nodes[i];
-        if (!needed[i] || node->op != CORE_READ || !core_row_values(model, node->index)) continue;
-        if (!farthest || abs(node->offset[last]) > abs(farthest->offset[last])) farthest = node;
-    }
-    return farthest;
-}
-
-static bool note_array(const core_model *model, int array, bool *needed, slab_reach *reach,
-                       gridstep_error *err)
-{
-    const int last = model->axes - 1;
-    const core_array_spec *spec = &model->arrays[array];
-    const core_node *read = farthest_read(model, spec->next, needed);
-    if (read) reach->update = BASE_MAX(reach->update, abs(read->offset[last]));
-    read = spec->file ? NULL : farthest_read(model, spec->init, needed);
-    if (read) reach->inits[array] = abs(read->offset[last]);
-    if (core_row_values(model, array)) {
-        reach->wraps |= spec->edges[last][0].kind == CORE_EDGE_PERIODIC;
-        return true;
-    }
-    return !read || base_invalid(err,
-                                 "cannot split this model: every rank makes all of the constant "
-                                 "'%s', but its init reads '%s', of which a rank has only a slab",
-                                 spec->name, model->arrays[read->index].name);
-}
-
-bool slab_reach_of(const core_model *model, slab_reach *reach, gridstep_error *err)
-{
-    *reach = (slab_reach){0};
-    bool *needed = calloc(model->code.count, sizeof *needed);
-    bool ok = needed || base_out_of_memory(err);
-    for (int i = 0; ok && i < model->array_count; i++)
-        ok = note_array(model, i, needed, reach, err);
-    free(needed);
-    return ok;
-}
-
-/* ---- Code ---- */
 
 static core_ref exact(core_code *code, int64_t value)
 {
@@ -93,18 +37,56 @@ static core_ref add_side(core_code *code, const core_model *model, core_node sid
                              is_high ? slab_rows_length(rows) - 1 - place : place);
 }
 
+static core_ref add_param(core_code *code, int index)
+{
+    return core_code_add(code, (core_node){CORE_PARAM, CORE_INT64, .index = index});
+}
+
+/* The number that a pass's point has in the whole grid; see slab_keep_own_points. */
+static core_ref add_number(core_code *code, const core_model *model, const core_pass *pass)
+{
+    const int shape = model->tables[pass->points].params;
+    const core_ref length = core_code_apply(
+        code, CORE_MUL, add_param(code, shape + CORE_TABLE_ROWS), exact(code, model->axes), 0);
+    const core_ref numbers =
+        core_code_apply(code, CORE_ADD, add_param(code, shape + CORE_TABLE_START), length, 0);
+    const core_ref place =
+        core_code_apply(code, CORE_ADD, numbers, add_param(code, pass->number), 0);
+    const core_ref number = core_code_add(code, (core_node){CORE_LOOKUP, model->type, {place}});
+    return core_code_add(code, (core_node){CORE_CONVERT, CORE_INT64, {number}});
+}
+
 typedef struct {
     const core_model *model;
     core_code *code;
     bool *needed;
     core_ref *copies;
+    const core_pass *with_points; /* the pass that is being copied, if it has points */
 } copier;
+
+static copier start_copier(const core_model *model, core_code *code)
+{
+    return (copier){model, code, calloc(model->code.count, sizeof(bool)),
+                    calloc(model->code.count, sizeof(core_ref))};
+}
+
+static bool end_copier(const copier *c, bool had_memory, gridstep_error *err)
+{
+    free(c->needed);
+    free(c->copies);
+    if (c->code->failure == GRIDSTEP_INVALID)
+        return base_invalid(err, "cannot split this model: a slab's code would pass %d operations",
+                            CORE_MAX_NODES);
+    return (had_memory && !c->code->failure) || base_out_of_memory(err);
+}
 
 static core_ref copy(const copier *c, core_ref root, const slab_rows *rows)
 {
     if (root == CORE_NONE) return root;
     const int last = c->model->axes - 1;
-    mark_from(c->model, root, c->needed);
+    memset(c->needed, 0, c->model->code.count * sizeof *c->needed);
+    c->needed[root] = true;
+    core_code_mark(&c->model->code, c->needed);
     for (core_ref i = 0; i <= root; i++) {
         if (!c->needed[i]) continue;
         core_node node = c->model->code.nodes[i];
@@ -115,6 +97,8 @@ static core_ref copy(const copier *c, core_ref root, const slab_rows *rows)
             c->copies[i] = add_side(c->code, c->model, node, rows);
         else if (node.op == CORE_SIZE && node.index == last)
             c->copies[i] = exact(c->code, c->model->size[last]);
+        else if (node.op == CORE_PARAM && c->with_points && node.index == c->with_points->number)
+            c->copies[i] = add_number(c->code, c->model, c->with_points);
         else
             c->copies[i] = core_code_add(c->code, node);
     }
@@ -122,16 +106,12 @@ static core_ref copy(const copier *c, core_ref root, const slab_rows *rows)
 }
 
 /* The updates come first, so that ranks which differ only in their `init` share a program. */
-static bool copy_code(const copier *c, const slab_rows *rows, core_array_spec *arrays,
-                      gridstep_error *err)
+static void copy_arrays(const copier *c, const slab_rows *rows, core_array_spec *arrays)
 {
-    for (int i = 0; i < c->model->field_count; i++) arrays[i].next = copy(c, arrays[i].next, rows);
+    for (int i = 0; i < core_all_arrays(c->model); i++)
+        arrays[i].next = copy(c, arrays[i].next, rows);
     for (int i = 0; i < c->model->array_count; i++)
         arrays[i].init = copy(c, arrays[i].init, core_row_values(c->model, i) ? rows : NULL);
-    if (c->code->failure == GRIDSTEP_INVALID)
-        return base_invalid(err, "cannot split this model: a slab's code would pass %d operations",
-                            CORE_MAX_NODES);
-    return !c->code->failure || base_out_of_memory(err);
 }
 
 bool slab_submodel(const core_model *model, const slab_rows *rows, core_model **out,
@@ -143,77 +123,80 @@ bool slab_submodel(const core_model *model, const slab_rows *rows, core_model **
     submodel->owner = NULL;
     submodel->table_formulas = NULL;
     submodel->probes = NULL;
+    submodel->passes = NULL;
+    submodel->pass_count = 0;
     submodel->code = (core_code){0};
     submodel->text = submodel->boundary = NULL;
     submodel->size[model->axes - 1] = slab_rows_length(rows);
     submodel->origin[model->axes - 1] = rows->spans[0].first;
-    const copier c = {model, &submodel->code, calloc(model->code.count, sizeof *c.needed),
-                      calloc(model->code.count, sizeof *c.copies)};
-    const bool ok =
-        c.needed && c.copies ? copy_code(&c, rows, submodel->arrays, err) : base_out_of_memory(err);
-    free(c.needed);
-    free(c.copies);
-    return ok;
+    const copier c = start_copier(model, &submodel->code);
+    const bool had_memory = c.needed && c.copies;
+    if (had_memory) copy_arrays(&c, rows, submodel->arrays);
+    return end_copier(&c, had_memory, err);
 }
 
-/* ---- As bytes: the model, and then its arrays, parameters, nodes and tables ---- */
+/* ---- Passes ---- */
 
-static size_t table_bytes(const core_table_values *values, core_type type)
+/* Whether the cell is in none of the submodel's halo rows. */
+static core_ref add_is_own(core_model *submodel)
 {
-    return values ? sizeof *values + (size_t)values->count * core_type_size(type) : 0;
+    core_code *code = &submodel->code;
+    const int last = submodel->axes - 1;
+    const core_ref place = core_code_add(code, (core_node){CORE_COORD, CORE_INT64, .index = last});
+    const core_ref first = exact(code, submodel->halo[0]),
+                   end = exact(code, submodel->size[last] - submodel->halo[1]);
+    return core_code_apply(code, CORE_AND, core_code_apply(code, CORE_LESS_EQUAL, first, place, 0),
+                           core_code_apply(code, CORE_LESS, place, end, 0), 0);
 }
 
-/* A rank needs only the tables' values, since their shapes are parameters. */
-static bool unpack_tables(const void *bytes, core_model *model)
+/* A value that changes no reduction of this kind, and is finite for an array. */
+static core_ref add_neutral(core_code *code, core_store_kind kind, core_type type)
 {
-    core_table_values header;
-    memcpy(&header, bytes, sizeof header);
-    const size_t size = table_bytes(&header, model->type);
-    model->table_values = malloc(size);
-    if (!model->table_values) return false;
-    memcpy(model->table_values, bytes, size);
-    model->table_values->extra_refs = 0;
+    if (kind != CORE_TO_MIN && kind != CORE_TO_MAX) return core_code_integer(code, type, 0);
+    if (core_is_real(type))
+        return core_code_real(code, type, kind == CORE_TO_MIN ? INFINITY : -INFINITY);
+    return core_code_integer(code, type, kind == CORE_TO_MIN ? INT64_MAX : INT64_MIN);
+}
+
+/* What an update or an injection makes in the halo is wrong, but for a chained injection. */
+static bool copy_pass(copier *c, const slab_rows *rows, bool is_chained, core_ref is_own,
+                      core_pass *pass)
+{
+    const core_store *stores = pass->stores;
+    pass->stores = calloc((size_t)pass->store_count + 1, sizeof *stores);
+    if (!pass->stores) return false;
+    const bool hides_halo =
+        pass->kind == CORE_PASS_UPDATE || (pass->kind == CORE_PASS_INJECT && !is_chained);
+    c->with_points = core_pass_has_points(pass) ? pass : NULL;
+    pass->condition = copy(c, pass->condition, rows);
+    for (int i = 0; i < pass->store_count; i++) {
+        core_store store = stores[i];
+        const core_type type = core_code_type(&c->model->code, store.value);
+        store.value = copy(c, store.value, rows);
+        if (hides_halo && store.kind != CORE_TO_SCALAR)
+            store.value = core_code_apply(c->code, CORE_SELECT, is_own, store.value,
+                                          add_neutral(c->code, store.kind, type));
+        pass->stores[i] = store;
+    }
     return true;
 }
 
-void *slab_pack_model(const core_model *model, size_t *size)
+bool slab_add_passes(const core_model *model, const slab_pass_reach *reach, const slab_rows *rows,
+                     slab_span own, core_model *submodel, gridstep_error *err)
 {
-    const size_t arrays = (size_t)model->array_count * sizeof *model->arrays;
-    const size_t params = (size_t)core_all_params(model) * sizeof *model->params;
-    const size_t nodes = model->code.count * sizeof *model->code.nodes;
-    const size_t tables = table_bytes(model->table_values, model->type);
-    *size = sizeof *model + arrays + params + nodes + tables;
-    void *bytes = malloc(*size);
-    if (!bytes) return NULL;
-    void *at = mempcpy(bytes, model, sizeof *model);
-    at = mempcpy(at, model->arrays, arrays);
-    at = mempcpy(at, model->params, params);
-    at = mempcpy(at, model->code.nodes, nodes);
-    if (tables) memcpy(at, model->table_values, tables);
-    return bytes;
-}
-
-bool slab_unpack_model(const void *bytes, core_model **out, gridstep_error *err)
-{
-    const core_model *packed = bytes;
-    const core_array_spec *arrays = (const core_array_spec *)(packed + 1);
-    const core_param *params = (const core_param *)(arrays + packed->array_count);
-    const core_node *nodes = (const core_node *)(params + core_all_params(packed));
-    core_model *model = *out = core_model_new();
-    if (!model) return base_out_of_memory(err);
-    core_array_spec *own_arrays = model->arrays;
-    core_param *own_params = model->params;
-    memcpy(model, packed, offsetof(core_model, code));
-    model->table_count = 0;
-    model->table_values = NULL;
-    model->table_formulas = NULL;
-    model->probes = NULL;
-    model->arrays = memcpy(own_arrays, arrays, (size_t)packed->array_count * sizeof *arrays);
-    model->params = memcpy(own_params, params, (size_t)core_all_params(packed) * sizeof *params);
-    for (int i = 0; i < model->array_count; i++)
-        model->arrays[i].file = model->arrays[i].file_place = NULL;
-    for (size_t i = 0; i < packed->code.count; i++) core_code_add(&model->code, nodes[i]);
-    return (!model->code.failure &&
-            (!packed->table_values || unpack_tables(nodes + packed->code.count, model))) ||
-           base_out_of_memory(err);
+    const int last = model->axes - 1;
+    submodel->halo[0] = slab_place_of(rows, own.first);
+    submodel->halo[1] = submodel->size[last] - submodel->halo[0] - slab_length(own);
+    submodel->origin[last] = own.first - submodel->halo[0];
+    submodel->passes = calloc((size_t)model->pass_count, sizeof *model->passes);
+    submodel->probes = calloc((size_t)model->probe_count + 1, sizeof *model->probes);
+    copier c = start_copier(model, &submodel->code);
+    bool ok = c.needed && c.copies && submodel->passes && submodel->probes;
+    for (int i = 0; ok && i < model->probe_count; i++) submodel->probes[i] = model->probes[i];
+    const core_ref is_own = add_is_own(submodel);
+    for (int i = 0; ok && i < model->pass_count; i++) {
+        submodel->passes[submodel->pass_count++] = model->passes[i];
+        ok = copy_pass(&c, rows, reach[i].is_chained, is_own, &submodel->passes[i]);
+    }
+    return end_copier(&c, ok, err);
 }

@@ -4,26 +4,15 @@
 #define DISTRIBUTED_SUBMODEL_H
 
 #include "backends/distributed/partition.h"
-#include "core/model.h"
+#include "backends/distributed/reach.h"
 
-/* What a model's code reads across rows. */
-typedef struct {
-    int update, inits[CORE_MAX_ARRAYS]; /* the farthest, in rows */
-    bool wraps;
-} slab_reach;
-
-/* Fails if the model cannot be cut. */
-bool slab_reach_of(const core_model *model, slab_reach *reach, gridstep_error *err);
-
-/* The caller frees *out, even after a failure. */
+/* It has no passes yet. The caller frees *out, even after a failure. */
 bool slab_submodel(const core_model *model, const slab_rows *rows, core_model **out,
                    gridstep_error *err);
 
-/* A model as bytes for another rank, which the caller frees; NULL if memory ran out. */
-void *slab_pack_model(const core_model *model, size_t *size);
-
-/* Makes such bytes a model again, without its text and its files. The caller frees *out, even after
- * a failure. */
-bool slab_unpack_model(const void *bytes, core_model **out, gridstep_error *err);
+/* Gives a submodel the passes of a model that has been through slab_keep_own_points. The rows that
+ * are not its `own` are its halo, which no reduction and no check for NaN sees. */
+bool slab_add_passes(const core_model *model, const slab_pass_reach *reach, const slab_rows *rows,
+                     slab_span own, core_model *submodel, gridstep_error *err);
 
 #endif

@@ -166,4 +166,5 @@ const backend_ops stencil_backend = {
     .end_digests = stencil_end_digests,
     .locate = locate,
     .copy_rows = copy_rows,
+    .passes = &stencil_pass_ops,
 };

@@ -6,6 +6,7 @@ backend_sources += files(
   'ops.c',
   'passes.c',
   'render.c',
+  'single_passes.c',
   'steps.c',
   'subnormal_check.c',
 )

@@ -1,6 +1,5 @@
 /* Steps a launch group of models that have passes. kernels/families/passes.cl explains why the host
  * can enqueue launches without knowing which passes they will run. */
-#include <kernels/shared/passes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,6 +32,8 @@ void stencil_passes_close(stencil_passes *passes)
     device_release(&passes->traces);
     base_text_free(&passes->plan.source);
     free(passes->copies);
+    free(passes->analysed);
+    free(passes->host_partials);
 }
 
 /* ---- States ---- */
@@ -73,10 +74,11 @@ static bool write_states(stencil_group *group, const backend_progress *members, 
            device_write(group->device, to, 0, state_of(group, 0, 0), to.bytes, err);
 }
 
-static bool read_trace(const stencil_member *member, const passes_state *state, char *to,
-                       gridstep_error *err)
+bool stencil_passes_read_trace(const stencil_group *group, size_t index, char *to,
+                               gridstep_error *err)
 {
-    const stencil_group *group = member->group;
+    const stencil_member *member = group->members.at[index];
+    const passes_state *state = state_of(group, 0, index);
     const uint64_t count = state->steps * trace_width(member),
                    size = core_type_size(member->model->type);
     return !count || device_read(group->device, group->passes.traces, (state->trace - count) * size,
@@ -126,8 +128,8 @@ static bool take_state(stencil_member *member, const passes_state *state,
 
 /* ---- Launches ---- */
 
-static bool launch(stencil_group *group, uint64_t goal, bool marked, runtime_run *run,
-                   gridstep_error *err)
+bool stencil_passes_launch(stencil_group *group, uint64_t goal, uint32_t max_passes, bool marked,
+                           runtime_run *run, gridstep_error *err)
 {
     stencil_passes *own = &group->passes;
     own->current ^= 1;
@@ -135,14 +137,20 @@ static bool launch(stencil_group *group, uint64_t goal, bool marked, runtime_run
     return device_launch(
         group->program, "advance",
         (device_range){own->plan.groups, own->plan.group_size, group->members.count},
-        DEVICE_ARGUMENTS(
-            DEVICE_BUFFER(group->stepper.buffers[0]), DEVICE_BUFFER(group->stepper.buffers[1]),
-            DEVICE_BUFFER(group->constants), DEVICE_BUFFER(group->running.rows),
-            DEVICE_BUFFER(own->states[!own->current]), DEVICE_BUFFER(own->states[own->current]),
-            DEVICE_BUFFER(own->partials), DEVICE_BUFFER(group->flags_buffer),
-            DEVICE_BUFFER(own->traces), DEVICE_BUFFER(group->scratch), DEVICE_U64(goal),
-            DEVICE_U32(own->plan.max_passes)),
+        DEVICE_ARGUMENTS(DEVICE_BUFFER(group->stepper.buffers[0]),
+                         DEVICE_BUFFER(group->stepper.buffers[1]), DEVICE_BUFFER(group->constants),
+                         DEVICE_BUFFER(group->running.rows),
+                         DEVICE_BUFFER(own->states[!own->current]),
+                         DEVICE_BUFFER(own->states[own->current]), DEVICE_BUFFER(own->partials),
+                         DEVICE_BUFFER(group->flags_buffer), DEVICE_BUFFER(own->traces),
+                         DEVICE_BUFFER(group->scratch), DEVICE_U64(goal), DEVICE_U32(max_passes)),
         marked, err);
+}
+
+static bool launch(stencil_group *group, uint64_t goal, bool marked, runtime_run *run,
+                   gridstep_error *err)
+{
+    return stencil_passes_launch(group, goal, group->passes.plan.max_passes, marked, run, err);
 }
 
 /* The launches that surely take the members from copy 0 of their states to the goal, or UINT64_MAX.
@@ -225,6 +233,15 @@ static bool prepare(stencil_group *group, gridstep_error *err)
     return group->is_running_known = stencil_table_write(group, &group->running, err);
 }
 
+bool stencil_passes_begin(stencil_group *group, const backend_progress *members, uint64_t steps,
+                          gridstep_error *err)
+{
+    if (!prepare(group, err)) return false;
+    if (!steps) return true;
+    group->reduced[0] = group->reduced[1] = 0;
+    return write_states(group, members, steps, err);
+}
+
 static void report_work(const stencil_group *group, const runtime_run *run)
 {
     const planner_passes *plan = &group->passes.plan;
@@ -240,26 +257,30 @@ static void report_work(const stencil_group *group, const runtime_run *run)
                            (double)core_type_size(group->stencil.model->type) * (double)run->done;
 }
 
+bool stencil_passes_end(stencil_group *group, runtime_run *run, backend_progress *members,
+                        gridstep_error *err)
+{
+    bool is_flagged = false;
+    for (size_t i = 0; i < group->members.count; i++)
+        is_flagged |= take_state(group->members.at[i], state_of(group, 0, i), &members[i]);
+    run->done = nearest_goal(group);
+    report_work(group, run);
+    return !is_flagged ||
+           device_clear(group->device, group->flags_buffer, group->flags_buffer.bytes, err);
+}
+
 bool stencil_passes_step(stencil_group *group, runtime_run *run, backend_progress *members,
                          gridstep_error *err)
 {
-    if (!prepare(group, err)) return false;
+    if (!stencil_passes_begin(group, members, run->steps, err)) return false;
     if (!run->steps) return true;
-    if (!write_states(group, members, run->steps, err)) return false;
-    group->reduced[0] = group->reduced[1] = 0;
     gridstep_error cancelled = {0};
     const double start = base_now();
     run->lost = !run_all(group, run, &cancelled, err);
     run->report->seconds += base_now() - start;
-    bool is_flagged = false;
-    for (size_t i = 0; !run->lost && i < group->members.count; i++) {
-        run->lost = !read_trace(group->members.at[i], state_of(group, 0, i), members[i].trace, err);
-        is_flagged |= take_state(group->members.at[i], state_of(group, 0, i), &members[i]);
-    }
-    run->done = run->lost ? 0 : nearest_goal(group);
-    report_work(group, run);
-    run->lost |= is_flagged &&
-                 !device_clear(group->device, group->flags_buffer, group->flags_buffer.bytes, err);
+    for (size_t i = 0; !run->lost && i < group->members.count; i++)
+        run->lost = !stencil_passes_read_trace(group, i, members[i].trace, err);
+    run->lost = run->lost || !stencil_passes_end(group, run, members, err);
     const bool ok = !run->lost && (!cancelled.status ||
                                    base_fail(err, cancelled.status, "%s", cancelled.message));
     gridstep_error_clear(&cancelled);

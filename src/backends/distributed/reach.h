@@ -1,0 +1,29 @@
+/* What a model's code reads across rows, and so what its slabs have to exchange. */
+#ifndef DISTRIBUTED_REACH_H
+#define DISTRIBUTED_REACH_H
+
+#include "core/model.h"
+
+typedef struct {
+    int update, inits[CORE_MAX_ARRAYS]; /* the farthest, in rows; `update` leaves out passes */
+    bool wraps;
+} slab_reach;
+
+/* Fails if the model cannot be cut. */
+bool slab_reach_of(const core_model *model, slab_reach *reach, gridstep_error *err);
+
+/* The sets of arrays have a bit for each. */
+typedef struct {
+    int rows;       /* its farthest read */
+    uint64_t needs; /* the arrays whose halos it reads */
+    uint64_t writes;
+    uint64_t sends; /* those that it writes, and whose halos may be read before they change again */
+    /* An injection that reads its field in other rows. A point then depends on earlier ones, which
+     * may lie in other slabs. */
+    bool is_chained;
+} slab_pass_reach;
+
+/* Makes one for each pass. The caller frees *out, even after a failure. */
+bool slab_reach_of_passes(const core_model *model, slab_pass_reach **out, gridstep_error *err);
+
+#endif
