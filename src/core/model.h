@@ -71,7 +71,7 @@ typedef struct core_model {
     char name[4 * CORE_NAME_SIZE]; /* as many characters, in UTF-8 */
     int axes;                      /* 1 to 3 */
     int64_t size[CORE_MAX_AXES];   /* 1 along the axes that it lacks */
-    int64_t origin[CORE_MAX_AXES]; /* 0, or where a slab lies in its grid; for the hash alone */
+    int64_t origin[CORE_MAX_AXES]; /* 0, or where a slab lies in its grid; for hashes and tiles */
     core_type type;                /* of tables, and of arrays by default */
     int field_count, array_count;  /* the fields come first */
     core_array_spec *arrays;

@@ -46,6 +46,10 @@ typedef enum {
      * starts each point at 0 and ends as the probe's value. */
     CORE_PASS_INJECT,
     CORE_PASS_SAMPLE,
+    /* Its one store gives an array the convolution of `source`, through that array's boundary; see
+     * core/convolution.h. The store's value is only that of a cell past a fixed side. It reads no
+     * array, and its coordinates are those of that cell. */
+    CORE_PASS_CONVOLVE,
     CORE_PASS_JUMP, /* to pass `target`, if the condition holds */
     CORE_PASS_FAIL, /* ends the run with the message, if the condition holds */
     CORE_PASS_TICK, /* adds 1 to the time; later passes only look at the step's result */
@@ -62,6 +66,7 @@ typedef struct {
     int points; /* a table */
     int number,
         weight; /* the parameters that hold the point's int64 number and the cell's weight */
+    int source, weights; /* an array that fills the grid, and a table */
 } core_pass;
 
 static inline bool core_pass_has_points(const core_pass *pass)

@@ -1,4 +1,4 @@
-/* A model's tables and sets of points. They are small, so their values stay on the host too. */
+/* A model's tables, sets of points and weights. They are small, so their values stay on the host too. */
 #ifndef CORE_TABLES_H
 #define CORE_TABLES_H
 
@@ -22,6 +22,10 @@ typedef struct {
     char *file;    /* ready to open; or NULL */
     /* Unless it has a file, its values are these of the model's `table_formulas`, row after row. */
     int first_formula, formula_count, formula_columns;
+    /* Weights have a column for each x. Their formulas are the value at an offset, and then the
+     * radius along each axis. */
+    bool is_weights, normalizes;
+    int radius[CORE_MAX_AXES]; /* set when they are loaded */
 } core_table;
 
 /* The values of all of a model's tables, one after another, in the model's type. Variants share it.
