@@ -22,6 +22,7 @@ example_files = files(
   'models/cahn-hilliard.yaml',
   'models/dendrite.yaml',
   'models/ising.yaml',
+  'models/lenia.yaml',
   'models/jacobi.yaml',
   'models/poisson.yaml',
   'models/cavity.yaml',

@@ -1,5 +1,7 @@
 kernel_files = files(
   'common/bit_sliced.cl',
+  'common/convolve.cl',
+  'common/convolve_tile.cl',
   'common/empty.cl',
   'common/field_bits.cl',
   'common/flush.cl',
@@ -13,6 +15,7 @@ kernel_files = files(
   'common/padded.cl',
   'common/pass_arrays.cl',
   'common/pass_cells.cl',
+  'common/pass_convolve.cl',
   'common/pass_points.cl',
   'common/patches.cl',
   'common/pieces.cl',

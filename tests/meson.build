@@ -67,6 +67,7 @@ test('faults', executable('test_faults', 'unit/test_faults.c', 'cli/faulty.c', k
 foreach name : [
   'batch_differential',
   'circuit_differential',
+  'convolve_differential',
   'cpu_differential',
   'differential',
   'digest_differential',

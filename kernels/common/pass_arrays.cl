@@ -6,7 +6,9 @@ typedef struct {
     global cell *first, *second;
     ulong flipped; /* as in passes_state */
     uint group, groups;
-    global cell *trace; /* where a probe's values go */
+    global cell *trace;     /* where a probe's values go */
+    global number *scratch; /* the member's, for the tiles of convolutions */
+    local number *tile;
 } pass_task;
 
 #define BUFFER_OF(slot, flips) ((job.flipped >> (slot)&1) != (flips) ? job.second : job.first)

@@ -10,6 +10,7 @@
  * Generated:
  *   REDUCTIONS   the most in any pass, and at least 1
  *   PASS_COUNT
+ *   LOCAL_NUMBERS, SCRATCH_NUMBERS  for the tiles of convolutions, in a work-group and in a member
  *   CELL_PASSES  CASE(pass, function, reductions, slots that flip) for each pass over the cells
  *   RESULTS      `case` labels that put a pass's `totals` into its parameters
  *   SCALARS      `case` labels that do the rest of each pass, with SET, CHECK_SCALAR and FIRST_LANE
@@ -89,9 +90,14 @@ INLINE bool run_cell_pass(WORLD, uint pass, pass_task job, passes_partial *parti
 KERNEL void advance(global cell *first, global cell *second, global const cell *constants,
                     global const member *table, global const control *before, global control *after,
                     global passes_partial *partials, global uint *nan_flags, global cell *traces,
-                    global REAL *scratch, ulong goal, uint max_passes)
+                    global number *scratch, ulong goal, uint max_passes)
 {
     local passes_partial shared[GROUP];
+#if LOCAL_NUMBERS
+    local complexes tile[LOCAL_NUMBERS / 2];
+#else
+    local number *tile = 0;
+#endif
     const uint owner = get_group_id(1), group = get_group_id(0), groups = get_num_groups(0);
     task_context world;
     enter(table + owner, constants, &world);
@@ -114,7 +120,14 @@ KERNEL void advance(global cell *first, global cell *second, global const cell *
         state.is_pending = find_cell_pass(&world, &state, results, nan_flags[state.turn], goal);
         state.turn ^= 1;
 
-        const pass_task job = {first, second, state.flipped, group, groups, traces + state.trace};
+        const pass_task job = {first,
+                               second,
+                               state.flipped,
+                               group,
+                               groups,
+                               traces + state.trace,
+                               scratch + (ulong)owner * SCRATCH_NUMBERS,
+                               (local number *)tile};
         if (state.is_pending && run_cell_pass(&world, state.pass, job, results))
             nan_flags[state.turn] = 1;
         barrier(CLK_LOCAL_MEM_FENCE); /* or PoCL 3.1 lets one work-item take that branch for all */

@@ -65,7 +65,7 @@ static core_ref read_past(const core_boundary_read *read, offsets offset, int ax
     core_code *code = read->code;
     const int32_t distance = offset.along[axis];
     const core_edge edge = read->edges[axis][distance > 0];
-    if (edge.kind == CORE_EDGE_FIXED) return read->outside(read->context, edge.outside);
+    if (edge.kind == CORE_EDGE_FIXED) return read->outside(read->context, edge, offset.along);
     const int64_t largest =
         BASE_MIN(read->max_size[axis], abs(distance) + (edge.kind == CORE_EDGE_REFLECT));
     const int64_t smallest = edge.kind == CORE_EDGE_NEAREST

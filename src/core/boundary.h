@@ -17,9 +17,9 @@ typedef struct {
     core_ref places[CORE_MAX_AXES];
     int32_t shift[CORE_MAX_AXES];
 
-    /* The value at an offset from the reader, and that of a fixed side. */
+    /* The value at an offset from the reader, and that of a cell there past a fixed side. */
     core_ref (*value_at)(void *context, const int32_t offset[CORE_MAX_AXES]);
-    core_ref (*outside)(void *context, core_bits bits);
+    core_ref (*outside)(void *context, core_edge side, const int32_t offset[CORE_MAX_AXES]);
     void *context;
 } core_boundary_read;
 
@@ -31,7 +31,7 @@ int32_t core_farthest_source(core_edge_kind kind, int32_t offset);
 
 static inline bool core_edges_equal(core_edge a, core_edge b)
 {
-    return a.kind == b.kind && a.outside == b.outside;
+    return a.kind == b.kind && a.formula == b.formula && (a.formula || a.outside == b.outside);
 }
 
 static inline bool core_edge_needs_code(core_edge_kind kind)

@@ -30,6 +30,10 @@ typedef enum {
 typedef struct {
     core_edge_kind kind;
     core_bits outside; /* if fixed; in the model's type */
+    /* Only while a model is compiled: the text of a fixed side's expression, or NULL. `outside` is
+     * then the node that it has been compiled to. */
+    const char *formula;
+    size_t formula_length;
 } core_edge;
 
 /* Where a constant's values are from: its `init`; a file or the caller; or a snapshot that does not

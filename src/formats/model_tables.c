@@ -19,7 +19,7 @@ bool formats_make_model_table(formats_model_table *table, core_type type, const 
 }
 
 /* The file is read as the one array of a model with as many cells. */
-bool formats_read_model_table(const char *path, core_type type, base_logger logger,
+bool formats_read_model_table(const core_table *spec, core_type type, base_logger logger,
                               formats_model_table *table, gridstep_error *err)
 {
     core_model model = {.size = {CORE_MAX_TABLE_VALUES, 1, 1},
@@ -27,15 +27,23 @@ bool formats_read_model_table(const char *path, core_type type, base_logger logg
                         .arrays = &(core_array_spec){.axis = CORE_NONE}};
     formats_array_file file = {.model = &model};
     const npy_header *header = &file.header;
-    bool ok = base_input_open(&file.in, path, err) &&
+    bool ok = base_input_open(&file.in, spec->file, err) &&
               (base_input_starts_with(&file.in, FORMATS_NPY_MAGIC)
                    ? npy_read_header(&file.in, &file.header, err)
                    : formats_open_text_array(&file, NULL, err)) &&
-              (header->axes <= 2 ||
-               base_invalid(err, "%s: the array has the shape %s, but a table has one axis or two",
-                            file.in.name, npy_shape_text(header).text));
+              (header->axes <= 2 + spec->is_weights ||
+               base_invalid(err, "%s: the array has the shape %s, but %s", file.in.name,
+                            npy_shape_text(header).text,
+                            spec->is_weights ? "weights have the model's axes"
+                                             : "a table has one axis or two"));
     *table = (formats_model_table){header->axes ? header->shape[0] : 1,
-                                   header->axes == 2 ? header->shape[1] : 1};
+                                   header->axes == 2 ? header->shape[1] : 1, .axes = header->axes};
+    if (header->axes == 3) {
+        table->planes = header->shape[0];
+        table->rows = (int64_t)BASE_MIN(
+            base_saturating_mul((uint64_t)header->shape[0], (uint64_t)header->shape[1]), INT64_MAX);
+        table->columns = header->shape[2];
+    }
     ok = ok && formats_make_model_table(table, type, file.in.name, err);
     if (ok) model.size[0] = table->rows * table->columns;
     ok = ok && formats_read_array(&file, logger, table->values, err);
@@ -80,7 +88,9 @@ static bool add_table(archive_writer *w, const core_model *model, int index, jso
     return archive_add(w, base_strf("tables/%s", table->name).text, &header,
                        (archive_source){give_block, free, values}, err) &&
            archive_merge(list,
-                         json_pack("{s{sI sb}}", table->name, "columns", (json_int_t)columns,
+                         json_pack("{s{sI so* sb}}", table->name, "columns", (json_int_t)columns,
+                                   "planes",
+                                   table->radius[2] ? json_integer(2 * table->radius[2] + 1) : NULL,
                                    "given", table->is_given),
                          err);
 }
@@ -115,7 +125,9 @@ bool snapshot_get_table(archive *a, const char *name, core_type type, formats_mo
     npy_header header = header_of(type, -1, columns);
     archive_array *stored;
     bool ok = archive_open_array(a, base_strf("tables/%s", name).text, &header, &stored, err);
-    *table = (formats_model_table){header.shape[0], columns};
+    *table = (formats_model_table){
+        header.shape[0], columns,
+        .planes = json_integer_value(json_object_get(entry_of(a, name), "planes"))};
     ok = ok && formats_make_model_table(table, type, archive_name(a), err) &&
          archive_read(stored, 0, table->values, npy_data_bytes(&header), err) &&
          archive_check_array(stored, err);

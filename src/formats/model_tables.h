@@ -8,14 +8,17 @@
 typedef struct {
     int64_t rows, columns;
     void *values;
+    int64_t planes; /* that the rows of weights make up; 0 counts as 1 */
+    int axes;       /* of the file that it is from, or 0 */
 } formats_model_table;
 
 /* Gives it room, or fails past the limit. `name` is for the message. */
 bool formats_make_model_table(formats_model_table *table, core_type type, const char *name,
                               gridstep_error *err);
 
-/* From a .npy file or a grid of numbers. One with a single axis has one column. */
-bool formats_read_model_table(const char *path, core_type type, base_logger logger,
+/* From a .npy file or a grid of numbers. One with a single axis has one column. Only weights may
+ * have three. */
+bool formats_read_model_table(const core_table *spec, core_type type, base_logger logger,
                               formats_model_table *table, gridstep_error *err);
 
 /* Borrows the model's values until the archive is saved. */

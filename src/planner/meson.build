@@ -4,6 +4,7 @@ embedded_kernels = custom_target(input: kernel_files, output: 'embedded_kernels.
 planner_deps = [codegen_dep, kernel_headers]
 planner_lib = static_library('planner',
   files(
+    'convolve.c',
     'digest.c',
     'families.c',
     'lanes.c',

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "compiler/codegen/passes.h"
+#include "planner/convolve.h"
 #include "planner/stencil_source.h"
 
 enum {
@@ -31,7 +32,8 @@ static void plan_launches(const planner_stencil_job *job, uint64_t operations, p
     const device_profile *target = &job->target;
     const uint64_t cells =
         (uint64_t)(stencil->max_size[0] * stencil->max_size[1] * stencil->max_size[2]);
-    const uint64_t work = base_saturating_mul(cells + PASS_OVERHEAD_CELLS, operations);
+    const uint64_t work = BASE_MAX(base_saturating_mul(cells + PASS_OVERHEAD_CELLS, operations),
+                                   planner_convolution_work(stencil));
     plan->group_size = target->group_size;
     plan->groups = groups_for(job, cells, work);
     const uint64_t turns = base_ceil_div(stencil->member_count, target->about.compute_units);
@@ -66,7 +68,7 @@ static void write_source(const planner_stencil_job *job, const codegen_pass *all
     planner_add_file(source, "reductions.cl");
     planner_add_file(source, "pass_arrays.cl");
     for (int i = 0; i < stencil->model->pass_count; i++) {
-        if (!all[i].has_cells) continue;
+        if (!all[i].has_cells || stencil->model->passes[i].kind == CORE_PASS_CONVOLVE) continue;
         const bool has_points = core_pass_has_points(&stencil->model->passes[i]);
         if (has_points)
             codegen_pass_points(stencil, i, source);
@@ -74,6 +76,7 @@ static void write_source(const planner_stencil_job *job, const codegen_pass *all
             codegen_pass_cells(stencil, i, &all[i], source);
         planner_add_file(source, has_points ? "pass_points.cl" : "pass_cells.cl");
     }
+    planner_add_convolutions(job, plan);
     codegen_pass_control(stencil, all, source);
     planner_add_file(source, "passes.cl");
 }

@@ -23,6 +23,7 @@ sim_lib = static_library('sim',
     'transfer.c',
     'variables.c',
     'view.c',
+    'weights.c',
   ),
   c_args: '-DGRIDSTEP_VERSION="@0@"'.format(meson.project_version()),
   dependencies: sim_deps, gnu_symbol_visibility: 'hidden')

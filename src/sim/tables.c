@@ -6,8 +6,11 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include "backends/reference/convolve.h"
 #include "backends/reference/evaluate.h"
-#include "formats/model_tables.h"
+#include "base/memory.h"
+#include "core/convolution.h"
+#include "sim/weights.h"
 
 typedef formats_model_table contents;
 
@@ -66,6 +69,7 @@ static bool compute(const core_model *model, const core_table *table, contents *
 {
     if (!table->formula_count)
         return base_invalid(err, "%s: the snapshot lacks the table '%s'", model->name, table->name);
+    if (table->is_weights) return sim_compute_weights(model, table, to, err);
     reference_evaluator evaluator;
     if (!reference_evaluator_make(&evaluator, &model->code,
                                   model->table_formulas + table->first_formula,
@@ -122,7 +126,7 @@ static bool load_saved(const core_model *model, const core_table *table, sim_sav
 {
     contents found = {0};
     bool ok = snapshot_get_table(saved.archive, table->name, saved.type, &found, err);
-    *to = (contents){found.rows, found.columns};
+    *to = (contents){found.rows, found.columns, .planes = found.planes};
     ok = ok && formats_make_model_table(to, model->type, table->name, err);
     for (int64_t at = 0; ok && at < to->rows * to->columns; at++)
         ok = put_value(model, table, to, at, core_value_at(saved.type, found.values, at), err);
@@ -138,10 +142,10 @@ static bool load(const core_model *model, core_table *table, sim_saved_tables sa
         saved.archive && snapshot_has_table(saved.archive, table->name, &was_given) &&
         (table->file ? saved.hides_files && was_given : was_given || !saved.is_changed);
     table->is_given = is_saved ? was_given : table->file != NULL;
-    const bool ok = is_saved ? load_saved(model, table, saved, to, err)
-                    : table->file
-                        ? formats_read_model_table(table->file, model->type, logger, to, err)
-                        : compute(model, table, to, err);
+    const bool ok = is_saved      ? load_saved(model, table, saved, to, err)
+                    : table->file ? formats_read_model_table(table, model->type, logger, to, err)
+                                  : compute(model, table, to, err);
+    if (table->is_weights) return ok && sim_fit_weights(model, table, to, err);
     return ok && fit_shape(model, table, to, err) &&
            (!table->is_points || check_points(model, table, to, err));
 }
@@ -156,15 +160,22 @@ static bool join(core_model *model, const contents *all, gridstep_error *err)
         shape[CORE_TABLE_ROWS].bits = (core_bits)all[i].rows;
         shape[CORE_TABLE_COLUMNS].bits = (core_bits)all[i].columns;
         count += all[i].rows * all[i].columns;
+        if (model->tables[i].is_weights) count += core_convolution_of(model, i).coefficients;
     }
-    core_table_values *values = calloc(1, sizeof *values + (size_t)count * size);
+    core_table_values *values = base_memory_fits((double)count * (double)size)
+                                    ? calloc(1, sizeof *values + (size_t)count * size)
+                                    : NULL;
     if (!values) return base_out_of_memory(err);
-    char *at = (char *)values->values;
-    for (int i = 0; i < model->table_count; i++)
-        at = mempcpy(at, all[i].values, (size_t)(all[i].rows * all[i].columns) * size);
     values->count = count;
-    values->hash = XXH3_64bits(values->values, (size_t)count * size);
     core_model_set_table_values(model, values);
+    for (int i = 0; i < model->table_count; i++) {
+        char *at =
+            (char *)values->values + (size_t)core_table_shape(model, i, CORE_TABLE_START) * size;
+        memcpy(at, all[i].values, (size_t)(all[i].rows * all[i].columns) * size);
+        if (model->tables[i].is_weights && !reference_prepare_weights(model, i, at, err))
+            return false;
+    }
+    values->hash = XXH3_64bits(values->values, (size_t)count * size);
     return true;
 }
 

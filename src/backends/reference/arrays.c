@@ -77,9 +77,8 @@ static int64_t reflected(int64_t at, int64_t size)
     return phase < size ? phase : period - phase;
 }
 
-/* Moves *at to the cell that stands for it, or else returns the fixed side that it is past. Only
- * that side has a say, however far past it is. A change of sign flips *negates. */
-static const core_edge *resolve(const core_edge edges[2], int64_t size, int64_t *at, bool *negates)
+const core_edge *reference_resolve(const core_edge edges[2], int64_t size, int64_t *at,
+                                   bool *negates)
 {
     if (*at >= 0 && *at < size) return NULL;
     const core_edge *edge = &edges[*at >= size];
@@ -118,7 +117,8 @@ static void read_run(const core_model *model, int array, const void *values,
     for (int axis = CORE_MAX_AXES - 1; axis > 0; axis--) {
         if (spec->axis != CORE_NONE && spec->axis != axis) continue;
         int64_t at = start[axis];
-        const core_edge *fixed = resolve(spec->edges[axis], model->size[axis], &at, negates);
+        const core_edge *fixed =
+            reference_resolve(spec->edges[axis], model->size[axis], &at, negates);
         if (fixed) {
             fill(out, count, fixed->outside);
             return;
@@ -136,7 +136,7 @@ static void read_run(const core_model *model, int array, const void *values,
         int64_t x = start[0] + i;
         const int length = x >= 0 && x < width ? (int)BASE_MIN(count - i, width - x) : 1;
         bool negates_cell = false;
-        const core_edge *fixed = resolve(spec->edges[0], width, &x, &negates_cell);
+        const core_edge *fixed = reference_resolve(spec->edges[0], width, &x, &negates_cell);
         if (fixed)
             out[i] = fixed->outside;
         else

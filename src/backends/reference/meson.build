@@ -1,8 +1,10 @@
 backend_sources += files(
   'arrays.c',
   'backend.c',
+  'convolve.c',
   'digest.c',
   'evaluate.c',
+  'fft.c',
   'fields.c',
   'passes.c',
   'picture.c',

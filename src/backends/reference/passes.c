@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "backends/reference/arrays.h"
+#include "backends/reference/convolve.h"
 
 /* ---- Reductions, from their definition in docs/reproducibility.md ---- */
 
@@ -108,6 +109,8 @@ static void end_cells(const runner *r, const core_bits *terms)
 
 static bool visit_cells(runner *r, gridstep_error *err)
 {
+    if (r->pass->kind == CORE_PASS_CONVOLVE)
+        return reference_convolve(&r->fields->state, r->pass, err);
     size_t reductions = 0;
     for (int i = 0; i < r->pass->store_count; i++)
         reductions += core_is_reduction(r->pass->stores[i]);

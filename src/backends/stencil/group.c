@@ -37,6 +37,15 @@ static bool have_same_constants(const core_job *a, const core_job *b)
     return is_same;
 }
 
+/* Whether one kernel serves both. The sides of weights are compiled in. */
+static bool have_same_code(const core_model *a, const core_model *b)
+{
+    bool is_same = a->code.nodes == b->code.nodes;
+    for (int i = 0; is_same && i < a->table_count; i++)
+        is_same = memcmp(a->tables[i].radius, b->tables[i].radius, sizeof a->tables->radius) == 0;
+    return is_same;
+}
+
 /* Adds a job's bytes in one of the stepper's buffers, and in the buffer of what never changes. */
 static void add_bytes(const core_job *job, const core_job *earlier, uint64_t bytes[2])
 {
@@ -66,7 +75,7 @@ void stencil_select(const core_job *const *jobs, size_t count, const backend_opt
     uint64_t bytes[2] = {0};
     const core_job *earlier = NULL;
     for (size_t i = 0; i < count; i++) {
-        if (jobs[i]->model->code.nodes != jobs[0]->model->code.nodes) continue;
+        if (!have_same_code(jobs[i]->model, jobs[0]->model)) continue;
         add_bytes(jobs[i], earlier, bytes);
         if (earlier && BASE_MAX(bytes[0], bytes[1]) > largest) break;
         selected[i] = true;

@@ -139,6 +139,22 @@ void codegen_pass_points(const codegen_stencil *stencil, int pass, base_text *so
                       stencil->slot_of[store.index], store.index, store.value);
 }
 
+void codegen_pass_convolve(const codegen_stencil *stencil, int pass, base_text *source)
+{
+    const core_pass *own = &stencil->model->passes[pass];
+    const int slot = stencil->slot_of[own->source], result = own->stores->index;
+    base_text_add(source, "#define PASS pass_%d\n#define PASS_SOURCE ARRAY_%d\n", pass,
+                  own->source);
+    base_text_add(source, "#define PASS_SOURCE_BUFFER %s\n",
+                  slot == CORE_NONE ? "world->constants"
+                                    : base_strf("BUFFER_OF(%d, 0)", slot).text);
+    base_text_add(source, "#define PASS_RESULT ARRAY_%d\n", result);
+    codegen_define(source, "PASS_RESULT_SLOT", (uint64_t)stencil->slot_of[result]);
+    base_text_add(source, "#define PASS_CELLS { \\\n");
+    print_nodes(stencil, own, true, source);
+    base_text_add(source, "    return n%d; }\n", own->stores->value);
+}
+
 static void print_scalars(const codegen_stencil *stencil, const core_pass *pass, base_text *out)
 {
     static const char *const types[] = {[CORE_INT32] = "int",

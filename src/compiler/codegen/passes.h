@@ -22,6 +22,9 @@ void codegen_pass_cells(const codegen_stencil *stencil, int pass, const codegen_
 /* The same for pass_points.cl. */
 void codegen_pass_points(const codegen_stencil *stencil, int pass, base_text *source);
 
+/* The same for pass_convolve.cl. */
+void codegen_pass_convolve(const codegen_stencil *stencil, int pass, base_text *source);
+
 /* Adds the macros for passes.cl, given what was found in every pass. */
 void codegen_pass_control(const codegen_stencil *stencil, const codegen_pass *all,
                           base_text *source);

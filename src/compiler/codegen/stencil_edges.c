@@ -18,10 +18,12 @@ static core_ref value_at(void *context, const int32_t offset[CORE_MAX_AXES])
     return core_code_add(reader->code, reader->read);
 }
 
-static core_ref outside(void *context, core_bits bits)
+static core_ref outside(void *context, core_edge side, const int32_t offset[CORE_MAX_AXES])
 {
+    (void)offset;
     const field_reader *reader = context;
-    return core_code_add(reader->code, (core_node){CORE_LITERAL, reader->read.type, .bits = bits});
+    return core_code_add(reader->code,
+                         (core_node){CORE_LITERAL, reader->read.type, .bits = side.outside});
 }
 
 static core_ref lower_read(codegen_stencil *s, core_node node)

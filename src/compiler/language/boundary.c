@@ -24,7 +24,12 @@ static core_edge_kind kind_named(int name)
 
 static bool read_fixed(reader r, const language_item *item, language_word value, core_edge *edge)
 {
-    edge->kind = CORE_EDGE_FIXED;
+    *edge = (core_edge){CORE_EDGE_FIXED};
+    if (value.length && !language_parse_number(value, &(language_number){0})) {
+        edge->formula = value.text;
+        edge->formula_length = value.length;
+        return true;
+    }
     return language_read_value(
         r.source, language_offset_in(item, value.text), value, "the value outside",
         r.is_for_temporary ? core_compute_type(r.model) : r.model->type, &edge->outside);
@@ -86,17 +91,26 @@ static bool read_sides(reader r, const language_item *item, core_edge sides[2])
            language_fail(r.source, item->place, "an axis is periodic on both sides or on neither");
 }
 
+/* The text up to the first comma that is outside all brackets. */
+static language_word first_word(const char *text)
+{
+    size_t length = 0;
+    for (int depth = 0; text[length] && (depth > 0 || text[length] != ','); length++)
+        depth += (strchr("([", text[length]) != NULL) - (strchr(")]", text[length]) != NULL);
+    return (language_word){text, length};
+}
+
 /* One word for all axes, or one for each with commas between. */
 static bool read_words(reader r, const language_item *item, core_edge edges[CORE_MAX_AXES][2])
 {
     int count = 1;
-    for (const char *c = item->text; *c; c++) count += *c == ',';
+    for (const char *c = item->text; *(c += first_word(c).length); c++) count++;
     if (count != 1 && count != r.model->axes)
         return language_fail(r.source, item->place, "%d boundaries for a model with %d %s", count,
                              r.model->axes, r.model->axes == 1 ? "axis" : "axes");
     const char *at = item->text;
     for (int axis = 0; axis < r.model->axes; axis++) {
-        const language_word word = {at, strcspn(at, ",")};
+        const language_word word = first_word(at);
         if (!read_word(r, item, word, &edges[axis][0])) return false;
         edges[axis][1] = edges[axis][0];
         if (at[word.length]) at += word.length + 1;
@@ -147,6 +161,10 @@ bool language_read_boundary(const language_source *source, const core_model *mod
 
 static void format_side(const core_model *model, core_edge edge, base_text *yaml)
 {
+    if (edge.formula) {
+        base_text_add(yaml, "\"fixed:%.*s\"", (int)edge.formula_length, edge.formula);
+        return;
+    }
     base_text_add(yaml, "%s", kind_names[edge.kind]);
     if (edge.kind == CORE_EDGE_FIXED && edge.outside)
         base_text_add(yaml, ":%s",

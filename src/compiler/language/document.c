@@ -382,3 +382,16 @@ bool language_take_keys(const language_source *source, const language_item *mapp
     }
     return true;
 }
+
+bool language_read_truth(const language_source *source, const language_item *item, bool *truth)
+{
+    static const char *const truths[] = {"false", "true", NULL};
+    static const char *const all[] = {"false", "true", "no", "yes", "off", "on", NULL};
+    if (!item) return true;
+    const language_word word = language_item_word(item);
+    const int found = language_find_keyword(word, all);
+    *truth = found % 2;
+    return found >= 0 ||
+           language_fail(source, item->place, "unknown truth value '%s'%s",
+                         language_printable(word).text, language_choices(word, truths).text);
+}

@@ -42,4 +42,7 @@ language_word language_item_word(const language_item *item);
 bool language_take_keys(const language_source *source, const language_item *mapping,
                         const char *const *keys, const language_item **values);
 
+/* Reads YAML's true or false. Leaves *truth alone if there is no item. */
+bool language_read_truth(const language_source *source, const language_item *item, bool *truth);
+
 #endif

@@ -80,10 +80,11 @@ static bool add_line(const integrator *g, int32_t rate, const char *line)
 }
 
 /* Makes the rates read the stage of what this one integrates. */
-static bool read_stage(const integrator *g, const language_statement *rate)
+static bool read_stage(const integrator *g, language_statement *rate)
 {
     language_term own, stage;
     if (!find_state(g, rate, 'u', &own) || !find_state(g, rate, 's', &stage)) return false;
+    if (stage.op == LANGUAGE_PARAM) rate->stage = stage.index;
     for (language_term *term = g->syntax->terms; term < g->syntax->terms + g->syntax->term_count;
          term++)
         if (term->op == own.op && term->index == own.index) term->index = stage.index;

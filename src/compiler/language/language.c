@@ -35,12 +35,13 @@ enum {
     TABLES,
     POINTS,
     PROBES,
+    WEIGHTS,
     KEYS
 };
 static const char *const model_keys[KEYS + 1] = {
     "name",      "description", "size",   "type",   "boundary",   "params",  "fields",
     "constants", "temporaries", "update", "fuse",   "subnormals", "scalars", "stop",
-    "spacing",   "order",       "tables", "points", "probes"};
+    "spacing",   "order",       "tables", "points", "probes",     "weights"};
 
 enum { ARRAY_INIT, ARRAY_FILE, ARRAY_BOUNDARY, ARRAY_AXIS, ARRAY_TYPE, ARRAY_KEYS };
 static const char *const array_keys[ARRAY_KEYS + 1] = {"init", "file", "boundary", "axis", "type"};
@@ -354,33 +355,40 @@ static bool compile_numbers(const reader *r, language_unit *unit)
     return true;
 }
 
+static bool compile_boundaries(language_unit *unit)
+{
+    for (int i = 0; i < unit->model->array_count; i++)
+        if (!language_compile_boundary(unit, unit->model->arrays[i].edges)) return false;
+    return language_compile_boundary(unit, unit->edges);
+}
+
 static bool read_code(const reader *r)
 {
-    static const char *const truths[] = {"false", "true", NULL};
-    static const char *const yaml_truths[] = {"no", "yes", "off", "on", NULL};
     static const char *const treatments[] = {"keep", "flush", NULL};
-    const language_item *fuse = r->values[FUSE], *update = r->values[UPDATE];
-    int fuses = fuse ? language_find_keyword(language_item_word(fuse), yaml_truths) : 1,
-        flushes = 0;
-    if ((fuses < 0 && !read_choice(r, fuse, "truth value", truths, &fuses)) ||
+    const language_item *update = r->values[UPDATE];
+    bool fuses = true;
+    int flushes = 0;
+    if (!language_read_truth(r->source, r->values[FUSE], &fuses) ||
         !read_choice(r, r->values[SUBNORMALS], "treatment of subnormal numbers", treatments,
                      &flushes))
         return false;
     language_unit unit = {.source = r->source,
                           .root = r->root,
                           .model = r->model,
+                          .boundary_option = r->overrides->boundary,
                           .inits = r->inits,
                           .temporaries = r->values[TEMPORARIES],
                           .may_lack_boundaries = r->has_stored_boundary,
-                          .fuses = fuses % 2,
+                          .fuses = fuses,
                           .probes = r->values[PROBES],
                           .samples_probes = r->overrides->samples_probes};
     r->model->flushes = flushes;
     memcpy(unit.edges, r->edges, sizeof r->edges);
     if (!compile_numbers(r, &unit) ||
-        !language_read_tables(&unit, r->values[TABLES], false, r->folder) ||
-        !language_read_tables(&unit, r->values[POINTS], true, r->folder) ||
-        !language_compile_inits(&unit, &(language_walls){0}))
+        !language_read_tables(&unit, r->values[TABLES], LANGUAGE_TABLES, r->folder) ||
+        !language_read_tables(&unit, r->values[POINTS], LANGUAGE_POINTS, r->folder) ||
+        !language_read_tables(&unit, r->values[WEIGHTS], LANGUAGE_WEIGHTS, r->folder) ||
+        !compile_boundaries(&unit) || !language_compile_inits(&unit, &(language_walls){0}))
         return false;
     if (!update)
         return language_fail(r->source, r->root->place,

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compiler/language/outside.h"
 #include "compiler/language/random.h"
 #include "core/boundary.h"
 
@@ -108,13 +109,18 @@ static core_ref wrapped_coordinate(const lowering *w, int axis, int64_t shift)
     return core_code_apply(code, CORE_SELECT, outside, wrapped, moved);
 }
 
+static core_ref unwrapped_coordinate(const lowering *w, int axis, const instance *at)
+{
+    const int32_t wrapping = w->walls->wraps_past_walls ? at->anchor[axis] : 0;
+    return plus(w, wrapped_coordinate(w, axis, wrapping), at->shift[axis] - wrapping);
+}
+
 static core_ref coordinate(const lowering *w, int axis, const instance *at)
 {
     if (axis >= w->model->axes) return exact(w, 0);
     if (w->unit->edges[axis][0].kind == CORE_EDGE_PERIODIC)
         return wrapped_coordinate(w, axis, at->shift[axis]);
-    const int32_t wrapping = w->walls->wraps_past_walls ? at->anchor[axis] : 0;
-    return plus(w, wrapped_coordinate(w, axis, wrapping), at->shift[axis] - wrapping);
+    return unwrapped_coordinate(w, axis, at);
 }
 
 static core_ref random_call(const lowering *w, const language_term *call, const instance *at)
@@ -195,12 +201,44 @@ static core_ref value_at(void *context, const int32_t offset[CORE_MAX_AXES])
     return r->converts ? language_to_number(&r->w->checker, value) : value.ref;
 }
 
-static core_ref outside(void *context, core_bits bits)
+/* It wraps along the axes on which what is read does, whatever the model's boundary is. */
+static core_ref outside_coordinate(const reading *r, int axis, int32_t offset)
+{
+    const lowering *w = r->w;
+    const core_edge_kind kind = r->boundary.edges[axis][0].kind;
+    instance at = {0};
+    at.anchor[axis] = r->anchor[axis];
+    at.shift[axis] = r->anchor[axis] + offset;
+    if (kind == CORE_EDGE_COMPUTED || axis >= w->model->axes) return coordinate(w, axis, &at);
+    return kind == CORE_EDGE_PERIODIC ? wrapped_coordinate(w, axis, at.shift[axis])
+                                      : unwrapped_coordinate(w, axis, &at);
+}
+
+static core_ref outside_formula(const reading *r, core_edge side, const int32_t *offset,
+                                core_type type)
+{
+    core_ref cell[CORE_MAX_AXES];
+    for (int axis = 0; axis < CORE_MAX_AXES; axis++)
+        cell[axis] = outside_coordinate(r, axis, offset[axis]);
+    r->w->visits += (size_t)side.outside / 16;
+    language_checker checker = r->w->checker;
+    checker.compute = type;
+    const core_ref value = language_to_store(
+        &checker, (language_value){language_outside_value(r->w->syntax, side, cell)});
+    const language_statement *statement =
+        r->term->op == LANGUAGE_STATEMENT ? &r->w->syntax->statements[r->term->index] : NULL;
+    return statement && language_is_temporary(statement)
+               ? value
+               : language_stored(&checker, r->w->model->type, value);
+}
+
+static core_ref outside(void *context, core_edge side, const int32_t offset[CORE_MAX_AXES])
 {
     const reading *r = context;
     core_code *code = &r->w->model->code;
-    const double value = core_value_of(r->w->checker.compute, bits);
     const core_type type = core_code_type(code, value_at(context, r->offset));
+    if (side.formula) return outside_formula(r, side, offset, type);
+    const double value = core_value_of(r->w->checker.compute, side.outside);
     return language_flush(&r->w->checker, core_code_real(code, type, value));
 }
 
@@ -217,7 +255,8 @@ static void begin_reading(reading *r, const instance *reader)
                                        .value_at = value_at,
                                        .outside = outside,
                                        .context = r};
-    if (is_array && wraps) memcpy(r->boundary.edges, array->edges, sizeof array->edges);
+    if (is_array && (wraps || language_has_formula(array->edges)))
+        memcpy(r->boundary.edges, array->edges, sizeof array->edges);
     if (!is_array)
         memcpy(r->boundary.edges, w->walls->of[r->term->index].edges, sizeof r->boundary.edges);
     for (int axis = 0; axis < CORE_MAX_AXES; axis++) {

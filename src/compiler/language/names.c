@@ -225,6 +225,7 @@ static bool refuse_function(const language_syntax *syntax, language_word name)
     const language_word typed = instead ? language_word_of("") : name;
     language_suggestion suggestion = {typed};
     language_consider_all(&suggestion, language_operator_names);
+    language_consider(&suggestion, language_word_of("convolve"));
     for (int i = 0; i < syntax->unit->definition_count; i++)
         if (!language_words_equal(name, syntax->unit->definitions[i].name))
             language_consider(&suggestion, syntax->unit->definitions[i].name);

@@ -114,6 +114,11 @@ static bool divide_by_cells(language_syntax *syntax, language_word name)
 
 static bool reduce(language_syntax *syntax, language_word name, int which, size_t first)
 {
+    if (syntax->kind == LANGUAGE_OUTSIDE)
+        return language_fail_at(
+            syntax, name.text,
+            "%s cannot be used in a boundary; set a scalar with it in the update",
+            language_operator_names[which]);
     if (language_is_before_start(syntax))
         return language_fail_at(syntax, name.text,
                                 "%s can be used only in a step; set a scalar with it in the update",

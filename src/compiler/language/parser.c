@@ -2,6 +2,7 @@
 #include "compiler/language/parser.h"
 
 #include "base/numbers.h"
+#include "compiler/language/convolve.h"
 #include "compiler/language/diagnostics.h"
 #include "compiler/language/names.h"
 #include "compiler/language/operators.h"
@@ -228,10 +229,21 @@ static bool number_random_call(const language_parser *p, language_term *term)
                             LANGUAGE_MAX_RANDOMS);
 }
 
+static bool parse_convolution(language_parser *p, language_word call)
+{
+    const size_t first = p->syntax->open_count;
+    if (!language_parse_expression(p)) return false;
+    if (!language_accept(p, ",") || p->token.kind != LANGUAGE_TOKEN_NAME)
+        return language_refuse_token(p, "the name of weights, as in convolve(u, ring)");
+    return language_add_convolution(p->syntax, call, language_advance(p), first) &&
+           language_expect(p, ")");
+}
+
 static bool parse_call(language_parser *p, language_term term)
 {
     const language_definition *function = find_definition(p, term.word);
     if (function) return call_definition(p, function, term.word);
+    if (language_word_is(term.word, "convolve")) return parse_convolution(p, term.word);
     const size_t first = p->syntax->open_count;
     if (language_find(term.word, language_operator_names) >= 0)
         return parse_arguments(p, term.word, 1, NULL) &&
@@ -251,6 +263,10 @@ static bool parse_call(language_parser *p, language_term term)
 static bool parse_lookup(language_parser *p, language_term term)
 {
     core_table *table = &p->syntax->unit->model->tables[term.index];
+    if (table->is_weights)
+        return language_fail_at(p->syntax, term.word.text,
+                                "weights can only be convolved with, as in convolve(u, %s)",
+                                table->name);
     if (p->syntax->kind == LANGUAGE_FORMULA)
         return language_fail_at(p->syntax, term.word.text,
                                 "a table can be read only in an init or in a step");

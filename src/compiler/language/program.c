@@ -5,8 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compiler/language/convolve_passes.h"
 #include "compiler/language/integrate.h"
 #include "compiler/language/lower.h"
+#include "compiler/language/outside.h"
 #include "compiler/language/points.h"
 #include "compiler/language/starts.h"
 #include "compiler/language/statements.h"
@@ -20,6 +22,7 @@ typedef struct {
     language_syntax
         texts[MAX_LOWERED]; /* for each of the model's passes; some have no statements */
     language_walls walls[MAX_LOWERED];
+    core_ref *roots[MAX_LOWERED]; /* the values of their statements */
     language_stages stages;
     int written; /* passes as the user counts them, but one for each stage */
     int depth;   /* of the loops that are open */
@@ -284,11 +287,16 @@ static bool add_stop(program *p, const language_source *source, const language_i
 
 /* ---- Lowering ---- */
 
-static bool lower_pass(const language_syntax *text, const language_walls *walls, core_pass *pass)
+static bool lower_pass(program *p, int index)
 {
+    const language_syntax *text = &p->texts[index];
+    const language_walls *walls = &p->walls[index];
+    core_pass *pass = &p->model->passes[index];
     const size_t count = text->statement_count;
     if (!count) return true;
-    core_ref *roots = calloc(count, sizeof *roots);
+    for (size_t i = 0; i < count; i++)
+        if (!language_compile_boundary(p->unit, walls->of[i].edges)) return false;
+    core_ref *roots = p->roots[index] = calloc(count, sizeof *roots);
     pass->stores = calloc(count, sizeof *pass->stores);
     const bool ok = roots && pass->stores ? language_lower(text, walls, roots)
                                           : base_out_of_memory(text->source->err);
@@ -299,7 +307,6 @@ static bool lower_pass(const language_syntax *text, const language_walls *walls,
                                                 ? (core_store){s->store, s->param, roots[i]}
                                                 : (core_store){CORE_TO_ARRAY, s->array, roots[i]};
     }
-    free(roots);
     return ok;
 }
 
@@ -323,11 +330,14 @@ static bool lower_all(program *p)
         if (!language_find_walls(&p->texts[i], &p->walls[i])) return false;
         wraps |= p->walls[i].wraps_past_walls;
     }
+    for (int i = p->model->array_count; i < core_all_arrays(p->model); i++)
+        if (!language_compile_boundary(p->unit, p->model->arrays[i].edges)) return false;
     for (int i = 0; i < count; i++) {
         p->walls[i].wraps_past_walls = wraps;
-        if (!lower_pass(&p->texts[i], &p->walls[i], &p->model->passes[i])) return false;
+        if (!lower_pass(p, i)) return false;
     }
-    return !wraps || make_periodic(p);
+    return (!wraps || make_periodic(p)) &&
+           language_insert_convolutions(p->texts, p->walls, p->roots);
 }
 
 /* They come after every target of a jump. */
@@ -381,13 +391,15 @@ bool language_compile_program(language_unit *unit, const language_item *update,
     p->model = model;
     const bool ok = add_passes(p, update) && add_pass(p, CORE_PASS_TICK, CORE_NONE) &&
                     add_probes(p, unit->probes) && add_stop(p, stop_source, stop) && lower_all(p);
-    for (int i = 0; i < model->pass_count; i++) {
+    for (int i = 0; i < MAX_LOWERED; i++) {
         language_syntax_free(&p->texts[i]);
+        free(p->roots[i]);
         free(p->walls[i].of);
     }
     free(p);
     if (!ok) return false;
     if (!unit->samples_probes) drop_probes(model);
+    language_drop_formulas(model);
     set_next(model);
     return !model->code.failure ||
            language_fail(unit->source, update->place,

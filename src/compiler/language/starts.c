@@ -5,8 +5,22 @@
 #include "compiler/language/lower.h"
 #include "compiler/language/statements.h"
 
+static bool check_reads_no_cell(const language_syntax *syntax, const char *rule)
+{
+    for (const language_term *t = syntax->terms; t < syntax->terms + syntax->term_count; t++)
+        if (t->op == LANGUAGE_ARRAY || language_is_random(t->op))
+            return language_fail_at(syntax, t->word.text, "%s, but not '%s'", rule,
+                                    language_printable(t->word).text);
+    return true;
+}
+
 static bool check_formula(const language_syntax *syntax)
 {
+    if (syntax->kind == LANGUAGE_OUTSIDE)
+        return check_reads_no_cell(syntax,
+                                   "a boundary may use x, y, z, t, parameters, scalars and tables");
+    if (syntax->is_weight)
+        return check_reads_no_cell(syntax, "weights may use x, y, z, r and parameters");
     const language_word per_cell = syntax->statements[syntax->statement_count - 1].per_cell;
     return syntax->kind != LANGUAGE_FORMULA || !per_cell.text ||
            language_fail_at(syntax, per_cell.text,
@@ -15,13 +29,13 @@ static bool check_formula(const language_syntax *syntax)
                             language_printable(per_cell).text);
 }
 
-/* Compiles the syntax's item, which is one expression, and frees the syntax. */
-static bool compile(language_syntax syntax, const language_walls *walls, core_ref *value)
+/* Lowers the syntax's open terms if it `is_parsed`, and frees it. */
+static bool finish(language_syntax syntax, bool is_parsed, const language_walls *walls,
+                   core_ref *value)
 {
     language_statement statement = language_temporary((language_word){syntax.item->text, 0}, true);
     if (syntax.kind == LANGUAGE_INIT) statement.array = syntax.index;
-    bool ok = language_parse_item(&syntax, syntax.item) &&
-              language_end_statement(&syntax, statement, 0) && check_formula(&syntax);
+    bool ok = is_parsed && language_end_statement(&syntax, statement, 0) && check_formula(&syntax);
     /* A function's arguments are statements too, and are computed off the grid. */
     language_walls own = {0};
     core_ref *roots = calloc(syntax.statement_count + 1, sizeof *roots);
@@ -36,6 +50,32 @@ static bool compile(language_syntax syntax, const language_walls *walls, core_re
     return ok;
 }
 
+/* Compiles the syntax's item, which is one expression. */
+static bool compile(language_syntax syntax, const language_walls *walls, core_ref *value)
+{
+    const bool is_parsed = language_parse_item(&syntax, syntax.item);
+    return finish(syntax, is_parsed, walls, value);
+}
+
+bool language_compile_boundary(language_unit *unit, core_edge edges[CORE_MAX_AXES][2])
+{
+    const language_source option = {"params->boundary", .err = unit->source->err};
+    const language_item given = {LANGUAGE_SCALAR, .text = unit->boundary_option};
+    for (int side = 0; side < 2 * CORE_MAX_AXES; side++) {
+        core_edge *edge = &edges[side / 2][side % 2];
+        if (!edge->formula) continue;
+        const bool is_given = given.text && language_item_holds(&given, edge->formula);
+        language_syntax syntax = {unit, is_given ? &option : unit->source,
+                                  is_given ? &given : unit->root, LANGUAGE_OUTSIDE};
+        const bool is_parsed =
+            language_parse_word(&syntax, (language_word){edge->formula, edge->formula_length});
+        core_ref value;
+        if (!finish(syntax, is_parsed, &(language_walls){0}, &value)) return false;
+        edge->outside = (core_bits)value;
+    }
+    return true;
+}
+
 bool language_compile_inits(language_unit *unit, const language_walls *walls)
 {
     for (int i = 0; i < unit->model->array_count; i++)
@@ -46,13 +86,43 @@ bool language_compile_inits(language_unit *unit, const language_walls *walls)
     return true;
 }
 
-bool language_compile_formula(language_unit *unit, const language_item *formula, core_ref *value)
+/* It may read the parameters, but not the scalars. */
+static language_syntax formula_of(language_unit *unit, const language_item *item)
 {
     const core_model *model = unit->model;
     int params = 0;
     while (params < model->param_count && !model->params[params].is_scalar) params++;
-    return compile((language_syntax){unit, unit->source, formula, LANGUAGE_FORMULA, params},
-                   &(language_walls){0}, value);
+    return (language_syntax){unit, unit->source, item, LANGUAGE_FORMULA, params};
+}
+
+bool language_compile_formula(language_unit *unit, const language_item *formula, core_ref *value)
+{
+    return compile(formula_of(unit, formula), &(language_walls){0}, value);
+}
+
+/* Adds the temporary r = sqrt(x*x + y*y + z*z). */
+static bool add_length(language_syntax *syntax)
+{
+    const language_word r = language_word_of("r");
+    const int param = language_find_param(syntax->unit->model, r);
+    if (param != CORE_NONE && param < syntax->index) return true;
+    for (int axis = 0; axis < CORE_MAX_AXES; axis++) {
+        for (int i = 0; i < 2; i++)
+            if (!language_add_term(syntax, (language_term){LANGUAGE_COORD, r, axis})) return false;
+        if (!language_add_op(syntax, LANGUAGE_MUL, r) ||
+            (axis && !language_add_op(syntax, LANGUAGE_ADD, r)))
+            return false;
+    }
+    return language_add_op(syntax, LANGUAGE_SQRT, r) &&
+           language_end_statement(syntax, language_temporary(r, false), 0);
+}
+
+bool language_compile_weight(language_unit *unit, const language_item *formula, core_ref *value)
+{
+    language_syntax syntax = formula_of(unit, formula);
+    syntax.is_weight = true;
+    const bool is_parsed = add_length(&syntax) && language_parse_item(&syntax, formula);
+    return finish(syntax, is_parsed, &(language_walls){0}, value);
 }
 
 /* It may read the first `params` parameters. */

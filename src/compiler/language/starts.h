@@ -1,5 +1,5 @@
 /* Compiles what is computed before the first step: the arrays' inits, and the formulas of
- * parameters, scalars and the spacing. */
+ * parameters, scalars, the spacing, weights and boundaries. */
 #ifndef LANGUAGE_STARTS_H
 #define LANGUAGE_STARTS_H
 
@@ -13,6 +13,12 @@ bool language_compile_param(language_unit *unit, int param, const language_item 
 
 /* Compiles a number that may use any parameter. It has the type that its expression has. */
 bool language_compile_formula(language_unit *unit, const language_item *formula, core_ref *value);
+
+/* The same for the `init` of weights, whose coordinates are the offset. */
+bool language_compile_weight(language_unit *unit, const language_item *formula, core_ref *value);
+
+/* Compiles the expressions of its fixed sides. */
+bool language_compile_boundary(language_unit *unit, core_edge edges[CORE_MAX_AXES][2]);
 
 /* Reads the keys `spacing` and `order`, either of which may be NULL. */
 bool language_compile_spacing(language_unit *unit, const language_item *spacing,

@@ -137,6 +137,13 @@ bool language_parse_statements(language_syntax *syntax)
     return true;
 }
 
+bool language_parse_word(language_syntax *syntax, language_word word)
+{
+    language_parser p = parser_for(syntax, word.text);
+    return language_parse_expression(&p) && (p.token.word.text >= word.text + word.length ||
+                                             language_refuse_token(&p, "an operator"));
+}
+
 bool language_parse_item(language_syntax *syntax, const language_item *item)
 {
     if (item->shape != LANGUAGE_SCALAR)

@@ -12,7 +12,7 @@ const char *language_text_name(const language_syntax *syntax)
                                             : "expression";
 }
 
-static bool holds(const language_item *item, const char *at)
+bool language_item_holds(const language_item *item, const char *at)
 {
     return (uintptr_t)at - (uintptr_t)item->text <= strlen(item->text);
 }
@@ -20,7 +20,7 @@ static bool holds(const language_item *item, const char *at)
 /* An alias shares its anchor's members, so `visits` bounds the search. */
 static const language_item *find_holder(const language_item *item, const char *at, int *visits)
 {
-    const language_item *found = holds(item, at) ? item : NULL;
+    const language_item *found = language_item_holds(item, at) ? item : NULL;
     for (item = item->first; item && !found && ++*visits < 16 * LANGUAGE_MAX_ITEMS;
          item = item->next)
         found = find_holder(item, at, visits);
@@ -29,8 +29,9 @@ static const language_item *find_holder(const language_item *item, const char *a
 
 language_offset language_place_of(const language_syntax *syntax, const char *at)
 {
-    const language_item *item =
-        holds(syntax->item, at) ? syntax->item : find_holder(syntax->unit->root, at, &(int){0});
+    const language_item *item = language_item_holds(syntax->item, at)
+                                    ? syntax->item
+                                    : find_holder(syntax->unit->root, at, &(int){0});
     return item ? language_offset_in(item, at) : syntax->item->place;
 }
 
@@ -95,9 +96,7 @@ static bool check_order(const language_syntax *syntax, const language_statement 
                                 "reduce it with grid_sum, grid_mean, grid_min or grid_max",
                                 language_printable(statement->per_cell).text);
     return !visits_cells || !statement->reduced.text ||
-           language_fail_at(syntax, statement->reduced.text,
-                            "'%s' is known only when the pass has been over all cells; keep it in "
-                            "a scalar, and read that in a later pass",
+           language_fail_at(syntax, statement->reduced.text, LANGUAGE_NOT_REDUCED_YET,
                             language_printable(statement->reduced).text);
 }
 
@@ -137,6 +136,15 @@ bool language_take_operand(language_syntax *syntax, size_t first, language_word 
     }
     *read = (language_term){LANGUAGE_STATEMENT, word, (int32_t)syntax->statement_count};
     return language_end_statement(syntax, language_temporary(word, true), first);
+}
+
+const language_term *language_sole_read(const language_syntax *syntax,
+                                        const language_statement *statement)
+{
+    const language_term *term = &syntax->terms[statement->first];
+    const bool is_read = term->op == LANGUAGE_ARRAY || term->op == LANGUAGE_STATEMENT;
+    const bool is_shifted = term->offset[0] || term->offset[1] || term->offset[2];
+    return is_read && !is_shifted && statement->end == statement->first + 1 ? term : NULL;
 }
 
 void language_syntax_free(language_syntax *syntax)

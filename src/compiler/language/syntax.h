@@ -31,6 +31,9 @@ typedef struct {
     core_store_kind store; /* how it sets that parameter */
     bool is_hidden;        /* the compiler added it, and `name` is only for messages */
     bool is_rate;          /* it is the time derivative of `array` or `param`, and sets neither */
+    int stage;           /* of a rate: the parameter that `param` stands for in this stage, or 0 */
+    bool is_convolution; /* of the statement before it, with these weights */
+    int weights;
     size_t first, end;
     /* A term that differs from cell to cell, and one that needs a reduction; NULL text for none. */
     language_word per_cell, reduced;
@@ -51,6 +54,7 @@ typedef enum {
     LANGUAGE_RATES,     /* the statements of `integrate` */
     LANGUAGE_VALUE,     /* one number for the whole grid, found during a step, such as `until` */
     LANGUAGE_AT_POINTS, /* the value of an injection or a probe */
+    LANGUAGE_OUTSIDE,   /* the expression of a fixed boundary */
     LANGUAGE_INIT,      /* the start of an array */
     LANGUAGE_FORMULA    /* one number that is known before the start, such as a derived parameter */
 } language_text_kind;
@@ -63,6 +67,7 @@ typedef struct {
     language_text_kind kind;
     int index; /* an init's array, the parameter with a point's number, or how many parameters a
                   formula may read */
+    bool is_weight;   /* a formula of the offset x, y, z */
     bool is_repeated; /* it may run several times in a step */
     int randoms;      /* the number of the next call of a random function */
 
@@ -85,6 +90,9 @@ static inline bool language_is_before_start(const language_syntax *syntax)
 /* What a message calls the text. */
 const char *language_text_name(const language_syntax *syntax);
 
+/* Whether a byte is in the item's text. */
+bool language_item_holds(const language_item *item, const char *at);
+
 /* The source offset of a byte of the syntax's text, or of any other text in the model. */
 language_offset language_place_of(const language_syntax *syntax, const char *at);
 
@@ -104,6 +112,14 @@ bool language_end_statement(language_syntax *syntax, language_statement statemen
  * an offset. */
 bool language_take_operand(language_syntax *syntax, size_t first, language_word word,
                            language_term *read);
+
+/* The term of a statement that only reads an array or a statement at no offset; or else NULL. */
+const language_term *language_sole_read(const language_syntax *syntax,
+                                        const language_statement *statement);
+
+#define LANGUAGE_NOT_REDUCED_YET                                                                   \
+    "'%s' is known only when the pass has been over all cells; keep it in a scalar, and read "     \
+    "that in a later pass"
 
 void language_syntax_free(language_syntax *syntax);
 

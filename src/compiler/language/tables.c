@@ -4,6 +4,12 @@
 
 #include "compiler/language/starts.h"
 
+static const struct {
+    const char *key, *example;
+} kinds[] = {{"tables", "{gain: [1, 0.5]}"},
+             {"points", "{source: [[10, 20]]}"},
+             {"weights", "{disc: {radius: 5, init: \"r <= 5\"}}"}};
+
 typedef struct {
     language_unit *unit;
     core_table *table;
@@ -21,7 +27,9 @@ static bool add_formula(const reader *r, const language_item *item)
     if (!model->table_formulas)
         model->table_formulas = calloc(LANGUAGE_MAX_ITEMS, sizeof(core_ref));
     if (!model->table_formulas) return base_out_of_memory(r->unit->source->err);
-    return language_compile_formula(r->unit, item, &model->table_formulas[at]);
+    const bool is_weight = r->table->is_weights && r->table->formula_count == 1;
+    return (is_weight ? language_compile_weight
+                      : language_compile_formula)(r->unit, item, &model->table_formulas[at]);
 }
 
 /* A row of one column may be a bare number. */
@@ -53,6 +61,12 @@ static bool read_list(const reader *r, const language_item *list)
     return true;
 }
 
+static bool set_file(const reader *r, const char *path, const char *folder)
+{
+    r->table->file = base_format("%s%s", *path == '/' ? "" : folder, path);
+    return r->table->file || base_out_of_memory(r->unit->source->err);
+}
+
 static bool read_keys(const reader *r, const language_item *item, const char *folder)
 {
     enum { PATH, FROM, TO, COUNT, KEYS };
@@ -67,44 +81,76 @@ static bool read_keys(const reader *r, const language_item *item, const char *fo
         return language_fail(
             source, item->place, "'%s' needs a list%s or a file, as in {file: NAME.npy}",
             r->table->name, r->table->is_points ? ", or 'from', 'to' and 'count'," : "");
-    const char *path = values[PATH]->text;
-    r->table->file = base_format("%s%s", *path == '/' ? "" : folder, path);
-    return r->table->file || base_out_of_memory(source->err);
+    return set_file(r, values[PATH]->text, folder);
 }
 
-static bool read_table(language_unit *unit, const language_item *item, bool is_points,
+static bool add_radii(const reader *r, const language_item *radius)
+{
+    const int axes = r->unit->model->axes;
+    const bool is_list = radius->shape == LANGUAGE_LIST;
+    if (is_list && radius->count != axes)
+        return language_fail(r->unit->source, radius->place,
+                             "a radius is one number, or one for each of the %d axes", axes);
+    const language_item *item = is_list ? radius->first : radius;
+    for (int axis = 0; axis < axes; axis++, item = is_list ? item->next : item)
+        if (!add_formula(r, item)) return false;
+    return true;
+}
+
+static bool read_weights(const reader *r, const language_item *item, const char *folder)
+{
+    enum { PATH, RADIUS, INIT, NORMALIZE, KEYS };
+    static const char *const keys[KEYS + 1] = {"file", "radius", "init", "normalize"};
+    const language_source *source = r->unit->source;
+    const language_item *values[KEYS] = {0};
+    if ((item->shape == LANGUAGE_MAPPING && !language_take_keys(source, item, keys, values)) ||
+        !language_read_truth(source, values[NORMALIZE], &r->table->normalizes))
+        return false;
+    if (values[PATH] && *values[PATH]->text && !values[RADIUS] && !values[INIT])
+        return set_file(r, values[PATH]->text, folder);
+    if (values[PATH] || !values[RADIUS] || !values[INIT])
+        return language_fail(source, item->place,
+                             "'%s' needs either a 'radius' and an 'init', or a 'file', as in "
+                             "{radius: 5, init: \"r <= 5\"} or {file: NAME.npy}",
+                             r->table->name);
+    return add_formula(r, values[INIT]) && add_radii(r, values[RADIUS]);
+}
+
+static bool read_table(language_unit *unit, const language_item *item, language_table_kind kind,
                        const char *folder)
 {
     core_model *model = unit->model;
     if (model->table_count == CORE_MAX_TABLES)
         return language_fail(unit->source, item->key->place,
-                             "a model can have at most %d tables and sets of points",
+                             "a model can have at most %d tables, sets of points and weights",
                              CORE_MAX_TABLES);
-    if (is_points && !core_is_real(model->type))
+    if (kind != LANGUAGE_TABLES && !core_is_real(model->type))
         return language_fail(unit->source, item->key->place,
-                             "points need a model of type float32 or float64");
+                             "%s need a model of type float32 or float64", kinds[kind].key);
     const reader r = {unit, &model->tables[model->table_count]};
-    *r.table = (core_table){
-        .is_points = is_points, .formula_columns = model->axes, .params = core_all_params(model)};
+    *r.table = (core_table){.is_points = kind == LANGUAGE_POINTS,
+                            .is_weights = kind == LANGUAGE_WEIGHTS,
+                            .formula_columns = model->axes,
+                            .params = core_all_params(model)};
     if (model->table_count)
         r.table->first_formula = r.table[-1].first_formula + r.table[-1].formula_count;
     if (!language_declare(unit->source, model, item->key, r.table->name)) return false;
     model->table_count++;
     for (int i = 0; i < CORE_TABLE_PARAMS; i++)
         if (!language_add_hidden(unit, item->place, CORE_INT64, &(int){0})) return false;
+    if (kind == LANGUAGE_WEIGHTS) return read_weights(&r, item, folder);
     return item->shape == LANGUAGE_LIST ? read_list(&r, item) : read_keys(&r, item, folder);
 }
 
-bool language_read_tables(language_unit *unit, const language_item *mapping, bool are_points,
-                          const char *folder)
+bool language_read_tables(language_unit *unit, const language_item *mapping,
+                          language_table_kind kind, const char *folder)
 {
     if (!mapping || mapping->shape == LANGUAGE_NULL) return true;
     if (mapping->shape != LANGUAGE_MAPPING)
         return language_fail(unit->source, mapping->place,
-                             "'%s' must hold names and values, as in %s",
-                             are_points ? "points" : "tables",
-                             are_points ? "{source: [[10, 20]]}" : "{gain: [1, 0.5]}");
+                             "'%s' must hold names and values, as in %s", kinds[kind].key,
+                             kinds[kind].example);
     for (const language_item *item = mapping->first; item; item = item->next)
-        if (!read_table(unit, item, are_points, folder)) return false;
+        if (!read_table(unit, item, kind, folder)) return false;
     return true;
 }

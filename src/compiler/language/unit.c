@@ -44,9 +44,10 @@ bool language_declare(const language_source *source, const core_model *model,
                              param == CORE_NONE               ? "field"
                              : model->params[param].is_scalar ? "scalar"
                                                               : "parameter");
-    if (language_find_table(model, word) != CORE_NONE)
-        return language_fail(source, key->place, "'%s' is also the name of a table or of points",
-                             key->text);
+    const int table = language_find_table(model, word);
+    if (table != CORE_NONE)
+        return language_fail(source, key->place, "'%s' is also the name of %s", key->text,
+                             model->tables[table].is_weights ? "weights" : "a table or of points");
     memcpy(name, word.text, word.length + 1);
     return true;
 }

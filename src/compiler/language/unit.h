@@ -24,6 +24,7 @@ typedef struct {
     const language_item *root;
     core_model *model;                 /* complete but for its code */
     core_edge edges[CORE_MAX_AXES][2]; /* the model's own boundary, not an array's */
+    const char *boundary_option;       /* the text that replaces it, or NULL */
     const language_item *const *inits; /* one for each array, or NULL where it has none */
     const language_item *temporaries;  /* or NULL */
     bool may_lack_boundaries;          /* a temporary with no boundary defaults to `computed` */
@@ -38,10 +39,11 @@ typedef struct {
     /* What the passes so far have added. */
     language_definition definitions[LANGUAGE_MAX_DEFINITIONS];
     int definition_count;
-    int randoms; /* calls of random functions */
+    int randoms;                  /* calls of random functions */
+    uint64_t convolution_results; /* a bit for each hidden array that holds one */
 } language_unit;
 
-/* CORE_NONE if it has no table or points of this name. */
+/* CORE_NONE if it has no table, points or weights of this name. */
 int language_find_table(const core_model *model, language_word name);
 
 /* Checks that a key is a name that the model does not have yet, and copies it. */

@@ -5,6 +5,7 @@
 
 #include "base/numbers.h"
 #include "compiler/language/boundary.h"
+#include "compiler/language/convolve.h"
 #include "compiler/language/names.h"
 #include "core/boundary.h"
 
@@ -22,6 +23,10 @@ typedef struct {
     bool is_shifted[CORE_MAX_AXES];          /* it is needed at an offset along the axis */
     const language_term *first_unsafe;       /* a read of it that needs a boundary, or NULL */
     edge_pairs likely;                       /* the boundary to suggest for that */
+    /* For a convolution: the boundary of what it reads, which is `computed` if that is nothing, and
+     * whether that may not suit its own value. */
+    core_edge inherited[SIDES];
+    bool is_unclear[SIDES];
 } facts;
 
 typedef struct {
@@ -168,6 +173,26 @@ static void note_statement(const finder *f, size_t reader, const language_term *
     }
 }
 
+/* An expression of a value need not keep its sign, or a fixed value. 0 is taken as padding. */
+static void inherit_side(const finder *f, size_t reader, const language_term *read, int side)
+{
+    facts *own = &f->facts[reader];
+    core_edge edge = read->op == LANGUAGE_ARRAY
+                         ? f->unit->model->arrays[read->index].edges[side / 2][side % 2]
+                         : f->of[read->index].edges[side / 2][side % 2];
+    if (edge.kind == CORE_EDGE_COMPUTED) {
+        edge = f->facts[read->index].inherited[side];
+        own->is_unclear[side] |= f->facts[read->index].is_unclear[side];
+    }
+    if (edge.kind == CORE_EDGE_COMPUTED) return;
+    const bool alters = edge.kind == CORE_EDGE_ANTISYMMETRIC || edge.outside || edge.formula;
+    own->is_unclear[side] |=
+        (alters && !language_sole_read(f->syntax, &f->syntax->statements[reader])) ||
+        (own->inherited[side].kind != CORE_EDGE_COMPUTED &&
+         !core_edges_equal(own->inherited[side], edge));
+    own->inherited[side] = edge;
+}
+
 static void note_term(const finder *f, size_t reader, const language_term *term)
 {
     facts *own = &f->facts[reader];
@@ -176,6 +201,8 @@ static void note_term(const finder *f, size_t reader, const language_term *term)
         const int axis = side / 2;
         if (language_is_random(term->op) || (term->op == LANGUAGE_COORD && term->index == axis))
             own->depends_on_position[axis] |= f->unit->edges[axis][0].kind != CORE_EDGE_PERIODIC;
+        if (term->op == LANGUAGE_ARRAY || term->op == LANGUAGE_STATEMENT)
+            inherit_side(f, reader, term, side);
         if (term->op != LANGUAGE_ARRAY) continue;
         const core_array_spec *array = &f->unit->model->arrays[term->index];
         if (array->axis == CORE_NONE || array->axis == axis)
@@ -183,14 +210,38 @@ static void note_term(const finder *f, size_t reader, const language_term *term)
     }
 }
 
-static void note_reads(const finder *f)
+/* Gives the argument, which is the statement before, the boundary that it is convolved with. */
+static bool note_convolution(const finder *f, size_t statement)
+{
+    const facts *argument = &f->facts[statement - 1];
+    core_edge(*edges)[2] = f->of[statement - 1].edges;
+    for (int side = 0; side < SIDES; side++) {
+        if (argument->is_unclear[side])
+            return language_fail_at(
+                f->syntax, f->syntax->statements[statement].name.text,
+                "the boundary of this argument does not follow from those that it reads; name it "
+                "as a temporary, and give that one under 'temporaries'");
+        const core_edge edge = argument->inherited[side];
+        edges[side / 2][side % 2] =
+            edge.kind == CORE_EDGE_COMPUTED ? f->unit->edges[side / 2][side % 2] : edge;
+        if (is_wall(edges[side / 2][side % 2])) note_reach(&f->facts[statement], side, 1, (edge_pairs)edges);
+    }
+    return language_place_convolution(f->syntax, statement, (edge_pairs)edges);
+}
+
+static bool note_reads(const finder *f)
 {
     for (size_t i = 0; i < f->syntax->statement_count; i++) {
         const language_statement *statement = &f->syntax->statements[i];
-        for (int side = 0; side < SIDES; side++) f->facts[i].reach[side] = NO_REACH;
+        for (int side = 0; side < SIDES; side++) {
+            f->facts[i].reach[side] = NO_REACH;
+            f->facts[i].inherited[side].kind = CORE_EDGE_COMPUTED;
+        }
+        if (statement->is_convolution && !note_convolution(f, i)) return false;
         for (size_t t = statement->first; t < statement->end; t++)
             note_term(f, i, &f->syntax->terms[t]);
     }
+    return true;
 }
 
 /* A statement is read only by later ones, so going backwards finds all its readers first. */
@@ -274,9 +325,9 @@ bool language_find_walls(const language_syntax *update, language_walls *walls)
     const size_t count = update->statement_count + 1;
     *walls = (language_walls){calloc(count, sizeof *walls->of)};
     const finder f = {unit, update, walls->of, calloc(count, sizeof *f.facts)};
-    bool ok = f.of && f.facts ? set_boundaries(&f) : base_out_of_memory(unit->source->err);
+    bool ok = f.of && f.facts ? set_boundaries(&f) && note_reads(&f)
+                              : base_out_of_memory(unit->source->err);
     if (ok) {
-        note_reads(&f);
         walls->wraps_past_walls = wraps_past_walls(&f);
         ok = check_temporaries(&f);
     }

@@ -1,0 +1,114 @@
+/* convolve.cl: what all of a program's convolutions share. src/core/convolution.h describes their
+ * tiles, and src/backends/reference/fft.c has the same arithmetic in plain loops.
+ *
+ * The macros here use those that convolve_tile.cl documents, which change with the weights.
+ * Generated: FLUSHES, as in the model. */
+
+#define OF_AXIS(axis, x, y, z) ((axis) == 0 ? (x) : (axis) == 1 ? (y) : (z))
+
+/* A point's place in a tile is one number, whose lowest bits are x. */
+#define FIRST_BIT(axis) OF_AXIS(axis, 0, TILE_BITS(0), TILE_BITS(0) + TILE_BITS(1))
+#define AXIS_OF_BIT(bit) (((bit) >= FIRST_BIT(1)) + ((bit) >= FIRST_BIT(2)))
+#define LEVELS (FIRST_BIT(2) + TILE_BITS(2))
+#define POINTS (1 << LEVELS)
+#define TILE_SIDE(axis) (1 << TILE_BITS(axis))
+#define ALONG(axis, point) ((int)((point) >> FIRST_BIT(axis)) & (TILE_SIDE(axis) - 1))
+#define VALID(axis) (TILE_SIDE(axis) - 2 * RADIUS(axis))
+#define BLOCK(axis) (VALID(axis) << (USES_FFT && (axis) == 0))
+#define TAPS(axis) (2 * RADIUS(axis) + 1)
+#define GRID_SIDE(axis) ((int)OF_AXIS(axis, SIZE_X, SIZE_Y, SIZE_Z))
+
+/* A work-item takes up to four levels of the transform at a time, in its registers. */
+enum { RADIX_BITS = 4, RADIX = 1 << RADIX_BITS };
+
+/* With a gap after every 16, work-items that each take 16 in a row meet different banks. */
+#define PADDED(vector) ((vector) + (vector) / RADIX)
+
+/* Runs its body for this work-item's share of `count` vectors. */
+#define FOR_VECTORS(n, count)                                                                      \
+    for (uint turn = 0, n = get_local_id(0); turn < CEIL_DIV(count, GROUP); turn++, n += GROUP)    \
+        if ((count) % GROUP == 0 || n < (count))
+
+/* Before a loop of loads, of which a GPU needs many at once. */
+#if GROUP == 1
+#define IN_FLIGHT
+#else
+#define IN_FLIGHT _Pragma("unroll 8")
+#endif
+
+#if FLUSHES
+#define FLUSHED flush_operand
+#else
+#define FLUSHED(x) (x)
+#endif
+
+typedef struct __attribute__((aligned(2 * sizeof(numbers)))) {
+    numbers re, im;
+} complexes;
+
+INLINE complexes times(complexes a, complexes b)
+{
+    return (complexes){REAL_FMA(a.re, b.re, -REAL_MULTIPLY(a.im, b.im)),
+                       REAL_FMA(a.re, b.im, REAL_MULTIPLY(a.im, b.re))};
+}
+
+INLINE void butterfly(complexes *a, complexes *b)
+{
+    const complexes p = *a, q = *b;
+    *a = (complexes){REAL_ADD(p.re, q.re), REAL_ADD(p.im, q.im)};
+    *b = (complexes){REAL_SUBTRACT(p.re, q.re), REAL_SUBTRACT(p.im, q.im)};
+}
+
+/* Two planes of coefficients, `distance` apart. The lanes get neighbours, or all get the same. */
+INLINE complexes load_complexes(global const number *re, long distance, bool lanes_differ)
+{
+    if (!lanes_differ) return (complexes){ALL(NUMBER, *re), ALL(NUMBER, re[distance])};
+    return (complexes){*(global const unaligned_numbers *)re,
+                       *(global const unaligned_numbers *)(re + distance)};
+}
+
+#if WIDTH == 1
+#define transpose(v, is_back)
+#else
+
+INLINE numbers zipped(numbers a, numbers b, bool is_high)
+{
+    numbers both;
+    both.even = is_high ? a.hi : a.lo;
+    both.odd = is_high ? b.hi : b.lo;
+    return both;
+}
+
+INLINE numbers unzipped(numbers a, numbers b, bool is_odd)
+{
+    return is_odd ? (numbers)(a.odd, b.odd) : (numbers)(a.even, b.even);
+}
+
+/* Turns 16 vectors in a row into 16 points in a row for each lane, or back. */
+INLINE void transpose(complexes v[RADIX], bool is_back)
+{
+    EACH (round, RADIX_BITS) {
+        complexes old[RADIX];
+        EACH (k, RADIX) old[k] = v[k];
+        EACH (k, RADIX) {
+            const complexes a = old[is_back ? k / 2 : 2 * k % RADIX];
+            const complexes b = old[is_back ? k / 2 + RADIX / 2 : 2 * k % RADIX + 1];
+            v[k].re = is_back ? zipped(a.re, b.re, k % 2) : unzipped(a.re, b.re, k >= RADIX / 2);
+            v[k].im = is_back ? zipped(a.im, b.im, k % 2) : unzipped(a.im, b.im, k >= RADIX / 2);
+        }
+    }
+}
+
+#endif
+
+/* Moves a coordinate onto the grid, unless it is past a fixed side or an earlier call's was. */
+INLINE void resolve(int *place, int size, edge low, edge high, effect *e)
+{
+    if (e->is_outside || (*place >= 0 && *place < size)) return;
+    int inside = *place < 0 ? 0 : size - 1;
+    if (*place < 0)
+        cross(&inside, *place, size, low, e);
+    else
+        cross(&inside, *place - inside, size, high, e);
+    if (!e->is_outside) *place = inside;
+}
