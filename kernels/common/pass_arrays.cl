@@ -6,7 +6,9 @@ typedef struct {
     global cell *first, *second;
     ulong flipped; /* as in passes_state */
     uint item, group, groups;
-    global cell *trace; /* where a probe's values go */
+    global cell *trace;     /* where a probe's values go */
+    global number *scratch; /* the member's, for the tiles of convolutions */
+    local number *tile;
 } pass_task;
 
 /* PoCL copies what is inlined for every barrier on the way to it, and is slow to compile that. So

@@ -11,6 +11,7 @@
  * Generated:
  *   REDUCTIONS   the most partial results of any pass, and at least 1
  *   PASS_COUNT, LAST_GROUP_ENDS, SYNCS
+ *   LOCAL_NUMBERS, SCRATCH_NUMBERS  for the tiles of convolutions, in a work-group and in a member
  *   CELL_PASSES  for each pass over the cells, CASE(pass, function, slots that flip, pass_facts)
  *   RESULTS      `case` labels that put a pass's `totals` into its parameters
  *   SCALARS      `case` labels that do the rest of each pass, with SET, CHECK_SCALAR and FIRST_LANE
@@ -141,11 +142,16 @@ INLINE void save_state(global control *to, WORLD, passes_state state)
 KERNEL void advance(global cell *first, global cell *second, global const cell *constants,
                     global const member *table, global const control *before, global control *after,
                     global passes_partial *partials, SHARED_FLAGS, global cell *traces,
-                    global REAL *scratch, global ulong *rows, ulong every, ulong goal,
+                    global number *scratch, global ulong *rows, ulong every, ulong goal,
                     uint max_passes, ulong spins)
 {
     local passes_partial shared[GROUP];
     local uint word;
+#if LOCAL_NUMBERS
+    local complexes tile[LOCAL_NUMBERS / 2];
+#else
+    local number *tile = 0;
+#endif
     const uint owner = get_group_id(1), groups = get_num_groups(0);
     const bool is_first_item = get_local_id(0) == 0;
     task_context world;
@@ -198,7 +204,9 @@ KERNEL void advance(global cell *first, global cell *second, global const cell *
                                get_local_id(0),
                                is_alone ? 0 : get_group_id(0),
                                is_alone ? 1 : groups,
-                               traces + state.trace};
+                               traces + state.trace,
+                               scratch + (ulong)owner * SCRATCH_NUMBERS,
+                               (local number *)tile};
         if (runs && run_cell_pass(&world, state.pass, job, results))
             flags->not_finite[state.turn] = 1;
         barrier(CLK_LOCAL_MEM_FENCE); /* or PoCL 3.1 lets one work-item take that branch for all */

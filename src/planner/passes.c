@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "compiler/codegen/passes.h"
+#include "planner/convolve.h"
 #include "planner/stencil_source.h"
 
 enum {
@@ -51,7 +52,8 @@ static void plan_launches(const planner_stencil_job *job, const planner_passes_o
     const device_profile *target = &job->target;
     const uint64_t cells =
         (uint64_t)(stencil->max_size[0] * stencil->max_size[1] * stencil->max_size[2]);
-    const uint64_t work = base_saturating_mul(cells + PASS_OVERHEAD_CELLS, operations);
+    const uint64_t work = BASE_MAX(base_saturating_mul(cells + PASS_OVERHEAD_CELLS, operations),
+                                   planner_convolution_work(stencil));
     plan->group_size = target->group_size;
     const bool syncs = !options->leaves_open && wants_to_sync(job, cells);
     plan->groups = groups_for(job, cells, work, syncs);
@@ -94,7 +96,7 @@ static void write_source(const planner_stencil_job *job, const planner_passes_op
     planner_add_file(source, "reductions.cl");
     planner_add_file(source, "pass_arrays.cl");
     for (int i = 0; i < stencil->model->pass_count; i++) {
-        if (!all[i].has_cells) continue;
+        if (!all[i].has_cells || stencil->model->passes[i].kind == CORE_PASS_CONVOLVE) continue;
         const bool has_points = core_pass_has_points(&stencil->model->passes[i]);
         if (has_points)
             codegen_pass_points(stencil, i, !all[i].is_small, source);
@@ -102,6 +104,7 @@ static void write_source(const planner_stencil_job *job, const planner_passes_op
             codegen_pass_cells(stencil, i, &all[i], source);
         planner_add_file(source, has_points ? "pass_points.cl" : "pass_cells.cl");
     }
+    planner_add_convolutions(job, plan);
     if (plan->observed) {
         codegen_define(source, "DIGESTS", options->digests);
         codegen_pass_observer(stencil, options->fields, options->field_count, all, source);
