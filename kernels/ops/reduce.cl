@@ -73,10 +73,11 @@ NOINLINE void reduce_portion(global const void *values, int type, bool is_second
 }
 
 /* The sum's scale depends on the extremes, so it and the hash wait for a second pass. The hash
- * takes the first cell to be at (left, top, front). */
+ * takes the first cell to be at (left, top, front). The first `before` cells and the last `after`
+ * are left out. */
 KERNEL void reduce(global const cell *restrict values, global const member *restrict table,
                    int field, int type, int second_pass, uint left, uint top, uint front,
-                   global stencil_partial_stats *restrict results)
+                   ulong before, ulong after, global stencil_partial_stats *restrict results)
 {
     local stencil_partial_stats group[GROUP];
     global const member *row_entry = table + get_group_id(1);
@@ -84,7 +85,9 @@ KERNEL void reduce(global const cell *restrict values, global const member *rest
     enter(row_entry, 0, world);
     const ulong start = row_entry->words[field];
     stencil_partial_stats own = {LONG_MAX, LONG_MIN, 0, ULONG_MAX, 0, 0};
-    reduce_portion(values + start, type, second_pass, portion_of(CELLS), SIZE_X, SIZE_Y,
+    const portion share = portion_of(CELLS - before - after);
+    reduce_portion(values + start, type, second_pass,
+                   (portion){before + share.start, before + share.end}, SIZE_X, SIZE_Y,
                    (uint3)(left, top, front), field, row_entry->entry.addend, &own);
     publish(own, group, results);
 }

@@ -77,7 +77,8 @@ typedef struct core_model {
     int64_t size[CORE_MAX_AXES];   /* 1 along the axes that it lacks */
     int64_t origin[CORE_MAX_AXES]; /* 0, or where a slab lies in its grid; for hashes and tiles */
     core_type type;                /* of tables, and of arrays by default */
-    int field_count, array_count;  /* the fields come first */
+    int64_t halo[2]; /* a slab's first and last rows that are others', which statistics leave out */
+    int field_count, array_count; /* the fields come first */
     core_array_spec *arrays;
     int param_count;
     core_param *params;

@@ -130,18 +130,6 @@ static bool is_bit_portable(const codegen_stencil *stencil, const device_profile
            (!stencil->divides_float32 || info->divides_float32_exactly);
 }
 
-static bool has_room_for_sums(const codegen_stencil *stencil)
-{
-    const core_model *model = stencil->model;
-    if (stencil->max_size[0] * stencil->max_size[1] * stencil->max_size[2] <=
-        CORE_MAX_REDUCED_CELLS)
-        return true;
-    for (int i = 0; i < model->pass_count; i++)
-        for (int n = 0; n < model->passes[i].store_count; n++)
-            if (model->passes[i].stores[n].kind == CORE_TO_SUM) return false;
-    return true;
-}
-
 static bool suits_device(const stencil_group *group, gridstep_error *err)
 {
     const device_profile *info = device_describe(group->device);
@@ -151,9 +139,8 @@ static bool suits_device(const stencil_group *group, gridstep_error *err)
         return base_fail(err, GRIDSTEP_DEVICE,
                          "%s has no float64: use type float32, or another of `gridstep devices`",
                          info->about.name);
-    if (!has_room_for_sums(&group->stencil))
-        return base_invalid(err,
-                            "a model that uses grid_sum or grid_mean can have at most 2^31 cells");
+    const int64_t *size = group->stencil.max_size;
+    if (!backend_check_sums(group->stencil.model, size[0] * size[1] * size[2], err)) return false;
     const double fields = (double)bytes_of(group, group->slot_cells);
     const double constants = (double)bytes_of(group, group->constant_cells);
     if (BASE_MAX(fields, constants) <= (double)info->about.largest_buffer &&

@@ -87,19 +87,21 @@ static bool reduce_chosen(stencil_group *group, int field, bool second_pass, gri
     if (!chosen.count) return true;
     if (!range_for(group, field, &range, err)) return false;
     const device_buffer values = stencil_buffer(chosen.at[0], field);
-    const int64_t *origin = chosen.at[0]->model->origin; /* a slab is its group's only member */
+    const core_model *model = chosen.at[0]->model; /* a slab is its group's only member */
+    const int64_t *origin = model->origin, row = core_row_values(model, field);
     const size_t bytes = chosen.count * range.groups * sizeof(stencil_partial_stats);
     stencil_partial_stats *found = malloc(bytes);
     const bool ok =
         (found || base_out_of_memory(err)) && runtime_ops_reserve(ops, bytes, err) &&
-        device_launch(ops->program, "reduce", range,
-                      DEVICE_ARGUMENTS(DEVICE_BUFFER(values), DEVICE_BUFFER(group->chosen.rows),
-                                       DEVICE_U32(field),
-                                       DEVICE_U32(core_array_type(chosen.at[0]->model, field)),
-                                       DEVICE_U32(second_pass), DEVICE_U32(origin[0]),
-                                       DEVICE_U32(origin[1]), DEVICE_U32(origin[2]),
-                                       DEVICE_BUFFER(ops->staging)),
-                      false, err) &&
+        device_launch(
+            ops->program, "reduce", range,
+            DEVICE_ARGUMENTS(DEVICE_BUFFER(values), DEVICE_BUFFER(group->chosen.rows),
+                             DEVICE_U32(field),
+                             DEVICE_U32(core_array_type(chosen.at[0]->model, field)),
+                             DEVICE_U32(second_pass), DEVICE_U32(origin[0]), DEVICE_U32(origin[1]),
+                             DEVICE_U32(origin[2]), DEVICE_U64(model->halo[0] * row),
+                             DEVICE_U64(model->halo[1] * row), DEVICE_BUFFER(ops->staging)),
+            false, err) &&
         device_read(ops->device, ops->staging, 0, found, bytes, err);
     for (size_t i = 0; ok && i < chosen.count; i++)
         combine_results(chosen.at[i], field, second_pass, found + i * range.groups, range.groups);
