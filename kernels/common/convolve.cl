@@ -67,39 +67,60 @@ INLINE complexes load_complexes(global const number *re, long distance, bool lan
                        *(global const unaligned_numbers *)(re + distance)};
 }
 
-#if WIDTH == 1
-#define transpose(v, is_back)
-#else
-
-INLINE numbers zipped(numbers a, numbers b, bool is_high)
-{
-    numbers both;
-    both.even = is_high ? a.hi : a.lo;
-    both.odd = is_high ? b.hi : b.lo;
-    return both;
-}
-
-INLINE numbers unzipped(numbers a, numbers b, bool is_odd)
-{
-    return is_odd ? (numbers)(a.odd, b.odd) : (numbers)(a.even, b.even);
-}
-
-/* Turns 16 vectors in a row into 16 points in a row for each lane, or back. */
-INLINE void transpose(complexes v[RADIX], bool is_back)
-{
-    EACH (round, RADIX_BITS) {
-        complexes old[RADIX];
-        EACH (k, RADIX) old[k] = v[k];
-        EACH (k, RADIX) {
-            const complexes a = old[is_back ? k / 2 : 2 * k % RADIX];
-            const complexes b = old[is_back ? k / 2 + RADIX / 2 : 2 * k % RADIX + 1];
-            v[k].re = is_back ? zipped(a.re, b.re, k % 2) : unzipped(a.re, b.re, k >= RADIX / 2);
-            v[k].im = is_back ? zipped(a.im, b.im, k % 2) : unzipped(a.im, b.im, k >= RADIX / 2);
-        }
+/* Takes `bits` levels from bit `low` up, on the points `v`, which are that bit's value apart. This
+ * and SWEEP are macros since compilers unroll a function's loops before they know its arguments. */
+#define TAKE_LEVELS(low, bits, point, is_inverse)                                                  \
+    EACH (i, (bits) << ((bits)-1)) {                                                               \
+        const int done = i >> ((bits)-1), pair = i - (done << ((bits)-1));                         \
+        const int level = is_inverse ? done : (bits)-1 - done,                                     \
+                  k = pair + (pair >> level << level);                                             \
+        complexes *high = &v[k + (1 << level)];                                                    \
+        if (!is_inverse) butterfly(&v[k], high);                                                   \
+        *high = OWN(rotated)(*high, twiddles, low + level, point, k << low, is_inverse);           \
+        if (is_inverse) butterfly(&v[k], high);                                                    \
     }
-}
 
+/* Takes the whole tile through the levels from bit `low` up, if it has any. */
+#define SWEEP(low, is_inverse)                                                                     \
+    if (low < LEVELS) {                                                                            \
+        enum { BITS = low < LEVELS && LEVELS - low < RADIX_BITS ? LEVELS - low : RADIX_BITS };     \
+        const uint distance = (1 << low) / WIDTH;                                                  \
+        ROLLED                                                                                     \
+        FOR_VECTORS (n, (POINTS >> BITS) / WIDTH) {                                                \
+            const uint first = (n / distance << BITS) * distance + n % distance;                   \
+            TILE_SPACE complexes *own = tile + PADDED(first);                                      \
+            complexes v[1 << BITS];                                                                \
+            EACH (k, 1 << BITS) v[k] = own[PADDED(k * distance)];                                  \
+            TAKE_LEVELS(low, BITS, first *WIDTH, is_inverse);                                      \
+            EACH (k, 1 << BITS) own[PADDED(k * distance)] = v[k];                                  \
+        }                                                                                          \
+        barrier(TILE_FENCE);                                                                       \
+    }
+
+/* Unzipping turns the 16 vectors `v` into 16 points in a row for each lane, and zipping back. */
+#if WIDTH == 1
+#define TRANSPOSE(SHUFFLED)
+#else
+#define TRANSPOSE(SHUFFLED)                                                                        \
+    EACH (round, RADIX_BITS) {                                                                     \
+        complexes old[RADIX];                                                                      \
+        EACH (k, RADIX) old[k] = v[k];                                                             \
+        EACH (k, RADIX / 2) {                                                                      \
+            SHUFFLED(re, k);                                                                       \
+            SHUFFLED(im, k);                                                                       \
+        }                                                                                          \
+    }
 #endif
+
+#define UNZIPPED(part, k)                                                                          \
+    v[k].part = (numbers)(old[2 * k].part.even, old[2 * k + 1].part.even);                         \
+    v[k + RADIX / 2].part = (numbers)(old[2 * k].part.odd, old[2 * k + 1].part.odd)
+#define ZIPPED(part, k)                                                                            \
+    v[2 * k].part = ((numbers)(old[k].part.lo, old[k + RADIX / 2].part.lo)).JOIN(ZIP_, WIDTH);     \
+    v[2 * k + 1].part = ((numbers)(old[k].part.hi, old[k + RADIX / 2].part.hi)).JOIN(ZIP_, WIDTH)
+#define ZIP_4 s0213
+#define ZIP_8 s04152637
+#define ZIP_16 s08192a3b4c5d6e7f
 
 /* Moves a coordinate onto the grid, unless it is past a fixed side or an earlier call's was. */
 INLINE void resolve(int *place, int size, edge low, edge high, effect *e)

@@ -40,69 +40,42 @@ INLINE complexes OWN(rotated)(complexes value, global const number *twiddles, in
     return times(value, factor);
 }
 
-/* Takes the levels from bit `low` up, on points that are that bit's value apart. */
-INLINE void OWN(take_levels)(complexes v[RADIX], global const number *twiddles, int low, uint point,
-                             bool is_inverse)
-{
-    EACH (n, RADIX_BITS) {
-        const int level = is_inverse ? n : RADIX_BITS - 1 - n, bit = low + level;
-        EACH (k, RADIX) {
-            if (k >> level & 1 || k << low >= POINTS || bit >= LEVELS) continue;
-            complexes *high = &v[k + (1 << level)];
-            if (is_inverse) *high = OWN(rotated)(*high, twiddles, bit, point, k << low, true);
-            butterfly(&v[k], high);
-            if (!is_inverse) *high = OWN(rotated)(*high, twiddles, bit, point, k << low, false);
-        }
-    }
-}
-
-INLINE void OWN(sweep)(TILE_SPACE complexes *tile, global const number *twiddles, int low,
-                       bool is_inverse)
-{
-    const int bits = low + RADIX_BITS < LEVELS ? RADIX_BITS : LEVELS - low;
-    const uint distance = (1 << low) / WIDTH;
-    ROLLED
-    FOR_VECTORS(n, (POINTS >> bits) / WIDTH)
-    {
-        const uint first = (n / distance << bits) * distance + n % distance;
-        TILE_SPACE complexes *own = tile + PADDED(first);
-        complexes v[RADIX];
-        EACH (k, RADIX)
-            if (k < 1 << bits) v[k] = own[PADDED(k * distance)];
-        OWN(take_levels)(v, twiddles, low, first * WIDTH, is_inverse);
-        EACH (k, RADIX)
-            if (k < 1 << bits) own[PADDED(k * distance)] = v[k];
-    }
-    barrier(TILE_FENCE);
-}
-
 /* The transform's last levels, the product of the spectra, and the first levels of the inverse. */
 INLINE void OWN(multiply)(TILE_SPACE complexes *tile, global const number *twiddles)
 {
     ROLLED
-    FOR_VECTORS(n, POINTS / RADIX / WIDTH)
-    {
+    FOR_VECTORS (n, POINTS / RADIX / WIDTH) {
         global const number *spectrum = twiddles + 2 * TWIDDLES + n * WIDTH;
         TILE_SPACE complexes *own = tile + n * PADDED(RADIX);
         complexes v[RADIX];
         EACH (k, RADIX) v[k] = own[k];
-        transpose(v, false);
-        OWN(take_levels)(v, twiddles, 0, 0, false);
+        TRANSPOSE(UNZIPPED);
+        TAKE_LEVELS(0, RADIX_BITS, 0, false);
         EACH (k, RADIX)
             v[k] = times(v[k], load_complexes(spectrum + k * (POINTS / RADIX), POINTS, true));
-        OWN(take_levels)(v, twiddles, 0, 0, true);
-        transpose(v, true);
+        TAKE_LEVELS(0, RADIX_BITS, 0, true);
+        TRANSPOSE(ZIPPED);
         EACH (k, RADIX) own[k] = v[k];
     }
     barrier(TILE_FENCE);
 }
 
+/* A tile has at most 2^28 points. */
 NOINLINE void OWN(transform)(TILE_SPACE complexes *tile, global const number *twiddles)
 {
-    enum { SWEEPS = (LEVELS - 1) / RADIX_BITS };
-    EACH (n, SWEEPS) OWN(sweep)(tile, twiddles, (SWEEPS - n) * RADIX_BITS, false);
+    SWEEP(24, false);
+    SWEEP(20, false);
+    SWEEP(16, false);
+    SWEEP(12, false);
+    SWEEP(8, false);
+    SWEEP(4, false);
     OWN(multiply)(tile, twiddles);
-    EACH (n, SWEEPS) OWN(sweep)(tile, twiddles, (n + 1) * RADIX_BITS, true);
+    SWEEP(4, true);
+    SWEEP(8, true);
+    SWEEP(12, true);
+    SWEEP(16, true);
+    SWEEP(20, true);
+    SWEEP(24, true);
 }
 
 #else
@@ -110,13 +83,11 @@ NOINLINE void OWN(transform)(TILE_SPACE complexes *tile, global const number *tw
 INLINE numbers OWN(direct_sum)(TILE_SPACE const number *first, global const number *weights)
 {
     numbers sum = 0;
-    EACH (z, TAPS(2))
-        EACH (y, TAPS(1))
-            EACH (x, TAPS(0)) {
-                TILE_SPACE const number *at = first + (z << FIRST_BIT(2)) + (y << FIRST_BIT(1)) + x;
-                sum = REAL_FMA(ALL(NUMBER, *weights++), *(TILE_SPACE const unaligned_numbers *)at,
-                               sum);
-            }
+    EACH (n, TAPS(0) * TAPS(1) * TAPS(2)) {
+        const int x = n % TAPS(0), y = n / TAPS(0) % TAPS(1), z = n / TAPS(0) / TAPS(1);
+        TILE_SPACE const number *at = first + (z << FIRST_BIT(2)) + (y << FIRST_BIT(1)) + x;
+        sum = REAL_FMA(ALL(NUMBER, weights[n]), *(TILE_SPACE const unaligned_numbers *)at, sum);
+    }
     return sum;
 }
 
