@@ -1,5 +1,8 @@
 kernel_files = files(
   'common/bit_sliced.cl',
+  'common/convolve.cl',
+  'common/convolve_tile.cl',
+  'common/digest_terms.cl',
   'common/empty.cl',
   'common/field_bits.cl',
   'common/flush.cl',
@@ -13,6 +16,9 @@ kernel_files = files(
   'common/padded.cl',
   'common/pass_arrays.cl',
   'common/pass_cells.cl',
+  'common/pass_convolve.cl',
+  'common/pass_groups.cl',
+  'common/pass_observer.cl',
   'common/pass_points.cl',
   'common/patches.cl',
   'common/pieces.cl',

@@ -71,10 +71,12 @@ test('faults', executable('test_faults', 'unit/test_faults.c', 'cli/faulty.c', k
 foreach name : [
   'batch_differential',
   'circuit_differential',
+  'convolve_differential',
   'cpu_differential',
   'differential',
   'digest_differential',
   'edit_differential',
+  'observer_differential',
   'passes_differential',
   'range_differential',
   'render_differential',

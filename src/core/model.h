@@ -30,6 +30,10 @@ typedef enum {
 typedef struct {
     core_edge_kind kind;
     core_bits outside; /* if fixed; in the model's type */
+    /* Only while a model is compiled: the text of a fixed side's expression, or NULL. `outside` is
+     * then the node that it has been compiled to. */
+    const char *formula;
+    size_t formula_length;
 } core_edge;
 
 /* Where a constant's values are from: its `init`; a file or the caller; or a snapshot that does not
@@ -71,9 +75,10 @@ typedef struct core_model {
     char name[4 * CORE_NAME_SIZE]; /* as many characters, in UTF-8 */
     int axes;                      /* 1 to 3 */
     int64_t size[CORE_MAX_AXES];   /* 1 along the axes that it lacks */
-    int64_t origin[CORE_MAX_AXES]; /* 0, or where a slab lies in its grid; for the hash alone */
+    int64_t origin[CORE_MAX_AXES]; /* 0, or where a slab lies in its grid; for hashes and tiles */
     core_type type;                /* of tables, and of arrays by default */
-    int field_count, array_count;  /* the fields come first */
+    int64_t halo[2]; /* a slab's first and last rows that are others', which statistics leave out */
+    int field_count, array_count; /* the fields come first */
     core_array_spec *arrays;
     int param_count;
     core_param *params;
@@ -122,6 +127,13 @@ static inline int core_all_params(const core_model *model)
 static inline bool core_has_scalars(const core_model *model)
 {
     return model && model->param_count && model->params[model->param_count - 1].is_scalar;
+}
+
+static inline int core_scalar_count(const core_model *model)
+{
+    int count = 0;
+    for (int i = 0; i < model->param_count; i++) count += model->params[i].is_scalar;
+    return count;
 }
 
 /* `what` is CORE_TABLE_START, CORE_TABLE_ROWS or CORE_TABLE_COLUMNS. */

@@ -47,7 +47,7 @@ bool stencil_group_init(stencil_group *group, int array, gridstep_error *err)
 
 /* ---- Reductions ---- */
 
-static double value_of_rank(core_type type, int64_t rank)
+double stencil_value_of_rank(core_type type, int64_t rank)
 {
     if (!core_is_real(type)) return (double)rank;
     return rank < 0 ? -core_value_of(type, (uint64_t)~rank) : core_value_of(type, (uint64_t)rank);
@@ -73,8 +73,8 @@ static void combine_results(stencil_member *member, int field, bool second_pass,
         facts->stats.sum = sum;
         facts->stats.mean = core_mean(sum, (int)member->addend, core_array_cells(model, field));
     } else {
-        facts->stats.min = value_of_rank(core_array_type(model, field), all.min);
-        facts->stats.max = value_of_rank(core_array_type(model, field), all.max);
+        facts->stats.min = stencil_value_of_rank(core_array_type(model, field), all.min);
+        facts->stats.max = stencil_value_of_rank(core_array_type(model, field), all.max);
         facts->first_fault = all.first_fault;
     }
 }
@@ -87,19 +87,21 @@ static bool reduce_chosen(stencil_group *group, int field, bool second_pass, gri
     if (!chosen.count) return true;
     if (!range_for(group, field, &range, err)) return false;
     const device_buffer values = stencil_buffer(chosen.at[0], field);
-    const int64_t *origin = chosen.at[0]->model->origin; /* a slab is its group's only member */
+    const core_model *model = chosen.at[0]->model; /* a slab is its group's only member */
+    const int64_t *origin = model->origin, row = core_row_values(model, field);
     const size_t bytes = chosen.count * range.groups * sizeof(stencil_partial_stats);
     stencil_partial_stats *found = malloc(bytes);
     const bool ok =
         (found || base_out_of_memory(err)) && runtime_ops_reserve(ops, bytes, err) &&
-        device_launch(ops->program, "reduce", range,
-                      DEVICE_ARGUMENTS(DEVICE_BUFFER(values), DEVICE_BUFFER(group->chosen.rows),
-                                       DEVICE_U32(field),
-                                       DEVICE_U32(core_array_type(chosen.at[0]->model, field)),
-                                       DEVICE_U32(second_pass), DEVICE_U32(origin[0]),
-                                       DEVICE_U32(origin[1]), DEVICE_U32(origin[2]),
-                                       DEVICE_BUFFER(ops->staging)),
-                      false, err) &&
+        device_launch(
+            ops->program, "reduce", range,
+            DEVICE_ARGUMENTS(DEVICE_BUFFER(values), DEVICE_BUFFER(group->chosen.rows),
+                             DEVICE_U32(field),
+                             DEVICE_U32(core_array_type(chosen.at[0]->model, field)),
+                             DEVICE_U32(second_pass), DEVICE_U32(origin[0]), DEVICE_U32(origin[1]),
+                             DEVICE_U32(origin[2]), DEVICE_U64(model->halo[0] * row),
+                             DEVICE_U64(model->halo[1] * row), DEVICE_BUFFER(ops->staging)),
+            false, err) &&
         device_read(ops->device, ops->staging, 0, found, bytes, err);
     for (size_t i = 0; ok && i < chosen.count; i++)
         combine_results(chosen.at[i], field, second_pass, found + i * range.groups, range.groups);
