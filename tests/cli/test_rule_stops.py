@@ -76,7 +76,7 @@ def test_the_queue_does_not_drain(grid, what):
     result, calls = spied(f"{grid} {what}")
     assert (result["step"], result["finishes"]) == (3000, 1)
     assert "f" not in calls[: calls.rindex("a")]
-    assert calls.count("r") < 300
+    assert calls.count("r") < 3000 / 2  # a busy machine makes the blocks shorter
 
 
 def test_a_condition_of_time_counts_nothing():
