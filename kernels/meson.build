@@ -19,6 +19,8 @@ kernel_files = files(
   'common/pass_convolve.cl',
   'common/pass_groups.cl',
   'common/pass_observer.cl',
+  'common/pass_packets.cl',
+  'common/pass_partials.cl',
   'common/pass_points.cl',
   'common/patches.cl',
   'common/pieces.cl',

@@ -69,14 +69,16 @@ INLINE numbers read_vector_near_side(WORLD, global const cell *buffer, array a, 
 #endif
 
 #undef LOOK
-#define LOOK(buffer, a, dx, dy, dz)                                                                \
+#define LOOK READ_CELLS
+#define READ_CELLS(buffer, a, dx, dy, dz)                                                          \
     (careful ? READ_NEAR_SIDE(world, buffer, a, FIRST_LANE(at.x), FIRST_LANE(at.y),                \
                               FIRST_LANE(at.z), dx, dy, dz)                                        \
              : read_array(world, buffer, a, at, dx, dy, dz, false))
 #define READ(slot, a, dx, dy, dz) LOOK(BUFFER_OF(slot, 0), a, dx, dy, dz)
 
 /* A slot that the pass reads at no offset is written in place, and otherwise it `flips`. */
-#define WRITE(slot, a, flips, value)                                                               \
+#define WRITE WRITE_CELLS
+#define WRITE_CELLS(slot, a, flips, value)                                                         \
     store_numbers(BUFFER_OF(slot, flips), a, index_of(world, a, x, y, z), value,                   \
                   careful ? SIZE_X - x : WIDTH)
 #if IS_REAL

@@ -4,6 +4,7 @@
  * Generated:
  *   PASS          the function's name
  *   PASS_CARE_*   the depth of the cells that meet a boundary
+ *   PASS_PACKETS  1 if it uses pass_packets.cl
  *   PASS_CELLS    a block that computes the cells `at`, with WRITE, CHECK and REDUCE_*
  *   PASS_PARTIALS statements that set `partials` from `sums` */
 
@@ -20,6 +21,30 @@ INLINE void JOIN(PASS, _vector)(WORLD, pass_task job, int x, int y, int z, bool 
 #endif
     PASS_CELLS
 }
+
+#if PASS_PACKETS
+#undef LOOK
+#undef WRITE
+#define LOOK(buffer, a, dx, dy, dz) read_in_packet(world, buffer, a, first, lane, at, dx, dy, dz)
+#define WRITE(slot, a, flips, value)                                                               \
+    write_in_packet(BUFFER_OF(slot, flips), a, first, lane, value, kept[slot])
+
+INLINE void JOIN(PASS, _packet)(WORLD, pass_task job, CELL_INDEX first, places corner,
+                                accumulator *sums, numbers *nan_flags)
+{
+    const bool careful = false, is_on_grid = true;
+    number kept[SLOTS + 1][PACKET];
+    EACH (lane, PACKET) {
+        const places at = {corner.x + lane, corner.y, corner.z};
+        PASS_CELLS
+    }
+}
+
+#undef LOOK
+#undef WRITE
+#define LOOK READ_CELLS
+#define WRITE WRITE_CELLS
+#endif
 
 /* Returns whether it made a value that is not finite. */
 PASS_FUNCTION bool PASS(const task_context *given, pass_task job, passes_partial *partials)
@@ -45,6 +70,21 @@ PASS_FUNCTION bool PASS(const task_context *given, pass_task job, passes_partial
         }
         n = row_end;
     }
+#elif PASS_PACKETS
+    const int3 care = (int3)(PASS_CARE_X, PASS_CARE_Y, PASS_CARE_Z);
+    const CELL_INDEX singles = count_near_sides(care), padded = ROUND_UP(singles, 32);
+    CELL_INDEX n = job.group * GROUP + job.item;
+    for (; n < padded; n += job.groups * GROUP) {
+        const CELL_INDEX cell = nth_near_side(n, care);
+        const places at = place_of(cell);
+        if (n < singles && !is_inner_packet(place_of(cell & -PACKET), care))
+            JOIN(PASS, _vector)(world, job, at.x, at.y, at.z, true, sums, &nan_flags);
+    }
+    for (n -= padded; n < (CELL_INDEX)(CELLS / PACKET); n += job.groups * GROUP) {
+        const places at = place_of(n * PACKET);
+        if (is_inner_packet(at, care))
+            JOIN(PASS, _packet)(world, job, n * PACKET, at, sums, &nan_flags);
+    }
 #else
     for (CELL_INDEX n = job.group * GROUP + job.item; n < (CELL_INDEX)CELLS;
          n += job.groups * GROUP) {
@@ -66,5 +106,6 @@ PASS_FUNCTION bool PASS(const task_context *given, pass_task job, passes_partial
 #undef PASS_CARE_X
 #undef PASS_CARE_Y
 #undef PASS_CARE_Z
+#undef PASS_PACKETS
 #undef PASS_CELLS
 #undef PASS_PARTIALS

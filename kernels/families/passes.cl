@@ -12,7 +12,8 @@
  *   REDUCTIONS   the most partial results of any pass, and at least 1
  *   PASS_COUNT, LAST_GROUP_ENDS, SYNCS
  *   LOCAL_NUMBERS, SCRATCH_NUMBERS  for the tiles of convolutions, in a work-group and in a member
- *   CELL_PASSES  for each pass over the cells, CASE(pass, function, slots that flip, pass_facts)
+ *   CELL_PASSES  for each pass over the cells, CASE(pass, function, slots that flip, whether
+ *                it is small, reductions, partial results, bits for the sums)
  *   RESULTS      `case` labels that put a pass's `totals` into its parameters
  *   SCALARS      `case` labels that do the rest of each pass, with SET, CHECK_SCALAR and FIRST_LANE
  */
@@ -30,23 +31,17 @@ enum { MAX_SCALAR_PASSES = 256, MAX_SMALL_PASSES = 512 };
 
 typedef struct {
     bool has_cells, is_small;
-    int reductions, partials; /* the observer's partial results follow the model's */
-    uint sums;                /* a bit for each reduction that is one */
+    partial_kinds kinds;
 } pass_facts;
 
 INLINE pass_facts facts_of(uint pass)
 {
 #define FACTS_CASE(number, function, flips, is_small, reductions, partials, sums)                  \
-    case number: return (pass_facts){true, is_small, reductions, partials, sums};
+    case number: return (pass_facts){true, is_small, {partials, reductions, sums}};
     switch (pass) {
         CELL_PASSES(FACTS_CASE)
     }
     return (pass_facts){0};
-}
-
-INLINE int kind_of(pass_facts facts, int partial)
-{
-    return OBSERVED && partial >= facts.reductions ? STATS : facts.sums >> partial & 1 ? SUM : KEY;
 }
 
 /* The part of a pass that visits no cell. */
@@ -78,7 +73,7 @@ INLINE void take_results(task_context *world, passes_state *state, const passes_
     }
 #if OBSERVED
     if (state->pass == TICK_PASS || (int)state->pass == FUSED_PASS)
-        take_observations(world, state, totals + facts_of(state->pass).reductions, o);
+        take_observations(world, state, totals + facts_of(state->pass).kinds.reductions, o);
 #endif
 }
 
@@ -134,9 +129,6 @@ INLINE void save_state(global control *to, WORLD, passes_state state)
     EACH (i, PARAMS + OBSERVED) to->params[i] = world->params[i];
 }
 
-/* PoCL is very slow to compile a loop with barriers that may not be entered. */
-#define FOR_PARTIALS(r, count) for (int r = 0; r < (count) || (!r && !PTX && GROUP > 1); r++)
-
 /* A member has two copies of its partial results and of its NaN flag, since one work-group may be
  * writing while another still reads. For the same reason the states go from `before` to `after`. */
 KERNEL void advance(global cell *first, global cell *second, global const cell *constants,
@@ -145,7 +137,7 @@ KERNEL void advance(global cell *first, global cell *second, global const cell *
                     global number *scratch, global ulong *rows, ulong every, ulong goal,
                     uint max_passes, ulong spins)
 {
-    local passes_partial shared[GROUP];
+    local passes_partial shared[SHARED_PARTIALS];
     local uint word;
 #if LOCAL_NUMBERS
     local complexes tile[LOCAL_NUMBERS / 2];
@@ -167,11 +159,9 @@ KERNEL void advance(global cell *first, global cell *second, global const cell *
     bool goes_on = !state.status && state.steps < goal;
     for (uint shared_passes = 0, small_passes = 0; goes_on;) {
         passes_partial results[REDUCTIONS];
-        *results = NO_STATS;
-        const pass_facts ended = facts_of(state.is_pending ? state.pass : PASS_COUNT);
-        FOR_PARTIALS (r, ended.partials)
-            results[r] = merge_all(partials + (state.turn * REDUCTIONS + r) * groups,
-                                   r < ended.partials ? groups : 0, kind_of(ended, r), shared);
+        gather_partials(partials + state.turn * REDUCTIONS * groups,
+                        facts_of(state.is_pending ? state.pass : PASS_COUNT).kinds, results,
+                        shared);
         const observer o = {rows + (ulong)owner * ROW_WORDS, get_num_groups(1), every,
                             saves && is_first_item};
         bool runs = find_cell_pass(&world, &state, results, flags->not_finite[state.turn], goal, o);
@@ -210,13 +200,9 @@ KERNEL void advance(global cell *first, global cell *second, global const cell *
         if (runs && run_cell_pass(&world, state.pass, job, results))
             flags->not_finite[state.turn] = 1;
         barrier(CLK_LOCAL_MEM_FENCE); /* or PoCL 3.1 lets one work-item take that branch for all */
-        const pass_facts made = facts_of(runs ? state.pass : PASS_COUNT);
-        FOR_PARTIALS (r, made.partials) {
-            const passes_partial own = merge_group(results[r], kind_of(made, r), shared);
-            if (is_first_item && r < made.partials)
-                partials[(state.turn * REDUCTIONS + r) * groups + job.group] = own;
-        }
-        barrier(CLK_GLOBAL_MEM_FENCE);
+        publish_partials(results, facts_of(runs ? state.pass : PASS_COUNT).kinds,
+                         partials + state.turn * REDUCTIONS * groups, job.group, shared);
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
         shared_passes += !is_alone;
 #if LAST_GROUP_ENDS

@@ -8,9 +8,11 @@
 
 enum {
     MAX_PASSES = 1 << 14,
-    GROUPS_PER_UNIT = 4,  /* of a GPU; each has to merge the partial results of all */
+    GROUPS_PER_UNIT = 2,  /* of a GPU; all run at once, and their results are few to merge */
     LONE_GROUP_CELLS = 4, /* for each lane, that take less time than a launch does */
-    SYNCED_CELLS = 8,     /* for each lane, up to which waiting is quicker than a launch */
+    SYNCED_CELLS = 64,    /* for each lane, up to which waiting is quicker than a launch */
+    MIN_PACKET_ROW = 32,
+    MAX_PACKET_OPERATIONS = 400,
     OBSERVER_OPERATIONS = 15,
     SMALL_SAMPLE_POINTS = 2048,
     SMALL_INJECTION_POINTS = 2,
@@ -28,6 +30,17 @@ static bool wants_to_sync(const planner_stencil_job *job, uint64_t cells)
                                 cells * members <= SYNCED_CELLS * units * target->group_size));
 }
 
+/* The cells that a GPU's lane takes at once. A small grid needs all the lanes that it can get. */
+static uint64_t packet_for(const planner_stencil_job *job)
+{
+    const codegen_stencil *stencil = job->stencil;
+    const device_profile *target = &job->target;
+    if (target->group_size == 1 || stencil->sizes_differ || stencil->max_size[0] < MIN_PACKET_ROW ||
+        stencil->cells < 2 * GROUPS_PER_UNIT * target->about.compute_units * target->group_size)
+        return 1;
+    return PLANNER_PACKET_BYTES / planner_number_bytes(stencil);
+}
+
 static size_t groups_for(const planner_stencil_job *job, uint64_t cells, uint64_t work, bool syncs)
 {
     const device_profile *target = &job->target;
@@ -39,9 +52,8 @@ static size_t groups_for(const planner_stencil_job *job, uint64_t cells, uint64_
                                 syncs ? units / members : base_ceil_div(units, members));
     const uint64_t needed = base_ceil_div(cells, target->group_size);
     if (needed <= LONE_GROUP_CELLS && job->mode != PLANNER_ONE_STEP) return 1;
-    const char *tune = getenv("TUNE_GROUPS");
-    const uint64_t per = tune ? strtoul(tune, NULL, 10) : syncs ? 1 : GROUPS_PER_UNIT;
-    return BASE_MIN(needed, syncs ? per * units / members : base_ceil_div(per * units, members));
+    return BASE_MIN(needed, syncs ? GROUPS_PER_UNIT * units / members
+                                  : base_ceil_div(GROUPS_PER_UNIT * units, members));
 }
 
 /* A launch that can take many passes takes as many as fit in about 10 ms. */
@@ -82,6 +94,8 @@ static void write_source(const planner_stencil_job *job, const planner_passes_op
 {
     const codegen_stencil *stencil = job->stencil;
     base_text *source = &plan->source;
+    if (job->target.has_ptx)
+        codegen_define(source, "MAX_REGISTERS", job->target.gpu.paired_registers);
     codegen_define(source, "PTX", job->target.has_ptx);
     codegen_define(source, "MAY_SET_MODE", !stencil->needs_subnormals);
     codegen_define(source, "REDUCTIONS", (uint64_t)plan->reductions);
@@ -95,13 +109,19 @@ static void write_source(const planner_stencil_job *job, const planner_passes_op
     planner_add_file(source, "passes.h");
     planner_add_file(source, "reductions.cl");
     planner_add_file(source, "pass_arrays.cl");
+    const uint64_t packet = packet_for(job);
+    codegen_define(source, "PACKET", packet);
+    if (packet > 1) planner_add_file(source, "pass_packets.cl");
     for (int i = 0; i < stencil->model->pass_count; i++) {
         if (!all[i].has_cells || stencil->model->passes[i].kind == CORE_PASS_CONVOLVE) continue;
         const bool has_points = core_pass_has_points(&stencil->model->passes[i]);
-        if (has_points)
+        if (has_points) {
             codegen_pass_points(stencil, i, !all[i].is_small, source);
-        else
+        } else {
+            codegen_define(source, "PASS_PACKETS",
+                           packet > 1 && all[i].operations <= MAX_PACKET_OPERATIONS);
             codegen_pass_cells(stencil, i, &all[i], source);
+        }
         planner_add_file(source, has_points ? "pass_points.cl" : "pass_cells.cl");
     }
     planner_add_convolutions(job, plan);
@@ -111,6 +131,7 @@ static void write_source(const planner_stencil_job *job, const planner_passes_op
         planner_add_file(source, "digest_terms.cl");
         planner_add_file(source, "pass_observer.cl");
     }
+    planner_add_file(source, "pass_partials.cl");
     planner_add_file(source, "pass_groups.cl");
     codegen_pass_control(stencil, all, source);
     planner_add_file(source, "passes.cl");
@@ -165,15 +186,16 @@ static bool analyse(const planner_stencil_job *job, const planner_passes_options
     return true;
 }
 
-static uint64_t count_passes(const core_model *model, const planner_passes_options *options,
-                             const codegen_pass *all, const planner_passes *plan)
+static uint64_t count_passes(const core_model *model, const codegen_pass *all,
+                             const planner_passes *plan)
 {
     uint64_t count = 0;
+    bool is_observed = false;
     for (int i = 0; i < model->pass_count; i++) {
-        if (model->passes[i].condition != CORE_NONE || (all[i].observed && !options->digests))
-            return 0;
-        count +=
-            (all[i].has_cells || all[i].observed) && !(all[i].is_small && plan->last_group_ends);
+        if (model->passes[i].condition != CORE_NONE) return 0;
+        count += (all[i].has_cells || (all[i].observed && !is_observed)) &&
+                 !(all[i].is_small && plan->last_group_ends);
+        is_observed |= all[i].observed > 0;
     }
     return count;
 }
@@ -193,7 +215,7 @@ planner_passes planner_plan_passes(const planner_stencil_job *job,
     }
     plan_launches(job, options, operations, &plan);
     if (!plan.source.failed) {
-        plan.passes_per_step = count_passes(model, options, all, &plan);
+        plan.passes_per_step = count_passes(model, all, &plan);
         write_source(job, options, all, width_for(job, operations), &plan);
     }
     free(all);

@@ -24,7 +24,7 @@ typedef struct {
     uint64_t scratch_bytes;      /* for all the members */
     uint64_t work;               /* in a launch; see device_profile.h */
     /* The passes of a step that count towards max_passes; 0 if the host cannot know, since there
-     * are loops, a stop or statistics. */
+     * are loops or a stop. Statistics may take more. */
     uint64_t passes_per_step;
 } planner_passes;
 

@@ -1,9 +1,8 @@
 #!/usr/bin/env python3
-"""Time models with passes: compare_solvers.py GRIDSTEP [shot] [poisson] [extras]
+"""Time models with passes: compare_solvers.py GRIDSTEP [shot] [poisson]
 
 `shot` needs a Python that has Devito, and also compares the two records. `poisson` is timed
-against conjugate gradients in NumPy. `extras` finds what receivers, a reduction and --stats each
-add to a step. Rivals take turns, and each figure is the median of five.
+against conjugate gradients in NumPy. Rivals take turns, and each figure is the median of five.
 $GRIDSTEP_DEVICE chooses gridstep's device.
 """
 
@@ -128,42 +127,9 @@ def poisson():
     )
 
 
-def extras():
-    head = """
-size: [1000, 500]
-order: 8
-fields: {u: random(), old: u}
-constants: {c: 0.1}
-scalars: {dt: 1}
-points: {line: {from: [0, 9], to: [999, 9], count: 500}}
-probes: {record: {value: u, at: line}}
-"""
-    update = "update: u' = 2*u - old + c*dt*laplace(u); old' = u;"
-    Path("plain.yaml").write_text(head + update)
-    Path("adaptive.yaml").write_text(head + update + "dt' = min(1, 99/grid_max(abs(u')));")
-    options = "--steps 3000 --strategy queued"
-    print(run(f"plain.yaml {options}")["device"])
-
-    def total(line):
-        """Less the start and the end of a run, but with all that happens between launches."""
-        return (
-            lambda: run(f"{line} {options}")["seconds"]["total"]
-            - run(f"{line} {options} --steps 2")["seconds"]["total"]
-        )
-
-    compare(
-        {
-            "one step a launch": stepping(f"plain.yaml {options}"),
-            "with receivers": stepping(f"plain.yaml {options} --trace record=r.npy"),
-            "with an adaptive time step": stepping(f"adaptive.yaml {options}"),
-            "with --stats": total("plain.yaml --stats stats.csv"),
-        }
-    )
-
-
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        for part in (shot, poisson, extras):
+        for part in (shot, poisson):
             if part.__name__ in sys.argv[2:] or len(sys.argv) == 2:
                 part()

@@ -2,6 +2,7 @@
  * several, alone and in batches. `--small` keeps to what a simulator can finish. */
 #include <math.h>
 
+#include "backends/stencil/group.h"
 #include "check.h"
 #include "rule_trial.h"
 
@@ -217,12 +218,31 @@ static void integers_in_three_dimensions_can_be_cancelled(void **state)
     destroy(sims);
 }
 
+/* Rows that are no whole number of packets, and a different depth of boundary on each axis. */
+static void packets_cover_every_cell_once(void **state)
+{
+    (void)state;
+    static const char text[] =
+        "boundary: {x: reflect, z: 'fixed:2'}\nscalars: {sum: 0}\nconstants: {c: {axis: x, init: "
+        "x}}\n"
+        "fields: {u: random(), n: {}, h: {type: float16}}\n"
+        "update: u' = (u[-3,0,0] + u[1,2,0] + u[0,-1,1])/3 + c; n' = n + 1; h' = h[1,0,0] + u; "
+        "sum' = grid_sum(n' + u);\n";
+    gridstep_sim *sims[2];
+    create(text, (uint64_t[3]){37, 5, small ? 3 : 6}, (form){8, "queued"}, sims);
+    assert_non_null(strstr(((stencil_group *)sims[0]->group->cells)->passes.plan.source.data,
+                           "PASS_PACKETS 1"));
+    assert_int_equal(step_both(text, sims, 3), GRIDSTEP_OK);
+    destroy(sims);
+}
+
 int main(int argc, char **argv)
 {
     small = argc > 1 && strcmp(argv[1], "--small") == 0;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reductions_have_the_reference_s_bits),
         cmocka_unit_test(every_kind_of_pass_matches_the_reference),
+        cmocka_unit_test(packets_cover_every_cell_once),
         cmocka_unit_test(members_go_their_own_ways),
         cmocka_unit_test(integers_in_three_dimensions_can_be_cancelled),
     };

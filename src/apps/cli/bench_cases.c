@@ -18,92 +18,6 @@
 #include "base/output.h"
 #include "base/text.h"
 
-/* Bosco's rule, and the same shares of a wider neighbourhood. */
-#define RADIUS_5 "R5,C0,M1,S34..58,B34..45,NM"
-#define RADIUS_15 "R15,C0,M1,S270..460,B270..357,NM"
-
-/* Two stencils that other programs are measured on. */
-#define HOT_CROSS "fields: {u: {init: 'min(abs(x/nx - 0.5), abs(y/ny - 0.5)) < 0.05 ? 100 : 20'}}\n"
-#define BOX                                                                                        \
-    "size: [1, 1]\n" HOT_CROSS                                                                     \
-    "update: u' = 0.05*u[-1,-1] + 0.11*u[0,-1] + 0.06*u[1,-1] + 0.12*u[-1,0] + 0.24*u + "          \
-    "0.13*u[1,0] + 0.07*u[-1,1] + 0.14*u[0,1] + 0.08*u[1,1];\n"
-#define SOLID_FLOAT64                                                                              \
-    "size: [1, 1, 1]\ntype: float64\n" HOT_CROSS                                                   \
-    "update: u' = u + 0.125*(u[-1,0,0] + u[1,0,0] + u[0,-1,0] + u[0,1,0] + "                       \
-    "u[0,0,-1] + u[0,0,1] - 6*u);\n"
-
-const bench_case *bench_case_at(size_t index)
-{
-    /* Whole runs come first: a child's peak memory starts from its parent's. */
-    static const bench_case cases[] = {
-        {"small-run", BENCH_WALL_TIME, .rule = "B3/S23:T256,256", .steps = 1000},
-        {"memory-65536", BENCH_MEMORY, .rule = "B3/S23:T65536,65536", .steps = 16},
-        {"gun-run", BENCH_WALL_TIME, .input = "gosper-gun", .steps = 100000},
-        {"gun-memory", BENCH_MEMORY, .input = "gosper-gun", .steps = 100000},
-        {"acorn-run", BENCH_WALL_TIME, .input = "acorn", .steps = 1000000},
-        {"acorn-memory", BENCH_MEMORY, .input = "acorn", .steps = 1000000},
-        {"check-512-run", BENCH_WALL_TIME, .input = "heat", .size = {512, 512}, .steps = 30000,
-         .strategy = "queued"},
-        {"check-512", BENCH_WALL_TIME, .is_compared = true, .input = "heat", .size = {512, 512},
-         .steps = 30000, .strategy = "queued", .is_checked = true},
-        {"soup-torus", BENCH_STEP_TIME, .rule = "B3/S23:T4096,4096", .steps = 1000,
-         .soup_side = 4096},
-        {"soup-plane", BENCH_STEP_TIME, .rule = "B3/S23", .is_compared = true, .steps = 1000,
-         .soup_side = 4096},
-        {"life-4096", BENCH_RATE, .is_tuned = true, .rule = "B3/S23:T4096,4096"},
-        {"life-4099x4093", BENCH_RATE, .rule = "B3/S23:T4099,4093", .is_compared = true},
-        {"life-4096-fixed", BENCH_RATE, .rule = "B3/S23:P4096,4096", .is_compared = true},
-        {"highlife-4096", BENCH_RATE, .rule = "B36/S23:T4096,4096", .is_compared = true},
-        {"life-batch", BENCH_RATE, .rule = "B3/S23:T64,64", .is_compared = true, .steps = 1000,
-         .members = 4096},
-        {"life-16384", BENCH_RATE, .is_tuned = true, .rule = "B3/S23:T16384,16384"},
-        {"life-65536", BENCH_RATE, .rule = "B3/S23:T65536,65536"},
-        {"brain-16384", BENCH_RATE, .is_tuned = true, .rule = "/2/3:T16384,16384"},
-        {"wireworld-16384", BENCH_RATE, .rule = "WireWorld:T16384,16384"},
-        {"ltl5-16384", BENCH_RATE, .rule = RADIUS_5 ":T16384,16384"},
-        {"ltl15-16384", BENCH_RATE, .rule = RADIUS_15 ":T16384,16384"},
-        {"hensel-2048", BENCH_RATE, .rule = "B3/S2-i34q:T2048,2048"},
-        {"generations-2048", BENCH_RATE, .rule = "345/2/4:T2048,2048"},
-        {"ltl5-2048", BENCH_RATE, .rule = RADIUS_5 ":T2048,2048"},
-        {"wireworld-2048", BENCH_RATE, .rule = "WireWorld:T2048,2048"},
-        {"heat-8192", BENCH_RATE, .is_tuned = true, .input = "heat", .size = {8192, 8192}},
-        {"heat-16384", BENCH_RATE, .input = "heat", .size = {16384, 16384}},
-        {"heat-float64", BENCH_RATE, .input = "heat-float64", .size = {16384, 16384}},
-        {"heat-3d", BENCH_RATE, .is_tuned = true, .input = "heat-3d", .size = {768, 352, 1280}},
-        {"heat-3d-float64", BENCH_RATE, .input = "7-point", .text = SOLID_FLOAT64,
-         .size = {768, 352, 1280}},
-        {"box-16384", BENCH_RATE, .input = "box", .text = BOX, .size = {16384, 16384}},
-        {"gray-scott", BENCH_RATE, .input = "gray-scott", .size = {8192, 8192}},
-        {"gray-scott-queued", BENCH_RATE, .is_compared = true, .input = "gray-scott",
-         .size = {8192, 8192}, .strategy = "queued"},
-        {"gray-scott-4096", BENCH_RATE, .is_tuned = true, .input = "gray-scott",
-         .size = {4096, 4096}},
-        {"gray-scott-batch", BENCH_RATE, .is_compared = true, .input = "gray-scott",
-         .size = {128, 128}, .members = 1024},
-        {"heat-256-queued", BENCH_STEP_TIME, .input = "heat", .size = {256, 256},
-         .strategy = "queued"},
-        {"heat-256-sync", BENCH_STEP_TIME, .is_compared = true, .input = "heat", .size = {256, 256},
-         .strategy = "global-sync"},
-        {"heat-256", BENCH_STEP_TIME, .is_tuned = true, .is_compared = true, .input = "heat",
-         .size = {256, 256}},
-        {"life-256", BENCH_STEP_TIME, .rule = "B3/S23:T256,256"},
-        {"life-1024", BENCH_STEP_TIME, .is_tuned = true, .rule = "B3/S23:T1024,1024"},
-        {"render-65536", BENCH_WALL_TIME, .rule = "B3/S23:T65536,65536", .file = BENCH_RENDER},
-        {"copy-life", BENCH_WALL_TIME, .rule = "B3/S23:T16384,16384", .file = BENCH_COPY},
-        {"save-life", BENCH_WALL_TIME, .rule = "B3/S23:T16384,16384", .file = BENCH_SAVE,
-         .is_compared = true},
-        {"load-life", BENCH_WALL_TIME, .rule = "B3/S23:T16384,16384", .file = BENCH_LOAD,
-         .is_compared = true},
-        {"copy-field", BENCH_WALL_TIME, .input = "heat", .size = {4096, 4096}, .file = BENCH_COPY},
-        {"save-field", BENCH_WALL_TIME, .input = "heat", .size = {4096, 4096}, .file = BENCH_SAVE,
-         .is_compared = true},
-        {"load-field", BENCH_WALL_TIME, .input = "heat", .size = {4096, 4096}, .file = BENCH_LOAD,
-         .is_compared = true},
-    };
-    return index < BASE_COUNT(cases) ? &cases[index] : NULL;
-}
-
 base_str bench_work_of(const bench_case *what)
 {
     base_str work = {""};
@@ -199,12 +113,16 @@ static bool time_steps(bench_trial *trial, uint64_t steps, double *seconds, doub
 {
     const gridstep_report before = report_of(trial);
     cli_progress hidden = {0};
+    const double start = base_now();
     if (trial->batch ? gridstep_batch_step(trial->batch, steps, cli_progress_update, &hidden, err)
                      : gridstep_sim_step(trial->sim, steps, cli_progress_update, &hidden, err))
         return false;
     const gridstep_report after = report_of(trial);
     trial->ran = after.strategy;
-    *seconds = after.seconds - before.seconds;
+    /* The report's time leaves out fetching rows and traces. */
+    const bool fetches = !trial->what.is_fresh && (trial->what.traces || trial->what.has_stats);
+    *seconds = fetches ? base_now() - start : after.seconds - before.seconds;
+    if (trial->what.traces) gridstep_sim_clear_traces(trial->sim);
     *value = trial->what.kind == BENCH_RATE ? (after.cell_updates - before.cell_updates) / *seconds
                                             : *seconds / (double)steps;
     return true;
@@ -250,23 +168,32 @@ gridstep_sim_params bench_params_of(const bench_trial *trial)
                                 .soup = what->input ? 0 : 0.5,
                                 .size = {what->size[0], what->size[1], what->size[2]},
                                 .boundary = what->boundary, .soup_size = {what->soup_side},
-                                .device = trial->device,
+                                .trace = what->traces, .device = trial->device,
                                 .strategy = what->strategy ? what->strategy : trial->strategy);
+}
+
+static bool drop_row(void *user, const gridstep_row *row)
+{
+    (void)user;
+    (void)row;
+    return true;
 }
 
 static bool create(bench_trial *trial, gridstep_error *err)
 {
     gridstep_sim_params params = bench_params_of(trial);
     params.context = trial->context;
-    return trial->what.members ? create_batch(trial, &params, err)
-                               : gridstep_sim_create(&params, &trial->sim, err) == GRIDSTEP_OK;
+    if (trial->what.members) return create_batch(trial, &params, err);
+    if (gridstep_sim_create(&params, &trial->sim, err) != GRIDSTEP_OK) return false;
+    if (trial->what.has_stats) gridstep_sim_observe(trial->sim, 1, drop_row, NULL);
+    return true;
 }
 
 bool bench_sample(bench_trial *trial, double *value, gridstep_error *err)
 {
     if (bench_is_whole_run(&trial->what)) return sample_whole_run(trial, value, err);
     if (trial->what.file) return bench_file_sample(trial, value, err);
-    if (trial->what.soup_side) {
+    if (trial->what.is_fresh) {
         gridstep_sim_destroy(trial->sim);
         if (!create(trial, err)) return false;
     }

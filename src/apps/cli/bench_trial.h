@@ -27,7 +27,10 @@ typedef struct {
     const char *strategy; /* overrides --strategy */
     uint32_t members;     /* of a batch, each with its own seed; 0 for a lone simulation */
     bench_file_work file; /* what a wall time is of, if not of a whole run */
-    uint64_t soup_side;   /* of a soup that each sample starts afresh, since its cost changes */
+    uint64_t soup_side;
+    bool is_fresh;  /* each sample starts afresh, since its cost changes */
+    bool traces;    /* its model's probes */
+    bool has_stats; /* after every step */
 } bench_case;
 
 static inline bool bench_is_whole_run(const bench_case *what)

@@ -219,7 +219,7 @@ static bool launch(stencil_group *group, uint64_t goal, bool marked, runtime_run
     return stencil_passes_launch(group, goal, group->passes.plan.max_passes, marked, run, err);
 }
 
-/* The launches that surely take the members from copy 0 of their states to the goal, or UINT64_MAX.
+/* The launches that should take the members from copy 0 of their states to the goal, or UINT64_MAX.
  * The last pass needs one more turn to end. */
 static uint64_t launches_for(const stencil_group *group, uint64_t goal)
 {
@@ -231,9 +231,9 @@ static uint64_t launches_for(const stencil_group *group, uint64_t goal)
                                                           : UINT64_MAX;
 }
 
-/* Enqueues until the members are seen to be at the goal, or are sure to get there. A marked launch
- * waits for the one before it, so the copy of the states that was enqueued before that has arrived.
- * With `cancelled`, it asks whether to go on. */
+/* Enqueues until the members are seen to be at the goal, or are expected to get there. A marked
+ * launch waits for the one before it, so the copy of the states that was enqueued before that has
+ * arrived. With `cancelled`, it asks whether to go on. */
 static bool enqueue(stencil_group *group, uint64_t goal, runtime_run *run,
                     gridstep_error *cancelled, gridstep_error *err)
 {

@@ -1,0 +1,119 @@
+/* The cases of `gridstep bench`. */
+#include "apps/cli/bench_cases.h"
+#include "base/numbers.h"
+
+/* Bosco's rule, and the same shares of a wider neighbourhood. */
+#define RADIUS_5 "R5,C0,M1,S34..58,B34..45,NM"
+#define RADIUS_15 "R15,C0,M1,S270..460,B270..357,NM"
+
+/* Two stencils that other programs are measured on. */
+#define HOT_CROSS "fields: {u: {init: 'min(abs(x/nx - 0.5), abs(y/ny - 0.5)) < 0.05 ? 100 : 20'}}\n"
+#define BOX                                                                                        \
+    "size: [1, 1]\n" HOT_CROSS                                                                     \
+    "update: u' = 0.05*u[-1,-1] + 0.11*u[0,-1] + 0.06*u[1,-1] + 0.12*u[-1,0] + 0.24*u + "          \
+    "0.13*u[1,0] + 0.07*u[-1,1] + 0.14*u[0,1] + 0.08*u[1,1];\n"
+#define SOLID_FLOAT64                                                                              \
+    "size: [1, 1, 1]\ntype: float64\n" HOT_CROSS                                                   \
+    "update: u' = u + 0.125*(u[-1,0,0] + u[1,0,0] + u[0,-1,0] + u[0,1,0] + "                       \
+    "u[0,0,-1] + u[0,0,1] - 6*u);\n"
+
+/* Acoustic waves of order 8, for what receivers, a reduction and statistics add to a step. */
+#define ACOUSTIC                                                                                   \
+    "size: [1, 1]\norder: 8\nfields: {u: random(), old: u}\nconstants: {c: 0.1}\nscalars: {dt: "   \
+    "1}\n"                                                                                         \
+    "points: {line: {from: [0, 9], to: [nx - 1, 9], count: 500}}\n"                                \
+    "probes: {record: {value: u, at: line}}\n"                                                     \
+    "update: u' = 2*u - old + c*dt*laplace(u); old' = u;"
+#define ADAPTIVE ACOUSTIC " dt' = min(1, 99/grid_max(abs(u')));"
+#define ONE_STEP_A_LAUNCH(model, width, height)                                                    \
+    .input = "acoustic", .text = (model), .size = {width, height}, .strategy = "queued"
+
+const bench_case *bench_case_at(size_t index)
+{
+    /* Whole runs come first: a child's peak memory starts from its parent's. */
+    static const bench_case cases[] = {
+        {"small-run", BENCH_WALL_TIME, .rule = "B3/S23:T256,256", .steps = 1000},
+        {"memory-65536", BENCH_MEMORY, .rule = "B3/S23:T65536,65536", .steps = 16},
+        {"gun-run", BENCH_WALL_TIME, .input = "gosper-gun", .steps = 100000},
+        {"gun-memory", BENCH_MEMORY, .input = "gosper-gun", .steps = 100000},
+        {"acorn-run", BENCH_WALL_TIME, .input = "acorn", .steps = 1000000},
+        {"acorn-memory", BENCH_MEMORY, .input = "acorn", .steps = 1000000},
+        {"check-512-run", BENCH_WALL_TIME, .input = "heat", .size = {512, 512}, .steps = 30000,
+         .strategy = "queued"},
+        {"check-512", BENCH_WALL_TIME, .is_compared = true, .input = "heat", .size = {512, 512},
+         .steps = 30000, .strategy = "queued", .is_checked = true},
+        {"soup-torus", BENCH_STEP_TIME, .rule = "B3/S23:T4096,4096", .steps = 1000,
+         .soup_side = 4096, .is_fresh = true},
+        {"soup-plane", BENCH_STEP_TIME, .rule = "B3/S23", .is_compared = true, .steps = 1000,
+         .soup_side = 4096, .is_fresh = true},
+        {"life-4096", BENCH_RATE, .is_tuned = true, .rule = "B3/S23:T4096,4096"},
+        {"life-4099x4093", BENCH_RATE, .rule = "B3/S23:T4099,4093", .is_compared = true},
+        {"life-4096-fixed", BENCH_RATE, .rule = "B3/S23:P4096,4096", .is_compared = true},
+        {"highlife-4096", BENCH_RATE, .rule = "B36/S23:T4096,4096", .is_compared = true},
+        {"life-batch", BENCH_RATE, .rule = "B3/S23:T64,64", .is_compared = true, .steps = 1000,
+         .members = 4096},
+        {"life-16384", BENCH_RATE, .is_tuned = true, .rule = "B3/S23:T16384,16384"},
+        {"life-65536", BENCH_RATE, .rule = "B3/S23:T65536,65536"},
+        {"brain-16384", BENCH_RATE, .is_tuned = true, .rule = "/2/3:T16384,16384"},
+        {"wireworld-16384", BENCH_RATE, .rule = "WireWorld:T16384,16384"},
+        {"ltl5-16384", BENCH_RATE, .rule = RADIUS_5 ":T16384,16384"},
+        {"ltl15-16384", BENCH_RATE, .rule = RADIUS_15 ":T16384,16384"},
+        {"hensel-2048", BENCH_RATE, .rule = "B3/S2-i34q:T2048,2048"},
+        {"generations-2048", BENCH_RATE, .rule = "345/2/4:T2048,2048"},
+        {"ltl5-2048", BENCH_RATE, .rule = RADIUS_5 ":T2048,2048"},
+        {"wireworld-2048", BENCH_RATE, .rule = "WireWorld:T2048,2048"},
+        {"heat-8192", BENCH_RATE, .is_tuned = true, .input = "heat", .size = {8192, 8192}},
+        {"heat-16384", BENCH_RATE, .input = "heat", .size = {16384, 16384}},
+        {"heat-float64", BENCH_RATE, .input = "heat-float64", .size = {16384, 16384}},
+        {"heat-3d", BENCH_RATE, .is_tuned = true, .input = "heat-3d", .size = {768, 352, 1280}},
+        {"heat-3d-float64", BENCH_RATE, .input = "7-point", .text = SOLID_FLOAT64,
+         .size = {768, 352, 1280}},
+        {"box-16384", BENCH_RATE, .input = "box", .text = BOX, .size = {16384, 16384}},
+        {"gray-scott", BENCH_RATE, .input = "gray-scott", .size = {8192, 8192}},
+        {"gray-scott-queued", BENCH_RATE, .is_compared = true, .input = "gray-scott",
+         .size = {8192, 8192}, .strategy = "queued"},
+        {"gray-scott-4096", BENCH_RATE, .is_tuned = true, .input = "gray-scott",
+         .size = {4096, 4096}},
+        {"gray-scott-batch", BENCH_RATE, .is_compared = true, .input = "gray-scott",
+         .size = {128, 128}, .members = 1024},
+        {"heat-256-queued", BENCH_STEP_TIME, .input = "heat", .size = {256, 256},
+         .strategy = "queued"},
+        {"heat-256-sync", BENCH_STEP_TIME, .is_compared = true, .input = "heat", .size = {256, 256},
+         .strategy = "global-sync"},
+        {"heat-256", BENCH_STEP_TIME, .is_tuned = true, .is_compared = true, .input = "heat",
+         .size = {256, 256}},
+        {"acoustic-1000", BENCH_STEP_TIME, ONE_STEP_A_LAUNCH(ACOUSTIC, 1000, 500)},
+        {"receivers-1000", BENCH_STEP_TIME, ONE_STEP_A_LAUNCH(ACOUSTIC, 1000, 500),
+         .is_compared = true, .traces = true},
+        {"adaptive-1000", BENCH_STEP_TIME, ONE_STEP_A_LAUNCH(ADAPTIVE, 1000, 500),
+         .is_compared = true},
+        {"stats-1000", BENCH_STEP_TIME, ONE_STEP_A_LAUNCH(ACOUSTIC, 1000, 500), .is_compared = true,
+         .has_stats = true},
+        {"acoustic-4096", BENCH_STEP_TIME, ONE_STEP_A_LAUNCH(ACOUSTIC, 4096, 4096)},
+        {"receivers-4096", BENCH_STEP_TIME, ONE_STEP_A_LAUNCH(ACOUSTIC, 4096, 4096),
+         .is_compared = true, .traces = true},
+        {"adaptive-4096", BENCH_STEP_TIME, ONE_STEP_A_LAUNCH(ADAPTIVE, 4096, 4096),
+         .is_compared = true},
+        {"stats-4096", BENCH_STEP_TIME, ONE_STEP_A_LAUNCH(ACOUSTIC, 4096, 4096),
+         .is_compared = true, .has_stats = true},
+        {"shot-record", BENCH_STEP_TIME, .input = "shot", .steps = 1500, .is_fresh = true,
+         .traces = true},
+        {"poisson-256", BENCH_STEP_TIME, .input = "poisson", .steps = 1, .is_fresh = true},
+        {"cavity-64", BENCH_STEP_TIME, .input = "cavity", .steps = 100, .is_fresh = true},
+        {"lenia-4096", BENCH_RATE, .input = "lenia", .size = {4096, 4096}},
+        {"life-256", BENCH_STEP_TIME, .rule = "B3/S23:T256,256"},
+        {"life-1024", BENCH_STEP_TIME, .is_tuned = true, .rule = "B3/S23:T1024,1024"},
+        {"render-65536", BENCH_WALL_TIME, .rule = "B3/S23:T65536,65536", .file = BENCH_RENDER},
+        {"copy-life", BENCH_WALL_TIME, .rule = "B3/S23:T16384,16384", .file = BENCH_COPY},
+        {"save-life", BENCH_WALL_TIME, .rule = "B3/S23:T16384,16384", .file = BENCH_SAVE,
+         .is_compared = true},
+        {"load-life", BENCH_WALL_TIME, .rule = "B3/S23:T16384,16384", .file = BENCH_LOAD,
+         .is_compared = true},
+        {"copy-field", BENCH_WALL_TIME, .input = "heat", .size = {4096, 4096}, .file = BENCH_COPY},
+        {"save-field", BENCH_WALL_TIME, .input = "heat", .size = {4096, 4096}, .file = BENCH_SAVE,
+         .is_compared = true},
+        {"load-field", BENCH_WALL_TIME, .input = "heat", .size = {4096, 4096}, .file = BENCH_LOAD,
+         .is_compared = true},
+    };
+    return index < BASE_COUNT(cases) ? &cases[index] : NULL;
+}
