@@ -15,11 +15,15 @@
 #define ALONG(axis, point) ((int)((point) >> FIRST_BIT(axis)) & (TILE_SIDE(axis) - 1))
 #define VALID(axis) (TILE_SIDE(axis) - 2 * RADIUS(axis))
 #define BLOCK(axis) (VALID(axis) << (USES_FFT && (axis) == 0))
+#define OFFSET_OF(vector)                                                                          \
+    ((int3)(ALONG(0, (vector)*WIDTH), ALONG(1, (vector)*WIDTH), ALONG(2, (vector)*WIDTH)))
+#define IS_VALID(offset) ((offset).x < VALID(0) && (offset).y < VALID(1) && (offset).z < VALID(2))
 #define TAPS(axis) (2 * RADIUS(axis) + 1)
 #define GRID_SIDE(axis) ((int)OF_AXIS(axis, SIZE_X, SIZE_Y, SIZE_Z))
 
 /* A work-item takes up to four levels of the transform at a time, in its registers. */
 enum { RADIX_BITS = 4, RADIX = 1 << RADIX_BITS };
+#define TOP_BIT ((LEVELS - 1) / RADIX_BITS * RADIX_BITS)
 
 /* With a gap after every 16, work-items that each take 16 in a row meet different banks. */
 #define PADDED(vector) ((vector) + (vector) / RADIX)
@@ -28,13 +32,6 @@ enum { RADIX_BITS = 4, RADIX = 1 << RADIX_BITS };
 #define FOR_VECTORS(n, count)                                                                      \
     for (uint turn = 0, n = get_local_id(0); turn < CEIL_DIV(count, GROUP); turn++, n += GROUP)    \
         if ((count) % GROUP == 0 || n < (count))
-
-/* Before a loop of loads, of which a GPU needs many at once. */
-#if GROUP == 1
-#define IN_FLIGHT
-#else
-#define IN_FLIGHT _Pragma("unroll 8")
-#endif
 
 #if FLUSHES
 #define FLUSHED flush_operand
@@ -80,22 +77,30 @@ INLINE complexes load_complexes(global const number *re, long distance, bool lan
         if (is_inverse) butterfly(&v[k], high);                                                    \
     }
 
-/* Takes the whole tile through the levels from bit `low` up, if it has any. */
-#define SWEEP(low, is_inverse)                                                                     \
-    if (low < LEVELS) {                                                                            \
-        enum { BITS = low < LEVELS && LEVELS - low < RADIX_BITS ? LEVELS - low : RADIX_BITS };     \
+/* Takes the whole tile through the levels from bit `low` up. LOAD and STORE move the vector `v[k]`,
+ * whose place in the tile is `first` + k*distance. */
+#define SWEEP(low, is_inverse, LOAD, STORE)                                                        \
+    {                                                                                              \
+        enum { BITS = low == TOP_BIT ? LEVELS - low : RADIX_BITS };                                \
         const uint distance = (1 << low) / WIDTH;                                                  \
         ROLLED                                                                                     \
         FOR_VECTORS (n, (POINTS >> BITS) / WIDTH) {                                                \
             const uint first = (n / distance << BITS) * distance + n % distance;                   \
-            TILE_SPACE complexes *own = tile + PADDED(first);                                      \
+            TILE_SPACE complexes *own = (TILE_SPACE complexes *)tile + PADDED(first);              \
             complexes v[1 << BITS];                                                                \
-            EACH (k, 1 << BITS) v[k] = own[PADDED(k * distance)];                                  \
+            LOAD;                                                                                  \
             TAKE_LEVELS(low, BITS, first *WIDTH, is_inverse);                                      \
-            EACH (k, 1 << BITS) own[PADDED(k * distance)] = v[k];                                  \
+            STORE;                                                                                 \
         }                                                                                          \
         barrier(TILE_FENCE);                                                                       \
     }
+
+#define FROM_TILE                                                                                  \
+    EACH (k, 1 << BITS) v[k] = own[PADDED(k * distance)]
+#define TO_TILE                                                                                    \
+    EACH (k, 1 << BITS) own[PADDED(k * distance)] = v[k]
+#define INNER_SWEEP(low, is_inverse)                                                               \
+    if (low < TOP_BIT) SWEEP(low, is_inverse, FROM_TILE, TO_TILE)
 
 /* Unzipping turns the 16 vectors `v` into 16 points in a row for each lane, and zipping back. */
 #if WIDTH == 1

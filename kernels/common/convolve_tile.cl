@@ -60,22 +60,20 @@ INLINE void OWN(multiply)(TILE_SPACE complexes *tile, global const number *twidd
     barrier(TILE_FENCE);
 }
 
-/* A tile has at most 2^28 points. */
+/* All but the levels from TOP_BIT up. A tile has at most 2^28 points. */
 NOINLINE void OWN(transform)(TILE_SPACE complexes *tile, global const number *twiddles)
 {
-    SWEEP(24, false);
-    SWEEP(20, false);
-    SWEEP(16, false);
-    SWEEP(12, false);
-    SWEEP(8, false);
-    SWEEP(4, false);
+    INNER_SWEEP(20, false);
+    INNER_SWEEP(16, false);
+    INNER_SWEEP(12, false);
+    INNER_SWEEP(8, false);
+    INNER_SWEEP(4, false);
     OWN(multiply)(tile, twiddles);
-    SWEEP(4, true);
-    SWEEP(8, true);
-    SWEEP(12, true);
-    SWEEP(16, true);
-    SWEEP(20, true);
-    SWEEP(24, true);
+    INNER_SWEEP(4, true);
+    INNER_SWEEP(8, true);
+    INNER_SWEEP(12, true);
+    INNER_SWEEP(16, true);
+    INNER_SWEEP(20, true);
 }
 
 #else

@@ -40,81 +40,118 @@ NOINLINE numbers JOIN(PASS, _read)(WORLD, global const cell *buffer, int x, int 
     return row.negates ? -values.whole : values.whole;
 }
 
-/* The nth vector of the tile that starts at `first`, with that of the next if the two make one. */
-INLINE void JOIN(PASS, _load)(WORLD, global const cell *buffer, TILE_SPACE number *tile,
-                              const int first[3], uint n, bool careful)
+/* The vector at an offset in the tile whose results start at `corner`. Only a transform has a
+ * second part. */
+INLINE complexes JOIN(PASS, _load)(WORLD, pass_task job, int3 corner, int3 offset, bool careful)
 {
-    const int x = first[0] + ALONG(0, n * WIDTH), y = first[1] + ALONG(1, n * WIDTH),
-              z = first[2] + ALONG(2, n * WIDTH);
-    numbers parts[2];
+    const int3 at = corner + offset - (int3)(RADIUS(0), RADIUS(1), RADIUS(2));
+    numbers parts[2] = {0};
     EACH (part, 1 + USES_FFT) {
-        const long index = index_of(world, PASS_SOURCE, x, y, z) + part * VALID(0);
-        parts[part] = careful ? JOIN(PASS, _read)(world, buffer, x + part * VALID(0), y, z)
-                              : load_numbers(buffer, PASS_SOURCE, index, 1);
+        const long index = index_of(world, PASS_SOURCE, at.x, at.y, at.z) + part * VALID(0);
+        parts[part] = careful ? JOIN(PASS, _read)(world, PASS_SOURCE_BUFFER, at.x + part * VALID(0),
+                                                  at.y, at.z)
+                              : load_numbers(PASS_SOURCE_BUFFER, PASS_SOURCE, index, 1);
     }
-#if USES_FFT
-    ((TILE_SPACE complexes *)tile)[PADDED(n)] = (complexes){FLUSHED(parts[0]), FLUSHED(parts[1])};
-#else
-    ((TILE_SPACE numbers *)tile)[n] = FLUSHED(parts[0]);
+    return (complexes){FLUSHED(parts[0]), FLUSHED(parts[1])};
+}
+
+/* Stores the lanes that are valid, and if it is `careful`, on the grid. */
+INLINE void JOIN(PASS, _store)(WORLD, pass_task job, int3 corner, int3 offset, complexes values,
+                               bool careful)
+{
+    const int3 at = corner + offset;
+    if (!IS_VALID(offset) || (careful && ((uint)at.y >= SIZE_Y || (uint)at.z >= SIZE_Z))) return;
+    EACH (part, 1 + USES_FFT) {
+        const int x = at.x + part * VALID(0), start = careful && FIRST_BLOCK(0) ? max(-x, 0) : 0;
+        const int end = min(min(VALID(0) - offset.x, WIDTH), careful ? (int)SIZE_X - x : WIDTH);
+        global cell *to =
+            BUFFER_OF(PASS_RESULT_SLOT, 0) + index_of(world, PASS_RESULT, x, at.y, at.z);
+        const SPLIT(NUMBER) lanes = {part ? values.im : values.re};
+        if (end - start == WIDTH)
+            *(global unaligned_numbers *)to = lanes.whole;
+        else if (WIDTH > 1)
+            for (int i = start; i < end; i++) to[i] = lanes.each[i];
+    }
+}
+
+#define FROM_GRID                                                                                  \
+    if (careful)                                                                                   \
+        FROM_TILE;                                                                                 \
+    else                                                                                           \
+        EACH (k, 1 << BITS)                                                                        \
+        v[k] = JOIN(PASS, _load)(world, job, corner, OFFSET_OF(first) + OFFSET_OF(k * distance),   \
+                                 false)
+#define TO_GRID                                                                                    \
+    if (stores_last)                                                                               \
+        TO_TILE;                                                                                   \
+    else                                                                                           \
+        EACH (k, 1 << BITS)                                                                        \
+        JOIN(PASS, _store)                                                                         \
+        (world, job, corner, OFFSET_OF(first) + OFFSET_OF(k * distance), v[k], false)
+
+/* A tile's rows are too short and far apart for a CPU's own prefetcher. */
+INLINE void JOIN(PASS, _prefetch)(WORLD, pass_task job, int3 corner, int3 offset)
+{
+#if GROUP == 1 && (defined(__x86_64__) || defined(__aarch64__))
+    const int3 at = corner + offset;
+    const long from = index_of(world, PASS_SOURCE, at.x, at.y - RADIUS(1), at.z - RADIUS(2));
+    const long to = index_of(world, PASS_RESULT, at.x, at.y, at.z);
+    EACH (part, 1 + USES_FFT) {
+        const long ahead = BLOCK(0) + part * VALID(0);
+        __builtin_prefetch((void *)(size_t)(PASS_SOURCE_BUFFER + from + ahead), 0, 2);
+        if (IS_VALID(offset))
+            __builtin_prefetch((void *)(size_t)(BUFFER_OF(PASS_RESULT_SLOT, 0) + to + ahead), 0, 2);
+    }
 #endif
 }
 
-/* Stores the lanes that are valid, and on the grid. `x` is counted from the tile's `corner`. */
-INLINE void JOIN(PASS, _store)(WORLD, global cell *buffer, numbers values, int corner, int x, int y,
-                               int z)
-{
-    const int start = corner + x, count = min(VALID(0) - x, (int)SIZE_X - start);
-    global cell *row = buffer + index_of(world, PASS_RESULT, 0, y, z);
-    const SPLIT(NUMBER) lanes = {values};
-    if (count >= WIDTH && (!FIRST_BLOCK(0) || start >= 0))
-        *(global unaligned_numbers *)(row + start) = values;
-    else if (WIDTH > 1)
-        for (int i = max(-start, 0); i < min(count, WIDTH); i++) row[start + i] = lanes.each[i];
-}
+#if USES_FFT
 
-INLINE void JOIN(PASS, _block)(WORLD, pass_task job, TILE_SPACE number *tile, const int corner[3])
+/* Far from the sides, the first sweep reads the grid, and on a GPU the last one writes it. */
+INLINE void JOIN(PASS, _block)(WORLD, pass_task job, TILE_SPACE number *memory, int3 corner,
+                               global const number *twiddles, bool careful)
 {
-    global const number *coefficients =
-        world->constants + world->tables + world->params[WEIGHTS] + TAPS(0) * TAPS(1) * TAPS(2);
-    int first[3];
-    bool careful = false;
-    EACH (axis, 3) {
-        first[axis] = corner[axis] - RADIUS(axis);
-        careful |= is_near_side(corner[axis], BLOCK(axis), GRID_SIDE(axis), RADIUS(axis));
-    }
-    if (careful) {
-        ROLLED
-        FOR_VECTORS(n, POINTS / WIDTH)
-        JOIN(PASS, _load)(world, PASS_SOURCE_BUFFER, tile, first, n, true);
-    } else {
-        IN_FLIGHT
-        FOR_VECTORS(n, POINTS / WIDTH)
-        JOIN(PASS, _load)(world, PASS_SOURCE_BUFFER, tile, first, n, false);
+    TILE_SPACE complexes *tile = (TILE_SPACE complexes *)memory;
+    const bool stores_last = careful || WIDTH > 1;
+    ROLLED
+    FOR_VECTORS (n, careful ? POINTS / WIDTH : 0)
+        tile[PADDED(n)] = JOIN(PASS, _load)(world, job, corner, OFFSET_OF(n), true);
+    barrier(TILE_FENCE);
+    SWEEP(TOP_BIT, false, FROM_GRID, TO_TILE);
+    OWN(transform)(tile, twiddles);
+    SWEEP(TOP_BIT, true, FROM_TILE, TO_GRID);
+    ROLLED
+    FOR_VECTORS (n, stores_last ? POINTS / WIDTH : 0) {
+        JOIN(PASS, _prefetch)(world, job, corner, OFFSET_OF(n));
+        JOIN(PASS, _store)(world, job, corner, OFFSET_OF(n), tile[PADDED(n)], true);
     }
     barrier(TILE_FENCE);
-#if USES_FFT
-    OWN(transform)((TILE_SPACE complexes *)tile, coefficients);
-#endif
+}
 
-    global cell *results = BUFFER_OF(PASS_RESULT_SLOT, 0);
-    FOR_VECTORS(n, (VALID(AXES - 1) << FIRST_BIT(AXES - 1)) / WIDTH + (AXES == 1))
-    {
-        const int x = ALONG(0, n * WIDTH), y = corner[1] + ALONG(1, n * WIDTH),
-                  z = corner[2] + ALONG(2, n * WIDTH);
-        if (n >= POINTS / WIDTH || x >= VALID(0) || ALONG(1, n * WIDTH) >= VALID(1) ||
-            (uint)y >= SIZE_Y || (uint)z >= SIZE_Z || corner[0] + x >= SIZE_X)
-            continue;
-#if USES_FFT
-        const complexes values = ((TILE_SPACE complexes *)tile)[PADDED(n)];
-        JOIN(PASS, _store)(world, results, values.re, corner[0], x, y, z);
-        JOIN(PASS, _store)(world, results, values.im, corner[0] + VALID(0), x, y, z);
 #else
-        const numbers values = OWN(direct_sum)(tile + n * WIDTH, coefficients);
-        JOIN(PASS, _store)(world, results, values, corner[0], x, y, z);
-#endif
+
+INLINE void JOIN(PASS, _block)(WORLD, pass_task job, TILE_SPACE number *tile, int3 corner,
+                               global const number *weights, bool careful)
+{
+    ROLLED
+    FOR_VECTORS (n, careful ? POINTS / WIDTH : 0)
+        ((TILE_SPACE numbers *)tile)[n] =
+            JOIN(PASS, _load)(world, job, corner, OFFSET_OF(n), true).re;
+    FOR_VECTORS (n, careful ? 0 : POINTS / WIDTH)
+        ((TILE_SPACE numbers *)tile)[n] =
+            JOIN(PASS, _load)(world, job, corner, OFFSET_OF(n), false).re;
+    barrier(TILE_FENCE);
+    ROLLED
+    FOR_VECTORS (n, POINTS / WIDTH) {
+        JOIN(PASS, _prefetch)(world, job, corner, OFFSET_OF(n));
+        if (!IS_VALID(OFFSET_OF(n))) continue;
+        const complexes sums = {OWN(direct_sum)(tile + n * WIDTH, weights)};
+        JOIN(PASS, _store)(world, job, corner, OFFSET_OF(n), sums, true);
     }
     barrier(TILE_FENCE);
 }
+
+#endif
 
 /* A CPU's work-group takes blocks that lie together, and a GPU's take turns. The result is hidden,
  * so it is checked only where it is used. */
@@ -126,6 +163,8 @@ NOINLINE bool PASS(const task_context *given, pass_task job, passes_partial *par
 #else
     global number *tile = job.scratch + (ulong)min(job.group, TILE_GROUPS - 1U) * TILE_NUMBERS;
 #endif
+    global const number *coefficients =
+        world->constants + world->tables + world->params[WEIGHTS] + TAPS(0) * TAPS(1) * TAPS(2);
     CELL_INDEX counts[3];
     EACH (axis, 3) counts[axis] = CEIL_DIV(GRID_SIDE(axis) - FIRST_BLOCK(axis), BLOCK(axis));
     const CELL_INDEX all = job.group < TILE_GROUPS ? counts[0] * counts[1] * counts[2] : 0;
@@ -135,8 +174,13 @@ NOINLINE bool PASS(const task_context *given, pass_task job, passes_partial *par
         const CELL_INDEX block[] = {n % counts[0], n / counts[0] % counts[1],
                                     n / counts[0] / counts[1]};
         int corner[3];
-        EACH (axis, 3) corner[axis] = FIRST_BLOCK(axis) + (int)block[axis] * BLOCK(axis);
-        JOIN(PASS, _block)(world, job, tile, corner);
+        bool careful = false;
+        EACH (axis, 3) {
+            corner[axis] = FIRST_BLOCK(axis) + (int)block[axis] * BLOCK(axis);
+            careful |= is_near_side(corner[axis], BLOCK(axis), GRID_SIDE(axis), RADIUS(axis));
+        }
+        JOIN(PASS, _block)
+        (world, job, tile, (int3)(corner[0], corner[1], corner[2]), coefficients, careful);
     }
     return false;
 }

@@ -63,6 +63,7 @@ static void write_source(const planner_stencil_job *job, const codegen_pass *all
     const bool is_vast =
         stencil->max_size[0] * stencil->max_size[1] * stencil->max_size[2] > INT32_MAX;
     base_text_add(source, "#define CELL_INDEX %s\n", is_vast ? "ulong" : "uint");
+    planner_limit_convolutions(job, source);
     planner_start_stencil(stencil, plan->group_size, width, source);
     planner_add_file(source, "passes.h");
     planner_add_file(source, "reductions.cl");

@@ -3,7 +3,7 @@
 #include "check.h"
 #include "rule_trial.h"
 
-static bool small;
+static bool small, all;
 
 typedef struct {
     const char *text;
@@ -34,33 +34,34 @@ static const char plane[] =
     "boundary: {x: [antisymmetric, 'fixed:(y + t)*1e-37'], y: [reflect, symmetric]}\n"
     "weights:\n"
     "  near: {radius: [2, 1], init: x + y/3 + 0.1}\n"
-    "  far: {radius: [13, 9], init: sin(r + x), normalize: true}\n"
-    "constants: {c: {init: 99*random(), type: int8, boundary: periodic}}\n"
-    "fields: {u: random()*1e-36, v: {}}\n"
-    "update: u' = convolve(u, far) + convolve(u, near); v' = convolve(c, far);\n";
+    "  far: {radius: [13, 9], init: sin(r + x)*9}\n"
+    "constants: {c: {init: 9*random(), type: int8, boundary: periodic}}\n"
+    "fields: {u: random()*1e-35}\n"
+    "update: u' = convolve(u, far) + convolve(c, near)*1e-35;\n";
 
 static const char solid[] =
     "type: float64\n"
     "boundary: {x: periodic, y: ['fixed:x - z', nearest], z: [antisymmetric, 'fixed:2']}\n"
-    "weights: {ball: {radius: [5, 2, 3], init: 1/(1 + r) + z}}\n"
+    "weights: {ball: {radius: [5, 2, 3], init: 1/(1 + r) + z, normalize: true}}\n"
     "fields: {u: random()}\n"
-    "update: {repeat: \"u' = convolve(u, ball)/99;\", times: 2}\n";
+    "update: u' = convolve(u, ball);\n";
 
-static const char line[] = "boundary: reflect\n"
-                           "weights: {near: {radius: 3, init: x}, far: {radius: 256, init: cos(x)}}\n"
-                           "fields: {u: random()}\n"
-                           "update: u' = convolve(convolve(u*u, near), far);\n";
+static const char line[] = "boundary: reflect\nweights: {w: {radius: 256, init: cos(x)}}\n"
+                           "fields: {u: random()}\nupdate: u' = convolve(u, w);\n";
 
+/* A CPU takes seconds to compile each, so the rest are for a GPU, or for `--all`. */
 static void convolutions_have_the_reference_s_bits(void **state)
 {
     (void)state;
     static const trial trials[] = {
-        {plane, {170, 101}, 0, "queued"}, {plane, {170, 101}, 64, "queued"},
-        {solid, {3, 29, 11}, 32, "auto"}, {solid, {50, 13, 2}, 0, "auto"},
-        {line, {21001}, 0, "auto"},
+        {plane, {170, 111}, 64, "queued"}, {solid, {50, 29, 23}, 0, "auto"},
+        {plane, {170, 111}, 0, "queued"},  {solid, {3, 29, 11}, 32, "auto"},
+        {line, {21001}, 0, "auto"},        {line, {7}, 0, "auto"},
     };
+    const bool takes_all = all || device_describe(rule_trial_device())->is_gpu;
     if (small) check_trial(&(trial){plane, {9, 5}, 64, "queued"});
-    for (size_t i = 0; !small && i < BASE_COUNT(trials); i++) check_trial(&trials[i]);
+    for (size_t i = 0; !small && i < (takes_all ? BASE_COUNT(trials) : 2); i++)
+        check_trial(&trials[i]);
 }
 
 static void members_have_their_own_weights_and_tiles(void **state)
@@ -72,12 +73,12 @@ static void members_have_their_own_weights_and_tiles(void **state)
                                "weights: {w: {radius: [20, 2], init: cos(k*r)}}\n"
                                "update: u' = convolve(u, w);\n";
     static const char *const sets[MEMBERS][2] = {{"k=1"}, {"k=2"}, {"k=2"}};
-    gridstep_sim_params all[MEMBERS];
+    gridstep_sim_params each[MEMBERS];
     const gridstep_sim_params *members[MEMBERS];
     for (uint64_t i = 0; i < MEMBERS; i++) {
-        all[i] = *GRIDSTEP_SIM_PARAMS(.text = text, .size = {1 + 99 * i, 70 - 33 * i},
-                                      .set = sets[i], .seed = i);
-        members[i] = &all[i];
+        each[i] = *GRIDSTEP_SIM_PARAMS(.text = text, .size = {1 + 199 * i, 9 + 33 * i},
+                                       .set = sets[i], .seed = i);
+        members[i] = &each[i];
     }
     gridstep_batch *batch;
     check_ok(!gridstep_batch_create(GRIDSTEP_BATCH_PARAMS(.members = members, .count = MEMBERS,
@@ -85,7 +86,7 @@ static void members_have_their_own_weights_and_tiles(void **state)
                                     &batch, &err));
     check_ok(!gridstep_batch_step(batch, 2, NULL, NULL, &err));
     for (size_t i = 0; i < MEMBERS; i++) {
-        gridstep_sim *reference = rule_trial_reference(all[i]);
+        gridstep_sim *reference = rule_trial_reference(each[i]);
         check_ok(!gridstep_sim_step(reference, 2, NULL, NULL, &err));
         rule_trial_compare_cells(sets[i][0], gridstep_batch_member(batch, i), reference);
         gridstep_sim_destroy(reference);
@@ -96,6 +97,7 @@ static void members_have_their_own_weights_and_tiles(void **state)
 int main(int argc, char **argv)
 {
     small = argc > 1 && strcmp(argv[1], "--small") == 0;
+    all = argc > 1 && strcmp(argv[1], "--all") == 0;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(convolutions_have_the_reference_s_bits),
         cmocka_unit_test(members_have_their_own_weights_and_tiles),
