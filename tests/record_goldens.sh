@@ -26,6 +26,7 @@ for name in cahn-hilliard dendrite fitzhugh-nagumo gray-scott heat heat-float64 
 done
 golden examples/cavity 20 cavity --size 12
 golden examples/dam-break 40 dam-break --size 150
+golden examples/lenia 40 lenia --size 64x48
 golden examples/poisson 1 poisson --size 20x12
 golden examples/sandpile 40 sandpile --size 17
 golden examples/shot 100 shot --size 48x32

@@ -18,12 +18,16 @@
 #define OFFSET_OF(vector)                                                                          \
     ((int3)(ALONG(0, (vector)*WIDTH), ALONG(1, (vector)*WIDTH), ALONG(2, (vector)*WIDTH)))
 #define IS_VALID(offset) ((offset).x < VALID(0) && (offset).y < VALID(1) && (offset).z < VALID(2))
+#define DISTANCE_OF(step) (((long)(step).z * SIZE_Y + (step).y) * SIZE_X + (step).x)
 #define TAPS(axis) (2 * RADIUS(axis) + 1)
 #define GRID_SIDE(axis) ((int)OF_AXIS(axis, SIZE_X, SIZE_Y, SIZE_Z))
 
 /* A work-item takes up to four levels of the transform at a time, in its registers. */
 enum { RADIX_BITS = 4, RADIX = 1 << RADIX_BITS };
 #define TOP_BIT ((LEVELS - 1) / RADIX_BITS * RADIX_BITS)
+
+/* The direct sums that a work-item makes at a time, which share their loads of the weights. */
+enum { SUMS = 4 };
 
 /* With a gap after every 16, work-items that each take 16 in a row meet different banks. */
 #define PADDED(vector) ((vector) + (vector) / RADIX)

@@ -4,6 +4,7 @@
  * Generated:
  *   WEIGHTS                     the parameter that has the start of their table
  *   RADIUS, TILE_BITS, USES_FFT, TWIDDLES   as in src/core/convolution.h
+ *   FIRST_TWIDDLES              the first 16 again, so that they take no registers
  *   FIRST_BLOCK                 where that starts along an axis
  *   IS_TILE_LOCAL, TILE_NUMBERS whether a tile is in local memory and not scratch, and its size
  *   TILE_GROUPS                 the work-groups that take tiles */
@@ -22,6 +23,8 @@
 
 #if USES_FFT
 
+constant number OWN(first_twiddles)[RADIX][2] = {FIRST_TWIDDLES};
+
 /* Multiplies by the twiddle factor of the level at `bit`. The first lane is at `point` + `step`,
  * which have no bit in common; the second is known to the compiler. */
 INLINE complexes OWN(rotated)(complexes value, global const number *twiddles, int bit, uint point,
@@ -34,8 +37,11 @@ INLINE complexes OWN(rotated)(complexes value, global const number *twiddles, in
         if (!(varying | fixed)) return value;
         return is_inverse ? (complexes){-value.im, value.re} : (complexes){value.im, -value.re};
     }
-    complexes factor =
-        load_complexes(twiddles + varying + span + fixed, TWIDDLES, !first && bit >= RADIX_BITS);
+    const uint entry = span + fixed;
+    complexes factor = bit < RADIX_BITS
+                           ? (complexes){ALL(NUMBER, OWN(first_twiddles)[entry][0]),
+                                         ALL(NUMBER, OWN(first_twiddles)[entry][1])}
+                           : load_complexes(twiddles + varying + entry, TWIDDLES, !first);
     if (is_inverse) factor.im = -factor.im;
     return times(value, factor);
 }
@@ -78,15 +84,22 @@ NOINLINE void OWN(transform)(TILE_SPACE complexes *tile, global const number *tw
 
 #else
 
-INLINE numbers OWN(direct_sum)(TILE_SPACE const number *first, global const number *weights)
+/* The sums are GROUP vectors apart. Those that are not valid may read past the tile. */
+INLINE void OWN(add_up)(TILE_SPACE const number *first, global const number *weights,
+                        numbers sums[SUMS])
 {
-    numbers sum = 0;
-    EACH (n, TAPS(0) * TAPS(1) * TAPS(2)) {
-        const int x = n % TAPS(0), y = n / TAPS(0) % TAPS(1), z = n / TAPS(0) / TAPS(1);
-        TILE_SPACE const number *at = first + (z << FIRST_BIT(2)) + (y << FIRST_BIT(1)) + x;
-        sum = REAL_FMA(ALL(NUMBER, weights[n]), *(TILE_SPACE const unaligned_numbers *)at, sum);
+    EACH (k, SUMS) sums[k] = 0;
+    ROLLED
+    for (int row = 0; row < TAPS(1) * TAPS(2); row++, weights += TAPS(0)) {
+        TILE_SPACE const number *at =
+            first + (row / TAPS(1) << FIRST_BIT(2)) + (row % TAPS(1) << FIRST_BIT(1));
+        EACH (x, TAPS(0))
+            EACH (k, SUMS) {
+                const numbers values =
+                    *(TILE_SPACE const unaligned_numbers *)(at + x + k * GROUP * WIDTH);
+                sums[k] = REAL_FMA(ALL(NUMBER, weights[x]), values, sums[k]);
+            }
     }
-    return sum;
 }
 
 #endif

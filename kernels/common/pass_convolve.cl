@@ -40,32 +40,36 @@ NOINLINE numbers JOIN(PASS, _read)(WORLD, global const cell *buffer, int x, int 
     return row.negates ? -values.whole : values.whole;
 }
 
-/* The vector at an offset in the tile whose results start at `corner`. Only a transform has a
- * second part. */
-INLINE complexes JOIN(PASS, _load)(WORLD, pass_task job, int3 corner, int3 offset, bool careful)
+/* The vector at `offset` + `step` in the tile whose results start at `corner`. The compiler knows
+ * `step`, which so costs no arithmetic. Only a transform has a second part. */
+INLINE complexes JOIN(PASS, _load)(WORLD, pass_task job, int3 corner, int3 offset, int3 step,
+                                   bool careful)
 {
     const int3 at = corner + offset - (int3)(RADIUS(0), RADIUS(1), RADIUS(2));
+    const long index = index_of(world, PASS_SOURCE, at.x, at.y, at.z) + DISTANCE_OF(step);
     numbers parts[2] = {0};
     EACH (part, 1 + USES_FFT) {
-        const long index = index_of(world, PASS_SOURCE, at.x, at.y, at.z) + part * VALID(0);
-        parts[part] = careful ? JOIN(PASS, _read)(world, PASS_SOURCE_BUFFER, at.x + part * VALID(0),
-                                                  at.y, at.z)
-                              : load_numbers(PASS_SOURCE_BUFFER, PASS_SOURCE, index, 1);
+        const int3 own = at + step + (int3)(part * VALID(0), 0, 0);
+        parts[part] =
+            careful ? JOIN(PASS, _read)(world, PASS_SOURCE_BUFFER, own.x, own.y, own.z)
+                    : load_numbers(PASS_SOURCE_BUFFER, PASS_SOURCE, index + part * VALID(0), 1);
     }
     return (complexes){FLUSHED(parts[0]), FLUSHED(parts[1])};
 }
 
-/* Stores the lanes that are valid, and if it is `careful`, on the grid. */
-INLINE void JOIN(PASS, _store)(WORLD, pass_task job, int3 corner, int3 offset, complexes values,
-                               bool careful)
+/* Stores the lanes of such a vector that are valid, and if it is `careful`, on the grid. */
+INLINE void JOIN(PASS, _store)(WORLD, pass_task job, int3 corner, int3 offset, int3 step,
+                               complexes values, bool careful)
 {
-    const int3 at = corner + offset;
-    if (!IS_VALID(offset) || (careful && ((uint)at.y >= SIZE_Y || (uint)at.z >= SIZE_Z))) return;
+    const int3 base = corner + offset, at = base + step;
+    if (!IS_VALID(offset + step) || (careful && ((uint)at.y >= SIZE_Y || (uint)at.z >= SIZE_Z)))
+        return;
+    const long index = index_of(world, PASS_RESULT, base.x, base.y, base.z) + DISTANCE_OF(step);
+    const int valid = WIDTH == 1 ? 1 : min(VALID(0) - offset.x - step.x, WIDTH);
     EACH (part, 1 + USES_FFT) {
         const int x = at.x + part * VALID(0), start = careful && FIRST_BLOCK(0) ? max(-x, 0) : 0;
-        const int end = min(min(VALID(0) - offset.x, WIDTH), careful ? (int)SIZE_X - x : WIDTH);
-        global cell *to =
-            BUFFER_OF(PASS_RESULT_SLOT, 0) + index_of(world, PASS_RESULT, x, at.y, at.z);
+        const int end = careful ? min(valid, (int)SIZE_X - x) : valid;
+        global cell *to = BUFFER_OF(PASS_RESULT_SLOT, 0) + index + part * VALID(0);
         const SPLIT(NUMBER) lanes = {part ? values.im : values.re};
         if (end - start == WIDTH)
             *(global unaligned_numbers *)to = lanes.whole;
@@ -79,7 +83,7 @@ INLINE void JOIN(PASS, _store)(WORLD, pass_task job, int3 corner, int3 offset, c
         FROM_TILE;                                                                                 \
     else                                                                                           \
         EACH (k, 1 << BITS)                                                                        \
-        v[k] = JOIN(PASS, _load)(world, job, corner, OFFSET_OF(first) + OFFSET_OF(k * distance),   \
+        v[k] = JOIN(PASS, _load)(world, job, corner, OFFSET_OF(first), OFFSET_OF(k * distance),    \
                                  false)
 #define TO_GRID                                                                                    \
     if (stores_last)                                                                               \
@@ -87,7 +91,7 @@ INLINE void JOIN(PASS, _store)(WORLD, pass_task job, int3 corner, int3 offset, c
     else                                                                                           \
         EACH (k, 1 << BITS)                                                                        \
         JOIN(PASS, _store)                                                                         \
-        (world, job, corner, OFFSET_OF(first) + OFFSET_OF(k * distance), v[k], false)
+        (world, job, corner, OFFSET_OF(first), OFFSET_OF(k * distance), v[k], false)
 
 /* A tile's rows are too short and far apart for a CPU's own prefetcher. */
 INLINE void JOIN(PASS, _prefetch)(WORLD, pass_task job, int3 corner, int3 offset)
@@ -115,7 +119,7 @@ INLINE void JOIN(PASS, _block)(WORLD, pass_task job, TILE_SPACE number *memory, 
     const bool stores_last = careful || WIDTH > 1;
     ROLLED
     FOR_VECTORS (n, careful ? POINTS / WIDTH : 0)
-        tile[PADDED(n)] = JOIN(PASS, _load)(world, job, corner, OFFSET_OF(n), true);
+        tile[PADDED(n)] = JOIN(PASS, _load)(world, job, corner, OFFSET_OF(n), 0, true);
     barrier(TILE_FENCE);
     SWEEP(TOP_BIT, false, FROM_GRID, TO_TILE);
     OWN(transform)(tile, twiddles);
@@ -123,7 +127,7 @@ INLINE void JOIN(PASS, _block)(WORLD, pass_task job, TILE_SPACE number *memory, 
     ROLLED
     FOR_VECTORS (n, stores_last ? POINTS / WIDTH : 0) {
         JOIN(PASS, _prefetch)(world, job, corner, OFFSET_OF(n));
-        JOIN(PASS, _store)(world, job, corner, OFFSET_OF(n), tile[PADDED(n)], true);
+        JOIN(PASS, _store)(world, job, corner, OFFSET_OF(n), 0, tile[PADDED(n)], true);
     }
     barrier(TILE_FENCE);
 }
@@ -136,17 +140,22 @@ INLINE void JOIN(PASS, _block)(WORLD, pass_task job, TILE_SPACE number *tile, in
     ROLLED
     FOR_VECTORS (n, careful ? POINTS / WIDTH : 0)
         ((TILE_SPACE numbers *)tile)[n] =
-            JOIN(PASS, _load)(world, job, corner, OFFSET_OF(n), true).re;
+            JOIN(PASS, _load)(world, job, corner, OFFSET_OF(n), 0, true).re;
     FOR_VECTORS (n, careful ? 0 : POINTS / WIDTH)
         ((TILE_SPACE numbers *)tile)[n] =
-            JOIN(PASS, _load)(world, job, corner, OFFSET_OF(n), false).re;
+            JOIN(PASS, _load)(world, job, corner, OFFSET_OF(n), 0, false).re;
     barrier(TILE_FENCE);
     ROLLED
-    FOR_VECTORS (n, POINTS / WIDTH) {
-        JOIN(PASS, _prefetch)(world, job, corner, OFFSET_OF(n));
-        if (!IS_VALID(OFFSET_OF(n))) continue;
-        const complexes sums = {OWN(direct_sum)(tile + n * WIDTH, weights)};
-        JOIN(PASS, _store)(world, job, corner, OFFSET_OF(n), sums, true);
+    FOR_VECTORS (n, POINTS / WIDTH / SUMS) {
+        const uint first = (n - n % GROUP) * SUMS + n % GROUP;
+        if (ALONG(AXES - 1, first * WIDTH) >= VALID(AXES - 1)) continue;
+        numbers sums[SUMS];
+        OWN(add_up)(tile + first * WIDTH, weights, sums);
+        EACH (k, SUMS) {
+            const int3 offset = OFFSET_OF(first + k * GROUP);
+            JOIN(PASS, _prefetch)(world, job, corner, offset);
+            JOIN(PASS, _store)(world, job, corner, offset, 0, (complexes){sums[k]}, true);
+        }
     }
     barrier(TILE_FENCE);
 }

@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 
 enum {
-    MAX_DIRECT_WEIGHTS = 81,
+    MAX_DIRECT_WEIGHTS = 49,
     MIN_X_BITS = 4,     /* for the widest vector, and for CORE_SPECTRUM_COLUMNS */
     MIN_TILE_BITS = 12, /* 32 KiB in float32, which a GPU's local memory and a CPU's L1 hold */
     RADII_IN_TILE = 4   /* so that at least half of each side is valid */

@@ -1,6 +1,7 @@
 #include "planner/convolve.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "compiler/codegen/passes.h"
 #include "core/convolution.h"
@@ -50,11 +51,10 @@ uint64_t planner_convolution_work(const codegen_stencil *stencil)
     return work;
 }
 
-/* A direct sum's last vector may read past its tile, for lanes that are dropped. */
+/* Direct sums that are dropped may read past their tile, so they get room for a complex one too. */
 static uint64_t tile_numbers(const core_convolution *shape)
 {
-    const uint64_t points = (uint64_t)shape->points;
-    return (shape->uses_fft ? 2 : 1) * (points + points / PADDING);
+    return 2 * (uint64_t)(shape->points + shape->points / PADDING);
 }
 
 static bool fits_locally(const planner_stencil_job *job, const planner_passes *plan,
@@ -88,6 +88,22 @@ static void redefine(base_text *source, const char *name, int64_t value)
     base_text_add(source, "#undef %s\n#define %s %" PRId64 "\n", name, name, value);
 }
 
+static void define_twiddles(const core_model *model, int table, const core_convolution *shape,
+                            base_text *source)
+{
+    const size_t size = core_type_size(model->type);
+    const char *twiddles =
+        (const char *)core_table_data(model, table) + (size_t)shape->weights * size;
+    base_text_add(source, "#undef FIRST_TWIDDLES\n#define FIRST_TWIDDLES");
+    for (int64_t i = 0; shape->uses_fft && i < INT64_C(2) * CORE_SPECTRUM_COLUMNS; i++) {
+        const double value = core_value_at(model->type, twiddles, i / 2 + i % 2 * shape->twiddles);
+        /* Without a decimal point, which would depend on the locale. */
+        base_text_add(source, " %s0x%" PRIx64 "p-60%s,", signbit(value) ? "-" : "",
+                      (uint64_t)ldexp(fabs(value), 60), model->type == CORE_FLOAT32 ? "f" : "");
+    }
+    base_text_add(source, "\n");
+}
+
 static void add_weights(const planner_stencil_job *job, int table, planner_passes *plan)
 {
     const core_model *model = job->stencil->model;
@@ -105,6 +121,7 @@ static void add_weights(const planner_stencil_job *job, int table, planner_passe
     redefine(source, "TILE_NUMBERS", (int64_t)tile_numbers(&shape));
     redefine(source, "TILE_GROUPS", (int64_t)busy_groups(job, plan, &shape));
     redefine(source, "IS_TILE_LOCAL", fits_locally(job, plan, &shape));
+    define_twiddles(model, table, &shape, source);
     planner_add_file(source, "convolve_tile.cl");
     for (int i = 0; i < model->pass_count; i++) {
         if (model->passes[i].kind != CORE_PASS_CONVOLVE || model->passes[i].weights != table)

@@ -139,7 +139,7 @@ BLUR = {
 
 def test_weights_follow_their_parameters_in_sweeps_and_snapshots():
     write(RANDOM.random((9, 11)), **BLUR)
-    rows = sweep("m.yaml --steps 2 --vary reach=2,20 --vary width=3,4")["members"]
+    rows = sweep("m.yaml --steps 2 --vary reach=2,20 --vary width=3,4 --device reference")["members"]
     options = "--steps 2 --device reference"
     hashes = [
         run(f"m.yaml {options} --set reach={reach} --set width={width}")["hash"]

@@ -70,13 +70,13 @@ static void members_have_their_own_weights_and_tiles(void **state)
     enum { MEMBERS = 3 };
     if (small) return;
     static const char text[] = "params: {k: 0}\nboundary: nearest\nfields: {u: random()}\n"
-                               "weights: {w: {radius: [20, 2], init: cos(k*r)}}\n"
+                               "weights: {w: {radius: [1, k < 3], init: cos(k*r)}}\n"
                                "update: u' = convolve(u, w);\n";
-    static const char *const sets[MEMBERS][2] = {{"k=1"}, {"k=2"}, {"k=2"}};
+    static const char *const sets[MEMBERS][2] = {{"k=1"}, {"k=3"}, {"k=2"}};
     gridstep_sim_params each[MEMBERS];
     const gridstep_sim_params *members[MEMBERS];
     for (uint64_t i = 0; i < MEMBERS; i++) {
-        each[i] = *GRIDSTEP_SIM_PARAMS(.text = text, .size = {1 + 199 * i, 9 + 33 * i},
+        each[i] = *GRIDSTEP_SIM_PARAMS(.text = text, .size = {1 + 99 * i, 9 + 33 * i},
                                        .set = sets[i], .seed = i);
         members[i] = &each[i];
     }
