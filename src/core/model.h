@@ -77,7 +77,8 @@ typedef struct core_model {
     int64_t size[CORE_MAX_AXES];   /* 1 along the axes that it lacks */
     int64_t origin[CORE_MAX_AXES]; /* 0, or where a slab lies in its grid; for hashes and tiles */
     core_type type;                /* of tables, and of arrays by default */
-    int field_count, array_count;  /* the fields come first */
+    int64_t halo[2]; /* a slab's first and last rows that are others', which statistics leave out */
+    int field_count, array_count; /* the fields come first */
     core_array_spec *arrays;
     int param_count;
     core_param *params;
@@ -126,6 +127,13 @@ static inline int core_all_params(const core_model *model)
 static inline bool core_has_scalars(const core_model *model)
 {
     return model && model->param_count && model->params[model->param_count - 1].is_scalar;
+}
+
+static inline int core_scalar_count(const core_model *model)
+{
+    int count = 0;
+    for (int i = 0; i < model->param_count; i++) count += model->params[i].is_scalar;
+    return count;
 }
 
 /* `what` is CORE_TABLE_START, CORE_TABLE_ROWS or CORE_TABLE_COLUMNS. */

@@ -224,7 +224,8 @@ static bool note_convolution(const finder *f, size_t statement)
         const core_edge edge = argument->inherited[side];
         edges[side / 2][side % 2] =
             edge.kind == CORE_EDGE_COMPUTED ? f->unit->edges[side / 2][side % 2] : edge;
-        if (is_wall(edges[side / 2][side % 2])) note_reach(&f->facts[statement], side, 1, (edge_pairs)edges);
+        if (is_wall(edges[side / 2][side % 2]))
+            note_reach(&f->facts[statement], side, 1, (edge_pairs)edges);
     }
     return language_place_convolution(f->syntax, statement, (edge_pairs)edges);
 }
