@@ -57,24 +57,23 @@ static uint64_t tile_numbers(const core_convolution *shape)
     return 2 * (uint64_t)(shape->points + shape->points / PADDING);
 }
 
-static bool fits_locally(const planner_stencil_job *job, const planner_passes *plan,
-                         const core_convolution *shape)
+static bool fits_locally(const planner_stencil_job *job, const core_convolution *shape)
 {
     const uint64_t bytes = tile_numbers(shape) * planner_number_bytes(job->stencil);
-    return plan->group_size > 1 &&
-           bytes + REDUCTION_BYTES * plan->group_size <= planner_local_bytes(job);
+    return job->target.group_size > 1 &&
+           bytes + REDUCTION_BYTES * job->target.group_size <= planner_local_bytes(job);
 }
 
 /* The work-groups of a member that take tiles. */
-static uint64_t busy_groups(const planner_stencil_job *job, const planner_passes *plan,
+static uint64_t busy_groups(const planner_stencil_job *job, size_t groups,
                             const core_convolution *shape)
 {
     const gridstep_device *about = &job->target.about;
     const uint64_t budget = BASE_MIN(about->memory / SCRATCH_SHARE, about->largest_buffer);
     const uint64_t fit = budget / job->stencil->member_count / tile_numbers(shape) /
                          planner_number_bytes(job->stencil);
-    if (fits_locally(job, plan, shape)) return plan->groups;
-    return BASE_CLAMP(fit, 1, BASE_MIN(plan->groups, count_blocks(job->stencil, shape)));
+    if (fits_locally(job, shape)) return groups;
+    return BASE_CLAMP(fit, 1, BASE_MIN(groups, count_blocks(job->stencil, shape)));
 }
 
 static void define_axes(base_text *source, const char *name, const int values[CORE_MAX_AXES])
@@ -104,11 +103,10 @@ static void define_twiddles(const core_model *model, int table, const core_convo
     base_text_add(source, "\n");
 }
 
-static void add_weights(const planner_stencil_job *job, int table, planner_passes *plan)
+static void add_weights(const planner_stencil_job *job, int table, size_t groups, base_text *source)
 {
     const core_model *model = job->stencil->model;
     const core_convolution shape = core_convolution_of(model, table);
-    base_text *source = &plan->source;
     int start[CORE_MAX_AXES];
     for (int axis = 0; axis < CORE_MAX_AXES; axis++)
         start[axis] = (int)core_convolution_start(model, &shape, axis);
@@ -119,8 +117,8 @@ static void add_weights(const planner_stencil_job *job, int table, planner_passe
     redefine(source, "USES_FFT", shape.uses_fft);
     redefine(source, "TWIDDLES", shape.twiddles);
     redefine(source, "TILE_NUMBERS", (int64_t)tile_numbers(&shape));
-    redefine(source, "TILE_GROUPS", (int64_t)busy_groups(job, plan, &shape));
-    redefine(source, "IS_TILE_LOCAL", fits_locally(job, plan, &shape));
+    redefine(source, "TILE_GROUPS", (int64_t)busy_groups(job, groups, &shape));
+    redefine(source, "IS_TILE_LOCAL", fits_locally(job, &shape));
     define_twiddles(model, table, &shape, source);
     planner_add_file(source, "convolve_tile.cl");
     for (int i = 0; i < model->pass_count; i++) {
@@ -138,23 +136,23 @@ void planner_limit_convolutions(const planner_stencil_job *job, base_text *sourc
         base_text_add(source, "#define MAX_REGISTERS %03d\n", LANE_REGISTERS);
 }
 
-void planner_add_convolutions(const planner_stencil_job *job, planner_passes *plan)
+uint64_t planner_add_convolutions(const planner_stencil_job *job, size_t groups, base_text *source)
 {
     const core_model *model = job->stencil->model;
     uint64_t local = 0, scratch = 0;
     for (int table = 0; table < model->table_count; table++) {
         if (!is_used(model, table)) continue;
         const core_convolution shape = core_convolution_of(model, table);
-        if (fits_locally(job, plan, &shape))
+        if (fits_locally(job, &shape))
             local = BASE_MAX(local, tile_numbers(&shape));
         else
-            scratch = BASE_MAX(scratch, tile_numbers(&shape) * busy_groups(job, plan, &shape));
+            scratch = BASE_MAX(scratch, tile_numbers(&shape) * busy_groups(job, groups, &shape));
     }
-    plan->scratch_bytes = scratch * planner_number_bytes(job->stencil) * job->stencil->member_count;
-    codegen_define(&plan->source, "LOCAL_NUMBERS", local);
-    codegen_define(&plan->source, "SCRATCH_NUMBERS", scratch);
-    codegen_define(&plan->source, "FLUSHES", model->flushes);
-    if (local || scratch) planner_add_file(&plan->source, "convolve.cl");
+    codegen_define(source, "LOCAL_NUMBERS", local);
+    codegen_define(source, "SCRATCH_NUMBERS", scratch);
+    codegen_define(source, "FLUSHES", model->flushes);
+    if (local || scratch) planner_add_file(source, "convolve.cl");
     for (int table = 0; table < model->table_count; table++)
-        if (is_used(model, table)) add_weights(job, table, plan);
+        if (is_used(model, table)) add_weights(job, table, groups, source);
+    return scratch * planner_number_bytes(job->stencil) * job->stencil->member_count;
 }

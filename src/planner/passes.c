@@ -105,7 +105,7 @@ static void write_source(const planner_stencil_job *job, const planner_passes_op
             codegen_pass_cells(stencil, i, &all[i], source);
         planner_add_file(source, has_points ? "pass_points.cl" : "pass_cells.cl");
     }
-    planner_add_convolutions(job, plan);
+    plan->scratch_bytes = planner_add_convolutions(job, plan->groups, source);
     if (plan->observed) {
         codegen_define(source, "DIGESTS", options->digests);
         codegen_pass_observer(stencil, options->fields, options->field_count, all, source);
