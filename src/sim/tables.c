@@ -186,7 +186,7 @@ bool sim_load_tables(core_model *model, sim_saved_tables saved, base_logger logg
     bool ok = true;
     for (int i = 0; ok && i < model->table_count; i++)
         ok = load(model, &model->tables[i], saved, logger, &all[i], err);
-    ok = ok && (!model->table_count || join(model, all, err));
+    ok = ok && (model->table_count < 1 || join(model, all, err));
     for (int i = 0; i < CORE_MAX_TABLES; i++) free(all[i].values);
     return ok;
 }

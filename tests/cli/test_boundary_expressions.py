@@ -142,7 +142,9 @@ def test_a_periodic_temporary_reads_the_far_side_s_expression():
 
 
 def test_the_value_is_stored_as_the_model_s_type():
-    write(size=[2], type="uint8", boundary="fixed:300 + x/2", fields={"u": {}}, update="u' = u[1]/2")
+    write(
+        size=[2], type="uint8", boundary="fixed:300 + x/2", fields={"u": {}}, update="u' = u[1]/2"
+    )
     assert end("m.yaml --steps 1 --device reference")["u"].tolist() == [0, (301 - 256) // 2]
 
 

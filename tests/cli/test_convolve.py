@@ -1,4 +1,4 @@
-"""`weights` and `convolve` against SciPy. tests/unit/test_convolve_differential.c has the kernels."""
+"""`weights` and `convolve` against SciPy. test_convolve_differential.c tests the kernels."""
 
 import json
 from pathlib import Path
@@ -100,7 +100,11 @@ def test_any_value_can_be_convolved_in_any_pass():
             "v' = n[1,0] + convolve(c, w) + convolve(wall, w) + convolve(u > 0.5, w);"
             "p' = convolve(v', w) + twice(u[0,1]); top' = grid_max(convolve(u, w));",
             {"repeat": "q' = convolve(q + u, w);", "times": 3},
-            {"integrate": "du/dt = convolve(u, w) - convolve(u*u, w);", "method": "heun", "dt": 0.1},
+            {
+                "integrate": "du/dt = convolve(u, w) - convolve(u*u, w);",
+                "method": "heun",
+                "dt": 0.1,
+            },
         ],
     )
 
@@ -139,7 +143,9 @@ BLUR = {
 
 def test_weights_follow_their_parameters_in_sweeps_and_snapshots():
     write(RANDOM.random((9, 11)), **BLUR)
-    rows = sweep("m.yaml --steps 2 --vary reach=2,20 --vary width=3,4 --device reference")["members"]
+    rows = sweep("m.yaml --steps 2 --vary reach=2,20 --vary width=3,4 --device reference")[
+        "members"
+    ]
     options = "--steps 2 --device reference"
     hashes = [
         run(f"m.yaml {options} --set reach={reach} --set width={width}")["hash"]
