@@ -105,6 +105,7 @@ static void write_source(const planner_stencil_job *job, const planner_passes_op
     const bool is_vast =
         stencil->max_size[0] * stencil->max_size[1] * stencil->max_size[2] > INT32_MAX;
     base_text_add(source, "#define CELL_INDEX %s\n", is_vast ? "ulong" : "uint");
+    planner_limit_convolutions(job, source);
     planner_start_stencil(stencil, plan->group_size, width, source);
     planner_add_file(source, "passes.h");
     planner_add_file(source, "reductions.cl");
@@ -124,7 +125,7 @@ static void write_source(const planner_stencil_job *job, const planner_passes_op
         }
         planner_add_file(source, has_points ? "pass_points.cl" : "pass_cells.cl");
     }
-    planner_add_convolutions(job, plan);
+    plan->scratch_bytes = planner_add_convolutions(job, plan->groups, source);
     if (plan->observed) {
         codegen_define(source, "DIGESTS", options->digests);
         codegen_pass_observer(stencil, options->fields, options->field_count, all, source);
