@@ -346,6 +346,43 @@ static void every_kind_of_pass_matches(void **state)
     }
 }
 
+/* One convolution is a transform, whose blocks lie across the slabs' ends, and the other a direct
+ * sum. The first's result is read at an offset. */
+static void try_convolutions(int axes, uint32_t rows, const char *boundary, int ranks)
+{
+    static const int radii[] = {50, 13, 3};
+    base_text yaml = {0};
+    base_text_add(&yaml, "size: [%.*s%u]\nweights:\n  wide: {radius: %d, ", 3 * (axes - 1),
+                  "19, 3,", rows, radii[axes - 1]);
+    add_for_axes(&yaml,
+                 "init: '1/(2 + r + $/2)', normalize: true}\n"
+                 "  near: {radius: 1, init: '2 + $', normalize: true}\n"
+                 "fields: {u: random(), v: random()}\ntemporaries: {n: {}}\nupdate: |\n"
+                 "  n = convolve(u, wide);\n"
+                 "  u' = (n[@-1] + v[@2])/2;\n"
+                 "  v' = convolve(v, near) - n/9;\n"
+                 "boundary: ",
+                 axes);
+    add_for_axes(&yaml, boundary, axes);
+    assert_true(run_trial((trial){{.text = yaml.data}, ranks, 0, {1, 3}}));
+    base_text_free(&yaml);
+}
+
+static void convolutions_match(void **state)
+{
+    (void)state;
+    static const char *const boundaries[] = {"periodic", "fixed:x + 2*$/n$ + t", "antisymmetric",
+                                             "reflect", "{x: 'fixed:$ + t'}"};
+    static const uint32_t max_rows[] = {60000, 600, 90};
+    uint64_t random = check_seed();
+    try_convolutions(2, 301, "{x: 'fixed:$ + t'}", 2);
+    for (uint32_t i = 0; is_thorough && i < 15; i++) {
+        const uint32_t ranks = 2 + i % 4, most = max_rows[i % 3];
+        const uint32_t rows = i % 4 ? most - check_random(&random, most / 2) : ranks + i;
+        try_convolutions(1 + (int)(i % 3), rows, boundaries[i % 5], (int)ranks);
+    }
+}
+
 static void only_halos_that_will_be_read_are_sent(void **state)
 {
     (void)state;
@@ -391,6 +428,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(random_models_match),
         cmocka_unit_test(only_true_cells_count_as_not_finite),
         cmocka_unit_test(every_kind_of_pass_matches),
+        cmocka_unit_test(convolutions_match),
         cmocka_unit_test(only_halos_that_will_be_read_are_sent),
         cmocka_unit_test(ranks_take_like_devices_in_turn),
     };

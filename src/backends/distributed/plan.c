@@ -5,6 +5,7 @@
 
 #include "backends/distributed/points.h"
 #include "backends/pass_ops.h"
+#include "core/convolution.h"
 
 static bool can_split(const core_domain *domain, gridstep_error *err)
 {
@@ -22,8 +23,12 @@ static bool can_split(const core_domain *domain, gridstep_error *err)
 static int64_t halo_of_pass(const core_model *model, const core_pass *pass, slab_pass_reach reach,
                             const slab_partition *partition, int rank)
 {
-    return core_pass_has_points(pass) ? slab_points_halo(model, pass, reach, partition, rank)
-                                      : reach.rows;
+    if (core_pass_has_points(pass)) return slab_points_halo(model, pass, reach, partition, rank);
+    if (pass->kind != CORE_PASS_CONVOLVE) return reach.rows;
+    const slab_span own = slab_interior(partition, rank);
+    slab_span read = own;
+    core_convolution_rows(model, pass->weights, &read.first, &read.end);
+    return BASE_MAX(own.first - read.first, read.end - own.end);
 }
 
 static bool plan_passes(const core_model *model, slab_partition *partition, gridstep_error *err)

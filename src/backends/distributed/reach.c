@@ -74,7 +74,8 @@ static slab_pass_reach reach_of_pass(const core_model *model, const core_pass *p
         needed[pass->stores[i].value] = true;
         if (pass->stores[i].kind == CORE_TO_ARRAY) writes |= UINT64_C(1) << pass->stores[i].index;
     }
-    const reads found = reads_of_marked(model, needed);
+    reads found = reads_of_marked(model, needed);
+    if (pass->kind == CORE_PASS_CONVOLVE) found.across = UINT64_C(1) << pass->source;
     const bool is_chained = pass->kind == CORE_PASS_INJECT && found.across & writes;
     const bool needs_halo_cells = is_chained || pass->kind == CORE_PASS_SAMPLE;
     return (slab_pass_reach){.rows = found.rows,

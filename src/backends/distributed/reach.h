@@ -14,7 +14,7 @@ bool slab_reach_of(const core_model *model, slab_reach *reach, gridstep_error *e
 
 /* The sets of arrays have a bit for each. */
 typedef struct {
-    int rows;       /* its farthest read */
+    int rows;       /* its farthest read, unless it is a convolution */
     uint64_t needs; /* the arrays whose halos it reads */
     uint64_t writes;
     uint64_t sends; /* those that it writes, and whose halos may be read before they change again */
