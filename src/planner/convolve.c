@@ -12,7 +12,6 @@ enum {
     MOVE_OPERATIONS = 8,  /* to load and store a point */
     REDUCTION_BYTES = 32, /* of local memory for each work-item, which passes.cl has taken */
     SCRATCH_SHARE = 16,   /* of the device's memory, past which fewer work-groups take tiles */
-    LANE_REGISTERS = 64,  /* with PTX, for four groups on a unit; the compiler's choice is slower */
     PADDING = 16          /* as in convolve.cl */
 };
 
@@ -127,13 +126,6 @@ static void add_weights(const planner_stencil_job *job, int table, size_t groups
         codegen_pass_convolve(job->stencil, i, source);
         planner_add_file(source, "pass_convolve.cl");
     }
-}
-
-void planner_limit_convolutions(const planner_stencil_job *job, base_text *source)
-{
-    if (job->target.has_ptx && job->stencil->model->type == CORE_FLOAT32 &&
-        planner_convolution_work(job->stencil))
-        base_text_add(source, "#define MAX_REGISTERS %03d\n", LANE_REGISTERS);
 }
 
 uint64_t planner_add_convolutions(const planner_stencil_job *job, size_t groups, base_text *source)

@@ -8,9 +8,6 @@
 /* The cells times operations of the longest convolution, or 0. */
 uint64_t planner_convolution_work(const codegen_stencil *stencil);
 
-/* Adds any limit on registers that they need, which comes before the prelude. */
-void planner_limit_convolutions(const planner_stencil_job *job, base_text *source);
-
 /* Adds the function of each such pass, for `groups` work-groups a member. Returns the bytes of
  * scratch that they need. */
 uint64_t planner_add_convolutions(const planner_stencil_job *job, size_t groups, base_text *source);

@@ -8,7 +8,6 @@
 
 enum {
     MAX_PASSES = 1 << 14,
-    GROUPS_PER_UNIT = 2,  /* of a GPU; all run at once, and their results are few to merge */
     LONE_GROUP_CELLS = 4, /* for each lane, that take less time than a launch does */
     SYNCED_CELLS = 64,    /* for each lane, up to which waiting is quicker than a launch */
     MIN_PACKET_ROW = 32,
@@ -19,6 +18,15 @@ enum {
     MAX_SHARED_POINTS = 1 << 19,
     PASS_OVERHEAD_CELLS = 256
 };
+
+/* The work-groups of each of a GPU's compute units. With PTX they are held to their share of the
+ * registers, so all run at once. A transform hides its waits best with more and smaller shares. */
+static uint64_t groups_per_unit(const planner_stencil_job *job, bool syncs)
+{
+    if (!job->target.has_ptx) return syncs ? 1 : 4;
+    return job->stencil->model->type == CORE_FLOAT32 && planner_convolution_work(job->stencil) ? 4
+                                                                                               : 2;
+}
 
 /* Unless that is asked for, groups wait for each other only on NVIDIA, as with the grid barrier. */
 static bool wants_to_sync(const planner_stencil_job *job, uint64_t cells)
@@ -36,7 +44,7 @@ static uint64_t packet_for(const planner_stencil_job *job)
     const codegen_stencil *stencil = job->stencil;
     const device_profile *target = &job->target;
     if (target->group_size == 1 || stencil->sizes_differ || stencil->max_size[0] < MIN_PACKET_ROW ||
-        stencil->cells < 2 * GROUPS_PER_UNIT * target->about.compute_units * target->group_size)
+        stencil->cells < 4 * target->about.compute_units * target->group_size)
         return 1;
     return PLANNER_PACKET_BYTES / planner_number_bytes(stencil);
 }
@@ -52,8 +60,8 @@ static size_t groups_for(const planner_stencil_job *job, uint64_t cells, uint64_
                                 syncs ? units / members : base_ceil_div(units, members));
     const uint64_t needed = base_ceil_div(cells, target->group_size);
     if (needed <= LONE_GROUP_CELLS && job->mode != PLANNER_ONE_STEP) return 1;
-    return BASE_MIN(needed, syncs ? GROUPS_PER_UNIT * units / members
-                                  : base_ceil_div(GROUPS_PER_UNIT * units, members));
+    const uint64_t all = groups_per_unit(job, syncs) * units;
+    return BASE_MIN(needed, syncs ? all / members : base_ceil_div(all, members));
 }
 
 /* A launch that can take many passes takes as many as fit in about 10 ms. */
@@ -95,7 +103,9 @@ static void write_source(const planner_stencil_job *job, const planner_passes_op
     const codegen_stencil *stencil = job->stencil;
     base_text *source = &plan->source;
     if (job->target.has_ptx)
-        codegen_define(source, "MAX_REGISTERS", job->target.gpu.paired_registers);
+        base_text_add(source, "#define MAX_REGISTERS %03d\n",
+                      (int)(job->target.gpu.unit_registers / job->target.gpu.safe_lanes /
+                            groups_per_unit(job, true)));
     codegen_define(source, "PTX", job->target.has_ptx);
     codegen_define(source, "MAY_SET_MODE", !stencil->needs_subnormals);
     codegen_define(source, "REDUCTIONS", (uint64_t)plan->reductions);
@@ -105,7 +115,6 @@ static void write_source(const planner_stencil_job *job, const planner_passes_op
     const bool is_vast =
         stencil->max_size[0] * stencil->max_size[1] * stencil->max_size[2] > INT32_MAX;
     base_text_add(source, "#define CELL_INDEX %s\n", is_vast ? "ulong" : "uint");
-    planner_limit_convolutions(job, source);
     planner_start_stencil(stencil, plan->group_size, width, source);
     planner_add_file(source, "passes.h");
     planner_add_file(source, "reductions.cl");
