@@ -8,15 +8,25 @@
 
 enum {
     MAX_PASSES = 1 << 14,
-    GROUPS_PER_UNIT = 4,  /* of a GPU; each has to merge the partial results of all */
     LONE_GROUP_CELLS = 4, /* for each lane, that take less time than a launch does */
-    SYNCED_CELLS = 8,     /* for each lane, up to which waiting is quicker than a launch */
+    SYNCED_CELLS = 64,    /* for each lane, up to which waiting is quicker than a launch */
+    MIN_PACKET_ROW = 32,
+    MAX_PACKET_OPERATIONS = 400,
     OBSERVER_OPERATIONS = 15,
     SMALL_SAMPLE_POINTS = 2048,
     SMALL_INJECTION_POINTS = 2,
     MAX_SHARED_POINTS = 1 << 19,
     PASS_OVERHEAD_CELLS = 256
 };
+
+/* The work-groups of each of a GPU's compute units. With PTX they are held to their share of the
+ * registers, so all run at once. A transform hides its waits best with more and smaller shares. */
+static uint64_t groups_per_unit(const planner_stencil_job *job, bool syncs)
+{
+    if (!job->target.has_ptx) return syncs ? 1 : 4;
+    return job->stencil->model->type == CORE_FLOAT32 && planner_convolution_work(job->stencil) ? 4
+                                                                                               : 2;
+}
 
 /* Unless that is asked for, groups wait for each other only on NVIDIA, as with the grid barrier. */
 static bool wants_to_sync(const planner_stencil_job *job, uint64_t cells)
@@ -26,6 +36,17 @@ static bool wants_to_sync(const planner_stencil_job *job, uint64_t cells)
     return members < units && (job->mode == PLANNER_SYNCED ||
                                (job->mode == PLANNER_FASTEST && target->has_ptx &&
                                 cells * members <= SYNCED_CELLS * units * target->group_size));
+}
+
+/* The cells that a GPU's lane takes at once. A small grid needs all the lanes that it can get. */
+static uint64_t packet_for(const planner_stencil_job *job)
+{
+    const codegen_stencil *stencil = job->stencil;
+    const device_profile *target = &job->target;
+    if (target->group_size == 1 || stencil->sizes_differ || stencil->max_size[0] < MIN_PACKET_ROW ||
+        stencil->cells < 4 * target->about.compute_units * target->group_size)
+        return 1;
+    return PLANNER_PACKET_BYTES / planner_number_bytes(stencil);
 }
 
 static size_t groups_for(const planner_stencil_job *job, uint64_t cells, uint64_t work, bool syncs)
@@ -39,9 +60,8 @@ static size_t groups_for(const planner_stencil_job *job, uint64_t cells, uint64_
                                 syncs ? units / members : base_ceil_div(units, members));
     const uint64_t needed = base_ceil_div(cells, target->group_size);
     if (needed <= LONE_GROUP_CELLS && job->mode != PLANNER_ONE_STEP) return 1;
-    const char *tune = getenv("TUNE_GROUPS");
-    const uint64_t per = tune ? strtoul(tune, NULL, 10) : syncs ? 1 : GROUPS_PER_UNIT;
-    return BASE_MIN(needed, syncs ? per * units / members : base_ceil_div(per * units, members));
+    const uint64_t all = groups_per_unit(job, syncs) * units;
+    return BASE_MIN(needed, syncs ? all / members : base_ceil_div(all, members));
 }
 
 /* A launch that can take many passes takes as many as fit in about 10 ms. */
@@ -82,6 +102,10 @@ static void write_source(const planner_stencil_job *job, const planner_passes_op
 {
     const codegen_stencil *stencil = job->stencil;
     base_text *source = &plan->source;
+    if (job->target.has_ptx)
+        base_text_add(source, "#define MAX_REGISTERS %03d\n",
+                      (int)(job->target.gpu.unit_registers / job->target.gpu.safe_lanes /
+                            groups_per_unit(job, true)));
     codegen_define(source, "PTX", job->target.has_ptx);
     codegen_define(source, "MAY_SET_MODE", !stencil->needs_subnormals);
     codegen_define(source, "REDUCTIONS", (uint64_t)plan->reductions);
@@ -95,22 +119,29 @@ static void write_source(const planner_stencil_job *job, const planner_passes_op
     planner_add_file(source, "passes.h");
     planner_add_file(source, "reductions.cl");
     planner_add_file(source, "pass_arrays.cl");
+    const uint64_t packet = packet_for(job);
+    codegen_define(source, "PACKET", packet);
+    if (packet > 1) planner_add_file(source, "pass_packets.cl");
     for (int i = 0; i < stencil->model->pass_count; i++) {
         if (!all[i].has_cells || stencil->model->passes[i].kind == CORE_PASS_CONVOLVE) continue;
         const bool has_points = core_pass_has_points(&stencil->model->passes[i]);
-        if (has_points)
+        if (has_points) {
             codegen_pass_points(stencil, i, !all[i].is_small, source);
-        else
+        } else {
+            codegen_define(source, "PASS_PACKETS",
+                           packet > 1 && all[i].operations <= MAX_PACKET_OPERATIONS);
             codegen_pass_cells(stencil, i, &all[i], source);
+        }
         planner_add_file(source, has_points ? "pass_points.cl" : "pass_cells.cl");
     }
-    planner_add_convolutions(job, plan);
+    plan->scratch_bytes = planner_add_convolutions(job, plan->groups, source);
     if (plan->observed) {
         codegen_define(source, "DIGESTS", options->digests);
         codegen_pass_observer(stencil, options->fields, options->field_count, all, source);
         planner_add_file(source, "digest_terms.cl");
         planner_add_file(source, "pass_observer.cl");
     }
+    planner_add_file(source, "pass_partials.cl");
     planner_add_file(source, "pass_groups.cl");
     codegen_pass_control(stencil, all, source);
     planner_add_file(source, "passes.cl");
@@ -165,15 +196,16 @@ static bool analyse(const planner_stencil_job *job, const planner_passes_options
     return true;
 }
 
-static uint64_t count_passes(const core_model *model, const planner_passes_options *options,
-                             const codegen_pass *all, const planner_passes *plan)
+static uint64_t count_passes(const core_model *model, const codegen_pass *all,
+                             const planner_passes *plan)
 {
     uint64_t count = 0;
+    bool is_observed = false;
     for (int i = 0; i < model->pass_count; i++) {
-        if (model->passes[i].condition != CORE_NONE || (all[i].observed && !options->digests))
-            return 0;
-        count +=
-            (all[i].has_cells || all[i].observed) && !(all[i].is_small && plan->last_group_ends);
+        if (model->passes[i].condition != CORE_NONE) return 0;
+        count += (all[i].has_cells || (all[i].observed && !is_observed)) &&
+                 !(all[i].is_small && plan->last_group_ends);
+        is_observed |= all[i].observed > 0;
     }
     return count;
 }
@@ -193,7 +225,7 @@ planner_passes planner_plan_passes(const planner_stencil_job *job,
     }
     plan_launches(job, options, operations, &plan);
     if (!plan.source.failed) {
-        plan.passes_per_step = count_passes(model, options, all, &plan);
+        plan.passes_per_step = count_passes(model, all, &plan);
         write_source(job, options, all, width_for(job, operations), &plan);
     }
     free(all);
