@@ -17,8 +17,9 @@ INLINE int kind_of(partial_kinds kinds, int r)
 #if PTX && GROUP >= 32 && !(GROUP & (GROUP - 1))
 
 #define WARPS (GROUP / 32)
-#define LOADS 9 /* that a lane has in flight; enough for two groups on each of 144 compute units   \
-                 */
+#define LOADS                                                                                      \
+    9 /* that a lane has in flight; enough for two groups on each of 144 compute units             \
+       */
 #define SHARED_PARTIALS (REDUCTIONS * WARPS)
 
 INLINE long shuffle_xor(long value, int mask)
@@ -30,9 +31,9 @@ INLINE long shuffle_xor(long value, int mask)
 }
 
 /* Merges each run of `lanes` lanes of a warp. */
-INLINE passes_partial merge_lanes(passes_partial own, int lanes, int kind)
+INLINE passes_partial merge_lanes_as(passes_partial own, int lanes, int kind)
 {
-    ROLLED
+    UNROLLED
     for (int mask = lanes / 2; mask; mask /= 2) {
         passes_partial other = {shuffle_xor(own.top, mask)};
         if (kind != KEY)
@@ -40,6 +41,13 @@ INLINE passes_partial merge_lanes(passes_partial own, int lanes, int kind)
         own = merge(own, other, kind);
     }
     return own;
+}
+
+INLINE passes_partial merge_lanes(passes_partial own, int lanes, int kind)
+{
+    return OBSERVED && kind == STATS ? merge_lanes_as(own, lanes, STATS)
+           : kind == SUM             ? merge_lanes_as(own, lanes, SUM)
+                                     : merge_lanes_as(own, lanes, KEY);
 }
 
 /* After each warp has merged its own lanes, the warps share out the results. */

@@ -18,12 +18,22 @@ INLINE bool JOIN(PASS, _corner)(task_context *world, pass_task job, long i, int 
     bool is_not_finite = false;
     int place[3] = {0};
     const REAL weight = weight_of(POINT(i), corner, place);
+#ifdef PASS_SUM
+    /* A corner that does not count is computed too, so that all the loads can be made at once. */
+    const ulong before = world->params[PASS_SUM];
+    EACH (axis, AXES)
+        place[axis] = min(place[axis], (int)(axis ? axis == 1 ? SIZE_Y : SIZE_Z : SIZE_X) - 1);
+#else
     if (weight < MIN_WEIGHT) return false;
+#endif
     world->params[PASS_NUMBER] = i;
     world->params[PASS_WEIGHT] = WORD_OF(weight);
     const int x = place[0], y = place[1], z = place[2];
     const places at = {ALL(int, x), ALL(int, y), ALL(int, z)};
     PASS_CELLS
+#ifdef PASS_SUM
+    if (weight < MIN_WEIGHT) world->params[PASS_SUM] = before;
+#endif
     return is_not_finite;
 }
 
@@ -37,7 +47,11 @@ PASS_FUNCTION bool PASS(const task_context *given, pass_task job, passes_partial
     const long end = GROUP == 1 ? min(count, share * (item + 1)) : count;
     for (long i = share * item; i < end; i += GROUP == 1 ? 1 : job.groups * GROUP) {
         world->params[PASS_SUM] = 0;
+#if PTX
+        UNROLLED
+#else
         ROLLED
+#endif
         for (int corner = 0; corner < 1 << AXES; corner++)
             JOIN(PASS, _corner)(world, job, i, corner);
         job.trace[i] = JOIN(BITS_, REAL)(world->params[PASS_SUM]);

@@ -159,12 +159,13 @@ KERNEL void advance(global cell *first, global cell *second, global const cell *
     bool goes_on = !state.status && state.steps < goal;
     for (uint shared_passes = 0, small_passes = 0; goes_on;) {
         passes_partial results[REDUCTIONS];
+        const bool is_not_finite = state.is_pending && flags->not_finite[state.turn];
         gather_partials(partials + state.turn * REDUCTIONS * groups,
                         facts_of(state.is_pending ? state.pass : PASS_COUNT).kinds, results,
                         shared);
         const observer o = {rows + (ulong)owner * ROW_WORDS, get_num_groups(1), every,
                             saves && is_first_item};
-        bool runs = find_cell_pass(&world, &state, results, flags->not_finite[state.turn], goal, o);
+        bool runs = find_cell_pass(&world, &state, results, is_not_finite, goal, o);
 
         const bool is_alone =
             is_last && runs && facts_of(state.pass).is_small && small_passes++ < MAX_SMALL_PASSES;

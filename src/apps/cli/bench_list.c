@@ -25,8 +25,6 @@
     "probes: {record: {value: u, at: line}}\n"                                                     \
     "update: u' = 2*u - old + c*dt*laplace(u); old' = u;"
 #define ADAPTIVE ACOUSTIC " dt' = min(1, 99/grid_max(abs(u')));"
-#define ONE_STEP_A_LAUNCH(model, width, height)                                                    \
-    .input = "acoustic", .text = (model), .size = {width, height}, .strategy = "queued"
 
 const bench_case *bench_case_at(size_t index)
 {
@@ -82,19 +80,21 @@ const bench_case *bench_case_at(size_t index)
          .strategy = "global-sync"},
         {"heat-256", BENCH_STEP_TIME, .is_tuned = true, .is_compared = true, .input = "heat",
          .size = {256, 256}},
-        {"acoustic-1000", BENCH_STEP_TIME, ONE_STEP_A_LAUNCH(ACOUSTIC, 1000, 500)},
-        {"receivers-1000", BENCH_STEP_TIME, ONE_STEP_A_LAUNCH(ACOUSTIC, 1000, 500),
-         .is_compared = true, .traces = true},
-        {"adaptive-1000", BENCH_STEP_TIME, ONE_STEP_A_LAUNCH(ADAPTIVE, 1000, 500),
-         .is_compared = true},
-        {"stats-1000", BENCH_STEP_TIME, ONE_STEP_A_LAUNCH(ACOUSTIC, 1000, 500), .is_compared = true,
-         .has_stats = true},
-        {"acoustic-4096", BENCH_STEP_TIME, ONE_STEP_A_LAUNCH(ACOUSTIC, 4096, 4096)},
-        {"receivers-4096", BENCH_STEP_TIME, ONE_STEP_A_LAUNCH(ACOUSTIC, 4096, 4096),
-         .is_compared = true, .traces = true},
-        {"adaptive-4096", BENCH_STEP_TIME, ONE_STEP_A_LAUNCH(ADAPTIVE, 4096, 4096),
-         .is_compared = true},
-        {"stats-4096", BENCH_STEP_TIME, ONE_STEP_A_LAUNCH(ACOUSTIC, 4096, 4096),
+        {"acoustic-1000", BENCH_STEP_TIME, .input = "acoustic", .text = ACOUSTIC,
+         .size = {1000, 500}, .strategy = "queued"},
+        {"receivers-1000", BENCH_STEP_TIME, .input = "acoustic", .text = ACOUSTIC,
+         .size = {1000, 500}, .is_compared = true, .traces = true},
+        {"adaptive-1000", BENCH_STEP_TIME, .input = "acoustic", .text = ADAPTIVE,
+         .size = {1000, 500}, .is_compared = true},
+        {"stats-1000", BENCH_STEP_TIME, .input = "acoustic", .text = ACOUSTIC, .size = {1000, 500},
+         .is_compared = true, .has_stats = true},
+        {"acoustic-4096", BENCH_STEP_TIME, .input = "acoustic", .text = ACOUSTIC,
+         .size = {4096, 4096}, .strategy = "queued"},
+        {"receivers-4096", BENCH_STEP_TIME, .input = "acoustic", .text = ACOUSTIC,
+         .size = {4096, 4096}, .is_compared = true, .traces = true},
+        {"adaptive-4096", BENCH_STEP_TIME, .input = "acoustic", .text = ADAPTIVE,
+         .size = {4096, 4096}, .is_compared = true},
+        {"stats-4096", BENCH_STEP_TIME, .input = "acoustic", .text = ACOUSTIC, .size = {4096, 4096},
          .is_compared = true, .has_stats = true},
         {"shot-record", BENCH_STEP_TIME, .input = "shot", .steps = 1500, .is_fresh = true,
          .traces = true},
