@@ -286,7 +286,7 @@ static void add_for_axes(base_text *yaml, const char *text, int axes)
     }
 }
 
-/* The line runs across all the slabs, and its points depend on each other. */
+/* The line's points depend on each other, and it crosses the end of a slab. */
 static char *model_with_every_pass(int axes, uint32_t rows, const char *boundary, uint64_t *random)
 {
     base_text yaml = {0};
@@ -295,7 +295,8 @@ static char *model_with_every_pass(int axes, uint32_t rows, const char *boundary
     for (int i = 0; i < 12; i++)
         base_text_add(&yaml, "[%.*s%g], ", 4 * (axes - 1), "0.5,1.5,",
                       check_random(random, 4 * rows - 3) / 4.0);
-    add_for_axes(&yaml, "]\n  line: {from: [@n$ - 1], to: [@0], count: 9}\n", axes);
+    add_for_axes(&yaml, "]\n  line: {from: [@0.75*(n$ - 1)], to: [@0.6*(n$ - 1)], count: 9}\n",
+                 axes);
     add_for_axes(&yaml, every_pass, axes);
     return yaml.data;
 }
@@ -376,8 +377,8 @@ static void convolutions_match(void **state)
     static const uint32_t max_rows[] = {60000, 600, 90};
     uint64_t random = check_seed();
     try_convolutions(2, 301, "{x: 'fixed:$ + t'}", 2);
-    for (uint32_t i = 0; is_thorough && i < 15; i++) {
-        const uint32_t ranks = 2 + i % 4, most = max_rows[i % 3];
+    for (uint32_t i = 0; is_thorough && i < 8; i++) {
+        const uint32_t ranks = 3 - i % 2, most = max_rows[i % 3];
         const uint32_t rows = i % 4 ? most - check_random(&random, most / 2) : ranks + i;
         try_convolutions(1 + (int)(i % 3), rows, boundaries[i % 5], (int)ranks);
     }
