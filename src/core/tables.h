@@ -1,4 +1,5 @@
-/* A model's tables, sets of points and weights. They are small, so their values stay on the host too. */
+/* A model's tables, sets of points and weights. They are small, so their values stay on the host
+ * too. */
 #ifndef CORE_TABLES_H
 #define CORE_TABLES_H
 

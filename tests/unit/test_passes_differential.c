@@ -2,6 +2,7 @@
  * several, alone and in batches. `--small` keeps to what a simulator can finish. */
 #include <math.h>
 
+#include "backends/stencil/group.h"
 #include "check.h"
 #include "rule_trial.h"
 
@@ -11,12 +12,17 @@ static bool small;
 typedef struct {
     size_t group_size;
     const char *strategy;
+    bool is_portable; /* a GPU on which the last work-group does not end a pass */
 } form;
 
 static device_profile profile_for(form f)
 {
-    device_profile profile = rule_trial_profile(TRIAL_NATIVE, f.group_size ? 3 : 0);
+    device_profile profile =
+        rule_trial_profile(TRIAL_NATIVE, !f.group_size                            ? 0
+                                         : strcmp(f.strategy, "global-sync") == 0 ? 2
+                                                                                  : 3);
     if (f.group_size) profile.group_size = f.group_size;
+    if (f.is_portable) profile.is_cpu = profile.has_ptx = false;
     return profile;
 }
 
@@ -142,7 +148,8 @@ static const char mixed[] =
 static void every_kind_of_pass_matches_the_reference(void **state)
 {
     (void)state;
-    static const form forms[] = {{8, "auto"}, {32, "finish-each"}, {1, "queued"}};
+    static const form forms[] = {
+        {8, "auto"}, {32, "finish-each", true}, {1, "queued"}, {8, "global-sync"}};
     for (size_t i = 0; i < (small ? 1 : BASE_COUNT(forms)); i++) {
         gridstep_sim *sims[2];
         create(mixed, (uint64_t[3]){small ? 5 : 37, small ? 3 : 23}, forms[i], sims);
@@ -211,12 +218,31 @@ static void integers_in_three_dimensions_can_be_cancelled(void **state)
     destroy(sims);
 }
 
+/* Rows that are no whole number of packets, and a different depth of boundary on each axis. */
+static void packets_cover_every_cell_once(void **state)
+{
+    (void)state;
+    static const char text[] =
+        "boundary: {x: reflect, z: 'fixed:2'}\nscalars: {sum: 0}\nconstants: {c: {axis: x, init: "
+        "x}}\n"
+        "fields: {u: random(), n: {}, h: {type: float16}}\n"
+        "update: u' = (u[-3,0,0] + u[1,2,0] + u[0,-1,1])/3 + c; n' = n + 1; h' = h[1,0,0] + u; "
+        "sum' = grid_sum(n' + u);\n";
+    gridstep_sim *sims[2];
+    create(text, (uint64_t[3]){37, 5, small ? 3 : 6}, (form){8, "queued"}, sims);
+    assert_non_null(strstr(((stencil_group *)sims[0]->group->cells)->passes.plan.source.data,
+                           "PASS_PACKETS 1"));
+    assert_int_equal(step_both(text, sims, 3), GRIDSTEP_OK);
+    destroy(sims);
+}
+
 int main(int argc, char **argv)
 {
     small = argc > 1 && strcmp(argv[1], "--small") == 0;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reductions_have_the_reference_s_bits),
         cmocka_unit_test(every_kind_of_pass_matches_the_reference),
+        cmocka_unit_test(packets_cover_every_cell_once),
         cmocka_unit_test(members_go_their_own_ways),
         cmocka_unit_test(integers_in_three_dimensions_can_be_cancelled),
     };

@@ -3,6 +3,7 @@ backend_sources += files(
   'digests.c',
   'group.c',
   'layout.c',
+  'observer.c',
   'ops.c',
   'passes.c',
   'render.c',

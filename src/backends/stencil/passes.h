@@ -8,12 +8,18 @@
 
 typedef struct stencil_group stencil_group;
 
-/* What a model with passes needs in place of a plan and the stepper's launches. */
+/* What a model with passes needs in place of a plan and the stepper's launches, and what any needs
+ * for observer.c. */
 typedef struct {
+    planner_passes_options options;
     planner_passes plan;
-    device_buffer states[2], partials, traces; /* see kernels/families/passes.cl */
-    int current;                               /* of the states */
-    size_t state_bytes;                        /* of one member */
+    device_program *program; /* built when first needed */
+    uint64_t every;          /* the steps between the observer's rows */
+    uint64_t time_outs;      /* of all the members, as reported so far */
+    device_buffer states[2], partials, flags, traces, scratch,
+        rows;           /* see kernels/families/passes.cl */
+    int current;        /* of the states */
+    size_t state_bytes; /* of one member */
     char *copies; /* room for three copies of all the states; two arrive while the device goes on */
 
     /* Only for stencil_pass_ops. */
@@ -21,7 +27,9 @@ typedef struct {
     passes_partial *host_partials;
 } stencil_passes;
 
-bool stencil_passes_open(stencil_group *group, gridstep_error *err);
+/* Plans the kernel, unless it has been planned with these options last. */
+bool stencil_passes_open(stencil_group *group, const planner_passes_options *options,
+                         gridstep_error *err);
 void stencil_passes_close(stencil_passes *passes);
 
 /* The backend's `step`, for a model with passes. */

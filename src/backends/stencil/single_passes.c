@@ -24,7 +24,8 @@ static bool analyse(stencil_group *group, gridstep_error *err)
 
 static bool begin(void *group, const backend_progress *member, uint64_t steps, gridstep_error *err)
 {
-    return analyse(group, err) && stencil_passes_begin(group, member, steps, err);
+    return stencil_passes_open(group, &(planner_passes_options){.leaves_open = true}, err) &&
+           analyse(group, err) && stencil_passes_begin(group, member, steps, err);
 }
 
 /* Where the pending pass's partial results are, in bytes. */
@@ -63,7 +64,7 @@ static bool advance(void *context, uint64_t goal, runtime_run *run, passes_state
     if (!stencil_passes_launch(group, goal, 1, false, run, err) ||
         !device_read(group->device, own->states[own->current], 0, state_of(group), own->state_bytes,
                      err) ||
-        !device_read(group->device, group->flags_buffer, 0, nan_flags, sizeof nan_flags, err))
+        !device_read(group->device, own->flags, 0, nan_flags, sizeof nan_flags, err))
         return false;
     *state = *state_of(group);
     *results = (backend_pass_results){0};
@@ -89,8 +90,8 @@ static bool set_results(void *context, const backend_pass_results *results, grid
             device_write(group->device, own->partials, partials_offset(group), own->host_partials,
                          partials_bytes(group, results->count), err)) &&
            (!results->is_not_finite ||
-            device_write(group->device, group->flags_buffer, state_of(group)->turn * sizeof flag,
-                         &flag, sizeof flag, err));
+            device_write(group->device, own->flags, state_of(group)->turn * sizeof flag, &flag,
+                         sizeof flag, err));
 }
 
 static bool end(void *group, runtime_run *run, backend_progress *member, gridstep_error *err)
