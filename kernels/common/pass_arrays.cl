@@ -51,6 +51,30 @@ NOINLINE numbers read_lanes(global const cell *cells, int type, long row, int x,
     return values.whole;
 }
 
+INLINE numbers read_in_row(WORLD, global const cell *row, int x, int dx, edge side)
+{
+    effect e = {0};
+    cross(&x, dx, SIZE_X, side, &e);
+    return ALL(NUMBER, with_effect(e, row[x]));
+}
+
+enum { MAX_PATCHED = 8 };
+
+/* A quicker way for short offsets. It loads a whole vector, which may reach into the next row or
+ * the array's padding, and replaces the lanes that are past a side. */
+INLINE numbers read_patched(WORLD, global const cell *row, int x, int dx, edge side)
+{
+    const int last = SIZE_X - 1;
+    numbers values = TO(NUMBER, *(global const unaligned_cells *)(row + x + dx));
+    EACH (i, MAX_PATCHED) {
+        const int end = dx < 0 ? 0 : last, past = dx < 0 ? -1 - i : 1 + i;
+        if (i < abs(dx))
+            values = PICK(NUMBER, x + dx + LANES == end + past,
+                          read_in_row(world, row, end, past, side), values);
+    }
+    return PICK(NUMBER, x + LANES > last, read_in_row(world, row, last, dx, side), values);
+}
+
 INLINE numbers read_vector_near_side(WORLD, global const cell *buffer, array a, int x, int y, int z,
                                      int dx, int dy, int dz)
 {
@@ -60,7 +84,9 @@ INLINE numbers read_vector_near_side(WORLD, global const cell *buffer, array a, 
     const long row = index_of(world, a, 0, y, z);
     if (e.is_outside || a.axis > 0) return with_effect(e, load_number(buffer, a, row));
     const edge side = dx > 0 ? a.edges[1] : a.edges[0];
-    const numbers values = x + dx >= 0 && x <= SIZE_X - WIDTH - max(dx, 0)
+    const numbers values = abs(dx) <= MAX_PATCHED && !a.type && row + x + dx >= 0
+                               ? read_patched(world, buffer + row, x, dx, side)
+                           : x + dx >= 0 && x <= SIZE_X - WIDTH - max(dx, 0)
                                ? load_numbers(buffer, a, row + x + dx, 1)
                                : read_lanes(buffer + a.start, a.type, row - a.start, x, dx, SIZE_X,
                                             side.kind, side.outside);
