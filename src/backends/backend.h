@@ -35,9 +35,7 @@ typedef union {
 static inline size_t backend_row_length(const core_job *job)
 {
     const core_model *model = job->model;
-    size_t length = model ? 3 * (size_t)model->field_count : 1;
-    for (int i = 0; model && i < model->param_count; i++) length += model->params[i].is_scalar;
-    return length;
+    return model ? 3 * (size_t)model->field_count + (size_t)core_scalar_count(model) : 1;
 }
 
 /* One member in a call of `step`. */

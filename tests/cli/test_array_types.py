@@ -81,7 +81,7 @@ def test_a_constant_of_its_own_type_keeps_the_fast_kernels():
     Path("m.yaml").write_text(
         "size: [300, 200]\nconstants: {wall: {type: uint8, init: (x + y) % 7 == 0}}\n"
         "fields: {unused: {type: float16}, u: random()}\n"
-        "update: \"u' = wall[1,0] ? 0 : (u[1,0] + u[0,-1])/2;\"\n"
+        'update: "u\' = wall[1,0] ? 0 : (u[1,0] + u[0,-1])/2;"\n'
     )
     assert run("m.yaml --steps 64 --verify --strategy blocked")["steps_per_launch"] > 1
 

@@ -6,10 +6,12 @@
 #define STENCIL_GROUP_H
 
 #include "backends/backend.h"
-#include "backends/stencil/passes.h"
+#include "backends/stencil/pass_state.h"
 #include "backends/stencil/subnormals.h"
 #include "runtime/ops.h"
 #include "runtime/stepper.h"
+
+typedef struct stencil_group stencil_group;
 
 /* What a reduction found in one field. */
 typedef struct {
@@ -147,6 +149,32 @@ bool stencil_list_running(stencil_group *group, gridstep_error *err);
 
 /* Leaves a member out of later launches, as it is now, at this step. */
 void stencil_stop(stencil_member *member, uint64_t step);
+
+/* ---- passes.c ---- */
+
+/* Plans the kernel, unless it has been planned with these options last. */
+bool stencil_passes_open(stencil_group *group, const planner_passes_options *options,
+                         gridstep_error *err);
+void stencil_passes_close(stencil_passes *passes);
+
+/* The backend's `step`, for a model with passes. */
+bool stencil_passes_step(stencil_group *group, runtime_run *run, backend_progress *members,
+                         gridstep_error *err);
+
+/* The parts of that follow, from which single_passes.c makes these calls. */
+extern const struct backend_pass_ops stencil_pass_ops;
+
+/* Builds the program, and unless `steps` is 0 gives the device the members' states. */
+bool stencil_passes_begin(stencil_group *group, const backend_progress *members, uint64_t steps,
+                          gridstep_error *err);
+bool stencil_passes_launch(stencil_group *group, uint64_t goal, uint32_t max_passes, bool marked,
+                           runtime_run *run, gridstep_error *err);
+
+/* These two need the last states in the first of the `copies`. */
+bool stencil_passes_read_trace(const stencil_group *group, size_t member, char *to,
+                               gridstep_error *err);
+bool stencil_passes_end(stencil_group *group, runtime_run *run, backend_progress *members,
+                        gridstep_error *err);
 
 /* ---- observer.c ---- */
 
