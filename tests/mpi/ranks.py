@@ -37,9 +37,9 @@ RESULTS = (
 )
 
 
-def words_for(ranks, line, *more):
+def words_for(ranks, line, *more, verb="run"):
     """`ranks` is a count, or for each rank the variables that it alone has."""
-    command = [PROGRAM, "run", *line.split(), *map(str, more)]
+    command = [PROGRAM, verb, *line.split(), *map(str, more)]
     if isinstance(ranks, int):
         return ["mpirun", "-n", str(ranks), *command]
     return ["mpirun", *[w for own in ranks for w in (":", "-n", "1", "env", *own, *command)][1:]]
@@ -72,8 +72,8 @@ def finish(job, status):
     return out, [line for line in errors.splitlines() if line.startswith("gridstep")]
 
 
-def mpirun(ranks, line, *more, status=0, **options):
-    with started(words_for(ranks, line, *more), **options) as job:
+def mpirun(ranks, line, *more, status=0, verb="run", **options):
+    with started(words_for(ranks, line, *more, verb=verb), **options) as job:
         return finish(job, status)
 
 

@@ -60,6 +60,16 @@ def test_a_run_to_its_stop_and_from_its_snapshot():
     assert more["hash"] == whole("m.yaml --set last=20")["hash"]
 
 
+def test_a_recording_is_that_of_one_process_and_is_checked():
+    mpirun(2, "m.yaml --steps 9 -o split.snap", verb="record")
+    gridstep("record m.yaml --steps 9 -o whole.snap --device reference")
+    assert Path("split.snap").read_bytes() == Path("whole.snap").read_bytes()
+    assert mpirun(2, "whole.snap", verb="check")[0].startswith("ok")
+    line = "whole.snap --set tolerance=0.1"
+    expected = gridstep(f"check {line} --device reference", status=1).stdout
+    assert mpirun(2, line, verb="check", status=1)[0] == expected
+
+
 def test_a_loop_that_reaches_its_limit():
     line = f"{TRACED} --set tolerance=-1"
     expected = gridstep(f"run {line} --device reference", status=4).stderr

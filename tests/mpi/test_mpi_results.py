@@ -20,11 +20,11 @@ constants:
   down: {axis: y, init: "y/ny + random()", boundary: reflect}
   across: {axis: x, init: "x + y + random()"}
   given: {axis: x}
-  all: {init: "down[0,-2] + random()", boundary: periodic}
+  all: {init: "down[0,-2] + random()", boundary: periodic, type: float16}
 fields:
   still: {init: "all[1,3] - y"}
   u: {init: "still[0,-1] - 9*random()", boundary: {y: periodic}}
-  v: {}
+  v: {type: float64, boundary: {y: [reflect, "fixed:x + y/ny + t"]}}
 update: |
   w = u + y*p*random();
   u' = p*(w[0,1] + w[1,-1] + v[0,-1]) + down[0,2]*across - all[0,-1]/ny;

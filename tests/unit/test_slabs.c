@@ -109,9 +109,8 @@ static bool step_both(const char *about, gridstep_sim *sim, gridstep_sim *refere
 }
 
 /* Starts the other ranks, which thread_comm_end dismisses. */
-static gridstep_sim *create(gridstep_sim_params params, int ranks, const char *family)
+static gridstep_sim *create_tuned(gridstep_sim_params params, int ranks, runtime_overrides tuning)
 {
-    const runtime_overrides tuning = {.config.family = family ? rule_trial_family(family) : 0};
     gridstep_sim *sim;
     check_ok(
         !gridstep_context_create(GRIDSTEP_CONTEXT_PARAMS(.comm = thread_comm_start(ranks, tuning)),
@@ -119,6 +118,13 @@ static gridstep_sim *create(gridstep_sim_params params, int ranks, const char *f
         sim_create(&params, tuning, &sim, &err));
     gridstep_context_destroy(params.context);
     return sim;
+}
+
+static gridstep_sim *create(gridstep_sim_params params, int ranks, const char *family)
+{
+    return create_tuned(
+        params, ranks,
+        (runtime_overrides){.config.family = family ? rule_trial_family(family) : 0});
 }
 
 /* Returns whether it stayed finite. */
@@ -306,12 +312,16 @@ static void set_both(gridstep_sim *const sims[2], const char *name, double value
     for (int i = 0; i < 2; i++) check_ok(!gridstep_sim_set_parameter(sims[i], name, value, &err));
 }
 
+/* A `group_size` above 1 gives the kernel a GPU's form, in several work-groups. */
 static void try_every_pass(int axes, uint32_t rows, const char *boundary, int ranks,
-                           uint64_t *random)
+                           size_t group_size, uint64_t *random)
 {
     char *text = model_with_every_pass(axes, rows, boundary, random);
     const gridstep_sim_params params = *GRIDSTEP_SIM_PARAMS(.text = text, .trace = 1);
-    gridstep_sim *const sims[] = {create(params, ranks, NULL), rule_trial_reference(params)};
+    device_profile profile = rule_trial_profile(TRIAL_NATIVE, 3);
+    profile.group_size = group_size;
+    gridstep_sim *const sims[] = {create_tuned(params, ranks, (runtime_overrides){&profile}),
+                                  rule_trial_reference(params)};
     gridstep_sim *start = rule_trial_reference(params);
     assert_true(step_both(text, sims[0], sims[1], 1));
 
@@ -339,11 +349,12 @@ static void every_kind_of_pass_matches(void **state)
     static const char *const boundaries[] = {"periodic", "fixed:2", "nearest", "reflect",
                                              "antisymmetric"};
     uint64_t random = check_seed();
-    try_every_pass(2, 41, "periodic", 3, &random);
+    try_every_pass(2, 41, "periodic", 3, 8, &random);
     for (uint32_t i = 0; is_thorough && i < 15; i++) {
         const uint32_t ranks = 1 + (i + 3) % THREAD_COMM_MAX_RANKS;
         const uint32_t rows = 1 + ranks + check_random(&random, i % 2 ? 60 : 4);
-        try_every_pass(1 + (int)(i % 3), rows, boundaries[i % 5], (int)ranks, &random);
+        try_every_pass(1 + (int)(i % 3), rows, boundaries[i % 5], (int)ranks, i % 4 == 3 ? 4 : 1,
+                       &random);
     }
 }
 

@@ -1,5 +1,6 @@
-/* Rank 0 does `gridstep run` on a simulation whose cells are spread over the ranks, and the others
- * serve it. So one process reads the input, writes the outputs, prints, and has an exit status. */
+/* Rank 0 does gridstep's command on a simulation whose cells are spread over the ranks, and the
+ * others serve it. So one process reads the input, writes the outputs, prints, and has an exit
+ * status. */
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
@@ -16,10 +17,12 @@
 
 static const cli_help_part help[] = {
     {"Usage: mpirun -n N gridstep-mpi run [INPUT] (--steps N | --until N) [OPTIONS]\n"
+     "       mpirun -n N gridstep-mpi (record | check) ...\n"
      "\n"
      "Step one bounded grid on several devices and machines. The grid is cut along its\n"
      "last axis into a slab for each rank, and the result is that of `gridstep run`,\n"
      "bit for bit. Only rank 0 opens files.\n"
+     "The commands `record` and `check` are gridstep's too, on such slabs.\n"
      "\n"
      "The options and exit statuses are those of `gridstep run --help`, but for these:\n",
      CLI_HELP_MPI, 20},
@@ -58,13 +61,16 @@ static int run_root(int argc, char **argv)
         cli_write_help(stderr, help);
         return CLI_EXIT_USAGE;
     }
-    if (strcmp(argv[0], "run") != 0) {
-        fprintf(stderr, "gridstep: gridstep-mpi has only the command 'run', not '%s'\n", argv[0]);
+    if (strcmp(argv[0], "check") == 0) return cli_check_with(argc, argv, &world);
+    const bool records = strcmp(argv[0], "record") == 0;
+    if (!records && strcmp(argv[0], "run") != 0) {
+        fprintf(stderr, "gridstep: gridstep-mpi has the commands run, record and check, not '%s'\n",
+                argv[0]);
         return CLI_EXIT_USAGE;
     }
     const base_str launcher = base_strf("mpirun -n %d", world.ranks);
     const cli_run_hooks hooks = {.comm = &world, .json = json, .launcher = launcher.text};
-    return cli_run_with(CLI_RUN, argc, argv, &hooks);
+    return cli_run_with(records ? CLI_RECORD : CLI_RUN, argc, argv, &hooks);
 }
 
 /* PoCL starts a thread for each core of the machine, whatever share of them this rank has. */
