@@ -6,6 +6,7 @@
 #include "apps/cli/checks.h"
 #include "apps/cli/files.h"
 #include "apps/cli/progress.h"
+#include "apps/cli/run.h"
 #include "apps/cli/signals.h"
 #include "base/clock.h"
 #include "base/numbers.h"
@@ -154,14 +155,31 @@ static int check_all(request *r, gridstep_error *err)
     return CLI_EXIT_SIGNAL + cli_signal();
 }
 
-int cli_check(int argc, char **argv)
+/* Without ranks, each recording opens the device for itself. */
+static bool use_ranks(const gridstep_comm *comm, gridstep_sim_params *sim, gridstep_error *err)
+{
+    return !comm ||
+           gridstep_context_create(GRIDSTEP_CONTEXT_PARAMS(.device = sim->device,
+                                                           .on_warning = sim->on_warning,
+                                                           .user = sim->user, .comm = comm),
+                                   &sim->context, err) == GRIDSTEP_OK;
+}
+
+int cli_check_with(int argc, char **argv, const gridstep_comm *comm)
 {
     gridstep_error err = {0};
     request r = {0};
-    const int status =
-        parse(argc, argv, &r, &err) && check_files(&r, &err) ? check_all(&r, &err) : cli_fail(&err);
+    const bool ok = parse(argc, argv, &r, &err) && check_files(&r, &err) &&
+                    use_ranks(comm, &r.options.sim, &err);
+    const int status = ok ? check_all(&r, &err) : cli_fail(&err);
+    gridstep_context_destroy(r.options.sim.context);
     cli_checks_free(&r.checks);
     cli_options_free(&r.options);
     free(r.last_warning);
     return status;
+}
+
+int cli_check(int argc, char **argv)
+{
+    return cli_check_with(argc, argv, NULL);
 }

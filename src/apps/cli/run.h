@@ -1,4 +1,4 @@
-/* `gridstep run` for a program whose grid is spread over ranks, as that of gridstep-mpi is. */
+/* The commands for a program whose grid is spread over ranks, as that of gridstep-mpi is. */
 #ifndef CLI_RUN_H
 #define CLI_RUN_H
 
@@ -13,5 +13,8 @@ typedef struct {
 
 /* `command` is CLI_RUN or CLI_RECORD, and `hooks` may be NULL. Returns the exit status. */
 int cli_run_with(cli_command command, int argc, char **argv, const cli_run_hooks *hooks);
+
+/* `gridstep check`, likewise. `comm` may be NULL. */
+int cli_check_with(int argc, char **argv, const gridstep_comm *comm);
 
 #endif
