@@ -1,6 +1,7 @@
 """The built-in models that have passes, each against a published or an independent solution."""
 
 import numpy as np
+import pytest
 from helpers import run
 
 
@@ -25,8 +26,11 @@ def test_the_cavity_has_the_flow_of_ghia_ghia_and_shin():
     assert result["stopped"]
     centres = 2 * np.arange(64) + 1
     assert np.abs(np.interp(ys, centres, end["u"][::-1, 31]) - us).max() < 0.005
-    # Their v is itself 0.009 from later solutions on finer grids.
+    # Their least v is 0.0085 from the spectral solution of Botella and Peyret (1998), whose
+    # extremes follow.
     assert np.abs(np.interp(xs, centres, -end["v"][31]) - vs).max() < 0.01
+    extremes = end["u"][:, 31].min(), -end["v"][31].max(), -end["v"][31].min()
+    assert extremes == pytest.approx((-0.2140424, -0.2538030, 0.1795728), abs=0.002)
     divergence = np.diff(end["u"], axis=1, prepend=0) + np.diff(end["v"], axis=0, prepend=0)
     assert np.abs(divergence * 64).max() < 1e-5
 

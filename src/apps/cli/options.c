@@ -90,7 +90,9 @@ const cli_option cli_option_table[] = {
         {CLI_HELP_RUN_RULE,
          "periodic (or torus; the default), fixed (or dead), fixed:V\n"
          "for state V outside, nearest or reflect; B,B for x and y"},
-        {CLI_HELP_RUN_MODEL, "replace the model's; B may also be symmetric or antisymmetric", ""}}},
+        {CLI_HELP_RUN_MODEL,
+         "replace the model's; B may also be symmetric, antisymmetric\n"
+         "or fixed:EXPRESSION", ""}}},
     {"crop", NULL, CLI_RUN_LIKE, FLAG(crop), .help = {
         {CLI_HELP_RUN_RULE,
          "drop the input's live cells that lie off the grid, which\n"
