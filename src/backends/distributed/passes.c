@@ -93,3 +93,8 @@ bool slab_step_passes(slab *s, uint64_t first_step, runtime_run *run, gridstep_e
     run->done = s->progress.step - first_step;
     return ok;
 }
+
+bool slab_read_trace(slab *s, void *to, gridstep_error *err)
+{
+    return s->backend->passes->read_trace(s->groups[SLAB_INTERIOR], to, err);
+}

@@ -99,8 +99,7 @@ static bool carry_out(slab_rank *rank, const slab_call *call, slab_reply *reply,
     case SLAB_START: return slab_start(s, r->array, &start, r->reach > 0, err);
     case SLAB_READ_CELLS: return slab_read_cells(s, r->box, call->output, err);
     case SLAB_READ: return slab_read(s, r->array, r->values, call->output, err);
-    case SLAB_READ_TRACE:
-        return s->backend->passes->read_trace(s->groups[SLAB_INTERIOR], call->output, err);
+    case SLAB_READ_TRACE: return slab_read_trace(s, call->output, err);
     case SLAB_WRITE: return slab_write(s, r->array, r->values, call->input, err);
     case SLAB_REDUCE: return slab_reduce(s, SLAB_INTERIOR, r->array, r->detail, &reply->stats, err);
     case SLAB_SET_PARAMS: return slab_set_params(s, call->input, r->input_size, err);

@@ -14,7 +14,7 @@ typedef enum {
     SLAB_START,
     SLAB_READ_CELLS,
     SLAB_READ,
-    SLAB_READ_TRACE, /* for the backend's call instead */
+    SLAB_READ_TRACE,
     SLAB_WRITE,
     SLAB_REDUCE,
     SLAB_SET_PARAMS,

@@ -128,4 +128,7 @@ bool slab_step(slab *s, uint64_t first_step, runtime_run *run, gridstep_error *e
  * cancellation the ranks go on to the end of a step. */
 bool slab_step_passes(slab *s, uint64_t first_step, runtime_run *run, gridstep_error *err);
 
+/* Gives the values of this rank's points, for each step of the last such call. */
+bool slab_read_trace(slab *s, void *to, gridstep_error *err);
+
 #endif
