@@ -9,6 +9,7 @@ typedef struct {
     global cell *trace;     /* where a probe's values go */
     global number *scratch; /* the member's, for the tiles of convolutions */
     local number *tile;
+    bool skips_copies; /* the COPY_SLOTS are read from their sources' other buffer */
 } pass_task;
 
 /* PoCL copies what is inlined for every barrier on the way to it, and is slow to compile that. So
@@ -94,16 +95,42 @@ INLINE numbers read_vector_near_side(WORLD, global const cell *buffer, array a, 
 }
 #endif
 
+/* Reads a vector that starts at a multiple of WIDTH, and meets no side. A load of 64 bytes at an
+ * offset takes two cache lines, so a row's offsets are cut from the same few vectors instead. The
+ * last of those may reach into the next row or the array's padding. */
+INLINE numbers read_inner(WORLD, global const cell *buffer, array a, places at, int dx, int dy,
+                          int dz)
+{
+#if defined(__AVX512F__) && WIDTH * CELL_BITS == 512
+    if (dx && abs(dx) < WIDTH && !a.type && a.axis <= 0) {
+        const int start = dx < 0 ? -WIDTH : 0;
+        const numbers low = read_array(world, buffer, a, at, start, dy, dz, false),
+                      high = read_array(world, buffer, a, at, start + WIDTH, dy, dz, false);
+        numbers values;
+        EACH (i, WIDTH) {
+            const int from = i + dx - start;
+            values[i] = from < WIDTH ? low[from] : high[from - WIDTH];
+        }
+        return values;
+    }
+#endif
+    return read_array(world, buffer, a, at, dx, dy, dz, false);
+}
+
+#define AT_FIRST_LANE(read, buffer, a, dx, dy, dz)                                                 \
+    read(world, buffer, a, FIRST_LANE(at.x), FIRST_LANE(at.y), FIRST_LANE(at.z), dx, dy, dz)
+
 #undef LOOK
 #define LOOK READ_CELLS
 #define READ_CELLS(buffer, a, dx, dy, dz)                                                          \
-    (careful ? READ_NEAR_SIDE(world, buffer, a, FIRST_LANE(at.x), FIRST_LANE(at.y),                \
-                              FIRST_LANE(at.z), dx, dy, dz)                                        \
-             : read_array(world, buffer, a, at, dx, dy, dz, false))
+    (careful ? AT_FIRST_LANE(READ_NEAR_SIDE, buffer, a, dx, dy, dz)                                \
+             : read_inner(world, buffer, a, at, dx, dy, dz))
 #define READ(slot, a, dx, dy, dz) LOOK(BUFFER_OF(slot, 0), a, dx, dy, dz)
 
 /* A slot that the pass reads at no offset is written in place, and otherwise it `flips`. */
-#define WRITE WRITE_CELLS
+#define WRITE(slot, a, flips, value)                                                               \
+    if (!(COPY_SLOTS >> (slot)&1 && job.skips_copies)) STORE(slot, a, flips, value)
+#define STORE WRITE_CELLS
 #define WRITE_CELLS(slot, a, flips, value)                                                         \
     store_numbers(BUFFER_OF(slot, flips), a, index_of(world, a, x, y, z), value,                   \
                   careful ? SIZE_X - x : WIDTH)
@@ -120,6 +147,9 @@ INLINE numbers read_vector_near_side(WORLD, global const cell *buffer, array a, 
 #define WORD_double WORD_OF
 
 /* ---- Points ---- */
+
+#define READ_AT_POINT(buffer, a, dx, dy, dz)                                                       \
+    ALL(NUMBER, AT_FIRST_LANE(read_with_boundaries, buffer, a, dx, dy, dz))
 
 #define MIN_WEIGHT 0x1p-100f /* CORE_MIN_WEIGHT */
 

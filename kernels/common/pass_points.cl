@@ -9,6 +9,8 @@
  *   PASS_BY_CELLS 1 for an injection whose cells are shared out between the work-items
  *   PASS_CELLS    a block that computes the first of the cells `at` */
 
+#undef LOOK
+#define LOOK READ_AT_POINT
 #define POINT(i) (world->constants + world->tables + world->params[PASS_POINTS] + (i)*AXES)
 
 /* Returns whether it made a value that is not finite, as the next function does. */
@@ -18,7 +20,7 @@ INLINE bool JOIN(PASS, _corner)(task_context *world, pass_task job, long i, int 
     bool is_not_finite = false;
     int place[3] = {0};
     const REAL weight = weight_of(POINT(i), corner, place);
-#ifdef PASS_SUM
+#if PTX && defined(PASS_SUM)
     /* A corner that does not count is computed too, so that all the loads can be made at once. */
     const ulong before = world->params[PASS_SUM];
     EACH (axis, AXES)
@@ -31,7 +33,7 @@ INLINE bool JOIN(PASS, _corner)(task_context *world, pass_task job, long i, int 
     const int x = place[0], y = place[1], z = place[2];
     const places at = {ALL(int, x), ALL(int, y), ALL(int, z)};
     PASS_CELLS
-#ifdef PASS_SUM
+#if PTX && defined(PASS_SUM)
     if (weight < MIN_WEIGHT) world->params[PASS_SUM] = before;
 #endif
     return is_not_finite;
@@ -47,7 +49,7 @@ PASS_FUNCTION bool PASS(const task_context *given, pass_task job, passes_partial
     const long end = GROUP == 1 ? min(count, share * (item + 1)) : count;
     for (long i = share * item; i < end; i += GROUP == 1 ? 1 : job.groups * GROUP) {
         world->params[PASS_SUM] = 0;
-#if PTX
+#if PTX || GROUP == 1
         UNROLLED
 #else
         ROLLED
@@ -75,6 +77,8 @@ PASS_FUNCTION bool PASS(const task_context *given, pass_task job, passes_partial
     return is_not_finite;
 }
 
+#undef LOOK
+#define LOOK READ_CELLS
 #undef POINT
 #undef PASS
 #undef PASS_POINTS

@@ -14,6 +14,7 @@
  *   LOCAL_NUMBERS, SCRATCH_NUMBERS  for the tiles of convolutions, in a work-group and in a member
  *   CELL_PASSES  for each pass over the cells, CASE(pass, function, slots that flip, whether
  *                it is small, reductions, partial results, bits for the sums)
+ *   COPIES       for each of src/planner/pass_copies.h, CASE(field, slot, source, its slot)
  *   RESULTS      `case` labels that put a pass's `totals` into its parameters
  *   SCALARS      `case` labels that do the rest of each pass, with SET, CHECK_SCALAR and FIRST_LANE
  */
@@ -104,8 +105,14 @@ PASS_FUNCTION bool find_cell_pass(task_context *world, passes_state *state,
     return false;
 }
 
-INLINE bool run_cell_pass(WORLD, uint pass, pass_task job, passes_partial *results)
+INLINE bool run_cell_pass(task_context *world, uint pass, pass_task job, passes_partial *results)
 {
+#define COPY_CASE(field, slot, source, source_slot)                                                \
+    world->starts[field] = world->starts[source];                                                  \
+    job.flipped = (job.flipped & ~(1UL << slot)) | (~job.flipped >> source_slot & 1) << slot;
+    if (job.skips_copies) {
+        COPIES(COPY_CASE)
+    }
 #define RUN_CASE(number, function, flips, is_small, reductions, partials, sums)                    \
     case number: return function(world, job, results);
     switch (pass) {
@@ -197,7 +204,8 @@ KERNEL void advance(global cell *first, global cell *second, global const cell *
                                is_alone ? 1 : groups,
                                traces + state.trace,
                                scratch + (ulong)owner * SCRATCH_NUMBERS,
-                               (local number *)tile};
+                               (local number *)tile,
+                               state.steps >= PASSES_PLAIN_STEPS};
         if (runs && run_cell_pass(&world, state.pass, job, results))
             flags->not_finite[state.turn] = 1;
         barrier(CLK_LOCAL_MEM_FENCE); /* or PoCL 3.1 lets one work-item take that branch for all */

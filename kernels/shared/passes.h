@@ -24,6 +24,11 @@ typedef struct {
 } passes_state;
 ASSERT_SIZE(passes_state, 64);
 
+/* The steps of a run that write copies such as `old' = u`; see src/planner/pass_copies.h. After
+ * only one, the last u could be a loaded one, whose subnormal numbers the copy may have to flush.
+ */
+enum { PASSES_PLAIN_STEPS = 2 };
+
 enum { PASSES_MAX_TIME_OUTS = 3 }; /* after which groups no longer wait for each other */
 
 /* What a member's work-groups tell each other. It starts as zeros, with a `round` of 0. */

@@ -4,6 +4,7 @@
 
 #include "compiler/codegen/passes.h"
 #include "planner/convolve.h"
+#include "planner/pass_copies.h"
 #include "planner/stencil_source.h"
 
 enum {
@@ -116,6 +117,7 @@ static void write_source(const planner_stencil_job *job, const planner_passes_op
         stencil->max_size[0] * stencil->max_size[1] * stencil->max_size[2] > INT32_MAX;
     base_text_add(source, "#define CELL_INDEX %s\n", is_vast ? "ulong" : "uint");
     planner_start_stencil(stencil, plan->group_size, width, source);
+    codegen_pass_copies(stencil, plan->source_of, source);
     planner_add_file(source, "passes.h");
     planner_add_file(source, "reductions.cl");
     planner_add_file(source, "pass_arrays.cl");
@@ -157,11 +159,8 @@ static int find_last_update(const core_model *model)
             const core_store store = model->passes[i].stores[n];
             if (store.kind == CORE_TO_ARRAY && store.index < model->field_count) last = i;
         }
-    for (int i = 0; last != CORE_NONE && i < model->pass_count; i++)
-        if (model->passes[i].kind == CORE_PASS_JUMP &&
-            (i < last) == (model->passes[i].target > last))
-            return CORE_NONE;
-    return last != CORE_NONE && model->passes[last].kind == CORE_PASS_UPDATE ? last : CORE_NONE;
+    const bool is_update = last != CORE_NONE && model->passes[last].kind == CORE_PASS_UPDATE;
+    return is_update && planner_runs_once(model, last) ? last : CORE_NONE;
 }
 
 /* Sharing out an injection's cells takes time that grows as the square of the points. */
@@ -225,6 +224,10 @@ planner_passes planner_plan_passes(const planner_stencil_job *job,
     }
     plan_launches(job, options, operations, &plan);
     if (!plan.source.failed) {
+        for (int i = 0; i < model->field_count; i++)
+            plan.source_of[i] = options->flips_all || options->leaves_open
+                                    ? CORE_NONE
+                                    : planner_source_of_copy(job->stencil, all, i);
         plan.passes_per_step = count_passes(model, all, &plan);
         write_source(job, options, all, width_for(job, operations), &plan);
     }

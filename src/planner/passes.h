@@ -26,6 +26,7 @@ typedef struct {
     /* The passes of a step that count towards max_passes; 0 if the host cannot know, since there
      * are loops or a stop. Statistics may take more. */
     uint64_t passes_per_step;
+    int source_of[CORE_MAX_ARRAYS]; /* for each field; see planner/pass_copies.h */
 } planner_passes;
 
 /* If memory runs out, the source is marked as failed. */

@@ -29,7 +29,7 @@ def test_help_names_every_option(command):
 
 
 def test_help_names_every_bench_case():
-    source = (ROOT / "src" / "apps" / "cli" / "bench_cases.c").read_text()
+    source = (ROOT / "src" / "apps" / "cli" / "bench_list.c").read_text()
     names = re.findall(r'\{"([\w-]+)", BENCH_', source)
     text = gridstep("bench --help").stdout
     assert names

@@ -236,6 +236,55 @@ static void packets_cover_every_cell_once(void **state)
     destroy(sims);
 }
 
+/* ---- Copies such as old' = u ---- */
+
+#define LEAPFROG "u' = (u[1,0] + u[0,-1])/2 - old/4 + 1/(x + (t != 13));"
+
+/* Other passes read the copy before and after its own, and change its source in place. */
+static void a_copy_is_read_where_its_source_was(void **state)
+{
+    (void)state;
+    static const char text[] =
+        "subnormals: flush\nfields: {seen: {}, old: {init: y, boundary: nearest}, u: random()}\n"
+        "points: {at: [[1.5, 1]]}\nprobes: {last: {value: old, at: at}}\nupdate:\n"
+        "  - seen' = old[-1,1] - seen[1,0]; u' = u + old/8;\n"
+        "  - " LEAPFROG " old' = u;\n"
+        "  - {inject: 'old[0,1]', into: u, at: at}\n";
+    static const form forms[] = {{8, "queued"}, {1, "global-sync"}};
+    for (size_t i = 0; i < (small ? 1 : BASE_COUNT(forms)); i++) {
+        gridstep_sim *sims[2];
+        create(text, (uint64_t[3]){small ? 5 : 53, small ? 3 : 11}, forms[i], sims);
+        assert_int_equal(((stencil_group *)sims[0]->group->cells)->passes.plan.source_of[1], 2);
+        for (uint64_t steps = 1; steps <= 4; steps++)
+            assert_int_equal(step_both(text, sims, steps), GRIDSTEP_OK);
+        assert_int_equal(step_both("up to the infinity", sims, 9), GRIDSTEP_NOT_FINITE);
+        assert_int_equal(sims[0]->report.step, 14);
+        destroy(sims);
+    }
+}
+
+static void other_copies_are_written(void **state)
+{
+    (void)state;
+    static const char *const updates[] = {"[\"" LEAPFROG " old' = u[1,0];\"]",
+                                          "[\"" LEAPFROG " old' = u; v' = old[1,0];\"]",
+                                          "[\"" LEAPFROG " old' = u;\", \"old' = 0;\"]",
+                                          "[\"" LEAPFROG " old' = u;\", \"u' = u[1,0];\"]",
+                                          "[\"u' = u - old; old' = u;\"]",
+                                          "[{repeat: \"" LEAPFROG " old' = u;\", times: t % 2}]"};
+    for (size_t i = 0; i < BASE_COUNT(updates); i++) {
+        char *text = base_format("fields: {old: {}, u: {}, v: {type: int8}}\nupdate: %s\n"
+                                 "stop: t > 9\n",
+                                 updates[i]);
+        gridstep_sim *sims[2];
+        create(text, (uint64_t[3]){5, 3}, (form){1, "queued"}, sims);
+        assert_int_equal(((stencil_group *)sims[0]->group->cells)->passes.plan.source_of[0],
+                         CORE_NONE);
+        destroy(sims);
+        free(text);
+    }
+}
+
 int main(int argc, char **argv)
 {
     small = argc > 1 && strcmp(argv[1], "--small") == 0;
@@ -243,6 +292,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(reductions_have_the_reference_s_bits),
         cmocka_unit_test(every_kind_of_pass_matches_the_reference),
         cmocka_unit_test(packets_cover_every_cell_once),
+        cmocka_unit_test(a_copy_is_read_where_its_source_was),
+        cmocka_unit_test(other_copies_are_written),
         cmocka_unit_test(members_go_their_own_ways),
         cmocka_unit_test(integers_in_three_dimensions_can_be_cancelled),
     };

@@ -339,12 +339,32 @@ static void report_work(const stencil_group *group, const runtime_run *run)
                            (double)core_type_size(group->stencil.model->type) * (double)run->done;
 }
 
+/* Writes the copies that the kernel has left out; see planner/pass_copies.h. */
+static bool write_copies(const stencil_member *member, gridstep_error *err)
+{
+    const stencil_group *group = member->group;
+    const uint64_t size = core_type_size(member->model->type);
+    for (int i = 0; i < member->model->field_count; i++) {
+        const int source = group->passes.plan.source_of[i];
+        if (source != CORE_NONE &&
+            !device_copy(group->device, group->stepper.buffers[!stencil_side(member, source)],
+                         member->starts[source] * size, stencil_buffer(member, i),
+                         member->starts[i] * size, core_array_bytes(member->model, i), err))
+            return false;
+    }
+    return true;
+}
+
 bool stencil_passes_end(stencil_group *group, runtime_run *run, backend_progress *members,
                         gridstep_error *err)
 {
     bool is_flagged = false;
-    for (size_t i = 0; i < group->members.count; i++)
-        is_flagged |= take_state(group->members.at[i], state_of(group, 0, i), &members[i]);
+    for (size_t i = 0; i < group->members.count; i++) {
+        const passes_state *state = state_of(group, 0, i);
+        is_flagged |= take_state(group->members.at[i], state, &members[i]);
+        if (state->steps >= PASSES_PLAIN_STEPS && !write_copies(group->members.at[i], err))
+            return false;
+    }
     run->done = nearest_goal(group);
     report_work(group, run);
     if (!is_flagged) return true;

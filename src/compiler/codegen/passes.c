@@ -244,6 +244,20 @@ void codegen_pass_observer(const codegen_stencil *stencil, const int *fields, in
     base_text_add(source, "\n");
 }
 
+void codegen_pass_copies(const codegen_stencil *stencil, const int *source_of, base_text *source)
+{
+    uint64_t slots = 0;
+    base_text_add(source, "#define COPIES(CASE)");
+    for (int i = 0; i < stencil->model->field_count; i++) {
+        if (source_of[i] == CORE_NONE) continue;
+        base_text_add(source, " CASE(%d, %d, %d, %d)", i, stencil->slot_of[i], source_of[i],
+                      stencil->slot_of[source_of[i]]);
+        slots |= UINT64_C(1) << stencil->slot_of[i];
+    }
+    base_text_add(source, "\n");
+    codegen_define_mask(source, "COPY_SLOTS", slots);
+}
+
 /* A bit for each of a pass's reductions that is a sum. */
 static unsigned sums_of(const core_pass *pass)
 {

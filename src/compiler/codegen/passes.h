@@ -34,6 +34,9 @@ void codegen_pass_observer(const codegen_stencil *stencil, const int *fields, in
 /* The same for pass_convolve.cl. */
 void codegen_pass_convolve(const codegen_stencil *stencil, int pass, base_text *source);
 
+/* Adds COPIES and COPY_SLOTS, given the field that each field is a copy of, or CORE_NONE. */
+void codegen_pass_copies(const codegen_stencil *stencil, const int *source_of, base_text *source);
+
 /* Adds the macros for passes.cl, given what was found in every pass. */
 void codegen_pass_control(const codegen_stencil *stencil, const codegen_pass *all,
                           base_text *source);
