@@ -104,8 +104,10 @@ INLINE numbers read_inner(WORLD, global const cell *buffer, array a, places at, 
 #if defined(__AVX512F__) && WIDTH * CELL_BITS == 512
     if (dx && abs(dx) < WIDTH && !a.type && a.axis <= 0) {
         const int start = dx < 0 ? -WIDTH : 0;
-        const numbers low = read_array(world, buffer, a, at, start, dy, dz, false),
-                      high = read_array(world, buffer, a, at, start + WIDTH, dy, dz, false);
+        const long first = start + index_of(world, a, FIRST_LANE(at.x), FIRST_LANE(at.y) + dy,
+                                            FIRST_LANE(at.z) + dz);
+        const numbers low = load_numbers(buffer, a, first, 1),
+                      high = load_numbers(buffer, a, first + WIDTH, 1);
         numbers values;
         EACH (i, WIDTH) {
             const int from = i + dx - start;
@@ -128,9 +130,8 @@ INLINE numbers read_inner(WORLD, global const cell *buffer, array a, places at, 
 #define READ(slot, a, dx, dy, dz) LOOK(BUFFER_OF(slot, 0), a, dx, dy, dz)
 
 /* A slot that the pass reads at no offset is written in place, and otherwise it `flips`. */
-#define WRITE(slot, a, flips, value)                                                               \
-    if (!(COPY_SLOTS >> (slot)&1 && job.skips_copies)) STORE(slot, a, flips, value)
-#define STORE WRITE_CELLS
+#define WRITE WRITE_CELLS
+#define IS_WRITTEN(slot) !(COPY_SLOTS >> (slot)&1 && job.skips_copies)
 #define WRITE_CELLS(slot, a, flips, value)                                                         \
     store_numbers(BUFFER_OF(slot, flips), a, index_of(world, a, x, y, z), value,                   \
                   careful ? SIZE_X - x : WIDTH)

@@ -24,9 +24,9 @@ INLINE void JOIN(PASS, _vector)(WORLD, pass_task job, int x, int y, int z, bool 
 
 #if PASS_PACKETS
 #undef LOOK
-#undef STORE
+#undef WRITE
 #define LOOK(buffer, a, dx, dy, dz) read_in_packet(world, buffer, a, first, lane, at, dx, dy, dz)
-#define STORE(slot, a, flips, value)                                                               \
+#define WRITE(slot, a, flips, value)                                                               \
     write_in_packet(BUFFER_OF(slot, flips), a, first, lane, value, kept[slot])
 
 INLINE void JOIN(PASS, _packet)(WORLD, pass_task job, CELL_INDEX first, places corner,
@@ -41,9 +41,9 @@ INLINE void JOIN(PASS, _packet)(WORLD, pass_task job, CELL_INDEX first, places c
 }
 
 #undef LOOK
-#undef STORE
+#undef WRITE
 #define LOOK READ_CELLS
-#define STORE WRITE_CELLS
+#define WRITE WRITE_CELLS
 #endif
 
 /* Returns whether it made a value that is not finite. */

@@ -2,7 +2,7 @@
 """Time models with passes: compare_solvers.py GRIDSTEP [shot] [poisson]
 
 `shot` needs a Python that has Devito, and also compares the two records. `poisson` is timed
-against conjugate gradients in NumPy. Rivals take turns, and each figure is the median of five.
+against conjugate gradients in NumPy. Rivals take turns, and each figure is the median of 15.
 $GRIDSTEP_DEVICE chooses gridstep's device.
 """
 
@@ -30,7 +30,7 @@ def stepping(line):
 
 def compare(rivals):
     """Each rival gives its seconds. A first round warms the caches."""
-    rounds = [[rival() for rival in rivals.values()] for _ in range(6)][1:]
+    rounds = [[rival() for rival in rivals.values()] for _ in range(16)][1:]
     medians = [statistics.median(times) for times in zip(*rounds, strict=True)]
     for name, median in zip(rivals, medians, strict=True):
         print(f"{name:28}{median:9.4f} s {median / medians[0]:6.2f}", flush=True)

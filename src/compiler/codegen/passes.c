@@ -91,11 +91,12 @@ static void print_cell_stores(const codegen_stencil *stencil, const core_pass *p
                           reduction_name(model, store).text, r++, store.value);
         if (store.kind != CORE_TO_ARRAY) continue;
         const int slot = stencil->slot_of[store.index];
-        base_text_add(out, "    WRITE(%d, ARRAY_%d, %d, n%d); \\\n", slot, store.index,
-                      (int)(flips >> slot & 1), store.value);
+        base_text_add(out, "    if (IS_WRITTEN(%d)) { WRITE(%d, ARRAY_%d, %d, n%d);", slot, slot,
+                      store.index, (int)(flips >> slot & 1), store.value);
         const core_type type = core_array_type(model, store.index);
         if (store.index < model->field_count && (type == CORE_FLOAT16 || core_is_real(model->type)))
-            base_text_add(out, "    CHECK(n%d); \\\n", store.value);
+            base_text_add(out, " CHECK(n%d);", store.value);
+        base_text_add(out, " } \\\n");
     }
 }
 

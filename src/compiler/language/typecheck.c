@@ -49,6 +49,8 @@ static core_ref flush(const language_checker *t, core_ref ref, bool is_for_arith
 {
     const core_type type = core_code_type(t->code, ref);
     if (!t->flushes || !core_is_real(type)) return ref;
+    const core_op op = t->code->nodes[ref].op;
+    if ((op >= CORE_ADD && op <= CORE_DIV) || op == CORE_FMA) return ref; /* flushed already */
     core_bits bits;
     if (!is_literal(t, ref, &bits))
         return core_code_add(t->code, (core_node){CORE_FLUSH, type, {ref}, is_for_arithmetic});
