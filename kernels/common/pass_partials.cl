@@ -17,10 +17,57 @@ INLINE int kind_of(partial_kinds kinds, int r)
 #if PTX && GROUP >= 32 && !(GROUP & (GROUP - 1))
 
 #define WARPS (GROUP / 32)
-#define LOADS                                                                                      \
-    9 /* that a lane has in flight; enough for two groups on each of 144 compute units             \
-       */
+/* The loads that a lane has in flight; enough for two groups on each of 144 compute units. */
+#define LOADS 9
 #define SHARED_PARTIALS (REDUCTIONS * WARPS)
+
+#if REDUX
+
+INLINE int warp_max(int value)
+{
+    asm volatile("redux.sync.max.s32 %0, %0, -1;" : "+r"(value));
+    return value;
+}
+
+INLINE ulong warp_sum(uint value)
+{
+    asm volatile("redux.sync.add.u32 %0, %0, -1;" : "+r"(value));
+    return value;
+}
+
+INLINE long warp_max_long(long value)
+{
+    const int high = warp_max(value >> 32);
+    const int low = warp_max(value >> 32 == high ? (int)value ^ INT_MIN : INT_MIN);
+    return upsample(high, (uint)(low ^ INT_MIN));
+}
+
+/* Gives the sum's low word, and what it carries. 32 parts of 22 bits cannot overflow. */
+INLINE ulong warp_sum_long(ulong value, ulong *carry)
+{
+    const uint mask = (1 << 22) - 1;
+    const ulong low = warp_sum(value & mask) + (warp_sum(value >> 22 & mask) << 22);
+    const ulong high = warp_sum(value >> 44) + (low >> 44);
+    *carry = high >> 20;
+    return high << 44 | (low & ((1UL << 44) - 1));
+}
+
+INLINE passes_partial merge_warp_as(passes_partial own, int kind)
+{
+    passes_partial all = {warp_max_long(own.top)};
+    ulong carry, unused;
+    if (kind == STATS) {
+        all.bins[0] = warp_max_long(own.bins[0]);
+        all.bins[2] = warp_sum_long(own.bins[2], &carry);
+        all.bins[1] = warp_sum_long(own.bins[1], &unused) + carry;
+    } else if (kind == SUM) {
+        own = merge(own, all, SUM); /* lines the lanes' bins up */
+        EACH (i, 3) all.bins[i] = warp_sum_long(own.bins[i], &unused);
+    }
+    return all;
+}
+
+#else
 
 INLINE long shuffle_xor(long value, int mask)
 {
@@ -30,11 +77,10 @@ INLINE long shuffle_xor(long value, int mask)
     return upsample(high, low);
 }
 
-/* Merges each run of `lanes` lanes of a warp. */
-INLINE passes_partial merge_lanes_as(passes_partial own, int lanes, int kind)
+INLINE passes_partial merge_warp_as(passes_partial own, int kind)
 {
     UNROLLED
-    for (int mask = lanes / 2; mask; mask /= 2) {
+    for (int mask = 16; mask; mask /= 2) {
         passes_partial other = {shuffle_xor(own.top, mask)};
         if (kind != KEY)
             EACH (i, 3) other.bins[i] = shuffle_xor(own.bins[i], mask);
@@ -43,11 +89,13 @@ INLINE passes_partial merge_lanes_as(passes_partial own, int lanes, int kind)
     return own;
 }
 
-INLINE passes_partial merge_lanes(passes_partial own, int lanes, int kind)
+#endif
+
+INLINE passes_partial merge_warp(passes_partial own, int kind)
 {
-    return OBSERVED && kind == STATS ? merge_lanes_as(own, lanes, STATS)
-           : kind == SUM             ? merge_lanes_as(own, lanes, SUM)
-                                     : merge_lanes_as(own, lanes, KEY);
+    return OBSERVED && kind == STATS ? merge_warp_as(own, STATS)
+           : kind == SUM             ? merge_warp_as(own, SUM)
+                                     : merge_warp_as(own, KEY);
 }
 
 /* After each warp has merged its own lanes, the warps share out the results. */
@@ -57,13 +105,14 @@ INLINE void publish_partials(const passes_partial *own, partial_kinds kinds,
     const int lane = get_local_id(0) % 32, warp = get_local_id(0) / 32;
     if (!kinds.count) return;
     for (int r = 0; r < kinds.count; r++) {
-        const passes_partial merged = merge_lanes(own[r], 32, kind_of(kinds, r));
+        const passes_partial merged = merge_warp(own[r], kind_of(kinds, r));
         if (!lane) shared[r * WARPS + warp] = merged;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int r = warp; r < kinds.count; r += WARPS) {
+        const int kind = kind_of(kinds, r);
         const passes_partial merged =
-            merge_lanes(shared[r * WARPS + lane % WARPS], WARPS, kind_of(kinds, r));
+            merge_warp(lane < WARPS ? shared[r * WARPS + lane] : NO_CELLS(kind), kind);
         if (!lane) all[r * get_num_groups(0) + group] = merged;
     }
 }
@@ -84,7 +133,7 @@ INLINE void gather_partials(ALL_PARTIALS, partial_kinds kinds, passes_partial *t
                     first + 32 * i < groups ? all[r * groups + first + 32 * i] : NO_CELLS(kind);
             EACH (i, LOADS) merged = merge(merged, loaded[i], kind);
         }
-        merged = merge_lanes(merged, 32, kind);
+        merged = merge_warp(merged, kind);
         if (!lane) shared[r] = merged;
     }
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -118,6 +118,7 @@ typedef struct {
     bool is_cpu, is_gpu;
     bool is_nvidia;  /* on NVIDIA's driver, a failed kernel fails every later command */
     bool has_ptx;    /* takes NVIDIA's inline assembly */
+    bool has_redux;  /* that includes redux.sync, which reduces over a warp */
     bool has_avx512; /* the kernels for AVX-512 are correct on any other device too */
     bool has_float64;
     bool has_slow_subnormals; /* an operation that meets one takes a hundred times as long */

@@ -108,6 +108,7 @@ static void write_source(const planner_stencil_job *job, const planner_passes_op
                       (int)(job->target.gpu.unit_registers / job->target.gpu.safe_lanes /
                             groups_per_unit(job, true)));
     codegen_define(source, "PTX", job->target.has_ptx);
+    codegen_define(source, "REDUX", job->target.has_ptx && job->target.has_redux);
     codegen_define(source, "MAY_SET_MODE", !stencil->needs_subnormals);
     codegen_define(source, "REDUCTIONS", (uint64_t)plan->reductions);
     codegen_define(source, "OBSERVED", (uint64_t)plan->observed);
