@@ -89,9 +89,8 @@ INLINE void JOIN(PASS, _store)(WORLD, pass_task job, int3 corner, int3 offset, i
     if (stores_last)                                                                               \
         TO_TILE;                                                                                   \
     else                                                                                           \
-        EACH (k, 1 << BITS)                                                                        \
-        JOIN(PASS, _store)                                                                         \
-        (world, job, corner, OFFSET_OF(first), OFFSET_OF(k * distance), v[k], false)
+        EACH (k, 1 << BITS) JOIN(PASS, _store)                                                     \
+    (world, job, corner, OFFSET_OF(first), OFFSET_OF(k * distance), v[k], false)
 
 /* A tile's rows are too short and far apart for a CPU's own prefetcher. */
 INLINE void JOIN(PASS, _prefetch)(WORLD, pass_task job, int3 corner, int3 offset)

@@ -105,4 +105,5 @@ const planner_family planner_life_cpu = {.name = "life-cpu",
                                          .accepts = accepts,
                                          .plan = plan,
                                          .source = source,
-                                         .data = planner_life_data, .has_count = true};
+                                         .data = planner_life_data,
+                                         .has_count = true};

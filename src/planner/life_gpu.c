@@ -211,4 +211,5 @@ const planner_family planner_life_gpu = {.name = "life-gpu",
                                          .accepts = accepts,
                                          .plan = plan,
                                          .source = source,
-                                         .data = planner_life_data, .has_count = true};
+                                         .data = planner_life_data,
+                                         .has_count = true};

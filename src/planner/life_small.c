@@ -101,7 +101,8 @@ const planner_family planner_life_small = {.name = "life-small",
                                            .accepts = accepts,
                                            .plan = plan,
                                            .source = source,
-                                           .data = planner_life_data, .has_count = true};
+                                           .data = planner_life_data,
+                                           .has_count = true};
 
 /* ---- life-thin ---- */
 
@@ -185,4 +186,5 @@ const planner_family planner_life_thin = {.name = "life-thin",
                                           .accepts = accepts_thin,
                                           .plan = plan_thin,
                                           .source = thin_source,
-                                          .data = planner_life_data, .has_count = true};
+                                          .data = planner_life_data,
+                                          .has_count = true};

@@ -269,4 +269,5 @@ const planner_family planner_life_tile = {.name = "life-tile",
                                           .accepts = accepts,
                                           .plan = plan,
                                           .source = source,
-                                          .data = planner_life_data, .has_count = true};
+                                          .data = planner_life_data,
+                                          .has_count = true};

@@ -182,7 +182,8 @@ static bool enqueue_with_counts(dense_group *group, uint64_t steps, runtime_run 
         const uint64_t before = run->done, wait = dense_counts_wait(counts, before);
         ok = dense_buffers_enqueue(buffers, BASE_MIN(wait, end - before), run, err);
         if (run->lost || run->done - before < wait) continue;
-        run->lost = !dense_buffers_count(buffers, counts->buffer, dense_counts_row(counts, before), err);
+        run->lost =
+            !dense_buffers_count(buffers, counts->buffer, dense_counts_row(counts, before), err);
         ok &= !run->lost;
     }
     return ok;
