@@ -78,19 +78,26 @@ INLINE void JOIN(PASS, _store)(WORLD, pass_task job, int3 corner, int3 offset, i
     }
 }
 
+#define LOAD_CELLS JOIN(PASS, _load)
+#define STORE_CELLS JOIN(PASS, _store)
 #define FROM_GRID                                                                                  \
-    if (careful)                                                                                   \
+    if (careful) {                                                                                 \
         FROM_TILE;                                                                                 \
-    else                                                                                           \
-        EACH (k, 1 << BITS)                                                                        \
-        v[k] = JOIN(PASS, _load)(world, job, corner, OFFSET_OF(first), OFFSET_OF(k * distance),    \
-                                 false)
+    } else {                                                                                       \
+        EACH (k, 1 << BITS) {                                                                      \
+            v[k] =                                                                                 \
+                LOAD_CELLS(world, job, corner, OFFSET_OF(first), OFFSET_OF(k * distance), false);  \
+        }                                                                                          \
+    }
 #define TO_GRID                                                                                    \
-    if (stores_last)                                                                               \
+    if (stores_last) {                                                                             \
         TO_TILE;                                                                                   \
-    else                                                                                           \
-        EACH (k, 1 << BITS) JOIN(PASS, _store)                                                     \
-    (world, job, corner, OFFSET_OF(first), OFFSET_OF(k * distance), v[k], false)
+    } else {                                                                                       \
+        EACH (k, 1 << BITS) {                                                                      \
+            STORE_CELLS(world, job, corner, OFFSET_OF(first), OFFSET_OF((k)*distance), v[k],       \
+                        false);                                                                    \
+        }                                                                                          \
+    }
 
 /* A tile's rows are too short and far apart for a CPU's own prefetcher. */
 INLINE void JOIN(PASS, _prefetch)(WORLD, pass_task job, int3 corner, int3 offset)

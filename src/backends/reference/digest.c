@@ -18,7 +18,7 @@ uint64_t reference_digest(core_type type, const void *values, uint64_t first, si
     uint64_t sum = 0;
     for (uint64_t number = first; number < first + count; number++, at += size) {
         uint64_t wide;
-        uint32_t narrow = size == 2 ? at[0] | at[1] << 8 : *at;
+        uint32_t narrow = size == 2 ? at[0] | (uint32_t)at[1] << 8 : *at;
         if (size == sizeof narrow) memcpy(&narrow, at, sizeof narrow);
         if (size == sizeof wide) memcpy(&wide, at, sizeof wide);
         sum += size == sizeof wide ? reference_absorb(number * 0x9E3779B97F4A7C15, wide)

@@ -229,7 +229,8 @@ static void operate(const core_node *node, core_type from, operands run)
     else if (op == CORE_BITCAST)
         GIVE_EACH(run.a[i]);
     else if (op == CORE_NARROW)
-        GIVE_EACH(core_convert(node->index, from, core_convert(from, node->index, run.a[i])));
+        GIVE_EACH(core_convert((core_type)node->index, from,
+                               core_convert(from, (core_type)node->index, run.a[i])));
     else if (op == CORE_CONVERT)
         GIVE_EACH(convert(run.a[i], from, node->type));
     else if (compares)

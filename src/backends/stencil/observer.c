@@ -36,7 +36,7 @@ static bool read_rows(const stencil_group *group, uint64_t count, uint64_t **wor
                       gridstep_error *err)
 {
     const size_t bytes = count * group->members.count * row_words(group) * sizeof **words;
-    *words = malloc(bytes + 1);
+    *words = calloc(bytes + 1, 1);
     if (!*words) return base_out_of_memory(err);
     return !bytes || device_read(group->device, group->passes.rows, 0, *words, bytes, err);
 }

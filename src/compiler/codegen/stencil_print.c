@@ -11,7 +11,7 @@ enum { MIN_LOOP_LENGTH = 8 };
 /* A bool is an int that is 0 or not. */
 static const char *type_name(core_type type)
 {
-    static const char *const names[] = {"int", "uchar", "int", "long", "float", "double"};
+    static const char *const names[CORE_TYPES] = {"int", "uchar", "int", "long", "float", "double"};
     return names[type];
 }
 
