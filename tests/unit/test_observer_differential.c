@@ -70,7 +70,8 @@ static void create(trial t, gridstep_sim *sims[2])
                              .strategy = t.strategy, .seed = check_seed());
     device_profile profile = rule_trial_profile(TRIAL_NATIVE, t.group_size ? 2 : 0);
     if (t.group_size) profile.group_size = t.group_size;
-    if (t.is_portable) profile.is_cpu = profile.has_ptx = false;
+    /* Oclgrind takes any exchange between work-groups within a launch for a race. */
+    if (t.is_portable || small) profile.is_cpu = profile.has_ptx = false;
     static device_profile borrowed;
     borrowed = profile;
     sims[0] = rule_trial_create(params, (runtime_overrides){&borrowed}, TRIAL_CHEAPER);

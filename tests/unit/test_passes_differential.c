@@ -22,7 +22,8 @@ static device_profile profile_for(form f)
                                          : strcmp(f.strategy, "global-sync") == 0 ? 2
                                                                                   : 3);
     if (f.group_size) profile.group_size = f.group_size;
-    if (f.is_portable) profile.is_cpu = profile.has_ptx = false;
+    /* Oclgrind takes any exchange between work-groups within a launch for a race. */
+    if (f.is_portable || small) profile.is_cpu = profile.has_ptx = false;
     return profile;
 }
 
