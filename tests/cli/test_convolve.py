@@ -16,7 +16,13 @@ MODES = {
     "symmetric": "reflect",
 }
 PADS = {"periodic": "wrap", "nearest": "edge", "reflect": "reflect", "symmetric": "symmetric"}
-RANDOM = np.random.default_rng(1)
+RANDOM = np.random.default_rng()
+
+
+@pytest.fixture(autouse=True)
+def _seeded():
+    """A test gets the same numbers whichever tests its process has run before."""
+    RANDOM.bit_generator.state = np.random.PCG64(1).state
 
 
 def write(start, **model):
@@ -66,7 +72,7 @@ def test_a_grid_may_be_smaller_than_the_radius(boundary, shape, radius):
     else:
         padded = np.pad(u, radius, PADS[boundary])
     expected = signal.convolve2d(padded, w, "valid")
-    assert step(u, w, boundary=boundary)["u"] == pytest.approx(expected, abs=1e-12)
+    assert step(u, w, boundary=boundary)["u"] == pytest.approx(expected, abs=1e-14 * w.sum())
 
 
 def test_the_largest_radius_with_a_boundary_for_each_side():
