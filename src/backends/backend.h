@@ -32,9 +32,9 @@ typedef union {
     double value;
 } backend_number;
 
-static inline size_t backend_row_length(const core_job *job)
+/* `model` is NULL for a rule. */
+static inline size_t backend_row_length(const core_model *model)
 {
-    const core_model *model = job->model;
     return model ? 3 * (size_t)model->field_count + (size_t)core_scalar_count(model) : 1;
 }
 

@@ -20,7 +20,7 @@ sim_schedule sim_schedule_of(const sim_group *group)
     for (size_t i = 0; i < group->count; i++) {
         const gridstep_sim *sim = group->sims[i];
         const uint64_t every = sim_is_running(sim) ? interval_of(sim) : 0;
-        schedule.length += backend_row_length(&sim->job);
+        schedule.length += backend_row_length(sim->job.model);
         if (!every) continue;
         schedule.wait = BASE_MIN(schedule.wait, every - sim->report.step % every);
         schedule.has_stop |= sim_stop_reads_population(sim->stop);
@@ -64,7 +64,7 @@ bool sim_give_rows(const gridstep_sim *sim, const backend_number *rows, uint64_t
                    uint64_t every)
 {
     const sim_observer *observer = &sim->observer;
-    const size_t length = backend_row_length(&sim->job);
+    const size_t length = backend_row_length(sim->job.model);
     const uint64_t count = (sim->report.step - sim_has_failed(sim) - first) / every;
     double values[3 * CORE_MAX_ARRAYS + CORE_MAX_PARAMS];
     bool goes_on = true;

@@ -95,7 +95,7 @@ static bool plan_block(sim_group *group, block *b, gridstep_error *err)
         gridstep_sim *sim = group->sims[i];
         group->progress[i] = (backend_progress){
             .step = sim->report.step, .is_stopped = !sim_is_running(sim), .rows = rows};
-        if (rows) rows += b->run.steps / b->every * backend_row_length(&sim->job);
+        if (rows) rows += b->run.steps / b->every * backend_row_length(sim->job.model);
         if (!make_room_for_traces(&sim->traces, b->run.steps, &group->progress[i].trace, err))
             return false;
     }

@@ -164,7 +164,7 @@ static bool step_part(stencil_group *group, runtime_run *whole, uint64_t every,
     uint64_t *words = NULL;
     const uint64_t count = run.done / every, first = whole->done / every;
     whole->lost = run.lost || !read_rows(group, count, &words, err);
-    const size_t length = 3 * (size_t)model->field_count + (size_t)core_scalar_count(model);
+    const size_t length = backend_row_length(model);
     for (size_t i = 0; !whole->lost && i < count * group->members.count; i++) {
         const size_t member = i % group->members.count;
         convert_row(group->members.at[member]->model, words + i * row_words(group),

@@ -163,15 +163,20 @@ void codegen_pass_points(const codegen_stencil *stencil, int pass, bool by_cells
                       stencil->slot_of[store.index], store.index, store.value);
 }
 
+/* The expression for the buffer that a pass reads an array from. */
+static base_str buffer_of(const codegen_stencil *stencil, int array)
+{
+    const int slot = stencil->slot_of[array];
+    return slot == CORE_NONE ? base_strf("world->constants") : base_strf("BUFFER_OF(%d, 0)", slot);
+}
+
 void codegen_pass_convolve(const codegen_stencil *stencil, int pass, base_text *source)
 {
     const core_pass *own = &stencil->model->passes[pass];
-    const int slot = stencil->slot_of[own->source], result = own->stores->index;
+    const int result = own->stores->index;
     base_text_add(source, "#define PASS pass_%d\n#define PASS_SOURCE ARRAY_%d\n", pass,
                   own->source);
-    base_text_add(source, "#define PASS_SOURCE_BUFFER %s\n",
-                  slot == CORE_NONE ? "world->constants"
-                                    : base_strf("BUFFER_OF(%d, 0)", slot).text);
+    base_text_add(source, "#define PASS_SOURCE_BUFFER %s\n", buffer_of(stencil, own->source).text);
     base_text_add(source, "#define PASS_RESULT ARRAY_%d\n", result);
     codegen_define(source, "PASS_RESULT_SLOT", (uint64_t)stencil->slot_of[result]);
     base_text_add(source, "#define PASS_CELLS { \\\n");
@@ -235,13 +240,9 @@ void codegen_pass_observer(const codegen_stencil *stencil, const int *fields, in
     base_text_add(source, "#define FIRST_SCALAR %d\n#define SCALAR_COUNT %d\n",
                   model->param_count - scalars, scalars);
     base_text_add(source, "#define OBSERVED_FIELDS(CASE)");
-    for (int i = 0; i < count; i++) {
-        const int slot = stencil->slot_of[fields[i]];
-        base_text_add(source, " CASE(%d, %s, ARRAY_%d, %d)", i,
-                      slot == CORE_NONE ? "world->constants"
-                                        : base_strf("BUFFER_OF(%d, 0)", slot).text,
+    for (int i = 0; i < count; i++)
+        base_text_add(source, " CASE(%d, %s, ARRAY_%d, %d)", i, buffer_of(stencil, fields[i]).text,
                       fields[i], core_array_type(model, fields[i]));
-    }
     base_text_add(source, "\n");
 }
 
