@@ -112,11 +112,20 @@ static void create_from_source(build_task *e)
     e->handle = clCreateProgramWithSource(e->device->context, 1, &e->source, NULL, &e->code);
 }
 
+/* While another process builds the same program in PoCL's own cache, PoCL may give a binary that
+ * lacks the bitcode. It would abort every process that loaded it. */
+static bool lacks_bitcode(const unsigned char *binary, size_t size)
+{
+    static const char magic[] = "poclbin", name[] = "program.bc";
+    return size >= sizeof magic && memcmp(binary, magic, sizeof magic) == 0 &&
+           !memmem(binary, size, name, strlen(name));
+}
+
 static void create(build_task *e)
 {
     size_t size;
     unsigned char *binary = base_cache_get(e->key, &size);
-    if (binary)
+    if (binary && !lacks_bitcode(binary, size))
         e->handle = clCreateProgramWithBinary(e->device->context, 1, &e->device->entry.id, &size,
                                               &(const unsigned char *){binary}, NULL, NULL);
     free(binary);

@@ -1,6 +1,8 @@
 /* What only a real driver shows: buffers too large to fill in one call, and kernels that fail. */
+#include "base/cache.h"
 #include "base/numbers.h"
 #include "check.h"
+#include "device/opencl.h"
 #include "runtime/options.h"
 
 enum { LAUNCHES = 100 };
@@ -81,10 +83,34 @@ static void nvidia_reports_the_failure_of_the_last_launch(void **state)
     device_close(device);
 }
 
+static void a_cached_binary_without_its_bitcode_is_built_again(void **state)
+{
+    (void)state;
+    static const char source[] = "kernel void nothing(global int *out) { *out = 1; }";
+    device_context *device = open_device();
+    for (int turn = 0; turn < 3; turn++) {
+        device_program *program;
+        check_ok(device_build(device, source, &program, &err));
+        device_store_programs(device);
+        size_t size;
+        char *binary = base_cache_get(program->key, &size);
+        if (binary && strcmp(binary, "poclbin") == 0) {
+            char *name = memmem(binary, size, "/program.bc", 11);
+            assert_non_null(name);
+            memset(name - 12, 0, 12 + 11); /* two lengths come before the name */
+            if (!turn) assert_true(base_cache_put(program->key, binary, size));
+        }
+        free(binary);
+        device_program_free(program);
+    }
+    device_close(device);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_large_buffer_is_cleared_to_its_end),
+        cmocka_unit_test(a_cached_binary_without_its_bitcode_is_built_again),
         cmocka_unit_test(nvidia_reports_the_failure_of_the_last_launch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
