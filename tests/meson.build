@@ -65,6 +65,10 @@ foreach name : [
     env: name == 'slabs' ? compiling_env : test_env, timeout: 1800, priority: name in slow ? 2 : 0)
 endforeach
 
+test('bench_models',
+  executable('test_bench_models', 'unit/test_bench_models.c', dependencies: [cli_dep, cmocka]),
+  env: test_env)
+
 test('faults', executable('test_faults', 'unit/test_faults.c', 'cli/faulty.c', kwargs: unit),
   env: test_env, timeout: 1800, priority: 2)
 

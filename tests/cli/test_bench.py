@@ -27,6 +27,12 @@ def test_bench_reports_median_and_spread():
         assert case["spread"] == pytest.approx(spread, abs=1e-4)
 
 
+def test_a_generated_workload_runs_at_its_own_size():
+    (case,) = bench(f"cahn-hilliard-integrate --steps 1 --strategy queued {QUICK}")
+    assert case["work"] == "cahn-hilliard-integrate 4096x4096"
+    assert case["median"] > 0
+
+
 def test_a_sample_is_a_whole_launch_though_fewer_steps_would_fill_its_time():
     (case,) = bench(f"heat --size 4096 --strategy blocked {QUICK}")
     depth = run("heat --size 4096 --strategy blocked --steps 128")["steps_per_launch"]

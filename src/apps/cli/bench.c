@@ -79,7 +79,10 @@ int cli_bench(int argc, char **argv)
         status = b.tunes ? CLI_EXIT_DONE : bench_report(&b, b.about.name);
     else if (!cli_signal())
         status = cli_fail(&err);
-    for (size_t i = 0; i < b.count; i++) gridstep_error_clear(&b.results[i].skipped);
+    for (size_t i = 0; i < b.count; i++) {
+        gridstep_error_clear(&b.results[i].skipped);
+        base_text_free(&b.results[i].trial.text);
+    }
     free(b.results);
     gridstep_context_destroy(context);
     gridstep_error_clear(&err);

@@ -22,7 +22,7 @@ typedef struct {
     gridstep_device about; /* the device, once it is open */
 } bench;
 
-/* In bench_options.c. The caller frees the results, even after a failure. */
+/* In bench_options.c. The caller frees the results and their texts, even after a failure. */
 bool bench_parse(int argc, char **argv, bench *b, gridstep_error *err);
 
 /* In bench_report.c. Returns the exit status. */

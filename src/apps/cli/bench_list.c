@@ -1,5 +1,6 @@
 /* The cases of `gridstep bench`. */
 #include "apps/cli/bench_cases.h"
+#include "apps/cli/bench_models.h"
 #include "base/numbers.h"
 
 /* Bosco's rule, and the same shares of a wider neighbourhood. */
@@ -74,6 +75,29 @@ const bench_case *bench_case_at(size_t index)
          .size = {4096, 4096}},
         {"gray-scott-batch", BENCH_RATE, .is_compared = true, .input = "gray-scott",
          .size = {128, 128}, .members = 1024},
+        {"acoustic-2d", BENCH_RATE, .input = "acoustic-2d", .write_text = bench_acoustic_2d,
+         .size = {8192, 8192}},
+        {"acoustic-3d", BENCH_RATE, .input = "acoustic-3d", .write_text = bench_acoustic_3d,
+         .size = {512, 512, 512}},
+        {"fdtd-3d", BENCH_RATE, .input = "fdtd-3d", .write_text = bench_fdtd_3d,
+         .size = {384, 384, 384}},
+        {"shallow-water", BENCH_RATE, .input = "shallow-water", .write_text = bench_shallow_water,
+         .size = {8192, 8192}},
+        {"lbm-d2q9", BENCH_RATE, .input = "lbm-d2q9", .write_text = bench_lbm_d2q9,
+         .size = {8192, 8192}},
+        {"lbm-d3q19", BENCH_RATE, .input = "lbm-d3q19", .write_text = bench_lbm_d3q19,
+         .size = {256, 256, 256}},
+        {"lbm-d3q19-float16", BENCH_RATE, .is_compared = true, .input = "lbm-d3q19-float16",
+         .write_text = bench_lbm_d3q19_float16, .size = {256, 256, 256}},
+        {"cahn-hilliard-rk4", BENCH_RATE, .input = "cahn-hilliard-rk4",
+         .write_text = bench_cahn_hilliard_rk4, .size = {4096, 4096}},
+        {"cahn-hilliard-integrate", BENCH_RATE, .is_compared = true,
+         .input = "cahn-hilliard-integrate", .write_text = bench_cahn_hilliard_integrate,
+         .size = {4096, 4096}},
+        {"ising", BENCH_RATE, .input = "ising", .write_text = bench_ising, .size = {16384, 16384}},
+        {"ising-fast", BENCH_RATE, .is_compared = true, .input = "ising", .size = {16384, 16384}},
+        {"lenia", BENCH_RATE, .input = "lenia", .write_text = bench_lenia, .size = {4096, 4096}},
+        {"lenia-4096", BENCH_RATE, .is_compared = true, .input = "lenia", .size = {4096, 4096}},
         {"heat-256-queued", BENCH_STEP_TIME, .input = "heat", .size = {256, 256},
          .strategy = "queued"},
         {"heat-256-sync", BENCH_STEP_TIME, .is_compared = true, .input = "heat", .size = {256, 256},
@@ -100,7 +124,6 @@ const bench_case *bench_case_at(size_t index)
          .traces = true},
         {"poisson-256", BENCH_STEP_TIME, .input = "poisson", .steps = 1, .is_fresh = true},
         {"cavity-64", BENCH_STEP_TIME, .input = "cavity", .steps = 100, .is_fresh = true},
-        {"lenia-4096", BENCH_RATE, .input = "lenia", .size = {4096, 4096}},
         {"life-256", BENCH_STEP_TIME, .rule = "B3/S23:T256,256"},
         {"life-1024", BENCH_STEP_TIME, .is_tuned = true, .rule = "B3/S23:T1024,1024"},
         {"render-65536", BENCH_WALL_TIME, .rule = "B3/S23:T65536,65536", .file = BENCH_RENDER},

@@ -161,6 +161,13 @@ static bool list_cases(request *r, gridstep_error *err)
         add_own(r, count);
     else
         add_named(r);
+    for (size_t i = 0; i < b->count; i++) {
+        bench_trial *trial = &b->results[i].trial;
+        if (!trial->what.write_text) continue;
+        trial->what.write_text(&trial->text);
+        if (!base_text_ok(&trial->text, err)) return false;
+        trial->what.text = trial->text.data;
+    }
     return true;
 }
 

@@ -48,13 +48,13 @@ static json_t *result_json(const bench *b, const bench_result *r)
     // clang-format on
 }
 
-#define ROW "%-17s %-22s %6s %8s  %-11s %8s  %s\n"
+#define ROW "%-23s %-22s %6s %8s  %-11s %8s  %s\n"
 
 static void print_result(const bench *b, const bench_result *r)
 {
     const bench_case *what = &r->trial.what;
     if (r->skipped.status) {
-        printf("%-17s skipped: %s\n", what->name, r->skipped.message);
+        printf("%-23s skipped: %s\n", what->name, r->skipped.message);
         return;
     }
     const double median = median_of(b, r), relative = relative_of(b, r);

@@ -23,6 +23,7 @@ typedef struct {
     const char *rule; /* with its grid; without an input, the start is a half-full soup */
     uint64_t steps;   /* 0 to have them chosen by the device's speed */
     const char *input, *text, *boundary;
+    void (*write_text)(base_text *); /* of a model that is generated */
     uint64_t size[3];
     const char *strategy; /* overrides --strategy */
     uint32_t members;     /* of a batch, each with its own seed; 0 for a lone simulation */
@@ -41,6 +42,7 @@ static inline bool bench_is_whole_run(const bench_case *what)
 /* A case that is being measured. */
 typedef struct {
     bench_case what;
+    base_text text; /* what write_text wrote */
     const char *device, *strategy;
     uint64_t steps; /* in one sample; 0 to let the warm-up choose */
     double seconds; /* that a sample aims for */
