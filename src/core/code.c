@@ -10,6 +10,7 @@ int core_arity(core_op op)
 {
     if (op < CORE_RANDOM) return 0;
     if (op == CORE_RANDOM || op == CORE_FMA || op == CORE_SELECT) return 3;
+    if (op == CORE_BOUNDARY) return 2;
     return op <= CORE_FLOOR || op == CORE_NOT || op >= CORE_CONVERT ? 1 : 2;
 }
 

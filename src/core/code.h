@@ -55,7 +55,9 @@ typedef enum {
     CORE_CONVERT,
     CORE_NARROW,  /* the value that is read back after a store to an array of the type `index` */
     CORE_BITCAST, /* between a real and the integer of its size */
-    CORE_LOOKUP   /* one of the model's `table_values`, by its int64 place, which must be there */
+    CORE_LOOKUP,  /* one of the model's `table_values`, by its int64 place, which must be there */
+    CORE_OFFSET,  /* these two are only in the staged form; see core/stages.h */
+    CORE_BOUNDARY
 } core_op;
 
 enum { CORE_RANDOM_FAST = 1 };

@@ -31,10 +31,11 @@ core_lib = static_library('core',
     'rules/rule_transitions.c',
     'rules/rule_tree.c',
     'sampling.c',
+    'stages.c',
     'state.c',
     'tiles.c',
     'types.c',
-  'words.c',
+    'words.c',
   ), embedded_rules,
   dependencies: core_deps, gnu_symbol_visibility: 'hidden')
 core_dep = declare_dependency(link_with: core_lib, dependencies: core_deps)

@@ -101,8 +101,9 @@ typedef struct core_model {
     /* Whether the update reads something that it has computed through a boundary; and whether a
      * stored model leaves out the boundary of a temporary that needs one. */
     bool bounds_computed_values, lacks_boundary;
-    core_code code;        /* serves any size, and may hold nodes that nothing needs */
-    char *text, *boundary; /* what that was compiled from; the second is the user's, or NULL */
+    core_code code;             /* serves any size, and may hold nodes that nothing needs */
+    struct core_stages *stages; /* the step in the form of core/stages.h, if it has that */
+    char *text, *boundary;      /* what that was compiled from; the second is the user's, or NULL */
     struct core_model
         *owner; /* of those, the passes, the formulas and the probes, in a variant; else NULL */
     _Atomic(int) variants; /* that keep this model alive */

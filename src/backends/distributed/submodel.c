@@ -123,6 +123,7 @@ bool slab_submodel(const core_model *model, const slab_rows *rows, core_model **
     submodel->owner = NULL;
     submodel->table_formulas = NULL;
     submodel->probes = NULL;
+    submodel->stages = NULL;
     submodel->passes = NULL;
     submodel->pass_count = 0;
     submodel->code = (core_code){0};

@@ -56,7 +56,7 @@ static core_ref outside_value(core_model *model, const call *c)
         if (edge.kind != CORE_EDGE_FIXED) continue;
         const core_ref own =
             edge.formula
-                ? to_real(model, language_outside_value(c->text, edge, cell))
+                ? to_real(model, language_outside_value(c->text, edge, cell, &model->code))
                 : core_code_add(code, (core_node){CORE_LITERAL, model->type, .bits = edge.outside});
         if (own != value)
             value = core_code_apply(code, CORE_SELECT, is_past[side / 2][side % 2], own, value);

@@ -2,17 +2,16 @@
  * are kept on an explicit stack, so a long chain of temporaries cannot overflow the C stack. */
 #include "compiler/language/lower.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "compiler/language/outside.h"
-#include "compiler/language/random.h"
+#include "compiler/language/terms.h"
 #include "core/boundary.h"
 
 /* Equal nodes are stored once, so the limit on nodes alone would not bound the work. */
 enum { MAX_VISITS = 100 * CORE_MAX_NODES, MAX_RESULTS = 2 * CORE_MAX_NODES };
-enum { FIRST_SLOTS = 64, FIRST_CONSTANT_SCOPE = 129 };
+enum { FIRST_SLOTS = 64 };
 
 /* A statement evaluated at the offset `shift`. Boundaries apply to the distance from `anchor`,
  * an offset at which the cell is known to be on the grid. The two differ only where a temporary
@@ -39,7 +38,7 @@ typedef struct {
     const language_syntax *syntax;
     const language_walls *walls; /* those of the update, even for an init */
     core_model *model;
-    language_checker checker;
+    language_terms terms;
     result *results; /* a hash table */
     frame *frames;
     core_ref *roots;
@@ -78,12 +77,6 @@ static core_ref exact(const lowering *w, int64_t value)
     return core_code_integer(&w->model->code, CORE_INT64, value);
 }
 
-static core_ref side(const lowering *w, int axis)
-{
-    if (axis >= w->model->axes) return exact(w, 1);
-    return core_code_add(&w->model->code, (core_node){CORE_SIZE, CORE_INT64, .index = axis});
-}
-
 static core_ref plus(const lowering *w, core_ref place, int64_t shift)
 {
     return shift ? core_code_apply(&w->model->code, CORE_ADD, place, exact(w, shift), 0) : place;
@@ -100,7 +93,7 @@ static core_ref wrapped_coordinate(const lowering *w, int axis, int64_t shift)
     const core_ref own = own_coordinate(w, axis);
     if (!shift) return own;
     core_ref by = exact(w, shift);
-    const core_ref size = side(w, axis);
+    const core_ref size = language_side(&w->terms, axis);
     if (llabs(shift) > 1) by = core_code_apply(code, CORE_REM, by, size, 0);
     const core_ref moved = core_code_apply(code, CORE_ADD, own, by, 0);
     const core_ref outside = shift < 0 ? core_code_apply(code, CORE_LESS, moved, exact(w, 0), 0)
@@ -123,15 +116,10 @@ static core_ref coordinate(const lowering *w, int axis, const instance *at)
     return unwrapped_coordinate(w, axis, at);
 }
 
-static core_ref random_call(const lowering *w, const language_term *call, const instance *at)
+static core_ref current_coordinate(void *context, int axis)
 {
-    const int init_array = w->syntax->index, fields = w->model->field_count;
-    int scope = 0;
-    if (w->syntax->kind == LANGUAGE_INIT)
-        scope = init_array < fields ? 1 + init_array : FIRST_CONSTANT_SCOPE + init_array - fields;
-    core_ref cell[CORE_MAX_AXES];
-    for (int axis = 0; axis < CORE_MAX_AXES; axis++) cell[axis] = coordinate(w, axis, at);
-    return language_random(&w->checker, call->op, scope << 16 | call->index, cell);
+    const lowering *w = context;
+    return coordinate(w, axis, &w->frames[w->frame_count - 1].of);
 }
 
 /* The read in the outermost statement that led here, which is where an error should point. */
@@ -187,7 +175,7 @@ static language_value value_of(const reading *r, const int32_t *offset)
 {
     const instance of = instance_at(r, offset);
     if (r->term->op == LANGUAGE_STATEMENT) return result_for(r->w, of)->value;
-    core_node node = {CORE_READ, r->w->checker.compute, .index = r->term->index};
+    core_node node = {CORE_READ, r->w->terms.checker.compute, .index = r->term->index};
     memcpy(node.offset, of.shift, sizeof node.offset);
     return (language_value){core_code_add(&r->w->model->code, node)};
 }
@@ -198,7 +186,7 @@ static core_ref value_at(void *context, const int32_t offset[CORE_MAX_AXES])
     r->w->visits++;
     if (r->w->visits > MAX_VISITS) r->w->model->code.failure = GRIDSTEP_INVALID;
     const language_value value = value_of(r, offset);
-    return r->converts ? language_to_number(&r->w->checker, value) : value.ref;
+    return r->converts ? language_to_number(&r->w->terms.checker, value) : value.ref;
 }
 
 /* It wraps along the axes on which what is read does, whatever the model's boundary is. */
@@ -214,32 +202,16 @@ static core_ref outside_coordinate(const reading *r, int axis, int32_t offset)
                                       : unwrapped_coordinate(w, axis, &at);
 }
 
-static core_ref outside_formula(const reading *r, core_edge side, const int32_t *offset,
-                                core_type type)
-{
-    core_ref cell[CORE_MAX_AXES];
-    for (int axis = 0; axis < CORE_MAX_AXES; axis++)
-        cell[axis] = outside_coordinate(r, axis, offset[axis]);
-    r->w->visits += (size_t)side.outside / 16;
-    language_checker checker = r->w->checker;
-    checker.compute = type;
-    const core_ref value = language_to_store(
-        &checker, (language_value){language_outside_value(r->w->syntax, side, cell)});
-    const language_statement *statement =
-        r->term->op == LANGUAGE_STATEMENT ? &r->w->syntax->statements[r->term->index] : NULL;
-    return statement && language_is_temporary(statement)
-               ? value
-               : language_stored(&checker, r->w->model->type, value);
-}
-
 static core_ref outside(void *context, core_edge side, const int32_t offset[CORE_MAX_AXES])
 {
     const reading *r = context;
     core_code *code = &r->w->model->code;
     const core_type type = core_code_type(code, value_at(context, r->offset));
-    if (side.formula) return outside_formula(r, side, offset, type);
-    const double value = core_value_of(r->w->checker.compute, side.outside);
-    return language_flush(&r->w->checker, core_code_real(code, type, value));
+    core_ref cell[CORE_MAX_AXES] = {0};
+    for (int axis = 0; side.formula && axis < CORE_MAX_AXES; axis++)
+        cell[axis] = outside_coordinate(r, axis, offset[axis]);
+    if (side.formula) r->w->visits += (size_t)side.outside / 16;
+    return language_outside_term(&r->w->terms, r->term, side, cell, type);
 }
 
 /* An array's boundary is left to whoever evaluates CORE_READ, unless it must become code. */
@@ -303,86 +275,11 @@ static bool lower_read(lowering *w, frame *f, language_value *value, bool *waits
     f->seen = 0;
     *value = value_of(&r, r.offset);
     value->ref = core_read_with_boundary(&r.boundary, r.offset);
-    if (r.term->op == LANGUAGE_ARRAY) value->ref = language_flush(&w->checker, value->ref);
+    if (r.term->op == LANGUAGE_ARRAY) value->ref = language_flush(&w->terms.checker, value->ref);
     return true;
 }
 
 /* ---- Terms and statements ---- */
-
-static bool lower_number(const lowering *w, const language_term *term, core_ref *ref)
-{
-    const core_type real = w->checker.real;
-    const double value = term->number.real;
-    if (!isfinite(core_value_of(real, core_bits_of(real, value))))
-        return language_fail_at(w->syntax, term->word.text, "%s is too large for %s",
-                                language_printable(term->word).text, core_type_name(real));
-    *ref = term->number.is_whole ? exact(w, term->number.whole)
-                                 : core_code_real(&w->model->code, real, value);
-    return true;
-}
-
-static bool lower_leaf(const lowering *w, const language_term *term, const instance *at,
-                       core_ref *ref)
-{
-    core_node node = {language_is_before_start(w->syntax) ? CORE_LITERAL : CORE_TIME, CORE_INT64};
-    switch (term->op) {
-    case LANGUAGE_NUMBER: return lower_number(w, term, ref);
-    case LANGUAGE_COORD: *ref = coordinate(w, term->index, at); return true;
-    case LANGUAGE_SIZE: *ref = side(w, term->index); return true;
-    case LANGUAGE_PARAM:
-        node = (core_node){CORE_PARAM, w->model->params[term->index].type, .index = term->index};
-        break;
-    default: break;
-    }
-    *ref = language_is_random(term->op) ? random_call(w, term, at)
-                                        : core_code_add(&w->model->code, node);
-    return true;
-}
-
-/* An index is rounded down. One that is NaN is off the table. */
-static core_ref lower_index(const lowering *w, language_value index, core_ref count,
-                            core_ref *is_inside)
-{
-    core_code *code = &w->model->code;
-    core_ref ref = language_materialise(&w->checker, index).ref;
-    if (core_code_type(code, ref) == CORE_BOOL) ref = language_to_number(&w->checker, index);
-    const core_type type = core_code_type(code, ref);
-    ref = core_is_real(type) ? language_to_store(&(language_checker){code, type, type,
-                                                                     .flushes = w->checker.flushes},
-                                                 (language_value){ref})
-                             : ref;
-    const core_ref is_past_start =
-        core_code_apply(code, CORE_LESS_EQUAL, core_code_integer(code, type, 0), ref, 0);
-    if (type != CORE_INT64) ref = core_code_add(code, (core_node){CORE_CONVERT, CORE_INT64, {ref}});
-    *is_inside = core_code_apply(code, CORE_AND, is_past_start,
-                                 core_code_apply(code, CORE_LESS, ref, count, 0), 0);
-    return ref;
-}
-
-/* Off the table, it reads the table's first value and then drops that. */
-static core_ref lower_lookup(const lowering *w, int table, const language_value indices[2])
-{
-    core_code *code = &w->model->code;
-    const int params = w->model->tables[table].params;
-    const core_ref columns = language_read_param(w->model, params + CORE_TABLE_COLUMNS);
-    core_ref is_inside, has_column;
-    core_ref place = lower_index(
-        w, indices[0], language_read_param(w->model, params + CORE_TABLE_ROWS), &is_inside);
-    if (w->model->tables[table].axes == 2) {
-        const core_ref column = lower_index(w, indices[1], columns, &has_column);
-        place = core_code_apply(code, CORE_ADD, core_code_apply(code, CORE_MUL, place, columns, 0),
-                                column, 0);
-        is_inside = core_code_apply(code, CORE_AND, is_inside, has_column, 0);
-    }
-    place = core_code_apply(code, CORE_SELECT, is_inside, place, exact(w, 0));
-    place = core_code_apply(code, CORE_ADD,
-                            language_read_param(w->model, params + CORE_TABLE_START), place, 0);
-    const core_ref value =
-        core_code_add(code, (core_node){CORE_LOOKUP, w->checker.compute, {place}});
-    return language_flush(&w->checker,
-                          core_code_apply(code, CORE_SELECT, is_inside, value,
-                                          core_code_integer(code, w->checker.compute, 0)));
-}
 
 /* Lowers the frame's next term, or pushes a statement that must be lowered first. */
 static bool lower_term(lowering *w, frame *f)
@@ -394,52 +291,20 @@ static bool lower_term(lowering *w, frame *f)
         bool waits = false;
         if (!lower_read(w, f, value, &waits)) return false;
         if (waits) return true;
-    } else if (term->op == LANGUAGE_TABLE) {
-        *value = (language_value){lower_lookup(w, term->index, value)};
-    } else if (!arity) {
-        *value = (language_value){0};
-        if (!lower_leaf(w, term, &f->of, &value->ref)) return false;
-        value->ref = language_flush(&w->checker, value->ref);
-    } else if (!language_apply(&w->checker, term->op, value)) {
-        return language_fail_at(w->syntax, term->word.text,
-                                "'%s' works on the bits of integers, but is given a real number",
-                                language_printable(term->word).text);
+    } else if (!language_lower_term(&w->terms, term, value)) {
+        return false;
     }
     w->value_count = w->value_count - arity + 1;
     f->term++;
     return true;
 }
 
-/* A reduction of integers is exact, and any other has the model's real type. */
-static core_ref convert_for_param(const lowering *w, const language_statement *statement,
-                                  language_value value)
-{
-    core_param *param = &w->model->params[statement->param];
-    const bool is_real =
-        core_is_real(w->model->type) || core_is_real(core_code_type(&w->model->code, value.ref));
-    if (statement->store != CORE_TO_SCALAR) param->type = is_real ? w->checker.real : CORE_INT64;
-    language_checker checker = w->checker;
-    checker.compute = param->type;
-    return language_to_store(&checker, value);
-}
-
 static bool pop_statement(lowering *w)
 {
     const instance of = w->frames[--w->frame_count].of;
     const language_statement *statement = &w->syntax->statements[of.statement];
-    language_value value = language_materialise(&w->checker, w->values[--w->value_count]);
-    core_ref ref = value.ref;
-    if (!language_is_temporary(statement)) {
-        ref = statement->array == CORE_NONE ? convert_for_param(w, statement, value)
-                                            : language_to_store(&w->checker, value);
-        value = (language_value){ref};
-    }
-    if (!language_is_temporary(statement) && statement->array != CORE_NONE) {
-        value.ref = language_stored(&w->checker, core_array_type(w->model, statement->array), ref);
-        /* The store converts too, but the check for NaN must see the value that it leaves. */
-        if (w->model->arrays[statement->array].own_type)
-            value.ref = language_flush(&w->checker, ref = value.ref);
-    }
+    language_value value = w->values[--w->value_count];
+    const core_ref ref = language_end_terms(&w->terms, statement, &value);
     if (!w->frame_count) w->roots[of.statement] = ref;
     return memoise(w, (result){.is_known = true, of, value});
 }
@@ -467,19 +332,13 @@ bool language_lower(const language_syntax *syntax, const language_walls *walls, 
 {
     const language_unit *unit = syntax->unit;
     core_model *model = unit->model;
-    const bool is_real = core_is_real(model->type);
     /* A statement reads only earlier ones, so none is on the stack twice. */
     frame *frames = calloc(syntax->statement_count + 1, sizeof *frames);
     lowering w = {.unit = unit,
                   .syntax = syntax,
                   .walls = walls,
                   .model = model,
-                  .checker = {.code = &model->code,
-                              .compute = core_compute_type(model),
-                              .real = language_real_type(model),
-                              .divides_integers = !is_real && !language_is_before_start(syntax),
-                              .fuses = unit->fuses,
-                              .flushes = model->flushes},
+                  .terms = language_terms_for(syntax, &model->code, current_coordinate, &w),
                   .results = calloc(FIRST_SLOTS, sizeof *w.results),
                   .frames = frames,
                   .values = calloc(syntax->term_count + 1, sizeof *w.values),

@@ -19,23 +19,23 @@ static int seen_param(const language_syntax *reader, int param)
 }
 
 core_ref language_outside_value(const language_syntax *reader, core_edge side,
-                                const core_ref cell[CORE_MAX_AXES])
+                                const core_ref cell[CORE_MAX_AXES], core_code *code)
 {
-    core_code *code = &reader->unit->model->code;
+    const core_code *compiled = &reader->unit->model->code;
     const core_ref root = (core_ref)side.outside;
     if (code->failure) return 0;
-    bool *needed = calloc(code->count, sizeof *needed);
+    bool *needed = calloc(compiled->count, sizeof *needed);
     core_ref *copies = calloc((size_t)root + 1, sizeof *copies);
     if (needed && copies) {
         needed[root] = true;
-        core_code_mark(code, needed);
+        core_code_mark(compiled, needed);
     } else {
         code->failure = GRIDSTEP_NO_MEMORY;
     }
     core_ref value = 0;
     for (core_ref i = 0; needed && copies && i <= root; i++) {
         if (!needed[i]) continue;
-        core_node node = code->nodes[i];
+        core_node node = compiled->nodes[i];
         for (int a = 0; a < core_arity(node.op); a++) node.args[a] = copies[node.args[a]];
         if (node.op == CORE_PARAM) node.index = seen_param(reader, node.index);
         if (node.op == CORE_TIME && language_is_before_start(reader)) node.op = CORE_LITERAL;

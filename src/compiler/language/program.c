@@ -10,6 +10,7 @@
 #include "compiler/language/lower.h"
 #include "compiler/language/outside.h"
 #include "compiler/language/points.h"
+#include "compiler/language/stages.h"
 #include "compiler/language/starts.h"
 #include "compiler/language/statements.h"
 
@@ -337,7 +338,8 @@ static bool lower_all(program *p)
         if (!lower_pass(p, i)) return false;
     }
     return (!wraps || make_periodic(p)) &&
-           language_insert_convolutions(p->texts, p->walls, p->roots);
+           language_insert_convolutions(p->texts, p->walls, p->roots) &&
+           (p->model->code.failure || language_find_stages(p->texts, p->walls));
 }
 
 /* They come after every target of a jump. */
