@@ -80,6 +80,7 @@ foreach name : [
   'differential',
   'digest_differential',
   'edit_differential',
+  'layout_differential',
   'observer_differential',
   'passes_differential',
   'range_differential',

@@ -1,5 +1,6 @@
-/* pass_arrays.cl: how the generated code of a pass reads and writes arrays. Each slot lies in
- * either of the two buffers, whatever the others do. A vector's cells are neighbours in a row. */
+/* pass_arrays.cl: how the generated code of a pass reads and writes arrays. A slot that is no
+ * single lies in either of the two buffers, whatever the others do. A vector's cells are neighbours
+ * in a row. */
 
 /* What a work-group needs to run a pass. */
 typedef struct {
@@ -9,7 +10,6 @@ typedef struct {
     global cell *trace;     /* where a probe's values go */
     global number *scratch; /* the member's, for the tiles of convolutions */
     local number *tile;
-    bool skips_copies; /* the COPY_SLOTS are read from their sources' other buffer */
 } pass_task;
 
 /* PoCL copies what is inlined for every barrier on the way to it, and is slow to compile that. So
@@ -31,7 +31,10 @@ typedef struct {
 #define ROW_WORDS 0
 #endif
 
-#define BUFFER_OF(slot, flips) ((job.flipped >> (slot)&1) != (flips) ? job.second : job.first)
+#define BUFFER_OF(slot, flips)                                                                     \
+    (IS_SINGLE(slot)                                       ? world->singles                        \
+     : ((job.flipped ^ COPY_SLOTS) >> (slot)&1) != (flips) ? job.second                            \
+                                                           : job.first)
 
 #if WIDTH == 1
 #define READ_NEAR_SIDE read_with_boundaries
@@ -129,9 +132,10 @@ INLINE numbers read_inner(WORLD, global const cell *buffer, array a, places at, 
              : read_inner(world, buffer, a, at, dx, dy, dz))
 #define READ(slot, a, dx, dy, dz) LOOK(BUFFER_OF(slot, 0), a, dx, dy, dz)
 
-/* A slot that the pass reads at no offset is written in place, and otherwise it `flips`. */
+/* A slot that the pass reads at no offset is written in place, and otherwise it `flips`. A copy
+ * flips with its source, and so comes to lie where the source's last value is. */
 #define WRITE WRITE_CELLS
-#define IS_WRITTEN(slot) !(COPY_SLOTS >> (slot)&1 && job.skips_copies)
+#define IS_COPIED(slot, flips) (!IS_STORED(slot) && (flips))
 #define WRITE_CELLS(slot, a, flips, value)                                                         \
     store_numbers(BUFFER_OF(slot, flips), a, index_of(world, a, x, y, z), value,                   \
                   careful ? SIZE_X - x : WIDTH)

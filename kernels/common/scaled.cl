@@ -6,7 +6,8 @@
  * trick for that is to add SMALL, which leaves exactly those, and then take it away again.
  *
  * A large value overflows when it is scaled. The task then seems to have met a fault, and tasks.cl
- * does it again in the plain way. src/compiler/codegen/stencil_scaled.c chooses a function for each
+ * does it again in the plain way. In place its input would be gone, so there the update itself does
+ * that, for one vector. src/compiler/codegen/stencil_scaled.c chooses a function for each
  * operation.
  *
  * A kernel that takes several steps defines HOLDS_SCALED, and scales its fields as it loads them.
@@ -74,6 +75,16 @@ INLINE numbers unscaled(numbers x)
 
 #define SCALED_READ(x) (HOLDS_SCALED ? (x) : scaled(x))
 #define SCALED_RESULT(x, is_valid) ((is_valid) ? HOLDS_SCALED ? (x) : unscaled(x) : ALL(REAL, NAN))
+
+/* Whether an update has to compute its results in the plain way, after any scaled attempt. */
+INLINE bool needs_plain(WORLD, const numbers results[SLOTS])
+{
+    if (!world->is_scaled || !IN_PLACE) return !world->is_scaled;
+    patterns is_bad = 0;
+    EACH (slot, SLOTS)
+        if (IS_STORED(slot)) is_bad |= !is_finite(results[slot]);
+    return !IS_NOWHERE(is_bad) && is_flagged(EITHER(is_bad, 1, 0));
+}
 
 INLINE void scale_vectors(global numbers *vectors, long count)
 {

@@ -1,5 +1,5 @@
-/* stencil.cl: the types and functions that a model's generated code uses. A "slot" is a field that
- * the update writes, and so has a copy in each of the two buffers.
+/* stencil.cl: the types and functions that a model's generated code uses. A "slot" is an array that
+ * a step writes; codegen_layout in src/compiler/codegen/stencil.h says where those lie.
  *
  * Generated:
  *   CELL, CELL_BITS, NUMBER, IS_REAL   the type in memory, its size, and the type computed in
@@ -8,6 +8,7 @@
  *   HAS_OWN_TYPES                      whether any array is not of the type CELL
  *   ARRAYS, PARAMS                     how many the model has
  *   SIZE_*, SLOT_STRIDE                numbers where the members agree, or else from `world`
+ *   FIELD_SLOTS, COPY_SLOTS, SINGLE_SLOTS, SLOT_STARTS   the layout
  *   ARRAY_n, SLOT_ARRAYS               an `array`, and a list of the slots' arrays
  *   UPDATE       a block that sets results[slot] for the cells `at`, given `world`. It reads
  *                fields with READ(slot, array, dx, dy, dz), which each kernel defines, and
@@ -53,10 +54,19 @@ typedef struct {
 #define OBSERVED 0 /* see pass_observer.cl */
 #endif
 
+/* Qualifies the two buffers and the NaN flags, which other groups write during a launch that SYNCS.
+ */
+#if SYNCS
+#define VOLATILE COHERENT
+#else
+#define VOLATILE
+#endif
+
 /* A work-item's private copy of a member's row, so that the compiler knows that no store changes
  * it. */
 typedef struct {
-    global const cell *constants;
+    global const cell *constants, *in;
+    global cell *out, *singles;
     long stride, starts[ARRAYS], tables;
     ulong params[PARAMS + OBSERVED + 1];
     int size[3];
@@ -89,6 +99,37 @@ INLINE void enter(TABLE_SPACE member *row, global const cell *constants, task_co
     world->time = 0;
     world->is_scaled = false;
 }
+
+/* ---- Slots ---- */
+
+#define IS_STORED(slot) !(COPY_SLOTS >> (slot)&1)
+#define IS_SINGLE(slot) (SINGLE_SLOTS >> (slot)&1)
+#define IS_OVERWRITTEN(slot) (IS_SINGLE(slot) || !IS_STORED(slot))
+
+INLINE long slot_start(WORLD, int slot)
+{
+    const long starts[] = {SLOT_STARTS};
+    return starts[slot];
+}
+
+INLINE global const cell *input_buffer(WORLD, int slot)
+{
+    return IS_SINGLE(slot) ? world->singles : IS_STORED(slot) ? world->in : world->out;
+}
+
+/* A slot's first cell, before the step and after it. A kernel that is in place stores each cell
+ * once, and only when it has read all the overwritten slots at that cell. */
+INLINE global const VOLATILE cell *slot_input(WORLD, int slot)
+{
+    return input_buffer(world, slot) + slot_start(world, slot);
+}
+
+INLINE global cell *slot_output(WORLD, int slot)
+{
+    return (IS_SINGLE(slot) ? world->singles : world->out) + slot_start(world, slot);
+}
+
+/* ---- Cells ---- */
 
 /* The coordinates of the cells that are being updated. They are always on the grid. */
 typedef struct {
@@ -368,20 +409,12 @@ INLINE bool is_flagged(numbers nan_flags)
     return sum != 0;
 }
 
-/* Qualifies the two buffers and the NaN flags, which other groups write during a launch that SYNCS.
- */
-#if SYNCS
-#define VOLATILE COHERENT
-#else
-#define VOLATILE
-#endif
-
 /* A work-group's piece of one member, in one launch or round; see tasks.cl. */
 typedef struct {
-    global const VOLATILE cell *in; /* the member's first slot */
+    global const VOLATILE cell *in; /* the member's first slot, if the plan is not in place */
     global cell *out;
     global number *scratch; /* the group's own */
     uint number;            /* within the member */
     int steps;
-    bool is_wanted; /* otherwise it must write nothing to `out` */
+    bool is_wanted; /* otherwise it must store no cell */
 } task;

@@ -5,6 +5,7 @@
  * `faults` has two NaN flags for each member, one for each buffer. A round that writes a value that
  * is not finite sets its output's flag to 2 * (first step + 1) + the index of its input buffer.
  * Later rounds only copy the flag, so that input survives, and the host can find the exact step.
+ * In place a round is one step, and so it is that round's output that the host needs.
  *
  * Generated:
  *   ADVANCE           the kernel's name
@@ -13,6 +14,7 @@
  *   LOCAL_MEMORY      the type of that function's local memory, if it has any
  *   TASKS_EACH        a member's tasks, unless SIZES_DIFFER
  *   ROUND_STEPS       the most steps in a round
+ *   IN_PLACE          1 if the launch may overwrite its input
  *   SYNCS             1 if there may be several rounds
  *   ONE_MEMBER        1 if there is only one member
  *   SCRATCH_NUMBERS   for each group. If 0, a launch with no barrier has a group for each task */
@@ -34,9 +36,9 @@
 
 /* `side` is the index of `in` among the two buffers. */
 #define ADVANCE_PARAMETERS                                                                         \
-    BUFFERS, global const cell *restrict constants, TABLE_SPACE member *restrict table,            \
-        global number *scratch, global VOLATILE ulong *faults, uint members, uint tasks,           \
-        long time, uint side, uint steps, BARRIER_PARAMETERS
+    BUFFERS, global cell *restrict singles, global const cell *restrict constants,                 \
+        TABLE_SPACE member *restrict table, global number *scratch, global VOLATILE ulong *faults, \
+        uint members, uint tasks, long time, uint side, uint steps, BARRIER_PARAMETERS
 
 INLINE uint owner_of(uint task_number, TABLE_SPACE member *table, uint members, int column)
 {
@@ -68,8 +70,9 @@ NOINLINE bool JOIN(STEP_TASK, _plain)(task_context world, task job, local LOCAL_
 #endif
 
 /* The pointers and the task number in `all` count from the start of the launch group. */
-INLINE void DO_TASK(task all, global const cell *constants, TABLE_SPACE member *table, uint members,
-                    global VOLATILE ulong *faults, long time, uint side, local LOCAL_MEMORY *memory)
+INLINE void DO_TASK(task all, global cell *singles, global const cell *constants,
+                    TABLE_SPACE member *table, uint members, global VOLATILE ulong *faults,
+                    long time, uint side, local LOCAL_MEMORY *memory)
 {
     const uint owner = ONE_MEMBER     ? 0
                        : SIZES_DIFFER ? owner_of(all.number, table, members, COLUMN)
@@ -82,11 +85,14 @@ INLINE void DO_TASK(task all, global const cell *constants, TABLE_SPACE member *
                       all.number - first, all.steps,        !earlier};
     task_context world;
     enter(row, constants, &world);
+    world.in = (global const cell *)all.in;
+    world.out = all.out;
+    world.singles = singles;
     world.time = time + row->entry.addend;
     const uint mode = begin_flushing();
 #ifdef SCALED
-    const bool is_bad =
-        JOIN(STEP_TASK, _scaled)(world, own, memory) && JOIN(STEP_TASK, _plain)(world, own, memory);
+    const bool is_bad = JOIN(STEP_TASK, _scaled)(world, own, memory) &&
+                        (IN_PLACE || JOIN(STEP_TASK, _plain)(world, own, memory));
 #else
     const bool is_bad = STEP_TASK(&world, own, memory);
 #endif
@@ -110,7 +116,8 @@ KERNEL void ADVANCE(ADVANCE_PARAMETERS)
             const task all = {odd ? out : in, odd ? in : out,
                               scratch + own.rank * (ulong)SCRATCH_NUMBERS, n,
                               min(steps - done, (uint)ROUND_STEPS)};
-            DO_TASK(all, constants, table, members, faults, time + done, side ^ odd, &memory);
+            DO_TASK(all, singles, constants, table, members, faults, time + done, side ^ odd,
+                    &memory);
             if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE);
         }
         continues =
@@ -121,7 +128,7 @@ KERNEL void ADVANCE(ADVANCE_PARAMETERS)
 #if SCRATCH_NUMBERS
     for (; all.number < tasks; all.number += get_num_groups(0))
 #endif
-        DO_TASK(all, constants, table, members, faults, time, side, &memory);
+        DO_TASK(all, singles, constants, table, members, faults, time, side, &memory);
 #endif
 }
 

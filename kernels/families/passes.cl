@@ -14,7 +14,6 @@
  *   LOCAL_NUMBERS, SCRATCH_NUMBERS  for the tiles of convolutions, in a work-group and in a member
  *   CELL_PASSES  for each pass over the cells, CASE(pass, function, slots that flip, whether
  *                it is small, reductions, partial results, bits for the sums)
- *   COPIES       for each of src/planner/pass_copies.h, CASE(field, slot, source, its slot)
  *   RESULTS      `case` labels that put a pass's `totals` into its parameters
  *   SCALARS      `case` labels that do the rest of each pass, with SET, CHECK_SCALAR and FIRST_LANE
  */
@@ -107,12 +106,6 @@ PASS_FUNCTION bool find_cell_pass(task_context *world, passes_state *state,
 
 INLINE bool run_cell_pass(task_context *world, uint pass, pass_task job, passes_partial *results)
 {
-#define COPY_CASE(field, slot, source, source_slot)                                                \
-    world->starts[field] = world->starts[source];                                                  \
-    job.flipped = (job.flipped & ~(1UL << slot)) | (~job.flipped >> source_slot & 1) << slot;
-    if (job.skips_copies) {
-        COPIES(COPY_CASE)
-    }
 #define RUN_CASE(number, function, flips, is_small, reductions, partials, sums)                    \
     case number: return function(world, job, results);
     switch (pass) {
@@ -138,8 +131,9 @@ INLINE void save_state(global control *to, WORLD, passes_state state)
 
 /* A member has two copies of its partial results and of its NaN flag, since one work-group may be
  * writing while another still reads. For the same reason the states go from `before` to `after`. */
-KERNEL void advance(global cell *first, global cell *second, global const cell *constants,
-                    global const member *table, global const control *before, global control *after,
+KERNEL void advance(global cell *first, global cell *second, global cell *singles,
+                    global const cell *constants, global const member *table,
+                    global const control *before, global control *after,
                     global passes_partial *partials, SHARED_FLAGS, global cell *traces,
                     global number *scratch, global ulong *rows, ulong every, ulong goal,
                     uint max_passes, ulong spins)
@@ -156,6 +150,7 @@ KERNEL void advance(global cell *first, global cell *second, global const cell *
     task_context world;
     passes_state state;
     enter(table + owner, constants, &world);
+    world.singles = singles;
     load_state(before + owner, &world, &state);
     partials += (ulong)owner * 2 * REDUCTIONS * groups;
     flags += owner;
@@ -204,8 +199,7 @@ KERNEL void advance(global cell *first, global cell *second, global const cell *
                                is_alone ? 1 : groups,
                                traces + state.trace,
                                scratch + (ulong)owner * SCRATCH_NUMBERS,
-                               (local number *)tile,
-                               state.steps >= PASSES_PLAIN_STEPS};
+                               (local number *)tile};
         if (runs && run_cell_pass(&world, state.pass, job, results))
             flags->not_finite[state.turn] = 1;
         barrier(CLK_LOCAL_MEM_FENCE); /* or PoCL 3.1 lets one work-item take that branch for all */

@@ -7,9 +7,9 @@
 
 /* Each READ is kept to a few operations, since a wide stencil has hundreds to compile. */
 #define READ(slot, a, dx, dy, dz)                                                                  \
-    ((number)here[slot * SLOT_STRIDE + ((long)dz * SIZE_Y + dy) * SIZE_X + dx])
+    ((number)(slot_input(world, slot) + n)[((long)dz * SIZE_Y + dy) * SIZE_X + dx])
 
-INLINE void update_inner(WORLD, global const VOLATILE cell *here, places at, number results[SLOTS])
+INLINE void update_inner(WORLD, long n, places at, number results[SLOTS])
 {
     const bool careful = false;
     UPDATE
@@ -21,11 +21,10 @@ INLINE void update_inner(WORLD, global const VOLATILE cell *here, places at, num
     WITH_BOUNDARY(                                                                                 \
         z, WITH_BOUNDARY(y, WITH_BOUNDARY(x, (number)(field)[z.index + y.index + x.index])))
 #define READ(slot, a, dx, dy, dz)                                                                  \
-    ACROSS(in + slot * SLOT_STRIDE, xs[slot][REACH_X + dx], ys[slot][REACH_Y + dy],                \
+    ACROSS(slot_input(world, slot), xs[slot][REACH_X + dx], ys[slot][REACH_Y + dy],                \
            zs[slot][REACH_Z + dz])
 
-INLINE void update_near_side(WORLD, global const VOLATILE cell *in, places at,
-                             number results[SLOTS])
+INLINE void update_near_side(WORLD, places at, number results[SLOTS])
 {
     const array arrays[SLOTS] = {SLOT_ARRAYS};
     resolved_offset xs[SLOTS][2 * REACH_X + 1], ys[SLOTS][2 * REACH_Y + 1],
@@ -54,12 +53,13 @@ TASK_FUNCTION bool step_span(const task_context *given, task job, local void *me
         if (IS_WIDE || is_near_side(at.x, 1, SIZE_X, max(REACH_X, CARE_X)) ||
             is_near_side(at.y, 1, SIZE_Y, max(REACH_Y, CARE_Y)) ||
             is_near_side(at.z, 1, SIZE_Z, max(REACH_Z, CARE_Z)))
-            update_near_side(world, job.in, at, results);
+            update_near_side(world, at, results);
         else
-            update_inner(world, job.in + n, at, results);
+            update_inner(world, n, at, results);
         UNROLLED
         for (int slot = 0; slot < SLOTS; slot++) {
-            job.out[slot * SLOT_STRIDE + n] = results[slot];
+            if (!IS_STORED(slot)) continue;
+            slot_output(world, slot)[n] = results[slot];
             is_bad |= IS_BAD(results[slot]);
         }
     }

@@ -1,17 +1,19 @@
 /* digest.cl: the step digest of docs/regression.md, over all the fields of one model.
  * Generated: TYPE, that of the fields. The host adds up a sum from each work-group. */
 
-/* A field's place is twice its first byte, plus 1 if it lies among the constants. Each group takes
- * `share` cells of every field. */
-KERNEL void digest(global const uchar *restrict slots, global const uchar *restrict constants,
+/* A field's place is four times its first byte, plus the index of its buffer among the first four
+ * parameters. Each group takes `share` cells of every field. */
+KERNEL void digest(global const uchar *newer, global const uchar *older,
+                   global const uchar *singles, global const uchar *constants,
                    constant ulong *places, uint fields, ulong cells, uint share,
                    global ulong *restrict sums, uint row)
 {
     const ulong first = min(get_group_id(0) * (ulong)share, cells);
     const uint own = get_local_id(0);
+    global const uchar *const buffers[] = {newer, older, singles, constants};
     ulong sum = 0;
     for (uint f = 0; f < fields; f++)
-        sum += digest_of((places[f] % 2 ? constants : slots) + places[f] / 2, TYPE,
+        sum += digest_of(buffers[places[f] % 4] + places[f] / 4, TYPE,
                          (portion){first + own, min(first + share, cells)}, f * cells);
 #if GROUP > 1
     local ulong group[GROUP];

@@ -1,12 +1,12 @@
 /* init.cl: gives an array of a model its starting values. It needs a WIDTH of 1.
- * Generated: INITS, a block like UPDATE for each array, which ends with START. */
+ * Generated: INITS, a block like UPDATE for each array, which ends with START; and FLUSHES, 1 for a
+ * model that flushes subnormal numbers and has copies. */
 
-#define READ(slot, a, dx, dy, dz) LOOK(fields, a, dx, dy, dz)
+#define READ(slot, a, dx, dy, dz) LOOK(input_buffer(world, slot), a, dx, dy, dz)
 #define IF_CHOSEN(n) if (chosen == n)
 #define START(a, value) store_numbers(to, a, a.start + n, value, 1)
 
-NOINLINE void init_cells(global const cell *fields, task_context own, int chosen, global cell *to,
-                         int axis, portion cells)
+NOINLINE void init_cells(task_context own, int chosen, global cell *to, int axis, portion cells)
 {
     const task_context *world = &own;
     const bool careful = true;
@@ -17,12 +17,28 @@ NOINLINE void init_cells(global const cell *fields, task_context own, int chosen
     }
 }
 
-/* `to` is `fields` or `constants`, and `axis` is the array's. */
-KERNEL void init(global const cell *fields, global const cell *constants,
-                 global const member *table, int chosen, global cell *to, int axis)
+/* `to` is one of the four buffers, and `axis` is the array's. */
+KERNEL void init(global const cell *in, global cell *out, global cell *singles,
+                 global const cell *constants, global const member *table, int chosen,
+                 global cell *to, int axis)
 {
     global const member *row = table + get_group_id(1);
     task_context own, *world = &own;
     enter(row, constants, world);
-    init_cells(fields, own, chosen, to, axis, portion_of(axis < 0 ? CELLS : row->entry.size[axis]));
+    own.in = in;
+    own.out = out;
+    own.singles = singles;
+    init_cells(own, chosen, to, axis, portion_of(axis < 0 ? CELLS : row->entry.size[axis]));
 }
+
+#if FLUSHES
+KERNEL void flush_field(global cell *buffer, global const member *table, int field)
+{
+    global const member *row = table + get_group_id(1);
+    task_context own, *world = &own;
+    enter(row, 0, world);
+    global cell *values = buffer + row->words[field];
+    FOR_SHARE (n, CELLS)
+        if (values[n] != 0 && fabs(values[n]) < MIN_NORMAL) values[n] = flush(values[n]);
+}
+#endif

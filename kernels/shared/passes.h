@@ -13,7 +13,7 @@ enum { PASSES_RUNNING, PASSES_STOPPED, PASSES_NOT_FINITE, PASSES_FAILED };
 typedef struct {
     int64_t time;
     uint64_t steps;   /* that have ended since the host wrote this */
-    uint64_t flipped; /* a bit for each slot that lies in the second buffer */
+    uint64_t flipped; /* a bit for each slot that has changed buffers */
     uint64_t trace;   /* where the next probe's values go, in the buffer of traces */
     uint32_t pass;    /* the next to run */
     uint32_t status;
@@ -23,11 +23,6 @@ typedef struct {
     uint32_t round, time_outs; /* of the gate in kernels/common/pass_groups.cl */
 } passes_state;
 ASSERT_SIZE(passes_state, 64);
-
-/* The steps of a run that write copies such as `old' = u`; see src/planner/pass_copies.h. After
- * only one, the last u could be a loaded one, whose subnormal numbers the copy may have to flush.
- */
-enum { PASSES_PLAIN_STEPS = 2 };
 
 enum { PASSES_MAX_TIME_OUTS = 3 }; /* after which groups no longer wait for each other */
 

@@ -4,7 +4,6 @@
 
 #include "compiler/codegen/passes.h"
 #include "planner/convolve.h"
-#include "planner/pass_copies.h"
 #include "planner/stencil_source.h"
 
 enum {
@@ -98,8 +97,9 @@ static size_t width_for(const planner_stencil_job *job, uint64_t operations)
     return (uint64_t)job->stencil->max_size[0] < width ? 1 : width;
 }
 
-static void write_source(const planner_stencil_job *job, const planner_passes_options *options,
-                         const codegen_pass *all, size_t width, planner_passes *plan)
+static void write_source(const planner_stencil_job *job, const codegen_layout *layout,
+                         const planner_passes_options *options, const codegen_pass *all,
+                         size_t width, planner_passes *plan)
 {
     const codegen_stencil *stencil = job->stencil;
     base_text *source = &plan->source;
@@ -117,8 +117,7 @@ static void write_source(const planner_stencil_job *job, const planner_passes_op
     const bool is_vast =
         stencil->max_size[0] * stencil->max_size[1] * stencil->max_size[2] > INT32_MAX;
     base_text_add(source, "#define CELL_INDEX %s\n", is_vast ? "ulong" : "uint");
-    planner_start_stencil(stencil, plan->group_size, width, source);
-    codegen_pass_copies(stencil, plan->source_of, source);
+    planner_start_stencil(stencil, layout, plan->group_size, width, source);
     planner_add_file(source, "passes.h");
     planner_add_file(source, "reductions.cl");
     planner_add_file(source, "pass_arrays.cl");
@@ -150,6 +149,16 @@ static void write_source(const planner_stencil_job *job, const planner_passes_op
     planner_add_file(source, "passes.cl");
 }
 
+/* Whether a pass is outside every loop. */
+static bool runs_once(const core_model *model, int pass)
+{
+    for (int i = 0; i < model->pass_count; i++)
+        if (model->passes[i].kind == CORE_PASS_JUMP &&
+            (i < pass) == (model->passes[i].target > pass))
+            return false;
+    return true;
+}
+
 /* The last pass that stores a field, if that is an update which each step runs once; or CORE_NONE.
  */
 static int find_last_update(const core_model *model)
@@ -161,7 +170,7 @@ static int find_last_update(const core_model *model)
             if (store.kind == CORE_TO_ARRAY && store.index < model->field_count) last = i;
         }
     const bool is_update = last != CORE_NONE && model->passes[last].kind == CORE_PASS_UPDATE;
-    return is_update && planner_runs_once(model, last) ? last : CORE_NONE;
+    return is_update && runs_once(model, last) ? last : CORE_NONE;
 }
 
 /* Sharing out an injection's cells takes time that grows as the square of the points. */
@@ -177,8 +186,8 @@ static bool is_small(const planner_stencil_job *job, const core_pass *pass, bool
            points > MAX_SHARED_POINTS;
 }
 
-static bool analyse(const planner_stencil_job *job, const planner_passes_options *options,
-                    int observed, codegen_pass *all)
+static bool analyse(const planner_stencil_job *job, const codegen_layout *layout,
+                    const planner_passes_options *options, int observed, codegen_pass *all)
 {
     const codegen_stencil *stencil = job->stencil;
     const core_model *model = stencil->model;
@@ -186,10 +195,11 @@ static bool analyse(const planner_stencil_job *job, const planner_passes_options
     for (int i = 0; i < model->field_count; i++) fuses &= !model->arrays[i].own_type;
     const int fused = fuses ? find_last_update(model) : CORE_NONE;
     for (int i = 0; i < model->pass_count; i++) {
-        if (!codegen_analyse_pass(stencil, i, &all[i])) return false;
+        if (!codegen_analyse_pass(stencil, &model->passes[i], &all[i])) return false;
         all[i].is_small = is_small(job, &model->passes[i], all[i].is_serial);
-        if (options->flips_all && all[i].has_cells)
-            all[i].flips = UINT64_MAX >> (64 - stencil->slots);
+        all[i].flips = options->flips_all && all[i].has_cells
+                           ? codegen_first_slots(stencil->slots)
+                           : codegen_flips_with_copies(layout, all[i].flips);
         if (i == fused || model->passes[i].kind == CORE_PASS_TICK) all[i].observed = observed;
         all[i].operations += OBSERVER_OPERATIONS * all[i].observed;
     }
@@ -210,14 +220,14 @@ static uint64_t count_passes(const core_model *model, const codegen_pass *all,
     return count;
 }
 
-planner_passes planner_plan_passes(const planner_stencil_job *job,
+planner_passes planner_plan_passes(const planner_stencil_job *job, const codegen_layout *layout,
                                    const planner_passes_options *options)
 {
     const core_model *model = job->stencil->model;
     planner_passes plan = {.reductions = 1,
                            .observed = options->digests ? 1 : options->field_count};
     codegen_pass *all = calloc((size_t)model->pass_count, sizeof *all);
-    plan.source.failed = !all || !analyse(job, options, plan.observed, all);
+    plan.source.failed = !all || !analyse(job, layout, options, plan.observed, all);
     uint64_t operations = 1;
     for (int i = 0; !plan.source.failed && i < model->pass_count; i++) {
         operations = BASE_MAX(operations, (uint64_t)all[i].operations);
@@ -225,12 +235,8 @@ planner_passes planner_plan_passes(const planner_stencil_job *job,
     }
     plan_launches(job, options, operations, &plan);
     if (!plan.source.failed) {
-        for (int i = 0; i < model->field_count; i++)
-            plan.source_of[i] = options->flips_all || options->leaves_open
-                                    ? CORE_NONE
-                                    : planner_source_of_copy(job->stencil, all, i);
         plan.passes_per_step = count_passes(model, all, &plan);
-        write_source(job, options, all, width_for(job, operations), &plan);
+        write_source(job, layout, options, all, width_for(job, operations), &plan);
     }
     free(all);
     return plan;

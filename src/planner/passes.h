@@ -10,7 +10,7 @@ typedef struct {
     int fields[CORE_MAX_ARRAYS], field_count;
     bool digests;
     bool fuses;       /* finds statistics in the pass that stores the fields, if there is one */
-    bool flips_all;   /* a pass leaves all the slots in one buffer */
+    bool flips_all;   /* a pass makes every slot change buffers */
     bool leaves_open; /* a launch ends no pass that it ran, so the host can change the results */
 } planner_passes_options;
 
@@ -26,11 +26,10 @@ typedef struct {
     /* The passes of a step that count towards max_passes; 0 if the host cannot know, since there
      * are loops or a stop. Statistics may take more. */
     uint64_t passes_per_step;
-    int source_of[CORE_MAX_ARRAYS]; /* for each field; see planner/pass_copies.h */
 } planner_passes;
 
 /* If memory runs out, the source is marked as failed. */
-planner_passes planner_plan_passes(const planner_stencil_job *job,
+planner_passes planner_plan_passes(const planner_stencil_job *job, const codegen_layout *layout,
                                    const planner_passes_options *options);
 
 #endif

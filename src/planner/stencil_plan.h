@@ -13,6 +13,7 @@ typedef struct {
 
     uint64_t steps_to_come, steps_at_a_time; /* 0 if that is not known */
     bool has_slow_subnormals;
+    bool must_be_in_place; /* the other layout does not fit the device */
 } planner_stencil_job;
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
     planner_launch full; /* used when at least `depth` steps are left */
     planner_launch rest; /* takes one step; if it has no kernel, `full` takes any number */
     bool syncs;          /* launches may have rounds, with a barrier across groups */
+    bool in_place;       /* it has that layout; only with a depth of 1, and if it never syncs */
     double cycles;       /* a GPU's estimated time for a step; 0 in the plans for a CPU */
     double rest_cycles;  /* the estimate for a step that is left to `rest` */
     uint64_t work;       /* in a step; see device_profile.h */
@@ -38,6 +40,12 @@ typedef struct {
     base_text source;  /* the caller frees it */
     const struct planner_stencil_family *family;
 } planner_stencil_plan;
+
+static inline const codegen_layout *planner_layout_of(const codegen_stencil *stencil,
+                                                      const planner_stencil_plan *plan)
+{
+    return plan->in_place ? &stencil->in_place : &stencil->out_of_place;
+}
 
 typedef struct planner_stencil_family {
     const char *name;

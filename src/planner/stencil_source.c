@@ -1,5 +1,7 @@
 #include "planner/stencil_source.h"
 
+#include <assert.h>
+
 #include "core/boundary.h"
 
 enum {
@@ -149,12 +151,13 @@ uint32_t planner_long_depth(double steps_that_fit)
 
 /* ---- Source ---- */
 
-void planner_start_stencil(const codegen_stencil *stencil, size_t group_size, size_t width,
-                           base_text *source)
+void planner_start_stencil(const codegen_stencil *stencil, const codegen_layout *layout,
+                           size_t group_size, size_t width, base_text *source)
 {
     codegen_define(source, "WIDTH", width);
     codegen_define(source, "GROUP", group_size);
     codegen_stencil_constants(stencil, source);
+    codegen_stencil_layout(stencil, layout, source);
     planner_add_prelude(source);
     planner_add_file(source, "barrier.h");
     planner_add_file(source, "grid_barrier.cl");
@@ -178,6 +181,7 @@ static codegen_style style_of(const planner_stencil_plan *plan)
 void planner_start_plan(const planner_stencil_job *job, size_t group_size, size_t width,
                         planner_stencil_plan *plan)
 {
+    assert(!plan->in_place || (plan->depth == 1 && !plan->syncs));
     plan->full.group_size = plan->rest.group_size = group_size;
     const bool is_timed = !job->target.is_cpu && plan->cycles > 0;
     plan->work = is_timed ? (uint64_t)(job->target.gpu.work_per_cycle * plan->cycles)
@@ -185,9 +189,11 @@ void planner_start_plan(const planner_stencil_job *job, size_t group_size, size_
     base_text *source = &plan->source;
     codegen_define(source, "PTX", job->target.has_ptx);
     codegen_define(source, "SYNCS", plan->syncs);
+    codegen_define(source, "IN_PLACE", plan->in_place);
     codegen_define(source, "MAY_SET_MODE", !job->stencil->needs_subnormals);
     codegen_define(source, "ONE_MEMBER", job->stencil->member_count == 1);
-    planner_start_stencil(job->stencil, group_size, width, source);
+    planner_start_stencil(job->stencil, planner_layout_of(job->stencil, plan), group_size, width,
+                          source);
     /* A CPU has time to look things up while each addition waits for the one before. */
     plan->has_loops |= group_size == 1 && planner_is_wide(job->stencil);
     plan->can_scale = job->has_slow_subnormals && group_size == 1 && !plan->has_loops;

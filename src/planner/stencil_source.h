@@ -83,10 +83,11 @@ uint32_t planner_long_depth(double steps_that_fit);
 /* ---- Source ---- */
 
 /* Starts any program for models, up to and including stencil.cl. */
-void planner_start_stencil(const codegen_stencil *stencil, size_t group_size, size_t width,
-                           base_text *source);
+void planner_start_stencil(const codegen_stencil *stencil, const codegen_layout *layout,
+                           size_t group_size, size_t width, base_text *source);
 
-/* Given a plan with its depth, `syncs` and `cycles`, starts its source, up to the update. */
+/* Given a plan with its depth, `syncs`, `in_place` and `cycles`, starts its source, up to the
+ * update. */
 void planner_start_plan(const planner_stencil_job *job, size_t group_size, size_t width,
                         planner_stencil_plan *plan);
 

@@ -16,7 +16,15 @@ const planner_stencil_family *planner_stencil_family_at(size_t index)
 bool planner_stencil_plan_by(const planner_stencil_family *family, const planner_stencil_job *job,
                              planner_stencil_plan *plan)
 {
-    if (!family->plan(job, plan)) return false;
+    planner_stencil_job own = *job;
+    if (job->must_be_in_place) own.mode = PLANNER_ONE_STEP;
+    planner_stencil_plan made;
+    if (!family->plan(&own, &made)) return false;
+    if (job->must_be_in_place && !made.in_place) {
+        base_text_free(&made.source);
+        return false;
+    }
+    *plan = made;
     plan->family = family;
     return true;
 }
@@ -66,17 +74,19 @@ bool planner_stencil_refit(const planner_stencil_job *job, planner_stencil_plan 
 {
     planner_stencil_plan other;
     if (!planner_stencil_plan_by(plan->family, job, &other)) return false;
-    const bool is_better = planner_mean_cycles(job, other.cycles, other.depth) <
-                           0.85 * planner_mean_cycles(job, plan->cycles, plan->depth);
+    const bool is_better = other.in_place == plan->in_place &&
+                           planner_mean_cycles(job, other.cycles, other.depth) <
+                               0.85 * planner_mean_cycles(job, plan->cycles, plan->depth);
     base_text_free(is_better ? &plan->source : &other.source);
     if (is_better) *plan = other;
     return is_better;
 }
 
-void planner_stencil_ops_source(const codegen_stencil *stencil, size_t group_size,
-                                base_text *source)
+void planner_stencil_ops_source(const codegen_stencil *stencil, const codegen_layout *layout,
+                                size_t group_size, base_text *source)
 {
-    planner_start_stencil(stencil, group_size, 1, source);
+    planner_start_stencil(stencil, layout, group_size, 1, source);
+    codegen_define(source, "FLUSHES", stencil->model->flushes && layout->copies);
     codegen_stencil_inits(stencil, source);
     planner_add_file(source, "init.cl");
     base_text_add(source, "#define FIELD_TYPES(CASE)");
@@ -102,6 +112,7 @@ static bool plan_direct(const planner_stencil_job *job, planner_stencil_plan *pl
     *plan = (planner_stencil_plan){.depth = 1,
                                    .syncs = planner_wants_barrier(job, busy),
                                    .cycles = planner_round_cycles(job, busy)};
+    plan->in_place = !plan->syncs;
     plan->has_loops = planner_is_wide(stencil) && is_brief(job, plan->cycles) && tables_fit(job);
     planner_start_plan(job, job->target.group_size, 1, plan);
     planner_add_direct(stencil, &plan->full, plan);

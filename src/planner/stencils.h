@@ -1,4 +1,4 @@
-/* Chooses among the kernel families that step models. They share one layout, that of
+/* Chooses among the kernel families that step models. They share the layouts of
  * codegen_stencil, and one kernel, kernels/common/tasks.cl, for which each supplies the function
  * that does one task. The sizes on which all members agree are compiled in. */
 #ifndef PLANNER_STENCILS_H
@@ -9,7 +9,7 @@
 /* NULL past the last family, which accepts every job on every device. */
 const planner_stencil_family *planner_stencil_family_at(size_t index);
 
-/* As the family's `plan`, but it also sets plan->family. */
+/* As the family's `plan`, but it also sets plan->family, and declines a plan that does not fit. */
 bool planner_stencil_plan_by(const planner_stencil_family *family, const planner_stencil_job *job,
                              planner_stencil_plan *plan);
 
@@ -24,11 +24,12 @@ planner_stencil_plan planner_stencil_choose(const planner_stencil_job *job);
 double planner_leftover_seconds(const device_profile *target, const planner_stencil_plan *plan,
                                 uint64_t steps);
 
-/* Replaces a plan by one of the same family, if that is much quicker for job->steps_at_a_time. */
+/* Replaces a plan by one of the same family and layout, if that is much quicker for
+ * job->steps_at_a_time. */
 bool planner_stencil_refit(const planner_stencil_job *job, planner_stencil_plan *plan);
 
 /* The source of kernels/ops/init.cl and reduce.cl. */
-void planner_stencil_ops_source(const codegen_stencil *stencil, size_t group_size,
-                                base_text *source);
+void planner_stencil_ops_source(const codegen_stencil *stencil, const codegen_layout *layout,
+                                size_t group_size, base_text *source);
 
 #endif

@@ -246,16 +246,17 @@ static void a_copy_is_read_where_its_source_was(void **state)
 {
     (void)state;
     static const char text[] =
-        "subnormals: flush\nfields: {seen: {}, old: {init: y, boundary: nearest}, u: random()}\n"
+        "fields: {seen: {}, old: {init: y, boundary: nearest}, u: random()}\n"
         "points: {at: [[1.5, 1]]}\nprobes: {last: {value: old, at: at}}\nupdate:\n"
         "  - seen' = old[-1,1] - seen[1,0]; u' = u + old/8;\n"
-        "  - " LEAPFROG " old' = u;\n"
+        "  - {repeat: \"" LEAPFROG " old' = u;\", times: t % 3}\n"
+        "  - old' = old*0.75;\n"
         "  - {inject: 'old[0,1]', into: u, at: at}\n";
     static const form forms[] = {{8, "queued"}, {1, "global-sync"}};
     for (size_t i = 0; i < (small ? 1 : BASE_COUNT(forms)); i++) {
         gridstep_sim *sims[2];
         create(text, (uint64_t[3]){small ? 5 : 53, small ? 3 : 11}, forms[i], sims);
-        assert_int_equal(((stencil_group *)sims[0]->group->cells)->passes.plan.source_of[1], 2);
+        assert_int_equal(((stencil_group *)sims[0]->group->cells)->layout->copies, 1 << 1);
         for (uint64_t steps = 1; steps <= 4; steps++)
             assert_int_equal(step_both(text, sims, steps), GRIDSTEP_OK);
         assert_int_equal(step_both("up to the infinity", sims, 9), GRIDSTEP_NOT_FINITE);
@@ -267,20 +268,16 @@ static void a_copy_is_read_where_its_source_was(void **state)
 static void other_copies_are_written(void **state)
 {
     (void)state;
-    static const char *const updates[] = {"[\"" LEAPFROG " old' = u[1,0];\"]",
-                                          "[\"" LEAPFROG " old' = u; v' = old[1,0];\"]",
-                                          "[\"" LEAPFROG " old' = u;\", \"old' = 0;\"]",
-                                          "[\"" LEAPFROG " old' = u;\", \"u' = u[1,0];\"]",
-                                          "[\"u' = u - old; old' = u;\"]",
-                                          "[{repeat: \"" LEAPFROG " old' = u;\", times: t % 2}]"};
+    static const char *const updates[] = {
+        "[\"" LEAPFROG " old' = u[1,0];\"]", "[\"" LEAPFROG " old' = u; v' = old[1,0];\"]",
+        "[\"" LEAPFROG " old' = u;\", \"u' = u[1,0];\"]", "[\"u' = u - old; old' = u;\"]"};
     for (size_t i = 0; i < BASE_COUNT(updates); i++) {
         char *text = base_format("fields: {old: {}, u: {}, v: {type: int8}}\nupdate: %s\n"
                                  "stop: t > 9\n",
                                  updates[i]);
         gridstep_sim *sims[2];
         create(text, (uint64_t[3]){5, 3}, (form){1, "queued"}, sims);
-        assert_int_equal(((stencil_group *)sims[0]->group->cells)->passes.plan.source_of[0],
-                         CORE_NONE);
+        assert_int_equal(((stencil_group *)sims[0]->group->cells)->layout->copies, 0);
         destroy(sims);
         free(text);
     }

@@ -13,8 +13,9 @@ static uint64_t offset_of(const stencil_member *member, int array, int64_t index
            (uint64_t)index * core_item_size(member->model, array);
 }
 
-static void forget_stats(const stencil_member *member, int array)
+static void note_written(stencil_member *member, int array)
 {
+    member->is_flushed = false;
     if (array < member->model->field_count)
         member->facts[array] = (stencil_field_facts){.is_stale = {true, true}};
 }
@@ -37,6 +38,7 @@ static bool start(void *group, int array, size_t first, size_t count, const core
 static bool step(void *group, runtime_run *run, backend_progress *members, gridstep_error *err)
 {
     stencil_group *own = group;
+    if (!stencil_flush_sources(own, run->steps, members, err)) return false;
     if (!own->stencil.model->pass_count) return stencil_step(own, run, members, err);
     return (own->digests.is_on ? stencil_passes_digest : stencil_passes_step)(own, run, members,
                                                                               err);
@@ -60,9 +62,9 @@ static void read_state(void *group, size_t member, core_state *state)
 static bool write_values(void *group, size_t index, int array, int64_t first, int64_t count,
                          const void *values, gridstep_error *err)
 {
-    const stencil_member *member = member_of(group, index);
+    stencil_member *member = member_of(group, index);
     if (member->borrowed >> array & 1) return true; /* its owner gets the same values */
-    forget_stats(member, array);
+    note_written(member, array);
     return device_write(member->group->device, stencil_buffer(member, array),
                         offset_of(member, array, first), values,
                         (size_t)count * core_item_size(member->model, array), err);
@@ -112,9 +114,9 @@ static bool update_params(void *group, gridstep_error *err)
 static bool locate(void *group, int array, backend_rows *rows, gridstep_error *err)
 {
     (void)err;
-    const stencil_member *member = member_of(group, 0);
+    stencil_member *member = member_of(group, 0);
     const uint64_t row_values = (uint64_t)core_row_values(member->model, array);
-    forget_stats(member, array);
+    note_written(member, array);
     *rows = (backend_rows){stencil_buffer(member, array), offset_of(member, array, 0),
                            row_values * core_item_size(member->model, array)};
     return true;

@@ -14,6 +14,14 @@ void stencil_digests_close(stencil_digests *digests)
     *digests = (stencil_digests){0};
 }
 
+/* Among the parameters of kernels/ops/digest.cl. */
+static uint64_t buffer_index(const stencil_group *group, int field)
+{
+    const int slot = group->stencil.slot_of[field];
+    if (slot == CORE_NONE) return 3;
+    return group->layout->singles >> slot & 1 ? 2 : group->layout->copies >> slot & 1;
+}
+
 /* A CPU's thread needs many cells to be worth waking, and a GPU's work-item a few loads. */
 static bool prepare(stencil_group *group, const int *fields, int count, gridstep_error *err)
 {
@@ -30,11 +38,10 @@ static bool prepare(stencil_group *group, const int *fields, int count, gridstep
     d->groups = runtime_ops_range(&d->ops, cells / each).groups;
     d->groups = BASE_MAX(d->groups, base_ceil_div(cells, INT32_MAX));
 
-    /* The lowest bit says that a field never changes, and so lies among the constants. */
     uint64_t places[CORE_MAX_ARRAYS];
     for (int i = 0; i < count; i++)
-        places[i] = 2 * member->starts[fields[i]] * core_type_size(model->type) +
-                    (model->arrays[fields[i]].next == CORE_NONE);
+        places[i] = 4 * member->starts[fields[i]] * core_type_size(model->type) +
+                    buffer_index(group, fields[i]);
     const size_t bytes = BACKEND_MAX_DIGESTS * d->groups * sizeof *d->sums;
     base_text source = {0};
     planner_digest_source(model->type, group_size, &source);
@@ -49,18 +56,21 @@ static bool prepare(stencil_group *group, const int *fields, int count, gridstep
     return true;
 }
 
+/* The stepper has not yet made `slots` its current buffer. */
 static bool enqueue_digest(void *group, device_buffer slots, gridstep_error *err)
 {
     stencil_group *own = group;
     stencil_digests *d = &own->digests;
     const uint64_t cells = (uint64_t)core_array_cells(own->members.at[0]->model, 0);
     const uint64_t share = base_round_up(base_ceil_div(cells, d->groups), 64);
-    return device_launch(d->ops.program, "digest", (device_range){d->groups, d->ops.group_size},
-                         DEVICE_ARGUMENTS(DEVICE_BUFFER(slots), DEVICE_BUFFER(own->constants),
-                                          DEVICE_BUFFER(d->places), DEVICE_U32(d->field_count),
-                                          DEVICE_U64(cells), DEVICE_U32(share),
-                                          DEVICE_BUFFER(d->ops.staging), DEVICE_U32(d->rows++)),
-                         false, err);
+    return device_launch(
+        d->ops.program, "digest", (device_range){d->groups, d->ops.group_size},
+        DEVICE_ARGUMENTS(DEVICE_BUFFER(slots),
+                         DEVICE_BUFFER(own->stepper.buffers[own->stepper.current]),
+                         DEVICE_BUFFER(own->singles), DEVICE_BUFFER(own->constants),
+                         DEVICE_BUFFER(d->places), DEVICE_U32(d->field_count), DEVICE_U64(cells),
+                         DEVICE_U32(share), DEVICE_BUFFER(d->ops.staging), DEVICE_U32(d->rows++)),
+        false, err);
 }
 
 bool stencil_begin_digests(void *group, const int *fields, int count, gridstep_error *err)

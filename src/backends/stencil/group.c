@@ -99,7 +99,7 @@ static bool add_member(stencil_group *group, const core_job *job, uint64_t clock
     member->starts = (uint64_t *)(member + 1);
     member->facts = (stencil_field_facts *)(member->starts + arrays);
     group->members.at[group->members.count++] = member;
-    return stencil_place(member, err);
+    return stencil_place_constants(member, err);
 }
 
 static uint64_t bytes_of(const stencil_group *group, uint64_t cells)
@@ -140,19 +140,25 @@ static bool suits_device(const stencil_group *group, gridstep_error *err)
                          "%s has no float64: use type float32, or another of `gridstep devices`",
                          info->about.name);
     const int64_t *size = group->stencil.max_size;
-    if (!backend_check_sums(group->stencil.model, size[0] * size[1] * size[2], err)) return false;
-    const double fields = (double)bytes_of(group, group->slot_cells);
-    const double constants = (double)bytes_of(group, group->constant_cells);
-    if (BASE_MAX(fields, constants) <= (double)info->about.largest_buffer &&
-        2 * fields + constants <= (double)info->about.memory)
-        return true;
-    return base_fail(err, GRIDSTEP_NO_MEMORY,
+    return backend_check_sums(group->stencil.model, size[0] * size[1] * size[2], err);
+}
+
+/* Places the slots in this layout, and checks that the device has room. */
+static bool fits(stencil_group *group, const codegen_layout *layout, gridstep_error *err)
+{
+    const gridstep_device *about = &device_describe(group->device)->about;
+    const codegen_extent slots = stencil_place_slots(group, layout);
+    const double size = (double)core_type_size(group->stencil.model->type);
+    const double largest =
+        size * (double)BASE_MAX(BASE_MAX(slots.pairs, slots.singles), group->constant_cells);
+    const double all = size * (double)(2 * slots.pairs + slots.singles + group->constant_cells);
+    return (largest <= (double)about->largest_buffer && all <= (double)about->memory) ||
+           base_fail(err, GRIDSTEP_NO_MEMORY,
                      "the model needs %s of memory, in buffers of up to %s; %s has %s, and its "
                      "largest buffer is %s",
-                     base_bytes(2 * fields + constants).text,
-                     base_bytes(BASE_MAX(fields, constants)).text, info->about.name,
-                     base_bytes((double)info->about.memory).text,
-                     base_bytes((double)info->about.largest_buffer).text);
+                     base_bytes(all).text, base_bytes(largest).text, about->name,
+                     base_bytes((double)about->memory).text,
+                     base_bytes((double)about->largest_buffer).text);
 }
 
 planner_stencil_job stencil_job(const stencil_group *group)
@@ -169,7 +175,11 @@ static bool choose_plan(stencil_group *group, gridstep_error *err)
     const core_model *model = group->stencil.model;
     group->subnormals.are_slow = device_describe(group->device)->has_slow_subnormals &&
                                  core_is_real(model->type) && !model->flushes;
-    const planner_stencil_job job = stencil_job(group);
+    planner_stencil_job job = stencil_job(group);
+    gridstep_error too_large = {0};
+    job.must_be_in_place = !fits(group, &group->stencil.out_of_place, &too_large);
+    gridstep_error_clear(&too_large);
+    if (!fits(group, &group->stencil.in_place, err)) return false;
     group->ops = (runtime_ops){group->device, .group_size = job.target.group_size};
     if (model->pass_count) return stencil_passes_open(group, &(planner_passes_options){0}, err);
     return !group->stencil.slots ||
@@ -187,8 +197,11 @@ static bool allocate(stencil_group *group, uint64_t bytes, bool clears, device_b
 
 static bool allocate_all(stencil_group *c, gridstep_error *err)
 {
-    return allocate(c, bytes_of(c, c->slot_cells), false, &c->stepper.buffers[0], err) &&
-           allocate(c, bytes_of(c, c->slot_cells), true, &c->stepper.buffers[1], err) &&
+    const codegen_extent slots = stencil_place_slots(
+        c, c->plan.family ? planner_layout_of(&c->stencil, &c->plan) : &c->stencil.in_place);
+    return allocate(c, bytes_of(c, slots.pairs), false, &c->stepper.buffers[0], err) &&
+           allocate(c, bytes_of(c, slots.pairs), true, &c->stepper.buffers[1], err) &&
+           allocate(c, bytes_of(c, slots.singles), true, &c->singles, err) &&
            allocate(c, bytes_of(c, c->constant_cells), false, &c->constants, err) &&
            allocate(c, c->plan.scratch_bytes, true, &c->scratch, err) &&
            allocate(c, 2 * sizeof(uint64_t) * c->members.count, true, &c->flags_buffer, err);
@@ -219,15 +232,15 @@ bool stencil_create(const core_job *const *jobs, size_t count, const backend_opt
         runtime_build_ahead(own->device, jobs[0]->model->pass_count ? &own->passes.plan.source
                                                                     : &own->plan.source);
     base_text source = {0};
-    planner_stencil_ops_source(&own->stencil, own->ops.group_size, &source);
+    planner_stencil_ops_source(&own->stencil, own->layout, own->ops.group_size, &source);
     return runtime_build(own->device, &source, &own->ops.program, err);
 }
 
 void stencil_destroy(void *group)
 {
     stencil_group *own = group;
-    device_buffer *const buffers[] = {&own->constants, &own->scratch, &own->flags_buffer,
-                                      &own->running.rows, &own->chosen.rows};
+    device_buffer *const buffers[] = {&own->singles,      &own->constants,    &own->scratch,
+                                      &own->flags_buffer, &own->running.rows, &own->chosen.rows};
     for (size_t i = 0; i < BASE_COUNT(buffers); i++) device_release(buffers[i]);
     runtime_stepper_close(&own->stepper);
     device_program_free(own->program);

@@ -30,6 +30,7 @@ typedef struct {
     uint64_t *starts;  /* of each array in its buffer, likewise */
     uint64_t borrowed; /* a bit for each constant that belongs to an earlier member */
     stencil_field_facts *facts;
+    bool is_flushed; /* nothing has been written to it since stencil_flush_sources */
 
     bool has_stopped; /* a value is not finite, so launches leave it out */
     int side;      /* the buffer that holds its slots, once it has stopped or is being replayed */
@@ -68,13 +69,14 @@ struct stencil_group {
     uint64_t steps_to_come; /* as in runtime_options */
 
     stencil_list members;
-    uint64_t slot_cells, constant_cells; /* in one of the stepper's buffers, and in `constants` */
-    void *known_constants;               /* a tree for tsearch */
+    uint64_t constant_cells; /* in `constants` */
+    void *known_constants;   /* a tree for tsearch */
 
     const core_model **models;
     codegen_stencil stencil;
     planner_stencil_plan plan;
-    uint64_t last_steps;     /* that were asked for at a time */
+    const codegen_layout *layout; /* one of the stencil's */
+    uint64_t last_steps;          /* that were asked for at a time */
     double leftover_seconds; /* that those have spent in single steps, since they last differed */
     runtime_ops ops;
     core_type view_type; /* of the arrays that ops.view_program draws */
@@ -84,7 +86,7 @@ struct stencil_group {
     stencil_digests digests;
     stencil_passes passes;
     uint64_t observed_every; /* the steps between calls of stencil_observe, or 0 */
-    device_buffer constants, scratch, flags_buffer;
+    device_buffer singles, constants, scratch, flags_buffer;
     stencil_table running, chosen; /* those that have not stopped, and any for a moment */
     bool is_running_known;
     uint64_t *nan_flags; /* room for three copies of `flags_buffer`; two arrive while the device
@@ -109,14 +111,20 @@ planner_stencil_job stencil_job(const stencil_group *group);
 
 /* ---- layout.c ---- */
 
-/* Finds room for a member's arrays, sharing the constants that an earlier one has too. */
-bool stencil_place(stencil_member *member, gridstep_error *err);
+/* Finds room for a member's arrays that never change, sharing those that an earlier one has too. */
+bool stencil_place_constants(stencil_member *member, gridstep_error *err);
 void stencil_forget_constants(stencil_group *group);
+
+/* Places all the members' slots in this layout, and returns the room that they take. */
+codegen_extent stencil_place_slots(stencil_group *group, const codegen_layout *layout);
+
+/* The bytes of slots that a step reads and writes. */
+uint64_t stencil_step_bytes(const stencil_group *group);
 
 /* Writes the values of the tables that were placed. */
 bool stencil_write_tables(const stencil_group *group, gridstep_error *err);
 
-/* The buffer that holds an array, and which of the stepper's that is for a slot. */
+/* The buffer that holds an array, and which of the stepper's that is; 0 for another. */
 device_buffer stencil_buffer(const stencil_member *member, int array);
 int stencil_side(const stencil_member *member, int array);
 
@@ -127,6 +135,11 @@ bool stencil_table_write(stencil_group *group, stencil_table *table, gridstep_er
 
 /* Starts an array from its `init`, in each member that neither has a file nor borrows it. */
 bool stencil_group_init(stencil_group *group, int array, gridstep_error *err);
+
+/* A copy is never stored, and so is not flushed on the way. Before any steps, this flushes the
+ * sources in each running member that may hold subnormal numbers. */
+bool stencil_flush_sources(stencil_group *group, uint64_t steps, const backend_progress *members,
+                           gridstep_error *err);
 
 /* The inverse of rank_of in kernels/common/field_bits.cl. */
 double stencil_value_of_rank(core_type type, int64_t rank);

@@ -90,9 +90,8 @@ static bool place_array(stencil_member *member, int array)
 {
     stencil_group *group = member->group;
     const core_model *model = member->model;
-    uint64_t *end =
-        model->arrays[array].next == CORE_NONE ? &group->constant_cells : &group->slot_cells;
-    if (array >= model->field_count && array < model->array_count) {
+    uint64_t *end = &group->constant_cells;
+    if (array >= model->field_count) {
         known_constant *wanted = describe(member, array);
         if (!wanted) return false;
         wanted->start = *end;
@@ -111,7 +110,7 @@ static bool place_array(stencil_member *member, int array)
     return true;
 }
 
-bool stencil_place(stencil_member *member, gridstep_error *err)
+bool stencil_place_constants(stencil_member *member, gridstep_error *err)
 {
     stencil_group *group = member->group;
     const core_table_values *values = member->model->table_values;
@@ -121,12 +120,35 @@ bool stencil_place(stencil_member *member, gridstep_error *err)
         before && core_tables_hash(before->model) == core_tables_hash(member->model);
     member->tables = shares ? before->tables : group->constant_cells;
     if (values && !shares) group->constant_cells += base_round_up((uint64_t)values->count, 64);
-    member->offset = group->slot_cells;
-    for (int n = 0; n < core_all_arrays(member->model); n++)
-        if (!place_array(member,
-                         n < member->model->array_count ? core_start_order(member->model, n) : n))
+    for (int n = 0; n < member->model->array_count; n++) {
+        const int array = core_start_order(member->model, n);
+        if (member->model->arrays[array].next == CORE_NONE && !place_array(member, array))
             return base_out_of_memory(err);
+    }
     return true;
+}
+
+codegen_extent stencil_place_slots(stencil_group *group, const codegen_layout *layout)
+{
+    codegen_extent end = {0};
+    group->layout = layout;
+    for (size_t i = 0; i < group->members.count; i++) {
+        stencil_member *member = group->members.at[i];
+        member->offset = end.pairs;
+        codegen_place_slots(&group->stencil, layout, member->model, &end, member->starts);
+    }
+    return end;
+}
+
+uint64_t stencil_step_bytes(const stencil_group *group)
+{
+    const codegen_stencil *stencil = &group->stencil;
+    uint64_t bytes = 0;
+    for (int i = 0; i < core_all_arrays(stencil->model); i++)
+        if (stencil->slot_of[i] != CORE_NONE)
+            bytes += (2 - (group->layout->copies >> stencil->slot_of[i] & 1)) *
+                     core_item_size(stencil->model, i);
+    return bytes * stencil->cells;
 }
 
 bool stencil_write_tables(const stencil_group *group, gridstep_error *err)
@@ -145,17 +167,20 @@ bool stencil_write_tables(const stencil_group *group, gridstep_error *err)
 
 int stencil_side(const stencil_member *member, int array)
 {
-    const int slot = member->group->stencil.slot_of[array];
-    const bool is_flipped = slot != CORE_NONE && member->flipped >> slot & 1;
-    return (member->has_stopped ? member->side : member->group->stepper.current) ^ is_flipped;
+    const stencil_group *group = member->group;
+    const int slot = group->stencil.slot_of[array];
+    if (slot == CORE_NONE || group->layout->singles >> slot & 1) return 0;
+    const int is_flipped = (int)((member->flipped ^ group->layout->copies) >> slot & 1);
+    return (member->has_stopped ? member->side : group->stepper.current) ^ is_flipped;
 }
 
 device_buffer stencil_buffer(const stencil_member *member, int array)
 {
     const stencil_group *group = member->group;
-    return member->model->arrays[array].next == CORE_NONE
-               ? group->constants
-               : group->stepper.buffers[stencil_side(member, array)];
+    const int slot = group->stencil.slot_of[array];
+    if (slot == CORE_NONE) return group->constants;
+    return group->layout->singles >> slot & 1 ? group->singles
+                                              : group->stepper.buffers[stencil_side(member, array)];
 }
 
 /* ---- Tables ---- */

@@ -186,6 +186,7 @@ bool stencil_step_measured(void *group, runtime_run *run, uint64_t every, backen
                            gridstep_error *err)
 {
     stencil_group *own = group;
+    if (!stencil_flush_sources(own, run->steps, members, err)) return false;
     if (!own->stencil.model->pass_count && !stencil_note_stopped(own, run, members, err))
         return false;
     while (run->done < run->steps && has_running(group, members))

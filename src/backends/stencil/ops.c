@@ -30,6 +30,7 @@ bool stencil_group_init(stencil_group *group, int array, gridstep_error *err)
         stencil_member *member = group->members.at[i];
         if (!member->model->arrays[array].file && !(member->borrowed >> array & 1))
             chosen->at[chosen->count++] = member;
+        member->is_flushed = false;
     }
     if (!chosen->count) return true;
     group->reduced[0] = group->reduced[1] = 0;
@@ -39,10 +40,52 @@ bool stencil_group_init(stencil_group *group, int array, gridstep_error *err)
            device_launch(
                group->ops.program, "init", range,
                DEVICE_ARGUMENTS(DEVICE_BUFFER(group->stepper.buffers[group->stepper.current]),
-                                DEVICE_BUFFER(group->constants), DEVICE_BUFFER(group->chosen.rows),
-                                DEVICE_U32(array), DEVICE_BUFFER(to),
+                                DEVICE_BUFFER(group->stepper.buffers[!group->stepper.current]),
+                                DEVICE_BUFFER(group->singles), DEVICE_BUFFER(group->constants),
+                                DEVICE_BUFFER(group->chosen.rows), DEVICE_U32(array),
+                                DEVICE_BUFFER(to),
                                 DEVICE_U32(group->stencil.model->arrays[array].axis)),
                false, err);
+}
+
+static bool flush_field(stencil_group *group, const backend_progress *members, int field, int side,
+                        gridstep_error *err)
+{
+    stencil_list *chosen = &group->chosen.members;
+    chosen->count = 0;
+    for (size_t i = 0; i < group->members.count; i++) {
+        stencil_member *member = group->members.at[i];
+        if (!member->is_flushed && !members[i].is_stopped && stencil_side(member, field) == side)
+            chosen->at[chosen->count++] = member;
+    }
+    device_range range;
+    return !chosen->count ||
+           (range_for(group, field, &range, err) &&
+            device_launch(group->ops.program, "flush_field", range,
+                          DEVICE_ARGUMENTS(DEVICE_BUFFER(group->stepper.buffers[side]),
+                                           DEVICE_BUFFER(group->chosen.rows), DEVICE_U32(field)),
+                          false, err));
+}
+
+/* A narrower type has no value that is subnormal in the model's. */
+bool stencil_flush_sources(stencil_group *group, uint64_t steps, const backend_progress *members,
+                           gridstep_error *err)
+{
+    const core_model *model = group->stencil.model;
+    const codegen_layout *layout = group->layout;
+    if (!steps || !model->flushes || !layout->copies) return true;
+    for (int field = 0; field < model->field_count; field++) {
+        const int slot = group->stencil.slot_of[field];
+        if (slot == CORE_NONE || model->arrays[field].own_type ||
+            !(codegen_flips_with_copies(layout, UINT64_C(1) << slot) & layout->copies))
+            continue;
+        if (!flush_field(group, members, field, 0, err) ||
+            !flush_field(group, members, field, 1, err))
+            return false;
+    }
+    for (size_t i = 0; i < group->members.count; i++)
+        group->members.at[i]->is_flushed |= !members[i].is_stopped;
+    return true;
 }
 
 /* ---- Reductions ---- */

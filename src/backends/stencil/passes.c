@@ -11,24 +11,21 @@ enum { FIRST_SPAN = 4, MAX_SPAN = 128 };
 
 /* A model that has no passes gets its update as one if that is to be fused, and else none at all.
  */
-static planner_passes plan_without_passes(planner_stencil_job job,
+static planner_passes plan_without_passes(planner_stencil_job job, const codegen_layout *layout,
                                           const planner_passes_options *options)
 {
     codegen_stencil stencil = *job.stencil;
     core_model model = {0};
     memcpy(&model, stencil.model, offsetof(core_model, variants));
     core_store stores[CORE_MAX_ARRAYS];
-    core_pass passes[] = {{CORE_PASS_UPDATE, stores, .condition = CORE_NONE},
+    core_pass passes[] = {codegen_update_as_pass(&model, stores),
                           {CORE_PASS_TICK, .condition = CORE_NONE}};
-    for (int i = 0; i < model.field_count; i++)
-        if (model.arrays[i].next != CORE_NONE)
-            stores[passes->store_count++] = (core_store){CORE_TO_ARRAY, i, model.arrays[i].next};
     model.passes = passes + !options->fuses;
     model.pass_count = 1 + options->fuses;
     stencil.model = &model;
     job.stencil = &stencil;
     if (!options->fuses) job.mode = PLANNER_BLOCKED;
-    return planner_plan_passes(&job, options);
+    return planner_plan_passes(&job, layout, options);
 }
 
 static bool are_same(const planner_passes_options *a, const planner_passes_options *b)
@@ -66,8 +63,8 @@ bool stencil_passes_open(stencil_group *group, const planner_passes_options *opt
         job.target.about.compute_units = runtime_usable_units(&job.target);
     own->options = *options;
     own->every = UINT64_MAX;
-    own->plan =
-        model->pass_count ? planner_plan_passes(&job, options) : plan_without_passes(job, options);
+    own->plan = model->pass_count ? planner_plan_passes(&job, group->layout, options)
+                                  : plan_without_passes(job, group->layout, options);
     own->state_bytes = sizeof(passes_state) +
                        sizeof(uint64_t) * (size_t)(core_all_params(model) + own->plan.observed + 1);
     if (base_text_ok(&own->plan.source, err) && allocate(group, err)) return true;
@@ -204,12 +201,12 @@ bool stencil_passes_launch(stencil_group *group, uint64_t goal, uint32_t max_pas
         (device_range){own->plan.groups, own->plan.group_size, group->members.count},
         DEVICE_ARGUMENTS(
             DEVICE_BUFFER(group->stepper.buffers[first]),
-            DEVICE_BUFFER(group->stepper.buffers[!first]), DEVICE_BUFFER(group->constants),
-            DEVICE_BUFFER(table_of(group)->rows), DEVICE_BUFFER(own->states[!own->current]),
-            DEVICE_BUFFER(own->states[own->current]), DEVICE_BUFFER(own->partials),
-            DEVICE_BUFFER(own->flags), DEVICE_BUFFER(own->traces), DEVICE_BUFFER(own->scratch),
-            DEVICE_BUFFER(own->rows), DEVICE_U64(own->every), DEVICE_U64(goal),
-            DEVICE_U32(max_passes), DEVICE_U64(spins)),
+            DEVICE_BUFFER(group->stepper.buffers[!first]), DEVICE_BUFFER(group->singles),
+            DEVICE_BUFFER(group->constants), DEVICE_BUFFER(table_of(group)->rows),
+            DEVICE_BUFFER(own->states[!own->current]), DEVICE_BUFFER(own->states[own->current]),
+            DEVICE_BUFFER(own->partials), DEVICE_BUFFER(own->flags), DEVICE_BUFFER(own->traces),
+            DEVICE_BUFFER(own->scratch), DEVICE_BUFFER(own->rows), DEVICE_U64(own->every),
+            DEVICE_U64(goal), DEVICE_U32(max_passes), DEVICE_U64(spins)),
         marked, err);
 }
 
@@ -335,36 +332,15 @@ static void report_work(const stencil_group *group, const runtime_run *run)
     report->work_groups = plan->groups * group->members.count;
     report->steps_per_launch =
         BASE_MAX(report->steps_per_launch, BASE_CLAMP(steps, 1, BASE_MAX(run->done, 1)));
-    report->bytes_moved += 2 * (double)group->slot_cells *
-                           (double)core_type_size(group->stencil.model->type) * (double)run->done;
-}
-
-/* Writes the copies that the kernel has left out; see planner/pass_copies.h. */
-static bool write_copies(const stencil_member *member, gridstep_error *err)
-{
-    const stencil_group *group = member->group;
-    const uint64_t size = core_type_size(member->model->type);
-    for (int i = 0; i < member->model->field_count; i++) {
-        const int source = group->passes.plan.source_of[i];
-        if (source != CORE_NONE &&
-            !device_copy(group->device, group->stepper.buffers[!stencil_side(member, source)],
-                         member->starts[source] * size, stencil_buffer(member, i),
-                         member->starts[i] * size, core_array_bytes(member->model, i), err))
-            return false;
-    }
-    return true;
+    report->bytes_moved += (double)stencil_step_bytes(group) * (double)run->done;
 }
 
 bool stencil_passes_end(stencil_group *group, runtime_run *run, backend_progress *members,
                         gridstep_error *err)
 {
     bool is_flagged = false;
-    for (size_t i = 0; i < group->members.count; i++) {
-        const passes_state *state = state_of(group, 0, i);
-        is_flagged |= take_state(group->members.at[i], state, &members[i]);
-        if (state->steps >= PASSES_PLAIN_STEPS && !write_copies(group->members.at[i], err))
-            return false;
-    }
+    for (size_t i = 0; i < group->members.count; i++)
+        is_flagged |= take_state(group->members.at[i], state_of(group, 0, i), &members[i]);
     run->done = nearest_goal(group);
     report_work(group, run);
     if (!is_flagged) return true;

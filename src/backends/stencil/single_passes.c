@@ -17,7 +17,8 @@ static bool analyse(stencil_group *group, gridstep_error *err)
     if (!own->analysed) own->analysed = calloc((size_t)count, sizeof *own->analysed);
     bool ok = own->analysed != NULL;
     for (int i = 0; ok && i < count; i++)
-        ok = codegen_analyse_pass(&group->stencil, i, &own->analysed[i]);
+        ok = codegen_analyse_pass(&group->stencil, &group->stencil.model->passes[i],
+                                  &own->analysed[i]);
     if (ok) own->host_partials = malloc(own->partials.bytes);
     return own->host_partials || base_out_of_memory(err);
 }
@@ -25,7 +26,8 @@ static bool analyse(stencil_group *group, gridstep_error *err)
 static bool begin(void *group, const backend_progress *member, uint64_t steps, gridstep_error *err)
 {
     return stencil_passes_open(group, &(planner_passes_options){.leaves_open = true}, err) &&
-           analyse(group, err) && stencil_passes_begin(group, member, steps, err);
+           analyse(group, err) && stencil_flush_sources(group, steps, member, err) &&
+           stencil_passes_begin(group, member, steps, err);
 }
 
 /* Where the pending pass's partial results are, in bytes. */
@@ -70,7 +72,8 @@ static bool advance(void *context, uint64_t goal, runtime_run *run, passes_state
     *results = (backend_pass_results){0};
     if (!state->is_pending) return true;
     const codegen_pass *pass = &own->analysed[state->pass];
-    group->members.at[0]->flipped = state->flipped ^ pass->flips;
+    group->members.at[0]->flipped =
+        state->flipped ^ codegen_flips_with_copies(group->layout, pass->flips);
     results->is_not_finite = nan_flags[state->turn];
     results->count = pass->reductions;
     return read_partials(group, results, err);

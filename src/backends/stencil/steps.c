@@ -8,29 +8,31 @@
 
 void stencil_stop(stencil_member *member, uint64_t step)
 {
-    member->side = stencil_side(member, 0);
+    member->side = member->group->stepper.current;
     member->step = step;
     member->has_stopped = true;
     member->group->is_running_known = false;
 }
 
-/* Copies a member to the other buffer. It goes through the host, since it is needed only after the
- * caller has overwritten a member that blew up. */
-static bool change_sides(const stencil_member *member, gridstep_error *err)
+/* Exchanges the two arrays of a slot, one of which may be a copy's. It goes through the host, since
+ * it is needed only after the caller has overwritten a member that blew up. */
+static bool change_sides(const stencil_member *member, int array, gridstep_error *err)
 {
-    enum { PIECE = 1 << 16 };
+    enum { PIECE = 1 << 15 };
     const stencil_group *group = member->group;
     const device_buffer *buffers = group->stepper.buffers;
-    const uint64_t size = core_type_size(member->model->type);
-    const uint64_t cells = (uint64_t)group->stencil.slots * codegen_slot_stride(member->model);
-    char piece[PIECE];
-    for (uint64_t at = member->offset * size, end = at + cells * size; at < end; at += PIECE) {
+    const uint64_t start = member->starts[array] * core_type_size(member->model->type);
+    char pieces[2][PIECE];
+    bool ok = true;
+    for (uint64_t at = start, end = at + core_array_bytes(member->model, array); ok && at < end;
+         at += PIECE) {
         const size_t bytes = BASE_MIN(end - at, PIECE);
-        if (!device_read(group->device, buffers[member->side], at, piece, bytes, err) ||
-            !device_write(group->device, buffers[!member->side], at, piece, bytes, err))
-            return false;
+        ok = device_read(group->device, buffers[0], at, pieces[0], bytes, err) &&
+             device_read(group->device, buffers[1], at, pieces[1], bytes, err) &&
+             device_write(group->device, buffers[0], at, pieces[1], bytes, err) &&
+             device_write(group->device, buffers[1], at, pieces[0], bytes, err);
     }
-    return true;
+    return ok;
 }
 
 /* Takes back a member that has stopped, when the others are at this step. */
@@ -38,7 +40,13 @@ static bool resume(stencil_member *member, uint64_t step, gridstep_error *err)
 {
     stencil_group *group = member->group;
     if (group->members.count == 1) group->stepper.current = member->side;
-    if (member->side != group->stepper.current && !change_sides(member, err)) return false;
+    const uint64_t overwritten = group->layout->singles | group->layout->copies;
+    for (int i = 0; i < member->model->field_count; i++) {
+        const int slot = group->stencil.slot_of[i];
+        if (slot != CORE_NONE && !(overwritten >> slot & 1) &&
+            stencil_side(member, i) != group->stepper.current && !change_sides(member, i, err))
+            return false;
+    }
     member->lag = step - member->step;
     member->has_stopped = group->is_running_known = false;
     return true;
@@ -78,11 +86,11 @@ static bool launch_table(stencil_group *group, const stencil_table *table, int s
         (device_range){launch->groups, how->group_size},
         DEVICE_ARGUMENTS(DEVICE_BUFFER(group->stepper.buffers[side]),
                          DEVICE_BUFFER(group->stepper.buffers[!side]),
-                         DEVICE_BUFFER(group->constants), DEVICE_BUFFER(table->rows),
-                         DEVICE_BUFFER(group->scratch), DEVICE_BUFFER(group->flags_buffer),
-                         DEVICE_U32(table->members.count), DEVICE_U32(tasks),
-                         DEVICE_U64(launch->time), DEVICE_U32(side), DEVICE_U32(launch->steps),
-                         RUNTIME_BARRIER_ARGUMENTS(launch->barrier)),
+                         DEVICE_BUFFER(group->singles), DEVICE_BUFFER(group->constants),
+                         DEVICE_BUFFER(table->rows), DEVICE_BUFFER(group->scratch),
+                         DEVICE_BUFFER(group->flags_buffer), DEVICE_U32(table->members.count),
+                         DEVICE_U32(tasks), DEVICE_U64(launch->time), DEVICE_U32(side),
+                         DEVICE_U32(launch->steps), RUNTIME_BARRIER_ARGUMENTS(launch->barrier)),
         launch->marked, err);
 }
 
@@ -198,8 +206,10 @@ static bool stop_failed_members(stencil_group *group, gridstep_error *err)
         const uint64_t flag = flag_at(group->nan_flags, i);
         if (!flag) continue;
         stencil_member *member = failed.at[failed.count++] = running.at[i];
-        member->side = (int)(flag % 2);
-        member->step = flag / 2 - 1;
+        /* In place, the step that failed is the last that was taken. */
+        member->has_stopped = group->plan.in_place;
+        member->side = (int)(flag % 2) ^ member->has_stopped;
+        member->step = flag / 2 - 1 + member->has_stopped;
         group->is_running_known = false;
     }
     return !failed.count || replay(group, failed, err);
@@ -293,8 +303,6 @@ static bool step_running(stencil_group *group, runtime_run *run, gridstep_error 
         return true;
     }
     group->reduced[0] = group->reduced[1] = 0;
-    const uint64_t bytes = group->stencil.cells * (uint64_t)group->stencil.slots *
-                           core_type_size(group->stencil.model->type);
     /* Starting the grid barrier and reading its result take as long as a few plain launches. */
     const bool syncs = group->plan.syncs && (group->stepper.strategy == RUNTIME_GLOBAL_SYNC ||
                                              at_a_time > 8 * (uint64_t)group->plan.depth);
@@ -302,7 +310,7 @@ static bool step_running(stencil_group *group, runtime_run *run, gridstep_error 
                                    .context = group,
                                    .depth = group->plan.depth,
                                    .work = group->plan.work,
-                                   .bytes = bytes,
+                                   .bytes = stencil_step_bytes(group) / 2,
                                    .syncs = syncs};
     const double start = base_now();
     const bool enqueued = enqueue(group, &kernel, run, err);

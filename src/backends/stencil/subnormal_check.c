@@ -8,6 +8,7 @@
 
 enum {
     SAMPLED_CELLS = 128,
+    BUFFERS = 4,
     MAX_OPERATIONS = 1000, /* in an update; sampling a longer one would take too long */
     /* The work between samples, for each thread: about 5 and 80 ms. */
     MIN_INTERVAL = 1 << 25,
@@ -52,7 +53,7 @@ static bool is_safe(const core_node *node, core_bits bits, const codegen_stencil
 }
 
 /* Updates a random cell of a random member on the host, and looks at each operation in that. */
-static void sample_cell(const stencil_group *group, const device_mapping maps[2],
+static void sample_cell(const stencil_group *group, const device_mapping maps[BUFFERS],
                         reference_evaluator *evaluator, uint64_t time, uint64_t random,
                         sample_results *found)
 {
@@ -60,8 +61,10 @@ static void sample_cell(const stencil_group *group, const device_mapping maps[2]
     const core_model *model = member->model;
     reference_state state = {.model = model, .seed = member->seed, .time = time};
     for (int i = 0; i < model->array_count; i++)
-        state.arrays[i] = (char *)maps[model->arrays[i].next == CORE_NONE].bytes +
-                          member->starts[i] * core_type_size(model->type);
+        for (int n = 0; n < BUFFERS; n++)
+            if (maps[n].buffer.handle == stencil_buffer(member, i).handle)
+                state.arrays[i] =
+                    (char *)maps[n].bytes + member->starts[i] * core_type_size(model->type);
     int64_t cell[CORE_MAX_AXES];
     for (int axis = 0; axis < CORE_MAX_AXES; axis++)
         cell[axis] =
@@ -85,14 +88,16 @@ static bool sample(stencil_group *group, uint64_t time, sample_results *found, g
     reference_evaluator evaluator;
     if (!reference_evaluator_make(&evaluator, &model->code, roots, model->field_count, err))
         return false;
-    device_mapping maps[2] = {0};
-    bool ok =
-        device_map(group->device, group->stepper.buffers[group->stepper.current], &maps[0], err) &&
-        device_map(group->device, group->constants, &maps[1], err);
+    const device_buffer buffers[BUFFERS] = {group->stepper.buffers[0], group->stepper.buffers[1],
+                                            group->singles, group->constants};
+    device_mapping maps[BUFFERS] = {0};
+    bool ok = true;
+    for (int i = 0; ok && i < BUFFERS; i++)
+        ok = device_map(group->device, buffers[i], &maps[i], err);
     *found = (sample_results){.is_safe = true};
     for (uint64_t n = 0; ok && n < SAMPLED_CELLS; n++)
         sample_cell(group, maps, &evaluator, time, reference_absorb(time, n), found);
-    for (int i = 0; i < 2; i++) device_unmap(group->device, maps[i]);
+    for (int i = 0; i < BUFFERS; i++) device_unmap(group->device, maps[i]);
     int scaled = group->stencil.slots;
     for (size_t i = 0; i < model->code.count; i++)
         scaled += evaluator.needed[i] && is_product(model->code.nodes[i].op);

@@ -34,27 +34,43 @@ static uint64_t note_node(const core_node *node, codegen_pass *found)
     return (uint64_t)(node->offset[0] || node->offset[1] || node->offset[2]) << node->index;
 }
 
-bool codegen_analyse_pass(const codegen_stencil *stencil, int pass, codegen_pass *found)
+bool codegen_analyse_pass(const codegen_stencil *stencil, const core_pass *pass,
+                          codegen_pass *found)
 {
     const core_model *model = stencil->model;
-    const core_pass *own = &model->passes[pass];
-    *found = (codegen_pass){core_pass_has_cells(own)};
-    bool *needed = nodes_of(model, own, true);
+    *found = (codegen_pass){core_pass_has_cells(pass)};
+    bool *needed = nodes_of(model, pass, true);
     if (!needed) return false;
     uint64_t shifted = 0;
     for (size_t i = 0; i < model->code.count; i++)
         if (needed[i]) shifted |= note_node(&model->code.nodes[i], found);
     free(needed);
-    found->is_serial = own->kind == CORE_PASS_INJECT && shifted >> own->stores->index & 1;
-    if (core_pass_has_points(own)) found->operations = 0;
-    for (int i = 0; i < own->store_count && !core_pass_has_points(own); i++) {
-        const core_store store = own->stores[i];
+    found->is_serial = pass->kind == CORE_PASS_INJECT && shifted >> pass->stores->index & 1;
+    if (core_pass_has_points(pass)) found->operations = 0;
+    for (int i = 0; i < pass->store_count && !core_pass_has_points(pass); i++) {
+        const core_store store = pass->stores[i];
         found->reductions += core_is_reduction(store);
         found->operations += store.kind == CORE_TO_SUM ? SUM_OPERATIONS : 2;
         if (store.kind == CORE_TO_ARRAY)
             found->flips |= (shifted >> store.index & 1) << stencil->slot_of[store.index];
     }
     return true;
+}
+
+uint64_t codegen_flips_with_copies(const codegen_layout *layout, uint64_t flips)
+{
+    for (int slot = 0; slot < CORE_MAX_ARRAYS; slot++)
+        flips |= (layout->copies >> slot & flips >> layout->source_of[slot] & 1) << slot;
+    return flips;
+}
+
+core_pass codegen_update_as_pass(const core_model *model, core_store stores[CORE_MAX_ARRAYS])
+{
+    core_pass pass = {.kind = CORE_PASS_UPDATE, .stores = stores, .condition = CORE_NONE};
+    for (int i = 0; i < model->field_count; i++)
+        if (model->arrays[i].next != CORE_NONE)
+            stores[pass.store_count++] = (core_store){CORE_TO_ARRAY, i, model->arrays[i].next};
+    return pass;
 }
 
 /* ---- Printing ---- */
@@ -90,9 +106,9 @@ static void print_cell_stores(const codegen_stencil *stencil, const core_pass *p
             base_text_add(out, "    REDUCE_%s(sums[%d], n%d); \\\n",
                           reduction_name(model, store).text, r++, store.value);
         if (store.kind != CORE_TO_ARRAY) continue;
-        const int slot = stencil->slot_of[store.index];
-        base_text_add(out, "    if (IS_WRITTEN(%d)) { WRITE(%d, ARRAY_%d, %d, n%d);", slot, slot,
-                      store.index, (int)(flips >> slot & 1), store.value);
+        const int slot = stencil->slot_of[store.index], flips_slot = (int)(flips >> slot & 1);
+        base_text_add(out, "    if (!IS_COPIED(%d, %d)) { WRITE(%d, ARRAY_%d, %d, n%d);", slot,
+                      flips_slot, slot, store.index, flips_slot, store.value);
         const core_type type = core_array_type(model, store.index);
         if (store.index < model->field_count && (type == CORE_FLOAT16 || core_is_real(model->type)))
             base_text_add(out, " CHECK(n%d);", store.value);
@@ -244,20 +260,6 @@ void codegen_pass_observer(const codegen_stencil *stencil, const int *fields, in
         base_text_add(source, " CASE(%d, %s, ARRAY_%d, %d)", i, buffer_of(stencil, fields[i]).text,
                       fields[i], core_array_type(model, fields[i]));
     base_text_add(source, "\n");
-}
-
-void codegen_pass_copies(const codegen_stencil *stencil, const int *source_of, base_text *source)
-{
-    uint64_t slots = 0;
-    base_text_add(source, "#define COPIES(CASE)");
-    for (int i = 0; i < stencil->model->field_count; i++) {
-        if (source_of[i] == CORE_NONE) continue;
-        base_text_add(source, " CASE(%d, %d, %d, %d)", i, stencil->slot_of[i], source_of[i],
-                      stencil->slot_of[source_of[i]]);
-        slots |= UINT64_C(1) << stencil->slot_of[i];
-    }
-    base_text_add(source, "\n");
-    codegen_define_mask(source, "COPY_SLOTS", slots);
 }
 
 /* A bit for each of a pass's reductions that is a sum. */

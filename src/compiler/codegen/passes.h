@@ -17,7 +17,14 @@ typedef struct {
 } codegen_pass;
 
 /* False if memory ran out. */
-bool codegen_analyse_pass(const codegen_stencil *stencil, int pass, codegen_pass *found);
+bool codegen_analyse_pass(const codegen_stencil *stencil, const core_pass *pass,
+                          codegen_pass *found);
+
+/* A pass's `flips`, with the copies that change buffers with those. */
+uint64_t codegen_flips_with_copies(const codegen_layout *layout, uint64_t flips);
+
+/* The update of a model that has no passes. */
+core_pass codegen_update_as_pass(const core_model *model, core_store stores[CORE_MAX_ARRAYS]);
 
 /* Adds the macros for one inclusion of kernels/common/pass_cells.cl. */
 void codegen_pass_cells(const codegen_stencil *stencil, int pass, const codegen_pass *found,
@@ -33,9 +40,6 @@ void codegen_pass_observer(const codegen_stencil *stencil, const int *fields, in
 
 /* The same for pass_convolve.cl. */
 void codegen_pass_convolve(const codegen_stencil *stencil, int pass, base_text *source);
-
-/* Adds COPIES and COPY_SLOTS, given the field that each field is a copy of, or CORE_NONE. */
-void codegen_pass_copies(const codegen_stencil *stencil, const int *source_of, base_text *source);
 
 /* Adds the macros for passes.cl, given what was found in every pass. */
 void codegen_pass_control(const codegen_stencil *stencil, const codegen_pass *all,

@@ -1,27 +1,10 @@
-/* Analyses a model: its memory layout, its radius and its cost. */
+/* Analyses a model: its slots, its radius and its cost. */
 #include "compiler/codegen/stencil.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/numbers.h"
-
-/* Whole cache lines, and an odd number of them, so that arrays do not map to the same cache
- * sets. */
-static uint64_t padded(uint64_t values)
-{
-    return base_round_up(values, 128) + 64;
-}
-
-uint64_t codegen_array_stride(const core_model *model, int array)
-{
-    return padded(base_ceil_div(core_array_bytes(model, array), core_type_size(model->type)));
-}
-
-uint64_t codegen_slot_stride(const core_model *model)
-{
-    return padded((uint64_t)core_array_cells(model, 0));
-}
 
 static int64_t common_divisor(int64_t a, int64_t b)
 {
@@ -180,6 +163,8 @@ bool codegen_stencil_analyse(const core_model *const *members, size_t count,
     for (size_t i = 0; i < count; i++) note_size(stencil, members[i]);
     for (int i = 0; i < core_all_arrays(model); i++)
         stencil->slot_of[i] = model->arrays[i].next == CORE_NONE ? CORE_NONE : stencil->slots++;
+    for (int i = 0; i < model->field_count; i++)
+        stencil->field_slots += stencil->slot_of[i] != CORE_NONE;
     for (int i = 0; i < model->array_count; i++)
         if (model->arrays[i].own_type) stencil->own_types |= 1U << model->arrays[i].own_type;
     stencil->needs_subnormals = stencil->own_types & (1U << CORE_FLOAT32 | 1U << CORE_FLOAT64);
@@ -202,7 +187,8 @@ bool codegen_stencil_analyse(const core_model *const *members, size_t count,
     }
     analyse_code(stencil, code, needed);
     stencil->operations = interior_cost(stencil, needed + code->count);
-    const bool ok = !stencil->edge_operations || analyse_edges(stencil, needed);
+    const bool ok = (!stencil->edge_operations || analyse_edges(stencil, needed)) &&
+                    codegen_stencil_find_layouts(stencil);
     free(needed);
     return ok || base_out_of_memory(err);
 }

@@ -5,9 +5,25 @@
 #include "base/text.h"
 #include "core/model.h"
 
-/* What the planner needs to know about a launch group, whose members are variants of one model.
- * The fields that change are its `slots`. A member's slots lie one after another in each of the
- * two ping-pong buffers, and all other arrays in a third buffer. */
+/* Where the arrays that change, the `slots`, lie. Each mask has a bit for each slot. A slot in
+ * neither has an array at the same place in each of the two ping-pong buffers. Arrays that never
+ * change are in a buffer of their own. */
+typedef struct {
+    /* A single is read only at its own cell. It has one array, in a fourth buffer. */
+    uint64_t singles;
+    /* A copy is such a slot that gets another's last value, as in `old' = u`. It is never stored.
+     * It lies in the ping-pong buffer that its source does not, and the source is written over it.
+     */
+    uint64_t copies;
+    uint8_t source_of[CORE_MAX_ARRAYS]; /* a slot, for each copy */
+} codegen_layout;
+
+/* Values of the model's type, in one ping-pong buffer and in that of the singles. */
+typedef struct {
+    uint64_t pairs, singles;
+} codegen_extent;
+
+/* What the planner needs to know about a launch group, whose members are variants of one model. */
 typedef struct {
     const core_model *const *members, *model; /* borrowed; `model` is the first of them */
     size_t member_count;
@@ -16,8 +32,9 @@ typedef struct {
     uint64_t cells; /* in one field, summed over the members */
     bool sizes_differ;
 
-    int slots;
-    int slot_of[CORE_MAX_ARRAYS]; /* CORE_NONE for an array that never changes */
+    int slots, field_slots;                /* the fields come before the hidden arrays */
+    int slot_of[CORE_MAX_ARRAYS];          /* CORE_NONE for an array that never changes */
+    codegen_layout in_place, out_of_place; /* for the two kinds of plan */
 
     int reach[CORE_MAX_AXES];          /* the farthest that the update reads a slot */
     int boundary_depth[CORE_MAX_AXES]; /* the depth of the cells whose update meets a boundary */
@@ -51,6 +68,15 @@ typedef struct {
 uint64_t codegen_array_stride(const core_model *model, int array);
 uint64_t codegen_slot_stride(const core_model *model);
 
+static inline uint64_t codegen_first_slots(int count)
+{
+    return count ? UINT64_MAX >> (64 - count) : 0;
+}
+
+/* Places a member's slots from *end on, and advances that. `starts` is indexed by array. */
+void codegen_place_slots(const codegen_stencil *stencil, const codegen_layout *layout,
+                         const core_model *member, codegen_extent *end, uint64_t *starts);
+
 /* Free the result with codegen_stencil_free, even after a failure. */
 bool codegen_stencil_analyse(const core_model *const *members, size_t count,
                              codegen_stencil *stencil, gridstep_error *err);
@@ -59,11 +85,16 @@ void codegen_stencil_free(codegen_stencil *stencil);
 /* For stencil.c: fills in edge_code and edge_next from the nodes that are `needed`. */
 void codegen_stencil_lower_edges(codegen_stencil *stencil, const bool *needed);
 
+/* For stencil.c: fills in the layouts. False if memory ran out. */
+bool codegen_stencil_find_layouts(codegen_stencil *stencil);
+
 void codegen_define(base_text *source, const char *name, uint64_t value);
 void codegen_define_mask(base_text *source, const char *name, uint64_t bits);
 
 /* These add the macros that kernels/common/stencil.cl documents. */
 void codegen_stencil_constants(const codegen_stencil *stencil, base_text *source);
+void codegen_stencil_layout(const codegen_stencil *stencil, const codegen_layout *layout,
+                            base_text *source);
 void codegen_stencil_inits(const codegen_stencil *stencil, base_text *source);
 
 typedef enum {

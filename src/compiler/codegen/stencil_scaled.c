@@ -138,7 +138,7 @@ void codegen_print_scaled(const codegen_stencil *stencil, const core_code *code,
     if (p.forms && needed) {
         for (int slot = 0; slot < stencil->slots; slot++) needed[roots[slot]] = true;
         core_code_mark(code, needed);
-        base_text_add(out, "#define %s { if (!world->is_scaled) PLAIN_%s else { \\\n", name, name);
+        base_text_add(out, "#define %s { if (world->is_scaled) { \\\n", name);
         base_text_add(out, "    patterns is_valid = TRUTH; \\\n");
         for (core_ref i = 0; i < (core_ref)code->count; i++)
             if (needed[i]) print_node(&p, i);
@@ -147,7 +147,7 @@ void codegen_print_scaled(const codegen_stencil *stencil, const core_code *code,
             base_text_add(out, "    results[%d] = SCALED_RESULT(%s, is_valid); \\\n", slot,
                           result.text);
         }
-        base_text_add(out, "}}\n");
+        base_text_add(out, "} if (needs_plain(world, results)) PLAIN_%s }\n", name);
     }
     free(p.forms);
     free(needed);
