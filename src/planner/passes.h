@@ -10,6 +10,7 @@ typedef struct {
     int fields[CORE_MAX_ARRAYS], field_count;
     bool digests;
     bool fuses;       /* finds statistics in the pass that stores the fields, if there is one */
+    bool only_looks;  /* at fields that a plan's kernels step; it runs none of the model's passes */
     bool flips_all;   /* a pass makes every slot change buffers */
     bool leaves_open; /* a launch ends no pass that it ran, so the host can change the results */
 } planner_passes_options;

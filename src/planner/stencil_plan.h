@@ -52,6 +52,9 @@ typedef struct planner_stencil_family {
     bool (*suits)(const device_profile *target);
     /* False, with *plan untouched, if the family cannot step the model or would gain nothing. */
     bool (*plan)(const planner_stencil_job *job, planner_stencil_plan *plan);
+    /* It is also offered the models that have both passes and model->stages. It then touches only
+     * the fields, and the stencil's radius and costs mean nothing. */
+    bool takes_stages;
 } planner_stencil_family;
 
 #endif

@@ -16,6 +16,8 @@ const planner_stencil_family *planner_stencil_family_at(size_t index)
 bool planner_stencil_plan_by(const planner_stencil_family *family, const planner_stencil_job *job,
                              planner_stencil_plan *plan)
 {
+    const core_model *model = job->stencil->model;
+    if (model->pass_count && !(family->takes_stages && model->stages)) return false;
     planner_stencil_job own = *job;
     if (job->must_be_in_place) own.mode = PLANNER_ONE_STEP;
     planner_stencil_plan made;

@@ -6,7 +6,7 @@
 
 #include "planner/stencil_plan.h"
 
-/* NULL past the last family, which accepts every job on every device. */
+/* NULL past the last family, which accepts every model without passes on every device. */
 const planner_stencil_family *planner_stencil_family_at(size_t index);
 
 /* As the family's `plan`, but it also sets plan->family, and declines a plan that does not fit. */
@@ -17,7 +17,7 @@ bool planner_stencil_plan_by(const planner_stencil_family *family, const planner
 enum { PLANNER_SLOW_BUILD = 4000 };
 
 /* The first of the plans with the fewest cycles, unless that is slow to build and the job is brief.
- */
+ * It has no family if all decline. */
 planner_stencil_plan planner_stencil_choose(const planner_stencil_job *job);
 
 /* The seconds that a call of `steps` spends on the steps left over from full launches. */

@@ -3,6 +3,8 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include "core/stages.h"
+
 static runtime_config setting_for(const device_context *device, const runtime_overrides *tuning,
                                   const runtime_workload *work)
 {
@@ -113,9 +115,11 @@ bool runtime_plan_rules(const device_context *device, const runtime_overrides *t
 static runtime_workload models_work(const planner_stencil_job *job)
 {
     const codegen_stencil *s = job->stencil;
+    /* Of a model with passes, only the stages tell what a step costs. */
+    const int operations = s->model->pass_count ? (int)s->model->stages->code.count : s->operations;
     return (runtime_workload){base_strf("model %d %d %d %d,%d,%d %d %d %d %d", (int)s->model->type,
                                         s->model->axes, s->slots, s->reach[0], s->reach[1],
-                                        s->reach[2], s->reads, s->operations, s->edge_operations,
+                                        s->reach[2], s->reads, operations, s->edge_operations,
                                         job->target.has_ptx),
                               {(uint64_t)s->max_size[0], (uint64_t)s->max_size[1],
                                (uint64_t)s->max_size[2], s->member_count}};
@@ -169,5 +173,5 @@ bool runtime_plan_models(const device_context *device, const runtime_overrides *
         if (setting.family && tuning->trial) return skip_trial(tuning->trial, err);
         *plan = planner_stencil_choose(&job);
     }
-    return !tuning->trial || try_models(tuning->trial, plan, err);
+    return !tuning->trial || !plan->family || try_models(tuning->trial, plan, err);
 }

@@ -31,6 +31,7 @@ bool runtime_plan_rules(const device_context *device, const runtime_overrides *t
                         planner_job *job, const planner_family **family, planner_variant *variant,
                         gridstep_error *err);
 
+/* A model with passes must have stages, and may be left with a plan that has no family. */
 bool runtime_plan_models(const device_context *device, const runtime_overrides *tuning,
                          planner_stencil_job job, planner_stencil_plan *plan, gridstep_error *err);
 

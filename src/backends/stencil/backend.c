@@ -39,9 +39,9 @@ static bool step(void *group, runtime_run *run, backend_progress *members, grids
 {
     stencil_group *own = group;
     if (!stencil_flush_sources(own, run->steps, members, err)) return false;
-    if (!own->stencil.model->pass_count) return stencil_step(own, run, members, err);
-    return (own->digests.is_on ? stencil_passes_digest : stencil_passes_step)(own, run, members,
-                                                                              err);
+    if (own->digests.is_on) return stencil_passes_digest(own, run, members, err);
+    return (stencil_steps_by_passes(own) ? stencil_passes_step : stencil_step)(own, run, members,
+                                                                               err);
 }
 
 static bool read_values(void *owner, int array, int64_t first, int64_t count, void *values,

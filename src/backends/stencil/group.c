@@ -170,20 +170,40 @@ planner_stencil_job stencil_job(const stencil_group *group)
                                  .has_slow_subnormals = group->subnormals.are_slow};
 }
 
+/* Such a plan does not notice a float16 that overflows in a model of integers. */
+static bool may_have_plan(const codegen_stencil *stencil)
+{
+    const core_model *model = stencil->model;
+    if (!model->pass_count) return stencil->slots;
+    return model->stages && stencil->field_slots &&
+           (core_is_real(model->type) || !(stencil->own_types >> CORE_FLOAT16 & 1));
+}
+
+static bool has_room(stencil_group *group, const codegen_layout *layout)
+{
+    gridstep_error ignored = {0};
+    const bool ok = fits(group, layout, &ignored);
+    gridstep_error_clear(&ignored);
+    return ok;
+}
+
+/* Also places the slots. */
 static bool choose_plan(stencil_group *group, gridstep_error *err)
 {
-    const core_model *model = group->stencil.model;
+    const codegen_stencil *stencil = &group->stencil;
+    const core_model *model = stencil->model;
     group->subnormals.are_slow = device_describe(group->device)->has_slow_subnormals &&
-                                 core_is_real(model->type) && !model->flushes;
+                                 core_is_real(model->type) && !model->flushes && !model->pass_count;
     planner_stencil_job job = stencil_job(group);
-    gridstep_error too_large = {0};
-    job.must_be_in_place = !fits(group, &group->stencil.out_of_place, &too_large);
-    gridstep_error_clear(&too_large);
-    if (!fits(group, &group->stencil.in_place, err)) return false;
+    job.must_be_in_place = !has_room(group, &stencil->out_of_place);
     group->ops = (runtime_ops){group->device, .group_size = job.target.group_size};
-    if (model->pass_count) return stencil_passes_open(group, &(planner_passes_options){0}, err);
-    return !group->stencil.slots ||
-           runtime_plan_models(group->device, &group->tuning, job, &group->plan, err);
+    if (may_have_plan(stencil) && has_room(group, &stencil->in_place) &&
+        !runtime_plan_models(group->device, &group->tuning, job, &group->plan, err))
+        return false;
+    if (group->plan.family) return fits(group, planner_layout_of(stencil, &group->plan), err);
+    if (!model->pass_count) return fits(group, &stencil->in_place, err);
+    return fits(group, &stencil->of_passes, err) &&
+           stencil_passes_open(group, &(planner_passes_options){0}, err);
 }
 
 /* A kernel gets a null pointer for a buffer of no size. Clearing also makes a lazy driver find the
@@ -197,8 +217,7 @@ static bool allocate(stencil_group *group, uint64_t bytes, bool clears, device_b
 
 static bool allocate_all(stencil_group *c, gridstep_error *err)
 {
-    const codegen_extent slots = stencil_place_slots(
-        c, c->plan.family ? planner_layout_of(&c->stencil, &c->plan) : &c->stencil.in_place);
+    const codegen_extent slots = stencil_place_slots(c, c->layout);
     return allocate(c, bytes_of(c, slots.pairs), false, &c->stepper.buffers[0], err) &&
            allocate(c, bytes_of(c, slots.pairs), true, &c->stepper.buffers[1], err) &&
            allocate(c, bytes_of(c, slots.singles), true, &c->singles, err) &&
@@ -229,8 +248,8 @@ bool stencil_create(const core_job *const *jobs, size_t count, const backend_opt
     info->depth = own->plan.depth;
     info->work = own->plan.work;
     if (runtime_will_step(own->steps_to_come))
-        runtime_build_ahead(own->device, jobs[0]->model->pass_count ? &own->passes.plan.source
-                                                                    : &own->plan.source);
+        runtime_build_ahead(own->device, stencil_steps_by_passes(own) ? &own->passes.plan.source
+                                                                      : &own->plan.source);
     base_text source = {0};
     planner_stencil_ops_source(&own->stencil, own->layout, own->ops.group_size, &source);
     return runtime_build(own->device, &source, &own->ops.program, err);

@@ -96,6 +96,12 @@ struct stencil_group {
         reduced[2]; /* for each pass, a bit for each field that has had it since the last step */
 };
 
+/* Whether the kernel for passes steps the group, and not the stepper with a plan's kernels. */
+static inline bool stencil_steps_by_passes(const stencil_group *group)
+{
+    return group->stencil.model->pass_count && !group->plan.family;
+}
+
 /* ---- group.c ---- */
 
 /* The backend's calls of the same names. */
@@ -149,7 +155,7 @@ bool stencil_reduce(stencil_member *member, int field, bool is_full, gridstep_er
 
 /* ---- steps.c ---- */
 
-/* The backend's `step`, for a model without passes. */
+/* The backend's `step`, for a group that is not stepped by passes. */
 bool stencil_step(stencil_group *group, runtime_run *run, backend_progress *members,
                   gridstep_error *err);
 
@@ -170,11 +176,15 @@ bool stencil_passes_open(stencil_group *group, const planner_passes_options *opt
                          gridstep_error *err);
 void stencil_passes_close(stencil_passes *passes);
 
-/* The backend's `step`, for a model with passes. */
+/* The backend's `step`, for a group that is stepped by passes. */
 bool stencil_passes_step(stencil_group *group, runtime_run *run, backend_progress *members,
                          gridstep_error *err);
 
-/* The parts of that follow, from which single_passes.c makes these calls. */
+/* For a plan that takes all the passes at once: takes members that have stopped just before a step
+ * that fails, up to the end of the pass that fails. */
+bool stencil_passes_replay(stencil_group *group, stencil_list failed, gridstep_error *err);
+
+/* The parts of stencil_passes_step follow, from which single_passes.c makes these calls. */
 extern const struct backend_pass_ops stencil_pass_ops;
 
 /* Builds the program, and unless `steps` is 0 gives the device the members' states. */
@@ -197,7 +207,7 @@ bool stencil_step_measured(void *group, runtime_run *run, uint64_t every, backen
 /* Enqueues the row for the step that a run has come to. */
 bool stencil_observe(stencil_group *group, runtime_run *run, gridstep_error *err);
 
-/* stencil_passes_step, which also adds to the group's digests. */
+/* The backend's `step` for a model with passes, which also adds to the group's digests. */
 bool stencil_passes_digest(stencil_group *group, runtime_run *run, backend_progress *member,
                            gridstep_error *err);
 

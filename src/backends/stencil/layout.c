@@ -145,7 +145,8 @@ uint64_t stencil_step_bytes(const stencil_group *group)
     const codegen_stencil *stencil = &group->stencil;
     uint64_t bytes = 0;
     for (int i = 0; i < core_all_arrays(stencil->model); i++)
-        if (stencil->slot_of[i] != CORE_NONE)
+        if (stencil->slot_of[i] != CORE_NONE &&
+            (i < stencil->model->field_count || stencil_steps_by_passes(group)))
             bytes += (2 - (group->layout->copies >> stencil->slot_of[i] & 1)) *
                      core_item_size(stencil->model, i);
     return bytes * stencil->cells;

@@ -1,8 +1,8 @@
 /* Gets rows of statistics, and the digests of models with passes, from the device in blocks.
  * kernels/common/pass_observer.cl makes them.
  *
- * That is part of the kernel for passes. A model that has none uses the same kernel in one of two
- * ways. For a row after every step, its update becomes a pass that also finds the statistics.
+ * That is part of the kernel for passes. A model that has a plan uses the same kernel in one of two
+ * ways. For a row after every step, a single update becomes a pass that also finds the statistics.
  * Otherwise it is stepped as usual, and the kernel only looks at it after every so many steps. */
 #include <stdlib.h>
 
@@ -66,10 +66,13 @@ static void convert_row(const core_model *model, const uint64_t *words, backend_
 
 /* ---- Statistics ---- */
 
-static planner_passes_options options_for_stats(const core_model *model, bool fuses)
+static planner_passes_options options_for_stats(const stencil_group *group, bool fuses)
 {
-    planner_passes_options options = {
-        .field_count = model->field_count, .fuses = fuses, .flips_all = !model->pass_count};
+    const core_model *model = group->stencil.model;
+    planner_passes_options options = {.field_count = model->field_count,
+                                      .fuses = fuses,
+                                      .only_looks = !fuses && !stencil_steps_by_passes(group),
+                                      .flips_all = !model->pass_count};
     for (int i = 0; i < model->field_count; i++) options.fields[i] = i;
     return options;
 }
@@ -124,8 +127,9 @@ static bool choose_fusing(stencil_group *group, const runtime_run *run, uint64_t
 {
     const codegen_stencil *stencil = &group->stencil;
     *fuses = every == 1;
-    if (stencil->model->pass_count) return true;
-    *fuses &= stencil->slots && stencil->operations + stencil->reads <= MAX_FUSED_OPERATIONS &&
+    if (stencil_steps_by_passes(group)) return true;
+    *fuses &= !stencil->model->pass_count && stencil->slots &&
+              stencil->operations + stencil->reads <= MAX_FUSED_OPERATIONS &&
               !group->subnormals.are_met;
     const bool ok = !*fuses || (stencil_list_running(group, err) &&
                                 stencil_watch_subnormals(group, run, steps, err));
@@ -151,13 +155,13 @@ static bool step_part(stencil_group *group, runtime_run *whole, uint64_t every,
                        .skips_finish = true};
     bool fuses;
     if (!choose_fusing(group, whole, every, &run.steps, &fuses, err)) return false;
-    const planner_passes_options options = options_for_stats(model, fuses);
-    if (!begin_rows(group, &options, model->pass_count ? every : 1, run.steps / every, err))
+    const planner_passes_options options = options_for_stats(group, fuses);
+    if (!begin_rows(group, &options, options.only_looks ? 1 : every, run.steps / every, err))
         return false;
     run.report->step += whole->done;
-    bool ok = model->pass_count ? stencil_passes_step(group, &run, members, err)
-              : fuses           ? step_as_passes(group, &run, members, err)
-                                : step_and_look(group, &run, every, members, err);
+    bool ok = stencil_steps_by_passes(group) ? stencil_passes_step(group, &run, members, err)
+              : fuses                        ? step_as_passes(group, &run, members, err)
+                                             : step_and_look(group, &run, every, members, err);
     run.report->step -= whole->done;
     group->passes.every = UINT64_MAX;
 
@@ -187,7 +191,7 @@ bool stencil_step_measured(void *group, runtime_run *run, uint64_t every, backen
 {
     stencil_group *own = group;
     if (!stencil_flush_sources(own, run->steps, members, err)) return false;
-    if (!own->stencil.model->pass_count && !stencil_note_stopped(own, run, members, err))
+    if (!stencil_steps_by_passes(own) && !stencil_note_stopped(own, run, members, err))
         return false;
     while (run->done < run->steps && has_running(group, members))
         if (!step_part(group, run, every, members, err)) return false;
@@ -201,11 +205,14 @@ bool stencil_passes_digest(stencil_group *group, runtime_run *run, backend_progr
 {
     stencil_digests *d = &group->digests;
     const core_model *model = group->stencil.model;
-    planner_passes_options options = {.field_count = d->field_count, .digests = true};
+    planner_passes_options options = {.field_count = d->field_count,
+                                      .digests = true,
+                                      .only_looks = !stencil_steps_by_passes(group)};
     for (int i = 0; i < d->field_count; i++) options.fields[i] = d->fields[i];
     if (!begin_rows(group, &options, 1, BACKEND_MAX_DIGESTS, err)) return false;
     const uint64_t before = member->step;
-    const bool ok = stencil_passes_step(group, run, member, err);
+    const bool ok = options.only_looks ? step_and_look(group, run, 1, member, err)
+                                       : stencil_passes_step(group, run, member, err);
     group->passes.every = UINT64_MAX;
 
     const uint64_t taken = member->step - before;

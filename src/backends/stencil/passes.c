@@ -9,8 +9,7 @@
 /* Launches between two looks at the states. At most twice as many come after the end. */
 enum { FIRST_SPAN = 4, MAX_SPAN = 128 };
 
-/* A model that has no passes gets its update as one if that is to be fused, and else none at all.
- */
+/* Gives the model no pass but the tick if it is only looked at, and else its update as a pass. */
 static planner_passes plan_without_passes(planner_stencil_job job, const codegen_layout *layout,
                                           const planner_passes_options *options)
 {
@@ -20,11 +19,11 @@ static planner_passes plan_without_passes(planner_stencil_job job, const codegen
     core_store stores[CORE_MAX_ARRAYS];
     core_pass passes[] = {codegen_update_as_pass(&model, stores),
                           {CORE_PASS_TICK, .condition = CORE_NONE}};
-    model.passes = passes + !options->fuses;
-    model.pass_count = 1 + options->fuses;
+    model.passes = passes + options->only_looks;
+    model.pass_count = 2 - options->only_looks;
     stencil.model = &model;
     job.stencil = &stencil;
-    if (!options->fuses) job.mode = PLANNER_BLOCKED;
+    if (options->only_looks) job.mode = PLANNER_BLOCKED;
     return planner_plan_passes(&job, layout, options);
 }
 
@@ -32,7 +31,8 @@ static bool are_same(const planner_passes_options *a, const planner_passes_optio
 {
     return a->field_count == b->field_count &&
            memcmp(a->fields, b->fields, sizeof a->fields) == 0 && a->digests == b->digests &&
-           a->fuses == b->fuses && a->leaves_open == b->leaves_open;
+           a->fuses == b->fuses && a->only_looks == b->only_looks &&
+           a->leaves_open == b->leaves_open;
 }
 
 static bool allocate(stencil_group *group, gridstep_error *err)
@@ -63,8 +63,9 @@ bool stencil_passes_open(stencil_group *group, const planner_passes_options *opt
         job.target.about.compute_units = runtime_usable_units(&job.target);
     own->options = *options;
     own->every = UINT64_MAX;
-    own->plan = model->pass_count ? planner_plan_passes(&job, group->layout, options)
-                                  : plan_without_passes(job, group->layout, options);
+    own->plan = model->pass_count && !options->only_looks
+                    ? planner_plan_passes(&job, group->layout, options)
+                    : plan_without_passes(job, group->layout, options);
     own->state_bytes = sizeof(passes_state) +
                        sizeof(uint64_t) * (size_t)(core_all_params(model) + own->plan.observed + 1);
     if (base_text_ok(&own->plan.source, err) && allocate(group, err)) return true;
@@ -183,7 +184,7 @@ static bool take_state(stencil_member *member, const passes_state *state,
 /* The kernel needs a row for every member, and the stepper's table has only those that run. */
 static stencil_table *table_of(stencil_group *group)
 {
-    return group->stencil.model->pass_count ? &group->running : &group->chosen;
+    return stencil_steps_by_passes(group) ? &group->running : &group->chosen;
 }
 
 bool stencil_passes_launch(stencil_group *group, uint64_t goal, uint32_t max_passes, bool marked,
@@ -192,8 +193,7 @@ bool stencil_passes_launch(stencil_group *group, uint64_t goal, uint32_t max_pas
     stencil_passes *own = &group->passes;
     own->current ^= 1;
     run->report->launches++;
-    const core_model *model = group->stencil.model;
-    const int first = model->pass_count || own->options.fuses ? 0 : group->stepper.current;
+    const int first = own->options.only_looks ? group->stepper.current : 0;
     const uint64_t spins =
         own->plan.syncs ? runtime_barrier_spins(group->device, own->plan.work / max_passes) : 0;
     return device_launch(
@@ -363,5 +363,33 @@ bool stencil_passes_step(stencil_group *group, runtime_run *run, backend_progres
     const bool ok = !run->lost && (!cancelled.status ||
                                    base_fail(err, cancelled.status, "%s", cancelled.message));
     gridstep_error_clear(&cancelled);
+    return ok;
+}
+
+/* The observer's rows may not have been read yet, so this has a program and buffers of its own. */
+bool stencil_passes_replay(stencil_group *group, stencil_list failed, gridstep_error *err)
+{
+    backend_progress *members = calloc(group->members.count, sizeof *members);
+    if (!members) return base_out_of_memory(err);
+    for (size_t i = 0, n = 0; i < group->members.count; i++) {
+        stencil_member *member = group->members.at[i];
+        members[i] = (backend_progress){.step = member->step,
+                                        .is_stopped = n == failed.count || failed.at[n] != member};
+        if (members[i].is_stopped) continue;
+        n++;
+        member->flipped = member->side ? UINT64_MAX : 0;
+        member->side = 0;
+        member->step++;
+    }
+    const stencil_passes observer = group->passes;
+    group->passes = (stencil_passes){0};
+    runtime_run run = {.steps = 1, .report = &(gridstep_report){0}};
+    const bool ok = stencil_passes_open(group, &(planner_passes_options){0}, err) &&
+                    stencil_passes_step(group, &run, members, err);
+    stencil_passes_close(&group->passes);
+    group->passes = observer;
+    for (size_t i = 0; i < group->members.count; i++)
+        group->members.at[i]->has_stopped &= members[i].is_stopped;
+    free(members);
     return ok;
 }

@@ -47,6 +47,7 @@ static bool resume(stencil_member *member, uint64_t step, gridstep_error *err)
             stencil_side(member, i) != group->stepper.current && !change_sides(member, i, err))
             return false;
     }
+    member->flipped = 0;
     member->lag = step - member->step;
     member->has_stopped = group->is_running_known = false;
     return true;
@@ -151,7 +152,8 @@ static bool read_flags(stencil_group *group, const stencil_table *table, gridste
 /* ---- Members that blew up ---- */
 
 /* Takes the failed members that lie in buffer `side` up to `steps` further. One that blows up stays
- * where it was, unless that was a single step: then the exact step is found, and it stops there. */
+ * where it was, unless that was a single step: then the exact step is found, and it stops there;
+ * after that step, or before it if the passes are to take it again. */
 static bool probe(stencil_group *group, stencil_list failed, int side, uint32_t steps,
                   gridstep_error *err)
 {
@@ -171,9 +173,10 @@ static bool probe(stencil_group *group, stencil_list failed, int side, uint32_t 
         stencil_member *member = chosen->at[i];
         const bool is_bad = flag_at(group->nan_flags, i);
         if (is_bad && steps > 1) continue;
+        member->has_stopped = is_bad;
+        if (is_bad && group->stencil.may_fail_midway) continue;
         member->side = !side;
         member->step += steps;
-        member->has_stopped = is_bad;
     }
     return true;
 }
@@ -189,6 +192,7 @@ static bool replay(stencil_group *group, stencil_list failed, gridstep_error *er
             return false;
         within = steps > 1 ? steps : within - 1;
     }
+    if (group->stencil.may_fail_midway && !stencil_passes_replay(group, failed, err)) return false;
     for (size_t i = 0; i < failed.count; i++)
         if (!failed.at[i]->has_stopped)
             return base_fail(err, GRIDSTEP_DEVICE,
@@ -207,7 +211,7 @@ static bool stop_failed_members(stencil_group *group, gridstep_error *err)
         if (!flag) continue;
         stencil_member *member = failed.at[failed.count++] = running.at[i];
         /* In place, the step that failed is the last that was taken. */
-        member->has_stopped = group->plan.in_place;
+        member->has_stopped = group->plan.in_place && !group->stencil.may_fail_midway;
         member->side = (int)(flag % 2) ^ member->has_stopped;
         member->step = flag / 2 - 1 + member->has_stopped;
         group->is_running_known = false;

@@ -16,6 +16,7 @@ typedef struct {
      */
     uint64_t copies;
     uint8_t source_of[CORE_MAX_ARRAYS]; /* a slot, for each copy */
+    uint64_t unused; /* hidden arrays that only the kernel for passes would need */
 } codegen_layout;
 
 /* Values of the model's type, in one ping-pong buffer and in that of the singles. */
@@ -35,6 +36,10 @@ typedef struct {
     int slots, field_slots;                /* the fields come before the hidden arrays */
     int slot_of[CORE_MAX_ARRAYS];          /* CORE_NONE for an array that never changes */
     codegen_layout in_place, out_of_place; /* for the two kinds of plan */
+    codegen_layout of_passes;              /* for a model with passes that has no plan */
+    /* Fields are stored in several passes, so a value that is not finite can end a run in the
+     * middle of a step. Only the kernel for passes can then find the state. */
+    bool may_fail_midway;
 
     int reach[CORE_MAX_AXES];          /* the farthest that the update reads a slot */
     int boundary_depth[CORE_MAX_AXES]; /* the depth of the cells whose update meets a boundary */

@@ -82,14 +82,44 @@ static bool find_layout(const codegen_stencil *stencil, const core_pass *passes,
     return ok;
 }
 
+static bool stores_field(const core_model *model, const core_pass *pass)
+{
+    for (int i = 0; i < pass->store_count; i++)
+        if (pass->stores[i].kind == CORE_TO_ARRAY && pass->stores[i].index < model->field_count)
+            return true;
+    return false;
+}
+
+/* A plan takes all the passes at once. So with several, what one reads at its own cell may be
+ * needed at other cells by the next, and no field is overwritten. */
+static void find_staged_layouts(codegen_stencil *stencil)
+{
+    const core_model *model = stencil->model;
+    int with_cells = 0, with_fields = 0;
+    for (int i = 0; i < model->pass_count; i++) {
+        with_cells += core_pass_has_cells(&model->passes[i]);
+        with_fields += stores_field(model, &model->passes[i]);
+    }
+    const uint64_t hidden =
+        codegen_first_slots(stencil->slots) ^ codegen_first_slots(stencil->field_slots);
+    stencil->may_fail_midway = with_fields > 1;
+    stencil->out_of_place = stencil->may_fail_midway
+                                ? (codegen_layout){.singles = stencil->of_passes.singles & hidden}
+                                : (codegen_layout){.unused = hidden};
+    stencil->in_place = with_cells > 1 ? stencil->out_of_place : stencil->of_passes;
+}
+
 bool codegen_stencil_find_layouts(codegen_stencil *stencil)
 {
     const core_model *model = stencil->model;
-    if (model->pass_count)
-        return find_layout(stencil, model->passes, model->pass_count, &stencil->in_place);
-    core_store stores[CORE_MAX_ARRAYS];
-    const core_pass update = codegen_update_as_pass(model, stores);
-    return find_layout(stencil, &update, 1, &stencil->in_place);
+    if (!model->pass_count) {
+        core_store stores[CORE_MAX_ARRAYS];
+        const core_pass update = codegen_update_as_pass(model, stores);
+        return find_layout(stencil, &update, 1, &stencil->in_place);
+    }
+    if (!find_layout(stencil, model->passes, model->pass_count, &stencil->of_passes)) return false;
+    find_staged_layouts(stencil);
+    return true;
 }
 
 /* ---- Places ---- */
@@ -100,7 +130,7 @@ void codegen_place_slots(const codegen_stencil *stencil, const codegen_layout *l
     uint64_t of_slot[CORE_MAX_ARRAYS] = {0};
     for (int i = 0; i < core_all_arrays(member); i++) {
         const int slot = stencil->slot_of[i];
-        if (slot == CORE_NONE || layout->copies >> slot & 1) continue;
+        if (slot == CORE_NONE || (layout->copies | layout->unused) >> slot & 1) continue;
         uint64_t *next = layout->singles >> slot & 1 ? &end->singles : &end->pairs;
         of_slot[slot] = *next;
         *next += codegen_array_stride(member, i);
