@@ -37,8 +37,7 @@ test('api_series',
   env: test_env, timeout: 600)
 
 helpers = static_library('helpers',
-  files('unit/random_model.c', 'unit/random_rule.c', 'unit/rule_trial.c', 'unit/strip_trial.c',
-    'unit/thread_comm.c'),
+  files('unit/random_model.c', 'unit/random_rule.c', 'unit/rule_trial.c', 'unit/strip_trial.c'),
   dependencies: [features_dep, cmocka])
 unit = {'link_with': helpers, 'dependencies': [features_dep, cmocka]}
 

@@ -11,10 +11,13 @@
 #include "core/state.h"
 #include "runtime/options.h"
 
+enum { BACKEND_MAX_SLABS = 64 };
+
 typedef struct {
     runtime_options run;
     device_context *device;    /* borrowed; open if the backend `uses_device` */
     const gridstep_comm *comm; /* or NULL */
+    int slabs;                 /* as in backend_info */
 } backend_options;
 
 /* What a new group says about itself. It starts with the device's name, if there is one. */
@@ -23,6 +26,9 @@ typedef struct {
     bool may_differ;         /* its device cannot round exactly as the reference does */
     uint64_t depth, work;    /* as in runtime_kernel, from a backend that has `locate` */
     gridstep_halo_costs halos;
+    /* If `create` fails because a lone job fits the device's memory but not its largest buffer: the
+     * slabs to cut the grid into. Otherwise it is below 2. */
+    int slabs;
 } backend_info;
 
 /* A number in a row of statistics. A rule's row is its population. A model's is the min, max and

@@ -116,10 +116,11 @@ typedef struct {
     /* ---- Reported by the driver ---- */
     gridstep_device about;
     bool is_cpu, is_gpu;
-    bool is_nvidia;  /* on NVIDIA's driver, a failed kernel fails every later command */
-    bool has_ptx;    /* takes NVIDIA's inline assembly */
-    bool has_redux;  /* that includes redux.sync, which reduces over a warp */
-    bool has_avx512; /* the kernels for AVX-512 are correct on any other device too */
+    bool is_nvidia;             /* on NVIDIA's driver, a failed kernel fails every later command */
+    bool allows_larger_buffers; /* than the largest that it reports, up to all its memory */
+    bool has_ptx;               /* takes NVIDIA's inline assembly */
+    bool has_redux;             /* that includes redux.sync, which reduces over a warp */
+    bool has_avx512;            /* the kernels for AVX-512 are correct on any other device too */
     bool has_float64;
     bool has_slow_subnormals; /* an operation that meets one takes a hundred times as long */
     bool has_subnormal_float32, divides_float32_exactly; /* float64 always has both */

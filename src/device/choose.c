@@ -77,7 +77,7 @@ static bool describe(cl_device_id id, device_profile *profile)
     /* lop3 came with compute capability 5. Other drivers for the same cards do not take PTX. */
     const bool is_nvidias = vendor == NVIDIA_VENDOR_ID && strstr(about->platform, "NVIDIA");
     if (is_nvidias) QUERY(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, capability);
-    profile->has_ptx = capability >= 5;
+    profile->has_ptx = profile->allows_larger_buffers = capability >= 5;
     profile->has_redux = capability >= 8;
     profile->is_nvidia = is_nvidias;
 #ifdef __x86_64__ /* PoCL reports the vectors of the machine that it was built on */

@@ -128,6 +128,25 @@ static void select_members(const builder *b, size_t first, selection *s)
     }
 }
 
+/* Tries again, with the grid in slabs. *err has the first failure, which is the one to report if
+ * the grid cannot be cut. */
+static bool create_in_slabs(const builder *b, const core_job *job, sim_group *group,
+                            backend_info *info, gridstep_error *err)
+{
+    backend_options options = b->options;
+    options.slabs = info->slabs;
+    group->backend->destroy(group->cells);
+    group->backend = backend_for(job, &options);
+    gridstep_error second = {0};
+    const bool ok = group->backend->create(&job, 1, &options, &group->cells, info, &second);
+    if (ok) gridstep_error_clear(err);
+    if (!ok)
+        base_fail(err, second.status == GRIDSTEP_INVALID ? err->status : second.status,
+                  "%s; and in %d slabs: %s", err->message, options.slabs, second.message);
+    gridstep_error_clear(&second);
+    return ok;
+}
+
 static bool create_group(builder *b, const backend_ops *backend, const selection *s,
                          gridstep_error *err)
 {
@@ -136,7 +155,9 @@ static bool create_group(builder *b, const backend_ops *backend, const selection
     b->members->groups[b->members->group_count++] = group;
     backend_info info = {0};
     if (backend->uses_device) info.device_name = device_describe(b->options.device)->about.name;
-    if (!backend->create(s->jobs, s->count, &b->options, &group->cells, &info, err)) return false;
+    if (!backend->create(s->jobs, s->count, &b->options, &group->cells, &info, err) &&
+        (info.slabs < 2 || !create_in_slabs(b, s->jobs[0], group, &info, err)))
+        return false;
     for (size_t i = 0; i < s->count; i++) {
         gridstep_report *report = &s->sims[i]->report;
         report->device = info.device_name;

@@ -1,6 +1,6 @@
-/* Where a model's arrays lie changes no result: plans in place against the reference, with
- * statistics, digests, values that are not finite, and members that start again. `--small` keeps to
- * what a simulator can finish. */
+/* Where a model's arrays lie changes no result: plans in place, and slabs, against the reference,
+ * with statistics, digests, values that are not finite, and members that start again. `--small`
+ * keeps to what a simulator can finish. */
 #include <math.h>
 
 #include "backends/stencil/group.h"
@@ -189,6 +189,49 @@ static void a_copy_is_flushed_and_observed(void **state)
     end(&t);
 }
 
+/* The shared device, with memory for so many arrays of `start`'s first member. */
+static device_profile with_room(double arrays, double in_one_buffer)
+{
+    const double array = small ? 19 * 3 * 4 : 53 * 11 * 4;
+    device_profile profile = rule_trial_profile(TRIAL_NATIVE, 0);
+    profile.about.memory = (uint64_t)(arrays * array);
+    profile.about.largest_buffer = (uint64_t)(in_one_buffer * array);
+    profile.allows_larger_buffers = false;
+    return profile;
+}
+
+/* With their padding, the arrays are 1.2 times as large. In place there are six, and otherwise ten.
+ */
+static void a_model_that_fits_only_in_place_takes_single_steps(void **state)
+{
+    (void)state;
+    if (small) skip();
+    const device_profile profile = with_room(8, 8);
+    trial t = {WAVE, 1};
+    assert_true(start(&t, "global-sync", (runtime_overrides){&profile}));
+    assert_true(group_of(&t)->plan.in_place);
+    advance(&t, 3);
+    end(&t);
+    const device_profile less = with_room(7, 1);
+    check_fails(sim_create(GRIDSTEP_SIM_PARAMS(.text = WAVE, .size = {53, 11},
+                                               .context = rule_trial_context()),
+                           (runtime_overrides){&less}, &t.sims[0][0], &err),
+                GRIDSTEP_NO_MEMORY, "of memory, in buffers of up to");
+}
+
+static void a_model_that_fits_no_buffer_is_cut_into_slabs(void **state)
+{
+    (void)state;
+    if (small) skip();
+    const device_profile profile = with_room(8, 2.1);
+    trial t = {WAVE, 1};
+    assert_true(start(&t, "auto", (runtime_overrides){&profile}));
+    assert_int_equal(t.sims[0][0]->report.halos.halo_rows, 1);
+    observe(&t, 2);
+    run_past_a_failure(&t);
+    end(&t);
+}
+
 int main(int argc, char **argv)
 {
     setenv("POCL_WORK_GROUP_METHOD", "loops", 0); /* as in test_stencil_differential.c */
@@ -196,6 +239,8 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_family_that_is_in_place_matches_the_reference),
         cmocka_unit_test(a_copy_is_flushed_and_observed),
+        cmocka_unit_test(a_model_that_fits_only_in_place_takes_single_steps),
+        cmocka_unit_test(a_model_that_fits_no_buffer_is_cut_into_slabs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,10 +4,10 @@
 
 #include "backends/distributed/partition.h"
 #include "backends/distributed/reach.h"
+#include "backends/distributed/threads.h"
 #include "check.h"
 #include "random_model.h"
 #include "rule_trial.h"
-#include "thread_comm.h"
 
 static bool is_thorough;
 
@@ -108,14 +108,18 @@ static bool step_both(const char *about, gridstep_sim *sim, gridstep_sim *refere
     return ok;
 }
 
-/* Starts the other ranks, which thread_comm_end dismisses. */
+enum { MAX_RANKS = 7 };
+
+static slab_threads *threads;
+
+/* Starts the other ranks, which slab_threads_end dismisses. */
 static gridstep_sim *create_tuned(gridstep_sim_params params, int ranks, runtime_overrides tuning)
 {
     gridstep_sim *sim;
-    check_ok(
-        !gridstep_context_create(GRIDSTEP_CONTEXT_PARAMS(.comm = thread_comm_start(ranks, tuning)),
-                                 &params.context, &err) &&
-        sim_create(&params, tuning, &sim, &err));
+    check_ok(slab_threads_start(ranks, tuning, &threads, &err));
+    check_ok(!gridstep_context_create(GRIDSTEP_CONTEXT_PARAMS(.comm = slab_threads_comm(threads)),
+                                      &params.context, &err) &&
+             sim_create(&params, tuning, &sim, &err));
     gridstep_context_destroy(params.context);
     return sim;
 }
@@ -143,7 +147,7 @@ static bool run_trial(trial t)
                     step_both(about, sim, reference, t.steps[1]);
     gridstep_sim_destroy(sim);
     gridstep_sim_destroy(reference);
-    thread_comm_end();
+    slab_threads_end(threads);
     free(about);
     return ok;
 }
@@ -174,7 +178,7 @@ static void rules_match_at_any_size_and_depth(void **state)
     uint64_t random = check_seed();
     for (size_t i = 0; i < 12 * (BASE_COUNT(cases) - (is_thorough ? 0 : 3)); i++) {
         const char *const *c = cases[i / 12];
-        const uint32_t ranks = 1 + check_random(&random, THREAD_COMM_MAX_RANKS);
+        const uint32_t ranks = 1 + check_random(&random, MAX_RANKS);
         const uint32_t width = 1 + check_random(&random, 300);
         const uint32_t height = ranks + check_random(&random, i % 2 ? 250 : 12);
         assert_true(run_trial(
@@ -211,7 +215,7 @@ static void all_ranks_stop_at_one_step_and_go_on(void **state)
     assert_int_equal(sim->report.halos.exchanges, 1 + 4);
     gridstep_sim_destroy(sim);
     gridstep_sim_destroy(reference);
-    thread_comm_end();
+    slab_threads_end(threads);
 }
 
 /* ---- Models ---- */
@@ -339,7 +343,7 @@ static void try_every_pass(int axes, uint32_t rows, const char *boundary, int ra
     }
     gridstep_sim_destroy(start);
     for (int i = 0; i < 2; i++) gridstep_sim_destroy(sims[i]);
-    thread_comm_end();
+    slab_threads_end(threads);
     free(text);
 }
 
@@ -351,7 +355,7 @@ static void every_kind_of_pass_matches(void **state)
     uint64_t random = check_seed();
     try_every_pass(2, 41, "periodic", 3, 8, &random);
     for (uint32_t i = 0; is_thorough && i < 15; i++) {
-        const uint32_t ranks = 1 + (i + 3) % THREAD_COMM_MAX_RANKS;
+        const uint32_t ranks = 1 + (i + 3) % MAX_RANKS;
         const uint32_t rows = 1 + ranks + check_random(&random, i % 2 ? 60 : 4);
         try_every_pass(1 + (int)(i % 3), rows, boundaries[i % 5], (int)ranks, i % 4 == 3 ? 4 : 1,
                        &random);

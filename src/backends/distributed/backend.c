@@ -1,15 +1,20 @@
 /* The distributed backend, as rank 0 sees it: one bounded grid, cut into a slab for each rank. Each
- * call goes as a request to the ranks that hold the cells. It knows nothing of MPI. */
+ * call goes as a request to the ranks that hold the cells. It knows nothing of MPI.
+ *
+ * It also takes a model that is too large for a device's largest buffer, with threads for ranks.
+ * They step it by passes, which needs the least memory, and ends them all at the same step. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "backends/distributed/plan.h"
+#include "backends/distributed/threads.h"
 #include "backends/distributed/traces.h"
 
 enum { MAX_INTERVAL = 1 << 16 };
 
 typedef struct {
     slab_rank root;
+    slab_threads *threads; /* NULL if the ranks are the caller's */
     const core_job *job;
     slab_partition partition;
     slab_reach reach;
@@ -25,7 +30,7 @@ static bool send_all(distributed_group *own, const slab_call *call, gridstep_err
 static bool accepts(const core_job *job, const backend_options *options)
 {
     (void)job;
-    return options->comm != NULL;
+    return options->comm || options->slabs > 1;
 }
 
 /* Each rank checks its own slab. */
@@ -67,8 +72,9 @@ static bool read_interval(uint64_t *interval, gridstep_error *err)
 static bool open_slabs(distributed_group *own, const runtime_options *options, openings *all,
                        gridstep_error *err)
 {
+    if (own->threads) own->partition.halo = BASE_MAX(own->partition.halo, own->reach.update);
     slab_call call = {{SLAB_OPEN, .partition = own->partition, .strategy = options->strategy,
-                       .reach = own->reach.update},
+                       .needs_passes = own->threads != NULL, .reach = own->reach.update},
                       .on_reply = on_opening,
                       .context = all};
     void *input = slab_pack_job(own->job, options->device, &call.request);
@@ -79,6 +85,13 @@ static bool open_slabs(distributed_group *own, const runtime_options *options, o
     return ok;
 }
 
+static bool start_threads(distributed_group *own, int ranks, gridstep_error *err)
+{
+    if (!slab_threads_start(ranks, own->root.options.tuning, &own->threads, err)) return false;
+    own->root.comm = slab_threads_comm(own->threads);
+    return true;
+}
+
 static bool create(const core_job *const *jobs, size_t count, const backend_options *options,
                    void **group, backend_info *info, gridstep_error *err)
 {
@@ -87,9 +100,11 @@ static bool create(const core_job *const *jobs, size_t count, const backend_opti
     if (!own) return base_out_of_memory(err);
     *own = (distributed_group){.root = {options->comm, options->run}, .job = jobs[0]};
     own->root.options.steps_to_come = 0; /* the other ranks do not know it, and must plan alike */
+    if (!options->comm && !start_threads(own, options->slabs, err)) return false;
     uint64_t interval = 0;
     openings all = {.interval = MAX_INTERVAL};
-    if (!slab_plan(own->job, options, &own->partition, &own->reach, err) ||
+    if (!slab_plan(own->job, &options->run, own->root.comm->ranks, &own->partition, &own->reach,
+                   err) ||
         !read_interval(&interval, err) || !open_slabs(own, &options->run, &all, err))
         return false;
     if (all.gpus && all.gpus < own->partition.ranks)
@@ -114,6 +129,7 @@ static void destroy(void *group)
     gridstep_error ignored = {0};
     if (own->is_open) send_all(own, &(slab_call){{SLAB_CLOSE}}, &ignored);
     gridstep_error_clear(&ignored);
+    slab_threads_end(own->threads);
     free(own);
 }
 

@@ -11,5 +11,6 @@ backend_sources += files(
   'requests.c',
   'slab.c',
   'submodel.c',
+  'threads.c',
   'traces.c',
 )

@@ -45,8 +45,8 @@ static bool plan_passes(const core_model *model, slab_partition *partition, grid
     return ok;
 }
 
-bool slab_plan(const core_job *job, const backend_options *options, slab_partition *partition,
-               slab_reach *reach, gridstep_error *err)
+bool slab_plan(const core_job *job, const runtime_options *options, int ranks,
+               slab_partition *partition, slab_reach *reach, gridstep_error *err)
 {
     static const char *const units[] = {"cell", "row", "plane"};
     const core_axis down = job->domain.axes[CORE_Y];
@@ -54,9 +54,9 @@ bool slab_plan(const core_job *job, const backend_options *options, slab_partiti
         *reach = (slab_reach){.update = job->rule->radius, .wraps = down.boundary == CORE_PERIODIC};
     if (!(job->rule ? can_split(&job->domain, err) : slab_reach_of(job->model, reach, err)))
         return false;
-    if (runtime_wants_reference(&options->run))
+    if (runtime_wants_reference(options))
         return base_invalid(err, "cannot split a grid on the reference; name an OpenCL device");
-    const int last = job->rule ? CORE_Y : job->model->axes - 1, ranks = options->comm->ranks;
+    const int last = job->rule ? CORE_Y : job->model->axes - 1;
     const int64_t rows = core_job_extent(job, (core_box){0}).size[last];
     if (rows < ranks)
         return base_invalid(err, "cannot split %" PRId64 " %s%s between %d ranks; each needs one",

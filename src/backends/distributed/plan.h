@@ -8,7 +8,7 @@
 
 /* The partition gets the halo that the `init`s and any passes need. Other steps need reach->update
  * rows each. */
-bool slab_plan(const core_job *job, const backend_options *options, slab_partition *partition,
-               slab_reach *reach, gridstep_error *err);
+bool slab_plan(const core_job *job, const runtime_options *options, int ranks,
+               slab_partition *partition, slab_reach *reach, gridstep_error *err);
 
 #endif

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "backends/distributed/pack.h"
+#include "backends/distributed/submodel.h"
 
 static void send(const gridstep_comm *comm, int to, const void *bytes, size_t size)
 {
@@ -65,7 +66,9 @@ static bool open_slab(slab_rank *rank, const slab_call *call, slab_reply *reply,
     *s = (slab){.comm = rank->comm, .options = rank->options, .partition = request->partition};
     s->options.device = (const char *)call->input + request->device_at;
     s->options.strategy = request->strategy;
-    const bool ok = unpack_job(request, call->input, &s->job, err) && slab_open(s, err);
+    const bool ok = unpack_job(request, call->input, &s->job, err) &&
+                    (!request->needs_passes || slab_ensure_passes(s->job.model, err)) &&
+                    slab_open(s, err);
     s->options.device = NULL; /* the input does not last */
     if (!ok) return false;
     reply->steps = slab_best_interval(s, request->reach);

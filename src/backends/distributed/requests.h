@@ -30,6 +30,7 @@ typedef struct {
     slab_partition partition;
     runtime_strategy strategy;
     bool is_model;
+    bool needs_passes; /* a model that has none gets its update as one */
     core_domain domain;
     uint64_t seed;
     size_t device_at; /* where the device's name lies in the input */

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compiler/codegen/passes.h"
+
 static core_ref exact(core_code *code, int64_t value)
 {
     return core_code_integer(code, CORE_INT64, value);
@@ -138,6 +140,17 @@ bool slab_submodel(const core_model *model, const slab_rows *rows, core_model **
 
 /* ---- Passes ---- */
 
+bool slab_ensure_passes(core_model *model, gridstep_error *err)
+{
+    if (model->pass_count) return true;
+    model->passes = calloc(2, sizeof *model->passes);
+    core_store *stores = model->passes ? calloc(CORE_MAX_ARRAYS, sizeof *stores) : NULL;
+    if (!stores) return base_out_of_memory(err);
+    codegen_update_as_passes(model, stores, model->passes);
+    model->pass_count = 2;
+    return true;
+}
+
 /* Whether the cell is in none of the submodel's halo rows. */
 static core_ref add_is_own(core_model *submodel)
 {
@@ -159,7 +172,8 @@ static core_ref add_neutral(core_code *code, core_store_kind kind, core_type typ
     return core_code_integer(code, type, kind == CORE_TO_MIN ? INT64_MAX : INT64_MIN);
 }
 
-/* What an update or an injection makes in the halo is wrong, but for a chained injection. */
+/* What an update or an injection makes in the halo is wrong, but for a chained injection. A copy
+ * of a field is at least finite there, and is left as it is so that it needs no array. */
 static bool copy_pass(copier *c, const slab_rows *rows, bool is_chained, core_ref is_own,
                       core_pass *pass)
 {
@@ -173,8 +187,9 @@ static bool copy_pass(copier *c, const slab_rows *rows, bool is_chained, core_re
     for (int i = 0; i < pass->store_count; i++) {
         core_store store = stores[i];
         const core_type type = core_code_type(&c->model->code, store.value);
+        const bool is_copy = codegen_copied_field(c->model, store) != CORE_NONE;
         store.value = copy(c, store.value, rows);
-        if (hides_halo && store.kind != CORE_TO_SCALAR)
+        if (hides_halo && !is_copy && store.kind != CORE_TO_SCALAR)
             store.value = core_code_apply(c->code, CORE_SELECT, is_own, store.value,
                                           add_neutral(c->code, store.kind, type));
         pass->stores[i] = store;

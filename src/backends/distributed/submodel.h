@@ -10,6 +10,9 @@
 bool slab_submodel(const core_model *model, const slab_rows *rows, core_model **out,
                    gridstep_error *err);
 
+/* Makes the update of a model that has no passes into one. The model must be no variant. */
+bool slab_ensure_passes(core_model *model, gridstep_error *err);
+
 /* Gives a submodel the passes of a model that has been through slab_keep_own_points. The rows that
  * are not its `own` are its halo, which no reduction and no check for NaN sees. */
 bool slab_add_passes(const core_model *model, const slab_pass_reach *reach, const slab_rows *rows,

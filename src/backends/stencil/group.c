@@ -1,10 +1,8 @@
-/* Forms groups of the stencil backend: plans them, allocates their buffers, and frees them. */
+/* Forms groups of the stencil backend: allocates their buffers, and frees them. */
 #include "backends/stencil/group.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-#include "runtime/plans.h"
 
 /* ---- Batching ---- */
 
@@ -143,69 +141,6 @@ static bool suits_device(const stencil_group *group, gridstep_error *err)
     return backend_check_sums(group->stencil.model, size[0] * size[1] * size[2], err);
 }
 
-/* Places the slots in this layout, and checks that the device has room. */
-static bool fits(stencil_group *group, const codegen_layout *layout, gridstep_error *err)
-{
-    const gridstep_device *about = &device_describe(group->device)->about;
-    const codegen_extent slots = stencil_place_slots(group, layout);
-    const double size = (double)core_type_size(group->stencil.model->type);
-    const double largest =
-        size * (double)BASE_MAX(BASE_MAX(slots.pairs, slots.singles), group->constant_cells);
-    const double all = size * (double)(2 * slots.pairs + slots.singles + group->constant_cells);
-    return (largest <= (double)about->largest_buffer && all <= (double)about->memory) ||
-           base_fail(err, GRIDSTEP_NO_MEMORY,
-                     "the model needs %s of memory, in buffers of up to %s; %s has %s, and its "
-                     "largest buffer is %s",
-                     base_bytes(all).text, base_bytes(largest).text, about->name,
-                     base_bytes((double)about->memory).text,
-                     base_bytes((double)about->largest_buffer).text);
-}
-
-planner_stencil_job stencil_job(const stencil_group *group)
-{
-    return (planner_stencil_job){.target = *runtime_profile_of(group->device, &group->tuning),
-                                 .stencil = &group->stencil,
-                                 .mode = runtime_mode_of(group->stepper.strategy),
-                                 .steps_to_come = group->steps_to_come,
-                                 .has_slow_subnormals = group->subnormals.are_slow};
-}
-
-/* Such a plan does not notice a float16 that overflows in a model of integers. */
-static bool may_have_plan(const codegen_stencil *stencil)
-{
-    const core_model *model = stencil->model;
-    if (!model->pass_count) return stencil->slots;
-    return model->stages && stencil->field_slots &&
-           (core_is_real(model->type) || !(stencil->own_types >> CORE_FLOAT16 & 1));
-}
-
-static bool has_room(stencil_group *group, const codegen_layout *layout)
-{
-    gridstep_error ignored = {0};
-    const bool ok = fits(group, layout, &ignored);
-    gridstep_error_clear(&ignored);
-    return ok;
-}
-
-/* Also places the slots. */
-static bool choose_plan(stencil_group *group, gridstep_error *err)
-{
-    const codegen_stencil *stencil = &group->stencil;
-    const core_model *model = stencil->model;
-    group->subnormals.are_slow = device_describe(group->device)->has_slow_subnormals &&
-                                 core_is_real(model->type) && !model->flushes && !model->pass_count;
-    planner_stencil_job job = stencil_job(group);
-    job.must_be_in_place = !has_room(group, &stencil->out_of_place);
-    group->ops = (runtime_ops){group->device, .group_size = job.target.group_size};
-    if (may_have_plan(stencil) && has_room(group, &stencil->in_place) &&
-        !runtime_plan_models(group->device, &group->tuning, job, &group->plan, err))
-        return false;
-    if (group->plan.family) return fits(group, planner_layout_of(stencil, &group->plan), err);
-    if (!model->pass_count) return fits(group, &stencil->in_place, err);
-    return fits(group, &stencil->of_passes, err) &&
-           stencil_passes_open(group, &(planner_passes_options){0}, err);
-}
-
 /* A kernel gets a null pointer for a buffer of no size. Clearing also makes a lazy driver find the
  * memory now, rather than in the first step. */
 static bool allocate(stencil_group *group, uint64_t bytes, bool clears, device_buffer *buffer,
@@ -241,9 +176,16 @@ bool stencil_create(const core_job *const *jobs, size_t count, const backend_opt
     for (size_t i = 0; ok && i < count; i++)
         ok = add_member(own, jobs[i], jobs[0]->first_step, err);
     stencil_forget_constants(own);
-    if (!ok || !analyse(own, err) || !suits_device(own, err) || !choose_plan(own, err) ||
-        !allocate_all(own, err) || !stencil_write_tables(own, err))
+    if (!ok || !analyse(own, err) || !suits_device(own, err)) return false;
+    const core_model *model = jobs[0]->model;
+    own->subnormals.are_slow = device_describe(own->device)->has_slow_subnormals &&
+                               core_is_real(model->type) && !model->flushes && !model->pass_count;
+    own->ops = (runtime_ops){own->device, .group_size = stencil_job(own).target.group_size};
+    if (!stencil_choose_plan(own, err) || !allocate_all(own, err)) {
+        if (count == 1 && err->status == GRIDSTEP_NO_MEMORY) info->slabs = stencil_slabs(own);
         return false;
+    }
+    if (!stencil_write_tables(own, err)) return false;
     info->may_differ = !is_bit_portable(&own->stencil, device_describe(own->device));
     info->depth = own->plan.depth;
     info->work = own->plan.work;

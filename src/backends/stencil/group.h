@@ -112,8 +112,16 @@ bool stencil_create(const core_job *const *jobs, size_t count, const backend_opt
                     void **group, backend_info *info, gridstep_error *err);
 void stencil_destroy(void *group);
 
+/* ---- plan.c ---- */
+
 /* What the planner is told about the group. */
 planner_stencil_job stencil_job(const stencil_group *group);
+
+/* Sets the plan, if the group is to have one, and the layout. */
+bool stencil_choose_plan(stencil_group *group, gridstep_error *err);
+
+/* `slabs` of backend_info. */
+int stencil_slabs(stencil_group *group);
 
 /* ---- layout.c ---- */
 

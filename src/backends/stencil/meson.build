@@ -6,6 +6,7 @@ backend_sources += files(
   'observer.c',
   'ops.c',
   'passes.c',
+  'plan.c',
   'render.c',
   'single_passes.c',
   'steps.c',

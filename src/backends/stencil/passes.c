@@ -17,8 +17,8 @@ static planner_passes plan_without_passes(planner_stencil_job job, const codegen
     core_model model = {0};
     memcpy(&model, stencil.model, offsetof(core_model, variants));
     core_store stores[CORE_MAX_ARRAYS];
-    core_pass passes[] = {codegen_update_as_pass(&model, stores),
-                          {CORE_PASS_TICK, .condition = CORE_NONE}};
+    core_pass passes[2];
+    codegen_update_as_passes(&model, stores, passes);
     model.passes = passes + options->only_looks;
     model.pass_count = 2 - options->only_looks;
     stencil.model = &model;

@@ -64,13 +64,14 @@ uint64_t codegen_flips_with_copies(const codegen_layout *layout, uint64_t flips)
     return flips;
 }
 
-core_pass codegen_update_as_pass(const core_model *model, core_store stores[CORE_MAX_ARRAYS])
+void codegen_update_as_passes(const core_model *model, core_store stores[CORE_MAX_ARRAYS],
+                              core_pass passes[2])
 {
-    core_pass pass = {.kind = CORE_PASS_UPDATE, .stores = stores, .condition = CORE_NONE};
+    passes[0] = (core_pass){.kind = CORE_PASS_UPDATE, .stores = stores, .condition = CORE_NONE};
+    passes[1] = (core_pass){.kind = CORE_PASS_TICK, .condition = CORE_NONE};
     for (int i = 0; i < model->field_count; i++)
         if (model->arrays[i].next != CORE_NONE)
-            stores[pass.store_count++] = (core_store){CORE_TO_ARRAY, i, model->arrays[i].next};
-    return pass;
+            stores[passes->store_count++] = (core_store){CORE_TO_ARRAY, i, model->arrays[i].next};
 }
 
 /* ---- Printing ---- */

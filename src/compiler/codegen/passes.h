@@ -23,8 +23,12 @@ bool codegen_analyse_pass(const codegen_stencil *stencil, const core_pass *pass,
 /* A pass's `flips`, with the copies that change buffers with those. */
 uint64_t codegen_flips_with_copies(const codegen_layout *layout, uint64_t flips);
 
-/* The update of a model that has no passes. */
-core_pass codegen_update_as_pass(const core_model *model, core_store stores[CORE_MAX_ARRAYS]);
+/* The field whose value a store to a field passes on unchanged, or CORE_NONE. */
+int codegen_copied_field(const core_model *model, core_store store);
+
+/* The step of a model that has no passes, as an update with these stores and a tick. */
+void codegen_update_as_passes(const core_model *model, core_store stores[CORE_MAX_ARRAYS],
+                              core_pass passes[2]);
 
 /* Adds the macros for one inclusion of kernels/common/pass_cells.cl. */
 void codegen_pass_cells(const codegen_stencil *stencil, int pass, const codegen_pass *found,

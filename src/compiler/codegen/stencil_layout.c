@@ -32,8 +32,7 @@ static bool converts_exactly(const core_model *model, int array)
             core_item_size(model, array) < core_type_size(model->type));
 }
 
-/* The field whose value a store to a field passes on unchanged, or CORE_NONE. */
-static int copied_field(const core_model *model, core_store store)
+int codegen_copied_field(const core_model *model, core_store store)
 {
     if (store.kind != CORE_TO_ARRAY || store.index >= model->field_count) return CORE_NONE;
     const core_type type = model->arrays[store.index].own_type;
@@ -52,7 +51,7 @@ static void find_copies(const codegen_stencil *stencil, const core_pass *pass, u
                         codegen_layout *layout)
 {
     for (int i = 0; i < pass->store_count; i++) {
-        const int field = copied_field(stencil->model, pass->stores[i]);
+        const int field = codegen_copied_field(stencil->model, pass->stores[i]);
         if (field == CORE_NONE || stencil->slot_of[field] == CORE_NONE) continue;
         const int slot = stencil->slot_of[pass->stores[i].index], source = stencil->slot_of[field];
         if (!(layout->singles >> slot & sources >> source & 1)) continue;
@@ -114,8 +113,9 @@ bool codegen_stencil_find_layouts(codegen_stencil *stencil)
     const core_model *model = stencil->model;
     if (!model->pass_count) {
         core_store stores[CORE_MAX_ARRAYS];
-        const core_pass update = codegen_update_as_pass(model, stores);
-        return find_layout(stencil, &update, 1, &stencil->in_place);
+        core_pass passes[2];
+        codegen_update_as_passes(model, stores, passes);
+        return find_layout(stencil, passes, 1, &stencil->in_place);
     }
     if (!find_layout(stencil, model->passes, model->pass_count, &stencil->of_passes)) return false;
     find_staged_layouts(stencil);
