@@ -11,13 +11,11 @@
 #include "core/state.h"
 #include "runtime/options.h"
 
-enum { BACKEND_MAX_SLABS = 64 };
-
 typedef struct {
     runtime_options run;
     device_context *device;    /* borrowed; open if the backend `uses_device` */
     const gridstep_comm *comm; /* or NULL */
-    int slabs;                 /* as in backend_info */
+    int64_t slab_rows;         /* as in backend_info */
 } backend_options;
 
 /* What a new group says about itself. It starts with the device's name, if there is one. */
@@ -27,8 +25,8 @@ typedef struct {
     uint64_t depth, work;    /* as in runtime_kernel, from a backend that has `locate` */
     gridstep_halo_costs halos;
     /* If `create` fails because a lone job fits the device's memory but not its largest buffer: the
-     * slabs to cut the grid into. Otherwise it is below 2. */
-    int slabs;
+     * most rows that would fit. Otherwise 0. */
+    int64_t slab_rows;
 } backend_info;
 
 /* A number in a row of statistics. A rule's row is its population. A model's is the min, max and

@@ -128,13 +128,12 @@ static void select_members(const builder *b, size_t first, selection *s)
     }
 }
 
-/* Tries again, with the grid in slabs. *err has the first failure, which is the one to report if
- * the grid cannot be cut. */
+/* Tries again, with the grid in slabs. *err has the first failure. */
 static bool create_in_slabs(const builder *b, const core_job *job, sim_group *group,
                             backend_info *info, gridstep_error *err)
 {
     backend_options options = b->options;
-    options.slabs = info->slabs;
+    options.slab_rows = info->slab_rows;
     group->backend->destroy(group->cells);
     group->backend = backend_for(job, &options);
     gridstep_error second = {0};
@@ -142,7 +141,7 @@ static bool create_in_slabs(const builder *b, const core_job *job, sim_group *gr
     if (ok) gridstep_error_clear(err);
     if (!ok)
         base_fail(err, second.status == GRIDSTEP_INVALID ? err->status : second.status,
-                  "%s; and in %d slabs: %s", err->message, options.slabs, second.message);
+                  "%s; and in slabs: %s", err->message, second.message);
     gridstep_error_clear(&second);
     return ok;
 }
@@ -156,7 +155,7 @@ static bool create_group(builder *b, const backend_ops *backend, const selection
     backend_info info = {0};
     if (backend->uses_device) info.device_name = device_describe(b->options.device)->about.name;
     if (!backend->create(s->jobs, s->count, &b->options, &group->cells, &info, err) &&
-        (info.slabs < 2 || !create_in_slabs(b, s->jobs[0], group, &info, err)))
+        (!info.slab_rows || !create_in_slabs(b, s->jobs[0], group, &info, err)))
         return false;
     for (size_t i = 0; i < s->count; i++) {
         gridstep_report *report = &s->sims[i]->report;

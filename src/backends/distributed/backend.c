@@ -30,7 +30,7 @@ static bool send_all(distributed_group *own, const slab_call *call, gridstep_err
 static bool accepts(const core_job *job, const backend_options *options)
 {
     (void)job;
-    return options->comm || options->slabs > 1;
+    return options->comm || options->slab_rows;
 }
 
 /* Each rank checks its own slab. */
@@ -72,7 +72,6 @@ static bool read_interval(uint64_t *interval, gridstep_error *err)
 static bool open_slabs(distributed_group *own, const runtime_options *options, openings *all,
                        gridstep_error *err)
 {
-    if (own->threads) own->partition.halo = BASE_MAX(own->partition.halo, own->reach.update);
     slab_call call = {{SLAB_OPEN, .partition = own->partition, .strategy = options->strategy,
                        .needs_passes = own->threads != NULL, .reach = own->reach.update},
                       .on_reply = on_opening,
@@ -85,11 +84,19 @@ static bool open_slabs(distributed_group *own, const runtime_options *options, o
     return ok;
 }
 
-static bool start_threads(distributed_group *own, int ranks, gridstep_error *err)
+/* Takes the fewest slabs that have at most `max_rows` with their halos. */
+static bool start_threads(distributed_group *own, int64_t max_rows, gridstep_error *err)
 {
-    if (!slab_threads_start(ranks, own->root.options.tuning, &own->threads, err)) return false;
-    own->root.comm = slab_threads_comm(own->threads);
-    return true;
+    slab_partition *p = &own->partition;
+    for (int ranks = 2; ranks <= SLAB_MAX_THREADS; ranks++) {
+        if (!slab_plan(own->job, &own->root.options, ranks, p, &own->reach, err)) return false;
+        p->halo = BASE_MAX(p->halo, own->reach.update);
+        if ((p->rows + ranks - 1) / ranks + 2 * p->halo > max_rows) continue;
+        if (!slab_threads_start(ranks, own->root.options.tuning, &own->threads, err)) return false;
+        own->root.comm = slab_threads_comm(own->threads);
+        return true;
+    }
+    return base_invalid(err, "no slab with its halo would fit");
 }
 
 static bool create(const core_job *const *jobs, size_t count, const backend_options *options,
@@ -100,11 +107,11 @@ static bool create(const core_job *const *jobs, size_t count, const backend_opti
     if (!own) return base_out_of_memory(err);
     *own = (distributed_group){.root = {options->comm, options->run}, .job = jobs[0]};
     own->root.options.steps_to_come = 0; /* the other ranks do not know it, and must plan alike */
-    if (!options->comm && !start_threads(own, options->slabs, err)) return false;
     uint64_t interval = 0;
     openings all = {.interval = MAX_INTERVAL};
-    if (!slab_plan(own->job, &options->run, own->root.comm->ranks, &own->partition, &own->reach,
-                   err) ||
+    if (!(options->comm ? slab_plan(own->job, &options->run, options->comm->ranks, &own->partition,
+                                    &own->reach, err)
+                        : start_threads(own, options->slab_rows, err)) ||
         !read_interval(&interval, err) || !open_slabs(own, &options->run, &all, err))
         return false;
     if (all.gpus && all.gpus < own->partition.ranks)

@@ -15,7 +15,7 @@ typedef struct {
     /* The exchange that it is in, if any. */
     const gridstep_message *messages;
     size_t count, waiting;
-    size_t next[BACKEND_MAX_SLABS][2]; /* by peer and direction: the earlier ones have been moved */
+    size_t next[SLAB_MAX_THREADS][2]; /* by peer and direction: the earlier ones have been moved */
 } thread_rank;
 
 struct slab_threads {
@@ -101,7 +101,7 @@ static void *serve(void *context)
 bool slab_threads_start(int ranks, runtime_overrides tuning, slab_threads **threads,
                         gridstep_error *err)
 {
-    assert(ranks <= BACKEND_MAX_SLABS);
+    assert(ranks <= SLAB_MAX_THREADS);
     slab_threads *all = *threads = malloc(sizeof *all + (size_t)ranks * sizeof *all->ranks);
     if (!all) return base_out_of_memory(err);
     *all = (slab_threads){.lock = PTHREAD_MUTEX_INITIALIZER,

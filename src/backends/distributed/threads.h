@@ -5,6 +5,8 @@
 
 #include "runtime/options.h"
 
+enum { SLAB_MAX_THREADS = 64 };
+
 typedef struct slab_threads slab_threads;
 
 /* Starts all the ranks but the caller, which is rank 0. The caller ends *threads, even after a

@@ -182,7 +182,8 @@ bool stencil_create(const core_job *const *jobs, size_t count, const backend_opt
                                core_is_real(model->type) && !model->flushes && !model->pass_count;
     own->ops = (runtime_ops){own->device, .group_size = stencil_job(own).target.group_size};
     if (!stencil_choose_plan(own, err) || !allocate_all(own, err)) {
-        if (count == 1 && err->status == GRIDSTEP_NO_MEMORY) info->slabs = stencil_slabs(own);
+        if (count == 1 && err->status == GRIDSTEP_NO_MEMORY)
+            info->slab_rows = stencil_slab_rows(own);
         return false;
     }
     if (!stencil_write_tables(own, err)) return false;

@@ -120,8 +120,8 @@ planner_stencil_job stencil_job(const stencil_group *group);
 /* Sets the plan, if the group is to have one, and the layout. */
 bool stencil_choose_plan(stencil_group *group, gridstep_error *err);
 
-/* `slabs` of backend_info. */
-int stencil_slabs(stencil_group *group);
+/* `slab_rows` of backend_info. */
+int64_t stencil_slab_rows(stencil_group *group);
 
 /* ---- layout.c ---- */
 

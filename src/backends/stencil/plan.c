@@ -2,11 +2,9 @@
 #include "backends/stencil/group.h"
 #include "runtime/plans.h"
 
-/* Past this share of a device's memory, a layout may leave too little for the driver. */
+/* Past this share, a device's memory may have too little left for the driver, and a slab's buffer
+ * too little for tables and padding. */
 #define FULL_SHARE 0.9
-
-/* A slab's buffers are this much larger than its share of the grid, at most, with a usual halo. */
-#define SLAB_MARGIN 1.25
 
 typedef struct {
     double all, largest; /* bytes, in all the buffers and in one */
@@ -79,13 +77,12 @@ bool stencil_choose_plan(stencil_group *group, gridstep_error *err)
 }
 
 /* Slabs are stepped by passes, and so have no plan. */
-int stencil_slabs(stencil_group *group)
+int64_t stencil_slab_rows(stencil_group *group)
 {
     const codegen_stencil *stencil = &group->stencil;
     const gridstep_device *about = &runtime_profile_of(group->device, &group->tuning)->about;
     const memory_need need = need_of(group, layout_without_plan(stencil));
-    const double buffers = need.largest / (double)about->largest_buffer;
-    if (need.all > (double)about->memory || buffers <= 1) return 0;
-    const int64_t rows = stencil->max_size[stencil->model->axes - 1];
-    return (int)BASE_MIN(SLAB_MARGIN * buffers + 1, (double)BASE_MIN(rows, BACKEND_MAX_SLABS));
+    const double share = (double)about->largest_buffer / need.largest;
+    if (need.all > (double)about->memory || share >= 1) return 0;
+    return (int64_t)(FULL_SHARE * share * (double)stencil->max_size[stencil->model->axes - 1]);
 }
