@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/stages.h"
+
 static size_t table_bytes(const core_table_values *values, core_type type)
 {
     return values ? sizeof *values + (size_t)values->count * core_type_size(type) : 0;
@@ -32,6 +34,10 @@ static void write_model(writer *w, const core_model *model)
     for (int i = 0; i < model->pass_count; i++) {
         put(w, &model->passes[i], 1, sizeof *model->passes);
         put(w, model->passes[i].stores, model->passes[i].store_count, sizeof(core_store));
+    }
+    if (model->stages) {
+        put(w, model->stages, 1, sizeof *model->stages);
+        put(w, model->stages->code.nodes, (int)model->stages->code.count, sizeof(core_node));
     }
     put(w, model->table_values, 1, table_bytes(model->table_values, model->type));
 }
@@ -99,6 +105,23 @@ static bool take_passes(const char **at, core_model *model, int count)
     return ok;
 }
 
+static bool take_code(const char **at, size_t count, core_code *code)
+{
+    *code = (core_code){0};
+    for (size_t i = 0; i < count; i++) {
+        core_node node;
+        take(at, &node, 1, sizeof node);
+        core_code_add(code, node);
+    }
+    return !code->failure;
+}
+
+static bool take_stages(const char **at, core_model *model)
+{
+    model->stages = take_new(at, 1, sizeof *model->stages);
+    return model->stages && take_code(at, model->stages->code.count, &model->stages->code);
+}
+
 static bool take_table_values(const char **at, core_model *model)
 {
     core_table_values header;
@@ -114,12 +137,9 @@ bool slab_unpack_model(const void *bytes, core_model **out, gridstep_error *err)
     const char *at = (const char *)(packed + 1);
     core_model *model = *out = take_lists(&at, packed);
     if (!model) return base_out_of_memory(err);
-    for (size_t i = 0; i < packed->code.count; i++) {
-        core_node node;
-        take(&at, &node, 1, sizeof node);
-        core_code_add(&model->code, node);
-    }
-    return (!model->code.failure && take_passes(&at, model, packed->pass_count) &&
+    return (take_code(&at, packed->code.count, &model->code) &&
+            take_passes(&at, model, packed->pass_count) &&
+            (!packed->stages || take_stages(&at, model)) &&
             (!packed->table_values || take_table_values(&at, model))) ||
            base_out_of_memory(err);
 }

@@ -1,9 +1,11 @@
 #include "backends/distributed/reach.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/numbers.h"
+#include "core/stages.h"
 
 /* The reads of arrays that are cut into rows. */
 typedef struct {
@@ -63,6 +65,32 @@ bool slab_reach_of(const core_model *model, slab_reach *reach, gridstep_error *e
         ok = note_array(model, i, needed, reach, err);
     free(needed);
     return ok;
+}
+
+int slab_reach_of_stages(const core_model *model)
+{
+    const core_code *code = &model->stages->code;
+    const int last = model->axes - 1;
+    struct {
+        int back, ahead;
+    } *needed = calloc(code->count + 1, sizeof *needed);
+    if (!needed) return INT_MAX;
+    int rows = 0;
+    for (size_t i = code->count; i--;) {
+        const core_node *node = &code->nodes[i];
+        int back = needed[i].back, ahead = needed[i].ahead;
+        rows = BASE_MAX(rows, BASE_MAX(back, ahead));
+        if (node->op == CORE_BOUNDARY && node->index / 2 == last && node->bits != CORE_EDGE_FIXED)
+            back = ahead = BASE_MAX(back, ahead);
+        const int offset = node->op == CORE_OFFSET ? node->offset[last] : 0;
+        for (int a = 0; a < core_arity(node->op); a++) {
+            const core_ref arg = node->args[a];
+            needed[arg].back = BASE_MAX(needed[arg].back, back - offset);
+            needed[arg].ahead = BASE_MAX(needed[arg].ahead, ahead + offset);
+        }
+    }
+    free(needed);
+    return rows;
 }
 
 /* ---- Passes ---- */

@@ -12,6 +12,9 @@ typedef struct {
 /* Fails if the model cannot be cut. */
 bool slab_reach_of(const core_model *model, slab_reach *reach, gridstep_error *err);
 
+/* The farthest row in which a cell needs any value of model->stages; INT_MAX if memory ran out. */
+int slab_reach_of_stages(const core_model *model);
+
 /* The sets of arrays have a bit for each. */
 typedef struct {
     int rows;       /* its farthest read, unless it is a convolution */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "compiler/codegen/passes.h"
+#include "core/stages.h"
 
 static core_ref exact(core_code *code, int64_t value)
 {
@@ -60,16 +61,17 @@ static core_ref add_number(core_code *code, const core_model *model, const core_
 
 typedef struct {
     const core_model *model;
+    const core_code *from;
     core_code *code;
     bool *needed;
     core_ref *copies;
     const core_pass *with_points; /* the pass that is being copied, if it has points */
 } copier;
 
-static copier start_copier(const core_model *model, core_code *code)
+static copier start_copier(const core_model *model, const core_code *from, core_code *code)
 {
-    return (copier){model, code, calloc(model->code.count, sizeof(bool)),
-                    calloc(model->code.count, sizeof(core_ref))};
+    return (copier){model, from, code, calloc(from->count + 1, sizeof(bool)),
+                    calloc(from->count + 1, sizeof(core_ref))};
 }
 
 static bool end_copier(const copier *c, bool had_memory, gridstep_error *err)
@@ -86,12 +88,12 @@ static core_ref copy(const copier *c, core_ref root, const slab_rows *rows)
 {
     if (root == CORE_NONE) return root;
     const int last = c->model->axes - 1;
-    memset(c->needed, 0, c->model->code.count * sizeof *c->needed);
+    memset(c->needed, 0, c->from->count * sizeof *c->needed);
     c->needed[root] = true;
-    core_code_mark(&c->model->code, c->needed);
+    core_code_mark(c->from, c->needed);
     for (core_ref i = 0; i <= root; i++) {
         if (!c->needed[i]) continue;
-        core_node node = c->model->code.nodes[i];
+        core_node node = c->from->nodes[i];
         for (int a = 0; a < core_arity(node.op); a++) node.args[a] = c->copies[node.args[a]];
         if (node.op == CORE_COORD && node.index == last)
             c->copies[i] = add_row(c->code, node, rows);
@@ -116,6 +118,26 @@ static void copy_arrays(const copier *c, const slab_rows *rows, core_array_spec 
         arrays[i].init = copy(c, arrays[i].init, core_row_values(c->model, i) ? rows : NULL);
 }
 
+/* Stages take the submodel's ends for the grid's sides. So they are left out if they would carry
+ * that error farther than the halo allows for. */
+static bool copy_stages(const core_model *model, const slab_rows *rows, core_model *submodel,
+                        gridstep_error *err)
+{
+    if (!model->stages || model->pass_count) return true;
+    slab_reach reach;
+    if (!slab_reach_of(model, &reach, err)) return false;
+    if (slab_reach_of_stages(model) > reach.update) return true;
+    core_stages *stages = submodel->stages = malloc(sizeof *stages);
+    if (!stages) return base_out_of_memory(err);
+    *stages = *model->stages;
+    stages->code = (core_code){0};
+    const copier c = start_copier(model, &model->stages->code, &stages->code);
+    const bool had_memory = c.needed && c.copies;
+    for (int i = 0; had_memory && i < model->field_count; i++)
+        stages->next[i] = copy(&c, stages->next[i], rows);
+    return end_copier(&c, had_memory, err);
+}
+
 bool slab_submodel(const core_model *model, const slab_rows *rows, core_model **out,
                    gridstep_error *err)
 {
@@ -132,10 +154,10 @@ bool slab_submodel(const core_model *model, const slab_rows *rows, core_model **
     submodel->text = submodel->boundary = NULL;
     submodel->size[model->axes - 1] = slab_rows_length(rows);
     submodel->origin[model->axes - 1] = rows->spans[0].first;
-    const copier c = start_copier(model, &submodel->code);
+    const copier c = start_copier(model, &model->code, &submodel->code);
     const bool had_memory = c.needed && c.copies;
     if (had_memory) copy_arrays(&c, rows, submodel->arrays);
-    return end_copier(&c, had_memory, err);
+    return end_copier(&c, had_memory, err) && copy_stages(model, rows, submodel, err);
 }
 
 /* ---- Passes ---- */
@@ -206,7 +228,7 @@ bool slab_add_passes(const core_model *model, const slab_pass_reach *reach, cons
     submodel->origin[last] = own.first - submodel->halo[0];
     submodel->passes = calloc((size_t)model->pass_count, sizeof *model->passes);
     submodel->probes = calloc((size_t)model->probe_count + 1, sizeof *model->probes);
-    copier c = start_copier(model, &submodel->code);
+    copier c = start_copier(model, &model->code, &submodel->code);
     bool ok = c.needed && c.copies && submodel->passes && submodel->probes;
     for (int i = 0; ok && i < model->probe_count; i++) submodel->probes[i] = model->probes[i];
     const core_ref is_own = add_is_own(submodel);
