@@ -113,7 +113,9 @@ bool stencil_observe(stencil_group *group, runtime_run *run, gridstep_error *err
 static bool step_and_look(stencil_group *group, runtime_run *run, uint64_t every,
                           backend_progress *members, gridstep_error *err)
 {
-    if (!stencil_passes_begin(group, members, run->steps, err)) return false;
+    if (!stencil_note_stopped(group, run, members, err) ||
+        !stencil_passes_begin(group, members, run->steps, err))
+        return false;
     group->observed_every = every;
     const bool ok = stencil_step(group, run, members, err);
     group->observed_every = 0;
