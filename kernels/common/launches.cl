@@ -8,6 +8,8 @@
  *   OUTSIDE_X, OUTSIDE_Y  the state past those ends; past both, OUTSIDE_Y applies
  *   MANY_MEMBERS          1 if the launch group has several grids
  *   SYNCS                 1 if launches use the grid barrier
+ *   STOPS_AT_SIDES        1 if advance_piece returns whether live cells might have left the grid.
+ *                         The round is then abandoned, and the launch ends
  *
  * The family defines:
  *   local_memory            the type of its local memory
@@ -109,7 +111,11 @@ KERNEL void advance(INPUT uchar *RESTRICT in, global uchar *RESTRICT out, global
         whole.steps = min(depth, steps - round * depth);
         whole.parity = (parity + round * depth) % 2;
         for (uint number = own.rank; number < pieces; number += own.size) {
+#if STOPS_AT_SIDES
+            if (advance_piece(PIECE(number), &space)) self.size = 0;
+#else
             advance_piece(PIECE(number), &space);
+#endif
             barrier(CLK_LOCAL_MEM_FENCE);
         }
         continues =

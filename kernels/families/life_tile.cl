@@ -191,7 +191,23 @@ INLINE void share_rows(cells rows[ROWS], const word on_grid[ROWS], local word *b
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-INLINE void advance_piece(piece work, local local_memory *space)
+/* Whether a lane whose first cell is (x, y) has a live one that could reach past a side of the grid
+ * in this round. Cells that have wrapped round are left to the tile on that side. */
+INLINE bool may_leave(piece work, const cells rows[ROWS], int x, int y)
+{
+    const int steps = work.steps, width = work.width, height = work.height;
+    const word columns = x < 0 ? 0 : low_bits(width - x);
+    const word outer_columns = columns & (low_bits(steps - x) | ~low_bits(width - steps - x));
+    word live = 0;
+    EACH (r, ROWS) {
+        const bool is_inner = y + r >= steps && y + r < height - steps;
+        const word near = is_inner ? outer_columns : (uint)(y + r) < height ? columns : 0;
+        EACH (p, PLANES) live |= rows[r].planes[p] & near;
+    }
+    return live != 0;
+}
+
+INLINE bool advance_piece(piece work, local local_memory *space)
 {
     /* Unused lanes copy the first lane, and even write the same words, which saves a branch. */
     const uint id = get_local_id(0), lanes = work.pitch * work.strip_rows;
@@ -223,6 +239,7 @@ INLINE void advance_piece(piece work, local local_memory *space)
     barrier(
         CLK_LOCAL_MEM_FENCE); /* or a compiler may wait for each load before it starts the next */
     share_rows(rows, on_grid, space->buffers[0][0], lane);
+    const bool is_near_side = STOPS_AT_SIDES && may_leave(work, rows, x.first, y.first);
 #if PTX
 #pragma unroll 2
 #endif
@@ -239,4 +256,5 @@ INLINE void advance_piece(piece work, local local_memory *space)
             if (stores && r >= y.kept_start && r < y.kept_end) *to = rows[r].planes[p];
             to += run;
         }
+    return is_near_side;
 }

@@ -66,6 +66,8 @@ typedef struct {
     size_t group_size;
     uint32_t code; /* the family's other choices, encoded as it likes */
     bool syncs;    /* launches use the grid barrier */
+    /* Such a launch ends by itself before a round in which live cells could leave their box. */
+    bool stops_at_sides;
 } planner_variant;
 
 /* How a family steps one member. */

@@ -216,8 +216,11 @@ static bool accepts(const planner_job *job, bool is_forced, planner_variant *var
         !planner_size_circuit(job, &size))
         return false;
     const candidate best = choose(job, size);
-    *variant =
-        (planner_variant){.group_size = best.lanes, .code = code_of(best.s), .syncs = best.syncs};
+    *variant = (planner_variant){.group_size = best.lanes,
+                                 .code = code_of(best.s),
+                                 .syncs = best.syncs,
+                                 .stops_at_sides = best.syncs && job->grows &&
+                                                   !core_domain_has_bounds(&job->domain)};
     return best.cycles <
            (is_forced || keeps_one_variant(job) ? INFINITY : planner_stream_cycles(job, size));
 }

@@ -80,6 +80,7 @@ void planner_start_rule(const planner_job *job, planner_variant variant, base_te
                   "#define PTX %d\n#define PLANES %d\n#define MANY_MEMBERS %d\n#define SYNCS %d\n",
                   job->target.has_ptx && variant.group_size > 1,
                   core_planes_for(job->rules[0]->states), job->members > 1, variant.syncs);
+    base_text_add(source, "#define STOPS_AT_SIDES %d\n", variant.stops_at_sides);
     for (int axis = 0; axis < CORE_AXES; axis++) {
         const core_axis side = job->domain.axes[axis];
         base_text_add(source, "#define FIXED_%c %d\n#define OUTSIDE_%c %u\n", "XY"[axis],

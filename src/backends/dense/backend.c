@@ -181,12 +181,28 @@ static bool enqueue_with_counts(dense_group *group, uint64_t steps, runtime_run 
     for (const uint64_t end = run->done + steps; ok && run->done < end;) {
         const uint64_t before = run->done, wait = dense_counts_wait(counts, before);
         ok = dense_buffers_enqueue(buffers, BASE_MIN(wait, end - before), run, err);
-        if (run->lost || run->done - before < wait) continue;
+        if (run->lost || run->done - before < wait) break;
         run->lost =
             !dense_buffers_count(buffers, counts->buffer, dense_counts_row(counts, before), err);
         ok &= !run->lost;
     }
     return ok;
+}
+
+/* Patterns mostly spread far more slowly than they could. So a kernel that stops by itself is given
+ * more steps than are safe, in one launch. If that has no grid barrier, it takes only one round. */
+static bool enqueue_span(dense_group *group, runtime_run *run, gridstep_error *err)
+{
+    enum { MAX_TIMES_SAFE = 8 }; /* the boxes must also shrink now and then */
+    dense_buffers *buffers = &group->buffers;
+    const uint64_t left = run->steps - run->done, safe = group->safe_steps;
+    const uint64_t wanted = BASE_MIN(left, dense_counts_wait(&group->counts, run->done));
+    buffers->takes_one_launch = buffers->layout.variant.stops_at_sides && safe < wanted &&
+                                safe >= buffers->layout.plan.depth;
+    return enqueue_with_counts(group,
+                               buffers->takes_one_launch ? BASE_MIN(wanted, MAX_TIMES_SAFE * safe)
+                                                         : BASE_MIN(left, safe),
+                               run, err);
 }
 
 bool dense_group_enqueue(dense_group *group, runtime_run *run, backend_progress *members,
@@ -199,8 +215,8 @@ bool dense_group_enqueue(dense_group *group, runtime_run *run, backend_progress 
         run->done = run->steps;
     } else {
         group->stats_detail = 0;
-        ok = enqueue_with_counts(group, BASE_MIN(group->safe_steps, run->steps - before), run, err);
-        group->safe_steps -= run->done - before;
+        ok = enqueue_span(group, run, err);
+        group->safe_steps -= BASE_MIN(group->safe_steps, run->done - before);
     }
     /* A box includes its margin, which is stepped like the rest. */
     for (uint32_t i = 0; i < group->count; i++)

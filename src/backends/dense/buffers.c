@@ -297,6 +297,7 @@ static bool launch_advance(void *context, runtime_launch *launch, gridstep_error
     dense_buffers *buffers = context;
     const dense_layout *layout = &buffers->layout;
     launch->groups = plain_groups(layout);
+    launch->is_last = buffers->takes_one_launch;
     if (launch->barrier.barrier_state.handle)
         launch->groups = BASE_MIN(launch->groups, launch->barrier.max_groups);
     if (!renew_wrap_halo(buffers, launch, err) ||

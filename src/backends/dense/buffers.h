@@ -25,7 +25,8 @@ typedef struct {
     device_buffer table, scratch;
     device_buffer band_table, bands[2]; /* for bands.h: some rows, packed and plain */
     dense_packing packing;
-    bool will_step; /* build the stepping kernels with the others */
+    bool will_step;        /* build the stepping kernels with the others */
+    bool takes_one_launch; /* dense_buffers_enqueue returns after one, however many steps it took */
     uint32_t wrap_halo_steps_left, halo_steps_left;
 } dense_buffers;
 
