@@ -9,12 +9,16 @@
  *   ROWS, HALO
  *   TILE_LANES         the most lanes in a tile, which is GROUP unless local memory is short
  *   RAGGED             1 if a row may wrap round in the middle of a word
- *   SHORT_X, SHORT_Y   1 if a tile may span an axis that wraps in the middle of a lane */
+ *   SHORT_X, SHORT_Y   1 if a tile may span an axis that wraps in the middle of a lane
+ *   SHUFFLED           1 if words go west and east by shuffles. Only a lane's first and last rows
+ *                      then need local memory, so a tile can be larger */
+
+#define SHARED_ROWS (SHUFFLED ? 2 : ROWS)
 
 /* Two extra entries hold the cells past the fixed sides. Steps use the two buffers in turn. */
 enum { PAST_X = TILE_LANES, PAST_Y, PLACES };
 typedef struct {
-    word buffers[2][CLASS_BITS][ROWS * PLACES];
+    word buffers[2][CLASS_BITS][SHARED_ROWS * PLACES];
 } local_memory;
 
 #define PAST INT_MIN
@@ -97,7 +101,8 @@ INLINE ring ring_of(lane_position x, lane_position y, int across, int down, int 
     const int columns[3] = {x.before, across, x.after};
     ring r;
     EACH (i, 3) {
-        r.above[i] = (y.theirs - 1) * PLACES + place_of(columns[i], y.before, pitch, lanes);
+        r.above[i] =
+            (SHUFFLED ? 1 : y.theirs - 1) * PLACES + place_of(columns[i], y.before, pitch, lanes);
         r.beside[i] = place_of(columns[i], down, pitch, lanes);
         r.below[i] = place_of(columns[i], y.after, pitch, lanes);
     }
@@ -107,14 +112,14 @@ INLINE ring ring_of(lane_position x, lane_position y, int across, int down, int 
 INLINE classes fetch(local const word *buffer, uint place, int row)
 {
     classes seen;
-    EACH (s, CLASS_BITS) seen.bits[s] = (buffer + place)[(s * ROWS + row) * PLACES];
+    EACH (s, CLASS_BITS) seen.bits[s] = (buffer + place)[(s * SHARED_ROWS + row) * PLACES];
     return seen;
 }
 
 INLINE void share_word(local word *buffer, uint place, int row, cells own)
 {
     const classes seen = classes_of(own);
-    EACH (s, CLASS_BITS) (buffer + place)[(s * ROWS + row) * PLACES] = seen.bits[s];
+    EACH (s, CLASS_BITS) (buffer + place)[(s * SHARED_ROWS + row) * PLACES] = seen.bits[s];
 }
 
 /* A word, and the words to its west and east. */
@@ -126,6 +131,21 @@ INLINE word_row fetch_row(local const word *buffer, const uint places[3])
 {
     const word_row t = {fetch(buffer, places[0], 0), fetch(buffer, places[1], 0),
                         fetch(buffer, places[2], 0)};
+    return t;
+}
+
+INLINE word_row row_beside(local const word *buffer, const ring *round, int r, classes own)
+{
+#if SHUFFLED
+    word_row t = {own, own, own};
+    EACH (s, CLASS_BITS) {
+        t.west.bits[s] = lanes_from(own.bits[s], -1);
+        t.east.bits[s] = lanes_from(own.bits[s], 1);
+    }
+#else
+    const word_row t = {fetch(buffer, round->beside[0], r), own,
+                        fetch(buffer, round->beside[2], r)};
+#endif
     return t;
 }
 
@@ -168,8 +188,7 @@ INLINE void step_lane(cells rows[ROWS], local const word *buffer, const ring *ro
     const word_row below = fetch_row(buffer, round->below);
     lines[ROWS + 1] = line_across(below, all_in_state(0), x);
     EACH (r, ROWS) {
-        word_row own = {fetch(buffer, round->beside[0], r), classes_of(rows[r]),
-                        fetch(buffer, round->beside[2], r)};
+        word_row own = row_beside(buffer, round, r, classes_of(rows[r]));
         if (SHORT_Y && r) own = choose_row(ALL_CELLS(r == y->own), below, own);
         lines[r + 1] = line_across(own, rows[r], x);
     }
@@ -186,7 +205,8 @@ INLINE void share_rows(cells rows[ROWS], const word on_grid[ROWS], local word *b
         if (FIXED_X || FIXED_Y)
             EACH (p, PLANES)
                 rows[r].planes[p] = choose(on_grid[r], rows[r].planes[p], OUTSIDE.planes[p]);
-        share_word(buffer, lane, r, rows[r]);
+        if (!SHUFFLED || r == 0 || r == ROWS - 1)
+            share_word(buffer, lane, min(r, SHARED_ROWS - 1), rows[r]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
@@ -209,9 +229,13 @@ INLINE bool may_leave(piece work, const cells rows[ROWS], int x, int y)
 
 INLINE bool advance_piece(piece work, local local_memory *space)
 {
-    /* Unused lanes copy the first lane, and even write the same words, which saves a branch. */
+    /* Unused lanes copy one of the first row, and even write the same words, which saves a branch.
+     */
     const uint id = get_local_id(0), lanes = work.pitch * work.strip_rows;
-    const uint lane = id < lanes ? id : 0, across = lane % work.pitch, down = lane / work.pitch;
+    const uint lane = id < lanes ? id
+                      : SHUFFLED ? id % work.pitch
+                                 : 0,
+               across = lane % work.pitch, down = lane / work.pitch;
     const uint tiles = tiles_along(work.width, work.pitch, 32), run = 2 * plain_words(work.width);
     const lane_position x =
         find_position(work.width, work.pitch, 32, FIXED_X, SHORT_X, work.number % tiles, across);
@@ -220,7 +244,7 @@ INLINE bool advance_piece(piece work, local local_memory *space)
     const ring round = ring_of(x, y, across, down, work.pitch, lanes);
     const rule_lists rule = load_rule_lists(work.data);
     if (FIXED_X || FIXED_Y)
-        for (uint i = id; i < 4 * ROWS; i += GROUP)
+        for (uint i = id; i < 4 * SHARED_ROWS; i += GROUP)
             share_word(space->buffers[i % 2][0], PAST_X + i / 2 % 2, i / 4, OUTSIDE);
 
     cells rows[ROWS];

@@ -101,6 +101,7 @@ static device_gpu_profile fit_gpu(const device_profile *p)
         .tile_group_cycles = 10,
         .tile_resident_cycles = 1000,
         .tile_spill_factor = 1.1,
+        .tile_shuffle_factor = 0.96,
 
         .life_barrier_cells = 1 << 19,
         .launch_life_work = UINT64_C(1) << 34,

@@ -102,6 +102,7 @@ typedef struct {
     double tile_group_cycles;     /* what each of a unit's work-groups adds to that share */
     double tile_resident_cycles;  /* in a step so short that a unit holds all its groups at once */
     double tile_spill_factor;     /* for a work-group that leaves its lanes short of registers */
+    double tile_shuffle_factor;   /* for one whose lanes shuffle */
 
     uint64_t life_barrier_cells; /* for each unit; on a larger grid a barrier gains nothing */
     uint64_t launch_life_work;   /* in a few milliseconds */

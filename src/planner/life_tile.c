@@ -1,38 +1,43 @@
 /* Plans for kernels/families/life_tile.cl. Times are in cycles for one step. */
 #include <math.h>
 
+#include "planner/lanes.h"
 #include "planner/life.h"
 
 enum {
     HALO = 32,
     QUICK_ROWS = 4,
     GROWN_ROWS = 12,
+    MIN_SHUFFLED_ROWS = 8,
+    MAX_UNSHUFFLED_ROWS = 24,
+    MAX_ROWS = 30,
     TINY_CELLS = 128 * 128,
 };
 
 /* The rows in a lane, by the tunable `shape`. More repeat less work, but leave more of a GPU idle.
  */
-static const uint32_t lane_rows[] = {2, 4, 6, 8, 10, 12, 14, 16, 20, 24};
+static const uint32_t lane_rows[] = {2, 4, 6, 8, 10, 12, 14, 16, 20, 24, MAX_ROWS};
 
 /* What a variant's code holds. */
 typedef struct {
     uint32_t rows, class_bits, cost;
-    bool is_ragged, is_short[CORE_AXES];
+    bool is_ragged, is_short[CORE_AXES], shuffles;
 } shape;
 
 static uint32_t code_of(shape s)
 {
     return (uint32_t)(s.is_ragged | s.is_short[CORE_X] << 1 | s.is_short[CORE_Y] << 2) |
-           s.class_bits << 3 | s.rows << 5 | s.cost << 10;
+           s.class_bits << 3 | s.rows << 5 | (uint32_t)s.shuffles << 10 | s.cost << 11;
 }
 
 static shape shape_of(uint32_t code)
 {
     return (shape){.rows = code >> 5 & 31,
                    .class_bits = code >> 3 & 3,
-                   .cost = code >> 10,
+                   .cost = code >> 11,
                    .is_ragged = code & 1,
-                   .is_short = {code & 2, code & 4}};
+                   .is_short = {code & 2, code & 4},
+                   .shuffles = code >> 10 & 1};
 }
 
 /* The most lanes in a group that gains from all of a compute unit's registers. */
@@ -60,24 +65,30 @@ static uint64_t tiles_along(uint64_t side, uint64_t lanes, uint64_t unit)
     return lanes * unit > halos ? base_ceil_div(side, lanes * unit - halos) : UINT32_MAX;
 }
 
-/* The tile of at most `lanes` that covers a grid with the fewest tiles. The widest wins a tie. */
-static tiling tile_for(uint64_t lanes, uint64_t rows, uint64_t width, uint64_t height)
-{
-    tiling best = {.tiles = UINT64_MAX};
-    for (uint64_t across = 1; across <= BASE_MIN(lanes, base_ceil_div(width, 32)); across++) {
-        const uint64_t down = BASE_MIN(lanes / across, base_ceil_div(height, rows));
-        const uint64_t tiles = tiles_along(width, across, 32) * tiles_along(height, down, rows);
-        if (tiles <= best.tiles) best = (tiling){across, down, tiles};
-    }
-    return best;
-}
-
 /* The value of TILE_LANES. Local memory also holds the two entries past the sides, and the grid
  * barrier's variable. */
 static uint64_t lanes_held(const planner_job *job, shape s, uint64_t group_size)
 {
-    const uint64_t place = 2 * sizeof(uint32_t) * s.rows * s.class_bits, reserved = 2 * place + 128;
+    const uint64_t shared_rows = s.shuffles ? 2 : s.rows;
+    const uint64_t place = 2 * sizeof(uint32_t) * shared_rows * s.class_bits,
+                   reserved = 2 * place + 128;
     return BASE_MIN((BASE_MAX(job->target.local_memory, reserved) - reserved) / place, group_size);
+}
+
+/* The tile that covers a grid with the fewest tiles. The widest wins a tie. To shuffle, a row of
+ * lanes must lie within a warp. */
+static tiling tile_for(const planner_job *job, shape s, uint64_t group_size, uint64_t width,
+                       uint64_t height)
+{
+    const uint64_t lanes = lanes_held(job, s, group_size);
+    tiling best = {.tiles = UINT64_MAX};
+    for (uint64_t across = 1; across <= BASE_MIN(lanes, base_ceil_div(width, 32)); across++) {
+        if (s.shuffles && job->target.gpu.warp_lanes % across) continue;
+        const uint64_t down = BASE_MIN(lanes / across, base_ceil_div(height, s.rows));
+        const uint64_t tiles = tiles_along(width, across, 32) * tiles_along(height, down, s.rows);
+        if (tiles <= best.tiles) best = (tiling){across, down, tiles};
+    }
+    return best;
 }
 
 /* ---- Choosing a variant ---- */
@@ -89,6 +100,13 @@ typedef struct {
     bool syncs;
 } candidate;
 
+/* Only NVIDIA's shuffles are certain. They cannot join the ends of a tile that spans the grid. */
+static bool may_shuffle(const planner_job *job, uint32_t rows)
+{
+    return job->target.has_ptx && rows >= MIN_SHUFFLED_ROWS &&
+           job->min_size[CORE_X] > 32 * job->target.gpu.warp_lanes;
+}
+
 static bool is_allowed(const planner_job *job, planner_circuit_size size, uint64_t lanes, shape s)
 {
     const device_gpu_profile *gpu = &job->target.gpu;
@@ -97,10 +115,11 @@ static bool is_allowed(const planner_job *job, planner_circuit_size size, uint64
     const uint64_t limit = load <= 2 ? gpu->max_lanes : gpu->safe_lanes;
     if (lanes > BASE_MIN(limit, job->target.largest_group) ||
         lanes_held(job, s, lanes) + gpu->warp_lanes <= lanes ||
-        (s.rows > QUICK_ROWS && s.rows * load > 24))
+        (s.rows > QUICK_ROWS && s.rows * load > (s.shuffles ? MAX_ROWS : MAX_UNSHUFFLED_ROWS)))
         return false;
-    /* Each variant is a build, so grids that change their size get one of two. */
+    /* Each variant is a build, so grids that change their size get one of three. */
     if (!job->grows) return !job->is_window || s.rows == QUICK_ROWS;
+    if (s.shuffles) return s.rows == MAX_ROWS && lanes == gpu->safe_lanes;
     return s.rows == QUICK_ROWS
                ? lanes == gpu->safe_lanes
                : s.rows == GROWN_ROWS && lanes == BASE_MIN(limit, max_unspilled_lanes(job));
@@ -147,23 +166,25 @@ static double cycles_of(const planner_job *job, planner_circuit_size size, candi
         8 * c.s.class_bits;
     const double per_unit = groups_per_unit(job, c);
     const double turns = ceil(per_unit * (double)c.lanes / (double)gpu->issue_lanes) *
-                         (c.lanes > max_unspilled_lanes(job) ? gpu->tile_spill_factor : 1);
+                         (c.lanes > max_unspilled_lanes(job) ? gpu->tile_spill_factor : 1) *
+                         (c.s.shuffles ? gpu->tile_shuffle_factor : 1);
     const double own = gpu->tile_exchange_cycles + gpu->tile_operation_cycles * operations * turns;
     return c.tiles == 1 ? own : own + gpu->tile_round_cycles + gpu->tile_group_cycles * per_unit;
 }
 
 static candidate consider(const planner_job *job, planner_circuit_size size, uint64_t lanes,
-                          uint32_t rows)
+                          uint32_t rows, bool shuffles)
 {
     const device_gpu_profile *gpu = &job->target.gpu;
-    candidate c = {lanes, .s = {rows, (uint32_t)size.class_bits, (uint32_t)size.cost},
-                   .cycles = INFINITY};
-    if (!is_allowed(job, size, lanes, c.s)) return c;
-    const tiling tile =
-        tile_for(lanes_held(job, c.s, lanes), rows, job->max_size[CORE_X], job->max_size[CORE_Y]);
+    candidate c = {
+        lanes, .s = {rows, (uint32_t)size.class_bits, (uint32_t)size.cost, .shuffles = shuffles},
+        .cycles = INFINITY};
+    if ((shuffles && !may_shuffle(job, rows)) || !is_allowed(job, size, lanes, c.s)) return c;
+    const tiling tile = tile_for(job, c.s, lanes, job->max_size[CORE_X], job->max_size[CORE_Y]);
     if (tile.tiles >= UINT32_MAX) return c;
-    c.tiles = tile.tiles;
     fit_edges(job, tile, &c.s);
+    if (shuffles && (c.s.is_short[CORE_X] || c.s.is_short[CORE_Y])) return c;
+    c.tiles = tile.tiles;
     c.cycles = cycles_of(job, size, c);
     /* A launch with the grid barrier has fewer groups than tiles, and may share them unevenly
      * between the compute units. */
@@ -199,14 +220,16 @@ static candidate choose(const planner_job *job, planner_circuit_size size)
         if (tunables.shape && tunables.shape != i + 1) continue;
         for (uint64_t lanes = min_lanes; lanes <= gpu->max_lanes;
              lanes += BASE_MIN(lanes, gpu->issue_lanes)) {
-            const candidate c = consider(job, size, lanes, lane_rows[i]);
-            if (is_better(job, c, best)) best = c;
+            for (int shuffles = 0; shuffles < 2; shuffles++) {
+                const candidate c = consider(job, size, lanes, lane_rows[i], shuffles);
+                if (is_better(job, c, best)) best = c;
+            }
         }
     }
     if (!tunables.pieces || !best.tiles) return best;
     return consider(job, size,
                     base_round_up(base_ceil_div(best.lanes * 100, tunables.pieces), min_lanes),
-                    best.s.rows);
+                    best.s.rows, best.s.shuffles);
 }
 
 static bool accepts(const planner_job *job, bool is_forced, planner_variant *variant)
@@ -231,7 +254,7 @@ static planner_plan plan(const planner_job *job, planner_variant variant, uint32
                          uint32_t height)
 {
     const shape s = shape_of(variant.code);
-    const tiling tile = tile_for(lanes_held(job, s, variant.group_size), s.rows, width, height);
+    const tiling tile = tile_for(job, s, variant.group_size, width, height);
     const uint64_t work = tile.tiles * variant.group_size * s.rows * sizeof(uint32_t) * s.cost;
     /* A few milliseconds' worth, whether the device is full or nearly idle. */
     const uint64_t unlimited =
@@ -261,6 +284,8 @@ static bool source(const planner_job *job, planner_variant variant, base_text *t
                   (uint32_t)lanes_held(job, s, variant.group_size));
     base_text_add(text, "#define RAGGED %d\n#define SHORT_X %d\n#define SHORT_Y %d\n", s.is_ragged,
                   s.is_short[CORE_X], s.is_short[CORE_Y]);
+    base_text_add(text, "#define SHUFFLED %d\n", s.shuffles);
+    if (s.shuffles) planner_add_lanes(&job->target, variant.group_size, text);
     planner_add_file(text, "life_tile.cl");
     planner_add_file(text, "plain_pack.cl");
     planner_add_file(text, "launches.cl");

@@ -201,6 +201,60 @@ static void chosen_tiles_match_the_reference(void **state)
     assert_true(rule_trial_run(&plane).population > 0);
 }
 
+/* In Seeds the first four patterns fly at the speed of light, each to one side, and the last stays.
+ */
+static void a_launch_ends_before_cells_leave_their_box(void **state)
+{
+    (void)state;
+    static const char *const patterns[] = {"o2bo$b2o!", "b2o$o2bo!", "o$bo$bo$o!", "bo$o$o$bo!",
+                                           "bo$o!"};
+    if (small || (only && (only_setting || strcmp(only, "life-tile") != 0))) skip();
+    device_profile profile = rule_trial_profile(TRIAL_NATIVE, 0);
+    profile.gpu.min_lanes = profile.gpu.safe_lanes = profile.gpu.max_lanes = 128;
+    for (size_t i = 0; i < BASE_COUNT(patterns); i++) {
+        const base_str text = base_strf("x = 4, y = 4\n%s\n", patterns[i]);
+        const rule_trial t = {
+            *GRIDSTEP_SIM_PARAMS(.rule = "B2/S", .text = text.text),
+            {.config = {rule_trial_family("life-tile"), .tunables.shape = 2}, .profile = &profile},
+            RUNTIME_GLOBAL_SYNC,
+            {33, 400}};
+        const rule_outcome outcome = rule_trial_run(&t);
+        const bool stays = i == 4;
+        assert_int_equal(outcome.population, stays ? 2 : 4);
+        assert_int_equal(outcome.report.fallbacks, 0);
+        if (stays) assert_in_range(outcome.report.launches, 2, 4); /* its margin is 64 cells */
+    }
+}
+
+/* Only NVIDIA's GPUs have such tiles, and only for wide grids. */
+static void shuffled_tiles_match_the_reference(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *rule, *boundary;
+        uint64_t size[2];
+        uint32_t shape;
+    } cases[] = {
+        {"B3/S23", "periodic", {1131, 1009}, 11},
+        {"B36/S23", "fixed:1", {1025, 70}, 11},
+        {"B013/S2346", "fixed,periodic", {2048, 1500}, 11},
+        {"/2/3", "periodic,fixed", {1300, 333}, 7},
+        {"B3/S23", NULL, {1000, 1000}, 11},
+    };
+    if (small || !rule_trial_has_ptx() || (only && strcmp(only, "life-tile") != 0)) skip();
+    for (size_t i = 0; i < BASE_COUNT(cases); i++) {
+        rule_trial t = {
+            *GRIDSTEP_SIM_PARAMS(.rule = cases[i].rule, .soup = 0.4, .seed = check_seed(),
+                                 .boundary = cases[i].boundary),
+            {.config = {rule_trial_family("life-tile"), .tunables.shape = cases[i].shape}},
+            i % 2 ? RUNTIME_BLOCKED : RUNTIME_GLOBAL_SYNC,
+            {33, 70}};
+        memcpy(cases[i].boundary ? t.params.size : t.params.soup_size, cases[i].size,
+               sizeof cases[i].size);
+        assert_true(rule_trial_run(&t).population > 0);
+    }
+}
+
 /* With several planes, rules that tell left from right and odd steps from even, rows of more than
  * a square, and halos of more than a word. */
 static void long_thin_grids_match_the_reference(void **state)
@@ -277,6 +331,8 @@ int main(int argc, char **argv)
     only_setting = only && argc > 2 ? argv[2] : NULL;
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_family_matches_the_reference),
                                        cmocka_unit_test(chosen_tiles_match_the_reference),
+                                       cmocka_unit_test(a_launch_ends_before_cells_leave_their_box),
+                                       cmocka_unit_test(shuffled_tiles_match_the_reference),
                                        cmocka_unit_test(long_thin_grids_match_the_reference),
                                        cmocka_unit_test(tunables_change_no_cell)};
     return cmocka_run_group_tests(tests, NULL, NULL);
