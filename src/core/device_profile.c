@@ -131,6 +131,7 @@ void device_profile_fit(device_profile *p)
     p->max_tile_radius = 64;
     p->small_pattern_tiles = 128;
     p->max_free_tiles = UINT32_MAX;
+    p->box_room_bytes = is_cpu ? 0 : 32 << 20;
     p->switch_seconds = 0.1;
     p->host_bytes_per_second = 5e8;
     p->table_cache_bytes = 256 << 10;

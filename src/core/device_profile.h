@@ -147,6 +147,7 @@ typedef struct {
     int64_t max_tile_radius;      /* of a rule that may use tiles */
     double small_pattern_tiles;   /* awake, up to which a pattern stays in tiles */
     uint64_t max_free_tiles;      /* that a new pool starts with */
+    uint64_t box_room_bytes;      /* the most that a small box gets beyond its need, to grow into */
     double switch_seconds;        /* to load the other storage's kernels */
     double host_bytes_per_second; /* to move the cells there */
 

@@ -16,6 +16,7 @@ void dense_buffers_empty(dense_buffers *buffers)
 {
     runtime_stepper_close(&buffers->stepper);
     device_release(&buffers->table);
+    device_release(&buffers->spare_table);
     device_release(&buffers->scratch);
     device_release(&buffers->band_table);
     device_release(&buffers->bands[0]);
@@ -42,7 +43,7 @@ core_box dense_buffers_box(const dense_buffers *buffers, uint32_t member)
 typedef struct {
     dense_layout layout;
     dense_kernels kernels; /* has no family if the old ones will do */
-    device_buffer table, buffers[2];
+    device_buffer buffers[2];
 } pending_move;
 
 static bool prepare_kernels(const dense_buffers *buffers, pending_move *next, gridstep_error *err)
@@ -56,14 +57,16 @@ static bool prepare_kernels(const dense_buffers *buffers, pending_move *next, gr
                               variant, err);
 }
 
-static bool prepare_table(const dense_buffers *buffers, pending_move *next, gridstep_error *err)
+static bool prepare_table(dense_buffers *buffers, pending_move *next, gridstep_error *err)
 {
     const uint64_t *data_of = (next->kernels.family ? next->kernels : buffers->kernels).data_of;
     const uint32_t count = buffers->config->job.members;
     for (uint32_t i = 0; i < count; i++)
         next->layout.entries[i].data = data_of[buffers->config->rule_of[i]];
-    return runtime_upload(buffers->ops.device, next->layout.entries, count * sizeof(dense_entry),
-                          &next->table, err);
+    const size_t bytes = count * sizeof(dense_entry);
+    return runtime_reserve(buffers->ops.device, bytes, &buffers->spare_table, err) &&
+           device_write(buffers->ops.device, buffers->spare_table, 0, next->layout.entries, bytes,
+                        err);
 }
 
 static bool prepare_buffers(const dense_buffers *buffers, pending_move *next, gridstep_error *err)
@@ -71,9 +74,12 @@ static bool prepare_buffers(const dense_buffers *buffers, pending_move *next, gr
     const uint64_t held = buffers->stepper.buffers[0].bytes;
     uint64_t bytes = next->layout.plan.buffer_bytes;
     if (bytes <= held) return true;
-    /* A pattern that has outgrown its buffers once will do so again. */
-    const uint64_t generous = base_round_up(bytes + bytes / 4, 8);
-    if (held && dense_layout_fits(buffers->config, (double)generous, held)) bytes = generous;
+    /* A pattern that has outgrown its buffers once will do so again. To allocate takes a GPU as
+     * long as hundreds of steps of a small box, so such a box gets room from the start. */
+    const planner_job *job = &buffers->config->job;
+    const uint64_t room = job->grows ? BASE_MIN(3 * bytes, job->target.box_room_bytes) : 0;
+    const uint64_t generous = base_round_up(bytes + BASE_MAX(room, held ? bytes / 4 : 0), 8);
+    if (dense_layout_fits(buffers->config, (double)generous, held)) bytes = generous;
     return device_allocate(buffers->ops.device, bytes, &next->buffers[0], err) &&
            device_allocate(buffers->ops.device, bytes, &next->buffers[1], err);
 }
@@ -137,7 +143,7 @@ static int plain_index(const dense_buffers *buffers)
 static void commit_move(dense_buffers *buffers, pending_move *next)
 {
     SWAP(dense_layout, buffers->layout, next->layout);
-    SWAP(device_buffer, buffers->table, next->table);
+    SWAP(device_buffer, buffers->table, buffers->spare_table);
     if (next->kernels.family) SWAP(dense_kernels, buffers->kernels, next->kernels);
     for (int i = 0; i < 2; i++)
         if (next->buffers[i].handle)
@@ -162,15 +168,15 @@ bool dense_buffers_move(dense_buffers *buffers, const core_box *boxes, bool keep
                         &buffers->scratch, err) &&
         build_first(buffers, &next, err) && (!keep || dense_buffers_plain(buffers, &old, err));
     const device_buffer *pair = next.buffers[0].handle ? next.buffers : buffers->stepper.buffers;
-    ok = ok && (!keep ||
-                dense_plain_crop(&buffers->ops, old,
-                                 plain_in(layout, pair[!plain_index(buffers)], next.table), err));
+    ok = ok &&
+         (!keep || dense_plain_crop(
+                       &buffers->ops, old,
+                       plain_in(layout, pair[!plain_index(buffers)], buffers->spare_table), err));
     if (ok) commit_move(buffers, &next);
 
     /* OpenCL keeps what a pending launch uses until that is done. */
     free(next.layout.entries);
     dense_kernels_close(&next.kernels);
-    device_release(&next.table);
     device_release(&next.buffers[0]);
     device_release(&next.buffers[1]);
     return ok;

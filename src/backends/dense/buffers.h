@@ -23,6 +23,7 @@ typedef struct {
     dense_kernels kernels;
     runtime_stepper stepper;
     device_buffer table, scratch;
+    device_buffer spare_table;          /* for the next move, since allocating one is slow */
     device_buffer band_table, bands[2]; /* for bands.h: some rows, packed and plain */
     dense_packing packing;
     bool will_step;        /* build the stepping kernels with the others */
