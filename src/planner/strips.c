@@ -4,6 +4,7 @@ enum {
     VECTOR_LANES = 8,
     MIN_GROUP = 64,
     WIDE_GROUP = 512,
+    MAX_FITTED_GROUP = 640,
     SHAPES = 5,     /* each doubles the group */
     HALO_ROWS = 16, /* at each end of a strip that takes several steps */
     FEW_STEPS = 3,  /* fewer in a launch do not pay for it */
@@ -69,6 +70,17 @@ static bool is_brief(const planner_job *job, planner_row_cost row_cost)
            (double)job->target.gpu.strip_wait_cost * (double)job->target.about.compute_units;
 }
 
+/* Lanes that walk down columns are busy only if the group is close to a multiple of the columns, or
+ * to a whole fraction of them. If `size` is not, this finds one that is. */
+static size_t fit_to_columns(const device_gpu_profile *gpu, size_t size, uint64_t columns)
+{
+    const uint64_t offered = columns > size ? base_round_up(columns, size) : size;
+    const uint64_t used = columns > size ? columns : size - size % columns;
+    if (5 * used >= 4 * offered) return size;
+    const uint64_t lanes = base_ceil_div(columns, base_ceil_div(columns, MAX_FITTED_GROUP));
+    return base_round_up(lanes * (MAX_FITTED_GROUP / lanes), gpu->warp_lanes);
+}
+
 /* The size of a group that has about a word of a row, or a few of a small grid, for each lane. */
 static size_t group_size_for(const planner_job *job, planner_row_cost row_cost)
 {
@@ -80,6 +92,9 @@ static size_t group_size_for(const planner_job *job, planner_row_cost row_cost)
     size_t size = job->target.gpu.safe_lanes;
     if (!job->grows && job->target.has_ptx && row_cost.start_cost && columns >= 512)
         size = WIDE_GROUP;
+    if (!job->grows && job->target.has_ptx && row_cost.start_cost && job->members == 1 &&
+        columns >= 128)
+        return fit_to_columns(&job->target.gpu, size, columns);
     while (size > MIN_GROUP &&
            (size > job->target.largest_group ||
             (!job->grows && is_crowded && size * rows_each > columns * job->max_size[CORE_Y])))
