@@ -9,6 +9,8 @@
  *
  * Generated: the names above, and
  *   RUN_ROWS              as RUN_X in patches.cl
+ *   SHIFTS_X, SHIFTS_ROWS whether that side may not be a multiple of the run; see shift_tile
+ *   USES_COORDINATES      whether the update reads x, y or z
  *   UNROLL                the planes in the unrolled loop; with a window's worth, no cell is moved
  *   AHEAD                 the planes that are loaded together, before earlier ones are stepped
  *   PREFETCH_PLANES       with PTX, how many planes beyond a load to prefetch
@@ -38,20 +40,50 @@ typedef struct {
     bool owns_x[PATCH_X], owns_row[PATCH_ROWS]; /* it is in the tile, and not the halo */
 } lane_position;
 
+/* Moves a tile that comes near the far side back by less than a run, so that one of its runs ends
+ * at that side and none crosses it. The few cells that two tiles then share get the same values
+ * from both. */
+INLINE void shift_tile(int *corner, int *size, int reach, int side, int run)
+{
+    if (*corner + reach + run <= side) return;
+    *corner -= ROUND_UP(side, run) - side;
+    *size = ROUND_UP(*size, run);
+}
+
+INLINE int place_along(int first, int i, int run, int side, int slack, bool shifts)
+{
+    return shifts ? wrap(first + i / run * run, side, slack) + i % run
+                  : place_in_patch(first, i, run, side, slack);
+}
+
+/* As APPARENT, where tiles shift. The coordinate's low bits then no longer tell the compiler which
+ * cells of a run could be near a side. So all the others get one constant coordinate. */
+INLINE int apparent_shifted(const int *places, int i, int run, int side, int care)
+{
+    if (USES_COORDINATES || care > run) return places[i];
+    const int n = i % run, first = places[i - n];
+    if (n < care && first == 0) return n;
+    return n >= run - care && first == side - run ? side - run + n : care;
+}
+
 INLINE void find_position(WORLD, uint tile, lane_position *own)
 {
-    const spot corner = own->corner = tile_corner(world, tile);
-    const spot size = own->size = tile_size(world, corner);
+    spot corner = tile_corner(world, tile), size = tile_size(world, corner);
+    if (SHIFTS_X) shift_tile(&corner.x, &size.x, TILE_X + HALO_X, SIZE_X, RUN_X);
+    if (SHIFTS_ROWS) shift_tile(&corner.row, &size.row, TILE_ROWS + HALO_ROWS, ROWS, RUN_ROWS);
+    own->corner = corner;
+    own->size = size;
     const int x = lanes_id() % LANES_X * PATCH_X - HALO_X;
     const int row = AXES < 3 ? 0 : lanes_id() / LANES_X * PATCH_ROWS - HALO_ROWS;
     own->start = (spot){corner.x + x, corner.row + row, corner.plane};
     EACH (i, PATCH_X) {
-        own->x[i] = place_in_patch(corner.x + x, i, RUN_X, SIZE_X, BLOCK_X);
+        own->x[i] = place_along(corner.x + x, i, RUN_X, SIZE_X, BLOCK_X, SHIFTS_X);
         own->owns_x[i] = (uint)(x + i - i % RUN_X) < size.x;
     }
     EACH (r, PATCH_ROWS) {
         own->row[r] =
-            AXES < 3 ? 0 : place_in_patch(corner.row + row, r, RUN_ROWS, ROWS, BLOCK_ROWS);
+            AXES < 3 ? 0
+                     : place_along(corner.row + row, r, RUN_ROWS, ROWS, BLOCK_ROWS, SHIFTS_ROWS);
         own->owns_row[r] = AXES < 3 || (uint)(row + r - r % RUN_ROWS) < size.row;
     }
 }
@@ -160,9 +192,11 @@ INLINE void update_patch(WORLD, int stage, const window *kept, const lane_positi
     const int apparent_plane = ALWAYS_CHECKS_SIDES && !is_near ? CARE_PLANES : place;
     EACH (n, PATCH_ROWS * PATCH_X) {
         const int r = n / PATCH_X, i = n % PATCH_X;
-        const places apparent =
-            PLACES(APPARENT(X, own->start.x + i, own->x[i]),
-                   APPARENT(Y, own->start.row + r, own->row[r]), apparent_plane);
+        const int x = SHIFTS_X ? apparent_shifted(own->x, i, RUN_X, SIZE_X, CARE_X)
+                               : APPARENT(X, own->start.x + i, own->x[i]);
+        const int row = SHIFTS_ROWS ? apparent_shifted(own->row, r, RUN_ROWS, ROWS, CARE_ROWS)
+                                    : APPARENT(Y, own->start.row + r, own->row[r]);
+        const places apparent = PLACES(x, row, apparent_plane);
         const places at = varying(apparent, n, PATCH_ROWS * PATCH_X);
         number results[SLOTS];
         if (careful) EDGE_UPDATE else UPDATE;

@@ -8,6 +8,7 @@ enum {
     MAX_UNROLLED = 10000, /* operations in the loop, which bounds the time to compile it */
     PLANE_INSTRUCTIONS = 10,
     PACKET_INSTRUCTIONS = 24, /* to load and store one, with the waits */
+    SPLIT_INSTRUCTIONS = 2,   /* for each further piece, if rows are not aligned */
     OTHER_REGISTERS = 26,     /* beside the cells */
 };
 
@@ -41,6 +42,18 @@ static planner_extent patch_halo_of(const codegen_stencil *stencil, const shape 
 
 /* ---- Room ---- */
 
+/* The longest run along an axis. Where the grid's side would cut it short, the last tiles can be
+ * shifted, unless they also reach the first side. */
+static uint64_t find_run(const codegen_stencil *stencil, int axis, uint64_t patch, uint64_t halo,
+                         uint64_t block, bool *shifts)
+{
+    const uint64_t aligned = planner_run(stencil, axis, patch, halo);
+    uint64_t run = patch;
+    while (patch % run || halo % run) run--;
+    *shifts = run > aligned && (uint64_t)stencil->min_size[axis] >= block + 2 * run;
+    return *shifts ? run : aligned;
+}
+
 /* False if the halo leaves nothing. The halo is whole patches, to keep loads aligned to memory's
  * sectors. */
 static bool find_tile(const codegen_stencil *stencil, shape *s)
@@ -52,8 +65,10 @@ static bool find_tile(const codegen_stencil *stencil, shape *s)
                                  s->depth * reach.rows};
     if (2 * halo.x >= block.x || 2 * halo.rows >= block.rows) return false;
     s->tile = (planner_extent){block.x - 2 * halo.x, block.rows - 2 * halo.rows};
-    s->run = (planner_extent){planner_run(stencil, 0, f.patch_x, halo.x),
-                              planner_run(stencil, 1, f.patch_rows, halo.rows)};
+    s->run = (planner_extent){
+        find_run(stencil, 0, f.patch_x, halo.x, block.x, &s->shifts_x),
+        find_run(stencil, 1, f.patch_rows, halo.rows, block.rows, &s->shifts_rows)};
+    s->packet = planner_packet(stencil, s->run.x);
     s->always_checks_sides =
         (s->run.x > 1 || planner_is_walled(stencil, 0)) && !stencil->uses_coordinates;
     return true;
@@ -155,10 +170,16 @@ static void count_work(const planner_stencil_job *job, shape *s)
     const double operations = stencil->operations +
                               (stencil->non_finite_persists ? 0 : stencil->slots) +
                               BASE_MAX(stencil->edge_operations - stencil->operations, 0) / 6.0;
-    const double packet = (double)planner_packet(stencil, s->run.x);
+    const double packet = (double)s->packet;
+    const double whole =
+        s->shifts_x
+            ? (double)BASE_MIN(s->run.x, PLANNER_PACKET_BYTES / planner_number_bytes(stencil))
+            : packet;
     s->instructions = (double)(s->depth * s->cells * words) * operations + shuffles +
                       (double)(2 * s->messages + patch_words(stencil, s)) +
-                      PACKET_INSTRUCTIONS * (double)cells / packet + PLANE_INSTRUCTIONS;
+                      PACKET_INSTRUCTIONS * (double)cells / whole +
+                      SPLIT_INSTRUCTIONS * (double)cells * (1 / packet - 1 / whole) +
+                      PLANE_INSTRUCTIONS;
 
     /* A row of a patch is slower to store in several packets. */
     const uint64_t size = core_type_size(stencil->model->type);
@@ -217,6 +238,9 @@ void planner_define_gpu_shape(const planner_stencil_job *job, const shape *s, ba
     codegen_define(source, "PATCH_X", s->layout.patch_x);
     codegen_define(source, "PATCH_ROWS", s->layout.patch_rows);
     codegen_define(source, "RUN_ROWS", s->run.rows);
+    codegen_define(source, "SHIFTS_X", s->shifts_x);
+    codegen_define(source, "SHIFTS_ROWS", s->shifts_rows);
+    codegen_define(source, "USES_COORDINATES", stencil->uses_coordinates);
     codegen_define(source, "LAG", s->lag);
     codegen_define(source, "UNROLL", s->unroll_planes);
     codegen_define(source, "AHEAD", s->ahead);

@@ -14,6 +14,8 @@ typedef struct {
     uint64_t depth, lag, unroll_planes, ahead, buffers, message_numbers, messages;
     uint64_t group, cells; /* the lanes, and the cells of a patch */
     planner_extent run, tile;
+    bool shifts_x, shifts_rows;
+    uint64_t packet; /* the cells in one load or store */
     bool rows_in_subgroup, always_checks_sides;
     bool is_cached;                     /* both buffers stay on the chip */
     uint64_t registers, register_limit; /* that a lane needs at least, and that it is given */

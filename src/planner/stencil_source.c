@@ -50,7 +50,7 @@ uint64_t planner_run(const codegen_stencil *stencil, int axis, uint64_t patch, u
 uint64_t planner_packet(const codegen_stencil *stencil, uint64_t run)
 {
     uint64_t cells = PLANNER_PACKET_BYTES / planner_number_bytes(stencil);
-    while (run % cells) cells /= 2;
+    while (run % cells || (uint64_t)stencil->unit[0] % cells) cells /= 2;
     return cells;
 }
 
