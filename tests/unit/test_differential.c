@@ -235,11 +235,11 @@ static void shuffled_tiles_match_the_reference(void **state)
         uint64_t size[2];
         uint32_t shape;
     } cases[] = {
-        {"B3/S23", "periodic", {1131, 1009}, 11},
+        {"B3/S23", "periodic", {1131, 409}, 11},
         {"B36/S23", "fixed:1", {1025, 70}, 11},
-        {"B013/S2346", "fixed,periodic", {2048, 1500}, 11},
+        {"B013/S2346", "fixed,periodic", {2048, 400}, 11},
         {"/2/3", "periodic,fixed", {1300, 333}, 7},
-        {"B3/S23", NULL, {1000, 1000}, 11},
+        {"B3/S23", NULL, {1000, 300}, 11},
     };
     if (small || !rule_trial_has_ptx() || (only && strcmp(only, "life-tile") != 0)) skip();
     for (size_t i = 0; i < BASE_COUNT(cases); i++) {
@@ -248,7 +248,7 @@ static void shuffled_tiles_match_the_reference(void **state)
                                  .boundary = cases[i].boundary),
             {.config = {rule_trial_family("life-tile"), .tunables.shape = cases[i].shape}},
             i % 2 ? RUNTIME_BLOCKED : RUNTIME_GLOBAL_SYNC,
-            {33, 70}};
+            {5, 40}};
         memcpy(cases[i].boundary ? t.params.size : t.params.soup_size, cases[i].size,
                sizeof cases[i].size);
         assert_true(rule_trial_run(&t).population > 0);

@@ -98,6 +98,17 @@ static bool explain_box(const dense_group *own, gridstep_error *err)
                      core_domain_has_bounds(domain) ? "on a tube" : "with a radius above 64");
 }
 
+/* The starts' own boxes tell how many steps are safe, which spares the first check a wait. Until
+ * then the stats take each box to be full. */
+static bool follow_starts(dense_group *own, const core_start *starts, gridstep_error *err)
+{
+    for (uint32_t i = 0; i < own->count; i++) {
+        const core_box box = core_start_box(&starts[i]);
+        own->stats[i] = (core_stats){.live = box, .population = (uint64_t)core_box_area(box)};
+    }
+    return dense_boxes_follow(&own->buffers, own->stats, &own->safe_steps, err);
+}
+
 static bool start(void *group, int array, size_t first, size_t count, const core_start *starts,
                   gridstep_error *err)
 {
@@ -106,8 +117,9 @@ static bool start(void *group, int array, size_t first, size_t count, const core
     own->stats_detail = 0;
     if (core_box_is_empty(own->part)) {
         own->safe_steps = own->config.job.grows ? 0 : UINT64_MAX;
-        return dense_boxes_start(&own->buffers, (uint32_t)first, (uint32_t)count, starts, err) ||
-               explain_box(own, err);
+        if (!dense_boxes_start(&own->buffers, (uint32_t)first, (uint32_t)count, starts, err))
+            return explain_box(own, err);
+        return own->safe_steps || count < own->count || follow_starts(own, starts, err);
     }
     core_start clipped = *starts;
     clipped.box = core_box_intersect(starts->box, own->part);
