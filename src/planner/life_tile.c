@@ -100,10 +100,16 @@ typedef struct {
     bool syncs;
 } candidate;
 
+/* A brief job would wait longer for a second build than any variant takes to step it. */
+static bool keeps_one_variant(const planner_job *job)
+{
+    return job->grows && job->is_brief;
+}
+
 /* Only NVIDIA's shuffles are certain. They cannot join the ends of a tile that spans the grid. */
 static bool may_shuffle(const planner_job *job, uint32_t rows)
 {
-    return job->target.has_ptx && rows >= MIN_SHUFFLED_ROWS &&
+    return job->target.has_ptx && rows >= MIN_SHUFFLED_ROWS && !keeps_one_variant(job) &&
            job->min_size[CORE_X] > 32 * job->target.gpu.warp_lanes;
 }
 
@@ -192,12 +198,6 @@ static candidate consider(const planner_job *job, planner_circuit_size size, uin
     c.syncs = (job->grows || c.tiles > 1) && planner_life_syncs(job, job->grows || is_even);
     if (c.tiles > 1 && !c.syncs) c.cycles = fmax(c.cycles, gpu->life_launch_cycles / HALO);
     return c;
-}
-
-/* A brief job would wait longer for a second build than any variant takes to step it. */
-static bool keeps_one_variant(const planner_job *job)
-{
-    return job->grows && job->is_brief;
 }
 
 /* A job that asks for the grid barrier gets it, unless the grid is tiny. */
