@@ -146,7 +146,9 @@ static uint64_t strips_for_groups(const planner_job *job, planner_variant varian
     const device_gpu_profile *gpu = &job->target.gpu;
     const uint64_t words = e.columns * e.height;
     if (words <= variant.group_size || (units == 1 && e.cost <= gpu->strip_group_cost)) return 1;
-    const uint64_t resident = units * BASE_MAX(gpu->busy_lanes / variant.group_size, 1);
+    /* A group that was fitted to the columns may be a warp or two over its share. */
+    const uint64_t lanes = gpu->busy_lanes + variant.group_size / 8;
+    const uint64_t resident = units * BASE_MAX(lanes / variant.group_size, 1);
     const uint64_t rows_each = BASE_MAX(row_cost.start_cost / row_cost.cost, 1);
     const uint64_t smallest = BASE_MIN(units, base_ceil_div(2 * words, variant.group_size));
     const uint64_t full = words / (variant.group_size * (row_cost.start_cost ? rows_each : 4));

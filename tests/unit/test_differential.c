@@ -239,7 +239,7 @@ static void shuffled_tiles_match_the_reference(void **state)
         {"B36/S23", "fixed:1", {1025, 70}, 11},
         {"B013/S2346", "fixed,periodic", {2048, 400}, 11},
         {"/2/3", "periodic,fixed", {1300, 333}, 7},
-        {"B3/S23", NULL, {1000, 300}, 11},
+        {"B3/S23", NULL, {1000, 500}, 11},
     };
     if (small || !rule_trial_has_ptx() || (only && strcmp(only, "life-tile") != 0)) skip();
     for (size_t i = 0; i < BASE_COUNT(cases); i++) {
@@ -251,6 +251,23 @@ static void shuffled_tiles_match_the_reference(void **state)
             {5, 40}};
         memcpy(cases[i].boundary ? t.params.size : t.params.soup_size, cases[i].size,
                sizeof cases[i].size);
+        assert_true(rule_trial_run(&t).population > 0);
+    }
+}
+
+/* On NVIDIA's GPUs a row just over a power of two gets a work-group that is not one. */
+static void fitted_groups_match_the_reference(void **state)
+{
+    (void)state;
+    static const uint64_t sizes[] = {4099, 16387, 21001};
+    if (small || only || !rule_trial_has_ptx()) skip();
+    for (size_t i = 0; i < BASE_COUNT(sizes); i++) {
+        const rule_trial t = {*GRIDSTEP_SIM_PARAMS(.rule = "R3,C0,M1,S14..25,B14..19,NM",
+                                                   .soup = 0.4, .seed = check_seed(),
+                                                   .size = {sizes[i], 41}),
+                              {.config.family = rule_trial_family("range-gpu")},
+                              RUNTIME_BLOCKED,
+                              {1, 4}};
         assert_true(rule_trial_run(&t).population > 0);
     }
 }
@@ -333,6 +350,7 @@ int main(int argc, char **argv)
                                        cmocka_unit_test(chosen_tiles_match_the_reference),
                                        cmocka_unit_test(a_launch_ends_before_cells_leave_their_box),
                                        cmocka_unit_test(shuffled_tiles_match_the_reference),
+                                       cmocka_unit_test(fitted_groups_match_the_reference),
                                        cmocka_unit_test(long_thin_grids_match_the_reference),
                                        cmocka_unit_test(tunables_change_no_cell)};
     return cmocka_run_group_tests(tests, NULL, NULL);
