@@ -10,6 +10,8 @@
  * Generated: the names above, and
  *   RUN_ROWS              as RUN_X in patches.cl
  *   SHIFTS_X, SHIFTS_ROWS whether that side may not be a multiple of the run; see shift_tile
+ *   STORES_LATE           whether a plane is stored after the next one's barrier, so that no lane
+ *                         waits there for another's stores
  *   USES_COORDINATES      whether the update reads x, y or z
  *   UNROLL                the planes in the unrolled loop; with a window's worth, no cell is moved
  *   AHEAD                 the planes that are loaded together, before earlier ones are stepped
@@ -237,9 +239,10 @@ INLINE bool step_tile(task_context *world, task job, local LOCAL_MEMORY *memory)
     int unread = wrap(own.corner.plane - HALO_PLANES, PLANES, FAR_PLANES);
     EACH (k, AHEAD) load_patch(world, job.in, &own, &unread, &loaded[k]);
     number nan_flag = 0;
-    int odd = 0;
+    int odd = 0, first = -HALO_PLANES;
+    patch cells = {0};
 #pragma unroll 1
-    for (int first = -HALO_PLANES; first < end; first += UNROLL) {
+    for (; first < end; first += UNROLL) {
         EACH (n, UNROLL) {
             EACH (k, n % AHEAD ? 0 : AHEAD) {
                 ready[k] = loaded[k];
@@ -248,16 +251,18 @@ INLINE bool step_tile(task_context *world, task job, local LOCAL_MEMORY *memory)
             local edge_buffer *box =
                 &memory->buffers[UNROLL % EXCHANGE_BUFFERS ? odd ^= 1 : n % EXCHANGE_BUFFERS];
             send_edges(windows, box);
-            patch cells = ready[n % AHEAD];
             const int newest = first + n, oldest = newest - DEPTH * LAG;
+            if (STORES_LATE) store_patch(world, &cells, &own, oldest - 1, job.out);
+            cells = ready[n % AHEAD];
             if (is_beside || (CARE_PLANES && is_near_side(own.corner.plane + oldest,
                                                           DEPTH * LAG + 1, PLANES, CARE_PLANES)))
                 pass_stages(world, windows, &own, newest, true, box, &cells, &nan_flag);
             else
                 pass_stages(world, windows, &own, newest, false, box, &cells, &nan_flag);
-            store_patch(world, &cells, &own, oldest, job.out);
+            if (!STORES_LATE) store_patch(world, &cells, &own, oldest, job.out);
         }
         if (SYNCS && !PTX) barrier(CLK_LOCAL_MEM_FENCE); /* for PoCL; see grid_barrier_wait */
     }
+    if (STORES_LATE) store_patch(world, &cells, &own, first - DEPTH * LAG - 1, job.out);
     return nan_flag != 0;
 }

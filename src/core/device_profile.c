@@ -91,6 +91,8 @@ static device_gpu_profile fit_gpu(const device_profile *p)
         .plane_l2_cycles = 30,
         .plane_memory_cycles = 130,
         .plane_barrier_cycles = 50,
+        .plane_piece_cycles = 24,
+        .plane_free_pieces = 3,
 
         .life_launch_cycles = 17000,
         .life_round_cycles = 8000,

@@ -91,6 +91,8 @@ typedef struct {
     double plane_l2_cycles;      /* that a plane of stencil_gpu.cl waits for the L2 cache */
     double plane_memory_cycles;  /* that it waits for memory instead */
     double plane_barrier_cycles; /* that it waits at its work-group's barrier */
+    double plane_piece_cycles;   /* that each extra store of an unaligned row adds to that */
+    double plane_free_pieces;    /* such stores that add nothing */
 
     /* Times in cycles, for circuits. */
     double life_launch_cycles;    /* the shortest time from one launch to the next */

@@ -57,9 +57,14 @@ static double plane_cycles(const device_gpu_profile *gpu, const shape *s, uint64
     const double issuing = 1.05 * (double)base_ceil_div(warps, 4) * s->instructions;
     const double exchanging = (double)warps * s->exchanges;
     const double moving = (double)(groups * s->group) * s->bytes / gpu->bytes_per_cycle;
+    /* Extra stores delay a barrier. A few pass unnoticed, unless a single buffer needs two
+     * barriers. */
+    const double delaying =
+        s->buffers == 1 ? 2 * s->extra_pieces : fmax(s->extra_pieces - gpu->plane_free_pieces, 0);
+    const double barrier = gpu->plane_barrier_cycles + delaying * gpu->plane_piece_cycles;
     const double waiting = 0.22 * s->instructions +
                            (s->is_cached ? gpu->plane_l2_cycles : gpu->plane_memory_cycles) +
-                           (s->messages ? gpu->plane_barrier_cycles : 0);
+                           (s->messages ? barrier : 0);
     return cbrt(pow(issuing, 3) + pow(exchanging, 3) + pow(moving, 3)) + waiting;
 }
 

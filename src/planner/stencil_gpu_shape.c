@@ -5,10 +5,11 @@
 
 enum {
     MAX_UNROLL = 4,
+    MAX_BURST = 8,        /* unaligned loads that a lane issues together; 64-bit ones count twice */
     MAX_UNROLLED = 10000, /* operations in the loop, which bounds the time to compile it */
     PLANE_INSTRUCTIONS = 10,
     PACKET_INSTRUCTIONS = 24, /* to load and store one, with the waits */
-    SPLIT_INSTRUCTIONS = 2,   /* for each further piece, if rows are not aligned */
+    PIECE_INSTRUCTIONS = 2,   /* for each further piece, if rows are not aligned */
     OTHER_REGISTERS = 26,     /* beside the cells */
 };
 
@@ -69,6 +70,8 @@ static bool find_tile(const codegen_stencil *stencil, shape *s)
         find_run(stencil, 0, f.patch_x, halo.x, block.x, &s->shifts_x),
         find_run(stencil, 1, f.patch_rows, halo.rows, block.rows, &s->shifts_rows)};
     s->packet = planner_packet(stencil, s->run.x);
+    s->pieces =
+        BASE_MIN(s->run.x, PLANNER_PACKET_BYTES / planner_number_bytes(stencil)) / s->packet;
     s->always_checks_sides =
         (s->run.x > 1 || planner_is_walled(stencil, 0)) && !stencil->uses_coordinates;
     return true;
@@ -149,7 +152,11 @@ static void assign_registers(const planner_stencil_job *job, shape *s)
     const uint64_t unused = s->register_limit - BASE_MIN(wanted, s->register_limit);
     const uint64_t limit =
         BASE_MIN(unused, job->target.has_ptx || stencil->model->axes == 3 ? 12 : 24);
-    s->ahead = s->unroll_planes;
+    /* A long burst of unaligned loads from memory holds up the exchange. That matters less if
+     * boundaries add work. */
+    const bool limits_burst = s->pieces > 1 && !s->is_cached && !stencil->edge_operations;
+    s->ahead = limits_burst ? BASE_CLAMP(MAX_BURST * s->packet / patch, 1, s->unroll_planes)
+                            : s->unroll_planes;
     while (s->unroll_planes % s->ahead || (s->ahead - 1) * patch > limit) s->ahead--;
 }
 
@@ -170,22 +177,18 @@ static void count_work(const planner_stencil_job *job, shape *s)
     const double operations = stencil->operations +
                               (stencil->non_finite_persists ? 0 : stencil->slots) +
                               BASE_MAX(stencil->edge_operations - stencil->operations, 0) / 6.0;
-    const double packet = (double)s->packet;
-    const double whole =
-        s->shifts_x
-            ? (double)BASE_MIN(s->run.x, PLANNER_PACKET_BYTES / planner_number_bytes(stencil))
-            : packet;
+    const double packet = (double)(s->packet * s->pieces), packets = (double)cells / packet;
+    s->extra_pieces = packets * (double)(s->pieces - 1);
     s->instructions = (double)(s->depth * s->cells * words) * operations + shuffles +
                       (double)(2 * s->messages + patch_words(stencil, s)) +
-                      PACKET_INSTRUCTIONS * (double)cells / whole +
-                      SPLIT_INSTRUCTIONS * (double)cells * (1 / packet - 1 / whole) +
+                      PACKET_INSTRUCTIONS * packets + PIECE_INSTRUCTIONS * s->extra_pieces +
                       PLANE_INSTRUCTIONS;
 
-    /* A row of a patch is slower to store in several packets. */
+    /* A row of a patch is slower to store in several packets, or in pieces of one. */
     const uint64_t size = core_type_size(stencil->model->type);
     const double stored = (double)(s->tile.x * s->tile.rows) / (double)(s->group * s->cells);
-    s->bytes =
-        (double)(cells * size) * (1 + stored * (0.6 + 0.2 * (double)s->layout.patch_x / packet));
+    const double stores = (double)s->layout.patch_x / packet * (double)(s->pieces + 1) / 2;
+    s->bytes = (double)(cells * size) * (1 + stored * (0.6 + 0.2 * stores));
     s->is_cached = stencil->cells * (uint64_t)stencil->slots * size < job->target.gpu.l2_bytes;
     if (s->is_cached) s->bytes *= 0.6;
 }
@@ -240,6 +243,8 @@ void planner_define_gpu_shape(const planner_stencil_job *job, const shape *s, ba
     codegen_define(source, "RUN_ROWS", s->run.rows);
     codegen_define(source, "SHIFTS_X", s->shifts_x);
     codegen_define(source, "SHIFTS_ROWS", s->shifts_rows);
+    /* With no barrier, late stores would only queue behind the loads of several planes. */
+    codegen_define(source, "STORES_LATE", s->pieces > 1 && (s->messages || s->ahead == 1));
     codegen_define(source, "USES_COORDINATES", stencil->uses_coordinates);
     codegen_define(source, "LAG", s->lag);
     codegen_define(source, "UNROLL", s->unroll_planes);

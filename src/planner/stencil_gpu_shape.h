@@ -15,7 +15,9 @@ typedef struct {
     uint64_t group, cells; /* the lanes, and the cells of a patch */
     planner_extent run, tile;
     bool shifts_x, shifts_rows;
-    uint64_t packet; /* the cells in one load or store */
+    /* The cells in one load or store, and how many of those replace one that a round width allows.
+     */
+    uint64_t packet, pieces;
     bool rows_in_subgroup, always_checks_sides;
     bool is_cached;                     /* both buffers stay on the chip */
     uint64_t registers, register_limit; /* that a lane needs at least, and that it is given */
@@ -23,6 +25,7 @@ typedef struct {
     /* A lane's work for each plane, weighted by cost: the instructions that it issues, the words
      * that it exchanges, and the bytes that it loads and stores. */
     double instructions, exchanges, bytes;
+    double extra_pieces; /* its stores beyond those of a round width */
 } planner_gpu_shape;
 
 /* Fills in all but the tile's planes. False if it does not fit, or would take too long to compile.

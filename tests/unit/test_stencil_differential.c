@@ -376,6 +376,49 @@ static void a_cell_past_a_wall_is_no_fault(void **state)
     subject_free(&s);
 }
 
+/* The sides are a little over a work-group's cells, so the last tiles shift. One field wraps and
+ * the other has walls. The batch has every remainder of a run, and a last tile that is narrower
+ * than the halo. */
+static void shifted_tiles_match_the_reference(void **state)
+{
+    (void)state;
+    if (small || part) skip();
+    static const struct {
+        const char *size, *update;
+        uint32_t shape;
+        uint64_t widths[MAX_MEMBERS];
+    } cases[] = {
+        {"137, 9",
+         "u' = 0.3*(u[-2,0] + u[1,1] + c*v[2,-1]); v' = 0.3*(v[-2,0] + v[1,0] + u);",
+         3,
+         {137, 138, 139, 140, 241, 243, 359}},
+        {"37, 57, 5",
+         "u' = 0.3*(u[-1,0,0] + u[1,1,0] + c*v[0,-1,1]); v' = 0.3*(v[-1,1,0] + v[1,0,0] + "
+         "u[0,-1,0]);",
+         9,
+         {37}},
+    };
+    for (size_t i = 0; i < (is_thorough ? BASE_COUNT(cases) : 1); i++) { /* 3D is slow to build */
+        subject s = {&(random_model_spec){"float32", .is_periodic = true},
+                     .count = i ? 1 : MAX_MEMBERS};
+        base_text_add(&s.yaml,
+                      "size: [%s]\nparams: {p: 0}\nconstants: {c: random()}\n"
+                      "fields: {u: random(), v: {init: random(), boundary: reflect}}\nupdate: %s\n",
+                      cases[i].size, cases[i].update);
+        subject_write(&s);
+        for (size_t m = 0; !i && m < s.count; m++) {
+            s.params[m].size[0] = cases[i].widths[m];
+            s.params[m].size[1] = 9;
+        }
+        const runtime_overrides tuning = {
+            .config = {rule_trial_family("stencil-gpu"), .tunables = {cases[i].shape, .depth = 2}}};
+        trial t;
+        if (!start(&t, &s, tuning, RUNTIME_BLOCKED)) check_fail("it declined");
+        run_trial(&t, s.recipe, RUNTIME_BLOCKED);
+        subject_free(&s);
+    }
+}
+
 static void launches_come_to_fit_the_steps_that_are_asked_for(void **state)
 {
     (void)state;
@@ -487,6 +530,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(every_member_of_a_batch_matches_its_own_run),
         cmocka_unit_test(the_chosen_plans_match_the_reference),
         cmocka_unit_test(a_cell_past_a_wall_is_no_fault),
+        cmocka_unit_test(shifted_tiles_match_the_reference),
         cmocka_unit_test(launches_come_to_fit_the_steps_that_are_asked_for),
         cmocka_unit_test(a_wide_update_matches_the_reference),
     };
