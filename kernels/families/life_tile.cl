@@ -229,13 +229,10 @@ INLINE bool may_leave(piece work, const cells rows[ROWS], int x, int y)
 
 INLINE bool advance_piece(piece work, local local_memory *space)
 {
-    /* Unused lanes copy one of the first row, and even write the same words, which saves a branch.
-     */
+    /* Unused lanes copy others, and even write the same words, which saves a branch. */
     const uint id = get_local_id(0), lanes = work.pitch * work.strip_rows;
-    const uint lane = id < lanes ? id
-                      : SHUFFLED ? id % work.pitch
-                                 : 0,
-               across = lane % work.pitch, down = lane / work.pitch;
+    const uint copied = SHUFFLED ? id % work.pitch : 0, lane = id < lanes ? id : copied;
+    const uint across = lane % work.pitch, down = lane / work.pitch;
     const uint tiles = tiles_along(work.width, work.pitch, 32), run = 2 * plain_words(work.width);
     const lane_position x =
         find_position(work.width, work.pitch, 32, FIXED_X, SHORT_X, work.number % tiles, across);

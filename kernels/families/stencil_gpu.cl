@@ -60,10 +60,10 @@ INLINE int place_along(int first, int i, int run, int side, int slack, bool shif
 
 /* As APPARENT, where tiles shift. The coordinate's low bits then no longer tell the compiler which
  * cells of a run could be near a side. So all the others get one constant coordinate. */
-INLINE int apparent_shifted(const int *places, int i, int run, int side, int care)
+INLINE int apparent_shifted(const int *on_grid, int i, int run, int side, int care)
 {
-    if (USES_COORDINATES || care > run) return places[i];
-    const int n = i % run, first = places[i - n];
+    if (USES_COORDINATES || care > run) return on_grid[i];
+    const int n = i % run, first = on_grid[i - n];
     if (n < care && first == 0) return n;
     return n >= run - care && first == side - run ? side - run + n : care;
 }

@@ -15,9 +15,8 @@ typedef struct {
     uint64_t group, cells; /* the lanes, and the cells of a patch */
     planner_extent run, tile;
     bool shifts_x, shifts_rows;
-    /* The cells in one load or store, and how many of those replace one that a round width allows.
-     */
-    uint64_t packet, pieces;
+    uint64_t packet; /* the cells in one load or store */
+    uint64_t pieces; /* how many of those take the place of one at a round width */
     bool rows_in_subgroup, always_checks_sides;
     bool is_cached;                     /* both buffers stay on the chip */
     uint64_t registers, register_limit; /* that a lane needs at least, and that it is given */

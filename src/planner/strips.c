@@ -90,10 +90,9 @@ static size_t group_size_for(const planner_job *job, planner_row_cost row_cost)
     const bool is_crowded = job->members >= job->target.about.compute_units;
     const uint64_t rows_each = row_cost.start_cost ? 16 : 4;
     size_t size = job->target.gpu.safe_lanes;
-    if (!job->grows && job->target.has_ptx && row_cost.start_cost && columns >= 512)
-        size = WIDE_GROUP;
-    if (!job->grows && job->target.has_ptx && row_cost.start_cost && job->members == 1 &&
-        columns >= 128)
+    const bool may_widen = !job->grows && job->target.has_ptx && row_cost.start_cost;
+    if (may_widen && columns >= WIDE_GROUP) size = WIDE_GROUP;
+    if (may_widen && job->members == 1 && 4 * columns >= WIDE_GROUP)
         return fit_to_columns(&job->target.gpu, size, columns);
     while (size > MIN_GROUP &&
            (size > job->target.largest_group ||
