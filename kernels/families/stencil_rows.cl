@@ -1,4 +1,4 @@
-/* stencil_rows.cl: one step of a model on a CPU, in vectors, straight from one buffer to the other.
+/* stencil_rows.cl: one step of a model on a CPU, in vectors, straight from memory and in place.
  * A grid is at least a vector wide, and a row's last vector overlaps the one before. */
 
 #define HOLDS_SCALED 0
@@ -11,13 +11,12 @@ typedef struct {
 
 /* The rows round the one that is being computed. */
 typedef struct {
-    global const cell *in;
     resolved_offset ys[SLOTS][2 * REACH_Y + 1], zs[SLOTS][2 * REACH_Z + 1];
     const row_ends *ends;
 } around;
 
 #define ROW_AT(slot, dy, dz)                                                                       \
-    (from->in + slot * SLOT_STRIDE + from->zs[slot][REACH_Z + dz].index +                          \
+    (slot_input(world, slot) + from->zs[slot][REACH_Z + dz].index +                                \
      from->ys[slot][REACH_Y + dy].index)
 #define READ(slot, a, dx, dy, dz)                                                                  \
     TO(NUMBER, *(global const unaligned_cells *)(ROW_AT(slot, dy, dz) + x + dx))
@@ -69,8 +68,9 @@ INLINE void update_near_side(WORLD, const around *from, long x, places at, numbe
     UPDATE
 }
 
-INLINE numbers update_vector(WORLD, numbers nan_flags, const around *from, global cell *to, long x,
-                             int row, int plane, bool careful)
+/* The first `done` lanes have been stored already, perhaps over their input, and so are kept. */
+INLINE numbers update_vector(WORLD, numbers nan_flags, const around *from, long x, int row,
+                             int plane, bool careful, int done)
 {
     const places at = PLACES((int)x + LANES, row, plane);
     numbers results[SLOTS];
@@ -79,22 +79,26 @@ INLINE numbers update_vector(WORLD, numbers nan_flags, const around *from, globa
     else
         update_inner(world, from, x, at, results);
     EACH (slot, SLOTS) {
-        *(global unaligned_cells *)(to + slot * SLOT_STRIDE + x) = TO(CELL, results[slot]);
+        if (!IS_STORED(slot)) continue;
+        global unaligned_cells *const to =
+            (global unaligned_cells *)(slot_output(world, slot) + row_index(world, 0, row, plane) +
+                                       x);
+        if (done && COPY_SLOTS | SINGLE_SLOTS)
+            results[slot] = PICK(NUMBER, LANES < done, TO(NUMBER, *to), results[slot]);
+        *to = TO(CELL, results[slot]);
         if (IS_REAL) nan_flags = check_finite(nan_flags, results[slot]);
     }
     return nan_flags;
 }
 
-INLINE numbers update_row(WORLD, numbers nan_flags, task job, const row_ends *ends, long first,
-                          long end, int row, int plane)
+INLINE numbers update_row(WORLD, numbers nan_flags, const row_ends *ends, long first, long end,
+                          int row, int plane)
 {
     const array arrays[SLOTS] = {SLOT_ARRAYS};
     around from;
-    from.in = (global const cell *)job.in;
     from.ends = ends;
     RESOLVE_OFFSETS(from.ys, Y, 1, AXES == 3 ? row : plane, SIZE_X);
     RESOLVE_OFFSETS(from.zs, Z, 2, AXES == 3 ? plane : 0, (long)SIZE_X * SIZE_Y);
-    global cell *const to = job.out + row_index(world, 0, row, plane);
     const bool is_near =
         (ALTERS_VALUES || USES_PLACE || TESTS_SIDES) &&
         (is_near_side(row, 1, ROWS, CARE_ROWS) || is_near_side(plane, 1, PLANES, CARE_PLANES));
@@ -102,10 +106,10 @@ INLINE numbers update_row(WORLD, numbers nan_flags, task job, const row_ends *en
     for (long x = first; x < end; x += WIDTH) {
         if (x >= CHECKED_X)
             for (; x < plain_end; x += WIDTH)
-                nan_flags = update_vector(world, nan_flags, &from, to, x, row, plane, false);
+                nan_flags = update_vector(world, nan_flags, &from, x, row, plane, false, 0);
+        const long start = min(x, (long)SIZE_X - WIDTH);
         if (x < end)
-            nan_flags = update_vector(world, nan_flags, &from, to, min(x, (long)SIZE_X - WIDTH),
-                                      row, plane, true);
+            nan_flags = update_vector(world, nan_flags, &from, start, row, plane, true, x - start);
     }
     return nan_flags;
 }
@@ -137,7 +141,7 @@ TASK_FUNCTION bool step_rows(const task_context *given, task job, local void *me
     numbers nan_flags = 0;
     for (int p = 0; p < size.plane && rest >= WIDTH; p++)
         for (int r = 0; r < size.row; r++)
-            nan_flags = update_row(world, nan_flags, job, &ends, corner.x, end, corner.row + r,
+            nan_flags = update_row(world, nan_flags, &ends, corner.x, end, corner.row + r,
                                    corner.plane + p);
     return is_flagged(nan_flags);
 }

@@ -3,7 +3,8 @@
 #include "base/numbers.h"
 
 /* Measured on AMD's Zen 3. The figures for AVX-512, whose cores have larger caches, are from
- * Intel's Sapphire Rapids, and those for subnormal numbers from its Emerald Rapids. */
+ * Intel's Sapphire Rapids, those for subnormal numbers from its Emerald Rapids, and those for main
+ * memory from AMD's Zen 5. */
 static device_cpu_profile fit_cpu(const device_profile *p)
 {
     return (device_cpu_profile){
@@ -13,7 +14,8 @@ static device_cpu_profile fit_cpu(const device_profile *p)
         .l2_bytes = p->has_avx512 ? 860 << 10 : 430 << 10,
         .l2_life_bytes = 200 << 10,
         .l2_strip_bytes = 256 << 10,
-        .l3_bytes = 3 << 20,
+        .l3_bytes = p->has_avx512 ? 4 << 20 : 3 << 20,
+        .shared_cache_bytes = BASE_MAX(p->about.compute_units, 6) * (UINT64_C(3) << 20),
         .cache_line_bytes = 64,
 
         .thread_life_vectors = 1024,
@@ -31,6 +33,8 @@ static device_cpu_profile fit_cpu(const device_profile *p)
         .launch_cost = 60000,
         .shared_launch_cost = 240000,
         .shared_slowdown = 1.2,
+        .memory_load_cost = 37,
+        .memory_store_cost = 12,
         .wide_vector_cost = 1.5,
 
         .life_wide_cells = 1792,

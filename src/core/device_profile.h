@@ -12,14 +12,15 @@
  * on a 32-byte vector. */
 typedef struct {
     /* The bytes of each cache that a kernel may count on. */
-    uint64_t l1_bytes;         /* for a box of stencil_box.cl */
-    uint64_t l1_row_bytes;     /* for the rows that stencil_cpu.cl reads together */
-    uint64_t l1_life_bytes;    /* for the scratch rows of life_cpu.cl */
-    uint64_t l2_bytes;         /* for a model's tile */
-    uint64_t l2_life_bytes;    /* for each of the two copies of a strip of life_small.cl */
-    uint64_t l2_strip_bytes;   /* for a strip of a range or tree rule */
-    uint64_t l3_bytes;         /* for the ring of planes of a 3D model */
-    uint64_t cache_line_bytes; /* in any of them */
+    uint64_t l1_bytes;           /* for a box of stencil_box.cl */
+    uint64_t l1_row_bytes;       /* for the rows that stencil_ring.cl reads together */
+    uint64_t l1_life_bytes;      /* for the scratch rows of life_cpu.cl */
+    uint64_t l2_bytes;           /* for a model's tile */
+    uint64_t l2_life_bytes;      /* for each of the two copies of a strip of life_small.cl */
+    uint64_t l2_strip_bytes;     /* for a strip of a range or tree rule */
+    uint64_t l3_bytes;           /* for the rings of stencil_wavefront.cl */
+    uint64_t shared_cache_bytes; /* for all of a model's arrays, on all cores */
+    uint64_t cache_line_bytes;   /* in any of them */
 
     /* The smallest share of a step that is worth waking a thread for. */
     uint64_t thread_life_vectors; /* vectors of life_cpu.cl */
@@ -38,6 +39,8 @@ typedef struct {
     double launch_cost;        /* the cost of a launch */
     double shared_launch_cost; /* the extra cost of waking several threads and waiting for them */
     double shared_slowdown;    /* a factor for finding cells in another core's cache */
+    double memory_load_cost;   /* operations in the time that a vector takes to come from memory */
+    double memory_store_cost;  /* and to go there, past the caches */
     double wide_vector_cost;   /* the cost of an operation on 64 bytes */
 
     uint64_t life_wide_cells;   /* the shortest row that gains from 64-byte vectors */

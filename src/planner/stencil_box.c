@@ -62,7 +62,7 @@ static void lay_out(const codegen_stencil *stencil, shape *s)
     }
 }
 
-/* The cost of a step, to compare with planner_ring_cost. Filling the border is a separate pass,
+/* The cost of a step, to compare with planner_cpu_cost. Filling the border is a separate pass,
  * which is slow outside the cache. */
 static double cost_of(const planner_stencil_job *job, const shape *s)
 {
@@ -105,7 +105,7 @@ static void try_axes(const planner_stencil_job *job, shape s, shape *best)
     s.threads = BASE_MIN(s.tiles * stencil->member_count, job->target.about.compute_units);
     if (s.tiles == 1)
         s.depth = planner_long_depth((double)(job->target.cpu.launch_stencil_work * s.threads) /
-                                     (double)planner_cpu_work(stencil));
+                                     (double)planner_cpu_work(stencil, stencil->operations));
     for (s.segment_axis = 0; s.segment_axis < stencil->model->axes; s.segment_axis++) {
         if (wanted >= 0 && s.segment_axis != wanted) continue;
         try_width(job, s, PLANNER_VECTOR_BYTES, MAX_BYTES, best);
@@ -215,7 +215,7 @@ static bool plan(const planner_stencil_job *job, planner_stencil_plan *out)
         return false;
     const uint64_t depth = job->tunables.depth;
     const shape s = shape_for(job, depth);
-    if (s.cost >= (depth ? INFINITY : planner_ring_cost(job))) return false;
+    if (s.cost >= (depth ? INFINITY : planner_cpu_cost(job))) return false;
 
     const uint64_t staging_bytes =
         (s.vectors[0] + 2 * s.width) * s.width * planner_number_bytes(stencil);

@@ -1,8 +1,20 @@
-/* The cost model that the two stencil families for a CPU share. */
+/* What the planners of a CPU's stencil kernels share. A cost is for a step, and its unit is that of
+ * device_cpu_profile. */
 #ifndef PLANNER_STENCIL_CPU_H
 #define PLANNER_STENCIL_CPU_H
 
 #include "planner/stencil_source.h"
+
+enum {
+    PLANNER_MAX_CPU_STEPS = 48,         /* in a launch, unless a tunable asks for more */
+    PLANNER_MAX_CPU_SCRATCH = 64 << 20, /* bytes for a thread, even then */
+};
+
+/* What the tunable `shape` chooses from. The numbers are percentages of the default. */
+typedef struct {
+    uint64_t batch, x, cache;
+    enum { PLANNER_ANY_KERNEL, PLANNER_WAVEFRONT, PLANNER_NO_WAVEFRONT } kernel;
+} planner_cpu_option;
 
 /* The cost of an operation on a vector of `width` cells. */
 static inline double planner_vector_cost(const planner_stencil_job *job, uint64_t width)
@@ -27,7 +39,36 @@ static inline double planner_with_sharing(const device_cpu_profile *cpu, double 
                        : step_cost;
 }
 
-/* The cost of a step with stencil_cpu.cl, or else stencil_rows.cl; infinite if neither will do. */
-double planner_ring_cost(const planner_stencil_job *job);
+/* The size, at most `limit`, at which equal pieces cover `whole`. */
+static inline uint64_t planner_even_piece(uint64_t whole, uint64_t limit, uint64_t unit)
+{
+    return base_round_up(base_ceil_div(whole, base_ceil_div(whole, BASE_MAX(limit, unit))), unit);
+}
+
+/* ---- stencil_cpu.c ---- */
+
+/* The cells in a vector. */
+uint64_t planner_cpu_width(const planner_stencil_job *job);
+
+/* The threads that are worth waking, given the operations in a cell's update. */
+uint64_t planner_cpu_threads(const planner_stencil_job *job, int operations);
+
+/* Sets tile->planes, given its other sides. */
+void planner_cut_planes(const planner_stencil_job *job, uint64_t threads, planner_extent *tile);
+
+/* Whether the arrays are too large to stay in the caches from one launch to the next. */
+bool planner_is_in_memory(const planner_stencil_job *job);
+
+/* The cost of the family's best kernel; infinite if none will do. */
+double planner_cpu_cost(const planner_stencil_job *job);
+
+/* ---- stencil_ring.c and stencil_wavefront.c ---- */
+
+/* Each returns its kernel's cost, which is infinite if it cannot take the job. Otherwise it also
+ * makes the plan, unless that is NULL. */
+double planner_ring(const planner_stencil_job *job, planner_cpu_option option,
+                    planner_stencil_plan *plan);
+double planner_wavefront(const planner_stencil_job *job, planner_cpu_option option,
+                         planner_stencil_plan *plan);
 
 #endif

@@ -4,10 +4,7 @@
 
 #include "core/boundary.h"
 
-enum {
-    TINY_CELLS = 64 * 64,
-    WIDE_READS = 256,
-};
+enum { TINY_CELLS = 64 * 64 };
 
 /* ---- Sizes ---- */
 
@@ -56,7 +53,7 @@ uint64_t planner_packet(const codegen_stencil *stencil, uint64_t run)
 
 bool planner_is_wide(const codegen_stencil *stencil)
 {
-    return stencil->reads > WIDE_READS;
+    return stencil->reads > PLANNER_WIDE_READS;
 }
 
 bool planner_is_walled(const codegen_stencil *stencil, int axis)
@@ -138,10 +135,10 @@ double planner_mean_cycles(const planner_stencil_job *job, double cycles, uint64
 }
 
 /* However small a member, each of its operations has to wait for the one before. */
-uint64_t planner_cpu_work(const codegen_stencil *stencil)
+uint64_t planner_cpu_work(const codegen_stencil *stencil, int operations)
 {
     const uint64_t cells = BASE_MAX(stencil->cells, 64 * stencil->member_count);
-    return base_saturating_mul(cells, (uint64_t)stencil->operations) / 4;
+    return base_saturating_mul(cells, (uint64_t)operations) / 4;
 }
 
 uint32_t planner_long_depth(double steps_that_fit)
@@ -185,7 +182,7 @@ void planner_start_plan(const planner_stencil_job *job, size_t group_size, size_
     plan->full.group_size = plan->rest.group_size = group_size;
     const bool is_timed = !job->target.is_cpu && plan->cycles > 0;
     plan->work = is_timed ? (uint64_t)(job->target.gpu.work_per_cycle * plan->cycles)
-                          : planner_cpu_work(job->stencil);
+                          : planner_cpu_work(job->stencil, job->stencil->operations);
     base_text *source = &plan->source;
     codegen_define(source, "PTX", job->target.has_ptx);
     codegen_define(source, "SYNCS", plan->syncs);

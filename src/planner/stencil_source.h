@@ -10,6 +10,8 @@ extern const planner_stencil_family planner_stencil_block, planner_stencil_gpu, 
 
 enum { PLANNER_MAX_IN_VECTORS = 6000 }; /* operations; more would take too long to compile */
 
+enum { PLANNER_WIDE_READS = 256 }; /* see planner_is_wide */
+
 enum { PLANNER_PACKET_BYTES = 16 }; /* in the widest load or store of a lane */
 
 /* ---- Sizes ---- */
@@ -74,8 +76,8 @@ bool planner_wants_barrier(const planner_stencil_job *job, double busy);
 /* The cycles from the start of one such round or launch to that of the next. */
 double planner_round_cycles(const planner_stencil_job *job, double busy);
 
-/* The work in a step; see device_profile.h. */
-uint64_t planner_cpu_work(const codegen_stencil *stencil);
+/* The work in a step, given the operations in a cell's update; see device_profile.h. */
+uint64_t planner_cpu_work(const codegen_stencil *stencil, int operations);
 
 /* The steps in a launch that keeps whole grids on chip, given those that fit its time. */
 uint32_t planner_long_depth(double steps_that_fit);

@@ -28,7 +28,7 @@ static void note_size(codegen_stencil *s, const core_model *member)
     }
 }
 
-static int cost_of(const codegen_stencil *s, const core_code *code, const core_node *node)
+int codegen_node_cost(const core_code *code, const core_node *node)
 {
     if (node->op == CORE_LOOKUP) return 8;
     bool is_folded = core_arity(node->op) ? node->op != CORE_RANDOM : node->is_settled;
@@ -36,7 +36,7 @@ static int cost_of(const codegen_stencil *s, const core_code *code, const core_n
         is_folded &= code->nodes[node->args[a]].is_settled;
     if (is_folded) return 0;
     switch (node->op) {
-    case CORE_READ: return s->slot_of[node->index] == CORE_NONE ? 4 : 0;
+    case CORE_READ:
     case CORE_PARAM:
     case CORE_NEG:
     case CORE_ABS:
@@ -48,6 +48,12 @@ static int cost_of(const codegen_stencil *s, const core_code *code, const core_n
     case CORE_RANDOM: return node->bits == CORE_RANDOM_FAST ? 30 : 80;
     default: return 1;
     }
+}
+
+static int cost_of(const codegen_stencil *s, const core_code *code, const core_node *node)
+{
+    const bool reads_constant = node->op == CORE_READ && s->slot_of[node->index] == CORE_NONE;
+    return reads_constant ? 4 : codegen_node_cost(code, node);
 }
 
 static void note_reach(codegen_stencil *s, const core_node *read)
@@ -124,17 +130,15 @@ static void note_needs(codegen_stencil *s, const core_node *node)
     }
 }
 
-/* Whether a NaN or infinity in a cell of the field always makes the cell's next value one too. */
-static bool stays_non_finite(const core_model *model, int field, bool *is_non_finite)
+bool codegen_stays_non_finite(const core_code *code, core_ref next, int field, bool *is_non_finite)
 {
-    const core_ref next = model->arrays[field].next;
     for (core_ref i = 0; i <= next; i++) {
-        const core_node *node = &model->code.nodes[i];
+        const core_node *node = &code->nodes[i];
         const core_op op = node->op;
         is_non_finite[i] = op == CORE_READ && node->index == field && !node->offset[0] &&
                            !node->offset[1] && !node->offset[2];
         const bool propagates = (op >= CORE_NEG && op <= CORE_MUL) || op == CORE_FMA;
-        for (int a = 0; a < (propagates ? core_arity(op) : op == CORE_DIV); a++)
+        for (int a = 0; a < (propagates ? core_arity(op) : op == CORE_DIV || op == CORE_BOUNDARY); a++)
             is_non_finite[i] |= is_non_finite[node->args[a]];
     }
     return is_non_finite[next];
@@ -174,7 +178,7 @@ bool codegen_stencil_analyse(const core_model *const *members, size_t count,
     for (int i = 0; i < model->field_count; i++) {
         if (stencil->slot_of[i] == CORE_NONE) continue;
         needed[model->arrays[i].next] = true;
-        stencil->non_finite_persists &= stays_non_finite(model, i, needed + code->count);
+        stencil->non_finite_persists &= codegen_stays_non_finite(code, model->arrays[i].next, i, needed + code->count);
     }
     core_code_mark(code, needed);
     for (size_t i = 0; i < code->count; i++) {

@@ -87,6 +87,13 @@ bool codegen_stencil_analyse(const core_model *const *members, size_t count,
                              codegen_stencil *stencil, gridstep_error *err);
 void codegen_stencil_free(codegen_stencil *stencil);
 
+/* The share of one node in `operations`. A read counts as nothing. */
+int codegen_node_cost(const core_code *code, const core_node *node);
+
+/* Whether a NaN or infinity in a cell of the field always makes the cell's next value one too.
+ * `is_non_finite` is scratch, with an entry for each node. */
+bool codegen_stays_non_finite(const core_code *code, core_ref next, int field, bool *is_non_finite);
+
 /* For stencil.c: fills in edge_code and edge_next from the nodes that are `needed`. */
 void codegen_stencil_lower_edges(codegen_stencil *stencil, const bool *needed);
 

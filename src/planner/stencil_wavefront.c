@@ -1,0 +1,295 @@
+/* Plans for kernels/families/stencil_wavefront.cl. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "compiler/codegen/wavefront.h"
+#include "planner/stencil_cpu.h"
+
+enum {
+    MAX_PLACES = 2048, /* rows in the kernel's table of rings, and planes in those */
+    MAX_TILE_X = 1 << 14,
+    POINTERS = 18, /* to rows, that a stage's loop can afford */
+    /* Costs, in operations on a vector. */
+    COPY = 5,          /* to move a vector between a ring and the cache */
+    ROW_COPY = 60,     /* for each row of those */
+    ROW_START = 15,    /* for each row of a stage's batch */
+    BATCH_START = 150, /* for each batch of a stage */
+};
+
+/* What a step does for each vector, summed over its stages. */
+typedef struct {
+    int operations, stages;
+    double accesses;  /* loads and stores */
+    double rows_read; /* that it is the first of its batch to read */
+    int hot_rows;     /* the most that one stage reads for a batch */
+} step_work;
+
+typedef struct {
+    const planner_stencil_job *job;
+    const codegen_wavefront *wavefront;
+    planner_cpu_option option;
+    uint64_t width, threads, batch;
+    step_work work;
+    uint64_t depth, ring_planes;
+    planner_extent tile;
+    double cost;
+} shape;
+
+/* ---- Costs ---- */
+
+/* The planes of a batch share their loads and hide each other's latency. */
+static uint64_t batch_for(const shape *s)
+{
+    int batch = 4;
+    for (int i = 0; i < s->wavefront->stage_count; i++) {
+        const codegen_stage *stage = &s->wavefront->stages[i];
+        const int fit = POINTERS / BASE_MAX(stage->input_count + stage->output_count, 1);
+        batch = BASE_MIN(batch, BASE_MIN(fit, stage->operations < 16    ? 4
+                                              : stage->operations < 200 ? 2
+                                                                        : 1));
+    }
+    const uint64_t wanted = (uint64_t)batch * s->option.batch / 100;
+    return BASE_CLAMP(wanted, 1, planner_grid_extent(s->job->stencil).planes);
+}
+
+static step_work work_of(const shape *s)
+{
+    step_work work = {.stages = s->wavefront->stage_count};
+    for (const codegen_stage *stage = s->wavefront->stages;
+         stage < s->wavefront->stages + work.stages; stage++) {
+        int rows = 0;
+        for (int i = 0; i < stage->input_count; i++)
+            rows += codegen_span(&stage->inputs[i].reach, CODEGEN_PLANES) + (int)s->batch - 1;
+        work.operations += stage->operations;
+        work.accesses += 0.5 * (stage->reads + stage->input_count) + stage->output_count;
+        work.rows_read += rows / (double)s->batch;
+        work.hot_rows = BASE_MAX(work.hot_rows, rows);
+    }
+    return work;
+}
+
+/* A tile's mean side along a direction, with the halo of some steps. */
+static double side_with_halo(const shape *s, int direction, double steps)
+{
+    const planner_extent whole = planner_grid_extent(s->job->stencil);
+    const uint64_t grid[] = {whole.x, whole.rows, whole.planes};
+    const uint64_t tile[] = {s->tile.x, s->tile.rows, s->tile.planes};
+    const double tiles = (double)base_ceil_div(grid[direction], tile[direction]);
+    const int low = 2 * direction, reach = s->wavefront->reach[low] + s->wavefront->reach[low + 1];
+    const double halos = s->wavefront->wraps[direction] ? 1 : 1 - 1 / tiles;
+    const double halo = steps * reach * halos;
+    if (direction != CODEGEN_X) return (double)grid[direction] / tiles + halo;
+    /* Each end is rounded out to a whole vector. */
+    const double width = (double)s->width;
+    return ceil((double)grid[0] / tiles / width) +
+           (halo ? BASE_MAX(halo / width + halos, 2 * halos) : 0);
+}
+
+/* Depth spreads transfers and launches over more steps, but widens the halo and the rings. Infinite
+ * if those do not fit the cache, unless `must_fit` is false. */
+static double cost_of(const shape *s, bool must_fit)
+{
+    const planner_stencil_job *job = s->job;
+    const device_cpu_profile *cpu = &job->target.cpu;
+    const double depth = (double)s->depth, batch = (double)s->batch;
+    const double mean_steps = (depth - (s->work.stages == 1)) / 2;
+    const double vectors = side_with_halo(s, CODEGEN_X, mean_steps);
+    const double rows = side_with_halo(s, CODEGEN_ROWS, mean_steps);
+    const double row_bytes = vectors * (double)(s->width * planner_number_bytes(job->stencil));
+    const double bytes = (double)s->ring_planes * rows * row_bytes * 100 / (double)s->option.cache;
+    if (must_fit && bytes > (double)cpu->l3_bytes) return INFINITY;
+
+    const bool leaves_l1 =
+        s->work.hot_rows * rows * row_bytes * 100 / (double)s->option.x > (double)cpu->l1_bytes;
+    const double each = s->work.operations + s->work.accesses +
+                        s->work.rows_read * (0.5 * leaves_l1 + 2 * (bytes > (double)cpu->l2_bytes));
+    const double stepping =
+        side_with_halo(s, CODEGEN_PLANES, mean_steps) *
+        (rows * vectors * each + (rows * ROW_START + BATCH_START) * s->work.stages / batch);
+
+    const double in_memory = planner_is_in_memory(job) *
+                             (double)core_type_size(job->stencil->model->type) /
+                             (double)planner_number_bytes(job->stencil);
+    const double loading =
+        side_with_halo(s, CODEGEN_PLANES, depth) * side_with_halo(s, CODEGEN_ROWS, depth) *
+        (side_with_halo(s, CODEGEN_X, depth) * (COPY + in_memory * cpu->memory_load_cost) +
+         ROW_COPY);
+    const double storing =
+        side_with_halo(s, CODEGEN_PLANES, 0) * side_with_halo(s, CODEGEN_ROWS, 0) *
+        (side_with_halo(s, CODEGEN_X, 0) * (COPY + in_memory * cpu->memory_store_cost) + ROW_COPY);
+    const double tile =
+        stepping +
+        (loading * s->wavefront->array_count + storing * job->stencil->field_slots) / depth;
+
+    const planner_extent grid = planner_grid_extent(job->stencil);
+    const uint64_t tiles = planner_grid_count(job->stencil) * base_ceil_div(grid.x, s->tile.x) *
+                           base_ceil_div(grid.rows, s->tile.rows) *
+                           base_ceil_div(grid.planes, s->tile.planes);
+    const double cost =
+        (double)base_ceil_div(tiles, s->threads) * tile * planner_vector_cost(job, s->width);
+    return planner_with_sharing(cpu, cost + cpu->launch_cost / depth, s->threads, s->depth);
+}
+
+/* ---- Choosing a shape ---- */
+
+/* The smallest tile is always a candidate at the first depth, whatever the cache. */
+static void try_tiles(shape s, shape *best)
+{
+    const planner_extent grid = planner_grid_extent(s.job->stencil);
+    for (uint64_t x = 8 * s.width; x <= MAX_TILE_X; x += x / 2) {
+        for (uint64_t rows = 4; rows < 2 * grid.rows + 4; rows += rows / 4) {
+            s.tile = (planner_extent){planner_even_piece(grid.x, x, s.width),
+                                      planner_even_piece(grid.rows, rows, 1)};
+            planner_cut_planes(s.job, s.threads, &s.tile);
+            s.cost = cost_of(&s, best->cost < INFINITY);
+            if (s.cost < best->cost) *best = s;
+        }
+        if (x >= grid.x) break;
+    }
+}
+
+static bool try_depth(shape s, uint64_t depth, shape *best)
+{
+    codegen_rings rings;
+    if (depth * (uint64_t)s.wavefront->value_count > MAX_PLACES ||
+        !codegen_assign_rings(s.wavefront, (int)depth, (int)s.batch, &rings))
+        return false;
+    free(rings.places);
+    s.depth = depth;
+    s.ring_planes = (uint64_t)rings.planes;
+    if (s.ring_planes <= MAX_PLACES) try_tiles(s, best);
+    return s.ring_planes <= MAX_PLACES;
+}
+
+/* Its cost is infinite if there is none. */
+static shape shape_for(const planner_stencil_job *job, const codegen_wavefront *wavefront,
+                       planner_cpu_option option)
+{
+    static const uint64_t depths[] = {1, 2, 3, 4, 6, 8, 12, 16, 24, 32, PLANNER_MAX_CPU_STEPS};
+    shape s = {job, wavefront, option, planner_cpu_width(job), .cost = INFINITY};
+    s.batch = batch_for(&s);
+    s.work = work_of(&s);
+    s.threads = planner_cpu_threads(job, s.work.operations);
+    shape best = s;
+    if (job->mode == PLANNER_ONE_STEP || job->tunables.depth)
+        try_depth(s, job->mode == PLANNER_ONE_STEP ? 1 : job->tunables.depth, &best);
+    else
+        for (size_t i = 0; i < BASE_COUNT(depths) && try_depth(s, depths[i], &best); i++) continue;
+    const char *e = getenv("WF");
+    if (e && best.cost < INFINITY) {
+        uint64_t cuts = 1;
+        if (sscanf(e, "%lu,%lu,%lu,%lu,%lu", &best.depth, &best.batch, &best.tile.x,
+                   &best.tile.rows, &cuts) > 2)
+            best.tile.planes = base_ceil_div(planner_grid_extent(job->stencil).planes, cuts);
+        best.cost = 1;
+    }
+    return best;
+}
+
+/* A mirror's ghost cells must all be copies of cells on the grid. */
+static bool can_take(const planner_stencil_job *job, const codegen_wavefront *wavefront)
+{
+    const codegen_stencil *stencil = job->stencil;
+    bool fits = !(job->must_be_in_place && job->has_slow_subnormals);
+    for (int axis = 0; axis < stencil->model->axes; axis++)
+        fits &=
+            stencil->min_size[axis] > wavefront->mirrored[codegen_direction(stencil->model, axis)];
+    int operations = 0;
+    for (int i = 0; i < wavefront->stage_count; i++) {
+        fits &= wavefront->stages[i].reads <= PLANNER_WIDE_READS;
+        operations += wavefront->stages[i].operations;
+    }
+    return fits && operations <= PLANNER_MAX_IN_VECTORS;
+}
+
+/* ---- Source ---- */
+
+/* The cells that a plane of a ring has outside the tile, past a side. */
+static uint64_t margin_of(const shape *s, int side)
+{
+    const codegen_wavefront *w = s->wavefront;
+    return s->depth * (uint64_t)w->reach[side] +
+           (uint64_t)(w->ghosts[side / 2] + w->mirrored[side / 2]);
+}
+
+/* Returns the numbers in a plane. A stage loads whole vectors past the ends of a row, and an odd
+ * number of cache lines spreads rows and planes over a cache's sets. */
+static uint64_t define_layout(const shape *s, const codegen_rings *rings, base_text *source)
+{
+    const uint64_t line =
+        s->job->target.cpu.cache_line_bytes / planner_number_bytes(s->job->stencil);
+    const uint64_t left = base_round_up(margin_of(s, 0), s->width);
+    const uint64_t right = base_round_up(margin_of(s, 1), s->width);
+    const uint64_t pitch = (base_ceil_div(left + s->tile.x + right, line) | 1) * line;
+    const uint64_t above = margin_of(s, 2 * CODEGEN_ROWS);
+    const uint64_t rows =
+        above + s->tile.rows + margin_of(s, 2 * CODEGEN_ROWS + 1) + (uint64_t)rings->max_row_shift;
+    const int reach = BASE_MAX(s->wavefront->reach[0], s->wavefront->reach[1]);
+    const uint64_t spare = base_round_up((uint64_t)reach + 1, line);
+    const uint64_t numbers = ((rows * pitch + 2 * spare) / line | 1) * line;
+    uint64_t far = 0;
+    for (int side = 0; side < CODEGEN_SIDES; side++) far = BASE_MAX(far, margin_of(s, side));
+    codegen_define(source, "PITCH", pitch);
+    codegen_define(source, "PLANE_NUMBERS", numbers);
+    codegen_define(source, "ORIGIN", spare + above * pitch + left);
+    codegen_define(source, "FAR", far + 2 * (s->width + s->batch));
+    return numbers;
+}
+
+/* Scaled arithmetic may have to do a task again, and so needs its input. */
+static bool write_plan(const shape *s, const codegen_rings *rings, planner_stencil_plan *out)
+{
+    const planner_stencil_job *job = s->job;
+    const codegen_stencil *stencil = job->stencil;
+    planner_stencil_plan plan = {.depth = (uint32_t)s->depth, .syncs = job->mode == PLANNER_SYNCED};
+    plan.in_place = s->depth == 1 && !plan.syncs && !job->has_slow_subnormals;
+    planner_start_plan(job, 1, s->width, &plan);
+    plan.work = planner_cpu_work(stencil, s->work.operations);
+    planner_add_plain_tiles(stencil, s->tile, &plan);
+    base_text *source = &plan.source;
+    codegen_define(source, "DEPTH", s->depth);
+    codegen_define(source, "BATCH", s->batch);
+    codegen_define(source, "STREAMS", planner_is_in_memory(job));
+    const uint64_t bytes =
+        define_layout(s, rings, source) * (uint64_t)rings->planes * planner_number_bytes(stencil);
+    codegen_wavefront_tables(s->wavefront, rings, source);
+    planner_add_file(source, "vectors.cl");
+    planner_add_file(source, "stencil_wavefront_rings.cl");
+    planner_add_file(source, "stencil_wavefront_memory.cl");
+    for (int i = 0; i < s->wavefront->stage_count; i++) {
+        if (!s->wavefront->stages[i].output_count) continue;
+        codegen_wavefront_stage(s->wavefront, i, plan.can_scale, source);
+        planner_add_file(source, "stencil_wavefront_stage.cl");
+    }
+    planner_add_file(source, "stencil_wavefront.cl");
+    plan.full.max_groups = s->threads;
+    plan.scratch_bytes = s->threads * bytes;
+    planner_add_advance(stencil, &plan.full, "step_wavefront", &plan);
+    if (getenv("WFV"))
+        fprintf(stderr, "plan %lu,%lu,%lu,%lu planes %lu bytes %lu cost %.2f ns\n", s->depth,
+                s->batch, s->tile.x, s->tile.rows, s->tile.planes, bytes,
+                s->cost * 0.08 * 16 / (double)stencil->cells);
+    if (bytes > PLANNER_MAX_CPU_SCRATCH)
+        base_text_free(source);
+    else
+        *out = plan;
+    return bytes <= PLANNER_MAX_CPU_SCRATCH;
+}
+
+double planner_wavefront(const planner_stencil_job *job, planner_cpu_option option,
+                         planner_stencil_plan *plan)
+{
+    codegen_wavefront *wavefront = codegen_wavefront_make(job->stencil);
+    shape s = {.cost = INFINITY};
+    if (wavefront && can_take(job, wavefront)) s = shape_for(job, wavefront, option);
+    if (plan && s.cost < INFINITY) {
+        codegen_rings rings;
+        const bool is_assigned =
+            codegen_assign_rings(wavefront, (int)s.depth, (int)s.batch, &rings);
+        if (!is_assigned || !write_plan(&s, &rings, plan)) s.cost = INFINITY;
+        if (is_assigned) free(rings.places);
+    }
+    codegen_wavefront_free(wavefront);
+    return s.cost;
+}
