@@ -91,6 +91,7 @@ foreach name : [
   'subnormal_differential',
   'tile_changes_differential',
   'tree_differential',
+  'wavefront_differential',
 ]
   program = executable('test_' + name, 'unit/test_' + name + '.c', kwargs: unit)
   test(name, program, env: compiling_env, timeout: 1800, priority: 1)

@@ -151,7 +151,7 @@ device_profile rule_trial_profile(trial_features features, uint32_t units)
 
 void rule_trial_shrink(device_profile *profile)
 {
-    profile->cpu.l1_row_bytes = profile->cpu.l2_bytes = 1024;
+    profile->cpu.l1_row_bytes = profile->cpu.l2_bytes = profile->cpu.l3_bytes = 1024;
     profile->cpu.launch_stencil_work = 0;
     profile->gpu.long_launch_cycles = 0;
 }

@@ -1,5 +1,5 @@
 /* The CPU's stencil families against the reference, in their several shapes: a ring's rows with and
- * without a halo, segmented and flat; single steps; and boxes that are segmented and cut along each
+ * without a halo; wavefronts; single steps; and boxes that are segmented and cut along each
  * axis. test_stencil_differential.c forces shallow plans. `--small` keeps to what a simulator can
  * finish.
  */
@@ -10,26 +10,27 @@
 
 static bool small;
 
+enum { ROWS = 2 }; /* the shape that rules out a wavefront */
+
 static const struct {
     random_model_spec recipe;
     planner_tunables tunables;
     uint32_t threads; /* 0 for the device's own */
     const char *strategy;
 } cases[] = {
-    {{"float32", {24, 5}, 1, 1, .growth = RANDOM_INFINITE_ONCE}, {.depth = 3}},
+    {{"float32", {24, 5}, 1, 1, .is_periodic = true}, {.depth = 3}},
     {{"float64", {4, 3, 3}, 1, 2, .is_periodic = true}, {.depth = 2}},
-    {{"float32", {35, 3}, 1, 2}, .strategy = "queued", .threads = 2},
+    {{"float32", {35, 3}, 1, 2}, {ROWS}, .strategy = "queued", .threads = 2},
     /* The rest are too large for a simulator. */
     {{"float32", {2309, 131}, 1, 1, .is_periodic = true, .growth = RANDOM_OVERFLOWING}},
-    {{"float32", {256, 70}, 2, 1}, {.pieces = 300}},
-    {{"float64", {1201, 9}, 1, 1, .growth = RANDOM_INFINITE_ONCE}, {.shape = 2}},
-    {{"int32", {48, 41, 23}, 1, 1}, {.shape = 6}},
-    {{"uint8", {2500}, 1, 3}, {.shape = 7}},
-    {{"float32", {101, 50}, 1, 1, .growth = RANDOM_INFINITE_ONCE}, {.shape = 8, .depth = 70}},
+    {{"float64", {256, 70}, 1, 1, .is_periodic = true}, {.pieces = 300}},
+    {{"uint8", {2500}, 1, 1, .is_periodic = true}, {.shape = 4}},
+    {{"float32", {101, 50}, 1, 1, .is_periodic = true, .growth = RANDOM_INFINITE_ONCE},
+     {.shape = 8, .depth = 70}},
     {{"float64", {43, 9, 5}, 2, 1, .uses_all_features = true, .growth = RANDOM_INFINITE_ONCE},
+     {ROWS},
      .strategy = "queued"},
-    {{"uint8", {9, 20}, 1, 8}, .strategy = "queued"},
-    {{"float32", {7, 20}, 1, 1}, .strategy = "queued"},
+    {{"uint8", {9, 20}, 1, 8}, {ROWS}, .strategy = "queued"},
 };
 
 /* The hash; or the message, which names the step and cell, if it blows up. */
