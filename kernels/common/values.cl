@@ -106,3 +106,16 @@ INTEGER_OPERATIONS(long, ulong, 64)
         V(type) whole;                                                                             \
         type each[WIDTH];                                                                          \
     }
+
+/* PoCL 3.1's fmod of eight doubles mixes up its lanes if one is 0, and may then run for minutes. */
+#if CELL_BITS == 64 && WIDTH >= 8
+NOINLINE V(double) real_remainder(V(double) a, V(double) b)
+{
+    SPLIT(double) x = {a}, y = {b};
+    ROLLED
+    for (int i = 0; i < WIDTH; i++) x.each[i] = fmod(x.each[i], y.each[i]);
+    return x.whole;
+}
+#else
+#define real_remainder fmod
+#endif

@@ -266,6 +266,11 @@ static bool write_plan(const shape *s, const codegen_rings *rings, planner_stenc
     plan.full.max_groups = s->threads;
     plan.scratch_bytes = s->threads * bytes;
     planner_add_advance(stencil, &plan.full, "step_wavefront", &plan);
+    if (getenv("WFD")) {
+        FILE *f = fopen(getenv("WFD"), "w");
+        fputs(source->data, f);
+        fclose(f);
+    }
     if (getenv("WFV"))
         fprintf(stderr, "plan %lu,%lu,%lu,%lu planes %lu bytes %lu cost %.2f ns\n", s->depth,
                 s->batch, s->tile.x, s->tile.rows, s->tile.planes, bytes,

@@ -110,6 +110,19 @@ static void stars_match_the_reference(void **state)
     }
 }
 
+/* A driver's fmod went wrong where a vector had both a 0 and a small number. */
+static void remainders_of_zeros_match_the_reference(void **state)
+{
+    (void)state;
+    if (small) skip();
+    const device_profile profile = rule_trial_profile(TRIAL_AVX512, 0);
+    compare_once(*GRIDSTEP_SIM_PARAMS(.strategy = "queued",
+                                      .text = "size: [64]\ntype: float64\nfields: {u: {}}\nupdate: "
+                                              "u' = u + (x % 7 == 1 ? 0 : 0.3*(x - 1)) % 1;"),
+                 (runtime_overrides){.config.family = rule_trial_family("stencil-cpu"),
+                                     .profile = &profile});
+}
+
 /* The tunable `shape` is 1 more than the segmented axis. */
 static void boxes_match_the_reference(void **state)
 {
@@ -165,6 +178,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_shape_matches_the_reference),
         cmocka_unit_test(stars_match_the_reference),
+        cmocka_unit_test(remainders_of_zeros_match_the_reference),
         cmocka_unit_test(boxes_match_the_reference),
         cmocka_unit_test(boxes_follow_the_boundaries_of_constants),
     };

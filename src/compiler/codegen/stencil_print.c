@@ -40,7 +40,7 @@ static const char *operation_name(const core_node *node)
         [CORE_SUB] = {"subtract", "REAL_SUBTRACT"},
         [CORE_MUL] = {"multiply", "REAL_MULTIPLY"},
         [CORE_DIV] = {"divide", "REAL_DIVIDE"},
-        [CORE_REM] = {"remainder", "fmod"},
+        [CORE_REM] = {"remainder", "real_remainder"},
         [CORE_FMA] = {"", "REAL_FMA"},
         [CORE_SHIFT_LEFT] = {"shift_left", ""},
         [CORE_SHIFT_RIGHT] = {"shift_right", ""},
