@@ -1,6 +1,5 @@
 /* Plans for kernels/families/stencil_wavefront.cl. */
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "compiler/codegen/wavefront.h"
@@ -176,14 +175,6 @@ static shape shape_for(const planner_stencil_job *job, const codegen_wavefront *
         try_depth(s, job->mode == PLANNER_ONE_STEP ? 1 : job->tunables.depth, &best);
     else
         for (size_t i = 0; i < BASE_COUNT(depths) && try_depth(s, depths[i], &best); i++) continue;
-    const char *e = getenv("WF");
-    if (e && best.cost < INFINITY) {
-        uint64_t cuts = 1;
-        if (sscanf(e, "%lu,%lu,%lu,%lu,%lu", &best.depth, &best.batch, &best.tile.x,
-                   &best.tile.rows, &cuts) > 2)
-            best.tile.planes = base_ceil_div(planner_grid_extent(job->stencil).planes, cuts);
-        best.cost = 1;
-    }
     return best;
 }
 
@@ -266,15 +257,6 @@ static bool write_plan(const shape *s, const codegen_rings *rings, planner_stenc
     plan.full.max_groups = s->threads;
     plan.scratch_bytes = s->threads * bytes;
     planner_add_advance(stencil, &plan.full, "step_wavefront", &plan);
-    if (getenv("WFD")) {
-        FILE *f = fopen(getenv("WFD"), "w");
-        fputs(source->data, f);
-        fclose(f);
-    }
-    if (getenv("WFV"))
-        fprintf(stderr, "plan %lu,%lu,%lu,%lu planes %lu bytes %lu cost %.2f ns\n", s->depth,
-                s->batch, s->tile.x, s->tile.rows, s->tile.planes, bytes,
-                s->cost * 0.08 * 16 / (double)stencil->cells);
     if (bytes > PLANNER_MAX_CPU_SCRATCH)
         base_text_free(source);
     else
