@@ -37,7 +37,8 @@ test('api_series',
   env: test_env, timeout: 600)
 
 helpers = static_library('helpers',
-  files('unit/random_model.c', 'unit/random_rule.c', 'unit/rule_trial.c', 'unit/strip_trial.c'),
+  files('unit/random_model.c', 'unit/random_rule.c', 'unit/rule_trial.c', 'unit/stencil_trial.c',
+    'unit/strip_trial.c'),
   dependencies: [features_dep, cmocka])
 unit = {'link_with': helpers, 'dependencies': [features_dep, cmocka]}
 
@@ -87,6 +88,7 @@ foreach name : [
   'rows_differential',
   'boundary_differential',
   'sparse_differential',
+  'staged_differential',
   'stencil_differential',
   'subnormal_differential',
   'tile_changes_differential',

@@ -1,14 +1,30 @@
 /* hash.cl: the random generator and the hash step of docs/reproducibility.md. */
 
+/* NVIDIA's compiler wastes an instruction on a 64-bit product. */
+INLINE uint2 low_and_high(uint a, uint b)
+{
+#if PTX
+    uint low, high;
+    asm("{.reg .b64 p; mul.wide.u32 p, %2, %3; mov.b64 {%0, %1}, p;}"
+        : "=r"(low), "=r"(high)
+        : "r"(a), "r"(b));
+    return (uint2)(low, high);
+#else
+    const ulong product = (ulong)a * b;
+    return (uint2)((uint)product, (uint)(product >> 32));
+#endif
+}
+
 /* Philox4x32-10 of Salmon, Moraes, Dror and Shaw (2011). */
 INLINE uint4 philox(uint4 counter, ulong seed)
 {
     uint low_key = seed, high_key = seed >> 32;
     UNROLLED
     for (int round = 0; round < 10; round++) {
-        const ulong first = 0xD2511F53UL * counter.x, second = 0xCD9E8D57UL * counter.z;
-        counter = (uint4)((uint)(second >> 32) ^ counter.y ^ low_key, (uint)second,
-                          (uint)(first >> 32) ^ counter.w ^ high_key, (uint)first);
+        const uint2 first = low_and_high(counter.x, 0xD2511F53);
+        const uint2 second = low_and_high(counter.z, 0xCD9E8D57);
+        counter = (uint4)(second.y ^ counter.y ^ low_key, second.x, first.y ^ counter.w ^ high_key,
+                          first.x);
         low_key += 0x9E3779B9;
         high_key += 0xBB67AE85;
     }

@@ -81,6 +81,7 @@ static device_gpu_profile fit_gpu(const device_profile *p)
 
         .cycles_per_second = 1.7e9,
         .bytes_per_cycle = 13,
+        .pipeline_bytes_per_cycle = 20,
         .operations_per_cycle = 128,
         .operations_per_byte = 8,
         .work_per_cycle = 2048,
@@ -97,6 +98,8 @@ static device_gpu_profile fit_gpu(const device_profile *p)
         .plane_barrier_cycles = 50,
         .plane_piece_cycles = 24,
         .plane_free_pieces = 3,
+        .load_l2_cycles = 340,
+        .load_memory_cycles = 630,
 
         .life_launch_cycles = 17000,
         .life_round_cycles = 8000,

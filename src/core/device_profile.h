@@ -78,10 +78,11 @@ typedef struct {
     uint64_t cached_instructions; /* in a loop that the instruction cache holds well */
 
     double cycles_per_second;
-    double bytes_per_cycle;      /* a unit's share of the memory bandwidth */
-    double operations_per_cycle; /* in a unit */
-    double operations_per_byte;  /* in the time that memory takes to move one byte */
-    double work_per_cycle;       /* of the whole device */
+    double bytes_per_cycle;          /* a unit's share of the memory bandwidth */
+    double pipeline_bytes_per_cycle; /* the same, as stencil_pipeline.cl reaches it for reading */
+    double operations_per_cycle;     /* in a unit */
+    double operations_per_byte;      /* in the time that memory takes to move one byte */
+    double work_per_cycle;           /* of the whole device */
 
     /* Times in cycles, for models. */
     double launch_cycles;        /* that the host takes to enqueue a launch */
@@ -96,6 +97,8 @@ typedef struct {
     double plane_barrier_cycles; /* that it waits at its work-group's barrier */
     double plane_piece_cycles;   /* that each extra store of an unaligned row adds to that */
     double plane_free_pieces;    /* such stores that add nothing */
+    double load_l2_cycles;       /* that stencil_pipeline.cl waits for what it has prefetched */
+    double load_memory_cycles;   /* that it waits for memory instead */
 
     /* Times in cycles, for circuits. */
     double life_launch_cycles;    /* the shortest time from one launch to the next */

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/stages.h"
-
 /* The three lists follow the model, in one block of memory. */
 static core_model *with_room(const core_model *like, size_t arrays, size_t params, size_t tables)
 {
@@ -90,7 +88,8 @@ void core_model_free(core_model *model)
         owner = model->owner;
         if (!owner) {
             core_code_free(&model->code);
-            core_stages_free(model->stages);
+            if (model->stages) core_code_free(&model->stages->code);
+            free(model->stages);
             for (int i = 0; i < model->pass_count; i++) {
                 free(model->passes[i].stores);
                 free(model->passes[i].message);

@@ -68,6 +68,14 @@ typedef struct {
     core_ref formula; /* of earlier parameters and the size; CORE_NONE for a plain number */
 } core_param;
 
+/* A step in the form that core/stages.h describes. */
+typedef struct {
+    core_code code; /* every node is needed */
+    /* For each field, the value that a later step would read; CORE_NONE if it keeps its value. */
+    core_ref next[CORE_MAX_ARRAYS];
+    bool wraps[CORE_MAX_AXES];
+} core_stages;
+
 /* `init` and `next` have the type that the model computes in, and are converted when stored. The
  * constants start first, in order, and then the fields. An `init` reads only arrays that started
  * before it, and its CORE_TIME is 0. */
@@ -101,9 +109,9 @@ typedef struct core_model {
     /* Whether the update reads something that it has computed through a boundary; and whether a
      * stored model leaves out the boundary of a temporary that needs one. */
     bool bounds_computed_values, lacks_boundary;
-    core_code code;             /* serves any size, and may hold nodes that nothing needs */
-    struct core_stages *stages; /* the step in the form of core/stages.h, if it has that */
-    char *text, *boundary;      /* what that was compiled from; the second is the user's, or NULL */
+    core_code code;        /* serves any size, and may hold nodes that nothing needs */
+    core_stages *stages;   /* NULL if the step has no such form */
+    char *text, *boundary; /* what that was compiled from; the second is the user's, or NULL */
     struct core_model
         *owner; /* of those, the passes, the formulas and the probes, in a variant; else NULL */
     _Atomic(int) variants; /* that keep this model alive */

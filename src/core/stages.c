@@ -71,12 +71,7 @@ bool core_stages_finish(const core_stages *draft, core_stages **out)
     }
     free(uses);
     *out = ok && !is_mixed ? stages : NULL;
-    if (!*out) core_stages_free(stages);
+    if (stages && !*out) core_code_free(&stages->code);
+    if (!*out) free(stages);
     return ok;
-}
-
-void core_stages_free(core_stages *stages)
-{
-    if (stages) core_code_free(&stages->code);
-    free(stages);
 }

@@ -19,19 +19,9 @@
 
 #include "core/model.h"
 
-typedef struct core_stages {
-    core_code code; /* every node is needed */
-    /* For each field, the value that a later step would read; CORE_NONE if it keeps its value. */
-    core_ref next[CORE_MAX_ARRAYS];
-    bool wraps[CORE_MAX_AXES];
-} core_stages;
-
 /* Makes stages of a draft, in which every read has a CORE_BOUNDARY for each side. Those may be
  * periodic, or `computed` for a coordinate that runs on. *out is NULL if some values wrap along an
  * axis and others do not. False if memory ran out. */
 bool core_stages_finish(const core_stages *draft, core_stages **out);
-
-/* Accepts NULL. */
-void core_stages_free(core_stages *stages);
 
 #endif

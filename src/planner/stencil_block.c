@@ -176,7 +176,7 @@ static double operations_for_each(const codegen_stencil *stencil, const shape *s
         share += 1 / (double)(is_known ? s->cuts[axis].patch : run_of(stencil, s, axis));
     }
     const double edges = (double)operations_in(stencil) - stencil->operations;
-    return stencil->operations + edges * share / stencil->model->axes;
+    return planner_serial_operations(stencil) + edges * share / stencil->model->axes;
 }
 
 /* The cycles of a round on the busiest compute unit, which in a cycle issues four instructions and

@@ -11,6 +11,10 @@ enum {
     MAX_WAVES = 8, /* of groups, one after another on a compute unit */
 };
 
+/* Of the cycles that are estimated, those that a large grid with no constants really takes. It
+ * matters only against other families. */
+#define UNCACHED_SHARE 0.8
+
 typedef planner_gpu_shape shape;
 
 typedef struct {
@@ -164,11 +168,12 @@ static bool plan(const planner_stencil_job *job, planner_stencil_plan *out)
     const shape *s = &best.shape;
     if (!s->depth) return false;
 
-    *out = (planner_stencil_plan){.depth = (uint32_t)s->depth,
-                                  .cycles = best.cycles,
-                                  .rest_cycles = planner_rest_cycles(job),
-                                  .unrolled = s->unrolled,
-                                  .syncs = planner_wants_barrier(job, best.busy)};
+    *out = (planner_stencil_plan){
+        .depth = (uint32_t)s->depth,
+        .cycles = best.cycles * (s->is_cached || stencil->uses_position ? 1 : UNCACHED_SHARE),
+        .rest_cycles = planner_rest_cycles(job),
+        .unrolled = s->unrolled,
+        .syncs = planner_wants_barrier(job, best.busy)};
     base_text *source = &out->source;
     if (job->target.has_ptx) codegen_define(source, "MAX_REGISTERS", s->register_limit);
     planner_start_plan(job, s->group, 1, out);

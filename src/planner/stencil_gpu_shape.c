@@ -174,7 +174,7 @@ static void count_work(const planner_stencil_job *job, shape *s)
                    2 * (double)constant_words(stencil, s);
 
     /* A boundary costs only the cells that could lie on it. */
-    const double operations = stencil->operations +
+    const double operations = planner_serial_operations(stencil) +
                               (stencil->non_finite_persists ? 0 : stencil->slots) +
                               BASE_MAX(stencil->edge_operations - stencil->operations, 0) / 6.0;
     const double packet = (double)(s->packet * s->pieces), packets = (double)cells / packet;
@@ -188,7 +188,8 @@ static void count_work(const planner_stencil_job *job, shape *s)
     const uint64_t size = core_type_size(stencil->model->type);
     const double stored = (double)(s->tile.x * s->tile.rows) / (double)(s->group * s->cells);
     const double stores = (double)s->layout.patch_x / packet * (double)(s->pieces + 1) / 2;
-    s->bytes = (double)(cells * size) * (1 + stored * (0.6 + 0.2 * stores));
+    s->bytes = (double)(cells * size) * (1 + stored * (0.6 + 0.2 * stores)) +
+               4 * (double)constant_words(stencil, s) / (double)s->depth;
     s->is_cached = stencil->cells * (uint64_t)stencil->slots * size < job->target.gpu.l2_bytes;
     if (s->is_cached) s->bytes *= 0.6;
 }
@@ -244,7 +245,8 @@ void planner_define_gpu_shape(const planner_stencil_job *job, const shape *s, ba
     codegen_define(source, "SHIFTS_X", s->shifts_x);
     codegen_define(source, "SHIFTS_ROWS", s->shifts_rows);
     /* With no barrier, late stores would only queue behind the loads of several planes. */
-    codegen_define(source, "STORES_LATE", s->pieces > 1 && (s->messages || s->ahead == 1));
+    codegen_define(source, "STORES_LATE",
+                   stencil->model->axes == 3 || (s->pieces > 1 && (s->messages || s->ahead == 1)));
     codegen_define(source, "USES_COORDINATES", stencil->uses_coordinates);
     codegen_define(source, "LAG", s->lag);
     codegen_define(source, "UNROLL", s->unroll_planes);

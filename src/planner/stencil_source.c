@@ -110,7 +110,7 @@ bool planner_wants_barrier(const planner_stencil_job *job, double busy)
                                            busy < job->target.gpu.max_round_cycles);
 }
 
-static double launch_cycles(const planner_stencil_job *job, double busy)
+double planner_launch_cycles(const planner_stencil_job *job, double busy)
 {
     const device_gpu_profile *gpu = &job->target.gpu;
     return BASE_MAX(busy + gpu->gap_cycles, gpu->launch_cycles);
@@ -119,12 +119,12 @@ static double launch_cycles(const planner_stencil_job *job, double busy)
 double planner_round_cycles(const planner_stencil_job *job, double busy)
 {
     return planner_wants_barrier(job, busy) ? busy + job->target.gpu.barrier_cycles
-                                            : launch_cycles(job, busy);
+                                            : planner_launch_cycles(job, busy);
 }
 
 double planner_rest_cycles(const planner_stencil_job *job)
 {
-    return launch_cycles(job, planner_direct_busy(job));
+    return planner_launch_cycles(job, planner_direct_busy(job));
 }
 
 double planner_mean_cycles(const planner_stencil_job *job, double cycles, uint64_t depth)

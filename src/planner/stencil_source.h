@@ -6,7 +6,7 @@
 #include "planner/stencil_plan.h"
 
 extern const planner_stencil_family planner_stencil_block, planner_stencil_gpu, planner_stencil_box,
-    planner_stencil_cpu, planner_stencil_direct;
+    planner_stencil_cpu, planner_stencil_pipeline, planner_stencil_direct;
 
 enum { PLANNER_MAX_IN_VECTORS = 6000 }; /* operations; more would take too long to compile */
 
@@ -59,6 +59,13 @@ uint64_t planner_local_bytes(const planner_stencil_job *job);
 
 /* ---- Time ---- */
 
+/* The operations of an update, for a GPU's kernel that has few warps. There each division makes the
+ * others wait, since it has a branch to a slow path. */
+static inline double planner_serial_operations(const codegen_stencil *stencil)
+{
+    return stencil->operations + 40.0 * stencil->divisions;
+}
+
 /* The cycles of a single step through memory: without its launch, and with it. */
 double planner_direct_busy(const planner_stencil_job *job);
 double planner_rest_cycles(const planner_stencil_job *job);
@@ -73,7 +80,9 @@ bool planner_must_share(const planner_stencil_job *job);
 /* Whether rounds that take `busy` cycles each are to be separated by the grid barrier. */
 bool planner_wants_barrier(const planner_stencil_job *job, double busy);
 
-/* The cycles from the start of one such round or launch to that of the next. */
+/* The cycles from the start of one launch to that of the next; and the same for such a round, if it
+ * gets the barrier. */
+double planner_launch_cycles(const planner_stencil_job *job, double busy);
 double planner_round_cycles(const planner_stencil_job *job, double busy);
 
 /* The work in a step, given the operations in a cell's update; see device_profile.h. */

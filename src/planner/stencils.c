@@ -8,8 +8,8 @@
 const planner_stencil_family *planner_stencil_family_at(size_t index)
 {
     static const planner_stencil_family *const all[] = {
-        &planner_stencil_block, &planner_stencil_gpu, &planner_stencil_box, &planner_stencil_cpu,
-        &planner_stencil_direct};
+        &planner_stencil_block, &planner_stencil_gpu, &planner_stencil_pipeline,
+        &planner_stencil_box,   &planner_stencil_cpu, &planner_stencil_direct};
     return index < BASE_COUNT(all) ? all[index] : NULL;
 }
 

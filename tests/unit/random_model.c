@@ -10,6 +10,7 @@ typedef struct {
     int axes;
     bool is_real;
     int reach;         /* the radius that reads may still use */
+    bool wraps[3];     /* with `wraps_alike` */
     bool may_use_temp; /* which reads one cell away itself */
 } author;
 
@@ -81,6 +82,8 @@ static void write_boundary(author *a, const char *rare)
         base_text_add(a->out, "%s%c: ", axis ? ", " : "boundary: {", "xyz"[axis]);
         const char *low =
             ONE_OF(a, "fixed", "fixed:1", "nearest", "reflect", "symmetric", "antisymmetric", rare);
+        if (a->spec->wraps_alike && low == rare && *rare == 'p') low = "fixed";
+        if (a->wraps[axis]) low = rare;
         if (low == rare)
             base_text_add(a->out, "%s", rare);
         else
@@ -137,8 +140,13 @@ void random_model(const random_model_spec *spec, uint64_t *random, base_text *ya
                 .reach = BASE_MIN(spec->radius, 1)};
     for (; a.axes < 3 && spec->size[a.axes]; a.axes++)
         base_text_add(yaml, a.axes ? ", %d" : "size: [%d", spec->size[a.axes]);
-    base_text_add(yaml, "]\ntype: %s\nparams: {p: %s}\nfields:\n", spec->type,
-                  a.is_real ? "0.7" : "5");
+    base_text_add(yaml, "]\ntype: %s\nparams: {p: %s}\n", spec->type, a.is_real ? "0.7" : "5");
+    if (spec->wraps_alike && !spec->is_periodic) {
+        for (int axis = 0; axis < a.axes; axis++) a.wraps[axis] = !below(&a, 3);
+        write_boundary(&a, "periodic");
+        base_text_add(yaml, "\n");
+    }
+    base_text_add(yaml, "fields:\n");
     for (int i = 0; i < spec->fields; i++) write_array(&a, base_strf("f%d", i).text, "");
     if (spec->uses_all_features) {
         write_array(&a, "whole", ""); /* a field that never changes */

@@ -19,6 +19,7 @@ typedef struct {
     bool is_periodic;       /* otherwise each array has its own boundaries, at random */
     bool uses_all_features; /* with constants, coordinates, random() and functions */
     random_growth growth;
+    bool wraps_alike; /* along each axis, either all its values wrap or none does */
 } random_model_spec;
 
 void random_model(const random_model_spec *spec, uint64_t *random, base_text *yaml);

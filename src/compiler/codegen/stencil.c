@@ -107,10 +107,11 @@ static int interior_cost(const codegen_stencil *s, bool *needed)
     return BASE_MAX(cost, 1);
 }
 
-static void note_needs(codegen_stencil *s, const core_node *node)
+static void note_needs(codegen_stencil *s, const core_node *node, bool varies)
 {
     if (node->op == CORE_COORD) s->uses_position = s->uses_coordinates = true;
     s->needs_subnormals |= node->op == CORE_REM && core_is_real(node->type);
+    if (node->op == CORE_DIV || node->op == CORE_SQRT) s->divisions += varies;
     if (node->op == CORE_AT_SIDE) {
         s->boundary_depth[node->index / 2] =
             BASE_MAX(s->boundary_depth[node->index / 2], (int)node->bits + 1);
@@ -183,7 +184,10 @@ bool codegen_stencil_analyse(const core_model *const *members, size_t count,
     core_code_mark(code, needed);
     for (size_t i = 0; i < code->count; i++) {
         const core_node *node = &code->nodes[i];
-        if (needed[i]) note_needs(stencil, node);
+        bool *varies = needed + code->count; /* from cell to cell */
+        varies[i] = node->op == CORE_READ || node->op == CORE_COORD;
+        for (int a = 0; a < core_arity(node->op); a++) varies[i] |= varies[node->args[a]];
+        if (needed[i]) note_needs(stencil, node, varies[i]);
         stencil->needs_subnormals |=
             model->pass_count && node->op == CORE_REM && core_is_real(node->type);
         if (node->type == CORE_FLOAT32 && (node->op == CORE_DIV || node->op == CORE_SQRT))

@@ -53,6 +53,7 @@ typedef struct {
 
     int reads;          /* distinct ones, in one cell's update */
     int operations;     /* in the update of a cell far from the sides, roughly weighted by cost */
+    int divisions;      /* and square roots, among those */
     bool tests_sides;   /* the update has a CORE_AT_SIDE */
     bool uses_position; /* the update reads a coordinate or a constant */
     bool uses_coordinates;
@@ -86,6 +87,14 @@ void codegen_place_slots(const codegen_stencil *stencil, const codegen_layout *l
 bool codegen_stencil_analyse(const core_model *const *members, size_t count,
                              codegen_stencil *stencil, gridstep_error *err);
 void codegen_stencil_free(codegen_stencil *stencil);
+
+/* The directions of kernels/common/tiles.cl. */
+enum { CODEGEN_X, CODEGEN_ROWS, CODEGEN_PLANES, CODEGEN_DIRECTIONS };
+
+static inline int codegen_direction(const core_model *model, int axis)
+{
+    return axis && axis == model->axes - 1 ? CODEGEN_PLANES : axis;
+}
 
 /* The share of one node in `operations`. A read counts as nothing. */
 int codegen_node_cost(const core_code *code, const core_node *node);

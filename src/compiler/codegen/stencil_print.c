@@ -8,8 +8,7 @@
 
 enum { MIN_LOOP_LENGTH = 8 };
 
-/* A bool is an int that is 0 or not. */
-static const char *type_name(core_type type)
+const char *codegen_type_name(core_type type)
 {
     static const char *const names[CORE_TYPES] = {"int", "uchar", "int", "long", "float", "double"};
     return names[type];
@@ -24,7 +23,7 @@ static base_str hexadecimal(core_type type, core_bits bits)
 static base_str literal(core_type type, core_bits bits)
 {
     if (type == CORE_BOOL) return base_strf("%s", bits ? "TRUTH" : "0");
-    return base_strf("as_%s(%s)", type_name(type), hexadecimal(type, bits).text);
+    return base_strf("as_%s(%s)", codegen_type_name(type), hexadecimal(type, bits).text);
 }
 
 /* The name of a macro or function that takes the arguments as they are. */
@@ -53,7 +52,7 @@ static void print_call(const core_node *node, base_text *out)
 {
     const bool is_real = core_is_real(node->type);
     base_text_add(out, "%s%s%s(", operation_name(node), is_real ? "" : "_",
-                  is_real ? "" : type_name(node->type));
+                  is_real ? "" : codegen_type_name(node->type));
     for (int a = 0; a < core_arity(node->op); a++)
         base_text_add(out, a ? ", n%d" : "n%d", node->args[a]);
     base_text_add(out, ")");
@@ -61,13 +60,13 @@ static void print_call(const core_node *node, base_text *out)
 
 static void print_conversion(const core_code *code, const core_node *node, base_text *out)
 {
-    const char *type = type_name(node->type);
+    const char *type = codegen_type_name(node->type);
     const core_type from = core_code_type(code, node->args[0]);
     if (from == CORE_BOOL)
         base_text_add(out, "PICK(%s, n%d, ALL(%s, 1), ALL(%s, 0))", type, node->args[0], type,
                       type);
     else if (core_is_real(from) && !core_is_real(node->type))
-        base_text_add(out, "SATURATE(%s, %s, n%d)", type, type_name(from), node->args[0]);
+        base_text_add(out, "SATURATE(%s, %s, n%d)", type, codegen_type_name(from), node->args[0]);
     else
         base_text_add(out, "TO(%s, n%d)", type, node->args[0]);
 }
@@ -93,7 +92,7 @@ void codegen_print_value(const codegen_stencil *s, const core_code *code, const 
         [CORE_LESS] = "<", [CORE_LESS_EQUAL] = "<=", [CORE_EQUAL] = "==", [CORE_NOT_EQUAL] = "!=",
         [CORE_AND] = "&",  [CORE_OR] = "|",          [CORE_XOR] = "^",
     };
-    const char *type = type_name(node->type);
+    const char *type = codegen_type_name(node->type);
     const core_ref a = node->args[0], b = node->args[1], c = node->args[2];
     const int32_t index = node->index;
     switch (node->op) {
@@ -134,7 +133,7 @@ void codegen_print_value(const codegen_stencil *s, const core_code *code, const 
 void codegen_print_node(const codegen_stencil *stencil, const core_code *code, core_ref ref,
                         base_text *out)
 {
-    base_text_add(out, "    const V(%s) n%d = ", type_name(code->nodes[ref].type), ref);
+    base_text_add(out, "    const V(%s) n%d = ", codegen_type_name(code->nodes[ref].type), ref);
     codegen_print_value(stencil, code, &code->nodes[ref], out);
     base_text_add(out, "; \\\n");
 }
@@ -175,12 +174,12 @@ static void print_loop(const codegen_stencil *s, const core_code *code, core_ref
                        codegen_link link, base_text *out)
 {
     const core_node *node = &code->nodes[end];
-    base_text_add(out, "    V(%s) n%d = n%d; \\\n    FOR_LINKS(%d) { \\\n", type_name(node->type),
-                  end, chain_start(code, end, link), link.length);
+    base_text_add(out, "    V(%s) n%d = n%d; \\\n    FOR_LINKS(%d) { \\\n",
+                  codegen_type_name(node->type), end, chain_start(code, end, link), link.length);
     for (int a = 0; a < core_arity(node->op); a++) {
         const core_node *arg = &code->nodes[node->args[a]];
         if (a != link.carried && !codegen_is_table_operand(code, node->args[a])) continue;
-        const char *type = type_name(arg->type);
+        const char *type = codegen_type_name(arg->type);
         const base_str entry = base_strf("table_%d_%d[link]", end, a);
         base_text_add(out, "        const V(%s) n%d = ", type, node->args[a]);
         if (a == link.carried)
@@ -340,8 +339,8 @@ static void print_axis(const codegen_stencil *s, int axis, base_text *out)
 void codegen_stencil_constants(const codegen_stencil *stencil, base_text *source)
 {
     const core_model *model = stencil->model;
-    base_text_add(source, "#define CELL %s\n#define NUMBER %s\n", type_name(model->type),
-                  type_name(core_compute_type(model)));
+    base_text_add(source, "#define CELL %s\n#define NUMBER %s\n", codegen_type_name(model->type),
+                  codegen_type_name(core_compute_type(model)));
     codegen_define(source, "CELL_BITS", 8 * core_type_size(model->type));
     codegen_define(source, "IS_REAL", core_is_real(model->type));
     codegen_define(source, "HAS_OWN_TYPES", stencil->own_types != 0);

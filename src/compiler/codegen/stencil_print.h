@@ -4,6 +4,9 @@
 
 #include "compiler/codegen/stencil.h"
 
+/* In OpenCL C. A bool is an int that is 0 or not. */
+const char *codegen_type_name(core_type type);
+
 /* A node as an expression in the variables of its arguments. */
 void codegen_print_value(const codegen_stencil *s, const core_code *code, const core_node *node,
                          base_text *out);

@@ -8,13 +8,6 @@
 
 #include "compiler/codegen/stencil.h"
 
-enum { CODEGEN_X, CODEGEN_ROWS, CODEGEN_PLANES, CODEGEN_DIRECTIONS };
-
-static inline int codegen_direction(const core_model *model, int axis)
-{
-    return axis && axis == model->axes - 1 ? CODEGEN_PLANES : axis;
-}
-
 enum { CODEGEN_SIDES = 6, CODEGEN_MAX_STAGES = 64, CODEGEN_MAX_VALUES = 256 };
 
 /* What a value has past a side that does not wrap. Unless those cells are computed like any other,
