@@ -189,6 +189,43 @@ static void a_copy_is_flushed_and_observed(void **state)
     end(&t);
 }
 
+#define SPOIL "(t == k && x == 3 && y == 1 ? 1/(t - k) : 0)"
+
+/* The first can fail in the middle of a step. The second has hidden arrays that no plan needs, and
+ * the third a copy with a type of its own. */
+static const char *const straight_lists[] = {
+    "params: {k: 20}\nscalars: {s: 0.25}\nboundary: {x: nearest}\n"
+    "fields: {w: y, u: random(), v: {}}\nupdate:\n"
+    "  - w' = w/2 + v;\n"
+    "  - \"u' = u/2 + s*(v[1,0] - v) + " SPOIL ";\"\n"
+    "  - {integrate: 'dv/dt = u[0,-1] - u + w/9 - v;', method: heun, dt: 0.1}\n",
+    "params: {k: 20}\nfields: {u: random()}\nupdate:\n"
+    "  - integrate: 'du/dt = laplace(u) + " SPOIL ";'\n    method: heun\n    dt: 0.1\n",
+    "params: {k: 20}\nfields: {old: {type: float16}, h: {type: float16, init: random()}, u: {}}\n"
+    "update: \"h' = h[1,0]/2 - old/4 + 0.1; old' = h; u' = u/2 + h + " SPOIL ";\"\n"};
+
+/* Each family gets every list, alone or in a batch, and in single steps or several at once. */
+static void straight_lists_of_passes_match_the_reference(void **state)
+{
+    (void)state;
+    size_t ran = 0;
+    for (uint32_t f = 0; planner_stencil_family_at(f); f++)
+        for (size_t i = 0; planner_stencil_family_at(f)->takes_stages && i < (small ? 1 : 4); i++) {
+            trial t = {straight_lists[i % BASE_COUNT(straight_lists)], i == 3 ? MEMBERS : 1};
+            const runtime_overrides tuning = {.config = {f + 1, .tunables.depth = i ? 1 : 2}};
+            if (!start(&t, i ? "queued" : "blocked", tuning)) continue;
+            ran++;
+            assert_false(stencil_steps_by_passes(group_of(&t)));
+            assert_int_equal(group_of(&t)->layout->unused != 0, i == 1);
+            advance(&t, 3);
+            if (i == 2) compare_digests(&t);
+            observe(&t, i == 3);
+            run_past_a_failure(&t);
+            end(&t);
+        }
+    assert_true(ran >= (small ? 1 : 4));
+}
+
 /* The shared device, with memory for so many arrays of `start`'s first member. */
 static device_profile with_room(double arrays, double in_one_buffer)
 {
@@ -239,6 +276,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_family_that_is_in_place_matches_the_reference),
         cmocka_unit_test(a_copy_is_flushed_and_observed),
+        cmocka_unit_test(straight_lists_of_passes_match_the_reference),
         cmocka_unit_test(a_model_that_fits_only_in_place_takes_single_steps),
         cmocka_unit_test(a_model_that_fits_no_buffer_is_cut_into_slabs),
     };
