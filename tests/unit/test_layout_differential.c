@@ -1,6 +1,6 @@
 /* Where a model's arrays lie changes no result: plans in place, and slabs, against the reference,
  * with statistics, digests, values that are not finite, and members that start again. `--small`
- * keeps to what a simulator can finish. */
+ * keeps to what a simulator can finish, and `--all` gives each family every list of passes. */
 #include <math.h>
 
 #include "backends/stencil/group.h"
@@ -11,7 +11,7 @@
 
 enum { MEMBERS = 3, MAX_CELLS = 64 * 16, DIGESTS = 3 };
 
-static bool small;
+static bool small, is_thorough;
 
 /* `old` is a copy, and `older` and `sum` are singles. One cell is infinite after step k + 1. */
 #define WAVE_FIELDS "fields: {old: y/8, u: random(), older: {}, sum: old + u, still: x}\n"
@@ -204,26 +204,34 @@ static const char *const straight_lists[] = {
     "params: {k: 20}\nfields: {old: {type: float16}, h: {type: float16, init: random()}, u: {}}\n"
     "update: \"h' = h[1,0]/2 - old/4 + 0.1; old' = h; u' = u/2 + h + " SPOIL ";\"\n"};
 
-/* Each family gets every list, alone or in a batch, and in single steps or several at once. */
+/* Case 0 takes two steps a launch, and case 3 is the first list again, in a batch. */
+static void try_straight_list(uint32_t family, size_t number)
+{
+    trial t = {straight_lists[number % BASE_COUNT(straight_lists)], number == 3 ? MEMBERS : 1};
+    const runtime_overrides tuning = {.config = {family + 1, .tunables.depth = number ? 1 : 2}};
+    if (!start(&t, number ? "queued" : "blocked", tuning))
+        check_fail("%s declined %s", planner_stencil_family_at(family)->name, t.text);
+    assert_false(stencil_steps_by_passes(group_of(&t)));
+    assert_int_equal(group_of(&t)->layout->unused != 0, number == 1);
+    advance(&t, 3);
+    if (number == 2) compare_digests(&t);
+    observe(&t, number == 3);
+    run_past_a_failure(&t);
+    end(&t);
+}
+
+/* The families take the cases in turn. */
 static void straight_lists_of_passes_match_the_reference(void **state)
 {
     (void)state;
-    size_t ran = 0;
-    for (uint32_t f = 0; planner_stencil_family_at(f); f++)
-        for (size_t i = 0; planner_stencil_family_at(f)->takes_stages && i < (small ? 1 : 4); i++) {
-            trial t = {straight_lists[i % BASE_COUNT(straight_lists)], i == 3 ? MEMBERS : 1};
-            const runtime_overrides tuning = {.config = {f + 1, .tunables.depth = i ? 1 : 2}};
-            if (!start(&t, i ? "queued" : "blocked", tuning)) continue;
-            ran++;
-            assert_false(stencil_steps_by_passes(group_of(&t)));
-            assert_int_equal(group_of(&t)->layout->unused != 0, i == 1);
-            advance(&t, 3);
-            if (i == 2) compare_digests(&t);
-            observe(&t, i == 3);
-            run_past_a_failure(&t);
-            end(&t);
-        }
-    assert_true(ran >= (small ? 1 : 4));
+    size_t families = 0;
+    for (uint32_t f = 0; planner_stencil_family_at(f); f++) {
+        if (!planner_stencil_family_at(f)->takes_stages) continue;
+        for (size_t i = 0; i < (small ? 1 : 4); i++)
+            if (is_thorough || i % 2 == families % 2) try_straight_list(f, i);
+        families++;
+    }
+    assert_true(families > 0);
 }
 
 /* The shared device, with memory for so many arrays of `start`'s first member. */
@@ -273,6 +281,7 @@ int main(int argc, char **argv)
 {
     setenv("POCL_WORK_GROUP_METHOD", "loops", 0); /* as in test_stencil_differential.c */
     small = argc > 1 && strcmp(argv[1], "--small") == 0;
+    is_thorough = argc > 1 && strcmp(argv[1], "--all") == 0;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_family_that_is_in_place_matches_the_reference),
         cmocka_unit_test(a_copy_is_flushed_and_observed),

@@ -4,6 +4,7 @@
 
 #include "backends/distributed/partition.h"
 #include "backends/distributed/reach.h"
+#include "backends/distributed/submodel.h"
 #include "backends/distributed/threads.h"
 #include "check.h"
 #include "random_model.h"
@@ -255,6 +256,38 @@ static void only_true_cells_count_as_not_finite(void **state)
     assert_false(run_trial((trial){{.text = model}, 2, 3, {8, 5}}));
 }
 
+/* The family declines a piece that has no stages. */
+static void pieces_keep_their_stages(void **state)
+{
+    (void)state;
+    static const char model[] =
+        "size: [16, 40]\nfields: {u: random(), old: {}}\nupdate: |\n"
+        "  flux = (u[0,1] - u)*(y + 1)/ny;\n"
+        "  u' = u + (flux - flux[0,-1])/8 - old/9 + random();\n  old' = u;\n";
+    static const char *const boundaries[] = {"periodic", "reflect", "fixed:2", "antisymmetric"};
+    for (size_t i = 0; i < (is_thorough ? BASE_COUNT(boundaries) : 1); i++)
+        assert_true(
+            run_trial((trial){{.text = model, .boundary = boundaries[i], .strategy = "queued"},
+                              is_thorough ? 3 : 2,
+                              2,
+                              {3, 4},
+                              .family = "stencil-pipeline"}));
+}
+
+/* The offsets cancel, so the halo is empty, but stages would meet a piece's false ends. */
+static void stages_that_reach_past_the_halo_are_left_out(void **state)
+{
+    (void)state;
+    gridstep_sim *sim = rule_trial_reference(*GRIDSTEP_SIM_PARAMS(
+            .text = "size: [4, 9]\nfields: {u: {}}\nupdate: s = u[0,2] + y; u' = s[0,-2];\n"));
+    assert_int_equal(slab_reach_of_stages(sim->job.model), 2);
+    core_model *piece;
+    check_ok(slab_submodel(sim->job.model, &(slab_rows){{{0, 5}}, 1}, &piece, &err));
+    assert_null(piece->stages);
+    core_model_free(piece);
+    gridstep_sim_destroy(sim);
+}
+
 /* ---- Passes ---- */
 
 /* @ stands for the offsets or coordinates before the last axis, and $ for that axis. The field w
@@ -443,6 +476,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(all_ranks_stop_at_one_step_and_go_on),
         cmocka_unit_test(random_models_match),
         cmocka_unit_test(only_true_cells_count_as_not_finite),
+        cmocka_unit_test(pieces_keep_their_stages),
+        cmocka_unit_test(stages_that_reach_past_the_halo_are_left_out),
         cmocka_unit_test(every_kind_of_pass_matches),
         cmocka_unit_test(convolutions_match),
         cmocka_unit_test(only_halos_that_will_be_read_are_sent),
