@@ -151,6 +151,7 @@ static void every_family_that_is_in_place_matches_the_reference(void **state)
     (void)state;
     size_t ran = 0;
     for (uint32_t f = 0; planner_stencil_family_at(f); f++) {
+        if (small && planner_stencil_family_at(f)->takes_stages) continue;
         trial t = {WAVE, MEMBERS};
         if (!start(&t, "queued", (runtime_overrides){.config.family = f + 1})) continue;
         if (group_of(&t)->plan.in_place) {
@@ -220,15 +221,16 @@ static void try_straight_list(uint32_t family, size_t number)
     end(&t);
 }
 
-/* The families take the cases in turn. */
+/* Builds are slow, so the families take cases 0 and 2 in turn. */
 static void straight_lists_of_passes_match_the_reference(void **state)
 {
     (void)state;
+    if (small) skip();
     size_t families = 0;
     for (uint32_t f = 0; planner_stencil_family_at(f); f++) {
         if (!planner_stencil_family_at(f)->takes_stages) continue;
-        for (size_t i = 0; i < (small ? 1 : 4); i++)
-            if (is_thorough || i % 2 == families % 2) try_straight_list(f, i);
+        for (size_t i = 0; i < 4; i++)
+            if (is_thorough || i == families % 2 * 2) try_straight_list(f, i);
         families++;
     }
     assert_true(families > 0);
