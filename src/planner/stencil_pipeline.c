@@ -19,12 +19,12 @@ static bool suits(const device_profile *target)
 /* A patch along x and the rows, or NULL past the last. Only bytes have room for a long one. */
 static const int *patch_at(const core_model *model, size_t index)
 {
-    static const int flat[][2] = {{4, 1}, {2, 1}, {1, 1}, {8, 1}, {16, 1}};
-    static const int solid[][2] = {{4, 1}, {2, 1}, {1, 1}, {4, 2}, {4, 4},
-                                   {2, 2}, {8, 1}, {8, 2}, {16, 1}};
-    if (index >= (model->axes == 2 ? BASE_COUNT(flat) : BASE_COUNT(solid))) return NULL;
-    const int *patch = model->axes == 2 ? flat[index] : solid[index];
-    return patch[0] <= 4 || model->type == CORE_UINT8 ? patch : NULL;
+    static const int flat[][2] = {{16, 1}, {8, 1}, {4, 1}, {2, 1}, {1, 1}};
+    static const int solid[][2] = {{16, 1}, {8, 1}, {8, 2}, {4, 1}, {2, 1},
+                                   {1, 1},  {4, 2}, {4, 4}, {2, 2}};
+    if (model->type != CORE_UINT8) index += model->axes == 2 ? 2 : 3;
+    if (model->axes == 2) return index < BASE_COUNT(flat) ? flat[index] : NULL;
+    return index < BASE_COUNT(solid) ? solid[index] : NULL;
 }
 
 /* A later design must be clearly quicker, since the costs are rough and the simple ones come first.

@@ -40,10 +40,10 @@ static const written_model written[] = {
      "update: |\n"
      "  ups = s[-1,0] + s[1,0] + s[0,-1] + s[0,1];\n"
      "  s' = (x + y + t) % 2 == 0 && 4*fast_random() < ups ? 1 - s : s;\n",
-     {4, 1, 50}},
+     {2, 1, 50}},
     /* The rest are only for a thorough run. First, other ways to write a checkerboard. */
     {"size: [33, 8, 9]\ntype: int32\nboundary: {x: fixed, y: periodic, z: nearest}\n"
-     "fields: {s: 9*random()}\n"
+     "fields: {s: {type: float32, init: 9*random()}}\n"
      "update: |\n"
      "  odd = (x - y) % 2; next = !((x + y + z + t) & 1) || x == 3 ? s[1,0,0] + s[0,0,-1] : s;\n"
      "  s' = ((x + z) % 2 != t % 2 ? next[0,1,0] : odd[-1,0,0] + odd[-2,1,0]) + (odd == 1);\n"},

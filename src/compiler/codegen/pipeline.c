@@ -301,7 +301,8 @@ static void add_results(writer *w, int step, int field, bool is_stored)
     const core_node *next = &w->stages->code.nodes[w->stages->next[field]];
     while (next->op == CORE_BOUNDARY || next->op == CORE_FLUSH)
         next = &w->stages->code.nodes[next->args[0]];
-    const bool is_checked = core_is_real(core_array_type(w->model, field)) &&
+    const bool is_checked = core_is_real(w->model->type) &&
+                            core_is_real(core_array_type(w->model, field)) &&
                             !(next->op == CORE_READ && is_stepped(w, next));
     for (int n = 0; (is_stored || is_checked) && n < patch[0] * patch[1] * patch[2]; n++) {
         const instance at = {w->stages->next[field],
