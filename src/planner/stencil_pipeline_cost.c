@@ -9,6 +9,7 @@ enum {
     MAX_UNROLL = 4,
     MAX_INSTRUCTIONS = 6000,     /* in an iteration, which bounds the time to compile it */
     SLOW_PATH_INSTRUCTIONS = 20, /* that lie in the loop for each division */
+    FETCH_CYCLES = 4,            /* for each instruction, the first time in a launch */
     MAX_PREFETCHED = 7,          /* arrays; with more, enough loads are in flight without */
     MAX_WAVES = 8,               /* of groups, one after another on a compute unit */
     OTHER_REGISTERS = 24,        /* beside the cells */
@@ -237,7 +238,8 @@ static void cut(const planner_stencil_job *job, const codegen_pipeline *p, const
     d->register_limit = registers_for(gpu, base_ceil_div(lanes, gpu->issue_lanes));
     const double busy = (double)waves * tile_cycles(gpu, p, w, d, together) +
                         tile_cycles(gpu, p, w, d, each % together) +
-                        0.06 * tile_cycles(gpu, p, w, d, BASE_MIN(each, together));
+                        0.06 * tile_cycles(gpu, p, w, d, BASE_MIN(each, together)) +
+                        FETCH_CYCLES * (double)d->unrolled;
     d->cycles = planner_mean_cycles(job, planner_launch_cycles(job, busy) / p->shape.steps,
                                     (uint64_t)p->shape.steps);
 }

@@ -111,9 +111,12 @@ static bool plan_direct(const planner_stencil_job *job, planner_stencil_plan *pl
 {
     const codegen_stencil *stencil = job->stencil;
     const double busy = planner_direct_busy(job);
-    *plan = (planner_stencil_plan){.depth = 1,
-                                   .syncs = planner_wants_barrier(job, busy),
-                                   .cycles = planner_round_cycles(job, busy)};
+    /* Between barriers, loads bypass the compute unit's cache. */
+    const double synced = 1.7 * busy + job->target.gpu.barrier_cycles;
+    const double queued = planner_launch_cycles(job, busy);
+    const bool syncs =
+        planner_wants_barrier(job, busy) && (job->mode == PLANNER_SYNCED || synced < queued);
+    *plan = (planner_stencil_plan){.depth = 1, .syncs = syncs, .cycles = syncs ? synced : queued};
     plan->in_place = !plan->syncs;
     plan->has_loops = planner_is_wide(stencil) && is_brief(job, plan->cycles) && tables_fit(job);
     planner_start_plan(job, job->target.group_size, 1, plan);
