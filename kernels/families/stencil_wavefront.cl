@@ -7,10 +7,10 @@
  *
  * Generated: EACH_STAGE, which has CALL(number) for each. */
 
-INLINE tile open_tile(WORLD, task job)
+INLINE tile open_tile(WORLD, task job, global number *const *planes)
 {
     const spot corner = tile_corner(world, job.number), size = tile_size(world, corner);
-    const tile t = {job.scratch,
+    const tile t = {planes,
                     {corner.x, corner.row, corner.plane},
                     {size.x, size.row, size.plane},
                     {{-corner.x, -corner.row, -corner.plane},
@@ -22,7 +22,9 @@ INLINE tile open_tile(WORLD, task job)
 TASK_FUNCTION bool step_wavefront(WORLD, task job, local void *memory)
 {
     if (!job.is_wanted) return false;
-    const tile t = open_tile(world, job);
+    global number *planes[2 * RING_PLANES];
+    list_planes(job.scratch, planes);
+    const tile t = open_tile(world, job, planes);
     global const cell *inputs[LOADS];
     global cell *outputs[LOADS];
     EACH (i, LOADS) {

@@ -215,7 +215,21 @@ typedef struct {
 #define KEEP_AS_INDEX(index)
 #endif
 
-/* The lanes from `lane` on of two vectors side by side. */
+/* The lanes from `lane` on of two vectors side by side. For reals, the compiler would choose an
+ * instruction that overwrites one of the two. */
+#if defined(__AVX512F__) && WIDTH * (CELL_BITS == 64 ? 64 : 32) == 512
+#define LANES_FROM(low, high, lane)                                                                \
+    ({                                                                                             \
+        numbers both;                                                                              \
+        __asm__("valignd %3, %2, %1, %0"                                                           \
+                : "=v"(both)                                                                       \
+                : "v"(high), "v"(low), "i"((lane) * (16 / WIDTH)));                                \
+        both;                                                                                      \
+    })
+#else
+#define LANES_FROM lanes_from
+#endif
+
 INLINE numbers lanes_from(numbers low, numbers high, int lane)
 {
     const SPLIT(NUMBER) a = {low}, b = {high};

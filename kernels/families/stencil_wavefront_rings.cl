@@ -6,6 +6,7 @@
  *   VALUES, STAGES          how many there are in a step
  *   STEP_REACH, WRAPS       for each side, and for each direction
  *   MIRRORED_PLANES         the deepest plane that a ghost plane copies
+ *   RINGS, RING_LENGTHS     how many, and their planes; RING_PLANES is the sum of those
  *   VALUE_WALLS, RING_PLACES   the rows of the tables below
  *   PLANE_NUMBERS, PITCH    from one plane of a ring to the next, and from one row to the next
  *   ORIGIN                  where in a plane the corner lies
@@ -26,20 +27,20 @@ typedef struct {
 } value_walls;
 
 typedef struct {
-    int start, length; /* of the ring, in planes */
+    int start, length; /* of the ring, in the list of planes */
     int plane, row;    /* these are added to a cell's own */
 } ring_place;
 
 constant value_walls walls_of[] = {VALUE_WALLS};
 constant ring_place ring_places[] = {RING_PLACES}; /* for each step and value */
-constant int step_reach[] = STEP_REACH, wraps[] = WRAPS;
+constant int step_reach[] = STEP_REACH, wraps[] = WRAPS, ring_lengths[] = RING_LENGTHS;
 
 typedef struct {
     int first[DIRECTIONS], end[DIRECTIONS];
 } region;
 
 typedef struct {
-    global number *rings;
+    global number *const *planes; /* see list_planes */
     int corner[DIRECTIONS], size[DIRECTIONS];
     region grid;
     int steps;
@@ -76,22 +77,33 @@ INLINE int batch_at(int front, int step, int high_halo)
     return front - (step + 1) * step_reach[HIGH_PLANES] + high_halo;
 }
 
-INLINE uint ring_index(ring_place place, int plane)
+/* The entry of t->planes for a plane. Those of the planes after it follow. */
+INLINE global number *const *ring_entry(const tile *t, ring_place place, int plane)
 {
-    return (uint)(plane + place.plane + FAR * place.length) % place.length;
+    return t->planes + place.start + (uint)(plane + place.plane) % place.length;
 }
 
-/* Cell 0 of row 0, in the plane that is `later` after the one at this index of the ring. */
-INLINE global number *ring_plane(const tile *t, ring_place place, uint index, int later)
+/* Cell 0 of row 0. */
+INLINE global number *ring_plane(global number *const *entry, ring_place place)
 {
-    const uint own = index + later;
-    return t->rings + (place.start + min(own, own - place.length)) * (long)PLANE_NUMBERS +
-           (AXES == 3 ? place.row * PITCH : 0) + ORIGIN;
+    return *entry + (AXES == 3 ? place.row * PITCH : 0);
 }
 
 INLINE global number *plane_of(const tile *t, ring_place place, int plane)
 {
-    return ring_plane(t, place, ring_index(place, plane), 0);
+    return ring_plane(ring_entry(t, place, plane), place);
+}
+
+/* Each ring is listed twice in a row, so that no reader has to wrap round. */
+INLINE void list_planes(global number *scratch, global number **planes)
+{
+    ROLLED
+    for (int ring = 0; ring < RINGS; ring++) {
+        const int length = ring_lengths[ring];
+        for (int i = 0; i < length; i++, scratch += PLANE_NUMBERS)
+            planes[i] = planes[i + length] = scratch + ORIGIN;
+        planes += 2 * length;
+    }
 }
 
 /* ---- Ghost cells ---- */
@@ -139,8 +151,7 @@ INLINE void fill_row_ends(WORLD, const tile *t, wall w, int side, const region *
         global number *const own = plane + row * PITCH;
         for (int n = 0; n < w.depth; n++) {
             const number value = w.kind == FIXED ? outside : own[source_place(t, side, w.kind, n)];
-            own[ghost_place(t, side, n)] =
-                w.kind == ANTISYMMETRIC ? NEGATED(NUMBER, value) : value;
+            own[ghost_place(t, side, n)] = w.kind == ANTISYMMETRIC ? NEGATED(NUMBER, value) : value;
         }
     }
 }
@@ -171,7 +182,8 @@ INLINE void fill_ghosts_of_plane(WORLD, const tile *t, constant wall *walls, con
                       own + ghost_place(t, side, n) * (long)PITCH, cells->first[ALONG_X],
                       cells->end[ALONG_X], 1);
     const wall low = walls[LOW_PLANES], high = walls[HIGH_PLANES];
-    const int depth = plane - t->grid.first[ALONG_PLANES], beyond = plane - t->grid.end[ALONG_PLANES];
+    const int depth = plane - t->grid.first[ALONG_PLANES],
+              beyond = plane - t->grid.end[ALONG_PLANES];
     if (low.depth && (low.kind == FIXED ? depth < 0 : depth == MIRRORED_PLANES))
         for (int n = 0; n < low.depth && crosses(t, cells, LOW_PLANES); n++)
             if (low.kind != FIXED || n == -1 - depth)

@@ -27,7 +27,7 @@
 #define HELD(n, plane, row, dx)                                                                    \
     held[n][HELD_PLANE(n, plane)][HELD_ROW(n, row)][(PAD * WIDTH + (dx)) / WIDTH]
 #define READ_AT(n, plane, row, dx)                                                                 \
-    ((dx) % WIDTH ? lanes_from(HELD(n, plane, row, dx), HELD(n, plane, row, (dx) + WIDTH),         \
+    ((dx) % WIDTH ? LANES_FROM(HELD(n, plane, row, dx), HELD(n, plane, row, (dx) + WIDTH),         \
                                (PAD * WIDTH + (dx)) % WIDTH)                                       \
      : IS_HELD(n, plane, row) ? HELD(n, plane, row, dx)                                            \
                               : IN_RING(n, plane, row, 0))
@@ -55,13 +55,13 @@ INLINE void JOIN(compute_, STAGE)(WORLD, const tile *t, int step, int plane, reg
     global number *to[OUTPUT_COUNT][BATCH];
     EACH (n, INPUT_COUNT) {
         const ring_place place = ring_places[step * VALUES + inputs[n].value];
-        const uint index = ring_index(place, plane - inputs[n].reach[LOW_PLANES]);
-        EACH (p, READ_PLANES + BATCH - 1) from[n][p] = ring_plane(t, place, index, p);
+        global number *const *entry = ring_entry(t, place, plane - inputs[n].reach[LOW_PLANES]);
+        EACH (p, READ_PLANES + BATCH - 1) from[n][p] = ring_plane(entry + p, place);
     }
     EACH (n, OUTPUT_COUNT) {
         const ring_place place = ring_places[step * VALUES + outputs[n]];
-        const uint index = ring_index(place, plane);
-        EACH (p, BATCH) to[n][p] = ring_plane(t, place, index, p);
+        global number *const *entry = ring_entry(t, place, plane);
+        EACH (p, BATCH) to[n][p] = ring_plane(entry + p, place);
     }
     const int first = cells.first[ALONG_X] & -WIDTH;
     const int vectors = (uint)(cells.end[ALONG_X] - first + WIDTH - 1) / WIDTH;

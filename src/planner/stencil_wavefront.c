@@ -8,7 +8,11 @@
 enum {
     MAX_PLACES = 2048, /* rows in the kernel's table of rings, and planes in those */
     MAX_TILE_X = 1 << 14,
-    POINTERS = 18, /* to rows, that a stage's loop can afford */
+    /* A load waits for a recent store to the same place in another page. So the planes lie this
+     * many cache lines apart, modulo a page, which keeps any few of them far from each other. */
+    PLANE_LINES = 25,
+    PAGE_LINES = 64,
+    POINTERS = 20, /* to rows, that a stage's loop can afford */
     /* Costs, in operations on a vector. */
     COPY = 5,          /* to move a vector between a ring and the cache */
     ROW_COPY = 60,     /* for each row of those */
@@ -205,7 +209,7 @@ static uint64_t margin_of(const shape *s, int side)
 }
 
 /* Returns the numbers in a plane. A stage loads whole vectors past the ends of a row, and an odd
- * number of cache lines spreads rows and planes over a cache's sets. */
+ * number of cache lines spreads rows over a cache's sets. */
 static uint64_t define_layout(const shape *s, const codegen_rings *rings, base_text *source)
 {
     const uint64_t line =
@@ -218,7 +222,8 @@ static uint64_t define_layout(const shape *s, const codegen_rings *rings, base_t
         above + s->tile.rows + margin_of(s, 2 * CODEGEN_ROWS + 1) + (uint64_t)rings->max_row_shift;
     const int reach = BASE_MAX(s->wavefront->reach[0], s->wavefront->reach[1]);
     const uint64_t spare = base_round_up((uint64_t)reach + 1, line);
-    const uint64_t numbers = ((rows * pitch + 2 * spare) / line | 1) * line;
+    const uint64_t lines = (rows * pitch + 2 * spare) / line;
+    const uint64_t numbers = (lines + (PLANE_LINES - lines) % PAGE_LINES) * line;
     uint64_t far = 0;
     for (int side = 0; side < CODEGEN_SIDES; side++) far = BASE_MAX(far, margin_of(s, side));
     codegen_define(source, "PITCH", pitch);

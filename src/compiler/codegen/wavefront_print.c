@@ -1,5 +1,6 @@
 /* Prints the macros that the files of kernels/families/stencil_wavefront.cl document. */
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/numbers.h"
 #include "compiler/codegen/stencil_print.h"
@@ -50,13 +51,19 @@ static void print_array(const codegen_wavefront *w, int index, base_text *out)
 static void print_places(const codegen_wavefront *w, const codegen_rings *rings, base_text *out)
 {
     int starts[CODEGEN_MAX_VALUES] = {0};
-    for (int i = 1; i < rings->ring_count; i++) starts[i] = starts[i - 1] + rings->lengths[i - 1];
+    for (int i = 1; i < rings->ring_count; i++)
+        starts[i] = starts[i - 1] + 2 * rings->lengths[i - 1];
+    codegen_define(out, "RINGS", (uint64_t)rings->ring_count);
+    codegen_define(out, "RING_PLANES", (uint64_t)rings->planes);
+    define_list("RING_LENGTHS", rings->lengths, rings->ring_count, out);
     base_text_add(out, "#define RING_PLACES \\\n");
     for (int i = 0; i < rings->steps * w->value_count + w->array_count; i++) {
         const codegen_ring_place place = rings->places[i];
         const int length = rings->lengths[place.ring];
-        base_text_add(out, "    {%d, %d, %d, %d}, \\\n", starts[place.ring], length,
-                      length - place.plane_shift % length, rings->max_row_shift - place.row_shift);
+        /* Whole turns of the ring keep a plane's index from being negative. */
+        base_text_add(out, "    {%d, %d, ROUND_UP(FAR + %d, %d) - %d, %d}, \\\n",
+                      starts[place.ring], length, abs(place.plane_shift), length, place.plane_shift,
+                      rings->max_row_shift - place.row_shift);
     }
     base_text_add(out, "\n");
 }
