@@ -9,6 +9,7 @@
  *   STAGE                      its number
  *   STAGE_HALO, STAGE_PAST     for each side
  *   INPUTS, INPUT_COUNT, OUTPUTS, OUTPUT_COUNT
+ *   OVERWRITTEN                for each output, as in codegen_rings
  *   READ_PLANES                the most that a cell reads of any input
  *   HELD_PLANES, HELD_ROWS     likewise, of the reads at an offset along x
  *   HELD_CELLS                 the largest such offset
@@ -50,8 +51,8 @@ INLINE void JOIN(compute_, STAGE)(WORLD, const tile *t, int step, int plane, reg
                                   const next_batch *next)
 {
     const stage_input inputs[] = {INPUTS};
-    const int outputs[] = OUTPUTS;
-    global const number *from[INPUT_COUNT + 1][READ_PLANES + BATCH - 1];
+    const int outputs[] = OUTPUTS, overwritten[] = OVERWRITTEN;
+    global number *from[INPUT_COUNT + 1][READ_PLANES + BATCH - 1];
     global number *to[OUTPUT_COUNT][BATCH];
     EACH (n, INPUT_COUNT) {
         const ring_place place = ring_places[step * VALUES + inputs[n].value];
@@ -61,7 +62,11 @@ INLINE void JOIN(compute_, STAGE)(WORLD, const tile *t, int step, int plane, reg
     EACH (n, OUTPUT_COUNT) {
         const ring_place place = ring_places[step * VALUES + outputs[n]];
         global number *const *entry = ring_entry(t, place, plane);
-        EACH (p, BATCH) to[n][p] = ring_plane(entry + p, place);
+        const int input = overwritten[n]; /* knowing it saves a register for each plane */
+        EACH (p, BATCH)
+            to[n][p] = input < 0
+                           ? ring_plane(entry + p, place)
+                           : from[input][p] - max(inputs[input].reach[2 * ALONG_ROWS], 0) * PITCH;
     }
     const int first = cells.first[ALONG_X] & -WIDTH;
     const int vectors = (uint)(cells.end[ALONG_X] - first + WIDTH - 1) / WIDTH;
@@ -114,6 +119,7 @@ NOINLINE void JOIN(stage_, STAGE)(const task_context *given, const tile *given_t
 #undef INPUTS
 #undef INPUT_COUNT
 #undef OUTPUTS
+#undef OVERWRITTEN
 #undef OUTPUT_COUNT
 #undef READ_PLANES
 #undef HELD_PLANES

@@ -10,6 +10,7 @@ static device_cpu_profile fit_cpu(const device_profile *p)
     return (device_cpu_profile){
         .l1_bytes = 32 << 10,
         .l1_row_bytes = 26 << 10,
+        .l1_stage_bytes = p->has_avx512 ? 48 << 10 : 32 << 10,
         .l1_life_bytes = 20 << 10,
         .l2_bytes = p->has_avx512 ? 860 << 10 : 430 << 10,
         .l2_life_bytes = 200 << 10,

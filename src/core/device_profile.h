@@ -14,6 +14,7 @@ typedef struct {
     /* The bytes of each cache that a kernel may count on. */
     uint64_t l1_bytes;           /* for a box of stencil_box.cl */
     uint64_t l1_row_bytes;       /* for the rows that stencil_ring.cl reads together */
+    uint64_t l1_stage_bytes;     /* for those that a stage of stencil_wavefront.cl does */
     uint64_t l1_life_bytes;      /* for the scratch rows of life_cpu.cl */
     uint64_t l2_bytes;           /* for a model's tile */
     uint64_t l2_life_bytes;      /* for each of the two copies of a strip of life_small.cl */

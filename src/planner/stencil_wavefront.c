@@ -12,7 +12,8 @@ enum {
      * many cache lines apart, modulo a page, which keeps any few of them far from each other. */
     PLANE_LINES = 25,
     PAGE_LINES = 64,
-    POINTERS = 20, /* to rows, that a stage's loop can afford */
+    MAX_BATCH = 4,
+    POINTERS = 12, /* to rows, that a stage's loop can afford */
     /* Costs, in operations on a vector. */
     COPY = 5,          /* to move a vector between a ring and the cache */
     ROW_COPY = 60,     /* for each row of those */
@@ -41,17 +42,42 @@ typedef struct {
 
 /* ---- Costs ---- */
 
-/* The planes of a batch share their loads and hide each other's latency. */
+static int rows_read(const codegen_stage *stage, int batch)
+{
+    int rows = 0;
+    for (int i = 0; i < stage->input_count; i++)
+        rows += codegen_span(&stage->inputs[i].reach, CODEGEN_PLANES) + batch - 1;
+    return rows;
+}
+
+/* The most pointers to rows that a stage's loop needs. */
+static int pointers_for(const codegen_wavefront *w, const codegen_rings *rings, int batch)
+{
+    int most = 0;
+    for (const codegen_stage *stage = w->stages; stage < w->stages + w->stage_count; stage++) {
+        int pointers = rows_read(stage, batch);
+        for (int i = 0; i < stage->output_count; i++)
+            pointers += batch * (rings->overwritten[stage->outputs[i]] == CORE_NONE);
+        most = BASE_MAX(most, pointers);
+    }
+    return most;
+}
+
+/* The planes of a batch share their loads and hide each other's latency, but their pointers should
+ * stay in registers. The second plane is worth a few that do not. */
 static uint64_t batch_for(const shape *s)
 {
-    int batch = 4;
-    for (int i = 0; i < s->wavefront->stage_count; i++) {
-        const codegen_stage *stage = &s->wavefront->stages[i];
-        const int fit = POINTERS / BASE_MAX(stage->input_count + stage->output_count, 1);
-        batch = BASE_MIN(batch, BASE_MIN(fit, stage->operations < 16    ? 4
-                                              : stage->operations < 200 ? 2
-                                                                        : 1));
-    }
+    const codegen_wavefront *w = s->wavefront;
+    codegen_rings rings;
+    if (!codegen_assign_rings(w, 3, 1, &rings)) return 1;
+    free(rings.places);
+    int operations = 1, batch = MAX_BATCH;
+    for (int i = 0; i < w->stage_count; i++)
+        operations = BASE_MAX(operations, w->stages[i].operations);
+    while (batch > 1 &&
+           (pointers_for(w, &rings, batch) > (batch == 2 ? 3 * POINTERS / 2 : POINTERS) ||
+            batch * operations > (batch == 2 ? 400 : 80)))
+        batch--;
     const uint64_t wanted = (uint64_t)batch * s->option.batch / 100;
     return BASE_CLAMP(wanted, 1, planner_grid_extent(s->job->stencil).planes);
 }
@@ -61,9 +87,7 @@ static step_work work_of(const shape *s)
     step_work work = {.stages = s->wavefront->stage_count};
     for (const codegen_stage *stage = s->wavefront->stages;
          stage < s->wavefront->stages + work.stages; stage++) {
-        int rows = 0;
-        for (int i = 0; i < stage->input_count; i++)
-            rows += codegen_span(&stage->inputs[i].reach, CODEGEN_PLANES) + (int)s->batch - 1;
+        const int rows = rows_read(stage, (int)s->batch);
         work.operations += stage->operations;
         work.accesses += 0.5 * (stage->reads + stage->input_count) + stage->output_count;
         work.rows_read += rows / (double)s->batch;
@@ -103,10 +127,11 @@ static double cost_of(const shape *s, bool must_fit)
     const double bytes = (double)s->ring_planes * rows * row_bytes * 100 / (double)s->option.cache;
     if (must_fit && bytes > (double)cpu->l3_bytes) return INFINITY;
 
-    const bool leaves_l1 =
-        s->work.hot_rows * rows * row_bytes * 100 / (double)s->option.x > (double)cpu->l1_bytes;
+    const bool leaves_l1 = s->work.hot_rows * rows * row_bytes * 100 / (double)s->option.x >
+                           (double)cpu->l1_stage_bytes;
+    const double leaves_l2 = BASE_CLAMP(2 * bytes / (double)cpu->l2_bytes - 1.2, 0, 1);
     const double each = s->work.operations + s->work.accesses +
-                        s->work.rows_read * (0.5 * leaves_l1 + 2 * (bytes > (double)cpu->l2_bytes));
+                        s->work.rows_read * (0.7 * leaves_l1 + 3 * leaves_l2);
     const double stepping =
         side_with_halo(s, CODEGEN_PLANES, mean_steps) *
         (rows * vectors * each + (rows * ROW_START + BATCH_START) * s->work.stages / batch);
@@ -255,7 +280,7 @@ static bool write_plan(const shape *s, const codegen_rings *rings, planner_stenc
     planner_add_file(source, "stencil_wavefront_memory.cl");
     for (int i = 0; i < s->wavefront->stage_count; i++) {
         if (!s->wavefront->stages[i].output_count) continue;
-        codegen_wavefront_stage(s->wavefront, i, plan.can_scale, source);
+        codegen_wavefront_stage(s->wavefront, rings, i, plan.can_scale, source);
         planner_add_file(source, "stencil_wavefront_stage.cl");
     }
     planner_add_file(source, "stencil_wavefront.cl");

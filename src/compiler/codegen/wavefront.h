@@ -96,6 +96,9 @@ typedef struct {
     codegen_ring_place *places; /* of each value in each step, and then of the arrays at the end */
     int ring_count, lengths[CODEGEN_MAX_VALUES]; /* in planes */
     int planes, max_row_shift;                   /* over all the rings */
+    /* For each output, the input of its stage that it is written over in every step, or CORE_NONE.
+     * It then starts at that input's first plane and, unless that is further on, its first row. */
+    int overwritten[CODEGEN_MAX_VALUES];
 } codegen_rings;
 
 /* For stages that each take `batch` planes at a time. False if memory ran out. Otherwise the caller
@@ -112,7 +115,7 @@ void codegen_find_halos(codegen_wavefront *wavefront);
  */
 void codegen_wavefront_tables(const codegen_wavefront *wavefront, const codegen_rings *rings,
                               base_text *source);
-void codegen_wavefront_stage(const codegen_wavefront *wavefront, int stage, bool can_scale,
-                             base_text *source);
+void codegen_wavefront_stage(const codegen_wavefront *wavefront, const codegen_rings *rings,
+                             int stage, bool can_scale, base_text *source);
 
 #endif

@@ -129,14 +129,18 @@ static void print_update(const codegen_stage *stage, bool can_scale, base_text *
     base_text_add(out, "#else\n#define STAGE_UPDATE PLAIN_STAGE_UPDATE\n#endif\n");
 }
 
-void codegen_wavefront_stage(const codegen_wavefront *w, int number, bool can_scale,
-                             base_text *source)
+void codegen_wavefront_stage(const codegen_wavefront *w, const codegen_rings *rings, int number,
+                             bool can_scale, base_text *source)
 {
     const codegen_stage *stage = &w->stages[number];
     codegen_define(source, "STAGE", (uint64_t)number);
     define_list("STAGE_HALO", stage->halo, CODEGEN_SIDES, source);
     define_list("STAGE_PAST", stage->past, CODEGEN_SIDES, source);
     define_list("OUTPUTS", stage->outputs, stage->output_count, source);
+    int overwritten[CORE_MAX_ARRAYS];
+    for (int i = 0; i < stage->output_count; i++)
+        overwritten[i] = rings->overwritten[stage->outputs[i]];
+    define_list("OVERWRITTEN", overwritten, stage->output_count, source);
     codegen_define(source, "OUTPUT_COUNT", (uint64_t)stage->output_count);
     print_inputs(stage, source);
     print_update(stage, can_scale, source);

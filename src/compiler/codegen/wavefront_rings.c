@@ -8,7 +8,11 @@
 #include "base/numbers.h"
 #include "compiler/codegen/wavefront.h"
 
-enum { HIGH_PLANES = 2 * CODEGEN_PLANES + 1, LOW_PLANES = HIGH_PLANES - 1, LOW_ROWS = 2 * CODEGEN_ROWS };
+enum {
+    HIGH_PLANES = 2 * CODEGEN_PLANES + 1,
+    LOW_PLANES = HIGH_PLANES - 1,
+    LOW_ROWS = 2 * CODEGEN_ROWS
+};
 
 /* ---- Halos ---- */
 
@@ -76,7 +80,7 @@ typedef struct {
     const codegen_wavefront *w;
     codegen_rings *rings;
     instance *instances;
-    int *instance_of; /* for each value in each step */
+    int *instance_of;                            /* for each value in each step */
     const instance *tenants[CODEGEN_MAX_VALUES]; /* the last value in each ring */
 } assigner;
 
@@ -117,8 +121,8 @@ static void start_instance(assigner *a, int step, int index)
     *number = step * w->value_count + index;
     const int lag = lag_of(a, step, is_array ? value->halo : w->stages[value->stage].halo);
     /* Ghost planes are written with the planes that they copy, or after those. */
-    const bool is_mirrored = codegen_is_mirror(value->walls[LOW_PLANES]) ||
-                             codegen_is_mirror(value->walls[HIGH_PLANES]);
+    const bool is_mirrored =
+        codegen_is_mirror(value->walls[LOW_PLANES]) || codegen_is_mirror(value->walls[HIGH_PLANES]);
     const int kept = is_mirrored ? w->ghosts[CODEGEN_PLANES] + w->mirrored[CODEGEN_PLANES] : 0;
     a->instances[*number] = (instance){
         .lag = lag, .last_lag = lag + kept, .last_turn = turn_of(a, step, value->stage + 1)};
@@ -141,16 +145,10 @@ static void find_lifetimes(assigner *a, int step)
                   lag_of(a, step, (int[CODEGEN_SIDES]){0}), 0);
 }
 
-/* Takes the ring that was freed last. If the stage itself reads that, it writes behind its reads. */
-static bool assign(assigner *a, instance *own, int turn)
+/* If the stage of this turn still reads the ring, it writes behind its reads. */
+static void move_in(assigner *a, instance *own, int ring, int turn)
 {
     codegen_rings *rings = a->rings;
-    int ring = rings->ring_count;
-    for (int i = 0; i < rings->ring_count; i++)
-        if (a->tenants[i]->last_turn <= turn &&
-            (ring == rings->ring_count || a->tenants[i]->last_turn > a->tenants[ring]->last_turn))
-            ring = i;
-    if (ring == CODEGEN_MAX_VALUES) return false;
     const instance *before = a->tenants[ring];
     rings->ring_count += !before;
     own->place = (codegen_ring_place){ring, rings->lengths[ring] - own->lag};
@@ -159,6 +157,49 @@ static bool assign(assigner *a, instance *own, int turn)
     rings->lengths[ring] += own->last_lag - own->lag;
     rings->max_row_shift = BASE_MAX(rings->max_row_shift, own->place.row_shift);
     a->tenants[ring] = own;
+}
+
+/* The ring that was freed last, or else a new one. */
+static int free_ring(const assigner *a, int turn)
+{
+    const int count = a->rings->ring_count;
+    int ring = count;
+    for (int i = 0; i < count; i++)
+        if (a->tenants[i]->last_turn <= turn &&
+            (ring == count || a->tenants[i]->last_turn > a->tenants[ring]->last_turn))
+            ring = i;
+    return ring;
+}
+
+/* An input of a stage whose first plane and row nothing will read again, or CORE_NONE. */
+static int dying_input(const assigner *a, int step, int number)
+{
+    const codegen_stage *stage = &a->w->stages[number];
+    for (int i = 0; i < stage->input_count; i++) {
+        const int *towards = stage->inputs[i].reach.towards;
+        const instance *own = instance_at(a, step, stage->inputs[i].value);
+        if (a->tenants[own->place.ring] == own && own->last_turn == turn_of(a, step, number) &&
+            own->last_lag == lag_of(a, step, stage->halo) + towards[LOW_PLANES] &&
+            own->rows_back == BASE_MAX(towards[LOW_ROWS], 0))
+            return i;
+    }
+    return CORE_NONE;
+}
+
+static bool assign_outputs(assigner *a, int step, int number)
+{
+    const codegen_stage *stage = &a->w->stages[number];
+    const int turn = turn_of(a, step, number);
+    for (int i = 0; i < stage->output_count; i++) {
+        const int input = dying_input(a, step, number);
+        const int ring = input == CORE_NONE
+                             ? free_ring(a, turn)
+                             : instance_at(a, step, stage->inputs[input].value)->place.ring;
+        if (ring == CODEGEN_MAX_VALUES) return false;
+        move_in(a, instance_at(a, step, stage->outputs[i]), ring, turn);
+        int *overwritten = &a->rings->overwritten[stage->outputs[i]];
+        *overwritten = !step || *overwritten == input ? input : CORE_NONE;
+    }
     return true;
 }
 
@@ -166,15 +207,14 @@ static bool assign_all(assigner *a, int steps)
 {
     const codegen_wavefront *w = a->w;
     for (int step = 0; step < steps; step++) find_lifetimes(a, step);
-    for (int i = 0; i < w->array_count; i++) start_instance(a, steps, i);
-    bool ok = true;
-    for (int i = 0; i < w->array_count; i++) ok = ok && assign(a, instance_at(a, 0, i), -2);
+    for (int i = 0; i < w->array_count; i++) {
+        start_instance(a, steps, i);
+        move_in(a, instance_at(a, 0, i), i, 0);
+    }
     for (int step = 0; step < steps; step++)
         for (int stage = 0; stage < w->stage_count; stage++)
-            for (int i = 0; i < w->stages[stage].output_count; i++)
-                ok = ok && assign(a, instance_at(a, step, w->stages[stage].outputs[i]),
-                                  turn_of(a, step, stage));
-    return ok;
+            if (!assign_outputs(a, step, stage)) return false;
+    return true;
 }
 
 bool codegen_assign_rings(const codegen_wavefront *w, int steps, int batch, codegen_rings *rings)
