@@ -74,10 +74,11 @@ static double rows_cost(const planner_stencil_job *job, uint64_t threads)
                           2 * (double)planner_count_slots(stencil->in_place.copies);
     const double narrowing =
         (double)core_type_size(stencil->model->type) / (double)planner_number_bytes(stencil);
-    const double memory =
-        planner_is_in_memory(job) ? arrays * narrowing * cpu->memory_load_cost : 0;
-    const double arithmetic = stencil->operations + (planner_is_wide(stencil) ? 0 : stencil->reads);
-    const double each = BASE_MAX(memory, arithmetic) + BASE_MIN(memory, arithmetic) / 2;
+    /* The hardware prefetches long rows well. */
+    const double memory = planner_is_in_memory(job) * arrays * narrowing * cpu->memory_load_cost *
+                          (stencil->model->axes < 3 ? 0.75 : 1);
+    const double arithmetic = stencil->operations + 0.5 * stencil->reads;
+    const double each = BASE_MAX(memory, arithmetic) + BASE_MIN(memory, arithmetic) / 4;
     const double cost = each * planner_vector_cost(job, planner_cpu_width(job)) *
                         (double)stencil->cells / (double)threads / (double)row_width(job);
     return planner_with_sharing(cpu, cost + cpu->launch_cost, threads, 1);
