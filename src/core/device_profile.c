@@ -31,6 +31,7 @@ static device_cpu_profile fit_cpu(const device_profile *p)
         .launch_strip_cost = 1 << 24,
         .launch_stencil_work = 1 << 26,
 
+        .cost_seconds = 0.08e-9,
         .launch_cost = 60000,
         .shared_launch_cost = 240000,
         .shared_slowdown = 1.2,

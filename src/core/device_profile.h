@@ -37,6 +37,7 @@ typedef struct {
     uint64_t launch_strip_cost;   /* cost, of one thread */
     uint64_t launch_stencil_work; /* a model's work, of one thread */
 
+    double cost_seconds;       /* the time of a cost of 1 */
     double launch_cost;        /* the cost of a launch */
     double shared_launch_cost; /* the extra cost of waking several threads and waiting for them */
     double shared_slowdown;    /* a factor for finding cells in another core's cache */

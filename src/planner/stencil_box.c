@@ -79,7 +79,10 @@ static double cost_of(const planner_stencil_job *job, const shape *s)
     const double transfer = TRANSFER + ROW_TRANSFER *
                                            (s->tile[0] < (uint64_t)stencil->max_size[0] ? 3.0 : 1) /
                                            (double)s->vectors[0];
-    const double each = stencil->operations + stencil->slots * (border_cost + spill) +
+    /* `operations` counts 4 for a read of a constant, but here that lies in the box too. */
+    const int constants = stencil->model->array_count - stencil->slots;
+    const double update = BASE_MAX(planner_update_cost(stencil) - 3 * constants, 1);
+    const double each = update + stencil->slots * (border_cost + spill) +
                         stencil->model->array_count * transfer / (double)s->depth;
     const uint64_t turns = base_ceil_div(s->tiles * planner_grid_count(stencil), s->threads);
     const double cost =

@@ -55,6 +55,13 @@ bool planner_is_in_memory(const planner_stencil_job *job)
 
 /* ---- Single steps ---- */
 
+/* Costs, in operations on a vector. */
+enum {
+    CACHED = 5,      /* for a vector of an array that is in a cache */
+    ROW_START = 150, /* for each row */
+    END_READ = 25,   /* at its ends, for each read and each cell of the radius */
+};
+
 /* In a wide update two vectors share a loop's look-ups, and one adds while the other waits. */
 static uint64_t row_width(const planner_stencil_job *job)
 {
@@ -77,8 +84,10 @@ static double rows_cost(const planner_stencil_job *job, uint64_t threads)
     /* The hardware prefetches long rows well. */
     const double memory = planner_is_in_memory(job) * arrays * narrowing * cpu->memory_load_cost *
                           (stencil->model->axes < 3 ? 0.75 : 1);
-    const double arithmetic = stencil->operations + 0.5 * stencil->reads;
-    const double each = BASE_MAX(memory, arithmetic) + BASE_MIN(memory, arithmetic) / 4;
+    const double arithmetic = planner_update_cost(stencil) + 0.5 * stencil->reads + CACHED * arrays;
+    const double row_ends = ROW_START + END_READ * stencil->reads * stencil->reach[0];
+    const double each = BASE_MAX(memory, arithmetic) + BASE_MIN(memory, arithmetic) / 4 +
+                        row_ends * (double)row_width(job) / (double)stencil->max_size[0];
     const double cost = each * planner_vector_cost(job, planner_cpu_width(job)) *
                         (double)stencil->cells / (double)threads / (double)row_width(job);
     return planner_with_sharing(cpu, cost + cpu->launch_cost, threads, 1);
@@ -129,7 +138,12 @@ static double choose(const planner_stencil_job *job, planner_cpu_option option,
     const double ring = planner_ring(job, option, plan);
     if (ring < INFINITY) return ring;
     const double single = rows(job, option, NULL);
-    const bool is_passed_over = option.kernel == PLANNER_NO_WAVEFRONT && single < INFINITY;
+    /* A wide update is quicker to build in the loops of single steps. */
+    const bool is_brief =
+        planner_is_wide(job->stencil) && job->steps_to_come &&
+        single * job->target.cpu.cost_seconds * (double)job->steps_to_come <= PLANNER_BRIEF_SECONDS;
+    const bool is_passed_over =
+        is_brief || (option.kernel == PLANNER_NO_WAVEFRONT && single < INFINITY);
     return is_passed_over || single < planner_wavefront(job, option, NULL)
                ? rows(job, option, plan)
                : planner_wavefront(job, option, plan);

@@ -30,6 +30,13 @@ static inline bool planner_is_light(const codegen_stencil *stencil)
     return stencil->operations < 40;
 }
 
+/* The cost of the model's update for a vector. In a wide one, each term waits for the one before.
+ */
+static inline double planner_update_cost(const codegen_stencil *stencil)
+{
+    return stencil->operations + (planner_is_wide(stencil) ? 10 * stencil->reads : 0);
+}
+
 /* Adds the cost of threads: they are slow to wake, wait for the slowest, and find cells in each
  * other's caches. */
 static inline double planner_with_sharing(const device_cpu_profile *cpu, double step_cost,

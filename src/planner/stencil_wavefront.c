@@ -12,6 +12,10 @@ enum {
      * many cache lines apart, modulo a page, which keeps any few of them far from each other. */
     PLANE_LINES = 25,
     PAGE_LINES = 64,
+    /* These set the build time: the operations of all the stages, and those times the batch. */
+    MAX_OPERATIONS = 3000,
+    MAX_UNROLLED = 2000,
+    MIN_CELLS = 2048, /* below this, passes.cl gains more by taking many steps in a launch */
     MAX_BATCH = 4,
     POINTERS = 12, /* to rows, that a stage's loop can afford */
     /* Costs, in operations on a vector. */
@@ -23,7 +27,6 @@ enum {
 
 /* What a step does for each vector, summed over its stages. */
 typedef struct {
-    int operations, stages;
     double accesses;  /* loads and stores */
     double rows_read; /* that it is the first of its batch to read */
     int hot_rows;     /* the most that one stage reads for a batch */
@@ -35,10 +38,62 @@ typedef struct {
     planner_cpu_option option;
     uint64_t width, threads, batch;
     step_work work;
-    uint64_t depth, ring_planes;
+    uint64_t depth, ring_planes, row_shift;
     planner_extent tile;
     double cost;
 } shape;
+
+/* ---- Layout ---- */
+
+/* In numbers, as stencil_wavefront_rings.cl has them. */
+typedef struct {
+    uint64_t pitch, plane, origin;
+} layout;
+
+static uint64_t along(planner_extent extent, int direction)
+{
+    return direction == CODEGEN_X      ? extent.x
+           : direction == CODEGEN_ROWS ? extent.rows
+                                       : extent.planes;
+}
+
+/* The cells that a ring holds outside the tile, past a side. A halo ends near a wall. */
+static uint64_t margin_of(const shape *s, int side)
+{
+    const codegen_wavefront *w = s->wavefront;
+    const int direction = side / 2;
+    const uint64_t reach = (uint64_t)w->reach[side], tile = along(s->tile, direction);
+    const uint64_t rest =
+        base_round_up(along(planner_grid_extent(s->job->stencil), direction), tile) - tile;
+    const uint64_t halo = s->depth * reach;
+    return (w->wraps[direction] ? halo : BASE_MIN(halo, rest + reach)) +
+           (uint64_t)(w->past[direction] + w->mirrored[direction]);
+}
+
+/* A stage loads whole vectors past the ends of a row. An odd number of cache lines spreads the rows
+ * over a cache's sets. */
+static layout layout_of(const shape *s)
+{
+    const uint64_t line =
+        s->job->target.cpu.cache_line_bytes / planner_number_bytes(s->job->stencil);
+    const uint64_t left = base_round_up(margin_of(s, 0), s->width);
+    const uint64_t right = base_round_up(margin_of(s, 1), s->width);
+    const uint64_t pitch = (base_ceil_div(left + s->tile.x + right, line) | 1) * line;
+    const uint64_t above = margin_of(s, 2 * CODEGEN_ROWS);
+    const uint64_t rows = above + s->tile.rows + margin_of(s, 2 * CODEGEN_ROWS + 1) + s->row_shift;
+    const int reach = BASE_MAX(s->wavefront->reach[0], s->wavefront->reach[1]);
+    const uint64_t spare = base_round_up((uint64_t)reach + 1, line);
+    const uint64_t lines = (rows * pitch + 2 * spare) / line;
+    return (layout){.pitch = pitch,
+                    .plane = (lines + (PLANE_LINES - lines) % PAGE_LINES) * line,
+                    .origin = spare + above * pitch + left};
+}
+
+/* For one thread. In three dimensions, much of it is never touched. */
+static uint64_t scratch_bytes(const shape *s)
+{
+    return layout_of(s).plane * s->ring_planes * planner_number_bytes(s->job->stencil);
+}
 
 /* ---- Costs ---- */
 
@@ -69,9 +124,10 @@ static uint64_t batch_for(const shape *s)
 {
     const codegen_wavefront *w = s->wavefront;
     codegen_rings rings;
-    if (!codegen_assign_rings(w, 3, 1, &rings)) return 1;
+    const bool is_assigned = codegen_assign_rings(w, 3, 1, &rings);
     free(rings.places);
-    int operations = 1, batch = MAX_BATCH;
+    if (!is_assigned) return 1;
+    int operations = 1, batch = BASE_CLAMP(MAX_UNROLLED / w->operations, 1, MAX_BATCH);
     for (int i = 0; i < w->stage_count; i++)
         operations = BASE_MAX(operations, w->stages[i].operations);
     while (batch > 1 &&
@@ -84,11 +140,10 @@ static uint64_t batch_for(const shape *s)
 
 static step_work work_of(const shape *s)
 {
-    step_work work = {.stages = s->wavefront->stage_count};
+    step_work work = {0};
     for (const codegen_stage *stage = s->wavefront->stages;
-         stage < s->wavefront->stages + work.stages; stage++) {
+         stage < s->wavefront->stages + s->wavefront->stage_count; stage++) {
         const int rows = rows_read(stage, (int)s->batch);
-        work.operations += stage->operations;
         work.accesses += 0.5 * (stage->reads + stage->input_count) + stage->output_count;
         work.rows_read += rows / (double)s->batch;
         work.hot_rows = BASE_MAX(work.hot_rows, rows);
@@ -99,17 +154,15 @@ static step_work work_of(const shape *s)
 /* A tile's mean side along a direction, with the halo of some steps. */
 static double side_with_halo(const shape *s, int direction, double steps)
 {
-    const planner_extent whole = planner_grid_extent(s->job->stencil);
-    const uint64_t grid[] = {whole.x, whole.rows, whole.planes};
-    const uint64_t tile[] = {s->tile.x, s->tile.rows, s->tile.planes};
-    const double tiles = (double)base_ceil_div(grid[direction], tile[direction]);
+    const uint64_t grid = along(planner_grid_extent(s->job->stencil), direction);
+    const double tiles = (double)base_ceil_div(grid, along(s->tile, direction));
     const int low = 2 * direction, reach = s->wavefront->reach[low] + s->wavefront->reach[low + 1];
     const double halos = s->wavefront->wraps[direction] ? 1 : 1 - 1 / tiles;
     const double halo = steps * reach * halos;
-    if (direction != CODEGEN_X) return (double)grid[direction] / tiles + halo;
+    if (direction != CODEGEN_X) return (double)grid / tiles + halo;
     /* Each end is rounded out to a whole vector. */
     const double width = (double)s->width;
-    return ceil((double)grid[0] / tiles / width) +
+    return ceil((double)grid / tiles / width) +
            (halo ? BASE_MAX(halo / width + halos, 2 * halos) : 0);
 }
 
@@ -120,21 +173,23 @@ static double cost_of(const shape *s, bool must_fit)
     const planner_stencil_job *job = s->job;
     const device_cpu_profile *cpu = &job->target.cpu;
     const double depth = (double)s->depth, batch = (double)s->batch;
-    const double mean_steps = (depth - (s->work.stages == 1)) / 2;
+    const double mean_steps = (depth - (s->wavefront->stage_count == 1)) / 2;
     const double vectors = side_with_halo(s, CODEGEN_X, mean_steps);
     const double rows = side_with_halo(s, CODEGEN_ROWS, mean_steps);
     const double row_bytes = vectors * (double)(s->width * planner_number_bytes(job->stencil));
     const double bytes = (double)s->ring_planes * rows * row_bytes * 100 / (double)s->option.cache;
-    if (must_fit && bytes > (double)cpu->l3_bytes) return INFINITY;
+    const uint64_t room =
+        must_fit ? 4 * cpu->l3_bytes * s->option.cache / 100 : PLANNER_MAX_CPU_SCRATCH;
+    if ((must_fit && bytes > (double)cpu->l3_bytes) || scratch_bytes(s) > room) return INFINITY;
 
     const bool leaves_l1 = s->work.hot_rows * rows * row_bytes * 100 / (double)s->option.x >
                            (double)cpu->l1_stage_bytes;
     const double leaves_l2 = BASE_CLAMP(2 * bytes / (double)cpu->l2_bytes - 1.2, 0, 1);
-    const double each = s->work.operations + s->work.accesses +
+    const double each = s->wavefront->operations + s->work.accesses +
                         s->work.rows_read * (0.7 * leaves_l1 + 3 * leaves_l2);
-    const double stepping =
-        side_with_halo(s, CODEGEN_PLANES, mean_steps) *
-        (rows * vectors * each + (rows * ROW_START + BATCH_START) * s->work.stages / batch);
+    const double stepping = side_with_halo(s, CODEGEN_PLANES, mean_steps) *
+                            (rows * vectors * each +
+                             (rows * ROW_START + BATCH_START) * s->wavefront->stage_count / batch);
 
     const double in_memory = planner_is_in_memory(job) *
                              (double)core_type_size(job->stencil->model->type) /
@@ -179,15 +234,16 @@ static void try_tiles(shape s, shape *best)
 
 static bool try_depth(shape s, uint64_t depth, shape *best)
 {
+    if (depth * (uint64_t)s.wavefront->value_count > MAX_PLACES) return false;
     codegen_rings rings;
-    if (depth * (uint64_t)s.wavefront->value_count > MAX_PLACES ||
-        !codegen_assign_rings(s.wavefront, (int)depth, (int)s.batch, &rings))
-        return false;
+    const bool fits = codegen_assign_rings(s.wavefront, (int)depth, (int)s.batch, &rings) &&
+                      rings.planes <= MAX_PLACES;
     free(rings.places);
     s.depth = depth;
     s.ring_planes = (uint64_t)rings.planes;
-    if (s.ring_planes <= MAX_PLACES) try_tiles(s, best);
-    return s.ring_planes <= MAX_PLACES;
+    s.row_shift = (uint64_t)rings.max_row_shift;
+    if (fits) try_tiles(s, best);
+    return fits;
 }
 
 /* Its cost is infinite if there is none. */
@@ -198,7 +254,7 @@ static shape shape_for(const planner_stencil_job *job, const codegen_wavefront *
     shape s = {job, wavefront, option, planner_cpu_width(job), .cost = INFINITY};
     s.batch = batch_for(&s);
     s.work = work_of(&s);
-    s.threads = planner_cpu_threads(job, s.work.operations);
+    s.threads = planner_cpu_threads(job, wavefront->operations);
     shape best = s;
     if (job->mode == PLANNER_ONE_STEP || job->tunables.depth)
         try_depth(s, job->mode == PLANNER_ONE_STEP ? 1 : job->tunables.depth, &best);
@@ -212,68 +268,39 @@ static bool can_take(const planner_stencil_job *job, const codegen_wavefront *wa
 {
     const codegen_stencil *stencil = job->stencil;
     bool fits = !(job->must_be_in_place && job->has_slow_subnormals);
+    fits &= !stencil->model->pass_count || stencil->cells >= MIN_CELLS * stencil->member_count ||
+            job->tunables.depth;
     for (int axis = 0; axis < stencil->model->axes; axis++)
         fits &=
             stencil->min_size[axis] > wavefront->mirrored[codegen_direction(stencil->model, axis)];
-    int operations = 0;
-    for (int i = 0; i < wavefront->stage_count; i++) {
+    for (int i = 0; i < wavefront->stage_count; i++)
         fits &= wavefront->stages[i].reads <= PLANNER_WIDE_READS;
-        operations += wavefront->stages[i].operations;
-    }
-    return fits && operations <= PLANNER_MAX_IN_VECTORS;
+    return fits && wavefront->operations <= MAX_OPERATIONS;
 }
 
 /* ---- Source ---- */
 
-/* The cells that a plane of a ring has outside the tile, past a side. */
-static uint64_t margin_of(const shape *s, int side)
-{
-    const codegen_wavefront *w = s->wavefront;
-    return s->depth * (uint64_t)w->reach[side] +
-           (uint64_t)(w->ghosts[side / 2] + w->mirrored[side / 2]);
-}
-
-/* Returns the numbers in a plane. A stage loads whole vectors past the ends of a row, and an odd
- * number of cache lines spreads rows over a cache's sets. */
-static uint64_t define_layout(const shape *s, const codegen_rings *rings, base_text *source)
-{
-    const uint64_t line =
-        s->job->target.cpu.cache_line_bytes / planner_number_bytes(s->job->stencil);
-    const uint64_t left = base_round_up(margin_of(s, 0), s->width);
-    const uint64_t right = base_round_up(margin_of(s, 1), s->width);
-    const uint64_t pitch = (base_ceil_div(left + s->tile.x + right, line) | 1) * line;
-    const uint64_t above = margin_of(s, 2 * CODEGEN_ROWS);
-    const uint64_t rows =
-        above + s->tile.rows + margin_of(s, 2 * CODEGEN_ROWS + 1) + (uint64_t)rings->max_row_shift;
-    const int reach = BASE_MAX(s->wavefront->reach[0], s->wavefront->reach[1]);
-    const uint64_t spare = base_round_up((uint64_t)reach + 1, line);
-    const uint64_t lines = (rows * pitch + 2 * spare) / line;
-    const uint64_t numbers = (lines + (PLANE_LINES - lines) % PAGE_LINES) * line;
-    uint64_t far = 0;
-    for (int side = 0; side < CODEGEN_SIDES; side++) far = BASE_MAX(far, margin_of(s, side));
-    codegen_define(source, "PITCH", pitch);
-    codegen_define(source, "PLANE_NUMBERS", numbers);
-    codegen_define(source, "ORIGIN", spare + above * pitch + left);
-    codegen_define(source, "FAR", far + 2 * (s->width + s->batch));
-    return numbers;
-}
-
 /* Scaled arithmetic may have to do a task again, and so needs its input. */
-static bool write_plan(const shape *s, const codegen_rings *rings, planner_stencil_plan *out)
+static void write_plan(const shape *s, const codegen_rings *rings, planner_stencil_plan *out)
 {
     const planner_stencil_job *job = s->job;
     const codegen_stencil *stencil = job->stencil;
     planner_stencil_plan plan = {.depth = (uint32_t)s->depth, .syncs = job->mode == PLANNER_SYNCED};
     plan.in_place = s->depth == 1 && !plan.syncs && !job->has_slow_subnormals;
     planner_start_plan(job, 1, s->width, &plan);
-    plan.work = planner_cpu_work(stencil, s->work.operations);
+    plan.work = planner_cpu_work(stencil, s->wavefront->operations);
     planner_add_plain_tiles(stencil, s->tile, &plan);
     base_text *source = &plan.source;
     codegen_define(source, "DEPTH", s->depth);
     codegen_define(source, "BATCH", s->batch);
     codegen_define(source, "STREAMS", planner_is_in_memory(job));
-    const uint64_t bytes =
-        define_layout(s, rings, source) * (uint64_t)rings->planes * planner_number_bytes(stencil);
+    const layout rows = layout_of(s);
+    codegen_define(source, "PITCH", rows.pitch);
+    codegen_define(source, "PLANE_NUMBERS", rows.plane);
+    codegen_define(source, "ORIGIN", rows.origin);
+    uint64_t far = 0;
+    for (int side = 0; side < CODEGEN_SIDES; side++) far = BASE_MAX(far, margin_of(s, side));
+    codegen_define(source, "FAR", far + 2 * (s->width + s->batch));
     codegen_wavefront_tables(s->wavefront, rings, source);
     planner_add_file(source, "vectors.cl");
     planner_add_file(source, "stencil_wavefront_rings.cl");
@@ -285,13 +312,9 @@ static bool write_plan(const shape *s, const codegen_rings *rings, planner_stenc
     }
     planner_add_file(source, "stencil_wavefront.cl");
     plan.full.max_groups = s->threads;
-    plan.scratch_bytes = s->threads * bytes;
+    plan.scratch_bytes = s->threads * scratch_bytes(s);
     planner_add_advance(stencil, &plan.full, "step_wavefront", &plan);
-    if (bytes > PLANNER_MAX_CPU_SCRATCH)
-        base_text_free(source);
-    else
-        *out = plan;
-    return bytes <= PLANNER_MAX_CPU_SCRATCH;
+    *out = plan;
 }
 
 double planner_wavefront(const planner_stencil_job *job, planner_cpu_option option,
@@ -302,10 +325,11 @@ double planner_wavefront(const planner_stencil_job *job, planner_cpu_option opti
     if (wavefront && can_take(job, wavefront)) s = shape_for(job, wavefront, option);
     if (plan && s.cost < INFINITY) {
         codegen_rings rings;
-        const bool is_assigned =
-            codegen_assign_rings(wavefront, (int)s.depth, (int)s.batch, &rings);
-        if (!is_assigned || !write_plan(&s, &rings, plan)) s.cost = INFINITY;
-        if (is_assigned) free(rings.places);
+        if (codegen_assign_rings(wavefront, (int)s.depth, (int)s.batch, &rings))
+            write_plan(&s, &rings, plan);
+        else
+            s.cost = INFINITY;
+        free(rings.places);
     }
     codegen_wavefront_free(wavefront);
     return s.cost;

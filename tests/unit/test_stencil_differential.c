@@ -237,15 +237,18 @@ static void a_wide_update_matches_the_reference(void **state)
         const char *head;
         const char *family;
         runtime_strategy strategy;
+        uint32_t shape; /* of stencil-cpu: 1 for a wavefront, and 2 for none */
     } cases[] = {
         {{"float32"},
          "size: [53, 23]\nboundary: {x: reflect, y: 'fixed:0.5'}",
          "stencil-cpu",
-         RUNTIME_QUEUED},
+         RUNTIME_QUEUED,
+         1},
         {{"uint8"},
          "size: [9, 2, 8]\nboundary: {x: 'fixed:3', y: periodic, z: nearest}",
          "stencil-cpu",
-         RUNTIME_QUEUED},
+         RUNTIME_QUEUED,
+         2},
         {{"float64"},
          "size: [21, 20]\nboundary: {x: periodic, y: nearest}",
          "stencil-box",
@@ -268,7 +271,7 @@ static void a_wide_update_matches_the_reference(void **state)
         stencil_trial t;
         if (!stencil_trial_start(&t, &s,
                                  (runtime_overrides){.config = {rule_trial_family(cases[i].family),
-                                                                .tunables.depth = 2}},
+                                                                .tunables = {cases[i].shape, 2}}},
                                  cases[i].strategy))
             check_fail("%s declined", cases[i].family);
         stencil_trial_run(&t, s.recipe, cases[i].strategy);

@@ -103,6 +103,31 @@ static const char *family_on_a_cpu(const char *example, const uint64_t size[3], 
     return plan.family->name;
 }
 
+/* A deep wavefront once outgrew its scratch here, and left the job to the slowest family. */
+static void a_cpu_takes_a_small_walled_solid_in_vectors(void **state)
+{
+    (void)state;
+    const gridstep_sim_params params = {
+        sizeof params, .device = "reference",
+        .text = "size: [48, 48, 48]\nboundary: fixed\norder: 8\nconstants: {c: 0.1}\n"
+                "fields: {u: {}, old: {}}\nupdate: u' = 2*u - old + c*laplace(u); old' = u;"};
+    gridstep_sim *sim;
+    check_ok(sim_create(&params, (runtime_overrides){0}, &sim, &err));
+    const core_model *model = sim->job.model;
+    codegen_stencil stencil;
+    check_ok(codegen_stencil_analyse(&model, 1, &stencil, &err));
+    planner_stencil_job job = {.target = some_cpu, .stencil = &stencil, .mode = PLANNER_FASTEST};
+    job.target.has_avx512 = true;
+    job.target.about.compute_units = 1;
+    device_profile_fit(&job.target);
+    planner_stencil_plan plan = planner_stencil_choose(&job);
+    assert_true(plan.depth > 1);
+    assert_true(plan.scratch_bytes <= 4 * job.target.cpu.l3_bytes);
+    base_text_free(&plan.source);
+    codegen_stencil_free(&stencil);
+    gridstep_sim_destroy(sim);
+}
+
 static void a_cpu_takes_small_and_thin_grids_in_boxes(void **state)
 {
     (void)state;
@@ -133,6 +158,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_families_for_a_gpu_honour_their_tunables),
         cmocka_unit_test(only_a_short_job_avoids_a_slow_build),
+        cmocka_unit_test(a_cpu_takes_a_small_walled_solid_in_vectors),
         cmocka_unit_test(a_cpu_takes_small_and_thin_grids_in_boxes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

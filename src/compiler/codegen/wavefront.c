@@ -1,77 +1,16 @@
-/* Cuts the graph of core/stages.h into stages. */
-#include "compiler/codegen/wavefront.h"
-
-#include <limits.h>
+/* Makes the values and the stages of a step from the graph of core/stages.h. */
 #include <stdlib.h>
 
 #include "base/numbers.h"
-#include "compiler/codegen/chains.h"
-#include "core/stages.h"
-
-/* What is known about a node of the graph. */
-typedef struct {
-    int past[CODEGEN_SIDES]; /* how far past each wall it is needed */
-    int earliest, stage;
-    int uses, later_uses; /* by other nodes: all, and those in later stages */
-    bool is_kept;         /* it is worth storing, since it depends on an array or is random */
-    bool is_output;       /* it is read at an offset, or is a field's next value */
-    bool is_needed;       /* by the stage that is being written */
-    core_ref copy;        /* in that stage's code */
-} facts;
-
-typedef struct {
-    codegen_wavefront *out;
-    const core_code *code;
-    const core_model *model;
-    facts *of;
-    bool is_unfit;
-} cutter;
-
-/* The value that a read finds, and where. */
-typedef struct {
-    core_ref node;
-    int32_t offset[CORE_MAX_AXES];
-    codegen_wall walls[CODEGEN_SIDES];
-} source;
-
-/* Converts one of the graph's sides, which are by axis. */
-static int side_of(const cutter *c, int side)
-{
-    return 2 * codegen_direction(c->model, side / 2) + side % 2;
-}
-
-static int distance_towards(const int32_t offset[CORE_MAX_AXES], int side)
-{
-    return side % 2 ? offset[side / 2] : -offset[side / 2];
-}
-
-/* A fixed side with a formula has no ghost cells, and becomes a select. */
-static bool is_ghost_boundary(const cutter *c, const core_node *node)
-{
-    core_bits bits;
-    return node->op == CORE_BOUNDARY &&
-           (node->bits != CORE_EDGE_FIXED || codegen_literal_bits(c->code, node->args[1], &bits));
-}
-
-static bool is_read(const cutter *c, core_ref ref)
-{
-    const core_node *node = &c->code->nodes[ref];
-    return node->op == CORE_READ || node->op == CORE_OFFSET || is_ghost_boundary(c, node);
-}
-
-static bool is_storable(const cutter *c, core_ref ref)
-{
-    const core_type type = c->code->nodes[ref].type;
-    return type == core_compute_type(c->model) || type == CORE_BOOL;
-}
+#include "compiler/codegen/wavefront_cut.h"
 
 /* ---- Values ---- */
 
-/* Goes through any offsets, and then through the boundaries that are in the order of a fill. */
-static source source_of(const cutter *c, core_ref ref, const int past[CODEGEN_SIDES])
+codegen_source codegen_source_of(const codegen_cutter *c, core_ref ref,
+                                 const int past[CODEGEN_SIDES])
 {
     const core_node *nodes = c->code->nodes;
-    source found = {0};
+    codegen_source found = {0};
     for (; nodes[ref].op == CORE_OFFSET; ref = nodes[ref].args[0])
         for (int axis = 0; axis < CORE_MAX_AXES; axis++)
             found.offset[axis] += nodes[ref].offset[axis];
@@ -101,8 +40,7 @@ static bool can_share(const codegen_wall a[CODEGEN_SIDES], const codegen_wall b[
     return true;
 }
 
-/* Finds or adds the value of a node with these walls. */
-static int value_for(cutter *c, core_ref node, const codegen_wall walls[CODEGEN_SIDES])
+int codegen_value_for(codegen_cutter *c, core_ref node, const codegen_wall walls[CODEGEN_SIDES])
 {
     codegen_wavefront *w = c->out;
     int index = 0;
@@ -121,7 +59,7 @@ static int value_for(cutter *c, core_ref node, const codegen_wall walls[CODEGEN_
     return index;
 }
 
-static void add_arrays(cutter *c)
+static void add_arrays(codegen_cutter *c)
 {
     codegen_wavefront *w = c->out;
     for (core_ref i = 0; i < (core_ref)c->code->count; i++)
@@ -139,128 +77,32 @@ static void add_arrays(cutter *c)
     w->array_count = w->value_count;
 }
 
-/* The node that a field's next value is made from. That gets the field's ghost cells. */
-static core_ref next_node(const cutter *c, int array)
+core_ref codegen_next_node(const codegen_cutter *c, int array)
 {
     const core_ref next = c->model->stages->next[array];
     if (next == CORE_NONE || c->code->nodes[next].op == CORE_OFFSET) return next;
-    return source_of(c, next, (int[CODEGEN_SIDES]){0}).node;
+    return codegen_source_of(c, next, (int[CODEGEN_SIDES]){0}).node;
 }
 
 /* After `old' = u`, u must have the ghost cells of both, and so on along a chain of such copies. */
-static void add_next_values(cutter *c)
+static void add_next_values(codegen_cutter *c)
 {
     codegen_wavefront *w = c->out;
     for (int round = w->array_count; round >= 0; round--) {
         for (int i = 0; i < w->array_count; i++) {
-            const core_ref next = next_node(c, w->values[i].array);
+            const core_ref next = codegen_next_node(c, w->values[i].array);
             if (next == CORE_NONE)
                 w->values[i].next = i;
             else if (!round || c->code->nodes[next].op == CORE_READ)
-                w->values[i].next = value_for(c, next, w->values[i].walls);
+                w->values[i].next = codegen_value_for(c, next, w->values[i].walls);
         }
     }
-}
-
-/* ---- Choosing each node's stage ---- */
-
-static void find_past(cutter *c)
-{
-    for (size_t i = c->code->count; i--;) {
-        const core_node *node = &c->code->nodes[i];
-        for (int a = 0; a < core_arity(node->op); a++) {
-            int *past = c->of[node->args[a]].past;
-            for (int side = 0; side < 2 * c->model->axes; side++) {
-                const int own = side_of(c, side);
-                if (c->out->wraps[own / 2] || (node->op == CORE_BOUNDARY && node->index == side &&
-                                               (!a || node->bits != CORE_EDGE_FIXED)))
-                    continue;
-                const int more = node->op == CORE_OFFSET ? distance_towards(node->offset, side) : 0;
-                past[own] = BASE_MAX(past[own], c->of[i].past[own] + more);
-            }
-        }
-    }
-}
-
-static void find_earliest(cutter *c, core_ref ref)
-{
-    const core_node *node = &c->code->nodes[ref];
-    facts *own = &c->of[ref];
-    own->is_kept = is_read(c, ref) || node->op == CORE_RANDOM;
-    if (is_read(c, ref)) {
-        const source from = source_of(c, ref, own->past);
-        if (c->code->nodes[from.node].op == CORE_READ &&
-            value_for(c, from.node, from.walls) < c->out->array_count)
-            return;
-        c->of[from.node].is_output = true;
-        own->earliest = c->of[from.node].earliest + 1;
-        return;
-    }
-    for (int a = 0; a < core_arity(node->op); a++) {
-        own->earliest = BASE_MAX(own->earliest, c->of[node->args[a]].earliest);
-        own->is_kept |= c->of[node->args[a]].is_kept;
-    }
-}
-
-/* Outputs are made as early as they can be, and all else only when it is needed. */
-static void place_late(cutter *c)
-{
-    for (size_t i = 0; i < c->code->count; i++) c->of[i].stage = CODEGEN_MAX_STAGES;
-    for (core_ref i = (core_ref)c->code->count; i--;) {
-        const core_node *node = &c->code->nodes[i];
-        facts *own = &c->of[i];
-        if (own->is_output || is_read(c, i)) own->stage = own->earliest;
-        for (int a = 0; !is_read(c, i) && a < core_arity(node->op); a++) {
-            facts *argument = &c->of[node->args[a]];
-            argument->stage = BASE_MIN(argument->stage, own->stage);
-            argument->uses++;
-        }
-    }
-    for (core_ref i = 0; i < (core_ref)c->code->count; i++) {
-        const core_node *node = &c->code->nodes[i];
-        for (int a = 0; !is_read(c, i) && a < core_arity(node->op); a++)
-            c->of[node->args[a]].later_uses += c->of[node->args[a]].stage < c->of[i].stage;
-    }
-}
-
-/* A node moves to an earlier stage if it is then stored in place of an argument. So a sum such as
- * k1 + 2*k2 + 2*k3 is stored as it grows, and its terms are not. */
-static void move_earlier(cutter *c, core_ref ref)
-{
-    const core_node *node = &c->code->nodes[ref];
-    facts *own = &c->of[ref];
-    if (is_read(c, ref) || !is_storable(c, ref)) return;
-    int stage = 0;
-    for (int a = 0; a < core_arity(node->op); a++)
-        if (c->of[node->args[a]].is_kept) stage = BASE_MAX(stage, c->of[node->args[a]].stage);
-    bool saves = false;
-    for (int a = 0; a < core_arity(node->op); a++) {
-        const facts *argument = &c->of[node->args[a]];
-        saves |= argument->is_kept && argument->stage == stage && argument->later_uses == 1 &&
-                 !argument->is_output && !is_read(c, node->args[a]);
-    }
-    if (!saves || stage >= own->stage) return;
-    for (int a = 0; a < core_arity(node->op); a++)
-        c->of[node->args[a]].later_uses -= c->of[node->args[a]].stage == stage;
-    own->stage = stage;
-    own->later_uses = own->uses;
-}
-
-static void choose_stages(cutter *c)
-{
-    find_past(c);
-    for (core_ref i = 0; i < (core_ref)c->code->count; i++) find_earliest(c, i);
-    for (int field = 0; field < c->model->field_count; field++) {
-        const core_ref next = next_node(c, field);
-        if (next != CORE_NONE) c->of[next].is_output = true;
-    }
-    place_late(c);
-    for (core_ref i = 0; i < (core_ref)c->code->count; i++) move_earlier(c, i);
 }
 
 /* ---- Writing a stage ---- */
 
-static void widen(const cutter *c, codegen_reach *reach, const int32_t offset[CORE_MAX_AXES])
+static void widen(const codegen_cutter *c, codegen_reach *reach,
+                  const int32_t offset[CORE_MAX_AXES])
 {
     int towards[CODEGEN_SIDES] = {0};
     for (int side = 0; side < 2 * c->model->axes; side++)
@@ -269,12 +111,12 @@ static void widen(const cutter *c, codegen_reach *reach, const int32_t offset[CO
         reach->towards[side] = BASE_MAX(reach->towards[side], towards[side]);
 }
 
-static core_ref add_read(cutter *c, codegen_stage *stage, core_ref ref)
+static core_ref add_read(codegen_cutter *c, codegen_stage *stage, core_ref ref)
 {
     enum { NONE = -2 * CORE_MAX_RADIUS * CODEGEN_MAX_STAGES };
     static const codegen_reach nothing = {{NONE, NONE, NONE, NONE, NONE, NONE}};
-    const source from = source_of(c, ref, c->of[ref].past);
-    const int value = value_for(c, from.node, from.walls);
+    const codegen_source from = codegen_source_of(c, ref, c->of[ref].past);
+    const int value = codegen_value_for(c, from.node, from.walls);
     int index = 0;
     while (index < stage->input_count && stage->inputs[index].value != value) index++;
     c->is_unfit |= index == CORE_MAX_ARRAYS;
@@ -293,7 +135,7 @@ static core_ref add_read(cutter *c, codegen_stage *stage, core_ref ref)
                            core_code_integer(&stage->code, number, 0), 0);
 }
 
-static core_ref add_operation(const cutter *c, core_code *code, core_node node)
+static core_ref add_operation(const codegen_cutter *c, core_code *code, core_node node)
 {
     for (int a = 0; a < core_arity(node.op); a++) node.args[a] = c->of[node.args[a]].copy;
     if (node.op != CORE_BOUNDARY) return core_code_add(code, node);
@@ -308,13 +150,14 @@ static core_ref add_operation(const cutter *c, core_code *code, core_node node)
     return core_code_apply(code, CORE_SELECT, is_outside, node.args[1], node.args[0]);
 }
 
-static bool is_input(const cutter *c, core_ref ref, int stage)
+static bool is_input(const codegen_cutter *c, core_ref ref, int stage)
 {
-    return is_read(c, ref) || (c->of[ref].stage < stage && c->of[ref].is_kept && is_storable(c, ref));
+    return is_read(c, ref) ||
+           (c->of[ref].stage < stage && c->of[ref].is_kept && is_storable(c, ref));
 }
 
 /* Its reads add outputs to earlier stages. */
-static void write_stage(cutter *c, int number)
+static void write_stage(codegen_cutter *c, int number)
 {
     codegen_wavefront *w = c->out;
     codegen_stage *stage = &w->stages[number];
@@ -347,18 +190,20 @@ static void write_stage(cutter *c, int number)
         stage->operations += codegen_node_cost(&stage->code, &stage->code.nodes[i]);
         stage->reads += stage->code.nodes[i].op == CORE_READ;
     }
+    w->operations += BASE_MAX(stage->operations, 1);
     c->is_unfit |= stage->code.failure != GRIDSTEP_OK;
 }
 
 /* A field that only takes over another's value is bad only if that one was. */
-static bool is_copy(const cutter *c, core_ref next)
+static bool is_copy(const codegen_cutter *c, core_ref next)
 {
     const core_node *node = &c->code->nodes[next];
-    while (node->op == CORE_FLUSH || node->op == CORE_BOUNDARY) node = &c->code->nodes[node->args[0]];
+    while (node->op == CORE_FLUSH || node->op == CORE_BOUNDARY)
+        node = &c->code->nodes[node->args[0]];
     return node->op == CORE_READ && c->model->stages->next[node->index] != CORE_NONE;
 }
 
-static void find_checks(cutter *c)
+static void find_checks(codegen_cutter *c)
 {
     bool *scratch = calloc(c->code->count + 1, sizeof *scratch);
     c->is_unfit |= !scratch;
@@ -371,13 +216,13 @@ static void find_checks(cutter *c)
     free(scratch);
 }
 
-static void cut(cutter *c)
+static void cut(codegen_cutter *c)
 {
     codegen_wavefront *w = c->out;
     for (int axis = 0; axis < c->model->axes; axis++)
         w->wraps[codegen_direction(c->model, axis)] = c->model->stages->wraps[axis];
     add_arrays(c);
-    choose_stages(c);
+    codegen_choose_stages(c);
     add_next_values(c);
     for (int i = 0; i < w->value_count; i++)
         w->stage_count = BASE_MAX(w->stage_count, w->values[i].stage + 1);
@@ -391,10 +236,10 @@ codegen_wavefront *codegen_wavefront_make(const codegen_stencil *stencil)
 {
     const core_stages *graph = stencil->model->stages;
     if (!graph) return NULL;
-    cutter c = {.out = calloc(1, sizeof *c.out),
-                .code = &graph->code,
-                .model = stencil->model,
-                .of = calloc(graph->code.count + 1, sizeof *c.of)};
+    codegen_cutter c = {.out = calloc(1, sizeof *c.out),
+                        .code = &graph->code,
+                        .model = stencil->model,
+                        .of = calloc(graph->code.count + 1, sizeof *c.of)};
     c.is_unfit = !c.out || !c.of;
     if (!c.is_unfit) {
         c.out->stencil = stencil;

@@ -55,11 +55,12 @@ typedef struct {
     codegen_stage stages[CODEGEN_MAX_STAGES];
     codegen_stored_value values[CODEGEN_MAX_VALUES]; /* the arrays come first */
     int stage_count, value_count, array_count;
+    int operations;           /* of all the stages; at least 1 */
     int reach[CODEGEN_SIDES]; /* of a whole step */
     bool wraps[CODEGEN_SIDES / 2];
-    /* For each direction: the most ghost cells past a side, and the deepest cell that one copies.
+    /* For each direction: the most cells past a wall, and the deepest cell that a ghost copies.
      */
-    int ghosts[CODEGEN_SIDES / 2], mirrored[CODEGEN_SIDES / 2];
+    int past[CODEGEN_SIDES / 2], mirrored[CODEGEN_SIDES / 2];
 } codegen_wavefront;
 
 /* NULL if the model has no such form, or if memory ran out. */
@@ -101,8 +102,8 @@ typedef struct {
     int overwritten[CODEGEN_MAX_VALUES];
 } codegen_rings;
 
-/* For stages that each take `batch` planes at a time. False if memory ran out. Otherwise the caller
- * frees `places`. */
+/* For stages that each take `batch` planes at a time. False if memory ran out. The caller frees
+ * `places` in any case. */
 bool codegen_assign_rings(const codegen_wavefront *wavefront, int steps, int batch,
                           codegen_rings *rings);
 

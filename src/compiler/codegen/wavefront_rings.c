@@ -26,10 +26,9 @@ static void note_walls(codegen_wavefront *w, const codegen_stored_value *value)
 {
     for (int side = 0; side < CODEGEN_SIDES; side++) {
         const codegen_wall wall = value->walls[side];
-        if (codegen_has_ghosts(wall)) {
-            w->ghosts[side / 2] = BASE_MAX(w->ghosts[side / 2], wall.depth);
-            w->mirrored[side / 2] = BASE_MAX(w->mirrored[side / 2], deepest_source(wall));
-        } else if (value->stage != CORE_NONE) {
+        w->past[side / 2] = BASE_MAX(w->past[side / 2], wall.depth);
+        w->mirrored[side / 2] = BASE_MAX(w->mirrored[side / 2], deepest_source(wall));
+        if (!codegen_has_ghosts(wall) && value->stage != CORE_NONE) {
             int *past = &w->stages[value->stage].past[side];
             *past = BASE_MAX(*past, wall.depth);
         }
@@ -123,7 +122,7 @@ static void start_instance(assigner *a, int step, int index)
     /* Ghost planes are written with the planes that they copy, or after those. */
     const bool is_mirrored =
         codegen_is_mirror(value->walls[LOW_PLANES]) || codegen_is_mirror(value->walls[HIGH_PLANES]);
-    const int kept = is_mirrored ? w->ghosts[CODEGEN_PLANES] + w->mirrored[CODEGEN_PLANES] : 0;
+    const int kept = is_mirrored ? w->past[CODEGEN_PLANES] + w->mirrored[CODEGEN_PLANES] : 0;
     a->instances[*number] = (instance){
         .lag = lag, .last_lag = lag + kept, .last_turn = turn_of(a, step, value->stage + 1)};
 }
@@ -227,6 +226,5 @@ bool codegen_assign_rings(const codegen_wavefront *w, int steps, int batch, code
     for (int i = 0; i < rings->ring_count; i++) rings->planes += rings->lengths[i] += batch;
     free(a.instances);
     free(a.instance_of);
-    if (!ok) free(rings->places);
     return ok;
 }
