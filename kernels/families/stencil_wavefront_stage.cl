@@ -57,7 +57,9 @@ INLINE void JOIN(compute_, STAGE)(WORLD, const tile *t, int step, int plane, reg
     EACH (n, INPUT_COUNT) {
         const ring_place place = ring_places[step * VALUES + inputs[n].value];
         global number *const *entry = ring_entry(t, place, plane - inputs[n].reach[LOW_PLANES]);
-        EACH (p, READ_PLANES + BATCH - 1) from[n][p] = ring_plane(entry + p, place);
+        const int count = inputs[n].reach[LOW_PLANES] + BATCH + inputs[n].reach[HIGH_PLANES];
+        EACH (p, READ_PLANES + BATCH - 1)
+            if (p < count) from[n][p] = ring_plane(entry + p, place);
     }
     EACH (n, OUTPUT_COUNT) {
         const ring_place place = ring_places[step * VALUES + outputs[n]];

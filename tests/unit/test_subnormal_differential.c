@@ -16,11 +16,12 @@ static bool small;
 static const char model_text[] =
     "boundary: {x: [antisymmetric, 'fixed:1e-39'], y: periodic}\n"
     "params: {p: 0.3}\n"
-    "fields: {a: , b: , c: , product: , fused: , quotient: , whole: , other: }\n"
+    "fields: {a: , b: , c: , product: , fused: , quotient: , whole: , other: , moved: }\n"
     "update: |\n"
     "  a' = a;\n"
     "  product' = c*c > 1e30 ? 1 : a*b;\n"
     "  fused' = a*b + c;\n"
+    "  kept = p*b; moved' = kept[0,-1];\n"
     "  quotient' = b == 0 ? -a : a/b;\n"
     "  whole' = p*(a[1,0] + a[0,1] - 3*a) + c;\n"
     "  other' = a < c ? sqrt(abs(a - c)) : x%2 ? p*b : y%2 ? c*p + 1 : exp(-(x + 40*y)/3) + "
