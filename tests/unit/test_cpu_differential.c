@@ -116,9 +116,9 @@ static void remainders_of_zeros_match_the_reference(void **state)
     (void)state;
     if (small) skip();
     const device_profile profile = rule_trial_profile(TRIAL_AVX512, 0);
-    compare_once(*GRIDSTEP_SIM_PARAMS(.strategy = "queued",
-                                      .text = "size: [64]\ntype: float64\nfields: {u: {}}\nupdate: "
-                                              "u' = u + (x % 7 == 1 ? 0 : 0.3*(x - 1)) % 1;"),
+    const char *const text = "size: [64]\ntype: float64\nfields: {u: {}}\nupdate: |\n"
+                             "  u' = u + (x % 7 == 1 ? 0 : 0.3*(x - 1)) % 1;\n";
+    compare_once(*GRIDSTEP_SIM_PARAMS(.text = text, .strategy = "queued"),
                  (runtime_overrides){.config.family = rule_trial_family("stencil-cpu"),
                                      .profile = &profile});
 }
