@@ -163,7 +163,7 @@ static double side_with_halo(const shape *s, int direction, double steps)
     /* Each end is rounded out to a whole vector. */
     const double width = (double)s->width;
     return ceil((double)grid / tiles / width) +
-           (halo ? BASE_MAX(halo / width + halos, 2 * halos) : 0);
+           (halo > 0 ? BASE_MAX(halo / width + halos, 2 * halos) : 0);
 }
 
 /* Depth spreads transfers and launches over more steps, but widens the halo and the rings. Infinite
@@ -246,7 +246,7 @@ static bool try_depth(shape s, uint64_t depth, shape *best)
     return fits;
 }
 
-/* Its cost is infinite if there is none. */
+/* If there is none, its depth is 0 and its cost infinite. */
 static shape shape_for(const planner_stencil_job *job, const codegen_wavefront *wavefront,
                        planner_cpu_option option)
 {
@@ -321,9 +321,12 @@ double planner_wavefront(const planner_stencil_job *job, planner_cpu_option opti
                          planner_stencil_plan *plan)
 {
     codegen_wavefront *wavefront = codegen_wavefront_make(job->stencil);
-    shape s = {.cost = INFINITY};
-    if (wavefront && can_take(job, wavefront)) s = shape_for(job, wavefront, option);
-    if (plan && s.cost < INFINITY) {
+    if (!wavefront || !can_take(job, wavefront)) {
+        codegen_wavefront_free(wavefront);
+        return INFINITY;
+    }
+    shape s = shape_for(job, wavefront, option);
+    if (plan && s.depth) {
         codegen_rings rings;
         if (codegen_assign_rings(wavefront, (int)s.depth, (int)s.batch, &rings))
             write_plan(&s, &rings, plan);

@@ -12,15 +12,15 @@ typedef struct {
     int size[3];
     int wraps; /* a bit for each axis */
     uint32_t depth;
-    const char *method; /* of `integrate`, if any */
     bool blows_up, is_batch;
+    const char *method; /* of `integrate`, if any */
 } recipe;
 
 static const recipe recipes[] = {
     {"float32", {19, 7}, 0, 2, .blows_up = true},
     {"int32", {9, 6, 5}, 2, 2},
     /* The rest are too large for a simulator. */
-    {"float32", {300, 23}, 1, 3, "rk4", .is_batch = true},
+    {"float32", {300, 23}, 1, 3, .is_batch = true, .method = "rk4"},
     {"float64", {45, 13, 9}, 0, 3, .blows_up = true},
     {"float32", {147, 11}, 2, 1},
 };

@@ -117,6 +117,6 @@ void codegen_find_halos(codegen_wavefront *wavefront);
 void codegen_wavefront_tables(const codegen_wavefront *wavefront, const codegen_rings *rings,
                               base_text *source);
 void codegen_wavefront_stage(const codegen_wavefront *wavefront, const codegen_rings *rings,
-                             int stage, bool can_scale, base_text *source);
+                             int number, bool can_scale, base_text *source);
 
 #endif

@@ -161,12 +161,13 @@ static void move_in(assigner *a, instance *own, int ring, int turn)
 /* The ring that was freed last, or else a new one. */
 static int free_ring(const assigner *a, int turn)
 {
-    const int count = a->rings->ring_count;
-    int ring = count;
-    for (int i = 0; i < count; i++)
-        if (a->tenants[i]->last_turn <= turn &&
-            (ring == count || a->tenants[i]->last_turn > a->tenants[ring]->last_turn))
-            ring = i;
+    int ring = a->rings->ring_count, latest = -1;
+    for (int i = 0; i < CODEGEN_MAX_VALUES && a->tenants[i]; i++) {
+        const int freed = a->tenants[i]->last_turn;
+        if (freed > turn || freed <= latest) continue;
+        ring = i;
+        latest = freed;
+    }
     return ring;
 }
 
