@@ -15,6 +15,7 @@ enum {
     /* These set the build time: the operations of all the stages, and those times the batch. */
     MAX_OPERATIONS = 3000,
     MAX_UNROLLED = 2000,
+    MAX_HELD = 600, /* vectors that a stage declares; the compiler is very slow to drop thousands */
     MIN_CELLS = 2048, /* below this, passes.cl gains more by taking many steps in a launch */
     MAX_BATCH = 4,
     POINTERS = 12, /* to rows, that a stage's loop can afford */
@@ -273,8 +274,14 @@ static bool can_take(const planner_stencil_job *job, const codegen_wavefront *wa
     for (int axis = 0; axis < stencil->model->axes; axis++)
         fits &=
             stencil->min_size[axis] > wavefront->mirrored[codegen_direction(stencil->model, axis)];
-    for (int i = 0; i < wavefront->stage_count; i++)
-        fits &= wavefront->stages[i].reads <= PLANNER_WIDE_READS;
+    for (int i = 0; i < wavefront->stage_count; i++) {
+        const codegen_stage *stage = &wavefront->stages[i];
+        const int vectors =
+            1 + 2 * (int)base_ceil_div((uint64_t)stage->held_cells, planner_cpu_width(job));
+        fits &=
+            stage->reads <= PLANNER_WIDE_READS &&
+            stage->input_count * (stage->held_planes + 1) * stage->held_rows * vectors <= MAX_HELD;
+    }
     return fits && wavefront->operations <= MAX_OPERATIONS;
 }
 

@@ -103,16 +103,12 @@ static const char *family_on_a_cpu(const char *example, const uint64_t size[3], 
     return plan.family->name;
 }
 
-/* A deep wavefront once outgrew its scratch here, and left the job to the slowest family. */
-static void a_cpu_takes_a_small_walled_solid_in_vectors(void **state)
+/* For one thread with AVX-512. The plan has no source. */
+static planner_stencil_plan plan_on_a_cpu(const char *text)
 {
-    (void)state;
-    const gridstep_sim_params params = {
-        sizeof params, .device = "reference",
-        .text = "size: [48, 48, 48]\nboundary: fixed\norder: 8\nconstants: {c: 0.1}\n"
-                "fields: {u: {}, old: {}}\nupdate: u' = 2*u - old + c*laplace(u); old' = u;"};
     gridstep_sim *sim;
-    check_ok(sim_create(&params, (runtime_overrides){0}, &sim, &err));
+    check_ok(sim_create(GRIDSTEP_SIM_PARAMS(.text = text, .device = "reference"),
+                        (runtime_overrides){0}, &sim, &err));
     const core_model *model = sim->job.model;
     codegen_stencil stencil;
     check_ok(codegen_stencil_analyse(&model, 1, &stencil, &err));
@@ -121,11 +117,31 @@ static void a_cpu_takes_a_small_walled_solid_in_vectors(void **state)
     job.target.about.compute_units = 1;
     device_profile_fit(&job.target);
     planner_stencil_plan plan = planner_stencil_choose(&job);
-    assert_true(plan.depth > 1);
-    assert_true(plan.scratch_bytes <= 4 * job.target.cpu.l3_bytes);
     base_text_free(&plan.source);
     codegen_stencil_free(&stencil);
     gridstep_sim_destroy(sim);
+    return plan;
+}
+
+/* Between walls a halo costs no time, but its room in the scratch must still be bounded. */
+static void a_cpu_takes_a_small_walled_solid_in_several_steps(void **state)
+{
+    (void)state;
+    const planner_stencil_plan plan =
+        plan_on_a_cpu("size: [48, 48, 48]\nboundary: fixed\norder: 8\nconstants: {c: 0.1}\n"
+                      "fields: {u: {}, old: {}}\nupdate: u' = 2*u - old + c*laplace(u); old' = u;");
+    assert_true(plan.depth > 1);
+    assert_true(plan.scratch_bytes <= 16 << 20);
+}
+
+/* A wavefront would take most of a minute to build for these. */
+static void a_cpu_takes_far_diagonal_reads_in_rows(void **state)
+{
+    (void)state;
+    const planner_stencil_plan plan = plan_on_a_cpu(
+        "size: [128, 128, 128]\nfields: {u: {}}\nupdate: u' = u[8,8,8] + u[-8,-8,-8];");
+    assert_string_equal(plan.family->name, "stencil-cpu");
+    assert_int_equal(plan.scratch_bytes, 0);
 }
 
 static void a_cpu_takes_small_and_thin_grids_in_boxes(void **state)
@@ -158,7 +174,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_families_for_a_gpu_honour_their_tunables),
         cmocka_unit_test(only_a_short_job_avoids_a_slow_build),
-        cmocka_unit_test(a_cpu_takes_a_small_walled_solid_in_vectors),
+        cmocka_unit_test(a_cpu_takes_a_small_walled_solid_in_several_steps),
+        cmocka_unit_test(a_cpu_takes_far_diagonal_reads_in_rows),
         cmocka_unit_test(a_cpu_takes_small_and_thin_grids_in_boxes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

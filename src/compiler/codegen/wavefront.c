@@ -156,6 +156,22 @@ static bool is_input(const codegen_cutter *c, core_ref ref, int stage)
            (c->of[ref].stage < stage && c->of[ref].is_kept && is_storable(c, ref));
 }
 
+static void measure(codegen_stage *stage)
+{
+    for (size_t i = 0; i < stage->code.count; i++) {
+        stage->operations += codegen_node_cost(&stage->code, &stage->code.nodes[i]);
+        stage->reads += stage->code.nodes[i].op == CORE_READ;
+    }
+    stage->read_planes = stage->held_planes = stage->held_rows = 1;
+    for (int i = 0; i < stage->input_count; i++) {
+        const codegen_reach *all = &stage->inputs[i].reach, *shifted = &stage->inputs[i].shifted;
+        stage->read_planes = BASE_MAX(stage->read_planes, codegen_span(all, CODEGEN_PLANES));
+        stage->held_planes = BASE_MAX(stage->held_planes, codegen_span(shifted, CODEGEN_PLANES));
+        stage->held_rows = BASE_MAX(stage->held_rows, codegen_span(shifted, CODEGEN_ROWS));
+        stage->held_cells = BASE_MAX(stage->held_cells, BASE_MAX(all->towards[0], all->towards[1]));
+    }
+}
+
 /* Its reads add outputs to earlier stages. */
 static void write_stage(codegen_cutter *c, int number)
 {
@@ -186,10 +202,7 @@ static void write_stage(codegen_cutter *c, int number)
                 &stage->code,
                 (core_node){CORE_CONVERT, core_compute_type(c->model), {stage->roots[i]}});
     }
-    for (size_t i = 0; i < stage->code.count; i++) {
-        stage->operations += codegen_node_cost(&stage->code, &stage->code.nodes[i]);
-        stage->reads += stage->code.nodes[i].op == CORE_READ;
-    }
+    measure(stage);
     w->operations += BASE_MAX(stage->operations, 1);
     c->is_unfit |= stage->code.failure != GRIDSTEP_OK;
 }

@@ -48,6 +48,9 @@ typedef struct {
     int halo[CODEGEN_SIDES]; /* how far outside a tile it is computed */
     int past[CODEGEN_SIDES]; /* how far past a wall, at most */
     int operations, reads;   /* as in codegen_stencil */
+    /* The largest spans of any input: of all its reads, and of those at an offset along x. Last,
+     * the largest such offset. */
+    int read_planes, held_planes, held_rows, held_cells;
 } codegen_stage;
 
 typedef struct {

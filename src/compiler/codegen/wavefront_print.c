@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/numbers.h"
 #include "compiler/codegen/stencil_print.h"
 #include "compiler/codegen/wavefront.h"
 
@@ -92,7 +91,6 @@ void codegen_wavefront_tables(const codegen_wavefront *w, const codegen_rings *r
 
 static void print_inputs(const codegen_stage *stage, base_text *out)
 {
-    int planes = 1, held_rows = 1, held_planes = 1, along = 0;
     base_text_add(out, "#define INPUTS \\\n");
     for (const codegen_stage_input *in = stage->inputs; in < stage->inputs + stage->input_count;
          in++) {
@@ -101,17 +99,13 @@ static void print_inputs(const codegen_stage *stage, base_text *out)
         base_text_add(out, ", ");
         print_list(in->shifted.towards, CODEGEN_SIDES, out);
         base_text_add(out, "}, \\\n");
-        planes = BASE_MAX(planes, codegen_span(&in->reach, CODEGEN_PLANES));
-        held_rows = BASE_MAX(held_rows, codegen_span(&in->shifted, CODEGEN_ROWS));
-        held_planes = BASE_MAX(held_planes, codegen_span(&in->shifted, CODEGEN_PLANES));
-        along = BASE_MAX(along, BASE_MAX(in->reach.towards[0], in->reach.towards[1]));
     }
     base_text_add(out, "    {0}\n");
     codegen_define(out, "INPUT_COUNT", (uint64_t)stage->input_count);
-    codegen_define(out, "READ_PLANES", (uint64_t)planes);
-    codegen_define(out, "HELD_PLANES", (uint64_t)held_planes);
-    codegen_define(out, "HELD_ROWS", (uint64_t)held_rows);
-    codegen_define(out, "HELD_CELLS", (uint64_t)along);
+    codegen_define(out, "READ_PLANES", (uint64_t)stage->read_planes);
+    codegen_define(out, "HELD_PLANES", (uint64_t)stage->held_planes);
+    codegen_define(out, "HELD_ROWS", (uint64_t)stage->held_rows);
+    codegen_define(out, "HELD_CELLS", (uint64_t)stage->held_cells);
 }
 
 /* To the printers of updates, a stage is a model whose inputs and outputs are all slots. */
