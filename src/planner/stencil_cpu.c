@@ -156,9 +156,16 @@ double planner_cpu_cost(const planner_stencil_job *job)
 
 static bool plan(const planner_stencil_job *job, planner_stencil_plan *out)
 {
-    return job->tunables.shape < BASE_COUNT(options) &&
-           job->tunables.depth <= 4 * PLANNER_MAX_CPU_STEPS &&
-           choose(job, options[job->tunables.shape], out) < INFINITY;
+    if (job->tunables.shape >= BASE_COUNT(options) ||
+        job->tunables.depth > 4 * PLANNER_MAX_CPU_STEPS ||
+        choose(job, options[job->tunables.shape], out) == INFINITY)
+        return false;
+    if (out->depth == 1) return true;
+    planner_stencil_job single = *job;
+    single.mode = PLANNER_ONE_STEP;
+    const double cost = planner_cpu_cost(&single);
+    out->rest_seconds = cost < INFINITY ? cost * job->target.cpu.cost_seconds : 0;
+    return true;
 }
 
 const planner_stencil_family planner_stencil_cpu = {

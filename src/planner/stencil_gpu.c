@@ -171,7 +171,7 @@ static bool plan(const planner_stencil_job *job, planner_stencil_plan *out)
     *out = (planner_stencil_plan){
         .depth = (uint32_t)s->depth,
         .cycles = best.cycles * (s->is_cached || stencil->uses_position ? 1 : UNCACHED_SHARE),
-        .rest_cycles = planner_rest_cycles(job),
+        .rest_seconds = planner_rest_cycles(job) / job->target.gpu.cycles_per_second,
         .unrolled = s->unrolled,
         .syncs = planner_wants_barrier(job, best.busy)};
     base_text *source = &out->source;

@@ -45,7 +45,7 @@ static bool try_shape(const planner_stencil_job *job, codegen_pipeline_shape sha
 static bool try_steps(const planner_stencil_job *job, codegen_pipeline_shape shape, design *best)
 {
     const bool is_flat = job->stencil->model->axes == 2;
-    shape.in_place = shape.steps == 1;
+    shape.in_place = shape.steps == 1 && !job->must_be_out_of_place;
     shape.load_delay = is_flat;
     shape.exchanges = false;
     bool fits = (shape.steps == 1 || !is_flat) && try_shape(job, shape, best);
@@ -170,7 +170,8 @@ static void write_plan(const planner_stencil_job *job, const design *d, const de
     const size_t group = d->lanes_x * d->lanes_rows;
     *out = (planner_stencil_plan){.depth = (uint32_t)d->shape.steps,
                                   .cycles = d->cycles,
-                                  .rest_cycles = d->shape.in_place ? 0 : d->cycles * d->shape.steps,
+                                  .rest_seconds = d->cycles * d->shape.steps /
+                                                  job->target.gpu.cycles_per_second,
                                   .unrolled = d->unrolled,
                                   .in_place = d->shape.in_place};
     base_text *source = &out->source;

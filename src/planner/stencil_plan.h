@@ -13,7 +13,8 @@ typedef struct {
 
     uint64_t steps_to_come, steps_at_a_time; /* 0 if that is not known */
     bool has_slow_subnormals;
-    bool must_be_in_place; /* the other layout does not fit the device */
+    bool must_be_in_place;     /* the other layout does not fit the device */
+    bool must_be_out_of_place; /* the cells lie so already */
 } planner_stencil_job;
 
 typedef struct {
@@ -31,7 +32,7 @@ typedef struct {
     bool syncs;          /* launches may have rounds, with a barrier across groups */
     bool in_place;       /* it has that layout; only with a depth of 1, and if it never syncs */
     double cycles;       /* a GPU's estimated time for a step; 0 in the plans for a CPU */
-    double rest_cycles;  /* the estimate for a step that is left to `rest` */
+    double rest_seconds; /* the estimate for a step that does not fill a launch */
     uint64_t work;       /* in a step; see device_profile.h */
     uint64_t scratch_bytes;
     uint64_t unrolled; /* operations in the unrolled loop, which predict the build time */

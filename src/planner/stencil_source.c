@@ -179,6 +179,7 @@ void planner_start_plan(const planner_stencil_job *job, size_t group_size, size_
                         planner_stencil_plan *plan)
 {
     assert(!plan->in_place || (plan->depth == 1 && !plan->syncs));
+    plan->in_place &= !job->must_be_out_of_place;
     plan->full.group_size = plan->rest.group_size = group_size;
     const bool is_timed = !job->target.is_cpu && plan->cycles > 0;
     plan->work = is_timed ? (uint64_t)(job->target.gpu.work_per_cycle * plan->cycles)

@@ -65,22 +65,26 @@ planner_stencil_plan planner_stencil_choose(const planner_stencil_job *job)
     return will_do ? plain : fastest;
 }
 
-double planner_leftover_seconds(const device_profile *target, const planner_stencil_plan *plan,
-                                uint64_t steps)
+/* A CPU's kernels take any number of steps, but their tiles are shaped for many. */
+static bool refit_for_cpu(planner_stencil_job job, const planner_stencil_plan *plan,
+                          planner_stencil_plan *other)
 {
-    if (plan->rest_cycles <= 0) return 0;
-    return (double)(steps % plan->depth) * plan->rest_cycles / target->gpu.cycles_per_second;
+    if (job.mode == PLANNER_SYNCED || 2 * job.steps_at_a_time > plan->depth) return false;
+    job.tunables = (planner_tunables){.depth = (uint32_t)job.steps_at_a_time};
+    if (job.steps_at_a_time == 1) job.mode = PLANNER_ONE_STEP;
+    return planner_stencil_plan_by(plan->family, &job, other);
 }
 
-bool planner_stencil_refit(const planner_stencil_job *job, planner_stencil_plan *plan)
+bool planner_stencil_refit(const planner_stencil_job *job, const planner_stencil_plan *plan,
+                           planner_stencil_plan *other)
 {
-    planner_stencil_plan other;
-    if (!planner_stencil_plan_by(plan->family, job, &other)) return false;
-    const bool is_better = other.in_place == plan->in_place &&
-                           planner_mean_cycles(job, other.cycles, other.depth) <
-                               0.85 * planner_mean_cycles(job, plan->cycles, plan->depth);
-    base_text_free(is_better ? &plan->source : &other.source);
-    if (is_better) *plan = other;
+    planner_stencil_job own = *job;
+    own.must_be_out_of_place = true;
+    if (plan->family == &planner_stencil_cpu) return refit_for_cpu(own, plan, other);
+    if (!planner_stencil_plan_by(plan->family, &own, other)) return false;
+    const bool is_better = planner_mean_cycles(job, other->cycles, other->depth) <
+                           0.85 * planner_mean_cycles(job, plan->cycles, plan->depth);
+    if (!is_better) base_text_free(&other->source);
     return is_better;
 }
 

@@ -20,13 +20,10 @@ enum { PLANNER_SLOW_BUILD = 4000 };
  * It has no family if all decline. */
 planner_stencil_plan planner_stencil_choose(const planner_stencil_job *job);
 
-/* The seconds that a call of `steps` spends on the steps left over from full launches. */
-double planner_leftover_seconds(const device_profile *target, const planner_stencil_plan *plan,
-                                uint64_t steps);
-
-/* Replaces a plan by one of the same family and layout, if that is much quicker for
- * job->steps_at_a_time. */
-bool planner_stencil_refit(const planner_stencil_job *job, planner_stencil_plan *plan);
+/* For a plan of several steps a launch: makes another of the same family and layout, if that is
+ * much quicker for job->steps_at_a_time. */
+bool planner_stencil_refit(const planner_stencil_job *job, const planner_stencil_plan *plan,
+                           planner_stencil_plan *other);
 
 /* The source of kernels/ops/init.cl and reduce.cl. */
 void planner_stencil_ops_source(const codegen_stencil *stencil, const codegen_layout *layout,

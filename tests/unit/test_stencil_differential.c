@@ -183,25 +183,36 @@ static void shifted_tiles_match_the_reference(void **state)
 static void launches_come_to_fit_the_steps_that_are_asked_for(void **state)
 {
     (void)state;
+    static const struct {
+        const char *family;
+        uint32_t depth, steps;
+    } cases[] = {{"stencil-gpu", 0, 3}, {"stencil-cpu", 8, 1}, {"stencil-cpu", 8, 3}};
     if (small || part) skip();
-    stencil_subject s = {&(random_model_spec){"float32", {300, 40}}, .count = 1};
-    base_text_add(&s.yaml, "size: [300, 40]\nfields: {u: {init: 'random()'}}\n"
-                           "update: u' = 0.3*(u + u[-1,0] + u[0,1]);\n");
-    stencil_subject_write(&s);
-    stencil_trial t;
-    if (!stencil_trial_start(&t, &s,
-                             (runtime_overrides){.config.family = rule_trial_family("stencil-gpu")},
-                             RUNTIME_BLOCKED))
-        check_fail("it declined");
-    stencil_group *c = t.tried[0]->group->cells;
-    stencil_trial_advance(&t, 3);
-    assert_int_equal(stencil_trial_report(&t).launches, 3);
-    assert_true(c->leftover_seconds > 0);
-    c->leftover_seconds = 1; /* as after many such calls */
-    stencil_trial_advance(&t, 3);
-    assert_int_equal(stencil_trial_report(&t).launches, 4);
-    stencil_trial_run(&t, s.recipe, RUNTIME_BLOCKED);
-    stencil_subject_free(&s);
+    for (size_t i = 0; i < BASE_COUNT(cases); i++) {
+        stencil_subject s = {&(random_model_spec){"float32", {300, 40}}, .count = 1};
+        base_text_add(&s.yaml, "size: [300, 40]\nfields: {u: random(), old: u}\n"
+                               "update: u' = 0.3*(old + u[-1,0] + u[0,1]); old' = u;\n");
+        stencil_subject_write(&s);
+        const runtime_overrides tuning = {
+            .config = {rule_trial_family(cases[i].family), .tunables.depth = cases[i].depth}};
+        stencil_trial t;
+        if (!stencil_trial_start(&t, &s, tuning, RUNTIME_BLOCKED)) check_fail("it declined");
+        stencil_group *group = t.tried[0]->group->cells;
+        const uint32_t depth = group->plan.depth;
+        stencil_trial_advance(&t, cases[i].steps);
+        assert_true(group->plan.depth > cases[i].steps && group->refitting.leftover_seconds > 0);
+        group->refitting.leftover_seconds = 1; /* as after many such calls */
+        const uint64_t launches = stencil_trial_report(&t).launches;
+        stencil_trial_advance(&t, cases[i].steps);
+        assert_int_equal(group->plan.depth, cases[i].steps);
+        assert_int_equal(stencil_trial_report(&t).launches, launches + 1);
+        stencil_trial_advance(&t, 1);
+        assert_int_equal(group->plan.depth, cases[i].steps);
+        stencil_trial_advance(&t, 20);
+        assert_int_equal(group->plan.depth, depth);
+        stencil_trial_run(&t, s.recipe, RUNTIME_BLOCKED);
+        stencil_subject_free(&s);
+    }
 }
 
 /* Sums long enough to become loops. One ends where the operation or the array changes, or where

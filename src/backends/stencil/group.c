@@ -218,6 +218,7 @@ void stencil_destroy(void *group)
     free((void *)own->models);
     free(own->nan_flags);
     base_text_free(&own->plan.source);
+    base_text_free(&own->refitting.first_plan.source);
     codegen_stencil_free(&own->stencil);
     free(own);
 }

@@ -63,6 +63,14 @@ typedef struct {
     bool is_on;
 } stencil_digests;
 
+/* What refit.c keeps. */
+typedef struct {
+    uint64_t last_steps;     /* that were asked for at a time */
+    double leftover_seconds; /* that those have spent outside full launches, since they differed */
+    planner_stencil_plan first_plan; /* it has a family while another plan stands in for it */
+    uint64_t fitted_steps;           /* for which that other one was made */
+} stencil_refitting;
+
 struct stencil_group {
     device_context *device;
     runtime_overrides tuning;
@@ -76,8 +84,7 @@ struct stencil_group {
     codegen_stencil stencil;
     planner_stencil_plan plan;
     const codegen_layout *layout; /* one of the stencil's */
-    uint64_t last_steps;          /* that were asked for at a time */
-    double leftover_seconds; /* that those have spent in single steps, since they last differed */
+    stencil_refitting refitting;
     runtime_ops ops;
     core_type view_type; /* of the arrays that ops.view_program draws */
     runtime_stepper stepper;
@@ -122,6 +129,11 @@ bool stencil_choose_plan(stencil_group *group, gridstep_error *err);
 
 /* `slab_rows` of backend_info. */
 int64_t stencil_slab_rows(stencil_group *group);
+
+/* ---- refit.c ---- */
+
+/* Call it before taking `total` steps, `steps` at a time. It may change the plan. */
+bool stencil_refit(stencil_group *group, uint64_t steps, uint64_t total, gridstep_error *err);
 
 /* ---- layout.c ---- */
 

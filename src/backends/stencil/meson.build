@@ -7,6 +7,7 @@ backend_sources += files(
   'ops.c',
   'passes.c',
   'plan.c',
+  'refit.c',
   'render.c',
   'single_passes.c',
   'steps.c',

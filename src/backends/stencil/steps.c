@@ -235,31 +235,6 @@ bool stencil_list_running(stencil_group *group, gridstep_error *err)
     return group->is_running_known = stencil_table_write(group, &group->running, err);
 }
 
-/* If a caller keeps asking for the same few steps, this plans again for that number, once the steps
- * left over from full launches have taken about as long as a build does. */
-static void refit(stencil_group *group, uint64_t steps, uint64_t total)
-{
-    if (steps != group->last_steps) group->leftover_seconds = 0;
-    group->last_steps = steps;
-    const bool is_due = group->leftover_seconds >= 1;
-    group->leftover_seconds =
-        is_due ? 0
-               : group->leftover_seconds +
-                     planner_leftover_seconds(runtime_profile_of(group->device, &group->tuning),
-                                              &group->plan, steps) *
-                         (double)total / (double)BASE_MAX(steps, 1);
-    if (!is_due) return;
-    planner_stencil_job job = stencil_job(group);
-    job.tunables = group->tuning.config.tunables;
-    job.steps_at_a_time = steps;
-    if (!planner_stencil_refit(&job, &group->plan)) return;
-    device_program_free(group->program);
-    group->program = NULL;
-    device_program_free(group->subnormals.scaled);
-    group->subnormals = (stencil_subnormals){.are_slow = group->subnormals.are_slow};
-    group->is_running_known = false;
-}
-
 /* Writing the table also waits for the starting values. */
 static bool prepare(stencil_group *group, gridstep_error *err)
 {
@@ -297,7 +272,7 @@ static bool enqueue(stencil_group *group, const runtime_kernel *kernel, runtime_
 static bool step_running(stencil_group *group, runtime_run *run, gridstep_error *err)
 {
     const uint64_t at_a_time = group->observed_every ? group->observed_every : run->steps;
-    refit(group, at_a_time, run->steps);
+    if (!stencil_refit(group, at_a_time, run->steps, err)) return false;
     if (group->stencil.slots && !prepare(group, err)) return false;
     if (!group->running.members.count) {
         for (run->done = group->observed_every; run->done && run->done <= run->steps;
