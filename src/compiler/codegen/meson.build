@@ -18,10 +18,10 @@ codegen_lib = static_library('codegen',
     'stencil_print.c',
     'stencil_scaled.c',
     'synthesis.c',
-    'wavefront.c',
     'wavefront_cut.c',
     'wavefront_print.c',
     'wavefront_rings.c',
+    'wavefront_stages.c',
   ),
   dependencies: codegen_deps, gnu_symbol_visibility: 'hidden')
 codegen_dep = declare_dependency(link_with: codegen_lib, dependencies: codegen_deps)

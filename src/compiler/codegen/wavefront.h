@@ -110,7 +110,7 @@ typedef struct {
 bool codegen_assign_rings(const codegen_wavefront *wavefront, int steps, int batch,
                           codegen_rings *rings);
 
-/* For wavefront.c: sets every halo, and the step's reach. */
+/* For wavefront_stages.c: sets every halo, and the step's reach. */
 void codegen_find_halos(codegen_wavefront *wavefront);
 
 /* ---- Source ---- */

@@ -1,9 +1,73 @@
-/* Chooses the stage in which each node of a step is computed. */
+/* Finds the values that a step stores, and the stage in which each of its nodes is computed. */
 #include "compiler/codegen/wavefront_cut.h"
 
 #include <limits.h>
 
 #include "base/numbers.h"
+
+/* ---- Values ---- */
+
+codegen_source codegen_source_of(const codegen_cutter *c, core_ref ref,
+                                 const int past[CODEGEN_SIDES])
+{
+    const core_node *nodes = c->code->nodes;
+    codegen_source found = {0};
+    for (; nodes[ref].op == CORE_OFFSET; ref = nodes[ref].args[0])
+        for (int axis = 0; axis < CORE_MAX_AXES; axis++)
+            found.offset[axis] += nodes[ref].offset[axis];
+    for (int side = 0; side < 2 * c->model->axes; side++) {
+        const int own = side_of(c, side), depth = past[own] + distance_towards(found.offset, side);
+        if (depth > 0 && !c->out->wraps[own / 2])
+            found.walls[own] = (codegen_wall){depth, CORE_EDGE_COMPUTED};
+    }
+    for (int outer = CODEGEN_SIDES; is_ghost_boundary(c, &nodes[ref]) && nodes[ref].index < outer;
+         ref = nodes[ref].args[0]) {
+        outer = nodes[ref].index;
+        codegen_wall *wall = &found.walls[side_of(c, outer)];
+        wall->kind = (core_edge_kind)nodes[ref].bits;
+        if (wall->kind == CORE_EDGE_FIXED)
+            codegen_literal_bits(c->code, nodes[ref].args[1], &wall->outside);
+    }
+    found.node = ref;
+    return found;
+}
+
+static bool can_share(const codegen_wall a[CODEGEN_SIDES], const codegen_wall b[CODEGEN_SIDES])
+{
+    for (int side = 0; side < CODEGEN_SIDES; side++)
+        if (a[side].depth && b[side].depth &&
+            (a[side].kind != b[side].kind || a[side].outside != b[side].outside))
+            return false;
+    return true;
+}
+
+int codegen_value_for(codegen_cutter *c, core_ref node, const codegen_wall walls[CODEGEN_SIDES])
+{
+    codegen_wavefront *w = c->out;
+    int index = 0;
+    while (index < w->value_count &&
+           (w->values[index].node != node || !can_share(w->values[index].walls, walls)))
+        index++;
+    c->is_unfit |= index == CODEGEN_MAX_VALUES || !is_storable(c, node);
+    if (c->is_unfit) return 0;
+    codegen_stored_value *value = &w->values[index];
+    if (index == w->value_count) {
+        *value = (codegen_stored_value){.node = node, .stage = c->of[node].stage};
+        w->value_count++;
+    }
+    for (int side = 0; side < CODEGEN_SIDES; side++)
+        if (walls[side].depth > value->walls[side].depth) value->walls[side] = walls[side];
+    return index;
+}
+
+core_ref codegen_next_node(const codegen_cutter *c, int array)
+{
+    const core_ref next = c->model->stages->next[array];
+    if (next == CORE_NONE || c->code->nodes[next].op == CORE_OFFSET) return next;
+    return codegen_source_of(c, next, (int[CODEGEN_SIDES]){0}).node;
+}
+
+/* ---- Stages ---- */
 
 static void find_past(codegen_cutter *c)
 {
