@@ -314,10 +314,11 @@ INLINE V(ulong) random_bits(WORLD, int call, V(long) x, V(long) y, V(long) z)
     const uint4 words = philox((uint4)((uint)x, (uint)y, (uint)z, (uint)world->time), key);
     return upsample(words.x, words.y);
 #else
-    /* philox, with a block in each lane. A word is the low half of a ulong, as a product needs it. */
+    /* philox, with a block in each lane. A word is the low half of a ulong, for the products. */
     V(ulong) a = AS(ulong, x), b = AS(ulong, y), c = AS(ulong, z), d = ALL(ulong, world->time);
     EACH (round, 10) {
-        const V(ulong) first = (a & UINT_MAX) * 0xD2511F53UL, second = (c & UINT_MAX) * 0xCD9E8D57UL;
+        const V(ulong) first = (a & UINT_MAX) * 0xD2511F53UL,
+                       second = (c & UINT_MAX) * 0xCD9E8D57UL;
         a = (second >> 32) ^ b ^ (ulong)((uint)key + round * 0x9E3779B9U);
         c = (first >> 32) ^ d ^ (ulong)((uint)(key >> 32) + round * 0xBB67AE85U);
         b = second;

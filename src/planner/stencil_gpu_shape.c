@@ -244,9 +244,11 @@ void planner_define_gpu_shape(const planner_stencil_job *job, const shape *s, ba
     codegen_define(source, "RUN_ROWS", s->run.rows);
     codegen_define(source, "SHIFTS_X", s->shifts_x);
     codegen_define(source, "SHIFTS_ROWS", s->shifts_rows);
-    /* With no barrier, late stores would only queue behind the loads of several planes. */
+    /* With no barrier, late stores would only queue behind the loads of several planes. Aligned
+     * rows in 3D gain from them only with PTX. */
     codegen_define(source, "STORES_LATE",
-                   stencil->model->axes == 3 || (s->pieces > 1 && (s->messages || s->ahead == 1)));
+                   (stencil->model->axes == 3 && job->target.has_ptx) ||
+                       (s->pieces > 1 && (s->messages || s->ahead == 1)));
     codegen_define(source, "USES_COORDINATES", stencil->uses_coordinates);
     codegen_define(source, "LAG", s->lag);
     codegen_define(source, "UNROLL", s->unroll_planes);

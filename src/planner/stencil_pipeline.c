@@ -7,6 +7,9 @@
 
 enum { MAX_STEPS = 12 };
 
+/* The costs were fitted with PTX, and so with shuffles, prefetching and a limit on registers. */
+#define PORTABLE_SLOWDOWN 1.15
+
 typedef planner_pipeline_design design;
 
 static bool suits(const device_profile *target)
@@ -168,12 +171,12 @@ static void write_plan(const planner_stencil_job *job, const design *d, const de
 {
     const codegen_stencil *stencil = job->stencil;
     const size_t group = d->lanes_x * d->lanes_rows;
-    *out = (planner_stencil_plan){.depth = (uint32_t)d->shape.steps,
-                                  .cycles = d->cycles,
-                                  .rest_seconds = d->cycles * d->shape.steps /
-                                                  job->target.gpu.cycles_per_second,
-                                  .unrolled = d->unrolled,
-                                  .in_place = d->shape.in_place};
+    *out = (planner_stencil_plan){
+        .depth = (uint32_t)d->shape.steps,
+        .cycles = d->cycles * (job->target.has_ptx ? 1 : PORTABLE_SLOWDOWN),
+        .rest_seconds = d->cycles * d->shape.steps / job->target.gpu.cycles_per_second,
+        .unrolled = d->unrolled,
+        .in_place = d->shape.in_place};
     base_text *source = &out->source;
     if (job->target.has_ptx) codegen_define(source, "MAX_REGISTERS", d->register_limit);
     planner_start_plan(job, group, 1, out);

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "backends/stencil/group.h"
 #include "check.h"
 #include "sim/batch.h"
 
@@ -126,6 +127,9 @@ bool stencil_trial_start(stencil_trial *t, const stencil_subject *s, runtime_ove
         check_ok(sim_create(&single, (runtime_overrides){0}, &t->references[i], &err));
     }
     const runtime_config config = tuning.config;
+    /* A model that can have no plan is stepped by passes, whichever family is pinned. */
+    const stencil_group *group = t->tried[0]->group->cells;
+    if (config.family && !group->plan.family) check_fail("it has no plan:\n%s", s->yaml.data);
     const device_profile *profile = runtime_profile_of(rule_trial_device(), &tuning);
     t->about = base_format("%s, %s, depth %u, %u%% pieces, shape %u, PTX %d, %zu members\n%s",
                            config.family ? planner_stencil_family_at(config.family - 1)->name

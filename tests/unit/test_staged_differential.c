@@ -1,7 +1,6 @@
 /* Every stencil family that takes the staged form of a step, against the reference. Builds are
  * slow, so it takes a few of the models. `--part I N` takes every Nth from the Ith, in many shapes,
- * and
- * `--small` keeps to what a simulator can finish. */
+ * and `--small` keeps to what a simulator can finish. */
 #include "check.h"
 #include "planner/stencils.h"
 #include "stencil_trial.h"
@@ -22,9 +21,10 @@ static const written_model written[] = {
      "boundary: {x: [reflect, 'fixed:0.1*y + t'], y: [symmetric, nearest], z: [antisymmetric, "
      "reflect]}\n"
      "tables: {gain: [0.5, 0.25, 0.125]}\n"
-     "constants: {c: {type: uint8, init: 3*random()}, d: {axis: y, init: 1 + y}, e: {axis: x, "
-     "init: "
-     "x}}\n"
+     "constants:\n"
+     "  c: {type: uint8, init: 3*random()}\n"
+     "  d: {axis: y, init: 1 + y, boundary: nearest}\n"
+     "  e: {axis: x, init: x, boundary: reflect}\n"
      "fields: {u: random(), old: u, heat: {type: float16}, count: {type: int8}}\n"
      "update: |\n"
      "  u' = (u[-2,0,0] + u[2,1,0] + u[0,-2,1] + u[1,0,-2] - old)*gain[c]/(4*d[0,1,0] + "
@@ -48,7 +48,7 @@ static const written_model written[] = {
      "  odd = (x - y) % 2; next = !((x + y + z + t) & 1) || x == 3 ? s[1,0,0] + s[0,0,-1] : s;\n"
      "  s' = ((x + z) % 2 != t % 2 ? next[0,1,0] : odd[-1,0,0] + odd[-2,1,0]) + (odd == 1);\n"},
     {"size: [300, 20]\nfields: {u: random()}\n"
-     "update: f = u*u; u' = t % 2 ? f - f[-1,0] : 0.5*(u + u[0,1]);\n"},
+     "update: |\n  f = u*u; u' = t % 2 ? f - f[-1,0] : 0.5*(u + u[0,1]);\n"},
     /* Fields that read each other's next values through walls. */
     {"size: [140, 9, 11]\ntype: float64\nboundary: fixed\nfields: {e: random(), h: random()}\n"
      "update:\n"

@@ -83,7 +83,8 @@ static void try_families(const random_model_spec *list, size_t count, size_t mem
     for (size_t f = 0; planner_stencil_family_at(f); f++) {
         print_message("%s: %zu of %zu models\n", planner_stencil_family_at(f)->name, trials[f],
                       offers[f]);
-        assert_true(2 * (trials[f] + 1) > offers[f]); /* or declining them all would pass */
+        /* Otherwise declining them all would pass. One part has too few models to tell. */
+        assert_true(parts > 1 || 2 * (trials[f] + 1) > offers[f]);
     }
 }
 

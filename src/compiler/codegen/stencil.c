@@ -139,7 +139,8 @@ bool codegen_stays_non_finite(const core_code *code, core_ref next, int field, b
         is_non_finite[i] = op == CORE_READ && node->index == field && !node->offset[0] &&
                            !node->offset[1] && !node->offset[2];
         const bool propagates = (op >= CORE_NEG && op <= CORE_MUL) || op == CORE_FMA;
-        for (int a = 0; a < (propagates ? core_arity(op) : op == CORE_DIV || op == CORE_BOUNDARY); a++)
+        for (int a = 0; a < (propagates ? core_arity(op) : op == CORE_DIV || op == CORE_BOUNDARY);
+             a++)
             is_non_finite[i] |= is_non_finite[node->args[a]];
     }
     return is_non_finite[next];
@@ -179,7 +180,8 @@ bool codegen_stencil_analyse(const core_model *const *members, size_t count,
     for (int i = 0; i < model->field_count; i++) {
         if (stencil->slot_of[i] == CORE_NONE) continue;
         needed[model->arrays[i].next] = true;
-        stencil->non_finite_persists &= codegen_stays_non_finite(code, model->arrays[i].next, i, needed + code->count);
+        stencil->non_finite_persists &=
+            codegen_stays_non_finite(code, model->arrays[i].next, i, needed + code->count);
     }
     core_code_mark(code, needed);
     for (size_t i = 0; i < code->count; i++) {
