@@ -19,6 +19,8 @@ compiling_env = test_env + {
 
 # Meson starts higher priorities first. Ending on the short tests keeps every core busy.
 slow = ['circuit', 'slabs']
+# `./dev sanitize` skips these. They spend minutes there in host code that other tests reach too.
+long = ['circuit', 'differential', 'tree_differential']
 
 # This one sees only what a user of the library does.
 test('api', executable('test_api', 'unit/test_api.c', dependencies: [gridstep_dep, cmocka]),
@@ -62,7 +64,8 @@ foreach name : [
   'tuning',
 ]
   test(name, executable('test_' + name, 'unit/test_' + name + '.c', kwargs: unit),
-    env: name == 'slabs' ? compiling_env : test_env, timeout: 1800, priority: name in slow ? 2 : 0)
+    env: name == 'slabs' ? compiling_env : test_env, timeout: 1800, priority: name in slow ? 2 : 0,
+    suite: name in long ? ['long'] : [])
 endforeach
 
 test('bench_models',
@@ -96,7 +99,8 @@ foreach name : [
   'wavefront_differential',
 ]
   program = executable('test_' + name, 'unit/test_' + name + '.c', kwargs: unit)
-  test(name, program, env: compiling_env, timeout: 1800, priority: 1)
+  test(name, program, env: compiling_env, timeout: 1800, priority: 1,
+    suite: name in long ? ['long'] : [])
   test(name + '_oclgrind', find_program('oclgrind.sh'), args: [program, '--small'],
     env: test_env, timeout: 1800, priority: 1, suite: 'oclgrind')
 endforeach

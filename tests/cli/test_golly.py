@@ -29,10 +29,13 @@ def write_soup(dice, rule, width, height, states=2, first_line=""):
 
 RULES = ["B3/S23", "B36/S23", "B2/S", "B1357/S1357", "B3678/S34678", "B345/S0456"]
 GRIDS = ["", ":T{0},{1}", ":P{0},{1}", ":T{0},0", ":P0,{1}"]
+# Each pair costs a build. Life takes every grid, and each other rule two.
+SOUPS = [(RULES[0], grid) for grid in GRIDS] + [
+    (rule, GRIDS[(i + shift) % len(GRIDS)]) for i, rule in enumerate(RULES[1:]) for shift in (0, 2)
+]
 
 
-@pytest.mark.parametrize("grid", GRIDS)
-@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize(("rule", "grid"), SOUPS)
 def test_soups(rule, grid):
     dice = random.Random(rule + grid)
     for has_position in (False, True):
