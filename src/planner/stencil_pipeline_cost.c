@@ -46,7 +46,8 @@ static double operation_cost(const codegen_pipeline *p, const codegen_value *val
     case CORE_REM: return 30;
     case CORE_NARROW: return 4;
     case CORE_RANDOM:
-        return value->node.bits == CORE_RANDOM_FAST ? 4 + 70 / fmin(fmax(p->run[0] / 2, 1), 4) : 70;
+        return value->node.bits == CORE_RANDOM_FAST ? 4 + 70 / fmin(fmax(p->run[0] / 2.0, 1), 4)
+                                                    : 70;
     case CORE_ADD:
     case CORE_SUB:
     case CORE_MUL:
@@ -140,7 +141,8 @@ static uint64_t registers_of(const codegen_pipeline *p, const work *w, uint64_t 
 /* The most registers for a lane, if each scheduler is to hold this many warps. */
 static uint64_t registers_for(const device_gpu_profile *gpu, uint64_t warps)
 {
-    return BASE_MIN(gpu->unit_registers / gpu->issue_lanes / warps / 8 * 8, gpu->lane_registers);
+    return BASE_MIN(gpu->unit_registers / gpu->issue_lanes / BASE_MAX(warps, 1) / 8 * 8,
+                    gpu->lane_registers);
 }
 
 uint64_t planner_pipeline_tile_x(const codegen_stencil *stencil, const design *d, int halo_lanes)

@@ -88,7 +88,7 @@ void codegen_pipeline_free(codegen_pipeline *pipeline);
 
 /* For pipeline.c. The first sets an operation's parity, and makes it a literal if it can. It
  * returns the argument that the operation equals, or CORE_NONE. */
-int codegen_pipeline_fold(const codegen_pipeline *pipeline, codegen_value *operation);
+int codegen_pipeline_fold(const codegen_pipeline *pipeline, codegen_value *value);
 void codegen_pipeline_trim(codegen_pipeline *pipeline);
 bool codegen_pipeline_schedule(codegen_pipeline *pipeline);
 

@@ -160,13 +160,9 @@ static bool analyse_edges(codegen_stencil *s, const bool *needed)
     return true;
 }
 
-bool codegen_stencil_analyse(const core_model *const *members, size_t count,
-                             codegen_stencil *stencil, gridstep_error *err)
+static void note_arrays(codegen_stencil *stencil)
 {
-    const core_model *model = members[0];
-    *stencil = (codegen_stencil){
-        .members = members, .model = model, .member_count = count, .non_finite_persists = true};
-    for (size_t i = 0; i < count; i++) note_size(stencil, members[i]);
+    const core_model *model = stencil->model;
     for (int i = 0; i < core_all_arrays(model); i++)
         stencil->slot_of[i] = model->arrays[i].next == CORE_NONE ? CORE_NONE : stencil->slots++;
     for (int i = 0; i < model->field_count; i++)
@@ -174,6 +170,16 @@ bool codegen_stencil_analyse(const core_model *const *members, size_t count,
     for (int i = 0; i < model->array_count; i++)
         if (model->arrays[i].own_type) stencil->own_types |= 1U << model->arrays[i].own_type;
     stencil->needs_subnormals = stencil->own_types & (1U << CORE_FLOAT32 | 1U << CORE_FLOAT64);
+}
+
+bool codegen_stencil_analyse(const core_model *const *members, size_t count,
+                             codegen_stencil *stencil, gridstep_error *err)
+{
+    const core_model *model = members[0];
+    *stencil = (codegen_stencil){
+        .members = members, .model = model, .member_count = count, .non_finite_persists = true};
+    for (size_t i = 0; i < count; i++) note_size(stencil, members[i]);
+    note_arrays(stencil);
     const core_code *code = &model->code;
     bool *needed = calloc(2 * code->count + 1, sizeof *needed);
     if (!needed) return base_out_of_memory(err);
