@@ -75,3 +75,11 @@ bool core_stages_finish(const core_stages *draft, core_stages **out)
     if (!*out) free(stages);
     return ok;
 }
+
+bool core_stages_copies(const core_stages *stages, int field)
+{
+    const core_node *node = &stages->code.nodes[stages->next[field]];
+    while (node->op == CORE_FLUSH || node->op == CORE_BOUNDARY)
+        node = &stages->code.nodes[node->args[0]];
+    return node->op == CORE_READ && stages->next[node->index] != CORE_NONE;
+}

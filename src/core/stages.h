@@ -24,4 +24,7 @@
  * axis and others do not. False if memory ran out. */
 bool core_stages_finish(const core_stages *draft, core_stages **out);
 
+/* Whether a field's next value only passes on a stepped field's. It is then finite if that was. */
+bool core_stages_copies(const core_stages *stages, int field);
+
 #endif

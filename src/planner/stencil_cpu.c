@@ -113,10 +113,8 @@ static void plan_rows(const planner_stencil_job *job, uint64_t threads, planner_
 }
 
 /* As planner_ring. */
-static double rows(const planner_stencil_job *job, planner_cpu_option option,
-                   planner_stencil_plan *plan)
+static double rows(const planner_stencil_job *job, planner_stencil_plan *plan)
 {
-    (void)option;
     const codegen_stencil *stencil = job->stencil;
     const bool must_block = job->mode != PLANNER_ONE_STEP && job->tunables.depth > 1;
     if (stencil->model->pass_count || stencil->operations > PLANNER_MAX_IN_VECTORS ||
@@ -137,7 +135,7 @@ static double choose(const planner_stencil_job *job, planner_cpu_option option,
     if (option.kernel == PLANNER_WAVEFRONT) return planner_wavefront(job, option, plan);
     const double ring = planner_ring(job, option, plan);
     if (ring < INFINITY) return ring;
-    const double single = rows(job, option, NULL);
+    const double single = rows(job, NULL);
     /* A wide update is quicker to build in the loops of single steps. */
     const bool is_brief =
         planner_is_wide(job->stencil) && job->steps_to_come &&
@@ -145,7 +143,7 @@ static double choose(const planner_stencil_job *job, planner_cpu_option option,
     const bool is_passed_over =
         is_brief || (option.kernel == PLANNER_NO_WAVEFRONT && single < INFINITY);
     return is_passed_over || single < planner_wavefront(job, option, NULL)
-               ? rows(job, option, plan)
+               ? rows(job, plan)
                : planner_wavefront(job, option, plan);
 }
 

@@ -154,7 +154,7 @@ static void define_constants(const planner_stencil_job *job, const design *d, co
     codegen_define(source, "HALO_LANES", (uint64_t)all->halo[0]);
     codegen_define(source, "SENT_WORDS", all->sent_words);
     codegen_define(source, "ROWS_IN_SUBGROUP", subgroup && subgroup % d->lanes_x == 0);
-    codegen_define(source, "PREFETCH_PLANES", job->target.has_ptx ? d->prefetch_planes : 0);
+    codegen_define(source, "PREFETCH_PLANES", d->prefetch_planes);
     codegen_define(source, "UNROLL", d->unroll);
     codegen_define(source, "DIVIDES_QUICKLY", job->target.has_ptx && !model->flushes);
 }

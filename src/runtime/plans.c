@@ -3,8 +3,6 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "core/stages.h"
-
 static runtime_config setting_for(const device_context *device, const runtime_overrides *tuning,
                                   const runtime_workload *work)
 {

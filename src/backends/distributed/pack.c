@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/stages.h"
-
 static size_t table_bytes(const core_table_values *values, core_type type)
 {
     return values ? sizeof *values + (size_t)values->count * core_type_size(type) : 0;

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "core/stages.h"
 
 /* The reads of arrays that are cut into rows. */
 typedef struct {

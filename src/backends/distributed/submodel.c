@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "compiler/codegen/passes.h"
-#include "core/stages.h"
 
 static core_ref exact(core_code *code, int64_t value)
 {

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "core/stages.h"
 
 /* More values would take too long to compile. The nesting bounds the C stack. */
 enum { MAX_VALUES = 12000, MAX_NESTING = 2000, MEMO_SLOTS = 1 << 15, PACKET_BYTES = 16 };
@@ -298,12 +299,9 @@ static void add_results(writer *w, int step, int field, bool is_stored)
 {
     codegen_pipeline *p = w->pipeline;
     const int *patch = p->shape.patch;
-    const core_node *next = &w->stages->code.nodes[w->stages->next[field]];
-    while (next->op == CORE_BOUNDARY || next->op == CORE_FLUSH)
-        next = &w->stages->code.nodes[next->args[0]];
     const bool is_checked = core_is_real(w->model->type) &&
                             core_is_real(core_array_type(w->model, field)) &&
-                            !(next->op == CORE_READ && is_stepped(w, next));
+                            !core_stages_copies(w->stages, field);
     for (int n = 0; (is_stored || is_checked) && n < patch[0] * patch[1] * patch[2]; n++) {
         const instance at = {w->stages->next[field],
                              step,

@@ -115,8 +115,8 @@ void codegen_find_halos(codegen_wavefront *wavefront);
 
 /* ---- Source ---- */
 
-/* The macros for stencil_wavefront_cells.cl, and for one inclusion of stencil_wavefront_stage.cl.
- */
+/* The macros for the tables of the rings and the arrays, and for one inclusion of
+ * stencil_wavefront_stage.cl. */
 void codegen_wavefront_tables(const codegen_wavefront *wavefront, const codegen_rings *rings,
                               base_text *source);
 void codegen_wavefront_stage(const codegen_wavefront *wavefront, const codegen_rings *rings,

@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "compiler/codegen/wavefront_cut.h"
+#include "core/stages.h"
 
 /* ---- Arrays ---- */
 
@@ -147,15 +148,6 @@ static void write_stage(codegen_cutter *c, int number)
     c->is_unfit |= stage->code.failure != GRIDSTEP_OK;
 }
 
-/* A field that only takes over another's value is bad only if that one was. */
-static bool is_copy(const codegen_cutter *c, core_ref next)
-{
-    const core_node *node = &c->code->nodes[next];
-    while (node->op == CORE_FLUSH || node->op == CORE_BOUNDARY)
-        node = &c->code->nodes[node->args[0]];
-    return node->op == CORE_READ && c->model->stages->next[node->index] != CORE_NONE;
-}
-
 static void find_checks(codegen_cutter *c)
 {
     bool *scratch = calloc(c->code->count + 1, sizeof *scratch);
@@ -163,7 +155,8 @@ static void find_checks(codegen_cutter *c)
     for (int i = 0; scratch && i < c->out->array_count; i++) {
         codegen_stored_value *value = &c->out->values[i];
         const core_ref next = c->model->stages->next[value->array];
-        value->is_checked = next != CORE_NONE && !is_copy(c, next) &&
+        value->is_checked = next != CORE_NONE &&
+                            !core_stages_copies(c->model->stages, value->array) &&
                             !codegen_stays_non_finite(c->code, next, value->array, scratch);
     }
     free(scratch);
