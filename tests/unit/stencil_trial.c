@@ -9,7 +9,20 @@
 #include "check.h"
 #include "sim/batch.h"
 
-bool stencil_trial_is_small;
+static bool is_small;
+
+stencil_trial_options stencil_trial_begin(int argc, char **argv)
+{
+    /* PoCL 3.1's vectoriser of work-items miscompiles some of the GPU's kernels. A CPU's own
+     * kernels have one work-item in a group, so this changes nothing for them. */
+    setenv("POCL_WORK_GROUP_METHOD", "loops", 0);
+    is_small = argc == 2 && strcmp(argv[1], "--small") == 0;
+    if (argc != 4 || strcmp(argv[1], "--part") != 0)
+        return (stencil_trial_options){.is_small = is_small, .parts = 1};
+    return (stencil_trial_options){.is_thorough = true,
+                                   .part = strtoul(argv[2], NULL, 10),
+                                   .parts = BASE_MAX(strtoul(argv[3], NULL, 10), 1)};
+}
 
 /* Member 4 has the first one's size and seed, and so shares its constant. */
 static void vary_member(stencil_subject *s, size_t i, bool sizes_differ)
@@ -189,15 +202,15 @@ void stencil_trial_run(stencil_trial *t, const random_model_spec *recipe, runtim
     const random_growth growth = recipe->growth;
     stencil_trial_advance(t, 0);
     stencil_trial_advance(t, 5);
-    if (!stencil_trial_is_small || growth) {
+    if (!is_small || growth) {
         stencil_trial_advance(t, 1);
         assert_int_equal(stencil_trial_report(t).fallbacks, 0);
         setenv("GRIDSTEP_SPIN_LIMIT", "0", 1);
         stencil_trial_advance(t, 7);
         unsetenv("GRIDSTEP_SPIN_LIMIT");
-        const size_t bad = stencil_trial_advance(t, growth == RANDOM_OVERFLOWING        ? 500
-                                                    : growth && !stencil_trial_is_small ? 40
-                                                                                        : 3);
+        const size_t bad = stencil_trial_advance(t, growth == RANDOM_OVERFLOWING ? 500
+                                                    : growth && !is_small        ? 40
+                                                                                 : 3);
         if (growth == RANDOM_INFINITE_AT_PARAM)
             assert_in_range(bad, 2, t->count - 2);
         else

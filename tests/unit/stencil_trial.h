@@ -8,7 +8,14 @@
 
 enum { MAX_MEMBERS = 7 };
 
-extern bool stencil_trial_is_small; /* keep to what a simulator can finish */
+typedef struct {
+    bool is_small;      /* `--small`: keep to what a simulator can finish */
+    bool is_thorough;   /* `--part I N` */
+    size_t part, parts; /* its I and N */
+} stencil_trial_options;
+
+/* Reads the command line, and sets up the driver. */
+stencil_trial_options stencil_trial_begin(int argc, char **argv);
 
 /* A model in a file, and the members that vary it. */
 typedef struct {

@@ -281,7 +281,7 @@ static void a_model_that_fits_no_buffer_is_cut_into_slabs(void **state)
 
 int main(int argc, char **argv)
 {
-    setenv("POCL_WORK_GROUP_METHOD", "loops", 0); /* as in test_stencil_differential.c */
+    setenv("POCL_WORK_GROUP_METHOD", "loops", 0); /* as in stencil_trial.c */
     small = argc > 1 && strcmp(argv[1], "--small") == 0;
     is_thorough = argc > 1 && strcmp(argv[1], "--all") == 0;
     const struct CMUnitTest tests[] = {

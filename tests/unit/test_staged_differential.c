@@ -7,8 +7,7 @@
 
 enum { THOROUGH_ROUNDS = 8 };
 
-static bool is_thorough;
-static size_t part, parts = 1;
+static stencil_trial_options options;
 
 typedef struct {
     const char *yaml;
@@ -90,12 +89,13 @@ static size_t try_families(stencil_subject *s, planner_tunables tunables)
         if (!planner_stencil_family_at(f)->takes_stages) continue;
         const bool is_for_gpu =
             planner_stencil_family_at(f)->suits(&(device_profile){.largest_group = 256});
-        if (!is_for_gpu && !is_thorough) continue; /* test_wavefront_differential.c has those */
-        if (is_thorough)
+        if (!is_for_gpu && !options.is_thorough)
+            continue; /* test_wavefront_differential.c has those */
+        if (options.is_thorough)
             tunables =
                 (planner_tunables){check_random(&s->random, 6), 1 + check_random(&s->random, 3),
                                    20U << check_random(&s->random, 4)};
-        const bool is_portable = is_thorough && is_for_gpu && !check_random(&s->random, 3);
+        const bool is_portable = options.is_thorough && is_for_gpu && !check_random(&s->random, 3);
         const device_profile profile =
             rule_trial_profile(is_portable ? TRIAL_PORTABLE : TRIAL_NATIVE, 1);
         runtime_overrides tuning = {&profile, {f + 1, .tunables = tunables}};
@@ -116,10 +116,10 @@ static size_t try_families(stencil_subject *s, planner_tunables tunables)
 static void written_models_match_the_reference(void **state)
 {
     (void)state;
-    const size_t count = is_thorough              ? THOROUGH_ROUNDS * BASE_COUNT(written)
-                         : stencil_trial_is_small ? 2
-                                                  : 3;
-    for (size_t n = part; n < count; n += parts) {
+    const size_t count = options.is_thorough ? THOROUGH_ROUNDS * BASE_COUNT(written)
+                         : options.is_small  ? 2
+                                             : 3;
+    for (size_t n = options.part; n < count; n += options.parts) {
         const written_model *model = &written[n % BASE_COUNT(written)];
         stencil_subject s = {&(random_model_spec){0}, check_seed() * 1000 + n, .count = 1};
         base_text_add(&s.yaml, "%s", model->yaml);
@@ -131,10 +131,11 @@ static void written_models_match_the_reference(void **state)
 static void random_models_match_the_reference(void **state)
 {
     (void)state;
-    if (stencil_trial_is_small) skip();
-    const size_t count = is_thorough ? 2 * (size_t)THOROUGH_ROUNDS * BASE_COUNT(recipes) : 1;
+    if (options.is_small) skip();
+    const size_t count =
+        options.is_thorough ? 2 * (size_t)THOROUGH_ROUNDS * BASE_COUNT(recipes) : 1;
     size_t offers = 0, trials = 0;
-    for (size_t n = part; n < count; n += parts, offers++) {
+    for (size_t n = options.part; n < count; n += options.parts, offers++) {
         stencil_subject s;
         stencil_subject_make(&s, &recipes[n % BASE_COUNT(recipes)], n, 1);
         trials += try_families(&s, (planner_tunables){2, 2, 50});
@@ -147,9 +148,9 @@ static void random_models_match_the_reference(void **state)
 static void every_member_of_a_batch_matches_its_own_run(void **state)
 {
     (void)state;
-    if (stencil_trial_is_small) skip();
+    if (options.is_small) skip();
     stencil_subject s;
-    stencil_subject_make(&s, &batch_recipe, part, MAX_MEMBERS);
+    stencil_subject_make(&s, &batch_recipe, options.part, MAX_MEMBERS);
     for (size_t i = 1; i < s.count; i++)
         for (int axis = 0; axis < 2; axis++)
             s.params[i].size[axis] += s.params[i].size[axis] ? 3 : 0;
@@ -158,13 +159,7 @@ static void every_member_of_a_batch_matches_its_own_run(void **state)
 
 int main(int argc, char **argv)
 {
-    setenv("POCL_WORK_GROUP_METHOD", "loops", 0); /* see test_stencil_differential.c */
-    stencil_trial_is_small = argc == 2 && strcmp(argv[1], "--small") == 0;
-    if (argc == 4 && strcmp(argv[1], "--part") == 0) {
-        is_thorough = true;
-        part = strtoul(argv[2], NULL, 10);
-        parts = BASE_MAX(strtoul(argv[3], NULL, 10), 1);
-    }
+    options = stencil_trial_begin(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(written_models_match_the_reference),
         cmocka_unit_test(random_models_match_the_reference),

@@ -9,8 +9,7 @@
 
 enum { MAX_FAMILIES = 8 };
 
-static bool small, is_thorough;
-static size_t part, parts = 1;
+static stencil_trial_options options;
 
 static const random_model_spec recipes[] = {
     {"float32", {9, 7}, 1, 1, .uses_all_features = true},
@@ -50,7 +49,7 @@ static runtime_strategy strategy_for(size_t family, size_t model)
 static void try_families(const random_model_spec *list, size_t count, size_t members)
 {
     size_t offers[MAX_FAMILIES] = {0}, trials[MAX_FAMILIES] = {0};
-    for (size_t r = part; r < count; r += parts) {
+    for (size_t r = options.part; r < count; r += options.parts) {
         stencil_subject s;
         stencil_subject_make(&s, &list[r], r, members);
         for (uint32_t f = 0; planner_stencil_family_at(f); f++) {
@@ -63,15 +62,15 @@ static void try_families(const random_model_spec *list, size_t count, size_t mem
             tuning.config.tunables.shape = check_random(&s.random, 9);
             /* A CPU's kernels can have barriers on a GPU only with NVIDIA's fence. */
             const bool is_portable =
-                is_thorough && check_random(&s.random, 3) == 0 &&
+                options.is_thorough && check_random(&s.random, 3) == 0 &&
                 planner_stencil_family_at(f)->suits(&(device_profile){.largest_group = 256});
             device_profile profile =
                 rule_trial_profile(is_portable ? TRIAL_PORTABLE : TRIAL_NATIVE, cuts);
             if (cuts) rule_trial_shrink(&profile);
             /* A pinned depth may use every register, and a simulator is slow at such a kernel. */
-            if (small) profile.gpu.lane_registers = profile.gpu.stream_registers;
+            if (options.is_small) profile.gpu.lane_registers = profile.gpu.stream_registers;
             tuning.profile = &profile;
-            if (!is_thorough && count > 1 && (f + r) % 3 == 2) continue;
+            if (!options.is_thorough && count > 1 && (f + r) % 3 == 2) continue;
             offers[f]++;
             stencil_trial t;
             if (!stencil_trial_start_fitting(&t, &s, tuning, strategy_for(f, r))) continue;
@@ -83,29 +82,31 @@ static void try_families(const random_model_spec *list, size_t count, size_t mem
     for (size_t f = 0; planner_stencil_family_at(f); f++) {
         print_message("%s: %zu of %zu models\n", planner_stencil_family_at(f)->name, trials[f],
                       offers[f]);
-        /* Otherwise declining them all would pass. One part has too few models to tell. */
-        assert_true(parts > 1 || 2 * (trials[f] + 1) > offers[f]);
+        /* Otherwise declining them all would pass. One part may have no model with stages. */
+        const bool is_excused = options.parts > 1 && planner_stencil_family_at(f)->takes_stages;
+        assert_true(is_excused || 2 * (trials[f] + 1) > offers[f]);
     }
 }
 
 static void every_family_matches_the_reference(void **state)
 {
     (void)state;
-    try_families(recipes, small ? 4 : BASE_COUNT(recipes), 1);
+    try_families(recipes, options.is_small ? 4 : BASE_COUNT(recipes), 1);
 }
 
 static void every_member_of_a_batch_matches_its_own_run(void **state)
 {
     (void)state;
-    try_families(batch_recipes, small ? 1 : BASE_COUNT(batch_recipes), small ? 4 : MAX_MEMBERS);
+    try_families(batch_recipes, options.is_small ? 1 : BASE_COUNT(batch_recipes),
+                 options.is_small ? 4 : MAX_MEMBERS);
 }
 
 /* With nothing forced, and so with launches that are far longer than the way to a fault. */
 static void the_chosen_plans_match_the_reference(void **state)
 {
     (void)state;
-    if (small) skip();
-    for (size_t r = part; r < BASE_COUNT(batch_recipes); r += parts) {
+    if (options.is_small) skip();
+    for (size_t r = options.part; r < BASE_COUNT(batch_recipes); r += options.parts) {
         stencil_subject s;
         stencil_subject_make(&s, &batch_recipes[r], r, MAX_MEMBERS);
         stencil_trial t;
@@ -120,7 +121,7 @@ static void the_chosen_plans_match_the_reference(void **state)
 static void a_cell_past_a_wall_is_no_fault(void **state)
 {
     (void)state;
-    if (small || part) skip();
+    if (options.is_small || options.part) skip();
     static const random_model_spec recipe = {"float32", {37, 21}};
     stencil_subject s = {&recipe, .count = 1};
     base_text_add(&s.yaml, "size: [37, 21]\nboundary: nearest\nfields: {u: {init: 'random()'}}\n"
@@ -144,7 +145,7 @@ static void a_cell_past_a_wall_is_no_fault(void **state)
 static void shifted_tiles_match_the_reference(void **state)
 {
     (void)state;
-    if (small || part) skip();
+    if (options.is_small || options.part) skip();
     static const struct {
         const char *size, *update;
         uint32_t shape;
@@ -160,7 +161,8 @@ static void shifted_tiles_match_the_reference(void **state)
          9,
          {37}},
     };
-    for (size_t i = 0; i < (is_thorough ? BASE_COUNT(cases) : 1); i++) { /* 3D is slow to build */
+    for (size_t i = 0; i < (options.is_thorough ? BASE_COUNT(cases) : 1);
+         i++) { /* 3D is slow to build */
         stencil_subject s = {&(random_model_spec){"float32", .is_periodic = true},
                              .count = i ? 1 : MAX_MEMBERS};
         base_text_add(&s.yaml,
@@ -188,7 +190,7 @@ static void launches_come_to_fit_the_steps_that_are_asked_for(void **state)
         const char *family;
         uint32_t depth, steps;
     } cases[] = {{"stencil-gpu", 0, 3}, {"stencil-cpu", 8, 1}, {"stencil-cpu", 8, 3}};
-    if (small || part) skip();
+    if (options.is_small || options.part) skip();
     for (size_t i = 0; i < BASE_COUNT(cases); i++) {
         stencil_subject s = {&(random_model_spec){"float32", {300, 40}}, .count = 1};
         base_text_add(&s.yaml, "size: [300, 40]\nfields: {u: random(), old: u}\n"
@@ -243,7 +245,7 @@ static void add_wide_sums(int axes, bool is_real, uint64_t *random, base_text *y
 static void a_wide_update_matches_the_reference(void **state)
 {
     (void)state;
-    if (small || part) skip();
+    if (options.is_small || options.part) skip();
     static const struct {
         random_model_spec recipe;
         const char *head;
@@ -293,15 +295,7 @@ static void a_wide_update_matches_the_reference(void **state)
 
 int main(int argc, char **argv)
 {
-    /* PoCL 3.1's vectoriser of work-items miscompiles some of the GPU's kernels. A CPU's own
-     * kernels have one work-item in a group, so this changes nothing for them. */
-    setenv("POCL_WORK_GROUP_METHOD", "loops", 0);
-    small = stencil_trial_is_small = argc == 2 && strcmp(argv[1], "--small") == 0;
-    if (argc == 4 && strcmp(argv[1], "--part") == 0) {
-        is_thorough = true;
-        part = strtoul(argv[2], NULL, 10);
-        parts = BASE_MAX(strtoul(argv[3], NULL, 10), 1);
-    }
+    options = stencil_trial_begin(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_family_matches_the_reference),
         cmocka_unit_test(every_member_of_a_batch_matches_its_own_run),
