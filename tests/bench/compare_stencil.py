@@ -18,6 +18,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from devito_peer import DevitoPeer
 
 SIDE, ALPHA = 8192, 0.2
 HERE = Path(__file__).resolve().parent
@@ -50,35 +51,22 @@ class Plain:
         return self.grids[0][1:-1, 1:-1]
 
 
-class Devito:
-    name = "Devito"
-
+class Devito(DevitoPeer):
     def __init__(self, start, block_rows):
         import devito
 
         devito.configuration["log-level"] = "ERROR"
         grid = devito.Grid(shape=start.shape, dtype=np.float32)
-        self.u = u = devito.TimeFunction(name="u", grid=grid, space_order=1)
+        u = devito.TimeFunction(name="u", grid=grid, space_order=1)
         t, (y, x) = grid.stepping_dim, grid.dimensions
         around = u[t, y, x - 1] + u[t, y, x + 1] + u[t, y - 1, x] + u[t, y + 1, x]
-        self.operator = devito.Operator(
+        operator = devito.Operator(
             devito.Eq(u.forward, u + ALPHA * (around - 4 * u)),
             language="openmp",
             opt=("advanced", {"blockinner": block_rows, "blockrelax": block_rows}),
         )
         u.data[:] = start
-        tuned = self.operator.arguments(time_M=1000, autotune=("aggressive", "preemptive"))
-        self.blocks = {name: size for name, size in tuned.items() if name.endswith("blk0_size")}
-        self.step = 0
-
-    def advance(self, steps):
-        """Return the seconds that the steps took, by Devito's own timers."""
-        summary = self.operator.apply(time_m=self.step, time_M=self.step + steps - 1, **self.blocks)
-        self.step += steps
-        return sum(section.time for section in summary.values())
-
-    def cells(self):
-        return np.asarray(self.u.data[self.step % 2])
+        super().__init__(operator, u)
 
 
 def make_peers(start, folder):

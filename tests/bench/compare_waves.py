@@ -15,6 +15,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from devito_peer import DevitoPeer
 
 WEIGHTS = (-205 / 72, 8 / 5, -1 / 5, 8 / 315, -1 / 560)
 SHAPES = {"2d": (2048, 2048), "3d": (192, 192, 192)}
@@ -44,7 +45,7 @@ def model_text(shape):
     return MODEL.format(size=list(shape), laplacian=" + ".join(terms))
 
 
-class Devito:
+class Devito(DevitoPeer):
     def __init__(self, arrays):
         import devito
 
@@ -52,24 +53,13 @@ class Devito:
         shape = arrays["u"].shape
         grid = devito.Grid(shape=shape, extent=[side - 1 for side in shape], dtype=np.float32)
         c2, damp = (devito.Function(name=name, grid=grid) for name in ("c2", "damp"))
-        self.u = u = devito.TimeFunction(name="u", grid=grid, time_order=2, space_order=8)
+        u = devito.TimeFunction(name="u", grid=grid, time_order=2, space_order=8)
         c2.data[:], damp.data[:], u.data[:] = arrays["c2"], arrays["damp"], arrays["u"]
         forward = (2 * u - (1 - damp) * u.backward + c2 * u.laplace) / (1 + damp)
-        self.operator = devito.Operator(
+        operator = devito.Operator(
             devito.Eq(u.forward, forward), subs=grid.spacing_map, language="openmp"
         )
-        tuned = self.operator.arguments(time_M=1000, autotune=("aggressive", "preemptive"))
-        self.blocks = {name: size for name, size in tuned.items() if name.endswith("blk0_size")}
-        self.step = 0
-
-    def advance(self, steps):
-        """Return the seconds that the steps took, by Devito's own timers."""
-        summary = self.operator.apply(time_m=self.step, time_M=self.step + steps - 1, **self.blocks)
-        self.step += steps
-        return sum(section.time for section in summary.values())
-
-    def cells(self):
-        return np.asarray(self.u.data[self.step % 3])
+        super().__init__(operator, u)
 
 
 def compare(gridstep, shape, options, folder):
