@@ -485,6 +485,35 @@ GRIDSTEP_API void gridstep_trace_file_destroy(gridstep_trace_file *file);
 
 /* ---- Files and pictures ---- */
 
+typedef enum {
+    GRIDSTEP_VIEW_SLICE,
+    GRIDSTEP_VIEW_VOLUME,
+    GRIDSTEP_VIEW_SURFACE
+} gridstep_view_kind;
+
+/* How a picture shows a model with three axes, as docs/volumes.md explains: as a translucent volume
+ * or an isosurface, seen from a camera that orbits the box with z up. Zero means the default. */
+typedef struct {
+    size_t struct_size;
+    gridstep_view_kind kind; /* a slice ignores the rest */
+    uint32_t has_level;      /* not 0 to use `level`; default: see docs/volumes.md */
+    double level;            /* the value on the surface */
+    /* In degrees, added to a three-quarter view. They move the camera to its right, and up. */
+    double azimuth, elevation;
+    double zoom;     /* 0 or 1 fits the box */
+    double shift[2]; /* moves the box right and down, in units of the picture's shorter side */
+    double opacity;  /* a factor on the volume's; 0 means 1 */
+    uint64_t rays;   /* along a pixel's side, up to 4; default: 2 in a PNG, and otherwise 1 */
+
+    /* The rest is for files. */
+    uint64_t size[2]; /* in pixels; default: 800 by 600 */
+    double orbit;     /* degrees that each frame of a film adds to the azimuth */
+} gridstep_view;
+
+#ifndef __cplusplus
+#define GRIDSTEP_VIEW(...) (&(gridstep_view){.struct_size = sizeof(gridstep_view), __VA_ARGS__})
+#endif
+
 /* Zero or NULL means the default. */
 typedef struct {
     size_t struct_size;
@@ -499,6 +528,8 @@ typedef struct {
     const char *slice; /* a picture's plane in three dimensions, as "y=5"; default: the middle z */
 
     uint64_t keep_comments; /* not 0 to keep those of the pattern file that is replaced */
+
+    const gridstep_view *view; /* for pictures and films; default: a slice */
 } gridstep_save_params;
 
 #ifndef __cplusplus
@@ -554,6 +585,9 @@ typedef struct {
     const char *field;
     double range[2];
     const char *slice;
+    /* Unless it is a slice, off_grid is the background, and origin, offset, scale, lines and slice
+     * are ignored. */
+    const gridstep_view *view;
 } gridstep_render_params;
 
 #ifndef __cplusplus
@@ -568,6 +602,7 @@ typedef struct {
     double offset[2];
     double scale;
     double range[2]; /* 0 and 0 for a rule */
+    double level;    /* of an isosurface; otherwise 0 */
 } gridstep_rendering;
 
 /* Colours cells on the device, and fills the rows of `pixels` with red, green, blue and alpha, a

@@ -48,7 +48,8 @@ typedef struct {
     const char *recording; /* the -o of `record`, which is left out of `outputs` */
     uint64_t every, fps;
     gridstep_region region;
-    gridstep_save_params save; /* without the region; see cli_save_params */
+    gridstep_view view;
+    gridstep_save_params save; /* without the region and the view; see cli_save_params */
 
     const char *stats;
     uint64_t stats_every;
@@ -86,6 +87,7 @@ static inline gridstep_save_params cli_save_params(const cli_options *options)
 {
     gridstep_save_params params = options->save;
     params.region = options->region.size[0] ? &options->region : NULL;
+    params.view = options->view.struct_size ? &options->view : NULL;
     return params;
 }
 
