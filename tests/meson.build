@@ -30,6 +30,10 @@ test('api_contexts',
   executable('test_api_contexts', 'unit/test_api_contexts.c', dependencies: [gridstep_dep, cmocka]),
   env: test_env, timeout: 600)
 
+test('api_editing',
+  executable('test_api_editing', 'unit/test_api_editing.c', dependencies: [gridstep_dep, cmocka]),
+  env: test_env, timeout: 600)
+
 test('api_rows',
   executable('test_api_rows', 'unit/test_api_rows.c', dependencies: [gridstep_dep, cmocka]),
   env: test_env, timeout: 600)

@@ -68,6 +68,16 @@ gridstep_file_kind gridstep_file_kind_of(const char *path)
     return formats_table[formats_by_path(path)].kind;
 }
 
+bool gridstep_format_at(size_t index, gridstep_format *format)
+{
+    for (const formats_entry *f = formats_table; f < formats_table + FORMATS_COUNT; f++) {
+        if (!f->extension || index--) continue;
+        *format = (gridstep_format){f->name, f->extension, f->kind};
+        return true;
+    }
+    return false;
+}
+
 static bool holds(const formats_entry *format, const core_job *job)
 {
     return job->model ? format->holds_fields : format->max_states > 0;

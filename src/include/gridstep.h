@@ -429,6 +429,9 @@ typedef struct {
 GRIDSTEP_API gridstep_status gridstep_sim_measure_field(gridstep_sim *sim, const char *name,
                                                         gridstep_field *field, gridstep_error *err);
 
+/* The YAML that a model was read from, which lives as long as the simulation. NULL for a rule. */
+GRIDSTEP_API const char *gridstep_sim_model_text(const gridstep_sim *sim);
+
 /* A table, a set of points or a set of weights. Only params->init can replace one. */
 typedef struct {
     size_t struct_size;
@@ -758,12 +761,17 @@ typedef struct {
     int64_t from[3], to[3];
     double radius;     /* in cells; 0 draws a line one cell wide */
     double value;      /* a rule's state; a model's type rounds and clamps it */
-    const char *field; /* default: the first */
+    const char *field; /* or a constant; default: the first field */
 } gridstep_stroke;
 
 /* Gives the stroke's value to the cells on its track. */
 GRIDSTEP_API gridstep_status gridstep_sim_paint(gridstep_sim *sim, const gridstep_stroke *stroke,
                                                 gridstep_error *err);
+
+/* Computes again each constant whose `init` reads this one, however indirectly, unless it has a
+ * file. Call it after painting or writing a constant, if the others are to follow. */
+GRIDSTEP_API gridstep_status gridstep_sim_recompute(gridstep_sim *sim, const char *constant,
+                                                    gridstep_error *err);
 
 /* Gives state 0 to a rule's cells in a region. */
 GRIDSTEP_API gridstep_status gridstep_sim_erase(gridstep_sim *sim, const gridstep_region *region,
@@ -788,11 +796,32 @@ typedef struct gridstep_pattern gridstep_pattern;
 GRIDSTEP_API gridstep_status gridstep_pattern_parse(const char *text, gridstep_pattern **out,
                                                     gridstep_error *err);
 
+/* The same for the live cells of a region, or with NULL all. */
+GRIDSTEP_API gridstep_status gridstep_sim_pattern(gridstep_sim *sim, const gridstep_region *region,
+                                                  gridstep_pattern **out, gridstep_error *err);
+
 /* Frees a pattern. */
 GRIDSTEP_API void gridstep_pattern_destroy(gridstep_pattern *pattern);
 
 /* The box round its live cells. */
 GRIDSTEP_API gridstep_region gridstep_pattern_box(const gridstep_pattern *pattern);
+
+typedef enum {
+    GRIDSTEP_CLOCKWISE = 1,
+    GRIDSTEP_ANTICLOCKWISE,
+    GRIDSTEP_FLIP_X, /* left for right */
+    GRIDSTEP_FLIP_Y
+} gridstep_turn;
+
+/* Turns or flips it about the top left corner of cell (0, 0). States stay as they are. */
+GRIDSTEP_API gridstep_status gridstep_pattern_turn(gridstep_pattern *pattern, gridstep_turn turn,
+                                                   gridstep_error *err);
+
+/* Fills `states` with its box, shrunk to `width` by `height` bytes, row after row. Each is the
+ * highest state of the cells that it covers. Neither side may be 0, or longer than the box's. */
+GRIDSTEP_API gridstep_status gridstep_pattern_states(const gridstep_pattern *pattern, size_t width,
+                                                     size_t height, uint8_t *states,
+                                                     gridstep_error *err);
 
 /* The rule that it names, or NULL if it names none or embeds its own. */
 GRIDSTEP_API const char *gridstep_pattern_rule(const gridstep_pattern *pattern);
@@ -1127,6 +1156,14 @@ typedef enum {
     GRIDSTEP_FILE_RULE,
     GRIDSTEP_FILE_SERIES /* a region of the arrays at many steps */
 } gridstep_file_kind;
+
+typedef struct {
+    const char *name, *extension; /* such as "RLE" and ".rle" */
+    gridstep_file_kind kind;
+} gridstep_format;
+
+/* Describes a format that can be written. False past the last. */
+GRIDSTEP_API bool gridstep_format_at(size_t index, gridstep_format *format);
 
 /* Goes by the name alone. "-" is a pattern. */
 GRIDSTEP_API gridstep_file_kind gridstep_file_kind_of(const char *path);

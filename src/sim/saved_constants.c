@@ -32,6 +32,19 @@ static bool add_inputs(const core_code *code, core_ref root, inputs *found, grid
     return true;
 }
 
+bool sim_find_readers(const core_model *model, int array, uint64_t *readers, gridstep_error *err)
+{
+    *readers = 0;
+    for (int i = array + 1; i < model->array_count; i++) {
+        const core_array_spec *constant = &model->arrays[i];
+        inputs reads = {0};
+        if (constant->file && !constant->is_saved) continue;
+        if (!add_inputs(&model->code, constant->init, &reads, err)) return false;
+        if (reads.arrays & (*readers | UINT64_C(1) << array)) *readers |= UINT64_C(1) << i;
+    }
+    return true;
+}
+
 /* ---- Snapshots that do not say where a constant came from ---- */
 
 static bool allocate(const core_model *model, int array, void **values, gridstep_error *err)

@@ -247,3 +247,8 @@ gridstep_status gridstep_sim_set_parameter(gridstep_sim *sim, const char *name, 
                     set_parameter(sim, index, value, &inner);
     return base_return_status(ok, &inner, err);
 }
+
+const char *gridstep_sim_model_text(const gridstep_sim *sim)
+{
+    return sim->job.model ? sim->job.model->text : NULL;
+}

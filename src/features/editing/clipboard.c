@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "features/editing/pattern.h"
 #include "formats/apgcode.h"
 #include "formats/formats.h"
 #include "formats/writers.h"
@@ -11,11 +12,6 @@
 #include "sim/regions.h"
 
 enum { MAX_TEXT_CELLS = 1 << 24 };
-
-struct gridstep_pattern {
-    core_pattern parsed;
-    const core_rule *rule; /* the one that is embedded in its text, or NULL */
-};
 
 /* ---- Copying ---- */
 
@@ -35,37 +31,66 @@ static bool write_rle(const formats_view *view, char **text, gridstep_error *err
 
 enum { MAX_TEXT_SQUARES = 1 << 21 };
 
-static bool copy_as_rle(gridstep_sim *sim, const gridstep_region *region, char **text,
-                        gridstep_error *err)
+/* Makes *view show only the live cells of the region, which it puts in *tiles. */
+static bool gather(gridstep_sim *sim, const gridstep_region *region, formats_view *view,
+                   core_tiles *tiles, gridstep_error *err)
 {
-    *text = NULL;
-    formats_view view = {0};
-    core_state *state = &view.state;
-    if (!sim_is_rule(sim, err) || (region && !sim_block_of_cells(region, &view.region, err)) ||
+    core_state *state = &view->state;
+    if (!sim_is_rule(sim, err) || (region && !sim_block_of_cells(region, &view->region, err)) ||
         !sim_state(sim, state, err))
         return false;
     const core_box box =
-        region ? core_box_intersect(core_box_of(view.region), state->live) : state->live;
-    core_tiles tiles = {.planes = state->cells.planes};
+        region ? core_box_intersect(core_box_of(view->region), state->live) : state->live;
+    tiles->planes = state->cells.planes;
     const core_dag *dag = state->cells.dag;
     if (dag && core_dag_is_crowded(dag, box, MAX_TEXT_SQUARES))
         return base_invalid(err, "that is too much for the clipboard; copy a part, or save");
-    bool ok = core_tiles_gather(&tiles, state->cells, box, err);
-    core_tiles_clip(&tiles, box);
-    state->cells = core_tiles_rows(&tiles);
-    ok = ok &&
-         (core_tiles_measure(&tiles, &state->live) <= MAX_TEXT_CELLS ||
-          base_invalid(err, "the clipboard is limited to 2^24 live cells; copy a part, or save")) &&
-         write_rle(&view, text, err);
-    core_tiles_free(&tiles);
-    return ok;
+    if (!core_tiles_gather(tiles, state->cells, box, err)) return false;
+    core_tiles_clip(tiles, box);
+    state->cells = core_tiles_rows(tiles);
+    return core_tiles_measure(tiles, &state->live) <= MAX_TEXT_CELLS ||
+           base_invalid(err, "the clipboard is limited to 2^24 live cells; copy a part, or save");
 }
 
 gridstep_status gridstep_sim_rle(gridstep_sim *sim, const gridstep_region *region, char **text,
                                  gridstep_error *err)
 {
     gridstep_error inner = {0};
-    return base_return_status(copy_as_rle(sim, region, text, &inner), &inner, err);
+    formats_view view = {0};
+    core_tiles tiles = {0};
+    *text = NULL;
+    const bool ok = gather(sim, region, &view, &tiles, &inner) && write_rle(&view, text, &inner);
+    core_tiles_free(&tiles);
+    return base_return_status(ok, &inner, err);
+}
+
+static bool note_states(void *highest, const core_word *word, gridstep_error *err)
+{
+    (void)err;
+    unsigned state;
+    for (uint64_t rest = word->alive; rest;) {
+        rest &= ~core_word_same_state(word, __builtin_ctzll(rest), &state);
+        *(uint8_t *)highest = (uint8_t)BASE_MAX(*(uint8_t *)highest, state);
+    }
+    return true;
+}
+
+gridstep_status gridstep_sim_pattern(gridstep_sim *sim, const gridstep_region *region,
+                                     gridstep_pattern **out, gridstep_error *err)
+{
+    gridstep_error inner = {0};
+    formats_view view = {0};
+    core_tiles tiles = {0};
+    gridstep_pattern *pattern = calloc(1, sizeof *pattern);
+    const bool ok = (pattern || base_out_of_memory(&inner)) &&
+                    gather(sim, region, &view, &tiles, &inner) &&
+                    core_each_word(view.state.cells, view.state.live, note_states,
+                                   &pattern->parsed.highest_state, &inner);
+    if (ok) core_pattern_take_tiles(&pattern->parsed, &tiles);
+    if (!ok) gridstep_pattern_destroy(pattern);
+    *out = ok ? pattern : NULL;
+    core_tiles_free(&tiles);
+    return base_return_status(ok, &inner, err);
 }
 
 /* ---- Pasting ---- */
@@ -96,24 +121,6 @@ gridstep_status gridstep_pattern_parse(const char *text, gridstep_pattern **out,
     if (!ok) gridstep_pattern_destroy(pattern);
     *out = ok ? pattern : NULL;
     return base_return_status(ok, &inner, err);
-}
-
-void gridstep_pattern_destroy(gridstep_pattern *pattern)
-{
-    if (!pattern) return;
-    core_pattern_free(&pattern->parsed);
-    core_rule_release(pattern->rule);
-    free(pattern);
-}
-
-gridstep_region gridstep_pattern_box(const gridstep_pattern *pattern)
-{
-    return sim_region_of(core_block_of(core_cells_box(&pattern->parsed.cells)));
-}
-
-const char *gridstep_pattern_rule(const gridstep_pattern *pattern)
-{
-    return pattern->rule ? NULL : pattern->parsed.rule;
 }
 
 typedef struct {

@@ -1,10 +1,11 @@
-/* Paints strokes of a round brush on a rule's cells or a model's field. */
+/* Paints strokes of a round brush on a rule's cells or a model's arrays. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "sim/load.h"
 #include "sim/regions.h"
+#include "sim/saved_constants.h"
 #include "sim/variables.h"
 
 enum { MAX_STROKE_SIDE = 1 << 20, MAX_STROKE_CELLS = 1 << 26 };
@@ -136,8 +137,10 @@ static bool paint_values(void *context, const int64_t cell[CORE_MAX_AXES], int64
                          gridstep_error *err)
 {
     const field_brush *b = context;
-    return sim_write_values(b->sim, b->field, core_index_of(b->sim->job.model->size, cell), length,
-                            b->row, err);
+    const core_model *model = b->sim->job.model;
+    const int axis = model->arrays[b->field].axis;
+    const int64_t first = axis == CORE_NONE ? core_index_of(model->size, cell) : cell[axis];
+    return sim_write_values(b->sim, b->field, first, axis > CORE_X ? 1 : length, b->row, err);
 }
 
 static double fitted(core_type type, double value)
@@ -146,11 +149,19 @@ static double fitted(core_type type, double value)
     return core_is_real(type) ? value : round(value);
 }
 
+static bool can_edit(const gridstep_sim *sim, int array, gridstep_error *err)
+{
+    return array < sim->job.model->field_count || !sim->is_in_batch ||
+           base_invalid(err, "the members of a batch share their constants");
+}
+
 static bool paint_field(gridstep_sim *sim, const gridstep_stroke *stroke, const capsule *c,
                         gridstep_error *err)
 {
     field_brush b = {sim};
-    if (!sim_find_field(sim->job.model, stroke->field, &b.field, err)) return false;
+    if (!sim_find_array(sim->job.model, stroke->field, &b.field, err) ||
+        !can_edit(sim, b.field, err))
+        return false;
     if (!isfinite(stroke->value)) return base_invalid(err, "a brush's value must be finite");
     const core_type type = core_array_type(sim->job.model, b.field);
     const core_bits bits = core_bits_of(type, fitted(type, stroke->value));
@@ -158,9 +169,41 @@ static bool paint_field(gridstep_sim *sim, const gridstep_stroke *stroke, const 
     b.row = calloc(width + 1, size);
     if (!b.row) return base_out_of_memory(err);
     for (size_t i = 0; i < width; i++) memcpy(b.row + i * size, &bits, size);
+    sim->job.model->arrays[b.field].origin = CORE_GIVEN;
     const bool ok = each_run(c, paint_values, &b, err);
     free(b.row);
     return ok && (sim->nonfinite_field == CORE_NONE || sim_find_nonfinite(sim, err));
+}
+
+static bool recompute(gridstep_sim *sim, const char *name, gridstep_error *err)
+{
+    core_model *model = sim->job.model;
+    int array;
+    uint64_t readers;
+    if (!sim_is_of_model(sim, err) || !sim_can_change(sim, err) ||
+        !sim_find_array(model, name, &array, err) || !can_edit(sim, array, err))
+        return false;
+    if (array < model->field_count)
+        return base_invalid(err, "'%s' is a field, not a constant", model->arrays[array].name);
+    if (!sim_find_readers(model, array, &readers, err)) return false;
+    for (int i = array; i < model->array_count; i++) {
+        if (!(readers >> i & 1)) continue;
+        sim_touch(sim);
+        core_array_spec *constant = &model->arrays[i];
+        free(constant->file); /* a snapshot's, which would stand in for the `init` */
+        constant->file = NULL;
+        constant->is_saved = false;
+        constant->origin = CORE_COMPUTED;
+        sim->is_lost = !sim_compute_array(sim->group, i, err);
+        if (sim->is_lost) return false;
+    }
+    return true;
+}
+
+gridstep_status gridstep_sim_recompute(gridstep_sim *sim, const char *constant, gridstep_error *err)
+{
+    gridstep_error inner = {0};
+    return base_return_status(recompute(sim, constant, &inner), &inner, err);
 }
 
 /* ---- Rules ---- */
