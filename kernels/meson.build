@@ -2,6 +2,7 @@ kernel_files = files(
   'common/bit_sliced.cl',
   'common/convolve.cl',
   'common/convolve_tile.cl',
+  'common/cpu.cl',
   'common/digest_terms.cl',
   'common/division.cl',
   'common/empty.cl',

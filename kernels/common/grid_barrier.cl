@@ -19,7 +19,7 @@
 /* Qualifies pointers to cells that another group may have written in this launch. NVIDIA's fence
  * empties the L1 cache and a CPU's caches are coherent. Other GPUs need `volatile` to bypass
  * theirs. */
-#if PTX || defined(__x86_64__) || defined(__aarch64__)
+#if PTX || ON_CPU
 #define COHERENT
 #else
 #define COHERENT volatile

@@ -25,13 +25,13 @@
         asm("lop3.b32 %0, %1, %2, %3, " #table ";" : "=r"(result) : "r"(a), "r"(b), "r"(c));       \
         result;                                                                                    \
     })
-#elif TERNARY && WORD_BITS > 64 && defined(__AVX512VL__) && defined(__clang__)
+#elif TERNARY && WORD_BITS > 64 && HAS_AVX512
 typedef int word_ints __attribute__((ext_vector_type(WORD_BITS / 32)));
 #define AS_INTS(a) __builtin_astype(a, word_ints)
-#define TERNLOG_OF(bits) __builtin_ia32_pternlogd##bits##_mask
+#define TERNLOG_OF(bits) x86_ternary_##bits
 #define TERNLOG(bits) TERNLOG_OF(bits)
 #define GATE3(table, a, b, c)                                                                      \
-    __builtin_astype(TERNLOG(WORD_BITS)(AS_INTS(a), AS_INTS(b), AS_INTS(c), table, -1), word)
+    __builtin_astype(TERNLOG(WORD_BITS)(AS_INTS(a), AS_INTS(b), AS_INTS(c), table), word)
 #else
 #define GATE1(table, c) ((ALL_CELLS((table)&1) & ~(c)) | (ALL_CELLS((table)&2) & (c)))
 #define GATE2(table, b, c) ((GATE1(table, c) & ~(b)) | (GATE1((table) >> 2, c) & (b)))

@@ -14,7 +14,7 @@ typedef struct {
 
 /* PoCL copies what is inlined for every barrier on the way to it, and is slow to compile that. So
  * these functions are told their work-item, which it would inline them to find. */
-#if defined(__x86_64__) || defined(__aarch64__)
+#if ON_CPU
 #define PASS_FUNCTION static __attribute__((noinline))
 #else
 #define PASS_FUNCTION INLINE
@@ -104,7 +104,7 @@ INLINE numbers read_vector_near_side(WORLD, global const cell *buffer, array a, 
 INLINE numbers read_inner(WORLD, global const cell *buffer, array a, places at, int dx, int dy,
                           int dz)
 {
-#if defined(__AVX512F__) && WIDTH * CELL_BITS == 512
+#if HAS_AVX512 && WIDTH * CELL_BITS == 512
     if (dx && abs(dx) < WIDTH && !a.type && a.axis <= 0) {
         const int start = dx < 0 ? -WIDTH : 0;
         const long first = start + index_of(world, a, FIRST_LANE(at.x), FIRST_LANE(at.y) + dy,

@@ -102,7 +102,7 @@ INLINE void JOIN(PASS, _store)(WORLD, pass_task job, int3 corner, int3 offset, i
 /* A tile's rows are too short and far apart for a CPU's own prefetcher. */
 INLINE void JOIN(PASS, _prefetch)(WORLD, pass_task job, int3 corner, int3 offset)
 {
-#if GROUP == 1 && (defined(__x86_64__) || defined(__aarch64__))
+#if GROUP == 1 && ON_CPU
     const int3 at = corner + offset;
     const long from = index_of(world, PASS_SOURCE, at.x, at.y - RADIUS(1), at.z - RADIUS(2));
     const long to = index_of(world, PASS_RESULT, at.x, at.y, at.z);

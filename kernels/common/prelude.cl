@@ -6,6 +6,9 @@
  * if the host has planned with MAX_REGISTERS. */
 #ifdef MAX_REGISTERS
 #define KERNEL kernel
+#elif GROUP == 1 && defined(SPIR_VECTOR_BITS)
+/* The hint stops Intel's CPU runtime from compiling a second form, for 16 work-items at once. */
+#define KERNEL kernel __attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(float16)))
 #else
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 #endif
@@ -14,16 +17,17 @@
 #endif
 #define UNROLLED _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
+
+#if GROUP == 1
+/* A loop that is unrolled in full. If its body and its exit test the same variable, newer versions
+ * of LLVM may merge those tests, and can then no longer count the turns. */
+#define EACH(i, count)                                                                             \
+    UNROLLED                                                                                       \
+    for (int i = 0, i##_left = (count); i##_left > 0; i++, i##_left--)
+#else
 #define EACH(i, count)                                                                             \
     UNROLLED                                                                                       \
     for (int i = 0; i < (count); i++)
-
-/* PoCL compiles a kernel, and all that is inlined into it, three times over. This avoids that for a
- * long function that uses neither get_group_id nor local memory. */
-#if GROUP == 1 && (defined(__x86_64__) || defined(__aarch64__))
-#define NOINLINE static __attribute__((noinline))
-#else
-#define NOINLINE INLINE
 #endif
 
 #if GROUP == 1

@@ -43,10 +43,10 @@ typedef V(REAL_BITS) patterns;
  * instructions. */
 INLINE numbers with_sign(numbers value, numbers x)
 {
-#if defined(__AVX512F__) && WIDTH * CELL_BITS == 512
+#if HAS_AVX512 && WIDTH * CELL_BITS == 512
     enum { A_OR_B_AND_C = 0xF8 };
-    return AS(REAL, __builtin_ia32_pternlogd512_mask(as_int16(value), as_int16(x),
-                                                     as_int16(ALL(REAL, -0.0f)), A_OR_B_AND_C, -1));
+    return AS(REAL, x86_ternary_512(as_int16(value), as_int16(x), as_int16(ALL(REAL, -0.0f)),
+                                    A_OR_B_AND_C));
 #else
     return AS(REAL, PATTERN(value) | SIGN_OF(x));
 #endif

@@ -159,7 +159,7 @@ INLINE prefetcher plan_prefetch(WORLD, const tile *t, task job, int newest)
 
 INLINE void prefetch_some(WORLD, prefetcher *e)
 {
-#if defined(__x86_64__) || defined(__aarch64__)
+#if ON_CPU
     for (uint n = 0; n < e->each && e->row < SLOTS * BATCH; n++) {
         const long row = row_index(world, e->row % SLOTS, 0, e->row / SLOTS);
         const long offset = row * sizeof(cell) + e->piece * PIECE_LINES * LINE_BYTES;

@@ -100,9 +100,9 @@ NOINLINE void load_batch(WORLD, const tile *t, int value, global const cell *fro
 
 /* ---- Storing ---- */
 
-#if STREAMS && defined(__x86_64__)
+#if STREAMS && ON_X86
 #define STREAM(values, to) __builtin_nontemporal_store(values, to)
-#define END_STREAMING() __builtin_ia32_sfence()
+#define END_STREAMING() x86_store_fence()
 #else
 #define STREAM(values, to) (*(to) = (values))
 #define END_STREAMING()
@@ -168,7 +168,7 @@ NOINLINE void leave_batch(WORLD, const tile *t, int step, int value, global cell
 #define PARTS (DEPTH * STAGES < LOADS * BATCH ? 1 : DEPTH * STAGES / (LOADS * BATCH))
 #define FETCHED_BYTES CEIL_DIV(WIDTH * sizeof(cell), PARTS) /* for each vector of a row */
 
-#if defined(__x86_64__) || defined(__aarch64__)
+#if ON_CPU
 #define PREFETCH(address) __builtin_prefetch((void *)(address), 0, 3)
 #else
 #define PREFETCH(address)
@@ -209,7 +209,7 @@ typedef struct {
 } stage_input;
 
 /* Otherwise the compiler makes a pointer of each row, and has to advance them all. */
-#ifdef __x86_64__
+#if ON_X86
 #define KEEP_AS_INDEX(index) __asm__("" : "+r"(index))
 #else
 #define KEEP_AS_INDEX(index)

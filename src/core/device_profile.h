@@ -132,6 +132,7 @@ typedef struct {
     bool has_ptx;               /* takes NVIDIA's inline assembly */
     bool has_redux;             /* that includes redux.sync, which reduces over a warp */
     bool has_avx512;            /* the kernels for AVX-512 are correct on any other device too */
+    uint32_t spir_vector_bits;  /* that Intel's CPU runtime is sure to have; 0 on other drivers */
     bool has_float64;
     bool has_slow_subnormals; /* an operation that meets one takes a hundred times as long */
     bool has_subnormal_float32, divides_float32_exactly; /* float64 always has both */

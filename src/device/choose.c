@@ -46,6 +46,17 @@ static void describe_subgroups(cl_device_id id, device_profile *profile)
     }
 }
 
+#ifdef __x86_64__
+/* Intel's CPU runtime aborts on an instruction that its target lacks, and the variable changes that
+ * target but not what the device reports. */
+static uint32_t intel_vector_bits(cl_device_id id, const device_profile *profile)
+{
+    cl_uint floats = 0;
+    QUERY(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, floats);
+    return profile->has_avx512 && floats == 16 && !getenv("CL_CONFIG_CPU_TARGET_ARCH") ? 512 : 128;
+}
+#endif
+
 /* False for a device that cannot run our kernels at all. */
 static bool describe(cl_device_id id, device_profile *profile)
 {
@@ -83,6 +94,8 @@ static bool describe(cl_device_id id, device_profile *profile)
 #ifdef __x86_64__ /* PoCL reports the vectors of the machine that it was built on */
     profile->has_avx512 = type == CL_DEVICE_TYPE_CPU && __builtin_cpu_supports("avx512vl");
     profile->has_slow_subnormals = type == CL_DEVICE_TYPE_CPU && __builtin_cpu_is("intel");
+    if (type == CL_DEVICE_TYPE_CPU && strcmp(about->platform, "Intel(R) OpenCL") == 0)
+        profile->spir_vector_bits = intel_vector_bits(id, profile);
 #endif
     const char *slow = getenv("GRIDSTEP_SLOW_SUBNORMALS");
     if (slow && *slow) profile->has_slow_subnormals = type == CL_DEVICE_TYPE_CPU && *slow != '0';

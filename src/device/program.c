@@ -17,7 +17,9 @@ static base_str build_options(const device_context *device, const char *source)
     const int major = strstr(source, "#define SUBGROUPS 1") ? profile->subgroup_language : 1;
     static const char cap[] = "#define MAX_REGISTERS "; /* three digits follow; only for PTX */
     const char *capped = strstr(source, cap);
-    return base_strf("-cl-std=CL%d.%d -w%s%s%.3s", major, major == 1 ? 2 : 0,
+    const base_str bits = base_strf(" -DSPIR_VECTOR_BITS=%u", profile->spir_vector_bits);
+    return base_strf("-cl-std=CL%d.%d -w%s%s%s%.3s", major, major == 1 ? 2 : 0,
+                     profile->spir_vector_bits ? bits.text : "",
                      profile->divides_float32_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt"
                                                       : "",
                      capped ? " -cl-nv-maxrregcount=" : "", capped ? capped + strlen(cap) : "");

@@ -74,6 +74,7 @@ void planner_add_prelude(base_text *source)
     base_text_add(source, "#define KERNEL_SOURCE\n");
     planner_add_file(source, "types.h");
     planner_add_file(source, "prelude.cl");
+    planner_add_file(source, "cpu.cl");
 }
 
 void planner_start_program(size_t group_size, base_text *source)
