@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/c_locale.h"
+
 static const char out_of_memory_message[] = "out of memory";
 
 void gridstep_error_clear(gridstep_error *err)
@@ -18,7 +20,7 @@ void base_set_error(gridstep_error *err, gridstep_status status, const char *for
     char *message;
     va_list args;
     va_start(args, format);
-    const bool formatted = vasprintf(&message, format, args) >= 0;
+    const bool formatted = base_vasprintf(&message, format, args) >= 0;
     va_end(args);
     gridstep_error_clear(err);
     *err = (gridstep_error){formatted ? message : out_of_memory_message, status};
@@ -42,7 +44,7 @@ void base_warn(base_logger logger, const char *format, ...)
     char *message;
     va_list args;
     va_start(args, format);
-    const bool formatted = vasprintf(&message, format, args) >= 0;
+    const bool formatted = base_vasprintf(&message, format, args) >= 0;
     va_end(args);
     logger.callback(logger.user, formatted ? message : format);
     if (formatted) free(message);

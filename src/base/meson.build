@@ -4,6 +4,7 @@ base_deps = [own_headers, dependency('libxxhash'), dependency('zlib'),
   cc.find_library('m')]
 base_lib = static_library('base',
   files(
+    'c_locale.c',
     'cache.c',
     'error.c',
     'input.c',

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/c_locale.h"
 #include "base/memory.h"
 
 void base_text_add(base_text *text, const char *format, ...)
@@ -13,7 +13,7 @@ void base_text_add(base_text *text, const char *format, ...)
     char *piece;
     va_list args;
     va_start(args, format);
-    const int length = vasprintf(&piece, format, args);
+    const int length = base_vasprintf(&piece, format, args);
     va_end(args);
     if (length < 0) {
         text->failed = true;
@@ -46,7 +46,7 @@ char *base_format(const char *format, ...)
     char *string;
     va_list args;
     va_start(args, format);
-    const int length = vasprintf(&string, format, args);
+    const int length = base_vasprintf(&string, format, args);
     va_end(args);
     return length < 0 ? NULL : string;
 }
@@ -56,7 +56,7 @@ base_str base_strf(const char *format, ...)
     base_str label;
     va_list args;
     va_start(args, format);
-    vsnprintf(label.text, sizeof label.text, format, args);
+    base_vsnprintf(label.text, sizeof label.text, format, args);
     va_end(args);
     return label;
 }
@@ -108,7 +108,7 @@ size_t base_decode_utf8(const char *text, uint32_t *code)
 bool base_has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
+    return dot && base_strcasecmp(dot, extension) == 0;
 }
 
 bool base_is_dash(const char *path)

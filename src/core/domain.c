@@ -1,9 +1,9 @@
 #include "core/domain.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
-#include <strings.h>
+
+#include "base/c_locale.h"
 
 enum { MAX_OUTSIDE = 255 };
 
@@ -75,7 +75,7 @@ static void reduce_shifts(core_domain *domain)
 bool core_domain_parse_suffix(const char *text, core_domain *domain, gridstep_error *err)
 {
     const char *at = base_skip_blanks(text);
-    const int letter = toupper((unsigned char)*at);
+    const char letter = base_toupper(*at);
     if (!letter || !strchr("PTKCS", letter))
         return base_invalid(err, "a grid is written :PW,H (plane), :TW,H (torus), :KW*,H (Klein "
                                  "bottle), :CW,H (cross-surface) or :SW (sphere)");
@@ -132,7 +132,7 @@ static bool parse_boundary(const char *text, core_axis *side, gridstep_error *er
     text = base_skip_blanks(text);
     for (size_t i = 0; i < BASE_COUNT(boundaries); i++) {
         const size_t length = strlen(boundaries[i].name);
-        if (strncasecmp(boundaries[i].name, text, length) != 0) continue;
+        if (base_strncasecmp(boundaries[i].name, text, length) != 0) continue;
         const char *at = text + length;
         uint64_t outside = 0;
         if (strcmp(boundaries[i].name, "fixed") == 0 && scan_mark(&at, ':') &&

@@ -1,9 +1,10 @@
 /* Parses a rule's text as notation or as a name, and its suffix as a grid. */
 #include "core/rule.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "base/c_locale.h"
 
 enum { MAX_RULE_LENGTH = 4000, DEFAULT_RANGE_SIDE = 400 };
 
@@ -11,9 +12,9 @@ bool core_parse_notation(const char *text, const core_rule **out, gridstep_error
 {
     char plain[MAX_RULE_LENGTH + 1] = {0}, lower[MAX_RULE_LENGTH + 1] = {0};
     for (size_t length = 0; *text && length < MAX_RULE_LENGTH; text++) {
-        if (isspace((unsigned char)*text)) continue;
+        if (base_isspace(*text)) continue;
         plain[length] = *text;
-        lower[length++] = (char)tolower((unsigned char)*text);
+        lower[length++] = base_tolower(*text);
     }
     core_rule *rule = core_rule_new();
     if (!rule) return base_out_of_memory(err);
@@ -58,7 +59,7 @@ static void enlarge_as_golly_does(const char *suffix, int radius, core_domain *d
     const bool is_bare = !strpbrk(suffix, "0123456789");
     for (int axis = 0; axis < CORE_AXES; axis++) {
         core_axis *side = &domain->axes[axis];
-        side->boundary = toupper((unsigned char)*suffix) == 'P' ? CORE_FIXED : CORE_PERIODIC;
+        side->boundary = base_toupper(*suffix) == 'P' ? CORE_FIXED : CORE_PERIODIC;
         side->size = BASE_MAX(is_bare ? DEFAULT_RANGE_SIDE : side->size, 2 * (int64_t)radius);
     }
 }
@@ -100,7 +101,7 @@ bool core_rule_find(const char *text, const core_rule_places *places, const core
     const char *start = base_skip_blanks(text),
                *colon = core_is_rule_path(text) ? NULL : strrchr(text, ':');
     size_t length = colon ? (size_t)(colon - start) : strlen(start);
-    while (length && isspace((unsigned char)start[length - 1])) length--;
+    while (length && base_isspace(start[length - 1])) length--;
     char *name = strndup(start, length);
     if (!name) return base_out_of_memory(err);
 

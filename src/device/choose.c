@@ -2,8 +2,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/c_locale.h"
 #include "base/numbers.h"
 #include "base/text.h"
 #include "device/opencl.h"
@@ -171,7 +171,7 @@ static device_list *list_devices(const char *choice, gridstep_error *err)
      * devices. */
     static pthread_mutex_t starting = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&starting);
-    add_devices(list, strcasecmp(choice, "cpu") == 0 || strcmp(choice, DEVICE_CPU_FIRST) == 0);
+    add_devices(list, base_strcasecmp(choice, "cpu") == 0 || strcmp(choice, DEVICE_CPU_FIRST) == 0);
     pthread_mutex_unlock(&starting);
     if (list->count) return list;
 
@@ -201,18 +201,18 @@ static bool is_faster(const device_entry *a, const device_entry *b)
 
 static bool is_kind(const char *choice)
 {
-    return strcasecmp(choice, "gpu") == 0 || strcasecmp(choice, "cpu") == 0;
+    return base_strcasecmp(choice, "gpu") == 0 || base_strcasecmp(choice, "cpu") == 0;
 }
 
 static bool matches(const device_list *list, size_t index, const char *choice)
 {
     const gridstep_device *about = &list->entries[index].profile.about;
-    if (strcasecmp(choice, "auto") == 0) return true;
-    if (is_kind(choice)) return strcasecmp(choice, about->kind) == 0;
+    if (base_strcasecmp(choice, "auto") == 0) return true;
+    if (is_kind(choice)) return base_strcasecmp(choice, about->kind) == 0;
     uint64_t number; /* a larger one is part of a name, as in "RTX 4090" */
     const char *rest = choice;
     if (base_scan_unsigned(&rest, 99, &number) && !*rest) return number == index;
-    return strcasestr(about->name, choice) || strcasestr(about->platform, choice);
+    return base_strcasestr(about->name, choice) || base_strcasestr(about->platform, choice);
 }
 
 static const device_entry *fastest_match(const device_list *list, const char *choice)
@@ -227,7 +227,7 @@ static const device_entry *fastest_match(const device_list *list, const char *ch
 bool device_choose(const char *choice, base_logger logger, device_entry *chosen,
                    gridstep_error *err)
 {
-    const bool wants_cpu = strcasecmp(choice, "cpu") == 0;
+    const bool wants_cpu = base_strcasecmp(choice, "cpu") == 0;
     device_list *list = list_devices(choice, err);
     if (!list) return false;
     if (strcmp(choice, DEVICE_CPU_FIRST) == 0) choice = fastest_match(list, "cpu") ? "cpu" : "auto";

@@ -1,10 +1,9 @@
 #include "formats/apgcode.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/c_locale.h"
 #include "core/rule.h"
 
 /* Catagolue's own have up to 1280 letters, and fit in 40,000 cells. */
@@ -29,7 +28,7 @@ static int value_of(char letter)
 bool formats_is_apgcode(const char *text)
 {
     text = base_skip_blanks(text);
-    const bool is_oversized = strncasecmp(text, "ov_", 3) == 0;
+    const bool is_oversized = base_strncasecmp(text, "ov_", 3) == 0;
     if (!is_oversized && *text != 'x' && *text != 'X') return false;
     text += is_oversized ? 3 : 1;
     if (!*text || !strchr("spqSPQ", *text)) return false;
@@ -104,7 +103,7 @@ static bool write_rle(const decoder *d, int states, base_text *rle, gridstep_err
 bool formats_open_apgcode(const char *text, const char *rule, base_input *in, gridstep_error *err)
 {
     decoder d = {base_printable(text), strchr(text, '_') + 1};
-    if (tolower((unsigned char)*base_skip_blanks(text)) == 'o')
+    if (base_tolower(*base_skip_blanks(text)) == 'o')
         return base_invalid(err, "%s stands for any object that is too large for an apgcode",
                             d.name.text);
     int states;

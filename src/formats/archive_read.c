@@ -9,6 +9,7 @@
 #include <xxhash.h>
 #include <zip.h>
 
+#include "base/c_locale.h"
 #include "core/box.h"
 #include "formats/archive.h"
 #include "formats/bundle.h"
@@ -42,7 +43,7 @@ bool archive_damaged(const archive *a, gridstep_error *err, const char *format, 
     char cause[512];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
+    base_vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     return base_invalid(err, "%s: the snapshot is damaged or was altered: %s", a->name, cause);
 }

@@ -4,10 +4,10 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <zip.h>
 
+#include "base/c_locale.h"
 #include "core/rule.h"
 #include "core/rules/rule_embedded.h"
 #include "formats/archive.h"
@@ -18,7 +18,7 @@ enum { MAX_BYTES = 256 << 20, MAX_RULE_BYTES = 32 << 20, MAX_LISTED = 12 };
 size_t formats_bundle_path_length(const char *path)
 {
     static const char mark[] = ".zip/";
-    for (const char *at = path; (at = strcasestr(at, mark)); at++) {
+    for (const char *at = path; (at = base_strcasestr(at, mark)); at++) {
         const size_t length = (size_t)(at - path) + strlen(mark) - 1;
         char *file = strndup(path, length);
         struct stat info;
@@ -42,7 +42,7 @@ static bool has_any_extension(const char *name, const char *const *extensions)
 {
     for (const size_t length = strlen(name); *extensions; extensions++)
         if (length > strlen(*extensions) &&
-            strcasecmp(name + length - strlen(*extensions), *extensions) == 0)
+            base_strcasecmp(name + length - strlen(*extensions), *extensions) == 0)
             return true;
     return false;
 }
@@ -150,7 +150,8 @@ static listing list_members(const reader *r, member_kind kind, const char *file_
     listing list = {0};
     for (zip_uint64_t i = 0; i < r->count; i++) {
         const char *member = member_name(r, i);
-        if (file_name ? strcasecmp(file_name_of(member), file_name) != 0 : kind_of(member) != kind)
+        if (file_name ? base_strcasecmp(file_name_of(member), file_name) != 0
+                      : kind_of(member) != kind)
             continue;
         if (!list.count++) list.first = i;
         if (list.count <= MAX_LISTED + 1)

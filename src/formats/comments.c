@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
+#include "base/c_locale.h"
 #include "base/lines.h"
 #include "formats/table.h"
 
@@ -17,7 +17,7 @@ typedef struct {
 
 static bool starts_rule(const char *line)
 {
-    return strncasecmp(base_skip_blanks(line), "@RULE", strlen("@RULE")) == 0;
+    return base_strncasecmp(base_skip_blanks(line), "@RULE", strlen("@RULE")) == 0;
 }
 
 static const char *after_line(const char *line)
@@ -44,12 +44,12 @@ static bool describes_state(const char *comment)
 {
     static const char *const starts[] = {"#CXRLE", "#R ", "#P ", "#G "};
     for (size_t i = 0; i < BASE_COUNT(starts); i++)
-        if (strncasecmp(comment, starts[i], strlen(starts[i])) == 0) return true;
+        if (base_strncasecmp(comment, starts[i], strlen(starts[i])) == 0) return true;
     if (base_starts_with(comment, FORMATS_RLE_NOTE "grid:") ||
         base_starts_with(comment, FORMATS_PLAINTEXT_NOTE))
         return true;
     return *comment == '!' &&
-           strncasecmp(base_skip_blanks(comment + 1), "Rule:", strlen("Rule:")) == 0;
+           base_strncasecmp(base_skip_blanks(comment + 1), "Rule:", strlen("Rule:")) == 0;
 }
 
 /* Keeps what follows the cells on their line. Returns whether they were the last. */

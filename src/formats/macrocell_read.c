@@ -1,8 +1,8 @@
 /* Reads Golly's macrocell format, with two-state or multi-state leaves. */
-#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/c_locale.h"
 #include "formats/readers.h"
 
 enum { LEAF_LEVEL = 3, NODE_COST = 256 }; /* about the bytes needed to store and measure a node */
@@ -13,7 +13,7 @@ static bool read_comment(scanner *s, const char *line)
     if (scanner_take_rule_tag(&at)) return scanner_set_rule(s, at, strlen(at));
     if (scanner_take(&at, FORMATS_RLE_NOTE "grid:")) return scanner_read_grid(s, at);
     if (scanner_take_tag(&at, "#N")) return scanner_set_name(s, at);
-    if (line[1] && !isalpha((unsigned char)line[2]) && scanner_take(&at, "#G"))
+    if (line[1] && !base_isalpha(line[2]) && scanner_take(&at, "#G"))
         return (base_scan_unsigned(&at, CORE_MAX_STEP, &s->pattern->step) && !*at) ||
                scanner_refuse(s, "#G must be a whole number below 2^63");
     if (scanner_take_tag(&at, "#FRAMES"))

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/c_locale.h"
 #include "base/memory.h"
 
 #define DIGITS "0123456789"
@@ -20,7 +20,6 @@ void number_rows_free(number_rows *rows)
 {
     free(rows->values);
     base_text_free(&rows->line);
-    if (rows->locale) freelocale(rows->locale);
 }
 
 /* ---- Fields ---- */
@@ -62,12 +61,12 @@ static bool parse_number(number_rows *rows, field f, char separator, double *val
     if (!length || length > MAX_NUMBER_LENGTH) return false;
     char text[MAX_NUMBER_LENGTH + 1], *end;
     *(char *)mempcpy(text, f.start, length) = '\0';
-    *value = strcasecmp(text, "true") == 0;
-    if (*value == 1 || strcasecmp(text, "false") == 0) return true;
+    *value = base_strcasecmp(text, "true") == 0;
+    if (*value == 1 || base_strcasecmp(text, "false") == 0) return true;
     char *comma = separator == ' ' ? NULL : strchr(text, ',');
     const bool is_sure_comma = comma && !may_be_thousands(text);
     if (comma) *comma = '.';
-    *value = strtod_l(text, &end, rows->locale);
+    *value = base_strtod(text, &end);
     if (*end) return false;
     rows->facts.has_comma |= comma != NULL;
     rows->facts.has_sure_comma |= is_sure_comma;
@@ -176,15 +175,9 @@ static bool split(number_rows *rows, const char *line, bool has_index)
            (!rows->facts.first_bad || split_at(rows, line, '\t', has_index));
 }
 
-static bool use_c_locale(number_rows *rows)
-{
-    if (!rows->locale) rows->locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    return rows->locale || base_out_of_memory(rows->s->err);
-}
-
 bool number_rows_split(number_rows *rows, char *line)
 {
-    return use_c_locale(rows) && split(rows, trim(line, &(line_ends){0}), false);
+    return split(rows, trim(line, &(line_ends){0}), false);
 }
 
 static bool split_digits(number_rows *rows, const char *line)
@@ -249,7 +242,7 @@ static bool is_like_value(const char *line)
 {
     static const char *const missing[] = {"n/a", "na", "null", "none"};
     for (size_t i = 0; i < BASE_COUNT(missing); i++)
-        if (strcasecmp(line, missing[i]) == 0) return true;
+        if (base_strcasecmp(line, missing[i]) == 0) return true;
     return !strchr(BASE_NAME_LETTERS "\"'", *line);
 }
 
@@ -369,7 +362,6 @@ bool number_rows_next(number_rows *rows, bool *has_row)
 {
     scanner *s = rows->s;
     *has_row = false;
-    if (!use_c_locale(rows)) return false;
     while (rows->titles < MAX_TITLES && (!rows->has_started || scanner_next_line(s))) {
         rows->has_started = true;
         if (!read_line(rows) || !take_line(rows, has_row)) return false;

@@ -3,8 +3,6 @@
 #ifndef FORMATS_NUMBER_ROWS_H
 #define FORMATS_NUMBER_ROWS_H
 
-#include <locale.h>
-
 #include "formats/scanner.h"
 
 /* What one line holds. */
@@ -32,7 +30,6 @@ typedef struct {
 
     base_text line;
     size_t capacity;
-    locale_t locale;
     bool has_started, is_digits;
     /* the field count of a header whose first name is empty, as above an index column */
     size_t index_fields;

@@ -1,7 +1,7 @@
 /* Reads RLE, extended and with any number of states. */
-#include <ctype.h>
 #include <string.h>
 
+#include "base/c_locale.h"
 #include "formats/readers.h"
 
 #define STATE_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWX"
@@ -41,7 +41,7 @@ static size_t rule_length(const char *text)
 {
     for (const char *comma = text; (comma = strchr(comma, ',')); comma++) {
         const char *key = base_skip_blanks(comma + 1), *end = key;
-        while (isalpha((unsigned char)*end) || *end == '_') end++;
+        while (base_isalpha(*end) || *end == '_') end++;
         if (end > key && *base_skip_blanks(end) == '=') return (size_t)(comma - text);
     }
     return strlen(text);
@@ -78,7 +78,7 @@ static bool read_header_field(scanner *s, const char **at)
         return scanner_set_rule(s, rule, (size_t)(*at - rule));
     }
     const size_t length = strcspn(*at, ",");
-    if (!isalpha((unsigned char)**at) || !memchr(*at, '=', length))
+    if (!base_isalpha(**at) || !memchr(*at, '=', length))
         return scanner_refuse(s, "expected a header such as x = 3, y = 3, rule = B3/S23");
     const base_str field = base_strf("%.*s", (int)length, *at);
     if (may_be_rule_or_position(field.text))
@@ -100,7 +100,7 @@ static bool read_header(reader *r)
     if (!scanner_need_line(r->s, line)) return false;
     /* A comment may follow, but N# is a neighbourhood of Larger than Life. */
     char *comment = line + strcspn(line, "#");
-    while (*comment && comment - line > 2 && strncasecmp(comment - 2, ",N", 2) == 0)
+    while (*comment && comment - line > 2 && base_strncasecmp(comment - 2, ",N", 2) == 0)
         comment += 1 + strcspn(comment + 1, "#");
     *comment = '\0';
     if (strpbrk(line, "$!"))

@@ -2,9 +2,9 @@
 
 #include <float.h>
 #include <inttypes.h>
-#include <langinfo.h>
-#include <stdlib.h>
 #include <string.h>
+
+#include "base/c_locale.h"
 
 const core_param *formats_time_scalar(const core_model *model)
 {
@@ -16,10 +16,8 @@ const core_param *formats_time_scalar(const core_model *model)
 
 base_str formats_number_text(double value)
 {
-    base_str own = base_strf("%.*g", DBL_DIG, value);
-    if (strtod(own.text, NULL) != value) own = base_strf("%.*g", DBL_DECIMAL_DIG, value);
-    const char *mark = nl_langinfo(RADIXCHAR), *at = strstr(own.text, mark);
-    return at ? base_strf("%.*s.%s", (int)(at - own.text), own.text, at + strlen(mark)) : own;
+    const base_str own = base_strf("%.*g", DBL_DIG, value);
+    return base_strtod(own.text, NULL) == value ? own : base_strf("%.*g", DBL_DECIMAL_DIG, value);
 }
 
 base_str formats_time_text(const core_state *state)

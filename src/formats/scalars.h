@@ -8,7 +8,7 @@
 /* The scalar named "time", or NULL if the step stands for the time. `model` may be NULL. */
 const core_param *formats_time_scalar(const core_model *model);
 
-/* These give the digits to read the same double back, with a point in any locale. */
+/* These give the digits to read the same double back. */
 base_str formats_number_text(double value);
 base_str formats_time_text(const core_state *state);
 

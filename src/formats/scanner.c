@@ -4,8 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/c_locale.h"
 #include "formats/vti.h"
 
 enum { MAX_WARNINGS = 10, MAX_CAUSE_LENGTH = 512, DOS_END = 0x1a };
@@ -18,7 +18,7 @@ void scanner_report(const scanner *s, const char *format, ...)
     char cause[MAX_CAUSE_LENGTH];
     va_list args;
     va_start(args, format);
-    vsnprintf(cause, sizeof cause, format, args);
+    base_vsnprintf(cause, sizeof cause, format, args);
     va_end(args);
     base_set_error(s->err, GRIDSTEP_INVALID, "%s:%" PRIu64 ": %s", s->in->name, s->line, cause);
 }
@@ -30,7 +30,7 @@ void scanner_warn(scanner *s, const char *format, ...)
     char cause[MAX_CAUSE_LENGTH];
     va_list args;
     va_start(args, format);
-    vsnprintf(cause, sizeof cause, format, args);
+    base_vsnprintf(cause, sizeof cause, format, args);
     va_end(args);
     base_warn(s->logger, "%s:%" PRIu64 ": %s%s", s->in->name, s->line, cause,
               s->warnings == MAX_WARNINGS ? " (no more warnings for this file)" : "");
@@ -118,7 +118,7 @@ bool scanner_need_line(const scanner *s, char line[SCANNER_LONGEST_LINE])
 bool scanner_take(const char **text, const char *word)
 {
     const char *at = base_skip_blanks(*text);
-    if (strncasecmp(at, word, strlen(word)) != 0) return false;
+    if (base_strncasecmp(at, word, strlen(word)) != 0) return false;
     *text = base_skip_blanks(at + strlen(word));
     return true;
 }

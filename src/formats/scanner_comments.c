@@ -1,11 +1,10 @@
 /* A text file's metadata: its name, rule, grid, position and step. */
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/c_locale.h"
 #include "formats/scanner.h"
 
 enum { MAX_COMMENT_BYTES = 1 << 16, MAX_EMBEDDED_BYTES = 32 << 20 };
@@ -17,7 +16,7 @@ enum { RULE_COST = 1 << 16 };
 
 bool scanner_take_rule_tag(const char **text)
 {
-    const bool is_word = strncasecmp(*text, "#Rule", strlen("#Rule")) == 0;
+    const bool is_word = base_strncasecmp(*text, "#Rule", strlen("#Rule")) == 0;
     return scanner_take_tag(text, "#R") ||
            (!is_word && strchr(*text, '/') && scanner_take(text, "#R"));
 }
@@ -45,7 +44,7 @@ static bool rules_agree(const char *a, const char *b)
 {
     const size_t length = strcspn(a, ":");
     const char *a_grid = a + length, *b_grid = b + strcspn(b, ":");
-    if (*a_grid && *b_grid && strcasecmp(a_grid, b_grid) != 0) return false;
+    if (*a_grid && *b_grid && base_strcasecmp(a_grid, b_grid) != 0) return false;
     if (b_grid == b + length && strncmp(a, b, length) == 0) return true;
     const core_rule *first = parse_rule(a), *second = parse_rule(b);
     const bool agree = first && second && core_rule_equal(first, second);
@@ -230,7 +229,7 @@ bool scanner_keep_comment(const scanner *s, const char *line)
         return add_rule_line(s, line + strlen(FORMATS_RULE_NOTE));
     base_text *comments = &s->pattern->comments;
     const char *text = line + (*line == '#' || *line == '!' || *line == '%');
-    if (*line == '#' && isalpha((unsigned char)*text) && (!text[1] || text[1] == ' ')) text++;
+    if (*line == '#' && base_isalpha(*text) && (!text[1] || text[1] == ' ')) text++;
     if (comments->length < MAX_COMMENT_BYTES)
         base_text_add(comments, "%s\n", text + (*text == ' '));
     return take_rule_from_comment(s, text);

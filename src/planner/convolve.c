@@ -95,7 +95,6 @@ static void define_twiddles(const core_model *model, int table, const core_convo
     base_text_add(source, "#undef FIRST_TWIDDLES\n#define FIRST_TWIDDLES");
     for (int64_t i = 0; shape->uses_fft && i < INT64_C(2) * CORE_SPECTRUM_COLUMNS; i++) {
         const double value = core_value_at(model->type, twiddles, i / 2 + i % 2 * shape->twiddles);
-        /* Without a decimal point, which would depend on the locale. */
         base_text_add(source, " %s0x%" PRIx64 "p-60%s,", signbit(value) ? "-" : "",
                       (uint64_t)ldexp(fabs(value), 60), model->type == CORE_FLOAT32 ? "f" : "");
     }

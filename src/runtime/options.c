@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+
+#include "base/c_locale.h"
 
 const char *runtime_strategy_name(runtime_strategy strategy)
 {
@@ -44,7 +45,7 @@ bool runtime_choose(const char *device, const char *strategy, runtime_options *o
 
 bool runtime_wants_reference(const runtime_options *options)
 {
-    return strcasecmp(options->device, "reference") == 0;
+    return base_strcasecmp(options->device, "reference") == 0;
 }
 
 bool runtime_run_continues(const runtime_run *run, uint64_t finished, gridstep_error *err)

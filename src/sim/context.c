@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/c_locale.h"
 #include "sim/structs.h"
 
 const char *gridstep_version(void)
@@ -67,7 +67,7 @@ bool sim_context_for(const gridstep_sim_params *params, gridstep_context **out, 
 
 bool sim_context_open(gridstep_context *context, bool prefers_cpu, gridstep_error *err)
 {
-    const bool is_auto = strcasecmp(context->choice, "auto") == 0;
+    const bool is_auto = base_strcasecmp(context->choice, "auto") == 0;
     return context->device ||
            device_open(prefers_cpu && is_auto ? DEVICE_CPU_FIRST : context->choice, context->logger,
                        context->profiler, &context->device, err);

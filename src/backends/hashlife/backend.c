@@ -1,10 +1,10 @@
 /* Creates a group of the HashLife backend, and reads whichever storage has its cells. */
 #include <stdlib.h>
-#include <strings.h>
 
 #include "backends/hashlife/group.h"
 #include "backends/hashlife/hash.h"
 #include "backends/sparse/group.h"
+#include "base/c_locale.h"
 #include "core/dag/export.h"
 #include "core/dag/measure.h"
 #include "core/dag/picture.h"
@@ -51,7 +51,7 @@ static bool create(const core_job *const *jobs, size_t count, const backend_opti
     *own = (hashlife_group){.job = jobs[0], .options = *options, .device_name = "host"};
     info->device_name = own->device_name;
     /* A device that was named and is not there is a mistake, even if it would not be used. */
-    return strcasecmp(options->run.device, "auto") == 0 ||
+    return base_strcasecmp(options->run.device, "auto") == 0 ||
            backend_open_device(&own->options, false, err);
 }
 

@@ -1,19 +1,19 @@
 #include "compiler/language/number.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <float.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "base/c_locale.h"
 
 enum { MAX_NUMBER_LENGTH = 400 };
 
 static bool is_digit_separator(language_word word, size_t i)
 {
-    return word.text[i] == '_' && i && i + 1 < word.length &&
-           isxdigit((unsigned char)word.text[i - 1]) && isxdigit((unsigned char)word.text[i + 1]);
+    return word.text[i] == '_' && i && i + 1 < word.length && base_isxdigit(word.text[i - 1]) &&
+           base_isxdigit(word.text[i + 1]);
 }
 
 bool language_parse_number(language_word word, language_number *number)
@@ -29,11 +29,8 @@ bool language_parse_number(language_word word, language_number *number)
     const char *rest = is_hex ? digits + 2 : digits;
     if (rest[strspn(rest, is_hex ? "0123456789abcdefABCDEF" : "0123456789.eE+-")]) return false;
 
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain) return false;
     char *end;
-    number->real = strtod_l(text, &end, plain);
-    freelocale(plain);
+    number->real = base_strtod(text, &end);
     if (end != text + length) return false;
     errno = 0;
     number->whole = strtoll(text, &end, is_hex ? 16 : 10);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/c_locale.h"
 #include "base/numbers.h"
 
 enum { SHOWN_BEFORE = 100, SHOWN_AFTER = 60, MAX_SUGGESTION_LENGTH = 63 };
@@ -73,7 +74,7 @@ void language_report(const language_source *source, language_offset place, const
     char cause[512];
     va_list args;
     va_start(args, format);
-    vsnprintf(cause, sizeof cause, format, args);
+    base_vsnprintf(cause, sizeof cause, format, args);
     va_end(args);
     base_text message = {0};
     if (source->text)
@@ -117,9 +118,7 @@ int language_find(language_word word, const char *const *names)
 int language_find_keyword(language_word word, const char *const *names)
 {
     base_str lower = base_strf("%.*s", (int)word.length, word.text);
-    /* Not tolower, which follows the locale of the program that uses the library. */
-    for (char *c = lower.text; *c; c++)
-        if (*c >= 'A' && *c <= 'Z') *c = (char)(*c - 'A' + 'a');
+    for (char *c = lower.text; *c; c++) *c = base_tolower(*c);
     return language_find(language_word_of(lower.text), names);
 }
 

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/c_locale.h"
 #include "core/rule.h"
 
 /* The first line of such a rule's file_text. It is kept in the text because snapshots and MPI
@@ -25,7 +25,7 @@ typedef struct {
 
 static bool is_heading(const char *line, const char *heading)
 {
-    return strncasecmp(base_skip_blanks(line), heading, strlen(heading)) == 0;
+    return base_strncasecmp(base_skip_blanks(line), heading, strlen(heading)) == 0;
 }
 
 static bool is_mark(const char *line)

@@ -2,11 +2,10 @@
  * section without its heading. */
 #include "core/rules/rule_file.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/c_locale.h"
 #include "core/rules/rule_tree.h"
 
 static char *cut_line(core_lines *lines)
@@ -16,7 +15,7 @@ static char *cut_line(core_lines *lines)
     lines->number++;
     char *comment = memchr(line, '#', (size_t)(end - line));
     if (comment) end = comment;
-    while (end > line && (isspace((unsigned char)end[-1]) || end[-1] == ';')) end--;
+    while (end > line && (base_isspace(end[-1]) || end[-1] == ';')) end--;
     *end = '\0';
     return line;
 }
@@ -39,7 +38,7 @@ static const char *next_section(core_lines *lines)
 
 const char *core_lines_setting(const char *line, const char *key)
 {
-    if (strncasecmp(line, key, strlen(key)) != 0) return NULL;
+    if (base_strncasecmp(line, key, strlen(key)) != 0) return NULL;
     const char *mark = base_skip_blanks(line + strlen(key));
     return *mark == ':' || *mark == '=' ? base_skip_blanks(mark + 1) : NULL;
 }
@@ -166,7 +165,7 @@ static void read_colours(core_lines *lines, core_rule *rule)
 static bool is_heading(const char *line, const char *name)
 {
     line = base_skip_blanks(line + 1);
-    return strcspn(line, " \t") == strlen(name) && strncasecmp(line, name, strlen(name)) == 0;
+    return strcspn(line, " \t") == strlen(name) && base_strncasecmp(line, name, strlen(name)) == 0;
 }
 
 /* The heading that a .table or .tree file would have, by its first setting. Else NULL. */
@@ -202,7 +201,7 @@ bool core_take_colours(const char *text, core_rule *rule, gridstep_error *err)
 
 bool core_is_style_file(const char *text)
 {
-    char *copy = strcasestr(text, "_states") ? NULL : strdup(text);
+    char *copy = base_strcasestr(text, "_states") ? NULL : strdup(text);
     core_lines lines = {copy};
     bool has_style = false, has_more = false;
     for (const char *heading; copy && (heading = next_section(&lines));) {

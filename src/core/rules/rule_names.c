@@ -1,12 +1,11 @@
 /* Named rules: the user's files, then those built in, then an installed Golly's. All are searched
  * for the exact name, and then all again for one that is only spelt differently. */
-#include <ctype.h>
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
+#include "base/c_locale.h"
 #include "base/embedded.h"
 #include "core/automata/aliases.h"
 #include "core/automata/automata.h"
@@ -61,9 +60,9 @@ bool core_names_match(const char *name, const char *ending, const char *other)
     static const char ignored[] = " '-_";
     for (; *(name += strspn(name, ignored)); name++, other++) {
         other += strspn(other, ignored);
-        if (tolower((unsigned char)*name) != tolower((unsigned char)*other)) return false;
+        if (base_tolower(*name) != base_tolower(*other)) return false;
     }
-    return strcasecmp(other + strspn(other, ignored), ending) == 0;
+    return base_strcasecmp(other + strspn(other, ignored), ending) == 0;
 }
 
 static bool is_file_for(const search *s, const char *extension, const char *file)
@@ -197,7 +196,8 @@ static bool search_extensions(search *s)
     for (core_extension extension = 0; !s->found && extension < CORE_EXTENSIONS; extension++) {
         const char *ending = core_extension_name(extension);
         const size_t base_length = length - BASE_MIN(length, strlen(ending));
-        if (!base_length || (s->is_exact ? strcmp : strcasecmp)(s->text + base_length, ending) != 0)
+        if (!base_length ||
+            (s->is_exact ? strcmp : base_strcasecmp)(s->text + base_length, ending) != 0)
             continue;
         char *base_name = strndup(s->text, base_length);
         const bool ok = base_name ? extend(s, base_name, extension) : base_out_of_memory(s->err);

@@ -1,8 +1,8 @@
 /* The spellings of Larger than Life: Golly's, Kellie Evans's, lifelib's, and HROT's lists. */
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/c_locale.h"
 #include "core/rule.h"
 
 enum { MAX_NUMBER = 1000000000 };
@@ -232,7 +232,7 @@ static bool name_rule(const range_notation *spelling, core_neighbourhood_text re
     if (has_spans || range->neighbourhood.shape != CORE_SQUARE) {
         base_text_add(&name, ",N");
         for (const char *at = spelling->neighbourhood; at < read.end; at++)
-            base_text_add(&name, "%c", toupper((unsigned char)*at));
+            base_text_add(&name, "%c", base_toupper(*at));
     }
     return core_rule_take_name(rule, &name, err);
 }

@@ -2,8 +2,8 @@
  * transition for every value of their bound variables and every symmetry. */
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/c_locale.h"
 #include "base/memory.h"
 #include "core/rules/rule_file.h"
 #include "core/rules/rule_transitions.h"
@@ -104,7 +104,7 @@ static bool read_shape(table *t, const char *name, gridstep_error *err)
 {
     for (t->shape = neighbourhoods; t->shape < neighbourhoods + BASE_COUNT(neighbourhoods);
          t->shape++)
-        if (strcasecmp(name, t->shape->name) == 0) return true;
+        if (base_strcasecmp(name, t->shape->name) == 0) return true;
     return base_invalid(err, "neighborhood '%s' is not %s", base_printable(name).text,
                         "Moore, vonNeumann, hexagonal or oneDimensional");
 }
@@ -112,7 +112,7 @@ static bool read_shape(table *t, const char *name, gridstep_error *err)
 static bool read_symmetry(table *t, const char *name, gridstep_error *err)
 {
     for (t->symmetry = symmetries; t->symmetry < symmetries + BASE_COUNT(symmetries); t->symmetry++)
-        if (strcasecmp(name, t->symmetry->name) == 0) return true;
+        if (base_strcasecmp(name, t->symmetry->name) == 0) return true;
     return base_invalid(err, "symmetries '%s' is not one of %s", base_printable(name).text,
                         (t->shape ? t->shape : neighbourhoods)->symmetries);
 }
@@ -325,7 +325,7 @@ static bool read_line(table *t, char *line, gridstep_error *err)
     if (images) return read_symmetry(t, images, err);
     if (shape) return read_shape(t, shape, err);
     if (!begin(t, err)) return false;
-    const bool is_variable = strncasecmp(line, "var", 3) == 0 && strspn(line + 3, " \t");
+    const bool is_variable = base_strncasecmp(line, "var", 3) == 0 && strspn(line + 3, " \t");
     return is_variable ? read_variable(t, line + 3, err) : read_transition(t, line, err);
 }
 

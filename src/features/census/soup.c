@@ -1,8 +1,7 @@
 #include "features/census/soup.h"
 
-#include <strings.h>
-
 #include "backends/reference/reference.h"
+#include "base/c_locale.h"
 
 /* The random part is the north-west quarter, or the north half. Each copy of it is some of these,
  * with the transposition first. */
@@ -28,7 +27,7 @@ bool census_choose_soups(const uint64_t size[CORE_AXES], const char *name, censu
                          gridstep_error *err)
 {
     const symmetry *own = symmetries, *const end = symmetries + BASE_COUNT(symmetries);
-    while (name && own < end && strcasecmp(name, own->name) != 0) own++;
+    while (name && own < end && base_strcasecmp(name, own->name) != 0) own++;
     if (own == end)
         return base_invalid(err, "params->symmetry is C1, C2, C4, D2, D4 or D8, not '%s'",
                             base_printable(name).text);
