@@ -1,5 +1,6 @@
 kernel_files = files(
   'common/bit_sliced.cl',
+  'common/cell_values.cl',
   'common/convolve.cl',
   'common/convolve_tile.cl',
   'common/cpu.cl',
@@ -88,7 +89,9 @@ kernel_files = files(
   'ops/reduce.cl',
   'ops/render_cells.cl',
   'ops/render_field.cl',
+  'ops/render_rays.cl',
   'ops/render_rows.cl',
+  'ops/render_voxels.cl',
   'ops/soup.cl',
   'ops/tile_pool.cl',
   'shared/barrier.h',
@@ -100,6 +103,7 @@ kernel_files = files(
   'shared/soups.h',
   'shared/tile_pool.h',
   'shared/types.h',
+  'shared/volume.h',
 )
 
 # The host includes the headers in shared/ as <kernels/shared/NAME.h>.

@@ -1,28 +1,9 @@
 /* render_field.cl: colours the blocks of a picture of a field, by their means.
  *
  * The means start the buffer. Each is summed by one work-item, in the order and with the roundings
- * of src/backends/reference/picture.c. Generated: CELL, the field's type, or ushort if IS_HALF;
- * MEAN, a real type that holds it if IS_REAL, and otherwise long; and LEVELS and MEAN_PARTS, from
- * src/core/sampling.h. */
-
-#pragma OPENCL FP_CONTRACT OFF
-#ifdef cl_khr_fp64
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
-
-#if IS_REAL
-#define IS_FINITE(value) isfinite(value)
-#define HIGHEST INFINITY
-#else
-#define IS_FINITE(value) true
-#define HIGHEST LONG_MAX
-#endif
-
-#if IS_HALF
-#define VALUE_AT(values, index) vload_half(index, (global const half *)(values))
-#else
-#define VALUE_AT(values, index) (values)[index]
-#endif
+ * of src/backends/reference/picture.c. Generated:
+ * MEAN, a real type that holds a CELL if IS_REAL, and otherwise long; and LEVELS and MEAN_PARTS,
+ * from src/core/sampling.h. */
 
 typedef struct {
     MEAN low, high;

@@ -10,6 +10,7 @@
 #include "core/patch.h"
 #include "core/state.h"
 #include "runtime/options.h"
+#include "runtime/volume.h"
 
 typedef struct {
     runtime_options run;
@@ -170,6 +171,9 @@ typedef struct {
 
     /* Draws a picture where the cells lie. */
     bool (*render)(void *group, size_t member, core_image *image, gridstep_error *err);
+
+    /* Where a model's array can be read on the device, until the next call that changes any. */
+    runtime_array (*find_array)(void *group, size_t member, int array);
 
     /* Changes some cells of a rule that is alone in its group, where they lie. Unless the device
      * fails, a failure changes none. */

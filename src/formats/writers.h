@@ -20,9 +20,15 @@ typedef struct {
     double range[2]; /* of its colours; equal for that of the values shown */
     uint64_t scale;  /* pixels along a cell's side; at least 1 */
     const formats_palette *palette;
+    gridstep_view volume; /* unless its kind is a slice, a picture shows all of the region */
 
     base_logger logger;
 } formats_view;
+
+static inline bool formats_shows_volume(const formats_view *view)
+{
+    return view->volume.kind != GRIDSTEP_VIEW_SLICE;
+}
 
 /* What a picture shows. It cannot be empty, so an empty plane shows one dead cell. */
 static inline core_box formats_picture_box(const formats_view *view)

@@ -1,6 +1,7 @@
 #include "planner/render.h"
 
 #include "core/sampling.h"
+#include "core/voxels.h"
 #include "planner/source.h"
 
 void planner_cells_view_source(size_t group_size, base_text *source)
@@ -21,19 +22,44 @@ void planner_cells_view_source(size_t group_size, base_text *source)
     planner_add_file(source, "patch.cl");
 }
 
-void planner_field_view_source(core_type type, size_t group_size, base_text *source)
+/* Starts a program that reads an array, and defines `wide` as a type that holds its values. */
+static void start_for_array(core_type type, const char *wide, size_t group_size, base_text *source)
 {
     static const char *const names[] = {
         [CORE_UINT8] = "uchar",    [CORE_INT32] = "int",     [CORE_FLOAT32] = "float",
         [CORE_FLOAT64] = "double", [CORE_INT8] = "char",     [CORE_INT16] = "short",
         [CORE_UINT16] = "ushort",  [CORE_FLOAT16] = "ushort"};
-    base_text_add(source, "#define IS_HALF %d\n", type == CORE_FLOAT16);
-    base_text_add(source, "#define CELL %s\n#define MEAN %s\n#define IS_REAL %d\n", names[type],
+    base_text_add(source, "#define IS_HALF %d\n#define GROUP %zu\n", type == CORE_FLOAT16,
+                  group_size);
+    base_text_add(source, "#define CELL %s\n#define %s %s\n#define IS_REAL %d\n", names[type], wide,
                   core_is_real(type) ? names[core_widened(type)] : "long", core_is_real(type));
-    base_text_add(source, "#define LEVELS %d\n#define MEAN_PARTS %d\n#define GROUP %zu\n",
-                  CORE_LEVELS, CORE_MEAN_PARTS, group_size);
     planner_add_prelude(source);
+    planner_add_file(source, "cell_values.cl");
+}
+
+void planner_field_view_source(core_type type, size_t group_size, base_text *source)
+{
+    base_text_add(source, "#define LEVELS %d\n#define MEAN_PARTS %d\n", CORE_LEVELS,
+                  CORE_MEAN_PARTS);
+    start_for_array(type, "MEAN", group_size, source);
     planner_add_file(source, "image.h");
     planner_add_file(source, "image.cl");
     planner_add_file(source, "render_field.cl");
+}
+
+void planner_voxels_source(core_type type, size_t group_size, base_text *source)
+{
+    base_text_add(source, "#define REAL %s\n",
+                  core_voxel_arithmetic(type) == CORE_FLOAT64 ? "double" : "float");
+    start_for_array(type, "VALUE", group_size, source);
+    planner_add_file(source, "volume.h");
+    planner_add_file(source, "render_voxels.cl");
+}
+
+void planner_rays_source(volume_mode mode, size_t group_size, base_text *source)
+{
+    base_text_add(source, "#define MODE %d\n#define GROUP %zu\n", (int)mode, group_size);
+    planner_add_prelude(source);
+    planner_add_file(source, "volume.h");
+    planner_add_file(source, "render_rays.cl");
 }

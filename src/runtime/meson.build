@@ -7,6 +7,7 @@ runtime_lib = static_library('runtime',
     'plans.c',
     'stepper.c',
     'tuned.c',
+    'volume.c',
   ),
   dependencies: runtime_deps, gnu_symbol_visibility: 'hidden')
 runtime_dep = declare_dependency(link_with: runtime_lib, dependencies: runtime_deps)

@@ -90,7 +90,7 @@ static void add_all(host_copy *copy, const core_state *state, bool with_constant
                    with_constants ? core_job_arrays(job) : core_job_fields(job), extent);
 }
 
-/* *needs_original is set for a picture that the device should shrink. */
+/* *needs_original is set for a picture that the device should shrink, or cast rays for. */
 static bool add_output(host_copy *copy, gridstep_sim *sim, const gridstep_output *output,
                        bool *needs_original, gridstep_error *err)
 {
@@ -100,7 +100,10 @@ static bool add_output(host_copy *copy, gridstep_sim *sim, const gridstep_output
         !sim_view(sim, &params, &view, err))
         return false;
     const gridstep_file_kind kind = gridstep_file_kind_of(output->path);
-    if (kind == GRIDSTEP_FILE_PICTURE || kind == GRIDSTEP_FILE_FILM) {
+    const bool is_drawn = kind == GRIDSTEP_FILE_PICTURE || kind == GRIDSTEP_FILE_FILM;
+    if (is_drawn && formats_shows_volume(&view)) {
+        *needs_original |= sim->group->backend->find_array != NULL;
+    } else if (is_drawn) {
         *needs_original |=
             sim_draws_on_device(sim, &view, kind == GRIDSTEP_FILE_FILM ? 0 : PICTURE_LONGEST_SIDE);
         view.region.origin[view.slice_axis] = view.slice_at;

@@ -7,9 +7,13 @@
 #include "core/dag/picture.h"
 #include "formats/picture.h"
 #include "formats/spread.h"
+#include "sim/volume.h"
 
 /* A file is drawn in bands of about so many blocks, to bound its memory. */
 enum { BAND_BLOCKS = 1 << 18 };
+
+/* Along a pixel's side, in a picture of a volume that is no frame of a film. */
+enum { STILL_RAYS = 2 };
 
 void sim_image_for(const formats_view *view, core_image *image)
 {
@@ -145,9 +149,20 @@ static bool fill_thumbnail(painter *p, thumbnail *t, gridstep_error *err)
     return true;
 }
 
+static bool draw_volume_thumbnail(gridstep_sim *sim, formats_view view, int longest, thumbnail *t,
+                                  gridstep_error *err)
+{
+    const int side = sim_volume_thumbnail_side(&view, longest);
+    view.volume.size[0] = view.volume.size[1] = (uint64_t)side;
+    if (!view.volume.rays) view.volume.rays = STILL_RAYS;
+    *t = (thumbnail){.cells = {side, side}, .width = side, .height = side};
+    return sim_volume_pixels(sim, &view, &t->colours, err);
+}
+
 bool sim_thumbnail(gridstep_sim *sim, const formats_view *view, int longest, thumbnail *t,
                    gridstep_error *err)
 {
+    if (formats_shows_volume(view)) return draw_volume_thumbnail(sim, *view, longest, t, err);
     const core_box box = formats_picture_box(view);
     const int64_t shrink = (BASE_MAX(box.size[CORE_X], box.size[CORE_Y]) + longest - 1) / longest;
     *t = (thumbnail){.cells = {box.size[CORE_X], box.size[CORE_Y]},
@@ -229,9 +244,19 @@ static bool write_picture(gridstep_sim *sim, const formats_view *view, base_outp
     return ok;
 }
 
+static bool save_volume(gridstep_sim *sim, formats_view view, const char *path, gridstep_error *err)
+{
+    if (!view.volume.rays) view.volume.rays = STILL_RAYS;
+    canvas c = {0};
+    const bool ok = sim_paint_volume(sim, &view, &c, err) && canvas_save(&c, path, err);
+    free(c.pixels);
+    return ok;
+}
+
 bool sim_save_picture(gridstep_sim *sim, const formats_view *view, const char *path,
                       gridstep_error *err)
 {
+    if (formats_shows_volume(view)) return save_volume(sim, *view, path, err);
     base_output out;
     return base_output_open(&out, path, err) &&
            base_output_close(&out, write_picture(sim, view, &out, err), err);

@@ -20,6 +20,12 @@ bool sim_draws_on_device(const gridstep_sim *sim, const formats_view *view, int6
  * do not offer its tiles, which would bring all of them to the host. */
 core_rows sim_cells_within(const gridstep_sim *sim, const core_state *state, core_box box);
 
+/* A volume's thumbnail is a square, and counts a pixel as a cell. */
+static inline int sim_volume_thumbnail_side(const formats_view *view, int longest)
+{
+    return (int)BASE_MIN((uint64_t)longest, view->volume.size[0]);
+}
+
 /* No side gets more than `longest` pixels. The caller frees *t, even after a failure. */
 bool sim_thumbnail(gridstep_sim *sim, const formats_view *view, int longest, thumbnail *t,
                    gridstep_error *err);

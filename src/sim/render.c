@@ -8,6 +8,7 @@
 
 #include "formats/picture.h"
 #include "sim/picture.h"
+#include "sim/volume.h"
 
 enum { OFF_GRID = -1, MIN_SCALE_FOR_LINES = 4 };
 
@@ -53,6 +54,7 @@ typedef struct {
     core_sampling sampling;
     stripe *stripes[CORE_AXES];
     core_pixel *blocks;
+    double level; /* as in gridstep_rendering */
 } frame;
 
 static void cut_axis(frame *f, int axis, core_box grid)
@@ -139,17 +141,10 @@ static bool compose(const frame *f, uint8_t *pixels, gridstep_error *err)
 
 /* ---- The call ---- */
 
-static bool draw_blocks(gridstep_sim *sim, frame *f, gridstep_error *err)
+static bool draw_blocks(gridstep_sim *sim, formats_view view, frame *f, gridstep_error *err)
 {
     gridstep_render_params *p = &f->params;
-    const gridstep_save_params as_saved = {.palette = p->palette,
-                                           .field = p->field,
-                                           .range = {p->range[0], p->range[1]},
-                                           .slice = p->slice};
-    formats_view view;
-    if (!sim_view_check(sim, &as_saved, &view, err) ||
-        (p->scale == 0 && !sim_extent(sim, &view.region, err)))
-        return false;
+    if (p->scale == 0 && !sim_extent(sim, &view.region, err)) return false;
     if (p->scale == 0) fit_to(p, formats_picture_box(&view));
     view.region = core_job_extent(&sim->job, core_box_grown((core_box){0}, HORIZON));
     if (!cut(f, formats_picture_box(&view), err)) return false;
@@ -160,6 +155,25 @@ static bool draw_blocks(gridstep_sim *sim, frame *f, gridstep_error *err)
     image.pixels = f->blocks;
     const bool ok = sim_draw(sim, &image, err);
     core_image_colour_range(&image, p->range);
+    return ok;
+}
+
+static bool draw(gridstep_sim *sim, frame *f, uint8_t *pixels, gridstep_error *err)
+{
+    gridstep_render_params *p = &f->params;
+    const gridstep_save_params as_saved = {.palette = p->palette,
+                                           .field = p->field,
+                                           .range = {p->range[0], p->range[1]},
+                                           .slice = p->slice,
+                                           .view = p->view};
+    formats_view view;
+    if (!sim_view_check(sim, &as_saved, &view, err)) return false;
+    if (!formats_shows_volume(&view))
+        return draw_blocks(sim, view, f, err) && compose(f, pixels, err);
+    sim_volume_picture volume = {{p->size[CORE_X], p->size[CORE_Y]}, p->pitch, p->off_grid, pixels};
+    const bool ok = sim_draw_volume(sim, &view, &volume, err);
+    memcpy(p->range, volume.range, sizeof p->range);
+    f->level = volume.level;
     return ok;
 }
 
@@ -187,13 +201,15 @@ static bool check(gridstep_render_params *p, const uint8_t *pixels, size_t bytes
     return true;
 }
 
-static bool report(const gridstep_render_params *p, gridstep_rendering *given, gridstep_error *err)
+static bool report(const frame *f, gridstep_rendering *given, gridstep_error *err)
 {
+    const gridstep_render_params *p = &f->params;
     const gridstep_rendering own = {sizeof own,
                                     {p->origin[CORE_X], p->origin[CORE_Y]},
                                     {p->offset[CORE_X], p->offset[CORE_Y]},
                                     p->scale,
-                                    {p->range[0], p->range[1]}};
+                                    {p->range[0], p->range[1]},
+                                    f->level};
     return !given || sim_give_struct(given, &own, sizeof own, err);
 }
 
@@ -205,8 +221,7 @@ gridstep_status gridstep_sim_render(gridstep_sim *sim, const gridstep_render_par
     frame f = {0};
     const bool ok = sim_take_struct(params, &f.params, sizeof f.params, &inner) &&
                     check(&f.params, pixels, bytes, &inner) && sim_has_cells(sim, &inner) &&
-                    draw_blocks(sim, &f, &inner) && report(&f.params, rendering, &inner) &&
-                    compose(&f, pixels, &inner);
+                    draw(sim, &f, pixels, &inner) && report(&f, rendering, &inner);
     core_sampling_free(&f.sampling);
     free(f.stripes[CORE_X]);
     free(f.stripes[CORE_Y]);

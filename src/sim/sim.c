@@ -107,6 +107,7 @@ void sim_group_destroy(sim_group *group)
 {
     sim_drop_checkpoint(group);
     sim_drop_search(group);
+    sim_voxel_cache_close(&group->voxels);
     if (group->cells) group->backend->destroy(group->cells);
     for (size_t i = 0; i < group->owned; i++) sim_free(group->sims[i]);
     if (group->context) group->context->is_spreading = false;
@@ -292,6 +293,7 @@ gridstep_status gridstep_sim_report(const gridstep_sim *sim, gridstep_report *re
 void sim_forget_stats(gridstep_sim *sim)
 {
     sim->has_changed = true;
+    sim->changes++;
     for (int i = 0; i < core_job_fields(&sim->job); i++) sim->known[i].detail = 0;
 }
 

@@ -7,6 +7,7 @@
 #include "sim/sightings.h"
 #include "sim/stop.h"
 #include "sim/structs.h"
+#include "sim/voxel_cache.h"
 
 /* Host copies of a group's rules, to step from again if a stop condition turns out to have held. */
 typedef struct {
@@ -56,6 +57,7 @@ typedef struct {
     backend_progress *progress;
     sim_checkpoint checkpoint;
     sim_search search;
+    sim_voxel_cache voxels;
     uint64_t collisions; /* of the search's hashes */
     bool makes_digests;  /* it is between the backend's begin_digests and end_digests */
 } sim_group;
@@ -100,6 +102,7 @@ struct gridstep_sim {
     bool is_in_batch;
     bool is_lost;     /* a failure left the cells unknown */
     bool has_changed; /* since it started from its job */
+    uint64_t changes; /* goes up whenever its arrays may have changed */
     sim_known_stats known[];
 };
 

@@ -3,13 +3,16 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "formats/picture.h"
 #include "sim/variables.h"
+
+enum { MAX_RAYS = 4, DEFAULT_WIDTH = 800, DEFAULT_HEIGHT = 600 };
 
 static bool choose_slice(const char *slice, formats_view *view, gridstep_error *err)
 {
     const core_model *model = view->state.job.model;
     view->slice_at = view->region.origin[2] + view->region.size[2] / 2;
-    if (!slice) return true;
+    if (!slice || formats_shows_volume(view)) return true;
     if (model->axes < 3)
         return base_invalid(err, "params->slice is for a model with three axes, and this has %d",
                             model->axes);
@@ -53,6 +56,44 @@ static bool check_for_rule(const gridstep_save_params *params, formats_view *vie
     return !params->region || sim_block_of_cells(params->region, &view->region, err);
 }
 
+static bool check_number(const char *name, double value, double low, double high,
+                         gridstep_error *err)
+{
+    return value == 0 || (value >= low && value <= high) ||
+           base_invalid(err, "a view's %s is from %g to %g, not %g", name, low, high, value);
+}
+
+static bool check_numbers(const gridstep_view *v, gridstep_error *err)
+{
+    if (!isfinite(v->azimuth) || !isfinite(v->elevation) || !isfinite(v->orbit) ||
+        (v->has_level && !isfinite(v->level)))
+        return base_invalid(err, "a view's angles and level must be finite");
+    return check_number("zoom", v->zoom, 0.01, 1000, err) &&
+           check_number("opacity", v->opacity, 1e-6, 1e6, err) &&
+           check_number("shift", v->shift[0], -1000, 1000, err) &&
+           check_number("shift", v->shift[1], -1000, 1000, err) &&
+           check_number("count of rays", (double)v->rays, 1, MAX_RAYS, err) &&
+           check_number("width", (double)v->size[0], 1, PICTURE_LONGEST_SIDE, err) &&
+           check_number("height", (double)v->size[1], 1, PICTURE_LONGEST_SIDE, err);
+}
+
+static bool choose_volume(const gridstep_sim *sim, const gridstep_view *given, gridstep_view *own,
+                          gridstep_error *err)
+{
+    if (given && !sim_take_struct(given, own, sizeof *own, err)) return false;
+    if (own->kind == GRIDSTEP_VIEW_SLICE) return true;
+    if (own->kind != GRIDSTEP_VIEW_VOLUME && own->kind != GRIDSTEP_VIEW_SURFACE)
+        return base_invalid(err, "there is no kind of view with the number %d", (int)own->kind);
+    const int axes = sim->job.model ? sim->job.model->axes : CORE_AXES;
+    if (axes < CORE_MAX_AXES)
+        return base_invalid(err, "params->view: a %s needs a grid with three axes, and this has %d",
+                            own->kind == GRIDSTEP_VIEW_VOLUME ? "volume" : "surface", axes);
+    if (!check_numbers(own, err)) return false;
+    if (!own->size[1]) own->size[1] = own->size[0] ? own->size[0] : DEFAULT_HEIGHT;
+    if (!own->size[0]) own->size[0] = DEFAULT_WIDTH;
+    return true;
+}
+
 bool sim_view_check(const gridstep_sim *sim, const gridstep_save_params *params, formats_view *view,
                     gridstep_error *err)
 {
@@ -64,7 +105,8 @@ bool sim_view_check(const gridstep_sim *sim, const gridstep_save_params *params,
                            .range = {params->range[0], params->range[1]},
                            .scale = BASE_MAX(params->scale, 1),
                            .logger = sim->logger};
-    return (sim->job.model ? check_for_model : check_for_rule)(params, view, err) &&
+    return choose_volume(sim, params->view, &view->volume, err) &&
+           (sim->job.model ? check_for_model : check_for_rule)(params, view, err) &&
            formats_find_palette(params->palette, &view->palette, err);
 }
 

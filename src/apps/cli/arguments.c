@@ -1,6 +1,7 @@
 #include "apps/cli/arguments.h"
 
 #include <getopt.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -59,6 +60,9 @@ static bool parse_value(const cli_option *option, const char *text, uint64_t min
     case CLI_SIZE: return cli_parse_size(text, value, err);
     case CLI_FRACTION: return cli_parse_fraction(text, value, err);
     case CLI_TOLERANCE: return cli_parse_tolerance(text, value, err);
+    case CLI_NUMBER:
+    case CLI_POSITIVE: return cli_parse_number(text, option->type == CLI_POSITIVE, value, err);
+    case CLI_VIEW_KIND: return cli_parse_view(text, value, err);
     case CLI_RANGE: return cli_parse_range(text, value, err);
     case CLI_REGION: return cli_parse_region(text, value, err);
     }
@@ -209,6 +213,22 @@ static const char *find_conflict(const cli_options *o)
     return NULL;
 }
 
+/* The window can change between the kinds of view, so it takes the options of them all. */
+static const char *find_view_conflict(const cli_options *o)
+{
+    const gridstep_view *view = &o->view;
+    if (o->pixels[2]) return "--pixels takes a width and a height";
+    if (view->orbit != 0 && fabs(view->orbit) < 0.01) return "--orbit is at least 0.01 degrees";
+    if (o->command == CLI_VIEW) return NULL;
+    if (view->kind == GRIDSTEP_VIEW_SLICE)
+        return o->has_camera || o->has_level ? "--azimuth, --elevation, --zoom, --orbit, --level, "
+                                               "--opacity and --pixels need "
+                                               "--view volume or --view surface"
+                                             : NULL;
+    if (o->save.slice) return "--slice is only for --view slice";
+    return o->save.scale ? "--scale is only for --view slice; give the size with --pixels" : NULL;
+}
+
 /* The first snapshot among the outputs is the recording. */
 static bool take_recording(cli_options *o, gridstep_error *err)
 {
@@ -235,7 +255,10 @@ static bool complete_run_options(cli_options *o, gridstep_error *err)
     for (size_t i = 0; i < o->vary.count; i++)
         o->has_soup |= base_starts_with(o->vary.items[i], "soup=");
     const char *conflict = find_conflict(o);
+    if (!conflict) conflict = find_view_conflict(o);
     if (conflict) return base_invalid(err, "%s", conflict);
+    o->view.has_level = o->has_level;
+    memcpy(o->view.size, o->pixels, sizeof o->view.size);
     if (o->command == CLI_RECORD && !take_recording(o, err)) return false;
     o->sim.trace = o->traces.count > 0;
     o->prints_data = count_standard_outputs(o) > 0;

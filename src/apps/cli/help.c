@@ -56,6 +56,9 @@ const cli_help_part cli_run_help[] = {
      "What to write:\n",
      CLI_HELP_RUN_OUTPUT, 21},
     {"\n"
+     "Pictures and films of a grid with three axes:\n",
+     CLI_HELP_RUN_VOLUME, 21},
+    {"\n"
      "How to run it (the result is the same):\n",
      CLI_HELP_RUN_DEVICE, 21},
     {"\n"

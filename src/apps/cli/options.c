@@ -20,6 +20,7 @@
 #define SIZE(member) VALUE(CLI_SIZE, uint64_t *, member)
 #define COUNT(member, low, high) VALUE(CLI_COUNT, uint64_t, member), .min = (low), .max = (high)
 #define TOLERANCE(member) VALUE(CLI_TOLERANCE, double, member), GIVEN(has_tolerance)
+#define CAMERA(value_type, member) VALUE(value_type, double, view.member), GIVEN(has_camera)
 #define ALL_COMMANDS UINT_MAX
 #define SIMULATING (CLI_RUN_LIKE | CLI_IDENTIFY)
 
@@ -183,6 +184,30 @@ const cli_option cli_option_table[] = {
          "be repeated"}}},
     {"stats-every", "N", CLI_RUN_LIKE, COUNT(stats_every, 1, INT64_MAX), .help = {
         {CLI_HELP_RUN_OUTPUT, "a row at each multiple of N (default: --every, or 1)"}}},
+
+    /* Pictures in three dimensions */
+    {"view", "KIND", CLI_RUN_LIKE, VALUE(CLI_VIEW_KIND, gridstep_view, view),
+     .choices = "slice volume surface", .help = {
+        {CLI_HELP_RUN_VOLUME,
+         "slice (the default), volume or surface. The last two draw\n"
+         "a 3D rule's live cells as cubes"}}},
+    {"azimuth", "DEGREES", CLI_RUN_LIKE, CAMERA(CLI_NUMBER, azimuth), .help = {
+        {CLI_HELP_RUN_VOLUME, "move the camera to its right, from a three-quarter view"}}},
+    {"elevation", "DEGREES", CLI_RUN_LIKE, CAMERA(CLI_NUMBER, elevation), .help = {
+        {CLI_HELP_RUN_VOLUME, "move it up; 65 looks straight down"}}},
+    {"zoom", "FACTOR", CLI_RUN_LIKE, CAMERA(CLI_POSITIVE, zoom), .help = {
+        {CLI_HELP_RUN_VOLUME, "1 fits the box"}}},
+    {"orbit", "DEGREES", CLI_RUN_LIKE, CAMERA(CLI_NUMBER, orbit), .help = {
+        {CLI_HELP_RUN_VOLUME,
+         "turn so far with each frame of a film; with --steps 0, the\n"
+         "film is one whole turn"}}},
+    {"level", "VALUE", CLI_RUN_LIKE, VALUE(CLI_NUMBER, double, view.level), GIVEN(has_level),
+     .help = {
+        {CLI_HELP_RUN_VOLUME, "the value on a surface, or the one that is clear in a volume"}}},
+    {"opacity", "FACTOR", CLI_RUN_LIKE, CAMERA(CLI_POSITIVE, opacity), .help = {
+        {CLI_HELP_RUN_VOLUME, "of a volume (default 1)"}}},
+    {"pixels", "WxH", CLI_RUN_LIKE, SIZE(pixels), GIVEN(has_camera), .help = {
+        {CLI_HELP_RUN_VOLUME, "the size of such a picture or film (default 800x600)"}}},
 
     /* How to run it */
     {"device", "D", SIMULATING | CLI_CHECK | CLI_BENCH | CLI_CENSUS, TEXT(sim.device),

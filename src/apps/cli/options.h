@@ -48,7 +48,8 @@ typedef struct {
     const char *recording; /* the -o of `record`, which is left out of `outputs` */
     uint64_t every, fps;
     gridstep_region region;
-    gridstep_view view;
+    gridstep_view view; /* its struct_size is 0 without --view */
+    uint64_t pixels[3];
     gridstep_save_params save; /* without the region and the view; see cli_save_params */
 
     const char *stats;
@@ -76,7 +77,7 @@ typedef struct {
 
     /* Flags, and whether an option was given */
     bool until_stable, crop, verify, profile, json, paused, quit, update, tune;
-    bool has_soup, has_seed, has_steps, has_until, has_tolerance;
+    bool has_soup, has_seed, has_steps, has_until, has_tolerance, has_level, has_camera;
     bool prints_data; /* an output goes to standard output, so the summary must not */
 } cli_options;
 
@@ -118,6 +119,9 @@ typedef enum {
     CLI_SIZE,        /* uint64_t[3] */
     CLI_FRACTION,    /* double */
     CLI_TOLERANCE,   /* double */
+    CLI_NUMBER,      /* double */
+    CLI_POSITIVE,    /* double */
+    CLI_VIEW_KIND,   /* gridstep_view */
     CLI_RANGE,       /* double[2] */
     CLI_REGION       /* gridstep_region */
 } cli_value_type;
@@ -130,6 +134,7 @@ typedef enum {
     CLI_HELP_RUN_RULE,
     CLI_HELP_RUN_MODEL,
     CLI_HELP_RUN_OUTPUT,
+    CLI_HELP_RUN_VOLUME,
     CLI_HELP_RUN_DEVICE,
     CLI_HELP_VIEW,
     CLI_HELP_SWEEP,

@@ -1,5 +1,6 @@
 #include "apps/cli/outputs.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -72,6 +73,8 @@ static bool add_output(cli_outputs *outputs, const char *pattern, gridstep_save_
                          .every = outputs->options->every};
     const bool is_film = gridstep_file_kind_of(pattern) == GRIDSTEP_FILE_FILM;
     if (is_film && !item->every) item->every = BASE_MAX(base_ceil_div(steps, DEFAULT_FRAMES), 1);
+    const double orbit = fabs(outputs->options->view.orbit);
+    item->frames = !steps && orbit > 0 ? (uint64_t)fmax(round(360 / orbit), 1) : 1;
     base_text name = {0};
     const bool ok =
         name_of(outputs, item, 0, &name, err) &&
@@ -128,10 +131,18 @@ static bool is_due(const cli_output *item, uint64_t step)
     return !item->history && cli_is_multiple(step, item->every);
 }
 
+/* A signal ends a turn round a state that stands still, and the film keeps the frames so far. */
+static bool add_frames(const cli_output *item, gridstep_sim *from, gridstep_error *err)
+{
+    for (uint64_t i = 0; i < item->frames && !(i && cli_signal()); i++)
+        if (gridstep_film_add(item->film, from, err) != GRIDSTEP_OK) return false;
+    return true;
+}
+
 static bool write_one(const cli_outputs *outputs, const cli_output *item, gridstep_sim *from,
                       gridstep_error *err)
 {
-    if (item->film) return gridstep_film_add(item->film, from, err) == GRIDSTEP_OK;
+    if (item->film) return add_frames(item, from, err);
     const cli_numbers numbers = {.index = outputs->index, .step = cli_report_of(from).step};
     base_text name = {0};
     bool is_input = false;

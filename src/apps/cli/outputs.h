@@ -17,6 +17,7 @@ typedef struct {
     gridstep_film *film;       /* if it is one */
     gridstep_series *series;   /* likewise */
     uint64_t every;
+    uint64_t frames; /* that a film gains at a time */
 } cli_output;
 
 /* Start it as {0}, and end with cli_outputs_free. */

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "apps/cli/number_format.h"
+#include "apps/cli/values.h"
 
 static void add_word(base_text *line, const char *word)
 {
@@ -53,6 +54,25 @@ static void add_outputs(base_text *line, const cli_outputs *outputs, uint64_t st
     }
 }
 
+static void add_number(base_text *line, const char *option, double number)
+{
+    if (number != 0) base_text_add(line, " %s %s", option, cli_exactly(number).text);
+}
+
+static void add_camera(base_text *line, const gridstep_view *view)
+{
+    if (view->kind == GRIDSTEP_VIEW_SLICE) return;
+    add_option(line, "--view", cli_view_name(view->kind));
+    add_number(line, "--azimuth", view->azimuth);
+    add_number(line, "--elevation", view->elevation);
+    add_number(line, "--zoom", view->zoom);
+    add_number(line, "--orbit", view->orbit);
+    add_number(line, "--opacity", view->opacity);
+    if (view->has_level) base_text_add(line, " --level %s", cli_exactly(view->level).text);
+    add_count(line, "--pixels", view->size[0]);
+    if (view->size[1]) base_text_add(line, "x%" PRIu64, view->size[1]);
+}
+
 static void add_view(base_text *line, const cli_options *o)
 {
     const gridstep_region *r = &o->region;
@@ -68,6 +88,7 @@ static void add_view(base_text *line, const cli_options *o)
     add_option(line, "--palette", o->save.palette);
     add_count(line, "--scale", o->save.scale);
     add_count(line, "--fps", o->fps);
+    add_camera(line, &o->view);
 }
 
 /* The options that define the initial state are left out, since the snapshot holds that state. */

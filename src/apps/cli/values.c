@@ -123,3 +123,28 @@ bool cli_parse_tolerance(const char *text, double *tolerance, gridstep_error *er
     if (end != text && !*end && *tolerance >= 0 && isfinite(*tolerance)) return true;
     return base_invalid(err, "'%s' is not a number from 0 up, such as 1e-6", text);
 }
+
+bool cli_parse_number(const char *text, bool is_positive, double *number, gridstep_error *err)
+{
+    char *end;
+    *number = strtod(text, &end);
+    if (end != text && !*end && isfinite(*number) && (*number > 0 || !is_positive)) return true;
+    return base_invalid(err, "'%s' is not a number%s", text, is_positive ? " above 0" : "");
+}
+
+const char *cli_view_name(gridstep_view_kind kind)
+{
+    return kind == GRIDSTEP_VIEW_VOLUME    ? "volume"
+           : kind == GRIDSTEP_VIEW_SURFACE ? "surface"
+                                           : "slice";
+}
+
+bool cli_parse_view(const char *text, gridstep_view *view, gridstep_error *err)
+{
+    view->struct_size = sizeof *view;
+    for (int kind = GRIDSTEP_VIEW_SLICE; kind <= GRIDSTEP_VIEW_SURFACE; kind++) {
+        view->kind = (gridstep_view_kind)kind;
+        if (strcasecmp(text, cli_view_name(view->kind)) == 0) return true;
+    }
+    return base_invalid(err, "'%s' is not slice, volume or surface", text);
+}

@@ -27,4 +27,11 @@ bool cli_parse_fraction(const char *text, double *fraction, gridstep_error *err)
 /* A finite number that is not negative. */
 bool cli_parse_tolerance(const char *text, double *tolerance, gridstep_error *err);
 
+/* Any finite number, or with `is_positive` one above 0. */
+bool cli_parse_number(const char *text, bool is_positive, double *number, gridstep_error *err);
+
+/* Sets the view's kind and its struct_size. */
+bool cli_parse_view(const char *text, gridstep_view *view, gridstep_error *err);
+const char *cli_view_name(gridstep_view_kind kind);
+
 #endif

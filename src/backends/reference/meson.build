@@ -9,10 +9,12 @@ backend_sources += files(
   'passes.c',
   'picture.c',
   'plane.c',
+  'rays.c',
   'render.c',
-    'repeat_hash.c',
+  'repeat_hash.c',
   'rules.c',
   'soup.c',
   'stats.c',
   'step.c',
+  'voxels.c',
 )

@@ -168,6 +168,7 @@ const backend_ops stencil_backend = {
     .move_block = move_block,
     .reduce = reduce,
     .render = stencil_render,
+    .find_array = stencil_find_array,
     .update_params = update_params,
     .begin_digests = stencil_begin_digests,
     .end_digests = stencil_end_digests,

@@ -234,6 +234,7 @@ bool stencil_passes_digest(stencil_group *group, runtime_run *run, backend_progr
 /* ---- The backend's calls in render.c and digests.c ---- */
 
 bool stencil_render(void *group, size_t member, core_image *image, gridstep_error *err);
+runtime_array stencil_find_array(void *group, size_t member, int array);
 bool stencil_begin_digests(void *group, const int *fields, int count, gridstep_error *err);
 bool stencil_end_digests(void *group, uint64_t steps, uint64_t *digests, gridstep_error *err);
 void stencil_digests_close(stencil_digests *digests);

@@ -70,33 +70,42 @@ static bool build_for(const stencil_means *means, stencil_group *group, gridstep
     return runtime_build(ops->device, &source, &ops->view_program, err);
 }
 
-static bool take_means(stencil_means *means, const stencil_member *member, core_image *image,
-                       gridstep_error *err)
+runtime_array stencil_find_array(void *group, size_t member, int array)
+{
+    const stencil_group *own = group;
+    const stencil_member *holder = own->members.at[member];
+    const core_type type = core_array_type(holder->model, array);
+    int64_t size[CORE_MAX_AXES];
+    core_array_size(holder->model, array, size);
+    volume_layout layout = {.start = holder->starts[array] * core_type_size(holder->model->type) /
+                                     core_type_size(type)};
+    /* A step of 0 spreads a constant along the axes on which it does not vary. */
+    for (int64_t axis = 0, step = 1; axis < CORE_MAX_AXES; step *= size[axis++])
+        layout.steps[axis] = size[axis] > 1 ? (uint64_t)step : 0;
+    return (runtime_array){own->device, stencil_buffer(holder, array), type, layout};
+}
+
+static bool take_means(stencil_means *means, stencil_group *group, const runtime_array *array,
+                       core_image *image, gridstep_error *err)
 {
     runtime_ops *ops = means->ops;
     const core_sampling *sampling = image->sampling;
-    int64_t size[CORE_MAX_AXES];
-    core_array_size(member->model, image->field, size);
-    const device_buffer buffer = stencil_buffer(member, image->field);
     runtime_image *e = &means->image;
     const size_t blocks = core_sampling_blocks(sampling);
     const device_range launch = runtime_render_range(ops, blocks);
     e->pixels = blocks * core_type_size(mean_type(means));
     const uint64_t used =
         e->pixels + BASE_MAX(blocks * sizeof(core_pixel), launch.groups * 2 * sizeof(double));
-    /* A step of 0 spreads a constant along the axes on which it does not vary. */
-    const int64_t along[] = {size[0] > 1, size[1] > 1 ? size[0] : 0,
-                             size[2] > 1 ? size[0] * size[1] : 0};
-    const int64_t steps[] = {along[core_plane_axis(image->slice_axis, CORE_X)],
-                             along[core_plane_axis(image->slice_axis, CORE_Y)]};
-    const uint64_t start = member->starts[image->field] * core_type_size(member->model->type) /
-                               core_type_size(means->type) +
-                           (uint64_t)(image->slice_at * along[image->slice_axis]);
-    return build_for(means, member->group, err) &&
+    const uint64_t *along = array->layout.steps;
+    const uint64_t steps[] = {along[core_plane_axis(image->slice_axis, CORE_X)],
+                              along[core_plane_axis(image->slice_axis, CORE_Y)]};
+    const uint64_t start =
+        array->layout.start + (uint64_t)image->slice_at * along[image->slice_axis];
+    return build_for(means, group, err) &&
            runtime_load_sampling(ops, sampling, used, NULL, table_bytes(means), e, err) &&
            device_launch(ops->view_program, "average", launch,
                          DEVICE_ARGUMENTS(DEVICE_BUFFER(ops->staging), RUNTIME_BY_VALUE(*e),
-                                          DEVICE_BUFFER(buffer), DEVICE_U64(start),
+                                          DEVICE_BUFFER(array->buffer), DEVICE_U64(start),
                                           RUNTIME_BY_VALUE(steps),
                                           DEVICE_U32(core_image_stride(image))),
                          false, err) &&
@@ -146,9 +155,9 @@ static bool colour_means(const stencil_means *means, const double range[2],
 bool stencil_render(void *group, size_t member, core_image *image, gridstep_error *err)
 {
     stencil_group *own = group;
-    stencil_means means = {.ops = &own->ops,
-                           .type = core_array_type(own->stencil.model, image->field)};
-    if (!take_means(&means, own->members.at[member], image, err)) return false;
+    const runtime_array array = stencil_find_array(group, member, image->field);
+    stencil_means means = {.ops = &own->ops, .type = array.type};
+    if (!take_means(&means, own, &array, image, err)) return false;
     double range[2];
     core_image_colour_range(image, range);
     return (!image->means || read_doubles(&means, 0, runtime_blocks_of(&means.image),

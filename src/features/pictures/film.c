@@ -7,6 +7,7 @@
 
 #include "formats/ffmpeg.h"
 #include "sim/picture.h"
+#include "sim/volume.h"
 
 /* Without a scale, a frame's longer side lies between the first two. */
 enum { MIN_DEFAULT_SIDE = 512, MAX_DEFAULT_SIDE = 2048, MAX_SIDE = 4096, MIN_VIEW_CELLS = 32 };
@@ -24,6 +25,7 @@ struct gridstep_film {
     const formats_palette *palette;
     thumbnail_scale scale;
     double first_range[2]; /* the range of the first frame */
+    uint64_t frames;       /* so far */
 };
 
 static bool create(gridstep_film *film, const gridstep_sim *sim, const char *path,
@@ -85,24 +87,26 @@ static bool follow(gridstep_film *film, core_box wanted, gridstep_error *err)
     return true;
 }
 
-static bool take_thumbnail(gridstep_film *film, gridstep_sim *sim, thumbnail *t,
+static void widen_range(gridstep_film *film, const formats_view *view, double low, double high)
+{
+    double *range = film->scale.range;
+    range[0] = fmin(range[0], low);
+    range[1] = fmax(range[1], high);
+    core_settle_range(view->range, formats_diverges(film->palette), range);
+    if (!film->encoder) memcpy(film->first_range, range, sizeof film->first_range);
+}
+
+static bool take_thumbnail(gridstep_film *film, gridstep_sim *sim, formats_view view, thumbnail *t,
                            gridstep_error *err)
 {
-    formats_view view;
     int longest = longest_side(film);
-    if (!sim_view(sim, &film->params, &view, err)) return false;
     if (!film->params.region && !core_job_is_finite(&sim->job)) {
         if (!follow(film, core_box_of(view.region), err)) return false;
         view.region = core_block_of(film->view);
         longest = film->encoder ? film->frame.width : longest;
     }
     if (!sim_thumbnail(sim, &view, longest, t, err)) return false;
-    if (!t->values) return true;
-    double *range = film->scale.range;
-    range[0] = fmin(range[0], t->low);
-    range[1] = fmax(range[1], t->high);
-    core_settle_range(view.range, formats_diverges(film->palette), range);
-    if (!film->encoder) memcpy(film->first_range, range, sizeof film->first_range);
+    if (t->values) widen_range(film, &view, t->low, t->high);
     return true;
 }
 
@@ -144,12 +148,45 @@ static bool draw(gridstep_film *film, const thumbnail *t, gridstep_error *err)
     return ffmpeg_put(film->encoder, frame, err);
 }
 
-static bool add_frame(gridstep_film *film, gridstep_sim *sim, gridstep_error *err)
+static bool add_plane(gridstep_film *film, gridstep_sim *sim, const formats_view *view,
+                      gridstep_error *err)
 {
     thumbnail t = {0};
-    const bool ok = take_thumbnail(film, sim, &t, err) && (film->encoder || begin(film, &t, err)) &&
-                    draw(film, &t, err);
+    const bool ok = take_thumbnail(film, sim, *view, &t, err) &&
+                    (film->encoder || begin(film, &t, err)) && draw(film, &t, err);
     thumbnail_free(&t);
+    return ok;
+}
+
+static bool add_volume(gridstep_film *film, gridstep_sim *sim, formats_view *view,
+                       gridstep_error *err)
+{
+    canvas *frame = &film->frame;
+    gridstep_view *camera = &view->volume;
+    double values[2];
+    if (BASE_MAX(camera->size[0], camera->size[1]) > MAX_SIDE)
+        return base_invalid(err, "%s: a film's side is at most %d pixels", film->path, MAX_SIDE);
+    if (!sim_measure_volume(sim, view, values, err)) return false;
+    widen_range(film, view, values[0], values[1]);
+    memcpy(view->range, film->scale.range, sizeof view->range);
+    camera->azimuth += fmod(camera->orbit, 360) * (double)film->frames;
+    if (frame->pixels) { /* the caller may have changed the view that the film borrows */
+        camera->size[0] = (uint64_t)frame->width;
+        camera->size[1] = (uint64_t)frame->height;
+    }
+    return sim_paint_volume(sim, view, frame, err) &&
+           (film->encoder || ffmpeg_start(film->path, frame->width, frame->height, film->fps,
+                                          &film->encoder, err)) &&
+           ffmpeg_put(film->encoder, frame, err);
+}
+
+static bool add_frame(gridstep_film *film, gridstep_sim *sim, gridstep_error *err)
+{
+    formats_view view;
+    const bool ok = sim_view(sim, &film->params, &view, err) &&
+                    (formats_shows_volume(&view) ? add_volume(film, sim, &view, err)
+                                                 : add_plane(film, sim, &view, err));
+    film->frames++;
     film->is_over |= !ok;
     return ok;
 }

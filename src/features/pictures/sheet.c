@@ -81,11 +81,16 @@ static bool take_thumbnail(gridstep_sheet *s, sheet_member *member, gridstep_sim
     note(&s->parts[NAME], base_printable(job->model ? job->model->name : job->rule->name));
     if (job->model)
         note(&s->parts[FIELD], base_printable(job->model->arrays[view.first_field].name));
-    if (sim->report.axes == 3)
+    if (sim->report.axes == 3 && !formats_shows_volume(&view))
         note(&s->parts[SLICE], base_strf("%c=%" PRId64, 'x' + view.slice_axis, view.slice_at));
     const core_box box = formats_picture_box(&view);
     member->picture =
         (thumbnail){.cells = {box.size[CORE_X], box.size[CORE_Y]}, .is_line = is_line};
+    if (formats_shows_volume(&view)) {
+        const int side = sheet_thumbnail_side(s->page.count, false);
+        member->picture.cells[0] = member->picture.cells[1] =
+            sim_volume_thumbnail_side(&view, side);
+    }
     if (member->is_nonfinite) return true;
     note(&s->parts[STEP], base_strf("step %" PRIu64, member->step));
     const bool ok = sim_thumbnail(sim, &view, sheet_thumbnail_side(s->page.count, is_line),
