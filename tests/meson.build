@@ -26,6 +26,10 @@ long = ['circuit', 'differential', 'tree_differential']
 test('api', executable('test_api', 'unit/test_api.c', dependencies: [gridstep_dep, cmocka]),
   env: test_env, timeout: 600)
 
+test('api_batches',
+  executable('test_api_batches', 'unit/test_api_batches.c', dependencies: [gridstep_dep, cmocka]),
+  env: test_env, timeout: 600)
+
 test('api_contexts',
   executable('test_api_contexts', 'unit/test_api_contexts.c', dependencies: [gridstep_dep, cmocka]),
   env: test_env, timeout: 600)

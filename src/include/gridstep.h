@@ -670,8 +670,22 @@ GRIDSTEP_API gridstep_status gridstep_batch_step(gridstep_batch *batch, uint64_t
                                                  gridstep_progress_fn *on_progress, void *user,
                                                  gridstep_error *err);
 
-/* The work of all members together, whose own reports count only steps and cell updates. `step`
- * counts from the batch's creation, and what describes one rule or model is 0 or NULL. */
+/* These two give the places of members that have ended to others. The members that stay go on as if
+ * nothing had happened. Their cells pass through the host, so change many members at a time.
+ *
+ * The first has a flag for each member, and destroys those that are marked. The rest move to the
+ * front, in order, and cannot be changed until the next add or step. The second puts as many
+ * members after them as fit, which is none only if the batch has some. After a failure, either
+ * leaves the batch with the members that it had. */
+GRIDSTEP_API gridstep_status gridstep_batch_remove(gridstep_batch *batch, const bool *removes,
+                                                   gridstep_error *err);
+GRIDSTEP_API gridstep_status gridstep_batch_add(gridstep_batch *batch,
+                                                const gridstep_sim_params *const *members,
+                                                uint64_t count, gridstep_error *err);
+
+/* The work of all members together, whose own reports count only steps and cell updates. `step` and
+ * `steps` count from the batch's creation, or from when its members last changed. What describes
+ * one rule or model is 0 or NULL. */
 GRIDSTEP_API gridstep_status gridstep_batch_report(const gridstep_batch *batch,
                                                    gridstep_report *report, gridstep_error *err);
 

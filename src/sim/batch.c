@@ -1,11 +1,13 @@
 #include "sim/batch.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
 #include "sim/build.h"
 #include "sim/context.h"
+#include "sim/park.h"
 #include "sim/step.h"
 
 /* On a device, a turn is a multiple of so many steps, so that launches of several are full. */
@@ -14,10 +16,9 @@ enum { TURN_UNIT = 32 };
 struct gridstep_batch {
     sim_members members;
     const device_context *device; /* NULL on the reference */
-    uint64_t
-        *steps; /* of each group; past the batch's only within a turn, or after one that failed */
-    uint64_t turn; /* the steps that each group takes at a time */
+    uint64_t turn;                /* the steps that each group takes at a time */
     gridstep_report report;
+    char device_name[sizeof(gridstep_device){0}.name];
 };
 
 static uint64_t whole_turn(const gridstep_batch *batch, double steps)
@@ -34,26 +35,31 @@ static uint64_t first_turn(const gridstep_batch *batch)
         batch, BASE_MIN(work / (double)(batch->members.bytes + 1), batch->device ? 4096 : 16));
 }
 
-static bool fill(gridstep_batch *batch, const gridstep_batch_params *params,
-                 runtime_overrides tuning, gridstep_error *err)
+/* Call it whenever the members or their groups have changed. */
+static void adopt_members(gridstep_batch *batch)
 {
-    sim_members *members = &batch->members;
-    const bool ok = sim_build_batch(params, tuning, members, err);
-    if (params->failed_member) *params->failed_member = members->failed;
-    if (!ok)
-        return !params->failed_member && members->failed != UINT64_MAX &&
-               base_fail(err, err->status, "member %" PRIu64 ": %s", members->failed, err->message);
-    batch->device = members->groups[0]->context->device;
+    const sim_members *members = &batch->members;
+    batch->device = members->context->device;
     batch->turn = first_turn(batch);
-    batch->report = (gridstep_report){.device = members->sims[0]->report.device,
-                                      .strategy = members->strategy,
-                                      .bit_portable = true};
+    batch->report.step = batch->report.steps = 0;
+    batch->report.bit_portable = true;
+    if (members->count)
+        snprintf(batch->device_name, sizeof batch->device_name, "%s",
+                 members->sims[0]->report.device);
     for (size_t i = 0; i < members->count; i++) {
         members->sims[i]->is_in_batch = true;
         batch->report.bit_portable &= members->sims[i]->report.bit_portable;
     }
-    batch->steps = calloc(members->group_count, sizeof *batch->steps);
-    return batch->steps || base_out_of_memory(err);
+}
+
+/* `first` is the number of the first member that the caller has given. */
+static bool blame_member(const sim_members *members, size_t first, uint64_t *failed_member,
+                         gridstep_error *err)
+{
+    if (members->failed == UINT64_MAX || members->failed < first) return false;
+    if (failed_member) *failed_member = members->failed - first;
+    return !failed_member && base_fail(err, err->status, "member %" PRIu64 ": %s",
+                                       members->failed - first, err->message);
 }
 
 bool sim_batch_create(const gridstep_batch_params *params, runtime_overrides tuning,
@@ -65,11 +71,16 @@ bool sim_batch_create(const gridstep_batch_params *params, runtime_overrides tun
     if (own.failed_member) *own.failed_member = UINT64_MAX;
     gridstep_batch *batch = calloc(1, sizeof *batch);
     if (!batch) return base_out_of_memory(err);
-    if (fill(batch, &own, tuning, err))
-        *out = batch;
-    else
+    if (!sim_build_batch(&own, tuning, &batch->members, err)) {
+        blame_member(&batch->members, 0, own.failed_member, err);
         gridstep_batch_destroy(batch);
-    return *out != NULL;
+        return false;
+    }
+    batch->report.device = batch->device_name;
+    batch->report.strategy = batch->members.strategy;
+    adopt_members(batch);
+    *out = batch;
+    return true;
 }
 
 gridstep_status gridstep_batch_create(const gridstep_batch_params *params, gridstep_batch **out,
@@ -84,7 +95,6 @@ void gridstep_batch_destroy(gridstep_batch *batch)
 {
     if (!batch) return;
     sim_members_free(&batch->members);
-    free(batch->steps);
     free(batch);
 }
 
@@ -106,6 +116,42 @@ gridstep_status gridstep_batch_report(const gridstep_batch *batch, gridstep_repo
                               &inner, err);
 }
 
+/* ---- Changing the members ---- */
+
+static bool park(gridstep_batch *batch, const bool *removes, gridstep_error *err)
+{
+    if (batch->members.context->comm)
+        return base_invalid(err, "the members of a batch on several ranks cannot change");
+    if (!sim_park(&batch->members, removes, err)) return false;
+    adopt_members(batch);
+    return true;
+}
+
+gridstep_status gridstep_batch_remove(gridstep_batch *batch, const bool *removes,
+                                      gridstep_error *err)
+{
+    gridstep_error inner = {0};
+    return base_return_status(park(batch, removes, &inner), &inner, err);
+}
+
+static bool add(gridstep_batch *batch, const gridstep_sim_params *const *members, uint64_t count,
+                gridstep_error *err)
+{
+    const size_t first = batch->members.count;
+    if (!park(batch, NULL, err)) return false;
+    if (!sim_add_to_batch(&batch->members, members, BASE_MIN(count, RUNTIME_MAX_MEMBERS), err))
+        return blame_member(&batch->members, first, NULL, err);
+    adopt_members(batch);
+    return true;
+}
+
+gridstep_status gridstep_batch_add(gridstep_batch *batch, const gridstep_sim_params *const *members,
+                                   uint64_t count, gridstep_error *err)
+{
+    gridstep_error inner = {0};
+    return base_return_status(add(batch, members, count, &inner), &inner, err);
+}
+
 /* ---- Stepping ---- */
 
 /* A group whose members have all stopped counts as having taken the steps. */
@@ -113,7 +159,7 @@ static bool step_group(gridstep_batch *batch, size_t index, runtime_run *run, gr
 {
     const bool ok = sim_group_step(batch->members.groups[index], run, err);
     if (ok) run->done = run->steps;
-    batch->steps[index] += run->done;
+    batch->members.groups[index]->batch_steps += run->done;
     return ok;
 }
 
@@ -141,8 +187,9 @@ static bool step_in_turns(gridstep_batch *batch, runtime_run *run, gridstep_erro
         const uint64_t end = batch->report.steps + run->done + steps;
         const double started_at = base_now();
         for (size_t i = 0; i < batch->members.group_count; i++) {
-            runtime_run turn = {.steps = end - batch->steps[i], .report = run->report};
-            if (batch->steps[i] < end && !step_group(batch, i, &turn, err)) return false;
+            const uint64_t own = batch->members.groups[i]->batch_steps;
+            runtime_run turn = {.steps = end - own, .report = run->report};
+            if (own < end && !step_group(batch, i, &turn, err)) return false;
         }
         fit_turn(batch, steps, base_now() - started_at);
         run->done += steps;
@@ -166,6 +213,7 @@ static bool can_step(const gridstep_batch *batch, uint64_t steps, gridstep_error
 
 static bool step(gridstep_batch *batch, runtime_run *run, gridstep_error *err)
 {
+    if (!batch->members.group_count && !add(batch, NULL, 0, err)) return false;
     if (!can_step(batch, run->steps, err)) return false;
     const bool ok = batch->members.group_count == 1 ? step_group(batch, 0, run, err)
                                                     : step_in_turns(batch, run, err);

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "sim/context.h"
+#include "sim/park.h"
 #include "sim/start.h"
 
 /* A member that has been read, and is not yet in a group. */
@@ -26,18 +27,27 @@ static device_context *open_device(gridstep_context *context, bool prefers_cpu, 
     return sim_context_open(context, prefers_cpu, err) ? context->device : NULL;
 }
 
+static bool reserve(builder *b, size_t capacity, gridstep_error *err)
+{
+    sim_members *members = b->members;
+    gridstep_sim **sims =
+        (gridstep_sim **)realloc((void *)members->sims, capacity * sizeof(void *));
+    if (sims) members->sims = sims;
+    free((void *)members->groups);
+    members->groups = (sim_group **)calloc(capacity, sizeof(void *));
+    b->pending = calloc(capacity, sizeof *b->pending);
+    return (sims && members->groups && b->pending) || base_out_of_memory(err);
+}
+
 static bool begin(builder *b, const gridstep_sim_params *shared, runtime_overrides tuning,
                   size_t capacity, gridstep_error *err)
 {
     sim_members *members = b->members;
-    *members = (sim_members){.sims = (gridstep_sim **)calloc(capacity, sizeof(void *)),
-                             .groups = (sim_group **)calloc(capacity, sizeof(void *)),
-                             .failed = UINT64_MAX};
-    b->pending = calloc(capacity, sizeof *b->pending);
-    if (!members->sims || !members->groups || !b->pending) return base_out_of_memory(err);
-    if (!sim_context_for(shared, &b->context, err) ||
-        !sim_context_options(b->context, shared, &b->options, err))
+    *members = (sim_members){.failed = UINT64_MAX};
+    if (!reserve(b, capacity, err) || !sim_context_for(shared, &members->context, err))
         return false;
+    b->context = members->context;
+    if (!sim_context_options(b->context, shared, &b->options, err)) return false;
     b->options.run.tuning = tuning;
     b->options.memory = shared->memory;
     b->options.is_batch = capacity > 1;
@@ -49,23 +59,24 @@ static bool begin(builder *b, const gridstep_sim_params *shared, runtime_overrid
            base_invalid(err, "the ranks hold only one simulation at a time");
 }
 
+static void swap_models(const builder *b)
+{
+    struct sim_cached_model *own = b->members->compiled.models;
+    b->members->compiled.models = b->context->inputs.models;
+    b->context->inputs.models = own;
+}
+
 static void end(builder *b)
 {
     for (size_t i = 0; b->pending && i < b->members->count; i++)
         sim_start_free(&b->pending[i].start);
     free(b->pending);
     if (b->context) sim_inputs_close_snapshots(&b->context->inputs, 0);
-    if (b->context && !b->context->keeps_inputs) sim_inputs_free(&b->context->inputs);
-    gridstep_context_destroy(b->context);
-}
-
-void sim_members_free(sim_members *members)
-{
-    for (size_t i = 0; i < members->count; i++)
-        if (!members->sims[i]->group) sim_free(members->sims[i]);
-    for (size_t i = 0; i < members->group_count; i++) sim_group_destroy(members->groups[i]);
-    free((void *)members->sims);
-    free((void *)members->groups);
+    if (b->context && !b->context->keeps_inputs) {
+        swap_models(b);
+        sim_inputs_free(&b->context->inputs);
+    }
+    b->members->options = b->options;
 }
 
 /* ---- Members ---- */
@@ -89,6 +100,15 @@ static bool can_find_repeats(const builder *b, const core_job *job, gridstep_err
            base_invalid(err, "params->until_stable cannot search a grid that is spread over ranks");
 }
 
+static bool open_device_for(builder *b, const backend_ops *backend, const core_job *job,
+                            gridstep_error *err)
+{
+    const bool prefers_cpu = backend->prefers_cpu && backend->prefers_cpu(job, &b->options);
+    const bool ok = !backend->uses_device || sim_context_open(b->context, prefers_cpu, err);
+    b->options.device = b->context->device;
+    return ok;
+}
+
 /* Takes over the job and the start, even on failure. */
 static bool add_job(builder *b, const gridstep_sim_params *params, core_job *job, sim_start *start,
                     gridstep_error *err)
@@ -97,7 +117,6 @@ static bool add_job(builder *b, const gridstep_sim_params *params, core_job *job
     if (params->will_record && !params->strategy && !b->options.is_batch)
         b->options.run.strategy = recording_strategy(job, &b->options);
     const backend_ops *backend = backend_for(job, &b->options);
-    const bool prefers_cpu = backend->prefers_cpu && backend->prefers_cpu(job, &b->options);
     runtime_options run = b->options.run;
     run.logger = (base_logger){params->on_warning, params->user};
     if (!sim_new(job, &run, &members->sims[members->count], err)) {
@@ -107,11 +126,9 @@ static bool add_job(builder *b, const gridstep_sim_params *params, core_job *job
     members->sims[members->count]->report.until_stable = params->until_stable != 0;
     members->sims[members->count]->stop = sim_stop_retain(start->stop);
     b->pending[members->count++] = (pending){backend, *start};
-    if (params->until_stable && !can_find_repeats(b, &members->sims[members->count - 1]->job, err))
-        return false;
-    const bool ok = !backend->uses_device || sim_context_open(b->context, prefers_cpu, err);
-    b->options.device = b->context->device;
-    return ok;
+    const core_job *own = &members->sims[members->count - 1]->job;
+    return (!params->until_stable || can_find_repeats(b, own, err)) &&
+           open_device_for(b, backend, own, err);
 }
 
 /* *is_read tells a failure of the member from one of the device. */
@@ -272,35 +289,51 @@ static bool take_member(const builder *b, const gridstep_sim_params *given,
             base_invalid(err, "its context is not the batch's"));
 }
 
-static bool add_members(builder *b, const gridstep_batch_params *batch, size_t capacity,
+/* What the members so far take. */
+typedef struct {
+    uint64_t host_bytes, searches;
+} load;
+
+/* The search for a repeat has cells of its own, hashes, and two host copies. */
+static uint64_t device_bytes(const gridstep_sim *sim)
+{
+    return sim->report.until_stable ? 2 * sim->cell_bytes : sim->cell_bytes;
+}
+
+static void add_load(sim_members *members, const gridstep_sim *sim, bool has_input, load *taken)
+{
+    members->bytes += device_bytes(sim);
+    taken->searches += sim->report.until_stable;
+    taken->host_bytes += host_bytes(&sim->job, has_input, sim->cell_bytes) +
+                         (sim->report.until_stable ? sim->cell_bytes + 16384 : 0);
+}
+
+static bool add_members(builder *b, const gridstep_sim_params *const *more, size_t capacity,
                         gridstep_error *err)
 {
     sim_members *members = b->members;
-    uint64_t host = 0, searches = 0;
-    while (members->count < capacity && searches < MAX_SEARCHES && host < base_memory_limit() / 4 &&
+    load taken = {0};
+    members->bytes = 0;
+    for (size_t i = 0; i < members->count; i++) add_load(members, members->sims[i], true, &taken);
+    while (members->count < capacity && taken.searches < MAX_SEARCHES &&
+           taken.host_bytes < base_memory_limit() / 4 &&
            b->context->inputs.snapshot_count < SIM_MAX_SNAPSHOTS) {
         const size_t i = members->count;
         gridstep_sim_params params = {0};
         bool is_read = false;
-        if (!take_member(b, batch->members[i], &params, err) ||
-            !add_member(b, &params, &is_read, err)) {
+        if (!take_member(b, *more++, &params, err) || !add_member(b, &params, &is_read, err)) {
             if (!is_read) members->failed = i;
             return false;
         }
-        const core_job *job = &members->sims[i]->job;
-        const uint64_t own =
-            b->pending[i].backend->memory(job, i ? &members->sims[i - 1]->job : NULL);
-        /* The search for a repeat has cells of its own, hashes, and two host copies. */
-        const uint64_t bytes = params.until_stable ? 2 * own : own;
-        if (i && members->bytes + bytes > room_for_cells(b, batch->memory)) {
+        gridstep_sim *sim = members->sims[i];
+        sim->cell_bytes =
+            b->pending[i].backend->memory(&sim->job, i ? &members->sims[i - 1]->job : NULL);
+        if (i && members->bytes + device_bytes(sim) > room_for_cells(b, members->limit)) {
             sim_start_free(&b->pending[i].start);
             sim_free(members->sims[--members->count]);
             break;
         }
-        members->bytes += bytes;
-        searches += params.until_stable != 0;
-        host +=
-            host_bytes(job, sim_has_input(&params), own) + (params.until_stable ? own + 16384 : 0);
+        add_load(members, sim, sim_has_input(&params), &taken);
     }
     return true;
 }
@@ -324,9 +357,43 @@ bool sim_build_batch(const gridstep_batch_params *params, runtime_overrides tuni
                                    .memory = shared.memory};
     const size_t capacity = BASE_MIN(params->count, RUNTIME_MAX_MEMBERS);
     builder b = {.streaming = SIM_READ_ALL, .members = out};
-    const bool ok = begin(&b, &shared, tuning, capacity, err) &&
-                    add_members(&b, params, capacity, err) && start_groups(&b, err);
+    bool ok = begin(&b, &shared, tuning, capacity, err);
+    out->limit = params->memory;
+    ok = ok && add_members(&b, params->members, capacity, err) && start_groups(&b, err);
     end(&b);
+    return ok;
+}
+
+static bool add_parked(builder *b, gridstep_error *err)
+{
+    for (size_t i = 0; i < b->members->count; i++) {
+        gridstep_sim *sim = b->members->sims[i];
+        if (!sim_prepare_parked(sim, err)) return false;
+        b->pending[i] = (pending){backend_for(&sim->job, &b->options), {.parked = sim->host_cells}};
+        /* A member that began alone may have had another backend. */
+        if (!b->members->options.is_batch)
+            sim->cell_bytes = b->pending[i].backend->memory(&sim->job, NULL);
+        if (!open_device_for(b, b->pending[i].backend, &sim->job, err)) return false;
+    }
+    return true;
+}
+
+bool sim_add_to_batch(sim_members *members, const gridstep_sim_params *const *more, size_t count,
+                      gridstep_error *err)
+{
+    const size_t parked = members->count;
+    const size_t capacity = parked + BASE_MIN(count, RUNTIME_MAX_MEMBERS - parked);
+    builder b = {members->context, members->options, SIM_READ_ALL, members};
+    b.options.is_batch |= capacity > 1;
+    members->failed = UINT64_MAX;
+    b.context->inputs.keeps_bytes = true;
+    if (!b.context->keeps_inputs) swap_models(&b);
+    const bool ok = reserve(&b, capacity + 1, err) && add_parked(&b, err) &&
+                    add_members(&b, more, capacity, err) && start_groups(&b, err);
+    end(&b);
+    if (!ok) sim_members_disband(members);
+    while (!ok && members->count > parked) sim_free(members->sims[--members->count]);
+    for (size_t i = 0; i < parked; i++) (ok ? sim_unpark : sim_park_again)(members->sims[i]);
     return ok;
 }
 

@@ -4,25 +4,16 @@
 #ifndef SIM_BUILD_H
 #define SIM_BUILD_H
 
-#include "sim/sim.h"
-
-/* Start it as {0}, and free it even after a failure. */
-typedef struct {
-    gridstep_sim **sims; /* in the order of the members */
-    size_t count;
-    sim_group **groups; /* which own the simulations */
-    size_t group_count;
-    uint64_t bytes;       /* that their cells take */
-    const char *strategy; /* as a report names it */
-    uint64_t failed;      /* after a failure: the member at fault, or UINT64_MAX */
-} sim_members;
+#include "sim/members.h"
 
 /* Takes as many members as fit, and always the first. */
 bool sim_build_batch(const gridstep_batch_params *params, runtime_overrides tuning,
                      sim_members *out, gridstep_error *err);
 
-/* With its groups. */
-void sim_members_free(sim_members *members);
+/* Starts the parked members again, with as many of these as fit beside them. After a failure it has
+ * only the parked ones, as before. */
+bool sim_add_to_batch(sim_members *members, const gridstep_sim_params *const *more, size_t count,
+                      gridstep_error *err);
 
 /* gridstep_sim_create, with a say in which kernels run. */
 bool sim_create(const gridstep_sim_params *params, runtime_overrides tuning, gridstep_sim **out,

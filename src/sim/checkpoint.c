@@ -23,7 +23,7 @@ static bool make_copies(sim_group *group, gridstep_error *err)
     c->copies = (gridstep_sim **)calloc(group->count, sizeof(void *));
     bool ok = c->copies || base_out_of_memory(&cause);
     for (size_t i = 0; ok && i < group->count; i++)
-        ok = group->sims[i]->stopped_cells ||
+        ok = group->sims[i]->host_cells ||
              gridstep_sim_copy(group->sims[i], NULL, 0, &c->copies[i], &cause) == GRIDSTEP_OK;
     if (!ok) sim_drop_checkpoint(group);
     c->clock = group->clock;
@@ -64,7 +64,7 @@ static bool restore_copies(sim_group *group, gridstep_error *err)
     core_start *starts = calloc(group->count, sizeof *starts);
     bool ok = starts || base_out_of_memory(err);
     for (size_t i = 0; ok && i < group->count; i++) {
-        gridstep_sim *own = group->sims[i]->stopped_cells;
+        gridstep_sim *own = group->sims[i]->host_cells;
         core_state state = {0};
         ok = sim_state(own ? own : c->copies[i], &state, err);
         starts[i].states = group->sims[i]->job.rule->states;

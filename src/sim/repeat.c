@@ -92,7 +92,7 @@ static void stop_at_repeat(const sim_group *group, gridstep_sim *sim)
     sim_repeat *repeat = sim->repeat;
     sim->report.period = repeat->found.period;
     sim->report.start = end_of(sim) - repeat->found.period;
-    if (group->count > 1 && !sim->stopped_cells) {
+    if (group->count > 1 && !sim->host_cells) {
         sim->report.step = end_of(sim);
         *sim->known = *repeat->at_end->known;
         sim_leave_group(sim, repeat->at_end);

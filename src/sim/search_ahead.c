@@ -64,8 +64,8 @@ static bool can_list(const core_state *state, gridstep_error *err)
                              "large that only HashLife can step it");
 }
 
-static bool add_member(sim_search *search, gridstep_sim *sim, size_t sightings, uint64_t key,
-                       core_start *start, gridstep_error *err)
+static bool start_at_origin(gridstep_sim *sim, size_t sightings, uint64_t key, core_start *start,
+                            gridstep_error *err)
 {
     sim_repeat *repeat = sim->repeat;
     core_state state;
@@ -76,14 +76,38 @@ static bool add_member(sim_search *search, gridstep_sim *sim, size_t sightings, 
         !sim_sightings_make(&repeat->seen, sightings, core_rule_alternates(sim->job.rule), err))
         return false;
     note_hash(repeat, hash);
-    *start = (core_start){.states = sim->job.rule->states, .cells = state.cells, .box = state.live};
+    *start = (core_start){.cells = state.cells, .box = state.live};
+    return true;
+}
+
+static bool add_member(sim_search *search, gridstep_sim *sim, size_t sightings, uint64_t key,
+                       core_start *start, gridstep_error *err)
+{
+    sim_repeat *repeat = sim->repeat;
+    if (repeat->ahead_key == key) {
+        start->cells = core_tiles_rows(&repeat->ahead);
+        core_tiles_measure(&repeat->ahead, &start->box);
+    } else if (!start_at_origin(sim, sightings, key, start, err)) {
+        return false;
+    }
+    start->states = sim->job.rule->states;
     core_job *job = &search->jobs[search->count];
     *job = sim->job;
-    job->first_step = state.step;
-    job->first_box = state.live;
+    job->first_step = repeat->origin->report.step + repeat->seen.steps - 1;
+    job->first_box = start->box;
     job->needs_tree = false;
     search->members[search->count++] = (sim_sought){sim, job};
     return true;
+}
+
+static void forget_suspended(const sim_group *group)
+{
+    for (size_t i = 0; i < group->count; i++) {
+        sim_repeat *repeat = group->sims[i]->repeat;
+        if (!repeat) continue;
+        core_tiles_free(&repeat->ahead);
+        repeat->ahead_key = 0;
+    }
 }
 
 static bool begin(sim_group *group, gridstep_error *err)
@@ -107,8 +131,39 @@ static bool begin(sim_group *group, gridstep_error *err)
          search->backend->create(jobs, search->count, &search->options, &search->cells,
                                  &(backend_info){0}, err) &&
          search->backend->start(search->cells, 0, 0, search->count, starts, err);
+    forget_suspended(group);
     free(starts);
     free((void *)jobs);
+    return ok;
+}
+
+static bool read_member(const sim_search *search, size_t index, core_state *state,
+                        gridstep_error *err)
+{
+    core_stats stats;
+    if (!search->backend->reduce(search->cells, index, 0, BACKEND_BOUNDS, &stats, err))
+        return false;
+    *state = (core_state){.job = *search->members[index].job};
+    if (stats.population) state->live = stats.live;
+    search->backend->read(search->cells, index, state);
+    return true;
+}
+
+bool sim_search_suspend(sim_group *group, gridstep_error *err)
+{
+    const sim_search *search = &group->search;
+    bool ok = true;
+    for (size_t i = 0; ok && i < search->count; i++) {
+        const gridstep_sim *sim = search->members[i].sim;
+        if (!is_sought(sim)) continue;
+        core_state state;
+        sim->repeat->ahead.planes = core_planes_for(sim->job.rule->states);
+        sim->repeat->ahead_key = key_of(group);
+        ok = read_member(search, i, &state, err) &&
+             core_tiles_gather(&sim->repeat->ahead, state.cells, state.live, err);
+    }
+    if (ok) sim_drop_search(group);
+    if (!ok) forget_suspended(group);
     return ok;
 }
 
@@ -123,12 +178,9 @@ static bool step_and_hash(const sim_search *search, runtime_run *run, uint64_t k
         runtime_run one = {.steps = 1, .report = run->report, .skips_finish = true};
         if (!backend->step(search->cells, &one, progress, err)) return false;
         for (size_t i = 0; i < search->count; i++) {
-            core_state state = {.job = *search->members[i].job};
-            core_stats stats;
-            if (!backend->reduce(search->cells, i, 0, BACKEND_BOUNDS, &stats, err)) return false;
-            if (stats.population) state.live = stats.live;
-            backend->read(search->cells, i, &state);
-            if (!reference_repeat_hash(&state, key, &progress[i].rows[run->done].hash, err))
+            core_state state;
+            if (!read_member(search, i, &state, err) ||
+                !reference_repeat_hash(&state, key, &progress[i].rows[run->done].hash, err))
                 return false;
         }
     }

@@ -12,4 +12,7 @@
  * starts from their origins if the group has none. `report` gets the work. */
 bool sim_search_on(sim_group *group, gridstep_report *report, gridstep_error *err);
 
+/* Leaves with each member what a search in another group needs to go on from here. */
+bool sim_search_suspend(sim_group *group, gridstep_error *err);
+
 #endif

@@ -67,7 +67,7 @@ bool sim_shrink_cells(const sim_kept *kept, void **cells, bool *has_shrunk, grid
 
 void sim_leave_group(gridstep_sim *sim, gridstep_sim *copy)
 {
-    sim->stopped_cells = copy;
+    sim->host_cells = copy;
     sim->group = copy->group;
     sim->member = 0;
 }
@@ -89,13 +89,13 @@ static void renumber(sim_group *group, const sim_kept *kept)
 bool sim_shrink_group(sim_group *group, gridstep_report *report, gridstep_error *err)
 {
     size_t left = 0;
-    for (size_t i = 0; i < group->count; i++) left += !group->sims[i]->stopped_cells;
+    for (size_t i = 0; i < group->count; i++) left += !group->sims[i]->host_cells;
     if (!sim_should_shrink(&group->sims[0]->job, group->count, left)) return true;
     const double started_at = base_now();
     sim_kept kept = {.backend = group->backend, .options = &group->options};
     bool has_shrunk = false, ok = sim_kept_reserve(&kept, left, err);
     for (size_t i = 0; ok && i < group->count; i++) {
-        if (group->sims[i]->stopped_cells) continue;
+        if (group->sims[i]->host_cells) continue;
         kept.jobs[kept.count] = &group->sims[i]->job;
         kept.members[kept.count++] = i;
     }

@@ -25,7 +25,7 @@ void sim_kept_free(sim_kept *kept);
  * failure if there is no room for both; then *has_shrunk is false. */
 bool sim_shrink_cells(const sim_kept *kept, void **cells, bool *has_shrunk, gridstep_error *err);
 
-/* Takes a member that has stopped out of its group. It takes over the copy of its cells. */
+/* Takes a member out of its group. It takes over the copy of its cells. */
 void sim_leave_group(gridstep_sim *sim, gridstep_sim *copy);
 
 /* Drops the members that have left, if that pays. */

@@ -75,7 +75,7 @@ void sim_free(gridstep_sim *sim)
     free(sim->traces.values);
     sim_stop_release(sim->stop);
     sim_drop_repeat(sim);
-    gridstep_sim_destroy(sim->stopped_cells);
+    gridstep_sim_destroy(sim->host_cells);
     free(sim);
 }
 
@@ -103,16 +103,29 @@ bool sim_group_new(const backend_ops *backend, gridstep_context *context, gridst
     return true;
 }
 
-void sim_group_destroy(sim_group *group)
+static void end_group(sim_group *group, bool frees_members)
 {
     sim_drop_checkpoint(group);
     sim_drop_search(group);
     sim_voxel_cache_close(&group->voxels);
     if (group->cells) group->backend->destroy(group->cells);
-    for (size_t i = 0; i < group->owned; i++) sim_free(group->sims[i]);
+    for (size_t i = 0; i < group->owned; i++) {
+        group->sims[i]->group = NULL;
+        if (frees_members) sim_free(group->sims[i]);
+    }
     if (group->context) group->context->is_spreading = false;
     gridstep_context_destroy(group->context);
     free(group);
+}
+
+void sim_group_destroy(sim_group *group)
+{
+    end_group(group, true);
+}
+
+void sim_group_disband(sim_group *group)
+{
+    end_group(group, false);
 }
 
 void gridstep_sim_destroy(gridstep_sim *sim)
@@ -186,8 +199,10 @@ bool sim_is_of_model(const gridstep_sim *sim, gridstep_error *err)
 
 bool sim_can_change(const gridstep_sim *sim, gridstep_error *err)
 {
-    if (sim->stopped_cells)
-        return base_invalid(err, "a member cannot be changed once it has stopped; clone it");
+    if (sim->host_cells)
+        return base_invalid(err, "a member cannot be changed %s; clone it",
+                            sim->report.stopped ? "once it has stopped"
+                                                : "until its batch has stepped again");
     return sim->group->backend->step ||
            base_invalid(err, "a copy cannot be changed; restore it into a simulation, or clone it");
 }
@@ -303,6 +318,7 @@ void sim_drop_repeat(gridstep_sim *sim)
     gridstep_sim_destroy(sim->repeat->origin);
     gridstep_sim_destroy(sim->repeat->at_end);
     sim_sightings_free(&sim->repeat->seen);
+    core_tiles_free(&sim->repeat->ahead);
     free(sim->repeat);
     sim->repeat = NULL;
 }

@@ -4,6 +4,7 @@
 #define SIM_SIM_H
 
 #include "backends/backend.h"
+#include "core/tiles.h"
 #include "sim/sightings.h"
 #include "sim/stop.h"
 #include "sim/structs.h"
@@ -24,6 +25,10 @@ typedef struct {
     gridstep_sim *origin; /* a host copy, made before the first step since the cells were changed */
     sim_sightings seen;   /* until there is a candidate */
     sim_candidate found;
+    /* The last step that `seen` has, while the search is suspended; and the key of those hashes,
+     * which is 0 at other times. */
+    core_tiles ahead;
+    uint64_t ahead_key;
     gridstep_sim *at_end; /* a host copy of the repeat, once that is confirmed */
     uint64_t collisions;
 } sim_repeat;
@@ -50,6 +55,7 @@ typedef struct {
     void *cells;               /* what the backend's `create` made */
     gridstep_context *context; /* held; NULL for a host copy */
     uint64_t clock;            /* see the backend's `step` */
+    uint64_t batch_steps;      /* past its batch's only within a turn, or after one that failed */
     backend_options options;   /* that it was given */
     size_t count;              /* the simulations that `cells` has */
     size_t owned;              /* those, and after them the ones that shrink.h has dropped */
@@ -97,8 +103,9 @@ struct gridstep_sim {
     sim_stop *stop;     /* a rule's condition, or NULL */
     sim_repeat *repeat; /* while it steps towards its first; otherwise NULL */
     /* A group of rules cannot leave a member behind. So one that has stopped is read from this host
-     * copy, whose group is `group` from then on. */
-    gridstep_sim *stopped_cells;
+     * copy, whose group is `group` from then on. So is any member while it is parked. */
+    gridstep_sim *host_cells;
+    uint64_t cell_bytes; /* as its batch reckoned them at its start */
     bool is_in_batch;
     bool is_lost;     /* a failure left the cells unknown */
     bool has_changed; /* since it started from its job */
@@ -119,8 +126,9 @@ void sim_free(gridstep_sim *sim);
 bool sim_group_new(const backend_ops *backend, gridstep_context *context, gridstep_sim *const *sims,
                    size_t count, sim_group **out, gridstep_error *err);
 
-/* With its simulations. */
+/* The first destroys its simulations too. The second leaves them with no group. */
 void sim_group_destroy(sim_group *group);
+void sim_group_disband(sim_group *group);
 
 /* Returns `ok`. Without it, *sim is destroyed and becomes NULL. */
 bool sim_keep_if(bool ok, gridstep_sim **sim);

@@ -87,16 +87,26 @@ static bool fits_without_tree(const core_start *start, gridstep_error *err)
                 "the pattern has cells more than 10^18 from 0, where only HashLife can step them"));
 }
 
+static bool cells_of(const sim_start *start, const core_job *job, core_start *cells,
+                     gridstep_error *err)
+{
+    if (!start->parked) return sim_rule_start(start->rule, job, cells, err);
+    *cells = (core_start){.states = job->rule->states,
+                          .cells = sim_cells(start->parked).cells,
+                          .box = job->first_box};
+    return true;
+}
+
 static bool start_cells(sim_group *group, sim_start *const *starts, gridstep_error *err)
 {
     core_start *cells = calloc(group->count, sizeof *cells);
     bool ok = cells || base_out_of_memory(err);
     for (size_t i = 0; ok && i < group->count; i++)
-        ok = sim_rule_start(starts[i]->rule, &group->sims[i]->job, &cells[i], err) &&
+        ok = cells_of(starts[i], &group->sims[i]->job, &cells[i], err) &&
              (group->backend->can_jump || !cells[i].cells.dag || fits_without_tree(&cells[i], err));
     ok = ok && group->backend->start(group->cells, 0, 0, group->count, cells, err);
     for (size_t i = 0; ok && i < group->count; i++)
-        ok = sim_rule_finish(starts[i]->rule, &group->sims[i]->job, err);
+        ok = starts[i]->parked || sim_rule_finish(starts[i]->rule, &group->sims[i]->job, err);
     free(cells);
     return ok;
 }
@@ -121,7 +131,8 @@ static bool start_array(sim_group *group, sim_start *const *starts, int array,
 {
     size_t count = 0;
     for (size_t i = 0; i < group->count; i++)
-        if (group->sims[i]->job.model->arrays[array].file) sorted[count++] = group->sims[i];
+        if (group->sims[i]->job.model->arrays[array].file && !starts[i]->parked)
+            sorted[count++] = group->sims[i];
     qsort_r((void *)sorted, count, sizeof(void *), by_file, &array);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && compare_files(sorted[first], sorted[end], array) == 0) end++;
@@ -139,6 +150,17 @@ static bool start_array(sim_group *group, sim_start *const *starts, int array,
     return sim_compute_array(group, array, err);
 }
 
+/* One that has failed takes no more steps, and its copy has only the fields. */
+static bool load_parked(gridstep_sim *sim, const gridstep_sim *parked, gridstep_error *err)
+{
+    const core_state from = sim_cells(parked);
+    const int arrays =
+        sim_has_failed(sim) ? core_job_fields(&from.job) : core_job_arrays(&from.job);
+    for (int i = 0; i < arrays; i++)
+        if (!sim_load_array((sim_targets){&sim, 1, i}, &from, i, err)) return false;
+    return true;
+}
+
 bool sim_start_group(sim_group *group, sim_start *const *starts, gridstep_sim **failed,
                      gridstep_error *err)
 {
@@ -151,7 +173,8 @@ bool sim_start_group(sim_group *group, sim_start *const *starts, gridstep_sim **
     free((void *)sorted);
     for (size_t i = 0; ok && i < group->count; i++) {
         group->sims[i]->has_changed = false;
-        ok = sim_find_nonfinite(group->sims[i], err);
+        ok = (!starts[i]->parked || load_parked(group->sims[i], starts[i]->parked, err)) &&
+             sim_find_nonfinite(group->sims[i], err);
     }
     return ok;
 }

@@ -12,6 +12,7 @@ typedef struct {
     sim_stop *stop;            /* of a rule, or NULL */
     archive *snapshot;         /* of a model; it belongs to the inputs */
     formats_array_file *files; /* of a model that is alone, for each array */
+    gridstep_sim *parked;      /* a host copy to go on from, in place of those; borrowed */
 } sim_start;
 
 /* How much of an input may stay in its file until the backend takes it. */

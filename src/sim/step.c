@@ -162,7 +162,7 @@ static bool end_member(const sim_group *group, size_t index, block *b, gridstep_
     backend_progress *progress = &group->progress[index];
     sim_repeat_trim(sim, progress);
     const uint64_t first = sim->report.step, steps = progress->step - first;
-    if (sim->stopped_cells) return true;
+    if (sim->host_cells) return true;
     b->run.lost |= !record_progress(sim, progress, &b->run, err);
     if (!steps || b->run.lost) return !b->run.lost;
     if (b->every && !b->is_measured && sim_wants_row(sim) &&

@@ -102,7 +102,7 @@ def test_members_of_different_sizes_give_no_arrays():
 def test_a_sweep_goes_on_in_later_chunks(monkeypatch):
     options = {"soup": 0.5, "size": 8, "vary": {"seed": range(7)}, "steps": 3}
     whole = gridstep.sweep(**options)
-    monkeypatch.setattr("gridstep._sweep._MAX_CHUNK", 3)
+    monkeypatch.setattr("gridstep._chunks._MAX_CHUNK", 3)
     assert gridstep.sweep(**options).identical(whole)
     assert len(set(whole["hash"].values)) == 7
 

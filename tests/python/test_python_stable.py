@@ -1,6 +1,7 @@
 """until_stable, for a simulation and for a sweep."""
 
 import numpy as np
+import pytest
 
 import gridstep
 
@@ -29,3 +30,16 @@ def test_a_sweep_has_periods_and_starts():
         [4, 0],
         [0, -1],
     ]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"until_stable": True}, {"until_stable": True, "steps": 150}, {"stop": "t > 9 * population"}],
+)
+def test_members_that_are_carried_over_end_as_in_one_chunk(options, monkeypatch):
+    options |= {"soup": 0.4, "size": (12, 11), "vary": {"seed": range(60)}, "device": "reference"}
+    whole, seen = gridstep.sweep(**options), []
+    monkeypatch.setattr(gridstep._chunks, "_MAX_CHUNK", 9)
+    assert gridstep.sweep(**options, progress=lambda *now: seen.append(now)).identical(whole)
+    assert seen == sorted(seen)
+    assert "steps" not in options or seen[-1] == (9000, 9000)

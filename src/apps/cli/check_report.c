@@ -98,7 +98,8 @@ int cli_checks_print_json(const cli_checks *checks)
     for (size_t i = 0; i < checks->done; i++) {
         gridstep_error err = {0};
         fputs(i ? ", {" : "{", stdout);
-        if (!cli_json_put_entries(item_json(&checks->items[i]), &err)) return cli_fail(&err);
+        if (!cli_json_put_entries(stdout, item_json(&checks->items[i]), &err))
+            return cli_fail(&err);
         putchar('}');
     }
     puts("]}");

@@ -6,7 +6,7 @@
 #include "apps/cli/number_format.h"
 #include "base/numbers.h"
 
-static void put_entries(json_t *object, bool is_exact);
+static void put_entries(FILE *to, json_t *object, bool is_exact);
 
 static bool holds_data(const char *key)
 {
@@ -38,45 +38,45 @@ static bool has_long_integer(const json_t *list)
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): the objects are our own, and three deep
-static void put_value(json_t *value, bool is_exact)
+static void put_value(FILE *to, json_t *value, bool is_exact)
 {
     if (json_is_object(value)) {
-        putchar('{');
-        put_entries(value, is_exact);
-        putchar('}');
+        fputc('{', to);
+        put_entries(to, value, is_exact);
+        fputc('}', to);
     } else if (is_long_integer(value)) {
-        fputs(json_string_value(value) + 1, stdout);
+        fputs(json_string_value(value) + 1, to);
     } else if (has_long_integer(value)) {
         for (size_t i = 0; i < json_array_size(value); i++) {
-            fputs(i ? ", " : "[", stdout);
-            put_value(json_array_get(value, i), is_exact);
+            fputs(i ? ", " : "[", to);
+            put_value(to, json_array_get(value, i), is_exact);
         }
-        putchar(']');
+        fputc(']', to);
     } else if (json_is_real(value) && is_exact) {
         const base_str number = cli_exactly(json_real_value(value));
-        printf("%s%s", number.text, strpbrk(number.text, ".e") ? "" : ".0");
+        fprintf(to, "%s%s", number.text, strpbrk(number.text, ".e") ? "" : ".0");
     } else {
-        json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
+        json_dumpf(value, to, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
     }
 }
 
 /* The keys are ours or a model's names, so they need no escapes. */
 // NOLINTNEXTLINE(misc-no-recursion)
-static void put_entries(json_t *object, bool is_exact)
+static void put_entries(FILE *to, json_t *object, bool is_exact)
 {
     const char *separator = "";
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
         const char *key = json_object_iter_key(at);
-        printf("%s\"%s\": ", separator, key);
-        put_value(json_object_iter_value(at), is_exact || holds_data(key));
+        fprintf(to, "%s\"%s\": ", separator, key);
+        put_value(to, json_object_iter_value(at), is_exact || holds_data(key));
         separator = ", ";
     }
 }
 
-bool cli_json_put_entries(json_t *object, gridstep_error *err)
+bool cli_json_put_entries(FILE *to, json_t *object, gridstep_error *err)
 {
     if (!object) return base_out_of_memory(err);
-    put_entries(object, false);
+    put_entries(to, object, false);
     json_decref(object);
     return true;
 }
@@ -85,7 +85,7 @@ int cli_print_json(json_t *object)
 {
     gridstep_error err = {0};
     if (object) putchar('{');
-    if (!cli_json_put_entries(object, &err)) return cli_fail(&err);
+    if (!cli_json_put_entries(stdout, object, &err)) return cli_fail(&err);
     puts("}");
     return CLI_EXIT_DONE;
 }

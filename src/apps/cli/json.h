@@ -8,7 +8,7 @@
 
 /* Prints an object's keys and values without its braces, and frees it. Reals get six digits, but
  * under the keys that hold a simulation's values as many as it takes to read them back. */
-bool cli_json_put_entries(json_t *object, gridstep_error *err);
+bool cli_json_put_entries(FILE *to, json_t *object, gridstep_error *err);
 
 /* Prints an object as a line, and frees it. Returns the exit status. */
 int cli_print_json(json_t *object);

@@ -27,6 +27,7 @@ typedef struct {
     double started_at;
     uint64_t *indices; /* of the members to try to fit in the next chunk */
     size_t max_chunk_size;
+    uint64_t next; /* the first member that waits */
 
     /* Totals of the chunks so far. */
     gridstep_report total;
@@ -136,7 +137,7 @@ static bool open_chunk(sweep *s, cli_chunk *chunk, size_t count, gridstep_error 
     const cli_members *members = &s->shared.members;
     cli_files *files = s->shared.files;
     for (size_t i = 0; i < chunk->count; i++) {
-        const cli_job *job = &chunk->runs[i].job;
+        const cli_job *job = &chunk->runs[i]->job;
         if (!cli_table_expect(&s->table, job->sim, err)) return false;
         if (!files->is_checked &&
             !cli_job_list_files(job, cli_member_input(members, job->index), files, err))
@@ -196,13 +197,28 @@ static bool try_later_members(sweep *s, cli_chunk *first, gridstep_error *err)
 
 /* ---- Chunks ---- */
 
-static bool open_next_chunk(sweep *s, cli_chunk *chunk, size_t max_chunk_size, gridstep_error *err)
+/* Lists the members that wait, as far as the table can hold their rows. Some of those after the
+ * first have a row already if a chunk had to start again. */
+static size_t list_waiting(sweep *s, size_t most)
 {
-    const uint64_t next = s->table.rows;
-    const size_t count =
-        BASE_MIN(BASE_MIN(max_chunk_size, s->max_chunk_size), s->shared.members.count - next);
-    for (size_t i = 0; i < count; i++) s->indices[i] = next + i;
-    return open_chunk(s, chunk, count, err);
+    const uint64_t end = BASE_MIN(s->shared.members.count, s->table.rows + CLI_MAX_HELD_ROWS);
+    size_t count = 0;
+    for (uint64_t index = s->next; index < end && count < most; index++)
+        if (!cli_table_has(&s->table, index)) s->indices[count++] = index;
+    return count;
+}
+
+static bool open_next_chunk(sweep *s, cli_chunk *chunk, size_t most, gridstep_error *err)
+{
+    s->next = s->table.rows;
+    return open_chunk(s, chunk, list_waiting(s, BASE_MIN(most, s->max_chunk_size)), err);
+}
+
+static bool carry_over(sweep *s, cli_chunk *chunk, size_t most, gridstep_error *err)
+{
+    gridstep_profiler_enter(s->shared.profiler, GRIDSTEP_START_UP);
+    const size_t room = BASE_MIN(most, s->max_chunk_size - cli_chunk_running(chunk));
+    return cli_chunk_carry_over(chunk, s->indices, list_waiting(s, room), err);
 }
 
 static void add_work(sweep *s, gridstep_report chunk)
@@ -224,9 +240,15 @@ static void add_work(sweep *s, gridstep_report chunk)
 
 static bool add_results(sweep *s, const cli_chunk *chunk, gridstep_error *err)
 {
-    s->chunks++;
-    for (const cli_member_run *r = chunk->runs; r < chunk->runs + chunk->count; r++) {
-        if (!cli_table_add(&s->table, &r->result, err)) return false;
+    s->chunks += chunk->count > chunk->carried;
+    for (size_t i = 0; i < chunk->count; i++) {
+        cli_member_run *r = chunk->runs[i];
+        if (!r->is_over || r->is_in_table) continue;
+        r->is_in_table = true;
+        const gridstep_report *own = &r->result.summary.report;
+        s->total.steps = BASE_MAX(s->total.steps,
+                                  own->stopped ? r->job.last_step - r->job.first_step : own->steps);
+        if (!cli_table_add(&s->table, r->job.index, &r->result, err)) return false;
         s->verdict = BASE_MAX(s->verdict, r->result.verdict);
         if (!cli_is_model_failure(r->result.error.status) ||
             s->not_finite_count++ >= MAX_NOT_FINITE_SHOWN)
@@ -243,20 +265,34 @@ static bool add_results(sweep *s, const cli_chunk *chunk, gridstep_error *err)
            base_fail(err, chunk->stopped.status, "%s", chunk->stopped.message);
 }
 
+static base_str label_of(const sweep *s, const cli_chunk *chunk)
+{
+    const size_t added = chunk->count - chunk->carried;
+    const uint64_t number = s->chunks + (added > 0);
+    const uint64_t later =
+        base_ceil_div(s->shared.members.count - s->next, added ? added : chunk->count);
+    if (number + later == 1) return base_strf("stepping");
+    return base_strf("wave %" PRIu64 "/%" PRIu64, number, number + later);
+}
+
+/* Runs a chunk, and each that it is carried over into. */
 static bool run_chunk(sweep *s, cli_chunk *chunk, gridstep_error *err)
 {
-    const uint64_t chunks =
-        s->chunks + base_ceil_div(s->shared.members.count - s->table.rows, chunk->count);
-    const base_str label = base_strf("wave %" PRIu64 "/%" PRIu64, s->chunks + 1, chunks);
-    const bool ok = cli_chunk_run(chunk, chunks > 1 ? label.text : "stepping", err);
+    const size_t first_size = chunk->count;
+    bool ok, has_results;
+    do {
+        s->next = BASE_MAX(s->next, chunk->runs[chunk->count - 1]->job.index + 1);
+        has_results = cli_chunk_run(chunk, label_of(s, chunk).text, s->next, err);
+        ok = has_results && add_results(s, chunk, err);
+    } while (ok && cli_chunk_running(chunk) && (ok = carry_over(s, chunk, 4 * first_size, err)));
     add_work(s, cli_report_of_batch(chunk->batch));
-    if (ok) return add_results(s, chunk, err);
+    if (has_results) return ok;
     /* A member that has saved over its input cannot start again. */
     if (err->status != GRIDSTEP_NO_MEMORY || s->shared.files->replaces_inputs) return false;
     warn_once(&s->warned,
               "a wave's patterns outgrew the device, so it starts again with half as many");
     gridstep_error_clear(err);
-    s->max_chunk_size = chunk->count / 2;
+    s->max_chunk_size = BASE_MAX(BASE_MIN(chunk->count, s->max_chunk_size) / 2, 1);
     return true;
 }
 
@@ -271,9 +307,9 @@ static bool run_chunks(sweep *s, gridstep_error *err)
     while (ok && s->shared.files->is_checked && s->table.rows < s->shared.members.count &&
            (chunk.batch || !cli_signal())) {
         /* Offering far more members than will fit would only waste time. */
-        ok = (chunk.batch || open_next_chunk(s, &chunk, 4 * latest, err)) &&
-             run_chunk(s, &chunk, err);
+        ok = chunk.batch || open_next_chunk(s, &chunk, 4 * latest, err);
         latest = chunk.count;
+        ok = ok && run_chunk(s, &chunk, err);
         cli_chunk_close(&chunk);
     }
     cli_chunk_close(&chunk);
@@ -290,7 +326,8 @@ static bool summarise(const sweep *s, gridstep_error *err)
         json_t *counts =
             json_pack("{sI sI sI}", "steps", (json_int_t)s->total.steps, "waves",
                       (json_int_t)s->chunks, "blown_up", (json_int_t)s->not_finite_count);
-        const bool ok = cli_json_put_entries(cli_json_join(counts, cli_work_json(&work)), err);
+        const bool ok =
+            cli_json_put_entries(stdout, cli_json_join(counts, cli_work_json(&work)), err);
         puts("}");
         return ok;
     }

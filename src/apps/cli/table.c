@@ -1,5 +1,6 @@
 #include "apps/cli/table.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +34,7 @@ static json_t *value_json(const cli_vary *vary, const char *text)
     return real < 0x1p53 ? json_integer((json_int_t)real) : cli_json_text(text);
 }
 
-static json_t *identity_json(const cli_table *table)
+static json_t *identity_json(const cli_table *table, uint64_t index)
 {
     const cli_members *members = table->members;
     const char *input = members->options->sim.input;
@@ -41,13 +42,13 @@ static json_t *identity_json(const cli_table *table)
     for (size_t axis = 0; axis < members->axis_count; axis++) {
         const cli_vary *vary = &members->axes[axis];
         base_str scratch;
-        const char *value = cli_member_value(members, table->rows, axis, &scratch);
+        const char *value = cli_member_value(members, index, axis, &scratch);
         if (vary->kind == CLI_VARY_INPUT)
             input = value;
         else
             json_object_set_new(values, vary->name, value_json(vary, value));
     }
-    return json_pack("{sI so* so}", "index", (json_int_t)table->rows, "input",
+    return json_pack("{sI so* so}", "index", (json_int_t)index, "input",
                      input ? cli_json_text(input) : NULL, "values", values);
 }
 
@@ -63,18 +64,20 @@ static json_t *failure_json(const cli_result *result)
                      cell);
 }
 
-static bool put_json(const cli_table *table, const cli_result *result, gridstep_error *err)
+static bool put_json(const cli_table *table, uint64_t index, const cli_result *result, FILE *to,
+                     gridstep_error *err)
 {
     json_t *verified = result->verdict ? json_boolean(result->verdict == CLI_VERIFIED) : NULL;
     json_t *row =
-        cli_json_join(identity_json(table),
+        cli_json_join(identity_json(table, index),
                       json_pack("{ss so*}", "status", status_of(result), "verified", verified));
-    fputs(table->rows ? ",\n{" : "{\"members\": [\n{", stdout);
+    fputs(index ? ",\n{" : "{\"members\": [\n{", to);
     const bool ok = cli_json_put_entries(
+        to,
         cli_json_join(row, result->error.status ? failure_json(result)
                                                 : cli_summary_json(&result->summary)),
         err);
-    putchar('}');
+    fputc('}', to);
     return ok;
 }
 
@@ -220,16 +223,15 @@ static void put_cycle(const cli_table *table, const gridstep_report *r, line *l)
     put_cell(l, step_width(table), r->period ? base_strf("%" PRIu64, r->start).text : "");
 }
 
-static void put_row(const cli_table *table, const cli_result *result, line l)
+static void put_row(const cli_table *table, uint64_t index, const cli_result *result, line l)
 {
     const cli_summary *summary = &result->summary;
     const bool is_measured = !result->error.status;
-    if (!table->rows) put_header(table, l);
-    put_cell(&l, index_width(table), base_strf("%" PRIu64, table->rows).text);
+    if (!index) put_header(table, l);
+    put_cell(&l, index_width(table), base_strf("%" PRIu64, index).text);
     for (size_t axis = 0; axis < table->members->axis_count; axis++) {
         base_str scratch;
-        put_cell(&l, table->widths[axis],
-                 cli_member_value(table->members, table->rows, axis, &scratch));
+        put_cell(&l, table->widths[axis], cli_member_value(table->members, index, axis, &scratch));
     }
     put_cell(&l, step_width(table), base_strf("%" PRIu64, summary->report.step).text);
     if (table->members->options->until_stable) put_cycle(table, &summary->report, &l);
@@ -286,7 +288,7 @@ static void free_names(cli_names *names)
 
 bool cli_table_expect(cli_table *table, const gridstep_sim *sim, gridstep_error *err)
 {
-    if (table->rows) return true;
+    if (table->has_begun) return true;
     const gridstep_report report = cli_report_of(sim);
     table->has_rules |= report.rule != NULL;
     for (uint64_t i = 0; i < report.field_count; i++)
@@ -297,18 +299,69 @@ bool cli_table_expect(cli_table *table, const gridstep_sim *sim, gridstep_error 
     return true;
 }
 
-bool cli_table_add(cli_table *table, const cli_result *result, gridstep_error *err)
+/* A row has a line of cells, or JSON, or with --table and --json both. */
+static FILE *stream_of_lines(const cli_table *table)
+{
+    return table->members->options->table ? table->csv.stream : stdout;
+}
+
+static void put_line(const cli_table *table, uint64_t index, const cli_result *result, FILE *to)
 {
     const cli_options *o = table->members->options;
-    const bool is_read = !o->table && !o->json;
-    cli_progress_erase();
-    for (size_t axis = 0; is_read && !table->rows && axis < table->members->axis_count; axis++)
+    if (o->table || !o->json) put_row(table, index, result, (line){to, .is_csv = o->table != NULL});
+}
+
+/* Its text is the line, a NUL and the JSON. */
+static bool hold_row(cli_table *table, uint64_t index, const cli_result *result,
+                     gridstep_error *err)
+{
+    assert(index - table->rows < CLI_MAX_HELD_ROWS);
+    if (!table->held) table->held = (char **)calloc(CLI_MAX_HELD_ROWS, sizeof(char *));
+    char *text = NULL;
+    size_t length;
+    FILE *to = table->held ? open_memstream(&text, &length) : NULL;
+    if (!to) return base_out_of_memory(err);
+    put_line(table, index, result, to);
+    fputc('\0', to);
+    bool ok = !table->members->options->json || put_json(table, index, result, to, err);
+    const bool is_whole = !ferror(to);
+    ok = ((fclose(to) == 0 && is_whole && text) || base_out_of_memory(err)) && ok;
+    if (ok) table->held[index % CLI_MAX_HELD_ROWS] = text;
+    if (!ok) free(text);
+    return ok;
+}
+
+static void put_held_rows(cli_table *table)
+{
+    for (; cli_table_has(table, table->rows); table->rows++) {
+        char **text = &table->held[table->rows % CLI_MAX_HELD_ROWS];
+        fputs(*text, stream_of_lines(table));
+        fputs(*text + strlen(*text) + 1, stdout);
+        free(*text);
+        *text = NULL;
+    }
+}
+
+bool cli_table_add(cli_table *table, uint64_t index, const cli_result *result, gridstep_error *err)
+{
+    const cli_options *o = table->members->options;
+    const bool needs_widths = !o->table && !o->json && !table->has_begun;
+    for (size_t axis = 0; needs_widths && axis < table->members->axis_count; axis++)
         table->widths[axis] = axis_width(table, &table->members->axes[axis]);
-    if (is_read) put_row(table, result, (line){stdout});
-    if (o->table) put_row(table, result, (line){table->csv.stream, .is_csv = true});
-    const bool ok = !o->json || put_json(table, result, err);
+    table->has_begun = true;
+    if (index != table->rows) return hold_row(table, index, result, err);
+    cli_progress_erase();
+    put_line(table, index, result, stream_of_lines(table));
+    const bool ok = !o->json || put_json(table, index, result, stdout, err);
     table->rows++;
+    put_held_rows(table);
     return ok && (!o->table || base_output_check(&table->csv, err));
+}
+
+bool cli_table_has(const cli_table *table, uint64_t index)
+{
+    return index < table->rows || (table->held && index - table->rows < CLI_MAX_HELD_ROWS &&
+                                   table->held[index % CLI_MAX_HELD_ROWS]);
 }
 
 bool cli_table_end(cli_table *table, gridstep_error *err)
@@ -324,4 +377,6 @@ void cli_table_free(cli_table *table)
     base_output_discard(&table->csv);
     free_names(&table->fields);
     free_names(&table->scalars);
+    for (size_t i = 0; table->held && i < CLI_MAX_HELD_ROWS; i++) free(table->held[i]);
+    free((void *)table->held);
 }

@@ -1,5 +1,5 @@
-/* A sweep's results, a row a member: as CSV, as a table to read, or in JSON. Rows are written as
- * they come, and none is kept. */
+/* A sweep's results, a row a member: as CSV, as a table to read, or in JSON. Rows are written in
+ * order, and the text of one that comes early is held until then. */
 #ifndef CLI_TABLE_H
 #define CLI_TABLE_H
 
@@ -23,6 +23,9 @@ typedef struct {
     gridstep_error error;
 } cli_result;
 
+/* A row may come less than so many before its turn. */
+enum { CLI_MAX_HELD_ROWS = 1 << 17 };
+
 /* Each name once. */
 typedef struct {
     char **items;
@@ -36,7 +39,9 @@ typedef struct {
     bool has_rules;
     cli_names fields, scalars; /* of all the models */
     int widths[CLI_MAX_AXES];
-    uint64_t rows;
+    bool has_begun;
+    uint64_t rows; /* that are written */
+    char **held;   /* a ring, by index; NULL until it is needed */
 } cli_table;
 
 bool cli_table_open(cli_table *table, const cli_members *members, gridstep_error *err);
@@ -44,8 +49,10 @@ bool cli_table_open(cli_table *table, const cli_members *members, gridstep_error
 /* Adds the columns that a member needs. They are fixed from the first row on. */
 bool cli_table_expect(cli_table *table, const gridstep_sim *sim, gridstep_error *err);
 
-/* Adds the next member's row. */
-bool cli_table_add(cli_table *table, const cli_result *result, gridstep_error *err);
+bool cli_table_add(cli_table *table, uint64_t index, const cli_result *result, gridstep_error *err);
+
+/* Whether that member's row has been added. */
+bool cli_table_has(const cli_table *table, uint64_t index);
 
 /* After at least one row. JSON is left where the object's further keys go. */
 bool cli_table_end(cli_table *table, gridstep_error *err);

@@ -152,6 +152,9 @@ static bool add(gridstep_trace_file *file, gridstep_error *err)
 {
     gridstep_trace trace;
     if (!find_trace(file->sim, file->probe, &trace, err)) return false;
+    /* A step that failed has no values. */
+    if (!trace.steps && sim_has_failed(file->sim) && file->sim->report.step == file->next_step)
+        return true;
     if (trace.first_step > file->next_step)
         return base_invalid(err, "%s: the values of step %" PRIu64 " are gone", file->out.name,
                             file->next_step);

@@ -2,19 +2,20 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from . import _datasets
 from ._arrays import Array
-from ._context import Context, Owned
+from ._chunks import Chunks
+from ._context import Context
 from ._errors import InputError, NotConvergedError, NotFiniteError
 from ._handle import Handle
-from ._library import Struct, ffi, lib, whole
+from ._library import lib, whole
 from ._options import Inputs, Options, Source, by_name
-from ._stepping import Meter, Progress, advance, count_steps
+from ._stepping import Meter, Progress
 
 if TYPE_CHECKING:
     import xarray
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 
 _OPTIONS = ("seed", "soup", "rule", "size", "boundary")
 _MAX_MEMBERS = 10**8
-_MAX_CHUNK = 65535
 _MAX_DEFAULT_BYTES = 2**30
 
 
@@ -59,12 +59,11 @@ def _coordinate(name: str, values: list[Any]) -> list[Any]:
 
 
 class _Results:
-    """Gathers what the members end with, in the order of their numbers."""
+    """Gathers what the members end with, in any order."""
 
     def __init__(self, varied: dict[str, list[Any]], fields: _datasets.Names) -> None:
         self.varied, self.fields = varied, fields
         self.count = math.prod(map(len, varied.values()))
-        self.done = 0
         self.columns: dict[str, list[Any]] = {}
         self.arrays: dict[str, tuple[tuple[str, ...], Array]] = {}
         self.traces: dict[str, list[Array]] = {}
@@ -90,7 +89,7 @@ class _Results:
             room = _datasets.allocate(shape, variable.dtype)
             self.arrays[name] = (_datasets.dims_of(first, name), room)
 
-    def add(self, member: Handle) -> None:
+    def add(self, index: int, member: Handle) -> None:
         names = _datasets.stats_columns(member)
         report = member.report()
         outcome = {"step": report.step, "hash": "", "status": "ok", "error": ""}
@@ -106,15 +105,19 @@ class _Results:
             is_taken = name in outcome or name in self.varied
             outcome[f"scalar.{name}" if is_taken else name] = value
         for name, value in outcome.items():
-            self.columns.setdefault(name, []).append(value)
+            self._column(self.columns, name)[index] = value
         for name, (_, room) in self.arrays.items():
             values = member.read(name)
             if values.shape != room.shape[1:]:
                 raise InputError("the members' sizes differ; pass fields=[] to leave them out")
-            room[self.done] = values
+            room[index] = values
         for probe in member.probes():
-            self.traces.setdefault(probe, []).append(member.trace(probe)[1])
-        self.done += 1
+            self._column(self.traces, probe)[index] = member.trace(probe)[1]
+
+    def _column(self, columns: dict[str, list[Any]], name: str) -> list[Any]:
+        if name not in columns:
+            columns[name] = [None] * self.count
+        return columns[name]
 
     def dataset(self) -> "xarray.Dataset":
         stacks = {name: ((), np.array(values)) for name, values in self.columns.items()}
@@ -133,32 +136,6 @@ class _Results:
         }
         coords = {name: _coordinate(name, values) for name, values in self.varied.items()}
         return _datasets.make_dataset(data, {**coords, **self.coords}, self.attrs)
-
-
-def _members_of(batch: Owned) -> Iterator[Handle]:
-    """Each is valid until the next is asked for. They have one model, so they share its names."""
-    variables = None
-    for index in range(lib.gridstep_batch_count(batch.pointer)):
-        member = Handle(batch.context)
-        try:
-            member.out[0] = lib.gridstep_batch_member(batch.pointer, index)
-            member.variables = variables = variables or member.variables
-            yield member
-        finally:
-            member.out[0] = ffi.NULL
-
-
-def _create(batch: Owned, members: list[Struct], inputs: Inputs, strategy: str | None) -> int:
-    """Returns how many of the members fit in the batch."""
-    params = Struct(
-        "gridstep_batch_params",
-        members=ffi.new("gridstep_sim_params *[]", [member.pointer for member in members]),
-        count=len(members),
-        context=batch.context.pointer,
-    )
-    params.set_strings(strategy=strategy)
-    batch.create(lib.gridstep_batch_create, params.pointer, labels=inputs.labels)
-    return int(lib.gridstep_batch_count(batch.pointer))
 
 
 def sweep(
@@ -198,17 +175,6 @@ def sweep(
             inputs.params(_member_options(options, dict(zip(varied, values, strict=True))))
             for values in itertools.product(*varied.values())
         )
-        waiting: list[Struct] = []
-        while results.done < results.count:
-            waiting += itertools.islice(members, _MAX_CHUNK - len(waiting))
-            with Owned(context, "batch") as batch:
-                meter.weight = _create(batch, waiting, inputs, options.get("strategy"))
-                del waiting[: meter.weight]
-                for first in itertools.islice(_members_of(batch), 1):
-                    most, _ = count_steps(first, steps, None)
-                    if not results.done:
-                        results.prepare(first)
-                advance(batch, batch, most, meter)
-                for member in _members_of(batch):
-                    results.add(member)
+        with Chunks(context, members, inputs, options.get("strategy")) as chunks:
+            chunks.run(steps, meter, results.prepare, results.add)
     return results.dataset()

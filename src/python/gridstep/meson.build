@@ -6,6 +6,7 @@ foreach name : [
   '__init__.py',
   '_arrays.py',
   '_census.py',
+  '_chunks.py',
   '_context.py',
   '_datasets.py',
   '_declarations.pyi',
