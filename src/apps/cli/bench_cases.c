@@ -88,6 +88,10 @@ static bool sample_whole_run(const bench_trial *trial, double *value, gridstep_e
 {
     const char *const check[] = {"gridstep",    "check",          "--device",
                                  trial->device, trial->recording, NULL};
+    const base_str soups = base_strf("--soups=%" PRIu32, trial->what.members);
+    const char *const census[] = {"gridstep",    "census",   "--device",
+                                  trial->device, soups.text, NULL};
+    if (trial->what.is_census) return time_command(&trial->what, census, value, err);
     return trial->recording ? time_command(&trial->what, check, value, err)
                             : start_run(trial, value, err);
 }

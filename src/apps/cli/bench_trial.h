@@ -32,6 +32,7 @@ typedef struct {
     bool is_fresh;     /* each sample starts afresh, since its cost changes */
     bool traces;       /* its model's probes */
     bool until_stable; /* a whole run is then a sweep of `members` seeds */
+    bool is_census;    /* a whole run is then a census of `members` soups */
     bool has_stats;    /* after every step */
 } bench_case;
 

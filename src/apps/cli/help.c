@@ -254,6 +254,8 @@ const cli_help_part cli_bench_help[] = {
      "    highlife-4096       B36/S23\n"
      "    life-batch          4096 soups of 64x64 together, for 1000 steps\n"
      "  stable-sweep          a whole sweep of those soups, with --until-stable\n"
+     "  stable-waves          the same with 32768 soups of 32x32, in several waves\n"
+     "  census                a whole `gridstep census` of 100000 soups\n"
      "  life-16384, life-65536\n"
      "  brain-16384, wireworld-16384   Brian's Brain and WireWorld\n"
      "  ltl5-16384, ltl15-16384        Larger than Life, with radius 5 and 15\n"
