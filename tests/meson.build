@@ -106,6 +106,7 @@ foreach name : [
   'subnormal_differential',
   'tile_changes_differential',
   'tree_differential',
+  'volume_differential',
   'wavefront_differential',
 ]
   program = executable('test_' + name, 'unit/test_' + name + '.c', kwargs: unit)

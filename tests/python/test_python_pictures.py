@@ -68,3 +68,40 @@ def test_files_are_those_of_the_command():
     )
     for kind in "png", "gif":
         assert np.array_equal(frames_of(f"ours.{kind}"), frames_of(f"its.{kind}"))
+
+
+def test_a_volume_is_the_commands():
+    look = {"view": "surface", "level": 40, "azimuth": 50, "elevation": -9, "zoom": 1.5}
+    options = " ".join(f"--{name} {value}" for name, value in look.items())
+    command(f"run heat-3d --steps 0 --device reference {options} --pixels 48x32 -o a.png")
+    sim = simulation("heat-3d")
+    sim.save("b.png", pixels=(48, 32), **look)
+    saved = np.array(Image.open("a.png"))
+    assert np.array_equal(saved, Image.open("b.png"))
+    drawn = sim.render((48, 32), **look)[..., :3]  # with fewer rays
+    assert np.array_equal(drawn[0, 0], saved[0, 0])
+    assert np.abs(drawn.astype(int) - saved).mean() < 2
+
+
+def test_a_state_that_stands_still_plays_one_turn():
+    sim = simulation("life-3d", size=(6, 5, 4))
+    look = {"view": "volume", "pixels": (40, 40)}
+    shown = frames_of(io.BytesIO(sim.play(0, orbit=120, **look).gif))
+    assert len(shown) == 3
+    turned = Image.fromarray(sim.render(azimuth=240, **look)).convert("L")
+    assert np.argmin([np.abs(frame.astype(int) - turned).sum() for frame in shown]) == 2
+
+
+@pytest.mark.parametrize(
+    ("look", "message"),
+    [
+        ({"view": "cloud"}, "view must be"),
+        ({"zoom": 2}, "zoom= needs view="),
+        ({"view": "volume", "zoom": "near"}, "zoom must be a number"),
+        ({"view": "volume", "opacity": 0}, "opacity must be above 0"),
+        ({"view": "volume", "slice": "z=1"}, "slice= is only for"),
+    ],
+)
+def test_a_bad_view_is_refused(look, message):
+    with pytest.raises(gridstep.InputError, match=message):
+        simulation("heat-3d").render(**look)

@@ -34,18 +34,21 @@ static bool copy_file(const char *from, const char *to, gridstep_error *err)
 
 /* A step before each frame leaves the cells in the stepping kernel's layout, as they are in the
  * viewer. */
-static bool time_frames(gridstep_sim *sim, double *seconds, gridstep_error *err)
+static bool time_frames(gridstep_sim *sim, gridstep_view view, double *seconds, gridstep_error *err)
 {
     enum { WIDTH = 1920, HEIGHT = 1080, FRAMES = 4 };
     const size_t bytes = (size_t)4 * WIDTH * HEIGHT;
     uint8_t *pixels = malloc(bytes);
     bool ok = pixels || base_out_of_memory(err);
     *seconds = 0;
+    view.struct_size = sizeof view;
     for (int frame = 0; ok && frame <= FRAMES; frame++) {
         ok = gridstep_sim_step(sim, 1, NULL, NULL, err) == GRIDSTEP_OK;
+        view.azimuth += 20;
         const double start = base_now();
-        ok = ok && gridstep_sim_render(sim, GRIDSTEP_RENDER_PARAMS(.size = {WIDTH, HEIGHT}), pixels,
-                                       bytes, NULL, err) == GRIDSTEP_OK;
+        ok = ok && gridstep_sim_render(
+                       sim, GRIDSTEP_RENDER_PARAMS(.size = {WIDTH, HEIGHT}, .view = &view), pixels,
+                       bytes, NULL, err) == GRIDSTEP_OK;
         if (frame)
             *seconds +=
                 (base_now() - start) / FRAMES; /* the first frame only pages the pixels in */
@@ -58,7 +61,7 @@ static bool time_frames(gridstep_sim *sim, double *seconds, gridstep_error *err)
 bool bench_file_sample(bench_trial *trial, double *seconds, gridstep_error *err)
 {
     const bench_file_work work = trial->what.file;
-    if (work == BENCH_RENDER) return time_frames(trial->sim, seconds, err);
+    if (work == BENCH_RENDER) return time_frames(trial->sim, trial->what.view, seconds, err);
     const base_str path = name_of(trial, ".snap");
     if (work != BENCH_COPY && gridstep_sim_step(trial->sim, 1, NULL, NULL, err) != GRIDSTEP_OK)
         return false;

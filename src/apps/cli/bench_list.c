@@ -9,6 +9,11 @@
 
 #define CRITTERS "M15,14,13,3,11,5,6,1,7,9,10,2,12,4,8,0"
 
+/* The worst for rays, which can neither skip any of these nor stop early. */
+#define STILL "size: [1, 1, 1]\nupdate: u' = u[1,0,0];\n"
+#define HAZE STILL "fields: {u: {init: 'sin(x/9.0) * sin(y/7.0) + sin(z/5.0)'}}\n"
+#define DUST STILL "type: uint8\nfields: {u: {init: 'random() < 0.003 ? 1 : 0'}}\n"
+
 /* Two stencils that other programs are measured on. */
 #define HOT_CROSS "fields: {u: {init: 'min(abs(x/nx - 0.5), abs(y/ny - 0.5)) < 0.05 ? 100 : 20'}}\n"
 #define BOX                                                                                        \
@@ -159,6 +164,14 @@ const bench_case *bench_case_at(size_t index)
         {"life-256", BENCH_STEP_TIME, .rule = "B3/S23:T256,256"},
         {"life-1024", BENCH_STEP_TIME, .is_tuned = true, .rule = "B3/S23:T1024,1024"},
         {"render-65536", BENCH_WALL_TIME, .rule = "B3/S23:T65536,65536", .file = BENCH_RENDER},
+        {"volume-256", BENCH_WALL_TIME, .input = "heat-3d", .size = {256, 256, 256},
+         .file = BENCH_RENDER, .view.kind = GRIDSTEP_VIEW_VOLUME},
+        {"surface-256", BENCH_WALL_TIME, .input = "heat-3d", .size = {256, 256, 256},
+         .file = BENCH_RENDER, .view.kind = GRIDSTEP_VIEW_SURFACE},
+        {"haze-256", BENCH_WALL_TIME, .input = "haze", .text = HAZE, .size = {256, 256, 256},
+         .file = BENCH_RENDER, .view = {.kind = GRIDSTEP_VIEW_VOLUME, .opacity = 0.05, .zoom = 3}},
+        {"cubes-256", BENCH_WALL_TIME, .input = "dust", .text = DUST, .size = {256, 256, 256},
+         .file = BENCH_RENDER, .view = {.kind = GRIDSTEP_VIEW_VOLUME, .zoom = 3}},
         {"copy-life", BENCH_WALL_TIME, .rule = "B3/S23:T16384,16384", .file = BENCH_COPY},
         {"save-life", BENCH_WALL_TIME, .rule = "B3/S23:T16384,16384", .file = BENCH_SAVE,
          .is_compared = true},

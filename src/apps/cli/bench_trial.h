@@ -28,6 +28,7 @@ typedef struct {
     const char *strategy; /* overrides --strategy */
     uint32_t members;     /* of a batch, each with its own seed; 0 for a lone simulation */
     bench_file_work file; /* what a wall time is of, if not of a whole run */
+    gridstep_view view;   /* of BENCH_RENDER, without its struct_size */
     uint64_t soup_side;
     bool is_fresh;     /* each sample starts afresh, since its cost changes */
     bool traces;       /* its model's probes */

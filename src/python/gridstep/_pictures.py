@@ -2,10 +2,10 @@
 
 import base64
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 import numpy as np
 
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 _SIDE = 512  # pixels, unless a size is given
 _STRIP_HEIGHT = 48  # of a model with one axis
 _FARTHEST = 4 * 10**18
+_BACKGROUND = 0x30343DFF  # of a volume, as in a file
+_NUMBERS_OF_A_VIEW = ("azimuth", "elevation", "zoom", "orbit", "level", "opacity")
 MAX_PLAYED_FRAMES = 1000
 
 
@@ -32,12 +34,62 @@ class Look(TypedDict, total=False):
     range: tuple[float, float] | None
     palette: str | None
     slice: str | None
+    view: Literal["slice", "volume", "surface"] | None
+    azimuth: float | None
+    elevation: float | None
+    zoom: float | None
+    orbit: float | None
+    level: float | None
+    opacity: float | None
+    pixels: Sequence[int] | None
 
 
 def _numbers(name: str, values: Any, counts: tuple[int, ...]) -> list[Any]:
     if np.ndim(values) != 1 or len(values) not in counts:
         raise InputError(f"{name} must be {' or '.join(map(str, counts))} numbers, not {values!r}")
     return list(values)
+
+
+def _sides(name: str, size: Sequence[int]) -> list[int]:
+    return [
+        whole(name, side, 1, lib.GRIDSTEP_MAX_PICTURE_SIDE) for side in _numbers(name, size, (2,))
+    ]
+
+
+def _is_volume(look: Look) -> bool:
+    return look.get("view") not in (None, "slice")
+
+
+def _view(look: Look) -> Struct | None:
+    given: dict[str, Any] = {name: value for name, value in look.items() if value is not None}
+    if not _is_volume(look):
+        if idle := given.keys() & {*_NUMBERS_OF_A_VIEW, "pixels"}:
+            raise InputError(f"{min(idle)}= needs view='volume' or view='surface'")
+        return None
+    if given["view"] not in ("volume", "surface"):
+        raise InputError(f"view must be 'slice', 'volume' or 'surface', not {given['view']!r}")
+    if "slice" in given:
+        raise InputError("slice= is only for view='slice'")
+    numbers = {name: real(name, given[name]) for name in _NUMBERS_OF_A_VIEW if name in given}
+    for name in ("zoom", "opacity"):  # the library takes 0 for the default
+        if numbers.get(name) == 0:
+            raise InputError(f"{name} must be above 0")
+    view = Struct("gridstep_view")
+    view.set(
+        kind=getattr(lib, f"GRIDSTEP_VIEW_{given['view'].upper()}"),
+        has_level="level" in given,
+        size=_sides("pixels", given["pixels"]) if "pixels" in given else [0, 0],
+        **numbers,
+    )
+    return view
+
+
+def _frames_per_stop(steps: int, look: Look) -> int:
+    """A film of no steps makes one whole turn, if it orbits."""
+    orbit = abs(real("orbit", look.get("orbit") or 0))
+    if 0 < orbit < 0.01:
+        raise InputError("orbit is at least 0.01 degrees")
+    return max(round(360 / orbit), 1) if orbit > 0 and not steps else 1
 
 
 def _params(kind: str, look: Look) -> Struct:
@@ -49,12 +101,16 @@ def _params(kind: str, look: Look) -> Struct:
     )
     if (ends := look.get("range")) is not None:
         params.set(range=[real("range", end) for end in _numbers("range", ends, (2,))])
+    if view := _view(look):
+        params.set(view=view)
     return params
 
 
 def save_params(region: Sequence[int] | None, scale: int | None, look: Look) -> Struct:
     params = _params("gridstep_save_params", look)
     if scale is not None:
+        if _is_volume(look):
+            raise InputError("scale= is only for view='slice'; give the size with pixels=")
         params.set(scale=whole("scale", scale, low=1))
     if region is not None:
         x, y, width, height = _numbers("region", region, (4,))
@@ -64,14 +120,21 @@ def save_params(region: Sequence[int] | None, scale: int | None, look: Look) -> 
     return params
 
 
+def film_stops(handle: Handle, steps: int, every: int, look: Look, meter: Meter) -> Iterator[None]:
+    """Runs, and yields for each frame."""
+    repeats = _frames_per_stop(steps, look)
+    return (None for _ in frames(handle, steps, every, meter) for _ in range(repeats))
+
+
 def write_film(
-    handle: Handle, path: StrPath, params: Struct, fps: int, steps: int, every: int, meter: Meter
+    handle: Handle, path: StrPath, params: Struct, fps: int, stops: Iterable[object]
 ) -> None:
+    """Adds a frame at each of the stops."""
     name = c_string("path", path)
     with Owned(handle.context, "film") as film:
         film.create(lib.gridstep_film_create, handle.pointer, name, params.pointer, fps)
         try:
-            for _ in frames(handle, steps, every, meter):
+            for _ in stops:
                 handle.context.locked(lambda: film.call("add", handle.pointer))
         finally:
             film.call("finish")  # so that Ctrl-C keeps the frames so far
@@ -99,10 +162,13 @@ def render(
     handle: Handle, size: Sequence[int] | None, look: Look, view: list[Axis] | None = None
 ) -> Array:
     """`view` is what to show of an unbounded grid, in place of the live cells' box."""
-    axes = view or _shown_axes(handle, look)
-    sides = _size_for(axes) if size is None else _numbers("size", size, (2,))
-    width, height = (whole("size", side, 1, lib.GRIDSTEP_MAX_PICTURE_SIDE) for side in sides)
     params = _params("gridstep_render_params", look)
+    if _is_volume(look):
+        size = look.get("pixels") if size is None else size
+        size = (_SIDE, _SIDE) if size is None else size
+        params.set(off_grid=_BACKGROUND)
+    axes = view or _shown_axes(handle, look)
+    width, height = _size_for(axes) if size is None else _sides("size", size)
     params.set(size=[width, height])
     # Fitting would leave a margin where a side was rounded down.
     if size is None and (view or all(axis.is_bounded for axis in axes)):
@@ -154,8 +220,17 @@ def union(boxes: list[list[Axis]]) -> list[Axis]:
     return result
 
 
+def _turned(look: Look, frame: int) -> Look:
+    if not (orbit := look.get("orbit")):
+        return look
+    azimuth = real("azimuth", look.get("azimuth") or 0)
+    return {**look, "azimuth": azimuth + frame * real("orbit", orbit)}
+
+
 def play(handle: Handle, steps: int, every: int, fps: int, look: Look, meter: Meter) -> Film:
     """All frames share one view and one range of colours, which a copy runs ahead to find."""
+    if _frames_per_stop(steps, look) > MAX_PLAYED_FRAMES:
+        raise InputError("play() takes up to 1000 frames; raise orbit=, or use save_film()")
     view = None
     is_unbounded = not all(axis.is_bounded for axis in handle.axes())
     if is_unbounded or not (handle.is_rule or look.get("range") is not None):
@@ -167,8 +242,9 @@ def play(handle: Handle, steps: int, every: int, fps: int, look: Look, meter: Me
                 stats = [copy.stats(look.get("field")) for _ in stops]
                 low, high = min(each.min for each in stats), max(each.max for each in stats)
                 look = {**look, "range": (low, high) if low < high else None}
+    stops = film_stops(handle, steps, every, look, meter)
     first, *rest = [
-        _image(render(handle, None, look, view)) for _ in frames(handle, steps, every, meter)
+        _image(render(handle, None, _turned(look, frame), view)) for frame, _ in enumerate(stops)
     ]
     file = io.BytesIO()
     first.save(file, "GIF", save_all=True, append_images=rest, duration=1000 / fps, loop=0)

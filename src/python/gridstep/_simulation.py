@@ -281,6 +281,14 @@ class Simulation:
             range: The values at the ends of a picture's colours.
             palette: Such as "ocean", "ember", "grey" or "balance".
             slice: The plane that a picture of a 3D model shows, such as "y=5".
+            view: "volume" or "surface" shows all of a 3D model, and takes the keywords below.
+            azimuth: Degrees by which the camera moves to its right, from a three-quarter view.
+            elevation: Degrees by which it moves up.
+            zoom: 1 fits the box.
+            orbit: Degrees that it turns with each frame. A film of 0 steps is one whole turn.
+            level: The value on a surface, or the one that is clear in a volume.
+            opacity: A factor on a volume's.
+            pixels: The width and the height of the picture.
         """
         params = _pictures.save_params(region, scale, look)
         self._handle.call("save", c_string("path", path), params.pointer)
@@ -288,7 +296,7 @@ class Simulation:
     def render(self, size: Sequence[int] | None = None, **look: "Unpack[Look]") -> Array:
         """Draws on the device. Returns RGBA pixels for a `size` of (width, height).
 
-        It takes the `field`, `range`, `palette` and `slice` of `save`.
+        It takes the keywords of `save`, but for `region` and `scale`.
         """
         return _pictures.render(self._handle, size, look)
 
@@ -330,7 +338,8 @@ class Simulation:
         params = _pictures.save_params(region, scale, look)
         fps, every = whole("fps", fps, 1, 2**31), whole("every", every, 1)
         with Meter(progress, total) as meter:
-            _pictures.write_film(self._handle, path, params, fps, steps, every, meter)
+            stops = _pictures.film_stops(self._handle, steps, every, look, meter)
+            _pictures.write_film(self._handle, path, params, fps, stops)
 
     def _repr_png_(self) -> bytes | None:
         return None if self.closed else _pictures.png(self._handle)
