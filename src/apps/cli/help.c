@@ -306,6 +306,8 @@ const cli_help_part cli_bench_help[] = {
      "  life-256, life-1024\n"
      "Time a frame:\n"
      "  render-65536          Life at 65536x65536 to 1920x1080 pixels on the host\n"
+     "  volume-256, surface-256   heat at 256x256x256, as it turns, to as many pixels\n"
+     "  haze-256, cubes-256   the slowest volumes: a thin haze, and scattered cells\n"
      "Snapshots, in the current folder:\n"
      "  copy-life             copying one of 16384x16384 Life and syncing, and beside it:\n"
      "    save-life, load-life\n"
