@@ -109,7 +109,7 @@ static bool cast_band(const runtime_volume *volume, const volume_scene *scene, v
     const uint64_t tiles =
         base_ceil_div(scene->size[0], VOLUME_TILE) * base_ceil_div(rows, VOLUME_TILE);
     const uint64_t most = tiles_per_launch(ops->device, scene);
-    const size_t lanes = BASE_MIN(ops->group_size, VOLUME_TILE * VOLUME_TILE);
+    const size_t lanes = BASE_MIN(ops->group_size, (size_t)VOLUME_TILE * VOLUME_TILE);
     for (uint64_t first = 0; first < tiles; first += most)
         if (!device_launch(
                 volume->rays[mode], "cast_rays",
@@ -142,7 +142,8 @@ bool runtime_volume_draw(runtime_volume *volume, const volume_scene *scene, volu
     runtime_ops *ops = &volume->ops;
     if (!volume->rays[mode]) {
         base_text source = {0};
-        planner_rays_source(mode, BASE_MIN(ops->group_size, VOLUME_TILE * VOLUME_TILE), &source);
+        planner_rays_source(mode, BASE_MIN(ops->group_size, (size_t)VOLUME_TILE * VOLUME_TILE),
+                            &source);
         if (!runtime_build(ops->device, &source, &volume->rays[mode], err)) return false;
     }
     const size_t row_bytes = scene->size[0] * sizeof(core_pixel);

@@ -175,8 +175,9 @@ static void every_kind_of_array_matches_the_reference(void **state)
     } arrays[] = {{"u", dipole}, {"alive", specks}, {"wall", spoilt},  {"u", tiny},
                   {"depth"},     {"half", dipole},  {"short", dipole}, {"alive", ball}};
     gridstep_sim *sims[2];
-    create_both(GRIDSTEP_SIM_PARAMS(.text = model, .size = {small ? 11 : 0, 9 * small, 10 * small}),
-                sims);
+    create_both(
+        GRIDSTEP_SIM_PARAMS(.text = model, .size = {small ? 11 : 0, small ? 9 : 0, small ? 10 : 0}),
+        sims);
     for (size_t i = 0; i < (small ? 3 : BASE_COUNT(arrays)); i++) {
         if (arrays[i].values) fill_both(sims, arrays[i].name, arrays[i].values);
         compare_views(sims, arrays[i].name, small ? 1 : 24);

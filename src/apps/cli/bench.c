@@ -2,6 +2,7 @@
 #include "apps/cli/bench.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "apps/cli/cli.h"
 #include "apps/cli/files.h"
@@ -72,7 +73,12 @@ int cli_bench(int argc, char **argv)
         gridstep_context_create(GRIDSTEP_CONTEXT_PARAMS(.device = b.device, .on_warning = cli_warn),
                                 &context, &err) == GRIDSTEP_OK &&
         gridstep_context_device(context, &b.about, &err) == GRIDSTEP_OK;
-    for (size_t i = 0; i < b.count; i++) b.results[i].trial.context = context;
+    for (size_t i = 0; ok && i < b.count; i++) {
+        bench_result *r = &b.results[i];
+        r->trial.context = context;
+        if (r->trial.what.is_for_gpus && !b.has_names && strcmp(b.about.kind, "gpu") != 0)
+            base_fail(&r->skipped, GRIDSTEP_DEVICE, "slow without a GPU; name it to run it");
+    }
     ok = ok && (b.tunes ? bench_tune(&b, context, &err) : measure(&b, true, &err));
     int status = CLI_EXIT_SIGNAL + cli_signal();
     if (ok)

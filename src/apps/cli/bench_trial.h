@@ -20,6 +20,7 @@ typedef struct {
     bool is_compared; /* with the case before it, so the two take turns */
     bool is_checked;  /* a whole run that is recorded once, and then timed as `gridstep check` */
     bool is_tuned;    /* by a --tune that names no case */
+    bool is_for_gpus; /* so slow elsewhere that it runs only if it is named */
     const char *rule; /* with its grid; without an input, the start is a half-full soup */
     uint64_t steps;   /* 0 to have them chosen by the device's speed */
     const char *input, *text, *boundary;

@@ -242,9 +242,9 @@ def play(handle: Handle, steps: int, every: int, fps: int, look: Look, meter: Me
                 stats = [copy.stats(look.get("field")) for _ in stops]
                 low, high = min(each.min for each in stats), max(each.max for each in stats)
                 look = {**look, "range": (low, high) if low < high else None}
-    stops = film_stops(handle, steps, every, look, meter)
     first, *rest = [
-        _image(render(handle, None, _turned(look, frame), view)) for frame, _ in enumerate(stops)
+        _image(render(handle, None, _turned(look, frame), view))
+        for frame, _ in enumerate(film_stops(handle, steps, every, look, meter))
     ]
     file = io.BytesIO()
     first.save(file, "GIF", save_all=True, append_images=rest, duration=1000 / fps, loop=0)
