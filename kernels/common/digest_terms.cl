@@ -1,4 +1,4 @@
-/* digest_terms.cl: the terms of the step digest of docs/regression.md. */
+/* digest_terms.cl: the terms of the step digest of docs/reference/snapshots.md. */
 
 #define MIX(bits, number) SPREAD(((bits) ^ (number)*0x9E3779B9u) * 0x7FEB352Du)
 #define SPREAD(x) (((x) ^ (x) >> 15) * 0x846CA68Bu)

@@ -1,4 +1,4 @@
-/* hash.cl: the random generator and the hash step of docs/reproducibility.md. */
+/* hash.cl: the random generator and the hash step of docs/reference/reproducibility.md. */
 
 /* NVIDIA's compiler wastes an instruction on a 64-bit product. */
 INLINE uint2 low_and_high(uint a, uint b)

@@ -1,4 +1,4 @@
-/* stats.cl: population, live box, and the hash of docs/reproducibility.md. */
+/* stats.cl: population, live box, and the hash of docs/reference/reproducibility.md. */
 
 #define NO_CELLS                                                                                   \
     {                                                                                              \

@@ -1,4 +1,4 @@
-/* digest.cl: the step digest of docs/regression.md, over all the fields of one model.
+/* digest.cl: the step digest of docs/reference/snapshots.md, over all the fields of one model.
  * Generated: TYPE, that of the fields. The host adds up a sum from each work-group. */
 
 /* A field's place is four times its first byte, plus the index of its buffer among the first four

@@ -1,4 +1,4 @@
-/* soup.cl: fills each member with the soup of docs/reproducibility.md. */
+/* soup.cl: fills each member with the soup of docs/reference/reproducibility.md. */
 
 /* Cells 64 i to 64 i + 63 of a row of the soup. All 64 random numbers are compared with the
  * threshold at once, from the top binary digit down, and only until every cell is decided. */

@@ -1,6 +1,6 @@
 /* How a convolution is cut into tiles and computed. That follows from the sides of its weights
- * alone, so its bits do not depend on the device, the batch or the ranks. docs/reproducibility.md
- * defines the arithmetic. */
+ * alone, so its bits do not depend on the device, the batch or the ranks.
+ * docs/reference/reproducibility.md defines the arithmetic. */
 #ifndef CORE_CONVOLUTION_H
 #define CORE_CONVOLUTION_H
 

@@ -1,4 +1,4 @@
-/* A user's model, checked and compiled. Plain data; docs/language.md has the language. */
+/* A user's model, checked and compiled. Plain data; docs/reference/language.md has the language. */
 #ifndef CORE_MODEL_H
 #define CORE_MODEL_H
 

@@ -18,7 +18,7 @@ typedef enum {
     CORE_TO_ARRAY, /* the value at each cell goes to array `index` */
     /* These three reduce the value over all cells, into parameter `index`, which has its type. A
      * value that is NaN makes the result NaN, and so does an infinite one in a sum.
-     * docs/reproducibility.md defines the sum. */
+     * docs/reference/reproducibility.md defines the sum. */
     CORE_TO_SUM,
     CORE_TO_MIN,
     CORE_TO_MAX,

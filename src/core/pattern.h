@@ -95,7 +95,7 @@ bool core_pattern_check_fits(const core_pattern *pattern, const core_domain *dom
 /* Moves the cells to where Golly puts them. Returns how many fell off the grid. */
 uint64_t core_pattern_place(core_pattern *pattern, const core_domain *domain);
 
-/* Random cells, defined in docs/reproducibility.md. */
+/* Random cells, defined in docs/reference/reproducibility.md. */
 typedef struct {
     core_box box;
     uint64_t threshold; /* the density in units of 2^-32, so 0 to 2^32 */

@@ -10,7 +10,8 @@ __extension__ typedef __int128 core_sum __attribute__((aligned(8)));
 typedef struct {
     core_box live; /* round a rule's live cells */
     uint64_t population;
-    uint64_t hash; /* the sum that docs/reproducibility.md defines; a field's number is its layer */
+    uint64_t hash;   /* the sum that docs/reference/reproducibility.md defines; a field's number is
+                        its layer */
     bool lacks_hash; /* a tree has too many cells to list, so the hash is 0 */
 
     double min, max; /* with -0 below +0 */

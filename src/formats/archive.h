@@ -1,5 +1,5 @@
 /* The container of a snapshot: a ZIP of .npy members and manifest.json, with a checksum of each.
- * It knows nothing of what they mean. docs/snapshots.md has the format. */
+ * It knows nothing of what they mean. docs/reference/snapshots.md has the format. */
 #ifndef FORMATS_ARCHIVE_H
 #define FORMATS_ARCHIVE_H
 

@@ -1,6 +1,6 @@
 /* The readers of single formats, for read.c. Each fills in the scanner's pattern. Where Golly would
  * silently skip or misread something, they read what was plainly meant, or refuse;
- * docs/files.md has the lists. */
+ * docs/reference/patterns.md has the lists. */
 #ifndef FORMATS_READERS_H
 #define FORMATS_READERS_H
 

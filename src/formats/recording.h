@@ -1,4 +1,5 @@
-/* What a recording adds to the snapshot of its last step. docs/regression.md has the format. */
+/* What a recording adds to the snapshot of its last step. docs/reference/snapshots.md has the
+ * format. */
 #ifndef FORMATS_RECORDING_H
 #define FORMATS_RECORDING_H
 

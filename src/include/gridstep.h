@@ -213,7 +213,7 @@ typedef struct {
     size_t struct_size;
     gridstep_region extent; /* the grid; along an unbounded axis, the live cells' box */
     uint64_t population;    /* 0 for a model; see gridstep_exact if it is UINT64_MAX */
-    uint64_t hash;          /* defined in docs/reproducibility.md */
+    uint64_t hash;          /* defined in docs/reference/reproducibility.md */
     uint64_t lacks_hash;    /* 1, with a hash of 0, if HashLife holds too many cells to list */
 } gridstep_state;
 
@@ -494,12 +494,13 @@ typedef enum {
     GRIDSTEP_VIEW_SURFACE
 } gridstep_view_kind;
 
-/* How a picture shows a model with three axes, as docs/volumes.md explains: as a translucent volume
- * or an isosurface, seen from a camera that orbits the box with z up. Zero means the default. */
+/* How a picture shows a model with three axes, as docs/how-to/volumes.md explains: as a translucent
+ * volume or an isosurface, seen from a camera that orbits the box with z up. Zero means the
+ * default. */
 typedef struct {
     size_t struct_size;
     gridstep_view_kind kind; /* a slice ignores the rest */
-    uint32_t has_level;      /* not 0 to use `level`; default: see docs/volumes.md */
+    uint32_t has_level;      /* not 0 to use `level`; default: see docs/how-to/volumes.md */
     double level;            /* the value on the surface */
     /* In degrees, added to a three-quarter view. They move the camera to its right, and up. */
     double azimuth, elevation;
@@ -926,7 +927,7 @@ GRIDSTEP_API gridstep_status gridstep_sheet_save(const gridstep_sheet *sheet, co
 /* Frees a sheet and its thumbnails. */
 GRIDSTEP_API void gridstep_sheet_destroy(gridstep_sheet *sheet);
 
-/* ---- Time series, which docs/files.md explains ---- */
+/* ---- Time series, which docs/reference/files.md explains ---- */
 
 /* A .nc, or a .pvd, whose frames lie beside it: that of step 20 of run.pvd is run_000020.vti.
  * gridstep_sim_save writes a series of one frame. For a .nc the library loads libnetcdf, which is
@@ -955,7 +956,7 @@ GRIDSTEP_API gridstep_status gridstep_series_finish(gridstep_series *series, gri
 /* The frames that were added stay, even if the series was not finished. */
 GRIDSTEP_API void gridstep_series_destroy(gridstep_series *series);
 
-/* ---- Recordings, which docs/regression.md explains ---- */
+/* ---- Recordings, which docs/how-to/regression.md explains ---- */
 
 enum { GRIDSTEP_RECORDING_MAX_STEPS = 10000000, GRIDSTEP_RECORDING_MAX_FRAMES = 10000 };
 
@@ -1030,7 +1031,7 @@ typedef struct {
 GRIDSTEP_API gridstep_status gridstep_check(const char *path, const gridstep_check_params *params,
                                             gridstep_check_result *result, gridstep_error *err);
 
-/* ---- Periods, which docs/periods.md explains ---- */
+/* ---- Periods, which docs/how-to/periods.md explains ---- */
 
 enum { GRIDSTEP_IDENTIFY_STEPS = 1 << 21 };
 
@@ -1071,7 +1072,7 @@ GRIDSTEP_API gridstep_status gridstep_sim_identify(gridstep_sim *sim,
                                                    gridstep_identity *identity,
                                                    gridstep_error *err);
 
-/* ---- A census of soups, which docs/census.md explains ---- */
+/* ---- A census of soups, which docs/how-to/census.md explains ---- */
 
 typedef struct gridstep_census gridstep_census;
 
@@ -1362,7 +1363,7 @@ GRIDSTEP_API gridstep_status gridstep_tune(const gridstep_sim_params *params,
  *
  * Rank 0 gives a context a communicator, and then has ordinary simulations, one at a time, whose
  * bounded grid is cut into a slab for each rank. The other ranks only serve, and open no file. All
- * must run the same build on the same kind of CPU. docs/cluster.md has the limits. */
+ * must run the same build on the same kind of CPU. docs/how-to/cluster.md has the limits. */
 
 /* Bytes on their way to or from another rank, whose own message has the same size. */
 typedef struct {

@@ -1,5 +1,5 @@
 /* What the values of a volume look like: which voxels they become, the colours and the opacities of
- * those, and where the surfaces lie. docs/volumes.md explains the defaults. */
+ * those, and where the surfaces lie. docs/how-to/volumes.md explains the defaults. */
 #ifndef SIM_TRANSFER_FUNCTION_H
 #define SIM_TRANSFER_FUNCTION_H
 

@@ -2,8 +2,8 @@
 """Compare random Larger than Life rules of every neighbourhood with the bgolly on the PATH.
 
 It must be Golly 5's. Each rule must have bgolly's limit on the counts, its name, and its cells and
-their position, on a torus, a bounded plane or the unbounded one. What docs/rules.md lists as
-different is left out, such as the names of rules with NM, NN or NC.
+their position, on a torus, a bounded plane or the unbounded one. What docs/reference/rules.md
+lists as different is left out, such as the names of rules with NM, NN or NC.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Taking a snapshot apart and putting one together, from docs/snapshots.md alone."""
+"""Taking a snapshot apart and putting one together, from docs/reference/snapshots.md alone."""
 
 import ctypes
 import io

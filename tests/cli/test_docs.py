@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from helpers import ROOT, gridstep, shell
+from PIL import Image
 
 
 @pytest.mark.parametrize(
@@ -46,11 +47,16 @@ def test_version():
     assert gridstep("--version").stdout == f"gridstep {version}\n"
 
 
+def pixels(path):
+    with Image.open(path) as image:
+        return image.size, hash(image.convert("RGB").tobytes())
+
+
 @pytest.mark.parametrize(
     "page",
     [
         str(page.relative_to(ROOT))
-        for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+        for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
         if "```console" in page.read_text()
     ],
 )
@@ -64,3 +70,5 @@ def test_console_blocks_print_what_they_show(page):
     for command, shown in commands:
         printed = shell(command.replace("./dev run", "gridstep run"))
         assert shown in printed
+    for name in re.findall(r"\]\(\.\./images/(.+?)\)", text):
+        assert pixels(name) == pixels(ROOT / "docs" / "images" / name), name

@@ -165,7 +165,7 @@ def test_bad_options(options, cause):
 @needs_ffmpeg
 def test_the_manuals_examples():
     lines = re.findall(
-        r"^gridstep (run .*)", (ROOT / "docs" / "films.md").read_text(), re.MULTILINE
+        r"^gridstep (run .*)", (ROOT / "docs/how-to/pictures.md").read_text(), re.MULTILINE
     )
     assert len(lines) == 2
     for line in lines:

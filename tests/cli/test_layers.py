@@ -1,4 +1,4 @@
-"""Dependencies point one way: between folders as docs/architecture.md says, and between modules."""
+"""Dependencies point one way, between modules and as docs/reference/architecture.md says."""
 
 import graphlib
 import re
@@ -7,7 +7,7 @@ import pytest
 from helpers import ROOT
 
 SRC = ROOT / "src"
-TABLE = (ROOT / "docs" / "architecture.md").read_text()
+TABLE = (ROOT / "docs/reference/architecture.md").read_text()
 USES = {
     folder: re.findall(r"`(.+?)`", uses)
     for folder, uses in re.findall(r"^\| `([a-z/]+)` \|[^|]*\|([^|]*)\|$", TABLE, re.MULTILINE)

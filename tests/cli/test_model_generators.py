@@ -58,7 +58,7 @@ def test_they_give_what_numpy_does(dtype, options):
 
 @pytest.mark.parametrize(("dtype", "digits"), [("float32", 24), ("float64", 53)])
 def test_the_manual_defines_them(dtype, digits):
-    page, defined = (ROOT / "docs" / "reproducibility.md").read_text(), {}
+    page, defined = (ROOT / "docs/reference/reproducibility.md").read_text(), {}
     exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), defined)
     _, got = fields(dtype, "--steps 4 --device reference")
     for z, y, x in np.ndindex(D, H, W):

@@ -91,7 +91,7 @@ update:
 
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_reductions_are_as_the_manual_defines_them(dtype):
-    manual = (ROOT / "docs" / "reproducibility.md").read_text()
+    manual = (ROOT / "docs/reference/reproducibility.md").read_text()
     names = {"Fraction": Fraction, "math": math}
     exec(re.search(r"^def grid_sum.*?(?=^```)", manual, re.S | re.M)[0], names)
     text = f"""

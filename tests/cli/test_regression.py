@@ -118,19 +118,21 @@ def test_a_run_that_does_not_end_leaves_the_old_golden():
 
 
 def documented(page, name):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+    blocks = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/reference" / page).read_text(), re.DOTALL
+    )
     return next(block for block in blocks if f"def {name}(" in block)
 
 
 @pytest.fixture(name="digest", scope="module")
 def documented_digest():
     names = {}
-    exec(documented("reproducibility.md", "absorb") + documented("regression.md", "digest"), names)
+    exec(documented("reproducibility.md", "absorb") + documented("snapshots.md", "digest"), names)
     return names["digest"]
 
 
 def test_the_digests_test_vectors(digest):
-    page = (ROOT / "docs" / "regression.md").read_text()
+    page = (ROOT / "docs/reference/snapshots.md").read_text()
     vectors = re.findall(r"^\| `(\w+)`: `(.+)` \| `(\w{16})` \|$", page, re.MULTILINE)
     assert len(vectors) == 4
     for kind, text, expected in vectors:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from helpers import ROOT, run
 
-PAGE = (ROOT / "docs" / "reproducibility.md").read_text()
+PAGE = (ROOT / "docs/reference/reproducibility.md").read_text()
 VECTORS = re.findall(r"^\| `(.+)` \| (\d+) \| `([0-9a-f]{16})` \|$", PAGE, re.MULTILINE)
 MODEL_VECTORS = re.findall(r"^\| `(\w+)` \| `(.+)` \| `([0-9a-f]{16})` \|$", PAGE, re.MULTILINE)
 DEFINED = {}

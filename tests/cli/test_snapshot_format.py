@@ -211,7 +211,7 @@ def test_the_manuals_recipes():
     run("--steps 0 -o run.snap", MODEL)
     run("--steps 0 -o grid.npy", TABLE)
     run("--steps 0 -o plane.npy", PLANE)
-    page, names = (ROOT / "docs" / "snapshots.md").read_text(), {}
+    page, names = (ROOT / "docs/reference/snapshots.md").read_text(), {}
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
     assert (names["u"].shape, names["manifest"]["step"]) == ((5, 6), 5)
     assert np.array_equal(names["cells_of_grid"](np.load(TABLE)), np.load("grid.npy"))

@@ -18,7 +18,7 @@ PROGRAMS = [
     name for name in ("gridstep", "gridstep-view", "gridstep-mpi") if (BUILD / name).exists()
 ]
 MAKES_DEBS = shutil.which("dpkg-shlibdeps")
-LIBRARY_PAGE = (ROOT / "docs" / "library.md").read_text()
+LIBRARY_PAGE = (ROOT / "docs/how-to/library.md").read_text()
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +47,7 @@ def prefix(tmp_path_factory):
 
 @pytest.fixture
 def use(prefix):
-    """Runs a command as somebody who has set the variables that docs/install.md names."""
+    """Runs a command as somebody who has set the variables that docs/how-to/install.md names."""
     env = {
         "PATH": f"{prefix}/bin:{os.environ['PATH']}",
         "PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig",
@@ -171,7 +171,7 @@ def test_the_package_depends_on_all_that_it_links(prefix):
 
 def test_as_a_subproject_on_a_machine_without_sdl_or_mpi():
     copy_sources(Path("subprojects/gridstep"))
-    page = (ROOT / "docs" / "install.md").read_text()
+    page = (ROOT / "docs/how-to/install.md").read_text()
     Path("meson.build").write_text(
         re.search(r"```meson\n(.*?)```", page, re.DOTALL)[1]
         + "custom_target(output: 'list', command: [find_program('gridstep'), 'list'],"

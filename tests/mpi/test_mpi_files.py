@@ -37,7 +37,7 @@ def test_no_text_lands_in_an_output_with_the_standard_streams_closed():
 
 
 def test_the_manual_s_function_makes_ctrl_c_end_with_130():
-    manual = (ROOT / "docs" / "cluster.md").read_text()
+    manual = (ROOT / "docs/how-to/cluster.md").read_text()
     function = re.search(r"^stoppable\(\).*?^}$", manual, re.DOTALL | re.MULTILINE)[0]
     command = words_for(2, f"{SOUP} --steps 1e12 --every 1e9 -o run.snap --json")
     with started(["setsid", "bash", "-c", f'{function}\nstoppable "$@"', "bash", *command]) as job:

@@ -12,7 +12,8 @@ import gridstep
 
 
 @pytest.mark.parametrize(
-    ("page", "picture"), [("docs/python.md", "shot.png"), ("README.md", "spots.png")]
+    ("page", "picture"),
+    [("docs/how-to/python.md", "spots.png"), ("docs/tutorials/waves.md", "shot.png")],
 )
 def test_the_examples(page, picture):
     text = (ROOT / page).read_text()

@@ -26,4 +26,4 @@ if [ "$name" = gridstep ]; then
 fi
 echo '.SH SEE ALSO'
 [ "$name" = gridstep ] || printf '.BR gridstep (1)\n'
-to_roff "The manual starts at $3/README.md."
+to_roff "The manual starts at $3/docs/README.md."

@@ -1,4 +1,4 @@
-/* The hash of docs/reproducibility.md, from a dag. */
+/* The hash of docs/reference/reproducibility.md, from a dag. */
 #ifndef HASHLIFE_HASH_H
 #define HASHLIFE_HASH_H
 

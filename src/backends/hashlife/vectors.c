@@ -253,7 +253,7 @@ static bool step_circuit(const hashlife_rule *rule, const uint64_t *const quarte
     return is_any((wide)(any & 0x00FFFF00));
 }
 
-/* ---- The hash of docs/reproducibility.md ---- */
+/* ---- The hash of docs/reference/reproducibility.md ---- */
 
 INLINE wide absorb(wide state, wide value)
 {

@@ -1,4 +1,4 @@
-/* The step digest of docs/regression.md, written from its definition. */
+/* The step digest of docs/reference/snapshots.md, written from its definition. */
 #ifndef REFERENCE_DIGEST_H
 #define REFERENCE_DIGEST_H
 

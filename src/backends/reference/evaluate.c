@@ -198,7 +198,8 @@ static core_bits convert(core_bits bits, core_type from, core_type to)
     return (uint64_t)value & all_ones(to);
 }
 
-/* random() and fast_random() of docs/reproducibility.md, written from their definitions. */
+/* random() and fast_random() of docs/reference/reproducibility.md, written from their definitions.
+ */
 static void draw(const core_node *node, const reference_state *state, operands run)
 {
     const uint64_t key =

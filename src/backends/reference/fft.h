@@ -1,5 +1,5 @@
-/* The radix-2 transform of a convolution's tile, as docs/reproducibility.md defines it. Values are
- * held as doubles, whatever they are rounded to. */
+/* The radix-2 transform of a convolution's tile, as docs/reference/reproducibility.md defines it.
+ * Values are held as doubles, whatever they are rounded to. */
 #ifndef REFERENCE_FFT_H
 #define REFERENCE_FFT_H
 

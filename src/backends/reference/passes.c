@@ -7,7 +7,7 @@
 #include "backends/reference/arrays.h"
 #include "backends/reference/convolve.h"
 
-/* ---- Reductions, from their definition in docs/reproducibility.md ---- */
+/* ---- Reductions, from their definition in docs/reference/reproducibility.md ---- */
 
 static core_bits real_sum(core_type type, const core_bits *values, int64_t count)
 {

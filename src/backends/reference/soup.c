@@ -1,4 +1,4 @@
-/* The soup of docs/reproducibility.md, written from its definition. */
+/* The soup of docs/reference/reproducibility.md, written from its definition. */
 #include "backends/reference/reference.h"
 
 void reference_philox(uint32_t counter[4], uint64_t seed)

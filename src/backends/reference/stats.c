@@ -1,4 +1,5 @@
-/* The population, and the hash of docs/reproducibility.md, written from its definition. */
+/* The population, and the hash of docs/reference/reproducibility.md, written from its definition.
+ */
 #include "backends/reference/reference.h"
 #include "base/numbers.h"
 

@@ -1,6 +1,6 @@
 /* The language's own elementary functions. Each is written out as exact and correctly rounded
- * operations, so its bits depend on no driver or C library. docs/reproducibility.md gives their
- * accuracy. */
+ * operations, so its bits depend on no driver or C library. docs/reference/reproducibility.md gives
+ * their accuracy. */
 #ifndef LANGUAGE_FUNCTIONS_H
 #define LANGUAGE_FUNCTIONS_H
 

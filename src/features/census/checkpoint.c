@@ -1,4 +1,4 @@
-/* Saves and loads a census, as the lines of text that docs/census.md describes. */
+/* Saves and loads a census, as the lines of text that docs/how-to/census.md describes. */
 #include <inttypes.h>
 #include <string.h>
 
