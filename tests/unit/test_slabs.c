@@ -1,6 +1,7 @@
 /* Slabs against the reference, with threads for ranks, on the device of $GRIDSTEP_DEVICE. Each slab
  * of a model is a build of its own, so the random models are few; `--thorough [TESTS]` has more. */
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "backends/distributed/partition.h"
 #include "backends/distributed/reach.h"
@@ -436,6 +437,47 @@ static void convolutions_match(void **state)
     }
 }
 
+static void paint_and_recompute(gridstep_sim *sim, gridstep_status expected)
+{
+    const gridstep_stroke stroke = {sizeof stroke, {1, 3}, {3, 11}, .value = 1, .field = "wall"};
+    gridstep_error failure = {0};
+    check_ok(!gridstep_sim_paint(sim, &stroke, &err));
+    assert_int_equal(gridstep_sim_recompute(sim, "wall", &failure), expected);
+    if (expected) check_error(&failure, expected, "every rank makes all of the constant 'row'");
+}
+
+/* The constants came from the snapshot, so no `init` has run before. */
+static void a_snapshot_s_constants_follow_one_that_is_painted(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *more, *update;
+        gridstep_status status;
+    } cases[] = {{"", "update: u' = u[0,1] + far"},
+                 {"", "update: [\"u' = u + far\", \"u' = u[0,1]\"]"},
+                 {", row: {init: wall, axis: x}", "update: u' = u + row", GRIDSTEP_INVALID}};
+    char path[] = "/tmp/gridstep-XXXXXX.snap";
+    close(mkstemps(path, sizeof ".snap" - 1));
+    for (size_t i = 0; i < BASE_COUNT(cases); i++) {
+        char *text =
+            base_format("size: [5, 12]\nfields: {u: 0}\nconstants: {wall: 0, near: \"wall[0,-3] + "
+                        "wall[0,2]\", far: \"near[0,1]\"%s}\n%s",
+                        cases[i].more, cases[i].update);
+        gridstep_sim *reference = rule_trial_reference(*GRIDSTEP_SIM_PARAMS(.text = text));
+        check_ok(!gridstep_sim_save(reference, path, NULL, &err));
+        gridstep_sim *sim = create(*GRIDSTEP_SIM_PARAMS(.input = path), 2, NULL);
+        assert_true(step_both(text, sim, reference, 1));
+        paint_and_recompute(reference, GRIDSTEP_OK);
+        paint_and_recompute(sim, cases[i].status);
+        if (!cases[i].status) assert_true(step_both(text, sim, reference, 2));
+        gridstep_sim_destroy(sim);
+        gridstep_sim_destroy(reference);
+        slab_threads_end(threads);
+        free(text);
+    }
+    unlink(path);
+}
+
 static void only_halos_that_will_be_read_are_sent(void **state)
 {
     (void)state;
@@ -484,6 +526,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(stages_that_reach_past_the_halo_are_left_out),
         cmocka_unit_test(every_kind_of_pass_matches),
         cmocka_unit_test(convolutions_match),
+        cmocka_unit_test(a_snapshot_s_constants_follow_one_that_is_painted),
         cmocka_unit_test(only_halos_that_will_be_read_are_sent),
         cmocka_unit_test(ranks_take_like_devices_in_turn),
     };

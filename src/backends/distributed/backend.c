@@ -150,7 +150,10 @@ static bool start(void *group, int array, size_t first, size_t count, const core
     distributed_group *own = group;
     slab_call call = {{SLAB_START, .reach = own->reach.inits[array], .array = array}};
     own->is_prepared = false;
-    if (own->job->model) return own->job->model->arrays[array].file || send_all(own, &call, err);
+    const core_model *model = own->job->model;
+    if (model)
+        return model->arrays[array].file ||
+               (slab_can_compute(model, &own->reach, array, err) && send_all(own, &call, err));
     call.request.soup = starts->soup;
     if (starts->soup.threshold) return send_all(own, &call, err);
     call.request.box = starts->box;

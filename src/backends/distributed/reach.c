@@ -35,35 +35,40 @@ static reads reads_of(const core_model *model, core_ref root, bool *needed)
     return reads_of_marked(model, needed);
 }
 
-static bool note_array(const core_model *model, int array, bool *needed, slab_reach *reach,
-                       gridstep_error *err)
+bool slab_can_compute(const core_model *model, const slab_reach *reach, int array,
+                      gridstep_error *err)
 {
-    const core_array_spec *spec = &model->arrays[array];
-    const reads next = reads_of(model, spec->next, needed);
-    const bool has_init = !spec->file && array < model->array_count;
-    const reads init = reads_of(model, has_init ? spec->init : CORE_NONE, needed);
-    reach->update = BASE_MAX(reach->update, next.rows);
-    reach->inits[array] = init.rows;
-    if (core_row_values(model, array)) {
-        reach->wraps |= spec->edges[model->axes - 1][0].kind == CORE_EDGE_PERIODIC;
-        return true;
-    }
-    return !init.all ||
+    const uint64_t inputs = reach->init_inputs[array];
+    return !inputs || core_row_values(model, array) ||
            base_invalid(err,
                         "cannot split this model: every rank makes all of the constant '%s', but "
                         "its init reads '%s', of which a rank has only a slab",
-                        spec->name, model->arrays[__builtin_ctzll(init.all)].name);
+                        model->arrays[array].name, model->arrays[__builtin_ctzll(inputs)].name);
+}
+
+static void note_array(const core_model *model, int array, bool *needed, slab_reach *reach)
+{
+    const core_array_spec *spec = &model->arrays[array];
+    const reads next = reads_of(model, spec->next, needed);
+    /* A constant from a snapshot is computed again when one that it reads is edited. */
+    const bool has_init = array < model->array_count &&
+                          (!spec->file || (spec->is_saved && array >= model->field_count));
+    const reads init = reads_of(model, has_init ? spec->init : CORE_NONE, needed);
+    reach->update = BASE_MAX(reach->update, next.rows);
+    reach->inits[array] = init.rows;
+    reach->init_inputs[array] = init.all;
+    if (core_row_values(model, array))
+        reach->wraps |= spec->edges[model->axes - 1][0].kind == CORE_EDGE_PERIODIC;
 }
 
 bool slab_reach_of(const core_model *model, slab_reach *reach, gridstep_error *err)
 {
     *reach = (slab_reach){0};
     bool *needed = calloc(model->code.count, sizeof *needed);
-    bool ok = needed || base_out_of_memory(err);
-    for (int i = 0; ok && i < core_all_arrays(model); i++)
-        ok = note_array(model, i, needed, reach, err);
+    if (!needed) return base_out_of_memory(err);
+    for (int i = 0; i < core_all_arrays(model); i++) note_array(model, i, needed, reach);
     free(needed);
-    return ok;
+    return true;
 }
 
 int slab_reach_of_stages(const core_model *model)

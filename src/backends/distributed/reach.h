@@ -5,12 +5,16 @@
 #include "core/model.h"
 
 typedef struct {
-    int update, inits[CORE_MAX_ARRAYS]; /* the farthest, in rows; `update` leaves out passes */
+    int update, inits[CORE_MAX_ARRAYS];    /* the farthest, in rows; `update` leaves out passes */
+    uint64_t init_inputs[CORE_MAX_ARRAYS]; /* a bit for each array that is cut, and that it reads */
     bool wraps;
 } slab_reach;
 
-/* Fails if the model cannot be cut. */
 bool slab_reach_of(const core_model *model, slab_reach *reach, gridstep_error *err);
+
+/* Fails if the array's `init` needs more than a rank has. */
+bool slab_can_compute(const core_model *model, const slab_reach *reach, int array,
+                      gridstep_error *err);
 
 /* The farthest row in which a cell needs any value of model->stages; INT_MAX if memory ran out. */
 int slab_reach_of_stages(const core_model *model);
