@@ -100,6 +100,7 @@ foreach name : [
   'repeats_differential',
   'rows_differential',
   'boundary_differential',
+  'soups_differential',
   'sparse_differential',
   'staged_differential',
   'stencil_differential',
