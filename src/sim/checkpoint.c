@@ -87,8 +87,7 @@ static bool step_to(sim_group *group, uint64_t clock, gridstep_report *report, g
         group->progress[i] = (backend_progress){.step = group->clock};
     const bool ok = group->backend->step(group->cells, &run, group->progress, err);
     group->clock = clock;
-    report->launches += work.launches;
-    report->finishes += work.finishes;
+    sim_add_launches(report, &work);
     return ok;
 }
 

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/numbers.h"
 #include "core/words.h"
+#include "sim/cycle_start.h"
 
 enum {
     MAX_SHARED_STEPS = 2048, /* a clone that needs more would hold the others up */
@@ -31,8 +32,10 @@ static bool compare_word(void *context, const core_word *word, gridstep_error *e
 }
 
 /* Whether the second of two host copies repeats the first, cell by cell. */
-static bool is_repeat(gridstep_sim *first, gridstep_sim *second, bool *repeats, gridstep_error *err)
+static bool is_repeat(void *unused, gridstep_sim *first, gridstep_sim *second, bool *repeats,
+                      gridstep_error *err)
 {
+    (void)unused;
     const core_job *job = &first->job;
     core_stats a, b;
     if (!sim_reduce(first, 0, BACKEND_BOUNDS, &a, err) ||
@@ -78,70 +81,29 @@ static bool relay_cancel(void *run, uint64_t done)
     return !own->on_progress || own->on_progress(own->user, 0);
 }
 
-static void add_work(gridstep_report *report, const gridstep_report *work)
-{
-    report->launches += work->launches;
-    report->finishes += work->finishes;
-    report->fallbacks += work->fallbacks;
-}
-
 /* ---- One member by itself ---- */
 
-static bool step_and_copy(gridstep_sim *sim, uint64_t steps, runtime_run *run, gridstep_sim **copy,
-                          gridstep_error *err)
+static bool advance(void *context, gridstep_sim *clone, uint64_t steps, gridstep_error *err)
 {
-    return gridstep_sim_step(sim, steps, relay_cancel, run, err) == GRIDSTEP_OK &&
-           copy_of(sim, copy, err);
-}
-
-typedef struct {
-    gridstep_sim *from; /* a host copy that is not past the cycle's start */
-    gridstep_sim *last; /* one of the earliest repeat so far, or NULL */
-} bounds;
-
-/* Steps a clone to `step` and on for a period, and moves one of the bounds there. */
-static bool try_start(const sim_group *group, bounds *b, uint64_t step, uint64_t period,
-                      runtime_run *run, bool *repeats, gridstep_error *err)
-{
-    gridstep_sim *clone = NULL, *copies[2] = {NULL, NULL};
-    bool ok = gridstep_sim_clone(b->from, GRIDSTEP_SIM_PARAMS(.context = group->context), &clone,
-                                 err) == GRIDSTEP_OK;
-    if (ok) clone->report.until_stable = false;
-    ok = ok && step_and_copy(clone, step - clone->report.step, run, &copies[0], err) &&
-         step_and_copy(clone, period, run, &copies[1], err) &&
-         is_repeat(copies[0], copies[1], repeats, err);
-    if (ok) {
-        gridstep_sim **bound = *repeats ? &b->last : &b->from, *old = *bound;
-        *bound = copies[*repeats];
-        copies[*repeats] = old;
-        add_work(run->report, &clone->report);
-    }
-    gridstep_sim_destroy(clone);
-    gridstep_sim_destroy(copies[0]);
-    gridstep_sim_destroy(copies[1]);
+    runtime_run *run = context;
+    const bool ok = gridstep_sim_step(clone, steps, relay_cancel, run, err) == GRIDSTEP_OK;
+    sim_add_launches(run->report, &clone->report);
     return ok;
 }
 
-/* Finds the start by bisection, where the hashes have left it open. */
+/* The hashes may have left the start open. */
 static bool confirm_alone(sim_group *group, gridstep_sim *sim, runtime_run *run,
                           gridstep_error *err)
 {
     sim_repeat *repeat = sim->repeat;
-    const uint64_t origin = repeat->origin->report.step;
-    uint64_t low = repeat->found.low, end = repeat->found.high + 1;
-    bounds b = {0};
-    bool ok = copy_of(sim->report.step <= origin + low ? sim : repeat->origin, &b.from, err);
-    while (ok && low < end) {
-        const uint64_t middle = low + (end - low - 1) / 2;
-        bool repeats = false;
-        ok = try_start(group, &b, origin + middle, repeat->found.period, run, &repeats, err);
-        if (repeats) end = middle;
-        if (!repeats) low = middle + 1;
-    }
-    gridstep_sim_destroy(b.from);
-    if (!sim_keep_if(ok, &b.last)) return false;
-    repeat->found.low = repeat->found.high = low;
-    return conclude(group, repeat, b.last, err);
+    const sim_cycle_ops ops = {group->context, run, advance, is_repeat};
+    sim_candidate cycle = repeat->found;
+    cycle.low += repeat->origin->report.step;
+    cycle.high += repeat->origin->report.step;
+    gridstep_sim *last;
+    return sim_find_cycle_start(&ops, sim->report.step <= cycle.low ? sim : repeat->origin, cycle,
+                                &last, err) &&
+           conclude(group, repeat, last, err);
 }
 
 /* ---- Several in shared launches ---- */
@@ -199,7 +161,7 @@ static bool step_clones(sim_group *clones, uint64_t steps, runtime_run *run, gri
         clones->sims[i]->report.step += steps;
         sim_forget_stats(clones->sims[i]);
     }
-    add_work(run->report, &work);
+    sim_add_launches(run->report, &work);
     return ok;
 }
 
@@ -210,7 +172,7 @@ static bool take_copy(sim_group *group, trial *t, gridstep_sim *clone, gridstep_
     if (!t->first) return copy_of(clone, &t->first, err);
     gridstep_sim *last = NULL;
     bool repeats = false;
-    const bool ok = copy_of(clone, &last, err) && is_repeat(t->first, last, &repeats, err);
+    const bool ok = copy_of(clone, &last, err) && is_repeat(NULL, t->first, last, &repeats, err);
     sim_keep_if(ok && repeats, &last);
     return ok && conclude(group, repeat, last, err);
 }

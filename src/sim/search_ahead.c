@@ -255,9 +255,7 @@ bool sim_search_on(sim_group *group, gridstep_report *report, gridstep_error *er
     if (ok) fit_block(search, base_now() - started_at);
     ok = ok && shrink(group, err);
     if (!ok) sim_drop_search(group);
-    report->launches += work.launches;
-    report->finishes += work.finishes;
-    report->fallbacks += work.fallbacks;
+    sim_add_launches(report, &work);
     report->seconds += base_now() - started_at;
     return ok;
 }

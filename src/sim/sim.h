@@ -152,6 +152,14 @@ static inline bool sim_any_runs(const sim_group *group)
     return false;
 }
 
+/* Adds the launches, waits and fallbacks of steps that the report's own cells did not take. */
+static inline void sim_add_launches(gridstep_report *report, const gridstep_report *work)
+{
+    report->launches += work->launches;
+    report->finishes += work->finishes;
+    report->fallbacks += work->fallbacks;
+}
+
 /* ---- Checks, each of which fails with a message ---- */
 
 bool sim_has_cells(const gridstep_sim *sim, gridstep_error *err);

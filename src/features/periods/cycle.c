@@ -7,21 +7,13 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "sim/cycle_start.h"
+
 /* A run hashes at most so many steps, and so many cells in all. */
 enum { MAX_RUN = 1 << 14, MAX_RUN_CELLS = 1 << 24 };
 
 /* Without a limit of the caller's, a pattern that keeps growing is given up after this. */
 #define DEFAULT_WORK 0x1p32
-
-bool periods_clone(gridstep_sim *sim, const char *device, gridstep_sim **out, gridstep_error *err)
-{
-    if (gridstep_sim_clone(sim, GRIDSTEP_SIM_PARAMS(.device = device), out, err) != GRIDSTEP_OK)
-        return false;
-    sim_stop_release((*out)->stop);
-    (*out)->stop = NULL;
-    (*out)->report.until_stable = false;
-    return true;
-}
 
 static bool relay_progress(void *context, uint64_t done)
 {
@@ -148,58 +140,38 @@ static bool shorten_period(search *s, gridstep_error *err)
 
 /* ---- The first step ---- */
 
-/* Two clones that are a period apart. */
-typedef struct {
-    gridstep_sim *sims[2];
-} pair;
-
-static void free_pair(pair p)
+static bool advance(void *context, gridstep_sim *clone, uint64_t steps, gridstep_error *err)
 {
-    gridstep_sim_destroy(p.sims[0]);
-    gridstep_sim_destroy(p.sims[1]);
+    const search *s = context;
+    return periods_advance(s->stepper, clone, steps, err);
 }
 
-static bool agree(search *s, pair p, bool *are_equal, gridstep_error *err)
+static bool have_one_shape(void *context, gridstep_sim *first, gridstep_sim *second, bool *repeats,
+                           gridstep_error *err)
 {
+    periods_shape *shapes = ((search *)context)->shapes;
     uint64_t counts[2];
-    if (!count(p.sims[0], &counts[0], err) || !count(p.sims[1], &counts[1], err)) return false;
-    *are_equal = counts[0] == counts[1] && counts[0] <= PERIODS_MAX_POPULATION;
-    for (int i = 0; *are_equal && i < 2; i++)
-        if (!periods_shape_read(p.sims[i], &s->shapes[i], err)) return false;
-    *are_equal = *are_equal && periods_shapes_equal(&s->shapes[0], &s->shapes[1]);
-    return true;
-}
-
-static bool clone_ahead(search *s, pair from, const uint64_t steps[2], pair *to,
-                        gridstep_error *err)
-{
-    for (int i = 0; i < 2; i++)
-        if (!periods_clone(from.sims[i], NULL, &to->sims[i], err) ||
-            !periods_advance(s->stepper, to->sims[i], steps[i], err))
-            return false;
+    if (!count(first, &counts[0], err) || !count(second, &counts[1], err)) return false;
+    *repeats = false;
+    if (counts[0] != counts[1] || counts[0] > PERIODS_MAX_POPULATION) return true;
+    if (!periods_shape_read(first, &shapes[0], err) || !periods_shape_read(second, &shapes[1], err))
+        return false;
+    *repeats = periods_shapes_equal(&shapes[0], &shapes[1]);
     return true;
 }
 
 static bool find_first_step(search *s, gridstep_sim *start, gridstep_error *err)
 {
-    pair low = {0};
-    bool is_in_cycle = false;
-    bool ok =
-        clone_ahead(s, (pair){{start, start}}, (uint64_t[]){0, s->cycle->period}, &low, err) &&
-        agree(s, low, &is_in_cycle, err);
-    /* The cycle starts after `low`, and at most `gap` steps after. */
-    uint64_t gap = is_in_cycle ? 0 : s->step_in_cycle - start->report.step;
-    while (ok && gap > 1) {
-        pair middle = {0};
-        ok = clone_ahead(s, low, (uint64_t[]){gap / 2, gap / 2}, &middle, err) &&
-             agree(s, middle, &is_in_cycle, err);
-        free_pair(is_in_cycle ? middle : low);
-        if (!is_in_cycle) low = middle;
-        gap = is_in_cycle ? gap / 2 : gap - gap / 2;
-    }
-    s->cycle->first = low.sims[0];
-    gridstep_sim_destroy(low.sims[1]);
-    return ok && periods_advance(s->stepper, s->cycle->first, gap, err);
+    const sim_cycle_ops ops = {s->sim->group->context, s, advance, have_one_shape};
+    const sim_candidate known = {s->cycle->period, start->report.step, s->step_in_cycle};
+    gridstep_sim *repeat;
+    const bool ok =
+        sim_find_cycle_start(&ops, start, known, &repeat, err) &&
+        (repeat || base_fail(err, GRIDSTEP_DEVICE, "the same steps gave different cells")) &&
+        sim_clone_endless(repeat, GRIDSTEP_SIM_PARAMS(.context = ops.context), &s->cycle->repeat,
+                          err);
+    gridstep_sim_destroy(repeat);
+    return ok;
 }
 
 bool periods_find_cycle(periods_stepper *stepper, gridstep_sim *sim, uint64_t limit,
@@ -210,14 +182,14 @@ bool periods_find_cycle(periods_stepper *stepper, gridstep_sim *sim, uint64_t li
                 .work_left = limit ? INFINITY : DEFAULT_WORK};
     if (!limit) limit = GRIDSTEP_IDENTIFY_STEPS;
     bool ok = (s.run || base_out_of_memory(err)) && count(sim, &s.population, err) &&
-              (is_over(&s) || periods_clone(sim, NULL, &s.sim, err));
+              (is_over(&s) || sim_clone_endless(sim, GRIDSTEP_SIM_PARAMS(), &s.sim, err));
     for (int shift = 63 - __builtin_clzll(limit); ok && !is_over(&s) && shift >= 0; shift--) {
         ok = search_round(&s, sim->report.step + (limit >> shift), limit >> shift, err);
         if (!is_over(&s)) cycle->searched = limit >> shift;
     }
     ok = ok && (!cycle->period || (shorten_period(&s, err) && find_first_step(&s, sim, err)));
-    if (ok && cycle->period && cycle->first->report.step - sim->report.step + cycle->period > limit)
-        *cycle = (periods_cycle){.searched = limit, .first = cycle->first};
+    if (ok && cycle->period && cycle->repeat->report.step - sim->report.step > limit)
+        *cycle = (periods_cycle){.searched = limit, .repeat = cycle->repeat};
     gridstep_sim_destroy(s.sim);
     periods_shape_free(&s.shapes[0]);
     periods_shape_free(&s.shapes[1]);

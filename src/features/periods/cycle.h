@@ -11,17 +11,14 @@ typedef struct {
     uint64_t steps; /* that all clones have taken */
 } periods_stepper;
 
-/* A clone with no stop condition. A NULL device is the original's. */
-bool periods_clone(gridstep_sim *sim, const char *device, gridstep_sim **out, gridstep_error *err);
-
 bool periods_advance(periods_stepper *stepper, gridstep_sim *sim, uint64_t steps,
                      gridstep_error *err);
 
 typedef struct {
     uint64_t period; /* 0 if none was found */
     int64_t displacement[CORE_AXES];
-    uint64_t searched;   /* without a period: start and period together take more steps than this */
-    gridstep_sim *first; /* a clone at the cycle's first step, which the caller destroys */
+    uint64_t searched; /* without a period: start and period together take more steps than this */
+    gridstep_sim *repeat; /* a clone at the first repeat, which the caller destroys */
 } periods_cycle;
 
 /* Looks for a first repeat within `limit` steps from the simulation's, which stays as it is. A

@@ -3,6 +3,7 @@
 #include "features/periods/cycle.h"
 #include "features/periods/wechsler.h"
 #include "formats/apgcode.h"
+#include "sim/cycle_start.h"
 
 /* The reference steps and reads a box this small sooner than a device can be asked to. */
 enum { MAX_REFERENCE_AREA = 20000 };
@@ -34,8 +35,9 @@ static bool encode_phases(periods_stepper *stepper, gridstep_sim *sim, uint64_t 
     core_block box;
     gridstep_sim *small = NULL;
     periods_shape shape = {0};
-    bool ok = sim_extent(sim, &box, err) && (core_box_area(core_box_of(box)) > MAX_REFERENCE_AREA ||
-                                             periods_clone(sim, "reference", &small, err));
+    bool ok = sim_extent(sim, &box, err) &&
+              (core_box_area(core_box_of(box)) > MAX_REFERENCE_AREA ||
+               sim_clone_endless(sim, GRIDSTEP_SIM_PARAMS(.device = "reference"), &small, err));
     if (small) sim = small;
     for (uint64_t phase = 0; ok && *is_free && phase < period; phase++) {
         ok = periods_shape_read(sim, &shape, err) && periods_advance(stepper, sim, 1, err);
@@ -69,15 +71,15 @@ static bool describe(periods_stepper *stepper, const periods_cycle *cycle,
                      gridstep_identity *identity, gridstep_error *err)
 {
     identity->period = cycle->period;
-    identity->start = cycle->first->report.step;
+    identity->start = cycle->repeat->report.step - cycle->period;
     memcpy(identity->displacement, cycle->displacement, sizeof cycle->displacement);
-    if (!count_phases(stepper, cycle->first, identity, err)) return false;
+    if (!count_phases(stepper, cycle->repeat, identity, err)) return false;
     if (!identity->population[1]) identity->period = 1; /* even if the rule alternates */
     identity->kind = !identity->population[1]                           ? GRIDSTEP_DIES
                      : cycle->displacement[0] || cycle->displacement[1] ? GRIDSTEP_SPACESHIP
                      : cycle->period > 1                                ? GRIDSTEP_OSCILLATOR
                                                                         : GRIDSTEP_STILL_LIFE;
-    return name_object(stepper, cycle->first, identity, err);
+    return name_object(stepper, cycle->repeat, identity, err);
 }
 
 static bool identify(gridstep_sim *sim, const gridstep_identify_params *given,
@@ -94,7 +96,7 @@ static bool identify(gridstep_sim *sim, const gridstep_identify_params *given,
     const bool ok = periods_find_cycle(&stepper, sim, params.steps, &cycle, err) &&
                     (!cycle.period || describe(&stepper, &cycle, identity, err));
     if (!cycle.period) identity->searched = cycle.searched;
-    gridstep_sim_destroy(cycle.first);
+    gridstep_sim_destroy(cycle.repeat);
     return ok;
 }
 
