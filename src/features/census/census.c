@@ -10,7 +10,7 @@
 #include "sim/context.h"
 #include "sim/structs.h"
 
-enum { MAX_GROWTH = 16, MAX_BATCH = 1 << 18 };
+enum { MAX_GROWTH = 32, MAX_BATCH = 1 << 18 };
 
 /* A batch ends by waiting for its slowest soups, so it should be long; but not too long to stop. */
 static const double batch_seconds = 1.5;
@@ -22,12 +22,16 @@ static bool choose_rule(gridstep_census *census, const char *text, gridstep_erro
     const core_rule *rule = census->rule;
     if (domain.axes[CORE_X].size || domain.axes[CORE_Y].size)
         return base_invalid(err, "a census is on the plane, so params->rule takes no grid");
-    if (!periods_has_apgcodes(rule) || rule->states != 2 || rule->has_background)
-        return base_invalid(err,
-                            "a census takes a Life-like or isotropic rule with two states and no "
-                            "B0, and %s is not one",
-                            rule->name);
-    return true;
+    const char *obstacle = !periods_has_apgcodes(rule) ? "is of another kind"
+                           : rule->states != 2         ? "has more than two states"
+                           : rule->has_background      ? "has B0"
+                                                       : NULL;
+    return !obstacle ||
+           base_invalid(
+               err,
+               "%s %s: a census takes a Life-like or isotropic rule with two states and "
+               "no B0. A sweep with params->until_stable shows when any rule's soups settle",
+               rule->name, obstacle);
 }
 
 static bool create(gridstep_census *census, const gridstep_census_params *given,
@@ -124,6 +128,12 @@ static bool run_batch(gridstep_census *census, size_t count, gridstep_error *err
     return ok;
 }
 
+/* A clock that stands still while the device is idle. */
+static double busy_time(const gridstep_census *census)
+{
+    return base_now() - census->search.idle_seconds;
+}
+
 static bool run(gridstep_census *census, uint64_t soups, gridstep_progress_fn *on_progress,
                 void *user, gridstep_error *err)
 {
@@ -134,12 +144,14 @@ static bool run(gridstep_census *census, uint64_t soups, gridstep_progress_fn *o
     const size_t ranks = census->comm ? (size_t)census->comm->ranks : 1;
     const size_t least = ranks * device_describe(census->search.device)->about.compute_units;
     while (census->found.soups < before + soups) {
-        const double start = base_now();
+        const double start = busy_time(census);
         const size_t batch = BASE_CLAMP(census->batch, least, ranks * MAX_BATCH);
-        const size_t count = BASE_MIN(batch, before + soups - census->found.soups);
+        /* A short last batch would wait as long for its slowest soups as a full one. */
+        const uint64_t left = before + soups - census->found.soups;
+        const size_t count = left < batch + batch / 2 ? left : batch;
         if (!run_batch(census, count, err)) return false;
-        const double growth = batch_seconds / (base_now() - start);
-        if (count == batch)
+        const double growth = batch_seconds / BASE_MAX(busy_time(census) - start, 1e-6);
+        if (count >= batch)
             census->batch = (size_t)((double)batch * BASE_CLAMP(growth, 0.75, MAX_GROWTH));
         if (on_progress && !on_progress(user, census->found.soups - before))
             return base_fail(err, GRIDSTEP_CANCELLED, "the census was stopped");

@@ -5,9 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/cores.h"
 
 enum { FIRST_SIDE = 256, SOUPS_AT_A_TIME = 64, MAX_OUTPUT_WORDS = 1 << 27 };
+
+/* The host counts one launch's ash while the device runs the next. With this many soups, a GPU
+ * spends little of a launch waiting for the slowest. */
+enum { MAX_LAUNCH_SOUPS = 1 << 14 };
 
 /* ---- Threads ---- */
 
@@ -17,13 +22,19 @@ typedef void soup_fn(const launch *l, census_counter *counter, size_t index);
 /* One call of the kernel. The arrays are on the host. */
 struct launch {
     census_search *search;
-    uint32_t side;
+    int box;
     const uint64_t *numbers;
     size_t count;
+    uint8_t *statuses; /* of the soups, once they are counted */
     uint32_t *starts, *results, *output;
     soup_fn *work;
     atomic_size_t next_soup, next_counter;
 };
+
+static uint32_t side_of(const launch *l)
+{
+    return (uint32_t)FIRST_SIDE << l->box;
+}
 
 static void *take_soups(void *context)
 {
@@ -66,23 +77,28 @@ static void draw_one(const launch *l, census_counter *counter, size_t index)
 
 static void count_one(const launch *l, census_counter *counter, size_t index)
 {
-    uint32_t *result = l->results + index * SOUP_RESULT_WORDS;
-    if (result[SOUP_STATUS] == SOUP_SETTLED &&
-        !census_count_soup(counter, l->numbers[index], l->side, result, l->output))
-        result[SOUP_STATUS] = SOUP_OUTGROWN;
+    const uint32_t *result = l->results + index * SOUP_RESULT_WORDS;
+    const bool is_counted =
+        result[SOUP_STATUS] == SOUP_SETTLED &&
+        census_count_soup(counter, l->numbers[index], side_of(l), result, l->output);
+    l->statuses[index] = is_counted ? SOUP_SETTLED : SOUP_OUTGROWN;
 }
 
 /* ---- The device ---- */
 
-static bool build(const census_search *search, census_box *box, uint32_t side, gridstep_error *err)
+static bool build(const launch *l, gridstep_error *err)
 {
+    census_search *search = l->search;
+    census_box *box = &search->boxes[l->box];
     if (box->program) return true;
+    const double started_at = base_now();
     base_text source = {0};
-    box->plan = planner_plan_soups(device_describe(search->device), search->map, side,
+    box->plan = planner_plan_soups(device_describe(search->device), search->map, side_of(l),
                                    search->soups.start, &source);
     const bool ok =
         base_text_ok(&source, err) && device_build(search->device, source.data, &box->program, err);
     base_text_free(&source);
+    search->idle_seconds += base_now() - started_at;
     return ok;
 }
 
@@ -97,71 +113,101 @@ static bool reserve(device_context *device, device_buffer *buffer, uint64_t word
 /* There is room for the usual ash several times over, and for the most that one soup can leave. */
 static uint32_t output_words(const launch *l)
 {
-    const uint64_t largest =
-        (uint64_t)l->side * l->side / 32 * ASH_WORDS + (uint64_t)SOUP_MAX_ESCAPES * ESCAPE_WORDS;
-    const uint64_t usual = (uint64_t)l->side * l->side / 128;
+    const uint64_t cells = (uint64_t)side_of(l) * side_of(l), usual = cells / 128;
+    const uint64_t largest = cells / 32 * ASH_WORDS + (uint64_t)SOUP_MAX_ESCAPES * ESCAPE_WORDS;
     return (uint32_t)BASE_MIN(SOUPS_COUNTERS + largest + l->count * usual, MAX_OUTPUT_WORDS);
 }
 
-static bool run_kernel(launch *l, const census_box *box, gridstep_error *err)
+/* Returns while the kernel runs. The launch is marked, so that the driver starts it at once. */
+static bool start_launch(launch *l, gridstep_error *err)
 {
     census_search *s = l->search;
     device_context *device = s->device;
-    const uint32_t capacity = output_words(l);
+    const census_box *box = &s->boxes[l->box];
+    const uint32_t capacity = output_words(l), counters[SOUPS_COUNTERS] = {0};
     const device_range range = {BASE_MIN(box->plan.groups, l->count), box->plan.group_size};
     const size_t starts = l->count * start_words(s), results = l->count * SOUP_RESULT_WORDS;
-    uint32_t counters[SOUPS_COUNTERS] = {0};
-    if (!reserve(device, &s->starts, starts, err) || !reserve(device, &s->results, results, err) ||
-        !reserve(device, &s->output, capacity, err) ||
-        !reserve(device, &s->scratch, range.groups * box->plan.scratch_words, err) ||
-        !device_write(device, s->starts, 0, l->starts, starts * sizeof(uint32_t), err) ||
-        !device_write(device, s->output, 0, counters, sizeof counters, err) ||
-        !device_launch(box->program, "advance_soups", range,
-                       DEVICE_ARGUMENTS(DEVICE_BUFFER(s->starts), DEVICE_U32(l->count),
-                                        DEVICE_BUFFER(s->results), DEVICE_BUFFER(s->output),
-                                        DEVICE_U32(capacity), DEVICE_BUFFER(s->scratch)),
-                       false, err) ||
-        !device_read(device, s->results, 0, l->results, results * sizeof(uint32_t), err) ||
-        !device_read(device, s->output, 0, counters, sizeof counters, err))
+    l->starts = calloc(starts, sizeof(uint32_t));
+    l->results = calloc(results, sizeof(uint32_t));
+    if (!l->starts || !l->results) return base_out_of_memory(err);
+    for_each_soup(l, draw_one);
+    return reserve(device, &s->starts, starts, err) && reserve(device, &s->results, results, err) &&
+           reserve(device, &s->output, capacity, err) &&
+           reserve(device, &s->scratch, range.groups * box->plan.scratch_words, err) &&
+           device_write(device, s->starts, 0, l->starts, starts * sizeof(uint32_t), err) &&
+           device_write(device, s->output, 0, counters, sizeof counters, err) &&
+           device_launch(box->program, "advance_soups", range,
+                         DEVICE_ARGUMENTS(DEVICE_BUFFER(s->starts), DEVICE_U32(l->count),
+                                          DEVICE_BUFFER(s->results), DEVICE_BUFFER(s->output),
+                                          DEVICE_U32(capacity), DEVICE_BUFFER(s->scratch)),
+                         true, err);
+}
+
+static bool read_launch(launch *l, gridstep_error *err)
+{
+    const census_search *s = l->search;
+    uint32_t counters[SOUPS_COUNTERS];
+    if (!device_read(s->device, s->results, 0, l->results,
+                     l->count * SOUP_RESULT_WORDS * sizeof(uint32_t), err) ||
+        !device_read(s->device, s->output, 0, counters, sizeof counters, err))
         return false;
     const size_t bytes =
-        BASE_MIN(SOUPS_COUNTERS + counters[SOUPS_WORDS_USED], capacity) * sizeof(uint32_t);
+        BASE_MIN(SOUPS_COUNTERS + counters[SOUPS_WORDS_USED], output_words(l)) * sizeof(uint32_t);
     l->output = malloc(bytes);
-    return l->output ? device_read(device, s->output, 0, l->output, bytes, err)
+    return l->output ? device_read(s->device, s->output, 0, l->output, bytes, err)
                      : base_out_of_memory(err);
+}
+
+static bool lacked_room(const launch *l)
+{
+    for (size_t i = 0; i < l->count; i++)
+        if (l->results[i * SOUP_RESULT_WORDS + SOUP_STATUS] == SOUP_NO_ROOM) return true;
+    return false;
+}
+
+/* Leaves it with no soups. */
+static void free_launch(launch *l)
+{
+    free(l->starts);
+    free(l->results);
+    free(l->output);
+    *l = (launch){l->search, l->box};
 }
 
 /* ---- Batches ---- */
 
-/* Sets each soup's status. Those that found the output full are run again, in halves. */
+/* Sets each soup's status. A launch that finds the output full is run again with half its soups. */
 static bool run_soups(census_search *search, int box, const uint64_t *numbers, size_t count,
                       uint8_t *statuses, gridstep_error *err)
 {
-    launch l = {search,
-                (uint32_t)FIRST_SIDE << box,
-                numbers,
-                count,
-                calloc(count * start_words(search), sizeof(uint32_t)),
-                calloc(count * SOUP_RESULT_WORDS, sizeof(uint32_t))};
-    bool ok = (l.starts && l.results) || base_out_of_memory(err);
-    if (ok) for_each_soup(&l, draw_one);
-    ok = ok && build(search, &search->boxes[box], l.side, err) &&
-         run_kernel(&l, &search->boxes[box], err);
-    bool lacks_room = false;
-    for (size_t i = 0; ok && i < count; i++)
-        lacks_room |= l.results[i * SOUP_RESULT_WORDS + SOUP_STATUS] == SOUP_NO_ROOM;
-    if (ok && !lacks_room) for_each_soup(&l, count_one);
-    for (size_t i = 0; ok && i < count; i++)
-        statuses[i] = (uint8_t)l.results[i * SOUP_RESULT_WORDS + SOUP_STATUS];
-    free(l.starts);
-    free(l.results);
-    free(l.output);
-    if (!ok || !lacks_room) return ok;
-    if (count == 1)
-        return base_fail(err, GRIDSTEP_DEVICE, "the device gave more ash than a box holds");
-    const size_t half = count / 2;
-    return run_soups(search, box, numbers, half, statuses, err) &&
-           run_soups(search, box, numbers + half, count - half, statuses + half, err);
+    launch launches[2] = {{search, box}, {search, box}}, *running = launches, *done = launches + 1;
+    bool ok = build(running, err);
+    const double started_at = base_now();
+    for (size_t first = 0, most = MAX_LAUNCH_SOUPS; ok && first < count;) {
+        *running =
+            (launch){search, box, numbers + first, BASE_MIN(count - first, most), statuses + first};
+        ok = start_launch(running, err);
+        if (ok) for_each_soup(done, count_one);
+        free_launch(done);
+        ok = ok && read_launch(running, err);
+        if (ok && lacked_room(running)) {
+            most = running->count / 2;
+            ok = most ||
+                 base_fail(err, GRIDSTEP_DEVICE, "the device gave more ash than a box holds");
+            free_launch(running);
+        }
+        first += running->count;
+        launch *const next = done;
+        done = running;
+        running = next;
+    }
+    if (ok) for_each_soup(done, count_one);
+    free_launch(done);
+    /* With fewer soups than work-groups, part of the device was idle. */
+    const double groups = (double)search->boxes[box].plan.groups;
+    if (ok && (double)count < groups)
+        search->idle_seconds += (1 - (double)count / groups) * (base_now() - started_at);
+    return ok;
 }
 
 bool census_search_soups(census_search *search, uint64_t *numbers, size_t *count,

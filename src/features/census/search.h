@@ -22,6 +22,7 @@ typedef struct {
     census_soups soups;
     uint64_t first_seed;
     census_box boxes[CENSUS_BOXES];
+    double idle_seconds; /* so far, that would have been no more with more soups */
     device_buffer starts, results, output, scratch;
     census_counter counters[CENSUS_MAX_THREADS];
 } census_search;
