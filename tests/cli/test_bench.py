@@ -27,6 +27,12 @@ def test_bench_reports_median_and_spread():
         assert case["spread"] == pytest.approx(spread, abs=1e-4)
 
 
+def test_a_census_is_timed_in_soups():
+    (case,) = bench(f"census --steps 20 {QUICK}")
+    assert (case["unit"], case["steps"]) == ("soups/s", 20)
+    assert case["median"] > 0
+
+
 def test_a_generated_workload_runs_at_its_own_size():
     (case,) = bench(f"cahn-hilliard-integrate --steps 1 --strategy queued {QUICK}")
     assert case["work"] == "cahn-hilliard-integrate 4096x4096"

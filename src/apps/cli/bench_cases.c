@@ -196,8 +196,34 @@ static bool create(bench_trial *trial, gridstep_error *err)
     return true;
 }
 
+static bool time_soups(bench_trial *trial, uint64_t soups, double *rate, gridstep_error *err)
+{
+    cli_progress hidden = {0};
+    const double start = base_now();
+    const gridstep_status status =
+        gridstep_census_run(trial->census, soups, cli_progress_update, &hidden, err);
+    *rate = (double)soups / (base_now() - start);
+    return status == GRIDSTEP_OK;
+}
+
+/* A census works in batches of over a second, and a sample must hold a few. */
+static bool warm_up_census(bench_trial *trial, gridstep_error *err)
+{
+    const gridstep_census_params params = {
+        .struct_size = sizeof params, .rule = trial->what.rule, .context = trial->context};
+    const double seconds = trial->seconds + 3;
+    double rate = 1000;
+    bool ok = gridstep_census_create(&params, &trial->census, err) == GRIDSTEP_OK;
+    for (int round = 0; ok && round < 3; round++)
+        ok = time_soups(trial, trial->steps ? trial->steps : (uint64_t)(rate * seconds) + 1, &rate,
+                        err);
+    if (!trial->steps) trial->steps = (uint64_t)(rate * seconds) + 1;
+    return ok;
+}
+
 bool bench_sample(bench_trial *trial, double *value, gridstep_error *err)
 {
+    if (trial->census) return time_soups(trial, trial->steps, value, err);
     if (bench_is_whole_run(&trial->what)) return sample_whole_run(trial, value, err);
     if (trial->what.file) return bench_file_sample(trial, value, err);
     if (trial->what.is_fresh) {
@@ -222,6 +248,7 @@ static bool is_enough(const bench_trial *trial, uint64_t steps, uint64_t depth, 
 bool bench_warm_up(bench_trial *trial, gridstep_error *err)
 {
     double seconds, unused;
+    if (trial->what.kind == BENCH_SOUP_RATE) return warm_up_census(trial, err);
     if (trial->what.file) return create(trial, err) && bench_file_warm_up(trial, err);
     if (!trial->steps || bench_is_whole_run(&trial->what)) trial->steps = trial->what.steps;
     if (trial->what.is_checked) return record_recording(trial, err);
@@ -243,6 +270,7 @@ void bench_end(bench_trial *trial)
     if (trial->what.file) bench_file_end(trial);
     gridstep_sim_destroy(trial->sim);
     gridstep_batch_destroy(trial->batch);
+    gridstep_census_destroy(trial->census);
     if (trial->recording) unlink(trial->recording);
     free(trial->recording);
 }

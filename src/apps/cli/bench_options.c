@@ -73,7 +73,7 @@ static const char *find_conflict(const request *r)
     for (size_t i = 0; r->b->tunes && bench_case_at(i); i++) {
         const bench_case *what = bench_case_at(i);
         if (is_wanted(r, what) &&
-            (what->kind >= BENCH_WALL_TIME || what->members || what->strategy))
+            (what->kind >= BENCH_SOUP_RATE || what->members || what->strategy))
             return "--tune is for the cases that step one grid with any strategy";
     }
     return NULL;

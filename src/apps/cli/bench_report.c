@@ -25,7 +25,7 @@ static double relative_of(const bench *b, const bench_result *r)
 
 static json_t *result_json(const bench *b, const bench_result *r)
 {
-    static const char *const units[] = {"cell updates/s", "s/step", "s", "bytes"};
+    static const char *const units[] = {"cell updates/s", "s/step", "soups/s", "s", "bytes"};
     const bench_case *what = &r->trial.what;
     if (r->skipped.status)
         return json_pack("{so so so}", "name", cli_json_text(what->name), "work",
@@ -60,6 +60,7 @@ static void print_result(const bench *b, const bench_result *r)
     const double median = median_of(b, r), relative = relative_of(b, r);
     base_str value = base_strf("%s cell updates/s", cli_metric(median).text);
     if (what->kind == BENCH_STEP_TIME) value = base_strf("%.4g us a step", 1e6 * median);
+    if (what->kind == BENCH_SOUP_RATE) value = base_strf("%.0f soups/s", median);
     if (what->kind == BENCH_WALL_TIME) value = cli_duration(median);
     if (what->kind == BENCH_MEMORY) value = base_strf("%.0f MiB", median / (1 << 20));
     printf(ROW, what->name, value.text, base_strf("%.1f%%", 100 * spread_of(b, r)).text,

@@ -8,6 +8,7 @@
 typedef enum {
     BENCH_RATE,      /* cell updates a second while stepping */
     BENCH_STEP_TIME, /* seconds a step */
+    BENCH_SOUP_RATE, /* soups a second, in a census that goes on from sample to sample */
     BENCH_WALL_TIME, /* seconds from the start of a `gridstep run` to its exit */
     BENCH_MEMORY     /* the peak resident bytes of one */
 } bench_kind;
@@ -53,8 +54,9 @@ typedef struct {
     gridstep_context *context;
     gridstep_sim *sim; /* one of these two, unless it is a whole run */
     gridstep_batch *batch;
-    const char *ran; /* the strategy that ran */
-    char *recording; /* a temporary file, if it is checked */
+    gridstep_census *census; /* instead of either, for soups; `steps` then counts those */
+    const char *ran;         /* the strategy that ran */
+    char *recording;         /* a temporary file, if it is checked */
 } bench_trial;
 
 #endif
