@@ -133,6 +133,10 @@ def test_the_table_and_the_sheet_show_the_objects():
         (lambda text: text.replace("seed 0", "seed 1"), "with 'seed 1', and this one has 'seed 0'"),
         (lambda text: text.replace("soups 1000", "soups 2000"), "already has 2000 soups"),
         (lambda text: text.replace("xs4_33 ", "xs4_33 -"), "is damaged"),
+        (lambda text: text.replace("soups 1000\n", ""), "not among its 0 soups"),
+        (lambda text: text.replace("end", "unsettled 1000\nend"), "not among its 1000 soups"),
+        (lambda text: text.replace("end", f"xs4_33 {2**63 - 1} 0\nend"), "is damaged"),
+        (lambda text: text.replace("xs4_33 ", "xylophone "), "is damaged"),
         (lambda text: "my notes\n", "does not start with"),
     ],
 )

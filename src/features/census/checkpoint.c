@@ -4,6 +4,7 @@
 
 #include "base/output.h"
 #include "features/census/census.h"
+#include "formats/apgcode.h"
 
 static const char first_line[] = "gridstep census 1";
 
@@ -76,6 +77,11 @@ static bool check_settings(const gridstep_census *census, base_lines *lines, gri
     return true;
 }
 
+static bool is_damaged(const base_lines *lines, gridstep_error *err)
+{
+    return base_invalid(err, "%s: line %" PRIu64 " is damaged", lines->in->name, lines->number);
+}
+
 /* A line is a word and one or two numbers. */
 static bool read_line(base_lines *lines, uint64_t first_seed, census_findings *found,
                       gridstep_error *err)
@@ -91,10 +97,12 @@ static bool read_line(base_lines *lines, uint64_t first_seed, census_findings *f
     }
     if (!is_number || *rest) count = 0;
     *end = 0;
-    if (count == 2 && (*word == 'x' || base_starts_with(word, "ov_"))) {
+    if (count == 2 && formats_is_apgcode(word)) {
         gridstep_census_object *object = census_object_named(&found->tally, word);
-        if (object) census_count(object, numbers[0], numbers[1] - first_seed);
-        return object || base_out_of_memory(err);
+        if (!object) return base_out_of_memory(err);
+        if (numbers[0] > INT64_MAX - object->count) return is_damaged(lines, err);
+        census_count(object, numbers[0], numbers[1] - first_seed);
+        return true;
     }
     if (count == 1 && strcmp(word, "unsettled") == 0) {
         if (!census_reserve_unsettled(found, 1, err)) return false;
@@ -103,7 +111,7 @@ static bool read_line(base_lines *lines, uint64_t first_seed, census_findings *f
     }
     found->soups = numbers[0];
     return (count == 1 && strcmp(word, "soups") == 0 && numbers[0] <= GRIDSTEP_CENSUS_MAX_SOUPS) ||
-           base_invalid(err, "%s: line %" PRIu64 " is damaged", lines->in->name, lines->number);
+           is_damaged(lines, err);
 }
 
 bool census_read_findings(base_lines *lines, uint64_t first_seed, census_findings *found,
@@ -116,6 +124,20 @@ bool census_read_findings(base_lines *lines, uint64_t first_seed, census_finding
     return base_invalid(err, "%s is cut short", lines->in->name);
 }
 
+/* The search would run such a soup again, and count its objects twice. */
+static bool check_seeds(const census_findings *found, uint64_t first_seed, const char *name,
+                        gridstep_error *err)
+{
+    bool ok = true;
+    for (size_t i = 0; i < found->tally.count; i++)
+        ok &= found->tally.objects[i]->sample < found->soups;
+    for (size_t i = 0; i < found->unsettled_count; i++)
+        ok &= found->unsettled[i] - first_seed < found->soups;
+    return ok ||
+           base_invalid(err, "%s is damaged: it has seeds that are not among its %" PRIu64 " soups",
+                        name, found->soups);
+}
+
 static bool load(gridstep_census *census, const char *path, gridstep_error *err)
 {
     base_input in;
@@ -123,7 +145,8 @@ static bool load(gridstep_census *census, const char *path, gridstep_error *err)
     base_lines lines = {.in = &in, .max_length = CENSUS_MAX_LINE};
     census_findings found = {0};
     bool ok = check_settings(census, &lines, err) &&
-              census_read_findings(&lines, census->search.first_seed, &found, err);
+              census_read_findings(&lines, census->search.first_seed, &found, err) &&
+              check_seeds(&found, census->search.first_seed, in.name, err);
     ok = base_lines_close(&lines, err) && ok;
     base_input_close(&in);
     census_free_findings(ok ? &census->found : &found);
