@@ -364,7 +364,8 @@ static void set_next(core_model *model)
     for (int i = 0; i < model->passes->store_count; i++)
         is_plain &= model->passes->stores[i].kind == CORE_TO_ARRAY &&
                     !model->arrays[model->passes->stores[i].index].own_type;
-    for (const core_pass *pass = model->passes; pass < model->passes + model->pass_count; pass++)
+    for (const core_pass *pass = model->passes; pass && pass < model->passes + model->pass_count;
+         pass++)
         for (int i = 0; i < pass->store_count; i++) {
             const core_store store = pass->stores[i];
             const core_node itself = {CORE_READ, core_compute_type(model), .index = store.index};
