@@ -61,7 +61,7 @@ static void finish_plane(shrinker *s)
     const voxel_total *end = s->totals + (size_t)s->grid->count[0] * s->grid->count[1];
     for (voxel_total *t = s->totals; t < end; t++) {
         const bool takes_max = s->grid->takes_max || t->most == VOXEL_NOT_FINITE;
-        *s->voxels++ = takes_max ? t->most : (uint16_t)(t->sum / t->cells);
+        *s->voxels++ = (uint16_t)(takes_max ? t->most : t->sum / t->cells);
         *t = (voxel_total){0};
     }
 }
