@@ -10,13 +10,26 @@ add_project_arguments('-D_GNU_SOURCE', '-ffp-contract=off',
     '-Wstrict-prototypes', '-Wvla', '-Wno-missing-field-initializers'),
   language: 'c')
 
+# A project that embeds this one gets the library, and the rest only if it asks.
+is_top = not meson.is_subproject()
+
+# Only the viewer's panels are in C++, since Dear ImGui is.
+viewer = get_option('viewer').disable_auto_if(not is_top)
+has_viewer = viewer.allowed() and add_languages('cpp', required: viewer, native: false)
+viewer_libraries = []
+foreach name : ['sdl2', 'imgui', 'fontconfig', 'freetype2']
+  viewer_libraries += dependency(name, required: viewer, include_type: 'system')
+  has_viewer = has_viewer and viewer_libraries[-1].found()
+endforeach
+if has_viewer
+  add_project_arguments('-Wconversion', '-Wformat=2', '-Wmissing-declarations', '-Wshadow',
+    '-Wno-missing-field-initializers', language: 'cpp')
+endif
+
 subdir('assets')
 subdir('kernels')
 subdir('src')
 
-# A project that embeds this one gets the library, and the rest only if it asks.
-is_top = not meson.is_subproject()
-sdl_dep = dependency('sdl2', required: get_option('viewer').disable_auto_if(not is_top))
 mpi_dep = dependency('mpi', language: 'c', include_type: 'system',
   required: get_option('mpi').disable_auto_if(not is_top))
 
@@ -26,10 +39,11 @@ installed = {'install': is_top, 'install_tag': 'bin'}
 gridstep = executable('gridstep', cli_main, dependencies: cli_dep,
   build_by_default: is_top, kwargs: installed)
 programs = {'gridstep': gridstep}
-if sdl_dep.found()
+if has_viewer
   subdir('src/apps/viewer')
   programs += {'gridstep-view':
-    executable('gridstep-view', viewer_sources, dependencies: viewer_deps, kwargs: installed)}
+    executable('gridstep-view', viewer_sources, dependencies: viewer_deps,
+      override_options: ['cpp_std=c++20'], kwargs: installed)}
 endif
 if mpi_dep.found()
   subdir('src/apps/mpi')
@@ -46,7 +60,8 @@ endif
 
 if is_top
   subdir('src/apps/install')
-  summary({'gridstep-view (needs SDL2)': sdl_dep.found(), 'gridstep-mpi (needs MPI)': mpi_dep.found()},
+  summary({'gridstep-view (needs SDL2, Dear ImGui and fontconfig)': has_viewer,
+    'gridstep-mpi (needs MPI)': mpi_dep.found()},
     bool_yn: true)
 endif
 if get_option('tests').disable_auto_if(not is_top).allowed()

@@ -7,6 +7,7 @@ import pytest
 from helpers import ROOT
 
 SRC = ROOT / "src"
+SOURCES = [*SRC.rglob("*.[ch]"), *SRC.rglob("*.[ch]pp")]
 TABLE = (ROOT / "docs/reference/architecture.md").read_text()
 USES = {
     folder: re.findall(r"`(.+?)`", uses)
@@ -29,7 +30,7 @@ def includes(path):
     return [SRC / name if "/" in name else SRC / "include" / name for name in names]
 
 
-EDGES = [(path, header) for path in SRC.rglob("*.[ch]") for header in includes(path)]
+EDGES = [(path, header) for path in SOURCES for header in includes(path)]
 
 
 def order_modules(edges):
@@ -63,7 +64,7 @@ def test_only_the_reference_is_known_above_the_backends():
 
 
 def test_the_library_names_no_command_line_flag():
-    library = [path for path in SRC.rglob("*.[ch]") if "apps/" not in layer_of(path)]
+    library = [path for path in SOURCES if "apps/" not in layer_of(path)]
     assert len(library) > 200
     assert [
         path for path in library if re.search(r'[" (]--[a-z]{2,}\b(?![-.\[)])', flags(path))
@@ -77,5 +78,5 @@ def flags(path):
 
 def test_each_outside_interface_has_one_home():
     for header, home in (("CL/", "device"), ("mpi.h", "apps/mpi"), ("SDL", "apps/viewer")):
-        users = [path for path in SRC.rglob("*.[ch]") if f"#include <{header}" in path.read_text()]
+        users = [path for path in SOURCES if f"#include <{header}" in path.read_text()]
         assert {layer_of(path) for path in users} == {home}

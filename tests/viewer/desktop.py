@@ -13,7 +13,8 @@ import numpy as np
 from helpers import GRIDSTEP
 
 PATIENCE = 300
-TOOLBAR, STATUS = 40, 28
+# What lies above the grid, below it and beside it.
+TOOLBAR, STATUS, SIDEBAR = 64, 56, 264
 # With its usual bindings the window manager holds clicks back, and then keys can overtake them.
 OPENBOX = """<openbox_config xmlns="http://openbox.org/3.4/rc">
   <keyboard><keybind key="A-F4"><action name="Close"/></keybind></keyboard>
@@ -166,7 +167,14 @@ class Viewer:
         self.desktop.xdotool("key", *keys.split())
 
     def type(self, text):
-        self.desktop.xdotool("type", "--", text)
+        for piece in re.split("(\n)", text):
+            self.desktop.xdotool(*(("key", "Return") if piece == "\n" else ("type", "--", piece)))
+
+    def enter(self, key, text):
+        """Answer the dialog that a key opens."""
+        self.keys(key)
+        self.type(text)
+        self.keys("Return")
 
     def point(self, at):
         self.desktop.xdotool(*self._move(at))

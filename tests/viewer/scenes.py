@@ -3,16 +3,19 @@
 from pathlib import Path
 
 import numpy as np
-from desktop import TOOLBAR
+from desktop import SIDEBAR, STATUS, TOOLBAR
 
 TORUS = "--size 32x32"
 SOUP = f"--soup 0.4 {TORUS} --seed 5"
+EMPTY = f"--soup 0 {TORUS} --paused"
 OFF_GRID, ACCENT, RED_EDGE, NOT_FINITE = (
     (22, 26, 34),
     (92, 200, 255),
     (197, 99, 94),
     (255, 0, 255),
 )
+TRACK, BUTTON, FIELD, MISTAKE = (58, 66, 84), (43, 116, 168), (24, 28, 38), (255, 123, 114)
+FILLED_TRACK = (61, 143, 196)
 MODEL = """\
 size: [48, 32]
 params: {a: 0.2}
@@ -44,8 +47,57 @@ def shows_an_error(viewer):
     return has(viewer.viewport(), RED_EDGE, 12).sum(axis=1).max() > 100
 
 
+def asks(viewer):
+    """Whether a dialog's default button is on the screen."""
+    return has(viewer.pixels(), BUTTON).sum() > 1000
+
+
+def bands(mask):
+    """The runs of rows that have something true."""
+    rows = np.flatnonzero(mask.any(axis=1))
+    return np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if rows.size else []
+
+
+def sidebar(viewer):
+    return viewer.viewport()[:, -SIDEBAR:]
+
+
+def on_slider(viewer, index, share):
+    """A point along one of the sidebar's sliders, counted from the top."""
+    rows = viewer.until(lambda: bands(has(sidebar(viewer), FILLED_TRACK))[index:], "a slider")[0]
+    row = sidebar(viewer)[int(rows.mean()), :-13]  # short of the scroll bar
+    left, right = np.flatnonzero(has(row, TRACK) | has(row, FILLED_TRACK))[[0, -1]] + (1, 0)
+    return viewer.width - SIDEBAR + left + share * (right - left), TOOLBAR + rows.mean()
+
+
+def on_timeline(viewer, share):
+    y = viewer.height - STATUS + 15
+    row = viewer.pixels()[y]
+    track = np.flatnonzero(has(row, TRACK) | has(row, FILLED_TRACK))
+    left, right = 144, viewer.width - 260
+    assert left - 4 <= track[0] < track[-1] <= right + 4
+    return left + share * (right - left), y
+
+
+def curves(viewer):
+    """The widths of the sidebar's plots, from the top down."""
+    pixels = sidebar(viewer)
+    mask = has(pixels, ACCENT, 45)
+    frames = [rows for rows in bands(has(pixels[:, 12:13], FIELD)) if len(rows) > 50]
+    return [int(mask[rows].any(axis=0).sum()) for rows in frames]
+
+
+def saved_cells(viewer):
+    assert viewer.save() == "now.npy"
+    return np.load("now.npy")
+
+
+def saved_field(viewer, name="u"):
+    return np.load(viewer.save())[name]
+
+
 class Grid:
-    """A bounded grid that is wholly in view, found by looking. It hides the cards to do so."""
+    """A bounded grid that is wholly in view, found by looking. It hides the sidebar to do so."""
 
     def __init__(self, viewer, shape):
         self.viewer, self.shape = viewer, shape

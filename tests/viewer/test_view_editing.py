@@ -7,25 +7,20 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import GLIDER, numpy_step, run
-from scenes import MODEL, NOT_FINITE, SOUP, TORUS, Grid, has, model, shows_an_error
+from scenes import (
+    EMPTY,
+    MODEL,
+    NOT_FINITE,
+    SOUP,
+    Grid,
+    has,
+    model,
+    on_slider,
+    saved_cells,
+    saved_field,
+    shows_an_error,
+)
 from xlib import Connection
-
-EMPTY = f"--soup 0 {TORUS} --paused"
-
-
-def saved_cells(viewer):
-    assert viewer.save() == "now.npy"
-    return np.load("now.npy")
-
-
-def saved_field(viewer):
-    return np.load(viewer.save())["u"]
-
-
-def type_line(viewer, key, text):
-    viewer.keys(key)
-    viewer.type(text)
-    viewer.keys("Return")
 
 
 def test_drawing_erasing_undo_and_reset(view):
@@ -76,7 +71,7 @@ def test_the_clipboard(view, desktop):
     expected = np.zeros((32, 32), np.uint8)
     for x, y in ((6, 9), (20, 12)):
         viewer.point(grid.at(x, y))
-        viewer.keys("ctrl+v")
+        viewer.keys("ctrl+v Return")
         expected[y - 1 : y + 2, x - 1 : x + 2] = GLIDER
     assert np.array_equal(saved_cells(viewer), expected)
 
@@ -103,10 +98,10 @@ def test_a_new_rule_and_a_new_soup(view):
     viewer = view(f"{line} --steps 2 -o now.npy --json")
     viewer.paused(2)
     cells = saved_cells(viewer)
-    type_line(viewer, "r", "B3/S2x")
+    viewer.enter("r", "B3/S2x")
     viewer.says("B3/S2x")
     viewer.until(lambda: shows_an_error(viewer))
-    type_line(viewer, "r", "B36/S1")
+    viewer.enter("r", "B36/S1")
     viewer.keys("space")
     assert np.array_equal(saved_cells(viewer), numpy_step(cells, (3, 6), (1,)))
     viewer.keys("ctrl+r space")
@@ -126,7 +121,7 @@ def test_a_table_with_fewer_states_and_its_undo(view):
     Path("Fade.table").write_text(
         "n_states:2\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,0\n"
     )
-    type_line(viewer, "ctrl+o", "Fade.table")
+    viewer.enter("ctrl+o", "Fade.table")
     assert np.array_equal(saved_cells(viewer), np.minimum(cells, 1))
     viewer.keys("ctrl+z")
     assert np.array_equal(saved_cells(viewer), cells)
@@ -148,7 +143,7 @@ def test_saved_edits_outlive_the_outputs_of_another_input(view):
     viewer.paused(0)
     viewer.drag(viewer.centre)
     viewer.save()
-    type_line(viewer, "ctrl+o", "pulsar")
+    viewer.enter("ctrl+o", "pulsar")
     viewer.paused(0, "pulsar")
     viewer.quit()
     assert run("out.rle --steps 0 --device reference")["population"] == 48
@@ -167,10 +162,10 @@ def test_opening_by_drop_name_and_menu(view, desktop):
         assert run(f"{viewer.save()} --steps 0")["hash"] == run(f"{SOUP} --steps 0")["hash"]
         x.drop(Path("a b.rle"), int(viewer.id))
     viewer.paused(7, "a b.rle")
-    type_line(viewer, "ctrl+o", model())
+    viewer.enter("ctrl+o", model())
     viewer.paused(0, "m.yaml")
     viewer.drag(viewer.centre)
-    viewer.keys("e Down Down Return")
+    viewer.keys("e Right Right Return")
     viewer.paused(0, "pulsar")
     viewer.says("saved the edits in m-0.snap")
     assert viewer.quit()["population"] == 48
@@ -234,24 +229,29 @@ def test_painting_a_field(view):
 def test_a_slider_and_the_nan_that_it_causes(view):
     viewer = view(f"{model()} --paused --json")
     viewer.paused(0)
-    left, right, y = viewer.width - 234, viewer.width - 19, 273
-    viewer.drag((right - 60, y), (left + round((right - left) / 4), y))
+    end = on_slider(viewer, 0, 1)
+    viewer.drag(on_slider(viewer, 0, 0.7), on_slider(viewer, 0, 0.25))
     viewer.keys("space")
-    assert run(f"{viewer.save()} --steps 5")["hash"] == run("m.yaml --set a=0.1 --steps 6")["hash"]
+    later = run(f"{viewer.save()} --steps 5")["hash"]
+    (line,) = (  # a pixel of the slider is two notches
+        line
+        for line in (f"m.yaml --set a={a / 1000} --device reference" for a in range(97, 104))
+        if run(f"{line} --steps 6")["hash"] == later
+    )
 
-    viewer.drag((right, y))
+    viewer.drag(end)
     viewer.keys("Return")
     viewer.until(lambda: shows_an_error(viewer) and has(viewer.viewport(), NOT_FINITE).any())
     viewer.keys("ctrl+z")
     viewer.paused(1)
     viewer.until(lambda: not shows_an_error(viewer))
 
-    viewer.drag((right, y))
+    viewer.drag(end)
     viewer.keys("Return")
     viewer.until(lambda: shows_an_error(viewer))
     viewer.quit(4)
     assert "field 'u' is" in viewer.printed(viewer.err)
-    assert run("m-1-2.snap --steps 0")["hash"] == run("m.yaml --set a=0.1 --steps 1")["hash"]
+    assert run("m-1-2.snap --steps 0")["hash"] == run(f"{line} --steps 1")["hash"]
 
 
 def test_a_nan_with_quit_exits_as_run_does(start):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from helpers import gridstep
 from PIL import Image
-from scenes import ACCENT, OFF_GRID, SOUP, box_of, has
+from scenes import OFF_GRID, SOUP, box_of, curves, has
 
 CELLS = 200
 MOVING_CELL = "m.yaml --device reference --palette grey"
@@ -32,8 +32,7 @@ def take_steps(viewer, first, last):
 
 
 def plot_is_one_point(viewer):
-    curve = has(viewer.viewport()[:100, -260:], ACCENT, 30)
-    return curve.any() and box_of(curve)[2] < 10
+    return 0 < curves(viewer)[0] < 10
 
 
 def steps_in_view(viewer):

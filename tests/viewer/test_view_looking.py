@@ -6,7 +6,7 @@ import numpy as np
 from desktop import STATUS, TOOLBAR
 from helpers import GLIDER, numpy_step, run
 from PIL import Image
-from scenes import ACCENT, OFF_GRID, SOUP, Grid, box_of, has, model
+from scenes import OFF_GRID, SOUP, Grid, box_of, curves, has, model
 
 
 def live_box(viewer):
@@ -113,7 +113,7 @@ def test_a_dense_screen_gets_larger_controls(view):
     viewer = view(f"{SOUP} --paused", GRIDSTEP_UI_SCALE="2")
     viewer.paused(0)
     assert box_of(has(viewer.pixels()[:, :5], OFF_GRID))[1] == 2 * TOOLBAR
-    viewer.drag((2 * 56, TOOLBAR))  # the button for a step
+    viewer.drag((2 * 119, viewer.height - 2 * (STATUS - 15)))  # the button for a step
     viewer.paused(1)
 
 
@@ -121,9 +121,9 @@ def test_help_the_plot_and_the_value_under_the_pointer(view):
     viewer = view(f"{SOUP} --steps 10")
     viewer.paused(10)
     plain = viewer.pixels()
-    assert box_of(has(viewer.viewport(), ACCENT, 40))[2] > 200
+    assert curves(viewer)[0] > 150
     viewer.keys("question")
-    viewer.until(lambda: (viewer.pixels() != plain).any(axis=-1).mean() > 0.9, "the help")
+    viewer.until(lambda: (viewer.pixels() != plain).any(axis=-1).mean() > 0.7, "the help")
     viewer.keys("Escape")
     viewer.until(lambda: np.array_equal(viewer.pixels(), plain), "no help")
     viewer.point(viewer.centre)

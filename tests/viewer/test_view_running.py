@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import GRIDSTEP, gridstep, run
-from scenes import ACCENT, SOUP, has, model
+from scenes import SOUP, asks, model
 
 
 @pytest.mark.parametrize("kind", ["torus", "plane", "model"])
@@ -38,7 +38,7 @@ def test_the_speed_of_a_tree_goes_on_doubling(view):
     viewer.paused(0)
     viewer.keys("asterisk minus" + " plus" * 29 + " Tab")
     viewer.paused(2**40)
-    viewer.keys("plus Tab f")
+    viewer.keys("plus Tab i f")
     viewer.paused(3 * 2**40)
 
     def shows_the_stream():
@@ -118,8 +118,8 @@ def test_paused_it_sleeps(view):
 def test_the_window_answers_while_the_worker_is_busy(view):
     os.mkfifo("slow.rle")
     viewer = view("slow.rle --paused --size 32x32")
-    viewer.keys("question")
-    viewer.until(lambda: has(viewer.viewport(), ACCENT).any(), "the help")
+    viewer.keys("g")
+    viewer.until(lambda: asks(viewer), "a dialog")
     viewer.keys("Escape space")
     Path("slow.rle").write_text("x = 3, y = 1\n3o!\n")
     viewer.paused(1)

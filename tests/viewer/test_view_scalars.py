@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import run
-from scenes import ACCENT, SOUP, Grid, has, shows_an_error
+from scenes import SOUP, Grid, curves, on_slider, shows_an_error
 
 MODEL = """\
 size: [48, 32]
@@ -31,24 +31,13 @@ def _model(_own_folder):
     Path("m.yaml").write_text(MODEL)
 
 
-def curves(viewer):
-    """The widths of the things in the accent's colour on the cards, from the top down."""
-    mask = has(viewer.viewport()[:, -236:], ACCENT, 30)
-    rows = np.flatnonzero(mask.any(axis=1))
-    bands = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
-    return [int(mask[band].any(axis=0).sum()) for band in bands]
-
-
-def rounds_slider(viewer, share):
-    """It is the last but one."""
-    mask = has(viewer.pixels()[:-30, -236:], ACCENT, 30)
-    return viewer.width - 236 + 12 + share * 200, np.flatnonzero(mask.any(axis=1))[-1] - 37
-
-
 def test_it_pauses_at_the_stop_and_plots_the_scalars(view):
     viewer = view(f"{LINE} --paused --json --stats s.csv")
     viewer.paused(0)
-    viewer.until(lambda: len(curves(viewer)) == 5, "three plots and two sliders")
+    viewer.until(lambda: len(curves(viewer)) == 1, "the plot that has room")
+    x, y = on_slider(viewer, 0, 0.2)
+    viewer.drag((x, y - 44))  # folds the parameters away
+    viewer.until(lambda: len(curves(viewer)) == 2, "one more")
     assert max(curves(viewer)[:3]) < 10
     for step in (1, 2):
         viewer.keys("space")
@@ -72,7 +61,7 @@ def test_a_derived_parameter_follows_its_slider_after_a_reset(view):
     viewer.paused(0)
     viewer.keys("space ctrl+r space")
     viewer.paused(1)
-    viewer.drag(rounds_slider(viewer, 0.15))
+    viewer.drag(on_slider(viewer, 0, 0.15))
     viewer.keys("space")
     viewer.paused(2)
     scalars = viewer.quit()["scalars"]
@@ -103,9 +92,6 @@ def test_a_constant_is_shown(view):
     grid.shows(x < 12)
     viewer.keys("v")
     grid.shows(y < 8)
-    viewer.keys("d")
-    viewer.drag(grid.at(20, 20), grid.at(30, 20))
-    viewer.says("'low' is a constant")
     viewer.quit()
     assert not list(Path().glob("*.snap"))
 

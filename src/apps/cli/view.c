@@ -22,8 +22,9 @@ int cli_view(int argc, char **argv)
     argv[0] = (char[]){VIEWER};
     execvp(VIEWER, argv);
     fprintf(stderr,
-            "gridstep: cannot start " VIEWER ": %s. It is built only where SDL2 is found "
-            "(libsdl2-dev); `gridstep run` needs no window\n",
+            "gridstep: cannot start " VIEWER
+            ": %s. It is built only where SDL2 is found, with Dear ImGui and fontconfig "
+            "(libsdl2-dev, libimgui-dev, libfontconfig-dev); `gridstep run` needs no window\n",
             strerror(errno));
     return CLI_EXIT_SYSTEM;
 }

@@ -23,6 +23,7 @@ architecture=$(dpkg --print-architecture)
 # libnetcdf is loaded only when it is needed, so dpkg-shlibdeps does not see it.
 netcdf=$(dpkg-query -W -f '${Depends}' libnetcdf-dev | grep -om 1 'libnetcdf[0-9][0-9a-z]*')
 recommends="ffmpeg, $netcdf"
+[[ ! -e $tree/usr/bin/gridstep-view ]] || libraries+=", fonts-dejavu-core, fonts-font-awesome"
 [[ ! -e $tree/usr/bin/gridstep-mpi ]] || recommends+=", openmpi-bin"
 cat >"$tree/DEBIAN/control" <<END
 Package: gridstep

@@ -9,7 +9,7 @@
 #include "apps/cli/options.h"
 #include "base/memory.h"
 
-enum { MAX_NOTICES = 16 };
+enum { MAX_ERRORS = 10, MAX_NOTICES = MAX_ERRORS + VIEWER_PREVIEW + 1 };
 
 struct viewer_mailbox {
     pthread_mutex_t lock;
@@ -69,11 +69,11 @@ static bool has_command(const viewer_mailbox *box)
     return box->next < box->count || box->must_quit;
 }
 
-static viewer_notice pop_notice(viewer_mailbox *box)
+static viewer_notice take_notice(viewer_mailbox *box, size_t at)
 {
-    const viewer_notice first = box->notices[0];
-    memmove(box->notices, box->notices + 1, --box->notice_count * sizeof first);
-    return first;
+    const viewer_notice taken = box->notices[at];
+    memmove(box->notices + at, box->notices + at + 1, (--box->notice_count - at) * sizeof taken);
+    return taken;
 }
 
 /* ---- The window's side ---- */
@@ -128,7 +128,7 @@ bool viewer_next_notice(viewer_mailbox *box, viewer_notice *notice)
 {
     pthread_mutex_lock(&box->lock);
     const bool has_one = box->notice_count > 0;
-    if (has_one) *notice = pop_notice(box);
+    if (has_one) *notice = take_notice(box, 0);
     pthread_mutex_unlock(&box->lock);
     return has_one;
 }
@@ -166,6 +166,15 @@ bool viewer_next_command(viewer_mailbox *box, viewer_command *command)
     return has_one;
 }
 
+bool viewer_peek(viewer_mailbox *box, viewer_command_kind *kind)
+{
+    pthread_mutex_lock(&box->lock);
+    const bool has_one = has_command(box);
+    *kind = box->next < box->count ? box->commands[box->next].kind : VIEWER_DO_QUIT;
+    pthread_mutex_unlock(&box->lock);
+    return has_one;
+}
+
 bool viewer_has_input(viewer_mailbox *box)
 {
     pthread_mutex_lock(&box->lock);
@@ -190,15 +199,24 @@ void viewer_publish(viewer_mailbox *box, const viewer_info *info, viewer_picture
     if (!is_awake) box->wake(box->context);
 }
 
-void viewer_notify(viewer_mailbox *box, viewer_notice_kind kind, char *text)
+void viewer_post(viewer_mailbox *box, viewer_notice notice)
 {
-    if (!text) return;
-    if (kind == VIEWER_ERROR) cli_name_options(text);
+    if (!notice.text) return;
     pthread_mutex_lock(&box->lock);
-    if (box->notice_count == MAX_NOTICES) free(pop_notice(box).text);
-    box->notices[box->notice_count++] = (viewer_notice){kind, text};
+    /* Only errors add up. Any other notice outdates the last of its kind. */
+    size_t oldest = 0;
+    while (oldest < box->notice_count && box->notices[oldest].kind != notice.kind) oldest++;
+    if (oldest < box->notice_count &&
+        (notice.kind != VIEWER_ERROR || box->notice_count >= MAX_ERRORS))
+        free(take_notice(box, oldest).text);
+    box->notices[box->notice_count++] = notice;
     pthread_mutex_unlock(&box->lock);
     box->wake(box->context);
+}
+
+void viewer_notify(viewer_mailbox *box, viewer_notice_kind kind, char *text)
+{
+    viewer_post(box, (viewer_notice){kind, kind == VIEWER_ERROR ? cli_name_options(text) : text});
 }
 
 void viewer_notify_and_print(viewer_mailbox *box, viewer_notice_kind kind, const char *text)

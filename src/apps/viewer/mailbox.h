@@ -30,13 +30,17 @@ bool viewer_has_ended(viewer_mailbox *box);
 viewer_settings viewer_wait_for_input(viewer_mailbox *box, double until);
 bool viewer_next_command(viewer_mailbox *box, viewer_command *command);
 
+/* Gives the kind of the next command, and leaves it there. False if there is none. */
+bool viewer_peek(viewer_mailbox *box, viewer_command_kind *kind);
+
 /* Whether a command or a new view is waiting. */
 bool viewer_has_input(viewer_mailbox *box);
 
 /* Publishes the info. Swaps the picture, unless it is NULL, for an unused one. */
 void viewer_publish(viewer_mailbox *box, const viewer_info *info, viewer_picture *picture);
 
-/* Takes the text, which may be NULL. */
+/* Both take the text, which may be NULL. */
+void viewer_post(viewer_mailbox *box, viewer_notice notice);
 void viewer_notify(viewer_mailbox *box, viewer_notice_kind kind, char *text);
 
 /* Shows a message both in the window and on standard error. */

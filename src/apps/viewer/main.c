@@ -20,7 +20,6 @@ static int show(const cli_options *options, viewer_display *display, viewer_watc
     if (ok) {
         viewer_disconnect_set_worker(worker);
         ok = viewer_loop(options, display, watcher, mailbox, err);
-        viewer_display_hide(display);
         status = viewer_disconnect_finish_worker();
     }
     viewer_mailbox_destroy(mailbox);

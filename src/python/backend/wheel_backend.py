@@ -31,7 +31,9 @@ def build_wheel(
         plain = Path(folder) / mesonpy.build_wheel(folder, config_settings, metadata_directory)
         # MPI's library has to be that of the machine's mpirun. SDL loads the desktop's libraries
         # as it runs, and crashes if the wheel has brought second copies of them.
-        excluded = ("--exclude=libmpi*.so*", "--exclude=libSDL2*")
+        # Fonts are found by the machine's own fontconfig, whose settings no other copy could read.
+        own = ("libmpi*.so*", "libSDL2*", "libfontconfig*", "libfreetype*")
+        excluded = [f"--exclude={library}" for library in own]
         _run("auditwheel", "repair", *excluded, f"-w{folder}/out", str(plain))
         (repaired,) = Path(folder, "out").iterdir()
         # meson-python takes any library in the package for an extension of this one Python.

@@ -7,7 +7,7 @@
 
 #include "base/numbers.h"
 
-enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 800, MIN_WIDTH = 320, MIN_HEIGHT = 200 };
+enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 800, MIN_WIDTH = 400, MIN_HEIGHT = 280 };
 
 struct viewer_display {
     SDL_Window *window;
@@ -84,6 +84,7 @@ bool viewer_display_open(viewer_display **out, gridstep_error *err)
     SDL_SetWindowMinimumSize(d->window, MIN_WIDTH, MIN_HEIGHT);
     d->cursors[VIEWER_ARROW] = SDL_CreateSystemCursor(SDL_SYSTEM_CURSOR_ARROW);
     d->cursors[VIEWER_CROSS] = SDL_CreateSystemCursor(SDL_SYSTEM_CURSOR_CROSSHAIR);
+    d->cursors[VIEWER_BEAM] = SDL_CreateSystemCursor(SDL_SYSTEM_CURSOR_IBEAM);
     d->cursors[VIEWER_GRAB] = SDL_CreateSystemCursor(SDL_SYSTEM_CURSOR_SIZEALL);
     return true;
 }
@@ -123,7 +124,7 @@ bool viewer_display_begin(viewer_display *display, viewer_canvas *canvas, gridst
     void *pixels;
     if (!d->texture || SDL_LockTexture(d->texture, NULL, &pixels, &pitch) != 0)
         return fail("draw", err);
-    *canvas = (viewer_canvas){pixels, pitch / (int)sizeof(uint32_t), {0, 0, width, height}};
+    *canvas = (viewer_canvas){pixels, pitch / (int)sizeof(uint32_t), width, height};
     return true;
 }
 

@@ -28,7 +28,7 @@ float viewer_display_density(const viewer_display *display);
 void viewer_display_set_title(viewer_display *display, const char *title);
 void viewer_display_set_full_screen(viewer_display *display, bool is_full);
 
-typedef enum { VIEWER_ARROW, VIEWER_CROSS, VIEWER_GRAB, VIEWER_CURSORS } viewer_cursor;
+typedef enum { VIEWER_ARROW, VIEWER_CROSS, VIEWER_BEAM, VIEWER_GRAB, VIEWER_CURSORS } viewer_cursor;
 
 void viewer_display_set_cursor(viewer_display *display, viewer_cursor cursor);
 

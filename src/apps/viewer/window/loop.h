@@ -7,7 +7,7 @@
 #include "apps/viewer/window/display.h"
 #include "apps/viewer/window/watcher.h"
 
-/* Returns when the user quits, a signal comes, or the worker ends. */
+/* Returns when the user quits, a signal comes, or the worker ends, with the window hidden. */
 bool viewer_loop(const cli_options *options, viewer_display *display, viewer_watcher *watcher,
                  viewer_mailbox *mailbox, gridstep_error *err);
 

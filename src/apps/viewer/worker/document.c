@@ -44,11 +44,14 @@ static void note_parameters(viewer_document *d)
 static bool begin(const gridstep_sim_params *params, viewer_document **out, gridstep_error *err)
 {
     viewer_document *d = *out = calloc(1, sizeof *d);
-    if (!d || (params->input && !(d->input = strdup(params->input))))
+    if (!d || (params->input && !(d->input = strdup(params->input))) ||
+        (params->text && !(d->text = strdup(params->text))))
         return base_out_of_memory(err);
     d->params = *params;
     d->params.input = d->input;
+    d->params.text = d->text;
     d->params.expected_steps = INT64_MAX;
+    d->params.trace = true;
     return true;
 }
 
@@ -126,32 +129,65 @@ static bool read_start(viewer_document *d, gridstep_error *err)
     return true;
 }
 
-bool viewer_document_derive(viewer_document *old, const char *rule, viewer_document **out,
-                            gridstep_error *err)
+/* The clone shares the old one's context. */
+static bool clone(viewer_document *old, gridstep_sim_params params, viewer_document *d,
+                  gridstep_error *err)
+{
+    params.device = NULL;
+    d->is_edited = old->is_edited || old->is_only_in_outputs;
+    d->has_drawing = old->has_drawing;
+    d->has_late_edits = old->has_late_edits;
+    return gridstep_sim_clone(old->sim, &params, &d->sim, err) == GRIDSTEP_OK;
+}
+
+bool viewer_document_with_rule(viewer_document *old, const char *rule, viewer_document **out,
+                               gridstep_error *err)
 {
     gridstep_sim_params params = old->params;
     params.rule = rule;
-    /* A model that has not moved should show what its file now starts with. */
-    if (!rule && old->is_start && !old->is_edited)
-        return viewer_document_open(&params, NULL, out, err);
-    params.device = NULL; /* so that it shares the old one's context */
-    if (rule) params.input = NULL;
-    const bool ok = begin(&old->params, out, err) &&
-                    gridstep_sim_clone(old->sim, &params, &(*out)->sim, err) == GRIDSTEP_OK &&
-                    (rule ? inherit_start(old, *out, err) : read_start(*out, err));
-    if (ok)
-        (*out)->is_edited = (*out)->is_freshly_edited =
-            old->is_edited || old->is_only_in_outputs || rule;
+    params.input = NULL;
+    const bool ok = begin(&old->params, out, err) && clone(old, params, *out, err) &&
+                    inherit_start(old, *out, err);
+    if (ok) (*out)->is_edited = true;
     return finish(ok, out);
+}
+
+/* A slider stays where the user has put it, unless the new model gives it another value. */
+static bool inherit_sliders(const viewer_document *old, viewer_document *d, gridstep_error *err)
+{
+    viewer_parameter was, now;
+    for (size_t i = 0; viewer_document_parameter(d, i, &now); i++)
+        for (size_t j = 0; viewer_document_parameter(old, j, &was); j++)
+            if (strcmp(was.name, now.name) == 0 && was.first_value == now.first_value &&
+                was.value != was.first_value && now.value == now.first_value &&
+                gridstep_sim_set_parameter(d->sim, now.name, was.value, err) != GRIDSTEP_OK)
+                return false;
+    return true;
+}
+
+bool viewer_document_with_model(viewer_document *old, const gridstep_sim_params *params,
+                                viewer_document **out, gridstep_error *err)
+{
+    /* A model that has not moved should show what it now starts with. */
+    if (old->is_start && !old->is_edited) return viewer_document_open(params, NULL, out, err);
+    if (!finish(begin(params, out, err) && clone(old, *params, *out, err) && read_start(*out, err),
+                out))
+        return false;
+    viewer_document *d = *out;
+    return (inherit_sliders(old, d, err) &&
+            viewer_constants_inherit(&d->constants, d->sim, &old->constants, old->sim, err)) ||
+           finish(false, out);
 }
 
 void viewer_document_close(viewer_document *document)
 {
     if (!document) return;
     viewer_backup_release(document->start);
-    viewer_backup_release(document->edited);
+    viewer_constants_free(&document->constants);
     gridstep_sim_destroy(document->sim);
     free(document->input);
+    free(document->text);
+    free(document->saved_as);
     free(document);
 }
 
@@ -162,11 +198,26 @@ uint64_t viewer_copy_budget(void)
 
 viewer_backup *viewer_document_copy(viewer_document *document)
 {
-    viewer_backup *copy = document->bytes <= viewer_copy_budget() ? calloc(1, sizeof *copy) : NULL;
-    if (copy && gridstep_sim_copy(document->sim, NULL, 0, &copy->sim, NULL) == GRIDSTEP_OK)
-        return viewer_backup_hold(copy);
-    free(copy);
+    viewer_document *d = document;
+    viewer_backup *copy =
+        viewer_backup_hold(d->bytes <= viewer_copy_budget() ? calloc(1, sizeof *copy) : NULL);
+    if (copy && gridstep_sim_copy(d->sim, NULL, 0, &copy->sim, NULL) == GRIDSTEP_OK &&
+        viewer_constants_copy(&d->constants, d->sim, &copy->constants))
+        return copy;
+    viewer_backup_release(copy);
     return NULL;
+}
+
+bool viewer_document_restore(viewer_document *document, const viewer_backup *from,
+                             gridstep_error *err)
+{
+    return gridstep_sim_restore(document->sim, from->sim, err) == GRIDSTEP_OK &&
+           viewer_constants_restore(&document->constants, document->sim, from->constants, err);
+}
+
+uint64_t viewer_backup_bytes(const viewer_backup *copy)
+{
+    return cli_report_of(copy->sim).copy_bytes + viewer_constants_bytes(copy->constants);
 }
 
 viewer_backup *viewer_backup_hold(viewer_backup *copy)
@@ -179,16 +230,12 @@ void viewer_backup_release(viewer_backup *copy)
 {
     if (!copy || --copy->ref_count) return;
     gridstep_sim_destroy(copy->sim);
+    viewer_constants_release(copy->constants);
     free(copy);
 }
 
 void viewer_document_prepare(viewer_document *document)
 {
-    if (document->is_freshly_edited && cli_report_of(document->sim).model) {
-        viewer_backup_release(document->edited);
-        document->edited = viewer_document_copy(document);
-    }
-    document->is_freshly_edited = false;
     if (!document->is_start) return;
     viewer_backup_release(document->start);
     document->start = viewer_document_copy(document);

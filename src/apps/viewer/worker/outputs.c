@@ -98,14 +98,16 @@ bool viewer_outputs_have_files(const viewer_outputs *outputs)
     return outputs->job.outputs.count > cli_outputs_films(&outputs->job.outputs);
 }
 
+bool viewer_keeps_all(const char *path)
+{
+    return gridstep_file_kind_of(path) == GRIDSTEP_FILE_SNAPSHOT ||
+           base_has_extension(path, ".rle") || base_has_extension(path, ".mc");
+}
+
 bool viewer_outputs_keep_all(const viewer_outputs *outputs)
 {
-    for (size_t i = 0; i < outputs->job.outputs.count; i++) {
-        const char *name = outputs->job.outputs.items[i].pattern;
-        if (gridstep_file_kind_of(name) == GRIDSTEP_FILE_SNAPSHOT ||
-            base_has_extension(name, ".rle"))
-            return true;
-    }
+    for (size_t i = 0; i < outputs->job.outputs.count; i++)
+        if (viewer_keeps_all(outputs->job.outputs.items[i].pattern)) return true;
     return false;
 }
 

@@ -27,6 +27,9 @@ bool viewer_outputs_rewind(viewer_outputs *outputs, uint64_t from, gridstep_erro
 uint64_t viewer_outputs_steps_until_due(const viewer_outputs *outputs);
 bool viewer_outputs_write_due(viewer_outputs *outputs, gridstep_error *err);
 
+/* Whether a file of this name holds the whole state. */
+bool viewer_keeps_all(const char *path);
+
 /* Whether there are outputs other than films, and whether one of them holds the whole state. */
 bool viewer_outputs_have_files(const viewer_outputs *outputs);
 bool viewer_outputs_keep_all(const viewer_outputs *outputs);

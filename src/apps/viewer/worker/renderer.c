@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "apps/viewer/worker/arrays.h"
+#include "apps/viewer/worker/overlays.h"
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/numbers.h"
@@ -15,7 +17,6 @@
 #define SHOWING_A_PIXEL 3e-9
 /* While it runs, counting the cells takes at most this share of the time. */
 #define STATS_TIME_SHARE 0.03
-#define RULE_PALETTE "ice"
 #define GRID_LINES 0x3a425470u
 
 /* An estimate rises slowly, since one slow call may have included building a kernel. */
@@ -63,7 +64,30 @@ static void list_scalars(viewer_info *f, const gridstep_sim *sim)
     }
 }
 
-static void describe(viewer_info *f, const viewer_session *s, const char *field)
+static void list_formats(viewer_info *f, gridstep_sim *sim)
+{
+    gridstep_format format;
+    f->formats = 0;
+    for (size_t i = 0; i < 64 && gridstep_format_at(i, &format); i++) {
+        const base_str name = base_strf("a%s", format.extension);
+        if (gridstep_sim_check_save(sim, name.text, NULL, NULL, NULL) == GRIDSTEP_OK)
+            f->formats |= UINT64_C(1) << i;
+    }
+}
+
+static void describe_time(viewer_info *f, const viewer_session *s)
+{
+    f->step = viewer_document_step(s->document);
+    f->timeline[0] = viewer_timeline_first(&s->timeline, f->step);
+    f->timeline[1] = BASE_MAX(s->timeline.end, f->step);
+    f->start_step = s->document->start_step;
+    f->goal = s->goal;
+    f->is_running = s->is_running;
+    f->probe_count = s->probes.count;
+    memcpy(f->probes, s->probes.of, f->probe_count * sizeof *f->probes);
+}
+
+static void describe(viewer_info *f, const viewer_session *s)
 {
     const viewer_document *d = s->document;
     const gridstep_report report = cli_report_of(d->sim);
@@ -72,13 +96,17 @@ static void describe(viewer_info *f, const viewer_session *s, const char *field)
     snprintf(f->rule, sizeof f->rule, "%s", report.rule ? report.rule : "");
     snprintf(f->device, sizeof f->device, "%s",
              strcmp(report.strategy, "hashlife") == 0 ? "HashLife" : report.device);
-    snprintf(f->field, sizeof f->field, "%s", field ? field : "");
+    for (uint64_t i = 0; i < BASE_MAX(d->array_count, 1); i++)
+        snprintf(f->arrays[i], sizeof *f->arrays, "%s",
+                 report.rule ? "" : viewer_session_field(s, i));
+    snprintf(f->draft_error, sizeof f->draft_error, "%s",
+             s->draft_error.status ? s->draft_error.message : "");
     snprintf(f->model_path, sizeof f->model_path, "%s", d->is_from_model_file ? d->input : "");
     snprintf(f->error_text, sizeof f->error_text, "%s", error_text ? error_text : "");
     if (report.model)
         f->palette = gridstep_palette_name(0);
     else
-        f->palette = report.has_colours ? NULL : RULE_PALETTE;
+        f->palette = report.has_colours ? NULL : VIEWER_RULE_PALETTE;
     f->epoch = s->epoch;
     f->axes = report.axes;
     f->is_bounded = report.is_bounded[0] && report.is_bounded[1];
@@ -87,15 +115,20 @@ static void describe(viewer_info *f, const viewer_session *s, const char *field)
     f->states = report.states;
     f->field_count = report.field_count;
     f->constant_count = d->array_count - report.field_count;
-    f->step = report.step;
+    f->grid = report.grid;
+    memcpy(f->spacing, report.spacing, sizeof f->spacing);
     f->is_stopped = report.stopped;
-    f->is_running = s->is_running;
     f->is_edited = d->is_edited;
+    f->has_drawing = d->is_edited && d->has_drawing;
+    f->has_late_edits = d->is_edited && d->has_late_edits;
+    f->has_preview = s->to_paste;
+    f->is_draft_saved = !s->draft;
     f->is_not_finite = s->not_finite.status && !s->model_error.status;
     f->parameter_count = 0;
     while (viewer_document_parameter(d, f->parameter_count, &f->parameters[f->parameter_count]))
         f->parameter_count++;
     list_scalars(f, d->sim);
+    describe_time(f, s);
 }
 
 static double population_of(gridstep_sim *sim, const gridstep_stats *stats)
@@ -129,30 +162,6 @@ static void update_stats(viewer_renderer *renderer, const viewer_session *s, uin
     renderer->next_stats = began + fmin(renderer->stats_cost / STATS_TIME_SHARE, 1);
 }
 
-/* The state or value under the pointer, or NaN if that is off the grid. */
-static void probe(viewer_info *f, const viewer_session *s, const viewer_settings *settings)
-{
-    gridstep_sim *sim = s->document->sim;
-    const gridstep_region grid = cli_report_of(sim).grid;
-    gridstep_region cell = {.size = {1, 1, 1}};
-    bool is_on_grid = true;
-    for (int axis = 0; axis < 3; axis++) {
-        cell.origin[axis] = f->probe[axis] = settings->probe[axis];
-        is_on_grid &= (uint64_t)cell.origin[axis] - (uint64_t)grid.origin[axis] < grid.size[axis];
-    }
-    const char *name = viewer_session_field(s, settings->view.field);
-    gridstep_variable field = {
-        .struct_size = sizeof field, .type = GRIDSTEP_UINT8, .size = {1, 1, 1}, .bytes = 1};
-    if (name) gridstep_sim_variable(sim, settings->view.field, &field, NULL); /* a rule has none */
-    for (int axis = 0; name && axis < 3; axis++)
-        if (field.size[axis] == 1) cell.origin[axis] = 0; /* a constant may have only one axis */
-    max_align_t value;
-    const size_t bytes = field.bytes / (field.size[0] * field.size[1] * field.size[2]);
-    const bool is_known =
-        is_on_grid && gridstep_sim_read(sim, name, &cell, &value, bytes, NULL) == GRIDSTEP_OK;
-    f->probe_value = is_known ? cli_value_at(field.type, &value, 0) : NAN;
-}
-
 /* ---- Pictures ---- */
 
 static const char *palette_of(const viewer_info *f, const viewer_view *view)
@@ -175,7 +184,21 @@ static void choose_range(viewer_renderer *renderer, const viewer_view *view)
     if (!(range[0] < range[1])) range[1] = range[0] + fmax(fabs(range[0]), 1);
 }
 
-static bool render(const viewer_session *s, const viewer_info *f, viewer_picture *picture,
+gridstep_save_params viewer_save_params(const viewer_renderer *renderer,
+                                        const viewer_session *session, const viewer_view *view,
+                                        base_str *slice)
+{
+    const viewer_info *f = &renderer->info;
+    *slice = base_strf("%c=%" PRId64, 'x' + view->slice_axis, view->slice_at);
+    return *GRIDSTEP_SAVE_PARAMS(.palette = palette_of(f, view),
+                                 .field = viewer_session_field(session, view->field),
+                                 .range = {view->range[0], view->range[1]},
+                                 .slice =
+                                     f->axes == 3 && !viewer_is_solid(view) ? slice->text : NULL,
+                                 .view = viewer_is_solid(view) ? &view->solid : NULL);
+}
+
+static bool render(const viewer_session *s, viewer_info *f, viewer_picture *picture,
                    gridstep_error *err)
 {
     const viewer_view *view = &picture->view;
@@ -183,7 +206,7 @@ static bool render(const viewer_session *s, const viewer_info *f, viewer_picture
     const base_str slice = base_strf("%c=%" PRId64, 'x' + view->slice_axis, view->slice_at);
     const gridstep_render_params params = {
         .struct_size = sizeof params,
-        .size = {(uint64_t)view->size[0], (uint64_t)view->size[1]},
+        .size = {(uint64_t)picture->size[0], (uint64_t)picture->size[1]},
         .origin = {camera->origin[0], camera->origin[1]},
         .offset = {camera->offset[0], camera->offset[1]},
         .scale = camera->scale,
@@ -193,10 +216,17 @@ static bool render(const viewer_session *s, const viewer_info *f, viewer_picture
         .field = viewer_session_field(s, view->field),
         .range = {f->states ? 0 : f->range[0], f->states ? 0 : f->range[1]},
         .slice = f->axes == 3 ? slice.text : NULL,
+        .view = viewer_is_solid(view) ? &view->solid : NULL,
     };
-    return gridstep_sim_render(s->document->sim, &params, *picture->pixels,
-                               params.size[0] * params.size[1] * sizeof *picture->pixels, NULL,
-                               err) == GRIDSTEP_OK;
+    const uint64_t pixels = params.size[0] * params.size[1];
+    const double began = base_now();
+    gridstep_rendering shown = {.struct_size = sizeof shown};
+    if (gridstep_sim_render(s->document->sim, &params, *picture->pixels,
+                            pixels * sizeof *picture->pixels, &shown, err) != GRIDSTEP_OK)
+        return false;
+    f->level = shown.level;
+    if (params.view) f->ray_seconds = (base_now() - began) / (double)pixels;
+    return true;
 }
 
 bool viewer_renderer_draw(viewer_renderer *renderer, const viewer_session *session,
@@ -210,6 +240,10 @@ bool viewer_renderer_draw(viewer_renderer *renderer, const viewer_session *sessi
     if (!pixels) return base_out_of_memory(err);
     picture->pixels = pixels;
     picture->view = *view;
+    for (int axis = 0; axis < 2; axis++)
+        picture->size[axis] = BASE_MAX(view->size[axis] / BASE_MAX(view->shrink, 1), 1);
+    viewer_sample_cut(sim, picture);
+    viewer_sample_arrows(sim, picture);
     if (gridstep_sim_colours(sim, palette_of(&renderer->info, view), renderer->info.colours, err) !=
             GRIDSTEP_OK ||
         (has_spacetime(session) &&
@@ -263,11 +297,12 @@ void viewer_renderer_publish(viewer_renderer *renderer, viewer_session *session,
         f->population = 0;
         f->stats = (gridstep_stats){.extent = cli_report_of(session->document->sim).grid};
     }
-    describe(f, session, viewer_session_field(session, field));
+    if (renderer->revision != session->revision) list_formats(f, session->document->sim);
+    describe(f, session);
     update_stats(renderer, session, field);
     f->is_stats_stale = renderer->stats_revision != session->revision;
-    f->probe_value = NAN;
-    if (is_current) probe(f, session, settings);
+    memcpy(f->probe, settings->probe, sizeof f->probe);
+    f->probe_value = is_current ? viewer_value_at(session->document->sim, field, f->probe) : NAN;
     const bool is_new = is_current && redraw(renderer, session, &settings->view);
     viewer_publish(session->mailbox, f, is_new ? &renderer->picture : NULL);
     f->stale_from = UINT64_MAX;

@@ -34,6 +34,12 @@ void viewer_renderer_publish(viewer_renderer *renderer, viewer_session *session,
 bool viewer_renderer_draw(viewer_renderer *renderer, const viewer_session *session,
                           const viewer_view *view, gridstep_error *err);
 
+/* The parameters with which a file would show what the view does. They point into *view and *slice.
+ */
+gridstep_save_params viewer_save_params(const viewer_renderer *renderer,
+                                        const viewer_session *session, const viewer_view *view,
+                                        base_str *slice);
+
 void viewer_renderer_free(viewer_renderer *renderer);
 
 #endif

@@ -55,34 +55,94 @@ static void report_saved(const viewer_session *s, const char *words, const char 
     free(text);
 }
 
+typedef bool write_fn(viewer_session *s, const char *path, gridstep_error *err);
+
 /* A viewer that a desktop started may have a working folder that it cannot write in. */
-static bool save_snapshot(viewer_session *s, const char *words, gridstep_error *err)
+static bool save_anywhere(viewer_session *s, write_fn *write, const char *extension,
+                          const char *words, gridstep_error *err)
 {
-    viewer_document *d = s->document;
     const char *const folders[] = {NULL, getenv("HOME"), base_temporary_folder(), P_tmpdir};
     base_text name = {0};
     bool ok = false;
     for (size_t i = 0; !ok && i < BASE_COUNT(folders); i++)
         ok = (!i || (folders[i] && *folders[i])) &&
-             find_new_name(s, folders[i], ".snap", &name, err) &&
-             gridstep_sim_save(d->sim, name.data, NULL, err) == GRIDSTEP_OK;
+             find_new_name(s, folders[i], extension, &name, err) && write(s, name.data, err);
     if (ok) {
         gridstep_error_clear(err);
-        d->is_edited = d->is_only_in_outputs = false;
         report_saved(s, words, name.data);
     }
     base_text_free(&name);
     return ok;
 }
 
+static bool has_later_edits(const viewer_session *s)
+{
+    return s->document->is_edited && s->drawn_at > viewer_document_step(s->document);
+}
+
+static void note_saved(viewer_session *s)
+{
+    viewer_document *d = s->document;
+    if (has_later_edits(s)) return;
+    d->is_edited = d->has_drawing = d->has_late_edits = d->is_only_in_outputs = false;
+}
+
+static bool write_snapshot(viewer_session *s, const char *path, gridstep_error *err)
+{
+    if (gridstep_sim_save(s->document->sim, path, NULL, err) != GRIDSTEP_OK) return false;
+    note_saved(s);
+    return true;
+}
+
+static bool save_snapshot(viewer_session *s, const char *words, gridstep_error *err)
+{
+    return save_anywhere(s, write_snapshot, ".snap", words, err);
+}
+
+bool viewer_save_as(viewer_session *session, const char *path, const gridstep_save_params *params,
+                    gridstep_error *err)
+{
+    viewer_document *d = session->document;
+    if (gridstep_sim_save(d->sim, path, params, err) != GRIDSTEP_OK) return false;
+    report_saved(session, "saved", path);
+    if (!viewer_keeps_all(path)) return true;
+    note_saved(session);
+    char *copy = strdup(path);
+    free(d->saved_as);
+    d->saved_as = copy;
+    return true;
+}
+
+static bool write_draft(viewer_session *s, const char *path, gridstep_error *err)
+{
+    base_output out;
+    if (!base_output_open(&out, path, err)) return false;
+    fputs(s->draft ? s->draft : gridstep_sim_model_text(s->document->sim), out.stream);
+    if (!base_output_commit(&out, err)) return false;
+    free(s->draft);
+    s->draft = NULL;
+    return true;
+}
+
+bool viewer_save_draft(viewer_session *session, const char *path, gridstep_error *err)
+{
+    if (!path) return save_anywhere(session, write_draft, ".yaml", "saved the model in", err);
+    if (!write_draft(session, path, err)) return false;
+    report_saved(session, "saved", path);
+    return true;
+}
+
 bool viewer_save(viewer_session *session, gridstep_error *err)
 {
     viewer_outputs *outputs = &session->outputs;
+    if (session->document->saved_as)
+        return viewer_save_as(session, session->document->saved_as,
+                              GRIDSTEP_SAVE_PARAMS(.keep_comments = true), err);
     if (!viewer_outputs_have_files(outputs)) return save_snapshot(session, "saved", err);
     if (!cli_outputs_save(&outputs->job.outputs, err)) return false;
     viewer_document *d = session->document;
     if (d->is_edited && viewer_outputs_keep_all(outputs)) {
-        d->is_edited = false;
+        note_saved(session);
         d->is_only_in_outputs = true;
     }
     const cli_options *o = &outputs->options;
@@ -95,8 +155,8 @@ static bool write_png(const char *path, const viewer_picture *picture, gridstep_
     base_output out;
     if (!base_output_open(&out, path, err)) return false;
     png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = (png_uint_32)picture->view.size[0],
-                       .height = (png_uint_32)picture->view.size[1],
+                       .width = (png_uint_32)picture->size[0],
+                       .height = (png_uint_32)picture->size[1],
                        .format = PNG_FORMAT_RGBA};
     if (png_image_write_to_stdio(&image, out.stream, 0, picture->pixels, 0, NULL))
         return base_output_commit(&out, err);
@@ -118,13 +178,21 @@ bool viewer_save_picture(viewer_session *session, const viewer_picture *picture,
 static bool save_pending_edits(viewer_session *s, gridstep_error *err)
 {
     if (!s->document->is_edited) return true;
-    /* A snapshot cannot hold NaN, so the last edited state is saved instead. */
-    if (s->not_finite.status && s->document->edited) {
-        if (gridstep_sim_restore(s->document->sim, s->document->edited->sim, err) != GRIDSTEP_OK)
-            return false;
-        viewer_session_changed(s);
-    }
-    return save_snapshot(s, "saved the edits in", err);
+    /* A snapshot cannot hold NaN, so then too it is of the state after the last edit. */
+    const viewer_checkpoint *edit = viewer_timeline_last_edit(&s->timeline);
+    if (!edit || !(s->not_finite.status || has_later_edits(s)))
+        return save_snapshot(s, "saved the edits in", err);
+    const viewer_checkpoint present = {viewer_document_copy(s->document)};
+    const bool ok =
+        viewer_session_restore(s, edit, err) && save_snapshot(s, "saved the edits in", err);
+    const bool is_back = !present.state || viewer_session_restore(s, &present, err);
+    viewer_backup_release(present.state);
+    return ok && is_back;
+}
+
+bool viewer_save_later_edits(viewer_session *session, gridstep_error *err)
+{
+    return !has_later_edits(session) || save_pending_edits(session, err);
 }
 
 bool viewer_save_pending_edits(viewer_session *session, gridstep_error *err)
@@ -165,13 +233,18 @@ int viewer_session_finish(viewer_session *session, double started_at)
 {
     viewer_session *s = session;
     gridstep_error err = {0};
+    viewer_session_pause(s);
+    if (s->draft && !viewer_save_draft(s, NULL, &err)) {
+        s->failure = err.status;
+        viewer_session_show_error(s, &err);
+    }
     int status = viewer_outputs_finish(&s->outputs, &err) ? CLI_EXIT_DONE : cli_fail(&err);
     if (!status && s->not_finite.status) {
         base_set_error(&err, s->not_finite.status, "%s", s->not_finite.message);
         status = cli_fail(&err);
     }
     if (!status) {
-        s->document->is_edited &= !viewer_outputs_keep_all(&s->outputs);
+        if (viewer_outputs_keep_all(&s->outputs)) note_saved(s);
         status = summarise(s, started_at);
     }
     viewer_outputs_close(&s->outputs);

@@ -1,9 +1,11 @@
-/* The worker's state: the open document, its undo history and its outputs. */
+/* The worker's state: the open document, its undo history, its timeline and its outputs. */
 #ifndef VIEWER_SESSION_H
 #define VIEWER_SESSION_H
 
 #include "apps/viewer/mailbox.h"
 #include "apps/viewer/worker/outputs.h"
+#include "apps/viewer/worker/probes.h"
+#include "apps/viewer/worker/timeline.h"
 #include "apps/viewer/worker/undo.h"
 
 typedef struct {
@@ -12,15 +14,23 @@ typedef struct {
     gridstep_profiler *profiler; /* with --profile */
     viewer_document *document;
     viewer_undo undo;
+    viewer_timeline timeline;
     viewer_outputs outputs;
+    viewer_probes probes;
+    gridstep_pattern *to_paste; /* or NULL */
+    char *draft;                /* the model's text, if the user has changed it and not saved it */
+    uint64_t goal;              /* the step that it is running to at full speed, or UINT64_MAX */
+    bool is_replaying;          /* to get there, through steps whose outputs were written */
+    uint64_t drawn_at;          /* the step of the last edit on the grid */
 
+    uint64_t documents;  /* rises whenever another one takes over */
     uint64_t epoch;      /* as in viewer_info */
     uint64_t revision;   /* rises with each change but a step */
     uint64_t stale_from; /* what was seen from this step on is no longer true; or UINT64_MAX */
     uint64_t soups;      /* made so far, each with the next seed */
     bool is_running;
     bool has_diverged; /* from the run that the command line describes */
-    gridstep_error not_finite, model_error;
+    gridstep_error not_finite, model_error, draft_error;
     gridstep_status failure; /* of the device or the outputs, in mid-run */
 } viewer_session;
 
@@ -36,6 +46,16 @@ void viewer_session_show_error(viewer_session *session, gridstep_error *err);
 /* Takes steps, and writes the outputs that fall due. It pauses at --steps and after a failure, and
  * if it is interruptible, it returns when the window sends something. False after any of those. */
 bool viewer_session_step(viewer_session *session, uint64_t steps, bool is_interruptible);
+
+/* Sets out for a step, and viewer_session_step then takes it there. */
+bool viewer_session_go_to(viewer_session *session, uint64_t step, gridstep_error *err);
+
+/* Stops running, and gives up any goal. */
+void viewer_session_pause(viewer_session *session);
+
+/* Puts it at a checkpoint. */
+bool viewer_session_restore(viewer_session *session, const viewer_checkpoint *checkpoint,
+                            gridstep_error *err);
 
 /* Call after any other change to the cells or the step. */
 void viewer_session_changed(viewer_session *session);

@@ -24,9 +24,9 @@ static uint64_t bytes_of(const viewer_undo *undo)
 {
     uint64_t bytes = 0;
     for (const viewer_state *s = undo->states; s < undo->states + undo->count; s++) {
-        bytes += s->cells ? cli_report_of(s->cells->sim).copy_bytes : 3 * s->document->bytes;
+        bytes += s->cells ? viewer_backup_bytes(s->cells) : 3 * s->document->bytes;
         if (s->start && (s == undo->states || s->start != s[-1].start))
-            bytes += cli_report_of(s->start->sim).copy_bytes;
+            bytes += viewer_backup_bytes(s->start);
     }
     return bytes;
 }
@@ -52,8 +52,13 @@ static viewer_state state_of(viewer_document *d)
 {
     viewer_backup *cells = viewer_document_copy(d);
     if (!cells) return (viewer_state){0};
-    return (viewer_state){cells, d->is_start ? NULL : viewer_backup_hold(d->start), d->start_step,
-                          d->is_start, .fork_step = viewer_document_step(d)};
+    return (viewer_state){cells,
+                          d->is_start ? NULL : viewer_backup_hold(d->start),
+                          d->start_step,
+                          d->is_start,
+                          d->has_drawing,
+                          d->has_late_edits,
+                          .fork_step = viewer_document_step(d)};
 }
 
 bool viewer_undo_push_cells(viewer_undo *undo, viewer_document *document)
@@ -99,7 +104,7 @@ bool viewer_undo_move(viewer_undo *undo, bool is_forward, viewer_document **docu
         state->document = d;
     } else {
         viewer_state present = state_of(d);
-        if (gridstep_sim_restore(d->sim, state->cells->sim, err) != GRIDSTEP_OK) {
+        if (!viewer_document_restore(d, state->cells, err)) {
             release(&present);
             return false;
         }
@@ -107,7 +112,9 @@ bool viewer_undo_move(viewer_undo *undo, bool is_forward, viewer_document **docu
         d->start = viewer_backup_hold(state->start);
         d->start_step = state->start_step;
         d->is_start = state->is_start;
-        d->is_edited = d->is_freshly_edited = true;
+        d->is_edited = true;
+        d->has_drawing = state->has_drawing;
+        d->has_late_edits = state->has_late_edits;
         release(state);
         *state = present;
         state->fork_step = *fork_step;

@@ -11,7 +11,7 @@ enum { VIEWER_MAX_UNDOS = 200 };
 typedef struct {
     viewer_backup *cells, *start;
     uint64_t start_step;
-    bool is_start;
+    bool is_start, has_drawing, has_late_edits;
     viewer_document *document;
     uint64_t fork_step; /* the runs before and after its change share only the steps before this */
 } viewer_state;
