@@ -8,6 +8,7 @@ stepping time of `gridstep run`.
 
 import argparse
 import os
+import re
 import statistics
 import sys
 import time
@@ -16,7 +17,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "viewer"))
 
-from desktop import TOOLBAR, Desktop, Viewer
+from desktop import STATUS, Desktop, Viewer
 from helpers import run
 from scenes import OFF_GRID, has
 from xlib import Connection
@@ -48,11 +49,12 @@ def latencies(viewer, count):
     def width_of_margin(row):
         return has(row, OFF_GRID).argmin()
 
-    middle, bar = viewer.centre[1], TOOLBAR // 2
+    middle, bar = viewer.centre[1], viewer.height - STATUS + 15
     inputs = {
         "pan": (middle, width_of_margin, [{"key": "Left"}, {"key": "Right"}]),
         "zoom": (middle, width_of_margin, [{"button": 5}, {"button": 4}]),
-        "speed": (bar, lambda row: row.tobytes(), [{"key": "minus"}, {"key": "equal"}]),
+        "speed": (bar, lambda row: row[-140:].tobytes(), [{"key": "minus"}, {"key": "equal"}]),
+        "dialog": (2, lambda row: row[600].tobytes(), [{"key": "e"}, {"key": "Escape"}]),
     }
     viewer.point(viewer.centre)
     viewer.keys("Return")
@@ -87,7 +89,13 @@ def measure(viewer, line, options):
     for name, times in latencies(viewer, options.inputs):
         median = statistics.median(times)
         print(f"{name:9} median {median:.1f} ms, worst {times[-1]:.1f} ms (target 50)")
-    viewer.paused()
+    step = viewer.paused()
+    began = time.perf_counter()
+    viewer.keys("b")
+    viewer.paused(step - 1)
+    print(f"step back {time.perf_counter() - began:.2f} s, from step {step}")
+    peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{viewer.process.pid}/status").read_text())[1]
+    print(f"memory    {int(peak) / 2**20:.2f} GiB at most")
     before = cpu_seconds(viewer)
     time.sleep(options.seconds)
     print(f"paused    {cpu_seconds(viewer) - before:.2f} s of CPU in {options.seconds:g} s")
@@ -95,7 +103,7 @@ def measure(viewer, line, options):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--size", type=int, default=16384, help="the grid's side")
+    parser.add_argument("--size", type=int, default=32768, help="the grid's side")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--seconds", type=float, default=5, help="of each run")
     parser.add_argument("--rounds", type=int, default=3)
