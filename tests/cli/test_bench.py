@@ -33,6 +33,11 @@ def test_a_census_is_timed_in_soups():
     assert case["median"] > 0
 
 
+def test_an_apgcode_is_an_input():
+    (case,) = bench(f"xq4_153 --steps 4 --device reference {QUICK}")
+    assert (case["work"], case["steps"]) == ("xq4_153", 4)
+
+
 def test_a_generated_workload_runs_at_its_own_size():
     (case,) = bench(f"cahn-hilliard-integrate --steps 1 --strategy queued {QUICK}")
     assert case["work"] == "cahn-hilliard-integrate 4096x4096"

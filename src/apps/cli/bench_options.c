@@ -24,12 +24,16 @@ static bool is_case(const char *name)
     return false;
 }
 
-static bool is_input(const char *name)
+/* The last test finds an apgcode, or a pattern in a bundle. */
+static bool is_input(const request *r, const char *name)
 {
     gridstep_example example;
     for (size_t i = 0; gridstep_example_at(i, &example); i++)
         if (strcmp(example.name, name) == 0) return true;
-    return access(name, F_OK) == 0;
+    const gridstep_sim_params *params =
+        GRIDSTEP_SIM_PARAMS(.input = name, .rule = r->options.rules.items[0]);
+    return access(name, F_OK) == 0 ||
+           (!base_is_dash(name) && gridstep_sim_validate(params, NULL) == GRIDSTEP_OK);
 }
 
 static bool has_own_work(const request *r)
@@ -44,7 +48,7 @@ static bool sort_operands(request *r, gridstep_error *err)
 {
     const bool prefers_inputs = has_own_work(r);
     for (const char *const *name = r->options.operands; *name; name++) {
-        const bool is_named = is_case(*name), is_own = is_input(*name);
+        const bool is_named = is_case(*name), is_own = is_input(r, *name);
         if (!is_named && !is_own)
             return base_invalid(
                 err, "unknown case '%s', and no such file or example; see `gridstep bench --help`",
