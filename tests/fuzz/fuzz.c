@@ -1,8 +1,10 @@
 #include "fuzz.h"
 
+#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "formats/formats.h"
 #include "formats/writers.h"
@@ -21,6 +23,39 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     fuzz_one(data, size);
     return 0;
+}
+
+static char folder[] = "/tmp/gridstep-fuzz-XXXXXX";
+
+static void remove_folder(void)
+{
+    DIR *files = opendir(folder);
+    if (!files) return;
+    for (const struct dirent *file; (file = readdir(files));)
+        unlinkat(dirfd(files), file->d_name, 0);
+    closedir(files);
+    rmdir(folder);
+}
+
+void fuzz_enter_folder(void)
+{
+    static bool has_entered;
+    if (has_entered) return;
+    has_entered = true;
+    REQUIRE(mkdtemp(folder) && chdir(folder) == 0 && atexit(remove_folder) == 0);
+}
+
+void fuzz_write_file(const char *name, const void *data, size_t size)
+{
+    fuzz_enter_folder();
+    FILE *file = fopen(name, "wb");
+    REQUIRE(file && fwrite(data, 1, size, file) == size && fclose(file) == 0);
+}
+
+const char *fuzz_end_of_part(const char *at, const char *end)
+{
+    const char *divider = memmem(at, (size_t)(end - at), FUZZ_DIVIDER, strlen(FUZZ_DIVIDER));
+    return divider ? divider : end;
 }
 
 /* Without a summary to fill in, it reads the cells. */

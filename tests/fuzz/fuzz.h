@@ -13,6 +13,14 @@ void fuzz_one(const uint8_t *data, size_t size);
  * names the file, or cells that agree with the file's summary and survive a trip through RLE. */
 void fuzz_pattern(const char *start, const uint8_t *data, size_t size);
 
+/* Both make an empty folder the current one, once. It is removed at exit. */
+void fuzz_enter_folder(void);
+void fuzz_write_file(const char *name, const void *data, size_t size);
+
+/* Where the part that starts at `at` ends: at the next FUZZ_DIVIDER, or at `end`. */
+#define FUZZ_DIVIDER "\n~\n"
+const char *fuzz_end_of_part(const char *at, const char *end);
+
 #define REQUIRE(condition) ((condition) ? (void)0 : fuzz_fail(#condition))
 _Noreturn void fuzz_fail(const char *condition);
 

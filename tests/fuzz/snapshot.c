@@ -9,8 +9,6 @@
 #include "fuzz.h"
 #include "sim/snapshot.h"
 
-#define DIVIDER "\n~\n"
-
 static void load(const void *bytes, size_t size)
 {
     gridstep_error err = {0};
@@ -35,19 +33,13 @@ static void add(zip_t *zip, const char *name, const void *bytes, size_t size)
     if (index >= 0 && size % 3) zip_set_file_compression(zip, (zip_uint64_t)index, ZIP_CM_STORE, 0);
 }
 
-static const char *end_of_part(const char *at, const char *end)
-{
-    const char *divider = memmem(at, (size_t)(end - at), DIVIDER, strlen(DIVIDER));
-    return divider ? divider : end;
-}
-
 /* Returns the manifest's text, which must outlast the ZIP. */
 static char *add_all(zip_t *zip, json_t *manifest, const char *at, const char *end)
 {
     json_t *checksums = json_object();
     for (const char *stop; at < end; at = stop) {
-        at += strlen(DIVIDER);
-        stop = end_of_part(at, end);
+        at += strlen(FUZZ_DIVIDER);
+        stop = fuzz_end_of_part(at, end);
         const char *line_end = memchr(at, '\n', (size_t)(stop - at));
         if (!line_end) continue;
         const base_str name = base_strf("%.*s", (int)(line_end - at), at);
@@ -76,7 +68,7 @@ static void checksum_and_load(json_t *manifest, const char *at, const char *end)
 
 void fuzz_one(const uint8_t *data, size_t size)
 {
-    const char *text = (const char *)data, *end = end_of_part(text, text + size);
+    const char *text = (const char *)data, *end = fuzz_end_of_part(text, text + size);
     json_t *manifest = json_loadb(text, (size_t)(end - text), 0, NULL);
     if (json_is_object(manifest))
         checksum_and_load(manifest, end, text + size);
