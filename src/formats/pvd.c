@@ -1,9 +1,12 @@
 /* Writes a ParaView collection: a .vti for each frame, and a list of them. The list is replaced
- * after each frame, so it is always whole and names only files that are. */
+ * after each frame, or added to once it is long, so it is always whole and names only files that
+ * are. */
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/numbers.h"
 #include "formats/scalars.h"
@@ -15,11 +18,15 @@
 #define ENTRY_END ".vti\"/>\n"
 #define TAIL "  </Collection>\n</VTKFile>\n"
 
+/* Past this, writing the whole list for each frame would take most of a run. */
+enum { LONG_LIST_BYTES = 1 << 15 };
+
 typedef struct {
     const char *path;
     uint64_t start;
     char *older;       /* the entries of the series that it continues, until the first frame */
     base_text entries; /* a line for each frame */
+    size_t listed;     /* the bytes of those that the file has */
 } collection;
 
 /* ---- Names ---- */
@@ -77,7 +84,8 @@ static bool read_older(collection *c, gridstep_error *err)
               getdelim(&c->older, &(size_t){0}, '\0', file) > 0;
     fclose(file);
     const char *at = c->older;
-    while (ok && strcmp(at, TAIL) != 0) ok = read_entry(&at, &(uint64_t){0});
+    while (ok && !base_starts_with(at, TAIL)) ok = read_entry(&at, &(uint64_t){0});
+    ok = ok && !*base_skip_blanks(at + strlen(TAIL));
     return ok || formats_refuse_older(c->path, "it is not a collection as gridstep writes it", err);
 }
 
@@ -125,6 +133,29 @@ static bool write_list(const collection *c, gridstep_error *err)
     return base_output_commit(&out, err);
 }
 
+static bool write_at(int fd, const char *text, off_t at)
+{
+    return text && pwrite(fd, text, strlen(text), at) == (ssize_t)strlen(text) && fsync(fd) == 0;
+}
+
+/* Blanks after the list first take the room, which a full disk may refuse without harm. One small
+ * write then puts the new entry in. False if the list has to be replaced after all. */
+static bool extend_list(const collection *c)
+{
+    if (c->listed < LONG_LIST_BYTES || c->entries.failed) return false;
+    const int fd = open(c->path, O_WRONLY | O_CLOEXEC);
+    if (fd < 0) return false;
+    const off_t tail = (off_t)(strlen(HEAD) + c->listed), end = tail + (off_t)strlen(TAIL);
+    char *blanks = base_format("%*s", (int)(c->entries.length - c->listed), "");
+    char *ending = base_format("%s" TAIL, c->entries.data + c->listed);
+    const bool ok =
+        lseek(fd, 0, SEEK_END) == end && write_at(fd, blanks, end) && write_at(fd, ending, tail);
+    free(blanks);
+    free(ending);
+    close(fd);
+    return ok;
+}
+
 static bool add(void *series, const formats_view *view, gridstep_error *err)
 {
     collection *c = series;
@@ -139,7 +170,9 @@ static bool add(void *series, const formats_view *view, gridstep_error *err)
         base_text_add(&c->entries, "\"/>\n");
     }
     free(frame);
-    return ok && write_list(c, err);
+    if (!ok || !(extend_list(c) || write_list(c, err))) return false;
+    c->listed = c->entries.length;
+    return true;
 }
 
 static void destroy(void *series)
