@@ -229,7 +229,10 @@ void base_output_watch(base_output_watch_fn *should_continue, void *context)
 
 bool base_output_check(const base_output *out, gridstep_error *err)
 {
-    if (ferror(out->stream)) return fail_to_write(out->name, err);
+    if (ferror(out->stream)) {
+        fflush(out->stream); /* fails again, and so restores an errno that other work has changed */
+        return fail_to_write(out->name, err);
+    }
     return !watcher.should_continue || watcher.should_continue(watcher.context, out, err);
 }
 

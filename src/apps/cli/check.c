@@ -97,7 +97,7 @@ static void print_item(const cli_check_item *item)
     cli_check_describe(item, &words);
     const char *verdict = item->result.verdict ? "DIFFERS" : "ok";
     printf("%-7s  %s: %s\n", item->result.is_updated ? "updated" : verdict, item->path,
-           words.failed ? "" : words.data);
+           words.failed ? "(no memory for the details)" : words.data);
     fflush(stdout);
     base_text_free(&words);
 }

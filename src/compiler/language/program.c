@@ -404,6 +404,7 @@ bool language_compile_program(language_unit *unit, const language_item *update,
     if (!unit->samples_probes) drop_probes(model);
     language_drop_formulas(model);
     set_next(model);
+    if (model->code.failure == GRIDSTEP_NO_MEMORY) return base_out_of_memory(unit->source->err);
     return !model->code.failure ||
            language_fail(unit->source, update->place,
                          "the model is too large: it has more than %d operations", CORE_MAX_NODES);
