@@ -122,6 +122,12 @@ foreach layer : ['faulty', 'spy']
     dependency('OpenCL').partial_dependency(compile_args: true)])
 endforeach
 
+# The program, with a layer that fails its own allocations and the last steps of its outputs.
+wrapped = ['aligned_alloc', 'calloc', 'fsync', 'linkat', 'malloc', 'open_memstream', 'posix_memalign',
+  'pthread_create', 'realloc', 'reallocarray', 'rename', 'strdup', 'strndup', 'tsearch', 'vasprintf']
+executable('gridstep_faulty', cli_main, 'cli/faulty_host.c', dependencies: cli_dep,
+  link_args: '-Wl,--wrap=' + ',--wrap='.join(wrapped))
+
 # The tests copy it to the name of NVIDIA's driver.
 shared_module('fake_nvidia', 'cli/fake_nvidia.c', dependencies: [cc.find_library('dl', required: false),
   dependency('OpenCL').partial_dependency(compile_args: true)])
