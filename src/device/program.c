@@ -189,6 +189,9 @@ void device_drop_ahead(device_context *device)
 {
     if (!device->ahead) return;
     const build_task done = await_ahead(device);
+    /* The next such run will build it ahead too, and should not have to compile it. */
+    if (!done.is_cached && done.code == CL_SUCCESS)
+        store(&(device_program){.handle = done.handle, .key = done.key});
     if (done.handle) clReleaseProgram(done.handle);
     free(done.key);
 }

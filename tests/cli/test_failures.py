@@ -163,6 +163,13 @@ def test_a_device_that_fails_writes_no_output():
     assert (os.listdir(), Path("out.rle").read_text()) == (["out.rle"], "good")
 
 
+def test_a_program_that_was_built_ahead_and_not_needed_is_cached_too():
+    """The statistics need another kernel than the one that is begun at the start."""
+    line = "heat --size 24x20 --steps 5 --stats s.csv"
+    run(line)
+    assert "s" not in spied(line)[1]
+
+
 def test_the_cache_saves_builds_and_damage_costs_only_time():
     line = "glider --size 9 --steps 9"
     env = {"GRIDSTEP_CACHE_DIR": "", "XDG_CACHE_HOME": os.path.abspath("cache")}
