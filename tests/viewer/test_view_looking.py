@@ -117,6 +117,16 @@ def test_a_dense_screen_gets_larger_controls(view):
     viewer.paused(1)
 
 
+def test_a_window_with_no_room_for_the_grid_still_works(view, desktop):
+    viewer = view(f"{model()} --paused --device reference", GRIDSTEP_UI_SCALE="4")
+    desktop.xdotool("windowsize", viewer.id, 400, 280)
+    viewer.until(lambda: viewer.measure() == (400, 280))
+    viewer.keys("ctrl+e Escape e Escape ctrl+o Escape F1 Escape Left space")
+    viewer.paused(1)
+    viewer.quit()
+    assert viewer.printed(viewer.err) == ""
+
+
 def test_help_the_plot_and_the_value_under_the_pointer(view):
     viewer = view(f"{SOUP} --steps 10")
     viewer.paused(10)

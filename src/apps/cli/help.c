@@ -90,9 +90,9 @@ const cli_help_part cli_run_help[] = {
 const cli_help_part cli_view_help[] = {
     {"Usage: gridstep view [INPUT] [OPTIONS]\n"
      "\n"
-     "Shows a run in a window, or a demo without INPUT or --soup. Press ? there for the\n"
-     "keys. It takes the options in `gridstep run --help`, and Ctrl+S writes the -o\n"
-     "outputs.\n"
+     "Shows a run in a window, or a demo without INPUT or --soup. Its menus name the\n"
+     "keys, and Ctrl+K finds a command. It takes the options in `gridstep run --help`,\n"
+     "and Ctrl+S writes the -o outputs.\n"
      "\n",
      CLI_HELP_VIEW, 24},
     {"\n"

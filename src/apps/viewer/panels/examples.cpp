@@ -13,11 +13,43 @@ constexpr float TILE_WIDTH = 136, TILE_HEIGHT = 96, GAP = 6, COLLECTIONS = 210, 
 constexpr int MAX_DEPTH = 4;
 const char *const BUILT_IN = "Built in";
 
+/* Golly's folders are the collections, with all that is below them. */
+void collect_folder(const std::string &path, const std::string &collection, int depth,
+                    std::vector<Example> &all)
+{
+    std::vector<FolderEntry> entries;
+    if (depth > MAX_DEPTH || !list_folder(path, entries)) return;
+    for (const FolderEntry &entry : entries) {
+        const std::string own = path_in(path, entry.name);
+        if (entry.is_folder)
+            collect_folder(own, depth ? collection : entry.name, depth + 1, all);
+        else if (gridstep_file_kind_of(own.c_str()) == GRIDSTEP_FILE_PATTERN)
+            all.push_back({collection, entry.name.substr(0, entry.name.find('.')), own,
+                           depth > 1 ? path.substr(path.rfind('/') + 1) : ""});
+    }
+}
+
+std::vector<Example> collect(const std::string &data_folders)
+{
+    std::vector<Example> all;
+    gridstep_example example = {};
+    for (size_t i = 0; gridstep_example_at(i, &example); i++)
+        all.push_back({BUILT_IN, example.name, example.name, example.description});
+    const size_t built_in = all.size();
+    std::istringstream folders(data_folders);
+    for (std::string folder; all.size() == built_in && std::getline(folders, folder, ':');)
+        collect_folder(folder + "/golly/Patterns", "Other", 0, all);
+    return all;
+}
+
 } // namespace
 
 Examples::Examples(const gridstep_sim_params &params, std::function<void()> wake)
     : thumbnails(params, std::move(wake)), chosen_collection(BUILT_IN)
 {
+    const char *own = getenv("XDG_DATA_DIRS");
+    listing = std::async(std::launch::async, collect,
+                         std::string(own && *own ? own : "/usr/local/share:/usr/share"));
 }
 
 void Examples::hide()
@@ -28,36 +60,6 @@ void Examples::hide()
 bool Examples::has_news()
 {
     return thumbnails.has_news();
-}
-
-/* Golly's folders are the collections, with all that is below them. */
-void Examples::collect_folder(const std::string &path, const std::string &collection, int depth)
-{
-    std::vector<FolderEntry> entries;
-    if (depth > MAX_DEPTH || !list_folder(path, entries)) return;
-    for (const FolderEntry &entry : entries) {
-        const std::string own = path_in(path, entry.name);
-        if (entry.is_folder)
-            collect_folder(own, depth ? collection : entry.name, depth + 1);
-        else if (gridstep_file_kind_of(own.c_str()) == GRIDSTEP_FILE_PATTERN)
-            all.push_back({collection, entry.name.substr(0, entry.name.find('.')), own,
-                           depth > 1 ? path.substr(path.rfind('/') + 1) : ""});
-    }
-}
-
-void Examples::collect()
-{
-    gridstep_example example = {};
-    for (size_t i = 0; gridstep_example_at(i, &example); i++)
-        all.push_back({BUILT_IN, example.name, example.name, example.description});
-    const size_t built_in = all.size();
-    const char *own = getenv("XDG_DATA_DIRS");
-    std::istringstream folders(own && *own ? own : "/usr/local/share:/usr/share");
-    for (std::string folder; all.size() == built_in && std::getline(folders, folder, ':');)
-        collect_folder(folder + "/golly/Patterns", "Other", 0);
-    for (const Example &each : all)
-        if (collections.empty() || collections.back() != each.collection)
-            collections.push_back(each.collection);
 }
 
 /* A search covers every collection, and lists what has that very name first. */
@@ -178,7 +180,12 @@ bool Examples::show_details(Gui &g, const Example &example)
 
 void Examples::show(Gui &g)
 {
-    if (all.empty()) collect();
+    if (listing.valid()) {
+        all = listing.get();
+        for (const Example &each : all)
+            if (collections.empty() || collections.back() != each.collection)
+                collections.push_back(each.collection);
+    }
     if (g.is_new_dialog && (shown.empty() || !typed.empty())) {
         typed.clear();
         filter();

@@ -2,8 +2,14 @@
 #ifndef VIEWER_EXAMPLES_HPP
 #define VIEWER_EXAMPLES_HPP
 
+#include <future>
+
 #include "apps/viewer/panels/thumbnails.hpp"
 #include "apps/viewer/panels/widgets.hpp"
+
+struct Example {
+    std::string collection, name, input, description;
+};
 
 class Examples
 {
@@ -16,12 +22,6 @@ class Examples
     bool has_news();
 
   private:
-    struct Example {
-        std::string collection, name, input, description;
-    };
-
-    void collect();
-    void collect_folder(const std::string &path, const std::string &collection, int depth);
     void filter();
     void show_collections(Gui &g);
     bool show_tile(Gui &g, const Example &example, bool is_marked);
@@ -29,6 +29,7 @@ class Examples
     bool show_details(Gui &g, const Example &example);
 
     Thumbnails thumbnails;
+    std::future<std::vector<Example>> listing; /* made ahead, so that the dialog opens at once */
     std::vector<Example> all;
     std::vector<std::string> collections;
     std::string chosen_collection, typed;

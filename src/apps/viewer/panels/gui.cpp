@@ -60,9 +60,10 @@ void show_all(viewer_gui &gui)
     gui.editor.show(g, rest);
     show_sidebar(g, rest);
     const auto whole = [](float pixels) { return static_cast<int>(pixels); };
-    viewer_set_viewport(&g.ui,
-                        {whole(rest.low.x), whole(rest.low.y), std::max(whole(rest.width()), 0),
-                         std::max(whole(rest.height()), 0)});
+    /* A tiling window manager may leave less room than the bars take. */
+    if (rest.height() < 1) rest = {{0, 0}, ImGui::GetIO().DisplaySize};
+    viewer_set_viewport(
+        &g.ui, {whole(rest.low.x), whole(rest.low.y), whole(rest.width()), whole(rest.height())});
     g.ui.settings.view.arrow_spacing = whole(g.px(ARROW_SPACING));
     show_overlays(g, rest);
     show_notices(g, rest);
