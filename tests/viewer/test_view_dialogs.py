@@ -100,8 +100,8 @@ def test_a_drawing_is_dropped_only_after_a_question(view, key):
 def test_examples_have_thumbnails_and_come_from_golly_too(view):
     folder = Path("share/golly/Patterns/Mine/Below")
     folder.mkdir(parents=True)
-    (folder / "wires.rle").write_text("#C Copper.\nx = 9, y = 2, rule = WireWorld\n9C$9C!\n")
-    (folder / "wires-broken.rle").write_text("x = 1, y = 1\n?!\n")
+    (folder / "wires.mcl").write_text("#MCell 4.20\n#GOLLY WireWorld\n#L 9C$9C\n")
+    (folder / "wires_broken.rle").write_text("x = 1, y = 1\n?!\n")
     viewer = view(f"{SOUP} {QUICK}", XDG_DATA_DIRS=f"/none:{Path.cwd()}/share")
     viewer.paused(0)
     viewer.keys("e")
@@ -111,7 +111,7 @@ def test_examples_have_thumbnails_and_come_from_golly_too(view):
     x, y, _, _ = box_of(copper())
     viewer.point((x, y))
     viewer.desktop.xdotool("click", "--repeat", 2, "--delay", 1, 1)
-    viewer.paused(0, "wires.rle")
+    viewer.paused(0, "wires.mcl")
     viewer.enter("e", "acorn")
     viewer.paused(0, "acorn")
     assert viewer.printed(viewer.err) == ""

@@ -95,3 +95,21 @@ def test_a_film_has_the_frames_of_a_headless_one(view):
     viewer.quit()
     frames = re.search(r"running\.gif, with (\d+) frames", viewer.printed(viewer.err))[1]
     assert Image.open("running.gif").n_frames == int(frames) > 7
+
+
+def test_a_full_timeline_forgets_its_beginning_and_nothing_else(view, desktop):
+    """Each edit needs a checkpoint, and there is room for 256."""
+    viewer = view(f"{EMPTY} --rule B/S012345678 --device reference -o now.npy")
+    grid = Grid(viewer, (32, 32))
+    words = []
+    for cell in range(260):
+        x, y = grid.at(cell % 32, cell // 32)
+        words += ["mousemove", viewer.left + int(x), viewer.top + int(y), "mousedown", 1]
+        words += ["mouseup", 1, "key", "--delay", 6, "space"]
+    desktop.xdotool(*words)
+    viewer.paused(260)
+    viewer.enter("g", "3")
+    viewer.says("the timeline starts at step 4")
+    for step in (4, 200):
+        viewer.enter("g", str(step))
+        assert np.array_equal(saved_cells(viewer).ravel(), np.arange(1024) <= step)

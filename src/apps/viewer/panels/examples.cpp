@@ -23,7 +23,7 @@ void collect_folder(const std::string &path, const std::string &collection, int 
         const std::string own = path_in(path, entry.name);
         if (entry.is_folder)
             collect_folder(own, depth ? collection : entry.name, depth + 1, all);
-        else if (gridstep_file_kind_of(own.c_str()) == GRIDSTEP_FILE_PATTERN)
+        else if (looks_like_pattern(own))
             all.push_back({collection, entry.name.substr(0, entry.name.find('.')), own,
                            depth > 1 ? path.substr(path.rfind('/') + 1) : ""});
     }

@@ -98,8 +98,8 @@ void FileBrowser::filter()
     shown.clear();
     marked = -1;
     for (const FolderEntry &entry : entries) {
-        const bool is_known =
-            entry.is_folder || gridstep_file_kind_of(entry.name.c_str()) != GRIDSTEP_FILE_UNKNOWN;
+        const bool is_known = entry.is_folder || looks_like_pattern(entry.name) ||
+                              gridstep_file_kind_of(entry.name.c_str()) != GRIDSTEP_FILE_UNKNOWN;
         if ((shows_all || (is_known && entry.name[0] != '.')) && matches(entry.name, words))
             shown.push_back(entry);
     }

@@ -7,6 +7,8 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "apps/viewer/panels/state.hpp"
+
 bool list_folder(const std::string &path, std::vector<FolderEntry> &entries)
 {
     DIR *folder = opendir(path.c_str());
@@ -32,6 +34,13 @@ bool is_folder(const std::string &path)
 {
     struct stat info = {};
     return stat(path.c_str(), &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+bool looks_like_pattern(const std::string &name)
+{
+    for (const char *extension : {".gz", ".lif", ".life", ".mcl", ".zip"})
+        if (base_has_extension(name.c_str(), extension)) return true;
+    return gridstep_file_kind_of(name.c_str()) == GRIDSTEP_FILE_PATTERN;
 }
 
 std::string real_path(const std::string &path)

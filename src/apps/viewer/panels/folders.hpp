@@ -15,6 +15,9 @@ bool list_folder(const std::string &path, std::vector<FolderEntry> &entries);
 
 bool is_folder(const std::string &path);
 
+/* By the name alone. It also knows the formats that gridstep reads but does not write. */
+bool looks_like_pattern(const std::string &name);
+
 /* The absolute path with no links or dots, or nothing if it does not exist. */
 std::string real_path(const std::string &path);
 

@@ -51,7 +51,7 @@ void show_message(Gui &g, Area &room, const char *words, bool is_error, bool is_
         is_on_top ? room.take_top(height + gap).low.y + gap : room.take_bottom(height + gap).low.y;
     const ImVec2 low = {std::floor(room.low.x + (room.width() - size.x) / 2) - padding, top};
     const ImVec2 high = {low.x + size.x + 2 * padding, top + height};
-    ImDrawList &list = *ImGui::GetForegroundDrawList();
+    ImDrawList &list = *ImGui::GetBackgroundDrawList();
     list.AddRectFilled(low, high, is_error ? colour::rgb(0x3b2226) : colour::PANEL, g.px(4));
     list.AddRect(low, high, is_error ? ERROR_EDGE : colour::EDGE, g.px(4));
     list.AddText(ImGui::GetFont(), ImGui::GetFontSize(), {low.x + padding, low.y + padding},

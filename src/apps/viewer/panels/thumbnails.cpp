@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cinttypes>
+#include <cmath>
+#include <sstream>
 
 namespace
 {
@@ -10,6 +12,7 @@ namespace
 constexpr double STEPPING_SECONDS = 0.3;
 constexpr uint64_t STEPS_A_CELL = 8;
 constexpr double FILLED_SHARE = 0.85, LARGEST_CELL = 1.0 / 9;
+constexpr size_t FULL_LINE = 55; /* in bytes */
 
 using Sim = std::unique_ptr<gridstep_sim, decltype(&gridstep_sim_destroy)>;
 
@@ -20,22 +23,34 @@ Sim open(const gridstep_sim_params &params, gridstep_error *err)
     return {sim, gridstep_sim_destroy};
 }
 
+/* Joins the lines that were broken only for their length, since the panel is narrower. */
+std::string reflowed(const std::string &comments)
+{
+    std::istringstream lines(comments);
+    std::string all;
+    bool is_broken = false;
+    for (std::string line; std::getline(lines, line);) {
+        line.erase(0, line.find_first_not_of(' '));
+        if (!all.empty()) all += is_broken && !line.empty() ? ' ' : '\n';
+        all += line;
+        is_broken = line.size() >= FULL_LINE;
+    }
+    return all;
+}
+
 /* A model's comments are the lines that its file starts with. */
 std::string comments_of(const std::string &input, const gridstep_sim *sim)
 {
     std::string comments;
-    for (const char *line = gridstep_sim_model_text(sim); line && *line == '#';) {
-        line += strspn(line, "# ");
-        const size_t length = strcspn(line, "\n");
-        comments.append(line, length) += ' ';
-        line += length + (line[length] != 0);
-    }
+    const char *model = gridstep_sim_model_text(sim);
+    std::istringstream lines(model ? model : "");
+    for (std::string line; std::getline(lines, line) && line.starts_with('#');)
+        comments += line.substr(1) + '\n';
     gridstep_description *about = nullptr;
-    if (!gridstep_sim_model_text(sim))
-        gridstep_describe(input.c_str(), nullptr, nullptr, &about, nullptr);
+    if (!model) gridstep_describe(input.c_str(), nullptr, nullptr, &about, nullptr);
     if (about && about->comments) comments = about->comments;
     gridstep_description_destroy(about);
-    return comments;
+    return reflowed(comments);
 }
 
 std::string facts_of(const gridstep_report &report, const gridstep_stats &stats)
