@@ -1,13 +1,13 @@
 /* Writes a ParaView collection: a .vti for each frame, and a list of them. The list is replaced
  * after each frame, or added to once it is long, so it is always whole and names only files that
  * are. */
-#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/lines.h"
 #include "base/numbers.h"
 #include "formats/scalars.h"
 #include "formats/series.h"
@@ -21,10 +21,12 @@
 /* Past this, writing the whole list for each frame would take most of a run. */
 enum { LONG_LIST_BYTES = 1 << 15 };
 
+enum { MAX_LINE = 4096 };
+
 typedef struct {
     const char *path;
     uint64_t start;
-    char *older;       /* the entries of the series that it continues, until the first frame */
+    char *older;       /* the list of the series that it continues, until the first frame */
     base_text entries; /* a line for each frame */
     size_t listed;     /* the bytes of those that the file has */
 } collection;
@@ -75,17 +77,33 @@ static bool read_entry(const char **at, uint64_t *step)
     return true;
 }
 
+/* Undoes what an editor or a checkout may have done to the ends of its lines. It stops early in a
+ * file of another kind. */
+static bool read_tidied(const char *path, base_text *text, gridstep_error *err)
+{
+    base_input in;
+    if (!base_input_open(&in, path, err)) return false;
+    base_lines lines = {.in = &in, .max_length = MAX_LINE};
+    while ((text->length < strlen(HEAD) || base_starts_with(text->data, HEAD)) &&
+           base_lines_next(&lines)) {
+        size_t length = strlen(lines.text);
+        while (length && strchr(" \t", lines.text[length - 1])) length--;
+        if (length) base_text_add(text, "%.*s\n", (int)length, lines.text);
+    }
+    const bool ok = base_lines_close(&lines, err) && base_text_ok(text, err);
+    base_input_close(&in);
+    return ok;
+}
+
 static bool read_older(collection *c, gridstep_error *err)
 {
-    FILE *file = fopen(c->path, "re");
-    if (!file) return base_fail(err, GRIDSTEP_IO, "cannot read %s: %s", c->path, strerror(errno));
-    char head[sizeof HEAD] = "";
-    bool ok = fread(head, 1, sizeof head - 1, file) && strcmp(head, HEAD) == 0 &&
-              getdelim(&c->older, &(size_t){0}, '\0', file) > 0;
-    fclose(file);
-    const char *at = c->older;
-    while (ok && !base_starts_with(at, TAIL)) ok = read_entry(&at, &(uint64_t){0});
-    ok = ok && !*base_skip_blanks(at + strlen(TAIL));
+    base_text text = {0};
+    const bool was_read = read_tidied(c->path, &text, err);
+    c->older = text.data;
+    if (!was_read) return false;
+    bool ok = c->older && base_starts_with(c->older, HEAD);
+    for (const char *at = ok ? c->older + strlen(HEAD) : NULL; ok && strcmp(at, TAIL) != 0;)
+        ok = read_entry(&at, &(uint64_t){0});
     return ok || formats_refuse_older(c->path, "it is not a collection as gridstep writes it", err);
 }
 
@@ -93,7 +111,8 @@ static void keep_older(collection *c, const formats_view *view)
 {
     size_t dropped = 0;
     uint64_t step;
-    for (const char *at = c->older, *entry = at; read_entry(&at, &step); entry = at) {
+    for (const char *at = c->older + strlen(HEAD), *entry = at; read_entry(&at, &step);
+         entry = at) {
         if (formats_keeps_frame(step, c->start, view->state.step))
             base_text_add(&c->entries, "%.*s", (int)(at - entry), entry);
         dropped += step > c->start;

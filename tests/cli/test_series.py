@@ -92,6 +92,13 @@ def test_a_resumed_run_keeps_the_earlier_frames(name):
         assert f"cannot add to {name}" in refusal(f"2.snap --steps 1 -o {name}")
 
 
+def test_a_collection_with_other_line_ends_goes_on():
+    run("m.yaml --steps 1 --every 1 -o a.pvd -o a.snap")
+    Path("a.pvd").write_bytes(Path("a.pvd").read_bytes().replace(b"\n", b" \r\n\r\n"))
+    run("a.snap --steps 1 -o a.pvd")
+    assert frames_of("a.pvd") == expected(0, 1, 2)
+
+
 @each_format
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_goes_on_with_no_gap(name, how):
