@@ -93,6 +93,19 @@ def test_a_soup_that_grows_for_ever_is_listed():
     assert Path("t.csv").read_text().endswith(",unsettled,1,9660\n")
 
 
+@pytest.mark.parametrize(
+    ("options", "each"),
+    [
+        ("--soup-size 3x2", 15_000),  # too many for one launch
+        ("--soup-size 128 --rule B/S012", 30),  # too much ash for one launch's output
+    ],
+)
+def test_a_batch_of_several_launches_is_the_sum_of_its_parts(options, each):
+    parts = [census(f"--soups {each} --seed {i * each} {options}")["objects"] for i in range(3)]
+    assert census(f"--soups {3 * each} {options}")["objects"] == sum(map(Counter, parts), Counter())
+    assert all(parts)
+
+
 def test_a_stored_checkpoint_goes_on_to_the_same_counts():
     shutil.copy(SAMPLE, "c.txt")
     assert census("--soups 1100 --checkpoint c.txt") == census("--soups 1100")
