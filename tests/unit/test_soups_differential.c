@@ -5,6 +5,7 @@
 #include "check.h"
 #include "core/rule.h"
 #include "device/device.h"
+#include "features/census/cells.h"
 #include "planner/soups.h"
 
 enum { MAX_SIDE = 512, MAX_CELLS = MAX_SIDE * MAX_SIDE, MAX_SOUPS = 24, CAPACITY = 1 << 18 };
@@ -81,7 +82,7 @@ static bool clear_edge(plain_soup *s)
     const uint32_t before = s->escape_count;
     const int last = s->side - 1;
     for (int y = 0; y <= last; y++)
-        for (int x = 0; x <= last && s->status == SOUP_SETTLED; x += y % last ? last : 1) {
+        for (int x = 0; x <= last && s->status == SOUP_SETTLED; x += y && y < last ? last : 1) {
             if (!box_of(s, 0)[y * s->side + x]) continue;
             uint32_t *escape = memset(s->escapes[s->escape_count++], 0, sizeof s->escapes[0]);
             escape[ESCAPE_STEP] = s->step;
@@ -291,6 +292,20 @@ static void a_gpu_s_shapes_match_plain_c(void **state)
     check_shape(&target, "B3/S234c", small ? 256 : 512);
 }
 
+/* Growing it once more would free the cells that it still points to. */
+static void a_list_of_cells_stays_as_it_is_once_memory_has_run_out(void **state)
+{
+    (void)state;
+    census_cells list = {0};
+    do census_add_cell(&list, (census_cell){1, 2});
+    while (list.count < list.capacity);
+    const size_t count = list.count;
+    list.failed = true;
+    census_add_cell(&list, (census_cell){3, 4});
+    assert_true(list.failed && list.count == count && list.capacity == count);
+    census_free_cells(&list);
+}
+
 int main(int argc, char **argv)
 {
     small = argc > 1 && strcmp(argv[1], "--small") == 0;
@@ -299,6 +314,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cpu_s_shapes_match_plain_c),
         cmocka_unit_test(a_gpu_s_shapes_match_plain_c),
+        cmocka_unit_test(a_list_of_cells_stays_as_it_is_once_memory_has_run_out),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     device_close(device);

@@ -6,11 +6,12 @@
 
 void census_add_cell(census_cells *list, census_cell cell)
 {
+    if (list->failed) return;
     census_cell *cells = list->count < list->capacity ? list->cells
                                                       : base_grow(list->cells, &list->capacity,
                                                                   list->count + 1, sizeof cell);
-    list->failed |= !cells;
-    if (list->failed) return;
+    list->failed = !cells;
+    if (!cells) return;
     list->cells = cells;
     cells[list->count++] = cell;
 }
