@@ -54,7 +54,7 @@ bool slab_plan(const core_job *job, const runtime_options *options, int ranks,
         *reach = (slab_reach){.update = job->rule->radius, .wraps = down.boundary == CORE_PERIODIC};
     if (!(job->rule ? can_split(&job->domain, err) : slab_reach_of(job->model, reach, err)))
         return false;
-    for (int i = 0; job->model && i < job->model->array_count; i++)
+    for (int i = 0; !job->rule && i < job->model->array_count; i++)
         if (!job->model->arrays[i].file && !slab_can_compute(job->model, reach, i, err))
             return false;
     if (runtime_wants_reference(options))

@@ -4,6 +4,7 @@
  * far. The cycle's first step is then found by bisection. */
 #include "features/periods/cycle.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -162,6 +163,7 @@ static bool have_one_shape(void *context, gridstep_sim *first, gridstep_sim *sec
 
 static bool find_first_step(search *s, gridstep_sim *start, gridstep_error *err)
 {
+    assert(s->sim);
     const sim_cycle_ops ops = {s->sim->group->context, s, advance, have_one_shape};
     const sim_candidate known = {s->cycle->period, start->report.step, s->step_in_cycle};
     gridstep_sim *repeat;
