@@ -33,7 +33,8 @@ def test_turkish_letters_and_a_decimal_comma_change_nothing(tmp_path):
     subprocess.run(["localedef", "-i", "tr_TR", "-f", "ISO-8859-9", tmp_path / name], check=True)
     env = {"LOCPATH": str(tmp_path), "GRIDSTEP_DEVICE": "reference"}
     plain, turkish = (script(WORK, env={**env, "LC_ALL": each}) for each in ["C", name])
-    assert "[0.0, 0.03125, 0.0625, 0.09375]" in plain and "1.5" in plain
+    assert "[0.0, 0.03125, 0.0625, 0.09375]" in plain
+    assert "not 1.5" in plain
     assert (plain[0], turkish[0], turkish[1:]) == (".", ",", plain[1:])
 
 
