@@ -1,6 +1,7 @@
 #include "formats/ffmpeg.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -54,12 +55,11 @@ static const char *const gif_options[] = {"-vf", gif_filter, "-f", "gif", NULL};
 // clang-format off
 static const char *const mp4_options[] = {
     "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p",
-    "-colorspace", "bt709", "-crf", "18", "-preset", "veryfast", "-movflags", "+faststart",
-    "-f", "mp4", NULL};
+    "-colorspace", "bt709", "-movflags", "+faststart", "-f", "mp4", NULL};
 // clang-format on
 
 /* In a process group of its own, so that Ctrl-C leaves it to finish the film. Returns an errno. */
-static int spawn(ffmpeg *f, int frames, const char *const *arguments)
+static int spawn(const int given[FILM_FD + 1], const char *const *arguments, pid_t *child)
 {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
@@ -69,46 +69,113 @@ static int spawn(ffmpeg *f, int frames, const char *const *arguments)
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &none);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
-    const int given[] = {frames, fileno(f->log), fileno(f->log), [FILM_FD] = fileno(f->out.stream)};
     int code = 0;
     for (int fd = 0; !code && fd <= FILM_FD; fd++)
         code = posix_spawn_file_actions_adddup2(&actions, given[fd], fd);
     pid_t pid;
     if (!code)
         code = posix_spawnp(&pid, PROGRAM, &actions, &attributes, (char **)arguments, environ);
-    if (!code) f->pid = pid;
+    if (!code) *child = pid;
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return code;
 }
 
-static int launch(ffmpeg *f, const char *const *options, base_str size, base_str fps)
+static const char **append(const char **end, const char *const *words)
 {
-    const char *arguments[MAX_ARGUMENTS] = {
-        PROGRAM,    "-nostdin", "-loglevel", "error",   "-xerror",    "-y",     "-f", "rawvideo",
-        "-pix_fmt", "rgb24",    "-s",        size.text, "-framerate", fps.text, "-i", "pipe:0"};
-    const char **end = arguments;
-    while (*end) end++;
-    while (*options) *end++ = *options++;
+    while (*words) *end++ = *words++;
+    return end;
+}
+
+static const char *const quiet_start[] = {PROGRAM,   "-nostdin", "-loglevel", "error",
+                                          "-xerror", "-y",       NULL};
+
+/* ---- The encoder of an MP4 ---- */
+
+/* Those for H.264 that take frames from memory, best first. A name in ffmpeg's list does not mean
+ * that its library or its hardware is there. */
+static const char *const h264_encoders[] = {"libx264",  "libopenh264", "h264_nvenc",
+                                            "h264_qsv", "h264_amf",    "h264_v4l2m2m"};
+
+/* Only libx264 is asked for a quality. The rest get two bits for every three pixels. */
+static const char **append_encoder(const char **end, const char *name, const base_str *bit_rate)
+{
+    end = append(end, (const char *[]){"-c:v", name, NULL});
+    return strcmp(name, "libx264") == 0
+               ? append(end, (const char *[]){"-crf", "18", "-preset", "veryfast", NULL})
+               : append(end, (const char *[]){"-b:v", bit_rate->text, NULL});
+}
+
+/* Tries it on one black frame of the film's size. */
+static bool can_encode(const char *name, int width, int height, const base_str *bit_rate)
+{
+    const base_str size = base_strf("%dx%d", width + width % 2, height + height % 2);
+    const char *arguments[MAX_ARGUMENTS] = {0}, **end = append(arguments, quiet_start);
+    end = append(end, (const char *[]){"-f", "rawvideo", "-pix_fmt", "yuv420p", "-s", size.text,
+                                       "-i", "file:/dev/zero", "-frames:v", "1", NULL});
+    append(append_encoder(end, name, bit_rate), (const char *[]){"-f", "null", "-", NULL});
+    const int null = open("/dev/null", O_RDWR | O_CLOEXEC);
+    pid_t pid = 0;
+    int status = 0;
+    if (null >= 0) {
+        spawn((int[]){null, null, null, null}, arguments, &pid);
+        close(null);
+    }
+    while (pid && waitpid(pid, &status, 0) < 0 && errno == EINTR) {
+    }
+    return pid && status == 0;
+}
+
+/* If not even ffmpeg's own encoder works, the film's run will say why. */
+static const char *choose_encoder(const char *path, int width, int height, const base_str *bit_rate,
+                                  base_logger logger)
+{
+    for (size_t i = 0; i < BASE_COUNT(h264_encoders); i++)
+        if (can_encode(h264_encoders[i], width, height, bit_rate)) return h264_encoders[i];
+    if (can_encode("mpeg4", width, height, bit_rate))
+        base_warn(logger,
+                  "%s: this ffmpeg cannot encode H.264, so the film is MPEG-4 part 2, which web "
+                  "browsers do not play; install an ffmpeg with libx264 or libopenh264",
+                  path);
+    return "mpeg4";
+}
+
+/* ---- The film's process ---- */
+
+static int launch(ffmpeg *f, const char *path, int width, int height, unsigned fps,
+                  base_logger logger)
+{
+    const base_str size = base_strf("%dx%d", width, height), rate = base_strf("%u", fps);
+    const base_str bit_rate =
+        base_strf("%.0f", BASE_CLAMP(2.0 / 3 * width * height * fps, 1e5, 1e8));
+    const char *arguments[MAX_ARGUMENTS] = {0}, **end = append(arguments, quiet_start);
+    end = append(end, (const char *[]){"-f", "rawvideo", "-pix_fmt", "rgb24", "-s", size.text,
+                                       "-framerate", rate.text, "-i", "pipe:0", NULL});
+    const bool is_gif = base_has_extension(path, ".gif");
+    if (!is_gif)
+        end =
+            append_encoder(end, choose_encoder(path, width, height, &bit_rate, logger), &bit_rate);
+    end = append(end, is_gif ? gif_options : mp4_options);
     *end = f->out.target ? "file:/dev/fd/3" : "pipe:3";
 
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return errno;
     f->frames = ends[0];
-    const int code = spawn(f, ends[1], arguments);
+    const int given[] = {ends[1], fileno(f->log),
+                         fileno(f->log), [FILM_FD] = fileno(f->out.stream)};
+    const int code = spawn(given, arguments, &f->pid);
     close(ends[1]);
     return code;
 }
 
-bool ffmpeg_start(const char *path, int width, int height, unsigned fps, ffmpeg **out,
-                  gridstep_error *err)
+bool ffmpeg_start(const char *path, int width, int height, unsigned fps, base_logger logger,
+                  ffmpeg **out, gridstep_error *err)
 {
     ffmpeg *f = *out = malloc(sizeof *f);
     if (!f) return base_out_of_memory(err);
     *f = (ffmpeg){.log = base_scratch_file(err), .frames = -1};
     if (!f->log || !base_output_open(&f->out, path, err)) return false;
-    const int code = launch(f, base_has_extension(path, ".gif") ? gif_options : mp4_options,
-                            base_strf("%dx%d", width, height), base_strf("%u", fps));
+    const int code = launch(f, path, width, height, fps, logger);
     return !code || base_fail(err, GRIDSTEP_IO, "cannot write %s: cannot start ffmpeg: %s", path,
                               strerror(code));
 }

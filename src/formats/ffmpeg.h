@@ -11,8 +11,8 @@ bool ffmpeg_is_installed(const char *path, gridstep_error *err);
 typedef struct ffmpeg ffmpeg;
 
 /* All frames have this size. The caller frees *out, even after a failure. */
-bool ffmpeg_start(const char *path, int width, int height, unsigned fps, ffmpeg **out,
-                  gridstep_error *err);
+bool ffmpeg_start(const char *path, int width, int height, unsigned fps, base_logger logger,
+                  ffmpeg **out, gridstep_error *err);
 bool ffmpeg_put(ffmpeg *f, const canvas *frame, gridstep_error *err);
 
 /* The file is replaced only now. */

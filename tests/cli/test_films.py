@@ -171,3 +171,24 @@ def test_the_manuals_examples():
     for line in lines:
         gridstep(f"{line} --steps 2")
         assert probe(line.split()[-1])["nb_read_frames"] == "2"
+
+
+@needs_ffmpeg
+@pytest.mark.parametrize(
+    ("absent", "chosen"),
+    [("none", "libx264"), ("libx264", "libopenh264"), ("*264*", "mpeg4")],
+)
+def test_an_mp4_takes_the_best_encoder_that_works(absent, chosen):
+    """The stand-in notes the encoder that it is asked for, and lets MPEG-4's do the work."""
+    Path("ffmpeg").write_text(
+        "#!/bin/bash\nwords=()\nwhile (($#)); do\n"
+        f"  [[ $1 != -c:v ]] || {{ [[ $2 != {absent} ]] || exit 1; echo $2 >asked; shift 2;\n"
+        "    words+=(-c:v mpeg4); }\n"
+        f'  words+=("$1"); shift\ndone\nexec {shutil.which("ffmpeg")} "${{words[@]}}"\n'
+    )
+    os.chmod("ffmpeg", 0o755)
+    env = {"PATH": f"{os.getcwd()}:{os.environ['PATH']}"}
+    done = gridstep("run glider --steps 3 --every 1 -o a.mp4", env=env)
+    assert Path("asked").read_text().split() == [chosen]
+    assert ("cannot encode H.264" in done.stderr) == (chosen == "mpeg4")
+    assert probe("a.mp4")["nb_read_frames"] == "4"

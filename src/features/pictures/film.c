@@ -126,7 +126,7 @@ static bool begin(gridstep_film *film, const thumbnail *t, gridstep_error *err)
     const int width = t->width * (int)scale;
     const int height = t->is_line ? BASE_MAX(width / 2, 1) : t->height * (int)scale;
     return canvas_create(&film->frame, width, height, t->ground, err) &&
-           ffmpeg_start(film->path, width, height, film->fps, &film->encoder, err);
+           ffmpeg_start(film->path, width, height, film->fps, film->logger, &film->encoder, err);
 }
 
 /* One axis is drawn as a graph: each column stands as high as its value. */
@@ -176,7 +176,7 @@ static bool add_volume(gridstep_film *film, gridstep_sim *sim, formats_view *vie
     }
     return sim_paint_volume(sim, view, frame, err) &&
            (film->encoder || ffmpeg_start(film->path, frame->width, frame->height, film->fps,
-                                          &film->encoder, err)) &&
+                                          film->logger, &film->encoder, err)) &&
            ffmpeg_put(film->encoder, frame, err);
 }
 
