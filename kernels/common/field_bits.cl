@@ -62,7 +62,7 @@ INLINE long term_of(ulong bits, int type, int shift)
 INLINE int mean_shift(long highest, long lowest, int type)
 {
     if (!fraction_bits(type)) return 0;
-    const long size = max(max(highest, ~highest), max(lowest, ~lowest));
+    const long size = max(highest, ~lowest);
     const int exponent = size >> fraction_bits(type);
     if (!size) return 62;
     return 61 + TOP_EXPONENT(type) / 2 -
