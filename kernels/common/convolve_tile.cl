@@ -23,8 +23,6 @@
 
 #if USES_FFT
 
-constant number OWN(first_twiddles)[RADIX][2] = {FIRST_TWIDDLES};
-
 /* Multiplies by the twiddle factor of the level at `bit`. The first lane is at `point` + `step`,
  * which have no bit in common; the second is known to the compiler. */
 INLINE complexes OWN(rotated)(complexes value, global const number *twiddles, int bit, uint point,
@@ -38,9 +36,10 @@ INLINE complexes OWN(rotated)(complexes value, global const number *twiddles, in
         return is_inverse ? (complexes){-value.im, value.re} : (complexes){value.im, -value.re};
     }
     const uint entry = span + fixed;
+    const number first_twiddles[RADIX][2] = {FIRST_TWIDDLES};
     complexes factor = bit < RADIX_BITS
-                           ? (complexes){ALL(NUMBER, OWN(first_twiddles)[entry][0]),
-                                         ALL(NUMBER, OWN(first_twiddles)[entry][1])}
+                           ? (complexes){ALL(NUMBER, first_twiddles[entry][0]),
+                                         ALL(NUMBER, first_twiddles[entry][1])}
                            : load_complexes(twiddles + varying + entry, TWIDDLES, !first);
     if (is_inverse) factor.im = -factor.im;
     return times(value, factor);

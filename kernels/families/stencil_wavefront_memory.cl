@@ -83,7 +83,11 @@ INLINE void load_row(WORLD, const tile *t, global const cell *from, array a, lon
 
 NOINLINE void load_batch(WORLD, const tile *t, int value, global const cell *from, int front)
 {
-    constant int *const halo = loaded_arrays[value].halo, *const past = loaded_arrays[value].past;
+    int halo[SIDES], past[SIDES];
+    EACH (side, SIDES) {
+        halo[side] = loaded_arrays[value].halo[side];
+        past[side] = loaded_arrays[value].past[side];
+    }
     const array a = array_of(value);
     region cells;
     FIND_REGION(cells, t, 0, halo[side], past[side])

@@ -192,8 +192,8 @@ INLINE void fill_ghosts_of_plane(WORLD, const tile *t, constant wall *walls, con
 }
 
 /* For the batch of a value that starts at this plane. */
-NOINLINE void fill_ghosts(WORLD, const tile *t, int step, int value, constant int *halo,
-                          constant int *past, int plane)
+NOINLINE void fill_ghosts(WORLD, const tile *t, int step, int value, const int *halo,
+                          const int *past, int plane)
 {
     constant wall *const walls = walls_of[value].walls;
     region cells;

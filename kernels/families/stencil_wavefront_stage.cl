@@ -45,8 +45,6 @@
                 held[n][q][r][2 * PAD] = IN_RING(n, own_plane, own_row, vector);                   \
             }
 
-constant int JOIN(halo_, STAGE)[] = STAGE_HALO, JOIN(past_, STAGE)[] = STAGE_PAST;
-
 INLINE void JOIN(compute_, STAGE)(WORLD, const tile *t, int step, int plane, region cells,
                                   const next_batch *next)
 {
@@ -104,7 +102,7 @@ NOINLINE void JOIN(stage_, STAGE)(const task_context *given, const tile *given_t
     task_context own = *given, *const world = &own;
     const tile own_tile = *given_tile, *const t = &own_tile;
     world->time += step;
-    constant int *const halo = JOIN(halo_, STAGE), *const past = JOIN(past_, STAGE);
+    const int halo[] = STAGE_HALO, past[] = STAGE_PAST;
     region cells;
     FIND_REGION(cells, t, step, halo[side], past[side])
     const int plane = batch_at(front, step, halo[HIGH_PLANES]), outputs[] = OUTPUTS;
