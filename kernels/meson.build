@@ -36,6 +36,7 @@ kernel_files = files(
   'common/reductions.cl',
   'common/repeat_hash.cl',
   'common/scaled.cl',
+  'common/soft_float.cl',
   'common/sparse.cl',
   'common/sparse_launches.cl',
   'common/stats.cl',
@@ -108,3 +109,6 @@ kernel_files = files(
 
 # The host includes the headers in shared/ as <kernels/shared/NAME.h>.
 kernel_headers = declare_dependency(include_directories: include_directories('..'))
+
+# It stands alone, since src/device runs it before anything is planned.
+self_test_kernel = files('ops/self_test.cl')

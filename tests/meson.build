@@ -74,7 +74,7 @@ foreach name : [
 ]
   test(name, executable('test_' + name, 'unit/test_' + name + '.c', kwargs: unit),
     env: name == 'slabs' ? compiling_env : test_env, timeout: 1800, priority: name in slow ? 2 : 0,
-    suite: name in long ? ['long'] : [])
+    suite: (name in long ? ['long'] : []) + (name in ['device', 'slabs'] ? ['drivers'] : []))
 endforeach
 
 test('bench_models',
@@ -112,12 +112,12 @@ foreach name : [
 ]
   program = executable('test_' + name, 'unit/test_' + name + '.c', kwargs: unit)
   test(name, program, env: compiling_env, timeout: 1800, priority: 1,
-    suite: name in long ? ['long'] : [])
+    suite: name in long ? ['long', 'drivers'] : ['drivers'])
   test(name + '_oclgrind', find_program('oclgrind.sh'), args: [program, '--small'],
     env: test_env, timeout: 1800, priority: 1, suite: 'oclgrind')
 endforeach
 
-foreach layer : ['faulty', 'spy']
+foreach layer : ['faulty', 'spy', 'weak']
   shared_module(layer, 'cli/' + layer + '.c', dependencies: [cc.find_library('dl', required: false),
     dependency('OpenCL').partial_dependency(compile_args: true)])
 endforeach

@@ -14,7 +14,7 @@ INLINE V(REAL) flush(V(REAL) x)
     return zero_if_below(x, MIN_NORMAL, x);
 }
 
-#if MAY_SET_MODE && GROUP == 1 && HAS_FMA
+#if MAY_SET_MODE && GROUP == 1 && defined(__x86_64__) && defined(__FMA__) && !defined(SOFT)
 
 #undef begin_flushing
 #undef end_flushing
@@ -24,12 +24,12 @@ INLINE V(REAL) flush(V(REAL) x)
 /* Flush-to-zero and denormals-are-zero. Returns the mode to go back to. */
 INLINE uint begin_flushing(void)
 {
-    const uint mode = x86_mode();
-    x86_set_mode(mode | 0x8040);
+    const uint mode = __builtin_ia32_stmxcsr();
+    __builtin_ia32_ldmxcsr(mode | 0x8040);
     return mode;
 }
 
-#define end_flushing(mode) x86_set_mode(mode)
+#define end_flushing(mode) __builtin_ia32_ldmxcsr(mode)
 
 /* The compiler does not know about the flushing mode, so it must not multiply literals at compile
  * time. This hides a literal behind the stride's sign bit, which is always 0. */
@@ -43,7 +43,7 @@ INLINE uint begin_flushing(void)
 #undef REAL_DIVIDE
 #undef REAL_FMA
 
-#if PTX && WIDTH == 1 && CELL_BITS != 64
+#if PTX && WIDTH == 1 && CELL_BITS != 64 && !defined(SOFT)
 
 #define flush_operand(x) (x)
 #define FLUSHING(name, instruction)                                                                \
@@ -73,9 +73,17 @@ INLINE float REAL_FMA(float a, float b, float c)
 #define flush_operand flush
 #define REAL_ADD(a, b) flush((a) + (b))
 #define REAL_SUBTRACT(a, b) flush((a) - (b))
-#define REAL_MULTIPLY(a, b) zero_if_below(((a) + (a)) * (b), 2 * MIN_NORMAL, (a) * (b))
-#define REAL_DIVIDE(a, b) zero_if_below(((a) + (a)) / (b), 2 * MIN_NORMAL, (a) / (b))
-#define REAL_FMA(a, b, c) zero_if_below(fma((a) + (a), b, (c) + (c)), 2 * MIN_NORMAL, fma(a, b, c))
+#define REAL_MULTIPLY(a, b) flush_by_twice(((a) + (a)) * (b), (a) * (b))
+#define REAL_DIVIDE(a, b) flush_by_twice(EXACT_DIVIDE((a) + (a), b), EXACT_DIVIDE(a, b))
+#define REAL_FMA(a, b, c) flush_by_twice(fma((a) + (a), b, (c) + (c)), fma(a, b, c))
+
+INLINE V(REAL) flush_by_twice(V(REAL) twice, V(REAL) x)
+{
+#if LACKS_SUBNORMALS /* such a device may flush before it rounds */
+    x = fabs(twice) == 2 * MIN_NORMAL ? twice * 0.5f : x;
+#endif
+    return zero_if_below(twice, 2 * MIN_NORMAL, x);
+}
 
 #endif
 #endif

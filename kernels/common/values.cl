@@ -50,11 +50,16 @@ INLINE int opaque(int condition)
 #define opaque(condition) (condition)
 #endif
 
-/* flush.cl may replace these. */
+/* soft_float.cl and flush.cl may replace these. */
+#define EXACT_DIVIDE(a, b) ((a) / (b))
+#define REAL_NEGATE(x) (-(x))
+#define REAL_ABS fabs
+#define REAL_SQRT sqrt
+#define REAL_FLOOR floor
 #define REAL_ADD(a, b) ((a) + (b))
 #define REAL_SUBTRACT(a, b) ((a) - (b))
 #define REAL_MULTIPLY(a, b) ((a) * (b))
-#define REAL_DIVIDE(a, b) ((a) / (b))
+#define REAL_DIVIDE EXACT_DIVIDE
 #define REAL_FMA(a, b, c) fma(a, b, c)
 #define REAL_LITERAL(x) (x)
 #define begin_flushing() 0

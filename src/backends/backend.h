@@ -36,7 +36,6 @@ static inline bool backend_open_device(backend_options *options, bool prefers_cp
 /* What a new group says about itself. It starts with the device's name, if there is one. */
 typedef struct {
     const char *device_name; /* lives as long as the group does */
-    bool may_differ;         /* its device cannot round exactly as the reference does */
     uint64_t depth, work;    /* as in runtime_kernel, from a backend that has `locate` */
     gridstep_halo_costs halos;
     /* If `create` fails because a lone job fits the device's memory but not its largest buffer: the

@@ -48,6 +48,13 @@ static device_cpu_profile fit_cpu(const device_profile *p)
     };
 }
 
+/* The work of a few milliseconds. A small GPU often drives a display too, whose watchdog stops a
+ * launch that takes seconds. */
+static uint64_t gpu_work(const device_profile *p)
+{
+    return BASE_CLAMP(p->about.compute_units, 1, 128) << 27;
+}
+
 /* Measured on NVIDIA's H100 and H200. Only with PTX can the compiler be held to a number of
  * registers, so other devices get smaller budgets. AMD has as many registers but needs more of
  * them, and Intel, whose subgroups are narrow, has far fewer. */
@@ -75,10 +82,12 @@ static device_gpu_profile fit_gpu(const device_profile *p)
                                       : 144,
         .block_registers = p->has_ptx ? 240 : 120,
         .stream_registers = p->has_ptx ? 255 : 168,
+        .pipeline_registers = p->has_ptx || !is_narrow ? 255 : 168,
 
         .l2_bytes = 20 << 20,
         .unit_l2_bytes = p->has_ptx ? 160 << 10 : 0,
-        .constant_bytes = 48 << 10,
+        .constant_bytes =
+            BASE_MIN(p->constant_memory ? p->constant_memory : UINT64_MAX, 64 << 10) / 4 * 3,
         .cached_instructions = 2000,
 
         .cycles_per_second = 1.7e9,
@@ -115,7 +124,7 @@ static device_gpu_profile fit_gpu(const device_profile *p)
         .tile_shuffle_factor = 0.96,
 
         .life_barrier_cells = 1 << 19,
-        .launch_life_work = UINT64_C(1) << 34,
+        .launch_life_work = gpu_work(p),
 
         .strip_wait_cost = 1 << 19,
         .strip_group_cost = 1 << 22,
@@ -147,8 +156,8 @@ void device_profile_fit(device_profile *p)
     p->host_bytes_per_second = 5e8;
     p->table_cache_bytes = 256 << 10;
 
-    p->pending_work = UINT64_C(1) << (is_cpu ? 29 : 34);
-    p->batch_work = is_cpu ? 0x1p28 : 0x1p34;
+    p->pending_work = is_cpu ? UINT64_C(1) << 29 : gpu_work(p);
+    p->batch_work = is_cpu ? 0x1p28 : (double)gpu_work(p);
     p->exchange_work = is_cpu ? 1.5e6 : 1e7;
 
     /* A spin takes about a nanosecond on a CPU, where a thread may need a time slice to start, and

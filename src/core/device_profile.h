@@ -66,13 +66,14 @@ typedef struct {
     uint64_t render_groups;  /* work-groups in a launch that renders */
     uint64_t digest_cells;   /* of a recording's digest, for one lane */
 
-    uint64_t unit_registers;   /* 32-bit registers in a unit */
-    uint64_t lane_registers;   /* the most that one lane can have */
-    uint64_t shared_registers; /* of a lane, if three warps are to share a scheduler */
-    uint64_t paired_registers; /* of a lane, if two groups of safe_lanes are to share a unit */
-    uint64_t life_registers;   /* of a lane, for the stages of life_gpu.cl */
-    uint64_t block_registers;  /* of a lane, for stencil_block.cl */
-    uint64_t stream_registers; /* of a lane, for stencil_gpu.cl */
+    uint64_t unit_registers;     /* 32-bit registers in a unit */
+    uint64_t lane_registers;     /* the most that one lane can have */
+    uint64_t shared_registers;   /* of a lane, if three warps are to share a scheduler */
+    uint64_t paired_registers;   /* of a lane, if two groups of safe_lanes are to share a unit */
+    uint64_t life_registers;     /* of a lane, for the stages of life_gpu.cl */
+    uint64_t block_registers;    /* of a lane, for stencil_block.cl */
+    uint64_t stream_registers;   /* of a lane, for stencil_gpu.cl */
+    uint64_t pipeline_registers; /* of a lane, for stencil_pipeline.cl */
 
     uint64_t l2_bytes;            /* in each of two buffers that stay on the chip */
     uint64_t unit_l2_bytes;       /* a unit's share of one such buffer */
@@ -136,10 +137,18 @@ typedef struct {
     bool has_float64;
     bool has_slow_subnormals; /* an operation that meets one takes a hundred times as long */
     bool has_subnormal_float32, divides_float32_exactly; /* float64 always has both */
-    uint32_t subgroup_lanes; /* that can be expected to shuffle words; 0 if none can */
-    int subgroup_language;   /* the major version of OpenCL C that has those shuffles */
-    size_t largest_group;    /* in work-items */
-    uint64_t local_memory;   /* in bytes, for one work-group */
+    uint32_t subgroup_lanes;  /* that can be expected to shuffle words; 0 if none can */
+    int subgroup_language;    /* the major version of OpenCL C that has those shuffles */
+    size_t largest_group;     /* in work-items */
+    uint64_t local_memory;    /* in bytes, for one work-group */
+    uint64_t constant_memory; /* in bytes; 0 stands for the least that OpenCL allows */
+    uint64_t largest_launch;  /* in work-items along one dimension */
+
+    /* ---- Known of the driver ---- */
+    bool is_tested;               /* docs/reference/drivers.md lists it */
+    const char *arithmetic_fault; /* what the self-test found, or NULL */
+    /* In a job's copy, a bit for each family that has gone wrong for that job. */
+    uint32_t excluded_families;
 
     /* ---- Fitted ---- */
     int word_gate_inputs;   /* of one logic instruction on 32 bits: 2 or 3 */

@@ -46,6 +46,41 @@ static void describe_subgroups(cl_device_id id, device_profile *profile)
     }
 }
 
+/* Our groups lie along the first dimension, which has a limit of its own. With 32-bit addresses,
+ * the distance between two places in a buffer must fit in 31 bits. */
+static void describe_limits(cl_device_id id, device_profile *profile)
+{
+    gridstep_device *about = &profile->about;
+    size_t item_sizes[16] = {SIZE_MAX};
+    cl_uint address_bits = 64;
+    QUERY(id, CL_DEVICE_GLOBAL_MEM_SIZE, about->memory);
+    QUERY(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, about->largest_buffer);
+    QUERY(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, profile->largest_group);
+    QUERY(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, item_sizes);
+    QUERY(id, CL_DEVICE_LOCAL_MEM_SIZE, profile->local_memory);
+    QUERY(id, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, profile->constant_memory);
+    QUERY(id, CL_DEVICE_ADDRESS_BITS, address_bits);
+    profile->largest_group = BASE_MIN(profile->largest_group, item_sizes[0]);
+    profile->largest_launch = address_bits < 64 ? UINT32_MAX : SIZE_MAX;
+    if (address_bits >= 64) return;
+    about->memory = BASE_MIN(about->memory, UINT32_MAX);
+    about->largest_buffer = BASE_MIN(about->largest_buffer, INT32_MAX);
+}
+
+/* Whether the differential tests have passed on such a device; docs/reference/drivers.md has the
+ * list. */
+static bool is_tested(const device_profile *profile, cl_uint capability)
+{
+    const gridstep_device *about = &profile->about;
+    if (profile->is_nvidia) return capability == 9 && base_starts_with(about->driver, "580.");
+    if (strcmp(about->platform, "Oclgrind") == 0) return true;
+#ifdef __x86_64__
+    if (profile->is_cpu && strcmp(about->platform, "Portable Computing Language") == 0)
+        return base_starts_with(about->driver, "3.1") || base_starts_with(about->driver, "7.1");
+#endif
+    return profile->spir_vector_bits && base_starts_with(about->driver, "2026.");
+}
+
 #ifdef __x86_64__
 /* Intel's CPU runtime aborts on an instruction that its target lacks, and the variable changes that
  * target but not what the device reports. */
@@ -72,10 +107,7 @@ static bool describe(cl_device_id id, device_profile *profile)
     QUERY(id, CL_DEVICE_MAX_COMPUTE_UNITS, units);
     QUERY(id, CL_DEVICE_NAME, about->name);
     QUERY(id, CL_DRIVER_VERSION, about->driver);
-    QUERY(id, CL_DEVICE_GLOBAL_MEM_SIZE, about->memory);
-    QUERY(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, about->largest_buffer);
-    QUERY(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, profile->largest_group);
-    QUERY(id, CL_DEVICE_LOCAL_MEM_SIZE, profile->local_memory);
+    describe_limits(id, profile);
     describe_arithmetic(id, profile);
     describe_subgroups(id, profile);
     about->compute_units = BASE_MAX(units, 1);
@@ -99,6 +131,7 @@ static bool describe(cl_device_id id, device_profile *profile)
 #endif
     const char *slow = getenv("GRIDSTEP_SLOW_SUBNORMALS");
     if (slow && *slow) profile->has_slow_subnormals = type == CL_DEVICE_TYPE_CPU && *slow != '0';
+    profile->is_tested = is_tested(profile, capability);
     device_profile_fit(profile);
     const char *portable = getenv("GRIDSTEP_PORTABLE");
     if (portable && *portable && *portable != '0') device_profile_make_portable(profile);
@@ -187,11 +220,14 @@ static device_list *list_devices(const char *choice, gridstep_error *err)
     return NULL;
 }
 
-/* Any GPU beats any CPU. Among GPUs, one with memory of its own beats an integrated one. */
+/* Any GPU beats any CPU. Among CPUs, a tested driver beats another. Among GPUs, one with memory of
+ * its own beats an integrated one. */
 static bool is_faster(const device_entry *a, const device_entry *b)
 {
     if (a->profile.is_gpu != b->profile.is_gpu) return a->profile.is_gpu;
     if (a->profile.is_cpu != b->profile.is_cpu) return a->profile.is_cpu;
+    if (a->profile.is_cpu && a->profile.is_tested != b->profile.is_tested)
+        return a->profile.is_tested;
     cl_bool a_shares = CL_FALSE, b_shares = CL_FALSE;
     QUERY(a->id, CL_DEVICE_HOST_UNIFIED_MEMORY, a_shares);
     QUERY(b->id, CL_DEVICE_HOST_UNIFIED_MEMORY, b_shares);

@@ -1,5 +1,6 @@
 /* A device's context, buffers and transfers. */
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 #include "base/memory.h"
@@ -17,6 +18,25 @@ bool device_check(const device_context *device, cl_int code, const char *doing, 
     return base_fail(err, is_memory ? GRIDSTEP_NO_MEMORY : GRIDSTEP_DEVICE,
                      "%s failed to %s: %sOpenCL error %d", device->entry.profile.about.name, doing,
                      is_memory ? "out of memory, " : "", code);
+}
+
+/* OpenCL's embedded profile may lack what all of our kernels need. */
+static bool has_basics(const device_context *device, gridstep_error *err)
+{
+    cl_device_id id = device->entry.id;
+    char profile[64] = "", extensions[1 << 14] = "";
+    cl_device_fp_config single = 0;
+    clGetDeviceInfo(id, CL_DEVICE_PROFILE, sizeof profile, profile, NULL);
+    if (strcmp(profile, "EMBEDDED_PROFILE") != 0) return true;
+    clGetDeviceInfo(id, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof single, &single, NULL);
+    const char *lacked = !strstr(extensions, "cles_khr_int64") ? "64-bit integers"
+                         : !(single & CL_FP_ROUND_TO_NEAREST)  ? "rounding to nearest"
+                         : !(single & CL_FP_INF_NAN)           ? "infinity or NaN"
+                                                               : NULL;
+    return !lacked ||
+           base_fail(err, GRIDSTEP_DEVICE, "%s has no %s: use another of `gridstep devices`",
+                     device->entry.profile.about.name, lacked);
 }
 
 static bool start(device_context *device, gridstep_error *err)
@@ -40,7 +60,9 @@ bool device_open(const char *choice, base_logger logger, gridstep_profiler *prof
     device_context *device = calloc(1, sizeof *device);
     if (!device) return base_out_of_memory(err);
     device->profiler = profiler;
-    if (!device_choose(choice, logger, &device->entry, err) || !start(device, err)) {
+    device->logger = logger;
+    if (!device_choose(choice, logger, &device->entry, err) || !has_basics(device, err) ||
+        !start(device, err) || !device_self_test(device, err)) {
         device_close(device);
         return false;
     }

@@ -91,15 +91,49 @@ bool device_clear(device_context *device, device_buffer buffer, uint64_t bytes,
 
 /* ---- Programs ---- */
 
-/* Builds a program, unless the context or the disk cache has it. */
+/* Builds a program, unless the context or the disk cache has it.
+ *
+ * Its kernels may turn out not to allow the work-group size GROUP that its source defines. Those
+ * that do not step work with any, so they are built again, and launched, with a smaller one. For
+ * those that step, this fails, and lowers the device's limit on groups. */
 bool device_build(device_context *device, const char *source, device_program **out,
                   gridstep_error *err);
+
+/* Call it after a failure. If the cause was a build that lowered that limit, it clears *err and
+ * returns true. */
+bool device_plan_again(device_context *device, gridstep_error *err);
+
+/* That limit, which starts as SIZE_MAX, and a copy of a profile that keeps to it. */
+size_t device_group_limit(const device_context *device);
+device_profile device_within_limits(const device_context *device, const device_profile *profile);
 
 /* Starts building on another thread, for a later device_build of the same source. It is only a
  * hint, and does nothing while another such build is waiting to be used. */
 void device_build_ahead(device_context *device, const char *source);
 
 void device_program_free(device_program *program);
+
+/* ---- Verdicts ---- */
+
+/* What a comparison with the reference found. Only right and wrong outlast this context, since the
+ * cause of a failure may pass. */
+typedef enum {
+    DEVICE_UNCHECKED,
+    DEVICE_RIGHT,
+    DEVICE_WRONG,
+    DEVICE_FAILED,      /* to build or run */
+    DEVICE_UNCHECKABLE, /* no comparison could be made */
+} device_verdict;
+
+typedef struct {
+    const char *name; /* of a kernel, to show the user */
+    uint64_t variant; /* a hash of what it was made for */
+} device_subject;
+
+/* A context warns once of each that is wrong or has failed. `cause` is a failure's message. */
+device_verdict device_verdict_on(device_context *device, device_subject subject);
+void device_keep_verdict(device_context *device, device_subject subject, device_verdict verdict,
+                         const char *cause);
 
 /* ---- The queue ---- */
 

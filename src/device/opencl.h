@@ -33,8 +33,16 @@ typedef struct {
     bool ends_without_event; /* the newest launch has none, and so is not in the ring */
 } device_pending;
 
+enum { DEVICE_MAX_VERDICTS = 64 };
+
+typedef struct {
+    uint64_t subject; /* its hash */
+    device_verdict verdict;
+} device_known_verdict;
+
 struct device_context {
     device_entry entry;
+    base_logger logger;
     cl_context context;
     cl_command_queue queue;
     device_pending pending;
@@ -46,6 +54,10 @@ struct device_context {
     /* Newest first. A later simulation then need not load them from the disk again. */
     device_program *recent[DEVICE_MAX_RECENT];
     struct device_build_task *ahead; /* a build on another thread, or NULL */
+    size_t group_limit;              /* 0 until a kernel has allowed less than it was built for */
+    bool must_plan_again;
+    device_known_verdict verdicts[DEVICE_MAX_VERDICTS]; /* a ring */
+    size_t verdict_count;
 };
 
 enum { DEVICE_MAX_KERNELS = 16 };
@@ -63,9 +75,17 @@ struct device_program {
     cl_program handle;
     char *key; /* in the disk cache */
     int extra_refs;
+    size_t group_size; /* the source's, once its kernels are known to allow that; until then 0 */
     device_kernel kernels[DEVICE_MAX_KERNELS];
     size_t kernel_count;
 };
+
+/* Fails if nothing can be trusted to the device, and otherwise may set its arithmetic_fault. */
+bool device_self_test(device_context *device, gridstep_error *err);
+
+/* device_build, without regard to the kernels' limits. */
+bool device_build_as_written(device_context *device, const char *source, device_program **out,
+                             gridstep_error *err);
 
 /* Creates the kernel at its first use. Sets *code on failure. */
 cl_kernel device_find_kernel(device_program *program, const char *name, cl_int *code);

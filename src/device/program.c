@@ -213,8 +213,8 @@ static void run_build(device_context *device, build_task *e)
     compile(e);
 }
 
-bool device_build(device_context *device, const char *source, device_program **out,
-                  gridstep_error *err)
+bool device_build_as_written(device_context *device, const char *source, device_program **out,
+                             gridstep_error *err)
 {
     build_task e = build_task_for(device, source);
     *out = e.key ? find_recent(device, e.key) : NULL;

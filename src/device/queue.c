@@ -7,6 +7,9 @@
  * On NVIDIA's driver an event adds half to the cost of a launch, but there a kernel that fails
  * makes all later commands fail. So launches that repeat a kernel get no event, and the next event
  * covers them. */
+#include <inttypes.h>
+
+#include "base/numbers.h"
 #include "base/text.h"
 #include "device/opencl.h"
 
@@ -38,15 +41,24 @@ static base_str describe(device_command command)
                : base_strf("%s", command.name);
 }
 
+/* No driver says when a watchdog was the cause. */
+static const char *advice_for(const device_context *device)
+{
+    return device->entry.profile.is_gpu && device->failure != CL_OUT_OF_HOST_MEMORY
+               ? ". If this GPU drives a display, its watchdog stops any launch that takes a few "
+                 "seconds; params->strategy queued has the shortest"
+               : "";
+}
+
 /* The status is never GRIDSTEP_NO_MEMORY, which would tell the caller that the cells are still
  * good. */
 bool device_is_usable(const device_context *device, gridstep_error *err)
 {
     return device->failure == CL_SUCCESS ||
            base_fail(err, GRIDSTEP_DEVICE,
-                     "%s failed to %s, and the cells are lost: OpenCL error %d",
+                     "%s failed to %s, and the cells are lost: OpenCL error %d%s",
                      device->entry.profile.about.name, describe(device->failed_command).text,
-                     device->failure);
+                     device->failure, advice_for(device));
 }
 
 /* Marks the device as failed: the buffers' contents are unknown, and OpenCL does not promise that
@@ -132,11 +144,24 @@ static bool move_mark(device_context *device, gridstep_error *err)
     return ok;
 }
 
+/* Kernels count groups in 32 bits, and NVIDIA's cards in 31. */
+static bool can_number(const device_context *device, device_range range, gridstep_error *err)
+{
+    const device_profile *profile = &device->entry.profile;
+    const uint64_t limit = BASE_MIN(profile->largest_launch / range.group_size, INT32_MAX);
+    return range.groups <= limit ||
+           base_fail(err, GRIDSTEP_DEVICE,
+                     "the grid needs %zu work-groups in a launch, and %s can have %" PRIu64
+                     ": use a smaller grid, or another of `gridstep devices`",
+                     range.groups, profile->about.name, limit);
+}
+
 bool device_launch(device_program *program, const char *kernel_name, device_range range,
                    const device_argument *arguments, bool marked, gridstep_error *err)
 {
     device_context *device = program->device;
-    if (!device_is_usable(device, err)) return false;
+    if (program->group_size) range.group_size = BASE_MIN(range.group_size, program->group_size);
+    if (!device_is_usable(device, err) || !can_number(device, range, err)) return false;
     cl_int code = CL_SUCCESS;
     cl_kernel kernel = device_find_kernel(program, kernel_name, &code);
     for (cl_uint i = 0; code == CL_SUCCESS && arguments[i].value; i++)

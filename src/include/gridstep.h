@@ -289,7 +289,7 @@ typedef struct {
 
     const char *device;    /* the device's name */
     const char *strategy;  /* never "auto" */
-    uint64_t bit_portable; /* 1, or 0 if this device's bits may differ from the others' */
+    uint64_t bit_portable; /* 1: a device gives the same bits as all the others, or is refused */
 
     uint64_t step;             /* counted from the very start, so including an input's Gen= */
     uint64_t steps;            /* taken by this simulation */

@@ -19,17 +19,26 @@ const planner_family *planner_family_at(size_t index)
     return index < BASE_COUNT(all) ? all[index] : NULL;
 }
 
+static bool is_excluded(const planner_job *job, const planner_family *family)
+{
+    size_t index = 0;
+    while (planner_family_at(index) != family) index++;
+    return job->target.excluded_families >> index & 1;
+}
+
 const planner_family *planner_choose(const planner_job *job, planner_variant *variant)
 {
     const planner_family *family;
     for (size_t i = 0; (family = planner_family_at(i)); i++)
-        if (family->suits(&job->target) && family->accepts(job, false, variant)) break;
+        if (!is_excluded(job, family) && family->suits(&job->target) &&
+            family->accepts(job, false, variant))
+            break;
     /* Tuning files hold a family's index, so these could not be listed before the tree. */
     const planner_family *faster = family == &planner_tree_gpu   ? &planner_extension_gpu
                                    : family == &planner_tree_cpu ? &planner_extension_cpu
                                                                  : NULL;
     planner_variant own = {0};
-    if (!faster || !faster->accepts(job, false, &own)) return family;
+    if (!faster || is_excluded(job, faster) || !faster->accepts(job, false, &own)) return family;
     *variant = own;
     return faster;
 }

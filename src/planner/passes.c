@@ -91,7 +91,9 @@ static void plan_launches(const planner_stencil_job *job, const planner_passes_o
 
 static size_t width_for(const planner_stencil_job *job, uint64_t operations)
 {
-    if (job->target.group_size > 1 || operations > PLANNER_MAX_IN_VECTORS) return 1;
+    if (job->target.group_size > 1 || operations > PLANNER_MAX_IN_VECTORS ||
+        codegen_has_soft_arithmetic(job->stencil))
+        return 1;
     const uint64_t bytes = job->target.has_avx512 ? PLANNER_AVX512_BYTES : PLANNER_VECTOR_BYTES;
     const uint64_t width = bytes / planner_number_bytes(job->stencil);
     return (uint64_t)job->stencil->max_size[0] < width ? 1 : width;

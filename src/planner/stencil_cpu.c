@@ -4,10 +4,12 @@
 
 #include <math.h>
 
+enum { WAVEFRONT_SHAPE = 1, OTHER_SHAPE };
+
 static const planner_cpu_option options[] = {
     {100, 100, 100},
-    {100, 100, 100, PLANNER_WAVEFRONT},
-    {100, 100, 100, PLANNER_NO_WAVEFRONT},
+    [WAVEFRONT_SHAPE] = {100, 100, 100, PLANNER_WAVEFRONT},
+    [OTHER_SHAPE] = {100, 100, 100, PLANNER_NO_WAVEFRONT},
     {100, 200, 100},
     {100, 50, 100},
     {100, 100, 200},
@@ -128,11 +130,19 @@ static double rows(const planner_stencil_job *job, planner_stencil_plan *plan)
 
 /* ---- Choosing ---- */
 
+static double wavefront(const planner_stencil_job *job, planner_cpu_option option,
+                        planner_stencil_plan *plan)
+{
+    const double cost = planner_wavefront(job, option, plan);
+    if (plan && cost < INFINITY) plan->shape = WAVEFRONT_SHAPE;
+    return cost;
+}
+
 /* The ring is the quickest for the few models that it takes. */
 static double choose(const planner_stencil_job *job, planner_cpu_option option,
                      planner_stencil_plan *plan)
 {
-    if (option.kernel == PLANNER_WAVEFRONT) return planner_wavefront(job, option, plan);
+    if (option.kernel == PLANNER_WAVEFRONT) return wavefront(job, option, plan);
     const double ring = planner_ring(job, option, plan);
     if (ring < INFINITY) return ring;
     const double single = rows(job, NULL);
@@ -144,7 +154,7 @@ static double choose(const planner_stencil_job *job, planner_cpu_option option,
         is_brief || (option.kernel == PLANNER_NO_WAVEFRONT && single < INFINITY);
     return is_passed_over || single < planner_wavefront(job, option, NULL)
                ? rows(job, plan)
-               : planner_wavefront(job, option, plan);
+               : wavefront(job, option, plan);
 }
 
 double planner_cpu_cost(const planner_stencil_job *job)
@@ -158,6 +168,7 @@ static bool plan(const planner_stencil_job *job, planner_stencil_plan *out)
         job->tunables.depth > 4 * PLANNER_MAX_CPU_STEPS ||
         choose(job, options[job->tunables.shape], out) == INFINITY)
         return false;
+    if (!out->shape) out->shape = OTHER_SHAPE;
     if (out->depth == 1) return true;
     planner_stencil_job single = *job;
     single.mode = PLANNER_ONE_STEP;

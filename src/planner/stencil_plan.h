@@ -38,6 +38,7 @@ typedef struct {
     uint64_t unrolled; /* operations in the unrolled loop, which predict the build time */
     bool has_loops;    /* long sums are loops; on a CPU, always for a wide update */
     bool can_scale;    /* with SCALED defined before it, the source avoids subnormal numbers */
+    uint32_t shape;    /* if its family has several kernels, the tunable that asks for this one */
     base_text source;  /* the caller frees it */
     const struct planner_stencil_family *family;
 } planner_stencil_plan;

@@ -161,6 +161,11 @@ void planner_start_stencil(const codegen_stencil *stencil, const codegen_layout 
     planner_add_file(source, "hash.cl");
     planner_add_file(source, "field_bits.cl");
     planner_add_file(source, "values.cl");
+    if (stencil->lacks_subnormals || stencil->lacks_division) {
+        codegen_define(source, "LACKS_SUBNORMALS", stencil->lacks_subnormals);
+        codegen_define(source, "FLUSHES_RESULTS", stencil->model->flushes);
+        planner_add_file(source, "soft_float.cl");
+    }
     if (stencil->model->flushes) planner_add_file(source, "flush.cl");
     if (stencil->own_types) {
         codegen_define(source, "HAS_FLOAT64", stencil->own_types >> CORE_FLOAT64 & 1);

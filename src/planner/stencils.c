@@ -18,6 +18,9 @@ bool planner_stencil_plan_by(const planner_stencil_family *family, const planner
 {
     const core_model *model = job->stencil->model;
     if (model->pass_count && !(family->takes_stages && model->stages)) return false;
+    /* Unrolled, such arithmetic would be far too slow to compile. */
+    if (codegen_has_soft_arithmetic(job->stencil) && family != &planner_stencil_direct)
+        return false;
     planner_stencil_job own = *job;
     if (job->must_be_in_place) own.mode = PLANNER_ONE_STEP;
     planner_stencil_plan made;
@@ -37,7 +40,9 @@ static planner_stencil_plan choose_fastest(const planner_stencil_job *job)
     for (size_t i = 0; planner_stencil_family_at(i) && best.cycles > 0; i++) {
         const planner_stencil_family *family = planner_stencil_family_at(i);
         planner_stencil_plan plan;
-        if (!family->suits(&job->target) || !planner_stencil_plan_by(family, job, &plan)) continue;
+        if (job->target.excluded_families >> i & 1 || !family->suits(&job->target) ||
+            !planner_stencil_plan_by(family, job, &plan))
+            continue;
         const bool is_better = plan.cycles < best.cycles;
         base_text_free(is_better ? &best.source : &plan.source);
         if (is_better) best = plan;

@@ -4,9 +4,10 @@
 #include <xxhash.h>
 
 static runtime_config setting_for(const device_context *device, const runtime_overrides *tuning,
-                                  const runtime_workload *work)
+                                  const device_profile *target, const runtime_workload *work)
 {
-    if (!tuning->trial) return runtime_tuned_for(device, work);
+    if (!tuning->trial)
+        return target->excluded_families ? (runtime_config){0} : runtime_tuned_for(device, work);
     tuning->trial->work = *work;
     return tuning->trial->setting;
 }
@@ -101,7 +102,7 @@ bool runtime_plan_rules(const device_context *device, const runtime_overrides *t
     if (job->grows || job->mode != PLANNER_FASTEST) return true;
 
     const runtime_workload work = rules_work(job, *family, *variant);
-    const runtime_config setting = setting_for(device, tuning, &work);
+    const runtime_config setting = setting_for(device, tuning, &job->target, &work);
     const bool is_taken = !setting.family || set_rules(setting, job, family, variant);
     if (!tuning->trial) return true;
     return is_taken ? try_rules(tuning->trial, job, *family, *variant, err)
@@ -165,8 +166,9 @@ bool runtime_plan_models(const device_context *device, const runtime_overrides *
         return apply_to_models(tuning->config, job, plan) ||
                base_invalid(err, "the pinned kernel family declines this model");
     const runtime_workload work = models_work(&job);
-    const runtime_config setting =
-        job.mode == PLANNER_FASTEST ? setting_for(device, tuning, &work) : (runtime_config){0};
+    const runtime_config setting = job.mode == PLANNER_FASTEST
+                                       ? setting_for(device, tuning, &job.target, &work)
+                                       : (runtime_config){0};
     if (!setting.family || !set_models(setting, job, plan)) {
         if (setting.family && tuning->trial) return skip_trial(tuning->trial, err);
         *plan = planner_stencil_choose(&job);

@@ -212,7 +212,7 @@ static bool create_group(builder *b, const backend_ops *backend, const selection
     for (size_t i = 0; i < s->count; i++) {
         gridstep_report *report = &s->sims[i]->report;
         report->device = info.device_name;
-        report->bit_portable = !info.may_differ;
+        report->bit_portable = true;
         report->halos = info.halos;
         report->can_jump = group->backend->can_jump;
     }

@@ -8,8 +8,7 @@
  *   SPY_START=FILE gets the monotonic clock's seconds once the first `advance` has ended
  *   SPY_DROP=N     silently drops the Nth `advance`, which makes a wrong result
  *   SPY_FAIL=N     fails the Nth `advance`
- *   SPY_LARGEST=N  refuses buffers of more than N bytes
- *   SPY_MODEST=1   hides float64, subnormal numbers and exact division */
+ *   SPY_LARGEST=N  refuses buffers of more than N bytes */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <dlfcn.h>
@@ -72,17 +71,6 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
         command_queue, kernel, work_dim, global_work_offset, global_work_size, local_work_size,
         num_events_in_wait_list, event_wait_list, event);
     if (is_advance && advances == 1) note_start(command_queue);
-    return code;
-}
-
-cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size,
-                       void *param_value, size_t *param_value_size_ret)
-{
-    const cl_int code = REAL(clGetDeviceInfo)(device, param_name, param_value_size, param_value,
-                                              param_value_size_ret);
-    if (param_value && is_chosen("SPY_MODEST", 1) &&
-        (param_name == CL_DEVICE_SINGLE_FP_CONFIG || param_name == CL_DEVICE_DOUBLE_FP_CONFIG))
-        memset(param_value, 0, param_value_size);
     return code;
 }
 

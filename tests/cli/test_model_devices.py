@@ -1,18 +1,7 @@
 """What a model asks of a device, and what happens when the device falls short."""
 
 import pytest
-from helpers import SPY, gridstep, run, spied
-
-MODEST = {"LD_PRELOAD": str(SPY), "SPY_MODEST": "1"}
-
-
-def test_a_device_without_float64_says_so():
-    assert "has no float64" in gridstep("run heat-float64 --steps 1", env=MODEST, status=3).stderr
-
-
-def test_a_device_that_cannot_round_exactly_says_so():
-    assert run("heat --steps 0")["bit_portable"] is True
-    assert run("heat --steps 0", env=MODEST)["bit_portable"] is False
+from helpers import gridstep, run, spied
 
 
 def test_a_model_too_large_says_what_it_needs():

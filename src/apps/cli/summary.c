@@ -161,8 +161,6 @@ static void print_model(const cli_summary *summary)
         const cli_scalar *s = &summary->scalars[i];
         printf("scalar      %s = %.*g\n", s->name, s->is_whole ? 10 : 6, s->value);
     }
-    if (!r->bit_portable)
-        puts("bits        may differ on other devices: this one rounds inexactly");
 }
 
 void cli_summary_print(const cli_summary *summary)

@@ -153,8 +153,17 @@ static void commit_move(dense_buffers *buffers, pending_move *next)
     buffers->halo_steps_left = 0;
 }
 
-bool dense_buffers_move(dense_buffers *buffers, const core_box *boxes, bool keep,
-                        gridstep_error *err)
+/* On a driver that is not known to allow the groups that were planned, the kernels are built while
+ * the plan can still change. */
+static bool build_if_untested(dense_buffers *buffers, pending_move *next, gridstep_error *err)
+{
+    device_context *device = buffers->ops.device;
+    return device_describe(device)->is_tested || !next->kernels.family ||
+           next->layout.variant.group_size == 1 ||
+           build_steps(&next->layout, device, &next->kernels, err);
+}
+
+static bool try_move(dense_buffers *buffers, const core_box *boxes, bool keep, gridstep_error *err)
 {
     pending_move next = {0};
     dense_plain old;
@@ -162,8 +171,8 @@ bool dense_buffers_move(dense_buffers *buffers, const core_box *boxes, bool keep
     bool ok =
         dense_layout_plan(buffers->config, boxes, buffers->stepper.buffers[0].bytes, &next.layout,
                           err) &&
-        prepare_kernels(buffers, &next, err) && prepare_table(buffers, &next, err) &&
-        prepare_buffers(buffers, &next, err) &&
+        prepare_kernels(buffers, &next, err) && build_if_untested(buffers, &next, err) &&
+        prepare_table(buffers, &next, err) && prepare_buffers(buffers, &next, err) &&
         runtime_reserve(buffers->ops.device, plain_groups(layout) * layout->plan.scratch_bytes,
                         &buffers->scratch, err) &&
         build_first(buffers, &next, err) && (!keep || dense_buffers_plain(buffers, &old, err));
@@ -180,6 +189,14 @@ bool dense_buffers_move(dense_buffers *buffers, const core_box *boxes, bool keep
     device_release(&next.buffers[0]);
     device_release(&next.buffers[1]);
     return ok;
+}
+
+bool dense_buffers_move(dense_buffers *buffers, const core_box *boxes, bool keep,
+                        gridstep_error *err)
+{
+    while (!try_move(buffers, boxes, keep, err))
+        if (!device_plan_again(buffers->ops.device, err)) return false;
+    return true;
 }
 
 /* ---- Layouts ---- */

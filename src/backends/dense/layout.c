@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/plans.h"
+#include "backends/checked_plans.h"
 
 enum { ALIGNMENT = 128 };
 
@@ -151,7 +151,7 @@ bool dense_layout_plan(const dense_config *config, const core_box *boxes, uint64
     layout->entries = calloc(count, sizeof *layout->entries);
     if (!layout->entries) return base_out_of_memory(err);
     for (uint32_t i = 0; i < count; i++) enter_member(config, i, boxes[i], layout);
-    if (!runtime_plan_rules(config->device, &config->tuning, &layout->job, &layout->family,
+    if (!backend_plan_rules(config->device, &config->tuning, &layout->job, &layout->family,
                             &layout->variant, err))
         return false;
     for (uint32_t i = 0; i < count; i++) plan_member(layout, &layout->entries[i]);

@@ -46,7 +46,6 @@ static uint64_t memory(const core_job *job, const core_job *earlier)
 /* What the ranks say of their slabs. */
 typedef struct {
     uint64_t interval;
-    bool may_differ;
     int gpus;
 } openings;
 
@@ -55,7 +54,6 @@ static void on_opening(void *context, int rank, const slab_reply *reply)
     (void)rank;
     openings *all = context;
     all->interval = BASE_MIN(all->interval, reply->steps);
-    all->may_differ |= reply->may_differ;
     all->gpus += reply->is_gpu;
 }
 
@@ -125,7 +123,6 @@ static bool create(const core_job *const *jobs, size_t count, const backend_opti
     const bool ok = send_all(
         own, &(slab_call){{SLAB_SET_HALO, .partition = own->partition, .steps = interval}}, err);
     *info = (backend_info){.device_name = device_describe(own->root.slab.device)->about.name,
-                           .may_differ = all.may_differ,
                            .halos = own->root.slab.costs};
     return ok;
 }

@@ -73,7 +73,6 @@ static bool open_slab(slab_rank *rank, const slab_call *call, slab_reply *reply,
     if (!ok) return false;
     reply->steps = slab_best_interval(s, request->reach);
     reply->is_gpu = device_describe(s->device)->is_gpu;
-    reply->may_differ = s->info.may_differ;
     return true;
 }
 

@@ -51,7 +51,7 @@ typedef struct {
     char message[1024];
 
     uint64_t steps; /* the best between exchanges, or those taken */
-    bool is_gpu, may_differ;
+    bool is_gpu;
     core_stats stats;
     slab_nonfinite nonfinite;
 } slab_reply;

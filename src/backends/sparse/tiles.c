@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
+#include "backends/checked_plans.h"
 #include "backends/sparse/tile_changes.h"
 #include "base/clock.h"
-#include "runtime/plans.h"
 
 enum {
     FIRST_SPAN_TILES = 256, /* tile visits in the first span of rounds */
@@ -13,11 +13,34 @@ enum {
     LAST_ROUND = 1 << 30,
 };
 
+/* On a driver that is not known to allow the groups that were planned, the kernel is built while
+ * the plan can still change. Any other failure is left for sparse_begin to report. */
+static bool must_plan_again(device_context *device, const planner_window *window)
+{
+    if (device_describe(device)->is_tested || window->variant.group_size == 1) return false;
+    base_text source = {0};
+    device_program *program = NULL;
+    gridstep_error err = {0};
+    const bool is_built = planner_window_source(window, &source, &err) &&
+                          runtime_build(device, &source, &program, &err);
+    const bool must = !is_built && device_plan_again(device, &err);
+    device_program_free(program);
+    base_text_free(&source);
+    gridstep_error_clear(&err);
+    return must;
+}
+
 bool sparse_plan(sparse_tiles *sparse, const dense_config *config)
 {
     *sparse = (sparse_tiles){0};
-    if (!planner_plan_window(&config->job, runtime_pinned_family(&config->tuning), &sparse->window))
-        return false;
+    planner_job job = config->job;
+    planner_window *window = &sparse->window;
+    do {
+        job.target = device_within_limits(config->device, &job.target);
+        if (!planner_plan_window(&job, runtime_pinned_family(&config->tuning), window))
+            return false;
+    } while (must_plan_again(config->device, window));
+    if (!backend_trusts_tiles(config->device, &config->tuning, &job)) return false;
     sparse->pool = sparse_pool_of(config, dense_ops_group_size(sparse->window.variant));
     return true;
 }

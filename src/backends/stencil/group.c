@@ -119,13 +119,33 @@ static bool analyse(stencil_group *group, gridstep_error *err)
     return codegen_stencil_analyse(group->models, count, &group->stencil, err);
 }
 
-static bool is_bit_portable(const codegen_stencil *stencil, const device_profile *info)
+/* What the device's float32 lacks is done in integers, where that gives the reference's bits. */
+static bool make_up_for_device(stencil_group *group, base_logger logger, gridstep_error *err)
 {
-    const core_code *code = &stencil->model->code;
-    bool has_float32 = false;
-    for (size_t i = 0; i < code->count; i++) has_float32 |= code->nodes[i].type == CORE_FLOAT32;
-    return (!has_float32 || info->has_subnormal_float32) &&
-           (!stencil->divides_float32 || info->divides_float32_exactly);
+    const device_profile *info = runtime_profile_of(group->device, &group->tuning);
+    codegen_stencil *stencil = &group->stencil;
+    const core_model *model = stencil->model;
+    const uint32_t types = stencil->own_types | 1U << model->type;
+    if (info->arithmetic_fault && (stencil->uses_float32 || core_is_real(model->type)))
+        return base_fail(err, GRIDSTEP_DEVICE,
+                         "%s (driver %s) %s, so this model's results would be wrong: update the "
+                         "driver, or use another of `gridstep devices`",
+                         info->about.name, info->about.driver, info->arithmetic_fault);
+    if (!info->has_subnormal_float32 && types >> CORE_FLOAT32 & 1 && types >> CORE_FLOAT64 & 1)
+        return base_fail(err, GRIDSTEP_DEVICE,
+                         "%s has no subnormal float32 numbers, and so would convert float64 "
+                         "differently: use one of those types, or another of `gridstep devices`",
+                         info->about.name);
+    if (model->type == CORE_FLOAT64) return true;
+    stencil->lacks_subnormals = stencil->uses_float32 && !info->has_subnormal_float32;
+    stencil->lacks_division = stencil->divides_float32 && !info->divides_float32_exactly;
+    if (codegen_has_soft_arithmetic(stencil) && model->type == CORE_FLOAT32 &&
+        !group->tuning.config.family)
+        base_warn(logger,
+                  "%s has no subnormal float32 numbers, so gridstep computes them itself, which is "
+                  "slow; a model with `subnormals: flush` needs none",
+                  info->about.name);
+    return true;
 }
 
 static bool suits_device(const stencil_group *group, gridstep_error *err)
@@ -176,10 +196,13 @@ bool stencil_create(const core_job *const *jobs, size_t count, const backend_opt
     for (size_t i = 0; ok && i < count; i++)
         ok = add_member(own, jobs[i], jobs[0]->first_step, err);
     stencil_forget_constants(own);
-    if (!ok || !analyse(own, err) || !suits_device(own, err)) return false;
+    if (!ok || !analyse(own, err) || !suits_device(own, err) ||
+        !make_up_for_device(own, options->run.logger, err))
+        return false;
     const core_model *model = jobs[0]->model;
     own->subnormals.are_slow = device_describe(own->device)->has_slow_subnormals &&
-                               core_is_real(model->type) && !model->flushes && !model->pass_count;
+                               core_is_real(model->type) && !model->flushes && !model->pass_count &&
+                               !own->stencil.lacks_subnormals && !own->stencil.lacks_division;
     own->ops = (runtime_ops){own->device, .group_size = stencil_job(own).target.group_size};
     if (!stencil_choose_plan(own, err) || !allocate_all(own, err)) {
         if (count == 1 && err->status == GRIDSTEP_NO_MEMORY)
@@ -187,7 +210,6 @@ bool stencil_create(const core_job *const *jobs, size_t count, const backend_opt
         return false;
     }
     if (!stencil_write_tables(own, err)) return false;
-    info->may_differ = !is_bit_portable(&own->stencil, device_describe(own->device));
     info->depth = own->plan.depth;
     info->work = own->plan.work;
     if (runtime_will_step(own->steps_to_come))

@@ -124,6 +124,11 @@ void stencil_destroy(void *group);
 /* What the planner is told about the group. */
 planner_stencil_job stencil_job(const stencil_group *group);
 
+/* On a driver that is not known to allow the groups that were planned, builds a program now, while
+ * its plan can still change. */
+bool stencil_build_if_untested(stencil_group *group, const base_text *source, size_t group_size,
+                               device_program **program, gridstep_error *err);
+
 /* Sets the plan, if the group is to have one, and the layout. */
 bool stencil_choose_plan(stencil_group *group, gridstep_error *err);
 

@@ -51,8 +51,8 @@ static bool allocate(stencil_group *group, gridstep_error *err)
            runtime_reserve(device, own->plan.scratch_bytes, &own->scratch, err);
 }
 
-bool stencil_passes_open(stencil_group *group, const planner_passes_options *options,
-                         gridstep_error *err)
+static bool try_to_open(stencil_group *group, const planner_passes_options *options,
+                        gridstep_error *err)
 {
     stencil_passes *own = &group->passes;
     const core_model *model = group->stencil.model;
@@ -68,9 +68,21 @@ bool stencil_passes_open(stencil_group *group, const planner_passes_options *opt
                     : plan_without_passes(job, group->layout, options);
     own->state_bytes = sizeof(passes_state) +
                        sizeof(uint64_t) * (size_t)(core_all_params(model) + own->plan.observed + 1);
-    if (base_text_ok(&own->plan.source, err) && allocate(group, err)) return true;
+    if (base_text_ok(&own->plan.source, err) &&
+        stencil_build_if_untested(group, &own->plan.source, own->plan.group_size, &own->program,
+                                  err) &&
+        allocate(group, err))
+        return true;
     stencil_passes_close(own);
     return false;
+}
+
+bool stencil_passes_open(stencil_group *group, const planner_passes_options *options,
+                         gridstep_error *err)
+{
+    while (!try_to_open(group, options, err))
+        if (!device_plan_again(group->device, err)) return false;
+    return true;
 }
 
 void stencil_passes_close(stencil_passes *passes)

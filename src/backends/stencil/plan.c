@@ -1,6 +1,6 @@
 /* Chooses a group's plan and layout, among those for which the device has room. */
+#include "backends/checked_plans.h"
 #include "backends/stencil/group.h"
-#include "runtime/plans.h"
 
 /* Past this share, a device's memory may have too little left for the driver, and a slab's buffer
  * too little for tables and padding. */
@@ -29,7 +29,8 @@ static bool fits(const device_profile *device, memory_need need)
 
 planner_stencil_job stencil_job(const stencil_group *group)
 {
-    return (planner_stencil_job){.target = *runtime_profile_of(group->device, &group->tuning),
+    const device_profile *profile = runtime_profile_of(group->device, &group->tuning);
+    return (planner_stencil_job){.target = device_within_limits(group->device, profile),
                                  .stencil = &group->stencil,
                                  .mode = runtime_mode_of(group->stepper.strategy),
                                  .steps_to_come = group->steps_to_come,
@@ -50,6 +51,27 @@ static const codegen_layout *layout_without_plan(const codegen_stencil *stencil)
     return stencil->model->pass_count ? &stencil->of_passes : &stencil->in_place;
 }
 
+bool stencil_build_if_untested(stencil_group *group, const base_text *source, size_t group_size,
+                               device_program **program, gridstep_error *err)
+{
+    return device_describe(group->device)->is_tested || group_size <= 1 ||
+           (base_text_ok(source, err) && device_build(group->device, source->data, program, err));
+}
+
+static bool find_plan(stencil_group *group, planner_stencil_job job, gridstep_error *err)
+{
+    planner_stencil_plan *plan = &group->plan;
+    do {
+        base_text_free(&plan->source);
+        *plan = (planner_stencil_plan){0};
+        if (!backend_plan_models(group->device, &group->tuning, job, plan, err)) return false;
+        if (stencil_build_if_untested(group, &plan->source, plan->full.group_size, &group->program,
+                                      err))
+            return true;
+    } while (device_plan_again(group->device, err));
+    return false;
+}
+
 bool stencil_choose_plan(stencil_group *group, gridstep_error *err)
 {
     const codegen_stencil *stencil = &group->stencil;
@@ -59,8 +81,7 @@ bool stencil_choose_plan(stencil_group *group, gridstep_error *err)
                       once = need_of(group, &stencil->in_place);
     job.must_be_in_place = !fits(&job.target, twice) ||
                            (twice.all > FULL_SHARE * (double)about->memory && once.all < twice.all);
-    if (may_have_plan(stencil) && fits(&job.target, once) &&
-        !runtime_plan_models(group->device, &group->tuning, job, &group->plan, err))
+    if (may_have_plan(stencil) && fits(&job.target, once) && !find_plan(group, job, err))
         return false;
     const memory_need need =
         need_of(group, group->plan.family ? planner_layout_of(stencil, &group->plan)

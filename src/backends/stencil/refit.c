@@ -32,11 +32,15 @@ static bool plan_again(stencil_group *group, uint64_t steps, gridstep_error *err
     job.steps_at_a_time = steps;
     planner_stencil_plan other;
     if (!planner_stencil_refit(&job, &group->plan, &other)) return true;
-    if (other.scratch_bytes > group->scratch.bytes &&
-        !(runtime_reserve(group->device, other.scratch_bytes, &group->scratch, err) &&
-          device_clear(group->device, group->scratch, other.scratch_bytes, err))) {
+    device_program *program = NULL;
+    const bool ok =
+        (other.scratch_bytes <= group->scratch.bytes ||
+         (runtime_reserve(group->device, other.scratch_bytes, &group->scratch, err) &&
+          device_clear(group->device, group->scratch, other.scratch_bytes, err))) &&
+        stencil_build_if_untested(group, &other.source, other.full.group_size, &program, err);
+    if (!ok) {
         base_text_free(&other.source);
-        return false;
+        return device_plan_again(group->device, err); /* the present plan will do */
     }
     if (own->first_plan.family)
         base_text_free(&group->plan.source);
@@ -44,6 +48,7 @@ static bool plan_again(stencil_group *group, uint64_t steps, gridstep_error *err
         own->first_plan = group->plan;
     own->fitted_steps = steps;
     take_plan(group, other);
+    group->program = program;
     return true;
 }
 

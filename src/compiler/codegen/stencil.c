@@ -198,6 +198,7 @@ bool codegen_stencil_analyse(const core_model *const *members, size_t count,
         if (needed[i]) note_needs(stencil, node, varies[i]);
         stencil->needs_subnormals |=
             model->pass_count && node->op == CORE_REM && core_is_real(node->type);
+        stencil->uses_float32 |= node->type == CORE_FLOAT32;
         if (node->type == CORE_FLOAT32 && (node->op == CORE_DIV || node->op == CORE_SQRT))
             stencil->divides_float32 = true;
     }

@@ -58,7 +58,9 @@ typedef struct {
     bool uses_position; /* the update reads a coordinate or a constant */
     bool uses_coordinates;
     bool non_finite_persists; /* a cell that is NaN or infinite stays so */
-    bool divides_float32;
+    bool uses_float32, divides_float32;
+    /* Whoever knows the device sets these, if the model needs from it what it lacks. */
+    bool lacks_subnormals, lacks_division;
     bool needs_subnormals; /* fmod, or a conversion, would go wrong in a CPU's flushing mode */
     uint32_t own_types;    /* a bit for each type that an array has in place of the model's */
 
@@ -68,6 +70,12 @@ typedef struct {
     core_ref edge_next[CORE_MAX_ARRAYS];
     int edge_operations; /* 0 if it equals the plain update */
 } codegen_stencil;
+
+/* Whether every float32 operation goes through kernels/common/soft_float.cl, a cell at a time. */
+static inline bool codegen_has_soft_arithmetic(const codegen_stencil *stencil)
+{
+    return stencil->lacks_subnormals && !stencil->model->flushes;
+}
 
 /* The distance from the start of an array to the start of the next, in values of the model's type.
  * The second is that of any field of that type. */

@@ -30,11 +30,11 @@ static base_str literal(core_type type, core_bits bits)
 static const char *operation_name(const core_node *node)
 {
     static const char *const names[][2] = {
-        [CORE_NEG] = {"negate", "-"},
-        [CORE_ABS] = {"", "fabs"},
-        [CORE_SQRT] = {"", "sqrt"},
+        [CORE_NEG] = {"negate", "REAL_NEGATE"},
+        [CORE_ABS] = {"", "REAL_ABS"},
+        [CORE_SQRT] = {"", "REAL_SQRT"},
         [CORE_FLUSH] = {"", "flush"},
-        [CORE_FLOOR] = {"", "floor"},
+        [CORE_FLOOR] = {"", "REAL_FLOOR"},
         [CORE_ADD] = {"add", "REAL_ADD"},
         [CORE_SUB] = {"subtract", "REAL_SUBTRACT"},
         [CORE_MUL] = {"multiply", "REAL_MULTIPLY"},
@@ -116,7 +116,13 @@ void codegen_print_value(const codegen_stencil *s, const core_code *code, const 
     case CORE_LESS:
     case CORE_LESS_EQUAL:
     case CORE_EQUAL:
-    case CORE_NOT_EQUAL: base_text_add(out, "TO(int, n%d %s n%d)", a, symbols[node->op], b); break;
+    case CORE_NOT_EQUAL:
+        base_text_add(out,
+                      codegen_has_soft_arithmetic(s) && core_is_real(core_code_type(code, a))
+                          ? "TO(int, SOFT_COMPARE(n%d, %s, n%d))"
+                          : "TO(int, n%d %s n%d)",
+                      a, symbols[node->op], b);
+        break;
     case CORE_NOT: base_text_add(out, "%cn%d", node->type == CORE_BOOL ? '!' : '~', a); break;
     case CORE_AND:
     case CORE_OR:
@@ -149,17 +155,23 @@ static core_ref chain_start(const core_code *code, core_ref end, codegen_link li
     return end;
 }
 
+/* The tables are members of one struct, since a device may allow only 8 constant variables. */
+typedef struct {
+    base_text members, values;
+} tables;
+
 /* Prints the value of argument `a` in each link of a chain, last link first. */
-static void print_table(const core_code *code, core_ref end, codegen_link link, int a,
-                        base_text *out)
+static void print_table(const core_code *code, core_ref end, codegen_link link, int a, tables *all)
 {
+    base_text *out = &all->values;
     const core_node *last = &code->nodes[code->nodes[end].args[a]];
     const bool is_read = last->op == CORE_READ;
-    base_text_add(out, "constant %s table_%d_%d[]%s = {\n",
+    base_text_add(&all->members, "    %s of_%d_%d[%d]%s;\n",
                   is_read                           ? "short"
                   : core_type_size(last->type) == 8 ? "ulong"
                                                     : "uint",
-                  end, a, is_read ? "[3]" : "");
+                  end, a, link.length, is_read ? "[3]" : "");
+    base_text_add(out, "{\n");
     for (int i = 0; i < link.length; i++, end = code->nodes[end].args[link.carried]) {
         const core_ref arg = code->nodes[end].args[a];
         core_bits bits;
@@ -168,7 +180,7 @@ static void print_table(const core_code *code, core_ref end, codegen_link link, 
         else
             base_text_add(out, "    {%s},\n", offsets_of(&code->nodes[arg]).text);
     }
-    base_text_add(out, "};\n");
+    base_text_add(out, "},\n");
 }
 
 /* The loop's body is the chain's last link, with its arguments shadowed by the table's entries. */
@@ -182,7 +194,7 @@ static void print_loop(const codegen_stencil *s, const core_code *code, core_ref
         const core_node *arg = &code->nodes[node->args[a]];
         if (a != link.carried && !codegen_is_table_operand(code, node->args[a])) continue;
         const char *type = codegen_type_name(arg->type);
-        const base_str entry = base_strf("table_%d_%d[link]", end, a);
+        const base_str entry = base_strf("link_tables.of_%d_%d[link]", end, a);
         base_text_add(out, "        const V(%s) n%d = ", type, node->args[a]);
         if (a == link.carried)
             base_text_add(out, "n%d", end);
@@ -214,8 +226,9 @@ static bool ends_loop(const block *b, core_ref ref)
 }
 
 /* Marks the nodes that are to be printed, and prints the tables that their loops read. */
-static void plan_block(const block *b, bool *needed, base_text *tables)
+static void plan_block(const block *b, bool *needed, base_text *out)
 {
+    tables all = {0};
     for (int i = 0; i < b->count; i++) needed[b->roots[i]] = true;
     for (core_ref i = (core_ref)b->code->count; i--;) {
         const core_node *node = &b->code->nodes[i];
@@ -223,11 +236,17 @@ static void plan_block(const block *b, bool *needed, base_text *tables)
             if (ends_loop(b, i) && a == b->links[i].carried)
                 needed[chain_start(b->code, i, b->links[i])] = true;
             else if (ends_loop(b, i) && codegen_is_table_operand(b->code, node->args[a]))
-                print_table(b->code, i, b->links[i], a, tables);
+                print_table(b->code, i, b->links[i], a, &all);
             else
                 needed[node->args[a]] = true;
         }
     }
+    out->failed |= all.members.failed || all.values.failed;
+    if (all.members.length && !out->failed)
+        base_text_add(out, "constant struct {\n%s} link_tables = {\n%s};\n", all.members.data,
+                      all.values.data);
+    base_text_free(&all.members);
+    base_text_free(&all.values);
 }
 
 /* Prints any tables, the heading, and a block that computes the roots and is left open. */
