@@ -504,7 +504,7 @@ static void ranks_take_like_devices_in_turn(void **state)
 {
     (void)state;
     const int first = device_in_turn("Portable", 0);
-    if (first < 0 && getenv("GRIDSTEP_DEVICE")) skip(); /* a machine without PoCL */
+    if (first < 0 && (getenv("GRIDSTEP_DEVICE") || getenv("OCL_ICD_VENDORS"))) skip(); /* no PoCL */
     assert_true(first >= 0);
     assert_int_equal(device_in_turn("Portable", 1), first + 1);
     assert_int_equal(device_in_turn("Portable", 2), first);

@@ -1,0 +1,51 @@
+#!/usr/bin/env python3
+"""Time the benchmark's cases on several drivers for one CPU, in turns.
+
+Each figure is a driver's best sample over that of the best driver.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+from pathlib import Path
+
+WANTED = 0.8
+
+
+def speeds(options, icd, cases):
+    """Return the best sample of each timed case, as a speed."""
+    line = f"bench --json --device cpu --repeats 3 --milliseconds {options.milliseconds}"
+    output = subprocess.check_output(
+        [options.gridstep, *line.split(), *cases], env={**os.environ, "OCL_ICD_VENDORS": icd}
+    )
+    return {
+        case["name"]: case["max"] if case["unit"].endswith("/s") else 1 / case["min"]
+        for case in json.loads(output)["cases"]
+        if case.get("unit", "bytes") != "bytes"
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("icd", nargs="+", help="a driver's ICD file")
+    parser.add_argument("--gridstep", default=Path(__file__).parents[2] / "build/gridstep")
+    parser.add_argument("--cases", nargs="+", help="all, unless given")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--milliseconds", type=int, default=50)
+    options = parser.parse_args()
+    icds = [str(Path(icd).resolve()) for icd in options.icd]
+    for number, icd in enumerate(icds, 1):
+        print(f"{number}: {icd}")
+    for case in options.cases or speeds(options, icds[0], []):
+        rounds = [
+            [speeds(options, icd, [case])[case] for icd in icds] for _ in range(options.rounds)
+        ]
+        bests = [max(samples) for samples in zip(*rounds, strict=True)]
+        shares = [best / max(bests) for best in bests]
+        remark = f"  below {WANTED}" if min(shares) < WANTED else ""
+        print(f"{case:<25}{''.join(f'{share:6.2f}' for share in shares)}{remark}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
