@@ -44,7 +44,8 @@ static bool try_shape(const planner_stencil_job *job, codegen_pipeline_shape sha
 }
 
 /* Lanes that wait for a plane have little else to do in two dimensions, and so load it early.
- * In three there are too many loads for that. */
+ * In three there are too many loads for that, and there may be too few registers to delay what is
+ * sent, which then takes more barriers. */
 static bool try_steps(const planner_stencil_job *job, codegen_pipeline_shape shape, design *best)
 {
     const bool is_flat = job->stencil->model->axes == 2;
@@ -54,6 +55,10 @@ static bool try_steps(const planner_stencil_job *job, codegen_pipeline_shape sha
     bool fits = (shape.steps == 1 || !is_flat) && try_shape(job, shape, best);
     shape.exchanges = true;
     fits |= try_shape(job, shape, best);
+    if (shape.send_delay && !is_flat) {
+        shape.send_delay = 0;
+        fits |= try_shape(job, shape, best);
+    }
     shape.load_delay = 0;
     return fits || (is_flat && shape.steps == 1 && try_shape(job, shape, best));
 }
@@ -71,6 +76,7 @@ static design choose(const planner_stencil_job *job)
         if (job->tunables.shape && job->tunables.shape != i + 1) continue;
         /* With two planes in a patch, it is known which of them is even. */
         codegen_pipeline_shape shape = {{patch[0], patch[1], 1 + alternates},
+                                        .sends = !job->target.has_ptx,
                                         .send_delay = !job->target.has_ptx,
                                         .time_parity = alternates ? 0 : CORE_NONE};
         for (size_t n = 0; n < (tuned ? 1 : BASE_COUNT(depths)); n++) {
@@ -156,7 +162,7 @@ static void define_constants(const planner_stencil_job *job, const design *d, co
     codegen_define(source, "ROWS_IN_SUBGROUP", subgroup && subgroup % d->lanes_x == 0);
     codegen_define(source, "PREFETCH_PLANES", d->prefetch_planes);
     codegen_define(source, "UNROLL", d->unroll);
-    codegen_define(source, "DIVIDES_QUICKLY", job->target.has_ptx && !model->flushes);
+    codegen_define(source, "DIVIDES_QUICKLY", !model->flushes);
 }
 
 static void add_kernel(const codegen_stencil *stencil, planner_launch *launch, const char *function,
@@ -196,7 +202,7 @@ static void write_plan(const planner_stencil_job *job, const design *d, const de
 /* The design saw only the loop for even times, and another may exchange more. */
 static bool can_exchange(const planner_stencil_job *job, const design *d, uint64_t words)
 {
-    if (!d->shape.send_delay) return !words || d->lanes_x <= planner_shuffle_lanes(&job->target);
+    if (!d->shape.sends) return !words || d->lanes_x <= planner_shuffle_lanes(&job->target);
     return 4 * words * d->lanes_x * d->lanes_rows < planner_local_bytes(job);
 }
 

@@ -145,6 +145,26 @@ static uint64_t registers_for(const device_gpu_profile *gpu, uint64_t warps)
                     gpu->lane_registers);
 }
 
+static uint64_t warps_with(const device_gpu_profile *gpu, uint64_t registers)
+{
+    uint64_t warps = gpu->busy_lanes / gpu->issue_lanes;
+    while (warps > 2 && registers_for(gpu, warps) < registers) warps--;
+    return warps;
+}
+
+/* The warps that a scheduler has room for. A compiler that cannot be held to a limit spends about a
+ * fifth more registers on an unrolled loop, and a loop that divides gains too little for that. */
+static uint64_t fit_warps(const planner_stencil_job *job, const work *w, uint64_t registers,
+                          uint64_t *unroll)
+{
+    const uint64_t held = warps_with(&job->target.gpu, registers);
+    if (job->target.has_ptx || *unroll == 1) return held;
+    const uint64_t unheld = warps_with(&job->target.gpu, registers + registers / 5);
+    if (unheld == held || !w->divisions) return unheld;
+    *unroll = 1;
+    return held;
+}
+
 uint64_t planner_pipeline_tile_x(const codegen_stencil *stencil, const design *d, int halo_lanes)
 {
     const uint64_t patch = (uint64_t)d->shape.patch[CODEGEN_X];
@@ -166,7 +186,8 @@ static void arrange_lanes(const planner_stencil_job *job, const codegen_pipeline
                                ? gpu->safe_lanes
                                : gpu->issue_lanes;
     const uint64_t patches = base_ceil_div(planner_grid_extent(job->stencil).x, (uint64_t)patch[0]);
-    d->lanes_x = w->sent_words    ? planner_exchange_lanes(&job->target, gpu->min_lanes)
+    const uint64_t sharing = p->shape.send_delay ? gpu->min_lanes : gpu->warp_lanes;
+    d->lanes_x = w->sent_words    ? planner_exchange_lanes(&job->target, sharing)
                  : !is_solid      ? group
                  : !w->kept_words ? 2 * gpu->warp_lanes
                  : row_reach > 1  ? gpu->warp_lanes / 2
@@ -212,7 +233,11 @@ static double tile_cycles(const device_gpu_profile *gpu, const codegen_pipeline 
     const double wait = p->shape.load_delay  ? gpu->plane_memory_cycles
                         : d->prefetch_planes ? gpu->load_l2_cycles
                                              : gpu->load_memory_cycles;
-    const double waiting = (0.7 * instructions + wait) * iterations + 2 * gpu->task_memory_cycles;
+    const double barriers = p->shape.sends && !p->shape.send_delay && w->sent_words
+                                ? 2 * p->shape.steps * gpu->plane_barrier_cycles
+                                : 0;
+    const double waiting =
+        (0.7 * instructions + wait + barriers) * iterations + 2 * gpu->task_memory_cycles;
     return cbrt(pow(issuing, 3) + pow(loading, 3) + pow(moving, 3) + pow(waiting, 3));
 }
 
@@ -278,15 +303,14 @@ bool planner_design_pipeline(const planner_stencil_job *job, const codegen_pipel
     const device_gpu_profile *gpu = &job->target.gpu;
     const work w = count_work(p);
     design d = {p->shape, .unroll = unroll_of(job, &w), .cycles = INFINITY};
-    d.unrolled = (uint64_t)w.instructions * d.unroll;
     if (job->target.has_ptx && w.kept_words && w.arrays <= MAX_PREFETCHED)
         d.prefetch_planes = job->stencil->model->axes == 3 ? 1 : 2 * (uint64_t)p->shape.patch[2];
     const uint64_t registers = registers_of(p, &w, d.unroll);
     if (w.instructions > MAX_INSTRUCTIONS ||
-        registers > (job->tunables.depth ? gpu->lane_registers : gpu->stream_registers))
+        registers > (job->tunables.depth ? gpu->lane_registers : gpu->pipeline_registers))
         return false;
-    uint64_t most = gpu->busy_lanes / gpu->issue_lanes;
-    while (most > 2 && registers_for(gpu, most) < registers) most--;
+    const uint64_t most = fit_warps(job, &w, registers, &d.unroll);
+    d.unrolled = (uint64_t)w.instructions * d.unroll;
     *best = d;
     for (uint64_t warps = most; warps >= BASE_MAX(most - 1, 2); warps--) {
         d.register_limit = registers_for(gpu, warps);

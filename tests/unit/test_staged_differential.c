@@ -34,12 +34,26 @@ static const written_model written[] = {
     {"size: [70, 19]\nboundary: {x: nearest, y: 'fixed:0.5'}\nfields: {u: random()}\n"
      "update: {integrate: 'du/dt = laplace(u) - u*ddx(u);', method: heun, dt: 0.1}\n",
      {2, 2, 50}},
+    /* Values that must reach the next lane in the iteration that computes them. */
+    {"size: [70, 9, 11]\nboundary: fixed\nfields: {e: random(), h: random()}\n"
+     "update: |\n"
+     "  h' = h - 0.3*(e[1,0,0] - e[0,1,0] + e[0,0,1] - e)/(1 + e*e);\n"
+     "  e' = e - 0.3*(h' - h'[-1,0,0] + h'[0,-1,0] - h'[0,0,-1]);\n",
+     {2, 2, 50}},
     /* A checkerboard, at even and odd times. */
     {"size: [48, 14]\ntype: uint8\nfields: {s: random() < 0.5}\n"
      "update: |\n"
      "  ups = s[-1,0] + s[1,0] + s[0,-1] + s[0,1];\n"
      "  s' = (x + y + t) % 2 == 0 && 4*fast_random() < ups ? 1 - s : s;\n",
      {2, 1, 50}},
+    /* Quotients of every size, and zeros of both signs. */
+    {"size: [512, 200]\nfields: {u: {}}\n"
+     "update: |\n"
+     "  def any(r, s) = (r - 0.5)*pow(2, floor(s*290) - 163);\n"
+     "  q = (random() < 0.1 ? 0*(random() - 0.5) : any(random(), random()))/any(random(), "
+     "random());\n"
+     "  u' = abs(q) < 3.4e38 ? q : q > 0 ? 1 : q < 0 ? 2 : 3;\n",
+     {3, 1, 50}},
     /* The rest are only for a thorough run. First, other ways to write a checkerboard. */
     {"size: [33, 8, 9]\ntype: int32\nboundary: {x: fixed, y: periodic, z: nearest}\n"
      "fields: {s: {type: float32, init: 9*random()}}\n"
@@ -59,13 +73,6 @@ static const written_model written[] = {
     /* Extremes of negated integers, which NVIDIA's assembler must not see as such. */
     {"size: [70, 20]\ntype: int32\nparams: {p: 7}\nfields: {u: 99*random() - 50, v: u*u % 19}\n"
      "update: u' = max(max(-u, v), p) - u[1,0]; v' = min(min(-p, u), v) + v[0,1] % 9;\n"},
-    /* Quotients of every size, and zeros of both signs. */
-    {"size: [512, 200]\nfields: {u: {}}\n"
-     "update: |\n"
-     "  def any(r, s) = (r - 0.5)*pow(2, floor(s*290) - 163);\n"
-     "  q = (random() < 0.1 ? 0*(random() - 0.5) : any(random(), random()))/any(random(), "
-     "random());\n"
-     "  u' = abs(q) < 3.4e38 ? q : q > 0 ? 1 : q < 0 ? 2 : 3;\n"},
 };
 
 static const random_model_spec recipes[] = {
@@ -122,8 +129,8 @@ static void written_models_match_the_reference(void **state)
 {
     (void)state;
     const size_t count = options.is_thorough ? THOROUGH_ROUNDS * BASE_COUNT(written)
-                         : options.is_small  ? 2
-                                             : 3;
+                         : options.is_small  ? 3
+                                             : 5;
     for (size_t n = options.part; n < count; n += options.parts) {
         const written_model *model = &written[n % BASE_COUNT(written)];
         stencil_subject s = {&(random_model_spec){0}, check_seed() * 1000 + n, .count = 1};

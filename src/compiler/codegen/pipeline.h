@@ -15,6 +15,7 @@ typedef struct {
     int steps;
     bool in_place;   /* copies such as `old' = u` are not stored */
     bool exchanges;  /* values along x come from other lanes */
+    bool sends;      /* that may have to be through local memory */
     int load_delay;  /* the iterations from a load to its first use */
     int send_delay;  /* those from computing a value to passing it to another lane */
     int time_parity; /* of the first step; CORE_NONE for a loop that serves both */

@@ -13,6 +13,7 @@ typedef struct {
      */
     core_code names;
     bool *is_printed; /* for each value that is not recomputed */
+    bool *is_sent;    /* for each exchange */
 } printer;
 
 /* Sets *is_new if the variable has not been named before. */
@@ -154,17 +155,6 @@ static void print_kept(printer *p, bool declares)
     }
 }
 
-/* With a delay, all that is to be exchanged is known as the iteration starts. */
-static void print_sends(printer *p)
-{
-    const codegen_pipeline *pipeline = p->pipeline;
-    for (const codegen_value *v = pipeline->values; v < pipeline->values + pipeline->count; v++)
-        if (v->is_needed && v->kind == CODEGEN_EXCHANGE)
-            base_text_add(p->out, "    SEND(%s, n%d, %d); \\\n", type_of(v).text,
-                          variable_for(p, v->args[0], v->lead), sent_before(pipeline, v));
-    base_text_add(p->out, "    END_SENDS(); \\\n");
-}
-
 /* ---- Order ---- */
 
 static void print_with_arguments(printer *p, int index);
@@ -186,7 +176,7 @@ static void print_quotients(printer *p, const codegen_value *one)
         for (int i = 0; i < (int)p->pipeline->count; i++) {
             const codegen_value *v = &p->pipeline->values[i];
             if (!is_quotient(v) || v->stage != one->stage || v->step != one->step) continue;
-            p->is_printed[i] = true;
+            p->is_printed[i] = part != ARGUMENTS;
             const core_ref name = name_of(p, i, 0, NULL);
             if (part == ARGUMENTS) print_arguments(p, v);
             if (part == QUICKLY) print_value(p, i, v->lead, name);
@@ -199,22 +189,59 @@ static void print_quotients(printer *p, const codegen_value *one)
     base_text_add(p->out, "    } \\\n");
 }
 
+static bool is_unsent(const printer *p, int index)
+{
+    const codegen_value *value = &p->pipeline->values[index];
+    return p->pipeline->shape.sends && value->is_needed && value->kind == CODEGEN_EXCHANGE &&
+           !p->is_sent[index];
+}
+
+/* Sends all that is known by now, before one barrier. */
+static void print_sends(printer *p)
+{
+    const codegen_value *values = p->pipeline->values;
+    for (int i = 0; i < (int)p->pipeline->count; i++) {
+        if (!is_unsent(p, i)) continue;
+        const codegen_value *v = &values[i];
+        const codegen_operand sent = v->args[0];
+        if (values[sent.value].lead == v->lead + sent.ahead && !p->is_printed[sent.value]) continue;
+        p->is_sent[i] = true;
+        base_text_add(p->out, "    SEND(%s, n%d, %d); \\\n", type_of(v).text,
+                      variable_for(p, sent, v->lead), sent_before(p->pipeline, v));
+    }
+    base_text_add(p->out, "    END_SENDS(); \\\n");
+}
+
+/* The same stage of all the patch's cells is sent together. */
+static void send_stage(printer *p, const codegen_value *one)
+{
+    for (int i = 0; i < (int)p->pipeline->count; i++) {
+        const codegen_value *v = &p->pipeline->values[i];
+        if (is_unsent(p, i) && v->stage == one->stage && v->step == one->step)
+            print_arguments(p, v);
+    }
+    print_sends(p);
+}
+
 static void print_with_arguments(printer *p, int index)
 {
     const codegen_value *value = &p->pipeline->values[index];
     if (!value->is_needed || value->is_recomputed || p->is_printed[index]) return;
-    p->is_printed[index] = true;
+    if (is_unsent(p, index)) send_stage(p, value);
     if (is_quotient(value)) {
         print_quotients(p, value);
         return;
     }
     print_arguments(p, value);
     print_value(p, index, value->lead, name_of(p, index, 0, NULL));
+    p->is_printed[index] = true;
 }
 
-/* The loads come first, so that they are all in flight together. */
+/* The loads come first, so that they are all in flight together. With a delay, all that is to be
+ * sent is known even before them. */
 static void print_values(printer *p)
 {
+    if (p->pipeline->shape.send_delay) print_sends(p);
     for (int i = 0; i < (int)p->pipeline->count; i++)
         if (p->pipeline->values[i].kind == CODEGEN_LOAD) print_with_arguments(p, i);
     for (int i = 0; i < (int)p->pipeline->count; i++) print_with_arguments(p, i);
@@ -242,13 +269,13 @@ static void print_store(printer *p, const codegen_result *first, int cells)
 
 void codegen_pipeline_print(const codegen_pipeline *pipeline, const char *name, base_text *out)
 {
-    printer p = {pipeline, out, .is_printed = calloc(pipeline->count, sizeof(bool))};
+    printer p = {pipeline, out, .is_printed = calloc(2 * pipeline->count, sizeof(bool))};
     out->failed |= !p.is_printed;
     if (!p.is_printed) return;
+    p.is_sent = p.is_printed + pipeline->count;
     base_text_add(out, "#define KEPT_%s \\\n", name);
     print_kept(&p, true);
     base_text_add(out, "\n#define ITERATION_%s \\\n", name);
-    if (pipeline->shape.send_delay) print_sends(&p);
     print_values(&p);
     for (size_t i = 0; i < pipeline->result_count; i++) {
         const codegen_result *result = &pipeline->results[i];
