@@ -112,7 +112,8 @@ INLINE uint endless_word(global const uint *cells, int width, int i, uint outsid
         const uint inside = i < 0 ? 0 : low_cells(width - 32 * i);
         return (inside ? cells[i] & inside : 0) | (outside & ~inside);
     }
-    if (width % 32 == 0) return cells[wrapped(i, width / 32)];
+    /* Intel's CPU runtime may divide before it has made this test. */
+    if (width % 32 == 0) return cells[wrapped(i, max(width / 32, 1))];
     uint all = 0;
     for (int got = 0, x = wrapped(32 * i, width); got < 32;) {
         const int count = min(32 - (x & 31), width - x);
