@@ -17,6 +17,8 @@
 int4 x86_ternary_128(int4, int4, int4, int) __asm__("llvm.x86.avx512.pternlog.d.128");
 int8 x86_ternary_256(int8, int8, int8, int) __asm__("llvm.x86.avx512.pternlog.d.256");
 int16 x86_ternary_512(int16, int16, int16, int) __asm__("llvm.x86.avx512.pternlog.d.512");
+int16 x86_permute_16(int16, int16, int16) __asm__("llvm.x86.avx512.vpermi2var.d.512");
+long8 x86_permute_8(long8, long8, long8) __asm__("llvm.x86.avx512.vpermi2var.q.512");
 void x86_store_fence(void) __asm__("llvm.x86.sse.sfence");
 
 #else

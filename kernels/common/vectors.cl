@@ -22,6 +22,27 @@
 #define ZIP_HIGH(a, b) (numbers)(a.s1, b.s1, a.s3, b.s3)
 #endif
 
+/* Intel's CPU runtime takes shuffles apart into single lanes, and puts a long chain of them
+ * together again badly. It leaves the instruction alone. */
+#if defined(SPIR_VECTOR_BITS) && HAS_AVX512 && (WIDTH == 16 || (WIDTH == 8 && CELL_BITS == 64))
+#if WIDTH == 16
+#define PERMUTE(u, v, lanes) AS(NUMBER, x86_permute_16(as_int16(u), lanes, as_int16(v)))
+#else
+#define PERMUTE(u, v, lanes) as_double8(x86_permute_8(as_long8(u), TO(long, lanes), as_long8(v)))
+#endif
+#define ZIPPED_LANES (LANES % 2 * WIDTH + LANES / 2 + LANES / (WIDTH / 2) * (WIDTH / 4))
+#define HALF_LANES (LANES + LANES / (WIDTH / 2) * (WIDTH / 2))
+#undef ZIP_LOW
+#undef ZIP_HIGH
+#define ZIP_LOW(u, v) PERMUTE(u, v, ZIPPED_LANES)
+#define ZIP_HIGH(u, v) PERMUTE(u, v, ZIPPED_LANES + WIDTH / 4)
+#define LOW_HALVES(u, v) PERMUTE(u, v, HALF_LANES)
+#define HIGH_HALVES(u, v) PERMUTE(u, v, HALF_LANES + WIDTH / 2)
+#else
+#define LOW_HALVES(u, v) (numbers)(u.lo, v.lo)
+#define HIGH_HALVES(u, v) (numbers)(u.hi, v.hi)
+#endif
+
 #define VECTOR_AT(row, j) (*(global numbers *)((row) + (j) * (long)WIDTH))
 
 /* As `wrap`, for places that are no more than `size` off the grid. */
@@ -67,8 +88,8 @@ INLINE void transpose(global const number *from, long from_pitch, global number 
     EACH (i, HALF) {
         const numbers upper = *(global const unaligned_numbers *)(from + i * from_pitch);
         const numbers lower = *(global const unaligned_numbers *)(from + (HALF + i) * from_pitch);
-        rows[i] = (numbers)(upper.lo, lower.lo);
-        rows[HALF + i] = (numbers)(upper.hi, lower.hi);
+        rows[i] = LOW_HALVES(upper, lower);
+        rows[HALF + i] = HIGH_HALVES(upper, lower);
     }
     EACH (round, HALF / 4 + 1) {
         EACH (i, HALF) {

@@ -230,6 +230,8 @@ typedef struct {
                 : "v"(high), "v"(low), "i"((lane) * (16 / WIDTH)));                                \
         both;                                                                                      \
     })
+#elif defined(PERMUTE)
+#define LANES_FROM(low, high, lane) PERMUTE(low, high, LANES + (lane))
 #else
 #define LANES_FROM lanes_from
 #endif
