@@ -11,10 +11,15 @@
 /* NVIDIA's driver reports this for kernels that can have more. */
 enum { NVIDIA_REPORTED_LIMIT = 256 };
 
+/* Kernels that step may define it again between them. This is the largest. */
 static size_t group_size_in(const char *source)
 {
-    const char *line = strstr(source, GROUP_LINE);
-    return line ? strtoul(line + strlen(GROUP_LINE), NULL, 10) : 0;
+    size_t size = 0;
+    for (const char *at = source; (at = strstr(at, GROUP_LINE));) {
+        at += strlen(GROUP_LINE);
+        size = BASE_MAX(size, strtoul(at, NULL, 10));
+    }
+    return size;
 }
 
 /* A kernel that needs too much local memory mostly needs less in a smaller group. */

@@ -75,7 +75,7 @@ struct device_program {
     cl_program handle;
     char *key; /* in the disk cache */
     int extra_refs;
-    size_t group_size; /* the source's, once its kernels are known to allow that; until then 0 */
+    size_t group_size; /* the largest in its source, once its kernels are known to allow it */
     device_kernel kernels[DEVICE_MAX_KERNELS];
     size_t kernel_count;
 };

@@ -124,12 +124,37 @@ static void a_context_keeps_its_recent_programs(void **state)
     device_close(device);
 }
 
+static void each_kernel_of_a_program_gets_its_own_group_size(void **state)
+{
+    (void)state;
+    static const char source[] =
+        "#define GROUP 2\n"
+        "kernel void advance(global uint *size) { *size = get_local_size(0); }\n"
+        "#undef GROUP\n#define GROUP 8\n"
+        "kernel void advance_once(global uint *size) { *size = get_local_size(0); }\n";
+    device_context *device = open_device();
+    device_program *program;
+    device_buffer size;
+    check_ok(device_build(device, source, &program, &err) &&
+             device_allocate(device, sizeof(uint32_t), &size, &err));
+    for (size_t wanted = 2; wanted <= 8; wanted += 6) {
+        check_ok(device_launch(program, wanted == 2 ? "advance" : "advance_once",
+                               (device_range){1, wanted}, DEVICE_ARGUMENTS(DEVICE_BUFFER(size)),
+                               false, &err));
+        assert_int_equal(word_at(device, size, 0), wanted);
+    }
+    device_release(&size);
+    device_program_free(program);
+    device_close(device);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_large_buffer_is_cleared_to_its_end),
         cmocka_unit_test(a_cached_binary_without_its_bitcode_is_built_again),
         cmocka_unit_test(a_context_keeps_its_recent_programs),
+        cmocka_unit_test(each_kernel_of_a_program_gets_its_own_group_size),
         cmocka_unit_test(nvidia_reports_the_failure_of_the_last_launch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
