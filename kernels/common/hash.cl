@@ -9,6 +9,8 @@ INLINE uint2 low_and_high(uint a, uint b)
         : "=r"(low), "=r"(high)
         : "r"(a), "r"(b));
     return (uint2)(low, high);
+#elif GROUP > 1
+    return (uint2)(a * b, mul_hi(a, b));
 #else
     const ulong product = (ulong)a * b;
     return (uint2)((uint)product, (uint)(product >> 32));

@@ -187,10 +187,11 @@ INLINE void store_packet(WORLD, const lane *own, int slot, array a, int cells, i
 
 #define SHUFFLED (ROWS_IN_SUBGROUP && SHUFFLES)
 
+/* A lane that looks past an end of its row stores nothing, so any word will do for it. */
 typedef struct {
-    uint words[ROWS_IN_SUBGROUP && PTX ? 1 : SENT_WORDS * GROUP + 1];
+    uint words[ROWS_IN_SUBGROUP && PTX || !SENT_WORDS ? 1 : SENT_WORDS * GROUP + 2 * LANES_X];
 } sent_words;
-#define SENT(word, away) memory->words[(word)*GROUP + (lanes_id() + (away)) % GROUP]
+#define SENT(word, away) memory->words[LANES_X + (word)*GROUP + (int)lanes_id() + (away)]
 
 #define WORD_OF(word, away, value) (SHUFFLED ? lanes_from(value, away) : SENT(word, away))
 #define RECEIVE_int(value, word, away) as_int(WORD_OF(word, away, as_uint(value)))

@@ -203,7 +203,7 @@ static void write_plan(const planner_stencil_job *job, const design *d, const de
 static bool can_exchange(const planner_stencil_job *job, const design *d, uint64_t words)
 {
     if (!d->shape.sends) return !words || d->lanes_x <= planner_shuffle_lanes(&job->target);
-    return 4 * words * d->lanes_x * d->lanes_rows < planner_local_bytes(job);
+    return 4 * (words * d->lanes_rows + 2) * d->lanes_x < planner_local_bytes(job);
 }
 
 /* A lane finds its cell within a plane in 32 bits. */

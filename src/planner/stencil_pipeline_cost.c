@@ -17,6 +17,8 @@ enum {
     SECTOR_BYTES = 32,           /* memory is slow to write a part of one */
 };
 
+#define AT_ONCE_SLOWDOWN 1.15 /* of local memory against shuffles; see sends_at_once */
+
 typedef planner_pipeline_design design;
 
 /* What a lane does in an iteration. */
@@ -114,6 +116,12 @@ static work count_work(const codegen_pipeline *p)
     return w;
 }
 
+/* Such a loop has several barriers. They cost little only if a work-group is a single warp. */
+static bool sends_at_once(const codegen_pipeline *p, const work *w)
+{
+    return w->sent_words && p->shape.sends && !p->shape.send_delay;
+}
+
 /* ---- Room ---- */
 
 /* Unrolling saves moving what is kept, until the loop outgrows the instruction cache. It also takes
@@ -186,7 +194,7 @@ static void arrange_lanes(const planner_stencil_job *job, const codegen_pipeline
                                ? gpu->safe_lanes
                                : gpu->issue_lanes;
     const uint64_t patches = base_ceil_div(planner_grid_extent(job->stencil).x, (uint64_t)patch[0]);
-    const uint64_t sharing = p->shape.send_delay ? gpu->min_lanes : gpu->warp_lanes;
+    const uint64_t sharing = sends_at_once(p, w) ? gpu->warp_lanes : gpu->min_lanes;
     d->lanes_x = w->sent_words    ? planner_exchange_lanes(&job->target, sharing)
                  : !is_solid      ? group
                  : !w->kept_words ? 2 * gpu->warp_lanes
@@ -195,7 +203,7 @@ static void arrange_lanes(const planner_stencil_job *job, const codegen_pipeline
     while (!w->sent_words && d->lanes_x > (is_solid ? 8 : gpu->min_lanes) &&
            base_round_up(patches, d->lanes_x) > patches + patches / 8)
         d->lanes_x /= 2;
-    d->lanes_rows = is_solid ? group / d->lanes_x : 1;
+    d->lanes_rows = is_solid && !sends_at_once(p, w) ? group / d->lanes_x : 1;
     d->tile = (planner_extent){planner_pipeline_tile_x(job->stencil, d, p->halo[0] + p->halo[1]),
                                d->lanes_rows * (uint64_t)patch[CODEGEN_ROWS]};
 }
@@ -233,12 +241,9 @@ static double tile_cycles(const device_gpu_profile *gpu, const codegen_pipeline 
     const double wait = p->shape.load_delay  ? gpu->plane_memory_cycles
                         : d->prefetch_planes ? gpu->load_l2_cycles
                                              : gpu->load_memory_cycles;
-    const double barriers = p->shape.sends && !p->shape.send_delay && w->sent_words
-                                ? 2 * p->shape.steps * gpu->plane_barrier_cycles
-                                : 0;
-    const double waiting =
-        (0.7 * instructions + wait + barriers) * iterations + 2 * gpu->task_memory_cycles;
-    return cbrt(pow(issuing, 3) + pow(loading, 3) + pow(moving, 3) + pow(waiting, 3));
+    const double waiting = (0.7 * instructions + wait) * iterations + 2 * gpu->task_memory_cycles;
+    return cbrt(pow(issuing, 3) + pow(loading, 3) + pow(moving, 3) + pow(waiting, 3)) *
+           (sends_at_once(p, w) ? AT_ONCE_SLOWDOWN : 1);
 }
 
 static uint64_t columns_of(const codegen_stencil *stencil, const design *d)
