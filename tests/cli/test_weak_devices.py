@@ -1,5 +1,6 @@
 """A device that lacks something, or gets something wrong, gives the same bits or says why not."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -109,6 +110,14 @@ def test_wrong_arithmetic_does_not_stop_a_rule():
 )
 def test_groups_keep_to_the_kernels_limit_and_to_the_first_dimensions(words, line):
     assert not same_hash(line, weak(words))
+
+
+def test_a_census_keeps_to_its_kernels_limit():
+    line = "census --soups 4 --json"
+    got, expected = (
+        json.loads(gridstep(line, env=env).stdout) for env in [weak("gpu kernel-group=32"), {}]
+    )
+    assert got["objects"] == expected["objects"] != []
 
 
 def test_many_long_sums_need_few_constant_variables():

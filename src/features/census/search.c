@@ -92,12 +92,16 @@ static bool build(const launch *l, gridstep_error *err)
     census_box *box = &search->boxes[l->box];
     if (box->program) return true;
     const double started_at = base_now();
-    base_text source = {0};
-    box->plan = planner_plan_soups(device_describe(search->device), search->map, side_of(l),
-                                   search->soups.start, &source);
-    const bool ok =
-        base_text_ok(&source, err) && device_build(search->device, source.data, &box->program, err);
-    base_text_free(&source);
+    device_context *device = search->device;
+    bool ok;
+    do {
+        const device_profile target = device_within_limits(device, device_describe(device));
+        base_text source = {0};
+        box->plan =
+            planner_plan_soups(&target, search->map, side_of(l), search->soups.start, &source);
+        ok = base_text_ok(&source, err) && device_build(device, source.data, &box->program, err);
+        base_text_free(&source);
+    } while (!ok && device_plan_again(device, err));
     search->idle_seconds += base_now() - started_at;
     return ok;
 }
