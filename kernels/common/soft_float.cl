@@ -1,7 +1,8 @@
 /* soft_float.cl: float32 arithmetic in integers, for a device whose own would give other bits.
  * OpenCL lets a device treat subnormal numbers as 0, and round a quotient or a root wrongly.
  *
- * Generated: LACKS_SUBNORMALS, and FLUSHES_RESULTS if the model asks for them to be 0 anyway. */
+ * Generated: LACKS_SUBNORMALS; FLUSHES_RESULTS if the model asks for them to be 0 anyway; and
+ * WIDENS if float64 is to divide instead. */
 
 #define SOFT static __attribute__((noinline))
 
@@ -72,7 +73,12 @@ SOFT float soft_sqrt(float x)
     return soft_round(0, 2 * root + (root * root != square), (p.exponent - odd - 26) / 2 - 1);
 }
 
-#if WIDTH == 1
+#if WIDENS
+/* float64 has more than twice the digits, so rounding its quotient or root again does no harm. */
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define soft_divide_each(a, b) TO(float, TO(double, a) / TO(double, b))
+#define soft_sqrt_each(a) TO(float, sqrt(TO(double, a)))
+#elif WIDTH == 1
 #define soft_divide_each soft_divide
 #define soft_sqrt_each soft_sqrt
 #else

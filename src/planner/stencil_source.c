@@ -164,6 +164,7 @@ void planner_start_stencil(const codegen_stencil *stencil, const codegen_layout 
     if (stencil->lacks_subnormals || stencil->lacks_division) {
         codegen_define(source, "LACKS_SUBNORMALS", stencil->lacks_subnormals);
         codegen_define(source, "FLUSHES_RESULTS", stencil->model->flushes);
+        codegen_define(source, "WIDENS", stencil->divides_in_float64);
         planner_add_file(source, "soft_float.cl");
     }
     if (stencil->model->flushes) planner_add_file(source, "flush.cl");

@@ -139,6 +139,8 @@ static bool make_up_for_device(stencil_group *group, base_logger logger, gridste
     if (model->type == CORE_FLOAT64) return true;
     stencil->lacks_subnormals = stencil->uses_float32 && !info->has_subnormal_float32;
     stencil->lacks_division = stencil->divides_float32 && !info->divides_float32_exactly;
+    /* A compiler may turn that back into float32 division, which only a CPU does exactly. */
+    stencil->divides_in_float64 = info->is_cpu && info->has_float64 && info->has_subnormal_float32;
     if (codegen_has_soft_arithmetic(stencil) && model->type == CORE_FLOAT32 &&
         !group->tuning.config.family)
         base_warn(logger,

@@ -61,8 +61,9 @@ typedef struct {
     bool uses_float32, divides_float32;
     /* Whoever knows the device sets these, if the model needs from it what it lacks. */
     bool lacks_subnormals, lacks_division;
-    bool needs_subnormals; /* fmod, or a conversion, would go wrong in a CPU's flushing mode */
-    uint32_t own_types;    /* a bit for each type that an array has in place of the model's */
+    bool divides_in_float64; /* to make up for the second */
+    bool needs_subnormals;   /* fmod, or a conversion, would go wrong in a CPU's flushing mode */
+    uint32_t own_types;      /* a bit for each type that an array has in place of the model's */
 
     /* The update with its boundaries lowered to selects, so that it reads only a torus.
      * `edge_code.failure` is set if that is too large. */
