@@ -11,6 +11,7 @@
  * and
  *   HALO_LANES          the lanes at the start of a row that store nothing
  *   SENT_WORDS          that a lane gets from others in an iteration
+ *   SENT_GAP            none of those lanes is farther away
  *   ROWS_IN_SUBGROUP    whether each row of lanes lies within a subgroup of lanes.cl
  *   PREFETCH_PLANES     with PTX, how many planes beyond a load to prefetch; or 0
  *   UNROLL              the iterations in the unrolled loop, which saves moving what is kept
@@ -188,10 +189,11 @@ INLINE void store_packet(WORLD, const lane *own, int slot, array a, int cells, i
 #define SHUFFLED (ROWS_IN_SUBGROUP && SHUFFLES)
 
 /* A lane that looks past an end of its row stores nothing, so any word will do for it. */
+#define SENT_PITCH (GROUP + SENT_GAP)
 typedef struct {
-    uint words[ROWS_IN_SUBGROUP && PTX || !SENT_WORDS ? 1 : SENT_WORDS * GROUP + 2 * LANES_X];
+    uint words[ROWS_IN_SUBGROUP && PTX ? 1 : SENT_WORDS * SENT_PITCH + SENT_GAP + 1];
 } sent_words;
-#define SENT(word, away) memory->words[LANES_X + (word)*GROUP + (int)lanes_id() + (away)]
+#define SENT(word, away) memory->words[SENT_GAP + (word)*SENT_PITCH + (int)lanes_id() + (away)]
 
 #define WORD_OF(word, away, value) (SHUFFLED ? lanes_from(value, away) : SENT(word, away))
 #define RECEIVE_int(value, word, away) as_int(WORD_OF(word, away, as_uint(value)))

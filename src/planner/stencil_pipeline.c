@@ -107,6 +107,11 @@ typedef struct {
     uint64_t sent_words;
 } demands;
 
+static uint64_t gap_of(const demands *all)
+{
+    return (uint64_t)all->halo[0] + (uint64_t)all->halo[1];
+}
+
 static bool add_loop(const codegen_stencil *stencil, codegen_pipeline_shape shape, const char *name,
                      demands *all, base_text *source)
 {
@@ -159,6 +164,7 @@ static void define_constants(const planner_stencil_job *job, const design *d, co
     codegen_define(source, "LANES_ROWS", d->lanes_rows);
     codegen_define(source, "HALO_LANES", (uint64_t)all->halo[0]);
     codegen_define(source, "SENT_WORDS", all->sent_words);
+    codegen_define(source, "SENT_GAP", gap_of(all));
     codegen_define(source, "ROWS_IN_SUBGROUP", subgroup && subgroup % d->lanes_x == 0);
     codegen_define(source, "PREFETCH_PLANES", d->prefetch_planes);
     codegen_define(source, "UNROLL", d->unroll);
@@ -200,10 +206,11 @@ static void write_plan(const planner_stencil_job *job, const design *d, const de
 }
 
 /* The design saw only the loop for even times, and another may exchange more. */
-static bool can_exchange(const planner_stencil_job *job, const design *d, uint64_t words)
+static bool can_exchange(const planner_stencil_job *job, const design *d, const demands *all)
 {
+    const uint64_t words = all->sent_words, gap = gap_of(all);
     if (!d->shape.sends) return !words || d->lanes_x <= planner_shuffle_lanes(&job->target);
-    return 4 * (words * d->lanes_rows + 2) * d->lanes_x < planner_local_bytes(job);
+    return 4 * (words * (d->lanes_x * d->lanes_rows + gap) + gap) < planner_local_bytes(job);
 }
 
 /* A lane finds its cell within a plane in 32 bits. */
@@ -225,7 +232,7 @@ static bool plan(const planner_stencil_job *job, planner_stencil_plan *out)
     bool ok = add_loops(stencil, d.shape, "full", &all, &loops) &&
               (d.shape.steps == 1 || add_loops(stencil, single, "single", &all, &loops));
     d.tile.x = planner_pipeline_tile_x(stencil, &d, all.halo[0] + all.halo[1]);
-    ok &= d.tile.x && !loops.failed && can_exchange(job, &d, all.sent_words);
+    ok &= d.tile.x && !loops.failed && can_exchange(job, &d, &all);
     if (ok) write_plan(job, &d, &all, loops.data, out);
     base_text_free(&loops);
     return ok;
