@@ -48,6 +48,13 @@ void x86_store_fence(void) __asm__("llvm.x86.sse.sfence");
 
 #endif
 
+/* Intel's CPU runtime gets some loops wrong if it puts their turns side by side. */
+#ifdef SPIR_VECTOR_BITS
+#define NOT_VECTORISED _Pragma("clang loop vectorize(disable)")
+#else
+#define NOT_VECTORISED
+#endif
+
 /* PoCL compiles a kernel, and all that is inlined into it, three times over. This avoids that for a
  * long function that uses neither get_group_id nor local memory. */
 #if GROUP == 1 && ON_CPU

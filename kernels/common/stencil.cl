@@ -288,6 +288,7 @@ INLINE numbers look_up(WORLD, V(long) places)
 
 /* An UPDATE's loop over a chain of src/compiler/codegen/chains.h, whose tables run backwards. */
 #define FOR_LINKS(count)                                                                           \
+    NOT_VECTORISED                                                                                 \
     ROLLED                                                                                         \
     for (int link = (count)-1; link >= 0; link--)
 
