@@ -132,6 +132,8 @@ static bool describe(cl_device_id id, device_profile *profile)
     const char *slow = getenv("GRIDSTEP_SLOW_SUBNORMALS");
     if (slow && *slow) profile->has_slow_subnormals = type == CL_DEVICE_TYPE_CPU && *slow != '0';
     profile->is_tested = is_tested(profile, capability);
+    /* It does not say so, but it takes the option for exact division and obeys it. */
+    profile->divides_float32_exactly |= profile->is_tested && profile->spir_vector_bits;
     device_profile_fit(profile);
     const char *portable = getenv("GRIDSTEP_PORTABLE");
     if (portable && *portable && *portable != '0') device_profile_make_portable(profile);
