@@ -46,6 +46,15 @@ static runtime_strategy strategy_for(size_t family, size_t model)
     return model % 4 ? RUNTIME_QUEUED : RUNTIME_FINISH_EACH;
 }
 
+/* PoCL 7 never finishes building stencil-gpu, or with its other method builds it wrongly. The
+ * planner gives that family to no CPU. */
+static bool can_build(uint32_t family)
+{
+    const gridstep_device *about = &device_describe(rule_trial_device())->about;
+    return family != rule_trial_family("stencil-gpu") || !strstr(about->platform, "Portable") ||
+           !base_starts_with(about->driver, "7.");
+}
+
 static void try_families(const random_model_spec *list, size_t count, size_t members)
 {
     size_t offers[MAX_FAMILIES] = {0}, trials[MAX_FAMILIES] = {0};
@@ -71,6 +80,7 @@ static void try_families(const random_model_spec *list, size_t count, size_t mem
             if (options.is_small) profile.gpu.lane_registers = profile.gpu.stream_registers;
             tuning.profile = &profile;
             if (!options.is_thorough && count > 1 && (f + r) % 3 == 2) continue;
+            if (!can_build(f + 1)) continue;
             offers[f]++;
             stencil_trial t;
             if (!stencil_trial_start_fitting(&t, &s, tuning, strategy_for(f, r))) continue;
@@ -128,7 +138,7 @@ static void a_cell_past_a_wall_is_no_fault(void **state)
                            "update: u' = 0.3*(u + u[-1,0] + u[1,1]) + 1.0/((nx - x)*(ny - y));\n");
     stencil_subject_write(&s);
     const char *const both[] = {"stencil-block", "stencil-gpu"};
-    for (size_t f = 0; f < BASE_COUNT(both); f++) {
+    for (size_t f = 0; f < BASE_COUNT(both) && can_build(rule_trial_family(both[f])); f++) {
         const runtime_overrides tuning = {
             .config = {rule_trial_family(both[f]), .tunables = {.depth = 2, .pieces = 300}}};
         stencil_trial t;
@@ -145,7 +155,7 @@ static void a_cell_past_a_wall_is_no_fault(void **state)
 static void shifted_tiles_match_the_reference(void **state)
 {
     (void)state;
-    if (options.is_small || options.part) skip();
+    if (options.is_small || options.part || !can_build(rule_trial_family("stencil-gpu"))) skip();
     static const struct {
         const char *size, *update;
         uint32_t shape;
@@ -192,6 +202,7 @@ static void launches_come_to_fit_the_steps_that_are_asked_for(void **state)
     } cases[] = {{"stencil-gpu", 0, 3}, {"stencil-cpu", 8, 1}, {"stencil-cpu", 8, 3}};
     if (options.is_small || options.part) skip();
     for (size_t i = 0; i < BASE_COUNT(cases); i++) {
+        if (!can_build(rule_trial_family(cases[i].family))) continue;
         stencil_subject s = {&(random_model_spec){"float32", {300, 40}}, .count = 1};
         base_text_add(&s.yaml, "size: [300, 40]\nfields: {u: random(), old: u}\n"
                                "update: u' = 0.3*(old + u[-1,0] + u[0,1]); old' = u;\n");
