@@ -20,6 +20,14 @@ OPENBOX = """<openbox_config xmlns="http://openbox.org/3.4/rc">
   <keyboard><keybind key="A-F4"><action name="Close"/></keybind></keyboard>
   <mouse/>
 </openbox_config>"""
+# The tests click on widgets, whose places depend on the fonts.
+FONTS = """<fontconfig>
+  <dir>/usr/share/fonts/truetype/dejavu</dir>
+  <dir>/usr/share/fonts/opentype/font-awesome</dir>
+  <cachedir>{}</cachedir>
+  <alias><family>sans-serif</family><prefer><family>DejaVu Sans</family></prefer></alias>
+  <alias><family>monospace</family><prefer><family>DejaVu Sans Mono</family></prefer></alias>
+</fontconfig>"""
 
 
 def wait_for(condition, what="it"):
@@ -51,6 +59,8 @@ class Desktop:
         ready = Path(self.folder.name) / "ready"
         settings = Path(self.folder.name) / "rc.xml"
         settings.write_text(OPENBOX)
+        self.fonts = Path(self.folder.name) / "fonts.conf"
+        self.fonts.write_text(FONTS.format(self.folder.name))
         manager = subprocess.Popen(
             ["openbox", "--config-file", settings, "--startup", f"touch {ready}"],
             env={**self.env(), "HOME": self.folder.name},
@@ -66,6 +76,7 @@ class Desktop:
 
     def env(self):
         own = {k: v for k, v in os.environ.items() if not k.startswith(("SDL_", "WAYLAND_"))}
+        own["FONTCONFIG_FILE"] = str(self.fonts)
         return {**own, "DISPLAY": self.display, "DBUS_SESSION_BUS_ADDRESS": "disabled:"}
 
     def xdotool(self, *words):
