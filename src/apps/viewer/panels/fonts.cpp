@@ -20,7 +20,8 @@ constexpr ImWchar FIRST_ICON = 0xf000, LAST_ICON = 0xf2ff;
 constexpr size_t MAX_CHARACTERS = 8192;
 const char *const ICON_FAMILIES = "FontAwesome,forkawesome";
 
-/* The installed fonts in the order in which they suit a name such as "sans-serif:bold". */
+/* The installed fonts in the order in which they suit a name such as "serif:bold". In that, a bare
+ * hyphen would start a size. */
 class Matches
 {
   public:
@@ -169,13 +170,13 @@ void Fonts::update(float density)
 #ifdef HAS_FREETYPE
     atlas.FontBuilderIO = ImGuiFreeType::GetBuilderForFreeType();
 #endif
-    add("sans-serif", TEXT_SIZE * density);
+    add(R"(sans\-serif)", TEXT_SIZE * density);
     const Matches matches(ICON_FAMILIES);
     std::set<ImWchar> icons(characters.lower_bound(FIRST_ICON), characters.upper_bound(LAST_ICON));
     FcPattern *font = find_icons(matches);
     if (font && ranges.emplace_back(take_characters(font, icons)).size() > 1)
         add_file(font, ICON_SIZE * density, ranges.back(), true);
-    bold = add("sans-serif:bold", TEXT_SIZE * density);
+    bold = add(R"(sans\-serif:bold)", TEXT_SIZE * density);
     mono = add("monospace", TEXT_SIZE * density);
     unsigned char *bytes = nullptr;
     atlas.GetTexDataAsAlpha8(&bytes, &texture.width, &texture.height);
