@@ -217,6 +217,7 @@ static bool open_pattern(const reader *r, zip_uint64_t index, formats_bundle *bu
     base_text bytes = {0};
     bool ok =
         unpack(r, index, MAX_BYTES, limit_text("a bundle's pattern is", MAX_BYTES).text, &bytes);
+    if (!bytes.data) return false;
     bundle->in.name = bundle->name;
     base_input_replace(&bundle->in, bytes.data, 0, ok ? bytes.length : 0);
     ok = ok && base_input_decompress(&bundle->in, r->err);

@@ -231,7 +231,8 @@ static void list_unfinished(worker *w)
 {
     hashlife_list *list = &w->maker.share.unfinished;
     list->count = 0;
-    for (const task *t = w->tasks + 1; w->tasks && t < w->tasks + w->count; t++) {
+    if (!w->tasks) return;
+    for (const task *t = w->tasks + 1; t < w->tasks + w->count; t++) {
         core_square *room =
             t->square ? base_grow(list->squares, &list->capacity, list->count + PARTS, sizeof *room)
                       : NULL;
