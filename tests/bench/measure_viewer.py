@@ -90,10 +90,11 @@ def measure(viewer, line, options):
         median = statistics.median(times)
         print(f"{name:9} median {median:.1f} ms, worst {times[-1]:.1f} ms (target 50)")
     step = viewer.paused()
-    began = time.perf_counter()
-    viewer.keys("b")
-    viewer.paused(step - 1)
-    print(f"step back {time.perf_counter() - began:.2f} s, from step {step}")
+    for back in (1, 2):
+        began = time.perf_counter()
+        viewer.keys("b")
+        viewer.paused(step - back)
+        print(f"step back {time.perf_counter() - began:.2f} s, to step {step - back}")
     peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{viewer.process.pid}/status").read_text())[1]
     print(f"memory    {int(peak) / 2**20:.2f} GiB at most")
     before = cpu_seconds(viewer)

@@ -150,7 +150,8 @@ static bool step_once(viewer_session *s, uint64_t steps, gridstep_progress_fn *m
         fail(s, &err);
         return false;
     }
-    viewer_timeline_advance(&s->timeline, s->document, cli_report_of(sim).seconds - before.seconds);
+    viewer_timeline_advance(&s->timeline, s->document, cli_report_of(sim).seconds - before.seconds,
+                            s->goal);
     if (s->goal != UINT64_MAX) {
         s->is_running &= step != s->goal;
         return status == GRIDSTEP_OK && s->is_running && may_continue(s->mailbox, 0);

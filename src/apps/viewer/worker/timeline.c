@@ -9,7 +9,11 @@
 /* A checkpoint follows this much stepping, or more if it would otherwise take over this share of
  * the time. */
 #define MIN_SPACING 0.1
-#define COPYING_TIME_SHARE 0.03
+#define COPYING_TIME_SHARE 0.05
+#define GOAL_TIME_SHARE 1.0
+/* One slow copy, such as the first, must not make a step back take many seconds. */
+#define LONG_SPACING 3.0
+#define LONG_TIME_SHARE 0.25
 
 static void drop(viewer_timeline *t, size_t at)
 {
@@ -85,7 +89,18 @@ void viewer_timeline_prepare(viewer_timeline *timeline, viewer_document *documen
     timeline->is_pending = false;
 }
 
-void viewer_timeline_advance(viewer_timeline *timeline, viewer_document *document, double seconds)
+/* On the way to a goal they come closer and closer, since the next step back is likely to be from
+ * there. */
+static bool is_due(const viewer_timeline *t, uint64_t since, uint64_t ahead)
+{
+    const double share = ahead && ahead <= since / 3  ? GOAL_TIME_SHARE
+                         : t->stepping > LONG_SPACING ? LONG_TIME_SHARE
+                                                      : COPYING_TIME_SHARE;
+    return t->stepping >= fmax(MIN_SPACING, t->copy_cost / share);
+}
+
+void viewer_timeline_advance(viewer_timeline *timeline, viewer_document *document, double seconds,
+                             uint64_t goal)
 {
     viewer_timeline *t = timeline;
     const uint64_t step = viewer_document_step(document);
@@ -93,7 +108,7 @@ void viewer_timeline_advance(viewer_timeline *timeline, viewer_document *documen
     t->end = BASE_MAX(t->end, step);
     t->stepping += seconds;
     if (!last || last->step == step || cli_report_of(document->sim).has_failed ||
-        t->stepping < fmax(MIN_SPACING, t->copy_cost / COPYING_TIME_SHARE))
+        !is_due(t, step - last->step, goal - step))
         return;
     const double began = base_now();
     viewer_backup *state = viewer_document_copy(document);

@@ -33,8 +33,9 @@ void viewer_timeline_fork(viewer_timeline *timeline, uint64_t step);
 /* Call before leaving the present state. */
 void viewer_timeline_prepare(viewer_timeline *timeline, viewer_document *document);
 
-/* Call after stepping for so long. */
-void viewer_timeline_advance(viewer_timeline *timeline, viewer_document *document, double seconds);
+/* Call after stepping for so long, towards a goal or UINT64_MAX. */
+void viewer_timeline_advance(viewer_timeline *timeline, viewer_document *document, double seconds,
+                             uint64_t goal);
 
 /* Each is NULL if there is none: the last checkpoint up to a step, the first edit after a step, and
  * the last edit. */
