@@ -189,6 +189,7 @@ static void add_starts(batch *b, uint64_t *random)
     const int far = b->side - 7;
     b->count++; /* spaceships leave by all four edges, two of them in one step */
     draw(b, 3, 40, "OO./O.O/O..");
+    draw(b, 5, 29, "....OO/....OO/....../....../OO..../OO...."); /* goes with it, from its sleep */
     draw(b, 90, 3, "OO./O.O/O..");
     draw(b, far, 61, ".O./..O/OOO");
     draw(b, 30, far, "O.O./...O/...O/O..O/.OOO");
