@@ -63,7 +63,7 @@ static void try_families(const random_model_spec *list, size_t count, size_t mem
         stencil_subject_make(&s, &list[r], r, members);
         for (uint32_t f = 0; planner_stencil_family_at(f); f++) {
             /* These models rarely have stages; see test_staged_differential.c. */
-            if (f + 1 == rule_trial_family("stencil-pipeline")) continue;
+            if (f + 1 == rule_trial_family("stencil-pipeline") || !can_build(f + 1)) continue;
             runtime_overrides tuning = {.config.family = f + 1};
             tuning.config.tunables.depth = 2 + check_random(&s.random, 3);
             const uint32_t cuts = check_random(&s.random, 4);
@@ -80,7 +80,6 @@ static void try_families(const random_model_spec *list, size_t count, size_t mem
             if (options.is_small) profile.gpu.lane_registers = profile.gpu.stream_registers;
             tuning.profile = &profile;
             if (!options.is_thorough && count > 1 && (f + r) % 3 == 2) continue;
-            if (!can_build(f + 1)) continue;
             offers[f]++;
             stencil_trial t;
             if (!stencil_trial_start_fitting(&t, &s, tuning, strategy_for(f, r))) continue;
