@@ -55,6 +55,12 @@ static bool can_build(uint32_t family)
            !base_starts_with(about->driver, "7.");
 }
 
+/* These models rarely have stages; see test_staged_differential.c. */
+static bool is_tried(uint32_t family)
+{
+    return family != rule_trial_family("stencil-pipeline") && can_build(family);
+}
+
 static void try_families(const random_model_spec *list, size_t count, size_t members)
 {
     size_t offers[MAX_FAMILIES] = {0}, trials[MAX_FAMILIES] = {0};
@@ -62,8 +68,7 @@ static void try_families(const random_model_spec *list, size_t count, size_t mem
         stencil_subject s;
         stencil_subject_make(&s, &list[r], r, members);
         for (uint32_t f = 0; planner_stencil_family_at(f); f++) {
-            /* These models rarely have stages; see test_staged_differential.c. */
-            if (f + 1 == rule_trial_family("stencil-pipeline") || !can_build(f + 1)) continue;
+            if (!is_tried(f + 1)) continue;
             runtime_overrides tuning = {.config.family = f + 1};
             tuning.config.tunables.depth = 2 + check_random(&s.random, 3);
             const uint32_t cuts = check_random(&s.random, 4);
