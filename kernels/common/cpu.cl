@@ -2,6 +2,7 @@
  *
  *   ON_CPU       1 if the kernel becomes a CPU's own code, with coherent caches and plain addresses
  *   ON_X86       1 if that CPU is an x86-64
+ *   HAS_FMA      1 if it also has fused multiply-add
  *   HAS_AVX512   1 if it also has AVX-512, with the forms for shorter vectors
  *
  * PoCL compiles for the processor, so its macros tell. Intel's CPU runtime compiles for SPIR first,
@@ -12,6 +13,7 @@
 
 #define ON_CPU 1
 #define ON_X86 1
+#define HAS_FMA (SPIR_VECTOR_BITS == 512)
 #define HAS_AVX512 (SPIR_VECTOR_BITS == 512)
 
 int4 x86_ternary_128(int4, int4, int4, int) __asm__("llvm.x86.avx512.pternlog.d.128");
@@ -20,6 +22,20 @@ int16 x86_ternary_512(int16, int16, int16, int) __asm__("llvm.x86.avx512.pternlo
 int16 x86_permute_16(int16, int16, int16) __asm__("llvm.x86.avx512.vpermi2var.d.512");
 long8 x86_permute_8(long8, long8, long8) __asm__("llvm.x86.avx512.vpermi2var.q.512");
 void x86_store_fence(void) __asm__("llvm.x86.sse.sfence");
+void x86_store_mode(uint *) __asm__("llvm.x86.sse.stmxcsr");
+void x86_load_mode(uint *) __asm__("llvm.x86.sse.ldmxcsr");
+
+INLINE uint x86_mode(void)
+{
+    uint mode;
+    x86_store_mode(&mode);
+    return mode;
+}
+
+INLINE void x86_set_mode(uint mode)
+{
+    x86_load_mode(&mode);
+}
 
 #else
 
@@ -35,6 +51,12 @@ void x86_store_fence(void) __asm__("llvm.x86.sse.sfence");
 #define ON_X86 0
 #endif
 
+#if ON_X86 && defined(__FMA__)
+#define HAS_FMA 1
+#else
+#define HAS_FMA 0
+#endif
+
 #ifdef __AVX512VL__
 #define HAS_AVX512 1
 #else
@@ -45,6 +67,8 @@ void x86_store_fence(void) __asm__("llvm.x86.sse.sfence");
 #define x86_ternary_256(a, b, c, table) __builtin_ia32_pternlogd256_mask(a, b, c, table, -1)
 #define x86_ternary_512(a, b, c, table) __builtin_ia32_pternlogd512_mask(a, b, c, table, -1)
 #define x86_store_fence __builtin_ia32_sfence
+#define x86_mode __builtin_ia32_stmxcsr
+#define x86_set_mode __builtin_ia32_ldmxcsr
 
 #endif
 

@@ -14,7 +14,7 @@ INLINE V(REAL) flush(V(REAL) x)
     return zero_if_below(x, MIN_NORMAL, x);
 }
 
-#if MAY_SET_MODE && GROUP == 1 && defined(__x86_64__) && defined(__FMA__) && !defined(SOFT)
+#if MAY_SET_MODE && GROUP == 1 && HAS_FMA && !defined(SOFT)
 
 #undef begin_flushing
 #undef end_flushing
@@ -24,12 +24,12 @@ INLINE V(REAL) flush(V(REAL) x)
 /* Flush-to-zero and denormals-are-zero. Returns the mode to go back to. */
 INLINE uint begin_flushing(void)
 {
-    const uint mode = __builtin_ia32_stmxcsr();
-    __builtin_ia32_ldmxcsr(mode | 0x8040);
+    const uint mode = x86_mode();
+    x86_set_mode(mode | 0x8040);
     return mode;
 }
 
-#define end_flushing(mode) __builtin_ia32_ldmxcsr(mode)
+#define end_flushing(mode) x86_set_mode(mode)
 
 /* The compiler does not know about the flushing mode, so it must not multiply literals at compile
  * time. This hides a literal behind the stride's sign bit, which is always 0. */
