@@ -145,8 +145,8 @@ typedef struct {
     uint64_t largest_launch;  /* in work-items along one dimension */
 
     /* ---- Known of the driver ---- */
-    bool is_tested;               /* docs/reference/drivers.md lists it */
     const char *arithmetic_fault; /* what the self-test found, or NULL */
+    bool is_tested;               /* docs/reference/drivers.md lists it */
     /* In a job's copy, a bit for each family that has gone wrong for that job. */
     uint32_t excluded_families;
 

@@ -52,6 +52,19 @@ static gridstep_sim *reference_of(gridstep_sim_params params)
     return create(&params);
 }
 
+static void add_members(gridstep_batch *batch, gridstep_sim **references, uint64_t count,
+                        uint64_t *seed)
+{
+    gridstep_sim_params params[MAX_MEMBERS];
+    const gridstep_sim_params *list[MAX_MEMBERS];
+    for (uint64_t i = 0; i < count; i++) {
+        params[i] = params_of((*seed)++);
+        list[i] = &params[i];
+        references[i] = reference_of(params[i]);
+    }
+    check_done(gridstep_batch_add(batch, list, count, &err));
+}
+
 /* Some that have ended stay, and some that have not are removed. */
 static void members_come_and_go(void **state)
 {
@@ -68,15 +81,10 @@ static void members_come_and_go(void **state)
             check_invalid(
                 gridstep_batch_add(batch, (const gridstep_sim_params *[]){&first, &bad}, 2, &err),
                 "member 1");
-        gridstep_sim_params more[MAX_MEMBERS];
-        const gridstep_sim_params *list[MAX_MEMBERS];
-        const uint64_t added = round % 3 == 1 ? 0 : MAX_MEMBERS - count;
-        for (uint64_t i = 0; i < added; i++) {
-            more[i] = params_of(seed++);
-            list[i] = &more[i];
-            references[count++] = reference_of(more[i]);
+        if (round % 3 != 1 && count < MAX_MEMBERS) {
+            add_members(batch, &references[count], MAX_MEMBERS - count, &seed);
+            count = MAX_MEMBERS;
         }
-        if (added) check_done(gridstep_batch_add(batch, list, added, &err));
 
         const uint64_t steps = 1 + check_random(&random, 30);
         check_done(gridstep_batch_step(batch, steps, NULL, NULL, &err));

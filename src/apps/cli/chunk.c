@@ -132,7 +132,7 @@ size_t cli_chunk_running(const cli_chunk *chunk)
 static bool remove_members(cli_chunk *chunk, gridstep_error *err)
 {
     const size_t count = gridstep_batch_count(chunk->batch);
-    bool *removes = malloc(count * sizeof *removes);
+    bool *removes = calloc(count, sizeof *removes);
     if (!removes) return base_out_of_memory(err);
     for (size_t i = 0; i < count; i++) removes[i] = i >= chunk->count || chunk->runs[i]->is_over;
     /* A job must not outlive its simulation. */
