@@ -671,15 +671,15 @@ GRIDSTEP_API gridstep_status gridstep_batch_step(gridstep_batch *batch, uint64_t
                                                  gridstep_progress_fn *on_progress, void *user,
                                                  gridstep_error *err);
 
-/* These two give the places of members that have ended to others. The members that stay go on as if
- * nothing had happened. Their cells pass through the host, so change many members at a time.
- *
- * The first has a flag for each member, and destroys those that are marked. The rest move to the
- * front, in order, and cannot be changed until the next add or step. The second puts as many
- * members after them as fit, which is none only if the batch has some. After a failure, either
- * leaves the batch with the members that it had. */
+/* Destroys the members that are marked in `removes`, which has a flag for each, so that others can
+ * take their places. The rest move to the front, in order, and cannot be changed until the next add
+ * or step; they then go on as if nothing had happened. Their cells pass through the host, so change
+ * many members at a time. After a failure the batch has the members that it had. */
 GRIDSTEP_API gridstep_status gridstep_batch_remove(gridstep_batch *batch, const bool *removes,
                                                    gridstep_error *err);
+
+/* Puts as many of these members as fit after those that the batch has, which is none only if it has
+ * some. The cost, and what a failure leaves, are as for gridstep_batch_remove. */
 GRIDSTEP_API gridstep_status gridstep_batch_add(gridstep_batch *batch,
                                                 const gridstep_sim_params *const *members,
                                                 uint64_t count, gridstep_error *err);
