@@ -1,5 +1,10 @@
+import signal
+
 import pytest
 from helpers import BUILD
+
+# A shell's background job ignores SIGINT and hands that down, but tests stop programs with it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

@@ -190,7 +190,7 @@ def test_as_a_subproject_on_a_machine_without_sdl_or_mpi():
         "cmake = 'false'\nmpicc = 'false'\n"
     )
     said = shell("meson setup alone subprojects/gridstep --native-file bare.ini -Dtests=disabled")
-    assert len(re.findall(r"\(needs \w+\) *: NO", said)) == 2
+    assert len(re.findall(r"\(needs .+\) *: NO", said)) == 2
 
     shell(
         f"""meson setup build --native-file bare.ini {QUICK}
