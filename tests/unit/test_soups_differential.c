@@ -54,7 +54,7 @@ static void take_step(plain_soup *s)
             for (int bit = 0; bit < 9; bit++) {
                 const int near = i + (bit / 3 - 1) * s->side + bit % 3 - 1;
                 if (pass) to[near] |= core_map_get(s->map, blocks[near]);
-                blocks[near] = pass ? 0 : (uint16_t)(blocks[near] | 1 << bit);
+                blocks[near] = (uint16_t)(pass ? 0 : blocks[near] | 1 << bit);
             }
 }
 
@@ -150,8 +150,8 @@ static void compare(plain_soup *s, const uint32_t *result, const uint32_t *outpu
     for (uint32_t i = 0; i < result[SOUP_ASH_COUNT]; i++, ash += ASH_WORDS) {
         assert_true(ash[ASH_PLACE] < cells_of(s) / 32);
         for (uint32_t bit = 0; bit < 32; bit++) {
-            live[ash[ASH_PLACE] * 32 + bit] += ash[ASH_LIVE] >> bit & 1;
-            envelope[ash[ASH_PLACE] * 32 + bit] += ash[ASH_ENVELOPE] >> bit & 1;
+            live[ash[ASH_PLACE] * 32 + bit] += (uint8_t)(ash[ASH_LIVE] >> bit & 1);
+            envelope[ash[ASH_PLACE] * 32 + bit] += (uint8_t)(ash[ASH_ENVELOPE] >> bit & 1);
         }
     }
     assert_true(memcmp(live, box_of(s, 0), cells_of(s)) == 0);
