@@ -110,10 +110,9 @@ static bool add_step_inputs(const core_model *model, inputs *found, gridstep_err
     bool ok = true;
     for (int i = 0; ok && i < model->field_count; i++)
         ok = add_inputs(&model->code, model->arrays[i].next, found, err);
-    for (const core_pass *pass = model->passes; pass && pass < model->passes + model->pass_count;
-         pass++)
-        for (int i = 0; ok && i < pass->store_count; i++)
-            ok = add_inputs(&model->code, pass->stores[i].value, found, err);
+    for (int p = 0; p < model->pass_count; p++)
+        for (int i = 0; ok && i < model->passes[p].store_count; i++)
+            ok = add_inputs(&model->code, model->passes[p].stores[i].value, found, err);
     for (const core_table *table = model->tables; table < model->tables + model->table_count;
          table++)
         for (int i = 0; ok && i < table->formula_count; i++)

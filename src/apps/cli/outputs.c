@@ -188,8 +188,8 @@ static bool write_all(const cli_outputs *outputs, gridstep_sim *from, write_reas
     has_log = has_log && (!outputs->log || base_output_sync(outputs->log, err));
     bool ok = has_log;
     const bool is_watched = when == AT_THE_END && !cli_signal();
-    for (const cli_output *item = outputs->items; item && item < outputs->items + outputs->count;
-         item++) {
+    for (size_t i = 0; i < outputs->count; i++) {
+        const cli_output *item = &outputs->items[i];
         gridstep_error own = {0};
         cli_late_signal watch = {.must_finish = holds_step(item->pattern)};
         if (is_watched) cli_late_signal_watch(&watch);
@@ -223,9 +223,10 @@ static bool take_copy(cli_outputs *outputs, uint64_t step, gridstep_error *err)
         return true;
     gridstep_output *due = calloc(outputs->count, sizeof *due);
     size_t count = 0;
-    for (const cli_output *item = outputs->items;
-         due && item && item < outputs->items + outputs->count; item++)
+    for (size_t i = 0; due && i < outputs->count; i++) {
+        const cli_output *item = &outputs->items[i];
         if (is_due(item, step)) due[count++] = (gridstep_output){item->pattern, &item->params};
+    }
     const bool ok =
         !due || gridstep_sim_copy(outputs->sim, due, count, &outputs->copy, err) == GRIDSTEP_OK;
     free(due);
@@ -235,8 +236,8 @@ static bool take_copy(cli_outputs *outputs, uint64_t step, gridstep_error *err)
 static bool write_outputs(cli_outputs *outputs, uint64_t step, bool is_last, gridstep_error *err)
 {
     bool has_work = is_last && outputs->count;
-    for (const cli_output *item = outputs->items; item && item < outputs->items + outputs->count;
-         item++) {
+    for (size_t i = 0; i < outputs->count; i++) {
+        const cli_output *item = &outputs->items[i];
         if (item->history && gridstep_history_add(item->history, err) != GRIDSTEP_OK) return false;
         has_work |= is_due(item, step);
     }
@@ -283,8 +284,8 @@ bool cli_outputs_finish(cli_outputs *outputs, gridstep_error *err)
 
 bool cli_outputs_find_snapshot(const cli_outputs *outputs, uint64_t step, base_text *name)
 {
-    for (const cli_output *item = outputs->items; item && item < outputs->items + outputs->count;
-         item++) {
+    for (size_t i = 0; i < outputs->count; i++) {
+        const cli_output *item = &outputs->items[i];
         if (gridstep_file_kind_of(item->pattern) != GRIDSTEP_FILE_SNAPSHOT) continue;
         gridstep_error ignored = {0};
         if (*item->pattern == '-') base_text_add(name, "./");

@@ -364,8 +364,8 @@ static void set_next(core_model *model)
     for (int i = 0; i < model->passes->store_count; i++)
         is_plain &= model->passes->stores[i].kind == CORE_TO_ARRAY &&
                     !model->arrays[model->passes->stores[i].index].own_type;
-    for (const core_pass *pass = model->passes; pass && pass < model->passes + model->pass_count;
-         pass++)
+    for (int p = 0; p < model->pass_count; p++) {
+        const core_pass *pass = &model->passes[p];
         for (int i = 0; i < pass->store_count; i++) {
             const core_store store = pass->stores[i];
             const core_node itself = {CORE_READ, core_compute_type(model), .index = store.index};
@@ -373,6 +373,7 @@ static void set_next(core_model *model)
                 model->arrays[store.index].next =
                     is_plain ? store.value : core_code_add(&model->code, itself);
         }
+    }
     if (!is_plain) return;
     free(model->passes->stores);
     free(model->passes);

@@ -168,14 +168,14 @@ static bool is_straight(const language_unit *unit)
 {
     const core_model *model = unit->model;
     bool is_stored[CORE_MAX_ARRAYS] = {0};
-    for (const core_pass *pass = model->passes; pass && pass < model->passes + model->pass_count;
-         pass++) {
+    for (int p = 0; p < model->pass_count; p++) {
+        const core_pass *pass = &model->passes[p];
         if (pass->kind == CORE_PASS_TICK ||
             (pass->kind == CORE_PASS_SAMPLE && !unit->samples_probes))
             continue;
         if (pass->kind != CORE_PASS_UPDATE) return false;
-        for (const core_store *store = pass->stores;
-             store && store < pass->stores + pass->store_count; store++) {
+        for (int i = 0; i < pass->store_count; i++) {
+            const core_store *store = &pass->stores[i];
             if (store->kind != CORE_TO_ARRAY || is_stored[store->index]) return false;
             is_stored[store->index] = store->index < model->field_count;
         }

@@ -236,9 +236,9 @@ bool census_count_soup(census_counter *c, uint64_t soup, uint32_t side, const ui
     if (!make_room(c, side) || !find_ships(c, side, result, output) ||
         !find_ash(c, side, result, output) || c->failed)
         return false;
-    for (const find *own = c->finds; own && own < c->finds + c->find_count; own++)
-        for (size_t i = 0; i < own->cluster->object_count; i++)
-            census_count(own->cluster->objects[i], 1, soup);
+    for (size_t f = 0; f < c->find_count; f++)
+        for (size_t i = 0; i < c->finds[f].cluster->object_count; i++)
+            census_count(c->finds[f].cluster->objects[i], 1, soup);
     return true;
 }
 

@@ -128,7 +128,8 @@ bool periods_shape_read(gridstep_sim *sim, periods_shape *shape, gridstep_error 
         !core_each_word(state.cells, state.live, add_word, shape, err) ||
         !choose_origin(shape, domain, state.live, err))
         return false;
-    for (periods_cell *cell = shape->cells; cell && cell < shape->cells + shape->count; cell++) {
+    for (size_t i = 0; i < shape->count; i++) {
+        periods_cell *cell = &shape->cells[i];
         *cell = seen_from(*cell, shape->origin, domain);
         for (int axis = 0; axis < CORE_AXES; axis++)
             shape->size[axis] = BASE_MAX(shape->size[axis], cell->at[axis] + 1);
