@@ -68,12 +68,26 @@ static void print_load(const printer *p, const codegen_value *load, int lead)
                   plane_of(p, cell, -before), plane_of(p, cell, after), is_first);
 }
 
+static bool is_exchange(const codegen_value *value)
+{
+    return value->is_needed && value->kind == CODEGEN_EXCHANGE;
+}
+
+/* A value that several lanes read is stored once, by the first exchange of it. */
+static const codegen_value *sender_of(const codegen_pipeline *pipeline, const codegen_value *one)
+{
+    const codegen_value *v = pipeline->values;
+    while (!is_exchange(v) || v->args[0].value != one->args[0].value ||
+           v->lead + v->args[0].ahead != one->lead + one->args[0].ahead)
+        v++;
+    return v;
+}
+
 static int sent_before(const codegen_pipeline *pipeline, const codegen_value *end)
 {
     int words = 0;
     for (const codegen_value *value = pipeline->values; value < end; value++)
-        if (value->is_needed && value->kind == CODEGEN_EXCHANGE)
-            words += codegen_value_words(pipeline, value);
+        if (is_exchange(value)) words += codegen_value_words(pipeline, value);
     return words;
 }
 
@@ -111,7 +125,7 @@ static void print_value(printer *p, int index, int lead, core_ref name)
         break;
     case CODEGEN_EXCHANGE:
         base_text_add(p->out, "RECEIVE(%s, n%d, %d, %d)", type_of(value).text, node.args[0],
-                      sent_before(p->pipeline, value), value->lanes);
+                      sent_before(p->pipeline, sender_of(p->pipeline, value)), value->lanes);
         break;
     case CODEGEN_COPY: base_text_add(p->out, "n%d", node.args[0]); break;
     case CODEGEN_OPERATION:
@@ -191,8 +205,7 @@ static void print_quotients(printer *p, const codegen_value *one)
 
 static bool is_unsent(const printer *p, int index)
 {
-    const codegen_value *value = &p->pipeline->values[index];
-    return p->pipeline->shape.sends && value->is_needed && value->kind == CODEGEN_EXCHANGE &&
+    return p->pipeline->shape.sends && is_exchange(&p->pipeline->values[index]) &&
            !p->is_sent[index];
 }
 
@@ -206,6 +219,7 @@ static void print_sends(printer *p)
         const codegen_operand sent = v->args[0];
         if (values[sent.value].lead == v->lead + sent.ahead && !p->is_printed[sent.value]) continue;
         p->is_sent[i] = true;
+        if (sender_of(p->pipeline, v) != v) continue;
         base_text_add(p->out, "    SEND(%s, n%d, %d); \\\n", type_of(v).text,
                       variable_for(p, sent, v->lead), sent_before(p->pipeline, v));
     }
