@@ -75,7 +75,7 @@ INLINE float REAL_FMA(float a, float b, float c)
 #define REAL_SUBTRACT(a, b) flush((a) - (b))
 #define REAL_MULTIPLY(a, b) flush_by_twice(((a) + (a)) * (b), (a) * (b))
 #define REAL_DIVIDE(a, b) flush_by_twice(EXACT_DIVIDE((a) + (a), b), EXACT_DIVIDE(a, b))
-#define REAL_FMA(a, b, c) flush_by_twice(fma((a) + (a), b, (c) + (c)), fma(a, b, c))
+#define REAL_FMA(a, b, c) flush_by_twice(fma((a) + (a), b, (c) + (c)), EXACT_FMA(a, b, c))
 
 INLINE V(REAL) flush_by_twice(V(REAL) twice, V(REAL) x)
 {

@@ -191,6 +191,6 @@ INLINE float2 comparable(float a, float b)
 #define REAL_ADD(a, b) checked((a) + (b), a, 1.0f, b)
 #define REAL_SUBTRACT(a, b) checked((a) - (b), a, 1.0f, REAL_NEGATE(b))
 #define REAL_MULTIPLY(a, b) checked((a) * (b), a, b, -0.0f)
-#define REAL_FMA(a, b, c) checked(fma(a, b, c), a, b, c)
+#define REAL_FMA(a, b, c) checked(EXACT_FMA(a, b, c), a, b, c)
 
 #endif

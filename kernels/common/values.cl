@@ -50,6 +50,13 @@ INLINE int opaque(int condition)
 #define opaque(condition) (condition)
 #endif
 
+/* The fma that Mesa uses for a device without one gives -0 for a product of -0 plus 0. */
+#ifdef MENDS_FMA
+#define EXACT_FMA(a, b, c) ((a) == 0 || (b) == 0 ? (a) * (b) + (c) : fma(a, b, c))
+#else
+#define EXACT_FMA fma
+#endif
+
 /* soft_float.cl and flush.cl may replace these. */
 #define EXACT_DIVIDE(a, b) ((a) / (b))
 #define REAL_NEGATE(x) (-(x))
@@ -60,7 +67,7 @@ INLINE int opaque(int condition)
 #define REAL_SUBTRACT(a, b) ((a) - (b))
 #define REAL_MULTIPLY(a, b) ((a) * (b))
 #define REAL_DIVIDE EXACT_DIVIDE
-#define REAL_FMA(a, b, c) fma(a, b, c)
+#define REAL_FMA(a, b, c) EXACT_FMA(a, b, c)
 #define REAL_LITERAL(x) (x)
 #define begin_flushing() 0
 #define end_flushing(mode)

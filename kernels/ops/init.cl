@@ -28,7 +28,8 @@ KERNEL void init(global const cell *in, global cell *out, global cell *singles,
     own.in = in;
     own.out = out;
     own.singles = singles;
-    init_cells(own, chosen, to, axis, portion_of(axis < 0 ? CELLS : row->entry.size[axis]));
+    const long side = axis == 0 ? own.size[0] : axis == 1 ? own.size[1] : own.size[2];
+    init_cells(own, chosen, to, axis, portion_of(axis < 0 ? CELLS : side));
 }
 
 #if FLUSHES

@@ -16,4 +16,5 @@ kernel void self_test(global const float *operands, global uint *turns, global f
     results[1] = isnan(zero / operands[3] * 0.0f);
     results[2] = fma(a, a, -b);
     results[3] = a * a - b;
+    results[4] = fma(-zero, a, operands[3]);
 }

@@ -146,6 +146,7 @@ typedef struct {
 
     /* ---- Known of the driver ---- */
     const char *arithmetic_fault; /* what the self-test found, or NULL */
+    bool fma_missigns_zero;       /* it also finds this; see kernels/common/values.cl */
     bool is_tested;               /* docs/reference/drivers.md lists it */
     /* In a job's copy, a bit for each family that has gone wrong for that job. */
     uint32_t excluded_families;

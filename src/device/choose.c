@@ -111,11 +111,11 @@ static bool describe(cl_device_id id, device_profile *profile)
     describe_arithmetic(id, profile);
     describe_subgroups(id, profile);
     about->compute_units = BASE_MAX(units, 1);
+    about->kind = type & CL_DEVICE_TYPE_CPU ? "cpu" : type & CL_DEVICE_TYPE_GPU ? "gpu" : "other";
+    /* Mesa's llvmpipe imitates a GPU, and runs a GPU's kernels twice as fast as a CPU's. */
+    if (base_starts_with(about->name, "llvmpipe")) type = CL_DEVICE_TYPE_ACCELERATOR;
     profile->is_cpu = type & CL_DEVICE_TYPE_CPU;
     profile->is_gpu = !profile->is_cpu && type & CL_DEVICE_TYPE_GPU;
-    about->kind = "other";
-    if (profile->is_cpu) about->kind = "cpu";
-    if (profile->is_gpu) about->kind = "gpu";
 
     /* lop3 came with compute capability 5. Other drivers for the same cards do not take PTX. */
     const bool is_nvidias = vendor == NVIDIA_VENDOR_ID && strstr(about->platform, "NVIDIA");

@@ -43,7 +43,7 @@ static bool start(device_context *device, gridstep_error *err)
 {
     /* A CPU driver reports the machine's memory even where this process may use less. */
     gridstep_device *about = &device->entry.profile.about;
-    const uint64_t limit = device->entry.profile.is_cpu ? base_memory_limit() : UINT64_MAX;
+    const uint64_t limit = strcmp(about->kind, "cpu") == 0 ? base_memory_limit() : UINT64_MAX;
     about->memory = BASE_MIN(about->memory, limit);
 
     cl_int code;

@@ -18,7 +18,8 @@ static base_str build_options(const device_context *device, const char *source)
     static const char cap[] = "#define MAX_REGISTERS "; /* three digits follow; only for PTX */
     const char *capped = strstr(source, cap);
     const base_str bits = base_strf(" -DSPIR_VECTOR_BITS=%u", profile->spir_vector_bits);
-    return base_strf("-cl-std=CL%d.%d -w%s%s%s%.3s", major, major == 1 ? 2 : 0,
+    return base_strf("-cl-std=CL%d.%d -w%s%s%s%s%.3s", major, major == 1 ? 2 : 0,
+                     profile->fma_missigns_zero ? " -DMENDS_FMA" : "",
                      profile->spir_vector_bits ? bits.text : "",
                      profile->divides_float32_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt"
                                                       : "",
