@@ -15,6 +15,12 @@ bool backend_plan_rules(device_context *device, const runtime_overrides *tuning,
 bool backend_plan_models(device_context *device, const runtime_overrides *tuning,
                          planner_stencil_job job, planner_stencil_plan *plan, gridstep_error *err);
 
+/* For a model that has no plan, and so is stepped by passes. Nothing could take their place, so it
+ * fails if they are wrong. */
+bool backend_check_passes(device_context *device, const runtime_overrides *tuning,
+                          const planner_stencil_job *job, runtime_strategy strategy,
+                          gridstep_error *err);
+
 /* Likewise for the tiles of a job on the plane, which can do with boxes instead. */
 bool backend_trusts_tiles(device_context *device, const runtime_overrides *tuning,
                           const planner_job *job);

@@ -8,7 +8,7 @@ backends = [
   'stencil',
 ]
 
-backend_sources = files('checked_plans.c', 'pass_ops.c')
+backend_sources = files('checked_plans.c', 'pass_ops.c', 'small_run.c')
 backend_parts = []
 backend_list = ''
 foreach name : backends

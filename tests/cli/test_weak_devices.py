@@ -96,6 +96,16 @@ def test_a_refusal_says_why(words, line, cause):
     assert cause in gridstep(f"run {line} --steps 1", env=weak(words), status=3).stderr
 
 
+@pytest.mark.parametrize("words", ["software-fma", "software-fma no-subnormals"])
+@pytest.mark.parametrize("subnormals", ["keep", "flush"])
+def test_a_fused_sum_of_zeros_keeps_its_sign(words, subnormals):
+    Path("model.yaml").write_text(
+        f"size: [8, 4]\nsubnormals: {subnormals}\nfields: {{u: x%2 - 1, v: 0}}\n"
+        "update: v' = u*v + v;\n"
+    )
+    assert "does without" not in same_as_reference("model.yaml --steps 1", weak(words))
+
+
 def test_wrong_arithmetic_does_not_stop_a_rule():
     assert not same_hash(LIFE, weak("unsigned-zero"))
 
@@ -145,6 +155,29 @@ def test_a_wrong_kernel_is_left_out(file, line, kernel):
 def test_a_run_is_refused_if_every_kernel_is_wrong():
     done = gridstep(f"run {HEAT}", env=weak("wrong=tasks.cl"), status=3)
     assert "no kernel gives the reference's cells for heat" in done.stderr
+
+
+SOLVERS = ["poisson --size 300x70 --steps 1", "shot --steps 30"]
+
+
+@pytest.mark.parametrize("line", SOLVERS)
+def test_passes_that_are_right_pass_the_check(line):
+    env = weak("", LD_PRELOAD=f"{SPY} {WEAK}", GRIDSTEP_CACHE_DIR="cache")
+    launches = []
+    for log in map(Path, ["first", "second"]):
+        assert not same_hash(line, {**env, "SPY_LOG": str(log)})
+        launches.append(log.read_text().count("a"))
+    assert launches[0] > launches[1]
+
+
+def test_a_run_is_refused_if_its_passes_are_wrong():
+    done = gridstep(f"run {SOLVERS[0]}", env=weak("lost-partial"), status=3)
+    assert "no kernel gives the reference's cells for poisson" in done.stderr
+
+
+def test_a_census_is_refused_if_its_ash_is_wrong():
+    done = gridstep("census --soups 4", env=weak("short-soups"), status=3)
+    assert "a census would be wrong" in done.stderr
 
 
 def test_only_the_first_run_is_checked():

@@ -13,6 +13,9 @@
  *   watchdog=MS      a launch that takes longer than this fails
  *   short-loops      the self-test's loop ends after 65,535 turns
  *   unsigned-zero    the self-test's addition of 0 is left out
+ *   software-fma     as Mesa's, it takes a product plus 0 to be that product, even if that is -0
+ *   lost-partial     a reduction in a model's passes leaves out the first work-group's part
+ *   short-soups      a census's soups lose their last row
  *   wrong=FILE       a program that includes this file of kernels/ takes no steps
  *
  * Always, there are only 8 constant variables and 256 bytes of arguments for a kernel. */
@@ -69,6 +72,7 @@ static cl_device_fp_config float32_features(void)
 static const char *version(void)
 {
     if (setting("wrong=") || setting("short-loops") || setting("unsigned-zero") ||
+        setting("software-fma") || setting("lost-partial") || setting("short-soups") ||
         setting("watchdog=0"))
         return getenv("WEAK");
     return setting("no-subnormals") ? "weaker" : "weak";
@@ -125,6 +129,12 @@ static const char *find_fault(const char *source, const char **place)
     if (setting("short-loops") && (*place = strstr(source, "done < turns[0]")))
         return "done < 65535 && ";
     if (setting("unsigned-zero") && (*place = strstr(source, " + 0.0f;"))) return "; 0";
+    if (setting("software-fma") && (*place = strstr(source, "#pragma OPENCL FP_CONTRACT")))
+        return "#undef fma\n#define fma(a, b, c) ((c) == 0 ? (a) * (b) : _cl_fma(a, b, c))\n";
+    if (setting("lost-partial") && (*place = strstr(source, "own = merge(own, all[r * groups")))
+        return "if (i) ";
+    if (setting("short-soups") && (*place = strstr(source, "soup[i];")))
+        return "i / SOUP_WORDS == SOUP_ROWS - 1 ? 0 : ";
     const char *file = setting("wrong="), *kernel = strstr(source, "KERNEL void advance");
     if (!kernel) kernel = strstr(source, "KERNEL void ADVANCE");
     if (!file || !kernel || !strstr(source, file)) return NULL;

@@ -94,7 +94,9 @@ bool stencil_choose_plan(stencil_group *group, gridstep_error *err)
                          base_bytes((double)about->memory).text,
                          base_bytes((double)about->largest_buffer).text);
     return !stencil_steps_by_passes(group) ||
-           stencil_passes_open(group, &(planner_passes_options){0}, err);
+           (backend_check_passes(group->device, &group->tuning, &job, group->stepper.strategy,
+                                 err) &&
+            stencil_passes_open(group, &(planner_passes_options){0}, err));
 }
 
 /* Slabs are stepped by passes, and so have no plan. */

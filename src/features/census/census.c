@@ -95,7 +95,7 @@ static bool open_device(gridstep_census *census, gridstep_error *err)
 {
     if (!sim_context_open(census->context, false, err)) return false;
     census->search.device = census->context->device;
-    return true;
+    return census_check_device(census, err);
 }
 
 bool census_run_here(gridstep_census *census, uint64_t first, size_t count, census_findings *found,

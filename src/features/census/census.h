@@ -26,6 +26,9 @@ struct gridstep_census {
 bool census_reserve_unsettled(census_findings *found, size_t more, gridstep_error *err);
 void census_free_findings(census_findings *found);
 
+/* Fails if the open device gets soups wrong. */
+bool census_check_device(gridstep_census *census, gridstep_error *err);
+
 /* Both add to *found the objects and the unsettled seeds of `count` soups, from number `first`. */
 bool census_run_here(gridstep_census *census, uint64_t first, size_t count, census_findings *found,
                      gridstep_error *err);

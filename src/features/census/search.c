@@ -36,6 +36,16 @@ static uint32_t side_of(const launch *l)
     return (uint32_t)FIRST_SIDE << l->box;
 }
 
+static int first_box(const census_soups *soups)
+{
+    return BASE_MAX(32 * soups->start[CORE_X], soups->start[CORE_Y]) > FIRST_SIDE / 2;
+}
+
+uint32_t census_first_side(const census_soups *soups)
+{
+    return (uint32_t)FIRST_SIDE << first_box(soups);
+}
+
 static void *take_soups(void *context)
 {
     launch *l = context;
@@ -178,6 +188,27 @@ static void free_launch(launch *l)
     *l = (launch){l->search, l->box};
 }
 
+bool census_settle_soup(census_search *search, uint64_t number, uint8_t *envelope, bool *is_plain,
+                        gridstep_error *err)
+{
+    launch l = {search, first_box(&search->soups), &number, 1};
+    census_counter unkept = {search->map};
+    const uint32_t side = side_of(&l);
+    bool ok = build(&l, err) && start_launch(&l, err) && read_launch(&l, err);
+    *is_plain = ok && l.results[SOUP_STATUS] == SOUP_SETTLED && l.results[SOUP_PERIOD] == 2 &&
+                census_count_soup(&unkept, number, side, l.results, l.output);
+    ok = ok && (!unkept.failed || base_out_of_memory(err));
+    memset(envelope, 0, (size_t)side * side);
+    for (size_t i = 0; *is_plain && i < l.results[SOUP_ASH_COUNT]; i++) {
+        const uint32_t *ash = l.output + l.results[SOUP_ASH] + i * ASH_WORDS;
+        for (uint32_t bit = 0; bit < 32; bit++)
+            envelope[ash[ASH_PLACE] * 32 + bit] = ash[ASH_ENVELOPE] >> bit & 1;
+    }
+    census_free_counter(&unkept);
+    free_launch(&l);
+    return ok;
+}
+
 /* ---- Batches ---- */
 
 /* Sets each soup's status. A launch that finds the output full is run again with half its soups. */
@@ -219,9 +250,7 @@ bool census_search_soups(census_search *search, uint64_t *numbers, size_t *count
 {
     uint8_t *statuses = malloc(*count);
     bool ok = statuses || base_out_of_memory(err);
-    const uint32_t longest =
-        BASE_MAX(32 * search->soups.start[CORE_X], search->soups.start[CORE_Y]);
-    for (int box = longest > FIRST_SIDE / 2; ok && *count && box < CENSUS_BOXES; box++) {
+    for (int box = first_box(&search->soups); ok && *count && box < CENSUS_BOXES; box++) {
         ok = run_soups(search, box, numbers, *count, statuses, err);
         size_t left = 0;
         for (size_t i = 0; ok && i < *count; i++)

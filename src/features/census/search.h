@@ -32,6 +32,15 @@ typedef struct {
 bool census_search_soups(census_search *search, uint64_t *numbers, size_t *count,
                          census_tally *tally, gridstep_error *err);
 
+/* Of the smallest box that these soups start in. */
+uint32_t census_first_side(const census_soups *soups);
+
+/* Runs one soup in that box, and counts nothing. *is_plain tells whether it settled there with a
+ * period of 1 or 2. If so, `envelope` gets a byte for each cell, which is 1 if that is ever alive.
+ */
+bool census_settle_soup(census_search *search, uint64_t number, uint8_t *envelope, bool *is_plain,
+                        gridstep_error *err);
+
 void census_free_search(census_search *search);
 
 #endif

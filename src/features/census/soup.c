@@ -72,7 +72,7 @@ void census_draw_soup(const census_soups *soups, uint64_t seed, uint32_t *words)
 
 void census_write_soup(const census_soups *soups, uint64_t seed, base_text *text)
 {
-    uint32_t words[4 * CENSUS_MAX_SOUP_SIDE * CENSUS_MAX_SOUP_SIDE / 32] = {0};
+    uint32_t words[CENSUS_MAX_SOUP_WORDS] = {0};
     const uint32_t width = soups->size[CORE_X] * soups->symmetry->across;
     const uint32_t left = (32 * soups->start[CORE_X] - width) / 2;
     census_draw_soup(soups, seed, words);

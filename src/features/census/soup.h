@@ -6,6 +6,8 @@
 #include "core/box.h"
 
 enum { CENSUS_MAX_SOUP_SIDE = 128 };
+/* A symmetry makes up to four copies. */
+enum { CENSUS_MAX_SOUP_WORDS = 4 * CENSUS_MAX_SOUP_SIDE * CENSUS_MAX_SOUP_SIDE / 32 };
 
 typedef struct {
     const struct census_symmetry *symmetry;
