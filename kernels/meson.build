@@ -10,6 +10,7 @@ kernel_files = files(
   'common/extension.cl',
   'common/field_bits.cl',
   'common/flush.cl',
+  'common/gates.cl',
   'common/grid_barrier.cl',
   'common/hash.cl',
   'common/image.cl',

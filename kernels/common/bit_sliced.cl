@@ -12,16 +12,11 @@ typedef struct {
     UNROLLED                                                                                       \
     for (int k = 0; k < BITS; k++)
 
-INLINE word majority(word a, word b, word c)
-{
-    return (a & b) | ((a ^ b) & c);
-}
-
 /* Adds a and b to *sum, and returns the carry. */
 INLINE word carry_out(word *sum, word a, word b)
 {
     const word carry = majority(a, b, *sum);
-    *sum ^= a ^ b;
+    *sum = parity_of(a, b, *sum);
     return carry;
 }
 
@@ -91,11 +86,12 @@ INLINE number running_sum(word start, number changes)
     word carry = 0;
     FOR_BITS (k) {
         const word flips = changes.bit[k] ^ carry;
-        word parity = flips ^ (start >> k & 1);
+        word parity = parity_of(changes.bit[k], start >> k & 1, carry);
         UNROLLED
         for (int span = 1; span < 32; span *= 2) parity ^= parity << span;
         sum.bit[k] = parity;
-        carry = (changes.bit[k] & carry) | (flips & ~parity);
+        carry =
+            GATE(0xD4, changes.bit[k], carry, parity, (changes.bit[k] & carry) | (flips & ~parity));
     }
     return sum;
 }

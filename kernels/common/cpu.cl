@@ -4,6 +4,8 @@
  *   ON_X86       1 if that CPU is an x86-64
  *   HAS_FMA      1 if it also has fused multiply-add
  *   HAS_AVX512   1 if it also has AVX-512, with the forms for shorter vectors
+ *   HAS_LATE_AVX512   1 if it also has the popcount and funnel shift of later CPUs, and the
+ * compiler needs assembly for them. Only the host knows, and it sets LATE_AVX512
  *
  * PoCL compiles for the processor, so its macros tell. Intel's CPU runtime compiles for SPIR first,
  * which has no such macros or built-in functions. There the host sets SPIR_VECTOR_BITS, and the
@@ -70,6 +72,12 @@ INLINE void x86_set_mode(uint mode)
 #define x86_mode __builtin_ia32_stmxcsr
 #define x86_set_mode __builtin_ia32_ldmxcsr
 
+#endif
+
+#if defined(LATE_AVX512) && defined(__AVX512VL__)
+#define HAS_LATE_AVX512 1
+#else
+#define HAS_LATE_AVX512 0
 #endif
 
 /* Intel's CPU runtime gets some loops wrong if it puts their turns side by side. */

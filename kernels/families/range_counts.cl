@@ -29,6 +29,9 @@ INLINE word count_bits(word bits)
 {
 #if LANES == 1
     return popcount(bits);
+#elif HAS_LATE_AVX512
+    __asm__("vpopcntd %0, %0" : "+v"(bits));
+    return bits;
 #else
     bits -= bits >> 1 & 0x55555555;
     bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);

@@ -96,17 +96,24 @@ typedef struct {
     word ones, twos; /* the bits of their sum */
 } line;
 
-INLINE word majority(word a, word b, word c)
-{
-    return either(a ^ b, c, a);
-}
+/* In each lane, the 32 bits that start `shift` bits into `low`, for a literal from 1 to 31. */
+#if LANES > 1 && HAS_LATE_AVX512
+#define FUNNEL(low, high, shift)                                                                   \
+    ({                                                                                             \
+        word both;                                                                                 \
+        __asm__("vpshrdd $" #shift ", %1, %2, %0" : "=v"(both) : "v"(high), "v"(low));             \
+        both;                                                                                      \
+    })
+#else
+#define FUNNEL(low, high, shift) ((low) >> shift | (high) << (32 - shift))
+#endif
 
 INLINE line line_at(SPACE const uint *at)
 {
     const word own = *(SPACE const unaligned_word *)at;
-    const word west = own << 1 | *(SPACE const unaligned_word *)(at - 1) >> 31;
-    const word east = own >> 1 | *(SPACE const unaligned_word *)(at + 1) << 31;
-    const line l = {west, own, east, west ^ own ^ east, majority(west, own, east)};
+    const word west = FUNNEL(*(SPACE const unaligned_word *)(at - 1), own, 31);
+    const word east = FUNNEL(own, *(SPACE const unaligned_word *)(at + 1), 1);
+    const line l = {west, own, east, parity_of(west, own, east), majority(west, own, east)};
     return l;
 }
 
@@ -120,8 +127,8 @@ INLINE word lives_at(int total, word own)
 
 INLINE word next_of(line a, line b, line c)
 {
-    const word odd = a.ones ^ b.ones ^ c.ones, two = majority(a.ones, b.ones, c.ones);
-    const word other = a.twos ^ b.twos ^ c.twos, four = majority(a.twos, b.twos, c.twos);
+    const word odd = parity_of(a.ones, b.ones, c.ones), two = majority(a.ones, b.ones, c.ones);
+    const word other = parity_of(a.twos, b.twos, c.twos), four = majority(a.twos, b.twos, c.twos);
     const word none = ~(two | other), one = two ^ other, both = two & other;
     const word pairs[] = {none & ~four, one & ~four, either(four, none, both), one & four,
                           both & four};

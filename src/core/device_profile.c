@@ -170,7 +170,7 @@ void device_profile_fit(device_profile *p)
 
 void device_profile_make_portable(device_profile *profile)
 {
-    profile->has_ptx = profile->has_avx512 = false;
+    profile->has_ptx = profile->has_avx512 = profile->has_late_avx512 = false;
     profile->subgroup_lanes = 0;
     device_profile_fit(profile);
 }

@@ -133,6 +133,7 @@ typedef struct {
     bool has_ptx;               /* takes NVIDIA's inline assembly */
     bool has_redux;             /* that includes redux.sync, which reduces over a warp */
     bool has_avx512;            /* the kernels for AVX-512 are correct on any other device too */
+    bool has_late_avx512;       /* VBMI2 and VPOPCNTDQ, which PoCL does not compile for */
     uint32_t spir_vector_bits;  /* that Intel's CPU runtime is sure to have; 0 on other drivers */
     bool has_float64;
     bool has_slow_subnormals; /* an operation that meets one takes a hundred times as long */

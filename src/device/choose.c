@@ -125,6 +125,8 @@ static bool describe(cl_device_id id, device_profile *profile)
     profile->is_nvidia = is_nvidias;
 #ifdef __x86_64__ /* PoCL reports the vectors of the machine that it was built on */
     profile->has_avx512 = type == CL_DEVICE_TYPE_CPU && __builtin_cpu_supports("avx512vl");
+    profile->has_late_avx512 = profile->has_avx512 && __builtin_cpu_supports("avx512vbmi2") &&
+                               __builtin_cpu_supports("avx512vpopcntdq");
     profile->has_slow_subnormals = type == CL_DEVICE_TYPE_CPU && __builtin_cpu_is("intel");
     if (type == CL_DEVICE_TYPE_CPU && strcmp(about->platform, "Intel(R) OpenCL") == 0)
         profile->spir_vector_bits = intel_vector_bits(id, profile);

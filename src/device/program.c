@@ -20,7 +20,9 @@ static base_str build_options(const device_context *device, const char *source)
     const base_str bits = base_strf(" -DSPIR_VECTOR_BITS=%u", profile->spir_vector_bits);
     return base_strf("-cl-std=CL%d.%d -w%s%s%s%s%.3s", major, major == 1 ? 2 : 0,
                      profile->fma_missigns_zero ? " -DMENDS_FMA" : "",
-                     profile->spir_vector_bits ? bits.text : "",
+                     profile->spir_vector_bits  ? bits.text
+                     : profile->has_late_avx512 ? " -DLATE_AVX512"
+                                                : "",
                      profile->divides_float32_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt"
                                                       : "",
                      capped ? " -cl-nv-maxrregcount=" : "", capped ? capped + strlen(cap) : "");

@@ -226,6 +226,7 @@ static bool source(const planner_job *job, planner_variant variant, base_text *t
     if (has_terms) planner_add_term_source(n, walk, bits, text);
     if (!has_terms) add_reach(n, text);
     if (outcomes_of(variant) == COMPILED && !add_own_rule(rule, text, err)) return false;
+    planner_add_file(text, "gates.cl");
     planner_add_file(text, "bit_sliced.cl");
     planner_add_file(text, has_terms ? "range_terms.cl" : "range_counts.cl");
     planner_add_file(text, "range.cl");

@@ -34,6 +34,7 @@ planner_soups planner_plan_soups(const device_profile *target, const core_map *m
                       counts.survival);
     else
         planner_add_base_rule(map, source);
+    planner_add_file(source, "gates.cl");
     planner_add_file(source, "soups.cl");
     return plan;
 }

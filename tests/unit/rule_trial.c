@@ -48,10 +48,10 @@ void rule_trial_compare_cells(const char *what, gridstep_sim *sim, gridstep_sim 
     check_ok(!gridstep_sim_compare(reference, sim, NULL, &found, &err));
     const gridstep_cell_pair *first = &found.first;
     if (found.cells)
-        check_fail("%s: at step %" PRIu64 ", %" PRIu64 " cells differ; %s(%" PRId64 ", %" PRId64
-                   ", %" PRId64 ") is %a, not %a",
-                   what, sim->report.step, found.cells, first->field, first->cell[0],
-                   first->cell[1], first->cell[2], first->values[1], first->values[0]);
+        check_fail("at step %" PRIu64 ", %" PRIu64 " cells differ; %s(%" PRId64 ", %" PRId64
+                   ", %" PRId64 ") is %a, not %a: %s",
+                   sim->report.step, found.cells, first->field, first->cell[0], first->cell[1],
+                   first->cell[2], first->values[1], first->values[0], what);
 }
 
 void rule_trial_compare(const char *what, gridstep_sim *sim, gridstep_sim *reference)
