@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "device/opencl.h"
 
-enum { HUGE_PAGE = 2 << 20, MAX_FILLED = 256 << 20 };
+enum { HUGE_PAGE = 2 << 20, MAX_FILLED = 256 << 20, MAX_FILLED_SLOWLY = 256 << 10 };
 
 bool device_check(const device_context *device, cl_int code, const char *doing, gridstep_error *err)
 {
@@ -249,17 +249,21 @@ bool device_copy(device_context *device, device_buffer from, uint64_t from_offse
 
 /* NVIDIA's driver cannot fill a large buffer. Given 8 GiB, or less with a wider pattern, it does
  * not return, and given a large offset it writes elsewhere. So only the start is filled, and then
- * copied. */
+ * copied. Intel's CPU runtime fills at a sixth of the speed of a copy, so there the start is short.
+ */
 bool device_clear(device_context *device, device_buffer buffer, uint64_t bytes, gridstep_error *err)
 {
     if (!device_is_usable(device, err)) return false;
     const uint32_t zero = 0;
-    const uint64_t piece = BASE_MIN(bytes, MAX_FILLED);
+    const bool fills_slowly = device->entry.profile.spir_vector_bits;
+    const uint64_t piece = BASE_MIN(bytes, fills_slowly ? MAX_FILLED_SLOWLY : MAX_FILLED);
     device_command fill = {.work = DEVICE_COPY, .name = "clear a buffer"};
     const cl_int code = clEnqueueFillBuffer(device->queue, buffer.handle, &zero, sizeof zero, 0,
                                             piece, 0, NULL, &fill.event);
     bool ok = device_track(device, code, fill, err);
-    for (uint64_t at = piece; ok && at < bytes; at += piece)
-        ok = device_copy(device, buffer, 0, buffer, at, BASE_MIN(bytes - at, piece), err);
+    for (uint64_t at = piece, count; ok && at < bytes; at += count) {
+        count = BASE_MIN(BASE_MIN(bytes - at, at), MAX_FILLED);
+        ok = device_copy(device, buffer, 0, buffer, at, count, err);
+    }
     return ok;
 }
