@@ -53,8 +53,9 @@ INLINE long term_of(ulong bits, int type, int shift)
     const ulong one = 1UL << fraction_bits(type);
     const int exponent = MAGNITUDE(bits, type) >> fraction_bits(type);
     const long digits = bits % one + (exponent ? one : 0);
-    shift += max(exponent, 1) - TOP_EXPONENT(type) / 2 - fraction_bits(type);
-    const long size = shift >= 0 ? digits << shift : digits >> min(-shift, 63);
+    /* Intel's CPU runtime does not vectorise a loop that calls min or max. */
+    shift += (exponent ? exponent : 1) - TOP_EXPONENT(type) / 2 - fraction_bits(type);
+    const long size = shift >= 0 ? digits << shift : digits >> (shift < -63 ? 63 : -shift);
     return bits & SIGN_BIT(type) ? -size : size;
 }
 
