@@ -56,13 +56,14 @@ KERNEL void fill_wrap_halo(global uchar *restrict own, global const member *rest
 
 INLINE member owner_of(uint number, global const member *table, uint count)
 {
+    uint first = 0;
     while (count > 1) {
         const uint half_count = count / 2;
-        const bool is_later = table[half_count].first_piece <= number;
-        if (is_later) table += half_count;
+        const bool is_later = table[first + half_count].first_piece <= number;
+        if (is_later) first += half_count;
         count = is_later ? count - half_count : half_count;
     }
-    return *table;
+    return table[first];
 }
 
 /* `whole` has the launch's buffers, steps and parity. */

@@ -75,6 +75,13 @@ INLINE V(float) half_value(V(ushort) bits)
     return V(vload_half)(0, (private const half *)&bits);
 }
 
+/* Mesa takes a conversion there and back for none at all. The minimum comes between the two, and
+ * changes only one NaN into another. */
+INLINE V(float) rounded_to_half(V(NUMBER) x)
+{
+    return half_value(min(half_bits(x), ALL(ushort, 0xFFFE)));
+}
+
 /* `step` is 1 for WIDTH values from `index` on, and 0 for that one value in every lane. */
 INLINE V(NUMBER) load_stored(global const void *values, int type, long index, int step)
 {
@@ -126,7 +133,7 @@ INLINE V(NUMBER) narrow(int type, V(NUMBER) x)
     case INT16: return TO(NUMBER, ((whole_part(x) & 65535) ^ 32768) - 32768);
     case INT32: return TO(NUMBER, whole_part(x));
     case FLOAT32: return from_float(TO(float, x));
-    case FLOAT16: return from_float(half_value(half_bits(x)));
+    case FLOAT16: return from_float(rounded_to_half(x));
     default: return x;
     }
 }
