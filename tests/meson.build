@@ -51,6 +51,8 @@ helpers = static_library('helpers',
     'unit/strip_trial.c'),
   dependencies: [features_dep, cmocka])
 unit = {'link_with': helpers, 'dependencies': [features_dep, cmocka]}
+weak_models = static_library('weak_models', 'unit/weak_models.c', dependencies: [features_dep, cmocka])
+differential = unit + {'link_whole': weak_models, 'link_args': '-Wl,--wrap=language_load'}
 
 foreach name : [
   'circuit',
@@ -72,7 +74,8 @@ foreach name : [
   'tiles',
   'tuning',
 ]
-  test(name, executable('test_' + name, 'unit/test_' + name + '.c', kwargs: unit),
+  test(name, executable('test_' + name, 'unit/test_' + name + '.c',
+      kwargs: name == 'slabs' ? differential : unit),
     env: name == 'slabs' ? compiling_env : test_env, timeout: 1800, priority: name in slow ? 2 : 0,
     suite: (name in long ? ['long'] : []) + (name in ['device', 'slabs'] ? ['drivers'] : []))
 endforeach
@@ -110,7 +113,7 @@ foreach name : [
   'volume_differential',
   'wavefront_differential',
 ]
-  program = executable('test_' + name, 'unit/test_' + name + '.c', kwargs: unit)
+  program = executable('test_' + name, 'unit/test_' + name + '.c', kwargs: differential)
   test(name, program, env: compiling_env, timeout: 1800, priority: 1,
     suite: name in long ? ['long', 'drivers'] : ['drivers'])
   test(name + '_oclgrind', find_program('oclgrind.sh'), args: [program, '--small'],

@@ -122,6 +122,12 @@ rule_outcome rule_trial_run(const rule_trial *trial)
     return outcome;
 }
 
+bool rule_trial_is_weak(void)
+{
+    const device_profile *device = device_describe(rule_trial_device());
+    return !device->has_float64 || !device->has_subnormal_float32;
+}
+
 bool rule_trial_has_ptx(void)
 {
     return device_describe(rule_trial_device())->has_ptx;

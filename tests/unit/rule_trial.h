@@ -34,6 +34,10 @@ device_context *rule_trial_device(void);
 /* Whether the device takes NVIDIA's assembly, so that there is a second variant to test. */
 bool rule_trial_has_ptx(void);
 
+/* Whether weak_models.c changes the tests' models on this device. A family may then decline one,
+ * and a copy such as `old' = u` is no longer a plain copy. */
+bool rule_trial_is_weak(void);
+
 /* The number in a config of the rule or stencil family of this name. */
 uint32_t rule_trial_family(const char *name);
 

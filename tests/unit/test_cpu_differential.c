@@ -50,7 +50,12 @@ static base_str outcome_of(gridstep_sim *sim, uint64_t steps)
 static void compare_once(gridstep_sim_params params, runtime_overrides tuning)
 {
     gridstep_sim *tried, *reference;
-    check_ok(sim_create(&params, tuning, &tried, &err));
+    gridstep_error refusal = {0};
+    if (!sim_create(&params, tuning, &tried, &refusal)) {
+        if (!rule_trial_is_weak()) check_fail("%s", refusal.message);
+        check_error(&refusal, GRIDSTEP_INVALID, "declines this model");
+        return;
+    }
     params.device = "reference";
     check_ok(sim_create(&params, (runtime_overrides){0}, &reference, &err));
     const uint64_t spans[] = {1, 4, small ? 12 : 101};

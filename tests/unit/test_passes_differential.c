@@ -256,7 +256,8 @@ static void a_copy_is_read_where_its_source_was(void **state)
     for (size_t i = 0; i < (small ? 1 : BASE_COUNT(forms)); i++) {
         gridstep_sim *sims[2];
         create(text, (uint64_t[3]){small ? 5 : 53, small ? 3 : 11}, forms[i], sims);
-        assert_int_equal(((stencil_group *)sims[0]->group->cells)->layout->copies, 1 << 1);
+        if (!rule_trial_is_weak())
+            assert_int_equal(((stencil_group *)sims[0]->group->cells)->layout->copies, 1 << 1);
         for (uint64_t steps = 1; steps <= 4; steps++)
             assert_int_equal(step_both(text, sims, steps), GRIDSTEP_OK);
         assert_int_equal(step_both("up to the infinity", sims, 9), GRIDSTEP_NOT_FINITE);

@@ -46,7 +46,9 @@ static void any_family_can_step_a_window(void **state)
     (void)state;
     check_rule("B3/S23", "life-tile", 200);
     if (small) return;
-    check_rule("B2/S34H", "tree-cpu", 70);
+    /* Mesa's llvmpipe crashes in this one, which it is never given. */
+    if (!base_starts_with(device_describe(rule_trial_device())->about.name, "llvmpipe"))
+        check_rule("B2/S34H", "tree-cpu", 70);
     check_rule("B2/S34H", "tree-gpu", 70);
     check_rule("R2,C0,M1,S6..11,B7..9,NM", "range-gpu", 30);
 }

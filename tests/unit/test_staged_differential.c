@@ -136,7 +136,8 @@ static void written_models_match_the_reference(void **state)
         stencil_subject s = {&(random_model_spec){0}, check_seed() * 1000 + n, .count = 1};
         base_text_add(&s.yaml, "%s", model->yaml);
         stencil_subject_write(&s);
-        if (!try_families(&s, model->tunables)) check_fail("no family took\n%s", model->yaml);
+        if (!try_families(&s, model->tunables) && !rule_trial_is_weak())
+            check_fail("no family took\n%s", model->yaml);
     }
 }
 

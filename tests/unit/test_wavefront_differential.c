@@ -246,6 +246,7 @@ static bool compare(recipe r, uint64_t seed)
 static void staged_models_match_the_reference(void **state)
 {
     (void)state;
+    if (rule_trial_is_weak()) skip();
     for (size_t i = 0; i < model_count; i++) {
         uint64_t seed = 100000 * check_seed() + 11 * i;
         const uint64_t last = seed + 10;
