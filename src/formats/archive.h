@@ -102,4 +102,9 @@ bool archive_check_array(archive_array *array, gridstep_error *err);
 /* Accepts NULL. */
 void archive_close_array(archive_array *array);
 
+/* Whether libzip failed for that reason, which at times it reports as another or as none. errno
+ * must have been cleared when work on the file began. */
+struct zip_error;
+bool archive_lacked_memory(const struct zip_error *error);
+
 #endif

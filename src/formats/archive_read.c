@@ -55,11 +55,19 @@ bool archive_unpack(const archive *a, json_t *part, gridstep_error *err, const c
     va_start(arguments, format);
     const int status = json_vunpack_ex(part, &error, 0, format, arguments);
     va_end(arguments);
+    if (status && json_error_code(&error) == json_error_out_of_memory)
+        return base_out_of_memory(err);
     return status == 0 || archive_damaged(a, err, ARCHIVE_MANIFEST ": %s", error.text);
+}
+
+bool archive_lacked_memory(const zip_error_t *error)
+{
+    return zip_error_code_zip(error) == ZIP_ER_MEMORY || errno == ENOMEM;
 }
 
 static bool refuse(const archive *a, const char *part, zip_error_t *error, gridstep_error *err)
 {
+    if (archive_lacked_memory(error)) return base_out_of_memory(err);
     if (zip_error_code_zip(error) == ZIP_ER_READ && zip_error_code_system(error) == EIO)
         return base_fail(err, GRIDSTEP_IO, "cannot read %s: %s", a->name, strerror(EIO));
     if (zip_error_code_zip(error) == ZIP_ER_NOZIP)
@@ -241,6 +249,41 @@ static bool check_manifest(const archive *a, char *text, size_t size, gridstep_e
            archive_damaged(a, err, ARCHIVE_MANIFEST " does not match its checksum");
 }
 
+typedef struct {
+    const char *at, *end;
+    bool lacked_memory;
+} json_input;
+
+/* When memory runs out, Jansson blames the text, or leaves a character out of a string. Only errno
+ * tells, and only until the next number is read. So it is given a byte at a time. */
+static size_t give_byte(void *to, size_t room, void *context)
+{
+    (void)room;
+    json_input *in = context;
+    in->lacked_memory |= errno == ENOMEM;
+    if (in->at == in->end) return 0;
+    *(char *)to = *in->at++;
+    return 1;
+}
+
+/* malloc may also set errno and then succeed, so there is a second try. */
+static bool load_json(archive *a, const char *text, size_t size, gridstep_error *err)
+{
+    for (int tries = 0; tries < 2; tries++) {
+        json_input in = {text, text + size};
+        json_error_t error;
+        errno = 0;
+        json_t *manifest = json_load_callback(give_byte, &in, JSON_REJECT_DUPLICATES, &error);
+        if (!in.lacked_memory && errno != ENOMEM) {
+            a->manifest = manifest;
+            return manifest || archive_damaged(a, err, ARCHIVE_MANIFEST ":%d: %s", error.line,
+                                               base_printable(error.text).text);
+        }
+        json_decref(manifest);
+    }
+    return base_out_of_memory(err);
+}
+
 static bool parse_manifest(archive *a, archive_array *m, gridstep_error *err)
 {
     const size_t size = m->stat.size;
@@ -248,13 +291,9 @@ static bool parse_manifest(archive *a, archive_array *m, gridstep_error *err)
         return archive_damaged(a, err, ARCHIVE_MANIFEST " claims to be %s, which is past the limit",
                                base_bytes((double)size).text);
     char *text = malloc(size + 1);
-    json_error_t error;
-    bool ok = (text || base_out_of_memory(err)) && read_next(m, (unsigned char *)text, size, err);
-    if (ok) a->manifest = json_loadb(text, size, JSON_REJECT_DUPLICATES, &error);
-    if (ok && !a->manifest)
-        ok = archive_damaged(a, err, ARCHIVE_MANIFEST ":%d: %s", error.line,
-                             base_printable(error.text).text);
-    ok = ok && check_manifest(a, text, size, err);
+    const bool ok = (text || base_out_of_memory(err)) &&
+                    read_next(m, (unsigned char *)text, size, err) &&
+                    load_json(a, text, size, err) && check_manifest(a, text, size, err);
     free(text);
     return ok;
 }
@@ -339,6 +378,7 @@ bool archive_open(base_input *in, archive **out, gridstep_error *err)
     if (!source) return false;
     zip_error_t error;
     zip_error_init_with_code(&error, ZIP_ER_NOZIP);
+    errno = 0;
     if (a->size) a->zip = zip_open_from_source(source, ZIP_RDONLY | ZIP_CHECKCONS, &error);
     if (!a->zip) {
         refuse(a, "its directory", &error, err);

@@ -114,13 +114,23 @@ static zip_int64_t pass_on(member *m, void *to, size_t room)
     return m->passed < m->size || !m->hash || finish_array(m, err) ? (zip_int64_t)size : -1;
 }
 
+static int add_text(const char *piece, size_t size, void *text)
+{
+    base_text_add(text, "%.*s", (int)size, piece);
+    return 0;
+}
+
+/* If memory runs out within a key, json_dumps leaves out part of it and reports nothing. */
 char *archive_serialise_manifest(json_t *manifest)
 {
+    base_text all = {0};
     json_object_del(manifest, "checksum");
-    char *text = json_object_set_new(manifest, "checksum", archive_hash(0)) == 0
-                     ? json_dumps(manifest, JSON_INDENT(1))
-                     : NULL;
-    if (!text) return NULL;
+    if (json_object_set_new(manifest, "checksum", archive_hash(0)) != 0 ||
+        json_dump_callback(manifest, add_text, &all, JSON_INDENT(1)) != 0 || all.failed) {
+        base_text_free(&all);
+        return NULL;
+    }
+    char *text = all.data;
     const base_str digits = base_strf("%016" PRIx64, (uint64_t)XXH3_64bits(text, strlen(text)));
     memcpy(strrchr(text, '"') - ARCHIVE_HASH_DIGITS, digits.text, ARCHIVE_HASH_DIGITS);
     return text;
@@ -238,7 +248,7 @@ static bool list_member(zip_t *zip, member *m)
 static bool explain(archive_writer *w, zip_error_t *error, const char *name, gridstep_error *err)
 {
     if (w->cause.status) return base_fail(err, w->cause.status, "%s", w->cause.message);
-    if (zip_error_code_zip(error) == ZIP_ER_MEMORY) return base_out_of_memory(err);
+    if (archive_lacked_memory(error)) return base_out_of_memory(err);
     const int number = zip_error_code_system(&w->zip_error);
     return base_fail(err, GRIDSTEP_IO, "cannot write %s: %s", name,
                      number ? strerror(number) : zip_error_strerror(error));
@@ -254,6 +264,7 @@ static bool write_zip(archive_writer *w, FILE *stream, const char *name, gridste
         return base_out_of_memory(err);
     }
     bool ok = true;
+    errno = 0;
     for (member *m = w->first; ok && m; m = m->next) ok = list_member(zip, m);
     if (ok && zip_close(zip) == 0) return true;
     explain(w, zip_get_error(zip), name, err);

@@ -2,6 +2,7 @@
  * harm. */
 #include "formats/bundle.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -77,7 +78,7 @@ static const char *member_name(const reader *r, zip_uint64_t index)
 static bool refuse(const reader *r, const char *member, zip_error_t *error)
 {
     const int code = zip_error_code_zip(error);
-    if (code == ZIP_ER_MEMORY) return base_out_of_memory(r->err);
+    if (archive_lacked_memory(error)) return base_out_of_memory(r->err);
     if (!member)
         return base_invalid(r->err, "%s: the ZIP file is cut short or damaged: %s", r->name,
                             zip_error_strerror(error));
@@ -232,6 +233,7 @@ static bool open_zip(reader *r, const base_text *bytes)
 {
     zip_error_t error;
     zip_error_init(&error);
+    errno = 0;
     zip_source_t *source = zip_source_buffer_create(bytes->data, bytes->length, 0, &error);
     if (source) r->zip = zip_open_from_source(source, ZIP_RDONLY, &error);
     if (!r->zip) {

@@ -88,8 +88,8 @@ static bool add_table(archive_writer *w, const core_model *model, int index, jso
     return archive_add(w, base_strf("tables/%s", table->name).text, &header,
                        (archive_source){give_block, free, values}, err) &&
            archive_merge(list,
-                         json_pack("{s{sI so* sb}}", table->name, "columns", (json_int_t)columns,
-                                   "planes",
+                         json_pack(table->radius[2] ? "{s{sI so sb}}" : "{s{sI so* sb}}",
+                                   table->name, "columns", (json_int_t)columns, "planes",
                                    table->radius[2] ? json_integer(2 * table->radius[2] + 1) : NULL,
                                    "given", table->is_given),
                          err);

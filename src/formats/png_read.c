@@ -1,6 +1,7 @@
 /* Reads a picture as a pattern, a cell a pixel. One that gridstep drew holds its states, and so
  * does one whose grey levels or palette indices are states of the rule. Any other is a mask of two
  * colours, of which the lighter is alive. */
+#include <errno.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,8 +38,11 @@ typedef struct {
 static void on_error(png_structp png, png_const_charp message)
 {
     const reader *r = png_get_error_ptr(png);
-    base_set_error(r->s->err, GRIDSTEP_INVALID, "%s: the PNG is damaged: %s", r->s->in->name,
-                   message);
+    if (errno == ENOMEM)
+        (void)base_out_of_memory(r->s->err);
+    else
+        base_set_error(r->s->err, GRIDSTEP_INVALID, "%s: the PNG is damaged: %s", r->s->in->name,
+                       message);
     png_longjmp(png, 1);
 }
 
@@ -297,6 +301,7 @@ bool formats_read_png(scanner *s)
     reader *r = calloc(1, sizeof *r);
     if (!r) return base_out_of_memory(s->err);
     r->s = s;
+    errno = 0; /* libpng gives no code with its errors */
     r->png = png_create_read_struct(PNG_LIBPNG_VER_STRING, r, on_error, on_warning);
     r->info = png_create_info_struct(r->png);
     const bool ok = r->info ? catch_errors(r) : base_out_of_memory(s->err);

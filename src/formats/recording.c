@@ -44,7 +44,8 @@ bool recording_put(archive_writer *w, const recording *r, const core_model *mode
 {
     json_t *frames = json_array(), *computed = json_array();
     for (const recording_frame *f = r->frames; f < r->frames + r->frame_count; f++)
-        frames = append(frames, json_pack("{sI so* sO*}", "step", (json_int_t)f->step, "hash",
+        frames = append(frames, json_pack(f->lacks_hash ? "{sI so* sO*}" : "{sI so sO*}", "step",
+                                          (json_int_t)f->step, "hash",
                                           f->lacks_hash ? NULL : archive_hash(f->hash), "scalars",
                                           f->scalars));
     for (int i = 0; model && i < model->array_count; i++)

@@ -23,7 +23,8 @@ bool sim_snapshot_add(gridstep_sim *sim, archive_writer *w, gridstep_error *err)
     core_stats total = {0};
     if (!sim_measure(sim, &total, err) ||
         !archive_merge(manifest,
-                       json_pack("{sI so*}", "step", (json_int_t)sim->report.step, "hash",
+                       json_pack(total.lacks_hash ? "{sI}" : "{sI so}", "step",
+                                 (json_int_t)sim->report.step, "hash",
                                  total.lacks_hash ? NULL : archive_hash(total.hash)),
                        err))
         return false;

@@ -3,8 +3,11 @@
  *   FAULTY_ALLOCATION=N       the allocation that fails, counted from 1. One that is reached by the
  *                             same calls as an earlier one is not counted
  *   FAULTY_ALLOCATION_LOG=F   gets a number for each, at exit, which stands for those calls
- *   FAULTY_DISK=N             the call that finds the disk full, of those that sync or name a file
- *   FAULTY_KILLS=1            that call is a `kill -9` instead */
+ *   FAULTY_LIBRARIES=1        the allocations are instead those that the C library and the
+ * libraries for file formats make for the program. Not under AddressSanitizer FAULTY_DISK=N the
+ * call that finds the disk full, of those that sync or name a file FAULTY_KILLS=1            that
+ * call is a `kill -9` instead */
+#include <dlfcn.h>
 #include <errno.h>
 #include <execinfo.h>
 #include <pthread.h>
@@ -18,18 +21,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEPTH = 6, MAX_PLACES = 1 << 16 };
+enum { DEPTH = 6, LIBRARY_DEPTH = 12, MAX_PLACES = 1 << 16 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static uintptr_t places[MAX_PLACES];
 static long place_count, fails_at, disk_fails_at;
 
-static bool allocation_fails(void)
+static bool fails_libraries;
+
+static bool fails_if_new(void *const *callers, int count)
 {
-    void *callers[DEPTH];
     uintptr_t place = 0;
-    for (int i = backtrace(callers, DEPTH); i--;)
-        place = place * 1000003 + (uintptr_t)callers[i] - (uintptr_t)places;
+    for (int i = count; i--;) place = place * 1000003 + (uintptr_t)callers[i] - (uintptr_t)places;
     pthread_mutex_lock(&lock);
     long at = 0;
     while (at < place_count && places[at] != place) at++;
@@ -39,6 +42,25 @@ static bool allocation_fails(void)
     if (!is_new || at + 1 != fails_at) return false;
     errno = ENOMEM;
     return true;
+}
+
+static bool is_in(const void *address, const char *const *files)
+{
+    Dl_info found;
+    if (!dladdr(address, &found)) return false;
+    while (*files && !strstr(found.dli_fname, *files)) files++;
+    return *files;
+}
+
+/* Jansson allocates through a function of the program's. */
+static bool allocation_fails(void)
+{
+    void *callers[LIBRARY_DEPTH];
+    const int count = backtrace(callers, fails_libraries ? LIBRARY_DEPTH : DEPTH);
+    bool is_wanted = !fails_libraries;
+    for (int i = 0; i < count && !is_wanted; i++)
+        is_wanted = is_in(callers[i], (const char *[]){"libjansson", NULL});
+    return is_wanted && fails_if_new(callers, count);
 }
 
 static bool disk_fails(void)
@@ -85,6 +107,41 @@ WRAP_DISK(linkat, (int a, const char *from, int b, const char *to, int flags), a
 WRAP_DISK(rename, (const char *from, const char *to), from, to)
 // clang-format on
 
+#ifndef __SANITIZE_ADDRESS__
+
+/* Only those libraries may lie between the program and the allocation. */
+static bool library_fails(const void *caller)
+{
+    static const char *const program[] = {"gridstep_faulty", NULL};
+    static const char *const libraries[] = {"libc.so", "libjansson", "libpng", "libxxhash",
+                                            "libyaml", "libz.",      "libzip", NULL};
+    if (!fails_libraries || !is_in(caller, libraries)) return false;
+    void *callers[LIBRARY_DEPTH];
+    const int count = backtrace(callers, LIBRARY_DEPTH);
+    int at = 0;
+    while (at < count && callers[at] != caller) at++;
+    while (at < count && is_in(callers[at], libraries)) at++;
+    return at < count && is_in(callers[at], program) && fails_if_new(callers, count);
+}
+
+/* The libraries find these in place of the C library's. */
+#define REPLACE(name, parameters, ...)                                                             \
+    void *__libc_##name parameters;                                                                \
+    __attribute__((visibility("default"))) void *name parameters                                   \
+    {                                                                                              \
+        return library_fails(__builtin_return_address(0)) ? NULL : __libc_##name(__VA_ARGS__);     \
+    }
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+// clang-format off
+REPLACE(calloc, (size_t count, size_t size), count, size)
+REPLACE(malloc, (size_t size), size)
+REPLACE(realloc, (void *old, size_t size), old, size)
+// clang-format on
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+#endif
+
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 __attribute__((constructor)) static void begin(void)
@@ -93,10 +150,13 @@ __attribute__((constructor)) static void begin(void)
     if (at) fails_at = strtol(at, NULL, 10);
     const char *disk = getenv("FAULTY_DISK");
     if (disk) disk_fails_at = strtol(disk, NULL, 10);
+    backtrace(&(void *){0}, 1); /* the first call allocates */
+    fails_libraries = getenv("FAULTY_LIBRARIES");
 }
 
 __attribute__((destructor)) static void end(void)
 {
+    fails_libraries = false;
     const char *path = getenv("FAULTY_ALLOCATION_LOG");
     FILE *log = path ? fopen(path, "w") : NULL;
     if (!log) return;

@@ -125,6 +125,29 @@ def test_a_failed_allocation(name, device):
     assert not any(faults.values()), "\n".join(f"{at}: {f}" for at, f in faults.items() if f)
 
 
+FILE_JOBS = {"resume": JOBS["resume"], "picture": "info p.png --json"}
+if TRIES_ALL:
+    FILE_JOBS |= {name: JOBS[name] for name in JOBS if name not in ("census", "hashlife", "tree")}
+
+
+@pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="the sanitizer has its own malloc")
+@pytest.mark.parametrize("name", FILE_JOBS)
+def test_a_failed_allocation_in_a_library(name):
+    """Above all, a sound file is not called damaged, and none is written with a part missing."""
+    gridstep("run glider --size 9 --steps 0 --device reference -o p.png")
+    line = FILE_JOBS[name] + " --device reference" * (name != "picture")
+    right = right_results(line, FAULTY_LIBRARIES="1", FAULTY_ALLOCATION_LOG="log")
+    count = len(Path("log").read_text().split())
+    assert count > 20
+    faults = {
+        at: fault_in(
+            *attempt(line, FAULTY_LIBRARIES="1", FAULTY_ALLOCATION=str(at)), right, "memory"
+        )
+        for at in range(1, count + 1)
+    }
+    assert not any(faults.values()), "\n".join(f"{at}: {f}" for at, f in faults.items() if f)
+
+
 @pytest.mark.parametrize("name", [name for name in ON_DEVICE if name not in ("hashlife", "tree")])
 def test_a_failed_call_or_command(name):
     layer = {"LD_PRELOAD": str(BUILD / "tests" / "libfaulty.so"), "FAULTY_LOG": "log"}

@@ -1,10 +1,25 @@
 #include "apps/cli/json.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "apps/cli/number_format.h"
 #include "base/numbers.h"
+
+static atomic_bool has_lacked_memory;
+
+static void *allocate(size_t size)
+{
+    void *memory = malloc(size);
+    if (!memory) has_lacked_memory = true;
+    return memory;
+}
+
+void cli_json_begin(void)
+{
+    json_set_alloc_funcs(allocate, free);
+}
 
 static void put_entries(FILE *to, json_t *object, bool is_exact);
 
@@ -75,10 +90,10 @@ static void put_entries(FILE *to, json_t *object, bool is_exact)
 
 bool cli_json_put_entries(FILE *to, json_t *object, gridstep_error *err)
 {
-    if (!object) return base_out_of_memory(err);
-    put_entries(to, object, false);
+    const bool is_whole = object && !has_lacked_memory;
+    if (is_whole) put_entries(to, object, false);
     json_decref(object);
-    return true;
+    return (is_whole && !has_lacked_memory) || base_out_of_memory(err);
 }
 
 int cli_print_json(json_t *object)

@@ -6,6 +6,10 @@
 
 #include "apps/cli/cli.h"
 
+/* Watches Jansson's allocations, since a value that could not be made looks like one that is
+ * rightly left out. Call it before any other use of Jansson. */
+void cli_json_begin(void);
+
 /* Prints an object's keys and values without its braces, and frees it. Reals get six digits, but
  * under the keys that hold a simulation's values as many as it takes to read them back. */
 bool cli_json_put_entries(FILE *to, json_t *object, gridstep_error *err);
