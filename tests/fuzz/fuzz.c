@@ -151,3 +151,28 @@ void fuzz_pattern(const char *start, const uint8_t *data, size_t size)
     core_pattern_free(&pattern);
     free(bytes);
 }
+
+static bool add_frame(gridstep_sim *sim, const char *name)
+{
+    gridstep_error err = {0};
+    gridstep_series *series;
+    if (gridstep_series_create(sim, name, NULL, &series, &err) == GRIDSTEP_OK)
+        REQUIRE(gridstep_series_add(series, sim, &err) == GRIDSTEP_OK);
+    else
+        REQUIRE(err.status == GRIDSTEP_INVALID);
+    const bool ok = series != NULL;
+    gridstep_series_destroy(series);
+    gridstep_error_clear(&err);
+    return ok;
+}
+
+void fuzz_series(const char *name)
+{
+    static gridstep_sim *sim;
+    if (!sim)
+        REQUIRE(!gridstep_sim_create(
+                    GRIDSTEP_SIM_PARAMS(.input = "heat", .size = {2, 2}, .device = "reference"),
+                    &sim, NULL) &&
+                !gridstep_sim_step(sim, 10, NULL, NULL, NULL));
+    if (add_frame(sim, name)) REQUIRE(add_frame(sim, name));
+}

@@ -13,6 +13,10 @@ void fuzz_one(const uint8_t *data, size_t size);
  * names the file, or cells that agree with the file's summary and survive a trip through RLE. */
 void fuzz_pattern(const char *start, const uint8_t *data, size_t size);
 
+/* Goes on with a series of heat at 2x2 from step 10. Aborts unless it is refused, or takes a frame
+ * and can then be gone on with again. */
+void fuzz_series(const char *name);
+
 /* Both make an empty folder the current one, once. It is removed at exit. */
 void fuzz_enter_folder(void);
 void fuzz_write_file(const char *name, const void *data, size_t size);

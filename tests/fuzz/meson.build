@@ -8,6 +8,7 @@ foreach name : [
   'mcell',
   'model',
   'model_run',
+  'netcdf',
   'npy',
   'number_grid',
   'options',
