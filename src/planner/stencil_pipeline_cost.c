@@ -194,7 +194,11 @@ static void arrange_lanes(const planner_stencil_job *job, const codegen_pipeline
                                ? gpu->safe_lanes
                                : gpu->issue_lanes;
     const uint64_t patches = base_ceil_div(planner_grid_extent(job->stencil).x, (uint64_t)patch[0]);
-    const uint64_t sharing = sends_at_once(p, w) ? gpu->warp_lanes : gpu->min_lanes;
+    /* With several steps in shorter rows, NVIDIA's cards at times ran at half speed. */
+    const bool is_long = !is_solid && p->shape.steps > 1 && patches >= 4 * gpu->issue_lanes;
+    const uint64_t sharing = sends_at_once(p, w) ? gpu->warp_lanes
+                             : is_long           ? gpu->issue_lanes
+                                                 : gpu->min_lanes;
     d->lanes_x = w->sent_words    ? planner_exchange_lanes(&job->target, sharing)
                  : !is_solid      ? group
                  : !w->kept_words ? 2 * gpu->warp_lanes
