@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <math.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -206,17 +207,20 @@ static bool time_soups(bench_trial *trial, uint64_t soups, double *rate, gridste
     return status == GRIDSTEP_OK;
 }
 
-/* A census works in batches of over a second, and a sample must hold a few. */
+/* A census works in batches of over a second, and a sample must hold a few. The first soup that
+ * needs a larger box waits for its kernel, so this goes on until two rounds agree. */
 static bool warm_up_census(bench_trial *trial, gridstep_error *err)
 {
     const gridstep_census_params params = {
         .struct_size = sizeof params, .rule = trial->what.rule, .context = trial->context};
     const double seconds = trial->seconds + 3;
-    double rate = 1000;
+    double rate = 1000, before = 0;
     bool ok = gridstep_census_create(&params, &trial->census, err) == GRIDSTEP_OK;
-    for (int round = 0; ok && round < 3; round++)
+    for (int round = 0; ok && round < 8 && (round < 3 || fabs(rate - before) > rate / 4); round++) {
+        before = rate;
         ok = time_soups(trial, trial->steps ? trial->steps : (uint64_t)(rate * seconds) + 1, &rate,
                         err);
+    }
     if (!trial->steps) trial->steps = (uint64_t)(rate * seconds) + 1;
     return ok;
 }
