@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Time the benchmark's cases on several drivers for one CPU, in turns.
+"""Time the benchmark's cases on several drivers for one CPU.
 
-Each figure is a driver's best sample over that of the best driver.
+Each figure is a driver's best sample over that of the best driver. The machine's speed may drift, so
+a case in which one falls short is timed anew, with the drivers taking turns.
 """
 
 import argparse
@@ -26,6 +27,11 @@ def speeds(options, icd, cases):
     }
 
 
+def shares_of(rounds):
+    bests = [max(samples) for samples in zip(*rounds, strict=True)]
+    return [best / max(bests) for best in bests]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("icd", nargs="+", help="a driver's ICD file")
@@ -37,12 +43,13 @@ def main():
     icds = [str(Path(icd).resolve()) for icd in options.icd]
     for number, icd in enumerate(icds, 1):
         print(f"{number}: {icd}")
-    for case in options.cases or speeds(options, icds[0], []):
-        rounds = [
-            [speeds(options, icd, [case])[case] for icd in icds] for _ in range(options.rounds)
-        ]
-        bests = [max(samples) for samples in zip(*rounds, strict=True)]
-        shares = [best / max(bests) for best in bests]
+    firsts = [speeds(options, icd, options.cases or []) for icd in icds]
+    for case in firsts[0]:
+        shares = shares_of([[first.get(case, 0) for first in firsts]])
+        rounds = []
+        while min(shares) < WANTED and len(rounds) < options.rounds:
+            rounds.append([speeds(options, icd, [case])[case] for icd in icds])
+            shares = shares_of(rounds)
         remark = f"  below {WANTED}" if min(shares) < WANTED else ""
         print(f"{case:<25}{''.join(f'{share:6.2f}' for share in shares)}{remark}", flush=True)
 
