@@ -307,7 +307,9 @@ static void a_wide_update_matches_the_reference(void **state)
     };
     for (size_t i = 0; i < BASE_COUNT(cases); i++) {
         /* A GPU's compiler takes minutes over the CPU's kernels for these. */
-        if (cases[i].shape && !device_describe(rule_trial_device())->is_cpu) continue;
+        if (!planner_stencil_family_at(rule_trial_family(cases[i].family) - 1)
+                 ->suits(device_describe(rule_trial_device())))
+            continue;
         stencil_subject s = {&cases[i].recipe, check_seed() * 1000 + i, .count = 1};
         const bool is_real = s.recipe->type[0] == 'f';
         const char *init = is_real ? "random()" : "x * 37 + y * 11 + z";

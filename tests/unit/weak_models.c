@@ -16,6 +16,7 @@ bool __wrap_language_load(base_input *in, language_source *source, gridstep_erro
 bool __wrap_language_load(base_input *in, language_source *source, gridstep_error *err)
 {
     if (!__real_language_load(in, source, err)) return false;
+    if (strcmp(in->name, "params->stop") == 0) return true; /* a rule's, which the host evaluates */
     const device_profile *device = device_describe(rule_trial_device());
     char *text = source->text;
     for (char *type; !device->has_float64 && (type = strstr(text, "float64"));)
