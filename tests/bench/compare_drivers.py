@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Time the benchmark's cases on several drivers for one CPU.
 
-Each figure is a driver's best sample over that of the best driver. The machine's speed may drift, so
-a case in which one falls short is timed anew, with the drivers taking turns.
+Each figure is a driver's best sample over that of the best driver. The machine's speed may drift,
+so a case in which one falls short is timed anew, with the drivers taking turns.
 """
 
 import argparse
