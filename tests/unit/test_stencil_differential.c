@@ -304,6 +304,7 @@ static void a_wide_update_matches_the_reference(void **state)
          "size: [7, 9, 8]\nboundary: {x: nearest, y: 'fixed:0.5', z: reflect}",
          "stencil-direct",
          RUNTIME_QUEUED},
+        {{"float32"}, "size: [30, 27]\nsubnormals: flush", "stencil-direct", RUNTIME_QUEUED},
     };
     for (size_t i = 0; i < BASE_COUNT(cases); i++) {
         /* A GPU's compiler takes minutes over the CPU's kernels for these. */
@@ -325,6 +326,9 @@ static void a_wide_update_matches_the_reference(void **state)
                                                                 .tunables = {cases[i].shape, 2}}},
                                  cases[i].strategy))
             check_fail("%s declined", cases[i].family);
+        const stencil_group *group = t.tried[0]->group->cells;
+        assert_true(cases[i].shape == 1 || !group->plan.has_loops ||
+                    strstr(group->plan.source.data, "link_tables"));
         stencil_trial_run(&t, s.recipe, cases[i].strategy);
         stencil_subject_free(&s);
     }

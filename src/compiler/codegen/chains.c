@@ -11,10 +11,19 @@ bool codegen_literal_bits(const core_code *code, core_ref ref, core_bits *bits)
     return node->op == CORE_LITERAL && node->type != CORE_BOOL;
 }
 
+const core_node *codegen_operand_node(const core_code *code, core_ref ref)
+{
+    const core_node *node = &code->nodes[ref];
+    const bool is_flushed_read =
+        node->op == CORE_FLUSH && node->index && code->nodes[node->args[0]].op == CORE_READ;
+    return is_flushed_read ? &code->nodes[node->args[0]] : node;
+}
+
 bool codegen_is_table_operand(const core_code *code, core_ref ref)
 {
     core_bits bits;
-    return code->nodes[ref].op == CORE_READ || codegen_literal_bits(code, ref, &bits);
+    return codegen_operand_node(code, ref)->op == CORE_READ ||
+           codegen_literal_bits(code, ref, &bits);
 }
 
 /* A table holds offsets in 16 bits. */
@@ -34,8 +43,8 @@ static int carried_by(const core_code *code, const core_node *node)
         const core_ref arg = node->args[a];
         for (int b = 0; b < a; b++)
             if (node->args[b] == arg) return -1;
-        reads += code->nodes[arg].op == CORE_READ;
-        near_reads += is_near_read(&code->nodes[arg]);
+        reads += codegen_operand_node(code, arg)->op == CORE_READ;
+        near_reads += is_near_read(codegen_operand_node(code, arg));
         if (!codegen_is_table_operand(code, arg) && (carried < 0 || arg > node->args[carried]))
             carried = a;
     }
@@ -46,10 +55,11 @@ static int carried_by(const core_code *code, const core_node *node)
 
 static bool operands_match(const core_code *code, core_ref first, core_ref second)
 {
-    const core_node *a = &code->nodes[first], *b = &code->nodes[second];
+    const core_node *a = codegen_operand_node(code, first), *b = codegen_operand_node(code, second);
     if (!codegen_is_table_operand(code, first) || !codegen_is_table_operand(code, second))
         return first == second;
-    return (a->op == CORE_READ) == (b->op == CORE_READ) && a->index == b->index;
+    return (a->op == CORE_READ) == (b->op == CORE_READ) && a->index == b->index &&
+           (code->nodes[first].op == CORE_FLUSH) == (code->nodes[second].op == CORE_FLUSH);
 }
 
 static bool links_match(const core_code *code, const core_node *a, const core_node *b, int carried)

@@ -19,6 +19,9 @@ codegen_link *codegen_find_links(const core_code *code, const core_ref *roots, i
 /* Whether a node is a literal, or a real one negated; if so, gives its bits. */
 bool codegen_literal_bits(const core_code *code, core_ref ref, core_bits *bits);
 
+/* The node itself; or where it flushes a read for the arithmetic that follows, that read. */
+const core_node *codegen_operand_node(const core_code *code, core_ref ref);
+
 /* Whether an argument of a link comes from the table, since it may differ from link to link. */
 bool codegen_is_table_operand(const core_code *code, core_ref ref);
 

@@ -164,7 +164,7 @@ typedef struct {
 static void print_table(const core_code *code, core_ref end, codegen_link link, int a, tables *all)
 {
     base_text *out = &all->values;
-    const core_node *last = &code->nodes[code->nodes[end].args[a]];
+    const core_node *last = codegen_operand_node(code, code->nodes[end].args[a]);
     const bool is_read = last->op == CORE_READ;
     base_text_add(&all->members, "    %s of_%d_%d[%d]%s;\n",
                   is_read                           ? "short"
@@ -178,7 +178,7 @@ static void print_table(const core_code *code, core_ref end, codegen_link link, 
         if (codegen_literal_bits(code, arg, &bits))
             base_text_add(out, "    %s,\n", hexadecimal(last->type, bits).text);
         else
-            base_text_add(out, "    {%s},\n", offsets_of(&code->nodes[arg]).text);
+            base_text_add(out, "    {%s},\n", offsets_of(codegen_operand_node(code, arg)).text);
     }
     base_text_add(out, "},\n");
 }
@@ -191,11 +191,13 @@ static void print_loop(const codegen_stencil *s, const core_code *code, core_ref
     base_text_add(out, "    V(%s) n%d = n%d; \\\n    FOR_LINKS(%d) { \\\n",
                   codegen_type_name(node->type), end, chain_start(code, end, link), link.length);
     for (int a = 0; a < core_arity(node->op); a++) {
-        const core_node *arg = &code->nodes[node->args[a]];
+        const core_node *arg = codegen_operand_node(code, node->args[a]);
         if (a != link.carried && !codegen_is_table_operand(code, node->args[a])) continue;
         const char *type = codegen_type_name(arg->type);
         const base_str entry = base_strf("link_tables.of_%d_%d[link]", end, a);
-        base_text_add(out, "        const V(%s) n%d = ", type, node->args[a]);
+        const bool flushes = a != link.carried && code->nodes[node->args[a]].op == CORE_FLUSH;
+        base_text_add(out, "        const V(%s) n%d = %s(", type, node->args[a],
+                      flushes ? "flush_operand" : "");
         if (a == link.carried)
             base_text_add(out, "n%d", end);
         else if (arg->op == CORE_READ)
@@ -204,7 +206,7 @@ static void print_loop(const codegen_stencil *s, const core_code *code, core_ref
                        out);
         else
             base_text_add(out, "ALL(%s, as_%s(%s))", type, type, entry.text);
-        base_text_add(out, "; \\\n");
+        base_text_add(out, "); \\\n");
     }
     base_text_add(out, "        n%d = ", end);
     codegen_print_value(s, code, node, out);
