@@ -287,10 +287,17 @@ INLINE numbers look_up(WORLD, V(long) places)
 }
 
 /* An UPDATE's loop over a chain of src/compiler/codegen/chains.h, whose tables run backwards. */
+#if GROUP == 1
 #define FOR_LINKS(count)                                                                           \
     NOT_VECTORISED                                                                                 \
     ROLLED                                                                                         \
     for (int link = (count)-1; link >= 0; link--)
+#else /* Mesa's llvmpipe reads the tables once more after the last turn */
+#define FOR_LINKS(count)                                                                           \
+    NOT_VECTORISED                                                                                 \
+    ROLLED                                                                                         \
+    for (int left = (count), link = left - 1; left > 0; left--, link -= link > 0)
+#endif
 
 #define READ_ARRAY(buffer, a, dx, dy, dz) read_array(world, buffer, a, at, dx, dy, dz, careful)
 #define LOOK READ_ARRAY /* a kernel may have a quicker way */

@@ -127,7 +127,10 @@ static bool plan_direct(const planner_stencil_job *job, planner_stencil_plan *pl
         planner_wants_barrier(job, busy) && (job->mode == PLANNER_SYNCED || synced < queued);
     *plan = (planner_stencil_plan){.depth = 1, .syncs = syncs, .cycles = syncs ? synced : queued};
     plan->in_place = !plan->syncs;
-    plan->has_loops = planner_is_wide(stencil) && is_brief(job, plan->cycles) && tables_fit(job);
+    /* Arithmetic in software gains nothing by unrolling, and would take many minutes to compile. */
+    const bool is_soft = codegen_has_soft_arithmetic(stencil) || job->target.fma_missigns_zero;
+    plan->has_loops =
+        planner_is_wide(stencil) && (is_soft || is_brief(job, plan->cycles)) && tables_fit(job);
     planner_start_plan(job, job->target.group_size, 1, plan);
     planner_add_direct(stencil, &plan->full, plan);
     return true;
