@@ -1,11 +1,11 @@
 /* cpu.cl: what a CPU can do beyond OpenCL C.
  *
- *   ON_CPU       1 if the kernel becomes a CPU's own code, with coherent caches and plain addresses
- *   ON_X86       1 if that CPU is an x86-64
- *   HAS_FMA      1 if it also has fused multiply-add
- *   HAS_AVX512   1 if it also has AVX-512, with the forms for shorter vectors
- *   HAS_LATE_AVX512   1 if it also has the popcount and funnel shift of later CPUs, and the
- * compiler needs assembly for them. Only the host knows, and it sets LATE_AVX512
+ *   ON_CPU            1 if the kernel is a CPU's own code, with coherent caches and plain addresses
+ *   ON_X86            1 if that CPU is an x86-64
+ *   HAS_FMA           1 if it also has fused multiply-add
+ *   HAS_AVX512        1 if it also has AVX-512, with the forms for shorter vectors
+ *   HAS_LATE_AVX512   1 if it also has the popcount and funnel shift of later CPUs, which PoCL has
+ *                     to be given in assembly. Only the host knows, and it sets LATE_AVX512
  *
  * PoCL compiles for the processor, so its macros tell. Intel's CPU runtime compiles for SPIR first,
  * which has no such macros or built-in functions. There the host sets SPIR_VECTOR_BITS, and the

@@ -1,5 +1,4 @@
-/* gates.cl: functions of three words, bit by bit. It needs the type `word`, of LANES 32-bit lanes.
- */
+/* gates.cl: functions of three words, bit by bit. It needs the type `word` and its LANES. */
 
 /* AVX-512 has one instruction for any such function, given as a truth table. PoCL's compiler seldom
  * finds it. But it cannot simplify that instruction either, so a function of a constant is left to

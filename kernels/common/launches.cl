@@ -56,7 +56,7 @@ KERNEL void fill_wrap_halo(global uchar *restrict own, global const member *rest
 
 INLINE member owner_of(uint number, global const member *table, uint count)
 {
-    uint first = 0;
+    uint first = 0; /* Mesa's llvmpipe crashes if the pointer itself moves */
     while (count > 1) {
         const uint half_count = count / 2;
         const bool is_later = table[first + half_count].first_piece <= number;

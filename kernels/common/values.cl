@@ -50,7 +50,8 @@ INLINE int opaque(int condition)
 #define opaque(condition) (condition)
 #endif
 
-/* The fma that Mesa uses for a device without one gives -0 for a product of -0 plus 0. */
+/* The fma that Mesa uses for a device without one gives -0 for a product of -0 plus 0. The host
+ * sets MENDS_FMA if the self-test has seen that. */
 #ifdef MENDS_FMA
 #define EXACT_FMA(a, b, c) ((a) == 0 || (b) == 0 ? (a) * (b) + (c) : fma(a, b, c))
 #else

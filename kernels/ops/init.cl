@@ -28,6 +28,7 @@ KERNEL void init(global const cell *in, global cell *out, global cell *singles,
     own.in = in;
     own.out = out;
     own.singles = singles;
+    /* Mesa's llvmpipe would read size[-1], even in a branch that is not taken. */
     const long side = axis == 0 ? own.size[0] : axis == 1 ? own.size[1] : own.size[2];
     init_cells(own, chosen, to, axis, portion_of(axis < 0 ? CELLS : side));
 }

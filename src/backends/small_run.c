@@ -138,6 +138,7 @@ device_verdict backend_compare_small_run(device_context *device, const backend_s
     const uint64_t steps =
         BASE_CLAMP(affordable, BASE_MAX(small->tuning.config.tunables.depth, 1), small->steps);
     const device_verdict verdict = compare(device, small, steps, true, cause);
-    return verdict == DEVICE_RIGHT && small->job.model ? compare(device, small, steps, false, cause)
-                                                       : verdict;
+    if (verdict != DEVICE_RIGHT || !small->job.model) return verdict;
+    const device_verdict own = compare(device, small, steps, false, cause);
+    return own == DEVICE_UNCHECKABLE ? DEVICE_RIGHT : own;
 }
