@@ -27,15 +27,15 @@ static bool settle_on_host(const gridstep_census *census, uint64_t number, uint8
 
     const gridstep_region box = {.size = {side, side}};
     gridstep_sim *sim = NULL;
-    const bool ok =
-        !gridstep_sim_create(
-            GRIDSTEP_SIM_PARAMS(.text = "o!", .rule = census->rule->name, .strategy = "hashlife"),
-            &sim, err) &&
-        !gridstep_sim_set_cells(sim, &box, cells, count, err) &&
-        !gridstep_sim_step(sim, LATE_STEP, NULL, NULL, err) &&
-        !gridstep_sim_get_cells(sim, &box, envelope, count, err) &&
-        !gridstep_sim_step(sim, 1, NULL, NULL, err) &&
-        !gridstep_sim_get_cells(sim, &box, cells, count, err);
+    const bool ok = !gridstep_sim_create(
+                        GRIDSTEP_SIM_PARAMS(.text = "o!", .rule = census->rule->name,
+                                            .strategy = "hashlife", .context = census->context),
+                        &sim, err) &&
+                    !gridstep_sim_set_cells(sim, &box, cells, count, err) &&
+                    !gridstep_sim_step(sim, LATE_STEP, NULL, NULL, err) &&
+                    !gridstep_sim_get_cells(sim, &box, envelope, count, err) &&
+                    !gridstep_sim_step(sim, 1, NULL, NULL, err) &&
+                    !gridstep_sim_get_cells(sim, &box, cells, count, err);
     gridstep_sim_destroy(sim);
     for (size_t i = 0; ok && i < count; i++) envelope[i] |= cells[i];
     return ok;
