@@ -7,7 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "apps/cli/json.h"
 #include "apps/cli/options.h"
 #include "apps/cli/pocl.h"
 #include "apps/cli/progress.h"
@@ -63,7 +62,6 @@ void cli_reserve_standard_streams(void)
 
 void cli_begin_command(void)
 {
-    cli_json_begin();
     cli_signals_install();
     cli_pocl_prepare();
 }

@@ -4,6 +4,7 @@
 
 #include "apps/cli/cli.h"
 #include "apps/cli/help.h"
+#include "apps/cli/json.h"
 #include "base/numbers.h"
 
 typedef struct {
@@ -60,6 +61,7 @@ int main(int argc, char **argv)
     if (is_help || cli_wants_help(argc, argv)) return cli_print_help(found->help);
     /* `view` executes another program, so cli_end_command would never be reached. */
     if (found->id == CLI_VIEW) return cli_view(argc, argv);
+    cli_json_begin();
     cli_begin_command();
     return cli_end_command(found->run(argc, argv));
 }

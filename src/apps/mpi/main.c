@@ -9,6 +9,7 @@
 
 #include "apps/cli/cli.h"
 #include "apps/cli/help.h"
+#include "apps/cli/json.h"
 #include "apps/cli/run.h"
 #include "apps/cli/signals.h"
 #include "apps/mpi/comm.h"
@@ -107,6 +108,7 @@ static int run_job(int argc, char **argv)
         /* Open MPI's mpirun keeps SIGINT and SIGTERM for itself: it kills the ranks and exits with
          * 1. This signal it passes on, and then it waits for the ranks and gives their status. */
         cli_signals_alias_interrupt(SIGUSR2);
+        cli_json_begin();
         cli_begin_command();
         status = cli_end_command(run_rank(argc, argv));
     } else if (world.rank == 0) {
