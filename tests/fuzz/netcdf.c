@@ -5,6 +5,7 @@
  */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "formats/netcdf_library.h"
 #include "fuzz.h"
@@ -47,9 +48,9 @@ void fuzz_one(const uint8_t *data, size_t size)
     char *text = strndup((const char *)data, size), *rest = text;
     int file;
     fuzz_enter_folder();
+    unlink("f.nc"); /* HDF5 may still hold it, if it failed to close it */
     REQUIRE(nc && text && !nc->create("f.nc", NC_NETCDF4 | NC_CLOBBER, &file));
     while (rest) add_line(nc, file, strsep(&rest, "\n"));
     free(text);
-    nc->close(file);
-    fuzz_series("f.nc");
+    if (nc->close(file) == NC_NOERR) fuzz_series("f.nc");
 }
