@@ -3,10 +3,10 @@
  *   FAULTY_ALLOCATION=N       the allocation that fails, counted from 1. One that is reached by the
  *                             same calls as an earlier one is not counted
  *   FAULTY_ALLOCATION_LOG=F   gets a number for each, at exit, which stands for those calls
- *   FAULTY_LIBRARIES=1        the allocations are instead those that the C library and the
- * libraries for file formats make for the program. Not under AddressSanitizer FAULTY_DISK=N the
- * call that finds the disk full, of those that sync or name a file FAULTY_KILLS=1            that
- * call is a `kill -9` instead */
+ *   FAULTY_LIBRARIES=1        the allocations are instead those of the C library and of those for
+ *                             file formats. Not under AddressSanitizer
+ *   FAULTY_DISK=N             the call that finds the disk full, of those that sync or name a file
+ *   FAULTY_KILLS=1            that call is a `kill -9` instead */
 #include <dlfcn.h>
 #include <errno.h>
 #include <execinfo.h>
